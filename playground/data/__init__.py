@@ -1,0 +1,1 @@
+"""Tables, and where they come from: generators, bundled datasets, files and arrays."""

@@ -1,0 +1,37 @@
+"""The real datasets listed in `datasets/catalogue.toml`, and lookup of any data by name."""
+
+import tomllib
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from playground.bundled import DATASETS
+from playground.data.dataset import Dataset, Recipe
+from playground.data.generators import GENERATORS, generate
+from playground.data.readers import interpret, read_table
+from playground.data.readers.table import Declaration
+from playground.errors import InputError
+
+
+@cache
+def catalogue() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((DATASETS / "catalogue.toml").read_text(encoding="utf-8"))
+
+
+def load(name: str) -> Dataset:
+    """A real dataset, or a generator's default sample."""
+    if name in GENERATORS:
+        return generate(Recipe(name))
+    if name not in catalogue():
+        raise InputError(f"There is no file or dataset called {name!r}. `playground list datasets` shows the names.")
+    entry = catalogue()[name]
+    kinds = {column: Declaration("nominal") for column in entry.get("nominal", ())}
+    kinds |= {column: Declaration("ordinal", tuple(order)) for column, order in entry.get("ordinal", {}).items()}
+    return replace(
+        interpret(read_table(DATASETS / f"{name}.csv"), kinds).data,
+        name=entry["title"],
+        axes=tuple(entry["axes"]),
+        target=entry["target"],
+        chosen_features=tuple(entry.get("features", ())) or None,
+        credit=f"{entry['credit']} Licence: {entry['licence']}.",
+    )

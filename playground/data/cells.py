@@ -1,0 +1,120 @@
+"""From the text in a column's cells to its values: numbers, dates and categories as people write them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import numpy as np
+
+from playground.data.dataset import EPOCH, MAX_CLASSES, MAX_MAGNITUDE, Array, Column, Kind
+from playground.errors import InputError
+
+MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
+
+_DECORATION = re.compile(r"^[$€£¥]\s?|(?<=^-)[$€£¥]|\s?[%$€£¥]$|(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_NUMBER = {
+    point: re.compile(rf"[-+]?(([1-9]\d{{0,2}}(\{group}\d{{3}})+|\d+)(\{point}\d*)?|\{point}\d+)([eE][-+]?\d+)?")
+    for point, group in (".,", ",.")
+}
+_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:[ T](\d{1,2}):(\d\d)(?::(\d\d))?)?")
+_WORDED_DATES = ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+
+
+def number(cell: str, decimal: str = ".") -> float | None:
+    """The number in a cell with this decimal mark, past any thousands marks and currency or percent sign."""
+    bare = _DECORATION.sub("", cell.replace("−", "-"))
+    if not _NUMBER[decimal].fullmatch(bare):
+        return None
+    return float(bare.replace("," if decimal == "." else ".", "").replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    return number(cell) is not None or number(cell, ",") is not None
+
+
+def numbers(cells: Sequence[str], decimal: str) -> Array:
+    """NaN wherever a cell is not a number."""
+    if "_" not in (joined := "".join(cells)) and (decimal == "." or "." not in joined):
+        try:  # a clean column needs no look at each cell
+            values = np.array([np.nan if cell in MISSING else cell.replace(decimal, ".") for cell in cells], float)
+            return np.where(np.isinf(values), np.nan, values)
+        except ValueError:
+            pass
+    parsed = {cell: number(cell, decimal) for cell in set(cells)}
+    return np.array([parsed[cell] for cell in cells], float)
+
+
+def checked_numbers(name: str, values: Array) -> Array:
+    huge = np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)
+    if len(huge):
+        raise InputError(
+            f"Row {huge[0] + 1} of {name!r} holds {values[huge[0]]:g}; "
+            f"numbers may be at most {MAX_MAGNITUDE:g} in size."
+        )
+    return values
+
+
+def day(cell: str, day_first: bool) -> float | None:
+    """Days since 1970, if the cell is a date. `day_first` decides dates that do not start with the year."""
+    try:
+        if match := _NUMERIC_DATE.fullmatch(cell):
+            first, _, second, third, hour, minute, seconds = match.groups("0")
+            if len(first) < 4:
+                first, second, third = (third, second, first) if day_first else (third, first, second)
+            if len(first) not in (2, 4):
+                return None
+            year = int(first) if len(first) == 4 else datetime.strptime(first, "%y").year
+            moment = datetime(year, int(second), int(third), int(hour), int(minute), int(seconds))
+        elif cell[4:5] == "-":
+            moment = datetime.fromisoformat(cell).replace(tzinfo=None)
+        else:
+            return _worded_day(cell)
+    except ValueError:
+        return None
+    return (moment - EPOCH).total_seconds() / 86_400
+
+
+def _worded_day(cell: str) -> float | None:
+    for pattern in _WORDED_DATES if cell[-2:].isdigit() and len(cell) > 7 else ():
+        try:
+            return (datetime.strptime(cell, pattern) - EPOCH).days
+        except ValueError:
+            continue
+    return None
+
+
+def days(cells: Sequence[str], day_first: bool) -> Array:
+    """NaN wherever a cell is not a date."""
+    parsed = {cell: day(cell, day_first) for cell in set(cells)}
+    return np.array([parsed[cell] for cell in cells], float)
+
+
+def coded(name: str, cells: Sequence[str], kind: Kind | None = None, order: Iterable[str] = ()) -> Column:
+    """A column of categories: those in `order`, then the rest sorted. Mostly unique cells are free text."""
+    listed = list(dict.fromkeys(order))
+    rest = sorted(set(cells) - {"", *listed}, key=lambda level: (number(level) or 0, level))
+    levels = (*listed, *rest)
+    codes = {level: code for code, level in enumerate(levels)}
+    guess: Kind = "text" if len(levels) > max(MAX_CLASSES, len(cells) / 2) else "nominal"
+    return Column(name, kind or guess, np.array([codes.get(cell) for cell in cells], float), levels)
+
+
+def typed_value(column: Column, text: str) -> tuple[Column, float]:
+    """The value that typing `text` into a cell means, with the column grown by a level if it is a new category."""
+    text = text.strip()
+    if text in MISSING and text not in column.levels:
+        return column, np.nan
+    if column.categorical:
+        levels = tuple(dict.fromkeys([*column.levels, text]))
+        return Column(column.name, column.kind, column.values, levels), levels.index(text)
+    if column.kind == "date":
+        readings = {day(text, day_first) for day_first in (True, False)} - {None}
+        wanted = "a date such as 2024-12-31"
+    else:
+        readings = {number(text)} if "," not in text else {number(text, mark) for mark in ".,"}
+        readings = {value for value in readings if value is not None and abs(value) <= MAX_MAGNITUDE}
+        wanted = "a number such as 1234.5"
+    if len(readings) != 1:
+        problem = "can be read in two ways" if readings else "does not fit"
+        raise InputError(f"{text!r} {problem}: {column.name!r} needs {wanted}.")
+    return column, float(readings.pop() or 0)

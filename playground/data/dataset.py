@@ -1,0 +1,231 @@
+"""The table that everything learns from. Drawn points are the case with two numeric columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playground.errors import InputError
+from playground.wording import listing
+
+Array = NDArray[Any]
+Kind = Literal["numeric", "nominal", "ordinal", "date", "text"]
+
+UNLABELLED = -1
+MAX_ROWS = 100_000
+MAX_COLUMNS = 1_000
+MAX_CLASSES = 30
+# Squares, cubes and sums of values up to this size stay finite.
+MAX_MAGNITUDE = 1e30
+EPOCH = datetime(1970, 1, 1)
+DAY_RANGE = (-719_162, 2_932_896)  # the years 1 to 9999
+
+
+def read_only(values: Any, dtype: Any = float) -> Array:
+    array = np.asarray(values, dtype=dtype).view()
+    array.flags.writeable = False
+    return array
+
+
+def exact_text(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Every cell is a float: a number, an index into `levels`, or days since 1970. NaN is a missing cell."""
+
+    name: str
+    kind: Kind
+    values: Array
+    levels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", read_only(self.values))
+
+    @property
+    def categorical(self) -> bool:
+        return self.kind in ("nominal", "ordinal", "text")
+
+    @property
+    def missing(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    def text(self, value: float) -> str:
+        """A value as a file would hold it; empty if missing."""
+        if np.isnan(value):
+            return ""
+        if self.categorical:
+            return self.levels[int(value)]
+        if self.kind == "date":
+            return (EPOCH + timedelta(seconds=round(value * 86_400))).isoformat(" ").removesuffix(" 00:00:00")
+        return exact_text(value)
+
+    def as_nominal(self) -> Column:
+        """The same cells with each distinct value as a level, as when 0 and 1 stand for classes."""
+        if self.categorical:
+            return self
+        known = ~np.isnan(self.values)
+        distinct, inverse = np.unique(self.values[known], return_inverse=True)
+        codes = np.full(len(known), np.nan)
+        codes[known] = inverse
+        return Column(self.name, "nominal", codes, tuple(map(self.text, distinct)))
+
+    @cached_property
+    def can_be_classes(self) -> bool:
+        if self.categorical:
+            return len(self.levels) <= MAX_CLASSES
+        return len(np.unique(self.values[~np.isnan(self.values)])) <= MAX_CLASSES
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The generator and settings that a dataset came from."""
+
+    generator: str
+    size: int = 100
+    noise: float = 0.3
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Columns and their roles. `ids` follow rows through edits, so that the held-out rows stay the same."""
+
+    name: str
+    columns: tuple[Column, ...]
+    axes: tuple[str, str]
+    target: str | None = None
+    chosen_features: tuple[str, ...] | None = None
+    ids: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    credit: str = ""
+    recipe: Recipe | None = None
+
+    def __post_init__(self) -> None:
+        check_size(len(self), len(self.columns))
+        ids = self.ids if len(self.ids) == len(self) else np.arange(len(self))
+        object.__setattr__(self, "ids", read_only(ids, np.int64))
+        for name in (*self.axes, *(self.chosen_features or ())):
+            self.column(name)
+        if self.target is not None:
+            target = self.column(self.target)
+            if target.categorical and not target.can_be_classes:
+                raise InputError(
+                    f"The target {target.name!r} has {len(target.levels):,} classes; the limit is {MAX_CLASSES}."
+                )
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def column(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise InputError(f"{self.name} has no column {name!r}. Its columns are: {listing(self.names)}.")
+        return self._by_name[name]
+
+    def matrix(self, names: Sequence[str]) -> Array:
+        """Shape (rows, len(names))."""
+        return np.column_stack([self.column(name).values for name in names])
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns that train: those on the axes, unless others were chosen. Never the target."""
+        return tuple(name for name in dict.fromkeys(self.chosen_features or self.axes) if name != self.target)
+
+    @cached_property
+    def class_column(self) -> Column | None:
+        """The target as classes; None if there is no target or it is a quantity."""
+        if self.target is None or not self.column(self.target).can_be_classes:
+            return None
+        return self.column(self.target).as_nominal()
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.class_column.levels if self.class_column else ()
+
+    @cached_property
+    def labels(self) -> Array:
+        """Each row's index into `classes`, or UNLABELLED."""
+        codes = self.class_column.values if self.class_column else np.full(len(self), np.nan)
+        return read_only(np.nan_to_num(codes, nan=UNLABELLED), np.int16)
+
+    def with_columns(self, *changed: Column) -> Dataset:
+        """Replace the columns of the same names, and append the others."""
+        return replace(self, columns=tuple((self._by_name | {column.name: column for column in changed}).values()))
+
+    def on_axes_only(self) -> Dataset:
+        return replace(self, chosen_features=None)
+
+    @property
+    def trainable(self) -> list[str]:
+        """The columns that could be features."""
+        return [column.name for column in self.columns if column.kind != "text" and column.name != self.target]
+
+    def with_roles(self, features: Sequence[str] | None = None, target: str | None = None) -> Dataset:
+        """Choose the target and features as a command does; the axes follow the features."""
+        chosen = self if target is None else replace(self, target=target, axes=default_axes(self.columns, target))
+        if not features:
+            return chosen
+        if target in features:
+            raise InputError(f"{target!r} cannot be both a feature and the target.")
+        return replace(
+            chosen,
+            target=None if chosen.target in features else chosen.target,
+            axes=(features[0], features[min(1, len(features) - 1)]),
+            chosen_features=tuple(features),
+        )
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has more than {MAX_ROWS:,} rows, which is the limit.")
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The table has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+
+
+def default_axes(columns: Sequence[Column], target: str | None) -> tuple[str, str]:
+    """The first two quantities; failing that categories; failing that anything."""
+    preference = {"numeric": 0, "date": 1, "ordinal": 2, "nominal": 2, "text": 3}
+    ranked = sorted(columns, key=lambda column: 4 if column.name == target else preference[column.kind])
+    return ranked[0].name, ranked[min(1, len(ranked) - 1)].name
+
+
+def unique_names(wanted: Iterable[str]) -> list[str]:
+    """Give blank names `x1`, `x2`, … by position, and repeated ones a number."""
+    names: dict[str, None] = {}
+    for position, given in enumerate(wanted, 1):
+        name = base = given or f"x{position}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name] = None
+    return list(names)
+
+
+def drawn(name: str, positions: Array, labels: Array, classes: Sequence[str] = ("A", "B")) -> Dataset:
+    """Points on a plane, shape (n, 2), with their class indices."""
+    columns = (
+        Column("x1", "numeric", positions[:, 0]),
+        Column("x2", "numeric", positions[:, 1]),
+        Column("class", "nominal", np.where(labels == UNLABELLED, np.nan, labels), tuple(classes)),
+    )
+    return Dataset(name, columns, ("x1", "x2"), "class")
+
+
+def blank() -> Dataset:
+    return drawn("Drawing", np.empty((0, 2)), np.empty(0))

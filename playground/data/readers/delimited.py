@@ -1,0 +1,70 @@
+"""Text split by commas, semicolons, tabs, bars or runs of white space."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from playground.data.cells import is_number
+from playground.data.dataset import MAX_ROWS, check_size
+from playground.data.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_table, usual_width
+from playground.data.readers.table import ReadOptions, Row, Table
+from playground.errors import InputError
+
+SEPARATORS = ("\t", ";", "|", ",", " ")  # in a tie the first wins: a comma or space is often inside a cell
+
+
+def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
+    lines = _without_comments(lines)
+    spread = lines[:SAMPLE_ROWS] + lines[SAMPLE_ROWS :: len(lines) // SAMPLE_ROWS + 1]
+    separator = max(SEPARATORS, key=lambda candidate: _fitness(spread, candidate))
+    if _fitness(spread, separator)[0] < 0.5 and separator != ",":
+        separator = "\t"  # a single column
+    most = MAX_ROWS + 2 * MOST_TITLE_ROWS
+    rows = list(islice(split(lines, separator, file_name), most + 1))
+    check_size(len(rows) if len(rows) > most else 0, 0)
+    table = find_table(rows, file_name, options)
+    # Spreadsheets write semicolons exactly where the comma is the decimal mark.
+    return replace(table, usual_decimal={";": ",", ",": "."}.get(separator))
+
+
+def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:
+    """The rows that are not blank, with their cells stripped."""
+    source = (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:
+                raise InputError(f"A quotation mark on line {line} of {file_name} is never closed.")
+            stripped = [cell.strip() for cell in cells]
+            if any(stripped):
+                yield line, stripped
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"Line {line} of {file_name} has an unclosed quotation mark or a huge cell.") from error
+
+
+def _fitness(lines: list[str], separator: str) -> tuple[float, float]:
+    """How evenly a separator cuts the lines, then the share of numbers among the pieces."""
+    rows = []
+    for line in lines:
+        rows += [cells for _, cells in split([line[:50_000]], separator, "the file")]
+    width = usual_width(rows) if rows else 0
+    if width < 2:
+        return 0, 0
+    # Titles and R's short header lie on top, so the lower rows tell more.
+    top = min(next(index for index, cells in enumerate(rows) if len(cells) == width), len(rows) // 2)
+    even = sum(len(cells) == width for cells in rows[top:]) / len(rows[top:])
+    pieces = [cell for cells in rows[-20:] for cell in cells[:20] if cell]
+    numeric = sum(map(is_number, pieces)) / len(pieces)
+    return even * (1 + numeric) / (1.1 if separator == " " and not numeric else 1), numeric
+
+
+def _without_comments(lines: list[str]) -> list[str]:
+    """Blank out `# …` lines, so that line numbers hold. The last one above the data may be numpy's header."""
+    first_data = next((index for index, line in enumerate(lines) if line.strip() and not line.startswith("# ")), 0)
+    return [
+        line if not line.startswith("# ") else line[2:] if index == first_data - 1 else "\n"
+        for index, line in enumerate(lines)
+    ]

@@ -1,0 +1,21 @@
+"""The one exception that users are meant to read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A one-click remedy: a button's label and the fields of the scene that it changes."""
+
+    label: str
+    changes: Mapping[str, Any]
+
+
+class InputError(ValueError):
+    """Data or a setting that cannot be used. The message is a plain sentence that names the cause."""
+
+    def __init__(self, message: str, offer: Offer | None = None) -> None:
+        super().__init__(message)
+        self.offer = offer

@@ -1,0 +1,67 @@
+"""Numbers and counts as captions and formulas write them."""
+
+import math
+from collections.abc import Iterable
+
+_LONGEST_VECTOR = 5
+
+
+def _digits(value: float) -> str:
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if 1000 <= size < 1e6:
+        return f"{value:.0f}"
+    mantissa, _, exponent = f"{value:.{4 if 1 <= size < 1000 else 3}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def num(value: float) -> str:
+    """Enough digits to follow along on a calculator: 0.541, 1.459, 3750."""
+    if math.isnan(value):
+        return "?"
+    return _digits(value).replace("inf", "∞").replace("-", "−")
+
+
+def tex(value: float) -> str:
+    """`num` for a formula."""
+    mantissa, _, exponent = _digits(value).replace("inf", r"\infty").partition("e")
+    return rf"{mantissa}{{\cdot}}10^{{{exponent}}}" if exponent else mantissa
+
+
+def factor(value: float) -> str:
+    """`tex` for an operand: a negative number gets brackets."""
+    return f"({tex(value)})" if value < 0 else tex(value)
+
+
+def shortened(items: Iterable[str], gap: str = "…", most: int = _LONGEST_VECTOR) -> list[str]:
+    listed = list(items)
+    return listed if len(listed) <= most else [*listed[: most - 2], gap, listed[-1]]
+
+
+def vector(values: Iterable[float]) -> str:
+    return f"({', '.join(shortened(map(num, values)))})"
+
+
+def tex_vector(values: Iterable[float]) -> str:
+    return "(" + r",\ ".join(shortened(map(tex, values), r"\ldots")) + ")"
+
+
+def tex_sum(values: Iterable[float]) -> str:
+    return " + ".join(shortened(map(factor, values), r"\cdots", most=4))
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    """1 point, 2 points, 2.5 points."""
+    amount = f"{int(number):,}" if number == int(number) else num(number)
+    return f"{amount} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage that says 0% or 100% only when it is exactly that."""
+    rounded = round(100 * share)
+    return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
+
+
+def listing(items: Iterable[str], most: int = 12) -> str:
+    return ", ".join(shortened(items, most=most))
