@@ -1,0 +1,24 @@
+"""One algorithm a file. Every `Algorithm` declared in a module below this package is found and registered."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+from playground.core.algorithm import Algorithm, Task
+from playground.errors import InputError
+from playground.wording import listing
+
+
+@cache
+def registry() -> dict[str, Algorithm]:
+    """By id, ordered by task and title."""
+    modules = (importlib.import_module(module.name) for module in pkgutil.walk_packages(__path__, f"{__name__}."))
+    found = [value for module in modules for value in vars(module).values() if isinstance(value, Algorithm)]
+    found.sort(key=lambda algorithm: (list(Task).index(algorithm.task), algorithm.title.casefold()))
+    return {algorithm.id: algorithm for algorithm in found}
+
+
+def find(algorithm_id: str) -> Algorithm:
+    if algorithm_id not in registry():
+        raise InputError(f"There is no algorithm {algorithm_id!r}. The algorithms are: {listing(registry(), 100)}.")
+    return registry()[algorithm_id]

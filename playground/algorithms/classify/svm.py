@@ -1,0 +1,294 @@
+"""The support vector machine, trained by sequential minimal optimisation (SMO).
+
+The dual problem gives each point a weight 0 ≤ α ≤ C, with Σαy = 0, and maximises Σα − ½‖w‖². One α cannot move
+alone without breaking the sum, so SMO moves two at a time. The pair is chosen as by Fan, Chen and Lin (2005).
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine
+from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Table
+from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.models import Grid, Partition
+from playground.core.parameters import choice, integer, number
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, factor, num, tex, vector
+
+PSEUDOCODE = (
+    "start with every α = 0",
+    "pick the worst pair i, j",
+    "optimise αᵢ and αⱼ together",
+    "repeat until no point violates",
+)
+PAIR, MACHINE = 1, 2
+TOLERANCE = 1e-3
+NO_GAP = 1e-3  # a gap under this share of the points' reach counts as none
+CACHED_VALUES = 10_000_000
+MOST_SLACK_LINES = 300
+
+
+@dataclass(frozen=True)
+class Parameters:
+    kernel: str = choice("rbf", "Kernel", KERNELS)
+    margin: str = choice("soft", "Margin", {"soft": "soft", "hard": "hard"}, help="A hard margin lets no point inside.")
+    C: float = number(
+        1, "C · cost of a violation", 0.01, 1000, limits=(1e-9, 1e9), log=True, when={"margin": ("soft",)}
+    )
+    gamma: float | None = number(
+        None,
+        "γ · kernel sharpness",
+        0.01,
+        100,
+        limits=(1e-20, 1e20),
+        log=True,
+        off="scale",
+        help="The larger, the shorter each point's reach. “scale” is 1 / (features × variance).",
+        when={"kernel": ("rbf", "poly")},
+    )
+    degree: int = integer(3, "Degree", 1, 6, limits=(1, 10), when={"kernel": ("poly",)})
+    coef0: float = number(1, "Constant term", 0, 5, limits=(0, 1e6), when={"kernel": ("poly",)})
+    max_iter: int = integer(10_000, "Most pairs", 10, 20_000, limits=(1, 100_000), log=True)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Machines(Partition):
+    """A machine for each class. With two classes the first stays empty, and scores 0."""
+
+    machines: tuple[Machine, ...]
+    classes: tuple[str, ...]
+    sure_at = 1.5
+
+    @property
+    def affine(self) -> bool:
+        return self.machines[0].kernel.name == "linear"
+
+    def scores(self, X: Array) -> Array:
+        return np.column_stack([machine.scores(X) for machine in self.machines])
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
+
+    def with_machine(self, column: int, machine: Machine) -> "Machines":
+        return Machines((*self.machines[:column], machine, *self.machines[column + 1 :]), self.classes)
+
+    def explain(self, x: Array) -> Story:
+        scores = self.scores(x[None])[0]
+        machine = self.machines[1 if len(scores) == 2 else int(scores.argmax())]
+        score = machine.scores(x[None])[0]
+        if self.affine:
+            w = machine.normal()
+            working = f"w·x + b = {vector(w)}·{vector(x)} + {num(score - w @ x)} = {num(score)}."
+            return Story(f"{working} {verdict(scores, self.classes)}")
+        pulls = np.abs(machine.coefficients * machine.kernel(x[None], machine.X[machine.support])[0])
+        strongest = machine.support[np.argsort(-pulls)[:3]]
+        working = (
+            f"The support vectors add up to {num(score - machine.bias)}; with b = {num(machine.bias)}, "
+            f"f = {num(score)}."
+        )
+        marks = [Segments(x, strongest, dashed=True, label="strongest pull", role="focus")]
+        return Story(f"{working} {verdict(scores, self.classes)}", marks=marks)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class State:
+    data: Data
+    duel: Duel
+    model: Machines
+    metrics: dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One SMO update. `gap` is Eⱼ − Eᵢ, `eta` the objective's curvature, and `shift` the clipped size of the move."""
+
+    i: int
+    j: int
+    alpha_i: float
+    alpha_j: float
+    gap: float
+    eta: float
+    shift: float
+
+
+def svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X = data.X
+    gamma = parameters.gamma or 1 / (X.shape[1] * X.var() or 1)
+    kernel = Kernel(parameters.kernel, gamma, parameters.degree, parameters.coef0, X.mean(axis=0))
+    empty = Machine(kernel, X, np.empty(0, int), np.empty(0), 0)
+    model, outcomes = Machines((empty,) * len(data.classes), data.classes), []
+    for duel in duels(data):
+        model, outcome = yield from smo(State(data, duel, model, {"support": 0, "objective": 0}), kernel, parameters)
+        outcomes.append(outcome)
+    return max(outcomes, key=["converged", "out of pairs", "not separable"].index)
+
+
+def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step, None, tuple[Machines, str]]:
+    X, y = state.data.X, state.duel.y
+    C = parameters.C if parameters.margin == "soft" else np.inf
+    K = lru_cache(CACHED_VALUES // len(X))(lambda i: kernel(X[i : i + 1], X)[0])
+    K_self = kernel.diagonal(X)
+    least_eta = 1e-12 * (K_self.max() or 1)
+    reach = np.sqrt(max((K_self[0] + K_self - 2 * K(0)).max(), least_eta))
+
+    # Working with αy spares every formula a case for each class: it lies in [0, C] or in [−C, 0].
+    alpha_y, low, high = np.zeros(len(X)), np.minimum(0, y * C), np.maximum(0, y * C)
+    errors = -y  # E = f(x) − y, without the bias
+    yield Step(tell_start(state), 1, state.model, state.metrics, MACHINE)
+
+    outcome = "out of pairs"
+    for _ in range(parameters.max_iter):
+        i = int(np.where(alpha_y < high, errors, np.inf).argmin())
+        gaps = np.where(alpha_y > low, errors - errors[i], 0).clip(0)
+        if gaps.max() < TOLERANCE:
+            outcome = "converged"
+            break
+        etas = np.maximum(K_self[i] + K_self - 2 * K(i), least_eta)
+        j = int((gaps**2 / etas).argmax())  # the partner that raises the objective most
+        room_i, room_j = high[i] - alpha_y[i], alpha_y[j] - low[j]
+        shift = min(gaps[j] / etas[j], room_i, room_j)
+        pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], etas[j], shift)
+        yield Step(tell_pair(state, pair), 2, state.model, state.metrics)
+
+        alpha_y[i] = high[i] if shift == room_i else alpha_y[i] + shift
+        alpha_y[j] = low[j] if shift == room_j else alpha_y[j] - shift
+        errors = errors + shift * (K(i) - K(j))
+        state = solved(state, kernel, alpha_y, errors, bias(errors, alpha_y < high, alpha_y > low))
+        yield Step(tell_update(state, pair), 3, state.model, state.metrics, PAIR)
+        if np.inf == C and widest_gap(alpha_y, errors + y) < NO_GAP * reach:
+            outcome = "not separable"
+            break
+    yield Step(tell_end(state, outcome), 4, state.model, state.metrics, MACHINE)
+    return state.model, outcome
+
+
+def bias(errors: Array, can_rise: Array, can_fall: Array) -> float:
+    """Points with 0 < α < C lie on the margin, which fixes b. Without any, take the middle of what is allowed."""
+    free = errors[can_rise & can_fall]
+    return float(-free.sum() / len(free) if len(free) else -(errors[can_rise].min() + errors[can_fall].max()) / 2)
+
+
+def solved(state: State, kernel: Kernel, alpha_y: Array, errors: Array, b: float) -> State:
+    support = np.flatnonzero(alpha_y).astype(np.int16)
+    w_squared = float(alpha_y @ (errors + state.duel.y))
+    metrics = {"support": len(support), "objective": float(alpha_y @ state.duel.y) - w_squared / 2}
+    if w_squared > 0:
+        metrics["margin"] = 2 / w_squared**0.5
+    machine = Machine(kernel, state.data.X, support, alpha_y[support], b)
+    return replace(state, model=state.model.with_machine(state.duel.column, machine), metrics=metrics)
+
+
+def widest_gap(alpha_y: Array, unbiased_scores: Array) -> float:
+    """2‖w‖ / Σα is the distance between two points of the classes' convex hulls, so no gap can be wider."""
+    return float(2 * np.sqrt(np.maximum(alpha_y @ unbiased_scores, 0)) / np.abs(alpha_y).sum())
+
+
+# What each step says and shows
+
+
+def picture(state: State, caption: str, formula: list[str], pair: Pair | None = None) -> Story:
+    data, y, machine = state.data, state.duel.y, state.model.machines[state.duel.column]
+    alpha = np.zeros(len(y))
+    alpha[machine.support] = np.abs(machine.coefficients)
+    slack = 1 - y * machine.scores(data.X)
+    slack[slack < 2 * TOLERANCE] = 0
+    marks: list[Mark] = []
+    if len(machine.support):
+        marks.append(Contour(state.model, state.duel.column, (-1, 1), label="margin ±1"))
+        marks += slack_lines(data.X, y * slack, machine)
+        marks.append(Rings(machine.support, label="support vector"))
+    if pair:
+        marks += [Rings([pair.i, pair.j], role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
+    heaviest = sorted(machine.support.tolist(), key=lambda i: (-alpha[i], -slack[i]))[:200]
+    table = Table(
+        "Support", ("vector", "α", "slack ξ"), [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]
+    )
+    return Story(
+        state.duel.heading + caption, formula, marks, [table], values={"α": alpha, "slack ξ": slack}, chart_first=False
+    )
+
+
+def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
+    """For a straight boundary, a line from each support vector back to its own margin."""
+    inside = machine.support[shortfall[machine.support] != 0]
+    if machine.kernel.name != "linear" or not 0 < len(inside) <= MOST_SLACK_LINES or not (w := machine.normal()) @ w:
+        return []
+    return [Segments(inside, X[inside] + np.outer(shortfall[inside], w) / (w @ w), label="slack", role="alert")]
+
+
+@told_later
+def tell_start(state: State) -> Story:
+    duel = state.duel
+    caption = (
+        f"Every α starts at 0, so there is no boundary yet. y is 1 for {duel.positive} and −1 for {duel.negative}."
+    )
+    return picture(state, caption, [r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"])
+
+
+@told_later
+def tell_pair(state: State, pair: Pair) -> Story:
+    both = [pair.i, pair.j]
+    error_i, error_j = state.model.machines[state.duel.column].scores(state.data.X[both]) - state.duel.y[both]
+    caption = f"Point i scores too low, with error {num(error_i)}. Its best partner is j, with error {num(error_j)}."
+    formula = [
+        rf"E = f(x) - y,\ \ E_i - E_j = {tex(-pair.gap)}",
+        rf"\eta = K_{{ii}} + K_{{jj}} - 2K_{{ij}} = {tex(pair.eta)}",
+    ]
+    return picture(state, caption, formula, pair)
+
+
+@told_later
+def tell_update(state: State, pair: Pair) -> Story:
+    y_i, y_j = state.duel.y[pair.i], state.duel.y[pair.j]
+    alpha_i, alpha_j = pair.alpha_i + y_i * pair.shift, pair.alpha_j - y_j * pair.shift
+    unclipped = pair.alpha_j - y_j * pair.gap / pair.eta
+    clipped = rf" \to {tex(alpha_j)}" if pair.shift < pair.gap / pair.eta else ""
+    caption = f"αᵢ goes from {num(pair.alpha_i)} to {num(alpha_i)} and αⱼ from {num(pair.alpha_j)} to {num(alpha_j)}"
+    caption += ", as far as their bounds allow." if clipped else ", which makes their errors equal."
+    formula = [
+        r"\alpha_j \leftarrow \alpha_j + y_j (E_i - E_j) / \eta",
+        f"= {tex(pair.alpha_j)} + {factor(-y_j * pair.gap)} / {tex(pair.eta)} = {tex(unclipped)}{clipped}",
+    ]
+    return picture(state, caption, formula, pair)
+
+
+@told_later
+def tell_end(state: State, outcome: str) -> Story:
+    metrics = state.metrics
+    caption = {
+        "converged": (
+            "No pair can improve, so the margin is the best. "
+            f"Only the {count(metrics['support'], 'ringed point')} matter."
+        ),
+        "out of pairs": "The limit of pairs came before the best margin. Allow more, lower C, or switch on scaling.",
+        "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",
+    }[outcome]
+    formula = [rf"\sum \alpha - \|w\|^2 / 2 = {tex(metrics['objective'])}"]
+    if "margin" in metrics:
+        formula.append(rf"\text{{width}} = 2 / \|w\| = 2 / {tex(2 / metrics['margin'])} = {tex(metrics['margin'])}")
+    return picture(state, caption, formula)
+
+
+SVM = Algorithm(
+    id="svm",
+    title="Support vector machine",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=svm,
+    pseudocode=PSEUDOCODE,
+    grains=("half-step", "pair", "machine"),
+    metrics={"support": "support", "margin": "margin width", "objective": "dual objective"},
+    row_limit=5_000,
+    works=Example("moons", "Classes with a gap between them, straight or, with a kernel, curved.", {"C": 10}),
+    fails=Example(
+        "imbalanced",
+        "A sharp kernel with a high C draws an island round each stray point: right in training, wrong on new points.",
+        {"C": 1000, "gamma": 30},
+    ),
+)

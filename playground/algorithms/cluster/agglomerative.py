@@ -1,0 +1,226 @@
+"""Agglomerative clustering: start with every point alone, and keep merging the two closest clusters."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import tee
+
+import numpy as np
+import scipy
+
+from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Threshold
+from playground.core.marks import Hull, Mark, Rings, Segments
+from playground.core.models import Model
+from playground.core.parameters import choice, integer, level
+from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.errors import InputError
+from playground.wording import count, num, tex
+
+LINKAGES = {
+    "single": "the distance between their nearest points",
+    "complete": "the distance between their furthest points",
+    "average": "the mean distance between their points",
+    "centroid": "the distance between their means",
+    "ward": "how much merging them adds to the spread",
+}
+PSEUDOCODE = (
+    "start with each point as a cluster",
+    "merge the two closest clusters",
+    "repeat until one is left",
+    "cut the dendrogram",
+)
+MOST_HULLS = 40
+
+
+@dataclass(frozen=True)
+class Parameters:
+    linkage: str = choice(
+        "ward", "Linkage", {name: name for name in LINKAGES} | {"ward": "Ward"}, help="How far apart two clusters are."
+    )
+    n_clusters: int = integer(3, "Cut into clusters", 1, 12, limits=(1, 3000), clears=("distance_threshold",))
+    distance_threshold: float | None = level("or at height", limits=(0, 1e40), help="Drag the line on the dendrogram.")
+
+
+def merges(X: Array, linkage: str) -> Iterator[Merge]:
+    """A merged cluster takes over the row of one of its halves in the table of distances."""
+    n = len(X)
+    distances = scipy.spatial.distance.cdist(X, X)
+    np.fill_diagonal(distances, np.inf)
+    cluster, size, rows = np.arange(n), np.ones(n), np.arange(n)
+    nearest = distances.argmin(axis=1)  # remembered, so that finding the closest pair reads n cells and not n²
+    for new_cluster in range(n, 2 * n - 1):
+        a = rows[distances[rows, nearest[rows]].argmin()]
+        b = nearest[a]
+        yield Merge(int(cluster[a]), int(cluster[b]), float(distances[a, b]))
+
+        rows = rows[rows != b]
+        others = rows[rows != a]
+        merged = distance_to_merged(
+            linkage, distances[a, others], distances[b, others], distances[a, b], size[a], size[b], size[others]
+        )
+        closer = merged <= distances[others, nearest[others]]
+        stale = np.append(others[~closer & ((nearest[others] == a) | (nearest[others] == b))], a)
+        distances[a, others] = distances[others, a] = merged
+        distances[:, b] = np.inf
+        cluster[a], size[a] = new_cluster, size[a] + size[b]
+        nearest[others[closer]] = a
+        nearest[stale] = distances[stale].argmin(axis=1)
+
+
+def distance_to_merged(
+    linkage: str, to_a: Array, to_b: Array, apart: float, a: float, b: float, others: Array
+) -> Array:
+    """Lance and Williams: the distances to A ∪ B follow from those to A and to B, and the sizes a, b and `others`."""
+    if linkage == "single":
+        return np.minimum(to_a, to_b)
+    if linkage == "complete":
+        return np.maximum(to_a, to_b)
+    if linkage == "average":
+        return (a * to_a + b * to_b) / (a + b)
+    if linkage == "centroid":
+        squared = (a * to_a**2 + b * to_b**2) / (a + b) - a * b * apart**2 / (a + b) ** 2
+    else:
+        squared = ((a + others) * to_a**2 + (b + others) * to_b**2 - others * apart**2) / (a + b + others)
+    return np.sqrt(squared.clip(0))
+
+
+def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    n = len(data.X)
+    if parameters.distance_threshold is None and parameters.n_clusters > n:
+        raise InputError(
+            f"{count(n, 'point')} cannot be cut into {parameters.n_clusters} clusters. Lower that, or add points."
+        )
+    # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
+    happening, ahead = tee(merges(data.X, parameters.linkage))
+    hierarchy = cache(lambda: Hierarchy(ahead, [str(row + 1) for row in data.rows]))
+
+    yield Step(tell_start(data, hierarchy, parameters.linkage), 1, metrics={"clusters": n})
+    for done, merge in enumerate(happening, 1):
+        story = tell_merge(data, hierarchy, parameters.linkage, done, merge)
+        yield Step(story, 2 if done < n - 1 else 3, metrics={"clusters": n - done, "height": merge.height})
+
+    made, height = cut(hierarchy(), parameters)
+    labels = np.unique(hierarchy().labels(made), return_inverse=True)[1]
+    yield Step(tell_cut(hierarchy(), made, height), 4, Cut(data, labels), {"clusters": n - int(made.sum())})
+    return "cut"
+
+
+def cut(hierarchy: Hierarchy, parameters: Parameters) -> tuple[Array, float]:
+    """The merges under the cut, and its height."""
+    if parameters.distance_threshold is not None:
+        return hierarchy.peaks < parameters.distance_threshold, parameters.distance_threshold
+    kept = len(hierarchy.order) - parameters.n_clusters
+    heights = np.concatenate([[0], np.sort(hierarchy.peaks), [1.1 * hierarchy.peaks.max(initial=0)]])
+    return hierarchy.first(kept), float(heights[kept : kept + 2].mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Cut(Model):
+    data: Data
+    labels: Array
+
+    def fitted(self) -> Array:
+        return self.labels
+
+    def explain(self, x: Array) -> Story:
+        nearest = int(np.linalg.norm(self.data.X - x, axis=1).argmin())
+        caption = (
+            "A hierarchy groups only the points that it was built from. "
+            f"The nearest is {self.data.name(nearest)}, in cluster {self.labels[nearest] + 1}."
+        )
+        return Story(caption, marks=[Segments(x, [nearest], dashed=True)])
+
+
+# What each step says and shows
+
+
+def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
+    clusters = sorted(hierarchy.clusters(made).tolist(), key=lambda cluster: -hierarchy.size[cluster])[:MOST_HULLS]
+    return [
+        Hull(hierarchy.members(cluster), label="cluster", groups=[hierarchy.colour[cluster]])
+        for cluster in clusters
+        if hierarchy.size[cluster] > 1
+    ]
+
+
+def measure(X: Array, left: Array, right: Array, linkage: str, height: float) -> tuple[Segments, list[str]]:
+    """The line that the linkage measures between two clusters, and its working."""
+    pairs = scipy.spatial.distance.cdist(X[left], X[right])
+    if linkage in ("single", "complete"):
+        a, b = np.unravel_index(pairs.argmin() if linkage == "single" else pairs.argmax(), pairs.shape)
+        extreme = r"\min" if linkage == "single" else r"\max"
+        line = Segments([left[a]], [right[b]], label="linkage", role="focus")
+        return line, [rf"d(A, B) = {extreme} \|a - b\| = {tex(height)}"]
+    mean_a, mean_b = X[left].mean(axis=0), X[right].mean(axis=0)
+    a, b = len(left), len(right)
+    formula = {
+        "average": [
+            r"d(A, B) = \sum \|a - b\| / (|A|\,|B|)",
+            rf"= {tex(pairs.sum())} / ({a} \cdot {b}) = {tex(height)}",
+        ],
+        "centroid": [rf"d(A, B) = \|\mu_A - \mu_B\| = {tex(height)}"],
+        "ward": [
+            r"d = \sqrt{2\,|A|\,|B| / (|A| + |B|)}\ \|\mu_A - \mu_B\|",
+            rf"= \sqrt{{2 \cdot {a} \cdot {b} / {a + b}}} \cdot "
+            rf"{tex(float(np.linalg.norm(mean_a - mean_b)))} = {tex(height)}",
+        ],
+    }[linkage]
+    return Segments(mean_a, mean_b, label="between the means", role="focus"), formula
+
+
+@told_later
+def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> Story:
+    caption = f"Each point starts as a cluster of its own. Two clusters are judged by {LINKAGES[linkage]}."
+    return Story(caption, charts=[hierarchy().chart(0, hierarchy().first(0))], groups=np.full(len(data.X), NO_GROUP))
+
+
+@told_later
+def tell_merge(data: Data, laid_out: Callable[[], Hierarchy], linkage: str, done: int, merge: Merge) -> Story:
+    hierarchy = laid_out()
+    left, right, made = hierarchy.members(merge.left), hierarchy.members(merge.right), hierarchy.first(done)
+    first, second = (data.name(side[0]) if len(side) == 1 else f"a cluster of {len(side):,}" for side in (left, right))
+    caption = f"The closest are {first} and {second}. They merge at height {num(merge.height)}"
+    if merge.height < hierarchy.peaks[done - 1] * (1 - 1e-9):
+        caption += (
+            f", below their own merge at {num(hierarchy.peaks[done - 1])}: an inversion, because a mean moved closer."
+        )
+    else:
+        caption += f", leaving {count(len(data.X) - done, 'cluster')}."
+    line, formula = measure(data.X, left, right, linkage, merge.height)
+    sides = [(Hull if len(side) > 1 else Rings)(side, label="merging", role="focus") for side in (left, right)]
+    marks = [*hulls(hierarchy, made), *sides, line]
+    return Story(caption, formula, marks, [hierarchy.chart(done, made)], hierarchy.labels(made, lone_points=False))
+
+
+@told_later
+def tell_cut(hierarchy: Hierarchy, made: Array, height: float) -> Story:
+    clusters = count(len(hierarchy.clusters(made)), "cluster")
+    caption = f"Cutting the dendrogram at height {num(height)} leaves {clusters}. Drag the line to cut elsewhere."
+    chart = hierarchy.chart(len(made), made, Threshold(height, "distance_threshold", "cut"))
+    return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))
+
+
+AGGLOMERATIVE = Algorithm(
+    id="agglomerative",
+    title="Agglomerative clustering",
+    task=Task.CLUSTER,
+    parameters=Parameters,
+    steps=agglomerative,
+    pseudocode=PSEUDOCODE,
+    grains=("merge",),
+    metrics={"clusters": "clusters", "height": "merge height"},
+    row_limit=3_000,
+    works=Example(
+        "circles",
+        "Any number of clusters from one run. Single linkage follows any shape that a gap surrounds.",
+        {"linkage": "single", "n_clusters": 2},
+    ),
+    fails=Example(
+        "outliers",
+        "A merge is never undone. Single linkage chains clusters together, and spends its last cuts on strays.",
+        {"linkage": "single", "n_clusters": 2},
+    ),
+)

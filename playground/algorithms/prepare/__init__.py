@@ -1,0 +1,1 @@
+"""The stages of `playground.data.stages`, as entries to watch."""

@@ -1,0 +1,89 @@
+"""A tree as a model, a diagram, and boxes on the canvas."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from playground.algorithms.trees.nodes import Node, Path, Sample, Split
+from playground.core.algorithm import Data
+from playground.core.charts import Tree, TreeNode
+from playground.core.marks import Boxes
+from playground.core.models import Partition
+from playground.core.step import Story
+from playground.data.dataset import Array
+from playground.wording import listing, num
+
+MOST_DRAWN_NODES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class TreeModel(Partition):
+    root: Node
+    data: Data
+
+    def scores(self, X: Array) -> Array:
+        return self.root.proportions(X)
+
+    def edges(self, feature: int) -> Array:
+        splits = (node.split for _, node in self.root.walk() if node.split and node.split.feature == feature)
+        return np.array([split.threshold for split in splits if split.threshold is not None])
+
+    def explain(self, x: Array) -> Story:
+        *_, (path, node, _) = self.root.route(x[None], Sample.whole(np.zeros(1, int)))
+        winner = self.data.classes[self.predict(x[None])[0]]
+        caption = f"{self.rule(path)}: here training had {self.tally(node.counts)}. So the class is {winner}."
+        return Story(caption, marks=[self.box(path)])
+
+    def tally(self, counts: Array) -> str:
+        return listing(
+            (f"{num(size)} {name}" for name, size in zip(self.data.classes, counts, strict=True) if size), most=5
+        )
+
+    def rule(self, path: Path) -> str:
+        return (
+            listing((split.condition(branch, self.data.features) for split, branch in self._turns(path)), 6)
+            or "All rows"
+        )
+
+    def box(self, path: Path, label: str = "") -> Boxes:
+        low, high = np.full(len(self.data.features), -np.inf), np.full(len(self.data.features), np.inf)
+        for split, branch in self._turns(path):
+            if split.threshold is None:
+                low[split.feature], high[split.feature] = split.levels[branch] - 0.5, split.levels[branch] + 0.5
+            else:
+                (high, low)[branch][split.feature] = split.threshold
+        return Boxes(low, high, label=label, role="focus")
+
+    def chart(self, focus: Path | None) -> Tree:
+        """As many whole levels as can be drawn."""
+        everything = list(self.root.walk())
+        totals = accumulate(Counter(len(path) for path, _ in everything).values())
+        depth = max(1, sum(total <= MOST_DRAWN_NODES for total in totals) - 1)
+        drawn = [(path, node) for path, node in everything if len(path) <= depth]
+        index = {path: position for position, (path, _) in enumerate(drawn)}
+        features, nodes = self.data.features, []
+        for path, node in drawn:
+            above = self.root.at(path[:-1]).split if path else None
+            text = node.split.question(features) if node.split else self.data.classes[node.counts.argmax()]
+            nodes.append(
+                TreeNode(
+                    parent=index[path[:-1]] if path else -1,
+                    branch=above.answer(path[-1], features) if above else "",
+                    text="…" if node.split and len(path) == depth else text,
+                    counts=node.counts,
+                    description=f"{self.rule(path)}: {self.tally(node.counts)}",
+                    region=self.box(path),
+                    focus=focus is not None and path == focus[:depth],
+                )
+            )
+        return Tree("Tree", nodes)
+
+    def _turns(self, path: Path) -> list[tuple[Split, int]]:
+        node, turns = self.root, []
+        for branch in path:
+            assert node.split
+            turns.append((node.split, branch))
+            node = node.children[branch]
+        return turns

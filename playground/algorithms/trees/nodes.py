@@ -1,0 +1,115 @@
+"""An immutable tree. Changing a node copies only the path to it, so the steps of a run share the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.data.dataset import Array, Column
+from playground.wording import num
+
+Path = tuple[int, ...]  # the branch taken at each level
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """`feature ≤ threshold`, or without a threshold one branch for each of `levels`.
+
+    `shares` is how much of a row goes down each branch when its value is missing.
+    """
+
+    feature: int
+    threshold: float | None
+    levels: tuple[int, ...]
+    shares: Array
+
+    def portions(self, values: Array) -> Array:
+        """How much of each row takes each branch, shape (branches, rows). An unseen category takes none."""
+        if self.threshold is None:
+            taken = np.array(self.levels)[:, None] == values
+        else:
+            taken = np.array([values <= self.threshold, values > self.threshold])
+        return np.where(np.isnan(values), self.shares[:, None], taken)
+
+    def question(self, features: tuple[Column, ...]) -> str:
+        feature = features[self.feature]
+        if self.threshold is None:
+            return feature.name
+        is_plain = feature.kind == "numeric"
+        return f"{feature.name} ≤ {num(self.threshold) if is_plain else feature.text(np.floor(self.threshold))}"
+
+    def answer(self, branch: int, features: tuple[Column, ...]) -> str:
+        return features[self.feature].levels[self.levels[branch]] if self.threshold is None else ("yes", "no")[branch]
+
+    def condition(self, branch: int, features: tuple[Column, ...]) -> str:
+        if self.threshold is None:
+            return f"{self.question(features)} = {self.answer(branch, features)}"
+        return ("≤", ">")[branch].join(self.question(features).rsplit("≤", 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that reach a node. A row with a missing value reaches several, each with part of its weight."""
+
+    rows: Array
+    weights: Array
+
+    @staticmethod
+    def whole(rows: Array) -> Sample:
+        return Sample(rows, np.ones(len(rows)))
+
+    def divided(self, split: Split, X: Array) -> list[Sample]:
+        portions = split.portions(X[self.rows, split.feature]) * self.weights
+        return [Sample(self.rows[weights > 0], weights[weights > 0]) for weights in portions]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    counts: Array  # the weight of each class
+    split: Split | None = None
+    children: tuple[Node, ...] = ()
+
+    def at(self, path: Path) -> Node:
+        node = self
+        for branch in path:
+            node = node.children[branch]
+        return node
+
+    def with_node(self, path: Path, new: Node) -> Node:
+        ancestors = [self]
+        for branch in path:
+            ancestors.append(ancestors[-1].children[branch])
+        for parent, branch in zip(ancestors[-2::-1], reversed(path), strict=True):
+            new = replace(parent, children=(*parent.children[:branch], new, *parent.children[branch + 1 :]))
+        return new
+
+    def walk(self) -> Iterator[tuple[Path, Node]]:
+        """Every node, each before its children. A loop, because a tree can be deeper than Python's stack."""
+        waiting: list[tuple[Path, Node]] = [((), self)]
+        while waiting:
+            path, node = waiting.pop()
+            yield path, node
+            waiting += reversed([((*path, branch), child) for branch, child in enumerate(node.children)])
+
+    def route(self, X: Array, sample: Sample) -> Iterator[tuple[Path, Node, Sample]]:
+        """Every node that the sample reaches, each before its children, with the part that gets there."""
+        waiting: list[tuple[Path, Node, Sample]] = [((), self, sample)]
+        while waiting:
+            path, node, sample = waiting.pop()
+            yield path, node, sample
+            parts = enumerate(sample.divided(node.split, X) if node.split else ())
+            waiting += [((*path, branch), node.children[branch], part) for branch, part in parts if len(part.rows)]
+
+    def proportions(self, X: Array) -> Array:
+        """The class proportions for each row of X. A category that a node never saw gets that node's own."""
+        result = np.zeros((len(X), len(self.counts)))
+        for _, node, sample in self.route(X, Sample.whole(np.arange(len(X)))):
+            if node.split and node.split.threshold is None:
+                stays = ~node.split.portions(X[sample.rows, node.split.feature]).any(axis=0)
+                sample = Sample(sample.rows[stays], sample.weights[stays])
+            elif node.split:
+                continue
+            result[sample.rows] += np.outer(sample.weights, node.counts / node.counts.sum())
+        return result

@@ -1,0 +1,120 @@
+"""How good a split is. A table of counts has one row for each branch and one column for each class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from playground.algorithms.trees.nodes import Sample, Split
+from playground.core.algorithm import Data
+from playground.data.dataset import Array
+
+
+def proportions(counts: Array) -> Array:
+    return counts / counts.sum(axis=-1, keepdims=True).clip(1e-300)
+
+
+def entropy(counts: Array) -> Array:
+    """−Σ p log₂ p over the last axis."""
+    p = proportions(counts)
+    return 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1)
+
+
+def gini(counts: Array) -> Array:
+    """1 − Σ p² over the last axis."""
+    return 1 - (proportions(counts) ** 2).sum(axis=-1)
+
+
+@dataclass(frozen=True)
+class Rules:
+    criterion: str
+    min_samples_leaf: int
+    missing: str
+
+    def impurity(self, counts: Array) -> Array:
+        return gini(counts) if self.criterion == "gini" else entropy(counts)
+
+    def remainder(self, tables: Array) -> Array:
+        """The branches' impurities, weighted by their sizes."""
+        return (proportions(tables.sum(axis=-1)) * self.impurity(tables)).sum(axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """As in C4.5, rows that lack the feature scale its gain down, and are one more branch in its split information."""
+
+    split: Split
+    table: Array
+    unknown: float
+    before: float
+    after: float
+    by_ratio: bool
+
+    @property
+    def known_share(self) -> float:
+        return float(self.table.sum() / (self.table.sum() + self.unknown))
+
+    @property
+    def gain(self) -> float:
+        return self.known_share * max(self.before - self.after, 0)
+
+    @property
+    def split_information(self) -> float:
+        return float(entropy(np.append(self.table.sum(axis=1), self.unknown)))
+
+    @property
+    def merit(self) -> float:
+        return self.gain / self.split_information if self.by_ratio else self.gain
+
+    def chi_squared(self) -> tuple[float, float]:
+        """The statistic, and the chance of one as large if branch and class were independent."""
+        observed = self.table[:, self.table.any(axis=0)]
+        expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
+        statistic = float(((observed - expected) ** 2 / expected).sum())
+        freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
+        return statistic, float(scipy.special.chdtrc(freedom, statistic)) if freedom else 1.0
+
+
+def candidates(data: Data, sample: Sample, rules: Rules, stretches: int = 1) -> list[Candidate]:
+    """Each feature's best split, or its best in each of several stretches of its range. The best of all comes first."""
+    found = [
+        each for feature in range(len(data.features)) for each in _splits_of(feature, data, sample, rules, stretches)
+    ]
+    return sorted(found, key=lambda candidate: -round(candidate.merit, 12))
+
+
+def _splits_of(feature: int, data: Data, sample: Sample, rules: Rules, stretches: int) -> list[Candidate]:
+    values = data.X[sample.rows, feature]
+    order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]  # NaN sorts last
+    values, unknown = values[order], float(np.delete(sample.weights, order).sum())
+    counts = np.eye(len(data.classes))[data.y[sample.rows[order]]] * sample.weights[order, None]
+    starts = np.flatnonzero(np.diff(values)) + 1  # where each new value begins
+
+    def candidate(table: Array, threshold: float | None, levels: tuple[int, ...] = ()) -> Candidate:
+        sizes = table.sum(axis=1)
+        shares = proportions(sizes) if rules.missing == "fractional" else np.eye(len(sizes))[sizes.argmax()]
+        before, after = float(rules.impurity(table.sum(axis=0))), float(rules.remainder(table))
+        split = Split(feature, threshold, levels, shares)
+        return Candidate(split, table, unknown, before, after, rules.criterion == "gain_ratio")
+
+    if data.features[feature].kind == "nominal":
+        starts = np.append(0, starts)
+        if len(starts) < 2 or np.diff(starts, append=len(values)).min() < rules.min_samples_leaf:
+            return []
+        return [candidate(np.add.reduceat(counts, starts), None, tuple(values[starts].astype(int).tolist()))]
+
+    starts = starts[(starts >= rules.min_samples_leaf) & (len(values) - starts >= rules.min_samples_leaf)]
+    below, above = counts.cumsum(axis=0)[starts - 1], counts[::-1].cumsum(axis=0)[::-1][starts]
+    tables = np.stack([below, above], axis=1)
+    # Also under gain ratio a feature's threshold is chosen by gain, or the ratio would favour cutting off one row.
+    remainders = rules.remainder(tables).round(12)
+    best = [part[remainders[part].argmin()] for part in np.array_split(np.arange(len(starts)), stretches) if len(part)]
+    categorical = data.features[feature].categorical
+    return [candidate(tables[cut], _between(values[starts[cut] - 1], values[starts[cut]], categorical)) for cut in best]
+
+
+def _between(low: float, high: float, categorical: bool) -> float:
+    middle = (low + high) / 2
+    if categorical:
+        return float(np.floor(middle) + 0.5)
+    return float(middle if middle < high else low)  # neighbouring floats have no middle

@@ -1,0 +1,109 @@
+"""The views beside the canvas, as plain data. A chart's `title` is its tab."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playground.core.marks import Mark
+from playground.data.dataset import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A line to drag, which sets `parameter`."""
+
+    value: float
+    parameter: str
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    label: str
+    x: Array
+    y: Array
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Curves(Chart):
+    """Lines over a shared x axis. What lies right of `cursor` is faint."""
+
+    curves: Sequence[Curve]
+    x_label: str
+    cursor: float | None = None
+    percent: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Chart):
+    """Labelled horizontal bars."""
+
+    labels: Sequence[str]
+    values: Sequence[float] | Array
+    measure: str
+    focus: Sequence[int] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Chart):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    focus: Sequence[int] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix(Chart):
+    """Counts of rows' classes against columns' classes."""
+
+    counts: Array
+    names: Sequence[str]
+    row_label: str
+    column_label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram(Chart):
+    """Values above `threshold` are drawn as alerts; `guides` are plain vertical lines."""
+
+    values: Array
+    x_label: str
+    threshold: Threshold | None = None
+    focus: float | None = None
+    guides: Sequence[float] | Array = ()
+
+
+@dataclass(frozen=True, eq=False)
+class TreeNode:
+    """`parent` indexes the tree's nodes, -1 for the root. Hovering the node lights `region` on the canvas."""
+
+    parent: int
+    branch: str
+    text: str
+    counts: Array
+    description: str
+    region: Mark
+    focus: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Chart):
+    """Nodes in depth-first order."""
+
+    nodes: Sequence[TreeNode]
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram(Chart):
+    """Each row of `links` is (left x, left height, right x, right height, height), with leaves at x = 0, 1, …"""
+
+    links: Array
+    link_groups: Array
+    leaves: Sequence[str]
+    top: float
+    focus: int | None = None
+    cut: Threshold | None = None

@@ -1,0 +1,126 @@
+"""What a step draws on the canvas. A mark has a meaning, not a colour; the theme supplies the look.
+
+A mark says where in the algorithm's own terms, as `Places`: a list of whole numbers names training rows,
+and anything else is one position, or a table of them, in the space of `Data.X`. The engine carries
+these to the canvas.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from playground.data.dataset import Array
+
+if TYPE_CHECKING:
+    from playground.core.models import Partition
+
+Places = Any
+Role = Literal["plain", "focus", "faint", "alert"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    """`label` names the mark in the legend. `groups` gives each item the colour of a class or cluster."""
+
+    label: str = ""
+    role: Role = "plain"
+    groups: Sequence[int] | Array | None = None
+    PLACES: ClassVar[tuple[str, ...]] = ("at",)
+
+
+@dataclass(frozen=True, eq=False)
+class Rings(Mark):
+    """With `sizes`, each ring grows with its share of the largest."""
+
+    at: Places
+    sizes: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dots(Mark):
+    """Points that are not rows of the table: copies, filled-in values."""
+
+    at: Places
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Mark):
+    at: Places
+    texts: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Centres(Mark):
+    """Prototypes such as centroids. They glide from step to step.
+
+    With `parameter` they are handles: dragging one stores them all in that parameter, and sets those in `also`.
+    """
+
+    at: Places
+    parameter: str = ""
+    also: Mapping[str, Any] = field(default_factory=dict)
+    wants_more: bool = False  # a click on the canvas adds one
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Mark):
+    """Straight lines. A single start or end is shared by all; an infinite coordinate runs off the canvas."""
+
+    start: Places
+    end: Places
+    dashed: bool = False
+    arrows: bool = False
+    texts: Sequence[str] = ()
+    PLACES = ("start", "end")
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts(Mark):
+    """Dashed lines where a feature has each of `values`, drawn if it is on an axis. `within` confines them to a box."""
+
+    feature: int
+    values: Sequence[float] | Array
+    texts: Sequence[str] = ()
+    within: Boxes | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Axis-parallel boxes between two corners, which may be infinite."""
+
+    low: Places
+    high: Places
+    PLACES = ("low", "high")
+
+
+@dataclass(frozen=True, eq=False)
+class Outline(Mark):
+    """A closed line through these places, lightly filled."""
+
+    at: Places
+
+
+@dataclass(frozen=True, eq=False)
+class Hull(Mark):
+    """The convex outline around these places."""
+
+    at: Places
+
+
+@dataclass(frozen=True, eq=False)
+class Circle(Mark):
+    """All places at `radius` from the centre, measured as the algorithm measures."""
+
+    centre: Places
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Contour(Mark):
+    """Dashed lines where one column of a model's scores equals each of `levels`."""
+
+    model: Partition
+    column: int
+    levels: tuple[float, ...]

@@ -1,0 +1,83 @@
+"""What the engine may ask of a model. All positions are in the space of `Data.X`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.step import Story
+from playground.data.dataset import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The canvas in feature space. Point (row, column) takes the features marked `vertical` from
+    `up[row]`, and the others from `across[column]`."""
+
+    across: Array  # (columns, features)
+    up: Array  # (rows, features)
+    vertical: Array  # (features,)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.up), len(self.across)
+
+    def points(self) -> Array:
+        return np.where(self.vertical, self.up[:, None], self.across).reshape(-1, len(self.vertical))
+
+
+class Model:
+    def predict(self, X: Array) -> Array | None:
+        """One result for each row of X; None if the model speaks only of its training rows."""
+        return None
+
+    def fitted(self) -> Array | None:
+        """Results for the training rows, where `predict` would not give them."""
+        return None
+
+    def explain(self, x: Array) -> Story:
+        """Why the model says what it does at one spot."""
+        return Story("This model makes no prediction for new points.")
+
+
+class Partition(Model):
+    """Divides the space into classes or clusters: the highest score wins, and the first in a tie."""
+
+    @property
+    def affine(self) -> bool:
+        """Whether the scores are linear in x, so that regions are exact polygons."""
+        return False
+
+    @property
+    def sure_at(self) -> float | None:
+        """The lead over the runner-up at which a region has its full colour; None for flat colour."""
+        return None
+
+    def scores(self, X: Array) -> Array:
+        """Shape (len(X), groups)."""
+        raise NotImplementedError
+
+    def predict(self, X: Array) -> Array:
+        return self.scores(X).argmax(axis=1)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        """Shape (rows, columns, groups). Override where the grid's regularity saves work."""
+        return self.scores(grid.points()).reshape(*grid.shape, -1)
+
+    def edges(self, feature: int) -> Array | None:
+        """For a piecewise constant model, all the values of a feature at which the scores can jump."""
+        return None
+
+
+class Scorer(Model):
+    """Gives every spot a number, which is drawn as a shaded field."""
+
+    @property
+    def label(self) -> str:
+        return "score"
+
+    def predict(self, X: Array) -> Array:
+        raise NotImplementedError
+
+    def span(self) -> tuple[float, float]:
+        """The scores at the two ends of the colour bar."""
+        raise NotImplementedError

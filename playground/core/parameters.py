@@ -1,0 +1,158 @@
+"""Parameters are dataclass fields. One declaration gives the control, the validation and the saved form."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from playground.data.dataset import MAX_MAGNITUDE
+from playground.errors import InputError
+from playground.wording import listing
+
+P = TypeVar("P")
+When = Mapping[str, tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A parameter.
+
+    `low` and `high` bound the slider, and `limits` the values that may be typed. With `off`, None is allowed
+    too and shown as that word. `when` names the values of other parameters under which this one matters.
+    Moving its control resets the parameters in `clears`.
+    """
+
+    kind: Literal["number", "integer", "choice", "flag", "numbers", "positions"]
+    default: Any
+    label: str
+    help: str = ""
+    low: float = 0
+    high: float = 1
+    limits: tuple[float, float] = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
+    log: bool = False
+    percent: bool = False
+    slider: bool = True
+    off: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+    when: When = field(default_factory=dict)
+    clears: tuple[str, ...] = ()
+
+    def applies(self, values: Any) -> bool:
+        return all(getattr(values, name) in wanted for name, wanted in self.when.items())
+
+    def parse(self, name: str, given: Any) -> Any:
+        """A valid value from a Python value or from typed text."""
+        try:
+            return self._convert(given.strip() if isinstance(given, str) else given)
+        except (ValueError, TypeError, OverflowError):
+            raise InputError(f"{name} must be {self.expected()}, not {str(given)[:40]!r}.") from None
+
+    def expected(self) -> str:
+        span = f"from {self.limits[0]:g} to {self.limits[1]:g}" if self.limits[0] > -MAX_MAGNITUDE else "of any size"
+        return {
+            "number": f"a number {span}",
+            "integer": f"a whole number {span}",
+            "choice": f"one of {listing(self.options)}",
+            "flag": "true or false",
+            "numbers": "numbers separated by commas",
+            "positions": "positions such as 0,1;2,3",
+        }[self.kind] + (f", or {self.off}" if self.off else "")
+
+    def _convert(self, given: Any) -> Any:
+        word = given.lower() if isinstance(given, str) else given
+        if self.off and (given is None or (isinstance(word, str) and word in ("", "none", self.off))):
+            return None
+        if self.kind == "choice":
+            return list(self.options)[list(self.options).index(word)]
+        if self.kind == "flag":
+            return bool([False, True, "false", "true", "0", "1", "no", "yes"].index(word) % 2)
+        if self.kind == "numbers":
+            return self._numbers(given)
+        if self.kind == "positions":
+            rows = tuple(map(self._numbers, filter(None, given.split(";")) if isinstance(given, str) else given))
+            if len(set(map(len, rows))) > 1:
+                raise ValueError
+            return rows
+        value = self._number(given)
+        if self.kind == "integer" and value != int(value):
+            raise ValueError
+        return int(value) if self.kind == "integer" else value
+
+    def _numbers(self, given: Any) -> tuple[float, ...]:
+        return tuple(
+            map(self._number, given.strip("()[] ").replace(",", " ").split() if isinstance(given, str) else given)
+        )
+
+    def _number(self, given: Any) -> float:
+        if isinstance(given, bool | np.bool_) or not isinstance(given, Real | str):
+            raise TypeError
+        value = float(given.replace("−", "-") if isinstance(given, str) else given)
+        if math.isnan(value) or not self.limits[0] <= value <= self.limits[1]:
+            raise ValueError
+        return value
+
+
+def _declare(spec: Spec) -> Any:
+    return field(default=spec.default, metadata={"spec": spec})
+
+
+def number(default: float | None, label: str, low: float, high: float, **details: Any) -> Any:
+    """A real number with a slider from `low` to `high`. `details` are fields of `Spec`."""
+    return _declare(Spec("number", default, label, low=low, high=high, **{"limits": (low, high), **details}))
+
+
+def integer(default: int | None, label: str, low: int, high: int, **details: Any) -> Any:
+    return _declare(Spec("integer", default, label, low=low, high=high, **{"limits": (low, high), **details}))
+
+
+def choice(default: str, label: str, options: Mapping[str, str], **details: Any) -> Any:
+    """One of the keys of `options`, whose values are the words on screen."""
+    return _declare(Spec("choice", default, label, options=options, **details))
+
+
+def flag(default: bool, label: str, **details: Any) -> Any:
+    return _declare(Spec("flag", default, label, **details))
+
+
+def numbers(label: str, **details: Any) -> Any:
+    """A list of numbers to type in; empty by default."""
+    return _declare(Spec("numbers", (), label, **details))
+
+
+def positions(label: str, **details: Any) -> Any:
+    """Places chosen on the canvas. They are stored in the data's units and reach the algorithm prepared."""
+    return _declare(Spec("positions", (), label, **details))
+
+
+def level(label: str, **details: Any) -> Any:
+    """A threshold that is dragged on a chart or typed; None until it is."""
+    return _declare(Spec("number", None, label, slider=False, off="auto", **details))
+
+
+def specs(declaration: Any) -> dict[str, Spec]:
+    return {item.name: item.metadata["spec"] for item in fields(declaration)}
+
+
+def build(declaration: type[P], given: Mapping[str, Any]) -> P:
+    known = specs(declaration)
+    for name in given:
+        if name not in known:
+            raise InputError(f"There is no parameter {name!r}. The parameters are: {listing(known, 30)}.")
+    return declaration(**{name: known[name].parse(name, value) for name, value in given.items()})
+
+
+def variants(declaration: type) -> list[dict[str, Any]]:
+    """The defaults, then every other option, flag and optional number, one at a time."""
+    found: list[dict[str, Any]] = [{}]
+    for name, spec in specs(declaration).items():
+        others: list[Any] = [option for option in spec.options if option != spec.default]
+        if spec.kind == "flag":
+            others = [not spec.default]
+        elif spec.off and spec.default is None:
+            middle = math.sqrt(spec.low * spec.high) if spec.log else (spec.low + spec.high) / 2
+            others = [int(middle) if spec.kind == "integer" else middle]
+        found += [{other: wanted[0] for other, wanted in spec.when.items()} | {name: value} for value in others]
+    return found

@@ -1,0 +1,80 @@
+"""The stages that can be switched on before any algorithm, in the order in which they run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.parameters import choice, integer, number
+from playground.data.dataset import Array
+from playground.data.stages import Binner, Features, Imputer, Scaler, Stage, augment
+
+OFF = {"none": "off"}
+IMPUTATIONS = {
+    "drop": "drop rows",
+    "mean": "mean",
+    "median": "median",
+    "mode": "mode",
+    "category": "own category",
+    "predicted": "predicted",
+}
+AUGMENTATIONS = {"bootstrap": "bootstrap", "subsample": "subsample", "jitter": "jitter"}
+BINNINGS = {"uniform": "equal width", "quantile": "equal frequency", "kmeans": "k-means"}
+SCALINGS = {"z-score": "z-score", "min-max": "min-max"}
+
+
+@dataclass(frozen=True)
+class Preparation:
+    imputation: str = choice(
+        "none", "Missing cells", OFF | IMPUTATIONS, help="How to fill the cells that have no value."
+    )
+    augmentation: str = choice("none", "Augment", OFF | AUGMENTATIONS, help="Resample or add to the training rows.")
+    share: float = number(0.5, "Share kept", 0.01, 1, percent=True, when={"augmentation": ("subsample",)})
+    spread: float = number(0.1, "Jitter, in σ", 0, 1, when={"augmentation": ("jitter",)})
+    binning: str = choice("none", "Binning", OFF | BINNINGS, help="Turn each numeric column into ordered bins.")
+    n_bins: int = integer(4, "Bins", 2, 12, limits=(2, 30), when={"binning": tuple(BINNINGS)})
+    scaling: str = choice("none", "Scaling", OFF | SCALINGS, help="Give the numeric columns the same spread.")
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline(Stage):
+    """Fitted stages, applied in turn."""
+
+    stages: tuple[Stage, ...]
+
+    def apply(self, X: Array) -> Array:
+        for stage in self.stages:
+            X = stage.apply(X)
+        return X
+
+    def restore(self, X: Array) -> Array:
+        for stage in reversed(self.stages):
+            X = stage.restore(X)
+        return X
+
+    def describe(self, features: Features) -> Features:
+        for stage in self.stages:
+            features = stage.describe(features)
+        return features
+
+    def edges(self, feature: int) -> Array:
+        # Only binning has edges, and no stage before it changes the units.
+        return np.concatenate([np.empty(0), *(stage.edges(feature) for stage in self.stages)])
+
+
+def fit(X: Array, features: Features, settings: Preparation, rng: np.random.Generator) -> tuple[Pipeline, Array, Array]:
+    """Fit the stages to training rows.
+
+    Returns the pipeline, the row of X that each training point comes from, and those points in original units.
+    """
+    stages: list[Stage] = []
+    source = np.arange(len(X))
+    if settings.imputation not in ("none", "drop"):
+        stages.append(Imputer(X, features, settings.imputation))
+        X = stages[-1].apply(X)
+    if settings.augmentation != "none":
+        source, X = augment(X, features, settings.augmentation, settings.share, settings.spread, rng)
+    if settings.binning != "none":
+        stages.append(Binner.fit(X, features, settings.binning, settings.n_bins))
+    elif settings.scaling != "none":  # bins have no units left to scale
+        stages.append(Scaler.fit(X, features, settings.scaling))
+    return Pipeline(tuple(stages)), source, X

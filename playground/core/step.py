@@ -1,0 +1,74 @@
+"""A step of an algorithm: its state, and the story told about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial, wraps
+from typing import TYPE_CHECKING, ParamSpec
+
+from playground.core.charts import Chart
+from playground.core.marks import Mark
+from playground.data.dataset import Array
+
+if TYPE_CHECKING:
+    from playground.core.models import Model
+
+Arguments = ParamSpec("Arguments")
+NO_GROUP = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Story:
+    """What is said and drawn.
+
+    `formula` is LaTeX, one string a line. Keep users' text, such as column names, out of it.
+    `groups` colours each training row by its cluster. `values` holds numbers for each training row, shown on hover.
+    The first chart comes to the front, unless `chart_first` is False: then the metric curves do.
+    """
+
+    caption: str
+    formula: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
+    charts: Sequence[Chart] = ()
+    groups: Array | None = None
+    values: Mapping[str, Array] = field(default_factory=dict)
+    chart_first: bool = True
+
+
+def told_later(tell: Callable[Arguments, Story]) -> Callable[Arguments, Callable[[], Story]]:
+    """Puts off a story until its step is shown; most steps of a long run never are.
+
+    The arguments are kept as they are, so the algorithm must not change them afterwards.
+    """
+
+    @wraps(tell)
+    def later(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Callable[[], Story]:
+        return partial(tell, *args, **kwargs)
+
+    return later
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Step:
+    """`line` counts the pseudocode from 1. `grain` is the coarsest of the algorithm's grains that stops here."""
+
+    told: str | Story | Callable[[], Story]
+    line: int = 0
+    model: Model | None = None
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    grain: int = 0
+
+    @property
+    def story(self) -> Story:
+        if isinstance(self.told, str):
+            return Story(self.told)
+        return self.told if isinstance(self.told, Story) else self.told()
+
+    @property
+    def caption(self) -> str:
+        return self.story.caption
+
+
+# An algorithm yields steps, and may return a word or two on how it ended.
+Steps = Generator[Step, None, str | None]

@@ -1,0 +1,1 @@
+"""Runs a scene and turns its steps into frames. Synchronous, with no Qt."""

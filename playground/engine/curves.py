@@ -1,0 +1,54 @@
+"""Metric curves over a whole run. Scoring a model costs far more than a step, so long runs are sampled."""
+
+import math
+import time
+
+import numpy as np
+
+from playground.core.charts import Curve, Curves
+from playground.engine.run import Run
+
+SAMPLES = 90
+ACCURACY = "accuracy"
+
+
+class CurveMaker:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._accuracies: dict[int, dict[str, float]] = {}
+
+    def _ordinals(self, grain: int) -> list[int]:
+        """Strides are powers of two, so that the samples stay the same while the run grows."""
+        total = len(self.run.stops[grain])
+        stride = 2 ** max(0, math.ceil(math.log2(total / SAMPLES)))
+        return sorted({*range(0, total, stride), total - 1})
+
+    def work(self, grain: int, seconds: float) -> bool:
+        """Score sampled steps for a while. True once all are done."""
+        deadline = time.perf_counter() + seconds
+        for index in (self.run.stops[grain][ordinal] for ordinal in self._ordinals(grain)):
+            if index not in self._accuracies:
+                self._accuracies[index] = self.run.accuracies(self.run[index])
+                if time.perf_counter() > deadline:
+                    return False
+        return True
+
+    def curves(self, grain: int) -> tuple[Curves, ...]:
+        """One chart a metric; x counts the steps at this grain from 1."""
+        run, ordinals = self.run, self._ordinals(grain)
+        indices = [run.stops[grain][ordinal] for ordinal in ordinals]
+
+        def curve(label: str, values: list[float | None], dashed: bool = False) -> list[Curve]:
+            y = np.array(values, float)
+            present = np.isfinite(y)
+            return [Curve(label, np.array(ordinals)[present] + 1, y[present], dashed)] if present.any() else []
+
+        x_label = f"by {run.algorithm.grains[grain]}"
+        scores = [self._accuracies.get(index, {}) for index in indices]
+        lines = [
+            line for part in ("train", "test") for line in curve(part, [s.get(part) for s in scores], part == "test")
+        ]
+        charts = [Curves(ACCURACY, lines, x_label, percent=True)]
+        for name, label in run.algorithm.metrics.items():
+            charts.append(Curves(label, curve(label, [run[index].metrics.get(name) for index in indices]), x_label))
+        return tuple(chart for chart in charts if chart.curves)

@@ -1,0 +1,185 @@
+"""What a model says across the canvas: regions, boundaries, contours and score fields.
+
+A point must lie in the region of the class that is predicted for it. So a linear model's regions are exact
+polygons, a piecewise constant model is sampled either side of every jump, and a smooth model's grid gains
+lines through any points that it would otherwise get wrong.
+"""
+
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from playground.core.marks import Contour
+from playground.core.models import Partition, Scorer
+from playground.data.dataset import Array
+from playground.engine.frame import Heat, Lines, Regions, Viewport
+from playground.engine.projection import Projection
+
+CELL_PIXELS = 4
+MOST_CELLS = 260
+SOFT_CELL_PIXELS = 10
+MOST_ADDED_LINES = 150
+HAIR = 1e-3  # in pixels
+
+
+class Fields:
+    """Grids are in pixels from the viewport's bottom left corner, which keeps contours exact at any scale."""
+
+    def __init__(self, projection: Projection, viewport: Viewport) -> None:
+        self.projection, self.viewport = projection, viewport
+        self.size = np.array([viewport.width, viewport.height], float)
+        self._sampled: dict[Partition, tuple[Array, Array, Array]] = {}
+
+    def heat(self, model: Scorer) -> Heat:
+        xs, ys = self._cell_centres()
+        grid = self.projection.grid(*self._to_canvas_lines(xs, ys))
+        low, high = model.span()
+        share = (model.predict(grid.points()).reshape(grid.shape) - low) / ((high - low) or 1)
+        return Heat(self.viewport, _bytes(share), (low, high), model.label)
+
+    def regions(self, model: Partition) -> Regions:
+        regions, boundary = self._polygons(model) if self._is_flat(model) else self._contoured(model)
+        doubt = None
+        if model.sure_at:
+            scores = np.sort(self._scores(model, *self._cell_centres()), axis=2)
+            doubt = _bytes(1 - (scores[..., -1] - scores[..., -2]) / model.sure_at)
+        placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
+        return Regions(self.viewport, placed, [self._to_canvas(line) for line in boundary], doubt)
+
+    def contour(self, mark: Contour) -> Lines:
+        xs, ys, scores = self._sample(mark.model)
+        tracer = contourpy.contour_generator(xs, ys, scores[..., mark.column])
+        lines = [
+            self._to_canvas(_simplified(np.asarray(line))) for level in mark.levels for line in tracer.lines(level)
+        ]
+        return Lines(lines, label=mark.label, role=mark.role, groups=mark.groups)
+
+    def _is_flat(self, model: Partition) -> bool:
+        return model.affine and not any(len(self.projection.edges(axis)) for axis in (0, 1))
+
+    def _polygons(self, model: Partition) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
+        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * self.size
+        scores = model.scores(self.projection.to_model(self._to_canvas(corners)))
+        regions, boundary = [], []
+        for group in range(scores.shape[1]):
+            # Each vertex carries its scores, which interpolate exactly because they are linear.
+            polygon = np.hstack([corners, scores])
+            for rival in range(scores.shape[1]):
+                lead = polygon[:, 2 + group] - polygon[:, 2 + rival]
+                polygon = _clipped(polygon, lead, lead >= 0 if group <= rival else lead > 0)
+            if len(polygon) > 2:
+                regions.append((group, [polygon[:, :2]]))
+                sides = np.stack([polygon[:, :2], np.roll(polygon[:, :2], -1, axis=0)], axis=1)
+                on_border = ((sides < HAIR) | (sides > self.size - HAIR)).all(axis=1) & (np.ptp(sides, axis=1) < HAIR)
+                # Two regions share each inner side, running opposite ways; keep one.
+                boundary += [
+                    side for side in sides[~on_border.any(axis=1)] if tuple(side[0].round(3)) < tuple(side[1].round(3))
+                ]
+        return regions, boundary
+
+    def _contoured(self, model: Partition) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
+        xs, ys, scores = self._sample(model)
+        winners = scores.argmax(axis=2)
+        present = np.flatnonzero(np.bincount(winners.ravel())).tolist()
+        regions, boundary = [], []
+        for group in present:
+            lead = _lead(scores, winners, group)
+            tracer = contourpy.contour_generator(xs, ys, lead, fill_type="OuterOffset")
+            filled: Any = tracer.filled(0, np.inf)
+            rings = [ring for points, starts in zip(*filled, strict=True) for ring in np.split(points, starts[1:-1])]
+            regions.append((group, list(map(_simplified, rings))))
+            if group != present[-1]:
+                boundary += [_simplified(np.asarray(line)) for line in tracer.lines(0)]
+        return regions, boundary
+
+    def _sample(self, model: Partition) -> tuple[Array, Array, Array]:
+        if model not in self._sampled:
+            (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
+            scores = self._scores(model, xs, ys)
+            if smooth and not self._is_flat(model) and len(missed := self._missed_points(model, xs, ys, scores)):
+                xs, ys = np.union1d(xs, missed[:, 0]), np.union1d(ys, missed[:, 1])
+                scores = self._scores(model, xs, ys)
+            self._sampled[model] = xs, ys, scores
+        return self._sampled[model]
+
+    def _grid_lines(self, model: Partition, axis: int) -> tuple[Array, bool]:
+        projection, size, slot = self.projection, self.size[axis], self.projection.slots[axis]
+        own = model.edges(slot or 0)
+        smooth = own is None
+        cells = min(MOST_CELLS, int(size) // CELL_PIXELS + 1) if smooth and not self._is_flat(model) else 1
+        jumps = projection.edges(axis)
+        if own is not None and slot is not None:
+            jumps = np.append(jumps, projection.to_canvas(np.outer(own, np.ones(len(projection.features))))[:, axis])
+        jumps = (jumps - self.viewport.low[axis]) / self.viewport.pixel[axis]
+        jumps = jumps[(jumps > 0) & (jumps < size)]
+        if len(jumps) > size:  # finer than the screen can show
+            jumps = np.unique(jumps.round())
+        return np.unique(np.concatenate([np.linspace(0, size, cells + 1), jumps - HAIR, jumps + HAIR])), smooth
+
+    def _missed_points(self, model: Partition, xs: Array, ys: Array, scores: Array) -> Array:
+        """The visible points that interpolating this grid would put in the wrong region."""
+        xy = self.projection.table_xy
+        pixels = (xy - self.viewport.low) / self.viewport.pixel
+        visible = ((pixels > 0) & (pixels < self.size)).all(axis=1)
+        xy, pixels = xy[visible], pixels[visible]
+        column, row = np.searchsorted(xs, pixels[:, 0]), np.searchsorted(ys, pixels[:, 1])
+        across = ((xs[column] - pixels[:, 0]) / (xs[column] - xs[column - 1]))[:, None]
+        up = ((ys[row] - pixels[:, 1]) / (ys[row] - ys[row - 1]))[:, None]
+        upper, lower = (scores[at, column] * (1 - across) + scores[at, column - 1] * across for at in (row, row - 1))
+        drawn = (upper * (1 - up) + lower * up).argmax(axis=1)
+        return pixels[drawn != model.predict(self.projection.to_model(xy))][:MOST_ADDED_LINES] if len(xy) else pixels
+
+    def _cell_centres(self) -> tuple[Array, Array]:
+        xs, ys = ((np.arange(cells := int(size) // SOFT_CELL_PIXELS + 1) + 0.5) * size / cells for size in self.size)
+        return xs, ys
+
+    def _scores(self, model: Partition, xs: Array, ys: Array) -> Array:
+        return model.grid_scores(self.projection.grid(*self._to_canvas_lines(xs, ys)))
+
+    def _to_canvas_lines(self, xs: Array, ys: Array) -> tuple[Array, Array]:
+        low, pixel = self.viewport.low, self.viewport.pixel
+        return low[0] + xs * pixel[0], low[1] + ys * pixel[1]
+
+    def _to_canvas(self, pixels: Array) -> Array:
+        return self.viewport.low + pixels * self.viewport.pixel
+
+
+def _lead(scores: Array, winners: Array, group: int) -> Array:
+    """A group's score less its best rival's: positive exactly where it wins, ties included."""
+    rival = np.full(winners.shape, -np.inf)
+    for other in range(scores.shape[2]):
+        if other != group:
+            np.maximum(rival, scores[..., other], out=rival)
+    gap = np.clip(np.abs(scores[..., group] - rival), 1e-300, 1e300)
+    return np.where(winners == group, gap, -gap)
+
+
+def _clipped(polygon: Array, lead: Array, inside: Array) -> Array:
+    """The part of a convex polygon where a linear function, `lead` at the vertices, is positive."""
+    if inside.all() or not inside.any():
+        return polygon[inside]
+    kept = []
+    for index in range(len(polygon)):
+        before = index - 1
+        if inside[before] != inside[index]:
+            kept.append(
+                polygon[before] + (polygon[index] - polygon[before]) * lead[before] / (lead[before] - lead[index])
+            )
+        if inside[index]:
+            kept.append(polygon[index])
+    return np.array(kept)
+
+
+def _simplified(line: Array) -> Array:
+    """Without the vertices that lie straight between their neighbours; wide pens pay for each."""
+    if len(line) < 3:
+        return line
+    before, after = line[1:-1] - line[:-2], line[2:] - line[1:-1]
+    turn = np.abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0])
+    straight = turn < 1e-6 * (before * after).sum(axis=1)
+    return line[np.concatenate([[True], ~straight, [True]])]
+
+
+def _bytes(share: Array) -> Array:
+    return (np.clip(share, 0, 1) * 255).round().astype(np.uint8)

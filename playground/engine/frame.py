@@ -1,0 +1,198 @@
+"""A frame is all that one picture needs, as plain data in the canvas's units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from playground.core.charts import Chart
+from playground.core.marks import Mark
+from playground.data.dataset import Array, Column, Dataset
+from playground.data.splits import lots
+from playground.engine.scene import Scene
+from playground.engine.training import Note
+
+JITTER = 0.28
+# Columns whose ranges differ by more than this are unreadable on a common scale.
+SAME_SCALE_UP_TO = 5
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The part of the plane on show, and its size in pixels."""
+
+    left: float = -3
+    right: float = 3
+    bottom: float = -2.25
+    top: float = 2.25
+    width: int = 800
+    height: int = 600
+
+    @property
+    def low(self) -> Array:
+        return np.array([self.left, self.bottom])
+
+    @property
+    def high(self) -> Array:
+        return np.array([self.right, self.top])
+
+    @property
+    def pixel(self) -> Array:
+        """The size of one pixel in each axis's units."""
+        return (self.high - self.low) / [self.width, self.height]
+
+    def to_pixels(self, positions: Array) -> Array:
+        return (positions - [self.left, self.top]) / (self.pixel * [1, -1])
+
+    def from_pixels(self, pixels: Array) -> Array:
+        return pixels * self.pixel * [1, -1] + [self.left, self.top]
+
+    def around(self, centre: Array, pixel: Array) -> "Viewport":
+        # Floats cannot tell apart pixels that are too small beside their own coordinates.
+        pixel = pixel * max(1, (np.maximum(np.abs(centre) * 1e-13, 1e-40) / pixel).max()) * min(1, 1e29 / pixel.max())
+        half = pixel * [self.width, self.height] / 2
+        (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+        return replace(self, left=left, right=right, bottom=bottom, top=top)
+
+    def resized(self, width: int, height: int) -> "Viewport":
+        """All that was visible stays so, in the same proportions."""
+        growth = max(self.width / width, self.height / height)
+        return replace(self, width=width, height=height).around((self.low + self.high) / 2, self.pixel * growth)
+
+    def fitted(self, scene: Scene) -> "Viewport":
+        """Around the points, with one unit of the model equally long on both axes wherever that is readable."""
+        positions = canvas_positions(scene.data)
+        positions = positions[~np.isnan(positions).any(axis=1)]
+        if not len(positions):
+            return Viewport().resized(self.width, self.height)
+        low, high = positions.min(axis=0), positions.max(axis=0)
+        categorical = np.array([scene.data.column(name).categorical for name in scene.data.axes])
+        low, high = np.where(categorical, low.round() - 0.4, low), np.where(categorical, high.round() + 0.4, high)
+        span = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 4)
+        unit = {"z-score": positions.std(axis=0), "min-max": span}.get(scene.preparation.scaling, np.ones(2))
+        unit = np.where(unit > 0, unit, span)
+        # The margins hold the legend above, and the ticks left and below.
+        pixel = span / np.maximum(np.array([self.width - 110, self.height - 120]), 40)
+        if (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min() and not categorical.any():
+            pixel = unit * (pixel / unit).max()
+        return self.around((low + high) / 2 + pixel * [-12, 4], pixel)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """One entry for each row of the table. `xy` is NaN for a row that has no place on these axes."""
+
+    xy: Array
+    labels: Array
+    test: Array
+    classes: tuple[str, ...]
+    axes: tuple[Column, Column]  # without their values
+    groups: Array | None = None  # clusters, which take over the colour
+    wrong: Array | None = None
+    unused: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """A region is a colour and its closed rings (even-odd). `doubt` is 0–255 over the viewport, bottom row first."""
+
+    viewport: Viewport
+    regions: list[tuple[int, list[Array]]]
+    boundary: list[Array]
+    doubt: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """Scores as 0–255 between `span`'s ends, over the viewport, bottom row first."""
+
+    viewport: Viewport
+    image: Array
+    span: tuple[float, float]
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Mark):
+    """A contour, traced."""
+
+    lines: list[Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Handles:
+    """Places that the user may drag, or add to: `values` has every feature, of which `slots` are on the axes."""
+
+    parameter: str
+    xy: Array
+    values: Array
+    slots: tuple[int | None, int | None]
+    template: Array
+    also: Mapping[str, object]
+    wants_more: bool
+
+    def moved(self, index: int, xy: Array) -> dict[str, object]:
+        """The parameters after putting one at `xy`; an index past the end adds one."""
+        values = self.values.copy() if index < len(self.values) else np.vstack([self.values, self.template])
+        for slot, coordinate in zip(self.slots, xy, strict=True):
+            if slot is not None:
+                values[min(index, len(values) - 1), slot] = coordinate
+        return {**self.also, self.parameter: values.tolist()}
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The probe's answer."""
+
+    xy: Array
+    text: str
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`colours` maps the algorithm's class indices, as marks and charts use them, to the table's."""
+
+    points: Points
+    index: int = 0
+    caption: str = ""
+    formula: tuple[str, ...] = ()
+    pseudocode: tuple[str, ...] = ()
+    line: int = 0
+    background: Regions | Heat | None = None
+    marks: tuple[Mark, ...] = ()
+    handles: Handles | None = None
+    charts: tuple[Chart, ...] = ()
+    chart_first: bool = True
+    confusion: tuple[Chart, ...] = ()
+    stats: tuple[tuple[str, str], ...] = ()
+    notes: tuple[Note, ...] = ()
+    problem: Note | None = None
+    probe: Explanation | None = None
+    colours: Array | None = None
+    results: Array | None = None
+    values: Mapping[str, Array] = field(default_factory=dict)
+    unit: tuple[float, float] = (1, 1)  # one unit of the model, on each axis
+
+
+def jitter(data: Dataset) -> Array:
+    """Offsets that spread the rows of one category, fixed for each row."""
+    return np.column_stack(
+        [
+            (2 * lots(data.ids, 0, stream=2 + axis) - 1) * JITTER
+            if data.column(name).categorical
+            else np.zeros(len(data))
+            for axis, name in enumerate(data.axes)
+        ]
+    )
+
+
+def canvas_positions(data: Dataset) -> Array:
+    return data.matrix(data.axes) + jitter(data)
+
+
+def plain_points(scene: Scene) -> Points:
+    """The points before any model has had its say."""
+    data = scene.data
+    across, up = (replace(data.column(name), values=np.empty(0)) for name in data.axes)
+    return Points(canvas_positions(data), data.labels, scene.test_rows(), data.classes, (across, up))

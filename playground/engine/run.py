@@ -1,0 +1,163 @@
+"""A scene's timeline: its steps so far, and what their models make of the table."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+
+from playground.algorithms import find
+from playground.core.algorithm import Task
+from playground.core.metrics import cluster_scores
+from playground.core.models import Model
+from playground.core.step import Step
+from playground.data.dataset import UNLABELLED, Array
+from playground.engine.scene import Scene
+from playground.engine.training import prepare
+
+# Past this many steps only the coarsest grain is kept, which bounds a timeline's memory.
+MAX_FINE_STEPS = 60_000
+LAST = 2**30
+
+
+@dataclass(frozen=True)
+class Position:
+    """The `ordinal`-th step, from 0, among those at `grain`. Any ordinal past the end means the last."""
+
+    ordinal: int = 0
+    grain: int = 0
+
+
+class Run(Sequence[Step]):
+    """The steps computed so far. Raises InputError if the scene cannot be run."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.algorithm = find(scene.algorithm)
+        self.training = prepare(scene)
+        self.outcome: str | None = None
+        self.thinned = False
+        self._steps: list[Step] = []
+        self.stops: list[list[int]] = [[] for _ in self.algorithm.grains]  # step indices, for each grain
+        self._skipped: Step | None = None
+        self._latest: tuple[Model, Array] | None = None
+        rng = np.random.default_rng(scene.seed)
+        self._generator = self.algorithm.steps(self.training.data, self.training.parameters, rng)
+        self._next()
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        return self._steps[index]
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self._steps)
+
+    @property
+    def finished(self) -> bool:
+        return self.outcome is not None
+
+    def advance(self, seconds: float = math.inf, enough: Callable[[], bool] = lambda: False) -> "Run":
+        """Compute steps until the run ends, the time is up or there are enough."""
+        deadline = time.perf_counter() + seconds
+        while not self.finished and not enough() and time.perf_counter() < deadline:
+            self._next()
+        return self
+
+    def stop(self, outcome: str = "stopped") -> None:
+        """End the run here. Its last step is a stop of every grain."""
+        self.outcome = outcome
+        if self._skipped is not None:
+            self._keep(self._skipped)
+        for stops in self.stops:
+            if self._steps and stops[-1] != len(self) - 1:
+                stops.append(len(self) - 1)
+
+    def reached(self, position: Position) -> bool:
+        return self.finished or position.ordinal < len(self._stops_at(position.grain))
+
+    def index_of(self, position: Position) -> int:
+        stops = self._stops_at(position.grain)
+        return stops[min(position.ordinal, len(stops) - 1)]
+
+    def _stops_at(self, grain: int) -> list[int]:
+        return self.stops[min(grain, len(self.stops) - 1)]
+
+    def _next(self) -> None:
+        try:
+            step = next(self._generator)
+        except StopIteration as end:
+            self.stop(end.value or "finished")
+            return
+        if len(self._steps) >= MAX_FINE_STEPS and step.grain < len(self.stops) - 1:
+            self.thinned, self._skipped = True, step
+        else:
+            self._keep(step)
+
+    def _keep(self, step: Step) -> None:
+        for stops in self.stops[: step.grain + 1] if self._steps else self.stops:
+            stops.append(len(self._steps))
+        self._steps.append(step)
+        self._skipped = None
+
+    def results(self, step: Step) -> Array:
+        """For each row of the table: its class's index, its cluster or its score. NaN if it has none."""
+        training, model = self.training, step.model
+        results = np.full(len(self.scene.data), np.nan)
+        if model is None:
+            return results
+        if self._latest is not None and self._latest[0] is model:
+            return self._latest[1]
+        wanted = training.usable.copy()
+        if (fitted := model.fitted()) is not None:
+            # Reversed, so that a row speaks for itself rather than through a later, jittered copy.
+            results[training.data.rows[::-1]] = fitted[::-1]
+            wanted[training.data.rows] = False
+        if wanted.any() and (predicted := model.predict(training.prepared[wanted])) is not None:
+            results[wanted] = training.class_ids[predicted] if self.algorithm.task is Task.CLASSIFY else predicted
+        self._latest = model, results
+        return results
+
+    def scored_rows(self) -> dict[str, Array]:
+        """The training and test rows that a classifier is scored on, leaving out a part that has none."""
+        training = self.training
+        test = np.flatnonzero(training.test & training.usable & (self.scene.data.labels != UNLABELLED))
+        return {part: rows for part, rows in (("train", np.unique(training.data.rows)), ("test", test)) if len(rows)}
+
+    def accuracies(self, step: Step) -> dict[str, float]:
+        if self.algorithm.task is not Task.CLASSIFY or step.model is None:
+            return {}
+        right = self.results(step) == self.scene.data.labels
+        return {part: float(right[rows].mean()) for part, rows in self.scored_rows().items()}
+
+    def cluster_scores(self, step: Step) -> dict[str, float]:
+        if self.algorithm.task is not Task.CLUSTER or step.model is None:
+            return {}
+        data, fitted = self.training.data, step.model.fitted()
+        return cluster_scores(data.X, self.results(step)[data.rows] if fitted is None else fitted, data.y)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """The last step's own metrics, and the scores that go with the task."""
+        accuracies = {f"{part}_accuracy": value for part, value in self.accuracies(self[-1]).items()}
+        return self.cluster_scores(self[-1]) | dict(self[-1].metrics) | accuracies
+
+    @property
+    def predictions(self) -> list[str | int | float | None]:
+        """The last step's, for each row of the table: a class name, cluster index or anomaly score."""
+        return self.predictions_at(self[-1])
+
+    def predictions_at(self, step: Step) -> list[str | int | float | None]:
+        results = [None if math.isnan(value) else value for value in self.results(step).tolist()]
+        if self.algorithm.task is Task.CLASSIFY:
+            return [None if value is None else self.scene.data.classes[int(value)] for value in results]
+        if self.algorithm.task is Task.CLUSTER:
+            return [None if value is None else int(value) for value in results]
+        return list(results)

@@ -1,0 +1,97 @@
+"""A scene is everything that decides a run: the same scene always gives the same steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms import find
+from playground.core.algorithm import Example, Task
+from playground.core.parameters import build, integer, number, specs
+from playground.core.preparation import Preparation
+from playground.data import catalogue
+from playground.data.dataset import MAX_ROWS, Array, Dataset
+from playground.data.splits import held_out
+
+USUAL_TEST_SHARE = 0.2
+SMALL_TABLE = 30
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """The controls and limits of the scene's fields of the same names."""
+
+    test_share: float = number(
+        0,
+        "Held out for testing",
+        0,
+        0.5,
+        limits=(0, 0.9),
+        percent=True,
+        help="The share of each class kept for testing.",
+    )
+    sample: int | None = integer(
+        None,
+        "Train on a sample of",
+        100,
+        10_000,
+        limits=(1, MAX_ROWS),
+        log=True,
+        off="all",
+        help="Rows picked by the seed.",
+    )
+    seed: int = integer(0, "Seed", 0, 2**31 - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`parameters` holds those that were set; the rest have the algorithm's defaults."""
+
+    data: Dataset
+    algorithm: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    preparation: Preparation = field(default_factory=Preparation)
+    test_share: float = 0
+    sample: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        values = self.settings()
+        object.__setattr__(self, "parameters", {name: getattr(values, name) for name in self.parameters})
+        for name, spec in specs(RunSettings).items():
+            object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
+
+    def settings(self) -> Any:
+        """The algorithm's parameter dataclass."""
+        return build(find(self.algorithm).parameters, self.parameters)
+
+    def test_rows(self) -> Array:
+        """A mask. Only a classifier has anything to test."""
+        if find(self.algorithm).task is not Task.CLASSIFY:
+            return np.zeros(len(self.data), bool)
+        return held_out(self.data, self.test_share, self.seed)
+
+    def with_data(self, data: Dataset) -> "Scene":
+        """For other data or other features: forgets the parameters that only made sense on the old."""
+        declared = specs(find(self.algorithm).parameters)
+        kept = {
+            name: value
+            for name, value in self.parameters.items()
+            if declared[name].kind not in ("positions", "numbers") and declared[name].slider
+        }
+        return replace(self, data=data, parameters=kept)
+
+
+def suitable_test_share(data: Dataset, current: float = USUAL_TEST_SHARE) -> float:
+    """A textbook table is used whole, so that the numbers are the book's."""
+    return 0 if len(data) < SMALL_TABLE else current
+
+
+def example_scene(algorithm: str, example: Example) -> Scene:
+    data = catalogue.load(example.data).with_roles(example.features)
+    return Scene(data, algorithm, example.parameters, test_share=suitable_test_share(data))
+
+
+def opening_scene() -> Scene:
+    return example_scene("svm", find("svm").works)

@@ -1,0 +1,116 @@
+"""The questions that the window asks of the engine. Each is answered quickly, so that the next can follow."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from playground.algorithms import find
+from playground.core.charts import Curves, Table
+from playground.core.metrics import CLUSTER_SCORES
+from playground.data.dataset import Array
+from playground.engine.curves import CurveMaker
+from playground.engine.frame import Frame, Viewport, plain_points
+from playground.engine.framing import Framer
+from playground.engine.run import Position, Run
+from playground.engine.scene import Scene
+from playground.engine.training import Note
+from playground.errors import InputError
+from playground.wording import num
+
+# Long enough for most runs to end, so that a boundary follows a dragged point instead of starting over.
+SEEK_SECONDS = 0.25
+SLICE_SECONDS = 0.008
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """`stops` lists, for each grain, the indices of its steps so far. `settled` means that all is computed."""
+
+    stops: tuple[Array, ...] = ()
+    outcome: str | None = None
+    curves: tuple[Curves, ...] | None = None
+    settled: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """If the step asked for was not `reached` in time, the frame is the latest so far."""
+
+    frame: Frame
+    progress: Progress
+    reached: bool = True
+
+
+def problem_frame(scene: Scene, problem: Note) -> Frame:
+    lines = find(scene.algorithm).lines(scene.settings())
+    return Frame(plain_points(scene), pseudocode=lines, problem=problem)
+
+
+class Service:
+    def __init__(self) -> None:
+        self._scene: Scene | None = None
+        self._run: Run | None = None
+        self._problem = Note("")
+        self._framer: Framer | None = None
+        self._curves: CurveMaker | None = None
+
+    def show(
+        self, scene: Scene | None, position: Position, viewport: Viewport, probe: tuple[float, float] | None
+    ) -> Shown:
+        """A frame of `scene`, or of the last scene if it is None."""
+        try:
+            if scene is not None:
+                self._scene, self._run, self._framer, self._curves = scene, None, None, None
+                self._run = Run(scene)
+                self._curves = CurveMaker(self._run)
+            if run := self._run:
+                run.advance(SEEK_SECONDS, lambda: run.reached(position))
+        except InputError as error:
+            self._run, self._problem = None, Note(str(error), error.offer)
+        assert self._scene is not None
+        if not self._run:
+            return Shown(problem_frame(self._scene, self._problem), Progress(settled=True))
+        if self._framer is None or self._framer.probe != probe:
+            self._framer = Framer(self._run, probe)
+        frame = self._framer.frame(self._run.index_of(position), viewport)
+        return Shown(frame, self._progress(), self._run.reached(position))
+
+    def work(self, grain: int) -> Progress:
+        """Compute ahead for a moment: first the steps, then their curves."""
+        if not self._run or self._curves is None:
+            return Progress(settled=True)
+        if not self._run.finished:
+            self._run.advance(SLICE_SECONDS)
+            return self._progress()
+        settled = self._curves.work(grain, SLICE_SECONDS)
+        return replace(self._progress(), curves=self._curves.curves(grain) if settled else None, settled=settled)
+
+    def stop(self) -> Progress:
+        if self._run and not self._run.finished:
+            self._run.stop()
+        return self._progress()
+
+    def scores(self, index: int) -> Table:
+        scores = self._run.cluster_scores(self._run[index]) if self._run else {}
+        return Table(
+            "Scores", ("measure", "value"), [(CLUSTER_SCORES[name], num(value)) for name, value in scores.items()]
+        )
+
+    def typeset(self, lines: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(typeset, lines))
+
+    def _progress(self) -> Progress:
+        if not self._run:
+            return Progress(settled=True)
+        return Progress(tuple(np.array(stops, np.int32) for stops in self._run.stops), self._run.outcome)
+
+
+@lru_cache(maxsize=512)
+def typeset(latex: str) -> str:
+    """One line of a formula as black SVG paths."""
+    import ziamath  # slow to import, and not needed for a first frame
+
+    ziamath.config.svg2 = False  # QtSvg has no <symbol>
+    ziamath.config.precision = 2
+    return str(ziamath.Latex(latex, size=19).svg())

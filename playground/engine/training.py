@@ -1,0 +1,162 @@
+"""From a scene to the rows that its algorithm trains on, with an account of every row left out."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms import find
+from playground.core import preparation
+from playground.core.algorithm import Algorithm, Data, Task
+from playground.core.parameters import specs
+from playground.data.dataset import UNLABELLED, Array, read_only
+from playground.data.splits import sampled
+from playground.data.stages import Features
+from playground.engine.scene import Scene
+from playground.errors import InputError, Offer
+from playground.wording import count, percent
+
+LOPSIDED_SPREAD = 10
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    offer: Offer | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """
+    original: (n, d) the training points in the table's units.
+    prepared: (rows, d) the whole table as the model sees it.
+    usable, test: masks over the table.
+    class_ids: for each of `data.classes`, its index among the table's classes.
+    """
+
+    data: Data
+    parameters: Any
+    pipeline: preparation.Pipeline
+    original: Array
+    prepared: Array
+    usable: Array
+    test: Array
+    class_ids: Array
+    notes: tuple[Note, ...]
+
+
+def prepare(scene: Scene) -> Training:
+    table, algorithm = scene.data, find(scene.algorithm)
+    features = _checked_features(scene, algorithm)
+    raw, test = table.matrix(table.features), scene.test_rows()
+    # An entry that shows one stage is given the table as it is.
+    settings = preparation.Preparation() if algorithm.task is Task.PREPARE else scene.preparation
+    fills = settings.imputation not in ("none", "drop")
+    gaps = np.isnan(raw).sum(axis=1)
+    if fills or (algorithm.accepts_missing and algorithm.task is Task.PREPARE):
+        usable = np.ones(len(table), bool)
+    elif algorithm.accepts_missing and settings.imputation != "drop":
+        usable = gaps < len(features)
+    else:
+        usable = gaps == 0
+    notes = _missing_notes(gaps > 0, usable, fills, settings)
+
+    wanted = usable & ~test
+    if algorithm.task is Task.CLASSIFY:
+        wanted &= table.labels != UNLABELLED
+    rows = np.flatnonzero(wanted)
+    if scene.sample is not None and len(rows) > scene.sample:
+        notes.append(
+            Note(f"Training on a sample of {scene.sample:,} of {len(rows):,} rows.", Offer("Use all", {"sample": None}))
+        )
+        rows = sampled(table, rows, scene.sample, scene.seed)
+    _check_rows(scene, algorithm, rows, usable)
+
+    pipeline, source, original = preparation.fit(raw[rows], features, settings, np.random.default_rng([scene.seed, 1]))
+    _check_limit(algorithm, len(rows), len(source))
+    rows, X = rows[source], pipeline.apply(original)
+    if not algorithm.accepts_missing and np.isnan(X).any():
+        empty = features[int(np.isnan(X).any(axis=0).argmax())]
+        raise InputError(f"{empty.name!r} has no value in any training row, so it cannot be filled in.")
+    labels, class_ids = table.labels[rows], np.arange(len(table.classes))
+    if algorithm.task is Task.CLASSIFY:
+        class_ids, labels = np.unique(labels, return_inverse=True)
+        if len(class_ids) < 2:
+            raise InputError(f"Add a second class: every training point is {table.classes[class_ids[0]]}.")
+    classes = tuple(table.classes[index] for index in class_ids)
+    data = Data(read_only(X), read_only(labels, int), pipeline.describe(features), classes, read_only(rows, int))
+    if algorithm.uses_distances and settings.scaling == settings.binning == "none":
+        notes += _scale_notes(data, settings)
+    parameters = _prepared_parameters(scene, pipeline)
+    return Training(data, parameters, pipeline, original, pipeline.apply(raw), usable, test, class_ids, tuple(notes))
+
+
+def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
+    table = scene.data
+    if not len(table):
+        raise InputError("There are no points yet. Click on the canvas to add some, or pick a dataset.")
+    if not table.features:
+        raise InputError("Choose a column other than the target to train on.")
+    features = tuple(table.column(name) for name in table.features)
+    for feature in features:
+        if feature.kind == "text":
+            raise InputError(f"{feature.name!r} is free text, which cannot be trained on. Choose another column.")
+        if feature.kind == "nominal" and len(feature.levels) > 2 and not algorithm.accepts_nominal:
+            raise InputError(
+                f"{algorithm.title} needs numbers, but the categories of {feature.name!r} have no order. "
+                "Choose another column, or make it ordinal."
+            )
+    return features
+
+
+def _check_rows(scene: Scene, algorithm: Algorithm, rows: Array, usable: Array) -> None:
+    table = scene.data
+    if algorithm.task is Task.CLASSIFY and table.class_column is None:
+        cause = f"{table.target!r} is a quantity" if table.target else "there is no target"
+        raise InputError(f"{algorithm.title} needs classes, but {cause}. Choose a target column that has classes.")
+    if not usable.any():
+        raise InputError(
+            "Every row lacks a value in the training columns. Fill the missing cells, or choose other columns."
+        )
+    if not len(rows):
+        raise InputError(f"{algorithm.title} needs labelled points. Pick a class and click, or relabel with the lasso.")
+
+
+def _check_limit(algorithm: Algorithm, rows: int, augmented: int) -> None:
+    if augmented > algorithm.row_limit:
+        size = algorithm.row_limit * rows // augmented
+        raise InputError(
+            f"{algorithm.title} is limited to {algorithm.row_limit:,} training rows, and this is {augmented:,}.",
+            Offer(f"Use a sample of {size:,}", {"sample": size}),
+        )
+
+
+def _missing_notes(incomplete: Array, usable: Array, fills: bool, settings: preparation.Preparation) -> list[Note]:
+    notes = []
+    if left_out := int((~usable).sum()):
+        offer = Offer("Fill them in", {"preparation": replace(settings, imputation="median")})
+        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", offer))
+    if kept := int((incomplete & usable).sum()):
+        notes.append(Note(f"{count(kept, 'row')} with missing values {'filled in' if fills else 'kept'}."))
+    return notes
+
+
+def _scale_notes(data: Data, settings: preparation.Preparation) -> list[Note]:
+    quantities = [index for index, feature in enumerate(data.features) if not feature.categorical]
+    spread = data.X[:, quantities].std(axis=0)
+    if len(data.X) < 10 or (spread > 0).sum() < 2 or spread.max() < LOPSIDED_SPREAD * spread[spread > 0].min():
+        return []
+    widest = data.features[quantities[spread.argmax()]].name
+    share = percent(spread.max() ** 2 / (spread**2).sum())
+    offer = Offer("Switch on scaling", {"preparation": replace(settings, scaling="z-score")})
+    return [Note(f"{widest} makes up {share} of the squared distances.", offer)]
+
+
+def _prepared_parameters(scene: Scene, pipeline: preparation.Pipeline) -> Any:
+    parameters, width = scene.settings(), len(scene.data.features)
+    for name, spec in specs(parameters).items():
+        if spec.kind == "positions" and (places := getattr(parameters, name)):
+            if len(places[0]) != width:
+                raise InputError(f"Each of the {name} needs {count(width, 'coordinate')}, one for each feature.")
+            parameters = replace(parameters, **{name: tuple(map(tuple, pipeline.apply(np.array(places))))})
+    return parameters
