@@ -1,0 +1,43 @@
+"""The playground from Python."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from playground.core.parameters import build
+from playground.core.preparation import Preparation
+from playground.data.arrays import from_arrays
+from playground.engine.run import Run
+from playground.engine.scene import Scene
+from playground.scenes.files import Bookmark
+from playground.system import check_display
+
+
+def run(
+    id: str,
+    X: Any,
+    y: Any = None,
+    *,
+    seed: int = 0,
+    test_share: float = 0,
+    sample: int | None = None,
+    prepare: Mapping[str, Any] | None = None,
+    **params: Any,
+) -> Run:
+    """All the steps of an algorithm on every column of X, an array or a DataFrame.
+
+    The result is a sequence of steps that also has `outcome`, `metrics` and `predictions`.
+    Raises InputError, with a sentence that names the cause, if the data or a parameter cannot be used.
+    """
+    return Run(
+        Scene(from_arrays(X, y), id, params, build(Preparation, prepare or {}), test_share, sample, seed)
+    ).advance()
+
+
+def show(X: Any, y: Any = None, *, algorithm: str | None = None, **params: Any) -> None:
+    """Open the window on an array or a DataFrame, with its first two columns on the axes, until it is closed."""
+    data = from_arrays(X, y).on_axes_only()
+    scene = Scene(data, algorithm or ("decision-tree" if len(data.classes) > 1 else "kmeans"), params)
+    check_display()
+    from playground.ui.app import launch  # Qt only when a window is wanted
+
+    launch(Bookmark(scene))

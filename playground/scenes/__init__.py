@@ -1,0 +1,1 @@
+"""What the playground writes to disk."""

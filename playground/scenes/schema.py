@@ -1,0 +1,83 @@
+"""The fields of a `.playground` file. A change here needs a new VERSION, a migration and a line in docs/files.md."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct
+
+from playground.data.dataset import MAX_COLUMNS, MAX_ROWS, Kind
+from playground.data.generators import MAX_SIZE
+
+FORMAT = "ml-playground"
+VERSION = 1
+
+Coordinate = Annotated[float, Meta(ge=-1e40, le=1e40)]
+Pixels = Annotated[int, Meta(ge=1, le=20_000)]
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Cell = float | str | None
+
+
+class Header(Struct):
+    format: str
+    version: int
+
+
+class Strict(Struct, forbid_unknown_fields=True):
+    """A misspelt field is an error, not a setting that silently has no effect."""
+
+
+class SavedColumn(Strict, omit_defaults=True):
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+
+
+class SavedRecipe(Strict):
+    generator: str
+    size: Annotated[int, Meta(ge=1, le=MAX_SIZE)]
+    noise: Annotated[float, Meta(ge=0, le=1)]
+    seed: Count
+
+
+class SavedData(Strict):
+    name: str
+    credit: str
+    recipe: SavedRecipe | None
+    axes: tuple[str, str]
+    target: str | None
+    features: tuple[str, ...] | None
+    columns: Annotated[list[SavedColumn], Meta(min_length=1, max_length=MAX_COLUMNS)]
+    rows: Raw  # Rows; kept raw so that each can have a line to itself
+
+
+Rows = Annotated[list[Annotated[list[Cell], Meta(max_length=MAX_COLUMNS + 1)]], Meta(max_length=MAX_ROWS)]
+
+
+class SavedStep(Strict):
+    grain: str
+    number: Annotated[int, Meta(ge=1, le=2**31 - 1)] | None  # None is the last
+
+
+class SavedView(Strict):
+    left: Coordinate
+    right: Coordinate
+    bottom: Coordinate
+    top: Coordinate
+    width: Pixels
+    height: Pixels
+
+
+class SavedScene(Strict):
+    algorithm: str
+    parameters: dict[str, Any]
+    preparation: dict[str, Any]
+    test_share: float
+    sample: int | None
+    seed: int
+    step: SavedStep
+    view: SavedView | None
+    probe: tuple[Coordinate, Coordinate] | None
+    data: SavedData
+
+
+class SavedFile(Header, forbid_unknown_fields=True):
+    scene: SavedScene
