@@ -1,13 +1,14 @@
 """The playground from Python."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.arrays import from_arrays
 from playground.engine.run import Run
-from playground.engine.scene import Scene
+from playground.engine.scene import Scene, first_scene
 from playground.scenes.files import Bookmark
 from playground.system import check_display
 
@@ -35,8 +36,8 @@ def run(
 
 def show(X: Any, y: Any = None, *, algorithm: str | None = None, **params: Any) -> None:
     """Open the window on an array or a DataFrame, with its first two columns on the axes, until it is closed."""
-    data = from_arrays(X, y).on_axes_only()
-    scene = Scene(data, algorithm or ("decision-tree" if len(data.classes) > 1 else "kmeans"), params)
+    scene = first_scene(replace(from_arrays(X, y), chosen_features=None))
+    scene = replace(scene, algorithm=algorithm or scene.algorithm, parameters=params)
     check_display()
     from playground.ui.app import launch  # Qt only when a window is wanted
 

@@ -62,6 +62,7 @@ class Matrix(Chart):
 
     counts: Array
     names: Sequence[str]
+    groups: Sequence[int]  # each class's index in the table
     row_label: str
     column_label: str
 

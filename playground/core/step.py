@@ -34,6 +34,7 @@ class Story:
     groups: Array | None = None
     values: Mapping[str, Array] = field(default_factory=dict)
     chart_first: bool = True
+    group_name: str = "cluster"
 
 
 def told_later(tell: Callable[Arguments, Story]) -> Callable[Arguments, Callable[[], Story]]:

@@ -167,9 +167,6 @@ class Dataset:
         """Replace the columns of the same names, and append the others."""
         return replace(self, columns=tuple((self._by_name | {column.name: column for column in changed}).values()))
 
-    def on_axes_only(self) -> Dataset:
-        return replace(self, chosen_features=None)
-
     @property
     def trainable(self) -> list[str]:
         """The columns that could be features."""

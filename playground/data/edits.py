@@ -5,7 +5,18 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from playground.data.dataset import DAY_RANGE, MAX_CLASSES, UNLABELLED, Array, Column, Dataset, unique_names
+from playground.data.cells import MISSING, coded, day, is_number, typed_value
+from playground.data.dataset import (
+    DAY_RANGE,
+    MAX_CLASSES,
+    UNLABELLED,
+    Array,
+    Column,
+    Dataset,
+    Kind,
+    default_axes,
+    unique_names,
+)
 from playground.errors import InputError
 
 
@@ -67,3 +78,60 @@ def with_cells(column: Column, rows: Array, values: Array | float) -> Column:
     cells = column.values.copy()
     cells[rows] = values
     return replace(column, values=cells)
+
+
+def type_cell(data: Dataset, row: int, name: str, text: str) -> Dataset:
+    """The row after the last is a new one. The first thing typed into an empty column sets its kind."""
+    column = (grown := add_rows(data, 1) if row == len(data) else data).column(name)
+    if column.missing == len(grown) and not column.levels and text.strip() not in MISSING:
+        kind: Kind = "numeric" if is_number(text.strip()) else "nominal" if day(text.strip(), True) is None else "date"
+        column = replace(column, kind=kind)
+    column, value = typed_value(column, text)
+    return grown.with_columns(with_cells(column, np.array([row]), value))
+
+
+def add_column(data: Dataset) -> Dataset:
+    name = unique_names([*data.names, ""])[-1]
+    return data.with_columns(Column(name, "numeric", np.full(len(data), np.nan)))
+
+
+def remove_column(data: Dataset, name: str) -> Dataset:
+    columns = tuple(column for column in data.columns if column.name != name)
+    if not columns:
+        raise InputError("A table needs at least one column.")
+    target = None if data.target == name else data.target
+    axes = default_axes(columns, target) if name in data.axes else data.axes
+    features = tuple(feature for feature in data.chosen_features or () if feature != name)
+    return replace(data, columns=columns, target=target, axes=axes, chosen_features=features or None)
+
+
+def rename_column(data: Dataset, old: str, new: str) -> Dataset:
+    if not new or (new != old and new in data.names):
+        raise InputError(f"There is already a column called {new!r}." if new else "A column needs a name.")
+
+    def renamed(name: str) -> str:
+        return new if name == old else name
+
+    return replace(
+        data,
+        columns=tuple(replace(column, name=renamed(column.name)) for column in data.columns),
+        axes=(renamed(data.axes[0]), renamed(data.axes[1])),
+        target=data.target and renamed(data.target),
+        chosen_features=data.chosen_features and tuple(map(renamed, data.chosen_features)),
+    )
+
+
+def convert_column(data: Dataset, name: str, kind: Kind, order: tuple[str, ...] = ()) -> Dataset:
+    """Refuses if a cell would be lost."""
+    column = data.column(name)
+    cells = [column.text(value) for value in column.values.tolist()]
+    converted = Column(name, kind, np.empty(0))
+    if converted.categorical:
+        return data.with_columns(coded(name, cells, kind, order or column.levels))
+    values = {cell: typed_value(converted, cell)[1] for cell in dict.fromkeys(cells)}
+    return data.with_columns(replace(converted, values=np.array([values[cell] for cell in cells])))
+
+
+def empty_table() -> Dataset:
+    columns = tuple(Column(name, "numeric", np.empty(0)) for name in ("x1", "x2", "class"))
+    return Dataset("Table", columns, ("x1", "x2"), "class")

@@ -43,12 +43,14 @@ class CurveMaker:
             present = np.isfinite(y)
             return [Curve(label, np.array(ordinals)[present] + 1, y[present], dashed)] if present.any() else []
 
-        x_label = f"by {run.algorithm.grains[grain]}"
+        by = f"by {run.algorithm.grains[grain]}"
         scores = [self._accuracies.get(index, {}) for index in indices]
         lines = [
             line for part in ("train", "test") for line in curve(part, [s.get(part) for s in scores], part == "test")
         ]
-        charts = [Curves(ACCURACY, lines, x_label, percent=True)]
+        charts = [Curves(ACCURACY, lines, f"{ACCURACY} {by}", percent=True)]
         for name, label in run.algorithm.metrics.items():
-            charts.append(Curves(label, curve(label, [run[index].metrics.get(name) for index in indices]), x_label))
+            charts.append(
+                Curves(label, curve(label, [run[index].metrics.get(name) for index in indices]), f"{label} {by}")
+            )
         return tuple(chart for chart in charts if chart.curves)

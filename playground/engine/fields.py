@@ -14,6 +14,7 @@ from playground.core.marks import Contour
 from playground.core.models import Partition, Scorer
 from playground.data.dataset import Array
 from playground.engine.frame import Heat, Lines, Regions, Viewport
+from playground.engine.polygons import CORNERS, flat_regions
 from playground.engine.projection import Projection
 
 CELL_PIXELS = 4
@@ -39,11 +40,14 @@ class Fields:
         return Heat(self.viewport, _bytes(share), (low, high), model.label)
 
     def regions(self, model: Partition) -> Regions:
-        regions, boundary = self._polygons(model) if self._is_flat(model) else self._contoured(model)
         doubt = None
         if model.sure_at:
             scores = np.sort(self._scores(model, *self._cell_centres()), axis=2)
             doubt = _bytes(1 - (scores[..., -1] - scores[..., -2]) / model.sure_at)
+        if self._is_flat(model):
+            corners = self.projection.to_model(self._to_canvas(CORNERS * self.size))
+            return flat_regions(self.viewport, model.scores(corners), doubt)
+        regions, boundary = self._contoured(model)
         placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
         return Regions(self.viewport, placed, [self._to_canvas(line) for line in boundary], doubt)
 
@@ -57,26 +61,6 @@ class Fields:
 
     def _is_flat(self, model: Partition) -> bool:
         return model.affine and not any(len(self.projection.edges(axis)) for axis in (0, 1))
-
-    def _polygons(self, model: Partition) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
-        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * self.size
-        scores = model.scores(self.projection.to_model(self._to_canvas(corners)))
-        regions, boundary = [], []
-        for group in range(scores.shape[1]):
-            # Each vertex carries its scores, which interpolate exactly because they are linear.
-            polygon = np.hstack([corners, scores])
-            for rival in range(scores.shape[1]):
-                lead = polygon[:, 2 + group] - polygon[:, 2 + rival]
-                polygon = _clipped(polygon, lead, lead >= 0 if group <= rival else lead > 0)
-            if len(polygon) > 2:
-                regions.append((group, [polygon[:, :2]]))
-                sides = np.stack([polygon[:, :2], np.roll(polygon[:, :2], -1, axis=0)], axis=1)
-                on_border = ((sides < HAIR) | (sides > self.size - HAIR)).all(axis=1) & (np.ptp(sides, axis=1) < HAIR)
-                # Two regions share each inner side, running opposite ways; keep one.
-                boundary += [
-                    side for side in sides[~on_border.any(axis=1)] if tuple(side[0].round(3)) < tuple(side[1].round(3))
-                ]
-        return regions, boundary
 
     def _contoured(self, model: Partition) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
         xs, ys, scores = self._sample(model)
@@ -153,22 +137,6 @@ def _lead(scores: Array, winners: Array, group: int) -> Array:
             np.maximum(rival, scores[..., other], out=rival)
     gap = np.clip(np.abs(scores[..., group] - rival), 1e-300, 1e300)
     return np.where(winners == group, gap, -gap)
-
-
-def _clipped(polygon: Array, lead: Array, inside: Array) -> Array:
-    """The part of a convex polygon where a linear function, `lead` at the vertices, is positive."""
-    if inside.all() or not inside.any():
-        return polygon[inside]
-    kept = []
-    for index in range(len(polygon)):
-        before = index - 1
-        if inside[before] != inside[index]:
-            kept.append(
-                polygon[before] + (polygon[index] - polygon[before]) * lead[before] / (lead[before] - lead[index])
-            )
-        if inside[index]:
-            kept.append(polygon[index])
-    return np.array(kept)
 
 
 def _simplified(line: Array) -> Array:

@@ -72,10 +72,10 @@ class Viewport:
         unit = {"z-score": positions.std(axis=0), "min-max": span}.get(scene.preparation.scaling, np.ones(2))
         unit = np.where(unit > 0, unit, span)
         # The margins hold the legend above, and the ticks left and below.
-        pixel = span / np.maximum(np.array([self.width - 110, self.height - 120]), 40)
+        pixel = span / np.maximum(np.array([self.width - 120, self.height - 140]), 40)
         if (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min() and not categorical.any():
             pixel = unit * (pixel / unit).max()
-        return self.around((low + high) / 2 + pixel * [-12, 4], pixel)
+        return self.around((low + high) / 2 + pixel * [-18, 0], pixel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,7 @@ class Regions:
     regions: list[tuple[int, list[Array]]]
     boundary: list[Array]
     doubt: Array | None = None
+    corner_scores: Array | None = None  # of a linear model, which is all that it takes to glide to another
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +165,7 @@ class Frame:
     handles: Handles | None = None
     charts: tuple[Chart, ...] = ()
     chart_first: bool = True
+    group_name: str = ""
     confusion: tuple[Chart, ...] = ()
     stats: tuple[tuple[str, str], ...] = ()
     notes: tuple[Note, ...] = ()

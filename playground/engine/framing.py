@@ -59,6 +59,7 @@ class Framer:
             marks=(*self._copies(), *self._placed(story.marks, fields)),
             handles=self.projection.handles(handles) if handles else None,
             charts=tuple(map(self._placed_chart, story.charts)),
+            group_name=story.group_name,
             chart_first=story.chart_first,
             confusion=self._confusion(step, results),
             stats=self._stats(step),
@@ -122,7 +123,7 @@ class Framer:
         names = [table.classes[index] for index in present]
         for part, rows in self.run.scored_rows().items():
             counts = confusion(table.labels[rows], results[rows], len(table.classes))[np.ix_(present, present)]
-            matrices.append(Matrix(part, counts, names, "true", "predicted"))
+            matrices.append(Matrix(part, counts, names, present.tolist(), "true", "predicted"))
         return tuple(matrices)
 
     def _stats(self, step: Step) -> tuple[tuple[str, str], ...]:

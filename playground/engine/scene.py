@@ -41,7 +41,7 @@ class RunSettings:
         off="all",
         help="Rows picked by the seed.",
     )
-    seed: int = integer(0, "Seed", 0, 2**31 - 1)
+    seed: int = integer(0, "Seed", 0, 2**31 - 1, slider=False, help="The same seed gives the same run and split.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,3 +95,8 @@ def example_scene(algorithm: str, example: Example) -> Scene:
 
 def opening_scene() -> Scene:
     return example_scene("svm", find("svm").works)
+
+
+def first_scene(data: Dataset) -> Scene:
+    """With an algorithm that suits the data."""
+    return Scene(data, "decision-tree" if len(data.classes) > 1 else "kmeans", test_share=suitable_test_share(data))

@@ -113,4 +113,4 @@ def typeset(latex: str) -> str:
 
     ziamath.config.svg2 = False  # QtSvg has no <symbol>
     ziamath.config.precision = 2
-    return str(ziamath.Latex(latex, size=19).svg())
+    return str(ziamath.Latex(latex, size=17).svg())

@@ -1,33 +1,19 @@
 """The engine in a process of its own: `python -m playground.engine.worker`.
 
 A busy thread would starve the window's painting. A plain subprocess, unlike `multiprocessing`, also starts from a
-script with no `__main__` guard. Messages are length-prefixed pickles on private pipes; no file is ever unpickled.
+script with no `__main__` guard.
 """
 
 import os
 import pickle
 import queue
-import struct
 import threading
 import traceback
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from playground.engine.messages import HEADER, Failure, encode
 from playground.engine.service import Service
-
-HEADER = struct.Struct("<Q")
-
-
-@dataclass(frozen=True)
-class Failure:
-    summary: str
-    details: str
-
-
-def encode(message: Any) -> bytes:
-    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return HEADER.pack(len(body)) + body
 
 
 def _listen(source: BinaryIO, requests: "queue.SimpleQueue[bytes]") -> None:
@@ -55,7 +41,4 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    # Under its own name, so that the window can unpickle a Failure.
-    from playground.engine import worker
-
-    worker.serve()
+    serve()

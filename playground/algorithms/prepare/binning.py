@@ -102,7 +102,7 @@ def tell_bins(model: Binned, column: int) -> Story:
     bins, names = bin_of(model.data.X[:, column], edges), bin_names(edges)
     sizes = np.bincount(bins, minlength=len(names))
     caption = f"Each {name} is replaced by its bin. The bins hold {listing(map(str, sizes))} rows."
-    return Story(caption, (), settled(model), [Bars("Bins", names, sizes, "rows")], groups=bins)
+    return Story(caption, (), settled(model), [Bars("Bins", names, sizes, "rows")], groups=bins, group_name="bin")
 
 
 BINNING = Algorithm(

@@ -1,0 +1,105 @@
+"""Keeps a copy of each window's work, to bring back after a crash, a kill or a quit without saving.
+
+Every window has a file of its own, and holds a lock on it for as long as its process lives.
+"""
+
+import uuid
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+
+from playground.errors import InputError
+from playground.scenes import files
+from playground.ui.background import Background
+from playground.ui.document import Origin
+from playground.ui.workspace import Workspace
+
+DELAY_MS = 1_000
+
+
+def data_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+
+
+def _locked(path: Path) -> QLockFile | None:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # a lock is stale only when its process has gone, however old it is
+    return lock if lock.tryLock(0) else None
+
+
+class Autosave(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace, self.folder = workspace, data_folder() / "autosave"
+        self.path = self.folder / f"{uuid.uuid4().hex}{files.SUFFIX}"
+        with suppress(OSError):  # the first save reports it
+            self.folder.mkdir(parents=True, exist_ok=True)
+        self._lock, self._warned = _locked(self.path), False
+        self.background = Background(self)
+        self.timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self.timer.timeout.connect(self._save_soon)
+        workspace.document.changed.connect(self.schedule)
+
+    def schedule(self) -> None:
+        if not self.timer.isActive():  # not restarted, or steady drawing would never be saved
+            self.timer.start()
+
+    def left_behind(self) -> list[Path]:
+        """The files of windows that are gone, newest first."""
+        found = {}
+        for path in self.folder.glob(f"*{files.SUFFIX}"):
+            if path != self.path and (lock := _locked(path)):
+                with suppress(OSError):
+                    found[path] = path.stat().st_mtime
+                lock.unlock()
+        return sorted(found, key=found.__getitem__, reverse=True)
+
+    def recover(self, path: Path) -> None:
+        """Opens it here, as unsaved work. It is removed only once this window has saved its own copy."""
+        if not (lock := _locked(path)):
+            self.workspace.said.emit("Another window has just taken that work.")
+            return
+        try:
+            bookmark = files.load(path)
+            self.workspace.open("Recover", bookmark, Origin())
+            files.save(self.path, bookmark)
+            path.unlink(missing_ok=True)
+            self.workspace.said.emit("Your unsaved points are back.")
+        except InputError as error:
+            self.workspace.said.emit(f"Unsaved work is kept in {self.folder}. {error}")
+        finally:
+            lock.unlock()
+
+    def close(self) -> None:
+        """Raises InputError if there is unsaved work and it cannot be kept."""
+        self.timer.stop()
+        self.background.close()
+        self.background = Background(self)
+        self._job()()
+
+    def release(self) -> None:
+        self.background.close()
+        if self._lock:
+            self._lock.unlock()
+
+    def _job(self) -> partial[None]:
+        if self.workspace.document.has_unsaved_points:
+            return partial(files.save, self.path, self.workspace.bookmark())
+        return partial(_remove, self.path)
+
+    def _save_soon(self) -> None:
+        self.timer.start() if self.background.pending else self.background.start(
+            self._job(), lambda _: None, self._warn
+        )
+
+    def _warn(self, reason: str) -> None:
+        if not self._warned:
+            self._warned = True
+            self.workspace.said.emit(f"Autosave is not working, so save your points yourself. {reason}")
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

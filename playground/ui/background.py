@@ -1,0 +1,38 @@
+"""Reading and writing files off the window's thread."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from playground.errors import InputError
+
+
+class Background(QObject):
+    """Jobs run one at a time, in order. Their result, or an InputError's message, is handed over on the window's thread."""
+
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.pending = 0
+        self._closed = False
+        self._pool = ThreadPoolExecutor(1)
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(self, job: Callable[[], Any], done: Callable[[Any], object], refused: Callable[[str], object]) -> None:
+        self.pending += 1
+        self._pool.submit(job).add_done_callback(
+            lambda future: self._closed or self._finished.emit(future, done, refused)
+        )
+
+    def close(self, wait: bool = True) -> None:
+        self._closed = True
+        self._pool.shutdown(wait, cancel_futures=not wait)
+
+    def _deliver(self, future: Future[Any], done: Callable[[Any], object], refused: Callable[[str], object]) -> None:
+        self.pending -= 1
+        if not self._closed:
+            error = future.exception()
+            refused(str(error)) if isinstance(error, InputError) else done(future.result())

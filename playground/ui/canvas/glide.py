@@ -1,0 +1,66 @@
+"""Frames between two steps: centres and straight lines slide to their new places."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.marks import Centres, Mark, Segments
+from playground.data.dataset import Array
+from playground.engine.frame import Frame, Lines, Regions
+from playground.engine.polygons import flat_regions
+
+GLIDE_MS = 200
+
+
+def glides(before: Frame, after: Frame) -> bool:
+    """Whether anything would move."""
+    return between(before, after, 0.5) is not after
+
+
+def between(before: Frame, after: Frame, share: float) -> Frame:
+    earlier = {(type(mark), mark.label): mark for mark in before.marks}
+    marks = tuple(_mark(earlier.get((type(mark), mark.label)), mark, share) for mark in after.marks)
+    background = after.background
+    if isinstance(before.background, Regions) and isinstance(background, Regions):
+        background = _regions(before.background, background, share)
+    return (
+        after
+        if marks == after.marks and background is after.background
+        else replace(after, marks=marks, background=background)
+    )
+
+
+def _mixed(before: Array, after: Array, share: float) -> Array:
+    moves = before.shape == after.shape and np.isfinite([before, after]).all() and not np.array_equal(before, after)
+    return before + share * (after - before) if moves else after
+
+
+def _mark(before: Mark | None, after: Mark, share: float) -> Mark:
+    if isinstance(before, Centres) and isinstance(after, Centres):
+        at = _mixed(before.at, after.at, share)
+        return after if at is after.at else replace(after, at=at)
+    if isinstance(before, Segments) and isinstance(after, Segments) and after.arrows and after.role == "focus":
+        start, end = _mixed(before.start, after.start, share), _mixed(before.end, after.end, share)
+        return after if start is after.start and end is after.end else replace(after, start=start, end=end)
+    if (
+        isinstance(before, Lines)
+        and isinstance(after, Lines)
+        and [len(line) for line in before.lines + after.lines] == [2, 2] * len(after.lines)
+    ):
+        lines = _mixed(np.array(before.lines), target := np.array(after.lines), share)
+        return after if lines is target else replace(after, lines=list(lines))
+    return after
+
+
+def _regions(before: Regions, after: Regions, share: float) -> Regions:
+    if before.corner_scores is None or after.corner_scores is None or before.viewport != after.viewport:
+        return after
+    # To one size, or a line with large weights would be there almost from the start.
+    old, new = (scores / (np.abs(scores).max() or 1) for scores in (before.corner_scores, after.corner_scores))
+    scores = _mixed(old, new, share)
+    if scores is new:
+        return after
+    doubt = after.doubt
+    if before.doubt is not None and doubt is not None:
+        doubt = _mixed(before.doubt.astype(float), doubt.astype(float), share).astype(np.uint8)
+    return flat_regions(after.viewport, scores, doubt)

@@ -1,0 +1,30 @@
+"""What to say about the point under the mouse."""
+
+import math
+
+from playground.data.dataset import UNLABELLED
+from playground.engine.frame import Frame
+from playground.engine.scene import Scene
+from playground.scenes.predictions import result_column
+from playground.wording import num
+
+
+def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
+    data = scene.data
+    first = dict.fromkeys([*data.axes, *filter(None, [data.target]), *data.features, *data.names])
+    cells = [
+        f"{name}: {(column := data.column(name)).text(column.values[row]) or 'missing'}" for name in list(first)[:20]
+    ]
+    part = " · held out for testing" if frame.points.test[row] else ""
+    lines = [f"Point {row + 1}{part}", *(cells if len(cells) <= 9 else [*cells[:8], "…"])]
+    if (result := result_column(scene, frame.results)) and not math.isnan(value := result.values[row]):
+        verdict = ""
+        if result.categorical and data.labels[row] != UNLABELLED:
+            verdict = " (right)" if value == data.labels[row] else " (wrong)"
+        lines.append(f"→ {result.name}: {result.text(value) if result.categorical else num(value)}{verdict}")
+    elif frame.points.groups is not None and frame.points.groups[row] >= 0:
+        size = int((frame.points.groups == frame.points.groups[row]).sum())
+        lines.append(f"→ in a {frame.group_name} of {size:,}")
+    return lines + [
+        f"→ {name}: {num(values[row])}" for name, values in frame.values.items() if not math.isnan(values[row])
+    ]

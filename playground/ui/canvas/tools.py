@@ -1,0 +1,225 @@
+"""What a press, drag and release do with each tool. Positions are in the canvas's pixels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+
+from playground.data import edits
+from playground.data.dataset import Array
+from playground.engine.frame import Viewport
+from playground.ui.paint.brush import Brush, colour, polygon
+from playground.ui.paint.marks import CENTRE_RADIUS
+from playground.ui.player import Player
+from playground.ui.workspace import Workspace
+
+CLICK_SLACK = 6
+REACH = 9
+SPRAY_RADIUS, SPRAY_SPACING, SPRAY_BURST = 26, 9, 4
+ERASER_RADIUS = 16
+
+
+def distances(player: Player, xy: Array, pixel: Array) -> Array:
+    return np.nan_to_num(np.hypot(*(player.viewport.to_pixels(xy) - pixel).T), nan=np.inf)
+
+
+def nearest(player: Player, xy: Array, pixel: Array, reach: float = REACH) -> int | None:
+    gaps = distances(player, xy, pixel)
+    return int(gaps.argmin()) if len(gaps) and gaps.min() <= reach else None
+
+
+def handle_at(player: Player, pixel: Array) -> int | None:
+    handles = player.frame.handles
+    return nearest(player, handles.xy, pixel, CENTRE_RADIUS + 2) if handles else None
+
+
+def tidy(xy: Array, viewport: Viewport) -> Array:
+    """No more digits than a pixel can tell, so that the numbers on screen are the numbers computed with."""
+    digits = -np.floor(np.log10(viewport.pixel)).astype(int)
+    return np.column_stack([xy[:, axis].round(digits[axis]) for axis in (0, 1)])
+
+
+class Gesture:
+    """From a press to its release. It is a click until the mouse has left CLICK_SLACK, and then a drag."""
+
+    def __init__(self, workspace: Workspace, player: Player, pixel: Array) -> None:
+        self.workspace, self.document, self.player = workspace, workspace.document, player
+        self.start, self.latest, self.dragging = pixel, pixel, False
+        self.begin()
+
+    def move(self, pixel: Array) -> None:
+        self.dragging |= bool(np.hypot(*(pixel - self.start)) > CLICK_SLACK)
+        if self.dragging:
+            self.drag(pixel)
+            self.latest = pixel
+
+    def release(self) -> None:
+        self.drop() if self.dragging else self.click()
+
+    def place(self, pixels: Array) -> Array:
+        return tidy(self.player.viewport.from_pixels(np.atleast_2d(pixels)), self.player.viewport)
+
+    def add(self, label: str, pixels: Array) -> None:
+        self.document.edit(label, lambda data: edits.add_points(data, self.place(pixels), self.workspace.label), self)
+
+    def stroke(self, pixel: Array, spacing: float) -> Array:
+        """Spots along the way from the latest, since a fast mouse reports few."""
+        return np.linspace(self.latest, pixel, int(np.hypot(*(pixel - self.latest)) / spacing) + 2)[1:]
+
+    def begin(self) -> None: ...
+    def click(self) -> None: ...
+    def drag(self, pixel: Array) -> None: ...
+    def drop(self) -> None: ...
+    def hold(self) -> None: ...
+    def paint(self, brush: Brush) -> None: ...
+
+
+class Pan(Gesture):
+    def drag(self, pixel: Array) -> None:
+        view = self.player.viewport
+        self.player.look_at(
+            view.around((view.low + view.high) / 2 - (pixel - self.latest) * view.pixel * [1, -1], view.pixel)
+        )
+
+
+class Move(Pan):
+    """Drags a handle, a point, or else the view. A click places a handle if the algorithm is waiting for one."""
+
+    def begin(self) -> None:
+        self.handles, self.handle = self.player.frame.handles, handle_at(self.player, self.start)
+        row = nearest(self.player, self.player.frame.points.xy, self.start)
+        self.grab([] if row is None else [row])
+
+    def grab(self, rows: Array | list[int]) -> None:
+        rows, xy = np.array(rows, int), self.player.frame.points.xy
+        self.rows = rows[~np.isnan(xy[rows]).any(axis=1)]
+        self.origins, self.size = self.document.data.matrix(self.document.data.axes)[self.rows], len(self.document.data)
+        self.origins = np.where(np.isnan(self.origins), xy[self.rows], self.origins)
+
+    def drag(self, pixel: Array) -> None:
+        if self.handle is not None:
+            self.put_handle(self.handle, pixel)
+        elif not len(self.rows):
+            super().drag(pixel)
+        elif self.size == len(self.document.data):  # an undo in mid-drag may have taken the rows away
+            moved = tidy(
+                self.origins + (pixel - self.start) * self.player.viewport.pixel * [1, -1], self.player.viewport
+            )
+            self.document.edit("Move points", lambda data: edits.move_rows(data, self.rows, moved), self)
+
+    def put_handle(self, index: int, pixel: Array) -> None:
+        assert self.handles
+        self.player.play(False)
+        self.player.first()  # where handles stand as placed
+        self.document.set_parameters("Place centres", self.handles.moved(index, self.place(pixel)[0]), self)
+
+    def click(self) -> None:
+        if self.handles and self.handles.wants_more:
+            # The scene, because after quick clicks the frame may not show the latest handle yet.
+            placed = self.document.scene.parameters.get(self.handles.parameter, ())
+            self.handles = replace(self.handles, values=np.reshape(placed, (-1, len(self.handles.template))))
+            self.put_handle(len(placed), self.start)
+        else:
+            self.plain_click()
+
+    def plain_click(self) -> None:
+        self.document.select(self.rows)
+
+
+class Point(Move):
+    def plain_click(self) -> None:
+        self.add("Add point", self.start)
+
+
+class Spray(Gesture):
+    def begin(self) -> None:
+        self.rng, self.owed = np.random.default_rng(), 0.0
+        self.spray(np.tile(self.start, (SPRAY_BURST, 1)))
+
+    def drag(self, pixel: Array) -> None:
+        self.owed += np.hypot(*(pixel - self.latest)) / SPRAY_SPACING
+        if count := int(self.owed):
+            self.owed -= count
+            self.spray(np.linspace(self.latest, pixel, count + 1)[1:])
+
+    def hold(self) -> None:
+        self.spray(self.latest[None])
+
+    def spray(self, centres: Array) -> None:
+        self.add("Spray", centres + self.rng.normal(0, SPRAY_RADIUS / 2, centres.shape))
+
+
+class Erase(Gesture):
+    def begin(self) -> None:
+        self.drag(self.start)
+
+    def drag(self, pixel: Array) -> None:
+        xy = self.player.frame.points.xy
+        gaps = np.min([distances(self.player, xy, spot) for spot in self.stroke(pixel, ERASER_RADIUS / 2)], axis=0)
+        if len(rows := np.flatnonzero(gaps <= ERASER_RADIUS)):
+            self.document.edit("Erase", lambda data: edits.remove_rows(data, rows), self)
+
+
+class Lasso(Move):
+    """Draws a loop round points, or drags those that it already holds."""
+
+    def begin(self) -> None:
+        self.handles = self.handle = None
+        held = self.document.selection
+        self.grab(
+            held if nearest(self.player, self.player.frame.points.xy[held], self.start, 2 * REACH) is not None else []
+        )
+        self.loop = [self.start]
+
+    def drag(self, pixel: Array) -> None:
+        super().drag(pixel) if len(self.rows) else self.loop.append(pixel)
+
+    def drop(self) -> None:
+        if not len(self.rows):
+            loop, pixels = polygon(np.array(self.loop)), self.player.viewport.to_pixels(self.player.frame.points.xy)
+            near = np.flatnonzero(
+                ((pixels >= np.min(self.loop, axis=0)) & (pixels <= np.max(self.loop, axis=0))).all(axis=1)
+            )
+            self.document.select(
+                [row for row in near.tolist() if loop.containsPoint(QPointF(*pixels[row]), Qt.FillRule.WindingFill)]
+            )
+
+    def plain_click(self) -> None:
+        row = nearest(self.player, self.player.frame.points.xy, self.start)
+        self.document.select([] if row is None else [row])
+
+    def paint(self, brush: Brush) -> None:
+        accent = brush.theme.accent
+        brush.use(accent, 1.5, dashed=True, fill=colour(accent, 0.08)).drawPolygon(polygon(np.array(self.loop)))
+
+
+class Probe(Gesture):
+    def begin(self) -> None:
+        self.drag(self.start)
+
+    def drag(self, pixel: Array) -> None:
+        x, y = self.place(pixel)[0].tolist()
+        self.player.place_probe((x, y))
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    key: str
+    icon: str
+    help: str
+    gesture: Callable[[Workspace, Player, Array], Gesture]
+    radius: float = 0
+
+
+TOOLS = {
+    "point": Tool("Point", "P", "mdi6.circle-medium", "Click to add a point. Drag a point to move it.", Point),
+    "spray": Tool("Spray", "S", "mdi6.spray", "Drag to spray points.", Spray, SPRAY_RADIUS),
+    "erase": Tool("Erase", "E", "mdi6.eraser", "Drag to erase points.", Erase, ERASER_RADIUS),
+    "move": Tool("Move", "M", "mdi6.cursor-move", "Drag a point, a centroid or the view.", Move),
+    "lasso": Tool("Lasso", "L", "mdi6.lasso", "Loop round points, then drag, relabel or delete them.", Lasso),
+    "probe": Tool(
+        "Probe", "Q", "mdi6.crosshairs-question", "Click anywhere to ask the model why. Esc removes it.", Probe
+    ),
+}

@@ -1,0 +1,209 @@
+"""The canvas: paints a player's frame, and hands the mouse to the tool in hand."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from playground.core.marks import Mark, Rings
+from playground.data.dataset import Array
+from playground.engine.frame import Frame
+from playground.engine.training import Note
+from playground.errors import Offer
+from playground.ui.canvas import glide
+from playground.ui.canvas.hover import describe_point
+from playground.ui.canvas.tools import TOOLS, Gesture, Pan, handle_at, nearest
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.marks import MarkPainter
+from playground.ui.paint.plot import Buttons, paint_card, paint_plot
+from playground.ui.paint.points import radius_for
+from playground.ui.player import Player
+from playground.ui.workspace import Workspace
+from playground.wording import count
+
+HOLD_MS = 120
+
+
+class Canvas(QWidget):
+    """Everything is drawn `scale` times its usual size, so the viewport has that many times fewer pixels."""
+
+    pressed = Signal()
+
+    def __init__(self, workspace: Workspace, player: Player, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.workspace, self.player, self.scale = workspace, player, 1.0
+        self.buttons: Buttons = []
+        self._gesture: Gesture | None = None
+        self._mouse: Array | None = None
+        self._lit: Mark | None = None
+        self._picture: QPixmap | None = None  # kept, so that hovering repaints only what is over it
+        self._painted = self._glides_from = player.frame
+        self._glide = QVariantAnimation(self, duration=glide.GLIDE_MS, startValue=0.0, endValue=1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self.redraw)
+        self._glide.finished.connect(self.redraw)
+        self._holding = QTimer(self, interval=HOLD_MS)
+        self._holding.timeout.connect(self._hold)
+        self.setAccessibleName("Canvas")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumSize(200, 140)
+        player.changed.connect(self._frame_changed)
+        workspace.theme_changed.connect(self.redraw)
+        workspace.tool_changed.connect(self.redraw)
+        workspace.highlighted.connect(self._light)
+        workspace.document.selection_changed.connect(self.redraw)
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    def skip_glide(self) -> None:
+        self._glide.stop()
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._picture = None
+        self.update()
+
+    def zoom(self, factor: float, pixel: Array | None = None) -> None:
+        view = self.player.viewport
+        centre = (view.low + view.high) / 2
+        fixed = centre if pixel is None else view.from_pixels(pixel)
+        self.player.look_at(view.around(fixed + (centre - fixed) / factor, view.pixel / factor))
+
+    def claim_viewport(self) -> None:
+        if self.isVisible():
+            self.player.resize(max(round(self.width() / self.scale), 1), max(round(self.height() / self.scale), 1))
+        self.redraw()
+
+    def _frame_changed(self) -> None:
+        self._glide.stop()
+        self._lit = None
+        if (
+            self.player.stepped
+            and not self.player.hurried
+            and self.isVisible()
+            and glide.glides(self._painted, self.player.frame)
+        ):
+            self._glides_from = self._painted
+            self._glide.start()
+        self.setAccessibleDescription(self.player.frame.caption)
+        self.redraw()
+
+    def _light(self, mark: Mark | None) -> None:
+        self._lit = mark
+        self.update()
+
+    # Painting
+
+    def shown_frame(self) -> Frame:
+        frame, held = self.player.frame, self.workspace.document.selection
+        if self.gliding:
+            frame = glide.between(self._glides_from, frame, self._glide.currentValue())
+        if len(held) and held.max() < len(frame.points.xy):
+            hint = [Note(f"{count(len(held), 'point')} held: drag, pick a class, or press Delete.")]
+            marks = (*frame.marks, Rings(frame.points.xy[held], label="selected", role="focus"))
+            frame = replace(frame, marks=marks, notes=(*frame.notes, *(hint if self.workspace.tool == "lasso" else ())))
+        return frame
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, ratio = self.workspace.theme, self.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._picture, self._painted = QPixmap(self.size() * ratio), self.shown_frame()
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(theme.card)
+            with QPainter(self._picture) as painter:
+                painter.scale(self.scale, self.scale)
+                self.buttons = paint_plot(Brush(painter, theme), self._painted, self.player.viewport)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            painter.scale(self.scale, self.scale)
+            self._paint_overlay(Brush(painter, theme))
+
+    def _paint_overlay(self, brush: Brush) -> None:
+        frame, viewport, mouse = self.player.frame, self.player.viewport, self._mouse
+        marks = MarkPainter(brush, viewport, radius_for(len(frame.points.xy)))
+        if self._lit:
+            for _ in range(3):  # a stronger wash than a step's own marks have
+                marks.paint(self._lit)
+        if self._gesture:
+            self._gesture.paint(brush)
+        if mouse is None:
+            return
+        if radius := TOOLS[self.workspace.tool].radius:
+            brush.use(brush.theme.muted, 1, dashed=True).drawEllipse(QPointF(*mouse), radius, radius)
+        if not self._gesture and (row := nearest(self.player, frame.points.xy, mouse)) is not None:
+            marks.paint(Rings(frame.points.xy[[row]], role="focus"))
+            paint_card(brush, describe_point(self.player.scene, frame, row), mouse[0], mouse[1], viewport, gap=20)
+
+    # Events
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.claim_viewport()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.claim_viewport()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._mouse = None
+        self.update()
+
+    def _pixel(self, event: QMouseEvent | QWheelEvent) -> Array:
+        return np.array([event.position().x(), event.position().y()]) / self.scale
+
+    def _offer_at(self, pixel: Array) -> Offer | None:
+        return next((offer for rect, offer in self.buttons if QRectF(rect).contains(*pixel)), None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            return
+        self.pressed.emit()
+        pixel, left = self._pixel(event), event.button() == Qt.MouseButton.LeftButton
+        if left and (offer := self._offer_at(pixel)):
+            self.workspace.document.change(offer.label, **offer.changes)
+            return
+        self._gesture = (TOOLS[self.workspace.tool].gesture if left else Pan)(self.workspace, self.player, pixel)
+        self._holding.start()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._mouse = pixel = self._pixel(event)
+        if self._gesture:
+            self._gesture.move(pixel)
+            self._holding.start()
+        else:
+            self.setCursor(self._cursor_at(pixel))
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self._gesture = self._gesture, None
+        self._holding.stop()
+        if gesture:
+            gesture.move(self._pixel(event))
+            gesture.release()
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._gesture:
+            self.zoom(1.2 ** (event.angleDelta().y() / 120), self._pixel(event))
+
+    def _hold(self) -> None:
+        if self._gesture:
+            self._gesture.hold()
+
+    def _cursor_at(self, pixel: Array) -> Qt.CursorShape:
+        if self._offer_at(pixel):
+            return Qt.CursorShape.PointingHandCursor
+        over = (
+            handle_at(self.player, pixel) is not None
+            or nearest(self.player, self.player.frame.points.xy, pixel) is not None
+        )
+        tool = self.workspace.tool
+        return (
+            Qt.CursorShape.OpenHandCursor
+            if tool == "move" or (tool == "point" and over)
+            else Qt.CursorShape.CrossCursor
+        )

@@ -1,0 +1,64 @@
+"""Actions by name. Each has a menu entry, a tooltip and, if it is frequent, a key."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from playground.ui.theme import Theme
+
+Key = str | QKeySequence.StandardKey
+
+
+@cache
+def icon(name: str, ink: str, disabled: str) -> QIcon:
+    import qtawesome  # only once there is an application to load its fonts into
+
+    made: QIcon = qtawesome.icon(name, color=ink, color_disabled=disabled)
+    return made
+
+
+class Commands(dict[str, QAction]):
+    def __init__(self, window: QWidget, theme: Theme) -> None:
+        super().__init__()
+        self.window, self.theme = window, theme
+        self._icons: dict[str, tuple[str, bool]] = {}
+
+    def add(
+        self,
+        menu: QMenu,
+        name: str,
+        text: str,
+        run: Callable[[], object],
+        keys: Key | Sequence[Key] = (),
+        icon: str = "",
+        help: str = "",
+        checkable: bool = False,
+    ) -> QAction:
+        self[name] = action = QAction(text, self.window, objectName=name, checkable=checkable, iconVisibleInMenu=False)
+        listed = [keys] if isinstance(keys, str | QKeySequence.StandardKey) else keys
+        sequences = [
+            each
+            for key in listed
+            for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+        ]
+        action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{action.iconText()}{f' ({shortcut})' if shortcut else ''}{f': {help}' if help else ''}")
+        action.triggered.connect(lambda: run())
+        menu.addAction(action)
+        menu.setToolTipsVisible(True)
+        if icon:
+            self.set_icon(name, icon)
+        return action
+
+    def set_icon(self, name: str, glyph: str, on_accent: bool = False) -> None:
+        if self._icons.get(name) != (glyph, on_accent):
+            self._icons[name] = glyph, on_accent
+            self[name].setIcon(icon(glyph, self.theme.on_accent if on_accent else self.theme.ink, self.theme.neutral))
+
+    def restyle(self, theme: Theme) -> None:
+        self.theme, icons, self._icons = theme, self._icons, {}
+        for name, (glyph, on_accent) in icons.items():
+            self.set_icon(name, glyph, on_accent)

@@ -1,0 +1,139 @@
+"""The open scene, and the history of its edits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from playground.data.dataset import Array, Column, Dataset
+from playground.engine.scene import Scene, suitable_test_share
+from playground.errors import InputError
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where the data came from. It is undone with the data, so that Save never writes over another scene's file.
+
+    `columns` are those that could be had again from there.
+    """
+
+    columns: tuple[Column, ...] = ()
+    path: Path | None = None
+    saved: Scene | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    scene: Scene
+    origin: Origin
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: "Document", label: str, after: State, gesture: object) -> None:
+        super().__init__(label)
+        self.document, self.before, self.after, self.gesture = document, document.state, after, gesture
+
+    def redo(self) -> None:
+        self.document.adopt(self.after)
+
+    def undo(self) -> None:
+        self.document.adopt(self.before)
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other.gesture is not self.gesture:
+            return False
+        self.after = other.after
+        return True
+
+
+class Document(QObject):
+    """Changes made with the same `gesture`, any object that stands for one stroke or drag, are one undo."""
+
+    changed = Signal(object)  # with the State before
+    selection_changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.state = State(scene, Origin(scene.data.columns))
+        self.history = QUndoStack(self)
+        self.selection: Array = np.empty(0, int)
+        self._parameters: dict[str, Scene] = {}  # each algorithm's last scene
+
+    @property
+    def scene(self) -> Scene:
+        return self.state.scene
+
+    @property
+    def data(self) -> Dataset:
+        return self.scene.data
+
+    @property
+    def has_unsaved_points(self) -> bool:
+        return bool(len(self.data)) and self.data.columns is not self.state.origin.columns
+
+    def adopt(self, state: State) -> None:
+        before, self.state = self.state, state
+        if len(self.selection) and state.scene.data is not before.scene.data:
+            kept = before.scene.data.ids[self.selection] if state.origin is before.origin else []
+            self.selection = np.flatnonzero(np.isin(self.data.ids, kept))
+        self.changed.emit(before)
+
+    def select(self, rows: Array | list[int]) -> None:
+        if not np.array_equal(rows, self.selection):
+            self.selection = np.array(rows, int)
+            self.selection_changed.emit()
+
+    def apply(self, label: str, make: Callable[[], State], gesture: object = None) -> bool:
+        """False, with the reason announced, if the change cannot be made."""
+        try:
+            self.history.push(_Edit(self, label, make(), gesture))
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        return True
+
+    def change(self, label: str, gesture: object = None, **fields: Any) -> bool:
+        return self.apply(label, lambda: replace(self.state, scene=replace(self.scene, **fields)), gesture)
+
+    def set_parameters(self, label: str, values: dict[str, Any], gesture: object = None) -> bool:
+        return self.change(label, gesture, parameters={**self.scene.parameters, **values})
+
+    def edit(self, label: str, edit: Callable[[Dataset], Dataset], gesture: object = None) -> bool:
+        def edited() -> State:
+            data = edit(self.data)
+            scene = (
+                replace(self.scene, data=data) if data.features == self.data.features else self.scene.with_data(data)
+            )
+            return replace(self.state, scene=scene)
+
+        return self.apply(label, edited, gesture)
+
+    def choose_algorithm(self, algorithm: str) -> None:
+        """With the parameters that it had last time."""
+        if algorithm != self.scene.algorithm:
+            self._parameters[self.scene.algorithm] = self.scene
+            last = self._parameters.get(algorithm)
+            if last and (last.data.name, last.data.features) != (self.data.name, self.data.features):
+                last = last.with_data(self.data)
+            self.change("Choose algorithm", algorithm=algorithm, parameters=last.parameters if last else {})
+
+    def load_data(self, label: str, data: Dataset, gesture: object = None, stored: bool = True) -> None:
+        """Data that is not `stored` anywhere, as after a paste, counts as unsaved."""
+        scene = replace(self.scene.with_data(data), sample=None)
+        if not (data.recipe and self.data.recipe):
+            usual = self.scene.test_share if suitable_test_share(self.data) else suitable_test_share(data)
+            scene = replace(scene, test_share=suitable_test_share(data, usual))
+        self.load_scene(label, scene, Origin(data.columns if stored else ()), gesture)
+
+    def load_scene(self, label: str, scene: Scene, origin: Origin | None = None, gesture: object = None) -> None:
+        self.apply(
+            label, lambda: replace(self.state, scene=scene, origin=origin or Origin(scene.data.columns)), gesture
+        )

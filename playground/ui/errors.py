@@ -1,0 +1,59 @@
+"""An unexpected error keeps the window and the points: one calm line, and the details in a log."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+
+from playground.ui.autosave import data_folder
+
+
+def log_path() -> Path:
+    return data_folder() / "errors.log"
+
+
+@contextmanager
+def reporting_errors(say: Callable[[str], object]) -> Iterator[None]:
+    logger, usual_hook = logging.getLogger("playground"), sys.excepthook
+    with suppress(OSError):
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+    handler = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        say("Something went wrong, but your points are safe. Help > Open the error log has the details.")
+        with suppress(OSError):
+            logger.error("Unexpected error", exc_info=(kind, error, trace))
+
+    logger.addHandler(handler)
+    sys.excepthook = report
+    try:
+        yield
+    finally:
+        sys.excepthook = usual_hook
+        logger.removeHandler(handler)
+        handler.close()
+
+
+@contextmanager
+def without_abort() -> Iterator[None]:
+    """Qt aborts after several lines if it cannot reach the display; leave with one instead."""
+    heard: list[str] = []
+
+    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        heard.append(message.splitlines()[0] if message else "")
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"playground: Cannot open a window: {heard[0].strip().rstrip('.')}.", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    usual = qInstallMessageHandler(listen)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(usual)  # type: ignore[arg-type]

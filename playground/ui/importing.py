@@ -1,0 +1,209 @@
+"""The import preview: how a table was read, and the means to correct it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QProgressBar, QTableView, QWidget
+
+from playground.data.dataset import Dataset, Kind, default_axes
+from playground.data.readers import Imported, ReadOptions, Table, interpret
+from playground.data.readers.table import Declaration
+from playground.errors import InputError
+from playground.ui.background import Background
+from playground.ui.panels.order import OrderDialog
+from playground.ui.panels.table import Cells, Role
+from playground.ui.panels.widgets import STRETCH, Choice, column, holding, label, row
+from playground.wording import count
+
+Reader = Callable[[ReadOptions], Table]
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp932": "Japanese",
+    "gbk": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+    "mac_roman": "Mac Roman",
+}
+_OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
+    "header": ("Header", {True: "yes", False: "no"}),
+    "decimal": ("Decimals", {".": "1.5", ",": "1,5"}),
+    "day_first": ("Dates", {True: "day first", False: "month first"}),
+    "encoding": ("Text", _ENCODINGS),
+}
+
+
+class Preview(Cells):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+            shown = self.table.columns[section]
+            return f"{shown.name}\n{shown.kind}" + (f" · {shown.missing:,} missing" if shown.missing else "")
+        return super().headerData(section, orientation, role)
+
+
+class ImportDialog(QDialog):
+    """With `trusting`, it accepts by itself if the first reading succeeds."""
+
+    imported = Signal(object)
+
+    def __init__(self, parent: QWidget, name: str, read: Reader, options: ReadOptions, trusting: bool = False) -> None:
+        super().__init__(parent, windowTitle=f"Import {name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.read, self.options, self.trusting = read, options, trusting
+        self.corrections: dict[str, Declaration] = {}
+        self.table: Table | None = None
+        self.result_so_far: Imported | None = None
+        self._chosen: dict[str, Any] = {}  # the target and axes, once the user has had a say
+        self.background = Background(self)
+
+        self.sheet = Choice("Sheet", letters=10)
+        self.sheet.activated.connect(lambda: self._reread(sheet=self.sheet.currentData()))
+        self.sheets = holding(row(label("Sheet"), self.sheet))
+        self.sheets.hide()
+        self.choices = {name: Choice(title, letters=7) for name, (title, _) in _OPTIONS.items()}
+        reading = row(self.sheets)
+        for option, box in self.choices.items():
+            box.offer({None: "guess", **_OPTIONS[option][1]}, getattr(options, option))
+            box.activated.connect(lambda _, option=option, box=box: self._reread(**{option: box.currentData()}))
+            reading.addLayout(row(label(_OPTIONS[option][0]), (box, 1)), 1)
+
+        self.view = QTableView(
+            accessibleName="Preview", wordWrap=False, selectionMode=QTableView.SelectionMode.SingleSelection
+        )
+        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
+        self.view.verticalHeader().setDefaultSectionSize(22)
+        self.view.horizontalHeader().setResizeContentsPrecision(20)
+        self.column, self.kind = (
+            Choice("Column", letters=12),
+            Choice("Kind", "Choose ordinal to order the categories.", letters=8),
+        )
+        self.column.activated.connect(self.view.selectColumn)
+        self.kind.activated.connect(self._change_kind)
+        self.target, self.across, self.up = Choice("Target"), Choice("Horizontal axis"), Choice("Vertical axis")
+        self.target.activated.connect(lambda: self._choose(target=self.target.currentData()))
+        for axis in (self.across, self.up):
+            axis.activated.connect(lambda: self._choose(axes=(self.across.currentData(), self.up.currentData())))
+        roles = row(label("Target"), (self.target, 1), label("x"), (self.across, 1), label("y"), (self.up, 1))
+        self.editing = holding(column(row(label("Column"), self.column, label("is"), self.kind, STRETCH), roles))
+
+        self.notes = QPlainTextEdit(readOnly=True, accessibleName="Notes", maximumHeight=92)
+        self.status, self.progress = (
+            label(),
+            QProgressBar(maximum=0, textVisible=False, maximumWidth=160, maximumHeight=8),
+        )
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
+        self.open_button = self.buttons.button(QDialogButtonBox.StandardButton.Open)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(lambda: self.background.close(wait=False))
+        self.accepted.connect(lambda: self.imported.emit(self.result_so_far))
+        footer = row(self.status, self.progress, STRETCH, self.buttons)
+        self.setLayout(
+            column(reading, (self.view, 1), self.editing, self.notes, footer, margins=(12, 12, 12, 12), spacing=8)
+        )
+        self.resize(900, 560)
+        self._reread()
+
+    def _reread(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        self._wait("Reading…")
+        self.background.start(partial(self.read, self.options), self._interpret, self._refuse)
+
+    def _interpret(self, table: Table) -> None:
+        self.table = table
+        self.sheet.offer({name: name for name in table.sheets}, table.options.sheet)
+        self.sheets.setVisible(len(table.sheets) > 1)
+        self._wait(f"Working out the columns of {count(len(table.lines), 'row')}…")
+        self.background.start(partial(interpret, table, dict(self.corrections)), self._show, self._refuse)
+
+    def _wait(self, doing: str) -> None:
+        self.status.setText(doing)
+        self.progress.show()
+        self.editing.setEnabled(False)
+        self.open_button.setEnabled(False)
+
+    def _refuse(self, reason: str) -> None:
+        self.trusting, self.result_so_far = False, None
+        self.status.setText("This cannot be opened as it is.")
+        self.notes.setPlainText(reason)
+        self.notes.show()
+        self.progress.hide()
+        self.view.setModel(None)
+
+    def _show(self, imported: Imported) -> None:
+        data = imported.data
+        try:
+            data = replace(data, **self._chosen)
+        except InputError:  # another sheet or header has other columns
+            self._chosen = {}
+        self.result_so_far = replace(imported, data=data)
+        if self.trusting:
+            self.accept()
+            return
+        current = self.column.currentData()
+        self._preview = Preview(data)
+        self.view.setModel(self._preview)
+        self.view.selectionModel().currentColumnChanged.connect(lambda index: self._show_kind(index.column()))
+        for section in range(min(len(data.columns), 60)):
+            self.view.resizeColumnToContents(section)
+        self._show_kind(data.names.index(current) if current in data.names else 0)
+        self._show_roles(data)
+        self.notes.setPlainText("\n".join(imported.notes))
+        self.notes.setVisible(bool(imported.notes))
+        self.status.setText(f"{count(len(data), 'row')}, {count(len(data.columns), 'column')}")
+        self.progress.setVisible(self.background.pending > 0)
+        self.editing.setEnabled(True)
+        self.open_button.setEnabled(self.background.pending == 0)
+        self.open_button.setFocus()
+
+    def _show_roles(self, data: Dataset) -> None:
+        names = {name: name for name in data.names}
+        self.target.offer({None: "none", **names}, data.target)
+        self.across.offer(names, data.axes[0])
+        self.up.offer(names, data.axes[1])
+
+    def _show_kind(self, section: int) -> None:
+        data = self._preview.table
+        self.column.offer({name: name for name in data.names}, data.names[section])
+        self.kind.offer({kind: kind for kind in get_args(Kind)}, data.columns[section].kind)
+
+    def _change_kind(self) -> None:
+        name, kind = self.column.currentData(), self.kind.currentData()
+
+        def correct(order: tuple[str, ...] = ()) -> None:
+            assert self.table
+            self.corrections[name] = Declaration(kind, order)
+            self._interpret(self.table)
+
+        self._show_kind(self.column.currentIndex())  # until the change has been made
+        if kind == "ordinal":
+            OrderDialog(self, name, self._preview.table.column(name).as_nominal().levels, correct).open()
+        else:
+            correct()
+
+    def _choose(self, **roles: Any) -> None:
+        assert self.result_so_far
+        data = self.result_so_far.data
+        if roles.get("target") in data.axes:
+            roles["axes"] = default_axes(data.columns, roles["target"])
+        try:
+            data = replace(data, **roles)
+        except InputError as error:
+            self.notes.setPlainText("\n".join([str(error), *self.result_so_far.notes]))
+            self.notes.show()
+        self._chosen, self.result_so_far = (
+            {"target": data.target, "axes": data.axes},
+            replace(self.result_so_far, data=data),
+        )
+        self._show_roles(data)

@@ -1,0 +1,143 @@
+"""The window's end of the worker process: one request in flight, and the most urgent next."""
+
+import logging
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from PySide6.QtCore import QElapsedTimer, QObject, QProcess, QProcessEnvironment, QTimer
+
+import playground
+from playground.engine.messages import HEADER, Failure, encode
+
+STUCK_MS = 60_000
+# A request that nobody wants any more may take this long before its worker is replaced.
+UNWANTED_MS = 2_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call to a method of the engine's Service. The lowest `urgency` goes first."""
+
+    urgency: int
+    method: str
+    arguments: tuple[Any, ...]
+    deliver: Callable[[Any], None]
+
+
+class Client(Protocol):
+    channel: int
+
+    def next_request(self) -> Request | None:
+        """What it wants now. Asking must change nothing: another client's request may be sent instead."""
+
+    def sent(self, request: Request) -> None: ...
+
+    def failed(self, failure: Failure) -> None: ...
+
+    def worker_replaced(self, to_blame: bool) -> None: ...
+
+
+class Link(QObject):
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.clients: list[Client] = []
+        self._in_flight: tuple[Client, Request] | None = None
+        self._received = bytearray()
+        self._since = QElapsedTimer()
+        self._closed = False
+        self._watchdog = QTimer(self, singleShot=True)
+        self._watchdog.timeout.connect(self.restart)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._send)
+        self.process = QProcess(self)
+        self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+        self.process.setProcessEnvironment(_environment())
+        self.process.readyReadStandardOutput.connect(self._read)
+        self.process.finished.connect(self._replace)
+        self._start()
+
+    @property
+    def idle(self) -> bool:
+        return self._in_flight is None and not any(client.next_request() for client in self.clients)
+
+    def wake(self) -> None:
+        """Several changes in one turn of the event loop make one request."""
+        if self._in_flight is None and not self._closed:
+            self._soon.start()
+
+    def abandon(self, client: Client) -> None:
+        """The client no longer needs the answer that it is waiting for."""
+        if self._in_flight and self._in_flight[0] is client:
+            self._watchdog.start(max(0, UNWANTED_MS - self._since.elapsed()))
+
+    def restart(self) -> None:
+        self.process.kill()
+
+    def close(self) -> None:
+        self._closed = True
+        self._soon.stop()
+        self._watchdog.stop()
+        self.process.kill()
+        self.process.waitForFinished()
+
+    def _start(self) -> None:
+        # -P keeps the working folder off the path, where a student's numpy.py or random.py would be imported.
+        self.process.start(sys.executable, ["-P", "-m", "playground.engine.worker"])
+
+    def _send(self) -> None:
+        wanted = [(client, request) for client in self.clients if (request := client.next_request())]
+        if wanted and self._in_flight is None and not self._closed:
+            self._in_flight = client, request = min(wanted, key=lambda pair: pair[1].urgency)
+            # To the back of the queue, so that panes take turns.
+            self.clients = [other for other in self.clients if other is not client] + [client]
+            client.sent(request)
+            if self.process.state() == QProcess.ProcessState.NotRunning:
+                self._start()
+            self.process.write(encode((client.channel, request.method, request.arguments)))
+            self.process.waitForBytesWritten(0)  # now, so that the worker computes while the window paints
+            self._since.start()
+            self._watchdog.start(STUCK_MS)
+
+    def _read(self) -> None:
+        self._received += self.process.readAllStandardOutput().data()
+        if (
+            len(self._received) < HEADER.size
+            or len(self._received) < HEADER.size + HEADER.unpack_from(self._received)[0]
+        ):
+            return
+        assert self._in_flight
+        answer = pickle.loads(self._received[HEADER.size :])
+        (client, request), self._in_flight, self._received = self._in_flight, None, bytearray()
+        self._watchdog.stop()
+        self.wake()
+        if isinstance(answer, Failure):
+            logging.getLogger("playground").error("%s", answer.details)
+            client.failed(answer)
+        else:
+            request.deliver(answer)
+
+    def _replace(self) -> None:
+        if self._closed:
+            return
+        blamed, self._in_flight, self._received = self._in_flight, None, bytearray()
+        self._watchdog.stop()
+        for client in list(self.clients):
+            client.worker_replaced(to_blame=blamed is not None and blamed[0] is client)
+        self.wake()
+
+
+def _environment() -> QProcessEnvironment:
+    environment = QProcessEnvironment.systemEnvironment()
+    paths = [
+        str(Path(playground.__file__).parents[1]),
+        *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
+    ]
+    environment.insert("PYTHONPATH", os.pathsep.join(paths))
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        environment.insert(name, "1")  # on small arrays more threads only take the window's core
+    return environment

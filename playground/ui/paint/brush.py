@@ -1,0 +1,176 @@
+"""A QPainter with the theme and the few strokes that every picture is made of."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+)
+
+from playground.data.dataset import Array
+from playground.ui.theme import SMALL, Theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LINE_HEIGHT = 1.25
+
+
+@cache
+def font(size: int, bold: bool = False) -> QFont:
+    made = QFont(QGuiApplication.font())
+    made.setPixelSize(size)
+    made.setBold(bold)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # widths then hold at any scale
+    return made
+
+
+@cache
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold))
+
+
+def text_width(text: str, size: int = SMALL, bold: bool = False) -> float:
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+def elided(text: str, width: float, size: int = SMALL, bold: bool = False) -> str:
+    return _metrics(size, bold).elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, width + 1)
+
+
+def wrapped(text: str, width: float, size: int = SMALL) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def colour(name: str, opacity: float = 1) -> QColor:
+    made = QColor(name)
+    made.setAlphaF(opacity)
+    return made
+
+
+def polygon(pixels: Array) -> QPolygonF:
+    made: QPolygonF = arrayToQPolygonF(pixels[:, 0], pixels[:, 1])
+    return made
+
+
+def path_of(lines: Iterable[Array]) -> QPainterPath:
+    path = QPainterPath()
+    for line in lines:
+        path.addPolygon(polygon(line))
+    return path
+
+
+@dataclass(frozen=True)
+class Brush:
+    """`colours` maps the algorithm's class indices to the table's, where they differ."""
+
+    painter: QPainter
+    theme: Theme
+    colours: Array | None = None
+
+    def __post_init__(self) -> None:
+        self.painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+
+    @property
+    def is_vector(self) -> bool:
+        return self.painter.paintEngine().type() != QPaintEngine.Type.Raster
+
+    def class_of(self, index: int) -> int:
+        return int(index if self.colours is None or index < 0 else self.colours[index])
+
+    def group(self, index: int) -> str:
+        return self.theme.group(self.class_of(index))
+
+    @contextmanager
+    def within(self, rect: QRectF, scale: float = 1) -> Iterator[QRectF]:
+        """Clip to `rect` and make its corner the origin. Yields its extent in the new units."""
+        self.painter.save()
+        self.painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+        self.painter.translate(rect.topLeft())
+        self.painter.scale(scale, scale)
+        try:
+            yield QRectF(0, 0, rect.width() / scale, rect.height() / scale)
+        finally:
+            self.painter.restore()
+
+    def use(
+        self, stroke: str | QColor | None, width: float = 1, dashed: bool = False, fill: str | QColor | None = None
+    ) -> QPainter:
+        pen = QPen(Qt.PenStyle.NoPen) if stroke is None else QPen(QColor(stroke), width * self.theme.weight)
+        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+        if dashed:
+            pen.setDashPattern([6 / width, 3.5 / width])
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+        return self.painter
+
+    def line(
+        self, start: Iterable[float], end: Iterable[float], stroke: str | QColor, width: float = 1, dashed: bool = False
+    ) -> None:
+        self.use(stroke, width, dashed).drawLine(QPointF(*start), QPointF(*end))
+
+    def box(
+        self, rect: QRectF, fill: str | QColor | None, stroke: str | None = None, radius: float = 6, width: float = 1
+    ) -> None:
+        self.use(stroke, width, fill=fill).drawRoundedRect(rect, radius, radius)
+
+    def text(
+        self,
+        rect: QRectF,
+        text: str,
+        ink: str = "",
+        size: int = SMALL,
+        bold: bool = False,
+        align: Qt.AlignmentFlag = LEFT,
+    ) -> None:
+        """One line of plain text, shortened with an ellipsis if it must be."""
+        self.painter.setFont(font(size, bold))
+        self.painter.setPen(QColor(ink or self.theme.ink))
+        self.painter.drawText(
+            rect, align.value | Qt.TextFlag.TextDontClip.value, elided(text, rect.width(), size, bold)
+        )
+
+    def paragraph(self, corner: QPointF, lines: list[str], width: float, ink: str = "", size: int = SMALL) -> None:
+        height = np.ceil(size * LINE_HEIGHT)
+        for row, line in enumerate(lines):
+            self.text(QRectF(corner.x(), corner.y() + row * height, width, height), line, ink, size)
+
+    def tag(self, rect: QRectF, text: str, ink: str = "", bold: bool = False) -> None:
+        """Text on a patch of the card's colour, so that it can be read over anything."""
+        self.box(rect, colour(self.theme.card, 0.88), radius=4)
+        self.text(rect, text, ink, bold=bold, align=CENTRE)
+
+
+def tag_rect(x: float, y: float, text: str, bold: bool = False, most: float = 260) -> QRectF:
+    """Centred on x, y."""
+    width = min(text_width(text, SMALL, bold) + 7, most)
+    return QRectF(x - width / 2, y - 8.5, width, 17)
+
+
+def paragraph_height(lines: list[str], size: int = SMALL) -> float:
+    return float(len(lines) * np.ceil(size * LINE_HEIGHT))
+
+
+def kept_inside(rect: QRectF, bounds: QRectF) -> QRectF:
+    x = max(min(rect.x(), bounds.right() - rect.width()), bounds.left())
+    return QRectF(x, max(min(rect.y(), bounds.bottom() - rect.height()), bounds.top()), rect.width(), rect.height())

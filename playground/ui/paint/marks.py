@@ -1,0 +1,175 @@
+"""The look of each mark, on the canvas and as a swatch in the legend."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from playground.core.marks import Boxes, Centres, Dots, Labels, Mark, Outline, Rings, Segments
+from playground.data.dataset import Array
+from playground.engine.frame import Lines, Viewport
+from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect
+from playground.ui.paint.points import paint_glyphs
+
+CENTRE_RADIUS = 12
+OVER_POINTS = (Rings, Dots, Centres)
+_WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2}
+_CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
+_MARGIN = 40
+
+
+class MarkPainter:
+    def __init__(self, brush: Brush, viewport: Viewport, point_radius: float) -> None:
+        self.brush, self.viewport, self.point_radius = brush, viewport, point_radius
+        self.size = np.array([viewport.width, viewport.height])
+        self._tags: list[tuple[list[QRectF], str, str, bool]] = []
+
+    def paint(self, mark: Mark) -> None:
+        match mark:
+            case Rings():
+                self._rings(mark)
+            case Dots():
+                self._dots(mark)
+            case Labels():
+                self._labels(mark)
+            case Centres():
+                self._centres(mark)
+            case Segments():
+                self._segments(mark)
+            case Boxes():
+                self._boxes(mark)
+            case Outline():
+                self._outline(mark)
+            case Lines():
+                ink = self._ink(mark) if mark.role != "plain" else self.brush.theme.muted
+                self.brush.use(ink, _WIDTHS[mark.role], dashed=True).drawPath(path_of(map(self._pixels, mark.lines)))
+
+    def paint_tags(self, taken: list[QRectF]) -> None:
+        """Last, so that each text can take the first of its places that nothing else has."""
+        bounds = QRectF(2, 2, self.viewport.width - 4, self.viewport.height - 4)
+        for places, text, ink, bold in sorted(self._tags, key=lambda tag: not tag[3]):
+            free = (rect for place in places if not any(map((rect := kept_inside(place, bounds)).intersects, taken)))
+            if rect := next(free, None):
+                taken.append(rect)
+                self.brush.tag(rect, text, ink, bold)
+
+    def _pixels(self, xy: Array) -> Array:
+        pixels = self.viewport.to_pixels(xy)
+        return np.where(np.isinf(pixels), np.where(pixels < 0, -_MARGIN, self.size + _MARGIN), pixels)
+
+    def _visible(self, xy: Array) -> list[tuple[int, float, float]]:
+        pixels = self._pixels(xy)
+        shown = np.flatnonzero(((pixels > -_MARGIN) & (pixels < self.size + _MARGIN)).all(axis=1))
+        return list(zip(shown.tolist(), pixels[shown, 0].tolist(), pixels[shown, 1].tolist(), strict=True))
+
+    def _ink(self, mark: Mark, item: int = 0) -> str:
+        theme = self.brush.theme
+        if mark.groups is not None:
+            return self.brush.group(mark.groups[item])
+        return {"plain": theme.ink, "focus": theme.accent, "faint": theme.neutral, "alert": theme.alert}[mark.role]
+
+    def _rings(self, mark: Rings) -> None:
+        radii = np.full(len(mark.at), self.point_radius * 1.5 + {"focus": 6, "alert": 4}.get(mark.role, 2))
+        if mark.sizes is not None and len(mark.sizes):
+            radii = self.point_radius + 2 + 17 * mark.sizes / (mark.sizes.max() or 1)
+        shown = self._visible(mark.at)
+        painter = self.brush.use(self._ink(mark), 1 if len(shown) > _CROWD else _WIDTHS[mark.role])
+        for item, x, y in shown[:: len(shown) // 5000 + 1]:
+            painter.drawEllipse(QPointF(x, y), radii[item], radii[item])
+
+    def _dots(self, mark: Dots) -> None:
+        groups = (
+            np.full(len(mark.at), -1) if mark.groups is None else np.array([*map(self.brush.class_of, mark.groups)])
+        )
+        no = np.zeros(len(groups), bool)
+        paint_glyphs(
+            self.brush, self._pixels(mark.at), (groups, groups, ~no, no, no), self.point_radius * 0.8, self.viewport
+        )
+
+    def _labels(self, mark: Labels) -> None:
+        gap, bold = self.point_radius + 13, mark.role == "focus"
+        for item, x, y in self._visible(mark.at):
+            text = mark.texts[item]
+            places = [tag_rect(x + across * gap, y + up * gap, text, bold) for up in (-1, 1) for across in (1, -1)]
+            self._tags.append((places, text, self._ink(mark), bold))
+
+    def _centres(self, mark: Centres) -> None:
+        theme, radius = self.brush.theme, min(CENTRE_RADIUS, self.viewport.height / 2 - 2)
+        for item, x, y in self._visible(mark.at):
+            self.brush.use(theme.ink, 1, fill=self._ink(mark, item)).drawEllipse(QPointF(x, y), radius, radius)
+            self.brush.use(None, fill=theme.card).drawEllipse(QPointF(x, y), radius * 0.66, radius * 0.66)
+            if radius == CENTRE_RADIUS:
+                self.brush.text(QRectF(x - 12, y - 12, 24, 24), str(item + 1), bold=True, align=CENTRE)
+
+    def _segments(self, mark: Segments) -> None:
+        start, end = np.broadcast_arrays(self._pixels(mark.start), self._pixels(mark.end))
+        items, start, end = _clipped(start, end, self.size)
+        width = (
+            1
+            if len(items) > _CROWD
+            else _WIDTHS[mark.role] * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
+        )
+        groups = np.zeros(len(items), int) if mark.groups is None else np.asarray(mark.groups)[items]
+        for group in np.unique(groups):
+            chosen = groups == group
+            ink = colour(self._ink(mark, items[chosen][0]), 0.45 if mark.role == "faint" else 1)
+            lines = [QLineF(*ends) for ends in np.hstack([start[chosen], end[chosen]]).tolist()]
+            self.brush.use(ink, width, mark.dashed).drawLines(lines)
+        for item, tail, tip in zip(items.tolist(), start, end, strict=True) if mark.arrows or mark.texts else ():
+            if mark.arrows and (length := np.hypot(*(tip - tail))) > 4:
+                back = (tail - tip) / length * min(12, length / 2)
+                side = back[::-1] * [0.45, -0.45]
+                head = polygon(np.array([tip - back / 4, tip + back + side, tip + back - side]))
+                self.brush.use(None, fill=self._ink(mark, item)).drawPolygon(head)
+            if item < len(mark.texts):
+                text, bold = mark.texts[item], mark.role == "focus"
+                places = [
+                    tag_rect(*(tail + share * (tip - tail)), text, bold)
+                    for share in (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2)
+                ]
+                self._tags.append((places, text, self._ink(mark), bold))
+
+    def _boxes(self, mark: Boxes) -> None:
+        low, high = (self._pixels(corner).clip(1, self.size - 1) for corner in (mark.low, mark.high))
+        painter = self.brush.use(self._ink(mark), _WIDTHS[mark.role] + 0.6, fill=colour(self._ink(mark), 0.08))
+        for corner, opposite in zip(low.tolist(), high.tolist(), strict=True):
+            if (rect := QRectF(QPointF(*corner), QPointF(*opposite)).normalized()).isValid():
+                painter.drawRect(rect)
+
+    def _outline(self, mark: Outline) -> None:
+        pixels = self._pixels(mark.at)
+        if len(pixels) > 1 and np.isfinite(pixels).all() and np.abs(pixels).max() < 1e7:
+            ink = self._ink(mark)
+            fill = colour(ink, 0.16 if mark.groups is not None else 0.07 if mark.role == "focus" else 0.02)
+            self.brush.use(ink, _WIDTHS[mark.role], fill=fill).drawPolygon(polygon(pixels))
+
+
+def _clipped(start: Array, end: Array, size: Array) -> tuple[Array, Array, Array]:
+    """The segments that cross the canvas, and the parts of them that do (Liang and Barsky)."""
+    along = np.where(end == start, 1e-12, end - start)
+    crossings = np.stack([(-2 - start) / along, (size + 2 - start) / along])
+    enters, leaves = crossings.min(axis=0).max(axis=1).clip(0), crossings.max(axis=0).min(axis=1).clip(max=1)
+    items = np.flatnonzero(enters <= leaves)
+    return items, (start + enters[:, None] * along)[items], (start + leaves[:, None] * along)[items]
+
+
+def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
+    """The mark in miniature, painted by the same code."""
+    style = {"role": mark.role, "groups": None if mark.groups is None else [-1]}
+    middle, left, right = np.array([[0.5, 0.5]]), np.array([[0.05, 0.5]]), np.array([[0.9, 0.5]])
+    sample: Mark
+    match mark:
+        case Segments():
+            sample = Segments(left, right, mark.dashed, mark.arrows)
+        case Lines():
+            sample = Lines([np.vstack([left, right])])
+        case Boxes() | Outline():
+            sample = Outline(np.array([[0.15, 0.2], [0.85, 0.2], [0.85, 0.8], [0.15, 0.8]]))
+        case Rings() | Dots() | Centres():
+            sample = type(mark)(middle)
+        case _:
+            return
+    point_radius = 5 if isinstance(mark, Dots) else {"focus": 0.3, "alert": 1.6}.get(mark.role, 3)
+    with brush.within(rect):
+        viewport = Viewport(0, 1, 0, 1, int(rect.width()), int(rect.height()))
+        MarkPainter(brush, viewport, point_radius).paint(replace(sample, **style))  # type: ignore[arg-type]

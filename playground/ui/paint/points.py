@@ -1,0 +1,144 @@
+"""Points. A class has a shape and a colour; clusters take over the colour."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
+
+from playground.data.dataset import Array
+from playground.engine.frame import Points, Viewport
+from playground.ui.paint.brush import Brush, path_of
+from playground.ui.theme import Theme
+
+# Corners, turn in degrees, outer and inner radius. The first class is a circle.
+_POLYGONS = (
+    (3, 0, 1.3, 0),
+    (4, 45, 1.25, 0),
+    (4, 0, 1.3, 0),
+    (3, 180, 1.3, 0),
+    (5, 0, 1.45, 0.72),
+    (5, 0, 1.15, 0),
+    (4, 0, 1.5, 0.62),
+    (3, 90, 1.3, 0),
+)
+SHAPES = len(_POLYGONS) + 1
+
+
+class Glyph(NamedTuple):
+    shape: int
+    colour: int
+    hollow: bool = False
+    wrong: bool = False
+    faint: bool = False
+
+
+@cache
+def _outline(shape: int) -> QPainterPath:
+    if shape % SHAPES == 0 or shape < 0:
+        circle = QPainterPath()
+        circle.addEllipse(QPointF(), 1, 1)
+        return circle
+    corners, turn, outer, inner = _POLYGONS[shape % SHAPES - 1]
+    radii = np.resize([outer, inner] if inner else [outer], corners * (2 if inner else 1))
+    angles = np.radians(turn) + np.arange(len(radii)) * 2 * np.pi / len(radii)
+    path = path_of([np.column_stack([radii * np.sin(angles), -radii * np.cos(angles)])])
+    path.closeSubpath()
+    return path
+
+
+def radius_for(count: int) -> float:
+    """Smaller in a crowd."""
+    return float(np.interp(np.log10(max(count, 1)), [2.3, 3.3, 4], [5.5, 3.5, 2]).round(1))
+
+
+def paint_glyph(brush: Brush, x: float, y: float, glyph: Glyph, radius: float) -> None:
+    theme, ink = brush.theme, brush.theme.group(glyph.colour)
+    opacity = brush.painter.opacity()
+    brush.painter.setOpacity(opacity * (0.3 if glyph.faint else 1))
+    if glyph.hollow:
+        radius *= 0.9
+        brush.use(ink, min(1.8, radius / 2.2), fill=theme.card)
+    else:
+        brush.use(theme.card if radius > 2.5 else None, 0.9, fill=ink)
+    brush.painter.drawPath(QTransform(radius, 0, 0, radius, x, y).map(_outline(glyph.shape)))
+    if glyph.wrong:
+        for arm in (radius * 0.95, -radius * 0.95):
+            brush.line((x - arm, y - abs(arm)), (x + arm, y + abs(arm)), theme.ink, min(1.3, radius / 4))
+    brush.painter.setOpacity(opacity)
+
+
+def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
+    pixels, nowhere = viewport.to_pixels(points.xy), np.zeros(len(points.xy), bool)
+    colours = points.labels if points.groups is None else points.groups
+    flags = (points.test, *(nowhere if flag is None else flag for flag in (points.wrong, points.unused)))
+    paint_glyphs(brush, pixels, (points.labels, colours, *flags), radius_for(len(pixels)), viewport)
+    _paint_half_known(brush, pixels, colours, viewport)
+
+
+def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius: float, viewport: Viewport) -> None:
+    """`fields` has an array for each field of Glyph."""
+    x, y = pixels.T
+    visible = np.flatnonzero((x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10))
+    if not len(visible):
+        return
+    shape, hue, *flags = (values[visible].astype(int) for values in fields)
+    sizes = (SHAPES, len(brush.theme.groups) + 1, 2, 2, 2)
+    codes = np.ravel_multi_index(
+        (np.maximum(shape, 0) % SHAPES, np.where(hue < 0, 0, hue % (sizes[1] - 1) + 1), *flags), sizes
+    )
+    used = np.bincount(codes) > 0
+    glyphs = tuple(
+        Glyph(shape, hue - 1, *map(bool, flags))
+        for shape, hue, *flags in np.transpose(np.unravel_index(np.flatnonzero(used), sizes)).tolist()
+    )
+    which = (used.cumsum() - 1)[codes]
+    if brush.is_vector:
+        for (x, y), index in zip(pixels[visible].tolist(), which.tolist(), strict=True):
+            paint_glyph(brush, x, y, glyphs[index], radius)
+    else:
+        _stamp(brush, pixels[visible], glyphs, which, radius)
+
+
+def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array, radius: float) -> None:
+    """One call for all points, each copied from a sheet onto whole device pixels: ten times faster than paths."""
+    painter = brush.painter
+    to_device = painter.deviceTransform()
+    sheet = _sheet(glyphs, radius, to_device.m11(), brush.theme)
+    side = sheet.height()
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(pixels))
+    table = fragments.ndarray()  # x, y, source left, top, width, height, scale x, y, rotation, opacity
+    table[:] = 0, 0, 0, 0, side, side, 1, 1, 0, 1
+    table[:, :2] = (pixels * to_device.m11() + [to_device.dx(), to_device.dy()]).round()
+    table[:, 2] = which * side
+    painter.save()
+    painter.setWorldTransform(to_device.inverted()[0] * painter.worldTransform())
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawPixmapFragments(*fragments.drawargs(), sheet)
+    painter.restore()
+
+
+@lru_cache(maxsize=32)
+def _sheet(glyphs: tuple[Glyph, ...], radius: float, scale: float, theme: Theme) -> QPixmap:
+    side = 2 * int(np.ceil((1.5 * radius + 0.6) * scale))
+    image = QImage(side * len(glyphs), side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        brush = Brush(painter, theme)
+        for index, glyph in enumerate(glyphs):
+            with brush.within(QRectF(index * side, 0, side, side), scale) as cell:
+                paint_glyph(brush, cell.center().x(), cell.center().y(), glyph, radius)
+    return QPixmap.fromImage(image)
+
+
+def _paint_half_known(brush: Brush, pixels: Array, colours: Array, viewport: Viewport) -> None:
+    """A row with a value on one axis only is a tick on that axis."""
+    absent = np.isnan(pixels)
+    for axis in (0, 1):
+        rows = np.flatnonzero(absent[:, 1 - axis] & ~absent[:, axis])[:500]
+        for at, group in zip(pixels[rows, axis].clip(-5, 1e5).tolist(), colours[rows].tolist(), strict=True):
+            ends = ((at, viewport.height), (at, viewport.height - 6)) if axis == 0 else ((0, at), (6, at))
+            brush.line(*ends, brush.theme.group(group))

@@ -1,0 +1,147 @@
+"""The left panel: the algorithms, and the parameters of the chosen one."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem
+
+from playground.algorithms import find, registry
+from playground.core.algorithm import Algorithm, Task
+from playground.core.parameters import specs
+from playground.core.preparation import Preparation
+from playground.engine.scene import RunSettings
+from playground.ui.paint.brush import font
+from playground.ui.panels.form import Form
+from playground.ui.panels.widgets import STRETCH, Field, column, describe, holding, label, scrolling, tip
+from playground.ui.theme import TEXT
+from playground.ui.workspace import Workspace
+
+_ID = Qt.ItemDataRole.UserRole
+MOST_ROWS = 9
+
+
+class AlgorithmList(QTreeWidget):
+    """Grouped by task, with one group open at a time to leave room for the parameters."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
+        self.document = workspace.document
+        self.items: dict[str, QTreeWidgetItem] = {}
+        self.groups: list[QTreeWidgetItem] = []
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fill()
+        self.itemClicked.connect(self._clicked)
+        self.itemActivated.connect(self._chosen)
+        self.itemExpanded.connect(self._fit)
+        self.itemCollapsed.connect(self._fit)
+
+    def fill(self) -> None:
+        self.clear()
+        self.items, groups = {}, {}
+        for algorithm in registry().values():
+            if algorithm.task not in groups:
+                groups[algorithm.task] = group = QTreeWidgetItem(self, [algorithm.task.value])
+                group.setFont(0, font(TEXT, bold=True))
+                group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            self.items[algorithm.id] = item = QTreeWidgetItem(groups[algorithm.task], [algorithm.title])
+            item.setData(0, _ID, algorithm.id)
+            item.setToolTip(0, tip(algorithm.works.text))
+        self.groups = list(groups.values())
+        self.reveal()
+
+    def reveal(self) -> None:
+        item = self.items[self.document.scene.algorithm]
+        self._open(item.parent())
+        self.setCurrentItem(item)
+
+    def search(self, text: str) -> None:
+        for algorithm_id, item in self.items.items():
+            item.setHidden(
+                not all(word in f"{algorithm_id} {item.text(0)}".casefold() for word in text.casefold().split())
+            )
+        for group in self.groups:
+            group.setHidden(all(item.isHidden() for item in self.items.values() if item.parent() is group))
+            group.setExpanded(True)
+        self._fit() if text else self.reveal()
+
+    def choose_first(self) -> None:
+        if item := next((item for item in self.items.values() if not item.isHidden()), None):
+            self._chosen(item)
+
+    def _open(self, opened: QTreeWidgetItem | None) -> None:
+        for group in self.groups:
+            group.setExpanded(group is opened)
+        self._fit()
+
+    def _clicked(self, item: QTreeWidgetItem) -> None:
+        self._chosen(item) if item.parent() else self._open(None if item.isExpanded() else item)
+
+    def _chosen(self, item: QTreeWidgetItem) -> None:
+        if algorithm := item.data(0, _ID):
+            self.document.choose_algorithm(algorithm)
+
+    def _fit(self) -> None:
+        rows = sum(not group.isHidden() for group in self.groups)
+        rows += sum(item.parent().isExpanded() and not item.isHidden() for item in self.items.values())  # type: ignore[union-attr]
+        self.setFixedHeight(min(rows, MOST_ROWS) * 25 + 2)
+
+
+class AlgorithmPanel(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(objectName="card")
+        self.workspace, self.document = workspace, workspace.document
+        self.list = AlgorithmList(workspace)
+        self.search = Field(objectName="search", placeholderText="Find an algorithm", clearButtonEnabled=True)
+        describe(self.search, "Find an algorithm")
+        self.search.textChanged.connect(self.list.search)
+        self.search.returnPressed.connect(self._choose_found)
+
+        self._built_for: Algorithm | None = None
+        self.parameters = Form({})
+        self.split = Form({name: spec for name, spec in specs(RunSettings).items() if name != "seed"})
+        self.split.edited.connect(lambda text, values, drag: self.document.change(text, drag, **values))
+        self.preparation = Form(specs(Preparation))
+        self.preparation.edited.connect(self._prepare)
+        for form in (self.split, self.preparation):
+            form.refused.connect(workspace.said)
+        self.stages = holding(column(6, label("Prepare first", "heading"), self.preparation))
+        self.forms = column(
+            label("Parameters", "heading"), self.parameters, self.split, self.stages, STRETCH, margins=(2, 0, 6, 4)
+        )
+        self.scroller = scrolling(holding(self.forms))
+        self.setLayout(
+            column(self.search, self.list, QFrame(objectName="rule"), (self.scroller, 1), margins=(8, 8, 4, 4))
+        )
+        self.document.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        scene, algorithm = self.document.scene, find(self.document.scene.algorithm)
+        if algorithm is not self._built_for:
+            self._built_for, old = algorithm, self.parameters
+            self.parameters = Form(specs(algorithm.parameters))
+            self.parameters.edited.connect(self.document.set_parameters)
+            self.parameters.refused.connect(self.workspace.said)
+            self.forms.replaceWidget(old, self.parameters)
+            old.hide()
+            old.deleteLater()
+            self.scroller.verticalScrollBar().setValue(0)
+            if not self.search.text():
+                self.list.reveal()
+        self.parameters.display(scene.settings())
+        unneeded = {
+            "test_share": algorithm.task is not Task.CLASSIFY,
+            "sample": scene.sample is None and len(scene.data) <= 1000,
+        }
+        self.split.display(scene, hidden=tuple(name for name, hide in unneeded.items() if hide))
+        self.preparation.display(scene.preparation, hidden=() if scene.preparation.binning == "none" else ("scaling",))
+        self.stages.setVisible(algorithm.task is not Task.PREPARE)
+
+    def _prepare(self, text: str, values: dict[str, Any], drag: object) -> None:
+        self.document.change(text, drag, preparation=replace(self.document.scene.preparation, **values))
+
+    def _choose_found(self) -> None:
+        if self.search.text():
+            self.list.choose_first()
+            self.search.clear()

@@ -1,0 +1,41 @@
+"""A message over the top of the canvas, which never takes the keyboard as a dialog would."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+
+from playground.ui.panels.widgets import STRETCH, column, describe, label, row
+
+MS_A_LETTER, LEAST_MS, MOST_LETTERS = 90, 6_000, 900
+
+
+class Banner(QFrame):
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over, objectName="banner")
+        self.over = over
+        self.text = label(wraps=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        dismiss = QToolButton(objectName="small", text="✕", focusPolicy=Qt.FocusPolicy.NoFocus)
+        describe(dismiss, "Dismiss", "Dismiss (Esc)")
+        dismiss.clicked.connect(self.hide)
+        self.setLayout(row((self.text, 1), column(dismiss, STRETCH), margins=(12, 7, 6, 7)))
+        self._expiry = QTimer(self, singleShot=True)
+        self._expiry.timeout.connect(self.hide)
+        over.installEventFilter(self)
+        self.hide()
+
+    def say(self, message: str) -> None:
+        self.text.setText(message if len(message) <= MOST_LETTERS else f"{message[:MOST_LETTERS]}…")
+        self._place()
+        self.show()
+        self.raise_()
+        self._expiry.start(LEAST_MS + MS_A_LETTER * len(self.text.text()))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        width = self.over.width() - 16
+        self.setGeometry(8, 42, width, self.heightForWidth(width))

@@ -1,0 +1,106 @@
+"""The strip above the canvas: a generator's settings, or a table's axes, target and training columns."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+
+from playground.core.parameters import integer, number, specs
+from playground.data.dataset import Dataset, default_axes
+from playground.data.generators import MAX_SIZE, generate
+from playground.ui.document import Origin
+from playground.ui.panels.form import Form
+from playground.ui.panels.widgets import Choice, describe, holding, label, literal, row
+from playground.ui.workspace import Workspace
+from playground.wording import count
+
+
+@dataclass(frozen=True)
+class RecipeSettings:
+    size: int = integer(100, "Points", 10, MAX_SIZE, limits=(1, MAX_SIZE), log=True, help="Generates the points anew.")
+    noise: float = number(0.3, "Noise", 0, 1, help="Generates the points anew.")
+    seed: int = integer(0, "Data seed", 0, 2**31 - 1, slider=False, help="Another sample of the same shape.")
+
+
+class DataBar(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(objectName="bar")
+        self.document = workspace.document
+        self.recipe = Form(specs(RecipeSettings), inline=True)
+        self.recipe.controls["seed"].setMaximumWidth(130)
+        self.recipe.edited.connect(self._regenerate)
+        self.recipe.refused.connect(workspace.said)
+        self.across, self.up = Choice("Horizontal axis", letters=4), Choice("Vertical axis", letters=4)
+        self.target = Choice("Target", "The column to predict, which gives each point its class.", letters=4)
+        self.across.activated.connect(self._choose_axes)
+        self.up.activated.connect(self._choose_axes)
+        self.target.activated.connect(self._choose_target)
+        self.features = QToolButton(objectName="outlined", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        describe(self.features, "Training columns", "The columns that the model learns from.")
+        self.features.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(self._list_features)
+        self.roles = holding(
+            row(
+                label("x"),
+                (self.across, 4),
+                label("y"),
+                (self.up, 4),
+                label("target"),
+                (self.target, 3),
+                self.features,
+                spacing=5,
+            )
+        )
+        self.setLayout(row(self.recipe, self.roles, margins=(10, 4, 6, 4)))
+        self.setFixedHeight(36)
+        self.document.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        data = self.document.data
+        generated = data.recipe is not None and len(data.columns) == 3
+        self.roles.setVisible(not generated)
+        self.recipe.setVisible(generated)
+        if generated:
+            self.recipe.display(data.recipe)
+            return
+        names = {name: name for name in data.names}
+        self.across.offer(names, data.axes[0])
+        self.up.offer(names, data.axes[1])
+        self.target.offer({None: "none", **names}, data.target)
+        self.features.setText(f"Train on {len(data.features)}" if data.chosen_features else "Train on axes")
+
+    def _regenerate(self, text: str, values: dict[str, Any], drag: object) -> None:
+        assert self.document.data.recipe
+        data = generate(replace(self.document.data.recipe, **values))
+        self.document.load_scene(text, replace(self.document.scene, data=data), Origin(data.columns), drag)
+
+    def _choose_axes(self) -> None:
+        self.document.edit(
+            "Choose axes", lambda data: replace(data, axes=(self.across.currentData(), self.up.currentData()))
+        )
+
+    def _choose_target(self) -> None:
+        def retargeted(data: Dataset) -> Dataset:
+            target = self.target.currentData()
+            return replace(
+                data, target=target, axes=default_axes(data.columns, target) if target in data.axes else data.axes
+            )
+
+        self.document.edit("Choose target", retargeted)
+        self.refresh()  # also after a refusal
+
+    def _list_features(self) -> None:
+        menu, data = self.features.menu(), self.document.data
+        menu.clear()
+        menu.addAction("The columns on the axes", lambda: self._train_on([]))
+        menu.addAction(f"All {count(len(data.trainable), 'column')}", lambda: self._train_on(data.trainable))
+        menu.addSeparator()
+        for name in data.trainable:
+            toggled = [other for other in data.trainable if (other in data.features) != (other == name)]
+            action = menu.addAction(literal(name), lambda names=toggled: self._train_on(names))
+            action.setCheckable(True)
+            action.setChecked(name in data.features)
+
+    def _train_on(self, names: list[str]) -> None:
+        self.document.edit("Choose training columns", lambda data: replace(data, chosen_features=tuple(names) or None))

@@ -1,0 +1,186 @@
+"""Controls made from parameter declarations."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from playground.core.parameters import Spec
+from playground.data.dataset import exact_text
+from playground.errors import InputError
+from playground.ui.panels.widgets import STRETCH, Choice, Field, Slider, column, describe, label, row
+
+NOTCHES = 100
+
+
+class Control(QWidget):
+    edited = Signal(object, object)  # the value, and the drag that it is part of
+    refused = Signal(str)
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__()
+        self.spec = spec
+
+    def display(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class ChoiceControl(Control):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(spec)
+        self.box = Choice(spec.label, spec.help)
+        self.box.activated.connect(lambda: self.edited.emit(self.box.currentData(), None))
+        self.setLayout(row(label(spec.label), (self.box, 1), spacing=8))
+
+    def display(self, value: Any) -> None:
+        self.box.offer(dict(self.spec.options), value)
+
+
+class FlagControl(Control):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(spec)
+        self.box = QCheckBox(spec.label)
+        describe(self.box, spec.label, spec.help)
+        self.box.clicked.connect(lambda checked: self.edited.emit(checked, None))
+        self.setLayout(row(self.box))
+
+    def display(self, value: Any) -> None:
+        self.box.setChecked(value)
+
+
+class TypedControl(Control):
+    """A value to type."""
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(spec)
+        self.value: Any = None
+        self.field = Field(alignment=Qt.AlignmentFlag.AlignRight, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        describe(self.field, spec.label, f"{spec.help} Type {spec.expected()}.".strip())
+        self.field.editingFinished.connect(self._typed)
+        self.arrange()
+
+    def arrange(self) -> None:
+        self.field.setMinimumWidth(52)
+        self.setLayout(row(label(self.spec.label), (self.field, 1), spacing=8))
+
+    def display(self, value: Any) -> None:
+        self.value = value
+        if not self.field.isModified():
+            self.field.setText(self._text(value))
+            self.field.setCursorPosition(0)
+
+    def _text(self, value: Any) -> str:
+        if value is None:
+            return self.spec.off
+        if self.spec.kind == "numbers":
+            return ", ".join(map(exact_text, value))
+        return f"{100 * value:g}%" if self.spec.percent else exact_text(value)
+
+    def _typed(self) -> None:
+        if not self.field.isModified():
+            return
+        text, spec = self.field.text(), self.spec
+        self.field.setModified(False)
+        try:
+            self.edited.emit(spec.parse(spec.label, f"{text.strip('% ')}e-2" if spec.percent else text), None)
+        except InputError as error:
+            span = f"{spec.label} must be a percentage from {100 * spec.limits[0]:g} to {100 * spec.limits[1]:g}."
+            self.refused.emit(span if spec.percent else str(error))
+        self.display(self.value)
+
+
+class SliderControl(TypedControl):
+    """A slider under its label and value. A parameter that can be off has one more notch, at the right."""
+
+    def arrange(self) -> None:
+        spec = self.spec
+        self.notches = NOTCHES if spec.log or spec.kind == "number" else int(spec.high - spec.low)
+        self._drag: object = None
+        self.slider = Slider()
+        self.slider.setRange(0, self.notches + (max(self.notches // 16, 1) if spec.off else 0))
+        describe(self.slider, spec.label, spec.help)
+        self.slider.sliderPressed.connect(self._pressed)
+        self.slider.valueChanged.connect(self._slid)
+        self.field.setObjectName("value")
+        self.field.setFixedWidth(52)
+        self.place_parts()
+
+    def place_parts(self) -> None:
+        self.setLayout(column(row(label(self.spec.label), STRETCH, self.field, spacing=0), self.slider, spacing=0))
+
+    def display(self, value: Any) -> None:
+        super().display(value)
+        if not self.slider.isSliderDown() and value != self._value_at(self.slider.value()):
+            self.slider.blockSignals(True)
+            self.slider.setValue(self.slider.maximum() if value is None else self._notch_of(value))
+            self.slider.blockSignals(False)
+
+    def _notch_of(self, value: float) -> int:
+        scale = math.log if self.spec.log else float
+        low, high = scale(self.spec.low), scale(self.spec.high)
+        return round((scale(min(max(value, self.spec.low), self.spec.high)) - low) / (high - low) * self.notches)
+
+    def _value_at(self, notch: int) -> float | None:
+        spec, share = self.spec, notch / self.notches
+        if share > 1:
+            return None
+        value = float(
+            f"{spec.low * (spec.high / spec.low) ** share if spec.log else spec.low + share * (spec.high - spec.low):.2g}"
+        )
+        return round(value) if spec.kind == "integer" else round(value, 2) if spec.percent else value
+
+    def _pressed(self) -> None:
+        self._drag = object()
+
+    def _slid(self, notch: int) -> None:
+        if (value := self._value_at(notch)) != self.value:
+            self.edited.emit(value, self._drag if self.slider.isSliderDown() else None)
+
+
+class InlineSliderControl(SliderControl):
+    def place_parts(self) -> None:
+        self.field.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.slider.setMinimumWidth(40)
+        self.setLayout(row(label(self.spec.label), (self.slider, 1), self.field))
+
+
+def _control(spec: Spec, inline: bool) -> Control:
+    if spec.kind in ("choice", "flag"):
+        return ChoiceControl(spec) if spec.kind == "choice" else FlagControl(spec)
+    if spec.kind == "numbers" or not spec.slider:
+        return TypedControl(spec)
+    return InlineSliderControl(spec) if inline else SliderControl(spec)
+
+
+class Form(QWidget):
+    """A control for each parameter but those that are placed on the canvas; down a panel, or `inline`."""
+
+    edited = Signal(str, object, object)  # the label, the new values by name, the drag
+    refused = Signal(str)
+
+    def __init__(self, specs: Mapping[str, Spec], inline: bool = False) -> None:
+        super().__init__()
+        self.specs = specs
+        self.controls = {name: _control(spec, inline) for name, spec in specs.items() if spec.kind != "positions"}
+        controls = self.controls.values()
+        self.setLayout(
+            row(*((control, 3 * control.spec.slider) for control in controls), spacing=8)
+            if inline
+            else column(*controls)
+        )
+        for name, control in self.controls.items():
+            control.edited.connect(lambda value, drag, name=name: self._edited(name, value, drag))
+            control.refused.connect(self.refused)
+
+    def display(self, values: Any, hidden: tuple[str, ...] = ()) -> None:
+        for name, control in self.controls.items():
+            control.setVisible(control.spec.applies(values) and name not in hidden)
+            control.display(getattr(values, name))
+
+    def _edited(self, name: str, value: Any, drag: object) -> None:
+        spec = self.specs[name]
+        self.edited.emit(
+            f"Change {spec.label}", {other: self.specs[other].default for other in spec.clears} | {name: value}, drag
+        )

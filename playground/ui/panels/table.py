@@ -1,0 +1,212 @@
+"""The table view. Its edits are the document's, and its selected rows are the canvas's."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, get_args
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+)
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
+
+from playground.data import edits
+from playground.data.dataset import Dataset, Kind
+from playground.ui.document import Document, State
+from playground.ui.panels.order import OrderDialog
+from playground.ui.panels.widgets import tip
+from playground.ui.workspace import Workspace
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+_TIMELINE_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class Cells(QAbstractTableModel):
+    """A dataset's cells, read-only."""
+
+    def __init__(self, table: Dataset) -> None:
+        super().__init__()
+        self.table = table
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.table)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self.table.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        column = self.table.columns[index.column()]
+        if role in (Role.DisplayRole, Role.EditRole):
+            return column.text(column.values[index.row()]) if index.row() < len(self.table) else ""
+        if role == Role.TextAlignmentRole and not column.categorical:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return (str(section + 1) if section < len(self.table) else "+") if role == Role.DisplayRole else None
+        if section >= len(self.table.columns):
+            return None
+        column = self.table.columns[section]
+        if role == Role.ToolTipRole:
+            return tip(f"{column.name}: {column.kind}, {column.missing:,} missing")
+        return column.name if role == Role.DisplayRole else None
+
+
+class EditableCells(Cells):
+    """With an empty row at the end, for typing a new one."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document.data)
+        self.document = document
+
+    def follow(self) -> None:
+        new, rows = self.document.data, len(self.table)
+        if new.names != self.table.names or len(new) < rows:
+            self.beginResetModel()
+            self.table = new
+            self.endResetModel()
+        elif len(new) > rows:  # without a reset, which would lose the cursor
+            self.beginInsertRows(_TOP, rows + 1, len(new))
+            self.table = new
+            self.endInsertRows()
+        self.table = new
+        self.dataChanged.emit(self.index(0, 0), self.index(len(new), len(new.columns) - 1))
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.table) + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        name = self.table.names[index.column()]
+        return value != self.data(index) and self.document.edit(
+            "Edit cell", lambda data: edits.type_cell(data, index.row(), name, value)
+        )
+
+
+class TableView(QTableView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(accessibleName="Table", cornerButtonEnabled=False, wordWrap=False)
+        self.workspace, self.document = workspace, workspace.document
+        self.cells = EditableCells(self.document)
+        self.cells.setParent(self)
+        self.setModel(self.cells)
+        self._following = False
+        self.verticalHeader().setDefaultSectionSize(22)
+        header = self.horizontalHeader()
+        header.setDefaultSectionSize(124)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._show_column_menu)
+        header.sectionDoubleClicked.connect(lambda section: self.rename(self.document.data.names[section]))
+        self.selectionModel().selectionChanged.connect(self._select_points)
+        self.document.changed.connect(self._follow)
+        self.document.selection_changed.connect(self._select_rows)
+
+    def event(self, event: QEvent) -> bool:
+        # Like a text field, a table keeps the keys that type in it and move through it.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+            moves = Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_Down
+            if plain and (moves or (event.text() and event.text().isprintable())) and event.key() not in _TIMELINE_KEYS:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def delete_selected(self) -> None:
+        """Whole rows go; other cells are emptied."""
+        if self.selectionModel().isRowSelected(self.currentIndex().row()) or not self.currentIndex().isValid():
+            self.workspace.delete_selection()
+            return
+
+        def emptied(data: Dataset) -> Dataset:
+            for block in self.selectionModel().selection().toList():
+                rows = np.arange(block.top(), min(block.bottom() + 1, len(data)))
+                data = data.with_columns(
+                    *(edits.with_cells(each, rows, np.nan) for each in data.columns[block.left() : block.right() + 1])
+                )
+            return data
+
+        self.document.edit("Empty cells", emptied)
+
+    def fill_column_menu(self, menu: QMenu, section: int | None = None) -> None:
+        menu.clear()
+        column = self.document.data.columns[max(self.currentIndex().column(), 0) if section is None else section]
+        menu.addAction("Add a column", lambda: self.document.edit("Add column", edits.add_column))
+        menu.addAction("Rename…", lambda: self.rename(column.name))
+        menu.addAction(
+            "Remove", lambda: self.document.edit("Remove column", partial(edits.remove_column, name=column.name))
+        )
+        menu.addSeparator()
+        for kind in get_args(Kind):
+            action = menu.addAction(
+                kind.capitalize() + "…" * (kind == "ordinal"), partial(self.convert, column.name, kind)
+            )
+            action.setCheckable(True)
+            action.setChecked(kind == column.kind)
+
+    def rename(self, name: str) -> None:
+        dialog = QInputDialog(self, windowTitle="Rename the column")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setLabelText("Name:")
+        dialog.setTextValue(name)
+        dialog.textValueSelected.connect(
+            lambda new: self.document.edit("Rename column", lambda data: edits.rename_column(data, name, new.strip()))
+        )
+        dialog.open()
+
+    def convert(self, name: str, kind: Kind) -> None:
+        def apply(order: tuple[str, ...] = ()) -> None:
+            self.document.edit("Change kind", lambda data: edits.convert_column(data, name, kind, order))
+
+        OrderDialog(
+            self, name, self.document.data.column(name).as_nominal().levels, apply
+        ).open() if kind == "ordinal" else apply()
+
+    def _show_column_menu(self, spot: QPoint) -> None:
+        menu, section = QMenu(self), self.horizontalHeader().logicalIndexAt(spot)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_column_menu(menu, section if section >= 0 else len(self.document.data.columns) - 1)
+        menu.popup(self.horizontalHeader().mapToGlobal(spot))
+
+    def _quietly(self, act: Callable[[], object]) -> None:
+        if not self._following:
+            self._following = True
+            act()
+            self._following = False
+
+    def _follow(self, before: State) -> None:
+        if before.scene.data is not self.document.data:
+            self._quietly(self.cells.follow)
+            if not self.hasFocus():
+                self._select_rows()
+
+    def _select_points(self) -> None:
+        chosen = np.zeros(len(self.cells.table) + 1, bool)
+        for block in self.selectionModel().selection().toList():
+            chosen[block.top() : block.bottom() + 1] = True
+        self._quietly(lambda: self.document.select(np.flatnonzero(chosen[:-1])))
+
+    def _select_rows(self) -> None:
+        rows, selection, last = self.document.selection, QItemSelection(), len(self.cells.table.columns) - 1
+        if self._following or not self.isVisible():
+            return
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1) if len(rows) else ():
+            selection.select(self.cells.index(run[0], 0), self.cells.index(run[-1], last))
+        self._quietly(lambda: self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect))
+        if len(rows):
+            self.scrollTo(self.cells.index(rows[0], 0))
+
+    def showEvent(self, event: Any) -> None:
+        self._select_rows()

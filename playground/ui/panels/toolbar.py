@@ -1,0 +1,97 @@
+"""The top strip: the dataset, the tools, the classes and undo."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+
+from playground.data.dataset import MAX_CLASSES, UNLABELLED
+from playground.data.edits import class_names
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.commands import Commands
+from playground.ui.paint.brush import Brush, elided
+from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.panels.widgets import STRETCH, button, describe, literal, row
+from playground.ui.theme import TEXT, Theme
+from playground.ui.workspace import Workspace
+
+LEAST_CLASSES, MOST_BUTTONS = 2, 6
+
+
+def class_icon(label: int, theme: Theme) -> QIcon:
+    pixmap = QPixmap(60, 60)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.scale(3, 3)
+        paint_glyph(Brush(painter, theme), 10, 10.5, Glyph(label, label), 7.2)
+    return QIcon(pixmap)
+
+
+def _divider() -> QFrame:
+    return QFrame(objectName="divider")
+
+
+class ClassPicker(QFrame):
+    """A button for "unlabelled", for each of the first classes, and for a new class. The rest are in a menu."""
+
+    def __init__(self, workspace: Workspace, all_classes: QMenu) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._built_for: object = None
+        self.buttons = {
+            label: QToolButton(checkable=True, iconSize=QSize(20, 20)) for label in range(UNLABELLED, MOST_BUTTONS)
+        }
+        for label, each in self.buttons.items():
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.clicked.connect(lambda _, label=label: workspace.choose_label(label))
+        self.more = QToolButton(text="…", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more.setMenu(all_classes)
+        describe(self.more, "All classes")
+        self.setLayout(row(*self.buttons.values(), self.more, spacing=2))
+        for signal in (workspace.tool_changed, workspace.theme_changed, workspace.document.changed):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        names = class_names(workspace.document.data.classes, max(LEAST_CLASSES, workspace.label + 1))
+        if self._built_for != (names, workspace.theme):
+            self._built_for = names, workspace.theme
+            for label, each in self.buttons.items():
+                each.setVisible(label < len(names))
+                each.setIcon(class_icon(label, workspace.theme))
+                if label < len(names):
+                    name = "Unlabelled" if label == UNLABELLED else f"Class {names[label]}"
+                    describe(each, name, f"{name} ({label + 1})")
+            self.more.setVisible(len(names) > MOST_BUTTONS)
+        for label, each in self.buttons.items():
+            each.setChecked(label == workspace.label)
+
+
+class Toolbar(QFrame):
+    def __init__(self, workspace: Workspace, commands: Commands, datasets: QMenu, classes: QMenu) -> None:
+        super().__init__(objectName="toolbar")
+        self.workspace, self.commands = workspace, commands
+        self.dataset = QToolButton(objectName="outlined", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.dataset.setMenu(datasets)
+        self.dataset.setFixedWidth(236)
+        self.tools = {name: button(commands[name]) for name in TOOLS}
+        self.classes = ClassPicker(workspace, classes)
+        self.buttons = {name: button(commands[name]) for name in ("new-class", "undo", "redo", "fit", "clear", "table")}
+        new_class, undo, redo, *view = self.buttons.values()
+        self.setLayout(
+            row(
+                *(self.dataset, 6, *self.tools.values(), _divider(), self.classes, new_class, _divider()),
+                *(undo, redo, _divider(), *view, STRETCH),
+                margins=(8, 4, 8, 4),
+                spacing=2,
+            )
+        )
+        workspace.document.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        data = self.workspace.document.data
+        size = f" · {len(data):,} pts"
+        self.dataset.setText(literal(elided(data.name, 205 - 7.5 * len(size), TEXT) + size))
+        describe(self.dataset, "Dataset", data.credit or "Choose a dataset")
+        self.commands["new-class"].setEnabled(len(data.classes) < MAX_CLASSES)

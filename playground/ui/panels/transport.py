@@ -1,0 +1,93 @@
+"""The bottom panel: the caption, and the controls of the timeline."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from playground.core.parameters import specs
+from playground.engine.run import Position
+from playground.engine.scene import RunSettings
+from playground.ui.commands import Commands
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.words import paint_caption
+from playground.ui.panels.form import Form
+from playground.ui.panels.widgets import Choice, Painted, Slider, button, column, describe, label, row
+from playground.ui.workspace import Workspace
+
+SPEEDS = {speed: f"{speed:g}× speed" for speed in (0.25, 0.5, 1.0, 2.0, 5.0, 15.0, 30.0)}
+
+
+class Transport(QFrame):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__(objectName="card")
+        self.workspace, self.player = workspace, workspace.player
+        self.caption = Painted(workspace, "Caption", self._paint_caption)
+        self.caption.setFixedHeight(50)
+        self.buttons = {name: button(commands[name]) for name in ("first", "back", "play", "forward", "last", "reroll")}
+        self.buttons["play"].setObjectName("play")
+        self.buttons["play"].setIconSize(QSize(24, 24))
+        self.scrubber = Slider()
+        describe(self.scrubber, "Timeline")
+        self.scrubber.sliderPressed.connect(lambda: self.player.scrub(True))
+        self.scrubber.sliderReleased.connect(lambda: self.player.scrub(False))
+        self.scrubber.valueChanged.connect(lambda number: self.player.go(Position(number - 1, self.player.grain)))
+        self.counter = label(name="heading")
+        self.counter.setMinimumWidth(128)
+        self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.busy = QProgressBar(maximum=0, textVisible=False, accessibleName="Computing")
+        self.busy.setFixedSize(44, 8)
+        self.stop = button(commands["stop"], "outlined", text=True)
+        self.grain = Choice("Step size", "How much one step does. Up and Down change it too.", letters=9)
+        self.grain.activated.connect(lambda grain: self.player.choose_grain(grain))
+        self.speed = Choice("Speed", letters=8)
+        self.speed.activated.connect(lambda: self.player.set_speed(self.speed.currentData()))
+        self.seed = Form({"seed": specs(RunSettings)["seed"]}, inline=True)
+        self.seed.setFixedWidth(96)
+        self.seed.edited.connect(lambda text, values, drag: workspace.document.change(text, **values))
+        self.seed.refused.connect(workspace.said)
+
+        *steppers, reroll = self.buttons.values()
+        controls = row(
+            *steppers,
+            8,
+            (self.scrubber, 1),
+            self.counter,
+            self.busy,
+            self.stop,
+            self.grain,
+            self.speed,
+            4,
+            self.seed,
+            reroll,
+        )
+        self.setLayout(column(self.caption, controls, margins=(14, 3, 10, 6), spacing=0))
+        self.player.changed.connect(self._show_caption)
+        self.player.progressed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        player = self.player
+        stopped = player.finished and player.progress.outcome == "stopped"
+        # A run that is about to finish keeps the last one's length, or the scrubber would jump with every edit.
+        total = player.total if player.finished or player.slow else max(player.total, self.scrubber.maximum())
+        if not self.scrubber.isSliderDown():
+            self.scrubber.blockSignals(True)
+            self.scrubber.setRange(1, max(total, 1))
+            self.scrubber.setValue(player.number)
+            self.scrubber.blockSignals(False)
+        self.scrubber.setEnabled(total > 1)
+        self.counter.setText(
+            f"Step {max(player.number, 1):,} of {total:,}{'+' * (player.slow or stopped)}" if total else "No steps"
+        )
+        self.busy.setVisible(player.slow)
+        self.stop.setVisible(player.slow or stopped)
+        self.grain.offer({grain: f"by {name}" for grain, name in enumerate(player.algorithm.grains)}, player.grain)
+        self.speed.offer(SPEEDS, player.speed)
+        self.seed.display(player.scene)
+
+    def _show_caption(self) -> None:
+        self.caption.setAccessibleDescription(self.player.frame.caption)
+        self.caption.update()
+
+    def _paint_caption(self, brush: Brush, rect: QRectF) -> None:
+        frame = self.player.frame
+        paint_caption(brush, rect, frame.problem.text if frame.problem else frame.caption)

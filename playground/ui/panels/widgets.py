@@ -1,0 +1,162 @@
+"""Small widgets that the panels are built from."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QScrollArea,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from playground.ui.paint.brush import Brush
+from playground.ui.workspace import Workspace
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Item = QWidget | QLayout | int | tuple[QWidget | QLayout, int]
+STRETCH = -1
+
+
+def _filled(box: Box, items: Iterable[Item], margins: tuple[int, int, int, int], spacing: int) -> Box:
+    """An item is a widget or layout, with or without its stretch; a number is a gap."""
+    box.setContentsMargins(*margins)
+    box.setSpacing(spacing)
+    for item in items:
+        content, stretch = item if isinstance(item, tuple) else (item, 0)
+        if isinstance(content, int):
+            box.addStretch(1) if content == STRETCH else box.addSpacing(content)
+        elif isinstance(content, QWidget):
+            box.addWidget(content, stretch)
+        else:
+            box.addLayout(content, stretch)
+    return box
+
+
+def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margins, spacing)
+
+
+def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margins, spacing)
+
+
+def holding(layout: QLayout, name: str = "") -> QFrame:
+    """`name` picks the look in the stylesheet."""
+    frame = QFrame(objectName=name)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    return area
+
+
+def label(text: str = "", name: str = "", wraps: bool = False) -> QLabel:
+    """Always plain text: it may be a user's."""
+    return QLabel(text, objectName=name, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+
+
+def tip(text: str) -> str:
+    """A tooltip takes markup, so a user's text is escaped."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def literal(text: str) -> str:
+    """In a menu, button or tab, & would mark a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ").replace("\n", " ")
+
+
+def describe(widget: QWidget, name: str, help: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(help or name))
+
+
+def button(action: QAction, name: str = "", text: bool = False) -> QToolButton:
+    made = QToolButton(objectName=name, focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(20, 20))
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    if text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, help: str = "", letters: int = 6) -> None:
+        super().__init__(minimumContentsLength=letters, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        describe(self, name, help)
+
+    def offer(self, options: dict[Any, str], current: Any) -> None:
+        if list(options.items()) != [(self.itemData(index), self.itemText(index)) for index in range(self.count())]:
+            self.clear()
+            for value, text in options.items():
+                self.addItem(text, value)
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 420))
+        self.setCurrentIndex(list(options).index(current) if current in options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a control must not change it
+
+
+class Slider(QSlider):
+    """Jumps to a click."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.StrongFocus)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            x = round(event.position().x()) - 8
+            self.setSliderPosition(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 16))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Field(QLineEdit):
+    """Enter and Esc give the keyboard back, so that the next key steps the algorithm."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.clearFocus()
+
+
+class Painted(QWidget):
+    """Shows whatever a painting function draws in its rectangle, at `scale` times the usual size."""
+
+    def __init__(self, workspace: Workspace, name: str, paint: Callable[[Brush, QRectF], None]) -> None:
+        super().__init__(accessibleName=name)
+        self.workspace, self._paint, self.scale = workspace, paint, 1.0
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            brush = Brush(painter, self.workspace.theme, self.workspace.player.frame.colours)
+            with brush.within(QRectF(self.rect()), self.scale) as rect:
+                self._paint(brush, rect)

@@ -1,0 +1,36 @@
+"""What to show between an edit and the worker's answer: the new points at once, over the last model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.step import NO_GROUP
+from playground.data.dataset import Array
+from playground.engine.frame import Frame, plain_points
+from playground.engine.scene import Scene
+
+
+def carried_over(frame: Frame, made_for: Scene, scene: Scene) -> Frame:
+    old, new = made_for.data, scene.data
+    if made_for is scene or old is new:
+        return frame
+    points = plain_points(scene)
+    if (old.name, old.axes, old.target) != (new.name, new.axes, new.target):
+        return Frame(points, pseudocode=frame.pseudocode)
+    _, old_rows, new_rows = np.intersect1d(old.ids, new.ids, return_indices=True)
+
+    def followed(values: Array | None, absent: int) -> Array | None:
+        if values is None:
+            return None
+        moved = np.full(len(new), absent, values.dtype)
+        moved[new_rows] = values[old_rows]
+        return moved
+
+    before = frame.points
+    points = replace(
+        points,
+        groups=followed(before.groups, NO_GROUP),
+        wrong=followed(before.wrong, 0),
+        unused=followed(before.unused, 0),
+    )
+    return replace(frame, points=points, results=None, values={})

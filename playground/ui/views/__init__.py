@@ -1,0 +1,40 @@
+"""The charts of `playground.core.charts`, painted."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QRectF
+
+from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.ui.paint.brush import Brush
+from playground.ui.views import plots, tables, tree
+from playground.ui.views.common import Touchable
+
+PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
+    Curves: plots.paint_curves,
+    Histogram: plots.paint_histogram,
+    Dendrogram: plots.paint_dendrogram,
+    Table: tables.paint_table,
+    Bars: tables.paint_bars,
+    Matrix: tables.paint_matrix,
+    Tree: tree.paint_tree,
+}
+
+
+def paint_charts(brush: Brush, rect: QRectF, charts: Sequence[Chart]) -> Touchable:
+    """Side by side, or one above the other in a tall space."""
+    whole, tall = Touchable(), rect.height() > rect.width()
+    for index, chart in enumerate(charts):
+        width, height = (
+            (rect.width(), rect.height() / len(charts)) if tall else (rect.width() / len(charts), rect.height())
+        )
+        part = QRectF(rect.left() + index * width * (not tall), rect.top() + index * height * tall, width, height)
+        touchable = PAINTERS[type(chart)](brush, part, chart)
+        whole = Touchable(whole.slider or touchable.slider, whole.zones + touchable.zones)
+    return whole
+
+
+def needed_height(chart: Chart) -> int:
+    """To show every row."""
+    rows = len(chart.rows) if isinstance(chart, Table) else len(chart.labels) if isinstance(chart, Bars) else 0
+    return (rows + 1) * tables.ROW

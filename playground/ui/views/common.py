@@ -1,0 +1,101 @@
+"""What the charts share: scales, axes, and the parts that answer to the mouse."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF
+
+from playground.core.charts import Threshold
+from playground.core.marks import Mark
+from playground.ui.paint.axes import ticks
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, kept_inside, tag_rect, text_width
+from playground.wording import num
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Values from `low` to `high` onto pixels from `start` to `end`."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    def __call__(self, values: Any) -> Any:
+        return self.start + (values - self.low) / ((self.high - self.low) or 1) * (self.end - self.start)
+
+    def value(self, pixel: float) -> float:
+        share = min(max((pixel - self.start) / ((self.end - self.start) or 1), 0), 1)
+        return self.low + share * (self.high - self.low)
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A threshold line as drawn."""
+
+    threshold: Threshold
+    scale: Scale
+    horizontal: bool
+
+    def value_at(self, spot: QPointF) -> float:
+        return float(f"{self.scale.value(spot.y() if self.horizontal else spot.x()):.4g}")
+
+
+@dataclass(frozen=True)
+class Zone:
+    """Hovering here shows the text and lights the region on the canvas."""
+
+    rect: QRectF
+    text: str
+    region: Mark | None = None
+
+
+@dataclass
+class Touchable:
+    slider: Slider | None = None
+    zones: list[Zone] = field(default_factory=list)
+
+
+def paint_value_axis(
+    brush: Brush, rect: QRectF, low: float, high: float, suffix: str = "", whole: bool = False
+) -> tuple[Scale, QRectF]:
+    """Ticks at the left and lines across. Returns the scale and the room that is left."""
+    marked = ticks(low, high, max(rect.height() / 34, 3), least_step=whole)
+    gutter = max((text_width(text + suffix) for _, text in marked), default=0) + 7
+    scale, plot = Scale(low, high, rect.bottom(), rect.top()), rect.adjusted(gutter, 0, 0, 0)
+    for value, text in marked:
+        y = round(scale(value)) + 0.5
+        brush.line((plot.left(), y), (plot.right(), y), brush.theme.border, 1 / brush.theme.weight)
+        brush.text(QRectF(rect.left(), y - 8, gutter - 5, 16), text + suffix, brush.theme.muted, align=RIGHT)
+    return scale, plot
+
+
+def paint_base_axis(brush: Brush, plot: QRectF, low: float, high: float, label: str, whole: bool = False) -> Scale:
+    """Ticks and a label in the 32 pixels under `plot`."""
+    scale, right = Scale(low, high, plot.left(), plot.right()), -1.0
+    for value, text in ticks(low, high, plot.width() / 55, least_step=whole):
+        rect = kept_inside(tag_rect(scale(value), plot.bottom() + 10, text), plot.adjusted(-14, 0, 8, 40))
+        if rect.left() > right:
+            brush.text(rect, text, brush.theme.muted, align=CENTRE)
+            right = rect.right()
+    brush.text(QRectF(plot.left(), plot.bottom() + 17, plot.width(), 15), label, brush.theme.muted, align=CENTRE)
+    return scale
+
+
+def paint_slider(brush: Brush, plot: QRectF, slider: Slider) -> None:
+    scale, threshold, theme = slider.scale, slider.threshold, brush.theme
+    at = scale(min(max(threshold.value, scale.low), scale.high))
+    ends = ((plot.left(), at), (plot.right(), at)) if slider.horizontal else ((at, plot.top()), (at, plot.bottom()))
+    brush.line(*ends, theme.alert, 2)
+    text = f"{'↕' if slider.horizontal else '↔'} {threshold.label} {num(threshold.value)}"
+    grip = tag_rect(*((plot.right(), at) if slider.horizontal else (at, plot.top())), text, bold=True).adjusted(
+        -3, -1, 3, 1
+    )
+    grip = kept_inside(grip, plot.adjusted(0, -8, 0, 8))
+    brush.box(grip, theme.alert, radius=9)
+    brush.text(grip, text, theme.on_accent, bold=True, align=CENTRE)
+
+
+def paint_nothing_yet(brush: Brush, rect: QRectF, text: str) -> Touchable:
+    brush.text(rect, text, brush.theme.muted, align=CENTRE)
+    return Touchable()

@@ -1,0 +1,99 @@
+"""A tree, from the top down. Where a node's text has no room, the bar of its classes stands alone."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from playground.core.charts import Tree, TreeNode
+from playground.ui.paint.brush import CENTRE, Brush, kept_inside, tag_rect, text_width
+from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.views.common import Touchable, Zone
+
+LINE, BAR = 14, 5
+
+
+def _layout(nodes: list[TreeNode]) -> tuple[list[int], list[float]]:
+    """Each node's depth, and its place from 0 to 1: leaves evenly spread, parents over their children."""
+    depth, children = [0] * len(nodes), defaultdict(list)
+    for index, node in enumerate(nodes[1:], 1):
+        depth[index] = depth[node.parent] + 1
+        children[node.parent].append(index)
+    leaves = [index for index in range(len(nodes)) if index not in children]
+    x = {leaf: (order + 0.5) / len(leaves) for order, leaf in enumerate(leaves)}
+    for index in sorted(children, reverse=True):
+        x[index] = (x[children[index][0]] + x[children[index][-1]]) / 2
+    return depth, [x[index] for index in range(len(nodes))]
+
+
+def _room(depth: list[int], x: list[float], parents: set[int], width: float) -> list[float]:
+    """How wide each node may be. A question may spread over the gap that a neighbouring leaf does not need."""
+    room = [2 * min(place, width - place) + 30 for place in x]
+    for level in set(depth):
+        for left, right in pairwise(index for index in range(len(x)) if depth[index] == level):
+            gap = x[right] - x[left] - 3
+            for index, other in ((left, right), (right, left)):
+                share = 1 + 0.4 * ((index in parents) - (other in parents))
+                room[index] = min(room[index], gap * share)
+    return room
+
+
+def _lines(node: TreeNode, room: float, most: int) -> list[str]:
+    name, mark, value = node.text.rpartition(" ≤ ")
+    if most < 1 or room < 44:
+        return []
+    if text_width(node.text) + 8 <= room or not mark:
+        return [node.text]
+    return [name, f"≤ {value}"] if most > 1 and text_width(f"≤ {value}") + 6 <= room else []
+
+
+def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
+    theme, nodes, touchable = brush.theme, list(chart.nodes), Touchable()
+    depth, places = _layout(nodes)
+    parents = {node.parent for node in nodes}
+    x = [place * rect.width() for place in places]
+    level = min(rect.height() / (max(depth) + 0.8), 84)
+    boxes, texts = [], []
+    for index, (node, room) in enumerate(zip(nodes, _room(depth, x, parents, rect.width()), strict=True)):
+        lines = _lines(node, room, int((level - BAR - 9) // LINE))
+        if index not in parents and text_width(node.text) + 8 > room:
+            lines = []
+        width = max(min(max(map(text_width, lines), default=12) + 10, room), 3)
+        height = min(max(len(lines), index not in parents and width > 12) * LINE + BAR + 4, level * 0.9)
+        box = QRectF(rect.left() + x[index] - width / 2, rect.top() + 2 + depth[index] * level, width, height)
+        boxes.append(kept_inside(box, rect))
+        texts.append(lines)
+
+    taken = list(boxes)
+    for node, box in zip(nodes[1:], boxes[1:], strict=True):
+        above = boxes[node.parent]
+        brush.line((above.center().x(), above.bottom()), (box.center().x(), box.top()), theme.neutral, 1.2)
+    for node, box in zip(nodes[1:], boxes[1:], strict=True):
+        above = boxes[node.parent]
+        label = tag_rect(
+            0.3 * above.center().x() + 0.7 * box.center().x(), (above.bottom() + box.top()) / 2, node.branch, most=90
+        )
+        label.adjust(0, 2, 0, -2)
+        if not any(map(label.intersects, taken)):
+            brush.tag(label, node.branch, theme.muted)
+            taken.append(label)
+
+    for index, (node, box, lines) in enumerate(zip(nodes, boxes, texts, strict=True)):
+        brush.box(
+            box,
+            theme.accent_wash if node.focus else theme.card,
+            theme.accent if node.focus else theme.neutral,
+            3,
+            2 if node.focus else 1,
+        )
+        for row, line in enumerate(lines):
+            brush.text(QRectF(box.left() + 2, box.top() + 2 + row * LINE, box.width() - 4, LINE), line, align=CENTRE)
+        if not lines and index not in parents and box.height() > 18:
+            winner = brush.class_of(int(node.counts.argmax()))
+            paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
+        ends = box.left() + 1.5 + np.append(0, node.counts.cumsum()) / node.counts.sum() * (box.width() - 3)
+        for group, (left, right) in enumerate(pairwise(ends)):
+            brush.box(QRectF(left, box.bottom() - BAR - 1.5, right - left, BAR), brush.group(group), radius=0)
+        touchable.zones.append(Zone(box.adjusted(-2, -2, 2, 2), node.description, node.region))
+    return touchable

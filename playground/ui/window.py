@@ -1,0 +1,144 @@
+"""The main window: lays out the panels around the canvas."""
+
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from playground.data import edits
+from playground.engine.scene import Scene
+from playground.ui.canvas.widget import Canvas
+from playground.ui.commands import Commands
+from playground.ui.errors import log_path
+from playground.ui.filing import Filing
+from playground.ui.menus import Menus
+from playground.ui.panels.algorithms import AlgorithmPanel
+from playground.ui.panels.banner import Banner
+from playground.ui.panels.charts import ChartsCard
+from playground.ui.panels.data_bar import DataBar
+from playground.ui.panels.table import TableView
+from playground.ui.panels.toolbar import Toolbar
+from playground.ui.panels.transport import Transport
+from playground.ui.panels.widgets import column, holding
+from playground.ui.panels.working import WorkingCard
+from playground.ui.workspace import Workspace
+
+LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 236, 356, 226
+
+
+def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=7, childrenCollapsible=False)
+    for index, (widget, stretch) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, stretch)
+    return splitter
+
+
+class Window(QMainWindow):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(scene, self)
+        self.document = workspace.document
+        self.commands = Commands(self, workspace.theme)
+        self._restyle()
+        self._insists_on_closing = False
+        self.filing = Filing(self, workspace)
+        self.menus = Menus(self)
+
+        self.toolbar = Toolbar(workspace, self.commands, self.menus.datasets, self.menus.classes)
+        self.algorithms = AlgorithmPanel(workspace)
+        self.data_bar = DataBar(workspace)
+        self.canvas = Canvas(workspace, workspace.player)
+        self.table = TableView(workspace)
+        self.working = WorkingCard(workspace)
+        self.charts = ChartsCard(workspace, self.commands)
+        self.transport = Transport(workspace, self.commands)
+
+        self._plot = _splitter(Qt.Orientation.Vertical, (self.canvas, 3), (self.table, 2))
+        centre = holding(column(self.data_bar, (self._plot, 1), margins=(1, 1, 1, 3), spacing=0), "card")
+        self.banner = Banner(centre)
+        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self.charts, 3))
+        self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))
+        self.algorithms.setMinimumWidth(LEFT_WIDTH)
+        self._right.setMinimumWidth(300)
+        body = column((self._columns, 1), self.transport, margins=(8, 7, 8, 7), spacing=7)
+        self.setCentralWidget(holding(column(self.toolbar, (body, 1), spacing=0)))
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        self.arrange()
+        self.canvas.setFocus()
+
+        workspace.said.connect(self.banner.say)
+        workspace.theme_changed.connect(self._restyle)
+        self.document.changed.connect(self._retitle)
+        self.filing.saved.connect(self._retitle)
+        self._retitle()
+
+    def arrange(self) -> None:
+        enlarged, table = self.commands["enlarge"].isChecked(), self.commands["table"].isChecked()
+        width, height = self.width() - 30, self.height() - 190
+        right = int((width - LEFT_WIDTH) * 0.55) if enlarged else max(RIGHT_WIDTH, int(width * 0.25))
+        self.working.setVisible(not enlarged)
+        self.table.setVisible(table)
+        self._columns.setSizes([LEFT_WIDTH, width - LEFT_WIDTH - right, right])
+        self._right.setSizes([working := max(WORKING_HEIGHT, int(height * 0.38)), height - working])
+        self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
+
+    def new_table(self) -> None:
+        self.document.load_data("New table", edits.empty_table())
+        self.commands["table"].setChecked(True)
+        self.arrange()
+        self.table.setFocus()
+        self.table.setCurrentIndex(self.table.cells.index(0, 0))
+
+    def delete_selected(self) -> None:
+        self.table.delete_selected() if self.table.hasFocus() else self.workspace.delete_selection()
+
+    def dismiss(self) -> None:
+        self.banner.hide()
+        self.document.select([])
+        self.workspace.player.place_probe(None)
+        self.canvas.setFocus()
+
+    def take_offer(self) -> None:
+        for _, offer in self.canvas.buttons[-1:]:
+            self.document.change(offer.label, **offer.changes)
+
+    def open_log(self) -> None:
+        if not log_path().exists():
+            self.banner.say("No error has been logged.")
+        elif not QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())):
+            self.banner.say(f"The log is {log_path()}")
+
+    def _restyle(self) -> None:
+        theme = self.workspace.theme
+        self.setPalette(theme.palette())
+        self.setStyleSheet(theme.stylesheet())
+        self.commands.restyle(theme)
+
+    def _retitle(self) -> None:
+        origin = self.document.state.origin
+        name = origin.path.name if origin.path else self.document.data.name
+        changed = origin.saved is not self.document.scene if origin.path else self.document.has_unsaved_points
+        self.setWindowTitle(f"{name.replace('[*]', '')}{' •' * changed} – ML Playground")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not shortcuts, which would take Up and Down away from lists and sliders.
+        if name := {Qt.Key.Key_Up: "coarser", Qt.Key.Key_Down: "finer"}.get(Qt.Key(event.key())):
+            self.commands[name].trigger()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.filing.receive(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.filing.close() and not self._insists_on_closing:
+            self._insists_on_closing = True
+            event.ignore()
+            return
+        self.filing.autosave.release()
+        self.workspace.close()
