@@ -25,7 +25,9 @@ def num(value: float) -> str:
 
 def tex(value: float) -> str:
     """`num` for a formula."""
-    mantissa, _, exponent = _digits(value).replace("inf", r"\infty").partition("e")
+    mantissa, _, exponent = _digits(value).partition("e")
+    # As text, because the typesetter would space a leading minus as a subtraction.
+    mantissa = mantissa.replace("inf", r"\infty").replace("-", r"\text{−}")
     return rf"{mantissa}{{\cdot}}10^{{{exponent}}}" if exponent else mantissa
 
 

@@ -39,7 +39,8 @@ def open_window(start: Start = None, options: ReadOptions | None = None) -> Wind
         if isinstance(start, Dataset)
         else opening_scene()
     )
-    window.show()
+    # A window as large as the screen would hang over its edge by the height of the title bar.
+    window.showMaximized() if window.height() + 40 > window.screen().availableSize().height() else window.show()
     left_behind = window.filing.autosave.left_behind()
     if isinstance(start, Path):
         window.filing.open(start, options, trusting=True)

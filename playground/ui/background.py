@@ -10,7 +10,7 @@ from playground.errors import InputError
 
 
 class Background(QObject):
-    """Jobs run one at a time, in order. Their result, or an InputError's message, is handed over on the window's thread."""
+    """Jobs run one at a time, in order. A result, or an InputError's message, arrives on the window's thread."""
 
     _finished = Signal(object, object, object)
 
@@ -24,7 +24,7 @@ class Background(QObject):
     def start(self, job: Callable[[], Any], done: Callable[[Any], object], refused: Callable[[str], object]) -> None:
         self.pending += 1
         self._pool.submit(job).add_done_callback(
-            lambda future: self._closed or self._finished.emit(future, done, refused)
+            lambda future: None if self._closed else self._finished.emit(future, done, refused)
         )
 
     def close(self, wait: bool = True) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from playground.ui.properties import having
 from playground.ui.theme import Theme
 
 Key = str | QKeySequence.StandardKey
@@ -36,7 +37,9 @@ class Commands(dict[str, QAction]):
         help: str = "",
         checkable: bool = False,
     ) -> QAction:
-        self[name] = action = QAction(text, self.window, objectName=name, checkable=checkable, iconVisibleInMenu=False)
+        self[name] = action = having(
+            QAction(text, self.window, checkable=checkable, iconVisibleInMenu=False), objectName=name
+        )
         listed = [keys] if isinstance(keys, str | QKeySequence.StandardKey) else keys
         sequences = [
             each

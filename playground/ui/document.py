@@ -82,7 +82,7 @@ class Document(QObject):
     def adopt(self, state: State) -> None:
         before, self.state = self.state, state
         if len(self.selection) and state.scene.data is not before.scene.data:
-            kept = before.scene.data.ids[self.selection] if state.origin is before.origin else []
+            kept = before.scene.data.ids[self.selection] if state.origin is before.origin else np.empty(0)
             self.selection = np.flatnonzero(np.isin(self.data.ids, kept))
         self.changed.emit(before)
 

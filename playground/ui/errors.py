@@ -56,4 +56,4 @@ def without_abort() -> Iterator[None]:
     try:
         yield
     finally:
-        qInstallMessageHandler(usual)  # type: ignore[arg-type]
+        qInstallMessageHandler(usual)

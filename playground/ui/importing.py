@@ -16,6 +16,7 @@ from playground.ui.background import Background
 from playground.ui.panels.order import OrderDialog
 from playground.ui.panels.table import Cells, Role
 from playground.ui.panels.widgets import STRETCH, Choice, column, holding, label, row
+from playground.ui.properties import having
 from playground.wording import count
 
 Reader = Callable[[ReadOptions], Table]
@@ -58,7 +59,8 @@ class ImportDialog(QDialog):
     imported = Signal(object)
 
     def __init__(self, parent: QWidget, name: str, read: Reader, options: ReadOptions, trusting: bool = False) -> None:
-        super().__init__(parent, windowTitle=f"Import {name}")
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.read, self.options, self.trusting = read, options, trusting
         self.corrections: dict[str, Declaration] = {}
@@ -78,8 +80,8 @@ class ImportDialog(QDialog):
             box.activated.connect(lambda _, option=option, box=box: self._reread(**{option: box.currentData()}))
             reading.addLayout(row(label(_OPTIONS[option][0]), (box, 1)), 1)
 
-        self.view = QTableView(
-            accessibleName="Preview", wordWrap=False, selectionMode=QTableView.SelectionMode.SingleSelection
+        self.view = having(
+            QTableView(wordWrap=False), accessibleName="Preview", selectionMode=QTableView.SelectionMode.SingleSelection
         )
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self.view.verticalHeader().setDefaultSectionSize(22)
@@ -97,10 +99,10 @@ class ImportDialog(QDialog):
         roles = row(label("Target"), (self.target, 1), label("x"), (self.across, 1), label("y"), (self.up, 1))
         self.editing = holding(column(row(label("Column"), self.column, label("is"), self.kind, STRETCH), roles))
 
-        self.notes = QPlainTextEdit(readOnly=True, accessibleName="Notes", maximumHeight=92)
+        self.notes = having(QPlainTextEdit(readOnly=True), accessibleName="Notes", maximumHeight=92)
         self.status, self.progress = (
             label(),
-            QProgressBar(maximum=0, textVisible=False, maximumWidth=160, maximumHeight=8),
+            having(QProgressBar(maximum=0, textVisible=False), maximumWidth=160, maximumHeight=8),
         )
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
         self.open_button = self.buttons.button(QDialogButtonBox.StandardButton.Open)

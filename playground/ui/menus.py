@@ -164,8 +164,11 @@ class Menus:
             submenu.aboutToShow.connect(self._list_algorithms)
         menu.addSeparator()
         for case in ("works", "fails"):
-            add(f"example:{case}", f"Show where it {case}", lambda case=case: self.window.working.show_example(case))
+            add(f"example:{case}", f"Show where it {case}", partial(self._show_example, case))
         add("defaults", "Reset the parameters", lambda: self.document.change("Reset parameters", parameters={}))
+
+    def _show_example(self, case: str) -> None:
+        self.window.working.show_example(case)
 
     def _list_algorithms(self) -> None:
         for task, submenu in self.algorithms.items():

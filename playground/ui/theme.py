@@ -94,7 +94,7 @@ _TABLE: dict[str, tuple[Any, Any, Any]] = {
     "accent_wash": ("#E5E6FB", "#2F3360", "#D6D8FF"),
     "alert": ("#C01048", "#FF7A9C", "#B00020"),
     "neutral": ("#8A909E", "#858C9C", "#555555"),
-    "heat": ("#A98BE8", "#6A48B8", "#A98BE8"),
+    "heat": ("#C2ADF0", "#553A94", "#B59BEC"),
     "tint": (0.22, 0.26, 0.26),
     "weight": (1.0, 1.0, 1.4),
     "groups": (_ON_WHITE, _ON_BLACK, _ON_WHITE),

@@ -187,7 +187,7 @@ def impurity_formula(counts: Array, rules: Rules) -> list[str]:
 
 def gain_formula(best: Candidate, rules: Rules) -> list[str]:
     symbol, total = "G" if rules.criterion == "gini" else "H", tex(best.table.sum())
-    terms = [rf"\frac{{{tex(row.sum())}}}{{{total}}}\,{rules.impurity(row):.3f}" for row in best.table]
+    terms = [rf"\frac{{{tex(row.sum())}}}{{{total}}} \cdot {rules.impurity(row):.3f}" for row in best.table]
     difference = f"{best.before:.3f} - {best.after:.3f}"
     difference = f"{best.known_share:.3f}\\,({difference})" if best.unknown else difference
     formula = [

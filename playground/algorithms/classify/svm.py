@@ -252,8 +252,8 @@ def tell_update(state: State, pair: Pair) -> Story:
     caption = f"αᵢ goes from {num(pair.alpha_i)} to {num(alpha_i)} and αⱼ from {num(pair.alpha_j)} to {num(alpha_j)}"
     caption += ", as far as their bounds allow." if clipped else ", which makes their errors equal."
     formula = [
-        r"\alpha_j \leftarrow \alpha_j + y_j (E_i - E_j) / \eta",
-        f"= {tex(pair.alpha_j)} + {factor(-y_j * pair.gap)} / {tex(pair.eta)} = {tex(unclipped)}{clipped}",
+        r"\alpha_j \leftarrow \alpha_j + \frac{y_j (E_i - E_j)}{\eta}",
+        rf"= {tex(pair.alpha_j)} + \frac{{{tex(-y_j * pair.gap)}}}{{{tex(pair.eta)}}} = {tex(unclipped)}{clipped}",
     ]
     return picture(state, caption, formula, pair)
 
@@ -269,7 +269,7 @@ def tell_end(state: State, outcome: str) -> Story:
         "out of pairs": "The limit of pairs came before the best margin. Allow more, lower C, or switch on scaling.",
         "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",
     }[outcome]
-    formula = [rf"\sum \alpha - \|w\|^2 / 2 = {tex(metrics['objective'])}"]
+    formula = [rf"\text{{dual objective}} = \Sigma \alpha - \|w\|^2 / 2 = {tex(metrics['objective'])}"]
     if "margin" in metrics:
         formula.append(rf"\text{{width}} = 2 / \|w\| = 2 / {tex(2 / metrics['margin'])} = {tex(metrics['margin'])}")
     return picture(state, caption, formula)
@@ -283,7 +283,7 @@ SVM = Algorithm(
     steps=svm,
     pseudocode=PSEUDOCODE,
     grains=("half-step", "pair", "machine"),
-    metrics={"support": "support", "margin": "margin width", "objective": "dual objective"},
+    metrics={"support": "support", "margin": "margin", "objective": "objective"},
     row_limit=5_000,
     works=Example("moons", "Classes with a gap between them, straight or, with a kernel, curved.", {"C": 10}),
     fails=Example(

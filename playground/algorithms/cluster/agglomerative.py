@@ -140,7 +140,7 @@ class Cut(Model):
 def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
     clusters = sorted(hierarchy.clusters(made).tolist(), key=lambda cluster: -hierarchy.size[cluster])[:MOST_HULLS]
     return [
-        Hull(hierarchy.members(cluster), label="cluster", groups=[hierarchy.colour[cluster]])
+        Hull(hierarchy.members(cluster), label="its outline", groups=[hierarchy.colour[cluster]])
         for cluster in clusters
         if hierarchy.size[cluster] > 1
     ]

@@ -244,7 +244,9 @@ KMEANS = Algorithm(
     pseudocode=PSEUDOCODE,
     grains=("half-step", "iteration"),
     metrics={"wcss": "WCSS"},
-    works=Example("blobs", "Clusters that are round, of similar size and apart, when you know how many there are."),
+    works=Example(
+        "iris", "Clusters that are round, of similar size and apart, when you know how many there are."
+    ),
     fails=Example(
         "stretched",
         "Long or curved clusters: its borders are straight and halfway between centroids. A bad start can trap it too.",

@@ -43,8 +43,8 @@ def paint_grid(brush: Brush, axes: tuple[Column, Column], viewport: Viewport) ->
             np.arange(len(column.levels) + 1) - 0.5 if column.categorical and len(column.levels) <= 40 else np.empty(0)
         )
         for at in _pixels(borders, axis, viewport).clip(-5, 1e5):
-            ends = ((at, 0), (at, viewport.height)) if axis == 0 else ((0, at), (viewport.width, at))
-            brush.line(*ends, colour(brush.theme.neutral, 0.5))
+            start, end = ((at, 0), (at, viewport.height)) if axis == 0 else ((0, at), (viewport.width, at))
+            brush.line(start, end, colour(brush.theme.neutral, 0.5))
 
 
 def _pixels(values: Array, axis: int, viewport: Viewport) -> Array:

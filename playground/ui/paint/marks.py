@@ -48,8 +48,8 @@ class MarkPainter:
         """Last, so that each text can take the first of its places that nothing else has."""
         bounds = QRectF(2, 2, self.viewport.width - 4, self.viewport.height - 4)
         for places, text, ink, bold in sorted(self._tags, key=lambda tag: not tag[3]):
-            free = (rect for place in places if not any(map((rect := kept_inside(place, bounds)).intersects, taken)))
-            if rect := next(free, None):
+            inside = (kept_inside(place, bounds) for place in places)
+            if rect := next((place for place in inside if not any(map(place.intersects, taken))), None):
                 taken.append(rect)
                 self.brush.tag(rect, text, ink, bold)
 
@@ -123,10 +123,7 @@ class MarkPainter:
                 self.brush.use(None, fill=self._ink(mark, item)).drawPolygon(head)
             if item < len(mark.texts):
                 text, bold = mark.texts[item], mark.role == "focus"
-                places = [
-                    tag_rect(*(tail + share * (tip - tail)), text, bold)
-                    for share in (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2)
-                ]
+                places = [tag_rect(x, y, text, bold) for x, y in tail + np.outer(np.linspace(0.8, 0.2, 7), tip - tail)]
                 self._tags.append((places, text, self._ink(mark), bold))
 
     def _boxes(self, mark: Boxes) -> None:

@@ -45,13 +45,14 @@ def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = Fals
     legend = paint_legend(brush, frame, upright_name(frame).right() + 6, bounds.right() - 6)
     taken = [legend, *paint_axes(brush, frame, viewport, top=28)]
     buttons = _paint_notes(brush, frame.notes, bounds, taken)
+    floor = min(taken[1].top(), taken[-1].top() if frame.notes else bounds.bottom()) - 4
     painter.paint_tags(taken)
     if frame.problem:
         buttons += _paint_problem(
             brush, frame.problem, bounds, legend.bottom() + 10 if len(frame.points.xy) else bounds.height() * 0.42
         )
     if frame.probe:
-        _paint_probe(brush, frame.probe, viewport)
+        _paint_probe(brush, frame.probe, viewport, legend.bottom() + 4, floor)
     return buttons
 
 
@@ -77,8 +78,7 @@ def _tinted(brush: Brush, group: int) -> QColor:
 
 def _paint_veil(brush: Brush, opacity: Array, ink: str, covers: Viewport, viewport: Viewport) -> None:
     """One colour, with an opacity of 0–255 that varies smoothly over the part of the plane in `covers`."""
-    red, green, blue, _ = QColor(ink).getRgb()  # type: ignore[misc]
-    pixels = np.ascontiguousarray(opacity[::-1].astype(np.uint32) << 24 | red << 16 | green << 8 | blue)
+    pixels = np.ascontiguousarray(opacity[::-1].astype(np.uint32) << 24 | QColor(ink).rgb() & 0xFFFFFF)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
     corner, opposite = viewport.to_pixels(np.array([[covers.left, covers.top], [covers.right, covers.bottom]])).tolist()
     if brush.is_vector:  # viewers differ in how they enlarge an image
@@ -131,13 +131,14 @@ def _paint_problem(brush: Brush, problem: Note, bounds: QRectF, top: float) -> B
     return [(button, problem.offer)]
 
 
-def _paint_probe(brush: Brush, probe: Explanation, viewport: Viewport) -> None:
+def _paint_probe(brush: Brush, probe: Explanation, viewport: Viewport, ceiling: float, floor: float) -> None:
     x, y = viewport.to_pixels(probe.xy).clip(-100, 1e5).tolist()
     brush.use(brush.theme.ink, 2, fill=brush.theme.card).drawEllipse(QPointF(x, y), 6, 6)
     brush.line((x - 11, y), (x + 11, y), brush.theme.ink, 1.5)
     brush.line((x, y - 11), (x, y + 11), brush.theme.ink, 1.5)
-    # Well away from the spot, where the explanation's own marks are.
-    paint_card(brush, wrapped(probe.text, min(330, viewport.width - 40), TEXT), x, y, viewport, gap=70, size=TEXT)
+    # At the far edge, clear of the explanation's own marks and of most points.
+    lines, middle = wrapped(probe.text, min(460, viewport.width - 90), TEXT), viewport.width / 2
+    paint_card(brush, lines, middle, floor if y < viewport.height / 2 else ceiling, viewport, gap=0, size=TEXT)
 
 
 def paint_card(

@@ -117,7 +117,7 @@ def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array,
     painter.save()
     painter.setWorldTransform(to_device.inverted()[0] * painter.worldTransform())
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sheet)
+    painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
     painter.restore()
 
 
@@ -140,5 +140,5 @@ def _paint_half_known(brush: Brush, pixels: Array, colours: Array, viewport: Vie
     for axis in (0, 1):
         rows = np.flatnonzero(absent[:, 1 - axis] & ~absent[:, axis])[:500]
         for at, group in zip(pixels[rows, axis].clip(-5, 1e5).tolist(), colours[rows].tolist(), strict=True):
-            ends = ((at, viewport.height), (at, viewport.height - 6)) if axis == 0 else ((0, at), (6, at))
-            brush.line(*ends, brush.theme.group(group))
+            start, end = ((at, viewport.height), (at, viewport.height - 6)) if axis == 0 else ((0, at), (6, at))
+            brush.line(start, end, brush.theme.group(group))

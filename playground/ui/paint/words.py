@@ -73,7 +73,7 @@ def paint_working(brush: Brush, rect: QRectF, frame: Frame, formula: Sequence[st
 def paint_stats(brush: Brush, rect: QRectF, stats: Sequence[tuple[str, str]]) -> None:
     """As many as fit, from the left."""
     widths = [max(text_width(value, FIGURE, bold=True), text_width(label)) for value, label in stats]
-    gap = min(26, max(7, (rect.width() - sum(widths)) / max(len(widths) - 1, 1)))
+    gap = min(26, max(12, (rect.width() - sum(widths)) / max(len(widths) - 1, 1)))
     left = rect.left()
     for (value, label), width in zip(stats, widths, strict=True):
         if left + width <= rect.right() + 1:

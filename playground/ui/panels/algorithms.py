@@ -14,6 +14,7 @@ from playground.engine.scene import RunSettings
 from playground.ui.paint.brush import font
 from playground.ui.panels.form import Form
 from playground.ui.panels.widgets import STRETCH, Field, column, describe, holding, label, scrolling, tip
+from playground.ui.properties import having
 from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
@@ -25,7 +26,8 @@ class AlgorithmList(QTreeWidget):
     """Grouped by task, with one group open at a time to leave room for the parameters."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
+        super().__init__()
+        having(self, headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
         self.document = workspace.document
         self.items: dict[str, QTreeWidgetItem] = {}
         self.groups: list[QTreeWidgetItem] = []
@@ -89,10 +91,11 @@ class AlgorithmList(QTreeWidget):
 
 class AlgorithmPanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.workspace, self.document = workspace, workspace.document
         self.list = AlgorithmList(workspace)
-        self.search = Field(objectName="search", placeholderText="Find an algorithm", clearButtonEnabled=True)
+        self.search = having(Field(placeholderText="Find an algorithm", clearButtonEnabled=True), objectName="search")
         describe(self.search, "Find an algorithm")
         self.search.textChanged.connect(self.list.search)
         self.search.returnPressed.connect(self._choose_found)
@@ -111,7 +114,9 @@ class AlgorithmPanel(QFrame):
         )
         self.scroller = scrolling(holding(self.forms))
         self.setLayout(
-            column(self.search, self.list, QFrame(objectName="rule"), (self.scroller, 1), margins=(8, 8, 4, 4))
+            column(
+                self.search, self.list, having(QFrame(), objectName="rule"), (self.scroller, 1), margins=(8, 8, 4, 4)
+            )
         )
         self.document.changed.connect(self.refresh)
         self.refresh()

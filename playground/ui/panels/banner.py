@@ -4,18 +4,20 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from playground.ui.panels.widgets import STRETCH, column, describe, label, row
+from playground.ui.properties import having
 
 MS_A_LETTER, LEAST_MS, MOST_LETTERS = 90, 6_000, 900
 
 
 class Banner(QFrame):
     def __init__(self, over: QWidget) -> None:
-        super().__init__(over, objectName="banner")
+        super().__init__(over)
+        self.setObjectName("banner")
         self.over = over
         self.text = label(wraps=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        dismiss = QToolButton(objectName="small", text="✕", focusPolicy=Qt.FocusPolicy.NoFocus)
+        dismiss = having(QToolButton(), objectName="small", text="✕", focusPolicy=Qt.FocusPolicy.NoFocus)
         describe(dismiss, "Dismiss", "Dismiss (Esc)")
         dismiss.clicked.connect(self.hide)
         self.setLayout(row((self.text, 1), column(dismiss, STRETCH), margins=(12, 7, 6, 7)))

@@ -107,7 +107,8 @@ class ChartsCard(QFrame):
     """The tab follows each step's own first chart, until the user picks one."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.workspace = workspace
         self._picked: tuple[str, str] | None = None  # the algorithm, and the title
         self.tabs = tab_bar("Views")

@@ -1,6 +1,7 @@
 """The strip above the canvas: a generator's settings, or a table's axes, target and training columns."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
@@ -11,6 +12,7 @@ from playground.data.generators import MAX_SIZE, generate
 from playground.ui.document import Origin
 from playground.ui.panels.form import Form
 from playground.ui.panels.widgets import Choice, describe, holding, label, literal, row
+from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 from playground.wording import count
 
@@ -24,7 +26,8 @@ class RecipeSettings:
 
 class DataBar(QFrame):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="bar")
+        super().__init__()
+        self.setObjectName("bar")
         self.document = workspace.document
         self.recipe = Form(specs(RecipeSettings), inline=True)
         self.recipe.controls["seed"].setMaximumWidth(130)
@@ -35,7 +38,9 @@ class DataBar(QFrame):
         self.across.activated.connect(self._choose_axes)
         self.up.activated.connect(self._choose_axes)
         self.target.activated.connect(self._choose_target)
-        self.features = QToolButton(objectName="outlined", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.features = having(
+            QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), objectName="outlined"
+        )
         describe(self.features, "Training columns", "The columns that the model learns from.")
         self.features.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._list_features)
@@ -98,7 +103,7 @@ class DataBar(QFrame):
         menu.addSeparator()
         for name in data.trainable:
             toggled = [other for other in data.trainable if (other in data.features) != (other == name)]
-            action = menu.addAction(literal(name), lambda names=toggled: self._train_on(names))
+            action = menu.addAction(literal(name), partial(self._train_on, toggled))
             action.setCheckable(True)
             action.setChecked(name in data.features)
 

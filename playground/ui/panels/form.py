@@ -11,6 +11,7 @@ from playground.core.parameters import Spec
 from playground.data.dataset import exact_text
 from playground.errors import InputError
 from playground.ui.panels.widgets import STRETCH, Choice, Field, Slider, column, describe, label, row
+from playground.ui.properties import having
 
 NOTCHES = 100
 
@@ -56,7 +57,7 @@ class TypedControl(Control):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         self.value: Any = None
-        self.field = Field(alignment=Qt.AlignmentFlag.AlignRight, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.field = having(Field(alignment=Qt.AlignmentFlag.AlignRight), focusPolicy=Qt.FocusPolicy.StrongFocus)
         describe(self.field, spec.label, f"{spec.help} Type {spec.expected()}.".strip())
         self.field.editingFinished.connect(self._typed)
         self.arrange()
@@ -126,9 +127,8 @@ class SliderControl(TypedControl):
         spec, share = self.spec, notch / self.notches
         if share > 1:
             return None
-        value = float(
-            f"{spec.low * (spec.high / spec.low) ** share if spec.log else spec.low + share * (spec.high - spec.low):.2g}"
-        )
+        exact = spec.low * (spec.high / spec.low) ** share if spec.log else spec.low + share * (spec.high - spec.low)
+        value = float(f"{exact:.2g}")
         return round(value) if spec.kind == "integer" else round(value, 2) if spec.percent else value
 
     def _pressed(self) -> None:

@@ -6,15 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPushButton, QWidget
 
 from playground.ui.panels.widgets import STRETCH, column, label, row
+from playground.ui.properties import having
 
 
 class OrderDialog(QDialog):
     def __init__(
         self, parent: QWidget, name: str, levels: Sequence[str], ordered: Callable[[tuple[str, ...]], object]
     ) -> None:
-        super().__init__(parent, windowTitle="Order the categories")
+        super().__init__(parent)
+        self.setWindowTitle("Order the categories")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.list = QListWidget(accessibleName="Categories", dragDropMode=QListWidget.DragDropMode.InternalMove)
+        self.list = having(
+            QListWidget(), accessibleName="Categories", dragDropMode=QListWidget.DragDropMode.InternalMove
+        )
         self.list.addItems(list(levels))
         self.list.setCurrentRow(0)
         self.up, self.down = QPushButton("Move &up", autoDefault=False), QPushButton("Move &down", autoDefault=False)

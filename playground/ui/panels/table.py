@@ -21,8 +21,11 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
 from playground.data import edits
 from playground.data.dataset import Dataset, Kind
 from playground.ui.document import Document, State
+from playground.ui.paint.brush import text_width
+from playground.ui.theme import TEXT
 from playground.ui.panels.order import OrderDialog
 from playground.ui.panels.widgets import tip
+from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
 Index = QModelIndex | QPersistentModelIndex
@@ -98,7 +101,8 @@ class EditableCells(Cells):
 
 class TableView(QTableView):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(accessibleName="Table", cornerButtonEnabled=False, wordWrap=False)
+        super().__init__(cornerButtonEnabled=False, wordWrap=False)
+        self.setAccessibleName("Table")
         self.workspace, self.document = workspace, workspace.document
         self.cells = EditableCells(self.document)
         self.cells.setParent(self)
@@ -107,6 +111,9 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(22)
         header = self.horizontalHeader()
         header.setDefaultSectionSize(124)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.cells.modelReset.connect(self._fit_headers)
+        self._fit_headers()
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._show_column_menu)
         header.sectionDoubleClicked.connect(lambda section: self.rename(self.document.data.names[section]))
@@ -157,7 +164,7 @@ class TableView(QTableView):
             action.setChecked(kind == column.kind)
 
     def rename(self, name: str) -> None:
-        dialog = QInputDialog(self, windowTitle="Rename the column")
+        dialog = having(QInputDialog(self), windowTitle="Rename the column")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setLabelText("Name:")
         dialog.setTextValue(name)
@@ -179,6 +186,10 @@ class TableView(QTableView):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.fill_column_menu(menu, section if section >= 0 else len(self.document.data.columns) - 1)
         menu.popup(self.horizontalHeader().mapToGlobal(spot))
+
+    def _fit_headers(self) -> None:
+        for section, name in enumerate(self.cells.table.names):
+            self.setColumnWidth(section, round(np.clip(text_width(name, TEXT, bold=True) + 22, 96, 260)))
 
     def _quietly(self, act: Callable[[], object]) -> None:
         if not self._following:

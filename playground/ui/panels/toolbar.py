@@ -11,6 +11,7 @@ from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush, elided
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.panels.widgets import STRETCH, button, describe, literal, row
+from playground.ui.properties import having
 from playground.ui.theme import TEXT, Theme
 from playground.ui.workspace import Workspace
 
@@ -27,7 +28,7 @@ def class_icon(label: int, theme: Theme) -> QIcon:
 
 
 def _divider() -> QFrame:
-    return QFrame(objectName="divider")
+    return having(QFrame(), objectName="divider")
 
 
 class ClassPicker(QFrame):
@@ -38,12 +39,13 @@ class ClassPicker(QFrame):
         self.workspace = workspace
         self._built_for: object = None
         self.buttons = {
-            label: QToolButton(checkable=True, iconSize=QSize(20, 20)) for label in range(UNLABELLED, MOST_BUTTONS)
+            label: having(QToolButton(), checkable=True, iconSize=QSize(20, 20))
+            for label in range(UNLABELLED, MOST_BUTTONS)
         }
         for label, each in self.buttons.items():
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             each.clicked.connect(lambda _, label=label: workspace.choose_label(label))
-        self.more = QToolButton(text="…", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more = having(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), text="…")
         self.more.setMenu(all_classes)
         describe(self.more, "All classes")
         self.setLayout(row(*self.buttons.values(), self.more, spacing=2))
@@ -69,23 +71,21 @@ class ClassPicker(QFrame):
 
 class Toolbar(QFrame):
     def __init__(self, workspace: Workspace, commands: Commands, datasets: QMenu, classes: QMenu) -> None:
-        super().__init__(objectName="toolbar")
+        super().__init__()
+        self.setObjectName("toolbar")
         self.workspace, self.commands = workspace, commands
-        self.dataset = QToolButton(objectName="outlined", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.dataset = having(
+            QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), objectName="outlined"
+        )
         self.dataset.setMenu(datasets)
         self.dataset.setFixedWidth(236)
         self.tools = {name: button(commands[name]) for name in TOOLS}
         self.classes = ClassPicker(workspace, classes)
         self.buttons = {name: button(commands[name]) for name in ("new-class", "undo", "redo", "fit", "clear", "table")}
         new_class, undo, redo, *view = self.buttons.values()
-        self.setLayout(
-            row(
-                *(self.dataset, 6, *self.tools.values(), _divider(), self.classes, new_class, _divider()),
-                *(undo, redo, _divider(), *view, STRETCH),
-                margins=(8, 4, 8, 4),
-                spacing=2,
-            )
-        )
+        drawing = row(*self.tools.values(), _divider(), self.classes, new_class, _divider(), spacing=2)
+        viewing = row(undo, redo, _divider(), *view, spacing=2)
+        self.setLayout(row(self.dataset, 6, drawing, viewing, STRETCH, margins=(8, 4, 8, 4), spacing=2))
         workspace.document.changed.connect(self.refresh)
         self.refresh()
 

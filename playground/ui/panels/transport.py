@@ -11,6 +11,7 @@ from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_caption
 from playground.ui.panels.form import Form
 from playground.ui.panels.widgets import Choice, Painted, Slider, button, column, describe, label, row
+from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
 SPEEDS = {speed: f"{speed:g}× speed" for speed in (0.25, 0.5, 1.0, 2.0, 5.0, 15.0, 30.0)}
@@ -18,7 +19,8 @@ SPEEDS = {speed: f"{speed:g}× speed" for speed in (0.25, 0.5, 1.0, 2.0, 5.0, 15
 
 class Transport(QFrame):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.workspace, self.player = workspace, workspace.player
         self.caption = Painted(workspace, "Caption", self._paint_caption)
         self.caption.setFixedHeight(50)
@@ -33,7 +35,7 @@ class Transport(QFrame):
         self.counter = label(name="heading")
         self.counter.setMinimumWidth(128)
         self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.busy = QProgressBar(maximum=0, textVisible=False, accessibleName="Computing")
+        self.busy = having(QProgressBar(maximum=0, textVisible=False), accessibleName="Computing")
         self.busy.setFixedSize(44, 8)
         self.stop = button(commands["stop"], "outlined", text=True)
         self.grain = Choice("Step size", "How much one step does. Up and Down change it too.", letters=9)

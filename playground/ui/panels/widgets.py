@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from playground.ui.paint.brush import Brush
+from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -55,13 +56,13 @@ def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spac
 
 def holding(layout: QLayout, name: str = "") -> QFrame:
     """`name` picks the look in the stylesheet."""
-    frame = QFrame(objectName=name)
+    frame = having(QFrame(), objectName=name)
     frame.setLayout(layout)
     return frame
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = having(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     content.setAutoFillBackground(False)
@@ -70,7 +71,7 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 def label(text: str = "", name: str = "", wraps: bool = False) -> QLabel:
     """Always plain text: it may be a user's."""
-    return QLabel(text, objectName=name, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+    return having(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps), objectName=name)
 
 
 def tip(text: str) -> str:
@@ -89,7 +90,7 @@ def describe(widget: QWidget, name: str, help: str = "") -> None:
 
 
 def button(action: QAction, name: str = "", text: bool = False) -> QToolButton:
-    made = QToolButton(objectName=name, focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(20, 20))
+    made = having(QToolButton(), objectName=name, focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(20, 20))
     made.setDefaultAction(action)
     made.setAccessibleName(action.iconText())
     if text:
@@ -120,7 +121,8 @@ class Slider(QSlider):
     """Jumps to a click."""
 
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -8,16 +8,18 @@ from playground.scenes.files import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_working
 from playground.ui.panels.widgets import STRETCH, Painted, column, describe, holding, label, row, scrolling
+from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
 
 def tab_bar(name: str) -> QTabBar:
-    return QTabBar(drawBase=False, expanding=False, focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=name)
+    return having(QTabBar(drawBase=False, expanding=False), focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=name)
 
 
 class WorkingCard(QFrame):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.workspace = workspace
         self.working = Painted(workspace, "Pseudocode and formula", self._paint)
         self.texts = {case: label(wraps=True) for case in ("works", "fails")}

@@ -71,26 +71,27 @@ def paint_value_axis(
 
 
 def paint_base_axis(brush: Brush, plot: QRectF, low: float, high: float, label: str, whole: bool = False) -> Scale:
-    """Ticks and a label in the 32 pixels under `plot`."""
+    """Ticks and a label in the 35 pixels under `plot`."""
     scale, right = Scale(low, high, plot.left(), plot.right()), -1.0
     for value, text in ticks(low, high, plot.width() / 55, least_step=whole):
         rect = kept_inside(tag_rect(scale(value), plot.bottom() + 10, text), plot.adjusted(-14, 0, 8, 40))
         if rect.left() > right:
             brush.text(rect, text, brush.theme.muted, align=CENTRE)
             right = rect.right()
-    brush.text(QRectF(plot.left(), plot.bottom() + 17, plot.width(), 15), label, brush.theme.muted, align=CENTRE)
+    brush.text(QRectF(plot.left(), plot.bottom() + 19, plot.width(), 15), label, brush.theme.muted, align=CENTRE)
     return scale
 
 
 def paint_slider(brush: Brush, plot: QRectF, slider: Slider) -> None:
     scale, threshold, theme = slider.scale, slider.threshold, brush.theme
     at = scale(min(max(threshold.value, scale.low), scale.high))
-    ends = ((plot.left(), at), (plot.right(), at)) if slider.horizontal else ((at, plot.top()), (at, plot.bottom()))
-    brush.line(*ends, theme.alert, 2)
-    text = f"{'↕' if slider.horizontal else '↔'} {threshold.label} {num(threshold.value)}"
-    grip = tag_rect(*((plot.right(), at) if slider.horizontal else (at, plot.top())), text, bold=True).adjusted(
-        -3, -1, 3, 1
+    start, end = (
+        ((plot.left(), at), (plot.right(), at)) if slider.horizontal else ((at, plot.top()), (at, plot.bottom()))
     )
+    brush.line(start, end, theme.alert, 2)
+    text = f"{'↕' if slider.horizontal else '↔'} {threshold.label} {num(threshold.value)}"
+    x, y = end if slider.horizontal else start
+    grip = tag_rect(x, y, text, bold=True).adjusted(-3, -1, 3, 1)
     grip = kept_inside(grip, plot.adjusted(0, -8, 0, 8))
     brush.box(grip, theme.alert, radius=9)
     brush.text(grip, text, theme.on_accent, bold=True, align=CENTRE)

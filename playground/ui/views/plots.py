@@ -25,7 +25,7 @@ def paint_curves(brush: Brush, rect: QRectF, chart: Curves) -> Touchable:
         (np.floor(ys.min() * 4 - 0.01).clip(0) * 25, 100) if chart.percent else (min(ys.min(), 0), ys.max() or 1)
     )
     whole = not (ys % 1).any()
-    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 9, -8, -33), low, high, "%" * chart.percent, whole)
+    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 9, -8, -36), low, high, "%" * chart.percent, whole)
     x_of = paint_base_axis(brush, plot, min(xs.min(), 1), max(xs.max(), 2), chart.x_label, whole=True)
     cursor = plot.right() + 5 if chart.cursor is None else min(x_of(chart.cursor), plot.right())
     for curve in chart.curves:
@@ -59,7 +59,7 @@ def paint_histogram(brush: Brush, rect: QRectF, chart: Histogram) -> Touchable:
     pad = (high - low) * 0.04 if high - low > 1e-9 * abs(high) else abs(high) * 0.5 or 1
     edges = np.linspace(low - pad, high + pad, 31)
     counts = np.histogram(chart.values, edges)[0]
-    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 10, -8, -33), 0, counts.max() * 1.12, whole=True)
+    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 10, -8, -36), 0, counts.max() * 1.12, whole=True)
     x_of = paint_base_axis(brush, plot, edges[0], edges[-1], chart.x_label)
     alerts = (
         np.histogram(chart.values[chart.values > chart.threshold.value], edges)[0] if chart.threshold else 0 * counts
