@@ -20,9 +20,15 @@ _HOMES = {
     "told_later": "core.step",
     "Model": "core.models",
     "Partition": "core.models",
+    "Regressor": "core.models",
     "Scorer": "core.models",
 }
-_MODULES = {"parameters": "core.parameters", "marks": "core.marks", "charts": "core.charts"}
+_MODULES = {
+    "parameters": "core.parameters",
+    "marks": "core.marks",
+    "charts": "core.charts",
+    "questions": "core.questions",
+}
 
 __all__ = [*_HOMES, *_MODULES]
 

@@ -9,7 +9,7 @@ from playground.core.preparation import Preparation
 from playground.data.arrays import from_arrays
 from playground.engine.run import Run
 from playground.engine.scene import Scene, first_scene
-from playground.scenes.files import Bookmark
+from playground.scenes.bookmarks import Bookmark
 from playground.system import check_display
 
 

@@ -21,6 +21,7 @@ from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
 from playground.errors import InputError
 from playground.scenes import atomic, files, predictions
+from playground.scenes.bookmarks import Bookmark
 from playground.system import check_display
 from playground.wording import count, num
 
@@ -92,7 +93,7 @@ def command_parser() -> Parser:
         "--prepare", action="append", default=[], metavar="STAGE=METHOD", help="such as scaling=z-score"
     )
     running.add_argument("--seed", default=0, metavar="N")
-    running.add_argument("--test-share", default=0, metavar="F", help="the share held out from a classifier")
+    running.add_argument("--test-share", default=0, metavar="F", help="the share held out for testing")
     running.add_argument("--sample", metavar="N", help="train on this many rows, picked by the seed")
     running.add_argument("--save", type=Path, metavar="SCENE")
     running.set_defaults(act=run)
@@ -135,7 +136,7 @@ def load_data(name: str, options: argparse.Namespace) -> Dataset:
     if not is_file(name):
         return catalogue.load(name)
     if Path(name).suffix.lower() == files.SUFFIX:
-        return files.load(Path(name)).scene.data
+        return files.first_bookmark(files.load(Path(name))).scene.data
     imported = read_dataset(Path(name), reading_options(options))
     options.notes = imported.notes  # told only on success, so that a mistake stays one line
     return imported.data
@@ -224,7 +225,7 @@ def run(options: argparse.Namespace) -> None:
     scene = Scene(data, options.algorithm, parameters, preparation, options.test_share, options.sample, options.seed)
     result = Run(scene).advance()
     if options.save:
-        files.save(options.save, files.Bookmark(scene, Position(LAST)))
+        files.save(options.save, Bookmark(scene, Position(LAST)))
     steps = [
         {"caption": step.caption, "metrics": {name: float(value) for name, value in step.metrics.items()}}
         for step in result
@@ -234,8 +235,8 @@ def run(options: argparse.Namespace) -> None:
     lines += [f"outcome: {result.outcome}", *(f"{name}: {num(value)}" for name, value in metrics.items())]
     content = {"steps": steps, "outcome": result.outcome, "metrics": metrics, "predictions": result.predictions}
     notes = [note.text for note in result.training.notes]
-    if not options.features and len(data.trainable) > len(data.features):
-        notes.append(f"Trained on {' and '.join(data.features)} alone. Choose other columns with --features.")
+    if not options.features and len(scene.table.trainable) > len(scene.table.features) and not data.recipe:
+        notes.append(f"Trained on {' and '.join(scene.table.features)} alone. Choose other columns with --features.")
     report(options, content, lines, notes)
 
 
@@ -244,7 +245,7 @@ def export(options: argparse.Namespace) -> None:
         raise InputError(
             f"Cannot export as {options.output.suffix or options.output.name!r}: the output must end in .csv."
         )
-    bookmark = files.load(options.scene)
+    bookmark = files.first_bookmark(files.load(options.scene))
     result, position = Run(bookmark.scene).advance(), bookmark.position
     if options.step is not None:
         total = len(result.stops[position.grain])

@@ -11,10 +11,12 @@ from playground.wording import listing
 
 @cache
 def registry() -> dict[str, Algorithm]:
-    """By id, ordered by task and title."""
+    """By id, in the order of the algorithm panel."""
     modules = (importlib.import_module(module.name) for module in pkgutil.walk_packages(__path__, f"{__name__}."))
     found = [value for module in modules for value in vars(module).values() if isinstance(value, Algorithm)]
-    found.sort(key=lambda algorithm: (list(Task).index(algorithm.task), algorithm.title.casefold()))
+    found.sort(
+        key=lambda each: (not each.task.supervised, each.family, list(Task).index(each.task), each.title.casefold())
+    )
     return {algorithm.id: algorithm for algorithm in found}
 
 

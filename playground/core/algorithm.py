@@ -7,17 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.step import Steps
+from playground.core.step import Step, Steps
 from playground.data.dataset import MAX_ROWS, Array, Column
+from playground.data.stages import Scaler
 
 
 class Task(Enum):
-    """The value is the heading in the algorithm panel."""
-
     CLASSIFY = "Classify"
+    REGRESS = "Regress"
     CLUSTER = "Cluster"
     ANOMALY = "Find anomalies"
     PREPARE = "Prepare data"
+
+    @property
+    def supervised(self) -> bool:
+        return self in (Task.CLASSIFY, Task.REGRESS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +30,9 @@ class Data:
 
     X: (n, d) floats; a category is its index into the feature's `levels`.
     y: (n,) indices into `classes`. A classifier gets labelled rows only, of two classes or more.
+        For a regressor, the values of the column `target`, which no stage changes.
     rows: (n,) each row's place in the user's table.
+    scaler: the scaling that X went through, if any, for giving results in the canvas's units.
     """
 
     X: Array
@@ -34,6 +40,8 @@ class Data:
     features: tuple[Column, ...]
     classes: tuple[str, ...]
     rows: Array
+    target: str = ""
+    scaler: Scaler | None = None
 
     def name(self, index: int) -> str:
         return f"point {self.rows[index] + 1}"
@@ -47,6 +55,21 @@ class Example:
     text: str
     parameters: Mapping[str, Any] = field(default_factory=dict)
     features: tuple[str, ...] = ()
+    target: str | None = None
+
+
+@dataclass(frozen=True)
+class Twin:
+    """The same model in scikit-learn: its class, as in "sklearn.svm.SVC", and its arguments.
+
+    Arguments are plain values, lists and other twins. `before` are steps of a pipeline ahead of it.
+    A twin that is not `exact` follows the same method, but draws its own random numbers or breaks ties its own way.
+    """
+
+    estimator: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    before: Sequence["Twin"] = ()
+    exact: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +78,9 @@ class Algorithm:
 
     grains: names for the sizes of step, finest first.
     metrics: the label of each metric that the steps report.
+    descends: whether it is trained by gradient descent, for which scaling starts switched on.
+    twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
+    family: its heading in the algorithm panel, if not the task's.
     """
 
     id: str
@@ -71,6 +97,13 @@ class Algorithm:
     accepts_nominal: bool = False
     accepts_missing: bool = False
     row_limit: int = MAX_ROWS
+    descends: bool | Callable[[Any], bool] = False
+    twin: Callable[[Data, Any, Sequence[Step]], Twin | None] | None = None
+    family: str = ""
+
+    @property
+    def heading(self) -> str:
+        return self.family or self.task.value
 
     def lines(self, parameters: Any) -> tuple[str, ...]:
         return tuple(self.pseudocode(parameters) if callable(self.pseudocode) else self.pseudocode)

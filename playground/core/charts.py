@@ -1,15 +1,40 @@
 """The views beside the canvas, as plain data. A chart's `title` is its tab."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol
 
 from playground.core.marks import Mark
 from playground.data.dataset import Array
+
+if TYPE_CHECKING:
+    from playground.core.models import Grid
+
+
+class CanvasView(Protocol):
+    """What the canvas shows now, for a chart that holds pictures of it."""
+
+    @property
+    def aspect(self) -> float:
+        """Width over height."""
+
+    @property
+    def target_range(self) -> tuple[float, float] | None:
+        """The values at the bottom and top, if the vertical axis is a regressor's target."""
+
+    def grid(self, columns: int, rows: int) -> "Grid":
+        """The middles of equal cells over the canvas, bottom row first."""
+
+    def place(self, mark: Mark) -> Mark: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
     title: str
+
+    def on_canvas(self, view: CanvasView) -> "Chart":
+        """The chart as it goes into a frame: any models in it sampled, and any marks placed."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -96,6 +121,9 @@ class Tree(Chart):
     """Nodes in depth-first order."""
 
     nodes: Sequence[TreeNode]
+
+    def on_canvas(self, view: CanvasView) -> "Tree":
+        return replace(self, nodes=[replace(node, region=view.place(node.region)) for node in self.nodes])
 
 
 @dataclass(frozen=True, eq=False)

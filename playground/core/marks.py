@@ -1,8 +1,8 @@
 """What a step draws on the canvas. A mark has a meaning, not a colour; the theme supplies the look.
 
 A mark says where in the algorithm's own terms, as `Places`: a list of whole numbers names training rows,
-and anything else is one position, or a table of them, in the space of `Data.X`. The engine carries
-these to the canvas.
+and anything else is one position, or a table of them, in the space of `Data.X`. In regression a position may
+have the target's value as one more coordinate, the last. The engine carries these to the canvas.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from playground.data.dataset import Array
 
 if TYPE_CHECKING:
-    from playground.core.models import Partition
+    from playground.core.models import Partition, Regressor
 
 Places = Any
-Role = Literal["plain", "focus", "faint", "alert"]
+Role = Literal["plain", "focus", "faint", "alert", "ghost"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -124,3 +124,22 @@ class Contour(Mark):
     model: Partition
     column: int
     levels: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch(Mark):
+    """Another model's boundary or curve, as a thin line."""
+
+    model: Partition | Regressor
+    dashed: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Profile(Mark):
+    """A curve that stands on one feature's axis, such as a density. `heights` run from 0 to 1."""
+
+    feature: int
+    values: Array
+    heights: Array
+
+    PLACES = ("values",)

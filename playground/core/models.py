@@ -38,6 +38,14 @@ class Model:
         """Why the model says what it does at one spot."""
         return Story("This model makes no prediction for new points.")
 
+    def loss(self, X: Array, y: Array) -> float | None:
+        """The mean of what training minimises, if anything. It is plotted for the training and the test rows."""
+        return None
+
+    def edges(self, feature: int) -> Array | None:
+        """All the values of a feature at which the model can jump. A partition that gives them is flat in between."""
+        return None
+
 
 class Partition(Model):
     """Divides the space into classes or clusters: the highest score wins, and the first in a tie."""
@@ -63,9 +71,17 @@ class Partition(Model):
         """Shape (rows, columns, groups). Override where the grid's regularity saves work."""
         return self.scores(grid.points()).reshape(*grid.shape, -1)
 
-    def edges(self, feature: int) -> Array | None:
-        """For a piecewise constant model, all the values of a feature at which the scores can jump."""
-        return None
+    def probabilities(self, X: Array) -> Array:
+        """Shape (len(X), groups). A model that has none is certain of its prediction."""
+        scores = self.scores(X)
+        return np.eye(scores.shape[1])[scores.argmax(axis=1)]
+
+
+class Regressor(Model):
+    """Predicts the target: a curve where the target is on an axis, else a field."""
+
+    def predict(self, X: Array) -> Array:
+        raise NotImplementedError
 
 
 class Scorer(Model):

@@ -1,7 +1,7 @@
 """Parameters are dataclass fields. One declaration gives the control, the validation and the saved form."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any, Literal, TypeVar
@@ -12,6 +12,7 @@ from playground.data.dataset import MAX_MAGNITUDE
 from playground.errors import InputError
 from playground.wording import listing
 
+MOST_MEMBERS = 8
 P = TypeVar("P")
 When = Mapping[str, tuple[Any, ...]]
 
@@ -22,10 +23,13 @@ class Spec:
 
     `low` and `high` bound the slider, and `limits` the values that may be typed. With `off`, None is allowed
     too and shown as that word. `when` names the values of other parameters under which this one matters.
-    Moving its control resets the parameters in `clears`.
+    Moving its control resets the parameters in `clears`. With `timed`, the name of a `changes` parameter, moving it
+    in mid-run records a change there instead of starting over.
     """
 
-    kind: Literal["number", "integer", "choice", "flag", "numbers", "positions"]
+    kind: Literal[
+        "number", "integer", "choice", "flag", "numbers", "positions", "matrix", "widths", "learners", "changes"
+    ]
     default: Any
     label: str
     help: str = ""
@@ -39,6 +43,7 @@ class Spec:
     options: Mapping[str, str] = field(default_factory=dict)
     when: When = field(default_factory=dict)
     clears: tuple[str, ...] = ()
+    timed: str = ""
 
     def applies(self, values: Any) -> bool:
         return all(getattr(values, name) in wanted for name, wanted in self.when.items())
@@ -59,6 +64,11 @@ class Spec:
             "flag": "true or false",
             "numbers": "numbers separated by commas",
             "positions": "positions such as 0,1;2,3",
+            "matrix": f"rows of numbers {span}, such as 0,1;5,0",
+            "changes": f"rows of a moment, what changes and its value ({span}), such as 10,0.1;20,0.01",
+            "widths": f"up to {self.high:g} whole numbers {span}, separated by commas",
+            "learners": ("a learner" if self.high == 1 else f"up to {self.high:g} learners, separated by semicolons,")
+            + " such as: decision-tree max_depth=2",
         }[self.kind] + (f", or {self.off}" if self.off else "")
 
     def _convert(self, given: Any) -> Any:
@@ -71,7 +81,14 @@ class Spec:
             return bool([False, True, "false", "true", "0", "1", "no", "yes"].index(word) % 2)
         if self.kind == "numbers":
             return self._numbers(given)
-        if self.kind == "positions":
+        if self.kind == "widths":
+            widths = self._numbers([given] if isinstance(given, Real) else given)
+            if len(widths) > self.high or any(width % 1 for width in widths):
+                raise ValueError
+            return tuple(map(int, widths))
+        if self.kind == "learners":
+            return self._learners(given)
+        if self.kind in ("positions", "matrix", "changes"):
             rows = tuple(map(self._numbers, filter(None, given.split(";")) if isinstance(given, str) else given))
             if len(set(map(len, rows))) > 1:
                 raise ValueError
@@ -80,6 +97,18 @@ class Spec:
         if self.kind == "integer" and value != int(value):
             raise ValueError
         return int(value) if self.kind == "integer" else value
+
+    def _learners(self, given: Any) -> tuple[dict[str, Any], ...]:
+        listed = given.split(";") if isinstance(given, str) else [given] if isinstance(given, Mapping) else given
+        entries = []
+        for entry in listed:
+            if isinstance(entry, str):
+                algorithm, *settings = entry.split()
+                entry = {"id": algorithm} | dict(setting.split("=", 1) for setting in settings)
+            entries.append(dict(entry))
+        if not 1 <= len(entries) <= self.high or not all(isinstance(entry.get("id"), str) for entry in entries):
+            raise ValueError
+        return tuple(entries)
 
     def _numbers(self, given: Any) -> tuple[float, ...]:
         return tuple(
@@ -125,6 +154,25 @@ def numbers(label: str, **details: Any) -> Any:
 def positions(label: str, **details: Any) -> Any:
     """Places chosen on the canvas. They are stored in the data's units and reach the algorithm prepared."""
     return _declare(Spec("positions", (), label, **details))
+
+
+def matrix(label: str, **details: Any) -> Any:
+    """A cost for each true class (row) and decision (column). Empty stands for 0 on the diagonal and 1 elsewhere."""
+    return _declare(Spec("matrix", (), label, **{"limits": (0, 1e9), **details}))
+
+
+def widths(default: tuple[int, ...], label: str, most_layers: int, widest: int, **details: Any) -> Any:
+    return _declare(Spec("widths", default, label, high=most_layers, limits=(1, widest), **details))
+
+
+def learners(default: Sequence[Mapping[str, Any]], label: str, several: bool = True, **details: Any) -> Any:
+    """Other algorithms of the same task. Each entry holds an "id" and that algorithm's parameters."""
+    return _declare(Spec("learners", tuple(default), label, high=MOST_MEMBERS if several else 1, **details))
+
+
+def changes(label: str, **details: Any) -> Any:
+    """What the user changed in mid-run, in order. Each row starts with a `Step.moment` and ends with the value."""
+    return _declare(Spec("changes", (), label, **details))
 
 
 def level(label: str, **details: Any) -> Any:

@@ -32,7 +32,12 @@ class Preparation:
     spread: float = number(0.1, "Jitter, in σ", 0, 1, when={"augmentation": ("jitter",)})
     binning: str = choice("none", "Binning", OFF | BINNINGS, help="Turn each numeric column into ordered bins.")
     n_bins: int = integer(4, "Bins", 2, 12, limits=(2, 30), when={"binning": tuple(BINNINGS)})
-    scaling: str = choice("none", "Scaling", OFF | SCALINGS, help="Give the numeric columns the same spread.")
+    scaling: str = choice(
+        "auto",
+        "Scaling",
+        {"auto": "auto"} | OFF | SCALINGS,
+        help="Give the numeric columns the same spread. It starts on for gradient descent.",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +80,6 @@ def fit(X: Array, features: Features, settings: Preparation, rng: np.random.Gene
         source, X = augment(X, features, settings.augmentation, settings.share, settings.spread, rng)
     if settings.binning != "none":
         stages.append(Binner.fit(X, features, settings.binning, settings.n_bins))
-    elif settings.scaling != "none":  # bins have no units left to scale
+    elif settings.scaling in SCALINGS:  # bins have no units left to scale
         stages.append(Scaler.fit(X, features, settings.scaling))
     return Pipeline(tuple(stages)), source, X

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ParamSpec
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
+from playground.core.questions import Question
 from playground.data.dataset import Array
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Story:
 
     `formula` is LaTeX, one string a line. Keep users' text, such as column names, out of it.
     `groups` colours each training row by its cluster. `values` holds numbers for each training row, shown on hover.
+    `sizes` are the training rows' weights, which their points' areas follow. `question` is what this step answers.
     The first chart comes to the front, unless `chart_first` is False: then the metric curves do.
     """
 
@@ -35,6 +37,8 @@ class Story:
     values: Mapping[str, Array] = field(default_factory=dict)
     chart_first: bool = True
     group_name: str = "cluster"
+    sizes: Array | None = None
+    question: Question | None = None
 
 
 def told_later(tell: Callable[Arguments, Story]) -> Callable[Arguments, Callable[[], Story]]:
@@ -52,13 +56,18 @@ def told_later(tell: Callable[Arguments, Story]) -> Callable[Arguments, Callable
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Step:
-    """`line` counts the pseudocode from 1. `grain` is the coarsest of the algorithm's grains that stops here."""
+    """`line` counts the pseudocode from 1. `grain` is the coarsest of the algorithm's grains that stops here.
+
+    `moment` is the time on the algorithm's own clock, such as the next epoch's number, from which a change to
+    a parameter in mid-run would hold.
+    """
 
     told: str | Story | Callable[[], Story]
     line: int = 0
     model: Model | None = None
     metrics: Mapping[str, float] = field(default_factory=dict)
     grain: int = 0
+    moment: int = 0
 
     @property
     def story(self) -> Story:

@@ -179,10 +179,12 @@ class Dataset:
             return chosen
         if target in features:
             raise InputError(f"{target!r} cannot be both a feature and the target.")
+        # One feature is best seen against the quantity that it predicts.
+        against = [chosen.target] if chosen.target and not chosen.column(chosen.target).categorical else []
         return replace(
             chosen,
             target=None if chosen.target in features else chosen.target,
-            axes=(features[0], features[min(1, len(features) - 1)]),
+            axes=(features[0], [*features, *against, features[0]][1]),
             chosen_features=tuple(features),
         )
 

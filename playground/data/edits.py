@@ -27,12 +27,15 @@ def add_rows(data: Dataset, rows: int) -> Dataset:
     return replace(data, columns=grown, ids=np.append(data.ids, np.arange(first_id, first_id + rows)))
 
 
-def add_points(data: Dataset, positions: Array, label: int) -> Dataset:
-    """Append rows at these canvas positions. Columns that are not on the canvas are left missing."""
+def add_points(data: Dataset, positions: Array, label: int, value: float | None = None) -> Dataset:
+    """Append rows at these canvas positions, with a class or with a target `value`. Other cells are left missing."""
     rows = np.arange(len(data), len(data) + len(positions))
     grown = add_rows(data, len(rows))
-    target_is_quantity = data.target is not None and data.class_column is None
-    return move_rows(grown if target_is_quantity else relabel_rows(grown, rows, label), rows, positions)
+    if data.target is not None and value is not None:
+        grown = grown.with_columns(with_cells(grown.column(data.target), rows, value))
+    elif data.target not in data.axes and (data.target is None or data.class_column):
+        grown = relabel_rows(grown, rows, label)
+    return move_rows(grown, rows, positions)
 
 
 def move_rows(data: Dataset, rows: Array, positions: Array) -> Dataset:

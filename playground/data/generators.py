@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.data.dataset import Array, Dataset, Recipe, drawn
+from playground.data import trends
+from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
 MAX_SIZE = 20_000
@@ -103,6 +104,7 @@ def outliers(size: int, noise: float, rng: Generator) -> Cloud:
 class Shape:
     title: str
     make: Callable[[int, float, Generator], Cloud]
+    regression: bool = False
 
 
 GENERATORS = {
@@ -117,6 +119,12 @@ GENERATORS = {
     "stretched": Shape("Stretched blobs", stretched),
     "imbalanced": Shape("Imbalanced", imbalanced),
     "outliers": Shape("With outliers", outliers),
+    "line": Shape("Line", trends.line, True),
+    "sine": Shape("Sine", trends.sine, True),
+    "steps": Shape("Steps", trends.steps, True),
+    "uneven-noise": Shape("Uneven noise", trends.uneven_noise, True),
+    "line-outliers": Shape("Line with outliers", trends.line_with_outliers, True),
+    "surface": Shape("Surface", trends.surface, True),
 }
 
 
@@ -125,5 +133,18 @@ def generate(recipe: Recipe) -> Dataset:
     positions, labels = shape.make(recipe.size, recipe.noise, rng)
     order = rng.permutation(recipe.size)
     # Three decimals, so that the numbers on screen are the numbers computed with.
-    data = drawn(shape.title, positions[order].round(3), labels[order], "ABC"[: max(2, labels.max() + 1)])
-    return replace(data, recipe=recipe)
+    positions, labels = positions[order].round(3), labels[order].round(3)
+    if shape.regression:
+        return replace(_trend(shape.title, positions, labels), recipe=recipe)
+    return replace(drawn(shape.title, positions, labels, "ABC"[: max(2, labels.max() + 1)]), recipe=recipe)
+
+
+def _trend(name: str, inputs: Array, values: Array) -> Dataset:
+    """With one input the points are like drawn ones, and a regressor predicts the vertical axis."""
+    y = Column("y", "numeric", values)
+    if inputs.shape[1] == 1:
+        one_class = Column("class", "nominal", np.zeros(len(values)), ("A", "B"))
+        return Dataset(name, (Column("x", "numeric", inputs[:, 0]), y, one_class), ("x", "y"), "class")
+    return Dataset(
+        name, (Column("x1", "numeric", inputs[:, 0]), Column("x2", "numeric", inputs[:, 1]), y), ("x1", "x2"), "y"
+    )

@@ -7,15 +7,16 @@ import numpy as np
 
 from playground.core.charts import Curve, Curves
 from playground.engine.run import Run
+from playground.engine.scoring import Scores, scores
 
 SAMPLES = 90
-ACCURACY = "accuracy"
+PLOTTED = {"loss": "loss", "accuracy": "accuracy", "rmse": "RMSE"}
 
 
 class CurveMaker:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self._accuracies: dict[int, dict[str, float]] = {}
+        self._scores: dict[int, Scores] = {}
 
     def _ordinals(self, grain: int) -> list[int]:
         """Strides are powers of two, so that the samples stay the same while the run grows."""
@@ -27,8 +28,8 @@ class CurveMaker:
         """Score sampled steps for a while. True once all are done."""
         deadline = time.perf_counter() + seconds
         for index in (self.run.stops[grain][ordinal] for ordinal in self._ordinals(grain)):
-            if index not in self._accuracies:
-                self._accuracies[index] = self.run.accuracies(self.run[index])
+            if index not in self._scores:
+                self._scores[index] = scores(self.run, self.run[index])
                 if time.perf_counter() > deadline:
                     return False
         return True
@@ -44,11 +45,13 @@ class CurveMaker:
             return [Curve(label, np.array(ordinals)[present] + 1, y[present], dashed)] if present.any() else []
 
         by = f"by {run.algorithm.grains[grain]}"
-        scores = [self._accuracies.get(index, {}) for index in indices]
-        lines = [
-            line for part in ("train", "test") for line in curve(part, [s.get(part) for s in scores], part == "test")
-        ]
-        charts = [Curves(ACCURACY, lines, f"{ACCURACY} {by}", percent=True)]
+        charts = []
+        for measure, label in PLOTTED.items():
+            found = [self._scores.get(index, {}).get(measure, {}) for index in indices]
+            train, test = (
+                curve(part, [each.get(part) for each in found], part == "test") for part in ("train", "test")
+            )
+            charts.append(Curves(label, train + test, f"{label} {by}", percent=measure == "accuracy"))
         for name, label in run.algorithm.metrics.items():
             charts.append(
                 Curves(label, curve(label, [run[index].metrics.get(name) for index in indices]), f"{label} {by}")

@@ -10,10 +10,10 @@ from typing import Any
 import contourpy
 import numpy as np
 
-from playground.core.marks import Contour
-from playground.core.models import Partition, Scorer
+from playground.core.marks import Contour, Mark, Sketch
+from playground.core.models import Grid, Model, Partition, Regressor, Scorer
 from playground.data.dataset import Array
-from playground.engine.frame import Heat, Lines, Regions, Viewport
+from playground.engine.frame import Fit, Heat, Lines, Regions, Surface, Viewport
 from playground.engine.polygons import CORNERS, flat_regions
 from playground.engine.projection import Projection
 
@@ -39,9 +39,52 @@ class Fields:
         share = (model.predict(grid.points()).reshape(grid.shape) - low) / ((high - low) or 1)
         return Heat(self.viewport, _bytes(share), (low, high), model.label)
 
-    def regions(self, model: Partition) -> Regions:
+    @property
+    def aspect(self) -> float:
+        return self.viewport.width / self.viewport.height
+
+    @property
+    def target_range(self) -> tuple[float, float] | None:
+        return (self.viewport.bottom, self.viewport.top) if self.projection.curved else None
+
+    def grid(self, columns: int, rows: int) -> Grid:
+        xs, ys = (
+            (np.arange(cells) + 0.5) * size / cells for cells, size in zip((columns, rows), self.size, strict=True)
+        )
+        return self.projection.grid(*self._to_canvas_lines(xs, ys))
+
+    def place(self, mark: Mark) -> Mark:
+        """The same mark in canvas coordinates."""
+        if isinstance(mark, Contour):
+            return self._contour(mark)
+        if not isinstance(mark, Sketch):
+            return self.projection.place(mark)
+        if isinstance(mark.model, Partition):
+            lines = self.regions(mark.model, shaded=False).boundary
+        else:
+            lines = [self.fit(mark.model).line] if self.projection.curved else []
+        return Lines(lines, mark.dashed, label=mark.label, role=mark.role, groups=mark.groups)
+
+    def fit(self, model: Regressor) -> Fit:
+        xs, _ = self._to_canvas_lines(
+            np.union1d(self._grid_lines(model, 0)[0], np.arange(0, self.size[0], 2)), self.size
+        )
+        height = self.viewport.top - self.viewport.bottom
+        ys = model.predict(self.projection.to_model(np.column_stack([xs, xs])))
+        return Fit(np.column_stack([xs, ys.clip(self.viewport.bottom - height, self.viewport.top + height)]))
+
+    def surface(self, model: Regressor, span: tuple[float, float], label: str) -> Surface:
+        columns, rows = (min(MOST_CELLS, int(size) // CELL_PIXELS + 2) for size in self.size)
+        grid, (low, high) = self.grid(columns, rows), span
+        share = ((model.predict(grid.points()).reshape(grid.shape) - low) / ((high - low) or 1)).clip(-1, 2)
+        levels = np.arange(1, 8) / 8 if model.edges(0) is None else ()  # a model that jumps shows its own edges
+        tracer, cell = contourpy.contour_generator(z=share), self.size / [columns, rows]
+        lines = [self._to_canvas((np.asarray(line) + 0.5) * cell) for level in levels for line in tracer.lines(level)]
+        return Surface(self.viewport, _bytes(share), span, label, lines)
+
+    def regions(self, model: Partition, shaded: bool = True) -> Regions:
         doubt = None
-        if model.sure_at:
+        if model.sure_at and shaded:
             scores = np.sort(self._scores(model, *self._cell_centres()), axis=2)
             doubt = _bytes(1 - (scores[..., -1] - scores[..., -2]) / model.sure_at)
         if self._is_flat(model):
@@ -51,7 +94,7 @@ class Fields:
         placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
         return Regions(self.viewport, placed, [self._to_canvas(line) for line in boundary], doubt)
 
-    def contour(self, mark: Contour) -> Lines:
+    def _contour(self, mark: Contour) -> Lines:
         xs, ys, scores = self._sample(mark.model)
         tracer = contourpy.contour_generator(xs, ys, scores[..., mark.column])
         lines = [
@@ -59,8 +102,12 @@ class Fields:
         ]
         return Lines(lines, label=mark.label, role=mark.role, groups=mark.groups)
 
-    def _is_flat(self, model: Partition) -> bool:
-        return model.affine and not any(len(self.projection.edges(axis)) for axis in (0, 1))
+    def _is_flat(self, model: Model) -> bool:
+        return (
+            isinstance(model, Partition)
+            and model.affine
+            and not any(len(self.projection.edges(axis)) for axis in (0, 1))
+        )
 
     def _contoured(self, model: Partition) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
         xs, ys, scores = self._sample(model)
@@ -87,7 +134,7 @@ class Fields:
             self._sampled[model] = xs, ys, scores
         return self._sampled[model]
 
-    def _grid_lines(self, model: Partition, axis: int) -> tuple[Array, bool]:
+    def _grid_lines(self, model: Model, axis: int) -> tuple[Array, bool]:
         projection, size, slot = self.projection, self.size[axis], self.projection.slots[axis]
         own = model.edges(slot or 0)
         smooth = own is None

@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
+from playground.core.questions import Question
 from playground.data.dataset import Array, Column, Dataset
 from playground.data.splits import lots
 from playground.engine.scene import Scene
@@ -71,9 +72,10 @@ class Viewport:
         span = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 4)
         unit = {"z-score": positions.std(axis=0), "min-max": span}.get(scene.preparation.scaling, np.ones(2))
         unit = np.where(unit > 0, unit, span)
+        curved = scene.quantity is not None and scene.quantity.name in scene.data.axes
         # The margins hold the legend above, and the ticks left and below.
         pixel = span / np.maximum(np.array([self.width - 120, self.height - 140]), 40)
-        if (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min() and not categorical.any():
+        if (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min() and not categorical.any() and not curved:
             pixel = unit * (pixel / unit).max()
         return self.around((low + high) / 2 + pixel * [-18, 0], pixel)
 
@@ -90,6 +92,9 @@ class Points:
     groups: Array | None = None  # clusters, which take over the colour
     wrong: Array | None = None
     unused: Array | None = None
+    shades: Array | None = None  # a target's value as a share of its range, which takes over the colour
+    shading: tuple[str, float, float] = ("", 0, 1)  # that target, and its range
+    sizes: Array | None = None  # relative to the usual area
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,10 +119,28 @@ class Heat:
 
 
 @dataclass(frozen=True, eq=False)
+class Surface(Heat):
+    """A regressor's predictions, on the scale of the points' shades."""
+
+    contours: list[Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A regressor's curve."""
+
+    line: Array
+
+
+Background = Regions | Heat | Fit | None
+
+
+@dataclass(frozen=True, eq=False)
 class Lines(Mark):
-    """A contour, traced."""
+    """A contour or a sketch, traced."""
 
     lines: list[Array]
+    dashed: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,13 +183,15 @@ class Frame:
     formula: tuple[str, ...] = ()
     pseudocode: tuple[str, ...] = ()
     line: int = 0
-    background: Regions | Heat | None = None
+    background: Background = None
     marks: tuple[Mark, ...] = ()
     handles: Handles | None = None
     charts: tuple[Chart, ...] = ()
     chart_first: bool = True
     group_name: str = ""
-    confusion: tuple[Chart, ...] = ()
+    score_charts: tuple[Chart, ...] = ()
+    question: Question | None = None
+    moment: int = 0
     stats: tuple[tuple[str, str], ...] = ()
     notes: tuple[Note, ...] = ()
     problem: Note | None = None
@@ -197,4 +222,20 @@ def plain_points(scene: Scene) -> Points:
     """The points before any model has had its say."""
     data = scene.data
     across, up = (replace(data.column(name), values=np.empty(0)) for name in data.axes)
-    return Points(canvas_positions(data), data.labels, scene.test_rows(), data.classes, (across, up))
+    points = Points(canvas_positions(data), data.labels, scene.test_rows(), data.classes, (across, up))
+    quantity = scene.quantity
+    if quantity is None and data.target and data.class_column is None:
+        quantity = data.column(data.target)
+    if quantity is None:
+        return points
+    if quantity.name == data.target or len(np.unique(data.labels)) < 2:  # no classes worth showing
+        points = replace(points, labels=np.zeros(len(data), np.int16), classes=())
+    if quantity.name in data.axes:
+        return points
+    low, high = value_span(quantity)
+    return replace(points, shades=(quantity.values - low) / ((high - low) or 1), shading=(quantity.name, low, high))
+
+
+def value_span(quantity: Column) -> tuple[float, float]:
+    values = quantity.values[~np.isnan(quantity.values)]
+    return (float(values.min()), float(values.max())) if len(values) else (0, 1)

@@ -1,23 +1,24 @@
 """Makes frames from a run's steps."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from playground.core.algorithm import Task
-from playground.core.charts import Chart, Matrix, Tree
-from playground.core.marks import Centres, Contour, Dots, Mark
-from playground.core.metrics import confusion
-from playground.core.models import Model, Partition, Scorer
+from playground.core.marks import Centres, Dots, Mark, Segments
+from playground.core.models import Model, Partition, Regressor, Scorer
+from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
 from playground.core.step import NO_GROUP, Step, Story
 from playground.data.dataset import UNLABELLED, Array
+from playground.engine import scoring
 from playground.engine.fields import Fields
-from playground.engine.frame import Explanation, Frame, Heat, Points, Regions, Viewport, plain_points
+from playground.engine.frame import Background, Explanation, Frame, Points, Viewport, plain_points
 from playground.engine.projection import Projection
 from playground.engine.run import MAX_FINE_STEPS, Run
 from playground.engine.training import Note
-from playground.wording import count, num, percent
+from playground.wording import count, num
+
+MOST_RESIDUALS = 1_000
 
 
 class Framer:
@@ -29,8 +30,8 @@ class Framer:
         self.classifies = run.algorithm.task is Task.CLASSIFY
         unused = ~(run.training.test & run.training.usable)
         unused[run.training.data.rows] = False
-        if self.classifies:
-            unused &= (run.scene.data.labels != UNLABELLED) | ~run.training.usable
+        if run.algorithm.task.supervised:
+            unused &= ~np.isnan(run.training.truth) | ~run.training.usable
         points = plain_points(run.scene)
         described = {
             old.name: new for old, new in zip(self.projection.features, run.training.data.features, strict=True)
@@ -40,12 +41,12 @@ class Framer:
             for axis in points.axes
         )
         self._points = replace(points, xy=self.projection.table_xy, unused=unused, axes=(across, up))
-        self._drawn: tuple[Model, Viewport, Regions | Heat | None] | None = None
+        self._drawn: tuple[Model, Viewport, Background] | None = None
 
     def frame(self, index: int, viewport: Viewport) -> Frame:
         run, step = self.run, self.run[index]
         story, fields = step.story, Fields(self.projection, viewport)
-        results = run.results(step)
+        results, scored = run.results(step), scoring.scores(run, step)
         background = self._background(step.model, fields)
         handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
         return Frame(
@@ -56,30 +57,34 @@ class Framer:
             pseudocode=run.algorithm.lines(run.training.parameters),
             line=step.line,
             background=background,
-            marks=(*self._copies(), *self._placed(story.marks, fields)),
+            marks=(*self._copies(), *self._residuals(results), *map(fields.place, story.marks)),
             handles=self.projection.handles(handles) if handles else None,
-            charts=tuple(map(self._placed_chart, story.charts)),
+            charts=tuple(chart.on_canvas(fields) for chart in story.charts),
             group_name=story.group_name,
             chart_first=story.chart_first,
-            confusion=self._confusion(step, results),
-            stats=self._stats(step),
+            score_charts=scoring.score_charts(run, step, scored),
+            question=self._question(step, story),
+            moment=step.moment,
+            stats=(*scoring.headline(scored), *self._own_figures(step)),
             notes=self._notes(background is not None),
             probe=self._explain(step, fields),
             colours=run.training.class_ids if self.classifies else None,
             results=results,
             values={name: self._per_row(values, np.nan) for name, values in story.values.items()},
-            unit=self.projection.unit(),
+            unit=(1, 1) if run.scene.preparation.scaling == "auto" else self.projection.unit(),
         )
 
-    def _background(self, model: Model | None, fields: Fields) -> Regions | Heat | None:
-        if not isinstance(model, Partition | Scorer):
+    def _background(self, model: Model | None, fields: Fields) -> Background:
+        if model is None:
             return None
         if self._drawn is None or self._drawn[:2] != (model, fields.viewport):
-            self._drawn = (
-                model,
-                fields.viewport,
-                fields.heat(model) if isinstance(model, Scorer) else fields.regions(model),
-            )
+            drawn: Background = None
+            if isinstance(model, Regressor):
+                name, low, high = self._points.shading
+                drawn = fields.fit(model) if self.projection.curved else fields.surface(model, (low, high), name)
+            elif isinstance(model, Partition | Scorer):
+                drawn = fields.heat(model) if isinstance(model, Scorer) else fields.regions(model)
+            self._drawn = model, fields.viewport, drawn
         return self._drawn[2]
 
     def _per_row(self, values: Array, absent: float) -> Array:
@@ -91,6 +96,8 @@ class Framer:
         points = self._points
         if story.groups is not None:
             points = replace(points, groups=self._per_row(story.groups, NO_GROUP))
+        if story.sizes is not None:
+            points = replace(points, sizes=self._per_row(story.sizes / (story.sizes.mean() or 1), 1.0))
         if self.classifies:
             points = replace(
                 points, wrong=(points.labels != UNLABELLED) & ~np.isnan(results) & (results != points.labels)
@@ -105,35 +112,43 @@ class Framer:
         groups = run.training.data.y[half:] if self.classifies else None
         return [Dots(self.projection.training_xy[half:], label="jittered copy", role="faint", groups=groups)]
 
-    def _placed(self, marks: Sequence[Mark], fields: Fields) -> tuple[Mark, ...]:
-        return tuple(
-            fields.contour(mark) if isinstance(mark, Contour) else self.projection.place(mark) for mark in marks
-        )
+    def _residuals(self, results: Array) -> list[Mark]:
+        rows = np.unique(self.run.training.data.rows)
+        if (
+            not self.projection.curved
+            or self.projection.hidden
+            or len(rows) > MOST_RESIDUALS
+            or np.isnan(results).all()
+        ):
+            return []
+        xy = self._points.xy[rows]
+        return [Segments(xy, np.column_stack([xy[:, 0], results[rows]]), label="residual", role="faint")]
 
-    def _placed_chart(self, chart: Chart) -> Chart:
-        if not isinstance(chart, Tree):
-            return chart
-        return replace(chart, nodes=[replace(node, region=self.projection.place(node.region)) for node in chart.nodes])
+    def _question(self, step: Step, story: Story) -> Question | None:
+        """In canvas terms. Where the probe stands, any classifier can be asked for its class there."""
+        question, to_canvas = story.question, self.projection.to_canvas
+        if self.probe and self.classifies and isinstance(step.model, Partition):
+            spot = self.projection.to_model(np.array([self.probe]))
+            answer = self.run.training.class_ids[step.model.predict(spot)[0]]
+            return WhichClass("Which class will the next step give this spot?", np.array([self.probe]), int(answer))
+        match question:
+            case WhereTo():
+                return replace(question, at=to_canvas(question.at), about=to_canvas(question.about))
+            case WhichPair():
+                return replace(question, left=to_canvas(question.left), right=to_canvas(question.right))
+            case WhichClass():
+                return replace(
+                    question, at=to_canvas(question.at), answer=int(self.run.training.class_ids[question.answer])
+                )
+            case WhereCut() if question.feature in self.projection.slots:
+                axis = self.projection.slots.index(question.feature)
+                value = to_canvas(np.full(len(self.projection.features), float(question.value)))[0, axis]
+                return replace(question, feature=axis, value=float(value))
+        return None
 
-    def _confusion(self, step: Step, results: Array) -> tuple[Chart, ...]:
-        if not self.classifies or step.model is None:
-            return ()
-        table, matrices = self.run.scene.data, []
-        present = np.unique(table.labels[table.labels != UNLABELLED])
-        names = [table.classes[index] for index in present]
-        for part, rows in self.run.scored_rows().items():
-            counts = confusion(table.labels[rows], results[rows], len(table.classes))[np.ix_(present, present)]
-            matrices.append(Matrix(part, counts, names, present.tolist(), "true", "predicted"))
-        return tuple(matrices)
-
-    def _stats(self, step: Step) -> tuple[tuple[str, str], ...]:
-        scores = [(percent(value), part) for part, value in self.run.accuracies(step).items()]
-        own = [
-            (num(step.metrics[name]), label)
-            for name, label in self.run.algorithm.metrics.items()
-            if name in step.metrics
-        ]
-        return (*scores, *own)
+    def _own_figures(self, step: Step) -> list[tuple[str, str]]:
+        labels = self.run.algorithm.metrics
+        return [(num(step.metrics[name]), label) for name, label in labels.items() if name in step.metrics]
 
     def _notes(self, has_field: bool) -> tuple[Note, ...]:
         run, notes = self.run, list(self.run.training.notes)
@@ -141,7 +156,7 @@ class Framer:
             notes.append(Note(f"{count(hidden, 'row')} not drawn: no value on an axis."))
         if self.projection.hidden:
             where = "the probe" if self.probe else "typical values"
-            sliced = f" The shading is a slice through {where}: {self.projection.slice_text()}." if has_field else ""
+            sliced = f" The picture is a slice through {where}: {self.projection.slice_text()}." if has_field else ""
             notes.append(Note(f"Trained on {len(self.projection.features)} columns.{sliced}"))
         if run.thinned:
             notes.append(Note(f"After step {MAX_FINE_STEPS:,} only each {run.algorithm.grains[-1]} is kept."))
@@ -154,4 +169,4 @@ class Framer:
         if step.model is None:
             return Explanation(xy, "There is no model to ask at this step.")
         story = step.model.explain(self.projection.to_model(xy[None])[0])
-        return Explanation(xy, story.caption, self._placed(story.marks, fields))
+        return Explanation(xy, story.caption, tuple(map(fields.place, story.marks)))

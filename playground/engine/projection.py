@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import scipy
 
-from playground.core.marks import Boxes, Centres, Circle, Cuts, Hull, Mark, Outline, Places, Segments
+from playground.core.marks import Boxes, Centres, Circle, Cuts, Hull, Mark, Outline, Places, Profile, Segments
 from playground.core.models import Grid
 from playground.data.dataset import Array
-from playground.data.stages import Imputer, Scaler, known, mode
+from playground.data.stages import Imputer, known, mode
 from playground.engine.frame import Handles, canvas_positions, jitter
 from playground.engine.run import Run
 from playground.wording import listing, num
@@ -22,7 +22,8 @@ class Projection:
     """
 
     def __init__(self, run: Run, probe: Array | None = None) -> None:
-        table, self.training = run.scene.data, run.training
+        table, self.training = run.scene.table, run.training
+        self.curved = run.scene.quantity is not None and table.target == table.axes[1]
         self.features = tuple(table.column(name) for name in table.features)
         self.axes = tuple(table.column(name) for name in table.axes)
         across, up = (table.features.index(name) if name in table.features else None for name in table.axes)
@@ -72,7 +73,7 @@ class Projection:
         return listing(map(setting, self.hidden), most=3)
 
     def unit(self) -> tuple[float, float]:
-        scaler = next((stage for stage in self.training.pipeline.stages if isinstance(stage, Scaler)), None)
+        scaler = self.training.data.scaler
         across, up = (1.0 if scaler is None or slot is None else float(scaler.unit[slot]) for slot in self.slots)
         return across, up
 
@@ -109,8 +110,9 @@ class Projection:
             return np.empty((0, 2))
         if places.ndim < 2 and places.dtype.kind in "iu":
             return self.training_xy[np.atleast_1d(places)]
-        original = self.training.pipeline.restore(np.atleast_2d(places).astype(float))
-        return np.column_stack(
+        places, width = np.atleast_2d(places).astype(float), len(self.features)
+        original = self.training.pipeline.restore(places[:, :width])
+        xy = np.column_stack(
             [
                 np.full(len(original), self.middle[axis] if beyond is None else beyond)
                 if slot is None
@@ -118,6 +120,9 @@ class Projection:
                 for axis, slot in enumerate(self.slots)
             ]
         )
+        if self.curved and places.shape[1] > width:
+            xy[:, 1] = places[:, width]
+        return xy
 
     def place(self, mark: Mark) -> Mark:
         """The same mark in canvas coordinates."""
@@ -128,6 +133,10 @@ class Projection:
             return Outline(_hull(self.to_canvas(mark.at)), **style)
         if isinstance(mark, Cuts):
             return Segments(*self._cut_ends(mark), dashed=True, texts=mark.texts, **style)
+        if isinstance(mark, Profile):  # on the canvas, `feature` is the axis
+            axis = self.slots.index(mark.feature) if mark.feature in self.slots else 0
+            along = self.to_canvas(np.outer(mark.values, np.ones(len(self.features))))[:, axis]
+            return replace(mark, feature=axis, values=along if mark.feature in self.slots else along[:0])
         beyond = {"low": -np.inf, "high": np.inf}
         placed = {name: self.to_canvas(getattr(mark, name), beyond.get(name)) for name in mark.PLACES}
         return replace(mark, **placed)  # type: ignore[arg-type]

@@ -13,8 +13,9 @@ from playground.core.algorithm import Task
 from playground.core.metrics import cluster_scores
 from playground.core.models import Model
 from playground.core.step import Step
-from playground.data.dataset import UNLABELLED, Array
+from playground.data.dataset import Array
 from playground.engine.scene import Scene
+from playground.engine.scoring import scores
 from playground.engine.training import prepare
 
 # Past this many steps only the coarsest grain is kept, which bounds a timeline's memory.
@@ -108,7 +109,7 @@ class Run(Sequence[Step]):
         self._skipped = None
 
     def results(self, step: Step) -> Array:
-        """For each row of the table: its class's index, its cluster or its score. NaN if it has none."""
+        """For each row of the table: its class's index, its cluster, or its value or score. NaN if it has none."""
         training, model = self.training, step.model
         results = np.full(len(self.scene.data), np.nan)
         if model is None:
@@ -126,16 +127,10 @@ class Run(Sequence[Step]):
         return results
 
     def scored_rows(self) -> dict[str, Array]:
-        """The training and test rows that a classifier is scored on, leaving out a part that has none."""
+        """The training and test rows that a classifier or regressor is scored on, leaving out a part that has none."""
         training = self.training
-        test = np.flatnonzero(training.test & training.usable & (self.scene.data.labels != UNLABELLED))
+        test = np.flatnonzero(training.test & training.usable & ~np.isnan(training.truth))
         return {part: rows for part, rows in (("train", np.unique(training.data.rows)), ("test", test)) if len(rows)}
-
-    def accuracies(self, step: Step) -> dict[str, float]:
-        if self.algorithm.task is not Task.CLASSIFY or step.model is None:
-            return {}
-        right = self.results(step) == self.scene.data.labels
-        return {part: float(right[rows].mean()) for part, rows in self.scored_rows().items()}
 
     def cluster_scores(self, step: Step) -> dict[str, float]:
         if self.algorithm.task is not Task.CLUSTER or step.model is None:
@@ -146,12 +141,13 @@ class Run(Sequence[Step]):
     @property
     def metrics(self) -> dict[str, float]:
         """The last step's own metrics, and the scores that go with the task."""
-        accuracies = {f"{part}_accuracy": value for part, value in self.accuracies(self[-1]).items()}
-        return self.cluster_scores(self[-1]) | dict(self[-1].metrics) | accuracies
+        found = scores(self, self[-1]).items()
+        scored = {f"{part}_{measure}": value for measure, parts in found for part, value in parts.items()}
+        return self.cluster_scores(self[-1]) | dict(self[-1].metrics) | scored
 
     @property
     def predictions(self) -> list[str | int | float | None]:
-        """The last step's, for each row of the table: a class name, cluster index or anomaly score."""
+        """The last step's, for each row of the table: a class name, number, cluster index or anomaly score."""
         return self.predictions_at(self[-1])
 
     def predictions_at(self, step: Step) -> list[str | int | float | None]:

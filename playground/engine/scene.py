@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms import find
+from playground.algorithms.members import check_members, wants_scaling
 from playground.core.algorithm import Example, Task
 from playground.core.parameters import build, integer, number, specs
 from playground.core.preparation import Preparation
 from playground.data import catalogue
-from playground.data.dataset import MAX_ROWS, Array, Dataset
+from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
 from playground.data.splits import held_out
 
 USUAL_TEST_SHARE = 0.2
@@ -58,6 +60,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         values = self.settings()
+        check_members(values, self.task)
         object.__setattr__(self, "parameters", {name: getattr(values, name) for name in self.parameters})
         for name, spec in specs(RunSettings).items():
             object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
@@ -66,11 +69,37 @@ class Scene:
         """The algorithm's parameter dataclass."""
         return build(find(self.algorithm).parameters, self.parameters)
 
+    @property
+    def task(self) -> Task:
+        return find(self.algorithm).task
+
+    @cached_property
+    def table(self) -> Dataset:
+        """The data as this algorithm sees it: lacking a numeric target, a regressor predicts the vertical axis."""
+        data = self.data
+        if self.task is not Task.REGRESS or (data.target and data.column(data.target).kind == "numeric"):
+            return data
+        return replace(data, target=data.axes[1] if data.column(data.axes[1]).kind == "numeric" else None)
+
+    @property
+    def quantity(self) -> Column | None:
+        """What a regressor predicts."""
+        return self.table.column(self.table.target) if self.task is Task.REGRESS and self.table.target else None
+
+    def stages(self) -> Preparation:
+        """The preparation, with "auto" scaling decided."""
+        if self.preparation.scaling != "auto":
+            return self.preparation
+        return replace(
+            self.preparation, scaling="z-score" if wants_scaling(find(self.algorithm), self.settings()) else "none"
+        )
+
     def test_rows(self) -> Array:
-        """A mask. Only a classifier has anything to test."""
-        if find(self.algorithm).task is not Task.CLASSIFY:
-            return np.zeros(len(self.data), bool)
-        return held_out(self.data, self.test_share, self.seed)
+        """A mask. Only a classifier or a regressor has anything to test."""
+        strata = self.data.labels if self.task is Task.CLASSIFY else np.full(len(self.data), UNLABELLED)
+        if self.quantity:
+            strata = np.where(np.isnan(self.quantity.values), UNLABELLED, 0)
+        return held_out(self.data, self.test_share, self.seed, strata)
 
     def with_data(self, data: Dataset) -> "Scene":
         """For other data or other features: forgets the parameters that only made sense on the old."""
@@ -78,7 +107,7 @@ class Scene:
         kept = {
             name: value
             for name, value in self.parameters.items()
-            if declared[name].kind not in ("positions", "numbers") and declared[name].slider
+            if declared[name].kind not in ("positions", "numbers", "matrix", "changes") and declared[name].slider
         }
         return replace(self, data=data, parameters=kept)
 
@@ -89,7 +118,7 @@ def suitable_test_share(data: Dataset, current: float = USUAL_TEST_SHARE) -> flo
 
 
 def example_scene(algorithm: str, example: Example) -> Scene:
-    data = catalogue.load(example.data).with_roles(example.features)
+    data = catalogue.load(example.data).with_roles(example.features, example.target)
     return Scene(data, algorithm, example.parameters, test_share=suitable_test_share(data))
 
 
@@ -99,4 +128,5 @@ def opening_scene() -> Scene:
 
 def first_scene(data: Dataset) -> Scene:
     """With an algorithm that suits the data."""
-    return Scene(data, "decision-tree" if len(data.classes) > 1 else "kmeans", test_share=suitable_test_share(data))
+    algorithm = "decision-tree" if len(np.unique(data.labels[data.labels != UNLABELLED])) > 1 else "kmeans"
+    return Scene(data, algorithm, test_share=suitable_test_share(data))

@@ -1,5 +1,6 @@
 """The questions that the window asks of the engine. Each is answered quickly, so that the next can follow."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from playground.data.dataset import Array
 from playground.engine.curves import CurveMaker
 from playground.engine.frame import Frame, Viewport, plain_points
 from playground.engine.framing import Framer
-from playground.engine.run import Position, Run
+from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
 from playground.engine.training import Note
 from playground.errors import InputError
@@ -59,15 +60,9 @@ class Service:
         self, scene: Scene | None, position: Position, viewport: Viewport, probe: tuple[float, float] | None
     ) -> Shown:
         """A frame of `scene`, or of the last scene if it is None."""
-        try:
-            if scene is not None:
-                self._scene, self._run, self._framer, self._curves = scene, None, None, None
-                self._run = Run(scene)
-                self._curves = CurveMaker(self._run)
-            if run := self._run:
-                run.advance(SEEK_SECONDS, lambda: run.reached(position))
-        except InputError as error:
-            self._run, self._problem = None, Note(str(error), error.offer)
+        if scene is not None:
+            self._begin(scene)
+        self._advance(SEEK_SECONDS, position)
         assert self._scene is not None
         if not self._run:
             return Shown(problem_frame(self._scene, self._problem), Progress(settled=True))
@@ -81,10 +76,22 @@ class Service:
         if not self._run or self._curves is None:
             return Progress(settled=True)
         if not self._run.finished:
-            self._run.advance(SLICE_SECONDS)
+            self._advance(SLICE_SECONDS, Position(LAST))
             return self._progress()
         settled = self._curves.work(grain, SLICE_SECONDS)
         return replace(self._progress(), curves=self._curves.curves(grain) if settled else None, settled=settled)
+
+    def complete(self, scene: Scene) -> Progress:
+        """Run a scene to its end in one go, for a caller that can wait."""
+        self._begin(scene)
+        self._advance(math.inf, Position(LAST))
+        return self._progress()
+
+    def curves(self, grain: int) -> tuple[Curves, ...]:
+        if not self._run or self._curves is None:
+            return ()
+        self._curves.work(grain, math.inf)
+        return self._curves.curves(grain)
 
     def stop(self) -> Progress:
         if self._run and not self._run.finished:
@@ -99,6 +106,21 @@ class Service:
 
     def typeset(self, lines: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(map(typeset, lines))
+
+    def _begin(self, scene: Scene) -> None:
+        self._scene, self._run, self._framer, self._curves = scene, None, None, None
+        try:
+            self._run = Run(scene)
+            self._curves = CurveMaker(self._run)
+        except InputError as error:
+            self._problem = Note(str(error), error.offer)
+
+    def _advance(self, seconds: float, position: Position) -> None:
+        try:
+            if run := self._run:
+                run.advance(seconds, lambda: run.reached(position))
+        except InputError as error:
+            self._run, self._problem = None, Note(str(error), error.offer)
 
     def _progress(self) -> Progress:
         if not self._run:

@@ -11,7 +11,7 @@ from playground.core.algorithm import Algorithm, Data, Task
 from playground.core.parameters import specs
 from playground.data.dataset import UNLABELLED, Array, read_only
 from playground.data.splits import sampled
-from playground.data.stages import Features
+from playground.data.stages import Features, Scaler
 from playground.engine.scene import Scene
 from playground.errors import InputError, Offer
 from playground.wording import count, percent
@@ -31,6 +31,7 @@ class Training:
     original: (n, d) the training points in the table's units.
     prepared: (rows, d) the whole table as the model sees it.
     usable, test: masks over the table.
+    truth: (rows,) each row's class or target value; NaN if it has none.
     class_ids: for each of `data.classes`, its index among the table's classes.
     """
 
@@ -41,16 +42,17 @@ class Training:
     prepared: Array
     usable: Array
     test: Array
+    truth: Array
     class_ids: Array
     notes: tuple[Note, ...]
 
 
 def prepare(scene: Scene) -> Training:
-    table, algorithm = scene.data, find(scene.algorithm)
+    table, algorithm = scene.table, find(scene.algorithm)
     features = _checked_features(scene, algorithm)
     raw, test = table.matrix(table.features), scene.test_rows()
     # An entry that shows one stage is given the table as it is.
-    settings = preparation.Preparation() if algorithm.task is Task.PREPARE else scene.preparation
+    settings = preparation.Preparation() if algorithm.task is Task.PREPARE else scene.stages()
     fills = settings.imputation not in ("none", "drop")
     gaps = np.isnan(raw).sum(axis=1)
     if fills or (algorithm.accepts_missing and algorithm.task is Task.PREPARE):
@@ -59,11 +61,12 @@ def prepare(scene: Scene) -> Training:
         usable = gaps < len(features)
     else:
         usable = gaps == 0
-    notes = _missing_notes(gaps > 0, usable, fills, settings)
+    notes = _missing_notes(gaps > 0, usable, fills, scene.preparation)
 
-    wanted = usable & ~test
-    if algorithm.task is Task.CLASSIFY:
-        wanted &= table.labels != UNLABELLED
+    truth = scene.quantity.values if scene.quantity else np.where(table.labels == UNLABELLED, np.nan, table.labels)
+    wanted = usable & ~test & ~(np.isnan(truth) & algorithm.task.supervised)
+    if scene.quantity and (blank := int((np.isnan(truth) & usable).sum())):
+        notes.append(Note(f"{count(blank, 'row')} with no {table.target} left out of training."))
     rows = np.flatnonzero(wanted)
     if scene.sample is not None and len(rows) > scene.sample:
         notes.append(
@@ -84,17 +87,29 @@ def prepare(scene: Scene) -> Training:
         if len(class_ids) < 2:
             raise InputError(f"Add a second class: every training point is {table.classes[class_ids[0]]}.")
     classes = tuple(table.classes[index] for index in class_ids)
-    data = Data(read_only(X), read_only(labels, int), pipeline.describe(features), classes, read_only(rows, int))
-    if algorithm.uses_distances and settings.scaling == settings.binning == "none":
+    y, classes = (read_only(truth[rows]), ()) if scene.quantity else (read_only(labels, int), classes)
+    scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
+    data = Data(read_only(X), y, pipeline.describe(features), classes, read_only(rows, int), table.target or "", scaler)
+    if scaler and scene.preparation.scaling == "auto":
+        offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
+        notes.append(Note("Scaling is on: the model sees z-scores.", offer))
+    elif algorithm.uses_distances and settings.scaling == settings.binning == "none":
         notes += _scale_notes(data, settings)
     parameters = _prepared_parameters(scene, pipeline)
-    return Training(data, parameters, pipeline, original, pipeline.apply(raw), usable, test, class_ids, tuple(notes))
+    return Training(
+        data, parameters, pipeline, original, pipeline.apply(raw), usable, test, truth, class_ids, tuple(notes)
+    )
 
 
 def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
-    table = scene.data
+    table = scene.table
     if not len(table):
         raise InputError("There are no points yet. Click on the canvas to add some, or pick a dataset.")
+    if algorithm.task is Task.REGRESS and table.target is None:
+        raise InputError(f"{algorithm.title} predicts a number. Put a numeric column on the vertical axis.")
+    if algorithm.task is Task.REGRESS and table.target == table.axes[0] != table.axes[1]:
+        swap = Offer("Swap the axes", {"data": replace(scene.data, axes=(table.axes[1], table.axes[0]))})
+        raise InputError(f"The target, {table.target!r}, belongs on the vertical axis.", swap)
     if not table.features:
         raise InputError("Choose a column other than the target to train on.")
     features = tuple(table.column(name) for name in table.features)
@@ -118,6 +133,8 @@ def _check_rows(scene: Scene, algorithm: Algorithm, rows: Array, usable: Array) 
         raise InputError(
             "Every row lacks a value in the training columns. Fill the missing cells, or choose other columns."
         )
+    if not len(rows) and scene.quantity:
+        raise InputError(f"No row has both its training columns and a value of {scene.quantity.name!r}.")
     if not len(rows):
         raise InputError(f"{algorithm.title} needs labelled points. Pick a class and click, or relabel with the lasso.")
 
@@ -153,7 +170,7 @@ def _scale_notes(data: Data, settings: preparation.Preparation) -> list[Note]:
 
 
 def _prepared_parameters(scene: Scene, pipeline: preparation.Pipeline) -> Any:
-    parameters, width = scene.settings(), len(scene.data.features)
+    parameters, width = scene.settings(), len(scene.table.features)
     for name, spec in specs(parameters).items():
         if spec.kind == "positions" and (places := getattr(parameters, name)):
             if len(places[0]) != width:

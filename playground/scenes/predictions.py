@@ -11,7 +11,12 @@ from playground.core.algorithm import Task
 from playground.data.dataset import Array, Column, unique_names
 from playground.engine.scene import Scene
 
-_HEADINGS = {Task.CLASSIFY: "predicted", Task.CLUSTER: "cluster", Task.ANOMALY: "anomaly score"}
+_HEADINGS = {
+    Task.CLASSIFY: "predicted",
+    Task.REGRESS: "predicted",
+    Task.CLUSTER: "cluster",
+    Task.ANOMALY: "anomaly score",
+}
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+]\d+(\.\d+)?")
 

@@ -6,6 +6,7 @@ from msgspec import Meta, Raw, Struct
 
 from playground.data.dataset import MAX_COLUMNS, MAX_ROWS, Kind
 from playground.data.generators import MAX_SIZE
+from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDES, Panel
 
 FORMAT = "ml-playground"
 VERSION = 1
@@ -66,18 +67,48 @@ class SavedView(Strict):
     height: Pixels
 
 
-class SavedScene(Strict):
+class SavedPane(Strict):
     algorithm: str
     parameters: dict[str, Any]
     preparation: dict[str, Any]
+
+
+class SavedComparison(Strict):
+    rivals: Annotated[list[SavedPane], Meta(min_length=1, max_length=MOST_PANES - 1)]
+    place: Count
+    together: bool
+    shaded: bool
+
+
+class SavedScene(SavedPane):
     test_share: float
     sample: int | None
     seed: int
     step: SavedStep
     view: SavedView | None
     probe: tuple[Coordinate, Coordinate] | None
+    chart: str
+    comparison: SavedComparison | None
     data: SavedData
 
 
-class SavedFile(Header, forbid_unknown_fields=True):
+class SavedSlide(Strict):
+    title: str
+    text: str
+    notes: str
+    stops: list[SavedStep]
+    hidden: tuple[Panel, ...]
     scene: SavedScene
+
+
+class SavedLesson(Strict):
+    title: str
+    summary: str
+    slides: Annotated[list[SavedSlide], Meta(min_length=1, max_length=MOST_SLIDES)]
+
+
+class SavedFile(Header, forbid_unknown_fields=True, omit_defaults=True):
+    """It has one or the other."""
+
+    scene: SavedScene | None = None
+    lesson: SavedLesson | None = None

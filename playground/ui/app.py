@@ -1,20 +1,24 @@
 """Starts the application."""
 
 import signal
+import sys
 import threading
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication
 
 from playground.bundled import ASSETS
 from playground.data.dataset import Dataset
 from playground.data.readers import ReadOptions
 from playground.engine.scene import first_scene, opening_scene
-from playground.scenes.files import Bookmark
+from playground.scenes.bookmarks import Bookmark
 from playground.ui.errors import reporting_errors, without_abort
 from playground.ui.window import Window
+
+# Elsewhere there is always a display, and only the native platform finds the system's fonts.
+HEADLESS = ["-platform", "offscreen"] if sys.platform == "linux" else []
 
 Start = Path | Dataset | Bookmark | None
 
@@ -27,6 +31,13 @@ def application() -> QApplication:
     app.setApplicationName("ml-playground")
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+    return app
+
+
+def headless_application() -> QGuiApplication:
+    """For painting to files."""
+    app = QGuiApplication.instance() or QGuiApplication(["ml-playground", *HEADLESS])
+    assert isinstance(app, QGuiApplication)
     return app
 
 

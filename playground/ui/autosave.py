@@ -8,19 +8,16 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from playground.errors import InputError
 from playground.scenes import files
 from playground.ui.background import Background
 from playground.ui.document import Origin
+from playground.ui.home import data_folder
 from playground.ui.workspace import Workspace
 
 DELAY_MS = 1_000
-
-
-def data_folder() -> Path:
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
 
 
 def _locked(path: Path) -> QLockFile | None:
@@ -62,7 +59,7 @@ class Autosave(QObject):
             self.workspace.said.emit("Another window has just taken that work.")
             return
         try:
-            bookmark = files.load(path)
+            bookmark = files.first_bookmark(files.load(path))
             self.workspace.open("Recover", bookmark, Origin())
             files.save(self.path, bookmark)
             path.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 
-from playground.ui.autosave import data_folder
+from playground.ui.home import data_folder
 
 
 def log_path() -> Path:

@@ -13,6 +13,7 @@ from playground.data.readers import PATTERNS, Imported, ReadOptions, Table, read
 from playground.data.readers.table import check_bytes
 from playground.errors import InputError
 from playground.scenes import atomic, files, predictions
+from playground.scenes.bookmarks import Bookmark
 from playground.ui.autosave import Autosave
 from playground.ui.background import Background
 from playground.ui.document import Origin
@@ -48,7 +49,7 @@ class Filing(QObject):
         else:
             self._preview(path.name, partial(read_table, path), options, trusting, path)
 
-    def _scene_loaded(self, path: Path, bookmark: files.Bookmark) -> None:
+    def _scene_loaded(self, path: Path, bookmark: Bookmark) -> None:
         self.workspace.open("Open scene", bookmark, Origin(bookmark.scene.data.columns, path, bookmark.scene))
         self._remember(path)
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from playground.algorithms import registry
-from playground.core.algorithm import Task
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, Recipe, blank
 from playground.data.generators import GENERATORS, generate
@@ -96,14 +95,23 @@ class Menus:
         self.document.select(list(range(len(self.document.data))))
 
     def _data(self, menu: QMenu) -> None:
-        self.datasets, add = menu, partial(self.commands.add, menu)
+        self.datasets, add = menu, self.commands.add
         menu.addActions([self.commands["open"], self.commands["clear"]])
         menu.addSeparator()
+        trends, real = QMenu("For regression", menu), QMenu("Real data", menu)
         for name, shape in GENERATORS.items():
-            add(f"data:{name}", shape.title, partial(self._generate, name), help="generated points")
+            add(
+                trends if shape.regression else menu,
+                f"data:{name}",
+                shape.title,
+                partial(self._generate, name),
+                help="generated points",
+            )
         menu.addSeparator()
+        menu.addMenu(trends)
+        menu.addMenu(real)
         for name, entry in catalogue.catalogue().items():
-            add(f"data:{name}", entry["title"], partial(self._load, name), help=f"licence: {entry['licence']}")
+            add(real, f"data:{name}", entry["title"], partial(self._load, name), help=f"licence: {entry['licence']}")
 
     def _generate(self, name: str) -> None:
         last = self.document.data.recipe or Recipe(name)
@@ -159,7 +167,9 @@ class Menus:
     def _algorithm(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
         add("find", "Find an algorithm", lambda: self.window.algorithms.search.setFocus(), Key.Find)
-        self.algorithms = {task: menu.addMenu(task.value) for task in Task}
+        self.algorithms = {
+            heading: menu.addMenu(heading) for heading in dict.fromkeys(each.heading for each in registry().values())
+        }
         for submenu in self.algorithms.values():
             submenu.aboutToShow.connect(self._list_algorithms)
         menu.addSeparator()
@@ -171,9 +181,9 @@ class Menus:
         self.window.working.show_example(case)
 
     def _list_algorithms(self) -> None:
-        for task, submenu in self.algorithms.items():
+        for heading, submenu in self.algorithms.items():
             submenu.clear()
-            for algorithm in (each for each in registry().values() if each.task is task):
+            for algorithm in (each for each in registry().values() if each.heading == heading):
                 submenu.addAction(literal(algorithm.title), partial(self.document.choose_algorithm, algorithm.id))
 
     def _step(self, menu: QMenu) -> None:

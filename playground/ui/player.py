@@ -17,6 +17,7 @@ from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
 from playground.engine.service import Progress, Shown, problem_frame
 from playground.engine.training import Note
+from playground.engine.views import Views, views_of
 from playground.ui.link import Link, Request
 from playground.ui.provisional import carried_over
 
@@ -102,6 +103,10 @@ class Player(QObject):
     def number(self) -> int:
         """The current step's, from 1. Between two stops of the grain it is the earlier's."""
         return int(np.searchsorted(self._stops(self.grain), self._index(), side="right"))
+
+    def views(self, curve: str | None = None) -> Views:
+        curves = sorted(self.curves, key=lambda chart: chart.title != curve)
+        return views_of(self.frame, self.algorithm, curves, self.number, self.scores)
 
     def _stops(self, grain: int) -> np.ndarray:
         return self.progress.stops[grain] if grain < len(self.progress.stops) else np.empty(0, int)

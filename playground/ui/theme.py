@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
@@ -11,6 +12,11 @@ from playground.bundled import ASSETS
 
 # Text sizes in pixels. Presenting scales them all alike.
 SMALL, TEXT, FIGURE, CAPTION = 12, 13, 17, 20
+
+
+def mixed(under: str | QColor, over: str | QColor, opacity: float) -> QColor:
+    start, end = (np.array(QColor(name).getRgbF()) for name in (under, over))
+    return QColor.fromRgbF(*(start + opacity * (end - start)))
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,10 @@ class Theme:
 
     def group(self, index: int) -> str:
         return self.neutral if index < 0 else self.groups[index % len(self.groups)]
+
+    def shade(self, share: float) -> QColor:
+        """On the scale of a quantity: from the first class's colour, through a pale grey, to the second's."""
+        return mixed(self.border, self.groups[int(share > 0.5)], abs(2 * share - 1))
 
     def stylesheet(self) -> str:
         template = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))

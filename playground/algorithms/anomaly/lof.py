@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.anomaly.neighbours import Neighbours, neighbourhood
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Circle, Mark, Rings, Segments
 from playground.core.parameters import integer
 from playground.core.step import Step, Steps, Story, told_later
@@ -149,6 +149,9 @@ LOF = Algorithm(
     pseudocode=PSEUDOCODE,
     grains=ranking.GRAINS,
     metrics=ranking.METRICS,
+    twin=lambda data, parameters, steps: Twin(
+        "sklearn.neighbors.LocalOutlierFactor", {"n_neighbors": parameters.n_neighbors}
+    ),
     works=Example(
         "unequal-densities", "Clusters of different densities: each point is held to its own neighbours' standard."
     ),

@@ -10,6 +10,7 @@ from playground.core.charts import Bars, Histogram, Threshold
 from playground.core.marks import Labels, Mark, Rings
 from playground.core.models import Scorer
 from playground.core.parameters import level, number
+from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, percent
@@ -80,7 +81,8 @@ def tell_ranking(data: Data, model: Detector) -> Story:
         f"at {num(model.scores[top[0]])}; the median is {num(float(np.median(model.scores)))}."
     )
     marks = [Rings(top, label="highest scores"), Labels(top, [str(rank + 1) for rank in range(len(top))])]
-    return Story(caption, marks=marks, charts=[bars, Histogram("Scores", model.scores, model.label)])
+    charts = [bars, Histogram("Scores", model.scores, model.label)]
+    return Story(caption, marks=marks, charts=charts, question=WhereTo("Which point is the strangest?", top[:1]))
 
 
 @told_later

@@ -5,18 +5,19 @@ The measures of a split are in `trees/splits.py`.
 """
 
 import heapq
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import Node, Path, Sample
+from playground.algorithms.trees.nodes import Node, Path, Sample, Split
 from playground.algorithms.trees.splits import Candidate, Rules, candidates
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Cuts, Mark, Rings
 from playground.core.parameters import choice, integer, number
+from playground.core.questions import WhereCut
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
@@ -176,6 +177,10 @@ def picture(model: TreeModel, focus: Path | None, caption: str, formula: list[st
     return Story(caption, formula, [*box, *marks], [model.chart(focus)])
 
 
+def where_cut(split: Split) -> WhereCut | None:
+    return None if split.threshold is None else WhereCut("Where is the next split?", split.feature, split.threshold)
+
+
 def impurity_formula(counts: Array, rules: Rules) -> list[str]:
     shares = [rf"\frac{{{tex(size)}}}{{{tex(counts.sum())}}}" for size in counts if size]
     if rules.criterion == "gini":
@@ -242,7 +247,7 @@ def tell_candidates(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
         f"“{leaf.best.split.question(features)}” has the highest {MERITS[rules.criterion]}: {leaf.best.merit:.3f}."
     )
     charts = [candidate_table(model, tried, rules), model.chart(leaf.path)]
-    return Story(caption, gain_formula(leaf.best, rules), marks, charts)
+    return Story(caption, gain_formula(leaf.best, rules), marks, charts, question=where_cut(leaf.best.split))
 
 
 @told_later
@@ -258,9 +263,8 @@ def tell_split(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
         fate = "shared among the branches" if rules.missing == "fractional" else "sent down the biggest branch"
         caption += f" Rows without a value ({num(leaf.best.unknown)}) are {fate}."
     charts = [model.chart(leaf.path), candidate_table(model, shown_candidates(model, leaf, rules), rules)]
-    return Story(
-        caption, gain_formula(leaf.best, rules), [model.box(leaf.path, "this node")] if leaf.path else [], charts
-    )
+    marks = [model.box(leaf.path, "this node")] if leaf.path else []
+    return Story(caption, gain_formula(leaf.best, rules), marks, charts, question=where_cut(split))
 
 
 @told_later
@@ -317,6 +321,15 @@ def tell_pruned(model: TreeModel) -> Story:
     )
 
 
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    nominal = any(feature.kind == "nominal" and len(feature.levels) > 2 for feature in data.features)
+    if nominal or parameters.criterion == "gain_ratio" or parameters.pruning != "none" or parameters.significance:
+        return None
+    shared = ("criterion", "max_depth", "min_samples_leaf", "max_leaf_nodes", "min_impurity_decrease")
+    settings = {name: getattr(parameters, name) for name in shared}
+    return Twin("sklearn.tree.DecisionTreeClassifier", settings | {"random_state": 0}, exact=False)
+
+
 DECISION_TREE = Algorithm(
     id="decision-tree",
     title="Decision tree",
@@ -329,6 +342,7 @@ DECISION_TREE = Algorithm(
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,
+    twin=twin,
     works=Example(
         "penguins",
         "Classes that a few thresholds or categories tell apart, in any units. Its rules can be read.",

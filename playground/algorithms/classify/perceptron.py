@@ -3,18 +3,19 @@
 Every point gets a leading 1, so that the first weight, θ₀, is the bias.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Curve, Curves, Table
 from playground.core.marks import Contour, Mark, Rings, Segments
 from playground.core.models import Partition
 from playground.core.parameters import choice, flag, integer, number, numbers
+from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
@@ -209,7 +210,9 @@ def tell_score(learner: Learner, i: int, wrong: bool) -> Story:
     if learner.parameters.rule == "zero-one":
         check = rf"\hat y = {int(score > 0)},\ y = {int(y > 0)}"
     formula = [rf"\theta \cdot x = {tex_vector(learner.theta)}", rf"\cdot\ {tex_vector(x)} = {tex(score)}", check]
-    return picture(learner, caption, formula, Rings([i], label="this point", role="alert" if wrong else "focus"))
+    story = picture(learner, caption, formula, Rings([i], label="this point", role="alert" if wrong else "focus"))
+    question = WhichClass("Which class does the line give this point?", [i], int(score > 0))
+    return replace(story, question=question if learner.duel.alone else None)
 
 
 def ghost(before: Learner) -> list[Mark]:
@@ -267,6 +270,13 @@ def tell_epoch(learner: Learner, outcome: str) -> Story:
     return picture(learner, caption, [rf"\theta = {tex_vector(learner.theta)}"])
 
 
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    if parameters.mode == "batch" or parameters.rule != "sign" or any(parameters.weights):
+        return None
+    settings = {"eta0": parameters.eta0, "max_iter": parameters.max_iter, "shuffle": parameters.shuffle, "tol": None}
+    return Twin("sklearn.linear_model.Perceptron", settings, exact=not parameters.shuffle)
+
+
 PERCEPTRON = Algorithm(
     id="perceptron",
     title="Perceptron",
@@ -276,6 +286,7 @@ PERCEPTRON = Algorithm(
     pseudocode=pseudocode,
     grains=("point", "update", "epoch"),
     metrics={"mistakes": "mistakes"},
+    twin=twin,
     works=Example("separable", "If a line can separate the classes, it finds one. The wider the gap, the sooner."),
     fails=Example("xor", "If no line can, as with XOR, it never settles, and its last line need not be a good one."),
 )

@@ -4,7 +4,7 @@ The dual problem gives each point a weight 0 ≤ α ≤ C, with Σαy = 0, and m
 alone without breaking the sum, so SMO moves two at a time. The pair is chosen as by Fan, Chen and Lin (2005).
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -12,14 +12,15 @@ import numpy as np
 
 from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, number
+from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.wording import count, factor, num, tex, vector
+from playground.wording import count, num, tex, vector
 
 PSEUDOCODE = (
     "start with every α = 0",
@@ -240,7 +241,9 @@ def tell_pair(state: State, pair: Pair) -> Story:
         rf"E = f(x) - y,\ \ E_i - E_j = {tex(-pair.gap)}",
         rf"\eta = K_{{ii}} + K_{{jj}} - 2K_{{ij}} = {tex(pair.eta)}",
     ]
-    return picture(state, caption, formula, pair)
+    return replace(
+        picture(state, caption, formula, pair), question=WhereTo("Which point is picked next, as i?", [pair.i])
+    )
 
 
 @told_later
@@ -275,6 +278,18 @@ def tell_end(state: State, outcome: str) -> Story:
     return picture(state, caption, formula)
 
 
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
+    settings = {"kernel": parameters.kernel, "C": parameters.C if parameters.margin == "soft" else 1e9}
+    if parameters.kernel != "linear":
+        settings["gamma"] = parameters.gamma or "scale"
+    if parameters.kernel == "poly":
+        settings |= {"degree": parameters.degree, "coef0": parameters.coef0}
+    if parameters.margin == "hard":
+        settings["max_iter"] = 1_000_000  # on overlapping classes it would never end
+    machine = Twin("sklearn.svm.SVC", settings)
+    return machine if len(data.classes) == 2 else Twin("sklearn.multiclass.OneVsRestClassifier", {"estimator": machine})
+
+
 SVM = Algorithm(
     id="svm",
     title="Support vector machine",
@@ -285,6 +300,7 @@ SVM = Algorithm(
     grains=("half-step", "pair", "machine"),
     metrics={"support": "support", "margin": "margin", "objective": "objective"},
     row_limit=5_000,
+    twin=twin,
     works=Example("moons", "Classes with a gap between them, straight or, with a kernel, curved.", {"C": 10}),
     fails=Example(
         "imbalanced",

@@ -1,6 +1,6 @@
 """Agglomerative clustering: start with every point alone, and keep merging the two closest clusters."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import tee
@@ -9,11 +9,12 @@ import numpy as np
 import scipy
 
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Threshold
 from playground.core.marks import Hull, Mark, Rings, Segments
 from playground.core.models import Model
 from playground.core.parameters import choice, integer, level
+from playground.core.questions import WhichPair
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
@@ -192,7 +193,8 @@ def tell_merge(data: Data, laid_out: Callable[[], Hierarchy], linkage: str, done
     line, formula = measure(data.X, left, right, linkage, merge.height)
     sides = [(Hull if len(side) > 1 else Rings)(side, label="merging", role="focus") for side in (left, right)]
     marks = [*hulls(hierarchy, made), *sides, line]
-    return Story(caption, formula, marks, [hierarchy.chart(done, made)], hierarchy.labels(made, lone_points=False))
+    chart, groups = hierarchy.chart(done, made), hierarchy.labels(made, lone_points=False)
+    return Story(caption, formula, marks, [chart], groups, question=WhichPair("Which two merge next?", left, right))
 
 
 @told_later
@@ -201,6 +203,14 @@ def tell_cut(hierarchy: Hierarchy, made: Array, height: float) -> Story:
     caption = f"Cutting the dendrogram at height {num(height)} leaves {clusters}. Drag the line to cut elsewhere."
     chart = hierarchy.chart(len(made), made, Threshold(height, "distance_threshold", "cut"))
     return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    if parameters.linkage == "centroid":
+        return None
+    height = parameters.distance_threshold
+    settings = {"n_clusters": parameters.n_clusters if height is None else None, "distance_threshold": height}
+    return Twin("sklearn.cluster.AgglomerativeClustering", {"linkage": parameters.linkage, **settings})
 
 
 AGGLOMERATIVE = Algorithm(
@@ -213,6 +223,7 @@ AGGLOMERATIVE = Algorithm(
     grains=("merge",),
     metrics={"clusters": "clusters", "height": "merge height"},
     row_limit=3_000,
+    twin=twin,
     works=Example(
         "circles",
         "Any number of clusters from one run. Single linkage follows any shape that a gap surrounds.",

@@ -1,15 +1,16 @@
 """k-means (Lloyd's algorithm): give each point to its nearest centroid, move each centroid to its points' mean."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.models import Partition
 from playground.core.parameters import choice, integer, positions
+from playground.core.questions import WhereTo
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
@@ -219,7 +220,8 @@ def tell_move(data: Data, trail: tuple[Array, ...], clusters: Array) -> Story:
     )
     if not shifts.any():
         caption = "Each centroid is already at the mean of its points, so none moves."
-    return picture(data, trail, clusters, caption, formula)
+    question = WhereTo(f"Where will centroid {mover + 1} go?", trail[-1][mover], about=trail[-2][mover])
+    return replace(picture(data, trail, clusters, caption, formula), question=question)
 
 
 @told_later
@@ -235,6 +237,14 @@ def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: b
     return picture(data, trail, clusters, caption, formula)
 
 
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    first = next((step.model for step in steps if isinstance(step.model, Voronoi)), None)
+    if first is None:
+        return None
+    settings = {"n_clusters": parameters.n_clusters, "max_iter": parameters.max_iter, "n_init": 1, "tol": 0}
+    return Twin("sklearn.cluster.KMeans", settings | {"init": first.centroids.tolist()})
+
+
 KMEANS = Algorithm(
     id="kmeans",
     title="k-means",
@@ -244,9 +254,8 @@ KMEANS = Algorithm(
     pseudocode=PSEUDOCODE,
     grains=("half-step", "iteration"),
     metrics={"wcss": "WCSS"},
-    works=Example(
-        "iris", "Clusters that are round, of similar size and apart, when you know how many there are."
-    ),
+    twin=twin,
+    works=Example("iris", "Clusters that are round, of similar size and apart, when you know how many there are."),
     fails=Example(
         "stretched",
         "Long or curved clusters: its borders are straight and halfway between centroids. A bad start can trap it too.",

@@ -61,7 +61,8 @@ class Gesture:
         return tidy(self.player.viewport.from_pixels(np.atleast_2d(pixels)), self.player.viewport)
 
     def add(self, label: str, pixels: Array) -> None:
-        self.document.edit(label, lambda data: edits.add_points(data, self.place(pixels), self.workspace.label), self)
+        held = self.workspace.label, self.workspace.value if self.workspace.paints_values else None
+        self.document.edit(label, lambda data: edits.add_points(data, self.place(pixels), *held), self)
 
     def stroke(self, pixel: Array, spacing: float) -> Array:
         """Spots along the way from the latest, since a fast mouse reports few."""

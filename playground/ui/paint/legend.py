@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QLinearGradient
+from PySide6.QtGui import QColor, QLinearGradient
 
 from playground.core.marks import Mark
-from playground.engine.frame import Frame, Heat, Lines, Regions
+from playground.engine.frame import Fit, Frame, Heat, Lines, Regions, Surface
 from playground.ui.paint.brush import Brush, colour, text_width
 from playground.ui.paint.marks import paint_swatch
 from playground.ui.paint.points import Glyph, paint_glyph
@@ -29,21 +29,28 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         for index in range(3):
             paint_glyph(brush, rect.left() + 4 + 6 * index, rect.center().y(), Glyph(0, index), 4)
 
-    def ramp(rect: QRectF) -> None:
+    def ramp(stops: list[QColor], rect: QRectF) -> None:
         gradient = QLinearGradient(rect.topLeft(), rect.topRight())
-        gradient.setStops([(0, colour(theme.card)), (1, colour(theme.heat))])
+        gradient.setStops([(index / (len(stops) - 1), stop) for index, stop in enumerate(stops)])
         brush.use(theme.border).setBrush(gradient)
         brush.painter.drawRect(rect.adjusted(0, 4, -2, -4))
 
     clustered = points.groups is not None
     present = np.flatnonzero(np.bincount(points.labels + 1)) - 1
-    labelled = present[present >= 0].tolist()
+    labelled = present[present >= 0].tolist() if points.classes else []
     entries = [
         (points.classes[label], glyph(Glyph(label, -1 if clustered else label))) for label in labelled[:MOST_CLASSES]
     ]
     if len(labelled) > MOST_CLASSES:
         entries.append((f"{len(labelled) - MOST_CLASSES} more classes", colours))
-    if len(labelled) < len(present) and not clustered:
+    if points.shades is not None and not clustered:
+        name, low, high = points.shading
+        entries.append(
+            (f"{name}, {num(low)} to {num(high)}", partial(ramp, [theme.shade(share) for share in (0, 0.5, 1)]))
+        )
+    if points.sizes is not None:
+        entries.append(("size: weight", glyph(Glyph(0, -1))))
+    if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
     if points.groups is not None and (points.groups >= 0).any():
         entries.append((frame.group_name, colours))
@@ -62,16 +69,23 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
                 lambda r: brush.line((r.center().x(), r.top() + 5), (r.center().x(), r.bottom() - 5), theme.muted),
             )
         )
-    if isinstance(frame.background, Regions) and frame.background.boundary:
+    if isinstance(frame.background, Fit) or (isinstance(frame.background, Regions) and frame.background.boundary):
         entries.append(
             (
-                "boundary",
+                "prediction" if isinstance(frame.background, Fit) else "boundary",
                 lambda r: brush.line((r.left() + 2, r.center().y()), (r.right() - 3, r.center().y()), theme.ink, 2.2),
             )
         )
-    if isinstance(frame.background, Heat):
+    if isinstance(frame.background, Surface):
+        entries.append(("shading: prediction", partial(ramp, [theme.shade(share) for share in (0.25, 0.5, 0.75)])))
+    elif isinstance(frame.background, Heat):
         low, high = frame.background.span
-        entries.append((f"{frame.background.label}, {num(low)} to {num(high)}", ramp))
+        entries.append(
+            (
+                f"{frame.background.label}, {num(low)} to {num(high)}",
+                partial(ramp, [colour(theme.card), colour(theme.heat)]),
+            )
+        )
     marks = {
         mark.label: mark
         for mark in (*frame.marks, *(frame.probe.marks if frame.probe else ()))

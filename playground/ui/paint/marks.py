@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from playground.core.marks import Boxes, Centres, Dots, Labels, Mark, Outline, Rings, Segments
+from playground.core.marks import Boxes, Centres, Dots, Labels, Mark, Outline, Profile, Rings, Segments
 from playground.data.dataset import Array
 from playground.engine.frame import Lines, Viewport
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect
@@ -13,7 +13,7 @@ from playground.ui.paint.points import paint_glyphs
 
 CENTRE_RADIUS = 12
 OVER_POINTS = (Rings, Dots, Centres)
-_WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2}
+_WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
 
@@ -25,6 +25,7 @@ class MarkPainter:
         self._tags: list[tuple[list[QRectF], str, str, bool]] = []
 
     def paint(self, mark: Mark) -> None:
+        self.brush.painter.setOpacity(0.6 if mark.role == "ghost" else 1)
         match mark:
             case Rings():
                 self._rings(mark)
@@ -41,8 +42,11 @@ class MarkPainter:
             case Outline():
                 self._outline(mark)
             case Lines():
-                ink = self._ink(mark) if mark.role != "plain" else self.brush.theme.muted
-                self.brush.use(ink, _WIDTHS[mark.role], dashed=True).drawPath(path_of(map(self._pixels, mark.lines)))
+                ink = self.brush.theme.muted if mark.role == "plain" and mark.groups is None else self._ink(mark)
+                self.brush.use(ink, _WIDTHS[mark.role], mark.dashed).drawPath(path_of(map(self._pixels, mark.lines)))
+            case Profile():
+                self._profile(mark)
+        self.brush.painter.setOpacity(1)
 
     def paint_tags(self, taken: list[QRectF]) -> None:
         """Last, so that each text can take the first of its places that nothing else has."""
@@ -66,7 +70,7 @@ class MarkPainter:
         theme = self.brush.theme
         if mark.groups is not None:
             return self.brush.group(mark.groups[item])
-        return {"plain": theme.ink, "focus": theme.accent, "faint": theme.neutral, "alert": theme.alert}[mark.role]
+        return {"plain": theme.ink, "focus": theme.accent, "alert": theme.alert}.get(mark.role, theme.neutral)
 
     def _rings(self, mark: Rings) -> None:
         radii = np.full(len(mark.at), self.point_radius * 1.5 + {"focus": 6, "alert": 4}.get(mark.role, 2))
@@ -83,7 +87,7 @@ class MarkPainter:
         )
         no = np.zeros(len(groups), bool)
         paint_glyphs(
-            self.brush, self._pixels(mark.at), (groups, groups, ~no, no, no), self.point_radius * 0.8, self.viewport
+            self.brush, self._pixels(mark.at), (groups, groups, ~no, no, no, no), self.point_radius * 0.8, self.viewport
         )
 
     def _labels(self, mark: Labels) -> None:
@@ -112,7 +116,9 @@ class MarkPainter:
         groups = np.zeros(len(items), int) if mark.groups is None else np.asarray(mark.groups)[items]
         for group in np.unique(groups):
             chosen = groups == group
-            ink = colour(self._ink(mark, items[chosen][0]), 0.45 if mark.role == "faint" else 1)
+            ink = colour(
+                self._ink(mark, items[chosen][0]), 0.45 if mark.role == "faint" and mark.groups is not None else 1
+            )
             lines = [QLineF(*ends) for ends in np.hstack([start[chosen], end[chosen]]).tolist()]
             self.brush.use(ink, width, mark.dashed).drawLines(lines)
         for item, tail, tip in zip(items.tolist(), start, end, strict=True) if mark.arrows or mark.texts else ():
@@ -132,6 +138,14 @@ class MarkPainter:
         for corner, opposite in zip(low.tolist(), high.tolist(), strict=True):
             if (rect := QRectF(QPointF(*corner), QPointF(*opposite)).normalized()).isValid():
                 painter.drawRect(rect)
+
+    def _profile(self, mark: Profile) -> None:
+        if len(mark.values):
+            along = self._pixels(np.column_stack([mark.values, mark.values]))[:, mark.feature].clip(-1e5, 1e5)
+            along, rise = np.r_[along[0], along, along[-1]], np.r_[0, mark.heights, 0] * 0.2 * self.size.min()
+            pixels = np.column_stack([rise, along] if mark.feature else [along, self.size[1] - rise])
+            ink = self._ink(mark)
+            self.brush.use(ink, _WIDTHS[mark.role], fill=colour(ink, 0.25)).drawPolygon(polygon(pixels))
 
     def _outline(self, mark: Outline) -> None:
         pixels = self._pixels(mark.at)
@@ -159,7 +173,9 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
         case Segments():
             sample = Segments(left, right, mark.dashed, mark.arrows)
         case Lines():
-            sample = Lines([np.vstack([left, right])])
+            sample = Lines([np.vstack([left, right])], mark.dashed)
+        case Profile():
+            sample = Outline(np.array([[0.05, 0.2], [0.3, 0.3], [0.48, 0.85], [0.65, 0.3], [0.9, 0.2]]))
         case Boxes() | Outline():
             sample = Outline(np.array([[0.15, 0.2], [0.85, 0.2], [0.85, 0.8], [0.15, 0.8]]))
         case Rings() | Dots() | Centres():

@@ -8,15 +8,25 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.core.marks import Mark
 from playground.data.dataset import Array
-from playground.engine.frame import Explanation, Frame, Heat, Regions, Viewport
+from playground.engine.frame import Explanation, Fit, Frame, Heat, Regions, Surface, Viewport
 from playground.engine.training import Note
 from playground.errors import Offer
 from playground.ui.paint.axes import TICK_ROW, paint_axes, paint_grid, upright_name
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, paragraph_height, path_of, text_width, wrapped
+from playground.ui.paint.brush import (
+    CENTRE,
+    Brush,
+    colour,
+    kept_inside,
+    paragraph_height,
+    path_of,
+    polygon,
+    text_width,
+    wrapped,
+)
 from playground.ui.paint.legend import paint_legend
 from playground.ui.paint.marks import OVER_POINTS, MarkPainter
 from playground.ui.paint.points import paint_points, radius_for
-from playground.ui.theme import FIGURE, SMALL, TEXT
+from playground.ui.theme import FIGURE, SMALL, TEXT, mixed
 
 Buttons = list[tuple[QRectF, Offer]]
 
@@ -28,6 +38,8 @@ def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = Fals
     brush.painter.fillRect(bounds, QColor(brush.theme.card))
     if isinstance(frame.background, Regions):
         _paint_regions(brush, frame.background, viewport)
+    elif isinstance(frame.background, Surface):
+        _paint_surface(brush, frame.background, viewport)
     elif isinstance(frame.background, Heat):
         _paint_veil(brush, frame.background.image, brush.theme.heat, frame.background.viewport, viewport)
     paint_grid(brush, frame.points.axes, viewport)
@@ -36,6 +48,8 @@ def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = Fals
     marks: list[Mark] = [*frame.marks, *(frame.probe.marks if frame.probe else ())]
     for mark in (mark for mark in marks if not isinstance(mark, OVER_POINTS)):
         painter.paint(mark)
+    if isinstance(frame.background, Fit):
+        brush.use(brush.theme.ink, 2.6).drawPolyline(polygon(viewport.to_pixels(frame.background.line).clip(-1e5, 1e5)))
     paint_points(brush, frame.points, viewport)
     for mark in (mark for mark in marks if isinstance(mark, OVER_POINTS)):
         painter.paint(mark)
@@ -62,7 +76,9 @@ def _paint_regions(brush: Brush, field: Regions, viewport: Viewport) -> None:
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the boundary covers the edge
     for group, rings in field.regions:
-        painter.fillPath(path_of(map(viewport.to_pixels, rings)), _tinted(brush, group))
+        # Mixed beforehand, because an opaque fill is much the faster.
+        tint = mixed(brush.theme.card, brush.group(group), brush.theme.tint)
+        painter.fillPath(path_of(map(viewport.to_pixels, rings)), tint)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if field.doubt is not None:
         _paint_veil(brush, field.doubt, brush.theme.card, field.viewport, viewport)
@@ -70,15 +86,20 @@ def _paint_regions(brush: Brush, field: Regions, viewport: Viewport) -> None:
     brush.use(brush.theme.ink, 1 if intricate else 2.2).drawPath(path_of(map(viewport.to_pixels, field.boundary)))
 
 
-def _tinted(brush: Brush, group: int) -> QColor:
-    """Mixed beforehand, because an opaque fill is much the faster."""
-    under, over = (np.array(QColor(name).getRgbF()) for name in (brush.theme.card, brush.group(group)))
-    return QColor.fromRgbF(*(under + brush.theme.tint * (over - under)))
+def _paint_surface(brush: Brush, field: Surface, viewport: Viewport) -> None:
+    theme = brush.theme
+    table = np.array([mixed(theme.card, theme.shade(level / 255), 0.55).rgb() for level in range(256)], np.uint32)
+    _paint_image(brush, table[field.image], field.viewport, viewport)
+    brush.use(colour(theme.ink, 0.35)).drawPath(path_of(map(viewport.to_pixels, field.contours)))
 
 
 def _paint_veil(brush: Brush, opacity: Array, ink: str, covers: Viewport, viewport: Viewport) -> None:
     """One colour, with an opacity of 0–255 that varies smoothly over the part of the plane in `covers`."""
-    pixels = np.ascontiguousarray(opacity[::-1].astype(np.uint32) << 24 | QColor(ink).rgb() & 0xFFFFFF)
+    _paint_image(brush, opacity.astype(np.uint32) << 24 | QColor(ink).rgb() & 0xFFFFFF, covers, viewport)
+
+
+def _paint_image(brush: Brush, argb: Array, covers: Viewport, viewport: Viewport) -> None:
+    pixels = np.ascontiguousarray(argb[::-1])
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
     corner, opposite = viewport.to_pixels(np.array([[covers.left, covers.top], [covers.right, covers.bottom]])).tolist()
     if brush.is_vector:  # viewers differ in how they enlarge an image

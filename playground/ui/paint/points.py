@@ -25,6 +25,7 @@ _POLYGONS = (
     (3, 90, 1.3, 0),
 )
 SHAPES = len(_POLYGONS) + 1
+SHADES = 12
 
 
 class Glyph(NamedTuple):
@@ -33,6 +34,7 @@ class Glyph(NamedTuple):
     hollow: bool = False
     wrong: bool = False
     faint: bool = False
+    shade: int = 0  # from 1 to SHADES, it takes over the colour
 
 
 @cache
@@ -56,13 +58,17 @@ def radius_for(count: int) -> float:
 
 def paint_glyph(brush: Brush, x: float, y: float, glyph: Glyph, radius: float) -> None:
     theme, ink = brush.theme, brush.theme.group(glyph.colour)
+    if glyph.shade:
+        ink = theme.shade((glyph.shade - 1) / (SHADES - 1)).name()
     opacity = brush.painter.opacity()
     brush.painter.setOpacity(opacity * (0.3 if glyph.faint else 1))
+    if glyph.shade and glyph.hollow:  # a pale ring needs an edge
+        brush.use(theme.ink, 0.8).drawEllipse(QPointF(x, y), radius + 0.8, radius + 0.8)
     if glyph.hollow:
         radius *= 0.9
         brush.use(ink, min(1.8, radius / 2.2), fill=theme.card)
     else:
-        brush.use(theme.card if radius > 2.5 else None, 0.9, fill=ink)
+        brush.use((theme.ink if glyph.shade else theme.card) if radius > 2.5 else None, 0.9, fill=ink)
     brush.painter.drawPath(QTransform(radius, 0, 0, radius, x, y).map(_outline(glyph.shape)))
     if glyph.wrong:
         for arm in (radius * 0.95, -radius * 0.95):
@@ -74,7 +80,17 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
     pixels, nowhere = viewport.to_pixels(points.xy), np.zeros(len(points.xy), bool)
     colours = points.labels if points.groups is None else points.groups
     flags = (points.test, *(nowhere if flag is None else flag for flag in (points.wrong, points.unused)))
-    paint_glyphs(brush, pixels, (points.labels, colours, *flags), radius_for(len(pixels)), viewport)
+    shades = nowhere if points.shades is None else np.nan_to_num(1 + points.shades.clip(0, 1) * (SHADES - 1)).round()
+    if points.shades is not None and points.groups is None:
+        colours = np.full(len(pixels), -1)
+    fields = points.labels, colours, *flags, shades if points.groups is None else nowhere
+    if points.sizes is None:
+        paint_glyphs(brush, pixels, fields, radius_for(len(pixels)), viewport)
+    else:
+        radii = (2 * radius_for(len(pixels)) * np.sqrt(points.sizes)).round().clip(4, 44) / 2
+        for radius in np.unique(radii)[::-1].tolist():
+            chosen = radii == radius
+            paint_glyphs(brush, pixels[chosen], tuple(values[chosen] for values in fields), radius, viewport)
     _paint_half_known(brush, pixels, colours, viewport)
 
 
@@ -85,14 +101,16 @@ def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius:
     if not len(visible):
         return
     shape, hue, *flags = (values[visible].astype(int) for values in fields)
-    sizes = (SHAPES, len(brush.theme.groups) + 1, 2, 2, 2)
+    sizes = (SHAPES, len(brush.theme.groups) + 1, 2, 2, 2, SHADES + 1)
     codes = np.ravel_multi_index(
         (np.maximum(shape, 0) % SHAPES, np.where(hue < 0, 0, hue % (sizes[1] - 1) + 1), *flags), sizes
     )
     used = np.bincount(codes) > 0
     glyphs = tuple(
-        Glyph(shape, hue - 1, *map(bool, flags))
-        for shape, hue, *flags in np.transpose(np.unravel_index(np.flatnonzero(used), sizes)).tolist()
+        Glyph(shape, hue - 1, bool(hollow), bool(wrong), bool(faint), shade)
+        for shape, hue, hollow, wrong, faint, shade in np.transpose(
+            np.unravel_index(np.flatnonzero(used), sizes)
+        ).tolist()
     )
     which = (used.cumsum() - 1)[codes]
     if brush.is_vector:

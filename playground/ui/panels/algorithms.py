@@ -3,16 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem
 
 from playground.algorithms import find, registry
 from playground.core.algorithm import Algorithm, Task
 from playground.core.parameters import specs
-from playground.core.preparation import Preparation
+from playground.core.preparation import OFF, SCALINGS, Preparation
+from playground.engine.run import LAST
 from playground.engine.scene import RunSettings
 from playground.ui.paint.brush import font
-from playground.ui.panels.form import Form
+from playground.ui.panels.compound import CONTROLS
+from playground.ui.panels.form import Context, Form
 from playground.ui.panels.widgets import STRETCH, Field, column, describe, holding, label, scrolling, tip
 from playground.ui.properties import having
 from playground.ui.theme import TEXT
@@ -42,11 +45,11 @@ class AlgorithmList(QTreeWidget):
         self.clear()
         self.items, groups = {}, {}
         for algorithm in registry().values():
-            if algorithm.task not in groups:
-                groups[algorithm.task] = group = QTreeWidgetItem(self, [algorithm.task.value])
+            if algorithm.heading not in groups:
+                groups[algorithm.heading] = group = QTreeWidgetItem(self, [algorithm.heading])
                 group.setFont(0, font(TEXT, bold=True))
                 group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            self.items[algorithm.id] = item = QTreeWidgetItem(groups[algorithm.task], [algorithm.title])
+            self.items[algorithm.id] = item = QTreeWidgetItem(groups[algorithm.heading], [algorithm.title])
             item.setData(0, _ID, algorithm.id)
             item.setToolTip(0, tip(algorithm.works.text))
         self.groups = list(groups.values())
@@ -56,6 +59,7 @@ class AlgorithmList(QTreeWidget):
         item = self.items[self.document.scene.algorithm]
         self._open(item.parent())
         self.setCurrentItem(item)
+        self.scrollToItem(item)
 
     def search(self, text: str) -> None:
         for algorithm_id, item in self.items.items():
@@ -104,7 +108,8 @@ class AlgorithmPanel(QFrame):
         self.parameters = Form({})
         self.split = Form({name: spec for name, spec in specs(RunSettings).items() if name != "seed"})
         self.split.edited.connect(lambda text, values, drag: self.document.change(text, drag, **values))
-        self.preparation = Form(specs(Preparation))
+        stages = specs(Preparation)
+        self.preparation = Form(stages | {"scaling": replace(stages["scaling"], options=OFF | SCALINGS)})
         self.preparation.edited.connect(self._prepare)
         for form in (self.split, self.preparation):
             form.refused.connect(workspace.said)
@@ -119,14 +124,15 @@ class AlgorithmPanel(QFrame):
             )
         )
         self.document.changed.connect(self.refresh)
+        workspace.player.changed.connect(self._follow_moment)
         self.refresh()
 
     def refresh(self) -> None:
         scene, algorithm = self.document.scene, find(self.document.scene.algorithm)
         if algorithm is not self._built_for:
             self._built_for, old = algorithm, self.parameters
-            self.parameters = Form(specs(algorithm.parameters))
-            self.parameters.edited.connect(self.document.set_parameters)
+            self.parameters = Form(specs(algorithm.parameters), CONTROLS)
+            self.parameters.edited.connect(self._tune)
             self.parameters.refused.connect(self.workspace.said)
             self.forms.replaceWidget(old, self.parameters)
             old.hide()
@@ -134,14 +140,39 @@ class AlgorithmPanel(QFrame):
             self.scroller.verticalScrollBar().setValue(0)
             if not self.search.text():
                 self.list.reveal()
-        self.parameters.display(scene.settings())
+        self._display_parameters()
         unneeded = {
-            "test_share": algorithm.task is not Task.CLASSIFY,
+            "test_share": not algorithm.task.supervised,
             "sample": scene.sample is None and len(scene.data) <= 1000,
         }
         self.split.display(scene, hidden=tuple(name for name, hide in unneeded.items() if hide))
-        self.preparation.display(scene.preparation, hidden=() if scene.preparation.binning == "none" else ("scaling",))
+        self.preparation.display(scene.stages(), hidden=() if scene.preparation.binning == "none" else ("scaling",))
         self.stages.setVisible(algorithm.task is not Task.PREPARE)
+
+    def _display_parameters(self) -> None:
+        scene, moment = self.document.scene, self.workspace.player.frame.moment
+        values, data = scene.settings(), scene.data
+        for name, spec in self.parameters.specs.items():
+            for when, value in getattr(values, spec.timed) if spec.timed else ():
+                values = replace(values, **{name: value}) if when <= moment else values
+        present = tuple(data.classes[label] for label in np.unique(data.labels) if label >= 0)
+        self.parameters.display(values, Context(scene.task, present))
+
+    def _follow_moment(self) -> None:
+        if self.workspace.player.scene.algorithm == getattr(self._built_for, "id", "") and any(
+            spec.timed for spec in self.parameters.specs.values()
+        ):
+            self._display_parameters()
+
+    def _tune(self, text: str, values: dict[str, Any], drag: object) -> None:
+        """In mid-run, a timed parameter changes from now on. At either end it changes for the whole run."""
+        player, settings = self.workspace.player, self.document.scene.settings()
+        moment = player.frame.moment if player.position.ordinal < LAST else 0
+        for name in list(values):
+            if timed := self.parameters.specs[name].timed:
+                earlier = [change for change in getattr(settings, timed) if change[0] < moment]
+                values[timed] = [*earlier, (moment, values.pop(name))] if moment else []
+        self.document.set_parameters(text, values, drag)
 
     def _prepare(self, text: str, values: dict[str, Any], drag: object) -> None:
         self.document.change(text, drag, preparation=replace(self.document.scene.preparation, **values))

@@ -73,7 +73,9 @@ class DataBar(QFrame):
         self.across.offer(names, data.axes[0])
         self.up.offer(names, data.axes[1])
         self.target.offer({None: "none", **names}, data.target)
-        self.features.setText(f"Train on {len(data.features)}" if data.chosen_features else "Train on axes")
+        self.features.setText(
+            f"Train on {len(self.document.scene.table.features)}" if data.chosen_features else "Train on axes"
+        )
 
     def _regenerate(self, text: str, values: dict[str, Any], drag: object) -> None:
         assert self.document.data.recipe

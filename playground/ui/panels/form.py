@@ -1,12 +1,14 @@
 """Controls made from parameter declarations."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from playground.core.algorithm import Task
 from playground.core.parameters import Spec
 from playground.data.dataset import exact_text
 from playground.errors import InputError
@@ -14,6 +16,14 @@ from playground.ui.panels.widgets import STRETCH, Choice, Field, Slider, column,
 from playground.ui.properties import having
 
 NOTCHES = 100
+
+
+@dataclass(frozen=True)
+class Context:
+    """What some controls must know of the scene."""
+
+    task: Task | None = None
+    classes: tuple[str, ...] = ()
 
 
 class Control(QWidget):
@@ -24,7 +34,7 @@ class Control(QWidget):
         super().__init__()
         self.spec = spec
 
-    def display(self, value: Any) -> None:
+    def display(self, value: Any, context: Context) -> None:
         raise NotImplementedError
 
 
@@ -35,7 +45,7 @@ class ChoiceControl(Control):
         self.box.activated.connect(lambda: self.edited.emit(self.box.currentData(), None))
         self.setLayout(row(label(spec.label), (self.box, 1), spacing=8))
 
-    def display(self, value: Any) -> None:
+    def display(self, value: Any, context: Context) -> None:
         self.box.offer(dict(self.spec.options), value)
 
 
@@ -47,7 +57,7 @@ class FlagControl(Control):
         self.box.clicked.connect(lambda checked: self.edited.emit(checked, None))
         self.setLayout(row(self.box))
 
-    def display(self, value: Any) -> None:
+    def display(self, value: Any, context: Context) -> None:
         self.box.setChecked(value)
 
 
@@ -66,7 +76,7 @@ class TypedControl(Control):
         self.field.setMinimumWidth(52)
         self.setLayout(row(label(self.spec.label), (self.field, 1), spacing=8))
 
-    def display(self, value: Any) -> None:
+    def display(self, value: Any, context: Context) -> None:
         self.value = value
         if not self.field.isModified():
             self.field.setText(self._text(value))
@@ -89,7 +99,7 @@ class TypedControl(Control):
         except InputError as error:
             span = f"{spec.label} must be a percentage from {100 * spec.limits[0]:g} to {100 * spec.limits[1]:g}."
             self.refused.emit(span if spec.percent else str(error))
-        self.display(self.value)
+        self.display(self.value, Context())
 
 
 class SliderControl(TypedControl):
@@ -111,8 +121,8 @@ class SliderControl(TypedControl):
     def place_parts(self) -> None:
         self.setLayout(column(row(label(self.spec.label), STRETCH, self.field, spacing=0), self.slider, spacing=0))
 
-    def display(self, value: Any) -> None:
-        super().display(value)
+    def display(self, value: Any, context: Context) -> None:
+        super().display(value, context)
         if not self.slider.isSliderDown() and value != self._value_at(self.slider.value()):
             self.slider.blockSignals(True)
             self.slider.setValue(self.slider.maximum() if value is None else self._notch_of(value))
@@ -155,15 +165,24 @@ def _control(spec: Spec, inline: bool) -> Control:
 
 
 class Form(QWidget):
-    """A control for each parameter but those that are placed on the canvas; down a panel, or `inline`."""
+    """A control for each parameter but those that are set on the canvas or a chart; down a panel, or `inline`."""
 
     edited = Signal(str, object, object)  # the label, the new values by name, the drag
     refused = Signal(str)
 
-    def __init__(self, specs: Mapping[str, Spec], inline: bool = False) -> None:
+    def __init__(
+        self,
+        specs: Mapping[str, Spec],
+        compound: Mapping[str, Callable[[Spec], Control]] | None = None,
+        inline: bool = False,
+    ) -> None:
         super().__init__()
         self.specs = specs
-        self.controls = {name: _control(spec, inline) for name, spec in specs.items() if spec.kind != "positions"}
+        self.controls = {
+            name: compound[spec.kind](spec) if compound and spec.kind in compound else _control(spec, inline)
+            for name, spec in specs.items()
+            if spec.kind not in ("positions", "changes")
+        }
         controls = self.controls.values()
         self.setLayout(
             row(*((control, 3 * control.spec.slider) for control in controls), spacing=8)
@@ -174,10 +193,10 @@ class Form(QWidget):
             control.edited.connect(lambda value, drag, name=name: self._edited(name, value, drag))
             control.refused.connect(self.refused)
 
-    def display(self, values: Any, hidden: tuple[str, ...] = ()) -> None:
+    def display(self, values: Any, context: Context | None = None, hidden: tuple[str, ...] = ()) -> None:
         for name, control in self.controls.items():
             control.setVisible(control.spec.applies(values) and name not in hidden)
-            control.display(getattr(values, name))
+            control.display(getattr(values, name), context or Context())
 
     def _edited(self, name: str, value: Any, drag: object) -> None:
         spec = self.specs[name]

@@ -22,10 +22,10 @@ from playground.data import edits
 from playground.data.dataset import Dataset, Kind
 from playground.ui.document import Document, State
 from playground.ui.paint.brush import text_width
-from playground.ui.theme import TEXT
 from playground.ui.panels.order import OrderDialog
 from playground.ui.panels.widgets import tip
 from playground.ui.properties import having
+from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
 Index = QModelIndex | QPersistentModelIndex

@@ -4,12 +4,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
+from playground.core.parameters import Spec
 from playground.data.dataset import MAX_CLASSES, UNLABELLED
 from playground.data.edits import class_names
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush, elided
 from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.panels.form import Form
 from playground.ui.panels.widgets import STRETCH, button, describe, literal, row
 from playground.ui.properties import having
 from playground.ui.theme import TEXT, Theme
@@ -81,9 +83,13 @@ class Toolbar(QFrame):
         self.dataset.setFixedWidth(236)
         self.tools = {name: button(commands[name]) for name in TOOLS}
         self.classes = ClassPicker(workspace, classes)
+        self.value = Form({"value": Spec("number", 0, "Value", "The target of new points.", slider=False)}, inline=True)
+        self.value.setFixedWidth(120)
+        self.value.edited.connect(self._hold_value)
+        self.value.refused.connect(workspace.said)
         self.buttons = {name: button(commands[name]) for name in ("new-class", "undo", "redo", "fit", "clear", "table")}
         new_class, undo, redo, *view = self.buttons.values()
-        drawing = row(*self.tools.values(), _divider(), self.classes, new_class, _divider(), spacing=2)
+        drawing = row(*self.tools.values(), _divider(), self.classes, self.value, new_class, _divider(), spacing=2)
         viewing = row(undo, redo, _divider(), *view, spacing=2)
         self.setLayout(row(self.dataset, 6, drawing, viewing, STRETCH, margins=(8, 4, 8, 4), spacing=2))
         workspace.document.changed.connect(self.refresh)
@@ -94,4 +100,12 @@ class Toolbar(QFrame):
         size = f" · {len(data):,} pts"
         self.dataset.setText(literal(elided(data.name, 205 - 7.5 * len(size), TEXT) + size))
         describe(self.dataset, "Dataset", data.credit or "Choose a dataset")
-        self.commands["new-class"].setEnabled(len(data.classes) < MAX_CLASSES)
+        by_value = self.workspace.paints_values
+        self.commands["new-class"].setEnabled(len(data.classes) < MAX_CLASSES and not by_value)
+        self.classes.setVisible(not by_value)
+        self.value.setVisible(by_value)
+        self.value.display(self.workspace)
+
+    def _hold_value(self, text: str, values: dict[str, float], drag: object) -> None:
+        self.workspace.value = values["value"]
+        self.refresh()

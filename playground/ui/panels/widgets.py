@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSlider,
     QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -112,6 +114,17 @@ class Choice(QComboBox):
                 self.addItem(text, value)
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 420))
         self.setCurrentIndex(list(options).index(current) if current in options else -1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As usual, but a long text ends in an ellipsis instead of being cut off."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 26
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a control must not change it

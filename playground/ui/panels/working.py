@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QTabBar
 
 from playground.engine.scene import example_scene
-from playground.scenes.files import Bookmark
+from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_working
 from playground.ui.panels.widgets import STRETCH, Painted, column, describe, holding, label, row, scrolling

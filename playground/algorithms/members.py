@@ -1,0 +1,47 @@
+"""Learners that are parameters of another: the members of an ensemble."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from playground.algorithms import find
+from playground.core.algorithm import Algorithm, Task
+from playground.core.parameters import build, specs
+from playground.errors import InputError
+
+DEEPEST = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    algorithm: Algorithm
+    parameters: Any
+
+    @staticmethod
+    def of(entry: Mapping[str, Any]) -> "Member":
+        """From one entry of a `learners` parameter."""
+        algorithm = find(entry["id"])
+        return Member(algorithm, build(algorithm.parameters, {k: v for k, v in entry.items() if k != "id"}))
+
+
+def members_of(parameters: Any) -> list[Member]:
+    declared = specs(parameters).items()
+    entries = (
+        getattr(parameters, name) for name, spec in declared if spec.kind == "learners" and spec.applies(parameters)
+    )
+    return [Member.of(entry) for listed in entries for entry in listed]
+
+
+def check_members(parameters: Any, task: Task, depth: int = 0) -> None:
+    for member in members_of(parameters):
+        if depth == DEEPEST:
+            raise InputError(f"Ensembles can be nested at most {DEEPEST} deep.")
+        if member.algorithm.task is not task:
+            raise InputError(f"{member.algorithm.title} cannot be a member: it does not {task.value.lower()}.")
+        check_members(member.parameters, task, depth + 1)
+
+
+def wants_scaling(algorithm: Algorithm, parameters: Any) -> bool:
+    """Whether it, or any of its members, is trained by gradient descent."""
+    own = algorithm.descends(parameters) if callable(algorithm.descends) else algorithm.descends
+    return own or any(wants_scaling(member.algorithm, member.parameters) for member in members_of(parameters))

@@ -1,0 +1,42 @@
+"""What to ask the class before a step is revealed. A question belongs to the step that answers it."""
+
+from dataclasses import dataclass
+
+from playground.core.marks import Places
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class WhereTo(Question):
+    """Answered by a click near `at`. `about` is ringed while the class thinks."""
+
+    at: Places
+    about: Places = ()
+
+
+@dataclass(frozen=True, eq=False)
+class WhereCut(Question):
+    """Answered by drawing a line; the truth is where `feature` equals `value`."""
+
+    feature: int
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class WhichPair(Question):
+    """Answered by two clicks: on a point of `left` and a point of `right`."""
+
+    left: Places
+    right: Places
+
+
+@dataclass(frozen=True, eq=False)
+class WhichClass(Question):
+    """Answered by picking a class for the spot `at`. `answer` indexes `Data.classes`."""
+
+    at: Places
+    answer: int

@@ -1,0 +1,57 @@
+"""Several runs on the same points: their names, and their figures side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from playground.algorithms import find
+from playground.core.charts import Table
+from playground.core.parameters import Spec, specs
+from playground.engine.frame import Frame
+from playground.engine.scene import Scene
+from playground.wording import num
+
+TITLE = "Compare"
+
+
+def pane_titles(scenes: Sequence[Scene]) -> list[str]:
+    """Each algorithm, with the settings that set it apart from the other panes that run it."""
+    titles = []
+    for number, scene in enumerate(scenes, 1):
+        alike = [_settings(other) for other in scenes if other.algorithm == scene.algorithm]
+        differing = [text for name, text in _settings(scene).items() if any(other.get(name) != text for other in alike)]
+        titles.append(
+            " · ".join([f"{number}  {find(scene.algorithm).title}", *(text.partition("\n")[0] for text in differing)])
+        )
+    return titles
+
+
+def _settings(scene: Scene) -> dict[str, str]:
+    return {
+        name: _worded(spec, getattr(values, name))
+        for values in (scene.settings(), scene.stages())
+        for name, spec in specs(values).items()
+        if spec.applies(values)
+    }
+
+
+def _worded(spec: Spec, value: Any) -> str:
+    """The words to show, then on a second line whatever else tells two values apart."""
+    name = spec.label.partition(" · ")[0]
+    if spec.kind == "choice":
+        return f"{name}: {spec.options[value]}"
+    if spec.kind == "flag":
+        return f"{name}: {'on' if value else 'off'}"
+    if spec.kind in ("number", "integer"):
+        return f"{name} = {spec.off if value is None else num(value)}\n{value}"
+    if spec.kind == "learners":
+        return f"{', '.join(find(entry['id']).title for entry in value)}\n{value}"
+    if spec.kind in ("numbers", "widths"):
+        return f"{name}: {', '.join(map(num, value)) or 'none'}"
+    return f"own {name.lower()}\n{value}"
+
+
+def figures_table(frames: Sequence[Frame]) -> Table:
+    figures = [{label: value for value, label in frame.stats} for frame in frames]
+    labels = dict.fromkeys(label for each in figures for label in each)
+    rows = [(label, *(each.get(label, "–") for each in figures)) for label in labels]
+    return Table(TITLE, ("pane", *(str(number + 1) for number in range(len(frames)))), rows)

@@ -1,0 +1,79 @@
+"""What a file holds: one scene as the user left it, or a lesson of several."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
+
+from playground.core.preparation import Preparation
+from playground.engine.frame import Viewport
+from playground.engine.run import Position
+from playground.engine.scene import Scene
+
+MOST_PANES = 4
+MOST_SLIDES = 200
+Panel = Literal["tools", "data", "algorithms", "parameters", "working", "charts"]
+PANELS: tuple[Panel, ...] = get_args(Panel)
+
+
+@dataclass(frozen=True, eq=False)
+class Pane:
+    """What may differ between the panes of a comparison. The points, the split and the seed are shared."""
+
+    algorithm: str
+    parameters: Mapping[str, Any]
+    preparation: Preparation
+
+    @staticmethod
+    def of(scene: Scene) -> "Pane":
+        return Pane(scene.algorithm, scene.parameters, scene.preparation)
+
+    def on(self, scene: Scene) -> Scene:
+        return replace(scene, algorithm=self.algorithm, parameters=self.parameters, preparation=self.preparation)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The other panes. The scene's own stands at `place` among them. Unless `together`, each is at its last step."""
+
+    rivals: tuple[Pane, ...] = ()
+    place: int = 0
+    together: bool = True
+    shaded: bool = True
+
+    def scenes(self, scene: Scene) -> list[Scene]:
+        others = [rival.on(scene) for rival in self.rivals]
+        return [*others[: self.place], scene, *others[self.place :]]
+
+
+@dataclass(frozen=True, eq=False)
+class Bookmark:
+    """A scene, and where the user stands in it. Without a viewport the view is fitted to the points.
+
+    `chart` is the title of the view beside the canvas; empty lets each step choose.
+    """
+
+    scene: Scene
+    position: Position = field(default_factory=Position)
+    viewport: Viewport | None = None
+    probe: tuple[float, float] | None = None
+    chart: str = ""
+    comparison: Comparison = field(default_factory=Comparison)
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """`text` is for students and `notes` for the lecturer alone. A clicker jumps between `stops`, if there are any."""
+
+    bookmark: Bookmark
+    title: str = ""
+    text: str = ""
+    notes: str = ""
+    stops: tuple[Position, ...] = ()
+    hidden: tuple[Panel, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str
+    slides: tuple[Slide, ...]
+    summary: str = ""

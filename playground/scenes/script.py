@@ -1,0 +1,77 @@
+"""A short scikit-learn script that reproduces a scene. Users' text reaches it only as string literals."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from playground.core.algorithm import Task, Twin
+from playground.data.dataset import Array
+from playground.engine.run import Run
+from playground.errors import InputError
+
+_SCALERS = {"z-score": "sklearn.preprocessing.StandardScaler", "min-max": "sklearn.preprocessing.MinMaxScaler"}
+_INEXACT = "# scikit-learn draws its own random numbers and breaks ties its own way, so some predictions may differ."
+
+
+def twin_of(run: Run) -> Twin | None:
+    run.advance()
+    return run.algorithm.twin(run.training.data, run.training.parameters, run) if run.algorithm.twin else None
+
+
+def as_script(run: Run) -> str:
+    """It leaves its results in `predictions`, one for each row of `X`, and prints them as JSON."""
+    twin, training, stages = twin_of(run), run.training, run.scene.stages()
+    if twin is None:
+        raise InputError(f"scikit-learn has no model that matches {run.algorithm.title} with these parameters.")
+    features, task = run.scene.table.features, run.algorithm.task
+    # A scaler alone is worth showing in the script. After other stages, the rows go in as the model saw them.
+    plain = stages.binning == stages.augmentation == "none" and stages.imputation in ("none", "drop")
+    scaled_here = plain and stages.scaling in _SCALERS and not any(each.categorical for each in training.data.features)
+    rows = np.flatnonzero(training.usable) if task.supervised else training.data.rows
+    table = run.scene.table.matrix(features) if scaled_here else training.prepared
+    imports: set[str] = set()
+    parts = [*([Twin(_SCALERS[stages.scaling])] if scaled_here else []), *twin.before]
+    model = _source(Twin(twin.estimator, twin.arguments, parts), imports)
+
+    lines = [f"features = {list(features)!r}" + ("" if plain else "  # after the scene's preparation")]
+    if task.supervised:
+        lines.append(_assigned("X", table[rows]))
+        if stages.augmentation == "none":
+            lines += [_assigned("train", np.searchsorted(rows, training.data.rows)), "X_train = X[train]"]
+        else:
+            lines.append(_assigned("X_train", training.data.X))
+        lines.append(_assigned("y_train", training.data.y))
+        lines += ["", f"model = {model}", "model.fit(X_train, y_train)"]
+        if task is Task.CLASSIFY:
+            lines += [f"classes = np.array({list(training.data.classes)!r})", "predictions = classes[model.predict(X)]"]
+        else:
+            lines.append("predictions = model.predict(X)")
+    else:
+        lines += [_assigned("X", table[rows] if scaled_here else training.data.X), "", f"model = {model}"]
+        last = "model[-1]" if parts else "model"
+        scores = ["model.fit(X)", f"predictions = -{last}.negative_outlier_factor_"]
+        lines += ["predictions = model.fit_predict(X)"] if task is Task.CLUSTER else scores
+    head = [f'"""The scene\'s {run.algorithm.id!r} in scikit-learn."""', "", "import json", "", "import numpy as np"]
+    caveat = [] if twin.exact else [_INEXACT]
+    return "\n".join([*head, *sorted(imports), "", *caveat, *lines, "print(json.dumps(predictions.tolist()))", ""])
+
+
+def _source(value: Any, imports: set[str]) -> str:
+    if isinstance(value, Twin):
+        module, _, name = value.estimator.rpartition(".")
+        imports.add(f"from {module} import {name}")
+        call = f"{name}({', '.join(f'{key}={_source(given, imports)}' for key, given in value.arguments.items())})"
+        if not value.before:
+            return call
+        imports.add("from sklearn.pipeline import make_pipeline")
+        return f"make_pipeline({', '.join(_source(step, imports) for step in value.before)}, {call})"
+    if isinstance(value, list | tuple):
+        items = ", ".join(_source(item, imports) for item in value)
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    return "np.inf" if value == np.inf else repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def _assigned(name: str, values: Array) -> str:
+    cells = textwrap.fill(repr(values.tolist())[1:-1].replace("nan", "np.nan"), 110, break_on_hyphens=False)
+    return f"{name} = np.array([\n{textwrap.indent(cells, '    ')}\n])"

@@ -1,0 +1,1 @@
+"""Frames, runs and lessons as files to hand out. None of it needs a display."""

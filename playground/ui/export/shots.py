@@ -1,0 +1,121 @@
+"""Runs a slide's scenes to their end, and makes a shot of any step."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPaintDevice, QPainter
+
+from playground.algorithms import find
+from playground.engine import comparing
+from playground.engine.frame import Frame, Viewport
+from playground.engine.run import LAST, Position
+from playground.engine.service import Service, typeset
+from playground.engine.views import NO_VIEW, SCORES, WORKING, views_of
+from playground.scenes.bookmarks import Slide
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.differences import with_disagreement
+from playground.ui.paint.slide import HEIGHT, Shot, paint_slide, slide_layout
+from playground.ui.theme import THEMES, Theme
+
+
+@dataclass(frozen=True)
+class Look:
+    width: int = 1280
+    height: int = 720
+    theme: Theme = THEMES["light"]
+
+    @property
+    def scale(self) -> float:
+        """A narrow picture is laid out as if it were 4:3, so that its parts keep their room."""
+        return min(self.height / HEIGHT, self.width / (HEIGHT * 4 / 3))
+
+    def paint(self, device: QPaintDevice, shot: Shot) -> None:
+        with QPainter(device) as painter:
+            self.paint_with(painter, shot)
+
+    def paint_with(self, painter: QPainter, shot: Shot) -> None:
+        brush = Brush(painter, self.theme)
+        with brush.within(QRectF(0, 0, self.width, self.height), self.scale) as bounds:
+            paint_slide(brush, bounds, shot)
+
+    def image(self, shot: Shot) -> QImage:
+        image = QImage(self.width, self.height, QImage.Format.Format_RGB32)
+        self.paint(image, shot)
+        return image
+
+
+class Reel:
+    """Private notes never get this far: a shot has no place for them."""
+
+    def __init__(self, slide: Slide, look: Look) -> None:
+        self.slide, self.bookmark, self.look = slide, slide.bookmark, look
+        comparison = self.bookmark.comparison
+        self.scenes, self.active = comparison.scenes(self.bookmark.scene), comparison.place
+        self.algorithm = find(self.bookmark.scene.algorithm)
+        size, has_view = (look.width / look.scale, look.height / look.scale), self.bookmark.chart != NO_VIEW
+        self.layout = slide_layout(*size, len(self.scenes), has_view, slide.title, slide.text)
+        pane = self.layout.panes[0]
+        width, height = max(round(pane.width()), 1), max(round(pane.height()), 1)
+        saved = self.bookmark.viewport
+        self.viewport = (
+            saved.resized(width, height) if saved else Viewport(width=width, height=height).fitted(self.bookmark.scene)
+        )
+        self.services = [Service() for _ in self.scenes]
+        self._stops = [service.complete(scene).stops for service, scene in zip(self.services, self.scenes, strict=True)]
+
+    def total(self, grain: int) -> int:
+        """The longest pane's steps."""
+        if not self.bookmark.comparison.together and len(self.scenes) > 1:
+            return 1
+        return max((len(stops[min(grain, len(stops) - 1)]) for stops in self._stops if stops), default=1)
+
+    def key_steps(self, most: int) -> list[Position]:
+        """The bookmarked steps, if any. Else those of the finest grain that has few enough, thinned if none has."""
+        if self.slide.stops:
+            return list({self._number(stop): stop for stop in (self.bookmark.position, *self.slide.stops)}.values())
+        grains = range(self.bookmark.position.grain, len(self.algorithm.grains))
+        grain = next((grain for grain in grains if self.total(grain) <= most), grains[-1])
+        if self.total(grain) < min(most, 6) and grain > grains[0]:
+            grain -= 1  # a start and an end alone tell nothing
+        total = self.total(grain)
+        # Most happens early, so the first steps are all kept and the gaps grow.
+        spread = np.geomspace(1, max(total - most + 1, 1), most) + np.arange(most) - 1 if total > most else range(total)
+        return [Position(ordinal, grain) for ordinal in sorted({math.floor(each + 0.5) for each in spread})]
+
+    def _number(self, position: Position) -> tuple[int, int]:
+        return position.grain, min(position.ordinal + 1, self.total(position.grain))
+
+    def shot(self, position: Position) -> Shot:
+        comparison, (grain, number) = self.bookmark.comparison, self._number(position)
+        counter = f"Step {number:,} of {self.total(grain):,} · by {self.algorithm.grains[grain]}"
+        if len(self.scenes) > 1 and not comparison.together:
+            position, counter, number = Position(LAST, grain), "Each at its last step", LAST
+        frames = [service.show(None, position, self.viewport, self.bookmark.probe).frame for service in self.services]
+        frame, service, title = frames[self.active], self.services[self.active], self.bookmark.chart
+        scores = service.scores(frame.index) if title == SCORES else None
+        views = views_of(frame, self.algorithm, service.curves(grain), number, scores)
+        if len(frames) > 1:
+            views = {comparing.TITLE: [comparing.figures_table(frames)], **views}
+        charts = () if title == NO_VIEW else views.get(title) or next(iter(views.values()), ())
+        working = title == WORKING or (title != NO_VIEW and not charts)
+        return Shot(
+            self.layout,
+            self._shaded(frames),
+            self.viewport,
+            self.active,
+            comparing.pane_titles(self.scenes) if len(frames) > 1 else (),
+            charts,
+            list(map(typeset, frame.formula)) if working else None,
+            counter,
+            self.slide.title,
+            self.slide.text,
+        )
+
+    def _shaded(self, frames: Sequence[Frame]) -> Sequence[Frame]:
+        if not self.bookmark.comparison.shaded:
+            return frames
+        own = frames[self.active]
+        return [frame if frame is own else with_disagreement(frame, own, self.viewport) for frame in frames]
