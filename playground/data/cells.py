@@ -36,10 +36,15 @@ def numbers(cells: Sequence[str], decimal: str) -> Array:
     """NaN wherever a cell is not a number."""
     if "_" not in (joined := "".join(cells)) and (decimal == "." or "." not in joined):
         try:  # a clean column needs no look at each cell
-            values = np.array([np.nan if cell in MISSING else cell.replace(decimal, ".") for cell in cells], float)
+            pointed = cells if decimal == "." else [cell.replace(",", ".") for cell in cells]
+            values = np.fromiter(map(float, pointed), float, len(cells))
             return np.where(np.isinf(values), np.nan, values)
         except ValueError:
             pass
+    if len(present := [row for row, cell in enumerate(cells) if cell not in MISSING]) < len(cells):
+        values = np.full(len(cells), np.nan)
+        values[present] = numbers([cells[row] for row in present], decimal)
+        return values
     parsed = {cell: number(cell, decimal) for cell in set(cells)}
     return np.array([parsed[cell] for cell in cells], float)
 

@@ -16,7 +16,11 @@ Key = str | QKeySequence.StandardKey
 def icon(name: str, ink: str, disabled: str) -> QIcon:
     import qtawesome  # only once there is an application to load its fonts into
 
-    made: QIcon = qtawesome.icon(name, color=ink, color_disabled=disabled)
+    # As pixmaps, because its own icons draw their glyph anew at every paint.
+    glyph, made = qtawesome.icon(name, color=ink, color_disabled=disabled), QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        for side in (20, 24, 48):
+            made.addPixmap(glyph.pixmap(side, mode), mode)
     return made
 
 

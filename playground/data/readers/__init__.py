@@ -1,5 +1,6 @@
 """Tables from files and the clipboard: a format's reader gives cells, and `interpret` gives them meaning."""
 
+import gc
 import io
 from pathlib import Path
 
@@ -45,4 +46,8 @@ def read_text(text: str, name: str, options: ReadOptions | None = None) -> Table
         return declared.read_arff(lines, name, options)
     if declared.is_orange(lines, name):
         return declared.read_orange(lines, name, options)
-    return delimited.read(lines, name, options)
+    gc.disable()  # it would go over every row again and again, and find nothing
+    try:
+        return delimited.read(lines, name, options)
+    finally:
+        gc.enable()

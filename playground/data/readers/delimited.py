@@ -32,12 +32,13 @@ def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:
     """The rows that are not blank, with their cells stripped."""
     source = (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    line = 1
+    line, whole = 1, "".join(lines)
+    padded = any(space in whole for space in " \t\u00a0".replace(separator, "")) or not whole.isascii() or separator == " "
     try:
         for cells in reader:
             if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:
                 raise InputError(f"A quotation mark on line {line} of {file_name} is never closed.")
-            stripped = [cell.strip() for cell in cells]
+            stripped = [cell.strip() for cell in cells] if padded or reader.line_num > line else cells
             if any(stripped):
                 yield line, stripped
             line = reader.line_num + 1

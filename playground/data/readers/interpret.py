@@ -42,7 +42,9 @@ def interpret(table: Table, corrections: Mapping[str, Declaration] | None = None
 
 
 def _sample(cells: Sequence[str]) -> list[str]:
-    present = [cell for cell in cells if cell not in MISSING]
+    present = [cell for cell in cells[:: len(cells) // (5 * SAMPLE_CELLS) + 1] if cell not in MISSING]
+    if len(present) < SAMPLE_CELLS:  # a short or a sparse column
+        present = [cell for cell in cells if cell not in MISSING]
     return present[:: len(present) // SAMPLE_CELLS + 1]
 
 
@@ -136,7 +138,7 @@ def _look_alikes(column: Column) -> list[str]:
 
 def _target(columns: list[Column], declared: str | None) -> str | None:
     """The file's own choice, a telling name, a last column that looks like classes, or the first that does."""
-    usable = [column for column in columns if column.can_be_classes or not column.categorical]
+    usable = [column for column in columns if not column.categorical or column.can_be_classes]
     for column in sorted(usable, key=lambda column: column.name != declared):
         if column.name == declared or (len(columns) > 1 and column.name.casefold() in TARGET_NAMES):
             return column.name

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
@@ -43,11 +43,14 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
     return QFontMetricsF(font(size, bold))
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: int = SMALL, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
 
 def elided(text: str, width: float, size: int = SMALL, bold: bool = False) -> str:
+    if "\n" not in text and text_width(text, size, bold) <= width:
+        return text
     return _metrics(size, bold).elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, width + 1)
 
 
