@@ -74,7 +74,7 @@ def main(arguments: list) -> int:
         has_display and first not in ("list", "describe", "run", "-h", "--help", "--version")
     ):
         install_system_libraries()
-    set_up("[dev]" if first == "test" else "")
+    set_up("[dev]" if first == "test" else "[video]")
     command = [str(PYTHON), "-m", "playground", *arguments]
     if first == "test":
         os.chdir(ROOT)

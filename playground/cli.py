@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from playground.algorithms import find, registry
+from playground.algorithms import find, plugins, registry
 from playground.core.parameters import build, specs
 from playground.core.preparation import Preparation
 from playground.data import catalogue
@@ -20,11 +20,13 @@ from playground.data.readers import ReadOptions, read_dataset
 from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
 from playground.errors import InputError
-from playground.scenes import atomic, files, predictions
-from playground.scenes.bookmarks import Bookmark
-from playground.system import check_display
-from playground.wording import count, num
+from playground.scenes import atomic, files, library, predictions
+from playground.scenes.bookmarks import Bookmark, Lesson, Slide
+from playground.system import check_display, check_painting
+from playground.wording import count, listing, num
 
+SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".html", ".py", ".csv")
+SIDES = range(200, 8001)
 COMMANDS = ("list", "describe", "run", "export")
 
 
@@ -38,9 +40,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # captions have Greek letters, and some consoles do not
     try:
+        given, arguments = plugin_parser().parse_known_args(arguments)
         wants_window = not arguments or arguments[0] not in (*COMMANDS, "-h", "--help")
         options = (window_parser() if wants_window else command_parser()).parse_args(arguments)
-        options.act(options)
+        for path in given.plugin:
+            source = plugins.read(path)
+            if not wants_window:  # the window leaves that to its worker
+                plugins.load(path.resolve(), source)
+        options.plugins = [path.resolve() for path in given.plugin]
+        with plugins.blamed():
+            options.act(options)
         sys.stdout.flush()
     except InputError as error:
         sample = error.offer and error.offer.changes.get("sample")
@@ -57,6 +66,15 @@ def tell(message: str) -> None:
     print("playground:", " ".join(message.splitlines()), file=sys.stderr)
 
 
+def plugin_parser() -> Parser:
+    """Its option may stand before or after a command."""
+    parser = Parser(prog="playground", add_help=False, allow_abbrev=False)
+    parser.add_argument(
+        "--plugin", action="append", default=[], type=Path, metavar="FILE.py", help="add your own algorithm"
+    )
+    return parser
+
+
 def window_parser() -> Parser:
     parser = Parser(prog="playground")
     parser.add_argument("file", nargs="?")
@@ -68,14 +86,15 @@ def window_parser() -> Parser:
 def command_parser() -> Parser:
     parser = Parser(
         prog="playground",
-        usage="playground [FILE | COMMAND ...]",
-        description="Without a command, opens the window: on FILE, if a table, a scene or a dataset's name is given.",
+        usage="playground [--plugin FILE.py] [FILE | COMMAND ...]",
+        parents=[plugin_parser()],
+        description="Without a command, opens the window: on a table, scene or lesson, given by file or by name.",
     )
     commands = parser.add_subparsers(prog="playground", title="commands", metavar="")
 
-    listing = commands.add_parser("list", help="list what is built in")
-    listing.add_argument("what", nargs="?", choices=["algorithms", "datasets", "lessons"], default="algorithms")
-    listing.set_defaults(act=list_entries)
+    lister = commands.add_parser("list", help="list what is built in")
+    lister.add_argument("what", nargs="?", choices=["algorithms", "datasets", "lessons"], default="algorithms")
+    lister.set_defaults(act=list_entries)
 
     describing = commands.add_parser("describe", help="show how a table is read")
     describing.add_argument("data", metavar="FILE")
@@ -98,13 +117,20 @@ def command_parser() -> Parser:
     running.add_argument("--save", type=Path, metavar="SCENE")
     running.set_defaults(act=run)
 
-    exporting = commands.add_parser("export", help="write a scene's table and predictions as CSV")
-    exporting.add_argument("scene", type=Path)
-    exporting.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    exporting = commands.add_parser(
+        "export", help="write a scene or lesson as a picture, film, slides, page, script or table"
+    )
+    exporting.add_argument("scene", metavar="SCENE|LESSON")
+    exporting.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=f"ending in {', '.join(SUFFIXES)}"
+    )
     exporting.add_argument("--step", type=int, metavar="N", help="counted from 1; by default the scene's own")
+    exporting.add_argument("--scene", dest="slide", type=int, metavar="N", help="only this scene of a lesson")
+    exporting.add_argument("--size", default="1280x720", metavar="WxH")
+    exporting.add_argument("--theme", choices=["light", "dark", "high-contrast"], default="light")
     exporting.set_defaults(act=export)
 
-    for command in (listing, describing, running):
+    for command in (lister, describing, running):
         command.add_argument("--json", action="store_true")
     for command in (describing, running):
         add_reading_options(command)
@@ -152,11 +178,14 @@ def open_window(options: argparse.Namespace) -> None:
     name = options.file
     if name and is_file(name) and not Path(name).is_file():
         raise InputError(f"There is no file {name}.")
-    start = None if not name else Path(name) if is_file(name) else catalogue.load(name)
+    start: Path | Lesson | Dataset | None = None
+    if name:
+        lesson = name in library.outlines() and name not in GENERATORS
+        start = Path(name) if is_file(name) else library.lesson(name) if lesson else catalogue.load(name)
     check_display()
     from playground.ui.app import launch  # Qt only when a window is wanted
 
-    launch(start, reading_options(options))
+    launch(start, reading_options(options), options.plugins)
 
 
 def list_entries(options: argparse.Namespace) -> None:
@@ -187,7 +216,12 @@ def list_entries(options: argparse.Namespace) -> None:
             }
             for name, entry in catalogue.catalogue().items()
         ]
-    report(options, entries, [f"{entry['id']:20}{entry['title']}" for entry in entries])
+    else:
+        entries += [
+            {"id": name, "title": outline["title"], "summary": outline["summary"], "scenes": len(outline["slides"])}
+            for name, outline in library.outlines().items()
+        ]
+    report(options, entries, [f"{entry['id']:22}{entry['title']}" for entry in entries])
 
 
 def describe(options: argparse.Namespace) -> None:
@@ -241,15 +275,55 @@ def run(options: argparse.Namespace) -> None:
 
 
 def export(options: argparse.Namespace) -> None:
-    if options.output.suffix.lower() != ".csv":
+    suffix = options.output.suffix.lower()
+    if suffix not in SUFFIXES:
         raise InputError(
-            f"Cannot export as {options.output.suffix or options.output.name!r}: the output must end in .csv."
+            f"Cannot export as {suffix or options.output.name!r}. The output must end in {listing(SUFFIXES)}."
         )
-    bookmark = files.first_bookmark(files.load(options.scene))
-    result, position = Run(bookmark.scene).advance(), bookmark.position
+    width, _, height = options.size.lower().replace("×", "x").partition("x")
+    if not all(side.isdecimal() and len(side) < 6 and int(side) in SIDES for side in (width, height)):
+        raise InputError(f"--size must be like 1280x720, each from {SIDES[0]} to {SIDES[-1]}, not {options.size!r}.")
+    title, slides = chosen_slides(options, one=options.step is not None or suffix in (".png", ".svg", ".py", ".csv"))
+    if suffix == ".csv":
+        result = Run(slides[0].bookmark.scene).advance()
+        content = predictions.as_csv(result.scene, result.results(result[result.index_of(slides[0].start)]))
+    else:
+        check_painting()
+        from playground.ui.export.job import Job  # Qt only when a picture is wanted
+        from playground.ui.export.shots import Look
+        from playground.ui.theme import THEMES
+
+        look = Look(int(width), int(height), THEMES[options.theme])
+        content = Job(slides, title, suffix, look, still=options.step is not None).produce(show_progress)
+    atomic.write(options.output, content)
+
+
+def chosen_slides(options: argparse.Namespace, one: bool) -> tuple[str, tuple[Slide, ...]]:
+    name = options.scene
+    content = (
+        library.lesson(name) if name in library.outlines() and not Path(name).is_file() else files.load(Path(name))
+    )
+    if isinstance(content, Bookmark):
+        content = Lesson(f"{find(content.scene.algorithm).title} on {content.scene.data.name}", (Slide(content),))
+    slides = content.slides
+    if options.slide is not None or one:
+        slides = (slides[counted("--scene", 1 if options.slide is None else options.slide, len(slides))],)
     if options.step is not None:
-        total = len(result.stops[position.grain])
-        if not 1 <= options.step <= total:
-            raise InputError(f"--step must be from 1 to {total}, not {options.step}.")
-        position = replace(position, ordinal=options.step - 1)
-    atomic.write(options.output, predictions.as_csv(bookmark.scene, result.results(result[result.index_of(position)])))
+        bookmark = slides[0].bookmark
+        runs = [Run(scene).advance() for scene in bookmark.comparison.scenes(bookmark.scene)]
+        total = max(len(each.stops[min(bookmark.position.grain, len(each.stops) - 1)]) for each in runs)
+        position = replace(bookmark.position, ordinal=counted("--step", options.step, total))
+        together = replace(bookmark.comparison, together=True)
+        slides = (replace(slides[0], bookmark=replace(bookmark, position=position, comparison=together)),)
+    return content.title, slides
+
+
+def counted(flag: str, number: int, total: int) -> int:
+    if not 1 <= number <= total:
+        raise InputError(f"{flag} must be from 1 to {total}, not {number}.")
+    return number - 1
+
+
+def show_progress(share: float) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{share:4.0%}", end="\n" if share == 1 else "", file=sys.stderr, flush=True)

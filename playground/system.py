@@ -71,7 +71,7 @@ def install_command(libraries: list[str]) -> list[str]:
 def advice(libraries: list[str]) -> str:
     command = install_command(libraries)
     remedy = f"Install them with: sudo {' '.join(command)}" if command else "Install them with your package manager."
-    return f"The window needs system libraries that are missing: {', '.join(libraries)}. {remedy}"
+    return f"Qt needs system libraries that are missing: {', '.join(libraries)}. {remedy}"
 
 
 def check_display() -> None:
@@ -83,4 +83,10 @@ def check_display() -> None:
             "There is no display to open the window on. The commands in `playground --help` work without one."
         )
     if not os.environ.get("WAYLAND_DISPLAY") and (libraries := missing_libraries()):
+        raise InputError(advice(libraries))
+
+
+def check_painting() -> None:
+    """Painting to a file needs no display, but Qt's own libraries must load."""
+    if libraries := [library for library in missing_libraries() if "xcb" not in library and "x11" not in library]:
         raise InputError(advice(libraries))

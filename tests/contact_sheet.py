@@ -14,8 +14,7 @@ from playground.engine.run import LAST, Position
 from playground.engine.scene import example_scene
 from playground.scenes import library
 from playground.scenes.bookmarks import Bookmark, Slide
-from playground.ui.app import headless_application
-from playground.ui.export.shots import Look, Reel
+from playground.ui.export.shots import Look, Reel, headless_application
 from playground.ui.theme import THEMES
 
 

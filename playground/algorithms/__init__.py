@@ -6,7 +6,6 @@ from functools import cache
 
 from playground.core.algorithm import Algorithm, Task
 from playground.errors import InputError
-from playground.wording import listing
 
 
 @cache
@@ -22,5 +21,8 @@ def registry() -> dict[str, Algorithm]:
 
 def find(algorithm_id: str) -> Algorithm:
     if algorithm_id not in registry():
-        raise InputError(f"There is no algorithm {algorithm_id!r}. The algorithms are: {listing(registry(), 100)}.")
+        raise InputError(
+            f"There is no algorithm {algorithm_id[:40]!r}. If it is a plug-in, start with --plugin and its file. "
+            "`playground list` shows those that are built in."
+        )
     return registry()[algorithm_id]

@@ -58,6 +58,9 @@ class Example:
     target: str | None = None
 
 
+NO_EXAMPLE = Example("blobs", "Its author has not said.")
+
+
 @dataclass(frozen=True)
 class Twin:
     """The same model in scikit-learn: its class, as in "sklearn.svm.SVC", and its arguments.
@@ -89,8 +92,8 @@ class Algorithm:
     parameters: type
     steps: Callable[[Data, Any, np.random.Generator], Steps]
     pseudocode: Sequence[str] | Callable[[Any], Sequence[str]]
-    works: Example
-    fails: Example
+    works: Example = NO_EXAMPLE
+    fails: Example = NO_EXAMPLE
     grains: tuple[str, ...] = ("step",)
     metrics: Mapping[str, str] = field(default_factory=dict)
     uses_distances: bool = True

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.core.marks import Places
+from playground.core.marks import Mark, Places
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +20,11 @@ class WhereTo(Question):
 
 @dataclass(frozen=True, eq=False)
 class WhereCut(Question):
-    """Answered by drawing a line; the truth is where `feature` equals `value`."""
+    """Answered by drawing a line; the truth is where `feature` equals `value`, somewhere `within` a box."""
 
     feature: int
     value: float
+    within: Mark | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ import numpy as np
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
-from playground.core.questions import Question
 from playground.data.dataset import Array, Column, Dataset
 from playground.data.splits import lots
 from playground.engine.scene import Scene
@@ -74,10 +73,11 @@ class Viewport:
         unit = np.where(unit > 0, unit, span)
         curved = scene.quantity is not None and scene.quantity.name in scene.data.axes
         # The margins hold the legend above, and the ticks left and below.
-        pixel = span / np.maximum(np.array([self.width - 120, self.height - 140]), 40)
+        margins = np.minimum([120, 140], [0.2 * self.width, 0.3 * self.height])
+        pixel = span / np.maximum(np.array([self.width, self.height]) - margins, 40)
         if (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min() and not categorical.any() and not curved:
             pixel = unit * (pixel / unit).max()
-        return self.around((low + high) / 2 + pixel * [-18, 0], pixel)
+        return self.around((low + high) / 2 + pixel * [-0.15 * margins[0], 0], pixel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,8 +190,8 @@ class Frame:
     chart_first: bool = True
     group_name: str = ""
     score_charts: tuple[Chart, ...] = ()
-    question: Question | None = None
     moment: int = 0
+    own_legend: bool = True  # the panes of a comparison share one
     stats: tuple[tuple[str, str], ...] = ()
     notes: tuple[Note, ...] = ()
     problem: Note | None = None

@@ -63,7 +63,6 @@ class Framer:
             group_name=story.group_name,
             chart_first=story.chart_first,
             score_charts=scoring.score_charts(run, step, scored),
-            question=self._question(step, story),
             moment=step.moment,
             stats=(*scoring.headline(scored), *self._own_figures(step)),
             notes=self._notes(background is not None),
@@ -124,9 +123,9 @@ class Framer:
         xy = self._points.xy[rows]
         return [Segments(xy, np.column_stack([xy[:, 0], results[rows]]), label="residual", role="faint")]
 
-    def _question(self, step: Step, story: Story) -> Question | None:
+    def question(self, step: Step) -> Question | None:
         """In canvas terms. Where the probe stands, any classifier can be asked for its class there."""
-        question, to_canvas = story.question, self.projection.to_canvas
+        question, to_canvas = step.story.question, self.projection.to_canvas
         if self.probe and self.classifies and isinstance(step.model, Partition):
             spot = self.projection.to_model(np.array([self.probe]))
             answer = self.run.training.class_ids[step.model.predict(spot)[0]]
@@ -143,7 +142,12 @@ class Framer:
             case WhereCut() if question.feature in self.projection.slots:
                 axis = self.projection.slots.index(question.feature)
                 value = to_canvas(np.full(len(self.projection.features), float(question.value)))[0, axis]
-                return replace(question, feature=axis, value=float(value))
+                return replace(
+                    question,
+                    feature=axis,
+                    value=float(value),
+                    within=question.within and self.projection.place(question.within),
+                )
         return None
 
     def _own_figures(self, step: Step) -> list[tuple[str, str]]:

@@ -17,9 +17,11 @@ from playground.data.dataset import Array
 from playground.engine.scene import Scene
 from playground.engine.scoring import scores
 from playground.engine.training import prepare
+from playground.errors import InputError
 
 # Past this many steps only the coarsest grain is kept, which bounds a timeline's memory.
 MAX_FINE_STEPS = 60_000
+MAX_STEPS = 250_000
 LAST = 2**30
 
 
@@ -95,12 +97,18 @@ class Run(Sequence[Step]):
         try:
             step = next(self._generator)
         except StopIteration as end:
+            if not self._steps:
+                raise InputError(f"{self.algorithm.title} ended without a step. It must yield at least one.") from None
             self.stop(end.value or "finished")
             return
+        if not isinstance(step, Step):
+            self._generator.throw(TypeError(f"yield a Step, not {type(step).__name__}"))  # so that it names the line
         if len(self._steps) >= MAX_FINE_STEPS and step.grain < len(self.stops) - 1:
             self.thinned, self._skipped = True, step
         else:
             self._keep(step)
+        if len(self._steps) >= MAX_STEPS:
+            self.stop()
 
     def _keep(self, step: Step) -> None:
         for stops in self.stops[: step.grain + 1] if self._steps else self.stops:

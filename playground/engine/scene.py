@@ -1,6 +1,7 @@
 """A scene is everything that decides a run: the same scene always gives the same steps."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
 from playground.data.splits import held_out
+from playground.errors import InputError
 
 USUAL_TEST_SHARE = 0.2
 SMALL_TABLE = 30
@@ -100,6 +102,14 @@ class Scene:
         if self.quantity:
             strata = np.where(np.isnan(self.quantity.values), UNLABELLED, 0)
         return held_out(self.data, self.test_share, self.seed, strata)
+
+    def refreshed(self) -> "Scene":
+        """Without the parameters that a reloaded plug-in no longer takes."""
+        declaration, kept = find(self.algorithm).parameters, {}
+        for name, value in self.parameters.items():
+            with suppress(InputError):
+                kept[name] = getattr(build(declaration, {name: value}), name)
+        return self if len(kept) == len(self.parameters) else replace(self, parameters=kept)
 
     def with_data(self, data: Dataset) -> "Scene":
         """For other data or other features: forgets the parameters that only made sense on the old."""

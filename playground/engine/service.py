@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from playground.algorithms import find
+from playground.algorithms import find, plugins
 from playground.core.charts import Curves, Table
 from playground.core.metrics import CLUSTER_SCORES
+from playground.core.questions import Question
 from playground.data.dataset import Array
 from playground.engine.curves import CurveMaker
 from playground.engine.frame import Frame, Viewport, plain_points
@@ -22,6 +24,7 @@ from playground.wording import num
 # Long enough for most runs to end, so that a boundary follows a dragged point instead of starting over.
 SEEK_SECONDS = 0.25
 SLICE_SECONDS = 0.008
+QUESTION_REACH = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +106,28 @@ class Service:
         return Table(
             "Scores", ("measure", "value"), [(CLUSTER_SCORES[name], num(value)) for name, value in scores.items()]
         )
+
+    def next_question(self, position: Position, probe: tuple[float, float] | None) -> tuple[int, Question] | None:
+        """The first question after this step, and the index of the step that answers it."""
+        if not self._run:
+            return None
+        first = self._run.index_of(position) + 1
+        self._advance(SEEK_SECONDS, Position(first + QUESTION_REACH))
+        if not (run := self._run):
+            return None
+        framer = Framer(run, probe)
+        questions = (
+            (index, framer.question(run[index])) for index in range(first, min(first + QUESTION_REACH, len(run)))
+        )
+        return next(((index, question) for index, question in questions if question), None)
+
+    def load_plugin(self, path: Path, source: str) -> list[plugins.Outline] | str:
+        """The outlines of its algorithms, or what is wrong with it."""
+        try:
+            with plugins.blamed():
+                return list(map(plugins.Outline.of, plugins.load(path, source)))
+        except InputError as error:
+            return str(error)
 
     def typeset(self, lines: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(map(typeset, lines))

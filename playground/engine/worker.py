@@ -12,6 +12,7 @@ import traceback
 from collections import defaultdict
 from typing import BinaryIO
 
+from playground.algorithms import plugins
 from playground.engine.messages import HEADER, Failure, encode
 from playground.engine.service import Service
 
@@ -34,8 +35,8 @@ def serve() -> None:
         try:
             channel, method, arguments = pickle.loads(requests.get())
             answer = encode(getattr(services[channel], method)(*arguments))
-        except Exception as error:
-            answer = encode(Failure(f"{type(error).__name__}: {error}", traceback.format_exc()))
+        except (Exception, SystemExit) as error:
+            answer = encode(Failure(plugins.blame(error) or f"{type(error).__name__}: {error}", traceback.format_exc()))
         answers.write(answer)
         answers.flush()
 

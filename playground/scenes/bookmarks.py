@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from playground.core.preparation import Preparation
 from playground.engine.frame import Viewport
-from playground.engine.run import Position
+from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
 
 MOST_PANES = 4
@@ -59,6 +59,11 @@ class Bookmark:
     chart: str = ""
     comparison: Comparison = field(default_factory=Comparison)
 
+    @property
+    def start(self) -> Position:
+        at_the_end = self.comparison.rivals and not self.comparison.together
+        return replace(self.position, ordinal=LAST) if at_the_end else self.position
+
 
 @dataclass(frozen=True, eq=False)
 class Slide:
@@ -70,6 +75,10 @@ class Slide:
     notes: str = ""
     stops: tuple[Position, ...] = ()
     hidden: tuple[Panel, ...] = ()
+
+    @property
+    def start(self) -> Position:
+        return self.bookmark.start
 
 
 @dataclass(frozen=True, eq=False)

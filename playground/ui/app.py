@@ -1,26 +1,24 @@
 """Starts the application."""
 
 import signal
-import sys
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from playground.bundled import ASSETS
 from playground.data.dataset import Dataset
 from playground.data.readers import ReadOptions
 from playground.engine.scene import first_scene, opening_scene
-from playground.scenes.bookmarks import Bookmark
+from playground.scenes import library
+from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.ui.errors import reporting_errors, without_abort
 from playground.ui.window import Window
 
-# Elsewhere there is always a display, and only the native platform finds the system's fonts.
-HEADLESS = ["-platform", "offscreen"] if sys.platform == "linux" else []
-
-Start = Path | Dataset | Bookmark | None
+Start = Path | Dataset | Bookmark | Lesson | None
 
 
 def application() -> QApplication:
@@ -34,38 +32,34 @@ def application() -> QApplication:
     return app
 
 
-def headless_application() -> QGuiApplication:
-    """For painting to files."""
-    app = QGuiApplication.instance() or QGuiApplication(["ml-playground", *HEADLESS])
-    assert isinstance(app, QGuiApplication)
-    return app
-
-
-def open_window(start: Start = None, options: ReadOptions | None = None) -> Window:
-    """With nothing to `start` on, it brings back the latest unsaved points, if there are any."""
-    window = Window(
-        start.scene
-        if isinstance(start, Bookmark)
-        else first_scene(start)
-        if isinstance(start, Dataset)
-        else opening_scene()
-    )
+def open_window(start: Start = None, options: ReadOptions | None = None, plugins: Sequence[Path] = ()) -> Window:
+    """With nothing to `start` on, it brings back the latest unsaved work, or the very first time shows the tour."""
+    scene = first_scene(start) if isinstance(start, Dataset) else opening_scene()
+    window = Window(start.scene if isinstance(start, Bookmark) else scene)
     # A window as large as the screen would hang over its edge by the height of the title bar.
     window.showMaximized() if window.height() + 40 > window.screen().availableSize().height() else window.show()
-    left_behind = window.filing.autosave.left_behind()
+    for plugin in plugins:
+        window.plugins.watch(plugin)
+    left_behind, settings = window.filing.autosave.left_behind(), window.workspace.settings
     if isinstance(start, Path):
-        window.filing.open(start, options, trusting=True)
+        window.plugins.when_loaded(lambda: window.filing.open(start, options, trusting=True))
+    elif isinstance(start, Lesson):
+        window.course.open(start)
     elif start is None and left_behind:
-        window.filing.autosave.recover(left_behind.pop(0))
+        window.filing.recover(left_behind.pop(0))
+    elif start is None and not plugins and not settings.value("toured"):
+        settings.setValue("toured", True)
+        window.course.open(library.lesson(library.TOUR))
+        window.document.history.clear()
     if left_behind:
-        window.banner.say("There are unsaved points from an earlier window under File > Recover unsaved points.")
+        window.banner.say("There is unsaved work from an earlier window under File > Recover unsaved work.")
     return window
 
 
-def launch(start: Start = None, options: ReadOptions | None = None) -> None:
+def launch(start: Start = None, options: ReadOptions | None = None, plugins: Sequence[Path] = ()) -> None:
     """Returns when the window is closed."""
     app = application()
-    window = open_window(start, options)
+    window = open_window(start, options, plugins)
     # Python hears Ctrl+C only while it runs, so a timer wakes it now and then.
     pulse = QTimer(window, interval=300)
     pulse.timeout.connect(lambda: None)

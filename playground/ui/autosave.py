@@ -1,9 +1,10 @@
 """Keeps a copy of each window's work, to bring back after a crash, a kill or a quit without saving.
 
-Every window has a file of its own, and holds a lock on it for as long as its process lives.
+Every window has a file for its scene and one for its lesson, and holds locks on them for as long as its process lives.
 """
 
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from playground.errors import InputError
 from playground.scenes import files
+from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.ui.background import Background
-from playground.ui.document import Origin
 from playground.ui.home import data_folder
 from playground.ui.workspace import Workspace
 
@@ -27,8 +28,11 @@ def _locked(path: Path) -> QLockFile | None:
 
 
 class Autosave(QObject):
-    def __init__(self, workspace: Workspace) -> None:
+    """`unsaved` gives what there is to keep, if anything."""
+
+    def __init__(self, workspace: Workspace, unsaved: Callable[[], Bookmark | Lesson | None]) -> None:
         super().__init__(workspace)
+        self.unsaved = unsaved
         self.workspace, self.folder = workspace, data_folder() / "autosave"
         self.path = self.folder / f"{uuid.uuid4().hex}{files.SUFFIX}"
         with suppress(OSError):  # the first save reports it
@@ -53,23 +57,21 @@ class Autosave(QObject):
                 lock.unlock()
         return sorted(found, key=found.__getitem__, reverse=True)
 
-    def recover(self, path: Path) -> None:
-        """Opens it here, as unsaved work. It is removed only once this window has saved its own copy."""
+    def recover(self, path: Path, adopt: Callable[[Bookmark | Lesson], None]) -> None:
+        """The file is removed only once `adopt` has opened it and saved this window's own copy."""
         if not (lock := _locked(path)):
             self.workspace.said.emit("Another window has just taken that work.")
             return
         try:
-            bookmark = files.first_bookmark(files.load(path))
-            self.workspace.open("Recover", bookmark, Origin())
-            files.save(self.path, bookmark)
+            adopt(files.load(path))
             path.unlink(missing_ok=True)
-            self.workspace.said.emit("Your unsaved points are back.")
+            self.workspace.said.emit("Your unsaved work is back.")
         except InputError as error:
             self.workspace.said.emit(f"Unsaved work is kept in {self.folder}. {error}")
         finally:
             lock.unlock()
 
-    def close(self) -> None:
+    def flush(self) -> None:
         """Raises InputError if there is unsaved work and it cannot be kept."""
         self.timer.stop()
         self.background.close()
@@ -82,9 +84,8 @@ class Autosave(QObject):
             self._lock.unlock()
 
     def _job(self) -> partial[None]:
-        if self.workspace.document.has_unsaved_points:
-            return partial(files.save, self.path, self.workspace.bookmark())
-        return partial(_remove, self.path)
+        content = self.unsaved()
+        return partial(files.save, self.path, content) if content else partial(_remove, self.path)
 
     def _save_soon(self) -> None:
         self.timer.start() if self.background.pending else self.background.start(
@@ -94,7 +95,7 @@ class Autosave(QObject):
     def _warn(self, reason: str) -> None:
         if not self._warned:
             self._warned = True
-            self.workspace.said.emit(f"Autosave is not working, so save your points yourself. {reason}")
+            self.workspace.said.emit(f"Autosave is not working, so save your work yourself. {reason}")
 
 
 def _remove(path: Path) -> None:

@@ -1,7 +1,7 @@
 """The open scene, and the history of its edits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from playground.data.dataset import Array, Column, Dataset
 from playground.engine.scene import Scene, suitable_test_share
 from playground.errors import InputError
+from playground.scenes.bookmarks import Comparison, Lesson, Slide
 
 
 @dataclass(eq=False)
@@ -26,10 +27,33 @@ class Origin:
     saved: Scene | None = None
 
 
+@dataclass(eq=False)
+class LessonOrigin:
+    path: Path | None = None
+    saved: Lesson | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class OpenLesson:
+    lesson: Lesson
+    index: int
+    origin: LessonOrigin
+
+    @property
+    def slide(self) -> Slide:
+        return self.lesson.slides[self.index]
+
+    @property
+    def unsaved(self) -> bool:
+        return self.lesson is not self.origin.saved
+
+
 @dataclass(frozen=True, eq=False)
 class State:
     scene: Scene
     origin: Origin
+    comparison: Comparison = field(default_factory=Comparison)
+    lesson: OpenLesson | None = None
 
 
 class _Edit(QUndoCommand):
@@ -80,6 +104,7 @@ class Document(QObject):
         return bool(len(self.data)) and self.data.columns is not self.state.origin.columns
 
     def adopt(self, state: State) -> None:
+        state = replace(state, scene=state.scene.refreshed())
         before, self.state = self.state, state
         if len(self.selection) and state.scene.data is not before.scene.data:
             kept = before.scene.data.ids[self.selection] if state.origin is before.origin else np.empty(0)
@@ -120,7 +145,7 @@ class Document(QObject):
         """With the parameters that it had last time."""
         if algorithm != self.scene.algorithm:
             self._parameters[self.scene.algorithm] = self.scene
-            last = self._parameters.get(algorithm)
+            last = self._parameters[algorithm].refreshed() if algorithm in self._parameters else None
             if last and (last.data.name, last.data.features) != (self.data.name, self.data.features):
                 last = last.with_data(self.data)
             self.change("Choose algorithm", algorithm=algorithm, parameters=last.parameters if last else {})

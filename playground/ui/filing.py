@@ -13,32 +13,39 @@ from playground.data.readers import PATTERNS, Imported, ReadOptions, Table, read
 from playground.data.readers.table import check_bytes
 from playground.errors import InputError
 from playground.scenes import atomic, files, predictions
-from playground.scenes.bookmarks import Bookmark
+from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.ui.autosave import Autosave
 from playground.ui.background import Background
+from playground.ui.classroom.course import Course
 from playground.ui.document import Origin
 from playground.ui.importing import ImportDialog, Reader
 from playground.ui.panels.widgets import literal
 from playground.ui.workspace import Workspace
 
 MOST_RECENT = 10
-_SCENES = f"Scenes (*{files.SUFFIX})"
+_SCENES = f"Scenes and lessons (*{files.SUFFIX})"
+
+
+def _with_suffix(path: Path) -> Path:
+    return path if path.suffix.lower() == files.SUFFIX else path.with_name(path.name + files.SUFFIX)
 
 
 class Filing(QObject):
     saved = Signal()
 
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, course: Course) -> None:
         super().__init__(window)
         self.window, self.workspace, self.document = window, workspace, workspace.document
-        self.autosave = Autosave(workspace)
+        self.course = course
+        self.autosave = Autosave(workspace, lambda: workspace.bookmark() if self.document.has_unsaved_points else None)
+        self.lesson_autosave = Autosave(workspace, self._unsaved_lesson)
         self.background = Background(self)
         self.dialog: ImportDialog | None = None
 
     # Opening
 
     def ask_open(self) -> None:
-        self.ask("Open", [f"Tables and scenes (*{files.SUFFIX} {PATTERNS})", "All files (*)"], self.open)
+        self.ask("Open", [f"Tables, scenes and lessons (*{files.SUFFIX} {PATTERNS})", "All files (*)"], self.open)
 
     def open(self, path: Path, options: ReadOptions | None = None, trusting: bool = False) -> None:
         """A scene opens at once. A table is previewed first, unless `trusting` and it reads well."""
@@ -49,8 +56,11 @@ class Filing(QObject):
         else:
             self._preview(path.name, partial(read_table, path), options, trusting, path)
 
-    def _scene_loaded(self, path: Path, bookmark: Bookmark) -> None:
-        self.workspace.open("Open scene", bookmark, Origin(bookmark.scene.data.columns, path, bookmark.scene))
+    def _scene_loaded(self, path: Path, content: Bookmark | Lesson) -> None:
+        if isinstance(content, Lesson):
+            self.course.open(content, path)
+        else:
+            self.workspace.open("Open scene", content, Origin(content.scene.data.columns, path, content.scene))
         self._remember(path)
 
     def paste(self) -> None:
@@ -108,7 +118,7 @@ class Filing(QObject):
 
     def save_to(self, path: Path) -> None:
         bookmark, origin = self.workspace.bookmark(), self.document.state.origin
-        path = path if path.suffix.lower() == files.SUFFIX else path.with_name(path.name + files.SUFFIX)
+        path = _with_suffix(path)
 
         def saved(_: None) -> None:
             origin.columns, origin.path, origin.saved = bookmark.scene.data.columns, path, bookmark.scene
@@ -117,6 +127,27 @@ class Filing(QObject):
             self.saved.emit()
 
         self.background.start(partial(files.save, path, bookmark), saved, self.workspace.said.emit)
+
+    def save_lesson(self) -> None:
+        current = self.course.current
+        self.save_lesson_to(current.origin.path) if current and current.origin.path else self.ask_save_lesson()
+
+    def ask_save_lesson(self) -> None:
+        if current := self.course.current:
+            self.ask("Save the lesson", [_SCENES], self.save_lesson_to, files.SUFFIX, current.lesson.title)
+
+    def save_lesson_to(self, path: Path) -> None:
+        current, path = self.course.current, _with_suffix(path)
+        assert current
+
+        def saved(_: None) -> None:
+            current.origin.path, current.origin.saved = path, current.lesson
+            self._remember(path)
+            self.lesson_autosave.schedule()
+            self.saved.emit()
+            self.workspace.said.emit(f"Saved the lesson as {path.name}.")
+
+        self.background.start(partial(files.save, path, current.lesson), saved, self.workspace.said.emit)
 
     def ask_export_table(self) -> None:
         self.ask("Export the data with predictions", ["CSV (*.csv)"], self.export_table, ".csv")
@@ -133,7 +164,9 @@ class Filing(QObject):
             self.workspace.said.emit,
         )
 
-    def ask(self, title: str, filters: list[str], chosen: Callable[[Path], object], suffix: str = "") -> None:
+    def ask(
+        self, title: str, filters: list[str], chosen: Callable[[Path], object], suffix: str = "", name: str = ""
+    ) -> None:
         """For a file to write if there is a `suffix`, else for one to read."""
         recent = self.recent()
         dialog = QFileDialog(self.window, title, str(recent[0].parent) if recent else "")
@@ -145,7 +178,7 @@ class Filing(QObject):
             dialog.setDefaultSuffix(suffix)
             # Not the data's bare name, which may be the very file that it came from.
             dialog.selectFile(
-                f"{Path(self.document.data.name).name}{'' if suffix == files.SUFFIX else ' export'}{suffix}"
+                f"{Path(name or self.document.data.name).name}{'' if suffix == files.SUFFIX else ' export'}{suffix}"
             )
         dialog.fileSelected.connect(lambda name: chosen(Path(name)))
         dialog.open()
@@ -171,20 +204,39 @@ class Filing(QObject):
         for path in self.autosave.left_behind():
             menu.addAction(
                 f"From {datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}",
-                partial(self.autosave.recover, path),
+                partial(self.recover, path),
             )
         if menu.isEmpty():
             menu.addAction("Nothing to recover").setEnabled(False)
 
+    def recover(self, path: Path) -> None:
+        def adopt(content: Bookmark | Lesson) -> None:
+            if isinstance(content, Lesson):
+                self.course.open(content, stored=False)
+            else:
+                self.workspace.open("Recover", content, Origin())
+            (self.lesson_autosave if isinstance(content, Lesson) else self.autosave).flush()
+
+        self.autosave.recover(path, adopt)
+
+    def _unsaved_lesson(self) -> Lesson | None:
+        current = self.course.current
+        return current.lesson if current and current.unsaved else None
+
+    def release(self) -> None:
+        self.autosave.release()
+        self.lesson_autosave.release()
+
     def close(self) -> bool:
-        """False, with the reason announced, if closing would lose points."""
+        """False, with the reason announced, if closing would lose work."""
         self.background.close()
         try:
-            self.autosave.close()
+            self.autosave.flush()
+            self.lesson_autosave.flush()
         except InputError as error:
             self.background = Background(self)
             self.workspace.said.emit(
-                f"Your points could not be kept for next time. Save them, or close again to discard them. {error}"
+                f"Your work could not be kept for next time. Save it, or close again to discard it. {error}"
             )
             return False
         return True

@@ -27,6 +27,7 @@ class Request:
     method: str
     arguments: tuple[Any, ...]
     deliver: Callable[[Any], None]
+    patience_ms: int = STUCK_MS
 
 
 class Client(Protocol):
@@ -56,7 +57,7 @@ class Link(QObject):
         self._soon.timeout.connect(self._send)
         self.process = QProcess(self)
         self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
-        self.process.setProcessEnvironment(_environment())
+        self.process.setProcessEnvironment(worker_environment())
         self.process.readyReadStandardOutput.connect(self._read)
         self.process.finished.connect(self._replace)
         self._start()
@@ -74,6 +75,12 @@ class Link(QObject):
         """The client no longer needs the answer that it is waiting for."""
         if self._in_flight and self._in_flight[0] is client:
             self._watchdog.start(max(0, UNWANTED_MS - self._since.elapsed()))
+
+    def hurry(self) -> None:
+        """Something more pressing has come up than whatever the worker is doing."""
+        if self._in_flight and self._in_flight[1].urgency >= 0:
+            self.abandon(self._in_flight[0])
+        self.wake()
 
     def restart(self) -> None:
         self.process.kill()
@@ -101,7 +108,7 @@ class Link(QObject):
             self.process.write(encode((client.channel, request.method, request.arguments)))
             self.process.waitForBytesWritten(0)  # now, so that the worker computes while the window paints
             self._since.start()
-            self._watchdog.start(STUCK_MS)
+            self._watchdog.start(request.patience_ms)
 
     def _read(self) -> None:
         self._received += self.process.readAllStandardOutput().data()
@@ -115,6 +122,8 @@ class Link(QObject):
         (client, request), self._in_flight, self._received = self._in_flight, None, bytearray()
         self._watchdog.stop()
         self.wake()
+        if client not in self.clients:  # closed meanwhile
+            return
         if isinstance(answer, Failure):
             logging.getLogger("playground").error("%s", answer.details)
             client.failed(answer)
@@ -131,7 +140,7 @@ class Link(QObject):
         self.wake()
 
 
-def _environment() -> QProcessEnvironment:
+def worker_environment() -> QProcessEnvironment:
     environment = QProcessEnvironment.systemEnvironment()
     paths = [
         str(Path(playground.__file__).parents[1]),

@@ -12,6 +12,7 @@ from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, Recipe, blank
 from playground.data.generators import GENERATORS, generate
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.classroom.menus import ClassroomMenus
 from playground.ui.panels.toolbar import LEAST_CLASSES, class_icon
 from playground.ui.panels.transport import SPEEDS
 from playground.ui.panels.widgets import literal
@@ -27,6 +28,8 @@ class Menus:
     def __init__(self, window: "Window") -> None:
         self.window, self.workspace, self.commands = window, window.workspace, window.commands
         self.document = self.workspace.document
+        self.classroom = classroom = ClassroomMenus(window)
+        self.by_title: dict[str, QMenu] = {}
         for title, fill in (
             ("&File", self._file),
             ("&Edit", self._edit),
@@ -35,9 +38,15 @@ class Menus:
             ("&Algorithm", self._algorithm),
             ("&Step", self._step),
             ("&View", self._view),
+            ("&Compare", classroom.fill_compare),
+            ("&Lesson", classroom.fill_lessons),
+            ("&Present", classroom.fill_present),
+            ("E&xport", window.exporting.fill),
             ("&Help", self._help),
         ):
-            fill(window.menuBar().addMenu(title))
+            self.by_title[title.replace("&", "")] = menu = window.menuBar().addMenu(title)
+            fill(menu)
+        classroom.connect()
         history = self.document.history
         for signal in (self.workspace.player.progressed, self.workspace.tool_changed, history.indexChanged):
             signal.connect(self.refresh)
@@ -66,14 +75,13 @@ class Menus:
             "clear the canvas",
         )
         add("new-table", "New table", self.window.new_table, "Ctrl+Shift+N", help="an empty table to type in")
-        add("open", "Open…", filing.ask_open, Key.Open, help="a table or a scene")
-        for title, fill in (("Open recent", filing.list_recent), ("Recover unsaved points", filing.list_unsaved)):
+        add("open", "Open…", filing.ask_open, Key.Open, help="a table, a scene or a lesson")
+        for title, fill in (("Open recent", filing.list_recent), ("Recover unsaved work", filing.list_unsaved)):
             submenu = menu.addMenu(title)
             submenu.aboutToShow.connect(partial(fill, submenu))
         menu.addSeparator()
         add("save", "Save", filing.save, Key.Save, help="the data, settings, step and view")
         add("save-as", "Save as…", filing.ask_save, "Ctrl+Shift+S")
-        add("export-table", "Export data with predictions…", filing.ask_export_table, help="as CSV")
         menu.addSeparator()
         add("quit", "Quit", self.window.close, "Ctrl+Q", help="unsaved points come back next time")
 
@@ -85,7 +93,7 @@ class Menus:
         add("paste", "Paste a table", self.window.filing.paste, Key.Paste, help="cells copied from a spreadsheet")
         add("select-all", "Select all points", self._select_all, Key.SelectAll)
         add("delete", "Delete selected", self.window.delete_selected, ["Del", "Backspace"])
-        add("dismiss", "Deselect and remove the probe", self.window.dismiss, "Esc")
+        add("dismiss", "Dismiss", self.window.dismiss, "Esc", help="a presentation, question, selection or probe")
         add("offer", "Take the canvas's suggestion", self.window.take_offer, "Ctrl+Return")
         columns = menu.addMenu("Table column")
         columns.aboutToShow.connect(lambda: self.window.table.fill_column_menu(columns))
@@ -191,15 +199,20 @@ class Menus:
 
         def move(by: int) -> None:
             player.play(False)
-            {-2: player.first, 2: player.last}.get(by, partial(player.step, by))()
+            if by == 1 and self.workspace.quiz.waiting:
+                self.workspace.quiz.ask_or_reveal()
+            elif by == 1 and player.at_end and self.window.presenting.presenter:  # some clickers send arrows
+                self.window.course.turn(1)
+            else:
+                {-2: player.first, 2: player.last}.get(by, partial(player.step, by))()
 
         def change_speed(by: int) -> None:
             speeds = list(SPEEDS)
             player.set_speed(speeds[min(max(speeds.index(player.speed) + by, 0), len(speeds) - 1)])
 
         add("play", "Play or pause", lambda: player.play(not player.playing), "Space")
-        add("forward", "Forward", partial(move, 1), ["Right", "PgDown"], "mdi6.step-forward")
-        add("back", "Back", partial(move, -1), ["Left", "PgUp"], "mdi6.step-backward")
+        add("forward", "Forward", partial(move, 1), "Right", "mdi6.step-forward")
+        add("back", "Back", partial(move, -1), "Left", "mdi6.step-backward")
         add("first", "First step", partial(move, -2), "Home", "mdi6.skip-backward")
         add("last", "Last step", partial(move, 2), "End", "mdi6.skip-forward")
         menu.addSeparator()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -25,7 +26,6 @@ STEPS_A_SECOND = 2
 READABLE_SPEED = 3  # any faster, and formulas and glides would only hold the steps up
 SLOW_MS = 400
 MOST_FORMULAS = 2_000
-_channels = count()
 
 
 class Player(QObject):
@@ -37,7 +37,9 @@ class Player(QObject):
 
     def __init__(self, link: Link, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.link, self.channel = link, next(_channels)
+        self.link = link
+        # A closed player's channel is taken over, and with that the worker lets go of its run.
+        self.channel = next(free for free in count() if all(client.channel != free for client in link.clients))
         self.scene, self.position, self.grain = scene, Position(), 0
         self.viewport = Viewport().fitted(scene)
         self.probe: tuple[float, float] | None = None
@@ -54,7 +56,8 @@ class Player(QObject):
         self._sent: Scene | None = None
         self._measured: Scene | None = None  # the scene that `progress` is about
         self._outdated, self._waiting, self._settled, self._stopping = True, False, False, False
-        self._deaths = 0
+        self._deaths = self._least_total = 0
+        self._inquiries: dict[str, Request] = {}
         self._typeset: dict[str, str] = {}
         self._ticks = QTimer(self)
         self._ticks.timeout.connect(self._tick)
@@ -66,6 +69,7 @@ class Player(QObject):
     def close(self) -> None:
         self._ticks.stop()
         self._patience.stop()
+        self.link.abandon(self)
         self.link.clients.remove(self)
 
     # What is shown
@@ -97,11 +101,24 @@ class Player(QObject):
     @property
     def total(self) -> int:
         """The steps so far at the chosen grain."""
-        return len(self._stops(self.grain))
+        return max(len(self._stops(self.grain)), self._least_total)
+
+    @property
+    def at_end(self) -> bool:
+        return self.position.ordinal >= LAST or (self.finished and self.number >= self.total)
+
+    def rank(self, position: Position) -> float:
+        """For putting positions of any grain in order: the step's index, if it is known yet."""
+        stops = self._stops(min(position.grain, len(self.algorithm.grains) - 1))
+        if position.ordinal < len(stops) and self._measured is self.scene:
+            return float(stops[position.ordinal])
+        return float(stops[-1]) if self.finished and len(stops) else float(LAST + position.ordinal)
 
     @property
     def number(self) -> int:
         """The current step's, from 1. Between two stops of the grain it is the earlier's."""
+        if self.position.grain == self.grain:
+            return min(self.position.ordinal + 1, self.total)
         return int(np.searchsorted(self._stops(self.grain), self._index(), side="right"))
 
     def views(self, curve: str | None = None) -> Views:
@@ -125,6 +142,7 @@ class Player(QObject):
             self.position, self.grain, self.progress, self.curves = Position(), 0, Progress(), ()
         self.scene, self.stepped, self._deaths, self._stopping = scene, False, 0, False
         self.frame = carried_over(*self._framed, scene) if self._framed else Frame(plain_points(scene))
+        self._inquiries.clear()
         self.link.abandon(self)
         self._refresh()
         self.changed.emit()
@@ -160,20 +178,45 @@ class Player(QObject):
 
     def _pinned(self, position: Position) -> Position:
         """Whoever reaches the end stays there through edits. A run of one step has no end to speak of."""
-        total = len(self._stops(position.grain))
+        total = max(len(self._stops(position.grain)), self._least_total)
         if self.finished and total > 1 and position.ordinal >= total - 1:
             return replace(position, ordinal=LAST)
         return (
             position if position.ordinal >= LAST or not (self.finished and total == 1) else replace(position, ordinal=0)
         )
 
-    def step(self, by: int) -> None:
+    def after(self, steps: int) -> Position:
         ordinal = self.position.ordinal
         if self.position.grain != self.grain or (self.finished and ordinal >= self.total) or ordinal >= LAST:
             between = self._index() not in self._stops(self.grain)
-            ordinal = self.number - 1 + (between and by < 0)
+            ordinal = self.number - 1 + (between and steps < 0)
+        return Position(ordinal + steps, self.grain)
+
+    def step(self, by: int) -> None:
         if not (self.position.ordinal >= LAST and by > 0):
-            self.go(Position(ordinal + by, self.grain))
+            self.go(self.after(by))
+
+    def stretch(self, total: int) -> None:
+        """Make the timeline as long as another pane's; this one then waits at its last step."""
+        if total != self._least_total:
+            self._least_total = total
+            self.progressed.emit()
+
+    def share_view(self, other: "Player") -> None:
+        self.scrubbing = other.hurried
+        self._chosen_view = other.viewport
+        if other.viewport != self.viewport:
+            self.viewport, self.stepped = other.viewport, False
+            self._refresh()
+            self.changed.emit()
+
+    def inquire(self, method: str, arguments: tuple[Any, ...], deliver: Callable[[Any], None]) -> None:
+        """Ask the worker about this run, once the frame is up to date. An edit drops the question."""
+        scene = self.scene
+        self._inquiries[method] = Request(
+            1, method, arguments, lambda answer: deliver(answer) if scene is self.scene else None
+        )
+        self.link.wake()
 
     def first(self) -> None:
         self.go(Position(0, self.grain))
@@ -205,8 +248,9 @@ class Player(QObject):
         self.play(False)
 
     def want_scores(self, wanted: bool) -> None:
-        self.wants_scores = wanted
-        self.link.wake()
+        if wanted != self.wants_scores:
+            self.wants_scores = wanted
+            self.link.wake()
 
     def stop(self) -> None:
         """End a long run where it is."""
@@ -250,6 +294,8 @@ class Player(QObject):
             return Request(0, "show", arguments, partial(self._shown, scene))
         if frame.problem or not current:
             return None
+        if self._inquiries:
+            return next(iter(self._inquiries.values()))
         if not self.hurried and (lines := [line for line in frame.formula if line not in self._typeset]):
             return Request(1, "typeset", (lines,), partial(self._typeset_arrived, lines))
         if not self._settled and self.looks_ahead:
@@ -259,7 +305,9 @@ class Player(QObject):
         return None
 
     def sent(self, request: Request) -> None:
-        if request.method == "show":
+        if self._inquiries.get(request.method) is request:
+            del self._inquiries[request.method]
+        elif request.method == "show":
             self._settled &= self._sent is self.scene
             self._sent, self._outdated, self._waiting = self.scene, False, True
 
@@ -276,6 +324,8 @@ class Player(QObject):
         self.progress, self._measured = progress, self.scene
         if self.frame.problem:
             self.curves = ()
+        elif progress.settled and not progress.stops:  # the run has just been refused, part of the way through
+            self._refresh()
         if self.finished:
             self.slow = self._stopping = False
             self._patience.stop()
@@ -302,7 +352,7 @@ class Player(QObject):
             self.annotated.emit()
 
     def failed(self, failure: Failure) -> None:
-        self._give_up(f"{self.algorithm.title} met an error: {failure.summary}")
+        self._give_up(f"{self.algorithm.title} met an error. {failure.summary}")
 
     def worker_replaced(self, to_blame: bool) -> None:
         self._deaths += to_blame and self._sent is self.scene

@@ -6,9 +6,16 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from playground.data import edits
 from playground.engine.scene import Scene
-from playground.ui.canvas.widget import Canvas
+from playground.scenes.bookmarks import PANELS
+from playground.ui.canvas.panes import Panes
+from playground.ui.classroom.course import Course
+from playground.ui.classroom.editor import LessonEditor
+from playground.ui.classroom.lesson_bar import LessonBar
+from playground.ui.classroom.presenting import Presenting
+from playground.ui.classroom.speaker import SpeakerView
 from playground.ui.commands import Commands
 from playground.ui.errors import log_path
+from playground.ui.export.exporting import Exporting
 from playground.ui.filing import Filing
 from playground.ui.menus import Menus
 from playground.ui.panels.algorithms import AlgorithmPanel
@@ -20,6 +27,7 @@ from playground.ui.panels.toolbar import Toolbar
 from playground.ui.panels.transport import Transport
 from playground.ui.panels.widgets import column, holding
 from playground.ui.panels.working import WorkingCard
+from playground.ui.plugins import Plugins
 from playground.ui.workspace import Workspace
 
 LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 236, 356, 226
@@ -41,31 +49,46 @@ class Window(QMainWindow):
         self.commands = Commands(self, workspace.theme)
         self._restyle()
         self._insists_on_closing = False
-        self.filing = Filing(self, workspace)
+        self.course, self.plugins = Course(workspace), Plugins(workspace)
+        self.filing = Filing(self, workspace, self.course)
+        self.presenting, self.exporting = Presenting(self, workspace, self.commands), Exporting(self)
         self.menus = Menus(self)
-
-        self.toolbar = Toolbar(workspace, self.commands, self.menus.datasets, self.menus.classes)
+        self.presenting.classes = self.menus.classes
+        self.toolbar = Toolbar(workspace, self.commands, self.menus.by_title, self.menus.classes)
+        self.lesson_bar = LessonBar(self.document, self.commands)
+        self.editor = LessonEditor(self, self.course, self.commands)
+        self.speaker = SpeakerView(workspace, self.course)
         self.algorithms = AlgorithmPanel(workspace)
         self.data_bar = DataBar(workspace)
-        self.canvas = Canvas(workspace, workspace.player)
+        self.panes = Panes(workspace)
+        self.canvas = self.panes.canvas
         self.table = TableView(workspace)
         self.working = WorkingCard(workspace)
         self.charts = ChartsCard(workspace, self.commands)
         self.transport = Transport(workspace, self.commands)
 
-        self._plot = _splitter(Qt.Orientation.Vertical, (self.canvas, 3), (self.table, 2))
-        centre = holding(column(self.data_bar, (self._plot, 1), margins=(1, 1, 1, 3), spacing=0), "card")
+        self._plot = _splitter(Qt.Orientation.Vertical, (self.panes, 3), (self.table, 2))
+        centre = holding(
+            column(self.data_bar, (self._plot, 1), (self.speaker, 1), margins=(1, 1, 1, 3), spacing=0), "card"
+        )
         self.banner = Banner(centre)
         self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self.charts, 3))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))
         self.algorithms.setMinimumWidth(LEFT_WIDTH)
         self._right.setMinimumWidth(300)
-        body = column((self._columns, 1), self.transport, margins=(8, 7, 8, 7), spacing=7)
+        body = column(self.lesson_bar, (self._columns, 1), self.transport, margins=(8, 7, 8, 7), spacing=7)
         self.setCentralWidget(holding(column(self.toolbar, (body, 1), spacing=0)))
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        self._hidden: tuple[str, ...] = ()
+        self.lesson_bar.refresh()
+        self.speaker.hide()
         self.arrange()
         self.canvas.setFocus()
+        self.presenting.changed.connect(self._follow_presenter)
+        self.document.changed.connect(self._follow_lesson)
+        self.editor.toggled.connect(self._follow_lesson)
+        self.plugins.loaded.connect(self._list_plugin)
 
         workspace.said.connect(self.banner.say)
         workspace.theme_changed.connect(self._restyle)
@@ -77,11 +100,35 @@ class Window(QMainWindow):
         enlarged, table = self.commands["enlarge"].isChecked(), self.commands["table"].isChecked()
         width, height = self.width() - 30, self.height() - 190
         right = int((width - LEFT_WIDTH) * 0.55) if enlarged else max(RIGHT_WIDTH, int(width * 0.25))
-        self.working.setVisible(not enlarged)
+        shown = {panel: panel not in self._hidden for panel in PANELS}
+        self.working.setVisible(shown["working"] and not enlarged)
+        self.charts.setVisible(shown["charts"])
+        self._right.setVisible(shown["working"] or shown["charts"])
+        self.algorithms.show_parts(shown["algorithms"], shown["parameters"])
+        self.toolbar.drawing.setVisible(shown["tools"])
+        for widget in (self.data_bar, self.toolbar.dataset):
+            widget.setVisible(shown["data"])
         self.table.setVisible(table)
         self._columns.setSizes([LEFT_WIDTH, width - LEFT_WIDTH - right, right])
         self._right.setSizes([working := max(WORKING_HEIGHT, int(height * 0.38)), height - working])
         self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
+
+    def _follow_lesson(self) -> None:
+        lesson = self.course.current
+        hidden = lesson.slide.hidden if lesson and self.editor.isHidden() else ()
+        if hidden != self._hidden:
+            self._hidden = hidden
+            self.arrange()
+
+    def _follow_presenter(self) -> None:
+        self.workspace.presenting = presenting = self.presenting.presenter is not None
+        self._plot.setVisible(not presenting)
+        self.speaker.setVisible(presenting)
+
+    def _list_plugin(self, new: str) -> None:
+        self.algorithms.list.fill()
+        if new:
+            self.document.choose_algorithm(new)
 
     def new_table(self) -> None:
         self.document.load_data("New table", edits.empty_table())
@@ -94,7 +141,11 @@ class Window(QMainWindow):
         self.table.delete_selected() if self.table.hasFocus() else self.workspace.delete_selection()
 
     def dismiss(self) -> None:
+        if self.presenting.presenter:
+            self.presenting.stop()
+            return
         self.banner.hide()
+        self.workspace.quiz.end()
         self.document.select([])
         self.workspace.player.place_probe(None)
         self.canvas.setFocus()
@@ -119,6 +170,8 @@ class Window(QMainWindow):
         origin = self.document.state.origin
         name = origin.path.name if origin.path else self.document.data.name
         changed = origin.saved is not self.document.scene if origin.path else self.document.has_unsaved_points
+        if lesson := self.course.current:
+            name, changed = lesson.lesson.title, lesson.unsaved
         self.setWindowTitle(f"{name.replace('[*]', '')}{' •' * changed} – ML Playground")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -140,5 +193,8 @@ class Window(QMainWindow):
             self._insists_on_closing = True
             event.ignore()
             return
-        self.filing.autosave.release()
+        self.presenting.stop()
+        self.exporting.close()
+        self.editor.close()
+        self.filing.release()
         self.workspace.close()

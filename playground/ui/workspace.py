@@ -1,16 +1,25 @@
 """What the widgets of one window share: the document, its player, the tool in hand and the theme."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from playground.core.marks import Mark
 from playground.data import edits
-from playground.data.dataset import MAX_CLASSES
+from playground.data.dataset import MAX_CLASSES, Array
+from playground.engine import comparing
+from playground.engine.frame import Frame, Lines
 from playground.engine.scene import Scene
-from playground.engine.views import NO_VIEW, WORKING
-from playground.scenes.bookmarks import Bookmark
-from playground.ui.document import Document, Origin, State
+from playground.engine.views import NO_VIEW, WORKING, Views
+from playground.scenes.bookmarks import Bookmark, Pane
+from playground.ui.classroom.quiz import Quiz
+from playground.ui.comparison import Rivals
+from playground.ui.document import Document, OpenLesson, Origin, State
 from playground.ui.home import open_settings
 from playground.ui.link import Link
+from playground.ui.paint.differences import ghost_of
+from playground.ui.paint.slide import in_pane
 from playground.ui.player import Player
 from playground.ui.theme import Theme, chosen_theme
 
@@ -19,6 +28,7 @@ class Workspace(QObject):
     tool_changed = Signal()  # or the class in hand
     theme_changed = Signal()
     chart_changed = Signal()
+    dressed_changed = Signal()  # any pane's frame, or anything that is laid over it
     said = Signal(str)
     highlighted = Signal(object)  # a mark to light on the canvas, or None
 
@@ -28,15 +38,23 @@ class Workspace(QObject):
         self.settings = open_settings(self)
         self.document = Document(scene, self)
         self.player = Player(self.link, scene, self)
+        self.rivals, self.quiz = Rivals(self.document, self.player), Quiz(self.player)
+        self.ghost: tuple[Mark, ...] = ()
+        self.ink: list[Array] = []  # the pen's strokes
         self.tool, self.label, self.value = "point", 0, 0.0
+        self.presenting = False
         self.chart = ""  # the view beside the canvas; empty lets each step choose
         self.theme_name = str(self.settings.value("theme", "system"))
         self.document.changed.connect(self._follow)
         self.document.refused.connect(self.said)
+        self.quiz.said.connect(self.said)
+        self.quiz.changed.connect(self.dressed_changed)
+        self.rivals.changed.connect(self.dressed_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.theme_changed)
 
     def close(self) -> None:
         self.document.history.blockSignals(True)  # it announces its own destruction
+        self.rivals.close()
         self.player.close()
         self.link.close()
 
@@ -53,6 +71,46 @@ class Workspace(QObject):
         self.chart = title
         self.chart_changed.emit()
 
+    def views(self, curve: str | None = None) -> Views:
+        frames = [player.frame for player in self.rivals.players]
+        return ({comparing.TITLE: [comparing.figures_table(frames)]} if len(frames) > 1 else {}) | self.player.views(
+            curve
+        )
+
+    def next_chart(self) -> None:
+        titles = ["", WORKING, *sorted(self.views()), NO_VIEW]
+        self.choose_chart(titles[(titles.index(self.chart) + 1) % len(titles) if self.chart in titles else 0])
+
+    def toggle_ghost(self) -> None:
+        pinned, self.ghost = self.ghost, () if self.ghost else ghost_of(self.player.frame)
+        if not (pinned or self.ghost):
+            self.said.emit("This step has no boundary, curve or clusters to pin.")
+        self.dressed_changed.emit()
+
+    def wipe(self) -> None:
+        self.ink = []
+        self.dressed_changed.emit()
+
+    def overlay(self) -> tuple[Mark, ...]:
+        return (*self.ghost, *([Lines(list(self.ink), dashed=False, role="alert")] if self.ink else []))
+
+    def dressed(self, player: Player, frame: Frame) -> Frame:
+        """A pane's frame with all that is laid over it."""
+        if player is self.player:
+            frame = self.quiz.dressed(frame)
+        if self.rivals.others:
+            main = frame if player is self.player else self.player.frame
+            frame = in_pane(frame, main, player.viewport, self.rivals.comparison.shaded)
+        return replace(frame, marks=(*frame.marks, *self.overlay()))
+
+    def rerun(self) -> None:
+        """After a plug-in has changed."""
+        state = self.document.state
+        rivals = tuple(Pane.of(player.scene.refreshed()) for player in self.rivals.others)
+        self.document.adopt(replace(state, comparison=replace(state.comparison, rivals=rivals)))
+        for player in self.rivals.players:
+            player.rerun()
+
     def choose_tool(self, tool: str) -> None:
         self.tool = tool
         if tool != "lasso":
@@ -61,6 +119,9 @@ class Workspace(QObject):
 
     def choose_label(self, label: int) -> None:
         """Also relabels what the lasso holds. The class after the last is a new one."""
+        if self.quiz.name_class(label):
+            self.tool_changed.emit()
+            return
         self.label = label = min(label, max(len(self.document.data.classes), 2), MAX_CLASSES - 1)
         rows = self.document.selection
         if self.tool == "lasso" and len(rows):
@@ -83,12 +144,19 @@ class Workspace(QObject):
 
     def bookmark(self) -> Bookmark:
         player = self.player
-        return Bookmark(self.document.scene, player.position, player.viewport, player.probe)
+        return Bookmark(
+            self.document.scene, player.position, player.viewport, player.probe, self.chart, self.rivals.comparison
+        )
 
-    def open(self, label: str, bookmark: Bookmark, origin: Origin | None = None) -> None:
-        self.document.load_scene(label, bookmark.scene, origin)
+    def open(
+        self, label: str, bookmark: Bookmark, origin: Origin | None = None, lesson: OpenLesson | None = None
+    ) -> None:
+        """A lesson that is open stays so, and can be given the scene."""
+        origin, lesson = origin or Origin(bookmark.scene.data.columns), lesson or self.document.state.lesson
+        self.document.apply(label, lambda: State(bookmark.scene, origin, bookmark.comparison, lesson))
         self.player.play(False)
-        self.player.go(bookmark.position)
+        self.player.go(bookmark.start)
+        self.choose_chart(bookmark.chart)
         self.player.look_at(bookmark.viewport)
         self.player.place_probe(bookmark.probe)
 
@@ -96,9 +164,14 @@ class Workspace(QObject):
         scene, old, new = self.document.scene, before.scene.data, self.document.data
         if scene.algorithm != before.scene.algorithm and self.chart not in (WORKING, NO_VIEW):
             self.chart = ""
-        self.player.show(scene)
+        if scene is not before.scene:
+            self.player.show(scene)
+        self.rivals.follow()
         same_shape = old.recipe and new.recipe and old.recipe.generator == new.recipe.generator
         other_data = before.origin is not self.document.state.origin and not same_shape
+        if other_data or old.axes != new.axes:
+            self.ghost = ()
+            self.wipe()
         if other_data or old.axes != new.axes or before.scene.preparation.scaling != scene.preparation.scaling:
             self.player.place_probe(None)
             self.player.look_at()

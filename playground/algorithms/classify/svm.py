@@ -104,6 +104,11 @@ class State:
     model: Machines
     metrics: dict[str, float]
 
+    @property
+    def drawable(self) -> Machines | None:
+        """While every α is 0, there is no model to speak of."""
+        return self.model if any(len(machine.support) for machine in self.model.machines) else None
+
 
 @dataclass(frozen=True, slots=True)
 class Pair:
@@ -141,7 +146,7 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
     # Working with αy spares every formula a case for each class: it lies in [0, C] or in [−C, 0].
     alpha_y, low, high = np.zeros(len(X)), np.minimum(0, y * C), np.maximum(0, y * C)
     errors = -y  # E = f(x) − y, without the bias
-    yield Step(tell_start(state), 1, state.model, state.metrics, MACHINE)
+    yield Step(tell_start(state), 1, state.drawable, state.metrics, MACHINE)
 
     outcome = "out of pairs"
     for _ in range(parameters.max_iter):
@@ -155,7 +160,7 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
         room_i, room_j = high[i] - alpha_y[i], alpha_y[j] - low[j]
         shift = min(gaps[j] / etas[j], room_i, room_j)
         pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], etas[j], shift)
-        yield Step(tell_pair(state, pair), 2, state.model, state.metrics)
+        yield Step(tell_pair(state, pair), 2, state.drawable, state.metrics)
 
         alpha_y[i] = high[i] if shift == room_i else alpha_y[i] + shift
         alpha_y[j] = low[j] if shift == room_j else alpha_y[j] - shift

@@ -33,7 +33,9 @@ def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:
     source = (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     line, whole = 1, "".join(lines)
-    padded = any(space in whole for space in " \t\u00a0".replace(separator, "")) or not whole.isascii() or separator == " "
+    padded = (
+        any(space in whole for space in " \t\u00a0".replace(separator, "")) or not whole.isascii() or separator == " "
+    )
     try:
         for cells in reader:
             if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:

@@ -79,7 +79,7 @@ class Gesture:
 class Pan(Gesture):
     def drag(self, pixel: Array) -> None:
         view = self.player.viewport
-        self.player.look_at(
+        self.workspace.player.look_at(
             view.around((view.low + view.high) / 2 - (pixel - self.latest) * view.pixel * [1, -1], view.pixel)
         )
 
@@ -88,7 +88,10 @@ class Move(Pan):
     """Drags a handle, a point, or else the view. A click places a handle if the algorithm is waiting for one."""
 
     def begin(self) -> None:
-        self.handles, self.handle = self.player.frame.handles, handle_at(self.player, self.start)
+        main = self.player is self.workspace.player  # handles set its parameters
+        self.handles, self.handle = (
+            (self.player.frame.handles, handle_at(self.player, self.start)) if main else (None, None)
+        )
         row = nearest(self.player, self.player.frame.points.xy, self.start)
         self.grab([] if row is None else [row])
 
@@ -201,7 +204,32 @@ class Probe(Gesture):
 
     def drag(self, pixel: Array) -> None:
         x, y = self.place(pixel)[0].tolist()
-        self.player.place_probe((x, y))
+        self.workspace.player.place_probe((x, y))
+
+
+class Pen(Gesture):
+    def begin(self) -> None:
+        self.drawn = self.player.viewport.from_pixels(self.start[None] + [[0, 0], [0.5, 0.5]])
+        self.workspace.ink.append(self.drawn)
+        self.workspace.dressed_changed.emit()
+
+    def move(self, pixel: Array) -> None:
+        self.drawn = np.vstack([self.drawn, self.player.viewport.from_pixels(pixel)])
+        self.workspace.ink[-1:] = [self.drawn]
+        self.workspace.dressed_changed.emit()
+
+
+class Guessing(Gesture):
+    """Takes the place of the tool in hand while a question waits."""
+
+    def begin(self) -> None:
+        self.before = self.workspace.quiz.guess
+
+    def click(self) -> None:
+        self.drag(self.start)
+
+    def drag(self, pixel: Array) -> None:
+        self.workspace.quiz.point_at(self.start, pixel, self.before)
 
 
 @dataclass(frozen=True)
@@ -212,6 +240,7 @@ class Tool:
     help: str
     gesture: Callable[[Workspace, Player, Array], Gesture]
     radius: float = 0
+    only_points_out: bool = False
 
 
 TOOLS = {
@@ -222,5 +251,9 @@ TOOLS = {
     "lasso": Tool("Lasso", "L", "mdi6.lasso", "Loop round points, then drag, relabel or delete them.", Lasso),
     "probe": Tool(
         "Probe", "Q", "mdi6.crosshairs-question", "Click anywhere to ask the model why. Esc removes it.", Probe
+    ),
+    "pen": Tool("Pen", "D", "mdi6.draw", "Draw notes over the canvas. W wipes them.", Pen, only_points_out=True),
+    "spotlight": Tool(
+        "Spotlight", "O", "mdi6.spotlight-beam", "Dims all but the spot under the mouse.", Gesture, only_points_out=True
     ),
 }

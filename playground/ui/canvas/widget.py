@@ -3,8 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation
+from PySide6.QtGui import (
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from playground.core.marks import Mark, Rings
@@ -14,8 +23,8 @@ from playground.engine.training import Note
 from playground.errors import Offer
 from playground.ui.canvas import glide
 from playground.ui.canvas.hover import describe_point
-from playground.ui.canvas.tools import TOOLS, Gesture, Pan, handle_at, nearest
-from playground.ui.paint.brush import Brush
+from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, handle_at, nearest
+from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.plot import Buttons, paint_card, paint_plot
 from playground.ui.paint.points import radius_for
@@ -24,16 +33,21 @@ from playground.ui.workspace import Workspace
 from playground.wording import count
 
 HOLD_MS = 120
+SPOTLIGHT_RADIUS = 70
 
 
 class Canvas(QWidget):
-    """Everything is drawn `scale` times its usual size, so the viewport has that many times fewer pixels."""
+    """Everything is drawn `scale` times its usual size, so the viewport has that many times fewer pixels.
 
-    pressed = Signal()
+    The main pane's canvas sets the viewport's size. One that `mirrors` shows it at whatever scale fits.
+    """
 
-    def __init__(self, workspace: Workspace, player: Player, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, player: Player, parent: QWidget | None = None, mirrors: bool = False
+    ) -> None:
         super().__init__(parent)
         self.workspace, self.player, self.scale = workspace, player, 1.0
+        self.mirrors = mirrors
         self.buttons: Buttons = []
         self._gesture: Gesture | None = None
         self._mouse: Array | None = None
@@ -50,9 +64,10 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.setMinimumSize(200, 140)
         player.changed.connect(self._frame_changed)
         workspace.theme_changed.connect(self.redraw)
+        workspace.dressed_changed.connect(self.redraw)
+        workspace.rivals.rearranged.connect(self.redraw)
         workspace.tool_changed.connect(self.redraw)
         workspace.highlighted.connect(self._light)
         workspace.document.selection_changed.connect(self.redraw)
@@ -73,10 +88,10 @@ class Canvas(QWidget):
         view = self.player.viewport
         centre = (view.low + view.high) / 2
         fixed = centre if pixel is None else view.from_pixels(pixel)
-        self.player.look_at(view.around(fixed + (centre - fixed) / factor, view.pixel / factor))
+        self.workspace.player.look_at(view.around(fixed + (centre - fixed) / factor, view.pixel / factor))
 
     def claim_viewport(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and self.player is self.workspace.player and not self.mirrors:
             self.player.resize(max(round(self.width() / self.scale), 1), max(round(self.height() / self.scale), 1))
         self.redraw()
 
@@ -104,6 +119,7 @@ class Canvas(QWidget):
         frame, held = self.player.frame, self.workspace.document.selection
         if self.gliding:
             frame = glide.between(self._glides_from, frame, self._glide.currentValue())
+        frame = self.workspace.dressed(self.player, frame)
         if len(held) and held.max() < len(frame.points.xy):
             hint = [Note(f"{count(len(held), 'point')} held: drag, pick a class, or press Delete.")]
             marks = (*frame.marks, Rings(frame.points.xy[held], label="selected", role="focus"))
@@ -112,13 +128,17 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, ratio = self.workspace.theme, self.devicePixelRatioF()
+        viewport = self.player.viewport
+        if self.mirrors:
+            self.scale = min(self.width() / viewport.width, self.height() / viewport.height)
         if self._picture is None or self._picture.devicePixelRatio() != ratio:
             self._picture, self._painted = QPixmap(self.size() * ratio), self.shown_frame()
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(theme.card)
             with QPainter(self._picture) as painter:
                 painter.scale(self.scale, self.scale)
-                self.buttons = paint_plot(Brush(painter, theme), self._painted, self.player.viewport)
+                painter.setClipRect(0, 0, viewport.width + 1, viewport.height + 1)
+                self.buttons = paint_plot(Brush(painter, theme), self._painted, viewport)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.scale(self.scale, self.scale)
@@ -133,6 +153,13 @@ class Canvas(QWidget):
         if self._gesture:
             self._gesture.paint(brush)
         if mouse is None:
+            return
+        if self.workspace.tool == "spotlight":
+            shade = QPainterPath()
+            shade.addRect(0, 0, viewport.width + 1, viewport.height + 1)
+            shade.addEllipse(QPointF(*mouse), SPOTLIGHT_RADIUS, SPOTLIGHT_RADIUS)
+            brush.painter.fillPath(shade, colour("black", 0.55))
+        if TOOLS[self.workspace.tool].only_points_out or self.workspace.quiz.waiting:
             return
         if radius := TOOLS[self.workspace.tool].radius:
             brush.use(brush.theme.muted, 1, dashed=True).drawEllipse(QPointF(*mouse), radius, radius)
@@ -161,12 +188,16 @@ class Canvas(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gesture:
             return
-        self.pressed.emit()
         pixel, left = self._pixel(event), event.button() == Qt.MouseButton.LeftButton
         if left and (offer := self._offer_at(pixel)):
+            self.workspace.rivals.activate(self.workspace.rivals.players.index(self.player))
             self.workspace.document.change(offer.label, **offer.changes)
             return
-        self._gesture = (TOOLS[self.workspace.tool].gesture if left else Pan)(self.workspace, self.player, pixel)
+        tool = TOOLS[self.workspace.tool]
+        guessing = self.workspace.quiz.waiting and not tool.only_points_out
+        self._gesture = (Pan if not left else Guessing if guessing else tool.gesture)(
+            self.workspace, self.player, pixel
+        )
         self._holding.start()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -1,24 +1,33 @@
 """Runs a slide's scenes to their end, and makes a shot of any step."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtGui import QGuiApplication, QImage, QPaintDevice, QPainter
 
 from playground.algorithms import find
+from playground.core.marks import Mark
 from playground.engine import comparing
 from playground.engine.frame import Frame, Viewport
 from playground.engine.run import LAST, Position
 from playground.engine.service import Service, typeset
+from playground.engine.training import Note
 from playground.engine.views import NO_VIEW, SCORES, WORKING, views_of
 from playground.scenes.bookmarks import Slide
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.differences import with_disagreement
-from playground.ui.paint.slide import HEIGHT, Shot, paint_slide, slide_layout
+from playground.ui.paint.slide import Shot, in_pane, paint_slide, slide_layout, slide_scale
 from playground.ui.theme import THEMES, Theme
+
+
+def headless_application() -> QGuiApplication:
+    # Elsewhere there is always a display, and only the native platform finds the system's fonts.
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    app = QGuiApplication.instance() or QGuiApplication(["ml-playground", *platform])
+    assert isinstance(app, QGuiApplication)
+    return app
 
 
 @dataclass(frozen=True)
@@ -29,8 +38,7 @@ class Look:
 
     @property
     def scale(self) -> float:
-        """A narrow picture is laid out as if it were 4:3, so that its parts keep their room."""
-        return min(self.height / HEIGHT, self.width / (HEIGHT * 4 / 3))
+        return slide_scale(self.width, self.height)
 
     def paint(self, device: QPaintDevice, shot: Shot) -> None:
         with QPainter(device) as painter:
@@ -50,8 +58,8 @@ class Look:
 class Reel:
     """Private notes never get this far: a shot has no place for them."""
 
-    def __init__(self, slide: Slide, look: Look) -> None:
-        self.slide, self.bookmark, self.look = slide, slide.bookmark, look
+    def __init__(self, slide: Slide, look: Look, overlay: tuple[Mark, ...] = ()) -> None:
+        self.slide, self.bookmark, self.overlay = slide, slide.bookmark, overlay
         comparison = self.bookmark.comparison
         self.scenes, self.active = comparison.scenes(self.bookmark.scene), comparison.place
         self.algorithm = find(self.bookmark.scene.algorithm)
@@ -76,7 +84,7 @@ class Reel:
         """The bookmarked steps, if any. Else those of the finest grain that has few enough, thinned if none has."""
         if self.slide.stops:
             return list({self._number(stop): stop for stop in (self.bookmark.position, *self.slide.stops)}.values())
-        grains = range(self.bookmark.position.grain, len(self.algorithm.grains))
+        grains = range(min(self.bookmark.position.grain, len(self.algorithm.grains) - 1), len(self.algorithm.grains))
         grain = next((grain for grain in grains if self.total(grain) <= most), grains[-1])
         if self.total(grain) < min(most, 6) and grain > grains[0]:
             grain -= 1  # a start and an end alone tell nothing
@@ -103,7 +111,7 @@ class Reel:
         working = title == WORKING or (title != NO_VIEW and not charts)
         return Shot(
             self.layout,
-            self._shaded(frames),
+            self._dressed(frames),
             self.viewport,
             self.active,
             comparing.pane_titles(self.scenes) if len(frames) > 1 else (),
@@ -114,8 +122,13 @@ class Reel:
             self.slide.text,
         )
 
-    def _shaded(self, frames: Sequence[Frame]) -> Sequence[Frame]:
-        if not self.bookmark.comparison.shaded:
-            return frames
-        own = frames[self.active]
-        return [frame if frame is own else with_disagreement(frame, own, self.viewport) for frame in frames]
+    def _dressed(self, frames: list[Frame]) -> list[Frame]:
+        """A file has nothing to click, so the notes lose their offers."""
+        if len(frames) > 1:
+            frames = [
+                in_pane(each, frames[self.active], self.viewport, self.bookmark.comparison.shaded) for each in frames
+            ]
+        return [
+            replace(each, marks=(*each.marks, *self.overlay), notes=tuple(Note(note.text) for note in each.notes))
+            for each in frames
+        ]

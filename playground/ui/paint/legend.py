@@ -1,6 +1,6 @@
 """The legend, which names everything on the canvas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -98,10 +98,10 @@ def _shows(mark: Mark) -> bool:
     return bool(mark.lines) if isinstance(mark, Lines) else all(len(getattr(mark, name)) for name in mark.PLACES)
 
 
-def paint_legend(brush: Brush, frame: Frame, left: float, right: float) -> QRectF:
-    """In the top right corner, on as many rows as it takes. Returns where it is."""
+def paint_legend(brush: Brush, frames: Sequence[Frame], left: float, right: float, top: float = 6) -> QRectF:
+    """Against the right, on as many rows as it takes. Returns where it is."""
     cells, x, row = [], 0.0, 0
-    for label, swatch in _entries(brush, frame):
+    for label, swatch in dict(entry for frame in frames for entry in _entries(brush, frame)).items():
         width = SWATCH + 2 + min(text_width(label) + 1, 240)
         if x and x + width > right - left - 2 * PADDING:
             x, row = 0, row + 1
@@ -110,7 +110,7 @@ def paint_legend(brush: Brush, frame: Frame, left: float, right: float) -> QRect
     if not cells:
         return QRectF()
     width = max(cell.right() for cell, _, _ in cells) + 2 * PADDING + 2
-    box = QRectF(right - width, 6, width, (row + 1) * ROW + PADDING)
+    box = QRectF(right - width, top, width, (row + 1) * ROW + PADDING)
     brush.box(box, colour(brush.theme.card, 0.92), brush.theme.border)
     for cell, label, swatch in cells:
         cell.translate(box.left() + PADDING, box.top() + PADDING / 2)

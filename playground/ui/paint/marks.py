@@ -55,7 +55,8 @@ class MarkPainter:
             inside = (kept_inside(place, bounds) for place in places)
             if rect := next((place for place in inside if not any(map(place.intersects, taken))), None):
                 taken.append(rect)
-                self.brush.tag(rect, text, ink, bold)
+                theme = self.brush.theme  # a class's colour is too pale for text
+                self.brush.tag(rect, text, ink if ink in (theme.accent, theme.alert) else theme.ink, bold)
 
     def _pixels(self, xy: Array) -> Array:
         pixels = self.viewport.to_pixels(xy)

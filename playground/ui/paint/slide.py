@@ -1,7 +1,7 @@
 """A whole slide: the canvas, the caption and one view. The presenter and every export lay it out alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor
 from playground.core.charts import Chart
 from playground.engine.frame import Frame, Viewport
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
+from playground.ui.paint.differences import with_disagreement
+from playground.ui.paint.legend import paint_legend
 from playground.ui.paint.plot import paint_plot
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats, paint_working
 from playground.ui.theme import CAPTION, FIGURE, TEXT
@@ -16,7 +18,7 @@ from playground.ui.views import paint_charts
 
 # A slide is laid out this high and then scaled: the smallest text is 1/48 of its height and the caption 1/29.
 HEIGHT = 576
-MARGIN, PANE_TITLE, COUNTER = 10, 20, 16
+MARGIN, PANE_TITLE, SHARED_LEGEND, COUNTER = 10, 20, 46, 16
 STUDENT_TEXT = 15
 MOST_TEXT_LINES = 5
 
@@ -24,9 +26,15 @@ MOST_TEXT_LINES = 5
 @dataclass(frozen=True)
 class Layout:
     heading: QRectF
+    body: QRectF
     panes: list[QRectF]
     view: QRectF
     caption: QRectF
+
+
+def slide_scale(width: float, height: float) -> float:
+    """A narrow picture is laid out as if it were 4:3, so that its parts keep their room."""
+    return min(height / HEIGHT, width / (HEIGHT * 4 / 3))
 
 
 def slide_layout(width: float, height: float, panes: int, has_view: bool, title: str = "", text: str = "") -> Layout:
@@ -37,18 +45,18 @@ def slide_layout(width: float, height: float, panes: int, has_view: bool, title:
     caption = QRectF(inner)
     caption.setTop(inner.bottom() - COUNTER - paragraph_height([""] * (2 if width >= 1000 else 3), CAPTION) - 4)
     body = QRectF(inner.left(), heading.bottom(), inner.width(), max(caption.top() - heading.bottom(), 60))
-    side = min(max(0.33 * width, 290), 0.45 * width) * (0.7 if panes > 1 else 1) if has_view else 0
+    side = min(max(0.33 * width, 290) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
     view = QRectF(body.right() - side, body.top(), side, body.height())
     body.setRight(view.left() - (MARGIN if has_view else 0))
-    return Layout(heading, pane_rects(body, panes), view, caption)
+    return Layout(heading, body, pane_rects(body, panes), view, caption)
 
 
 def pane_rects(body: QRectF, panes: int) -> list[QRectF]:
-    """Several panes each leave room above for a title."""
+    """Several panes each leave room above for a title, and together room below for a legend."""
     if panes == 1:
         return [body]
     columns, rows = 2, (panes + 1) // 2
-    width, height = (body.width() - 4) / columns, body.height() / rows
+    width, height = (body.width() - 4) / columns, (body.height() - SHARED_LEGEND) / rows
     return [
         QRectF(
             body.left() + index % columns * (width + 4),
@@ -74,6 +82,7 @@ class Shot:
     counter: str = ""
     title: str = ""
     text: str = ""
+    captioned: bool = True
 
     @property
     def frame(self) -> Frame:
@@ -88,7 +97,9 @@ def paint_slide(brush: Brush, bounds: QRectF, shot: Shot) -> None:
         with brush.within(rect):
             paint_plot(brush, frame, shot.viewport)
         brush.box(rect, None, brush.theme.border, radius=0)
-    paint_pane_titles(brush, layout.panes, shot.pane_titles, shot.active)
+    if len(shot.frames) > 1:
+        paint_pane_titles(brush, layout.panes, shot.pane_titles, shot.active)
+        paint_shared_legend(brush, layout.body, shot.frames)
     brush = Brush(brush.painter, brush.theme, shot.frame.colours)
     if shot.formula is not None:
         paint_working(brush, layout.view, shot.frame, shot.formula)
@@ -96,7 +107,8 @@ def paint_slide(brush: Brush, bounds: QRectF, shot: Shot) -> None:
         figures, chart = view_parts(layout.view, shot.frame, len(shot.frames))
         paint_stats(brush, figures, shot.frame.stats if figures.height() else ())
         paint_charts(brush, chart, shot.charts)
-    paint_slide_caption(brush, layout.caption, shot.frame, shot.counter)
+    if shot.captioned:
+        paint_slide_caption(brush, layout.caption, shot.frame, shot.counter)
 
 
 def view_parts(view: QRectF, frame: Frame, panes: int) -> tuple[QRectF, QRectF]:
@@ -126,6 +138,18 @@ def paint_pane_titles(brush: Brush, panes: Sequence[QRectF], titles: Sequence[st
         brush.text(
             QRectF(rect.left() + 2, rect.top() - PANE_TITLE, rect.width() - 4, PANE_TITLE), title, ink, TEXT, True
         )
+
+
+def paint_shared_legend(brush: Brush, body: QRectF, frames: Sequence[Frame]) -> None:
+    paint_legend(brush, frames, body.left() + 2, body.right() - 2, body.bottom() - SHARED_LEGEND + 2)
+
+
+def in_pane(frame: Frame, main: Frame, viewport: Viewport, shaded: bool) -> Frame:
+    """A frame as one pane of several. It does not repeat the main pane's notes."""
+    if frame is main:
+        return replace(frame, own_legend=False)
+    notes = tuple(note for note in frame.notes if note.text not in [each.text for each in main.notes])
+    return replace(with_disagreement(frame, main, viewport) if shaded else frame, own_legend=False, notes=notes)
 
 
 def paint_slide_caption(brush: Brush, rect: QRectF, frame: Frame, counter: str) -> None:

@@ -127,6 +127,12 @@ class AlgorithmPanel(QFrame):
         workspace.player.changed.connect(self._follow_moment)
         self.refresh()
 
+    def show_parts(self, algorithms: bool, parameters: bool) -> None:
+        self.setVisible(algorithms or parameters)
+        for widget in (self.search, self.list):
+            widget.setVisible(algorithms)
+        self.scroller.widget().setVisible(parameters)  # type: ignore[union-attr]
+
     def refresh(self) -> None:
         scene, algorithm = self.document.scene, find(self.document.scene.algorithm)
         if algorithm is not self._built_for:

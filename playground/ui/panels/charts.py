@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from playground.engine import comparing
 from playground.engine.views import CONFUSION, ERRORS, PROGRESS, SCORES
 from playground.ui.commands import Commands
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats
@@ -38,7 +39,7 @@ class ChartsCard(QFrame):
         self.view.setLayout(column(STRETCH, row(STRETCH, self.curve, STRETCH, margins=(30, 0, 0, 0))))
         self.curve.setFixedSize(236, 17)
         for signal in (
-            workspace.player.changed,
+            workspace.dressed_changed,
             workspace.player.progressed,
             workspace.player.annotated,
             workspace.chart_changed,
@@ -52,7 +53,7 @@ class ChartsCard(QFrame):
 
     def refresh(self) -> None:
         player = self.workspace.player
-        views = player.views(self.curve.currentData())
+        views = self.workspace.views(self.curve.currentData())
         title = self.workspace.chart if self.workspace.chart in views else next(iter(views), "")
         titles = sorted(views, key=lambda name: (name in (PROGRESS, CONFUSION, ERRORS, SCORES), name != PROGRESS, name))
         self.tabs.blockSignals(True)
@@ -70,11 +71,11 @@ class ChartsCard(QFrame):
             charts[0].title if title == PROGRESS and charts else self.curve.currentData(),
         )
         self.curve.setVisible(title == PROGRESS and len(player.curves) > 1)
-        self.stats.setVisible(bool(player.frame.stats))
+        self.stats.setVisible(bool(player.frame.stats) and title != comparing.TITLE)
         self.stats.update()
         self.view.setMinimumHeight(max(map(needed_height, charts), default=0))
         self.view.display(charts)
-        if player.wants_scores != (title == SCORES):
+        if not self.workspace.presenting:
             player.want_scores(title == SCORES)
 
     def choose(self, title: str) -> None:

@@ -1,8 +1,10 @@
 """The top strip: the dataset, the tools, the classes and undo."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QToolButton
 
 from playground.core.parameters import Spec
 from playground.data.dataset import MAX_CLASSES, UNLABELLED
@@ -12,7 +14,7 @@ from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush, elided
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.panels.form import Form
-from playground.ui.panels.widgets import STRETCH, button, describe, literal, row
+from playground.ui.panels.widgets import STRETCH, button, describe, holding, literal, row
 from playground.ui.properties import having
 from playground.ui.theme import TEXT, Theme
 from playground.ui.workspace import Workspace
@@ -72,15 +74,15 @@ class ClassPicker(QFrame):
 
 
 class Toolbar(QFrame):
-    def __init__(self, workspace: Workspace, commands: Commands, datasets: QMenu, classes: QMenu) -> None:
+    def __init__(self, workspace: Workspace, commands: Commands, menus: Mapping[str, QMenu], classes: QMenu) -> None:
         super().__init__()
         self.setObjectName("toolbar")
         self.workspace, self.commands = workspace, commands
         self.dataset = having(
             QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), objectName="outlined"
         )
-        self.dataset.setMenu(datasets)
-        self.dataset.setFixedWidth(236)
+        self.dataset.setMenu(menus["Data"])
+        self.dataset.setFixedWidth(228)
         self.tools = {name: button(commands[name]) for name in TOOLS}
         self.classes = ClassPicker(workspace, classes)
         self.value = Form({"value": Spec("number", 0, "Value", "The target of new points.", slider=False)}, inline=True)
@@ -91,20 +93,49 @@ class Toolbar(QFrame):
         new_class, undo, redo, *view = self.buttons.values()
         drawing = row(*self.tools.values(), _divider(), self.classes, self.value, new_class, _divider(), spacing=2)
         viewing = row(undo, redo, _divider(), *view, spacing=2)
-        self.setLayout(row(self.dataset, 6, drawing, viewing, STRETCH, margins=(8, 4, 8, 4), spacing=2))
+        self.drawing = holding(row(drawing, viewing, spacing=2))
+        self.buttons |= {name: button(commands[name], text=True) for name in ("ask", "lessons")}
+        self.buttons["present"] = button(commands["present"], "primary", text=True)
+        commands.set_icon("present", "mdi6.presentation-play", on_accent=True)
+        for title in ("Compare", "Export"):
+            commands[title] = QAction(title, self)
+            self.buttons[title] = having(
+                button(commands[title]), popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
+            )
+            self.buttons[title].setMenu(menus[title])
+        commands.set_icon("Compare", "mdi6.compare")
+        commands.set_icon("Export", "mdi6.export-variant")
+        self.classroom = [self.buttons[name] for name in ("ask", "Compare", "lessons", "Export", "present")]
+        self.setLayout(row(self.dataset, 4, self.drawing, STRETCH, *self.classroom, margins=(8, 4, 8, 4), spacing=2))
+        self.layout().setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # type: ignore[union-attr]
         workspace.document.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         data = self.workspace.document.data
         size = f" · {len(data):,} pts"
-        self.dataset.setText(literal(elided(data.name, 205 - 7.5 * len(size), TEXT) + size))
+        self.dataset.setText(literal(elided(data.name, 200 - 7.5 * len(size), TEXT) + size))
         describe(self.dataset, "Dataset", data.credit or "Choose a dataset")
         by_value = self.workspace.paints_values
         self.commands["new-class"].setEnabled(len(data.classes) < MAX_CLASSES and not by_value)
         self.classes.setVisible(not by_value)
         self.value.setVisible(by_value)
         self.value.display(self.workspace)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def _fit(self) -> None:
+        """The buttons on the right give up their words, from the left, until all fit."""
+        room = self.width() - self.dataset.width() - self.drawing.sizeHint().width() - 40 - 34 * len(self.classroom)
+        for each in reversed(self.classroom):
+            room -= each.fontMetrics().horizontalAdvance(each.text()) + 14
+            style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if room > 0 else Qt.ToolButtonStyle.ToolButtonIconOnly
+            each.setToolButtonStyle(style)
 
     def _hold_value(self, text: str, values: dict[str, float], drag: object) -> None:
         self.workspace.value = values["value"]

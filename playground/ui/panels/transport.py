@@ -62,7 +62,7 @@ class Transport(QFrame):
             reroll,
         )
         self.setLayout(column(self.caption, controls, margins=(14, 3, 10, 6), spacing=0))
-        self.player.changed.connect(self._show_caption)
+        workspace.dressed_changed.connect(self._show_caption)
         self.player.progressed.connect(self.refresh)
         self.refresh()
 
@@ -91,5 +91,5 @@ class Transport(QFrame):
         self.caption.update()
 
     def _paint_caption(self, brush: Brush, rect: QRectF) -> None:
-        frame = self.player.frame
+        frame = self.workspace.quiz.dressed(self.player.frame)
         paint_caption(brush, rect, frame.problem.text if frame.problem else frame.caption)

@@ -1,0 +1,117 @@
+"""Algorithms from a file that the user names on the command line. Nothing else, and no scene, ever loads code."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, make_dataclass, replace
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms import registry
+from playground.core.algorithm import Algorithm, Data
+from playground.core.parameters import Spec, specs
+from playground.core.step import Steps
+from playground.errors import InputError
+
+HEADING = "Your own"
+_files: set[str] = set()
+
+
+def read(path: Path) -> str:
+    try:
+        return decode_source(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read the plug-in {path}: {error.strerror}.") from error
+    except (SyntaxError, UnicodeError) as error:
+        raise InputError(f"The plug-in {path.name} is not UTF-8 text.") from error
+
+
+def load(path: Path, source: str) -> list[Algorithm]:
+    """Runs the source, and registers the algorithms that it declares."""
+    module = ModuleType(f"playground_plugin_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # where dataclasses look for it
+    _files.add(str(path))
+    with blamed():
+        exec(compile(source, str(path), "exec"), vars(module))
+    built_in = {name for name, each in registry().items() if each.family != HEADING}
+    declared = [
+        each for each in vars(module).values() if isinstance(each, Algorithm) and each not in registry().values()
+    ]
+    if not declared:
+        raise InputError(f"{path.name} declares no algorithm. End it with a line such as: MINE = Algorithm(…).")
+    for algorithm in declared:
+        if algorithm.id in built_in:
+            raise InputError(f"{path.name}: the id {algorithm.id!r} is taken. Choose another.")
+        try:
+            specs(algorithm.parameters)
+        except (TypeError, KeyError):
+            raise InputError(
+                f"{path.name}: parameters must be a dataclass whose fields come from `parameters`."
+            ) from None
+    return [register(replace(algorithm, family=HEADING)) for algorithm in declared]
+
+
+def register(algorithm: Algorithm) -> Algorithm:
+    registry()[algorithm.id] = algorithm
+    return algorithm
+
+
+def blame(error: BaseException) -> str:
+    """The error with the plug-in's line that led to it; empty if none did."""
+    places = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    found = [
+        f"{Path(name).name}, line {line}: {type(error).__name__}: {message}" for name, line in places if name in _files
+    ]
+    return found[-1] if found else ""
+
+
+@contextmanager
+def blamed() -> Iterator[None]:
+    """A plug-in's error is its author's mistake, not the program's."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        if reason := blame(error):
+            raise InputError(reason) from error
+        raise
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A plug-in's declaration without its code. The window holds only this, so no plug-in can hang or crash it."""
+
+    declaration: dict[str, Any]
+    parameters: dict[str, Spec]
+
+    @staticmethod
+    def of(algorithm: Algorithm) -> "Outline":
+        defaults, descends = algorithm.parameters(), algorithm.descends
+        plain = {each.name: value for each in fields(algorithm) if not callable(value := getattr(algorithm, each.name))}
+        plain |= {
+            "pseudocode": algorithm.lines(defaults),
+            "descends": descends(defaults) if callable(descends) else descends,
+        }
+        return Outline(plain, specs(algorithm.parameters))
+
+    def algorithm(self) -> Algorithm:
+        declared = [
+            (name, Any, field(default=spec.default, metadata={"spec": spec})) for name, spec in self.parameters.items()
+        ]
+        return Algorithm(
+            parameters=make_dataclass("Parameters", declared, frozen=True), steps=_elsewhere, **self.declaration
+        )
+
+
+def _elsewhere(data: Data, parameters: Any, rng: np.random.Generator) -> Steps:
+    raise RuntimeError("A plug-in's steps are computed by the worker.")

@@ -1,0 +1,71 @@
+"""One canvas, or a comparison's two to four under their titles."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from playground.engine.comparing import pane_titles
+from playground.ui.canvas.widget import Canvas
+from playground.ui.paint.brush import CENTRE, Brush
+from playground.ui.paint.slide import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
+from playground.ui.workspace import Workspace
+
+
+class Panes(QWidget):
+    """Clicking a title chooses the pane that the controls belong to, and its ✕ removes the pane."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.workspace, self.rivals, self.scale = workspace, workspace.rivals, 1.0
+        self.canvas = Canvas(workspace, workspace.player, self)
+        self.canvases = {workspace.player: self.canvas}
+        self._rects: list[QRectF] = []
+        self.setMinimumSize(200, 140)
+        self.rivals.rearranged.connect(self.arrange)
+        workspace.dressed_changed.connect(self.update)
+        self.arrange()
+
+    def arrange(self) -> None:
+        players, scale = self.rivals.players, self.scale
+        for player in self.canvases.keys() - set(players):
+            self.canvases.pop(player).deleteLater()
+        self._rects = pane_rects(QRectF(0, 0, self.width() / scale, self.height() / scale), len(players))
+        for player, rect in zip(players, self._rects, strict=True):
+            if player not in self.canvases:
+                self.canvases[player] = Canvas(self.workspace, player, self)
+                self.canvases[player].show()
+            canvas = self.canvases[player]
+            canvas.setGeometry(*(round(scale * part) for part in (rect.x(), rect.y(), rect.width(), rect.height())))
+            if canvas.scale != scale:
+                canvas.scale = scale
+                canvas.claim_viewport()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def _crosses(self) -> list[QRectF]:
+        return [
+            QRectF(rect.right() - PANE_TITLE, rect.top() - PANE_TITLE, PANE_TITLE, PANE_TITLE) for rect in self._rects
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if len(self._rects) == 1:
+            return
+        with QPainter(self) as painter:
+            painter.scale(self.scale, self.scale)
+            brush, place = Brush(painter, self.workspace.theme), self.rivals.comparison.place
+            brush.box(self._rects[place].adjusted(0, -PANE_TITLE + 1, 0, 0), brush.theme.accent_wash, radius=4)
+            titles = pane_titles([player.scene for player in self.rivals.players])
+            paint_pane_titles(brush, [rect.adjusted(0, 0, -PANE_TITLE, 0) for rect in self._rects], titles, place)
+            body = QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
+            paint_shared_legend(brush, body, [canvas.shown_frame() for canvas in self.canvases.values()])
+            for cross in self._crosses():
+                brush.text(cross, "✕", brush.theme.muted, align=CENTRE)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        spot = event.position() / self.scale
+        for index, (rect, cross) in enumerate(zip(self._rects, self._crosses(), strict=True)):
+            if event.button() == Qt.MouseButton.LeftButton and rect.adjusted(0, -PANE_TITLE, 0, 0).contains(spot):
+                self.rivals.remove(index) if cross.contains(spot) else self.rivals.activate(index)
+                return

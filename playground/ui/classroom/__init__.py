@@ -1,0 +1,1 @@
+"""Giving a class: presenting, questions and lessons."""

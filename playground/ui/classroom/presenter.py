@@ -1,0 +1,130 @@
+"""The full-screen slide that the class sees. Its canvas and chart are live."""
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from playground.engine.views import NO_VIEW, SCORES, WORKING
+from playground.ui.canvas.panes import Panes
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.commands import Commands
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.slide import Layout, paint_heading, paint_slide_caption, slide_layout, slide_scale, view_parts
+from playground.ui.paint.words import paint_stats, paint_working
+from playground.ui.panels.banner import Banner
+from playground.ui.panels.chart_view import ChartView
+from playground.ui.panels.toolbar import ClassPicker
+from playground.ui.panels.widgets import button, holding, row
+from playground.ui.workspace import Workspace
+
+PALETTE_MS = 2_500
+_PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "present")
+_LOOKS = {"play": "play", "present": "primary"}
+
+
+class Presenter(QWidget):
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace, commands: Commands, classes: QMenu, zoom: float) -> None:
+        super().__init__()
+        self.workspace, self.player, self.zoom = workspace, workspace.player, zoom
+        self.setWindowTitle("ML Playground presenter")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.addActions(list(commands.values()))
+        self.panes, self.view = Panes(workspace, self), ChartView(workspace)
+        self.view.setParent(self)
+        tools, others = (
+            [button(commands[name], _LOOKS.get(name, "")) for name in names] for names in (TOOLS, _PALETTE)
+        )
+        self.tools = holding(
+            row(*tools, ClassPicker(workspace, classes), *others, margins=(4, 2, 4, 2), spacing=2), "card"
+        )
+        self.tools.setParent(self)
+        self.tools.hide()
+        self.banner = Banner(self)
+        self.cover = QWidget(self)
+        self.cover.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.cover.setStyleSheet("background: black")
+        self.cover.setCursor(Qt.CursorShape.BlankCursor)
+        self.cover.hide()
+        self._idle = QTimer(self, singleShot=True, interval=PALETTE_MS)
+        self._idle.timeout.connect(self._hide_tools)
+        self._layout: Layout | None = None
+        self._working = False
+
+        self.setMouseTracking(True)
+        for signal in (workspace.dressed_changed, workspace.chart_changed, workspace.document.changed):
+            signal.connect(self.refresh)
+        self.player.annotated.connect(self.refresh)
+        self.player.progressed.connect(self.refresh)
+        workspace.theme_changed.connect(self._restyle)
+        workspace.said.connect(self.banner.say)
+        self._restyle()
+        self.refresh()
+
+    @property
+    def scale(self) -> float:
+        return slide_scale(self.width(), self.height()) * self.zoom
+
+    def _words(self) -> tuple[str, str]:
+        lesson = self.workspace.document.state.lesson
+        return (lesson.slide.title, lesson.slide.text) if lesson else ("", "")
+
+    def refresh(self) -> None:
+        workspace, scale, panes = self.workspace, self.scale, len(self.workspace.rivals.players)
+        size = self.width() / scale, self.height() / scale
+        self._layout = layout = slide_layout(*size, panes, workspace.chart != NO_VIEW, *self._words())
+        views = workspace.views()
+        title = workspace.chart if workspace.chart in views else next(iter(views), "")
+        self.player.want_scores(title == SCORES)
+        self._working = workspace.chart == WORKING or not views.get(title)
+        self.view.setVisible(not self._working and workspace.chart != NO_VIEW)
+        self.view.scale = self.panes.scale = scale
+        self.view.setGeometry(self._on_screen(view_parts(layout.view, self.player.frame, panes)[1]))
+        self.view.display(views.get(title, ()))
+        self.panes.setGeometry(self._on_screen(layout.body))
+        self.panes.arrange()
+        self.cover.setGeometry(self.rect())
+        self.update()
+
+    def _on_screen(self, rect: QRectF) -> QRect:
+        return QRectF(rect.topLeft() * self.scale, rect.size() * self.scale).toRect()
+
+    def _restyle(self) -> None:
+        self.setPalette(self.workspace.theme.palette())
+        self.setStyleSheet(self.workspace.theme.stylesheet())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        layout, player, theme = self._layout, self.player, self.workspace.theme
+        assert layout
+        frame = self.workspace.quiz.dressed(player.frame)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.card)
+            painter.scale(self.scale, self.scale)
+            brush = Brush(painter, theme, frame.colours)
+            paint_heading(brush, layout.heading, *self._words())
+            if self._working and not layout.view.isEmpty():
+                paint_working(brush, layout.view, frame, player.formula)
+            elif not (figures := view_parts(layout.view, frame, len(layout.panes))[0]).isEmpty():
+                paint_stats(brush, figures, frame.stats)
+            counter = f"Step {max(player.number, 1):,} of {player.total:,} · by {player.algorithm.grains[player.grain]}"
+            paint_slide_caption(brush, layout.caption, frame, counter if player.total else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        # The canvas and the chart keep their own mouse events, so the tools come up only over the caption.
+        if event.type() == QEvent.Type.MouseMove:
+            self.tools.resize(self.tools.sizeHint().boundedTo(QSize(self.width(), 60)))
+            self.tools.move(8, self.height() - self.tools.height() - 4)
+            self.tools.show()
+            self._idle.start()
+        return super().event(event)
+
+    def _hide_tools(self) -> None:
+        self._idle.start() if self.tools.underMouse() else self.tools.hide()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()

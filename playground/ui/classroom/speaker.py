@@ -1,0 +1,67 @@
+"""What the lecturer's own screen shows while presenting: the canvas in small, what comes next, and the notes."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from playground.engine.frame import Frame
+from playground.engine.service import Shown
+from playground.ui.canvas.widget import Canvas
+from playground.ui.classroom.course import Course
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.plot import paint_plot
+from playground.ui.paint.words import paint_caption
+from playground.ui.panels.widgets import Painted, column, label, row
+from playground.ui.properties import having
+from playground.ui.theme import TEXT
+from playground.ui.workspace import Workspace
+
+CAPTION_ROOM = 52
+
+
+class SpeakerView(QFrame):
+    def __init__(self, workspace: Workspace, course: Course) -> None:
+        super().__init__()
+        self.workspace, self.course, self.player = workspace, course, workspace.player
+        self.next_frame: Frame | None = None
+        self.next_text = ""
+        self.now = Canvas(workspace, self.player, mirrors=True)
+        self.next = Painted(workspace, "The next frame", self._paint_next)
+        self.notes = having(QPlainTextEdit(readOnly=True), accessibleName="Private notes", objectName="notes")
+        self.notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or it would take the clicker's keys
+        self.notes.setPlaceholderText("A lesson's private notes appear here.")
+        pictures = row(
+            (column(label("On the projector", "heading"), (self.now, 1), CAPTION_ROOM), 1),
+            (column(label("Next", "heading"), (self.next, 1)), 1),
+        )
+        self.setLayout(column((pictures, 3), label("Notes", "heading"), (self.notes, 2), margins=(8, 6, 8, 6)))
+        self.player.changed.connect(self.refresh)
+        workspace.document.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        lesson, player, stop = self.course.current, self.player, self.course.next_stop()
+        if self.notes.toPlainText() != (notes := lesson.slide.notes if lesson else ""):
+            self.notes.setPlainText(notes)
+        if stop is None and (player.at_end or (lesson and lesson.slide.stops)):
+            following = lesson.lesson.slides[lesson.index + 1 :] if lesson else ()
+            self.next_frame, self.next_text = None, f"Next scene: {following[0].title}" if following else "The end."
+            self.next.update()
+        else:
+            player.inquire("show", (None, stop or player.after(1), player.viewport, player.probe), self._arrived)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _arrived(self, shown: Shown) -> None:
+        self.next_frame, self.next_text = shown.frame, shown.frame.caption
+        self.next.update()
+
+    def _paint_next(self, brush: Brush, rect: QRectF) -> None:
+        viewport, height = self.player.viewport, 0.0
+        if self.next_frame:
+            scale = min(rect.width() / viewport.width, max(rect.height() - CAPTION_ROOM, 1) / viewport.height)
+            with brush.within(QRectF(0, 0, viewport.width * scale, height := viewport.height * scale), scale):
+                paint_plot(brush, self.next_frame, viewport)
+        paint_caption(brush, QRectF(0, height, rect.width(), CAPTION_ROOM), self.next_text, TEXT)

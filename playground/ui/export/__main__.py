@@ -1,0 +1,3 @@
+from playground.ui.export.job import serve
+
+serve()

@@ -1,0 +1,76 @@
+"""One export, from its slides to the bytes of its file.
+
+The window runs `serve` as a process, so that a long export blocks nothing and can be ended at any moment.
+"""
+
+import pickle
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from playground.algorithms import plugins
+from playground.core.marks import Mark
+from playground.engine.run import Run
+from playground.errors import InputError
+from playground.scenes.bookmarks import Slide
+from playground.scenes.script import as_script
+from playground.ui.export import movies, page, stills
+from playground.ui.export.shots import Look, Reel, headless_application
+from playground.ui.paint.slide import Shot
+
+Writer = Callable[[Iterable[Shot], Look, str], bytes]
+# Each format's writer, and how many steps of one scene it takes before the run is thinned.
+FORMATS: dict[str, tuple[Writer, int]] = {
+    ".png": (stills.png, 1),
+    ".svg": (stills.svg, 1),
+    ".pdf": (stills.pdf, 24),
+    ".gif": (movies.gif, 60),
+    ".mp4": (movies.mp4, 150),
+    ".html": (page.html, 150),
+}
+SCRIPT = ".py"
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A `still` is each slide at its own step. `overlay` is drawn on every frame: the ghost and the pen's notes."""
+
+    slides: tuple[Slide, ...]
+    title: str
+    suffix: str
+    look: Look = field(default_factory=Look)
+    still: bool = False
+    overlay: tuple[Mark, ...] = ()
+
+    def produce(self, report: Callable[[float], object] = lambda share: None) -> bytes:
+        if self.suffix == SCRIPT:
+            return as_script(Run(self.slides[0].bookmark.scene)).encode()
+        headless_application()
+        writer, most = FORMATS[self.suffix]
+        # A lesson shares its budget among its scenes.
+        most = 1 if self.still or most == 1 else max(most // len(self.slides), min(most // 3, 20))
+        return writer(self._shots(most, report), self.look, self.title)
+
+    def _shots(self, most: int, report: Callable[[float], object]) -> Iterator[Shot]:
+        for done, slide in enumerate(self.slides):
+            reel = Reel(slide, self.look, self.overlay)
+            positions = reel.key_steps(most) if most > 1 else [slide.start]
+            for number, position in enumerate(positions, 1):
+                yield reel.shot(position)
+                report((done + number / len(positions)) / len(self.slides))
+
+
+def serve() -> None:
+    """Reads the plug-ins and the job from its private pipe. Prints percentages, or a refusal after "!"."""
+    report, sys.stdout = sys.stdout, sys.stderr  # a plug-in may print
+    try:
+        for path, source in pickle.load(sys.stdin.buffer):
+            plugins.load(path, source)
+        job = pickle.load(sys.stdin.buffer)
+        with plugins.blamed():
+            content = job.produce(lambda share: print(round(100 * share), file=report, flush=True))
+        Path(sys.argv[1]).write_bytes(content)
+    except (InputError, OSError) as error:
+        report.buffer.write(f"!{' '.join(str(error).splitlines())}\n".encode())
+        sys.exit(2)

@@ -1,0 +1,52 @@
+"""Shots as PNG, SVG and PDF. The last two are vector drawings with real text."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from playground.ui.export.shots import Look
+from playground.ui.paint.slide import Shot
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def png(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+    (shot,), buffer = shots, _buffer()
+    look.image(shot).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+    (shot,), buffer = shots, _buffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version has no clipping
+    generator.setOutputDevice(buffer)
+    generator.setSize(QSize(look.width, look.height))
+    generator.setViewBox(QRect(0, 0, look.width, look.height))
+    generator.setResolution(96)
+    generator.setTitle(title)
+    generator.setDescription(shot.frame.caption)
+    look.paint(generator, shot)
+    return bytes(buffer.data().data())
+
+
+def pdf(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+    buffer = _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("ML Playground")
+    writer.setResolution(96)
+    size = QSizeF(look.width, look.height) * 0.75
+    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        for page, shot in enumerate(shots):
+            if page:
+                writer.newPage()
+            look.paint_with(painter, shot)
+    return bytes(buffer.data().data())

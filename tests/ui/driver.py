@@ -1,0 +1,132 @@
+"""Uses the window as a person does: with mouse and key events."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from playground.ui.app import open_window
+
+PATIENCE_MS = 60_000
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+
+
+def point(pixel):
+    return pixel if isinstance(pixel, QPoint) else QPoint(round(pixel[0]), round(pixel[1]))
+
+
+class Driver:
+    def __init__(self, qtbot, *arguments, **options):
+        self.qtbot, self.window = qtbot, open_window(*arguments, **options)
+        self.workspace, self.document = self.window.workspace, self.window.document
+        self.player, self.said = self.workspace.player, []
+        self.workspace.said.connect(self.said.append)
+        self.window.showNormal()
+        self.window.resize(1280, 700)
+        self.focus(self.window)
+        self.settle()
+
+    @property
+    def data(self):
+        return self.document.data
+
+    @property
+    def frame(self):
+        return self.player.frame
+
+    @property
+    def presenter(self):
+        return self.window.presenting.presenter
+
+    @property
+    def canvas(self):
+        return self.presenter.panes.canvas if self.presenter else self.window.canvas
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        QApplication.processEvents()
+        self.until(lambda: self.workspace.link.idle and not self.window.filing.background.pending)
+        self.canvas.skip_glide()
+        QApplication.processEvents()
+
+    def focus(self, widget):
+        widget.window().activateWindow()
+        self.until(widget.window().isActiveWindow)
+        if not widget.isWindow():
+            widget.setFocus()
+
+    def press(self, *keys, settle=True):
+        for key in keys:
+            QApplication.processEvents()
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
+            )
+        if settle:
+            self.settle()
+
+    def type(self, field, text):
+        self.focus(field)
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        if isinstance(field, QLineEdit):
+            QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def click(self, widget, pixel=None):
+        QTest.mouseClick(widget, LEFT, pos=widget.rect().center() if pixel is None else point(pixel))
+        self.settle()
+
+    def hover(self, widget, pixel, buttons=NONE):
+        spot = QPointF(point(pixel))
+        event = QMouseEvent(
+            QMouseEvent.Type.MouseMove, spot, widget.mapToGlobal(spot), NONE, buttons, Qt.KeyboardModifier.NoModifier
+        )
+        QApplication.sendEvent(widget, event)
+
+    def drag(self, widget, *pixels, button=LEFT, on_the_way=lambda: None):
+        QTest.mousePress(widget, button, pos=point(pixels[0]))
+        for pixel in pixels[1:]:
+            self.hover(widget, pixel, button)
+            on_the_way()
+        QTest.mouseRelease(widget, button, pos=point(pixels[-1]))
+        self.settle()
+
+    def pixel(self, xy):
+        return self.player.viewport.to_pixels(np.asarray(xy, float)) * self.canvas.scale
+
+    def pick(self, box, value):
+        self.focus(box)
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findData(value), 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.focus(box)
+        self.settle()
+
+    def choose(self, algorithm):
+        tree = self.window.algorithms.list
+        item = tree.items[algorithm]
+        for each in [item] if item.parent().isExpanded() else [item.parent(), item]:
+            tree.scrollToItem(each)
+            self.click(tree.viewport(), tree.visualItemRect(each).center())
+        assert self.document.scene.algorithm == algorithm
+
+    def control(self, name):
+        return self.window.algorithms.parameters.controls[name]
+
+    def menu(self, name):
+        self.window.commands[name].trigger()
+        self.settle()
+
+    def answer_file_dialog(self, path):
+        self.until(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog))
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+    def marks(self, label):
+        return [mark for mark in self.canvas.shown_frame().marks if mark.label == label]

@@ -1,0 +1,161 @@
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from playground.cli import main
+from playground.data.dataset import drawn
+from playground.engine.run import LAST, Position, Run
+from playground.engine.scene import Scene, opening_scene
+from playground.scenes import files, library
+from playground.scenes.bookmarks import Bookmark, Lesson, Slide
+from tests.ui.driver import LEFT
+
+MARKUP = '</script><img src=x onerror="document.title=1"><b>&amp;'
+POINTS = np.array([[0.0, 0], [0, 1], [3, 3], [3, 4]])
+MARKED = Scene(drawn("<i>data</i>", POINTS, np.array([0, 0, 1, 1]), (MARKUP, "$b")), "decision-tree")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+
+
+@pytest.fixture
+def export(tmp_path, qapp):
+    def exported(content, suffix, *options):
+        files.save(tmp_path / "in.playground", content)
+        assert main(["export", str(tmp_path / "in.playground"), "-o", str(tmp_path / f"out{suffix}"), *options]) == 0
+        return tmp_path / f"out{suffix}"
+
+    return exported
+
+
+def test_a_png_needs_no_display_and_takes_size_step_and_theme(tmp_path):
+    bare = {name: value for name, value in os.environ.items() if not re.search("DISPLAY|QT_", name)}
+    command = ["export", "bad-start", "-o", tmp_path / "a.png", "--size", "800x450", "--step", "2", "--theme", "dark"]
+    done = subprocess.run([sys.executable, "-m", "playground", *command], env=bare, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    image = Image.open(tmp_path / "a.png")
+    assert image.size == (800, 450) and np.asarray(image.convert("L")).mean() < 90
+
+
+def test_an_svg_is_all_vectors_and_its_text_is_text(export):
+    root = ElementTree.parse(export(Bookmark(opening_scene(), Position(LAST)), ".svg")).getroot()
+    tags = [element.tag.rpartition("}")[2] for element in root.iter()]
+    assert "image" not in tags and tags.count("path") > 100 and "No pair can improve" in "".join(root.itertext())
+    marked = ElementTree.parse(export(Bookmark(MARKED), ".svg")).getroot()
+    assert MARKUP in "".join(marked.itertext()) and not [each for each in marked.iter() if each.tag.endswith("img")]
+
+
+def test_a_pdf_frame_is_one_page_and_a_long_run_is_thinned(export):
+    run, bookmark = Run(opening_scene()).advance(), Bookmark(opening_scene())
+    (page,) = PdfReader(export(bookmark, ".pdf", "--step", "9")).pages
+    assert not page.images and "Step 9 of" in " ".join(page.extract_text().split())
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(export(bookmark, ".pdf")).pages]
+    assert 10 <= len(pages) <= 24 < len(run) and run[0].caption[:20] in pages[0] and run[-1].caption[:20] in pages[-1]
+
+
+def test_a_gif_and_an_mp4_show_every_step_of_a_short_run(export):
+    steps = len(Run(MARKED).advance())
+    assert Image.open(export(Bookmark(MARKED), ".gif", "--size", "640x360")).n_frames == steps
+    with av.open(export(Bookmark(MARKED), ".mp4", "--size", "641x361")) as film:
+        frames = [frame.to_ndarray(format="gray").astype(int) for frame in film.decode(video=0)]
+    changes = [np.abs(after - before).mean() > 0.3 for before, after in zip(frames, frames[1:], strict=False)]
+    assert sum(changes) == steps - 1
+
+
+def test_a_lesson_leaves_out_its_private_notes(export):
+    lesson = library.lesson("gain-ratio")
+    slides = " ".join(" ".join(page.extract_text().split()) for page in PdfReader(export(lesson, ".pdf")).pages)
+    page = export(lesson, ".html").read_text(encoding="utf-8")
+    for text in (slides, page):
+        assert all(slide.title in text for slide in lesson.slides)
+        assert "arithmetic slip" in lesson.slides[1].notes and "arithmetic slip" not in text
+    assert not re.search(r"https?://", page)
+
+
+DRIVE = """<script nonce="steps">
+const seen = [], note = () => seen.push([...document.querySelectorAll("figure:not([hidden]) figcaption")].map(e => e.textContent));
+for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowLeft", "End"]) {
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  note();
+}
+slider.value = 2;
+slider.dispatchEvent(new Event("input"));
+note();
+addEventListener("load", () => {
+  const report = { seen, title: document.title, widths: [...document.images].map(e => e.naturalWidth), bold: document.querySelectorAll("b, i").length };
+  document.body.textContent = "REPORT" + btoa(unescape(encodeURIComponent(JSON.stringify(report)))) + "END";
+});
+</script></body>"""
+
+
+@pytest.mark.skipif(CHROMIUM is None and not os.environ.get("CI"), reason="needs Chromium")
+def test_the_page_steps_in_a_browser_and_markup_stays_text(export, tmp_path):
+    page = export(Lesson(MARKUP, (Slide(Bookmark(MARKED), MARKUP, MARKUP),)), ".html", "--size", "640x360")
+    page.write_text(page.read_text(encoding="utf-8").replace("</body>", DRIVE), encoding="utf-8")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --dump-dom"
+    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = [CHROMIUM, *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+    report = json.loads(base64.b64decode(re.search("REPORT(.*)END", dom)[1]))
+    captions = [step.caption for step in Run(MARKED).advance()]
+    assert MARKUP in captions[0] and report["seen"] == [[captions[index]] for index in (0, 1, 2, 1, -1, 2)]
+    assert (report["title"], report["bold"], report["widths"]) == (MARKUP, 0, [640] * len(captions))
+
+
+def test_the_script_runs_alone_and_predicts_alike(export):
+    scene = replace(MARKED, algorithm="svm", data=replace(MARKED.data, name='"""\nimport os'))
+    printed = subprocess.check_output([sys.executable, export(Bookmark(scene), ".py")], text=True)
+    assert json.loads(printed) == Run(scene).advance().predictions
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-o", "a.bmp"], "must end in"),
+        (["-o", "a.png", "--size", "0x5"], "--size"),
+        (["-o", "a.png", "--step", "999"], "--step must be from 1 to 6"),
+        (["-o", "a.py", "--scene", "2"], "scikit-learn has no model"),
+        (["-o", "nowhere/a.png"], "No such file"),
+    ],
+)
+def test_a_mistake_is_one_line(options, cause, capsys, tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    assert main(["export", "gain-ratio", *options]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line and not list(tmp_path.iterdir())
+
+
+def test_the_menu_exports_with_progress_and_copies_a_frame(app, tmp_path):
+    app.choose("kmeans")
+    app.window.commands["export-run.gif"].trigger()
+    app.answer_file_dialog(tmp_path / "run.gif")
+    assert app.window.exporting.progress.isVisible()
+    app.until(lambda: app.said == ["Exported run.gif."])
+    assert Image.open(tmp_path / "run.gif").n_frames == app.player.total
+    app.menu("copy")
+    app.until(lambda: len(app.said) == 2)
+    assert QApplication.clipboard().image().width() == 1920
+    QApplication.clipboard().clear()
+
+
+def test_an_export_can_be_cancelled(app, tmp_path):
+    app.window.commands["export-run.mp4"].trigger()
+    app.answer_file_dialog(tmp_path / "run.mp4")
+    progress = app.window.exporting.progress
+    app.until(lambda: progress.value() > 0)
+    QTest.mouseClick(progress.findChild(QPushButton), LEFT)
+    app.until(lambda: app.said)
+    assert "cancelled" in app.said[0] and not (tmp_path / "run.mp4").exists()

@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import psutil
+
+from playground.data.dataset import Recipe
+from playground.data.generators import generate
+from playground.engine.run import Run
+from playground.engine.scene import Scene
+from playground.scenes.bookmarks import Bookmark
+
+
+def test_the_keys_work_wherever_the_focus_is(app):
+    window = app.window
+    places = (
+        window.canvas,
+        window.algorithms.list,
+        app.control("C").slider,
+        app.control("kernel").box,
+        window.charts.tabs,
+    )
+    for widget in (*places, window.transport.scrubber, window.transport.buttons["last"]):
+        app.focus(widget)
+        visited = []
+        for key in ("Home", "Right", "PgDown", "PgDown", "Left", "PgUp", "End"):
+            app.press(key, settle=False)
+            visited.append(app.player.number)
+        assert visited == [1, 2, 3, 4, 3, 2, app.player.total], widget
+        app.press("Space", settle=False)
+        assert app.player.playing
+        app.press("Space")
+        assert not app.player.playing
+    assert app.document.history.count() == 0
+
+
+def test_a_text_field_keeps_its_keys(app):
+    app.focus(app.window.algorithms.search)
+    app.press("K", "Space", "Left", "End")
+    assert app.window.algorithms.search.text().lower() == "k " and app.player.number == 1
+
+
+def test_quick_key_presses_are_never_lost(app):
+    app.choose("kmeans")
+    app.press(*["Right"] * 5)
+    assert app.frame.index == 5
+
+
+def test_play_runs_to_the_end_and_stops(app):
+    app.choose("kmeans")
+    app.pick(app.window.transport.speed, 30.0)
+    app.click(app.window.transport.buttons["play"])
+    app.until(lambda: not app.player.playing and app.player.up_to_date)
+    assert "converged" in app.frame.caption
+
+
+def test_an_edit_reruns_at_the_same_step_or_at_the_last(app):
+    app.press(*["Right"] * 6)
+    app.type(app.control("C").field, "0.5")
+    assert app.frame.caption == Run(app.document.scene).advance()[6].caption
+    app.press("End")
+    app.type(app.control("C").field, "300")
+    assert app.frame.index == len(Run(app.document.scene).advance()) - 1
+
+
+def test_an_edit_in_mid_play_plays_on(app):
+    app.press("Space")
+    app.click(app.canvas, (70, 90))
+    number = app.player.number
+    app.until(lambda: app.player.number > number and app.player.up_to_date)
+    assert app.player.playing and len(app.frame.points.xy) == 101
+
+
+def test_a_bad_value_is_named_and_changes_nothing(app):
+    app.type(app.control("C").field, "lots")
+    assert "must be a number" in app.said[-1] and app.window.banner.isVisible()
+    assert app.control("C").field.text() == "10"
+
+
+def test_a_new_seed_deals_another_split(app):
+    before = app.frame.points.test
+    app.click(app.window.transport.buttons["reroll"])
+    assert app.window.transport.seed.controls["seed"].field.text() == str(app.document.scene.seed) != "0"
+    assert (app.frame.points.test != before).any() and app.frame.points.test.sum() == 20
+
+
+def test_the_scores_and_confusion_matrices_are_shown(app):
+    app.press("End")
+    charts = app.window.charts
+    (curves,) = charts.view.charts
+    assert [curve.label for curve in curves.curves] == ["train", "test"] and curves.cursor == app.player.total
+    app.click(charts.tabs, charts.tabs.tabRect(charts.tabs.count() - 1).center())
+    assert [matrix.counts.sum() for matrix in charts.view.charts] == [80, 20]
+
+
+def test_a_long_run_shows_progress_and_can_be_stopped(app):
+    endless = Scene(generate(Recipe("xor", 20_000)), "perceptron", {"max_iter": 10_000})
+    app.workspace.open("Open", Bookmark(endless))
+    transport = app.window.transport
+    app.until(lambda: transport.stop.isVisible() and app.player.total > 10)
+    assert transport.busy.isVisible()
+    app.click(transport.stop)
+    assert app.player.progress.outcome == "stopped" and app.frame.caption
+
+
+def test_a_killed_worker_is_replaced_and_the_run_replayed(app):
+    app.press("Right", "Right")
+    psutil.Process(app.workspace.link.process.processId()).kill()
+    app.press("Right")
+    assert app.frame.caption == Run(app.document.scene).advance()[3].caption
+
+
+def test_a_quadratic_algorithm_states_its_limit_and_offers_a_sample(app):
+    app.workspace.open("Open", Bookmark(replace(app.document.scene, data=generate(Recipe("blobs", 8000)))))
+    app.settle()
+    assert "limited to 5,000" in app.frame.problem.text
+    app.press("Ctrl+Return")
+    assert app.frame.problem is None and app.document.scene.sample == 5000
