@@ -33,6 +33,7 @@ class Data:
         For a regressor, the values of the column `target`, which no stage changes.
     rows: (n,) each row's place in the user's table.
     scaler: the scaling that X went through, if any, for giving results in the canvas's units.
+    weights: (n,) how much each row counts, 1 on average. Only an algorithm that `accepts_weights` is given any.
     """
 
     X: Array
@@ -42,6 +43,7 @@ class Data:
     rows: Array
     target: str = ""
     scaler: Scaler | None = None
+    weights: Array | None = None
 
     def name(self, index: int) -> str:
         return f"point {self.rows[index] + 1}"
@@ -81,6 +83,7 @@ class Algorithm:
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
     family: its heading in the algorithm panel, if not the task's.
+    accepts_weights: whether it heeds `Data.weights`. If not, an ensemble that weights rows resamples them for it.
     """
 
     id: str
@@ -100,6 +103,7 @@ class Algorithm:
     descends: bool | Callable[[Any], bool] = False
     twin: Callable[[Data, Any, Sequence[Step]], Twin | None] | None = None
     family: str = ""
+    accepts_weights: bool = False
 
     @property
     def heading(self) -> str:

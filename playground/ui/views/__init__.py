@@ -6,12 +6,15 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.gallery import Gallery
 from playground.ui.paint.brush import Brush
 from playground.ui.views import plots, tables, tree
 from playground.ui.views.common import Touchable
+from playground.ui.views.gallery import paint_gallery
 
 PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Curves: plots.paint_curves,
+    Gallery: paint_gallery,
     Histogram: plots.paint_histogram,
     Dendrogram: plots.paint_dendrogram,
     Table: tables.paint_table,

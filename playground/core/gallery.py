@@ -1,0 +1,115 @@
+"""Small multiples: several models, each as a little picture of the canvas."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from playground.core.charts import CanvasView, Chart
+from playground.core.marks import Mark
+from playground.core.models import Grid, Partition, Regressor
+from playground.data.dataset import Array
+
+MOST_PANELS = 12
+CURVE_SAMPLES = 160
+
+# Each model's latest picture and the grid that it is of, so that a frame samples only the models that are new.
+_sampled: WeakKeyDictionary[Partition | Regressor, tuple[bytes, Array]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """`label` goes under the picture. Hovering shows `description` and lights `region` on the canvas.
+
+    `emphasis` gives each position a share from 0 to 1; a classifier's picture fades where that is low.
+    """
+
+    label: str
+    model: Partition | Regressor
+    description: str = ""
+    region: Mark | None = None
+    emphasis: Callable[[Array], Array] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    """A panel as plain data, bottom row first.
+
+    groups: (rows, columns) a classifier's classes, with `emphasis` if it has one.
+    shares: a regressor's values from 0 to 1 between the gallery's ends: (columns,) a curve, (rows, columns) a field.
+    """
+
+    label: str
+    description: str
+    region: Mark | None
+    groups: Array | None = None
+    emphasis: Array | None = None
+    shares: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery(Chart):
+    """`focus` indexes `panels`. Of a long list, the MOST_PANELS that end at the focus are shown, or else the first.
+
+    places: how many panels there will be in the end, so that the layout holds still while they arrive.
+    total: how many there are now, if `panels` is only some of them.
+    span: the values at the ends of the regressors' shared scale. By default that is the canvas's for curves, and the
+        models' own range for fields. `centred` puts 0 in the middle instead, as suits corrections.
+    """
+
+    panels: Sequence[Panel]
+    focus: int | None = None
+    places: int = 0
+    total: int = 0
+    span: tuple[float, float] | None = None
+    centred: bool = False
+    thumbnails: Sequence[Thumbnail] = ()
+    aspect: float = 4 / 3
+
+    def on_canvas(self, view: CanvasView) -> "Gallery":
+        first = 0 if self.focus is None else max(0, self.focus + 1 - MOST_PANELS)
+        panels = self.panels[first : first + MOST_PANELS]
+        curved = view.target_range is not None
+        columns = CURVE_SAMPLES if curved else 96 if max(len(panels), self.places) <= 4 else 64
+        grid = view.grid(columns, 1 if curved else int(np.clip(columns / view.aspect, 8, columns)))
+        pictures = [_picture(panel.model, grid) for panel in panels]
+        low, high = self._ends(view, pictures)
+
+        def thumbnail(panel: Panel, picture: Array) -> Thumbnail:
+            plain = Thumbnail(panel.label, panel.description, panel.region and view.place(panel.region))
+            if isinstance(panel.model, Regressor):
+                shares = ((picture - low) / (high - low) if high > low else np.full(grid.shape, 0.5)).clip(-1, 2)
+                return replace(plain, shares=shares[0] if curved else shares)
+            emphasis = panel.emphasis(grid.points()).reshape(grid.shape) if panel.emphasis else None
+            return replace(plain, groups=picture, emphasis=emphasis)
+
+        return replace(
+            self,
+            panels=(),
+            focus=None if self.focus is None else self.focus - first,
+            total=max(self.total, len(self.panels)),
+            span=(low, high),
+            thumbnails=list(map(thumbnail, panels, pictures)),
+            aspect=view.aspect,
+        )
+
+    def _ends(self, view: CanvasView, pictures: list[Array]) -> tuple[float, float]:
+        if self.span or not pictures:
+            return self.span or (0, 1)
+        low, high = float(min(map(np.min, pictures))), float(max(map(np.max, pictures)))
+        if self.centred:
+            reach = 1.1 * max(-low, high)
+            return -reach, reach
+        return view.target_range or (low, high)
+
+
+def _picture(model: Partition | Regressor, grid: Grid) -> Array:
+    """Each cell's class or value."""
+    key = grid.across.tobytes() + grid.up.tobytes() + grid.vertical.tobytes()
+    if model not in _sampled or _sampled[model][0] != key:
+        if isinstance(model, Partition):
+            _sampled[model] = key, model.grid_scores(grid).argmax(axis=2).astype(np.int16)
+        else:
+            _sampled[model] = key, model.predict(grid.points()).reshape(grid.shape)
+    return _sampled[model][1]
