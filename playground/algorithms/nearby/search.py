@@ -1,0 +1,129 @@
+"""Finds the nearest training rows, and gives each its weight. Of rows equally far away, the earlier is taken."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy
+
+from playground.algorithms.nearby.distances import DistanceParameters, Ruler
+from playground.core.algorithm import Data, Twin
+from playground.core.parameters import choice
+from playground.data.dataset import Array
+
+ROW_LIMIT = 20_000  # the metrics that no tree can search compare every pair of rows
+MOST_TREE_DIMENSIONS = 16
+MOST_PAIRS_AT_ONCE = 1_000_000
+WEIGHTINGS = {"uniform": "all the same", "distance": "1 / d", "linear": "1 − d / d max"}
+
+
+def weighting(default: str) -> Any:
+    return choice(
+        default,
+        "Neighbours count",
+        WEIGHTINGS,
+        help="d is a neighbour's distance, and d max that of the farthest neighbour, which then counts for nothing.",
+    )
+
+
+def weigh(distances: Array, weights: str) -> Array:
+    """Each row of `distances` holds one spot's neighbours, nearest first."""
+    if weights == "distance":  # 1 / 0 outweighs everything, so rows on the very spot decide alone
+        return np.where(distances[:, :1] == 0, distances == 0, 1 / distances.clip(1e-150))
+    if weights == "linear":  # neighbours that are all equally far would all get 0, so they count the same
+        falling = (1 - distances / distances[:, -1:].clip(1e-150)).clip(0)
+        return np.where(falling[:, :1] > 1e-7, falling, 1)
+    return np.ones_like(distances)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """One spot's neighbours, nearest first."""
+
+    spot: Array
+    rows: Array
+    distances: Array
+    weights: Array
+
+    @property
+    def radius(self) -> float:
+        return float(self.distances[-1])
+
+
+class Finder:
+    def __init__(self, data: Data, parameters: DistanceParameters) -> None:
+        self.data, self.ruler = data, Ruler(data, parameters)
+        self.stored = self.ruler.coordinates(data.X)
+
+    def nearest(self, X: Array, k: int) -> tuple[Array, Array]:
+        """Distances and training rows, each of shape (len(X), k), or narrower if there are fewer rows."""
+        spots, k = self.ruler.coordinates(X), min(k, len(self.stored))
+        if self.ruler.counts_matches or self.ruler.nominal.any():  # such rows repeat, and each is searched for once
+            spots, inverse = np.unique(spots, axis=0, return_inverse=True)
+            return self._search(spots, k, inverse.ravel())
+        return self._search(spots, k, slice(None))
+
+    def around(self, spot: Array, k: int, weights: str) -> Neighbourhood:
+        distances, rows = self.nearest(spot[None], k)
+        return Neighbourhood(spot, rows[0], distances[0], weigh(distances, weights)[0])
+
+    def edges(self, feature: int) -> Array | None:
+        """Where the neighbours can change, if only at a few values. The engine knows where categories do."""
+        if not self.ruler.counts_matches and not all(each.categorical for each in self.data.features):
+            return None
+        return np.zeros(int(self.ruler.metric == "jaccard" and not self.data.features[feature].categorical))
+
+    def _search(self, spots: Array, k: int, order: Array | slice) -> tuple[Array, Array]:
+        if self.ruler.counts_matches or self.stored.shape[1] > MOST_TREE_DIMENSIONS:
+            distances, rows = self._by_comparing_all(spots, k)
+        else:
+            distances, rows = self._by_tree(spots, k, k + 1)
+        return distances[order], rows[order]
+
+    def _by_comparing_all(self, spots: Array, k: int) -> tuple[Array, Array]:
+        parts = np.array_split(spots, len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1)
+        everyone = np.arange(len(self.stored))
+        found = [_first(self.ruler.between(part, self.stored), everyone, k) for part in parts]
+        return np.vstack([distances for distances, _ in found]), np.vstack([rows for _, rows in found])
+
+    def _by_tree(self, spots: Array, k: int, fetched: int) -> tuple[Array, Array]:
+        """The tree settles ties as it likes, so where one reaches the last row fetched, more are fetched."""
+        if fetched > max(len(self.stored) // 2, 1):
+            return self._by_comparing_all(spots, k)
+        lengths, rows = self._tree.query(spots, fetched, p=self.ruler.p)
+        distances = self.ruler.from_length(lengths)
+        tied = np.diff(distances.astype(np.float32), axis=1) == 0
+        if len(unsettled := np.flatnonzero(tied.any(axis=1))):
+            distances[unsettled], rows[unsettled] = _first(distances[unsettled], rows[unsettled], fetched)
+        if len(unsettled := np.flatnonzero(tied[:, k - 1 :].all(axis=1))):
+            distances[unsettled, :k], rows[unsettled, :k] = self._by_tree(spots[unsettled], k, 3 * fetched)
+        return distances[:, :k], rows[:, :k]
+
+    @cached_property
+    def _tree(self) -> Any:
+        return scipy.spatial.KDTree(self.stored)
+
+
+def _first(distances: Array, rows: Array, k: int) -> tuple[Array, Array]:
+    """The k smallest by distance, then by row. Distances that agree to seven digits differ by rounding alone."""
+    keys = np.abs(distances).astype(np.float32).view(np.int32).astype(np.int64) << 32 | rows
+    smallest = np.argpartition(keys, k - 1, axis=1)[:, :k]
+    each = np.arange(len(keys))[:, None]
+    smallest = smallest[each, keys[each, smallest].argsort(axis=1)]
+    return distances[each, smallest], keys[each, smallest] & 0xFFFFFFFF
+
+
+def neighbours_twin(estimator: str, data: Data, parameters: Any) -> Twin | None:
+    metric, weights = parameters.metric, list(parameters.feature_weights)
+    categories = any(feature.kind == "nominal" for feature in data.features)
+    if parameters.weights == "linear" or metric in ("jaccard", "ranks") or (categories and metric != "hamming"):
+        return None
+    if weights and metric in ("cosine", "hamming"):
+        return None
+    settings = {"n_neighbors": min(parameters.n_neighbors, len(data.X)), "weights": parameters.weights}
+    if weights or metric == "minkowski":
+        settings |= {"p": Ruler(data, parameters).p} | ({"metric_params": {"w": weights}} if weights else {})
+    else:
+        settings["metric"] = metric
+    return Twin(f"sklearn.neighbors.{estimator}", settings, exact=metric != "hamming")
