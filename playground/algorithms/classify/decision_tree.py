@@ -12,7 +12,7 @@ import numpy as np
 
 from playground.algorithms.trees.drawing import TreeModel
 from playground.algorithms.trees.nodes import Node, Path, Sample, Split
-from playground.algorithms.trees.splits import Candidate, Rules, candidates
+from playground.algorithms.trees.splits import Candidate, Rules, best_candidate, candidates, weights_of
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Cuts, Mark, Rings
@@ -97,12 +97,13 @@ def decision_tree(data: Data, parameters: Parameters, rng: np.random.Generator) 
 def grow(data: Data, parameters: Parameters, rows: Array, held_out: Array) -> Generator[Step, None, TreeModel]:
     rules = Rules(parameters.criterion, parameters.min_samples_leaf, parameters.missing)
     waiting: list[Leaf] = []
+    total = weights_of(data, Sample.whole(rows)).sum()
 
     def new_leaf(path: Path, sample: Sample) -> Node:
-        counts = np.bincount(data.y[sample.rows], sample.weights, len(data.classes))
-        if np.count_nonzero(counts) > 1 and counts.sum() >= 2 and len(path) != parameters.max_depth:
-            best = next(iter(candidates(data, sample, rules)), None)
-            heapq.heappush(waiting, Leaf(-best.gain * counts.sum() / len(rows) if best else 0, path, sample, best))
+        counts = np.bincount(data.y[sample.rows], weights_of(data, sample), len(data.classes))
+        if np.count_nonzero(counts) > 1 and sample.weights.sum() >= 2 and len(path) != parameters.max_depth:
+            best = best_candidate(data, sample, rules)
+            heapq.heappush(waiting, Leaf(-best.gain * counts.sum() / total if best else 0, path, sample, best))
         return Node(counts)
 
     model, leaves = TreeModel(new_leaf((), Sample.whole(rows)), data), 1
@@ -152,8 +153,9 @@ def prune(model: TreeModel, held_out: Array) -> Generator[Step, None, TreeModel]
     leaves = count_leaves(model.root)
     for path in reversed([path for path, node in model.root.walk() if node.split]):
         subtree, sample = model.root.at(path), reaching.get(path, Sample.whole(held_out[:0]))
+        weights = weights_of(model.data, sample)
         as_subtree, as_leaf = (
-            float(sample.weights @ (node.proportions(X[sample.rows]).argmax(axis=1) != y[sample.rows]))
+            float(weights @ (node.proportions(X[sample.rows]).argmax(axis=1) != y[sample.rows]))
             for node in (subtree, Node(subtree.counts))
         )
         yield Step(tell_trial(model, path, sample, as_subtree, as_leaf), 5, model, {"leaves": leaves})
@@ -342,6 +344,7 @@ DECISION_TREE = Algorithm(
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,
+    accepts_weights=True,
     twin=twin,
     works=Example(
         "penguins",

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
+from playground.algorithms.trees.flat import FlatTree, box_sums
 from playground.algorithms.trees.nodes import Node, Path, Sample, Split
 from playground.core.algorithm import Data
 from playground.core.charts import Tree, TreeNode
 from playground.core.marks import Boxes
-from playground.core.models import Partition
+from playground.core.models import Grid, Partition
 from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import listing, num
@@ -23,8 +25,28 @@ class TreeModel(Partition):
     root: Node
     data: Data
 
+    @cached_property
+    def flat(self) -> FlatTree | None:
+        return FlatTree.of(self.root, len(self.data.features))
+
     def scores(self, X: Array) -> Array:
-        return self.root.proportions(X)
+        if self.flat is None:
+            return self.root.proportions(X)
+        scores, gaps = self.flat.proportions[self.flat.reached(X)], np.isnan(X).any(axis=1)
+        if gaps.any():
+            scores[gaps] = self.root.proportions(X[gaps])
+        return scores
+
+    def probabilities(self, X: Array) -> Array:
+        return self.scores(X)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        if flat := self.flat:
+            leaves = flat.leaves
+            reached = box_sums(grid, flat.low[leaves], flat.high[leaves], 0 * leaves, leaves, 1)
+            if reached is not None:
+                return flat.proportions[reached[..., 0].astype(int)]
+        return super().grid_scores(grid)
 
     def edges(self, feature: int) -> Array:
         splits = (node.split for _, node in self.root.walk() if node.split and node.split.feature == feature)

@@ -61,7 +61,11 @@ class Sample:
         return Sample(rows, np.ones(len(rows)))
 
     def divided(self, split: Split, X: Array) -> list[Sample]:
-        portions = split.portions(X[self.rows, split.feature]) * self.weights
+        values = X[self.rows, split.feature]
+        if split.threshold is not None and not np.isnan(values).any():
+            sides = values <= split.threshold, values > split.threshold
+            return [Sample(self.rows[side], self.weights[side]) for side in sides]
+        portions = split.portions(values) * self.weights
         return [Sample(self.rows[weights > 0], weights[weights > 0]) for weights in portions]
 
 

@@ -1,5 +1,6 @@
 """How good a split is. A table of counts has one row for each branch and one column for each class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,16 @@ from playground.algorithms.trees.nodes import Sample, Split
 from playground.core.algorithm import Data
 from playground.data.dataset import Array
 
+MOST_COUNTS_AT_ONCE = 200_000
+
+
+def weights_of(data: Data, sample: Sample) -> Array:
+    """How much each row counts here: the part of it that arrives, times its own weight."""
+    return sample.weights if data.weights is None else sample.weights * data.weights[sample.rows]
+
 
 def proportions(counts: Array) -> Array:
-    return counts / counts.sum(axis=-1, keepdims=True).clip(1e-300)
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300)
 
 
 def entropy(counts: Array) -> Array:
@@ -83,18 +91,53 @@ def candidates(data: Data, sample: Sample, rules: Rules, stretches: int = 1) -> 
     return sorted(found, key=lambda candidate: -round(candidate.merit, 12))
 
 
+def best_candidate(data: Data, sample: Sample, rules: Rules, features: Sequence[int] | None = None) -> Candidate | None:
+    """The first of `candidates`, among `features` if they are given. Plain numbers are all tried in one sweep."""
+    features = range(len(data.features)) if features is None else features
+    values = data.X[sample.rows[:, None], features]
+    if (
+        rules.criterion == "gain_ratio"
+        or values.size * len(data.classes) > MOST_COUNTS_AT_ONCE
+        or any(data.features[feature].kind == "nominal" for feature in features)
+        or np.isnan(values).any()
+    ):
+        found = (each for feature in features for each in _splits_of(feature, data, sample, rules, 1))
+        return max(found, key=lambda candidate: round(candidate.merit, 12), default=None)
+
+    order, least = values.argsort(axis=0, kind="stable").T, rules.min_samples_leaf  # (features, rows)
+    values = values[order, np.arange(len(features))[:, None]]
+    allowed = values[:, 1:] > values[:, :-1]
+    allowed[:, : least - 1] = allowed[:, max(len(sample.rows) - least, 0) :] = False
+    if not allowed.any():
+        return None
+    counts = np.zeros((len(data.classes), len(sample.rows)))
+    counts[data.y[sample.rows], np.arange(len(sample.rows))] = weights_of(data, sample)
+    counts = counts[:, order]  # classes first, because numpy is slow to sum along a short last axis
+    tables = np.array([counts.cumsum(axis=2)[..., :-1], counts[..., ::-1].cumsum(axis=2)[..., -2::-1]])
+    remainders = np.where(allowed, rules.remainder(tables.transpose(2, 3, 0, 1)), np.inf)
+    column, cut = divmod(int(remainders.round(12).argmin()), remainders.shape[1])
+    feature, table = int(features[column]), tables[:, :, column, cut].copy()
+    threshold = _between(values[column, cut], values[column, cut + 1], data.features[feature].categorical)
+    split = Split(feature, threshold, (), _shares(table, rules))
+    return Candidate(split, table, 0, float(rules.impurity(table.sum(axis=0))), float(remainders[column, cut]), False)
+
+
+def _shares(table: Array, rules: Rules) -> Array:
+    sizes = table.sum(axis=1)
+    return proportions(sizes) if rules.missing == "fractional" else np.eye(len(sizes))[sizes.argmax()]
+
+
 def _splits_of(feature: int, data: Data, sample: Sample, rules: Rules, stretches: int) -> list[Candidate]:
     values = data.X[sample.rows, feature]
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]  # NaN sorts last
-    values, unknown = values[order], float(np.delete(sample.weights, order).sum())
-    counts = np.eye(len(data.classes))[data.y[sample.rows[order]]] * sample.weights[order, None]
+    weights = weights_of(data, sample)
+    values, unknown = values[order], float(np.delete(weights, order).sum())
+    counts = np.eye(len(data.classes))[data.y[sample.rows[order]]] * weights[order, None]
     starts = np.flatnonzero(np.diff(values)) + 1  # where each new value begins
 
     def candidate(table: Array, threshold: float | None, levels: tuple[int, ...] = ()) -> Candidate:
-        sizes = table.sum(axis=1)
-        shares = proportions(sizes) if rules.missing == "fractional" else np.eye(len(sizes))[sizes.argmax()]
         before, after = float(rules.impurity(table.sum(axis=0))), float(rules.remainder(table))
-        split = Split(feature, threshold, levels, shares)
+        split = Split(feature, threshold, levels, _shares(table, rules))
         return Candidate(split, table, unknown, before, after, rules.criterion == "gain_ratio")
 
     if data.features[feature].kind == "nominal":
