@@ -100,6 +100,14 @@ def outliers(size: int, noise: float, rng: Generator) -> Cloud:
     return positions, stray.astype(int)
 
 
+def ordered(size: int, noise: float, rng: Generator) -> Cloud:
+    """Four grades in parallel bands. The bands are staggered, so the line through their means is askew."""
+    labels = _labels(size, [1, 1, 1, 1])
+    across = 1.1 * (labels - 1.5) + rng.uniform(-0.25, 0.25, size) + rng.normal(0, 0.5 * noise, size)
+    along = 0.45 * (labels - 1.5) + rng.uniform(-1.4, 1.4, size)
+    return np.outer(across, [0.8, 0.6]) + np.outer(along, [0.6, -0.8]), labels
+
+
 @dataclass(frozen=True)
 class Shape:
     title: str
@@ -119,6 +127,7 @@ GENERATORS = {
     "stretched": Shape("Stretched blobs", stretched),
     "imbalanced": Shape("Imbalanced", imbalanced),
     "outliers": Shape("With outliers", outliers),
+    "ordered": Shape("Ordered grades", ordered),
     "line": Shape("Line", trends.line, True),
     "sine": Shape("Sine", trends.sine, True),
     "steps": Shape("Steps", trends.steps, True),
@@ -136,7 +145,7 @@ def generate(recipe: Recipe) -> Dataset:
     positions, labels = positions[order].round(3), labels[order].round(3)
     if shape.regression:
         return replace(_trend(shape.title, positions, labels), recipe=recipe)
-    return replace(drawn(shape.title, positions, labels, "ABC"[: max(2, labels.max() + 1)]), recipe=recipe)
+    return replace(drawn(shape.title, positions, labels, "ABCD"[: max(2, labels.max() + 1)]), recipe=recipe)
 
 
 def _trend(name: str, inputs: Array, values: Array) -> Dataset:
