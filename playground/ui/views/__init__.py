@@ -7,15 +7,21 @@ from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
 from playground.core.gallery import Gallery
+from playground.core.landscape import Landscape
+from playground.core.strips import Strips
 from playground.ui.paint.brush import Brush
 from playground.ui.views import plots, tables, tree
 from playground.ui.views.common import Touchable
 from playground.ui.views.gallery import paint_gallery
+from playground.ui.views.landscape import paint_landscape
+from playground.ui.views.strips import paint_strips
 
 PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Curves: plots.paint_curves,
     Gallery: paint_gallery,
     Histogram: plots.paint_histogram,
+    Strips: paint_strips,
+    Landscape: paint_landscape,
     Dendrogram: plots.paint_dendrogram,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
