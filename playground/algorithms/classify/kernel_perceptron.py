@@ -1,0 +1,278 @@
+"""The kernel perceptron (Aizerman, Braverman and Rozonoer, 1964): a perceptron in a lifted space that it never visits.
+
+A perceptron's weights are a sum of the points that it got wrong: w = Σ α y φ(x), where α counts a point's mistakes.
+So a score w·φ(x) needs only inner products φ(xᵢ)·φ(x), and a kernel K(xᵢ, x) gives those without working out φ.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine
+from playground.algorithms.classify.lifting import lifted_space
+from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Bars
+from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.models import Grid, Partition
+from playground.core.parameters import choice, flag, integer, number
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, factor, num, tex, tex_sum
+
+PSEUDOCODE = (
+    "start with every α = 0",
+    "for each point, f = Σ αᵢ yᵢ K(xᵢ, x)",
+    "if y f ≤ 0: its α ← α + 1",
+    "repeat until an epoch has no mistake",
+)
+UPDATE, EPOCH = 1, 2
+MOST_RINGS = 40  # more would hide the points, whose sizes show α anyway
+SHARPNESS = 4  # with the automatic γ, an RBF falls to 1/e at half the points' spread
+
+
+@dataclass(frozen=True)
+class Parameters:
+    kernel: str = choice("rbf", "Kernel", {name: KERNELS[name] for name in ("poly", "rbf")})
+    gamma: float | None = number(
+        None,
+        "γ · kernel sharpness",
+        0.01,
+        100,
+        limits=(1e-20, 1e20),
+        log=True,
+        off="fitted",
+        help="“fitted” is 4 / (sum of the variances) for RBF, and 1 / (mean ‖x‖²) for a polynomial.",
+    )
+    degree: int = integer(2, "Degree", 1, 6, limits=(1, 10), when={"kernel": ("poly",)})
+    coef0: float = number(1, "Constant term", 0, 5, limits=(0, 1e6), when={"kernel": ("poly",)})
+    max_iter: int = integer(10, "Most epochs", 1, 200, limits=(1, 1000), log=True)
+    shuffle: bool = flag(True, "Shuffle each epoch")
+    pocket: bool = flag(True, "Keep the best α", help="If the epochs run out, go back to the α with fewest errors.")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class KernelSums(Partition):
+    """A sum of kernels for each class. With two classes the first stays empty, and scores 0."""
+
+    machines: tuple[Machine, ...]
+    classes: tuple[str, ...]
+
+    def scores(self, X: Array) -> Array:
+        return np.column_stack([machine.scores(X) for machine in self.machines])
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
+
+    def explain(self, x: Array) -> Story:
+        scores = self.scores(x[None])[0]
+        column = 1 if len(scores) == 2 else int(scores.argmax())
+        machine = self.machines[column]
+        terms = votes(machine, x)[1]
+        plus, minus = terms[terms > 0].sum(), -terms[terms < 0].sum()
+        working = (
+            f"The votes for and against {self.classes[column]} give {num(plus)} − {num(minus)} = {num(plus - minus)}."
+        )
+        return Story(f"{working} {verdict(scores, self.classes)}", marks=vote_lines(machine, x))
+
+
+def votes(machine: Machine, x: Array) -> tuple[Array, Array]:
+    """The rows with α > 0 and their terms α y K(xᵢ, x), the strongest first."""
+    terms = machine.coefficients * machine.kernel(x[None], machine.X[machine.support])[0]
+    order = np.argsort(-np.abs(terms), kind="stable")
+    return machine.support[order], terms[order]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Learner:
+    """One perceptron's state. `errors` counts the training points that it has wrong now."""
+
+    data: Data
+    duel: Duel
+    model: KernelSums
+    errors: int
+
+    @property
+    def machine(self) -> Machine:
+        return self.model.machines[self.duel.column]
+
+    @property
+    def alpha(self) -> Array:
+        return np.bincount(self.machine.support, np.abs(self.machine.coefficients), len(self.duel.y))
+
+    def with_alpha(self, alpha: Array, errors: int) -> "Learner":
+        support, machines = np.flatnonzero(alpha).astype(np.int16), list(self.model.machines)
+        machines[self.duel.column] = replace(self.machine, support=support, coefficients=(alpha * self.duel.y)[support])
+        return Learner(self.data, self.duel, KernelSums(tuple(machines), self.model.classes), errors)
+
+
+def kernel_perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X = data.X
+    spread = X.var(axis=0).sum() / SHARPNESS if parameters.kernel == "rbf" else (X**2).sum(axis=1).mean()
+    gamma = parameters.gamma or 1 / (spread or 1)
+    kernel = Kernel(parameters.kernel, gamma, parameters.degree, parameters.coef0, X.mean(axis=0))
+    empty = Machine(kernel, X, np.empty(0, int), np.empty(0), 0)
+    model, outcome = KernelSums((empty,) * len(data.classes), data.classes), "converged"
+    for duel in duels(data):
+        learner = yield from train(Learner(data, duel, model, len(X)), kernel, parameters, rng)
+        model, outcome = learner.model, "out of epochs" if learner.errors else outcome
+    return outcome
+
+
+def train(
+    learner: Learner, kernel: Kernel, parameters: Parameters, rng: np.random.Generator
+) -> Generator[Step, None, Learner]:
+    X, y = learner.data.X, learner.duel.y
+    alpha, f, best = np.zeros(len(X)), np.zeros(len(X)), learner  # f holds every point's score
+    yield Step(tell_start(learner), 1, learner.model, {"mistakes": 0, "support": 0}, EPOCH)
+
+    for epoch in range(1, parameters.max_iter + 1):
+        mistakes = 0
+        metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
+        for i in (rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))).tolist():
+            wrong = y[i] * f[i] <= 0
+            yield Step(tell_score(learner, i, f[i]), 2, learner.model, metrics)
+            if wrong:
+                alpha[i] += 1
+                f += y[i] * kernel(X[i : i + 1], X)[0]
+                before, learner = learner, learner.with_alpha(alpha, int((y * f <= 0).sum()))
+                best, mistakes = learner if learner.errors <= best.errors else best, mistakes + 1
+                metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
+                yield Step(tell_update(before, learner, i), 3, learner.model, metrics, UPDATE)
+        last = epoch == parameters.max_iter
+        yield Step(tell_epoch(learner, epoch, mistakes, last), 4, learner.model, metrics, EPOCH)
+        if not mistakes:
+            break
+    if parameters.pocket and best.errors < learner.errors:
+        yield Step(tell_pocket(learner, best), 4, best.model, metrics | {"support": len(best.machine.support)}, EPOCH)
+        return best
+    return learner
+
+
+# What each step says and shows
+
+
+def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
+    data, duel, machine, alpha = learner.data, learner.duel, learner.machine, learner.alpha
+    scores, marks = machine.scores(data.X), list(extra)
+    if 0 < len(machine.support) <= MOST_RINGS:
+        marks.insert(0, Rings(machine.support, label="α > 0"))
+    if len(machine.support) and not duel.alone:
+        marks.append(Contour(learner.model, duel.column, (0,), label="f = 0", role="focus"))
+    heaviest = sorted(machine.support.tolist(), key=lambda i: -alpha[i])[:100] or list(range(len(alpha)))[:6]
+    lit = [place for place, i in enumerate(heaviest) if i in focus]
+    charts = [
+        lifted_space(data, machine, scores, focus),
+        Bars("Weights", [data.name(i) for i in heaviest], alpha[heaviest], "α: mistakes so far", lit),
+    ]
+    values = {"α": alpha, "f(x)": scores}
+    return Story(duel.heading + caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha)
+
+
+def vote_lines(machine: Machine, x: Array) -> list[Mark]:
+    rows, terms = (strongest[:3] for strongest in votes(machine, x))
+    heard = np.abs(terms) > 0.01 * np.abs(terms).max(initial=0)
+    rows, terms = rows[heard], terms[heard]
+    texts = [f"{'+' * (term > 0)}{num(term)}" for term in terms.tolist()]
+    return [Segments(x, rows.astype(int), dashed=True, texts=texts, label="top votes")] if len(rows) else []
+
+
+@told_later
+def tell_start(learner: Learner) -> Story:
+    duel, kernel = learner.duel, learner.machine.kernel
+    caption = f"Each point has a weight α that counts its mistakes, 0 so far. y is 1 for {duel.positive} "
+    caption += f"and −1 for {duel.negative}."
+    rule = rf"\exp(-{tex(kernel.gamma)}\,\|a - b\|^2)"
+    if kernel.name == "poly":
+        scale = "" if kernel.gamma == 1 else rf"{tex(kernel.gamma)}\ "
+        rule = rf"({scale}a \cdot b + {tex(kernel.coef0)})^{{{kernel.degree}}}"
+    return picture(learner, caption, [rf"K(a, b) = {rule}", r"f(x) = \Sigma\,\alpha_i\, y_i\, K(x_i, x) = 0"])
+
+
+@told_later
+def tell_score(learner: Learner, i: int, score: float) -> Story:
+    data, y = learner.data, learner.duel.y[i]
+    terms, wrong = votes(learner.machine, data.X[i])[1], y * score <= 0
+    voters = (
+        f"The votes of {count(len(terms), 'weighted point')} give" if len(terms) else "No α counts yet, which gives"
+    )
+    result = ("the wrong sign: a mistake" if score else "neither side: a mistake") if wrong else "the right sign"
+    caption = f"{voters} {data.name(i)} ({learner.duel.side(y)}) the score {num(score)}, {result}."
+    formula = [
+        r"f = \Sigma\,\alpha_i\, y_i\, K(x_i, x)",
+        rf"= {tex_sum(terms if len(terms) <= 3 else [*terms[:2], terms[2:].sum()]) or 0}"
+        + r"_{\text{ rest}}" * (len(terms) > 3),
+        rf"y\,f = {factor(y)} \cdot {factor(score)} " + (r"\le 0" if wrong else "> 0"),
+    ]
+    ring = Rings([i], role="alert" if wrong else "focus")
+    story = picture(learner, caption, formula, *vote_lines(learner.machine, data.X[i]), ring, focus=[i])
+    question = WhichClass("Which class do the votes give this point?", [i], int(score > 0))
+    return replace(story, question=question if learner.duel.alone and score else None)
+
+
+@told_later
+def tell_update(before: Learner, after: Learner, i: int) -> Story:
+    x, y, alpha = after.data.X[i : i + 1], after.duel.y[i], int(after.alpha[i])
+    old, own = before.machine.scores(x)[0], after.machine.kernel.diagonal(x)[0]
+    caption = (
+        f"{after.data.name(i).capitalize()} was wrong, so its α grows to {alpha}. Its vote for {after.duel.side(y)} "
+        f"takes its own score from {num(old)} to {num(old + y * own)}."
+    )
+    formula = [
+        rf"\alpha \leftarrow {alpha - 1} + 1 = {alpha}",
+        r"f \leftarrow f + y\,K(x, x)",
+        rf"= {tex(old)} + {factor(y)} \cdot {tex(own)} = {tex(old + y * own)}",
+    ]
+    marks: list[Mark] = [Rings([i], role="focus"), Labels([i], [f"α = {alpha}"], role="focus")]
+    if len(before.machine.support):
+        marks.append(Contour(before.model, before.duel.column, (0,), label="before"))
+    return picture(after, caption, formula, *marks, focus=[i])
+
+
+@told_later
+def tell_epoch(learner: Learner, epoch: int, mistakes: int, last: bool) -> Story:
+    used = len(learner.machine.support)
+    caption = f"Epoch {epoch} had {count(mistakes, 'mistake')}"
+    if not mistakes:
+        caption = f"Epoch {epoch} had no mistake: a flat plane parts the lifted points. {used:,} of them define it."
+    elif not last:
+        caption += ", so go through the points again."
+    elif learner.errors:
+        caption += ", and it was the last. Allow more epochs, or try a higher degree or γ."
+    else:
+        caption += ". It was the last, and it has left every point right."
+    return picture(learner, caption, [rf"\text{{all mistakes}} = \Sigma\,\alpha = {tex(learner.alpha.sum())}"])
+
+
+@told_later
+def tell_pocket(last: Learner, best: Learner) -> Story:
+    caption = (
+        f"The epochs ran out with {count(last.errors, 'point')} wrong. "
+        f"Go back to the best α on the way, which had {best.errors:,} wrong."
+    )
+    return picture(best, caption, [], Contour(last.model, last.duel.column, (0,), label="last"))
+
+
+KERNEL_PERCEPTRON = Algorithm(
+    id="kernel-perceptron",
+    title="Kernel perceptron",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=kernel_perceptron,
+    pseudocode=PSEUDOCODE,
+    grains=("point", "update", "epoch"),
+    metrics={"mistakes": "mistakes", "support": "α > 0"},
+    row_limit=5_000,
+    works=Example(
+        "circles",
+        "Classes that a curve can separate: once the points are lifted, a flat plane does it.",
+        {"kernel": "poly", "gamma": 1},
+    ),
+    fails=Example(
+        "spirals",
+        "A kernel too simple for the shape. Degree 2 draws only conics, so the α grow without end.",
+        {"kernel": "poly", "gamma": 1, "max_iter": 5},
+    ),
+)

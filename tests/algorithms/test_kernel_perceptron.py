@@ -1,0 +1,132 @@
+"""The kernel perceptron against a plain perceptron on features that are really lifted."""
+
+import numpy as np
+import pytest
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import Perceptron
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
+
+from playground.algorithms import find
+from playground.core.landscape import Landscape
+from playground.core.strips import Strips
+from playground.engine.run import Run
+from playground.engine.scene import example_scene
+from tests.support import arrays, lesson_runs, run_on
+
+NAME = "kernel-perceptron"
+IN_ORDER = {"shuffle": False, "pocket": False, "max_iter": 6}
+
+
+def plain_perceptron(lifted, y):
+    return Perceptron(fit_intercept=False, shuffle=False, tol=None, max_iter=6).fit(lifted, y)
+
+
+def own_scores(run, X):
+    scores = run[-1].model.scores(X)
+    return scores[:, 1] if scores.shape[1] == 2 else scores
+
+
+@pytest.mark.parametrize("name", ["circles", "spirals", "blobs", "iris", "wine"])
+def test_degree_two_is_a_perceptron_on_six_features(name):
+    X, y = arrays(name)
+    (a, b), root = X.T, np.sqrt(2)
+    lifted = np.column_stack([np.ones(len(X)), root * a, root * b, a**2, root * a * b, b**2])
+    run = run_on(name, NAME, kernel="poly", gamma=1, **IN_ORDER)
+    np.testing.assert_allclose(own_scores(run, X), plain_perceptron(lifted, y).decision_function(lifted), atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["moons", "wine"])
+def test_rbf_is_a_perceptron_on_its_feature_map(name):
+    X, y = arrays(name)
+    lifted = Nystroem(gamma=0.5, n_components=len(X), random_state=0).fit_transform(X)
+    run = run_on(name, NAME, gamma=0.5, **IN_ORDER)
+    np.testing.assert_allclose(own_scores(run, X), plain_perceptron(lifted, y).decision_function(lifted), atol=1e-5)
+
+
+@pytest.mark.parametrize("kernel", ["poly", "rbf"])
+def test_the_weights_count_the_mistakes_and_give_the_scores(kernel):
+    X, y = arrays("moons")
+    run = run_on("moons", NAME, kernel=kernel, gamma=0.7, degree=3, coef0=2, pocket=False)
+    alpha = run[-1].story.values["α"]
+    K = polynomial_kernel(X, degree=3, gamma=0.7, coef0=2) if kernel == "poly" else rbf_kernel(X, gamma=0.7)
+    assert alpha.sum() == sum(step.line == 3 for step in run)
+    np.testing.assert_allclose(own_scores(run, X), K @ (alpha * (2 * y - 1)), atol=1e-8)
+    assert (np.sign(run[-1].story.sizes - 1) == np.sign(alpha)).all()
+
+
+def test_the_pocket_keeps_the_best_weights_met():
+    X, y = arrays("spirals")
+    run = run_on("spirals", NAME, kernel="poly", max_iter=3)
+    errors = [(step.model.predict(X) != y).sum() for step in run if step.line == 3]
+    assert run.outcome == "out of epochs"
+    assert (run[-1].model.predict(X) != y).sum() == min(errors) < errors[-1]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"kernel": "rbf"}, *({"kernel": "poly", "degree": d, "coef0": c} for d, c in ((1, 1), (2, 0), (2, 1), (4, 2)))],
+)
+def test_height_above_the_drawn_plane_is_the_score(settings):
+    X, _ = arrays("moons")
+    run = run_on("moons", NAME, max_iter=2, **settings)
+    chart, model = run[-1].story.charts[0], run[-1].model
+    assert isinstance(chart, Landscape)
+    for places in (chart.points, chart.surface.reshape(-1, 3)):
+        above = places[:, 2] - chart.plane[0] - places[:, :2] @ chart.plane[1:]
+        np.testing.assert_allclose(above, model.scores(places[:, :2])[:, 1], atol=1e-8)
+    np.testing.assert_array_equal(chart.points[:, :2], X)
+
+
+def test_the_drawn_height_of_degree_two_is_the_stated_mix_of_products():
+    chart = run_on("circles", NAME, kernel="poly", gamma=0.5, coef0=2)[-1].story.charts[0]
+    a, b, height = chart.points.T
+    stated = chart.notes[0].replace("− ", "-").replace("−", "-").replace("+ ", "").split()[2::2]
+    np.testing.assert_allclose(height, np.array(stated, float) @ [a**2, a * b, b**2], atol=0.02)
+
+
+def test_more_columns_show_the_score_alone():
+    run = run_on("iris", NAME, ["sepal_length_cm", "petal_length_cm", "petal_width_cm"], max_iter=1)
+    assert isinstance(run[-1].story.charts[0], Strips)
+
+
+@pytest.mark.parametrize(("name", "least"), [("penguins", 0.95), ("wine", 0.93), ("auto-mpg", 0.65)])
+def test_defaults_succeed_in_raw_units(name, least):
+    assert run_on(name, NAME).metrics["train_accuracy"] > least
+
+
+def test_the_examples_show_what_they_say():
+    works, fails = (Run(example_scene(NAME, each)).advance() for each in (find(NAME).works, find(NAME).fails))
+    assert works.outcome == "converged" and works.metrics["test_accuracy"] == 1
+    assert fails.outcome == "out of epochs" and fails.metrics["train_accuracy"] < 0.8
+
+
+def test_lesson_a_line_fails_on_circles_and_the_lift_gives_an_ellipse():
+    (line,), (lifted,) = lesson_runs("kernel-trick", 1), lesson_runs("kernel-trick", 2)
+    assert all(step.metrics["mistakes"] for step in line if step.line == 4)
+    a, b, height = lifted[-1].story.charts[0].points.T
+    aa, ab, bb = np.linalg.lstsq(np.column_stack([a**2, a * b, b**2]), height)[0]
+    assert lifted.outcome == "converged" and ab**2 < 4 * aa * bb
+
+
+def test_lesson_four_mistakes_solve_xor():
+    (run,) = lesson_runs("kernel-trick", 3)
+    spots = np.random.default_rng(0).normal(size=(20, 2))
+    assert run.outcome == "converged" and sum(step.line == 3 for step in run) == 4
+    np.testing.assert_allclose(own_scores(run, spots), -8 * spots.prod(axis=1), atol=1e-9)
+
+
+def test_lesson_only_the_rbf_learns_the_spirals():
+    conic, rbf = lesson_runs("kernel-trick", 4)
+    assert conic.metrics["train_accuracy"] < 0.75 and rbf.outcome == "converged"
+
+
+def test_lesson_the_svm_has_the_wider_margin():
+    X, y = arrays("circles")
+
+    def margin(run):
+        machine = run[-1].model.machines[1]
+        K = polynomial_kernel(X[machine.support], degree=2, gamma=1)
+        return (own_scores(run, X) * (2 * y - 1)).min() / np.sqrt(machine.coefficients @ K @ machine.coefficients)
+
+    perceptron, svm = map(margin, lesson_runs("kernel-trick", 5))
+    assert 0 < perceptron < svm / 2
