@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.landscape import Landscape
 from playground.data.dataset import Array
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect
+from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, wrapped
 from playground.ui.paint.points import radius_for
 from playground.ui.views.common import Touchable
 from playground.ui.views.strips import paint_class_points
@@ -42,10 +42,12 @@ def plane_height(chart: Landscape, xy: Array) -> Array:
 
 
 def paint_landscape(brush: Brush, rect: QRectF, chart: Landscape) -> Touchable:
-    theme, notes_top = brush.theme, rect.bottom() - NOTE * len(chart.notes)
-    for row, note in enumerate(chart.notes):
+    theme = brush.theme
+    lines = [(text, rank) for rank, note in enumerate(chart.notes) for text in wrapped(note, rect.width())]
+    notes_top = rect.bottom() - NOTE * len(lines)
+    for row, (text, rank) in enumerate(lines):
         line = QRectF(rect.left(), notes_top + row * NOTE, rect.width(), NOTE)
-        brush.text(line, note, theme.muted if row else theme.ink, align=CENTRE)
+        brush.text(line, text, theme.muted if rank else theme.ink, align=CENTRE)
     picture = QRectF(rect.left(), rect.top(), rect.width(), notes_top - rect.top())
     camera = Camera(picture.adjusted(8, 6, -8, -12), chart)
     floor = camera(np.column_stack([camera.corners, np.full(4, camera.bottom)]))
