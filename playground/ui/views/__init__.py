@@ -6,12 +6,14 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.diagram import Diagram
 from playground.core.gallery import Gallery
 from playground.core.landscape import Landscape
 from playground.core.strips import Strips
 from playground.ui.paint.brush import Brush
 from playground.ui.views import plots, tables, tree
 from playground.ui.views.common import Touchable
+from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.landscape import paint_landscape
 from playground.ui.views.strips import paint_strips
@@ -19,6 +21,7 @@ from playground.ui.views.strips import paint_strips
 PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Curves: plots.paint_curves,
     Gallery: paint_gallery,
+    Diagram: paint_diagram,
     Histogram: plots.paint_histogram,
     Strips: paint_strips,
     Landscape: paint_landscape,

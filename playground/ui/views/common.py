@@ -1,15 +1,19 @@
 """What the charts share: scales, axes, and the parts that answer to the mouse."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts import Threshold
 from playground.core.marks import Mark
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, kept_inside, tag_rect, text_width
 from playground.wording import num
+
+REACH = 4  # how far from a line the mouse may be, in pixels
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,48 @@ class Slider:
 
 
 @dataclass(frozen=True)
+class Dial:
+    """A number to change in mid-run. The `changes` parameter gets a row of the moment, the `place` and the value."""
+
+    parameter: str
+    place: tuple[int, ...]
+    value: float
+    label: str
+
+
+@dataclass(frozen=True)
 class Zone:
-    """Hovering here shows the text and lights the region on the canvas."""
+    """Hovering here shows the text and lights the region on the canvas.
+
+    With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of
+    `aspect` times its height across. Dragging or scrolling turns the `dial`.
+    """
 
     rect: QRectF
     text: str
     region: Mark | None = None
+    line: QLineF | None = None
+    close_up: Callable[[Brush, QRectF], None] | None = None
+    aspect: float = 1
+    dial: Dial | None = None
 
 
 @dataclass
 class Touchable:
     slider: Slider | None = None
     zones: list[Zone] = field(default_factory=list)
+
+    def zone_at(self, spot: QPointF) -> Zone | None:
+        """The first box that holds the spot, or else the nearest line within reach."""
+        box = next((zone for zone in self.zones if zone.line is None and zone.rect.contains(spot)), None)
+        lines = [(_distance(spot, zone.line), zone) for zone in self.zones if zone.line is not None and not box]
+        distance, nearest = min(lines, key=lambda pair: pair[0], default=(math.inf, None))
+        return nearest if distance <= REACH else box
+
+
+def _distance(spot: QPointF, line: QLineF) -> float:
+    along = QPointF.dotProduct(spot - line.p1(), line.p2() - line.p1()) / (line.length() ** 2 or 1)
+    return QLineF(spot, line.pointAt(min(max(along, 0), 1))).length()
 
 
 def paint_value_axis(

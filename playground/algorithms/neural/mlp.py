@@ -1,0 +1,103 @@
+"""A multilayer perceptron that classifies: hidden layers bend the space until a line can separate the classes.
+
+Two classes share one sigmoid output. More get an output each: a softmax with cross-entropy, else sigmoids.
+The passes are in `network`, and the loop over batches and epochs in `training`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from playground.algorithms.neural import training
+from playground.algorithms.neural.drawing import account
+from playground.algorithms.neural.functions import Output, log_softmax
+from playground.algorithms.neural.network import Network
+from playground.algorithms.neural.records import Problem
+from playground.algorithms.neural.settings import Settings, scikit_learn_twin
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.models import Partition
+from playground.core.parameters import choice
+from playground.core.step import Step, Steps, Story
+from playground.data.dataset import Array
+from playground.wording import percent
+
+
+@dataclass(frozen=True)
+class Parameters(Settings):
+    loss: str = choice("log_loss", "Loss", {"log_loss": "cross-entropy", "squared_error": "squared error"})
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    loss = "−ln P(true class)" if parameters.loss == "log_loss" else "½ Σ (ŷ − y)²"
+    return training.pseudocode(parameters, "start with small random weights", loss)
+
+
+def targets_of(y: Array, classes: int) -> Array:
+    """What the outputs should be: 1 for the true class, and 0 for the others."""
+    return y[:, None].astype(float) if classes == 2 else np.eye(classes)[y]
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkClassifier(Partition):
+    network: Network
+    classes: tuple[str, ...]
+    sure_at = 3.0
+
+    def scores(self, X: Array) -> Array:
+        z = self.network.sums(X)
+        return np.column_stack([np.zeros(len(z)), z]) if z.shape[1] == 1 else z
+
+    def probabilities(self, X: Array) -> Array:
+        z = self.scores(X)
+        if len(self.classes) > 2 and self.network.output.function == "sigmoid":
+            z = -np.logaddexp(0, -z)  # ln σ(z): separate sigmoids are scaled to add up to 1
+        return np.exp(log_softmax(z))
+
+    def loss(self, X: Array, y: Array) -> float:
+        return self.network.loss(X, targets_of(y, len(self.classes)))
+
+    def explain(self, x: Array) -> Story:
+        winner = int(self.predict(x[None])[0])
+        working, marks = account(self.network, x, winner if len(self.classes) > 2 else 0)
+        chance = percent(self.probabilities(x[None])[0, winner])
+        return Story(f"{working} So it says {self.classes[winner]}, at {chance}.", marks=marks)
+
+
+def mlp(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    targets, squared_error = targets_of(data.y, len(data.classes)), parameters.loss == "squared_error"
+    output = Output("sigmoid" if squared_error or len(data.classes) == 2 else "softmax", squared_error)
+    network = training.new_network(data, parameters, output, targets.shape[1], rng)
+    model_of = partial(NetworkClassifier, classes=data.classes)
+    problem = Problem(data, parameters, targets, model_of, *training.split(len(targets), parameters, rng))
+    return (yield from training.train(problem, network, rng))
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    return scikit_learn_twin("MLPClassifier", parameters, len(data.X)) if parameters.loss == "log_loss" else None
+
+
+MLP = Algorithm(
+    id="mlp",
+    title="Neural network",
+    task=Task.CLASSIFY,
+    family="Neural networks",
+    parameters=Parameters,
+    steps=mlp,
+    pseudocode=pseudocode,
+    grains=training.GRAINS,
+    metrics=training.METRICS,
+    row_limit=training.ROW_LIMIT,
+    descends=True,
+    twin=twin,
+    works=Example(
+        "circles",
+        "Each first-layer neuron draws one soft line. Later layers combine them into any shape, such as a ring.",
+    ),
+    fails=Example(
+        "circles",
+        "With linear activations, any number of layers is still one straight line. The bend comes from the activation.",
+        {"activation": "identity"},
+    ),
+)

@@ -1,0 +1,126 @@
+"""A multilayer perceptron that predicts a number: a linear output adds up the hidden neurons' curves.
+
+Small random weights give outputs near 0, and gradient descent is slow to reach a target in the thousands. So the
+target may be standardised first, as a step of its own. The passes are in `network`, and the loop in `training`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from playground.algorithms.neural import training
+from playground.algorithms.neural.drawing import account, diagram
+from playground.algorithms.neural.functions import Output
+from playground.algorithms.neural.network import Network
+from playground.algorithms.neural.records import Problem, State
+from playground.algorithms.neural.settings import Settings, scikit_learn_twin
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Table
+from playground.core.marks import Sketch
+from playground.core.models import Regressor
+from playground.core.parameters import flag
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.wording import factor, num, tex
+
+ROWS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Parameters(Settings):
+    standardise_target: bool = flag(
+        True, "Standardise the target", help="Learn the target's z-score, and turn predictions back into its units."
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    start = "standardise y; random weights" if parameters.standardise_target else "start with small random weights"
+    return training.pseudocode(parameters, start, "½ (ŷ − y)²")
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkRegressor(Regressor):
+    network: Network
+    origin: float
+    unit: float
+
+    def predict(self, X: Array) -> Array:
+        return self.origin + self.unit * self.network.sums(X)[:, 0]
+
+    def loss(self, X: Array, y: Array) -> float:
+        return self.network.loss(X, (y[:, None] - self.origin) / self.unit)
+
+    def explain(self, x: Array) -> Story:
+        working, marks = account(self.network, x, 0)
+        restored = "" if (self.origin, self.unit) == (0, 1) else f"{num(self.origin)} + {num(self.unit)}·z = "
+        return Story(f"{working} So it predicts {restored}{num(self.predict(x[None])[0])}.", marks=marks)
+
+
+def mlp_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    origin, unit = 0.0, 1.0
+    if parameters.standardise_target:
+        origin, unit = float(data.y.mean()), float(data.y.std()) if np.ptp(data.y) else 1.0
+    targets = (data.y[:, None] - origin) / unit
+    network = training.new_network(data, parameters, Output("linear", squared_error=True), 1, rng)
+    model_of = partial(NetworkRegressor, origin=origin, unit=unit)
+    problem = Problem(data, parameters, targets, model_of, *training.split(len(targets), parameters, rng), origin, unit)
+    if parameters.standardise_target:
+        blank = State(problem, replace(network, weights=[np.zeros_like(W) for W in network.weights]))
+        yield training.step(blank, tell_standardising(blank), 1, training.EPOCH)
+    return (yield from training.train(problem, network, rng))
+
+
+# What each step says and shows
+
+
+@told_later
+def tell_standardising(blank: State) -> Story:
+    problem = blank.problem
+    data, origin, unit = problem.data, problem.origin, problem.unit
+    caption = (
+        f"First the target is standardised: an output of 0 will stand for its mean, {num(origin)}, "
+        f"and each 1 for a standard deviation, {num(unit)}."
+    )
+    formula = [
+        r"y \leftarrow (y - \text{mean}) / \text{deviation}",
+        rf"({tex(data.y[0])} - {factor(origin)}) / {tex(unit)} = {tex(problem.targets[0, 0])}",
+    ]
+    one_away = [NetworkRegressor(blank.network, origin + side * unit, unit) for side in (-1, 1)]
+    marks = [Sketch(model, label="outputs ±1") for model in one_away if data.X.shape[1] == 1]
+    rows = [(data.name(i), num(y), num(problem.targets[i, 0])) for i, y in enumerate(data.y[:ROWS_SHOWN])]
+    charts = [replace(diagram(blank), parameter=""), Table("Numbers", ("", data.target, "standardised"), rows)]
+    return Story(caption, formula, marks, charts, values={"standardised": problem.targets[:, 0]})
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    network = scikit_learn_twin("MLPRegressor", parameters, len(data.X))
+    if network is None or not parameters.standardise_target:
+        return network
+    parts = {"regressor": network, "transformer": Twin("sklearn.preprocessing.StandardScaler")}
+    return Twin("sklearn.compose.TransformedTargetRegressor", parts, exact=False)
+
+
+MLP_REGRESSION = Algorithm(
+    id="mlp-regression",
+    title="Network regression",
+    task=Task.REGRESS,
+    family="Neural networks",
+    parameters=Parameters,
+    steps=mlp_regression,
+    pseudocode=pseudocode,
+    grains=training.GRAINS,
+    metrics=training.METRICS,
+    row_limit=training.ROW_LIMIT,
+    descends=True,
+    twin=twin,
+    works=Example("sine", "Each hidden neuron adds one bend. With enough of them it follows any smooth curve."),
+    fails=Example(
+        "penguins",
+        "Left in the thousands, a target is out of reach: the outputs start near 0 and are still far off at the end.",
+        {"standardise_target": False},
+        ("flipper_length_mm",),
+        "body_mass_g",
+    ),
+)

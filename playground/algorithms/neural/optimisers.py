@@ -1,0 +1,50 @@
+"""Two ways to turn gradients into the direction in which each weight moves: w ← w − η · direction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.data.dataset import Array
+
+BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+
+
+@dataclass(frozen=True, eq=False)
+class SGD:
+    """Straight down the latest gradient."""
+
+    gradients: Sequence[Array] = ()
+
+    def fed(self, gradients: Sequence[Array]) -> "SGD":
+        return SGD(gradients)
+
+    def direction(self, layer: int) -> Array:
+        return self.gradients[layer]
+
+
+@dataclass(frozen=True, eq=False)
+class Adam:
+    """Kingma and Ba's method: a running mean m of each gradient, over the root of a running mean v of its square."""
+
+    gradients: Sequence[Array] = ()
+    m: Sequence[Array] = ()
+    v: Sequence[Array] = ()
+    updates: int = 0
+
+    def fed(self, gradients: Sequence[Array]) -> "Adam":
+        zeros = [] if self.updates else [np.zeros_like(g) for g in gradients]
+        m = [BETA_1 * old + (1 - BETA_1) * g for old, g in zip(self.m or zeros, gradients, strict=True)]
+        v = [BETA_2 * old + (1 - BETA_2) * g**2 for old, g in zip(self.v or zeros, gradients, strict=True)]
+        return Adam(gradients, m, v, self.updates + 1)
+
+    def means(self, layer: int) -> tuple[Array, Array]:
+        """m̂ and v̂: the running means, corrected for having started at 0."""
+        return self.m[layer] / (1 - BETA_1**self.updates), self.v[layer] / (1 - BETA_2**self.updates)
+
+    def direction(self, layer: int) -> Array:
+        m, v = self.means(layer)
+        return m / (np.sqrt(v) + EPSILON)
+
+
+Optimiser = SGD | Adam

@@ -1,0 +1,185 @@
+"""What is said and shown when the weights change: at the start, after a batch, after an epoch and at the end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from playground.algorithms.neural.drawing import diagram, names_of, validation_marks, weight_name
+from playground.algorithms.neural.network import Network, Place
+from playground.algorithms.neural.optimisers import Adam
+from playground.algorithms.neural.records import State, Update
+from playground.core.charts import Table
+from playground.core.marks import Mark, Rings, Sketch
+from playground.core.step import Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, factor, num, tex
+
+MOST_ROWS = 60
+FEW, MOST_RINGS = 5, 300
+
+
+def picture(
+    state: State, caption: str, formula: list[str], table: Table, *marks: Mark, lit: Sequence[Place] = ()
+) -> Story:
+    if state.replaced and state.moment:
+        lit, problem = list(state.replaced), state.problem
+        place, loss = lit[-1], problem.loss(state.network, problem.train)
+        others = f" and {count(len(lit) - 1, 'other weight')}" if len(lit) > 1 else ""
+        caption = (
+            f"Here you changed {weight_name(names_of(state.network), place)} from {num(state.replaced[place])} "
+            f"to {num(state.network.weight(place))}{others}. That makes the training loss {num(loss)}."
+        )
+        formula = [rf"w \leftarrow {tex(state.network.weight(place))}", mean_loss(state, loss)]
+    chart = replace(diagram(state), lit=lit)
+    return Story(caption, formula, [*validation_marks(state.problem), *marks], [chart, table])
+
+
+def mean_loss(state: State, loss: float) -> str:
+    rows = len(state.problem.train)
+    return rf"\text{{mean}}\ L = {tex(loss * rows)} / {rows} = {tex(loss)}"
+
+
+def largest(sizes: Sequence[Array], most: int) -> list[Place]:
+    """The places of the largest entries, in the network's order."""
+    flat = np.concatenate([np.abs(layer.T).ravel() for layer in sizes])
+    starts = np.cumsum([0, *(layer.size for layer in sizes)])
+    places = []
+    for index in np.sort(np.argsort(-flat, kind="stable")[:most]).tolist():
+        layer = int(np.searchsorted(starts, index, side="right")) - 1
+        column, row = divmod(index - int(starts[layer]), len(sizes[layer]))
+        places.append((layer, row, column))
+    return places
+
+
+def moves(before: Network, after: Network) -> list[Array]:
+    return [new - old for old, new in zip(before.weights, after.weights, strict=True)]
+
+
+def weight_table(network: Network, ranked_by: Sequence[Array], columns: dict[str, Sequence[Array]]) -> Table:
+    names, places = names_of(network), largest(ranked_by, MOST_ROWS)
+    rows = [
+        (weight_name(names, place), *(num(layers[place[0]][place[1:]]) for layers in columns.values()))
+        for place in places
+    ]
+    whole = len(places) == sum(W.size for W in network.weights)
+    return Table("Numbers", ("weight" if whole else f"top {len(places)}", *columns), rows)
+
+
+def change_table(before: Network, after: Network) -> Table:
+    return weight_table(after, moves(before, after), {"before": before.weights, "now": after.weights})
+
+
+@told_later
+def tell_start(state: State) -> Story:
+    network, problem = state.network, state.problem
+    size, loss = sum(W.size for W in network.weights), problem.loss(network, problem.train)
+    origin = "start small and random"
+    if state.replaced:
+        origin = (
+            "are set by hand" if len(state.replaced) == size else f"start at random, {len(state.replaced)} set by hand"
+        )
+    caption = (
+        f"The {size:,} weights and biases {origin}, for a loss of {num(loss)}. "
+        "Each small picture shows what one neuron makes of the canvas."
+    )
+    table = weight_table(network, network.weights, {"value": network.weights})
+    return picture(state, caption, [mean_loss(state, loss)], table)
+
+
+@told_later
+def tell_update(state: State, update: Update, number: int, batches: int) -> Story:
+    before, after, optimiser, problem = update.before.network, update.after, update.optimiser, state.problem
+    moved, rows = moves(before, after), update.rows
+    # A weight rather than a bias, since it shows the whole rule; unless only the biases have a gradient.
+    weights_only = [np.vstack([0 * layer[:1], layer[1:]]) for layer in optimiser.gradients]
+    place = layer, row, column = largest(weights_only if any(map(np.any, weights_only)) else optimiser.gradients, 1)[0]
+    old, new, g = before.weight(place), after.weight(place), optimiser.gradients[layer][row, column]
+    who = problem.data.name(rows[0]) if len(rows) == 1 else f"its {len(rows):,} points"
+    rule = "Adam moves each weight" if isinstance(optimiser, Adam) else "each weight moves against its gradient"
+    caption = (
+        f"Batch {number + 1} of {batches}: from {who}, {rule}. "
+        f"The steepest, {weight_name(names_of(after), place)}, goes from {num(old)} to {num(new)}."
+    )
+
+    gradient = r"\delta\,a" if row else r"\delta"
+    decay = r" + \alpha w" if problem.settings.alpha and row else ""
+    gradient = rf"(\sum {gradient}{decay}) / {len(rows)}" if len(rows) > 1 else gradient + decay
+    formula = [f"g = {gradient} = {tex(g)}", r"w \leftarrow w - \eta\,g"]
+    direction = factor(g)
+    if isinstance(optimiser, Adam):
+        m, v = (mean[row, column] for mean in optimiser.means(layer))
+        formula[1] = rf"\text{{running means: }} m = {tex(m)},\ \sqrt{{v}} = {tex(np.sqrt(v))}"
+        direction = f"{factor(m)} / {tex(np.sqrt(v))}" if v else "0"
+    formula.append(rf"w = {tex(old)} - {tex(update.rate)} \cdot {direction} = {tex(new)}")
+
+    marks: list[Mark] = [Rings(rows, label="this batch", role="focus" if len(rows) < FEW else "plain")]
+    marks = marks if len(rows) <= MOST_RINGS else []
+    if len(rows) < FEW and (problem.data.classes or problem.data.X.shape[1] == 1):
+        marks.append(Sketch(update.before.model, label="before"))  # type: ignore[arg-type]
+    columns = {"before": before.weights, "gradient": optimiser.gradients, "after": after.weights}
+    return picture(state, caption, formula, weight_table(after, moved, columns), *marks, lit=[place])
+
+
+@told_later
+def tell_epoch(state: State, before: State, first: State, epoch: int) -> Story:
+    problem, settings = state.problem, state.problem.settings
+    loss, earlier = (problem.loss(each.network, problem.train) for each in (state, before))
+    trend = (
+        f"{'fell' if loss < earlier else 'rose'} from {num(earlier)} to" if num(loss) != num(earlier) else "stays at"
+    )
+    caption = f"Epoch {epoch} has used every point once. The training loss {trend} {num(loss)}."
+    formula = [mean_loss(state, loss)]
+    old_rate, rate = settings.rate_at(max(before.moment - 2, 0)), settings.rate_at(state.moment - 2)
+    if rate != old_rate:
+        caption += f" You changed the learning rate from {num(old_rate)} to {num(rate)}."
+    elif settings.early_stopping:
+        caption += f" On the points set aside it is {num(problem.loss(state.network, problem.validation))}."
+    elif epoch == settings.max_iter:
+        start = problem.loss(first.network, problem.train)
+        caption = f"After {count(epoch, 'epoch')} the training loss has gone from {num(start)} to {num(loss)}. "
+        caption += verdict(state, loss, start)
+    return picture(state, caption.strip(), formula, change_table(before.network, state.network))
+
+
+def verdict(state: State, loss: float, start: float) -> str:
+    settings, data = state.problem.settings, state.problem.data
+    if settings.hidden_layer_sizes and settings.activation == "step":
+        return "A step has no slope, so no δ reached the hidden neurons: only the output learnt."
+    if loss > start:
+        return "It is worse than at the start: the steps overshoot. Lower the learning rate."
+    if settings.hidden_layer_sizes and settings.activation == "identity":
+        return "Linear layers add up to one linear layer, however many there are."
+    if not data.classes:
+        return ""
+    wrong = int(np.sum(state.model.predict(data.X) != data.y))
+    return (
+        f"{count(wrong, 'training point is', 'training points are')} wrong."
+        if wrong
+        else "Every training point is right."
+    )
+
+
+@told_later
+def tell_best(state: State, last: State, best_epoch: int, epoch: int) -> Story:
+    problem = state.problem
+    best, latest = (problem.loss(each.network, problem.validation) for each in (state, last))
+    caption = (
+        f"On the points set aside, the loss was lowest after epoch {best_epoch}: {num(best)}. Training stops at epoch "
+        f"{epoch}, " + ("and keeps those weights." if epoch == best_epoch else "and goes back to those weights.")
+    )
+    formula = [rf"L_{{{best_epoch}}} = {tex(best)} \le L_{{{epoch}}} = {tex(latest)}"]
+    stopped = Sketch(last.model, label=f"epoch {epoch}")  # type: ignore[arg-type]
+    return picture(state, caption, formula, change_table(last.network, state.network), stopped)
+
+
+@told_later
+def tell_divergence(state: State, epoch: int) -> Story:
+    rate, network = state.problem.settings.rate_at(state.moment), state.network
+    caption = (
+        f"In epoch {epoch} the weights blow up: each step overshoots more. "
+        f"Lower the learning rate from {num(rate)}, or scale the data. This is the last finite network."
+    )
+    table = weight_table(network, network.weights, {"value": network.weights})
+    formula = [rf"\max |w| = {tex(max(np.abs(W).max() for W in network.weights))}"]
+    return Story(caption, formula, charts=[diagram(state), table])

@@ -1,0 +1,119 @@
+"""The parameters that the classifying and the regressing network share, and their counterpart in scikit-learn."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.neural.functions import ACTIVATIONS, Inputs
+from playground.core.algorithm import Twin
+from playground.core.parameters import changes, choice, flag, integer, number, widths
+from playground.errors import InputError
+
+MOST_COLUMNS_TO_MULTIPLY = 16
+LARGEST_WEIGHT = 1e6
+_REWIRES = ("weight_edits",)  # the edited weights would be other weights afterwards
+
+
+@dataclass(frozen=True)
+class Settings:
+    hidden_layer_sizes: tuple[int, ...] = widths(
+        (6, 4), "Hidden layers", 6, 32, clears=_REWIRES, help="The number of neurons in each layer."
+    )
+    activation: str = choice("tanh", "Activation", {key: each.name for key, each in ACTIVATIONS.items()})
+    learning_rate_init: float = number(
+        0.03,
+        "η · learning rate",
+        0.001,
+        10,
+        limits=(1e-9, 1e6),
+        log=True,
+        timed="rate_changes",
+        help="Moved in mid-run, it changes from that step on.",
+    )
+    solver: str = choice("adam", "Optimiser", {"adam": "Adam", "sgd": "plain SGD"})
+    batch_size: int | None = integer(
+        32, "Batch size", 1, 256, limits=(1, 100_000), log=True, off="all", help="The points behind each update."
+    )
+    max_iter: int = integer(100, "Epochs", 1, 2000, limits=(1, 10_000), log=True)
+    plain_inputs: bool = flag(True, "Inputs x", clears=_REWIRES, help="Feed the network the columns themselves.")
+    squares: bool = flag(False, "Inputs x²", clears=_REWIRES, help="Feed it the square of each column.")
+    products: bool = flag(False, "Inputs x₁x₂", clears=_REWIRES, help="Feed it the product of each pair of columns.")
+    sines: bool = flag(False, "Inputs sin kx", clears=_REWIRES, help="Feed it a sine wave along each column.")
+    sine_frequency: float = number(3, "k · frequency", 0.5, 10, limits=(1e-3, 1e3), when={"sines": (True,)})
+    alpha: float | None = number(
+        None,
+        "α · weight decay",
+        1e-4,
+        10,
+        limits=(0, 1e6),
+        log=True,
+        off="none",
+        help="Adds αw to the sum of a batch's gradients, which pulls each weight towards 0.",
+    )
+    dropout: float = number(
+        0, "Dropout", 0, 0.8, percent=True, help="The share of hidden neurons switched off for each training example."
+    )
+    early_stopping: bool = flag(
+        False, "Stop early", help="Set some training points aside, and keep the weights with the lowest loss on them."
+    )
+    validation_fraction: float = number(0.2, "Set aside", 0.05, 0.5, percent=True, when={"early_stopping": (True,)})
+    n_iter_no_change: int = integer(
+        15,
+        "Patience in epochs",
+        1,
+        100,
+        limits=(1, 10_000),
+        when={"early_stopping": (True,)},
+        help="Stop after this many epochs without a new lowest validation loss.",
+    )
+    shuffle: bool = flag(True, "Shuffle each epoch")
+    rate_changes: tuple[tuple[float, ...], ...] = changes(
+        "Learning rate changes", limits=(0, 1e9), help="Rows of a moment and the learning rate from then on."
+    )
+    weight_edits: tuple[tuple[float, ...], ...] = changes(
+        "Weights set by hand",
+        limits=(-1e9, 1e9),
+        help="Rows of a moment, a layer (from 0), a source (0 is the bias), a neuron (from 0) and the weight.",
+    )
+
+    def inputs(self, columns: int) -> Inputs:
+        if self.products and columns > MOST_COLUMNS_TO_MULTIPLY:
+            raise InputError(f"Products of pairs are limited to {MOST_COLUMNS_TO_MULTIPLY} columns. Choose fewer.")
+        frequency = self.sine_frequency if self.sines else None
+        inputs = Inputs(columns, self.plain_inputs, self.squares, self.products, frequency)
+        if not inputs.names:
+            raise InputError("The network has no inputs. Switch on x, x² or sin kx.")
+        return inputs
+
+    def check_changes(self) -> None:
+        if any(len(row) != 2 for row in self.rate_changes):
+            raise InputError("Each row of rate_changes needs two numbers: a moment and a learning rate.")
+        if any(len(row) != 5 or any(part % 1 for part in row[:-1]) for row in self.weight_edits):
+            raise InputError("Each row of weight_edits needs a moment, layer, source and neuron, and then the weight.")
+        if any(abs(row[-1]) > LARGEST_WEIGHT for row in self.weight_edits):
+            raise InputError(f"A weight set by hand must lie within ±{LARGEST_WEIGHT:,.0f}.")
+
+    def rate_at(self, moment: int) -> float:
+        """For the update that follows this moment."""
+        earlier = [change for change in self.rate_changes if change[0] <= moment]
+        return max(reversed(earlier), key=lambda change: change[0])[1] if earlier else self.learning_rate_init
+
+
+def scikit_learn_twin(estimator: str, settings: Settings, rows: int) -> Twin | None:
+    """None for what scikit-learn's networks lack, such as dropout and changes in mid-run."""
+    unusual_inputs = settings.sines or not settings.plain_inputs or (settings.squares and not settings.products)
+    by_hand = settings.rate_changes or settings.weight_edits
+    if unusual_inputs or by_hand or settings.dropout or settings.activation in ("leaky-relu", "step"):
+        return None
+    shared = ("hidden_layer_sizes", "activation", "solver", "learning_rate_init", "max_iter", "shuffle")
+    arguments = {name: getattr(settings, name) for name in shared} | {
+        "batch_size": min(settings.batch_size or rows, rows),
+        "alpha": settings.alpha or 0,
+        "momentum": 0,
+        "n_iter_no_change": settings.n_iter_no_change if settings.early_stopping else settings.max_iter,
+        "random_state": 0,
+    }
+    if settings.early_stopping:
+        arguments |= {"early_stopping": True, "validation_fraction": settings.validation_fraction}
+    products = Twin(
+        "sklearn.preprocessing.PolynomialFeatures", {"interaction_only": not settings.squares, "include_bias": False}
+    )
+    return Twin(f"sklearn.neural_network.{estimator}", arguments, [products] * settings.products, exact=False)
