@@ -88,7 +88,7 @@ class Diagram(Chart):
 
 def _picture(unit: Unit, values: Array, target_range: tuple[float, float] | None) -> Picture:
     least, most = float(values.min()), float(values.max())
-    reach = max(-least, most) or 1
+    reach = max(-least, most) if least < most else max(abs(most), 1)
     low, high = unit.span or (-reach, reach)
     if target_range and unit.is_target:
         low, high = target_range

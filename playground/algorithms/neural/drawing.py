@@ -117,8 +117,9 @@ def account(network: Network, x: Array, output: int) -> tuple[str, list[Mark]]:
     fed, z = forward.values[-2][0], forward.sums[-1][0, output]
     terms = fed * network.weights[-1][1:, output]
     strongest, hidden = int(np.abs(terms).argmax()), len(network.weights) - 1
-    text = (
-        f"{'The last hidden layer gives' if hidden else 'The inputs are'} {vector(fed)}. "
-        f"Weighted, with the bias, that is z = {num(z)}, and {names[-2][strongest]} counts most."
-    )
-    return text, [zero_line(network, hidden - 1, strongest)] if hidden else []
+    text = f"{'The last hidden layer gives' if hidden else 'The inputs are'} {vector(fed)}. "
+    text += f"Weighted, with the bias, that is z = {num(z)}"
+    if not terms.any():
+        return f"{text}.", []
+    marks = [zero_line(network, hidden - 1, strongest)] if hidden else []
+    return f"{text}, and {names[-2][strongest]} counts most.", marks

@@ -96,7 +96,7 @@ MLP = Algorithm(
         "Each first-layer neuron draws one soft line. Later layers combine them into any shape, such as a ring.",
     ),
     fails=Example(
-        "circles",
+        "moons",
         "With linear activations, any number of layers is still one straight line. The bend comes from the activation.",
         {"activation": "identity"},
     ),

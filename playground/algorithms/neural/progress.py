@@ -128,7 +128,7 @@ def tell_epoch(state: State, before: State, first: State, epoch: int) -> Story:
     trend = (
         f"{'fell' if loss < earlier else 'rose'} from {num(earlier)} to" if num(loss) != num(earlier) else "stays at"
     )
-    caption = f"Epoch {epoch} has used every point once. The training loss {trend} {num(loss)}."
+    caption = f"Epoch {epoch} has been through all the points. The training loss {trend} {num(loss)}."
     formula = [mean_loss(state, loss)]
     old_rate, rate = settings.rate_at(max(before.moment - 2, 0)), settings.rate_at(state.moment - 2)
     if rate != old_rate:
@@ -150,9 +150,12 @@ def verdict(state: State, loss: float, start: float) -> str:
         return "It is worse than at the start: the steps overshoot. Lower the learning rate."
     if settings.hidden_layer_sizes and settings.activation == "identity":
         return "Linear layers add up to one linear layer, however many there are."
+    predicted = np.asarray(state.model.predict(data.X))
+    if not data.classes and np.abs(predicted - data.y).mean() > 2 * data.y.std() > 0:
+        return "The outputs are still far from the target. Standardise it, or train for longer."
     if not data.classes:
-        return ""
-    wrong = int(np.sum(state.model.predict(data.X) != data.y))
+        return f"On average a training point is missed by {num(np.abs(predicted - data.y).mean())}."
+    wrong = int((predicted != data.y).sum())
     return (
         f"{count(wrong, 'training point is', 'training points are')} wrong."
         if wrong

@@ -21,7 +21,7 @@ FORMULAS = {
     "tanh": (r"\tanh(#)", r"(1 - @^2)"),
     "sigmoid": (r"\sigma(#)", r"@\,(1 - @)"),
     "ReLU": (r"\max(0,\ #)", ""),
-    "leaky ReLU": (rf"\max({LEAK}\,z,\ #)", ""),
+    "leaky ReLU": (rf"\max({LEAK} \cdot (#),\ #)", ""),
     "linear": ("#", ""),
     "step": (r"\text{step}(#)", ""),
 }
@@ -76,6 +76,12 @@ def products(weights: Array, values: Array) -> str:
     return " + ".join(shortened(terms, r"\cdots", most=3))
 
 
+def softmax_share(sums: Array, neuron: int) -> str:
+    """Large sums are all lowered alike, which changes no share and keeps the powers finite."""
+    sums = sums - sums.max() if np.abs(sums).max() > 100 else sums
+    return rf"e^z / \sum e^{{z_k}} = {tex(np.exp(sums[neuron]))} / {tex(np.exp(sums).sum())}"
+
+
 def term_rows(names: Sequence[str], weights: Array, values: Array) -> list[tuple[str, ...]]:
     rows = [(name, num(w), num(a), num(w * a)) for name, w, a in zip(names, weights, values, strict=True)]
     return [*rows, ("sum", "", "", num(float(weights @ values)))]
@@ -102,7 +108,11 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Story:
     z, a = example.sums[layer][neuron], example.values[layer + 1][neuron]
 
     function = network.activation.name if hidden else network.output.function
-    applied = r"e^{z} / \sum e^{z_k}" if function == "softmax" else FORMULAS[function][0].replace("#", tex(z))
+    applied = (
+        softmax_share(example.sums[layer], neuron)
+        if function == "softmax"
+        else FORMULAS[function][0].replace("#", tex(z))
+    )
     caption = f"Neuron {name} weighs its inputs and adds its bias: z = {num(z)}. "
     caption += "Being linear, it passes that on." if function == "linear" else f"Its {function} makes that {num(a)}."
     if (kept := kept_factor(example, layer, neuron)) != 1:

@@ -22,6 +22,7 @@ DIAL_PER_PIXEL, DIAL_PER_NOTCH = 0.02, 0.1
 NOTCH = 120  # of a mouse wheel, in Qt's eighths of a degree
 SLACK = 3  # pixels that a click may slip without becoming a drag
 WIDEST_CLOSE_UP = 320
+DIAL_HINT = "Drag or scroll; double-click resets."
 
 
 @dataclass(eq=False)
@@ -68,7 +69,7 @@ class ChartView(Painted):
             paint_charts(brush, rect, self.charts) if self.charts else paint_nothing_yet(brush, rect, waiting)
         )
         if zone := self.hovered:
-            _paint_hover(brush, rect, zone)
+            _paint_hover(brush, rect, zone, turning=self._grip is not None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = event.position() / self.scale
@@ -159,7 +160,7 @@ def _same(dial: Dial | None, other: Dial) -> bool:
     return dial is not None and (dial.parameter, dial.place) == (other.parameter, other.place)
 
 
-def _paint_hover(brush: Brush, rect: QRectF, zone: Zone) -> None:
+def _paint_hover(brush: Brush, rect: QRectF, zone: Zone, turning: bool) -> None:
     if zone.line is None:
         brush.box(zone.rect, None, brush.theme.accent, 4, 2)
     else:
@@ -169,6 +170,10 @@ def _paint_hover(brush: Brush, rect: QRectF, zone: Zone) -> None:
         return
     centre, space = zone.rect.center(), Viewport(width=int(rect.width()), height=int(rect.height()))
     lines = wrapped(zone.text, min(rect.width() - 30, 300))
+    if zone.dial:  # at the far edge, clear of what turning it changes
+        edge = rect.bottom() if centre.y() < rect.center().y() else rect.top()
+        paint_card(brush, lines if turning else [*lines, DIAL_HINT], centre.x(), edge, space, 0)
+        return
     paint_card(brush, lines, centre.x(), centre.y(), space, zone.rect.height() / 2 + 4)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from playground.core.diagram import Diagram, Layer, Picture, Unit
 from playground.data.dataset import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, polygon, tag_rect, text_width
+from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.theme import mixed
 from playground.ui.views.common import Dial, Touchable, Zone
 from playground.wording import num
@@ -20,7 +21,7 @@ LEAST_PITCH, MOST_UNITS, TALLEST_TILE = 15, 16, 64
 FEW_WEIGHTS = 12  # up to this many lines, each has its weight written on it
 HEAVY = 3  # a weight of this size has the widest line
 SHADES = 10  # lines are drawn in this many widths, a batch for each
-HINT = "Drag up or down, or scroll, to change it. Double-click to reset."
+GLYPH = 13
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,14 @@ def _weights(chart: Diagram) -> list[Array]:
     return [layer.weights for layer in chart.layers if layer.weights is not None]
 
 
+def _is_tiny(chart: Diagram) -> bool:
+    return sum(weights[1:].size for weights in _weights(chart)) <= FEW_WEIGHTS
+
+
+def _has_one_class(unit: Unit) -> bool:
+    return unit.groups is not None and unit.groups[0] == unit.groups[1]
+
+
 def _left(tile: QRectF) -> QPointF:
     return QPointF(tile.left(), tile.center().y())
 
@@ -79,9 +88,10 @@ def _tiles(body: QRectF, chart: Diagram) -> list[dict[int, QRectF]]:
     if chart.focus and chart.focus[1] not in shown[chart.focus[0]]:
         shown[chart.focus[0]][-1] = chart.focus[1]
     left, right = (max(text_width(chart.layers[end].units[unit].name) for unit in shown[end]) + 5 for end in (0, -1))
-    across = body.width() - left - right
-    tallest = min(TALLEST_TILE, across / (2.1 * len(shown) - 1.1) / aspect)
-    pitches = [min(body.height() / len(units), 2.2 * tallest) for units in shown]
+    across = body.width() - left - right - GLYPH * any(map(_has_one_class, chart.layers[-1].units))
+    gaps = 1.7 if _is_tiny(chart) or body.height() < 240 else 1.1  # in tile widths, to make room for numbers
+    tallest = min(TALLEST_TILE, across / (len(shown) + gaps * (len(shown) - 1)) / aspect)
+    pitches = [min(body.height() / len(units), 3.6 * tallest) for units in shown]
     heights = [min(tallest, pitch - 3 if pitch < 48 else pitch - ROW - 2) for pitch in pitches]
     heights = [min(height, max(1.6 * min(heights), 26)) for height in heights]
     gap = (across - aspect * sum(heights)) / max(len(shown) - 1, 1)
@@ -97,21 +107,23 @@ def _sign_colour(brush: Brush, weight: float) -> str:
     return brush.theme.groups[int(weight > 0)] if weight else brush.theme.neutral
 
 
-def _strength(weight: float) -> float:
-    return min(abs(weight) / HEAVY, 1) ** 0.7
+def _strength(weight: float, heavy: float = HEAVY) -> float:
+    return min(abs(weight) / heavy, 1) ** 0.7
 
 
 def _paint_links(brush: Brush, chart: Diagram, links: list[Link]) -> None:
     lit, widest = set(chart.lit), 6 if len(links) <= 24 else 4.5 if len(links) <= 100 else 2.5
+    # Among many lines, only the very heaviest may be wide, or they would merge.
+    heavy = max(HEAVY, *(abs(link.weight) for link in links)) if len(links) > 24 else HEAVY
     batches = defaultdict(list)
     for link in links:
-        batches[round(_strength(link.weight) * SHADES), _sign_colour(brush, link.weight)].append(link.line)
+        batches[round(_strength(link.weight, heavy) * SHADES), _sign_colour(brush, link.weight)].append(link.line)
     fade = 0.3 if chart.backwards is not None else 1
     for (shade, ink), lines in sorted(batches.items()):
         strength = shade / SHADES
         brush.use(colour(ink, fade * (0.45 + 0.5 * strength)), max(widest * strength, 0.8)).drawLines(lines)
     for link in (link for link in links if link.place in lit):
-        ink, width = _sign_colour(brush, link.weight), max(widest * _strength(link.weight), 1.5)
+        ink, width = _sign_colour(brush, link.weight), max(widest * _strength(link.weight, heavy), 1.5)
         if chart.backwards is None:
             brush.use(brush.theme.ink, width + 2.5).drawLine(link.line)
         brush.use(ink, width).drawLine(link.line)
@@ -142,7 +154,7 @@ def _weight_zone(
     chart: Diagram, place: tuple[int, int, int], weight: float, name: str, rect: QRectF, line: QLineF | None = None
 ) -> Zone:
     dial = Dial(chart.parameter, place, weight, "weight" if place[1] else "bias") if chart.parameter else None
-    return Zone(rect, f"{name} = {num(weight)}. {HINT if dial else ''}", line=line, dial=dial)
+    return Zone(rect, f"{name} = {num(weight)}.", line=line, dial=dial)
 
 
 def _paint_layer(brush: Brush, chart: Diagram, index: int, tiles: dict[int, QRectF]) -> list[Zone]:
@@ -163,9 +175,12 @@ def _paint_layer(brush: Brush, chart: Diagram, index: int, tiles: dict[int, QRec
             beside.moveRight(tile.left() - 3)
             brush.text(beside, unit.name, align=RIGHT)
         elif index == len(chart.layers) - 1:
-            beside.moveLeft(tile.right() + 4)
+            if unit.groups and _has_one_class(unit):
+                group = brush.class_of(unit.groups[0])
+                paint_glyph(brush, tile.right() + 9, tile.center().y(), Glyph(group, group), 4.5)
+            beside.moveLeft(tile.right() + 4 + GLYPH * _has_one_class(unit))
             brush.text(beside, unit.name)
-        elif tile.height() >= 34:
+        elif tile.height() >= (28 if _is_tiny(chart) else 34):
             brush.tag(QRectF(tile.left() + 1, tile.top() + 1, beside.width() + 4, ROW - 1), unit.name)
         text = f"{unit.text} From {num(picture.least)} to {num(picture.most)}." + (
             f" Now {unit.note}." if unit.note else ""
@@ -232,10 +247,13 @@ def _paint_numbers(
             put(note, spots, brush.theme.accent if focus or note.startswith("δ") else "", focus)
     lit = set(chart.lit)
     for link in sorted(links, key=lambda link: link.place not in lit):
-        if len(links) <= FEW_WEIGHTS or (link.place in lit and chart.backwards is None):
-            spots = [link.line.pointAt(share) for share in (0.3, 0.72, 0.5, 0.2, 0.8)]
+        if _is_tiny(chart) or (link.place in lit and chart.backwards is None):
+            spots = [
+                link.line.pointAt(share)
+                for share in ((0.3, 0.72, 0.5) if abs(link.line.dy()) > 1 else (0.5, 0.3, 0.72))
+            ]
             put(num(link.weight), spots, _sign_colour(brush, link.weight))
-    for layer, weights in enumerate(_weights(chart) if len(links) <= FEW_WEIGHTS else ()):
+    for layer, weights in enumerate(_weights(chart) if _is_tiny(chart) else ()):
         for unit, tile in tiles[layer + 1].items():
             spot = QPointF(tile.center().x(), tile.top() - 9)
             if spot.y() > rect.top() + ROW + 6:
