@@ -105,7 +105,10 @@ class Histogram(Chart):
 
 @dataclass(frozen=True, eq=False)
 class TreeNode:
-    """`parent` indexes the tree's nodes, -1 for the root. Hovering the node lights `region` on the canvas."""
+    """`parent` indexes the tree's nodes, -1 for the root. Hovering the node lights `region` on the canvas.
+
+    A node that predicts a value has a `shade`, the value's share of its range, which is shown instead of `counts`.
+    """
 
     parent: int
     branch: str
@@ -114,6 +117,7 @@ class TreeNode:
     description: str
     region: Mark
     focus: bool = False
+    shade: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -165,16 +165,14 @@ class Demonstration:
     @cached_property
     def right(self) -> dict[int, tuple[int, int]]:
         """For each k, how many training points it gets right: as they are, and with each left out of its own vote."""
-        data, tested = self.model.finder.data, self.tested
+        finder, data, tested = self.model.finder, self.model.finder.data, self.tested
         ks = sorted(k for k in {*SWEEP, self.model.k} if k < len(data.X) or k == self.model.k)
-        distances, rows = self.model.finder.nearest(data.X[tested], ks[-1] + 1)
-        others = np.argsort(rows == tested[:, None], axis=1, kind="stable")[:, :-1]
-        without = np.take_along_axis(distances, others, 1), np.take_along_axis(rows, others, 1)
+        within, without = finder.nearest(data.X[tested], ks[-1]), finder.others(tested, ks[-1])
 
         def hits(k: int, distances: Array, rows: Array) -> int:
             return int((replace(self.model, k=k).votes(distances, rows).argmax(axis=1) == data.y[tested]).sum())
 
-        return {k: (hits(k, distances, rows), hits(k, *without)) for k in ks}
+        return {k: (hits(k, *within), hits(k, *without)) for k in ks}
 
 
 # What each step says and shows
@@ -211,7 +209,7 @@ def ranking(model: Neighbours, near: Neighbourhood, chosen: bool, weighed: bool 
     return Table("Nearest", header, [row[: len(header)] for row in cells], range(model.k if chosen else 0))
 
 
-def accuracy_chart(demo: Demonstration, k: int) -> Curves:
+def accuracy_chart(demo: Demonstration, k: int | None) -> Curves:
     ks, shares = np.array(list(demo.right)), np.array(list(demo.right.values())) / len(demo.tested)
     curves = [Curve("train", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
     return Curves("Sweep", curves, "accuracy by k", k, percent=True)
@@ -293,7 +291,7 @@ def regions(demo: Demonstration, model: Neighbours, caption: str) -> Story:
     ]
     near, _ = model.poll(demo.spots[-1])
     marks = [shape(model.finder.ruler, near, "neighbourhood"), examples(demo, len(demo.spots), model)]
-    return Story(caption, formula, marks, [accuracy_chart(demo, model.k)])
+    return Story(caption, formula, marks, [accuracy_chart(demo, None if model is demo.model else model.k)])
 
 
 @told_later
@@ -336,6 +334,6 @@ KNN = Algorithm(
     fails=Example(
         "wine",
         "Columns in different units: proline, in the hundreds, decides who is near, until scaling is switched on.",
-        features=("alcohol", "flavanoids", "proline"),
+        features=("proline", "flavanoids"),
     ),
 )

@@ -13,6 +13,7 @@ from playground.core.models import Grid, Partition
 from playground.data.dataset import Array
 from playground.wording import listing, num, shortened, tex
 
+MOST_SIZED_RINGS = 10
 ANGLES = np.linspace(0, 2 * np.pi, 145)
 
 
@@ -66,7 +67,7 @@ def _wedge(ruler: Ruler, near: Neighbourhood) -> Array:
 
 
 def rings(near: Neighbourhood) -> Rings:
-    if np.ptp(near.weights) == 0:
+    if np.ptp(near.weights) == 0 or len(near.rows) > MOST_SIZED_RINGS:
         return Rings(near.rows, label="neighbour")
     return Rings(near.rows, near.weights, label="neighbour's weight")
 

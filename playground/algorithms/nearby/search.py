@@ -68,6 +68,12 @@ class Finder:
         distances, rows = self.nearest(spot[None], k)
         return Neighbourhood(spot, rows[0], distances[0], weigh(distances, weights)[0])
 
+    def others(self, rows: Array, k: int) -> tuple[Array, Array]:
+        """`nearest` for these training rows, with each left out of its own neighbours."""
+        distances, found = self.nearest(self.data.X[rows], k + 1)
+        kept = np.argsort(found == rows[:, None], axis=1, kind="stable")[:, :-1]
+        return np.take_along_axis(distances, kept, axis=1), np.take_along_axis(found, kept, axis=1)
+
     def edges(self, feature: int) -> Array | None:
         """Where the neighbours can change, if only at a few values. The engine knows where categories do."""
         if not self.ruler.counts_matches and not all(each.categorical for each in self.data.features):

@@ -9,6 +9,7 @@ from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, M
 from playground.core.diagram import Diagram
 from playground.core.gallery import Gallery
 from playground.core.landscape import Landscape
+from playground.core.scatter import Scatter
 from playground.core.strips import Strips
 from playground.ui.paint.brush import Brush
 from playground.ui.views import plots, tables, tree
@@ -16,6 +17,7 @@ from playground.ui.views.common import Touchable
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.landscape import paint_landscape
+from playground.ui.views.scatter import paint_scatter
 from playground.ui.views.strips import paint_strips
 
 PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
@@ -26,6 +28,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Strips: paint_strips,
     Landscape: paint_landscape,
     Dendrogram: plots.paint_dendrogram,
+    Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
     Matrix: tables.paint_matrix,

@@ -1,5 +1,6 @@
-"""A tree, from the top down. Where a node's text has no room, the bar of its classes stands alone."""
+"""A tree, from the top down. Where a node's text has no room, the bar of its classes or value stands alone."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 
@@ -7,11 +8,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Tree, TreeNode
-from playground.ui.paint.brush import CENTRE, Brush, kept_inside, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, elided, kept_inside, tag_rect, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.views.common import Touchable, Zone
 
 LINE, BAR = 14, 5
+BARE_LEVEL, TEXT_LEVEL, TALLEST_LEVEL = 11, LINE + BAR + 9, 84
 
 
 def _layout(nodes: list[TreeNode]) -> tuple[list[int], list[float]]:
@@ -27,25 +29,58 @@ def _layout(nodes: list[TreeNode]) -> tuple[list[int], list[float]]:
     return depth, [x[index] for index in range(len(nodes))]
 
 
-def _room(depth: list[int], x: list[float], parents: set[int], width: float) -> list[float]:
-    """How wide each node may be. A question may spread over the gap that a neighbouring leaf does not need."""
-    room = [2 * min(place, width - place) + 30 for place in x]
+def _room(depth: list[int], x: list[float], needs: list[float], parents: set[int], width: float) -> list[float]:
+    """How wide each node may be. Neighbours share a gap by their needs; if it is too small, a question comes first."""
+    room = [
+        width if depth.count(level) == 1 else 2 * min(place, width - place) + 30
+        for level, place in zip(depth, x, strict=True)
+    ]
     for level in set(depth):
         for left, right in pairwise(index for index in range(len(x)) if depth[index] == level):
             gap = x[right] - x[left] - 3
             for index, other in ((left, right), (right, left)):
                 share = 1 + 0.4 * ((index in parents) - (other in parents))
+                if needs[left] + needs[right] <= 2 * gap:
+                    share = 2 * needs[index] / (needs[left] + needs[right])
                 room[index] = min(room[index], gap * share)
     return room
 
 
-def _lines(node: TreeNode, room: float, most: int) -> list[str]:
-    name, mark, value = node.text.rpartition(" ≤ ")
+def _heights(levels: int, height: float) -> list[float]:
+    """Equal, unless that leaves no room for text: then the upper levels, which matter most, take it from the lower."""
+    even = min(height / (levels - 0.2), TALLEST_LEVEL)
+    if even >= TEXT_LEVEL:
+        return [even] * levels
+    readable = int(np.clip((height - 2 - levels * BARE_LEVEL) // (TEXT_LEVEL - BARE_LEVEL), 1, levels))
+    rest = max(height - 2 - readable * TEXT_LEVEL, 0) / max(levels - readable, 1)
+    return [TEXT_LEVEL] * readable + [rest] * (levels - readable)
+
+
+def _broken(text: str, most: int) -> list[str]:
+    """Before each comparison or term of a sum, if that many lines fit."""
+    lines = re.split(" (?=[≤+−] )", text)
+    return lines if len(lines) <= most else [text]
+
+
+def _question(text: str, room: float, most: int) -> list[str]:
+    """A long name is shortened before the value is."""
+    name, mark, value = text.rpartition(" ≤ ")
     if most < 1 or room < 44:
         return []
-    if text_width(node.text) + 8 <= room or not mark:
-        return [node.text]
-    return [name, f"≤ {value}"] if most > 1 and text_width(f"≤ {value}") + 6 <= room else []
+    if text_width(text) + 6 <= room or not mark:
+        return [text]
+    if most > 1 and text_width(f"≤ {value}") + 6 <= room:
+        return [name, f"≤ {value}"]
+    spare = room - text_width(mark + value) - 8
+    return [elided(name, spare) + mark + value] if spare >= 30 else []
+
+
+def _answer(text: str, room: float, most: int) -> list[str]:
+    """Whole or not at all."""
+    for lines in ([text], _broken(text, most)):
+        if len(lines) <= most and max(map(text_width, lines)) + 4 <= room:
+            return lines
+    return []
 
 
 def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
@@ -53,15 +88,18 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
     depth, places = _layout(nodes)
     parents = {node.parent for node in nodes}
     x = [place * rect.width() for place in places]
-    level = min(rect.height() / (max(depth) + 0.8), 84)
+    heights = _heights(max(depth) + 1, rect.height())
+    tops = rect.top() + 2 + np.cumsum([0, *heights])
+    fitting = [int((heights[level] - BAR - 9) // LINE) for level in depth]
+    needs = [max(map(text_width, _broken(node.text, most))) + 8 for node, most in zip(nodes, fitting, strict=True)]
     boxes, texts = [], []
-    for index, (node, room) in enumerate(zip(nodes, _room(depth, x, parents, rect.width()), strict=True)):
-        lines = _lines(node, room, int((level - BAR - 9) // LINE))
-        if index not in parents and text_width(node.text) + 8 > room:
-            lines = []
+    for index, (node, room) in enumerate(zip(nodes, _room(depth, x, needs, parents, rect.width()), strict=True)):
+        level = heights[depth[index]]
+        lines = (_question if index in parents else _answer)(node.text, room, fitting[index])
+        has_glyph = index not in parents and node.shade is None
         width = max(min(max(map(text_width, lines), default=12) + 10, room), 3)
-        height = min(max(len(lines), index not in parents and width > 12) * LINE + BAR + 4, level * 0.9)
-        box = QRectF(rect.left() + x[index] - width / 2, rect.top() + 2 + depth[index] * level, width, height)
+        height = min(max(len(lines), has_glyph and width > 12) * LINE + BAR + 4, level * 0.85)
+        box = QRectF(rect.left() + x[index] - width / 2, tops[depth[index]], width, height)
         boxes.append(kept_inside(box, rect))
         texts.append(lines)
 
@@ -89,11 +127,12 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
         )
         for row, line in enumerate(lines):
             brush.text(QRectF(box.left() + 2, box.top() + 2 + row * LINE, box.width() - 4, LINE), line, align=CENTRE)
-        if not lines and index not in parents and box.height() > 18:
+        if not lines and index not in parents and node.shade is None and box.height() > 18:
             winner = brush.class_of(int(node.counts.argmax()))
             paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
         ends = box.left() + 1.5 + np.append(0, node.counts.cumsum()) / node.counts.sum() * (box.width() - 3)
         for group, (left, right) in enumerate(pairwise(ends)):
-            brush.box(QRectF(left, box.bottom() - BAR - 1.5, right - left, BAR), brush.group(group), radius=0)
+            fill = brush.group(group) if node.shade is None else theme.shade(node.shade)
+            brush.box(QRectF(left, box.bottom() - BAR - 1.5, right - left, BAR), fill, radius=0)
         touchable.zones.append(Zone(box.adjusted(-2, -2, 2, 2), node.description, node.region))
     return touchable
