@@ -201,8 +201,11 @@ def examples(demo: Demonstration, decided: int, model: Neighbours | None = None)
 def ranking(model: Neighbours, near: Neighbourhood, chosen: bool, weighed: bool = False) -> Table:
     data = model.finder.data
     (distances,), (rows,) = model.finder.nearest(near.spot[None], max(model.k + 3, 14))
+    # A few categories can be compared by eye.
+    spelt = len(data.features) <= 4 and all(feature.categorical for feature in data.features)
+    names = [describe(data, data.X[row]) if spelt else data.name(row) for row in rows]
     cells = [
-        [data.name(row), data.classes[data.y[row]], num(distance), num(near.weights[rank]) if rank < model.k else ""]
+        [names[rank], data.classes[data.y[row]], num(distance), num(near.weights[rank]) if rank < model.k else ""]
         for rank, (row, distance) in enumerate(zip(rows, distances, strict=True))
     ]
     header = ["nearest", "class", "distance", "vote"][: 3 + weighed]
@@ -257,7 +260,7 @@ def tell_neighbours(demo: Demonstration, index: int, near: Neighbourhood, votes:
         f"Keep the {model.k} nearest. The neighbourhood grows until it holds them, at a distance of {num(near.radius)}."
     )
     if (spare := int((distances <= near.radius * (1 + 1e-7)).sum()) - model.k) > 0:
-        caption += f" {count(spare, 'later row is', 'later rows are')} just as near, and left out."
+        caption += f" Ties go by row order, which leaves out {spare}."
     marks = [shape(ruler, near, "neighbourhood"), Rings(near.rows, label="neighbour"), examples(demo, index)]
     formula = distance_formula(ruler, near.spot, near.rows[-1], near.radius)
     return Story(caption, formula, marks, [ranking(model, near, True)], values={"distance": distances})

@@ -69,7 +69,7 @@ MODEL_TREE = Algorithm(
         "auto-mpg",
         "A curve that is nearly straight piece by piece: a few lines do the work of many means.",
         {"max_leaf_nodes": 3},
-        ("horsepower",),
+        ("weight",),
         "mpg",
     ),
     fails=Example(
