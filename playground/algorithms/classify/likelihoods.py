@@ -1,0 +1,291 @@
+"""The ways that naive Bayes describes one feature within each class: P(xⱼ | c).
+
+Each kind learns from the cells that are there and gives a missing cell the factor 1, which leaves it out.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy
+
+from playground.algorithms.classify.bells import bell
+from playground.core.algorithm import Data
+from playground.core.marks import Profile, Role
+from playground.data.dataset import Array
+from playground.data.stages import bin_names, bin_of, known
+from playground.wording import count, listing, num, tex
+
+# Stands for log 0. It is finite, so that sums and differences of it are still numbers.
+LOG_ZERO = -1e200
+ENDLESS = 1e150  # a sum of logarithms beyond this holds a LOG_ZERO
+MOST_VALUES = 20  # a numeric column with no more than this many takes each as a category
+LABEL = "P(x | class)"
+
+
+def from_log(log: float, form: Callable[[float], str] = num) -> str:
+    """e to this power, even where a float could not hold it."""
+    if abs(log) > ENDLESS:
+        return form(0 if log < 0 else np.inf)
+    if abs(log) < 600:
+        return form(float(np.exp(log)))
+    return f"e^{{{tex(log)}}}" if form is tex else f"e^{num(log)}"
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """Adds `alpha` to every count, and puts `epsilon` in place of a probability that is still 0."""
+
+    alpha: float = 0
+    epsilon: float = 0
+
+    def shares(self, counts: Array) -> Array:
+        """Each row of counts as probabilities. A row with nothing in it favours no value."""
+        padded = counts + self.alpha
+        totals = padded.sum(axis=1, keepdims=True)
+        shares = np.divide(padded, totals, out=np.full(padded.shape, 1 / padded.shape[1]), where=totals > 0)
+        return np.where(shares > 0, shares, self.epsilon)
+
+    def fraction(self, part: float, total: float, values: int) -> str:
+        if not total + self.alpha:
+            return f"1/{values}"
+        if self.epsilon and not part:
+            return num(self.epsilon)
+        return f"{num(part + self.alpha)}/{num(total + self.alpha * values)}"
+
+    def cell(self, part: float, total: float, values: int) -> str:
+        fraction = self.fraction(part, total, values)
+        return fraction if total and not self.alpha and (part or not self.epsilon) else f"{num(part)} → {fraction}"
+
+    def working(self, part: float, total: float, values: int, share: float) -> str:
+        if self.alpha:
+            alpha = tex(self.alpha)
+            return rf"({tex(part)} + {alpha}) / ({tex(total)} + {values} \cdot {alpha}) = {tex(share)}"
+        if not total:
+            return f"1 / {values}"
+        return rf"\varepsilon = {tex(share)}" if share and not part else f"{tex(part)} / {tex(total)} = {tex(share)}"
+
+
+def _log(shares: Array) -> Array:
+    return np.log(shares, out=np.full(shares.shape, LOG_ZERO), where=shares > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    """A quantity: a bell curve with each class's mean and variance."""
+
+    sizes: Array
+    mean: Array
+    scatter: Array  # Σ (x − μ)²
+    added: float  # to every variance, which keeps it above 0
+    edges = None
+
+    @staticmethod
+    def fit(data: Data, feature: int, added: float) -> "Gaussian":
+        column = data.X[:, feature]
+        everyone = known(column) if len(known(column)) else np.zeros(1)
+        own = (known(column[data.y == c]) for c in range(len(data.classes)))
+        groups = [values if len(values) else everyone for values in own]
+        sizes, mean = np.array([len(values) for values in groups]), np.array([values.mean() for values in groups])
+        return Gaussian(sizes, mean, sizes * np.array([values.var() for values in groups]), added)
+
+    @cached_property
+    def deviation(self) -> Array:
+        return np.sqrt(self.scatter / self.sizes + self.added)
+
+    def log(self, x: Array) -> Array:
+        """Shape (len(x), classes)."""
+        z = (x[:, None] - self.mean) / self.deviation
+        return np.where(np.isnan(z), 0, -(z**2) / 2 - np.log(self.deviation * np.sqrt(2 * np.pi)))
+
+    def draw(self, y: Array, rng: np.random.Generator) -> Array:
+        return rng.normal(self.mean[y], self.deviation[y])
+
+    def value(self, x: float) -> str:
+        return num(x)
+
+    def factor(self, x: float, c: int) -> str:
+        return from_log(self.log(np.array([x]))[0, c])
+
+    def rows(self, name: str) -> list[list[str]]:
+        return [[f"{name} μ", *map(num, self.mean)], [f"{name} σ", *map(num, self.deviation)]]
+
+    def sentence(self, name: str, c: int, group: str) -> str:
+        return (
+            f"Within {group}, {name} has mean {num(self.mean[c])} and standard deviation {num(self.deviation[c])}. "
+            "Those two numbers make its bell curve."
+        )
+
+    def formula(self, c: int) -> list[str]:
+        size, variance = self.sizes[c], self.deviation[c] ** 2
+        added = f" + {tex(self.added)}" if self.added > 1e-4 * variance else ""
+        return [
+            rf"\mu = {tex(self.mean[c] * size)} / {size} = {tex(self.mean[c])}",
+            r"\sigma^2 = \Sigma (x - \mu)^2 / n" + (r" + \varepsilon" if added else ""),
+            rf"= {tex(self.scatter[c])} / {size}{added} = {tex(self.deviation[c])}^2",
+        ]
+
+    def profile(self, feature: int, c: int, role: Role) -> Profile:
+        return bell(feature, c, self.mean[c], self.deviation[c], self.deviation.min() / self.deviation[c], LABEL, role)
+
+
+@dataclass(frozen=True, eq=False)
+class Categorical:
+    """A table of how often each class has each value. Bernoulli is the case with two values."""
+
+    names: tuple[str, ...]
+    borders: Array  # where each value starts, and where the last ends
+    counts: Array  # (classes, values)
+    smoothing: Smoothing
+
+    @staticmethod
+    def fit(data: Data, feature: int, smoothing: Smoothing, n_bins: int) -> "Categorical":
+        """A quantity with many values is cut into equally wide ranges."""
+        names, values = data.features[feature].levels, np.unique(known(data.X[:, feature]))
+        if data.features[feature].categorical and names:
+            borders = np.arange(len(names) + 1) - 0.5
+        elif len(values) > MOST_VALUES:
+            borders = np.linspace(values[0], values[-1], n_bins + 1)
+            names = bin_names(borders)
+        else:
+            values = values if len(values) else np.zeros(1)
+            reach = np.diff(values).min() / 2 if len(values) > 1 else 0.5
+            names = tuple(map(num, values))
+            borders = np.r_[values[0] - reach, (values[:-1] + values[1:]) / 2, values[-1] + reach]
+        return Categorical._counted(data, feature, names, borders, smoothing)
+
+    @staticmethod
+    def bernoulli(data: Data, feature: int, smoothing: Smoothing, threshold: float | None) -> "Categorical":
+        """Whether the value is above the threshold, or else above the column's mean."""
+        values = known(data.X[:, feature])
+        if data.features[feature].categorical and len(data.features[feature].levels) <= 2:
+            return Categorical.fit(data, feature, smoothing, 2)
+        if threshold is None and np.isin(values, (0, 1)).all():
+            return Categorical._counted(data, feature, ("0", "1"), np.array([-0.5, 0.5, 1.5]), smoothing)
+        cut = values.mean() if threshold is None else threshold
+        borders = np.array([values.min(initial=cut), np.nextafter(cut, np.inf), values.max(initial=cut)])
+        return Categorical._counted(data, feature, (f"≤ {num(cut)}", f"> {num(cut)}"), borders, smoothing)
+
+    @staticmethod
+    def _counted(data: Data, feature: int, names: tuple[str, ...], borders: Array, smooth: Smoothing) -> "Categorical":
+        there, counts = ~np.isnan(data.X[:, feature]), np.zeros((len(data.classes), len(names)))
+        np.add.at(counts, (data.y[there], bin_of(data.X[there, feature], borders)), 1)
+        return Categorical(names, borders, counts, smooth)
+
+    @cached_property
+    def shares(self) -> Array:
+        return self.smoothing.shares(self.counts)
+
+    @property
+    def edges(self) -> Array:
+        return self.borders[1:-1]
+
+    def log(self, x: Array) -> Array:
+        return np.where(np.isnan(x)[:, None], 0, _log(self.shares).T[bin_of(x, self.borders)])
+
+    def draw(self, y: Array, rng: np.random.Generator) -> Array:
+        """Spread over the middle of each value's stretch of the axis, so that they do not hide each other."""
+        running = self.shares[y].cumsum(axis=1)
+        level = (running < rng.random((len(y), 1)) * running[:, -1:]).sum(axis=1)
+        return self.borders[level] + np.diff(self.borders)[level] * rng.uniform(0.2, 0.8, len(y))
+
+    def value(self, x: float) -> str:
+        return self.names[bin_of(np.array([x]), self.borders)[0]]
+
+    def factor(self, x: float, c: int) -> str:
+        counts = self.counts[c]
+        return self.smoothing.fraction(counts[bin_of(np.array([x]), self.borders)[0]], counts.sum(), len(counts))
+
+    def rows(self, name: str) -> list[list[str]]:
+        return [
+            [f"{name} {value}", *(self.smoothing.cell(own[level], own.sum(), len(own)) for own in self.counts)]
+            for level, value in enumerate(self.names)
+        ]
+
+    def sentence(self, name: str, c: int, group: str) -> str:
+        counts, smoothing = self.counts[c], self.smoothing
+        tally = listing((f"{value} {size:,.0f}×" for value, size in zip(self.names, counts, strict=True)), most=4)
+        if smoothing.alpha:
+            then = f"Add {num(smoothing.alpha)} to each count, then take shares."
+        elif counts.all() or not counts.any():
+            then = "Their shares are its likelihoods."
+        else:
+            then = f"ε = {num(smoothing.epsilon)} replaces a 0." if smoothing.epsilon else "A 0 rules the class out."
+        return f"In {count(counts.sum(), 'row')} of {group}, {name} is {tally}. {then}"
+
+    def formula(self, c: int) -> list[str]:
+        counts = self.counts[c]
+        return [
+            f"p_{level + 1} = {self.smoothing.working(part, counts.sum(), len(counts), self.shares[c, level])}"
+            for level, part in enumerate(counts[:3])
+        ]
+
+    def profile(self, feature: int, c: int, role: Role) -> Profile:
+        """A bar for each value, with the classes side by side."""
+        sides = 0.15 + 0.7 * np.array([c, c, c + 1, c + 1]) / len(self.counts)
+        values = self.borders[:-1, None] + np.outer(np.diff(self.borders), sides)
+        heights = np.outer(self.shares[c] / self.shares.max(), [0, 1, 1, 0])
+        return Profile(feature, values.ravel(), heights.ravel(), label=LABEL, role=role, groups=[c])
+
+
+@dataclass(frozen=True, eq=False)
+class Multinomial:
+    """A count, as of a word in a text: each occurrence multiplies by the feature's share θ of its class's counts.
+
+    With `complement`, θ is its share in all the other classes, and each occurrence divides by it.
+    """
+
+    counts: Array
+    totals: Array
+    shares: Array
+    lengths: Array  # the mean total of a row
+    features: int
+    smoothing: Smoothing
+    complement: bool
+    edges = None
+
+    @staticmethod
+    def fit_all(data: Data, smoothing: Smoothing, complement: bool) -> list["Multinomial"]:
+        counted = (data.y == np.arange(len(data.classes))[:, None]) != complement
+        counts = counted @ np.nan_to_num(data.X)
+        totals, shares = counts.sum(axis=1), smoothing.shares(counts)
+        lengths = totals / counted.sum(axis=1)
+        return [
+            Multinomial(own, totals, share, lengths, counts.shape[1], smoothing, complement)
+            for own, share in zip(counts.T, shares.T, strict=True)
+        ]
+
+    def log(self, x: Array) -> Array:
+        return np.outer(np.fmax(x, 0), -_log(self.shares) if self.complement else _log(self.shares))
+
+    def value(self, x: float) -> str:
+        return num(max(x, 0))
+
+    def factor(self, x: float, c: int) -> str:
+        return f"{num(self.shares[c])}^{num(-max(x, 0) if self.complement else max(x, 0))}"
+
+    def rows(self, name: str) -> list[list[str]]:
+        return [[f"{name} count", *map(num, self.counts)], [f"{name} θ", *map(num, self.shares)]]
+
+    def sentence(self, name: str, c: int, group: str) -> str:
+        where = f"Outside {group}" if self.complement else f"Within {group}"
+        return (
+            f"{where}, {name} makes up {num(self.counts[c])} of all {num(self.totals[c])} counts. "
+            f"Each time it occurs, {'divide' if self.complement else 'multiply'} by θ = {num(self.shares[c])}."
+        )
+
+    def formula(self, c: int) -> list[str]:
+        return [rf"\theta = {self.smoothing.working(self.counts[c], self.totals[c], self.features, self.shares[c])}"]
+
+    def profile(self, feature: int, c: int, role: Role) -> Profile:
+        """The binomial law of this count in a row of average length."""
+        length, share = self.lengths[c], min(max(self.shares[c], 1e-9), 1 - 1e-9)
+        reach = 4 * np.sqrt(length * share * (1 - share)) + 1
+        x = np.linspace(max(length * share - reach, 0), min(length * share + reach, length), 61)
+        log = x * np.log(share / (1 - share)) - scipy.special.gammaln([x + 1, length - x + 1]).sum(axis=0)
+        label = "P(x | other classes)" if self.complement else LABEL
+        return Profile(feature, x, np.exp(log - log.max()), label=label, role=role, groups=[c])
+
+
+Likelihood = Gaussian | Categorical | Multinomial

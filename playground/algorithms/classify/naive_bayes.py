@@ -1,0 +1,329 @@
+"""Naive Bayes: describe each class one feature at a time, then let Bayes' rule say which class made a point.
+
+    P(c | x) ∝ P(c) · P(x₁ | c) · P(x₂ | c) · …
+
+It is naive to multiply, for that takes the features to be independent within a class.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from playground.algorithms.classify.factor_pictures import counts, densities, spotlight, working
+from playground.algorithms.classify.factors import Factors
+from playground.algorithms.classify.likelihoods import (
+    ENDLESS,
+    Categorical,
+    Gaussian,
+    Likelihood,
+    Multinomial,
+    Smoothing,
+    from_log,
+)
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.marks import Dots, Rings
+from playground.core.parameters import choice, integer, number
+from playground.core.questions import WhichClass
+from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Array
+from playground.data.stages import known
+from playground.errors import InputError
+from playground.wording import count, listing, shortened, tex
+
+FEATURE, STAGE = 1, 2
+COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
+
+
+@dataclass(frozen=True)
+class Parameters:
+    likelihood: str = choice(
+        "auto",
+        "Likelihood",
+        {
+            "auto": "by kind of column",
+            "gaussian": "Gaussian",
+            "categorical": "categorical",
+            "bernoulli": "Bernoulli",
+            "multinomial": "multinomial",
+            "complement": "complement",
+        },
+        help="By kind: a bell curve for a number, a table of counts for a category. The last two are for word counts.",
+    )
+    smoothing: str = choice(
+        "laplace",
+        "Smoothing",
+        {"none": "none", "epsilon": "ε in place of 0", "laplace": "Laplace: add α"},
+        help="Without it, one value that a class never had rules that class out.",
+        when={"likelihood": COUNTED},
+    )
+    alpha: float = number(
+        1, "α · added to counts", 0, 10, limits=(0, 1e6), when={"likelihood": COUNTED, "smoothing": ("laplace",)}
+    )
+    epsilon: float = number(
+        0.001,
+        "ε · in place of 0",
+        1e-6,
+        0.1,
+        limits=(1e-30, 1),
+        log=True,
+        when={"likelihood": COUNTED, "smoothing": ("epsilon",)},
+    )
+    var_smoothing: float = number(
+        1e-9,
+        "Added to variances",
+        1e-12,
+        1,
+        log=True,
+        help="As a share of the largest variance of any column.",
+        when={"likelihood": ("auto", "gaussian")},
+    )
+    binarize: float | None = number(
+        None,
+        "Counts as 1 above",
+        -5,
+        5,
+        limits=(-MAX_MAGNITUDE, MAX_MAGNITUDE),
+        off="mean",
+        slider=False,
+        when={"likelihood": ("bernoulli",)},
+    )
+    n_bins: int = integer(
+        4,
+        "Ranges of a number",
+        2,
+        20,
+        help="A numeric column with over 20 values is cut into this many equally wide ranges.",
+        when={"likelihood": ("categorical",)},
+    )
+    n_samples: int = integer(90, "Points to generate", 0, 500, help="New points, drawn from the finished model.")
+    example: int | None = integer(
+        None, "Work out row", 1, 15, limits=(1, MAX_ROWS), off="auto", slider=False, help="Any training row's number."
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    if parameters.likelihood == "complement":
+        return (
+            "start every class level, at 1",
+            "θⱼ = j's share in the other classes",
+            "(it cannot generate points)",
+            "to classify: divide by θⱼ, xⱼ times",
+            "the largest wins",
+        )
+    return (
+        "P(c) = each class's share of the rows",
+        "for each feature j, learn P(xⱼ | c)",
+        "to generate: draw c, then each xⱼ",
+        "to classify: P(c) × each P(xⱼ | c)",
+        "divide by the sum; the largest wins",
+    )
+
+
+def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    likelihoods = learn_likelihoods(data, parameters)
+    model = Factors(data, np.bincount(data.y), likelihoods)
+    finished = replace(model, used=len(likelihoods))
+    row = example_row(finished, parameters.example)
+    yield Step(tell_priors(model), 1, model, grain=STAGE)
+
+    for j in range(len(likelihoods)):
+        for c in range(len(data.classes)):
+            yield Step(tell_likelihood(model, j, c), 2, model)
+        before, model = model, replace(model, used=j + 1)
+        yield Step(tell_feature(before, model, row), 2, model, grain=STAGE if j + 1 == finished.used else FEATURE)
+
+    if parameters.n_samples and not model.complement:
+        yield Step(tell_samples(model, parameters.n_samples, int(rng.integers(2**32))), 3, model, grain=STAGE)
+
+    for j in model.evidence(data.X[row]):
+        yield Step(tell_factor(replace(model, used=j + 1), model, row), 4, model, grain=FEATURE)
+    yield Step(tell_posterior(model, row), 5, model, grain=STAGE)
+    return None
+
+
+def learn_likelihoods(data: Data, parameters: Parameters) -> Sequence[Likelihood]:
+    kind, features = parameters.likelihood, range(len(data.features))
+    smoothing = {
+        "none": Smoothing(),
+        "epsilon": Smoothing(epsilon=parameters.epsilon),
+        "laplace": Smoothing(alpha=parameters.alpha),
+    }[parameters.smoothing]
+    check_columns(data, kind)
+    if kind in ("multinomial", "complement"):
+        return Multinomial.fit_all(data, smoothing, kind == "complement")
+    if kind == "bernoulli":
+        return [Categorical.bernoulli(data, j, smoothing, parameters.binarize) for j in features]
+    bells = {j for j in features if kind == "gaussian" or (kind == "auto" and not data.features[j].categorical)}
+    widest = max((values.var() for j in bells if len(values := known(data.X[:, j]))), default=0)
+    added = parameters.var_smoothing * (widest or 1)
+    return [
+        Gaussian.fit(data, j, added) if j in bells else Categorical.fit(data, j, smoothing, parameters.n_bins)
+        for j in features
+    ]
+
+
+def check_columns(data: Data, kind: str) -> None:
+    for feature, column in zip(data.features, data.X.T, strict=True):
+        if feature.kind == "nominal" and len(feature.levels) > 2 and kind not in ("auto", "categorical"):
+            raise InputError(f"This likelihood needs numbers, but {feature.name!r} has categories. Use categorical.")
+        if kind in ("multinomial", "complement") and (column < 0).any():
+            raise InputError(f"This likelihood is for counts, but {feature.name!r} goes below 0. Use Gaussian.")
+
+
+def generate(model: Factors, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """New points and their classes. Counts are shared out of the total of some real row of the class."""
+    data = model.data
+    rows = rng.integers(len(data.y), size=size)
+    y = data.y[rows]
+    if shares := [each.shares for each in model.likelihoods if isinstance(each, Multinomial)]:
+        theta, totals = np.column_stack(shares), np.nansum(data.X[rows], axis=1).round().clip(max=1e18)
+        return rng.multinomial(totals.astype(np.int64), (theta / theta.sum(axis=1)[:, None])[y]).astype(float), y
+    return np.column_stack([each.draw(y, rng) for each in model.likelihoods if not isinstance(each, Multinomial)]), y
+
+
+def example_row(model: Factors, wanted: int | None) -> int:
+    """Unless one is asked for, a complete row that is likely but not certain: there the arithmetic matters."""
+    data = model.data
+    if wanted is None:
+        X = data.X[:500]
+        return int((np.abs(model.probabilities(X).max(axis=1) - 0.8) + np.isnan(X).any(axis=1)).argmin())
+    if wanted - 1 not in data.rows:
+        raise InputError(f"Row {wanted} is not a training row. Choose another to work out, or hold out no rows.")
+    return int((data.rows == wanted - 1).argmax())
+
+
+# What each step says and shows
+
+
+@told_later
+def tell_priors(model: Factors) -> Story:
+    sizes, names = model.sizes, model.data.classes
+    if model.complement:
+        caption = "Complement naive Bayes uses no priors: every class starts level, however few rows it has."
+        return Story(caption, charts=[counts(model, [])])
+    shares = listing((f"{name} {model.prior(c)}" for c, name in enumerate(names)), most=4)
+    caption = f"The priors are the classes' shares: {shares}. With no more to go on, guess {names[sizes.argmax()]}."
+    formula = [f"P(c_{c + 1}) = {model.prior(c)} = {tex(size / sizes.sum())}" for c, size in enumerate(sizes[:3])]
+    return Story(caption, formula, charts=[counts(model, [])])
+
+
+@told_later
+def tell_likelihood(model: Factors, j: int, c: int) -> Story:
+    data, likelihood = model.data, model.likelihoods[j]
+    rows = np.flatnonzero(((data.y == c) != model.complement) & ~np.isnan(data.X[:, j]))
+    caption = likelihood.sentence(data.features[j].name, c, data.classes[c])
+    if not len(rows):
+        caption = f"No row of {data.classes[c]} has a value for {data.features[j].name}, so it gets a neutral guess."
+    marks = densities(model)
+    marks += [likelihood.profile(j, each, "focus" if each == c else "plain") for each in range(c + 1)]
+    marks.append(Rings(rows, label="counted", groups=np.full(max(len(rows), 1), c)))
+    return Story(caption, likelihood.formula(c), marks, [counts(model, [j], c)])
+
+
+@told_later
+def tell_feature(before: Factors, model: Factors, row: int) -> Story:
+    data, j = model.data, before.used
+    old, new = before.predict(data.X), model.predict(data.X)
+    changed, name = np.flatnonzero(old != new), data.features[j].name
+    caption = (
+        f"Multiply in the likelihood of {name}. That changes the answer for {count(len(changed), 'training row')}, "
+        f"and {(new == data.y).sum():,} of {len(new):,} are now right."
+    )
+    terms = shortened((rf"P(x_{{{each + 1}}} \mid c)" for each in range(model.used)), r"\cdots", most=3)
+    formula = [] if model.complement else [r"P(c \mid x) \propto P(c)", r"\cdot\ " + r" \cdot ".join(terms)]
+    marks = [*densities(model, j), Rings(changed, label="answer changed", role="faint")]
+    question = WhichClass(f"Once {name} counts too, which class does this point get?", [row], int(new[row]))
+    return Story(caption, formula, marks, [counts(model, [j])], question=question)
+
+
+@told_later
+def tell_samples(model: Factors, size: int, seed: int) -> Story:
+    X, y = generate(model, size, np.random.default_rng(seed))
+    caption = (
+        "The model can make up data: draw a class, then each feature by itself. "
+        f"Do its {count(size, 'new point')} look like the real, grey ones?"
+    )
+    marks = [*densities(model), Dots(X, label="generated", groups=y)]
+    formula, greyed = [r"c \sim P(c)", r"x_j \sim P(x_j \mid c)"], np.full(len(model.data.y), NO_GROUP)
+    return Story(caption, formula, marks, [counts(model, range(model.used))], groups=greyed)
+
+
+@told_later
+def tell_factor(so_far: Factors, model: Factors, row: int) -> Story:
+    data, j, x = model.data, so_far.used - 1, model.data.X[row]
+    before, after = replace(so_far, used=j).log_joint(x[None])[0], so_far.log_joint(x[None])[0]
+    likelihood, leading = model.likelihoods[j], np.sort(np.argsort(-after, kind="stable")[:3]).tolist()
+    factors = ", ".join(f"{data.classes[c]} by {likelihood.factor(x[j], c)}" for c in leading)
+    logs = likelihood.log(x[[j]])[0]
+    formula = [
+        rf"c_{{{c + 1}}}\!:\ {from_log(before[c], tex)} \cdot {from_log(logs[c], tex)} = {from_log(after[c], tex)}"
+        for c in leading
+    ]
+    marks = [*densities(model, j), *model.readings(x, [j]), *spotlight(so_far, row)]
+    caption = f"{data.name(row).capitalize()} has {model.setting(x, j)}. So multiply {factors}."
+    return Story(caption, formula, marks, [working(so_far, x, False), counts(model, range(model.used))])
+
+
+@told_later
+def tell_posterior(model: Factors, row: int) -> Story:
+    data, x = model.data, model.data.X[row]
+    joint, shares = model.log_joint(x[None])[0], model.probabilities(data.X)
+    caption, formula = f"Compare the products for {data.name(row)}. {model.verdict(x)}", []
+    if not model.complement and joint.max() > -ENDLESS:
+        caption = f"Divide each product for {data.name(row)} by their sum. {model.verdict(x)}"
+        total = from_log(scipy.special.logsumexp(joint), tex)
+        formula = [
+            r"P(c \mid x) = P(c, x)\ /\ P(x)",
+            rf"= \frac{{{from_log(joint.max(), tex)}}}{{{total}}} = {tex(shares[row].max())}",
+        ]
+    if gaps := int(np.isnan(x).sum()):
+        caption += f" {count(gaps, 'missing cell')} gave no factor."
+    charts = [working(model, x, True), counts(model, range(model.used))]
+    values = {} if model.complement else {f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
+    return Story(caption, formula, [*densities(model), *spotlight(model, row, 2)], charts, values=values)
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    kind, categorical = parameters.likelihood, [feature.categorical for feature in data.features]
+    if np.isnan(data.X).any():
+        return None
+    if kind == "gaussian" or (kind == "auto" and not any(categorical)):
+        return Twin("sklearn.naive_bayes.GaussianNB", {"var_smoothing": parameters.var_smoothing})
+    if parameters.smoothing == "epsilon":
+        return None
+    # scikit-learn warns of log 0, so next to nothing stands in for no smoothing.
+    alpha = {"alpha": (parameters.alpha if parameters.smoothing == "laplace" else 0) or 1e-10}
+    if kind in ("multinomial", "complement"):
+        return Twin(f"sklearn.naive_bayes.{kind.capitalize()}NB", alpha)
+    if kind == "bernoulli" and parameters.binarize is None:
+        centred = Twin("sklearn.preprocessing.StandardScaler", {"with_std": False})
+        return Twin("sklearn.naive_bayes.BernoulliNB", alpha, [centred])
+    if kind == "bernoulli":
+        return (
+            None
+            if any(categorical)
+            else Twin("sklearn.naive_bayes.BernoulliNB", alpha | {"binarize": parameters.binarize})
+        )
+    levels = {"min_categories": [len(feature.levels) for feature in data.features]}
+    return Twin("sklearn.naive_bayes.CategoricalNB", {**alpha, **levels}) if all(categorical) else None
+
+
+NAIVE_BAYES = Algorithm(
+    id="naive-bayes",
+    title="Naive Bayes",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=naive_bayes,
+    pseudocode=pseudocode,
+    grains=("class", "feature", "stage"),
+    uses_distances=False,
+    accepts_nominal=True,
+    accepts_missing=True,
+    twin=twin,
+    works=Example(
+        "penguins", "Features that are nearly independent within a class. It needs few rows, and takes gaps."
+    ),
+    fails=Example("stretched", "Features that go together: its ellipses cannot tilt, so it misses slanted classes."),
+)
