@@ -104,9 +104,14 @@ class Gallery(Chart):
         return view.target_range or (low, high)
 
 
+def fingerprint(grid: Grid) -> bytes:
+    """Equal for equal grids."""
+    return b"|".join(part.tobytes() for part in (grid.across, grid.up, grid.vertical))
+
+
 def _picture(model: Partition | Regressor, grid: Grid) -> Array:
     """Each cell's class or value."""
-    key = grid.across.tobytes() + grid.up.tobytes() + grid.vertical.tobytes()
+    key = fingerprint(grid)
     if model not in _sampled or _sampled[model][0] != key:
         if isinstance(model, Partition):
             _sampled[model] = key, model.grid_scores(grid).argmax(axis=2).astype(np.int16)

@@ -104,7 +104,7 @@ BAGGING = Algorithm(
     twin=twin,
     works=Example("moons", "Unstable learners, such as deep trees. Each errs in its own places, and the vote in few."),
     fails=Example(
-        "circles",
+        "moons",
         "Learners that are too simple. Stumps all miss the shape in much the same way, and no vote mends that.",
         {"estimator": "decision-tree max_depth=1"},
     ),

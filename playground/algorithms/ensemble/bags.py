@@ -16,6 +16,7 @@ from playground.data.dataset import Array
 from playground.wording import count, percent
 
 METRICS = {"oob_error": "out-of-bag error"}
+CLOSE_VOTES_RINGED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,7 +180,8 @@ def tell_vote(run: Bagged) -> Story:
 @told_later
 def tell_end(run: Bagged) -> Story:
     data, votes = run.data, run.committee.votes(run.data.X)
-    disputed = np.flatnonzero(votes.max(axis=1) <= 2 / 3 * run.size)
+    closest = np.argsort(votes.max(axis=1), kind="stable")[:CLOSE_VOTES_RINGED]
+    disputed = closest[votes[closest].max(axis=1) < run.size]
     caption = f"All {count(run.size, run.noun)} are in. " if run.size > 1 else f"One {run.noun} was asked for. "
     if run.metrics:
         caption += (
@@ -188,5 +190,5 @@ def tell_end(run: Bagged) -> Story:
         )
     else:
         caption += f"Their vote gets {(votes.argmax(axis=1) != data.y).sum()} of {len(votes)} training rows wrong."
-    marks = [Rings(disputed, label="a third or more dissent", role="focus")]
+    marks = [Rings(disputed, label="closest votes", role="focus")]
     return Story(caption, marks=marks, charts=charts(run))
