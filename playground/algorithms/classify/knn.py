@@ -286,15 +286,13 @@ def tell_vote(demo: Demonstration, index: int, near: Neighbourhood, votes: Array
     )
 
 
-def regions(demo: Demonstration, model: Neighbours, caption: str) -> Story:
+def regions(demo: Demonstration, model: Neighbours, caption: str, cursor: int | None, *marks: Mark) -> Story:
     (seen, left_out), size = demo.right[model.k], len(demo.tested)
     formula = [
         rf"\text{{{name}}} = {right} / {size} = {right / size:.3f}"
         for name, right in (("train", seen), ("leave-one-out", left_out))
     ]
-    near, _ = model.poll(demo.spots[-1])
-    marks = [shape(model.finder.ruler, near, "neighbourhood"), examples(demo, len(demo.spots), model)]
-    return Story(caption, formula, marks, [accuracy_chart(demo, None if model is demo.model else model.k)])
+    return Story(caption, formula, marks, [accuracy_chart(demo, cursor)])
 
 
 @told_later
@@ -305,7 +303,8 @@ def tell_sweep(demo: Demonstration, model: Neighbours) -> Story:
         f"With k = {model.k}, every spot {rule}. That gets {seen} of the training points right, "
         f"and {left_out} when none may vote for itself."
     )
-    return regions(demo, model, caption)
+    outline = shape(model.finder.ruler, model.poll(demo.spots[-1])[0], "neighbourhood")
+    return regions(demo, model, caption, model.k, outline, examples(demo, len(demo.spots), model))
 
 
 @told_later
@@ -314,7 +313,7 @@ def tell_chosen(demo: Demonstration) -> Story:
     best = max(left_out, key=lambda each: (left_out[each], each == k))
     rival = "No k tried does better." if best == k else f"The best k tried is {best}, with {percent(left_out[best])}."
     caption = f"The model with your k = {k} gets {percent(left_out[k])} right when no point votes for itself. {rival}"
-    return regions(demo, demo.model, caption)
+    return regions(demo, demo.model, caption, None)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

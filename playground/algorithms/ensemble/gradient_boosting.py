@@ -278,7 +278,7 @@ GRADIENT_BOOSTING = Algorithm(
     ),
     fails=Example(
         "uneven-noise",
-        "With deep trees and big steps it soon fits the noise: the training error vanishes while the test error grows.",
-        {"max_depth": 4, "learning_rate": 0.7, "n_estimators": 20},
+        "With big steps it soon fits the noise: the training error vanishes while the test error grows.",
+        {"learning_rate": 0.5, "n_estimators": 30},
     ),
 )

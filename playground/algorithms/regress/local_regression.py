@@ -17,12 +17,22 @@ from playground.wording import count, factor, num, tex, tex_vector, vector
 
 SPOT = 1
 MOST_FEATURES = 100
+ROWS_PER_COEFFICIENT = 10
 NUDGE = 1e-9  # makes the equations solvable where the window does not fix every slope
 
 
 @dataclass(frozen=True)
 class Window:
-    n_neighbors: int = integer(25, "k · neighbours", 2, 200, limits=(1, 1000), log=True)
+    n_neighbors: int | None = integer(
+        None,
+        "k · neighbours",
+        2,
+        200,
+        limits=(1, 1000),
+        log=True,
+        off="auto",
+        help=f"Auto is {ROWS_PER_COEFFICIENT} for each coefficient of the line: the intercept, and a slope a column.",
+    )
     weights: str = weighting("linear")
 
 
@@ -83,9 +93,10 @@ class LocalLine(Windowed):
 def local_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     if len(data.features) > MOST_FEATURES:
         raise InputError(f"Local regression fits a new line at every spot, and is limited to {MOST_FEATURES} columns.")
-    model = LocalLine(Finder(data, parameters), min(parameters.n_neighbors, len(data.X)), parameters.weights)
+    k = parameters.n_neighbors or ROWS_PER_COEFFICIENT * (1 + len(data.features))
+    model = LocalLine(Finder(data, parameters), min(k, len(data.X)), parameters.weights)
     slide = Slide(model)
-    yield Step(tell_start(slide, parameters.n_neighbors), 1, grain=SPOT)
+    yield Step(tell_start(slide, k), 1, grain=SPOT)
     for index, spot in enumerate(slide.stops):
         near = model.window(spot)
         yield Step(tell_window(slide, index, near), 2, slide.backdrop)
@@ -143,7 +154,7 @@ LOCAL_REGRESSION = Algorithm(
     grains=("part", "spot"),
     row_limit=ROW_LIMIT,
     works=Example(
-        "sine", "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends.", {"n_neighbors": 18}
+        "sine", "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends."
     ),
     fails=Example("steps", "A line cannot jump, so a sudden change is smeared over the width of the window."),
 )

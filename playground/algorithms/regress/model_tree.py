@@ -67,7 +67,7 @@ MODEL_TREE = Algorithm(
     accepts_nominal=True,
     works=Example(
         "auto-mpg",
-        "A curve that is nearly straight piece by piece: a few lines do the work of many means.",
+        "A curve that is nearly straight piece by piece: here three lines predict better than eight means.",
         {"max_leaf_nodes": 3},
         ("weight",),
         "mpg",

@@ -86,10 +86,11 @@ class ValueTree(Regressor):
     def chart(self, focus: Path | None) -> Tree:
         drawn, paths = self.outline.chart(focus), [path for path, _ in self.root.walk()]
         depth = sorted(map(len, paths))[len(drawn.nodes) - 1]  # a large tree is drawn to this level only
+        digits = 3 if len(self.leaves) <= 6 else 2  # hovering gives more
         low, span, nodes = self.data.y.min(), np.ptp(self.data.y) or 1, []
         for shown, path in zip(drawn.nodes, (path for path in paths if len(path) <= depth), strict=True):
             node = self.root.at(path)
-            text = num(float(f"{node.fit.mean:.3g}")) if node.fit.slopes is None else self.equation(node.fit, 2)
+            text = num(float(f"{node.fit.mean:.{digits}g}")) if node.fit.slopes is None else self.equation(node.fit, 2)
             description = f"{self.outline.rule(path)}: {count(node.size, 'row')}, with {self.says(node.fit)}"
             shade = float((node.fit.mean - low) / span)
             nodes.append(replace(shown, text=shown.text if node.split else text, description=description, shade=shade))

@@ -78,7 +78,7 @@ def _question(text: str, room: float, most: int) -> list[str]:
 def _answer(text: str, room: float, most: int) -> list[str]:
     """Whole or not at all."""
     for lines in ([text], _broken(text, most)):
-        if len(lines) <= most and max(map(text_width, lines)) + 4 <= room:
+        if len(lines) <= most and max(map(text_width, lines)) + 1 <= room:
             return lines
     return []
 
@@ -126,7 +126,7 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
             2 if node.focus else 1,
         )
         for row, line in enumerate(lines):
-            brush.text(QRectF(box.left() + 2, box.top() + 2 + row * LINE, box.width() - 4, LINE), line, align=CENTRE)
+            brush.text(QRectF(box.left(), box.top() + 2 + row * LINE, box.width(), LINE), line, align=CENTRE)
         if not lines and index not in parents and node.shade is None and box.height() > 18:
             winner = brush.class_of(int(node.counts.argmax()))
             paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
