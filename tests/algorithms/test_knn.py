@@ -163,7 +163,9 @@ def test_the_lesson_is_true():
     assert one.metrics["train_accuracy"] == 1 and percent(one.metrics["test_accuracy"]) == "76%"
     runs = lesson_runs("choosing-k", 3) + lesson_runs("choosing-k", 4)
     assert [percent(run.metrics["test_accuracy"]) for run in runs] == ["76%", "88%", "88%", "74%"]
-    assert runs[1].metrics["train_accuracy"] < 1 and runs[3].metrics["train_accuracy"] < runs[2].metrics["train_accuracy"]
+    assert (
+        runs[1].metrics["train_accuracy"] < 1 and runs[3].metrics["train_accuracy"] < runs[2].metrics["train_accuracy"]
+    )
     everyone = Run(replace(one.scene, parameters={"n_neighbors": 100})).advance()
     assert len(one.training.data.X) == 100 and len(set(everyone.predictions)) == 1
     train, honest = sweep[-1].story.charts[0].curves

@@ -1,5 +1,7 @@
 """The tree diagram in a small space."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
@@ -10,6 +12,7 @@ from playground.core.marks import Rings
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.theme import THEMES
 from playground.ui.views.tree import paint_tree
+from tests.support import run_on
 
 QUESTION = "flipper_length_mm ≤ 206.5"
 
@@ -35,3 +38,13 @@ def test_the_roots_question_shows_whole_and_every_node_fits(leaves, qapp, monkey
         zones = paint_tree(Brush(painter, THEMES["light"]), rect, chain(leaves)).zones
     assert written[QUESTION] >= text_width(QUESTION)
     assert len(zones) == 2 * leaves - 1 and all(rect.contains(zone.rect.center()) for zone in zones)
+
+
+@pytest.mark.parametrize("data", ["penguins", "wine", "spirals"])
+def test_no_two_nodes_overlap(data, qapp):
+    chart = run_on(data, "decision-tree", max_leaf_nodes=8)[-1].story.charts[0]
+    image = QImage(340, 170, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        zones = paint_tree(Brush(painter, THEMES["light"]), QRectF(0, 0, 340, 170), chart).zones
+    boxes = [zone.rect.adjusted(2, 2, -2, -2) for zone in zones]
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))

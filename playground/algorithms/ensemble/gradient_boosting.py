@@ -67,7 +67,7 @@ class Boosted(Regressor):
             return Story(f"There is no member yet, so the prediction is the mean, {num(mean)}.")
         last = self.sums.members[self.size - 1].predict(x[None])[0]
         caption = (
-            f"From the mean, {num(mean)}, {count(self.size, 'member')} add {num(value - mean)} in all, to make "
+            f"From the mean, {num(mean)}, {count(self.size, 'member adds', 'members add')} {num(value - mean)} to make "
             f"{num(value)}. The latest adds η × {num(last)} = {num(self.sums.rate * last)}."
         )
         return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="alert")])

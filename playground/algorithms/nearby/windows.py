@@ -9,7 +9,7 @@ import numpy as np
 from playground.algorithms.nearby.drawing import describe, distance_formula, rings, rounded, shape
 from playground.algorithms.nearby.search import Finder, Neighbourhood
 from playground.core.charts import Curve, Curves, Table
-from playground.core.marks import Dots, Labels, Mark, Profile, Rings, Segments
+from playground.core.marks import Labels, Mark, Profile, Rings, Segments
 from playground.core.models import Regressor
 from playground.core.questions import WhereTo
 from playground.core.step import Story, told_later
@@ -142,7 +142,7 @@ def tell_start(slide: Slide, asked: int) -> Story:
     caption = f"Training is just remembering the {count(len(data.X), 'point')}. {plan}"
     stops = np.column_stack([slide.stops, np.full(len(slide.stops), data.y.min())])
     rows = [(str(number), describe(data, spot)) for number, spot in enumerate(slide.stops, 1)]
-    marks = [Dots(stops, label="spot to visit")]
+    marks = [Rings(stops, label="spot to visit", role="alert")]
     return Story(caption, [rf"n = {len(data.X)},\ k = {k}"], marks, [Table("Window", ("stop", "spot"), rows)])
 
 

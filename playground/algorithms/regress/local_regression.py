@@ -153,8 +153,6 @@ LOCAL_REGRESSION = Algorithm(
     pseudocode=PSEUDOCODE,
     grains=("part", "spot"),
     row_limit=ROW_LIMIT,
-    works=Example(
-        "sine", "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends."
-    ),
+    works=Example("sine", "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends."),
     fails=Example("steps", "A line cannot jump, so a sudden change is smeared over the width of the window."),
 )

@@ -39,7 +39,7 @@ class Parameters:
 
 def pseudocode(parameters: Parameters, fit: str = "mean") -> tuple[str, ...]:
     return (
-        f"start with one leaf: the {fit} of all rows",
+        f"start with one leaf, and its {fit}",
         f"find each split's drop in {SPREADS[parameters.criterion].split()[-1]}",
         f"split; each new leaf gets its {fit}",
         "repeat while a leaf may split",

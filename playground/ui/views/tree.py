@@ -32,7 +32,7 @@ def _layout(nodes: list[TreeNode]) -> tuple[list[int], list[float]]:
 def _room(depth: list[int], x: list[float], needs: list[float], parents: set[int], width: float) -> list[float]:
     """How wide each node may be. Neighbours share a gap by their needs; if it is too small, a question comes first."""
     room = [
-        width if depth.count(level) == 1 else 2 * min(place, width - place) + 30
+        width if depth.count(level) == 1 else 2 * min(place, width - place)
         for level, place in zip(depth, x, strict=True)
     ]
     for level in set(depth):
