@@ -9,6 +9,8 @@ from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, M
 from playground.core.diagram import Diagram
 from playground.core.gallery import Gallery
 from playground.core.landscape import Landscape
+from playground.core.loss_surface import LossSurface
+from playground.core.paths import Paths
 from playground.core.scatter import Scatter
 from playground.core.strips import Strips
 from playground.ui.paint.brush import Brush
@@ -17,6 +19,8 @@ from playground.ui.views.common import Touchable
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.landscape import paint_landscape
+from playground.ui.views.loss_surface import paint_loss_surface
+from playground.ui.views.paths import paint_paths
 from playground.ui.views.scatter import paint_scatter
 from playground.ui.views.strips import paint_strips
 
@@ -25,6 +29,8 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Gallery: paint_gallery,
     Diagram: paint_diagram,
     Histogram: plots.paint_histogram,
+    LossSurface: paint_loss_surface,
+    Paths: paint_paths,
     Strips: paint_strips,
     Landscape: paint_landscape,
     Dendrogram: plots.paint_dendrogram,

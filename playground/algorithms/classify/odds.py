@@ -1,0 +1,44 @@
+"""From scores to probabilities: a score is the natural logarithm of the odds, and P = odds / (1 + odds)."""
+
+import math
+
+import numpy as np
+
+from playground.core.charts import Table
+from playground.data.dataset import Array
+from playground.wording import num
+
+LANDMARKS = (0.2, 0.4, 0.5, 0.6, 0.8)  # probabilities
+
+
+def softplus(z: Array) -> Array:
+    """ln(1 + exp z), without overflow."""
+    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+
+
+def log_total(z: Array) -> Array:
+    """ln Σ exp z down each column, without overflow."""
+    top = z.max(axis=0)
+    return top + np.log(np.exp(z - top).sum(axis=0))
+
+
+def odds_of(log_odds: float) -> float:
+    return math.exp(min(log_odds, 700))
+
+
+def sigmoid(log_odds: float) -> float:
+    odds = odds_of(log_odds)
+    return odds / (1 + odds)
+
+
+def odds_words(log_odds: float, name: str) -> str:
+    odds = num(odds_of(log_odds)) if log_odds < 700 else "over 1e300"
+    return f"log-odds {num(log_odds)} are odds of {odds} to 1, so P({name}) = {num(sigmoid(log_odds))}"
+
+
+def odds_table(name: str, log_odds: float | None) -> Table:
+    """The landmark probabilities, with one point's among them."""
+    levels = sorted({math.log(p / (1 - p)) for p in LANDMARKS} | (set() if log_odds is None else {log_odds}))
+    rows = [(num(z), num(odds_of(z)), num(sigmoid(z))) for z in levels]
+    focus = [] if log_odds is None else [levels.index(log_odds)]
+    return Table("Odds", ("log-odds θ·x", "odds", f"P({name})"), rows, focus)

@@ -1,0 +1,176 @@
+"""Logistic regression against scikit-learn, finite differences and the odds worked by hand."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import PolynomialFeatures
+
+from playground.algorithms import find
+from playground.algorithms.classify.logistic_regression import CrossEntropy
+from playground.algorithms.descent import Penalty
+from playground.algorithms.descent_stories import Atlas
+from playground.algorithms.polynomial import Basis
+from playground.core.models import Grid
+from playground.data import catalogue
+from playground.engine.run import Run
+from playground.engine.scene import example_scene
+from playground.errors import InputError
+from tests.support import arrays, run_on, script_predictions
+
+ID = "logistic-regression"
+EXACT = {"solver": "newton-cg", "tol": 1e-11, "max_iter": 1000}
+
+
+def every_column(name):
+    data = catalogue.load(name)
+    return [column.name for column in data.columns if column.kind == "numeric" and column.name != data.target]
+
+
+def weights(reference):
+    return np.column_stack([reference.intercept_, reference.coef_])
+
+
+@pytest.mark.parametrize(
+    ("name", "wide"),
+    [("moons", False), ("blobs", False)]
+    + [(name, wide) for name in ("penguins", "wine", "auto-mpg", "breast-cancer") for wide in (False, True)],
+)
+def test_the_defaults_end_at_scikit_learns_model(name, wide):
+    run = run_on(name, ID, every_column(name) if wide else None)
+    data, model = run.training.data, run[-1].model
+    reference = LogisticRegression(**EXACT).fit(data.X, data.y)
+    assert run.outcome == "converged" and len(run.stops[1]) < 300
+    np.testing.assert_allclose(model.theta, weights(reference), rtol=1e-3)
+    np.testing.assert_allclose(model.probabilities(data.X), reference.predict_proba(data.X), atol=1e-4)
+    assert model.loss(data.X, data.y) == pytest.approx(log_loss(data.y, reference.predict_proba(data.X)), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "ours", "theirs"),
+    [
+        ("moons", {"penalty": "none"}, {"C": np.inf}),
+        ("wine", {"penalty": "none"}, {"C": np.inf}),
+        ("penguins", {"C": 0.02}, {"C": 0.02}),
+        ("moons", {"degree": 3}, {}),
+        ("wine", {"degree": 2}, {}),
+        ("moons", {"eta0": 3}, {}),
+    ],
+)
+def test_each_variant_ends_at_scikit_learns_weights(name, ours, theirs):
+    run = run_on(name, ID, **ours)
+    X = PolynomialFeatures(ours.get("degree", 1), include_bias=False).fit_transform(run.training.data.X)
+    reference = LogisticRegression(**EXACT, **theirs).fit(X, run.training.data.y)
+    np.testing.assert_allclose(run[-1].model.theta, weights(reference), rtol=1e-3)
+
+
+@pytest.mark.parametrize(("name", "C"), [("wine", 0.1), ("breast-cancer", 0.02)])
+def test_l1_zeroes_the_same_weights(name, C):
+    run = run_on(name, ID, every_column(name), penalty="l1", C=C)
+    data, theta = run.training.data, run[-1].model.theta
+    reference = LogisticRegression(C=C, l1_ratio=1, solver="saga", tol=1e-9, max_iter=50_000, random_state=0)
+    np.testing.assert_allclose(theta[:, 1:], reference.fit(data.X, data.y).coef_, rtol=1e-3)
+    assert f"holds {(reference.coef_ == 0).sum()} of" in run[-1].caption
+
+
+def test_sigmoids_on_three_classes_are_one_against_the_rest():
+    run = run_on("penguins", ID, link="sigmoid")
+    data, model = run.training.data, run[-1].model
+    reference = OneVsRestClassifier(LogisticRegression(**EXACT)).fit(data.X, data.y)
+    np.testing.assert_allclose(model.theta, np.vstack(list(map(weights, reference.estimators_))), rtol=1e-3)
+    np.testing.assert_allclose(model.probabilities(data.X), reference.predict_proba(data.X), atol=1e-4)
+
+
+def test_softmax_on_two_classes_is_the_sigmoid_with_half_the_penalty():
+    run = run_on("moons", ID, link="softmax")
+    reference = LogisticRegression(C=2, **EXACT).fit(run.training.data.X, run.training.data.y)
+    np.testing.assert_allclose(np.diff(run[-1].model.theta, axis=0), weights(reference), rtol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["moons", "penguins", "wine"])
+def test_mini_batches_end_near_the_bottom(name):
+    noisy, whole = run_on(name, ID, mode="mini-batch"), run_on(name, ID)
+    assert whole[-1].metrics["loss"] < noisy[-1].metrics["loss"] < 1.03 * whole[-1].metrics["loss"]
+    assert len(noisy.stops[1]) - 2 == math.ceil(len(noisy.training.data.X) / 32) * (len(noisy.stops[2]) - 2)
+
+
+@pytest.mark.parametrize(("outputs", "softmax"), [(1, False), (3, False), (3, True)])
+def test_the_gradient_and_the_map_match_the_loss(outputs, softmax):
+    data = run_on("blobs", ID, max_iter=1).training.data
+    basis, Y = Basis.of(data, 2), (data.y == np.arange(outputs)[:, None]).astype(float)
+    objective = CrossEntropy(basis.expand(data.X), Y, Penalty(l2=0.05), softmax)
+    theta = np.random.default_rng(0).normal(size=objective.start.shape)
+    nudges = 1e-6 * np.eye(theta.size).reshape(-1, *theta.shape)
+    slopes = [(objective.measure(theta + nudge)[0] - objective.measure(theta - nudge)[0]) / 2e-6 for nudge in nudges]
+    np.testing.assert_allclose(objective.measure(theta)[1].ravel(), slopes, rtol=1e-5, atol=1e-8)
+
+    atlas, spot = Atlas(objective, basis), objective.bottom.copy()
+    spot[0, atlas.pair] = 0.7, -1.2
+    assert atlas.losses(np.array([0.7]), np.array([-1.2])).item() == pytest.approx(objective.measure(spot)[0], 1e-5)
+
+
+def test_the_automatic_rate_never_raises_the_loss():
+    losses = [step.metrics["loss"] for step in run_on("wine", ID, every_column("wine"))]
+    assert (np.diff(losses) <= 0).all()
+
+
+def test_the_odds_example():
+    step = run_on("moons", ID)[-1]
+    table = next(chart for chart in step.story.charts if chart.title == "Odds")
+    assert {("0.405", "1.5", "0.6"), ("1.386", "4", "0.8")} <= set(table.rows)
+    model = replace(step.model, theta=np.array([[0, math.log(4), math.log(1.5)]]))
+    assert "log-odds 1.386 are odds of 4 to 1, so P(B) = 0.8." in model.explain(np.array([1.0, 0])).caption
+    assert "odds of 1.5 to 1, so P(B) = 0.6." in model.explain(np.array([0, 1.0])).caption
+
+
+def test_weights_in_canvas_units_give_the_same_log_odds():
+    run = run_on("breast-cancer", ID, degree=3)
+    model, raw = run[-1].model, PolynomialFeatures(3).fit_transform(arrays("breast-cancer")[0])
+    expected = model.scores(run.training.data.X)[:, 1]
+    np.testing.assert_allclose(raw @ model.basis.in_canvas_units(model.theta[0]), expected, atol=1e-9)
+
+
+def test_the_grid_shortcut_gives_the_same_scores():
+    model = run_on("iris", ID, every_column("iris"), degree=2, max_iter=5)[-1].model
+    rng = np.random.default_rng(0)
+    grid = Grid(rng.normal(size=(5, 4)), rng.normal(size=(7, 4)), np.arange(4) == 2)
+    np.testing.assert_allclose(model.grid_scores(grid).reshape(35, 3), model.scores(grid.points()))
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "outcome", "words"),
+    [
+        ("moons", {"eta0": 1e6}, "diverged", "Lower the learning rate"),
+        ("moons", {"eta0": 1e6, "mode": "mini-batch", "C": 1e-9}, "diverged", "Lower the learning rate"),
+        ("moons", {"eta0": 22}, "bouncing", "is too large"),
+        ("moons", {"eta0": 0.01, "max_iter": 5}, "out of epochs", "still falling"),
+        ("separable", {"penalty": "none"}, "separable", "no bottom"),
+    ],
+)
+def test_a_run_that_finds_no_bottom_says_why(name, settings, outcome, words):
+    run = run_on(name, ID, **settings)
+    assert run.outcome == outcome and words in run[-1].caption
+    assert np.isfinite(run[-1].model.theta).all()
+
+
+def test_too_many_terms_are_refused():
+    with pytest.raises(InputError, match="560 terms"):
+        run_on("wine", ID, every_column("wine"), degree=3)
+
+
+@pytest.mark.parametrize("settings", [{"link": "sigmoid", "degree": 2}, {"penalty": "l1"}, {"penalty": "none"}])
+def test_variants_export(settings):
+    run = run_on("wine", ID, **settings)
+    assert script_predictions(run) == run.predictions
+
+
+def test_the_examples_show_what_they_say():
+    algorithm = find(ID)
+    works, fails = (example_scene(ID, example) for example in (algorithm.works, algorithm.fails))
+    assert 0.93 < Run(works).advance().metrics["train_accuracy"] < 1
+    assert Run(fails).advance().metrics["train_accuracy"] < 0.7
+    assert Run(replace(fails, parameters={"degree": 2})).advance().metrics["train_accuracy"] > 0.98
