@@ -20,6 +20,7 @@ def run(
     *,
     seed: int = 0,
     test_share: float = 0,
+    hidden_share: float = 0,
     sample: int | None = None,
     prepare: Mapping[str, Any] | None = None,
     **params: Any,
@@ -30,7 +31,7 @@ def run(
     Raises InputError, with a sentence that names the cause, if the data or a parameter cannot be used.
     """
     return Run(
-        Scene(from_arrays(X, y), id, params, build(Preparation, prepare or {}), test_share, sample, seed)
+        Scene(from_arrays(X, y), id, params, build(Preparation, prepare or {}), test_share, sample, seed, hidden_share)
     ).advance()
 
 

@@ -113,6 +113,7 @@ def command_parser() -> Parser:
     )
     running.add_argument("--seed", default=0, metavar="N")
     running.add_argument("--test-share", default=0, metavar="F", help="the share held out for testing")
+    running.add_argument("--hidden-share", default=0, metavar="F", help="the share of training labels to hide")
     running.add_argument("--sample", metavar="N", help="train on this many rows, picked by the seed")
     running.add_argument("--save", type=Path, metavar="SCENE")
     running.set_defaults(act=run)
@@ -256,7 +257,16 @@ def run(options: argparse.Namespace) -> None:
         )
     preparation = build(Preparation, assignments(options.prepare, "--prepare"))
     parameters = assignments(options.set, "--set")
-    scene = Scene(data, options.algorithm, parameters, preparation, options.test_share, options.sample, options.seed)
+    scene = Scene(
+        data,
+        options.algorithm,
+        parameters,
+        preparation,
+        options.test_share,
+        options.sample,
+        options.seed,
+        options.hidden_share,
+    )
     result = Run(scene).advance()
     if options.save:
         files.save(options.save, Bookmark(scene, Position(LAST)))

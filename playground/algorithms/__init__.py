@@ -1,4 +1,4 @@
-"""One algorithm a file. Every `Algorithm` declared in a module below this package is found and registered."""
+"""One algorithm a file. Every `Algorithm` declared below this package or `experiments` is found and registered."""
 
 import importlib
 import pkgutil
@@ -11,7 +11,11 @@ from playground.errors import InputError
 @cache
 def registry() -> dict[str, Algorithm]:
     """By id, in the order of the algorithm panel."""
-    modules = (importlib.import_module(module.name) for module in pkgutil.walk_packages(__path__, f"{__name__}."))
+    packages = map(importlib.import_module, (__name__, "playground.experiments"))
+    listed = (
+        module for package in packages for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+    )
+    modules = (importlib.import_module(module.name) for module in listed)
     found = [value for module in modules for value in vars(module).values() if isinstance(value, Algorithm)]
     found.sort(
         key=lambda each: (not each.task.supervised, each.family, list(Task).index(each.task), each.title.casefold())

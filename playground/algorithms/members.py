@@ -32,13 +32,20 @@ def members_of(parameters: Any) -> list[Member]:
     return [Member.of(entry) for listed in entries for entry in listed]
 
 
+def can_be_member(algorithm: Algorithm, task: Task) -> bool:
+    return algorithm.task.supervised and not algorithm.uses_unlabelled and task in (algorithm.task, Task.EVALUATE)
+
+
 def check_members(parameters: Any, task: Task, depth: int = 0) -> None:
     for member in members_of(parameters):
         if depth == DEEPEST:
             raise InputError(f"Ensembles can be nested at most {DEEPEST} deep.")
-        if member.algorithm.task is not task:
-            raise InputError(f"{member.algorithm.title} cannot be a member: it does not {task.value.lower()}.")
-        check_members(member.parameters, task, depth + 1)
+        if not can_be_member(member.algorithm, task):
+            kind = {Task.CLASSIFY: "a classifier", Task.REGRESS: "a regressor"}.get(task, "a classifier or a regressor")
+            raise InputError(
+                f"{member.algorithm.title} cannot be used here: it must be {kind} that learns from labels alone."
+            )
+        check_members(member.parameters, member.algorithm.task, depth + (task is not Task.EVALUATE))
 
 
 def wants_scaling(algorithm: Algorithm, parameters: Any) -> bool:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from playground.core.preparation import Preparation
 from playground.core.step import Step, Steps
-from playground.data.dataset import MAX_ROWS, Array, Column
+from playground.data.dataset import MAX_ROWS, Array, Column, Dataset
 from playground.data.stages import Scaler
 
 
@@ -17,7 +18,9 @@ class Task(Enum):
     REGRESS = "Regress"
     CLUSTER = "Cluster"
     ANOMALY = "Find anomalies"
+    REDUCE = "Reduce dimensions"
     PREPARE = "Prepare data"
+    EVALUATE = "Evaluate"
 
     @property
     def supervised(self) -> bool:
@@ -34,6 +37,9 @@ class Data:
     rows: (n,) each row's place in the user's table.
     scaler: the scaling that X went through, if any, for giving results in the canvas's units.
     weights: (n,) how much each row counts, 1 on average. Only an algorithm that `accepts_weights` is given any.
+    table: the user's table, which `rows` index. A member of an ensemble or experiment has none.
+    oracle: (n,) for an algorithm that `uses_unlabelled` rows, where y is UNLABELLED: the hidden labels, if any.
+    held_out, preparation: an experiment gets X unprepared, test rows and all; these are their mask and the stages.
     """
 
     X: Array
@@ -44,6 +50,10 @@ class Data:
     target: str = ""
     scaler: Scaler | None = None
     weights: Array | None = None
+    table: Dataset | None = None
+    oracle: Array | None = None
+    held_out: Array | None = None
+    preparation: Preparation = field(default_factory=Preparation)
 
     def name(self, index: int) -> str:
         return f"point {self.rows[index] + 1}"
@@ -58,8 +68,10 @@ class Example:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     features: tuple[str, ...] = ()
     target: str | None = None
+    hidden_share: float = 0
 
 
+ALL = ("*",)  # as an example's features: every column, with the axes as they are
 NO_EXAMPLE = Example("blobs", "Its author has not said.")
 
 
@@ -85,6 +97,7 @@ class Algorithm:
     metrics: the label of each metric that the steps report.
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
+    opening_grain: the grain that the timeline starts on.
     family: its heading in the algorithm panel, if not the task's.
     accepts_weights: whether it heeds `Data.weights`. If not, an ensemble that weights rows resamples them for it.
     """
@@ -107,6 +120,8 @@ class Algorithm:
     twin: Callable[[Data, Any, Sequence[Step]], Twin | None] | None = None
     family: str = ""
     accepts_weights: bool = False
+    uses_unlabelled: bool = False
+    opening_grain: int = 0
 
     @property
     def heading(self) -> str:

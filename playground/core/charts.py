@@ -52,6 +52,8 @@ class Curve:
     x: Array
     y: Array
     dashed: bool = False
+    group: int | None = None  # takes that class's or cluster's colour
+    steps: Sequence[int] | Array = ()  # for each point, the index of the step that a click on it goes to
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,10 @@ class Bars(Chart):
     values: Sequence[float] | Array
     measure: str
     focus: Sequence[int] = ()
+    regions: Sequence[Mark] = ()  # hovering a bar lights its region on the canvas
+
+    def on_canvas(self, view: CanvasView) -> "Bars":
+        return replace(self, regions=list(map(view.place, self.regions)))
 
 
 @dataclass(frozen=True, eq=False)

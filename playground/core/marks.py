@@ -62,6 +62,7 @@ class Centres(Mark):
     parameter: str = ""
     also: Mapping[str, Any] = field(default_factory=dict)
     wants_more: bool = False  # a click on the canvas adds one
+    rewinds: bool = True  # a drag goes back to the first step, where they stand as placed
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,6 +84,19 @@ class Regressor(Model):
         raise NotImplementedError
 
 
+class Projector(Model):
+    """Describes each point by fewer numbers, which can become the canvas's axes."""
+
+    @property
+    def prefix(self) -> str:
+        """Of the new columns' names."""
+        return "z"
+
+    def embed(self, X: Array) -> Array:
+        """Shape (len(X), components)."""
+        raise NotImplementedError
+
+
 class Scorer(Model):
     """Gives every spot a number, which is drawn as a shaded field."""
 

@@ -28,7 +28,18 @@ class Spec:
     """
 
     kind: Literal[
-        "number", "integer", "choice", "flag", "numbers", "positions", "matrix", "widths", "learners", "changes"
+        "number",
+        "integer",
+        "choice",
+        "flag",
+        "numbers",
+        "positions",
+        "matrix",
+        "widths",
+        "learners",
+        "changes",
+        "column",
+        "setting",
     ]
     default: Any
     label: str
@@ -62,6 +73,8 @@ class Spec:
             "integer": f"a whole number {span}",
             "choice": f"one of {listing(self.options)}",
             "flag": "true or false",
+            "column": "the name of a column",
+            "setting": "the name of one of the learner's parameters",
             "numbers": "numbers separated by commas",
             "positions": "positions such as 0,1;2,3",
             "matrix": f"rows of numbers {span}, such as 0,1;5,0",
@@ -81,6 +94,8 @@ class Spec:
             return bool([False, True, "false", "true", "0", "1", "no", "yes"].index(word) % 2)
         if self.kind == "numbers":
             return self._numbers(given)
+        if self.kind in ("column", "setting"):
+            return str.strip(given)
         if self.kind == "widths":
             widths = self._numbers([given] if isinstance(given, Real) else given)
             if len(widths) > self.high or any(width % 1 for width in widths):
@@ -170,6 +185,16 @@ def learners(default: Sequence[Mapping[str, Any]], label: str, several: bool = T
     return _declare(Spec("learners", tuple(default), label, high=MOST_MEMBERS if several else 1, **details))
 
 
+def column(label: str, **details: Any) -> Any:
+    """The name of one of the table's categorical columns; None until one is chosen."""
+    return _declare(Spec("column", None, label, **{"off": "auto", "slider": False, **details}))
+
+
+def setting(label: str, **details: Any) -> Any:
+    """The name of a numeric or choice parameter of the `learner`; None until one is chosen."""
+    return _declare(Spec("setting", None, label, **{"off": "auto", **details}))
+
+
 def changes(label: str, **details: Any) -> Any:
     """What the user changed in mid-run, in order. Each row starts with a `Step.moment` and ends with the value."""
     return _declare(Spec("changes", (), label, **details))
@@ -199,7 +224,7 @@ def variants(declaration: type) -> list[dict[str, Any]]:
         others: list[Any] = [option for option in spec.options if option != spec.default]
         if spec.kind == "flag":
             others = [not spec.default]
-        elif spec.off and spec.default is None:
+        elif spec.off and spec.default is None and spec.kind in ("number", "integer"):
             middle = math.sqrt(spec.low * spec.high) if spec.log else (spec.low + spec.high) / 2
             others = [int(middle) if spec.kind == "integer" else middle]
         found += [{other: wanted[0] for other, wanted in spec.when.items()} | {name: value} for value in others]

@@ -11,12 +11,23 @@ from playground.core.charts import Chart
 from playground.core.marks import Mark
 from playground.core.questions import Question
 from playground.data.dataset import Array
+from playground.errors import Offer
 
 if TYPE_CHECKING:
     from playground.core.models import Model
 
 Arguments = ParamSpec("Arguments")
 NO_GROUP = -1
+TRAINED, TESTED, IDLE = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The run waits for a class for one training row. The `changes` parameter gets a row of the step's moment,
+    the table's id for that row, and the class."""
+
+    parameter: str
+    row: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +49,13 @@ class Story:
     chart_first: bool = True
     group_name: str = "cluster"
     sizes: Array | None = None
+    size_name: str = "weight"
     question: Question | None = None
+    memberships: Array | None = None  # (n, groups): the points' colours are blended in these shares
+    labels: Array | None = None  # (n,): the classes that the points are drawn as, if not their own
+    moved: Array | None = None  # (n, d): where the points are drawn, if not where they are; they glide there
+    prompt: Prompt | None = None
+    offer: tuple[str, Offer] | None = None  # a line on the canvas, with its button
 
 
 def told_later(tell: Callable[Arguments, Story]) -> Callable[Arguments, Callable[[], Story]]:
@@ -59,7 +76,8 @@ class Step:
     """`line` counts the pseudocode from 1. `grain` is the coarsest of the algorithm's grains that stops here.
 
     `moment` is the time on the algorithm's own clock, such as the next epoch's number, from which a change to
-    a parameter in mid-run would hold.
+    a parameter in mid-run would hold. An experiment's `parts` say for each row whether this step's model was
+    TRAINED or is TESTED on it, or whether it is IDLE; the canvas and the scores follow them.
     """
 
     told: str | Story | Callable[[], Story]
@@ -68,6 +86,7 @@ class Step:
     metrics: Mapping[str, float] = field(default_factory=dict)
     grain: int = 0
     moment: int = 0
+    parts: Array | None = None
 
     @property
     def story(self) -> Story:

@@ -19,6 +19,8 @@ from playground.data.dataset import (
 )
 from playground.errors import InputError
 
+ANOMALY_KINDS = ("global", "contextual", "collective")  # as class names, they tell a detector what it should find
+
 
 def add_rows(data: Dataset, rows: int) -> Dataset:
     """Append rows whose cells are all missing."""
@@ -36,6 +38,19 @@ def add_points(data: Dataset, positions: Array, label: int, value: float | None 
     elif data.target not in data.axes and (data.target is None or data.class_column):
         grown = relabel_rows(grown, rows, label)
     return move_rows(grown, rows, positions)
+
+
+def add_anomalies(data: Dataset, positions: Array) -> Dataset:
+    """Several at once are collective. One is global if it is beyond the other points on an axis, else contextual."""
+    usual = data.matrix(data.axes)[
+        ~np.isin(data.labels, [i for i, name in enumerate(data.classes) if name in ANOMALY_KINDS])
+    ]
+    within = (usual <= positions[0]).any(axis=0).all() and (usual >= positions[0]).any(axis=0).all()
+    kind = ANOMALY_KINDS[2 if len(positions) > 1 else int(within)]
+    labelled = data if data.class_column else relabel_rows(data, np.arange(len(data)), 0)
+    assert labelled.class_column
+    target, label = typed_value(labelled.class_column, kind)
+    return add_points(labelled.with_columns(target), positions, int(label))
 
 
 def move_rows(data: Dataset, rows: Array, positions: Array) -> Dataset:

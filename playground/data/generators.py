@@ -11,6 +11,7 @@ from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
 MAX_SIZE = 20_000
+TRENDS, ANOMALIES, EVALUATION = "For regression", "With anomalies", "For evaluation"
 
 
 def _labels(size: int, shares: Sequence[float]) -> Array:
@@ -111,8 +112,8 @@ def ordered(size: int, noise: float, rng: Generator) -> Cloud:
 @dataclass(frozen=True)
 class Shape:
     title: str
-    make: Callable[[int, float, Generator], Cloud]
-    regression: bool = False
+    make: Callable[[int, float, Generator], Cloud | Dataset]  # a whole table is taken as it is
+    family: str = ""  # its submenu
 
 
 GENERATORS = {
@@ -128,22 +129,25 @@ GENERATORS = {
     "imbalanced": Shape("Imbalanced", imbalanced),
     "outliers": Shape("With outliers", outliers),
     "ordered": Shape("Ordered grades", ordered),
-    "line": Shape("Line", trends.line, True),
-    "sine": Shape("Sine", trends.sine, True),
-    "steps": Shape("Steps", trends.steps, True),
-    "uneven-noise": Shape("Uneven noise", trends.uneven_noise, True),
-    "line-outliers": Shape("Line with outliers", trends.line_with_outliers, True),
-    "surface": Shape("Surface", trends.surface, True),
+    "line": Shape("Line", trends.line, TRENDS),
+    "sine": Shape("Sine", trends.sine, TRENDS),
+    "steps": Shape("Steps", trends.steps, TRENDS),
+    "uneven-noise": Shape("Uneven noise", trends.uneven_noise, TRENDS),
+    "line-outliers": Shape("Line with outliers", trends.line_with_outliers, TRENDS),
+    "surface": Shape("Surface", trends.surface, TRENDS),
 }
 
 
 def generate(recipe: Recipe) -> Dataset:
     shape, rng = GENERATORS[recipe.generator], np.random.default_rng(recipe.seed)
-    positions, labels = shape.make(recipe.size, recipe.noise, rng)
+    made = shape.make(recipe.size, recipe.noise, rng)
+    if isinstance(made, Dataset):
+        return replace(made, name=shape.title, recipe=recipe)
+    positions, labels = made
     order = rng.permutation(recipe.size)
     # Three decimals, so that the numbers on screen are the numbers computed with.
     positions, labels = positions[order].round(3), labels[order].round(3)
-    if shape.regression:
+    if shape.family == TRENDS:
         return replace(_trend(shape.title, positions, labels), recipe=recipe)
     return replace(drawn(shape.title, positions, labels, "ABCD"[: max(2, labels.max() + 1)]), recipe=recipe)
 

@@ -17,12 +17,12 @@ def lots(ids: Array, seed: int, stream: int = 0) -> Array:
     return (mixed >> np.uint64(11)) / 2.0**53
 
 
-def held_out(data: Dataset, share: float, seed: int, strata: Array) -> Array:
+def held_out(data: Dataset, share: float, seed: int, strata: Array, stream: int = 0) -> Array:
     """A mask of test rows: the share of each stratum, such as a class, always leaving one row of it to train on."""
     mask = np.zeros(len(data), bool)
     if share == 0:
         return mask
-    lot = lots(data.ids, seed)
+    lot = lots(data.ids, seed, stream)
     for label in np.unique(strata[strata != UNLABELLED]):
         rows = np.flatnonzero(strata == label)
         wanted = min(round(share * len(rows)), len(rows) - 1)

@@ -2,10 +2,12 @@
 
 import math
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from playground.core.charts import Curve, Curves
+from playground.data.dataset import UNLABELLED
 from playground.engine.run import Run
 from playground.engine.scoring import Scores, scores
 
@@ -42,16 +44,19 @@ class CurveMaker:
         def curve(label: str, values: list[float | None], dashed: bool = False) -> list[Curve]:
             y = np.array(values, float)
             present = np.isfinite(y)
-            return [Curve(label, np.array(ordinals)[present] + 1, y[present], dashed)] if present.any() else []
+            x, steps = np.array(ordinals)[present] + 1, np.array(indices)[present]
+            return [Curve(label, x, y[present], dashed, steps=steps)] if present.any() else []
 
         by = f"by {run.algorithm.grains[grain]}"
         charts = []
         for measure, label in PLOTTED.items():
             found = [self._scores.get(index, {}).get(measure, {}) for index in indices]
-            train, test = (
-                curve(part, [each.get(part) for each in found], part == "test") for part in ("train", "test")
-            )
-            charts.append(Curves(label, train + test, f"{label} {by}", percent=measure == "accuracy"))
+            lines = [
+                replace(line, group=UNLABELLED if part == "hidden" else None)
+                for part in ("train", "hidden", "test")
+                for line in curve(part, [each.get(part) for each in found], part == "test")
+            ]
+            charts.append(Curves(label, lines, f"{label} {by}", percent=measure == "accuracy"))
         for name, label in run.algorithm.metrics.items():
             charts.append(
                 Curves(label, curve(label, [run[index].metrics.get(name) for index in indices]), f"{label} {by}")

@@ -74,7 +74,8 @@ class Fields:
         return Fit(np.column_stack([xs, ys.clip(self.viewport.bottom - height, self.viewport.top + height)]))
 
     def surface(self, model: Regressor, span: tuple[float, float], label: str) -> Surface:
-        columns, rows = (min(MOST_CELLS, int(size) // CELL_PIXELS + 2) for size in self.size)
+        pixels = SOFT_CELL_PIXELS if model.edges(0) is None else CELL_PIXELS
+        columns, rows = (min(MOST_CELLS, int(size) // pixels + 2) for size in self.size)
         grid, (low, high) = self.grid(columns, rows), span
         share = ((model.predict(grid.points()).reshape(grid.shape) - low) / ((high - low) or 1)).clip(-1, 2)
         levels = np.arange(1, 8) / 8 if model.edges(0) is None else ()  # a model that jumps shows its own edges

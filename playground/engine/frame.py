@@ -7,7 +7,8 @@ import numpy as np
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
-from playground.data.dataset import Array, Column, Dataset
+from playground.core.step import Prompt
+from playground.data.dataset import UNLABELLED, Array, Column, Dataset
 from playground.data.splits import lots
 from playground.engine.scene import Scene
 from playground.engine.training import Note
@@ -94,7 +95,10 @@ class Points:
     unused: Array | None = None
     shades: Array | None = None  # a target's value as a share of its range, which takes over the colour
     shading: tuple[str, float, float] = ("", 0, 1)  # that target, and its range
+    memberships: Array | None = None  # (rows, groups), which blend the colour
+    displaced: bool = False  # whether the step has moved them from where the table has them
     sizes: Array | None = None  # relative to the usual area
+    size_name: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +158,7 @@ class Handles:
     template: Array
     also: Mapping[str, object]
     wants_more: bool
+    rewinds: bool
 
     def moved(self, index: int, xy: Array) -> dict[str, object]:
         """The parameters after putting one at `xy`; an index past the end adds one."""
@@ -191,6 +196,7 @@ class Frame:
     group_name: str = ""
     score_charts: tuple[Chart, ...] = ()
     moment: int = 0
+    prompt: Prompt | None = None  # its row is the table's
     own_legend: bool = True  # the panes of a comparison share one
     stats: tuple[tuple[str, str], ...] = ()
     notes: tuple[Note, ...] = ()
@@ -222,7 +228,8 @@ def plain_points(scene: Scene) -> Points:
     """The points before any model has had its say."""
     data = scene.data
     across, up = (replace(data.column(name), values=np.empty(0)) for name in data.axes)
-    points = Points(canvas_positions(data), data.labels, scene.test_rows(), data.classes, (across, up))
+    labels = np.where(scene.hidden_rows(), UNLABELLED, data.labels).astype(np.int16)
+    points = Points(canvas_positions(data), labels, scene.test_rows(), data.classes, (across, up))
     quantity = scene.quantity
     if quantity is None and data.target and data.class_column is None:
         quantity = data.column(data.target)

@@ -6,16 +6,17 @@ import numpy as np
 
 from playground.core.algorithm import Task
 from playground.core.marks import Centres, Dots, Mark, Segments
-from playground.core.models import Model, Partition, Regressor, Scorer
+from playground.core.models import Model, Partition, Projector, Regressor, Scorer
 from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
-from playground.core.step import NO_GROUP, Step, Story
-from playground.data.dataset import UNLABELLED, Array
+from playground.core.step import IDLE, NO_GROUP, TESTED, Step, Story
+from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Column, Dataset, unique_names
 from playground.engine import scoring
 from playground.engine.fields import Fields
 from playground.engine.frame import Background, Explanation, Frame, Points, Viewport, plain_points
 from playground.engine.projection import Projection
 from playground.engine.run import MAX_FINE_STEPS, Run
 from playground.engine.training import Note
+from playground.errors import Offer
 from playground.wording import count, num
 
 MOST_RESIDUALS = 1_000
@@ -27,11 +28,11 @@ class Framer:
     def __init__(self, run: Run, probe: tuple[float, float] | None = None) -> None:
         self.run, self.probe = run, probe
         self.projection = Projection(run, None if probe is None else np.array(probe))
-        self.classifies = run.algorithm.task is Task.CLASSIFY
+        self.classifies = run.scene.task is Task.CLASSIFY
         unused = ~(run.training.test & run.training.usable)
         unused[run.training.data.rows] = False
-        if run.algorithm.task.supervised:
-            unused &= ~np.isnan(run.training.truth) | ~run.training.usable
+        if run.scene.task.supervised:
+            unused &= (~np.isnan(run.training.truth) & ~run.training.hidden) | ~run.training.usable
         points = plain_points(run.scene)
         described = {
             old.name: new for old, new in zip(self.projection.features, run.training.data.features, strict=True)
@@ -50,22 +51,23 @@ class Framer:
         background = self._background(step.model, fields)
         handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
         return Frame(
-            points=self._marked_points(story, results),
+            points=self._marked_points(step, story, results),
             index=index,
             caption=story.caption,
             formula=tuple(story.formula),
             pseudocode=run.algorithm.lines(run.training.parameters),
             line=step.line,
             background=background,
-            marks=(*self._copies(), *self._residuals(results), *map(fields.place, story.marks)),
+            marks=(*self._copies(), *self._residuals(step, results), *map(fields.place, story.marks)),
             handles=self.projection.handles(handles) if handles else None,
             charts=tuple(chart.on_canvas(fields) for chart in story.charts),
             group_name=story.group_name,
             chart_first=story.chart_first,
             score_charts=scoring.score_charts(run, step, scored),
             moment=step.moment,
+            prompt=story.prompt and replace(story.prompt, row=int(run.training.data.rows[story.prompt.row])),
             stats=(*scoring.headline(scored), *self._own_figures(step)),
-            notes=self._notes(background is not None),
+            notes=(*self._notes(background is not None), *self._offers(step, story)),
             probe=self._explain(step, fields),
             colours=run.training.class_ids if self.classifies else None,
             results=results,
@@ -91,28 +93,46 @@ class Framer:
         spread[self.run.training.data.rows[::-1]] = values[::-1]
         return spread
 
-    def _marked_points(self, story: Story, results: Array) -> Points:
-        points = self._points
+    def _marked_points(self, step: Step, story: Story, results: Array) -> Points:
+        points, rows = self._points, self.run.training.data.rows
+        if step.parts is not None:
+            parts = self._per_row(step.parts, IDLE)
+            points = replace(points, test=parts == TESTED, unused=parts == IDLE)
+        if story.labels is not None:
+            labels = points.labels.copy()
+            labels[rows] = np.append(self.run.training.class_ids, UNLABELLED)[story.labels]
+            points = replace(points, labels=labels)
+        if story.moved is not None:
+            xy = points.xy.copy()
+            xy[rows] = self.projection.to_canvas(story.moved)
+            points = replace(points, xy=xy, displaced=True)
+        if story.memberships is not None:
+            shares = np.column_stack([self._per_row(share, 0.0) for share in story.memberships.T])
+            points = replace(points, memberships=shares.astype(np.float32))
         if story.groups is not None:
             points = replace(points, groups=self._per_row(story.groups, NO_GROUP))
         if story.sizes is not None:
-            points = replace(points, sizes=self._per_row(story.sizes / (story.sizes.mean() or 1), 1.0))
-        if self.classifies:
             points = replace(
-                points, wrong=(points.labels != UNLABELLED) & ~np.isnan(results) & (results != points.labels)
+                points, sizes=self._per_row(story.sizes / (story.sizes.mean() or 1), 1.0), size_name=story.size_name
             )
+        if self.classifies and (step.parts is not None or self.run.algorithm.task is not Task.EVALUATE):
+            judged = (self._points.labels != UNLABELLED) & ~np.isnan(results)
+            if step.parts is not None:
+                judged &= parts != IDLE
+            points = replace(points, wrong=judged & (results != self._points.labels))
         return points
 
     def _copies(self) -> list[Mark]:
         run = self.run
-        if run.scene.preparation.augmentation != "jitter" or run.algorithm.task is Task.PREPARE:
+        if run.scene.preparation.augmentation != "jitter" or run.algorithm.task in (Task.PREPARE, Task.EVALUATE):
             return []
         half = len(run.training.data.rows) // 2
         groups = run.training.data.y[half:] if self.classifies else None
         return [Dots(self.projection.training_xy[half:], label="jittered copy", role="faint", groups=groups)]
 
-    def _residuals(self, results: Array) -> list[Mark]:
-        rows = np.unique(self.run.training.data.rows)
+    def _residuals(self, step: Step, results: Array) -> list[Mark]:
+        scored = self.run.scored_rows(step) if self.projection.curved else {}
+        rows = scored.get("train" if step.parts is None else "test", np.empty(0, int))
         if (
             not self.projection.curved
             or self.projection.hidden
@@ -165,6 +185,31 @@ class Framer:
         if run.thinned:
             notes.append(Note(f"After step {MAX_FINE_STEPS:,} only each {run.algorithm.grains[-1]} is kept."))
         return tuple(notes)
+
+    def _offers(self, step: Step, story: Story) -> list[Note]:
+        offers = [Note(*story.offer)] if story.offer else []
+        if isinstance(step.model, Projector) and self.run.finished and step is self.run[-1]:
+            offers.append(
+                Note(
+                    "Any algorithm can run on this projection.",
+                    Offer("Make it the canvas", {"data": self._projected(step.model)}),
+                )
+            )
+        return offers
+
+    def _projected(self, model: Projector) -> Dataset:
+        """The table with the new coordinates as more columns, the first two on the axes."""
+        table, training = self.run.scene.data, self.run.training
+        embedded = model.embed(training.prepared[training.usable])[:, : MAX_COLUMNS - len(table.columns) or 1]
+        values = np.full((len(table), embedded.shape[1]), np.nan)
+        values[training.usable] = embedded
+        names = unique_names([*table.names, *(f"{model.prefix}{index + 1}" for index in range(values.shape[1]))])[
+            len(table.names) :
+        ]
+        table = table.with_columns(
+            *(Column(name, "numeric", column) for name, column in zip(names, values.T, strict=True))
+        )
+        return replace(table, axes=(names[0], names[:2][-1]), chosen_features=None)
 
     def _explain(self, step: Step, fields: Fields) -> Explanation | None:
         if self.probe is None:

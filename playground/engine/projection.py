@@ -162,7 +162,9 @@ class Projection:
     def handles(self, centres: Centres) -> Handles:
         values = self.training.pipeline.restore(np.asarray(centres.at, float).reshape(-1, len(self.features)))
         xy = self.to_canvas(centres.at)
-        return Handles(centres.parameter, xy, values, self.slots, self.anchor, centres.also, centres.wants_more)
+        return Handles(
+            centres.parameter, xy, values, self.slots, self.anchor, centres.also, centres.wants_more, centres.rewinds
+        )
 
 
 def _hull(xy: Array) -> Array:

@@ -10,9 +10,9 @@ import numpy as np
 
 from playground.algorithms import find
 from playground.core.algorithm import Task
-from playground.core.metrics import cluster_scores
+from playground.core.cluster_scores import cluster_scores
 from playground.core.models import Model
-from playground.core.step import Step
+from playground.core.step import IDLE, TESTED, TRAINED, Step
 from playground.data.dataset import Array
 from playground.engine.scene import Scene
 from playground.engine.scoring import scores
@@ -130,18 +130,27 @@ class Run(Sequence[Step]):
             results[training.data.rows[::-1]] = fitted[::-1]
             wanted[training.data.rows] = False
         if wanted.any() and (predicted := model.predict(training.prepared[wanted])) is not None:
-            results[wanted] = training.class_ids[predicted] if self.algorithm.task is Task.CLASSIFY else predicted
+            results[wanted] = training.class_ids[predicted] if self.scene.task is Task.CLASSIFY else predicted
         self._latest = model, results
         return results
 
-    def scored_rows(self) -> dict[str, Array]:
-        """The training and test rows that a classifier or regressor is scored on, leaving out a part that has none."""
-        training = self.training
-        test = np.flatnonzero(training.test & training.usable & ~np.isnan(training.truth))
-        return {part: rows for part, rows in (("train", np.unique(training.data.rows)), ("test", test)) if len(rows)}
+    def scored_rows(self, step: Step) -> dict[str, Array]:
+        """The table's rows that a classifier or regressor is scored on, leaving out a part that has none."""
+        training, rows = self.training, self.training.data.rows
+        if self.algorithm.task is Task.EVALUATE:
+            parts = np.full(len(rows), IDLE) if step.parts is None else step.parts
+            found = {"train": rows[parts == TRAINED], "test": rows[parts == TESTED]}
+        else:
+            known = training.usable & ~np.isnan(training.truth)
+            found = {
+                "train": np.unique(rows[known[rows] & ~training.hidden[rows]]),
+                "hidden": np.flatnonzero(known & training.hidden),
+                "test": np.flatnonzero(known & training.test),
+            }
+        return {part: chosen for part, chosen in found.items() if len(chosen)}
 
     def cluster_scores(self, step: Step) -> dict[str, float]:
-        if self.algorithm.task is not Task.CLUSTER or step.model is None:
+        if self.scene.task is not Task.CLUSTER or step.model is None:
             return {}
         data, fitted = self.training.data, step.model.fitted()
         return cluster_scores(data.X, self.results(step)[data.rows] if fitted is None else fitted, data.y)
@@ -160,8 +169,8 @@ class Run(Sequence[Step]):
 
     def predictions_at(self, step: Step) -> list[str | int | float | None]:
         results = [None if math.isnan(value) else value for value in self.results(step).tolist()]
-        if self.algorithm.task is Task.CLASSIFY:
+        if self.scene.task is Task.CLASSIFY:
             return [None if value is None else self.scene.data.classes[int(value)] for value in results]
-        if self.algorithm.task is Task.CLUSTER:
+        if self.scene.task is Task.CLUSTER:
             return [None if value is None else int(value) for value in results]
         return list(results)

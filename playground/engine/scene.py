@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms import find
-from playground.algorithms.members import check_members, wants_scaling
-from playground.core.algorithm import Example, Task
+from playground.algorithms.members import Member, can_be_member, check_members, members_of, wants_scaling
+from playground.core.algorithm import ALL, Algorithm, Example, Task
 from playground.core.parameters import build, integer, number, specs
 from playground.core.preparation import Preparation
 from playground.data import catalogue
@@ -20,6 +20,7 @@ from playground.errors import InputError
 
 USUAL_TEST_SHARE = 0.2
 SMALL_TABLE = 30
+VALIDATION = "cross-validation"  # what "Cross-validate this" opens
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class RunSettings:
         limits=(0, 0.9),
         percent=True,
         help="The share of each class kept for testing.",
+    )
+    hidden_share: float = number(
+        0,
+        "Labels hidden",
+        0,
+        0.99,
+        limits=(0, 1),
+        percent=True,
+        help="Of each class's training rows. One always keeps its label.",
     )
     sample: int | None = integer(
         None,
@@ -59,10 +69,11 @@ class Scene:
     test_share: float = 0
     sample: int | None = None
     seed: int = 0
+    hidden_share: float = 0
 
     def __post_init__(self) -> None:
         values = self.settings()
-        check_members(values, self.task)
+        check_members(values, find(self.algorithm).task)
         object.__setattr__(self, "parameters", {name: getattr(values, name) for name in self.parameters})
         for name, spec in specs(RunSettings).items():
             object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
@@ -71,9 +82,29 @@ class Scene:
         """The algorithm's parameter dataclass."""
         return build(find(self.algorithm).parameters, self.parameters)
 
+    @cached_property
+    def learner(self) -> Member | None:
+        """The algorithm that an experiment has on trial."""
+        members = members_of(self.settings()) if find(self.algorithm).task is Task.EVALUATE else []
+        return members[0] if members else None
+
     @property
     def task(self) -> Task:
-        return find(self.algorithm).task
+        """An experiment's is its learner's; one without a learner is about classes."""
+        task = (self.learner.algorithm if self.learner else find(self.algorithm)).task
+        return Task.CLASSIFY if task is Task.EVALUATE else task
+
+    def handed_to(self, experiment: Algorithm) -> dict[str, Any]:
+        """The parameters that put this scene's learner on trial in an experiment."""
+        if experiment.task is not Task.EVALUATE or "learner" not in specs(experiment.parameters):
+            return {}
+        if self.learner:
+            return {"learner": self.settings().learner}
+        declared = specs(find(self.algorithm).parameters)
+        own = {name: value for name, value in self.parameters.items() if declared[name].kind != "positions"}
+        return (
+            {"learner": [{"id": self.algorithm, **own}]} if can_be_member(find(self.algorithm), Task.EVALUATE) else {}
+        )
 
     @cached_property
     def table(self) -> Dataset:
@@ -103,6 +134,13 @@ class Scene:
             strata = np.where(np.isnan(self.quantity.values), UNLABELLED, 0)
         return held_out(self.data, self.test_share, self.seed, strata)
 
+    def hidden_rows(self) -> Array:
+        """A mask of the training rows whose labels a classifier does not get."""
+        if self.task is not Task.CLASSIFY or not self.hidden_share:
+            return np.zeros(len(self.data), bool)
+        strata = np.where(self.test_rows(), UNLABELLED, self.data.labels)
+        return held_out(self.data, self.hidden_share, self.seed, strata, stream=4)
+
     def refreshed(self) -> "Scene":
         """Without the parameters that a reloaded plug-in no longer takes."""
         declaration, kept = find(self.algorithm).parameters, {}
@@ -128,8 +166,15 @@ def suitable_test_share(data: Dataset, current: float = USUAL_TEST_SHARE) -> flo
 
 
 def example_scene(algorithm: str, example: Example) -> Scene:
-    data = catalogue.load(example.data).with_roles(example.features, example.target)
-    return Scene(data, algorithm, example.parameters, test_share=suitable_test_share(data))
+    data = catalogue.load(example.data).with_roles(None, example.target)
+    data = (
+        replace(data, chosen_features=tuple(data.trainable))
+        if example.features == ALL
+        else data.with_roles(example.features)
+    )
+    return Scene(
+        data, algorithm, example.parameters, test_share=suitable_test_share(data), hidden_share=example.hidden_share
+    )
 
 
 def opening_scene() -> Scene:

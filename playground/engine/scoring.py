@@ -21,13 +21,13 @@ Scores = dict[str, dict[str, float]]  # by measure, then by part
 
 def scores(run: Run, step: Step) -> Scores:
     """Accuracy or the regression errors, and the loss of a model that has one."""
-    if step.model is None or not run.algorithm.task.supervised:
+    if step.model is None or not run.scene.task.supervised:
         return {}
     found: Scores = {}
     results, training = run.results(step), run.training
-    for part, rows in run.scored_rows().items():
+    for part, rows in run.scored_rows(step).items():
         truth = training.truth[rows]
-        if run.algorithm.task is Task.CLASSIFY:
+        if run.scene.task is Task.CLASSIFY:
             measured = {"accuracy": float((results[rows] == truth).mean())}
             rows = rows[np.isin(truth, training.class_ids)]  # a class never trained on has no loss
             truth = np.searchsorted(training.class_ids, training.truth[rows])
@@ -43,8 +43,9 @@ def scores(run: Run, step: Step) -> Scores:
 
 def headline(found: Scores) -> list[tuple[str, str]]:
     """Figures and their labels."""
+    loss = [(num(value), f"{part} loss") for part, value in found.get("loss", {}).items() if part == "test"]
     if "accuracy" in found:
-        return [(percent(value), part) for part, value in found["accuracy"].items()]
+        return [(percent(value), part) for part, value in found["accuracy"].items()] + loss
     fit = [(num(value), f"{part} R²") for part, value in found.get("r2", {}).items()]
     return [(num(value), f"{part} RMSE") for part, value in found.get("rmse", {}).items()] + fit[-1:]
 
@@ -53,8 +54,8 @@ def score_charts(run: Run, step: Step, found: Scores) -> tuple[Chart, ...]:
     """A classifier's confusion matrices, or a regressor's table of errors."""
     if not found:
         return ()
-    table, parts = run.scene.data, run.scored_rows()
-    if run.algorithm.task is Task.REGRESS:
+    table, parts = run.scene.data, run.scored_rows(step)
+    if run.scene.task is Task.REGRESS:
         cells = [
             (label, *(num(found.get(name, {}).get(part, np.nan)) for part in parts)) for name, label in ERRORS.items()
         ]

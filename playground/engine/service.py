@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.algorithms import find, plugins
 from playground.core.charts import Curves, Table
-from playground.core.metrics import CLUSTER_SCORES
+from playground.core.cluster_scores import CLUSTER_SCORES
 from playground.core.questions import Question
 from playground.data.dataset import Array
 from playground.engine.curves import CurveMaker

@@ -30,7 +30,7 @@ class Training:
     """
     original: (n, d) the training points in the table's units.
     prepared: (rows, d) the whole table as the model sees it.
-    usable, test: masks over the table.
+    usable, test, hidden: masks over the table.
     truth: (rows,) each row's class or target value; NaN if it has none.
     class_ids: for each of `data.classes`, its index among the table's classes.
     """
@@ -42,6 +42,7 @@ class Training:
     prepared: Array
     usable: Array
     test: Array
+    hidden: Array
     truth: Array
     class_ids: Array
     notes: tuple[Note, ...]
@@ -49,22 +50,17 @@ class Training:
 
 def prepare(scene: Scene) -> Training:
     table, algorithm = scene.table, find(scene.algorithm)
-    features = _checked_features(scene, algorithm)
-    raw, test = table.matrix(table.features), scene.test_rows()
+    experiment, learner = algorithm.task is Task.EVALUATE, scene.learner.algorithm if scene.learner else algorithm
+    features = _checked_features(scene, learner)
+    raw, test, hidden = table.matrix(table.features), scene.test_rows(), scene.hidden_rows()
     # An entry that shows one stage is given the table as it is.
-    settings = preparation.Preparation() if algorithm.task is Task.PREPARE else scene.stages()
-    fills = settings.imputation not in ("none", "drop")
-    gaps = np.isnan(raw).sum(axis=1)
-    if fills or (algorithm.accepts_missing and algorithm.task is Task.PREPARE):
-        usable = np.ones(len(table), bool)
-    elif algorithm.accepts_missing and settings.imputation != "drop":
-        usable = gaps < len(features)
-    else:
-        usable = gaps == 0
-    notes = _missing_notes(gaps > 0, usable, fills, scene.preparation)
+    settings = preparation.Preparation(scaling="none") if algorithm.task is Task.PREPARE else scene.stages()
+    usable, notes = _usable_rows(scene, learner, raw, settings)
 
     truth = scene.quantity.values if scene.quantity else np.where(table.labels == UNLABELLED, np.nan, table.labels)
-    wanted = usable & ~test & ~(np.isnan(truth) & algorithm.task.supervised)
+    wanted = usable & (~test | experiment)
+    if scene.task.supervised and not algorithm.uses_unlabelled:
+        wanted &= ~np.isnan(truth) & ~hidden
     if scene.quantity and (blank := int((np.isnan(truth) & usable).sum())):
         notes.append(Note(f"{count(blank, 'row')} with no {table.target} left out of training."))
     rows = np.flatnonzero(wanted)
@@ -75,30 +71,76 @@ def prepare(scene: Scene) -> Training:
         rows = sampled(table, rows, scene.sample, scene.seed)
     _check_rows(scene, algorithm, rows, usable)
 
-    pipeline, source, original = preparation.fit(raw[rows], features, settings, np.random.default_rng([scene.seed, 1]))
-    _check_limit(algorithm, len(rows), len(source))
+    # An experiment fits the stages itself, inside each split.
+    stages = preparation.Preparation(scaling="none") if experiment else settings
+    pipeline, source, original = preparation.fit(raw[rows], features, stages, np.random.default_rng([scene.seed, 1]))
+    _check_limit(min(algorithm, learner, key=lambda each: each.row_limit), len(rows), len(source))
     rows, X = rows[source], pipeline.apply(original)
-    if not algorithm.accepts_missing and np.isnan(X).any():
+    if not (algorithm.accepts_missing or experiment) and np.isnan(X).any():
         empty = features[int(np.isnan(X).any(axis=0).argmax())]
         raise InputError(f"{empty.name!r} has no value in any training row, so it cannot be filled in.")
-    labels, class_ids = table.labels[rows], np.arange(len(table.classes))
-    if algorithm.task is Task.CLASSIFY:
-        class_ids, labels = np.unique(labels, return_inverse=True)
-        if len(class_ids) < 2:
-            raise InputError(f"Add a second class: every training point is {table.classes[class_ids[0]]}.")
-    classes = tuple(table.classes[index] for index in class_ids)
-    y, classes = (read_only(truth[rows]), ()) if scene.quantity else (read_only(labels, int), classes)
+
+    y, class_ids = (
+        (read_only(truth[rows]), np.empty(0, int)) if scene.quantity else _classes(scene, algorithm, rows, hidden)
+    )
     scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
-    data = Data(read_only(X), y, pipeline.describe(features), classes, read_only(rows, int), table.target or "", scaler)
-    if scaler and scene.preparation.scaling == "auto":
-        offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
-        notes.append(Note("Scaling is on: the model sees z-scores.", offer))
-    elif algorithm.uses_distances and settings.scaling == settings.binning == "none":
-        notes += _scale_notes(data, settings)
+    classes = tuple(table.classes[index] for index in class_ids)
+    data = Data(
+        read_only(X),
+        y,
+        pipeline.describe(features),
+        classes,
+        read_only(rows, int),
+        table.target or "",
+        scaler,
+        table=table,
+    )
+    if algorithm.uses_unlabelled:
+        data = replace(data, oracle=read_only(np.where(hidden, table.labels, UNLABELLED)[rows], int))
+    if experiment:
+        data = replace(data, held_out=read_only(test[rows], bool), preparation=settings)
+    notes += _scaling_notes(scene, learner, data, settings)
     parameters = _prepared_parameters(scene, pipeline)
     return Training(
-        data, parameters, pipeline, original, pipeline.apply(raw), usable, test, truth, class_ids, tuple(notes)
+        data, parameters, pipeline, original, pipeline.apply(raw), usable, test, hidden, truth, class_ids, tuple(notes)
     )
+
+
+def _usable_rows(
+    scene: Scene, algorithm: Algorithm, raw: Array, settings: preparation.Preparation
+) -> tuple[Array, list[Note]]:
+    fills, gaps = settings.imputation not in ("none", "drop"), np.isnan(raw).sum(axis=1)
+    if fills or (algorithm.accepts_missing and algorithm.task is Task.PREPARE):
+        usable = np.ones(len(raw), bool)
+    elif algorithm.accepts_missing and settings.imputation != "drop":
+        usable = gaps < raw.shape[1]
+    else:
+        usable = gaps == 0
+    return usable, _missing_notes(gaps > 0, usable, fills, scene.preparation)
+
+
+def _classes(scene: Scene, algorithm: Algorithm, rows: Array, hidden: Array) -> tuple[Array, Array]:
+    """The rows' labels as the algorithm counts them, and for each of its classes the table's index."""
+    table = scene.table
+    labels, class_ids = np.where(hidden, UNLABELLED, table.labels)[rows], np.arange(len(table.classes))
+    if scene.task is Task.CLASSIFY:
+        present = np.unique(labels[labels != UNLABELLED])
+        if not len(present):
+            raise InputError(f"{algorithm.title} needs a labelled point of each class to start from.")
+        if len(present) < 2:
+            raise InputError(f"Add a second class: every labelled training point is {table.classes[present[0]]}.")
+        if not algorithm.uses_unlabelled:  # which may yet be told of another class
+            class_ids, labels = present, np.searchsorted(present, labels)
+    return read_only(labels, int), class_ids
+
+
+def _scaling_notes(scene: Scene, algorithm: Algorithm, data: Data, settings: preparation.Preparation) -> list[Note]:
+    if settings.binning != "none":
+        return []
+    if settings.scaling == "none":
+        return _scale_notes(data, settings) if algorithm.uses_distances and not np.isnan(data.X).any() else []
+    offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
+    return [Note("Scaling is on: the model sees z-scores.", offer)] if scene.preparation.scaling == "auto" else []
 
 
 def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
@@ -126,7 +168,7 @@ def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
 
 def _check_rows(scene: Scene, algorithm: Algorithm, rows: Array, usable: Array) -> None:
     table = scene.data
-    if algorithm.task is Task.CLASSIFY and table.class_column is None:
+    if scene.task is Task.CLASSIFY and table.class_column is None:
         cause = f"{table.target!r} is a quantity" if table.target else "there is no target"
         raise InputError(f"{algorithm.title} needs classes, but {cause}. Choose a target column that has classes.")
     if not usable.any():

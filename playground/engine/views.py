@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from playground.core.algorithm import Algorithm, Task
+from playground.algorithms import find
+from playground.core.algorithm import Task
 from playground.core.charts import Chart, Curves, Table
 from playground.engine.frame import Frame
+from playground.engine.scene import Scene
 
 PROGRESS, CONFUSION, ERRORS, SCORES = "Progress", "Confusion", "Errors", "Scores"
 WORKING = "How it works"  # the pseudocode and formula, which can take a chart's place on a slide
@@ -14,14 +16,15 @@ NO_VIEW = "none"
 Views = dict[str, Sequence[Chart]]
 
 
-def views_of(frame: Frame, algorithm: Algorithm, curves: Sequence[Curves], number: int, scores: Table | None) -> Views:
+def views_of(frame: Frame, scene: Scene, curves: Sequence[Curves], number: int, scores: Table | None) -> Views:
     """The one that the step would show comes first. Only the first of `curves` is shown."""
     own: Views = {chart.title: [chart] for chart in frame.charts}
     shared: Views = {}
-    if algorithm.metrics or algorithm.task.supervised:
+    algorithm = find(scene.algorithm)
+    if algorithm.task is not Task.EVALUATE and (algorithm.metrics or scene.task.supervised):
         shared[PROGRESS] = [replace(chart, cursor=number) for chart in curves[:1]]
-    if algorithm.task.supervised:
-        shared[CONFUSION if algorithm.task is Task.CLASSIFY else ERRORS] = frame.score_charts
+    if algorithm.task.supervised or frame.score_charts:
+        shared[CONFUSION if scene.task is Task.CLASSIFY else ERRORS] = frame.score_charts
     if algorithm.task is Task.CLUSTER:
         shared[SCORES] = [scores] if scores else []
     return own | shared if frame.chart_first else shared | own

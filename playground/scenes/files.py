@@ -127,6 +127,7 @@ def _saved(bookmark: Bookmark) -> SavedScene:
     return SavedScene(
         **msgspec.structs.asdict(_saved_pane(scene)),
         test_share=scene.test_share,
+        hidden_share=scene.hidden_share,
         sample=scene.sample,
         seed=scene.seed,
         step=_saved_step(bookmark.position, scene.algorithm),
@@ -146,7 +147,7 @@ def _restored(saved: SavedScene) -> Bookmark:
         raise InputError("The view has no width or no height.")
     data = restored_data(saved.data)
     scene = _restored_pane(saved).on(
-        Scene(data, saved.algorithm, {}, Preparation(), saved.test_share, saved.sample, saved.seed)
+        Scene(data, saved.algorithm, {}, Preparation(), saved.test_share, saved.sample, saved.seed, saved.hidden_share)
     )
     if panes := saved.comparison:
         rivals = tuple(Pane.of(_restored_pane(rival).on(scene)) for rival in panes.rivals)

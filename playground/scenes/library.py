@@ -42,7 +42,13 @@ def lesson(name: str) -> Lesson:
 def _slide(entry: dict[str, Any]) -> Slide:
     pane, grains = _pane(entry), find(entry["algorithm"]).grains
     scene = pane.on(
-        Scene(_data(entry), pane.algorithm, test_share=entry.get("test_share", 0), seed=entry.get("seed", 0))
+        Scene(
+            _data(entry),
+            pane.algorithm,
+            test_share=entry.get("test_share", 0),
+            seed=entry.get("seed", 0),
+            hidden_share=entry.get("hidden_share", 0),
+        )
     )
 
     def position(step: int | str) -> Position:
@@ -66,7 +72,8 @@ def _data(entry: dict[str, Any]) -> Dataset:
         data = drawn("Drawing", np.empty((0, 2)), np.empty(0), class_names((), 2))
     else:
         data = catalogue.load(source) if isinstance(source, str) else generate(Recipe(**source))
-    data = data.with_roles(entry.get("features"), entry.get("target"))
+    data = data.with_roles(None, entry.get("target"))
+    data = data.with_roles(data.trainable if entry.get("features") == "all" else entry.get("features"))
     for x, y, label in entry.get("points", ()):
         data = replace(add_points(data, np.array([[x, y]], float), label), recipe=None)
     return data

@@ -6,7 +6,6 @@ import re
 
 import numpy as np
 
-from playground.algorithms import find
 from playground.core.algorithm import Task
 from playground.data.dataset import Array, Column, unique_names
 from playground.engine.scene import Scene
@@ -16,6 +15,7 @@ _HEADINGS = {
     Task.REGRESS: "predicted",
     Task.CLUSTER: "cluster",
     Task.ANOMALY: "anomaly score",
+    Task.REDUCE: "reconstruction error",
 }
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+]\d+(\.\d+)?")
@@ -23,7 +23,7 @@ _SIGNED_NUMBER = re.compile(r"[-+]\d+(\.\d+)?")
 
 def result_column(scene: Scene, results: Array | None) -> Column | None:
     """`results` as a run gives them. Clusters count from 1, as on screen."""
-    task = find(scene.algorithm).task
+    task = scene.task
     if results is None or task not in _HEADINGS or np.isnan(results).all():
         return None
     if task is Task.CLASSIFY:

@@ -82,6 +82,7 @@ class SavedComparison(Strict):
 
 class SavedScene(SavedPane):
     test_share: float
+    hidden_share: float
     sample: int | None
     seed: int
     step: SavedStep

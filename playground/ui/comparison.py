@@ -105,4 +105,13 @@ class Rivals(QObject):
 
 
 def _essentials(scene: Scene) -> tuple[object, ...]:
-    return scene.data, scene.algorithm, scene.parameters, scene.preparation, scene.test_share, scene.sample, scene.seed
+    return (
+        scene.data,
+        scene.algorithm,
+        scene.parameters,
+        scene.preparation,
+        scene.test_share,
+        scene.sample,
+        scene.seed,
+        scene.hidden_share,
+    )

@@ -9,9 +9,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from playground.algorithms import find
 from playground.data.dataset import Array, Column, Dataset
 from playground.engine.scene import Scene, suitable_test_share
-from playground.errors import InputError
+from playground.errors import InputError, Offer
 from playground.scenes.bookmarks import Comparison, Lesson, Slide
 
 
@@ -128,6 +129,13 @@ class Document(QObject):
     def change(self, label: str, gesture: object = None, **fields: Any) -> bool:
         return self.apply(label, lambda: replace(self.state, scene=replace(self.scene, **fields)), gesture)
 
+    def take(self, offer: Offer) -> None:
+        def changed() -> State:
+            scene = self.scene.with_data(offer.changes["data"]) if "data" in offer.changes else self.scene
+            return replace(self.state, scene=replace(scene, **offer.changes))
+
+        self.apply(offer.label, changed)
+
     def set_parameters(self, label: str, values: dict[str, Any], gesture: object = None) -> bool:
         return self.change(label, gesture, parameters={**self.scene.parameters, **values})
 
@@ -142,13 +150,14 @@ class Document(QObject):
         return self.apply(label, edited, gesture)
 
     def choose_algorithm(self, algorithm: str) -> None:
-        """With the parameters that it had last time."""
+        """With the parameters that it had last time. An experiment takes over the learner on screen."""
         if algorithm != self.scene.algorithm:
             self._parameters[self.scene.algorithm] = self.scene
             last = self._parameters[algorithm].refreshed() if algorithm in self._parameters else None
             if last and (last.data.name, last.data.features) != (self.data.name, self.data.features):
                 last = last.with_data(self.data)
-            self.change("Choose algorithm", algorithm=algorithm, parameters=last.parameters if last else {})
+            parameters = {**(last.parameters if last else {}), **self.scene.handed_to(find(algorithm))}
+            self.change("Choose algorithm", algorithm=algorithm, parameters=parameters)
 
     def load_data(self, label: str, data: Dataset, gesture: object = None, stored: bool = True) -> None:
         """Data that is not `stored` anywhere, as after a paste, counts as unsaved."""

@@ -8,9 +8,12 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from playground.algorithms import registry
+from playground.algorithms.members import can_be_member
+from playground.core.algorithm import Task
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, Recipe, blank
 from playground.data.generators import GENERATORS, generate
+from playground.engine.scene import VALIDATION
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.classroom.menus import ClassroomMenus
 from playground.ui.panels.toolbar import LEAST_CLASSES, class_icon
@@ -60,6 +63,7 @@ class Menus:
         commands["undo"].setText(f"Undo {history.undoText()}".strip())
         commands["redo"].setText(f"Redo {history.redoText()}".strip())
         commands.set_icon("play", "mdi6.pause" if player.playing else "mdi6.play", on_accent=True)
+        commands["validate"].setEnabled(can_be_member(player.algorithm, Task.EVALUATE))
         stopped = player.finished and player.progress.outcome == "stopped"
         commands["stop"].setText("Run again" if stopped else "Stop")
         commands["stop"].setEnabled(stopped or not player.finished)
@@ -106,18 +110,18 @@ class Menus:
         self.datasets, add = menu, self.commands.add
         menu.addActions([self.commands["open"], self.commands["clear"]])
         menu.addSeparator()
-        trends, real = QMenu("For regression", menu), QMenu("Real data", menu)
+        families = {shape.family: QMenu(shape.family, menu) for shape in GENERATORS.values() if shape.family}
         for name, shape in GENERATORS.items():
             add(
-                trends if shape.regression else menu,
+                families.get(shape.family, menu),
                 f"data:{name}",
                 shape.title,
                 partial(self._generate, name),
                 help="generated points",
             )
         menu.addSeparator()
-        menu.addMenu(trends)
-        menu.addMenu(real)
+        for submenu in (*families.values(), real := QMenu("Real data", menu)):
+            menu.addMenu(submenu)
         for name, entry in catalogue.catalogue().items():
             add(real, f"data:{name}", entry["title"], partial(self._load, name), help=f"licence: {entry['licence']}")
 
@@ -183,6 +187,7 @@ class Menus:
         menu.addSeparator()
         for case in ("works", "fails"):
             add(f"example:{case}", f"Show where it {case}", partial(self._show_example, case))
+        add("validate", "Cross-validate this", partial(self.document.choose_algorithm, VALIDATION), "Ctrl+E")
         add("defaults", "Reset the parameters", lambda: self.document.change("Reset parameters", parameters={}))
 
     def _show_example(self, case: str) -> None:

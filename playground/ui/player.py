@@ -40,7 +40,8 @@ class Player(QObject):
         self.link = link
         # A closed player's channel is taken over, and with that the worker lets go of its run.
         self.channel = next(free for free in count() if all(client.channel != free for client in link.clients))
-        self.scene, self.position, self.grain = scene, Position(), 0
+        self.scene, self.grain = scene, find(scene.algorithm).opening_grain
+        self.position = Position(0, self.grain)
         self.viewport = Viewport().fitted(scene)
         self.probe: tuple[float, float] | None = None
         self.frame = Frame(plain_points(scene))
@@ -123,7 +124,7 @@ class Player(QObject):
 
     def views(self, curve: str | None = None) -> Views:
         curves = sorted(self.curves, key=lambda chart: chart.title != curve)
-        return views_of(self.frame, self.algorithm, curves, self.number, self.scores)
+        return views_of(self.frame, self.scene, curves, self.number, self.scores)
 
     def _stops(self, grain: int) -> np.ndarray:
         return self.progress.stops[grain] if grain < len(self.progress.stops) else np.empty(0, int)
@@ -139,7 +140,8 @@ class Player(QObject):
         if scene is self.scene:
             return
         if scene.algorithm != self.scene.algorithm:
-            self.position, self.grain, self.progress, self.curves = Position(), 0, Progress(), ()
+            self.grain = find(scene.algorithm).opening_grain
+            self.position, self.progress, self.curves = Position(0, self.grain), Progress(), ()
         self.scene, self.stepped, self._deaths, self._stopping = scene, False, 0, False
         self.frame = carried_over(*self._framed, scene) if self._framed else Frame(plain_points(scene))
         self._inquiries.clear()

@@ -152,7 +152,7 @@ class Window(QMainWindow):
 
     def take_offer(self) -> None:
         for _, offer in self.canvas.buttons[-1:]:
-            self.document.change(offer.label, **offer.changes)
+            self.document.take(offer)
 
     def open_log(self) -> None:
         if not log_path().exists():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from playground.core.marks import Mark
@@ -82,6 +82,9 @@ class Workspace(QObject):
         self.choose_chart(titles[(titles.index(self.chart) + 1) % len(titles) if self.chart in titles else 0])
 
     def toggle_ghost(self) -> None:
+        if not self.player.up_to_date:  # pin the step that was asked for, not the one still on screen
+            QTimer.singleShot(10, self, self.toggle_ghost)
+            return
         pinned, self.ghost = self.ghost, () if self.ghost else ghost_of(self.player.frame)
         if not (pinned or self.ghost):
             self.said.emit("This step has no boundary, curve or clusters to pin.")
@@ -119,7 +122,7 @@ class Workspace(QObject):
 
     def choose_label(self, label: int) -> None:
         """Also relabels what the lasso holds. The class after the last is a new one."""
-        if self.quiz.name_class(label):
+        if self.quiz.name_class(label) or self.answer(label):
             self.tool_changed.emit()
             return
         self.label = label = min(label, max(len(self.document.data.classes), 2), MAX_CLASSES - 1)
@@ -129,6 +132,18 @@ class Workspace(QObject):
         elif self.tool not in ("point", "spray", "lasso"):
             self.tool = "point"
         self.tool_changed.emit()
+
+    def answer(self, label: int) -> bool:
+        """Whether the run was waiting for a class. Later answers go: they were to questions that this one changes."""
+        frame, scene = self.player.frame, self.document.scene
+        if frame.prompt is None or not hasattr(scene.settings(), parameter := frame.prompt.parameter):
+            return False
+        if self.player.up_to_date and 0 <= label < len(scene.data.classes):
+            earlier = [row for row in getattr(scene.settings(), parameter) if row[0] < frame.moment]
+            answer = frame.moment, int(scene.data.ids[frame.prompt.row]), label
+            self.document.set_parameters("Answer", {parameter: [*earlier, answer]})
+            self.player.last()
+        return True
 
     @property
     def paints_values(self) -> bool:

@@ -61,11 +61,18 @@ MOST_STEPS = 400  # of a run that is only checked for its form
 
 
 def small_scene(name, settings):
-    shape = "sine" if registry()[name].task is Task.REGRESS else "blobs"
-    data = generate(Recipe(shape, 24, 0.7))
-    if name == "imputation":
-        data = catalogue.load("penguins")
-    return Scene(data, name, settings, test_share=0.2, seed=3)
+    """On the kind of data that the entry's own example has, if a few blobs will not do."""
+    algorithm = registry()[name]
+    scene = Scene(
+        generate(Recipe("blobs", 24, 0.7)), name, settings, 0.2, seed=3, hidden_share=algorithm.works.hidden_share
+    )
+    if scene.task is Task.REGRESS:
+        return replace(scene, data=generate(Recipe("sine", 24, 0.7)))
+    if algorithm.task in (Task.PREPARE, Task.EVALUATE) and name not in ("binning", "scaling", "augmentation"):
+        return replace(
+            scene, data=example_scene(name, algorithm.works).data, sample=None if name == "imputation" else 40
+        )
+    return scene
 
 
 def begun(scene):
@@ -126,9 +133,10 @@ def test_a_run_replays_and_its_early_steps_never_change(name, settings):
 
 @pytest.mark.parametrize(("name", "settings"), VARIANTS)
 def test_awkward_data_gives_a_result_or_a_plain_message(name, settings):
+    few_labels = registry()[name].uses_unlabelled
     for case, (positions, labels) in AWKWARD.items():
         try:
-            run = begun(Scene(drawn(case, positions, labels, "ABC"), name, settings))
+            run = begun(Scene(drawn(case, positions, labels, "ABC"), name, settings, hidden_share=0.5 * few_labels))
         except InputError as refusal:
             assert re.fullmatch(r"[^\n]{15,}[.]", str(refusal)) and not NOT_A_NUMBER.search(str(refusal)), case
             continue
@@ -141,7 +149,9 @@ def test_awkward_data_gives_a_result_or_a_plain_message(name, settings):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_step_paints(name):
-    run = Run(replace(small_scene(name, {}), sample=8)).advance()
+    scene, algorithm = small_scene(name, {}), registry()[name]
+    plain = algorithm.task is not Task.EVALUATE and not algorithm.uses_unlabelled
+    run = Run(replace(scene, sample=8) if plain else scene).advance()
     check_frames(run, range(len(run)) if len(run) <= 40 else spread_over(run, 20))
 
 
@@ -203,9 +213,9 @@ def test_the_exported_script_predicts_alike(name):
         run = Run(small_scene(name, {}))
         twin = twin_of(run)
     theirs, ours = script_predictions(run), [each for each in run.predictions if each is not None]
-    if run.algorithm.task is Task.CLUSTER:
+    if run.scene.task is Task.CLUSTER:
         assert adjusted_rand_score(ours, theirs) >= (1 if twin.exact else 0.8)
-    elif run.algorithm.task is Task.CLASSIFY:
+    elif run.scene.task is Task.CLASSIFY:
         assert np.mean(np.array(ours) == theirs) >= (0.99 if twin.exact else 0.85)
     else:
         assert np.sqrt(np.mean((np.array(ours) - theirs) ** 2)) <= (2e-3 if twin.exact else 0.3) * np.std(ours)

@@ -187,7 +187,8 @@ def csv():
 def entry(name):
     """At the defaults on 500 points: from choosing it to its first step, and steps a second while playing."""
     shape = "sine" if registry()[name].task is Task.REGRESS else "moons"
-    window = opened(Scene(generate(Recipe(shape, 500)), "scaling", test_share=0.2))
+    hidden = registry()[name].works.hidden_share
+    window = opened(Scene(generate(Recipe(shape, 500)), "scaling", test_share=0.2, hidden_share=hidden))
     player = window.workspace.player
 
     def prepare(run):

@@ -128,7 +128,8 @@ app, window = application(), open_window()
 window.commands["present"].trigger()
 app.processEvents()
 shown = window.presenting.presenter
-print(window.screen().name(), shown.screen().name(), shown.width(), shown.devicePixelRatio(), window.speaker.isVisible())
+print(window.screen().name(), shown.screen().name(), shown.width(), shown.devicePixelRatio())
+print(window.speaker.isVisible())
 window.close()
 """
 

@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
+import unicodedata
 from dataclasses import replace
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import av
@@ -28,6 +30,11 @@ MARKUP = '</script><img src=x onerror="document.title=1"><b>&amp;'
 POINTS = np.array([[0.0, 0], [0, 1], [3, 3], [3, 4]])
 MARKED = Scene(drawn("<i>data</i>", POINTS, np.array([0, 0, 1, 1]), (MARKUP, "$b")), "decision-tree")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+
+
+def page_texts(path):
+    """With ligatures such as ﬁ taken apart."""
+    return [" ".join(unicodedata.normalize("NFKC", page.extract_text()).split()) for page in PdfReader(path).pages]
 
 
 @pytest.fixture
@@ -61,7 +68,7 @@ def test_a_pdf_frame_is_one_page_and_a_long_run_is_thinned(export):
     run, bookmark = Run(opening_scene()).advance(), Bookmark(opening_scene())
     (page,) = PdfReader(export(bookmark, ".pdf", "--step", "9")).pages
     assert not page.images and "Step 9 of" in " ".join(page.extract_text().split())
-    pages = [" ".join(page.extract_text().split()) for page in PdfReader(export(bookmark, ".pdf")).pages]
+    pages = page_texts(export(bookmark, ".pdf"))
     assert 10 <= len(pages) <= 24 < len(run) and run[0].caption[:20] in pages[0] and run[-1].caption[:20] in pages[-1]
 
 
@@ -70,13 +77,13 @@ def test_a_gif_and_an_mp4_show_every_step_of_a_short_run(export):
     assert Image.open(export(Bookmark(MARKED), ".gif", "--size", "640x360")).n_frames == steps
     with av.open(export(Bookmark(MARKED), ".mp4", "--size", "641x361")) as film:
         frames = [frame.to_ndarray(format="gray").astype(int) for frame in film.decode(video=0)]
-    changes = [np.abs(after - before).mean() > 0.3 for before, after in zip(frames, frames[1:], strict=False)]
+    changes = [np.abs(after - before).mean() > 0.3 for before, after in pairwise(frames)]
     assert sum(changes) == steps - 1
 
 
 def test_a_lesson_leaves_out_its_private_notes(export):
     lesson = library.lesson("gain-ratio")
-    slides = " ".join(" ".join(page.extract_text().split()) for page in PdfReader(export(lesson, ".pdf")).pages)
+    slides = " ".join(page_texts(export(lesson, ".pdf")))
     page = export(lesson, ".html").read_text(encoding="utf-8")
     for text in (slides, page):
         assert all(slide.title in text for slide in lesson.slides)
@@ -85,7 +92,8 @@ def test_a_lesson_leaves_out_its_private_notes(export):
 
 
 DRIVE = """<script nonce="steps">
-const seen = [], note = () => seen.push([...document.querySelectorAll("figure:not([hidden]) figcaption")].map(e => e.textContent));
+const seen = [], all = (selector) => [...document.querySelectorAll(selector)];
+const note = () => seen.push(all("figure:not([hidden]) figcaption").map(e => e.textContent));
 for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowLeft", "End"]) {
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   note();
@@ -94,7 +102,7 @@ slider.value = 2;
 slider.dispatchEvent(new Event("input"));
 note();
 addEventListener("load", () => {
-  const report = { seen, title: document.title, widths: [...document.images].map(e => e.naturalWidth), bold: document.querySelectorAll("b, i").length };
+  const report = { seen, title: document.title, widths: all("img").map(e => e.naturalWidth), bold: all("b, i").length };
   document.body.textContent = "REPORT" + btoa(unescape(encodeURIComponent(JSON.stringify(report)))) + "END";
 });
 </script></body>"""

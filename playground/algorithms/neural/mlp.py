@@ -82,6 +82,7 @@ MLP = Algorithm(
     id="mlp",
     title="Neural network",
     task=Task.CLASSIFY,
+    opening_grain=training.EPOCH,
     family="Neural networks",
     parameters=Parameters,
     steps=mlp,

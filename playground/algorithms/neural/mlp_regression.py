@@ -111,6 +111,7 @@ MLP_REGRESSION = Algorithm(
     steps=mlp_regression,
     pseudocode=pseudocode,
     grains=training.GRAINS,
+    opening_grain=training.EPOCH,
     metrics=training.METRICS,
     row_limit=training.ROW_LIMIT,
     descends=True,

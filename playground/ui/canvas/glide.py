@@ -1,4 +1,4 @@
-"""Frames between two steps: centres and straight lines slide to their new places."""
+"""Frames between two steps: centres, straight lines and displaced points slide to their new places."""
 
 from dataclasses import replace
 
@@ -23,11 +23,12 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
     background = after.background
     if isinstance(before.background, Regions) and isinstance(background, Regions):
         background = _regions(before.background, background, share)
-    return (
-        after
-        if marks == after.marks and background is after.background
-        else replace(after, marks=marks, background=background)
-    )
+    points = after.points
+    if points.xy is not before.points.xy and (points.displaced or before.points.displaced):
+        points = replace(points, xy=before.points.xy + share * (points.xy - before.points.xy))
+    if marks == after.marks and background is after.background and points is after.points:
+        return after
+    return replace(after, marks=marks, background=background, points=points)
 
 
 def _mixed(before: Array, after: Array, share: float) -> Array:

@@ -18,6 +18,7 @@ CLICK_SLACK = 6
 REACH = 9
 SPRAY_RADIUS, SPRAY_SPACING, SPRAY_BURST = 26, 9, 4
 ERASER_RADIUS = 16
+CLUMP = 7
 
 
 def distances(player: Player, xy: Array, pixel: Array) -> Array:
@@ -93,7 +94,7 @@ class Move(Pan):
             (self.player.frame.handles, handle_at(self.player, self.start)) if main else (None, None)
         )
         row = nearest(self.player, self.player.frame.points.xy, self.start)
-        self.grab([] if row is None else [row])
+        self.grab([] if row is None or self.player.frame.points.displaced else [row])
 
     def grab(self, rows: Array | list[int]) -> None:
         rows, xy = np.array(rows, int), self.player.frame.points.xy
@@ -115,7 +116,8 @@ class Move(Pan):
     def put_handle(self, index: int, pixel: Array) -> None:
         assert self.handles
         self.player.play(False)
-        self.player.first()  # where handles stand as placed
+        if self.handles.rewinds:
+            self.player.first()
         self.document.set_parameters("Place centres", self.handles.moved(index, self.place(pixel)[0]), self)
 
     def click(self) -> None:
@@ -133,7 +135,10 @@ class Move(Pan):
 
 class Point(Move):
     def plain_click(self) -> None:
-        self.add("Add point", self.start)
+        if self.player.frame.prompt and len(self.rows):  # a point stands for its class
+            self.workspace.answer(int(self.player.frame.points.labels[self.rows[0]]))
+        else:
+            self.add("Add point", self.start)
 
 
 class Spray(Gesture):
@@ -152,6 +157,18 @@ class Spray(Gesture):
 
     def spray(self, centres: Array) -> None:
         self.add("Spray", centres + self.rng.normal(0, SPRAY_RADIUS / 2, centres.shape))
+
+
+class Anomaly(Gesture):
+    def click(self) -> None:
+        self.plant(self.start)
+
+    def drop(self) -> None:
+        along = np.linspace(self.start, self.latest, CLUMP)
+        self.plant(along + np.random.default_rng().normal(0, 4, along.shape))
+
+    def plant(self, pixels: Array) -> None:
+        self.document.edit("Add anomaly", lambda data: edits.add_anomalies(data, self.place(pixels)))
 
 
 class Erase(Gesture):
@@ -246,6 +263,13 @@ class Tool:
 TOOLS = {
     "point": Tool("Point", "P", "mdi6.circle-medium", "Click to add a point. Drag a point to move it.", Point),
     "spray": Tool("Spray", "S", "mdi6.spray", "Drag to spray points.", Spray, SPRAY_RADIUS),
+    "anomaly": Tool(
+        "Anomaly",
+        "X",
+        "mdi6.alert-decagram-outline",
+        "Click for a global or contextual anomaly. Drag for a collective one.",
+        Anomaly,
+    ),
     "erase": Tool("Erase", "E", "mdi6.eraser", "Drag to erase points.", Erase, ERASER_RADIUS),
     "move": Tool("Move", "M", "mdi6.cursor-move", "Drag a point, a centroid or the view.", Move),
     "lasso": Tool("Lasso", "L", "mdi6.lasso", "Loop round points, then drag, relabel or delete them.", Lasso),

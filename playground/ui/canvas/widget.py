@@ -191,7 +191,7 @@ class Canvas(QWidget):
         pixel, left = self._pixel(event), event.button() == Qt.MouseButton.LeftButton
         if left and (offer := self._offer_at(pixel)):
             self.workspace.rivals.activate(self.workspace.rivals.players.index(self.player))
-            self.workspace.document.change(offer.label, **offer.changes)
+            self.workspace.document.take(offer)
             return
         tool = TOOLS[self.workspace.tool]
         guessing = self.workspace.quiz.waiting and not tool.only_points_out

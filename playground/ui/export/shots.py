@@ -104,7 +104,7 @@ class Reel:
         frames = [service.show(None, position, self.viewport, self.bookmark.probe).frame for service in self.services]
         frame, service, title = frames[self.active], self.services[self.active], self.bookmark.chart
         scores = service.scores(frame.index) if title == SCORES else None
-        views = views_of(frame, self.algorithm, service.curves(grain), number, scores)
+        views = views_of(frame, self.bookmark.scene, service.curves(grain), number, scores)
         if len(frames) > 1:
             views = {comparing.TITLE: [comparing.figures_table(frames)], **views}
         charts = () if title == NO_VIEW else views.get(title) or next(iter(views.values()), ())

@@ -49,7 +49,7 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
             (f"{name}, {num(low)} to {num(high)}", partial(ramp, [theme.shade(share) for share in (0, 0.5, 1)]))
         )
     if points.sizes is not None:
-        entries.append(("size: weight", glyph(Glyph(0, -1))))
+        entries.append((f"size: {points.size_name}", glyph(Glyph(0, -1))))
     if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
     if points.groups is not None and (points.groups >= 0).any():

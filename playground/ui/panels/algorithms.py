@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QFrame, QPushButton, QTreeWidget, QTreeWidgetItem
 
 from playground.algorithms import find, registry
+from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Algorithm, Task
 from playground.core.parameters import specs
 from playground.core.preparation import OFF, SCALINGS, Preparation
 from playground.engine.run import LAST
-from playground.engine.scene import RunSettings
+from playground.engine.scene import VALIDATION, RunSettings
 from playground.ui.paint.brush import font
 from playground.ui.panels.compound import CONTROLS
 from playground.ui.panels.form import Context, Form
@@ -114,8 +115,17 @@ class AlgorithmPanel(QFrame):
         for form in (self.split, self.preparation):
             form.refused.connect(workspace.said)
         self.stages = holding(column(6, label("Prepare first", "heading"), self.preparation))
+        self.validate = QPushButton("Cross-validate this")
+        describe(self.validate, "Cross-validate this", "With these parameters and stages (Ctrl+E).")
+        self.validate.clicked.connect(lambda: self.document.choose_algorithm(VALIDATION))
         self.forms = column(
-            label("Parameters", "heading"), self.parameters, self.split, self.stages, STRETCH, margins=(2, 0, 6, 4)
+            label("Parameters", "heading"),
+            self.parameters,
+            self.split,
+            self.validate,
+            self.stages,
+            STRETCH,
+            margins=(2, 0, 6, 4),
         )
         self.scroller = scrolling(holding(self.forms))
         self.setLayout(
@@ -148,11 +158,13 @@ class AlgorithmPanel(QFrame):
                 self.list.reveal()
         self._display_parameters()
         unneeded = {
-            "test_share": not algorithm.task.supervised,
+            "test_share": not scene.task.supervised,
+            "hidden_share": scene.task is not Task.CLASSIFY,
             "sample": scene.sample is None and len(scene.data) <= 1000,
         }
         self.split.display(scene, hidden=tuple(name for name, hide in unneeded.items() if hide))
         self.preparation.display(scene.stages(), hidden=() if scene.preparation.binning == "none" else ("scaling",))
+        self.validate.setVisible(can_be_member(algorithm, Task.EVALUATE))
         self.stages.setVisible(algorithm.task is not Task.PREPARE)
 
     def _display_parameters(self) -> None:
@@ -162,7 +174,12 @@ class AlgorithmPanel(QFrame):
             for when, value in getattr(values, spec.timed) if spec.timed else ():
                 values = replace(values, **{name: value}) if when <= moment else values
         present = tuple(data.classes[label] for label in np.unique(data.labels) if label >= 0)
-        self.parameters.display(values, Context(scene.task, present))
+        columns = tuple(
+            each.name for each in data.columns if each.kind in ("nominal", "ordinal") and each.name != data.target
+        )
+        tunable = specs(scene.learner.parameters).items() if scene.learner else ()
+        settings = {name: spec.label for name, spec in tunable if spec.kind in ("number", "integer", "choice")}
+        self.parameters.display(values, Context(find(scene.algorithm).task, present, columns, settings))
 
     def _follow_moment(self) -> None:
         if self.workspace.player.scene.algorithm == getattr(self._built_for, "id", "") and any(

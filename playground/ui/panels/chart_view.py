@@ -168,6 +168,8 @@ def _paint_hover(brush: Brush, rect: QRectF, zone: Zone, turning: bool) -> None:
     if zone.close_up:
         _paint_close_up(brush, rect, zone)
         return
+    if not zone.text:
+        return
     centre, space = zone.rect.center(), Viewport(width=int(rect.width()), height=int(rect.height()))
     lines = wrapped(zone.text, min(rect.width() - 30, 300))
     if zone.dial:  # at the far edge, clear of what turning it changes

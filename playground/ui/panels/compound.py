@@ -1,6 +1,7 @@
 """Controls for parameters that are more than one value: an ensemble's members, a matrix by class, layer widths."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QToolButton, QWidget
 
 from playground.algorithms import registry
-from playground.algorithms.members import Member
+from playground.algorithms.members import Member, can_be_member
 from playground.core.parameters import MOST_MEMBERS, Spec, specs
 from playground.data.dataset import exact_text
 from playground.errors import InputError
@@ -53,10 +54,12 @@ class LearnersControl(Rebuilt):
         self.value = value
         self.reshape([entry["id"] for entry in value], partial(self._make, context))
         for form, entry in zip(self.forms, value, strict=True):
-            form.display(Member.of(entry).parameters, context)
+            form.display((member := Member.of(entry)).parameters, replace(context, task=member.algorithm.task))
 
     def _make(self, context: Context) -> QWidget:
-        titles = {each.id: each.title for each in registry().values() if each.task is context.task}
+        titles = {
+            each.id: each.title for each in registry().values() if context.task and can_be_member(each, context.task)
+        }
         several, body = self.spec.high > 1, column(spacing=4)
         self.boxes, self.forms = [], []
         for index, entry in enumerate(self.value):

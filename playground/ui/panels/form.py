@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -24,6 +24,8 @@ class Context:
 
     task: Task | None = None
     classes: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()  # the categorical ones
+    settings: Mapping[str, str] = field(default_factory=dict)  # the labels of the learner's tunable parameters
 
 
 class Control(QWidget):
@@ -47,6 +49,14 @@ class ChoiceControl(Control):
 
     def display(self, value: Any, context: Context) -> None:
         self.box.offer(dict(self.spec.options), value)
+
+
+class NameControl(ChoiceControl):
+    """One of the table's columns, or of the learner's parameters."""
+
+    def display(self, value: Any, context: Context) -> None:
+        names = {name: name for name in context.columns} if self.spec.kind == "column" else context.settings
+        self.box.offer({None: self.spec.off, **names}, value)
 
 
 class FlagControl(Control):
@@ -157,6 +167,8 @@ class InlineSliderControl(SliderControl):
 
 
 def _control(spec: Spec, inline: bool) -> Control:
+    if spec.kind in ("column", "setting"):
+        return NameControl(spec)
     if spec.kind in ("choice", "flag"):
         return ChoiceControl(spec) if spec.kind == "choice" else FlagControl(spec)
     if spec.kind == "numbers" or not spec.slider:

@@ -14,7 +14,7 @@ from playground.core.paths import Paths
 from playground.core.scatter import Scatter
 from playground.core.strips import Strips
 from playground.ui.paint.brush import Brush
-from playground.ui.views import plots, tables, tree
+from playground.ui.views import dendrogram, plots, tables, tree
 from playground.ui.views.common import Touchable
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.gallery import paint_gallery
@@ -33,7 +33,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Paths: paint_paths,
     Strips: paint_strips,
     Landscape: paint_landscape,
-    Dendrogram: plots.paint_dendrogram,
+    Dendrogram: dendrogram.paint_dendrogram,
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,

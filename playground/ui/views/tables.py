@@ -61,7 +61,13 @@ def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
         brush.text(QRectF(rect.left(), top, gutter - 6, ROW), chart.labels[row])
         brush.box(bar, theme.alert if row in chart.focus else colour(theme.accent, 0.6), radius=2)
         brush.text(QRectF(bar.right() + 5, top, 90, ROW), texts[row])
-    return Touchable()
+    linked = zip(rows, chart.regions, strict=False)
+    return Touchable(
+        zones=[
+            Zone(QRectF(rect.left(), rect.top() + (row + 1) * ROW, rect.width(), ROW), "", region)
+            for row, region in linked
+        ]
+    )
 
 
 def paint_matrix(brush: Brush, rect: QRectF, chart: Matrix) -> Touchable:

@@ -1,0 +1,1 @@
+"""Steppers that run other algorithms, to judge them. One experiment a file."""

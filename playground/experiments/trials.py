@@ -1,0 +1,129 @@
+"""Training the learner of an experiment on some of the rows.
+
+An experiment is handed the table unprepared. Every stage is fitted here, on the training rows alone, so that
+nothing of the other rows can reach the model.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.fitting import fit_classifier, fit_regressor
+from playground.algorithms.members import Member
+from playground.core import preparation
+from playground.core.algorithm import Data, Task
+from playground.core.models import Grid, Model, Partition, Regressor
+from playground.core.parameters import learners
+from playground.core.step import IDLE, TESTED, TRAINED, Story
+from playground.data.dataset import Array
+from playground.data.stages import Scaler
+from playground.errors import InputError
+
+
+def learner_parameter(default: Mapping[str, Any]) -> Any:
+    """Every experiment that runs a learner declares this as its `learner`."""
+    return learners([default], "Learner", several=False, help="The algorithm on trial, with its parameters.")
+
+
+def train(member: Member, data: Data, rows: Array, rng: np.random.Generator, columns: Array | None = None) -> Model:
+    """A model of the unprepared `data.X`, from `rows` and, if given, only those `columns`."""
+    if not len(rows):
+        raise InputError("A split leaves no rows to train on. Add points, or hold out fewer.")
+    columns = np.arange(len(data.features)) if columns is None else np.asarray(columns)
+    features = tuple(data.features[column] for column in columns)
+    pipeline, source, X = preparation.fit(data.X[rows][:, columns], features, data.preparation, rng)
+    scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
+    chosen = np.asarray(rows)[source]
+    fold = Data(
+        pipeline.apply(X),
+        data.y[chosen],
+        pipeline.describe(features),
+        data.classes,
+        data.rows[chosen],
+        data.target,
+        scaler,
+    )
+    if not member.algorithm.accepts_missing and np.isnan(fold.X).any():
+        raise InputError("A column has no value in the training rows of one split, so it cannot be filled in.")
+    if member.algorithm.task is Task.REGRESS:
+        return PreparedRegressor(fit_regressor(member, fold, rng), pipeline, columns)
+    return PreparedClassifier(fit_classifier(member, fold, rng), pipeline, columns)
+
+
+def parts(data: Data, trained: Array, tested: Array) -> Array:
+    """For `Step.parts`."""
+    codes = np.full(len(data.X), IDLE, np.int8)
+    codes[trained], codes[tested] = TRAINED, TESTED
+    return codes
+
+
+def score(model: Model, data: Data, rows: Array) -> float:
+    """A classifier's accuracy, or a regressor's RMSE."""
+    predicted = model.predict(data.X[rows])
+    if isinstance(model, Partition):
+        return float(np.mean(predicted == data.y[rows]))
+    return float(np.sqrt(np.mean((predicted - data.y[rows]) ** 2)))
+
+
+def folds(data: Data, rows: Array, count: int, rng: np.random.Generator, stratified: bool = True) -> list[Array]:
+    """`rows` dealt out like cards; if `stratified`, one class after another, so that each fold gets its share."""
+    if len(rows) < count:
+        raise InputError(f"{count} folds need at least {count} rows, and there are {len(rows)}. Use fewer folds.")
+    shuffled = rng.permutation(rows)
+    if stratified and data.classes:
+        shuffled = shuffled[np.argsort(data.y[shuffled], kind="stable")]
+    return [np.sort(shuffled[fold::count]) for fold in range(count)]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared(Model):
+    """A model behind its own fitted stages."""
+
+    model: Any
+    pipeline: preparation.Pipeline
+    columns: Array
+
+    def prepared(self, X: Array) -> Array:
+        return self.pipeline.apply(X[:, self.columns])
+
+    def edges(self, feature: int) -> Array | None:
+        if feature not in self.columns:
+            return None if self.model.edges(0) is None else np.empty(0)
+        own = self.columns.tolist().index(feature)
+        jumps, bins = self.model.edges(own), self.pipeline.edges(own)
+        if len(bins) or jumps is None:
+            return bins if len(bins) else None
+        return self.pipeline.restore(np.outer(jumps, np.ones(len(self.columns))))[:, own]
+
+    def explain(self, x: Array) -> Story:
+        return Story(self.model.explain(self.prepared(x[None])[0]).caption)
+
+
+class PreparedRegressor(Prepared, Regressor):
+    def predict(self, X: Array) -> Array:
+        return self.model.predict(self.prepared(X))
+
+
+class PreparedClassifier(Prepared, Partition):
+    @property
+    def affine(self) -> bool:
+        return self.model.affine and not any(len(self.pipeline.edges(own)) for own in range(len(self.columns)))
+
+    @property
+    def sure_at(self) -> float | None:
+        return self.model.sure_at
+
+    def scores(self, X: Array) -> Array:
+        return self.model.scores(self.prepared(X))
+
+    def probabilities(self, X: Array) -> Array:
+        return self.model.probabilities(self.prepared(X))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return self.model.grid_scores(
+            replace(
+                grid, across=self.prepared(grid.across), up=self.prepared(grid.up), vertical=grid.vertical[self.columns]
+            )
+        )
