@@ -1,0 +1,159 @@
+"""Nearest centroid: sum up each class by its centre, and give a point the class of the nearest one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import scipy
+
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Table
+from playground.core.marks import Centres, Mark, Segments, Sketch
+from playground.core.models import Partition
+from playground.core.parameters import choice
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
+
+MOST_SPOKES = 600
+MOST_BISECTORS = 6
+
+
+@dataclass(frozen=True)
+class Parameters:
+    metric: str = choice(
+        "euclidean",
+        "Distance",
+        {"euclidean": "Euclidean, to means", "manhattan": "Manhattan, to medians"},
+        help="The mean is the centre with the least squared distance to its class; the median, the least Manhattan.",
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    centre = "mean" if parameters.metric == "euclidean" else "median"
+    return f"μ = the {centre} of each class", "two classes meet where equally far", "say the class of the nearest μ"
+
+
+@dataclass(frozen=True, eq=False)
+class Centroids(Partition):
+    centres: Array  # (classes, d)
+    classes: tuple[str, ...]
+    euclidean: bool
+
+    @property
+    def affine(self) -> bool:
+        return self.euclidean
+
+    def distances(self, X: Array) -> Array:
+        return scipy.spatial.distance.cdist(X, self.centres, "euclidean" if self.euclidean else "cityblock")
+
+    def scores(self, X: Array) -> Array:
+        if not self.euclidean:
+            # Whole areas can be equally far from two centres; rounding keeps float noise from breaking those ties.
+            return -(self.distances(X) / (np.ptp(self.centres, axis=0).sum() or 1)).round(10)
+        # ‖x − μ‖² = ‖x‖² − 2x·μ + ‖μ‖². All classes share ‖x‖², and the rest is linear: borders are straight.
+        origin = self.centres[0]
+        centres = self.centres - origin
+        return 2 * (X - origin) @ centres.T - (centres**2).sum(axis=1)
+
+    def between(self, first: int, second: int) -> "Centroids":
+        return replace(self, centres=self.centres[[first, second]], classes=(self.classes[first], self.classes[second]))
+
+    def explain(self, x: Array) -> Story:
+        distances, best = self.distances(x[None])[0], int(self.predict(x[None])[0])
+        near = np.argsort(distances, kind="stable")[:4]
+        told = listing(f"{num(distances[c])} from {self.classes[c]}" for c in near)
+        lines = Segments(x, self.centres[near], texts=[*map(num, distances[near])], label="distance", groups=near)
+        return Story(f"This spot is {told}. The nearest centroid wins: {self.classes[best]}.", marks=[lines])
+
+
+def nearest_centroid(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    euclidean, classes = parameters.metric == "euclidean", range(len(data.classes))
+    centre_of = np.mean if euclidean else np.median
+    model = Centroids(np.array([centre_of(data.X[data.y == c], axis=0) for c in classes]), data.classes, euclidean)
+    for c in classes:
+        yield Step(tell_centre(data, model, c), 1, grain=c == classes[-1])
+    pairs = list(combinations(classes, 2))
+    for done in range(1, len(pairs) + 1):
+        yield Step(tell_bisector(data, model, pairs[:done]), 2, grain=done == len(pairs))
+    yield Step(tell_regions(data, model), 3, model, grain=1)
+    return None
+
+
+# What each step says and shows
+
+
+def picture(data: Data, model: Centroids, known: int, caption: str, formula: list[str], *extra: Mark) -> Story:
+    centres = model.centres[:known]
+    shown = range(known)[-4:]
+    rows = [[feature.name, *(num(centres[c, j]) for c in shown)] for j, feature in enumerate(data.features)]
+    chart = Table("Centroids", ["", *(data.classes[c] for c in shown)], rows)
+    return Story(caption, formula, [*extra, Centres(centres, label="centroid", groups=range(known))], [chart])
+
+
+@told_later
+def tell_centre(data: Data, model: Centroids, c: int) -> Story:
+    rows, centre = np.flatnonzero(data.y == c), model.centres[c]
+    how = "Average" if model.euclidean else "Take the middle value of"
+    caption = f"{how} each feature over the {count(len(rows), 'point')} of {data.classes[c]}: {vector(centre)}."
+    formula = [rf"\mu = {tex_vector(centre)}"]
+    if model.euclidean:
+        formula.insert(0, rf"\mu = {tex_vector(data.X[rows].sum(axis=0))}\ /\ {len(rows)}")
+    some = rows[:MOST_SPOKES]
+    spokes = Segments(some, centre, label="its points", role="faint", groups=data.y[some])
+    question = WhereTo(f"Where is the centroid of {data.classes[c]}?", centre, some)
+    return replace(picture(data, model, c + 1, caption, formula, spokes), question=question)
+
+
+@told_later
+def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) -> Story:
+    pair = model.between(*pairs[-1])
+    (start, end), names = pair.centres, " and ".join(pair.classes)
+    gap = pair.distances(start[None])[0, 1]
+    shape = "a straight line, square across their middle" if model.euclidean else "a bent line through their middle"
+    caption = f"The centroids of {names} are {num(gap)} apart. The spots equally far from both form {shape}."
+    if not gap:
+        caption = f"{names} have the same centroid, so no line parts them. The tie goes to {pair.classes[0]}."
+    distance = rf"\sqrt{{{tex_sum((end - start) ** 2)}}}" if model.euclidean else tex_sum(np.abs(end - start))
+    formula = [f"d = {distance}", f"= {tex(gap)}", rf"\text{{middle}} = {tex_vector((start + end) / 2)}"]
+    marks: list[Mark] = [
+        Sketch(model.between(*earlier), label="earlier bisector") for earlier in pairs[-MOST_BISECTORS:-1]
+    ]
+    marks += [Segments(start, end, texts=[num(gap)], label="gap"), Sketch(pair, False, label="bisector", role="focus")]
+    return picture(data, model, len(data.classes), caption, formula, *marks)
+
+
+@told_later
+def tell_regions(data: Data, model: Centroids) -> Story:
+    right, classes = int((model.predict(data.X) == data.y).sum()), len(data.classes)
+    caption = (
+        f"Each spot takes the class of its nearest centroid. {right:,} of {count(len(data.y), 'training point')} "
+        "lie nearest to their own."
+    )
+    formula = [r"\hat y = \text{the } c \text{ with least } d(x, \mu_c)"]
+    story = picture(data, model, classes, caption, formula)
+    return replace(story, values={"to own centroid": model.distances(data.X)[np.arange(len(data.y)), data.y]})
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
+    return Twin("sklearn.neighbors.NearestCentroid", {"metric": parameters.metric})
+
+
+NEAREST_CENTROID = Algorithm(
+    id="nearest-centroid",
+    title="Nearest centroid",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=nearest_centroid,
+    pseudocode=pseudocode,
+    grains=("class", "stage"),
+    twin=twin,
+    works=Example(
+        "blobs", "Each class is one round clump, and all are about equally wide. It keeps one point a class."
+    ),
+    fails=Example(
+        "circles", "A class that is not one clump. A ring's centroid lies in its hole, on top of the other's."
+    ),
+)

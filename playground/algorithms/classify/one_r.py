@@ -1,0 +1,262 @@
+"""Holte's One-R: make a rule from each feature alone, and keep the one rule that makes the fewest errors.
+
+A rule gives each value of its feature the class that is most common there. A number is first cut into ranges,
+and "missing" counts as one more value.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import add
+
+import numpy as np
+
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Bars, Chart, Table
+from playground.core.marks import Cuts, Mark, Profile, Rings
+from playground.core.models import Partition
+from playground.core.parameters import integer
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array, Column
+from playground.wording import count, listing, num, tex, tex_sum
+
+FEATURE = 1
+MOST_SHOWN = 60  # values of one rule, on the canvas
+TABLE_ROWS = 14
+PSEUDOCODE = (
+    "for each value of each feature:",
+    "say the most common class there",
+    "add up each feature's errors",
+    "keep the feature with the fewest",
+)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    min_bucket_size: int = integer(
+        6,
+        "Least rows in a range",
+        1,
+        50,
+        limits=(1, 100_000),
+        help="A number's range grows until one class has this many rows in it. At 1, a rule learns the rows by heart.",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Partition):
+    data: Data
+    feature: int
+    cuts: Array  # between neighbouring values; a value on a cut belongs to the lower
+    counts: Array  # (values, classes); the last value is "missing"
+
+    @property
+    def column(self) -> Column:
+        return self.data.features[self.feature]
+
+    @property
+    def errors(self) -> Array:
+        return self.counts.sum(axis=1) - self.counts.max(axis=1)
+
+    @property
+    def seen(self) -> list[int]:
+        return np.flatnonzero(self.counts.any(axis=1)).tolist()
+
+    def values_of(self, X: Array) -> Array:
+        return which_value(X[:, self.feature], self.cuts)
+
+    def scores(self, X: Array) -> Array:
+        """A value that training never had falls back on all the rows."""
+        counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, self.counts.sum(axis=0))
+        return (counts / counts.sum(axis=1, keepdims=True))[self.values_of(X)]
+
+    def probabilities(self, X: Array) -> Array:
+        return self.scores(X)
+
+    def edges(self, feature: int) -> Array:
+        return self.cuts if feature == self.feature else np.empty(0)
+
+    def name(self, value: int) -> str:
+        if value > len(self.cuts):
+            return "missing"
+        if self.column.categorical:
+            return self.column.levels[value]
+        if not len(self.cuts):
+            return "any number"
+        if value == 0:
+            return f"up to {num(self.cuts[0])}"
+        low = num(self.cuts[value - 1])
+        return f"over {low}" if value == len(self.cuts) else f"{low} to {num(self.cuts[value])}"
+
+    def says(self, value: int) -> str:
+        return self.data.classes[self.counts[value].argmax()]
+
+    def tally(self, value: int) -> str:
+        named = zip(self.data.classes, self.counts[value], strict=True)
+        return listing((f"{size:,} {name}" for name, size in named if size), most=4)
+
+    def explain(self, x: Array) -> Story:
+        value, winner = int(self.values_of(x[None])[0]), self.data.classes[self.predict(x[None])[0]]
+        there = self.tally(value) or "no such row, and the most common class of all stands in"
+        caption = (
+            f"Only {self.column.name} counts, and here it is {self.name(value)}. Training had {there}. So the class is "
+            f"{winner}. The whole rule gets {self.errors.sum():,} of {self.counts.sum():,} wrong."
+        )
+        rows = np.flatnonzero(self.values_of(self.data.X) == value)
+        return Story(caption, marks=[Rings(rows, label="same value")])
+
+
+def one_r(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    rules: tuple[Rule, ...] = ()
+    for feature in range(len(data.features)):
+        rule = make_rule(data, feature, parameters.min_bucket_size)
+        for value in rule.seen:
+            yield Step(tell_value(rule, value, rules), 2)
+        rules = (*rules, rule)
+        yield Step(tell_rule(rules), 3, rule, {"errors": int(rule.errors.sum())}, FEATURE)
+    best = min(rules, key=lambda rule: rule.errors.sum())
+    yield Step(tell_winner(best, rules), 4, best, {"errors": int(best.errors.sum())}, FEATURE)
+    return None
+
+
+def make_rule(data: Data, feature: int, min_bucket_size: int) -> Rule:
+    column, x = data.features[feature], data.X[:, feature]
+    if column.categorical:
+        cuts = np.arange(1, len(column.levels)) - 0.5
+    else:
+        cuts = np.array([*cuts_between_ranges(x[~np.isnan(x)], data.y[~np.isnan(x)], min_bucket_size)])
+    counts = np.zeros((len(cuts) + 2, len(data.classes)), int)
+    np.add.at(counts, (which_value(x, cuts), data.y), 1)
+    return Rule(data, feature, cuts, counts)
+
+
+def which_value(x: Array, cuts: Array) -> Array:
+    return np.where(np.isnan(x), len(cuts) + 1, np.searchsorted(cuts, x))
+
+
+def cuts_between_ranges(x: Array, y: Array, least: int) -> Iterator[float]:
+    """Walk up the distinct values. A range ends once a class has `least` rows in it and the next value favours
+    another class. Neighbouring ranges that say the same class get no cut between them."""
+    values, place = np.unique(x, return_inverse=True)
+    table = np.zeros((len(values), y.max(initial=0) + 1), int)
+    np.add.at(table, (place, y), 1)
+    tallies, start, previous = table.tolist(), 0, None
+    counts = empty = [0] * table.shape[1]
+    for i, tally in enumerate(tallies):
+        counts = list(map(add, counts, tally))
+        majority = counts.index(max(counts))
+        if i + 1 == len(values) or (counts[majority] >= least and tallies[i + 1][majority] < max(tallies[i + 1])):
+            if previous not in (None, majority):
+                yield (values[start - 1] + values[start]) / 2
+            counts, start, previous = empty, i + 1, majority
+
+
+# What each step says and shows
+
+
+def bands(rule: Rule, values: list[int]) -> list[Mark]:
+    """Along the feature's axis, each value in the colour that it says, and as high as it is right."""
+    values = [value for value in values[-MOST_SHOWN:] if value <= len(rule.cuts)]
+    if not values:
+        return []
+    x = rule.data.X[:, rule.feature]
+    ends = (-0.5, len(rule.cuts) + 0.5) if rule.column.categorical else (np.nanmin(x), np.nanmax(x))
+    borders = np.r_[ends[0], rule.cuts, ends[1]]
+    marks: list[Mark] = [
+        Cuts(rule.feature, rule.cuts[max(values[0] - 1, 0) : values[-1] + 1], label="cut", role="faint")
+    ]
+    for value in values:
+        counts = rule.counts[value]
+        heights, says = np.full(2, 0.8 * counts.max() / counts.sum()), [int(counts.argmax())]
+        marks.append(Profile(rule.feature, borders[value : value + 2], heights, label="share right", groups=says))
+    return marks
+
+
+def rule_table(rule: Rule, values: list[int], focus: bool = False) -> Table:
+    values = values[-TABLE_ROWS:] if focus else values[:200]
+    classes = range(len(rule.data.classes)) if len(rule.data.classes) == 2 else ()
+    rows = [
+        [
+            rule.name(value),
+            *(str(rule.counts[value, c]) for c in classes),
+            rule.says(value),
+            f"{rule.errors[value]}/{rule.counts[value].sum()}",
+        ]
+        for value in values
+    ]
+    header = [rule.column.name, *(rule.data.classes[c] for c in classes), "say", "errors"]
+    return Table("Rule", header, rows, [len(rows) - 1] if focus else [])
+
+
+def standings(rules: tuple[Rule, ...], focus: Rule | None = None) -> list[Chart]:
+    ranked = sorted(rules, key=lambda rule: rule.errors.sum())
+    names, errors = [rule.column.name for rule in ranked], [int(rule.errors.sum()) for rule in ranked]
+    return [Bars("Features", names, errors, "errors", [ranked.index(focus)] if focus else [])] if rules else []
+
+
+@told_later
+def tell_value(rule: Rule, value: int, earlier: tuple[Rule, ...]) -> Story:
+    counts, rows = rule.counts[value], np.flatnonzero(rule.values_of(rule.data.X) == value)
+    tie = " (the first in a tie)" if (counts == counts.max()).sum() > 1 else ""
+    caption = (
+        f"Where {rule.column.name} is {rule.name(value)}: {rule.tally(value)}. "
+        f"Say {rule.says(value)}{tie}, and make {count(rule.errors[value], 'error')}."
+    )
+    so_far, says = [each for each in rule.seen if each <= value], int(counts.argmax())
+    marks = [*bands(rule, so_far), Rings(rows, label="this value", groups=np.full(len(rows), says))]
+    question = WhichClass(f"What should the rule say where {rule.column.name} is {rule.name(value)}?", rows[:1], says)
+    return Story(
+        caption,
+        [rf"\text{{errors}} = {counts.sum()} - {counts.max()} = {rule.errors[value]}"],
+        marks,
+        [rule_table(rule, so_far, focus=True), *standings(earlier)],
+        question=None if np.isnan(rule.data.X[rows[0]]).any() else question,
+    )
+
+
+def error_formula(rule: Rule) -> list[str]:
+    errors, rows = rule.errors.sum(), rule.counts.sum()
+    added = f"{tex_sum(rule.errors[rule.seen])} = " if len(rule.seen) > 1 else ""
+    return [rf"\text{{errors}} = {added}{errors}", rf"\text{{rate}} = {errors} / {rows} = {tex(errors / rows)}"]
+
+
+@told_later
+def tell_rule(rules: tuple[Rule, ...]) -> Story:
+    *earlier, rule = rules
+    errors, caption = rule.errors.sum(), f"The rule on {rule.column.name} alone gets "
+    caption += f"{errors:,} of {count(rule.counts.sum(), 'row')} wrong"
+    if earlier:
+        rival = min(earlier, key=lambda each: each.errors.sum())
+        comparison = {-1: "better than", 0: "level with", 1: "worse than"}[np.sign(errors - rival.errors.sum())]
+        caption += f": {comparison} {rival.column.name}, with {rival.errors.sum():,}"
+    charts = [*standings(rules, rule), rule_table(rule, rule.seen)]
+    return Story(caption + ".", error_formula(rule), bands(rule, rule.seen), charts)
+
+
+@told_later
+def tell_winner(best: Rule, rules: tuple[Rule, ...]) -> Story:
+    errors = best.errors.sum()
+    tie = ", and comes first in the tie" if sum(rule.errors.sum() == errors for rule in rules) > 1 else ""
+    caption = f"{best.column.name} makes the fewest errors, {errors:,}{tie}."
+    clauses = ", ".join(f"{best.name(value)} → {best.says(value)}" for value in best.seen[:8])
+    caption += (
+        f" The model: {clauses}." if len(clauses) < 90 and len(best.seen) <= 8 else " Its rule is the whole model."
+    )
+    return Story(caption, error_formula(best), charts=[rule_table(best, best.seen), *standings(rules, best)])
+
+
+ONE_R = Algorithm(
+    id="one-r",
+    title="One-R",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=one_r,
+    pseudocode=PSEUDOCODE,
+    grains=("value", "feature"),
+    metrics={"errors": "errors"},
+    uses_distances=False,
+    accepts_nominal=True,
+    accepts_missing=True,
+    works=Example("iris", "One feature tells nearly all, as it often does. The whole model can be said in a sentence."),
+    fails=Example("xor", "Features that only matter together: in XOR each alone is no better than a coin."),
+)

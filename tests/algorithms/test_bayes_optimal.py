@@ -1,0 +1,65 @@
+"""The Bayes optimal vote against Bayes' rule applied by brute force."""
+
+import numpy as np
+import pytest
+
+from playground.algorithms.classify.bayes_optimal import Vote
+from playground.algorithms.classify.hypotheses import Hypotheses
+from playground.engine.projection import Projection
+from tests.algorithms.test_baselines import example
+from tests.algorithms.test_naive_bayes import measurements
+from tests.support import run_on
+
+
+@pytest.mark.parametrize("name", ["moons", "penguins"])
+def test_the_posterior_and_the_vote_follow_bayes_rule(name):
+    run = run_on(name, "bayes-optimal", n_hypotheses=60, noise=0.3, shuffle=False)
+    data, classes = run.training.data, len(run.training.data.classes)
+    said = np.array([run[1].model.hypotheses.one(h).predict(data.X) for h in range(60)])
+    for seen in (1, 7, len(data.y)):
+        likelihood = np.where(said[:, :seen] == data.y[:seen], 0.7, 0.3 / (classes - 1)).prod(axis=1)
+        posterior, model = likelihood / likelihood.sum(), run[seen].model
+        votes = np.column_stack([posterior @ (said == c) for c in range(classes)])
+        np.testing.assert_allclose(model.posterior, posterior)
+        np.testing.assert_allclose(model.probabilities(data.X), votes, atol=1e-5)
+        assert posterior[model.best] == pytest.approx(posterior.max())
+        assert run[seen].metrics["map_accuracy"] == pytest.approx((said[model.best] == data.y).mean())
+
+
+def test_two_lesser_hypotheses_outvote_the_map_one():
+    biases = np.array([[1.0, 0, 0], [0, 1, 1]])
+    model = Vote(Hypotheses(np.zeros(1), np.zeros((2, 3, 1)), biases), ("plus", "minus"), 3 / 7, np.array([0, 1, 1]))
+    np.testing.assert_allclose(model.posterior, [0.4, 0.3, 0.3])
+    assert model.explain(np.zeros(1)).caption.endswith(
+        "minus 0.6, plus 0.4. So the class is minus. The MAP hypothesis, with 0.4, says plus and is outvoted."
+    )
+
+
+@pytest.mark.parametrize(("name", "features"), [("blobs", None), ("titanic", None), ("wine", measurements("wine"))])
+def test_the_quick_grid_is_the_plain_vote(name, features):
+    run = run_on(name, "bayes-optimal", features, n_hypotheses=50)
+    projection = Projection(run)
+    low, high = np.nanmin(projection.table_xy, axis=0), np.nanmax(projection.table_xy, axis=0)
+    grid = projection.grid(np.linspace(low[0], high[0], 31), np.linspace(low[1], high[1], 17))
+    model = run[3].model
+    np.testing.assert_allclose(model.grid_scores(grid).reshape(31 * 17, -1), model.scores(grid.points()), atol=1e-9)
+
+
+def test_without_noise_only_consistent_hypotheses_are_left():
+    model = run_on("separable", "bayes-optimal", noise=0)[-1].model
+    consistent = model.mistakes == 0
+    np.testing.assert_allclose(model.posterior, consistent / consistent.sum())
+    run = run_on("xor", "bayes-optimal", noise=0)
+    assert run.outcome == "no hypothesis fits" and "Raise ε" in run[-1].caption
+
+
+@pytest.mark.parametrize(("name", "least"), [("penguins", 0.85), ("wine", 0.8), ("auto-mpg", 0.63)])
+@pytest.mark.parametrize("all_columns", [False, True])
+def test_the_defaults_learn_real_data_in_raw_units(name, least, all_columns):
+    assert run_on(name, "bayes-optimal", measurements(name) if all_columns else None).metrics["train_accuracy"] > least
+
+
+def test_the_examples_show_what_they_say():
+    works, fails = example("bayes-optimal", "works"), example("bayes-optimal", "fails")
+    assert works.metrics["test_accuracy"] == 1 and (works[-1].model.mistakes == 0).sum() > 1
+    assert fails.metrics["train_accuracy"] < 0.7 and fails.metrics["map_posterior"] > 20 / 400
