@@ -199,5 +199,5 @@ def test_a_likelihood_that_does_not_suit_is_refused(name, likelihood, message):
 def test_the_examples_show_what_they_say():
     algorithm = find("naive-bayes")
     works, fails = (Run(example_scene(algorithm.id, each)).advance() for each in (algorithm.works, algorithm.fails))
-    assert works.metrics["test_accuracy"] > 0.9 and fails.metrics["train_accuracy"] < 0.8
-    assert Run(example_scene("bayes-decision", algorithm.fails)).advance().metrics["train_accuracy"] > 0.97
+    assert works.metrics["test_accuracy"] > 0.9 and fails.metrics["train_accuracy"] < 0.7
+    assert Run(example_scene("bayes-decision", algorithm.fails)).advance().metrics["train_accuracy"] > 0.95

@@ -325,5 +325,5 @@ NAIVE_BAYES = Algorithm(
     works=Example(
         "penguins", "Features that are nearly independent within a class. It needs few rows, and takes gaps."
     ),
-    fails=Example("stretched", "Features that go together: its ellipses cannot tilt, so it misses slanted classes."),
+    fails=Example("xor", "Features that depend on each other. One at a time, the two classes of XOR look the same."),
 )
