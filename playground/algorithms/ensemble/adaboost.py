@@ -87,8 +87,10 @@ def adaboost(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
 
         # A flawless learner's α is infinite. Outvoting all the others together has the same effect.
         flawless = not len(new.wrong)
-        odds = (1 - new.error) / max(new.error, 1e-300)
-        alpha = state.committee.total_weight + 1 if flawless else parameters.learning_rate * math.log(odds * (K - 1))
+        if flawless:
+            alpha = state.committee.total_weight + 1
+        else:
+            alpha = parameters.learning_rate * (math.log((1 - new.error) / new.error) + math.log(K - 1))
         state.rounds.append(replace(new, alpha=alpha))
         state = replace(state, committee=state.committee.joined_by(new.model, alpha))
         if flawless:
@@ -96,7 +98,7 @@ def adaboost(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
             return "a learner made no mistake"
         yield Step(tell_alpha(state), 3, state.committee, metrics)
 
-        # Shrinking the others by exp(−α) is the same once the sum is 1 again, and cannot overflow.
+        # Shrinking the others by exp(−α) comes to the same, once the weights add up to 1 again.
         weights = state.weights * math.exp(-alpha)
         weights[new.wrong] = state.weights[new.wrong]
         before, state = state, replace(state, weights=np.maximum(weights / weights.sum(), np.finfo(float).eps))
@@ -130,7 +132,7 @@ def charts(state: State, candidate: Round | None = None, focused: bool = True) -
     def panel(index: int) -> Panel:
         each = candidate if candidate and index == size else state.rounds[index]
         description = f"Round {index + 1}: {count(len(each.wrong), 'mistake')}, of weight ε = {num(each.error)}."
-        label = "new" if each is candidate else f"α {each.alpha:.2f}"
+        label = "new" if each is candidate else f"α {each.alpha:.2f}" if len(each.wrong) else "α ∞"
         return Panel(label, each.model, description, Rings(each.wrong, role="alert"))
 
     title, planned = f"{noun(state).capitalize()}s", state.parameters.n_estimators
@@ -171,7 +173,8 @@ def tell_learner(state: State, new: Round) -> Story:
     )
     formula = [rf"\varepsilon = \sum_{{\text{{wrong}}}} w_i = {tex(new.error)}"]
     marks = [outline(state, model), Rings(new.wrong, label="its mistake", role="alert")]
-    return replace(picture(state, caption, formula, marks, charts(state, new)), question=split and where_cut(split))
+    story = picture(state, caption, formula, marks, charts(state, new))
+    return replace(story, question=where_cut(split) if split else None)
 
 
 @told_later
@@ -199,15 +202,13 @@ def tell_weights(before: State, after: State) -> Story:
         f"Its {count(len(new.wrong), 'mistake swells', 'mistakes swell')} and the rest shrink. The mistakes held "
         f"{percent(new.error)} of the weight and now hold {percent(after.weights[new.wrong].sum())}."
     )
-    formula = []
-    if new.alpha < 500:  # or exp(α) is beyond a float
-        growth = math.exp(new.alpha)
-        total, old = 1 - new.error + new.error * growth, before.weights[heaviest]
-        formula = [
-            rf"e^{{\alpha}} = e^{{{tex(new.alpha)}}} = {tex(growth)}",
-            rf"Z = {tex(1 - new.error)} + {tex(new.error)} \cdot {tex(growth)} = {tex(total)}",
-            rf"w \leftarrow {tex(old)} \cdot {tex(growth)} / Z = {tex(after.weights[heaviest])}",
-        ]
+    growth = math.exp(new.alpha)
+    total, old = 1 - new.error + new.error * growth, before.weights[heaviest]
+    formula = [
+        rf"e^{{\alpha}} = e^{{{tex(new.alpha)}}} = {tex(growth)}",
+        rf"Z = {tex(1 - new.error)} + {tex(new.error)} \cdot {tex(growth)} = {tex(total)}",
+        rf"w \leftarrow {tex(old)} \cdot {tex(growth)} / Z = {tex(after.weights[heaviest])}",
+    ]
     return picture(after, caption, formula, [Rings([heaviest], label="heaviest mistake", role="focus")], charts(after))
 
 

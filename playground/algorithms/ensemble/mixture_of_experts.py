@@ -1,0 +1,272 @@
+"""A mixture of experts: simple classifiers divide the space between them, and a gate learns which to trust where.
+
+It is trained by expectation-maximisation. An expert is responsible for a row in so far as the gate sends the row to it
+and it gets the row right. Each expert then trains on its rows, and the gate learns to predict the responsibilities.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.ensemble.committee import FAMILY
+from playground.algorithms.ensemble.gate import Gate
+from playground.algorithms.ensemble.mixed import Remembered, checked_members, mistakes
+from playground.algorithms.fitting import fit_weighted
+from playground.algorithms.members import Member
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.gallery import Gallery, Panel
+from playground.core.marks import Labels, Mark, Rings, Sketch
+from playground.core.models import Grid, Partition
+from playground.core.parameters import choice, integer, learners, number
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, listing, num, percent, shortened, tex, tex_vector
+
+ROUND = 1
+LEAST_CHANCE = 0.001  # that an expert gives a row's class, so that one without probabilities is never infinitely wrong
+
+
+@dataclass(frozen=True)
+class Parameters:
+    estimators: tuple[Mapping[str, Any], ...] = learners([{"id": "logistic-regression"}] * 3, "Experts")
+    combination: str = choice("weighted", "Predict by", {"weighted": "weighted experts", "best": "the best expert"})
+    max_iter: int = integer(15, "Most rounds", 1, 100, limits=(1, 1000), log=True)
+    tol: float = number(
+        0.002, "Least improvement", 0.0001, 0.1, limits=(0, 1), log=True, help="In the loss, over one round."
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    return (
+        "start with a random gate g",
+        "train each expert on rows weighted by r",
+        "r ∝ g · P(the row's class | expert)",
+        "train the gate to predict r",
+        "repeat; predict by Σ g · P" if parameters.combination == "weighted" else "repeat; ask the expert with most g",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Partition):
+    gate: Gate
+    experts: tuple[Remembered, ...]
+    weighted: bool
+    classes: tuple[str, ...]
+    sure_at = 1.0
+
+    def scores(self, X: Array) -> Array:
+        return self._combined(X, [expert.probabilities(X) for expert in self.experts])
+
+    def probabilities(self, X: Array) -> Array:
+        return self.scores(X)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        opinions = [expert.grid_probabilities(grid) for expert in self.experts]
+        return self._combined(grid.points(), opinions).reshape(*grid.shape, -1)
+
+    def joint(self, X: Array, y: Array) -> Array:
+        """g · P(y) for each row and expert."""
+        return self.gate.probabilities(X) * np.column_stack([chances(expert, X, y) for expert in self.experts])
+
+    def loss(self, X: Array, y: Array) -> float:
+        return float(-np.log(self.joint(X, y).sum(axis=1)).mean())
+
+    def explain(self, x: Array) -> Story:
+        g, winner = self.gate.probabilities(x[None])[0], self.predict(x[None])[0]
+        best, name = int(g.argmax()), self.classes[winner]
+        caption = f"The gate trusts expert {best + 1} most here, at {percent(g[best])}. "
+        if self.weighted:
+            own = (expert.probabilities(x[None])[0, winner] for expert in self.experts)
+            terms = " + ".join(shortened(f"{share:.2f}·{chance:.2f}" for share, chance in zip(g, own, strict=True)))
+            caption += f"P({name}) = {terms} = {self.scores(x[None])[0, winner]:.2f}, so the class is {name}."
+        else:
+            caption += f"It alone is asked, and says {name}."
+        return Story(caption, marks=[Sketch(self.experts[best], label=f"expert {best + 1}", role="focus")])
+
+    def _combined(self, X: Array, opinions: Sequence[Array]) -> Array:
+        g = self.gate.probabilities(X).T
+        trust = g if self.weighted else np.arange(len(g))[:, None] == g.argmax(axis=0)
+        return np.einsum("en,enk->kn", trust, opinions, order="C").T
+
+
+def chances(expert: Partition, X: Array, y: Array) -> Array:
+    """The probability that it gives each row's own class."""
+    return np.maximum(expert.probabilities(X)[np.arange(len(y)), y], LEAST_CHANCE)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """`r` is each expert's responsibility for each row, shape (rows, experts)."""
+
+    data: Data
+    members: list[Member]
+    model: Mixture
+    r: Array
+    round: int = 0
+
+    @property
+    def complete(self) -> Mixture | None:
+        return self.model if len(self.model.experts) == len(self.members) else None
+
+
+def mixture_of_experts(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, y, members = data.X, data.y, checked_members(parameters.estimators, data)
+    model = Mixture(Gate.around_seeds(X, len(members), rng), (), parameters.combination == "weighted", data.classes)
+    state, loss = State(data, members, model, model.gate.probabilities(X)), np.inf
+    yield Step(tell_start(state), 1, grain=ROUND)
+
+    settled = False
+    while not settled and state.round < parameters.max_iter:
+        state = replace(state, round=state.round + 1)
+        for k, member in enumerate(members):
+            weights = state.r[:, k] + 1e-12  # even an expert that has lost every row has some to train on
+            expert = Remembered(fit_weighted(member, data, weights, rng))
+            # Not every learner maximises this sum, but keeping only improvements makes each round a gain.
+            fits = [float(weights @ np.log(chances(each, X, y))) for each in (expert, *model.experts[k : k + 1])]
+            if fits[0] >= fits[-1]:
+                model = replace(model, experts=(*model.experts[:k], expert, *model.experts[k + 1 :]))
+            state = replace(state, model=model)
+            yield Step(tell_expert(state, k, fits), 2, state.complete or expert)
+
+        joint = model.joint(X, y)
+        state = replace(state, r=joint / joint.sum(axis=1, keepdims=True))
+        yield Step(tell_responsibilities(state), 3, model)
+
+        old_gate, model = model.gate, replace(model, gate=model.gate.trained(X, state.r))
+        state, previous, loss = replace(state, model=model), loss, model.loss(X, y)
+        yield Step(tell_gate(state, old_gate), 4, model, grain=ROUND)
+        settled = previous - loss < parameters.tol
+    yield Step(tell_end(state, settled), 5, model, grain=ROUND)
+    return "converged" if settled else "out of rounds"
+
+
+# What each step says and shows
+
+
+def trust_in(gate: Gate, k: int, X: Array) -> Array:
+    return gate.probabilities(X)[:, k]
+
+
+def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: int | None = None) -> Story:
+    """Each expert's thumbnail fades where the gate does not trust it."""
+    X, gate = state.data.X, state.model.gate
+    owners = gate.predict(X)
+    panels = []
+    for k, expert in enumerate(state.model.experts):
+        rows = np.flatnonzero(owners == k)
+        description = f"{state.members[k].algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
+        panels.append(Panel(f"expert {k + 1}", expert, description, Rings(rows), partial(trust_in, gate, k)))
+    present = np.unique(owners).tolist()
+    middles = np.array([X[owners == k].mean(axis=0) for k in present])
+    marks = [
+        Sketch(gate, dashed=False, label="the gate's borders", role="focus"),
+        Labels(middles, [f"expert {k + 1}" for k in present], role="focus"),
+        *extra,
+    ]
+    values = {f"r of expert {k + 1}": r for k, r in enumerate(state.r.T)}
+    return Story(caption, formula, marks, [Gallery("Experts", panels, focus, len(state.members))], values=values)
+
+
+def territories(state: State) -> str:
+    return listing(map(str, np.bincount(state.model.gate.predict(state.data.X), minlength=len(state.members))))
+
+
+@told_later
+def tell_start(state: State) -> Story:
+    caption = (
+        f"A random gate shares the space among {count(len(state.members), 'expert')}, who get {territories(state)} "
+        "of the rows. To begin with, each is responsible for its share."
+    )
+    return picture(state, caption, [r"g(x) = \text{softmax}(V x)", "r = g(x)"])
+
+
+@told_later
+def tell_expert(state: State, k: int, fits: list[float]) -> Story:
+    data, weights, expert = state.data, state.r[:, k], state.model.experts[k]
+    how = "with its exact weights" if state.members[k].algorithm.accepts_weights else "on rows resampled by weight"
+    right = 1 - weights[mistakes(expert, data)].sum() / (weights.sum() or 1)
+    result = (
+        f"It gets {percent(right)} of that weight right." if fits[0] >= fits[-1] else "No better: the old one stays."
+    )
+    caption = (
+        f"Expert {k + 1} is responsible for {num(round(weights.sum(), 1))} rows' worth, and trains {how}. {result}"
+    )
+    formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(fits[0])}"]
+    formula += [rf"\text{{before: }} {tex(fit)}" for fit in fits[1:]]
+    story = picture(state, caption, formula, Sketch(expert, label="this expert", role="alert"), focus=k)
+    return replace(story, sizes=weights)
+
+
+@told_later
+def tell_responsibilities(after: State) -> Story:
+    data, model = after.data, after.model
+    g, owners = model.gate.probabilities(data.X), after.r.argmax(axis=1)
+    row, defectors = int(np.abs(after.r - g).sum(axis=1).argmax()), np.flatnonzero(owners != g.argmax(axis=1))
+    k, joint = int((after.r - g)[row].argmax()), model.joint(data.X, data.y)[row]
+    own = [chances(expert, data.X, data.y)[row] for expert in model.experts]
+    caption = (
+        f"Rows shift towards the experts that get them right: {len(defectors)} leave the gate's choice. "
+        f"{data.name(row).capitalize()} shifts most: "
+        f"expert {k + 1} goes from {percent(g[row, k])} to {percent(after.r[row, k])}."
+    )
+    formula = [
+        rf"g = {tex_vector(g[row].round(3))}",
+        rf"P(y) = {tex_vector(np.round(own, 3))}",
+        rf"r_{k + 1} = {tex(g[row, k])} \cdot {tex(own[k])} / {tex(joint.sum())} = {tex(after.r[row, k])}",
+    ]
+    marks = (
+        Rings(defectors, label="prefers another expert", role="alert"),
+        Rings([row], label="shifts most", role="focus"),
+    )
+    return picture(after, caption, formula, *marks)
+
+
+@told_later
+def tell_gate(state: State, old_gate: Gate) -> Story:
+    data, model = state.data, state.model
+    was, now = (each.loss(data.X, data.y) for each in (replace(model, gate=old_gate), model))
+    caption = (
+        f"Round {state.round}: the gate moves its borders to follow the responsibilities. "
+        f"The experts now get {territories(state)} of the rows, and the loss is {num(now)}."
+    )
+    formula = [r"L = -\text{mean}\ \ln \sum_k g_k\,P_k(y)", rf"{tex(was)} \to {tex(now)}"]
+    story = picture(state, caption, formula, Sketch(old_gate, label="before"))
+    changed = np.flatnonzero(model.predict(data.X) != replace(model, gate=old_gate).predict(data.X))[:1]
+    asked = [
+        WhichClass("Once the gate has moved, which class does this point get?", [row], int(model.predict(data.X)[row]))
+        for row in changed.tolist()
+    ]
+    return replace(story, question=asked[0] if asked else None)
+
+
+@told_later
+def tell_end(state: State, settled: bool) -> Story:
+    data, model = state.data, state.model
+    alone = min(len(mistakes(expert, data)) for expert in model.experts)
+    caption = (
+        f"{'The loss has settled' if settled else 'The rounds are used up'}. Asked everywhere, the best single expert "
+        f"would get {count(alone, 'row')} wrong. The mixture gets {len(mistakes(model, data))}."
+    )
+    formula = r"P(y) = \sum_k g_k(x)\,P_k(y)" if model.weighted else r"P(y) = P_k(y),\ k = \arg\max g(x)"
+    return picture(state, caption, [formula])
+
+
+MIXTURE_OF_EXPERTS = Algorithm(
+    id="mixture-of-experts",
+    title="Mixture of experts",
+    task=Task.CLASSIFY,
+    family=FAMILY,
+    parameters=Parameters,
+    steps=mixture_of_experts,
+    pseudocode=pseudocode,
+    grains=("stage", "round"),
+    uses_distances=False,
+    works=Example(
+        "circles", "Data with a simple rule in each region. Three straight lines, each in its place, make a ring."
+    ),
+    fails=Example("spirals", "More bends than experts. The gate's borders are straight, and so are these experts'."),
+)
