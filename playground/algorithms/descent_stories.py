@@ -19,6 +19,7 @@ LEVELS = 11
 EVALUATIONS = 800_000  # of a point's error, for one map
 LONGEST_PATH = 1_000
 MOST_DOUBLINGS = 8
+LOPSIDED = 6  # one column's size over the other's
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Atlas:
     def chart(self, trail: Sequence[Array], heading: Array | None = None) -> LossSurface:
         kept = [*trail[: -1 : len(trail) // LONGEST_PATH + 1], trail[-1]]
         path = np.array([theta[0] for theta in kept])[:, self.pair]
-        overrun = np.abs(path - self._terrain(0).centre).max() / self._terrain(0).radius
+        overrun = (np.abs(path - self._terrain(0).centre) / self._terrain(0).radii).max()
         terrain = self._terrain(math.ceil(math.log2(min(max(overrun, 1), 2**MOST_DOUBLINGS))))
         note = "loss L" + (f" over {self.owner}'s weights" if self.owner else "")
         note += ", others at their best" if trail[0].size > 2 else ""
@@ -58,12 +59,12 @@ class Atlas:
     def _terrain(self, doublings: int) -> Terrain:
         if doublings not in self._terrains:
             lowest = self.objective.bottom[0, self.pair]
-            centre, radius = 0.65 * lowest, (0.85 * float(np.abs(lowest).max()) or 1.0) * 2**doublings
-            radius = max(radius, 1e-100)
+            centre, radii = 0.65 * lowest, self._radii(lowest) * 2**doublings
             evenly = np.linspace(-1, 1, int(np.clip(math.sqrt(EVALUATIONS / len(self.objective.X)), 23, 61)))
             spaced = 0.35 * evenly + 0.65 * evenly**3  # finest near the bottom, where contours are tightest
             xs, ys = (
-                lowest[axis] + spaced * (REACH[axis] * radius + abs(lowest[axis] - centre[axis])) for axis in (0, 1)
+                lowest[axis] + spaced * (REACH[axis] * radii[axis] + abs(lowest[axis] - centre[axis]))
+                for axis in (0, 1)
             )
             losses = self.losses(xs, ys)
             # In a round bowl the root of the height grows with distance, so these contours are evenly spaced.
@@ -71,8 +72,14 @@ class Atlas:
             tracer = contourpy.contour_generator(xs, ys, heights, fill_type="OuterOffset")
             basins = [_outlines(tracer, level) for level in np.quantile(heights, 0.85) * np.linspace(1, 0.07, LEVELS)]
             across, up = map(self.basis.symbol, self.pair)
-            self._terrains[doublings] = Terrain(centre, radius, basins, lowest, (across, up))
+            self._terrains[doublings] = Terrain(centre, radii, basins, lowest, (across, up))
         return self._terrains[doublings]
+
+    def _radii(self, lowest: Array) -> Array:
+        """Equal, so that steepest descent crosses the contours squarely, unless that leaves the valley a hairline."""
+        sizes = self.objective.column_sizes[self.pair]
+        sizes = sizes if sizes.max() > LOPSIDED * sizes.min() > 0 else np.ones(2)
+        return np.maximum((0.85 * np.abs(lowest * sizes).max() or 1) / sizes, 1e-100)
 
     def losses(self, xs: Array, ys: Array) -> Array:
         """(len(ys), len(xs))."""

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from playground.core.charts import Chart
 from playground.data.dataset import Array
 
-# How far the contours reach from the centre, in radii: enough to fill a wide or a tall chart at one scale.
+# How far the contours reach from the centre, in radii: enough to fill a wide or a tall chart.
 REACH = (2.7, 1.6)
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """The square of `radius` around `centre` is always in view.
+    """The box that reaches `radii` from `centre` is always in view, and is drawn as a square.
 
     `basins` holds, from the highest level down, the closed outlines of the ground below that level.
     """
 
     centre: Array
-    radius: float
+    radii: Array
     basins: Sequence[Sequence[Array]]
     lowest: Array
     labels: tuple[str, str]

@@ -1,4 +1,4 @@
-"""A loss surface: contours at one scale on both axes, so that steepest descent crosses them squarely."""
+"""A loss surface: its contours, its lowest point, and the path so far."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -16,22 +16,22 @@ SHORTEST_ARROW = 24
 def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Touchable:
     terrain, theme = chart.terrain, brush.theme
     room = rect.adjusted(0, 18, -6, -35)
-    (x, y), radius = terrain.centre.tolist(), terrain.radius
-    widest = ticks(y - REACH[1] * radius, y + REACH[1] * radius, max(room.height() / 30, 4))
+    (x, y), radii = terrain.centre.tolist(), terrain.radii
+    widest = ticks(y - REACH[1] * radii[1], y + REACH[1] * radii[1], max(room.height() / 30, 4))
     room.setLeft(room.left() + 23 + max((text_width(text) for _, text in widest), default=0))
-    zoom = min(room.width(), room.height()) / (2 * radius)
-    half = np.minimum([room.width() / 2, room.height() / 2], np.multiply(REACH, radius * zoom))
+    zoom = min(room.width(), room.height()) / (2 * radii)
+    half = np.minimum([room.width() / 2, room.height() / 2], np.multiply(REACH, radii * zoom))
     if half.min() < 10:
         return Touchable()
     plot = QRectF(room.center().x() - half[0], room.top(), 2 * half[0], 2 * half[1])
 
     def pixels(weights: Array) -> Array:
-        return (half + (weights - terrain.centre) * [zoom, -zoom]).clip(-1e4, 1e4)
+        return (half + (weights - terrain.centre) * zoom * [1, -1]).clip(-1e4, 1e4)
 
     brush.text(QRectF(rect.left(), rect.top(), plot.right() - rect.left(), 16), chart.note, theme.muted, align=RIGHT)
-    paint_base_axis(brush, plot, x - half[0] / zoom, x + half[0] / zoom, terrain.labels[0])
-    for value, text in ticks(y - half[1] / zoom, y + half[1] / zoom, max(plot.height() / 36, 4)):
-        place = QRectF(plot.left() - 84, plot.center().y() - (value - y) * zoom - 8, 80, 16)
+    paint_base_axis(brush, plot, x - half[0] / zoom[0], x + half[0] / zoom[0], terrain.labels[0])
+    for value, text in ticks(y - half[1] / zoom[1], y + half[1] / zoom[1], max(plot.height() / 36, 4)):
+        place = QRectF(plot.left() - 84, plot.center().y() - (value - y) * zoom[1] - 8, 80, 16)
         brush.text(place, text, theme.muted, align=RIGHT)
     brush.painter.save()
     brush.painter.translate(rect.left() + plot.left() - room.left(), rect.top() + plot.height() + 44)
@@ -47,7 +47,7 @@ def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Toucha
         _paint_lowest(brush, inside, pixels(terrain.lowest), path[0])
         _paint_path(brush, path)
         if chart.heading is not None:
-            _paint_arrow(brush, path[-1], (chart.heading - chart.path[-1]) * [zoom, -zoom])
+            _paint_arrow(brush, path[-1], (chart.heading - chart.path[-1]) * zoom * [1, -1])
         brush.use(theme.card, 1.5, fill=theme.alert).drawEllipse(QPointF(*path[-1]), 5.5, 5.5)
     brush.box(plot, None, theme.border, radius=0)
     return Touchable(zones=[Zone(plot, f"Each contour joins weights of equal loss. Now at {vector(chart.path[-1])}.")])

@@ -1,0 +1,290 @@
+"""What each step of linear regression says and shows, for each of its three ways to the solution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms import descent_stories
+from playground.algorithms.descent import Penalty, Stride
+from playground.algorithms.descent_stories import Atlas
+from playground.algorithms.regress.least_squares import Addition, WeightedSum, written_out
+from playground.core.charts import Chart
+from playground.core.marks import Boxes, Labels, Mark, Rings, Segments, Sketch
+from playground.core.paths import Paths
+from playground.core.questions import WhereTo
+from playground.core.step import Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, factor, num, tex, tex_vector
+
+Trail = Sequence[Array]  # θ after each step so far
+EXAMPLES = 6  # of the points, to mark
+
+
+def mse(atlas: Atlas, theta: Array) -> float:
+    return atlas.objective.error(theta[None])[0]
+
+
+def one_input(atlas: Atlas) -> bool:
+    return atlas.basis.data.X.shape[1] == 1
+
+
+def picture(atlas: Atlas, theta: Array, caption: str, formula: list[str], charts: list[Chart], *marks: Mark) -> Story:
+    residuals = atlas.objective.Y[0] - atlas.objective.X @ theta
+    return Story(caption, formula, marks, charts, values={"residual": residuals})
+
+
+def moved(atlas: Atlas, story: Story, before: Array, after: Array) -> Story:
+    """With one input the fit is a curve: show where it was, and ask where its end will go."""
+    if not one_input(atlas):
+        return story
+    X, last = atlas.basis.data.X, int(atlas.basis.data.X[:, 0].argmax())
+    end = np.append(X[last], atlas.objective.X[last] @ after)
+    ghost = Sketch(WeightedSum(before, atlas.basis), False, label="fit before", role="ghost")
+    question = WhereTo("Where will the fit pass above or below this point?", end, [last])
+    return replace(story, marks=[ghost, *story.marks], question=question)
+
+
+def result(atlas: Atlas, theta: Array, caption: str, charts: list[Chart]) -> Story:
+    """The last step, with the equation in the canvas's units."""
+    basis, weights = atlas.basis, atlas.basis.in_canvas_units(theta)
+    kept = [term for term in range(1, len(theta)) if weights[term]]
+    parts = [rf"{'+' if weights[term] > 0 else '-'} {tex(abs(weights[term]))}\,{basis.tex(term)}" for term in kept[:5]]
+    parts[4:] = [r"+ \cdots"] if len(kept) > 5 else parts[4:]
+    lines = [" ".join([rf"\hat y = {tex(weights[0])}", *parts[:2]]), " ".join(parts[2:])]
+    formula = [r"\text{in the canvas's units:}"] * basis.rescaled + [line for line in lines if line]
+    marks = []
+    if len(theta) == 2:
+        x, y = basis.data.X[:, 0], basis.data.y
+        corner = [x.mean() - np.copysign(0.9, theta[1]) * x.std(), y.mean() + y.std()]  # above the line's low end
+        marks.append(Labels(corner, [f"ŷ = {written_out(weights, [' ' + basis.name(1)])}"], role="focus"))
+    return picture(atlas, theta, caption, formula, charts, *marks)
+
+
+def paths(atlas: Atlas, along: Array, trail: Trail, label: str, log: bool = False) -> Paths:
+    names = [atlas.basis.name(term) for term in range(1, len(trail[0]))]
+    measure = "θ as trained" if atlas.basis.rescaled else "weights"
+    return Paths("Paths", along, np.array(trail)[:, 1:], names, label, measure, log)
+
+
+# A term at a time
+
+
+def term_charts(atlas: Atlas, trail: Trail, focus: Sequence[int] = ()) -> list[Chart]:
+    table, terms = atlas.basis.table(trail[-1], focus), len(trail[0])
+    if terms <= 3 and atlas.basis.degree == 1:
+        return [atlas.chart([theta[None] for theta in trail]), table]
+    return [table, paths(atlas, np.arange(terms), trail, "terms added")]
+
+
+@told_later
+def tell_mean(atlas: Atlas, trail: Trail) -> Story:
+    data, mean, origin = atlas.basis.data, trail[0][0], atlas.basis.origin
+    caption = f"Before looking at any input, the best guess for {data.target} is its mean, {num(mean)}."
+    if origin.any():
+        start = num(origin[0]) if len(origin) == 1 else "the data's middle"
+        caption += f" Powers will be measured from {start}, which keeps them small."
+    else:
+        caption += " The residuals r are what that misses."
+    formula = [
+        rf"\theta_0 = \bar y = {tex(data.y.sum())} / {len(data.y)} = {tex(mean)}",
+        rf"\text{{MSE}} = \frac{{1}}{{{len(data.y)}}} \sum r^2 = {tex(mse(atlas, trail[0]))}",
+    ]
+    return picture(atlas, trail[0], caption, formula, term_charts(atlas, trail, [0]))
+
+
+@told_later
+def tell_new_part(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
+    basis, (y,), X, index = atlas.basis, atlas.objective.Y, atlas.objective.X, addition.index
+    name, charts = basis.name(index), term_charts(atlas, trail, [index])
+    if not addition.size:
+        cause = "never varies" if not np.ptp(X[:, index]) else "can be made from the earlier terms at these points"
+        caption = f"The term {name} {cause}. It brings nothing new, so its weight stays 0."
+        return picture(atlas, trail[-1], caption, [r"\sum q^2 = 0"], charts)
+    q = X @ addition.recipe
+    products = q * (y - X @ trail[-1])
+    meaning = f"{name} less its mean" if index == 1 else f"the part of {name} that the earlier terms cannot imitate"
+    trend = "Where q is high the points tend to lie " + ("above" if addition.overlap > 0 else "below") + " the fit"
+    caption = f"q is {meaning}. {trend}: Σqr = {num(addition.overlap)}."
+    formula = [rf"\sum q\,r = {tex(addition.overlap)}", rf"\sum q^2 = {tex(addition.size)}"]
+    mark: Mark = Rings(np.argsort(-np.abs(products))[:EXAMPLES], label="largest q × r", role="focus")
+    if one_input(atlas) and index == 1:
+        shown = np.argsort(q)[np.linspace(0, len(q) - 1, EXAMPLES).round().astype(int)]
+        corners = np.column_stack([basis.data.X[shown], y[shown]])
+        centre = np.tile([basis.data.X.mean(), y.mean()], (EXAMPLES, 1))
+        mark = Boxes(centre, corners, label="q × r of a few points", role="focus")
+        formula.insert(0, rf"q = x - \bar x = x - {factor(basis.data.X.mean())}")
+    elif one_input(atlas):
+        shape = addition.recipe * (y.std() or 1) / np.abs(q).max()
+        shape[0] += y.mean()
+        mark = Sketch(WeightedSum(shape, basis), label="shape of q", role="focus")
+    return picture(atlas, trail[-1], caption, formula, charts, mark)
+
+
+@told_later
+def tell_addition(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
+    index, (before, after) = addition.index, trail[-2:]
+    old, new = num(mse(atlas, before)), num(mse(atlas, after))
+    change = f"The MSE falls from {old} to {new}" if old != new else f"The MSE barely falls: it is still {new}"
+    others = "the intercept makes" if index == 1 else "the earlier weights make"
+    caption = f"Adding q gives {atlas.basis.name(index)} the weight {num(after[index])}, and {others} room. {change}."
+    formula = [rf"\theta_{{{index}}} = {tex(addition.overlap)} / {factor(addition.size)} = {tex(after[index])}"]
+    if index == 1:
+        mean = factor(atlas.objective.X[:, 1].mean())
+        formula += [
+            r"\theta_0 = \bar y - \theta_1\,\bar x",
+            rf"= {tex(before[0])} - {factor(after[1])} \cdot {mean} = {tex(after[0])}",
+        ]
+    else:
+        formula.append(rf"\theta = {tex_vector(after[: index + 1])}")
+    return moved(atlas, picture(atlas, after, caption, formula, term_charts(atlas, trail, [index])), before, after)
+
+
+@told_later
+def tell_solved(atlas: Atlas, trail: Trail, skipped: int) -> Story:
+    error = num(mse(atlas, trail[-1]))
+    caption = f"Every term is in. This is θ = (XᵀX)⁻¹Xᵀy: no other weights get the MSE below {error}."
+    if skipped:
+        caption = (
+            f"{count(skipped, 'term')} brought nothing new, so XᵀX has no inverse and many weights share the least "
+            f"MSE, {error}. Ridge would single out one."
+        )
+    return result(atlas, trail[-1], caption, term_charts(atlas, trail))
+
+
+# Ever weaker penalties
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """The solutions for the first of `alphas`."""
+
+    atlas: Atlas
+    alphas: Array
+    trail: Trail
+
+    @property
+    def alpha(self) -> float:
+        return float(self.alphas[len(self.trail) - 1])
+
+    def charts(self) -> list[Chart]:
+        chart = paths(self.atlas, self.alphas, self.trail, "α: the penalty weakens →", log=True)
+        return [chart, self.atlas.basis.table(self.trail[-1])]
+
+
+@told_later
+def tell_flat(path: Path) -> Story:
+    atlas, theta, penalty = path.atlas, path.trail[0], path.atlas.objective.penalty
+    charge = " + ".join(
+        [r"\lambda_1 \sum |\theta_j|"] * bool(penalty.l1) + [r"\lambda_2 \sum \theta_j^2"] * bool(penalty.l2)
+    )
+    caption = (
+        "The penalty charges for every weight but the intercept. "
+        f"If α is huge, none is worth its price, and the fit is the mean, {num(theta[0])}."
+    )
+    return picture(
+        atlas, theta, caption, [rf"L = \text{{MSE}} + {charge}", rf"\theta_0 = {tex(theta[0])}"], path.charts()
+    )
+
+
+@told_later
+def tell_relaxed(path: Path, penalty: Penalty) -> Story:
+    atlas, (before, after) = path.atlas, path.trail[-2:]
+    sizes = (np.abs(after[1:]).sum(), (after[1:] ** 2).sum())
+    news = f"Σ|θ| is {num(sizes[0])}" if penalty.l1 else f"Σθ² grows to {num(sizes[1])}"
+    for verb, changed in (("back to 0", (before != 0) & (after == 0)), ("off 0", (before == 0) & (after != 0))):
+        if penalty.l1 and len(terms := np.flatnonzero(changed[1:]) + 1):
+            news = (
+                f"the weight of {atlas.basis.name(terms[0])} moves" if len(terms) == 1 else f"{len(terms)} weights move"
+            )
+            news += f" {verb}"
+    if not after[1:].any():
+        news = "still no weight is worth its price"
+    error = mse(atlas, after)
+    caption = f"With α down to {num(path.alpha)}, {news}, and the MSE is {num(error)}."
+    prices = [
+        (price, size, symbol)
+        for price, size, symbol in zip((penalty.l1, penalty.l2), sizes, (r"|\theta_j|", r"\theta_j^2"), strict=True)
+        if price
+    ]
+    formula = [
+        r"L = \text{MSE} + " + " + ".join(rf"{tex(price)} \sum {symbol}" for price, _, symbol in prices),
+        f"= {tex(error)} + " + " + ".join(rf"{tex(price)} \cdot {tex(size)}" for price, size, _ in prices),
+        f"= {tex(error + penalty.cost(after))}",
+    ]
+    return moved(atlas, picture(atlas, after, caption, formula, path.charts()), before, after)
+
+
+@told_later
+def tell_chosen(path: Path) -> Story:
+    atlas, theta = path.atlas, path.trail[-1]
+    effect = "Ridge shrinks the weights, but switches none off."
+    if atlas.objective.penalty.l1:
+        effect = f"The penalty holds {int((theta[1:] == 0).sum()):,} of {count(len(theta) - 1, 'weight')} at exactly 0."
+    caption = f"This is the fit for the chosen α = {num(path.alpha)}, with an MSE of {num(mse(atlas, theta))}. {effect}"
+    return result(atlas, theta, caption, path.charts())
+
+
+# Gradient descent
+
+
+@told_later
+def tell_zero(atlas: Atlas) -> Story:
+    start = atlas.objective.start
+    error = mse(atlas, start[0])
+    caption = f"All {start.size:,} weights start at 0, so every prediction is 0 and the loss is {num(error)}."
+    formula = [r"\hat y = \theta \cdot x = \theta_0 + \theta_1 x_1 + \cdots", rf"L = \text{{MSE}} = {tex(error)}"]
+    return picture(atlas, start[0], caption, formula, [atlas.chart([start]), atlas.basis.table(start[0])])
+
+
+@told_later
+def tell_misses(atlas: Atlas, stride: Stride) -> Story:
+    data, theta = atlas.basis.data, stride.before[0]
+    guesses = atlas.objective.X @ theta
+    i = int(np.abs(guesses - data.y).argmax())
+    miss = guesses[i] - data.y[i]
+    caption = (
+        f"The worst miss is at {data.name(i)}: the fit says {num(guesses[i])} and the truth is {num(data.y[i])}. "
+        f"The mean of all squared misses is {num(mse(atlas, theta))}."
+    )
+    formula = [
+        rf"\hat y = {tex_vector(theta)}",
+        rf"\cdot\ {tex_vector(atlas.objective.X[i])} = {tex(guesses[i])}",
+        rf"\hat y - y = {tex(miss)}",
+    ]
+    marks = [Rings([i], label="worst miss", role="alert"), Labels([i], [f"off by {num(abs(miss))}"], role="alert")]
+    return picture(atlas, theta, caption, formula, [atlas.before(stride), atlas.basis.table(theta)], *marks)
+
+
+@told_later
+def tell_gradient(atlas: Atlas, stride: Stride) -> Story:
+    basis, theta, slopes = atlas.basis, stride.before[0], stride.gradient[0]
+    steepest = int(np.abs(slopes).argmax())
+    caption = (
+        f"The gradient says how the loss changes with each weight. It is steepest, {num(slopes[steepest])}, "
+        f"for {basis.symbol(steepest)}, which should go {'down' if slopes[steepest] > 0 else 'up'}."
+    )
+    pulls = np.abs((atlas.objective.X @ theta - basis.data.y) * atlas.objective.X[:, steepest])
+    mark: Mark = Rings(np.argsort(-pulls)[:EXAMPLES], label="pulls hardest", role="focus")
+    if one_input(atlas):
+        xs = np.linspace(basis.data.X.min(axis=0), basis.data.X.max(axis=0), 2 * EXAMPLES)
+        heights, downhill = basis.expand(xs) @ theta, -basis.expand(xs) @ slopes
+        # Late steps are too small to see, so the arrows have a least length.
+        stretch = max(stride.rate, 0.5 * basis.data.y.std() / max(np.abs(downhill).max(), 1e-100))
+        tails, tips = (np.column_stack([xs, ys]) for ys in (heights, heights + stretch * downhill))
+        mark = Segments(tails, tips, arrows=True, label="downhill", role="focus")
+    formula = descent_stories.gradient_formula(stride, atlas.objective, r"2\,(\hat y - y)\,x")
+    return picture(atlas, theta, caption, formula, [atlas.before(stride, True), basis.table(theta, [steepest])], mark)
+
+
+@told_later
+def tell_update(atlas: Atlas, stride: Stride) -> Story:
+    caption, formula = descent_stories.update_caption(stride), descent_stories.update_formula(stride, atlas.objective)
+    story = picture(atlas, stride.after[0], caption, formula, [atlas.after(stride), atlas.basis.table(stride.after[0])])
+    return moved(atlas, story, stride.before[0], stride.after[0])
+
+
+@told_later
+def tell_end(atlas: Atlas, stride: Stride) -> Story:
+    charts = [atlas.after(stride), atlas.basis.table(stride.after[0])]
+    return result(atlas, stride.after[0], descent_stories.ending(stride, atlas.objective), charts)
