@@ -73,6 +73,14 @@ def test_voting_matches_scikit_learn(name, voting, weights):
         np.testing.assert_allclose(model.probabilities(spots), theirs.predict_proba(spots), atol=2e-3)
 
 
+@pytest.mark.parametrize("ensemble", ["voting", "stacking", "mixture-of-experts"])
+def test_one_member_is_enough(ensemble):
+    run = run_on("blobs", ensemble, estimators="naive-bayes")
+    framer, viewport = Framer(run, (0.0, 0.0)), Viewport(width=120, height=90)
+    assert all(framer.frame(index, viewport).caption for index in range(len(run)))
+    assert run.predictions == run_on("blobs", "naive-bayes").predictions
+
+
 def test_weights_by_accuracy_are_cross_validated():
     run = run_on("wine", "voting", weighting="accuracy")
     data = run.training.data

@@ -114,7 +114,7 @@ def test_a_flat_tree_answers_as_its_nodes_do():
 )
 def test_the_running_vote_is_the_members_vote_in_any_order_of_steps(algorithm, parameters):
     run, rng = run_on("blobs", algorithm, n_estimators=9, **parameters), np.random.default_rng(0)
-    committees, base = [step.model for step in run if step.model], np.linspace(-3, 3, 30)
+    committees, base = [step.model for step in run if isinstance(step.model, Committee)], np.linspace(-3, 3, 30)
     for committee in rng.choice(committees, 12):
         grid = plane(*(np.union1d(base, rng.uniform(-3, 3, 3)) for _ in range(2)))
         voters = zip(committee.ballots.models[: committee.size], committee.ballots.weights, strict=False)
@@ -143,7 +143,7 @@ def test_a_late_frame_of_a_forest_asks_only_the_newest_tree(monkeypatch):
         monkeypatch.setattr(kind, method, lambda tree, where, real=real: asked.add(tree) or real(tree, where))
     framer.frame(run.stops[2][-2], viewport)
     assert asked == {members(run)[-1]}
-    assert len({id(step.model.ballots) for step in run if step.model}) == 1
+    assert len({id(step.model.ballots) for step in run if isinstance(step.model, Committee)}) == 1
 
 
 @pytest.mark.parametrize(

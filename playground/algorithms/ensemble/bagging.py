@@ -59,7 +59,7 @@ def bagging(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         else:
             model = Narrowed(fit_classifier(member, with_features(sample, kept), rng), kept)
         before, run = run, run.joined_by(model, bag, unseen_votes)
-        yield Step(tell_member(run), 2, so_far, before.metrics)
+        yield Step(tell_member(run), 2, so_far or model, before.metrics)
         yield Step(tell_vote(run), 3, run.committee, run.metrics, MEMBER)
     yield Step(tell_end(run), 4, run.committee, run.metrics, MEMBER)
     return "all members trained"

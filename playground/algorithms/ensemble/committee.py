@@ -16,7 +16,6 @@ from playground.wording import listing, num
 
 FAMILY = "Ensembles"
 MOST_EDGES = 110  # on one axis; beyond that the engine's own grid is as fine, and cheaper
-MOST_LEAVES_DRAWN = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +67,10 @@ class Committee(Partition):
         caption = f"The {kind} here are {standings(votes, self.classes)}. {outcome(votes, self.classes)}"
         marks: list[Mark] = [Labels(x, [" : ".join(map(num, np.sort(votes[votes > 0])[::-1][:3]))], role="focus")]
         if leaves := self.ballots.leaves(self.size):
-            low, high, classes, _ = leaves
-            holding = np.flatnonzero(((low < x) & (x <= high)).all(axis=1))[-MOST_LEAVES_DRAWN:]
-            for group in np.unique(classes[holding]).tolist():
-                own = holding[classes[holding] == group]
-                marks.append(Boxes(low[own], high[own], groups=[group], role="faint", label="a member's leaf"))
+            low, high, *_ = leaves
+            holding = ((low < x) & (x <= high)).all(axis=1)
+            shared = low[holding].max(axis=0), high[holding].min(axis=0)
+            marks.append(Boxes(*shared, role="focus", label="same leaf in every tree"))
         return Story(caption, marks=marks)
 
 

@@ -46,8 +46,8 @@ class Parameters:
 
 PSEUDOCODE = (
     "draw a bootstrap sample of the rows",
-    "split by the best of a few features",
-    "  drawn anew, until the tree is grown",
+    "draw a few features; split by the best",
+    "repeat until the tree is grown",
     "add its vote; score out-of-bag rows",
     "repeat, then predict by majority",
 )
@@ -67,7 +67,7 @@ def random_forest(data: Data, parameters: Parameters, rng: np.random.Generator) 
         tree, removed = yield from grow(run, bag, parameters, rng)
         impurity_removed += removed / (removed.sum() or 1)
         before, run = run, run.joined_by(tree, bag, unseen_votes)
-        yield Step(bags.tell_member(run), 3, so_far, before.metrics, STAGE)
+        yield Step(bags.tell_member(run), 3, so_far or tree, before.metrics, STAGE)
         yield Step(bags.tell_vote(run), 4, run.committee, run.metrics, TREE)
     yield Step(tell_end(run, impurity_removed), 5, run.committee, run.metrics, TREE)
     return "all trees grown"
@@ -100,7 +100,8 @@ def grow(
                 root = root.with_node(path, Node(counts, best.split, tuple(map(leaf, parts))))
                 waiting += [((*path, branch), part) for branch, part in enumerate(parts)]
                 removed[best.split.feature] += best.gain * counts.sum()
-                yield Step(tell_split(run, bag, root, path, drawn, best, rules), 2, so_far, metrics)
+                shown = so_far or TreeModel(root, data)  # until there is a forest, the first tree stands for it
+                yield Step(tell_split(run, bag, root, path, drawn, best, rules), 2, shown, metrics)
                 break
     return TreeModel(root, data), removed
 
