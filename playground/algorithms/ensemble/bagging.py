@@ -27,7 +27,9 @@ MEMBER = 1
 @dataclass(frozen=True)
 class Parameters:
     estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "decision-tree"}], "Learner", several=False)
-    n_estimators: int = integer(20, "Members", 1, 200, limits=(1, 1000), log=True)
+    n_estimators: int = integer(
+        25, "Members", 1, 200, limits=(1, 1000), log=True, help="An odd number makes ties rare."
+    )
     max_samples: float = number(1, "Rows drawn", 0.05, 1, limits=(0.001, 1), percent=True)
     bootstrap: bool = flag(True, "With replacement", help="Without it, draw under 100% or all samples are the same.")
     max_features: float = number(

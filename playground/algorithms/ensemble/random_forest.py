@@ -31,7 +31,7 @@ STAGE, TREE = 1, 2
 
 @dataclass(frozen=True)
 class Parameters:
-    n_estimators: int = integer(20, "Trees", 1, 200, limits=(1, 1000), log=True)
+    n_estimators: int = integer(25, "Trees", 1, 200, limits=(1, 1000), log=True, help="An odd number makes ties rare.")
     max_features: str = choice(
         "sqrt",
         "Features at a split",
