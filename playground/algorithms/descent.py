@@ -75,6 +75,11 @@ class Objective:
         return 1.0
 
     @property
+    def bottomless(self) -> bool:
+        """Whether ever larger weights keep lowering the loss."""
+        return False
+
+    @property
     def start(self) -> Array:
         return np.zeros((len(self.Y), self.X.shape[1]))
 

@@ -13,7 +13,7 @@ from playground.algorithms.descent import Objective, Stride
 from playground.algorithms.polynomial import Basis
 from playground.core.loss_surface import REACH, LossSurface, Terrain
 from playground.data.dataset import Array
-from playground.wording import count, num, tex, tex_vector
+from playground.wording import count, num, shortened, tex
 
 LEVELS = 11
 EVALUATIONS = 800_000  # of a point's error, for one map
@@ -72,7 +72,8 @@ class Atlas:
             tracer = contourpy.contour_generator(xs, ys, heights, fill_type="OuterOffset")
             basins = [_outlines(tracer, level) for level in np.quantile(heights, 0.85) * np.linspace(1, 0.07, LEVELS)]
             across, up = map(self.basis.symbol, self.pair)
-            self._terrains[doublings] = Terrain(centre, radii, basins, lowest, (across, up))
+            goal = None if self.objective.bottomless else lowest
+            self._terrains[doublings] = Terrain(centre, radii, basins, goal, (across, up))
         return self._terrains[doublings]
 
     def _radii(self, lowest: Array) -> Array:
@@ -97,6 +98,11 @@ def _outlines(tracer: contourpy.ContourGenerator, level: float) -> list[Array]:
     return [ring for points, starts in zip(*filled, strict=True) for ring in np.split(points, starts[1:-1])]
 
 
+def brief(values: Array) -> str:
+    """A vector short enough for its formula to stay large."""
+    return "(" + r",\ ".join(shortened(map(tex, values), r"\ldots", most=4)) + ")"
+
+
 def batch_words(stride: Stride, total: int) -> str:
     return f"all {count(total, 'point')}" if isinstance(stride.rows, slice) else f"a batch of {len(stride.rows):,}"
 
@@ -118,11 +124,11 @@ def update_caption(stride: Stride) -> str:
 
 def update_formula(stride: Stride, objective: Objective) -> list[str]:
     pull = stride.rate * objective.penalty.l1
-    result = rf"\text{{pulled }} {tex(pull)} \text{{ to 0: }}" if pull else "="
+    result = rf"\text{{pull }} {tex(pull)} \to" if pull else "="
     return [
-        rf"\theta - \eta\,\nabla L = {tex_vector(stride.before[0])}",
-        rf"-\ {tex(stride.rate)} \cdot {tex_vector(stride.gradient[0])}",
-        rf"{result} {tex_vector(stride.after[0])}",
+        rf"\theta - \eta\,\nabla L = {brief(stride.before[0])}",
+        rf"-\ {tex(stride.rate)} \cdot {brief(stride.gradient[0])}",
+        rf"{result} {brief(stride.after[0])}",
     ][: 3 if math.isfinite(stride.losses[1]) else 2]
 
 
@@ -130,7 +136,7 @@ def gradient_formula(stride: Stride, objective: Objective, term: str) -> list[st
     """`term` is one point's share of the gradient."""
     size, l2 = len(objective.X[stride.rows]), objective.penalty.l2
     decay = rf" + {tex(2 * l2)}\,(0,\ \theta_1,\ \ldots)" if l2 else ""
-    return [rf"\nabla L = \frac{{1}}{{{size}}} \sum {term}{decay}", rf"= {tex_vector(stride.gradient[0])}"]
+    return [rf"\nabla L = \frac{{1}}{{{size}}} \sum {term}{decay}", rf"= {brief(stride.gradient[0])}"]
 
 
 def ending(stride: Stride, objective: Objective) -> str:
@@ -151,4 +157,4 @@ def ending(stride: Stride, objective: Objective) -> str:
         return f"After {epochs} the valley is too narrow for any step to lower the loss, {loss}. Scaling widens it."
     if not isinstance(stride.rows, slice):
         return f"Stopped after {epochs} at a loss of {loss}. Each batch pulls its own way, so the weights never rest."
-    return f"Stopped after {epochs} with the loss at {loss} and still falling. It needs more epochs or longer steps."
+    return f"Stopped after {epochs} with the loss at {loss} and still falling: the bottom is not reached yet."

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,18 @@ class Basis:
     def expand_only(self, X: Array, features: Array) -> Array:
         """The part of each term that comes from the features in this mask."""
         return self._products(np.where(features, X - self.origin, 1.0))
+
+    def combine(self, X: Array, theta: Array) -> Array:
+        """expand(X) @ theta by Horner's rule, which spares a large grid the table of all its terms."""
+        if self.degree == 1:
+            return theta[0] + (X - self.origin) @ theta[1:]
+        inputs, weights = np.ascontiguousarray((X - self.origin).T), dict(zip(self.terms, theta.tolist(), strict=True))
+
+        def multiples_of(term: Term) -> Any:
+            longer = range(max(term, default=0), len(inputs)) if len(term) < self.degree else ()
+            return sum((inputs[feature] * multiples_of((*term, feature)) for feature in longer), weights[term])
+
+        return np.asarray(multiples_of(()))
 
     def _products(self, X: Array) -> Array:
         reach = LARGEST_POWER ** (1 / self.degree)

@@ -20,7 +20,7 @@ class Terrain:
     centre: Array
     radii: Array
     basins: Sequence[Sequence[Array]]
-    lowest: Array
+    lowest: Array | None  # None if the ground falls for ever
     labels: tuple[str, str]
 
 

@@ -114,6 +114,7 @@ def test_polynomial_weights_on_two_inputs_are_in_the_canvas_units():
     X, y = arrays("auto-mpg", ["accel", "yr"], "mpg")
     expected = np.linalg.lstsq(PolynomialFeatures(2).fit_transform(X), y)[0]
     np.testing.assert_allclose(model.basis.in_canvas_units(model.theta), expected, rtol=1e-6)
+    np.testing.assert_allclose(model.predict(X), PolynomialFeatures(2).fit_transform(X) @ expected, rtol=1e-6)
 
 
 def test_three_points_by_hand():

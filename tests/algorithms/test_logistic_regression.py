@@ -157,6 +157,12 @@ def test_a_run_that_finds_no_bottom_says_why(name, settings, outcome, words):
     assert np.isfinite(run[-1].model.theta).all()
 
 
+def test_a_surface_with_no_bottom_marks_none():
+    free, penalised = (run_on("separable", ID, penalty=penalty)[-1].story.charts[0] for penalty in ("none", "l2"))
+    assert free.terrain.lowest is None
+    np.testing.assert_allclose(penalised.terrain.lowest, penalised.path[-1])
+
+
 def test_too_many_terms_are_refused():
     with pytest.raises(InputError, match="560 terms"):
         run_on("wine", ID, every_column("wine"), degree=3)

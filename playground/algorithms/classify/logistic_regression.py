@@ -21,7 +21,7 @@ from playground.core.parameters import choice, integer, number
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.wording import count, factor, listing, num, percent, shortened, tex, tex_vector, vector
+from playground.wording import count, factor, listing, num, percent, shortened, tex, vector
 
 UPDATE, EPOCH = 1, 2
 MOST_RINGS = 10
@@ -86,6 +86,11 @@ class CrossEntropy(Objective):
     @property
     def bend(self) -> float:
         return 0.5 if self.softmax else 0.25
+
+    @property
+    def bottomless(self) -> bool:
+        # A single point on the wrong side would cost at least ln 2.
+        return not self.penalty and self.error(self.bottom)[0] * len(self.X) < math.log(2)
 
     def chances(self, z: Array) -> tuple[Array, Array]:
         """The probabilities for scores z, and the logarithm of what exp z was divided by to get them."""
@@ -197,8 +202,9 @@ def second_chart(model: LogOdds, log_odds: float | None = None) -> Table:
     if len(model.theta) == 1:
         return odds_table(classes[1], log_odds) if len(basis.terms) <= 3 else basis.table(model.theta[0])
     weights = [basis.in_canvas_units(row) for row in model.theta[:4]]
-    rows = [(basis.name(term), *(num(row[term]) for row in weights)) for term in range(len(basis.terms))]
-    return Table("Weights", ("canvas units", *classes[:4]), rows)
+    more = ["…"] * (len(classes) > 4)
+    rows = [(basis.name(term), *(num(row[term]) for row in weights), *more) for term in range(len(basis.terms))]
+    return Table("Weights", ("canvas units", *classes[:4], *more), rows)
 
 
 def picture(model: LogOdds, caption: str, formula: list[str], charts: list[Chart], *extra: Mark) -> Story:
@@ -215,7 +221,8 @@ def tell_start(atlas: stories.Atlas, model: LogOdds) -> Story:
     caption = f"All {count(model.theta.size, 'weight')} start at 0, so everywhere " + (
         f"the odds are even: P({classes[1]}) = 0.5. y is 1 for {classes[1]} and 0 for {classes[0]}."
         if len(model.theta) == 1
-        else f"each of the {len(classes)} classes is equally probable. Each class has its own θ."
+        else f"each of the {len(classes)} classes is equally probable. "
+        f"Each has its own θ; the updates show {classes[0]}'s."
     )
     inputs = r",\ ".join(shortened(["1", *map(model.basis.tex, range(1, len(model.basis.terms)))], r"\ldots", 6))
     formula = [f"x = ({inputs})", rf"L = \text{{mean of }} {{-}}\ln P(y) = {tex(loss)}"]
@@ -233,7 +240,7 @@ def tell_probability(atlas: stories.Atlas, model: LogOdds, stride: Stride) -> St
     x, row = atlas.objective.X[i], int(data.y[i]) if len(model.theta) > 1 else 0
     scores, name = model.theta @ x, data.classes[row if len(model.theta) > 1 else 1]
     z = float(scores[row])
-    formula = [rf"z = {tex_vector(model.theta[row])}", rf"\cdot\ {tex_vector(x)} = {tex(z)}"]
+    formula = [rf"z = {stories.brief(model.theta[row])}", rf"\cdot\ {stories.brief(x)} = {tex(z)}"]
     if model.softmax:
         chance = float(model.probabilities(data.X[[i]])[0, row])
         working = f"the scores are {vector(scores)}, and softmax makes P({name}) = {num(chance)}"
@@ -281,9 +288,9 @@ def tell_end(atlas: stories.Atlas, model: LogOdds, stride: Stride, separated: bo
             "Every point is on its own side, so larger weights always lower the loss: it has no bottom. "
             "A penalty would give it one."
         )
-    formula = [rf"\theta = {tex_vector(model.theta[0])}"]
+    formula = [rf"\theta = {stories.brief(model.theta[0])}"]
     if model.basis.rescaled:
-        formula += [r"\text{in the canvas's units:}", tex_vector(model.basis.in_canvas_units(model.theta[0]))]
+        formula += [r"\text{in the canvas's units:}", stories.brief(model.basis.in_canvas_units(model.theta[0]))]
     return picture(model, caption, formula, [atlas.after(stride), second_chart(model)])
 
 

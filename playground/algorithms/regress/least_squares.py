@@ -27,7 +27,7 @@ class WeightedSum(Regressor):
 
     def predict(self, X: Array) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, high powers run off the scale
-            return np.nan_to_num(self.basis.expand(X) @ self.theta).clip(-1e150, 1e150)
+            return np.nan_to_num(self.basis.combine(X, self.theta)).clip(-1e150, 1e150)
 
     def loss(self, X: Array, y: Array) -> float:
         return float(((self.predict(X) - y) ** 2).mean())

@@ -44,7 +44,8 @@ def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Toucha
             painter = brush.use(colour(theme.accent, 0.4), 1 / theme.weight, fill=colour(theme.accent, 0.045))
             painter.drawPath(path_of(map(pixels, outlines)))
         path = pixels(chart.path)
-        _paint_lowest(brush, inside, pixels(terrain.lowest), path[0])
+        if terrain.lowest is not None:
+            _paint_lowest(brush, inside, pixels(terrain.lowest), path[0])
         _paint_path(brush, path)
         if chart.heading is not None:
             _paint_arrow(brush, path[-1], (chart.heading - chart.path[-1]) * zoom * [1, -1])
