@@ -22,6 +22,7 @@ def test_the_posterior_and_the_vote_follow_bayes_rule(name):
         votes = np.column_stack([posterior @ (said == c) for c in range(classes)])
         np.testing.assert_allclose(model.posterior, posterior)
         np.testing.assert_allclose(model.probabilities(data.X), votes, atol=1e-5)
+        np.testing.assert_allclose(votes[np.arange(len(votes)), model.predict(data.X)], votes.max(axis=1), atol=1e-5)
         assert posterior[model.best] == pytest.approx(posterior.max())
         assert run[seen].metrics["map_accuracy"] == pytest.approx((said[model.best] == data.y).mean())
 
@@ -41,7 +42,8 @@ def test_the_quick_grid_is_the_plain_vote(name, features):
     projection = Projection(run)
     low, high = np.nanmin(projection.table_xy, axis=0), np.nanmax(projection.table_xy, axis=0)
     grid = projection.grid(np.linspace(low[0], high[0], 31), np.linspace(low[1], high[1], 17))
-    model = run[3].model
+    model = run[1].model
+    assert not model.settled
     np.testing.assert_allclose(model.grid_scores(grid).reshape(31 * 17, -1), model.scores(grid.points()), atol=1e-9)
 
 
@@ -62,4 +64,4 @@ def test_the_defaults_learn_real_data_in_raw_units(name, least, all_columns):
 def test_the_examples_show_what_they_say():
     works, fails = example("bayes-optimal", "works"), example("bayes-optimal", "fails")
     assert works.metrics["test_accuracy"] == 1 and (works[-1].model.mistakes == 0).sum() > 1
-    assert fails.metrics["train_accuracy"] < 0.7 and fails.metrics["map_posterior"] > 20 / 400
+    assert fails.metrics["train_accuracy"] < 0.7 and fails.metrics["map_posterior"] > 0.5

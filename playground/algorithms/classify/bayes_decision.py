@@ -28,7 +28,7 @@ from playground.wording import count, listing, num, shortened, tex, tex_vector, 
 RULE = 1
 RULES = ("ml", "map", "loss")
 MOST_BELLS = 120
-MOST_RINGS = 25  # more would hide the boundary that they lie along
+MOST_RINGS = 15  # more would hide the boundary that they lie along
 MOST_COLUMNS = 4
 
 

@@ -62,7 +62,19 @@ class Vote(Partition):
     classes: tuple[str, ...]
     noise: float
     mistakes: Array  # of each hypothesis, on the points so far
-    sure_at = 1.0
+
+    @cached_property
+    def settled(self) -> bool:
+        """A hypothesis with over half the weight cannot be outvoted, so the regions are exactly its own."""
+        return bool(self.posterior.max() > 0.5)
+
+    @property
+    def affine(self) -> bool:
+        return self.settled
+
+    @property
+    def sure_at(self) -> float | None:
+        return None if self.settled else 1.0
 
     @property
     def chances(self) -> tuple[float, float]:
@@ -89,19 +101,21 @@ class Vote(Partition):
         counted = np.flatnonzero(posterior > NEGLIGIBLE * posterior.max())
         return self.hypotheses.some(counted), posterior[counted] / posterior[counted].sum()
 
-    def scores(self, X: Array) -> Array:
+    def probabilities(self, X: Array) -> Array:
         voters, weights = self.voters()
         return voters.votes(X, weights).round(12)  # so that a tie is a tie, in whatever order it was added up
 
+    def scores(self, X: Array) -> Array:
+        return self.map.scores(X) if self.settled else self.probabilities(X)
+
     def grid_scores(self, grid: Grid) -> Array:
+        if self.settled:
+            return self.map.grid_scores(grid)
         voters, weights = self.voters()
         return voters.grid_votes(grid, weights).round(12)
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
-
     def explain(self, x: Array) -> Story:
-        votes, alone = self.scores(x[None])[0], self.map.predict(x[None])[0]
+        votes, alone = self.probabilities(x[None])[0], self.map.predict(x[None])[0]
         leading = np.argsort(-votes, kind="stable")[:3]
         tally = listing(f"{self.classes[c]} {num(votes[c])}" for c in leading)
         caption = (
@@ -202,7 +216,7 @@ def tell_vote(data: Data, model: Vote) -> Story:
     differ = np.flatnonzero(voted != alone)
     if len(differ):
         verdict = f"The others outvote it on {count(len(differ), 'training point')}."
-    elif share > 0.5:
+    elif model.settled:
         verdict = "With over half it cannot be outvoted: enough data makes MAP and the vote agree."
     else:
         verdict = "The others could outvote it, but do so on no training point."

@@ -26,7 +26,11 @@ class Factors(Partition):
     sizes: Array  # rows in each class
     likelihoods: Sequence[Likelihood]
     used: int = 0
-    sure_at = 3.0  # odds of 20 to 1
+
+    @property
+    def sure_at(self) -> float | None:
+        """Odds of 20 to 1. The complement's scores are no odds."""
+        return None if self.complement else 3.0
 
     @property
     def complement(self) -> bool:

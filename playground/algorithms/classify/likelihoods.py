@@ -198,8 +198,8 @@ class Categorical:
         return self.smoothing.fraction(counts[bin_of(np.array([x]), self.borders)[0]], counts.sum(), len(counts))
 
     def rows(self, name: str) -> list[list[str]]:
-        return [
-            [f"{name} {value}", *(self.smoothing.cell(own[level], own.sum(), len(own)) for own in self.counts)]
+        return [[name, *("" for _ in self.counts)]] + [
+            [f"    {value}", *(self.smoothing.cell(own[level], own.sum(), len(own)) for own in self.counts)]
             for level, value in enumerate(self.names)
         ]
 

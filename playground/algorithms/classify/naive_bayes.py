@@ -33,6 +33,7 @@ from playground.errors import InputError
 from playground.wording import count, listing, shortened, tex
 
 FEATURE, STAGE = 1, 2
+MOST_RINGS = 25  # more would hide the points
 COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
 
 
@@ -233,7 +234,7 @@ def tell_feature(before: Factors, model: Factors, row: int) -> Story:
     )
     terms = shortened((rf"P(x_{{{each + 1}}} \mid c)" for each in range(model.used)), r"\cdots", most=3)
     formula = [] if model.complement else [r"P(c \mid x) \propto P(c)", r"\cdot\ " + r" \cdot ".join(terms)]
-    marks = [*densities(model, j), Rings(changed, label="answer changed", role="faint")]
+    marks = [*densities(model, j), Rings(changed if len(changed) <= MOST_RINGS else [], label="answer changed")]
     question = WhichClass(f"Once {name} counts too, which class does this point get?", [row], int(new[row]))
     return Story(caption, formula, marks, [counts(model, [j])], question=question)
 

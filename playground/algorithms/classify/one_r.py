@@ -99,8 +99,8 @@ class Rule(Partition):
         value, winner = int(self.values_of(x[None])[0]), self.data.classes[self.predict(x[None])[0]]
         there = self.tally(value) or "no such row, and the most common class of all stands in"
         caption = (
-            f"Only {self.column.name} counts, and here it is {self.name(value)}. Training had {there}. So the class is "
-            f"{winner}. The whole rule gets {self.errors.sum():,} of {self.counts.sum():,} wrong."
+            f"The rule looks only at {self.column.name}, and here it is {self.name(value)}. Training had {there}. "
+            f"So the class is {winner}. The whole rule gets {self.errors.sum():,} of {self.counts.sum():,} wrong."
         )
         rows = np.flatnonzero(self.values_of(self.data.X) == value)
         return Story(caption, marks=[Rings(rows, label="same value")])

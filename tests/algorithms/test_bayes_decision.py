@@ -1,0 +1,119 @@
+"""Bayes decisions against scipy's densities and scikit-learn's discriminants, and the lessons' claims."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import scipy
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+
+from playground.algorithms.classify.bells import ellipse
+from playground.core.marks import Dots
+from playground.engine.projection import Projection
+from playground.engine.run import Run
+from playground.errors import InputError
+from playground.scenes import library
+from tests.algorithms.test_baselines import example
+from tests.algorithms.test_naive_bayes import measurements
+from tests.support import lesson_runs, run_on, script_predictions
+
+LOSS = [[0, 2, 9], [1, 0, 1], [5, 3, 0.5]]
+
+
+def mistakes(run, step=-1):
+    """Missed rows of the second class, and false alarms."""
+    data = run.training.data
+    said = run[step].model.predict(data.X)
+    return (said < data.y).sum(), (said > data.y).sum()
+
+
+def accuracy(run):
+    return run.metrics["train_accuracy"]
+
+
+@pytest.mark.parametrize("rule", ["ml", "map", "loss"])
+def test_each_rule_is_its_definition(rule):
+    run = run_on("wine", "bayes-decision", rule=rule, priors=[1, 2, 7], loss=LOSS)
+    X, y = run.training.data.X, run.training.data.y
+    laws = [scipy.stats.multivariate_normal(X[y == c].mean(axis=0), np.cov(X[y == c].T, bias=True)) for c in range(3)]
+    densities = np.column_stack([law.pdf(X) for law in laws])
+    joint = densities * [0.1, 0.2, 0.7]
+    expected = {"ml": densities.argmax(axis=1), "map": joint.argmax(axis=1), "loss": (joint @ LOSS).argmin(axis=1)}
+    assert len({said.tobytes() for said in expected.values()}) == 3
+    np.testing.assert_array_equal(run[-1].model.predict(X), expected[rule])
+    np.testing.assert_allclose(np.exp(run[-1].model.normals.log(X)).T, densities, rtol=1e-5)
+    costs = np.array(LOSS) if rule == "loss" else 1 - np.eye(3)
+    assert run.metrics["cost"] == costs[y, expected[rule]].sum()
+
+
+@pytest.mark.parametrize("name", ["wine", "penguins", "auto-mpg"])
+@pytest.mark.parametrize(
+    ("covariance", "theirs"), [("full", QuadraticDiscriminantAnalysis()), ("tied", LinearDiscriminantAnalysis("lsqr"))]
+)
+def test_the_posteriors_are_discriminant_analysis(name, covariance, theirs):
+    run = run_on(name, "bayes-decision", measurements(name), covariance_type=covariance)
+    data, model = run.training.data, run[-1].model
+    np.testing.assert_allclose(model.probabilities(data.X), theirs.fit(data.X, data.y).predict_proba(data.X), atol=1e-4)
+    grid = Projection(run).grid(np.linspace(10, 40, 7), np.linspace(1, 20, 5))
+    np.testing.assert_allclose(model.grid_scores(grid).reshape(35, -1), model.scores(grid.points()), atol=1e-6)
+
+
+@pytest.mark.parametrize("covariance", ["full", "tied", "diag"])
+def test_the_script_turns_two_losses_into_priors(covariance):
+    run = run_on("breast-cancer", "bayes-decision", covariance_type=covariance, loss="1,3;12,0", priors="3,1")
+    assert script_predictions(run) == run.predictions
+
+
+def test_a_prior_of_0_rules_a_class_out():
+    assert "setosa" not in run_on("iris", "bayes-decision", priors="0,1,1").predictions
+
+
+@pytest.mark.parametrize("settings", [{"priors": "1,2"}, {"priors": "0,0,0"}, {"loss": "0,1;1,0"}])
+def test_priors_and_losses_must_fit_the_classes(settings):
+    with pytest.raises(InputError, match="setosa, versicolor, virginica"):
+        run_on("iris", "bayes-decision", **settings)
+
+
+def test_an_ellipse_is_two_deviations_out_on_any_two_axes():
+    covariance = np.cov(np.random.default_rng(0).normal(size=(3, 5)))
+    rim = ellipse(0, np.zeros(3), covariance)[0].at[:, [0, 2]]
+    outline = rim[scipy.spatial.ConvexHull(rim).vertices]
+    distances = np.sqrt((outline @ np.linalg.inv(covariance[np.ix_([0, 2], [0, 2])]) * outline).sum(axis=1))
+    np.testing.assert_allclose(distances, 2, rtol=0.005)
+
+
+def test_the_examples_show_what_they_say():
+    works = example("bayes-decision", "works")
+    assert mistakes(works)[0] < mistakes(works, -3)[0] and works.metrics["cost"] < works[-3].metrics["cost"]
+    assert accuracy(example("bayes-decision", "fails")) < 0.7
+
+
+def test_the_lesson_on_costs():
+    (likelier,), (priced,), (probed,), (rare, cancelled) = (lesson_runs("costs", slide) for slide in (1, 2, 3, 4))
+    assert mistakes(likelier) == mistakes(priced, 5) == (53, 12) and round(accuracy(likelier), 2) == 0.89
+    assert mistakes(priced)[0] == 9 and round(accuracy(priced), 2) == 0.81
+    assert (priced[5].metrics["cost"], priced.metrics["cost"]) == (542, 190)
+
+    model, probe = probed[-1].model, np.array([library.lesson("costs").slides[2].bookmark.probe])
+    assert round(model.probabilities(probe)[0, 0], 2) == 0.85 and model.predict(probe) == 1
+    X = probed.training.data.X
+    np.testing.assert_array_equal(model.predict(X), model.probabilities(X)[:, 1] > 1 / 11)
+
+    assert mistakes(rare)[0] == 149 and rare.training.data.y.sum() == 212
+    assert (
+        cancelled.predictions
+        == run_on("breast-cancer", "bayes-decision", rule="ml", covariance_type="tied").predictions
+    )
+
+
+def test_the_lesson_on_generative_models():
+    (penguins,), bells, slanted, rings = (lesson_runs("generative", slide) for slide in range(1, 5))
+    data, made = penguins.training.data, next(mark for mark in penguins[9].story.marks if isinstance(mark, Dots))
+    assert np.corrcoef(data.X[data.y == 2].T)[0, 1] > 0.6 and abs(np.corrcoef(made.at[made.groups == 2].T)[0, 1]) < 0.3
+
+    assert accuracy(bells[0]) == pytest.approx(accuracy(bells[1]), abs=0.015) and accuracy(bells[0]) > 0.9
+    assert accuracy(slanted[0]) < 0.9 and accuracy(slanted[1]) == 1
+    assert accuracy(Run(replace(slanted[0].scene, algorithm="bayes-decision")).advance()) == 1
+
+    assert accuracy(rings[0]) > 0.97 and accuracy(rings[1]) <= np.bincount(rings[1].training.data.y).max() / 200
+    assert accuracy(Run(replace(rings[1].scene, parameters={"degree": 2})).advance()) > 0.97
