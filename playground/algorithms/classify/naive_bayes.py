@@ -33,6 +33,7 @@ from playground.errors import InputError
 from playground.wording import count, listing, shortened, tex
 
 FEATURE, STAGE = 1, 2
+MOST_RINGS = 25  # more would hide the points
 COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
 
 
@@ -233,7 +234,7 @@ def tell_feature(before: Factors, model: Factors, row: int) -> Story:
     )
     terms = shortened((rf"P(x_{{{each + 1}}} \mid c)" for each in range(model.used)), r"\cdots", most=3)
     formula = [] if model.complement else [r"P(c \mid x) \propto P(c)", r"\cdot\ " + r" \cdot ".join(terms)]
-    marks = [*densities(model, j), Rings(changed, label="answer changed", role="faint")]
+    marks = [*densities(model, j), Rings(changed if len(changed) <= MOST_RINGS else [], label="answer changed")]
     question = WhichClass(f"Once {name} counts too, which class does this point get?", [row], int(new[row]))
     return Story(caption, formula, marks, [counts(model, [j])], question=question)
 
@@ -325,5 +326,5 @@ NAIVE_BAYES = Algorithm(
     works=Example(
         "penguins", "Features that are nearly independent within a class. It needs few rows, and takes gaps."
     ),
-    fails=Example("stretched", "Features that go together: its ellipses cannot tilt, so it misses slanted classes."),
+    fails=Example("xor", "Features that depend on each other. One at a time, the two classes of XOR look the same."),
 )
