@@ -11,7 +11,7 @@ import numpy as np
 
 from playground.algorithms.descent import Objective, Stride
 from playground.algorithms.polynomial import Basis
-from playground.core.loss_surface import REACH, LossSurface, Terrain
+from playground.core.charts.loss_surface import REACH, LossSurface, Terrain
 from playground.data.dataset import Array
 from playground.wording import count, num, shortened, tex
 

@@ -37,9 +37,9 @@ class Projection:
         for axis, slot in enumerate(self.slots):
             if slot is not None:
                 self.training_xy[:, axis] = original[:, slot] + offsets[rows, axis]
-        self._place_filled_rows(table.matrix(table.features), offsets)
+        self._place_filled_rows(raw := table.matrix(table.features), offsets)
         self.middle = np.array([values.mean() if len(values := known(column)) else 0 for column in self.table_xy.T])
-        self.anchor = self._anchor(probe)
+        self.anchor = self._anchor(raw, probe)
 
     def _place_filled_rows(self, raw: Array, offsets: Array) -> None:
         unplaced = np.flatnonzero(np.isnan(self.table_xy).any(axis=1))
@@ -50,16 +50,16 @@ class Projection:
                     if slot is not None:
                         self.table_xy[unplaced, axis] = filled[:, slot] + offsets[unplaced, axis]
 
-    def _anchor(self, probe: Array | None) -> Array:
+    def _anchor(self, raw: Array, probe: Array | None) -> Array:
         original, anchor = self.training.original, np.zeros(len(self.features))
         for index in self.hidden:
             if len(values := known(original[:, index])):
                 anchor[index] = mode(values) if self.features[index].categorical else np.median(values)
-        placed = ~np.isnan(self.training_xy).any(axis=1)
+        placed = ~np.isnan(self.table_xy).any(axis=1)
         if probe is not None and self.hidden and placed.any():
-            xy = self.training_xy[placed]
+            xy = self.table_xy[placed]
             spread = np.where(np.ptp(xy, axis=0) > 0, np.ptp(xy, axis=0), 1)
-            nearest = original[placed][(((xy - probe) / spread) ** 2).sum(axis=1).argmin()]
+            nearest = raw[placed][(((xy - probe) / spread) ** 2).sum(axis=1).argmin()]
             anchor = np.where(np.isnan(nearest), anchor, nearest)
         return anchor
 

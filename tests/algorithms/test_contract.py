@@ -64,7 +64,12 @@ def small_scene(name, settings):
     """On the kind of data that the entry's own example has, if a few blobs will not do."""
     algorithm = registry()[name]
     scene = Scene(
-        generate(Recipe("blobs", 24, 0.7)), name, settings, 0.2, seed=3, hidden_share=algorithm.works.hidden_share
+        generate(Recipe("blobs", 24, 0.7)),
+        name,
+        settings,
+        test_share=0.2,
+        seed=3,
+        hidden_share=algorithm.works.hidden_share,
     )
     if scene.task is Task.REGRESS:
         return replace(scene, data=generate(Recipe("sine", 24, 0.7)))

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from playground.core.gallery import MOST_PANELS, Gallery, Panel
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.models import Regressor
 from playground.engine.fields import Fields
 from playground.engine.frame import Viewport

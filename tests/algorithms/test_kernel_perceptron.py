@@ -7,8 +7,8 @@ from sklearn.linear_model import Perceptron
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from playground.algorithms import find
-from playground.core.landscape import Landscape
-from playground.core.strips import Strips
+from playground.core.charts.landscape import Landscape
+from playground.core.charts.strips import Strips
 from playground.engine.run import Run
 from playground.engine.scene import example_scene
 from tests.support import arrays, lesson_runs, run_on

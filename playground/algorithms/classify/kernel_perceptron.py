@@ -168,7 +168,7 @@ def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, fo
         Bars("Weights", [data.name(i) for i in heaviest], alpha[heaviest], "α: mistakes so far", lit),
     ]
     values = {"α": alpha, "f(x)": scores}
-    return Story(duel.heading + caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha)
+    return Story(duel.heading + caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")
 
 
 def vote_lines(machine: Machine, x: Array) -> list[Mark]:

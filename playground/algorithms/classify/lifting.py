@@ -17,8 +17,8 @@ import numpy as np
 from playground.algorithms.classify.kernels import Machine
 from playground.core.algorithm import Data
 from playground.core.charts import Chart
-from playground.core.landscape import Landscape
-from playground.core.strips import Divider, Strips
+from playground.core.charts.landscape import Landscape
+from playground.core.charts.strips import Divider, Strips
 from playground.data.dataset import Array
 from playground.wording import num
 

@@ -16,12 +16,12 @@ from playground.algorithms.classify import cutting_planes as planes
 from playground.algorithms.classify.cutting_planes import NO_SLACK, ROUND, Cut, Round
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
+from playground.core.charts.strips import Divider, Strips
 from playground.core.marks import Contour, Mark, Rings, Segments, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import flag
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
-from playground.core.strips import Divider, Strips
 from playground.data.dataset import Array
 from playground.wording import count, factor, listing, num, tex, vector
 

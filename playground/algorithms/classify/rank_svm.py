@@ -16,10 +16,10 @@ from playground.algorithms.classify.cutting_planes import NO_SLACK, ROUND, Cut, 
 from playground.algorithms.classify.ordered import Bands, direction, order_of, threshold_name
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Histogram
+from playground.core.charts.strips import Divider, Strips
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.questions import WhichPair
 from playground.core.step import Step, Steps, Story, told_later
-from playground.core.strips import Divider, Strips
 from playground.data.dataset import Array
 from playground.wording import count, factor, num, percent, tex, tex_vector
 

@@ -18,7 +18,7 @@ from playground.algorithms.members import Member
 from playground.algorithms.trees.drawing import TreeModel
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Chart, Curve, Curves
-from playground.core.gallery import Panel
+from playground.core.charts.gallery import Panel
 from playground.core.marks import Cuts, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import integer, learners, number

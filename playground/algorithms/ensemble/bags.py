@@ -7,7 +7,7 @@ import numpy as np
 from playground.algorithms.ensemble.committee import Committee, gallery, standings
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves
-from playground.core.gallery import Gallery, Panel
+from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
@@ -134,7 +134,15 @@ def tell_bag(run: Bagged, bag: Bag, replacing: bool, remark: str = "") -> Story:
     formula = [rf"\text{{out of bag}} = \frac{{{left_out}}}{{{rows}}} = {left_out / rows:.3f}"]
     formula += [expected] if replacing else []
     copies = bag.copies.astype(float)
-    return Story(caption + remark, formula, unseen_marks(bag), charts(run), values={"copies": copies}, sizes=copies)
+    return Story(
+        caption + remark,
+        formula,
+        unseen_marks(bag),
+        charts(run),
+        values={"copies": copies},
+        sizes=copies,
+        size_name="copies",
+    )
 
 
 @told_later
@@ -152,7 +160,9 @@ def tell_member(run: Bagged) -> Story:
         Sketch(entry.model, dashed=False, label=f"this {run.noun}", role="focus"),
         Rings(entry.missed, label="its out-of-bag mistake", role="alert"),
     ]
-    return Story(caption, formula, marks, charts(run, focused=True), sizes=entry.bag.copies.astype(float))
+    return Story(
+        caption, formula, marks, charts(run, focused=True), sizes=entry.bag.copies.astype(float), size_name="copies"
+    )
 
 
 @told_later

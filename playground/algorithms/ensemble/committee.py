@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.ensemble.ballots import Ballots
 from playground.algorithms.members import Member
-from playground.core.gallery import MOST_PANELS, Gallery, Panel
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Grid, Partition
 from playground.core.step import Story

@@ -17,11 +17,11 @@ from playground.algorithms.members import Member
 from playground.algorithms.regress import regression_tree
 from playground.algorithms.trees.value_drawing import ValueTree
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.gallery import MOST_PANELS, Gallery, Panel
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
+from playground.core.charts.scatter import Scatter
 from playground.core.marks import Mark, Rings, Segments, Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import integer, learners, number, specs
-from playground.core.scatter import Scatter
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import MAX_MAGNITUDE, Array
 from playground.wording import count, factor, num, tex

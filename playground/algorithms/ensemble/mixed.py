@@ -10,7 +10,7 @@ from playground.algorithms.fitting import check_suits, fit_classifier, subset, t
 from playground.algorithms.members import Member
 from playground.algorithms.nearby.refining import refined_scores
 from playground.core.algorithm import Data, Twin
-from playground.core.gallery import Gallery, Panel, fingerprint
+from playground.core.charts.gallery import Gallery, Panel, fingerprint
 from playground.core.marks import Rings
 from playground.core.models import Grid, Partition
 from playground.core.step import Story

@@ -17,7 +17,7 @@ from playground.algorithms.ensemble.mixed import Remembered, checked_members, mi
 from playground.algorithms.fitting import fit_weighted
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.gallery import Gallery, Panel
+from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Labels, Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, learners, number

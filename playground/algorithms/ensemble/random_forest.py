@@ -132,7 +132,9 @@ def tell_split(run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], 
     ]
     charts = [replace(tree.chart(path), title="Growing"), bags.members_chart(run, focused=False)]
     sizes = bag.copies.astype(float)
-    return Story(caption, gain_formula(best, rules), marks, charts, sizes=sizes, question=where_cut(split))
+    return Story(
+        caption, gain_formula(best, rules), marks, charts, sizes=sizes, size_name="copies", question=where_cut(split)
+    )
 
 
 @told_later

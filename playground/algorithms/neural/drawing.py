@@ -8,7 +8,7 @@ import numpy as np
 from playground.algorithms.neural.functions import numbered
 from playground.algorithms.neural.network import Network, Place
 from playground.algorithms.neural.records import Problem, State
-from playground.core.diagram import Diagram, Layer, Unit
+from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.core.marks import Contour, Mark, Rings
 from playground.core.models import Partition
 from playground.data.dataset import Array

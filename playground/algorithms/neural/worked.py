@@ -9,7 +9,7 @@ from playground.algorithms.neural.drawing import diagram, names_of, zero_line
 from playground.algorithms.neural.functions import LEAK
 from playground.algorithms.neural.records import Worked
 from playground.core.charts import Table
-from playground.core.diagram import Diagram
+from playground.core.charts.diagram import Diagram
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.questions import WhichClass
 from playground.core.step import Story, told_later

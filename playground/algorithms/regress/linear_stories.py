@@ -10,8 +10,8 @@ from playground.algorithms.descent import Penalty, Stride
 from playground.algorithms.descent_stories import Atlas
 from playground.algorithms.regress.least_squares import Addition, WeightedSum, written_out
 from playground.core.charts import Chart
+from playground.core.charts.paths import Paths
 from playground.core.marks import Boxes, Labels, Mark, Rings, Segments, Sketch
-from playground.core.paths import Paths
 from playground.core.questions import WhereTo
 from playground.core.step import Story, told_later
 from playground.data.dataset import Array

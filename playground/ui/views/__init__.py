@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
-from playground.core.diagram import Diagram
-from playground.core.gallery import Gallery
-from playground.core.landscape import Landscape
-from playground.core.loss_surface import LossSurface
-from playground.core.paths import Paths
-from playground.core.scatter import Scatter
-from playground.core.strips import Strips
+from playground.core.charts.diagram import Diagram
+from playground.core.charts.gallery import Gallery
+from playground.core.charts.landscape import Landscape
+from playground.core.charts.loss_surface import LossSurface
+from playground.core.charts.paths import Paths
+from playground.core.charts.scatter import Scatter
+from playground.core.charts.strips import Strips
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
 from playground.ui.views.common import Touchable

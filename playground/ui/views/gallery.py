@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from playground.core.gallery import MOST_PANELS, Gallery, Thumbnail
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Thumbnail
 from playground.data.dataset import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, polygon, text_width
 from playground.ui.theme import Theme, mixed

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.landscape import Landscape
+from playground.core.charts.landscape import Landscape
 from playground.data.dataset import Array
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, wrapped
 from playground.ui.paint.points import radius_for

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from playground.core.loss_surface import REACH, LossSurface
+from playground.core.charts.loss_surface import REACH, LossSurface
 from playground.data.dataset import Array
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width

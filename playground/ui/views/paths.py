@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.paths import Paths
+from playground.core.charts.paths import Paths
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
 from playground.ui.views.common import Scale, Touchable, Zone, paint_value_axis

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPen
 
-from playground.core.scatter import Scatter
+from playground.core.charts.scatter import Scatter
 from playground.ui.paint.brush import Brush, colour, polygon, text_width
 from playground.ui.views.common import Touchable, paint_base_axis, paint_value_axis
 

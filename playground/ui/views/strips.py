@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.strips import Strips
+from playground.core.charts.strips import Strips
 from playground.data.dataset import Array
 from playground.engine.frame import Viewport
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, tag_rect, text_width
