@@ -145,6 +145,7 @@ def _declare(spec: Spec) -> Any:
 
 def number(default: float | None, label: str, low: float, high: float, **details: Any) -> Any:
     """A real number with a slider from `low` to `high`. `details` are fields of `Spec`."""
+    default = None if default is None else float(default)
     return _declare(Spec("number", default, label, low=low, high=high, **{"limits": (low, high), **details}))
 
 

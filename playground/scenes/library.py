@@ -55,7 +55,7 @@ def _slide(entry: dict[str, Any]) -> Slide:
         return Position(LAST if step == "last" else int(step) - 1, grains.index(entry.get("grain", grains[0])))
 
     comparison = Comparison(tuple(map(_pane, entry.get("rivals", ()))), together=entry.get("together", False))
-    probe = tuple(entry["probe"]) if "probe" in entry else None
+    probe = (float(entry["probe"][0]), float(entry["probe"][1])) if "probe" in entry else None
     bookmark = Bookmark(scene, position(entry.get("step", 1)), None, probe, entry.get("chart", ""), comparison)
     stops, hidden = tuple(map(position, entry.get("stops", ()))), tuple(entry.get("hidden", ()))
     return Slide(bookmark, entry["title"], entry["text"], entry.get("notes", ""), stops, hidden)

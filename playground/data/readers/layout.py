@@ -90,7 +90,8 @@ def _first_row(sample: list[list[str]], quantities: list[int], used: int) -> int
             _present(cells, quantities) and not _is_wordy(cells, quantities) and filled[index] > 1
         ):
             above = [row for row in range(index) if filled[row] >= max(2, used - 1)]
-            if _is_header(sample[index:], quantities) or not above:
+            words_above = above and _is_wordy(sample[above[-1]], quantities) and not _is_wordy(cells, quantities)
+            if not above or (_is_header(sample[index:], quantities) and not words_above):
                 # A short row of numbers may be part of a title, with the real header still to come.
                 later = [row for row in range(index, len(filled)) if filled[row] >= used]
                 return later[0] if later and _is_header(sample[later[0] :], quantities) else index

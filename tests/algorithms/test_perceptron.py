@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Perceptron
+
+import playground
+from tests.support import arrays, run_on
+
+X, Y = np.array([[2.0, 1], [-1, 1], [1, -2]]), [1, 0, 0]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("name", ["separable", "xor", "blobs", "wine"])
+def test_the_weights_are_scikit_learns(name):
+    X, y = arrays(name)
+    theta = playground.run("perceptron", X, y, eta0=0.5, max_iter=8)[-1].model.theta
+    oracle = Perceptron(eta0=0.5, max_iter=8, tol=None, shuffle=False).fit(X, y)
+    np.testing.assert_allclose(
+        theta[-len(oracle.coef_) :], np.column_stack([oracle.intercept_, oracle.coef_]), atol=1e-9
+    )
+
+
+def after_one_epoch(**parameters):
+    return playground.run("perceptron", X, Y, max_iter=1, **parameters)[-1].model.theta[1].tolist()
+
+
+def test_the_rules_differ_at_a_score_of_zero():
+    # Point 1 makes θ = (1, 2, 1), which scores point 2 exactly 0 and point 3 as 1.
+    assert after_one_epoch(rule="sign") == [-1, 2, 2]
+    assert after_one_epoch(rule="zero-one") == [0, 1, 3]
+
+
+def test_a_batch_adds_all_corrections_at_once_to_the_typed_weights():
+    assert after_one_epoch(mode="batch") == [-1, 2, 2]
+    # θ = (0, 0, 1) gets only point 2 wrong.
+    assert after_one_epoch(mode="batch", weights=[0, 0, 1], eta0=0.5) == [-0.5, 0.5, 0.5]
+
+
+def test_it_tells_inseparable_data_from_too_few_epochs():
+    assert run_on("xor", "perceptron").outcome == "not separable"
+    assert playground.run("perceptron", X, Y, max_iter=1).outcome == "out of epochs"
+    assert run_on("separable", "perceptron", shuffle=True).outcome == "converged"
