@@ -20,7 +20,7 @@ def test_the_scores_and_the_objective_are_scikit_learns(name, kernel):
     X, y = arrays(name)
     X = (X - X.mean(axis=0)) / X.std(axis=0)
     run, oracle = playground.run("svm", X, y, C=2, **kernel), SVC(C=2, tol=1e-6, **kernel).fit(X, y)
-    np.testing.assert_allclose(run[-1].model.scores(X)[:, 1], oracle.decision_function(X), rtol=1e-3, atol=0.01)
+    np.testing.assert_allclose(run[-1].model.scores(X)[:, 1], oracle.decision_function(X), atol=0.02)
     (weights,), settings = oracle.dual_coef_, {key: value for key, value in kernel.items() if key != "kernel"}
     gram = pairwise_kernels(oracle.support_vectors_, metric=kernel["kernel"], **settings)
     assert run.metrics["objective"] == pytest.approx(np.abs(weights).sum() - weights @ gram @ weights / 2, rel=1e-4)

@@ -21,6 +21,9 @@ SAVED = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ",").encode(),
     "quoted decimal commas": 'width,height,kind\n"1,5",20,café\n"-2,25",,thé\n3,"1200,5",café\n'.encode(),
     "thousands": CLEAN.replace("1200.5", '"1,200.5"').encode(),
+    "dash for minus": CLEAN.replace("-", "–").encode(),
+    "brackets for minus": CLEAN.replace("-2.25", "(2.25)").encode(),
+    "orange's csv": CLEAN.replace("kind\n", "kind\ncontinuous,continuous,café thé\n,,class\n").encode(),
     "title": f"Cups measured in May\n\n{CLEAN}".encode(),
     "padded title": f"Cups,,\n,,\n{CLEAN},,\n".encode(),
     "empty rows": CLEAN.replace("\n", "\n\n").encode(),
@@ -78,6 +81,11 @@ def test_workbooks(tmp_path, suffix):
     assert (day.kind, day.values[1] - day.values[0]) == ("date", 29)
     with pytest.raises(InputError, match="Cover, Cups, Days"):
         read_dataset(path, ReadOptions(sheet="Nope"))
+
+
+@pytest.mark.parametrize("label", ["承尺潮隘", "Lolu 👨‍🔧 ✅", "Müller", "Ελλάδα"])
+def test_a_few_unusual_letters_in_utf_8_stay_as_they_are(read, label):
+    assert label in read("x,kind\n" + "1,plain\n" * 20 + f"2,{label}\n").data.classes
 
 
 def test_a_file_without_a_header_names_its_columns(read):

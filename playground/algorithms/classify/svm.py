@@ -29,7 +29,7 @@ PSEUDOCODE = (
     "repeat until no point violates",
 )
 PAIR, MACHINE = 1, 2
-TOLERANCE = 1e-3
+TOLERANCE = 5e-4
 NO_GAP = 1e-3  # a gap under this share of the points' reach counts as none
 CACHED_VALUES = 10_000_000
 MOST_SLACK_LINES = 300

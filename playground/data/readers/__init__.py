@@ -33,7 +33,8 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Table:
         raise InputError(f"{path.name} is in Excel's old format. Save it as .xlsx or CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         return workbook.read(io.BytesIO(content), path.name, options)
-    text = from_bytes(content, cp_isolation=[options.encoding] if options.encoding else _ENCODINGS, threshold=1).best()
+    readings = from_bytes(content, cp_isolation=[options.encoding] if options.encoding else _ENCODINGS, threshold=1)
+    text = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)  # valid UTF-8 is never chance
     if text is None or "\0" in str(text):
         raise InputError(f"{path.name} is not a table, or its text encoding is unknown. Save it as UTF-8 CSV.")
     return read_text(str(text), path.name, options)
@@ -44,8 +45,8 @@ def read_text(text: str, name: str, options: ReadOptions | None = None) -> Table
     lines = io.StringIO(text.lstrip("\ufeff").rstrip("\x1a"), newline=None).readlines()
     if declared.is_arff(lines, name):
         return declared.read_arff(lines, name, options)
-    if declared.is_orange(lines, name):
-        return declared.read_orange(lines, name, options)
+    if separator := declared.orange_separator(lines):
+        return declared.read_orange(lines, separator, name, options)
     gc.disable()  # it would go over every row again and again, and find nothing
     try:
         return delimited.read(lines, name, options)

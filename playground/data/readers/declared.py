@@ -1,5 +1,6 @@
 """Formats that declare their columns: Weka's ARFF and Orange's .tab."""
 
+import csv
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,20 +59,29 @@ def _arff_text(value: str | float | None) -> str:
     return "" if value is None else value if isinstance(value, str) else exact_text(value)
 
 
-def is_orange(lines: list[str], file_name: str) -> bool:
-    """Names, then types, then flags. A .tab file without those rows is plain tab-separated text."""
-    if len(lines) < 3 or not file_name.lower().endswith((".tab", ".tsv", ".txt")):
-        return False
-    kinds = [cell.strip() for cell in lines[1].split("\t")]
-    flags_fit = all(flag in _ORANGE_FLAGS or "=" in flag for flag in _words(lines[2].replace("\t", " ")))
-    kinds_fit = all(kind in _ORANGE_KINDS or " " in kind or not kind for kind in kinds)
-    return flags_fit and kinds_fit and len(kinds) > 1 and any(kinds)
+def _orange_header(lines: list[str], separator: str) -> list[list[str]]:
+    rows = csv.reader((line[:50_000].rstrip("\n") for line in lines[:3]), delimiter=separator)
+    return [[cell.strip() for cell in cells] for cells in rows]
 
 
-def read_orange(lines: list[str], file_name: str, options: ReadOptions) -> Table:
-    names = unique_names(cell.strip() for cell in lines[0].rstrip().split("\t"))
-    kinds, flags = (line.split("\t") + [""] * len(names) for line in lines[1:3])
-    rows = list(split(["\n"] * 3 + lines[3 : MAX_ROWS * 2], "\t", file_name))
+def orange_separator(lines: list[str]) -> str | None:
+    """If the first rows are names, types and flags, as Orange writes them in .tab and in CSV files."""
+    for separator in "\t,;":
+        if len(header := _orange_header(lines, separator)) == 3:
+            kinds, flags = header[1], _words(" ".join(header[2]))
+            flags_fit = all(flag in _ORANGE_FLAGS or "=" in flag for flag in flags)
+            kinds_fit = all(kind in _ORANGE_KINDS or " " in kind or not kind for kind in kinds)
+            telling = "class" in flags or any(kind in _ORANGE_KINDS for kind in kinds)
+            if flags_fit and kinds_fit and telling and len(kinds) > 1 and (separator == "\t" or "" in header[2]):
+                return separator
+    return None
+
+
+def read_orange(lines: list[str], separator: str, file_name: str, options: ReadOptions) -> Table:
+    given, kinds, flags = _orange_header(lines, separator)
+    names = unique_names(given[: max((index + 1 for index, name in enumerate(given) if name), default=0)])
+    kinds, flags = kinds + [""] * len(names), flags + [""] * len(names)
+    rows = list(split(["\n"] * 3 + lines[3 : MAX_ROWS * 2], separator, file_name))
     check_size(len(rows), len(names))
     if not rows:
         raise InputError(f"{file_name} has a header but no rows of data.")
