@@ -29,6 +29,8 @@ def find_table(rows: list[Row], file_name: str, options: ReadOptions) -> Table:
     skipped = rows[:top]
     if header and len(body) > 1 and _is_units(body[0][1], quantities):
         skipped.append(body.pop(0))
+        if len(body) > 1 and set(body[0][1]) <= {"", "class", "meta"}:  # Orange's flags, under its types
+            skipped.append(body.pop(0))
     while len(body) > 1 and _is_footnote(body[-1][1], quantities, used):
         skipped.append(body.pop())
     if not body:

@@ -42,9 +42,9 @@ def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = Fals
     marks: list[Mark] = [*frame.marks, *(frame.probe.marks if frame.probe else ())]
     for mark in (mark for mark in marks if not isinstance(mark, OVER_POINTS)):
         painter.paint(mark)
+    paint_points(brush, frame.points, viewport)
     if isinstance(frame.background, Fit):
         brush.use(brush.theme.ink, 2.6).drawPolyline(polygon(viewport.to_pixels(frame.background.line).clip(-1e5, 1e5)))
-    paint_points(brush, frame.points, viewport)
     for mark in (mark for mark in marks if isinstance(mark, OVER_POINTS)):
         painter.paint(mark)
     if bare:
