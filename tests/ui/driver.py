@@ -87,13 +87,14 @@ class Driver:
         )
         QApplication.sendEvent(widget, event)
 
-    def drag(self, widget, *pixels, button=LEFT, on_the_way=lambda: None):
+    def drag(self, widget, *pixels, button=LEFT, on_the_way=lambda: None, settle=True):
         QTest.mousePress(widget, button, pos=point(pixels[0]))
         for pixel in pixels[1:]:
             self.hover(widget, pixel, button)
             on_the_way()
         QTest.mouseRelease(widget, button, pos=point(pixels[-1]))
-        self.settle()
+        if settle:
+            self.settle()
 
     def pixel(self, xy):
         return self.player.viewport.to_pixels(np.asarray(xy, float)) * self.canvas.scale
