@@ -30,7 +30,7 @@ from playground.ui.panels.working import WorkingCard
 from playground.ui.plugins import Plugins
 from playground.ui.workspace import Workspace
 
-LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 236, 356, 226
+LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 244, 356, 226
 
 
 def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

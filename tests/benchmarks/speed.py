@@ -1,6 +1,6 @@
 """Median milliseconds from an action to the finished paint, through the real window and worker.
 
-python tests/benchmarks/speed.py [--json] [peers] [memory] [csv] [entries] [ID…]
+python tests/benchmarks/speed.py [--json] [peers] [memory] [csv] [folds] [entries] [ID…]
 
 Offscreen at 1600×900. Each repeat has its own data or step, so nothing is left over from an earlier one.
 """
@@ -184,6 +184,11 @@ def csv():
     return times
 
 
+def folds():
+    result = final_boundary("cross-validation", {"learner": "decision-tree", "n_splits": 10}, 500)
+    return {"ten_folds_500": result}
+
+
 def entry(name):
     """At the defaults on 500 points: from choosing it to its first step, and steps a second while playing."""
     shape = "sine" if registry()[name].task is Task.REGRESS else "moons"
@@ -215,7 +220,7 @@ def entry(name):
 
 
 def main():
-    parts = {"peers": peers, "memory": memory, "csv": csv}
+    parts = {"peers": peers, "memory": memory, "csv": csv, "folds": folds}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["peers"])
     parser.add_argument("--json", action="store_true")

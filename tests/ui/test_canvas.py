@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QMenu, QSlider
 
 from playground.data import catalogue
@@ -125,7 +126,7 @@ def test_everything_fits_at_1280_by_720(launch):
     assert (app.window.width(), app.window.height()) == (1280, 700)
     for name in app.window.algorithms.list.items:
         app.document.choose_algorithm(name)
-        QApplication.processEvents()
+        QTest.qWait(20)
         scroller = app.window.algorithms.scroller
         assert scroller.widget().minimumSizeHint().width() <= scroller.viewport().width(), name
         for label in app.window.algorithms.findChildren(QLabel):

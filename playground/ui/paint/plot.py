@@ -73,15 +73,16 @@ def _paint_notes(brush: Brush, notes: Sequence[Note], bounds: QRectF, taken: lis
     """Stacked up from the bottom left, clear of the axes' text."""
     buttons: Buttons = []
     left = max((rect.right() for rect in taken[3:] if rect.left() == 8), default=0) + 8
-    bottom = bounds.bottom() - TICK_ROW - 2
+    cramped = bounds.height() < 280  # then the ticks matter less than the points
+    bottom = bounds.bottom() - (2 if cramped else TICK_ROW + 2)
     for note in notes:
         button = text_width(note.offer.label, bold=True) + 12 if note.offer else 0
         room = bounds.width() - left - button - 24
-        lines = wrapped(note.text, room) if bounds.height() > 280 else [elided(note.text, room)]
+        lines = [elided(note.text, room)] if cramped else wrapped(note.text, room)
         width = max(map(text_width, lines)) + 2
         box = QRectF(left, 0, width + button + 10, paragraph_height(lines) + 4)
         box.moveBottom(bottom)
-        if box.intersects(taken[1]):
+        if box.intersects(taken[1]) and not cramped:
             box.moveBottom(taken[1].top() - 2)
         brush.box(box, colour(brush.theme.card, 0.9), brush.theme.border, radius=4)
         brush.paragraph(box.topLeft() + QPointF(5, 2), lines, width)

@@ -23,7 +23,7 @@ from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
 _ID = Qt.ItemDataRole.UserRole
-MOST_ROWS = 9
+MOST_ROWS, ROW = 10, 22
 
 
 class AlgorithmList(QTreeWidget):
@@ -91,7 +91,7 @@ class AlgorithmList(QTreeWidget):
     def _fit(self) -> None:
         rows = sum(not group.isHidden() for group in self.groups)
         rows += sum(item.parent().isExpanded() and not item.isHidden() for item in self.items.values())  # type: ignore[union-attr]
-        self.setFixedHeight(min(rows, MOST_ROWS) * 25 + 2)
+        self.setFixedHeight(min(rows, MOST_ROWS) * ROW + 2)
 
 
 class AlgorithmPanel(QFrame):

@@ -12,10 +12,13 @@ from playground.core.algorithm import Task
 from playground.core.parameters import Spec
 from playground.data.dataset import exact_text
 from playground.errors import InputError
+from playground.ui.paint.brush import text_width
+from playground.ui.theme import TEXT
 from playground.ui.panels.widgets import STRETCH, Choice, Field, Slider, column, describe, label, row
 from playground.ui.properties import having
 
 NOTCHES = 100
+BESIDE = 172  # the pixels of text that a label and its choice have room for on one line
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,13 @@ class Control(QWidget):
 class ChoiceControl(Control):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        self.box = Choice(spec.label, spec.help)
+        self.box = Choice(spec.label, spec.help, letters=1)
         self.box.activated.connect(lambda: self.edited.emit(self.box.currentData(), None))
-        self.setLayout(row(label(spec.label), (self.box, 1), spacing=8))
+        longest = max((text_width(option, TEXT) for option in spec.options.values()), default=BESIDE)
+        if text_width(spec.label, TEXT) + longest <= BESIDE:
+            self.setLayout(row(label(spec.label), (self.box, 1), spacing=8))
+        else:
+            self.setLayout(column(label(spec.label), self.box, spacing=2))
 
     def display(self, value: Any, context: Context) -> None:
         self.box.offer(dict(self.spec.options), value)

@@ -82,7 +82,7 @@ class Toolbar(QFrame):
             QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), objectName="outlined"
         )
         self.dataset.setMenu(menus["Data"])
-        self.dataset.setFixedWidth(228)
+        self.dataset.setFixedWidth(220)
         self.tools = {name: button(commands[name]) for name in TOOLS}
         self.classes = ClassPicker(workspace, classes)
         self.value = Form({"value": Spec("number", 0, "Value", "The target of new points.", slider=False)}, inline=True)
@@ -114,7 +114,7 @@ class Toolbar(QFrame):
     def refresh(self) -> None:
         data = self.workspace.document.data
         size = f" · {len(data):,} pts"
-        self.dataset.setText(literal(elided(data.name, 200 - 7.5 * len(size), TEXT) + size))
+        self.dataset.setText(literal(elided(data.name, 192 - 7.5 * len(size), TEXT) + size))
         describe(self.dataset, "Dataset", data.credit or "Choose a dataset")
         by_value = self.workspace.paints_values
         self.commands["new-class"].setEnabled(len(data.classes) < MAX_CLASSES and not by_value)
