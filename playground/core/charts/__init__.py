@@ -1,7 +1,7 @@
 """The views beside the canvas, as plain data. A chart's `title` is its tab."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
 
 from playground.core.marks import Mark
@@ -58,12 +58,22 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Curves(Chart):
-    """Lines over a shared x axis. What lies right of `cursor` is faint."""
+    """Lines over a shared x axis. What lies right of `cursor` is faint.
+
+    A curve without a label stays out of the legend, and one with gaps (NaN) is drawn without those points.
+    """
 
     curves: Sequence[Curve]
     x_label: str
     cursor: float | None = None
     percent: bool = False
+    log_x: bool = False  # heeded only if every x is above 0
+    x_ticks: Mapping[float, str] = field(default_factory=dict)  # named places, instead of round numbers
+    y_label: str = ""
+    x_range: tuple[float, float] | None = None  # by default, what the curves need
+    y_range: tuple[float, float] | None = None
+    diagonal: bool = False  # a dashed line from corner to corner, such as a ROC curve's chance
+    spot: tuple[float, float] | None = None  # ringed: where this step stands
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
@@ -37,7 +38,10 @@ class Turn:
 
 
 class ChartView(Painted):
-    """Hovering explains a part of a chart. Dragging moves its threshold, and dragging or scrolling turns a dial."""
+    """Hovering explains a part of a chart. Dragging moves its threshold, and dragging or scrolling turns a dial.
+
+    Clicking or dragging on a curve goes to the step of the nearest point.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Chart", self._paint_charts)
@@ -48,6 +52,7 @@ class ChartView(Painted):
         self._drag: Slider | None = None
         self._turn: Turn | None = None
         self._grip: QPointF | None = None  # where a dial is being held
+        self._tracing = False  # whether the mouse is held on a curve
         self.setMouseTracking(True)
 
     def display(self, charts: Sequence[Chart]) -> None:
@@ -75,6 +80,8 @@ class ChartView(Painted):
         spot = event.position() / self.scale
         if dial := self._dial_at(spot):
             self._turn, self._grip = self._begin(dial), spot
+        elif (zone := self.touchable.zone_at(spot)) and zone.step is not None:
+            self._tracing = event.button() == Qt.MouseButton.LeftButton
         else:
             self._drag = self.touchable.slider
         self.mouseMoveEvent(event)
@@ -93,8 +100,12 @@ class ChartView(Painted):
                 f"Move the {threshold.label}", {threshold.parameter: max(self._drag.value_at(spot), 0)}, self._drag
             )
             return
+        zone = self.touchable.zone_at(spot)
+        step = zone.step if zone else None
+        if self._tracing and step is not None:
+            self._go(step)
         resize = Qt.CursorShape.SplitVCursor if slider and slider.horizontal else Qt.CursorShape.SplitHCursor
-        usual = resize if slider else Qt.CursorShape.ArrowCursor
+        usual = resize if slider else Qt.CursorShape.ArrowCursor if step is None else Qt.CursorShape.PointingHandCursor
         self.setCursor(Qt.CursorShape.SizeVerCursor if self._dial_at(spot) else usual)
         self._hover(spot)
 
@@ -102,6 +113,7 @@ class ChartView(Painted):
         if self._grip is not None:
             self._turn = None
         self._drag = self._grip = None
+        self._tracing = False
         self._hover(event.position() / self.scale)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -133,6 +145,16 @@ class ChartView(Painted):
             self._region = region
             self.workspace.highlighted.emit(region)
             self.update()
+
+    def _go(self, index: int) -> None:
+        """The user's grain is kept. Where it has a stop at that step, other panes then stay in time with this one."""
+        player = self.workspace.player
+        grain, stops = player.grain, player.progress.stops
+        ordinals = np.flatnonzero(stops[grain] == index) if grain < len(stops) else np.empty(0)
+        player.play(False)
+        player.go(Position(int(ordinals[0]), grain) if len(ordinals) else Position(index))
+        if player.grain != grain:
+            player.choose_grain(grain)
 
     def _dial_at(self, spot: QPointF) -> Dial | None:
         """None too while the chart is still that of an algorithm which the user has just left."""

@@ -1,7 +1,7 @@
 """What the charts share: scales, axes, and the parts that answer to the mouse."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,7 @@ from playground.ui.paint.brush import CENTRE, RIGHT, Brush, kept_inside, tag_rec
 from playground.wording import num
 
 REACH = 4  # how far from a line the mouse may be, in pixels
+Ticks = Sequence[tuple[float, str]]
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class Zone:
     """Hovering here shows the text and lights the region on the canvas.
 
     With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of
-    `aspect` times its height across. Dragging or scrolling turns the `dial`.
+    `aspect` times its height across. Dragging or scrolling turns the `dial`. A click goes to the `step` of that
+    index. A zone with too many parts to list has `nearest`, which finds the one for a spot.
     """
 
     rect: QRectF
@@ -70,6 +72,8 @@ class Zone:
     close_up: Callable[[Brush, QRectF], None] | None = None
     aspect: float = 1
     dial: Dial | None = None
+    step: int | None = None
+    nearest: "Callable[[QPointF], Zone] | None" = None
 
 
 @dataclass
@@ -80,6 +84,8 @@ class Touchable:
     def zone_at(self, spot: QPointF) -> Zone | None:
         """The first box that holds the spot, or else the nearest line within reach."""
         box = next((zone for zone in self.zones if zone.line is None and zone.rect.contains(spot)), None)
+        if box and box.nearest:
+            return box.nearest(spot)
         lines = [(_distance(spot, zone.line), zone) for zone in self.zones if zone.line is not None and not box]
         distance, nearest = min(lines, key=lambda pair: pair[0], default=(math.inf, None))
         return nearest if distance <= REACH else box
@@ -104,10 +110,12 @@ def paint_value_axis(
     return scale, plot
 
 
-def paint_base_axis(brush: Brush, plot: QRectF, low: float, high: float, label: str, whole: bool = False) -> Scale:
-    """Ticks and a label in the 35 pixels under `plot`."""
+def paint_base_axis(
+    brush: Brush, plot: QRectF, low: float, high: float, label: str, whole: bool = False, named: Ticks = ()
+) -> Scale:
+    """Ticks and a label in the 35 pixels under `plot`. The ticks are round numbers, unless some are `named`."""
     scale, right = Scale(low, high, plot.left(), plot.right()), -1.0
-    for value, text in ticks(low, high, plot.width() / 55, least_step=whole):
+    for value, text in named or ticks(low, high, plot.width() / 55, least_step=whole):
         rect = kept_inside(tag_rect(scale(value), plot.bottom() + 10, text), plot.adjusted(-14, 0, 8, 40))
         if rect.left() > right:
             brush.text(rect, text, brush.theme.muted, align=CENTRE)
