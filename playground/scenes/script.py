@@ -49,12 +49,28 @@ def as_script(run: Run) -> str:
             lines.append("predictions = model.predict(X)")
     else:
         lines += [_assigned("X", table[rows] if scaled_here else training.data.X), "", f"model = {model}"]
-        last = "model[-1]" if parts else "model"
-        scores = ["model.fit(X)", f"predictions = -{last}.negative_outlier_factor_"]
-        lines += ["predictions = model.fit_predict(X)"] if task is Task.CLUSTER else scores
+        lines += _unsupervised(task, twin, piped=bool(parts))
     head = [f'"""The scene\'s {run.algorithm.id!r} in scikit-learn."""', "", "import json", "", "import numpy as np"]
     caveat = [] if twin.exact else [_INEXACT]
     return "\n".join([*head, *sorted(imports), "", *caveat, *lines, "print(json.dumps(predictions.tolist()))", ""])
+
+
+def _unsupervised(task: Task, twin: Twin, piped: bool) -> list[str]:
+    """The lines that give each row its cluster, its reconstruction error or its anomaly score."""
+    last = "model[-1]" if piped else "model"
+    if task is Task.CLUSTER:
+        return ["predictions = model.fit_predict(X)"]
+    if task is Task.REDUCE:
+        seen = "model[:-1].transform(X)" if piped else "X"  # errors are in the units that the model sees
+        return [
+            "projection = model.fit_transform(X)",
+            f"rebuilt = {last}.inverse_transform(projection)",
+            f"predictions = (({seen} - rebuilt) ** 2).sum(axis=1)  # reconstruction errors",
+        ]
+    # LOF has no score_samples for its own training rows. Both measures are lower for stranger points.
+    local = twin.estimator.endswith(".LocalOutlierFactor") and not twin.arguments.get("novelty")
+    usualness = f"{last}.negative_outlier_factor_" if local else "model.score_samples(X)"
+    return ["model.fit(X)", f"predictions = -{usualness}"]
 
 
 def _source(value: Any, imports: set[str]) -> str:
