@@ -17,7 +17,7 @@ from playground.engine.projection import Projection
 from playground.engine.run import MAX_FINE_STEPS, Run
 from playground.engine.training import Note
 from playground.errors import Offer
-from playground.wording import count, num
+from playground.wording import count, num, percent
 
 MOST_RESIDUALS = 1_000
 
@@ -171,8 +171,14 @@ class Framer:
         return None
 
     def _own_figures(self, step: Step) -> list[tuple[str, str]]:
-        labels = self.run.algorithm.metrics
-        return [(num(step.metrics[name]), label) for name, label in labels.items() if name in step.metrics]
+        """An experiment's accuracies are written like the engine's own, which stand beside them."""
+        algorithm = self.run.algorithm
+        experiment = algorithm.task is Task.EVALUATE
+        return [
+            ((percent if experiment and name.endswith("accuracy") else num)(step.metrics[name]), label)
+            for name, label in algorithm.metrics.items()
+            if name in step.metrics
+        ]
 
     def _notes(self, has_field: bool) -> tuple[Note, ...]:
         run, notes = self.run, list(self.run.training.notes)

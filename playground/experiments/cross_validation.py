@@ -1,0 +1,204 @@
+"""Cross-validation: every point is tested once, by a model that never saw it.
+
+The points are dealt into folds. Each fold in turn is set aside while the learner and its preparation stages are
+fitted to the others. The mean of the folds' scores estimates how a model of all the points will do on new ones.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Chart, Matrix
+from playground.core.charts.sweep import Sweep
+from playground.core.marks import Mark, Rings
+from playground.core.metrics import confusion
+from playground.core.parameters import choice, flag, integer
+from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.errors import InputError, Offer
+from playground.experiments import judging
+from playground.experiments.judging import NO_ROWS, Measure, Trial
+from playground.experiments.trials import folds, learner_parameter, parts, train
+from playground.wording import count, tex
+
+MOST_LEFT_OUT = 2_000  # each is a model to fit and to keep
+MOST_COLOURS = 10
+FOLD = 1
+IN_FOLDS = {"method": ("stratified", "k-fold")}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    method: str = choice(
+        "stratified",
+        "Folds are",
+        {"stratified": "stratified", "k-fold": "plain k-fold", "leave-one-out": "leave-one-out"},
+        help="Stratified folds each get their share of every class. A regressor has no classes, so its are plain.",
+    )
+    n_splits: int = integer(5, "k · folds", 2, 20, limits=(2, 100), when=IN_FOLDS)
+    shuffle: bool = flag(
+        True, "Shuffle first", when={"method": ("k-fold",)}, help="If not, each fold is a run of rows in the table."
+    )
+    learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
+
+
+PSEUDOCODE = (
+    "deal the points into k folds",
+    "for each fold: set it aside,",
+    "    train on the rest, test on it",
+    "report the mean; train on all",
+)
+
+
+def deal(data: Data, rows: Array, parameters: Parameters, rng: np.random.Generator) -> list[Array]:
+    if parameters.method != "leave-one-out":
+        dealt = folds(data, rows, parameters.n_splits, rng, stratified=parameters.method == "stratified")
+        in_order = parameters.method == "k-fold" and not parameters.shuffle
+        return np.array_split(rows, parameters.n_splits) if in_order else dealt
+    if len(rows) < 2:
+        raise InputError("Leaving one out needs at least 2 points. Add some.")
+    if len(rows) > MOST_LEFT_OUT:
+        raise InputError(
+            f"Leaving one out would train {len(rows):,} models, and the limit is {MOST_LEFT_OUT:,}. Use k folds.",
+            Offer("Use a sample of 500", {"sample": 500}),
+        )
+    return list(rows[:, None])
+
+
+def cross_validate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, measure, rows = Member.of(parameters.learner[0]), Measure.of(data), judging.open_rows(data)
+    dealt = deal(data, rows, parameters, rng)
+    seeds = judging.draw_seeds(rng, len(dealt))
+    yield Step(tell_deal(data, dealt, parameters), 1, grain=FOLD, parts=parts(data, rows, NO_ROWS))
+
+    scores, predicted = np.empty(len(dealt)), np.zeros_like(data.y)
+    for fold, tested in enumerate(dealt):
+        trained = np.setdiff1d(rows, tested)
+        yield Step(tell_aside(data, dealt, scores[:fold]), 2, parts=parts(data, trained, tested))
+        trial = Trial.run(member, data, trained, tested, seeds[fold])
+        scores[fold], predicted[tested] = trial.score, trial.predicted
+        so_far = scores[: fold + 1]
+        metrics = measure.metric("mean", so_far.mean())
+        yield Step(tell_fold(trial, dealt, so_far), 3, trial.model, metrics, FOLD, parts=trial.parts)
+
+    model = train(member, data, rows, rng)
+    yield Step(tell_mean(data, dealt, scores, predicted), 4, model, metrics, FOLD, parts=parts(data, rows, NO_ROWS))
+    return "finished"
+
+
+# What each step says and shows
+
+
+def _singly(dealt: list[Array]) -> bool:
+    return len(dealt[0]) == 1
+
+
+def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = None) -> Sweep:
+    measure, ticks = Measure.of(data), [str(fold + 1) for fold in range(len(dealt))]
+    name = "absolute error" if _singly(dealt) and not measure.classifies else measure.name
+    steps = 2 + 2 * np.arange(len(scores))
+    series = judging.running_mean(scores, "each fold")
+    return Sweep("Folds", ticks, series, "fold", name, measure.classifies, focus, steps=steps)
+
+
+@told_later
+def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Story:
+    rows, groups = np.concatenate(dealt), np.full(len(data.X), NO_GROUP)
+    for fold, tested in enumerate(dealt):
+        groups[tested] = fold
+    if parameters.method == "leave-one-out":
+        caption = f"Each of the {len(rows):,} points is a fold of its own, so {len(rows):,} models will be trained."
+    else:
+        smallest, largest = len(dealt[-1]), len(dealt[0])
+        size = f"{smallest:,}" if smallest == largest else f"{smallest:,} or {largest:,}"
+        how = "at random"
+        if parameters.method == "stratified" and data.classes:
+            how = "class by class"
+        elif parameters.method == "k-fold" and not parameters.shuffle:
+            how = "in the table's order"
+        caption = f"Deal {len(rows):,} points {how} into {len(dealt)} folds of {size}."
+    sealed = len(data.X) - len(rows)
+    remark = judging.rare_class(data, rows, 2 if parameters.method == "leave-one-out" else len(dealt))
+    if sealed and not remark:
+        remark = f"The test set of {count(sealed, 'faint point')} takes no part."
+    return Story(
+        f"{caption} {remark}".strip(),
+        charts=[_chart(data, dealt, np.empty(0))],
+        groups=groups if len(dealt) <= MOST_COLOURS else None,
+        group_name="fold",
+        values={"fold": np.where(groups == NO_GROUP, np.nan, groups + 1)},
+    )
+
+
+@told_later
+def tell_aside(data: Data, dealt: list[Array], scores: Array) -> Story:
+    fold = len(scores)
+    tested, others = dealt[fold], sum(map(len, dealt)) - len(dealt[fold])
+    what = data.name(tested[0]) if len(tested) == 1 else f"its {len(tested):,} points"
+    return Story(
+        f"Fold {fold + 1} of {len(dealt):,}: set {what} aside. A new model will learn from the other {others:,} alone.",
+        marks=judging.ringed(tested, f"fold {fold + 1}"),
+        charts=[_chart(data, dealt, scores, fold)],
+    )
+
+
+@told_later
+def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Story:
+    data, fold = trial.data, len(scores) - 1
+    mean = f" The mean of {len(scores):,} folds is {Measure.of(data).text(scores.mean())}." if fold else ""
+    others = count(len(trial.trained), "other point")
+    return Story(
+        f"Fold {fold + 1}: trained on {others}, the model {trial.outcome()}.{mean}",
+        [trial.formula(), *([judging.mean_formula(scores)] if fold else [])],
+        judging.ringed(trial.tested, f"fold {fold + 1}"),
+        [_chart(data, dealt, scores, fold)],
+        question=trial.question(),
+    )
+
+
+@told_later
+def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -> Story:
+    measure, rows = Measure.of(data), np.concatenate(dealt)
+    formula, estimate = [judging.mean_formula(scores)], measure.named(scores.mean())
+    if not _singly(dealt):
+        estimate += f", give or take {measure.text(scores.std())}"
+        formula.append(rf"\sigma = \sqrt{{{tex(scores.var() * len(scores))} / {len(scores)}}} = {tex(scores.std())}")
+    elif not measure.classifies:  # the RMSE of one point is just the size of its error
+        estimate = f"an error of {measure.text(scores.mean())}"
+    marks: list[Mark] = []
+    charts: list[Chart] = [_chart(data, dealt, scores)]
+    if measure.classifies:
+        missed = rows[predicted[rows] != data.y[rows]]
+        marks = [Rings(missed, label="wrong in its fold", role="alert")] if len(missed) else []
+        counts = confusion(data.y[rows], predicted[rows], len(data.classes))
+        known = data.table.classes if data.table else data.classes
+        charts.append(Matrix("Pooled", counts, data.classes, list(map(known.index, data.classes)), "true", "predicted"))
+    caption = (
+        f"The {len(dealt):,} folds average {estimate}. Expect about that on new points from this last model, "
+        f"trained on all {len(rows):,}."
+    )
+    return Story(caption, formula, marks, charts)
+
+
+CROSS_VALIDATION = Algorithm(
+    id="cross-validation",
+    title="Cross-validation",
+    task=Task.EVALUATE,
+    parameters=Parameters,
+    steps=cross_validate,
+    pseudocode=PSEUDOCODE,
+    works=Example(
+        "moons", "Every point is tested once, so the mean is steadier than one split, and no data is given up for it."
+    ),
+    fails=Example(
+        "iris",
+        "The table is sorted by species. Unshuffled, each of three folds holds a species that its model never met.",
+        {"method": "k-fold", "n_splits": 3, "shuffle": False},
+    ),
+    grains=("step", "fold"),
+    metrics={"mean_accuracy": "mean of folds", "mean_rmse": "mean of folds"},
+)

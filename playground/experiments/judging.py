@@ -1,0 +1,159 @@
+"""What the experiments that score a learner on split after split have in common."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Data
+from playground.core.charts.sweep import Series
+from playground.core.marks import Mark, Rings, Sketch
+from playground.core.models import Model, Partition, Regressor
+from playground.core.questions import WhichClass
+from playground.data.dataset import Array
+from playground.experiments.trials import parts, score, train
+from playground.wording import count, num, tex
+
+MOST_RINGS = 80
+MOST_SKETCHES = 5  # each costs as much to draw as the model itself
+NO_ROWS = np.empty(0, int)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A classifier is judged by its accuracy, and a regressor by its RMSE."""
+
+    classifies: bool
+
+    @staticmethod
+    def of(data: Data) -> "Measure":
+        return Measure(bool(data.classes))
+
+    @property
+    def name(self) -> str:
+        return "accuracy" if self.classifies else "RMSE"
+
+    def metric(self, prefix: str, value: float) -> dict[str, float]:
+        return {f"{prefix}_{self.name.lower()}": float(value)} if np.isfinite(value) else {}
+
+    def merit(self, scores: Array) -> Array:
+        """Higher is better, and a failure is worst. Rounded, so that equal means tie whatever their order of adding."""
+        return np.where(np.isnan(scores), -np.inf, scores.round(12) if self.classifies else -scores)
+
+    def text(self, value: float) -> str:
+        return f"{100 * value:.1f}%".replace(".0%", "%") if self.classifies else num(value)
+
+    def named(self, value: float) -> str:
+        return f"{self.text(value)} accuracy" if self.classifies else f"an RMSE of {self.text(value)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A model, the rows that it was trained and tested on, and what it said of the tested ones."""
+
+    data: Data
+    model: Model
+    trained: Array
+    tested: Array
+    predicted: Array
+
+    @staticmethod
+    def run(member: Member, data: Data, trained: Array, tested: Array, seed: int) -> "Trial":
+        """With a seed of its own, so that not even the random numbers depend on what other splits trained on."""
+        model = train(member, data, trained, np.random.default_rng(seed))
+        assert isinstance(model, Partition | Regressor)
+        return Trial(data, model, trained, tested, model.predict(data.X[tested]))
+
+    @property
+    def parts(self) -> Array:
+        return parts(self.data, self.trained, self.tested)
+
+    @property
+    def missed(self) -> Array:
+        return self.tested[self.predicted != self.data.y[self.tested]]
+
+    @property
+    def score(self) -> float:
+        truth = self.data.y[self.tested]
+        if self.data.classes:
+            return float(np.mean(self.predicted == truth))
+        return float(np.sqrt(np.mean((self.predicted - truth) ** 2)))
+
+    @property
+    def train_score(self) -> float:
+        return score(self.model, self.data, self.trained)
+
+    def outcome(self) -> str:
+        """To follow "the model"."""
+        size = len(self.tested)
+        if not self.data.classes:
+            return f"has an RMSE of {num(self.score)} on {count(size, 'unseen point')}"
+        if size == 1:
+            return f"gets {self.data.name(self.tested[0])} {'right' if self.score else 'wrong'}"
+        return f"gets {size - len(self.missed):,} of {size:,} unseen points right ({Measure(True).text(self.score)})"
+
+    def formula(self) -> str:
+        size = len(self.tested)
+        if self.data.classes:
+            return rf"\text{{accuracy}} = {size - len(self.missed)} / {size} = {tex(self.score)}"
+        return rf"\text{{RMSE}} = \sqrt{{{tex(self.score**2 * size)} / {size}}} = {tex(self.score)}"
+
+    def question(self) -> WhichClass | None:
+        """About a point that the model gets wrong, if there is one."""
+        place = int(np.argmax(self.predicted != self.data.y[self.tested]))
+        if not self.data.classes or np.isnan(self.data.X[self.tested[place]]).any():
+            return None
+        text = "The model will not see this point. Which class will it give it?"
+        return WhichClass(text, self.tested[place : place + 1], int(self.predicted[place]))
+
+
+def open_rows(data: Data) -> Array:
+    """All but the scene's test set, which stays sealed."""
+    return np.arange(len(data.X)) if data.held_out is None else np.flatnonzero(~data.held_out)
+
+
+def draw_seeds(rng: np.random.Generator, how_many: int) -> list[int]:
+    return rng.integers(2**31, size=how_many).tolist()
+
+
+def ringed(rows: Array, label: str) -> list[Mark]:
+    """Nothing, if they are so many that rings would hide the picture."""
+    return (
+        [Rings(rows, label=label, role="focus" if len(rows) == 1 else "plain")] if 0 < len(rows) <= MOST_RINGS else []
+    )
+
+
+def sketch(model: Model, label: str) -> Mark:
+    assert isinstance(model, Partition | Regressor)
+    return Sketch(model, label=label)
+
+
+def running_mean(scores: Array, each: str) -> list[Series]:
+    means = scores.cumsum() / np.arange(1, len(scores) + 1)
+    return [Series(each, scores, joined=False, minor=True), Series("mean so far", means)]
+
+
+def train_and_validation(train_scores: Array, scores: Array, joined: bool = True) -> list[Series]:
+    """From a row of fold scores for each trial."""
+    return [
+        Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
+        Series("validation ± σ", scores.mean(axis=1), scores.std(axis=1), joined),
+    ]
+
+
+def mean_formula(scores: Array, name: str = "mean") -> str:
+    """Longer sums are given as their total, which fits on a line and can still be checked."""
+    total = " + ".join(map(tex, scores)) if len(scores) <= 3 else tex(scores.sum())
+    return rf"\text{{{name}}} = \frac{{{total}}}{{{len(scores)}}} = {tex(scores.mean())}"
+
+
+def rare_class(data: Data, rows: Array, n_folds: int) -> str:
+    """A sentence on the smallest class, if it cannot be in every fold."""
+    sizes = np.bincount(data.y[rows], minlength=len(data.classes)) if data.classes else np.array([n_folds])
+    size = int(sizes.min())
+    if size >= n_folds:
+        return ""
+    name = data.classes[sizes.argmin()]
+    if size <= 1:
+        return f"Class {name} has {count(size, 'point')}, so no model can both learn it and be tested on it."
+    return f"Class {name} has only {size} points, so some of the {n_folds} folds cannot test it."
