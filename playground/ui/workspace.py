@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
@@ -122,12 +123,13 @@ class Workspace(QObject):
 
     def choose_label(self, label: int) -> None:
         """Also relabels what the lasso holds. The class after the last is a new one."""
-        if self.quiz.name_class(label) or self.answer(label):
+        rows = self.document.selection
+        relabels = self.tool == "lasso" and len(rows)
+        if self.quiz.name_class(label) or (not relabels and self.answer(label)):
             self.tool_changed.emit()
             return
         self.label = label = min(label, max(len(self.document.data.classes), 2), MAX_CLASSES - 1)
-        rows = self.document.selection
-        if self.tool == "lasso" and len(rows):
+        if relabels:
             self.document.edit("Relabel", lambda data: edits.relabel_rows(data, rows, label))
         elif self.tool not in ("point", "spray", "lasso"):
             self.tool = "point"
@@ -138,11 +140,21 @@ class Workspace(QObject):
         frame, scene = self.player.frame, self.document.scene
         if frame.prompt is None or not hasattr(scene.settings(), parameter := frame.prompt.parameter):
             return False
-        if self.player.up_to_date and 0 <= label < len(scene.data.classes):
-            earlier = [row for row in getattr(scene.settings(), parameter) if row[0] < frame.moment]
-            answer = frame.moment, int(scene.data.ids[frame.prompt.row]), label
-            self.document.set_parameters("Answer", {parameter: [*earlier, answer]})
-            self.player.last()
+        if not self.player.up_to_date:  # the question on screen is not the one that would get the answer
+            return True
+        if not 0 <= label <= min(len(scene.data.classes), MAX_CLASSES - 1):
+            self.said.emit("Answer with one of the classes: pick it, press its number, or click a point that has it.")
+            return True
+        answers, answer = getattr(scene.settings(), parameter), (frame.moment, scene.data.ids[frame.prompt.row], label)
+        if answer in answers:  # nothing changes, so the later answers still stand
+            self.player.step(1)
+            return True
+        is_new = label == len(scene.data.classes)
+        data = edits.relabel_rows(scene.data, np.empty(0, int), label) if is_new else scene.data
+        earlier = [row for row in answers if row[0] < frame.moment]
+        self.document.change("Answer", data=data, parameters={**scene.parameters, parameter: [*earlier, answer]})
+        self.player.play(False)
+        self.player.last()
         return True
 
     @property
