@@ -39,6 +39,13 @@ class Rings(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Crosses(Mark):
+    """Strikes out the points at these places."""
+
+    at: Places
+
+
+@dataclass(frozen=True, eq=False)
 class Dots(Mark):
     """Points that are not rows of the table: copies, filled-in values."""
 
@@ -98,9 +105,10 @@ class Boxes(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Outline(Mark):
-    """A closed line through these places, lightly filled."""
+    """A closed line through these places, lightly filled. One that is `round` has a circle in the legend."""
 
     at: Places
+    round: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +124,29 @@ class Circle(Mark):
 
     centre: Places
     radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Discs(Mark):
+    """All that lies within `radius` of any of these places, as one patch for each group.
+
+    On the canvas, `radius` has one length for each axis.
+    """
+
+    at: Places
+    radius: float | Array
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipses(Mark):
+    """Around each place, the rings that lie each of `deviations` standard deviations out. They glide and turn.
+
+    `covariances` is (places, d, d). With more features than axes, what is drawn is the ellipsoid's shadow.
+    """
+
+    at: Places
+    covariances: Array
+    deviations: tuple[float, ...] = (1, 2)
 
 
 @dataclass(frozen=True, eq=False)

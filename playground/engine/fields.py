@@ -12,7 +12,9 @@ import numpy as np
 
 from playground.core.marks import Contour, Mark, Sketch
 from playground.core.models import Grid, Model, Partition, Regressor, Scorer
+from playground.core.soft import SoftPartition
 from playground.data.dataset import Array
+from playground.engine.blends import Blend
 from playground.engine.frame import Fit, Heat, Lines, Regions, Surface, Viewport
 from playground.engine.polygons import CORNERS, flat_regions
 from playground.engine.projection import Projection
@@ -84,6 +86,11 @@ class Fields:
         return Surface(self.viewport, _bytes(share), span, label, lines)
 
     def regions(self, model: Partition, shaded: bool = True) -> Regions:
+        if isinstance(model, SoftPartition) and shaded:
+            crisp = self.regions(model, shaded=False)
+            grid = self.projection.grid(*self._to_canvas_lines(*self._cell_centres()))
+            shares = model.probabilities(grid.points()).reshape(*grid.shape, -1).astype(np.float32)
+            return Blend(self.viewport, crisp.regions, crisp.boundary, shares=shares)
         doubt = None
         if model.sure_at and shaded:
             scores = np.sort(self._scores(model, *self._cell_centres()), axis=2)

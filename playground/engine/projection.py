@@ -6,7 +6,20 @@ from typing import Any
 import numpy as np
 import scipy
 
-from playground.core.marks import Boxes, Centres, Circle, Cuts, Hull, Mark, Outline, Places, Profile, Segments
+from playground.core.marks import (
+    Boxes,
+    Centres,
+    Circle,
+    Cuts,
+    Discs,
+    Ellipses,
+    Hull,
+    Mark,
+    Outline,
+    Places,
+    Profile,
+    Segments,
+)
 from playground.core.models import Grid
 from playground.data.dataset import Array
 from playground.data.stages import Imputer, known, mode
@@ -128,7 +141,12 @@ class Projection:
         """The same mark in canvas coordinates."""
         style: dict[str, Any] = {"label": mark.label, "role": mark.role, "groups": mark.groups}
         if isinstance(mark, Circle):
-            return Outline(self._circle(mark), **style)
+            return Outline(self._circle(mark), round=True, **style)
+        if isinstance(mark, Ellipses):
+            return self._ellipses(mark)
+        if isinstance(mark, Discs):
+            radius = mark.radius * self._stretch(self.training.data.X[:1], np.full(len(self.features), mark.radius))
+            return replace(mark, at=self.to_canvas(mark.at), radius=radius[0])
         if isinstance(mark, Hull):
             return Outline(_hull(self.to_canvas(mark.at)), **style)
         if isinstance(mark, Cuts):
@@ -158,6 +176,21 @@ class Projection:
             if slot is not None:
                 rim[:, slot] += circle.radius * offset
         return self.to_canvas(rim)
+
+    def _stretch(self, centres: Array, reach: Array) -> Array:
+        """(n, 2): the length on each axis of one unit of the model, within `reach` of each centre."""
+        reach = np.where(reach > 0, reach, 1) + np.zeros_like(centres)
+        lengths = self.to_canvas(centres + reach) - self.to_canvas(centres - reach)
+        return lengths / (2 * reach[:, [slot or 0 for slot in self.slots]])
+
+    def _ellipses(self, mark: Ellipses) -> Ellipses:
+        centres, slots = np.asarray(mark.at), [slot or 0 for slot in self.slots]
+        centres = self.training.data.X[centres] if centres.ndim < 2 and centres.dtype.kind in "iu" else centres
+        centres = centres.reshape(-1, len(self.features)).astype(float)
+        covariances = np.reshape(mark.covariances, (len(centres), len(self.features), len(self.features)))
+        stretch = self._stretch(centres, np.sqrt(covariances.diagonal(axis1=1, axis2=2)))
+        shadows = covariances[:, slots][:, :, slots] * stretch[:, :, None] * stretch[:, None, :]
+        return replace(mark, at=self.to_canvas(centres), covariances=shadows)
 
     def handles(self, centres: Centres) -> Handles:
         values = self.training.pipeline.restore(np.asarray(centres.at, float).reshape(-1, len(self.features)))

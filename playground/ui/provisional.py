@@ -22,7 +22,7 @@ def carried_over(frame: Frame, made_for: Scene, scene: Scene) -> Frame:
     def followed(values: Array | None, absent: int) -> Array | None:
         if values is None:
             return None
-        moved = np.full(len(new), absent, values.dtype)
+        moved = np.full((len(new), *values.shape[1:]), absent, values.dtype)
         moved[new_rows] = values[old_rows]
         return moved
 
@@ -30,6 +30,7 @@ def carried_over(frame: Frame, made_for: Scene, scene: Scene) -> Frame:
     points = replace(
         points,
         groups=followed(before.groups, NO_GROUP),
+        memberships=followed(before.memberships, 0),
         wrong=followed(before.wrong, 0),
         unused=followed(before.unused, 0),
     )

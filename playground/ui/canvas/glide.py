@@ -1,11 +1,12 @@
-"""Frames between two steps: centres, straight lines and displaced points slide to their new places."""
+"""Frames between two steps: centres, ellipses, straight lines and displaced points slide, and blends fade."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from playground.core.marks import Centres, Mark, Segments
+from playground.core.marks import Centres, Ellipses, Mark, Segments
 from playground.data.dataset import Array
+from playground.engine.blends import Blend
 from playground.engine.frame import Frame, Lines, Regions
 from playground.engine.polygons import flat_regions
 
@@ -26,6 +27,9 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
     points = after.points
     if points.xy is not before.points.xy and (points.displaced or before.points.displaced):
         points = replace(points, xy=before.points.xy + share * (points.xy - before.points.xy))
+    old, new = before.points.memberships, points.memberships
+    if old is not None and new is not None and (memberships := _mixed(old, new, share)) is not new:
+        points = replace(points, memberships=memberships)
     if marks == after.marks and background is after.background and points is after.points:
         return after
     return replace(after, marks=marks, background=background, points=points)
@@ -40,6 +44,11 @@ def _mark(before: Mark | None, after: Mark, share: float) -> Mark:
     if isinstance(before, Centres) and isinstance(after, Centres):
         at = _mixed(before.at, after.at, share)
         return after if at is after.at else replace(after, at=at)
+    if isinstance(before, Ellipses) and isinstance(after, Ellipses):
+        # A mix of two covariances is a covariance, so every shape on the way is an ellipse.
+        at, covariances = _mixed(before.at, after.at, share), _mixed(before.covariances, after.covariances, share)
+        still = at is after.at and covariances is after.covariances
+        return after if still else replace(after, at=at, covariances=covariances)
     if isinstance(before, Segments) and isinstance(after, Segments) and after.arrows and after.role == "focus":
         start, end = _mixed(before.start, after.start, share), _mixed(before.end, after.end, share)
         return after if start is after.start and end is after.end else replace(after, start=start, end=end)
@@ -54,6 +63,9 @@ def _mark(before: Mark | None, after: Mark, share: float) -> Mark:
 
 
 def _regions(before: Regions, after: Regions, share: float) -> Regions:
+    if isinstance(before, Blend) and isinstance(after, Blend) and before.viewport == after.viewport:
+        shares = _mixed(before.shares, after.shares, share)
+        return after if shares is after.shares else replace(after, shares=shares)
     if before.corner_scores is None or after.corner_scores is None or before.viewport != after.viewport:
         return after
     # To one size, or a line with large weights would be there almost from the start.

@@ -2,11 +2,14 @@
 
 import math
 
+from playground.core.algorithm import Task
 from playground.data.dataset import UNLABELLED
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 from playground.scenes.predictions import result_column
-from playground.wording import num
+from playground.wording import num, percent
+
+MOST_SHARES = 4
 
 
 def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
@@ -17,7 +20,17 @@ def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
     ]
     part = " · held out for testing" if frame.points.test[row] else ""
     lines = [f"Point {row + 1}{part}", *(cells if len(cells) <= 9 else [*cells[:8], "…"])]
-    if (result := result_column(scene, frame.results)) and not math.isnan(value := result.values[row]):
+    if frame.points.memberships is not None and (shares := frame.points.memberships[row]).any():
+        names = data.classes if scene.task is Task.CLASSIFY else ()
+        for group in (-shares).argsort(kind="stable")[:MOST_SHARES].tolist():
+            name = f"{frame.group_name} {group + 1}"
+            if names:
+                name = names[group if frame.colours is None else frame.colours[group]]
+            if shares[group] >= 0.005:
+                lines.append(f"→ {name}: {percent(round(float(shares[group]), 2))}")
+    elif scene.task is Task.CLUSTER and frame.results is not None and frame.results[row] < 0:
+        lines.append(f"→ in no {frame.group_name}")
+    elif (result := result_column(scene, frame.results)) and not math.isnan(value := result.values[row]):
         verdict = ""
         if result.categorical and data.labels[row] != UNLABELLED:
             verdict = " (right)" if value == data.labels[row] else " (wrong)"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.data.dataset import Array
+from playground.engine.blends import Blend
 from playground.engine.frame import Background, Heat, Regions, Surface, Viewport
 from playground.ui.paint.brush import (
     Brush,
@@ -16,10 +17,13 @@ from playground.ui.paint.brush import (
 from playground.ui.theme import mixed
 
 BAND = 8  # of a field's 256 levels, in a vector drawing
+SOFT_BOUNDARY = 0.4  # the opacity of the line between groups that overlap
 
 
 def paint_field(brush: Brush, field: Background, viewport: Viewport) -> None:
-    if isinstance(field, Regions):
+    if isinstance(field, Blend):
+        _paint_blend(brush, field, viewport)
+    elif isinstance(field, Regions):
         _paint_regions(brush, field, viewport)
     elif isinstance(field, Surface):
         _paint_surface(brush, field, viewport)
@@ -41,6 +45,21 @@ def _paint_regions(brush: Brush, field: Regions, viewport: Viewport) -> None:
         _paint_veil(brush, field.doubt, brush.theme.card, field.viewport, viewport)
     intricate = sum(map(len, field.boundary)) > 4000
     brush.use(brush.theme.ink, 1 if intricate else 2.2).drawPath(path_of(map(viewport.to_pixels, field.boundary)))
+
+
+def _paint_blend(brush: Brush, field: Blend, viewport: Viewport) -> None:
+    if (field.viewport.pixel / viewport.pixel).max() > 1000:
+        return
+    theme, shares = brush.theme, field.shares
+    tints = [mixed(theme.card, brush.group(group), theme.tint) for group in range(shares.shape[2])]
+    if brush.is_vector:  # each layer takes its share from all those under it
+        opacities = (255 * shares / shares.cumsum(axis=2).clip(1e-9)).round()
+        for group, tint in enumerate(tints):
+            _paint_veil(brush, opacities[..., group], tint.name(), field.viewport, viewport)
+    else:
+        channels = (shares @ np.array([(tint.red(), tint.green(), tint.blue()) for tint in tints])).round()
+        _paint_image(brush, (channels @ [1 << 16, 1 << 8, 1]).astype(np.uint32) | 0xFF000000, field.viewport, viewport)
+    brush.use(colour(theme.ink, SOFT_BOUNDARY)).drawPath(path_of(map(viewport.to_pixels, field.boundary)))
 
 
 def _paint_surface(brush: Brush, field: Surface, viewport: Viewport) -> None:

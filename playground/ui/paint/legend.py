@@ -1,6 +1,7 @@
 """The legend, which names everything on the canvas."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,8 +9,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient
 
 from playground.core.marks import Mark
+from playground.engine.blends import Blend
 from playground.engine.frame import Fit, Frame, Heat, Lines, Regions, Surface
-from playground.ui.paint.brush import Brush, colour, text_width
+from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
+from playground.ui.paint.fields import SOFT_BOUNDARY
 from playground.ui.paint.marks import paint_swatch
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.wording import num
@@ -17,6 +20,33 @@ from playground.wording import num
 ROW, SWATCH, GAP, PADDING = 19, 20, 9, 5
 MOST_CLASSES = 10
 Entry = tuple[str, Callable[[QRectF], None]]
+BAR = 72
+
+
+@dataclass(frozen=True)
+class ColourBar:
+    """A swatch that follows its label: a scale of colours between its two end values."""
+
+    brush: Brush
+    stops: Sequence[QColor]
+    span: tuple[float, float]
+
+    @property
+    def width(self) -> float:
+        return BAR + sum(text_width(num(end)) + 5 for end in self.span)
+
+    def __call__(self, rect: QRectF) -> None:
+        low, high = map(num, self.span)
+        self.brush.text(rect, low, self.brush.theme.muted)
+        self.brush.text(rect, high, self.brush.theme.muted, align=RIGHT)
+        _ramp(self.brush, self.stops, QRectF(rect.left() + text_width(low) + 5, rect.top(), BAR + 2, rect.height()))
+
+
+def _ramp(brush: Brush, stops: Sequence[QColor], rect: QRectF) -> None:
+    gradient = QLinearGradient(rect.topLeft(), rect.topRight())
+    gradient.setStops([(index / (len(stops) - 1), stop) for index, stop in enumerate(stops)])
+    brush.use(brush.theme.neutral, 0.8).setBrush(gradient)
+    brush.painter.drawRect(rect.adjusted(0, 4, -2, -4))
 
 
 def _entries(brush: Brush, frame: Frame) -> list[Entry]:
@@ -29,13 +59,11 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         for index in range(3):
             paint_glyph(brush, rect.left() + 4 + 6 * index, rect.center().y(), Glyph(0, index), 4)
 
-    def ramp(stops: list[QColor], rect: QRectF) -> None:
-        gradient = QLinearGradient(rect.topLeft(), rect.topRight())
-        gradient.setStops([(index / (len(stops) - 1), stop) for index, stop in enumerate(stops)])
-        brush.use(theme.border).setBrush(gradient)
-        brush.painter.drawRect(rect.adjusted(0, 4, -2, -4))
+    def line(ink: QColor, width: float, rect: QRectF) -> None:
+        brush.line((rect.left() + 2, rect.center().y()), (rect.right() - 3, rect.center().y()), ink, width)
 
     clustered = points.groups is not None
+    soft = isinstance(frame.background, Blend)
     present = np.flatnonzero(np.bincount(points.labels + 1)) - 1
     labelled = present[present >= 0].tolist() if points.classes else []
     entries = [
@@ -45,14 +73,14 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         entries.append((f"{len(labelled) - MOST_CLASSES} more classes", colours))
     if points.shades is not None and not clustered:
         name, low, high = points.shading
-        entries.append(
-            (f"{name}, {num(low)} to {num(high)}", partial(ramp, [theme.shade(share) for share in (0, 0.5, 1)]))
-        )
+        entries.append((name, ColourBar(brush, [theme.shade(share) for share in (0, 0.5, 1)], (low, high))))
     if points.sizes is not None:
         entries.append((f"size: {points.size_name}", glyph(Glyph(0, -1))))
     if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
-    if points.groups is not None and (points.groups >= 0).any():
+    if points.memberships is not None:
+        entries.append(("blend: membership", partial(_ramp, brush, [colour(theme.group(0)), colour(theme.group(1))])))
+    elif points.groups is not None and (points.groups >= 0).any():
         entries.append((frame.group_name, colours))
     placed = ~np.isnan(points.xy[:, 0] + points.xy[:, 1])
     for label, flags, shown in (
@@ -73,19 +101,16 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         entries.append(
             (
                 "prediction" if isinstance(frame.background, Fit) else "boundary",
-                lambda r: brush.line((r.left() + 2, r.center().y()), (r.right() - 3, r.center().y()), theme.ink, 2.2),
+                partial(line, colour(theme.ink, SOFT_BOUNDARY if soft else 1), 1 if soft else 2.2),
             )
         )
     if isinstance(frame.background, Surface):
-        entries.append(("shading: prediction", partial(ramp, [theme.shade(share) for share in (0.25, 0.5, 0.75)])))
-    elif isinstance(frame.background, Heat):
-        low, high = frame.background.span
         entries.append(
-            (
-                f"{frame.background.label}, {num(low)} to {num(high)}",
-                partial(ramp, [colour(theme.card), colour(theme.heat)]),
-            )
+            ("shading: prediction", partial(_ramp, brush, [theme.shade(share) for share in (0.25, 0.5, 0.75)]))
         )
+    elif isinstance(frame.background, Heat):
+        bar = ColourBar(brush, [colour(theme.card), colour(theme.heat)], frame.background.span)
+        entries.append((frame.background.label, bar))
     marks = {
         mark.label: mark
         for mark in (*frame.marks, *(frame.probe.marks if frame.probe else ()))
@@ -102,7 +127,7 @@ def paint_legend(brush: Brush, frames: Sequence[Frame], left: float, right: floa
     """Against the right, on as many rows as it takes. Returns where it is."""
     cells, x, row = [], 0.0, 0
     for label, swatch in dict(entry for frame in frames for entry in _entries(brush, frame)).items():
-        width = SWATCH + 2 + min(text_width(label) + 1, 240)
+        width = (swatch.width + 5 if isinstance(swatch, ColourBar) else SWATCH + 2) + min(text_width(label) + 1, 240)
         if x and x + width > right - left - 2 * PADDING:
             x, row = 0, row + 1
         cells.append((QRectF(x, row * ROW, width, ROW), label, swatch))
@@ -114,6 +139,10 @@ def paint_legend(brush: Brush, frames: Sequence[Frame], left: float, right: floa
     brush.box(box, colour(brush.theme.card, 0.92), brush.theme.border)
     for cell, label, swatch in cells:
         cell.translate(box.left() + PADDING, box.top() + PADDING / 2)
-        swatch(QRectF(cell.left(), cell.top(), SWATCH, ROW))
-        brush.text(cell.adjusted(SWATCH + 2, 0, 0, 0), label)
+        if isinstance(swatch, ColourBar):
+            brush.text(cell.adjusted(0, 0, -swatch.width - 5, 0), label)
+            swatch(QRectF(cell.right() - swatch.width, cell.top(), swatch.width, ROW))
+        else:
+            swatch(QRectF(cell.left(), cell.top(), SWATCH, ROW))
+            brush.text(cell.adjusted(SWATCH + 2, 0, 0, 0), label)
     return box

@@ -4,18 +4,35 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
 
-from playground.core.marks import Boxes, Centres, Dots, Labels, Mark, Outline, Profile, Rings, Segments
+from playground.core.marks import (
+    Boxes,
+    Centres,
+    Crosses,
+    Discs,
+    Dots,
+    Ellipses,
+    Labels,
+    Mark,
+    Outline,
+    Profile,
+    Rings,
+    Segments,
+)
 from playground.data.dataset import Array
 from playground.engine.frame import Lines, Viewport
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect
 from playground.ui.paint.points import paint_glyphs
+from playground.ui.theme import mixed
 
 CENTRE_RADIUS = 12
-OVER_POINTS = (Rings, Dots, Centres)
+OVER_POINTS = (Rings, Crosses, Dots, Centres)
 _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
+_TURN = np.linspace(0, 2 * np.pi, 73)
+_UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 class MarkPainter:
@@ -31,6 +48,12 @@ class MarkPainter:
                 self._rings(mark)
             case Dots():
                 self._dots(mark)
+            case Crosses():
+                self._crosses(mark)
+            case Discs():
+                self._discs(mark)
+            case Ellipses():
+                self._ellipses(mark)
             case Labels():
                 self._labels(mark)
             case Centres():
@@ -90,6 +113,41 @@ class MarkPainter:
         paint_glyphs(
             self.brush, self._pixels(mark.at), (groups, groups, ~no, no, no, no), self.point_radius * 0.8, self.viewport
         )
+
+    def _crosses(self, mark: Crosses) -> None:
+        arm, shown = self.point_radius + 1.5, self._visible(mark.at)
+        lines = [QLineF(x - arm, y - tilt, x + arm, y + tilt) for _, x, y in shown for tilt in (arm, -arm)]
+        self.brush.use(self._ink(mark), 1 if len(shown) > _CROWD else _WIDTHS[mark.role]).drawLines(lines)
+
+    def _discs(self, mark: Discs) -> None:
+        """Larger discs in full colour under pale ones leave just the rim of their union. The first group is on top."""
+        pixels, radii = self._pixels(mark.at), np.minimum(mark.radius / self.viewport.pixel, 2e4)
+        groups = np.zeros(len(pixels), int) if mark.groups is None else np.asarray(mark.groups)
+        shown = ((pixels > -radii) & (pixels < self.size + radii)).all(axis=1)
+        painter, theme = self.brush.painter, self.brush.theme
+        for group in np.unique(groups[shown])[::-1]:
+            items = np.flatnonzero(shown & (groups == group))
+            centres = [QPointF(x, y) for x, y in _outermost(pixels[items], radii).tolist()]
+            ink = self._ink(mark, items[0])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(pixels) <= _CROWD)
+            for fill, grown in ((ink, 1.4 * theme.weight), (mixed(theme.card, ink, theme.tint), 0)):
+                self.brush.use(None, fill=fill)
+                across, up = (radii + grown).tolist()
+                for centre in centres:
+                    painter.drawEllipse(centre, across, up)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _ellipses(self, mark: Ellipses) -> None:
+        for item, (centre, covariance) in enumerate(zip(mark.at, mark.covariances, strict=True)):
+            # In pixels, where the two axes are of one size and the eigenvectors are precise.
+            flip = self.viewport.pixel * [1, -1]
+            variances, directions = np.linalg.eigh(covariance / np.outer(flip, flip))
+            rim, ink = _UNIT_CIRCLE * np.sqrt(variances.clip(0)) @ directions.T, self._ink(mark, item)
+            for ring, deviations in enumerate(mark.deviations):
+                pixels = self._pixels(centre) + deviations * rim
+                if np.abs(pixels).max() < 1e5:
+                    width = _WIDTHS[mark.role] * (1.1 if ring else 2)
+                    self.brush.use(ink, width, fill=colour(ink, 0.08)).drawPolygon(polygon(pixels))
 
     def _labels(self, mark: Labels) -> None:
         gap, bold = self.point_radius + 13, mark.role == "focus"
@@ -156,6 +214,18 @@ class MarkPainter:
             self.brush.use(ink, _WIDTHS[mark.role], fill=fill).drawPolygon(polygon(pixels))
 
 
+def _outermost(centres: Array, radii: Array) -> Array:
+    """Of a crowd of discs, those that shape their union: in each small cell, the furthest in eight directions."""
+    if len(centres) <= _CROWD:
+        return centres
+    _, cells = np.unique(np.floor(centres / np.maximum(radii / 2, 1)) @ [1, 1e6], return_inverse=True)
+    kept = []
+    for direction in _UNIT_CIRCLE[:-1:9]:
+        order = np.lexsort((centres @ direction, cells))
+        kept.append(order[np.flatnonzero(np.diff(cells[order], append=-1))])
+    return centres[np.unique(np.concatenate(kept))]
+
+
 def _clipped(start: Array, end: Array, size: Array) -> tuple[Array, Array, Array]:
     """The segments that cross the canvas, and the parts of them that do (Liang and Barsky)."""
     along = np.where(end == start, 1e-12, end - start)
@@ -177,9 +247,15 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
             sample = Lines([np.vstack([left, right])], mark.dashed)
         case Profile():
             sample = Outline(np.array([[0.05, 0.2], [0.3, 0.3], [0.48, 0.85], [0.65, 0.3], [0.9, 0.2]]))
+        case Ellipses():
+            sample = Ellipses(middle, np.array([[[0.17, 0.06], [0.06, 0.1]]]), (1,))
+        case Discs():
+            sample = Discs(middle, 7.5 / np.array([rect.width(), rect.height()]))
+        case Outline(round=True):
+            sample = Outline(middle + 7.5 * _UNIT_CIRCLE / [rect.width(), rect.height()])
         case Boxes() | Outline():
             sample = Outline(np.array([[0.15, 0.2], [0.85, 0.2], [0.85, 0.8], [0.15, 0.8]]))
-        case Rings() | Dots() | Centres():
+        case Rings() | Crosses() | Dots() | Centres():
             sample = type(mark)(middle)
         case _:
             return
@@ -187,3 +263,5 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
     with brush.within(rect):
         viewport = Viewport(0, 1, 0, 1, int(rect.width()), int(rect.height()))
         MarkPainter(brush, viewport, point_radius).paint(replace(sample, **style))  # type: ignore[arg-type]
+    if isinstance(mark, Discs):
+        brush.use(None, fill=brush.theme.muted).drawEllipse(rect.center(), 3, 3)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from playground.data.dataset import Array
 from playground.engine.frame import Points, Viewport
@@ -26,6 +26,8 @@ _POLYGONS = (
 )
 SHAPES = len(_POLYGONS) + 1
 SHADES = 12
+BLEND_STEP = 14  # of 255: blended colours are rounded to this, so that many points share one stamp
+SHEET_COLUMNS = 64
 
 
 class Glyph(NamedTuple):
@@ -35,6 +37,7 @@ class Glyph(NamedTuple):
     wrong: bool = False
     faint: bool = False
     shade: int = 0  # from 1 to SHADES, it takes over the colour
+    blend: int = 0  # an ARGB value, which takes over the colour
 
 
 @cache
@@ -60,6 +63,8 @@ def paint_glyph(brush: Brush, x: float, y: float, glyph: Glyph, radius: float) -
     theme, ink = brush.theme, brush.theme.group(glyph.colour)
     if glyph.shade:
         ink = theme.shade((glyph.shade - 1) / (SHADES - 1)).name()
+    if glyph.blend:
+        ink = QColor(glyph.blend & 0xFFFFFF).name()
     opacity = brush.painter.opacity()
     brush.painter.setOpacity(opacity * (0.3 if glyph.faint else 1))
     if glyph.shade and glyph.hollow:  # a pale ring needs an edge
@@ -83,7 +88,8 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
     shades = nowhere if points.shades is None else np.nan_to_num(1 + points.shades.clip(0, 1) * (SHADES - 1)).round()
     if points.shades is not None and points.groups is None:
         colours = np.full(len(pixels), -1)
-    fields = points.labels, colours, *flags, shades if points.groups is None else nowhere
+    blends = nowhere if points.memberships is None else blended(brush, points.memberships)
+    fields = points.labels, colours, *flags, shades if points.groups is None else nowhere, blends
     if points.sizes is None:
         paint_glyphs(brush, pixels, fields, radius_for(len(pixels)), viewport)
     else:
@@ -94,25 +100,36 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
     _paint_half_known(brush, pixels, colours, viewport)
 
 
+def blended(brush: Brush, memberships: Array) -> Array:
+    """Each row's mix of the groups' colours as ARGB, or 0 if it has none. A sure point has exactly its group's."""
+    inks = [QColor(brush.group(group)) for group in range(memberships.shape[1])]
+    palette = np.array([(ink.red(), ink.green(), ink.blue()) for ink in inks])
+    pure = palette[memberships.argmax(axis=1)]
+    channels = (pure + ((memberships @ palette - pure) / BLEND_STEP).round() * BLEND_STEP).clip(0, 255).astype(np.int64)
+    return np.where(memberships.any(axis=1), channels @ [1 << 16, 1 << 8, 1] | 0xFF000000, 0)
+
+
 def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius: float, viewport: Viewport) -> None:
-    """`fields` has an array for each field of Glyph."""
+    """`fields` has an array for each field of Glyph, though the last may be left out."""
     x, y = pixels.T
     visible = np.flatnonzero((x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10))
     if not len(visible):
         return
-    shape, hue, *flags = (values[visible].astype(int) for values in fields)
+    shape, hue, *flags = (values[visible].astype(np.int64) for values in fields)
     sizes = (SHAPES, len(brush.theme.groups) + 1, 2, 2, 2, SHADES + 1)
+    blends = flags.pop() if len(fields) > len(sizes) else np.zeros_like(shape)
     codes = np.ravel_multi_index(
         (np.maximum(shape, 0) % SHAPES, np.where(hue < 0, 0, hue % (sizes[1] - 1) + 1), *flags), sizes
     )
-    used = np.bincount(codes) > 0
+    mixes, mix = np.unique(blends, return_inverse=True) if blends.any() else (blends[:1], blends)
+    codes = codes + mix * np.prod(sizes)
+    used, which = np.unique(codes, return_inverse=True) if len(mixes) > 1 else _distinct(codes)
     glyphs = tuple(
-        Glyph(shape, hue - 1, bool(hollow), bool(wrong), bool(faint), shade)
-        for shape, hue, hollow, wrong, faint, shade in np.transpose(
-            np.unravel_index(np.flatnonzero(used), sizes)
+        Glyph(shape, hue - 1, bool(hollow), bool(wrong), bool(faint), shade, int(mixes[mix]))
+        for mix, shape, hue, hollow, wrong, faint, shade in np.transpose(
+            np.unravel_index(used, (len(mixes), *sizes))
         ).tolist()
     )
-    which = (used.cumsum() - 1)[codes]
     if brush.is_vector:
         for (x, y), index in zip(pixels[visible].tolist(), which.tolist(), strict=True):
             paint_glyph(brush, x, y, glyphs[index], radius)
@@ -120,18 +137,24 @@ def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius:
         _stamp(brush, pixels[visible], glyphs, which, radius)
 
 
+def _distinct(codes: Array) -> tuple[Array, Array]:
+    """Like `np.unique` with its inverse, but for small numbers and without a sort."""
+    used = np.bincount(codes) > 0
+    return np.flatnonzero(used), (used.cumsum() - 1)[codes]
+
+
 def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array, radius: float) -> None:
     """One call for all points, each copied from a sheet onto whole device pixels: ten times faster than paths."""
     painter = brush.painter
     to_device = painter.deviceTransform()
     sheet = _sheet(glyphs, radius, to_device.m11(), brush.theme)
-    side = sheet.height()
+    side = _side(radius, to_device.m11())
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(pixels))
     table = fragments.ndarray()  # x, y, source left, top, width, height, scale x, y, rotation, opacity
     table[:] = 0, 0, 0, 0, side, side, 1, 1, 0, 1
     table[:, :2] = (pixels * to_device.m11() + [to_device.dx(), to_device.dy()]).round()
-    table[:, 2] = which * side
+    table[:, 2], table[:, 3] = which % SHEET_COLUMNS * side, which // SHEET_COLUMNS * side
     painter.save()
     painter.setWorldTransform(to_device.inverted()[0] * painter.worldTransform())
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
@@ -139,17 +162,36 @@ def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array,
     painter.restore()
 
 
+def _side(radius: float, scale: float) -> int:
+    return 2 * int(np.ceil((1.5 * radius + 0.6) * scale))
+
+
+def _blank(width: int, height: int) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    return image
+
+
 @lru_cache(maxsize=32)
 def _sheet(glyphs: tuple[Glyph, ...], radius: float, scale: float, theme: Theme) -> QPixmap:
-    side = 2 * int(np.ceil((1.5 * radius + 0.6) * scale))
-    image = QImage(side * len(glyphs), side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
+    side = _side(radius, scale)
+    image = _blank(side * min(len(glyphs), SHEET_COLUMNS), side * -(-len(glyphs) // SHEET_COLUMNS))
     with QPainter(image) as painter:
-        brush = Brush(painter, theme)
         for index, glyph in enumerate(glyphs):
-            with brush.within(QRectF(index * side, 0, side, side), scale) as cell:
-                paint_glyph(brush, cell.center().x(), cell.center().y(), glyph, radius)
+            row, column = divmod(index, SHEET_COLUMNS)
+            painter.drawImage(column * side, row * side, _tile(glyph, radius, scale, theme))
     return QPixmap.fromImage(image)
+
+
+@lru_cache(maxsize=4096)
+def _tile(glyph: Glyph, radius: float, scale: float, theme: Theme) -> QImage:
+    """Kept apart from the sheet, because blended points need a new sheet at every step."""
+    side = _side(radius, scale)
+    image = _blank(side, side)
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        paint_glyph(Brush(painter, theme), side / scale / 2, side / scale / 2, glyph, radius)
+    return image
 
 
 def _paint_half_known(brush: Brush, pixels: Array, colours: Array, viewport: Viewport) -> None:
