@@ -20,6 +20,7 @@ from playground.data.dataset import (
 from playground.errors import InputError
 
 ANOMALY_KINDS = ("global", "contextual", "collective")  # as class names, they tell a detector what it should find
+NORMAL = "normal"
 
 
 def add_rows(data: Dataset, rows: int) -> Dataset:
@@ -42,15 +43,17 @@ def add_points(data: Dataset, positions: Array, label: int, value: float | None 
 
 def add_anomalies(data: Dataset, positions: Array) -> Dataset:
     """Several at once are collective. One is global if it is beyond the other points on an axis, else contextual."""
-    usual = data.matrix(data.axes)[
-        ~np.isin(data.labels, [i for i, name in enumerate(data.classes) if name in ANOMALY_KINDS])
-    ]
+    if data.target is None:
+        classes = Column(unique_names([*data.names, "class"])[-1], "nominal", np.zeros(len(data)), (NORMAL,))
+        data = replace(data.with_columns(classes), target=classes.name)
+    if data.class_column is None or data.target in data.axes:
+        cause = "is a quantity" if data.class_column is None else "is on an axis"
+        raise InputError(f"An anomaly is marked by its class, but the target {data.target!r} {cause}. Set it to none.")
+    planted = np.isin(data.labels, [index for index, name in enumerate(data.classes) if name in ANOMALY_KINDS])
+    usual = data.matrix(data.axes)[~planted]
     within = (usual <= positions[0]).any(axis=0).all() and (usual >= positions[0]).any(axis=0).all()
-    kind = ANOMALY_KINDS[2 if len(positions) > 1 else int(within)]
-    labelled = data if data.class_column else relabel_rows(data, np.arange(len(data)), 0)
-    assert labelled.class_column
-    target, label = typed_value(labelled.class_column, kind)
-    return add_points(labelled.with_columns(target), positions, int(label))
+    target, label = typed_value(data.class_column, ANOMALY_KINDS[2 if len(positions) > 1 else int(within)])
+    return add_points(data.with_columns(target), positions, int(label))
 
 
 def move_rows(data: Dataset, rows: Array, positions: Array) -> Dataset:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.data import trends
+from playground.data import anomalies, trends
 from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
@@ -129,6 +129,10 @@ GENERATORS = {
     "imbalanced": Shape("Imbalanced", imbalanced),
     "outliers": Shape("With outliers", outliers),
     "ordered": Shape("Ordered grades", ordered),
+    "global-anomalies": Shape("Global anomalies", anomalies.global_anomalies, ANOMALIES),
+    "contextual-anomalies": Shape("Contextual anomalies", anomalies.contextual_anomalies, ANOMALIES),
+    "collective-anomalies": Shape("Collective anomalies", anomalies.collective_anomalies, ANOMALIES),
+    "all-anomalies": Shape("All three kinds", anomalies.all_anomalies, ANOMALIES),
     "line": Shape("Line", trends.line, TRENDS),
     "sine": Shape("Sine", trends.sine, TRENDS),
     "steps": Shape("Steps", trends.steps, TRENDS),

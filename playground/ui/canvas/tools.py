@@ -160,12 +160,24 @@ class Spray(Gesture):
 
 
 class Anomaly(Gesture):
+    """A drag shows the clump that its release will plant."""
+
+    def begin(self) -> None:
+        self.scatter = np.random.default_rng().normal(0, 4, (CLUMP, 2))
+
+    @property
+    def clump(self) -> Array:
+        return np.linspace(self.start, self.latest, CLUMP) + self.scatter
+
     def click(self) -> None:
         self.plant(self.start)
 
     def drop(self) -> None:
-        along = np.linspace(self.start, self.latest, CLUMP)
-        self.plant(along + np.random.default_rng().normal(0, 4, along.shape))
+        self.plant(self.clump)
+
+    def paint(self, brush: Brush) -> None:
+        for x, y in self.clump.tolist() if self.dragging else ():
+            brush.use(brush.theme.alert, 1.5).drawEllipse(QPointF(x, y), 5, 5)
 
     def plant(self, pixels: Array) -> None:
         self.document.edit("Add anomaly", lambda data: edits.add_anomalies(data, self.place(pixels)))
