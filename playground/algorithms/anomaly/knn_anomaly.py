@@ -100,7 +100,7 @@ KNN_ANOMALY = Algorithm(
     steps=knn_anomaly,
     pseudocode=pseudocode,
     grains=ranking.GRAINS,
-    metrics=ranking.METRICS,
+    metrics={"score": "score", **ranking.METRICS},
     works=Example("outliers", "Strays far from clusters that are all about equally dense."),
     fails=Example(
         "unequal-densities",

@@ -148,7 +148,7 @@ LOF = Algorithm(
     steps=lof,
     pseudocode=PSEUDOCODE,
     grains=ranking.GRAINS,
-    metrics=ranking.METRICS,
+    metrics={"score": "score", **ranking.METRICS},
     twin=lambda data, parameters, steps: Twin(
         "sklearn.neighbors.LocalOutlierFactor", {"n_neighbors": parameters.n_neighbors}
     ),

@@ -1,24 +1,32 @@
-"""How every detector ends: its scores are ranked, and a threshold turns them into alarms."""
+"""How every detector ends: its scores are ranked, and a threshold turns them into alarms.
+
+Where the labels say which rows are anomalies, the alarms are checked against them.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.anomaly.known import Known, known_anomalies
 from playground.core.algorithm import Data
-from playground.core.charts import Bars, Histogram, Threshold
+from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
 from playground.core.marks import Labels, Mark, Rings
+from playground.core.metrics import roc_auc, roc_curve
 from playground.core.models import Scorer
 from playground.core.parameters import level, number
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.wording import count, num, percent
+from playground.data.edits import ANOMALY_KINDS
+from playground.wording import count, listing, num, percent, tex
 
 PSEUDOCODE = ("score every other spot alike, and rank", "flag the scores above a threshold")
 GRAINS = ("part", "point", "phase")
 POINT, PHASE = 1, 2
-METRICS = {"score": "score", "flagged": "flagged"}
+METRICS = {"flagged": "flagged", "precision": "precision", "recall": "recall", "auc": "AUC"} | {
+    kind: f"{kind} found" for kind in ANOMALY_KINDS
+}
 RANKED = 10
 MOST_RINGS = 1_000
 
@@ -35,7 +43,7 @@ def threshold_parameter() -> float | None:
 
 @dataclass(frozen=True, eq=False)
 class Detector(Scorer):
-    scores: Array  # of the training points, each judged without itself
+    scores: Array  # of the training points; a detector that uses neighbours judges each without itself
 
     def fitted(self) -> Array:
         return self.scores
@@ -44,14 +52,34 @@ class Detector(Scorer):
         # A lone huge score would leave the rest of the field one colour.
         return float(self.scores.min()), float(min(self.scores.max(), 3 * np.quantile(self.scores, 0.95)))
 
+    def marks(self) -> list[Mark]:
+        """Its idea of what is normal, to keep on the canvas under the alarms."""
+        return []
+
 
 def rank_and_flag(data: Data, model: Detector, contamination: float, threshold: float | None, line: int) -> Steps:
-    yield Step(tell_ranking(data, model), line, model, grain=PHASE)
+    known = known_anomalies(data)
+    yield Step(tell_ranking(data, model, known), line, model, grain=PHASE)
     if threshold is None:
         threshold = float(np.quantile(model.scores, 1 - contamination))
-    flagged = np.flatnonzero(model.scores > threshold)
-    yield Step(tell_alarms(data, model, threshold, flagged), line + 1, model, {"flagged": len(flagged)}, PHASE)
+    flagged = model.scores > threshold
+    metrics = {"flagged": int(flagged.sum())} | (checked(known, model.scores, flagged) if known else {})
+    yield Step(tell_alarms(data, model, known, threshold, flagged), line + 1, model, metrics, PHASE)
     return "ranked"
+
+
+def checked(known: Known, scores: Array, flagged: Array) -> dict[str, float]:
+    """On the labelled rows. With no alarm there is no precision."""
+    found, alarms = int((flagged & known.anomalous).sum()), int((flagged & known.labelled).sum())
+    return {
+        **({"precision": found / alarms} if alarms else {}),
+        "recall": found / int(known.anomalous.sum()),
+        "auc": roc_auc(known.anomalous[known.labelled], scores[known.labelled]),
+        **{kind: int((flagged & rows).sum()) for kind, rows in known.kinds.items()},
+    }
+
+
+# What each step says and shows
 
 
 def so_far(
@@ -65,33 +93,64 @@ def so_far(
     )
 
 
-def ranking(data: Data, model: Detector, threshold: float = np.inf) -> tuple[Array, Bars]:
+def ranking(data: Data, model: Detector, known: Known | None, threshold: float = np.inf) -> tuple[Array, Bars]:
     top = np.argsort(-model.scores, kind="stable")[:RANKED]
-    names = [f"{rank}. {data.name(index)}" for rank, index in enumerate(top, 1)]
-    return top, Bars(
-        "Ranking", names, model.scores[top], model.label, np.flatnonzero(model.scores[top] > threshold).tolist()
+    names = [
+        f"{rank}. {data.name(index)}"
+        + (f" · {data.classes[data.y[index]]}" if known and known.anomalous[index] else "")
+        for rank, index in enumerate(top, 1)
+    ]
+    alarms = np.flatnonzero(model.scores[top] > threshold).tolist()
+    lit = [Rings([index], np.ones(1), role="focus") for index in top]  # at full size, to stand out from other rings
+    return top, Bars("Ranking", names, model.scores[top], model.label, alarms, lit)
+
+
+def roc(known: Known, scores: Array, flagged: Array) -> Curves:
+    across, up, _ = roc_curve(known.anomalous[known.labelled], scores[known.labelled])
+    return Curves(
+        "ROC",
+        [Curve("", across, up)],
+        "share of normal points flagged",
+        y_label="recall",
+        x_range=(0, 1),
+        y_range=(0, 1),
+        diagonal=True,
+        spot=(float(flagged[known.normal].mean()), float(flagged[known.anomalous].mean())),
     )
 
 
 @told_later
-def tell_ranking(data: Data, model: Detector) -> Story:
-    top, bars = ranking(data, model)
+def tell_ranking(data: Data, model: Detector, known: Known | None) -> Story:
+    top, bars = ranking(data, model, known)
     caption = (
         f"The shading is the score that a new point would get. The strangest is {data.name(top[0])}, "
         f"at {num(model.scores[top[0]])}; the median is {num(float(np.median(model.scores)))}."
     )
-    marks = [Rings(top, label="highest scores"), Labels(top, [str(rank + 1) for rank in range(len(top))])]
+    ranks = Labels(top, [str(rank + 1) for rank in range(len(top))])
+    marks = [*model.marks(), Rings(top, label="highest scores"), ranks]
     charts = [bars, Histogram("Scores", model.scores, model.label)]
     return Story(caption, marks=marks, charts=charts, question=WhereTo("Which point is the strangest?", top[:1]))
 
 
 @told_later
-def tell_alarms(data: Data, model: Detector, threshold: float, flagged: Array) -> Story:
-    caption = (
-        f"A threshold of {num(threshold)} flags {count(len(flagged), 'point')}, "
-        f"{percent(len(flagged) / len(data.X))} of all. "
-        "Drag it on the histogram to flag more or fewer."
-    )
+def tell_alarms(data: Data, model: Detector, known: Known | None, threshold: float, flagged: Array) -> Story:
+    caption = f"A threshold of {num(threshold)} flags {count(flagged.sum(), 'point')}"
     histogram = Histogram("Scores", model.scores, model.label, Threshold(threshold, "threshold", "threshold"))
-    charts = [histogram, ranking(data, model, threshold)[1]]
-    return Story(caption, marks=[Rings(flagged, label="flagged", role="alert")], charts=charts)
+    charts = [histogram, ranking(data, model, known, threshold)[1]]
+    marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
+    if not known:
+        caption += f", {percent(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
+        return Story(caption, marks=marks, charts=charts)
+
+    found, alarms = (flagged & known.anomalous).sum(), (flagged & known.labelled).sum()
+    total = known.anomalous.sum()
+    tally = f"{found:,} of {count(total, 'anomaly', 'anomalies')}"
+    if sum(rows.sum() for rows in known.kinds.values()) == total:
+        kinds = (f"{(flagged & rows).sum():,} of {rows.sum():,} {kind}" for kind, rows in known.kinds.items())
+        tally = f"{listing(kinds)} {'anomaly' if total == 1 else 'anomalies'}"
+    finding = f"Taking the rarer class, {known.assumed}, as the anomalies, it finds" if known.assumed else "It finds"
+    caption += f". {finding} {tally}, with {count(alarms - found, 'false alarm')}."
+    formula = [rf"\text{{precision}} = {found} / {alarms} = {tex(found / alarms)}"] if alarms else []
+    formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
+    marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
+    return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)])
