@@ -1,0 +1,204 @@
+"""Anomalies by clustering (after He, Xu and Deng, 2003): normal is being near the centre of a large cluster.
+
+A small cluster cannot vouch for its own members, so a clump of anomalies is found as a whole.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from playground.algorithms.anomaly import ranking
+from playground.algorithms.cluster import kmeans
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Bars, Histogram
+from playground.core.marks import Centres, Hull, Mark, Rings, Segments
+from playground.core.parameters import integer, number
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, listing, num, percent, tex, tex_vector
+
+PSEUDOCODE = (
+    "cluster the points with k-means",
+    "set the small clusters aside",
+    "score = distance to a large cluster",
+    *ranking.PSEUDOCODE,
+)
+STAGE = 1
+LABEL = "distance to centroid"
+MOST_SPOKES = 400
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_clusters: int = integer(5, "k · clusters", 1, 15, limits=(1, 30))
+    min_share: float = number(
+        0.1, "Small is under", 0, 0.5, percent=True, help="A cluster with a smaller share of the points is small."
+    )
+    n_init: int = integer(5, "Starts of k-means", 1, 20, help="The one with the tightest clusters is shown.")
+    contamination: float = ranking.contamination_parameter()
+    threshold: float | None = ranking.threshold_parameter()
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    centroids: Array  # (k, d)
+    clusters: Array  # (n,)
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.clusters, minlength=len(self.centroids))
+
+
+def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
+    """The clustering after each iteration, numbered so that the clusters end up in order of size, largest first."""
+    steps = kmeans.kmeans(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
+    models = list(dict.fromkeys(step.model for step in steps if isinstance(step.model, kmeans.Voronoi)))
+    order = np.argsort(-np.bincount(models[-1].predict(data.X), minlength=k), kind="stable")
+    return [Clustering(model.centroids[order], order.argsort()[model.predict(data.X)]) for model in models]
+
+
+def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, starts = data.X, (k_means(data, parameters.n_clusters, rng) for _ in range(parameters.n_init))
+    best = min(starts, key=lambda run: kmeans.wcss(X, run[-1].centroids, run[-1].clusters))
+    for iteration, clustering in enumerate(best):
+        yield Step(tell_clustering(best, iteration), 1, grain=STAGE if clustering is best[-1] else 0)
+
+    sizes = clustering.sizes
+    large = (sizes > 0) & (sizes / len(X) >= parameters.min_share)
+    large[0] = True  # something has to be normal
+    yield Step(tell_sizes(clustering, large, parameters.min_share), 2, grain=STAGE)
+
+    scores = np.full(len(X), np.nan)
+    for cluster in range(np.count_nonzero(sizes)):
+        members = clustering.clusters == cluster
+        scores[members] = scipy.spatial.distance.cdist(X[members], clustering.centroids[large]).min(axis=1)
+        told = tell_distances(data, clustering, large, cluster, scores.copy())
+        yield Step(told, 3, None, {"top": np.nanmax(scores)}, STAGE)
+    model = ClusterScorer(scores, clustering, large)
+    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterScorer(ranking.Detector):
+    clustering: Clustering
+    large: Array
+    label = LABEL
+
+    def predict(self, X: Array) -> Array:
+        return np.min(scipy.spatial.distance.cdist(X, self.clustering.centroids[self.large]), axis=1)
+
+    def explain(self, x: Array) -> Story:
+        distances = np.linalg.norm(self.clustering.centroids - x, axis=1)
+        own, nearest = distances.argmin(), np.where(self.large, distances, np.inf).argmin()
+        caption = (
+            f"The nearest large cluster is number {nearest + 1}, and its centroid is {num(distances[nearest])} away."
+        )
+        if not self.large[own]:
+            caption += f" Cluster {own + 1} is nearer, but too small to count."
+        return Story(caption, marks=[Segments(x, self.clustering.centroids[nearest], arrows=True, role="focus")])
+
+    def marks(self) -> list[Mark]:
+        return [Centres(self.clustering.centroids[self.large], label="large cluster", role="faint")]
+
+
+# What each step says and shows
+
+
+def size_bars(clustering: Clustering, small: Array) -> Bars:
+    names = [f"cluster {index + 1}" + " · small" * bool(each) for index, each in enumerate(small)]
+    members = [Rings(np.flatnonzero(clustering.clusters == index), role="focus") for index in range(len(small))]
+    return Bars("Sizes", names, clustering.sizes, "points", np.flatnonzero(small).tolist(), members)
+
+
+def centres(clustering: Clustering) -> Centres:
+    return Centres(clustering.centroids, label="centroid", groups=np.arange(len(clustering.centroids)))
+
+
+def outlines(clustering: Clustering, large: Array) -> list[Mark]:
+    small = np.flatnonzero(~large[clustering.clusters])
+    hulls = [Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in range(large.sum())]
+    return [*hulls, Rings(small, label="in a small cluster", role="alert")]
+
+
+@told_later
+def tell_clustering(run: list[Clustering], iteration: int) -> Story:
+    now, before = run[iteration], run[max(iteration - 1, 0)]
+    changed = count(int((now.clusters != before.clusters).sum()), "point changes", "points change")
+    caption = f"Iteration {iteration}: each centroid moves to the mean of its points, and {changed} cluster."
+    if not iteration:
+        caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
+    if now is run[-1]:
+        caption += " These are the clusters."
+    marks = [Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))), centres(now)]
+    return Story(caption, marks=marks, charts=[size_bars(now, now.sizes < 0)], groups=now.clusters)
+
+
+@told_later
+def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Story:
+    sizes, n = clustering.sizes, len(clustering.clusters)
+    small, limit = np.flatnonzero(~large), f"under {percent(min_share)} of the points"
+    caption = f"No cluster is set aside for holding {limit}, so every centroid stands for something normal."
+    if len(small):
+        names = listing((str(index + 1) for index in small), 6)
+        subject = f"Cluster {names} holds" if len(small) == 1 else f"Clusters {names} each hold"
+        caption = f"{subject} {limit}. So few cannot vouch for one another, however close together they are."
+    if sizes.max() / n < min_share:
+        caption = f"Every cluster holds {limit}, so the largest alone stands for what is normal. Try a lower k."
+    formula = [
+        rf"\text{{small: size}} < {tex(min_share)} \cdot {n} = {tex(min_share * n)}",
+        rf"\text{{sizes}} = {tex_vector(sizes)}",
+    ]
+    question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
+    marks = [*outlines(clustering, large), centres(clustering)]
+    return Story(caption, formula, marks, [size_bars(clustering, ~large)], clustering.clusters, question=question)
+
+
+@told_later
+def tell_distances(data: Data, clustering: Clustering, large: Array, cluster: int, scores: Array) -> Story:
+    members, centroids = np.flatnonzero(clustering.clusters == cluster), clustering.centroids[large]
+    ends = centroids[scipy.spatial.distance.cdist(data.X[members], centroids).argmin(axis=1)]
+    place = scores[members].argmax()
+    furthest, every = members[place], len(members) // MOST_SPOKES + 1
+    measured = "is large, so its points are measured to its own centroid"
+    if not large[cluster]:
+        measured = "is small, so its points are measured to the nearest large cluster"
+    caption = f"Cluster {cluster + 1} {measured}. The furthest is {data.name(furthest)}, at {num(scores[furthest])}."
+    formula = [
+        r"s = \|x - \mu_{\text{large}}\|",
+        rf"= \|{tex_vector(data.X[furthest] - ends[place])}\|",
+        f"= {tex(scores[furthest])}",
+    ]
+    marks = [
+        *outlines(clustering, large),
+        Segments(members[::every], ends[::every], label="distance that counts"),
+        Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
+        centres(clustering),
+    ]
+    charts = [
+        Histogram("Scores", scores[~np.isnan(scores)], LABEL, focus=scores[furthest]),
+        size_bars(clustering, ~large),
+    ]
+    return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores})
+
+
+CLUSTER_ANOMALY = Algorithm(
+    id="cluster-anomaly",
+    title="Distance to clusters",
+    task=Task.ANOMALY,
+    parameters=Parameters,
+    steps=cluster_anomaly,
+    pseudocode=PSEUDOCODE,
+    grains=("iteration", "stage", "phase"),
+    metrics={"top": "top score", **ranking.METRICS},
+    works=Example(
+        "collective-anomalies",
+        "Round clusters with strays, or with a clump of anomalies whose members hide one another from k-NN.",
+        {"n_clusters": 3, "contamination": 0.07},
+    ),
+    fails=Example(
+        "contextual-anomalies",
+        "Data along a curve: k-means chops it into lengths, and their ends look stranger than points off the curve.",
+    ),
+)

@@ -1,0 +1,259 @@
+"""Contextual anomalies: 20 °C is an ordinary day in Seattle, but not in January.
+
+The column on the vertical axis is judged, and the other columns are its context. A point's peers are those
+nearest to it in context alone, and its score is how many of their spreads it lies from what is usual for them.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from playground.algorithms.anomaly import ranking
+from playground.algorithms.anomaly.neighbours import Neighbours
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Histogram
+from playground.core.marks import Boxes, Mark, Outline, Rings, Segments
+from playground.core.parameters import choice, integer
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import Array
+from playground.errors import InputError
+from playground.wording import count, factor, num, tex, tex_sum
+
+PSEUDOCODE = (
+    "peers = the k nearest in context x",
+    "find their usual y, and its spread",
+    "score = |y − usual| / spread",
+    *ranking.PSEUDOCODE,
+)
+STRETCH = 1
+LABEL = "spreads from usual"
+STRETCHES = 24
+LEAST_SPREAD = 0.01  # as a share of the whole column's: peers that all agree would make any other value infinitely odd
+BAND, BAND_POINTS = 2, 160
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_neighbors: int | None = integer(
+        None, "k · peers", 2, 100, limits=(2, 200), log=True, off="auto", help="Auto is 1.5 × √points."
+    )
+    method: str = choice(
+        "mean",
+        "Usual and spread",
+        {"mean": "mean and SD", "median": "median and MAD"},
+        help="The median and the median absolute deviation are not swayed by anomalies among the peers.",
+    )
+    contamination: float = ranking.contamination_parameter()
+    threshold: float | None = ranking.threshold_parameter()
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What is usual for column `judged` of X, given the other columns."""
+
+    X: Array
+    judged: int
+    peers: Neighbours
+    method: str
+
+    def among(self, peers: Array) -> tuple[Array, Array]:
+        """The usual value and its spread, for each row of `peers`."""
+        y = self.X[peers, self.judged]
+        if self.method == "mean":
+            usual, spread = y.mean(axis=-1), y.std(axis=-1)
+        else:
+            usual = np.median(y, axis=-1)
+            spread = np.median(np.abs(y - usual[..., None]), axis=-1) / scipy.special.ndtri(0.75)  # on the SD's scale
+        return usual, np.maximum(spread, self.least_spread)
+
+    @property
+    def least_spread(self) -> float:
+        return float(LEAST_SPREAD * self.X[:, self.judged].std())
+
+    def at(self, X: Array) -> tuple[Array, Array]:
+        """The same for new points, many of which share a context when they fill the canvas."""
+        contexts, which = np.unique(np.delete(X, self.judged, axis=1), axis=0, return_inverse=True)
+        usual, spread = self.among(self.peers.of(contexts)[1])
+        return usual[which.ravel()], spread[which.ravel()]
+
+
+def judged_column(data: Data) -> int:
+    names = [feature.name for feature in data.features]
+    if len(names) < 2:
+        raise InputError("Two columns are needed: the context across, and the value to judge up the vertical axis.")
+    judged = names.index(data.table.axes[1]) if data.table and data.table.axes[1] in names else len(names) - 1
+    if len(data.X) < 3:
+        raise InputError("A point needs at least two peers to be judged by. Add more points.")
+    if not np.ptp(data.X[:, judged]):
+        raise InputError(
+            f"{names[judged]!r} never varies, so none of it is odd. Put another column on the vertical axis."
+        )
+    return judged
+
+
+def contextual_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, n, judged = data.X, len(data.X), judged_column(data)
+    x, y = np.delete(X, judged, axis=1), X[:, judged]
+    k = parameters.n_neighbors or min(round(1.5 * n**0.5), n - 1, 100)
+    context, scores = Context(X, judged, Neighbours(replace(data, X=x), k), parameters.method), np.full(n, np.nan)
+    # From left to right, a stretch at a time. Each stretch is told through its oddest point.
+    for rows in np.array_split(np.argsort(x[:, 0], kind="stable"), min(n, STRETCHES)):
+        usual, spread = context.among(context.peers.indices[rows])
+        before, scores = scores, scores.copy()
+        scores[rows] = np.abs(y[rows] - usual) / spread
+        point = rows[scores[rows].argmax()]
+        yield Step(tell_peers(data, context, point, before), 1)
+        yield Step(tell_usual(data, context, point, before, scores), 2)
+        yield Step(tell_deviation(data, context, point, scores), 3, None, {"score": scores[point]}, STRETCH)
+    model = DeviationScorer(scores, context, data.features[judged].name)
+    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+
+
+@dataclass(frozen=True, eq=False)
+class DeviationScorer(ranking.Detector):
+    context: Context
+    name: str
+    label = LABEL
+
+    def predict(self, X: Array) -> Array:
+        usual, spread = self.context.at(X)
+        return np.abs(X[:, self.context.judged] - usual) / spread
+
+    def explain(self, x: Array) -> Story:
+        context = self.context
+        (peers,), ((usual,), (spread,)) = context.peers.of(np.delete(x, context.judged)[None])[1], context.at(x[None])
+        caption = (
+            f"In this context {self.name} is usually {num(usual)}, give or take {num(spread)}. "
+            f"{num(x[context.judged])} is {num(self.predict(x[None])[0])} spreads from that."
+        )
+        return Story(caption, marks=[*peer_marks(context, peers), deviation(context, x, usual)])
+
+    def marks(self) -> list[Mark]:
+        return band(self.context, self.scores)
+
+
+# What each step says and shows
+
+
+def at_height(context: Context, x: Array, y: Array | float) -> Array:
+    """Places with the context of x and the values y."""
+    return np.where(np.arange(x.shape[-1]) == context.judged, np.reshape(y, (-1, 1)), x)
+
+
+def band(context: Context, scores: Array) -> list[Mark]:
+    """What is usual, as far as points have been scored. With several columns of context it is no single curve."""
+    done = context.X[~np.isnan(scores)]
+    if context.X.shape[1] > 2 or not len(done):
+        return []
+    along = np.linspace(context.X.min(axis=0), context.X.max(axis=0), BAND_POINTS)
+    along = along[along[:, 1 - context.judged] <= done[:, 1 - context.judged].max()]
+    usual, spread = context.at(along)
+    low, middle, high = (at_height(context, along, usual + side * BAND * spread) for side in (-1, 0, 1))
+    return [
+        Outline(np.vstack([low, high[::-1]]), label=f"± {BAND} spreads"),
+        Segments(middle[:-1], middle[1:], label="usual", role="focus"),
+    ]
+
+
+def peer_marks(context: Context, peers: Array) -> list[Mark]:
+    if context.X.shape[1] > 2:
+        return [Rings(peers, label="peers")]
+    low, high = context.X[peers].min(axis=0), context.X[peers].max(axis=0)
+    return [Boxes(at_height(context, low, -np.inf), at_height(context, high, np.inf), label="peers", role="focus")]
+
+
+def deviation(context: Context, x: Array, usual: float) -> Mark:
+    return Segments(at_height(context, x, usual), x, arrows=True, label="deviation", role="alert")
+
+
+def picture(data: Data, context: Context, point: int, scores: Array, *more: Mark) -> list[Mark]:
+    peers = peer_marks(context, context.peers.indices[point])
+    return [*peers, *band(context, scores), *more, Rings([point], role="focus")]
+
+
+def charts(data: Data, context: Context, point: int, scores: Array, guides: Array) -> list[Histogram]:
+    values = data.X[[*context.peers.indices[point], point], context.judged]
+    return [
+        Histogram("Peers", values, data.features[context.judged].name, focus=values[-1], guides=guides),
+        Histogram("Scores", scores[~np.isnan(scores)], LABEL),
+    ]
+
+
+@told_later
+def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Story:
+    names, across = [feature.name for feature in data.features], int(context.judged == 0)
+    values = data.X[context.peers.indices[point], across]
+    where = f"{names[across]}, from {num(values.min())} to {num(values.max())}"
+    caption = (
+        f"The peers of {data.name(point)} are the {count(context.peers.k, 'point')} nearest in "
+        f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
+    )
+    return Story(caption, (), picture(data, context, point, scores), charts(data, context, point, scores, np.empty(0)))
+
+
+@told_later
+def tell_usual(data: Data, context: Context, point: int, before: Array, scores: Array) -> Story:
+    peers, name = context.peers.indices[point], data.features[context.judged].name
+    (usual,), (spread,) = context.among(peers[None])
+    y, k = data.X[peers, context.judged], len(peers)
+    caption = f"Among these peers the {context.method} {name} is {num(usual)}, with a spread of {num(spread)}."
+    formula = [
+        f"m = ({tex_sum(y)}) / {k}",
+        f"= {tex(usual)}",
+        rf"\sigma = \sqrt{{{tex(((y - usual) ** 2).sum())} / {k}}} = {tex(spread)}",
+    ]
+    if context.method == "median":
+        formula = [
+            rf"m = \text{{median}}(y) = {tex(usual)}",
+            r"\sigma = 1.483 \cdot \text{median}|y - m|",
+            rf"= 1.483 \cdot {tex(np.median(np.abs(y - usual)))} = {tex(spread)}",
+        ]
+    if spread == context.least_spread:
+        caption = f"These peers agree on {num(usual)} so closely that the spread is raised to a floor of {num(spread)}."
+        formula = [f"m = {tex(usual)}", rf"\sigma = {LEAST_SPREAD} \cdot {tex(spread / LEAST_SPREAD)} = {tex(spread)}"]
+    guides = usual + spread * np.array([-1, 0, 1])
+    low, middle, high = at_height(context, data.X[point], guides)
+    marks = picture(data, context, point, scores, Segments(low, high, label="± 1 spread", role="ghost"))
+    question = WhereTo(f"What is usual in the context of {data.name(point)}?", middle, about=[point])
+    return Story(caption, formula, marks, charts(data, context, point, before, guides), question=question)
+
+
+@told_later
+def tell_deviation(data: Data, context: Context, point: int, scores: Array) -> Story:
+    (usual,), (spread,) = context.among(context.peers.indices[[point]])
+    y, score = data.X[point, context.judged], scores[point]
+    verdict = "odd in this context" if score > 3 else "a little unusual" if score > BAND else "ordinary here"
+    caption = (
+        f"At {num(y)}, {data.name(point)} is {num(score)} spreads {'above' if y > usual else 'below'} the usual "
+        f"{num(usual)}: {verdict}. It is the oddest of its stretch."
+    )
+    formula = [r"s = |y - m| / \sigma", f"= |{tex(y)} - {factor(usual)}| / {tex(spread)}", f"= {tex(score)}"]
+    marks = picture(data, context, point, scores, deviation(context, data.X[point], usual))
+    shown = charts(data, context, point, scores, usual + spread * np.array([-1, 0, 1]))
+    return Story(caption, formula, marks, shown, values={"score": scores})
+
+
+CONTEXTUAL_ANOMALY = Algorithm(
+    id="contextual-anomaly",
+    title="Deviation in context",
+    task=Task.ANOMALY,
+    parameters=Parameters,
+    steps=contextual_anomaly,
+    pseudocode=PSEUDOCODE,
+    grains=("part", "stretch", "phase"),
+    metrics={"score": "score", **ranking.METRICS},
+    uses_distances=False,
+    row_limit=20_000,
+    works=Example(
+        "seattle-weather",
+        "A value that depends on its context: a warm day in spring is flagged, and the same warmth in July is not.",
+        {"contamination": 0.01},
+    ),
+    fails=Example(
+        "collective-anomalies",
+        "A clump of anomalies in one context: they are each other's peers, and so they set what is usual there.",
+        {"contamination": 0.07},
+    ),
+)
