@@ -41,7 +41,7 @@ class Parameters:
     )
     method: str = choice(
         "mean",
-        "Usual and spread",
+        "Usual",
         {"mean": "mean and SD", "median": "median and MAD"},
         help="The median and the median absolute deviation are not swayed by anomalies among the peers.",
     )
