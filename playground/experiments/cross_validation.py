@@ -17,16 +17,15 @@ from playground.core.charts.sweep import Sweep
 from playground.core.marks import Mark, Rings
 from playground.core.metrics import confusion
 from playground.core.parameters import choice, flag, integer
-from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import judging
 from playground.experiments.judging import NO_ROWS, Measure, Trial
 from playground.experiments.trials import folds, learner_parameter, parts, train
-from playground.wording import count, tex
+from playground.wording import count
 
 MOST_LEFT_OUT = 2_000  # each is a model to fit and to keep
-MOST_COLOURS = 10
 FOLD = 1
 IN_FOLDS = {"method": ("stratified", "k-fold")}
 
@@ -107,9 +106,7 @@ def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = No
 
 @told_later
 def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Story:
-    rows, groups = np.concatenate(dealt), np.full(len(data.X), NO_GROUP)
-    for fold, tested in enumerate(dealt):
-        groups[tested] = fold
+    rows = np.concatenate(dealt)
     if parameters.method == "leave-one-out":
         caption = f"Each of the {len(rows):,} points is a fold of its own, so {len(rows):,} models will be trained."
     else:
@@ -128,9 +125,8 @@ def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Story:
     return Story(
         f"{caption} {remark}".strip(),
         charts=[_chart(data, dealt, np.empty(0))],
-        groups=groups if len(dealt) <= MOST_COLOURS else None,
+        groups=judging.fold_colours(data, dealt),
         group_name="fold",
-        values={"fold": np.where(groups == NO_GROUP, np.nan, groups + 1)},
     )
 
 
@@ -166,7 +162,7 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
     formula, estimate = [judging.mean_formula(scores)], measure.named(scores.mean())
     if not _singly(dealt):
         estimate += f", give or take {measure.text(scores.std())}"
-        formula.append(rf"\sigma = \sqrt{{{tex(scores.var() * len(scores))} / {len(scores)}}} = {tex(scores.std())}")
+        formula.append(judging.deviation_formula(scores))
     elif not measure.classifies:  # the RMSE of one point is just the size of its error
         estimate = f"an error of {measure.text(scores.mean())}"
     marks: list[Mark] = []

@@ -1,5 +1,6 @@
 """What the experiments that score a learner on split after split have in common."""
 
+import textwrap
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +11,14 @@ from playground.core.charts.sweep import Series
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Model, Partition, Regressor
 from playground.core.questions import WhichClass
+from playground.core.step import NO_GROUP
 from playground.data.dataset import Array
 from playground.experiments.trials import parts, score, train
 from playground.wording import count, num, tex
 
 MOST_RINGS = 80
-MOST_SKETCHES = 5  # each costs as much to draw as the model itself
+MOST_COLOURS = 10
+LONGEST_REASON = 140
 NO_ROWS = np.empty(0, int)
 
 
@@ -60,7 +63,10 @@ class Trial:
     @staticmethod
     def run(member: Member, data: Data, trained: Array, tested: Array, seed: int) -> "Trial":
         """With a seed of its own, so that not even the random numbers depend on what other splits trained on."""
-        model = train(member, data, trained, np.random.default_rng(seed))
+        return Trial.of(train(member, data, trained, np.random.default_rng(seed)), data, trained, tested)
+
+    @staticmethod
+    def of(model: Model, data: Data, trained: Array, tested: Array) -> "Trial":
         assert isinstance(model, Partition | Regressor)
         return Trial(data, model, trained, tested, model.predict(data.X[tested]))
 
@@ -116,6 +122,19 @@ def draw_seeds(rng: np.random.Generator, how_many: int) -> list[int]:
     return rng.integers(2**31, size=how_many).tolist()
 
 
+def fold_colours(data: Data, dealt: list[Array]) -> Array | None:
+    """For `Story.groups`, if the folds are few enough to tell apart."""
+    groups = np.full(len(data.X), NO_GROUP)
+    for fold, rows in enumerate(dealt):
+        groups[rows] = fold
+    return groups if len(dealt) <= MOST_COLOURS else None
+
+
+def reason(refusal: str) -> str:
+    """A learner's own words on why it cannot be trained, short enough for a caption."""
+    return textwrap.shorten(refusal.rpartition("cannot be trained. ")[2], LONGEST_REASON, placeholder="…")
+
+
 def ringed(rows: Array, label: str) -> list[Mark]:
     """Nothing, if they are so many that rings would hide the picture."""
     return (
@@ -145,6 +164,12 @@ def mean_formula(scores: Array, name: str = "mean") -> str:
     """Longer sums are given as their total, which fits on a line and can still be checked."""
     total = " + ".join(map(tex, scores)) if len(scores) <= 3 else tex(scores.sum())
     return rf"\text{{{name}}} = \frac{{{total}}}{{{len(scores)}}} = {tex(scores.mean())}"
+
+
+def deviation_formula(scores: Array) -> str:
+    return (
+        rf"\text{{spread }} \sigma = \sqrt{{{tex(scores.var() * len(scores))} / {len(scores)}}} = {tex(scores.std())}"
+    )
 
 
 def rare_class(data: Data, rows: Array, n_folds: int) -> str:

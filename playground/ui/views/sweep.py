@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.sweep import Series, Sweep
 from playground.data.dataset import Array
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, polygon, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
 from playground.ui.views.common import Scale, Touchable, Zone, paint_value_axis
 from playground.wording import num
 
@@ -54,10 +54,11 @@ def _span(chart: Sweep) -> tuple[float, float]:
 def _paint_ticks(brush: Brush, plot: QRectF, chart: Sweep, x_of: Scale) -> None:
     """As many as fit, at a regular stride. Words are shortened instead, since none can be guessed from the next."""
     room = plot.width() / len(chart.ticks)
-    widest = max(map(text_width, {*chart.ticks[:20], chart.ticks[-1]})) + 5
-    stride = 1 if chart.ticks[0][0].isalpha() else int(np.ceil(widest / room))
+    words = all(tick[0].isalpha() for tick in chart.ticks)
+    widths = np.array([min(text_width(tick), room) if words else text_width(tick) + 4 for tick in chart.ticks])
+    stride = 1 if words else int(np.ceil(np.convolve(widths, [0.5, 0.5]).max() / room))
     for trial in range(0, len(chart.ticks), stride):
-        place = QRectF(x_of(trial) - stride * room / 2, plot.bottom() + 2, stride * room, 16)
+        place = QRectF(x_of(trial) - widths[trial] / 2, plot.bottom() + 2, widths[trial], 16)
         brush.text(place, chart.ticks[trial], brush.theme.muted, align=CENTRE)
     under = QRectF(plot.left(), plot.bottom() + 19, plot.width(), 15)
     brush.text(under, f"{chart.measure} by {chart.x_label}", brush.theme.muted, align=CENTRE)
@@ -113,8 +114,9 @@ def _paint_best(brush: Brush, plot: QRectF, chart: Sweep, x_of: Scale, y_of: Sca
         text, level = f"{label} {score_text(value, chart.percent)}", y_of(min(value, y_of.high))
         diamond = np.array([[-6, 0], [0, 6], [6, 0], [0, -6]]) + np.array([x, level])
         brush.use(brush.theme.card, fill=brush.theme.alert).drawPolygon(polygon(diamond))
-        tag = tag_rect(x, max(level, y) + 19 if chart.percent else min(level, y) - 19, text, bold=True)
-        brush.tag(kept_inside(tag, plot), text, brush.theme.alert, bold=True)
+        tag = tag_rect(x, level, text, bold=True)
+        tag.translate((tag.width() / 2 + 10) * (1 if x < plot.center().x() else -1), 0)
+        brush.tag(tag, text, brush.theme.alert, bold=True)
 
 
 def _describe(chart: Sweep, trial: int) -> str:
