@@ -156,8 +156,8 @@ HOLDOUT = Algorithm(
     pseudocode=PSEUDOCODE,
     works=Example("breast-cancer", "With over a hundred points to test on, any one split lands near the mean."),
     fails=Example(
-        "moons",
-        "With ten points to test on, each mistake costs ten points of accuracy, and one split says little.",
+        "spirals",
+        "With ten points to test on, each mistake takes 10% off the score, and one split says little.",
         {"test_size": 0.1, "stratify": False},
     ),
     grains=("step", "split"),

@@ -258,7 +258,8 @@ TUNING = Algorithm(
     parameters=Parameters,
     steps=tune,
     pseudocode=PSEUDOCODE,
-    works=Example("wine", "Training favours k = 1, which only memorises. Validation finds a k that holds up on the test."
+    works=Example(
+        "wine", "Training favours k = 1, which only memorises. Validation finds a k that holds up on the test."
     ),
     fails=Example(
         "xor",

@@ -54,7 +54,8 @@ def _strengths(chart: HeatGrid) -> Array:
     """By rank, so that one disaster does not make all the other cells look alike."""
     merit = -chart.values if chart.lower_is_better else chart.values
     levels = np.unique(merit[np.isfinite(merit)])
-    return np.where(np.isfinite(merit), (np.searchsorted(levels, merit) + 1) / max(len(levels), 1), 0)
+    ranks = np.searchsorted(levels, merit) / (len(levels) - 1) if len(levels) > 1 else 0.5
+    return np.where(np.isfinite(merit), ranks, 0)
 
 
 def _paint_labels(brush: Brush, rect: QRectF, grid: QRectF, chart: HeatGrid) -> None:

@@ -1,0 +1,340 @@
+"""Holdout, cross-validation, tuning and the learning curve, against scikit-learn on the same splits."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn import model_selection
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.metrics import confusion_matrix
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from playground.algorithms import find, registry
+from playground.algorithms.members import Member, can_be_member
+from playground.core.algorithm import Task
+from playground.core.preparation import Preparation
+from playground.core.step import IDLE, TESTED, TRAINED
+from playground.data import catalogue
+from playground.data.dataset import Recipe, drawn
+from playground.data.generators import generate
+from playground.engine.run import Run
+from playground.engine.scene import Scene, example_scene
+from playground.errors import InputError
+from playground.experiments import candidates
+from tests.support import lesson_runs
+
+SCALED = Preparation(scaling="z-score")
+RMSE = "neg_root_mean_squared_error"
+LEARNERS = [name for name, each in registry().items() if can_be_member(each, Task.EVALUATE)]
+MOONS = generate(Recipe("moons", 40, 0.6))
+
+
+def whole(name):
+    data = catalogue.load(name)
+    return data.with_roles(data.trainable)
+
+
+def cars():
+    return catalogue.load("auto-mpg").with_roles(["weight", "hp"], "mpg")
+
+
+def finished(data, name, preparation=SCALED, test_share=0, **parameters):
+    return Run(Scene(data, name, parameters, preparation, test_share)).advance()
+
+
+def splits(run, line):
+    """The rows that each model of that line of the pseudocode was trained and tested on."""
+    return [(np.flatnonzero(s.parts == TRAINED), np.flatnonzero(s.parts == TESTED)) for s in run if s.line == line]
+
+
+def curves(run):
+    return [series.values for series in run[-1].story.charts[0].series]
+
+
+def arrays(run):
+    return run.training.data.X, run.training.data.y
+
+
+def example(name, case):
+    return Run(example_scene(name, getattr(find(name), case))).advance()
+
+
+# Cross-validation
+
+
+@pytest.mark.parametrize("method", ["stratified", "k-fold", "leave-one-out"])
+def test_fold_scores_are_scikit_learns(method):
+    run = finished(whole("wine"), "cross-validation", method=method, learner="knn n_neighbors=1")
+    (X, y), cv = arrays(run), splits(run, 3)
+    twin = make_pipeline(StandardScaler(), KNeighborsClassifier(1))
+    predicted = model_selection.cross_val_predict(twin, X, y, cv=cv)  # which insists that each row is tested once
+    theirs = [np.mean(predicted[tested] == y[tested]) for _, tested in cv]
+    np.testing.assert_allclose(curves(run)[0], theirs)
+    assert run.metrics["mean_accuracy"] == pytest.approx(np.mean(theirs))
+    assert len(cv) == (len(X) if method == "leave-one-out" else 5)
+    np.testing.assert_array_equal(run[-1].story.charts[1].counts, confusion_matrix(y, predicted))
+
+
+def test_a_regressor_with_gaps_is_scored_like_scikit_learns_pipeline():
+    stages = Preparation(imputation="mean", scaling="z-score")
+    run = finished(cars(), "cross-validation", stages, learner="linear-regression penalty=ridge alpha=30")
+    assert np.isnan(arrays(run)[0]).any()
+    twin = make_pipeline(SimpleImputer(), StandardScaler(), Ridge(30))
+    theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run, 3), scoring=RMSE)
+    np.testing.assert_allclose(curves(run)[0], -theirs, rtol=1e-6)
+
+
+def test_folds_are_stratified_or_in_order_and_leave_the_test_set_alone():
+    run = finished(catalogue.load("penguins"), "cross-validation", test_share=0.2, n_splits=7, learner="zero-r")
+    counts = [np.bincount(arrays(run)[1][tested]) for _, tested in splits(run, 3)]
+    assert np.ptp(counts, axis=0).max() <= 1
+    assert all((step.parts[run.training.data.held_out] == IDLE).all() for step in run)
+    run = finished(MOONS, "cross-validation", method="k-fold", shuffle=False, n_splits=3)
+    theirs = model_selection.KFold(3).split(arrays(run)[0])
+    assert [each.tolist() for _, each in splits(run, 3)] == [each.tolist() for _, each in theirs]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_every_learner_can_be_cross_validated_and_has_something_to_tune(learner):
+    algorithm = find(learner)
+    data = catalogue.load(algorithm.works.data) if algorithm.task is Task.CLASSIFY else generate(Recipe("sine", 24))
+    scene = Scene(data, "cross-validation", {"learner": learner, "n_splits": 2}, sample=24)
+    assert np.isfinite(curves(Run(scene).advance())[0]).all()
+    member = Member.of({"id": learner})
+    for name, spec in candidates.tunable(member).items():
+        values = candidates.spaced_values(name, spec, 6, 100)
+        assert len(set(values)) == len(values) >= 2 and all(spec.parse(name, value) == value for value in values)
+
+
+def test_ten_folds_of_a_tree_on_500_points_take_under_a_second():
+    scene, start = Scene(generate(Recipe("moons", 500)), "cross-validation", {"n_splits": 10}), time.process_time()
+    assert len(splits(Run(scene).advance(), 3)) == 10
+    assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize("name", ["cross-validation", "tuning", "learning-curve"])
+def test_a_class_smaller_than_the_folds_is_explained(name):
+    positions = np.random.default_rng(0).normal(size=(20, 2))
+    for size, words in ((3, "Class B has only 3 points, so some of the 5 folds"), (1, "Class B has 1 point")):
+        run = finished(drawn("few", positions, np.arange(20) < size, "AB"), name)
+        assert words in run[0].caption and run.outcome == "finished"
+
+
+def test_too_many_folds_are_refused():
+    with pytest.raises(InputError, match="50 folds need at least 50 rows"):
+        finished(MOONS, "cross-validation", n_splits=50)
+    with pytest.raises(InputError, match="2,001 models") as refusal:
+        finished(generate(Recipe("moons", 2001)), "cross-validation", method="leave-one-out")
+    assert refusal.value.offer.changes == {"sample": 500}
+
+
+# No leaks
+
+
+@pytest.mark.parametrize("learner", ["logistic-regression max_iter=5", "bagging n_estimators=2"])
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("holdout", {"n_splits": 2}),
+        ("cross-validation", {"n_splits": 3}),
+        ("learning-curve", {"cv": 2, "n_sizes": 2}),
+        ("tuning", {"cv": 2, "values": (1, 2)}),
+    ],
+)
+@pytest.mark.parametrize("binning", ["none", "quantile"])
+def test_changing_the_tested_rows_changes_no_fitted_model(name, parameters, learner, binning):
+    if name == "tuning":
+        parameters = parameters | {"parameter": "C" if "logistic" in learner else "n_estimators"}
+    stages = Preparation("mean", "jitter", binning=binning, scaling="z-score")
+    run = finished(MOONS, name, stages, 0.25, learner=learner, **parameters)
+    data, probes = run.training.data, np.random.default_rng(1).normal(size=(200, 2))
+    # Tuning's folds do choose the model, so there it is the sealed test set that must change nothing, at any step.
+    last = len(run) - (1 if name == "tuning" else 2)  # the others end on a summary
+    X = np.where((run[last].parts == TESTED)[:, None], data.X * 50 + 7, data.X)
+    X[np.flatnonzero(run[last].parts == TESTED)[0], 0] = np.nan
+    changed = list(run.algorithm.steps(replace(data, X=X), run.training.parameters, np.random.default_rng(0)))
+    for index in range(1, len(run)) if name == "tuning" else [last]:
+        np.testing.assert_array_equal(run[index].model.scores(probes), changed[index].model.scores(probes))
+
+
+# Holdout
+
+
+@pytest.mark.parametrize("stratify", [True, False])
+def test_holdout_scores_are_scikit_learns(stratify):
+    run = finished(whole("wine"), "holdout", stratify=stratify, test_size=0.3, learner="naive-bayes")
+    (X, y), cv = arrays(run), splits(run, 2)
+    np.testing.assert_allclose(curves(run)[0], model_selection.cross_val_score(GaussianNB(), X, y, cv=cv))
+    assert {len(tested) for _, tested in cv} == {53} and len({tuple(tested) for _, tested in cv}) == 10
+    off = max(np.abs(np.bincount(y[tested]) - np.bincount(y) * 53 / len(y)).max() for _, tested in cv)
+    assert (off < 1) == stratify
+
+
+def test_holdout_tests_the_scenes_share_and_ends_on_its_worst_split():
+    assert len(splits(finished(MOONS, "holdout"), 2)[0][1]) == 10
+    run = finished(cars(), "holdout", test_share=0.5, learner="linear-regression")
+    assert len(splits(run, 2)[0][1]) == pytest.approx(len(run.training.data.X) / 2, abs=6)
+    assert run.metrics["test_rmse"] == pytest.approx(curves(run)[0].max())
+
+
+# Tuning
+
+
+def test_tuning_chooses_what_grid_search_does_and_tests_it_last():
+    values = [1, 3, 9, 27, 81]
+    run = finished(whole("breast-cancer"), "tuning", test_share=0.25, values=values)
+    (X, y), sealed, cv = arrays(run), run.training.data.held_out, splits(run, 2)
+    assert all(np.array_equal(cv[index][1], cv[index % 5][1]) for index in range(25))
+    twin, name = make_pipeline(StandardScaler(), KNeighborsClassifier()), "kneighborsclassifier__n_neighbors"
+    search = model_selection.GridSearchCV(twin, {name: values}, cv=cv[:5], return_train_score=True, refit=False)
+    results = search.fit(X, y).cv_results_
+    np.testing.assert_allclose(curves(run), [results["mean_train_score"], results["mean_test_score"]])
+    best = search.best_params_[name]
+    assert run[-1].story.offer[1].changes == {"algorithm": "knn", "parameters": {"n_neighbors": best}}
+    twin.set_params(**{name: best}).fit(X[~sealed], y[~sealed])
+    assert run.metrics["test_accuracy"] == pytest.approx(twin.score(X[sealed], y[sealed]))
+    assert all((step.parts[sealed] == IDLE).all() for step in run[:-1]) and (run[-1].parts[sealed] == TESTED).all()
+
+
+def test_a_grid_holds_each_pairs_score_and_leads_to_its_step():
+    typed = {"values": (1, 9, 5), "second_parameter": "weights", "learner": "knn-regression"}
+    run = finished(generate(Recipe("surface", 60)), "tuning", grid=True, cv=3, **typed)
+    chart = run[-1].story.charts[0]
+    assert chart.columns == ["1", "5", "9"] and len(chart.rows) == 3 and chart.best == chart.values.argmin()
+    for cell, (weights, k) in enumerate((w, k) for w in ("uniform", "distance") for k in (1, 5, 9)):
+        twin = make_pipeline(StandardScaler(), KNeighborsRegressor(k, weights=weights))
+        theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run, 2)[:3], scoring=RMSE)
+        assert chart.values[cell] == pytest.approx(-theirs.mean())
+        assert run[chart.steps[cell]].caption.startswith(f"With k = {k}, neighbours count = {chart.rows[cell // 3]}")
+    assert "hold out a test set" in run[-1].caption and run[-1].story.offer
+
+
+@pytest.mark.parametrize(
+    ("learner", "label", "ticks"),
+    [
+        ("knn", "k", "1 2 3 5 7 10 20 30"),
+        ("decision-tree", "most depth", "1 2 3 4 5 6 7 8 9 10 11 12"),
+        ("svm", "γ", "0.01 0.02 0.05 0.1 0.2 0.5 1 2 5 10 20 50 100"),
+        ("svm kernel=linear", "C", "0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),
+        ("linear-regression penalty=ridge", "α", "0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),
+    ],
+)
+def test_the_parameter_and_its_values_are_chosen_from_the_declaration(learner, label, ticks):
+    chart = Run(Scene(MOONS, "tuning", {"learner": learner}))[0].story.charts[0]
+    assert (chart.x_label, chart.ticks) == (label, ticks.split())
+
+
+@pytest.mark.parametrize(
+    ("parameters", "words"),
+    [
+        ({"parameter": "max_depth"}, "has no parameter 'max_depth'"),
+        ({"values": (1, 2.5)}, "must be a whole number"),
+        ({"values": range(1, 60)}, "59 values"),
+        ({"parameter": "weights", "values": (1,)}, "is a choice"),
+        ({"parameter": "p"}, "no effect unless “Distance” is Minkowski"),
+        ({"grid": True, "parameter": "metric", "second_parameter": "metric"}, "two different"),
+        ({"grid": True, "learner": "one-r"}, "only one"),
+    ],
+)
+def test_a_search_that_makes_no_sense_is_refused_with_a_remedy_that_works(parameters, words):
+    scene = Scene(MOONS, "tuning", parameters)
+    with pytest.raises(InputError, match=words) as refusal:
+        Run(scene)
+    assert Run(replace(scene, **refusal.value.offer.changes))[0].caption.startswith("Try ")
+
+
+def test_a_value_that_cannot_be_trained_is_passed_over():
+    run = finished(whole("wine"), "tuning", learner="naive-bayes", parameter="likelihood", cv=2)
+    failed = np.isnan(curves(run)[1])  # z-scores are no counts
+    assert failed.any() and not failed[run[-1].story.charts[0].best]
+    assert sum(step.caption.startswith("No score with") for step in run) == failed.sum()
+
+
+# The learning curve
+
+
+def test_the_learning_curve_is_scikit_learns_on_nested_samples():
+    run = finished(cars(), "learning-curve", learner="linear-regression", cv=3, train_sizes=(10, 50, 200))
+    cv = splits(run, 3)
+    theirs = model_selection.cross_validate(
+        LinearRegression(), *arrays(run), cv=cv, scoring=RMSE, return_train_score=True
+    )
+    expected = [-theirs[part].reshape(3, 3).mean(axis=1) for part in ("train_score", "test_score")]
+    np.testing.assert_allclose(curves(run), expected, rtol=1e-6)
+    assert [len(trained) for trained, _ in cv[::3]] == [10, 50, 200]
+    assert set(cv[0][0]) < set(cv[3][0]) < set(cv[6][0]) and not set(cv[6][0]) & set(cv[6][1])
+    assert [run[step].line for step in run[-1].story.charts[0].steps] == [4, 4, 4]
+
+
+def test_sizes_may_be_shares_and_the_smallest_sample_has_every_class():
+    run = finished(catalogue.load("imbalanced"), "learning-curve", train_sizes=(0.05, 0.5, 1))
+    assert run[0].story.charts[0].ticks == ["4", "40", "80"]
+    assert all(len(set(arrays(run)[1][trained])) == 2 for trained, _ in splits(run, 3))
+    with pytest.raises(InputError, match="from 1 to 32, not 33"):
+        finished(MOONS, "learning-curve", train_sizes=(5, 33))
+
+
+# Examples and lessons
+
+
+def test_the_examples_show_what_they_say():
+    large, small = (curves(example("holdout", case))[0] for case in ("works", "fails"))
+    assert np.abs(large - large.mean()).max() < 0.06 and np.ptp(small) >= 0.2
+    assert example("cross-validation", "fails").metrics["mean_accuracy"] == 0
+    run = example("tuning", "works")
+    training, validation = curves(run)
+    assert training.argmax() == 0 < validation.argmax() and run.metrics["test_accuracy"] > validation[0]
+    assert curves(example("tuning", "fails"))[1].max() < 0.75
+    training, validation = curves(example("learning-curve", "works"))
+    assert training.min() == 1 and validation[-1] > validation[0] + 0.3
+    assert all(0.35 < each[-1] < 0.65 for each in curves(example("learning-curve", "fails")))
+
+
+def test_the_lesson_on_one_split():
+    tree, neighbours = lesson_runs("one-split", 2)
+    scores, rival = curves(tree)[0], curves(neighbours)[0]
+    np.testing.assert_array_equal(scores, curves(lesson_runs("one-split", 1)[0])[0])
+    assert np.round([scores.min(), scores.max(), scores[2], scores[5]], 2).tolist() == [0.58, 0.92, 0.58, 0.92]
+    assert [each.tolist() for _, each in splits(tree, 2)] == [each.tolist() for _, each in splits(neighbours, 2)]
+    assert len(splits(tree, 2)[0][1]) == 12 and np.flatnonzero(scores > rival).tolist() == [8]
+    assert np.round([scores.mean(), rival.mean()], 2).tolist() == [0.83, 0.88]
+
+    (run,) = lesson_runs("one-split", 3)
+    y = arrays(run)[1]
+    lacking = np.array([not y[tested].any() for _, tested in splits(run, 2)])
+    assert y.sum() == 6 and lacking.sum() == 3 and (curves(run)[0][lacking] == 1).sum() == 1
+    assert all(y[tested].any() for _, tested in splits(Run(replace(run.scene, parameters={})).advance(), 2))
+
+    (run,) = lesson_runs("one-split", 4)
+    means = [Run(replace(run.scene, seed=seed)).advance().metrics["mean_accuracy"] for seed in range(10)]
+    assert round(means[0], 2) == 0.87 and np.std(means) < scores.std() / 2
+
+    (run,) = lesson_runs("one-split", 5)
+    assert run.metrics["mean_accuracy"] == 0
+    for cure in ({"shuffle": True}, {"method": "stratified"}):
+        assert Run(replace(run.scene, parameters=run.scene.parameters | cure)).advance().metrics["mean_accuracy"] > 0.9
+
+
+def test_the_lesson_on_under_and_overfitting():
+    polynomial, neighbours, grid, line, wiggly = (lesson_runs("under-overfitting", slide)[0] for slide in range(1, 6))
+    training, validation = curves(polynomial)
+    assert (np.diff(training) < 0).all() and (validation.argmin(), validation.argmax()) == (4, 11)
+    assert min(training[0], validation[0]) > 2 * validation[4] and polynomial.metrics["test_rmse"] > validation[4]
+
+    training, validation = curves(neighbours)
+    assert neighbours[0].story.charts[0].ticks[-1] == "100" and training[0] == 1
+    assert validation.max() > max(validation[0], validation[-1]) + 0.03
+
+    validation, training = (chart.values.reshape(5, 5) for chart in grid[-1].story.charts)
+    assert validation[0].max() < 0.6 and training[-1, -1] == 1 and validation[-1, -1] < validation.max() - 0.08
+    assert training.flat[validation.argmax()] < 1
+
+    np.testing.assert_allclose(curves(line), 1, atol=0.12)
+    training, validation = curves(wiggly)
+    assert validation[0] > curves(line)[1][0]
+    np.testing.assert_allclose([training[-1], validation[-1]], 0.4, atol=0.03)
