@@ -96,6 +96,11 @@ def _singly(dealt: list[Array]) -> bool:
     return len(dealt[0]) == 1
 
 
+def _hides_a_class(data: Data, dealt: list[Array]) -> bool:
+    """Whether some class is in only one fold."""
+    return bool(data.classes) and 1 in np.bincount(np.concatenate([np.unique(data.y[rows]) for rows in dealt]))
+
+
 def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = None) -> Sweep:
     measure, ticks = Measure.of(data), [str(fold + 1) for fold in range(len(dealt))]
     name = "absolute error" if _singly(dealt) and not measure.classifies else measure.name
@@ -173,11 +178,10 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
         counts = confusion(data.y[rows], predicted[rows], len(data.classes))
         known = data.table.classes if data.table else data.classes
         charts.append(Matrix("Pooled", counts, data.classes, list(map(known.index, data.classes)), "true", "predicted"))
-    caption = (
-        f"The {len(dealt):,} folds average {estimate}. Expect about that on new points from this last model, "
-        f"trained on all {len(rows):,}."
-    )
-    return Story(caption, formula, marks, charts)
+    meaning = f"Expect about that on new points from this last model, trained on all {len(rows):,}."
+    if _hides_a_class(data, dealt):
+        meaning = "That may be too gloomy: a fold held the whole of a class, which its model could never learn."
+    return Story(f"The {len(dealt):,} folds average {estimate}. {meaning}", formula, marks, charts)
 
 
 CROSS_VALIDATION = Algorithm(

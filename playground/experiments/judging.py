@@ -16,7 +16,7 @@ from playground.data.dataset import Array
 from playground.experiments.trials import parts, score, train
 from playground.wording import count, num, tex
 
-MOST_RINGS = 80
+MOST_RINGS = 40
 MOST_COLOURS = 10
 LONGEST_REASON = 140
 NO_ROWS = np.empty(0, int)

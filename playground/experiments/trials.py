@@ -14,12 +14,15 @@ from playground.algorithms.fitting import fit_classifier, fit_regressor
 from playground.algorithms.members import Member
 from playground.core import preparation
 from playground.core.algorithm import Data, Task
+from playground.core.marks import Boxes, Centres, Circle, Dots, Hull, Labels, Mark, Outline, Rings, Segments
 from playground.core.models import Grid, Model, Partition, Regressor
 from playground.core.parameters import learners
 from playground.core.step import IDLE, TESTED, TRAINED, Story
 from playground.data.dataset import Array
 from playground.data.stages import Scaler
 from playground.errors import InputError
+
+PLAIN_MARKS = (Rings, Dots, Labels, Centres, Segments, Boxes, Outline, Hull)  # which are nothing but their places
 
 
 def learner_parameter(default: Mapping[str, Any]) -> Any:
@@ -47,9 +50,10 @@ def train(member: Member, data: Data, rows: Array, rng: np.random.Generator, col
     )
     if not member.algorithm.accepts_missing and np.isnan(fold.X).any():
         raise InputError("A column has no value in the training rows of one split, so it cannot be filled in.")
+    known = chosen if np.array_equal(columns, np.arange(len(data.features))) else None
     if member.algorithm.task is Task.REGRESS:
-        return PreparedRegressor(fit_regressor(member, fold, rng), pipeline, columns)
-    return PreparedClassifier(fit_classifier(member, fold, rng), pipeline, columns)
+        return PreparedRegressor(fit_regressor(member, fold, rng), pipeline, columns, known)
+    return PreparedClassifier(fit_classifier(member, fold, rng), pipeline, columns, known)
 
 
 def parts(data: Data, trained: Array, tested: Array) -> Array:
@@ -79,11 +83,12 @@ def folds(data: Data, rows: Array, count: int, rng: np.random.Generator, stratif
 
 @dataclass(frozen=True, eq=False)
 class Prepared(Model):
-    """A model behind its own fitted stages."""
+    """A model behind its own fitted stages. `rows` are the experiment's that it learnt from, if with every column."""
 
     model: Any
     pipeline: preparation.Pipeline
     columns: Array
+    rows: Array | None = None
 
     def prepared(self, X: Array) -> Array:
         return self.pipeline.apply(X[:, self.columns])
@@ -98,7 +103,25 @@ class Prepared(Model):
         return self.pipeline.restore(np.outer(jumps, np.ones(len(self.columns))))[:, own]
 
     def explain(self, x: Array) -> Story:
-        return Story(self.model.explain(self.prepared(x[None])[0]).caption)
+        story = self.model.explain(self.prepared(x[None])[0])
+        # A circle, a cut or another model would be drawn in the wrong units once a stage has changed them.
+        kinds = PLAIN_MARKS if self.pipeline.stages else Mark
+        marks = [self._carried(mark) for mark in story.marks if self.rows is not None and isinstance(mark, kinds)]
+        return Story(story.caption, marks=marks)
+
+    def _carried(self, mark: Mark) -> Mark:
+        """From the model's own rows and units to the experiment's."""
+        names = ("centre",) if isinstance(mark, Circle) else mark.PLACES if isinstance(mark, PLAIN_MARKS) else ()
+        return replace(mark, **{name: self._places(np.asarray(getattr(mark, name))) for name in names})
+
+    def _places(self, places: Array) -> Any:
+        assert self.rows is not None
+        if places.ndim < 2 and places.dtype.kind in "iu":
+            return self.rows[places]
+        if not places.size or not self.pipeline.stages:
+            return places
+        places, width = np.atleast_2d(places).astype(float), len(self.columns)
+        return np.column_stack([self.pipeline.restore(places[:, :width]), places[:, width:]])
 
 
 class PreparedRegressor(Prepared, Regressor):

@@ -242,7 +242,8 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Story:
 def tell_test(search: Search, trial: Trial, offer: Offer) -> Story:
     promised = Measure.of(search.data).text(_best_mean(search))
     return Story(
-        f"Open the test set: the chosen model {trial.outcome()}. Validation said {promised}. Report the test's score.",
+        f"Open the test set: the chosen model {trial.outcome()}. "
+        f"That is the score to report; validation said {promised}.",
         [trial.formula()],
         judging.ringed(trial.tested, "just opened"),
         _charts(search, None, decided=True, test=trial.score),

@@ -17,11 +17,14 @@ from sklearn.preprocessing import StandardScaler
 from playground.algorithms import find, registry
 from playground.algorithms.members import Member, can_be_member
 from playground.core.algorithm import Task
+from playground.core.marks import Segments
 from playground.core.preparation import Preparation
 from playground.core.step import IDLE, TESTED, TRAINED
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
 from playground.data.generators import generate
+from playground.engine.frame import Viewport
+from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
 from playground.errors import InputError
@@ -82,7 +85,10 @@ def test_fold_scores_are_scikit_learns(method):
 
 def test_a_regressor_with_gaps_is_scored_like_scikit_learns_pipeline():
     stages = Preparation(imputation="mean", scaling="z-score")
-    run = finished(cars(), "cross-validation", stages, learner="linear-regression penalty=ridge alpha=30")
+    power = cars().column("hp")
+    gaps = replace(power, values=np.where(np.arange(len(power.values)) % 7, power.values, np.nan))
+    table = replace(cars(), columns=tuple(gaps if each.name == "hp" else each for each in cars().columns))
+    run = finished(table, "cross-validation", stages, learner="linear-regression penalty=ridge alpha=30")
     assert np.isnan(arrays(run)[0]).any()
     twin = make_pipeline(SimpleImputer(), StandardScaler(), Ridge(30))
     theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run, 3), scoring=RMSE)
@@ -104,11 +110,23 @@ def test_every_learner_can_be_cross_validated_and_has_something_to_tune(learner)
     algorithm = find(learner)
     data = catalogue.load(algorithm.works.data) if algorithm.task is Task.CLASSIFY else generate(Recipe("sine", 24))
     scene = Scene(data, "cross-validation", {"learner": learner, "n_splits": 2}, sample=24)
-    assert np.isfinite(curves(Run(scene).advance())[0]).all()
+    run = Run(scene).advance()
+    assert np.isfinite(curves(run)[0]).all()
+    assert Framer(run, (0.5, 0.5)).frame(2, Viewport(width=80, height=60).fitted(scene)).probe.text
     member = Member.of({"id": learner})
     for name, spec in candidates.tunable(member).items():
         values = candidates.spaced_values(name, spec, 6, 100)
         assert len(set(values)) == len(values) >= 2 and all(spec.parse(name, value) == value for value in values)
+
+
+def test_the_probe_points_at_a_neighbour_that_the_fold_trained_on():
+    run = finished(MOONS, "cross-validation", learner="knn n_neighbors=1")
+    X, (trained, tested) = arrays(run)[0], splits(run, 3)[0]
+    spot = X[tested[0]]
+    nearest = X[trained][(((X[trained] - spot) / X[trained].std(axis=0)) ** 2).sum(axis=1).argmin()]
+    marks = Framer(run, tuple(spot)).frame(2, Viewport().fitted(run.scene)).probe.marks
+    link = next(mark for mark in marks if isinstance(mark, Segments))
+    np.testing.assert_allclose([link.start[0], link.end[0]], [spot, nearest])
 
 
 def test_ten_folds_of_a_tree_on_500_points_take_under_a_second():
@@ -284,8 +302,9 @@ def test_sizes_may_be_shares_and_the_smallest_sample_has_every_class():
 
 def test_the_examples_show_what_they_say():
     large, small = (curves(example("holdout", case))[0] for case in ("works", "fails"))
-    assert np.abs(large - large.mean()).max() < 0.06 and np.ptp(small) >= 0.2
-    assert example("cross-validation", "fails").metrics["mean_accuracy"] == 0
+    assert np.abs(large - large.mean()).max() < 0.06 and np.ptp(small) == pytest.approx(0.2)
+    run = example("cross-validation", "fails")
+    assert run.metrics["mean_accuracy"] == 0 and "too gloomy" in run[-1].caption
     run = example("tuning", "works")
     training, validation = curves(run)
     assert training.argmax() == 0 < validation.argmax() and run.metrics["test_accuracy"] > validation[0]
