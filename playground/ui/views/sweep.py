@@ -114,7 +114,7 @@ def _paint_best(brush: Brush, plot: QRectF, chart: Sweep, x_of: Scale, y_of: Sca
         text, level = f"{label} {score_text(value, chart.percent)}", y_of(min(value, y_of.high))
         diamond = np.array([[-6, 0], [0, 6], [6, 0], [0, -6]]) + np.array([x, level])
         brush.use(brush.theme.card, fill=brush.theme.alert).drawPolygon(polygon(diamond))
-        tag = tag_rect(x, level, text, bold=True)
+        tag = tag_rect(x, max(level - 18, plot.top() + 4), text, bold=True)  # lifted clear of the curve
         tag.translate((tag.width() / 2 + 12) * (1 if x < plot.center().x() else -1), 0)
         brush.tag(tag, text, brush.theme.alert, bold=True)
 
