@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.data import anomalies, trends
+from playground.data.bends import arch
 from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
@@ -121,6 +122,7 @@ GENERATORS = {
     "moons": Shape("Two moons", moons),
     "circles": Shape("Circles", circles),
     "xor": Shape("XOR", xor),
+    "arch": Shape("Arch", arch),
     "spirals": Shape("Spirals", spirals),
     "separable": Shape("Separable with a gap", separable),
     "unequal-sizes": Shape("Unequal sizes", unequal_sizes),

@@ -7,24 +7,30 @@ from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
 from playground.core.charts.diagram import Diagram
+from playground.core.charts.embedding import Embedding
 from playground.core.charts.gallery import Gallery
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.landscape import Landscape
 from playground.core.charts.loss_surface import LossSurface
+from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
 from playground.core.charts.scatter import Scatter
+from playground.core.charts.scree import Scree
 from playground.core.charts.strips import Strips
 from playground.core.charts.sweep import Sweep
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
 from playground.ui.views.common import Touchable
 from playground.ui.views.diagram import paint_diagram
+from playground.ui.views.embedding import paint_embedding
 from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.heat_grid import paint_heat_grid
 from playground.ui.views.landscape import paint_landscape
 from playground.ui.views.loss_surface import paint_loss_surface
+from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
 from playground.ui.views.scatter import paint_scatter
+from playground.ui.views.scree import paint_scree
 from playground.ui.views.strips import paint_strips
 from playground.ui.views.sweep import paint_sweep
 
@@ -39,6 +45,9 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Sweep: paint_sweep,
     HeatGrid: paint_heat_grid,
     Landscape: paint_landscape,
+    Embedding: paint_embedding,
+    Pairwise: paint_pairwise,
+    Scree: paint_scree,
     Dendrogram: dendrogram.paint_dendrogram,
     Scatter: paint_scatter,
     Table: tables.paint_table,

@@ -1,0 +1,198 @@
+"""PCA against scikit-learn and brute force; the autoencoder against finite differences and PCA; their lesson."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+from sklearn.decomposition import PCA as TheirPCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import IsolationForest
+from sklearn.metrics import confusion_matrix
+from sklearn.preprocessing import StandardScaler
+
+from playground.algorithms.reduce import autoencoder
+from playground.algorithms.reduce.autoencoder import AUTOENCODER
+from playground.algorithms.reduce.eigenvectors import power_iteration
+from playground.algorithms.reduce.pca import PCA
+from playground.core.algorithm import ALL, Example, Twin
+from playground.core.preparation import Preparation
+from playground.data import catalogue
+from playground.data.dataset import drawn
+from playground.engine.run import Run
+from playground.engine.scene import Scene, example_scene
+from playground.errors import InputError
+from playground.scenes import script
+from tests.support import lesson_runs, run_on, script_predictions
+
+
+def on_all(name, algorithm, scaling="auto", **parameters):
+    scene = example_scene(algorithm, Example(name, "", parameters, ALL))
+    return Run(replace(scene, preparation=Preparation(scaling=scaling))).advance()
+
+
+def stage(run, number):
+    return run[run.stops[1][number - 1]]
+
+
+def separability(run, step):
+    """How well a straight boundary tells the classes apart on a step's projection."""
+    Z, y = step.model.embed(run.training.data.X), run.training.data.y
+    return LinearDiscriminantAnalysis().fit(Z, y).score(Z, y)
+
+
+@pytest.mark.parametrize("scaling", ["none", "z-score"])
+@pytest.mark.parametrize(("name", "k"), [("iris", 4), ("wine", 2), ("wine", 13), ("breast-cancer", 9), ("digits", 10)])
+def test_pca_finds_scikit_learns_components(name, k, scaling):
+    run = on_all(name, "pca", scaling, n_components=k)
+    X = run.scene.data.matrix(run.scene.data.features)
+    X = StandardScaler().fit_transform(X) if scaling == "z-score" else X
+    theirs, model = TheirPCA(k, svd_solver="full").fit(X), run[-1].model
+    np.testing.assert_allclose(model.components, theirs.components_, atol=1e-6)
+    np.testing.assert_allclose(model.embed(X), theirs.transform(X), atol=1e-5)
+    errors = ((X - theirs.inverse_transform(theirs.transform(X))) ** 2).sum(axis=1)
+    np.testing.assert_allclose(run.predictions, errors, rtol=1e-5, atol=1e-9)
+    assert run.metrics["explained"] == pytest.approx(theirs.explained_variance_ratio_.sum())
+    scree = next(chart for chart in run[-1].story.charts if chart.title == "Scree")
+    np.testing.assert_allclose(scree.shares[:k], theirs.explained_variance_ratio_, atol=1e-10)
+
+
+@pytest.mark.parametrize("scaling", ["none", "z-score", "min-max"])
+def test_the_script_gives_the_same_reconstruction_errors(scaling):
+    run = on_all("wine", "pca", scaling)
+    np.testing.assert_allclose(script_predictions(run), run.predictions, rtol=1e-6)
+
+
+@pytest.mark.parametrize("scaling", ["none", "z-score"])
+def test_the_script_of_a_detector_with_score_samples(monkeypatch, scaling):
+    monkeypatch.setattr(script, "twin_of", lambda run: Twin("sklearn.ensemble.IsolationForest", {"random_state": 0}))
+    run = Run(Scene(catalogue.load("outliers"), "lof", preparation=Preparation(scaling=scaling)))
+    X = run.training.data.X
+    np.testing.assert_allclose(script_predictions(run), -IsolationForest(random_state=0).fit(X).score_samples(X))
+
+
+@pytest.mark.parametrize("second", [0.5, 0.999, 1 - 1e-6])
+def test_power_iteration_never_loses_variance_and_settles_a_near_tie(second):
+    turn = np.linalg.qr(np.random.default_rng(1).normal(size=(4, 4)))[0]
+    C = turn @ np.diag([1, second, 0.2, 0]) @ turn.T
+    guesses = power_iteration(C, np.empty((0, 4)), np.random.default_rng(0))
+    assert (np.diff([v @ C @ v for v in guesses]) > -1e-12).all()
+    assert abs(guesses[-1] @ turn[:, 0]) == pytest.approx(1)
+
+
+def test_the_steps_show_the_covariance_and_slide_the_points_at_right_angles():
+    run = Run(example_scene("pca", PCA.works)).advance()
+    X, v = run.training.data.X, run[-1].model.components[0]
+    np.testing.assert_allclose(stage(run, 2).story.charts[0].values, np.cov(X.T))
+    moved = stage(run, 7).story.moved
+    np.testing.assert_allclose((X - moved) @ v, 0, atol=1e-12)
+    assert np.linalg.matrix_rank(moved - X.mean(axis=0), tol=1e-9) == 1
+    assert run.metrics["explained"] > 0.95
+
+
+@pytest.mark.parametrize("scaling", ["none", "z-score"])
+def test_no_axis_turned_by_hand_beats_the_first_component(scaling):
+    scene = replace(example_scene("pca", PCA.works), preparation=Preparation(scaling=scaling))
+    best, centre = Run(scene).advance(), scene.data.matrix(scene.data.features).mean(axis=0)
+    X = best.training.data.X
+    for angle in np.radians(np.arange(0, 360, 25)):
+        spot = centre + np.array([np.cos(angle), np.sin(angle)])
+        run = Run(replace(scene, parameters={"axis": [spot]})).advance()
+        u = run.training.pipeline.apply(spot[None])[0] - X.mean(axis=0)
+        variance, step = np.var(X @ u / np.linalg.norm(u), ddof=1), stage(run, 5)
+        assert step.metrics["explained"] == pytest.approx(variance / X.var(axis=0, ddof=1).sum())
+        assert step.metrics["explained"] < best.metrics["explained"]
+        chart = step.story.charts[0]
+        assert np.interp(chart.cursor, chart.curves[0].x, chart.curves[0].y) == pytest.approx(variance, rel=0.02)
+        assert run.metrics == best.metrics
+
+
+def test_pca_explains_data_on_a_line_and_too_many_components():
+    run = Run(Scene(drawn("line", np.outer(np.arange(9.0), [1, 2]), np.zeros(9)), "pca")).advance()
+    assert "No variance is left" in stage(run, 4).caption and "exactly" in run[-1].caption
+    assert "only 2 columns" in stage(run_on("iris", "pca", n_components=5), 6).caption
+
+
+@pytest.mark.parametrize("algorithm", ["pca", "autoencoder"])
+def test_a_wider_table_is_offered_whole(algorithm):
+    _, offer = Run(Scene(catalogue.load("wine"), algorithm))[0].story.offer
+    whole = Run(Scene(offer.changes["data"], algorithm))
+    assert whole.training.data.X.shape == (178, 13) and whole[0].story.offer is None
+    assert Run(Scene(catalogue.load("moons"), algorithm))[0].story.offer is None
+    with pytest.raises(InputError, match="One column") as refusal:
+        Run(Scene(catalogue.load("penguins").with_roles(["bill_depth_mm"]), algorithm))
+    assert "island" not in refusal.value.offer.changes["data"].features
+
+
+@pytest.mark.parametrize("activation", ["tanh", "relu", "identity"])
+@pytest.mark.parametrize("hidden", [(), (4,), (4, 3)])
+def test_the_autoencoders_gradients_match_finite_differences(activation, hidden):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(7, 3))
+    model = autoencoder.untrained(3, 2, autoencoder.Parameters(activation=activation, hidden_layer_sizes=hidden), rng)
+
+    def error(layer, place, by):
+        weights = [W.copy() for W in model.weights]
+        weights[layer][place] += by
+        return model.with_weights(weights).predict(X).mean()
+
+    for layer, gradients in enumerate(model.gradients(X)):
+        slopes = [(error(layer, at, 1e-6) - error(layer, at, -1e-6)) / 2e-6 for at in np.ndindex(gradients.shape)]
+        np.testing.assert_allclose(gradients.ravel(), slopes, atol=1e-6)
+
+
+@pytest.mark.parametrize(("name", "features", "k"), [("penguins", (), 1), ("auto-mpg", (), 1), ("wine", ALL, 2)])
+def test_a_linear_autoencoder_ends_at_pca_and_a_bent_one_does_better(name, features, k):
+    linear, bent, relu = (
+        Run(example_scene("autoencoder", Example(name, "", {"activation": activation}, features))).advance()
+        for activation in ("identity", "tanh", "relu")
+    )
+    X = linear.training.data.X
+    theirs = TheirPCA(k).fit(X)
+    rebuilt = theirs.inverse_transform(theirs.transform(X))
+    assert linear.metrics["error"] == pytest.approx(((X - rebuilt) ** 2).sum(axis=1).mean(), rel=1e-3)
+    assert np.linalg.norm(linear[-1].model.rebuild(X) - rebuilt) < 0.02 * np.linalg.norm(rebuilt)
+    assert max(bent.metrics["error"], relu.metrics["error"]) < 0.9 * linear.metrics["error"]
+
+
+def test_the_autoencoder_keeps_more_of_the_digits_than_pca():
+    run = on_all("digits", "autoencoder", max_iter=15)
+    assert run.metrics["error"] < 0.9 * on_all("digits", "pca", "z-score").metrics["error"]
+    assert run[-1].story.charts[0].coordinates.shape == (1797, 2)
+
+
+def test_the_autoencoder_follows_the_arch_and_cannot_cover_the_circles():
+    works, fails = (
+        Run(example_scene("autoencoder", each)).advance() for each in (AUTOENCODER.works, AUTOENCODER.fails)
+    )
+    assert works.metrics["error"] < 0.1 * on_all("arch", "pca", "z-score").metrics["error"]
+    X = fails.training.data.X
+    z = fails[-1].model.embed(X)
+    alike = pdist(z) < 0.01 * np.ptp(z)
+    assert pdist(X)[alike].max() > 0.3 * pdist(X).max()
+    assert fails.metrics["error"] > 10 * works.metrics["error"]
+
+
+def test_a_failed_training_is_explained():
+    exploded = run_on("arch", "autoencoder", activation="identity", learning_rate_init=1e5)
+    assert exploded.outcome == "diverged" and "Lower η" in exploded[-1].caption
+    assert np.isfinite(exploded.predictions).all()
+    assert "Switch on scaling" in on_all("wine", "autoencoder", "none", max_iter=10)[-1].caption
+
+
+def test_the_lesson_pca_ignores_the_labels():
+    (iris,), (stripes,), (turned,), (raw,), (scaled,) = (lesson_runs("pca", slide) for slide in range(1, 6))
+    assert "Drag the handle" in stage(iris, 5).caption and separability(iris, iris[-1]) > 0.85
+
+    assert stripes.metrics["explained"] > 0.75 and separability(stripes, stripes[-1]) < 0.5
+    table = stripes.scene.data
+    relabelled = table.with_columns(replace(table.column("class"), values=np.zeros(len(table))))
+    same = Run(replace(stripes.scene, data=relabelled)).advance()
+    np.testing.assert_array_equal(same[-1].model.components, stripes[-1].model.components)
+    assert stage(turned, 5).metrics["explained"] < 0.25 and separability(turned, stage(turned, 5)) > 0.97
+
+    assert "almost purely proline" in stage(raw, 3).caption and PCA.fails.data == "wine"
+    Z, y = raw[-1].model.embed(raw.training.data.X), raw.training.data.y
+    mistakes = confusion_matrix(y, LinearDiscriminantAnalysis().fit(Z, y).predict(Z))
+    assert mistakes[1, 2] + mistakes[2, 1] > 30
+    assert round(100 * scaled.metrics["explained"]) == 55 and separability(scaled, scaled[-1]) > 0.95
