@@ -60,7 +60,7 @@ class Parameters:
         {"hidden": "hidden labels", "user": "you"},
         help="If you do, the run waits until you pick a class, press its number or click a point of it.",
     )
-    n_queries: int = integer(20, "Questions", 1, 100, limits=(1, 500))
+    n_queries: int = integer(12, "Questions", 1, 100, limits=(1, 500))
     n_random_runs: int = integer(
         3, "Random runs to beat", 0, 20, limits=(0, 100), help="Their mean accuracy is the dashed curve."
     )
@@ -74,7 +74,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     score, pick = {
         "least-confidence": ("score each grey point: 1 − max P", "the highest"),
         "margin": ("margin = best P − second best P", "the smallest"),
-        "entropy": ("score each grey point: −Σ P log₂ P", "the highest"),
+        "entropy": ("score each grey point: Σ p log₂(1/p)", "the highest"),
         "committee": ("a committee votes on each grey point", "the most disputed"),
         "random": ("draw one grey point by lot", "it"),
     }[parameters.strategy]
@@ -84,11 +84,11 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 def active_learning(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     member, asks_user = Member.of(parameters.estimator[0]), parameters.oracle == "user"
     pool, truth = askable(data, parameters), hidden_labels(data)
+    # Each row's lot comes from its id, so that erasing one point does not deal the others anew.
+    lot = lots(ids_of(data), int(rng.integers(2**31)))
     model = train(member, data, data.y, rng)
     if parameters.strategy not in ("committee", "random"):
         labelling.check_probabilistic(member, model, parameters, ", or ask by a committee's vote")
-    # Each row's lot comes from its id, so that erasing one point does not deal the others anew.
-    lot = lots(ids_of(data), int(rng.integers(2**31)))
     by_chance = random_accuracies(member, data, parameters.n_random_runs, rng.spawn(1)[0])
     state = State(data, parameters, data.y, model).scored(hidden_accuracy(data, model))
     answered, moment = recorded(data, parameters.answers, pool) if asks_user else [], 0

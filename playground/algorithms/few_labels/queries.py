@@ -71,7 +71,7 @@ def accuracy_chart(state: State) -> list[Chart]:
     return [Curves("Accuracy", curves, "hidden labels right, by question", percent=True)] if curves else []
 
 
-def leaders(state: State, query: Query, place: int, most: int = 2) -> list[str]:
+def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
     """The likeliest classes of one candidate, each with its probability or votes."""
     shares, voters = query.shares[place], len(query.committee)
     return [
@@ -89,7 +89,11 @@ def why_chart(state: State, query: Query) -> Table:
     )
     scores = map(num, measure.of(query.shares[places])) if measure else (str(place + 1) for place in places)
     rows = [
-        (str(state.data.rows[query.rows[place]] + 1), ", ".join(leaders(state, query, place)), score)
+        (
+            str(state.data.rows[query.rows[place]] + 1),
+            ", ".join(leaders(state, query, place, 3 if query.committee else 2)),
+            score,
+        )
         for place, score in zip(places, scores, strict=True)
     ]
     header = "point", "votes" if query.committee else "likeliest", measure.name if measure else "drawn"
@@ -188,7 +192,7 @@ def tell_asked(state: State, query: Query, label: int) -> Story:
     parameters, row = state.parameters, query.row
     marks: list[Mark] = [
         Rings([row], np.ones(1), label="the question", role="alert"),
-        Labels([row], ["which class?"], role="focus"),
+        Labels([row], ["?"], role="focus"),
     ]
     caption = f"Question {len(state.asked) + 1}. {reason(state, query)}"
     if parameters.oracle != "user":
@@ -197,7 +201,7 @@ def tell_asked(state: State, query: Query, label: int) -> Story:
     if label != UNLABELLED:
         caption += f" You said {state.data.classes[label]}; pick another class to change that."
     else:
-        caption += " Which class is it? Press its number, or click a point of it."
+        caption += " Pick its class, or click a point that has it."
         if state.before:  # an answer leads straight to the next question, so show here what it changed
             marks.append(Sketch(state.before, label="boundary before"))
     story = replace(picture(state, caption, working(state, query), query, *marks), prompt=Prompt("answers", row))

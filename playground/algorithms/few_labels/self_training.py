@@ -25,7 +25,7 @@ from playground.data.dataset import UNLABELLED, Array
 from playground.wording import count, num, percent, tex, tex_vector
 
 ROUND = 1
-MOST_BOLD_RINGS = 25
+MOST_BOLD_RINGS = 12
 
 
 @dataclass(frozen=True)
@@ -233,7 +233,7 @@ def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partit
     caption = f"{count(len(rows), 'point takes', 'points take')} the class that the model predicts."
     if len(wrong):
         caption += f" {count(len(wrong), 'guess is', 'guesses are')} wrong"
-        caption += f", {caught:,} next to an earlier mistake." if caught else ", but the learner cannot know."
+        caption += f"; {count(caught, 'lies', 'lie')} by an earlier mistake." if caught else ", but it cannot know."
     elif (hidden_labels(state.data)[rows] != UNLABELLED).all():
         caption += " The hidden labels agree."
     edge = probabilities.max(axis=1).argmin()

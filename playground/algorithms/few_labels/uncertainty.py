@@ -32,7 +32,7 @@ def vote_shares(committee: Sequence[Partition], X: Array, classes: int) -> Array
 
 def _entropy_working(p: Array) -> list[str]:
     terms = shortened((tex(term) for term in entropy(p[p > 0, None])), r"\cdots", most=4)
-    return [r"H = \sum -p \log_2 p", f"= {' + '.join(terms)} = {tex(entropy(p[None])[0])}"]
+    return [r"H = \sum p\,\log_2 (1/p)", f"= {' + '.join(terms)} = {tex(entropy(p[None])[0])}"]
 
 
 def _margin_working(p: Array) -> list[str]:
