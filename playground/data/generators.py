@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.data import trends
+from playground.data import anomalies, trends
+from playground.data.bends import arch
 from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
@@ -121,6 +122,7 @@ GENERATORS = {
     "moons": Shape("Two moons", moons),
     "circles": Shape("Circles", circles),
     "xor": Shape("XOR", xor),
+    "arch": Shape("Arch", arch),
     "spirals": Shape("Spirals", spirals),
     "separable": Shape("Separable with a gap", separable),
     "unequal-sizes": Shape("Unequal sizes", unequal_sizes),
@@ -129,6 +131,10 @@ GENERATORS = {
     "imbalanced": Shape("Imbalanced", imbalanced),
     "outliers": Shape("With outliers", outliers),
     "ordered": Shape("Ordered grades", ordered),
+    "global-anomalies": Shape("Global anomalies", anomalies.global_anomalies, ANOMALIES),
+    "contextual-anomalies": Shape("Contextual anomalies", anomalies.contextual_anomalies, ANOMALIES),
+    "collective-anomalies": Shape("Collective anomalies", anomalies.collective_anomalies, ANOMALIES),
+    "all-anomalies": Shape("All three kinds", anomalies.all_anomalies, ANOMALIES),
     "line": Shape("Line", trends.line, TRENDS),
     "sine": Shape("Sine", trends.sine, TRENDS),
     "steps": Shape("Steps", trends.steps, TRENDS),
