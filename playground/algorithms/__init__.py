@@ -17,10 +17,15 @@ def registry() -> dict[str, Algorithm]:
     )
     modules = (importlib.import_module(module.name) for module in listed)
     found = [value for module in modules for value in vars(module).values() if isinstance(value, Algorithm)]
-    found.sort(
-        key=lambda each: (not each.task.supervised, each.family, list(Task).index(each.task), each.title.casefold())
-    )
+    found.sort(key=_place)
     return {algorithm.id: algorithm for algorithm in found}
+
+
+def _place(algorithm: Algorithm) -> tuple[int, str, int, str]:
+    """The supervised families, such as ensembles, follow the plain classifiers and regressors."""
+    tasks = list(Task)
+    section = tasks.index(Task.CLASSIFY if algorithm.task.supervised else algorithm.task)
+    return section, algorithm.family, tasks.index(algorithm.task), algorithm.title.casefold()
 
 
 def find(algorithm_id: str) -> Algorithm:

@@ -14,11 +14,13 @@ from playground.data.stages import Scaler
 
 
 class Task(Enum):
+    FOUNDATIONS = "Foundations"
     CLASSIFY = "Classify"
     REGRESS = "Regress"
     CLUSTER = "Cluster"
     ANOMALY = "Find anomalies"
     REDUCE = "Reduce dimensions"
+    PATTERNS = "Words and baskets"
     PREPARE = "Prepare data"
     EVALUATE = "Evaluate"
 
@@ -97,6 +99,7 @@ class Algorithm:
     metrics: the label of each metric that the steps report.
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
+    reads_table: it works from `Data.table`, so no column is refused, no row left out and no stage applied.
     opening_grain: the grain that the timeline starts on.
     family: its heading in the algorithm panel, if not the task's.
     accepts_weights: whether it heeds `Data.weights`. If not, an ensemble that weights rows resamples them for it.
@@ -122,6 +125,7 @@ class Algorithm:
     accepts_weights: bool = False
     uses_unlabelled: bool = False
     opening_grain: int = 0
+    reads_table: bool = False
 
     @property
     def heading(self) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ParamSpec
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
+from playground.core.plane import Plane
 from playground.core.questions import Question
 from playground.data.dataset import Array
 from playground.errors import Offer
@@ -54,6 +55,7 @@ class Story:
     memberships: Array | None = None  # (n, groups): the points' colours are blended in these shares
     labels: Array | None = None  # (n,): the classes that the points are drawn as, if not their own
     moved: Array | None = None  # (n, d): where the points are drawn, if not where they are; they glide there
+    plane: Plane | None = None  # takes the place of the table's canvas
     prompt: Prompt | None = None
     offer: tuple[str, Offer] | None = None  # a line on the canvas, with its button
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
+from playground.core.plane import Plane
 from playground.core.step import Prompt
 from playground.data.dataset import UNLABELLED, Array, Column, Dataset
 from playground.data.splits import lots
@@ -196,6 +197,7 @@ class Frame:
     group_name: str = ""
     score_charts: tuple[Chart, ...] = ()
     moment: int = 0
+    plane: Plane | None = None
     prompt: Prompt | None = None  # its row is the table's
     own_legend: bool = True  # the panes of a comparison share one
     stats: tuple[tuple[str, str], ...] = ()
@@ -206,6 +208,14 @@ class Frame:
     results: Array | None = None
     values: Mapping[str, Array] = field(default_factory=dict)
     unit: tuple[float, float] = (1, 1)  # one unit of the model, on each axis
+
+    def seen_through(self, viewport: Viewport) -> Viewport:
+        """A step's own plane fills the canvas, whatever the view of the table."""
+        if self.plane is None:
+            return viewport
+        (low, high), size = np.reshape(self.plane.bounds, (2, 2)).T, np.array([viewport.width, viewport.height])
+        pixel = np.where(high > low, high - low, 1) / (size - np.minimum([120, 130], 0.3 * size)).clip(1)
+        return viewport.around((low + high) / 2 + pixel * [-14, 0], pixel)
 
 
 def jitter(data: Dataset) -> Array:

@@ -1,6 +1,7 @@
 """Makes frames from a run's steps."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from playground.core.models import Model, Partition, Projector, Regressor, Score
 from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
 from playground.core.step import IDLE, NO_GROUP, TESTED, Step, Story
 from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Column, Dataset, unique_names
-from playground.engine import scoring
+from playground.engine import planes, scoring
 from playground.engine.fields import Fields
 from playground.engine.frame import Background, Explanation, Frame, Points, Viewport, plain_points
 from playground.engine.projection import Projection
@@ -48,9 +49,9 @@ class Framer:
         run, step = self.run, self.run[index]
         story, fields = step.story, Fields(self.projection, viewport)
         results, scored = run.results(step), scoring.scores(run, step)
-        background = self._background(step.model, fields)
-        handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
-        return Frame(
+        background, placed = (None, ()) if story.plane else (self._background(step.model, fields), story.marks)
+        handles = next((mark for mark in placed if isinstance(mark, Centres) and mark.parameter), None)
+        frame = Frame(
             points=self._marked_points(step, story, results),
             index=index,
             caption=story.caption,
@@ -58,7 +59,7 @@ class Framer:
             pseudocode=run.algorithm.lines(run.training.parameters),
             line=step.line,
             background=background,
-            marks=(*self._copies(), *self._residuals(step, results), *map(fields.place, story.marks)),
+            marks=(*self._copies(), *self._residuals(step, results), *map(fields.place, placed)),
             handles=self.projection.handles(handles) if handles else None,
             charts=tuple(chart.on_canvas(fields) for chart in story.charts),
             group_name=story.group_name,
@@ -67,13 +68,17 @@ class Framer:
             moment=step.moment,
             prompt=story.prompt and replace(story.prompt, row=int(run.training.data.rows[story.prompt.row])),
             stats=(*scoring.headline(scored), *self._own_figures(step)),
-            notes=(*self._notes(background is not None), *self._offers(step, story)),
-            probe=self._explain(step, fields),
+            notes=(
+                *(run.training.notes if story.plane else self._notes(background is not None)),
+                *self._offers(step, story),
+            ),
+            probe=None if story.plane else self._explain(step, fields),
             colours=run.training.class_ids if self.classifies else None,
             results=results,
             values={name: self._per_row(values, np.nan) for name, values in story.values.items()},
             unit=(1, 1) if run.scene.preparation.scaling == "auto" else self.projection.unit(),
         )
+        return planes.on_plane(frame, story, story.plane) if story.plane else frame
 
     def _background(self, model: Model | None, fields: Fields) -> Background:
         if model is None:
@@ -145,8 +150,9 @@ class Framer:
 
     def question(self, step: Step) -> Question | None:
         """In canvas terms. Where the probe stands, any classifier can be asked for its class there."""
-        question, to_canvas = step.story.question, self.projection.to_canvas
-        if self.probe and self.classifies and isinstance(step.model, Partition):
+        question, plane = step.story.question, step.story.plane
+        to_canvas = partial(planes.spots, plane=plane) if plane else self.projection.to_canvas
+        if not plane and self.probe and self.classifies and isinstance(step.model, Partition):
             spot = self.projection.to_model(np.array([self.probe]))
             answer = self.run.training.class_ids[step.model.predict(spot)[0]]
             return WhichClass("Which class will the next step give this spot?", np.array([self.probe]), int(answer))

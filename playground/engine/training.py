@@ -54,7 +54,8 @@ def prepare(scene: Scene) -> Training:
     features = _checked_features(scene, learner)
     raw, test, hidden = table.matrix(table.features), scene.test_rows(), scene.hidden_rows()
     # An entry that shows one stage is given the table as it is.
-    settings = preparation.Preparation(scaling="none") if algorithm.task is Task.PREPARE else scene.stages()
+    untouched = algorithm.task is Task.PREPARE or algorithm.reads_table
+    settings = preparation.Preparation(scaling="none") if untouched else scene.stages()
     usable, notes = _usable_rows(scene, learner, raw, settings)
 
     truth = scene.quantity.values if scene.quantity else np.where(table.labels == UNLABELLED, np.nan, table.labels)
@@ -76,7 +77,7 @@ def prepare(scene: Scene) -> Training:
     pipeline, source, original = preparation.fit(raw[rows], features, stages, np.random.default_rng([scene.seed, 1]))
     _check_limit(min(algorithm, learner, key=lambda each: each.row_limit), len(rows), len(source))
     rows, X = rows[source], pipeline.apply(original)
-    if not (algorithm.accepts_missing or experiment) and np.isnan(X).any():
+    if not (algorithm.accepts_missing or algorithm.reads_table or experiment) and np.isnan(X).any():
         empty = features[int(np.isnan(X).any(axis=0).argmax())]
         raise InputError(f"{empty.name!r} has no value in any training row, so it cannot be filled in.")
 
@@ -109,6 +110,8 @@ def prepare(scene: Scene) -> Training:
 def _usable_rows(
     scene: Scene, algorithm: Algorithm, raw: Array, settings: preparation.Preparation
 ) -> tuple[Array, list[Note]]:
+    if algorithm.reads_table:
+        return np.ones(len(raw), bool), []
     fills, gaps = settings.imputation not in ("none", "drop"), np.isnan(raw).sum(axis=1)
     if fills or (algorithm.accepts_missing and algorithm.task is Task.PREPARE):
         usable = np.ones(len(raw), bool)
@@ -155,7 +158,7 @@ def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
     if not table.features:
         raise InputError("Choose a column other than the target to train on.")
     features = tuple(table.column(name) for name in table.features)
-    for feature in features:
+    for feature in () if algorithm.reads_table else features:
         if feature.kind == "text":
             raise InputError(f"{feature.name!r} is free text, which cannot be trained on. Choose another column.")
         if feature.kind == "nominal" and len(feature.levels) > 2 and not algorithm.accepts_nominal:
@@ -204,6 +207,8 @@ def _scale_notes(data: Data, settings: preparation.Preparation) -> list[Note]:
     quantities = [index for index, feature in enumerate(data.features) if not feature.categorical]
     spread = data.X[:, quantities].std(axis=0)
     if len(data.X) < 10 or (spread > 0).sum() < 2 or spread.max() < LOPSIDED_SPREAD * spread[spread > 0].min():
+        return []
+    if spread.max() ** 2 < 0.25 * (spread**2).sum():  # one of many alike
         return []
     widest = data.features[quantities[spread.argmax()]].name
     share = percent(spread.max() ** 2 / (spread**2).sum())

@@ -15,7 +15,7 @@ def carried_over(frame: Frame, made_for: Scene, scene: Scene) -> Frame:
     if made_for is scene or old is new:
         return frame
     points = plain_points(scene)
-    if (old.name, old.axes, old.target) != (new.name, new.axes, new.target):
+    if frame.plane or (old.name, old.axes, old.target) != (new.name, new.axes, new.target):
         return Frame(points, pseudocode=frame.pseudocode)
     _, old_rows, new_rows = np.intersect1d(old.ids, new.ids, return_indices=True)
 

@@ -57,6 +57,8 @@ AWKWARD = {
     "far from the origin": (SPREAD + 1e9, HALVES),
 }
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b|np\.")
+# Entries that need their own kind of data, with the settings that keep a run on it short.
+QUICK = {}
 MOST_STEPS = 400  # of a run that is only checked for its form
 
 
@@ -71,6 +73,9 @@ def small_scene(name, settings):
         seed=3,
         hidden_share=algorithm.works.hidden_share,
     )
+    if name in QUICK:
+        example = example_scene(name, algorithm.works)
+        return replace(example, parameters={**example.parameters, **QUICK[name], **settings}, sample=40, seed=3)
     if scene.task is Task.REGRESS:
         return replace(scene, data=generate(Recipe("sine", 24, 0.7)))
     if algorithm.task in (Task.PREPARE, Task.EVALUATE) and name not in ("binning", "scaling", "augmentation"):
@@ -206,7 +211,7 @@ def test_the_picture_agrees_with_the_model(name):
             line = frame.background.line
             shown = (line[:, 1] > viewport.bottom) & (line[:, 1] < viewport.top)
             np.testing.assert_allclose(line[shown, 1], model.predict(framer.projection.to_model(line[shown])))
-        assert len(frame.points.xy) == len(run.scene.data)
+        assert frame.plane or len(frame.points.xy) == len(run.scene.data)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

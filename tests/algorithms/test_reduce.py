@@ -181,7 +181,7 @@ def test_a_failed_training_is_explained():
 
 
 def test_the_lesson_pca_ignores_the_labels():
-    (iris,), (stripes,), (turned,), (raw,), (scaled,) = (lesson_runs("pca", slide) for slide in range(1, 6))
+    (iris,), (stripes,), (turned,), (raw,), (scaled,) = (lesson_runs("pca-labels", slide) for slide in range(1, 6))
     assert "Drag the handle" in stage(iris, 5).caption and separability(iris, iris[-1]) > 0.85
 
     assert stripes.metrics["explained"] > 0.75 and separability(stripes, stripes[-1]) < 0.5

@@ -17,7 +17,7 @@ from playground.ui.panels.widgets import Choice
 KEYS = [
     *"PSXEMLQDO0123NFRAGVWBK[]+-",
     *("Right", "Left", "PgDown", "PgUp", "Home", "End", "Space", "Del", "Esc", "F5", "Ctrl+Z", "Ctrl+Y", "Ctrl+A"),
-    *("Ctrl+D", "Ctrl+Shift+D", "Ctrl+Tab", "Ctrl+Return", "Ctrl+Right", "Ctrl+L", "Ctrl+T"),
+    *("Ctrl+D", "Ctrl+Shift+D", "Ctrl+Tab", "Ctrl+Return", "Ctrl+Right", "Ctrl+L", "Ctrl+T", "Ctrl+E"),
 ]
 DATA = [*GENERATORS, *(name for name in catalogue.catalogue() if name not in ("digits", "seattle-weather"))]
 
@@ -67,7 +67,7 @@ def test_nothing_breaks_and_the_last_frame_is_the_scenes(app, tmp_path, caplog):
         act(app, rng, tmp_path / "scene.playground")
         QTest.qWait(rng.choice([0, 0, 5, 40]))
         QApplication.processEvents()
-        assert len(app.frame.points.xy) == len(app.data)
+        assert app.frame.plane or len(app.frame.points.xy) == len(app.data)
         assert not caplog.records, caplog.text
 
     app.window.presenting.stop()

@@ -291,7 +291,10 @@ def tell_grown(model: TreeModel, parameters: Parameters) -> Story:
         else "Every leaf is pure"
     )
     return picture(
-        model, None, f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, {count(depth, 'question')} deep. {ending}.", []
+        model,
+        None,
+        f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, {count(depth, 'question')} deep. {ending}.",
+        [],
     )
 
 

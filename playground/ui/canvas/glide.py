@@ -25,7 +25,7 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
     if isinstance(before.background, Regions) and isinstance(background, Regions):
         background = _regions(before.background, background, share)
     points = after.points
-    if points.xy is not before.points.xy and (points.displaced or before.points.displaced):
+    if points.xy is not before.points.xy and (points.displaced or before.points.displaced) and _alike(before, after):
         points = replace(points, xy=before.points.xy + share * (points.xy - before.points.xy))
     old, new = before.points.memberships, points.memberships
     if old is not None and new is not None and (memberships := _mixed(old, new, share)) is not new:
@@ -33,6 +33,10 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
     if marks == after.marks and background is after.background and points is after.points:
         return after
     return replace(after, marks=marks, background=background, points=points)
+
+
+def _alike(before: Frame, after: Frame) -> bool:
+    return before.points.xy.shape == after.points.xy.shape and (before.plane is None) == (after.plane is None)
 
 
 def _mixed(before: Array, after: Array, share: float) -> Array:

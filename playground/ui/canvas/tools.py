@@ -22,7 +22,7 @@ CLUMP = 7
 
 
 def distances(player: Player, xy: Array, pixel: Array) -> Array:
-    return np.nan_to_num(np.hypot(*(player.viewport.to_pixels(xy) - pixel).T), nan=np.inf)
+    return np.nan_to_num(np.hypot(*(player.frame.seen_through(player.viewport).to_pixels(xy) - pixel).T), nan=np.inf)
 
 
 def nearest(player: Player, xy: Array, pixel: Array, reach: float = REACH) -> int | None:
@@ -75,6 +75,15 @@ class Gesture:
     def drop(self) -> None: ...
     def hold(self) -> None: ...
     def paint(self, brush: Brush) -> None: ...
+
+
+class Refusal(Gesture):
+    """Takes the place of any tool on a step's own plane."""
+
+    def begin(self) -> None:
+        self.workspace.said.emit(
+            "These points are placed by the algorithm. Ctrl+T shows the table, which can be edited."
+        )
 
 
 class Pan(Gesture):
@@ -238,12 +247,13 @@ class Probe(Gesture):
 
 class Pen(Gesture):
     def begin(self) -> None:
-        self.drawn = self.player.viewport.from_pixels(self.start[None] + [[0, 0], [0.5, 0.5]])
+        self.view = self.player.frame.seen_through(self.player.viewport)
+        self.drawn = self.view.from_pixels(self.start[None] + [[0, 0], [0.5, 0.5]])
         self.workspace.ink.append(self.drawn)
         self.workspace.dressed_changed.emit()
 
     def move(self, pixel: Array) -> None:
-        self.drawn = np.vstack([self.drawn, self.player.viewport.from_pixels(pixel)])
+        self.drawn = np.vstack([self.drawn, self.view.from_pixels(pixel)])
         self.workspace.ink[-1:] = [self.drawn]
         self.workspace.dressed_changed.emit()
 

@@ -23,7 +23,7 @@ from playground.engine.training import Note
 from playground.errors import Offer
 from playground.ui.canvas import glide
 from playground.ui.canvas.hover import describe_point
-from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, handle_at, nearest
+from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, Refusal, handle_at, nearest
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.plot import Buttons, paint_card, paint_plot
@@ -120,7 +120,7 @@ class Canvas(QWidget):
         if self.gliding:
             frame = glide.between(self._glides_from, frame, self._glide.currentValue())
         frame = self.workspace.dressed(self.player, frame)
-        if len(held) and held.max() < len(frame.points.xy):
+        if len(held) and not (frame.plane and frame.plane.names) and held.max() < len(frame.points.xy):
             hint = [Note(f"{count(len(held), 'point')} held: drag, pick a class, or press Delete.")]
             marks = (*frame.marks, Rings(frame.points.xy[held], label="selected", role="focus"))
             frame = replace(frame, marks=marks, notes=(*frame.notes, *(hint if self.workspace.tool == "lasso" else ())))
@@ -145,7 +145,8 @@ class Canvas(QWidget):
             self._paint_overlay(Brush(painter, theme))
 
     def _paint_overlay(self, brush: Brush) -> None:
-        frame, viewport, mouse = self.player.frame, self.player.viewport, self._mouse
+        frame, mouse = self.player.frame, self._mouse
+        viewport = frame.seen_through(self.player.viewport)
         marks = MarkPainter(brush, viewport, radius_for(len(frame.points.xy)))
         if self._lit:
             for _ in range(3):  # a stronger wash than a step's own marks have
@@ -165,7 +166,11 @@ class Canvas(QWidget):
             brush.use(brush.theme.muted, 1, dashed=True).drawEllipse(QPointF(*mouse), radius, radius)
         if not self._gesture and (row := nearest(self.player, frame.points.xy, mouse)) is not None:
             marks.paint(Rings(frame.points.xy[[row]], role="focus"))
-            paint_card(brush, describe_point(self.player.scene, frame, row), mouse[0], mouse[1], viewport, gap=20)
+            paint_card(brush, self._describe(frame, row), mouse[0], mouse[1], viewport, gap=20)
+
+    def _describe(self, frame: Frame, row: int) -> list[str]:
+        own = frame.plane and frame.plane.names
+        return own[row].splitlines() if own else describe_point(self.player.scene, frame, row)
 
     # Events
 
@@ -195,9 +200,8 @@ class Canvas(QWidget):
             return
         tool = TOOLS[self.workspace.tool]
         guessing = self.workspace.quiz.waiting and not tool.only_points_out
-        self._gesture = (Pan if not left else Guessing if guessing else tool.gesture)(
-            self.workspace, self.player, pixel
-        )
+        usual = Refusal if self.player.frame.plane and not tool.only_points_out else tool.gesture
+        self._gesture = (Pan if not left else Guessing if guessing else usual)(self.workspace, self.player, pixel)
         self._holding.start()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

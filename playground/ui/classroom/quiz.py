@@ -45,7 +45,9 @@ class Quiz(QObject):
     def point_at(self, start: Array, end: Array, before: guessing.Guess) -> None:
         if self.question and self.waiting:
             player = self.player
-            self.guess = guessing.guessed(self.question, before, start, end, player.frame.points, player.viewport)
+            self.guess = guessing.guessed(
+                self.question, before, start, end, player.frame.points, player.frame.seen_through(player.viewport)
+            )
             self.changed.emit()
 
     def name_class(self, label: int) -> bool:
@@ -64,7 +66,7 @@ class Quiz(QObject):
         if not self.revealed:
             caption = f"{question.text} {guessing.INSTRUCTIONS[type(question)]} Then step forward to see."
             return replace(frame, marks=marks, caption=caption, probe=None)
-        verdict = guessing.verdict(question, self.guess, frame.points, self.player.viewport)
+        verdict = guessing.verdict(question, self.guess, frame.points, frame.seen_through(self.player.viewport))
         return replace(frame, marks=marks, caption=f"{verdict} {frame.caption}".strip())
 
     def _pose(self, found: tuple[int, Question] | None) -> None:

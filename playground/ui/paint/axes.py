@@ -55,7 +55,7 @@ def paint_axes(brush: Brush, frame: Frame, viewport: Viewport, top: float) -> li
     """Names and ticks. Returns where they are."""
     across, up = frame.points.axes
     stretch = viewport.pixel[0] / frame.unit[0] / (viewport.pixel[1] / frame.unit[1])
-    unequal = not (across.categorical or up.categorical) and abs(math.log(stretch)) > 0.02
+    unequal = not (across.categorical or up.categorical or frame.plane) and abs(math.log(stretch)) > 0.02
     name = f"{across.name} →" + ("  · axes not to the same scale" if unequal else "")
     label = tag_rect(0, viewport.height - TICK_ROW - 9, name, most=viewport.width * 0.6)
     label.moveRight(viewport.width - 6)

@@ -32,7 +32,7 @@ Buttons = list[tuple[QRectF, Offer]]
 
 def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = False) -> Buttons:
     """From the origin. Returns where the notes' offers are. A `bare` plot has no text, for a thumbnail."""
-    brush = Brush(brush.painter, brush.theme, frame.colours)
+    brush, viewport = Brush(brush.painter, brush.theme, frame.colours), frame.seen_through(viewport)
     bounds = QRectF(0, 0, viewport.width, viewport.height)
     brush.painter.fillRect(bounds, QColor(brush.theme.card))
     paint_field(brush, frame.background, viewport)

@@ -28,7 +28,8 @@ def paint_pseudocode(brush: Brush, rect: QRectF, frame: Frame) -> float:
     """Returns the bottom of the last line."""
     top, width = rect.top(), rect.width() - 30
     for number, code in enumerate(frame.pseudocode, 1):
-        lines, current = wrapped(code, width, TEXT), number == frame.line
+        indent = 3 * (len(code) - len(code.lstrip()))
+        lines, current = wrapped(code, width - indent, TEXT), number == frame.line
         row = QRectF(rect.left(), top, rect.width(), paragraph_height(lines, TEXT) + 5)
         ink = brush.theme.accent if current else brush.theme.ink
         if current:
@@ -36,7 +37,7 @@ def paint_pseudocode(brush: Brush, rect: QRectF, frame: Frame) -> float:
         brush.text(
             QRectF(row.left() + 8, top, 16, CODE_ROW), str(number), ink if current else brush.theme.muted, TEXT, current
         )
-        brush.paragraph(QPointF(row.left() + 25, top + 2.5), lines, width, ink, TEXT)
+        brush.paragraph(QPointF(row.left() + 25 + indent, top + 2.5), lines, width, ink, TEXT)
         top = row.bottom()
     return top
 

@@ -165,7 +165,7 @@ class AlgorithmPanel(QFrame):
         self.split.display(scene, hidden=tuple(name for name, hide in unneeded.items() if hide))
         self.preparation.display(scene.stages(), hidden=() if scene.preparation.binning == "none" else ("scaling",))
         self.validate.setVisible(can_be_member(algorithm, Task.EVALUATE))
-        self.stages.setVisible(algorithm.task is not Task.PREPARE)
+        self.stages.setVisible(algorithm.task is not Task.PREPARE and not algorithm.reads_table)
 
     def _display_parameters(self) -> None:
         scene, moment = self.document.scene, self.workspace.player.frame.moment

@@ -13,9 +13,9 @@ from playground.core.parameters import Spec
 from playground.data.dataset import exact_text
 from playground.errors import InputError
 from playground.ui.paint.brush import text_width
-from playground.ui.theme import TEXT
 from playground.ui.panels.widgets import STRETCH, Choice, Field, Slider, column, describe, label, row
 from playground.ui.properties import having
+from playground.ui.theme import TEXT
 
 NOTCHES = 100
 BESIDE = 172  # the pixels of text that a label and its choice have room for on one line

@@ -233,7 +233,9 @@ def _paint_numbers(
         free = next((place for place in places if not any(map(place.intersects, taken))), places[0] if must else None)
         if free:
             taken.append(free)
-            brush.tag(free, text, ink if ink == brush.theme.accent else "", must)  # a line's colour is too pale for text
+            brush.tag(
+                free, text, ink if ink == brush.theme.accent else "", must
+            )  # a line's colour is too pale for text
 
     noted = [(layer, unit) for layer, units in enumerate(tiles) for unit in units]
     for layer, unit in sorted(noted, key=lambda place: place != chart.focus):
