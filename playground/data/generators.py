@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.data import anomalies, trends
+from playground.data import anomalies, trends, wide_tables
 from playground.data.bends import arch
 from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 
@@ -141,6 +141,8 @@ GENERATORS = {
     "uneven-noise": Shape("Uneven noise", trends.uneven_noise, TRENDS),
     "line-outliers": Shape("Line with outliers", trends.line_with_outliers, TRENDS),
     "surface": Shape("Surface", trends.surface, TRENDS),
+    "mixed-columns": Shape("Useful and useless columns", wide_tables.mixed_columns, EVALUATION),
+    "pure-noise": Shape("Pure noise, 500 columns", wide_tables.pure_noise, EVALUATION),
 }
 
 

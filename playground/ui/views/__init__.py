@@ -6,12 +6,14 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.charts.class_histograms import ClassHistograms
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.embedding import Embedding
 from playground.core.charts.gallery import Gallery
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.landscape import Landscape
 from playground.core.charts.loss_surface import LossSurface
+from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
 from playground.core.charts.scatter import Scatter
@@ -20,6 +22,7 @@ from playground.core.charts.strips import Strips
 from playground.core.charts.sweep import Sweep
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
+from playground.ui.views.class_histograms import paint_class_histograms
 from playground.ui.views.common import Touchable
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.embedding import paint_embedding
@@ -27,6 +30,7 @@ from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.heat_grid import paint_heat_grid
 from playground.ui.views.landscape import paint_landscape
 from playground.ui.views.loss_surface import paint_loss_surface
+from playground.ui.views.pair_plots import paint_pair_plots
 from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
 from playground.ui.views.scatter import paint_scatter
@@ -41,6 +45,8 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Histogram: plots.paint_histogram,
     LossSurface: paint_loss_surface,
     Paths: paint_paths,
+    PairPlots: paint_pair_plots,
+    ClassHistograms: paint_class_histograms,
     Strips: paint_strips,
     Sweep: paint_sweep,
     HeatGrid: paint_heat_grid,
