@@ -42,6 +42,14 @@ def sizes(weights: Array) -> Array:
     return np.linalg.norm(weights, axis=1)
 
 
+def ridge(Z: Array, Y: Array) -> Array:
+    """Both formulas give the same weights; the one with the smaller matrix is the faster."""
+    rows, width = Z.shape
+    if width <= rows:
+        return np.linalg.solve(Z.T @ Z + RIDGE * np.eye(width), Z.T @ Y)
+    return Z.T @ np.linalg.solve(Z @ Z.T + RIDGE * np.eye(rows), Y)
+
+
 def forward(Z: Array, Y: Array) -> Iterator[Weighed]:
     """Orthogonal matching pursuit: add the column that best matches what the model still gets wrong."""
     chosen: Columns = ()
@@ -55,14 +63,13 @@ def forward(Z: Array, Y: Array) -> Iterator[Weighed]:
 
 def backward(Z: Array, Y: Array) -> Iterator[Weighed]:
     """Recursive feature elimination: drop the column with the smallest weight, and fit again."""
-    kept, gram, overlap = tuple(range(Z.shape[1])), Z.T @ Z + RIDGE * np.eye(Z.shape[1]), Z.T @ Y
-    weights = sizes(np.linalg.solve(gram, overlap))
+    kept, weights = tuple(range(Z.shape[1])), sizes(ridge(Z, Y))
     yield Weighed(kept, kept, weights)
     while len(kept) > 1:
         weakest = int(weights.argmin())
         before, kept = kept, kept[:weakest] + kept[weakest + 1 :]
         yield Weighed(kept, before, weights, before[weakest])
-        weights = sizes(np.linalg.solve(gram[np.ix_(kept, kept)], overlap[list(kept)]))
+        weights = sizes(ridge(Z[:, kept], Y))
 
 
 def penalties(Z: Array, Y: Array) -> Array:

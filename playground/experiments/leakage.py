@@ -146,12 +146,13 @@ def leakage(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         tally = replace(tally, inside=(*tally.inside, inside))
         yield Step(tell_inside(tally), 3, inside.model, grain=FOLD, parts=split)
 
-    means = {"outside": mean_score(tally.outside), "inside": mean_score(tally.inside)}
+    measure = columns.measure(data).lower()
+    means = {f"outside_{measure}": mean_score(tally.outside), f"inside_{measure}": mean_score(tally.inside)}
     yield Step(tell_verdict(tally), 4, metrics=means, grain=FOLD)
     if len(fresh):
         final = attempt(learner, leaky, rows, fresh, rng)
         yield Step(tell_fresh(tally, final), 5, final.model, means, FOLD, parts=parts(data, rows, fresh))
-    return "leaked" if tally.flattered else "little leaked"
+    return "leaked" if tally.flattered else "no clear leak"
 
 
 def mean_score(attempts: Sequence[Attempt]) -> float:
@@ -171,8 +172,11 @@ class Tally:
 
     @property
     def flattered(self) -> bool:
-        outside, inside = mean_score(self.outside), mean_score(self.inside)
-        return outside - inside > CLEAR_GAP if self.data.classes else inside - outside > CLEAR_GAP * inside
+        """Whether a choice by the labels scored clearly better outside: by more than the folds differ by luck."""
+        gaps = np.array([a.score - b.score for a, b in zip(self.outside, self.inside, strict=True)])
+        gaps /= 1 if self.data.classes else -(mean_score(self.inside) or 1)
+        luck = 2 * gaps.std(ddof=1) / len(gaps) ** 0.5
+        return bool(self.outside[0].reduction.kept and gaps.mean() > max(CLEAR_GAP, luck))
 
 
 # What each step says and shows
@@ -284,9 +288,9 @@ def tell_verdict(tally: Tally) -> Story:
     if tally.flattered:
         moral = "The gap is the leak: only the second score can be trusted."
     elif tally.outside[0].reduction.kept:
-        moral = "Little leaked this time; the danger is in many columns and few rows."
+        moral = "No clear leak this time; the danger is in many columns and few rows."
     else:
-        moral = "PCA never sees the labels, so little leaks. It still belongs inside."
+        moral = "PCA never sees the labels, so a gap is mostly luck. It still belongs inside."
     caption = (
         f"Outside the folds: {score_text(data, outside)}. Inside them: {score_text(data, inside)}. "
         f"Chance: {score_text(data, tally.chance)}. {moral}"
@@ -322,7 +326,7 @@ LEAKAGE = Algorithm(
     steps=leakage,
     pseudocode=pseudocode,
     grains=("fit", "fold"),
-    metrics={"outside": "outside", "inside": "inside"},
+    metrics={f"{way}_{measure}": way for measure in ("accuracy", "rmse") for way in ("outside", "inside")},
     row_limit=5_000,
     works=Example(NOISE, "Many columns and few rows. Chosen outside the folds, pure noise scores far above chance."),
     fails=Example(

@@ -107,7 +107,7 @@ def subset_selection(data: Data, parameters: Parameters, rng: np.random.Generato
         chosen = bench.best([trial for trial in settled if len(trial.columns) <= (wanted or math.inf)] or settled[:1])
     model = columns.train_on(bench.learner, data, rows, chosen.columns, rng)
     story = stories.tell_end(bench, search.stops, chosen, model, test, parameters.learner[0])
-    yield Step(story, 4, model, metrics_of(chosen), ROUND, parts=parts(data, rows, test))
+    yield Step(story, 4, model, metrics_of(data, chosen), ROUND, parts=parts(data, rows, test))
     return f"kept {columns.names(data, chosen.columns, 4)}"
 
 
@@ -173,7 +173,7 @@ class Search:
 
     def step(self, story: Callable[[], Story], line: int, trial: Trial | None = None, grain: int = 0) -> Step:
         self.steps += 1
-        return Step(story, line, metrics=metrics_of(trial) if trial else {}, grain=grain)
+        return Step(story, line, metrics=metrics_of(self.bench.data, trial) if trial else {}, grain=grain)
 
 
 def candidates(search: str, total: int, current: Columns, size: int) -> list[tuple[Columns, int | None]]:
@@ -190,8 +190,8 @@ def last_size(data: Data, parameters: Parameters) -> int:
     return min(parameters.n_features_to_select or (1 if parameters.search == "backward" else total), total)
 
 
-def metrics_of(trial: Trial) -> dict[str, float]:
-    return {"columns": len(trial.columns), "cv_score": trial.score}
+def metrics_of(data: Data, trial: Trial) -> dict[str, float]:
+    return {"columns": len(trial.columns), f"cv_{columns.measure(data).lower()}": trial.score}
 
 
 def check(data: Data, parameters: Parameters, rows: Array) -> None:
@@ -231,7 +231,7 @@ SUBSET_SELECTION = Algorithm(
     pseudocode=pseudocode,
     grains=("fold", "subset", "round"),
     opening_grain=SUBSET,
-    metrics={"columns": "columns", "cv_score": "cross-validated"},
+    metrics={"cv_accuracy": "in the folds", "cv_rmse": "folds' RMSE", "columns": "columns"},
     works=Example(
         "wine",
         "A few columns that complement each other. Each is judged by what it adds, so a mere copy gains nothing.",
