@@ -16,7 +16,8 @@ from playground.data.dataset import Array
 from playground.experiments.columns import Columns, strongest, z_scores
 
 RIDGE = 1.0  # a slight penalty, so that copies of a column share its weight instead of fighting over it
-PATH = np.geomspace(0.9, 0.01, 16)  # as shares of the least penalty that keeps every weight at 0
+# Shares of the least penalty that keeps every weight at 0. They start close together, where columns come in singly.
+PATH = 0.999 * 0.01 ** np.linspace(0, 1, 16) ** 1.5
 
 
 @dataclass(frozen=True, eq=False)

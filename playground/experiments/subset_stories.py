@@ -191,12 +191,13 @@ def tell_end(
     bench: Bench, stops: Sequence[Stop], chosen: Trial, model: Model, test: Array, learner: Mapping[str, Any]
 ) -> Story:
     data = bench.data
-    caption = f"Keep {names(data, chosen.columns)}: {score_text(data, chosen.score)} in the folds. "
+    why = ", the best of that size on the path" if bench.search == "l1-path" else ""
+    caption = f"Keep {names(data, chosen.columns)}{why}: {score_text(data, chosen.score)} in the folds. "
     if len(test):
         misses = columns.misses_of(model, data, test)
         formula = [columns.score_formula(data, misses)]
         score = score_text(data, columns.score_of(data, misses))
-        caption += f"On the {count(len(test), 'test row')}, which had no say in the choice: {score}."
+        caption += f"On the {count(len(test), 'test row')}, which had no say: {score}."
     else:
         formula = columns.mean_formula(measure(data), chosen.scores)
         caption += "A score that was used to choose can flatter; hold out rows for a fair test."

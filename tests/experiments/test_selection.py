@@ -44,7 +44,9 @@ def whole(name):
 
 
 def run_of(data, experiment, test_share=0, **parameters):
-    return Run(Scene(whole(data) if isinstance(data, str) else data, experiment, parameters, test_share=test_share)).advance()
+    return Run(
+        Scene(whole(data) if isinstance(data, str) else data, experiment, parameters, test_share=test_share)
+    ).advance()
 
 
 def arrays_of(run):
@@ -99,7 +101,9 @@ def test_filter_scores_match_their_oracles(name, score):
 
 def test_mutual_information_of_categories_is_the_worked_examples_gain():
     run = run_of("six-days", FILTER)
-    scores = dict(zip((feature.name.lower() for feature in run.training.data.features), metric(run, "score"), strict=True))
+    scores = dict(
+        zip((feature.name.lower() for feature in run.training.data.features), metric(run, "score"), strict=True)
+    )
     assert (scores["outlook"], scores["wind"]) == pytest.approx((0.541, 0.459), abs=5e-4)
 
 
@@ -133,7 +137,9 @@ def test_best_subset_matches_brute_force_for_a_regressor():
     run = run_of(data, SUBSET, search="best-subset", n_features_to_select=None, learner="linear-regression")
     (X, y), cv = arrays_of(run), folds_of(run)
     errors = {
-        subset: -cross_val_score(LinearRegression(), X[:, subset], y, cv=cv, scoring="neg_root_mean_squared_error").mean()
+        subset: -cross_val_score(
+            LinearRegression(), X[:, subset], y, cv=cv, scoring="neg_root_mean_squared_error"
+        ).mean()
         for size in range(1, 5)
         for subset in combinations(range(4), size)
     }
@@ -194,7 +200,12 @@ def test_a_click_on_the_curve_goes_to_the_round_of_that_size():
     [
         ("pure-noise", {}, SelectKBest(f_classif, k=20), NearestCentroid()),
         ("wine", {"k": 3}, SelectKBest(f_classif, k=3), NearestCentroid()),
-        ("pure-noise", {"method": "pca"}, make_pipeline(StandardScaler(), PCA(5, svd_solver="full")), NearestCentroid()),
+        (
+            "pure-noise",
+            {"method": "pca"},
+            make_pipeline(StandardScaler(), PCA(5, svd_solver="full")),
+            NearestCentroid(),
+        ),
         ("diabetes", {"k": 4, "learner": "linear-regression"}, SelectKBest(f_regression, k=4), LinearRegression()),
     ],
 )
@@ -257,7 +268,9 @@ def test_a_folds_test_rows_change_the_leaky_model_alone(method):
 @pytest.mark.parametrize("learner", [name for name, each in registry().items() if can_be_member(each, Task.EVALUATE)])
 def test_any_learner_can_be_on_trial(learner):
     regressor = registry()[learner].task is Task.REGRESS
-    data = generate(Recipe("mixed-columns", 24)).with_roles(["useful_a", "useful_b"], "copy_of_a" if regressor else None)
+    data = generate(Recipe("mixed-columns", 24)).with_roles(
+        ["useful_a", "useful_b"], "copy_of_a" if regressor else None
+    )
     run = Run(Scene(data, FILTER, {"learner": learner, "k": 1}, test_share=0.25)).advance()
     assert f"test_{'rmse' if regressor else 'accuracy'}" in run.metrics
     assert Framer(run, (0, 0)).frame(len(run) - 1, Viewport(width=200, height=150)).probe.text
@@ -315,10 +328,15 @@ def test_the_examples_show_what_they_say():
 def test_the_lesson_on_the_leak():
     (noise,), (cancer,) = lesson_runs("leak", 3), lesson_runs("leak", 4)
     found = noise.metrics
-    assert (found["outside_accuracy"], found["inside_accuracy"], found["test_accuracy"]) == pytest.approx((0.85, 0.5, 0.5))
+    assert (found["outside_accuracy"], found["inside_accuracy"], found["test_accuracy"]) == pytest.approx(
+        (0.85, 0.5, 0.5)
+    )
     assert "20 columns of 500" in noise[1].caption and "80 new rows" in noise[-1].caption
     for outside in (2, 4, 6):
-        leaky, honest = (np.mean((noise.results(step) == noise.training.truth)[step.parts == TESTED]) for step in noise[outside : outside + 2])
+        leaky, honest = (
+            np.mean((noise.results(step) == noise.training.truth)[step.parts == TESTED])
+            for step in noise[outside : outside + 2]
+        )
         assert leaky >= 0.75 and honest <= leaky - 0.15
     assert abs(cancer.metrics["outside_accuracy"] - cancer.metrics["inside_accuracy"]) <= 0.02
     assert all("share 5 of 5" in step.caption or "share 4 of 5" in step.caption for step in cancer if step.line == 3)
@@ -330,7 +348,10 @@ def test_the_lesson_on_features_that_work_together():
     assert "missed xor_a and xor_b" in seen[10].caption
     X, y = arrays_of(seen)
     assert np.mean((X[:, 0] * X[:, 1] > 0) == y) == 1
-    assert not kept(forward) & {"xor_a", "xor_b"} and max(forward.metrics["cv_accuracy"], forward.metrics["test_accuracy"]) < 0.9
+    assert (
+        not kept(forward) & {"xor_a", "xor_b"}
+        and max(forward.metrics["cv_accuracy"], forward.metrics["test_accuracy"]) < 0.9
+    )
     assert backward.outcome == XOR and backward.metrics["cv_accuracy"] == backward.metrics["test_accuracy"] == 1
     dropped_xor = [step.metrics["cv_accuracy"] for step in backward if step.caption.startswith("Try without xor")]
     assert max(dropped_xor) < 0.9

@@ -7,7 +7,7 @@ from playground.scenes.bookmarks import Bookmark
 
 def take(app, label):
     app.canvas.grab()
-    button = next(rect for rect, offer in app.canvas._buttons if offer.label == label)
+    button = next(rect for rect, offer in app.canvas.buttons if offer.label == label)
     app.click(app.canvas, (button.center() * app.canvas.scale).toPoint())
 
 
