@@ -112,6 +112,11 @@ class Outline(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Lens(Outline):
+    """An outline that lies over the points, so that no crowd can hide it. A circle in focus becomes one."""
+
+
+@dataclass(frozen=True, eq=False)
 class Hull(Mark):
     """The convex outline around these places."""
 

@@ -6,6 +6,7 @@ lines through any points that it would otherwise get wrong.
 """
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import contourpy
 import numpy as np
@@ -24,6 +25,10 @@ MOST_CELLS = 260
 SOFT_CELL_PIXELS = 10
 MOST_ADDED_LINES = 150
 HAIR = 1e-3  # in pixels
+MOST_SKETCHES = 64
+
+# Sketches pile up from step to step, so each run's latest are kept and a frame traces only the new ones.
+_sketches: WeakKeyDictionary[Projection, dict[tuple[Model, Viewport], list[Array]]] = WeakKeyDictionary()
 
 
 class Fields:
@@ -61,11 +66,22 @@ class Fields:
             return self._contour(mark)
         if not isinstance(mark, Sketch):
             return self.projection.place(mark)
-        if isinstance(mark.model, Partition):
-            lines = self.regions(mark.model, shaded=False).boundary
-        else:
-            lines = [self.fit(mark.model).line] if self.projection.curved else []
-        return Lines(lines, mark.dashed, label=mark.label, role=mark.role, groups=mark.groups)
+        return Lines(self._sketch(mark.model), mark.dashed, label=mark.label, role=mark.role, groups=mark.groups)
+
+    def _sketch(self, model: Partition | Regressor) -> list[Array]:
+        lines = _sketches.get(self.projection, {}).get((model, self.viewport))
+        if lines is not None:
+            return lines
+        if isinstance(model, Partition):
+            return self._keep_sketch(model, self.regions(model, shaded=False).boundary)
+        return self._keep_sketch(model, [self.fit(model).line] if self.projection.curved else [])
+
+    def _keep_sketch(self, model: Model, lines: list[Array]) -> list[Array]:
+        kept = _sketches.setdefault(self.projection, {})
+        kept[model, self.viewport] = lines
+        if len(kept) > MOST_SKETCHES:
+            del kept[next(iter(kept))]
+        return lines
 
     def fit(self, model: Regressor) -> Fit:
         xs, _ = self._to_canvas_lines(
@@ -100,7 +116,8 @@ class Fields:
             return flat_regions(self.viewport, model.scores(corners), doubt)
         regions, boundary = self._contoured(model)
         placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
-        return Regions(self.viewport, placed, [self._to_canvas(line) for line in boundary], doubt)
+        lines = self._keep_sketch(model, [self._to_canvas(line) for line in boundary])
+        return Regions(self.viewport, placed, lines, doubt)
 
     def _contour(self, mark: Contour) -> Lines:
         xs, ys, scores = self._sample(mark.model)

@@ -14,6 +14,7 @@ from playground.core.marks import (
     Discs,
     Ellipses,
     Hull,
+    Lens,
     Mark,
     Outline,
     Places,
@@ -141,7 +142,7 @@ class Projection:
         """The same mark in canvas coordinates."""
         style: dict[str, Any] = {"label": mark.label, "role": mark.role, "groups": mark.groups}
         if isinstance(mark, Circle):
-            return Outline(self._circle(mark), round=True, **style)
+            return (Lens if mark.role == "focus" else Outline)(self._circle(mark), round=True, **style)
         if isinstance(mark, Ellipses):
             return self._ellipses(mark)
         if isinstance(mark, Discs):

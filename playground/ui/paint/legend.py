@@ -78,8 +78,9 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         entries.append((f"size: {points.size_name}", glyph(Glyph(0, -1))))
     if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
-    if points.memberships is not None:
-        entries.append(("blend: membership", partial(_ramp, brush, [colour(theme.group(0)), colour(theme.group(1))])))
+    if points.memberships is not None or soft:
+        label = "blend: in doubt" if points.memberships is None else "blend: membership"
+        entries.append((label, partial(_ramp, brush, [colour(theme.group(0)), colour(theme.group(1))])))
     elif points.groups is not None and (points.groups >= 0).any():
         entries.append((frame.group_name, colours))
     placed = ~np.isnan(points.xy[:, 0] + points.xy[:, 1])

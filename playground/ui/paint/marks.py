@@ -14,6 +14,7 @@ from playground.core.marks import (
     Dots,
     Ellipses,
     Labels,
+    Lens,
     Mark,
     Outline,
     Profile,
@@ -27,7 +28,7 @@ from playground.ui.paint.points import paint_glyphs
 from playground.ui.theme import mixed
 
 CENTRE_RADIUS = 12
-OVER_POINTS = (Rings, Crosses, Dots, Centres)
+OVER_POINTS = (Lens, Rings, Crosses, Dots, Centres)
 _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
@@ -248,7 +249,8 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
         case Profile():
             sample = Outline(np.array([[0.05, 0.2], [0.3, 0.3], [0.48, 0.85], [0.65, 0.3], [0.9, 0.2]]))
         case Ellipses():
-            sample = Ellipses(middle, np.array([[[0.17, 0.06], [0.06, 0.1]]]), (1,))
+            slant = 0.06 if mark.covariances[:, 0, 1].any() else 0
+            sample = Ellipses(middle, np.array([[[0.14, slant], [slant, 0.15 - slant]]]), (1,))
         case Discs():
             sample = Discs(middle, 7.5 / np.array([rect.width(), rect.height()]))
         case Outline(round=True):
