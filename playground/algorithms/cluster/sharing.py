@@ -8,7 +8,7 @@ from playground.errors import InputError, Offer
 from playground.wording import count, percent
 
 SURE = 0.9
-MOST_RINGS = 400
+MOST_RINGS = 40  # more would hide the blends that they point at
 
 
 def check_enough(points: int, k: int, parameter: str) -> None:

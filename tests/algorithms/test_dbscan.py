@@ -1,0 +1,59 @@
+"""DBSCAN against scikit-learn."""
+
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN as Theirs
+from sklearn.metrics import adjusted_rand_score
+
+import playground
+from playground.algorithms.cluster.dbscan import DBSCAN
+from playground.data import catalogue
+from playground.engine.run import Run
+from playground.engine.scene import example_scene
+from tests.support import arrays, run_on
+
+
+def numeric_columns(name):
+    data = catalogue.load(name)
+    return arrays(name, [column for column in data.trainable if data.column(column).kind == "numeric"])[0]
+
+
+@pytest.mark.parametrize("min_samples", [1, 5, 12])
+@pytest.mark.parametrize("name", ["penguins", "wine", "auto-mpg"])
+def test_clusters_cores_and_noise_are_scikit_learns(name, min_samples):
+    for X in (arrays(name)[0], numeric_columns(name)):
+        run = playground.run("dbscan", X, min_samples=min_samples)
+        model = run[-1].model
+        theirs = Theirs(model.survey.eps, min_samples=min_samples).fit(X)
+        assert run.predictions == theirs.labels_.tolist() == model.predict(X).tolist()
+        assert model.kinds()[0].tolist() == theirs.core_sample_indices_.tolist()
+        if min_samples == 5:
+            assert 2 <= run.metrics["clusters"] <= 8 and run.metrics["noise"] < 0.15 * len(X)
+
+
+@pytest.mark.parametrize("name", ["blobs", "moons", "circles", "spirals"])
+def test_the_automatic_radius_finds_the_shapes_in_any_units(name):
+    X, y = arrays(name)
+    found = playground.run("dbscan", X).predictions
+    assert adjusted_rand_score(y, found) > 0.8 and found == playground.run("dbscan", X * 1000).predictions
+
+
+def test_noise_that_a_cluster_reaches_becomes_its_border():
+    run = playground.run("dbscan", np.array([[0, 1.9, 1, 2, 2.8, 9], [0] * 6]).T, eps=1, min_samples=3)
+    assert run.predictions == [0, 0, 0, 0, 0, -1]
+    assert run[1].model.kinds()[2].tolist() == [0] and run[-1].model.kinds()[1].tolist() == [0]
+    assert any("1 was noise until now" in step.caption for step in run)
+    assert "Noise: the nearest core point is 3 away" in run[-1].model.explain(np.array([5.8, 0])).caption
+
+
+def test_all_noise_is_explained_with_a_remedy_that_works():
+    run = run_on("auto-mpg", "dbscan", eps=0.01)
+    assert run.outcome == "all noise" and set(run.predictions) == {-1} and "All points are noise" in run[-1].caption
+    assert run_on("auto-mpg", "dbscan", **run[-1].story.offer[1].changes["parameters"]).metrics["clusters"] > 0
+
+
+def test_the_examples_show_what_they_say():
+    works, fails = (Run(example_scene("dbscan", example)).advance() for example in (DBSCAN.works, DBSCAN.fails))
+    assert works.metrics["clusters"] == 2 and works.metrics["rand_index"] > 0.98
+    noise, loose = np.array(fails.predictions) == -1, fails.training.data.y == 1
+    assert noise[loose].mean() > 0.7 and noise[~loose].mean() < 0.05
