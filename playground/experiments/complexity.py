@@ -1,0 +1,63 @@
+"""The setting that makes a learner stiff or supple, and a few values of it to try."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.parameters import Spec, specs
+from playground.errors import InputError, Offer
+from playground.wording import listing, num
+
+# The first of these that a learner has, and heeds, is its complexity.
+USUAL = ("n_neighbors", "max_depth", "gamma", "degree", "C", "alpha", "n_estimators", "min_samples_leaf", "max_iter")
+STIFFENING = ("n_neighbors", "alpha", "min_samples_leaf", "min_bucket_size")
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """From stiff to supple, where that is known. A learner without settings has one entry, and no `label`."""
+
+    label: str
+    texts: tuple[str, ...]
+    members: tuple[Member, ...]
+
+    def setting(self, index: int) -> str:
+        return f"{self.label} = {self.texts[index]}" if self.label else self.texts[index]
+
+
+def sweep_of(member: Member, name: str | None, most: int, rows: int) -> Sweep:
+    declared = {
+        key: spec
+        for key, spec in specs(member.parameters).items()
+        if spec.kind in ("number", "integer", "choice") and spec.applies(member.parameters)
+    }
+    if name is not None and name not in declared:
+        learner = {"id": member.algorithm.id, **vars(member.parameters)}
+        raise InputError(
+            f"{member.algorithm.title} has no setting {name!r} in use. It has: {listing(declared) or 'no settings'}.",
+            Offer("Choose for me", {"parameters": {"learner": [learner]}}),
+        )
+    name = name or next((usual for usual in USUAL if usual in declared), None)
+    if name is None:
+        return Sweep("", (member.algorithm.title,), (member,))
+    spec = declared[name]
+    values = _values(spec, most, rows // 2 if name in ("n_neighbors", "min_samples_leaf") else np.inf)
+    values = values[::-1] if name in STIFFENING else values
+    return Sweep(
+        spec.label.split(" · ")[0] if " · " in spec.label else spec.label.lower().removeprefix("most "),
+        tuple(spec.options[value] if spec.options else num(value) for value in values),
+        tuple(replace(member, parameters=replace(member.parameters, **{name: value})) for value in values),
+    )
+
+
+def _values(spec: Spec, most: int, highest: float) -> list[Any]:
+    """Over the slider's range. Counts are spaced by ratio, because the step from 1 to 2 matters most."""
+    if spec.options:
+        return list(spec.options)
+    by_ratio = spec.log or (spec.kind == "integer" and spec.low > 0)
+    values = (np.geomspace if by_ratio else np.linspace)(spec.low, max(min(spec.high, highest), spec.low), most)
+    if spec.kind == "integer":
+        return sorted({round(value) for value in values.tolist()})
+    return sorted({float(f"{value:.2g}") for value in values})
