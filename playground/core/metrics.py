@@ -48,6 +48,15 @@ def averaged_scores(counts: Array) -> dict[str, dict[str, float]]:
     }
 
 
+def averaged_aucs(aucs: Array, counts: Array) -> dict[str, float]:
+    """The macro and the weighted mean of the classes' AUCs, over those that have one."""
+    known = ~np.isnan(aucs)
+    if not known.any():
+        return {}
+    weighted = np.average(aucs[known], weights=counts.sum(axis=1)[known])
+    return {"macro": float(aucs[known].mean()), "weighted": float(weighted)}
+
+
 def sweep(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
     """Thresholds from infinity down through every distinct score, with the true and the false positives at each.
 

@@ -1,13 +1,16 @@
 """Several runs on the same points: their names, and their figures side by side."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from playground.algorithms import find
-from playground.core.charts import Table
+from playground.core.charts import Matrix, Table
+from playground.core.metrics import AVERAGES, CLASS_SCORES
 from playground.core.parameters import Spec, specs
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
+from playground.engine.scoring import report
 from playground.wording import num
 
 TITLE = "Compare"
@@ -52,6 +55,23 @@ def _worded(spec: Spec, value: Any) -> str:
 
 def figures_table(frames: Sequence[Frame]) -> Table:
     figures = [{label: value for value, label in frame.stats} for frame in frames]
-    labels = dict.fromkeys(label for each in figures for label in each)
+    reports = list(map(_classifier_figures, frames))
+    labels = dict.fromkeys(label for each in (*figures, *reports) for label in each)
+    figures = [reported | own for reported, own in zip(reports, figures, strict=True)]
     rows = [(label, *(each.get(label, "–") for each in figures)) for label in labels]
     return Table(TITLE, ("pane", *(str(number + 1) for number in range(len(frames)))), rows)
+
+
+def _classifier_figures(frame: Frame) -> dict[str, str]:
+    """On the test rows, if there are any. Those for anomalies go by a detector's labels, so that the two line up."""
+    matrix = frame.score_charts[-1] if frame.score_charts else None
+    if not isinstance(matrix, Matrix):
+        return {}
+    labels = {"anomaly_precision": "precision", "anomaly_recall": "recall", "anomaly_auc": "AUC", "auc": "macro AUC"}
+    labels |= {f"{name}_{mean}": f"{mean} {label}" for mean in AVERAGES for name, label in CLASS_SCORES.items()}
+    labels |= {f"{name}[{each}]": f"{label} of {each}" for each in matrix.names for name, label in CLASS_SCORES.items()}
+    found = report(matrix)
+    values = {label: found[name] for name, label in labels.items() if name in found}
+    return {"scored on": matrix.title} | {
+        label: "0/0" if math.isnan(value) else num(value) for label, value in values.items()
+    }

@@ -97,15 +97,28 @@ class Table(Chart):
     focus: Sequence[int] = ()
 
 
+@dataclass(frozen=True)
+class Pick:
+    """What is open of the matrix with this `title`: its scores, or the formulas of one cell and of one measure."""
+
+    title: str
+    cell: tuple[int, int] | None = None  # the true and the predicted class, as the table counts them
+    measure: str = "precision"
+
+
 @dataclass(frozen=True, eq=False)
 class Matrix(Chart):
-    """Counts of rows' classes against columns' classes."""
+    """Counts of rows' classes against columns' classes. With `rows`, it reports scores and its cells can be picked."""
 
     counts: Array
     names: Sequence[str]
     groups: Sequence[int]  # each class's index in the table
     row_label: str
     column_label: str
+    rows: Array | None = None  # (n, 3): each counted row's place in the table, true class and predicted class
+    aucs: Array | None = None  # of each class against the rest
+    anomalies: Mapping[str, float] = field(default_factory=dict)  # scores for all kinds of anomaly as one class
+    pick: Pick | None = None
 
 
 @dataclass(frozen=True, eq=False)

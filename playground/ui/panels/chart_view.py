@@ -1,6 +1,6 @@
 """The widget that shows a chart and answers the mouse on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from playground.engine.run import Position
 from playground.engine.scene import Scene
 from playground.ui.paint.brush import Brush, kept_inside, paragraph_height, wrapped
 from playground.ui.paint.plot import paint_card
+from playground.ui.panels.inspection import Inspection
 from playground.ui.panels.widgets import Painted
 from playground.ui.views import paint_charts
 from playground.ui.views.common import Dial, Slider, Touchable, Zone, paint_nothing_yet
@@ -40,7 +41,7 @@ class Turn:
 class ChartView(Painted):
     """Hovering explains a part of a chart. Dragging moves its threshold, and dragging or scrolling turns a dial.
 
-    Clicking or dragging on a curve goes to the step of the nearest point.
+    Clicking or dragging on a curve goes to the step of the nearest point. Clicking a confusion matrix opens it.
     """
 
     def __init__(self, workspace: Workspace) -> None:
@@ -52,7 +53,9 @@ class ChartView(Painted):
         self._drag: Slider | None = None
         self._turn: Turn | None = None
         self._grip: QPointF | None = None  # where a dial is being held
-        self._tracing = False  # whether the mouse is held on a curve
+        self._trace: Callable[[QPointF], Zone] | None = None  # finds the points of the curve that is being held
+        self.inspection = Inspection.of(workspace)
+        self.inspection.changed.connect(self.update)
         self.setMouseTracking(True)
 
     def display(self, charts: Sequence[Chart]) -> None:
@@ -65,13 +68,15 @@ class ChartView(Painted):
         """Found anew in each picture, so that what is under the mouse can be watched while the run plays."""
         if self._grip is not None and (turn := self._turn):
             return next((zone for zone in self.touchable.zones if _same(zone.dial, turn.dial)), None)
-        return None if self._spot is None or self._drag else self.touchable.zone_at(self._spot)
+        return None if self._spot is None or self._drag or self._trace else self.touchable.zone_at(self._spot)
 
     def _paint_charts(self, brush: Brush, rect: QRectF) -> None:
         player = self.workspace.player
         waiting = "Nothing to show yet" if player.frame.problem or player.finished else "Computing…"
         self.touchable = (
-            paint_charts(brush, rect, self.charts) if self.charts else paint_nothing_yet(brush, rect, waiting)
+            paint_charts(brush, rect, self.inspection.shown(self.charts))
+            if self.charts
+            else paint_nothing_yet(brush, rect, waiting)
         )
         if zone := self.hovered:
             _paint_hover(brush, rect, zone, turning=self._grip is not None)
@@ -80,8 +85,12 @@ class ChartView(Painted):
         spot = event.position() / self.scale
         if dial := self._dial_at(spot):
             self._turn, self._grip = self._begin(dial), spot
-        elif (zone := self.touchable.zone_at(spot)) and zone.step is not None:
-            self._tracing = event.button() == Qt.MouseButton.LeftButton
+        elif (zone := self.touchable.box_at(spot)) and zone.nearest:
+            self._trace = zone.nearest
+        elif zone and zone.pick:
+            self._spot = self._region = None  # the chart is laid out anew, so the mouse is no longer on that part
+            self.inspection.choose(zone.pick)
+            return
         else:
             self._drag = self.touchable.slider
         self.mouseMoveEvent(event)
@@ -100,27 +109,32 @@ class ChartView(Painted):
                 f"Move the {threshold.label}", {threshold.parameter: max(self._drag.value_at(spot), 0)}, self._drag
             )
             return
-        zone = self.touchable.zone_at(spot)
-        step = zone.step if zone else None
-        if self._tracing and step is not None:
-            self._go(step)
+        if self._trace:
+            if (step := self._trace(spot).step) is not None:
+                self._go(step)
+            return
+        zone = self.touchable.box_at(spot)
         resize = Qt.CursorShape.SplitVCursor if slider and slider.horizontal else Qt.CursorShape.SplitHCursor
-        usual = resize if slider else Qt.CursorShape.ArrowCursor if step is None else Qt.CursorShape.PointingHandCursor
+        pointer = (
+            Qt.CursorShape.PointingHandCursor if zone and (zone.nearest or zone.pick) else Qt.CursorShape.ArrowCursor
+        )
+        usual = resize if slider else pointer
         self.setCursor(Qt.CursorShape.SizeVerCursor if self._dial_at(spot) else usual)
         self._hover(spot)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:
             self._turn = None
-        self._drag = self._grip = None
-        self._tracing = False
-        self._hover(event.position() / self.scale)
+        self._drag = self._grip = self._trace = None
+        if not self.inspection.pick:
+            self._hover(event.position() / self.scale)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """On a dial, takes back every change made to it."""
         dial = self._dial_at(event.position() / self.scale)
         if not dial:
-            self.mousePressEvent(event)
+            if not self.inspection.pick:  # the first click has opened a matrix, and the second must not close it
+                self.mousePressEvent(event)
         elif (rows := self._rows(dial)) != (others := [row for row in rows if row[1:-1] != dial.place]):
             self.workspace.document.set_parameters(f"Reset the {dial.label}", {dial.parameter: others})
 
@@ -140,7 +154,9 @@ class ChartView(Painted):
     def _hover(self, spot: QPointF | None) -> None:
         before, self._spot = self.hovered, spot
         zone = self.hovered
-        region = zone.region if zone else None
+        # A cell that is picked stays lit; otherwise the one under the mouse is.
+        kept = self.inspection.lit(self.inspection.pick)
+        region = kept or (zone.region or self.inspection.lit(zone.pick) if zone else None)
         if zone is not before or region is not self._region:
             self._region = region
             self.workspace.highlighted.emit(region)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from playground.core.charts import Chart, Matrix
 from playground.engine import comparing
 from playground.engine.views import CONFUSION, ERRORS, PROGRESS, SCORES
 from playground.ui.commands import Commands
@@ -11,6 +12,7 @@ from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.widgets import STRETCH, Choice, Painted, button, column, row, scrolling
 from playground.ui.panels.working import tab_bar
 from playground.ui.views import needed_height
+from playground.ui.views.confusion import report_height
 from playground.ui.workspace import Workspace
 
 
@@ -43,6 +45,7 @@ class ChartsCard(QFrame):
             workspace.player.progressed,
             workspace.player.annotated,
             workspace.chart_changed,
+            self.view.inspection.changed,
         ):
             signal.connect(self.refresh)
         self.refresh()
@@ -73,7 +76,7 @@ class ChartsCard(QFrame):
         self.curve.setVisible(title == PROGRESS and len(player.curves) > 1)
         self.stats.setVisible(bool(player.frame.stats) and title != comparing.TITLE)
         self.stats.update()
-        self.view.setMinimumHeight(max(map(needed_height, charts), default=0))
+        self.view.setMinimumHeight(max(map(_needed_height, self.view.inspection.shown(charts)), default=0))
         self.view.display(charts)
         if not self.workspace.presenting:
             player.want_scores(title == SCORES)
@@ -83,3 +86,9 @@ class ChartsCard(QFrame):
 
     def _pick(self) -> None:
         self.choose(self.title)
+
+
+def _needed_height(chart: Chart) -> int:
+    if isinstance(chart, Matrix) and chart.pick and not chart.pick.cell:
+        return report_height(chart)
+    return needed_height(chart)

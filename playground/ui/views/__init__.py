@@ -20,10 +20,12 @@ from playground.core.charts.scatter import Scatter
 from playground.core.charts.scree import Scree
 from playground.core.charts.strips import Strips
 from playground.core.charts.sweep import Sweep
+from playground.core.charts.tradeoff import Tradeoff
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
 from playground.ui.views.class_histograms import paint_class_histograms
 from playground.ui.views.common import Touchable
+from playground.ui.views.confusion import paint_matrix
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.embedding import paint_embedding
 from playground.ui.views.gallery import paint_gallery
@@ -37,6 +39,7 @@ from playground.ui.views.scatter import paint_scatter
 from playground.ui.views.scree import paint_scree
 from playground.ui.views.strips import paint_strips
 from playground.ui.views.sweep import paint_sweep
+from playground.ui.views.tradeoff import paint_tradeoff
 
 PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Curves: plots.paint_curves,
@@ -58,7 +61,8 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
-    Matrix: tables.paint_matrix,
+    Matrix: paint_matrix,
+    Tradeoff: paint_tradeoff,
     Tree: tree.paint_tree,
 }
 

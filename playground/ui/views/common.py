@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from playground.core.charts import Threshold
+from playground.core.charts import Pick, Threshold
 from playground.core.marks import Mark
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, kept_inside, tag_rect, text_width
@@ -62,7 +62,7 @@ class Zone:
 
     With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of
     `aspect` times its height across. Dragging or scrolling turns the `dial`. A click goes to the `step` of that
-    index. A zone with too many parts to list has `nearest`, which finds the one for a spot.
+    index, or opens the `pick`. A zone with too many parts to list has `nearest`, which finds the one for a spot.
     """
 
     rect: QRectF
@@ -73,6 +73,7 @@ class Zone:
     aspect: float = 1
     dial: Dial | None = None
     step: int | None = None
+    pick: Pick | None = None
     nearest: "Callable[[QPointF], Zone] | None" = None
 
 
@@ -81,9 +82,12 @@ class Touchable:
     slider: Slider | None = None
     zones: list[Zone] = field(default_factory=list)
 
+    def box_at(self, spot: QPointF) -> Zone | None:
+        return next((zone for zone in self.zones if zone.line is None and zone.rect.contains(spot)), None)
+
     def zone_at(self, spot: QPointF) -> Zone | None:
         """The first box that holds the spot, or else the nearest line within reach."""
-        box = next((zone for zone in self.zones if zone.line is None and zone.rect.contains(spot)), None)
+        box = self.box_at(spot)
         if box and box.nearest:
             return box.nearest(spot)
         lines = [(_distance(spot, zone.line), zone) for zone in self.zones if zone.line is not None and not box]
@@ -137,6 +141,15 @@ def paint_slider(brush: Brush, plot: QRectF, slider: Slider) -> None:
     grip = kept_inside(grip, plot.adjusted(0, -8, 0, 8))
     brush.box(grip, theme.alert, radius=9)
     brush.text(grip, text, theme.on_accent, bold=True, align=CENTRE)
+
+
+def paint_upright(brush: Brush, left: float, middle: float, label: str) -> None:
+    """An axis's label, reading upwards."""
+    brush.painter.save()
+    brush.painter.translate(left, middle)
+    brush.painter.rotate(-90)
+    brush.text(QRectF(-40, 0, 80, 15), label, brush.theme.muted, align=CENTRE)
+    brush.painter.restore()
 
 
 def paint_nothing_yet(brush: Brush, rect: QRectF, text: str) -> Touchable:

@@ -41,13 +41,13 @@ def paint_curves(brush: Brush, rect: QRectF, chart: Curves) -> Touchable:
     if chart.diagonal:
         brush.line((plot.left(), plot.bottom()), (plot.right(), plot.top()), theme.neutral, dashed=True)
 
-    placed = [np.column_stack([x_of(curve.x), y_of(curve.y.clip(low, high) * factor)]) for curve in curves]
+    placed = [np.column_stack([x_of(curve.x), y_of(curve.y * factor).clip(-1e5, 1e5)]) for curve in curves]
     cursor = rect.right() if chart.cursor is None else float(np.clip(x_of(chart.cursor), plot.left(), plot.right()))
     for curve, pixels in zip(curves, placed, strict=True):
         for left, right, opacity in ((rect.left(), cursor + 1, 1), (cursor + 1, rect.right(), 0.3)):
             if right > left:
-                with brush.within(QRectF(left, rect.top(), right - left, rect.height())):
-                    ink, shifted = colour(_ink(brush, curve), opacity), pixels - [left, rect.top()]
+                with brush.within(QRectF(left, plot.top() - 4, right - left, plot.height() + 8)):
+                    ink, shifted = colour(_ink(brush, curve), opacity), pixels - [left, plot.top() - 4]
                     brush.use(ink, 2, curve.dashed).drawPolyline(polygon(shifted))
                     for x, y in shifted.tolist() if len(pixels) <= MOST_DOTS else ():
                         brush.use(None, fill=ink).drawEllipse(QPointF(x, y), 2.8, 2.8)

@@ -1,11 +1,10 @@
-"""Tables, bars and confusion matrices."""
+"""Tables and bars."""
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.core.charts import Bars, Matrix, Table
-from playground.ui.paint.brush import CENTRE, LEFT, RIGHT, Brush, colour, text_width
-from playground.ui.paint.points import Glyph, paint_glyph
+from playground.core.charts import Bars, Table
+from playground.ui.paint.brush import LEFT, RIGHT, Brush, colour, text_width
 from playground.ui.views.common import Touchable, Zone, paint_nothing_yet
 from playground.wording import count, num
 
@@ -68,40 +67,3 @@ def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
             for row, region in linked
         ]
     )
-
-
-def paint_matrix(brush: Brush, rect: QRectF, chart: Matrix) -> Touchable:
-    """Classes go by their glyphs, as in the legend, and by name where there is room."""
-    theme, size, touchable = brush.theme, len(chart.names), Touchable()
-    brush.text(QRectF(rect.left(), rect.top(), rect.width(), 16), chart.title, bold=True, align=CENTRE)
-    names = max(map(text_width, chart.names)) + 4
-    names = names if rect.width() - 34 - names > size * 32 else 0
-    cell = min((rect.width() - 34 - names) / size, (rect.height() - 50) / size, 56)
-    grid = QRectF(rect.center().x() + (34 + names - cell * size) / 2, rect.top() + 48, cell * size, cell * size)
-    brush.text(QRectF(grid.center().x() - 40, rect.top() + 15, 80, 15), chart.column_label, theme.muted, align=CENTRE)
-    brush.painter.save()
-    brush.painter.translate(grid.left() - 34 - names, grid.center().y())
-    brush.painter.rotate(-90)
-    brush.text(QRectF(-40, 0, 80, 15), chart.row_label, theme.muted, align=CENTRE)
-    brush.painter.restore()
-    for row, group in enumerate(chart.groups):
-        middle = (row + 0.5) * cell
-        for x, y in ((grid.left() + middle, grid.top() - 9), (grid.left() - 10, grid.top() + middle)):
-            paint_glyph(brush, x, y, Glyph(group, group), min(5.5, cell / 2.6))
-        if names:
-            brush.text(
-                QRectF(grid.left() - 19 - names, grid.top() + middle - 8, names, 16), chart.names[row], align=RIGHT
-            )
-        for column, number in enumerate(chart.counts[row].tolist()):
-            square = QRectF(grid.left() + column * cell, grid.top() + row * cell, cell - 1, cell - 1)
-            share = 0.08 + 0.3 * number / max(chart.counts[row].sum(), 1)
-            brush.box(
-                square,
-                colour(theme.accent if row == column else theme.alert, share) if number else colour(theme.neutral, 0.1),
-                radius=3,
-            )
-            if cell >= 13 and text_width(str(number)) <= cell:
-                brush.text(square.adjusted(-2, 0, 2, 0), str(number), align=CENTRE)
-            text = f"{number:,} {chart.row_label} {chart.names[row]}, {chart.column_label} {chart.names[column]}"
-            touchable.zones.append(Zone(square, text))
-    return touchable

@@ -1,0 +1,327 @@
+"""Thresholds and the ROC curve.
+
+A classifier gives every row a score for the positive class, and calls it positive if that reaches a threshold.
+Lowering the threshold finds more of the positives, and raises more false alarms. The ROC curve plots the one
+against the other; the area under it, AUC, judges the ranking whatever the threshold.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts.tradeoff import Tradeoff, threshold_text
+from playground.core.evidence import evidence, has_probabilities
+from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.metrics import average_precision, roc_auc, sweep
+from playground.core.models import Partition
+from playground.core.parameters import integer, level
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, told_later
+from playground.data.dataset import MAX_CLASSES, Array
+from playground.errors import InputError, Offer
+from playground.experiments.thresholds import Scoring, Thresholded, round_number_between
+from playground.experiments.trials import learner_parameter, parts, train
+from playground.wording import count, num, percent, tex
+
+LEARNER = {"id": "logistic-regression"}
+STRETCH = 1  # the coarser grain
+STRETCHES = 10
+MOST_THRESHOLDS = 400
+FIRST_THRESHOLD = 2  # the index of its step
+
+
+@dataclass(frozen=True)
+class Parameters:
+    positive_class: int | None = integer(
+        None,
+        "Positive class no.",
+        1,
+        MAX_CLASSES,
+        slider=False,
+        off="rarest",
+        clears=("threshold",),
+        help="The class to find, counting along the legend from 1. All others are negative.",
+    )
+    threshold: float | None = level(
+        "Final threshold",
+        limits=(-1e30, 1e30),
+        help="Used at the last step. Auto is a probability of 0.5, or a score of 0.",
+    )
+    learner: tuple[Mapping[str, Any], ...] = learner_parameter(LEARNER)
+
+
+PSEUDOCODE = (
+    "train, then score each row to judge",
+    "start with t above every score",
+    "lower t; score ≥ t is called positive",
+    "AUC = the area under the ROC curve",
+    "choose the t to use",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The judged rows' scores, and all that the thresholds make of them."""
+
+    data: Data
+    parameters: Parameters
+    scoring: Scoring
+    rows: Array
+    chart: Tradeoff
+
+    @property
+    def name(self) -> str:
+        return self.chart.names[0]
+
+    @property
+    def is_positive(self) -> Array:
+        return self.chart.groups == self.chart.positive
+
+
+def roc(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, positive = Member.of(parameters.learner[0]), positive_class(data, parameters)
+    trained, judged = split(data, positive)
+    roles = parts(data, trained, np.setdiff1d(judged, trained))
+    yield Step(tell_task(data, parameters, member, positive, trained, judged), 1, grain=STRETCH, parts=roles)
+
+    model = train(member, data, trained, rng)
+    assert isinstance(model, Partition)
+    each = evidence(model, data.X[judged])
+    scores, is_positive = each[:, positive], data.y[judged] == positive
+    if not np.isfinite(scores).all():
+        raise InputError(f"{member.algorithm.title} gives some rows no score, so they cannot be ranked.")
+    scoring = Scoring(model, positive, data.classes, np.array_equal(each, model.scores(data.X[judged])))
+
+    # The counts change only where the threshold passes a score, so one threshold in each gap is all there is to try.
+    levels, hits, alarms = sweep(is_positive, scores)
+    tried = np.unique(np.linspace(0, len(levels) - 1, MOST_THRESHOLDS).round().astype(int))
+    thresholds = thresholds_under(levels, tried, has_probabilities(model))
+    names, steps = (data.classes[positive], scoring.others), FIRST_THRESHOLD + np.arange(len(tried))
+    chart = Tradeoff(
+        "ROC", scores, data.y[judged], positive, names, scoring.label, thresholds, hits[tried], alarms[tried], steps
+    )
+    ranking = Ranking(data, parameters, scoring, judged, chart)
+    yield Step(tell_scores(ranking), 1, model, grain=STRETCH, parts=roles)
+
+    ends_of_stretches = set(np.linspace(0, len(tried) - 1, STRETCHES + 1).round().tolist())
+    for place, threshold in enumerate(thresholds.tolist()):
+        cut, grain = Thresholded(scoring, threshold), STRETCH * (place in ends_of_stretches)
+        yield Step(tell_threshold(ranking, place), 3 if place else 2, cut, grain=grain, parts=roles)
+
+    metrics = {"auc": roc_auc(is_positive, scores), "average_precision": average_precision(is_positive, scores)}
+    usual = 0.5 if has_probabilities(model) else 0
+    yield Step(tell_area(ranking, metrics["auc"], usual), 4, Thresholded(scoring, usual), metrics, STRETCH, parts=roles)
+
+    chosen = usual if parameters.threshold is None else parameters.threshold
+    yield Step(tell_choice(ranking, chosen), 5, Thresholded(scoring, chosen), metrics, STRETCH, parts=roles)
+    return "swept"
+
+
+def positive_class(data: Data, parameters: Parameters) -> int:
+    if not data.classes:
+        raise InputError(
+            "A ROC curve judges a classifier, and this learner predicts numbers. Choose a classifier as the learner.",
+            Offer("Use logistic regression", {"parameters": {"learner": [LEARNER]}}),
+        )
+    if parameters.positive_class is None:  # of equals the last, as the second of two classes is by custom
+        return len(data.classes) - 1 - int(np.bincount(data.y)[::-1].argmin())
+    if parameters.positive_class > len(data.classes):
+        raise InputError(
+            f"There is no class number {parameters.positive_class}: these points have {len(data.classes)} classes.",
+            Offer("Use the rarest", {"parameters": {"learner": parameters.learner}}),
+        )
+    return parameters.positive_class - 1
+
+
+def split(data: Data, positive: int) -> tuple[Array, Array]:
+    """The rows to train on and to judge. A curve needs both kinds: if the test rows lack one, training rows serve."""
+    assert data.held_out is not None
+    tested = data.y[data.held_out] == positive
+    if tested.any() and not tested.all():
+        return np.flatnonzero(~data.held_out), np.flatnonzero(data.held_out)
+    trained = np.flatnonzero(~data.held_out)
+    if len(np.unique(data.y[trained] == positive)) < 2:
+        raise InputError(f"A ROC curve needs rows that are {data.classes[positive]} and rows that are not. Add points.")
+    return trained, trained
+
+
+def thresholds_under(levels: Array, tried: Array, probabilities: bool) -> Array:
+    """For each of the falling `levels` that is tried, a round number between it and the next."""
+    highest, lowest = levels[1], levels[-1]
+    room = max((highest - lowest) / 10, abs(highest) * 1e-6, abs(lowest) * 1e-6) or 1
+    ends = np.array([highest + room, *levels[1:], lowest - room])
+    if probabilities:
+        ends[0] = 1 if highest < 1 else 1.02
+    thresholds = np.array([round_number_between(ends[place + 1], ends[place]) for place in tried])
+    if probabilities:
+        thresholds[-1] = 0
+    return thresholds
+
+
+# What each step says and shows
+
+
+@told_later
+def tell_task(
+    data: Data, parameters: Parameters, member: Member, positive: int, trained: Array, judged: Array
+) -> Story:
+    name, wanted = data.classes[positive], judged[data.y[judged] == positive]
+    caption = f"The task is to find {name}. {member.algorithm.title} trains on {count(len(trained), 'row')}"
+    marks = [Rings(wanted, label="to be found")]
+    if judged is not trained:
+        caption += f", and is judged on {len(judged):,} others: {len(wanted):,} positive, the rest negative."
+        return Story(caption, marks=marks, offer=next_class(data, parameters, positive))
+    caption += f" and is judged on the same ones, {len(wanted):,} of them positive. That flatters it."
+    reason = "The test rows lack positives or negatives." if np.any(data.held_out) else "No rows are held out."
+    return Story(caption, marks=marks, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
+
+
+def next_class(data: Data, parameters: Parameters, positive: int) -> tuple[str, Offer]:
+    following = (positive + 1) % len(data.classes)
+    changed = {"learner": parameters.learner, "positive_class": following + 1}
+    offer = Offer(f"Find {data.classes[following]} instead", {"parameters": changed})
+    return f"Positive: {data.classes[positive]}.", offer
+
+
+@told_later
+def tell_scores(ranking: Ranking) -> Story:
+    scoring, scores = ranking.scoring, ranking.chart.scores
+    shown = np.unique(np.argsort(scores)[np.linspace(0, len(scores) - 1, 5).astype(int)])
+    meaning = "a probability of being" if has_probabilities(scoring.model) else "a score, the lead over any rival of"
+    caption = (
+        f"The model gives each row {meaning} {ranking.name}, here from {num(scores.min())} to {num(scores.max())}. "
+        "A threshold will turn that into yes or no."
+    )
+    levels = tuple(np.linspace(scores.min(), scores.max(), 7)[1:-1].tolist())
+    marks = [
+        Contour(Thresholded(scoring, 0), scoring.positive, levels, label=f"equal {scoring.label}"),
+        Rings(ranking.rows[shown]),
+        Labels(ranking.rows[shown], list(map(num, scores[shown]))),
+    ]
+    offer = next_class(ranking.data, ranking.parameters, scoring.positive)
+    return Story(caption, marks=marks, charts=[ranking.chart], values=row_scores(ranking), offer=offer)
+
+
+def row_scores(ranking: Ranking) -> dict[str, Array]:
+    values = np.full(len(ranking.data.X), np.nan)
+    values[ranking.rows] = ranking.chart.scores
+    return {ranking.scoring.label: values}
+
+
+@told_later
+def tell_threshold(ranking: Ranking, place: int) -> Story:
+    chart = ranking.chart
+    threshold, hits, alarms = chart.thresholds[place], chart.hits[place], chart.alarms[place]
+    passed = (chart.scores >= threshold) & (chart.scores < chart.thresholds[max(place - 1, 0)])
+    found, false = int((passed & ranking.is_positive).sum()), int((passed & ~ranking.is_positive).sum())
+    start = f"At {threshold_text(threshold)}"
+    if not place:
+        caption = (
+            f"{start} the threshold is above every {chart.score_label}, so no row is called {ranking.name}. "
+            "There is no false alarm, and precision is 0/0: undefined."
+        )
+    else:
+        if found and false:
+            event = f"{count(found, 'positive')} and {count(false, 'negative')} pass together: the ROC curve slants"
+        elif found:
+            event = f"{count(found, 'more positive')} {'is' if found == 1 else 'are'} found: the ROC curve goes up"
+        else:
+            event = f"{count(false, 'more negative')} {'passes' if false == 1 else 'pass'}: the ROC curve goes right"
+        caption = (
+            f"{start}, {event}. So far {hits:,} of {chart.hits[-1]:,} are found, for {count(alarms, 'false alarm')}."
+        )
+    rows = ranking.rows[passed]
+    return Story(
+        caption,
+        rates(chart, hits, alarms),
+        [Rings(rows, label="just passed", role="focus")] if place else [],
+        [replace(chart, threshold=threshold, traced=place + 1)],
+        values=row_scores(ranking),
+        question=WhereTo("Which point will the falling threshold reach next?", rows) if len(rows) == 1 else None,
+    )
+
+
+def rates(chart: Tradeoff, hits: int, alarms: int) -> list[str]:
+    def line(name: str, part: str, other: str, value: int, rest: int) -> str:
+        result = f"= {tex(value / (value + rest))}" if value + rest else r"\text{: undefined}"
+        return rf"\text{{{name}}} = \text{{{part}/({part}+{other})}} = {value}/{value + rest} {result}"
+
+    return [
+        line("recall", "TP", "FN", hits, chart.hits[-1] - hits),
+        line("FP rate", "FP", "TN", alarms, chart.alarms[-1] - alarms),
+        line("precision", "TP", "FP", hits, alarms),
+    ]
+
+
+@told_later
+def tell_area(ranking: Ranking, auc: float, threshold: float) -> Story:
+    chart = ranking.chart
+    pairs = int(chart.hits[-1]) * int(chart.alarms[-1])
+    caption = (
+        f"The area under the ROC curve is {num(auc)}: in {percent(auc)} of the {count(pairs, 'pair')} "
+        "of a positive and a negative, the positive scores higher. Ties count half."
+    )
+    won = f"{round(2 * auc * pairs) / 2:.1f}".removesuffix(".0")
+    formula = [
+        r"\text{AUC} = \text{pairs in order} / \text{all pairs}",
+        rf"= {won} / ({chart.hits[-1]} \cdot {chart.alarms[-1]}) = {tex(auc)}",
+    ]
+    # The pair that comes closest to being out of order, or is furthest out of it.
+    low = np.where(ranking.is_positive, chart.scores, np.inf).argmin()
+    high = np.where(ranking.is_positive, -np.inf, chart.scores).argmax()
+    pair = ranking.rows[[low, high]]
+    label = "closest pair" if chart.scores[low] >= chart.scores[high] else "worst pair"
+    marks = [
+        Segments(pair[:1], pair[1:], label=label, role="focus"),
+        Labels(pair, list(map(num, chart.scores[[low, high]])), role="focus"),
+    ]
+    whole = replace(chart, threshold=threshold, traced=len(chart.steps), shaded=True)
+    return Story(caption, formula, marks, [whole], values=row_scores(ranking))
+
+
+@told_later
+def tell_choice(ranking: Ranking, threshold: float) -> Story:
+    chart = ranking.chart
+    called = chart.scores >= threshold
+    missed, false = ranking.rows[~called & ranking.is_positive], ranking.rows[called & ~ranking.is_positive]
+    hits = int(chart.hits[-1]) - len(missed)
+    outcome = f"finds {hits:,} of {chart.hits[-1]:,}, for {count(len(false), 'false alarm')}"
+    caption = (
+        f"A threshold of {threshold_text(threshold)} "
+        f"{outcome if called.any() else 'calls no row positive, so precision is 0/0: undefined'}. "
+        "Drag it, or click a curve, to trade misses for false alarms."
+    )
+    kinds = Rings(missed, label="missed", role="focus"), Rings(false, label="false alarm", role="alert")
+    marks: list[Mark] = [rings for rings in kinds if len(rings.at)]
+    return Story(
+        caption,
+        rates(chart, hits, len(false)),
+        marks,
+        [replace(chart, threshold=threshold, traced=len(chart.steps))],
+        values=row_scores(ranking),
+        offer=next_class(ranking.data, ranking.parameters, chart.positive),
+    )
+
+
+ROC = Algorithm(
+    id="roc",
+    title="Thresholds and ROC",
+    task=Task.EVALUATE,
+    parameters=Parameters,
+    steps=roc,
+    pseudocode=PSEUDOCODE,
+    grains=("threshold", "stretch"),
+    metrics={"auc": "AUC", "average_precision": "avg. precision"},
+    works=Example(
+        "breast-cancer", "Scores that rank the rows well: the curve then shows what each further find costs."
+    ),
+    fails=Example(
+        "breast-cancer",
+        "A model that is always certain, such as 1-nearest-neighbour: its curve has one corner, and nothing to choose.",
+        {"learner": [{"id": "knn", "n_neighbors": 1}]},
+    ),
+)

@@ -1,0 +1,127 @@
+"""Clicking the confusion matrix, and dragging the threshold of the ROC experiment."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtWidgets import QApplication
+
+from playground.core.charts import Pick
+from playground.data import catalogue, edits
+from playground.engine.scene import Scene
+from playground.scenes.bookmarks import Bookmark
+from playground.ui.paint.brush import Brush, text_width
+
+
+@pytest.fixture
+def opened(launch):
+    def on(algorithm, chart, **parameters):
+        app = launch(Bookmark(Scene(catalogue.load("penguins"), algorithm, parameters, test_share=0.2)))
+        app.window.resize(1280, 720)
+        app.press("End")
+        tabs = app.window.charts.tabs
+        app.click(tabs, tabs.tabRect([tabs.tabText(index) for index in range(tabs.count())].index(chart)).center())
+        return app
+
+    return on
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """The texts that a widget paints in full."""
+    texts, paint = [], Brush.text
+
+    def record(brush, rect, text, ink="", size=12, bold=False, **options):
+        if text_width(text, size, bold) <= rect.width() + 1:
+            texts.append(text)
+        paint(brush, rect, text, ink, size, bold, **options)
+
+    def of(widget):
+        texts.clear()
+        widget.grab()
+        return list(texts)
+
+    monkeypatch.setattr(Brush, "text", record)
+    return of
+
+
+def pick(app, view, wanted):
+    view.grab()
+    zone = next(zone for zone in view.touchable.zones if zone.pick == wanted)
+    app.click(view, (zone.rect.center() * view.scale).toPoint())
+    QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
+
+
+def lit(app):
+    return None if app.canvas._lit is None else app.canvas._lit.at.tolist()
+
+
+def cell_points(app, true, said):
+    points = app.frame.points
+    return points.xy[~points.test & (points.labels == true) & (app.frame.results == said)].tolist()
+
+
+def test_a_cell_keeps_its_points_lit_and_shows_its_formulas(opened, written):
+    app = opened("logistic-regression", "Confusion")
+    view = app.window.charts.view
+    pick(app, view, Pick("train", (1, 0)))
+    assert lit(app) == cell_points(app, 1, 0) and len(lit(app)) == 4
+    assert {
+        "= 120 / (120 + 4) = 0.968",
+        "= 45 / (45 + 9) = 0.833",
+        "(0.968 + 0.938 + 0.95) / 3 = 0.952",
+        "(120 + 45 + 96) / (261 + 12) = 0.956",
+        "(121·0.968+54·0.938+98·0.95)/273 = 0.956",
+    } <= set(written(view))
+    pick(app, view, Pick("train", (1, 0), "recall"))
+    assert "(0.992 + 0.833 + 0.98) / 3 = 0.935" in written(view)
+
+    app.press("Home")
+    assert lit(app) == cell_points(app, 1, 0) and len(lit(app)) != 4
+    app.press("End")
+    app.document.edit("Delete", lambda data: edits.remove_rows(data, np.arange(100)))
+    app.settle()
+    assert lit(app) == cell_points(app, 1, 0)
+    pick(app, view, Pick(""))
+    assert lit(app) is None and {"train", "test"} <= set(written(view))
+
+    pick(app, view, Pick("train", (1, 1)))
+    app.window.charts.choose("Progress")
+    app.settle()
+    assert lit(app) is None
+
+
+def test_the_class_sees_all_the_formulas_and_why_a_precision_is_undefined(opened, written):
+    app = opened("zero-r", "Confusion")
+    pick(app, app.window.charts.view, Pick("test"))
+    assert {"precision", "recall", "F1", "AUC", "macro average", "0/0"} <= set(written(app.window.charts.view))
+    pick(app, app.window.charts.view, Pick(""))
+    app.menu("present")
+    view = app.presenter.view
+    pick(app, view, Pick("train", (1, 1)))
+    assert "= 0/0: undefined" in written(view) and "0/0 counts as 0" in written(view)
+    assert written(view).count("weighted") == 3
+    pick(app, view, Pick("train", (1, 0)))
+    assert lit(app) == cell_points(app, 1, 0) and len(lit(app)) == 54
+
+
+def test_the_threshold_is_dragged_on_the_strip_and_clicked_on_the_curves(opened):
+    app = opened("roc", "ROC")
+    view, scene = app.window.charts.view, app.document.scene
+    view.grab()
+    strip, roc, precision_recall = (zone.rect for zone in view.touchable.zones)
+
+    def called():
+        return int((app.frame.results[app.frame.points.test] == 1).sum())
+
+    app.drag(view, strip.center().toPoint(), (0, strip.bottom() + 40))
+    assert called() == 69 and app.frame.charts[0].threshold == 0
+    app.click(view, (roc.bottomLeft() + QPointF(7, -7)).toPoint())
+    assert called() == 0 and "undefined" in app.frame.caption
+    app.click(view, (precision_recall.topRight() + QPointF(-7, 7)).toPoint())
+    assert 13 <= called() <= 16 and app.document.scene is scene
+
+    app.press("End")
+    app.canvas.grab()
+    button = next(rect for rect, offer in app.canvas.buttons if offer.label == "Find Gentoo instead")
+    app.click(app.canvas, button.center().toPoint())
+    assert app.frame.charts[0].names == ("Gentoo", "other")
