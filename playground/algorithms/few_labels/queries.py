@@ -201,17 +201,24 @@ def tell_asked(state: State, query: Query, label: int) -> Story:
     if label != UNLABELLED:
         caption += f" You said {state.data.classes[label]}; pick another class to change that."
     else:
-        caption += " Pick its class, or click a point that has it."
+        caption += " Press its class's number, or click a point of it."
         if state.before:  # an answer leads straight to the next question, so show here what it changed
             marks.append(Sketch(state.before, label="boundary before"))
-    story = replace(picture(state, caption, working(state, query), query, *marks), prompt=Prompt("answers", row))
+    # The user must see where the classes are, so one point of each is named, and no swollen point covers it.
+    classes, examples = np.unique(state.labels, return_index=True)
+    names = [f"{each + 1}: {state.data.classes[each]}" for each in classes[1:]]  # the first is UNLABELLED
+    marks += [Rings([row], role="alert"), Labels(examples[1:], names)]
+    story = picture(state, caption, working(state, query), query, *marks)
+    story = replace(story, sizes=None, prompt=Prompt("answers", row))
     if label != UNLABELLED:
         return story
-    keys = listing((f"{index + 1} is {name}" for index, name in enumerate(state.data.classes[:9])), most=9)
-    if parameters.answers:
-        return replace(story, offer=(f"Key {keys}.", setting("Forget the answers", parameters, answers=())))
+    if state.asked:
+        forget = setting("Forget the answers", parameters, answers=())
+        return replace(story, offer=(f"{count(len(state.asked), 'answer')} so far.", forget))
     if (hidden_labels(state.data) != UNLABELLED).any():
-        return replace(story, offer=(f"Key {keys}.", setting("Look it up", parameters, oracle="hidden")))
+        return replace(
+            story, offer=("It waits for you.", setting("Use the hidden labels", parameters, oracle="hidden"))
+        )
     return story
 
 
@@ -240,4 +247,6 @@ def tell_end(state: State, left: int) -> Story:
     caption = f"After {count(len(asked), 'question')} it has {known:,} of {len(state.labels):,} labels."
     caption += standing(state) + ("" if left else " Nothing is left to ask.")
     order = Labels(asked[:9], [str(number + 1) for number in range(len(asked[:9]))])
-    return picture(state, caption, [], None, order)
+    truth = hidden_labels(state.data)
+    wrong = np.flatnonzero((truth != UNLABELLED) & (truth != state.model.predict(state.data.X)))
+    return picture(state, caption, [], None, Rings(wrong, label="still wrong", role="alert"), order)
