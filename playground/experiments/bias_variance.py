@@ -74,7 +74,7 @@ def bias_variance(data: Data, parameters: Parameters, rng: np.random.Generator) 
     samples = [world.draw()]
     check_suits(learner, replace(data, X=samples[0].data.X[samples[0].rows]))
     study, trials, steps = Study(data, world, sweep, parameters.n_resamples), list[Trial](), 1
-    yield Step(tell_start(study), 1, parts=study.parts(NOBODY))
+    yield Step(tell_start(study), 1, parts=study.parts())
 
     for index, member in enumerate(sweep.members):
         models, predictions = [], []
@@ -95,15 +95,15 @@ def bias_variance(data: Data, parameters: Parameters, rng: np.random.Generator) 
             steps += 1
             continue
         trials.append(replace(trial, step=steps + 1))
-        average, metrics, idle = study.average(trial), study.metrics(terms), study.parts(NOBODY)
-        yield Step(tell_bias(study, tuple(trials)), 3, average, metrics, parts=idle)
-        yield Step(tell_variance(study, tuple(trials)), 4, average, metrics, SETTING, parts=idle)
+        average, metrics, split = study.average(trial), study.metrics(terms), study.parts()
+        yield Step(tell_bias(study, tuple(trials)), 3, average, metrics, parts=split)
+        yield Step(tell_variance(study, tuple(trials)), 4, average, metrics, SETTING, parts=split)
         steps += 2
 
     if not trials:
         return "could not train"
     best = min(trials, key=lambda each: each.terms.error)
-    yield Step(tell_best(study, tuple(trials), best), 5, study.average(best), study.metrics(best.terms), parts=idle)
+    yield Step(tell_best(study, tuple(trials), best), 5, study.average(best), study.metrics(best.terms), parts=split)
     return "finished"
 
 
@@ -142,9 +142,11 @@ class Study:
     def metrics(self, terms: Terms) -> dict[str, float]:
         return {"bias" if self.world.fresh else "bias_and_noise": terms.bias, "variance": terms.variance}
 
-    def parts(self, trained: Array) -> Array:
-        tested = self.world.tested
-        return parts(self.data, NOBODY, NOBODY) if tested is None else parts(self.data, trained, tested)
+    def parts(self, trained: Array | None = None) -> Array:
+        """By default every row that a sample may draw counts as trained on. Fresh samples use none of the table."""
+        if self.world.tested is None:
+            return parts(self.data, NOBODY, NOBODY)
+        return parts(self.data, np.arange(len(self.data.X)) if trained is None else trained, self.world.tested)
 
     def average(self, trial: Trial) -> Average | Votes:
         return Votes(trial.models, self.data.classes) if self.data.classes else Average(trial.models)

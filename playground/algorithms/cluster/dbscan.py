@@ -81,6 +81,10 @@ class Survey:
     def unvisited(self, points: Array) -> Array:
         return points[self.visited_at[points] == NEVER]
 
+    def tally(self) -> dict[str, float]:
+        noise = (self.cluster == NOISE) & (self.visited_at != NEVER)
+        return {"clusters": int(self.cluster.max()) + 1, "noise": int(noise.sum())}
+
     def now(self) -> "Clusters":
         return Clusters(self, self.visits)
 
@@ -134,14 +138,13 @@ def dbscan(data: Data, parameters: Parameters, rng: np.random.Generator) -> Step
             continue
         recruits, now = survey.visit(point, cluster), survey.now()
         if not len(recruits):
-            yield Step(tell_noise(now, point), 2, now, grain=WAVE)
+            yield Step(tell_noise(now, point), 2, now, survey.tally(), WAVE)
             continue
-        yield Step(tell_seed(now, point), 3, now, grain=WAVE)
+        yield Step(tell_seed(now, point), 3, now, survey.tally(), WAVE)
         yield from spread(survey, cluster, survey.unvisited(recruits))
         cluster += 1
     now = survey.now()
-    metrics = {"clusters": cluster, "noise": int((survey.cluster == NOISE).sum())}
-    yield Step(tell_end(now, parameters), 5, now, metrics, CLUSTER)
+    yield Step(tell_end(now, parameters), 5, now, survey.tally(), CLUSTER)
     return "finished" if cluster else "all noise"
 
 
@@ -152,12 +155,12 @@ def spread(survey: Survey, cluster: int, wave: Array) -> Generator[Step]:
         for point in wave.tolist():
             following.append(survey.unvisited(survey.visit(point, cluster)))
             now = survey.now()
-            yield Step(tell_visit(now, point), 4, now)
+            yield Step(tell_visit(now, point), 4, now, survey.tally())
         visited, wave = wave, np.concatenate(following)
         if len(wave):
-            yield Step(tell_wave(now, visited, began), 4, now, grain=WAVE)
+            yield Step(tell_wave(now, visited, began), 4, now, survey.tally(), WAVE)
     now = survey.now()
-    yield Step(tell_complete(now, cluster), 4, now, grain=CLUSTER)
+    yield Step(tell_complete(now, cluster), 4, now, survey.tally(), CLUSTER)
 
 
 # What each step says and shows
