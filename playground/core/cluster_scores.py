@@ -1,8 +1,10 @@
-"""Scores of a clustering."""
+"""Scores of a clustering, and the reasons why some may be undefined. Noise points are left out of all of them."""
 
 import numpy as np
 
+from playground.core.charts.scorecard import Scorecard
 from playground.data.dataset import UNLABELLED, Array
+from playground.wording import count, num, percent
 
 SILHOUETTE_SAMPLE = 3_000
 CLUSTER_SCORES = {
@@ -15,17 +17,35 @@ CLUSTER_SCORES = {
     "v_measure": "V-measure",
     "rand_index": "Rand index",
 }
+MEANINGS = {
+    "wcss": "spread within the clusters",
+    "bcss": "spread between the clusters",
+    "calinski_harabasz": "between over within, allowing for k",
+    "silhouette": "own cluster against the next, −1 to 1",
+    "homogeneity": "1 if each cluster holds only one class",
+    "completeness": "1 if each class is all in one cluster",
+    "v_measure": "the harmonic mean of those two",
+    "rand_index": "share of pairs rightly together or apart",
+}
+ONE_CLUSTER = "With one cluster the silhouette is undefined: a point has no other cluster to be compared with."
+ALL_ALONE = "With every point alone the silhouette is undefined: no point has others in its cluster to measure to."
 
 
 def cluster_scores(X: Array, clusters: Array, labels: Array) -> dict[str, float]:
-    """Those of CLUSTER_SCORES that are defined here."""
+    """Those of CLUSTER_SCORES that are defined here. Noise, cluster −1, is not a cluster and has no centre."""
     from sklearn import metrics  # takes a second to import, so only on demand
 
+    X, labels, clusters = (each[clusters >= 0] for each in (X, labels, clusters))
+    if not len(X):
+        return {}
     _, clusters = np.unique(clusters, return_inverse=True)
     sizes = np.bincount(clusters)
+    X = X - X[0]  # so that identical points have no spread, however they round
     means = np.column_stack([np.bincount(clusters, column) for column in X.T]) / sizes[:, None]
     scores = {"wcss": ((X - means[clusters]) ** 2).sum(), "bcss": sizes @ ((means - X.mean(axis=0)) ** 2).sum(axis=1)}
-    if 1 < len(sizes) < len(X) and scores["wcss"] > 0:
+    if len(sizes) == 1:
+        scores["bcss"] = 0
+    if 1 < len(sizes) < len(X) and scores["wcss"] > 1e-24 * scores["bcss"]:
         scores["calinski_harabasz"] = metrics.calinski_harabasz_score(X, clusters)
     sample = np.sort(np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_SAMPLE])
     if 1 < len(np.unique(clusters[sample])) < len(sample):
@@ -34,6 +54,36 @@ def cluster_scores(X: Array, clusters: Array, labels: Array) -> dict[str, float]
     if len(np.unique(labels[labelled])) > 1:
         pair = labels[labelled], clusters[labelled]
         agreement = metrics.homogeneity_completeness_v_measure(*pair)
-        scores |= zip(("homogeneity", "completeness", "v_measure"), agreement, strict=True)
+        scores |= zip(("homogeneity", "completeness", "v_measure"), np.round(agreement, 12), strict=True)
         scores["rand_index"] = metrics.rand_score(*pair)
     return {name: float(value) for name, value in scores.items()}
+
+
+def scorecard(scores: dict[str, float], clusters: Array | None) -> Scorecard:
+    """`clusters` is None at a step that has no clustering."""
+    always = ("calinski_harabasz", "silhouette") if scores else ()
+    names = [name for name in CLUSTER_SCORES if name in scores or name in always]
+    rows = [(CLUSTER_SCORES[name], num(scores[name]) if name in scores else "–") for name in names]
+    meanings = [MEANINGS[name] for name in names]
+    return Scorecard("Scores", ("measure", "value"), rows, meanings=meanings, remark=_remark(scores, clusters))
+
+
+def _remark(scores: dict[str, float], clusters: Array | None) -> str:
+    if clusters is None:
+        return "This step has no finished clustering to score. Go on to the end."
+    kept = clusters[clusters >= 0]
+    if not len(kept):
+        return "Every point is noise, so there is no cluster to score."
+    said, found = [], len(np.unique(kept))
+    if noise := len(clusters) - len(kept):
+        said.append(f"The scores leave out {count(noise, 'noise point')} ({percent(noise / len(clusters))} of all).")
+    if found == 1:
+        said.append(ONE_CLUSTER)
+    elif found == len(kept):
+        said.append(ALL_ALONE)
+    elif "calinski_harabasz" not in scores:
+        said.append("Calinski-Harabasz is undefined: it divides by the WCSS, which is 0.")
+    if 1 < found < len(kept) and len(kept) > SILHOUETTE_SAMPLE:
+        sample = f"a sample of {SILHOUETTE_SAMPLE:,} points"
+        said.append(f"The silhouette is {'of' if 'silhouette' in scores else 'undefined on'} {sample}.")
+    return " ".join(said)

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from playground.data import anomalies, trends, wide_tables
 from playground.data.bends import arch
 from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
+from playground.data.populations import pets, two_groups
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
 MAX_SIZE = 20_000
@@ -135,6 +136,8 @@ GENERATORS = {
     "contextual-anomalies": Shape("Contextual anomalies", anomalies.contextual_anomalies, ANOMALIES),
     "collective-anomalies": Shape("Collective anomalies", anomalies.collective_anomalies, ANOMALIES),
     "all-anomalies": Shape("All three kinds", anomalies.all_anomalies, ANOMALIES),
+    "pets": Shape("Cats, dogs and birds", pets, EVALUATION),
+    "two-groups": Shape("Majority and minority", two_groups, EVALUATION),
     "line": Shape("Line", trends.line, TRENDS),
     "sine": Shape("Sine", trends.sine, TRENDS),
     "steps": Shape("Steps", trends.steps, TRENDS),

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.algorithms import find, plugins
 from playground.core.charts import Curves, Table
-from playground.core.cluster_scores import CLUSTER_SCORES
+from playground.core.cluster_scores import scorecard
 from playground.core.questions import Question
 from playground.data.dataset import Array
 from playground.engine.curves import CurveMaker
@@ -19,7 +19,6 @@ from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
 from playground.engine.training import Note
 from playground.errors import InputError
-from playground.wording import num
 
 # Long enough for most runs to end, so that a boundary follows a dragged point instead of starting over.
 SEEK_SECONDS = 0.25
@@ -102,10 +101,12 @@ class Service:
         return self._progress()
 
     def scores(self, index: int) -> Table:
-        scores = self._run.cluster_scores(self._run[index]) if self._run else {}
-        return Table(
-            "Scores", ("measure", "value"), [(CLUSTER_SCORES[name], num(value)) for name, value in scores.items()]
-        )
+        run = self._run
+        if not run or (model := run[index].model) is None:
+            return scorecard({}, None)
+        fitted = model.fitted()
+        clusters = run.results(run[index])[run.training.data.rows] if fitted is None else fitted
+        return scorecard(run.cluster_scores(run[index]), clusters)
 
     def next_question(self, position: Position, probe: tuple[float, float] | None) -> tuple[int, Question] | None:
         """The first question after this step, and the index of the step that answers it."""

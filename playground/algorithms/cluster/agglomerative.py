@@ -8,16 +8,14 @@ from itertools import tee
 import numpy as np
 import scipy
 
+from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Threshold
-from playground.core.marks import Hull, Mark, Rings, Segments
-from playground.core.models import Model
+from playground.core.marks import Hull, Rings, Segments
 from playground.core.parameters import choice, integer, level
 from playground.core.questions import WhichPair
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.errors import InputError
 from playground.wording import count, num, tex
 
 LINKAGES = {
@@ -33,7 +31,6 @@ PSEUDOCODE = (
     "repeat until one is left",
     "cut the dendrogram",
 )
-MOST_HULLS = 40
 
 
 @dataclass(frozen=True)
@@ -90,10 +87,7 @@ def distance_to_merged(
 
 def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     n = len(data.X)
-    if parameters.distance_threshold is None and parameters.n_clusters > n:
-        raise InputError(
-            f"{count(n, 'point')} cannot be cut into {parameters.n_clusters} clusters. Lower that, or add points."
-        )
+    check_cut(n, parameters.n_clusters, parameters.distance_threshold)
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
     happening, ahead = tee(merges(data.X, parameters.linkage))
     hierarchy = cache(lambda: Hierarchy(ahead, [str(row + 1) for row in data.rows]))
@@ -103,48 +97,11 @@ def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) 
         story = tell_merge(data, hierarchy, parameters.linkage, done, merge)
         yield Step(story, 2 if done < n - 1 else 3, metrics={"clusters": n - done, "height": merge.height})
 
-    made, height = cut(hierarchy(), parameters)
-    labels = np.unique(hierarchy().labels(made), return_inverse=True)[1]
-    yield Step(tell_cut(hierarchy(), made, height), 4, Cut(data, labels), {"clusters": n - int(made.sum())})
+    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, line=4)
     return "cut"
 
 
-def cut(hierarchy: Hierarchy, parameters: Parameters) -> tuple[Array, float]:
-    """The merges under the cut, and its height."""
-    if parameters.distance_threshold is not None:
-        return hierarchy.peaks < parameters.distance_threshold, parameters.distance_threshold
-    kept = len(hierarchy.order) - parameters.n_clusters
-    heights = np.concatenate([[0], np.sort(hierarchy.peaks), [1.1 * hierarchy.peaks.max(initial=0)]])
-    return hierarchy.first(kept), float(heights[kept : kept + 2].mean())
-
-
-@dataclass(frozen=True, eq=False)
-class Cut(Model):
-    data: Data
-    labels: Array
-
-    def fitted(self) -> Array:
-        return self.labels
-
-    def explain(self, x: Array) -> Story:
-        nearest = int(np.linalg.norm(self.data.X - x, axis=1).argmin())
-        caption = (
-            "A hierarchy groups only the points that it was built from. "
-            f"The nearest is {self.data.name(nearest)}, in cluster {self.labels[nearest] + 1}."
-        )
-        return Story(caption, marks=[Segments(x, [nearest], dashed=True)])
-
-
 # What each step says and shows
-
-
-def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
-    clusters = sorted(hierarchy.clusters(made).tolist(), key=lambda cluster: -hierarchy.size[cluster])[:MOST_HULLS]
-    return [
-        Hull(hierarchy.members(cluster), label="its outline", groups=[hierarchy.colour[cluster]])
-        for cluster in clusters
-        if hierarchy.size[cluster] > 1
-    ]
 
 
 def measure(X: Array, left: Array, right: Array, linkage: str, height: float) -> tuple[Segments, list[str]]:
@@ -195,14 +152,6 @@ def tell_merge(data: Data, laid_out: Callable[[], Hierarchy], linkage: str, done
     marks = [*hulls(hierarchy, made), *sides, line]
     chart, groups = hierarchy.chart(done, made), hierarchy.labels(made, lone_points=False)
     return Story(caption, formula, marks, [chart], groups, question=WhichPair("Which two merge next?", left, right))
-
-
-@told_later
-def tell_cut(hierarchy: Hierarchy, made: Array, height: float) -> Story:
-    clusters = count(len(hierarchy.clusters(made)), "cluster")
-    caption = f"Cutting the dendrogram at height {num(height)} leaves {clusters}. Drag the line to cut elsewhere."
-    chart = hierarchy.chart(len(made), made, Threshold(height, "distance_threshold", "cut"))
-    return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.charts import Dendrogram, Threshold
+from playground.core.charts import Threshold
+from playground.core.charts.folding import FoldingDendrogram
+from playground.core.marks import Rings
 from playground.core.step import NO_GROUP
 from playground.data.dataset import Array
 
@@ -20,10 +22,11 @@ class Merge:
 class Hierarchy:
     """Leaves are ordered so that each cluster is one stretch of them, and the larger side of a merge keeps its colour.
 
+    With `left_leads`, the left side keeps it instead, whatever its size.
     `made` is always a mask over the merges: those that have happened, or lie under a cut.
     """
 
-    def __init__(self, merges: Iterable[Merge], names: list[str]) -> None:
+    def __init__(self, merges: Iterable[Merge], names: list[str], left_leads: bool = False) -> None:
         n, merges = len(names), list(merges)
         self.children = np.array([(merge.left, merge.right) for merge in merges], int).reshape(-1, 2)
         self.heights = np.array([merge.height for merge in merges])
@@ -34,9 +37,10 @@ class Hierarchy:
         start, colour = [0] * len(size), [0] * len(size)
         for new_colour, merge in enumerate(reversed(merges), 1):
             parent = len(size) - new_colour
-            larger, smaller = sorted((merge.left, merge.right), key=lambda child: -size[child])
-            start[larger], start[smaller] = start[parent], start[parent] + size[larger]
-            colour[larger], colour[smaller] = colour[parent], new_colour
+            leads = left_leads or size[merge.left] >= size[merge.right]
+            first, second = (merge.left, merge.right) if leads else (merge.right, merge.left)
+            start[first], start[second] = start[parent], start[parent] + size[first]
+            colour[first], colour[second] = colour[parent], new_colour
         x = [float(position) for position in start[:n]]
         for merge in merges:
             x.append((x[merge.left] + x[merge.right]) / 2)
@@ -64,11 +68,27 @@ class Hierarchy:
         colours = np.where(lone_points | (self.size[clusters] > 1), self.colour[clusters], NO_GROUP)
         return np.repeat(colours, self.size[clusters])[self.start[: len(self.order)]]
 
-    def chart(self, drawn: int, made: Array, cut: Threshold | None = None) -> Dendrogram:
+    def chart(self, drawn: int, made: Array, cut: Threshold | None = None) -> FoldingDendrogram:
         """The first `drawn` links, coloured by their cluster if they are `made`."""
         n, (left, right) = len(self.order), self.children.T
-        height = np.append(np.zeros(n), self.heights)
+        height, leaf_groups = np.append(np.zeros(n), self.heights), self.labels(made, cut is not None)[self.order]
         links = np.column_stack([self.x[left], height[left], self.x[right], height[right], self.heights])
-        colours = np.where(made, self.labels(made)[self.order[self.start[n:]]], NO_GROUP)
-        focus = drawn - 1 if drawn and cut is None else None
-        return Dendrogram("Dendrogram", links[:drawn], colours[:drawn], self.names, float(height.max()), focus, cut)
+        swapped = self.start[left] > self.start[right]
+        links[swapped] = links[swapped][:, [2, 3, 0, 1, 4]]
+        first = self.start[n:]
+        spans = np.column_stack([first, self.start[self.children].max(axis=1), first + self.size[n:]])
+        parents = np.full(len(self.size), n)
+        parents[left] = parents[right] = np.arange(n - 1)
+        return FoldingDendrogram(
+            "Dendrogram",
+            links[:drawn],
+            np.where(made, leaf_groups[first], NO_GROUP)[:drawn],
+            self.names,
+            float(height.max()),
+            drawn - 1 if drawn and cut is None else None,
+            cut,
+            spans=spans[:drawn],
+            parents=parents[n:][:drawn],
+            leaf_groups=leaf_groups,
+            points=Rings(self.order, role="focus"),
+        )

@@ -9,6 +9,7 @@ from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, M
 from playground.core.charts.class_histograms import ClassHistograms
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.embedding import Embedding
+from playground.core.charts.folding import FoldingDendrogram
 from playground.core.charts.gallery import Gallery
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.landscape import Landscape
@@ -16,8 +17,11 @@ from playground.core.charts.loss_surface import LossSurface
 from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
+from playground.core.charts.rates import Rates
 from playground.core.charts.scatter import Scatter
+from playground.core.charts.scorecard import Scorecard
 from playground.core.charts.scree import Scree
+from playground.core.charts.silhouettes import Silhouettes
 from playground.core.charts.strips import Strips
 from playground.core.charts.sweep import Sweep
 from playground.core.charts.tradeoff import Tradeoff
@@ -35,8 +39,11 @@ from playground.ui.views.loss_surface import paint_loss_surface
 from playground.ui.views.pair_plots import paint_pair_plots
 from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
+from playground.ui.views.rates import paint_rates
 from playground.ui.views.scatter import paint_scatter
+from playground.ui.views.scorecard import paint_scorecard
 from playground.ui.views.scree import paint_scree
+from playground.ui.views.silhouettes import paint_silhouettes
 from playground.ui.views.strips import paint_strips
 from playground.ui.views.sweep import paint_sweep
 from playground.ui.views.tradeoff import paint_tradeoff
@@ -58,6 +65,10 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Pairwise: paint_pairwise,
     Scree: paint_scree,
     Dendrogram: dendrogram.paint_dendrogram,
+    FoldingDendrogram: dendrogram.paint_dendrogram,
+    Silhouettes: paint_silhouettes,
+    Scorecard: paint_scorecard,
+    Rates: paint_rates,
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,

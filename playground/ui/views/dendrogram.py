@@ -1,45 +1,111 @@
-"""A dendrogram, and the line that cuts it."""
+"""A dendrogram, and the line that cuts it. What is too dense to see is folded into wedges."""
+
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 
 from playground.core.charts import Dendrogram
-from playground.ui.paint.brush import CENTRE, Brush, text_width
-from playground.ui.views.common import (
-    Scale,
-    Slider,
-    Touchable,
-    paint_slider,
-    paint_value_axis,
-)
+from playground.core.charts.folding import FoldingDendrogram
+from playground.data.dataset import Array
+from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, text_width
+from playground.ui.views.common import Scale, Slider, Touchable, Zone, paint_slider, paint_value_axis
+from playground.wording import count, num
+
+# In pixels.
+LEAST_LEAF = 2.4  # with less room for each leaf, branches are folded
+WEDGE = 22  # the widest branch that is
+TWIG = 4  # of the branches narrower than this, only one in each such stretch is drawn
+FOOT = 15
 
 
 def paint_dendrogram(brush: Brush, rect: QRectF, chart: Dendrogram) -> Touchable:
-    theme, leaves = brush.theme, len(chart.leaves)
-    named = leaves * (max(map(text_width, chart.leaves[:60])) + 4) < rect.width() - 45
-    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 9, -4, -18), 0, chart.top * 1.12 or 1)
+    theme, leaves, zones = brush.theme, len(chart.leaves), []
+    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 9, -4, -FOOT - 3), 0, chart.top * 1.12 or 1)
     x_of = Scale(-0.5, leaves - 0.5, plot.left() + 2, plot.right())
-    for leaf, name in enumerate(chart.leaves if named else ()):
-        brush.text(QRectF(x_of(leaf) - 20, plot.bottom() + 2, 40, 15), name, theme.muted, align=CENTRE)
-    if not named:
-        brush.text(
-            QRectF(plot.left(), plot.bottom() + 2, plot.width(), 15), f"{leaves:,} points", theme.muted, align=CENTRE
-        )
+    _paint_foot(brush, plot, chart, x_of)
     links = np.column_stack([(x_of, y_of, x_of, y_of, y_of)[part](chart.links[:, part]) for part in range(5)])
-
-    def strokes(chosen: np.ndarray) -> list[QLineF]:
-        return [
-            line
-            for left, left_y, right, right_y, y in chosen.tolist()
-            for line in (QLineF(left, left_y, left, y), QLineF(left, y, right, y), QLineF(right, y, right, right_y))
-        ]
+    sides, drawn = _sides(links), np.ones((len(links), 2), bool)
+    crowded = (x_of.end - x_of.start) / leaves < LEAST_LEAF
+    if isinstance(chart, FoldingDendrogram):
+        edges = x_of(chart.spans - 0.5)
+        folded = (np.arange(len(links)) < chart.shut) | (crowded & (edges[:, 2] - edges[:, 0] <= WEDGE))
+        drawn = _thinned(sides, edges, folded) if crowded else drawn & ~folded[:, None]
+        outermost = folded & ~np.append(folded, False)[np.minimum(chart.parents, len(links))]
+        if crowded:  # a sliver under a link is drawn as one line, down to the floor
+            sides[np.diff(edges, axis=1) < LEAST_LEAF, 1] = plot.bottom()
+            outermost &= (edges[:, 2] - edges[:, 0] >= LEAST_LEAF) | (chart.parents >= len(links))
+        zones = _paint_wedges(brush, chart, np.flatnonzero(outermost), links, edges, plot.bottom())
 
     hues = np.where(chart.link_groups < 0, -1, chart.link_groups % len(theme.groups))
-    for hue in np.unique(hues).tolist():
-        brush.use(theme.group(hue), 1.7 if leaves <= 120 else 1).drawLines(strokes(links[hues == hue]))
+    width = 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
+    for hue in np.unique(hues[drawn.any(axis=1)]).tolist():
+        brush.use(theme.group(hue), width).drawLines(_strokes(sides[drawn & (hues == hue)[:, None]]))
     if chart.focus is not None:
-        brush.use(theme.ink, 3).drawLines(strokes(links[[chart.focus]]))
+        brush.use(theme.ink, 3).drawLines(_strokes(sides[chart.focus]))
     slider = Slider(chart.cut, y_of, horizontal=True) if chart.cut else None
     if slider:
         paint_slider(brush, plot, slider)
-    return Touchable(slider)
+    return Touchable(slider, zones)
+
+
+def _sides(links: Array) -> Array:
+    """Shape (links, 2, 4): for the left and the right side, the x and y of its foot and of the link's middle."""
+    middles = np.column_stack([(links[:, 0] + links[:, 2]) / 2, links[:, 4]])
+    return np.stack([np.hstack([links[:, :2], middles]), np.hstack([links[:, 2:4], middles])], axis=1)
+
+
+def _strokes(sides: Array) -> list[QLineF]:
+    return [
+        line for x, y, middle, top in sides.tolist() for line in (QLineF(x, y, x, top), QLineF(x, top, middle, top))
+    ]
+
+
+def _thinned(sides: Array, edges: Array, folded: Array) -> Array:
+    """Which sides to draw. A chain takes in one point after another, and all their lines would be a solid block."""
+    drawn = np.repeat(~folded[:, None], 2, axis=1)
+    twigs = drawn & (np.diff(edges, axis=1) < TWIG)
+    for crowd, cells in ((twigs, sides[..., :1] // TWIG), (drawn & ~twigs, sides.round())):
+        link, side = (each[::-1] for each in np.nonzero(crowd))  # the highest first
+        kept = np.unique(cells[link, side], axis=0, return_index=True)[1]
+        drawn[link, side] = False
+        drawn[link[kept], side[kept]] = True
+    return drawn
+
+
+def _paint_wedges(
+    brush: Brush, chart: FoldingDendrogram, folded: Array, links: Array, edges: Array, floor: float
+) -> list[Zone]:
+    zones = []
+    folded = folded[np.argsort(links[folded, 4], kind="stable")]
+    tallest = np.unique(edges[folded, ::2] // 2, axis=0, return_index=True)[1]  # of any on the same pixels
+    for link in folded[tallest].tolist():
+        (left, _, right), (first, _, end) = edges[link].tolist(), chart.spans[link].tolist()
+        ink, x, top = brush.theme.group(chart.link_groups[link]), (links[link, 0] + links[link, 2]) / 2, links[link, 4]
+        brush.use(ink, fill=colour(ink, 0.45)).drawPolygon(polygon(np.array([[left, floor], [x, top], [right, floor]])))
+        text = f"{count(end - first, 'point')}, together at height {num(chart.links[link, 4])}"
+        region = replace(chart.points, at=chart.points.at[first:end])
+        zones.append(Zone(QRectF(left, top, right - left, floor - top + FOOT), text, region))
+    return zones
+
+
+def _paint_foot(brush: Brush, plot: QRectF, chart: Dendrogram, x_of: Scale) -> None:
+    """The leaves' names if they fit, and else a band for each cluster with its size."""
+    theme, leaves, foot = brush.theme, len(chart.leaves), QRectF(plot.left(), plot.bottom() + 2, plot.width(), FOOT)
+    if leaves * (max(map(text_width, chart.leaves[:60])) + 4) < plot.width():
+        for leaf, name in enumerate(chart.leaves):
+            brush.text(QRectF(x_of(leaf) - 20, foot.top(), 40, FOOT), name, theme.muted, align=CENTRE)
+        return
+    groups = chart.leaf_groups if isinstance(chart, FoldingDendrogram) else np.full(leaves, -1)
+    starts = np.flatnonzero(np.diff(groups, prepend=groups[0] - 1))
+    sizes = np.diff(starts, append=leaves)
+    seen = (groups[starts] >= 0) & (x_of(sizes) - x_of(0) >= 1.5)
+    if not seen.any():
+        brush.text(foot, count(leaves, "point"), theme.muted, align=CENTRE)
+    for start, size in zip(starts[seen].tolist(), sizes[seen].tolist(), strict=True):
+        band = QRectF(x_of(start - 0.5), foot.top(), x_of(size) - x_of(0) - 0.5, FOOT)
+        brush.painter.fillRect(band, colour(theme.group(groups[start]), 0.35))
+        if text := next(
+            (each for each in (count(size, "point"), f"{size:,}") if text_width(each) < band.width() - 2), ""
+        ):
+            brush.text(band, text, align=CENTRE)

@@ -1,0 +1,71 @@
+"""Cutting a finished hierarchy into clusters, however it was built."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.cluster.dendrogram import Hierarchy
+from playground.core.algorithm import Data
+from playground.core.charts import Threshold
+from playground.core.marks import Hull, Mark, Segments
+from playground.core.models import Model
+from playground.core.step import Step, Story, told_later
+from playground.data.dataset import Array
+from playground.errors import InputError
+from playground.wording import count, num
+
+MOST_HULLS = 40
+
+
+def check_cut(points: int, n_clusters: int, height: float | None) -> None:
+    if height is None and n_clusters > points:
+        raise InputError(
+            f"{count(points, 'point')} cannot be cut into {n_clusters} clusters. Lower that, or add points."
+        )
+
+
+def cut_step(data: Data, hierarchy: Hierarchy, n_clusters: int, height: float | None, line: int) -> Step:
+    """Cuts at `height`, or without one midway between the two merges that leave `n_clusters`."""
+    if height is None:
+        kept = len(data.X) - n_clusters
+        heights = np.concatenate([[0], np.sort(hierarchy.peaks), [1.1 * hierarchy.peaks.max(initial=0)]])
+        made, height = hierarchy.first(kept), float(heights[kept : kept + 2].mean())
+    else:
+        made = hierarchy.peaks < height
+    labels = np.unique(hierarchy.labels(made), return_inverse=True)[1]
+    return Step(tell_cut(hierarchy, made, height), line, Cut(data, labels), {"clusters": len(data.X) - int(made.sum())})
+
+
+@dataclass(frozen=True, eq=False)
+class Cut(Model):
+    data: Data
+    labels: Array
+
+    def fitted(self) -> Array:
+        return self.labels
+
+    def explain(self, x: Array) -> Story:
+        nearest = int(np.linalg.norm(self.data.X - x, axis=1).argmin())
+        caption = (
+            "A hierarchy groups only the points that it was built from. "
+            f"The nearest is {self.data.name(nearest)}, in cluster {self.labels[nearest] + 1}."
+        )
+        return Story(caption, marks=[Segments(x, [nearest], dashed=True)])
+
+
+def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
+    clusters = hierarchy.clusters(made)
+    largest = clusters[np.argsort(-hierarchy.size[clusters], kind="stable")[:MOST_HULLS]]
+    return [
+        Hull(hierarchy.members(cluster), label="its outline", groups=[hierarchy.colour[cluster]])
+        for cluster in largest.tolist()
+        if hierarchy.size[cluster] > 1
+    ]
+
+
+@told_later
+def tell_cut(hierarchy: Hierarchy, made: Array, height: float) -> Story:
+    clusters = count(len(hierarchy.clusters(made)), "cluster")
+    caption = f"Cutting the dendrogram at height {num(height)} leaves {clusters}. Drag the line to cut elsewhere."
+    chart = hierarchy.chart(len(made), made, Threshold(height, "distance_threshold", "cut"))
+    return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))
