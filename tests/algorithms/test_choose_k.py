@@ -1,0 +1,100 @@
+"""Choosing k, against scikit-learn and brute force; and its lesson."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.cluster import KMeans
+
+from playground.algorithms.cluster.criteria import first_within_one_deviation
+from playground.data.dataset import drawn
+from playground.engine.run import Run
+from playground.engine.scene import Scene
+from tests.support import arrays, lesson_runs, run_on
+
+
+def curve(run):
+    return run[-1].story.charts[0].curves[0]
+
+
+def run_of(X, **parameters):
+    return Run(Scene(drawn("Points", X, np.zeros(len(X))), "choose-k", parameters)).advance()
+
+
+def least_wcss(X, k):
+    """Of every way to give the points k labels."""
+    members = np.array(list(product(range(k), repeat=len(X))))[:, None] == np.arange(k)[:, None]
+    explained = ((members @ X) ** 2).sum(axis=2) / members.sum(axis=2).clip(1)
+    return (X**2).sum() - explained.sum(axis=1).max()
+
+
+@pytest.mark.parametrize("name", ["penguins", "wine", "auto-mpg"])
+@pytest.mark.parametrize(
+    ("method", "oracle"),
+    [("silhouette", metrics.silhouette_score), ("calinski-harabasz", metrics.calinski_harabasz_score)],
+)
+def test_scores_agree_with_scikit_learn(name, method, oracle):
+    run = run_on(name, "choose-k", method=method, max_clusters=5)
+    X, line = run.training.data.X, curve(run)
+    assert line.x.tolist() == [2, 3, 4, 5] == [run[step].metrics["k"] for step in line.steps]
+    np.testing.assert_allclose(line.y, [oracle(X, run[step].model.predict(X)) for step in line.steps], rtol=1e-6)
+    assert run.metrics["k"] == line.x[line.y.argmax()]
+    plot = run[-1].story.charts[1]
+    np.testing.assert_allclose(plot.values, metrics.silhouette_samples(X, plot.groups), atol=1e-6)
+
+
+def test_the_clusterings_are_as_tight_as_scikit_learns():
+    X, line = arrays("wine")[0], curve(run_on("wine", "choose-k", max_clusters=5))
+    np.testing.assert_allclose(line.y, [KMeans(k, n_init=10, random_state=0).fit(X).inertia_ for k in line.x], 0.02)
+
+
+def test_the_gap_and_its_rule_agree_with_brute_force():
+    X = np.random.default_rng(1).normal(size=(7, 2)) * 0.3 + np.repeat([[0, 0], [4, 3]], [4, 3], axis=0)
+    run = run_of(X, method="gap", max_clusters=4, n_init=30, n_references=5)
+    references = [step.story.moved for step in run[1:6]]
+    assert all(((each >= X.min(axis=0)) & (each <= X.max(axis=0))).all() for each in references)
+    logs = np.log([[least_wcss(points, k) for points in (X, *references)] for k in range(1, 5)])
+    gaps, deviations = logs[:, 1:].mean(axis=1) - logs[:, 0], logs[:, 1:].std(axis=1) * np.sqrt(1 + 1 / 5)
+    gap, bar = run[-1].story.charts[0].curves
+    np.testing.assert_allclose(gap.y, gaps)
+    np.testing.assert_allclose(bar.y, (gaps - deviations)[1:])
+    assert run.metrics["k"] == next(k for k in (1, 2, 3) if gaps[k - 1] >= gaps[k] - deviations[k]) == 2
+
+
+def test_the_rule_takes_the_first_k_that_is_good_enough_and_says_if_that_is_early():
+    assert first_within_one_deviation(np.array([0, 1, 1.05, 3]), np.full(4, 0.1)) == 1
+    assert first_within_one_deviation(np.array([0, 1, 2]), np.full(3, 0.1)) is None
+    run = run_on("blobs", "choose-k", method="gap", max_clusters=4)
+    assert run.metrics["k"] == 1 and "peaks at k = 3" in run[-1].caption
+
+
+@pytest.mark.parametrize("method", ["silhouette", "calinski-harabasz", "gap"])
+def test_an_undefined_score_is_explained(method):
+    run = run_of(np.array([[0, 0], [0, 1], [5, 0.0], [6, 3]]), method=method)
+    assert "undefined" in run[-2].caption and 4 not in curve(run).x
+    assert method == "gap" or "one cluster" in run[1].caption
+
+
+def test_the_offer_runs_k_means_with_the_chosen_k():
+    run = run_on("blobs", "choose-k")
+    scene = replace(run.scene, **run[-1].story.offer[1].changes)
+    assert scene.algorithm == "kmeans" and len(set(Run(scene).advance().predictions)) == 3
+
+
+def test_the_examples_show_what_they_say():
+    for method in ("elbow", "silhouette", "calinski-harabasz"):
+        assert run_on("blobs", "choose-k", method=method).metrics["k"] == 3
+    assert run_on("circles", "choose-k", method="silhouette").metrics["k"] > 3
+
+
+def test_the_lesson():
+    (elbow,), (silhouette,), (gap, rival), (iris,) = (lesson_runs("how-many", slide) for slide in (1, 2, 3, 4))
+    savings = -np.diff(curve(elbow).y)
+    assert elbow.metrics["k"] == 3 and (savings > 0).all() and savings[2:].max() < 0.1 * savings[1]
+    three, four = (silhouette[step].story.charts[1] for step in curve(silhouette).steps[1:3])
+    halved = three.groups == three.groups[four.groups == 3][0]
+    assert np.quantile(three.values, 0.05) > 0.5 and four.values[halved].mean() < 0.7 * three.values[halved].mean()
+    assert gap.metrics["k"] == 1 and "no clusters" in gap[-1].caption and rival.metrics["k"] > 1
+    assert iris.metrics["k"] == 2
