@@ -144,8 +144,8 @@ GENERATORS = {
     "uneven-noise": Shape("Uneven noise", trends.uneven_noise, TRENDS),
     "line-outliers": Shape("Line with outliers", trends.line_with_outliers, TRENDS),
     "surface": Shape("Surface", trends.surface, TRENDS),
-    "mixed-columns": Shape("Useful and useless columns", wide_tables.mixed_columns, EVALUATION),
-    "pure-noise": Shape("Pure noise, 500 columns", wide_tables.pure_noise, EVALUATION),
+    "mixed-columns": Shape("Mixed columns", wide_tables.mixed_columns, EVALUATION),
+    "pure-noise": Shape("Pure noise", wide_tables.pure_noise, EVALUATION),
 }
 
 

@@ -20,7 +20,7 @@ from playground.wording import count, num, percent, shortened, tex
 
 Columns = tuple[int, ...]
 Offered = tuple[str, Offer] | None
-MOST_RINGS = 300
+MOST_RINGS, MOST_WORST = 300, 10
 
 
 def split(data: Data) -> tuple[Array, Array]:
@@ -141,8 +141,8 @@ def sized_by(data: Data, column: int, story: Story) -> Story:
 def ringed_misses(data: Data, rows: Array, misses: Array) -> Mark:
     if data.classes:
         return Rings(rows[misses][:MOST_RINGS], label="wrong when held out", role="alert")
-    worst = np.argsort(-np.abs(misses), kind="stable")[: min(len(rows) // 10 + 1, MOST_RINGS)]
-    return Rings(rows[worst], np.abs(misses[worst]), label="worst when held out", role="alert")
+    worst = np.argsort(-np.abs(misses), kind="stable")[: min(len(rows) // 10 + 1, MOST_WORST)]
+    return Rings(rows[worst], label="worst when held out", role="alert")
 
 
 def coloured(data: Data, rows: Array, plot: PairPlot) -> PairPlot:

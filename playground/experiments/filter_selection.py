@@ -44,7 +44,6 @@ LEAST_SYNERGY, LEAST_PAIRED_ROWS = 0.3, 30  # bits; and fewer rows than this sho
 
 @dataclass(frozen=True)
 class Parameters:
-    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
     score_func: str = choice(
         "mutual-information",
         "Score",
@@ -61,6 +60,7 @@ class Parameters:
         when={"score_func": ("mutual-information", "chi2")},
         help="A numeric column is cut into bins of equally many rows.",
     )
+    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:

@@ -30,12 +30,12 @@ from playground.wording import count, tex
 
 FOLD = 1
 NOISE = "pure-noise"
+MOST_FLATTENED = 150  # rows in the opening picture, which must come at once
 CLEAR_GAP = 0.08  # of accuracy, or as a share of the RMSE
 
 
 @dataclass(frozen=True)
 class Parameters:
-    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "nearest-centroid"})
     method: str = choice(
         "selection",
         "What leaks",
@@ -45,6 +45,7 @@ class Parameters:
     k: int = integer(20, "k · columns to keep", 1, 100, limits=(1, 1000), log=True, when={"method": ("selection",)})
     n_components: int = integer(5, "Components", 1, 30, limits=(1, 1000), when={"method": ("pca",)})
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 50))
+    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "nearest-centroid"})
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -52,7 +53,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     return (
         f"outside: {fit} on ALL rows",
         "each fold: train on those, and test",
-        f"  inside: {fit} without it",
+        f"inside: {fit} on training rows",
         "compare the two mean scores",
         "try the leaky model on new rows",
     )
@@ -230,8 +231,9 @@ def tell_start(tally: Tally, rows: Array) -> Story:
     )
     if data.classes and (sizes := np.bincount(data.y[rows], minlength=len(data.classes))).min() < tally.folds:
         caption += f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds test none."
+    some = rows[:: len(rows) // MOST_FLATTENED + 1]
     everything = Reduction(data, rows, tuple(range(len(data.features))))
-    charts = [PairPlots("Inputs", [flattened("all columns, seen in 2-D", everything, rows)]), scoreboard(tally)]
+    charts = [PairPlots("Inputs", [flattened("all columns, seen in 2-D", everything, some)]), scoreboard(tally)]
     return Story(caption, charts=charts, offer=columns.all_columns_offer(data, tally.learner))
 
 

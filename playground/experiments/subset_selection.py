@@ -32,7 +32,6 @@ MOST_TRIALS = 2_000
 
 @dataclass(frozen=True)
 class Parameters:
-    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
     search: str = choice(
         "forward",
         "Search",
@@ -50,6 +49,7 @@ class Parameters:
         2, "Columns to keep", 1, 20, limits=(1, 1000), off="best", help="Best: as many as give the best score."
     )
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 50))
+    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
 
     @property
     def embedded(self) -> bool:
@@ -234,12 +234,12 @@ SUBSET_SELECTION = Algorithm(
     metrics={"cv_accuracy": "in the folds", "cv_rmse": "folds' RMSE", "columns": "columns"},
     works=Example(
         "wine",
-        "A few columns that complement each other. Each is judged by what it adds, so a mere copy gains nothing.",
+        "A few columns that complement each other. Each is judged by what it adds, so a mere copy gains little.",
         {"learner": "naive-bayes"},
         ALL,
     ),
     fails=Example(
         "mixed-columns",
-        "Columns that only work together. Neither of the XOR pair helps alone, so going forward never adds the first.",
+        "Columns that only work together. Neither of the XOR pair helps alone, so going forward passes them by.",
     ),
 )

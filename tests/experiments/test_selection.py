@@ -352,6 +352,8 @@ def test_the_lesson_on_features_that_work_together():
         not kept(forward) & {"xor_a", "xor_b"}
         and max(forward.metrics["cv_accuracy"], forward.metrics["test_accuracy"]) < 0.9
     )
+    assert 0 < -np.diff(forward[-2].story.charts[0].values)[0] < 0.03
+    assert Run(replace(forward.scene, seed=3)).advance().outcome != forward.outcome
     assert backward.outcome == XOR and backward.metrics["cv_accuracy"] == backward.metrics["test_accuracy"] == 1
     dropped_xor = [step.metrics["cv_accuracy"] for step in backward if step.caption.startswith("Try without xor")]
     assert max(dropped_xor) < 0.9
