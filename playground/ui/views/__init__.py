@@ -6,33 +6,47 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.charts.class_histograms import ClassHistograms
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.embedding import Embedding
+from playground.core.charts.folding import FoldingDendrogram
 from playground.core.charts.gallery import Gallery
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.landscape import Landscape
 from playground.core.charts.loss_surface import LossSurface
+from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
+from playground.core.charts.rates import Rates
 from playground.core.charts.scatter import Scatter
+from playground.core.charts.scorecard import Scorecard
 from playground.core.charts.scree import Scree
+from playground.core.charts.silhouettes import Silhouettes
 from playground.core.charts.strips import Strips
 from playground.core.charts.sweep import Sweep
+from playground.core.charts.tradeoff import Tradeoff
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
+from playground.ui.views.class_histograms import paint_class_histograms
 from playground.ui.views.common import Touchable
+from playground.ui.views.confusion import paint_matrix
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.embedding import paint_embedding
 from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.heat_grid import paint_heat_grid
 from playground.ui.views.landscape import paint_landscape
 from playground.ui.views.loss_surface import paint_loss_surface
+from playground.ui.views.pair_plots import paint_pair_plots
 from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
+from playground.ui.views.rates import paint_rates
 from playground.ui.views.scatter import paint_scatter
+from playground.ui.views.scorecard import paint_scorecard
 from playground.ui.views.scree import paint_scree
+from playground.ui.views.silhouettes import paint_silhouettes
 from playground.ui.views.strips import paint_strips
 from playground.ui.views.sweep import paint_sweep
+from playground.ui.views.tradeoff import paint_tradeoff
 
 PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Curves: plots.paint_curves,
@@ -41,6 +55,8 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Histogram: plots.paint_histogram,
     LossSurface: paint_loss_surface,
     Paths: paint_paths,
+    PairPlots: paint_pair_plots,
+    ClassHistograms: paint_class_histograms,
     Strips: paint_strips,
     Sweep: paint_sweep,
     HeatGrid: paint_heat_grid,
@@ -49,10 +65,15 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Pairwise: paint_pairwise,
     Scree: paint_scree,
     Dendrogram: dendrogram.paint_dendrogram,
+    FoldingDendrogram: dendrogram.paint_dendrogram,
+    Silhouettes: paint_silhouettes,
+    Scorecard: paint_scorecard,
+    Rates: paint_rates,
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
-    Matrix: tables.paint_matrix,
+    Matrix: paint_matrix,
+    Tradeoff: paint_tradeoff,
     Tree: tree.paint_tree,
 }
 
