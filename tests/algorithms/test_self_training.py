@@ -128,15 +128,15 @@ def test_the_examples_show_what_they_say():
 
 
 def test_the_lesson():
-    (run,) = lesson_runs("self-training", 1)
+    (run,) = lesson_runs("spreading-mistake", 1)
     assert (run.training.data.y != UNLABELLED).sum() == 2
     assert np.round(first_and_last(run), 2).tolist() == [0.64, 0.99]
-    (run,) = lesson_runs("self-training", 2)
+    (run,) = lesson_runs("spreading-mistake", 2)
     assert np.round(first_and_last(run), 2).tolist() == [0.96, 0.5] and wrong_by_round(run)[:3] == [0, 6, 26]
     after_one_round = run[3].story.labels
     assert (after_one_round == 0).sum() > 3 * (after_one_round == 1).sum()
-    (run,) = lesson_runs("self-training", 3)
+    (run,) = lesson_runs("spreading-mistake", 3)
     assert 0.5 < run.metrics["hidden_accuracy"] < 0.56
-    guessing, asking = lesson_runs("self-training", 4)
+    guessing, asking = lesson_runs("spreading-mistake", 4)
     assert guessing.metrics["guessed"] > 100 and guessing.metrics["hidden_accuracy"] == 0.5
     assert (asking.metrics["asked"], asking.metrics["hidden_accuracy"]) == (5, 1)

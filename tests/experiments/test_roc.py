@@ -161,7 +161,7 @@ def test_the_lesson_on_averages():
 
 
 def test_the_lesson_on_thresholds():
-    (sweep,), (priced,), (area,), (rare,) = (lesson_runs("roc", slide) for slide in (1, 2, 3, 4))
+    (sweep,), (priced,), (area,), (rare,) = (lesson_runs("thresholds", slide) for slide in (1, 2, 3, 4))
     assert counts(sweep, 2) == [[30, 0], [30, 0]] and counts(sweep, 62) == [[0, 30], [0, 30]]
     assert counts(priced, 63) == [[22, 8], [4, 26]] and counts(priced) == [[9, 21], [0, 30]]
     chart = chart_of(area)
