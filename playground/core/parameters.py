@@ -13,6 +13,7 @@ from playground.errors import InputError
 from playground.wording import listing
 
 MOST_MEMBERS = 8
+NAMES = ("column", "setting", "class")  # the kinds whose choices depend on the scene
 P = TypeVar("P")
 When = Mapping[str, tuple[Any, ...]]
 
@@ -40,6 +41,7 @@ class Spec:
         "changes",
         "column",
         "setting",
+        "class",
     ]
     default: Any
     label: str
@@ -73,6 +75,7 @@ class Spec:
             "integer": f"a whole number {span}",
             "choice": f"one of {listing(self.options)}",
             "flag": "true or false",
+            "class": "the name of a class",
             "column": "the name of a column",
             "setting": "the name of one of the learner's parameters",
             "numbers": "numbers separated by commas",
@@ -94,8 +97,8 @@ class Spec:
             return bool([False, True, "false", "true", "0", "1", "no", "yes"].index(word) % 2)
         if self.kind == "numbers":
             return self._numbers(given)
-        if self.kind in ("column", "setting"):
-            return str.strip(given)
+        if self.kind in NAMES:
+            return str.strip(str(given) if isinstance(given, int) else given)
         if self.kind == "widths":
             widths = self._numbers([given] if isinstance(given, Real) else given)
             if len(widths) > self.high or any(width % 1 for width in widths):
@@ -189,6 +192,10 @@ def learners(default: Sequence[Mapping[str, Any]], label: str, several: bool = T
 def column(label: str, **details: Any) -> Any:
     """The name of one of the table's categorical columns; None until one is chosen."""
     return _declare(Spec("column", None, label, **{"off": "auto", "slider": False, **details}))
+
+
+def class_name(label: str, **details: Any) -> Any:
+    return _declare(Spec("class", None, label, **{"off": "auto", "slider": False, **details}))
 
 
 def setting(label: str, **details: Any) -> Any:

@@ -24,6 +24,8 @@ CELL_PIXELS = 4
 MOST_CELLS = 260
 SOFT_CELL_PIXELS = 10
 MOST_ADDED_LINES = 150
+SAFE_LEAD = 0.15  # as a share of the largest at a cell's corners
+REFINEMENTS = 3
 HAIR = 1e-3  # in pixels
 MOST_SKETCHES = 64
 
@@ -153,7 +155,9 @@ class Fields:
         if model not in self._sampled:
             (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
             scores = self._scores(model, xs, ys)
-            if smooth and not self._is_flat(model) and len(missed := self._missed_points(model, xs, ys, scores)):
+            for _ in range(REFINEMENTS if smooth and not self._is_flat(model) else 0):
+                if not len(missed := self._missed_points(model, xs, ys, scores)):
+                    break
                 xs, ys = np.union1d(xs, missed[:, 0]), np.union1d(ys, missed[:, 1])
                 scores = self._scores(model, xs, ys)
             self._sampled[model] = xs, ys, scores
@@ -174,17 +178,25 @@ class Fields:
         return np.unique(np.concatenate([np.linspace(0, size, cells + 1), jumps - HAIR, jumps + HAIR])), smooth
 
     def _missed_points(self, model: Partition, xs: Array, ys: Array, scores: Array) -> Array:
-        """The visible points that interpolating this grid would put in the wrong region."""
+        """The visible points that interpolating this grid could put in the wrong region."""
         xy = self.projection.table_xy
         pixels = (xy - self.viewport.low) / self.viewport.pixel
         visible = ((pixels > 0) & (pixels < self.size)).all(axis=1)
         xy, pixels = xy[visible], pixels[visible]
+        if not len(xy):
+            return pixels
         column, row = np.searchsorted(xs, pixels[:, 0]), np.searchsorted(ys, pixels[:, 1])
         across = ((xs[column] - pixels[:, 0]) / (xs[column] - xs[column - 1]))[:, None]
         up = ((ys[row] - pixels[:, 1]) / (ys[row] - ys[row - 1]))[:, None]
-        upper, lower = (scores[at, column] * (1 - across) + scores[at, column - 1] * across for at in (row, row - 1))
-        drawn = (upper * (1 - up) + lower * up).argmax(axis=1)
-        return pixels[drawn != model.predict(self.projection.to_model(xy))][:MOST_ADDED_LINES] if len(xy) else pixels
+        corners = np.stack([scores[at, side] for at in (row, row - 1) for side in (column, column - 1)])
+        weights = np.stack([(1 - up) * (1 - across), (1 - up) * across, up * (1 - across), up * across])[..., 0]
+        # At each corner, the lead of the class that the model gives the point.
+        own = np.arange(scores.shape[2]) == model.predict(self.projection.to_model(xy))[:, None]
+        leads = np.where(own, corners, 0).sum(axis=2) - np.where(own, -1e300, corners).max(axis=2)
+        # A border is drawn straight across a cell, which is only roughly where interpolation puts it.
+        safety = (weights * leads).sum(axis=0) / np.abs(leads).max(axis=0).clip(1e-300)
+        doubtful = np.flatnonzero((leads.min(axis=0) < 0) & (safety < SAFE_LEAD) & (weights.max(axis=0) < 1 - 1e-6))
+        return pixels[doubtful[np.argsort(safety[doubtful])][:MOST_ADDED_LINES]]
 
     def _cell_centres(self) -> tuple[Array, Array]:
         xs, ys = ((np.arange(cells := int(size) // SOFT_CELL_PIXELS + 1) + 0.5) * size / cells for size in self.size)

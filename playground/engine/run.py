@@ -127,12 +127,16 @@ class Run(Sequence[Step]):
         wanted = training.usable.copy()
         if (fitted := model.fitted()) is not None:
             # Reversed, so that a row speaks for itself rather than through a later, jittered copy.
-            results[training.data.rows[::-1]] = fitted[::-1]
+            results[training.data.rows[::-1]] = self._as_in_table(fitted[::-1])
             wanted[training.data.rows] = False
         if wanted.any() and (predicted := model.predict(training.prepared[wanted])) is not None:
-            results[wanted] = training.class_ids[predicted] if self.scene.task is Task.CLASSIFY else predicted
+            results[wanted] = self._as_in_table(predicted)
         self._latest = model, results
         return results
+
+    def _as_in_table(self, results: Array) -> Array:
+        """A classifier counts only the classes that it was trained on."""
+        return self.training.class_ids[results] if self.scene.task is Task.CLASSIFY else results
 
     def scored_rows(self, step: Step) -> dict[str, Array]:
         """The table's rows that a classifier or regressor is scored on, leaving out a part that has none."""

@@ -170,11 +170,6 @@ def train_on(study: Study, rows: Array, rng: np.random.Generator) -> Partition:
     return model
 
 
-def _as_in_table(data: Data, predicted: Array) -> Array:
-    assert data.table is not None
-    return np.array([data.table.classes.index(name) for name in data.classes])[predicted]
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AsRecorded(PreparedClassifier):
     """A model that is asked about the rows as they were measured, rather than as the table has them."""
@@ -182,7 +177,7 @@ class AsRecorded(PreparedClassifier):
     data: Data
 
     def fitted(self) -> Array:
-        return _as_in_table(self.data, self.predict(self.data.X))
+        return self.predict(self.data.X)
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +189,7 @@ class OneEach(Model):
     predicted: Array
 
     def fitted(self) -> Array:
-        return _as_in_table(self.study.data, self.predicted)
+        return self.predicted
 
     def explain(self, x: Array) -> Story:
         said = (self.study.data.classes[model.predict(x[None])[0]] for model in self.models)

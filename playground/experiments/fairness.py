@@ -8,9 +8,8 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.models import Partition
-from playground.core.parameters import choice, column, integer, number
+from playground.core.parameters import choice, class_name, column, integer, number
 from playground.core.step import Step, Steps
-from playground.data.dataset import MAX_CLASSES
 from playground.errors import InputError, Offer
 from playground.experiments import bias
 from playground.experiments import fairness_stories as tell
@@ -55,14 +54,8 @@ class Parameters:
     remedy: str = choice(
         "none", "Remedy", {"none": "none", "reweighting": "reweighting", "per-group": "model per group"}
     )
-    positive: int | None = integer(
-        None,
-        "Positive class",
-        1,
-        3,
-        limits=(1, MAX_CLASSES),
-        off="last",
-        help="The outcome that people want, counted along the legend. Recall and the positive rate are about it.",
+    positive_class: str | None = class_name(
+        "Positive class", off="last", help="The outcome that people want. Recall and the positive rate are about it."
     )
     test_size: float = number(0.5, "Share tested", 0.1, 0.9, percent=True, help="Of each class of each group.")
     learner: tuple[dict[str, object], ...] = learner_parameter({"id": "knn"})
@@ -97,16 +90,16 @@ def set_up(data: Data, parameters: Parameters, rng: np.random.Generator) -> Stud
         offer = Offer("Use a classifier", {"parameters": {"group": parameters.group}})
         raise InputError("Recall and the positive rate are about classes. Choose a classifier as the learner.", offer)
     groups = bias.groups_of(data, parameters.group)
-    positive = (parameters.positive or len(data.classes)) - 1
+    if (wanted := parameters.positive_class or data.classes[-1]) not in data.classes:
+        raise InputError(f"There is no class {wanted!r}. These points have {listing(data.classes, 6)}.")
+    positive = data.classes.index(wanted)
     sizes = np.bincount(groups.of)
     # A handful of rows with no value is not the minority that anyone means.
     named = [size if name != "unknown" else np.inf for name, size in zip(groups.names, sizes, strict=True)]
     victim = parameters.against - 1 if parameters.against and parameters.bias in IN_DATA else int(np.argmin(named))
-    for index, names, what in ((positive, data.classes, "class"), (victim, groups.names, "group")):
-        if index >= len(names):
-            raise InputError(
-                f"There is no {what} {index + 1}, only {len(names)}: {listing(names, 6)}. Choose one of them."
-            )
+    if victim >= len(groups.names):
+        listed = listing(groups.names, 6)
+        raise InputError(f"There is no group {victim + 1}, only {len(groups.names)}: {listed}. Choose one of them.")
     training, test = bias.split(data, groups, parameters.test_size, rng)
     return Study(data, data, groups, positive, victim, Member.of(parameters.learner[0]), training, test, test[:0])
 

@@ -18,14 +18,14 @@ from playground.core.evidence import evidence, has_probabilities
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.metrics import average_precision, roc_auc, sweep
 from playground.core.models import Partition
-from playground.core.parameters import integer, level
+from playground.core.parameters import class_name, level
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
-from playground.data.dataset import MAX_CLASSES, Array
+from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments.thresholds import Scoring, Thresholded, round_number_between
 from playground.experiments.trials import learner_parameter, parts, train
-from playground.wording import count, num, percent, tex
+from playground.wording import count, listing, num, percent, tex
 
 LEARNER = {"id": "logistic-regression"}
 STRETCH = 1  # the coarser grain
@@ -36,15 +36,8 @@ FIRST_THRESHOLD = 2  # the index of its step
 
 @dataclass(frozen=True)
 class Parameters:
-    positive_class: int | None = integer(
-        None,
-        "Positive class no.",
-        1,
-        MAX_CLASSES,
-        slider=False,
-        off="rarest",
-        clears=("threshold",),
-        help="The class to find, counting along the legend from 1. All others are negative.",
+    positive_class: str | None = class_name(
+        "Positive class", off="rarest", clears=("threshold",), help="The class to find. All others are negative."
     )
     threshold: float | None = level(
         "Final threshold",
@@ -129,12 +122,12 @@ def positive_class(data: Data, parameters: Parameters) -> int:
         )
     if parameters.positive_class is None:  # of equals the last, as the second of two classes is by custom
         return len(data.classes) - 1 - int(np.bincount(data.y)[::-1].argmin())
-    if parameters.positive_class > len(data.classes):
+    if parameters.positive_class not in data.classes:
         raise InputError(
-            f"There is no class number {parameters.positive_class}: these points have {len(data.classes)} classes.",
+            f"There is no class {parameters.positive_class!r}. These points have {listing(data.classes, 5)}.",
             Offer("Use the rarest", {"parameters": {"learner": parameters.learner}}),
         )
-    return parameters.positive_class - 1
+    return data.classes.index(parameters.positive_class)
 
 
 def split(data: Data, positive: int) -> tuple[Array, Array]:
@@ -182,7 +175,7 @@ def tell_task(
 
 def next_class(data: Data, parameters: Parameters, positive: int) -> tuple[str, Offer]:
     following = (positive + 1) % len(data.classes)
-    changed = {"learner": parameters.learner, "positive_class": following + 1}
+    changed = {"learner": parameters.learner, "positive_class": data.classes[following]}
     offer = Offer(f"Find {data.classes[following]} instead", {"parameters": changed})
     return f"Positive: {data.classes[positive]}.", offer
 

@@ -22,13 +22,13 @@ _SIGNED_NUMBER = re.compile(r"[-+]\d+(\.\d+)?")
 
 
 def result_column(scene: Scene, results: Array | None) -> Column | None:
-    """`results` as a run gives them. Clusters count from 1, as on screen."""
+    """`results` as a run gives them. Clusters count from 1, as on screen, and noise is −1."""
     task = scene.task
     if results is None or task not in _HEADINGS or np.isnan(results).all():
         return None
     if task is Task.CLASSIFY:
         return Column(_HEADINGS[task], "nominal", results, scene.data.classes)
-    return Column(_HEADINGS[task], "numeric", results + (task is Task.CLUSTER))
+    return Column(_HEADINGS[task], "numeric", results + ((task is Task.CLUSTER) & (results >= 0)))
 
 
 def as_csv(scene: Scene, results: Array | None) -> bytes:

@@ -22,6 +22,7 @@ from playground.ui.panels.algorithms import AlgorithmPanel
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.charts import ChartsCard
 from playground.ui.panels.data_bar import DataBar
+from playground.ui.panels.inspection import Inspection
 from playground.ui.panels.table import TableView
 from playground.ui.panels.toolbar import Toolbar
 from playground.ui.panels.transport import Transport
@@ -146,6 +147,7 @@ class Window(QMainWindow):
             return
         self.banner.hide()
         self.workspace.quiz.end()
+        Inspection.of(self.workspace).choose(None)
         self.document.select([])
         self.workspace.player.place_probe(None)
         self.canvas.setFocus()

@@ -116,7 +116,7 @@ def test_many_groups_are_folded():
     [
         ({"group": "qualified"}, "is the target"),
         ({"group": "distance"}, "is a quantity"),
-        ({"positive": 3}, "no class 3"),
+        ({"positive_class": "C"}, "no class 'C'"),
         ({"bias": "sampling", "against": 3}, "no group 3"),
         ({"learner": "linear-regression"}, "Choose a classifier"),
     ],

@@ -57,7 +57,7 @@ def check_every_threshold(run):
 
 @pytest.mark.parametrize(("data", "number"), [("breast-cancer", 2), ("penguins", 1), ("penguins", 2), ("wine", 3)])
 def test_the_areas_are_those_of_scikit_learns_own_model(data, number):
-    run = swept(data, positive_class=number)
+    run = swept(data, positive_class=catalogue.load(data).classes[number - 1])
     X, y, test = run.training.data.X, run.training.data.y, run.training.data.held_out
     theirs = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-9)).fit(X[~test], y[~test])
     scores, positive = theirs.predict_proba(X[test])[:, number - 1], y[test] == number - 1
@@ -111,7 +111,7 @@ def test_what_it_cannot_do_is_explained_and_offered():
     assert "undefined" in swept("moons")[2].caption and "undefined" in swept("moons", threshold=2)[-1].caption
     for parameters, words in (
         ({"learner": [{"id": "linear-regression"}]}, "classifier"),
-        ({"positive_class": 3}, "2 c"),
+        ({"positive_class": "C"}, "have A, B"),
     ):
         with pytest.raises(InputError, match=words) as refusal:
             swept("moons", **parameters)

@@ -113,6 +113,7 @@ def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius:
     """`fields` has an array for each field of Glyph, though the last may be left out."""
     x, y = pixels.T
     visible = np.flatnonzero((x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10))
+    visible = visible[np.argsort(fields[0][visible] >= 0, kind="stable")]  # the few with a label go on top
     if not len(visible):
         return
     shape, hue, *flags = (values[visible].astype(np.int64) for values in fields)

@@ -151,6 +151,8 @@ class AlgorithmPanel(QFrame):
             self.parameters.edited.connect(self._tune)
             self.parameters.refused.connect(self.workspace.said)
             self.forms.replaceWidget(old, self.parameters)
+            self.forms.removeWidget(self.split)  # with few labels, how many are hidden is the first thing to set
+            self.forms.insertWidget(1 if algorithm.uses_unlabelled else 2, self.split)
             old.hide()
             old.deleteLater()
             self.scroller.verticalScrollBar().setValue(0)

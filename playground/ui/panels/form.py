@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.core.algorithm import Task
-from playground.core.parameters import Spec
+from playground.core.parameters import NAMES, Spec
 from playground.data.dataset import exact_text
 from playground.errors import InputError
 from playground.ui.paint.brush import text_width
@@ -59,10 +59,11 @@ class ChoiceControl(Control):
 
 
 class NameControl(ChoiceControl):
-    """One of the table's columns, or of the learner's parameters."""
+    """One of the table's columns or classes, or of the learner's parameters."""
 
     def display(self, value: Any, context: Context) -> None:
-        names = {name: name for name in context.columns} if self.spec.kind == "column" else context.settings
+        listed = context.columns if self.spec.kind == "column" else context.classes
+        names = context.settings if self.spec.kind == "setting" else {name: name for name in listed}
         self.box.offer({None: self.spec.off, **names}, value)
 
 
@@ -174,7 +175,7 @@ class InlineSliderControl(SliderControl):
 
 
 def _control(spec: Spec, inline: bool) -> Control:
-    if spec.kind in ("column", "setting"):
+    if spec.kind in NAMES:
         return NameControl(spec)
     if spec.kind in ("choice", "flag"):
         return ChoiceControl(spec) if spec.kind == "choice" else FlagControl(spec)

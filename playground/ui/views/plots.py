@@ -145,7 +145,7 @@ def _nearest_point(chart: Curves, linked: Sequence[tuple[Curve, Array]], spot: Q
 
 def paint_histogram(brush: Brush, rect: QRectF, chart: Histogram) -> Touchable:
     if not len(chart.values):
-        return paint_nothing_yet(brush, rect, f"No {chart.x_label} yet")
+        return paint_nothing_yet(brush, rect, "The histogram fills as the run goes on")
     theme, low, high = brush.theme, float(chart.values.min()), float(chart.values.max())
     pad = (high - low) * 0.04 if high - low > 1e-9 * abs(high) else abs(high) * 0.5 or 1
     edges = np.linspace(low - pad, high + pad, 31)

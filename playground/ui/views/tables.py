@@ -54,16 +54,11 @@ def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
     texts = [num(value) for value in chart.values]
     length = (rect.width() - gutter - max(map(text_width, texts), default=0) - 8) / (max(chart.values, default=0) or 1)
     brush.text(QRectF(rect.left(), rect.top(), rect.width(), ROW), chart.measure, theme.muted, align=RIGHT)
-    for row in rows:
-        top = rect.top() + (row + 1) * ROW
-        bar = QRectF(rect.left() + gutter, top + 3, max(chart.values[row] * length, 1), ROW - 6)
-        brush.text(QRectF(rect.left(), top, gutter - 6, ROW), chart.labels[row])
+    height = min(max((rect.height() - ROW) / max(len(chart.labels), 1), ROW), 1.8 * ROW)
+    lines = [QRectF(rect.left(), rect.top() + ROW + row * height, rect.width(), height) for row in rows]
+    for row, line in zip(rows, lines, strict=True):
+        bar = QRectF(line.left() + gutter, line.top() + 0.15 * height, max(chart.values[row] * length, 1), 0.7 * height)
+        brush.text(QRectF(line.left(), line.top(), gutter - 6, height), chart.labels[row])
         brush.box(bar, theme.alert if row in chart.focus else colour(theme.accent, 0.6), radius=2)
-        brush.text(QRectF(bar.right() + 5, top, 90, ROW), texts[row])
-    linked = zip(rows, chart.regions, strict=False)
-    return Touchable(
-        zones=[
-            Zone(QRectF(rect.left(), rect.top() + (row + 1) * ROW, rect.width(), ROW), "", region)
-            for row, region in linked
-        ]
-    )
+        brush.text(QRectF(bar.right() + 5, line.top(), 90, height), texts[row])
+    return Touchable(zones=[Zone(line, "", region) for line, region in zip(lines, chart.regions, strict=False)])
