@@ -1,4 +1,4 @@
-"""Scores of a clustering, and the reasons why some may be undefined. Noise points are left out of all of them."""
+"""Scores of a clustering, and the reasons why some may be undefined."""
 
 import numpy as np
 
@@ -32,12 +32,19 @@ ALL_ALONE = "With every point alone the silhouette is undefined: no point has ot
 
 
 def cluster_scores(X: Array, clusters: Array, labels: Array) -> dict[str, float]:
-    """Those of CLUSTER_SCORES that are defined here. Noise, cluster −1, is not a cluster and has no centre."""
+    """Those of CLUSTER_SCORES that are defined here.
+
+    Noise, cluster −1, has no centre, so distances leave it out. Against the labels it counts as one more cluster:
+    otherwise a clustering could score well by calling every hard point noise.
+    """
+    kept = clusters >= 0
+    scores = (_tightness(X[kept], clusters[kept]) if kept.any() else {}) | _agreement(labels, clusters)
+    return {name: float(value) for name, value in scores.items()}
+
+
+def _tightness(X: Array, clusters: Array) -> dict[str, float]:
     from sklearn import metrics  # takes a second to import, so only on demand
 
-    X, labels, clusters = (each[clusters >= 0] for each in (X, labels, clusters))
-    if not len(X):
-        return {}
     _, clusters = np.unique(clusters, return_inverse=True)
     sizes = np.bincount(clusters)
     X = X - X[0]  # so that identical points have no spread, however they round
@@ -50,18 +57,24 @@ def cluster_scores(X: Array, clusters: Array, labels: Array) -> dict[str, float]
     sample = np.sort(np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_SAMPLE])
     if 1 < len(np.unique(clusters[sample])) < len(sample):
         scores["silhouette"] = metrics.silhouette_score(X[sample] - X.mean(axis=0), clusters[sample])
+    return scores
+
+
+def _agreement(labels: Array, clusters: Array) -> dict[str, float]:
+    from sklearn import metrics
+
     labelled = labels != UNLABELLED
-    if len(np.unique(labels[labelled])) > 1:
-        pair = labels[labelled], clusters[labelled]
-        agreement = metrics.homogeneity_completeness_v_measure(*pair)
-        scores |= zip(("homogeneity", "completeness", "v_measure"), np.round(agreement, 12), strict=True)
-        scores["rand_index"] = metrics.rand_score(*pair)
-    return {name: float(value) for name, value in scores.items()}
+    if len(np.unique(labels[labelled])) < 2:
+        return {}
+    pair = labels[labelled], clusters[labelled]
+    homogeneity, completeness, v_measure = np.round(metrics.homogeneity_completeness_v_measure(*pair), 12)
+    rand_index = metrics.rand_score(*pair)
+    return {"homogeneity": homogeneity, "completeness": completeness, "v_measure": v_measure, "rand_index": rand_index}
 
 
 def scorecard(scores: dict[str, float], clusters: Array | None) -> Scorecard:
     """`clusters` is None at a step that has no clustering."""
-    always = ("calinski_harabasz", "silhouette") if scores else ()
+    always = ("calinski_harabasz", "silhouette") if "wcss" in scores else ()
     names = [name for name in CLUSTER_SCORES if name in scores or name in always]
     rows = [(CLUSTER_SCORES[name], num(scores[name]) if name in scores else "–") for name in names]
     meanings = [MEANINGS[name] for name in names]
@@ -73,10 +86,12 @@ def _remark(scores: dict[str, float], clusters: Array | None) -> str:
         return "This step has no finished clustering to score. Go on to the end."
     kept = clusters[clusters >= 0]
     if not len(kept):
-        return "Every point is noise, so there is no cluster to score."
+        return "Every point is noise, so there is no cluster whose spread could be measured."
     said, found = [], len(np.unique(kept))
     if noise := len(clusters) - len(kept):
-        said.append(f"The scores leave out {count(noise, 'noise point')} ({percent(noise / len(clusters))} of all).")
+        said.append(f"Distances leave out {count(noise, 'noise point')} ({percent(noise / len(clusters))} of all).")
+        if "v_measure" in scores:
+            said.append("Against the labels, noise counts as one more cluster.")
     if found == 1:
         said.append(ONE_CLUSTER)
     elif found == len(kept):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import silhouette_score
+from sklearn.metrics import silhouette_score, v_measure_score
 
 from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER, cluster_scores, scorecard
 from playground.engine.service import Service
@@ -43,19 +43,20 @@ def test_the_trade_on_iris():
     assert found[7]["completeness"] < found[3]["completeness"] < found[2]["completeness"]
 
 
-def test_noise_is_left_out_and_counted():
+def test_noise_is_left_out_of_distances_but_earns_no_agreement():
     X, y = arrays("iris")
     kept = np.arange(len(y)) % 10 > 0
     clusters = np.where(kept, y, -1)
     scores = cluster_scores(X, clusters, y)
-    assert scores["silhouette"] == pytest.approx(silhouette_score(X[kept], y[kept])) and scores["v_measure"] == 1
+    assert scores["silhouette"] == pytest.approx(silhouette_score(X[kept], y[kept]))
+    assert scores["v_measure"] == pytest.approx(v_measure_score(y, clusters)) and scores["v_measure"] < 0.9
     assert "15 noise points (10% of all)" in scorecard(scores, clusters).remark
 
 
 def test_nothing_to_score_is_explained():
     X, y = arrays("iris")
     card = scorecard(cluster_scores(X, y * 0 - 1, y), y * 0 - 1)
-    assert not card.rows and "Every point is noise" in card.remark
+    assert "WCSS" not in dict(card.rows) and "Every point is noise" in card.remark
     assert not shown(1, step=0).rows and "no finished clustering" in shown(1, step=0).remark
     piles = np.repeat([[0.1, 0.3], [0.7, 0.9], [0.2, 5.3]], 50, axis=0)
     assert "divides by the WCSS" in scorecard(cluster_scores(piles, y, y), y).remark
