@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from playground.algorithms import find, plugins
-from playground.core.charts import Curves, Table
+from playground.core.charts import Chart, Curves, Table
 from playground.core.cluster_scores import scorecard
 from playground.core.questions import Question
 from playground.data.dataset import Array
 from playground.engine.curves import CurveMaker
+from playground.engine.fields import Fields
 from playground.engine.frame import Frame, Viewport, plain_points
 from playground.engine.framing import Framer
 from playground.engine.run import LAST, Position, Run
@@ -43,6 +44,14 @@ class Shown:
     frame: Frame
     progress: Progress
     reached: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Examined:
+    """What a model says of a row that is not in the table."""
+
+    caption: str
+    charts: tuple[Chart, ...] = ()
 
 
 def problem_frame(scene: Scene, problem: Note) -> Frame:
@@ -121,6 +130,16 @@ class Service:
             (index, framer.question(run[index])) for index in range(first, min(first + QUESTION_REACH, len(run)))
         )
         return next(((index, question) for index, question in questions if question), None)
+
+    def examine(self, position: Position, raw_row: Array) -> Examined:
+        """Ask this step's model about one row: a value for each training column, in the table's units."""
+        run = self._run
+        if not run or (model := run[run.index_of(position)].model) is None:
+            return Examined("There is no model to ask at this step.")
+        assert self._scene is not None
+        story = model.explain(run.training.pipeline.apply(np.array([raw_row], float))[0])
+        view = Fields((self._framer or Framer(run)).projection, Viewport().fitted(self._scene))
+        return Examined(story.caption, tuple(chart.on_canvas(view) for chart in story.charts))
 
     def load_plugin(self, path: Path, source: str) -> list[plugins.Outline] | str:
         """The outlines of its algorithms, or what is wrong with it."""
