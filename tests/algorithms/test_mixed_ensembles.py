@@ -14,6 +14,7 @@ from playground.algorithms import find, registry
 from playground.algorithms.ensemble.gate import RIDGE, Gate
 from playground.algorithms.ensemble.mixed import deal_folds
 from playground.algorithms.fitting import subset
+from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Task
 from playground.core.parameters import specs
 from playground.data import catalogue
@@ -27,7 +28,7 @@ from playground.errors import InputError
 from tests.support import arrays, run_on
 
 WINE = [column.name for column in catalogue.load("wine").columns if column.name != "cultivar"]
-CLASSIFIERS = [name for name, algorithm in registry().items() if algorithm.task is Task.CLASSIFY]
+CLASSIFIERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.CLASSIFY)]
 BRIEF = {"n_estimators": 2, "max_iter": 10, "cv": 2}
 
 

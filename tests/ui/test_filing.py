@@ -146,7 +146,7 @@ def test_a_full_disk_gives_a_message_and_leaves_the_old_file(app, tmp_path, monk
 
 
 DRAW_AND_WAIT = """
-import sys
+import sys, time
 import numpy as np
 from playground.data import edits
 from playground.data.dataset import blank
@@ -155,6 +155,7 @@ app, window = application(), open_window(blank())
 window.document.edit("Draw", lambda data: edits.add_points(data, np.ones((int(sys.argv[1]), 2)), 0))
 while not window.filing.autosave.path.exists():
     app.processEvents()
+    time.sleep(0.02)
 print("saved", flush=True)
 app.exec()
 """

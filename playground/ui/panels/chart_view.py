@@ -87,6 +87,8 @@ class ChartView(Painted):
             self._turn, self._grip = self._begin(dial), spot
         elif (zone := self.touchable.box_at(spot)) and zone.nearest:
             self._trace = zone.nearest
+        elif zone and zone.step is not None:
+            self._go(zone.step)
         elif zone and zone.pick:
             self._spot = self._region = None  # the chart is laid out anew, so the mouse is no longer on that part
             self.inspection.choose(zone.pick)
