@@ -6,7 +6,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from playground.data.readers import declared, delimited, workbook
+from playground.data.readers import declared, delimited, prose, workbook
 from playground.data.readers.interpret import Imported, interpret
 from playground.data.readers.table import ReadOptions, Table, check_bytes
 from playground.errors import InputError
@@ -47,6 +47,8 @@ def read_text(text: str, name: str, options: ReadOptions | None = None) -> Table
         return declared.read_arff(lines, name, options)
     if separator := declared.orange_separator(lines):
         return declared.read_orange(lines, separator, name, options)
+    if prose.is_prose(lines, name):
+        return prose.read(lines, name, options)
     gc.disable()  # it would go over every row again and again, and find nothing
     try:
         return delimited.read(lines, name, options)
