@@ -1,18 +1,25 @@
 """A canvas of a step's own, for things that have no place on the table's axes: images, words, rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from playground.data.dataset import Array
+
+Ticks = Mapping[float, str] | None
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
     """The step's marks and question are placed on it, by position or by index into `xy`. It cannot be drawn on.
 
+    axes: their names; an empty one is not shown.
     xy: (m, 2). Without `names`, one for each row of the whole table, which keeps its class and scores.
+        Points glide to the next step's places, if it has as many.
     bounds: left, right, bottom and top. Keep them the same from step to step, so that moves can be seen.
     names: what hovering says of each item; `groups` index `classes`, which the legend lists.
+    ticks: for each axis, named places instead of round numbers; {} for none at all.
+    sizes: (m,) each point's area, relative to the usual. The legend calls it `size_name`.
+    same_scale: one unit is equally long on both axes, so that distances and angles are true.
     """
 
     axes: tuple[str, str]
@@ -21,3 +28,7 @@ class Plane:
     names: Sequence[str] | None = None
     groups: Array | None = None
     classes: tuple[str, ...] = ()
+    ticks: tuple[Ticks, Ticks] = (None, None)
+    sizes: Array | None = None
+    size_name: str = "weight"
+    same_scale: bool = False

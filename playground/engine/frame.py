@@ -17,6 +17,7 @@ from playground.engine.training import Note
 JITTER = 0.28
 # Columns whose ranges differ by more than this are unreadable on a common scale.
 SAME_SCALE_UP_TO = 5
+LETTER, WIDEST_TICK = 7.5, 130  # in pixels, for the named ticks of a step's own plane
 
 
 @dataclass(frozen=True)
@@ -214,8 +215,14 @@ class Frame:
         if self.plane is None:
             return viewport
         (low, high), size = np.reshape(self.plane.bounds, (2, 2)).T, np.array([viewport.width, viewport.height])
-        pixel = np.where(high > low, high - low, 1) / (size - np.minimum([120, 130], 0.3 * size)).clip(1)
-        return viewport.around((low + high) / 2 + pixel * [-14, 0], pixel)
+        # The margins hold the ticks left and below, and the legend and the upright axis's name above.
+        longest = max(map(len, (self.plane.ticks[1] or {}).values()), default=0)
+        before = np.minimum([np.clip(LETTER * longest + 16, 60, WIDEST_TICK + 16), 52], 0.3 * size)
+        after = np.minimum([36, 58], 0.2 * size)
+        pixel = np.where(high > low, high - low, 1) / (size - before - after)
+        if self.plane.same_scale:
+            pixel = np.full(2, pixel.max())
+        return viewport.around((low + high) / 2 + pixel * (after - before) / 2, pixel)
 
 
 def jitter(data: Dataset) -> Array:

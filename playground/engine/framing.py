@@ -49,36 +49,39 @@ class Framer:
         run, step = self.run, self.run[index]
         story, fields = step.story, Fields(self.projection, viewport)
         results, scored = run.results(step), scoring.scores(run, step)
-        background, placed = (None, ()) if story.plane else (self._background(step.model, fields), story.marks)
-        handles = next((mark for mark in placed if isinstance(mark, Centres) and mark.parameter), None)
-        frame = Frame(
-            points=self._marked_points(step, story, results),
+        points, plane = self._marked_points(step, story, results), story.plane
+        view = planes.PlaneView(plane, fields) if plane else fields
+        background = None if plane else self._background(step.model, fields)
+        beneath = () if plane else (*self._copies(), *self._residuals(step, results))
+        handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
+        return Frame(
+            points=planes.points_on(plane, points) if plane else points,
             index=index,
             caption=story.caption,
             formula=tuple(story.formula),
             pseudocode=run.algorithm.lines(run.training.parameters),
             line=step.line,
             background=background,
-            marks=(*self._copies(), *self._residuals(step, results), *map(fields.place, placed)),
-            handles=self.projection.handles(handles) if handles else None,
-            charts=tuple(chart.on_canvas(fields) for chart in story.charts),
+            marks=(*beneath, *map(view.place, story.marks)),
+            handles=self.projection.handles(handles) if handles and not plane else None,
+            charts=tuple(chart.on_canvas(view) for chart in story.charts),
             group_name=story.group_name,
             chart_first=story.chart_first,
             score_charts=scoring.score_charts(run, step, scored),
             moment=step.moment,
+            plane=plane,
             prompt=story.prompt and replace(story.prompt, row=int(run.training.data.rows[story.prompt.row])),
             stats=(*scoring.headline(scored), *self._own_figures(step)),
             notes=(
-                *(run.training.notes if story.plane else self._notes(background is not None)),
+                *(run.training.notes if plane else self._notes(background is not None)),
                 *self._offers(step, story),
             ),
-            probe=None if story.plane else self._explain(step, fields),
+            probe=planes.NO_PROBE if plane and self.probe else self._explain(step, fields),
             colours=run.training.class_ids if self.classifies else None,
             results=results,
             values={name: self._per_row(values, np.nan) for name, values in story.values.items()},
-            unit=(1, 1) if run.scene.preparation.scaling == "auto" else self.projection.unit(),
+            unit=(1, 1) if plane or run.scene.preparation.scaling == "auto" else self.projection.unit(),
         )
-        return planes.on_plane(frame, story, story.plane) if story.plane else frame
 
     def _background(self, model: Model | None, fields: Fields) -> Background:
         if model is None:
@@ -161,6 +164,10 @@ class Framer:
                 return replace(question, at=to_canvas(question.at), about=to_canvas(question.about))
             case WhichPair():
                 return replace(question, left=to_canvas(question.left), right=to_canvas(question.right))
+            case WhichClass() if plane and plane.names is not None:
+                return replace(question, at=to_canvas(question.at))
+            case WhereCut() if plane:
+                return replace(question, within=question.within and planes.place(question.within, plane))
             case WhichClass():
                 return replace(
                     question, at=to_canvas(question.at), answer=int(self.run.training.class_ids[question.answer])

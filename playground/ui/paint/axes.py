@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.data.dataset import DAY_RANGE, Array, Column
-from playground.engine.frame import Frame, Viewport
+from playground.engine.frame import WIDEST_TICK, Frame, Viewport
 from playground.ui.paint.brush import CENTRE, Brush, colour, tag_rect, text_width
 
 TICK_ROW = 22
@@ -36,6 +36,17 @@ def _column_ticks(column: Column, low: float, high: float, most: float) -> list[
     return ticks(low, high, most)
 
 
+def _axis_ticks(frame: Frame, axis: int, viewport: Viewport, most: float) -> list[tuple[float, str]]:
+    """A plane has none in its margins, where they could be values that cannot occur."""
+    marked = _column_ticks(frame.points.axes[axis], viewport.low[axis], viewport.high[axis], most)
+    if frame.plane is None or frame.plane.same_scale:
+        return marked
+    low, high = frame.plane.bounds[2 * axis : 2 * axis + 2]
+    return [
+        (value, text) for value, text in marked if low - viewport.pixel[axis] <= value <= high + viewport.pixel[axis]
+    ]
+
+
 def paint_grid(brush: Brush, axes: tuple[Column, Column], viewport: Viewport) -> None:
     """The cells of categories."""
     for axis, column in enumerate(axes):
@@ -59,21 +70,26 @@ def paint_axes(brush: Brush, frame: Frame, viewport: Viewport, top: float) -> li
     name = f"{across.name} →" + ("  · axes not to the same scale" if unequal else "")
     label = tag_rect(0, viewport.height - TICK_ROW - 9, name, most=viewport.width * 0.6)
     label.moveRight(viewport.width - 6)
+    if not across.name:
+        label.setLeft(label.right())
     taken = [label, upright_name(frame)]
-    brush.tag(taken[0], name, brush.theme.ink)
-    brush.tag(taken[1], f"↑ {up.name}", brush.theme.ink)
+    for column, rect, text in ((across, taken[0], name), (up, taken[1], f"↑ {up.name}")):
+        if column.name:
+            brush.tag(rect, text, brush.theme.ink)
 
-    for axis, column in enumerate((across, up)):
+    for axis in (0, 1):
         room = (viewport.width / 90, viewport.height / 65)[axis]
-        marked = _column_ticks(column, viewport.low[axis], viewport.high[axis], room)
+        named = frame.plane.ticks[axis] if frame.plane else None
+        marked = sorted(named.items()) if named is not None else _axis_ticks(frame, axis, viewport, room)
         places = _pixels(np.array([value for value, _ in marked]), axis, viewport)
-        widest = max(24, np.diff(places).min(initial=200) - 4) if axis == 0 else 110
+        widest = max(24, np.diff(places).min(initial=200) - 4) if axis == 0 else WIDEST_TICK if named else 110
+        height = 11 if named else 16  # names cannot be thinned out as numbers can, so they may stand closer
         for at, (_, text) in zip(places.tolist(), marked, strict=True):
             width = min(text_width(text) + 2, widest)
             rect = (
                 QRectF(at - width / 2, viewport.height - TICK_ROW, width, 16)
                 if axis == 0
-                else QRectF(8, at - 8, width, 16)
+                else QRectF(8, at - height / 2, width, height)
             )
             inside = (
                 rect.left() > 0
@@ -90,4 +106,4 @@ def paint_axes(brush: Brush, frame: Frame, viewport: Viewport, top: float) -> li
 def upright_name(frame: Frame) -> QRectF:
     rect = tag_rect(0, 18, f"↑ {frame.points.axes[1].name}", most=170)
     rect.moveLeft(6)
-    return rect
+    return rect if frame.points.axes[1].name else QRectF(6, rect.top(), 0, 0)

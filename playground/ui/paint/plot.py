@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
@@ -115,7 +116,7 @@ def _paint_problem(brush: Brush, problem: Note, bounds: QRectF, top: float) -> B
 
 
 def _paint_probe(brush: Brush, probe: Explanation, viewport: Viewport, ceiling: float, floor: float) -> None:
-    x, y = viewport.to_pixels(probe.xy).clip(-100, 1e5).tolist()
+    x, y = np.nan_to_num(viewport.to_pixels(probe.xy), nan=-100).clip(-100, 1e5).tolist()  # a plane has no place for it
     brush.use(brush.theme.ink, 2, fill=brush.theme.card).drawEllipse(QPointF(x, y), 6, 6)
     brush.line((x - 11, y), (x + 11, y), brush.theme.ink, 1.5)
     brush.line((x, y - 11), (x, y + 11), brush.theme.ink, 1.5)
