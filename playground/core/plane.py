@@ -20,6 +20,7 @@ class Plane:
     ticks: for each axis, named places instead of round numbers; {} for none at all.
     sizes: (m,) each point's area, relative to the usual. The legend calls it `size_name`.
     same_scale: one unit is equally long on both axes, so that distances and angles are true.
+    unused: (m,) the points to draw faint.
     """
 
     axes: tuple[str, str]
@@ -32,3 +33,4 @@ class Plane:
     sizes: Array | None = None
     size_name: str = "weight"
     same_scale: bool = False
+    unused: Array | None = None

@@ -47,6 +47,8 @@ def points_on(plane: Plane, rows: Points) -> Points:
     if plane.names is not None:
         labels = np.zeros(len(xy), int) if plane.groups is None else np.asarray(plane.groups, int)
         points = Points(xy, labels, np.zeros(len(xy), bool), plane.classes, (across, up), displaced=True)
+    if plane.unused is not None:
+        points = replace(points, unused=plane.unused)
     return points if plane.sizes is None else replace(points, sizes=plane.sizes, size_name=plane.size_name)
 
 
