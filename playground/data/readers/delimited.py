@@ -7,6 +7,7 @@ from itertools import islice
 
 from playground.data.cells import is_number
 from playground.data.dataset import MAX_ROWS, check_size
+from playground.data.readers import baskets
 from playground.data.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_table, usual_width
 from playground.data.readers.table import ReadOptions, Row, Table
 from playground.errors import InputError
@@ -18,9 +19,11 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     lines = _without_comments(lines)
     spread = lines[:SAMPLE_ROWS] + lines[SAMPLE_ROWS :: len(lines) // SAMPLE_ROWS + 1]
     separator = max(SEPARATORS, key=lambda candidate: _fitness(spread, candidate))
+    most = MAX_ROWS + 2 * MOST_TITLE_ROWS
+    if between_items := _basket_separator(lines[:SAMPLE_ROWS], options):
+        return baskets.read(list(islice(split(lines, between_items, file_name), most)), file_name, options)
     if _fitness(spread, separator)[0] < 0.5 and separator != ",":
         separator = "\t"  # a single column
-    most = MAX_ROWS + 2 * MOST_TITLE_ROWS
     rows = list(islice(split(lines, separator, file_name), most + 1))
     check_size(len(rows) if len(rows) > most else 0, 0)
     table = find_table(rows, file_name, options)
@@ -46,6 +49,13 @@ def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"Line {line} of {file_name} has an unclosed quotation mark or a huge cell.") from error
+
+
+def _basket_separator(lines: list[str], options: ReadOptions) -> str | None:
+    """What stands between the items, if the lines are baskets. They cut unevenly, so `_fitness` cannot tell."""
+    separator = max(baskets.SEPARATORS, key=lambda candidate: sum(candidate in line for line in lines))
+    rows = [row for line in lines for row in split([line[:50_000]], separator, "the file")]
+    return separator if rows and baskets.holds_baskets(rows, options) else None
 
 
 def _fitness(lines: list[str], separator: str) -> tuple[float, float]:
