@@ -1,0 +1,109 @@
+"""A table as baskets: each row holds some items."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.algorithm import Data
+from playground.data import catalogue
+from playground.data.dataset import MAX_COLUMNS, Array, Column
+from playground.data.readers.baskets import are_baskets, listed
+from playground.data.readers.layout import SAMPLE_ROWS
+from playground.errors import InputError, Offer
+
+Itemset = tuple[int, ...]  # indices of items, in rising order
+
+
+@dataclass(frozen=True, eq=False)
+class Baskets:
+    items: tuple[str, ...]
+    holds: Array  # (items, baskets): whether the basket holds the item
+    rows: Array  # each basket's place in the table
+    left_out: tuple[str, ...]  # the columns that have no items
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def holding(self, itemset: Itemset) -> Array:
+        """For each basket, whether it holds every one of these items."""
+        return np.asarray(self.holds[list(itemset)].all(axis=0))
+
+    def name(self, itemset: Itemset) -> str:
+        return ", ".join(self.items[item] for item in itemset)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Who has all of `given` also has all of `then`. The numbers are counts of baskets."""
+
+    given: Itemset
+    then: Itemset
+    with_both: int
+    with_given: int
+    with_then: int
+    baskets: int
+
+    @property
+    def support(self) -> float:
+        return self.with_both / self.baskets
+
+    @property
+    def confidence(self) -> float:
+        return self.with_both / self.with_given
+
+    @property
+    def lift(self) -> float:
+        """The confidence, over the share of all baskets that hold `then` anyway."""
+        return self.with_both * self.baskets / (self.with_given * self.with_then)
+
+
+def baskets_of(data: Data) -> Baskets:
+    """From every column, or from those chosen for training and the target. A rule may predict any item."""
+    table = data.table
+    assert table is not None
+    wanted = {*table.features, table.target} if table.chosen_features else set(table.names)
+    columns = [column for column in table.columns if column.name in wanted]
+    all_flags = all(map(_is_flag, columns))
+    found: dict[str, Array] = {}
+    left_out = []
+    for column in columns:
+        before = len(found)
+        for item, held in _items(column, column.values[data.rows], all_flags):
+            found[item] = found.get(item, False) | held
+            if len(found) > MAX_COLUMNS:
+                raise InputError(f"There are over {MAX_COLUMNS:,} different items. Train on fewer columns.")
+        if len(found) == before:
+            left_out.append(column.name)
+    found = {item: held for item, held in found.items() if held.any()}
+    holds = np.array(list(found.values()), bool).reshape(len(found), len(data.rows))
+    if holds.sum(axis=0).max() < 2:
+        raise InputError(
+            "Apriori needs rows that hold several items: baskets, categories, or columns of 0 and 1. "
+            "Other numbers are not items.",
+            Offer("Open the grocery baskets", {"data": catalogue.load("groceries")}),
+        )
+    return Baskets(tuple(found), holds, data.rows, tuple(left_out))
+
+
+def _is_flag(column: Column) -> bool:
+    if column.categorical:
+        return {level.casefold() for level in column.levels} <= {"true", "false", "t", "f"}
+    return bool(np.isin(column.values[~np.isnan(column.values)], (0, 1)).all())
+
+
+def _items(column: Column, values: Array, all_flags: bool) -> Iterator[tuple[str, Array]]:
+    """Each item's name, and which rows hold it. A missing cell is no item, and neither is a 0."""
+    if not column.categorical:
+        if _is_flag(column):
+            yield column.name, values == 1
+    elif all_flags:
+        yield column.name, np.isin(values, [code for code, level in enumerate(column.levels) if level[0] in "tT"])
+    elif are_baskets([listed(column.text(value)) for value in column.values[:SAMPLE_ROWS]]):
+        codes: dict[str, list[int]] = {}
+        for code, level in enumerate(column.levels):
+            for item in listed(level):
+                codes.setdefault(item, []).append(code)
+        yield from ((item, np.isin(values, codes[item])) for item in sorted(codes))
+    elif column.kind != "text":
+        yield from ((f"{column.name}={level}", values == code) for code, level in enumerate(column.levels))
