@@ -3,6 +3,7 @@
 Each candidate is a column. Its lower half joins the items that it holds, and its upper half is its count of baskets.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -130,9 +131,10 @@ class Sheet:
 def page_starts(level: Level) -> list[int]:
     """Where to cut a level that does not fit on the canvas."""
     starts, items = [0], set[int]()
+    width = len(level.candidates) / math.ceil(len(level.candidates) / MOST_COLUMNS)
     for index, candidate in enumerate(level.candidates):
         items.update(candidate)
-        if index > starts[-1] and (index - starts[-1] >= MOST_COLUMNS - 6 or len(items) > MOST_ITEMS):
+        if index > starts[-1] and (index - starts[-1] >= width or len(items) > MOST_ITEMS):
             starts.append(index)
             items = set(candidate)
     return [*starts, len(level.candidates)]

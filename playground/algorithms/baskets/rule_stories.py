@@ -10,7 +10,7 @@ import numpy as np
 from playground.algorithms.baskets.items import Baskets, Rule
 from playground.algorithms.baskets.itemset_stories import MOST_LISTED, share
 from playground.core.charts import Table
-from playground.core.marks import Cuts, Labels, Mark, Rings
+from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings
 from playground.core.plane import Plane
 from playground.core.questions import Question, WhereTo
 from playground.core.step import Story, told_later
@@ -40,6 +40,17 @@ class Board:
         lifts = np.array([rule.lift for rule in self.rules])
         return np.lexsort((-self.xy[:, 0], -self.xy[:, 1], -lifts, ~np.array(self.confident)))
 
+    @cached_property
+    def supports(self) -> tuple[float, float]:
+        """The ends of the horizontal axis."""
+        least, most = self.needed / len(self.baskets), float(self.xy[:, 0].max())
+        margin = 0.1 * (most - least) or 0.2 * least
+        return max(least - margin, 0), min(most + margin, 1)
+
+    @property
+    def width(self) -> Boxes:
+        return Boxes(*([support, 0.0] for support in self.supports))
+
     def name(self, index: int, letters: int = 60) -> str:
         sides = (self.baskets.name(side) for side in (self.rules[index].given, self.rules[index].then))
         return " → ".join(side if len(side) <= letters else f"{side[: letters - 1]}…" for side in sides)
@@ -57,12 +68,10 @@ class Board:
             place = f"support {share(rule.with_both, rule.baskets)}, confidence {percent(rule.confidence)}"
             names.append("\n".join([*shortened(sharing[rule.support, rule.confidence], most=6), place]))
         lifts = np.array([rule.lift for rule in rules])
-        least, most = self.needed / len(self.baskets), float(self.xy[:, 0].max())
-        margin = 0.1 * (most - least) or 0.2 * least
         return Plane(
             ("support", "confidence"),
             self.xy[list(shown)],
-            (max(least - margin, 0), min(most + margin, 1), 0, 1.04),
+            (*self.supports, 0, 1.04),
             names,
             (lifts <= 1).astype(int),
             ("lift > 1", "lift ≤ 1"),
@@ -90,7 +99,7 @@ class Board:
             "Rules", ("kept, by lift", "conf.", "lift"), rows, [listed.index(focus)] if focus in listed else []
         )
         plane = self.plane(ranked if focus is None or focus in ranked else [*ranked, focus])
-        bar = Cuts(1, [self.min_confidence], label="least confidence")
+        bar = Cuts(1, [self.min_confidence], within=self.width, label="least confidence")
         return Story(caption, formula, [bar, *extra], [table], plane=plane, question=question)
 
 
@@ -110,7 +119,6 @@ def tell_splitting(board: Board) -> Story:
 
 def arithmetic(rule: Rule) -> list[str]:
     return [
-        rf"\mathrm{{support}} = {rule.with_both} / {rule.baskets} = {tex(rule.support)}",
         rf"\mathrm{{confidence}} = {rule.with_both} / {rule.with_given} = {tex(rule.confidence)}",
         rf"\mathrm{{lift}} = {tex(rule.confidence)} / ({rule.with_then} / {rule.baskets}) = {tex(rule.lift)}",
     ]
@@ -122,14 +130,14 @@ def tell_rule(board: Board, index: int) -> Story:
     usual = rule.with_then / rule.baskets
     verdict = f"Below {percent(board.min_confidence)}: dropped."
     if board.confident[index]:
-        gain = "better than chance" if rule.lift > 1 else "no better than chance"
-        verdict = f"Kept. Among all baskets it is {percent(usual)}: lift {num(rule.lift)}, {gain}."
+        gain = "a gain" if rule.lift > 1 else "no gain"
+        verdict = f"Kept. Chance gives {percent(usual)}: lift {num(rule.lift)}, {gain}."
     caption = (
         f"{board.name(index, 32)} holds in {rule.with_both:,} of {count(rule.with_given, 'case')}: "
-        f"confidence {percent(rule.confidence)}. {verdict}"
+        f"confidence {percent(rule.confidence)}, support {share(rule.with_both, rule.baskets)}. {verdict}"
     )
     marks = (
-        Cuts(1, [usual], [f"{board.baskets.name(rule.then)[:30]} in all baskets"], role="focus"),
+        Cuts(1, [usual], [f"{board.baskets.name(rule.then)[:30]} in all baskets"], board.width, role="faint"),
         Rings(spot, role="focus"),
         Labels(spot, [board.name(index, 24)], role="focus"),
     )
