@@ -143,7 +143,7 @@ def remedy(parameters: Parameters, level: Level) -> Offer:
     higher = math.ceil(200 * level.needed / len(level.baskets)) / 100
     if higher <= 0.5:
         return Offer(f"Raise it to {percent(higher)}", {"parameters": asdict(parameters) | {"min_support": higher}})
-    size = max(level.size // 2, 1)
+    size = max(level.size // 2, min(level.size, 2))
     return Offer(f"Stop at {count(size, 'item')}", {"parameters": asdict(parameters) | {"max_len": size}})
 
 
