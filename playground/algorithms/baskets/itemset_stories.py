@@ -157,13 +157,13 @@ def sheet_of(level: Level, counts: Array, index: int = 0, also: Itemset = ()) ->
 
 
 def basket_table(baskets: Baskets, itemset: Itemset = ()) -> Table:
-    """The baskets that hold the set come first, so that they can be counted."""
+    """The baskets that hold the set come first, so that they can be counted, and in each its items do."""
     held = baskets.holding(itemset) if itemset else np.zeros(len(baskets), bool)
     order = np.r_[np.flatnonzero(held)[:MOST_LISTED], np.flatnonzero(~held)[:MOST_LISTED]][:MOST_LISTED]
-    rows = [
-        (baskets.name(tuple(np.flatnonzero(baskets.holds[:, basket]))) or "(empty)", f"{baskets.rows[basket] + 1:,}")
-        for basket in order
-    ]
+    rows = []
+    for basket in order:
+        items = sorted(np.flatnonzero(baskets.holds[:, basket]).tolist(), key=lambda item: item not in itemset)
+        rows.append((baskets.name(tuple(items)) or "(empty)", f"{baskets.rows[basket] + 1:,}"))
     heading = "items" if len(baskets) <= MOST_LISTED else f"items ({MOST_LISTED} of {len(baskets):,} baskets)"
     return Table("Baskets", (heading, "basket"), rows, range(min(int(held.sum()), MOST_LISTED)))
 

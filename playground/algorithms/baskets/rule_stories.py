@@ -134,7 +134,7 @@ def tell_rule(board: Board, index: int) -> Story:
         verdict = f"Kept. Chance gives {percent(usual)}: lift {num(rule.lift)}, {gain}."
     caption = (
         f"{board.name(index, 32)} holds in {rule.with_both:,} of {count(rule.with_given, 'case')}: "
-        f"confidence {percent(rule.confidence)}, support {share(rule.with_both, rule.baskets)}. {verdict}"
+        f"support {share(rule.with_both, rule.baskets)}, confidence {percent(rule.confidence)}. {verdict}"
     )
     marks = (
         Cuts(1, [usual], [f"{board.baskets.name(rule.then)[:30]} in all baskets"], board.width, role="faint"),
