@@ -10,6 +10,7 @@ from playground.core.charts.class_histograms import ClassHistograms
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.embedding import Embedding
 from playground.core.charts.folding import FoldingDendrogram
+from playground.core.charts.frequencies import Frequencies
 from playground.core.charts.gallery import Gallery
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.landscape import Landscape
@@ -32,6 +33,7 @@ from playground.ui.views.common import Touchable
 from playground.ui.views.confusion import paint_matrix
 from playground.ui.views.diagram import paint_diagram
 from playground.ui.views.embedding import paint_embedding
+from playground.ui.views.frequencies import paint_frequencies
 from playground.ui.views.gallery import paint_gallery
 from playground.ui.views.heat_grid import paint_heat_grid
 from playground.ui.views.landscape import paint_landscape
@@ -64,6 +66,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Embedding: paint_embedding,
     Pairwise: paint_pairwise,
     Scree: paint_scree,
+    Frequencies: paint_frequencies,
     Dendrogram: dendrogram.paint_dendrogram,
     FoldingDendrogram: dendrogram.paint_dendrogram,
     Silhouettes: paint_silhouettes,

@@ -1,0 +1,57 @@
+"""The two columns on the axes, as a sheet of graph paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.algorithm import Data
+from playground.data import catalogue
+from playground.data.dataset import Array
+from playground.errors import InputError, Offer
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    """`slots` are the features across and up. Any others are ignored."""
+
+    data: Data
+    slots: list[int]
+
+    @property
+    def points(self) -> Array:
+        return self.data.X[:, self.slots]
+
+    @property
+    def colours(self) -> Array:
+        """Two that no class has."""
+        return len(self.data.classes) + np.arange(2)
+
+    def read(self, places: Sequence[Sequence[float]] | Array) -> Array:
+        """(n, features) → (n, 2)."""
+        return np.atleast_2d(np.asarray(places, float))[:, self.slots]
+
+    def at(self, xy: Sequence[Sequence[float] | Array] | Array) -> Array:
+        """(n, 2) → (n, features), as marks want their places."""
+        spots = np.asarray(xy).reshape(-1, 2)
+        places = np.zeros((len(spots), len(self.data.features)))
+        places[:, self.slots] = spots
+        return places
+
+
+def paper_of(data: Data) -> Paper:
+    names = column_names(data)
+    axes = dict.fromkeys(data.table.axes if data.table else names[:2])
+    slots = [names.index(name) for name in axes if name in names]
+    if len(slots) < 2 or (data.table and any(data.table.column(name).categorical for name in axes)):
+        raise InputError("This needs a different numeric column on each axis, neither the target.", sample_points())
+    return Paper(data, slots)
+
+
+def column_names(data: Data) -> list[str]:
+    """The features as the axes name them; a stage such as scaling renames them in `data.features`."""
+    return list(data.table.features) if data.table else [feature.name for feature in data.features]
+
+
+def sample_points() -> Offer:
+    return Offer("Open Blobs", {"data": catalogue.load("blobs")})
