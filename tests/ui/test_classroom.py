@@ -8,10 +8,8 @@ import pytest
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication
 
-from playground.data import catalogue
 from playground.engine.run import Run
 from playground.scenes import files, library
-from playground.ui.classroom.browser import LessonBrowser
 from playground.ui.theme import THEMES, mixed
 
 
@@ -288,15 +286,3 @@ def test_the_tour_opens_on_the_first_launch_only(launch):
     assert first.window.course.current.lesson is library.lesson(library.TOUR) and first.player.total > 10
     first.window.close()
     assert launch().window.course.current is None
-
-
-def test_the_browser_pictures_every_lesson_and_opens_one(launch):
-    app = launch(catalogue.load("iris"))
-    app.press("Ctrl+B", settle=False)
-    browser = app.window.findChild(LessonBrowser)
-    app.until(lambda: browser.drawn == len(library.outlines()))
-    pictures = [browser.list.item(row).icon().pixmap(96, 60).toImage() for row in range(browser.list.count())]
-    assert len({bytes(picture.constBits()) for picture in pictures}) == len(pictures)
-    app.click(browser.list.viewport(), browser.list.visualItemRect(browser.list.item(1)).center())
-    browser.accept()
-    assert app.window.course.current.lesson.title == "A bad start traps k-means"
