@@ -354,12 +354,13 @@ def undone(mapping: LinearMap) -> Story:
 @told_later
 def collision(mapping: LinearMap) -> Story:
     paper, lost = mapping.paper, mapping.lost_direction
-    x = paper.points[np.abs(paper.points @ lost).argmax()]
+    telling = np.abs(paper.points @ lost) * np.linalg.norm(mapping(paper.points), axis=1)
+    x = paper.points[telling.argmax()]  # far from its twin, and landing far from the origin
     twins = np.array([x, x - ((2 * x @ lost) or 1) * lost])
     return map_story(
         mapping,
         f"A is singular: different spots land together. Both ringed ones go to {vector(mapping(x))}.",
-        [rf"A\,{tex_vector(twin)} = {tex_vector(mapping(x))}" for twin in twins],
+        [rf"A\,{tex_vector(x)}", rf"= A\,{tex_vector(twins[1])}", f"= {tex_vector(mapping(x))}"],
         Segments(paper.at(twins), paper.at(mapping(x)), arrows=True, role="alert"),
         Rings(paper.at(twins), label="same image", role="alert"),
     )
