@@ -200,7 +200,8 @@ class Framer:
         if self.projection.hidden:
             where = "the probe" if self.probe else "typical values"
             sliced = f" The picture is a slice through {where}: {self.projection.slice_text()}." if has_field else ""
-            notes.append(Note(f"Trained on {len(self.projection.features)} columns.{sliced}"))
+            given = "Given" if run.algorithm.task is Task.EVALUATE else "Trained on"  # which may choose among them
+            notes.append(Note(f"{given} {len(self.projection.features)} columns.{sliced}"))
         if run.thinned:
             notes.append(Note(f"After step {MAX_FINE_STEPS:,} only each {run.algorithm.grains[-1]} is kept."))
         return tuple(notes)

@@ -11,7 +11,7 @@ from playground.core.models import Grid
 from playground.core.plane import Plane
 from playground.data.dataset import Array, Column
 from playground.engine.frame import Explanation, Points
-from playground.engine.projection import _hull
+from playground.engine.projection import hull
 
 NO_PROBE = Explanation(np.full(2, np.nan), "The probe is on the table's axes, which this step hides. Esc removes it.")
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -66,7 +66,7 @@ def place(mark: Mark, plane: Plane) -> Mark:
             rim = spots(mark.centre, plane) + mark.radius * np.column_stack([np.cos(_TURN), np.sin(_TURN)])
             return (Lens if mark.role == "focus" else Outline)(rim, round=True, **style)
         case Hull():
-            return Outline(_hull(spots(mark.at, plane)), **style)
+            return Outline(hull(spots(mark.at, plane)), **style)
         case Cuts():
             box = mark.within or Boxes(np.full(2, -np.inf), np.full(2, np.inf))
             start, end = (np.tile(spots(corner, plane), (len(mark.values), 1)) for corner in (box.low, box.high))

@@ -149,7 +149,7 @@ class Projection:
             radius = mark.radius * self._stretch(self.training.data.X[:1], np.full(len(self.features), mark.radius))
             return replace(mark, at=self.to_canvas(mark.at), radius=radius[0])
         if isinstance(mark, Hull):
-            return Outline(_hull(self.to_canvas(mark.at)), **style)
+            return Outline(hull(self.to_canvas(mark.at)), **style)
         if isinstance(mark, Cuts):
             return Segments(*self._cut_ends(mark), dashed=True, texts=mark.texts, **style)
         if isinstance(mark, Profile):  # on the canvas, `feature` is the axis
@@ -201,7 +201,7 @@ class Projection:
         )
 
 
-def _hull(xy: Array) -> Array:
+def hull(xy: Array) -> Array:
     xy = np.unique(xy[~np.isnan(xy).any(axis=1)], axis=0)
     if len(xy) < 4:
         return xy

@@ -15,6 +15,7 @@ from playground.core.parameters import build, integer, number, specs
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
+from playground.data.generators import GENERATORS, TRENDS
 from playground.data.splits import held_out
 from playground.errors import InputError
 
@@ -182,6 +183,15 @@ def opening_scene() -> Scene:
 
 
 def first_scene(data: Dataset) -> Scene:
-    """With an algorithm that suits the data."""
-    algorithm = "decision-tree" if len(np.unique(data.labels[data.labels != UNLABELLED])) > 1 else "kmeans"
-    return Scene(data, algorithm, test_share=suitable_test_share(data))
+    return Scene(data, _suitable_algorithm(data), test_share=suitable_test_share(data))
+
+
+def _suitable_algorithm(data: Dataset) -> str:
+    if len(data.columns) > 3 and all(each.kind == "numeric" and np.isin(each.values, (0, 1)).all() for each in data.columns):
+        return "apriori"
+    if [column.kind for column in data.columns] == ["text"]:
+        return "masked-words"
+    if len(np.unique(data.labels[data.labels != UNLABELLED])) > 1:
+        return "decision-tree"
+    trend = data.recipe is not None and GENERATORS[data.recipe.generator].family == TRENDS
+    return "linear-regression" if trend or (data.target and data.class_column is None) else "kmeans"

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from playground.data.readers import PATTERNS, Imported, ReadOptions, Table, read_table, read_text
 from playground.data.readers.table import check_bytes
+from playground.engine.scene import first_scene
 from playground.errors import InputError
 from playground.scenes import atomic, files, predictions
 from playground.scenes.bookmarks import Bookmark, Lesson
@@ -97,7 +98,10 @@ class Filing(QObject):
         self.dialog = dialog = ImportDialog(self.window, name, read, options or ReadOptions(), trusting)
 
         def imported(result: Imported) -> None:
-            self.document.load_data("Open table", result.data, stored=path is not None)
+            if trusting and not self.document.history.count():  # at launch, before any algorithm was chosen
+                self.document.load_scene("Open table", first_scene(result.data))
+            else:
+                self.document.load_data("Open table", result.data, stored=path is not None)
             if path:
                 self._remember(path)
             if dialog.trusting and result.notes:

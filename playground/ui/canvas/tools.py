@@ -88,6 +88,8 @@ class Refusal(Gesture):
 
 class Pan(Gesture):
     def drag(self, pixel: Array) -> None:
+        if self.player.frame.plane:  # it has a fixed view of its own
+            return
         view = self.player.viewport
         self.workspace.player.look_at(
             view.around((view.low + view.high) / 2 - (pixel - self.latest) * view.pixel * [1, -1], view.pixel)

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
+from playground.algorithms import find
 from playground.core.parameters import integer, number, specs
 from playground.data.dataset import Dataset, default_axes
 from playground.data.generators import MAX_SIZE, generate
@@ -70,11 +71,12 @@ class DataBar(QFrame):
             self.recipe.display(data.recipe)
             return
         names = {name: name for name in data.names}
+        unchosen = "Train on all" if find(self.document.scene.algorithm).reads_table else "Train on axes"
         self.across.offer(names, data.axes[0])
         self.up.offer(names, data.axes[1])
         self.target.offer({None: "none", **names}, data.target)
         self.features.setText(
-            f"Train on {len(self.document.scene.table.features)}" if data.chosen_features else "Train on axes"
+            f"Train on {len(self.document.scene.table.features)}" if data.chosen_features else unchosen
         )
 
     def _regenerate(self, text: str, values: dict[str, Any], drag: object) -> None:

@@ -45,7 +45,7 @@ class Inspection(QObject):
         frame = self.workspace.player.frame
         matrix = _matrix(frame.score_charts, pick)
         # A frame without results is one that waits for the worker: its matrix is of the rows before an edit.
-        if not (pick and pick.cell and matrix) or frame.results is None:
+        if not (pick and pick.cell and matrix) or frame.results is None or (frame.plane and frame.plane.names):
             return None
         assert matrix.rows is not None
         rows = matrix.rows[(matrix.rows[:, 1:] == pick.cell).all(axis=1), 0]
