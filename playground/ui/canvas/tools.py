@@ -17,6 +17,7 @@ from playground.ui.workspace import Workspace
 CLICK_SLACK = 6
 REACH = 9
 SPRAY_RADIUS, SPRAY_SPACING, SPRAY_BURST = 26, 9, 4
+STROKE_SPACING = 16
 ERASER_RADIUS = 16
 CLUMP = 7
 
@@ -168,6 +169,22 @@ class Spray(Gesture):
         self.add("Spray", centres + self.rng.normal(0, SPRAY_RADIUS / 2, centres.shape))
 
 
+class Stroke(Gesture):
+    """Lays points at even distances along the mouse's path, however fast it moves."""
+
+    def begin(self) -> None:
+        self.since_last = 0.0
+        self.add("Stroke", self.start)
+
+    def drag(self, pixel: Array) -> None:
+        length = float(np.hypot(*(pixel - self.latest)))
+        due, left_over = divmod(self.since_last + length, STROKE_SPACING)
+        if due:
+            along = STROKE_SPACING * np.arange(1, due + 1) - self.since_last
+            self.add("Stroke", self.latest + np.outer(along / length, pixel - self.latest))
+        self.since_last = left_over
+
+
 class Anomaly(Gesture):
     """A drag shows the clump that its release will plant."""
 
@@ -285,6 +302,7 @@ class Tool:
 TOOLS = {
     "point": Tool("Point", "P", "mdi6.circle-medium", "Click to add a point. Drag a point to move it.", Point),
     "spray": Tool("Spray", "S", "mdi6.spray", "Drag to spray points.", Spray, SPRAY_RADIUS),
+    "stroke": Tool("Stroke", "T", "mdi6.vector-polyline", "Drag to lay evenly spaced points in order.", Stroke),
     "anomaly": Tool(
         "Anomaly",
         "X",

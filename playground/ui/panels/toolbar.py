@@ -20,6 +20,7 @@ from playground.ui.theme import TEXT, Theme
 from playground.ui.workspace import Workspace
 
 LEAST_CLASSES, MOST_BUTTONS = 2, 6
+MENU_ONLY = ("spotlight",)  # the strip is full, and the presenter, where it is used, has a button for it
 
 
 def class_icon(label: int, theme: Theme) -> QIcon:
@@ -83,7 +84,7 @@ class Toolbar(QFrame):
         )
         self.dataset.setMenu(menus["Data"])
         self.dataset.setFixedWidth(220)
-        self.tools = {name: button(commands[name]) for name in TOOLS}
+        self.tools = {name: button(commands[name]) for name in TOOLS if name not in MENU_ONLY}
         self.classes = ClassPicker(workspace, classes)
         self.value = Form({"value": Spec("number", 0, "Value", "The target of new points.", slider=False)}, inline=True)
         self.value.setFixedWidth(120)
