@@ -10,6 +10,7 @@ from playground.data import anomalies, trends, wide_tables
 from playground.data.bends import arch
 from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
 from playground.data.populations import pets, two_groups
+from playground.data.strokes import noisy_stroke
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
 MAX_SIZE = 20_000
@@ -132,6 +133,7 @@ GENERATORS = {
     "imbalanced": Shape("Imbalanced", imbalanced),
     "outliers": Shape("With outliers", outliers),
     "ordered": Shape("Ordered grades", ordered),
+    "noisy-stroke": Shape("Noisy stroke", noisy_stroke),
     "global-anomalies": Shape("Global anomalies", anomalies.global_anomalies, ANOMALIES),
     "contextual-anomalies": Shape("Contextual anomalies", anomalies.contextual_anomalies, ANOMALIES),
     "collective-anomalies": Shape("Collective anomalies", anomalies.collective_anomalies, ANOMALIES),

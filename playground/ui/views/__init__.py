@@ -19,6 +19,7 @@ from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
 from playground.core.charts.rates import Rates
+from playground.core.charts.ribbons import Ribbons
 from playground.core.charts.scatter import Scatter
 from playground.core.charts.scorecard import Scorecard
 from playground.core.charts.scree import Scree
@@ -42,6 +43,7 @@ from playground.ui.views.pair_plots import paint_pair_plots
 from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
 from playground.ui.views.rates import paint_rates
+from playground.ui.views.ribbons import paint_ribbons
 from playground.ui.views.scatter import paint_scatter
 from playground.ui.views.scorecard import paint_scorecard
 from playground.ui.views.scree import paint_scree
@@ -72,6 +74,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Silhouettes: paint_silhouettes,
     Scorecard: paint_scorecard,
     Rates: paint_rates,
+    Ribbons: paint_ribbons,
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
