@@ -60,6 +60,7 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b|np\.")
 # Entries that need their own kind of data, with the settings that keep a run on it short.
 QUICK = {
     "apriori": {"min_support": 0.25},
+    "masked-words": {"max_iter": 2},
 }
 MOST_STEPS = 400  # of a run that is only checked for its form
 

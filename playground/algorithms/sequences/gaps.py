@@ -1,0 +1,98 @@
+"""Sentences as exercises: each word in turn is hidden, and the words around it are the clues."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.algorithm import Data
+from playground.data import catalogue
+from playground.data.dataset import Array, Column
+from playground.data.words import words_of
+from playground.errors import InputError, Offer
+
+LEAST_SENTENCES, LEAST_WORDS = 3, 3
+QUOTED_WORDS, QUOTED_LETTERS = 4, 14  # on each side of a gap, and of one word
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """A word is its index into the vocabulary. Two more indices follow: any rarer word, and "past the edge"."""
+
+    clues: Array  # (n, offsets)
+    hidden: Array  # (n,)
+    places: Array  # (n, 2): the sentence, and the place in it
+
+    def __len__(self) -> int:
+        return len(self.hidden)
+
+    def __getitem__(self, chosen: Array | slice) -> "Gaps":
+        return Gaps(self.clues[chosen], self.hidden[chosen], self.places[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    sentences: list[tuple[str, ...]]
+    words: list[str]  # the commonest first
+    offsets: list[int]  # of the clues from the gap
+    train: Gaps
+    held_out: Gaps
+
+    def quoted(self, gap: Gaps) -> str:
+        """The first gap's sentence, with a blank for the hidden word."""
+        sentence, at = self.sentences[gap.places[0, 0]], gap.places[0, 1]
+        start, end = max(at - QUOTED_WORDS, 0), at + 1 + QUOTED_WORDS
+        shown = [*sentence[start:at], "___", *sentence[at + 1 : end]]
+        return f"“{'…' * bool(start)}{' '.join(map(short, shown))}{'…' * bool(end < len(sentence))}”"
+
+
+def short(word: str) -> str:
+    return word if len(word) <= QUOTED_LETTERS else word[: QUOTED_LETTERS - 1] + "…"
+
+
+def corpus_of(data: Data, offsets: list[int], most_words: int, held_share: float, rng: np.random.Generator) -> Corpus:
+    """Whole sentences are held out, and all copies of a sentence go the same way."""
+    sentences = sentences_of(data)
+    distinct = list(dict.fromkeys(sentences))
+    held = {distinct[index] for index in rng.permutation(len(distinct))[: int(held_share * len(distinct))]}
+    counts = Counter(word for sentence in sentences if sentence not in held for word in sentence)
+    words = [word for word, _ in counts.most_common(most_words)]
+    if len(words) < LEAST_WORDS:
+        raise refusal(f"The training sentences need at least {LEAST_WORDS} different words.")
+    gaps = gaps_in(sentences, words, offsets)
+    is_held = np.array([sentence in held for sentence in sentences])[gaps.places[:, 0]]
+    return Corpus(sentences, words, offsets, gaps[~is_held], gaps[is_held])
+
+
+def gaps_in(sentences: list[tuple[str, ...]], words: list[str], offsets: list[int]) -> Gaps:
+    index, rare, edge = {word: code for code, word in enumerate(words)}, len(words), len(words) + 1
+    margin = [edge] * max(map(abs, offsets))
+    codes = np.array(
+        [code for sentence in sentences for code in margin + [index.get(word, rare) for word in sentence]] + margin
+    )
+    places = np.array([(row, at) for row, sentence in enumerate(sentences) for at in range(len(sentence))])
+    spots = np.flatnonzero(codes != edge)
+    return Gaps(codes[spots[:, None] + offsets], codes[spots], places)[codes[spots] != rare]
+
+
+def sentences_of(data: Data) -> list[tuple[str, ...]]:
+    """From the column with the longest cells. A short list of sentences may have been read as categories."""
+    assert data.table
+    columns = [column for column in data.table.columns if column.categorical and column.levels]
+    column = max(columns, key=_length, default=None)
+    if column is None or _length(column) < 2:
+        raise refusal("Masked words learns from sentences, and this table has none. Open a text file, or the sample.")
+    found = (tuple(words_of(column.text(value))) for value in column.values[data.rows].tolist())
+    sentences = [sentence for sentence in found if len(sentence) > 1]
+    if len(sentences) < LEAST_SENTENCES:
+        raise refusal(f"Masked words needs at least {LEAST_SENTENCES} sentences of two words or more.")
+    return sentences
+
+
+def _length(column: Column) -> float:
+    """Words in an average cell."""
+    return float(np.mean([len(level.split()) for level in column.levels[:: len(column.levels) // 200 + 1]]))
+
+
+def refusal(message: str) -> InputError:
+    return InputError(message, Offer("Open simple sentences", {"data": catalogue.load("sentences")}))
