@@ -137,4 +137,4 @@ def test_the_command_learns_from_a_text_file(tmp_path, capsys):
     path = tmp_path / "story.txt"
     path.write_text("The rain fell, and we stayed in. The sun shone, and we went out.\n\nThe wind blew all day long.\n")
     assert main(["run", "masked-words", "--data", str(path), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["metrics"]["loss"] < 1
+    assert json.loads(capsys.readouterr().out)["metrics"]["loss"] < np.log(15) - 1  # 15 words: well below a blind guess

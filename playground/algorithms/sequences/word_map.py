@@ -51,13 +51,16 @@ def labels(
     centres, halves = pixels, np.full(pixels.shape, POINT_RADIUS)  # of the boxes that are taken
     halves[[*singled_out, *range(len(vectors), len(pixels))]] = RING_RADIUS
     marks: list[Mark] = []
-    for line in [[word] for word in singled_out] + _lines(words, vectors, bounds, singled_out):
+    lines = _lines(words, vectors, bounds, singled_out)
+    lines.sort(key=lambda line: np.linalg.norm(pixels[line] - pixels.mean(axis=0), axis=1).mean())  # hemmed in: first
+    for line in [[word] for word in singled_out] + lines:
         text = ", ".join(short(words[word]) for word in line)
         half, own = np.array([LETTER * len(text) + 8, LINE]) / 2, pixels[line].mean(axis=0)
         reach = half + np.abs(pixels[line] - own).max(axis=0) + halves[line[0]] + 1
-        tried = own + np.vstack([_SIDES * (reach + farther) for farther in (0, 14, 30, 50)])
+        outwards = np.where(own < pixels.mean(axis=0), -1, 1)
+        tried = own + np.vstack([outwards * _SIDES * (reach + farther) for farther in (0, 14, 30, 50)])
+        tried = tried.clip(half - SMALL_CANVAS / 2 - MARGIN, SMALL_CANVAS / 2 + MARGIN - half)
         free = ~(np.abs(tried[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
-        free &= (np.abs(tried) + half < SMALL_CANVAS / 2 + MARGIN).all(axis=1)
         if not free.any() and line[0] not in singled_out:
             continue  # hovering still names them
         # A label that is about as near to other words as to its own would be misread, unless a line ties it.
