@@ -10,6 +10,7 @@ from playground.data.dataset import EPOCH, MAX_CLASSES, MAX_MAGNITUDE, Array, Co
 from playground.errors import InputError
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
+MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}  # a spreadsheet's failed formulas
 
 _DECORATION = re.compile(r"^[$€£¥]\s?|(?<=^-)[$€£¥]|\s?[%$€£¥]$|(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
 _BRACKETED = re.compile(r"^\((\d*[.,]\d[\d.,]*)\)$")  # an accountant's minus; (1) may as well be a label

@@ -88,6 +88,26 @@ def test_a_few_unusual_letters_in_utf_8_stay_as_they_are(read, label):
     assert label in read("x,kind\n" + "1,plain\n" * 20 + f"2,{label}\n").data.classes
 
 
+def test_one_column_with_decimal_commas_is_asked_about(read):
+    with pytest.raises(InputError, match="one number or two"):
+        read("mark\n0,5\n1,5\n3\n")
+    assert read("mark\n0,5\n1,5\n3\n", decimal=",").data.column("mark").values.tolist() == [0.5, 1.5, 3]
+
+
+def test_names_with_spaces_between_wide_gaps(read):
+    data = read("sepal length  sepal width  kind\n5.1  3.5  iris a\n4.9  3.0  iris b\n4.7  3.2  iris a\n").data
+    assert data.names == ["sepal length", "sepal width", "kind"] and data.classes == ("iris a", "iris b")
+
+
+def test_a_spreadsheets_numbered_headings_errors_summary_and_ids(read):
+    rows = "".join(f"{row},0.{row},{'#DIV/0!' if row < 4 else 1.5},,{'ab'[row % 2]}\n" for row in range(1, 9))
+    imported = read(f"Id,400,450,sum,label\n{rows}Average,0.45,1.5,,\n")
+    data = imported.data
+    assert (data.names, len(data), data.axes) == (["Id", "400", "450", "label"], 8, ("400", "450"))
+    assert data.column("450").missing == 3 and "'sum'" in imported.notes[0] and "line 10" in imported.notes[1]
+    assert read("400,450,label\n0.1,0.2,a\n0.3,0.4,b\n0.5,0.6,a\n").data.names == ["400", "450", "label"]
+
+
 def test_a_file_without_a_header_names_its_columns(read):
     data = read(CLEAN.partition("\n")[2]).data
     assert (data.names, len(data)) == (["x1", "x2", "x3"], 3)

@@ -1,6 +1,7 @@
 """Text split by commas, semicolons, tabs, bars or runs of white space."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +13,8 @@ from playground.data.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_ta
 from playground.data.readers.table import ReadOptions, Row, Table
 from playground.errors import InputError
 
+_GAP = re.compile(r"\s{2,}|\t")
+_COMMA_NUMBER = re.compile(r"-?\d+(,\d+)?")
 SEPARATORS = ("\t", ";", "|", ",", " ")  # in a tie the first wins: a comma or space is often inside a cell
 
 
@@ -24,11 +27,34 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
         return baskets.read(list(islice(split(lines, between_items, file_name), most)), file_name, options)
     if _fitness(spread, separator)[0] < 0.5 and separator != ",":
         separator = "\t"  # a single column
+    if separator == "," and _is_one_column(lines, file_name, options):
+        separator = ";"
+    elif separator == " " and _has_spaces_in_cells(spread):
+        lines, separator = [_GAP.sub("\t", line.strip()) + "\n" for line in lines], "\t"
     rows = list(islice(split(lines, separator, file_name), most + 1))
     check_size(len(rows) if len(rows) > most else 0, 0)
     table = find_table(rows, file_name, options)
     # Spreadsheets write semicolons exactly where the comma is the decimal mark.
     return replace(table, usual_decimal={";": ",", ",": "."}.get(separator))
+
+
+def _is_one_column(lines: list[str], file_name: str, options: ReadOptions) -> bool:
+    """One heading over lines like 1,5 may be a column with decimal commas, or a title over two columns."""
+    heading, *rest = [line.strip() for line in lines[:SAMPLE_ROWS] if line.strip()] or [""]
+    if "," in heading or not any("," in line for line in rest) or not all(map(_COMMA_NUMBER.fullmatch, rest)):
+        return False
+    if options.decimal is None:
+        example = next(line for line in rest if "," in line)
+        raise InputError(f"{example!r} in {file_name} may be one number or two. Choose the decimal mark (--decimal).")
+    return options.decimal == ","
+
+
+def _has_spaces_in_cells(lines: list[str]) -> bool:
+    """Whether wide gaps alone cut every line alike, while single spaces would part words."""
+    rows = [_GAP.split(line.strip()) for line in lines if line.strip()]
+    pieces = [cell.split() for cells in rows for cell in cells if " " in cell]
+    alike = len({len(cells) for cells in rows}) == 1 and len(rows[0]) > 1
+    return alike and bool(pieces) and not any(all(map(is_number, words)) or '"' in words[0] for words in pieces)
 
 
 def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:

@@ -149,5 +149,6 @@ def _target(columns: list[Column], declared: str | None) -> str | None:
     if len(columns) > 2 and last.can_be_classes and codes and repeats:
         return last.name
     nominal = [column for column in (last, *columns) if column.kind in ("nominal", "ordinal") and column.can_be_classes]
+    nominal = [column for column in nominal if len(column.levels) < max(len(column.values), 3)]  # not names
     nominal.sort(key=lambda column: len(column.levels) < 2)
     return nominal[0].name if nominal and len(columns) > 1 else None

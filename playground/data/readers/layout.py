@@ -12,6 +12,8 @@ from playground.wording import count, listing
 
 SAMPLE_ROWS = 300
 MOST_TITLE_ROWS = 30
+SUMMARIES = ("total", "totals", "sum", "grand total", "average", "mean", "median")
+CLASS_HEADINGS = ("class", "label", "target", "category", "type", "name", "id")
 
 
 def find_table(rows: list[Row], file_name: str, options: ReadOptions) -> Table:
@@ -42,6 +44,8 @@ def find_table(rows: list[Row], file_name: str, options: ReadOptions) -> Table:
     if header and len(header) == width - 1 and any(columns[-1]) and _all_different(columns[0]):
         header = ["", *header]  # R names the rows but leaves their column out of the header
     named = [pair for pair in zip([*header, *[""] * width], columns, strict=False) if any(pair[1])]
+    if blank := [name for name, cells in zip(header, columns, strict=False) if name and not any(cells)]:
+        notes.append(f"Left out, having no values: {listing(map(repr, blank))}.")
     if header and len(named) > 1 and named[0][0] in ("", "Unnamed: 0") and _are_row_names(named[0][1]):
         del named[0]
     check_size(len(body), len(named))
@@ -107,6 +111,8 @@ def _is_header(rows: list[list[str]], quantities: list[int]) -> bool:
     recurring = sum(any(cells[index : index + 1] == [first[index]] for cells in rest) for index in words)
     if not quantities:
         return 2 * recurring < len(words)
+    if len(rest) > 2 and not recurring and any(first[index].casefold() in CLASS_HEADINGS for index in words):
+        return True  # the numbers beside it, such as wavelengths, are names too
     digits = {len(cell) for cell in _present(first, quantities)}
     looks_like_data = all(
         cell.isdecimal() and len(cell) in digits for cells in rest[:5] for cell in _present(cells, quantities)
@@ -120,7 +126,7 @@ def _is_units(cells: list[str], quantities: list[int]) -> bool:
 
 
 def _is_footnote(cells: list[str], quantities: list[int], used: int) -> bool:
-    if cells[0].casefold().rstrip(":") in ("total", "totals", "sum", "grand total") and quantities:
+    if cells[0].casefold().rstrip(":") in SUMMARIES and quantities:
         return True
     lone_sentence = not any(cells[1:]) and (len(cells) == 1 or " " in cells[0])
     return used > 1 and lone_sentence and cells[0] not in MISSING and not _is_quantity(cells[0])
