@@ -19,6 +19,7 @@ from playground.ui.home import data_folder
 from playground.ui.workspace import Workspace
 
 DELAY_MS = 1_000
+SET_ASIDE, MOST_SET_ASIDE = "replaced", 12
 
 
 def _locked(path: Path) -> QLockFile | None:
@@ -47,15 +48,28 @@ class Autosave(QObject):
         if not self.timer.isActive():  # not restarted, or steady drawing would never be saved
             self.timer.start()
 
-    def left_behind(self) -> list[Path]:
-        """The files of windows that are gone, newest first."""
+    def left_behind(self, subfolder: str = "") -> list[Path]:
+        """The files of windows that are gone, or those that were `set_aside`; newest first."""
         found = {}
-        for path in self.folder.glob(f"*{files.SUFFIX}"):
+        for path in (self.folder / subfolder).glob(f"*{files.SUFFIX}"):
             if path != self.path and (lock := _locked(path)):
                 with suppress(OSError):
                     found[path] = path.stat().st_mtime
                 lock.unlock()
         return sorted(found, key=found.__getitem__, reverse=True)
+
+    def set_aside(self, content: Bookmark | Lesson) -> None:
+        """Unsaved work that other work has just replaced. Undo brings it back only until the window closes."""
+        path = self.folder / SET_ASIDE / f"{uuid.uuid4().hex}{files.SUFFIX}"
+
+        def keep() -> None:
+            with suppress(OSError):  # the save reports it
+                path.parent.mkdir(exist_ok=True)
+            files.save(path, content)
+            for old in self.left_behind(SET_ASIDE)[MOST_SET_ASIDE:]:
+                _remove(old)
+
+        self.background.start(keep, lambda _: None, self._warn)
 
     def recover(self, path: Path, adopt: Callable[[Bookmark | Lesson], None]) -> None:
         """The file is removed only once `adopt` has opened it and saved this window's own copy."""

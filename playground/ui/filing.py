@@ -15,10 +15,10 @@ from playground.engine.scene import first_scene
 from playground.errors import InputError
 from playground.scenes import atomic, files, predictions
 from playground.scenes.bookmarks import Bookmark, Lesson
-from playground.ui.autosave import Autosave
+from playground.ui.autosave import SET_ASIDE, Autosave
 from playground.ui.background import Background
 from playground.ui.classroom.course import Course
-from playground.ui.document import Origin
+from playground.ui.document import Origin, State
 from playground.ui.importing import ImportDialog, Reader
 from playground.ui.panels.widgets import literal
 from playground.ui.workspace import Workspace
@@ -42,6 +42,7 @@ class Filing(QObject):
         self.lesson_autosave = Autosave(workspace, self._unsaved_lesson)
         self.background = Background(self)
         self.dialog: ImportDialog | None = None
+        self.document.changed.connect(self._keep_replaced)
 
     # Opening
 
@@ -205,11 +206,10 @@ class Filing(QObject):
 
     def list_unsaved(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self.autosave.left_behind():
-            menu.addAction(
-                f"From {datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}",
-                partial(self.recover, path),
-            )
+        for path in [*self.autosave.left_behind(), *self.autosave.left_behind(SET_ASIDE)]:
+            fate = "Replaced" if path.parent.name == SET_ASIDE else "Left"
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            menu.addAction(f"{fate} on {when:%Y-%m-%d at %H:%M}", partial(self.recover, path))
         if menu.isEmpty():
             menu.addAction("Nothing to recover").setEnabled(False)
 
@@ -222,6 +222,13 @@ class Filing(QObject):
             (self.lesson_autosave if isinstance(content, Lesson) else self.autosave).flush()
 
         self.autosave.recover(path, adopt)
+
+    def _keep_replaced(self, before: State) -> None:
+        now = self.document.state
+        if before.has_unsaved_points and before.origin is not now.origin:
+            self.autosave.set_aside(Bookmark(before.scene, comparison=before.comparison))
+        if (old := before.lesson) and old.unsaved and not (now.lesson and now.lesson.origin is old.origin):
+            self.autosave.set_aside(old.lesson)
 
     def _unsaved_lesson(self) -> Lesson | None:
         current = self.course.current

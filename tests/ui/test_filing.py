@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.data import catalogue
 from playground.ui.panels.order import OrderDialog
@@ -183,3 +183,14 @@ def test_predictions_are_exported_with_labels_that_stay_text(app, tmp_path):
     app.answer_file_dialog(tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["predicted"] for row in rows] == [row["class"] for row in rows] == ["'=1+1"] * 2 + ["'@b"] * 2
+
+
+def test_points_that_an_opened_file_replaced_can_be_recovered_after_quitting(app, launch):
+    app.click(app.canvas, (70, 90))
+    app.menu("data:iris")
+    app.window.close()
+    later, menu = launch(catalogue.load("wine")), QMenu()
+    later.window.filing.list_unsaved(menu)
+    (entry,) = menu.actions()
+    entry.trigger()
+    assert entry.text().startswith("Replaced") and len(later.data) == 101
