@@ -33,7 +33,8 @@ def members_of(parameters: Any) -> list[Member]:
 
 
 def can_be_member(algorithm: Algorithm, task: Task) -> bool:
-    return algorithm.task.supervised and not algorithm.uses_unlabelled and task in (algorithm.task, Task.EVALUATE)
+    special = algorithm.uses_unlabelled or algorithm.reads_order or algorithm.reads_table
+    return algorithm.task.supervised and not special and task in (algorithm.task, Task.EVALUATE)
 
 
 def check_members(parameters: Any, task: Task, depth: int = 0) -> None:
@@ -43,7 +44,7 @@ def check_members(parameters: Any, task: Task, depth: int = 0) -> None:
         if not can_be_member(member.algorithm, task):
             kind = {Task.CLASSIFY: "a classifier", Task.REGRESS: "a regressor"}.get(task, "a classifier or a regressor")
             raise InputError(
-                f"{member.algorithm.title} cannot be used here: it must be {kind} that learns from labels alone."
+                f"{member.algorithm.title} cannot be used here: it must be {kind} of independent, labelled rows."
             )
         check_members(member.parameters, member.algorithm.task, depth + (task is not Task.EVALUATE))
 

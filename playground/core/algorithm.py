@@ -100,6 +100,7 @@ class Algorithm:
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
     reads_table: it works from `Data.table`, so no column is refused, no row left out and no stage applied.
+    reads_order: the rows are one sequence, which resampling would break, so it cannot be a member or be put on trial.
     opening_grain: the grain that the timeline starts on.
     family: its heading in the algorithm panel, if not the task's.
     accepts_weights: whether it heeds `Data.weights`. If not, an ensemble that weights rows resamples them for it.
@@ -126,6 +127,7 @@ class Algorithm:
     uses_unlabelled: bool = False
     opening_grain: int = 0
     reads_table: bool = False
+    reads_order: bool = False
 
     @property
     def heading(self) -> str:

@@ -57,6 +57,7 @@ class Spec:
     when: When = field(default_factory=dict)
     clears: tuple[str, ...] = ()
     timed: str = ""
+    aliases: Mapping[Any, str] = field(default_factory=dict)  # other names for options, such as scikit-learn's
 
     def applies(self, values: Any) -> bool:
         return all(getattr(values, name) in wanted for name, wanted in self.when.items())
@@ -92,6 +93,7 @@ class Spec:
         if self.off and (given is None or (isinstance(word, str) and word in ("", "none", self.off))):
             return None
         if self.kind == "choice":
+            word = "none" if word is None else self.aliases.get(word, word)
             return list(self.options)[list(self.options).index(word)]
         if self.kind == "flag":
             return bool([False, True, "false", "true", "0", "1", "no", "yes"].index(word) % 2)

@@ -37,7 +37,11 @@ class WhichPair(Question):
 
 @dataclass(frozen=True, eq=False)
 class WhichClass(Question):
-    """Answered by picking a class for the spot `at`. `answer` indexes `Data.classes`."""
+    """Answered by picking a class for the spot `at`. `answer` indexes `Data.classes`.
+
+    While a `blind` one waits, the canvas shows the points alone, because the regions would give it away.
+    """
 
     at: Places
     answer: int
+    blind: bool = False

@@ -199,8 +199,22 @@ def check_size(rows: int, columns: int) -> None:
 def default_axes(columns: Sequence[Column], target: str | None) -> tuple[str, str]:
     """The first two quantities; failing that categories; failing that anything."""
     preference = {"numeric": 0, "date": 1, "ordinal": 2, "nominal": 2, "text": 3}
-    ranked = sorted(columns, key=lambda column: 4 if column.name == target else preference[column.kind])
+    ranked = sorted(
+        columns,
+        key=lambda column: 4 if column.name == target else 2.5 if _numbers_rows(column) else preference[column.kind],
+    )
     return ranked[0].name, ranked[min(1, len(ranked) - 1)].name
+
+
+def _numbers_rows(column: Column) -> bool:
+    """An Id column, which tells nothing about its rows."""
+    name = column.name.casefold()
+    named = (
+        name in ("id", "no", "no.", "nr", "#", "index", "row")
+        or name.endswith(("_id", " id"))
+        or column.name.endswith("Id")
+    )
+    return named and len(np.unique(column.values)) == len(column.values)
 
 
 def unique_names(wanted: Iterable[str]) -> list[str]:

@@ -53,6 +53,10 @@ def _worded(spec: Spec, value: Any) -> str:
     return f"own {name.lower()}\n{value}"
 
 
+def has_figures(frames: Sequence[Frame]) -> bool:
+    return len(frames) > 1 and any(frame.stats for frame in frames)
+
+
 def figures_table(frames: Sequence[Frame]) -> Table:
     figures = [{label: value for value, label in frame.stats} for frame in frames]
     reports = list(map(_classifier_figures, frames))

@@ -149,6 +149,10 @@ class Lines(Mark):
     dashed: bool = True
 
 
+class Ink(Lines):
+    """The pen's notes, which lie over everything."""
+
+
 @dataclass(frozen=True, eq=False)
 class Handles:
     """Places that the user may drag, or add to: `values` has every feature, of which `slots` are on the axes."""

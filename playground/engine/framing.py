@@ -158,7 +158,7 @@ class Framer:
         if not plane and self.probe and self.classifies and isinstance(step.model, Partition):
             spot = self.projection.to_model(np.array([self.probe]))
             answer = self.run.training.class_ids[step.model.predict(spot)[0]]
-            return WhichClass("Which class will the next step give this spot?", np.array([self.probe]), int(answer))
+            return WhichClass("Which class does the model give this spot?", np.array([self.probe]), int(answer), True)
         match question:
             case WhereTo():
                 return replace(question, at=to_canvas(question.at), about=to_canvas(question.about))

@@ -187,7 +187,9 @@ def first_scene(data: Dataset) -> Scene:
 
 
 def _suitable_algorithm(data: Dataset) -> str:
-    if len(data.columns) > 3 and all(each.kind == "numeric" and np.isin(each.values, (0, 1)).all() for each in data.columns):
+    if len(data.columns) > 3 and all(
+        each.kind == "numeric" and np.isin(each.values, (0, 1)).all() for each in data.columns
+    ):
         return "apriori"
     if [column.kind for column in data.columns] == ["text"]:
         return "masked-words"

@@ -118,7 +118,7 @@ class Service:
         return scorecard(run.cluster_scores(run[index]), clusters)
 
     def next_question(self, position: Position, probe: tuple[float, float] | None) -> tuple[int, Question] | None:
-        """The first question after this step, and the index of the step that answers it."""
+        """The first question after this step, and the index of the step that answers it. At the end, the probe's."""
         if not self._run:
             return None
         first = self._run.index_of(position) + 1
@@ -126,9 +126,8 @@ class Service:
         if not (run := self._run):
             return None
         framer = Framer(run, probe)
-        questions = (
-            (index, framer.question(run[index])) for index in range(first, min(first + QUESTION_REACH, len(run)))
-        )
+        ahead = [*range(first, min(first + QUESTION_REACH, len(run))), *([first - 1] if probe else [])]
+        questions = ((index, framer.question(run[index])) for index in ahead)
         return next(((index, question) for index, question in questions if question), None)
 
     def examine(self, position: Position, raw_row: Array) -> Examined:

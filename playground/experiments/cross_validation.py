@@ -40,7 +40,7 @@ class Parameters:
     )
     n_splits: int = integer(5, "k · folds", 2, 20, limits=(2, 100), when=IN_FOLDS)
     shuffle: bool = flag(
-        True, "Shuffle first", when={"method": ("k-fold",)}, help="If not, each fold is a run of rows in the table."
+        True, "Shuffle first", when=IN_FOLDS, help="If not, the folds take the rows in the order of the table."
     )
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
 
@@ -56,8 +56,7 @@ PSEUDOCODE = (
 def deal(data: Data, rows: Array, parameters: Parameters, rng: np.random.Generator) -> list[Array]:
     if parameters.method != "leave-one-out":
         dealt = folds(data, rows, parameters.n_splits, rng, stratified=parameters.method == "stratified")
-        in_order = parameters.method == "k-fold" and not parameters.shuffle
-        return np.array_split(rows, parameters.n_splits) if in_order else dealt
+        return dealt if parameters.shuffle else in_order(data, rows, dealt, parameters.method == "stratified")
     if len(rows) < 2:
         raise InputError("Leaving one out needs at least 2 points. Add some.")
     if len(rows) > MOST_LEFT_OUT:
@@ -66,6 +65,16 @@ def deal(data: Data, rows: Array, parameters: Parameters, rng: np.random.Generat
             Offer("Use a sample of 500", {"sample": 500}),
         )
     return list(rows[:, None])
+
+
+def in_order(data: Data, rows: Array, dealt: list[Array], stratified: bool) -> list[Array]:
+    """Folds of the same make-up as those `dealt`, each with the next run of rows, or of each class's rows."""
+    kinds = data.y if stratified and data.classes else np.zeros(len(data.y), int)
+    fold_of = np.full(len(kinds), -1)
+    for kind in np.unique(kinds[rows]):
+        shares = [np.count_nonzero(kinds[fold] == kind) for fold in dealt]
+        fold_of[rows[kinds[rows] == kind]] = np.repeat(np.arange(len(dealt)), shares)
+    return [np.flatnonzero(fold_of == fold) for fold in range(len(dealt))]
 
 
 def cross_validate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

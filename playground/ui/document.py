@@ -56,6 +56,10 @@ class State:
     comparison: Comparison = field(default_factory=Comparison)
     lesson: OpenLesson | None = None
 
+    @property
+    def has_unsaved_points(self) -> bool:
+        return bool(len(self.scene.data)) and self.scene.data.columns is not self.origin.columns
+
 
 class _Edit(QUndoCommand):
     def __init__(self, document: "Document", label: str, after: State, gesture: object) -> None:
@@ -102,7 +106,7 @@ class Document(QObject):
 
     @property
     def has_unsaved_points(self) -> bool:
-        return bool(len(self.data)) and self.data.columns is not self.state.origin.columns
+        return self.state.has_unsaved_points
 
     def adopt(self, state: State) -> None:
         state = replace(state, scene=state.scene.refreshed())

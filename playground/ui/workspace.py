@@ -10,7 +10,7 @@ from playground.core.marks import Mark
 from playground.data import edits
 from playground.data.dataset import MAX_CLASSES, Array
 from playground.engine import comparing
-from playground.engine.frame import Frame, Lines
+from playground.engine.frame import Frame, Ink
 from playground.engine.scene import Scene
 from playground.engine.views import NO_VIEW, WORKING, Views
 from playground.scenes.bookmarks import Bookmark, Pane
@@ -74,9 +74,9 @@ class Workspace(QObject):
 
     def views(self, curve: str | None = None) -> Views:
         frames = [player.frame for player in self.rivals.players]
-        return ({comparing.TITLE: [comparing.figures_table(frames)]} if len(frames) > 1 else {}) | self.player.views(
-            curve
-        )
+        return (
+            {comparing.TITLE: [comparing.figures_table(frames)]} if comparing.has_figures(frames) else {}
+        ) | self.player.views(curve)
 
     def next_chart(self) -> None:
         titles = ["", WORKING, *sorted(self.views()), NO_VIEW]
@@ -96,7 +96,7 @@ class Workspace(QObject):
         self.dressed_changed.emit()
 
     def overlay(self) -> tuple[Mark, ...]:
-        return (*self.ghost, *([Lines(list(self.ink), dashed=False, role="alert")] if self.ink else []))
+        return (*self.ghost, *([Ink(list(self.ink), dashed=False, role="alert")] if self.ink else []))
 
     def dressed(self, player: Player, frame: Frame) -> Frame:
         """A pane's frame with all that is laid over it."""
@@ -131,7 +131,7 @@ class Workspace(QObject):
         self.label = label = min(label, max(len(self.document.data.classes), 2), MAX_CLASSES - 1)
         if relabels:
             self.document.edit("Relabel", lambda data: edits.relabel_rows(data, rows, label))
-        elif self.tool not in ("point", "spray", "lasso"):
+        elif self.tool not in ("point", "spray", "stroke", "lasso"):
             self.tool = "point"
         self.tool_changed.emit()
 

@@ -9,11 +9,13 @@ from sklearn import model_selection
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestCentroid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import playground
 from playground.algorithms import find, registry
 from playground.algorithms.members import Member, can_be_member
 from playground.core.algorithm import Task
@@ -357,3 +359,11 @@ def test_the_lesson_on_under_and_overfitting():
     training, validation = curves(wiggly)
     assert validation[0] > curves(line)[1][0]
     np.testing.assert_allclose([training[-1], validation[-1]], 0.4, atol=0.03)
+
+
+@pytest.mark.parametrize("name", ["iris", "wine"])
+def test_unshuffled_stratified_folds_are_scikit_learns(name):
+    data = catalogue.load(name)
+    X, y = data.matrix(data.trainable), data.labels
+    run = playground.run("cross-validation", X, y, learner="nearest-centroid", shuffle=False)
+    assert run.metrics["mean_accuracy"] == pytest.approx(cross_val_score(NearestCentroid(), X, y).mean())

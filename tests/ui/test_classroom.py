@@ -234,10 +234,10 @@ def test_guess_which_clusters_merge(app):
 
 
 def test_guess_the_class_at_the_probe(app):
-    app.press("End", "Left", "Q")
+    app.press("End", "Q")
     app.click(app.canvas, app.pixel((1, -0.5)))
     app.press("A")
-    assert app.canvas.shown_frame().probe is None  # it would give the answer away
+    assert app.canvas.shown_frame().probe is app.canvas.shown_frame().background is None  # they would tell
     app.press("1")
     assert revealed(app).startswith("Not A, but B.")
 
@@ -286,3 +286,18 @@ def test_the_tour_opens_on_the_first_launch_only(launch):
     assert first.window.course.current.lesson is library.lesson(library.TOUR) and first.player.total > 10
     first.window.close()
     assert launch().window.course.current is None
+
+
+def test_an_earlier_bookmark_is_reached_and_drawing_survives_turning_back(app):
+    app.press("End")
+    course = app.window.course
+    course.add_scene()
+    app.press("K", "Home", "Right", "Right", "K")
+    course.add_scene()
+    course.go_to(0)
+    present(app)
+    assert lesson_place(app) == (0, 3)
+    app.press("PgDown", "PgDown")
+    app.click(app.canvas, app.pixel((1.5, 1)))
+    app.press("PgUp", "PgDown")
+    assert course.current.index == 1 and len(app.data) == 101

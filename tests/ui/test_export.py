@@ -108,15 +108,28 @@ addEventListener("load", () => {
 </script></body>"""
 
 
-@pytest.mark.skipif(CHROMIUM is None and not os.environ.get("CI"), reason="needs Chromium")
-def test_the_page_steps_in_a_browser_and_markup_stays_text(export, tmp_path):
+def browse(path, *options):
+    if CHROMIUM is None and not os.environ.get("CI"):
+        pytest.skip("needs Chromium")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync"
+    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = [CHROMIUM, *flags.split(), *options, f"--user-data-dir={path.parent / 'profile'}", path.as_uri()]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+
+
+def test_a_browser_draws_the_svg_like_the_png(export, tmp_path):
+    bookmark = Bookmark(opening_scene(), Position(20))
+    browse(export(bookmark, ".svg"), "--window-size=1400,1000", f"--screenshot={tmp_path / 'seen.png'}")
+    pictures = Image.open(tmp_path / "seen.png").crop((0, 0, 1280, 720)), Image.open(export(bookmark, ".png"))
+    seen, painted = (np.asarray(picture.convert("L").reduce(40), float) for picture in pictures)
+    assert np.abs(seen - painted).max() < 12
+
+
+def test_the_page_steps_in_a_browser_and_markup_stays_text(export):
     page = export(Lesson(MARKUP, (Slide(Bookmark(MARKED), MARKUP, MARKUP),)), ".html", "--size", "640x360")
     page.write_text(page.read_text(encoding="utf-8").replace("</body>", DRIVE), encoding="utf-8")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync --dump-dom"
-    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [CHROMIUM, *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+    dom = browse(page, "--dump-dom")
     report = json.loads(base64.b64decode(re.search("REPORT(.*)END", dom)[1]))
     captions = [step.caption for step in Run(MARKED).advance()]
     assert MARKUP in captions[0] and report["seen"] == [[captions[index]] for index in (0, 1, 2, 1, -1, 2)]

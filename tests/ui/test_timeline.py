@@ -114,3 +114,8 @@ def test_a_quadratic_algorithm_states_its_limit_and_offers_a_sample(app):
     assert "limited to 5,000" in app.frame.problem.text
     app.press("Ctrl+Return")
     assert app.frame.problem is None and app.document.scene.sample == 5000
+
+
+def test_the_search_prefers_an_exact_name(app):
+    app.type(app.window.algorithms.search, "perceptron")
+    assert app.document.scene.algorithm == "perceptron"

@@ -33,6 +33,7 @@ class Parameters:
         "none",
         "Penalty",
         {"none": "none", "ridge": "ridge", "lasso": "lasso", "elastic-net": "elastic net"},
+        aliases={"l2": "ridge", "l1": "lasso", "elasticnet": "elastic-net"},
         help="Ridge charges for Σθ², lasso for Σ|θ|, and the elastic net for both.",
     )
     alpha: float = number(

@@ -43,8 +43,7 @@ class Parameters:
     transitions: bool = flag(
         True,
         "Use the order",
-        help="Learns a weight for each change of class. Off, each point is labelled alone, as it always is inside "
-        "an ensemble or an experiment, which break up the order.",
+        help="Learns a weight for each change of class. Off, each point is labelled alone.",
     )
     C: float = planes.cost(1)
     max_iter: int = planes.most_rounds()
@@ -279,6 +278,7 @@ STRUCTURED_SVM = Algorithm(
     id="structured-svm",
     title="Structured SVM",
     task=Task.CLASSIFY,
+    reads_order=True,
     parameters=Parameters,
     steps=structured_svm,
     pseudocode=lambda parameters: PSEUDOCODE[: 5 if parameters.transitions else 4],

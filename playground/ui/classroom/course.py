@@ -6,13 +6,14 @@ from typing import Any
 
 from playground.engine.run import Position
 from playground.scenes.bookmarks import MOST_SLIDES, Lesson, Slide
-from playground.ui.document import LessonOrigin, OpenLesson
+from playground.ui.document import LessonOrigin, OpenLesson, State
 from playground.ui.workspace import Workspace
 
 
 class Course:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.document, self.player = workspace, workspace.document, workspace.player
+        self._as_left: dict[Slide, State] = {}
 
     @property
     def current(self) -> OpenLesson | None:
@@ -101,7 +102,9 @@ class Course:
         if current := self.current:
             bookmark = self.workspace.bookmark()
             same = bookmark.scene.algorithm == current.slide.bookmark.scene.algorithm
-            self.edit_scene("Update scene", bookmark=bookmark, stops=current.slide.stops if same else ())
+            stops = current.slide.stops if same else ()
+            bookmark = replace(bookmark, position=min([bookmark.position, *stops], key=self.player.rank))
+            self.edit_scene("Update scene", bookmark=bookmark, stops=stops)
 
     def toggle_stop(self) -> None:
         """Bookmark the step on screen, or take its bookmark away."""
@@ -111,7 +114,9 @@ class Course:
         rank, here = self.player.rank, self.player.position
         others = [stop for stop in current.slide.stops if rank(stop) != rank(here)]
         stops = others if len(others) < len(current.slide.stops) else [*others, here]
-        self.edit_scene("Bookmark step", stops=tuple(sorted(stops, key=rank)))
+        # The scene must not open later than its first stop, or a clicker would never get there.
+        bookmark = replace(current.slide.bookmark, position=min([current.slide.bookmark.position, *stops], key=rank))
+        self.edit_scene("Bookmark step", bookmark=bookmark, stops=tuple(sorted(stops, key=rank)))
 
     def retitle(self, title: str, gesture: object) -> None:
         if current := self.current:
@@ -126,4 +131,12 @@ class Course:
         self.document.apply(label, lambda: replace(self.document.state, lesson=lesson), gesture)
 
     def _show(self, label: str, lesson: OpenLesson) -> None:
-        self.workspace.open(label, lesson.slide.bookmark, lesson=lesson)
+        """While presenting, a scene that is turned back to still has what was drawn on it."""
+        if not self.workspace.presenting:
+            self._as_left.clear()
+        elif self.current:
+            self._as_left[self.current.slide] = self.document.state
+        bookmark, left = lesson.slide.bookmark, self._as_left.get(lesson.slide)
+        if left:
+            bookmark = replace(bookmark, scene=replace(bookmark.scene, data=left.scene.data))
+        self.workspace.open(label, bookmark, left.origin if left else None, lesson)

@@ -62,6 +62,8 @@ class Quiz(QObject):
     def dressed(self, frame: Frame) -> Frame:
         if (question := self.question) is None:
             return frame
+        if isinstance(question, WhichClass) and question.blind and not self.revealed:
+            frame = replace(frame, background=None, marks=(), points=replace(frame.points, wrong=None))
         marks = (*frame.marks, *guessing.guess_marks(question, self.guess, frame.points.classes, self.revealed))
         if not self.revealed:
             caption = f"{question.text} {guessing.INSTRUCTIONS[type(question)]} Then step forward to see."

@@ -105,7 +105,7 @@ class Reel:
         frame, service, title = frames[self.active], self.services[self.active], self.bookmark.chart
         scores = service.scores(frame.index) if title == SCORES else None
         views = views_of(frame, self.bookmark.scene, service.curves(grain), number, scores)
-        if len(frames) > 1:
+        if comparing.has_figures(frames):
             views = {comparing.TITLE: [comparing.figures_table(frames)], **views}
         charts = () if title == NO_VIEW else views.get(title) or next(iter(views.values()), ())
         working = title == WORKING or (title != NO_VIEW and not charts)

@@ -1,13 +1,17 @@
 """Shots as PNG, SVG and PDF. The last two are vector drawings with real text."""
 
+import html
+import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from playground.ui.export.shots import Look
+from playground.ui.paint.brush import font
 from playground.ui.paint.slide import Shot
+from playground.ui.theme import SMALL
 
 
 def _buffer() -> QBuffer:
@@ -32,7 +36,9 @@ def svg(shots: Iterable[Shot], look: Look, title: str) -> bytes:
     generator.setTitle(title)
     generator.setDescription(shot.frame.caption)
     look.paint(generator, shot)
-    return bytes(buffer.data().data())
+    # Qt writes the family that it was asked for, such as "Sans Serif", which means nothing to a browser.
+    family = html.escape(f"{QFontInfo(font(SMALL)).family()}, sans-serif").encode()
+    return re.sub(rb'(?<= font-family=")[^"<>]*(?=" font-size=)', lambda _: family, buffer.data().data())
 
 
 def pdf(shots: Iterable[Shot], look: Look, title: str) -> bytes:

@@ -48,10 +48,11 @@ def text_width(text: str, size: int = SMALL, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
 
-def elided(text: str, width: float, size: int = SMALL, bold: bool = False) -> str:
+def elided(text: str, width: float, size: int = SMALL, bold: bool = False, middle: bool = False) -> str:
     if "\n" not in text and text_width(text, size, bold) <= width:
         return text
-    return _metrics(size, bold).elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, width + 1)
+    where = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+    return _metrics(size, bold).elidedText(text.replace("\n", " "), where, width + 1)
 
 
 def wrapped(text: str, width: float, size: int = SMALL) -> list[str]:
@@ -114,6 +115,8 @@ class Brush:
             yield QRectF(0, 0, rect.width() / scale, rect.height() / scale)
         finally:
             self.painter.restore()
+            if self.is_vector and self.painter.hasClipping():  # Qt's SVG writer would keep the inner clip
+                self.painter.setClipPath(self.painter.clipPath())
 
     def use(
         self, stroke: str | QColor | None, width: float = 1, dashed: bool = False, fill: str | QColor | None = None

@@ -22,13 +22,13 @@ from playground.core.marks import (
     Segments,
 )
 from playground.data.dataset import Array
-from playground.engine.frame import Lines, Viewport
+from playground.engine.frame import Ink, Lines, Viewport
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.theme import mixed
 
 CENTRE_RADIUS = 12
-OVER_POINTS = (Lens, Rings, Crosses, Dots, Centres)
+OVER_POINTS = (Lens, Rings, Crosses, Dots, Centres, Ink)
 _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
@@ -40,6 +40,7 @@ class MarkPainter:
     def __init__(self, brush: Brush, viewport: Viewport, point_radius: float) -> None:
         self.brush, self.viewport, self.point_radius = brush, viewport, point_radius
         self.size = np.array([viewport.width, viewport.height])
+        self._solid: list[QRectF] = []  # what no text may cover
         self._tags: list[tuple[list[QRectF], str, str, bool]] = []
 
     def paint(self, mark: Mark) -> None:
@@ -74,6 +75,7 @@ class MarkPainter:
 
     def paint_tags(self, taken: list[QRectF]) -> None:
         """Last, so that each text can take the first of its places that nothing else has."""
+        taken += self._solid
         bounds = QRectF(2, 2, self.viewport.width - 4, self.viewport.height - 4)
         for places, text, ink, bold in sorted(self._tags, key=lambda tag: not tag[3]):
             inside = (kept_inside(place, bounds) for place in places)
@@ -163,6 +165,7 @@ class MarkPainter:
             self.brush.use(theme.ink, 1, fill=self._ink(mark, item)).drawEllipse(QPointF(x, y), radius, radius)
             self.brush.use(None, fill=theme.card).drawEllipse(QPointF(x, y), radius * 0.66, radius * 0.66)
             if radius == CENTRE_RADIUS:
+                self._solid.append(QRectF(x - 7, y - 7, 14, 14))
                 self.brush.text(QRectF(x - 12, y - 12, 24, 24), str(item + 1), bold=True, align=CENTRE)
 
     def _segments(self, mark: Segments) -> None:

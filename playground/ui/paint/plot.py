@@ -85,7 +85,7 @@ def _paint_notes(brush: Brush, notes: Sequence[Note], bounds: QRectF, taken: lis
         box.moveBottom(bottom)
         if box.intersects(taken[1]) and not cramped:
             box.moveBottom(taken[1].top() - 2)
-        brush.box(box, colour(brush.theme.card, 0.9), brush.theme.border, radius=4)
+        brush.box(box, brush.theme.card, brush.theme.border, radius=4)
         brush.paragraph(box.topLeft() + QPointF(5, 2), lines, width)
         if note.offer:
             buttons.append((QRectF(box.right() - button - 2, box.top(), button, box.height()), note.offer))

@@ -141,6 +141,7 @@ def paint_pane_titles(brush: Brush, panes: Sequence[QRectF], titles: Sequence[st
 
 
 def paint_shared_legend(brush: Brush, body: QRectF, frames: Sequence[Frame]) -> None:
+    frames = sorted(frames, key=lambda frame: frame.points.groups is None)  # the last decides a shared entry's look
     paint_legend(brush, frames, body.left() + 2, body.right() - 2, body.bottom() - SHARED_LEGEND + 2)
 
 

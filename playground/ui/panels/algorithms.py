@@ -72,9 +72,15 @@ class AlgorithmList(QTreeWidget):
             group.setExpanded(True)
         self._fit() if text else self.reveal()
 
-    def choose_first(self) -> None:
-        if item := next((item for item in self.items.values() if not item.isHidden()), None):
-            self._chosen(item)
+    def choose_found(self, text: str) -> None:
+        """A match of the whole name comes before one of its start, and that before any other."""
+
+        def distance(algorithm_id: str) -> tuple[bool, bool]:
+            names, wanted = (algorithm_id, self.items[algorithm_id].text(0).casefold()), text.casefold().strip()
+            return wanted not in names, not any(name.startswith(wanted) for name in names)
+
+        if found := [algorithm_id for algorithm_id, item in self.items.items() if not item.isHidden()]:
+            self.document.choose_algorithm(min(found, key=distance))
 
     def _open(self, opened: QTreeWidgetItem | None) -> None:
         for group in self.groups:
@@ -204,5 +210,5 @@ class AlgorithmPanel(QFrame):
 
     def _choose_found(self) -> None:
         if self.search.text():
-            self.list.choose_first()
+            self.list.choose_found(self.search.text())
             self.search.clear()

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Table
-from playground.ui.paint.brush import LEFT, RIGHT, Brush, colour, text_width
+from playground.ui.paint.brush import LEFT, RIGHT, Brush, colour, elided, text_width
 from playground.ui.views.common import Touchable, Zone, paint_nothing_yet
 from playground.wording import count, num
 
@@ -39,7 +39,7 @@ def paint_table(brush: Brush, rect: QRectF, chart: Table) -> Touchable:
         for column, (cell, right) in enumerate(zip(cells, widths.cumsum(), strict=True)):
             place = QRectF(line.left() + right - widths[column] + 4, line.top(), widths[column] - 8, ROW)
             ink = theme.accent if focus else theme.ink if row else theme.muted
-            brush.text(place, cell, ink, align=RIGHT if column else LEFT)
+            brush.text(place, elided(cell, place.width(), middle=True), ink, align=RIGHT if column else LEFT)
             if text_width(cell) > place.width():
                 touchable.zones.append(Zone(place, cell))
     brush.line(
