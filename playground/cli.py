@@ -4,6 +4,7 @@ import argparse
 import io
 import json
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,13 +14,13 @@ from typing import Any, NoReturn
 from playground.algorithms import find, plugins, registry
 from playground.core.parameters import build, specs
 from playground.core.preparation import Preparation
-from playground.data import catalogue
+from playground.data import catalogue, words
 from playground.data.dataset import Dataset
 from playground.data.generators import GENERATORS
 from playground.data.readers import ReadOptions, read_dataset
 from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
-from playground.errors import InputError
+from playground.errors import InputError, Offer
 from playground.scenes import atomic, files, library, predictions
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 from playground.system import check_display, check_painting
@@ -53,13 +54,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         sample = error.offer and error.offer.changes.get("sample")
-        tell(f"{error} Add --sample {sample}." if sample else str(error))
+        tell(f"{error} Add --sample {sample}." if sample else f"{error}{option_for_words(error.offer)}")
         return 2
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def option_for_words(offer: Offer | None) -> str:
+    changes = offer.changes if offer else None
+    return f" Add --words {shlex.quote(changes.name)}." if isinstance(changes, words.Counting) else ""
 
 
 def tell(message: str) -> None:
@@ -107,6 +113,7 @@ def command_parser() -> Parser:
         "--features", metavar="A,B,…", help="the columns to train on, or `all`; by default the two axes"
     )
     running.add_argument("--target", metavar="COLUMN")
+    running.add_argument("--words", metavar="COLUMN", help="train on the counts of this text column's words")
     running.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
     running.add_argument(
         "--prepare", action="append", default=[], metavar="STAGE=METHOD", help="such as scaling=z-score"
@@ -246,6 +253,10 @@ def assignments(given: list[str], flag: str) -> dict[str, str]:
 def run(options: argparse.Namespace) -> None:
     find(options.algorithm)
     data = load_data(options.data, options).with_roles(target=options.target)
+    if options.words is not None:
+        if options.features:
+            raise InputError("--words trains on the word counts, so it cannot be used with --features.")
+        data = words.with_word_counts(data, options.words)
     if options.features:
         named = (
             [options.features]
@@ -276,10 +287,12 @@ def run(options: argparse.Namespace) -> None:
     ]
     metrics = {name: float(value) for name, value in result.metrics.items()}
     lines = [f"{number:>5}  {step['caption']}" for number, step in enumerate(steps, 1)]
-    lines += [f"outcome: {result.outcome}", *(f"{name}: {num(value)}" for name, value in metrics.items())]
+    overall = {name: value for name, value in metrics.items() if "[" not in name}  # each class's are left to --json
+    lines += [f"outcome: {result.outcome}", *(f"{name}: {num(value)}" for name, value in overall.items())]
     content = {"steps": steps, "outcome": result.outcome, "metrics": metrics, "predictions": result.predictions}
-    notes = [note.text for note in result.training.notes]
-    if not options.features and len(scene.table.trainable) > len(scene.table.features) and not data.recipe:
+    notes = [note.text + option_for_words(note.offer) for note in result.training.notes]
+    chosen = options.features or data.recipe or words.are_counts(map(data.column, scene.table.features))
+    if not chosen and len(scene.table.trainable) > len(scene.table.features):
         notes.append(f"Trained on {' and '.join(scene.table.features)} alone. Choose other columns with --features.")
     report(options, content, lines, notes)
 

@@ -10,6 +10,7 @@ from playground.data.dataset import Dataset, Recipe
 from playground.data.generators import GENERATORS, generate
 from playground.data.readers import interpret, read_table
 from playground.data.readers.table import Declaration
+from playground.data.words import with_word_counts
 from playground.errors import InputError
 
 
@@ -27,11 +28,13 @@ def load(name: str) -> Dataset:
     entry = catalogue()[name]
     kinds = {column: Declaration("nominal") for column in entry.get("nominal", ())}
     kinds |= {column: Declaration("ordinal", tuple(order)) for column, order in entry.get("ordinal", {}).items()}
-    return replace(
-        interpret(read_table(DATASETS / f"{name}.csv"), kinds).data,
+    data = interpret(read_table(DATASETS / f"{name}.csv"), kinds).data
+    data = replace(
+        data,
         name=entry["title"],
-        axes=tuple(entry["axes"]),
+        axes=tuple(entry.get("axes", data.axes)),
         target=entry["target"],
         chosen_features=tuple(entry.get("features", ())) or None,
         credit=f"{entry['credit']} Licence: {entry['licence']}.",
     )
+    return with_word_counts(data, entry["words"]) if "words" in entry else data

@@ -17,6 +17,7 @@ from playground.data.dataset import (
     default_axes,
     unique_names,
 )
+from playground.data.words import recounted
 from playground.errors import InputError
 
 ANOMALY_KINDS = ("global", "contextual", "collective")  # as class names, they tell a detector what it should find
@@ -108,7 +109,7 @@ def type_cell(data: Dataset, row: int, name: str, text: str) -> Dataset:
         kind: Kind = "numeric" if is_number(text.strip()) else "nominal" if day(text.strip(), True) is None else "date"
         column = replace(column, kind=kind)
     column, value = typed_value(column, text)
-    return grown.with_columns(with_cells(column, np.array([row]), value))
+    return recounted(data, grown.with_columns(with_cells(column, np.array([row]), value)))
 
 
 def add_column(data: Dataset) -> Dataset:

@@ -9,6 +9,7 @@ from playground.algorithms import find
 from playground.core import preparation
 from playground.core.algorithm import Algorithm, Data, Task
 from playground.core.parameters import specs
+from playground.data import words
 from playground.data.dataset import UNLABELLED, Array, read_only
 from playground.data.splits import sampled
 from playground.data.stages import Features, Scaler
@@ -17,6 +18,7 @@ from playground.errors import InputError, Offer
 from playground.wording import count, percent
 
 LOPSIDED_SPREAD = 10
+FEW_COLUMNS = 3  # with no more than these beside it, a text is what the table is about
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def prepare(scene: Scene) -> Training:
         data = replace(data, oracle=read_only(np.where(hidden, table.labels, UNLABELLED)[rows], int))
     if experiment:
         data = replace(data, held_out=read_only(test[rows], bool), preparation=settings)
-    notes += _scaling_notes(scene, learner, data, settings)
+    notes += _scaling_notes(scene, learner, data, settings) + _text_notes(scene, learner)
     parameters = _prepared_parameters(scene, pipeline)
     return Training(
         data, parameters, pipeline, original, pipeline.apply(raw), usable, test, hidden, truth, class_ids, tuple(notes)
@@ -141,9 +143,19 @@ def _scaling_notes(scene: Scene, algorithm: Algorithm, data: Data, settings: pre
     if settings.binning != "none":
         return []
     if settings.scaling == "none":
+        if words.are_counts(data.features):  # they share a unit already
+            return []
         return _scale_notes(data, settings) if algorithm.uses_distances and not np.isnan(data.X).any() else []
     offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
     return [Note("Scaling is on: the model sees z-scores.", offer)] if scene.preparation.scaling == "auto" else []
+
+
+def _text_notes(scene: Scene, algorithm: Algorithm) -> list[Note]:
+    data = scene.data
+    if algorithm.reads_table or len(data.trainable) > FEW_COLUMNS or words.counted_text(data):
+        return []
+    prose = [column.name for column in data.columns if column.name != data.target and words.is_prose(column)]
+    return [Note(f"The words of {name!r} are not used.", words.offer_to_count(data, name)) for name in prose[:1]]
 
 
 def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
@@ -160,11 +172,15 @@ def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
     features = tuple(table.column(name) for name in table.features)
     for feature in () if algorithm.reads_table else features:
         if feature.kind == "text":
-            raise InputError(f"{feature.name!r} is free text, which cannot be trained on. Choose another column.")
+            raise InputError(
+                f"{feature.name!r} is free text, which cannot be trained on. Count its words, or choose another column.",
+                words.offer_to_count(scene.data, feature.name),
+            )
         if feature.kind == "nominal" and len(feature.levels) > 2 and not algorithm.accepts_nominal:
             raise InputError(
                 f"{algorithm.title} needs numbers, but the categories of {feature.name!r} have no order. "
-                "Choose another column, or make it ordinal."
+                "Choose another column, or make it ordinal.",
+                words.offer_to_count(scene.data, feature.name) if words.is_prose(feature) else None,
             )
     return features
 

@@ -18,7 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
 
-from playground.data import edits
+from playground.data import edits, words
 from playground.data.dataset import Dataset, Kind
 from playground.ui.document import Document, State
 from playground.ui.paint.brush import text_width
@@ -143,7 +143,7 @@ class TableView(QTableView):
                 data = data.with_columns(
                     *(edits.with_cells(each, rows, np.nan) for each in data.columns[block.left() : block.right() + 1])
                 )
-            return data
+            return words.recounted(self.document.data, data)
 
         self.document.edit("Empty cells", emptied)
 
@@ -155,6 +155,11 @@ class TableView(QTableView):
         menu.addAction(
             "Remove", lambda: self.document.edit("Remove column", partial(edits.remove_column, name=column.name))
         )
+        counting = menu.addAction(
+            "Count its words",
+            lambda: self.document.edit("Count words", partial(words.with_word_counts, name=column.name)),
+        )
+        counting.setEnabled(column.categorical)
         menu.addSeparator()
         for kind in get_args(Kind):
             action = menu.addAction(
