@@ -19,6 +19,7 @@ from playground.engine.framing import Framer
 from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
 from playground.engine.training import Note
+from playground.engine.verdicts import Verdict, weigh
 from playground.errors import InputError
 
 # Long enough for most runs to end, so that a boundary follows a dragged point instead of starting over.
@@ -140,6 +141,11 @@ class Service:
         story = model.explain(run.training.pipeline.apply(np.array([raw_row], float))[0])
         view = Fields((self._framer or Framer(run)).projection, Viewport().fitted(self._scene))
         return Examined(story.caption, tuple(chart.on_canvas(view) for chart in story.charts))
+
+    def weigh(self, position: Position, message: str) -> Verdict:
+        """Ask this step's model about a typed message."""
+        run = self._run
+        return weigh(run, run[run.index_of(position)].model, message) if run else Verdict(self._problem.text)
 
     def load_plugin(self, path: Path, source: str) -> list[plugins.Outline] | str:
         """The outlines of its algorithms, or what is wrong with it."""

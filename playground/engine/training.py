@@ -173,7 +173,7 @@ def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
     for feature in () if algorithm.reads_table else features:
         if feature.kind == "text":
             raise InputError(
-                f"{feature.name!r} is free text, which cannot be trained on. Count its words, or choose another column.",
+                f"{feature.name!r} is free text, which cannot be trained on. Count its words, or choose another one.",
                 words.offer_to_count(scene.data, feature.name),
             )
         if feature.kind == "nominal" and len(feature.levels) > 2 and not algorithm.accepts_nominal:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.algorithms.classify.likelihoods import ENDLESS, Likelihood, Multinomial, from_log
+from playground.algorithms.classify.likelihoods import Likelihood, Multinomial, from_log
+from playground.core.additive import ENDLESS, Additive
 from playground.core.algorithm import Data
 from playground.core.marks import Cuts, Mark
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid
 from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import listing, num, shortened
@@ -19,13 +20,22 @@ MOST_CUTS = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Factors(Partition):
+class Factors(Additive):
     """Only the first `used` features count so far. Products are sums of logarithms, which do not underflow."""
 
     data: Data
     sizes: Array  # rows in each class
     likelihoods: Sequence[Likelihood]
     used: int = 0
+    order: Sequence[int] = ()  # in which the features come to count, if not the table's
+
+    @property
+    def counted(self) -> Sequence[int]:
+        return self.order[: self.used] or range(self.used)
+
+    @property
+    def adds_up(self) -> bool:
+        return not self.complement
 
     @property
     def sure_at(self) -> float | None:
@@ -42,14 +52,14 @@ class Factors(Partition):
 
     def log_joint(self, X: Array) -> Array:
         """log P(c) + Σⱼ log P(xⱼ | c), shape (len(X), classes)."""
-        return self.log_priors + self._log_likelihood(X, range(self.used))
+        return self.log_priors + self._log_likelihood(X, self.counted)
 
     def scores(self, X: Array) -> Array:
         return self._or_priors(self.log_joint(X))
 
     def grid_scores(self, grid: Grid) -> Array:
-        across = self._log_likelihood(grid.across, [j for j in range(self.used) if not grid.vertical[j]])
-        up = self._log_likelihood(grid.up, [j for j in range(self.used) if grid.vertical[j]])
+        across = self._log_likelihood(grid.across, [j for j in self.counted if not grid.vertical[j]])
+        up = self._log_likelihood(grid.up, [j for j in self.counted if grid.vertical[j]])
         joint = self.log_priors + across + up[:, None]
         return self._or_priors(joint) if min(across.min(), up.min()) < -ENDLESS else joint
 
@@ -57,9 +67,11 @@ class Factors(Partition):
         return scipy.special.softmax(self.scores(X), axis=1)
 
     def edges(self, feature: int) -> Array | None:
-        return self.likelihoods[feature].edges if feature < self.used else np.empty(0)
+        return self.likelihoods[feature].edges if feature in self.counted else np.empty(0)
 
     def _log_likelihood(self, X: Array, features: Sequence[int]) -> Array:
+        if logs := [each.log_once for j in features if isinstance(each := self.likelihoods[j], Multinomial)]:
+            return np.fmax(X[:, list(features)], 0) @ np.array(logs)  # hundreds of words in one product
         return sum((self.likelihoods[j].log(X[:, j]) for j in features), np.zeros((len(X), len(self.sizes))))
 
     def _or_priors(self, joint: Array) -> Array:
@@ -72,7 +84,7 @@ class Factors(Partition):
     def evidence(self, x: Array) -> list[int]:
         """The features that give x a factor: not a missing cell, nor a count of 0."""
         counts = isinstance(self.likelihoods[0], Multinomial)
-        return np.flatnonzero(x[: self.used] > 0 if counts else ~np.isnan(x[: self.used])).tolist()
+        return [j for j in self.counted if (x[j] > 0 if counts else not np.isnan(x[j]))]
 
     def setting(self, x: Array, j: int) -> str:
         value = self.likelihoods[j].value(x[j])

@@ -10,6 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.classify import word_votes
+from playground.algorithms.classify.texts import Texts
 from playground.algorithms.nearby.distances import METRICS, DistanceParameters
 from playground.algorithms.nearby.drawing import describe, distance_formula, rings, rounded, shape
 from playground.algorithms.nearby.refining import refined_scores
@@ -18,10 +20,11 @@ from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Curve, Curves, Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.models import Grid, Partition
-from playground.core.parameters import integer, positions
+from playground.core.parameters import choice, integer, positions, specs
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
+from playground.data.words import are_counts
 from playground.errors import InputError
 from playground.wording import count, listing, num, percent, tex, tex_sum
 
@@ -39,6 +42,12 @@ class Voters:
 
 @dataclass(frozen=True)
 class Parameters(DistanceParameters, Voters):
+    metric: str = choice(
+        "auto",
+        "Distance",
+        {"auto": "auto"} | METRICS,
+        help=f"Auto is Euclidean, or cosine for word counts. {specs(DistanceParameters)['metric'].help}",
+    )
     queries: tuple[tuple[float, ...], ...] = positions("Example points", help="Drag them on the canvas.")
 
 
@@ -102,7 +111,11 @@ class Neighbours(Partition):
 
 
 def knn(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    model = Neighbours(Finder(data, parameters), min(parameters.n_neighbors, len(data.X)), parameters.weights)
+    finder = Finder(data, with_metric(data, parameters))
+    model = Neighbours(finder, min(parameters.n_neighbors, len(data.X)), parameters.weights)
+    if texts := Texts.of(data):
+        finder.ruler = word_votes.WideRuler(data, with_metric(data, parameters))
+        return (yield from among_messages(texts, model, rng))
     spots = typed_spots(data, parameters.queries) if parameters.queries else telling_spots(model, rng)
     demo = Demonstration(model, spots)
     yield Step(tell_start(demo, parameters.n_neighbors), 1, grain=VOTE)
@@ -111,12 +124,33 @@ def knn(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
         yield Step(tell_distances(demo, index, near), 2)
         yield Step(tell_neighbours(demo, index, near, votes), 3)
         yield Step(tell_vote(demo, index, near, votes), 4, grain=VOTE)
-    sweep = [k for k in SWEEP if k < len(data.X)]
-    for k in sweep:
+    return (yield from sweep(demo))
+
+
+def among_messages(texts: Texts, model: Neighbours, rng: np.random.Generator) -> Steps:
+    """The same, with real messages as the examples: a blend of two would mean nothing."""
+    yield Step(word_votes.tell_memory(texts, model.k), 1, model, grain=VOTE)
+    queries = word_votes.telling_queries(texts, model.finder, model.k, model.weights, rng)
+    for query in queries:
+        yield Step(word_votes.tell_likeness(query), 2, model)
+        yield Step(word_votes.tell_alike(query), 3, model)
+        yield Step(word_votes.tell_ballot(query, verdict(model, query.votes)), 4, model, grain=VOTE)
+    return (yield from sweep(Demonstration(model, queries[-1].near.spot[None], queries[-1])))
+
+
+def sweep(demo: "Demonstration") -> Steps:
+    model = demo.model
+    for k in (k for k in SWEEP if k < len(model.finder.data.X)):
         tried = replace(model, k=k)
         yield Step(tell_sweep(demo, tried), 5, tried, {"k": k}, VOTE)
     yield Step(tell_chosen(demo), 5, model, {"k": model.k}, VOTE)
     return "classified"
+
+
+def with_metric(data: Data, parameters: Parameters) -> Parameters:
+    """By Euclidean distance all short messages are near each other, whatever they say. Cosine ignores length."""
+    automatic = "cosine" if are_counts(data.features) else "euclidean"
+    return replace(parameters, metric=automatic) if parameters.metric == "auto" else parameters
 
 
 def typed_spots(data: Data, queries: Sequence[Sequence[float]]) -> Array:
@@ -156,6 +190,7 @@ class Demonstration:
 
     model: Neighbours
     spots: Array
+    query: word_votes.Query | None = None  # among messages
 
     @cached_property
     def tested(self) -> Array:
@@ -292,7 +327,10 @@ def regions(demo: Demonstration, model: Neighbours, caption: str, cursor: int | 
         rf"\text{{{name}}} = {right} / {size} = {right / size:.3f}"
         for name, right in (("train", seen), ("leave-one-out", left_out))
     ]
-    return Story(caption, formula, marks, [accuracy_chart(demo, cursor)])
+    story = Story(caption, formula, marks, [accuracy_chart(demo, cursor)])
+    if demo.query:
+        return demo.query.texts.on_map(replace(story, marks=replace(demo.query, k=model.k).lines()))
+    return story
 
 
 @told_later
@@ -300,8 +338,8 @@ def tell_sweep(demo: Demonstration, model: Neighbours) -> Story:
     seen, left_out = (percent(right / len(demo.tested)) for right in demo.right[model.k])
     rule = "copies its nearest point" if model.k == 1 else f"asks its {model.k} nearest points"
     caption = (
-        f"With k = {model.k}, every spot {rule}. That gets {seen} of the training points right, "
-        f"and {left_out} when none may vote for itself."
+        f"With k = {model.k}, every {'message' if demo.query else 'spot'} {rule}. "
+        f"That gets {seen} of the training points right, and {left_out} when none may vote for itself."
     )
     outline = shape(model.finder.ruler, model.poll(demo.spots[-1])[0], "neighbourhood")
     return regions(demo, model, caption, model.k, outline, examples(demo, len(demo.spots), model))
@@ -317,7 +355,7 @@ def tell_chosen(demo: Demonstration) -> Story:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    return neighbours_twin("KNeighborsClassifier", data, parameters)
+    return neighbours_twin("KNeighborsClassifier", data, with_metric(data, parameters))
 
 
 KNN = Algorithm(

@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 
 from playground.algorithms.classify.bells import bell
+from playground.core.additive import ENDLESS
 from playground.core.algorithm import Data
 from playground.core.marks import Profile, Role
 from playground.data.dataset import Array
@@ -19,7 +20,6 @@ from playground.wording import count, listing, num, tex
 
 # Stands for log 0. It is finite, so that sums and differences of it are still numbers.
 LOG_ZERO = -1e200
-ENDLESS = 1e150  # a sum of logarithms beyond this holds a LOG_ZERO
 MOST_VALUES = 20  # a numeric column with no more than this many takes each as a category
 LABEL = "P(x | class)"
 
@@ -256,8 +256,12 @@ class Multinomial:
             for own, share in zip(counts.T, shares.T, strict=True)
         ]
 
+    @cached_property
+    def log_once(self) -> Array:
+        return -_log(self.shares) if self.complement else _log(self.shares)
+
     def log(self, x: Array) -> Array:
-        return np.outer(np.fmax(x, 0), -_log(self.shares) if self.complement else _log(self.shares))
+        return np.outer(np.fmax(x, 0), self.log_once)
 
     def value(self, x: float) -> str:
         return num(max(x, 0))

@@ -11,12 +11,15 @@ import numpy as np
 
 from playground.algorithms import descent_stories as stories
 from playground.algorithms.classify.odds import log_total, odds_table, odds_words, sigmoid, softplus
+from playground.algorithms.classify.texts import Texts
+from playground.algorithms.classify.word_weights import in_words
 from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Plan, Rows, Stride, descend
 from playground.algorithms.polynomial import Basis
+from playground.core.additive import Additive
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Chart, Table
 from playground.core.marks import Contour, Labels, Mark, Rings, Sketch
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid
 from playground.core.parameters import choice, integer, number
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, told_later
@@ -113,7 +116,7 @@ class CrossEntropy(Objective):
 
 
 @dataclass(frozen=True, eq=False)
-class LogOdds(Partition):
+class LogOdds(Additive):
     """θ has a row for each class, or for two classes one row: the log-odds of the second."""
 
     theta: Array
@@ -124,6 +127,10 @@ class LogOdds(Partition):
     @property
     def affine(self) -> bool:
         return self.basis.degree == 1
+
+    @property
+    def adds_up(self) -> bool:
+        return self.affine and (self.softmax or len(self.theta) == 1)
 
     @property
     def rows(self) -> Array:
@@ -207,12 +214,23 @@ def second_chart(model: LogOdds, log_odds: float | None = None) -> Table:
     return Table("Weights", ("canvas units", *classes[:4], *more), rows)
 
 
-def picture(model: LogOdds, caption: str, formula: list[str], charts: list[Chart], *extra: Mark) -> Story:
+def picture(
+    atlas: stories.Atlas,
+    model: LogOdds,
+    caption: str,
+    formula: list[str],
+    charts: list[Chart],
+    *extra: Mark,
+    question: WhichClass | None = None,
+) -> Story:
     data, marks = model.basis.data, list(extra)
     if len(model.theta) == 1 and model.theta[0, 1:].any():
         marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
     own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
-    return Story(caption, formula, marks, charts, values={"P(true class)": own})
+    story = Story(caption, formula, marks, charts, values={"P(true class)": own}, question=question)
+    if model.affine and (texts := Texts.of(data)):
+        return in_words(texts, story, model.rows, replace(model, theta=atlas.objective.bottom).rows)
+    return story
 
 
 @told_later
@@ -228,7 +246,7 @@ def tell_start(atlas: stories.Atlas, model: LogOdds) -> Story:
     formula = [f"x = ({inputs})", rf"L = \text{{mean of }} {{-}}\ln P(y) = {tex(loss)}"]
     if not model.softmax and len(model.theta) > 1:
         formula[1] = rf"L = {len(classes)} \cdot \ln 2 = {tex(loss)}"
-    return picture(model, caption, formula, [atlas.chart([model.theta]), second_chart(model)])
+    return picture(atlas, model, caption, formula, [atlas.chart([model.theta]), second_chart(model)])
 
 
 @told_later
@@ -251,9 +269,11 @@ def tell_probability(atlas: stories.Atlas, model: LogOdds, stride: Stride) -> St
         formula.append(rf"P = 1 / (1 + e^{{-{factor(z)}}}) = {tex(chance)}")
     marks = [Rings([i], label="this point", role="focus"), Labels([i], [f"P({name}) = {num(chance)}"], role="focus")]
     caption = f"Each point gets a probability. At {data.name(i)}, {working}."
-    story = picture(model, caption, formula, [atlas.before(stride), second_chart(model, z)], *marks)
+    if texts := Texts.of(data):
+        caption = f"For {texts.quote(data.rows[i], 50)}, {working}."
+    charts: list[Chart] = [atlas.before(stride), second_chart(model, z)]
     question = WhichClass("Which class is the most probable here?", [i], int(model.predict(data.X[[i]])[0]))
-    return replace(story, question=question if model.theta.any() else None)
+    return picture(atlas, model, caption, formula, charts, *marks, question=question if model.theta.any() else None)
 
 
 @told_later
@@ -270,14 +290,16 @@ def tell_gradient(atlas: stories.Atlas, model: LogOdds, stride: Stride) -> Story
         f"Averaged over {stories.batch_words(stride, len(data.X))}, the pulls give the gradient."
     )
     formula = stories.gradient_formula(stride, objective, r"(P - y)\,x")
-    return picture(model, caption, formula, [atlas.before(stride, arrow=True), second_chart(model)], rings)
+    return picture(atlas, model, caption, formula, [atlas.before(stride, arrow=True), second_chart(model)], rings)
 
 
 @told_later
 def tell_update(atlas: stories.Atlas, before: LogOdds, model: LogOdds, stride: Stride) -> Story:
     ghost = [Sketch(before, False, label="boundary before", role="ghost")] if before.theta[:, 1:].any() else []
     formula = stories.update_formula(stride, atlas.objective)
-    return picture(model, stories.update_caption(stride), formula, [atlas.after(stride), second_chart(model)], *ghost)
+    return picture(
+        atlas, model, stories.update_caption(stride), formula, [atlas.after(stride), second_chart(model)], *ghost
+    )
 
 
 @told_later
@@ -291,7 +313,7 @@ def tell_end(atlas: stories.Atlas, model: LogOdds, stride: Stride, separated: bo
     formula = [rf"\theta = {stories.brief(model.theta[0])}"]
     if model.basis.rescaled:
         formula += [r"\text{in the canvas's units:}", stories.brief(model.basis.in_canvas_units(model.theta[0]))]
-    return picture(model, caption, formula, [atlas.after(stride), second_chart(model)])
+    return picture(atlas, model, caption, formula, [atlas.after(stride), second_chart(model)])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from playground.algorithms.classify import word_factors
 from playground.algorithms.classify.factor_pictures import counts, densities, spotlight, working
 from playground.algorithms.classify.factors import Factors
 from playground.algorithms.classify.likelihoods import (
-    ENDLESS,
     Categorical,
     Gaussian,
     Likelihood,
@@ -22,6 +22,8 @@ from playground.algorithms.classify.likelihoods import (
     Smoothing,
     from_log,
 )
+from playground.algorithms.classify.texts import Texts
+from playground.core.additive import ENDLESS
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Dots, Rings
 from playground.core.parameters import choice, integer, number
@@ -29,11 +31,13 @@ from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Array
 from playground.data.stages import known
+from playground.data.words import are_counts
 from playground.errors import InputError
 from playground.wording import count, listing, shortened, tex
 
 FEATURE, STAGE = 1, 2
 MOST_RINGS = 25  # more would hide the points
+SINGLE_WORDS = 12  # the rest come in ever larger handfuls
 COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
 
 
@@ -50,7 +54,7 @@ class Parameters:
             "multinomial": "multinomial",
             "complement": "complement",
         },
-        help="By kind: a bell curve for a number, a table of counts for a category. The last two are for word counts.",
+        help="By kind: a bell curve for a number, a table for a category, multinomial for word counts.",
     )
     smoothing: str = choice(
         "laplace",
@@ -127,6 +131,8 @@ def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) ->
     model = Factors(data, np.bincount(data.y), likelihoods)
     finished = replace(model, used=len(likelihoods))
     row = example_row(finished, parameters.example)
+    if texts := Texts.of(data):
+        return (yield from word_by_word(word_factors.Lexicon(texts, finished), row, parameters, rng))
     yield Step(tell_priors(model), 1, model, grain=STAGE)
 
     for j in range(len(likelihoods)):
@@ -144,8 +150,34 @@ def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) ->
     return None
 
 
+def word_by_word(lexicon: word_factors.Lexicon, row: int, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    """The same model, with the most telling words first, and with logarithms added instead of factors multiplied."""
+    model, words = replace(lexicon.model, used=0, order=lexicon.order), len(lexicon.order)
+    yield Step(lexicon.texts.on_map(tell_priors(model)()), 1, model, grain=STAGE)
+
+    while model.used < words:
+        singly = model.used < SINGLE_WORDS
+        before, model = model, replace(model, used=min(model.used + 1 if singly else 2 * model.used, words))
+        told = word_factors.tell_word(lexicon, model) if singly else word_factors.tell_words(lexicon, before, model)
+        yield Step(told, 2, model, grain=STAGE if model.used == words else FEATURE)
+
+    if (size := min(parameters.n_samples, word_factors.MOST_MADE_UP)) and not model.complement:
+        told = word_factors.tell_made_up(lexicon, *generate(model, size, rng), int(rng.integers(2**32)))
+        yield Step(told, 3, model, grain=STAGE)
+
+    for nth in range(1, np.count_nonzero(lexicon.texts.counts[model.data.rows[row]]) + 1):
+        yield Step(word_factors.tell_term(lexicon, row, nth), 4, model, grain=FEATURE)
+    yield Step(word_factors.tell_verdict(lexicon, row), 5, model, grain=STAGE)
+    return None
+
+
+def kind_of(data: Data, parameters: Parameters) -> str:
+    counted = parameters.likelihood == "auto" and are_counts(data.features) and not (data.X < 0).any()
+    return "multinomial" if counted else parameters.likelihood
+
+
 def learn_likelihoods(data: Data, parameters: Parameters) -> Sequence[Likelihood]:
-    kind, features = parameters.likelihood, range(len(data.features))
+    kind, features = kind_of(data, parameters), range(len(data.features))
     smoothing = {
         "none": Smoothing(),
         "epsilon": Smoothing(epsilon=parameters.epsilon),
@@ -287,7 +319,7 @@ def tell_posterior(model: Factors, row: int) -> Story:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    kind, categorical = parameters.likelihood, [feature.categorical for feature in data.features]
+    kind, categorical = kind_of(data, parameters), [feature.categorical for feature in data.features]
     if np.isnan(data.X).any():
         return None
     if kind == "gaussian" or (kind == "auto" and not any(categorical)):

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.charts.balance import Balance
 from playground.core.charts.class_histograms import ClassHistograms
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.embedding import Embedding
@@ -29,6 +30,7 @@ from playground.core.charts.sweep import Sweep
 from playground.core.charts.tradeoff import Tradeoff
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
+from playground.ui.views.balance import paint_balance
 from playground.ui.views.class_histograms import paint_class_histograms
 from playground.ui.views.common import Touchable
 from playground.ui.views.confusion import paint_matrix
@@ -78,6 +80,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
+    Balance: paint_balance,
     Matrix: paint_matrix,
     Tradeoff: paint_tradeoff,
     Tree: tree.paint_tree,

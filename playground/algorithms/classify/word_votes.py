@@ -1,0 +1,131 @@
+"""What k nearest neighbours says and shows of word counts: real messages, and the words that make them alike."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.classify.texts import Texts
+from playground.algorithms.nearby.distances import METRICS, Ruler
+from playground.algorithms.nearby.drawing import distance_formula
+from playground.algorithms.nearby.search import Finder, Neighbourhood, weigh
+from playground.core.charts import Table
+from playground.core.marks import Mark, Rings, Segments
+from playground.core.questions import WhichClass
+from playground.core.step import Story, told_later
+from playground.data.dataset import Array
+from playground.wording import count, listing, num, tex
+
+CANDIDATES = 40
+MOST_LINES = 100
+
+
+class WideRuler(Ruler):
+    """Over hundreds of columns, one matrix product is many times quicker than a difference for each pair."""
+
+    def between(self, A: Array, B: Array) -> Array:
+        return (1 - A @ B.T).round(12).clip(0) if self.metric == "cosine" else super().between(A, B)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A row of the table that asks its neighbours. A training row does not ask itself."""
+
+    texts: Texts
+    finder: Finder
+    row: int
+    k: int
+    weights: str
+
+    @cached_property
+    def near(self) -> Neighbourhood:
+        spot, places = self.texts.prepared(self.texts.counts[[self.row]]), self.texts.data.rows
+        (distances,), (rows,) = self.finder.nearest(spot, self.k + int((places == self.row).sum()))
+        others = places[rows] != self.row
+        distances, rows = distances[others][: self.k], rows[others][: self.k]
+        return Neighbourhood(spot[0], rows, distances, weigh(distances[None], self.weights)[0])
+
+    @property
+    def places(self) -> Array:
+        return self.texts.data.rows[self.near.rows]
+
+    @property
+    def votes(self) -> Array:
+        data = self.texts.data
+        return np.bincount(data.y[self.near.rows], self.near.weights, len(data.classes))
+
+    def shared(self, place: int) -> str:
+        both = np.flatnonzero(self.texts.counts[self.row] * self.texts.counts[place])
+        return listing((self.texts.words[j][1:-1] for j in both), most=5) or "no word"
+
+    def table(self, chosen: bool) -> Table:
+        data, near = self.texts.data, self.near
+        rows = [
+            (self.shared(data.rows[row]), data.classes[data.y[row]], num(distance))
+            for row, distance in zip(near.rows[:30], near.distances, strict=False)
+        ]
+        return Table("Nearest", ("words in common", "class", "distance"), rows, range(len(rows) if chosen else 1))
+
+    def ring(self) -> Mark:
+        return Rings([self.row], label="this message", role="focus")
+
+    def lines(self) -> list[Mark]:
+        return [Segments([self.row], self.places, label="vote", groups=self.texts.data.y[self.near.rows]), self.ring()]
+
+
+def telling_queries(texts: Texts, finder: Finder, k: int, weights: str, rng: np.random.Generator) -> list[Query]:
+    """A clear case and two close votes, from the rows that were not trained on if there are any."""
+    rows = np.setdiff1d(np.flatnonzero(texts.counts.any(axis=1)), texts.data.rows)
+    rows = rng.permutation(rows if len(rows) else np.unique(texts.data.rows))[:CANDIDATES]
+    queries = sorted(
+        (Query(texts, finder, int(row), k, weights) for row in rows),
+        key=lambda query: (query.votes.max() / query.votes.sum(), -query.near.radius),
+    )
+    return [queries[-1], *queries[:-1][:2]]
+
+
+@told_later
+def tell_memory(texts: Texts, k: int) -> Story:
+    data = texts.data
+    caption = (
+        f"Training is just remembering {count(len(data.X), 'message')}, "
+        f"each as {count(len(texts.words), 'word count')}. On this map, messages that share words lie close."
+    )
+    sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
+    chart = Table("Memory", ("class", "messages"), sizes)
+    return texts.on_map(Story(caption, [rf"n = {len(data.X)},\ k = {k}"], charts=[chart]))
+
+
+@told_later
+def tell_likeness(query: Query) -> Story:
+    texts, near, ruler = query.texts, query.near, query.finder.ruler
+    caption = (
+        f"Measure the {METRICS[ruler.metric]} distance from {texts.quote(query.row, 48)} to every message. "
+        f"The least is {num(near.distances[0])}, to {texts.quote(query.places[0], 44)}"
+    )
+    everyone = texts.data.rows[:: len(texts.data.rows) // MOST_LINES + 1]
+    marks = [Segments([query.row], everyone, label="distance", role="faint"), Rings(query.places[:1], label="nearest")]
+    formula = distance_formula(ruler, near.spot, near.rows[0], near.distances[0])
+    values = {"distance": ruler.between(ruler.coordinates(near.spot[None]), query.finder.stored)[0]}
+    return texts.on_map(Story(caption, formula, [*marks, query.ring()], [query.table(False)], values=values))
+
+
+@told_later
+def tell_alike(query: Query) -> Story:
+    near = query.near
+    caption = (
+        f"Keep the {len(near.rows)} nearest, by all the words and not by this flat map. "
+        f"The last is {num(near.radius)} away, and shares: {query.shared(query.places[-1])}."
+    )
+    formula = distance_formula(query.finder.ruler, near.spot, near.rows[-1], near.radius)
+    marks = [Rings(query.places, label="neighbour"), query.ring()]
+    return query.texts.on_map(Story(caption, formula, marks, [query.table(True)]))
+
+
+@told_later
+def tell_ballot(query: Query, verdict: str) -> Story:
+    votes, quote = query.votes, query.texts.quote(query.row)
+    formula = [rf"\text{{share}} = {tex(votes.max())} / {tex(votes.sum())} = {tex(votes.max() / votes.sum())}"]
+    story = Story(f"{quote} {verdict}", formula, query.lines(), [query.table(True)])
+    question = WhichClass(f"Which class does {quote} get?", [query.row], int(votes.argmax()))
+    return query.texts.on_map(replace(story, question=question))
