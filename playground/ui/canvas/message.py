@@ -13,7 +13,7 @@ from playground.ui.workspace import Workspace
 from playground.wording import listing
 
 WIDTH, FIELD, PAD, HEADLINE = 290, 26, 6, 26
-ABOVE, BELOW = 34, 56  # the canvas's legend, and its ticks and notes
+ABOVE, BELOW = 52, 48  # two lines of the canvas's legend, and its ticks and notes
 LONGEST = 2_000
 _LEAVING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
@@ -67,7 +67,9 @@ class MessageCard(QWidget):
         super().__init__(parent)
         self.workspace, self.canvas = workspace, canvas
         self.message = workspace.findChild(Message) or Message(workspace)
-        self.field = Field(self, placeholderText="Type a message to classify", maxLength=LONGEST)
+        self.field = Field(
+            self, placeholderText="Type a message to classify", maxLength=LONGEST, clearButtonEnabled=True
+        )
         self.field.setAccessibleName("Message to classify")
         self.field.setToolTip("The step on screen classifies it as you type. Enter gives the keys back.")
         self.field.textEdited.connect(self.message.type)

@@ -24,6 +24,7 @@ def paint_balance(brush: Brush, rect: QRectF, chart: Balance) -> Touchable:
     plot = rect.adjusted(gutter, ROW, -max(map(text_width, texts)) - 12, 0)
     plot.setHeight(height * len(rows))
     longest, zero = np.abs(values[np.isfinite(values)]).max(initial=0) or 1, plot.center().x()
+    longest *= 1.5 if np.isinf(values).any() else 1  # so that an endless bar stands out
 
     left, right = map(brush.group, chart.groups)
     before = QRectF(rect.left(), rect.top(), zero - rect.left() - 6, ROW)
