@@ -19,6 +19,7 @@ from playground.core.charts.loss_surface import LossSurface
 from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
+from playground.core.charts.pictures import Pictures
 from playground.core.charts.rates import Rates
 from playground.core.charts.ribbons import Ribbons
 from playground.core.charts.scatter import Scatter
@@ -44,6 +45,7 @@ from playground.ui.views.loss_surface import paint_loss_surface
 from playground.ui.views.pair_plots import paint_pair_plots
 from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
+from playground.ui.views.pictures import paint_pictures
 from playground.ui.views.rates import paint_rates
 from playground.ui.views.ribbons import paint_ribbons
 from playground.ui.views.scatter import paint_scatter
@@ -61,6 +63,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Histogram: plots.paint_histogram,
     LossSurface: paint_loss_surface,
     Paths: paint_paths,
+    Pictures: paint_pictures,
     PairPlots: paint_pair_plots,
     ClassHistograms: paint_class_histograms,
     Strips: paint_strips,
