@@ -59,6 +59,8 @@ AWKWARD = {
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b|np\.")
 # Entries that need their own kind of data, with the settings that keep a run on it short.
 QUICK = {
+    "cnn": {"max_iter": 2},
+    "pretraining": {"max_iter": 2, "n_seeds": 2},
     "apriori": {"min_support": 0.25},
     "masked-words": {"max_iter": 2},
 }

@@ -1,0 +1,125 @@
+"""From a table's rows to images, and the classifier that a convolutional network is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms.images.layers import REAL, Pass, Weights, cross_entropy, forward
+from playground.algorithms.neural.functions import log_softmax
+from playground.core.algorithm import Data
+from playground.core.charts.pictures import Picture, PictureRow, Pictures
+from playground.core.models import Partition
+from playground.core.step import Story
+from playground.data import catalogue
+from playground.data.dataset import Array
+from playground.data.pixels import pixel_grid, pixel_names
+from playground.errors import InputError, Offer
+from playground.wording import percent
+
+SMALLEST_SIDE = 4
+CHUNK = 256  # images in one pass, so that its arrays stay in the processor's cache
+BRIGHTEST_INPUT = 1e3  # times full ink: a stray value in a test row must not overflow
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    """`grid` has each pixel's column of X. Dividing by `full`, the most ink in any training pixel, gives 0 to 1."""
+
+    grid: Array
+    full: float
+
+    def images(self, X: Array) -> Array:
+        """(rows, columns, n). A missing pixel is blank."""
+        shares = np.where(np.isnan(X), 0, X / self.full).clip(-BRIGHTEST_INPUT, BRIGHTEST_INPUT)
+        return shares.astype(REAL).T[self.grid]
+
+
+def reader_for(data: Data) -> Reader:
+    names = tuple(feature.name for feature in data.features)
+    grid, pixels = pixel_grid(names), pixel_names(data.table) if data.table else names
+    if pixels and set(pixels) != set(names) and data.table:
+        offer = Offer(f"Train on all {len(pixels)} pixels", {"data": replace(data.table, chosen_features=pixels)})
+        raise InputError("This network looks at whole images, so it trains on every pixel and nothing else.", offer)
+    if grid is None or grid.size != len(names) or min(grid.shape) < SMALLEST_SIDE:
+        digits = catalogue.load("digits")
+        raise InputError(
+            "This network needs images of 4×4 pixels or more: columns named pixel_0_0, pixel_0_1 and so on.",
+            Offer("Open the digits", {"data": replace(digits, chosen_features=pixel_names(digits))}),
+        )
+    return Reader(grid, float(np.abs(np.nan_to_num(data.X)).max()) or 1.0)
+
+
+def passes(weights: Weights, images: Array) -> Iterator[Pass]:
+    return (forward(weights, images[..., start : start + CHUNK]) for start in range(0, images.shape[-1], CHUNK))
+
+
+def outputs_of(weights: Weights, images: Array) -> Array:
+    """(n, outputs)."""
+    return np.hstack([np.empty((len(weights.head), 0)), *(seen.outputs for seen in passes(weights, images))]).T
+
+
+@dataclass(frozen=True, eq=False)
+class ImageClassifier(Partition):
+    weights: Weights
+    reader: Reader
+    classes: tuple[str, ...]
+    trained: bool = True
+    sure_at = 3.0
+
+    def scores(self, X: Array) -> Array:
+        return outputs_of(self.weights, self.reader.images(X))
+
+    def probabilities(self, X: Array) -> Array:
+        return np.exp(log_softmax(self.scores(X)))
+
+    def loss(self, X: Array, y: Array) -> float:
+        return cross_entropy(self.scores(X).T, y)[0]
+
+    def explain(self, x: Array) -> Story:
+        chances = self.probabilities(x[None])[0]
+        first, *others = (f"{self.classes[k]} ({_chance(chances[k])})" for k in (-chances).argsort(kind="stable")[:3])
+        caveat = "" if self.trained else " At this step it has not been trained, so that is a guess."
+        image = self.reader.images(x[None])
+        seen = forward(self.weights, image)
+        rows = [PictureRow("the image, and its feature maps", [_plain(image), *_stack(seen.maps, "Feature map")])]
+        return Story(f"It says {first}, ahead of {' and '.join(others)}.{caveat}", charts=[Pictures("Maps", rows)])
+
+
+def _chance(probability: float) -> str:
+    return "under 1%" if probability < 0.005 else percent(probability)
+
+
+def _stack(maps: Array, name: str) -> list[Picture]:
+    """The first image's, on one scale."""
+    full = float(maps[..., 0].max())
+    return [
+        Picture(each[..., 0], description=f"{name} {number}", full=full, signed=True)
+        for number, each in enumerate(maps, 1)
+    ]
+
+
+def layer_chart(weights: Weights, image: Array) -> Pictures:
+    """A column for each filter: its weights, and what it makes of one image, which is (rows, columns, 1)."""
+    seen, full = forward(weights, image), float(np.abs(weights.filters).max())
+    filters = [
+        Picture(each, description=f"Filter {number}: blue weights add, red ones subtract", full=full, signed=True)
+        for number, each in enumerate(weights.filters, 1)
+    ]
+    features = Picture(squared(seen.features[:, 0]), description="The features made from the pooled maps")
+    rows = [
+        PictureRow("filters", filters),
+        PictureRow("feature maps, and the image", [*_stack(seen.maps, "Feature map"), _plain(image)]),
+        PictureRow("pooled maps, and the features", [*_stack(seen.pooled, "Pooled map"), features]),
+    ]
+    return Pictures("Maps", rows)
+
+
+def _plain(image: Array) -> Picture:
+    return Picture(image[..., 0], description="The image", full=1)
+
+
+def squared(values: Array) -> Array:
+    """A list as a picture, filled up with zeros."""
+    side = int(np.ceil(np.sqrt(len(values))))
+    return np.pad(values, (0, -len(values) % side)).reshape(-1, side)

@@ -1,0 +1,202 @@
+"""The convolutional network and pre-training, against scipy, finite differences and recounts."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import scipy
+
+from playground.algorithms import find
+from playground.algorithms.images import augmenting, layers, pretraining
+from playground.algorithms.images.augmenting import Changes
+from playground.data import catalogue
+from playground.data.pixels import pixel_grid
+from playground.engine.run import Run
+from playground.engine.scene import Scene, example_scene
+from playground.errors import InputError
+from tests.support import lesson_runs
+
+DIGITS = example_scene("cnn", find("cnn").works)
+IMAGES = DIGITS.data.matrix(DIGITS.data.features)[:5].T.reshape(8, 8, 5) / 16
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return lesson_runs("convolution", 3)[0]
+
+
+@pytest.fixture(scope="module")
+def few_labels():
+    return lesson_runs("learning-without-labels", 3)[0]
+
+
+def exact_weights(shape, outputs, rng):
+    weights = layers.random_weights(shape, 3, 5, outputs, rng)
+    return layers.Weights(*(part + rng.normal(0, 0.1, part.shape) for part in weights))
+
+
+def small(algorithm, **parameters):
+    return Run(replace(DIGITS, algorithm=algorithm, parameters={"max_iter": 2, **parameters}, sample=100)).advance()
+
+
+def test_maps_and_pooling_agree_with_scipy():
+    weights = exact_weights((8, 8), 4, np.random.default_rng(0))
+    seen = layers.forward(weights, IMAGES)
+    for index, (kernel, bias) in enumerate(zip(weights.filters, weights.filter_bias, strict=True)):
+        sums = scipy.signal.correlate2d(IMAGES[..., 2], kernel, mode="same") + bias
+        np.testing.assert_allclose(seen.sums[index, ..., 2], sums, atol=1e-12)
+        np.testing.assert_allclose(seen.pooled[index, ..., 2], sums.clip(0).reshape(4, 2, 4, 2).max(axis=(1, 3)))
+
+
+@pytest.mark.parametrize("case", ["classes", "dropout", "masked pixels", "odd sides"])
+def test_gradients_agree_with_finite_differences(case):
+    rng = np.random.default_rng(1)
+    images = IMAGES[:7, 1:6] if case == "odd sides" else IMAGES  # real digits, whose blank blocks are ties
+    weights = exact_weights(images.shape, 64 if case == "masked pixels" else 5, rng)
+    kept = layers.dropout_mask((5, 5), 0.4, rng) if case == "dropout" else 1.0
+    masked = pretraining.masks(images.shape, 0.25, rng) & (case == "masked pixels")
+
+    def judged():
+        seen = layers.forward(weights, images * ~masked, kept)
+        if masked.any():
+            return seen, *layers.masked_error(seen.outputs, images, masked)
+        return seen, *layers.cross_entropy(seen.outputs, np.arange(5))
+
+    seen, _, d_outputs = judged()
+    for part, gradient in zip(weights, layers.backward(weights, seen, d_outputs, kept), strict=True):
+        slopes = np.zeros_like(part)
+        for index in np.ndindex(part.shape):
+            for nudge, sign in ((1e-6, 1), (-2e-6, -1), (1e-6, 0)):
+                part[index] += nudge
+                slopes[index] += sign and sign * judged()[1] / 2e-6
+        assert slopes.any()
+        np.testing.assert_allclose(gradient, slopes, rtol=1e-4, atol=1e-8)
+
+
+def test_augmentations_agree_with_scipy():
+    shown = augmenting.at_their_limits(IMAGES[..., :1], Changes(1.5, 30, 0.2, True, 0.8))
+    image, linear = IMAGES[..., 0], {"order": 1, "mode": "grid-constant"}
+    expected = {
+        "shifted": scipy.ndimage.shift(image, (0, 1.5), **linear),
+        "rotated": scipy.ndimage.rotate(image, 30, reshape=False, **linear),
+        "scaled": scipy.ndimage.affine_transform(image, np.eye(2) / 0.8, 3.5 - 3.5 / 0.8, **linear),
+        "flipped": np.fliplr(image),
+        "blurred": scipy.ndimage.gaussian_filter(image, 0.8, mode="constant", radius=8),
+    }
+    assert list(shown) == list(expected)
+    for name, wanted in expected.items():
+        np.testing.assert_allclose(shown[name][..., 0], wanted, atol=1e-9, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"shift": 1}, {"rotation": 20}, {"zoom": 0.2}, {"flip": True}, {"blur": 1}, {"dropout": 0.5}], ids=str
+)
+def test_each_variant_is_visible_and_changes_what_is_learnt(setting):
+    run = small("cnn", **setting)
+    assert not np.allclose(run[-1].model.weights.filters, small("cnn")[-1].model.weights.filters)
+    first, second = run[-1].story.charts[0].rows
+    if "dropout" in setting:
+        assert 0.4 < np.mean([each.marked for each in second.pictures]) < 0.6
+        assert not any(each.values[each.marked].any() for each in second.pictures)
+    else:
+        assert not np.allclose(*([each.values for each in row.pictures] for row in (first, second)))
+
+
+def test_the_sliding_filter_says_what_a_hand_would_add_up(trained):
+    image = trained[0].story.charts[0].rows[0].pictures[0].values
+    assert (DIGITS.data.matrix(DIGITS.data.features) == image.ravel()).all(axis=1).any()
+    sums = scipy.signal.correlate2d(image, [[-1, 0, 1]] * 3, mode="same")
+    said = [re.search(r"is (\S+):", step.caption)[1].replace("−", "-") for step in trained[1:65]]
+    assert list(map(float, said)) == sums.ravel().tolist()
+    kept = [float(re.search(r"value, (\d+),", step.caption)[1]) for step in trained[66:82]]
+    assert kept == sums.clip(0).reshape(4, 2, 4, 2).max(axis=(1, 3)).ravel().tolist()
+    assert "64 numbers have become 16" in trained[81].caption
+
+
+def test_it_reads_held_out_digits_and_the_canvas_sorts_them(trained):
+    untrained, labels = trained[trained.stops[2][4]], DIGITS.data.labels
+    assert not untrained.model.trained and np.mean(trained.results(untrained) == labels) < 0.3
+    assert trained.metrics["test_accuracy"] > 0.95 and trained[-1].caption.startswith("Epoch 20 ")
+    for layout_of, least, most in ((untrained, 0, 0.7), (trained[-1], 0.95, 1)):
+        xy = layout_of.story.plane.xy
+        assert least < np.mean(labels[scipy.spatial.KDTree(xy).query(xy, 2)[1][:, 1]] == labels) < most
+
+
+def test_the_explanation_has_the_verdict_and_the_feature_maps(trained):
+    model, x = trained[-1].model, 16 * IMAGES[..., 3].ravel()
+    story = model.explain(x)
+    assert re.fullmatch(r"It says 3 \(\d+%\), ahead of \d \(.+%\) and \d \(.+%\)\.", story.caption)
+    _, *maps = story.charts[0].rows[0].pictures
+    for picture, kernel, bias in zip(maps, model.weights.filters, model.weights.filter_bias, strict=True):
+        wanted = scipy.signal.correlate2d(IMAGES[..., 3], kernel, mode="same") + bias
+        np.testing.assert_allclose(picture.values, wanted.clip(0), atol=1e-5)
+
+
+def test_rotation_helps_only_while_the_label_stays_true():
+    slight, any_way = (run.metrics for run in lesson_runs("convolution", 4))
+
+    def mixed_up(metrics):
+        return metrics.get("test_confusion[6,9]", 0) + metrics.get("test_confusion[9,6]", 0)
+
+    assert slight["test_accuracy"] > 0.95 and any_way["test_accuracy"] < 0.9
+    assert mixed_up(slight) == 0 and mixed_up(any_way) >= 5
+
+
+@pytest.mark.parametrize("algorithm", ["cnn", "pretraining"])
+@pytest.mark.parametrize("data", ["digits", "penguins"])
+def test_one_click_brings_images(algorithm, data):
+    scene = Scene(catalogue.load(data), algorithm, test_share=0.2)
+    with pytest.raises(InputError) as refusal:
+        Run(scene)
+    assert Run(replace(scene, **refusal.value.offer.changes)).training.data.X.shape[1] == 64
+
+
+def test_pixels_are_found_by_name_in_any_order():
+    assert pixel_grid(("pixel_2_1", "age", "pixel_1_2", "pixel_1_1", "pixel_2_2")).tolist() == [[3, 2], [0, 4]]
+    assert pixel_grid(("pixel_0_0", "pixel_0_1", "pixel_1_0")) is None
+    backwards = replace(DIGITS.data, chosen_features=DIGITS.data.features[::-1])
+    run = Run(replace(DIGITS, data=backwards, parameters={"max_iter": 2}, sample=100)).advance()
+    assert run.predictions == small("cnn").predictions
+
+
+@pytest.mark.parametrize("algorithm", ["cnn", "pretraining"])
+@pytest.mark.parametrize("change", [lambda v: 0 * v, lambda v: np.where(v == 7, np.nan, v), lambda v: 1e20 * v])
+def test_blank_missing_and_huge_pixels_give_finite_pictures(algorithm, change):
+    columns = [replace(each := DIGITS.data.column(name), values=change(each.values)) for name in DIGITS.data.features]
+    settings = {"max_iter": 1} | ({"n_seeds": 2} if algorithm == "pretraining" else {})
+    run = Run(Scene(DIGITS.data.with_columns(*columns), algorithm, settings, test_share=0.2, sample=30)).advance()
+    for step in (*run[:3], run[-1]):
+        assert np.isfinite(step.story.plane.xy).all() and "?" not in step.caption
+
+
+def test_pretraining_reads_no_label_until_it_fine_tunes():
+    digit = DIGITS.data.column("digit")
+    scrambled = DIGITS.data.with_columns(replace(digit, values=np.random.default_rng(0).permutation(digit.values)))
+    data = Run(replace(DIGITS, algorithm="pretraining", sample=100)).training.data
+    errors = []
+    for given in (data, replace(data, y=data.y[::-1], table=scrambled)):
+        steps = pretraining.pretraining(given, pretraining.Parameters(max_iter=2, n_seeds=2), np.random.default_rng(0))
+        errors.append([step.metrics["error"] for step in steps if "error" in step.metrics])
+    assert len(errors[0]) == 3 and errors[0] == errors[1]
+
+
+def test_pretraining_reports_what_it_measures(few_labels):
+    errors = [step.metrics["error"] for step in few_labels[1:21]]
+    assert errors[-1] < 2 / 3 * errors[0]
+    assert (few_labels[21].story.labels >= 0).sum() == 10 and few_labels[31].caption.startswith("Seed 1: of")
+    races = [step for step in few_labels if re.match(r"Seed \d+: of", step.caption)]
+    test, gains = few_labels.training.test, [step.metrics["gain"] for step in races]
+    for step in races:
+        right = (few_labels.results(step) == DIGITS.data.labels)[test].sum()
+        assert f"of {test.sum()} unseen images the pre-trained network gets {right} right" in step.caption
+    low, high = scipy.stats.ttest_1samp(gains, 0).confidence_interval()
+    assert f"{round(np.mean(gains), 1):g} ± {round((high - low) / 2, 1):g} points" in few_labels[-1].caption
+    assert len(gains) == 8 and low > 0 and np.mean(gains) > 3 and np.ptp(gains) > 5
+    assert few_labels[-1].caption.endswith("helps here.")
+
+
+def test_with_many_labels_it_says_that_pretraining_does_not_help():
+    last = lesson_runs("learning-without-labels", 4)[0][-1]
+    assert "no clear help" in last.caption and abs(last.metrics["gain"]) < 1.5
+    assert all(float(share) > 90 for share in re.findall(r"([\d.]+)%", last.caption))
