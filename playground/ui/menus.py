@@ -146,6 +146,7 @@ class Menus:
                     checkable=True,
                 )
             )
+        add("pad", "Draw a digit", self._toggle_pad, "I", help="for the model on screen to read")
         menu.addSeparator()
         self.classes = menu.addMenu("Class")
         for label in range(UNLABELLED, 9):
@@ -165,6 +166,9 @@ class Menus:
             "mdi6.plus",
         )
         self.window.addActions(self.classes.actions())  # their keys work while the menu lists others
+
+    def _toggle_pad(self) -> None:
+        (self.window.presenting.presenter or self.window).panes.pad.toggle()
 
     def _list_classes(self) -> None:
         self.classes.clear()

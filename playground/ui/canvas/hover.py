@@ -1,23 +1,49 @@
-"""What to say about the point under the mouse."""
+"""What to say and show of the point under the mouse."""
 
 import math
 
+from PySide6.QtCore import QPointF, QRectF
+
 from playground.core.algorithm import Task
+from playground.core.charts.pictures import Picture
 from playground.data.dataset import UNLABELLED
-from playground.engine.frame import Frame
+from playground.data.pixels import image_of, pixel_names
+from playground.engine.frame import Frame, Viewport
 from playground.engine.scene import Scene
 from playground.scenes.predictions import result_column
+from playground.ui.paint.brush import Brush, colour, kept_inside, paragraph_height, text_width
+from playground.ui.paint.plot import paint_card
+from playground.ui.views.pictures import paint_picture
 from playground.wording import num, percent
 
 MOST_SHARES = 4
+GAP, PADDING, IMAGE = 20, 8, 96
+
+
+def paint_hover(brush: Brush, scene: Scene, frame: Frame, row: int, mouse: QPointF, viewport: Viewport) -> None:
+    """A card above or below the mouse, with the row's image if it is one."""
+    own = frame.plane and frame.plane.names
+    lines = own[row].splitlines() if own else describe_point(scene, frame, row)
+    if own or (image := image_of(scene.data, row)) is None:
+        paint_card(brush, lines, mouse.x(), mouse.y(), viewport, gap=GAP)
+        return
+    width = max(min(max(map(text_width, lines)) + 2, viewport.width - IMAGE - 40), 0)
+    box = QRectF(0, 0, IMAGE + width + 3 * PADDING, max(IMAGE, paragraph_height(lines)) + 2 * PADDING)
+    away = (GAP + box.height() / 2) * (1 if mouse.y() < viewport.height / 2 else -1)
+    box.moveCenter(mouse + QPointF(0, away))
+    box = kept_inside(box, QRectF(4, 4, viewport.width - 8, viewport.height - 8))
+    brush.box(box, colour(brush.theme.card, 0.96), brush.theme.neutral)
+    paint_picture(brush, QRectF(box.left() + PADDING, box.top() + PADDING, IMAGE, IMAGE), Picture(image))
+    brush.paragraph(box.topLeft() + QPointF(IMAGE + 2 * PADDING, PADDING), lines, width)
 
 
 def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
-    data = scene.data
+    data, hidden = scene.data, bool(scene.hidden_rows()[row])
+    pictured = set(pixel_names(data)) - set(() if frame.plane else data.axes)
     first = dict.fromkeys([*data.axes, *filter(None, [data.target]), *data.features, *data.names])
-    cells = [
-        f"{name}: {(column := data.column(name)).text(column.values[row]) or 'missing'}" for name in list(first)[:20]
-    ]
+    columns = [data.column(name) for name in [name for name in first if name not in pictured][:20]]
+    texts = {column.name: column.text(column.values[row]) or "missing" for column in columns}
+    cells = [f"{name}: {'hidden' if hidden and name == data.target else text}" for name, text in texts.items()]
     part = " · held out for testing" if frame.points.test[row] else ""
     lines = [f"Point {row + 1}{part}", *(cells if len(cells) <= 9 else [*cells[:8], "…"])]
     if frame.points.memberships is not None and (shares := frame.points.memberships[row]).any():
@@ -32,7 +58,7 @@ def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
         lines.append(f"→ in no {frame.group_name}")
     elif (result := result_column(scene, frame.results)) and not math.isnan(value := result.values[row]):
         verdict = ""
-        if result.categorical and data.labels[row] != UNLABELLED:
+        if result.categorical and data.labels[row] != UNLABELLED and not hidden:
             verdict = " (right)" if value == data.labels[row] else " (wrong)"
         lines.append(f"→ {result.name}: {result.text(value) if result.categorical else num(value)}{verdict}")
     elif frame.points.groups is not None and frame.points.groups[row] >= 0:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.engine.comparing import pane_titles
+from playground.ui.canvas.pad import Pad
 from playground.ui.canvas.widget import Canvas
 from playground.ui.paint.brush import CENTRE, Brush
 from playground.ui.paint.slide import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
@@ -19,6 +20,7 @@ class Panes(QWidget):
         self.workspace, self.rivals, self.scale = workspace, workspace.rivals, 1.0
         self.canvas = Canvas(workspace, workspace.player, self)
         self.canvases = {workspace.player: self.canvas}
+        self.pad = Pad(workspace, self)
         self._rects: list[QRectF] = []
         self.setMinimumSize(200, 140)
         self.rivals.rearranged.connect(self.arrange)
@@ -39,6 +41,7 @@ class Panes(QWidget):
             if canvas.scale != scale:
                 canvas.scale = scale
                 canvas.claim_viewport()
+        self.pad.place(scale)
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

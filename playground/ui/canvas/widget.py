@@ -22,11 +22,11 @@ from playground.engine.frame import Frame
 from playground.engine.training import Note
 from playground.errors import Offer
 from playground.ui.canvas import glide
-from playground.ui.canvas.hover import describe_point
+from playground.ui.canvas.hover import paint_hover
 from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, Refusal, handle_at, nearest
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.marks import MarkPainter
-from playground.ui.paint.plot import Buttons, paint_card, paint_plot
+from playground.ui.paint.plot import Buttons, paint_plot
 from playground.ui.paint.points import radius_for
 from playground.ui.player import Player
 from playground.ui.workspace import Workspace
@@ -166,11 +166,7 @@ class Canvas(QWidget):
             brush.use(brush.theme.muted, 1, dashed=True).drawEllipse(QPointF(*mouse), radius, radius)
         if not self._gesture and (row := nearest(self.player, frame.points.xy, mouse)) is not None:
             marks.paint(Rings(frame.points.xy[[row]], role="focus"))
-            paint_card(brush, self._describe(frame, row), mouse[0], mouse[1], viewport, gap=20)
-
-    def _describe(self, frame: Frame, row: int) -> list[str]:
-        own = frame.plane and frame.plane.names
-        return own[row].splitlines() if own else describe_point(self.player.scene, frame, row)
+            paint_hover(brush, self.player.scene, frame, row, QPointF(*mouse), viewport)
 
     # Events
 
