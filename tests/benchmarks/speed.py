@@ -1,6 +1,6 @@
 """Median milliseconds from an action to the finished paint, through the real window and worker.
 
-python tests/benchmarks/speed.py [--json] [peers] [memory] [csv] [folds] [entries] [ID…]
+python tests/benchmarks/speed.py [--json] [peers] [memory] [csv] [folds] [cnn] [entries] [ID…]
 
 Offscreen at 1600×900. Each repeat has its own data or step, so nothing is left over from an earlier one.
 """
@@ -26,8 +26,9 @@ from playground.algorithms import registry  # noqa: E402
 from playground.core.algorithm import Task  # noqa: E402
 from playground.data.dataset import Recipe, drawn  # noqa: E402
 from playground.data.generators import generate  # noqa: E402
-from playground.engine.run import Position  # noqa: E402
-from playground.engine.scene import Scene  # noqa: E402
+from playground.engine.run import Position, Run  # noqa: E402
+from playground.engine.scene import Scene, example_scene  # noqa: E402
+from playground.errors import InputError  # noqa: E402
 from playground.ui.app import application  # noqa: E402
 from playground.ui.window import Window  # noqa: E402
 
@@ -189,16 +190,41 @@ def folds():
     return {"ten_folds_500": result}
 
 
+def cnn():
+    """At its defaults on the digits, over several seeds: seconds of training, and the share of held-out ones right."""
+    scene, seconds, accuracies = example_scene("cnn", registry()["cnn"].works), [], []
+    for seed in range(RUNS):
+        began = time.perf_counter()
+        run = Run(replace(scene, seed=seed)).advance()
+        seconds.append(time.perf_counter() - began)
+        accuracies.append(run.metrics["test_accuracy"])
+    return {
+        "cnn_training_seconds": round(statistics.median(seconds), 2),
+        "cnn_held_out_accuracy": round(statistics.median(accuracies), 3),
+        "cnn_held_out_accuracy_lowest": round(min(accuracies), 3),
+    } | entry("cnn")
+
+
+def entry_scene(name, seed):
+    """On 500 generated points, or on the entry's own example if it refuses those."""
+    algorithm = registry()[name]
+    data = generate(Recipe("sine" if algorithm.task is Task.REGRESS else "moons", 500, seed=seed))
+    scene = Scene(data, name, test_share=0.2, hidden_share=algorithm.works.hidden_share)
+    try:
+        Run(scene)
+    except InputError:
+        return replace(example_scene(name, algorithm.works), parameters={}, seed=seed)
+    return scene
+
+
 def entry(name):
-    """At the defaults on 500 points: from choosing it to its first step, and steps a second while playing."""
-    shape = "sine" if registry()[name].task is Task.REGRESS else "moons"
-    hidden = registry()[name].works.hidden_share
-    window = opened(Scene(generate(Recipe(shape, 500)), "scaling", test_share=0.2, hidden_share=hidden))
+    """At the defaults: from choosing it to its first step, and steps a second while playing."""
+    window = opened(entry_scene(name, RUNS + 1))
     player = window.workspace.player
 
     def prepare(run):
-        window.document.choose_algorithm("scaling" if name != "scaling" else "binning")
-        window.document.load_data("Generate", generate(Recipe(shape, 500, seed=run)))
+        other = "scaling" if name != "scaling" else "binning"
+        window.document.load_scene("Open", replace(entry_scene(name, run), algorithm=other))
         at_rest(window)
 
     def choose(_):
@@ -220,7 +246,7 @@ def entry(name):
 
 
 def main():
-    parts = {"peers": peers, "memory": memory, "csv": csv, "folds": folds}
+    parts = {"peers": peers, "memory": memory, "csv": csv, "folds": folds, "cnn": cnn}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["peers"])
     parser.add_argument("--json", action="store_true")
