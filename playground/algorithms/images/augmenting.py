@@ -21,7 +21,7 @@ class Changes:
 
 def augmented(images: Array, limits: Changes, rng: np.random.Generator) -> Array:
     """Each of the (rows, columns, n) images, changed by amounts of its own."""
-    n = images.shape[-1]
+    n: int = images.shape[-1]
     if limits.flip:
         images = np.where(rng.random(n) < 0.5, images[:, ::-1], images)
     if limits.shift or limits.rotation or limits.zoom:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.models import Partition
 from playground.core.step import Story
 from playground.data import catalogue
-from playground.data.dataset import Array
+from playground.data.dataset import Array, Dataset
 from playground.data.pixels import pixel_grid, pixel_names
 from playground.errors import InputError, Offer
 from playground.wording import percent
@@ -42,12 +43,17 @@ def reader_for(data: Data) -> Reader:
         offer = Offer(f"Train on all {len(pixels)} pixels", {"data": replace(data.table, chosen_features=pixels)})
         raise InputError("This network looks at whole images, so it trains on every pixel and nothing else.", offer)
     if grid is None or grid.size != len(names) or min(grid.shape) < SMALLEST_SIDE:
-        digits = catalogue.load("digits")
         raise InputError(
             "This network needs images of 4×4 pixels or more: columns named pixel_0_0, pixel_0_1 and so on.",
-            Offer("Open the digits", {"data": replace(digits, chosen_features=pixel_names(digits))}),
+            Offer("Open the digits", {"data": _digits()}),
         )
     return Reader(grid, float(np.abs(np.nan_to_num(data.X)).max()) or 1.0)
+
+
+@cache
+def _digits() -> Dataset:
+    digits = catalogue.load("digits")
+    return replace(digits, chosen_features=pixel_names(digits))
 
 
 def passes(weights: Weights, images: Array) -> Iterator[Pass]:
