@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.engine.comparing import pane_titles
+from playground.ui.canvas.message import MessageCard
 from playground.ui.canvas.pad import Pad
 from playground.ui.canvas.widget import Canvas
 from playground.ui.paint.brush import CENTRE, Brush
@@ -21,6 +22,7 @@ class Panes(QWidget):
         self.canvas = Canvas(workspace, workspace.player, self)
         self.canvases = {workspace.player: self.canvas}
         self.pad = Pad(workspace, self)
+        self.message = MessageCard(workspace, self.canvas, self)
         self._rects: list[QRectF] = []
         self.setMinimumSize(200, 140)
         self.rivals.rearranged.connect(self.arrange)
