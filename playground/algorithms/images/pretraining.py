@@ -341,7 +341,7 @@ PRETRAINING = Algorithm(
     fails=Example(
         "digits",
         "With plenty of labels, a network finds the same features by itself, and pre-training gains next to nothing.",
-        {"labels_per_class": 100},
+        {"labels_per_class": 100, "n_seeds": 4},
         features=ALL,
     ),
 )
