@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.charts.balance import Balance
 from playground.core.charts.class_histograms import ClassHistograms
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.embedding import Embedding
@@ -18,6 +19,7 @@ from playground.core.charts.loss_surface import LossSurface
 from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.paths import Paths
+from playground.core.charts.pictures import Pictures
 from playground.core.charts.rates import Rates
 from playground.core.charts.ribbons import Ribbons
 from playground.core.charts.scatter import Scatter
@@ -29,6 +31,7 @@ from playground.core.charts.sweep import Sweep
 from playground.core.charts.tradeoff import Tradeoff
 from playground.ui.paint.brush import Brush
 from playground.ui.views import dendrogram, plots, tables, tree
+from playground.ui.views.balance import paint_balance
 from playground.ui.views.class_histograms import paint_class_histograms
 from playground.ui.views.common import Touchable
 from playground.ui.views.confusion import paint_matrix
@@ -42,6 +45,7 @@ from playground.ui.views.loss_surface import paint_loss_surface
 from playground.ui.views.pair_plots import paint_pair_plots
 from playground.ui.views.pairwise import paint_pairwise
 from playground.ui.views.paths import paint_paths
+from playground.ui.views.pictures import paint_pictures
 from playground.ui.views.rates import paint_rates
 from playground.ui.views.ribbons import paint_ribbons
 from playground.ui.views.scatter import paint_scatter
@@ -59,6 +63,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Histogram: plots.paint_histogram,
     LossSurface: paint_loss_surface,
     Paths: paint_paths,
+    Pictures: paint_pictures,
     PairPlots: paint_pair_plots,
     ClassHistograms: paint_class_histograms,
     Strips: paint_strips,
@@ -78,6 +83,7 @@ PAINTERS: dict[type, Callable[[Brush, QRectF, Any], Touchable]] = {
     Scatter: paint_scatter,
     Table: tables.paint_table,
     Bars: tables.paint_bars,
+    Balance: paint_balance,
     Matrix: paint_matrix,
     Tradeoff: paint_tradeoff,
     Tree: tree.paint_tree,
