@@ -1,12 +1,16 @@
 """Writes the first, a middle and the last frame of algorithms, or every stop of lessons, to one picture to look at.
 
-python -m tests.contact_sheet [ID…] [--fails] [--data NAME] [--set NAME=VALUE] [--steps 1,2,9] [--chart TITLE]
+python -m tests.contact_sheet [ID…] [--window] [--theme T] [--fails] [--data NAME] [--set NAME=VALUE] [--steps 1,2,9]
+
+The frames are as presented, or with --window the whole window at 1280×720.
 """
 
 import argparse
+import os
+import tempfile
 from dataclasses import replace
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QEventLoop
 from PySide6.QtGui import QImage, QPainter
 
 from playground.algorithms import registry
@@ -14,15 +18,18 @@ from playground.engine.run import LAST, Position
 from playground.engine.scene import example_scene
 from playground.scenes import library
 from playground.scenes.bookmarks import Bookmark, Slide
-from playground.ui.export.shots import Look, Reel, headless_application
+from playground.ui.app import application
+from playground.ui.export.shots import Look, Reel
 from playground.ui.theme import THEMES
+from playground.ui.window import Window
 
 
-def shots(name, options, look):
+def stops(name, options, look):
+    """The slides to show, each with its reel and a position on it."""
     if name in library.outlines():
         for slide in library.lesson(name).slides:
             reel = Reel(slide, look)
-            yield from map(reel.shot, reel.key_steps(99) if slide.stops else [slide.bookmark.position])
+            yield from ((slide, reel, at) for at in (reel.key_steps(99) if slide.stops else [slide.bookmark.position]))
         return
     algorithm = registry()[name]
     example = algorithm.fails if options.fails else algorithm.works
@@ -31,9 +38,27 @@ def shots(name, options, look):
     settings = dict(text.split("=", 1) for text in options.set)
     scene = example_scene(name, replace(example, parameters={**example.parameters, **settings}))
     probe = tuple(map(float, options.probe.split(","))) if options.probe else None
-    reel = Reel(Slide(Bookmark(scene, probe=probe, chart=options.chart), algorithm.title), look)
+    slide = Slide(Bookmark(scene, probe=probe, chart=options.chart), algorithm.title)
+    reel = Reel(slide, look)
     ordinals = [int(step) - 1 for step in options.steps.split(",")] if options.steps else [0, reel.total(0) // 2, LAST]
-    yield from (reel.shot(Position(ordinal)) for ordinal in ordinals)
+    yield from ((slide, reel, Position(ordinal)) for ordinal in ordinals)
+
+
+def in_window(wanted, look, theme):
+    window, app = Window(wanted[0][0].bookmark.scene), application()
+    window.resize(look.width, look.height)
+    window.workspace.choose_theme(theme)
+    window.show()
+    window.arrange()
+    for slide, _, position in wanted:
+        window.workspace.open("Open", replace(slide.bookmark, position=position))
+        for _ in range(2):  # a panel that has just been shown asks for more
+            app.processEvents()
+            while not window.workspace.link.idle:
+                app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        window.canvas.skip_glide()
+        yield window.grab().toImage()
+    window.close()
 
 
 def main(arguments=None):
@@ -41,6 +66,7 @@ def main(arguments=None):
     parser.add_argument("ids", nargs="*", help="algorithms or lessons; by default every algorithm")
     parser.add_argument("-o", "--output", default="contact-sheet.png")
     parser.add_argument("--fails", action="store_true", help="on the data where each fails")
+    parser.add_argument("--window", action="store_true", help="the whole window")
     parser.add_argument("--set", action="append", default=[])
     parser.add_argument("--theme", choices=THEMES, default="light")
     parser.add_argument("--columns", type=int, default=3)
@@ -48,15 +74,19 @@ def main(arguments=None):
         parser.add_argument(option, default="")
     options = parser.parse_args(arguments)
 
-    headless_application()
-    look, columns = Look(1024, 576, THEMES[options.theme]), options.columns
-    images = [look.image(shot) for name in options.ids or registry() for shot in shots(name, options, look)]
+    home = tempfile.TemporaryDirectory()
+    os.environ.update(QT_QPA_PLATFORM="offscreen", PLAYGROUND_HOME=home.name)
+    application()
+    look, columns = Look(*((1280, 720) if options.window else (1024, 576)), THEMES[options.theme]), options.columns
+    wanted = [stop for name in options.ids or registry() for stop in stops(name, options, look)]
+    presented = (look.image(reel.shot(position)) for _, reel, position in wanted)
+    images = list(in_window(wanted, look, options.theme) if options.window else presented)
     width, height = look.width + 8, look.height + 8
     sheet = QImage(columns * width, -(-len(images) // columns) * height, QImage.Format.Format_RGB32)
     sheet.fill("gray")
     with QPainter(sheet) as painter:
         for index, image in enumerate(images):
-            painter.drawImage(QRect(index % columns * width + 4, index // columns * height + 4, 1024, 576), image)
+            painter.drawImage(index % columns * width + 4, index // columns * height + 4, image)
     assert sheet.save(options.output), f"cannot write {options.output}"
 
 
