@@ -33,6 +33,7 @@ def set_up(extras: str) -> None:
         sys.exit("Could not create .venv. On Debian or Ubuntu, first run: sudo apt-get install python3-venv")
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}{extras}"):
         sys.exit("Could not install the dependencies; pip's reason is above. The first launch needs a network.")
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "playground")  # pip leaves that out of an editable install
     stamp.write_text(wanted + extras)
 
 

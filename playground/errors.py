@@ -7,10 +7,14 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Offer:
-    """A one-click remedy: a button's label and the fields of the scene that it changes."""
+    """A one-click remedy: a button's label and the fields of the scene that it changes.
+
+    `option` is the same on the command line, if it is worth telling there.
+    """
 
     label: str
     changes: Mapping[str, Any]
+    option: tuple[str, ...] = ()
 
 
 class InputError(ValueError):

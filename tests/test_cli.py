@@ -119,3 +119,28 @@ def test_show_works_from_a_script_without_a_main_guard(tmp_path):
 def test_the_contact_sheet_has_three_frames_of_each(tmp_path, qapp):
     contact_sheet.main(["kmeans", "lof", "-o", str(tmp_path / "sheet.png")])
     assert Image.open(tmp_path / "sheet.png").size == (3 * 1032, 2 * 584)
+
+
+@pytest.mark.parametrize("features", ["weight,hp", "weight"])
+def test_choosing_features_does_not_change_what_a_regressor_predicts(features, capsys):
+    assert main(["run", "linear-regression", "--data", "auto-mpg", "--features", features, "--json"]) == 0
+    printed = capsys.readouterr()
+    assert "Predicting mpg." in printed.err
+
+
+def test_a_regressor_predicts_the_last_column_of_a_table_without_classes(tmp_path, capsys):
+    rows = [(tv, radio, 2.5 * tv + 0.5 * radio + 0.25) for tv in range(6) for radio in (1.5, 4.5, 7.5)]
+    (path := tmp_path / "adverts.csv").write_text(
+        "\n".join(["TV,Radio,Sales", *(",".join(map(str, row)) for row in rows)])
+    )
+    assert main(["run", "linear-regression", "--data", str(path), "--json"]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["predictions"] == pytest.approx([row[2] for row in rows])
+    assert "Predicting Sales." in printed.err
+
+
+def test_a_class_lost_to_missing_values_is_blamed_on_them(tmp_path, capsys):
+    (path := tmp_path / "gaps.csv").write_text("a,b,kind\n1,2,good\n2,3,good\n3,1,good\n4,,bad\n,5,bad\n")
+    assert main(["run", "svm", "--data", str(path)]) == 2
+    assert "2 rows that have missing values. Add --prepare imputation=median." in capsys.readouterr().err
+    assert main(["run", "svm", "--data", str(path), "--prepare", "imputation=median"]) == 0

@@ -1,24 +1,53 @@
 """One algorithm a file. Every `Algorithm` declared below this package or `experiments` is found and registered."""
 
 import importlib
-import pkgutil
 from functools import cache
+from pathlib import Path
 
 from playground.core.algorithm import Algorithm, Task
 from playground.errors import InputError
 
+plugged_in: dict[str, Algorithm] = {}
 
-@cache
+
 def registry() -> dict[str, Algorithm]:
     """By id, in the order of the algorithm panel."""
-    packages = map(importlib.import_module, (__name__, "playground.experiments"))
-    listed = (
-        module for package in packages for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+    return _built_in() | plugged_in
+
+
+def register(algorithm: Algorithm) -> Algorithm:
+    plugged_in[algorithm.id] = algorithm
+    return algorithm
+
+
+def find(algorithm_id: str) -> Algorithm:
+    """Imports only the file that is named after the id, if that declares it."""
+    for known in (lambda: plugged_in, lambda: _declared_in(algorithm_id.replace("-", "_")), _built_in):
+        if algorithm := known().get(algorithm_id):
+            return algorithm
+    raise InputError(
+        f"There is no algorithm {algorithm_id[:40]!r}. If it is a plug-in, start with --plugin and its file. "
+        "`playground list` shows those that are built in."
     )
-    modules = (importlib.import_module(module.name) for module in listed)
-    found = [value for module in modules for value in vars(module).values() if isinstance(value, Algorithm)]
-    found.sort(key=_place)
-    return {algorithm.id: algorithm for algorithm in found}
+
+
+@cache
+def _modules() -> list[str]:
+    root = Path(__file__).parents[1]
+    paths = (path for package in ("algorithms", "experiments") for path in sorted((root / package).rglob("[!_]*.py")))
+    return [".".join(("playground", *path.relative_to(root).with_suffix("").parts)) for path in paths]
+
+
+@cache
+def _declared_in(stem: str) -> dict[str, Algorithm]:
+    modules = (importlib.import_module(name) for name in _modules() if name.rpartition(".")[2] == stem)
+    return {each.id: each for module in modules for each in vars(module).values() if isinstance(each, Algorithm)}
+
+
+@cache
+def _built_in() -> dict[str, Algorithm]:
+    found = (each for name in _modules() for each in _declared_in(name.rpartition(".")[2]).values())
+    return {algorithm.id: algorithm for algorithm in sorted(found, key=_place)}
 
 
 def _place(algorithm: Algorithm) -> tuple[int, str, int, str]:
@@ -26,12 +55,3 @@ def _place(algorithm: Algorithm) -> tuple[int, str, int, str]:
     tasks = list(Task)
     section = tasks.index(Task.CLASSIFY if algorithm.task.supervised else algorithm.task)
     return section, algorithm.family, tasks.index(algorithm.task), algorithm.title.casefold()
-
-
-def find(algorithm_id: str) -> Algorithm:
-    if algorithm_id not in registry():
-        raise InputError(
-            f"There is no algorithm {algorithm_id[:40]!r}. If it is a plug-in, start with --plugin and its file. "
-            "`playground list` shows those that are built in."
-        )
-    return registry()[algorithm_id]

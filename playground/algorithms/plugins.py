@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms import registry
+from playground.algorithms import register, registry
 from playground.core.algorithm import Algorithm, Data
 from playground.core.parameters import Spec, specs
 from playground.core.step import Steps
@@ -55,11 +55,6 @@ def load(path: Path, source: str) -> list[Algorithm]:
                 f"{path.name}: parameters must be a dataclass whose fields come from `parameters`."
             ) from None
     return [register(replace(algorithm, family=HEADING)) for algorithm in declared]
-
-
-def register(algorithm: Algorithm) -> Algorithm:
-    registry()[algorithm.id] = algorithm
-    return algorithm
 
 
 def blame(error: BaseException) -> str:

@@ -141,7 +141,7 @@ def is_prose(column: Column) -> bool:
 
 
 def offer_to_count(data: Dataset, name: str) -> Offer:
-    return Offer("Count its words", Counting(data, name))
+    return Offer("Count its words", Counting(data, name), ("--words", name))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,22 @@
 """The questions that the window asks of the engine. Each is answered quickly, so that the next can follow."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from playground.algorithms import find, plugins
-from playground.core.charts import Chart, Curves, Table
+from playground.algorithms import plugins, registry
+from playground.algorithms.listing import Listed
+from playground.core.charts import Curves, Table
 from playground.core.cluster_scores import scorecard
 from playground.core.questions import Question
 from playground.data.dataset import Array
+from playground.engine.answers import Examined, Progress, Shown, problem_frame
 from playground.engine.curves import CurveMaker
 from playground.engine.fields import Fields
-from playground.engine.frame import Frame, Viewport, plain_points
+from playground.engine.frame import Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
@@ -26,38 +28,6 @@ from playground.errors import InputError
 SEEK_SECONDS = 0.25
 SLICE_SECONDS = 0.008
 QUESTION_REACH = 400
-
-
-@dataclass(frozen=True, eq=False)
-class Progress:
-    """`stops` lists, for each grain, the indices of its steps so far. `settled` means that all is computed."""
-
-    stops: tuple[Array, ...] = ()
-    outcome: str | None = None
-    curves: tuple[Curves, ...] | None = None
-    settled: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Shown:
-    """If the step asked for was not `reached` in time, the frame is the latest so far."""
-
-    frame: Frame
-    progress: Progress
-    reached: bool = True
-
-
-@dataclass(frozen=True, eq=False)
-class Examined:
-    """What a model says of a row that is not in the table."""
-
-    caption: str
-    charts: tuple[Chart, ...] = ()
-
-
-def problem_frame(scene: Scene, problem: Note) -> Frame:
-    lines = find(scene.algorithm).lines(scene.settings())
-    return Frame(plain_points(scene), pseudocode=lines, problem=problem)
 
 
 class Service:
@@ -145,6 +115,9 @@ class Service:
         """Ask this step's model about a typed message."""
         run = self._run
         return weigh(run, run[run.index_of(position)].model, message) if run else Verdict(self._problem.text)
+
+    def listing(self) -> list[Listed]:
+        return list(map(Listed.of, registry().values()))
 
     def load_plugin(self, path: Path, source: str) -> list[plugins.Outline] | str:
         """The outlines of its algorithms, or what is wrong with it."""

@@ -84,7 +84,9 @@ def prepare(scene: Scene) -> Training:
         raise InputError(f"{empty.name!r} has no value in any training row, so it cannot be filled in.")
 
     y, class_ids = (
-        (read_only(truth[rows]), np.empty(0, int)) if scene.quantity else _classes(scene, algorithm, rows, hidden)
+        (read_only(truth[rows]), np.empty(0, int))
+        if scene.quantity
+        else _classes(scene, algorithm, rows, hidden, usable)
     )
     scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
     classes = tuple(table.classes[index] for index in class_ids)
@@ -124,7 +126,7 @@ def _usable_rows(
     return usable, _missing_notes(gaps > 0, usable, fills, scene.preparation)
 
 
-def _classes(scene: Scene, algorithm: Algorithm, rows: Array, hidden: Array) -> tuple[Array, Array]:
+def _classes(scene: Scene, algorithm: Algorithm, rows: Array, hidden: Array, usable: Array) -> tuple[Array, Array]:
     """The rows' labels as the algorithm counts them, and for each of its classes the table's index."""
     table = scene.table
     labels, class_ids = np.where(hidden, UNLABELLED, table.labels)[rows], np.arange(len(table.classes))
@@ -132,6 +134,12 @@ def _classes(scene: Scene, algorithm: Algorithm, rows: Array, hidden: Array) -> 
         present = np.unique(labels[labels != UNLABELLED])
         if not len(present):
             raise InputError(f"{algorithm.title} needs a labelled point of each class to start from.")
+        if len(present) < 2 and not np.isin(table.labels[~usable], (UNLABELLED, *present)).all():
+            raise InputError(
+                f"Only {table.classes[present[0]]} is left without the {count(int((~usable).sum()), 'row')} "
+                "that have missing values.",
+                _filling(scene.preparation, ("--prepare", "imputation=median")),
+            )
         if len(present) < 2:
             raise InputError(f"Add a second class: every labelled training point is {table.classes[present[0]]}.")
         if not algorithm.uses_unlabelled:  # which may yet be told of another class
@@ -205,18 +213,21 @@ def _check_limit(algorithm: Algorithm, rows: int, augmented: int) -> None:
         size = algorithm.row_limit * rows // augmented
         raise InputError(
             f"{algorithm.title} is limited to {algorithm.row_limit:,} training rows, and this is {augmented:,}.",
-            Offer(f"Use a sample of {size:,}", {"sample": size}),
+            Offer(f"Use a sample of {size:,}", {"sample": size}, ("--sample", str(size))),
         )
 
 
 def _missing_notes(incomplete: Array, usable: Array, fills: bool, settings: preparation.Preparation) -> list[Note]:
     notes = []
     if left_out := int((~usable).sum()):
-        offer = Offer("Fill them in", {"preparation": replace(settings, imputation="median")})
-        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", offer))
+        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", _filling(settings)))
     if kept := int((incomplete & usable).sum()):
         notes.append(Note(f"{count(kept, 'row')} with missing values {'filled in' if fills else 'kept'}."))
     return notes
+
+
+def _filling(settings: preparation.Preparation, option: tuple[str, ...] = ()) -> Offer:
+    return Offer("Fill them in", {"preparation": replace(settings, imputation="median")}, option)
 
 
 def _scale_notes(data: Data, settings: preparation.Preparation) -> list[Note]:

@@ -4,6 +4,7 @@ A busy thread would starve the window's painting. A plain subprocess, unlike `mu
 script with no `__main__` guard.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -12,7 +13,7 @@ import traceback
 from collections import defaultdict
 from typing import BinaryIO
 
-from playground.algorithms import plugins
+from playground.algorithms import plugins, registry
 from playground.engine.messages import HEADER, Failure, encode
 from playground.engine.service import Service
 
@@ -30,6 +31,8 @@ def serve() -> None:
     os.dup2(2, 1)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
+    registry()  # now, while the window is still starting
+    gc.freeze()  # later collections skip the modules
     services: dict[int, Service] = defaultdict(Service)  # one for each timeline on screen
     while True:
         try:

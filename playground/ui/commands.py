@@ -1,27 +1,15 @@
 """Actions by name. Each has a menu entry, a tooltip and, if it is frequent, a key."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from playground.ui.icons import icon
 from playground.ui.properties import having
 from playground.ui.theme import Theme
 
 Key = str | QKeySequence.StandardKey
-
-
-@cache
-def icon(name: str, ink: str, disabled: str) -> QIcon:
-    import qtawesome  # only once there is an application to load its fonts into
-
-    # As pixmaps, because its own icons draw their glyph anew at every paint.
-    glyph, made = qtawesome.icon(name, color=ink, color_disabled=disabled), QIcon()
-    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
-        for side in (20, 24, 48):
-            made.addPixmap(glyph.pixmap(side, mode), mode)
-    return made
 
 
 class Commands(dict[str, QAction]):

@@ -4,10 +4,9 @@ import random
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from playground.algorithms import registry
 from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Task
 from playground.data import catalogue, edits
@@ -62,7 +61,7 @@ class Menus:
         commands["redo"].setEnabled(history.canRedo())
         commands["undo"].setText(f"Undo {history.undoText()}".strip())
         commands["redo"].setText(f"Redo {history.redoText()}".strip())
-        commands.set_icon("play", "mdi6.pause" if player.playing else "mdi6.play", on_accent=True)
+        commands.set_icon("play", "pause" if player.playing else "play", on_accent=True)
         commands["validate"].setEnabled(can_be_member(player.algorithm, Task.EVALUATE))
         stopped = player.finished and player.progress.outcome == "stopped"
         commands["stop"].setText("Run again" if stopped else "Stop")
@@ -75,7 +74,7 @@ class Menus:
             "New drawing",
             lambda: self.document.load_data("Clear", blank()),
             Key.New,
-            "mdi6.trash-can-outline",
+            "trash-can-outline",
             "clear the canvas",
         )
         add("new-table", "New table", self.window.new_table, "Ctrl+Shift+N", help="an empty table to type in")
@@ -91,8 +90,8 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         add, history = partial(self.commands.add, menu), self.document.history
-        add("undo", "Undo", history.undo, Key.Undo, "mdi6.undo")
-        add("redo", "Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], "mdi6.redo")
+        add("undo", "Undo", history.undo, Key.Undo, "undo")
+        add("redo", "Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], "redo")
         menu.addSeparator()
         add("paste", "Paste a table", self.window.filing.paste, Key.Paste, help="cells copied from a spreadsheet")
         add("select-all", "Select all points", self._select_all, Key.SelectAll)
@@ -163,7 +162,7 @@ class Menus:
             "New class",
             lambda: workspace.choose_label(max(len(self.document.data.classes), LEAST_CLASSES)),
             "N",
-            "mdi6.plus",
+            "plus",
         )
         self.window.addActions(self.classes.actions())  # their keys work while the menu lists others
 
@@ -183,12 +182,8 @@ class Menus:
     def _algorithm(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
         add("find", "Find an algorithm", lambda: self.window.algorithms.search.setFocus(), Key.Find)
-        self.algorithms = {
-            heading: menu.addMenu(heading) for heading in dict.fromkeys(each.heading for each in registry().values())
-        }
-        for submenu in self.algorithms.values():
-            submenu.aboutToShow.connect(self._list_algorithms)
-        menu.addSeparator()
+        self.algorithms: dict[str, QMenu] = {}
+        self.workspace.listing.changed.connect(partial(self._list_algorithms, menu, menu.addSeparator()))
         for case in ("works", "fails"):
             add(f"example:{case}", f"Show where it {case}", partial(self._show_example, case))
         add("validate", "Cross-validate this", partial(self.document.choose_algorithm, VALIDATION), "Ctrl+E")
@@ -197,11 +192,16 @@ class Menus:
     def _show_example(self, case: str) -> None:
         self.window.working.show_example(case)
 
-    def _list_algorithms(self) -> None:
-        for heading, submenu in self.algorithms.items():
+    def _list_algorithms(self, menu: QMenu, before: QAction) -> None:
+        for submenu in self.algorithms.values():
             submenu.clear()
-            for algorithm in (each for each in registry().values() if each.heading == heading):
-                submenu.addAction(literal(algorithm.title), partial(self.document.choose_algorithm, algorithm.id))
+        for each in self.workspace.listing.entries.values():
+            if each.heading not in self.algorithms:
+                self.algorithms[each.heading] = QMenu(each.heading, menu)
+                menu.insertMenu(before, self.algorithms[each.heading])
+            self.algorithms[each.heading].addAction(
+                literal(each.title), partial(self.document.choose_algorithm, each.id)
+            )
 
     def _step(self, menu: QMenu) -> None:
         add, player = partial(self.commands.add, menu), self.workspace.player
@@ -220,17 +220,17 @@ class Menus:
             player.set_speed(speeds[min(max(speeds.index(player.speed) + by, 0), len(speeds) - 1)])
 
         add("play", "Play or pause", lambda: player.play(not player.playing), "Space")
-        add("forward", "Forward", partial(move, 1), "Right", "mdi6.step-forward")
-        add("back", "Back", partial(move, -1), "Left", "mdi6.step-backward")
-        add("first", "First step", partial(move, -2), "Home", "mdi6.skip-backward")
-        add("last", "Last step", partial(move, 2), "End", "mdi6.skip-forward")
+        add("forward", "Forward", partial(move, 1), "Right", "step-forward")
+        add("back", "Back", partial(move, -1), "Left", "step-backward")
+        add("first", "First step", partial(move, -2), "Home", "skip-backward")
+        add("last", "Last step", partial(move, 2), "End", "skip-forward")
         menu.addSeparator()
         add("coarser", "Bigger steps", lambda: player.choose_grain(player.grain + 1), "]")
         add("finer", "Smaller steps", lambda: player.choose_grain(player.grain - 1), "[")
         add("faster", "Faster", partial(change_speed, 1), "Shift+Up")
         add("slower", "Slower", partial(change_speed, -1), "Shift+Down")
         menu.addSeparator()
-        add("reroll", "New seed", self._reroll, "R", "mdi6.dice-5-outline", "another random start and split")
+        add("reroll", "New seed", self._reroll, "R", "dice-5-outline", "another random start and split")
         add(
             "stop",
             "Stop",
@@ -248,10 +248,10 @@ class Menus:
         add, window = partial(self.commands.add, menu), self.window
         add("zoom-in", "Zoom in", lambda: window.canvas.zoom(1.4), ["+", "="])
         add("zoom-out", "Zoom out", lambda: window.canvas.zoom(1 / 1.4), "-")
-        add("fit", "Fit the points", lambda: self.workspace.player.look_at(), "F", "mdi6.fit-to-screen-outline")
+        add("fit", "Fit the points", lambda: self.workspace.player.look_at(), "F", "fit-to-screen-outline")
         menu.addSeparator()
-        add("table", "Table", window.arrange, "Ctrl+T", "mdi6.table", "see and edit the rows", checkable=True)
-        add("enlarge", "Larger chart", window.arrange, "Ctrl+L", "mdi6.arrow-expand", checkable=True)
+        add("table", "Table", window.arrange, "Ctrl+T", "table", "see and edit the rows", checkable=True)
+        add("enlarge", "Larger chart", window.arrange, "Ctrl+L", "arrow-expand", checkable=True)
         themes, group = menu.addMenu("Theme"), QActionGroup(menu)
         for name, title in {
             "system": "Follow the system",

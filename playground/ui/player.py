@@ -12,11 +12,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.algorithms import find
 from playground.core.algorithm import Algorithm
 from playground.core.charts import Curves, Table
+from playground.engine.answers import Progress, Shown, problem_frame
 from playground.engine.frame import Frame, Viewport, plain_points
 from playground.engine.messages import Failure
 from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
-from playground.engine.service import Progress, Shown, problem_frame
 from playground.engine.training import Note
 from playground.engine.views import Views, views_of
 from playground.ui.link import Link, Request

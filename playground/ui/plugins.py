@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from playground.algorithms import plugins
+from playground.algorithms import plugins, register
+from playground.algorithms.listing import Listed
 from playground.engine.messages import Failure
 from playground.errors import InputError
 from playground.ui.link import Request
@@ -66,7 +67,8 @@ class Plugins(QObject):
             self.workspace.said.emit(answer)
         elif self.sources.get(path) != source:
             first, self.sources[path] = path not in self.sources, source
-            algorithms = [plugins.register(outline.algorithm()) for outline in answer]
+            algorithms = [register(outline.algorithm()) for outline in answer]
+            self.workspace.listing.add(map(Listed.of, algorithms))
             self.loaded.emit(algorithms[0].id if first else "")
             self.workspace.rerun()
             self.workspace.said.emit(f"{'Loaded' if first else 'Reloaded'} {path.name}.")

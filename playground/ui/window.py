@@ -17,6 +17,7 @@ from playground.ui.commands import Commands
 from playground.ui.errors import log_path
 from playground.ui.export.exporting import Exporting
 from playground.ui.filing import Filing
+from playground.ui.link import Link
 from playground.ui.menus import Menus
 from playground.ui.panels.algorithms import AlgorithmPanel
 from playground.ui.panels.banner import Banner
@@ -43,9 +44,9 @@ def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSpli
 
 
 class Window(QMainWindow):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, link: Link | None = None) -> None:
         super().__init__()
-        self.workspace = workspace = Workspace(scene, self)
+        self.workspace = workspace = Workspace(scene, link or Link(), self)
         self.document = workspace.document
         self.commands = Commands(self, workspace.theme)
         self._restyle()
@@ -89,7 +90,7 @@ class Window(QMainWindow):
         self.presenting.changed.connect(self._follow_presenter)
         self.document.changed.connect(self._follow_lesson)
         self.editor.toggled.connect(self._follow_lesson)
-        self.plugins.loaded.connect(self._list_plugin)
+        self.plugins.loaded.connect(self._choose_plugin)
 
         workspace.said.connect(self.banner.say)
         workspace.theme_changed.connect(self._restyle)
@@ -126,8 +127,7 @@ class Window(QMainWindow):
         self._plot.setVisible(not presenting)
         self.speaker.setVisible(presenting)
 
-    def _list_plugin(self, new: str) -> None:
-        self.algorithms.list.fill()
+    def _choose_plugin(self, new: str) -> None:
         if new:
             self.document.choose_algorithm(new)
 

@@ -19,6 +19,7 @@ from playground.ui.comparison import Rivals
 from playground.ui.document import Document, OpenLesson, Origin, State
 from playground.ui.home import open_settings
 from playground.ui.link import Link
+from playground.ui.listing import Listing
 from playground.ui.paint.differences import ghost_of
 from playground.ui.paint.slide import in_pane
 from playground.ui.player import Player
@@ -33,9 +34,10 @@ class Workspace(QObject):
     said = Signal(str)
     highlighted = Signal(object)  # a mark to light on the canvas, or None
 
-    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+    def __init__(self, scene: Scene, link: Link, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.link = Link(self)
+        self.link, self.listing = link, Listing(link, self)
+        link.setParent(self)
         self.settings = open_settings(self)
         self.document = Document(scene, self)
         self.player = Player(self.link, scene, self)

@@ -11,37 +11,19 @@ import os
 import resource
 import sys
 import time
-from dataclasses import replace
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np
 
 from playground.algorithms import registry
-from playground.core.algorithm import Task
-from playground.data.dataset import Recipe
-from playground.data.generators import generate
 from playground.engine.frame import Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import Run
-from playground.engine.scene import Scene, example_scene
 from playground.errors import InputError
+from tests.benchmarks.scenes import generated_scene
 
 SIZES = (500, 5000)
-
-
-def generated_scene(name, size, seed=0):
-    algorithm = registry()[name]
-    data = generate(Recipe("sine" if algorithm.task is Task.REGRESS else "moons", size, seed=seed))
-    return Scene(data, name, test_share=0.2, hidden_share=algorithm.works.hidden_share)
-
-
-def entry_scene(name, size, seed=0):
-    """On generated points, or on the entry's own example if it refuses those."""
-    try:
-        return Run(generated_scene(name, size, seed)).scene
-    except InputError:
-        return replace(example_scene(name, registry()[name].works), parameters={}, seed=seed)
 
 
 def peak_megabytes():

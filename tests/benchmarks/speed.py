@@ -1,88 +1,41 @@
-"""Median milliseconds from an action to the finished paint, through the real window and worker.
+"""Milliseconds from an action to the finished paint, through the real window and worker.
 
-python tests/benchmarks/speed.py [--json] [peers] [memory] [csv] [folds] [cnn] [entries] [ID…]
+python tests/benchmarks/speed.py [--json] [peers] [drag] [large] [memory] [csv] [folds] [cnn] [entries] [ID…]
 
 Offscreen at 1600×900. Each repeat has its own data or step, so nothing is left over from an earlier one.
 """
 
+from tests.benchmarks.timing import APP, HOME, RUNS, at_rest, median_ms, opened, painted, stalls, wait_until  # isort: skip
+
 import argparse
+import compileall
 import json
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 
-HOME = tempfile.TemporaryDirectory()
-os.environ.update(QT_QPA_PLATFORM="offscreen", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", PLAYGROUND_HOME=HOME.name)
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
-import numpy as np  # noqa: E402
-from PySide6.QtCore import QEventLoop  # noqa: E402
+import playground
+from playground.algorithms import registry
+from playground.data.dataset import Recipe, drawn
+from playground.data.generators import generate
+from playground.engine.run import Position, Run
+from playground.engine.scene import Scene, example_scene
+from tests.benchmarks.scenes import CENTRES, blobs, entry_scene, generated_scene
 
-from playground.algorithms import registry  # noqa: E402
-from playground.core.algorithm import Task  # noqa: E402
-from playground.data.dataset import Recipe, drawn  # noqa: E402
-from playground.data.generators import generate  # noqa: E402
-from playground.engine.run import Position, Run  # noqa: E402
-from playground.engine.scene import Scene, example_scene  # noqa: E402
-from playground.errors import InputError  # noqa: E402
-from playground.ui.app import application  # noqa: E402
-from playground.ui.window import Window  # noqa: E402
-
-RUNS = 5
-CENTRES = [(0, 0), (5, 1), (2, 5), (-4, 4), (-3, -4)]
+FIRST_SIX = ("kmeans", "perceptron", "decision-tree", "svm", "agglomerative", "knn-anomaly", "lof")
 LEARNERS = {
     "logreg": ("logistic-regression", {}),
     "svm": ("svm", {"kernel": "rbf"}),
     "knn": ("knn", {"n_neighbors": 5}),
     "tree": ("decision-tree", {"max_depth": 5, "criterion": "gini"}),
 }
-APP = application()
-
-
-def wait_until(condition):
-    while not condition():
-        APP.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-
-def painted(window):
-    wait_until(lambda: window.workspace.player.up_to_date)
-    window.canvas.skip_glide()
-    window.grab()
-    assert window.workspace.player.frame.problem is None, window.workspace.player.frame.problem
-
-
-def at_rest(window):
-    APP.processEvents()
-    wait_until(lambda: window.workspace.link.idle)
-    APP.processEvents()
-
-
-def opened(scene):
-    window = Window(scene)
-    window.resize(1600, 900)
-    window.show()
-    painted(window)
-    return window
-
-
-def median_ms(work, prepare=lambda run: None):
-    times = []
-    for run in range(RUNS + 1):
-        given = prepare(run)
-        began = time.perf_counter()
-        work(given)
-        times.append(time.perf_counter() - began)
-    return round(1000 * statistics.median(times[1:]), 1)
-
-
-def blobs(size):
-    from sklearn.datasets import make_blobs
-
-    return drawn("Blobs", make_blobs(size, centers=CENTRES, random_state=0)[0], np.full(size, -1))
 
 
 def kmeans_step(size):
@@ -127,18 +80,54 @@ def final_boundary(algorithm, parameters, size):
     return result
 
 
+def launch():
+    """The command itself, byte-compiled as any install leaves it."""
+    compileall.compile_dir(playground.__path__[0], quiet=1)
+    command = [sys.executable, Path(__file__).with_name("first_paint.py")]
+    return {"start": median_ms(lambda _: subprocess.run(command, check=True, capture_output=True))}
+
+
 def peers():
-    launch = [sys.executable, __file__, "first-paint"]
-    times = {"start": median_ms(lambda _: subprocess.run(launch, check=True, capture_output=True))}
-    times |= {f"kmeans_{size}": kmeans_step(size) for size in (200, 2000, 20000)}
-    present = {key: learner for key, learner in LEARNERS.items() if learner[0] in registry()}
-    return times | {f"{key}_{size}": final_boundary(*present[key], size) for key in present for size in (200, 2000)}
+    times = launch() | {f"kmeans_{size}": kmeans_step(size) for size in (200, 2000, 20000)}
+    return times | {f"{key}_{size}": final_boundary(*LEARNERS[key], size) for key in LEARNERS for size in (200, 2000)}
 
 
-def first_paint():
-    rng = np.random.default_rng(0)
-    data = drawn("Blobs", np.repeat(CENTRES, 40, axis=0) + rng.normal(size=(200, 2)), np.full(200, -1))
-    opened(Scene(data, "kmeans", {"n_clusters": 5})).close()
+def frames_a_second(window, start, button):
+    """The mouse circles for 40 moves, and each waits for its own frame to be painted."""
+    player, angles = window.workspace.player, np.arange(1, 41) / 4
+    path = [QPoint(*pixel) for pixel in (start + 40 * np.c_[np.sin(angles), 1 - np.cos(angles)]).astype(int).tolist()]
+    at_rest(window)
+    QTest.mousePress(window.canvas, button, pos=QPoint(*start.astype(int).tolist()))
+    began = time.perf_counter()
+    for pixel in path:
+        QTest.mouseMove(window.canvas, pixel)
+        assert not player.up_to_date
+        wait_until(lambda: player.up_to_date)
+        APP.processEvents()
+    seconds = time.perf_counter() - began
+    QTest.mouseRelease(window.canvas, button, pos=path[-1])
+    return round(len(path) / seconds)
+
+
+def drag():
+    rates = {}
+    for name in FIRST_SIX:
+        window = opened(generated_scene(name, 200))
+        player = window.workspace.player
+        player.last()
+        window.workspace.choose_tool("move")
+        start = player.viewport.to_pixels(player.frame.points.xy[0])
+        rates[f"{name}_dragged_a_second"] = frames_a_second(window, start, Qt.MouseButton.LeftButton)
+        window.close()
+    return rates
+
+
+def large():
+    window = opened(Scene(blobs(100_000), "kmeans", {"n_clusters": 5}))
+    window.workspace.player.go(Position(4))
+    rate = frames_a_second(window, np.array([300, 300]), Qt.MouseButton.RightButton)
+    window.close()
+    return {"panned_a_second_100000": rate, "kmeans_100000": kmeans_step(100_000)}
 
 
 def own_memory():
@@ -205,58 +194,53 @@ def cnn():
     } | entry("cnn")
 
 
-def entry_scene(name, seed):
-    """On 500 generated points, or on the entry's own example if it refuses those."""
-    algorithm = registry()[name]
-    data = generate(Recipe("sine" if algorithm.task is Task.REGRESS else "moons", 500, seed=seed))
-    scene = Scene(data, name, test_share=0.2, hidden_share=algorithm.works.hidden_share)
-    try:
-        Run(scene)
-    except InputError:
-        return replace(example_scene(name, algorithm.works), parameters={}, seed=seed)
-    return scene
-
-
 def entry(name):
-    """At the defaults: from choosing it to its first step, and steps a second while playing."""
-    window = opened(entry_scene(name, RUNS + 1))
-    player = window.workspace.player
+    """At the defaults on 500 points: choosing it, scrubbing through it, and the longest that the window is deaf."""
+    scenes = [entry_scene(name, 500, seed) for seed in range(RUNS + 1)]
+    other = "scaling" if name != "scaling" else "binning"
+    window = opened(replace(scenes[-1], algorithm=other))
+    player, scrubs = window.workspace.player, []
 
     def prepare(run):
-        other = "scaling" if name != "scaling" else "binning"
-        window.document.load_scene("Open", replace(entry_scene(name, run), algorithm=other))
+        window.document.load_scene("Open", replace(scenes[run], algorithm=other))
         at_rest(window)
 
     def choose(_):
         window.document.choose_algorithm(name)
         painted(window)
 
-    first = median_ms(choose, prepare)
-    at_rest(window)
-    player.scrub(True)  # as in fast play, which skips glides and formulas
-    ordinals = np.unique(np.linspace(0, player.total - 1, 30).round().astype(int)).tolist()[::-1]
-    began = time.perf_counter()
-    for ordinal in ordinals:
-        player.go(Position(ordinal))
-        wait_until(lambda: player.up_to_date)
-        APP.processEvents()  # paints what changed, as playing does
-    rate = round(len(ordinals) / (time.perf_counter() - began))
+    with stalls() as gaps:
+        first = median_ms(choose, prepare)
+        at_rest(window)
+        player.scrub(True)
+        for ordinal in np.unique(np.linspace(0, player.total - 1, 30).round().astype(int)).tolist()[::-1]:
+            began = time.perf_counter()
+            player.go(Position(ordinal))
+            wait_until(lambda: player.up_to_date)
+            APP.processEvents()  # paints what changed, as playing does
+            scrubs.append(1000 * (time.perf_counter() - began))
     window.close()
-    return {f"{name}_first_step": first, f"{name}_steps_a_second": rate}
+    figures = {
+        "first_step": first,
+        "steps_a_second": 1000 / statistics.mean(scrubs),
+        "slowest_scrub": max(scrubs),
+        "longest_stall": max(gaps),
+    }
+    return {f"{name}_{key}": round(value) for key, value in figures.items()}
 
 
 def main():
-    parts = {"peers": peers, "memory": memory, "csv": csv, "folds": folds, "cnn": cnn}
+    parts = {each.__name__: each for each in (peers, launch, drag, large, memory, csv, folds, cnn)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["peers"])
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    if alone := {"first-paint": first_paint, "own-memory": own_memory}.get(options.parts[0]):
-        return alone()
+    if options.parts == ["own-memory"]:
+        return own_memory()
     results = {}
     for part in options.parts:
         for name in registry() if part == "entries" else [part]:
-            results |= parts[name]() if name in parts else entry(name)
+            results |= parts[name]() if name == part and name in parts else entry(name)
     lines = "\n".join(f"{key:40}{value:>10}" for key, value in results.items())
     return print(json.dumps(results, indent=1) if options.json else lines)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
-from playground.algorithms import registry
+from playground.algorithms import plugged_in
 from playground.core import marks
 from playground.core.algorithm import Algorithm, Task
 from playground.core.charts import Bars
@@ -41,7 +41,7 @@ def framed(monkeypatch, qapp):
             yield Step(story, 1)
 
         entry = Algorithm("own", "Own", Task.PATTERNS, NoParameters, steps, ("show",), reads_table=True)
-        monkeypatch.setitem(registry(), "own", entry)
+        monkeypatch.setitem(plugged_in, "own", entry)
         run = Run(Scene(catalogue.load("iris"), "own"))
         framer = Framer(run, probe)
         frame = pickle.loads(pickle.dumps(framer.frame(0, VIEW)))

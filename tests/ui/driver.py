@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from playground.ui.app import open_window
+from playground.ui.opening import open_window
 
 PATIENCE_MS = 60_000
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton

@@ -121,7 +121,8 @@ def test_the_lecturer_sees_the_notes_and_the_next_frame_and_unplugging_loses_not
 
 
 TWO_SCREENS = """
-from playground.ui.app import application, open_window
+from playground.ui.app import application
+from playground.ui.opening import open_window
 app, window = application(), open_window()
 window.commands["present"].trigger()
 app.processEvents()

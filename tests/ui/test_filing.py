@@ -150,7 +150,8 @@ import sys, time
 import numpy as np
 from playground.data import edits
 from playground.data.dataset import blank
-from playground.ui.app import application, open_window
+from playground.ui.app import application
+from playground.ui.opening import open_window
 app, window = application(), open_window(blank())
 window.document.edit("Draw", lambda data: edits.add_points(data, np.ones((int(sys.argv[1]), 2)), 0))
 while not window.filing.autosave.path.exists():

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from playground.algorithms import registry
+from playground.algorithms import plugged_in, registry
 from playground.cli import main
 from playground.data import catalogue
 from playground.scenes import files
@@ -15,7 +15,7 @@ def plugin(tmp_path):
     path = tmp_path / "mine.py"
     path.write_bytes(EXAMPLE.read_bytes())
     yield path
-    registry().pop("mean-shift", None)
+    plugged_in.pop("mean-shift", None)
 
 
 def rewrite(path, old, new):
@@ -35,7 +35,7 @@ def test_the_documented_example_is_short_and_runs(plugin, tmp_path, capsys):
 
 def test_a_scene_that_names_a_missing_plugin_says_so_and_loads_nothing(plugin, tmp_path, capsys, monkeypatch):
     main(["run", "mean-shift", "--data", "blobs", "--save", str(tmp_path / "s.playground"), "--plugin", str(plugin)])
-    del registry()["mean-shift"]
+    del plugged_in["mean-shift"]
     monkeypatch.chdir(tmp_path)
     assert main(["export", "s.playground", "-o", "s.png"]) == 2
     assert "--plugin" in capsys.readouterr().err and "mean-shift" not in registry()

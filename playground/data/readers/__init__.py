@@ -4,8 +4,6 @@ import gc
 import io
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from playground.data.readers import declared, delimited, prose, workbook
 from playground.data.readers.interpret import Imported, interpret
 from playground.data.readers.table import ReadOptions, Table, check_bytes
@@ -33,6 +31,8 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Table:
         raise InputError(f"{path.name} is in Excel's old format. Save it as .xlsx or CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         return workbook.read(io.BytesIO(content), path.name, options)
+    from charset_normalizer import from_bytes  # not needed for a launch
+
     readings = from_bytes(content, cp_isolation=[options.encoding] if options.encoding else _ENCODINGS, threshold=1)
     text = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)  # valid UTF-8 is never chance
     if text is None or "\0" in str(text):

@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import arff
-
 from playground.data.dataset import MAX_ROWS, Kind, check_size, exact_text, unique_names
 from playground.data.readers.delimited import split
 from playground.data.readers.table import Declaration, ReadOptions, Table
@@ -28,6 +26,8 @@ def is_arff(lines: list[str], file_name: str) -> bool:
 
 
 def read_arff(lines: list[str], file_name: str, options: ReadOptions) -> Table:
+    import arff  # slow to import
+
     lines = [line.strip().replace("\t", " ") for line in lines]
     start = next((index + 1 for index, line in enumerate(lines) if line.lower().startswith("@data")), len(lines))
     numbers = [index for index, line in enumerate(lines[start:], start + 1) if line and not line.startswith("%")]

@@ -4,8 +4,6 @@ import zipfile
 from dataclasses import replace
 from typing import BinaryIO
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from playground.data.dataset import MAX_ROWS, check_size, exact_text
 from playground.data.readers.layout import MOST_TITLE_ROWS, find_table
 from playground.data.readers.table import ReadOptions, Table, check_bytes
@@ -14,6 +12,8 @@ from playground.wording import listing
 
 
 def read(file: BinaryIO, file_name: str, options: ReadOptions) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook  # not needed for a launch
+
     try:
         check_bytes(sum(part.file_size for part in zipfile.ZipFile(file).infolist()), f"Unpacked, {file_name}")
         file.seek(0)

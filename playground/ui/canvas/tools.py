@@ -302,24 +302,22 @@ class Tool:
 
 
 TOOLS = {
-    "point": Tool("Point", "P", "mdi6.circle-medium", "Click to add a point. Drag a point to move it.", Point),
-    "spray": Tool("Spray", "S", "mdi6.spray", "Drag to spray points.", Spray, SPRAY_RADIUS),
-    "stroke": Tool("Stroke", "T", "mdi6.vector-polyline", "Drag to lay evenly spaced points in order.", Stroke),
+    "point": Tool("Point", "P", "circle-medium", "Click to add a point. Drag a point to move it.", Point),
+    "spray": Tool("Spray", "S", "spray", "Drag to spray points.", Spray, SPRAY_RADIUS),
+    "stroke": Tool("Stroke", "T", "vector-polyline", "Drag to lay evenly spaced points in order.", Stroke),
     "anomaly": Tool(
         "Anomaly",
         "X",
-        "mdi6.alert-decagram-outline",
+        "alert-decagram-outline",
         "Click for a global or contextual anomaly. Drag for a collective one.",
         Anomaly,
     ),
-    "erase": Tool("Erase", "E", "mdi6.eraser", "Drag to erase points.", Erase, ERASER_RADIUS),
-    "move": Tool("Move", "M", "mdi6.cursor-move", "Drag a point, a centroid or the view.", Move),
-    "lasso": Tool("Lasso", "L", "mdi6.lasso", "Loop round points, then drag, relabel or delete them.", Lasso),
-    "probe": Tool(
-        "Probe", "Q", "mdi6.crosshairs-question", "Click anywhere to ask the model why. Esc removes it.", Probe
-    ),
-    "pen": Tool("Pen", "D", "mdi6.draw", "Draw notes over the canvas. W wipes them.", Pen, only_points_out=True),
+    "erase": Tool("Erase", "E", "eraser", "Drag to erase points.", Erase, ERASER_RADIUS),
+    "move": Tool("Move", "M", "cursor-move", "Drag a point, a centroid or the view.", Move),
+    "lasso": Tool("Lasso", "L", "lasso", "Loop round points, then drag, relabel or delete them.", Lasso),
+    "probe": Tool("Probe", "Q", "crosshairs-question", "Click anywhere to ask the model why. Esc removes it.", Probe),
+    "pen": Tool("Pen", "D", "draw", "Draw notes over the canvas. W wipes them.", Pen, only_points_out=True),
     "spotlight": Tool(
-        "Spotlight", "O", "mdi6.spotlight-beam", "Dims all but the spot under the mouse.", Gesture, only_points_out=True
+        "Spotlight", "O", "spotlight-beam", "Dims all but the spot under the mouse.", Gesture, only_points_out=True
     ),
 }

@@ -123,7 +123,8 @@ class Canvas(QWidget):
         if len(held) and not (frame.plane and frame.plane.names) and held.max() < len(frame.points.xy):
             hint = [Note(f"{count(len(held), 'point')} held: drag, pick a class, or press Delete.")]
             marks = (*frame.marks, Rings(frame.points.xy[held], label="selected", role="focus"))
-            frame = replace(frame, marks=marks, notes=(*frame.notes, *(hint if self.workspace.tool == "lasso" else ())))
+            hinted = self.workspace.tool == "lasso" and self.player is self.workspace.player
+            frame = replace(frame, marks=marks, notes=(*frame.notes, *(hint if hinted else ())))
         return frame
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -218,7 +219,7 @@ class Canvas(QWidget):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._gesture:
+        if not (self._gesture or self.player.frame.plane):
             self.zoom(1.2 ** (event.angleDelta().y() / 120), self._pixel(event))
 
     def _hold(self) -> None:

@@ -51,42 +51,42 @@ class ClassroomMenus:
 
     def fill_lessons(self, menu: QMenu) -> None:
         add, course, filing = partial(self.commands.add, menu), self.course, self.window.filing
-        add("lessons", "Lessons…", self._browse, "Ctrl+B", "mdi6.school-outline", "those that come with the playground")
+        add("lessons", "Lessons…", self._browse, "Ctrl+B", "school-outline", "those that come with the playground")
         add("tour", "Take the tour", lambda: course.open(library.lesson(library.TOUR)))
         menu.addSeparator()
-        add("next-scene", "Next scene", partial(course.turn, 1), "Ctrl+Right", "mdi6.chevron-right")
-        add("previous-scene", "Previous scene", partial(course.turn, -1), "Ctrl+Left", "mdi6.chevron-left")
+        add("next-scene", "Next scene", partial(course.turn, 1), "Ctrl+Right", "chevron-right")
+        add("previous-scene", "Previous scene", partial(course.turn, -1), "Ctrl+Left", "chevron-left")
         menu.addSeparator()
         add("add-scene", "Add this scene", self._add_scene, "Ctrl+K", help="the first starts a lesson")
         add("bookmark", "Bookmark this step", course.toggle_stop, "K", help="a clicker then jumps between bookmarks")
-        add("edit-lesson", "Edit the lesson…", self._edit, icon="mdi6.pencil-outline")
+        add("edit-lesson", "Edit the lesson…", self._edit, icon="pencil-outline")
         add("save-lesson", "Save the lesson", filing.save_lesson, "Ctrl+Alt+S")
         add("save-lesson-as", "Save the lesson as…", filing.ask_save_lesson)
-        add("close-lesson", "Close the lesson", course.close, icon="mdi6.close")
+        add("close-lesson", "Close the lesson", course.close, icon="close")
 
     def fill_present(self, menu: QMenu) -> None:
         add, presenting, workspace = partial(self.commands.add, menu), self.presenting, self.workspace
-        add("present", "Present", presenting.toggle, ["F5", "Shift+F5"], "mdi6.presentation-play", "Esc leaves")
+        add("present", "Present", presenting.toggle, ["F5", "Shift+F5"], "presentation-play", "Esc leaves")
         screens = menu.addMenu("Present on")
         screens.aboutToShow.connect(partial(presenting.list_screens, screens))
         menu.addSeparator()
-        add("next", "Next", partial(self._click, self.course.advance), "PgDown", "mdi6.chevron-right")
+        add("next", "Next", partial(self._click, self.course.advance), "PgDown", "chevron-right")
         add(
             "previous",
             "Previous",
             partial(self._click, self.course.retreat),
             "PgUp",
-            "mdi6.chevron-left",
+            "chevron-left",
         )
         add(
             "ask",
             "Ask the class",
             workspace.quiz.ask_or_reveal,
             "A",
-            "mdi6.account-question-outline",
+            "account-question-outline",
             "guess the next step",
         )
-        add("next-view", "Next view", workspace.next_chart, "V", "mdi6.chart-box-outline", "beside the canvas")
+        add("next-view", "Next view", workspace.next_chart, "V", "chart-box-outline", "beside the canvas")
         add("wipe", "Wipe the pen's notes", workspace.wipe, "W")
         menu.addSeparator()
         add("blank", "Blank the screen", presenting.blank, ["B", "."])

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
-from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -17,10 +16,10 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
-    QPolygonF,
 )
 
 from playground.data.dataset import Array
+from playground.ui.paint.arrays import polygon
 from playground.ui.theme import SMALL, Theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -68,11 +67,6 @@ def wrapped(text: str, width: float, size: int = SMALL) -> list[str]:
 def colour(name: str, opacity: float = 1) -> QColor:
     made = QColor(name)
     made.setAlphaF(opacity)
-    return made
-
-
-def polygon(pixels: Array) -> QPolygonF:
-    made: QPolygonF = arrayToQPolygonF(pixels[:, 0], pixels[:, 1])
     return made
 
 

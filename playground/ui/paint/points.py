@@ -4,12 +4,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from playground.data.dataset import Array
 from playground.engine.frame import Points, Viewport
+from playground.ui.paint.arrays import draw_fragments
 from playground.ui.paint.brush import Brush, path_of
 from playground.ui.theme import Theme
 
@@ -150,16 +150,12 @@ def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array,
     to_device = painter.deviceTransform()
     sheet = _sheet(glyphs, radius, to_device.m11(), brush.theme)
     side = _side(radius, to_device.m11())
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()  # x, y, source left, top, width, height, scale x, y, rotation, opacity
-    table[:] = 0, 0, 0, 0, side, side, 1, 1, 0, 1
-    table[:, :2] = (pixels * to_device.m11() + [to_device.dx(), to_device.dy()]).round()
-    table[:, 2], table[:, 3] = which % SHEET_COLUMNS * side, which // SHEET_COLUMNS * side
+    centres = (pixels * to_device.m11() + [to_device.dx(), to_device.dy()]).round()
+    corners = side * np.column_stack(np.divmod(np.arange(len(glyphs)), SHEET_COLUMNS)[::-1])
     painter.save()
     painter.setWorldTransform(to_device.inverted()[0] * painter.worldTransform())
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+    draw_fragments(painter, sheet, centres, corners[which], side)
     painter.restore()
 
 

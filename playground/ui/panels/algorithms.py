@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QTreeWidget, QTreeWidgetItem
 
-from playground.algorithms import find, registry
+from playground.algorithms import find
 from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Algorithm, Task
 from playground.core.parameters import specs
@@ -32,11 +32,12 @@ class AlgorithmList(QTreeWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         having(self, headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
-        self.document = workspace.document
+        self.document, self.listing = workspace.document, workspace.listing
         self.items: dict[str, QTreeWidgetItem] = {}
         self.groups: list[QTreeWidgetItem] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.fill()
+        self.setFixedHeight(MOST_ROWS * ROW + 2)
+        self.listing.changed.connect(self.fill)
         self.itemClicked.connect(self._clicked)
         self.itemActivated.connect(self._chosen)
         self.itemExpanded.connect(self._fit)
@@ -45,22 +46,22 @@ class AlgorithmList(QTreeWidget):
     def fill(self) -> None:
         self.clear()
         self.items, groups = {}, {}
-        for algorithm in registry().values():
+        for algorithm in self.listing.entries.values():
             if algorithm.heading not in groups:
                 groups[algorithm.heading] = group = QTreeWidgetItem(self, [algorithm.heading])
                 group.setFont(0, font(TEXT, bold=True))
                 group.setFlags(Qt.ItemFlag.ItemIsEnabled)
             self.items[algorithm.id] = item = QTreeWidgetItem(groups[algorithm.heading], [algorithm.title])
             item.setData(0, _ID, algorithm.id)
-            item.setToolTip(0, tip(algorithm.works.text))
+            item.setToolTip(0, tip(algorithm.hint))
         self.groups = list(groups.values())
         self.reveal()
 
     def reveal(self) -> None:
-        item = self.items[self.document.scene.algorithm]
-        self._open(item.parent())
-        self.setCurrentItem(item)
-        self.scrollToItem(item)
+        if item := self.items.get(self.document.scene.algorithm):
+            self._open(item.parent())
+            self.setCurrentItem(item)
+            self.scrollToItem(item)
 
     def search(self, text: str) -> None:
         for algorithm_id, item in self.items.items():
@@ -140,6 +141,7 @@ class AlgorithmPanel(QFrame):
             )
         )
         self.document.changed.connect(self.refresh)
+        workspace.listing.changed.connect(self._display_parameters)
         workspace.player.changed.connect(self._follow_moment)
         self.refresh()
 
@@ -187,7 +189,8 @@ class AlgorithmPanel(QFrame):
         )
         tunable = specs(scene.learner.parameters).items() if scene.learner else ()
         settings = {name: spec.label for name, spec in tunable if spec.kind in ("number", "integer", "choice")}
-        self.parameters.display(values, Context(find(scene.algorithm).task, present, columns, settings))
+        listed = tuple(self.workspace.listing.entries.values())
+        self.parameters.display(values, Context(find(scene.algorithm).task, present, columns, settings, listed))
 
     def _follow_moment(self) -> None:
         if self.workspace.player.scene.algorithm == getattr(self._built_for, "id", "") and any(

@@ -9,8 +9,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QToolButton, QWidget
 
-from playground.algorithms import registry
-from playground.algorithms.members import Member, can_be_member
+from playground.algorithms.members import Member
 from playground.core.parameters import MOST_MEMBERS, Spec, specs
 from playground.data.dataset import exact_text
 from playground.errors import InputError
@@ -52,14 +51,12 @@ class Rebuilt(Control):
 class LearnersControl(Rebuilt):
     def display(self, value: Any, context: Context) -> None:
         self.value = value
-        self.reshape([entry["id"] for entry in value], partial(self._make, context))
+        titles = {each.id: each.title for each in context.algorithms if context.task in each.member_of}
+        self.reshape(([entry["id"] for entry in value], titles), partial(self._make, titles))
         for form, entry in zip(self.forms, value, strict=True):
             form.display((member := Member.of(entry)).parameters, replace(context, task=member.algorithm.task))
 
-    def _make(self, context: Context) -> QWidget:
-        titles = {
-            each.id: each.title for each in registry().values() if context.task and can_be_member(each, context.task)
-        }
+    def _make(self, titles: dict[str, str]) -> QWidget:
         several, body = self.spec.high > 1, column(spacing=4)
         self.boxes, self.forms = [], []
         for index, entry in enumerate(self.value):

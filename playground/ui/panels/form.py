@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from playground.algorithms.listing import Listed
 from playground.core.algorithm import Task
 from playground.core.parameters import NAMES, Spec
 from playground.data.dataset import exact_text
@@ -29,6 +30,7 @@ class Context:
     classes: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()  # the categorical ones
     settings: Mapping[str, str] = field(default_factory=dict)  # the labels of the learner's tunable parameters
+    algorithms: tuple[Listed, ...] = ()
 
 
 class Control(QWidget):

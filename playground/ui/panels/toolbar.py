@@ -97,15 +97,15 @@ class Toolbar(QFrame):
         self.drawing = holding(row(drawing, viewing, spacing=2))
         self.buttons |= {name: button(commands[name], text=True) for name in ("ask", "lessons")}
         self.buttons["present"] = button(commands["present"], "primary", text=True)
-        commands.set_icon("present", "mdi6.presentation-play", on_accent=True)
+        commands.set_icon("present", "presentation-play", on_accent=True)
         for title in ("Compare", "Export"):
             commands[title] = QAction(title, self)
             self.buttons[title] = having(
                 button(commands[title]), popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
             )
             self.buttons[title].setMenu(menus[title])
-        commands.set_icon("Compare", "mdi6.compare")
-        commands.set_icon("Export", "mdi6.export-variant")
+        commands.set_icon("Compare", "compare")
+        commands.set_icon("Export", "export-variant")
         self.classroom = [self.buttons[name] for name in ("ask", "Compare", "lessons", "Export", "present")]
         self.setLayout(row(self.dataset, 4, self.drawing, STRETCH, *self.classroom, margins=(8, 4, 8, 4), spacing=2))
         self.layout().setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # type: ignore[union-attr]

@@ -1,0 +1,72 @@
+"""`playground export`."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from playground.algorithms import find
+from playground.cli.parsers import SUFFIXES
+from playground.engine.run import Run
+from playground.errors import InputError
+from playground.scenes import atomic, files, library, predictions
+from playground.scenes.bookmarks import Bookmark, Lesson, Slide
+from playground.system import check_painting
+from playground.wording import listing
+
+SIDES = range(200, 8001)
+
+
+def act(options: argparse.Namespace) -> None:
+    suffix = options.output.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(
+            f"Cannot export as {suffix or options.output.name!r}. The output must end in {listing(SUFFIXES)}."
+        )
+    width, _, height = options.size.lower().replace("×", "x").partition("x")
+    if not all(side.isdecimal() and len(side) < 6 and int(side) in SIDES for side in (width, height)):
+        raise InputError(f"--size must be like 1280x720, each from {SIDES[0]} to {SIDES[-1]}, not {options.size!r}.")
+    title, slides = chosen_slides(options, one=options.step is not None or suffix in (".png", ".svg", ".py", ".csv"))
+    if suffix == ".csv":
+        result = Run(slides[0].bookmark.scene).advance()
+        content = predictions.as_csv(result.scene, result.results(result[result.index_of(slides[0].start)]))
+    else:
+        check_painting()
+        from playground.ui.export.job import Job  # Qt only when a picture is wanted
+        from playground.ui.export.shots import Look
+        from playground.ui.theme import THEMES
+
+        look = Look(int(width), int(height), THEMES[options.theme])
+        content = Job(slides, title, suffix, look, still=options.step is not None).produce(show_progress)
+    atomic.write(options.output, content)
+
+
+def chosen_slides(options: argparse.Namespace, one: bool) -> tuple[str, tuple[Slide, ...]]:
+    name = options.scene
+    content = (
+        library.lesson(name) if name in library.outlines() and not Path(name).is_file() else files.load(Path(name))
+    )
+    if isinstance(content, Bookmark):
+        content = Lesson(f"{find(content.scene.algorithm).title} on {content.scene.data.name}", (Slide(content),))
+    slides = content.slides
+    if options.slide is not None or one:
+        slides = (slides[counted("--scene", 1 if options.slide is None else options.slide, len(slides))],)
+    if options.step is not None:
+        bookmark = slides[0].bookmark
+        runs = [Run(scene).advance() for scene in bookmark.comparison.scenes(bookmark.scene)]
+        total = max(len(each.stops[min(bookmark.position.grain, len(each.stops) - 1)]) for each in runs)
+        position = replace(bookmark.position, ordinal=counted("--step", options.step, total))
+        together = replace(bookmark.comparison, together=True)
+        slides = (replace(slides[0], bookmark=replace(bookmark, position=position, comparison=together)),)
+    return content.title, slides
+
+
+def counted(flag: str, number: int, total: int) -> int:
+    if not 1 <= number <= total:
+        raise InputError(f"{flag} must be from 1 to {total}, not {number}.")
+    return number - 1
+
+
+def show_progress(share: float) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{share:4.0%}", end="\n" if share == 1 else "", file=sys.stderr, flush=True)

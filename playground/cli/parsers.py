@@ -1,0 +1,106 @@
+"""The command line's options."""
+
+import argparse
+from pathlib import Path
+from typing import NoReturn
+
+from playground.errors import InputError
+
+SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".html", ".py", ".csv")
+COMMANDS = ("list", "describe", "run", "export")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """`command` names the module that acts on the options."""
+    given, arguments = plugin_parser().parse_known_args(arguments)
+    wants_window = not arguments or arguments[0] not in (*COMMANDS, "-h", "--help")
+    options = (window_parser() if wants_window else command_parser()).parse_args(arguments)
+    options.plugins = given.plugin
+    return options
+
+
+def plugin_parser() -> Parser:
+    """Its option may stand before or after a command."""
+    parser = Parser(prog="playground", add_help=False, allow_abbrev=False)
+    parser.add_argument(
+        "--plugin", action="append", default=[], type=Path, metavar="FILE.py", help="add your own algorithm"
+    )
+    return parser
+
+
+def window_parser() -> Parser:
+    parser = Parser(prog="playground")
+    parser.add_argument("file", nargs="?")
+    parser.set_defaults(command="window")
+    add_reading_options(parser)
+    return parser
+
+
+def command_parser() -> Parser:
+    parser = Parser(
+        prog="playground",
+        usage="playground [--plugin FILE.py] [FILE | COMMAND ...]",
+        parents=[plugin_parser()],
+        description="Without a command, opens the window: on a table, scene or lesson, given by file or by name.",
+    )
+    commands = parser.add_subparsers(prog="playground", title="commands", metavar="")
+
+    lister = commands.add_parser("list", help="list what is built in")
+    lister.add_argument("what", nargs="?", choices=["algorithms", "datasets", "lessons"], default="algorithms")
+    lister.set_defaults(command="listing")
+
+    describing = commands.add_parser("describe", help="show how a table is read")
+    describing.add_argument("data", metavar="FILE")
+    describing.set_defaults(command="describe")
+
+    running = commands.add_parser("run", help="run an algorithm and print its steps")
+    running.add_argument("algorithm")
+    running.add_argument("--data", required=True, metavar="FILE|NAME")
+    running.add_argument(
+        "--features", metavar="A,B,…", help="the columns to train on, or `all`; by default the two axes"
+    )
+    running.add_argument("--target", metavar="COLUMN")
+    running.add_argument("--words", metavar="COLUMN", help="train on the counts of this text column's words")
+    running.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
+    running.add_argument(
+        "--prepare", action="append", default=[], metavar="STAGE=METHOD", help="such as scaling=z-score"
+    )
+    running.add_argument("--seed", default=0, metavar="N")
+    running.add_argument("--test-share", default=0, metavar="F", help="the share held out for testing")
+    running.add_argument("--hidden-share", default=0, metavar="F", help="the share of training labels to hide")
+    running.add_argument("--sample", metavar="N", help="train on this many rows, picked by the seed")
+    running.add_argument("--save", type=Path, metavar="SCENE")
+    running.set_defaults(command="run")
+
+    exporting = commands.add_parser(
+        "export", help="write a scene or lesson as a picture, film, slides, page, script or table"
+    )
+    exporting.add_argument("scene", metavar="SCENE|LESSON")
+    exporting.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=f"ending in {', '.join(SUFFIXES)}"
+    )
+    exporting.add_argument("--step", type=int, metavar="N", help="counted from 1; by default the scene's own")
+    exporting.add_argument("--scene", dest="slide", type=int, metavar="N", help="only this scene of a lesson")
+    exporting.add_argument("--size", default="1280x720", metavar="WxH")
+    exporting.add_argument("--theme", choices=["light", "dark", "high-contrast"], default="light")
+    exporting.set_defaults(command="export")
+
+    for command in (lister, describing, running):
+        command.add_argument("--json", action="store_true")
+    for command in (describing, running):
+        add_reading_options(command)
+    return parser
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading a table, where the guess is wrong")
+    group.add_argument("--sheet")
+    group.add_argument("--header", choices=["yes", "no"])
+    group.add_argument("--decimal", choices=[".", ","], metavar=".|,")
+    group.add_argument("--dates", choices=["day-first", "month-first"])
+    group.add_argument("--encoding")

@@ -1,0 +1,40 @@
+"""What a new window shows first."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from playground.data.dataset import Dataset
+from playground.data.readers import ReadOptions
+from playground.engine.scene import first_scene, opening_scene
+from playground.scenes import library
+from playground.scenes.bookmarks import Bookmark, Lesson
+from playground.ui.link import Link
+from playground.ui.window import Window
+
+Start = Path | Dataset | Bookmark | Lesson | None
+
+
+def open_window(
+    start: Start = None, options: ReadOptions | None = None, plugins: Sequence[Path] = (), link: Link | None = None
+) -> Window:
+    """With nothing to `start` on, it brings back the latest unsaved work, or the very first time shows the tour."""
+    scene = first_scene(start) if isinstance(start, Dataset) else opening_scene()
+    window = Window(start.scene if isinstance(start, Bookmark) else scene, link)
+    # A window as large as the screen would hang over its edge by the height of the title bar.
+    window.showMaximized() if window.height() + 40 > window.screen().availableSize().height() else window.show()
+    for plugin in plugins:
+        window.plugins.watch(plugin)
+    left_behind, settings = window.filing.autosave.left_behind(), window.workspace.settings
+    if isinstance(start, Path):
+        window.plugins.when_loaded(lambda: window.filing.open(start, options, trusting=True))
+    elif isinstance(start, Lesson):
+        window.course.open(start)
+    elif start is None and left_behind:
+        window.filing.recover(left_behind.pop(0))
+    elif start is None and not plugins and not settings.value("toured"):
+        settings.setValue("toured", True)
+        window.course.open(library.lesson(library.TOUR))
+        window.document.history.clear()
+    if left_behind:
+        window.banner.say("There is unsaved work from an earlier window under File > Recover unsaved work.")
+    return window

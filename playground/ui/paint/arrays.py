@@ -1,0 +1,26 @@
+"""Hands numpy arrays to Qt without a Python object for each element."""
+
+import numpy as np
+import shiboken6
+from PySide6.QtGui import QPainter, QPixmap, QPolygonF
+
+from playground.data.dataset import Array
+
+
+def polygon(pixels: Array) -> QPolygonF:
+    """A QPointF is two doubles, so a polygon's memory is an (n, 2) array."""
+    made = QPolygonF()
+    if len(pixels):
+        made.resize(len(pixels))
+        memory = shiboken6.VoidPtr(made.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory).reshape(-1, 2)[:] = pixels  # type: ignore[call-overload]
+    return made
+
+
+def draw_fragments(painter: QPainter, sheet: QPixmap, centres: Array, sources: Array, side: int) -> None:
+    """Copies a square from `sheet` to each centre. `sources` are the squares' top left corners."""
+    table = np.empty((len(centres), 10))  # a PixmapFragment is ten doubles
+    table[:, :2], table[:, 2:4] = centres, sources
+    table[:, 4:] = side, side, 1, 1, 0, 1  # width, height, scale x and y, rotation, opacity
+    first = shiboken6.wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
+    painter.drawPixmapFragments(first, len(table), sheet)  # type: ignore[arg-type]
