@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import count, islice, tee
 
 import numpy as np
 
@@ -60,8 +60,8 @@ class Objective:
         """The mean error on these rows, and its gradient."""
         raise NotImplementedError
 
-    def errors_around(self, theta: Array, pair: list[int], offsets: Array) -> Array:
-        """The mean error when two weights of θ's first row are moved by each of `offsets`, (m, 2)."""
+    def errors_around(self, theta: Array, pair: list[int], across: Array, up: Array) -> Array:
+        """The mean error, (len(up), len(across)), when two weights of θ's first row are moved by these amounts."""
         raise NotImplementedError
 
     @property
@@ -95,7 +95,15 @@ class Objective:
     @cached_property
     def bottom(self) -> Array:
         """Where descent is heading, found ahead of the run so that a map of the loss can be laid out."""
-        return deque(descend(self, Plan(None, SCOUTING_EPOCHS)), maxlen=1)[0].after
+        return deque(islice(self.automatic_descent(), SCOUTING_EPOCHS), maxlen=1)[0].after
+
+    def automatic_descent(self) -> "Iterator[Stride]":
+        """The descent with every setting on auto. The map's scout and the run share it, so it is worked out once."""
+        return tee(self._unread_descent)[1]
+
+    @cached_property
+    def _unread_descent(self) -> "Iterator[Stride]":
+        return tee(_in_one_batch(self, Plan(None, None)))[0]
 
     def measure(self, theta: Array, rows: Rows = EVERY_ROW) -> tuple[float, Array]:
         """The loss L, and the gradient of all of it but the L1 penalty. Too long a step makes them infinite."""
@@ -147,7 +155,7 @@ def descend(objective: Objective, plan: Plan, rng: np.random.Generator | None = 
     """Every update from θ = 0. The last has an outcome."""
     if rng is not None and plan.batch_size is not None and plan.batch_size < len(objective.X):
         return _in_mini_batches(objective, plan, plan.batch_size, rng)
-    return _in_one_batch(objective, plan)
+    return _in_one_batch(objective, plan) if plan.rate or plan.epochs else objective.automatic_descent()
 
 
 def _in_one_batch(objective: Objective, plan: Plan) -> Iterator[Stride]:

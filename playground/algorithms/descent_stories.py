@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import contourpy
@@ -16,7 +17,7 @@ from playground.data.dataset import Array
 from playground.wording import count, num, shortened, tex
 
 LEVELS = 11
-EVALUATIONS = 800_000  # of a point's error, for one map
+EVALUATIONS = 500_000  # of a point's error, for one map
 LONGEST_PATH = 1_000
 MOST_DOUBLINGS = 8
 LOPSIDED = 6  # one column's size over the other's
@@ -88,14 +89,14 @@ class Atlas:
         weights, held = np.stack(np.meshgrid(xs, ys), axis=2), best.copy()
         held[0, self.pair] = 0
         with np.errstate(over="ignore", invalid="ignore"):
-            errors = np.array([objective.errors_around(best, self.pair, row - best[0, self.pair]) for row in weights])
+            errors = objective.errors_around(best, self.pair, xs - best[0, self.pair[0]], ys - best[0, self.pair[1]])
             costs = objective.penalty.each(weights) @ (np.array(self.pair) > 0) + objective.penalty.cost(held)
             return np.nan_to_num(errors + costs, nan=1e300, posinf=1e300)
 
 
 def _outlines(tracer: contourpy.ContourGenerator, level: float) -> list[Array]:
     filled: Any = tracer.filled(-1, level)
-    return [ring for points, starts in zip(*filled, strict=True) for ring in np.split(points, starts[1:-1])]
+    return [ring for points, starts in zip(*filled, strict=True) for ring in (points[a:b] for a, b in pairwise(starts))]
 
 
 def brief(values: Array) -> str:

@@ -1,6 +1,8 @@
 """Kernels, and the classifier that is a weighted sum of one: f(x) = Σ coefficient · K(centre, x) + bias."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +11,8 @@ from playground.data.dataset import Array
 
 KERNELS = {"linear": "linear", "poly": "polynomial", "rbf": "RBF"}
 _LARGEST_BASE = 1e14  # its tenth power can still be squared
-_BLOCK = 2_000_000  # kernel values held at once
+_BLOCK = 30_000  # kernel values worked out at once: few enough to stay in the processor's cache
+_CACHED = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,16 +29,48 @@ class Kernel:
         """Shape (len(A), len(B))."""
         if self.name == "poly":
             return np.clip(self.gamma * A @ B.T + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
-        A, B = A - self.origin, B - self.origin
         if self.name == "linear":
-            return A @ B.T
-        return np.exp(-self.gamma * np.maximum((A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - 2 * A @ B.T, 0))
+            return (A - self.origin) @ (B - self.origin).T
+        return _bell(self._left(A) @ self._right(B))
+
+    def rows(self, X: Array) -> Callable[[int], Array]:
+        """Gives row i of K(X, X) when asked. As many rows are kept as fit in a fixed amount of memory."""
+        kept = lru_cache(max(_CACHED // len(X), 2))
+        if self.name != "rbf":
+            return kept(lambda i: self(X[i : i + 1], X)[0])
+        X = X - self.origin
+        sizes = (X**2).sum(axis=1)
+        return kept(lambda i: _bell(-self.gamma * (sizes[i] + sizes - (2 * X[i : i + 1] @ X.T)[0])))
+
+    def sums(self, A: Array, B: Array, coefficients: Array) -> Array:
+        """K(A, B) @ coefficients, a few rows at a time."""
+        size = max(_BLOCK // max(len(B), 1), 64)
+        blocks = [slice(start, start + size) for start in range(0, max(len(A), 1), size)]
+        if self.name != "rbf":
+            return np.concatenate([self(A[block], B) @ coefficients for block in blocks])
+        left, right = self._left(A), self._right(B)
+        return np.concatenate([_bell(left[block] @ right) @ coefficients for block in blocks])
+
+    # −γ‖a − b‖² = (a, ‖a‖², 1) · γ (2b, −1, −‖b‖²), so one matrix product gives every exponent.
+
+    def _left(self, A: Array) -> Array:
+        A = A - self.origin
+        return np.column_stack([A, np.einsum("ij,ij->i", A, A), np.ones(len(A))])
+
+    def _right(self, B: Array) -> Array:
+        B = B - self.origin
+        return self.gamma * np.vstack([2 * B.T, -np.ones(len(B)), -np.einsum("ij,ij->i", B, B)])
 
     def diagonal(self, X: Array) -> Array:
         """K(x, x) for each row."""
         if self.name == "poly":
             return np.clip(self.gamma * (X**2).sum(axis=1) + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
         return ((X - self.origin) ** 2).sum(axis=1) if self.name == "linear" else np.ones(len(X))
+
+
+def _bell(exponents: Array) -> Array:
+    """exp, in place. Rounding can lift an exponent above 0."""
+    return np.exp(np.minimum(exponents, 0, out=exponents), out=exponents)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -55,17 +90,34 @@ class Machine:
     def scores(self, X: Array) -> Array:
         if self.kernel.name == "linear":
             return (X - self.kernel.origin) @ self.normal() + self.bias
-        centres = self.X[self.support]
-        blocks = np.array_split(X, len(X) * len(centres) // _BLOCK + 1)
-        return np.concatenate([self.kernel(block, centres) @ self.coefficients for block in blocks]) + self.bias
+        if np.array_equal(X, self.X):
+            return _training_sums(self) + self.bias
+        return self.kernel.sums(X, self.X[self.support], self.coefficients) + self.bias
 
     def grid_scores(self, grid: Grid) -> Array:
         centres, kernel, vertical = self.X[self.support], self.kernel, grid.vertical
+        if not len(centres):
+            return np.full(grid.shape, float(self.bias))
         if kernel.name != "rbf":
             return self.scores(grid.points()).reshape(grid.shape)
         # exp(−γ(a² + b²)) = exp(−γa²) · exp(−γb²), so the whole grid is one matrix product.
         up, across = (
-            np.exp(-kernel.gamma * ((line[:, None, part] - centres[:, part]) ** 2).sum(axis=2))
+            _bell(-kernel.gamma * _squared_distances(line[:, part], centres[:, part]))
             for line, part in ((grid.up, vertical), (grid.across, ~vertical))
         )
         return (up * self.coefficients) @ across.T + self.bias
+
+
+def _squared_distances(line: Array, centres: Array) -> Array:
+    """In a slice through many columns, most are the same all along a line of the grid."""
+    still = (line == line[0]).all(axis=0)
+    total = np.tile(((centres[:, still] - line[0, still]) ** 2).sum(axis=1), (len(line), 1))
+    for feature in np.flatnonzero(~still):
+        total += (line[:, feature, None] - centres[:, feature]) ** 2
+    return total
+
+
+@lru_cache(maxsize=16)
+def _training_sums(machine: Machine) -> Array:
+    """One picture asks for these several times."""
+    return machine.kernel.sums(machine.X, machine.X[machine.support], machine.coefficients)

@@ -70,8 +70,11 @@ class Neighbours(Partition):
         """Shape (spots, classes), from each spot's nearest rows. In a tie the first class wins."""
         classes = len(self.finder.data.classes)
         ballots = self.finder.data.y[rows[:, : self.k]] + classes * np.arange(len(rows))[:, None]
-        weights = weigh(distances[:, : self.k], self.weights)
-        return np.bincount(ballots.ravel(), weights.ravel(), len(rows) * classes).reshape(-1, classes)
+        weights = None if self.weights == "uniform" else weigh(distances[:, : self.k], self.weights).ravel()
+        return np.bincount(ballots.ravel(), weights, len(rows) * classes).reshape(-1, classes)
+
+    def predict(self, X: Array) -> Array:
+        return self.votes(*self.finder.nearest(X, self.k)).argmax(axis=1)
 
     def probabilities(self, X: Array) -> Array:
         votes = self.votes(*self.finder.nearest(X, self.k))
@@ -85,14 +88,17 @@ class Neighbours(Partition):
         distances, rows = self.finder.nearest(X, self.k + 2)
         votes = self.votes(distances, rows)
         winners = votes.argmax(axis=1)
-        agree = self.finder.data.y[rows] == winners[:, None]
-        last_voter = (distances * agree)[:, : self.k].max(axis=1)
-        next_rival = np.where(agree, np.inf, distances)[:, self.k :].min(axis=1, initial=np.inf)
-        safety = np.minimum(1 - last_voter / next_rival.clip(1e-150), np.where(agree.all(axis=1), 1, 0.5))
+        # A row for each rank, because numpy is slow to reduce along a short last axis.
+        agree, distances = self.finder.data.y[rows.T.copy()] == winners, distances.T.copy()
+        last_voter = (distances * agree)[: self.k].max(axis=0)
+        next_rival = np.where(agree, np.inf, distances)[self.k :].min(axis=0, initial=np.inf)
+        safety = np.minimum(1 - last_voter / next_rival.clip(1e-150), np.where(agree.all(axis=0), 1, 0.5))
         if self.weights != "uniform":
             *_, second, first = np.sort(votes, axis=1).T
             safety = np.minimum(safety if self.weights == "distance" else 1, 1 - second / first)
-        return np.eye(votes.shape[1])[winners] * safety.clip(1e-9)[:, None]
+        scores = np.zeros(votes.shape)
+        scores[np.arange(len(X)), winners] = safety.clip(1e-9)
+        return scores
 
     def grid_scores(self, grid: Grid) -> Array:
         return refined_scores(grid, self.scores, safe_score=1)
@@ -202,6 +208,7 @@ class Demonstration:
         """For each k, how many training points it gets right: as they are, and with each left out of its own vote."""
         finder, data, tested = self.model.finder, self.model.finder.data, self.tested
         ks = sorted(k for k in {*SWEEP, self.model.k} if k < len(data.X) or k == self.model.k)
+        finder.remember(tested, ks[-1] + 1)
         within, without = finder.nearest(data.X[tested], ks[-1]), finder.others(tested, ks[-1])
 
         def hits(k: int, distances: Array, rows: Array) -> int:

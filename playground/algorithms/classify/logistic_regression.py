@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms import descent_stories as stories
-from playground.algorithms.classify.odds import log_total, odds_table, odds_words, sigmoid, softplus
+from playground.algorithms.classify.odds import log_total, mean_softplus, odds_table, odds_words, sigmoid, softplus
 from playground.algorithms.classify.texts import Texts
 from playground.algorithms.classify.word_weights import in_words
 from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Plan, Rows, Stride, descend
@@ -107,12 +107,13 @@ class CrossEntropy(Objective):
         surprise = divisor - ((Y * z).sum(axis=0) if self.softmax else Y * z)  # −ln P(true class)
         return float(surprise.sum()) / len(X), (P - Y) @ X / len(X)
 
-    def errors_around(self, theta: Array, pair: list[int], offsets: Array) -> Array:
+    def errors_around(self, theta: Array, pair: list[int], across: Array, up: Array) -> Array:
         z = theta @ self.X.T
-        log_odds = z[0] - log_total(z[1:]) if self.softmax else z[0]
         sign = 1 - 2 * self.Y[0]  # only the first row's yes-or-no question depends on its weights
-        against = (sign * log_odds + offsets @ (sign * self.X[:, pair].T)).astype(np.float32)
-        return self.error(theta)[0] - softplus(sign * log_odds).mean() + softplus(against).mean(axis=1)
+        against = sign * (z[0] - log_total(z[1:]) if self.softmax else z[0])
+        first, second = sign * self.X[:, pair].T
+        moved = mean_softplus(against + np.outer(across, first), np.outer(up, second))
+        return self.error(theta)[0] - softplus(against).mean() + moved
 
 
 @dataclass(frozen=True, eq=False)

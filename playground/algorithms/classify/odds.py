@@ -16,6 +16,17 @@ def softplus(z: Array) -> Array:
     return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
 
 
+def mean_softplus(across: Array, up: Array) -> Array:
+    """The mean of softplus(a + b) for each row a of `across` and b of `up`, in single precision: enough for a map."""
+    across, up = across.astype(np.float32), up.astype(np.float32)
+    shares, means = np.full(across.shape[1], 1 / across.shape[1], np.float32), []
+    for row in up:
+        z = across + row
+        curve = np.log1p(np.exp(z.clip(-40, 40)))  # beyond that, softplus is 0 or z
+        means.append(np.maximum(curve, z, out=curve) @ shares)
+    return np.array(means, float)
+
+
 def log_total(z: Array) -> Array:
     """ln Σ exp z down each column, without overflow."""
     top = z.max(axis=0)

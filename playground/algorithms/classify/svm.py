@@ -6,7 +6,6 @@ alone without breaking the sum, so SMO moves two at a time. The pair is chosen a
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -31,7 +30,6 @@ PSEUDOCODE = (
 PAIR, MACHINE = 1, 2
 TOLERANCE = 5e-4
 NO_GAP = 1e-3  # a gap under this share of the points' reach counts as none
-CACHED_VALUES = 10_000_000
 MOST_SLACK_LINES = 300
 
 
@@ -138,20 +136,20 @@ def svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
 def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step, None, tuple[Machines, str]]:
     X, y = state.data.X, state.duel.y
     C = parameters.C if parameters.margin == "soft" else np.inf
-    K = lru_cache(CACHED_VALUES // len(X))(lambda i: kernel(X[i : i + 1], X)[0])
-    K_self = kernel.diagonal(X)
+    K, K_self = kernel.rows(X), kernel.diagonal(X)
     least_eta = 1e-12 * (K_self.max() or 1)
     reach = np.sqrt(max((K_self[0] + K_self - 2 * K(0)).max(), least_eta))
 
     # Working with αy spares every formula a case for each class: it lies in [0, C] or in [−C, 0].
     alpha_y, low, high = np.zeros(len(X)), np.minimum(0, y * C), np.maximum(0, y * C)
+    can_rise, can_fall = alpha_y < high, alpha_y > low
     errors = -y  # E = f(x) − y, without the bias
     yield Step(tell_start(state), 1, state.drawable, state.metrics, MACHINE)
 
     outcome = "out of pairs"
     for _ in range(parameters.max_iter):
-        i = int(np.where(alpha_y < high, errors, np.inf).argmin())
-        gaps = np.where(alpha_y > low, errors - errors[i], 0).clip(0)
+        i = int(np.where(can_rise, errors, np.inf).argmin())
+        gaps = np.maximum(errors - errors[i], 0) * can_fall
         if gaps.max() < TOLERANCE:
             outcome = "converged"
             break
@@ -165,7 +163,8 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
         alpha_y[i] = high[i] if shift == room_i else alpha_y[i] + shift
         alpha_y[j] = low[j] if shift == room_j else alpha_y[j] - shift
         errors = errors + shift * (K(i) - K(j))
-        state = solved(state, kernel, alpha_y, errors, bias(errors, alpha_y < high, alpha_y > low))
+        can_rise, can_fall = alpha_y < high, alpha_y > low
+        state = solved(state, kernel, alpha_y, errors, bias(errors, can_rise, can_fall))
         yield Step(tell_update(state, pair), 3, state.model, state.metrics, PAIR)
         if np.inf == C and widest_gap(alpha_y, errors + y) < NO_GAP * reach:
             outcome = "not separable"
@@ -181,13 +180,13 @@ def bias(errors: Array, can_rise: Array, can_fall: Array) -> float:
 
 
 def solved(state: State, kernel: Kernel, alpha_y: Array, errors: Array, b: float) -> State:
-    support = np.flatnonzero(alpha_y).astype(np.int16)
+    support = (alpha_y != 0).nonzero()[0]
     w_squared = float(alpha_y @ (errors + state.duel.y))
     metrics = {"support": len(support), "objective": float(alpha_y @ state.duel.y) - w_squared / 2}
     if w_squared > 0:
         metrics["margin"] = 2 / w_squared**0.5
-    machine = Machine(kernel, state.data.X, support, alpha_y[support], b)
-    return replace(state, model=state.model.with_machine(state.duel.column, machine), metrics=metrics)
+    machine = Machine(kernel, state.data.X, support.astype(np.int16), alpha_y[support], b)
+    return State(state.data, state.duel, state.model.with_machine(state.duel.column, machine), metrics)
 
 
 def widest_gap(alpha_y: Array, unbiased_scores: Array) -> float:
@@ -211,7 +210,7 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
         marks.append(Rings(machine.support, label="support vector"))
     if pair:
         marks += [Rings([pair.i, pair.j], role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
-    heaviest = sorted(machine.support.tolist(), key=lambda i: (-alpha[i], -slack[i]))[:200]
+    heaviest = machine.support[np.lexsort((-slack[machine.support], -alpha[machine.support]))[:200]].tolist()
     table = Table(
         "Support", ("vector", "α", "slack ξ"), [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]
     )

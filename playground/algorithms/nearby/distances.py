@@ -24,6 +24,7 @@ METRICS = {
     "jaccard": "Jaccard",
     "ranks": "normalised rank",
 }
+WIDE = 16  # columns
 ABSENT = ("no", "false", "0")  # the categories that Jaccard's sets leave out
 
 
@@ -62,6 +63,8 @@ class Ruler:
         if self.metric == "jaccard":
             shared, either = self.overlap(A, B)
             return np.divide(either - shared, either, out=np.zeros_like(either), where=either > 0).round(12)
+        if self.p == 2 and min(*A.shape, len(B)) > WIDE:
+            return self.from_length(_wide_lengths(A, B))
         if self.p in (1, 2):
             return self.from_length(scipy.spatial.distance.cdist(A, B, "cityblock" if self.p == 1 else "euclidean"))
         return scipy.spatial.distance.cdist(A, B, "minkowski", p=self.p)
@@ -131,3 +134,15 @@ class Ruler:
             for index, feature in enumerate(self.data.features)
             if not self.nominal[index]
         }
+
+
+def _wide_lengths(A: Array, B: Array) -> Array:
+    """‖a − b‖² = ‖a‖² + ‖b‖² − 2 a·b, which over many columns is far quicker than a difference for each pair."""
+    a, b = A - B[0], B - B[0]
+    sizes = np.einsum("ij,ij->i", a, a)[:, None] + np.einsum("ij,ij->i", b, b)
+    squares = sizes - 2 * a @ b.T
+    rows, others = np.divmod(np.flatnonzero(squares < 1e-4 * sizes), len(B))  # too close for that to be precise
+    if len(rows) > WIDE * len(A):
+        return scipy.spatial.distance.cdist(A, B)
+    squares[rows, others] = ((A[rows] - B[others]) ** 2).sum(axis=1)
+    return np.sqrt(squares)

@@ -21,16 +21,17 @@ def refined_scores(grid: Grid, scores_of: Callable[[Array], Array], safe_score: 
     rows, columns = _coarse(grid.up), _coarse(grid.across)
     asked = scores_of(Grid(grid.across[columns], grid.up[rows], grid.vertical).points())
     # Each point of the grid so far holds its place in `asked`, and whether that answer is its own.
-    source, own = np.arange(len(asked)).reshape(len(rows), -1), np.ones((len(rows), len(columns)), bool)
+    source, own = np.arange(len(asked), dtype=np.int32).reshape(len(rows), -1), np.ones((len(rows), len(columns)), bool)
     doubtful = _any_corner((asked.max(axis=1) < safe_score)[source])
     while (len(rows), len(columns)) != grid.shape:
-        winners = asked.argmax(axis=1).astype(np.int16)[source]
+        winners = asked.argmax(axis=1).astype(np.int16).take(source)
         across, up = winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1]
         divided = across[1:] | across[:-1] | up[:, 1:] | doubtful
         (rows, below, old_row), (columns, left, old_column) = _halved(rows), _halved(columns)
-        source, own = source[below][:, left], own[below][:, left] & old_row[:, None] & old_column
-        cells = np.pad(divided[below[:-1]][:, left[:-1]], 1)
-        row, column = np.nonzero(_any_corner(cells) & ~own)
+        source, own = source.take(left, 1)[below], own.take(left, 1)[below] & old_row[:, None] & old_column
+        cells = np.zeros((len(rows) + 1, len(columns) + 1), bool)
+        cells[1:-1, 1:-1] = divided.take(left[:-1], 1)[below[:-1]]
+        row, column = np.divmod(np.flatnonzero(_any_corner(cells) & ~own), len(columns))
         if len(row):
             source[row, column], own[row, column] = len(asked) + np.arange(len(row)), True
             spots = np.where(grid.vertical, grid.up[rows[row]], grid.across[columns[column]])

@@ -14,7 +14,8 @@ from playground.data.dataset import Array
 
 ROW_LIMIT = 20_000  # the metrics that no tree can search compare every pair of rows
 MOST_TREE_DIMENSIONS = 16
-MOST_PAIRS_AT_ONCE = 1_000_000
+MOST_PAIRS_AT_ONCE = 250_000
+MANY_SPOTS = 32
 WEIGHTINGS = {"uniform": "all the same", "distance": "1 / d", "linear": "1 − d / d max"}
 
 
@@ -55,14 +56,26 @@ class Finder:
     def __init__(self, data: Data, parameters: DistanceParameters) -> None:
         self.data, self.ruler = data, Ruler(data, parameters)
         self.stored = self.ruler.coordinates(data.X)
+        self._index = Index(self.ruler, self.stored)
+        self._known: Known | None = None
 
     def nearest(self, X: Array, k: int) -> tuple[Array, Array]:
         """Distances and training rows, each of shape (len(X), k), or narrower if there are fewer rows."""
-        spots, k = self.ruler.coordinates(X), min(k, len(self.stored))
-        if self.ruler.counts_matches or self.ruler.nominal.any():  # such rows repeat, and each is searched for once
-            spots, inverse = np.unique(spots, axis=0, return_inverse=True)
-            return self._search(spots, k, inverse.ravel())
-        return self._search(spots, k, slice(None))
+        k, known = min(k, len(self.stored)), self._known
+        if known is None or k > known.rows.shape[1] or len(X) < MANY_SPOTS:
+            return self._search(X, k)
+        places, new = known.look_up(X)
+        if len(new) == len(X):
+            return self._search(X, k)
+        distances, rows = known.distances[places, :k], known.rows[places, :k]
+        if len(new):
+            distances[new], rows[new] = self._search(X[new], k)
+        return distances, rows
+
+    def remember(self, rows: Array, k: int) -> None:
+        """Search for these training rows once, for a sweep that will ask about them at every k up to this."""
+        X = self.data.X[rows]
+        self._known = Known(X, *self._search(X, min(k, len(self.stored))))
 
     def around(self, spot: Array, k: int, weights: str) -> Neighbourhood:
         distances, rows = self.nearest(spot[None], k)
@@ -71,8 +84,10 @@ class Finder:
     def others(self, rows: Array, k: int) -> tuple[Array, Array]:
         """`nearest` for these training rows, with each left out of its own neighbours."""
         distances, found = self.nearest(self.data.X[rows], k + 1)
-        kept = np.argsort(found == rows[:, None], axis=1, kind="stable")[:, :-1]
-        return np.take_along_axis(distances, kept, axis=1), np.take_along_axis(found, kept, axis=1)
+        past_itself = np.logical_or.accumulate(found[:, :-1] == rows[:, None], axis=1)
+        return np.where(past_itself, distances[:, 1:], distances[:, :-1]), np.where(
+            past_itself, found[:, 1:], found[:, :-1]
+        )
 
     def edges(self, feature: int) -> Array | None:
         """Where the neighbours can change, if only at a few values. The engine knows where categories do."""
@@ -80,12 +95,56 @@ class Finder:
             return None
         return np.zeros(int(self.ruler.metric == "jaccard" and not self.data.features[feature].categorical))
 
-    def _search(self, spots: Array, k: int, order: Array | slice) -> tuple[Array, Array]:
-        if self.ruler.counts_matches or self.stored.shape[1] > MOST_TREE_DIMENSIONS:
-            distances, rows = self._by_comparing_all(spots, k)
-        else:
-            distances, rows = self._by_tree(spots, k, k + 1)
-        return distances[order], rows[order]
+    def _search(self, X: Array, k: int) -> tuple[Array, Array]:
+        spots = self.ruler.coordinates(X)
+        if not self.ruler.counts_matches and not self.ruler.nominal.any():
+            return self._index.search(spots, k)
+        spots, inverse = np.unique(spots, axis=0, return_inverse=True)  # such rows repeat
+        distances, rows = self._index.search(spots, k)
+        return distances[inverse.ravel()], rows[inverse.ravel()]
+
+
+class Known:
+    """Rows whose neighbours are already found. They are recognised by their values, wherever they turn up."""
+
+    def __init__(self, X: Array, distances: Array, rows: Array) -> None:
+        self.X, self.distances, self.rows = X, distances, rows
+        self._mixer = np.sqrt(np.arange(X.shape[1]) + np.pi)
+        self._order = np.argsort(self._keys(X))
+        self._sorted_keys = self._keys(X)[self._order]
+
+    def look_up(self, X: Array) -> tuple[Array, Array]:
+        """Each row's place here, and which rows have none."""
+        places = self._order[np.searchsorted(self._sorted_keys[:-1], self._keys(X))]
+        return places, np.flatnonzero((self.X[places] != X).any(axis=1))
+
+    def _keys(self, X: Array) -> Array:
+        return np.einsum("ij,j->i", np.ascontiguousarray(X), self._mixer)
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Searches among `stored`, which are a ruler's coordinates."""
+
+    ruler: Ruler
+    stored: Array
+
+    def search(self, spots: Array, k: int) -> tuple[Array, Array]:
+        if self.ruler.counts_matches:
+            return self._by_comparing_all(spots, k)
+        if len(spots) >= MANY_SPOTS and spots.shape[1] > 3 and self.ruler.metric != "cosine":
+            still = (spots == spots[0]).all(axis=0)
+            if (~still).sum() <= 2:
+                return self._in_slice(spots, k, still)
+        if spots.shape[1] > MOST_TREE_DIMENSIONS:
+            return self._by_comparing_all(spots, k)
+        return self._by_tree(spots, k, k + 1)
+
+    def _in_slice(self, spots: Array, k: int, still: Array) -> tuple[Array, Array]:
+        """For spots in a plane, all the other columns amount to one: a row's height above that plane."""
+        heights = np.linalg.norm(self.stored[:, still] - spots[0, still], self.ruler.p, axis=1)
+        flattened = Index(self.ruler, np.column_stack([self.stored[:, ~still], heights]))
+        return flattened.search(np.column_stack([spots[:, ~still], np.zeros(len(spots))]), k)
 
     def _by_comparing_all(self, spots: Array, k: int) -> tuple[Array, Array]:
         parts = np.array_split(spots, len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1)
@@ -99,7 +158,9 @@ class Finder:
             return self._by_comparing_all(spots, k)
         lengths, rows = self._tree.query(spots, fetched, p=self.ruler.p)
         distances = self.ruler.from_length(lengths)
-        tied = np.diff(distances.astype(np.float32), axis=1) == 0
+        rounded = distances.astype(np.float32)
+        if not (tied := rounded[:, 1:] == rounded[:, :-1]).any():
+            return distances[:, :k], rows[:, :k]
         if len(unsettled := np.flatnonzero(tied.any(axis=1))):
             distances[unsettled], rows[unsettled] = _first(distances[unsettled], rows[unsettled], fetched)
         if len(unsettled := np.flatnonzero(tied[:, k - 1 :].all(axis=1))):
@@ -108,7 +169,7 @@ class Finder:
 
     @cached_property
     def _tree(self) -> Any:
-        return scipy.spatial.KDTree(self.stored)
+        return scipy.spatial.KDTree(self.stored, balanced_tree=False)
 
 
 def _first(distances: Array, rows: Array, k: int) -> tuple[Array, Array]:

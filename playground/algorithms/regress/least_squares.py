@@ -61,9 +61,10 @@ class SquaredError(Objective):
         misses = theta @ X.T - self.Y[:, rows]
         return float((misses**2).mean()), 2 * misses @ X / len(X)
 
-    def errors_around(self, theta: Array, pair: list[int], offsets: Array) -> Array:
+    def errors_around(self, theta: Array, pair: list[int], across: Array, up: Array) -> Array:
         (error, gradient), columns = self.error(theta), self.X[:, pair]
-        return error + offsets @ gradient[0, pair] + (offsets @ (columns.T @ columns / len(columns)) * offsets).sum(1)
+        offsets = np.stack(np.meshgrid(across, up), axis=2)
+        return error + offsets @ gradient[0, pair] + (offsets @ (columns.T @ columns / len(columns)) * offsets).sum(2)
 
     @cached_property
     def scale(self) -> float:

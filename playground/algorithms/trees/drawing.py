@@ -60,7 +60,8 @@ class TreeModel(Partition):
 
     def tally(self, counts: Array) -> str:
         return listing(
-            (f"{num(size)} {name}" for name, size in zip(self.data.classes, counts, strict=True) if size), most=5
+            (f"{num(size)} {name}" for name, size in zip(self.data.classes, counts.tolist(), strict=True) if size),
+            most=5,
         )
 
     def rule(self, path: Path) -> str:
@@ -83,19 +84,26 @@ class TreeModel(Partition):
         everything = list(self.root.walk())
         totals = accumulate(Counter(len(path) for path, _ in everything).values())
         depth = max(1, sum(total <= MOST_DRAWN_NODES for total in totals) - 1)
-        drawn = [(path, node) for path, node in everything if len(path) <= depth]
-        index = {path: position for position, (path, _) in enumerate(drawn)}
-        features, nodes = self.data.features, []
-        for path, node in drawn:
-            above = self.root.at(path[:-1]).split if path else None
+        features, nodes = self.data.features, list[TreeNode]()
+        above: dict[Path, tuple[int, Node, list[str]]] = {}  # a node's place, and the conditions that lead to it
+        for path, node in everything:
+            if len(path) > depth:
+                continue
+            parent, branch, conditions = -1, "", list[str]()
+            if path:
+                parent, fork, conditions = above[path[:-1]]
+                assert fork.split
+                branch = fork.split.answer(path[-1], features)
+                conditions = [*conditions, fork.split.condition(path[-1], features)]
+            above[path] = len(nodes), node, conditions
             text = node.split.question(features) if node.split else self.data.classes[node.counts.argmax()]
             nodes.append(
                 TreeNode(
-                    parent=index[path[:-1]] if path else -1,
-                    branch=above.answer(path[-1], features) if above else "",
+                    parent=parent,
+                    branch=branch,
                     text="…" if node.split and len(path) == depth else text,
                     counts=node.counts,
-                    description=f"{self.rule(path)}: {self.tally(node.counts)}",
+                    description=f"{listing(conditions, 6) or 'All rows'}: {self.tally(node.counts)}",
                     region=self.box(path),
                     focus=focus is not None and path == focus[:depth],
                 )

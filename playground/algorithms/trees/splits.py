@@ -104,15 +104,17 @@ def best_candidate(data: Data, sample: Sample, rules: Rules, features: Sequence[
         found = (each for feature in features for each in _splits_of(feature, data, sample, rules, 1))
         return max(found, key=lambda candidate: round(candidate.merit, 12), default=None)
 
-    order, least = values.argsort(axis=0, kind="stable").T, rules.min_samples_leaf  # (features, rows)
+    weights, least = weights_of(data, sample), rules.min_samples_leaf
+    # Whole numbers add up the same in any order, so equal values may then be sorted the quick way.
+    order = values.T.argsort(axis=1, kind=None if (weights == 1).all() else "stable")  # (features, rows)
     values = values[order, np.arange(len(features))[:, None]]
     allowed = values[:, 1:] > values[:, :-1]
     allowed[:, : least - 1] = allowed[:, max(len(sample.rows) - least, 0) :] = False
     if not allowed.any():
         return None
     counts = np.zeros((len(data.classes), len(sample.rows)))
-    counts[data.y[sample.rows], np.arange(len(sample.rows))] = weights_of(data, sample)
-    counts = counts[:, order]  # classes first, because numpy is slow to sum along a short last axis
+    counts[data.y[sample.rows], np.arange(len(sample.rows))] = weights
+    counts = counts.take(order, axis=1)  # classes first, because numpy is slow to sum along a short last axis
     tables = np.array([counts.cumsum(axis=2)[..., :-1], counts[..., ::-1].cumsum(axis=2)[..., -2::-1]])
     remainders = np.where(allowed, rules.remainder(tables.transpose(2, 3, 0, 1)), np.inf)
     column, cut = divmod(int(remainders.round(12).argmin()), remainders.shape[1])
