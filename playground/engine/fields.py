@@ -5,7 +5,6 @@ polygons, a piecewise constant model is sampled either side of every jump, and a
 lines through any points that it would otherwise get wrong.
 """
 
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import contourpy
@@ -16,16 +15,18 @@ from playground.core.models import Grid, Model, Partition, Regressor, Scorer
 from playground.core.soft import SoftPartition
 from playground.data.dataset import Array
 from playground.engine.blends import Blend
+from playground.engine.contours import level_lines, traced_regions, tracer_of, with_lines
 from playground.engine.frame import Fit, Heat, Lines, Regions, Surface, Viewport
 from playground.engine.polygons import CORNERS, flat_regions
 from playground.engine.projection import Projection
 
 CELL_PIXELS = 4
-MOST_CELLS = 260
+USUAL_CELLS, MOST_CELLS = 200, 260
 SOFT_CELL_PIXELS = 10
 MOST_ADDED_LINES = 150
 SAFE_LEAD = 0.15  # as a share of the largest at a cell's corners
 REFINEMENTS = 3
+AROUND = np.mgrid[-1:2, -1:2].reshape(2, -1)  # a node and its eight neighbours
 HAIR = 1e-3  # in pixels
 MOST_SKETCHES = 64
 
@@ -111,22 +112,21 @@ class Fields:
             return Blend(self.viewport, crisp.regions, crisp.boundary, shares=shares)
         doubt = None
         if model.sure_at and shaded:
-            scores = np.sort(self._scores(model, *self._cell_centres()), axis=2)
-            doubt = _bytes(1 - (scores[..., -1] - scores[..., -2]) / model.sure_at)
+            scores = self._scores(model, *self._cell_centres())
+            first, second = np.moveaxis(scores if scores.shape[2] == 2 else np.sort(scores, axis=2)[..., -2:], 2, 0)
+            doubt = _bytes(1 - np.abs(first - second) / model.sure_at)
         if self._is_flat(model):
             corners = self.projection.to_model(self._to_canvas(CORNERS * self.size))
             return flat_regions(self.viewport, model.scores(corners), doubt)
-        regions, boundary = self._contoured(model)
+        regions, boundary = traced_regions(*self._sample(model))
         placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
         lines = self._keep_sketch(model, [self._to_canvas(line) for line in boundary])
         return Regions(self.viewport, placed, lines, doubt)
 
     def _contour(self, mark: Contour) -> Lines:
         xs, ys, scores = self._sample(mark.model)
-        tracer = contourpy.contour_generator(xs, ys, scores[..., mark.column])
-        lines = [
-            self._to_canvas(_simplified(np.asarray(line))) for level in mark.levels for line in tracer.lines(level)
-        ]
+        tracer = tracer_of(xs, ys, scores[..., mark.column])
+        lines = [self._to_canvas(line) for level in mark.levels for line in level_lines(tracer, level)]
         return Lines(lines, label=mark.label, role=mark.role, groups=mark.groups)
 
     def _is_flat(self, model: Model) -> bool:
@@ -136,21 +136,6 @@ class Fields:
             and not any(len(self.projection.edges(axis)) for axis in (0, 1))
         )
 
-    def _contoured(self, model: Partition) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
-        xs, ys, scores = self._sample(model)
-        winners = scores.argmax(axis=2)
-        present = np.flatnonzero(np.bincount(winners.ravel())).tolist()
-        regions, boundary = [], []
-        for group in present:
-            lead = _lead(scores, winners, group)
-            tracer = contourpy.contour_generator(xs, ys, lead, fill_type="OuterOffset")
-            filled: Any = tracer.filled(0, np.inf)
-            rings = [ring for points, starts in zip(*filled, strict=True) for ring in np.split(points, starts[1:-1])]
-            regions.append((group, list(map(_simplified, rings))))
-            if group != present[-1]:
-                boundary += [_simplified(np.asarray(line)) for line in tracer.lines(0)]
-        return regions, boundary
-
     def _sample(self, model: Partition) -> tuple[Array, Array, Array]:
         if model not in self._sampled:
             (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
@@ -158,16 +143,26 @@ class Fields:
             for _ in range(REFINEMENTS if smooth and not self._is_flat(model) else 0):
                 if not len(missed := self._missed_points(model, xs, ys, scores)):
                     break
-                xs, ys = np.union1d(xs, missed[:, 0]), np.union1d(ys, missed[:, 1])
-                scores = self._scores(model, xs, ys)
+                xs, ys, scores = self._refined(model, xs, ys, scores, missed)
             self._sampled[model] = xs, ys, scores
         return self._sampled[model]
+
+    def _refined(self, model: Partition, xs: Array, ys: Array, scores: Array, spots: Array) -> tuple[Array, ...]:
+        """With grid lines through the spots. The model is asked only around them; elsewhere nothing has changed."""
+        xs, scores = with_lines(xs, spots[:, 0], scores, axis=1)
+        ys, scores = with_lines(ys, spots[:, 1], scores, axis=0)
+        rows = (np.searchsorted(ys, spots[:, 1])[:, None] + AROUND[0]).clip(0, len(ys) - 1).ravel()
+        columns = (np.searchsorted(xs, spots[:, 0])[:, None] + AROUND[1]).clip(0, len(xs) - 1).ravel()
+        nodes = self._to_canvas(np.column_stack([xs[columns], ys[rows]]))
+        scores[rows, columns] = model.scores(self.projection.to_model(nodes))
+        return xs, ys, scores
 
     def _grid_lines(self, model: Model, axis: int) -> tuple[Array, bool]:
         projection, size, slot = self.projection, self.size[axis], self.projection.slots[axis]
         own = model.edges(slot or 0)
         smooth = own is None
-        cells = min(MOST_CELLS, int(size) // CELL_PIXELS + 1) if smooth and not self._is_flat(model) else 1
+        wanted = max(int(size) // CELL_PIXELS + 1, min(USUAL_CELLS, int(size) // (CELL_PIXELS - 1)))
+        cells = min(MOST_CELLS, wanted) if smooth and not self._is_flat(model) else 1
         jumps = projection.edges(axis)
         if own is not None and slot is not None:
             jumps = np.append(jumps, projection.to_canvas(np.outer(own, np.ones(len(projection.features))))[:, axis])
@@ -211,26 +206,6 @@ class Fields:
 
     def _to_canvas(self, pixels: Array) -> Array:
         return self.viewport.low + pixels * self.viewport.pixel
-
-
-def _lead(scores: Array, winners: Array, group: int) -> Array:
-    """A group's score less its best rival's: positive exactly where it wins, ties included."""
-    rival = np.full(winners.shape, -np.inf)
-    for other in range(scores.shape[2]):
-        if other != group:
-            np.maximum(rival, scores[..., other], out=rival)
-    gap = np.clip(np.abs(scores[..., group] - rival), 1e-300, 1e300)
-    return np.where(winners == group, gap, -gap)
-
-
-def _simplified(line: Array) -> Array:
-    """Without the vertices that lie straight between their neighbours; wide pens pay for each."""
-    if len(line) < 3:
-        return line
-    before, after = line[1:-1] - line[:-2], line[2:] - line[1:-1]
-    turn = np.abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0])
-    straight = turn < 1e-6 * (before * after).sum(axis=1)
-    return line[np.concatenate([[True], ~straight, [True]])]
 
 
 def _bytes(share: Array) -> Array:

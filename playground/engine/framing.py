@@ -15,7 +15,7 @@ from playground.engine import planes, scoring
 from playground.engine.fields import Fields
 from playground.engine.frame import Background, Explanation, Frame, Points, Viewport, plain_points
 from playground.engine.projection import Projection
-from playground.engine.run import MAX_FINE_STEPS, Run
+from playground.engine.run import FULL, Run
 from playground.engine.training import Note
 from playground.errors import Offer
 from playground.wording import count, num, percent
@@ -202,8 +202,10 @@ class Framer:
             sliced = f" The picture is a slice through {where}: {self.projection.slice_text()}." if has_field else ""
             given = "Given" if run.algorithm.task is Task.EVALUATE else "Trained on"  # which may choose among them
             notes.append(Note(f"{given} {len(self.projection.features)} columns.{sliced}"))
-        if run.thinned:
-            notes.append(Note(f"After step {MAX_FINE_STEPS:,} only each {run.algorithm.grains[-1]} is kept."))
+        if run.thinned_after:
+            notes.append(Note(f"After step {run.thinned_after:,} only each {run.algorithm.grains[-1]} is kept."))
+        if run.outcome == FULL:
+            notes.append(Note("The run ends here because its timeline is full. Try fewer rows or fewer epochs."))
         return tuple(notes)
 
     def _offers(self, step: Step, story: Story) -> list[Note]:

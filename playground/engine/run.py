@@ -14,14 +14,18 @@ from playground.core.cluster_scores import cluster_scores
 from playground.core.models import Model
 from playground.core.step import IDLE, TESTED, TRAINED, Step
 from playground.data.dataset import Array
+from playground.engine.footprint import bytes_a_step
 from playground.engine.scene import Scene
 from playground.engine.scoring import scores
 from playground.engine.training import prepare
 from playground.errors import InputError
 
-# Past this many steps only the coarsest grain is kept, which bounds a timeline's memory.
-MAX_FINE_STEPS = 60_000
-MAX_STEPS = 250_000
+# Past the first two limits only the coarsest grain is kept, and at the others the run ends.
+MAX_FINE_STEPS, MAX_FINE_BYTES = 60_000, 500_000_000
+MAX_STEPS, MAX_BYTES = 250_000, 1_000_000_000
+UNMEASURED_CELLS = 5_000_000  # so many copies of a cell cannot be too many, and measuring takes time
+MOST_UNMEASURED_STEPS = 4_096
+FULL = "out of room"
 LAST = 2**30
 
 
@@ -41,7 +45,9 @@ class Run(Sequence[Step]):
         self.algorithm = find(scene.algorithm)
         self.training = prepare(scene)
         self.outcome: str | None = None
-        self.thinned = False
+        self.thinned_after: int | None = None
+        self.bytes = self._bytes_a_step = 0.0
+        self._measure_at = int(np.clip(UNMEASURED_CELLS // max(self.training.data.X.size, 1), 8, MOST_UNMEASURED_STEPS))
         self._steps: list[Step] = []
         self.stops: list[list[int]] = [[] for _ in self.algorithm.grains]  # step indices, for each grain
         self._skipped: Step | None = None
@@ -67,10 +73,10 @@ class Run(Sequence[Step]):
     def finished(self) -> bool:
         return self.outcome is not None
 
-    def advance(self, seconds: float = math.inf, enough: Callable[[], bool] = lambda: False) -> "Run":
+    def advance(self, seconds: float = math.inf, enough: Callable[[], bool] | None = None) -> "Run":
         """Compute steps until the run ends, the time is up or there are enough."""
         deadline = time.perf_counter() + seconds
-        while not self.finished and not enough() and time.perf_counter() < deadline:
+        while self.outcome is None and not (enough and enough()) and time.perf_counter() < deadline:
             self._next()
         return self
 
@@ -103,12 +109,21 @@ class Run(Sequence[Step]):
             return
         if not isinstance(step, Step):
             self._generator.throw(TypeError(f"yield a Step, not {type(step).__name__}"))  # so that it names the line
-        if len(self._steps) >= MAX_FINE_STEPS and step.grain < len(self.stops) - 1:
-            self.thinned, self._skipped = True, step
+        kept = len(self._steps)
+        if kept == self._measure_at:
+            self._measure()
+        if (kept >= MAX_FINE_STEPS or self.bytes >= MAX_FINE_BYTES) and step.grain < len(self.stops) - 1:
+            self.thinned_after, self._skipped = self.thinned_after or kept, step
         else:
             self._keep(step)
-        if len(self._steps) >= MAX_STEPS:
-            self.stop()
+            self.bytes += self._bytes_a_step
+        if kept >= MAX_STEPS or self.bytes >= MAX_BYTES:
+            self.stop(FULL)
+
+    def _measure(self) -> None:
+        kept, self._bytes_a_step = len(self), bytes_a_step(self._steps)
+        self.bytes = self.bytes or kept * self._bytes_a_step
+        self._measure_at += min(kept // 2, MOST_UNMEASURED_STEPS)
 
     def _keep(self, step: Step) -> None:
         for stops in self.stops[: step.grain + 1] if self._steps else self.stops:

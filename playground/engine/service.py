@@ -141,7 +141,9 @@ class Service:
     def _advance(self, seconds: float, position: Position) -> None:
         try:
             if run := self._run:
-                run.advance(seconds, lambda: run.reached(position))
+                run.advance(seconds) if position.ordinal >= LAST else run.advance(
+                    seconds, lambda: run.reached(position)
+                )
         except InputError as error:
             self._run, self._problem = None, Note(str(error), error.offer)
 

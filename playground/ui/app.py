@@ -57,5 +57,6 @@ def launch(start: Start = None, options: ReadOptions | None = None, plugins: Seq
         app.exec()
     for number, handler in usual.items():
         signal.signal(number, handler)
+    gc.unfreeze()
     window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)

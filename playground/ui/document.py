@@ -61,6 +61,9 @@ class State:
         return bool(len(self.scene.data)) and self.scene.data.columns is not self.origin.columns
 
 
+MOST_UNDOS = 1_000
+
+
 class _Edit(QUndoCommand):
     def __init__(self, document: "Document", label: str, after: State, gesture: object) -> None:
         super().__init__(label)
@@ -92,7 +95,7 @@ class Document(QObject):
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.state = State(scene, Origin(scene.data.columns))
-        self.history = QUndoStack(self)
+        self.history = QUndoStack(self, undoLimit=MOST_UNDOS)
         self.selection: Array = np.empty(0, int)
         self._parameters: dict[str, Scene] = {}  # each algorithm's last scene
 

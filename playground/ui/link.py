@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from PySide6.QtCore import QElapsedTimer, QObject, QProcess, QProcessEnvironment, QTimer
+from PySide6.QtCore import QCoreApplication, QElapsedTimer, QEvent, QObject, QProcess, QProcessEnvironment, Qt, QTimer
 
 import playground
 from playground.engine.messages import HEADER, Failure, encode
@@ -50,11 +50,9 @@ class Link(QObject):
         self._in_flight: tuple[Client, Request] | None = None
         self._received = bytearray()
         self._since = QElapsedTimer()
-        self._closed = False
+        self._closed = self._woken = False
         self._watchdog = QTimer(self, singleShot=True)
         self._watchdog.timeout.connect(self.restart)
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._send)
         self.process = QProcess(self)
         self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         self.process.setProcessEnvironment(worker_environment())
@@ -67,9 +65,17 @@ class Link(QObject):
         return self._in_flight is None and not any(client.next_request() for client in self.clients)
 
     def wake(self) -> None:
-        """Several changes in one turn of the event loop make one request."""
-        if self._in_flight is None and not self._closed:
-            self._soon.start()
+        """Several changes in one turn of the event loop make one request.
+
+        It goes out ahead of the repaint that they cause, so that the worker computes while the window paints.
+        """
+        if self._in_flight is None and not (self._woken or self._closed):
+            self._woken = True
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), Qt.EventPriority.HighEventPriority.value)
+
+    def customEvent(self, event: QEvent) -> None:
+        self._woken = False
+        self._send()
 
     def abandon(self, client: Client) -> None:
         """The client no longer needs the answer that it is waiting for."""
@@ -87,7 +93,6 @@ class Link(QObject):
 
     def close(self) -> None:
         self._closed = True
-        self._soon.stop()
         self._watchdog.stop()
         self.process.kill()
         self.process.waitForFinished()
@@ -106,7 +111,7 @@ class Link(QObject):
             if self.process.state() == QProcess.ProcessState.NotRunning:
                 self._start()
             self.process.write(encode((client.channel, request.method, request.arguments)))
-            self.process.waitForBytesWritten(0)  # now, so that the worker computes while the window paints
+            self.process.waitForBytesWritten(0)  # now, not at the next turn
             self._since.start()
             self._watchdog.start(request.patience_ms)
 
