@@ -1,6 +1,7 @@
 """Numbers and counts as captions and formulas write them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 _LONGEST_VECTOR = 5
@@ -57,6 +58,11 @@ def count(number: float, noun: str, plural: str = "") -> str:
     """1 point, 2 points, 2.5 points."""
     amount = f"{int(number):,}" if number == int(number) else num(number)
     return f"{amount} {noun if number == 1 else plural or noun + 's'}"
+
+
+def singular(label: str) -> str:
+    """Of a figure's label that is one plural noun."""
+    return "leaf" if label == "leaves" else label.removesuffix("s") if re.fullmatch("[a-z]+[^sa]s", label) else label
 
 
 def percent(share: float) -> str:

@@ -70,6 +70,7 @@ class Centres(Mark):
     also: Mapping[str, Any] = field(default_factory=dict)
     wants_more: bool = False  # a click on the canvas adds one
     rewinds: bool = True  # a drag goes back to the first step, where they stand as placed
+    texts: Sequence[str] = ()  # a letter or two for each, if not its number
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,15 +32,15 @@ class Viewport:
     width: int = 800
     height: int = 600
 
-    @property
+    @cached_property
     def low(self) -> Array:
         return np.array([self.left, self.bottom])
 
-    @property
+    @cached_property
     def high(self) -> Array:
         return np.array([self.right, self.top])
 
-    @property
+    @cached_property
     def pixel(self) -> Array:
         """The size of one pixel in each axis's units."""
         return (self.high - self.low) / [self.width, self.height]

@@ -18,7 +18,7 @@ from playground.engine.projection import Projection
 from playground.engine.run import FULL, Run
 from playground.engine.training import Note
 from playground.errors import Offer
-from playground.wording import count, num, percent
+from playground.wording import count, num, percent, singular
 
 MOST_RESIDUALS = 1_000
 
@@ -184,13 +184,12 @@ class Framer:
         return None
 
     def _own_figures(self, step: Step) -> list[tuple[str, str]]:
-        """An experiment's accuracies are written like the engine's own, which stand beside them."""
-        algorithm = self.run.algorithm
-        experiment = algorithm.task is Task.EVALUATE
+        """Accuracies are written like the engine's own, which stand beside them."""
+        figures = ((name, step.metrics.get(name), label) for name, label in self.run.algorithm.metrics.items())
         return [
-            ((percent if experiment and name.endswith("accuracy") else num)(step.metrics[name]), label)
-            for name, label in algorithm.metrics.items()
-            if name in step.metrics
+            ((percent if name.endswith("accuracy") else num)(value), singular(label) if value == 1 else label)
+            for name, value, label in figures
+            if value is not None
         ]
 
     def _notes(self, has_field: bool) -> tuple[Note, ...]:
@@ -199,7 +198,9 @@ class Framer:
             notes.append(Note(f"{count(hidden, 'row')} not drawn: no value on an axis."))
         if self.projection.hidden:
             where = "the probe" if self.probe else "typical values"
-            sliced = f" The picture is a slice through {where}: {self.projection.slice_text()}." if has_field else ""
+            # Listing more would take a second line, which hides points.
+            values = f": {self.projection.slice_text()}" if len(self.projection.hidden) <= 2 else ""
+            sliced = f" The picture is a slice through {where}{values}." if has_field else ""
             given = "Given" if run.algorithm.task is Task.EVALUATE else "Trained on"  # which may choose among them
             notes.append(Note(f"{given} {len(self.projection.features)} columns.{sliced}"))
         if run.thinned_after:
@@ -209,12 +210,13 @@ class Framer:
         return tuple(notes)
 
     def _offers(self, step: Step, story: Story) -> list[Note]:
-        offers = [Note(*story.offer)] if story.offer else []
+        offers = [Note(*story.offer, invitation=True)] if story.offer else []
         if isinstance(step.model, Projector) and self.run.finished and step is self.run[-1]:
             offers.append(
                 Note(
                     "Any algorithm can run on this projection.",
                     Offer("Make it the canvas", {"data": self._projected(step.model)}),
+                    invitation=True,
                 )
             )
         return offers

@@ -84,7 +84,7 @@ class Projection:
             feature, value = self.features[index], self.anchor[index]
             return f"{feature.name} = {described[index].text(value) if feature.categorical else num(value)}"
 
-        return listing(map(setting, self.hidden), most=3)
+        return listing(map(setting, self.hidden))
 
     def unit(self) -> tuple[float, float]:
         scaler = self.training.data.scaler

@@ -23,8 +23,11 @@ FEW_COLUMNS = 3  # with no more than these beside it, a text is what the table i
 
 @dataclass(frozen=True)
 class Note:
+    """An `invitation` is there only for the sake of its offer."""
+
     text: str
     offer: Offer | None = None
+    invitation: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,13 +21,17 @@ UNWANTED_MS = 2_000
 
 @dataclass(frozen=True)
 class Request:
-    """A call to a method of the engine's Service. The lowest `urgency` goes first."""
+    """A call to a method of the engine's Service. The lowest `urgency` goes first.
+
+    One that is `held` is wanted, but not yet: its client wakes the link when it is time.
+    """
 
     urgency: int
     method: str
     arguments: tuple[Any, ...]
     deliver: Callable[[Any], None]
     patience_ms: int = STUCK_MS
+    held: bool = False
 
 
 class Client(Protocol):
@@ -102,7 +106,9 @@ class Link(QObject):
         self.process.start(sys.executable, ["-P", "-m", "playground.engine.worker"])
 
     def _send(self) -> None:
-        wanted = [(client, request) for client in self.clients if (request := client.next_request())]
+        wanted = [
+            (client, request) for client in self.clients if (request := client.next_request()) and not request.held
+        ]
         if wanted and self._in_flight is None and not self._closed:
             self._in_flight = client, request = min(wanted, key=lambda pair: pair[1].urgency)
             # To the back of the queue, so that panes take turns.

@@ -25,6 +25,7 @@ from playground.ui.provisional import carried_over
 STEPS_A_SECOND = 2
 READABLE_SPEED = 3  # any faster, and formulas and glides would only hold the steps up
 SLOW_MS = 400
+DRAG_MS = 100  # edits that come quicker than this are one drag
 MOST_FORMULAS = 2_000
 
 
@@ -64,12 +65,15 @@ class Player(QObject):
         self._ticks.timeout.connect(self._tick)
         self._patience = QTimer(self, singleShot=True, interval=SLOW_MS)
         self._patience.timeout.connect(self._grow_impatient)
+        self._dragged, self._calm = False, QTimer(self, singleShot=True, interval=DRAG_MS)
+        self._calm.timeout.connect(link.wake)
         link.clients.append(self)
         self._refresh()
 
     def close(self) -> None:
         self._ticks.stop()
         self._patience.stop()
+        self._calm.stop()
         self.link.abandon(self)
         self.link.clients.remove(self)
 
@@ -298,18 +302,23 @@ class Player(QObject):
             return None
         if self._inquiries:
             return next(iter(self._inquiries.values()))
+        # In a drag the next frame must not find the worker busy with the last one's extras.
+        extra = partial(Request, held=self._dragged and self._calm.isActive())
         if not self.hurried and (lines := [line for line in frame.formula if line not in self._typeset]):
-            return Request(1, "typeset", (lines,), partial(self._typeset_arrived, lines))
+            return extra(1, "typeset", (lines,), partial(self._typeset_arrived, lines))
         if not self._settled and self.looks_ahead:
-            return Request(2, "work", (self.grain,), about_scene(partial(self._worked, self.grain)))
+            return extra(2, "work", (self.grain,), about_scene(partial(self._worked, self.grain)))
         if self.wants_scores and self.scores is None and not self.hurried:
-            return Request(3, "scores", (frame.index,), about_scene(partial(self._scores_arrived, frame.index)))
+            return extra(3, "scores", (frame.index,), about_scene(partial(self._scores_arrived, frame.index)))
         return None
 
     def sent(self, request: Request) -> None:
         if self._inquiries.get(request.method) is request:
             del self._inquiries[request.method]
         elif request.method == "show":
+            if self._sent is not self.scene:
+                self._dragged = self._calm.isActive()
+                self._calm.start()
             self._settled &= self._sent is self.scene
             self._sent, self._outdated, self._waiting = self.scene, False, True
 

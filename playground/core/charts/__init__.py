@@ -85,6 +85,7 @@ class Bars(Chart):
     measure: str
     focus: Sequence[int] = ()
     regions: Sequence[Mark] = ()  # hovering a bar lights its region on the canvas
+    groups: Sequence[int] = ()  # the classes whose colours the bars take
 
     def on_canvas(self, view: CanvasView) -> "Bars":
         return replace(self, regions=list(map(view.place, self.regions)))

@@ -52,7 +52,7 @@ class Canvas(QWidget):
         self._gesture: Gesture | None = None
         self._mouse: Array | None = None
         self._lit: Mark | None = None
-        self._picture: QPixmap | None = None  # kept, so that hovering repaints only what is over it
+        self._picture, self._outdated = QPixmap(), True  # kept, so that hovering repaints only what is over it
         self._painted = self._glides_from = player.frame
         self._glide = QVariantAnimation(self, duration=glide.GLIDE_MS, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -81,7 +81,7 @@ class Canvas(QWidget):
         self.redraw()
 
     def redraw(self) -> None:
-        self._picture = None
+        self._outdated = True
         self.update()
 
     def zoom(self, factor: float, pixel: Array | None = None) -> None:
@@ -132,9 +132,11 @@ class Canvas(QWidget):
         viewport = self.player.viewport
         if self.mirrors:
             self.scale = min(self.width() / viewport.width, self.height() / viewport.height)
-        if self._picture is None or self._picture.devicePixelRatio() != ratio:
-            self._picture, self._painted = QPixmap(self.size() * ratio), self.shown_frame()
+        if (self._picture.size(), self._picture.devicePixelRatio()) != (self.size() * ratio, ratio):
+            self._picture, self._outdated = QPixmap(self.size() * ratio), True
             self._picture.setDevicePixelRatio(ratio)
+        if self._outdated:
+            self._painted, self._outdated = self.shown_frame(), False
             self._picture.fill(theme.card)
             with QPainter(self._picture) as painter:
                 painter.scale(self.scale, self.scale)

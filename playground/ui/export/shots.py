@@ -128,7 +128,8 @@ class Reel:
             frames = [
                 in_pane(each, frames[self.active], self.viewport, self.bookmark.comparison.shaded) for each in frames
             ]
+        notes = [tuple(Note(note.text) for note in each.notes if not note.invitation) for each in frames]
         return [
-            replace(each, marks=(*each.marks, *self.overlay), notes=tuple(Note(note.text) for note in each.notes))
-            for each in frames
+            replace(each, marks=(*each.marks, *self.overlay), notes=kept)
+            for each, kept in zip(frames, notes, strict=True)
         ]

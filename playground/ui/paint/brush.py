@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QBrush,
     QColor,
     QFont,
     QFontMetricsF,
@@ -25,6 +26,7 @@ from playground.ui.theme import SMALL, Theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
 LINE_HEIGHT = 1.25
 
 
@@ -70,6 +72,29 @@ def colour(name: str, opacity: float = 1) -> QColor:
     return made
 
 
+def _hashable(ink: str | QColor | None) -> str | None:
+    return ink.name(QColor.NameFormat.HexArgb) if isinstance(ink, QColor) else ink
+
+
+@lru_cache(maxsize=1024)
+def _pen(ink: str | None, width: float = 1, weight: float = 1, dashed: bool = False) -> QPen:
+    pen = QPen(Qt.PenStyle.NoPen) if ink is None else QPen(QColor(ink), width * weight)
+    if dashed:
+        pen.setDashPattern([6 / width, 3.5 / width])
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+@lru_cache(maxsize=1024)
+def _fill(ink: str | None) -> QBrush:
+    return QBrush() if ink is None else QBrush(QColor(ink))
+
+
+@cache
+def _unclipped(align: Qt.AlignmentFlag) -> int:
+    return int(align.value | Qt.TextFlag.TextDontClip.value)
+
+
 def path_of(lines: Iterable[Array]) -> QPainterPath:
     path = QPainterPath()
     for line in lines:
@@ -86,7 +111,7 @@ class Brush:
     colours: Array | None = None
 
     def __post_init__(self) -> None:
-        self.painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        self.painter.setRenderHints(SMOOTH)
 
     @property
     def is_vector(self) -> bool:
@@ -115,13 +140,8 @@ class Brush:
     def use(
         self, stroke: str | QColor | None, width: float = 1, dashed: bool = False, fill: str | QColor | None = None
     ) -> QPainter:
-        pen = QPen(Qt.PenStyle.NoPen) if stroke is None else QPen(QColor(stroke), width * self.theme.weight)
-        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-        if dashed:
-            pen.setDashPattern([6 / width, 3.5 / width])
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        self.painter.setPen(pen)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+        self.painter.setPen(_pen(_hashable(stroke), width, self.theme.weight, dashed))
+        self.painter.setBrush(_fill(_hashable(fill)))
         return self.painter
 
     def line(
@@ -145,10 +165,8 @@ class Brush:
     ) -> None:
         """One line of plain text, shortened with an ellipsis if it must be."""
         self.painter.setFont(font(size, bold))
-        self.painter.setPen(QColor(ink or self.theme.ink))
-        self.painter.drawText(
-            rect, align.value | Qt.TextFlag.TextDontClip.value, elided(text, rect.width(), size, bold)
-        )
+        self.painter.setPen(_pen(ink or self.theme.ink))
+        self.painter.drawText(rect, _unclipped(align), elided(text, rect.width(), size, bold))
 
     def paragraph(self, corner: QPointF, lines: list[str], width: float, ink: str = "", size: int = SMALL) -> None:
         height = np.ceil(size * LINE_HEIGHT)

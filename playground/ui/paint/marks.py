@@ -28,12 +28,18 @@ from playground.ui.paint.points import paint_glyphs
 from playground.ui.theme import mixed
 
 CENTRE_RADIUS = 12
-OVER_POINTS = (Lens, Rings, Crosses, Dots, Centres, Ink)
 _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
 _TURN = np.linspace(0, 2 * np.pi, 73)
 _UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+
+
+def lies_over_points(mark: Mark) -> bool:
+    """A few lines that the step is about must show through a crowd; many would hide it."""
+    if isinstance(mark, Segments):
+        return mark.role in ("focus", "alert") and len(mark.end) <= _CROWD
+    return isinstance(mark, Lens | Rings | Crosses | Dots | Centres | Ink)
 
 
 class MarkPainter:
@@ -166,7 +172,12 @@ class MarkPainter:
             self.brush.use(None, fill=theme.card).drawEllipse(QPointF(x, y), radius * 0.66, radius * 0.66)
             if radius == CENTRE_RADIUS:
                 self._solid.append(QRectF(x - 7, y - 7, 14, 14))
-                self.brush.text(QRectF(x - 12, y - 12, 24, 24), str(item + 1), bold=True, align=CENTRE)
+                self.brush.text(
+                    QRectF(x - 12, y - 12, 24, 24),
+                    mark.texts[item] if mark.texts else str(item + 1),
+                    bold=True,
+                    align=CENTRE,
+                )
 
     def _segments(self, mark: Segments) -> None:
         start, end = np.broadcast_arrays(self._pixels(mark.start), self._pixels(mark.end))

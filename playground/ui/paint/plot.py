@@ -24,7 +24,7 @@ from playground.ui.paint.brush import (
 )
 from playground.ui.paint.fields import paint_field
 from playground.ui.paint.legend import paint_legend
-from playground.ui.paint.marks import OVER_POINTS, MarkPainter
+from playground.ui.paint.marks import MarkPainter, lies_over_points
 from playground.ui.paint.points import paint_points, radius_for
 from playground.ui.theme import FIGURE, SMALL, TEXT
 
@@ -41,12 +41,12 @@ def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = Fals
 
     painter = MarkPainter(brush, viewport, radius_for(len(frame.points.xy)))
     marks: list[Mark] = [*frame.marks, *(frame.probe.marks if frame.probe else ())]
-    for mark in (mark for mark in marks if not isinstance(mark, OVER_POINTS)):
+    for mark in (mark for mark in marks if not lies_over_points(mark)):
         painter.paint(mark)
     paint_points(brush, frame.points, viewport)
     if isinstance(frame.background, Fit):
         brush.use(brush.theme.ink, 2.6).drawPolyline(polygon(viewport.to_pixels(frame.background.line).clip(-1e5, 1e5)))
-    for mark in (mark for mark in marks if isinstance(mark, OVER_POINTS)):
+    for mark in (mark for mark in marks if lies_over_points(mark)):
         painter.paint(mark)
     if bare:
         return []

@@ -59,6 +59,9 @@ def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
     for row, line in zip(rows, lines, strict=True):
         bar = QRectF(line.left() + gutter, line.top() + 0.15 * height, max(chart.values[row] * length, 1), 0.7 * height)
         brush.text(QRectF(line.left(), line.top(), gutter - 6, height), chart.labels[row])
-        brush.box(bar, theme.alert if row in chart.focus else colour(theme.accent, 0.6), radius=2)
+        if chart.groups:
+            brush.box(bar, brush.group(chart.groups[row]), theme.ink if row in chart.focus else None, 2, 2)
+        else:
+            brush.box(bar, theme.alert if row in chart.focus else colour(theme.accent, 0.6), radius=2)
         brush.text(QRectF(bar.right() + 5, line.top(), 90, height), texts[row])
     return Touchable(zones=[Zone(line, "", region) for line, region in zip(lines, chart.regions, strict=False)])
