@@ -1,0 +1,143 @@
+"""A seeded user who does anything, mostly while the worker is still busy, and checks the window as it goes."""
+
+import random
+from collections import Counter
+
+import numpy as np
+from PySide6.QtCore import QDeadlineTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QSlider
+
+from playground.algorithms import registry
+from playground.data import catalogue
+from playground.data.generators import GENERATORS
+from playground.engine.service import Service
+from playground.scenes import files, library
+from playground.ui.panels.widgets import Choice
+
+KEYS = [
+    *"PSTXEMLQDO0123NFRAGVWBKI[]+-",
+    *("Right", "Left", "PgDown", "PgUp", "Home", "End", "Space", "Del", "Esc", "F5", "Ctrl+Z", "Ctrl+Y", "Ctrl+A"),
+    *("Ctrl+D", "Ctrl+Shift+D", "Ctrl+Tab", "Ctrl+Return", "Ctrl+Right", "Ctrl+L", "Ctrl+T", "Ctrl+E", "Ctrl+."),
+]
+DATA = [*GENERATORS, *catalogue.catalogue()]
+FRAME_MS = 1_500  # a frame that takes longer is not waited for, and so not compared
+
+
+def assert_same_table(one, other):
+    assert one.names == other.names and one.classes == other.classes
+    np.testing.assert_array_equal(one.ids, other.ids)
+    for name in one.names:
+        np.testing.assert_array_equal(one.column(name).values, other.column(name).values)
+
+
+class RandomUser:
+    def __init__(self, app, seed, path):
+        self.app, self.window, self.document = app, app.window, app.document
+        self.rng, self.path, self.done = random.Random(seed), path, Counter()
+        self.habits = {
+            self.press: 10,
+            self.draw: 5,
+            self.touch_chart: 1,
+            self.hover: 1,
+            self.switch_algorithm: 3,
+            self.switch_data: 2,
+            self.open_lesson: 0.3,
+            self.tune: 3,
+            self.scrub: 1,
+            self.kill_worker: 0.05,
+            self.save_and_reopen: 0.3,
+            self.undo_and_redo: 0.3,
+            self.check_frames: 1,
+        }
+
+    def act(self):
+        self.app.focus(self.app.canvas)
+        (habit,) = self.rng.choices(list(self.habits), list(self.habits.values()))
+        habit()
+        self.done[habit.__name__] += 1
+        QTest.qWait(self.rng.choice([0, 0, 5, 40]))
+        QApplication.processEvents()
+        for player in self.app.workspace.rivals.players:
+            assert player.scene.data is self.document.data
+            assert player.frame.plane or len(player.frame.points.xy) == len(self.document.data)
+
+    def spots(self, widget, count):
+        return [(self.rng.uniform(0, widget.width()), self.rng.uniform(0, widget.height())) for _ in range(count)]
+
+    def stroke(self, widget):
+        self.app.drag(widget, *self.spots(widget, self.rng.choice([1, 1, 3])), settle=False)
+
+    def press(self):
+        self.app.press(self.rng.choice(KEYS), settle=False)
+
+    def draw(self):
+        self.stroke(self.rng.choice(list((self.app.presenter or self.window).panes.canvases.values())))
+
+    def touch_chart(self):
+        self.stroke(self.window.charts.view)
+
+    def hover(self):
+        self.app.hover(self.app.canvas, *self.spots(self.app.canvas, 1))
+
+    def scrub(self):
+        self.stroke(self.window.transport.scrubber)
+
+    def switch_algorithm(self):
+        self.document.choose_algorithm(self.rng.choice(list(registry())))
+
+    def switch_data(self):
+        name = f"data:{self.rng.choice(DATA)}"
+        self.window.commands[self.rng.choice([name, name, name, "example:works", "example:fails", "clear"])].trigger()
+
+    def open_lesson(self):
+        self.window.course.open(library.lesson(self.rng.choice(list(library.outlines()))))
+
+    def tune(self):
+        panel = self.window.centralWidget()
+        controls = [each for kind in (QSlider, Choice, QCheckBox) for each in panel.findChildren(kind)]
+        control = self.rng.choice([each for each in controls if each.isVisible()])
+        if isinstance(control, QCheckBox):
+            control.click()
+        elif isinstance(control, QSlider):
+            control.setValue(self.rng.choice([control.minimum(), control.maximum(), control.maximum() // 2]))
+        elif control.count():
+            control.setCurrentIndex(self.rng.randrange(control.count()))
+            control.activated.emit(control.currentIndex())
+
+    def kill_worker(self):
+        self.app.workspace.link.process.kill()
+
+    def save_and_reopen(self):
+        before, filing = self.document.scene, self.window.filing
+        filing.save_to(self.path)
+        filing.open(self.path)
+        self.app.until(lambda: not filing.background.pending)
+        for scene in (files.load(self.path).scene, self.document.scene):
+            assert (scene.algorithm, scene.settings(), scene.seed) == (before.algorithm, before.settings(), before.seed)
+            assert_same_table(scene.data, before.data)
+
+    def undo_and_redo(self):
+        history, before = self.document.history, self.document.data
+        steps = min(self.rng.randint(1, 12), history.index())
+        for name in ["undo"] * steps + ["redo"] * steps:
+            self.window.commands[name].trigger()
+        assert_same_table(self.document.data, before)
+
+    def check_frames(self):
+        """Each pane shows what an engine that has seen nothing else makes of its scene."""
+        self.app.player.play(False)
+        players, deadline = self.app.workspace.rivals.players, QDeadlineTimer(FRAME_MS)
+        while not (all(player.up_to_date for player in players) or deadline.hasExpired()):
+            QTest.qWait(2)
+        for player in (each for each in players if each.up_to_date):
+            frame = player.frame
+            if (frame.problem and frame.problem.text.startswith("Stopped")) or player.progress.outcome == "stopped":
+                continue
+            fresh = Service().show(player.scene, player.position, player.viewport, player.probe)
+            if fresh.reached:
+                self.done["frames compared"] += 1
+                assert (frame.index, frame.caption) == (fresh.frame.index, fresh.frame.caption), frame.problem
+                assert getattr(frame.problem, "text", "") == getattr(fresh.frame.problem, "text", "")
+                np.testing.assert_array_equal(frame.points.xy, fresh.frame.points.xy)
+                np.testing.assert_array_equal(frame.results, fresh.frame.results)
