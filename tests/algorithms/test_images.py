@@ -11,10 +11,12 @@ from playground.algorithms import find
 from playground.algorithms.images import augmenting, layers, pretraining
 from playground.algorithms.images.augmenting import Changes
 from playground.data import catalogue
+from playground.data.dataset import Column, Dataset
 from playground.data.pixels import pixel_grid
 from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
 from playground.errors import InputError
+from playground.scenes import library
 from tests.support import lesson_runs
 
 DIGITS = example_scene("cnn", find("cnn").works)
@@ -107,11 +109,33 @@ def test_the_sliding_filter_says_what_a_hand_would_add_up(trained):
     image = trained[0].story.charts[0].rows[0].pictures[0].values
     assert (DIGITS.data.matrix(DIGITS.data.features) == image.ravel()).all(axis=1).any()
     sums = scipy.signal.correlate2d(image, [[-1, 0, 1]] * 3, mode="same")
-    said = [re.search(r"is (\S+):", step.caption)[1].replace("−", "-") for step in trained[1:65]]
-    assert list(map(float, said)) == sums.ravel().tolist()
-    kept = [float(re.search(r"value, (\d+),", step.caption)[1]) for step in trained[66:82]]
-    assert kept == sums.clip(0).reshape(4, 2, 4, 2).max(axis=(1, 3)).ravel().tolist()
-    assert "64 numbers have become 16" in trained[81].caption
+    walk = "\n".join(step.caption for step in trained[: trained.stops[2][4]]).replace("−", "-")
+    said, kept = np.zeros((8, 8)), np.zeros(16)  # what is passed over must be 0
+    for row, column, total in re.findall(r"Row (\d), column (\d): .* is (\S+):", walk):
+        said[int(row) - 1, int(column) - 1] = float(total)
+    for block, largest in re.findall(r"block (\d+) of 16: keep the largest value, (\d+),", walk):
+        kept[int(block) - 1] = float(largest)
+    assert said.tolist() == sums.tolist() and f"is {sums.max():g}: an edge" in trained[1].caption
+    assert kept.tolist() == sums.clip(0).reshape(4, 2, 4, 2).max(axis=(1, 3)).ravel().tolist()
+    assert walk.endswith("64 numbers have become 16.")
+    assert "right, 0, minus that on the left, 0," not in walk and "value, 0," not in walk
+
+
+def test_the_lesson_stops_at_the_ends_of_the_sliding_and_the_pooling(trained):
+    sliding, pooling = library.lesson("convolution").slides[:2]
+    assert "whole map" in trained[sliding.stops[-1].ordinal].caption
+    assert [trained[pooling.stops[end].ordinal].caption[:4] for end in (0, -1)] == ["ReLU", "Pool"]
+    assert trained[pooling.stops[-1].ordinal].grain == 2
+
+
+def test_large_images_keep_fewer_batches():
+    rng = np.random.default_rng(0)
+    pixels = [Column(f"pixel_{row}_{column}", "numeric", rng.random(80)) for row, column in np.ndindex(28, 28)]
+    names, kind = tuple(each.name for each in pixels), Column("kind", "nominal", np.arange(80.0) % 2, ("a", "b"))
+    table = Dataset("Noise", (*pixels, kind), names[:2], "kind", names)
+    run = Run(Scene(table, "cnn", {"batch_size": 4})).advance()
+    assert sum(part.nbytes for model in {step.model for step in run} for part in model.weights) < 50e6
+    assert run[-1].caption.startswith("Epoch 20 ")
 
 
 def test_it_reads_held_out_digits_and_the_canvas_sorts_them(trained):

@@ -1,5 +1,6 @@
 """Two ways to put every image of the table on the canvas by what a network has learnt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +10,17 @@ from playground.algorithms.images.layers import Weights
 from playground.algorithms.images.reading import Reader, outputs_of, passes
 from playground.algorithms.neural.functions import log_softmax
 from playground.core.algorithm import Data
-from playground.core.marks import Labels, Mark
-from playground.core.plane import Plane
+from playground.core.marks import Mark, Segments
+from playground.core.plane import Plane, Ticks
 from playground.data.dataset import Array
 
 PULL, LEAST_SPREAD = 2.3, 0.25
+NO_TICKS: tuple[Ticks, Ticks] = ({}, {})
+
+
+def titles(at: Array, texts: Sequence[str]) -> Segments:
+    """A segment of no length has its text right on the spot, where a label would stand aside."""
+    return Segments(at, at, texts=texts, role="focus")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +42,17 @@ class Atlas:
         # Not the probabilities themselves, which would put every image on one spot at first, and on a few in the end.
         scores = outputs_of(weights, self.images)
         xy = np.exp(log_softmax(PULL * scores / (scores.std(axis=1).mean() + LEAST_SPREAD))) @ ring
-        plane = Plane(("pull of the classes", "pull of the classes"), xy, (-1.05, 1.05, -1, 1.12))
-        return plane, [Labels(ring, self.data.classes)]
+        plane = Plane(("", ""), xy, (-1.25, 1.25, -1.05, 1.2), ticks=NO_TICKS)
+        spokes = Segments(np.zeros(2), ring, label="further out: surer", role="faint")
+        return plane, [spokes, titles(ring * [1.2, 1.1], [f"looks like {name}" for name in self.data.classes])]
 
     def by_spread(self, weights: Weights) -> tuple[Plane, list[Mark]]:
         """The plane in which the features vary most (PCA). No label is used."""
         xy = _main_plane(np.hstack([seen.features for seen in passes(weights, self.images)]).T)
         # Turned to match the pixels' own main plane, or it would flip from one step to the next.
         left, _, right = np.linalg.svd(xy.T @ self._pixel_plane)
-        return Plane(("features, direction 1", "features, direction 2"), xy @ left @ right, (-3, 3, -3, 3)), []
+        axes = "main learnt difference", "second learnt difference"
+        return Plane(axes, xy @ left @ right, (-3, 3, -3, 3), ticks=NO_TICKS), []
 
     @cached_property
     def _pixel_plane(self) -> Array:

@@ -11,20 +11,16 @@ import numpy as np
 import scipy
 
 from playground.algorithms.images import layers
+from playground.algorithms.images import pretraining_stories as stories
 from playground.algorithms.images.layers import Weights
 from playground.algorithms.images.placing import Atlas
 from playground.algorithms.images.reading import ImageClassifier, outputs_of, reader_for
 from playground.algorithms.neural.optimisers import Adam
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
-from playground.core.charts import Curve, Curves, Table
-from playground.core.charts.pictures import Picture, PictureRow, Pictures
-from playground.core.marks import Rings
 from playground.core.parameters import integer, number
-from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps
 from playground.data.dataset import UNLABELLED, Array
 from playground.errors import InputError, Offer
-from playground.wording import count, num, percent, tex
 
 FILTERS, FEATURES, BATCH_SIZE = 8, 96, 64
 RATE, HEAD_RATE = 0.005, 0.02
@@ -62,6 +58,7 @@ class Study:
     images: Array
     unseen: Array
     unseen_y: Array
+    rounds = ROUNDS
 
     @property
     def data(self) -> Data:
@@ -131,14 +128,14 @@ def pretraining(data: Data, parameters: Parameters, rng: np.random.Generator) ->
         start = layers.random_weights(images.shape, FILTERS, FEATURES, images[..., 0].size, draw)
         start = start._replace(head_bias=images.mean(axis=2).reshape(-1, 1))  # its first guess is the mean image
         if in_detail:
-            yield Step(_masking_story(study, start, puzzle), 1, grain=STAGE)
+            yield Step(stories.tell_masking(study, start, puzzle), 1, grain=STAGE)
 
         epochs = pretrain(start, images, parameters.masked_share, draw)
         for epoch in range(1, parameters.max_iter + 1):
             learnt, error = next(epochs)
             last = epoch == parameters.max_iter
             if in_detail or last or epoch % 10 == 0:
-                told = _filling_story(study, learnt, puzzle, seed, epoch, error)
+                told = stories.tell_filling(study, learnt, puzzle, seed, epoch, error)
                 yield Step(told, 2, metrics={"error": error}, grain=STAGE if last and in_detail else ROUND)
 
         # The twins get the same labels, the same new head and the same batches.
@@ -149,20 +146,24 @@ def pretraining(data: Data, parameters: Parameters, rng: np.random.Generator) ->
         batches = [draw.permutation(labelled)[:BATCH_SIZE] for _ in range(ROUNDS[-1])]
         race: list[tuple[float, float]] = []
         if in_detail:
-            yield Step(_labels_story(study, learnt, labelled), 3, study.classifier(tuned, trained=False), grain=STAGE)
+            yield Step(
+                stories.tell_labels(study, learnt, labelled), 3, study.classifier(tuned, trained=False), grain=STAGE
+            )
 
         rivals = fine_tune(scratch, images, data.y, batches, RATE)
         for weights, rival in zip(fine_tune(tuned, images, data.y, batches, GENTLE_RATE), rivals, strict=True):
             race.append((study.accuracy(weights), study.accuracy(rival)))
             model = study.classifier(weights)
             if in_detail and len(race) < len(ROUNDS):
-                yield Step(_tuning_story(study, weights, labelled, np.array(race)), 4, model)
+                yield Step(stories.tell_tuning(study, weights, labelled, np.array(race)), 4, model)
         results.append(race[-1])
         gain = {"gain": 100 * (race[-1][0] - race[-1][1])}
-        yield Step(_seed_story(study, weights, labelled, np.array(race), np.array(results)), 5, model, gain, STAGE)
+        yield Step(
+            stories.tell_seed(study, weights, labelled, np.array(race), np.array(results)), 5, model, gain, STAGE
+        )
 
-    gain = {"gain": gain_and_margin(np.array(results))[0]}
-    yield Step(_verdict_story(study, weights, np.array(results)), 5, model, gain, STAGE)
+    mean, margin = gain_and_margin(np.array(results))
+    yield Step(stories.tell_verdict(study, weights, np.array(results), mean, margin), 5, model, {"gain": mean}, STAGE)
     return "compared"
 
 
@@ -176,149 +177,6 @@ def _study(data: Data, parameters: Parameters) -> Study:
     return Study(Atlas(data, reader), parameters, reader.images(data.X), unseen, data.table.labels[unseen])
 
 
-# What each step says and shows
-
-
-def _only(study: Study, labelled: Array) -> Array:
-    labels = np.full(len(study.data.y), UNLABELLED)
-    labels[labelled] = study.data.y[labelled]
-    return labels
-
-
-def _puzzle_chart(weights: Weights | None, puzzle: tuple[Array, Array]) -> Pictures:
-    whole, masked = puzzle
-    versions = {"what it is given": whole * ~masked}
-    if weights:
-        guess = layers.forward(weights, whole * ~masked).outputs.reshape(whole.shape)
-        versions["what it fills in"] = np.where(masked, guess, whole)
-    rows = [
-        PictureRow(heading, [Picture(images[..., i], full=1, marked=masked[..., i]) for i in range(whole.shape[-1])])
-        for heading, images in (versions | {"the truth": whole}).items()
-    ]
-    return Pictures("Images", rows)
-
-
-@told_later
-def _masking_story(study: Study, weights: Weights, puzzle: tuple[Array, Array]) -> Story:
-    return Story(
-        f"Hide a patch of each of the {len(study.data.y):,} images, and have a network fill it in. "
-        "That takes no labels: the image itself is the answer.",
-        formula=[rf"x = \text{{pixel}} / {tex(study.atlas.reader.full)}"],
-        charts=[_puzzle_chart(None, puzzle)],
-        plane=study.atlas.by_spread(weights)[0],
-        labels=_only(study, np.empty(0, int)),
-    )
-
-
-@told_later
-def _filling_story(
-    study: Study, weights: Weights, puzzle: tuple[Array, Array], seed: int, epoch: int, error: float
-) -> Story:
-    return Story(
-        f"Seed {seed}, epoch {epoch}: its guess at a hidden pixel is typically off by {percent(min(error**0.5, 1))} "
-        "of full ink. The coloured test images show what its features sort out.",
-        formula=[
-            rf"\text{{error}} = \text{{mean of }} (\hat{{x}} - x)^2 = {tex(error)}",
-            rf"\sqrt{{{tex(error)}}} = {tex(error**0.5)}",
-        ],
-        charts=[_puzzle_chart(weights, puzzle)],
-        plane=study.atlas.by_spread(weights)[0],
-        labels=_only(study, np.empty(0, int)),
-    )
-
-
-@told_later
-def _labels_story(study: Study, weights: Weights, labelled: Array) -> Story:
-    data = study.data
-    shown = labelled[:: -(-len(labelled) // 20)]
-    pictures = [Picture(study.images[..., row], data.classes[data.y[row]], full=1) for row in shown]
-    return Story(
-        f"Now {len(labelled):,} of the {len(data.y):,} images get their labels. The layer that drew pixels is "
-        "swapped for one that scores classes.",
-        marks=[Rings(data.rows[labelled], label="labelled")],
-        charts=[Pictures("Images", [PictureRow("labelled images", pictures)])],
-        plane=study.atlas.by_spread(weights)[0],
-        labels=_only(study, labelled),
-    )
-
-
-def _race_chart(race: Array) -> Curves:
-    updates = np.array(ROUNDS[: len(race)])
-    curves = [Curve("pre-trained", updates, race[:, 0]), Curve("from nothing", updates, race[:, 1], dashed=True)]
-    return Curves(
-        "Race",
-        curves,
-        "accuracy on unseen images by update",
-        percent=True,
-        log_x=True,
-        x_range=(1, ROUNDS[-1]),
-        y_range=(0, 1),
-    )
-
-
-def _seeds_chart(results: Array, with_mean: bool = False) -> Table:
-    """The latest first, where a small chart shows it."""
-    rows = [*enumerate(results, 1), *([("mean", results.mean(axis=0))] if with_mean else [])]
-    cells = [(str(seed), f"{a:.1%}", f"{b:.1%}", f"{100 * (a - b):+.1f}".replace("-", "−")) for seed, (a, b) in rows]
-    return Table("Seeds", ("seed", "pre-trained", "from nothing", "gain"), cells[::-1], focus=[0])
-
-
-@told_later
-def _tuning_story(study: Study, weights: Weights, labelled: Array, race: Array) -> Story:
-    (plane, marks), data, row = study.atlas.by_pull(weights), study.data, study.unseen[:1]
-    said = int(outputs_of(weights, study.atlas.images[..., row]).argmax())
-    return Story(
-        f"After {count(ROUNDS[len(race) - 1], 'update')} on {len(labelled):,} labels, the pre-trained network "
-        f"reads {percent(race[-1, 0])} of the unseen images right, and its twin from nothing {percent(race[-1, 1])}.",
-        marks=[*marks, Rings(data.rows[labelled], label="labelled")],
-        charts=[_race_chart(race)],
-        plane=plane,
-        labels=_only(study, labelled),
-        question=WhichClass("Which class will it give this unseen image?", row, said) if len(race) == 4 else None,
-    )
-
-
-@told_later
-def _seed_story(study: Study, weights: Weights, labelled: Array, race: Array, results: Array) -> Story:
-    (plane, marks), n = study.atlas.by_pull(weights), len(study.unseen)
-    ours, theirs = (round(n * accuracy) for accuracy in race[-1])
-    outcome = "helped" if ours > theirs else "did harm" if ours < theirs else "made no difference"
-    charts = [_race_chart(race), _seeds_chart(results)]
-    return Story(
-        f"Seed {len(results)}: of {n:,} unseen images the pre-trained network gets {ours:,} right, and its twin "
-        f"{theirs:,}. This time pre-training {outcome}.",
-        formula=[rf"\text{{gain}} = 100 \cdot ({ours} - {theirs}) / {n} = {tex(100 * (ours - theirs) / n)}"],
-        marks=[*marks, Rings(study.data.rows[labelled], label="labelled")],
-        charts=charts if len(results) == 1 else charts[::-1],
-        plane=plane,
-        labels=_only(study, labelled),
-    )
-
-
-@told_later
-def _verdict_story(study: Study, weights: Weights, results: Array) -> Story:
-    (plane, marks), (gain, margin) = study.atlas.by_pull(weights), gain_and_margin(results)
-    ours, theirs = results.mean(axis=0)
-    verdict = (
-        "Pre-training helps here."
-        if gain > margin
-        else "Pre-training does harm here."
-        if gain < -margin
-        else "That is too close to call: no clear help here."
-    )
-    return Story(
-        f"Over {len(results)} seeds: {ours:.1%} pre-trained, {theirs:.1%} from nothing, a gain of "
-        f"{num(round(gain, 1))} ± {num(round(margin, 1))} points. {verdict}",
-        formula=[
-            r"\text{mean gain} \pm t \cdot s / \sqrt{n} \quad (95\%)",
-            rf"= {tex(gain)} \pm {tex(margin)}",
-        ],
-        marks=marks,
-        charts=[_seeds_chart(results, with_mean=True)],
-        plane=plane,
-    )
-
-
 PRETRAINING = Algorithm(
     id="pretraining",
     title="Pre-training",
@@ -328,7 +186,7 @@ PRETRAINING = Algorithm(
     steps=pretraining,
     pseudocode=PSEUDOCODE,
     grains=("round", "stage"),
-    metrics={"error": "fill error", "gain": "gain"},
+    metrics={"error": "fill-in error", "gain": "gain"},
     uses_distances=False,
     uses_unlabelled=True,
     reads_table=True,

@@ -10,10 +10,12 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.data.dataset import Array
 from playground.ui.paint.brush import CENTRE, Brush, text_width
+from playground.ui.theme import FIGURE, SMALL
 from playground.ui.views.common import Touchable, Zone, paint_nothing_yet
 
-LINE, GAP, LARGEST = 16, 4, 150
+LINE, GAP, LARGEST = 20, 4, 150
 SIGNED_INK = 0.85
+UNBROKEN = 3  # so many pictures always stay side by side
 WRAPPING_COST = 0.8  # rows are easier to compare unbroken, so another line must make the pictures a good deal larger
 
 
@@ -22,7 +24,8 @@ def paint_pictures(brush: Brush, rect: QRectF, chart: Pictures) -> Touchable:
     if not rows:
         return paint_nothing_yet(brush, rect, "None yet")
     longest = max(len(row.pictures) for row in rows)
-    lines = max(range(1, longest + 1), key=lambda n: _side(rect, rows, ceil(longest / n)) * WRAPPING_COST**n)
+    choices = range(1, ceil(longest / UNBROKEN) + 1)
+    lines = max(choices, key=lambda n: _side(rect, rows, ceil(longest / n)) * WRAPPING_COST**n)
     across = ceil(longest / lines)
     side, top = max(_side(rect, rows, across), 4), rect.top()
     pitch = min(
@@ -32,7 +35,7 @@ def paint_pictures(brush: Brush, rect: QRectF, chart: Pictures) -> Touchable:
     for row in rows:
         if row.heading:
             start = max(min(left + (pitch - side) / 2, rect.right() - text_width(row.heading) - 2), rect.left())
-            brush.text(QRectF(start, top, rect.right() - start, LINE - 1), row.heading, theme.muted)
+            brush.text(QRectF(start, top, rect.right() - start, LINE - 2), row.heading, theme.muted)
             top += LINE
         height = side + GAP + LINE * _labelled(row)
         for index, picture in enumerate(row.pictures):
@@ -74,11 +77,12 @@ def paint_picture(brush: Brush, rect: QRectF, picture: Picture, numbers: bool = 
         _paint_outline(brush, frame, picture.marked, cell)
     if (numbers or picture.numbers) and cell >= 13:
         texts = [f"{round(value, 1 if abs(value) < 10 else 0) + 0.0:g}".replace("-", "−") for value in values.flat]
-        if max(map(text_width, texts)) <= cell - 1:
+        size = FIGURE if cell >= 2.2 * FIGURE else SMALL
+        if max(text_width(text, size) for text in texts) <= cell - 1:
             for (row, column), text in zip(np.ndindex(rows, columns), texts, strict=True):
                 place = QRectF(frame.left() + column * cell, frame.top() + row * cell, cell, cell)
                 dark = abs(shares[row, column]) > (0.85 if picture.signed else 0.5)
-                brush.text(place, text, theme.card if dark else theme.ink, align=CENTRE)
+                brush.text(place, text, theme.card if dark else theme.ink, size, align=CENTRE)
     return frame
 
 
