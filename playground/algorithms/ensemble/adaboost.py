@@ -158,6 +158,8 @@ def outline(state: State, model: Partition) -> Mark:
 def tell_start(state: State) -> Story:
     rows = len(state.weights)
     caption = f"All {rows} points start with the same weight. A point's size will show how much it counts."
+    if noun(state) == "stump":
+        caption += " Each learner is a stump: a tree of one question."
     return picture(state, caption, [rf"w_i = \frac{{1}}{{{rows}}} = {tex(1 / rows)}"], [], charts(state))
 
 
@@ -166,7 +168,11 @@ def tell_learner(state: State, new: Round) -> Story:
     exact, model = state.member.algorithm.accepts_weights, new.model
     how = "trained with the exact weights" if exact else "trained on rows resampled by weight"
     split = model.root.split if noun(state) == "stump" and isinstance(model, TreeModel) else None
-    does = f"asks “{split.question(state.data.features)}”. It gets" if split else "gets"
+    does = "gets"
+    if split:
+        answers = np.unique(model.predict(state.data.X))
+        same = f" but says {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
+        does = f"asks “{split.question(state.data.features)}”{same}. It gets"
     caption = (
         f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} {count(len(new.wrong), 'point')} wrong: "
         f"{percent(new.error)} of the weight."
@@ -258,11 +264,13 @@ ADABOOST = Algorithm(
     steps=adaboost,
     pseudocode=PSEUDOCODE,
     grains=("stage", "round"),
-    metrics={"weighted_error": "ε"},
+    metrics={"weighted_error": "error ε"},
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,
-    works=Example("circles", "Clean labels. Each stump is barely better than a guess, yet together they draw a ring."),
+    works=Example(
+        "circles", "Clean labels. Each stump is barely better than a guess, yet together they fence a class in."
+    ),
     fails=Example(
         "xor", "A vote of stumps adds up one feature at a time, so it cannot learn that two features act together."
     ),

@@ -126,6 +126,7 @@ def tell_bag(run: Bagged, bag: Bag, replacing: bool, remark: str = "") -> Story:
     caption = f"For {run.noun} {run.size + 1}, draw {count(drawn, 'row')} "
     if replacing:
         caption += f"with replacement: {(bag.copies > 1).sum()} come up more than once, and {left_out} never."
+        caption += " Those are “out of bag”." if left_out and not run.size else ""
         expected = (
             rf"\text{{expected}} = \left(1 - \frac{{1}}{{{rows}}}\right)^{{{drawn}}} = {(1 - 1 / rows) ** drawn:.3f}"
         )
@@ -153,7 +154,7 @@ def tell_member(run: Bagged) -> Story:
     caption, formula = f"{name} has seen every row, so none is left to check it on.", []
     if unseen:
         caption = (
-            f"{name} is trained on its own sample. It gets {missed} of the {count(unseen, 'row')} it never saw wrong."
+            f"{name} is trained on its own sample. Of {count(unseen, 'row')} it never saw, it gets {missed} wrong."
         )
         formula = [rf"\text{{its error}} = \frac{{{missed}}}{{{unseen}}} = {missed / unseen:.3f}"]
     marks = [

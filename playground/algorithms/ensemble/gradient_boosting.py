@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms import find
+from playground.algorithms.ensemble.committee import FAMILY, gallery
 from playground.algorithms.ensemble.sums import RunningSums
 from playground.algorithms.fitting import fit_regressor
 from playground.algorithms.members import Member
 from playground.algorithms.regress import regression_tree
 from playground.algorithms.trees.value_drawing import ValueTree
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
+from playground.core.charts.gallery import Gallery, Panel
 from playground.core.charts.scatter import Scatter
 from playground.core.marks import Mark, Rings, Segments, Sketch
 from playground.core.models import Regressor
@@ -159,10 +160,11 @@ def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> 
     return replace(chart, line=np.column_stack([restore(xs), this.member.predict(xs)]), line_label=f"the {this.noun}")
 
 
-def gallery(this: Round, size: int) -> Gallery:
-    members, first = this.before.sums.members, max(0, size - MOST_PANELS)
-    panels = [Panel(f"{this.noun} {index + 1}", members[index]) for index in range(first, size)]
-    return Gallery("Members", panels, len(panels) - 1, min(this.planned, MOST_PANELS), size, centred=True)
+def members_chart(this: Round, size: int) -> Gallery:
+    def panel(index: int) -> Panel:
+        return Panel(f"{this.noun} {index + 1}", this.before.sums.members[index])
+
+    return replace(gallery("Members", size, this.planned, panel), centred=True)
 
 
 @told_later
@@ -188,7 +190,7 @@ def tell_residuals(this: Round) -> Story:
     marks: list[Mark] = [Rings(rows, np.abs(residuals[rows]), label="residual's size")]
     if len(data.features) == 1:
         marks = [Segments(np.column_stack([data.X, guesses])[rows], rows, label="residual", role="focus")]
-    charts = [residual_chart(this, residuals), *([gallery(this, size)] if size else [])]
+    charts = [residual_chart(this, residuals), *([members_chart(this, size)] if size else [])]
     marks.append(Rings([worst], label="largest", role="alert"))
     return Story(caption, formula, marks, charts, values={"residual": residuals})
 
@@ -213,7 +215,7 @@ def tell_member(this: Round) -> Story:
     if len(data.features) == 1:
         marks = [Sketch(WholeCorrection(this), label=f"prediction + whole {this.noun}", role="alert")]
     if not isinstance(member, ValueTree):
-        return Story(caption, formula, marks, [chart, gallery(this, this.before.size + 1)], values={"h": guesses})
+        return Story(caption, formula, marks, [chart, members_chart(this, this.before.size + 1)], values={"h": guesses})
     if len(data.features) == 2:
         marks = member.leaf_marks([path for path, _ in member.leaves])
     charts = [chart, member.chart(None)][:: 1 if len(data.features) == 1 else -1]
@@ -237,7 +239,7 @@ def tell_sum(this: Round, model: Boosted) -> Story:
         f"= {tex(old + rate * guess)}",
     ]
     marks = [Sketch(this.before, label="before")] if len(data.features) == 1 else []
-    return Story(caption, formula, marks, [gallery(this, model.size), residual_chart(this, after)])
+    return Story(caption, formula, marks, [members_chart(this, model.size), residual_chart(this, after)])
 
 
 @told_later
@@ -262,7 +264,7 @@ GRADIENT_BOOSTING = Algorithm(
     id="gradient-boosting",
     title="Gradient boosting",
     task=Task.REGRESS,
-    family="Ensembles",
+    family=FAMILY,
     parameters=Parameters,
     steps=gradient_boosting,
     pseudocode=PSEUDOCODE,

@@ -11,7 +11,7 @@ from playground.algorithms.members import Member
 from playground.algorithms.nearby.refining import refined_scores
 from playground.core.algorithm import Data, Twin
 from playground.core.charts.gallery import Gallery, Panel, fingerprint
-from playground.core.marks import Rings
+from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.step import Story
 from playground.data.dataset import Array
@@ -65,11 +65,11 @@ class Remembered(Partition):
         return self._answers[what, where]
 
 
-def combined_on(grid: Grid, members: Sequence[Remembered], combine: Callable[[list[Array]], Array]) -> Array:
-    """Grid scores from the members' probabilities. On a fine grid they are asked closely only along the borders."""
+def combined_on(grid: Grid, members: Sequence[Remembered], combine: Callable[[Array, list[Array]], Array]) -> Array:
+    """Grid scores from the spots and the members' probabilities there. A fine grid is asked only along the borders."""
     if grid.shape[0] * grid.shape[1] <= WHOLLY_ASKED:
-        return combine([member.grid_probabilities(grid) for member in members]).reshape(*grid.shape, -1)
-    return refined_scores(grid, lambda X: combine([each.model.probabilities(X) for each in members]), np.inf)
+        return combine(grid.points(), [member.grid_probabilities(grid) for member in members]).reshape(*grid.shape, -1)
+    return refined_scores(grid, lambda X: combine(X, [each.model.probabilities(X) for each in members]), np.inf)
 
 
 def edges_of(models: Sequence[Partition], feature: int) -> Array | None:
@@ -103,6 +103,10 @@ def mistakes(model: Partition, data: Data) -> Array:
     return np.flatnonzero(model.predict(data.X) != data.y)
 
 
+def boundaries(members: Sequence[Partition]) -> list[Mark]:
+    return [Sketch(member, label="a member's boundary") for member in members]
+
+
 def members_chart(data: Data, names: Sequence[str], models: Sequence[Partition], focus: int | None = None) -> Gallery:
     """The members trained so far, of all those in `names`."""
 
@@ -110,7 +114,7 @@ def members_chart(data: Data, names: Sequence[str], models: Sequence[Partition],
         wrong = mistakes(model, data)
         return Panel(name, model, f"{name}: {count(len(wrong), 'training row')} wrong.", Rings(wrong, role="alert"))
 
-    return Gallery("Members", list(map(panel, names, models)), focus, len(names))
+    return Gallery("Members", list(map(panel, names, models)), focus, len(names), awaited=names)
 
 
 def named_twins(members: Sequence[Member], data: Data) -> list[tuple[str, Twin]] | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from playground.algorithms.ensemble.committee import FAMILY
 from playground.algorithms.ensemble.gate import Gate
-from playground.algorithms.ensemble.mixed import Remembered, checked_members, mistakes
+from playground.algorithms.ensemble.mixed import Remembered, checked_members, combined_on, mistakes
 from playground.algorithms.fitting import fit_weighted
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -65,8 +65,7 @@ class Mixture(Partition):
         return self.scores(X)
 
     def grid_scores(self, grid: Grid) -> Array:
-        opinions = [expert.grid_probabilities(grid) for expert in self.experts]
-        return self._combined(grid.points(), opinions).reshape(*grid.shape, -1)
+        return combined_on(grid, self.experts, self._combined)
 
     def joint(self, X: Array, y: Array) -> Array:
         """g · P(y) for each row and expert."""
@@ -168,7 +167,9 @@ def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus:
         *extra,
     ]
     values = {f"r of expert {k + 1}": r for k, r in enumerate(state.r.T)}
-    return Story(caption, formula, marks, [Gallery("Experts", panels, focus, len(state.members))], values=values)
+    names = [f"expert {k + 1}" for k in range(len(state.members))]
+    chart = Gallery("Experts", panels, focus, len(names), awaited=names)
+    return Story(caption, formula, marks, [chart], values=values)
 
 
 def territories(state: State) -> str:
@@ -178,8 +179,8 @@ def territories(state: State) -> str:
 @told_later
 def tell_start(state: State) -> Story:
     caption = (
-        f"A random gate shares the space among {count(len(state.members), 'expert')}, who get {territories(state)} "
-        "of the rows. To begin with, each is responsible for its share."
+        f"A gate g says which of {count(len(state.members), 'expert')} to trust where. It starts at random, giving "
+        f"them {territories(state)} of the rows. An expert's share of a row is its responsibility, r."
     )
     return picture(state, caption, [r"g(x) = \text{softmax}(V x)", "r = g(x)"])
 
@@ -192,9 +193,7 @@ def tell_expert(state: State, k: int, fits: list[float]) -> Story:
     result = (
         f"It gets {percent(right)} of that weight right." if fits[0] >= fits[-1] else "No better: the old one stays."
     )
-    caption = (
-        f"Expert {k + 1} is responsible for {num(round(weights.sum(), 1))} rows' worth, and trains {how}. {result}"
-    )
+    caption = f"Expert {k + 1}'s shares add up to {num(round(weights.sum(), 1))} rows. It trains {how}. {result}"
     formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(fits[0])}"]
     formula += [rf"\text{{before: }} {tex(fit)}" for fit in fits[1:]]
     story = picture(state, caption, formula, Sketch(expert, label="this expert", role="alert"), focus=k)

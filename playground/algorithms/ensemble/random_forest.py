@@ -116,9 +116,9 @@ def tell_split(run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], 
     if len(drawn) == len(features):
         offer = f"tries {'every feature' if len(features) > 1 else 'the only feature'}"
     elif len(names) > 45:
-        offer = f"draws {len(drawn)} of the {len(features)} features"
+        offer = f"may use only {len(drawn)} of the {len(features)} features, drawn at random"
     else:
-        offer = f"draws only {names}"
+        offer = f"may use only {names}, drawn at random"
     caption = (
         f"For a leaf of {count(round(root.at(path).counts.sum()), 'row')}, tree {run.size + 1} {offer}. "
         f"The best split is “{split.question(features)}”, gaining {best.gain:.3f}."

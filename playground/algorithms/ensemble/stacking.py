@@ -12,12 +12,12 @@ import numpy as np
 
 from playground.algorithms.ensemble import mixed
 from playground.algorithms.ensemble.committee import FAMILY, names_of
-from playground.algorithms.ensemble.mixed import Remembered, members_chart, mistakes
+from playground.algorithms.ensemble.mixed import Remembered, boundaries, members_chart, mistakes
 from playground.algorithms.fitting import check_suits, fit_classifier, twin_of_member
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
-from playground.core.marks import Rings, Sketch
+from playground.core.marks import Rings
 from playground.core.models import Grid, Partition
 from playground.core.parameters import integer, learners
 from playground.core.questions import WhichClass
@@ -73,7 +73,7 @@ class Stack(Partition):
         return self.meta.probabilities(self.inputs(X))
 
     def grid_scores(self, grid: Grid) -> Array:
-        return mixed.combined_on(grid, self.members, lambda answers: self.meta.scores(meta_features(answers)))
+        return mixed.combined_on(grid, self.members, lambda _, answers: self.meta.scores(meta_features(answers)))
 
     def edges(self, feature: int) -> Array | None:
         return mixed.edges_of(self.members, feature)
@@ -86,7 +86,7 @@ class Stack(Partition):
             f"The members' chances of {self.classes[winner]} are: {opinions}. From those the meta-learner makes it "
             f"{percent(self.probabilities(x[None])[0, winner])}, so the class is {self.classes[winner]}."
         )
-        return Story(caption, marks=[Sketch(member, label="a member's boundary") for member in self.members])
+        return Story(caption, marks=boundaries(self.members))
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +170,7 @@ def tell_folds(state: State) -> Story:
         f"The {len(state.folds)} rows are dealt into {state.folds.max() + 1} folds, so that each of the "
         f"{count(len(state.names), 'member')} can be asked about rows that it has not seen."
     )
-    charts = [predictions_table(state), gallery(state)]
+    charts = [gallery(state), predictions_table(state)]
     return Story(caption, charts=charts, groups=state.folds, group_name="fold")
 
 
@@ -207,8 +207,8 @@ def tell_member(state: State) -> Story:
 @told_later
 def tell_meta(state: State, stack: Stack, title: str) -> Story:
     data, relied = state.data, reliance(state, stack.meta)
-    caption = f"The meta-learner, {title}, learns the class from the table's {meta_features(state.held_out).shape[1]} "
-    caption += "probabilities a row. " + (
+    caption = f"One more model, the meta-learner ({title}), learns the class from the members' answers alone. "
+    caption += (
         f"It relies most on {state.names[relied.argmax()]}." if relied.max() > 1e-9 else "It finds no use for them."
     )
     opinions = np.array([member.probabilities(data.X) for member in stack.members])
@@ -228,10 +228,10 @@ def tell_end(state: State, stack: Stack) -> Story:
     alone = listing(str(len(mistakes(model, data))) for model in stack.members)
     caption = (
         "A new point goes to the members, and their answers to the meta-learner. "
-        f"The stack gets {count(len(mistakes(stack, data)), 'training row')} wrong; the members {alone}."
+        f"The stack gets {count(len(mistakes(stack, data)), 'training row')} wrong; the members got {alone}."
     )
     inputs = r",\ ".join(shortened((f"P_{each + 1}(x)" for each in range(len(stack.members))), r"\ldots", most=3))
-    marks = [Sketch(member, label="a member's boundary") for member in stack.members]
+    marks = boundaries(stack.members)
     return Story(caption, [rf"\hat y(x) = \text{{meta}}({inputs})"], marks, [gallery(state)])
 
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from playground.algorithms.ensemble import mixed
 from playground.algorithms.ensemble.committee import FAMILY, Committee, names_of, outcome, standings
-from playground.algorithms.ensemble.mixed import Remembered, members_chart, mistakes
+from playground.algorithms.ensemble.mixed import Remembered, boundaries, members_chart, mistakes
 from playground.algorithms.fitting import fit_classifier
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Table
-from playground.core.marks import Labels, Mark, Rings, Sketch
+from playground.core.marks import Labels, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, learners, numbers
 from playground.core.questions import WhichClass
@@ -84,7 +84,7 @@ class Vote(Partition):
     def grid_scores(self, grid: Grid) -> Array:
         if self.committee:
             return self.committee.grid_scores(grid)
-        return mixed.combined_on(grid, self.members, lambda ballots: np.average(ballots, 0, self.weights))
+        return mixed.combined_on(grid, self.members, lambda _, ballots: np.average(ballots, 0, self.weights))
 
     def edges(self, feature: int) -> Array | None:
         return mixed.edges_of(self.members, feature)
@@ -160,10 +160,6 @@ def held_out_mistakes(member: Member, data: Data, folds: Array, rng: np.random.G
 # What each step says and shows
 
 
-def boundaries(models: Sequence[Partition]) -> list[Mark]:
-    return [Sketch(model, label="a member's boundary") for model in models]
-
-
 @told_later
 def tell_start(data: Data, names: list[str], parameters: Parameters) -> Story:
     caption = f"{count(len(names), 'member')} will learn from the same {len(data.X)} rows: {listing(names, most=4)}."
@@ -176,7 +172,7 @@ def tell_member(data: Data, names: list[str], models: Sequence[Partition]) -> St
     caption = f"{names[index]}, on its own, gets {len(wrong)} of the {rows} training rows wrong."
     if index and len(wrong):
         shared = np.isin(wrong, np.concatenate([mistakes(model, data) for model in models[:-1]])).sum()
-        caption += f" An earlier member also missed {shared} of them."
+        caption += f" An earlier member also missed {shared} of them." if shared else " No earlier member missed those."
     formula = [rf"\text{{accuracy}} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {1 - len(wrong) / rows:.3f}"]
     marks = [Sketch(model, label="earlier member") for model in models[-2:-1]]
     return Story(caption, formula, marks, [members_chart(data, names, models, index)])
@@ -239,11 +235,13 @@ def tell_ballot(data: Data, vote: Vote, row: int) -> Story:
 
 @told_later
 def tell_end(data: Data, vote: Vote) -> Story:
-    alone = listing(str(len(mistakes(model, data))) for model in vote.members)
+    alone = [len(mistakes(model, data)) for model in vote.members]
     caption = (
         f"Every spot is settled that way. The vote gets {count(len(mistakes(vote, data)), 'training row')} wrong; "
-        f"alone, the members got {alone}."
+        f"alone, the members got {listing(map(str, alone))} wrong."
     )
+    if not min(alone):
+        caption += " A 0 may be mere memory: test rows are the fair judge."
     ballot = "[h_m(x) = k]" if vote.committee else r"P_m(k \mid x)"
     formula = [rf"\hat y(x) = \arg\max_k \sum_m w_m\,{ballot}"]
     return Story(caption, formula, boundaries(vote.members), [members_chart(data, vote.names, vote.members)])

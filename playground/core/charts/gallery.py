@@ -53,6 +53,7 @@ class Gallery(Chart):
     """`focus` indexes `panels`. Of a long list, the MOST_PANELS that end at the focus are shown, or else the first.
 
     places: how many panels there will be in the end, so that the layout holds still while they arrive.
+    awaited: the label of each place, shown while it is empty; by default its number.
     total: how many there are now, if `panels` is only some of them.
     span: the values at the ends of the regressors' shared scale. By default that is the canvas's for curves, and the
         models' own range for fields. `centred` puts 0 in the middle instead, as suits corrections.
@@ -64,6 +65,7 @@ class Gallery(Chart):
     total: int = 0
     span: tuple[float, float] | None = None
     centred: bool = False
+    awaited: Sequence[str] = ()
     thumbnails: Sequence[Thumbnail] = ()
     aspect: float = 4 / 3
 

@@ -34,7 +34,7 @@ def paint_gallery(brush: Brush, rect: QRectF, chart: Gallery) -> Touchable:
         frame = QRectF(round(cell.center().x() - width / 2), round(cell.top() + 2), round(width), round(height))
         if index >= len(shown):
             brush.use(theme.border, dashed=True).drawRect(frame)
-            brush.text(frame, str(index + 1), theme.muted, align=CENTRE)
+            brush.text(frame, chart.awaited[index] if chart.awaited else str(index + 1), theme.muted, align=CENTRE)
             continue
         thumbnail, focus = shown[index], index == chart.focus
         _paint_picture(brush, frame, thumbnail, chart.centred)
