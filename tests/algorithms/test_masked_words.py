@@ -113,7 +113,7 @@ def test_fewer_clues_do_worse(run):
 
 
 def test_the_lesson(run):
-    assert run[0].metrics["held_out_loss"] > np.log(38) and "fills 4" in run[-1].caption
+    assert run[0].metrics["held_out_loss"] > np.log(38) and "right for 4" in run[-1].caption
     bars = run[-1].story.charts[0]
     assert bars.measure == "“the cat ___ near the village”"
     assert set(bars.labels[:3]) == KINDS[5] and min(bars.values[:3]) > 0.2

@@ -1,7 +1,7 @@
 """What is said and shown while samples arrive."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -66,7 +66,7 @@ def normal_charts(data: Data, drawn: Array, law: Normal) -> list[Chart]:
 def values_waiting(data: Data, feature: int) -> Story:
     return Story(
         f"Draw from the {count(len(data.X), 'point')} at random, and note how far across each lies. "
-        "A normal law sums the samples up by a mean and a spread.",
+        "A normal law, the bell curve, describes such samples by a mean and a spread.",
         [r"p(x) = e^{-(x - \mu)^2 / 2\sigma^2}\ /\ (\sigma\sqrt{2\pi})"],
         charts=[histogram(data, feature, np.empty(0), None), estimates({}, [], [])],
     )
@@ -105,11 +105,12 @@ def values_compared(data: Data, drawn: Array, law: Normal) -> Story:
         f"All the points have mean {num(column.mean())}; the samples said {num(law.mean)}. A bell has 38% within σ/2 "
         f"of its mean, and the points have {percent(share)}: {'a fair' if abs(share - 0.383) < 0.1 else 'a poor'} fit."
     )
+    bars = replace(histogram(data, law.feature, column[drawn], law), focus=None)
     return Story(
         caption if law.deviation else f"Every sample was {num(law.mean)}, so there is no spread to fit a bell to.",
         [r"P(|x - \mu| \leq \sigma / 2) = 0.383", rf"\text{{counted: }} {len(middle)} / {len(column)} = {tex(share)}"],
         [*bell(law), Rings(middle, label="within σ/2 of the mean")],
-        normal_charts(data, drawn, law),
+        [bars, *normal_charts(data, drawn, law)[1:]],
     )
 
 

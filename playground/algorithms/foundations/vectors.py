@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.foundations import vector_stories as tell
+from playground.algorithms.foundations import matrix_stories, vector_stories
 from playground.algorithms.foundations.linear import LinearMap, Pair
 from playground.algorithms.foundations.paper import Paper, paper_of
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -55,28 +55,28 @@ def vectors(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 
 def compare(pair: Pair) -> Steps:
-    yield Step(tell.coordinates(pair), 1, pair)
-    yield Step(tell.euclidean_norm(pair), 2, pair)
-    yield Step(tell.other_norms(pair), 2, pair)
-    yield Step(tell.distance(pair), 2, pair)
-    yield Step(tell.inner_product(pair), 3, pair)
-    yield Step(tell.cosine(pair), 4, pair)
-    yield Step(tell.projection(pair), 5, pair)
-    yield Step(tell.all_projected(pair), 5, pair)
+    yield Step(vector_stories.coordinates(pair), 1, pair)
+    yield Step(vector_stories.euclidean_norm(pair), 2, pair)
+    yield Step(vector_stories.other_norms(pair), 2, pair)
+    yield Step(vector_stories.distance(pair), 2, pair)
+    yield Step(vector_stories.inner_product(pair), 3, pair)
+    yield Step(vector_stories.cosine(pair), 4, pair)
+    yield Step(vector_stories.projection(pair), 5, pair)
+    yield Step(vector_stories.all_projected(pair), 5, pair)
     return None
 
 
 def transform(mapping: LinearMap) -> Steps:
-    yield Step(tell.columns(mapping), 1, mapping)
-    yield Step(tell.one_point(mapping), 2, mapping)
-    yield Step(tell.all_points(mapping), 2, mapping)
-    yield Step(tell.determinant(mapping), 3, mapping)
+    yield Step(matrix_stories.columns(mapping), 1, mapping)
+    yield Step(matrix_stories.one_point(mapping), 2, mapping)
+    yield Step(matrix_stories.all_points(mapping), 2, mapping)
+    yield Step(matrix_stories.determinant(mapping), 3, mapping)
     if mapping.singular:
-        yield Step(tell.collision(mapping), 4, mapping)
-        yield Step(tell.no_way_back(mapping), 4, mapping)
+        yield Step(matrix_stories.collision(mapping), 4, mapping)
+        yield Step(matrix_stories.no_way_back(mapping), 4, mapping)
         return "singular"
-    yield Step(tell.inverse(mapping), 4, mapping)
-    yield Step(tell.undone(mapping), 4, mapping)
+    yield Step(matrix_stories.inverse(mapping), 4, mapping)
+    yield Step(matrix_stories.undone(mapping), 4, mapping)
     return None
 
 
@@ -85,7 +85,7 @@ def chosen_pair(paper: Paper, parameters: Parameters) -> Array:
     if parameters.tips:
         return two(paper, parameters.tips, "tips")
     points = paper.points
-    if tell.origin_is_away(paper):
+    if vector_stories.origin_is_away(paper):
         return points[[points[:, 1].argmax(), points[:, 0].argmax()]]
     return USUAL_PAIR * 10.0 ** np.round(np.log10((np.abs(points).max() or 3) / 3))
 

@@ -80,7 +80,7 @@ def tell_start(state: State) -> Story:
             "are set by hand" if len(state.replaced) == size else f"start at random, {len(state.replaced)} set by hand"
         )
     caption = (
-        f"The {size:,} weights and biases {origin}, for a loss of {num(loss)}. "
+        f"The {size:,} weights and biases {origin}. The loss, which says how wrong they are, is {num(loss)}. "
         "Each small picture shows what one neuron makes of the canvas."
     )
     table = weight_table(network, network.weights, {"value": network.weights})

@@ -187,7 +187,8 @@ def tell_delta(example: Worked, layer: int, neuron: int) -> Story:
     names, hidden = names_of(network), layer < len(network.weights) - 1
     name, delta, fed = names[layer + 1][neuron], example.deltas[layer][neuron], example.values[layer]
     caption, formula = (hidden_delta if hidden else output_delta)(example, layer, neuron)
-    formula.append(rf"\partial L / \partial w = \delta\,a = {tex_vector(delta * fed)}")
+    gradients = r",\ ".join(shortened(map(tex, delta * fed), r"\ldots", most=3))  # the table has them all
+    formula.append(rf"\partial L / \partial w = \delta\,a = ({gradients})")
 
     rows: list[tuple[str, ...]] = []
     lit = [(layer, row, neuron) for row in range(1 + len(fed))]

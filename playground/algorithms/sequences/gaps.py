@@ -12,6 +12,7 @@ from playground.data.words import words_of
 from playground.errors import InputError, Offer
 
 LEAST_SENTENCES, LEAST_WORDS = 3, 3
+MOST_GAPS = 3_000  # in an epoch of a long text, which draws them anew each time
 QUOTED_WORDS, QUOTED_LETTERS = 4, 14  # on each side of a gap, and of one word
 
 
@@ -44,6 +45,11 @@ class Corpus:
         start, end = max(at - QUOTED_WORDS, 0), at + 1 + QUOTED_WORDS
         shown = [*sentence[start:at], "___", *sentence[at + 1 : end]]
         return f"“{'…' * bool(start)}{' '.join(map(short, shown))}{'…' * bool(end < len(sentence))}”"
+
+
+def some_of(gaps: Gaps) -> Gaps:
+    """All of them, or of a long text an even spread."""
+    return gaps[:: len(gaps) // MOST_GAPS + 1]
 
 
 def short(word: str) -> str:

@@ -11,7 +11,7 @@ from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour
 from playground.ui.views.common import Touchable, Zone
 from playground.wording import count
 
-LINE, TICK, TALLEST_BAND = 16, 4, 56
+LINE, TICK, TALLEST_BAND = 19, 4, 56
 
 
 def paint_ribbons(brush: Brush, rect: QRectF, chart: Ribbons) -> Touchable:
