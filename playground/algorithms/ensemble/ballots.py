@@ -136,5 +136,8 @@ class Ballots:
 
 def _merged(old: Array, new: Array) -> tuple[Array, Array, Array]:
     """The distinct lines of both in order, and the place there of each old and each new line."""
-    lines, places = np.unique(np.vstack([old, new]), axis=0, return_inverse=True)
-    return lines, places.ravel()[: len(old)], places.ravel()[len(old) :]
+    lines = np.vstack([old, new])
+    order = np.lexsort(lines.T[::-1])  # np.unique sorts whole rows several times more slowly
+    fresh = np.append(True, (lines[order[1:]] != lines[order[:-1]]).any(axis=1))
+    places = (fresh.cumsum() - 1)[order.argsort()]
+    return lines[order[fresh]], places[: len(old)], places[len(old) :]

@@ -235,13 +235,11 @@ def tell_ballot(data: Data, vote: Vote, row: int) -> Story:
 
 @told_later
 def tell_end(data: Data, vote: Vote) -> Story:
-    alone = [len(mistakes(model, data)) for model in vote.members]
+    alone = listing(str(len(mistakes(model, data))) for model in vote.members)
     caption = (
         f"Every spot is settled that way. The vote gets {count(len(mistakes(vote, data)), 'training row')} wrong; "
-        f"alone, the members got {listing(map(str, alone))} wrong."
+        f"alone, the members got {alone} wrong."
     )
-    if not min(alone):
-        caption += " A 0 may be mere memory: test rows are the fair judge."
     ballot = "[h_m(x) = k]" if vote.committee else r"P_m(k \mid x)"
     formula = [rf"\hat y(x) = \arg\max_k \sum_m w_m\,{ballot}"]
     return Story(caption, formula, boundaries(vote.members), [members_chart(data, vote.names, vote.members)])

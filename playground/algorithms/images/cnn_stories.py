@@ -16,7 +16,7 @@ from playground.core.plane import Plane
 from playground.core.questions import WhichClass
 from playground.core.step import Story, told_later
 from playground.data.dataset import Array
-from playground.wording import count, listing, num, percent, tex
+from playground.wording import count, num, percent, tex
 
 if TYPE_CHECKING:
     from playground.algorithms.images.cnn import Batch, Parameters
@@ -68,9 +68,9 @@ def tell_augmenting(stage: Stage, model: ImageClassifier) -> Story:
     changed, (plane, marks) = at_their_limits(stage.image, stage.parameters.changes), stage.placed(model.weights)
     pictures = [Picture(image[..., 0], name, full=1) for name, image in {"stored": stage.image, **changed}.items()]
     return Story(
-        f"Augmentation: each time a training image is used it is {listing(changed)} at random, at most this much. "
-        "Its label stays the same.",
-        marks=[*marks, Rings(stage.data.rows, label="will be changed", role="faint")],
+        f"Augmentation: each time a training image is used it is {' and '.join(changed)} at random, at most "
+        "this much. Its label stays the same.",
+        marks=marks,
         charts=[Pictures("Batch", [PictureRow("", pictures)]), layer_chart(model.weights, stage.image)],
         plane=plane,
     )

@@ -67,8 +67,8 @@ class Study:
     def accuracy(self, weights: Weights) -> float:
         return float((outputs_of(weights, self.atlas.images[..., self.unseen]).argmax(axis=1) == self.unseen_y).mean())
 
-    def classifier(self, weights: Weights, trained: bool = True) -> ImageClassifier:
-        return ImageClassifier(weights, self.atlas.reader, self.data.classes, trained)
+    def classifier(self, weights: Weights) -> ImageClassifier:
+        return ImageClassifier(weights, self.atlas.reader, self.data.classes)
 
 
 def masks(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> Array:
@@ -146,9 +146,7 @@ def pretraining(data: Data, parameters: Parameters, rng: np.random.Generator) ->
         batches = [draw.permutation(labelled)[:BATCH_SIZE] for _ in range(ROUNDS[-1])]
         race: list[tuple[float, float]] = []
         if in_detail:
-            yield Step(
-                stories.tell_labels(study, learnt, labelled), 3, study.classifier(tuned, trained=False), grain=STAGE
-            )
+            yield Step(stories.tell_labels(study, learnt, labelled), 3, grain=STAGE)
 
         rivals = fine_tune(scratch, images, data.y, batches, RATE)
         for weights, rival in zip(fine_tune(tuned, images, data.y, batches, GENTLE_RATE), rivals, strict=True):
@@ -158,9 +156,8 @@ def pretraining(data: Data, parameters: Parameters, rng: np.random.Generator) ->
                 yield Step(stories.tell_tuning(study, weights, labelled, np.array(race)), 4, model)
         results.append(race[-1])
         gain = {"gain": 100 * (race[-1][0] - race[-1][1])}
-        yield Step(
-            stories.tell_seed(study, weights, labelled, np.array(race), np.array(results)), 5, model, gain, STAGE
-        )
+        told = stories.tell_seed(study, weights, labelled, np.array(race), np.array(results))
+        yield Step(told, 5, model, gain, STAGE)
 
     mean, margin = gain_and_margin(np.array(results))
     yield Step(stories.tell_verdict(study, weights, np.array(results), mean, margin), 5, model, {"gain": mean}, STAGE)
