@@ -20,6 +20,7 @@ from playground.core.parameters import specs
 from playground.data import catalogue
 from playground.data.dataset import Recipe
 from playground.data.generators import generate
+from playground.engine.fields import Fields
 from playground.engine.frame import Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import Run
@@ -180,3 +181,13 @@ def test_the_examples_show_what_they_say():
     together, _, run = both("mixture-of-experts", "fails")
     bendy = Run(replace(run.scene, algorithm="knn", parameters={"n_neighbors": 1})).advance()
     assert together < accuracy(bendy[-1].model, bendy) - 0.1
+
+
+@pytest.mark.parametrize("name", ["stacking", "mixture-of-experts"])
+def test_the_shading_is_exact_on_a_large_canvas(name):
+    run, viewport = Run(example_scene(name, find(name).works)).advance(), Viewport(width=1500, height=950)
+    fields, model = Fields(Framer(run).projection, viewport.fitted(run.scene)), run[-1].model
+    doubt = fields.regions(model).doubt
+    scores = np.sort(model.scores(fields.grid(*doubt.shape[::-1]).points()), axis=1)
+    wanted = (1 - (scores[:, -1] - scores[:, -2]) / model.sure_at).clip(0, 1)
+    np.testing.assert_allclose(doubt.ravel(), 255 * wanted, atol=1)

@@ -20,7 +20,7 @@ from playground.wording import count
 
 UNLIKE_LEARNERS = ({"id": "logistic-regression"}, {"id": "naive-bayes"}, {"id": "knn"})
 KEPT_ANSWERS = 8
-WHOLLY_ASKED = 10_000  # the engine's shading needs every point of its grid, which is smaller than this
+WHOLLY_ASKED = 16_000  # the shading needs every point of its grid, which is smaller than this up to 1600×950 pixels
 
 
 @dataclass(frozen=True, eq=False)

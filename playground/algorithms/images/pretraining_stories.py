@@ -79,7 +79,7 @@ def tell_labels(study: Study, weights: Weights, labelled: Array) -> Story:
     pictures = [Picture(study.images[..., row], data.classes[data.y[row]], full=1) for row in shown]
     return Story(
         f"Now {len(labelled):,} of the {len(data.y):,} images get their labels. The layer that drew pixels is "
-        "swapped for one that scores classes. A twin that skipped the puzzle gets the same.",
+        "swapped for one that scores classes. A twin with no pre-training gets the same.",
         marks=[Rings(data.rows[labelled], label="labelled")],
         charts=[Pictures("Images", [PictureRow("labelled images", pictures)])],
         plane=study.atlas.by_spread(weights)[0],
