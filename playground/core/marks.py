@@ -105,6 +105,20 @@ class Boxes(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Cells(Mark):
+    """A grid of `values`, top row first, between two corners of a plane. NaN is a cell that is still empty.
+
+    A value of `full` gets full ink, and a negative one the alert's colour. They are written where there is room.
+    """
+
+    low: Places
+    high: Places
+    values: Array
+    full: float
+    PLACES = ("low", "high")
+
+
+@dataclass(frozen=True, eq=False)
 class Outline(Mark):
     """A closed line through these places, lightly filled. One that is `round` has a circle in the legend."""
 

@@ -12,7 +12,7 @@ from playground.algorithms.images.layers import SIDE, Weights, forward
 from playground.algorithms.images.placing import NO_TICKS, titles
 from playground.algorithms.images.reading import ImageClassifier
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
-from playground.core.marks import Boxes, Mark, Role
+from playground.core.marks import Boxes, Cells
 from playground.core.plane import Plane
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Story, told_later
@@ -23,8 +23,6 @@ CELL, BATCH, EPOCH = range(3)
 EDGE_FILTER = np.array([[-1, 0, 1]] * SIDE)
 GAP = 2  # between the two grids, in cells
 FAINT = 0.25  # of full ink: a smaller sum is not called an edge
-SHADES = 12
-MOST_NUMBERED = 100
 
 
 def with_edge_filter(weights: Weights) -> Weights:
@@ -79,29 +77,9 @@ def _sheet(story: Story, shape: tuple[int, ...], left: str, right: str) -> Story
     return replace(story, marks=[*story.marks, titles(above, [left, right])], plane=plane)
 
 
-def _grid(values: Array, left: float, full: float, numbered: Array | bool = False, cell: int = 1) -> list[Mark]:
-    """A cell that is NaN is still empty. Boxes are translucent, so a cell gets darker with each one on it."""
-    row, column = np.indices(values.shape).reshape(2, -1)
-    low = np.column_stack([left + cell * column, cell * (len(values) - 1 - row)]).astype(float)
-    known, chosen = np.nan_to_num(values).ravel(), (numbered & ~np.isnan(values)).ravel()
-    layers = np.ceil(SHADES * known / (full or 1) - (known < 0)).astype(int)
-
-    def shaded(counts: Array, role: Role, name: str) -> Boxes:
-        corners = low.repeat(counts.clip(0, SHADES), axis=0)
-        return Boxes(corners, corners + cell, role=role, label=name)
-
-    return [
-        shaded(layers, "plain", ""),
-        shaded(-layers, "alert", "below 0"),
-        Boxes(low, low + cell, role="faint"),
-        titles(low[chosen] + cell / 2, [num(value) for value in known[chosen]]),
-    ]
-
-
-def _block(values: Array, row: int, column: int, side: int) -> Array:
-    mask = np.zeros(values.shape, bool)
-    mask[max(row, 0) : row + side, max(column, 0) : column + side] = True
-    return mask
+def _grid(values: Array, left: float, full: float, cell: int = 1) -> Cells:
+    corner = np.array([left, 0.0])
+    return Cells(corner, corner + cell * np.array(values.shape[::-1]), values, full)
 
 
 def _so_far(values: Array, row: int, column: int, last: bool) -> Array:
@@ -124,15 +102,14 @@ def _largest(values: Array) -> float:
 @told_later
 def _image_story(pixels: Array, full: float) -> Story:
     rows, columns = pixels.shape
-    numbered = (pixels != 0) & (pixels.size <= MOST_NUMBERED)
     pictures = [Picture(pixels, "the image"), Picture(EDGE_FILTER, "filter 1", signed=True, numbers=True, full=2)]
     story = Story(
         f"An image is {rows}×{columns} numbers, from 0 for blank to {num(full)} for full ink. "
         "A filter is 3×3 weights, and this one looks for upright edges.",
-        marks=[*_grid(pixels, 0, full), *_grid(pixels, columns + GAP, full, numbered)],
+        marks=[_grid(pixels, 0, full), _grid(np.full(pixels.shape, np.nan), columns + GAP, full)],
         charts=[Pictures("Maps", [PictureRow("", pictures)])],
     )
-    return _sheet(story, pixels.shape, "the image", "the same, as numbers")
+    return _sheet(story, pixels.shape, "the image", "the filter's sums")
 
 
 def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: int, caption: str) -> Story:
@@ -159,8 +136,8 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
             f"= ({' + '.join(map(tex, right))}) - ({' + '.join(map(tex, left))}) = {tex(total)}",
         ],
         marks=[
-            *_grid(pixels, 0, full, _block(pixels, row - 1, column - 1, SIDE)),
-            *_grid(known, columns + GAP, _largest(sums), _block(sums, row, column, 1)),
+            _grid(pixels, 0, full),
+            _grid(known, columns + GAP, _largest(sums)),
             _window(rows, 0, row - 1, column - 1, SIDE, "filter, and its sum"),
             _window(rows, columns + GAP, row, column, 1),
         ],
@@ -171,7 +148,8 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
 
 @told_later
 def _example_story(pixels: Array, sums: Array, row: int, column: int) -> Story:
-    known = np.where(_block(sums, row, column, 1), sums, np.nan)
+    known = np.full(sums.shape, np.nan)
+    known[row, column] = sums[row, column]
     caption = "Lay the filter on the image, multiply each pixel by its weight, and add up. Here {}."
     return _under_filter(pixels, sums, known, row, column, caption)
 
@@ -188,8 +166,7 @@ def _slide_story(pixels: Array, sums: Array, row: int, column: int, last: bool) 
 
 @told_later
 def _relu_story(sums: Array, active: Array) -> Story:
-    full, extremes = _largest(sums), np.zeros(sums.shape, bool)
-    extremes.flat[[sums.argmin(), sums.argmax()]] = True
+    full = _largest(sums)
     pictures = [
         Picture(sums, "sums", full=full, signed=True),
         Picture(active, "feature map", full=full, signed=True),
@@ -198,7 +175,7 @@ def _relu_story(sums: Array, active: Array) -> Story:
         f"ReLU turns the {count(int((sums < 0).sum()), 'negative sum')} into 0. What remains is a feature map: "
         "it lights up wherever ink begins.",
         formula=[rf"\max(0,\ {tex(value)}) = {tex(max(value, 0))}" for value in (sums.min(), sums.max())],
-        marks=[*_grid(sums, 0, full, extremes), *_grid(active, sums.shape[1] + GAP, full, extremes)],
+        marks=[_grid(sums, 0, full), _grid(active, sums.shape[1] + GAP, full)],
         charts=[Pictures("Maps", [PictureRow("", pictures)])],
     )
     return _sheet(story, sums.shape, "the filter's sums", "feature map")
@@ -220,8 +197,8 @@ def _pool_story(active: Array, pooled: Array, row: int, column: int, last: bool)
         f"it was.{ending}",
         formula=[r"\max(" + r",\ ".join(map(tex, block.flat)) + f") = {tex(best)}"],
         marks=[
-            *_grid(active, 0, full, _block(active, 2 * row, 2 * column, 2)),
-            *_grid(_so_far(pooled, row, column, last), columns + GAP, full, numbered=True, cell=2),
+            _grid(active, 0, full),
+            _grid(_so_far(pooled, row, column, last), columns + GAP, full, cell=2),
             _window(rows, 0, 2 * row, 2 * column, 2, "block, and its largest"),
             _window(2 * len(pooled), columns + GAP, 2 * row, 2 * column, 2),
         ],

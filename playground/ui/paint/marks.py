@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from playground.core.marks import (
     Boxes,
+    Cells,
     Centres,
     Crosses,
     Discs,
@@ -23,9 +24,10 @@ from playground.core.marks import (
 )
 from playground.data.dataset import Array
 from playground.engine.frame import Ink, Lines, Viewport
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect
+from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width
 from playground.ui.paint.points import paint_glyphs
-from playground.ui.theme import mixed
+from playground.ui.theme import CAPTION, SMALL, mixed
+from playground.wording import num
 
 CENTRE_RADIUS = 12
 _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
@@ -70,6 +72,8 @@ class MarkPainter:
                 self._segments(mark)
             case Boxes():
                 self._boxes(mark)
+            case Cells():
+                self._cells(mark)
             case Outline():
                 self._outline(mark)
             case Lines():
@@ -212,6 +216,21 @@ class MarkPainter:
         for corner, opposite in zip(low.tolist(), high.tolist(), strict=True):
             if (rect := QRectF(QPointF(*corner), QPointF(*opposite)).normalized()).isValid():
                 painter.drawRect(rect)
+
+    def _cells(self, mark: Cells) -> None:
+        theme, (rows, columns) = self.brush.theme, mark.values.shape
+        (left, bottom), (right, top) = self._pixels(np.vstack([mark.low, mark.high])).tolist()
+        width, height = (right - left) / columns, (bottom - top) / rows
+        size = int(min(0.42 * height, CAPTION))
+        for (row, column), value in np.ndenumerate(mark.values):
+            rect = QRectF(left + column * width, top + row * height, width, height)
+            share = 0 if np.isnan(value) else min(abs(value) / (mark.full or 1), 1)
+            fill = mixed(theme.card, theme.alert if value < 0 else theme.ink, share)
+            self.brush.use(colour(theme.neutral, 0.5), fill=fill).drawRect(rect)
+            text = "" if np.isnan(value) else num(value)
+            if size >= SMALL - 2 and text_width(text, size) <= width:
+                ink = theme.card if share > (0.7 if value < 0 else 0.52) else theme.ink if value else theme.neutral
+                self.brush.text(rect, text, ink, size, align=CENTRE)
 
     def _profile(self, mark: Profile) -> None:
         if len(mark.values):
