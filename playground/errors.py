@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+LONGEST = 600
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -21,5 +23,7 @@ class InputError(ValueError):
     """Data or a setting that cannot be used. The message is a plain sentence that names the cause."""
 
     def __init__(self, message: str, offer: Offer | None = None) -> None:
-        super().__init__(message)
+        # It may quote a file, and stays one line of a readable length whatever that holds.
+        message = " ".join(message.splitlines())
+        super().__init__(message if len(message) <= LONGEST else f"{message[: LONGEST - 150]}…{message[-149:]}")
         self.offer = offer

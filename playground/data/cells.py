@@ -12,6 +12,7 @@ from playground.errors import InputError
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
 MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}  # a spreadsheet's failed formulas
 
+LONGEST_NUMBER = 400  # letters; the largest float, written out, is shorter
 _DECORATION = re.compile(r"^[$€£¥]\s?|(?<=^-)[$€£¥]|\s?[%$€£¥]$|(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
 _BRACKETED = re.compile(r"^\((\d*[.,]\d[\d.,]*)\)$")  # an accountant's minus; (1) may as well be a label
 _NUMBER = {
@@ -24,6 +25,8 @@ _WORDED_DATES = ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%
 
 def number(cell: str, decimal: str = ".") -> float | None:
     """The number in a cell with this decimal mark, past any thousands marks and currency or percent sign."""
+    if len(cell) > LONGEST_NUMBER:
+        return None
     bare = _DECORATION.sub("", _BRACKETED.sub(r"-\1", cell.replace("−", "-").replace("–", "-")))
     if not _NUMBER[decimal].fullmatch(bare):
         return None

@@ -34,11 +34,14 @@ from playground.wording import listing
 SUFFIX = ".playground"
 # Above the largest table that can be imported, once its cells are written as JSON.
 MAX_BYTES = 250_000_000
+# Reading makes an object of every value before any can be checked, so they are counted first.
+MOST_VALUES, MOST_LISTS = 30_000_000, 3_000_000
 
 
 def save(path: Path, content: Bookmark | Lesson) -> None:
     encoded = encode(content)
     _check_size(len(encoded), "This work")
+    _check_counts(encoded)
     atomic.write(path, encoded)
 
 
@@ -59,6 +62,11 @@ def _check_size(size: int, what: str) -> None:
         raise InputError(f"{what} takes {size / 1e6:,.0f} MB; the limit for a file is {MAX_BYTES // 10**6} MB.")
 
 
+def _check_counts(content: bytes) -> None:
+    if content.count(b",") > MOST_VALUES or content.count(b"[") + content.count(b"{") > MOST_LISTS:
+        raise InputError(f"One file can hold {MOST_VALUES:,} cells in {MOST_LISTS:,} rows, and this is more.")
+
+
 def encode(content: Bookmark | Lesson) -> bytes:
     if isinstance(content, Bookmark):
         scenes = [_saved(content)]
@@ -77,6 +85,7 @@ def encode(content: Bookmark | Lesson) -> bytes:
 
 def decode(content: bytes, name: str) -> Bookmark | Lesson:
     try:
+        _check_counts(content)
         text = content.decode("utf-8-sig")
         header = msgspec.json.decode(text, type=Header)
         if header.format != FORMAT or header.version < 1:

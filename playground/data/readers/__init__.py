@@ -4,6 +4,7 @@ import gc
 import io
 from pathlib import Path
 
+from playground.data.dataset import MAX_ROWS
 from playground.data.readers import declared, delimited, prose, workbook
 from playground.data.readers.interpret import Imported, interpret
 from playground.data.readers.table import ReadOptions, Table, check_bytes
@@ -12,6 +13,7 @@ from playground.errors import InputError
 __all__ = ["PATTERNS", "Imported", "ReadOptions", "Table", "interpret", "read_dataset", "read_table", "read_text"]
 
 PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.xlsx *.xlsm *.ods"
+MOST_LINES = 15 * MAX_ROWS  # blank ones too: a spreadsheet may save all of its million rows
 # On a short file, more candidates mean more wrong guesses. Any other encoding can be asked for by name.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251"]
 
@@ -42,6 +44,8 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Table:
 
 def read_text(text: str, name: str, options: ReadOptions | None = None) -> Table:
     options = options or ReadOptions()
+    if text.count("\n") > MOST_LINES or text.count("\r") > MOST_LINES:
+        raise InputError(f"{name} has more than {MOST_LINES:,} lines; the limit is {MAX_ROWS:,} rows.")
     lines = io.StringIO(text.lstrip("\ufeff").rstrip("\x1a"), newline=None).readlines()
     if declared.is_arff(lines, name):
         return declared.read_arff(lines, name, options)

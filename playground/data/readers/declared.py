@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from playground.data.dataset import MAX_ROWS, Kind, check_size, exact_text, unique_names
 from playground.data.readers.delimited import split
-from playground.data.readers.table import Declaration, ReadOptions, Table
+from playground.data.readers.table import Declaration, ReadOptions, Table, check_cells
 from playground.errors import InputError
 
 _ARFF_DATE = re.compile(r"^(\s*@attribute\s+('[^']*'|\"[^\"]*\"|\S+)\s+)date\b.*", re.IGNORECASE)
@@ -33,6 +33,7 @@ def read_arff(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     numbers = [index for index, line in enumerate(lines[start:], start + 1) if line and not line.startswith("%")]
     attributes = [line for line in lines[:start] if line.lower().startswith("@attribute")]
     check_size(len(numbers), len(attributes))
+    check_cells(len(numbers), len(attributes), file_name)
     # The library has no dates and cuts integers' decimals off, so those are read as text and as reals.
     lines[:start] = [re.sub(r"(?i)\sinteger$", " real", _ARFF_DATE.sub(r"\1string", line)) for line in lines[:start]]
     try:

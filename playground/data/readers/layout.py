@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from playground.data.cells import MISSING, day, is_number
 from playground.data.dataset import check_size, unique_names
-from playground.data.readers.table import ReadOptions, Row, Table
+from playground.data.readers.table import ReadOptions, Row, Table, check_cells
 from playground.errors import InputError
 from playground.wording import count, listing
 
@@ -39,6 +39,7 @@ def find_table(rows: list[Row], file_name: str, options: ReadOptions) -> Table:
         raise InputError(f"{file_name} has a header but no rows of data.")
 
     width = max(width, len(header))
+    check_cells(len(body), width, file_name)
     notes = _fit_rows(body, width, file_name)
     columns: list[Sequence[str]] = list(zip(*(cells for _, cells in body), strict=True))
     if header and len(header) == width - 1 and any(columns[-1]) and _all_different(columns[0]):

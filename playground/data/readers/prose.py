@@ -4,9 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
-from playground.data.dataset import check_size
+from playground.data.dataset import MAX_ROWS, check_size
 from playground.data.readers.layout import SAMPLE_ROWS
 from playground.data.readers.table import Declaration, ReadOptions, Table
 
@@ -18,7 +18,7 @@ WRAPPED_WIDTH = 40  # a shorter line was ended on purpose
 _ABBREVIATIONS = "".join(
     rf"(?<!\b{short})" for short in ("Mr", "Mrs", "Ms", "Dr", "St", "vs", r"e\.g", r"i\.e", "[A-HJ-Z]")
 )
-_END = re.compile(rf"""{_ABBREVIATIONS}[.!?…]["'”’)]?(?=\s|$)""")
+_END = re.compile(rf"""(?=[.!?…]){_ABBREVIATIONS}[.!?…]["'”’)]?(?=\s|$)""")
 
 
 def is_prose(lines: list[str], file_name: str) -> bool:
@@ -52,7 +52,8 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     numbered = [(number, " ".join(line.split())) for number, line in enumerate(lines, 1) if line.strip()]
     has_header = numbered[0][1].isidentifier() if options.header is None else options.header
     name = numbered.pop(0)[1] if has_header else COLUMN
-    found = [(number, sentence) for number, passage in _passages(numbered) for sentence in _sentences(passage)]
+    sentences = ((number, sentence) for number, passage in _passages(numbered) for sentence in _sentences(passage))
+    found = list(islice(sentences, MAX_ROWS + 1))
     check_size(len(found), 1)
     cells, starts = [sentence for _, sentence in found], [number for number, _ in found]
     return Table(file_name, [name], [cells], starts, options, has_header, declared={name: Declaration("text")})
@@ -70,7 +71,7 @@ def _passages(numbered: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
             held = []
 
 
-def _sentences(passage: str) -> list[str]:
-    cuts = [0, *(end.end() for end in _END.finditer(passage)), len(passage)]
+def _sentences(passage: str) -> Iterator[str]:
+    cuts = chain([0], (end.end() for end in _END.finditer(passage)), [len(passage)])
     parts = (passage[start:end].strip() for start, end in pairwise(cuts))
-    return [part for part in parts if any(map(str.isalnum, part))]
+    return (part for part in parts if any(map(str.isalnum, part)))

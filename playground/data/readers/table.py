@@ -7,6 +7,7 @@ from playground.data.dataset import Kind
 from playground.errors import InputError
 
 MAX_BYTES = 50_000_000
+MAX_CELLS = MAX_BYTES // 2  # what the largest text file can hold; a sparse one could claim far more
 Row = tuple[int, list[str]]  # line number in the file, cells
 
 
@@ -42,6 +43,11 @@ class Table:
     target: str | None = None
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+def check_cells(rows: int, columns: int, what: str) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"{what} spans {rows:,} rows of {columns:,} columns; the limit is {MAX_CELLS:,} cells.")
 
 
 def check_bytes(size: int, what: str) -> None:
