@@ -33,7 +33,7 @@ def test_a_bad_start_traps_kmeans():
 def test_xor_defeats_the_perceptron():
     (line,), (corners,), (clumps,) = (lesson_runs("xor", slide) for slide in (1, 2, 3))
     assert (line.outcome, corners.outcome, clumps.outcome) == ("converged", "not separable", "not separable")
-    assert not any(corners[index].model.theta.any() for index in corners.stops[2])
+    assert corners[0].model is None and not any(corners[index].model.theta.any() for index in corners.stops[2][1:])
     assert min(clumps[index].metrics["mistakes"] for index in clumps.stops[2][1:]) > 0
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Perceptron
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
@@ -9,6 +10,7 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from playground.algorithms import find
 from playground.core.charts.landscape import Landscape
 from playground.core.charts.strips import Strips
+from playground.core.models import Grid
 from playground.engine.run import Run
 from playground.engine.scene import example_scene
 from tests.support import arrays, lesson_runs, run_on
@@ -130,3 +132,15 @@ def test_lesson_the_svm_has_the_wider_margin():
 
     perceptron, svm = map(margin, lesson_runs("kernel-trick", 5))
     assert 0 < perceptron < svm / 2
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_votes_too_faint_for_a_float_still_decide(name):
+    run = run_on(name, NAME, gamma=1e7)
+    model, X, y = run[-1].model, run.training.data.X, run.training.data.y
+    xs, ys = np.linspace(X.min(axis=0), X.max(axis=0), 90).T
+    grid = Grid(np.column_stack([xs, 0 * xs]), np.column_stack([0 * ys, ys]), np.array([False, True]))
+    nearest = y[cdist(grid.points(), X).argmin(axis=1)]  # every point is a voter, and the nearest drowns the rest
+    assert (model.predict(grid.points()) == nearest).mean() > 0.999
+    assert (model.grid_scores(grid).argmax(axis=2).ravel() == nearest).mean() > 0.99
+    assert "faded" in model.explain(X.max(axis=0) + 1).caption

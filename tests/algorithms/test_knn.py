@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+import playground
 from playground.algorithms.classify.knn import KNN
 from playground.bundled import DATASETS
 from playground.core.marks import Outline
@@ -171,3 +172,18 @@ def test_the_lesson_is_true():
     train, honest = sweep[-1].story.charts[0].curves
     assert sweep[10].model.k == train.x[train.y.argmax()] == 1
     assert honest.x[honest.y >= honest.y.max() - 0.015].tolist() == [3, 5, 9, 15, 25]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_the_short_cuts_over_many_columns_find_the_same_neighbours(metric):
+    rng = np.random.default_rng(0)
+    X = rng.integers(4, size=(300, 30)) + 1e6  # many ties, far from the origin
+    steps = playground.run("knn", X, ["a", "b"] * 150, metric=metric)
+    finder, in_a_plane = steps[-1].model.finder, np.tile(X[0], (100, 1))
+    in_a_plane[:, :2] += rng.integers(-3, 4, size=(100, 2))
+    finder.remember(np.arange(0, 300, 2), 9)
+    for spots in (X, in_a_plane, X[::-1] + (np.arange(300) % 2)[:, None]):
+        table = cdist(spots, X, {"manhattan": "cityblock"}.get(metric, metric))
+        distances, rows = finder.nearest(spots, 7)
+        np.testing.assert_array_equal(rows, table.argsort(axis=1, kind="stable")[:, :7])
+        np.testing.assert_allclose(distances, np.sort(table, axis=1)[:, :7], rtol=1e-12)

@@ -201,3 +201,9 @@ def test_the_examples_show_what_they_say():
     works, fails = (Run(example_scene(algorithm.id, each)).advance() for each in (algorithm.works, algorithm.fails))
     assert works.metrics["test_accuracy"] > 0.9 and fails.metrics["train_accuracy"] < 0.7
     assert Run(example_scene("bayes-decision", algorithm.fails)).advance().metrics["train_accuracy"] > 0.95
+
+
+def test_no_point_is_marked_wrong_before_a_feature_is_learnt():
+    run = run_on("penguins", "naive-bayes")
+    framer, viewport = Framer(run), Viewport().fitted(run.scene)
+    assert [bool(framer.frame(index, viewport).points.wrong.any()) for index in range(5)] == [False] * 4 + [True]

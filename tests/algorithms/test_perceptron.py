@@ -39,3 +39,12 @@ def test_it_tells_inseparable_data_from_too_few_epochs():
     assert run_on("xor", "perceptron").outcome == "not separable"
     assert playground.run("perceptron", X, Y, max_iter=1).outcome == "out of epochs"
     assert run_on("separable", "perceptron", shuffle=True).outcome == "converged"
+
+
+def test_an_early_step_charts_only_the_epochs_so_far():
+    steps = playground.run("perceptron", *arrays("xor"), mode="batch", max_iter=6)
+    ends = [step for step in steps if step.line == 4]
+    for epoch, step in enumerate(ends, 1):
+        (curve,) = next(chart for chart in step.story.charts if chart.title == "Epochs").curves
+        assert curve.y.tolist() == [each.metrics["mistakes"] for each in ends[:epoch]]
+    assert len(ends) == 6

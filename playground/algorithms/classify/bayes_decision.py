@@ -55,7 +55,7 @@ class Parameters:
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     return (
         "fit a normal p(x | c) to each class",
-        "ML: the largest p(x | c)",
+        "likelihood: the largest p(x | c)",
         "MAP: the largest p(x | c) P(c)",
         "risk: the least Σ L(c, a) P(c | x)",
     )[: 2 + RULES.index(parameters.rule)]
@@ -176,7 +176,7 @@ def tell_example(data: Data, rules: Sequence[Decision], index: int) -> Story:
         opening = f"Which density is highest at {data.name(row)}?"
         formula = [rf"p(x \mid c_{{{c + 1}}}) = {from_log(logs[c], tex)}" for c in shown]
     elif model.rule == "map":
-        opening, joint = "Now multiply each density by its prior.", logs + model.log_priors
+        opening, joint = "Now multiply each density by its prior, how common the class is.", logs + model.log_priors
         formula = [
             rf"c_{{{c + 1}}}\!:\ {from_log(logs[c], tex)} \cdot {tex(model.priors[c])} = {from_log(joint[c], tex)}"
             for c in shown
@@ -212,7 +212,8 @@ def tell_decision(data: Data, before: Decision | None, model: Decision, rules: S
         ]
         changed = count(len(moved), "point changes", "points change")
         if model.rule == "map":
-            caption = f"MAP: with priors {vector(model.priors)}, {changed} class. Now {result}."
+            caption = f"MAP picks the most probable class, so rare ones give way. With priors {vector(model.priors)}, "
+            caption += f"{changed} class. Now {result}."
             formula = [r"P(c \mid x) \propto p(x \mid c)\,P(c)", f"P(c) = {tex_vector(model.priors)}"]
         else:
             caption = f"Least expected loss: {changed} class, away from the dearer mistakes. Now {result}."

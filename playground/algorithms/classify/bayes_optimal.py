@@ -170,8 +170,8 @@ def picture(data: Data, model: Vote, seen: Array, caption: str, formula: list[st
 def tell_prior(data: Data, model: Vote) -> Story:
     size = len(model.mistakes)
     caption = (
-        f"Guess {count(size, 'way')} to divide the plane with straight lines. No label has arrived yet, "
-        f"so each hypothesis has probability 1/{size}."
+        f"A hypothesis h is a guess at straight borders between the classes. Draw {size:,} at random. "
+        f"No label has arrived yet, so each has probability 1/{size}."
     )
     story = picture(data, model, np.empty(0, int), caption, [f"P(h) = 1 / {size} = {tex(1 / size)}"])
     some = range(min(size, 2 * MOST_LINES))
@@ -220,7 +220,10 @@ def tell_vote(data: Data, model: Vote) -> Story:
         verdict = "With over half it cannot be outvoted: enough data makes MAP and the vote agree."
     else:
         verdict = "The others could outvote it, but do so on no training point."
-    caption = f"All points are in. The MAP hypothesis, h{model.best + 1}, has {percent(share)} of the weight. {verdict}"
+    caption = (
+        f"All points are in. The likeliest hypothesis (MAP), h{model.best + 1}, has {percent(share)} of the weight. "
+    )
+    caption += verdict
     formula = [r"\text{vote}(c) = \Sigma_{h(x) = c}\, P(h \mid D)", rf"P(h_{{{model.best + 1}}} \mid D) = {tex(share)}"]
     return picture(
         data, model, np.arange(len(data.y)), caption, formula, Rings(differ, label="MAP outvoted", role="alert")

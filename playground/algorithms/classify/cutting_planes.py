@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.core.marks import Rings
 from playground.core.parameters import integer, number
 from playground.data.dataset import Array
 from playground.wording import count, num, tex
@@ -20,6 +21,7 @@ ROUND = 1
 GRAINS = ("half-round", "round")
 PRECISION = 2e-4  # of w, as a share of its length
 ROUNDING = 1e-12
+MOST_BOLD_RINGS = 40
 NO_SLACK = 1e-6  # a point this close to its margin is on it
 
 
@@ -155,6 +157,11 @@ class Cuts:
 # What all three say
 
 
+def violator_rings(rows: Array) -> Rings:
+    """Thin where they are many, or they would hide the points."""
+    return Rings(rows, label="violator", role="alert" if len(rows) <= MOST_BOLD_RINGS else "faint")
+
+
 def objective_lines(state: Round) -> list[str]:
     return [
         r"\text{objective} = \|w\|^2 / 2 + C\,\Sigma\xi",
@@ -177,6 +184,6 @@ def end_words(state: Round, result: str) -> str:
     if state.outcome == "converged" and not state.w.any():
         return f"After {rounds} the optimum turns out to be w = 0: no direction is worth its cost, so all points tie."
     if state.outcome == "converged":
-        return f"After {rounds} the objective meets its floor: this is the optimum. {result}"
+        return f"After {rounds} the objective meets its floor, which no w can beat: the optimum. {result}"
     advice = "Allow more rounds, lower C" if state.outcome == "out of rounds" else "Rounding errors stop it. Lower C"
     return f"This is the best of {rounds}, but not proven the optimum. {advice} or switch on scaling."

@@ -189,7 +189,11 @@ def impurity_formula(counts: Array, rules: Rules) -> list[str]:
         start, terms = "G = 1 - ", [rf"\left({share}\right)^2" for share in shares]
     else:
         start, terms = "H = -", [rf"{share} \log_2 {share}" for share in shares]
-    return [start + " - ".join(shortened(terms, r"\cdots", most=3)), f"= {rules.impurity(counts):.3f}"]
+    shown = shortened(terms, r"\cdots", most=3)
+    return [
+        start + " - ".join(shown[:2]),
+        "".join(rf"-\ {term} " for term in shown[2:]) + f"= {rules.impurity(counts):.3f}",
+    ]
 
 
 def gain_formula(best: Candidate, rules: Rules) -> list[str]:
@@ -207,7 +211,9 @@ def gain_formula(best: Candidate, rules: Rules) -> list[str]:
 
 
 def candidate_table(model: TreeModel, tried: list[Candidate], rules: Rules) -> Table:
-    header = ["split", "left over", "gain"] + ([] if rules.criterion == "gini" else ["split info", "ratio"])
+    # Beside plain gain, the ratio is worth its room only where it guards against many-way splits.
+    many_ways = rules.criterion == "entropy" and any(each.split.threshold is None for each in tried)
+    header = ["split", "left over", "gain"] + ["split info", "ratio"] * (many_ways or rules.criterion == "gain_ratio")
     rows = []
     for each in tried:
         figures = each.after, each.gain, each.split_information, each.gain / each.split_information
@@ -227,7 +233,10 @@ def shown_candidates(model: TreeModel, leaf: Leaf, rules: Rules) -> list[Candida
 def tell_start(model: TreeModel, rules: Rules, held_out: Array) -> Story:
     counts = model.root.counts
     caption = f"One leaf holds {model.tally(counts)}, so it says {model.data.classes[counts.argmax()]} everywhere."
-    if len(held_out):
+    if not len(held_out):
+        measure = "Gini impurity G" if rules.criterion == "gini" else "entropy H"
+        caption += f" Its {measure}, {rules.impurity(counts):.3f}, says how mixed it is: a pure leaf has 0."
+    else:
         caption += f" The {count(len(held_out), 'ringed row')} wait, for pruning."
     return picture(model, (), caption, impurity_formula(counts, rules), Rings(held_out, label="held-out fold"))
 
@@ -239,10 +248,11 @@ def tell_candidates(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
     marks: list[Mark] = [box] if leaf.path else []
     for rank, each in reversed(list(enumerate(tried[:12]))):
         split = each.split
-        values = [level + 0.5 for level in split.levels[:-1]] if split.threshold is None else [split.threshold]
         label = "candidate" if rank else "best candidate"
         marks.append(
-            Cuts(split.feature, values, [f"{each.merit:.3f}"], box, label=label, role="plain" if rank else "focus")
+            Cuts(
+                split.feature, split.borders, [f"{each.merit:.3f}"], box, label=label, role="plain" if rank else "focus"
+            )
         )
     caption = (
         f"This leaf mixes {model.tally(model.root.at(leaf.path).counts)}. Of all its splits, "
@@ -265,7 +275,9 @@ def tell_split(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
         fate = "shared among the branches" if rules.missing == "fractional" else "sent down the biggest branch"
         caption += f" Rows without a value ({num(leaf.best.unknown)}) are {fate}."
     charts = [model.chart(leaf.path), candidate_table(model, shown_candidates(model, leaf, rules), rules)]
-    marks = [model.box(leaf.path, "this node")] if leaf.path else []
+    box = model.box(leaf.path, "this node")
+    cut = Cuts(split.feature, split.borders, within=box, label="new split", role="focus")
+    marks = [box, cut] if leaf.path else [cut]
     return Story(caption, gain_formula(leaf.best, rules), marks, charts, question=where_cut(split))
 
 
@@ -290,12 +302,10 @@ def tell_grown(model: TreeModel, parameters: Parameters) -> Story:
         if mixed
         else "Every leaf is pure"
     )
-    return picture(
-        model,
-        None,
-        f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, {count(depth, 'question')} deep. {ending}.",
-        [],
-    )
+    caption = f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, {count(depth, 'question')} deep. {ending}."
+    right, total = sum(node.counts.max() for _, node in model.root.walk() if not node.split), model.root.counts.sum()
+    formula = [r"\text{in their leaf's majority:}", f"{tex(right)} / {tex(total)} = {right / total:.3f}"]
+    return picture(model, None, caption, formula)
 
 
 @told_later

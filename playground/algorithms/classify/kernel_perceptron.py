@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine
+from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine, Machines
 from playground.algorithms.classify.lifting import lifted_space
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
+from playground.algorithms.nearby.refining import refined_scores
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid
 from playground.core.parameters import choice, flag, integer, number
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, told_later
@@ -30,6 +31,8 @@ PSEUDOCODE = (
 )
 UPDATE, EPOCH = 1, 2
 MOST_RINGS = 40  # more would hide the points, whose sizes show α anyway
+FAINT = 1e-30
+MOST_VOTES_AT_ONCE = 100_000
 SHARPNESS = 4  # with the automatic γ, an RBF falls to 1/e at half the points' spread
 
 
@@ -54,20 +57,40 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class KernelSums(Partition):
-    """A sum of kernels for each class. With two classes the first stays empty, and scores 0."""
-
-    machines: tuple[Machine, ...]
-    classes: tuple[str, ...]
+class KernelSums(Machines):
+    """Far from every weighted point an RBF's votes all round to 0, but they still have a winner: see `shares`."""
 
     def scores(self, X: Array) -> Array:
-        return np.column_stack([machine.scores(X) for machine in self.machines])
+        scores = Machines.scores(self, X)
+        if len(faint := np.flatnonzero(self._faint(scores))):
+            scores[faint] = FAINT * self.shares(X[faint])
+        return scores
 
     def grid_scores(self, grid: Grid) -> Array:
-        return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
+        scores = Machines.grid_scores(self, grid)
+        return refined_scores(grid, self.shares) if self._faint(scores).any() else scores
+
+    def shares(self, X: Array) -> Array:
+        """The scores, each row divided by its largest kernel value. That keeps their order, and their digits."""
+        first, voters = self.machines[0], np.unique(np.concatenate([each.support for each in self.machines]))
+        weights = np.array(
+            [np.bincount(each.support, each.coefficients, len(each.X))[voters] for each in self.machines]
+        )
+        parts = np.array_split(X, len(X) * len(voters) // MOST_VOTES_AT_ONCE + 1)
+        exponents = (first.kernel.exponents(part, first.X[voters]) for part in parts)
+        return np.vstack(
+            [np.exp((each - each.max(axis=1, keepdims=True)).clip(-700)) @ weights.T for each in exponents]
+        )
+
+    def _faint(self, scores: Array) -> Array:
+        fades = self.machines[0].kernel.name == "rbf" and self.drawable is not None
+        return fades & (np.einsum("...c->...", np.abs(scores)) < FAINT)
 
     def explain(self, x: Array) -> Story:
         scores = self.scores(x[None])[0]
+        if self._faint(Machines.scores(self, x[None]))[0]:
+            winner = self.classes[scores.argmax()]
+            return Story(f"Every vote has all but faded out here. What is left of them makes the class {winner}.")
         column = 1 if len(scores) == 2 else int(scores.argmax())
         machine = self.machines[column]
         terms = votes(machine, x)[1]
@@ -103,9 +126,9 @@ class Learner:
         return np.bincount(self.machine.support, np.abs(self.machine.coefficients), len(self.duel.y))
 
     def with_alpha(self, alpha: Array, errors: int) -> "Learner":
-        support, machines = np.flatnonzero(alpha).astype(np.int16), list(self.model.machines)
-        machines[self.duel.column] = replace(self.machine, support=support, coefficients=(alpha * self.duel.y)[support])
-        return Learner(self.data, self.duel, KernelSums(tuple(machines), self.model.classes), errors)
+        support = np.flatnonzero(alpha).astype(np.int16)
+        machine = replace(self.machine, support=support, coefficients=(alpha * self.duel.y)[support])
+        return Learner(self.data, self.duel, self.model.with_machine(self.duel.column, machine), errors)
 
 
 def kernel_perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -113,8 +136,7 @@ def kernel_perceptron(data: Data, parameters: Parameters, rng: np.random.Generat
     spread = X.var(axis=0).sum() / SHARPNESS if parameters.kernel == "rbf" else (X**2).sum(axis=1).mean()
     gamma = parameters.gamma or 1 / (spread or 1)
     kernel = Kernel(parameters.kernel, gamma, parameters.degree, parameters.coef0, X.mean(axis=0))
-    empty = Machine(kernel, X, np.empty(0, int), np.empty(0), 0)
-    model, outcome = KernelSums((empty,) * len(data.classes), data.classes), "converged"
+    model, outcome = KernelSums.untrained(kernel, data), "converged"
     for duel in duels(data):
         learner = yield from train(Learner(data, duel, model, len(X)), kernel, parameters, rng)
         model, outcome = learner.model, "out of epochs" if learner.errors else outcome
@@ -126,14 +148,14 @@ def train(
 ) -> Generator[Step, None, Learner]:
     X, y = learner.data.X, learner.duel.y
     alpha, f, best = np.zeros(len(X)), np.zeros(len(X)), learner  # f holds every point's score
-    yield Step(tell_start(learner), 1, learner.model, {"mistakes": 0, "support": 0}, EPOCH)
+    yield Step(tell_start(learner), 1, learner.model.drawable, {"mistakes": 0, "support": 0}, EPOCH)
 
     for epoch in range(1, parameters.max_iter + 1):
         mistakes = 0
         metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
         for i in (rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))).tolist():
             wrong = y[i] * f[i] <= 0
-            yield Step(tell_score(learner, i, f[i]), 2, learner.model, metrics)
+            yield Step(tell_score(learner, i, f[i]), 2, learner.model.drawable, metrics)
             if wrong:
                 alpha[i] += 1
                 f += y[i] * kernel(X[i : i + 1], X)[0]
@@ -175,7 +197,10 @@ def vote_lines(machine: Machine, x: Array) -> list[Mark]:
     rows, terms = (strongest[:3] for strongest in votes(machine, x))
     heard = np.abs(terms) > 0.01 * np.abs(terms).max(initial=0)
     rows, terms = rows[heard], terms[heard]
-    texts = [f"{'+' * (term > 0)}{num(term)}" for term in terms.tolist()]
+    # The text on a short line would cover the point itself, so those lines come last and go without.
+    lengths = np.linalg.norm(machine.X[rows] - x, axis=1)
+    order, roomy = np.argsort(-lengths), (lengths > 0.15 * np.ptp(machine.X, axis=0).max()).sum()
+    rows, texts = rows[order], [f"{'+' * (term > 0)}{num(term)}" for term in terms[order][:roomy].tolist()]
     return [Segments(x, rows.astype(int), dashed=True, texts=texts, label="top votes")] if len(rows) else []
 
 
@@ -195,18 +220,18 @@ def tell_start(learner: Learner) -> Story:
 def tell_score(learner: Learner, i: int, score: float) -> Story:
     data, y = learner.data, learner.duel.y[i]
     terms, wrong = votes(learner.machine, data.X[i])[1], y * score <= 0
-    voters = (
-        f"The votes of {count(len(terms), 'weighted point')} give" if len(terms) else "No α counts yet, which gives"
-    )
-    result = ("the wrong sign: a mistake" if score else "neither side: a mistake") if wrong else "the right sign"
+    voters = f"The votes of {count(len(terms), 'weighted point')} give"
+    result = ("the wrong sign: a mistake" if score else "neither side: a mistake") if wrong else "the correct sign"
     caption = f"{voters} {data.name(i)} ({learner.duel.side(y)}) the score {num(score)}, {result}."
+    if not len(terms):
+        caption = f"No point has any weight yet, so {data.name(i)} ({learner.duel.side(y)}) scores 0, {result}."
     formula = [
         r"f = \Sigma\,\alpha_i\, y_i\, K(x_i, x)",
         rf"= {tex_sum(terms if len(terms) <= 3 else [*terms[:2], terms[2:].sum()]) or 0}"
         + r"_{\text{ rest}}" * (len(terms) > 3),
         rf"y\,f = {factor(y)} \cdot {factor(score)} " + (r"\le 0" if wrong else "> 0"),
     ]
-    ring = Rings([i], role="alert" if wrong else "focus")
+    ring = Rings([i], label="this point", role="alert" if wrong else "focus")
     story = picture(learner, caption, formula, *vote_lines(learner.machine, data.X[i]), ring, focus=[i])
     question = WhichClass("Which class do the votes give this point?", [i], int(score > 0))
     return replace(story, question=question if learner.duel.alone and score else None)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
-from playground.core.models import Grid
+from playground.core.algorithm import Data
+from playground.core.models import Grid, Partition
 from playground.data.dataset import Array
 
 KERNELS = {"linear": "linear", "poly": "polynomial", "rbf": "RBF"}
@@ -31,7 +33,11 @@ class Kernel:
             return np.clip(self.gamma * A @ B.T + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
         if self.name == "linear":
             return (A - self.origin) @ (B - self.origin).T
-        return _bell(self._left(A) @ self._right(B))
+        return _bell(self.exponents(A, B))
+
+    def exponents(self, A: Array, B: Array) -> Array:
+        """−γ‖a − b‖², the logarithm of the RBF kernel."""
+        return self._left(A) @ self._right(B)
 
     def rows(self, X: Array) -> Callable[[int], Array]:
         """Gives row i of K(X, X) when asked. As many rows are kept as fit in a fixed amount of memory."""
@@ -106,6 +112,32 @@ class Machine:
             for line, part in ((grid.up, vertical), (grid.across, ~vertical))
         )
         return (up * self.coefficients) @ across.T + self.bias
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Machines(Partition):
+    """A machine for each class. With two classes the first stays empty, and scores 0."""
+
+    machines: tuple[Machine, ...]
+    classes: tuple[str, ...]
+
+    @classmethod
+    def untrained(cls, kernel: Kernel, data: Data) -> Self:
+        return cls((Machine(kernel, data.X, np.empty(0, int), np.empty(0), 0),) * len(data.classes), data.classes)
+
+    @property
+    def drawable(self) -> Self | None:
+        """While every α is 0, there is no model to speak of."""
+        return self if any(len(machine.support) for machine in self.machines) else None
+
+    def with_machine(self, column: int, machine: Machine) -> Self:
+        return type(self)((*self.machines[:column], machine, *self.machines[column + 1 :]), self.classes)
+
+    def scores(self, X: Array) -> Array:
+        return np.column_stack([machine.scores(X) for machine in self.machines])
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
 
 
 def _squared_distances(line: Array, centres: Array) -> Array:

@@ -9,25 +9,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms import descent_stories as stories
-from playground.algorithms.classify.odds import log_total, mean_softplus, odds_table, odds_words, sigmoid, softplus
-from playground.algorithms.classify.texts import Texts
-from playground.algorithms.classify.word_weights import in_words
-from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Plan, Rows, Stride, descend
+from playground.algorithms.classify import logistic_stories as stories
+from playground.algorithms.classify.odds import log_total, mean_softplus, odds_words, softplus
+from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Plan, Rows, descend
+from playground.algorithms.descent_stories import Atlas
 from playground.algorithms.polynomial import Basis
 from playground.core.additive import Additive
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Chart, Table
-from playground.core.marks import Contour, Labels, Mark, Rings, Sketch
+from playground.core.marks import Labels
 from playground.core.models import Grid
 from playground.core.parameters import choice, integer, number
-from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story
 from playground.data.dataset import Array
-from playground.wording import count, factor, listing, num, percent, shortened, tex, vector
+from playground.wording import listing, num, percent, vector
 
 UPDATE, EPOCH = 1, 2
-MOST_RINGS = 10
 
 
 @dataclass(frozen=True)
@@ -185,136 +181,23 @@ def logistic_regression(data: Data, parameters: Parameters, rng: np.random.Gener
     outputs = np.arange(len(data.classes)) if softmax or len(data.classes) > 2 else np.array([1])
     Y = (data.y == outputs[:, None]).astype(float)
     objective = CrossEntropy(basis.expand(data.X), Y, penalty_of(parameters, len(data.X)), softmax)
-    atlas = stories.Atlas(objective, basis, data.classes[0] if len(outputs) > 1 else "")
+    atlas = Atlas(objective, basis, data.classes[0] if len(outputs) > 1 else "")
     plan = Plan(parameters.eta0, parameters.max_iter, parameters.batch_size if parameters.mode != "batch" else None)
 
     model, metrics = LogOdds(objective.start, basis, softmax), {"loss": objective.measure(objective.start)[0]}
-    yield Step(tell_start(atlas, model), 1, model, metrics, EPOCH)
+    yield Step(stories.tell_start(atlas, model), 1, model, metrics, EPOCH)
     for stride in descend(objective, plan, rng):
-        yield Step(tell_probability(atlas, model, stride), 2, model, metrics)
-        yield Step(tell_gradient(atlas, model, stride), 3, model, metrics)
+        yield Step(stories.tell_probability(atlas, model, stride), 2, model, metrics)
+        yield Step(stories.tell_gradient(atlas, model, stride), 3, model, metrics)
         before, model = model, replace(model, theta=stride.after)
         metrics = {"loss": metrics["loss"] if stride.loss is None else stride.loss, "eta": stride.rate}
-        yield Step(tell_update(atlas, before, model, stride), 4, model, metrics, UPDATE + (stride.loss is not None))
+        yield Step(
+            stories.tell_update(atlas, before, model, stride), 4, model, metrics, UPDATE + (stride.loss is not None)
+        )
 
     separated = stride.outcome != "diverged" and not objective.penalty and (model.predict(data.X) == data.y).all()
-    yield Step(tell_end(atlas, model, stride, bool(separated)), 5, model, metrics, EPOCH)
+    yield Step(stories.tell_end(atlas, model, stride, bool(separated)), 5, model, metrics, EPOCH)
     return "separable" if separated else stride.outcome
-
-
-# What each step says and shows
-
-
-def second_chart(model: LogOdds, log_odds: float | None = None) -> Table:
-    basis, classes = model.basis, model.basis.data.classes
-    if len(model.theta) == 1:
-        return odds_table(classes[1], log_odds) if len(basis.terms) <= 3 else basis.table(model.theta[0])
-    weights = [basis.in_canvas_units(row) for row in model.theta[:4]]
-    more = ["…"] * (len(classes) > 4)
-    rows = [(basis.name(term), *(num(row[term]) for row in weights), *more) for term in range(len(basis.terms))]
-    return Table("Weights", ("canvas units", *classes[:4], *more), rows)
-
-
-def picture(
-    atlas: stories.Atlas,
-    model: LogOdds,
-    caption: str,
-    formula: list[str],
-    charts: list[Chart],
-    *extra: Mark,
-    question: WhichClass | None = None,
-) -> Story:
-    data, marks = model.basis.data, list(extra)
-    if len(model.theta) == 1 and model.theta[0, 1:].any():
-        marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
-    own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
-    story = Story(caption, formula, marks, charts, values={"P(true class)": own}, question=question)
-    if model.affine and (texts := Texts.of(data)):
-        return in_words(texts, story, model.rows, replace(model, theta=atlas.objective.bottom).rows)
-    return story
-
-
-@told_later
-def tell_start(atlas: stories.Atlas, model: LogOdds) -> Story:
-    classes, loss = model.basis.data.classes, atlas.objective.measure(model.theta)[0]
-    caption = f"All {count(model.theta.size, 'weight')} start at 0, so everywhere " + (
-        f"the odds are even: P({classes[1]}) = 0.5. y is 1 for {classes[1]} and 0 for {classes[0]}."
-        if len(model.theta) == 1
-        else f"each of the {len(classes)} classes is equally probable. "
-        f"Each has its own θ; the updates show {classes[0]}'s."
-    )
-    inputs = r",\ ".join(shortened(["1", *map(model.basis.tex, range(1, len(model.basis.terms)))], r"\ldots", 6))
-    formula = [f"x = ({inputs})", rf"L = \text{{mean of }} {{-}}\ln P(y) = {tex(loss)}"]
-    if not model.softmax and len(model.theta) > 1:
-        formula[1] = rf"L = {len(classes)} \cdot \ln 2 = {tex(loss)}"
-    return picture(atlas, model, caption, formula, [atlas.chart([model.theta]), second_chart(model)])
-
-
-@told_later
-def tell_probability(atlas: stories.Atlas, model: LogOdds, stride: Stride) -> Story:
-    """Worked through for one point, another at each step."""
-    data = model.basis.data
-    batch = np.arange(len(data.X))[stride.rows]
-    i = int(batch[(stride.number - 1) % len(batch)])
-    x, row = atlas.objective.X[i], int(data.y[i]) if len(model.theta) > 1 else 0
-    scores, name = model.theta @ x, data.classes[row if len(model.theta) > 1 else 1]
-    z = float(scores[row])
-    formula = [rf"z = {stories.brief(model.theta[row])}", rf"\cdot\ {stories.brief(x)} = {tex(z)}"]
-    if model.softmax:
-        chance = float(model.probabilities(data.X[[i]])[0, row])
-        working = f"the scores are {vector(scores)}, and softmax makes P({name}) = {num(chance)}"
-        total = " + ".join(shortened((f"e^{{{tex(score)}}}" for score in scores), r"\cdots", 3))
-        formula.append(rf"P = e^{{{tex(z)}}} / ({total}) = {tex(chance)}")
-    else:
-        chance, working = sigmoid(z), odds_words(z, name)
-        formula.append(rf"P = 1 / (1 + e^{{-{factor(z)}}}) = {tex(chance)}")
-    marks = [Rings([i], label="this point", role="focus"), Labels([i], [f"P({name}) = {num(chance)}"], role="focus")]
-    caption = f"Each point gets a probability. At {data.name(i)}, {working}."
-    if texts := Texts.of(data):
-        caption = f"For {texts.quote(data.rows[i], 50)}, {working}."
-    charts: list[Chart] = [atlas.before(stride), second_chart(model, z)]
-    question = WhichClass("Which class is the most probable here?", [i], int(model.predict(data.X[[i]])[0]))
-    return picture(atlas, model, caption, formula, charts, *marks, question=question if model.theta.any() else None)
-
-
-@told_later
-def tell_gradient(atlas: stories.Atlas, model: LogOdds, stride: Stride) -> Story:
-    objective, data = atlas.objective, model.basis.data
-    assert isinstance(objective, CrossEntropy)
-    batch = np.arange(len(data.X))[stride.rows]
-    errors = np.abs(objective.chances(model.theta @ objective.X[batch].T)[0] - objective.Y[:, batch]).max(axis=0)
-    rings = Rings(batch, label="this batch", role="focus")
-    if isinstance(stride.rows, slice):
-        rings = Rings(np.argsort(-errors, kind="stable")[:MOST_RINGS], label="largest errors", role="focus")
-    caption = (
-        f"Each point pulls on θ by its error P − y, here up to {num(errors.max())} in size. "
-        f"Averaged over {stories.batch_words(stride, len(data.X))}, the pulls give the gradient."
-    )
-    formula = stories.gradient_formula(stride, objective, r"(P - y)\,x")
-    return picture(atlas, model, caption, formula, [atlas.before(stride, arrow=True), second_chart(model)], rings)
-
-
-@told_later
-def tell_update(atlas: stories.Atlas, before: LogOdds, model: LogOdds, stride: Stride) -> Story:
-    ghost = [Sketch(before, False, label="boundary before", role="ghost")] if before.theta[:, 1:].any() else []
-    formula = stories.update_formula(stride, atlas.objective)
-    return picture(
-        atlas, model, stories.update_caption(stride), formula, [atlas.after(stride), second_chart(model)], *ghost
-    )
-
-
-@told_later
-def tell_end(atlas: stories.Atlas, model: LogOdds, stride: Stride, separated: bool) -> Story:
-    caption = stories.ending(stride, atlas.objective)
-    if separated:
-        caption = (
-            "Every point is on its own side, so larger weights always lower the loss: it has no bottom. "
-            "A penalty would give it one."
-        )
-    formula = [rf"\theta = {stories.brief(model.theta[0])}"]
-    if model.basis.rescaled:
-        formula += [r"\text{in the canvas's units:}", stories.brief(model.basis.in_canvas_units(model.theta[0]))]
-    return picture(atlas, model, caption, formula, [atlas.after(stride), second_chart(model)])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:

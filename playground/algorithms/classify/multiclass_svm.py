@@ -87,10 +87,10 @@ def multiclass_svm(data: Data, parameters: Parameters, rng: np.random.Generator)
         if state.outcome:
             yield Step(tell_end(data, model, state), 4, model, state.metrics, ROUND)
         elif before is None:
-            yield Step(tell_start(data, model), 1, model, state.metrics, ROUND)
+            yield Step(tell_start(data, model), 1, None, state.metrics, ROUND)
         else:
             old, old_model = before
-            yield Step(tell_violators(data, old_model), 2, old_model, old.metrics)
+            yield Step(tell_violators(data, old_model), 2, old_model if old.number else None, old.metrics)
             yield Step(tell_refit(data, old_model, model, old, state), 3, model, state.metrics, ROUND)
         before = state, model
     return state.outcome
@@ -155,9 +155,12 @@ def picture(
 
 @told_later
 def tell_start(data: Data, model: Rivals) -> Story:
-    caption = f"Each of the {len(data.classes)} classes has a score of its own. All weights start at 0, so all tie."
+    caption = (
+        f"Each of the {len(data.classes)} classes has a score, and a point's own class should lead by 1. "
+        "All weights start at 0, so all tie."
+    )
     if model.origin.any():
-        caption += " Positions count from m, the points' mean."
+        caption += " m is the points' mean."
     score = r"s_k = w_k \cdot (x - m) + w_{k0}" if model.origin.any() else r"s_k = w_k \cdot x + w_{k0}"
     return picture(data, model, caption, [score, r"s_{\text{own}} - s_{\text{rival}} \ge 1 - \xi"])
 
@@ -173,13 +176,14 @@ def tell_violators(data: Data, model: Rivals) -> Story:
     caption = (
         f"The lead is under 1 for {count(len(short), 'point')}. "
         f"{'The worst is' if model.weights.any() else 'One is'} {data.name(i)}: its class "
-        f"{data.classes[data.y[i]]} scores {num(own)}, and the rival {data.classes[rival[i]]} {num(other)}."
+        f"{data.classes[data.y[i]]} scores {num(own)} and {data.classes[rival[i]]} scores {num(other)}. "
+        f"What it falls short by is its slack, {num(1 - lead[i])}."
     )
     formula = [
         r"\xi = 1 - (s_{\text{own}} - s_{\text{rival}})",
         rf"= 1 - ({tex(own)} - {factor(other)}) = {tex(1 - lead[i])}",
     ]
-    marks = Rings(short, label="violator", role="alert"), Rings([i], role="focus")
+    marks = planes.violator_rings(short), Rings([i], label="this point", role="focus")
     question = WhereTo("Which point has the most slack?", [i]) if model.weights.any() else None
     return replace(picture(data, model, caption, formula, *marks, focus=[i]), question=question)
 

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
 
+from playground.algorithms.classify import naive_bayes_stories as stories
 from playground.algorithms.classify import word_factors
-from playground.algorithms.classify.factor_pictures import counts, densities, spotlight, working
 from playground.algorithms.classify.factors import Factors
 from playground.algorithms.classify.likelihoods import (
     Categorical,
@@ -20,23 +19,17 @@ from playground.algorithms.classify.likelihoods import (
     Likelihood,
     Multinomial,
     Smoothing,
-    from_log,
 )
 from playground.algorithms.classify.texts import Texts
-from playground.core.additive import ENDLESS
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.marks import Dots, Rings
 from playground.core.parameters import choice, integer, number
-from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.core.step import Step, Steps
 from playground.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Array
 from playground.data.stages import known
 from playground.data.words import are_counts
 from playground.errors import InputError
-from playground.wording import count, listing, shortened, tex
 
 FEATURE, STAGE = 1, 2
-MOST_RINGS = 25  # more would hide the points
 SINGLE_WORDS = 12  # the rest come in ever larger handfuls
 COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
 
@@ -133,27 +126,30 @@ def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) ->
     row = example_row(finished, parameters.example)
     if texts := Texts.of(data):
         return (yield from word_by_word(word_factors.Lexicon(texts, finished), row, parameters, rng))
-    yield Step(tell_priors(model), 1, model, grain=STAGE)
+    yield Step(stories.tell_priors(model), 1, grain=STAGE)
 
     for j in range(len(likelihoods)):
         for c in range(len(data.classes)):
-            yield Step(tell_likelihood(model, j, c), 2, model)
+            yield Step(stories.tell_likelihood(model, j, c), 2, model if model.used else None)
         before, model = model, replace(model, used=j + 1)
-        yield Step(tell_feature(before, model, row), 2, model, grain=STAGE if j + 1 == finished.used else FEATURE)
+        yield Step(
+            stories.tell_feature(before, model, row), 2, model, grain=STAGE if j + 1 == finished.used else FEATURE
+        )
 
     if parameters.n_samples and not model.complement:
-        yield Step(tell_samples(model, parameters.n_samples, int(rng.integers(2**32))), 3, model, grain=STAGE)
+        made_up = generate(model, parameters.n_samples, np.random.default_rng(rng.integers(2**32)))
+        yield Step(stories.tell_samples(model, *made_up), 3, model, grain=STAGE)
 
     for j in model.evidence(data.X[row]):
-        yield Step(tell_factor(replace(model, used=j + 1), model, row), 4, model, grain=FEATURE)
-    yield Step(tell_posterior(model, row), 5, model, grain=STAGE)
+        yield Step(stories.tell_factor(replace(model, used=j + 1), model, row), 4, model, grain=FEATURE)
+    yield Step(stories.tell_posterior(model, row), 5, model, grain=STAGE)
     return None
 
 
 def word_by_word(lexicon: word_factors.Lexicon, row: int, parameters: Parameters, rng: np.random.Generator) -> Steps:
     """The same model, with the most telling words first, and with logarithms added instead of factors multiplied."""
     model, words = replace(lexicon.model, used=0, order=lexicon.order), len(lexicon.order)
-    yield Step(lexicon.texts.on_map(tell_priors(model)()), 1, model, grain=STAGE)
+    yield Step(lexicon.texts.on_map(stories.tell_priors(model)()), 1, model, grain=STAGE)
 
     while model.used < words:
         singly = model.used < SINGLE_WORDS
@@ -225,97 +221,6 @@ def example_row(model: Factors, wanted: int | None) -> int:
     if wanted - 1 not in data.rows:
         raise InputError(f"Row {wanted} is not a training row. Choose another to work out, or hold out no rows.")
     return int((data.rows == wanted - 1).argmax())
-
-
-# What each step says and shows
-
-
-@told_later
-def tell_priors(model: Factors) -> Story:
-    sizes, names = model.sizes, model.data.classes
-    if model.complement:
-        caption = "Complement naive Bayes uses no priors: every class starts level, however few rows it has."
-        return Story(caption, charts=[counts(model, [])])
-    shares = listing((f"{name} {model.prior(c)}" for c, name in enumerate(names)), most=4)
-    caption = f"The priors are the classes' shares: {shares}. With no more to go on, guess {names[sizes.argmax()]}."
-    formula = [f"P(c_{c + 1}) = {model.prior(c)} = {tex(size / sizes.sum())}" for c, size in enumerate(sizes[:3])]
-    return Story(caption, formula, charts=[counts(model, [])])
-
-
-@told_later
-def tell_likelihood(model: Factors, j: int, c: int) -> Story:
-    data, likelihood = model.data, model.likelihoods[j]
-    rows = np.flatnonzero(((data.y == c) != model.complement) & ~np.isnan(data.X[:, j]))
-    caption = likelihood.sentence(data.features[j].name, c, data.classes[c])
-    if not len(rows):
-        caption = f"No row of {data.classes[c]} has a value for {data.features[j].name}, so it gets a neutral guess."
-    marks = densities(model)
-    marks += [likelihood.profile(j, each, "focus" if each == c else "plain") for each in range(c + 1)]
-    marks.append(Rings(rows, label="counted", groups=np.full(max(len(rows), 1), c)))
-    return Story(caption, likelihood.formula(c), marks, [counts(model, [j], c)])
-
-
-@told_later
-def tell_feature(before: Factors, model: Factors, row: int) -> Story:
-    data, j = model.data, before.used
-    old, new = before.predict(data.X), model.predict(data.X)
-    changed, name = np.flatnonzero(old != new), data.features[j].name
-    caption = (
-        f"Multiply in the likelihood of {name}. That changes the answer for {count(len(changed), 'training row')}, "
-        f"and {(new == data.y).sum():,} of {len(new):,} are now right."
-    )
-    terms = shortened((rf"P(x_{{{each + 1}}} \mid c)" for each in range(model.used)), r"\cdots", most=3)
-    formula = [] if model.complement else [r"P(c \mid x) \propto P(c)", r"\cdot\ " + r" \cdot ".join(terms)]
-    marks = [*densities(model, j), Rings(changed if len(changed) <= MOST_RINGS else [], label="answer changed")]
-    question = WhichClass(f"Once {name} counts too, which class does this point get?", [row], int(new[row]))
-    return Story(caption, formula, marks, [counts(model, [j])], question=question)
-
-
-@told_later
-def tell_samples(model: Factors, size: int, seed: int) -> Story:
-    X, y = generate(model, size, np.random.default_rng(seed))
-    caption = (
-        "The model can make up data: draw a class, then each feature by itself. "
-        f"Do its {count(size, 'new point')} look like the real, grey ones?"
-    )
-    marks = [*densities(model), Dots(X, label="generated", groups=y)]
-    formula, greyed = [r"c \sim P(c)", r"x_j \sim P(x_j \mid c)"], np.full(len(model.data.y), NO_GROUP)
-    return Story(caption, formula, marks, [counts(model, range(model.used))], groups=greyed)
-
-
-@told_later
-def tell_factor(so_far: Factors, model: Factors, row: int) -> Story:
-    data, j, x = model.data, so_far.used - 1, model.data.X[row]
-    before, after = replace(so_far, used=j).log_joint(x[None])[0], so_far.log_joint(x[None])[0]
-    likelihood, leading = model.likelihoods[j], np.sort(np.argsort(-after, kind="stable")[:3]).tolist()
-    factors = ", ".join(f"{data.classes[c]} by {likelihood.factor(x[j], c)}" for c in leading)
-    logs = likelihood.log(x[[j]])[0]
-    formula = [
-        rf"c_{{{c + 1}}}\!:\ {from_log(before[c], tex)} \cdot {from_log(logs[c], tex)} = {from_log(after[c], tex)}"
-        for c in leading
-    ]
-    marks = [*densities(model, j), *model.readings(x, [j]), *spotlight(so_far, row)]
-    caption = f"{data.name(row).capitalize()} has {model.setting(x, j)}. So multiply {factors}."
-    return Story(caption, formula, marks, [working(so_far, x, False), counts(model, range(model.used))])
-
-
-@told_later
-def tell_posterior(model: Factors, row: int) -> Story:
-    data, x = model.data, model.data.X[row]
-    joint, shares = model.log_joint(x[None])[0], model.probabilities(data.X)
-    caption, formula = f"Compare the products for {data.name(row)}. {model.verdict(x)}", []
-    if not model.complement and joint.max() > -ENDLESS:
-        caption = f"Divide each product for {data.name(row)} by their sum. {model.verdict(x)}"
-        total = from_log(scipy.special.logsumexp(joint), tex)
-        formula = [
-            r"P(c \mid x) = P(c, x)\ /\ P(x)",
-            rf"= \frac{{{from_log(joint.max(), tex)}}}{{{total}}} = {tex(shares[row].max())}",
-        ]
-    if gaps := int(np.isnan(x).sum()):
-        caption += f" {count(gaps, 'missing cell')} gave no factor."
-    charts = [working(model, x, True), counts(model, range(model.used))]
-    values = {} if model.complement else {f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
-    return Story(caption, formula, [*densities(model), *spotlight(model, row, 2)], charts, values=values)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

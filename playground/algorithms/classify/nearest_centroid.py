@@ -97,7 +97,8 @@ def picture(data: Data, model: Centroids, known: int, caption: str, formula: lis
 def tell_centre(data: Data, model: Centroids, c: int) -> Story:
     rows, centre = np.flatnonzero(data.y == c), model.centres[c]
     how = "Average" if model.euclidean else "Take the middle value of"
-    caption = f"{how} each feature over the {count(len(rows), 'point')} of {data.classes[c]}: {vector(centre)}."
+    caption = f"{how} each feature over the {count(len(rows), 'point')} of {data.classes[c]}. "
+    caption += f"That is its centroid, {vector(centre)}."
     formula = [rf"\mu = {tex_vector(centre)}"]
     if model.euclidean:
         formula.insert(0, rf"\mu = {tex_vector(data.X[rows].sum(axis=0))}\ /\ {len(rows)}")
@@ -112,7 +113,7 @@ def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) ->
     pair = model.between(*pairs[-1])
     (start, end), names = pair.centres, " and ".join(pair.classes)
     gap = pair.distances(start[None])[0, 1]
-    shape = "a straight line, square across their middle" if model.euclidean else "a bent line through their middle"
+    shape = "a straight line, at right angles to the gap" if model.euclidean else "a bent line through their middle"
     caption = f"The centroids of {names} are {num(gap)} apart. The spots equally far from both form {shape}."
     if not gap:
         caption = f"{names} have the same centroid, so no line parts them. The tie goes to {pair.classes[0]}."

@@ -168,7 +168,7 @@ def bands(rule: Rule, values: list[int]) -> list[Mark]:
     for value in values:
         counts = rule.counts[value]
         heights, says = np.full(2, 0.8 * counts.max() / counts.sum()), [int(counts.argmax())]
-        marks.append(Profile(rule.feature, borders[value : value + 2], heights, label="share right", groups=says))
+        marks.append(Profile(rule.feature, borders[value : value + 2], heights, label="share correct", groups=says))
     return marks
 
 

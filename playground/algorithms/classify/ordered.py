@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.polynomial import LOWERED
 from playground.core.algorithm import Data
 from playground.core.marks import Contour, Mark, Role, Segments
 from playground.core.models import Partition
@@ -11,11 +12,9 @@ from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import num, shortened, vector
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
 
 def threshold_name(index: int) -> str:
-    return f"θ{index + 1}".translate(_SUBSCRIPTS)
+    return f"θ{index + 1}".translate(LOWERED)
 
 
 def order_of(data: Data) -> str:

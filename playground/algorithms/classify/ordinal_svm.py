@@ -61,10 +61,10 @@ def ordinal_svm(data: Data, parameters: Parameters, rng: np.random.Generator) ->
         if state.outcome:
             yield Step(tell_end(data, model, state), 4, model, state.metrics, ROUND)
         elif before is None:
-            yield Step(tell_start(data, model), 1, model, state.metrics, ROUND)
+            yield Step(tell_start(data, model), 1, None, state.metrics, ROUND)
         else:
             old, old_model = before
-            yield Step(tell_violators(data, old_model), 2, old_model, old.metrics)
+            yield Step(tell_violators(data, old_model), 2, old_model if old.number else None, old.metrics)
             yield Step(tell_refit(data, model, old, state), 3, model, state.metrics, ROUND)
         before = state, model
     return state.outcome
@@ -118,7 +118,7 @@ def slack_lines(data: Data, model: Thresholds) -> list[Mark]:
     slacks, w = model.slacks(data.X, data.y), model.w
     rows = np.flatnonzero(slacks.max(axis=1) > NO_SLACK)
     if not w @ w or len(rows) > MOST_SLACK_LINES:
-        return [Rings(rows, label="violator", role="alert")]
+        return [planes.violator_rings(rows)]
     shortfall = (model.sides(data.y) * slacks)[rows, slacks[rows].argmax(axis=1)]
     return [Segments(rows, data.X[rows] + np.outer(shortfall, w) / (w @ w), label="slack", role="alert")]
 
@@ -141,10 +141,11 @@ def tell_violators(data: Data, model: Thresholds) -> Story:
     if slacks[i, j] <= NO_SLACK:
         return picture(data, model, "No point misses a margin, but a shorter w might do as well.", [r"\Sigma\xi = 0"])
     caption = (
-        f"A margin is missed by {count((slacks.max(axis=1) > NO_SLACK).sum(), 'point')}. "
+        f"{count((slacks.max(axis=1) > NO_SLACK).sum(), 'point misses', 'points miss')} a margin. "
         f"{'The worst' if model.w.any() else 'One'} is {data.name(i)}: it scores {num(score)}, "
         f"but {data.classes[data.y[i]]} needs at {'least' if above else 'most'} "
-        f"{threshold_name(j)} {'+' if above else '−'} 1 = {num(theta + (1 if above else -1))}."
+        f"{threshold_name(j)} {'+' if above else '−'} 1 = {num(theta + (1 if above else -1))}. "
+        f"The shortfall is its slack, {num(slacks[i, j])}."
     )
     rule, high, low = (rf"\theta_{{{j + 1}}} - w \cdot x", theta, score)
     if not above:
@@ -164,7 +165,7 @@ def tell_refit(data: Data, model: Thresholds, before: Round, after: Round) -> St
 @told_later
 def tell_end(data: Data, model: Thresholds, state: Round) -> Story:
     off = np.abs(model.predict(data.X) - data.y)
-    result = f"It has {count((off == 1).sum(), 'point')} one class out, and {(off > 1).sum():,} further out."
+    result = f"It is one class off for {count((off == 1).sum(), 'point')}, and further off for {(off > 1).sum():,}."
     formula = [rf"w = {tex_vector(model.w)}", rf"\theta = {tex_vector(model.thresholds)}"]
     if length := np.linalg.norm(model.w):
         formula.append(rf"\text{{each margin}} = 2 / \|w\| = {tex(2 / length)}")

@@ -4,7 +4,8 @@ Every point gets a leading 1, so that the first weight, θ₀, is the bias.
 """
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -19,7 +20,7 @@ from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
-from playground.wording import count, factor, num, tex, tex_vector, vector
+from playground.wording import count, factor, num, shortened, tex, tex_vector, vector
 
 UPDATE, EPOCH = 1, 2
 
@@ -64,6 +65,11 @@ class Hyperplanes(Partition):
     def scores(self, X: Array) -> Array:
         return self.theta[:, 0] + X @ self.theta[:, 1:].T
 
+    @cached_property
+    def drawable(self) -> "Hyperplanes | None":
+        """While every weight is 0, there is no model to speak of."""
+        return self if self.theta.any() else None
+
     def with_row(self, column: int, theta: Array) -> "Hyperplanes":
         rows = self.theta.copy()
         rows[column] = theta
@@ -83,7 +89,12 @@ class Learner:
     parameters: Parameters
     duel: Duel
     model: Hyperplanes
-    history: tuple[int, ...] = ()
+    epochs: int = 0
+    mistakes: list[int] = field(default_factory=list)  # shared by all of this perceptron's steps, and so may run ahead
+
+    @property
+    def history(self) -> list[int]:
+        return self.mistakes[: self.epochs]
 
     @property
     def theta(self) -> Array:
@@ -102,15 +113,16 @@ def perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> 
 
     for duel in duels(data):
         learner = Learner(data, parameters, duel, model).with_theta(start)
-        yield Step(tell_start(learner), 1, learner.model, grain=EPOCH)
+        yield Step(tell_start(learner), 1, learner.model.drawable, grain=EPOCH)
         outcome = ""
         while not outcome:
             epoch = online_epoch(learner, X, rng) if parameters.mode == "online" else batch_epoch(learner, X)
             learner, mistakes = yield from epoch
-            learner = replace(learner, history=(*learner.history, mistakes))
+            learner.mistakes.append(mistakes)
+            learner = replace(learner, epochs=learner.epochs + 1)
             if mistakes == 0:
                 outcome = "converged"
-            elif len(learner.history) == parameters.max_iter:
+            elif learner.epochs == parameters.max_iter:
                 outcome = "out of epochs" if separable(data.X, duel.y) else "not separable"
             yield Step(tell_epoch(learner, outcome), 4, learner.model, {"mistakes": mistakes}, EPOCH)
         model = learner.model
@@ -132,7 +144,7 @@ def online_epoch(learner: Learner, X: Array, rng: np.random.Generator) -> Genera
         direction = correction(parameters.rule, y[i], X[i] @ learner.theta)
         if direction:
             metrics = {"mistakes": metrics["mistakes"] + 1}
-        yield Step(tell_score(learner, i, bool(direction)), 2, learner.model, metrics)
+        yield Step(tell_score(learner, i, bool(direction)), 2, learner.model.drawable, metrics)
         if direction:
             before, learner = learner, learner.with_theta(learner.theta + parameters.eta0 * direction * X[i])
             yield Step(tell_update(before, learner, i), 3, learner.model, metrics, UPDATE)
@@ -144,7 +156,7 @@ def batch_epoch(learner: Learner, X: Array) -> Generator[Step, None, tuple[Learn
     wrong = np.flatnonzero(directions)
     if len(wrong):
         metrics, total = {"mistakes": len(wrong)}, directions @ X
-        yield Step(tell_mistakes(learner, wrong, total), 2, learner.model, metrics)
+        yield Step(tell_mistakes(learner, wrong, total), 2, learner.model.drawable, metrics)
         before, learner = learner, learner.with_theta(learner.theta + learner.parameters.eta0 * total)
         yield Step(tell_batch_update(before, learner, total), 3, learner.model, metrics, UPDATE)
     return learner, len(wrong)
@@ -180,7 +192,7 @@ def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark) ->
     ]
     scores = learner.model.scores(data.X)[:, duel.column]
     return Story(
-        duel.heading + caption, formula, marks, charts[:: -1 if learner.history else 1], values={"θ·x": scores}
+        duel.heading + caption, formula, marks, charts[:: -1 if learner.epochs > 1 else 1], values={"θ·x": scores}
     )
 
 
@@ -193,14 +205,17 @@ def tell_start(learner: Learner) -> Story:
         else "All weights start at 0: there is no line yet."
     )
     caption = f"{start} y is 1 for {duel.positive} and {low} for {duel.negative}."
-    return picture(learner, caption, [rf"\theta = {tex_vector(learner.theta)}", r"x = (1,\ x_1,\ x_2,\ \ldots)"])
+    inputs = r",\ ".join(shortened(["1", *(f"x_{{{j}}}" for j in range(1, len(learner.theta)))], r"\ldots"))
+    return picture(learner, caption, [rf"\theta = {tex_vector(learner.theta)}", f"x = ({inputs})"])
 
 
 @told_later
 def tell_score(learner: Learner, i: int, wrong: bool) -> Story:
     x, y = np.append(1, learner.data.X[i]), learner.duel.y[i]
     score = x @ learner.theta
-    side = f"on the {'wrong' if wrong else 'right'} side" if score else "exactly on the line"
+    side = f"on the {'wrong' if wrong else 'correct'} side"
+    if not score:
+        side = "exactly on the line" if learner.theta.any() else "which is on neither side"
     caption = (
         f"{learner.data.name(i).capitalize()} belongs to {learner.duel.side(y)} and scores {num(score)}, {side}: "
         + ("a mistake." if wrong else "nothing changes.")
@@ -260,7 +275,7 @@ def tell_batch_update(before: Learner, after: Learner, total: Array) -> Story:
 def tell_epoch(learner: Learner, outcome: str) -> Story:
     epoch, mistakes = len(learner.history), count(learner.history[-1], "mistake")
     caption = {
-        "": f"Epoch {epoch} had {mistakes}, so go through the points again.",
+        "": f"Epoch {epoch}, a pass through all the points, had {mistakes}. So go through them again.",
         "converged": f"Epoch {epoch} had no mistake: the line separates the classes, and the perceptron stops.",
         "out of epochs": f"Epoch {epoch}, the last, still had {mistakes}. A separating line exists: allow more epochs.",
         "not separable": (

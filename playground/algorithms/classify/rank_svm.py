@@ -57,10 +57,10 @@ def rank_svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
             yield Step(tell_end(data, model, state), 4, model, state.metrics)
             yield Step(tell_classes(data, model), 5, model, state.metrics, ROUND)
         elif before is None:
-            yield Step(tell_start(data, model), 1, model, state.metrics, ROUND)
+            yield Step(tell_start(data, model), 1, None, state.metrics, ROUND)
         else:
             old, old_model = before
-            yield Step(tell_violators(data, old_model, old), 2, old_model, old.metrics)
+            yield Step(tell_violators(data, old_model, old), 2, old_model if old.number else None, old.metrics)
             yield Step(tell_refit(data, model, old, state), 3, model, state.metrics, ROUND)
         before = state, model
     return state.outcome
@@ -161,7 +161,8 @@ def tell_violators(data: Data, model: Ranking, state: Round) -> Story:
     standing = f"trails by {num(-lead)}" if lead < 0 else f"leads by only {num(lead)}" if lead else "ties with it"
     caption = (
         f"The lead is under 1 in {count(state.cut.demand, 'pair')}. In {'the worst' if model.w.any() else 'this one'}, "
-        f"i ({data.classes[data.y[i]]}) should be ahead of j ({data.classes[data.y[j]]}), but {standing}."
+        f"i ({data.classes[data.y[i]]}) should be ahead of j ({data.classes[data.y[j]]}), but {standing}. "
+        f"The shortfall is the pair's slack, {num(1 - lead)}."
     )
     formula = [
         rf"w \cdot (x_i - x_j) = {tex_vector(model.w)}",

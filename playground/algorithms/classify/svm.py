@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine
+from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine, Machines
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
-from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, number
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
@@ -25,7 +24,7 @@ PSEUDOCODE = (
     "start with every α = 0",
     "pick the worst pair i, j",
     "optimise αᵢ and αⱼ together",
-    "repeat until no point violates",
+    "repeat until no pair can improve",
 )
 PAIR, MACHINE = 1, 2
 TOLERANCE = 5e-4
@@ -57,25 +56,12 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Machines(Partition):
-    """A machine for each class. With two classes the first stays empty, and scores 0."""
-
-    machines: tuple[Machine, ...]
-    classes: tuple[str, ...]
+class Margins(Machines):
     sure_at = 1.5
 
     @property
     def affine(self) -> bool:
         return self.machines[0].kernel.name == "linear"
-
-    def scores(self, X: Array) -> Array:
-        return np.column_stack([machine.scores(X) for machine in self.machines])
-
-    def grid_scores(self, grid: Grid) -> Array:
-        return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
-
-    def with_machine(self, column: int, machine: Machine) -> "Machines":
-        return Machines((*self.machines[:column], machine, *self.machines[column + 1 :]), self.classes)
 
     def explain(self, x: Array) -> Story:
         scores = self.scores(x[None])[0]
@@ -99,13 +85,8 @@ class Machines(Partition):
 class State:
     data: Data
     duel: Duel
-    model: Machines
+    model: Margins
     metrics: dict[str, float]
-
-    @property
-    def drawable(self) -> Machines | None:
-        """While every α is 0, there is no model to speak of."""
-        return self.model if any(len(machine.support) for machine in self.model.machines) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,15 +106,14 @@ def svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X = data.X
     gamma = parameters.gamma or 1 / (X.shape[1] * X.var() or 1)
     kernel = Kernel(parameters.kernel, gamma, parameters.degree, parameters.coef0, X.mean(axis=0))
-    empty = Machine(kernel, X, np.empty(0, int), np.empty(0), 0)
-    model, outcomes = Machines((empty,) * len(data.classes), data.classes), []
+    model, outcomes = Margins.untrained(kernel, data), []
     for duel in duels(data):
         model, outcome = yield from smo(State(data, duel, model, {"support": 0, "objective": 0}), kernel, parameters)
         outcomes.append(outcome)
     return max(outcomes, key=["converged", "out of pairs", "not separable"].index)
 
 
-def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step, None, tuple[Machines, str]]:
+def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step, None, tuple[Margins, str]]:
     X, y = state.data.X, state.duel.y
     C = parameters.C if parameters.margin == "soft" else np.inf
     K, K_self = kernel.rows(X), kernel.diagonal(X)
@@ -144,7 +124,7 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
     alpha_y, low, high = np.zeros(len(X)), np.minimum(0, y * C), np.maximum(0, y * C)
     can_rise, can_fall = alpha_y < high, alpha_y > low
     errors = -y  # E = f(x) − y, without the bias
-    yield Step(tell_start(state), 1, state.drawable, state.metrics, MACHINE)
+    yield Step(tell_start(state), 1, state.model.drawable, state.metrics, MACHINE)
 
     outcome = "out of pairs"
     for _ in range(parameters.max_iter):
@@ -158,7 +138,7 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
         room_i, room_j = high[i] - alpha_y[i], alpha_y[j] - low[j]
         shift = min(gaps[j] / etas[j], room_i, room_j)
         pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], etas[j], shift)
-        yield Step(tell_pair(state, pair), 2, state.drawable, state.metrics)
+        yield Step(tell_pair(state, pair), 2, state.model.drawable, state.metrics)
 
         alpha_y[i] = high[i] if shift == room_i else alpha_y[i] + shift
         alpha_y[j] = low[j] if shift == room_j else alpha_y[j] - shift
@@ -209,7 +189,7 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
         marks += slack_lines(data.X, y * slack, machine)
         marks.append(Rings(machine.support, label="support vector"))
     if pair:
-        marks += [Rings([pair.i, pair.j], role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
+        marks += [Rings([pair.i, pair.j], label="pair", role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
     heaviest = machine.support[np.lexsort((-slack[machine.support], -alpha[machine.support]))[:200]].tolist()
     table = Table(
         "Support", ("vector", "α", "slack ξ"), [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]
@@ -231,7 +211,8 @@ def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
 def tell_start(state: State) -> Story:
     duel = state.duel
     caption = (
-        f"Every α starts at 0, so there is no boundary yet. y is 1 for {duel.positive} and −1 for {duel.negative}."
+        "Each point has a weight α, its say in the score f. All start at 0, so there is no boundary yet. "
+        f"f should reach y = 1 for {duel.positive} and −1 for {duel.negative}."
     )
     return picture(state, caption, [r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"])
 
@@ -240,7 +221,10 @@ def tell_start(state: State) -> Story:
 def tell_pair(state: State, pair: Pair) -> Story:
     both = [pair.i, pair.j]
     error_i, error_j = state.model.machines[state.duel.column].scores(state.data.X[both]) - state.duel.y[both]
-    caption = f"Point i scores too low, with error {num(error_i)}. Its best partner is j, with error {num(error_j)}."
+    caption = (
+        f"Of the points whose α can raise f, i has the lowest error f − y: {num(error_i)}. "
+        f"Weights move in pairs, and j, with error {num(error_j)}, is the partner that helps most."
+    )
     formula = [
         rf"E = f(x) - y,\ \ E_i - E_j = {tex(-pair.gap)}",
         rf"\eta = K_{{ii}} + K_{{jj}} - 2K_{{ij}} = {tex(pair.eta)}",
@@ -271,7 +255,7 @@ def tell_end(state: State, outcome: str) -> Story:
     caption = {
         "converged": (
             "No pair can improve, so the margin is the best. "
-            f"Only the {count(metrics['support'], 'ringed point')} matter."
+            f"It rests on the {count(metrics['support'], 'ringed point')} with α > 0: the support vectors."
         ),
         "out of pairs": "The limit of pairs came before the best margin. Allow more, lower C, or switch on scaling.",
         "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.classify.texts import Texts
-from playground.algorithms.nearby.distances import METRICS, Ruler
+from playground.algorithms.nearby.distances import METRICS
 from playground.algorithms.nearby.drawing import distance_formula
 from playground.algorithms.nearby.search import Finder, Neighbourhood, weigh
 from playground.core.charts import Table
@@ -18,13 +18,6 @@ from playground.wording import count, listing, num, tex
 
 CANDIDATES = 40
 MOST_LINES = 100
-
-
-class WideRuler(Ruler):
-    """Over hundreds of columns, one matrix product is many times quicker than a difference for each pair."""
-
-    def between(self, A: Array, B: Array) -> Array:
-        return (1 - A @ B.T).round(12).clip(0) if self.metric == "cosine" else super().between(A, B)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,6 +24,7 @@ METRICS = {
     "jaccard": "Jaccard",
     "ranks": "normalised rank",
 }
+MINKOWSKI = ("euclidean", "manhattan", "minkowski")
 WIDE = 16  # columns
 ABSENT = ("no", "false", "0")  # the categories that Jaccard's sets leave out
 
@@ -139,10 +140,12 @@ class Ruler:
 def _wide_lengths(A: Array, B: Array) -> Array:
     """‖a − b‖² = ‖a‖² + ‖b‖² − 2 a·b, which over many columns is far quicker than a difference for each pair."""
     a, b = A - B[0], B - B[0]
-    sizes = np.einsum("ij,ij->i", a, a)[:, None] + np.einsum("ij,ij->i", b, b)
-    squares = sizes - 2 * a @ b.T
-    rows, others = np.divmod(np.flatnonzero(squares < 1e-4 * sizes), len(B))  # too close for that to be precise
+    sizes = np.einsum("ij,ij->i", a, a)
+    squares = -2 * a @ b.T
+    squares += sizes[:, None]
+    squares += np.einsum("ij,ij->i", b, b)
+    rows, others = np.divmod(np.flatnonzero(squares < 1e-4 * sizes[:, None]), len(B))  # too close to be precise
     if len(rows) > WIDE * len(A):
         return scipy.spatial.distance.cdist(A, B)
     squares[rows, others] = ((A[rows] - B[others]) ** 2).sum(axis=1)
-    return np.sqrt(squares)
+    return np.sqrt(squares, out=squares)

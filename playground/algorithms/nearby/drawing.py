@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.nearby.distances import Ruler
+from playground.algorithms.nearby.distances import MINKOWSKI, Ruler
 from playground.algorithms.nearby.refining import refined_scores
 from playground.algorithms.nearby.search import Neighbourhood
 from playground.core.algorithm import Data
 from playground.core.marks import Boxes, Mark, Outline, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.data.dataset import Array
-from playground.wording import listing, num, shortened, tex
+from playground.wording import factor, listing, num, shortened, tex
 
 MOST_SIZED_RINGS = 10
 ANGLES = np.linspace(0, 2 * np.pi, 145)
@@ -48,13 +48,13 @@ def shape(ruler: Ruler, near: Neighbourhood, label: str) -> Mark:
     plain = ruler.weights.all() and not any(feature.categorical for feature in features)
     if plain and ruler.metric == "cosine" and len(spot) == 2 and spot.any():
         return Outline(_wedge(ruler, near), label=label, role="focus")
-    if plain and ruler.metric in ("euclidean", "manhattan", "minkowski") and len(spot) <= 2:
+    if plain and ruler.metric in MINKOWSKI and len(spot) <= 2:
         reach = near.radius / ruler.weights ** (1 / ruler.p)
         if len(spot) == 1:
             return Boxes(spot - reach, spot + reach, label=label, role="focus")
         directions = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
         rim = directions / np.linalg.norm(directions, ruler.p, axis=1, keepdims=True)
-        return Outline(spot + reach * rim, label=label, role="focus")
+        return Outline(spot + reach * rim, round=ruler.p == 2, label=label, role="focus")
     return Sketch(Ball(ruler, spot, near.radius), dashed=False, label=label, role="focus")
 
 
@@ -91,6 +91,8 @@ def distance_formula(ruler: Ruler, spot: Array, row: int, distance: float) -> li
         a, b = ruler.expanded(np.array([spot, other])) * np.sqrt(ruler.column_weights)
         lengths = rf"{tex(np.sqrt(a @ a))} \cdot {tex(np.sqrt(b @ b))}"
         return [r"d = 1 - \frac{a \cdot b}{|a|\,|b|}", rf"= 1 - \frac{{{tex(a @ b)}}}{{{lengths}}} {result}"]
+    if len(spot) == 1 and ruler.metric in MINKOWSKI and ruler.weights[0] == 1 and not ruler.nominal[0]:
+        return [f"d = |{tex(spot[0])} - {factor(other[0])}| {result}"]
     power = "" if ruler.p == 1 else f"^{{{tex(ruler.p)}}}"
     terms = (
         ("" if weight == 1 else rf"{tex(weight)} \cdot ") + (f"({tex(gap)})" if "^" in tex(gap) else tex(gap)) + power

@@ -14,7 +14,7 @@ from playground.data.dataset import Array
 
 ROW_LIMIT = 20_000  # the metrics that no tree can search compare every pair of rows
 MOST_TREE_DIMENSIONS = 16
-MOST_PAIRS_AT_ONCE = 250_000
+MOST_PAIRS_AT_ONCE = 200_000
 MANY_SPOTS = 32
 WEIGHTINGS = {"uniform": "all the same", "distance": "1 / d", "linear": "1 − d / d max"}
 
@@ -110,15 +110,15 @@ class Known:
     def __init__(self, X: Array, distances: Array, rows: Array) -> None:
         self.X, self.distances, self.rows = X, distances, rows
         self._mixer = np.sqrt(np.arange(X.shape[1]) + np.pi)
-        self._order = np.argsort(self._keys(X))
-        self._sorted_keys = self._keys(X)[self._order]
+        self._order = np.argsort(self._fingerprints(X))
+        self._sorted = self._fingerprints(X)[self._order]
 
     def look_up(self, X: Array) -> tuple[Array, Array]:
         """Each row's place here, and which rows have none."""
-        places = self._order[np.searchsorted(self._sorted_keys[:-1], self._keys(X))]
+        places = self._order[np.searchsorted(self._sorted[:-1], self._fingerprints(X))]
         return places, np.flatnonzero((self.X[places] != X).any(axis=1))
 
-    def _keys(self, X: Array) -> Array:
+    def _fingerprints(self, X: Array) -> Array:
         return np.einsum("ij,j->i", np.ascontiguousarray(X), self._mixer)
 
 
@@ -148,8 +148,7 @@ class Index:
 
     def _by_comparing_all(self, spots: Array, k: int) -> tuple[Array, Array]:
         parts = np.array_split(spots, len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1)
-        everyone = np.arange(len(self.stored))
-        found = [_first(self.ruler.between(part, self.stored), everyone, k) for part in parts]
+        found = [_smallest(self.ruler.between(part, self.stored), k) for part in parts]
         return np.vstack([distances for distances, _ in found]), np.vstack([rows for _, rows in found])
 
     def _by_tree(self, spots: Array, k: int, fetched: int) -> tuple[Array, Array]:
@@ -162,7 +161,8 @@ class Index:
         if not (tied := rounded[:, 1:] == rounded[:, :-1]).any():
             return distances[:, :k], rows[:, :k]
         if len(unsettled := np.flatnonzero(tied.any(axis=1))):
-            distances[unsettled], rows[unsettled] = _first(distances[unsettled], rows[unsettled], fetched)
+            order = unsettled[:, None], _keys(distances[unsettled], rows[unsettled]).argsort(axis=1)
+            distances[unsettled], rows[unsettled] = distances[order], rows[order]
         if len(unsettled := np.flatnonzero(tied[:, k - 1 :].all(axis=1))):
             distances[unsettled, :k], rows[unsettled, :k] = self._by_tree(spots[unsettled], k, 3 * fetched)
         return distances[:, :k], rows[:, :k]
@@ -172,13 +172,20 @@ class Index:
         return scipy.spatial.KDTree(self.stored, balanced_tree=False)
 
 
-def _first(distances: Array, rows: Array, k: int) -> tuple[Array, Array]:
-    """The k smallest by distance, then by row. Distances that agree to seven digits differ by rounding alone."""
-    keys = np.abs(distances).astype(np.float32).view(np.int32).astype(np.int64) << 32 | rows
-    smallest = np.argpartition(keys, k - 1, axis=1)[:, :k]
-    each = np.arange(len(keys))[:, None]
-    smallest = smallest[each, keys[each, smallest].argsort(axis=1)]
-    return distances[each, smallest], keys[each, smallest] & 0xFFFFFFFF
+def _keys(distances: Array, rows: Array) -> Array:
+    """Whole numbers that sort by distance, then by row. Distances that agree to seven digits count as equal."""
+    keys = np.abs(distances, dtype=np.float32).view(np.int32).astype(np.int64)
+    keys <<= 32
+    keys |= rows
+    return keys
+
+
+def _smallest(distances: Array, k: int) -> tuple[Array, Array]:
+    """The k first in each row of a table of all distances, and their columns."""
+    keys = _keys(distances, np.arange(distances.shape[1]))
+    keys.partition(k - 1, axis=1)
+    rows = np.sort(keys[:, :k], axis=1) & 0xFFFFFFFF
+    return np.take_along_axis(distances, rows, axis=1), rows
 
 
 def neighbours_twin(estimator: str, data: Data, parameters: Any) -> Twin | None:

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.nearby.distances import MINKOWSKI
 from playground.algorithms.nearby.drawing import describe, distance_formula, rings, rounded, shape
 from playground.algorithms.nearby.search import Finder, Neighbourhood
 from playground.core.charts import Curve, Curves, Table
-from playground.core.marks import Labels, Mark, Profile, Rings, Segments
+from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
 from playground.core.models import Regressor
 from playground.core.questions import WhereTo
 from playground.core.step import Story, told_later
@@ -17,7 +18,7 @@ from playground.data.dataset import Array
 from playground.wording import count, num, tex
 
 STOPS = 15
-MOST_CELLS_AT_ONCE = 200_000
+MOST_CELLS_AT_ONCE = 50_000
 MOST_LEFT_OUT = 500
 TRACE_PIECES, PIECE = 4, 120  # a mark with many more lines is drawn thin
 
@@ -44,7 +45,7 @@ class Windowed(Regressor):
     def edges(self, feature: int) -> Array | None:
         """Along one input, a point gives way to the k-th after it halfway between the two."""
         X = self.finder.data.X
-        if X.shape[1] > 1 or self.finder.ruler.metric not in ("euclidean", "manhattan", "minkowski"):
+        if X.shape[1] > 1 or self.finder.ruler.metric not in MINKOWSKI:
             return self.finder.edges(feature)
         ordered = np.sort(X[:, 0])
         return (ordered[self.k :] + ordered[: -self.k]) / 2
@@ -101,7 +102,7 @@ class Slide:
             return []
         line = self._curve[self._curve[:, 0] <= self.stops[upto, 0]]
         pieces = (line[start : start + PIECE + 1] for start in range(0, len(line) - 1, PIECE))
-        return [Segments(piece[:-1], piece[1:], label="prediction so far") for piece in pieces]
+        return [Segments(piece[:-1], piece[1:], label="prediction so far", role="focus") for piece in pieces]
 
     def table(self, near: Neighbourhood) -> Table:
         data = self.model.finder.data
@@ -122,6 +123,7 @@ def error_chart(model: Windowed) -> Curves:
     ks = np.unique((model.k * np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3])).round().clip(1, max(size - 1, 1))).astype(int)
     tested = np.arange(0, size, size // MOST_LEFT_OUT + 1)
     X, y, curves = finder.data.X[tested], finder.data.y[tested], []
+    finder.remember(tested, ks[-1] + 1)
     found = {"train": finder.nearest(X, ks[-1])} | (
         {"leave-one-out": finder.others(tested, ks[-1])} if size > 1 else {}
     )
@@ -142,7 +144,10 @@ def tell_start(slide: Slide, asked: int) -> Story:
     caption = f"Training is just remembering the {count(len(data.X), 'point')}. {plan}"
     stops = np.column_stack([slide.stops, np.full(len(slide.stops), data.y.min())])
     rows = [(str(number), describe(data, spot)) for number, spot in enumerate(slide.stops, 1)]
-    marks = [Rings(stops, label="spot to visit", role="alert")]
+    marks: list[Mark] = [Rings(stops, label="spot to visit", role="alert")]
+    if slide.traces:
+        rows = [(str(number), num(x)) for number, x in enumerate(slide.stops[:, 0], 1)]
+        marks = [Cuts(0, slide.stops[:, 0], label="spot to visit", role="faint")]
     return Story(caption, [rf"n = {len(data.X)},\ k = {k}"], marks, [Table("Window", ("stop", "spot"), rows)])
 
 
@@ -155,7 +160,8 @@ def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Story:
         f"It must reach a distance of {num(near.radius)} to hold {count(model.k, 'point')}."
     )
     formula = distance_formula(model.finder.ruler, near.spot, near.rows[-1], near.radius)
-    marks = [*slide.trace(index - 1), *model.window_marks(near)]
+    spot = Cuts(0, near.spot, label="this spot", role="alert") if slide.traces else model.answer_marks(near.spot, 0)[0]
+    marks = [*slide.trace(index - 1), *model.window_marks(near), spot]
     return Story(caption, formula, marks, [slide.table(near)])
 
 

@@ -85,7 +85,7 @@ def tell_mean(atlas: Atlas, trail: Trail) -> Story:
         start = num(origin[0]) if len(origin) == 1 else "the data's middle"
         caption += f" Powers will be measured from {start}, which keeps them small."
     else:
-        caption += " The residuals r are what that misses."
+        caption += " What it misses each point by is a residual r, and their mean square is the MSE."
     formula = [
         rf"\theta_0 = \bar y = {tex(data.y.sum())} / {len(data.y)} = {tex(mean)}",
         rf"\text{{MSE}} = \frac{{1}}{{{len(data.y)}}} \sum r^2 = {tex(mse(atlas, trail[0]))}",
@@ -105,7 +105,7 @@ def tell_new_part(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
     products = q * (y - X @ trail[-1])
     meaning = f"{name} less its mean" if index == 1 else f"the part of {name} that the earlier terms cannot imitate"
     trend = "Where q is high the points tend to lie " + ("above" if addition.overlap > 0 else "below") + " the fit"
-    caption = f"q is {meaning}. {trend}: Σqr = {num(addition.overlap)}."
+    caption = f"Can {name} explain the residuals r? Let q be {meaning}. {trend}: Σqr = {num(addition.overlap)}."
     formula = [rf"\sum q\,r = {tex(addition.overlap)}", rf"\sum q^2 = {tex(addition.size)}"]
     mark: Mark = Rings(np.argsort(-np.abs(products))[:EXAMPLES], label="largest q × r", role="focus")
     if one_input(atlas) and index == 1:
@@ -126,8 +126,9 @@ def tell_addition(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
     index, (before, after) = addition.index, trail[-2:]
     old, new = num(mse(atlas, before)), num(mse(atlas, after))
     change = f"The MSE falls from {old} to {new}" if old != new else f"The MSE barely falls: it is still {new}"
-    others = "the intercept makes" if index == 1 else "the earlier weights make"
-    caption = f"Adding q gives {atlas.basis.name(index)} the weight {num(after[index])}, and {others} room. {change}."
+    others = "the intercept shifts" if index == 1 else "the earlier weights shift"
+    caption = f"The best weight for {atlas.basis.name(index)} is Σqr / Σq² = {num(after[index])}, "
+    caption += f"and {others} to suit it. {change}."
     formula = [rf"\theta_{{{index}}} = {tex(addition.overlap)} / {factor(addition.size)} = {tex(after[index])}"]
     if index == 1:
         mean = factor(atlas.objective.X[:, 1].mean())

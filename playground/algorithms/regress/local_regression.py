@@ -63,12 +63,13 @@ class Lines:
 
 def least_squares(X: Array, y: Array, weights: Array) -> Lines:
     """For many windows at once. X: (windows, k, features); y and weights: (windows, k)."""
-    shares = (weights / weights.sum(axis=1, keepdims=True))[:, None]
-    centres = X[:, 0] + (shares @ (X - X[:, :1]))[:, 0]  # exact for a column that is constant in the window
-    means = (shares[:, 0] * y).sum(axis=1)
-    offsets = X - centres[:, None]
-    weighted = offsets.transpose(0, 2, 1) * shares
-    covariance, with_y = weighted @ offsets, weighted @ (y - means[:, None])[..., None]
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    columns = np.ascontiguousarray(X.transpose(0, 2, 1))  # numpy is quick only along a long last axis
+    offsets = columns - columns[..., :1]  # exactly 0 for a column that is constant in the window
+    middles, means = np.einsum("wfk,wk->wf", offsets, shares), np.einsum("wk,wk->w", y, shares)
+    offsets -= middles[..., None]
+    weighted, centres = offsets * shares[:, None], X[:, 0] + middles
+    covariance, with_y = weighted @ offsets.transpose(0, 2, 1), weighted @ (y - means[:, None])[..., None]
     variances = np.diagonal(covariance, axis1=1, axis2=2)
     nudges = np.where(variances > 0, NUDGE * variances, 1)[:, None] * np.eye(X.shape[2])
     return Lines(centres, means, np.linalg.solve(covariance + nudges, with_y)[..., 0])
@@ -77,7 +78,7 @@ def least_squares(X: Array, y: Array, weights: Array) -> Lines:
 class LocalLine(Windowed):
     def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
         data = self.finder.data
-        return least_squares(data.X[rows], data.y[rows], weigh(distances, self.weights)).at(spots)
+        return least_squares(data.X.take(rows, axis=0), data.y.take(rows), weigh(distances, self.weights)).at(spots)
 
     def line_of(self, near: Neighbourhood) -> Lines:
         data = self.finder.data

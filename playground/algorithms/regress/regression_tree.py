@@ -116,8 +116,7 @@ def this_leaf(model: ValueTree, leaf: Leaf) -> list[Mark]:
 
 def cut(model: ValueTree, leaf: Leaf, label: str, texts: Sequence[str] = ()) -> Cuts:
     split = leaf.best.split(leaf.best.best)
-    values = [level + 0.5 for level in split.levels[:-1]] if split.threshold is None else [split.threshold]
-    return Cuts(split.feature, values, texts, model.outline.box(leaf.path), label=label, role="focus")
+    return Cuts(split.feature, split.borders, texts, model.outline.box(leaf.path), label=label, role="focus")
 
 
 def where_cut(leaf: Leaf) -> WhereCut | None:
@@ -214,7 +213,7 @@ def tell_grown(model: ValueTree, parameters: Parameters) -> Story:
         ending = "No leaf can usefully be split"
     caption = (
         f"The tree is grown: {count(len(paths), 'leaf', 'leaves')}, depth {depth}. {ending}. "
-        f"The mean squared error is {num(np.mean(errors**2))}, against {num(data.y.var())} for one mean."
+        f"The mean squared error is {num(np.mean(errors**2))}, against {num(data.y.var())} for always saying the mean."
     )
     formula = [rf"\text{{MSE}} = {tex(errors @ errors)} / {len(errors)} = {tex(np.mean(errors**2))}"]
     brief = len(data.features) <= 2 and (model.root.fit.slopes is None or len(paths) <= 4)

@@ -33,6 +33,11 @@ class Split:
             taken = np.array([values <= self.threshold, values > self.threshold])
         return np.where(np.isnan(values), self.shares[:, None], taken)
 
+    @property
+    def borders(self) -> list[float]:
+        """The values of the feature at which the branches meet."""
+        return [level + 0.5 for level in self.levels[:-1]] if self.threshold is None else [self.threshold]
+
     def question(self, features: tuple[Column, ...]) -> str:
         feature = features[self.feature]
         if self.threshold is None:

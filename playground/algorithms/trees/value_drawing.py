@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.polynomial import LOWERED
 from playground.algorithms.trees.drawing import TreeModel
 from playground.algorithms.trees.nodes import Path, Sample
 from playground.algorithms.trees.values import Fit, ValueNode
@@ -17,7 +18,6 @@ from playground.data.dataset import Array
 from playground.wording import count, num
 
 MOST_OUTLINED = 64
-LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True, eq=False)
