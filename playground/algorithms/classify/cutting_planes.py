@@ -170,7 +170,7 @@ def objective_lines(state: Round) -> list[str]:
 
 
 def refit_words(before: Round, after: Round, subject: str) -> str:
-    refit = f"Refitting {subject} to all {after.number} cuts"
+    refit = f"Refitting {subject} to {'both' if after.number == 2 else f'all {after.number}'} cuts"
     if after.number == 1:
         refit = f"The violators add up to one rule, a “cut”. Fitting {subject} to it"
     if num(after.slack) == num(before.slack):

@@ -6,10 +6,11 @@ So a score w·φ(x) needs only inner products φ(xᵢ)·φ(x), and a kernel K(x�
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine, Machines
+from playground.algorithms.classify.kernels import FAINT, KERNELS, Kernel, Machine, Machines, rescaled_sums
 from playground.algorithms.classify.lifting import lifted_space
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
 from playground.algorithms.nearby.refining import refined_scores
@@ -31,8 +32,6 @@ PSEUDOCODE = (
 )
 UPDATE, EPOCH = 1, 2
 MOST_RINGS = 40  # more would hide the points, whose sizes show α anyway
-FAINT = 1e-30
-MOST_VOTES_AT_ONCE = 100_000
 SHARPNESS = 4  # with the automatic γ, an RBF falls to 1/e at half the points' spread
 
 
@@ -58,29 +57,17 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class KernelSums(Machines):
-    """Far from every weighted point an RBF's votes all round to 0, but they still have a winner: see `shares`."""
+    """Far from every weighted point an RBF's votes all round to 0, but they still have a winner."""
 
     def scores(self, X: Array) -> Array:
         scores = Machines.scores(self, X)
         if len(faint := np.flatnonzero(self._faint(scores))):
-            scores[faint] = FAINT * self.shares(X[faint])
+            scores[faint] = FAINT**2 * rescaled_sums(self.machines, X[faint])
         return scores
 
     def grid_scores(self, grid: Grid) -> Array:
         scores = Machines.grid_scores(self, grid)
-        return refined_scores(grid, self.shares) if self._faint(scores).any() else scores
-
-    def shares(self, X: Array) -> Array:
-        """The scores, each row divided by its largest kernel value. That keeps their order, and their digits."""
-        first, voters = self.machines[0], np.unique(np.concatenate([each.support for each in self.machines]))
-        weights = np.array(
-            [np.bincount(each.support, each.coefficients, len(each.X))[voters] for each in self.machines]
-        )
-        parts = np.array_split(X, len(X) * len(voters) // MOST_VOTES_AT_ONCE + 1)
-        exponents = (first.kernel.exponents(part, first.X[voters]) for part in parts)
-        return np.vstack(
-            [np.exp((each - each.max(axis=1, keepdims=True)).clip(-700)) @ weights.T for each in exponents]
-        )
+        return refined_scores(grid, partial(rescaled_sums, self.machines)) if self._faint(scores).any() else scores
 
     def _faint(self, scores: Array) -> Array:
         fades = self.machines[0].kernel.name == "rbf" and self.drawable is not None

@@ -1,6 +1,6 @@
 """Kernels, and the classifier that is a weighted sum of one: f(x) = Σ coefficient · K(centre, x) + bias."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -12,6 +12,7 @@ from playground.core.models import Grid, Partition
 from playground.data.dataset import Array
 
 KERNELS = {"linear": "linear", "poly": "polynomial", "rbf": "RBF"}
+FAINT = 1e-30  # a sum of RBFs under this is on its way to rounding to 0
 _LARGEST_BASE = 1e14  # its tenth power can still be squared
 _BLOCK = 30_000  # kernel values worked out at once: few enough to stay in the processor's cache
 _CACHED = 10_000_000
@@ -138,6 +139,23 @@ class Machines(Partition):
 
     def grid_scores(self, grid: Grid) -> Array:
         return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
+
+
+def rescaled_sums(machines: Sequence[Machine], X: Array) -> Array:
+    """The scores of RBF machines without bias, each row times a positive factor that saves it from underflow.
+
+    The factor undoes the largest kernel value, and grows away from a border, which is then drawn without stairs.
+    """
+    first, voters = machines[0], np.unique(np.concatenate([each.support for each in machines]))
+    weights = np.array([np.bincount(each.support, each.coefficients, len(each.X))[voters] for each in machines])
+    sides, sums = (weights.argmax(axis=0) if len(weights) > 1 else weights[0] > 0), []
+    for part in np.array_split(X, len(X) * len(voters) // _BLOCK + 1):
+        exponents = first.kernel.exponents(part, first.X[voters])
+        exponents -= exponents.max(axis=1, keepdims=True)
+        rivals = sides != sides[exponents.argmax(axis=1), None]
+        lead = -np.where(rivals, exponents, -1e12).max(axis=1, keepdims=True)
+        sums.append(np.exp(exponents.clip(-700)) @ weights.T * (1 + lead.clip(max=1e12)))
+    return np.vstack(sums)
 
 
 def _squared_distances(line: Array, centres: Array) -> Array:

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import contourpy
 import numpy as np
 
-from playground.algorithms.classify.kernels import Machine
+from playground.algorithms.classify.kernels import FAINT, Machine, rescaled_sums
 from playground.core.algorithm import Data
 from playground.core.charts import Chart
 from playground.core.charts.landscape import Landscape
@@ -36,7 +36,10 @@ def lifted_space(data: Data, machine: Machine, scores: Array, focus: Sequence[in
     def raised(xy: Array, f: Array) -> Array:
         return np.concatenate([xy, (f - flat[0] - xy @ flat[1:])[..., None]], axis=-1)
 
-    boundary = contourpy.contour_generator(floor[..., 0], floor[..., 1], on_floor).lines(0)
+    signed = on_floor
+    if machine.kernel.name == "rbf" and len(machine.support) and np.abs(on_floor).min() < FAINT:
+        signed = rescaled_sums([machine], floor.reshape(-1, 2)).reshape(on_floor.shape)
+    boundary = contourpy.contour_generator(floor[..., 0], floor[..., 1], signed).lines(0)
     return Landscape(
         "Lifted",
         raised(data.X, scores),

@@ -151,7 +151,15 @@ def tell_violators(data: Data, model: Thresholds) -> Story:
     if not above:
         rule, high, low = (rf"w \cdot x - \theta_{{{j + 1}}}", score, theta)
     formula = [rf"\xi = 1 + {rule}", rf"= 1 + {factor(high)} - {factor(low)} = {tex(slacks[i, j])}"]
-    story = picture(data, model, caption, formula, *slack_lines(data, model), Rings([i], role="focus"), focus=[i])
+    story = picture(
+        data,
+        model,
+        caption,
+        formula,
+        *slack_lines(data, model),
+        Rings([i], label="this point", role="focus"),
+        focus=[i],
+    )
     return replace(story, question=WhereTo("Which point misses its margin most?", [i]) if model.w.any() else None)
 
 

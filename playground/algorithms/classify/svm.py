@@ -189,7 +189,7 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
         marks += slack_lines(data.X, y * slack, machine)
         marks.append(Rings(machine.support, label="support vector"))
     if pair:
-        marks += [Rings([pair.i, pair.j], label="pair", role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
+        marks += [Rings([pair.i, pair.j], role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
     heaviest = machine.support[np.lexsort((-slack[machine.support], -alpha[machine.support]))[:200]].tolist()
     table = Table(
         "Support", ("vector", "α", "slack ξ"), [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]

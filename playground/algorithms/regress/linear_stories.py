@@ -127,7 +127,7 @@ def tell_addition(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
     old, new = num(mse(atlas, before)), num(mse(atlas, after))
     change = f"The MSE falls from {old} to {new}" if old != new else f"The MSE barely falls: it is still {new}"
     others = "the intercept shifts" if index == 1 else "the earlier weights shift"
-    caption = f"The best weight for {atlas.basis.name(index)} is Σqr / Σq² = {num(after[index])}, "
+    caption = f"The best weight for {atlas.basis.name(index)} is {num(after[index])}, "
     caption += f"and {others} to suit it. {change}."
     formula = [rf"\theta_{{{index}}} = {tex(addition.overlap)} / {factor(addition.size)} = {tex(after[index])}"]
     if index == 1:
@@ -233,7 +233,7 @@ def tell_chosen(path: Path) -> Story:
 def tell_zero(atlas: Atlas) -> Story:
     start = atlas.objective.start
     error = mse(atlas, start[0])
-    caption = f"All {start.size:,} weights start at 0, so every prediction is 0 and the loss is {num(error)}."
+    caption = f"Every weight starts at 0, so every prediction is 0 and the loss is {num(error)}."
     formula = [r"\hat y = \theta \cdot x = \theta_0 + \theta_1 x_1 + \cdots", rf"L = \text{{MSE}} = {tex(error)}"]
     return picture(atlas, start[0], caption, formula, [atlas.chart([start]), atlas.basis.table(start[0])])
 

@@ -17,14 +17,14 @@ NOTE = 15
 
 
 class Camera:
-    """Fits the floor, and the heights of the surface and the plane, into `rect`."""
+    """Fits the floor, and the heights of the surface, the points and the plane, into `rect`."""
 
     def __init__(self, rect: QRectF, chart: Landscape) -> None:
         mesh = chart.surface.reshape(-1, 3)
         low, high = mesh.min(axis=0), mesh.max(axis=0)
         self.middle, self.reach = (low + high)[:2] / 2, np.where(high > low, high - low, 1)[:2] / 2
         self.corners = self.middle + SQUARE * self.reach
-        heights = np.append(mesh[:, 2], plane_height(chart, self.corners))
+        heights = np.concatenate([mesh[:, 2], chart.points[:, 2], plane_height(chart, self.corners)])
         self.bottom, self.span = heights.min(), np.ptp(heights) or 1
         cos, sin = np.cos(TURN), np.sin(TURN)
         self.across = np.array([cos, sin]) * rect.width() / 2 / (cos + sin)
