@@ -66,7 +66,7 @@ class Neighbours(Partition):
     def votes(self, distances: Array, rows: Array) -> Array:
         """Shape (spots, classes), from each spot's nearest rows. In a tie the first class wins."""
         classes = len(self.finder.data.classes)
-        ballots = self.finder.data.y[rows[:, : self.k]] + classes * np.arange(len(rows))[:, None]
+        ballots = self.finder.data.y.take(rows[:, : self.k]) + np.arange(0, len(rows) * classes, classes)[:, None]
         weights = None if self.weights == "uniform" else weigh(distances[:, : self.k], self.weights).ravel()
         return np.bincount(ballots.ravel(), weights, len(rows) * classes).reshape(-1, classes)
 

@@ -149,7 +149,7 @@ def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) ->
 def word_by_word(lexicon: word_factors.Lexicon, row: int, parameters: Parameters, rng: np.random.Generator) -> Steps:
     """The same model, with the most telling words first, and with logarithms added instead of factors multiplied."""
     model, words = replace(lexicon.model, used=0, order=lexicon.order), len(lexicon.order)
-    yield Step(lexicon.texts.on_map(stories.tell_priors(model)()), 1, grain=STAGE)
+    yield Step(lexicon.texts.on_map(stories.tell_priors(model)()), 1, model, grain=STAGE)
 
     while model.used < words:
         singly = model.used < SINGLE_WORDS

@@ -275,7 +275,7 @@ def tell_batch_update(before: Learner, after: Learner, total: Array) -> Story:
 def tell_epoch(learner: Learner, outcome: str) -> Story:
     epoch, mistakes = len(learner.history), count(learner.history[-1], "mistake")
     caption = {
-        "": f"Epoch {epoch}, a pass through all the points, had {mistakes}. So go through them again.",
+        "": f"Epoch {epoch} had {mistakes}, so start another epoch: one more pass through all the points.",
         "converged": f"Epoch {epoch} had no mistake: the line separates the classes, and the perceptron stops.",
         "out of epochs": f"Epoch {epoch}, the last, still had {mistakes}. A separating line exists: allow more epochs.",
         "not separable": (

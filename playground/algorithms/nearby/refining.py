@@ -41,11 +41,7 @@ def refined_scores(grid: Grid, scores_of: Callable[[Array], Array], safe_score: 
 
 
 def _coarse(lines: Array) -> Array:
-    """Every few lines, and those squeezed in between the regular ones: they run through points that matter."""
-    gaps = np.abs(np.diff(lines, axis=0)).sum(axis=1)
-    narrow = gaps < np.median(gaps) * (1 - 1e-6)
-    squeezed = np.flatnonzero(narrow[1:] & narrow[:-1]) + 1
-    return np.unique(np.concatenate([np.arange(0, len(lines), COARSE_STRIDE), squeezed, [len(lines) - 1]]))
+    return np.append(np.arange(0, len(lines) - 1, COARSE_STRIDE), len(lines) - 1)
 
 
 def _halved(lines: Array) -> tuple[Array, Array, Array]:

@@ -64,6 +64,8 @@ class Finder:
         k, known = min(k, len(self.stored)), self._known
         if known is None or k > known.rows.shape[1] or len(X) < MANY_SPOTS:
             return self._search(X, k)
+        if np.array_equal(X, known.X):
+            return known.distances[:, :k], known.rows[:, :k]
         places, new = known.look_up(X)
         if len(new) == len(X):
             return self._search(X, k)
@@ -84,6 +86,8 @@ class Finder:
     def others(self, rows: Array, k: int) -> tuple[Array, Array]:
         """`nearest` for these training rows, with each left out of its own neighbours."""
         distances, found = self.nearest(self.data.X[rows], k + 1)
+        if (found[:, 0] == rows).all():  # as it is unless rows repeat
+            return distances[:, 1:], found[:, 1:]
         past_itself = np.logical_or.accumulate(found[:, :-1] == rows[:, None], axis=1)
         return np.where(past_itself, distances[:, 1:], distances[:, :-1]), np.where(
             past_itself, found[:, 1:], found[:, :-1]
@@ -109,6 +113,7 @@ class Known:
 
     def __init__(self, X: Array, distances: Array, rows: Array) -> None:
         self.X, self.distances, self.rows = X, distances, rows
+        distances.flags.writeable = rows.flags.writeable = False  # they are handed out without a copy
         self._mixer = np.sqrt(np.arange(X.shape[1]) + np.pi)
         self._order = np.argsort(self._fingerprints(X))
         self._sorted = self._fingerprints(X)[self._order]
@@ -116,7 +121,7 @@ class Known:
     def look_up(self, X: Array) -> tuple[Array, Array]:
         """Each row's place here, and which rows have none."""
         places = self._order[np.searchsorted(self._sorted[:-1], self._fingerprints(X))]
-        return places, np.flatnonzero((self.X[places] != X).any(axis=1))
+        return places, np.flatnonzero(np.einsum("ij->i", self.X.take(places, axis=0) != X))
 
     def _fingerprints(self, X: Array) -> Array:
         return np.einsum("ij,j->i", np.ascontiguousarray(X), self._mixer)
