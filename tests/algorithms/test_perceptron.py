@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 import playground
+from playground.algorithms.classify.perceptron import separable
 from tests.support import arrays, run_on
 
 X, Y = np.array([[2.0, 1], [-1, 1], [1, -2]]), [1, 0, 0]
@@ -48,3 +50,16 @@ def test_an_early_step_charts_only_the_epochs_so_far():
         (curve,) = next(chart for chart in step.story.charts if chart.title == "Epochs").curves
         assert curve.y.tolist() == [each.metrics["mistakes"] for each in ends[:epoch]]
     assert len(ends) == 6
+
+
+def test_separability_agrees_with_a_linear_program():
+    rng, verdicts = np.random.default_rng(0), []
+    for trial in range(150):
+        width = int(rng.choice([1, 2, 5, 30]))
+        points = rng.normal(size=(2 * width + 2, width)).round(trial % 3)  # rounded, some coincide or line up
+        signs = np.resize([1.0, -1.0], len(points))
+        constraints = -signs[:, None] * np.column_stack([np.ones(len(points)), points])
+        verdicts.append(linprog(np.zeros(width + 1), constraints, -np.ones(len(points)), bounds=(None, None)).success)
+        assert separable(points, signs) == verdicts[-1]
+    assert 30 < sum(verdicts) < 120
+    assert separable(np.array([[0.0], [1], [1 + 1e-6], [2]]), np.array([-1.0, -1, 1, 1]))

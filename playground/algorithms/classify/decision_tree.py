@@ -88,7 +88,7 @@ def decision_tree(data: Data, parameters: Parameters, rng: np.random.Generator) 
             )
         shuffled = rng.permutation(rows)
         held_out = shuffled[np.argsort(data.y[shuffled], kind="stable")][parameters.folds - 1 :: parameters.folds]
-    model = yield from grow(data, parameters, np.setdiff1d(rows, held_out), held_out)
+    model = yield from grow(data, parameters, np.delete(rows, held_out), held_out)
     if len(held_out):
         model = yield from prune(model, held_out)
     return "pruned" if len(held_out) else "grown"

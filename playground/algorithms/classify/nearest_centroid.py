@@ -90,7 +90,11 @@ def picture(data: Data, model: Centroids, known: int, caption: str, formula: lis
     shown = range(known)[-4:]
     rows = [[feature.name, *(num(centres[c, j]) for c in shown)] for j, feature in enumerate(data.features)]
     chart = Table("Centroids", ["", *(data.classes[c] for c in shown)], rows)
-    return Story(caption, formula, [*extra, Centres(centres, label="centroid", groups=range(known))], [chart])
+    initials = [name[:1].upper() for name in data.classes]
+    texts = initials[:known] if len(set(initials)) == len(initials) else ()
+    return Story(
+        caption, formula, [*extra, Centres(centres, texts=texts, label="centroid", groups=range(known))], [chart]
+    )
 
 
 @told_later

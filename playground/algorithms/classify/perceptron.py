@@ -5,7 +5,7 @@ Every point gets a leading 1, so that the first weight, θ₀, is the bias.
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import scipy
@@ -23,6 +23,8 @@ from playground.errors import InputError
 from playground.wording import count, factor, num, shortened, tex, tex_vector, vector
 
 UPDATE, EPOCH = 1, 2
+TOUCHING = 1e-9  # in standard deviations
+Number = TypeVar("Number", float, Array)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Hyperplanes(Partition):
     def scores(self, X: Array) -> Array:
         return self.theta[:, 0] + X @ self.theta[:, 1:].T
 
-    @cached_property
+    @property
     def drawable(self) -> "Hyperplanes | None":
         """While every weight is 0, there is no model to speak of."""
         return self if self.theta.any() else None
@@ -73,7 +75,7 @@ class Hyperplanes(Partition):
     def with_row(self, column: int, theta: Array) -> "Hyperplanes":
         rows = self.theta.copy()
         rows[column] = theta
-        return replace(self, theta=rows)
+        return Hyperplanes(rows, self.classes)
 
     def explain(self, x: Array) -> Story:
         scores = self.scores(x[None])[0]
@@ -101,7 +103,8 @@ class Learner:
         return self.model.theta[self.duel.column]
 
     def with_theta(self, theta: Array) -> "Learner":
-        return replace(self, model=self.model.with_row(self.duel.column, theta))
+        model = self.model.with_row(self.duel.column, theta)
+        return Learner(self.data, self.parameters, self.duel, model, self.epochs, self.mistakes)
 
 
 def perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -130,7 +133,7 @@ def perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> 
     return max(outcomes, key=["converged", "out of epochs", "not separable"].index)
 
 
-def correction(rule: str, y: Array, score: Array) -> Array:
+def correction(rule: str, y: Number, score: Number) -> Number:
     """The multiple of ηx to add to θ; 0 for a point that is right. The rules differ only for a score of exactly 0."""
     if rule == "sign":
         return y * (y * score <= 0)
@@ -138,16 +141,19 @@ def correction(rule: str, y: Array, score: Array) -> Array:
 
 
 def online_epoch(learner: Learner, X: Array, rng: np.random.Generator) -> Generator[Step, None, tuple[Learner, int]]:
-    parameters, y = learner.parameters, learner.duel.y
+    parameters, theta, drawn = learner.parameters, learner.theta, learner.model.drawable
+    order = rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))
     metrics = {"mistakes": 0}
-    for i in (rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))).tolist():
-        direction = correction(parameters.rule, y[i], X[i] @ learner.theta)
+    for i, x, y in zip(order.tolist(), X[order], learner.duel.y[order].tolist(), strict=True):
+        direction = correction(parameters.rule, y, float(x.dot(theta)))
         if direction:
             metrics = {"mistakes": metrics["mistakes"] + 1}
-        yield Step(tell_score(learner, i, bool(direction)), 2, learner.model.drawable, metrics)
+        yield Step(tell_score(learner, i, bool(direction)), 2, drawn, metrics)
         if direction:
-            before, learner = learner, learner.with_theta(learner.theta + parameters.eta0 * direction * X[i])
-            yield Step(tell_update(before, learner, i), 3, learner.model, metrics, UPDATE)
+            theta = theta + parameters.eta0 * direction * x
+            before, learner = learner, learner.with_theta(theta)
+            drawn = learner.model
+            yield Step(tell_update(before, learner, i), 3, drawn, metrics, UPDATE)
     return learner, metrics["mistakes"]
 
 
@@ -163,12 +169,11 @@ def batch_epoch(learner: Learner, X: Array) -> Generator[Step, None, tuple[Learn
 
 
 def separable(X: Array, y: Array) -> bool:
-    """Whether any θ has y(θ·x) ≥ 1 for every point. The perceptron cannot tell, but a linear program can."""
+    """The perceptron cannot tell, but by Gordan's theorem a line exists unless some average of the y x is 0."""
     standard = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
-    constraints = -y[:, None] * np.column_stack([np.ones(len(X)), standard])
-    return bool(
-        scipy.optimize.linprog(np.zeros(X.shape[1] + 1), constraints, -np.ones(len(X)), bounds=(None, None)).success
-    )
+    terms = np.vstack([np.ones(len(X)), y, y * standard.T])  # the first row makes the shares add up to 1
+    _, miss = scipy.optimize.nnls(terms, np.eye(1, len(terms))[0], maxiter=100 * sum(terms.shape))
+    return bool(miss > TOUCHING)
 
 
 # What each step says and shows

@@ -60,7 +60,7 @@ def tell_count(data: Data, sizes: Array, c: int) -> Story:
         f"{data.classes[c]} has {sizes[c]:,} of the {count(sizes.sum(), 'training row')}: {percent(share)}.",
         [f"P(c) = {sizes[c]} / {sizes.sum()} = {tex(share)}"],
         [Rings(rows, label="counted", groups=data.y[rows])],
-        [Bars("Counts", data.classes[: c + 1], sizes[: c + 1], "training rows")],
+        [Bars("Counts", data.classes[: c + 1], sizes[: c + 1], "training rows", groups=range(c + 1))],
     )
 
 
@@ -73,7 +73,7 @@ def tell_majority(data: Data, sizes: Array) -> Story:
         f"Always say {data.classes[best]}, {why}. That is {percent(share)} right without looking at any feature: "
         "the score to beat.",
         [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(share)}"],
-        charts=[Bars("Counts", data.classes, sizes, "training rows", [best])],
+        charts=[Bars("Counts", data.classes, sizes, "training rows", [best], groups=range(len(sizes)))],
         question=WhichClass("Which class does Zero-R give this point?", [int(sizes[data.y].argmin())], best),
     )
 

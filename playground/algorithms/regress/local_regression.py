@@ -115,7 +115,7 @@ def drawn(model: Windowed, near: Neighbourhood, line: Lines) -> list[Mark]:
     if len(near.spot) == 1:
         xs = near.spot + np.array([[-reach], [reach]])
         return [Segments(*np.column_stack([xs, line.at(xs)]), label="window's line", role="alert")]
-    ends = near.spot + np.outer([0, reach / (np.linalg.norm(line.slopes) or 1)], line.slopes)
+    ends = near.spot + np.outer([0, reach / 2 / (np.linalg.norm(line.slopes) or 1)], line.slopes)
     tail, tip = np.column_stack([ends, line.at(ends)])
     return [Segments(tail, tip, arrows=True, label="uphill", role="alert")]
 

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor
 
 from playground.core.charts import Tree, TreeNode
 from playground.ui.paint.brush import CENTRE, Brush, elided, kept_inside, tag_rect, text_width
@@ -83,13 +84,23 @@ def _answer(text: str, room: float, most: int) -> list[str]:
     return []
 
 
+def _paint_bar(brush: Brush, box: QRectF, node: TreeNode) -> None:
+    counts, left, top = node.counts.tolist(), box.left() + 1.5, box.bottom() - BAR - 1.5
+    unit = (box.width() - 3) / sum(counts)
+    for group, size in enumerate(counts):
+        if size:
+            fill = brush.group(group) if node.shade is None else brush.theme.shade(node.shade)
+            brush.painter.fillRect(QRectF(left, top, size * unit, BAR), QColor(fill))
+            left += size * unit
+
+
 def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
     theme, nodes, touchable = brush.theme, list(chart.nodes), Touchable()
     depth, places = _layout(nodes)
     parents = {node.parent for node in nodes}
     x = [place * rect.width() for place in places]
     heights = _heights(max(depth) + 1, rect.height())
-    tops = rect.top() + 2 + np.cumsum([0, *heights])
+    tops = list(accumulate(heights, initial=rect.top() + 2))
     fitting = [int((heights[level] - BAR - 9) // LINE) for level in depth]
     needs = [max(map(text_width, _broken(node.text, most))) + 8 for node, most in zip(nodes, fitting, strict=True)]
     boxes, texts = [], []
@@ -103,15 +114,16 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
         boxes.append(kept_inside(box, rect))
         texts.append(lines)
 
-    taken = list(boxes)
-    for node, box in zip(nodes[1:], boxes[1:], strict=True):
-        above = boxes[node.parent]
-        brush.line((above.center().x(), above.bottom()), (box.center().x(), box.top()), theme.neutral, 1.2)
-    for node, box in zip(nodes[1:], boxes[1:], strict=True):
-        above = boxes[node.parent]
-        label = tag_rect(
-            0.3 * above.center().x() + 0.7 * box.center().x(), (above.bottom() + box.top()) / 2, node.branch, most=90
-        )
+    taken, middles = list(boxes), [box.center().x() for box in boxes]
+    branches = [
+        QLineF(middles[node.parent], boxes[node.parent].bottom(), middles[index], boxes[index].top())
+        for index, node in enumerate(nodes[1:], 1)
+    ]
+    brush.use(theme.neutral, 1.2).drawLines(branches)
+    for node, branch in zip(nodes[1:], branches, strict=True):
+        if branch.dy() < LINE - 1:
+            continue
+        label = tag_rect(0.3 * branch.x1() + 0.7 * branch.x2(), branch.center().y(), node.branch, most=90)
         label.adjust(0, 2, 0, -2)
         if not any(map(label.intersects, taken)):
             brush.tag(label, node.branch, theme.muted)
@@ -130,9 +142,6 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
         if not lines and index not in parents and node.shade is None and box.height() > 18:
             winner = brush.class_of(int(node.counts.argmax()))
             paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
-        ends = box.left() + 1.5 + np.append(0, node.counts.cumsum()) / node.counts.sum() * (box.width() - 3)
-        for group, (left, right) in enumerate(pairwise(ends)):
-            fill = brush.group(group) if node.shade is None else theme.shade(node.shade)
-            brush.box(QRectF(left, box.bottom() - BAR - 1.5, right - left, BAR), fill, radius=0)
+        _paint_bar(brush, box, node)
         touchable.zones.append(Zone(box.adjusted(-2, -2, 2, 2), node.description, node.region))
     return touchable
