@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Scoring:
         for kept, values in self._kept:
             rows, columns = _places(grid.up, kept.up), _places(grid.across, kept.across)
             if min((rows >= 0).mean(), (columns >= 0).mean()) > 0.5:
-                values = values[rows][:, columns]
+                values = values.take(rows, axis=0).take(columns, axis=1)
                 if (rows < 0).any():
                     values[rows < 0] = self._sampled(replace(grid, up=grid.up[rows < 0]))
                 if (columns < 0).any():
@@ -107,7 +108,8 @@ class Thresholded(Partition):
     def _cut(self, each: Array) -> Array:
         """The best of the other classes scores 0, and the positive class its height above the threshold."""
         positive = self.scoring.positive
-        scores = each - np.delete(each, positive, axis=-1).max(axis=-1, keepdims=True)
+        rivals = (each[..., other] for other in range(each.shape[-1]) if other != positive)
+        scores = each - reduce(np.maximum, rivals)[..., None]
         height = each[..., positive] - self.threshold
         scores[..., positive] = np.where(height == 0, 1e-300, height)  # to reach it is enough
         return scores

@@ -1,5 +1,7 @@
 """DBSCAN against scikit-learn."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN as Theirs
@@ -57,3 +59,16 @@ def test_the_examples_show_what_they_say():
     assert works.metrics["clusters"] == 2 and works.metrics["rand_index"] > 0.98
     noise, loose = np.array(fails.predictions) == -1, fails.training.data.y == 1
     assert noise[loose].mean() > 0.7 and noise[~loose].mean() < 0.05
+
+
+def test_new_points_are_labelled_without_a_table_of_all_distances():
+    rng = np.random.default_rng(0)
+    model, new = playground.run("dbscan", rng.normal(size=(500, 2)), eps=0.2)[-1].model, rng.normal(size=(20_000, 2))
+    tracemalloc.start()
+    ours, peak = model.predict(new), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5e6
+    cores, survey = model.kinds()[0], model.survey
+    for x, cluster in zip(new[:500], ours[:500], strict=True):
+        within = survey.cluster[cores[np.linalg.norm(survey.data.X[cores] - x, axis=1) <= 0.2]]
+        assert cluster == min(within, default=-1)

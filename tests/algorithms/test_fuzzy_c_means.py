@@ -1,5 +1,7 @@
 """Fuzzy c-means against a hand calculation, a general optimiser and k-means."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 import scipy
@@ -53,3 +55,14 @@ def test_the_examples_show_what_they_say():
     assert works.metrics["v_measure"] > 0.8 and shared.any() and (works.training.data.y[shared] > 0).all()
     clusters, truth = np.array(fails.predictions), fails.training.data.y
     assert len(set(clusters[truth == 0])) > 1 and len(set(clusters[truth > 0])) == 1
+
+
+@pytest.mark.parametrize("name", ["fuzzy-c-means", "gmm"])
+def test_a_timeline_keeps_no_shares_for_each_iteration(name):
+    X = np.random.default_rng(0).uniform(size=(5_000, 2))
+    playground.run(name, X[:50])  # so that no import is counted
+    tracemalloc.start()
+    run = playground.run(name, X, tol=0, max_iter=50)
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert len(run) > 100 and kept < 10 * 3 * X[:, 0].nbytes

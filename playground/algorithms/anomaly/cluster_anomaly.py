@@ -4,6 +4,7 @@ A small cluster cannot vouch for its own members, so a clump of anomalies is fou
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -43,8 +44,17 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    centroids: Array  # (k, d)
-    clusters: Array  # (n,)
+    X: Array
+    model: kmeans.Voronoi
+    order: Array  # the model's clusters, as they are numbered here
+
+    @property
+    def centroids(self) -> Array:
+        return self.model.centroids[self.order]
+
+    @cached_property
+    def clusters(self) -> Array:
+        return self.order.argsort().astype(np.int8)[self.model.predict(self.X)]
 
     @property
     def sizes(self) -> Array:
@@ -56,7 +66,7 @@ def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
     steps = kmeans.kmeans(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
     models = list(dict.fromkeys(step.model for step in steps if isinstance(step.model, kmeans.Voronoi)))
     order = np.argsort(-np.bincount(models[-1].predict(data.X), minlength=k), kind="stable")
-    return [Clustering(model.centroids[order], order.argsort()[model.predict(data.X)]) for model in models]
+    return [Clustering(data.X, model, order) for model in models]
 
 
 def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

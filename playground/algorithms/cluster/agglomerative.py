@@ -43,29 +43,32 @@ class Parameters:
 
 
 def merges(X: Array, linkage: str) -> Iterator[Merge]:
-    """A merged cluster takes over the row of one of its halves in the table of distances."""
+    """A merged cluster takes over the row of one of its halves in the table of distances.
+
+    The other half, and each cluster from itself, is infinitely far.
+    """
     n = len(X)
     distances = scipy.spatial.distance.cdist(X, X)
     np.fill_diagonal(distances, np.inf)
-    cluster, size, rows = np.arange(n), np.ones(n), np.arange(n)
-    nearest = distances.argmin(axis=1)  # remembered, so that finding the closest pair reads n cells and not n²
+    cluster, size = np.arange(n), np.ones(n)
+    # Each row's least is remembered, so that finding the closest pair reads n cells and not n².
+    nearest, gap = distances.argmin(axis=1), distances.min(axis=1)
     for new_cluster in range(n, 2 * n - 1):
-        a = rows[distances[rows, nearest[rows]].argmin()]
+        a = gap.argmin()
         b = nearest[a]
-        yield Merge(int(cluster[a]), int(cluster[b]), float(distances[a, b]))
+        yield Merge(int(cluster[a]), int(cluster[b]), float(gap[a]))
 
-        rows = rows[rows != b]
-        others = rows[rows != a]
-        merged = distance_to_merged(
-            linkage, distances[a, others], distances[b, others], distances[a, b], size[a], size[b], size[others]
-        )
-        closer = merged <= distances[others, nearest[others]]
-        stale = np.append(others[~closer & ((nearest[others] == a) | (nearest[others] == b))], a)
-        distances[a, others] = distances[others, a] = merged
-        distances[:, b] = np.inf
+        merged = distance_to_merged(linkage, distances[a], distances[b], gap[a], size[a], size[b], size)
+        merged[a] = merged[b] = distances[:, b] = gap[b] = np.inf
+        distances[a] = distances[:, a] = merged
         cluster[a], size[a] = new_cluster, size[a] + size[b]
-        nearest[others[closer]] = a
+
+        closer = merged <= gap
+        stale = (~closer & ((nearest == a) | (nearest == b))).nonzero()[0]
+        nearest[closer] = a
         nearest[stale] = distances[stale].argmin(axis=1)
+        np.minimum(gap, merged, out=gap)
+        gap[stale] = distances[stale, nearest[stale]]
 
 
 def distance_to_merged(
@@ -82,7 +85,7 @@ def distance_to_merged(
         squared = (a * to_a**2 + b * to_b**2) / (a + b) - a * b * apart**2 / (a + b) ** 2
     else:
         squared = ((a + others) * to_a**2 + (b + others) * to_b**2 - others * apart**2) / (a + b + others)
-    return np.sqrt(squared.clip(0))
+    return np.sqrt(np.maximum(squared, 0))
 
 
 def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

@@ -110,10 +110,16 @@ class Clusters(Model):
 
     def predict(self, X: Array) -> Array:
         """As for a border point: the first cluster that has a core point within ε."""
-        cores, survey = self.kinds()[0], self.survey
-        reached = scipy.spatial.distance.cdist(X, survey.data.X[cores]) <= survey.eps
-        first = np.where(reached, survey.cluster[cores], NEVER).min(axis=1, initial=NEVER)
-        return np.where(first == NEVER, NOISE, first)
+        cores, survey, clusters = self.kinds()[0], self.survey, np.full(len(X), NOISE)
+
+        def reached(rows: Array, by: Array) -> Array:
+            return rows[scipy.spatial.KDTree(survey.data.X[by]).query(X[rows])[0] <= survey.eps]
+
+        waiting = reached(np.arange(len(X)), cores)
+        for cluster in np.unique(survey.cluster[cores]):
+            clusters[reached(waiting, cores[survey.cluster[cores] == cluster])] = cluster
+            waiting = waiting[clusters[waiting] == NOISE]
+        return clusters
 
     def explain(self, x: Array) -> Story:
         survey, cluster, cores = self.survey, int(self.predict(x[None])[0]), self.kinds()[0]

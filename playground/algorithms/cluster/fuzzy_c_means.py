@@ -87,14 +87,14 @@ def fuzzy_c_means(data: Data, parameters: Parameters, rng: np.random.Generator) 
         metrics = {"objective": objective(X, centres, shares, m)}
         converged = before is not None and np.abs(shares - before).max() <= parameters.tol
         if converged or len(trail) > parameters.max_iter:
-            yield Step(tell_end(data, m, trail, shares, converged), 4, model, metrics, ITERATION)
+            yield Step(tell_end(data, m, trail, converged), 4, model, metrics, ITERATION)
             return "converged" if converged else "out of iterations"
-        yield Step(tell_shares(data, m, trail, before, shares), 2, model, metrics)
+        yield Step(tell_shares(data, m, trail), 2, model, metrics)
 
         centres = weighted_means(X, shares**m, centres)
         trail, model = (*trail, centres), FuzzyClusters(centres, m)
         metrics = {"objective": objective(X, centres, shares, m)}
-        yield Step(tell_move(data, m, trail, shares), 3, model, metrics, ITERATION)
+        yield Step(tell_move(data, m, trail), 3, model, metrics, ITERATION)
 
 
 def squared_distances(X: Array, centres: Array) -> Array:
@@ -119,7 +119,7 @@ def objective(X: Array, centres: Array, shares: Array, m: float) -> float:
     return float((shares**m * squared_distances(X, centres)).sum())
 
 
-# What each step says and shows
+# What each step says and shows. The shares are worked out again, so that no step need keep its own.
 
 
 def handles(centres: Array, wants_more: bool = False) -> Centres:
@@ -153,7 +153,9 @@ def tell_start(data: Data, parameters: Parameters, centres: Array) -> Story:
 
 
 @told_later
-def tell_shares(data: Data, m: float, trail: tuple[Array, ...], before: Array | None, shares: Array) -> Story:
+def tell_shares(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
+    shares = memberships(data.X, trail[-1], m)
+    before = memberships(data.X, trail[-2], m) if len(trail) > 1 else None
     row = sharing.most_changed(before, shares)
     distances, j = np.linalg.norm(trail[-1] - data.X[row], axis=1), int(shares[row].argmax())
     formula = [rf"d = {tex_vector(distances)}"]
@@ -169,7 +171,8 @@ def tell_shares(data: Data, m: float, trail: tuple[Array, ...], before: Array | 
 
 
 @told_later
-def tell_move(data: Data, m: float, trail: tuple[Array, ...], shares: Array) -> Story:
+def tell_move(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
+    shares = memberships(data.X, trail[-2], m)
     shifts = np.linalg.norm(trail[-1] - trail[-2], axis=1)
     j = int(shifts.argmax())
     weights = shares[:, j] ** m
@@ -189,7 +192,8 @@ def tell_move(data: Data, m: float, trail: tuple[Array, ...], shares: Array) -> 
 
 
 @told_later
-def tell_end(data: Data, m: float, trail: tuple[Array, ...], shares: Array, converged: bool) -> Story:
+def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) -> Story:
+    shares = memberships(data.X, trail[-1], m)
     centres, iterations = trail[-1], count(len(trail) - 1, "iteration")
     parts = (shares**m * squared_distances(data.X, centres)).sum(axis=0)
     formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {tex_sum(parts)} = {tex(parts.sum())}"]

@@ -106,16 +106,16 @@ def gmm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     earlier, model = None, Likeliest(mixture)
     shares, likelihood = expectation(X, mixture)
     for iteration in counter(1):
-        yield Step(tell_shares(data, mixture, earlier, shares), 2, model, {"log_likelihood": likelihood})
+        yield Step(tell_shares(data, mixture, earlier), 2, model, {"log_likelihood": likelihood})
 
         fitted = maximisation(X, shares, mixture, shape, floor)
         if fitted.singular:
             yield Step(tell_collapse(data, parameters, mixture, fitted), 3, model, {"log_likelihood": likelihood})
             return "collapsed"
-        earlier, before = shares, likelihood
+        earlier, before = mixture, likelihood
         shares, likelihood = expectation(X, fitted)  # for the next iteration, and to see what this one gained
         model, metrics, gain = Likeliest(fitted), {"log_likelihood": likelihood}, likelihood - before
-        yield Step(tell_fit(data, parameters, mixture, fitted, earlier, gain), 3, model, metrics, ITERATION)
+        yield Step(tell_fit(data, parameters, mixture, fitted, gain), 3, model, metrics, ITERATION)
 
         mixture, converged = fitted, abs(gain) < parameters.tol
         if converged or iteration == parameters.max_iter:
@@ -208,8 +208,9 @@ def tell_start(data: Data, parameters: Parameters, mixture: Mixture) -> Story:
 
 
 @told_later
-def tell_shares(data: Data, mixture: Mixture, earlier: Array | None, shares: Array) -> Story:
-    row = sharing.most_changed(earlier, shares)
+def tell_shares(data: Data, mixture: Mixture, earlier: Mixture | None) -> Story:
+    shares = expectation(data.X, mixture)[0]
+    row = sharing.most_changed(expectation(data.X, earlier)[0] if earlier else None, shares)
     x, best = data.X[row], int(shares[row].argmax())
     logarithms = mixture.log_joint(x[None])[0]
     # Heights beyond a float's range are given relative to the largest, which leaves the share as it is.
@@ -225,7 +226,8 @@ def tell_shares(data: Data, mixture: Mixture, earlier: Array | None, shares: Arr
 
 
 @told_later
-def tell_fit(data: Data, parameters: Parameters, old: Mixture, new: Mixture, shares: Array, gain: float) -> Story:
+def tell_fit(data: Data, parameters: Parameters, old: Mixture, new: Mixture, gain: float) -> Story:
+    shares = expectation(data.X, old)[0]
     mover = int(old.squared_distances(new.means).diagonal().argmax())
     weights, j = shares[:, mover], mover + 1
     formula = [

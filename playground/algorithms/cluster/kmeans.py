@@ -51,7 +51,9 @@ class Voronoi(Partition):
         # −‖x − μ‖² without the ‖x‖² that all centroids share, measured from a nearby origin to keep precision.
         origin = self.centroids[0]
         offsets = self.centroids - origin
-        return 2 * (X - origin) @ offsets.T - (offsets**2).sum(axis=1)
+        scores = (X - origin) @ (2 * offsets.T)
+        scores -= (offsets**2).sum(axis=1)
+        return scores
 
     def explain(self, x: Array) -> Story:
         distances = np.linalg.norm(self.centroids - x, axis=1)
@@ -121,15 +123,21 @@ def spread_out(data: Data, k: int, rng: np.random.Generator) -> Generator[Step, 
 
 def means(X: Array, clusters: Array, centroids: Array) -> Array:
     """Each cluster's mean. The centroid of an empty cluster stays where it is."""
-    members = (X[clusters == cluster] for cluster in range(len(centroids)))
-    return np.array(
-        [points.mean(axis=0) if len(points) else old for points, old in zip(members, centroids, strict=True)]
-    )
+    k = len(centroids)
+    sizes = np.bincount(clusters, minlength=k)[:, None]
+    sums = np.column_stack([np.bincount(clusters, column, k) for column in X.T])
+    return np.where(sizes > 0, sums / sizes.clip(1), centroids)
+
+
+def squared_errors(X: Array, centroids: Array, clusters: Array) -> Array:
+    """‖x − μ‖² for each point and its own centroid."""
+    offsets = X - centroids.take(clusters, axis=0)
+    return np.einsum("nd,nd->n", offsets, offsets)
 
 
 def wcss(X: Array, centroids: Array, clusters: Array) -> float:
     """The within-cluster sum of squares, which neither half of an iteration can raise."""
-    return float(((X - centroids[clusters]) ** 2).sum())
+    return float(squared_errors(X, centroids, clusters).sum())
 
 
 # What each step says and shows
@@ -161,7 +169,7 @@ def picture(
         [*marks, handles(centroids)],
         [Table("Clusters", ("cluster", "points", "centroid"), rows)],
         clusters,
-        {"distance to centroid": np.linalg.norm(data.X - centroids[clusters], axis=1)},
+        {"distance to centroid": np.sqrt(squared_errors(data.X, centroids, clusters))},
     )
 
 
@@ -210,7 +218,7 @@ def tell_assignment(data: Data, trail: tuple[Array, ...], before: Array, cluster
 def tell_move(data: Data, trail: tuple[Array, ...], clusters: Array) -> Story:
     shifts = np.linalg.norm(trail[-1] - trail[-2], axis=1)
     mover = int(shifts.argmax())
-    members = data.X[clusters == mover]
+    members = data.X.compress(clusters == mover, axis=0)
     formula = [
         rf"\mu_{{{mover + 1}}} = {tex_vector(members.sum(axis=0))} / {len(members)}",
         f"= {tex_vector(trail[-1][mover])}",
@@ -226,7 +234,7 @@ def tell_move(data: Data, trail: tuple[Array, ...], clusters: Array) -> Story:
 
 @told_later
 def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: bool) -> Story:
-    parts = np.bincount(clusters, ((data.X - trail[-1][clusters]) ** 2).sum(axis=1))
+    parts = np.bincount(clusters, squared_errors(data.X, trail[-1], clusters))
     formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {tex_sum(parts)} = {tex(parts.sum())}"]
     iterations, spread = count(len(trail) - 1, "iteration"), data.X.var(axis=0).sum() * len(data.X)
     caption = f"Points were still changing cluster at the limit of {iterations}."

@@ -30,9 +30,10 @@ def fitted_radius(X: Array, min_samples: int) -> float:
 
 def _merge_radii(X: Array, cores: Array, sizeable: float) -> Array:
     """Two points are linked once ε makes both core and spans their distance, so this is single linkage."""
-    distance = scipy.spatial.distance
-    linked_at = np.maximum(distance.cdist(X, X), np.maximum.outer(cores, cores))
-    merges = scipy.cluster.hierarchy.linkage(distance.squareform(linked_at, checks=False), "single")
+    linked_at = scipy.spatial.distance.pdist(X)  # for each point in turn, its distances to the later ones
+    for point, row in enumerate(np.split(linked_at, np.arange(len(X) - 1, 0, -1).cumsum())):
+        np.maximum(row, np.maximum(cores[point], cores[point + 1 :]), out=row)
+    merges = scipy.cluster.hierarchy.linkage(linked_at, "single")
     sizes = np.append(np.ones(len(X)), merges[:, 3])
     return merges[sizes[merges[:, :2].astype(int)].min(axis=1) >= sizeable, 2]
 
