@@ -8,7 +8,7 @@ import pytest
 from sklearn import metrics
 from sklearn.cluster import KMeans
 
-from playground.algorithms.cluster.criteria import first_within_one_deviation
+from playground.algorithms.cluster.criteria import first_near_the_peak, first_within_one_deviation
 from playground.data.dataset import drawn
 from playground.engine.run import Run
 from playground.engine.scene import Scene
@@ -52,7 +52,7 @@ def test_the_clusterings_are_as_tight_as_scikit_learns():
 
 def test_the_gap_and_its_rule_agree_with_brute_force():
     X = np.random.default_rng(1).normal(size=(7, 2)) * 0.3 + np.repeat([[0, 0], [4, 3]], [4, 3], axis=0)
-    run = run_of(X, method="gap", max_clusters=4, n_init=30, n_references=5)
+    run = run_of(X, method="gap", gap_rule="next", max_clusters=4, n_init=30, n_references=5)
     references = [step.story.moved for step in run[1:6]]
     assert all(((each >= X.min(axis=0)) & (each <= X.max(axis=0))).all() for each in references)
     logs = np.log([[least_wcss(points, k) for points in (X, *references)] for k in range(1, 5)])
@@ -66,7 +66,7 @@ def test_the_gap_and_its_rule_agree_with_brute_force():
 def test_the_rule_takes_the_first_k_that_is_good_enough_and_says_if_that_is_early():
     assert first_within_one_deviation(np.array([0, 1, 1.05, 3]), np.full(4, 0.1)) == 1
     assert first_within_one_deviation(np.array([0, 1, 2]), np.full(3, 0.1)) is None
-    run = run_on("blobs", "choose-k", method="gap", max_clusters=4)
+    run = run_on("blobs", "choose-k", method="gap", gap_rule="next", max_clusters=4)
     assert run.metrics["k"] == 1 and "peaks at k = 3" in run[-1].caption
 
 
@@ -98,3 +98,10 @@ def test_the_lesson():
     assert np.quantile(three.values, 0.05) > 0.5 and four.values[halved].mean() < 0.7 * three.values[halved].mean()
     assert gap.metrics["k"] == 1 and "no clusters" in gap[-1].caption and rival.metrics["k"] > 1
     assert iris.metrics["k"] == 2
+
+
+def test_by_default_the_gap_is_held_against_the_highest():
+    assert first_near_the_peak(np.array([0, 0.05, 1.15, 1.2, 1]), np.full(5, 0.1)) == 2
+    run = run_on("blobs", "choose-k", method="gap", max_clusters=4)
+    gap, bar = run[-1].story.charts[0].curves
+    assert run.metrics["k"] == gap.x[gap.y >= bar.y][0] == 3 and "highest gap" in run[-1].caption

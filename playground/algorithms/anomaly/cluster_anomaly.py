@@ -11,6 +11,7 @@ import scipy
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.cluster import kmeans
+from playground.algorithms.cluster.centres import centroid_marks
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.marks import Centres, Hull, Mark, Rings, Segments
@@ -122,10 +123,6 @@ def size_bars(clustering: Clustering, small: Array) -> Bars:
     return Bars("Sizes", names, clustering.sizes, "points", np.flatnonzero(small).tolist(), members)
 
 
-def centres(clustering: Clustering) -> Centres:
-    return Centres(clustering.centroids, label="centroid", groups=np.arange(len(clustering.centroids)))
-
-
 def outlines(clustering: Clustering, large: Array) -> list[Mark]:
     small = np.flatnonzero(~large[clustering.clusters])
     hulls = [Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in range(large.sum())]
@@ -141,7 +138,10 @@ def tell_clustering(run: list[Clustering], iteration: int) -> Story:
         caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
     if now is run[-1]:
         caption += " These are the clusters."
-    marks = [Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))), centres(now)]
+    marks = [
+        Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))),
+        centroid_marks(now.centroids),
+    ]
     return Story(caption, marks=marks, charts=[size_bars(now, now.sizes < 0)], groups=now.clusters)
 
 
@@ -161,7 +161,7 @@ def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Story:
         rf"\text{{sizes}} = {tex_vector(sizes)}",
     ]
     question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
-    marks = [*outlines(clustering, large), centres(clustering)]
+    marks = [*outlines(clustering, large), centroid_marks(clustering.centroids)]
     return Story(caption, formula, marks, [size_bars(clustering, ~large)], clustering.clusters, question=question)
 
 
@@ -184,7 +184,7 @@ def tell_distances(data: Data, clustering: Clustering, large: Array, cluster: in
         *outlines(clustering, large),
         Segments(members[::every], ends[::every], label="distance that counts"),
         Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
-        centres(clustering),
+        centroid_marks(clustering.centroids),
     ]
     charts = [
         Histogram("Scores", scores[~np.isnan(scores)], LABEL, focus=scores[furthest]),

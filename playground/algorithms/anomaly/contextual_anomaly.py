@@ -198,7 +198,9 @@ def tell_usual(data: Data, context: Context, point: int, before: Array, scores: 
     peers, name = context.peers.indices[point], data.features[context.judged].name
     (usual,), (spread,) = context.among(peers[None])
     y, k = data.X[peers, context.judged], len(peers)
-    caption = f"Among these peers the {context.method} {name} is {num(usual)}, with a spread of {num(spread)}."
+    caption = (
+        f"Among these peers the {context.method} {name} is {num(usual)}, give or take {num(spread)}: their spread."
+    )
     formula = [
         f"m = ({tex_sum(y)}) / {k}",
         f"= {tex(usual)}",
@@ -227,7 +229,7 @@ def tell_deviation(data: Data, context: Context, point: int, scores: Array) -> S
     verdict = "odd in this context" if score > 3 else "a little unusual" if score > BAND else "ordinary here"
     caption = (
         f"At {num(y)}, {data.name(point)} is {num(score)} spreads {'above' if y > usual else 'below'} the usual "
-        f"{num(usual)}: {verdict}. It is the oddest of its stretch."
+        f"{num(usual)}: {verdict}. It is the oddest of those just scored."
     )
     formula = [r"s = |y - m| / \sigma", f"= |{tex(y)} - {factor(usual)}| / {tex(spread)}", f"= {tex(score)}"]
     marks = picture(data, context, point, scores, deviation(context, data.X[point], usual))

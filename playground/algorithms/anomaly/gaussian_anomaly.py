@@ -250,8 +250,8 @@ def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) ->
     way, legs, spreads = measuring(mixture, data.X[point])
     beyond = f"{count(further, 'point is', 'points are')} stranger" if further else "No point is stranger"
     caption = (
-        f"Measured in σ along each axis of the ellipse, {data.name(point)} is {num(scores[point])} "
-        f"from the mean. {beyond}."
+        f"Along the ellipse's axes, {data.name(point)} is {num(scores[point])} standard deviations from the mean: "
+        f"its Mahalanobis distance. {beyond}."
     )
     terms = shortened(
         (f"({tex(leg)} / {tex(spread)})^2" for leg, spread in zip(legs, spreads, strict=True)), r"\cdots", 3

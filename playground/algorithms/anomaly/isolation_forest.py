@@ -142,7 +142,9 @@ def tell_cut(data: Data, tree: Tree, index: int) -> Story:
         Labels(points, list(map(str, depths))),
     ]
     formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(values.min())},\ {tex(values.max())})", f"= {tex(node.cut)}"]
-    return Story(caption, formula, marks, [Histogram("Paths", depths, "cuts until alone")])
+    paths = Histogram("Paths", depths, "cuts until alone")
+    cut = Histogram("Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut])
+    return Story(caption, formula, marks, [paths, cut] if alone else [cut, paths])
 
 
 @told_later

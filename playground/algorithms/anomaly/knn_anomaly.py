@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.anomaly import ranking
-from playground.algorithms.anomaly.neighbours import Neighbours, neighbourhood
+from playground.algorithms.anomaly.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Rings, Segments
+from playground.core.marks import Segments
 from playground.core.parameters import choice, integer
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.wording import count, listing, num, tex, tex_sum, tex_vector
+from playground.wording import listing, num, tex, tex_sum
 
 METHODS = {"kth": "k-th distance", "mean": "mean distance"}
 
@@ -35,11 +35,11 @@ def score(distances: Array, method: str) -> Array:
 
 def knn_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     neighbours, method = Neighbours(data, parameters.n_neighbors), parameters.method
-    scores = np.empty(len(data.X))
-    for i, distances in enumerate(neighbours.distances):
-        yield Step(tell_neighbours(data, neighbours, method, scores[:i]), 1)
-        scores[i] = score(distances, method)
-        yield Step(tell_score(data, neighbours, method, scores[: i + 1]), 2, None, {"score": scores[i]}, ranking.POINT)
+    scores = score(neighbours.distances, method)
+    tour = Tour(data, neighbours, np.arange(len(scores)), scores, METHODS[method])
+    for point in range(len(scores)):
+        yield Step(tell_neighbours(tour, point), 1)
+        yield Step(tell_score(tour, point, method), 2, None, {"score": scores[point]}, ranking.POINT)
     model = DistanceScorer(scores, neighbours, method)
     return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=3))
 
@@ -69,27 +69,16 @@ class DistanceScorer(ranking.Detector):
 
 
 @told_later
-def tell_neighbours(data: Data, neighbours: Neighbours, method: str, earlier: Array) -> Story:
-    i = len(earlier)
-    distances = neighbours.distances[i]
-    caption = f"Grow a circle round {data.name(i)} until it holds {count(neighbours.k, 'other point')}."
-    marks = [*neighbourhood([i], neighbours.indices[i], distances), Rings([i], role="focus")]
-    return ranking.so_far(caption, [f"d = {tex_vector(distances)}"], marks, earlier, METHODS[method])
-
-
-@told_later
-def tell_score(data: Data, neighbours: Neighbours, method: str, scores: Array) -> Story:
-    i, k = len(scores) - 1, neighbours.k
-    counted, formula = neighbours.indices[i][-1:], [f"s = d_{{{k}}} = {tex(scores[i])}"]
-    caption = f"The furthest of them is {num(scores[i])} away. That is the score of {data.name(i)}."
+def tell_score(tour: Tour, point: int, method: str) -> Story:
+    neighbours, found = tour.neighbours, tour.scores[point]
+    counted, formula = neighbours.indices[point][-1:], [f"s = d_{{{neighbours.k}}} = {tex(found)}"]
+    measured = "The furthest of them is"
     if method == "mean":
-        counted, formula = (
-            neighbours.indices[i],
-            [f"s = ({tex_sum(neighbours.distances[i])}) / {k}", f"= {tex(scores[i])}"],
-        )
-        caption = f"On average they are {num(scores[i])} away. That is the score of {data.name(i)}."
-    marks = [Segments([i], counted, arrows=True, label="distance that counts", role="alert"), Rings([i], role="focus")]
-    return ranking.so_far(caption, formula, marks, scores, METHODS[method], new=True)
+        counted, measured = neighbours.indices[point], "On average they are"
+        formula = [f"s = ({tex_sum(neighbours.distances[point])}) / {neighbours.k}", f"= {tex(found)}"]
+    caption = f"{measured} {num(found)} away. That is the score of {tour.data.name(point)}."
+    arrows = Segments([point], counted, arrows=True, label="distance that counts", role="alert")
+    return tour.picture(point, caption, formula, arrows, scored=True)
 
 
 KNN_ANOMALY = Algorithm(

@@ -1,18 +1,17 @@
 """The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000): strange is sparser than one's own neighbours."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from playground.algorithms.anomaly import ranking
-from playground.algorithms.anomaly.neighbours import Neighbours, neighbourhood
+from playground.algorithms.anomaly.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.marks import Circle, Mark, Rings, Segments
+from playground.core.marks import Circle, Mark, Segments
 from playground.core.parameters import integer
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.wording import count, num, tex, tex_sum, tex_vector
+from playground.wording import num, tex, tex_sum
 
 PSEUDOCODE = (
     "find a point's k nearest neighbours",
@@ -21,6 +20,7 @@ PSEUDOCODE = (
     *ranking.PSEUDOCODE,
 )
 LABEL = "local outlier factor"
+FITS_IN = 1.2  # the factor up to which a point is called ordinary
 
 
 @dataclass(frozen=True)
@@ -41,24 +41,19 @@ def density(reaches: Array, least: float) -> Array:
 
 
 def lof(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    neighbours, n = Neighbours(data, parameters.n_neighbors), len(data.X)
-    least = 1e-10 * (np.ptp(data.X, axis=0).max() or 1)
+    neighbours, least = Neighbours(data, parameters.n_neighbors), 1e-10 * (np.ptp(data.X, axis=0).max() or 1)
+    densities = density(reach(neighbours, neighbours.distances, neighbours.indices), least)
+    theirs = densities[neighbours.indices].mean(axis=1)
+    scores = theirs / densities
 
-    @cache
-    def density_of(i: int) -> float:
-        return float(density(reach(neighbours, neighbours.distances[i], neighbours.indices[i]), least))
-
-    scores = np.empty(n)
-    for i in range(n):
-        yield Step(tell_neighbours(data, neighbours, scores[:i]), 1)
-        own = density_of(i)
-        yield Step(tell_density(data, neighbours, scores[:i], own), 2)
-        theirs = sum(map(density_of, neighbours.indices[i].tolist())) / neighbours.k
-        scores[i] = theirs / own
-        yield Step(
-            tell_factor(data, neighbours, scores[: i + 1], own, theirs), 3, None, {"score": scores[i]}, ranking.POINT
-        )
-    model = FactorScorer(scores, neighbours, np.array([density_of(i) for i in range(n)]), least)
+    # The widest circles come first, because one inside a tight cluster is too small to learn from.
+    tour = Tour(data, neighbours, np.argsort(-neighbours.distances[:, -1], kind="stable"), scores, LABEL, FITS_IN)
+    for turn, point in enumerate(tour.order):
+        yield Step(tell_neighbours(tour, turn), 1)
+        yield Step(tell_density(tour, turn, densities[point]), 2)
+        told = tell_factor(tour, turn, densities[point], theirs[point])
+        yield Step(told, 3, None, {"score": scores[point]}, ranking.POINT)
+    model = FactorScorer(scores, neighbours, densities, least)
     return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
 
 
@@ -86,14 +81,6 @@ class FactorScorer(ranking.Detector):
 # What each step says and shows
 
 
-@told_later
-def tell_neighbours(data: Data, neighbours: Neighbours, earlier: Array) -> Story:
-    i = len(earlier)
-    caption = f"Grow a circle round {data.name(i)} until it holds {count(neighbours.k, 'other point')}."
-    marks = [*neighbourhood([i], neighbours.indices[i], neighbours.distances[i]), Rings([i], role="focus")]
-    return ranking.so_far(caption, [f"d = {tex_vector(neighbours.distances[i])}"], marks, earlier, LABEL)
-
-
 def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
     return [
         Circle([other], neighbours.distances[other, -1], label="a neighbour's circle")
@@ -102,8 +89,8 @@ def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
 
 
 @told_later
-def tell_density(data: Data, neighbours: Neighbours, earlier: Array, own: float) -> Story:
-    i = len(earlier)
+def tell_density(tour: Tour, turn: int, own: float) -> Story:
+    data, neighbours, i = tour.data, tour.neighbours, tour.order[turn]
     reaches = reach(neighbours, neighbours.distances[i], neighbours.indices[i])
     caption = (
         "The reach to a neighbour is its distance, or the radius of its own circle if that is larger. "
@@ -116,28 +103,22 @@ def tell_density(data: Data, neighbours: Neighbours, earlier: Array, own: float)
         rf"\rho = {neighbours.k} / ({tex_sum(reaches)})",
         f"= {tex(own)}",
     ]
-    marks = [
-        *their_circles(neighbours, i),
-        Segments([i], neighbours.indices[i], role="focus"),
-        Rings([i], role="focus"),
-    ]
-    return ranking.so_far(caption, formula, marks, earlier, LABEL)
+    spokes = Segments([i], neighbours.indices[i], role="focus")
+    return tour.picture(turn, caption, formula, *their_circles(neighbours, i), spokes)
 
 
 @told_later
-def tell_factor(data: Data, neighbours: Neighbours, scores: Array, own: float, theirs: float) -> Story:
-    i = len(scores) - 1
-    reading = "it is in a sparser spot than they are" if scores[i] > 1.2 else "about 1 or less, so it fits in"
-    caption = (
-        f"Its neighbours' mean density is {num(theirs)}, so {data.name(i)} has a factor of {num(scores[i])}: {reading}."
-    )
+def tell_factor(tour: Tour, turn: int, own: float, theirs: float) -> Story:
+    neighbours, i = tour.neighbours, tour.order[turn]
+    factor, name = tour.scores[i], tour.data.name(i)
+    reading = "it is in a sparser spot than they are" if factor > FITS_IN else "about 1 or less, so it fits in"
+    caption = f"Its neighbours' mean density is {num(theirs)}, so {name} has a factor of {num(factor)}: {reading}."
     formula = [
         r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho",
-        f"= {tex(theirs)} / {tex(own)} = {tex(scores[i])}",
+        f"= {tex(theirs)} / {tex(own)} = {tex(factor)}",
     ]
     own_circle = Circle([i], neighbours.distances[i, -1], label="neighbourhood", role="focus")
-    marks = [*their_circles(neighbours, i), own_circle, Rings([i], role="focus")]
-    return ranking.so_far(caption, formula, marks, scores, LABEL, new=True)
+    return tour.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)
 
 
 LOF = Algorithm(

@@ -1,13 +1,20 @@
-"""The k nearest training points."""
+"""The k nearest training points, and the steps that score one point after another by them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
 from playground.core.algorithm import Data
-from playground.core.marks import Circle, Mark, Places, Segments
+from playground.core.charts import Bars, Chart, Histogram
+from playground.core.marks import Circle, Mark, Places, Rings, Segments
+from playground.core.step import Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
-from playground.wording import count
+from playground.wording import count, tex_vector
+
+MOST_RINGS = 1_000
 
 
 class Neighbours:
@@ -36,3 +43,37 @@ def neighbourhood(centre: Places, indices: Array, distances: Array) -> list[Mark
         Circle(centre, distances[-1], label="neighbourhood", role="focus"),
         Segments(centre, indices, label="to a neighbour", role="focus"),
     ]
+
+
+@dataclass(frozen=True, eq=False)
+class Tour:
+    """The points are scored in `order`. Each keeps a ring for how far its score is above `ordinary`."""
+
+    data: Data
+    neighbours: Neighbours
+    order: Array
+    scores: Array  # by row; a step shows only those that it has reached
+    label: str
+    ordinary: float = 0
+
+    def picture(self, turn: int, caption: str, formula: Sequence[str], *marks: Mark, scored: bool = False) -> Story:
+        """About the point whose `turn` it is, which may by now be `scored` itself."""
+        point, done = self.order[turn], self.order[: turn + scored]
+        ringed = done[self.scores[done] > self.ordinary][-MOST_RINGS:]
+        rings = Rings(ringed, self.scores[ringed] - self.ordinary, label="size of score", role="faint")
+        names = [self.data.name(other) for other in self.neighbours.indices[point]]
+        charts: list[Chart] = [
+            Histogram("Scores", self.scores[done], self.label, focus=self.scores[point] if scored else None),
+            Bars("Nearest", names, self.neighbours.distances[point], f"distance from {self.data.name(point)}"),
+        ]
+        marks = (rings, *marks, Rings([point], role="focus"))
+        return Story(caption, formula, marks, charts if len(done) else charts[::-1])
+
+
+@told_later
+def tell_neighbours(tour: Tour, turn: int) -> Story:
+    point, neighbours = tour.order[turn], tour.neighbours
+    distances = neighbours.distances[point]
+    caption = f"Grow a circle round {tour.data.name(point)} until it holds {count(neighbours.k, 'other point')}."
+    circle = neighbourhood([point], neighbours.indices[point], distances)
+    return tour.picture(turn, caption, [f"d = {tex_vector(distances)}"], *circle)

@@ -3,7 +3,6 @@
 Where the labels say which rows are anomalies, the alarms are checked against them.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +27,6 @@ METRICS = {"flagged": "flagged", "precision": "precision", "recall": "recall", "
     kind: f"{kind} found" for kind in ANOMALY_KINDS
 }
 RANKED = 10
-MOST_RINGS = 1_000
 
 
 def contamination_parameter() -> float:
@@ -80,17 +78,6 @@ def checked(known: Known, scores: Array, flagged: Array) -> dict[str, float]:
 
 
 # What each step says and shows
-
-
-def so_far(
-    caption: str, formula: Sequence[str], marks: Sequence[Mark], scores: Array, label: str, new: bool = False
-) -> Story:
-    """A step on the way. `scores` are those of the first points; with `new`, the last has just been found."""
-    recent = np.arange(len(scores))[-MOST_RINGS:]
-    rings = Rings(recent, scores[recent], label="size of score", role="faint")
-    return Story(
-        caption, formula, [rings, *marks], [Histogram("Scores", scores, label, focus=scores[-1] if new else None)]
-    )
 
 
 def ranking(data: Data, model: Detector, known: Known | None, threshold: float = np.inf) -> tuple[Array, Bars]:

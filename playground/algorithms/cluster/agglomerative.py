@@ -134,7 +134,10 @@ def measure(X: Array, left: Array, right: Array, linkage: str, height: float) ->
 
 @told_later
 def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> Story:
-    caption = f"Each point starts as a cluster of its own. Two clusters are judged by {LINKAGES[linkage]}."
+    caption = (
+        f"Each point starts as a cluster of its own. Two clusters are judged by {LINKAGES[linkage]}, "
+        "and the dendrogram will join them at that height."
+    )
     return Story(caption, charts=[hierarchy().chart(0, hierarchy().first(0))], groups=np.full(len(data.X), NO_GROUP))
 
 

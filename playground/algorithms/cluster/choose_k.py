@@ -7,6 +7,8 @@ import numpy as np
 
 from playground.algorithms.cluster import criteria
 from playground.algorithms.cluster.choose_k_stories import (
+    BARS,
+    Sweep,
     Trial,
     tell_choice,
     tell_clustering,
@@ -38,6 +40,13 @@ class Parameters:
     n_references: int = integer(
         10, "Reference sets", 2, 30, limits=(2, 100), when={"method": ("gap",)}, help="Sets of evenly scattered points."
     )
+    gap_rule: str = choice(
+        "peak",
+        "One deviation from",
+        {"peak": "the highest gap", "next": "the next gap"},
+        when={"method": ("gap",)},
+        help="The original rule looks only at the next k, so it stops early when two clusters fit no better than one.",
+    )
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -48,7 +57,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
         "gap": (
             "run it on evenly scattered points too",
             "gap = how much tighter the data is",
-            "pick first k with gap ≥ next gap − s",
+            f"pick first k with gap ≥ {BARS[parameters.gap_rule]}",
         ),
     }
     return ("for k = 1, 2, …: run k-means", *rule[parameters.method])
@@ -64,8 +73,8 @@ def choose_k(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
     references = scatter.uniform(X.min(axis=0), X.max(axis=0), (parameters.n_references * (method == "gap"), *X.shape))
 
     trials: tuple[Trial, ...] = ()
-    steps = 0
-    for k in range(1, min(parameters.max_clusters, distinct) + 1):
+    sweep, steps = Sweep(method, parameters.gap_rule, min(parameters.max_clusters, distinct)), 0
+    for k in range(1, sweep.largest + 1):
         clustering = criteria.best_kmeans(X, k, parameters.n_init, rng)
         if trials:
             clustering = criteria.in_colours_of(trials[-1].clustering, clustering)
@@ -73,21 +82,23 @@ def choose_k(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
             clustering = replace(clustering, wcss=0.0)  # whatever rounding makes of it
         trial, model = Trial(data, clustering), Voronoi(clustering.centroids)
         metrics = {"k": k, "wcss": clustering.wcss}
-        yield Step(tell_clustering(method, trials, trial, parameters.n_init), 1, model, metrics)
+        yield Step(tell_clustering(sweep, trials, trial, parameters.n_init), 1, model, metrics)
 
         spreads: tuple[float, ...] = ()
         for reference in references if clustering.wcss else ():
             found = criteria.best_kmeans(reference, k, parameters.n_init, scatter)
             spreads = (*spreads, found.wcss)
-            yield Step(tell_reference(trials, trial, reference, found, spreads, len(references)), 2, metrics=metrics)
+            yield Step(
+                tell_reference(sweep, trials, trial, reference, found, spreads, len(references)), 2, metrics=metrics
+            )
 
         steps += 2 + len(spreads)
         trials = (*trials, scored(replace(trial, step=steps - 1, spreads=np.array(spreads)), method))
-        yield Step(tell_score(method, trials), lines - 1, model, metrics, EACH_K)
+        yield Step(tell_score(sweep, trials), lines - 1, model, metrics, EACH_K)
 
-    best = chosen([trial for trial in trials if not trial.undefined], method)
+    best = chosen([trial for trial in trials if not trial.undefined], method, parameters.gap_rule)
     metrics = {"k": best.k, "wcss": best.clustering.wcss}
-    yield Step(tell_choice(method, trials, best), lines, Voronoi(best.clustering.centroids), metrics, EACH_K)
+    yield Step(tell_choice(sweep, trials, best), lines, Voronoi(best.clustering.centroids), metrics, EACH_K)
     return f"chose k = {best.k}"
 
 
@@ -112,12 +123,13 @@ def scored(trial: Trial, method: str) -> Trial:
     return replace(trial, score=criteria.calinski_harabasz(trial.total, wcss, len(X), k))
 
 
-def chosen(trials: Sequence[Trial], method: str) -> Trial:
+def chosen(trials: Sequence[Trial], method: str, gap_rule: str) -> Trial:
     scores: Array = np.array([trial.score for trial in trials])
     if method == "elbow":
         return trials[int(criteria.below_chord(scores).argmax())]
     if method == "gap":
-        first = criteria.first_within_one_deviation(scores, np.array([trial.deviation for trial in trials]))
+        rule = criteria.first_near_the_peak if gap_rule == "peak" else criteria.first_within_one_deviation
+        first = rule(scores, np.array([trial.deviation for trial in trials]))
         return trials[-1 if first is None else first]
     return trials[int(scores.argmax())]
 

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.cluster.centres import centroid_marks
 from playground.algorithms.cluster.criteria import Closeness, Clustering, below_chord, closeness
 from playground.core.algorithm import Data
-from playground.core.charts import Curve, Curves
+from playground.core.charts import Chart, Curve, Curves, Table
 from playground.core.charts.silhouettes import Silhouettes
 from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER
-from playground.core.marks import Boxes, Centres, Dots, Hull, Mark, Rings, Segments
+from playground.core.marks import Boxes, Dots, Hull, Mark, Rings, Segments
 from playground.core.questions import WhereTo
 from playground.core.step import Story, told_later
 from playground.data.dataset import Array
@@ -20,6 +21,16 @@ from playground.wording import count, num, percent, tex, tex_sum
 
 MOST_SPOKES = 400
 MEASURES = {"elbow": "WCSS", "silhouette": "mean silhouette", "calinski-harabasz": "Calinski-Harabasz", "gap": "gap"}
+BARS = {"peak": "highest gap − s", "next": "next gap − s"}  # what a gap must reach, under each rule
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What is the same for every k."""
+
+    method: str
+    gap_rule: str
+    largest: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,27 +58,29 @@ class Trial:
         return closeness(self.data.X, self.clustering.clusters) if 1 < self.k < len(self.data.X) else None
 
 
-def curve(method: str, trials: Sequence[Trial], best: Trial | None = None) -> Curves:
-    trials = [trial for trial in trials if not trial.undefined]
+def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> Chart:
+    method, trials = sweep.method, [trial for trial in trials if not trial.undefined]
+    if not trials:
+        return Table("Curve", ("k", MEASURES[method]), [(str(k), "?") for k in range(1, sweep.largest + 1)])
     ks, scores = np.array([trial.k for trial in trials]), np.array([trial.score for trial in trials])
-    curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])] if trials else []
+    curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])]
     if method == "gap" and len(trials) > 1:
-        curves.append(Curve("next gap − s", ks[:-1], scores[1:] - [trial.deviation for trial in trials[1:]], True))
+        lowered = scores - [trial.deviation for trial in trials]
+        bar = (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
+        curves.append(Curve(BARS[sweep.gap_rule], *bar, dashed=True))
     if method == "elbow" and best:
         curves.append(Curve("straight line", ks[[0, -1]], scores[[0, -1]], dashed=True))
-    return Curves("Curve", curves, f"{MEASURES[method]} by k", best.k if best else None)
+    return Curves("Curve", curves, f"{MEASURES[method]} by k", best.k if best else None, x_range=(1, sweep.largest))
 
 
-def picture(chart: Curves, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
+def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
     clusters, points = trial.clustering.clusters, Rings(np.arange(len(trial.data.X)), role="focus")
     values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
     instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
     plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clusters, points, instead)
-    return Story(caption, formula, [*marks, centres(trial.clustering)], [chart, plot], clusters, values)
-
-
-def centres(clustering: Clustering) -> Centres:
-    return Centres(clustering.centroids, label="centroid", groups=np.arange(len(clustering.centroids)))
+    return Story(
+        caption, formula, [*marks, centroid_marks(trial.clustering.centroids)], [chart, plot], clusters, values
+    )
 
 
 def spokes(X: Array, clustering: Clustering) -> Segments:
@@ -76,7 +89,7 @@ def spokes(X: Array, clustering: Clustering) -> Segments:
 
 
 @told_later
-def tell_clustering(method: str, before: Sequence[Trial], trial: Trial, starts: int) -> Story:
+def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts: int) -> Story:
     sizes = np.bincount(trial.clustering.clusters, minlength=trial.k)
     caption = f"Start with k = 1: all {sizes[0]:,} points are one cluster, round their mean."
     question = None
@@ -84,12 +97,18 @@ def tell_clustering(method: str, before: Sequence[Trial], trial: Trial, starts: 
         runs = f"The best of {starts} runs of k-means" if starts > 1 else "One run of k-means"
         caption = f"Try k = {trial.k}. {runs} has a new cluster of {count(sizes[-1], 'point')}."
         question = WhereTo(f"With k = {trial.k}, where will the new centroid go?", trial.clustering.centroids[-1])
-    return replace(picture(curve(method, before), trial, caption, []), question=question)
+    return replace(picture(curve(sweep, before), trial, caption, []), question=question)
 
 
 @told_later
 def tell_reference(
-    before: Sequence[Trial], trial: Trial, points: Array, found: Clustering, spreads: tuple[float, ...], total: int
+    sweep: Sweep,
+    before: Sequence[Trial],
+    trial: Trial,
+    points: Array,
+    found: Clustering,
+    spreads: tuple[float, ...],
+    total: int,
 ) -> Story:
     caption = (
         f"Reference {len(spreads)} of {total}: as many points, scattered evenly over the data's box. "
@@ -97,19 +116,19 @@ def tell_reference(
     )
     formula = [rf"\ln W^*_{{{len(spreads)}}} = \ln {tex(found.wcss)} = {tex(np.log(found.wcss))}"]
     box = Boxes(trial.data.X.min(axis=0), trial.data.X.max(axis=0), label="the data's box", role="faint")
-    charts = picture(curve("gap", before), trial, caption, formula).charts
-    marks = [box, spokes(points, found), centres(found)]
+    charts = picture(curve(sweep, before), trial, caption, formula).charts
+    marks = [box, spokes(points, found), centroid_marks(found.centroids)]
     return Story(caption, formula, marks, charts, found.clusters, group_name="reference's cluster", moved=points)
 
 
 @told_later
-def tell_score(method: str, trials: Sequence[Trial]) -> Story:
+def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Story:
     trial = trials[-1]
     if trial.undefined:
-        return picture(curve(method, trials), trial, trial.undefined, [], spokes(trial.data.X, trial.clustering))
-    tell = {"elbow": _wcss, "silhouette": _silhouette, "calinski-harabasz": _ratio, "gap": _gap}[method]
+        return picture(curve(sweep, trials), trial, trial.undefined, [], spokes(trial.data.X, trial.clustering))
+    tell = {"elbow": _wcss, "silhouette": _silhouette, "calinski-harabasz": _ratio, "gap": _gap}[sweep.method]
     caption, formula, marks = tell(trials)
-    return picture(curve(method, trials), trial, caption, formula, *marks)
+    return picture(curve(sweep, trials), trial, caption, formula, *marks)
 
 
 Telling = tuple[str, list[str], list[Mark]]
@@ -176,17 +195,17 @@ def _gap(trials: Sequence[Trial]) -> Telling:
 
 
 @told_later
-def tell_choice(method: str, trials: Sequence[Trial], best: Trial) -> Story:
-    caption, formula = _reason(method, [trial for trial in trials if not trial.undefined], best)
+def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Story:
+    caption, formula = _reason(sweep, [trial for trial in trials if not trial.undefined], best)
     clusters = best.clustering.clusters
     hulls = [Hull(np.flatnonzero(clusters == each), label="chosen", groups=[each]) for each in np.unique(clusters)]
     changes = {"algorithm": "kmeans", "parameters": {"n_clusters": best.k, "init": "k-means++"}}
     offer = f"The rule picks k = {best.k}.", Offer(f"Run k-means with k = {best.k}", changes)
-    return replace(picture(curve(method, trials, best), best, caption, formula, *hulls), offer=offer)
+    return replace(picture(curve(sweep, trials, best), best, caption, formula, *hulls), offer=offer)
 
 
-def _reason(method: str, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
-    k, score = best.k, best.score
+def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
+    method, k, score = sweep.method, best.k, best.score
     if method == "elbow":
         sag = below_chord(np.array([trial.score for trial in trials])).max()
         caption = (
@@ -200,21 +219,24 @@ def _reason(method: str, trials: Sequence[Trial], best: Trial) -> tuple[str, lis
         elif k == 2:
             caption += " This rule cannot score k = 1, so it never says that there are no clusters."
         return caption, [rf"\arg\max_k \mathrm{{score}}(k) = {k}"]
+    return _gap_reason(sweep.gap_rule, trials, best)
+
+
+def _gap_reason(rule: str, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
+    k, score, peak = best.k, best.score, max(trials, key=lambda trial: trial.score)
     if best is trials[-1]:
-        return (
-            f"Each gap beats the one before by more than s, up to the last, k = {k}. Try a larger k.",
-            [],
-        )
-    after = trials[k]
+        return f"The gap is still rising by more than its deviation s at the last k, {k}. Try a larger k.", []
+    rival, which = (trials[k], "next") if rule == "next" else (peak, "highest")
     caption = (
-        f"k = {k} is the first whose gap, {num(score)}, is at least the next gap less one deviation, "
-        f"{num(after.score - after.deviation)}. "
+        f"k = {k} is the first whose gap, {num(score)}, is at least the {which} gap less one deviation, "
+        f"{num(rival.score - rival.deviation)}. "
     )
+    if rival is best:
+        caption = f"The highest gap is {num(score)}, at k = {k}, and no smaller k comes within one deviation of it. "
     formula = [
-        rf"\mathrm{{gap}}({k}) \geq \mathrm{{gap}}({k + 1}) - s_{{{k + 1}}}",
-        rf"{tex(score)} \geq {tex(after.score)} - {tex(after.deviation)} = {tex(after.score - after.deviation)}",
+        rf"\mathrm{{gap}}({k}) \geq \mathrm{{gap}}({rival.k}) - s_{{{rival.k}}}",
+        rf"{tex(score)} \geq {tex(rival.score)} - {tex(rival.deviation)} = {tex(rival.score - rival.deviation)}",
     ]
-    peak = max(trials, key=lambda trial: trial.score)
     if peak.score - 2 * peak.deviation > score:
         return f"{caption}But the rule looks only one ahead: the gap peaks at k = {peak.k}.", formula
-    return caption + ("So it finds no clusters at all." if k == 1 else "One more gains no more than chance."), formula
+    return caption + ("So it finds no clusters at all." if k == 1 else "Going on gains no more than chance."), formula

@@ -91,6 +91,12 @@ def below_chord(values: Array) -> Array:
     return np.linspace(values[0], values[-1], len(values)) - values
 
 
+def first_near_the_peak(gaps: Array, deviations: Array) -> int:
+    """The index of the first gap that is within one deviation of the highest (Dudoit and Fridlyand)."""
+    peak = gaps.argmax()
+    return int((gaps >= gaps[peak] - deviations[peak]).argmax())
+
+
 def first_within_one_deviation(gaps: Array, deviations: Array) -> int | None:
     """The index of the first gap that the next does not beat by more than its deviation."""
     enough = gaps[:-1] >= gaps[1:] - deviations[1:]

@@ -214,10 +214,9 @@ def crowd_of(now: Clusters, point: int) -> str:
 def tell_start(now: Clusters, parameters: Parameters) -> Story:
     survey = now.survey
     caption = (
-        f"A point with {count(survey.min_samples, 'point')} within ε = {num(survey.eps)}, itself included, is core."
-    )
-    caption += " Clusters spread through core points." + (
-        " This ε is fitted to the data." if not parameters.eps else ""
+        f"A core point has at least {count(survey.min_samples, 'point')}, itself included, within the radius "
+        f"ε = {num(survey.eps)}{'' if parameters.eps else ', which is fitted to the data'}. "
+        "Clusters spread from core point to core point."
     )
     return picture(now, caption, (), Circle([0], survey.eps, label="radius ε", role="focus"))
 
@@ -284,7 +283,7 @@ def tell_end(now: Clusters, parameters: Parameters) -> Story:
     survey, (cores, borders, noise, _) = now.survey, now.kinds()
     n, clusters = len(survey.crowd), survey.cluster.max() + 1
     strays = count(len(noise), "point is", "points are") if len(noise) else "No point is"
-    formula = [f"{len(cores)} + {len(borders)} + {len(noise)} = {n}"]
+    formula = [r"\text{core} + \text{border} + \text{noise}", f"= {len(cores)} + {len(borders)} + {len(noise)} = {n}"]
     caption = (
         f"Every point is visited: {count(clusters, 'cluster')}, with {count(len(cores), 'core point')} and "
         f"{len(borders):,} on a border. {strays} noise."

@@ -138,13 +138,11 @@ def spokes(X: Array, members: Array) -> Segments:
 
 @told_later
 def tell_start(layout: Layout, method: str) -> Story:
-    measure = {"splinter": "diameter, from one point to the furthest", "2-means": "WCSS, the spread round its mean"}
-    return picture(
-        layout(),
-        0,
-        f"All points start in one cluster. The most mixed cluster is the one with the largest {measure[method]}.",
-        [],
-    )
+    measure = {
+        "splinter": "the widest: the one whose two furthest points are furthest apart",
+        "2-means": "the most mixed: the one whose points spread most round their mean (WCSS)",
+    }[method]
+    return picture(layout(), 0, f"All points start in one cluster. The next to split is always {measure}.", [])
 
 
 @told_later
@@ -175,7 +173,7 @@ def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) ->
     to_rest, name = distances[rest].mean(), data.name(mover).capitalize()
     formula = [rf"\bar d_\mathrm{{rest}} = {tex(distances[rest].sum())} / {len(rest)} = {tex(to_rest)}"]
     caption = f"{name} is the oddest, on average {num(to_rest)} from the others. It leaves to start a splinter group."
-    marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaves", role="alert")]
+    marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaving", role="alert")]
     if gone:
         to_left = distances[left].mean()
         caption = f"{name} is on average {num(to_rest)} from the rest but only {num(to_left)} from the splinter"

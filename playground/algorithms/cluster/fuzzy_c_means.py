@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.cluster import sharing
+from playground.algorithms.cluster.centres import check_enough, trail_marks
 from playground.algorithms.cluster.kmeans import Voronoi
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
-from playground.core.marks import Centres, Ellipses, Mark, Rings, Segments
+from playground.core.marks import Centres, Ellipses, Mark, Rings
 from playground.core.parameters import choice, integer, number, positions
 from playground.core.questions import WhereTo
 from playground.core.soft import SoftPartition
@@ -71,7 +72,7 @@ class FuzzyClusters(SoftPartition):
 
 def fuzzy_c_means(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k, m = data.X, parameters.n_clusters, parameters.m
-    sharing.check_enough(len(X), k, "n_clusters")
+    check_enough(len(X), k, "n_clusters")
     if parameters.init == "manual":
         centres = np.array(parameters.centres[:k]).reshape(-1, X.shape[1])
     else:  # beside points, because with a high m a centre that is right on one never leaves it
@@ -134,12 +135,9 @@ def picture(
     spreads = (weights * squared_distances(data.X, centres)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
     circles = spreads[:, None, None] * np.eye(d)
     marks: list[Mark] = [Ellipses(centres, circles, (1,), label="typical distance", groups=np.arange(k)), *extra]
-    if len(trail) > 1:
-        colours = np.tile(np.arange(k), len(trail) - 1)
-        marks.append(Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), label="trail", groups=colours))
     rows = [(str(index + 1), num(shares[:, index].sum()), vector(centres[index])) for index in range(k)]
     table = Table("Clusters", ("cluster", "shares in all", "centre"), rows)
-    marks.append(handles(centres))
+    marks += [*trail_marks(trail), handles(centres)]
     return Story(caption, formula, marks, [table], shares.argmax(axis=1), memberships=shares, chart_first=False)
 
 
@@ -182,7 +180,7 @@ def tell_move(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
         f"= {tex_vector(trail[-1][j])}",
     ]
     caption = (
-        f"Every point pulls on every centre, the harder the more it belongs. Centre {j + 1} moves furthest, "
+        f"Each point pulls on each centre, harder if its share is larger. Centre {j + 1} moves furthest, "
         f"by {num(shifts[j])}."
     )
     story = picture(data, m, trail, shares, caption, formula if weights.any() else formula[:1])

@@ -11,6 +11,7 @@ from itertools import count as counter
 import numpy as np
 
 from playground.algorithms.cluster import mixtures, sharing
+from playground.algorithms.cluster.centres import check_enough
 from playground.algorithms.cluster.mixtures import Mixture, expectation, maximisation
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -93,7 +94,7 @@ class Likeliest(SoftPartition):
 
 def gmm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, shape, floor = data.X, parameters.covariance_type, floor_of(data, parameters)
-    sharing.check_enough(len(X), parameters.n_components, "n_components")
+    check_enough(len(X), parameters.n_components, "n_components")
     means = starting_means(X, parameters, floor, rng)
     if len(means) < parameters.n_components:
         yield Step(tell_waiting(data, parameters, means), 1)
@@ -220,7 +221,9 @@ def tell_shares(data: Data, mixture: Mixture, earlier: Mixture | None) -> Story:
         rf"= \frac{{{tex(heights[best])}}}{{{tex_sum(heights[heights > 1e-4 * heights[best]])}}}"
         f" = {tex(shares[row, best])}",
     ]
-    caption = f"E-step: each point is shared by the Gaussians' heights there. Point x: {sharing.split(shares[row])}."
+    caption = (
+        f"E-step: the likelier a Gaussian makes a point, the larger its share. Point x: {sharing.split(shares[row])}."
+    )
     marks = sharing.spokes(x, mixture.means, shares[row]), Rings([row], label="x", role="focus")
     return picture(data, mixture, shares, caption, formula, *marks)
 
@@ -239,7 +242,8 @@ def tell_fit(data: Data, parameters: Parameters, old: Mixture, new: Mixture, gai
     if gain < -1e-9:
         outcome = f"falls by {num(-gain)}, which only the variance floor can cause"
     caption = (
-        f"M-step: each Gaussian {moves[parameters.covariance_type]} to fit its shares. The log-likelihood {outcome}."
+        f"M-step: each Gaussian {moves[parameters.covariance_type]} to fit its shares. "
+        f"The log-likelihood, which measures the fit, {outcome}."
     )
     warning, rings = trouble(data, parameters, new)
     trail = Segments(old.means, new.means, arrows=True, groups=np.arange(len(new.means)))

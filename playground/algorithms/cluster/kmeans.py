@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.cluster.centres import check_enough, trail_marks
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
@@ -13,7 +14,6 @@ from playground.core.parameters import choice, integer, positions
 from playground.core.questions import WhereTo
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.errors import InputError
 from playground.wording import count, listing, num, percent, tex, tex_sum, tex_vector, vector
 
 PSEUDOCODE = (
@@ -66,10 +66,7 @@ class Voronoi(Partition):
 
 def kmeans(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k = data.X, parameters.n_clusters
-    if k > len(X):
-        raise InputError(
-            f"{count(k, 'cluster')} need at least {k} points, and there are {len(X)}. Lower k or add some."
-        )
+    check_enough(len(X), k)
     centroids = yield from start(data, parameters, rng)
     if len(centroids) < k:
         return "waiting for centroids"
@@ -153,10 +150,7 @@ def picture(
 ) -> Story:
     centroids, k = trail[-1], len(trail[-1])
     sizes = np.bincount(clusters, minlength=k)
-    marks = list(extra)
-    if len(trail) > 1:
-        colours = np.tile(np.arange(k), len(trail) - 1)
-        marks.append(Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), label="trail", groups=colours))
+    marks = [*extra, *trail_marks(trail)]
     if len(empty := np.flatnonzero(sizes == 0)):
         caption += (
             f" No point is nearest to centroid {listing(map(str, empty + 1))}: with no mean to move to, it stays."

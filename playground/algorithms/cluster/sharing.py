@@ -4,19 +4,10 @@ import numpy as np
 
 from playground.core.marks import Mark, Rings, Segments
 from playground.data.dataset import Array
-from playground.errors import InputError, Offer
 from playground.wording import count, percent
 
 SURE = 0.9
 MOST_RINGS = 40  # more would hide the blends that they point at
-
-
-def check_enough(points: int, k: int, parameter: str) -> None:
-    if k > points:
-        offer = Offer(f"Set k to {points}", {"parameters": {parameter: points}})
-        raise InputError(
-            f"{count(k, 'cluster')} need at least {k} points, and there are {points}. Lower k or add some.", offer
-        )
 
 
 def largest(shares: Array) -> Array:
