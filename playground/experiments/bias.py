@@ -6,15 +6,13 @@ import numpy as np
 
 from playground.algorithms.fitting import fit_weighted
 from playground.algorithms.members import Member
-from playground.core import preparation
 from playground.core.algorithm import Data
 from playground.core.models import Model, Partition
 from playground.core.step import Story
 from playground.data import catalogue
 from playground.data.dataset import Array, Column, Dataset
-from playground.data.stages import Scaler
 from playground.errors import InputError, Offer
-from playground.experiments.trials import PreparedClassifier, train
+from playground.experiments.trials import PreparedClassifier, prepared_fold, train
 from playground.wording import listing
 
 MOST_GROUPS = 6
@@ -155,13 +153,9 @@ def balancing_weights(groups: Array, y: Array) -> Array:
 
 def train_weighted(study: Study, weights: Array, rng: np.random.Generator) -> Partition:
     """As `trials.train`, with a weight for each training row."""
-    data, rows = study.data, study.training
-    pipeline, source, X = preparation.fit(data.X[rows], data.features, data.preparation, rng)
-    scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
-    rows, features = rows[source], pipeline.describe(data.features)
-    fold = Data(pipeline.apply(X), data.y[rows], features, data.classes, data.rows[rows], data.target, scaler)
-    model = fit_weighted(study.learner, fold, weights[source], rng)
-    return PreparedClassifier(model, pipeline, np.arange(X.shape[1]))
+    columns = np.arange(len(study.data.features))
+    fold, pipeline, source = prepared_fold(study.data, study.training, columns, rng)
+    return PreparedClassifier(fit_weighted(study.learner, fold, weights[source], rng), pipeline, columns)
 
 
 def train_on(study: Study, rows: Array, rng: np.random.Generator) -> Partition:

@@ -102,6 +102,13 @@ def names(data: Data, columns: Sequence[int], most: int = 2) -> str:
     return " and ".join(filter(None, [", ".join(listed[:-1]), listed[-1]]))
 
 
+def rare_class(data: Data, rows: Array, folds: int) -> str:
+    """To end a caption, if the smallest class cannot be in every fold."""
+    if not data.classes or (sizes := np.bincount(data.y[rows], minlength=len(data.classes))).min() >= folds:
+        return ""
+    return f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds test none."
+
+
 def measure(data: Data) -> str:
     return "accuracy" if data.classes else "RMSE"
 

@@ -1,7 +1,7 @@
 """Fairness: score one classifier on each group of rows separately, since a good average can hide a failed group."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Parameters:
         limits=(1, MOST_GROUPS),
         off="smallest",
         when={"bias": IN_DATA},
-        help="Counted from the top of the chart.",
+        help="Counted from the top of the chart. The step that injects the bias also offers each group by name.",
     )
     remedy: str = choice(
         "none", "Remedy", {"none": "none", "reweighting": "reweighting", "per-group": "model per group"}
@@ -69,7 +69,8 @@ def fairness(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
     study = bias.inject(study, parameters.bias, parameters.strength, rng)
     in_use = parts(data, study.training, study.test)
     if parameters.bias != "none":
-        yield Step(tell.injected(study, parameters.bias, parameters.strength), 2, grain=STAGE, parts=in_use)
+        told = tell.injected(study, parameters.bias, parameters.strength, next_victim(study, parameters))
+        yield Step(told, 2, grain=STAGE, parts=in_use)
 
     shared = bias.train_on(study, study.training, rng)
     first = audit(study, parameters.bias, (shared,))
@@ -102,6 +103,14 @@ def set_up(data: Data, parameters: Parameters, rng: np.random.Generator) -> Stud
         raise InputError(f"There is no group {victim + 1}, only {len(groups.names)}: {listed}. Choose one of them.")
     training, test = bias.split(data, groups, parameters.test_size, rng)
     return Study(data, data, groups, positive, victim, Member.of(parameters.learner[0]), training, test, test[:0])
+
+
+def next_victim(study: Study, parameters: Parameters) -> tuple[str, Offer] | None:
+    if parameters.bias not in IN_DATA:
+        return None
+    names, following = study.groups.names, (study.victim + 1) % len(study.groups.names)
+    changed = asdict(replace(parameters, against=following + 1))
+    return f"Against {names[study.victim]}.", Offer(f"Against {names[following]} instead", {"parameters": changed})
 
 
 def train_each(

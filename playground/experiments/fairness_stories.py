@@ -12,6 +12,7 @@ from playground.core.models import Partition
 from playground.core.questions import WhichClass
 from playground.core.step import Story, told_later
 from playground.data.dataset import Array
+from playground.errors import Offer
 from playground.experiments.bias import MEASURES, NOISIEST, Study
 from playground.wording import count, listing, num, percent, tex
 
@@ -119,7 +120,7 @@ def split(study: Study) -> Story:
 
 
 @told_later
-def injected(study: Study, bias: str, strength: float) -> Story:
+def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] | None) -> Story:
     name, touched, positive = study.groups.names[study.victim], study.touched, study.data.classes[study.positive]
     left = {
         part: len(study.groups.among(rows, study.victim))
@@ -146,7 +147,7 @@ def injected(study: Study, bias: str, strength: float) -> Story:
         ]
     if bias == "model":
         marks = [ringed(study, int(np.bincount(study.groups.of).argmax()))]
-    return picture(study, caption, [], chart(study), *marks)
+    return replace(picture(study, caption, [], chart(study), *marks), offer=offer)
 
 
 @told_later

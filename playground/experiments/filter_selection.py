@@ -336,7 +336,7 @@ FILTER_SELECTION = Algorithm(
     works=Example(
         "wine",
         "Columns that each say something by themselves. One look at each is enough, however many there are.",
-        {"score_func": "anova-f", "learner": "naive-bayes"},
+        {"score_func": "anova-f", "k": 6, "learner": "naive-bayes"},
         ALL,
     ),
     fails=Example(

@@ -142,7 +142,7 @@ def tell_spread(worst: Trial, best: Model, scores: Array, parameters: Parameters
     return Story(
         caption,
         [judging.mean_formula(scores), judging.deviation_formula(scores)],
-        [judging.sketch(best, "best split's")] if best is not worst.model else [],
+        [judging.sketch(best, "best split's model")] if best is not worst.model else [],
         _charts(worst.data, worst.tested, scores, parameters, focus),
     )
 
@@ -154,7 +154,11 @@ HOLDOUT = Algorithm(
     parameters=Parameters,
     steps=hold_out,
     pseudocode=PSEUDOCODE,
-    works=Example("breast-cancer", "With over a hundred points to test on, any one split lands near the mean."),
+    works=Example(
+        "breast-cancer",
+        "With over a hundred points to test on, any one split lands near the mean.",
+        {"learner": [{"id": "decision-tree", "max_depth": 3}]},
+    ),
     fails=Example(
         "spirals",
         "With ten points to test on, each mistake takes 10% off the score, and one split says little.",

@@ -1,7 +1,7 @@
 """What the experiments that score a learner on split after split have in common."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -113,6 +113,30 @@ class Trial:
         return WhichClass(text, self.tested[place : place + 1], int(self.predicted[place]))
 
 
+@dataclass(frozen=True, eq=False)
+class FoldScores:
+    """A row of fold scores for each of the first `done` trials. A row of NaN could not be trained."""
+
+    data: Data
+    train_scores: Array
+    scores: Array
+    steps: tuple[int, ...] = field(default=(), kw_only=True)  # where each was summed up
+
+    @property
+    def done(self) -> int:
+        return len(self.steps)
+
+    def series(self, joined: bool = True) -> list[Series]:
+        train_scores, scores = self.train_scores[: self.done], self.scores[: self.done]
+        return [
+            Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
+            Series("validation ± σ", scores.mean(axis=1), scores.std(axis=1), joined),
+        ]
+
+    def mean_formulas(self, trial: int) -> list[str]:
+        return [mean_formula(self.train_scores[trial], "training"), mean_formula(self.scores[trial], "validation")]
+
+
 def open_rows(data: Data) -> Array:
     """All but the scene's test set, which stays sealed."""
     return np.arange(len(data.X)) if data.held_out is None else np.flatnonzero(~data.held_out)
@@ -150,14 +174,6 @@ def sketch(model: Model, label: str) -> Mark:
 def running_mean(scores: Array, each: str) -> list[Series]:
     means = scores.cumsum() / np.arange(1, len(scores) + 1)
     return [Series(each, scores, joined=False, minor=True), Series("mean so far", means)]
-
-
-def train_and_validation(train_scores: Array, scores: Array, joined: bool = True) -> list[Series]:
-    """From a row of fold scores for each trial."""
-    return [
-        Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
-        Series("validation ± σ", scores.mean(axis=1), scores.std(axis=1), joined),
-    ]
 
 
 def mean_formula(scores: Array, name: str = "mean") -> str:

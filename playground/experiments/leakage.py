@@ -229,8 +229,7 @@ def tell_start(tally: Tally, rows: Array) -> Story:
         f"{'Always saying the commonest class' if data.classes else 'Always saying the mean'} "
         f"scores {score_text(data, tally.chance)}. Can fewer, better columns beat that?"
     )
-    if data.classes and (sizes := np.bincount(data.y[rows], minlength=len(data.classes))).min() < tally.folds:
-        caption += f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds test none."
+    caption += columns.rare_class(data, rows, tally.folds)
     some = rows[:: len(rows) // MOST_FLATTENED + 1]
     everything = Reduction(data, rows, tuple(range(len(data.features))))
     charts = [PairPlots("Inputs", [flattened("all columns, seen in 2-D", everything, some)]), scoreboard(tally)]
@@ -314,7 +313,7 @@ def tell_fresh(tally: Tally, final: Attempt) -> Story:
         f"On {count(len(final.tested), 'new row')}, held out from the start, it gets {score_text(data, final.score)}."
     )
     if data.classes and (luck := 2 * (final.score * (1 - final.score) / len(final.tested)) ** 0.5) >= 0.05:
-        caption = f"{caption[:-1]}, give or take {100 * luck:.0f} points of luck."
+        caption = f"{caption[:-1]}, which luck alone can move by {100 * luck:.0f} percentage points."
     charts = [scoreboard(tally, final), views(tally, ("new rows", final))]
     offer = columns.all_columns_offer(data, tally.learner)
     return Story(caption, [columns.score_formula(data, final.misses)], charts=charts, offer=offer)

@@ -19,7 +19,7 @@ from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.experiments import judging
-from playground.experiments.judging import NO_ROWS, Measure, Trial
+from playground.experiments.judging import NO_ROWS, FoldScores, Measure, Trial
 from playground.experiments.trials import folds, learner_parameter, parts
 from playground.wording import count, num, tex
 
@@ -49,18 +49,8 @@ PSEUDOCODE = (
 
 
 @dataclass(frozen=True, eq=False)
-class Growth:
-    """A row of fold scores for each of the first `done` sizes. A row of NaN could not be trained."""
-
-    data: Data
+class Growth(FoldScores):
     sizes: list[int]
-    train_scores: Array
-    scores: Array
-    steps: tuple[int, ...] = ()  # where each was summed up
-
-    @property
-    def done(self) -> int:
-        return len(self.steps)
 
 
 def training_sizes(data: Data, parameters: Parameters, most: int) -> list[int]:
@@ -93,7 +83,8 @@ def grow(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     dealt, seeds = folds(data, rows, parameters.cv, rng), judging.draw_seeds(rng, parameters.cv)
     queues = [queue(data, np.setdiff1d(rows, tested), rng) for tested in dealt]
     sizes = training_sizes(data, parameters, min(map(len, queues)))
-    growth = Growth(data, sizes, np.empty((len(sizes), len(dealt))), np.empty((len(sizes), len(dealt))))
+    shape = len(sizes), len(dealt)
+    growth = Growth(data, np.empty(shape), np.empty(shape), sizes)
     yield Step(tell_plan(growth, dealt), 1, grain=SIZE, parts=parts(data, rows, NO_ROWS))
 
     clock, refusal = itertools.count(1), ""
@@ -105,7 +96,7 @@ def grow(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
                 trials.append(trial := Trial.run(member, data, np.sort(queues[fold][:size]), tested, seeds[fold]))
                 growth.train_scores[place, fold], growth.scores[place, fold] = trial.train_score, trial.score
                 next(clock)
-                yield Step(tell_fold(growth, trial, fold), 3, trial.model, parts=trial.parts)
+                yield Step(tell_fold(growth, tuple(trials)), 3, trial.model, parts=trial.parts)
         except InputError as error:  # too few points for this learner
             trials, refusal = [], str(error)
             growth.train_scores[place] = growth.scores[place] = np.nan
@@ -128,7 +119,7 @@ def grow(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
 
 def _chart(growth: Growth, focus: int | None) -> Sweep:
     measure, ticks = Measure.of(growth.data), [f"{size:,}" for size in growth.sizes]
-    series = judging.train_and_validation(growth.train_scores[: growth.done], growth.scores[: growth.done])
+    series = growth.series()
     return Sweep("Curve", ticks, series, "training size", measure.name, measure.classifies, focus, steps=growth.steps)
 
 
@@ -146,12 +137,13 @@ def tell_plan(growth: Growth, dealt: list[Array]) -> Story:
 
 
 @told_later
-def tell_fold(growth: Growth, trial: Trial, fold: int) -> Story:
+def tell_fold(growth: Growth, trials: Sequence[Trial]) -> Story:
+    trial = trials[-1]
     return Story(
-        f"Fold {fold + 1}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}.",
+        f"Fold {len(trials)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}.",
         [trial.formula()],
         judging.ringed(trial.trained, "trained on"),
-        [_chart(growth, growth.done)],
+        [replace(_chart(growth, growth.done), pending=[each.score for each in trials])],
     )
 
 
@@ -163,7 +155,7 @@ def tell_size(growth: Growth, trial: Trial, before: Array) -> Story:
         f"With {count(len(trial.trained), 'point')} to learn from, the folds average "
         f"{measure.named(train_scores.mean())} in training and {measure.text(scores.mean())} in validation. "
         "This is fold 1's model.",
-        [judging.mean_formula(train_scores, "training"), judging.mean_formula(scores, "validation")],
+        growth.mean_formulas(place),
         judging.ringed(np.setdiff1d(trial.trained, before), "just added"),
         [_chart(growth, place)],
         question=trial.question(),
@@ -190,7 +182,7 @@ def tell_verdict(growth: Growth, first: Trial, last: Trial) -> Story:
         f"At {count(len(last.trained), 'point')}, training gives {measure.named(training)} "
         f"and validation {measure.text(validation)}. {advice}",
         [rf"\text{{gap}} = {tex(high)} - {tex(low)} = {tex(high - low)}"],
-        [judging.sketch(first.model, f"from {len(first.trained):,}")] if first is not last else [],
+        [judging.sketch(first.model, f"trained on {len(first.trained):,}")] if first is not last else [],
         [_chart(growth, None)],
     )
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Table
 from playground.core.charts.tradeoff import Tradeoff, threshold_text
 from playground.core.evidence import evidence, has_probabilities
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
@@ -165,12 +166,18 @@ def tell_task(
     name, wanted = data.classes[positive], judged[data.y[judged] == positive]
     caption = f"The task is to find {name}. {member.algorithm.title} trains on {count(len(trained), 'row')}"
     marks = [Rings(wanted, label="to be found")]
+    sizes = [np.bincount(data.y[rows], minlength=len(data.classes)) for rows in (trained, judged)]
+    cells = [
+        (each, "positive" if each == name else "negative", *(f"{size[label]:,}" for size in sizes))
+        for label, each in enumerate(data.classes)
+    ]
+    charts = [Table("ROC", ("class", "is", "trained", "judged"), cells, [positive])]
     if judged is not trained:
         caption += f", and is judged on {len(judged):,} others: {len(wanted):,} positive, the rest negative."
-        return Story(caption, marks=marks, offer=next_class(data, parameters, positive))
+        return Story(caption, marks=marks, charts=charts, offer=next_class(data, parameters, positive))
     caption += f" and is judged on the same ones, {len(wanted):,} of them positive. That flatters it."
     reason = "The test rows lack positives or negatives." if np.any(data.held_out) else "No rows are held out."
-    return Story(caption, marks=marks, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
+    return Story(caption, marks=marks, charts=charts, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
 
 
 def next_class(data: Data, parameters: Parameters, positive: int) -> tuple[str, Offer]:
@@ -214,7 +221,7 @@ def tell_threshold(ranking: Ranking, place: int) -> Story:
     start = f"At {threshold_text(threshold)}"
     if not place:
         caption = (
-            f"{start} the threshold is above every {chart.score_label}, so no row is called {ranking.name}. "
+            f"{start} the threshold is above every judged row's {chart.score_label}, so none is called {ranking.name}. "
             "There is no false alarm, and precision is 0/0: undefined."
         )
     else:
@@ -225,7 +232,7 @@ def tell_threshold(ranking: Ranking, place: int) -> Story:
         else:
             event = f"{count(false, 'more negative')} {'passes' if false == 1 else 'pass'}: the ROC curve goes right"
         caption = (
-            f"{start}, {event}. So far {hits:,} of {chart.hits[-1]:,} are found, for {count(alarms, 'false alarm')}."
+            f"{start}, {event}. That finds {hits:,} of {chart.hits[-1]:,} so far, for {count(alarms, 'false alarm')}."
         )
     rows = ranking.rows[passed]
     return Story(

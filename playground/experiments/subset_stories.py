@@ -74,10 +74,7 @@ def tell_start(bench: Bench, embedded: bool) -> Story:
         f"Which of {count(total, 'column')} does {bench.learner.algorithm.title} need? {judge}; "
         f"{len(bench.tested)} folds of the {len(bench.rows):,} training rows give the score."
     )
-    if data.classes:
-        sizes = np.bincount(data.y[bench.rows], minlength=len(data.classes))
-        if sizes.min() < len(bench.tested):
-            caption += f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds test none."
+    caption += columns.rare_class(data, bench.rows, len(bench.tested))
     formula = [rf"2^{{{total}}} - 1 = {tex(2.0**total - 1)}\ \text{{possible subsets}}"]
     waiting = Table("Search", ["column"], [[feature.name] for feature in data.features[:MOST_BARS]])
     return Story(caption, formula, charts=[waiting], offer=columns.all_columns_offer(data, bench.learner))

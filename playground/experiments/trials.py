@@ -30,27 +30,27 @@ def learner_parameter(default: Mapping[str, Any]) -> Any:
     return learners([default], "Learner", several=False, help="The algorithm on trial, with its parameters.")
 
 
+def prepared_fold(
+    data: Data, rows: Array, columns: Array, rng: np.random.Generator
+) -> tuple[Data, preparation.Pipeline, Array]:
+    """What a learner gets, the stages that made it, and for each of its rows the place in `rows` that it came from."""
+    features = tuple(data.features[column] for column in columns)
+    pipeline, source, X = preparation.fit(data.X[rows][:, columns], features, data.preparation, rng)
+    scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
+    chosen, features = rows[source], pipeline.describe(features)
+    fold = Data(pipeline.apply(X), data.y[chosen], features, data.classes, data.rows[chosen], data.target, scaler)
+    return fold, pipeline, source
+
+
 def train(member: Member, data: Data, rows: Array, rng: np.random.Generator, columns: Array | None = None) -> Model:
     """A model of the unprepared `data.X`, from `rows` and, if given, only those `columns`."""
     if not len(rows):
         raise InputError("A split leaves no rows to train on. Add points, or hold out fewer.")
     columns = np.arange(len(data.features)) if columns is None else np.asarray(columns)
-    features = tuple(data.features[column] for column in columns)
-    pipeline, source, X = preparation.fit(data.X[rows][:, columns], features, data.preparation, rng)
-    scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
-    chosen = np.asarray(rows)[source]
-    fold = Data(
-        pipeline.apply(X),
-        data.y[chosen],
-        pipeline.describe(features),
-        data.classes,
-        data.rows[chosen],
-        data.target,
-        scaler,
-    )
+    fold, pipeline, source = prepared_fold(data, np.asarray(rows), columns, rng)
     if not member.algorithm.accepts_missing and np.isnan(fold.X).any():
         raise InputError("A column has no value in the training rows of one split, so it cannot be filled in.")
-    known = chosen if np.array_equal(columns, np.arange(len(data.features))) else None
+    known = np.asarray(rows)[source] if np.array_equal(columns, np.arange(len(data.features))) else None
     if member.algorithm.task is Task.REGRESS:
         return PreparedRegressor(fit_regressor(member, fold, rng), pipeline, columns, known)
     return PreparedClassifier(fit_classifier(member, fold, rng), pipeline, columns, known)

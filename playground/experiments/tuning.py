@@ -22,7 +22,7 @@ from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import candidates, judging
 from playground.experiments.candidates import Axis
-from playground.experiments.judging import NO_ROWS, Measure, Trial
+from playground.experiments.judging import NO_ROWS, FoldScores, Measure, Trial
 from playground.experiments.trials import folds, learner_parameter, parts, train
 from playground.wording import count
 
@@ -53,18 +53,10 @@ PSEUDOCODE = (
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
-    """The values to try, and a row of fold scores for each of the first `done`. A row of NaN could not be trained."""
+class Search(FoldScores):
+    """The values to try, and their scores so far."""
 
-    data: Data
     axes: list[Axis]
-    train_scores: Array
-    scores: Array
-    steps: tuple[int, ...] = ()  # where each was summed up
-
-    @property
-    def done(self) -> int:
-        return len(self.steps)
 
     @property
     def best(self) -> int:
@@ -110,7 +102,7 @@ def tune(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     dealt, seeds = folds(data, rows, parameters.cv, rng), judging.draw_seeds(rng, parameters.cv + 1)
     axes = choose_axes(member, data, parameters, len(rows) - len(dealt[0]))
     shape = int(np.prod([len(axis.values) for axis in axes])), parameters.cv
-    search, sealed = Search(data, axes, np.empty(shape), np.empty(shape)), parts(data, rows, NO_ROWS)
+    search, sealed = Search(data, np.empty(shape), np.empty(shape), axes), parts(data, rows, NO_ROWS)
     yield Step(tell_plan(search, dealt), 1, grain=VALUE, parts=sealed)
 
     clock, best_model, refusal = itertools.count(1), None, ""
@@ -121,7 +113,9 @@ def tune(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
                 trial = Trial.run(candidate, data, np.setdiff1d(rows, tested), tested, seeds[fold])
                 search.train_scores[tried, fold], search.scores[tried, fold] = trial.train_score, trial.score
                 next(clock)
-                yield Step(tell_fold(search, trial, fold), 2, trial.model, parts=trial.parts)
+                yield Step(
+                    tell_fold(search, trial, search.scores[tried, : fold + 1].copy()), 2, trial.model, parts=trial.parts
+                )
             model = train(candidate, data, rows, np.random.default_rng(seeds[-1]))
         except InputError as error:  # one impossible value need not end the search
             model, refusal = None, str(error)
@@ -150,14 +144,16 @@ def _best_mean(search: Search) -> float:
     return float(search.scores[search.best].mean())
 
 
-def _charts(search: Search, focus: int | None, decided: bool = False, test: float | None = None) -> list[Chart]:
+def _charts(
+    search: Search, focus: int | None, decided: bool = False, test: float | None = None, pending: Array = NO_ROWS
+) -> list[Chart]:
     measure, first, best = Measure.of(search.data), search.axes[0], search.best if decided else None
     train_scores, scores = search.train_scores[: search.done], search.scores[: search.done]
     shared: dict[str, Any] = {"percent": measure.classifies, "focus": focus, "best": best, "steps": search.steps}
     if len(search.axes) == 1:
-        series = judging.train_and_validation(train_scores, scores, joined=not first.spec.options)
+        series = search.series(joined=not first.spec.options)
         final = None if test is None else ("test", test)
-        return [Sweep("Tuning", first.ticks, series, first.label, measure.name, final=final, **shared)]
+        return [Sweep("Tuning", first.ticks, series, first.label, measure.name, final=final, pending=pending, **shared)]
     second, shared["lower_is_better"] = search.axes[1], not measure.classifies
     return [
         HeatGrid(title, first.ticks, second.ticks, each.mean(axis=1), first.label, second.label, name, **shared)
@@ -184,12 +180,12 @@ def tell_plan(search: Search, dealt: list[Array]) -> Story:
 
 
 @told_later
-def tell_fold(search: Search, trial: Trial, fold: int) -> Story:
+def tell_fold(search: Search, trial: Trial, so_far: Array) -> Story:
     return Story(
-        f"With {search.text(search.done)}, fold {fold + 1} stands in for the test set: the model {trial.outcome()}.",
+        f"With {search.text(search.done)}, fold {len(so_far)} stands in for the test set: the model {trial.outcome()}.",
         [trial.formula()],
         judging.ringed(trial.tested, "validation fold"),
-        _charts(search, search.done),
+        _charts(search, search.done, pending=so_far),
     )
 
 
@@ -207,13 +203,9 @@ def tell_value(search: Search) -> Story:
     return Story(
         f"With {search.text(tried)}, the folds average {measure.named(train_mean)} in training "
         f"and {measure.text(mean)} in validation.{verdict}",
-        [judging.mean_formula(search.train_scores[tried], "training"), _validation(search, tried)],
+        search.mean_formulas(tried),
         charts=_charts(search, tried),
     )
-
-
-def _validation(search: Search, tried: int) -> str:
-    return judging.mean_formula(search.scores[tried], "validation")
 
 
 @told_later
@@ -232,7 +224,7 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Story:
         caption += "A winner's score flatters it: hold out a test set for a fair one."
     return Story(
         caption,
-        [_validation(search, best)],
+        search.mean_formulas(best)[1:],
         charts=_charts(search, None, decided=True),
         offer=None if sealed else (f"Best: {search.text(best)}.", offer),
     )

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -173,3 +174,8 @@ def test_the_lesson():
     (run,) = lesson_runs("right-question", 5)
     ours, random = curves(run)
     assert round(ours[-1], 2) == 0.75 and random[-1] > 0.85 and unasked_clumps(run) == [0]
+
+
+def test_a_class_with_next_to_no_chance_is_not_listed_as_one_per_cent():
+    asked = Run(example_scene("active-learning", ENTRY.works)).advance()[2]
+    assert sum(map(int, re.findall(r"(\d+)%", asked.caption))) == 100

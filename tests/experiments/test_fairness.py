@@ -140,3 +140,10 @@ def test_the_lesson():
     assert blind["all"][0] < 0.05
     assert each["majority"][0] < 0.05 and each["minority"][0] < 0.05
     assert titanic["female"][1] < 0.5 and titanic["female"][0] > titanic["male"][0] + 0.2
+
+
+def test_the_bias_can_be_turned_against_a_group_by_its_name():
+    text, offer = audited(bias="sampling", strength=0.5)[2].story.offer
+    assert (text, offer.label) == ("Against minority.", "Against majority instead")
+    turned = audited(**offer.changes["parameters"])
+    assert "majority is hard to reach" in turned[2].caption and turned.scene.settings().strength == 0.5

@@ -68,7 +68,9 @@ class Query:
 def accuracy_chart(state: State) -> list[Chart]:
     lines = (("its questions", state.accuracies, False), ("random", state.by_chance, True))
     curves = [Curve(label, np.arange(len(y)), np.array(y), dashed) for label, y, dashed in lines if y]
-    return [Curves("Accuracy", curves, "hidden labels right, by question", percent=True)] if curves else []
+    questions = 0, max(min(state.parameters.n_queries, int((state.data.y == UNLABELLED).sum())), 2)
+    chart = Curves("Accuracy", curves, "hidden labels right, by question", percent=True, x_range=questions)
+    return [chart] if curves else []
 
 
 def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
@@ -77,7 +79,7 @@ def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
     return [
         f"{state.data.classes[each]} {round(shares[each] * voters) if voters else percent(shares[each])}"
         for each in np.argsort(-shares, kind="stable")[:most]
-        if shares[each] > 0
+        if shares[each] >= (1e-9 if voters else min(0.005, shares.max()))  # less would be written as 1%
     ]
 
 

@@ -158,7 +158,7 @@ def picture(
     """`confidence` is of the points that are still unlabelled; `in_front` is whether its chart comes first."""
     data, guessed = state.data, state.guessed
     marks = [
-        Segments(state.sources[guessed], guessed, groups=state.labels[guessed], role="faint", label="nearest alike"),
+        Segments(state.sources[guessed], guessed, groups=state.labels[guessed], role="faint", label="from its nearest"),
         Rings(np.flatnonzero(data.y != UNLABELLED), label="given"),
         Rings(state.wrong, label="wrong guess", role="alert"),
         *extra,

@@ -14,7 +14,7 @@ from playground.data.dataset import Array
 from playground.data.stages import augment
 from playground.wording import count, percent, tex, tex_vector, vector
 
-MOST_LABELS = 150
+MOST_LABELS, MOST_TIES = 150, 1_000
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,20 @@ def augmentation(data: Data, parameters: Parameters, rng: np.random.Generator) -
 def tell_copy(data: Data, copies: Array, last: bool = False) -> Story:
     i, rows = len(copies) - 1, np.arange(len(copies))
     dots = Dots(copies, label="copy", groups=data.y[rows])
+    ties = Segments(rows[-MOST_TIES:], copies[-MOST_TIES:], role="faint")
     chart = Histogram("Shifts", np.linalg.norm(copies - data.X[rows], axis=1), "distance from the original")
     if last:
         caption = f"Every row has a copy with the same class, which makes {count(2 * len(copies), 'row')} to train on."
-        return Story(caption, marks=[Segments(rows, copies, role="faint"), dots], charts=[chart])
+        return Story(caption, marks=[ties, dots], charts=[chart])
     caption = f"A copy of {data.name(i)} is nudged to {vector(copies[i])}, and keeps its class."
-    formula = [rf"x' = x + \varepsilon = {tex_vector(data.X[i])}", f"+ {tex_vector(copies[i] - data.X[i])}"]
-    return Story(caption, formula, [dots, Segments([i], copies[i], role="focus"), Rings([i], role="focus")], [chart])
+    formula = [
+        f"x = {tex_vector(data.X[i])}",
+        rf"\text{{noise}} = {tex_vector(copies[i] - data.X[i])}",
+        rf"x + \text{{noise}} = {tex_vector(copies[i])}",
+    ]
+    return Story(
+        caption, formula, [ties, dots, Segments([i], copies[i], role="focus"), Rings([i], role="focus")], [chart]
+    )
 
 
 def drawn_so_far(data: Data, source: Array, caption: str, formula: list[str], highlight: Rings) -> Story:

@@ -14,7 +14,7 @@ from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.data.stages import Binner, bin_edges, bin_names, bin_of
 from playground.errors import InputError
-from playground.wording import count, listing, num, tex
+from playground.wording import count, listing, num, tex, tex_sum
 
 COLUMN = 1
 
@@ -54,8 +54,10 @@ def binning(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     model = Binned(data, Binner({}))
     for column in columns:
         yield Step(tell_range(model, column), 1, model)
+        before = None
         for moves, edges in enumerate(bin_edges(data.X[:, column], parameters.strategy, parameters.n_bins)):
-            yield Step(tell_edges(model, column, edges, parameters, moves), 2, model)
+            yield Step(tell_edges(model, column, before, edges, parameters, moves), 2, model)
+            before = edges
         model = Binned(data, Binner(model.binner.edges_by_feature | {column: edges}))
         yield Step(tell_bins(model, column), 3, model, grain=COLUMN)
     return "binned"
@@ -73,27 +75,32 @@ def tell_range(model: Binned, column: int) -> Story:
     values, name = model.data.X[:, column], model.data.features[column].name
     ends = [values.min(), values.max()]
     marks = [*settled(model), Cuts(column, ends, list(map(num, ends)), label="range", role="focus")]
-    return Story(f"{name} runs from {num(ends[0])} to {num(ends[1])}.", (), marks, [Histogram("Column", values, name)])
+    caption = f"{name} runs from {num(ends[0])} to {num(ends[1])}. That range will be cut into bins."
+    return Story(caption, (), marks, [Histogram("Column", values, name)])
 
 
 @told_later
-def tell_edges(model: Binned, column: int, edges: Array, parameters: Parameters, moves: int) -> Story:
+def tell_edges(
+    model: Binned, column: int, before: Array | None, edges: Array, parameters: Parameters, moves: int
+) -> Story:
     values, inner, bins = model.data.X[:, column], edges[1:-1], parameters.n_bins
     width = np.ptp(values) / bins
     caption = f"{bins} bins of equal width are {num(width)} wide each."
-    formula = rf"w = {tex(np.ptp(values))} / {bins} = {tex(width)}"
+    formula, marks = [rf"w = {tex(np.ptp(values))} / {bins} = {tex(width)}"], settled(model)
     if parameters.strategy == "quantile":
         caption = f"Put an edge after every {num(len(values) / bins)} rows, in order of size."
-        formula = f"n / k = {len(values)} / {bins} = {tex(len(values) / bins)}"
-    elif moves:
-        caption = f"Round {moves}: each edge moves halfway between the means of the bins either side."
-        formula = r"e_i = (\mu_i + \mu_{i+1}) / 2" + (rf",\ \ e_1 = {tex(inner[0])}" if len(inner) else "")
+        formula = [f"n / k = {len(values)} / {bins} = {tex(len(values) / bins)}"]
+    elif before is not None:
+        members = bin_of(values, before)
+        means = [values[members == each].mean() for each in np.unique(members)]
+        caption = f"Round {moves}: each edge moves to halfway between the means of the bins either side."
+        formula = [r"e_1 = (\mu_1 + \mu_2) / 2"]
+        formula += [f"= ({tex_sum(means[:2])}) / 2 = {tex(inner[0])}"] if len(inner) else []
+        marks.append(Cuts(column, means, label="bin's mean", role="faint"))
     if len(inner) + 1 < bins:
         caption += f" Equal values or an empty bin leave only {count(len(inner) + 1, 'bin')}."
-    marks = [*settled(model), Cuts(column, inner, list(map(num, inner)), label="new edge", role="focus")]
-    return Story(
-        caption, [formula], marks, [Histogram("Column", values, model.data.features[column].name, guides=inner)]
-    )
+    marks.append(Cuts(column, inner, list(map(num, inner)), label="new edge", role="focus"))
+    return Story(caption, formula, marks, [Histogram("Column", values, model.data.features[column].name, guides=inner)])
 
 
 @told_later

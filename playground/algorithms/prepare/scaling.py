@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
-from playground.core.marks import Cuts, Mark, Outline
+from playground.core.marks import Cuts, Mark, Outline, Rings
 from playground.core.models import Model
 from playground.core.parameters import choice
 from playground.core.preparation import SCALINGS
@@ -76,10 +76,13 @@ def tell_shares(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mar
     scaled = scaler.apply(data.X)
     variances = scaled[:, columns].var(axis=0)
     shares, names = variances / (variances.sum() or 1), [data.features[column].name for column in columns]
+    most = "over 99%" if 0.995 <= shares.max() < 1 else percent(shares.max())
+    weight = f"{names[shares.argmax()]} makes up {most} of"
+    if len(shares) > 1 and variances.any() and np.allclose(shares, shares[0]):
+        weight = "every column has the same part in"
     caption = (
-        f"{'Scaled' if rulers else 'In these units'}, "
-        f"{names[shares.argmax()]} makes up {percent(shares.max())} of the squared "
-        "distances between points. All of the outline is equally far from its middle."
+        f"{'Scaled' if rulers else 'In these units'}, {weight} the squared distances between points. "
+        "The outline is what a learner that measures distances takes for a circle."
     )
     angle = np.linspace(0, 2 * np.pi, 73)
     rim = np.tile(scaled.mean(axis=0), (len(angle), 1))
@@ -127,9 +130,9 @@ def tell_unit(data: Data, scaler: Scaler, column: int, method: str, rulers: list
     if not np.ptp(data.X[:, column]):
         caption = f"{name} is the same in every row. There is no spread to divide by, so it stays 0."
     formula = [f"x' = {rule}", f"= ({tex(first)} - {factor(origin)}) / {tex(unit)} = {tex(result)}"]
-    return Story(
-        caption, formula, rulers, [histogram(data, scaler, column)], values={"scaled": scaler.apply(data.X)[:, column]}
-    )
+    marks = [*rulers, Rings([0], label="x", role="focus")]
+    values = {"scaled": scaler.apply(data.X)[:, column]}
+    return Story(caption, formula, marks, [histogram(data, scaler, column)], values=values)
 
 
 SCALING = Algorithm(

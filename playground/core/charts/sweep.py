@@ -27,6 +27,7 @@ class Sweep(Chart):
 
     `steps` gives, for each trial so far, the index of the step that a click on it goes to.
     `final` is one more score, with its label, which stands at the `best` trial.
+    `pending` are the scores so far of the trial in `focus`, which has no mean yet.
     """
 
     ticks: Sequence[str]
@@ -38,3 +39,4 @@ class Sweep(Chart):
     best: int | None = None
     steps: Sequence[int] | Array = ()
     final: tuple[str, float] | None = None
+    pending: Sequence[float] | Array = ()

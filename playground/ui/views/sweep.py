@@ -34,6 +34,11 @@ def paint_sweep(brush: Brush, rect: QRectF, chart: Sweep) -> Touchable:
     _paint_ticks(brush, plot, chart, x_of)
     for series in sorted(chart.series, key=lambda each: not each.minor):
         _paint_series(brush, series, x_of, y_of)
+    for number, value in enumerate(chart.pending, 1):
+        spot = QPointF(x_of(chart.focus or 0), y_of(min(value, high)))
+        brush.use(theme.accent, 1.4, fill=theme.accent if number == len(chart.pending) else None).drawEllipse(
+            spot, 4, 4
+        )
     _paint_key(brush, rect, chart)
     _paint_best(brush, plot, chart, x_of, y_of)
     zones = [Zone(slot(trial), _describe(chart, trial), step=int(step)) for trial, step in enumerate(chart.steps)]
@@ -41,13 +46,16 @@ def paint_sweep(brush: Brush, rect: QRectF, chart: Sweep) -> Touchable:
 
 
 def _span(chart: Sweep) -> tuple[float, float]:
-    values = np.concatenate([[chart.final[1]] if chart.final else [], *(each.values for each in chart.series)])
+    values = np.concatenate(
+        [[chart.final[1]] if chart.final else [], chart.pending, *(each.values for each in chart.series)]
+    )
     values = values[np.isfinite(values)]
     if chart.percent:
         return max(np.floor(values.min(initial=0.85) * 10 - 0.2) / 10, 0), 1
     if not values.any():
         return 0, 1
-    usual = max(np.median(known) for each in chart.series if len(known := each.values[np.isfinite(each.values)]))
+    medians = (np.median(known) for each in chart.series if len(known := each.values[np.isfinite(each.values)]))
+    usual = max(medians, default=0)
     return 0, 1.1 * min(values.max(), OFF_THE_CHART * usual or values.max())
 
 
