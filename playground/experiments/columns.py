@@ -47,6 +47,11 @@ def z_scores(X: Array, rows: Array) -> Array:
     return centred / np.where(varies & (deviation > 0), deviation, np.inf)
 
 
+def widest_directions(Z: Array, number: int) -> Array:
+    """The first principal components of centred rows, as columns."""
+    return np.linalg.svd(Z, full_matrices=False)[2][:number].T
+
+
 def strongest(scores: Array, number: int) -> Columns:
     """Best first; the earlier column wins a tie."""
     return tuple(np.argsort(-scores, kind="stable")[:number].tolist())

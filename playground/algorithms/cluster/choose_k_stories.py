@@ -66,8 +66,10 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
     curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])]
     if method == "gap" and len(trials) > 1:
         lowered = scores - [trial.deviation for trial in trials]
-        bar = (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
-        curves.append(Curve(BARS[sweep.gap_rule], *bar, dashed=True))
+        x, bar = (
+            (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
+        )
+        curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True))
     if method == "elbow" and best:
         curves.append(Curve("straight line", ks[[0, -1]], scores[[0, -1]], dashed=True))
     return Curves("Curve", curves, f"{MEASURES[method]} by k", best.k if best else None, x_range=(1, sweep.largest))

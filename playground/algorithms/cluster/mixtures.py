@@ -42,6 +42,11 @@ class Mixture:
         narrowness = np.log(self.whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)
         return np.log(self.weights) + narrowness - self.means.shape[1] / 2 * np.log(2 * np.pi)
 
+    @cached_property
+    def log_top(self) -> float:
+        """ln p at the mean where it is highest."""
+        return float(self.log_density(self.means).max())
+
     def squared_distances(self, X: Array) -> Array:
         """(n, k) Mahalanobis distances, squared: how many standard deviations each point is from each mean."""
         whitened = (X - self.means[:, None]) @ self.whiteners

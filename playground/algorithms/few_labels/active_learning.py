@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.few_labels import labelling
-from playground.algorithms.few_labels.labelling import hidden_accuracy, hidden_labels, originals, train
-from playground.algorithms.few_labels.queries import (
+from playground.algorithms.few_labels.active_learning_stories import (
     Query,
     State,
     tell_asked,
@@ -20,6 +19,7 @@ from playground.algorithms.few_labels.queries import (
     tell_start,
     tell_trained,
 )
+from playground.algorithms.few_labels.labelling import hidden_accuracy, hidden_labels, originals, train
 from playground.algorithms.few_labels.uncertainty import MEASURES, least_confidence, vote_shares
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task

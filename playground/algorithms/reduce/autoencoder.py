@@ -10,29 +10,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.neural.functions import ACTIVATIONS, Inputs, Output, numbered
+from playground.algorithms.neural.functions import ACTIVATIONS, Inputs, Output
 from playground.algorithms.neural.network import Network, random_weights
 from playground.algorithms.neural.optimisers import Adam
-from playground.algorithms.reduce.rebuilding import (
-    Rebuilder,
-    all_columns,
-    column_names,
-    mean_error_formula,
-    numbers_to_keep,
-    portion,
-    projection_chart,
-    shadows,
-    written,
+from playground.algorithms.reduce.autoencoder_stories import (
+    tell_decoding,
+    tell_divergence,
+    tell_encoding,
+    tell_end,
+    tell_epoch,
+    tell_error,
+    tell_slide,
+    tell_update,
 )
+from playground.algorithms.reduce.rebuilding import Rebuilder, numbers_to_keep
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts import Chart
-from playground.core.charts.diagram import Diagram, Layer, Unit
-from playground.core.marks import Mark, Rings, Segments
 from playground.core.parameters import choice, integer, number, widths
-from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps
 from playground.data.dataset import Array
-from playground.wording import count, factor, num, tex, tex_vector
 
 PSEUDOCODE = (
     "encode each point: z = f(x)",
@@ -42,7 +37,6 @@ PSEUDOCODE = (
     "repeat for each batch and epoch",
 )
 TEN_EPOCHS = 1
-CURVE_POINTS = 140
 BLOWN_UP = 1e6  # times the error at the start
 
 
@@ -153,169 +147,6 @@ def autoencoder(data: Data, parameters: Parameters, rng: np.random.Generator) ->
     yield Step(tell_slide(data, model), 2, model, {"error": error}, TEN_EPOCHS)
     yield Step(tell_end(data, model), 3, model, {"error": error})
     return "finished"
-
-
-# What each step says and shows
-
-
-def learnt_shape(data: Data, model: Autoencoder, label: str = "") -> Segments:
-    """What the decoder makes as the code runs through its range; of a longer code, each of the first two numbers."""
-    Z = model.embed(data.X)
-    varied = min(Z.shape[1], 2)
-    codes = np.tile(Z.mean(axis=0), (varied, CURVE_POINTS // varied, 1))
-    for index, thread in enumerate(codes):
-        thread[:, index] = np.linspace(Z[:, index].min(), Z[:, index].max(), len(thread))
-    curves = [model.decode(thread) for thread in codes]
-    start, end = np.vstack([curve[:-1] for curve in curves]), np.vstack([curve[1:] for curve in curves])
-    name = "learnt curve" if varied == 1 else "learnt axes"
-    return Segments(start, end, label=label or name, role="ghost" if label else "focus")
-
-
-def diagram(data: Data, model: Autoencoder) -> Diagram:
-    def units(letter: str, texts: Sequence[str], first: int = 0) -> list[Unit]:
-        return [Unit(numbered(letter, first + index), text) for index, text in enumerate(texts)]
-
-    def values(X: Array) -> list[Array]:
-        encoding = model.encoder.forward(X).values
-        return [*encoding, *model.decoder.forward(encoding[-1]).values[1:]]
-
-    names, weights, neurons = column_names(data), model.weights, 0
-    layers = [Layer("inputs", units("x", [f"Input: {name}." for name in names]))]
-    for depth, W in enumerate(weights[:-1], 1):
-        if depth == len(weights) // 2:
-            layers.append(Layer("code", units("z", ["A number of the code."] * W.shape[1]), W))
-        else:
-            title = "encoder" if depth < len(weights) // 2 else "decoder"
-            layers.append(Layer(title, units("h", [f"A neuron of the {title}."] * W.shape[1], neurons), W))
-            neurons += W.shape[1]
-    layers.append(Layer("rebuilt", units("x′", [f"Rebuilt {name}." for name in names]), weights[-1]))
-    return Diagram("Network", layers, values)
-
-
-def picture(
-    data: Data, model: Autoencoder, caption: str, formula: Sequence[str], *marks: Mark, focus: int | None = None
-) -> Story:
-    charts: list[Chart] = [diagram(data, model), projection_chart(data, model, focus)]
-    values = {f"code{index + 1}": z for index, z in enumerate(model.embed(data.X).T[:3])}
-    return Story(
-        caption,
-        formula,
-        marks,
-        charts if data.X.shape[1] == 2 else charts[::-1],  # the canvas cannot show what a wider table learns
-        values=values | {"squared error": model.predict(data.X)},
-        offer=all_columns(data),
-    )
-
-
-def fit_marks(data: Data, model: Autoencoder) -> list[Mark]:
-    return [*shadows(data, model.rebuild(data.X)), learnt_shape(data, model)]
-
-
-@told_later
-def tell_encoding(data: Data, model: Autoencoder) -> Story:
-    x, z = data.X[0], model.embed(data.X[:1])[0]
-    caption = (
-        f"The encoder squeezes each point's {len(x)} numbers into a code of {len(z)}. "
-        f"Its weights are still random: x gets z = {written(z)}."
-    )
-    formula = [f"z = f{tex_vector(x)}", f"= {tex_vector(z) if len(z) > 1 else tex(z[0])}"]
-    return picture(data, model, caption, formula, Rings([0], label="x", role="focus"), focus=0)
-
-
-@told_later
-def tell_decoding(data: Data, model: Autoencoder) -> Story:
-    z, rebuilt = model.embed(data.X[:1])[0], model.rebuild(data.X)
-    shape = "curve" if len(z) == 1 else "surface"
-    caption = f"The decoder rebuilds each point from its code alone. All that it can make lies on one {shape}."
-    formula = [rf"x' = g{tex_vector(z)}", f"= {tex_vector(rebuilt[0])}"]
-    marks = learnt_shape(data, model), Rings(rebuilt[0], label="x′", role="focus")
-    return replace(picture(data, model, caption, formula, *marks, focus=0), moved=rebuilt)
-
-
-@told_later
-def tell_error(data: Data, model: Autoencoder) -> Story:
-    errors = model.predict(data.X)
-    caption = (
-        f"Each point should come out where it went in, so no labels are needed. "
-        f"The mean squared error starts at {num(errors.mean())}."
-    )
-    return picture(data, model, caption, mean_error_formula(errors), *fit_marks(data, model))
-
-
-@told_later
-def tell_update(data: Data, before: Autoencoder, model: Autoencoder, adam: Adam, batch: Array, rate: float) -> Story:
-    gradients = adam.gradients[-1]
-    place = np.unravel_index(np.abs(gradients).argmax(), gradients.shape)
-    old, new = before.weights[-1][place], model.weights[-1][place]
-    caption = (
-        f"The errors of a batch of {count(len(batch), 'point')} flow back through decoder and encoder, and every "
-        f"weight takes a step. One goes from {num(old)} to {num(new)}."
-    )
-    formula = [
-        rf"\partial E / \partial w = {tex(gradients[place])}",
-        r"w \leftarrow w - \eta \cdot \mathrm{Adam}(\partial E / \partial w)",
-        rf"= {tex(old)} - {tex(rate)} \cdot {factor(adam.direction(-1)[place])} = {tex(new)}",
-    ]
-    marks = learnt_shape(data, before, "before"), *fit_marks(data, model), Rings(batch, label="batch")
-    return picture(data, model, caption, formula, *marks)
-
-
-@told_later
-def tell_epoch(data: Data, earlier: Autoencoder, model: Autoencoder, epoch: int, earlier_error: float) -> Story:
-    errors = model.predict(data.X)
-    old, new = num(earlier_error), num(errors.mean())
-    change = f"{'falls' if errors.mean() < earlier_error else 'rises'} from {old} to" if old != new else "stays at"
-    caption = f"Epoch {epoch}: every point has had its pull on the weights. The mean squared error {change} {new}."
-    marks = learnt_shape(data, earlier, "an epoch ago"), *fit_marks(data, model)
-    return picture(data, model, caption, mean_error_formula(errors), *marks)
-
-
-@told_later
-def tell_divergence(data: Data, model: Autoencoder, epoch: int, rate: float) -> Story:
-    caption = (
-        f"In epoch {epoch} the error exploded: a learning rate of {num(rate)} overshoots. "
-        "This is the network from before. Lower η."
-    )
-    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *fit_marks(data, model))
-
-
-@told_later
-def tell_slide(data: Data, model: Autoencoder) -> Story:
-    errors, rebuilt = model.predict(data.X), model.rebuild(data.X)
-    worst = int(errors.argmax())
-    caption = (
-        "Training is over. Each point slides to where the network rebuilds it. "
-        f"{data.name(worst).capitalize()} has the longest way: a squared error of {num(errors[worst])}."
-    )
-    formula = [
-        f"x = {tex_vector(data.X[worst])}",
-        f"x' = {tex_vector(rebuilt[worst])}",
-        rf"\|x - x'\|^2 = {tex(errors[worst])}",
-    ]
-    marks = learnt_shape(data, model), Segments([worst], rebuilt[worst], arrows=True, label="largest error")
-    question = WhereTo("Where will the ringed point be rebuilt?", rebuilt[worst], about=[worst])
-    return replace(picture(data, model, caption, formula, *marks, focus=worst), moved=rebuilt, question=question)
-
-
-@told_later
-def tell_end(data: Data, model: Autoencoder) -> Story:
-    X, k = data.X, model.encoder.widths[-1]
-    errors = model.predict(X)
-    variances = np.linalg.eigvalsh(np.cov(X.T, bias=True))[::-1].clip(0)
-    kept, by_pca = 1 - errors.mean() / variances.sum(), round(variances[:k].sum() / variances.sum(), 13)
-    caption = f"Rebuilt from {count(k, 'number')} each, the points keep {portion(max(kept, 0))} of their variance. "
-    if kept < by_pca - 0.02:
-        advice = "Train for longer, or change η." if data.scaler else "Switch on scaling."
-        caption += f"Even PCA keeps {portion(by_pca)}. {advice}"
-    elif model.encoder.activation is ACTIVATIONS["identity"]:
-        caption += f"Linear neurons cannot beat PCA, which keeps {portion(by_pca)}."
-    else:
-        caption += f"PCA, which cannot bend, keeps {portion(by_pca)}."
-    formula = [
-        r"\mathrm{kept} = 1 - E / \mathrm{variance}",
-        f"= 1 - {tex(errors.mean())} / {tex(variances.sum())} = {tex(kept)}",
-    ]
-    return picture(data, model, caption, formula, *fit_marks(data, model))
 
 
 AUTOENCODER = Algorithm(
