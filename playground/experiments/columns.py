@@ -47,6 +47,11 @@ def z_scores(X: Array, rows: Array) -> Array:
     return centred / np.where(varies & (deviation > 0), deviation, np.inf)
 
 
+def widest_directions(Z: Array, number: int) -> Array:
+    """The first principal components of centred rows, as columns."""
+    return np.linalg.svd(Z, full_matrices=False)[2][:number].T
+
+
 def strongest(scores: Array, number: int) -> Columns:
     """Best first; the earlier column wins a tie."""
     return tuple(np.argsort(-scores, kind="stable")[:number].tolist())
@@ -100,6 +105,13 @@ def names(data: Data, columns: Sequence[int], most: int = 2) -> str:
     if not listed or len(listed) > most:
         return count(len(listed), "column")
     return " and ".join(filter(None, [", ".join(listed[:-1]), listed[-1]]))
+
+
+def rare_class(data: Data, rows: Array, folds: int) -> str:
+    """To end a caption, if the smallest class cannot be in every fold."""
+    if not data.classes or (sizes := np.bincount(data.y[rows], minlength=len(data.classes))).min() >= folds:
+        return ""
+    return f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds test none."
 
 
 def measure(data: Data) -> str:

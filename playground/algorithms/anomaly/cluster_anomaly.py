@@ -4,12 +4,14 @@ A small cluster cannot vouch for its own members, so a clump of anomalies is fou
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.cluster import kmeans
+from playground.algorithms.cluster.centres import centroid_marks
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.marks import Centres, Hull, Mark, Rings, Segments
@@ -43,8 +45,17 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    centroids: Array  # (k, d)
-    clusters: Array  # (n,)
+    X: Array
+    model: kmeans.Voronoi
+    order: Array  # the model's clusters, as they are numbered here
+
+    @property
+    def centroids(self) -> Array:
+        return self.model.centroids[self.order]
+
+    @cached_property
+    def clusters(self) -> Array:
+        return self.order.argsort().astype(np.int8)[self.model.predict(self.X)]
 
     @property
     def sizes(self) -> Array:
@@ -56,7 +67,7 @@ def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
     steps = kmeans.kmeans(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
     models = list(dict.fromkeys(step.model for step in steps if isinstance(step.model, kmeans.Voronoi)))
     order = np.argsort(-np.bincount(models[-1].predict(data.X), minlength=k), kind="stable")
-    return [Clustering(model.centroids[order], order.argsort()[model.predict(data.X)]) for model in models]
+    return [Clustering(data.X, model, order) for model in models]
 
 
 def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -112,10 +123,6 @@ def size_bars(clustering: Clustering, small: Array) -> Bars:
     return Bars("Sizes", names, clustering.sizes, "points", np.flatnonzero(small).tolist(), members)
 
 
-def centres(clustering: Clustering) -> Centres:
-    return Centres(clustering.centroids, label="centroid", groups=np.arange(len(clustering.centroids)))
-
-
 def outlines(clustering: Clustering, large: Array) -> list[Mark]:
     small = np.flatnonzero(~large[clustering.clusters])
     hulls = [Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in range(large.sum())]
@@ -131,7 +138,10 @@ def tell_clustering(run: list[Clustering], iteration: int) -> Story:
         caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
     if now is run[-1]:
         caption += " These are the clusters."
-    marks = [Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))), centres(now)]
+    marks = [
+        Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))),
+        centroid_marks(now.centroids),
+    ]
     return Story(caption, marks=marks, charts=[size_bars(now, now.sizes < 0)], groups=now.clusters)
 
 
@@ -151,7 +161,7 @@ def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Story:
         rf"\text{{sizes}} = {tex_vector(sizes)}",
     ]
     question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
-    marks = [*outlines(clustering, large), centres(clustering)]
+    marks = [*outlines(clustering, large), centroid_marks(clustering.centroids)]
     return Story(caption, formula, marks, [size_bars(clustering, ~large)], clustering.clusters, question=question)
 
 
@@ -174,7 +184,7 @@ def tell_distances(data: Data, clustering: Clustering, large: Array, cluster: in
         *outlines(clustering, large),
         Segments(members[::every], ends[::every], label="distance that counts"),
         Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
-        centres(clustering),
+        centroid_marks(clustering.centroids),
     ]
     charts = [
         Histogram("Scores", scores[~np.isnan(scores)], LABEL, focus=scores[furthest]),

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.cluster import sharing
+from playground.algorithms.cluster.centres import check_enough, trail_marks
 from playground.algorithms.cluster.kmeans import Voronoi
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
-from playground.core.marks import Centres, Ellipses, Mark, Rings, Segments
+from playground.core.marks import Centres, Ellipses, Mark, Rings
 from playground.core.parameters import choice, integer, number, positions
 from playground.core.questions import WhereTo
 from playground.core.soft import SoftPartition
@@ -71,7 +72,7 @@ class FuzzyClusters(SoftPartition):
 
 def fuzzy_c_means(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k, m = data.X, parameters.n_clusters, parameters.m
-    sharing.check_enough(len(X), k, "n_clusters")
+    check_enough(len(X), k, "n_clusters")
     if parameters.init == "manual":
         centres = np.array(parameters.centres[:k]).reshape(-1, X.shape[1])
     else:  # beside points, because with a high m a centre that is right on one never leaves it
@@ -87,14 +88,14 @@ def fuzzy_c_means(data: Data, parameters: Parameters, rng: np.random.Generator) 
         metrics = {"objective": objective(X, centres, shares, m)}
         converged = before is not None and np.abs(shares - before).max() <= parameters.tol
         if converged or len(trail) > parameters.max_iter:
-            yield Step(tell_end(data, m, trail, shares, converged), 4, model, metrics, ITERATION)
+            yield Step(tell_end(data, m, trail, converged), 4, model, metrics, ITERATION)
             return "converged" if converged else "out of iterations"
-        yield Step(tell_shares(data, m, trail, before, shares), 2, model, metrics)
+        yield Step(tell_shares(data, m, trail), 2, model, metrics)
 
         centres = weighted_means(X, shares**m, centres)
         trail, model = (*trail, centres), FuzzyClusters(centres, m)
         metrics = {"objective": objective(X, centres, shares, m)}
-        yield Step(tell_move(data, m, trail, shares), 3, model, metrics, ITERATION)
+        yield Step(tell_move(data, m, trail), 3, model, metrics, ITERATION)
 
 
 def squared_distances(X: Array, centres: Array) -> Array:
@@ -119,7 +120,7 @@ def objective(X: Array, centres: Array, shares: Array, m: float) -> float:
     return float((shares**m * squared_distances(X, centres)).sum())
 
 
-# What each step says and shows
+# What each step says and shows. The shares are worked out again, so that no step need keep its own.
 
 
 def handles(centres: Array, wants_more: bool = False) -> Centres:
@@ -134,12 +135,9 @@ def picture(
     spreads = (weights * squared_distances(data.X, centres)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
     circles = spreads[:, None, None] * np.eye(d)
     marks: list[Mark] = [Ellipses(centres, circles, (1,), label="typical distance", groups=np.arange(k)), *extra]
-    if len(trail) > 1:
-        colours = np.tile(np.arange(k), len(trail) - 1)
-        marks.append(Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), label="trail", groups=colours))
     rows = [(str(index + 1), num(shares[:, index].sum()), vector(centres[index])) for index in range(k)]
     table = Table("Clusters", ("cluster", "shares in all", "centre"), rows)
-    marks.append(handles(centres))
+    marks += [*trail_marks(trail), handles(centres)]
     return Story(caption, formula, marks, [table], shares.argmax(axis=1), memberships=shares, chart_first=False)
 
 
@@ -153,7 +151,9 @@ def tell_start(data: Data, parameters: Parameters, centres: Array) -> Story:
 
 
 @told_later
-def tell_shares(data: Data, m: float, trail: tuple[Array, ...], before: Array | None, shares: Array) -> Story:
+def tell_shares(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
+    shares = memberships(data.X, trail[-1], m)
+    before = memberships(data.X, trail[-2], m) if len(trail) > 1 else None
     row = sharing.most_changed(before, shares)
     distances, j = np.linalg.norm(trail[-1] - data.X[row], axis=1), int(shares[row].argmax())
     formula = [rf"d = {tex_vector(distances)}"]
@@ -169,7 +169,8 @@ def tell_shares(data: Data, m: float, trail: tuple[Array, ...], before: Array | 
 
 
 @told_later
-def tell_move(data: Data, m: float, trail: tuple[Array, ...], shares: Array) -> Story:
+def tell_move(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
+    shares = memberships(data.X, trail[-2], m)
     shifts = np.linalg.norm(trail[-1] - trail[-2], axis=1)
     j = int(shifts.argmax())
     weights = shares[:, j] ** m
@@ -179,7 +180,7 @@ def tell_move(data: Data, m: float, trail: tuple[Array, ...], shares: Array) -> 
         f"= {tex_vector(trail[-1][j])}",
     ]
     caption = (
-        f"Every point pulls on every centre, the harder the more it belongs. Centre {j + 1} moves furthest, "
+        f"Each point pulls on each centre, harder if its share is larger. Centre {j + 1} moves furthest, "
         f"by {num(shifts[j])}."
     )
     story = picture(data, m, trail, shares, caption, formula if weights.any() else formula[:1])
@@ -189,7 +190,8 @@ def tell_move(data: Data, m: float, trail: tuple[Array, ...], shares: Array) -> 
 
 
 @told_later
-def tell_end(data: Data, m: float, trail: tuple[Array, ...], shares: Array, converged: bool) -> Story:
+def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) -> Story:
+    shares = memberships(data.X, trail[-1], m)
     centres, iterations = trail[-1], count(len(trail) - 1, "iteration")
     parts = (shares**m * squared_distances(data.X, centres)).sum(axis=0)
     formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {tex_sum(parts)} = {tex(parts.sum())}"]

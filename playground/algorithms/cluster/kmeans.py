@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.cluster.centres import check_enough, trail_marks
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
@@ -13,7 +14,6 @@ from playground.core.parameters import choice, integer, positions
 from playground.core.questions import WhereTo
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
-from playground.errors import InputError
 from playground.wording import count, listing, num, percent, tex, tex_sum, tex_vector, vector
 
 PSEUDOCODE = (
@@ -51,7 +51,9 @@ class Voronoi(Partition):
         # −‖x − μ‖² without the ‖x‖² that all centroids share, measured from a nearby origin to keep precision.
         origin = self.centroids[0]
         offsets = self.centroids - origin
-        return 2 * (X - origin) @ offsets.T - (offsets**2).sum(axis=1)
+        scores = (X - origin) @ (2 * offsets.T)
+        scores -= (offsets**2).sum(axis=1)
+        return scores
 
     def explain(self, x: Array) -> Story:
         distances = np.linalg.norm(self.centroids - x, axis=1)
@@ -64,10 +66,7 @@ class Voronoi(Partition):
 
 def kmeans(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k = data.X, parameters.n_clusters
-    if k > len(X):
-        raise InputError(
-            f"{count(k, 'cluster')} need at least {k} points, and there are {len(X)}. Lower k or add some."
-        )
+    check_enough(len(X), k)
     centroids = yield from start(data, parameters, rng)
     if len(centroids) < k:
         return "waiting for centroids"
@@ -121,15 +120,21 @@ def spread_out(data: Data, k: int, rng: np.random.Generator) -> Generator[Step, 
 
 def means(X: Array, clusters: Array, centroids: Array) -> Array:
     """Each cluster's mean. The centroid of an empty cluster stays where it is."""
-    members = (X[clusters == cluster] for cluster in range(len(centroids)))
-    return np.array(
-        [points.mean(axis=0) if len(points) else old for points, old in zip(members, centroids, strict=True)]
-    )
+    k = len(centroids)
+    sizes = np.bincount(clusters, minlength=k)[:, None]
+    sums = np.column_stack([np.bincount(clusters, column, k) for column in X.T])
+    return np.where(sizes > 0, sums / sizes.clip(1), centroids)
+
+
+def squared_errors(X: Array, centroids: Array, clusters: Array) -> Array:
+    """‖x − μ‖² for each point and its own centroid."""
+    offsets = X - centroids.take(clusters, axis=0)
+    return np.einsum("nd,nd->n", offsets, offsets)
 
 
 def wcss(X: Array, centroids: Array, clusters: Array) -> float:
     """The within-cluster sum of squares, which neither half of an iteration can raise."""
-    return float(((X - centroids[clusters]) ** 2).sum())
+    return float(squared_errors(X, centroids, clusters).sum())
 
 
 # What each step says and shows
@@ -145,10 +150,7 @@ def picture(
 ) -> Story:
     centroids, k = trail[-1], len(trail[-1])
     sizes = np.bincount(clusters, minlength=k)
-    marks = list(extra)
-    if len(trail) > 1:
-        colours = np.tile(np.arange(k), len(trail) - 1)
-        marks.append(Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), label="trail", groups=colours))
+    marks = [*extra, *trail_marks(trail)]
     if len(empty := np.flatnonzero(sizes == 0)):
         caption += (
             f" No point is nearest to centroid {listing(map(str, empty + 1))}: with no mean to move to, it stays."
@@ -161,7 +163,7 @@ def picture(
         [*marks, handles(centroids)],
         [Table("Clusters", ("cluster", "points", "centroid"), rows)],
         clusters,
-        {"distance to centroid": np.linalg.norm(data.X - centroids[clusters], axis=1)},
+        {"distance to centroid": np.sqrt(squared_errors(data.X, centroids, clusters))},
     )
 
 
@@ -210,7 +212,7 @@ def tell_assignment(data: Data, trail: tuple[Array, ...], before: Array, cluster
 def tell_move(data: Data, trail: tuple[Array, ...], clusters: Array) -> Story:
     shifts = np.linalg.norm(trail[-1] - trail[-2], axis=1)
     mover = int(shifts.argmax())
-    members = data.X[clusters == mover]
+    members = data.X.compress(clusters == mover, axis=0)
     formula = [
         rf"\mu_{{{mover + 1}}} = {tex_vector(members.sum(axis=0))} / {len(members)}",
         f"= {tex_vector(trail[-1][mover])}",
@@ -226,7 +228,7 @@ def tell_move(data: Data, trail: tuple[Array, ...], clusters: Array) -> Story:
 
 @told_later
 def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: bool) -> Story:
-    parts = np.bincount(clusters, ((data.X - trail[-1][clusters]) ** 2).sum(axis=1))
+    parts = np.bincount(clusters, squared_errors(data.X, trail[-1], clusters))
     formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {tex_sum(parts)} = {tex(parts.sum())}"]
     iterations, spread = count(len(trail) - 1, "iteration"), data.X.var(axis=0).sum() * len(data.X)
     caption = f"Points were still changing cluster at the limit of {iterations}."
