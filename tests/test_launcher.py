@@ -25,12 +25,12 @@ def commands(tmp_path, monkeypatch):
 
 def test_later_launches_install_nothing(commands):
     run.set_up("[video]")
-    assert ["venv --clear" in commands[0], "pip install" in commands[1]] == [True, True]
+    assert "venv --clear" in commands[0] and "pip install" in commands[1] and "compileall" in commands[2]
     run.set_up("[video]")
-    assert len(commands) == 2
+    assert len(commands) == 3
     for extras in ("[dev]", "[video]", "[dev]"):
         run.set_up(extras)
-    assert len(commands) == 3
+    assert len(commands) == 5 and commands[3].endswith("[dev]")
 
 
 @pytest.fixture

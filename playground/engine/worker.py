@@ -45,4 +45,7 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    try:
+        serve()
+    except BrokenPipeError:  # the window died before it had its answer
+        os._exit(0)

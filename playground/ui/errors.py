@@ -10,6 +10,8 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from playground.ui.home import data_folder
 
@@ -39,6 +41,18 @@ def reporting_errors(say: Callable[[str], object]) -> Iterator[None]:
         sys.excepthook = usual_hook
         logger.removeHandler(handler)
         handler.close()
+
+
+@contextmanager
+def painting(widget: QWidget) -> Iterator[QPainter]:
+    """For all of a `paintEvent`. An error that left it would stay pending in PySide, which then frees the method of
+    the next new widget that it paints, and crashes some time later.
+    """
+    try:
+        with QPainter(widget) as painter:
+            yield painter
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 @contextmanager

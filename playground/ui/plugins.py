@@ -68,9 +68,9 @@ class Plugins(QObject):
         elif self.sources.get(path) != source:
             first, self.sources[path] = path not in self.sources, source
             algorithms = [register(outline.algorithm()) for outline in answer]
-            self.workspace.listing.add(map(Listed.of, algorithms))
             self.loaded.emit(algorithms[0].id if first else "")
             self.workspace.rerun()
+            self.workspace.listing.add(map(Listed.of, algorithms))  # only once no scene has a parameter that is gone
             self.workspace.said.emit(f"{'Loaded' if first else 'Reloaded'} {path.name}.")
 
     def failed(self, failure: Failure) -> None:

@@ -12,10 +12,12 @@ from playground.engine.scene import Scene
 
 def carried_over(frame: Frame, made_for: Scene, scene: Scene) -> Frame:
     old, new = made_for.data, scene.data
-    if made_for is scene or old is new:
+    same_task = made_for is scene or made_for.task is scene.task  # else a cluster's number would be read as a class
+    if same_task and old is new:
         return frame
     points = plain_points(scene)
-    if frame.plane or (old.name, old.axes, old.target) != (new.name, new.axes, new.target):
+    same_table = (old.name, old.axes, old.target) == (new.name, new.axes, new.target)
+    if frame.plane or not (same_task and same_table and new.classes[: len(old.classes)] == old.classes):
         return Frame(points, pseudocode=frame.pseudocode)
     _, old_rows, new_rows = np.intersect1d(old.ids, new.ids, return_indices=True)
 

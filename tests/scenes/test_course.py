@@ -53,7 +53,7 @@ def test_an_unlisted_lesson_ends_the_chapter_of_its_number():
 def test_preparing():
     scaling, raw, scaled, filled, widths, counts, bootstrap = runs("preparing")
     variances = scaling.training.data.X.var(axis=0)
-    assert variances[1] / variances.sum() > 0.99 and "50%" in scaling[-1].caption
+    assert variances[1] / variances.sum() > 0.99 and "every column has the same part" in scaling[-1].caption
     assert accuracy(raw, scaled) == [88, 96]
     assert filled.scene.table.column("age").missing > 200 and filled.metrics["missing"] == 0
     assert "3, 51, 45, 1 rows" in widths[-1].caption and "25, 25, 25, 25 rows" in counts[-1].caption

@@ -12,6 +12,7 @@ from PySide6.QtGui import QDesktopServices
 from playground.engine.scene import opening_scene
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
+from playground.ui.canvas.hover import describe_point
 from playground.ui.errors import log_path, reporting_errors
 
 SAVE_FOR_EVER = """
@@ -73,3 +74,21 @@ def test_an_unexpected_error_is_one_calm_line_and_a_log_that_help_opens(app, mon
     assert opened == [log_path().as_posix()] and "IndexError" in log_path().read_text()
     app.click(app.canvas, (70, 90))
     assert len(app.data) == len(before) + 1
+
+
+def test_an_error_in_painting_is_reported_and_goes_no_further(app, monkeypatch):
+    said = []
+    with reporting_errors(said.append), monkeypatch.context() as broken:
+        broken.setattr("playground.ui.canvas.widget.paint_plot", lambda *_: [][1])
+        app.canvas.redraw()
+        app.window.grab()
+    assert "your points are safe" in said[0] and "IndexError" in log_path().read_text()
+
+
+def test_hovering_before_another_kind_of_algorithm_has_answered_claims_no_class(app):
+    app.document.choose_algorithm("dbscan")
+    app.player.last()
+    app.settle()
+    assert "→" in describe_point(app.player.scene, app.player.frame, 0)[-1]
+    app.document.choose_algorithm("knn")
+    assert "→" not in describe_point(app.player.scene, app.player.frame, 0)[-1]

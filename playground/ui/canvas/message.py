@@ -1,11 +1,12 @@
 """A card over the canvas for typing a message, which the step on screen classifies word by word."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from playground.engine.verdicts import Verdict, reads_messages
 from playground.ui.canvas.widget import Canvas
+from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, colour, paragraph_height, wrapped
 from playground.ui.theme import FIGURE, TEXT
 from playground.ui.views.balance import ROW, paint_balance
@@ -117,7 +118,7 @@ class MessageCard(QWidget):
         if self._scale != self.canvas.scale:
             self.refresh()
         theme, verdict, scale = self.workspace.theme, self.message.verdict, self._scale
-        with QPainter(self) as painter:
+        with painting(self) as painter:
             painter.scale(scale, scale)
             brush, card = Brush(painter, theme), QRectF(0.5, 0.5, self.width() / scale - 1, self.height() / scale - 1)
             brush.box(card, colour(theme.card, 0.96), theme.neutral)

@@ -1,13 +1,14 @@
 """One canvas, or a comparison's two to four under their titles."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.engine.comparing import pane_titles
 from playground.ui.canvas.message import MessageCard
 from playground.ui.canvas.pad import Pad
 from playground.ui.canvas.widget import Canvas
+from playground.ui.errors import painting
 from playground.ui.paint.brush import CENTRE, Brush
 from playground.ui.paint.slide import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
 from playground.ui.workspace import Workspace
@@ -57,7 +58,7 @@ class Panes(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if len(self._rects) == 1:
             return
-        with QPainter(self) as painter:
+        with painting(self) as painter:
             painter.scale(self.scale, self.scale)
             brush, place = Brush(painter, self.workspace.theme), self.rivals.comparison.place
             brush.box(self._rects[place].adjusted(0, -PANE_TITLE + 1, 0, 0), brush.theme.accent_wash, radius=4)

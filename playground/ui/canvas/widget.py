@@ -24,6 +24,7 @@ from playground.errors import Offer
 from playground.ui.canvas import glide
 from playground.ui.canvas.hover import paint_hover
 from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, Refusal, handle_at, nearest
+from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.plot import Buttons, paint_plot
@@ -128,6 +129,13 @@ class Canvas(QWidget):
         return frame
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            self._update_picture()
+            painter.drawPixmap(0, 0, self._picture)
+            painter.scale(self.scale, self.scale)
+            self._paint_overlay(Brush(painter, self.workspace.theme))
+
+    def _update_picture(self) -> None:
         theme, ratio = self.workspace.theme, self.devicePixelRatioF()
         viewport = self.player.viewport
         if self.mirrors:
@@ -142,10 +150,6 @@ class Canvas(QWidget):
                 painter.scale(self.scale, self.scale)
                 painter.setClipRect(0, 0, viewport.width + 1, viewport.height + 1)
                 self.buttons = paint_plot(Brush(painter, theme), self._painted, viewport)
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            painter.scale(self.scale, self.scale)
-            self._paint_overlay(Brush(painter, theme))
 
     def _paint_overlay(self, brush: Brush) -> None:
         frame, mouse = self.player.frame, self._mouse

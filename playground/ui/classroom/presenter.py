@@ -1,13 +1,14 @@
 """The full-screen slide that the class sees. Its canvas and chart are live."""
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.engine.views import NO_VIEW, SCORES, WORKING
 from playground.ui.canvas.panes import Panes
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands import Commands
+from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.slide import Layout, paint_heading, paint_slide_caption, slide_layout, slide_scale, view_parts
 from playground.ui.paint.words import paint_stats, paint_working
@@ -98,8 +99,8 @@ class Presenter(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         layout, player, theme = self._layout, self.player, self.workspace.theme
         assert layout
-        frame = self.workspace.quiz.dressed(player.frame)
-        with QPainter(self) as painter:
+        with painting(self) as painter:
+            frame = self.workspace.quiz.dressed(player.frame)
             painter.fillRect(self.rect(), theme.card)
             painter.scale(self.scale, self.scale)
             brush = Brush(painter, theme, frame.colours)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
 from playground.ui.properties import having
 from playground.ui.workspace import Workspace
@@ -172,7 +173,7 @@ class Painted(QWidget):
         self.workspace, self._paint, self.scale = workspace, paint, 1.0
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with painting(self) as painter:
             brush = Brush(painter, self.workspace.theme, self.workspace.player.frame.colours)
             with brush.within(QRectF(self.rect()), self.scale) as rect:
                 self._paint(brush, rect)
