@@ -125,7 +125,7 @@ class Spec:
             if isinstance(entry, str):
                 algorithm, *settings = entry.split()
                 entry = {"id": algorithm} | dict(setting.split("=", 1) for setting in settings)
-            entries.append(dict(entry))
+            entries.append({name: _as_tuples(value) for name, value in dict(entry).items()})
         if not 1 <= len(entries) <= self.high or not all(isinstance(entry.get("id"), str) for entry in entries):
             raise ValueError
         return tuple(entries)
@@ -142,6 +142,11 @@ class Spec:
         if math.isnan(value) or not self.limits[0] <= value <= self.limits[1]:
             raise ValueError
         return value
+
+
+def _as_tuples(value: Any, depth: int = 2) -> Any:
+    """A file has lists where the panel has tuples. No parameter nests deeper than rows of numbers."""
+    return tuple(_as_tuples(each, depth - 1) for each in value) if depth and isinstance(value, list) else value
 
 
 def _declare(spec: Spec) -> Any:

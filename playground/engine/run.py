@@ -126,8 +126,11 @@ class Run(Sequence[Step]):
         self._measure_at += min(kept // 2, MOST_UNMEASURED_STEPS)
 
     def _keep(self, step: Step) -> None:
-        for stops in self.stops[: step.grain + 1] if self._steps else self.stops:
-            stops.append(len(self._steps))
+        index = len(self._steps)
+        self.stops[0].append(index)
+        if step.grain or not index:
+            for stops in self.stops[1 : step.grain + 1 if index else None]:
+                stops.append(index)
         self._steps.append(step)
         self._skipped = None
 
@@ -162,7 +165,7 @@ class Run(Sequence[Step]):
         else:
             known = training.usable & ~np.isnan(training.truth)
             found = {
-                "train": np.unique(rows[known[rows] & ~training.hidden[rows]]),
+                "train": np.flatnonzero(known & ~training.hidden & (np.bincount(rows, minlength=len(known)) > 0)),
                 "hidden": np.flatnonzero(known & training.hidden),
                 "test": np.flatnonzero(known & training.test),
             }

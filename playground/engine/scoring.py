@@ -105,7 +105,7 @@ def _matrix(run: Run, step: Step, part: str, rows: Array, ranked: Array | None) 
     """`ranked` is the model's evidence, for each row of the table and each class that it has learnt."""
     table, class_ids, results = run.scene.data, run.training.class_ids, run.results(step)
     truth, said = table.labels[rows].astype(int), results[rows].astype(int)
-    present = np.union1d(table.labels[table.labels != UNLABELLED], said).astype(int)
+    present = np.flatnonzero(np.bincount(np.append(table.labels[table.labels != UNLABELLED], said)))
     anomalous = np.isin(table.classes, ANOMALY_KINDS)
     aucs, anomalies = None, {}
     if anomalous[present].any() and not anomalous[present].all():

@@ -33,6 +33,7 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
     registry()  # now, while the window is still starting
     gc.freeze()  # later collections skip the modules
+    gc.set_threshold(100_000)  # a run makes many objects and no cycles, so looking often would only slow it
     services: dict[int, Service] = defaultdict(Service)  # one for each timeline on screen
     while True:
         try:

@@ -17,13 +17,15 @@ from playground.engine.messages import HEADER, Failure, encode
 STUCK_MS = 60_000
 # A request that nobody wants any more may take this long before its worker is replaced.
 UNWANTED_MS = 2_000
+AWAITED_MS = 25
 
 
 @dataclass(frozen=True)
 class Request:
     """A call to a method of the engine's Service. The lowest `urgency` goes first.
 
-    One that is `held` is wanted, but not yet: its client wakes the link when it is time.
+    One that is `held` is wanted, but not yet: its client wakes the link when it is time. For one that is
+    `awaited` the window waits a moment, if the last such came quickly: that saves painting a provisional frame.
     """
 
     urgency: int
@@ -32,6 +34,7 @@ class Request:
     deliver: Callable[[Any], None]
     patience_ms: int = STUCK_MS
     held: bool = False
+    awaited: bool = False
 
 
 class Client(Protocol):
@@ -54,7 +57,7 @@ class Link(QObject):
         self._in_flight: tuple[Client, Request] | None = None
         self._received = bytearray()
         self._since = QElapsedTimer()
-        self._closed = self._woken = False
+        self._closed = self._woken = self._quick = False
         self._watchdog = QTimer(self, singleShot=True)
         self._watchdog.timeout.connect(self.restart)
         self.process = QProcess(self)
@@ -120,6 +123,13 @@ class Link(QObject):
             self.process.waitForBytesWritten(0)  # now, not at the next turn
             self._since.start()
             self._watchdog.start(request.patience_ms)
+            if request.awaited and self._quick:
+                self._await_answer()
+
+    def _await_answer(self) -> None:
+        while self._in_flight and (left := AWAITED_MS - self._since.elapsed()) > 0:
+            if not self.process.waitForReadyRead(left):
+                return
 
     def _read(self) -> None:
         self._received += self.process.readAllStandardOutput().data()
@@ -132,6 +142,8 @@ class Link(QObject):
         answer = pickle.loads(self._received[HEADER.size :])
         (client, request), self._in_flight, self._received = self._in_flight, None, bytearray()
         self._watchdog.stop()
+        if request.awaited:
+            self._quick = self._since.elapsed() <= AWAITED_MS
         self.wake()
         if client not in self.clients:  # closed meanwhile
             return
@@ -160,4 +172,7 @@ def worker_environment() -> QProcessEnvironment:
     environment.insert("PYTHONPATH", os.pathsep.join(paths))
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         environment.insert(name, "1")  # on small arrays more threads only take the window's core
+    # glibc would hand each large array's pages back to the system, and fault them in again for the next.
+    environment.insert("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+    environment.insert("MALLOC_TRIM_THRESHOLD_", str(64 << 20))
     return environment

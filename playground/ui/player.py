@@ -297,7 +297,7 @@ class Player(QObject):
             return Request(0, "stop", (), about_scene(self._stopped))
         if self._outdated:
             arguments = None if current else scene, self.position, self.viewport, self.probe
-            return Request(0, "show", arguments, partial(self._shown, scene))
+            return Request(0, "show", arguments, partial(self._shown, scene), awaited=True)
         if frame.problem or not current:
             return None
         if self._inquiries:

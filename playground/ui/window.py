@@ -27,7 +27,7 @@ from playground.ui.panels.inspection import Inspection
 from playground.ui.panels.table import TableView
 from playground.ui.panels.toolbar import Toolbar
 from playground.ui.panels.transport import Transport
-from playground.ui.panels.widgets import column, holding
+from playground.ui.panels.widgets import Card, column, holding
 from playground.ui.panels.working import WorkingCard
 from playground.ui.plugins import Plugins
 from playground.ui.workspace import Workspace
@@ -70,9 +70,8 @@ class Window(QMainWindow):
         self.transport = Transport(workspace, self.commands)
 
         self._plot = _splitter(Qt.Orientation.Vertical, (self.panes, 3), (self.table, 2))
-        centre = holding(
-            column(self.data_bar, (self._plot, 1), (self.speaker, 1), margins=(1, 1, 1, 3), spacing=0), "card"
-        )
+        centre = Card(workspace)
+        centre.setLayout(column(self.data_bar, (self._plot, 1), (self.speaker, 1), margins=(1, 1, 1, 3), spacing=0))
         self.banner = Banner(centre)
         self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self.charts, 3))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))

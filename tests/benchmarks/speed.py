@@ -100,9 +100,10 @@ def frames_a_second(window, start, button):
     QTest.mousePress(window.canvas, button, pos=QPoint(*start.astype(int).tolist()))
     began = time.perf_counter()
     for pixel in path:
+        before = player.frame
         QTest.mouseMove(window.canvas, pixel)
-        assert not player.up_to_date
         wait_until(lambda: player.up_to_date)
+        assert player.frame is not before
         APP.processEvents()
     seconds = time.perf_counter() - began
     QTest.mouseRelease(window.canvas, button, pos=path[-1])

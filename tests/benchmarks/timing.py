@@ -24,6 +24,8 @@ def wait_until(condition):
 
 
 def painted(window):
+    """Ends with one paint of the whole window, as the peers do."""
+    APP.sendPostedEvents(window.workspace.link)
     wait_until(lambda: window.workspace.player.up_to_date)
     window.canvas.skip_glide()
     window.grab()

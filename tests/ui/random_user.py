@@ -114,7 +114,8 @@ class RandomUser:
         filing.open(self.path)
         self.app.until(lambda: not filing.background.pending)
         for scene in (files.load(self.path).scene, self.document.scene):
-            assert (scene.algorithm, scene.settings(), scene.seed) == (before.algorithm, before.settings(), before.seed)
+            after, wanted = ((each.algorithm, each.settings(), each.seed) for each in (scene, before))
+            assert after == wanted, (after, wanted)
             assert_same_table(scene.data, before.data)
 
     def undo_and_redo(self):

@@ -15,6 +15,9 @@ GLIDE_MS = 200
 
 def glides(before: Frame, after: Frame) -> bool:
     """Whether anything would move."""
+    old, new = before.background, after.background
+    if isinstance(old, Regions) and isinstance(new, Regions) and _mixed_scores(old, new, 0.5) is not None:
+        return True
     return between(before, after, 0.5) is not after
 
 
@@ -66,16 +69,20 @@ def _mark(before: Mark | None, after: Mark, share: float) -> Mark:
     return after
 
 
+def _mixed_scores(before: Regions, after: Regions, share: float) -> Array | None:
+    """At the canvas's corners, for straight borders that move."""
+    if before.corner_scores is None or after.corner_scores is None or before.viewport != after.viewport:
+        return None
+    # To one size, or a line with large weights would be there almost from the start.
+    old, new = (scores / (np.abs(scores).max() or 1) for scores in (before.corner_scores, after.corner_scores))
+    return None if (scores := _mixed(old, new, share)) is new else scores
+
+
 def _regions(before: Regions, after: Regions, share: float) -> Regions:
     if isinstance(before, Blend) and isinstance(after, Blend) and before.viewport == after.viewport:
         shares = _mixed(before.shares, after.shares, share)
         return after if shares is after.shares else replace(after, shares=shares)
-    if before.corner_scores is None or after.corner_scores is None or before.viewport != after.viewport:
-        return after
-    # To one size, or a line with large weights would be there almost from the start.
-    old, new = (scores / (np.abs(scores).max() or 1) for scores in (before.corner_scores, after.corner_scores))
-    scores = _mixed(old, new, share)
-    if scores is new:
+    if (scores := _mixed_scores(before, after, share)) is None:
         return after
     doubt = after.doubt
     if before.doubt is not None and doubt is not None:

@@ -145,7 +145,8 @@ class Canvas(QWidget):
             self._picture.setDevicePixelRatio(ratio)
         if self._outdated:
             self._painted, self._outdated = self.shown_frame(), False
-            self._picture.fill(theme.card)
+            if self.scale != 1 or (viewport.width, viewport.height) != (self.width(), self.height()):
+                self._picture.fill(theme.card)  # the plot does not cover it all
             with QPainter(self._picture) as painter:
                 painter.scale(self.scale, self.scale)
                 painter.setClipRect(0, 0, viewport.width + 1, viewport.height + 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
+    QStaticText,
 )
 
 from playground.data.dataset import Array
@@ -26,6 +27,7 @@ from playground.ui.theme import SMALL, Theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+_SHARES = {LEFT: 0, CENTRE: 0.5, RIGHT: 1}  # of the spare width, before the text
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
 LINE_HEIGHT = 1.25
 
@@ -95,6 +97,14 @@ def _unclipped(align: Qt.AlignmentFlag) -> int:
     return int(align.value | Qt.TextFlag.TextDontClip.value)
 
 
+@lru_cache(maxsize=4096)
+def _shaped(text: str, size: int, bold: bool) -> tuple[QStaticText, float, float]:
+    """With its width and height. Shaping is most of the cost of drawing text."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped, text_width(text, size, bold), _metrics(size, bold).height()
+
+
 def path_of(lines: Iterable[Array]) -> QPainterPath:
     path = QPainterPath()
     for line in lines:
@@ -113,7 +123,7 @@ class Brush:
     def __post_init__(self) -> None:
         self.painter.setRenderHints(SMOOTH)
 
-    @property
+    @cached_property
     def is_vector(self) -> bool:
         return self.painter.paintEngine().type() != QPaintEngine.Type.Raster
 
@@ -166,7 +176,13 @@ class Brush:
         """One line of plain text, shortened with an ellipsis if it must be."""
         self.painter.setFont(font(size, bold))
         self.painter.setPen(_pen(ink or self.theme.ink))
-        self.painter.drawText(rect, _unclipped(align), elided(text, rect.width(), size, bold))
+        text = elided(text, rect.width(), size, bold)
+        if self.is_vector or align not in _SHARES:
+            self.painter.drawText(rect, _unclipped(align), text)
+            return
+        shaped, width, height = _shaped(text, size, bold)
+        x, y = rect.x() + _SHARES[align] * (rect.width() - width), rect.y() + (rect.height() - height) / 2
+        self.painter.drawStaticText(QPointF(x, y), shaped)
 
     def paragraph(self, corner: QPointF, lines: list[str], width: float, ink: str = "", size: int = SMALL) -> None:
         height = np.ceil(size * LINE_HEIGHT)

@@ -13,8 +13,8 @@ from playground.engine.blends import Blend
 from playground.engine.frame import Fit, Frame, Heat, Lines, Regions, Surface
 from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
 from playground.ui.paint.fields import SOFT_BOUNDARY
-from playground.ui.paint.marks import paint_swatch
 from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.paint.swatches import paint_swatch
 from playground.wording import num
 
 ROW, SWATCH, GAP, PADDING = 19, 20, 9, 5

@@ -1,6 +1,5 @@
 """The look of each mark, on the canvas and as a swatch in the legend."""
 
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -26,6 +25,7 @@ from playground.data.dataset import Array
 from playground.engine.frame import Ink, Lines, Viewport
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width
 from playground.ui.paint.points import paint_glyphs
+from playground.ui.paint.stamps import repeat
 from playground.ui.theme import CAPTION, SMALL, mixed
 from playground.wording import num
 
@@ -33,8 +33,10 @@ CENTRE_RADIUS = 12
 _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
+_MOST_RINGS = 5_000
+_MOST_AVOIDED, _MANY_TAGS = 2_000, 12
 _TURN = np.linspace(0, 2 * np.pi, 73)
-_UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 def lies_over_points(mark: Mark) -> bool:
@@ -83,13 +85,20 @@ class MarkPainter:
                 self._profile(mark)
         self.brush.painter.setOpacity(1)
 
-    def paint_tags(self, taken: list[QRectF]) -> None:
-        """Last, so that each text can take the first of its places that nothing else has."""
+    def paint_tags(self, taken: list[QRectF], points: Array) -> None:
+        """Last, so that each text can take a place that nothing else has: the first that hides the fewest points."""
         taken += self._solid
+        x, y = self.viewport.to_pixels(points[:: len(points) // _MOST_AVOIDED + 1]).T
+
+        def hidden(place: QRectF) -> int:
+            between = (x > place.left()) & (x < place.right())
+            return int(np.count_nonzero(between & (y > place.top() - 3) & (y < place.bottom() + 3)))
+
         bounds = QRectF(2, 2, self.viewport.width - 4, self.viewport.height - 4)
         for places, text, ink, bold in sorted(self._tags, key=lambda tag: not tag[3]):
             inside = (kept_inside(place, bounds) for place in places)
-            if rect := next((place for place in inside if not any(map(place.intersects, taken))), None):
+            free = [place for place in inside if not any(map(place.intersects, taken))]
+            if rect := min(free[: 1 if len(self._tags) > _MANY_TAGS else None], key=hidden, default=None):
                 taken.append(rect)
                 theme = self.brush.theme  # a class's colour is too pale for text
                 self.brush.tag(rect, text, ink if ink in (theme.accent, theme.alert) else theme.ink, bold)
@@ -98,10 +107,15 @@ class MarkPainter:
         pixels = self.viewport.to_pixels(xy)
         return np.where(np.isinf(pixels), np.where(pixels < 0, -_MARGIN, self.size + _MARGIN), pixels)
 
-    def _visible(self, xy: Array) -> list[tuple[int, float, float]]:
+    def _on_canvas(self, xy: Array) -> tuple[Array, Array]:
+        """Which of the places are, and their pixels."""
         pixels = self._pixels(xy)
         shown = np.flatnonzero(((pixels > -_MARGIN) & (pixels < self.size + _MARGIN)).all(axis=1))
-        return list(zip(shown.tolist(), pixels[shown, 0].tolist(), pixels[shown, 1].tolist(), strict=True))
+        return shown, pixels[shown]
+
+    def _visible(self, xy: Array) -> list[tuple[int, float, float]]:
+        shown, pixels = self._on_canvas(xy)
+        return list(zip(shown.tolist(), pixels[:, 0].tolist(), pixels[:, 1].tolist(), strict=True))
 
     def _ink(self, mark: Mark, item: int = 0) -> str:
         theme = self.brush.theme
@@ -110,13 +124,21 @@ class MarkPainter:
         return {"plain": theme.ink, "focus": theme.accent, "alert": theme.alert}.get(mark.role, theme.neutral)
 
     def _rings(self, mark: Rings) -> None:
-        radii = np.full(len(mark.at), self.point_radius * 1.5 + {"focus": 6, "alert": 4}.get(mark.role, 2))
-        if mark.sizes is not None and len(mark.sizes):
-            radii = self.point_radius + 2 + 17 * mark.sizes / (mark.sizes.max() or 1)
-        shown = self._visible(mark.at)
-        painter = self.brush.use(self._ink(mark), 1 if len(shown) > _CROWD else _WIDTHS[mark.role])
-        for item, x, y in shown[:: len(shown) // 5000 + 1]:
-            painter.drawEllipse(QPointF(x, y), radii[item], radii[item])
+        shown, pixels = self._on_canvas(mark.at)
+        ink, width = self._ink(mark) if len(shown) else "", 1 if len(shown) > _CROWD else _WIDTHS[mark.role]
+        shown, pixels = shown[:: len(shown) // _MOST_RINGS + 1], pixels[:: len(shown) // _MOST_RINGS + 1]
+        if mark.sizes is None:
+            radius = self.point_radius * 1.5 + {"focus": 6, "alert": 4}.get(mark.role, 2)
+
+            def ring(brush: Brush) -> None:
+                brush.use(ink, width).drawEllipse(QPointF(), radius, radius)
+
+            repeat(self.brush, pixels, radius + width, (ink, width, radius), ring)
+        elif len(shown):
+            radii = self.point_radius + 2 + 17 * mark.sizes[shown] / (mark.sizes.max() or 1)
+            painter = self.brush.use(ink, width)
+            for (x, y), size in zip(pixels.tolist(), radii.tolist(), strict=True):
+                painter.drawEllipse(QPointF(x, y), size, size)
 
     def _dots(self, mark: Dots) -> None:
         groups = (
@@ -155,7 +177,7 @@ class MarkPainter:
             # In pixels, where the two axes are of one size and the eigenvectors are precise.
             flip = self.viewport.pixel * [1, -1]
             variances, directions = np.linalg.eigh(covariance / np.outer(flip, flip))
-            rim, ink = _UNIT_CIRCLE * np.sqrt(variances.clip(0)) @ directions.T, self._ink(mark, item)
+            rim, ink = UNIT_CIRCLE * np.sqrt(variances.clip(0)) @ directions.T, self._ink(mark, item)
             for ring, deviations in enumerate(mark.deviations):
                 pixels = self._pixels(centre) + deviations * rim
                 if np.abs(pixels).max() < 1e5:
@@ -207,7 +229,9 @@ class MarkPainter:
                 self.brush.use(None, fill=self._ink(mark, item)).drawPolygon(head)
             if item < len(mark.texts):
                 text, bold = mark.texts[item], mark.role == "focus"
-                places = [tag_rect(x, y, text, bold) for x, y in tail + np.outer(np.linspace(0.8, 0.2, 7), tip - tail)]
+                level = abs(tip[1] - tail[1]) < 1  # then the line would read as a minus sign, so the text goes above
+                spots = tail + np.outer(np.linspace(0.8, 0.2, 7), tip - tail) - [0, 11 * level]
+                places = [tag_rect(x, y, text, bold) for x, y in spots]
                 self._tags.append((places, text, self._ink(mark), bold))
 
     def _boxes(self, mark: Boxes) -> None:
@@ -254,7 +278,7 @@ def _outermost(centres: Array, radii: Array) -> Array:
         return centres
     _, cells = np.unique(np.floor(centres / np.maximum(radii / 2, 1)) @ [1, 1e6], return_inverse=True)
     kept = []
-    for direction in _UNIT_CIRCLE[:-1:9]:
+    for direction in UNIT_CIRCLE[:-1:9]:
         order = np.lexsort((centres @ direction, cells))
         kept.append(order[np.flatnonzero(np.diff(cells[order], append=-1))])
     return centres[np.unique(np.concatenate(kept))]
@@ -267,36 +291,3 @@ def _clipped(start: Array, end: Array, size: Array) -> tuple[Array, Array, Array
     enters, leaves = crossings.min(axis=0).max(axis=1).clip(0), crossings.max(axis=0).min(axis=1).clip(max=1)
     items = np.flatnonzero(enters <= leaves)
     return items, (start + enters[:, None] * along)[items], (start + leaves[:, None] * along)[items]
-
-
-def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
-    """The mark in miniature, painted by the same code."""
-    style = {"role": mark.role, "groups": None if mark.groups is None else [-1]}
-    middle, left, right = np.array([[0.5, 0.5]]), np.array([[0.05, 0.5]]), np.array([[0.9, 0.5]])
-    sample: Mark
-    match mark:
-        case Segments():
-            sample = Segments(left, right, mark.dashed, mark.arrows)
-        case Lines():
-            sample = Lines([np.vstack([left, right])], mark.dashed)
-        case Profile():
-            sample = Outline(np.array([[0.05, 0.2], [0.3, 0.3], [0.48, 0.85], [0.65, 0.3], [0.9, 0.2]]))
-        case Ellipses():
-            slant = 0.06 if mark.covariances[:, 0, 1].any() else 0
-            sample = Ellipses(middle, np.array([[[0.14, slant], [slant, 0.15 - slant]]]), (1,))
-        case Discs():
-            sample = Discs(middle, 7.5 / np.array([rect.width(), rect.height()]))
-        case Outline(round=True):
-            sample = Outline(middle + 7.5 * _UNIT_CIRCLE / [rect.width(), rect.height()])
-        case Boxes() | Outline():
-            sample = Outline(np.array([[0.15, 0.2], [0.85, 0.2], [0.85, 0.8], [0.15, 0.8]]))
-        case Rings() | Crosses() | Dots() | Centres():
-            sample = type(mark)(middle)
-        case _:
-            return
-    point_radius = 5 if isinstance(mark, Dots) else {"focus": 0.3, "alert": 1.6}.get(mark.role, 3)
-    with brush.within(rect):
-        viewport = Viewport(0, 1, 0, 1, int(rect.width()), int(rect.height()))
-        MarkPainter(brush, viewport, point_radius).paint(replace(sample, **style))  # type: ignore[arg-type]
-    if isinstance(mark, Discs):
-        brush.use(None, fill=brush.theme.muted).drawEllipse(rect.center(), 3, 3)

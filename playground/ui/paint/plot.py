@@ -57,7 +57,7 @@ def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = Fals
     taken = [legend, *paint_axes(brush, frame, viewport, top=28)]
     buttons = _paint_notes(brush, frame.notes, bounds, taken)
     floor = min(taken[1].top(), taken[-1].top() if frame.notes else bounds.bottom()) - 4
-    painter.paint_tags(taken)
+    painter.paint_tags(taken, frame.points.xy)
     if frame.problem:
         buttons += _paint_problem(
             brush,

@@ -4,13 +4,13 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from playground.data.dataset import Array
 from playground.engine.frame import Points, Viewport
-from playground.ui.paint.arrays import draw_fragments
 from playground.ui.paint.brush import Brush, path_of
+from playground.ui.paint.stamps import blank, stamp
 from playground.ui.theme import Theme
 
 # Corners, turn in degrees, outer and inner radius. The first class is a circle.
@@ -135,7 +135,7 @@ def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius:
         for (x, y), index in zip(pixels[visible].tolist(), which.tolist(), strict=True):
             paint_glyph(brush, x, y, glyphs[index], radius)
     else:
-        _stamp(brush, pixels[visible], glyphs, which, radius)
+        _stamp(brush, pixels.take(visible, axis=0), glyphs, which, radius)
 
 
 def _distinct(codes: Array) -> tuple[Array, Array]:
@@ -145,34 +145,20 @@ def _distinct(codes: Array) -> tuple[Array, Array]:
 
 
 def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array, radius: float) -> None:
-    """One call for all points, each copied from a sheet onto whole device pixels: ten times faster than paths."""
-    painter = brush.painter
-    to_device = painter.deviceTransform()
-    sheet = _sheet(glyphs, radius, to_device.m11(), brush.theme)
-    side = _side(radius, to_device.m11())
-    centres = (pixels * to_device.m11() + [to_device.dx(), to_device.dy()]).round()
+    scale = brush.painter.deviceTransform().m11()
+    side = _side(radius, scale)
     corners = side * np.column_stack(np.divmod(np.arange(len(glyphs)), SHEET_COLUMNS)[::-1])
-    painter.save()
-    painter.setWorldTransform(to_device.inverted()[0] * painter.worldTransform())
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-    draw_fragments(painter, sheet, centres, corners[which], side)
-    painter.restore()
+    stamp(brush.painter, _sheet(glyphs, radius, scale, brush.theme), pixels, corners.take(which, axis=0), side)
 
 
 def _side(radius: float, scale: float) -> int:
     return 2 * int(np.ceil((1.5 * radius + 0.6) * scale))
 
 
-def _blank(width: int, height: int) -> QImage:
-    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
-    return image
-
-
 @lru_cache(maxsize=32)
 def _sheet(glyphs: tuple[Glyph, ...], radius: float, scale: float, theme: Theme) -> QPixmap:
     side = _side(radius, scale)
-    image = _blank(side * min(len(glyphs), SHEET_COLUMNS), side * -(-len(glyphs) // SHEET_COLUMNS))
+    image = blank(side * min(len(glyphs), SHEET_COLUMNS), side * -(-len(glyphs) // SHEET_COLUMNS))
     with QPainter(image) as painter:
         for index, glyph in enumerate(glyphs):
             row, column = divmod(index, SHEET_COLUMNS)
@@ -184,7 +170,7 @@ def _sheet(glyphs: tuple[Glyph, ...], radius: float, scale: float, theme: Theme)
 def _tile(glyph: Glyph, radius: float, scale: float, theme: Theme) -> QImage:
     """Kept apart from the sheet, because blended points need a new sheet at every step."""
     side = _side(radius, scale)
-    image = _blank(side, side)
+    image = blank(side, side)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         paint_glyph(Brush(painter, theme), side / scale / 2, side / scale / 2, glyph, radius)

@@ -17,7 +17,7 @@ from playground.engine.scene import VALIDATION, RunSettings
 from playground.ui.paint.brush import font
 from playground.ui.panels.compound import CONTROLS
 from playground.ui.panels.form import Context, Form
-from playground.ui.panels.widgets import STRETCH, Field, column, describe, holding, label, scrolling, tip
+from playground.ui.panels.widgets import STRETCH, Card, Field, column, describe, holding, label, scrolling, tip
 from playground.ui.properties import having
 from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
@@ -101,10 +101,9 @@ class AlgorithmList(QTreeWidget):
         self.setFixedHeight(min(rows, MOST_ROWS) * ROW + 2)
 
 
-class AlgorithmPanel(QFrame):
+class AlgorithmPanel(Card):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.setObjectName("card")
+        super().__init__(workspace)
         self.workspace, self.document = workspace, workspace.document
         self.list = AlgorithmList(workspace)
         self.search = having(Field(placeholderText="Find an algorithm", clearButtonEnabled=True), objectName="search")

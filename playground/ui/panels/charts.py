@@ -1,7 +1,6 @@
 """The bottom right card: a step's figures and charts."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
 
 from playground.core.charts import Chart, Matrix
 from playground.engine import comparing
@@ -9,20 +8,18 @@ from playground.engine.views import CONFUSION, ERRORS, PROGRESS, SCORES
 from playground.ui.commands import Commands
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats
 from playground.ui.panels.chart_view import ChartView
-from playground.ui.panels.widgets import STRETCH, Choice, Painted, button, column, row, scrolling
+from playground.ui.panels.widgets import STRETCH, Card, Choice, Painted, button, column, row, scrolling
 from playground.ui.panels.working import tab_bar
 from playground.ui.views import needed_height
 from playground.ui.views.confusion import report_height
 from playground.ui.workspace import Workspace
 
 
-class ChartsCard(QFrame):
+class ChartsCard(Card):
     """The tab follows each step's own first chart, until the user picks one."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.workspace = workspace
+        super().__init__(workspace)
         self.tabs = tab_bar("Views")
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setUsesScrollButtons(False)

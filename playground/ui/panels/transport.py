@@ -1,7 +1,7 @@
 """The bottom panel: the caption, and the controls of the timeline."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from playground.core.parameters import specs
 from playground.engine.run import Position
@@ -10,18 +10,17 @@ from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_caption
 from playground.ui.panels.form import Form
-from playground.ui.panels.widgets import Choice, Painted, Slider, button, column, describe, label, row
+from playground.ui.panels.widgets import Card, Choice, Painted, Slider, button, column, describe, label, row
 from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
 SPEEDS = {speed: f"{speed:g}× speed" for speed in (0.25, 0.5, 1.0, 2.0, 5.0, 15.0, 30.0)}
 
 
-class Transport(QFrame):
+class Transport(Card):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.workspace, self.player = workspace, workspace.player
+        super().__init__(workspace)
+        self.player = workspace.player
         self.caption = Painted(workspace, "Caption", self._paint_caption)
         self.caption.setFixedHeight(50)
         self.buttons = {name: button(commands[name]) for name in ("first", "back", "play", "forward", "last", "reroll")}

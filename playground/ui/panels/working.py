@@ -1,13 +1,13 @@
 """The top right card: how the algorithm works, and when."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar
 
 from playground.engine.scene import example_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_working
-from playground.ui.panels.widgets import STRETCH, Painted, column, describe, holding, label, row, scrolling
+from playground.ui.panels.widgets import STRETCH, Card, Painted, column, describe, holding, label, row, scrolling
 from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
@@ -16,11 +16,9 @@ def tab_bar(name: str) -> QTabBar:
     return having(QTabBar(drawBase=False, expanding=False), focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=name)
 
 
-class WorkingCard(QFrame):
+class WorkingCard(Card):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.workspace = workspace
+        super().__init__(workspace)
         self.working = Painted(workspace, "Pseudocode and formula", self._paint)
         self.texts = {case: label(wraps=True) for case in ("works", "fails")}
         self.buttons = {case: QPushButton("Show me") for case in self.texts}
