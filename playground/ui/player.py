@@ -236,6 +236,8 @@ class Player(QObject):
         self.progressed.emit()
 
     def play(self, playing: bool) -> None:
+        if not (playing or self.playing):
+            return
         if playing:
             self.first() if self.position.ordinal >= LAST else self.step(1)
             self._ticks.start(round(1000 / (STEPS_A_SECOND * self.speed)))
@@ -252,6 +254,7 @@ class Player(QObject):
     def scrub(self, scrubbing: bool) -> None:
         self.scrubbing = scrubbing
         self.play(False)
+        self.link.wake()
 
     def want_scores(self, wanted: bool) -> None:
         if wanted != self.wants_scores:
@@ -264,6 +267,7 @@ class Player(QObject):
             self._stopping = True
             self.link.abandon(self)
             self.play(False)
+            self.link.wake()
 
     def rerun(self) -> None:
         self.show(replace(self.scene))

@@ -25,7 +25,8 @@ from PySide6.QtWidgets import (
 )
 
 from playground.ui.errors import painting
-from playground.ui.paint.brush import Brush
+from playground.ui.paint.brush import Brush, text_width
+from playground.ui.theme import TEXT
 from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
@@ -118,6 +119,9 @@ class Choice(QComboBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As usual, but a long text ends in an ellipsis instead of being cut off."""
+        if text_width(self.currentText(), TEXT) <= self.width() - 30:
+            super().paintEvent(event)
+            return
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = self.fontMetrics().elidedText(
