@@ -37,6 +37,11 @@ def factor(value: float) -> str:
     return f"({tex(value)})" if value < 0 else tex(value)
 
 
+def squared(value: float) -> str:
+    """For a formula. A negative number, or one with a power of ten, gets brackets."""
+    return f"({tex(value)})^2" if value < 0 or "^" in tex(value) else f"{tex(value)}^2"
+
+
 def shortened(items: Iterable[str], gap: str = "…", most: int = _LONGEST_VECTOR) -> list[str]:
     listed = list(items)
     return listed if len(listed) <= most else [*listed[: most - 2], gap, listed[-1]]

@@ -100,6 +100,7 @@ class Algorithm:
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
     reads_table: it works from `Data.table`, so no column is refused, no row left out and no stage applied.
+    reads_images: unless other columns are chosen, it trains on all the pixels of a table of images.
     reads_order: the rows are one sequence, which resampling would break, so it cannot be a member or be put on trial.
     opening_grain: the grain that the timeline starts on.
     family: its heading in the algorithm panel, if not the task's.
@@ -127,6 +128,7 @@ class Algorithm:
     uses_unlabelled: bool = False
     opening_grain: int = 0
     reads_table: bool = False
+    reads_images: bool = False
     reads_order: bool = False
 
     @property

@@ -16,6 +16,7 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
 from playground.data.generators import GENERATORS, TRENDS
+from playground.data.pixels import pixel_names
 from playground.data.splits import held_out
 from playground.errors import InputError
 
@@ -111,6 +112,8 @@ class Scene:
     def table(self) -> Dataset:
         """The data as this algorithm sees it: lacking a numeric target, a regressor predicts the vertical axis."""
         data = self.data
+        if find(self.algorithm).reads_images and data.chosen_features is None:
+            return replace(data, chosen_features=pixel_names(data) or None)
         if self.task is not Task.REGRESS or (data.target and data.column(data.target).kind == "numeric"):
             return data
         return replace(data, target=data.axes[1] if data.column(data.axes[1]).kind == "numeric" else None)

@@ -5,10 +5,8 @@ them in order, in chapters.
 """
 
 import tomllib
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -39,32 +37,15 @@ def _course() -> dict[str, Any]:
     return tomllib.loads((ASSETS / "course.toml").read_text(encoding="utf-8"))
 
 
-@cache
-def _files() -> dict[str, Path]:
-    return {path.stem.partition("-")[2]: path for path in sorted((ASSETS / "lessons").glob("*.toml"))}
-
-
-@cache
 def chapters() -> tuple[Chapter, ...]:
-    numbers = {name: int(path.stem.partition("-")[0]) for name, path in _files().items()}
-    return arranged(_course()["chapters"], numbers)
-
-
-def arranged(plan: Sequence[Mapping[str, Any]], numbers: Mapping[str, int]) -> tuple[Chapter, ...]:
-    """A lesson that no chapter lists goes at the end of the chapter that its number falls in."""
-    members = [[name for name in chapter["lessons"] if name in numbers] for chapter in plan]
-    starts = [(chapter["first_number"], index) for index, chapter in enumerate(plan) if "first_number" in chapter]
-    for name in sorted(set(numbers).difference(*members), key=lambda name: (numbers[name], name)):
-        _, index = max(start for start in starts if start[0] <= numbers[name])
-        members[index].append(name)
-    return tuple(Chapter(chapter["title"], tuple(names)) for chapter, names in zip(plan, members, strict=True) if names)
+    return tuple(Chapter(chapter["title"], tuple(chapter["lessons"])) for chapter in _course()["chapters"])
 
 
 @cache
 def outlines() -> dict[str, dict[str, Any]]:
     """In the order of the course."""
     names = (name for chapter in chapters() for name in chapter.lessons)
-    return {name: tomllib.loads(_files()[name].read_text(encoding="utf-8")) for name in names}
+    return {name: tomllib.loads((ASSETS / "lessons" / f"{name}.toml").read_text(encoding="utf-8")) for name in names}
 
 
 def cover(name: str) -> Bookmark:

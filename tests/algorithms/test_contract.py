@@ -56,6 +56,7 @@ AWKWARD = {
     "huge": (SPREAD * 1e9, HALVES),
     "far from the origin": (SPREAD + 1e9, HALVES),
 }
+DOUBLE_POWER = re.compile(r"\^(\{[^{}]*\}|\d)\^")  # as from squaring 2·10⁻⁶, which cannot be typeset
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b|np\.")
 # Entries that need their own kind of data, with the settings that keep a run on it short.
 QUICK = {
@@ -115,6 +116,7 @@ def check_frames(run, indices, typeset_too=False):
             assert not NOT_A_NUMBER.search(text), text
         assert np.isfinite(list(run[index].metrics.values())).all()
         assert set(run[index].metrics) <= set(run.algorithm.metrics)
+        assert not any(map(DOUBLE_POWER.search, frame.formula)), frame.formula
         for line in frame.formula if typeset_too else ():
             assert "<path" in typeset(line)
         image = QImage(480, 360, QImage.Format.Format_RGB32)

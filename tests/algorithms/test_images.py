@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import scipy
+from sklearn.datasets import load_digits
 
+import playground
 from playground.algorithms import find
 from playground.algorithms.images import augmenting, layers, pretraining
 from playground.algorithms.images.augmenting import Changes
@@ -170,7 +172,8 @@ def test_rotation_helps_only_while_the_label_stays_true():
 @pytest.mark.parametrize("algorithm", ["cnn", "pretraining"])
 @pytest.mark.parametrize("data", ["digits", "penguins"])
 def test_one_click_brings_images(algorithm, data):
-    scene = Scene(catalogue.load(data), algorithm, test_share=0.2)
+    table = catalogue.load(data)
+    scene = Scene(table.with_roles(table.axes), algorithm, test_share=0.2)
     with pytest.raises(InputError) as refusal:
         Run(scene)
     assert Run(replace(scene, **refusal.value.offer.changes)).training.data.X.shape[1] == 64
@@ -224,3 +227,10 @@ def test_with_many_labels_it_says_that_pretraining_does_not_help():
     last = lesson_runs("learning-without-labels", 4)[0][-1]
     assert "no clear help" in last.caption and abs(last.metrics["gain"]) < 1.5
     assert all(float(share) > 90 for share in re.findall(r"([\d.]+)%", last.caption))
+
+
+def test_it_trains_on_every_pixel_without_being_told_and_takes_plain_square_arrays():
+    named = Run(Scene(catalogue.load("digits"), "cnn", {"max_iter": 2})).advance()
+    plain = playground.run("cnn", *load_digits(return_X_y=True), max_iter=2)
+    assert named.training.data.X.shape == (1797, 64) and named.metrics["train_accuracy"] > 0.5
+    assert plain.predictions == named.predictions

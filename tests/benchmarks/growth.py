@@ -1,4 +1,4 @@
-"""How each entry's work grows from 500 to 5,000 points, at its defaults, in the engine alone.
+"""How each entry's work grows from 500 to 5,000 points, or to its limit, at its defaults, in the engine alone.
 
 python -m tests.benchmarks.growth [ID…]
 
@@ -21,7 +21,7 @@ from playground.engine.frame import Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.errors import InputError
-from tests.benchmarks.scenes import generated_scene
+from tests.benchmarks.scenes import entry_scene
 
 SIZES = (500, 5000)
 
@@ -32,9 +32,10 @@ def peak_megabytes():
 
 def measure(name, size):
     try:
-        warm = Run(generated_scene(name, 60)).advance()  # so that no import is counted
+        warm = Run(entry_scene(name, 60)).advance()  # so that no import is counted
         Framer(warm).frame(len(warm) - 1, Viewport().fitted(warm.scene))
-        scene, before, began = generated_scene(name, size), peak_megabytes(), time.process_time()
+        size = min(size, registry()[name].row_limit)
+        scene, before, began = entry_scene(name, size), peak_megabytes(), time.process_time()
         run = Run(scene).advance()
     except InputError as refusal:
         return f"refused: {refusal}"[:44]
@@ -44,15 +45,14 @@ def measure(name, size):
         began = time.process_time()
         framer.frame(index, viewport)
         frames.append(time.process_time() - began)
-    return f"{len(run):7,} steps {seconds:6.2f} s {megabytes:5.0f} MB {1000 * max(frames):5.0f} ms"
+    return f"{size:5,} rows {len(run):7,} steps {seconds:6.2f} s {megabytes:5.0f} MB {1000 * max(frames):5.0f} ms"
 
 
 def main():
     names = sys.argv[1:] or list(registry())
-    print(f"{'':22}" + "".join(f"{size:<46,}" for size in SIZES))
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         for name in names:
-            print(f"{name:22}" + "".join(f"{pool.apply(measure, (name, size)):46}" for size in SIZES), flush=True)
+            print(f"{name:22}" + "".join(f"{pool.apply(measure, (name, size)):56}" for size in SIZES), flush=True)
 
 
 if __name__ == "__main__":

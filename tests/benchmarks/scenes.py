@@ -29,8 +29,11 @@ def generated_scene(name, size, seed=0):
 
 
 def entry_scene(name, size, seed=0):
-    """On generated points, or on the entry's own example if it refuses those."""
+    """On generated points, or on so many rows of the entry's own example if it refuses those."""
     try:
         return Run(generated_scene(name, size, seed)).scene
     except InputError:
-        return replace(example_scene(name, registry()[name].works), parameters={}, seed=seed)
+        scene = example_scene(name, registry()[name].works)
+    rows = np.arange(size) % len(scene.data)
+    columns = tuple(replace(column, values=column.values[rows]) for column in scene.data.columns)
+    return replace(scene, data=replace(scene.data, columns=columns, recipe=None), parameters={}, seed=seed)

@@ -33,21 +33,11 @@ def test_every_entry_is_reached_from_a_lesson():
 
 def test_the_course_holds_each_lesson_once_from_vectors_to_fairness():
     order = [name for chapter in library.chapters() for name in chapter.lessons]
-    assert sorted(order) == sorted(path.stem.partition("-")[2] for path in (ASSETS / "lessons").glob("*.toml"))
+    assert sorted(order) == sorted(path.stem for path in (ASSETS / "lessons").glob("*.toml"))
     plan = tomllib.loads((ASSETS / "course.toml").read_text(encoding="utf-8"))
-    assert {*plan["covers"], *(name for chapter in plan["chapters"] for name in chapter["lessons"])} <= set(order)
+    assert set(plan["covers"]) <= set(order)
     assert order == list(library.outlines())
     assert order[:3] == [library.TOUR, "vector-basics", "probability"] and order[-1] == "failed-group"
-
-
-def test_an_unlisted_lesson_ends_the_chapter_of_its_number():
-    plan = [
-        {"title": "One", "first_number": 0, "lessons": ["b", "a"]},
-        {"title": "Empty", "lessons": []},
-        {"title": "Two", "first_number": 40, "lessons": ["c"]},
-    ]
-    chapters = library.arranged(plan, {"a": 1, "b": 50, "c": 2, "late": 45, "new": 40, "early": 39})
-    assert [chapter.lessons for chapter in chapters] == [("b", "a", "early"), ("c", "new", "late")]
 
 
 def test_preparing():

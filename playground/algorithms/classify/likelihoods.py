@@ -16,7 +16,7 @@ from playground.core.algorithm import Data
 from playground.core.marks import Profile, Role
 from playground.data.dataset import Array
 from playground.data.stages import bin_names, bin_of, known
-from playground.wording import count, listing, num, tex
+from playground.wording import count, listing, num, squared, tex
 
 # Stands for log 0. It is finite, so that sums and differences of it are still numbers.
 LOG_ZERO = -1e200
@@ -123,7 +123,7 @@ class Gaussian:
         return [
             rf"\mu = {tex(self.mean[c] * size)} / {size} = {tex(self.mean[c])}",
             r"\sigma^2 = \Sigma (x - \mu)^2 / n" + (r" + \varepsilon" if added else ""),
-            rf"= {tex(self.scatter[c])} / {size}{added} = {tex(self.deviation[c])}^2",
+            rf"= {tex(self.scatter[c])} / {size}{added} = {squared(self.deviation[c])}",
         ]
 
     def profile(self, feature: int, c: int, role: Role) -> Profile:

@@ -14,7 +14,7 @@ from playground.core.questions import WhereTo
 from playground.core.step import Story, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer
-from playground.wording import factor, num, tex, tex_vector, vector
+from playground.wording import factor, num, squared, tex, tex_vector, vector
 
 ORIGIN = np.zeros(2)
 SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
@@ -92,7 +92,7 @@ def euclidean_norm(pair: Pair) -> Story:
         pair,
         1,
         f"By Pythagoras, u is {num(length)} long: its Euclidean or L2 norm. All vectors that long end on the circle.",
-        [r"\|u\|_2 = \sqrt{u_1^2 + u_2^2}", rf"= \sqrt{{{factor(u[0])}^2 + {factor(u[1])}^2}} = {tex(length)}"],
+        [r"\|u\|_2 = \sqrt{u_1^2 + u_2^2}", rf"= \sqrt{{{squared(u[0])} + {squared(u[1])}}} = {tex(length)}"],
         Outline(pair.paper.at(arc(length, 0, 2 * np.pi)), round=True, label="same L2 norm", role="focus"),
         Outline(pair.paper.at([ORIGIN, u * [1, 0], u])),
     )

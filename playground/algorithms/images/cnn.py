@@ -123,6 +123,7 @@ CNN = Algorithm(
     grains=("cell", "batch", "epoch"),
     uses_distances=False,
     reads_table=True,
+    reads_images=True,
     row_limit=20_000,
     works=Example(
         "digits",

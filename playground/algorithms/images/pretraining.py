@@ -187,6 +187,7 @@ PRETRAINING = Algorithm(
     uses_distances=False,
     uses_unlabelled=True,
     reads_table=True,
+    reads_images=True,
     row_limit=5_000,
     works=Example(
         "digits",

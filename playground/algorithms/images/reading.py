@@ -1,5 +1,6 @@
 """From a table's rows to images, and the classifier that a convolutional network is."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -42,6 +43,8 @@ def reader_for(data: Data) -> Reader:
     if pixels and set(pixels) != set(names) and data.table:
         offer = Offer(f"Train on all {len(pixels)} pixels", {"data": replace(data.table, chosen_features=pixels)})
         raise InputError("This network looks at whole images, so it trains on every pixel and nothing else.", offer)
+    if not pixels and math.isqrt(len(names)) ** 2 == len(names):  # an array from Python: a square, row by row
+        grid = np.arange(len(names)).reshape(math.isqrt(len(names)), -1)
     if grid is None or grid.size != len(names) or min(grid.shape) < SMALLEST_SIDE:
         raise InputError(
             "This network needs images of 4×4 pixels or more: columns named pixel_0_0, pixel_0_1 and so on.",

@@ -47,7 +47,7 @@ class Pad(Painted):
     @property
     def available(self) -> bool:
         scene = self.player.scene
-        return scene.task is Task.CLASSIFY and trains_on_images(scene.data) and not self.player.frame.problem
+        return scene.task is Task.CLASSIFY and trains_on_images(scene.table) and not self.player.frame.problem
 
     def toggle(self) -> None:
         if not self.available:
@@ -78,7 +78,7 @@ class Pad(Painted):
         self._ask()
 
     def _ask(self) -> None:
-        data = self.player.scene.data
+        data = self.player.scene.table
         grid = pixel_grid(data.features)
         if grid is None or not (self.opened and self.strokes and self.isVisible()):
             return

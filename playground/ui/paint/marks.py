@@ -1,6 +1,5 @@
 """The look of each mark, on the canvas and as a swatch in the legend."""
 
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter

@@ -75,9 +75,8 @@ class DataBar(QFrame):
         self.across.offer(names, data.axes[0])
         self.up.offer(names, data.axes[1])
         self.target.offer({None: "none", **names}, data.target)
-        self.features.setText(
-            f"Train on {len(self.document.scene.table.features)}" if data.chosen_features else unchosen
-        )
+        table = self.document.scene.table
+        self.features.setText(f"Train on {len(table.features)}" if table.chosen_features else unchosen)
 
     def _regenerate(self, text: str, values: dict[str, Any], drag: object) -> None:
         assert self.document.data.recipe

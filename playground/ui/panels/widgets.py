@@ -26,8 +26,8 @@ from PySide6.QtWidgets import (
 
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, text_width
-from playground.ui.theme import TEXT
 from playground.ui.properties import having
+from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
 Box = TypeVar("Box", bound=QBoxLayout)
