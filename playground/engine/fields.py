@@ -22,7 +22,7 @@ from playground.engine.projection import Projection
 
 CELL_PIXELS = 4
 USUAL_CELLS, MOST_CELLS = 200, 260
-SOFT_CELL_PIXELS = 10
+SOFT_CELL_PIXELS, MOST_SOFT_CELLS = 10, 90
 MOST_ADDED_LINES = 150
 SAFE_LEAD = 0.15  # as a share of the largest at a cell's corners
 REFINEMENTS = 3
@@ -31,14 +31,17 @@ HAIR = 1e-3  # in pixels
 MOST_SKETCHES = 64
 
 # Sketches pile up from step to step, so each run's latest are kept and a frame traces only the new ones.
-_sketches: WeakKeyDictionary[Projection, dict[tuple[Model, Viewport], list[Array]]] = WeakKeyDictionary()
+_sketches: WeakKeyDictionary[Projection, dict[tuple[Model, Viewport, bool], list[Array]]] = WeakKeyDictionary()
 
 
 class Fields:
-    """Grids are in pixels from the viewport's bottom left corner, which keeps contours exact at any scale."""
+    """Grids are in pixels from the viewport's bottom left corner, which keeps contours exact at any scale.
 
-    def __init__(self, projection: Projection, viewport: Viewport) -> None:
-        self.projection, self.viewport = projection, viewport
+    A `draft` traces borders on cells twice as wide. Its points are on the right side all the same.
+    """
+
+    def __init__(self, projection: Projection, viewport: Viewport, draft: bool = False) -> None:
+        self.projection, self.viewport, self.draft = projection, viewport, draft
         self.size = np.array([viewport.width, viewport.height], float)
         self._sampled: dict[Partition, tuple[Array, Array, Array]] = {}
 
@@ -72,7 +75,7 @@ class Fields:
         return Lines(self._sketch(mark.model), mark.dashed, label=mark.label, role=mark.role, groups=mark.groups)
 
     def _sketch(self, model: Partition | Regressor) -> list[Array]:
-        lines = _sketches.get(self.projection, {}).get((model, self.viewport))
+        lines = _sketches.get(self.projection, {}).get((model, self.viewport, self.draft))
         if lines is not None:
             return lines
         if isinstance(model, Partition):
@@ -81,7 +84,7 @@ class Fields:
 
     def _keep_sketch(self, model: Model, lines: list[Array]) -> list[Array]:
         kept = _sketches.setdefault(self.projection, {})
-        kept[model, self.viewport] = lines
+        kept[model, self.viewport, self.draft] = lines
         if len(kept) > MOST_SKETCHES:
             del kept[next(iter(kept))]
         return lines
@@ -162,7 +165,7 @@ class Fields:
         own = model.edges(slot or 0)
         smooth = own is None
         wanted = max(int(size) // CELL_PIXELS + 1, min(USUAL_CELLS, int(size) // (CELL_PIXELS - 1)))
-        cells = min(MOST_CELLS, wanted) if smooth and not self._is_flat(model) else 1
+        cells = max(min(MOST_CELLS, wanted) // (1 + self.draft), 1) if smooth and not self._is_flat(model) else 1
         jumps = projection.edges(axis)
         if own is not None and slot is not None:
             jumps = np.append(jumps, projection.to_canvas(np.outer(own, np.ones(len(projection.features))))[:, axis])
@@ -194,7 +197,8 @@ class Fields:
         return pixels[doubtful[np.argsort(safety[doubtful])][:MOST_ADDED_LINES]]
 
     def _cell_centres(self) -> tuple[Array, Array]:
-        xs, ys = ((np.arange(cells := int(size) // SOFT_CELL_PIXELS + 1) + 0.5) * size / cells for size in self.size)
+        counts = np.minimum(self.size.astype(int) // SOFT_CELL_PIXELS + 1, MOST_SOFT_CELLS)
+        xs, ys = ((np.arange(cells) + 0.5) * size / cells for cells, size in zip(counts, self.size, strict=True))
         return xs, ys
 
     def _scores(self, model: Partition, xs: Array, ys: Array) -> Array:

@@ -43,11 +43,11 @@ class Framer:
             for axis in points.axes
         )
         self._points = replace(points, xy=self.projection.table_xy, unused=unused, axes=(across, up))
-        self._drawn: tuple[Model, Viewport, Background] | None = None
+        self._drawn: tuple[Model, Viewport, bool, Background] | None = None
 
-    def frame(self, index: int, viewport: Viewport) -> Frame:
+    def frame(self, index: int, viewport: Viewport, draft: bool = False) -> Frame:
         run, step = self.run, self.run[index]
-        story, fields = step.story, Fields(self.projection, viewport)
+        story, fields = step.story, Fields(self.projection, viewport, draft)
         results, scored = run.results(step), scoring.scores(run, step)
         points, plane = self._marked_points(step, story, results), story.plane
         view = planes.PlaneView(plane, fields) if plane else fields
@@ -86,15 +86,15 @@ class Framer:
     def _background(self, model: Model | None, fields: Fields) -> Background:
         if model is None:
             return None
-        if self._drawn is None or self._drawn[:2] != (model, fields.viewport):
+        if self._drawn is None or self._drawn[:3] != (model, fields.viewport, fields.draft):
             drawn: Background = None
             if isinstance(model, Regressor):
                 name, low, high = self._points.shading
                 drawn = fields.fit(model) if self.projection.curved else fields.surface(model, (low, high), name)
             elif isinstance(model, Partition | Scorer):
                 drawn = fields.heat(model) if isinstance(model, Scorer) else fields.regions(model)
-            self._drawn = model, fields.viewport, drawn
-        return self._drawn[2]
+            self._drawn = model, fields.viewport, fields.draft, drawn
+        return self._drawn[3]
 
     def _per_row(self, values: Array, absent: float) -> Array:
         spread = np.full(len(self.run.scene.data), absent)

@@ -112,6 +112,11 @@ class Run(Sequence[Step]):
         kept = len(self._steps)
         if kept == self._measure_at:
             self._measure()
+        if not step.grain and 0 < kept < MAX_FINE_STEPS and self.bytes < MAX_FINE_BYTES:  # most steps, so in short
+            self._steps.append(step)
+            self.stops[0].append(kept)
+            self.bytes += self._bytes_a_step
+            return
         if (kept >= MAX_FINE_STEPS or self.bytes >= MAX_FINE_BYTES) and step.grain < len(self.stops) - 1:
             self.thinned_after, self._skipped = self.thinned_after or kept, step
         else:
@@ -126,11 +131,8 @@ class Run(Sequence[Step]):
         self._measure_at += min(kept // 2, MOST_UNMEASURED_STEPS)
 
     def _keep(self, step: Step) -> None:
-        index = len(self._steps)
-        self.stops[0].append(index)
-        if step.grain or not index:
-            for stops in self.stops[1 : step.grain + 1 if index else None]:
-                stops.append(index)
+        for stops in self.stops[: step.grain + 1] if self._steps else self.stops:
+            stops.append(len(self._steps))
         self._steps.append(step)
         self._skipped = None
 

@@ -39,7 +39,12 @@ class Service:
         self._curves: CurveMaker | None = None
 
     def show(
-        self, scene: Scene | None, position: Position, viewport: Viewport, probe: tuple[float, float] | None
+        self,
+        scene: Scene | None,
+        position: Position,
+        viewport: Viewport,
+        probe: tuple[float, float] | None,
+        draft: bool = False,
     ) -> Shown:
         """A frame of `scene`, or of the last scene if it is None."""
         if scene is not None:
@@ -50,7 +55,7 @@ class Service:
             return Shown(problem_frame(self._scene, self._problem), Progress(settled=True))
         if self._framer is None or self._framer.probe != probe:
             self._framer = Framer(self._run, probe)
-        frame = self._framer.frame(self._run.index_of(position), viewport)
+        frame = self._framer.frame(self._run.index_of(position), viewport, draft)
         return Shown(frame, self._progress(), self._run.reached(position))
 
     def work(self, grain: int) -> Progress:

@@ -5,6 +5,7 @@ script with no `__main__` guard.
 """
 
 import gc
+import importlib
 import os
 import pickle
 import queue
@@ -17,11 +18,24 @@ from playground.algorithms import plugins, registry
 from playground.engine.messages import HEADER, Failure, encode
 from playground.engine.service import Service
 
+# Too slow for a launch, and as bad in mid-scrub, so they are loaded in the first idle moments.
+LATE_IMPORTS = ("scipy.special", "scipy.spatial", "scipy.optimize", "scipy.cluster.hierarchy")
+IDLE_SECONDS = 0.15
+
 
 def _listen(source: BinaryIO, requests: "queue.SimpleQueue[bytes]") -> None:
     while len(header := source.read(HEADER.size)) == HEADER.size:
         requests.put(source.read(HEADER.unpack(header)[0]))
     os._exit(0)  # the window has gone, and the main thread may be deep in a computation
+
+
+def _next_request(requests: "queue.SimpleQueue[bytes]", unloaded: list[str]) -> bytes:
+    while unloaded:
+        try:
+            return requests.get(timeout=IDLE_SECONDS)
+        except queue.Empty:
+            importlib.import_module(unloaded.pop(0))
+    return requests.get()
 
 
 def serve() -> None:
@@ -35,9 +49,10 @@ def serve() -> None:
     gc.freeze()  # later collections skip the modules
     gc.set_threshold(100_000)  # a run makes many objects and no cycles, so looking often would only slow it
     services: dict[int, Service] = defaultdict(Service)  # one for each timeline on screen
+    unloaded = list(LATE_IMPORTS)
     while True:
         try:
-            channel, method, arguments = pickle.loads(requests.get())
+            channel, method, arguments = pickle.loads(_next_request(requests, unloaded))
             answer = encode(getattr(services[channel], method)(*arguments))
         except (Exception, SystemExit) as error:
             answer = encode(Failure(plugins.blame(error) or f"{type(error).__name__}: {error}", traceback.format_exc()))

@@ -18,6 +18,8 @@ STUCK_MS = 60_000
 # A request that nobody wants any more may take this long before its worker is replaced.
 UNWANTED_MS = 2_000
 AWAITED_MS = 25
+# A pipe holds little. Left to the event loop, each refill of a large message would wait for a paint.
+PIPE_MS = 3
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Link(QObject):
         self._in_flight: tuple[Client, Request] | None = None
         self._received = bytearray()
         self._since = QElapsedTimer()
-        self._closed = self._woken = self._quick = False
+        self._closed = self._woken = self._quick = self._reading = False
         self._watchdog = QTimer(self, singleShot=True)
         self._watchdog.timeout.connect(self.restart)
         self.process = QProcess(self)
@@ -82,6 +84,10 @@ class Link(QObject):
 
     def customEvent(self, event: QEvent) -> None:
         self._woken = False
+        self._send()
+
+    def flush(self) -> None:
+        """Send the next request before anything else that is queued."""
         self._send()
 
     def abandon(self, client: Client) -> None:
@@ -119,10 +125,11 @@ class Link(QObject):
             client.sent(request)
             if self.process.state() == QProcess.ProcessState.NotRunning:
                 self._start()
-            self.process.write(encode((client.channel, request.method, request.arguments)))
-            self.process.waitForBytesWritten(0)  # now, not at the next turn
             self._since.start()
             self._watchdog.start(request.patience_ms)
+            self.process.write(encode((client.channel, request.method, request.arguments)))
+            while self.process.bytesToWrite() and self.process.waitForBytesWritten(PIPE_MS):
+                pass
             if request.awaited and self._quick:
                 self._await_answer()
 
@@ -131,12 +138,19 @@ class Link(QObject):
             if not self.process.waitForReadyRead(left):
                 return
 
+    def _has_answer(self) -> bool:
+        size = len(self._received)
+        return size >= HEADER.size and size >= HEADER.size + HEADER.unpack_from(self._received)[0]
+
     def _read(self) -> None:
         self._received += self.process.readAllStandardOutput().data()
-        if (
-            len(self._received) < HEADER.size
-            or len(self._received) < HEADER.size + HEADER.unpack_from(self._received)[0]
-        ):
+        if self._reading:  # called from the wait below
+            return
+        self._reading = True
+        while not self._has_answer() and self.process.waitForReadyRead(PIPE_MS):
+            pass
+        self._reading = False
+        if not self._has_answer():
             return
         assert self._in_flight
         answer = pickle.loads(self._received[HEADER.size :])

@@ -59,6 +59,7 @@ class Player(QObject):
         self._measured: Scene | None = None  # the scene that `progress` is about
         self._outdated, self._waiting, self._settled, self._stopping = True, False, False, False
         self._deaths = self._least_total = 0
+        self._drafted = self._in_hand = False
         self._inquiries: dict[str, Request] = {}
         self._typeset: dict[str, str] = {}
         self._ticks = QTimer(self)
@@ -85,7 +86,12 @@ class Player(QObject):
 
     @property
     def up_to_date(self) -> bool:
-        return not (self._outdated or self._waiting)
+        return not (self._wants_frame or self._waiting)
+
+    @property
+    def _wants_frame(self) -> bool:
+        """Frames in a hurry are drafts, and the last is made again in full."""
+        return self._outdated or (self._drafted and not self.hurried)
 
     @property
     def finished(self) -> bool:
@@ -97,7 +103,7 @@ class Player(QObject):
 
     @property
     def hurried(self) -> bool:
-        return self.scrubbing or (self.playing and self.speed > READABLE_SPEED)
+        return self.scrubbing or self._in_hand or (self.playing and self.speed > READABLE_SPEED)
 
     @property
     def formula(self) -> list[str | None]:
@@ -249,12 +255,21 @@ class Player(QObject):
     def set_speed(self, speed: float) -> None:
         self.speed = speed
         self._ticks.setInterval(round(1000 / (STEPS_A_SECOND * speed)))
+        self.link.wake()
         self.progressed.emit()
 
     def scrub(self, scrubbing: bool) -> None:
         self.scrubbing = scrubbing
-        self.play(False)
+        self._ticks.stop()
         self.link.wake()
+        self.progressed.emit()
+
+    def follow_hand(self, moving: bool) -> None:
+        """Whether the mouse is dragging something on the canvas right now."""
+        if moving != self._in_hand:
+            self._in_hand = moving
+            self.link.wake()
+            self.progressed.emit()
 
     def want_scores(self, wanted: bool) -> None:
         if wanted != self.wants_scores:
@@ -299,9 +314,9 @@ class Player(QObject):
 
         if self._stopping and current:
             return Request(0, "stop", (), about_scene(self._stopped))
-        if self._outdated:
-            arguments = None if current else scene, self.position, self.viewport, self.probe
-            return Request(0, "show", arguments, partial(self._shown, scene), awaited=True)
+        if self._wants_frame:
+            arguments = None if current else scene, self.position, self.viewport, self.probe, self.hurried
+            return Request(0, "show", arguments, partial(self._shown, scene), awaited=not self._in_hand)
         if frame.problem or not current:
             return None
         if self._inquiries:
@@ -324,7 +339,7 @@ class Player(QObject):
                 self._dragged = self._calm.isActive()
                 self._calm.start()
             self._settled &= self._sent is self.scene
-            self._sent, self._outdated, self._waiting = self.scene, False, True
+            self._sent, self._outdated, self._waiting, self._drafted = self.scene, False, True, self.hurried
 
     def _shown(self, scene: Scene, shown: Shown) -> None:
         before, self._framed, self._waiting = self._framed, (shown.frame, scene), False
@@ -383,5 +398,5 @@ class Player(QObject):
     def _give_up(self, reason: str) -> None:
         self._waiting = False
         if self._sent is self.scene or self._stopping:
-            self._sent, self._outdated = None, False
+            self._sent, self._outdated, self._drafted = None, False, False
             self._shown(self.scene, Shown(problem_frame(self.scene, Note(reason)), Progress(settled=True)))

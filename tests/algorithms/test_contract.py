@@ -201,8 +201,8 @@ def test_tables_with_categories_and_gaps_give_a_result_or_a_message(name):
 def test_the_picture_agrees_with_the_model(name):
     run = Run(example_scene(name, registry()[name].works)).advance()
     viewport, framer = Viewport().fitted(run.scene), Framer(run)
-    for index in {len(run) // 2, len(run) - 1}:
-        frame, model = framer.frame(index, viewport), run[index].model
+    for index, draft in (len(run) // 2, False), (len(run) - 1, False), (len(run) - 1, True):
+        frame, model = framer.frame(index, viewport, draft), run[index].model
         rows = np.flatnonzero(~np.isnan(frame.points.xy).any(axis=1))
         xy = frame.points.xy[rows]
         if isinstance(frame.background, Regions):

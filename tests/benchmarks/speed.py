@@ -18,7 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 import playground
@@ -92,22 +92,38 @@ def peers():
     return times | {f"{key}_{size}": final_boundary(*LEARNERS[key], size) for key in LEARNERS for size in (200, 2000)}
 
 
-def frames_a_second(window, start, button):
-    """The mouse circles for 40 moves, and each waits for its own frame to be painted."""
-    player, angles = window.workspace.player, np.arange(1, 41) / 4
-    path = [QPoint(*pixel) for pixel in (start + 40 * np.c_[np.sin(angles), 1 - np.cos(angles)]).astype(int).tolist()]
+class PaintedFrames(QObject):
+    """Counts the worker's frames that reach the canvas. A provisional one shares the last one's charts."""
+
+    def __init__(self, canvas):
+        super().__init__(canvas)
+        self.count, self.charts = 0, canvas.player.frame.charts
+        canvas.installEventFilter(self)
+
+    def eventFilter(self, canvas, event):
+        if event.type() == QEvent.Type.Paint and canvas.player.frame.charts is not self.charts:
+            self.count, self.charts = self.count + 1, canvas.player.frame.charts
+        return False
+
+
+def frames_a_second(window, start, button, seconds=2):
+    """The mouse circles, and reports 125 times a second as a real one does."""
+
+    def pixel():
+        angle = 6 * (time.perf_counter() - began)
+        return QPoint(*(start + 40 * np.array([np.sin(angle), 1 - np.cos(angle)])).astype(int).tolist())
+
     at_rest(window)
-    QTest.mousePress(window.canvas, button, pos=QPoint(*start.astype(int).tolist()))
-    began = time.perf_counter()
-    for pixel in path:
-        before = player.frame
-        QTest.mouseMove(window.canvas, pixel)
-        wait_until(lambda: player.up_to_date)
-        assert player.frame is not before
-        APP.processEvents()
-    seconds = time.perf_counter() - began
-    QTest.mouseRelease(window.canvas, button, pos=path[-1])
-    return round(len(path) / seconds)
+    frames, began = PaintedFrames(window.canvas), time.perf_counter()
+    mouse = QTimer(interval=8, timerType=Qt.TimerType.PreciseTimer)
+    mouse.timeout.connect(lambda: QTest.mouseMove(window.canvas, pixel()))
+    QTest.mousePress(window.canvas, button, pos=pixel())
+    mouse.start()
+    wait_until(lambda: time.perf_counter() - began > seconds)
+    mouse.stop()
+    rate = frames.count / (time.perf_counter() - began)
+    QTest.mouseRelease(window.canvas, button, pos=pixel())
+    return round(rate)
 
 
 def drag():
@@ -199,8 +215,9 @@ def entry(name):
     """At the defaults on 500 points: choosing it, scrubbing through it, and the longest that the window is deaf."""
     scenes = [entry_scene(name, 500, seed) for seed in range(RUNS + 1)]
     other = "scaling" if name != "scaling" else "binning"
-    window = opened(replace(scenes[-1], algorithm=other))
-    player, scrubs = window.workspace.player, []
+    window = opened(scenes[-1])
+    player, scrubs, loop = window.workspace.player, [], QEventLoop()
+    time.sleep(1)  # the user looks at the window, and the worker finishes its imports
 
     def prepare(run):
         window.document.load_scene("Open", replace(scenes[run], algorithm=other))
@@ -208,10 +225,13 @@ def entry(name):
 
     def choose(_):
         window.document.choose_algorithm(name)
+        QTimer.singleShot(0, loop.quit)  # the click's handler returns to the event loop
+        loop.exec()
         painted(window)
 
     with stalls() as gaps:
         first = median_ms(choose, prepare)
+        player.choose_grain(0)
         at_rest(window)
         player.scrub(True)
         for ordinal in np.unique(np.linspace(0, player.total - 1, 30).round().astype(int)).tolist()[::-1]:
@@ -241,9 +261,10 @@ def main():
     results = {}
     for part in options.parts:
         for name in registry() if part == "entries" else [part]:
-            results |= parts[name]() if name == part and name in parts else entry(name)
-    lines = "\n".join(f"{key:40}{value:>10}" for key, value in results.items())
-    return print(json.dumps(results, indent=1) if options.json else lines)
+            results |= (found := parts[name]() if name == part and name in parts else entry(name))
+            if not options.json:
+                print("\n".join(f"{key:40}{value:>10}" for key, value in found.items()), flush=True)
+    return print(json.dumps(results, indent=1)) if options.json else None
 
 
 if __name__ == "__main__":

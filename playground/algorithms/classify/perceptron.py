@@ -23,6 +23,7 @@ from playground.errors import InputError
 from playground.wording import count, factor, num, shortened, tex, tex_vector, vector
 
 UPDATE, EPOCH = 1, 2
+USUAL_EPOCHS, HOPELESS_EPOCHS = 30, 12
 TOUCHING = 1e-9  # in standard deviations
 Number = TypeVar("Number", float, Array)
 
@@ -37,7 +38,16 @@ class Parameters:
     )
     mode: str = choice("online", "Update", {"online": "after each point", "batch": "once an epoch"})
     eta0: float = number(1, "η · learning rate", 0.01, 10, limits=(1e-9, 1e6), log=True)
-    max_iter: int = integer(30, "Most epochs", 1, 1000, limits=(1, 10_000), log=True)
+    max_iter: int | None = integer(
+        None,
+        "Most epochs",
+        1,
+        1000,
+        limits=(1, 10_000),
+        log=True,
+        off="auto",
+        help=f"“auto” is {USUAL_EPOCHS}, or {HOPELESS_EPOCHS} if no line separates the classes.",
+    )
     weights: tuple[float, ...] = numbers(
         "Starting θ", help="The bias, then one weight a feature: 0, 1, -1. Empty is all 0."
     )
@@ -125,12 +135,19 @@ def perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> 
             learner = replace(learner, epochs=learner.epochs + 1)
             if mistakes == 0:
                 outcome = "converged"
-            elif learner.epochs == parameters.max_iter:
+            elif is_last(learner):
                 outcome = "out of epochs" if separable(data.X, duel.y) else "not separable"
             yield Step(tell_epoch(learner, outcome), 4, learner.model, {"mistakes": mistakes}, EPOCH)
         model = learner.model
         outcomes.append(outcome)
     return max(outcomes, key=["converged", "out of epochs", "not separable"].index)
+
+
+def is_last(learner: Learner) -> bool:
+    if learner.parameters.max_iter:
+        return learner.epochs == learner.parameters.max_iter
+    hopeless = learner.epochs == HOPELESS_EPOCHS and not separable(learner.data.X, learner.duel.y)
+    return hopeless or learner.epochs == USUAL_EPOCHS
 
 
 def correction(rule: str, y: Number, score: Number) -> Number:
@@ -293,8 +310,10 @@ def tell_epoch(learner: Learner, outcome: str) -> Story:
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
     if parameters.mode == "batch" or parameters.rule != "sign" or any(parameters.weights):
         return None
-    settings = {"eta0": parameters.eta0, "max_iter": parameters.max_iter, "shuffle": parameters.shuffle, "tol": None}
-    return Twin("sklearn.linear_model.Perceptron", settings, exact=not parameters.shuffle)
+    usual = {USUAL_EPOCHS if separable(data.X, duel.y) else HOPELESS_EPOCHS for duel in duels(data)}
+    epochs = {parameters.max_iter} if parameters.max_iter else usual  # scikit-learn has one limit for all classes
+    settings = {"eta0": parameters.eta0, "max_iter": min(epochs), "shuffle": parameters.shuffle, "tol": None}
+    return Twin("sklearn.linear_model.Perceptron", settings, exact=not parameters.shuffle and len(epochs) == 1)
 
 
 PERCEPTRON = Algorithm(

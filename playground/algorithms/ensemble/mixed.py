@@ -20,7 +20,7 @@ from playground.wording import count
 
 UNLIKE_LEARNERS = ({"id": "logistic-regression"}, {"id": "naive-bayes"}, {"id": "knn"})
 KEPT_ANSWERS = 8
-WHOLLY_ASKED = 16_000  # the shading needs every point of its grid, which is smaller than this up to 1600×950 pixels
+WHOLLY_ASKED = 90 * 90  # the shading needs every point of its grid, which is never larger than this
 
 
 @dataclass(frozen=True, eq=False)

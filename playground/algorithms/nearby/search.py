@@ -158,7 +158,7 @@ class Index:
 
     def _by_tree(self, spots: Array, k: int, fetched: int) -> tuple[Array, Array]:
         """The tree settles ties as it likes, so where one reaches the last row fetched, more are fetched."""
-        if fetched > max(len(self.stored) // 2, 1):
+        if fetched > max(len(self.stored) // 6, min(len(self.stored) // 2, 20), 1):  # then a tree is the slower
             return self._by_comparing_all(spots, k)
         lengths, rows = self._tree.query(spots, fetched, p=self.ruler.p)
         distances = self.ruler.from_length(lengths)

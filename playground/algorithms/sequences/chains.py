@@ -22,9 +22,8 @@ def forward(scores: Array, switches: Array) -> tuple[Array, Array]:
     """For each point and class: the best score of any labelling that ends there, and the class it came from."""
     best, came_from = scores.copy(), np.zeros(scores.shape, int)
     for t in range(1, len(scores)):
-        arriving = best[t - 1][:, None] + switches
-        came_from[t] = arriving.argmax(axis=0)
-        best[t] += arriving.max(axis=0)
+        best[t] += np.maximum.reduce(best[t - 1, :, None] + switches)
+    came_from[1:] = (best[:-1, :, None] + switches).argmax(axis=1)
     return best, came_from
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import (
+    QHideEvent,
     QMouseEvent,
     QPainter,
     QPainterPath,
@@ -34,6 +35,7 @@ from playground.ui.workspace import Workspace
 from playground.wording import count
 
 HOLD_MS = 120
+PACE_MS = 40  # the longest that a dragged point waits for the model
 SPOTLIGHT_RADIUS = 70
 
 
@@ -61,11 +63,15 @@ class Canvas(QWidget):
         self._glide.finished.connect(self.redraw)
         self._holding = QTimer(self, interval=HOLD_MS)
         self._holding.timeout.connect(self._hold)
+        self._unhandled: Array | None = None  # where the mouse has been dragged to since
+        self._pacing = QTimer(self, interval=PACE_MS, singleShot=True)
+        self._pacing.timeout.connect(self._handle_move)
         self.setAccessibleName("Canvas")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         player.changed.connect(self._frame_changed)
+        player.changed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         workspace.theme_changed.connect(self.redraw)
         workspace.dressed_changed.connect(self.redraw)
         workspace.rivals.rearranged.connect(self.redraw)
@@ -184,6 +190,9 @@ class Canvas(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.claim_viewport()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.workspace.player.follow_hand(False)  # no release will come
+
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
         self.update()
@@ -211,15 +220,31 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._mouse = pixel = self._pixel(event)
         if self._gesture:
-            self._gesture.move(pixel)
+            self.workspace.player.follow_hand(True)
             self._holding.start()
+            self._unhandled = pixel
+            if isinstance(self._gesture, Pan) and self._pacing.isActive() and not self.player.up_to_date:
+                return  # only the latest place matters, and a paint for each would starve the worker
+            self._handle_move()
         else:
             self.setCursor(self._cursor_at(pixel))
         self.update()
 
+    def _handle_move(self) -> None:
+        pixel, self._unhandled = self._unhandled, None
+        if self._gesture and pixel is not None:
+            self._gesture.move(pixel)
+            self._pacing.start()
+            self.player.link.flush()  # so that the worker computes while this is painted
+
+    def _catch_up(self) -> None:
+        if self.player.up_to_date:
+            self._handle_move()
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        gesture, self._gesture = self._gesture, None
+        gesture, self._gesture, self._unhandled = self._gesture, None, None
         self._holding.stop()
+        self.workspace.player.follow_hand(False)
         if gesture:
             gesture.move(self._pixel(event))
             gesture.release()
@@ -230,6 +255,7 @@ class Canvas(QWidget):
             self.zoom(1.2 ** (event.angleDelta().y() / 120), self._pixel(event))
 
     def _hold(self) -> None:
+        self.workspace.player.follow_hand(False)
         if self._gesture:
             self._gesture.hold()
 

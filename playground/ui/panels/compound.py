@@ -50,30 +50,34 @@ class Rebuilt(Control):
 
 class LearnersControl(Rebuilt):
     def display(self, value: Any, context: Context) -> None:
-        self.value = value
+        self.value, self.context = value, context
         titles = {each.id: each.title for each in context.algorithms if context.task in each.member_of}
         self.reshape(([entry["id"] for entry in value], titles), partial(self._make, titles))
-        for form, entry in zip(self.forms, value, strict=True):
-            form.display((member := Member.of(entry)).parameters, replace(context, task=member.algorithm.task))
+        for index, form in self.forms.items():
+            self._display_member(index, form)
+
+    def _display_member(self, index: int, form: Form) -> None:
+        member = Member.of(self.value[index])
+        form.display(member.parameters, replace(self.context, task=member.algorithm.task))
 
     def _make(self, titles: dict[str, str]) -> QWidget:
         several, body = self.spec.high > 1, column(spacing=4)
-        self.boxes, self.forms = [], []
+        self.boxes: list[Choice] = []
+        self.forms: dict[int, Form] = {}
         for index, entry in enumerate(self.value):
-            box, form = Choice("Member"), Form(specs(Member.of(entry).parameters), CONTROLS)
+            box = Choice("Member")
             box.offer(titles, entry["id"])
             box.activated.connect(lambda _, index=index, box=box: self._put(index, [{"id": box.currentData()}]))
-            form.edited.connect(partial(self._tune, index))
-            form.refused.connect(self.refused)
-            line, nested = row((box, 1), spacing=0), holding(column(form, margins=(6, 0, 0, 0)), "nested")
-            if several:
+            line, nested = row((box, 1), spacing=0), holding(column(margins=(6, 0, 0, 0)), "nested")
+            if not several:
+                self._fill(index, nested)
+            else:
                 nested.hide()
-                line.addWidget(_small_button("…", "Its parameters", partial(_toggle, nested)))
+                line.addWidget(_small_button("…", "Its parameters", partial(self._toggle, index, nested)))
                 line.addWidget(remove := _small_button("✕", "Remove", partial(self._put, index, [])))
                 remove.setEnabled(len(self.value) > 1)
             body.addLayout(column(line, nested, spacing=4))
             self.boxes.append(box)
-            self.forms.append(form)
         if several and len(self.value) < MOST_MEMBERS:
             self.add = QPushButton("Add a member")
             describe(self.add, "Add a member")
@@ -81,15 +85,26 @@ class LearnersControl(Rebuilt):
             body.addWidget(self.add)
         return holding(body)
 
+    def _fill(self, index: int, nested: QWidget) -> None:
+        self.forms[index] = form = Form(specs(Member.of(self.value[index]).parameters), CONTROLS)
+        form.edited.connect(partial(self._tune, index))
+        form.refused.connect(self.refused)
+        layout = nested.layout()
+        assert layout
+        layout.addWidget(form)
+
+    def _toggle(self, index: int, nested: QWidget) -> None:
+        """A form is slow to make, so each waits until it is first opened."""
+        if index not in self.forms:
+            self._fill(index, nested)
+            self._display_member(index, self.forms[index])
+        nested.setVisible(nested.isHidden())
+
     def _tune(self, index: int, text: str, values: dict[str, Any], drag: object) -> None:
         self._put(index, [self.value[index] | values], drag)
 
     def _put(self, index: int, entries: list[dict[str, Any]], drag: object = None) -> None:
         self.edited.emit((*self.value[:index], *entries, *self.value[index + 1 :]), drag)
-
-
-def _toggle(widget: QWidget) -> None:
-    widget.setVisible(widget.isHidden())
 
 
 class MatrixControl(Rebuilt):
