@@ -5,11 +5,12 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 from playground.engine.run import Run
 from playground.scenes import files, library
+from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES, mixed
 
 
@@ -63,17 +64,18 @@ def test_text_reads_from_the_back_row(launch, monkeypatch, size):
     present(app)
     app.presenter.showNormal()
     app.presenter.resize(*size)
-    draw = QPainter.drawText
+    draw = Brush.text
 
-    def measured(painter, rect, flags, text):
+    def measured(brush, rect, text, *style, **named):
+        draw(brush, rect, text, *style, **named)
+        painter = brush.painter
         heights[text] = painter.font().pixelSize() * np.hypot(painter.transform().m11(), painter.transform().m12())
-        draw(painter, rect, flags, text)
 
     for scene in range(len(library.lesson(library.TOUR).slides)):
         app.window.course.go_to(scene)
         app.settle()
         with monkeypatch.context() as patched:
-            patched.setattr(QPainter, "drawText", measured)
+            patched.setattr(Brush, "text", measured)
             app.canvas.redraw()
             app.presenter.grab()
         caption = next(

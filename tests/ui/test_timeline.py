@@ -1,12 +1,17 @@
 from dataclasses import replace
 
+import numpy as np
 import psutil
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QToolButton
 
 from playground.data.dataset import Recipe
 from playground.data.generators import generate
 from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.service import Service
 from playground.scenes.bookmarks import Bookmark
+from tests.ui.driver import LEFT, point
 
 
 def test_the_keys_work_wherever_the_focus_is(app):
@@ -119,3 +124,41 @@ def test_a_quadratic_algorithm_states_its_limit_and_offers_a_sample(app):
 def test_the_search_prefers_an_exact_name(app):
     app.type(app.window.algorithms.search, "perceptron")
     assert app.document.scene.algorithm == "perceptron"
+
+
+def border_vertices(frame):
+    return sum(map(len, frame.background.boundary))
+
+
+def test_a_scrubbed_frame_is_a_draft_until_the_slider_is_let_go(app):
+    scrubber, drafts = app.window.transport.scrubber, []
+    app.drag(
+        scrubber,
+        *((scrubber.width() * share, 8) for share in (0.3, 0.6)),
+        on_the_way=lambda: (app.until(lambda: app.player.up_to_date), drafts.append(app.frame)),
+    )
+    full = Service().show(app.player.scene, app.player.position, app.player.viewport, None).frame
+    assert drafts[0].index == app.frame.index
+    assert border_vertices(drafts[0]) < 0.6 * border_vertices(full) and border_vertices(app.frame) == border_vertices(
+        full
+    )
+
+
+def test_a_point_catches_up_with_a_mouse_that_outran_the_worker(app):
+    app.press("End", "M")
+    start = app.pixel(app.frame.points.xy[0])
+    QTest.mousePress(app.canvas, LEFT, pos=point(start))
+    for shift in range(10, 70, 10):
+        app.hover(app.canvas, start + shift, LEFT)
+    app.until(lambda: np.allclose(app.pixel(app.frame.points.xy[0]), start + 60, atol=2) and app.workspace.link.idle)
+    QTest.mouseRelease(app.canvas, LEFT, pos=point(start + 60))
+    assert app.document.history.count() == 1
+
+
+def test_a_members_parameters_open_on_demand_and_edit_that_member(app):
+    app.choose("voting")
+    control = app.control("estimators")
+    opener = [each for each in control.findChildren(QToolButton) if each.accessibleName() == "Its parameters"][2]
+    app.click(opener)
+    app.type(control.forms[2].controls["n_neighbors"].findChild(QLineEdit), "9")
+    assert app.document.scene.parameters["estimators"][2] == {"id": "knn", "n_neighbors": 9}
