@@ -19,6 +19,7 @@ _NUMBER = {
     point: re.compile(rf"[-+]?(([1-9]\d{{0,2}}(\{group}\d{{3}})+|\d+)(\{point}\d*)?|\{point}\d+)([eE][-+]?\d+)?")
     for point, group in (".,", ",.")
 }
+_MEASURE = re.compile(r"([-+−]?[\d.,]*\d)\s?((?:°|[^\W\d_])[^\d\s]{0,7})")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:[ T](\d{1,2}):(\d\d)(?::(\d\d))?)?")
 _WORDED_DATES = ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 
@@ -35,6 +36,12 @@ def number(cell: str, decimal: str = ".") -> float | None:
 
 def is_number(cell: str) -> bool:
     return number(cell) is not None or number(cell, ",") is not None
+
+
+def unit_of(cell: str) -> str:
+    """What follows the number in 5 kg or 12.5°C; empty if the cell is not like that."""
+    match = _MEASURE.fullmatch(cell) if len(cell) <= LONGEST_NUMBER else None
+    return match[2] if match and is_number(match[1]) else ""
 
 
 def numbers(cells: Sequence[str], decimal: str) -> Array:

@@ -184,3 +184,11 @@ def test_any_text_gives_a_table_or_a_message(text, name, headed):
         assert name in str(refusal) or "at most" in str(refusal)
     else:
         assert len(data) and all(len(column.values) == len(data) for column in data.columns)
+
+
+def test_a_unit_in_every_cell_is_dropped_with_a_note_but_a_few_labels_stay_labels():
+    rows = [f"{mass} kg;{4 + 2 * (row % 2)} cyl" for row, mass in enumerate(["1,5", "2", "-3,25", "4", "5"])]
+    imported = interpret(read_text("\n".join(["mass;engine", *rows, "?;4 cyl"]), "cars.csv", ReadOptions()))
+    mass, engine = imported.data.columns
+    np.testing.assert_array_equal(mass.values, [1.5, 2, -3.25, 4, 5, np.nan])
+    assert engine.levels == ("4 cyl", "6 cyl") and "'mass' is read as numbers, without the unit 'kg'." in imported.notes

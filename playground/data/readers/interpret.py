@@ -1,13 +1,13 @@
 """Guesses each column's kind, the target and the axes, and says what deserves a second look."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
 
-from playground.data.cells import MISSING, checked_numbers, coded, day, days, is_number, number, numbers
+from playground.data.cells import MISSING, checked_numbers, coded, day, days, is_number, number, numbers, unit_of
 from playground.data.dataset import Array, Column, Dataset, default_axes
 from playground.data.readers.table import Declaration, Table
 from playground.errors import InputError
@@ -16,6 +16,7 @@ from playground.wording import count, listing
 TARGET_NAMES = {"class", "label", "target", "species", "survived", "outcome", "diagnosis", "play"}
 STRAY_SHARE = 0.1
 SAMPLE_CELLS = 200
+LEAST_MEASURES = 5
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Imported:
 def interpret(table: Table, corrections: Mapping[str, Declaration] | None = None) -> Imported:
     """`corrections` are the user's own choices of kind, and win over the file's."""
     declared = table.declared | dict(corrections or {})
-    decimal = table.options.decimal or _decimal_mark(table)
     notes = list(table.notes)
+    named = zip(table.names, table.columns, strict=True)
+    table = replace(table, columns=[_without_unit(name, cells, declared.get(name), notes) for name, cells in named])
+    decimal = table.options.decimal or _decimal_mark(table)
     columns = [
         _column(name, cells, declared.get(name), decimal, table, notes)
         for name, cells in zip(table.names, table.columns, strict=True)
@@ -50,6 +53,18 @@ def _sample(cells: Sequence[str]) -> list[str]:
 
 def _mostly(fitting: int, total: int) -> bool:
     return total - fitting <= max(1, STRAY_SHARE * total) and 2 * fitting > total
+
+
+def _without_unit(name: str, cells: Sequence[str], declared: Declaration | None, notes: list[str]) -> Sequence[str]:
+    """A few values that repeat, such as 4 cyl and 6 cyl, are likelier to be categories."""
+    sample = _sample(cells)
+    if not sample or (declared.kind != "numeric" if declared else len(set(sample)) < LEAST_MEASURES):
+        return cells
+    ((unit, uses),) = Counter(map(unit_of, sample)).most_common(1)
+    if not unit or not _mostly(uses, len(sample)):
+        return cells
+    notes.append(f"{name!r} is read as numbers, without the unit {unit!r}.")
+    return [cell.removesuffix(unit).rstrip() if unit_of(cell) == unit else cell for cell in cells]
 
 
 def _decimal_mark(table: Table) -> str:
