@@ -19,7 +19,7 @@ _NUMBER = {
     point: re.compile(rf"[-+]?(([1-9]\d{{0,2}}(\{group}\d{{3}})+|\d+)(\{point}\d*)?|\{point}\d+)([eE][-+]?\d+)?")
     for point, group in (".,", ",.")
 }
-_MEASURE = re.compile(r"([-+−]?[\d.,]*\d)\s?((?:°|[^\W\d_])[^\d\s]{0,7})")
+_MEASURE = re.compile(r"([-+−]?[\d.,]*\d)\s?((?:°|[^\W\d_])(?:[^\W\d_]|[/²³]){0,7})")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:[ T](\d{1,2}):(\d\d)(?::(\d\d))?)?")
 _WORDED_DATES = ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from playground.data.cells import is_number
+from playground.data.cells import is_number, unit_of
 from playground.data.dataset import MAX_ROWS, check_size
 from playground.data.readers import baskets
 from playground.data.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_table, usual_width
@@ -96,7 +96,7 @@ def _fitness(lines: list[str], separator: str) -> tuple[float, float]:
     top = min(next(index for index, cells in enumerate(rows) if len(cells) == width), len(rows) // 2)
     even = sum(len(cells) == width for cells in rows[top:]) / len(rows[top:])
     pieces = [cell for cells in rows[-20:] for cell in cells[:20] if cell]
-    numeric = sum(map(is_number, pieces)) / len(pieces)
+    numeric = sum(is_number(piece) or bool(unit_of(piece)) for piece in pieces) / len(pieces)
     return even * (1 + numeric) / (1.1 if separator == " " and not numeric else 1), numeric
 
 
