@@ -135,7 +135,12 @@ class RandomUser:
             frame = player.frame
             if (frame.problem and frame.problem.text.startswith("Stopped")) or player.progress.outcome == "stopped":
                 continue
-            fresh = Service().show(player.scene, player.position, player.viewport, player.probe)
+            service = Service()
+            if frame.problem:  # it may have been refused at a later step, which the window had looked ahead to
+                service.complete(player.scene)
+            fresh = service.show(
+                None if frame.problem else player.scene, player.position, player.viewport, player.probe
+            )
             if fresh.reached:
                 self.done["frames compared"] += 1
                 assert (frame.index, frame.caption) == (fresh.frame.index, fresh.frame.caption), frame.problem
