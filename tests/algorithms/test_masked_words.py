@@ -82,7 +82,7 @@ def test_words_used_alike_in_held_out_sentences_end_up_close(run, seed):
     for clues, word in zip(corpus.held_out.clues.tolist(), corpus.held_out.hidden.tolist(), strict=True):
         fillers[tuple(clues)].add(word)
     alike = tuple(np.transpose([(a, b) for words in fillers.values() for a in words for b in words if a < b]))
-    first, last = (scipy.spatial.distance_matrix(each.vectors, each.vectors) for each in (run[0].model, model))
+    first, last = (scipy.spatial.distance.cdist(each.vectors, each.vectors) for each in (run[0].model, model))
     assert len(alike[0]) > 20 and np.median(last[alike]) < 0.15 * np.median(last)
     assert np.median(first[alike]) > 0.6 * np.median(first)
 

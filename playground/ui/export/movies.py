@@ -35,7 +35,8 @@ def mp4(shots: Iterable[Shot], look: Look, title: str) -> bytes:
     look, file = replace(look, width=look.width // 2 * 2, height=look.height // 2 * 2), io.BytesIO()  # as H.264 needs
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("h264", FRAMES_A_SECOND, options={"preset": "veryfast", "tune": "stillimage"})
-        stream.width, stream.height, stream.pix_fmt = look.width, look.height, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = look.width, look.height, "yuv420p"
         shown = 0
 
         def hold(frame: av.VideoFrame, milliseconds: int) -> None:
