@@ -35,6 +35,12 @@ def play(window, bookmark):
     APP.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
+def own_megabytes(process):
+    """Without the pages of libraries, which the system drops and reloads as it likes."""
+    memory = process.memory_info()
+    return (memory.rss - getattr(memory, "shared", 0)) / 1e6
+
+
 def soak(minutes=30):
     """The first two laps are the warm-up. Memory is read after each entry, and a lap's figure is the highest."""
     errors = BufferingHandler(1000)
@@ -49,7 +55,7 @@ def soak(minutes=30):
         sizes = []
         for bookmark in bookmarks:
             play(window, bookmark)
-            sizes.append([process.memory_info().rss / 1e6 for process in processes])
+            sizes.append([own_megabytes(process) for process in processes])
         own, worker = map(max, zip(*sizes, strict=True))
         peaks.append(own + worker)
         print(f"{(time.monotonic() - began) / 60:5.1f} min: window {own:.0f} MB, worker {worker:.0f} MB", flush=True)

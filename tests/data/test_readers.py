@@ -192,3 +192,8 @@ def test_a_unit_in_every_cell_is_dropped_with_a_note_but_a_few_labels_stay_label
     mass, engine = imported.data.columns
     np.testing.assert_array_equal(mass.values, [1.5, 2, -3.25, 4, 5, np.nan])
     assert engine.levels == ("4 cyl", "6 cyl") and "'mass' is read as numbers, without the unit 'kg'." in imported.notes
+
+
+def test_a_bad_arff_row_with_a_percent_sign_is_named():
+    with pytest.raises(InputError, match=r"not valid ARFF: Data value 5%n not found.*line \d"):
+        read_text(HEAD + "1,2,'5%n'\n", "cups.arff")

@@ -162,7 +162,7 @@ class Index:
             return self._by_comparing_all(spots, k)
         lengths, rows = self._tree.query(spots, fetched, p=self.ruler.p)
         distances = self.ruler.from_length(lengths)
-        rounded = distances.astype(np.float32)
+        rounded = _rounded(distances)
         if not (tied := rounded[:, 1:] == rounded[:, :-1]).any():
             return distances[:, :k], rows[:, :k]
         if len(unsettled := np.flatnonzero(tied.any(axis=1))):
@@ -177,9 +177,14 @@ class Index:
         return scipy.spatial.KDTree(self.stored, balanced_tree=False)
 
 
+@np.errstate(over="ignore")  # those past 10³⁸ all tie
+def _rounded(distances: Array) -> Array:
+    return np.abs(distances, dtype=np.float32)
+
+
 def _keys(distances: Array, rows: Array) -> Array:
     """Whole numbers that sort by distance, then by row. Distances that agree to seven digits count as equal."""
-    keys = np.abs(distances, dtype=np.float32).view(np.int32).astype(np.int64)
+    keys = _rounded(distances).view(np.int32).astype(np.int64)
     keys <<= 32
     keys |= rows
     return keys

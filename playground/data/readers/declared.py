@@ -38,9 +38,11 @@ def read_arff(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     lines[:start] = [re.sub(r"(?i)\sinteger$", " real", _ARFF_DATE.sub(r"\1string", line)) for line in lines[:start]]
     try:
         content = arff.loads("\n".join(lines))
-    except (arff.ArffException, ValueError, IndexError) as error:
-        reason = error.message % error.line if isinstance(error, arff.BadLayout) else str(error)
+    except arff.ArffException as error:  # whose own text fails on a % in the line that it quotes
+        reason = (error.message or "%d").replace("%d", str(error.line))
         raise InputError(f"{file_name} is not valid ARFF: {reason}") from error
+    except (ValueError, IndexError) as error:
+        raise InputError(f"{file_name} is not valid ARFF: {error}") from error
     if not content["data"]:
         raise InputError(f"{file_name} has a header but no rows of data.")
     names = unique_names(name for name, _ in content["attributes"])
