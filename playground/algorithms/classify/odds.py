@@ -22,7 +22,7 @@ def mean_softplus(across: Array, up: Array) -> Array:
     shares, means = np.full(across.shape[1], 1 / across.shape[1], np.float32), []
     for row in up:
         z = across + row
-        curve = np.log1p(np.exp(z.clip(-40, 40)))  # beyond that, softplus is 0 or z
+        curve = np.log(1 + np.exp(z.clip(-40, 40)))  # beyond that, softplus is 0 or z; log1p is far slower
         means.append(np.maximum(curve, z, out=curve) @ shares)
     return np.array(means, float)
 

@@ -39,12 +39,12 @@ class ChartsCard(Card):
         self.curve.setFixedSize(236, 17)
         for signal in (
             workspace.dressed_changed,
-            workspace.player.progressed,
             workspace.player.annotated,
             workspace.chart_changed,
             self.view.inspection.changed,
         ):
             signal.connect(self.refresh)
+        workspace.player.progressed.connect(self._follow_progress)
         self.refresh()
 
     @property
@@ -53,6 +53,7 @@ class ChartsCard(Card):
 
     def refresh(self) -> None:
         player = self.workspace.player
+        self._followed = self._progress()
         views = self.workspace.views(self.curve.currentData())
         title = self.workspace.chart if self.workspace.chart in views else next(iter(views), "")
         titles = sorted(views, key=lambda name: (name in (PROGRESS, CONFUSION, ERRORS, SCORES), name != PROGRESS, name))
@@ -80,6 +81,14 @@ class ChartsCard(Card):
 
     def choose(self, title: str) -> None:
         self.workspace.choose_chart(title)
+
+    def _progress(self) -> tuple[object, ...]:
+        player = self.workspace.player
+        return player.curves, player.number, player.finished
+
+    def _follow_progress(self) -> None:
+        if self._progress() != self._followed:
+            self.refresh()
 
     def _pick(self) -> None:
         self.choose(self.title)

@@ -98,8 +98,8 @@ class TypedControl(Control):
 
     def display(self, value: Any, context: Context) -> None:
         self.value = value
-        if not self.field.isModified():
-            self.field.setText(self._text(value))
+        if not self.field.isModified() and (text := self._text(value)) != self.field.text():
+            self.field.setText(text)
             self.field.setCursorPosition(0)
 
     def _text(self, value: Any) -> str:

@@ -2,15 +2,18 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter, QPainterPath
 
 from playground.core.charts.loss_surface import REACH, LossSurface
 from playground.data.dataset import Array
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width
+from playground.ui.theme import mixed
 from playground.ui.views.common import Touchable, Zone, paint_base_axis
 from playground.wording import vector
 
 SHORTEST_ARROW = 24
+BASIN_TINT = 0.045
 
 
 def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Touchable:
@@ -18,7 +21,7 @@ def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Toucha
     room = rect.adjusted(0, 18, -6, -35)
     (x, y), radii = terrain.centre.tolist(), terrain.radii
     widest = ticks(y - REACH[1] * radii[1], y + REACH[1] * radii[1], max(room.height() / 30, 4))
-    room.setLeft(room.left() + 23 + max((text_width(text) for _, text in widest), default=0))
+    room.setLeft(room.left() + 27 + max((text_width(text) for _, text in widest), default=0))
     zoom = min(room.width(), room.height()) / (2 * radii)
     half = np.minimum([room.width() / 2, room.height() / 2], np.multiply(REACH, radii * zoom))
     if half.min() < 10:
@@ -40,9 +43,7 @@ def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Toucha
     brush.painter.restore()
 
     with brush.within(plot) as inside:
-        for outlines in terrain.basins:
-            painter = brush.use(colour(theme.accent, 0.4), 1 / theme.weight, fill=colour(theme.accent, 0.045))
-            painter.drawPath(path_of(map(pixels, outlines)))
+        _paint_basins(brush, [path_of(map(pixels, outlines)) for outlines in terrain.basins])
         path = pixels(chart.path)
         if terrain.lowest is not None:
             _paint_lowest(brush, inside, pixels(terrain.lowest), path[0])
@@ -52,6 +53,17 @@ def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Toucha
         brush.use(theme.card, 1.5, fill=theme.alert).drawEllipse(QPointF(*path[-1]), 5.5, 5.5)
     brush.box(plot, None, theme.border, radius=0)
     return Touchable(zones=[Zone(plot, f"Each contour joins weights of equal loss. Now at {vector(chart.path[-1])}.")])
+
+
+def _paint_basins(brush: Brush, basins: list[QPainterPath]) -> None:
+    """Each lies inside the last. Opaque fills with hard edges are much the faster, and the contours cover the edges."""
+    theme = brush.theme
+    brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for depth, basin in enumerate(basins, 1):
+        brush.painter.fillPath(basin, mixed(theme.card, theme.accent, 1 - (1 - BASIN_TINT) ** depth))
+    brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for basin in basins:
+        brush.use(colour(theme.accent, 0.4), 1 / theme.weight).drawPath(basin)
 
 
 def _paint_lowest(brush: Brush, bounds: QRectF, spot: Array, start: Array) -> None:
