@@ -145,10 +145,12 @@ class Player(QObject):
 
     # What the user does
 
-    def show(self, scene: Scene) -> None:
-        """At the same step, or at the first of another algorithm."""
+    def show(self, scene: Scene, refit: bool = False) -> None:
+        """At the same step, or at the first of another algorithm. `refit` fits the view to its points."""
         if scene is self.scene:
             return
+        if refit:
+            self._chosen_view, self.viewport, self.probe = scene, self.viewport.fitted(scene), None
         if scene.algorithm != self.scene.algorithm:
             self.grain = find(scene.algorithm).opening_grain
             self.position, self.progress, self.curves = Position(0, self.grain), Progress(), ()

@@ -193,17 +193,19 @@ class Workspace(QObject):
         scene, old, new = self.document.scene, before.scene.data, self.document.data
         if scene.algorithm != before.scene.algorithm and self.chart not in (WORKING, NO_VIEW):
             self.chart = ""
-        if scene is not before.scene:
-            self.player.show(scene)
-        self.rivals.follow()
         same_shape = old.recipe and new.recipe and old.recipe.generator == new.recipe.generator
         other_data = before.origin is not self.document.state.origin and not same_shape
-        if other_data or old.axes != new.axes:
-            self.ghost = ()
-            self.wipe()
-        if other_data or old.axes != new.axes or before.scene.preparation.scaling != scene.preparation.scaling:
+        other_plane = other_data or old.axes != new.axes
+        if other_plane:
+            self.ghost, self.ink = (), []
+        refit = other_plane or before.scene.preparation.scaling != scene.preparation.scaling
+        if scene is not before.scene:
+            self.player.show(scene, refit)
+        elif refit:
             self.player.place_probe(None)
             self.player.look_at()
+            self.dressed_changed.emit()
+        self.rivals.follow()
         if self.label > max(len(new.classes), 2):
             self.label = 0
             self.tool_changed.emit()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from playground.core.charts import Tree, TreeNode
-from playground.core.marks import Rings
+from playground.core.marks import Boxes
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.theme import THEMES
 from playground.ui.views.tree import paint_tree
@@ -22,11 +22,11 @@ def chain(leaves):
     nodes, parent = [], -1
     for level in range(leaves):
         text = "a leaf" if level == leaves - 1 else f"bill_depth_mm ≤ {level}" if level else QUESTION
-        nodes.append(TreeNode(parent, "no", text, np.array([3, 4]), "", Rings([])))
+        nodes.append(TreeNode(parent, "no", text, np.array([3, 4]), ""))
         parent = len(nodes) - 1
         if level < leaves - 1:
-            nodes.append(TreeNode(parent, "yes", "a leaf", np.array([3, 0]), "", Rings([])))
-    return Tree("Tree", nodes)
+            nodes.append(TreeNode(parent, "yes", "a leaf", np.array([3, 0]), ""))
+    return Tree("Tree", nodes, Boxes(np.zeros((len(nodes), 2)), np.ones((len(nodes), 2))))
 
 
 @pytest.mark.parametrize("leaves", [2, 5, 8, 20])

@@ -1,6 +1,7 @@
 """A tree as a model, a diagram, and boxes on the canvas."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -79,6 +80,11 @@ class TreeModel(Partition):
                 (high, low)[branch][split.feature] = split.threshold
         return Boxes(low, high, label=label, role="focus")
 
+    def corners(self, paths: Iterable[Path]) -> tuple[Array, Array]:
+        """The low and the high corners of these nodes' boxes."""
+        boxes = [self.box(path) for path in paths]
+        return np.array([box.low for box in boxes]), np.array([box.high for box in boxes])
+
     def chart(self, focus: Path | None) -> Tree:
         """As many whole levels as can be drawn."""
         everything = list(self.root.walk())
@@ -104,11 +110,10 @@ class TreeModel(Partition):
                     text="…" if node.split and len(path) == depth else text,
                     counts=node.counts,
                     description=f"{listing(conditions, 6) or 'All rows'}: {self.tally(node.counts)}",
-                    region=self.box(path),
                     focus=focus is not None and path == focus[:depth],
                 )
             )
-        return Tree("Tree", nodes)
+        return Tree("Tree", nodes, Boxes(*self.corners(above)))
 
     def _turns(self, path: Path) -> list[tuple[Split, int]]:
         node, turns = self.root, []

@@ -75,8 +75,7 @@ class ValueTree(Regressor):
         """The leaves' boxes, where they are not plain from a curve, and the means of those `labelled`."""
         marks: list[Mark] = []
         if len(self.data.features) == 2 and 1 < len(self.leaves) <= MOST_OUTLINED:
-            boxes = [self.outline.box(path) for path, _ in self.leaves]
-            corners = np.array([box.low for box in boxes]), np.array([box.high for box in boxes])
+            corners = self.outline.corners(path for path, _ in self.leaves)
             marks.append(Boxes(*corners, label="leaf", role="faint"))
         if fits := [self.root.at(path).fit for path in labelled[:MOST_OUTLINED]]:
             texts = [num(fit.mean) if fit.slopes is None else self.equation(fit) for fit in fits]
@@ -94,4 +93,4 @@ class ValueTree(Regressor):
             description = f"{self.outline.rule(path)}: {count(node.size, 'row')}, with {self.says(node.fit)}"
             shade = float((node.fit.mean - low) / span)
             nodes.append(replace(shown, text=shown.text if node.split else text, description=description, shade=shade))
-        return Tree("Tree", nodes)
+        return replace(drawn, nodes=nodes)

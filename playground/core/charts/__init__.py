@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
-from playground.core.marks import Mark
+import numpy as np
+
+from playground.core.marks import Boxes, Mark
 from playground.data.dataset import Array
 
 if TYPE_CHECKING:
@@ -135,7 +137,7 @@ class Histogram(Chart):
 
 @dataclass(frozen=True, eq=False)
 class TreeNode:
-    """`parent` indexes the tree's nodes, -1 for the root. Hovering the node lights `region` on the canvas.
+    """`parent` indexes the tree's nodes, -1 for the root.
 
     A node that predicts a value has a `shade`, the value's share of its range, which is shown instead of `counts`.
     """
@@ -145,19 +147,23 @@ class TreeNode:
     text: str
     counts: Array
     description: str
-    region: Mark
     focus: bool = False
     shade: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Tree(Chart):
-    """Nodes in depth-first order."""
+    """Nodes in depth-first order. `regions` has a box for each, which hovering the node lights on the canvas."""
 
     nodes: Sequence[TreeNode]
+    regions: Boxes
+
+    def region(self, index: int) -> Boxes:
+        low, high = np.asarray(self.regions.low), np.asarray(self.regions.high)
+        return Boxes(low[index : index + 1], high[index : index + 1], role="focus")
 
     def on_canvas(self, view: CanvasView) -> "Tree":
-        return replace(self, nodes=[replace(node, region=view.place(node.region)) for node in self.nodes])
+        return replace(self, regions=cast(Boxes, view.place(self.regions)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,5 +143,5 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
             winner = brush.class_of(int(node.counts.argmax()))
             paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
         _paint_bar(brush, box, node)
-        touchable.zones.append(Zone(box.adjusted(-2, -2, 2, 2), node.description, node.region))
+        touchable.zones.append(Zone(box.adjusted(-2, -2, 2, 2), node.description, chart.region(index)))
     return touchable
