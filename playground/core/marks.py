@@ -87,7 +87,10 @@ class Segments(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Cuts(Mark):
-    """Dashed lines where a feature has each of `values`, drawn if it is on an axis. `within` confines them to a box."""
+    """Dashed lines where a feature has each of `values`, drawn if it is on an axis.
+
+    `within` confines them all to one box, or each to its own.
+    """
 
     feature: int
     values: Sequence[float] | Array

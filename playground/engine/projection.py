@@ -161,11 +161,12 @@ class Projection:
         return replace(mark, **placed)  # type: ignore[arg-type]
 
     def _cut_ends(self, cuts: Cuts) -> tuple[Array, Array]:
-        values = cuts.values if cuts.feature in self.slots else []
+        if cuts.feature not in self.slots:
+            return np.empty((0, 2)), np.empty((0, 2))
         everywhere = np.full(len(self.features), np.inf)
         box = cuts.within or Boxes(-everywhere, everywhere)
-        start, end = (np.tile(corner, (len(values), 1)) for corner in (box.low, box.high))
-        start[:, cuts.feature] = end[:, cuts.feature] = values
+        start, end = (np.full((len(cuts.values), len(everywhere)), corner, float) for corner in (box.low, box.high))
+        start[:, cuts.feature] = end[:, cuts.feature] = cuts.values
         return self.to_canvas(start, -np.inf), self.to_canvas(end, np.inf)
 
     def _circle(self, circle: Circle) -> Array:
@@ -202,9 +203,10 @@ class Projection:
 
 
 def hull(xy: Array) -> Array:
-    xy = np.unique(xy[~np.isnan(xy).any(axis=1)], axis=0)
+    spots = np.unique(xy[~np.isnan(xy).any(axis=1)] @ [1, 1j])  # as complex numbers, which sort far faster than rows
+    xy = spots.view(float).reshape(-1, 2)
     if len(xy) < 4:
         return xy
+    spread = np.ptp(xy, axis=0)
     # Joggling lets Qhull cope with points in a line.
-    spread = np.where(np.ptp(xy, axis=0) > 0, np.ptp(xy, axis=0), 1)
-    return xy[scipy.spatial.ConvexHull((xy - xy[0]) / spread, qhull_options="QJ").vertices]
+    return xy[scipy.spatial.ConvexHull((xy - xy[0]) / np.where(spread > 0, spread, 1), qhull_options="QJ").vertices]

@@ -111,7 +111,12 @@ class IsolationScorer(ranking.Detector):
 
 def cut_marks(nodes: list[Node], label: str, role: Role) -> list[Mark]:
     cut = [node for node in nodes if node.left is not None][:MOST_CUTS]
-    return [Cuts(node.feature, [node.cut], within=Boxes(node.low, node.high), label=label, role=role) for node in cut]
+    marks: list[Mark] = []
+    for feature in sorted({node.feature for node in cut}):
+        own = [node for node in cut if node.feature == feature]
+        boxes = Boxes(np.array([node.low for node in own]), np.array([node.high for node in own]))
+        marks.append(Cuts(feature, [node.cut for node in own], within=boxes, label=label, role=role))
+    return marks
 
 
 def path_marks(path: list[Node], label: str) -> list[Mark]:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts import Dendrogram
 from playground.core.charts.folding import FoldingDendrogram
 from playground.data.dataset import Array
-from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.views.common import Scale, Slider, Touchable, Zone, paint_slider, paint_value_axis
 from playground.wording import count, num
 
@@ -81,8 +81,9 @@ def _paint_wedges(
     tallest = np.unique(edges[folded, ::2] // 2, axis=0, return_index=True)[1]  # of any on the same pixels
     for link in folded[tallest].tolist():
         (left, _, right), (first, _, end) = edges[link].tolist(), chart.spans[link].tolist()
-        ink, x, top = brush.theme.group(chart.link_groups[link]), (links[link, 0] + links[link, 2]) / 2, links[link, 4]
-        brush.use(ink, fill=colour(ink, 0.45)).drawPolygon(polygon(np.array([[left, floor], [x, top], [right, floor]])))
+        ink, (left_x, _, right_x, _, top) = brush.theme.group(chart.link_groups[link]), links[link].tolist()
+        corners = [QPointF(left, floor), QPointF((left_x + right_x) / 2, top), QPointF(right, floor)]
+        brush.use(ink, fill=colour(ink, 0.45)).drawPolygon(corners)
         text = f"{count(end - first, 'point')}, together at height {num(chart.links[link, 4])}"
         region = replace(chart.points, at=chart.points.at[first:end])
         zones.append(Zone(QRectF(left, top, right - left, floor - top + FOOT), text, region))

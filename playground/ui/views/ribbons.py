@@ -1,7 +1,5 @@
 """Labellings of a sequence as coloured bands."""
 
-from itertools import pairwise
-
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -19,21 +17,22 @@ def paint_ribbons(brush: Brush, rect: QRectF, chart: Ribbons) -> Touchable:
     pitch = min((rect.height() - LINE) / len(chart.labels), LINE + TALLEST_BAND + 2 * TICK)
     left, width = rect.left() + 2, rect.width() - 4
     cell = width / len(first)
+    inks, tick_ink = [colour(brush.group(group)) for group in range(len(chart.classes))], colour(theme.ink)
     for row, (label, groups) in enumerate(zip(chart.labels, chart.groups, strict=True)):
         heading = QRectF(left, rect.top() + row * pitch, width, LINE)
         band = QRectF(left, heading.bottom(), width, max(pitch - LINE - TICK - 3, 3))
         brush.text(heading, label)
         brush.box(band, colour(theme.neutral, 0.2), radius=0)
-        for start, end in _runs(groups):
-            if groups[start] >= 0:
+        for start, end, group in _runs(groups):
+            if group >= 0:
                 run = QRectF(left + start * cell, band.top(), (end - start) * cell, band.height())
-                brush.box(run, brush.group(groups[start]), radius=0)
-                touchable.zones.append(Zone(run, f"{start + 1} to {end}: {chart.classes[groups[start]]}"))
+                brush.painter.fillRect(run, inks[group])
+                touchable.zones.append(Zone(run, f"{start + 1} to {end}: {chart.classes[group]}"))
         differs = (groups != first) & (groups >= 0) & (first >= 0)
-        for start, end in _runs(differs):
-            if differs[start]:
+        for start, end, different in _runs(differs):
+            if different:
                 tick = QRectF(left + start * cell, band.bottom() + 1, max((end - start) * cell, 1), TICK)
-                brush.box(tick, theme.ink, radius=0)
+                brush.painter.fillRect(tick, tick_ink)
         if row:
             brush.text(heading, count(differs.sum(), "differs", "differ"), theme.muted, align=RIGHT)
     below = QRectF(left, rect.top() + len(chart.labels) * pitch, width, LINE)
@@ -43,5 +42,7 @@ def paint_ribbons(brush: Brush, rect: QRectF, chart: Ribbons) -> Touchable:
     return touchable
 
 
-def _runs(values: Array) -> list[tuple[int, int]]:
-    return list(pairwise([0, *(1 + np.flatnonzero(np.diff(values))).tolist(), len(values)]))
+def _runs(values: Array) -> list[tuple[int, int, int]]:
+    """Each stretch of equal values: its start, its end and the value."""
+    starts = [0, *(1 + np.flatnonzero(np.diff(values))).tolist()]
+    return list(zip(starts, [*starts[1:], len(values)], values[starts].tolist(), strict=True))
