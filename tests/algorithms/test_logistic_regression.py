@@ -12,6 +12,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from playground.algorithms import find
 from playground.algorithms.classify.logistic_regression import CrossEntropy
+from playground.algorithms.classify.odds import mean_softplus
 from playground.algorithms.descent import Penalty
 from playground.algorithms.descent_stories import Atlas
 from playground.algorithms.polynomial import Basis
@@ -180,3 +181,10 @@ def test_the_examples_show_what_they_say():
     assert 0.93 < Run(works).advance().metrics["train_accuracy"] < 1
     assert Run(fails).advance().metrics["train_accuracy"] < 0.7
     assert Run(replace(fails, parameters={"degree": 2})).advance().metrics["train_accuracy"] > 0.98
+
+
+@pytest.mark.parametrize("reach", [1, 39, 45, 5000])
+def test_the_map_of_the_loss_holds_for_scores_of_any_size(reach):
+    across, up = np.random.default_rng(0).uniform(-reach, reach, (2, 7, 50))
+    wanted = np.logaddexp(0, up[:, None] + across).mean(axis=2)
+    np.testing.assert_allclose(mean_softplus(across, up), wanted, rtol=1e-5)

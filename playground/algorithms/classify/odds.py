@@ -20,6 +20,9 @@ def mean_softplus(across: Array, up: Array) -> Array:
     """The mean of softplus(a + b) for each row a of `across` and b of `up`, in single precision: enough for a map."""
     across, up = across.astype(np.float32), up.astype(np.float32)
     shares, means = np.full(across.shape[1], 1 / across.shape[1], np.float32), []
+    if np.abs(across).max() + np.abs(up).max() < 80:  # exp(a + b) = exp a · exp b, while that cannot overflow
+        factors = np.exp(across)
+        return np.array([np.log(1 + factors * row) @ shares for row in np.exp(up)], float)
     for row in up:
         z = across + row
         curve = np.log(1 + np.exp(z.clip(-40, 40)))  # beyond that, softplus is 0 or z; log1p is far slower

@@ -20,8 +20,9 @@ def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Toucha
     terrain, theme = chart.terrain, brush.theme
     room = rect.adjusted(0, 18, -6, -35)
     (x, y), radii = terrain.centre.tolist(), terrain.radii
-    widest = ticks(y - REACH[1] * radii[1], y + REACH[1] * radii[1], max(room.height() / 30, 4))
-    room.setLeft(room.left() + 27 + max((text_width(text) for _, text in widest), default=0))
+    spans = (radii[1], REACH[1] * radii[1])  # the least and the most that may be shown
+    texts = [text for span in spans for _, text in ticks(y - span, y + span, max(room.height() / 36, 4))]
+    room.setLeft(room.left() + 23 + max(map(text_width, texts), default=0))
     zoom = min(room.width(), room.height()) / (2 * radii)
     half = np.minimum([room.width() / 2, room.height() / 2], np.multiply(REACH, radii * zoom))
     if half.min() < 10:
