@@ -41,6 +41,7 @@ def at_rest(window):
 def opened(scene):
     window = Window(scene)
     window.resize(1600, 900)
+    window.arrange()  # as if it had opened on a screen of this size
     window.show()
     painted(window)
     keep_for_good()
