@@ -4,7 +4,8 @@ import logging
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -59,7 +60,7 @@ class Link(QObject):
         self._in_flight: tuple[Client, Request] | None = None
         self._received = bytearray()
         self._since = QElapsedTimer()
-        self._closed = self._woken = self._quick = self._reading = False
+        self._closed = self._woken = self._quick = self._reading = self._gathering = False
         self._watchdog = QTimer(self, singleShot=True)
         self._watchdog.timeout.connect(self.restart)
         self.process = QProcess(self)
@@ -85,10 +86,22 @@ class Link(QObject):
     def customEvent(self, event: QEvent) -> None:
         self._woken = False
         self._send()
+        if self._in_flight and self._in_flight[1].awaited and self._quick:
+            self._await_answer()
 
     def flush(self) -> None:
         """Send the next request before anything else that is queued."""
-        self._send()
+        if not self._gathering:
+            self._send()
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        """Nothing is flushed meanwhile, so that a scene and the step to show of it make one request."""
+        before, self._gathering = self._gathering, True
+        try:
+            yield
+        finally:
+            self._gathering = before
 
     def abandon(self, client: Client) -> None:
         """The client no longer needs the answer that it is waiting for."""
@@ -130,8 +143,6 @@ class Link(QObject):
             self.process.write(encode((client.channel, request.method, request.arguments)))
             while self.process.bytesToWrite() and self.process.waitForBytesWritten(PIPE_MS):
                 pass
-            if request.awaited and self._quick:
-                self._await_answer()
 
     def _await_answer(self) -> None:
         while self._in_flight and (left := AWAITED_MS - self._since.elapsed()) > 0:

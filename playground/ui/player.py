@@ -154,11 +154,12 @@ class Player(QObject):
         if scene.algorithm != self.scene.algorithm:
             self.grain = find(scene.algorithm).opening_grain
             self.position, self.progress, self.curves = Position(0, self.grain), Progress(), ()
+        new_data = scene.data is not self.scene.data
         self.scene, self.stepped, self._deaths, self._stopping = scene, False, 0, False
-        self.frame = carried_over(*self._framed, scene) if self._framed else Frame(plain_points(scene))
         self._inquiries.clear()
         self.link.abandon(self)
-        self._refresh()
+        self.frame = carried_over(*self._framed, scene) if self._framed else Frame(plain_points(scene))
+        self._refresh(at_once=new_data)
         self.changed.emit()
 
     def look_at(self, view: Viewport | Scene | None = None) -> None:
@@ -295,11 +296,13 @@ class Player(QObject):
         if self.position.ordinal >= LAST or (self.finished and self.total <= 1):
             self.play(False)
 
-    def _refresh(self) -> None:
+    def _refresh(self, at_once: bool = False) -> None:
         self._outdated = True
         if not self._patience.isActive():
             self._patience.start()
         self.link.wake()
+        if at_once:  # so that the worker computes while the panels catch up
+            self.link.flush()
         self.progressed.emit()
 
     def _grow_impatient(self) -> None:
@@ -351,6 +354,7 @@ class Player(QObject):
             self._outdated |= not shown.reached
             self._take(shown.progress)
         self.changed.emit()
+        self.progressed.emit()
 
     def _take(self, progress: Progress) -> None:
         self.progress, self._measured = progress, self.scene
@@ -361,16 +365,17 @@ class Player(QObject):
         if self.finished:
             self.slow = self._stopping = False
             self._patience.stop()
-        self.progressed.emit()
 
     def _worked(self, grain: int, progress: Progress) -> None:
         if grain == self.grain and progress.settled:
             self._settled, self.curves = True, progress.curves or ()
         self._take(progress)
+        self.progressed.emit()
 
     def _stopped(self, progress: Progress) -> None:
         self._stopping, self._outdated = False, True
         self._take(progress)
+        self.progressed.emit()
 
     def _typeset_arrived(self, lines: list[str], drawings: tuple[str, ...]) -> None:
         if len(self._typeset) > MOST_FORMULAS:

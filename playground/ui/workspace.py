@@ -182,7 +182,8 @@ class Workspace(QObject):
     ) -> None:
         """A lesson that is open stays so, and can be given the scene."""
         origin, lesson = origin or Origin(bookmark.scene.data.columns), lesson or self.document.state.lesson
-        self.document.apply(label, lambda: State(bookmark.scene, origin, bookmark.comparison, lesson))
+        with self.link.gathering():
+            self.document.apply(label, lambda: State(bookmark.scene, origin, bookmark.comparison, lesson))
         self.player.play(False)
         self.player.go(bookmark.start)
         self.choose_chart(bookmark.chart)

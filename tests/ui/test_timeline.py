@@ -162,3 +162,13 @@ def test_a_members_parameters_open_on_demand_and_edit_that_member(app):
     app.click(opener)
     app.type(control.forms[2].controls["n_neighbors"].findChild(QLineEdit), "9")
     assert app.document.scene.parameters["estimators"][2] == {"id": "knn", "n_neighbors": 9}
+
+
+def test_an_opened_scene_shows_no_step_but_its_own(app):
+    app.press("End")
+    captions = []
+    app.player.changed.connect(lambda: captions.append(app.frame.caption))
+    scene = replace(app.document.scene, data=generate(Recipe("circles")))
+    app.workspace.open("Open", Bookmark(scene))
+    app.settle()
+    assert set(filter(None, captions)) == {Run(scene).advance()[0].caption}
