@@ -48,12 +48,13 @@ class Workspace(QObject):
         self.presenting = False
         self.chart = ""  # the view beside the canvas; empty lets each step choose
         self.theme_name = str(self.settings.value("theme", "system"))
+        self.theme: Theme = chosen_theme(self.theme_name)
         self.document.changed.connect(self._follow)
         self.document.refused.connect(self.said)
         self.quiz.said.connect(self.said)
         self.quiz.changed.connect(self.dressed_changed)
         self.rivals.changed.connect(self.dressed_changed)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self.theme_changed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
 
     def close(self) -> None:
         self.document.history.blockSignals(True)  # it announces its own destruction
@@ -61,13 +62,13 @@ class Workspace(QObject):
         self.player.close()
         self.link.close()
 
-    @property
-    def theme(self) -> Theme:
-        return chosen_theme(self.theme_name)
-
     def choose_theme(self, name: str) -> None:
         self.theme_name = name
         self.settings.setValue("theme", name)
+        self._retheme()
+
+    def _retheme(self) -> None:
+        self.theme = chosen_theme(self.theme_name)
         self.theme_changed.emit()
 
     def choose_chart(self, title: str) -> None:

@@ -100,7 +100,8 @@ class Node:
         while waiting:
             path, node = waiting.pop()
             yield path, node
-            waiting += reversed([((*path, branch), child) for branch, child in enumerate(node.children)])
+            if node.children:
+                waiting += reversed([((*path, branch), child) for branch, child in enumerate(node.children)])
 
     def route(self, X: Array, sample: Sample) -> Iterator[tuple[Path, Node, Sample]]:
         """Every node that the sample reaches, each before its children, with the part that gets there."""
