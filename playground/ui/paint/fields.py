@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.data.dataset import Array
@@ -100,7 +100,10 @@ def _paint_image(brush: Brush, argb: Array, covers: Viewport, viewport: Viewport
     pixels = np.ascontiguousarray(argb[::-1])
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
     corner, opposite = viewport.to_pixels(np.array([[covers.left, covers.top], [covers.right, covers.bottom]])).tolist()
-    brush.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    brush.painter.drawImage(
-        QRectF(QPointF(*corner), QPointF(*opposite)), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    target, painter = QRectF(QPointF(*corner), QPointF(*opposite)), brush.painter
+    # A field is far coarser than the screen. Smoothing it to every second pixel looks the same, in half the time.
+    shown = target.size().boundedTo(QSizeF(viewport.width, viewport.height)) * painter.deviceTransform().m11()
+    smoothed = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied).scaled(
+        (shown / 2).toSize().expandedTo(image.size()), mode=Qt.TransformationMode.SmoothTransformation
     )
+    painter.drawImage(target, smoothed)
