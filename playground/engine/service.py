@@ -1,5 +1,6 @@
 """The questions that the window asks of the engine. Each is answered quickly, so that the next can follow."""
 
+import gc
 import math
 from dataclasses import replace
 from functools import lru_cache
@@ -165,4 +166,6 @@ def typeset(latex: str) -> str:
 
     ziamath.config.svg2 = False  # QtSvg has no <symbol>
     ziamath.config.precision = 2
-    return str(ziamath.Latex(latex, size=17).svg())
+    picture = str(ziamath.Latex(latex, size=17).svg())
+    gc.collect(0)  # a formula's layout is full of cycles, and the worker seldom collects
+    return picture
