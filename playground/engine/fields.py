@@ -113,18 +113,23 @@ class Fields:
             grid = self.projection.grid(*self._to_canvas_lines(*self._cell_centres()))
             shares = model.probabilities(grid.points()).reshape(*grid.shape, -1).astype(np.float32)
             return Blend(self.viewport, crisp.regions, crisp.boundary, shares=shares)
-        doubt = None
-        if model.sure_at and shaded:
-            scores = self._scores(model, *self._cell_centres())
-            first, second = np.moveaxis(scores if scores.shape[2] == 2 else np.sort(scores, axis=2)[..., -2:], 2, 0)
-            doubt = _bytes(1 - np.abs(first - second) / model.sure_at)
+        sure_at = model.sure_at if shaded else None
         if self._is_flat(model):
-            corners = self.projection.to_model(self._to_canvas(CORNERS * self.size))
-            return flat_regions(self.viewport, model.scores(corners), doubt)
+            scores = model.scores(self.projection.to_model(self._to_canvas(CORNERS * self.size)))
+            if scores.shape[1] == 2:
+                return flat_regions(self.viewport, scores, sure_at=sure_at)
+            return flat_regions(self.viewport, scores, self._doubt(model, sure_at))
         regions, boundary = traced_regions(*self._sample(model))
         placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
         lines = self._keep_sketch(model, [self._to_canvas(line) for line in boundary])
-        return Regions(self.viewport, placed, lines, doubt)
+        return Regions(self.viewport, placed, lines, self._doubt(model, sure_at))
+
+    def _doubt(self, model: Partition, sure_at: float | None) -> Array | None:
+        if not sure_at:
+            return None
+        scores = self._scores(model, *self._cell_centres())
+        first, second = np.moveaxis(scores if scores.shape[2] == 2 else np.sort(scores, axis=2)[..., -2:], 2, 0)
+        return _bytes(1 - np.abs(first - second) / sure_at)
 
     def _contour(self, mark: Contour) -> Lines:
         xs, ys, scores = self._sample(mark.model)

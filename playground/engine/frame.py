@@ -45,11 +45,19 @@ class Viewport:
         """The size of one pixel in each axis's units."""
         return (self.high - self.low) / [self.width, self.height]
 
+    @cached_property
+    def _corner(self) -> Array:
+        return np.array([self.left, self.top])
+
+    @cached_property
+    def _downwards(self) -> Array:
+        return self.pixel * [1, -1]
+
     def to_pixels(self, positions: Array) -> Array:
-        return (positions - [self.left, self.top]) / (self.pixel * [1, -1])
+        return (positions - self._corner) / self._downwards
 
     def from_pixels(self, pixels: Array) -> Array:
-        return pixels * self.pixel * [1, -1] + [self.left, self.top]
+        return pixels * self._downwards + self._corner
 
     def around(self, centre: Array, pixel: Array) -> "Viewport":
         # Floats cannot tell apart pixels that are too small beside their own coordinates.
@@ -113,6 +121,7 @@ class Regions:
     boundary: list[Array]
     doubt: Array | None = None
     corner_scores: Array | None = None  # of a linear model, which is all that it takes to glide to another
+    sure_at: float | None = None  # instead of `doubt`, for two linear scores: the lead at which the fading ends
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,7 @@ class Framer:
     def frame(self, index: int, viewport: Viewport, draft: bool = False) -> Frame:
         run, step = self.run, self.run[index]
         story, fields = step.story, Fields(self.projection, viewport, draft)
-        results, scored = run.results(step), scoring.scores(run, step)
+        results, scored = run.results(step), scoring.scores(run, step, brief=True)
         points, plane = self._marked_points(step, story, results), story.plane
         view = planes.PlaneView(plane, fields) if plane else fields
         background = None if plane else self._background(step.model, fields)

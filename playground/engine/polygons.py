@@ -8,7 +8,9 @@ from playground.engine.frame import Regions, Viewport
 CORNERS = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 
 
-def flat_regions(viewport: Viewport, corner_scores: Array, doubt: Array | None = None) -> Regions:
+def flat_regions(
+    viewport: Viewport, corner_scores: Array, doubt: Array | None = None, sure_at: float | None = None
+) -> Regions:
     """From each group's score at the viewport's CORNERS, shape (4, groups)."""
     groups, size = range(corner_scores.shape[1]), viewport.high - viewport.low
     regions, boundary = [], []
@@ -21,7 +23,7 @@ def flat_regions(viewport: Viewport, corner_scores: Array, doubt: Array | None =
         if len(polygon) > 2:
             regions.append((group, [viewport.low + polygon[:, :2] * size]))
             boundary += [viewport.low + side * size for side in _inner_sides(polygon[:, :2])]
-    return Regions(viewport, regions, boundary, doubt, corner_scores)
+    return Regions(viewport, regions, boundary, doubt, corner_scores, sure_at)
 
 
 def _clipped(polygon: Array, lead: Array, inside: Array) -> Array:

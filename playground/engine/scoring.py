@@ -34,16 +34,16 @@ AUC_ROWS = 3_000  # AUC asks the model about every row again, so beyond this man
 _latest: WeakKeyDictionary[Run, tuple[tuple[object, ...], tuple[Matrix, ...]]] = WeakKeyDictionary()
 
 
-def scores(run: Run, step: Step) -> Scores:
+def scores(run: Run, step: Step, brief: bool = False) -> Scores:
     """Accuracy or the regression errors, and the loss of a model that has one.
 
-    The last step, which is the run's result, has all of a classifier's `report` too.
+    The last step, which is the run's result, has all of a classifier's `report` too, unless they are to be `brief`.
     """
     if step.model is None or not run.scene.task.supervised:
         return {}
     found: Scores = {}
     results, training = run.results(step), run.training
-    last = run.scene.task is Task.CLASSIFY and step is run[-1]
+    last = run.scene.task is Task.CLASSIFY and step is run[-1] and not brief
     reported = {matrix.title: matrix for matrix in matrices(run, step)} if last else {}
     for part, rows in run.scored_rows(step).items():
         truth = training.truth[rows]

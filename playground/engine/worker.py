@@ -10,6 +10,7 @@ import os
 import pickle
 import queue
 import threading
+import time
 import traceback
 from collections import defaultdict
 from typing import BinaryIO
@@ -38,6 +39,17 @@ def _next_request(requests: "queue.SimpleQueue[bytes]", unloaded: list[str]) -> 
     return requests.get()
 
 
+def _answer(services: dict[int, Service], request: bytes) -> bytes:
+    """With the seconds that it took, which the window cannot tell while it paints."""
+    began = time.perf_counter()
+    try:
+        channel, method, arguments = pickle.loads(request)
+        return encode((getattr(services[channel], method)(*arguments), time.perf_counter() - began))
+    except (Exception, SystemExit) as error:
+        failure = Failure(plugins.blame(error) or f"{type(error).__name__}: {error}", traceback.format_exc())
+        return encode((failure, time.perf_counter() - began))
+
+
 def serve() -> None:
     # Private copies of the pipes, so that nothing an algorithm prints or a library opens can disturb them.
     source, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -51,12 +63,7 @@ def serve() -> None:
     services: dict[int, Service] = defaultdict(Service)  # one for each timeline on screen
     unloaded = list(LATE_IMPORTS)
     while True:
-        try:
-            channel, method, arguments = pickle.loads(_next_request(requests, unloaded))
-            answer = encode(getattr(services[channel], method)(*arguments))
-        except (Exception, SystemExit) as error:
-            answer = encode(Failure(plugins.blame(error) or f"{type(error).__name__}: {error}", traceback.format_exc()))
-        answers.write(answer)
+        answers.write(_answer(services, _next_request(requests, unloaded)))
         answers.flush()
 
 

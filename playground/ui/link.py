@@ -18,7 +18,7 @@ from playground.engine.messages import HEADER, Failure, encode
 STUCK_MS = 60_000
 # A request that nobody wants any more may take this long before its worker is replaced.
 UNWANTED_MS = 2_000
-AWAITED_MS = 25
+AWAITED_MS = 33  # a frame, at 30 a second
 # A pipe holds little. Left to the event loop, each refill of a large message would wait for a paint.
 PIPE_MS = 3
 
@@ -164,11 +164,11 @@ class Link(QObject):
         if not self._has_answer():
             return
         assert self._in_flight
-        answer = pickle.loads(self._received[HEADER.size :])
+        answer, seconds = pickle.loads(self._received[HEADER.size :])
         (client, request), self._in_flight, self._received = self._in_flight, None, bytearray()
         self._watchdog.stop()
         if request.awaited:
-            self._quick = self._since.elapsed() <= AWAITED_MS
+            self._quick = 1000 * seconds + PIPE_MS <= AWAITED_MS
         self.wake()
         if client not in self.clients:  # closed meanwhile
             return

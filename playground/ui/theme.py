@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
@@ -15,8 +14,8 @@ SMALL, TEXT, FIGURE, CAPTION = 12, 13, 17, 20
 
 
 def mixed(under: str | QColor, over: str | QColor, opacity: float) -> QColor:
-    start, end = (np.array(QColor(name).getRgbF()) for name in (under, over))
-    return QColor.fromRgbF(*(start + opacity * (end - start)))
+    channels: Any = QColor(under).getRgbF(), QColor(over).getRgbF()
+    return QColor.fromRgbF(*(start + opacity * (end - start) for start, end in zip(*channels, strict=True)))
 
 
 @dataclass(frozen=True)

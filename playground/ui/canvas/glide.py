@@ -74,8 +74,12 @@ def _mixed_scores(before: Regions, after: Regions, share: float) -> Array | None
     if before.corner_scores is None or after.corner_scores is None or before.viewport != after.viewport:
         return None
     # To one size, or a line with large weights would be there almost from the start.
-    old, new = (scores / (np.abs(scores).max() or 1) for scores in (before.corner_scores, after.corner_scores))
+    old, new = (scores / _size(scores) for scores in (before.corner_scores, after.corner_scores))
     return None if (scores := _mixed(old, new, share)) is new else scores
+
+
+def _size(scores: Array | None) -> float:
+    return 1 if scores is None else float(np.abs(scores).max()) or 1
 
 
 def _regions(before: Regions, after: Regions, share: float) -> Regions:
@@ -87,4 +91,7 @@ def _regions(before: Regions, after: Regions, share: float) -> Regions:
     doubt = after.doubt
     if before.doubt is not None and doubt is not None:
         doubt = _mixed(before.doubt.astype(float), doubt.astype(float), share).astype(np.uint8)
-    return flat_regions(after.viewport, scores, doubt)
+    sure_at = after.sure_at and after.sure_at / _size(after.corner_scores)
+    if sure_at and before.sure_at:
+        sure_at = share * sure_at + (1 - share) * before.sure_at / _size(before.corner_scores)
+    return flat_regions(after.viewport, scores, doubt, sure_at)

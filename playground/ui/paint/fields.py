@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter
 
 from playground.data.dataset import Array
 from playground.engine.blends import Blend
@@ -17,6 +17,7 @@ from playground.ui.paint.brush import (
 from playground.ui.theme import mixed
 
 BAND = 8  # of a field's 256 levels, in a vector drawing
+GENTLE = 1 / 80  # a ramp of this slope looks the same when it is computed for every third pixel
 SOFT_BOUNDARY = 0.4  # the opacity of the line between groups that overlap
 
 
@@ -36,15 +37,45 @@ def _paint_regions(brush: Brush, field: Regions, viewport: Viewport) -> None:
     if (field.viewport.pixel / viewport.pixel).max() > 1000:  # left over from a far wider view
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the boundary covers the edge
-    for group, rings in field.regions:
-        # Mixed beforehand, because an opaque fill is much the faster.
-        tint = mixed(brush.theme.card, brush.group(group), brush.theme.tint)
-        painter.fillPath(path_of(map(viewport.to_pixels, rings)), tint)
+    if field.sure_at and field.corner_scores is not None and np.isfinite(field.corner_scores).all():
+        _paint_ramp(brush, np.diff(field.corner_scores).ravel() / field.sure_at, _placed(field.viewport, viewport))
+    else:
+        for group, rings in field.regions:
+            # Mixed beforehand, because an opaque fill is much the faster.
+            tint = mixed(brush.theme.card, brush.group(group), brush.theme.tint)
+            painter.fillPath(path_of(map(viewport.to_pixels, rings)), tint)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if field.doubt is not None:
         _paint_veil(brush, field.doubt, brush.theme.card, field.viewport, viewport)
     intricate = sum(map(len, field.boundary)) > 4000
     brush.use(brush.theme.ink, 1 if intricate else 2.2).drawPath(path_of(map(viewport.to_pixels, field.boundary)))
+
+
+def _paint_ramp(brush: Brush, leads: Array, rect: QRectF) -> None:
+    """Two groups that fade towards a straight border. `leads` are the second's at the corners; from 1 it is sure."""
+    slope = (leads[[1, 0]] - leads[[0, 3]]) / [rect.width(), rect.height()]
+    steepness = np.hypot(*slope)
+    leads = leads / max(steepness, 1)  # a ramp narrower than a pixel would overflow in Qt
+
+    def tint(lead: float) -> QColor:
+        return mixed(brush.theme.card, brush.group(int(lead > 0)), brush.theme.tint * abs(lead))
+
+    low, high = np.clip([leads.min(), leads.max()], -1, 1).tolist()
+    if high - low < 1e-3:
+        brush.painter.fillRect(rect, tint(low))
+        return
+    stride = slope / steepness / min(steepness, 1)
+    ramp = QLinearGradient(*(rect.center() + QPointF(*(lead - leads.mean()) * stride) for lead in (low, high)))
+    ramp.setStops([((lead - low) / (high - low), tint(lead)) for lead in sorted({low, min(max(low, 0), high), high})])
+    if brush.is_vector or steepness > GENTLE or max(rect.width(), rect.height()) > 4096:
+        brush.painter.fillRect(rect, ramp)
+        return
+    image = QImage((rect.size() / 3).toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.scale(image.width() / rect.width(), image.height() / rect.height())
+        painter.translate(-rect.topLeft())
+        painter.fillRect(rect, ramp)
+    brush.painter.drawImage(rect, image)
 
 
 def _paint_blend(brush: Brush, field: Blend, viewport: Viewport) -> None:
@@ -99,11 +130,15 @@ def _paint_bands(brush: Brush, levels: Array, fills: list[QColor], covers: Viewp
 def _paint_image(brush: Brush, argb: Array, covers: Viewport, viewport: Viewport) -> None:
     pixels = np.ascontiguousarray(argb[::-1])
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
-    corner, opposite = viewport.to_pixels(np.array([[covers.left, covers.top], [covers.right, covers.bottom]])).tolist()
-    target, painter = QRectF(QPointF(*corner), QPointF(*opposite)), brush.painter
+    target, painter = _placed(covers, viewport), brush.painter
     # A field is far coarser than the screen. Smoothing it to every second pixel looks the same, in half the time.
     shown = target.size().boundedTo(QSizeF(viewport.width, viewport.height)) * painter.deviceTransform().m11()
     smoothed = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied).scaled(
         (shown / 2).toSize().expandedTo(image.size()), mode=Qt.TransformationMode.SmoothTransformation
     )
     painter.drawImage(target, smoothed)
+
+
+def _placed(covers: Viewport, viewport: Viewport) -> QRectF:
+    corner, opposite = viewport.to_pixels(np.array([[covers.left, covers.top], [covers.right, covers.bottom]])).tolist()
+    return QRectF(QPointF(*corner), QPointF(*opposite))

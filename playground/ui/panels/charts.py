@@ -20,6 +20,7 @@ class ChartsCard(Card):
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__(workspace)
+        self._shown_for = ""
         self.tabs = tab_bar("Views")
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setUsesScrollButtons(False)
@@ -54,6 +55,14 @@ class ChartsCard(Card):
     def refresh(self) -> None:
         player = self.workspace.player
         self._followed = self._progress()
+        blank = not (player.up_to_date or player.frame.caption or player.frame.charts)
+        if blank and self._shown_for == player.scene.algorithm:
+            # New points await their first frame. The tabs will be the same, and must not flicker meanwhile.
+            self.curve.hide()
+            self.stats.update()
+            self.view.display(())
+            return
+        self._shown_for = player.scene.algorithm
         views = self.workspace.views(self.curve.currentData())
         title = self.workspace.chart if self.workspace.chart in views else next(iter(views), "")
         titles = sorted(views, key=lambda name: (name in (PROGRESS, CONFUSION, ERRORS, SCORES), name != PROGRESS, name))

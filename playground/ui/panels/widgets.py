@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -33,6 +34,7 @@ from playground.ui.workspace import Workspace
 Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | int | tuple[QWidget | QLayout, int]
 STRETCH = -1
+CORNER = 8
 
 
 def _filled(box: Box, items: Iterable[Item], margins: tuple[int, int, int, int], spacing: int) -> Box:
@@ -176,14 +178,25 @@ class Card(QWidget):
         super().__init__()
         self.workspace = workspace
         self.setContentsMargins(1, 1, 1, 1)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or the window would be filled in under it first
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, rect = self.workspace.theme, QRectF(self.rect())
+        """Smooth edges are slow, so only the corners have them, and the rest is plain rectangles."""
+        theme, width, height = self.workspace.theme, self.width(), self.height()
+        card, border, side = QColor(theme.card), QColor(theme.border), 2 * CORNER + 1
         with painting(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.border))
-            painter.setBrush(QColor(theme.card))
-            painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            painter.setPen(border)
+            painter.setBrush(card)
+            for left, top in product((0, width - side), (0, height - side)):
+                painter.fillRect(left, top, side, side, QColor(theme.window))
+                painter.drawEllipse(QRectF(left + 0.5, top + 0.5, side - 1, side - 1))
+            painter.fillRect(0, CORNER, width, height - 2 * CORNER, card)
+            for left in (0, width - 1):
+                painter.fillRect(left, CORNER, 1, height - 2 * CORNER, border)
+            for top, edge in ((0, 0), (height - CORNER, height - 1)):
+                painter.fillRect(CORNER, top, width - 2 * CORNER, CORNER, card)
+                painter.fillRect(CORNER, edge, width - 2 * CORNER, 1, border)
 
 
 class Painted(QWidget):
