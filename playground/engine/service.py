@@ -138,6 +138,7 @@ class Service:
 
     def _begin(self, scene: Scene) -> None:
         self._scene, self._run, self._framer, self._curves = scene, None, None, None
+        gc.collect(1)  # any cycles of the last run, now that there is little else to go through
         try:
             self._run = Run(scene)
             self._curves = CurveMaker(self._run)
@@ -159,7 +160,7 @@ class Service:
         return Progress(tuple(np.array(stops, np.int32) for stops in self._run.stops), self._run.outcome)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=32)
 def typeset(latex: str) -> str:
     """One line of a formula as black SVG paths."""
     import ziamath  # slow to import, and not needed for a first frame

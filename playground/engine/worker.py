@@ -36,6 +36,7 @@ def _next_request(requests: "queue.SimpleQueue[bytes]", unloaded: list[str]) -> 
             return requests.get(timeout=IDLE_SECONDS)
         except queue.Empty:
             importlib.import_module(unloaded.pop(0))
+            gc.collect(1)  # or the next run would wait while the collector goes through the new module
     return requests.get()
 
 

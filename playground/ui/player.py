@@ -26,7 +26,7 @@ STEPS_A_SECOND = 2
 READABLE_SPEED = 3  # any faster, and formulas and glides would only hold the steps up
 SLOW_MS = 400
 DRAG_MS = 100  # edits that come quicker than this are one drag
-MOST_FORMULAS = 2_000
+MOST_FORMULAS = 128
 
 
 class Player(QObject):
@@ -378,9 +378,9 @@ class Player(QObject):
         self.progressed.emit()
 
     def _typeset_arrived(self, lines: list[str], drawings: tuple[str, ...]) -> None:
-        if len(self._typeset) > MOST_FORMULAS:
-            self._typeset.clear()
         self._typeset.update(zip(lines, drawings, strict=True))
+        for line in set(list(self._typeset)[:-MOST_FORMULAS]) - set(self.frame.formula):
+            del self._typeset[line]
         self.annotated.emit()
 
     def _scores_arrived(self, index: int, scores: Table) -> None:

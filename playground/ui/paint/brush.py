@@ -97,7 +97,7 @@ def _unclipped(align: Qt.AlignmentFlag) -> int:
     return int(align.value | Qt.TextFlag.TextDontClip.value)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _shaped(text: str, size: int, bold: bool) -> tuple[QStaticText, float, float]:
     """With its width and height. Shaping is most of the cost of drawing text."""
     shaped = QStaticText(text)

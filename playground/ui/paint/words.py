@@ -42,7 +42,7 @@ def paint_pseudocode(brush: Brush, rect: QRectF, frame: Frame) -> float:
     return top
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)  # a long line takes 400 kB
 def _renderer(svg: str, ink: str) -> QSvgRenderer:
     return QSvgRenderer(
         QByteArray(svg.replace('"black"', f'"{ink}"').replace("<svg ", f'<svg fill="{ink}" ', 1).encode())
