@@ -1,6 +1,7 @@
 """The top strip: the dataset, the tools, the classes and undo."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QResizeEvent
@@ -23,6 +24,7 @@ LEAST_CLASSES, MOST_BUTTONS = 2, 6
 MENU_ONLY = ("spotlight",)  # the strip is full, and the presenter, where it is used, has a button for it
 
 
+@cache  # Qt keeps a scaled copy of every icon that it has painted
 def class_icon(label: int, theme: Theme) -> QIcon:
     pixmap = QPixmap(60, 60)
     pixmap.fill(Qt.GlobalColor.transparent)
