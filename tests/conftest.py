@@ -1,3 +1,4 @@
+import gc
 import os
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYGROUND_TEST_PLATFORM", "offscreen")
@@ -15,3 +16,7 @@ settings.load_profile("quick")
 def own_folders(tmp_path, monkeypatch):
     """No test reads or writes the user's settings and autosaves."""
     monkeypatch.setenv("PLAYGROUND_HOME", str(tmp_path / "home"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through every module and every test

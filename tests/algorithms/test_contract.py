@@ -1,5 +1,6 @@
 """What every registered algorithm, and each of its variants, must do."""
 
+import pickle
 import re
 from dataclasses import replace
 
@@ -66,6 +67,7 @@ QUICK = {
     "masked-words": {"max_iter": 2},
 }
 MOST_STEPS = 400  # of a run that is only checked for its form
+PAINTED = set()
 
 
 def small_scene(name, settings):
@@ -123,7 +125,10 @@ def check_frames(run, indices, typeset_too=False):
         with QPainter(image) as painter:
             brush = Brush(painter, THEMES["light"], frame.colours)
             for chart in (*frame.charts, *frame.score_charts):
-                paint_charts(brush, QRectF(0, 0, 340, 220), [chart])
+                # Variants often make the very same chart, and painting it again would show nothing new.
+                if (digest := hash(pickle.dumps((chart, frame.colours)))) not in PAINTED:
+                    paint_charts(brush, QRectF(0, 0, 340, 220), [chart])
+                    PAINTED.add(digest)
             paint_plot(brush, frame, viewport)
         assert not image.allGray()
 

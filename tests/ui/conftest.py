@@ -6,17 +6,33 @@ from PySide6.QtWidgets import QApplication
 from playground.engine.scene import opening_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.app import application
+from playground.ui.link import Link
 from tests.ui.driver import Driver
 
 
+class KeptLink(Link):
+    """Outlives its window, because a new worker's imports take longer than most tests."""
+
+    def close(self):
+        self.clients = []
+        self.setParent(None)
+
+
+@pytest.fixture(scope="session")
+def kept_link(qapp):
+    link = KeptLink()
+    yield link
+    Link.close(link)
+
+
 @pytest.fixture
-def launch(qtbot):
-    """Opens windows. Afterwards no process and no window of theirs may be left."""
+def launch(qtbot, kept_link):
+    """Opens windows, the first with the kept worker. Afterwards no other process and no window may be left."""
     application()
     before, drivers = set(psutil.Process().children()), []
 
     def opened(*arguments, **options):
-        drivers.append(Driver(qtbot, *arguments, **options))
+        drivers.append(Driver(qtbot, *arguments, link=None if drivers else kept_link, **options))
         return drivers[-1]
 
     yield opened
@@ -25,7 +41,11 @@ def launch(qtbot):
         driver.window.close()  # the first may have been refused, to keep unsaved work
         driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert set(psutil.Process().children()) <= before
+    if any(driver.window.plugins.sources for driver in drivers) or not kept_link.idle:
+        kept_link.restart()
+        kept_link.process.waitForFinished()
+    left = set(psutil.Process().children()) - before
+    assert {process.pid for process in left} <= {kept_link.process.processId()}
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 

@@ -172,3 +172,14 @@ def test_an_opened_scene_shows_no_step_but_its_own(app):
     app.workspace.open("Open", Bookmark(scene))
     app.settle()
     assert set(filter(None, captions)) == {Run(scene).advance()[0].caption}
+
+
+def test_the_chart_tabs_keep_still_while_new_points_await_their_frame(app):
+    app.document.choose_algorithm("logistic-regression")
+    app.press("End")
+    charts, titles = app.window.charts, set()
+    app.player.changed.connect(lambda: titles.add((charts.title, charts.tabs.count())))
+    app.document.load_data("Open", generate(Recipe("xor")))
+    assert not app.frame.caption and not charts.view.charts
+    app.settle()
+    assert titles == {("Surface", 4)} and charts.view.charts
