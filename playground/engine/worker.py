@@ -58,9 +58,11 @@ def serve() -> None:
     os.dup2(2, 1)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
+    gc.disable()
     registry()  # now, while the window is still starting
     gc.freeze()  # later collections skip the modules
     gc.set_threshold(100_000)  # a run makes many objects and no cycles, so looking often would only slow it
+    gc.enable()
     services: dict[int, Service] = defaultdict(Service)  # one for each timeline on screen
     unloaded = list(LATE_IMPORTS)
     while True:

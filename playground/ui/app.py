@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import builtins
 import gc
 import signal
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,13 +41,25 @@ def keep_for_good() -> None:
     gc.enable()
 
 
+@contextmanager
+def _plain_imports() -> Iterator[None]:
+    """For its `__feature__` switches, which are not used here, PySide reads the source of every module imported."""
+    hooked = builtins.__import__
+    builtins.__import__ = getattr(builtins, "__orig_import__", hooked)
+    try:
+        yield
+    finally:
+        builtins.__import__ = hooked
+
+
 def launch(start: Start = None, options: ReadOptions | None = None, plugins: Sequence[Path] = ()) -> None:
     """Returns when the window is closed."""
     gc.disable()  # all that a launch makes is kept, so looking for garbage would only slow it
     app, link = application(), Link()
-    from playground.ui.opening import open_window  # slow to import, so the worker is started first
+    with _plain_imports():
+        from playground.ui.opening import open_window  # slow to import, so the worker is started first
 
-    window = open_window(start, options, plugins, link)
+        window = open_window(start, options, plugins, link)
     keep_for_good()
     # Python hears Ctrl+C only while it runs, so a timer wakes it now and then.
     pulse = QTimer(window, interval=300)
