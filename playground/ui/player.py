@@ -321,7 +321,9 @@ class Player(QObject):
             return Request(0, "stop", (), about_scene(self._stopped))
         if self._wants_frame:
             arguments = None if current else scene, self.position, self.viewport, self.probe, self.hurried
-            return Request(0, "show", arguments, partial(self._shown, scene), awaited=not self._in_hand)
+            # How long the last frame took says nothing of another algorithm's.
+            familiar = self._framed is not None and self._framed[1].algorithm == scene.algorithm
+            return Request(0, "show", arguments, partial(self._shown, scene), awaited=familiar and not self._in_hand)
         if frame.problem or not current:
             return None
         if self._inquiries:
