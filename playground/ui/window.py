@@ -27,7 +27,7 @@ from playground.ui.panels.inspection import Inspection
 from playground.ui.panels.table import TableView
 from playground.ui.panels.toolbar import Toolbar
 from playground.ui.panels.transport import Transport
-from playground.ui.panels.widgets import Card, column, holding
+from playground.ui.panels.widgets import Card, column, holding, restyle
 from playground.ui.panels.working import WorkingCard
 from playground.ui.plugins import Plugins
 from playground.ui.workspace import Workspace
@@ -162,10 +162,8 @@ class Window(QMainWindow):
             self.banner.say(f"The log is {log_path()}")
 
     def _restyle(self) -> None:
-        theme = self.workspace.theme
-        self.setPalette(theme.palette())
-        self.setStyleSheet(theme.stylesheet())
-        self.commands.restyle(theme)
+        restyle(self, self.workspace.theme)
+        self.commands.restyle(self.workspace.theme)
 
     def _retitle(self) -> None:
         origin = self.document.state.origin

@@ -132,3 +132,13 @@ def test_everything_fits_at_1280_by_720(launch):
         for label in app.window.algorithms.findChildren(QLabel):
             assert not label.isVisible() or label.wordWrap() or label.width() >= label.sizeHint().width(), label.text()
         assert (app.window.width(), app.window.height()) == (1280, 700)
+
+
+def test_the_ground_between_the_cards_follows_each_change_of_theme(app):
+    for name in ("dark", "high-contrast", "light"):
+        app.workspace.choose_theme(name)
+        app.settle()
+        picture = app.window.grab().toImage()
+        corner = app.window.transport.mapTo(app.window, app.window.transport.rect().topLeft())
+        for x in (corner.x() - 3, corner.x()):
+            assert picture.pixelColor(x, corner.y()).name() == app.workspace.theme.window.lower()

@@ -15,7 +15,7 @@ from playground.ui.paint.words import paint_stats, paint_working
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.toolbar import ClassPicker
-from playground.ui.panels.widgets import button, holding, row
+from playground.ui.panels.widgets import button, holding, restyle, row
 from playground.ui.workspace import Workspace
 
 PALETTE_MS = 2_500
@@ -92,8 +92,7 @@ class Presenter(QWidget):
         return QRectF(rect.topLeft() * self.scale, rect.size() * self.scale).toRect()
 
     def _restyle(self) -> None:
-        self.setPalette(self.workspace.theme.palette())
-        self.setStyleSheet(self.workspace.theme.stylesheet())
+        restyle(self, self.workspace.theme)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.properties import having
-from playground.ui.theme import TEXT
+from playground.ui.theme import TEXT, Theme
 from playground.ui.workspace import Workspace
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -65,6 +65,12 @@ def holding(layout: QLayout, name: str = "") -> QFrame:
     frame = having(QFrame(), objectName=name)
     frame.setLayout(layout)
     return frame
+
+
+def restyle(window: QWidget, theme: Theme) -> None:
+    window.setStyleSheet("")  # first, because taking a stylesheet off restores the palette that it found
+    window.setPalette(theme.palette())
+    window.setStyleSheet(theme.stylesheet())
 
 
 def scrolling(content: QWidget) -> QScrollArea:
