@@ -79,18 +79,7 @@ def main(arguments: list) -> int:
     command = [str(PYTHON), "-m", "playground", *arguments]
     if first == "test":
         os.chdir(ROOT)
-        command = [
-            str(PYTHON),
-            "-m",
-            "pytest",
-            "-n",
-            "auto",
-            "--maxprocesses",
-            "4",
-            "--dist",
-            "worksteal",
-            *arguments[1:],
-        ]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:]]
     if os.name != "nt":  # Windows has no real exec
         os.execv(PYTHON, command)
     return subprocess.call(command)
