@@ -37,7 +37,7 @@ _sketches: WeakKeyDictionary[Projection, dict[tuple[Model, Viewport, bool], list
 class Fields:
     """Grids are in pixels from the viewport's bottom left corner, which keeps contours exact at any scale.
 
-    A `draft` traces borders on cells twice as wide. Its points are on the right side all the same.
+    A `draft` traces borders and their fading on cells twice as wide. Its points are on the right side still.
     """
 
     def __init__(self, projection: Projection, viewport: Viewport, draft: bool = False) -> None:
@@ -127,7 +127,7 @@ class Fields:
     def _doubt(self, model: Partition, sure_at: float | None) -> Array | None:
         if not sure_at:
             return None
-        scores = self._scores(model, *self._cell_centres())
+        scores = self._scores(model, *self._cell_centres(1 + self.draft))
         first, second = np.moveaxis(scores if scores.shape[2] == 2 else np.sort(scores, axis=2)[..., -2:], 2, 0)
         return _bytes(1 - np.abs(first - second) / sure_at)
 
@@ -148,10 +148,12 @@ class Fields:
         if model not in self._sampled:
             (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
             scores = self._scores(model, xs, ys)
-            for _ in range(REFINEMENTS if smooth and not self._is_flat(model) else 0):
-                if not len(missed := self._missed_points(model, xs, ys, scores)):
-                    break
-                xs, ys, scores = self._refined(model, xs, ys, scores, missed)
+            if smooth and not self._is_flat(model) and len(xy := self._visible_points()):
+                pixels, groups = self._to_pixels(xy), model.predict(self.projection.to_model(xy))
+                for _ in range(REFINEMENTS):
+                    if not len(missed := _missed_points(pixels, groups, xs, ys, scores)):
+                        break
+                    xs, ys, scores = self._refined(model, xs, ys, scores, missed)
             self._sampled[model] = xs, ys, scores
         return self._sampled[model]
 
@@ -180,29 +182,12 @@ class Fields:
             jumps = np.unique(jumps.round())
         return np.unique(np.concatenate([np.linspace(0, size, cells + 1), jumps - HAIR, jumps + HAIR])), smooth
 
-    def _missed_points(self, model: Partition, xs: Array, ys: Array, scores: Array) -> Array:
-        """The visible points that interpolating this grid could put in the wrong region."""
-        xy = self.projection.table_xy
-        pixels = (xy - self.viewport.low) / self.viewport.pixel
-        visible = ((pixels > 0) & (pixels < self.size)).all(axis=1)
-        xy, pixels = xy[visible], pixels[visible]
-        if not len(xy):
-            return pixels
-        column, row = np.searchsorted(xs, pixels[:, 0]), np.searchsorted(ys, pixels[:, 1])
-        across = ((xs[column] - pixels[:, 0]) / (xs[column] - xs[column - 1]))[:, None]
-        up = ((ys[row] - pixels[:, 1]) / (ys[row] - ys[row - 1]))[:, None]
-        corners = np.stack([scores[at, side] for at in (row, row - 1) for side in (column, column - 1)])
-        weights = np.stack([(1 - up) * (1 - across), (1 - up) * across, up * (1 - across), up * across])[..., 0]
-        # At each corner, the lead of the class that the model gives the point.
-        own = np.arange(scores.shape[2]) == model.predict(self.projection.to_model(xy))[:, None]
-        leads = np.where(own, corners, 0).sum(axis=2) - np.where(own, -1e300, corners).max(axis=2)
-        # A border is drawn straight across a cell, which is only roughly where interpolation puts it.
-        safety = (weights * leads).sum(axis=0) / np.abs(leads).max(axis=0).clip(1e-300)
-        doubtful = np.flatnonzero((leads.min(axis=0) < 0) & (safety < SAFE_LEAD) & (weights.max(axis=0) < 1 - 1e-6))
-        return pixels[doubtful[np.argsort(safety[doubtful])][:MOST_ADDED_LINES]]
+    def _visible_points(self) -> Array:
+        pixels = self._to_pixels(xy := self.projection.table_xy)
+        return xy[((pixels > 0) & (pixels < self.size)).all(axis=1)]
 
-    def _cell_centres(self) -> tuple[Array, Array]:
-        counts = np.minimum(self.size.astype(int) // SOFT_CELL_PIXELS + 1, MOST_SOFT_CELLS)
+    def _cell_centres(self, wider: int = 1) -> tuple[Array, Array]:
+        counts = np.minimum(self.size.astype(int) // (wider * SOFT_CELL_PIXELS) + 1, MOST_SOFT_CELLS // wider)
         xs, ys = ((np.arange(cells) + 0.5) * size / cells for cells, size in zip(counts, self.size, strict=True))
         return xs, ys
 
@@ -215,6 +200,25 @@ class Fields:
 
     def _to_canvas(self, pixels: Array) -> Array:
         return self.viewport.low + pixels * self.viewport.pixel
+
+    def _to_pixels(self, xy: Array) -> Array:
+        return (xy - self.viewport.low) / self.viewport.pixel
+
+
+def _missed_points(pixels: Array, groups: Array, xs: Array, ys: Array, scores: Array) -> Array:
+    """Those of the points that interpolating this grid could put outside the region of their group."""
+    column, row = np.searchsorted(xs, pixels[:, 0]), np.searchsorted(ys, pixels[:, 1])
+    across = ((xs[column] - pixels[:, 0]) / (xs[column] - xs[column - 1]))[:, None]
+    up = ((ys[row] - pixels[:, 1]) / (ys[row] - ys[row - 1]))[:, None]
+    corners = np.stack([scores[at, side] for at in (row, row - 1) for side in (column, column - 1)])
+    weights = np.stack([(1 - up) * (1 - across), (1 - up) * across, up * (1 - across), up * across])[..., 0]
+    # At each corner, the lead of the class that the model gives the point.
+    own = np.arange(scores.shape[2]) == groups[:, None]
+    leads = np.where(own, corners, 0).sum(axis=2) - np.where(own, -1e300, corners).max(axis=2)
+    # A border is drawn straight across a cell, which is only roughly where interpolation puts it.
+    safety = (weights * leads).sum(axis=0) / np.abs(leads).max(axis=0).clip(1e-300)
+    doubtful = np.flatnonzero((leads.min(axis=0) < 0) & (safety < SAFE_LEAD) & (weights.max(axis=0) < 1 - 1e-6))
+    return pixels[doubtful[np.argsort(safety[doubtful])][:MOST_ADDED_LINES]]
 
 
 def _bytes(share: Array) -> Array:

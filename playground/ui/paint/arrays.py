@@ -2,6 +2,7 @@
 
 import numpy as np
 import shiboken6
+from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter, QPixmap, QPolygonF
 
 from playground.data.dataset import Array
@@ -15,6 +16,13 @@ def polygon(pixels: Array) -> QPolygonF:
         memory = shiboken6.VoidPtr(made.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
         np.frombuffer(memory).reshape(-1, 2)[:] = pixels  # type: ignore[call-overload]
     return made
+
+
+def draw_lines(painter: QPainter, ends: Array) -> None:
+    """Each row of `ends` is x₁, y₁, x₂, y₂, which is also what a QLineF is in memory."""
+    if len(ends):
+        table = np.ascontiguousarray(ends, float)
+        painter.drawLines(shiboken6.wrapInstance(table.ctypes.data, QLineF), len(table))  # type: ignore[call-overload]
 
 
 def draw_fragments(painter: QPainter, sheet: QPixmap, centres: Array, sources: Array, side: int) -> None:

@@ -22,6 +22,7 @@ from playground.core.marks import (
 )
 from playground.data.dataset import Array
 from playground.engine.frame import Ink, Lines, Viewport
+from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.paint.stamps import repeat
@@ -218,8 +219,7 @@ class MarkPainter:
             ink = colour(
                 self._ink(mark, items[chosen][0]), 0.45 if mark.role == "faint" and mark.groups is not None else 1
             )
-            lines = [QLineF(*ends) for ends in np.hstack([start[chosen], end[chosen]]).tolist()]
-            self.brush.use(ink, width, mark.dashed).drawLines(lines)
+            draw_lines(self.brush.use(ink, width, mark.dashed), np.hstack([start[chosen], end[chosen]]))
         for item, tail, tip in zip(items.tolist(), start, end, strict=True) if mark.arrows or mark.texts else ():
             if mark.arrows and (length := np.hypot(*(tip - tail))) > 4:
                 back = (tail - tip) / length * min(12, length / 2)

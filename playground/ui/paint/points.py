@@ -90,13 +90,9 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
         colours = np.full(len(pixels), -1)
     blends = nowhere if points.memberships is None else blended(brush, points.memberships)
     fields = points.labels, colours, *flags, shades if points.groups is None else nowhere, blends
-    if points.sizes is None:
-        paint_glyphs(brush, pixels, fields, radius_for(len(pixels)), viewport)
-    else:
-        radii = (2 * radius_for(len(pixels)) * np.sqrt(points.sizes)).round().clip(4, 44) / 2
-        for radius in np.unique(radii)[::-1].tolist():
-            chosen = radii == radius
-            paint_glyphs(brush, pixels[chosen], tuple(values[chosen] for values in fields), radius, viewport)
+    usual = radius_for(len(pixels))
+    radii = usual if points.sizes is None else (2 * usual * np.sqrt(points.sizes)).round().clip(4, 44) / 2
+    paint_glyphs(brush, pixels, fields, radii, viewport)
     _paint_half_known(brush, pixels, colours, viewport)
 
 
@@ -109,8 +105,10 @@ def blended(brush: Brush, memberships: Array) -> Array:
     return np.where(memberships.any(axis=1), channels @ [1 << 16, 1 << 8, 1] | 0xFF000000, 0)
 
 
-def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius: float, viewport: Viewport) -> None:
-    """`fields` has an array for each field of Glyph, though the last may be left out."""
+def paint_glyphs(
+    brush: Brush, pixels: Array, fields: tuple[Array, ...], radii: float | Array, viewport: Viewport
+) -> None:
+    """`fields` has an array for each field of Glyph, though the last may be left out. Smaller glyphs go on top."""
     x, y = pixels.T
     visible = np.flatnonzero((x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10))
     visible = visible[np.argsort(fields[0][visible] >= 0, kind="stable")]  # the few with a label go on top
@@ -131,11 +129,12 @@ def paint_glyphs(brush: Brush, pixels: Array, fields: tuple[Array, ...], radius:
             np.unravel_index(used, (len(mixes), *sizes))
         ).tolist()
     )
-    if brush.is_vector:
-        for (x, y), index in zip(pixels[visible].tolist(), which.tolist(), strict=True):
-            paint_glyph(brush, x, y, glyphs[index], radius)
-    else:
-        _stamp(brush, pixels.take(visible, axis=0), glyphs, which, radius)
+    if not isinstance(radii, np.ndarray):
+        _paint_alike(brush, pixels.take(visible, axis=0), glyphs, which, radii)
+        return
+    for radius in np.unique(radii[visible])[::-1].tolist():
+        chosen = radii[visible] == radius
+        _paint_alike(brush, pixels[visible[chosen]], glyphs, which[chosen], radius)
 
 
 def _distinct(codes: Array) -> tuple[Array, Array]:
@@ -144,7 +143,12 @@ def _distinct(codes: Array) -> tuple[Array, Array]:
     return np.flatnonzero(used), (used.cumsum() - 1)[codes]
 
 
-def _stamp(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array, radius: float) -> None:
+def _paint_alike(brush: Brush, pixels: Array, glyphs: tuple[Glyph, ...], which: Array, radius: float) -> None:
+    """All of one size. `which` picks each one's glyph."""
+    if brush.is_vector:
+        for (x, y), index in zip(pixels.tolist(), which.tolist(), strict=True):
+            paint_glyph(brush, x, y, glyphs[index], radius)
+        return
     scale = brush.painter.deviceTransform().m11()
     side = _side(radius, scale)
     corners = side * np.column_stack(np.divmod(np.arange(len(glyphs)), SHEET_COLUMNS)[::-1])

@@ -214,6 +214,7 @@ class Painted(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
+            painter.setClipRect(self.visibleRegion().boundingRect() | event.rect())  # a painter may skip the rest
             brush = Brush(painter, self.workspace.theme, self.workspace.player.frame.colours)
             with brush.within(QRectF(self.rect()), self.scale) as rect:
                 self._paint(brush, rect)

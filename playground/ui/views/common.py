@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
@@ -56,8 +56,7 @@ class Dial:
     label: str
 
 
-@dataclass(frozen=True)
-class Zone:
+class Zone(NamedTuple):
     """Hovering here shows the text and lights the region on the canvas.
 
     With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of

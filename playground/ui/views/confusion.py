@@ -162,7 +162,7 @@ def _paint_worked(brush: Brush, rect: QRectF, chart: Matrix, pick: Pick) -> list
     side = min(foot.top() - rect.top() - 38, rect.width() * 0.3, size * 40)
     grid = QRectF(rect.left() + 19, rect.top() + 34, side, side)
     cells = _paint_grid(brush, grid, chart, labelled=False)
-    zones += [replace(zone, text="", pick=zone.pick and replace(zone.pick, measure=pick.measure)) for zone in cells]
+    zones += [zone._replace(text="", pick=zone.pick and replace(zone.pick, measure=pick.measure)) for zone in cells]
     down, along = cells[column].rect.united(cells[column - size].rect), cells[row * size].rect
     brush.box(down, None, theme.accent, 3, 1.5)
     brush.box(along.united(cells[row * size + size - 1].rect), None, theme.ink, 3, 1.5)

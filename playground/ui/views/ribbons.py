@@ -23,15 +23,16 @@ def paint_ribbons(brush: Brush, rect: QRectF, chart: Ribbons) -> Touchable:
         band = QRectF(left, heading.bottom(), width, max(pitch - LINE - TICK - 3, 3))
         brush.text(heading, label)
         brush.box(band, colour(theme.neutral, 0.2), radius=0)
+        top, height = band.top(), band.height()
         for start, end, group in _runs(groups):
             if group >= 0:
-                run = QRectF(left + start * cell, band.top(), (end - start) * cell, band.height())
+                run = QRectF(left + start * cell, top, (end - start) * cell, height)
                 brush.painter.fillRect(run, inks[group])
                 touchable.zones.append(Zone(run, f"{start + 1} to {end}: {chart.classes[group]}"))
         differs = (groups != first) & (groups >= 0) & (first >= 0)
         for start, end, different in _runs(differs):
             if different:
-                tick = QRectF(left + start * cell, band.bottom() + 1, max((end - start) * cell, 1), TICK)
+                tick = QRectF(left + start * cell, top + height + 1, max((end - start) * cell, 1), TICK)
                 brush.painter.fillRect(tick, tick_ink)
         if row:
             brush.text(heading, count(differs.sum(), "differs", "differ"), theme.muted, align=RIGHT)

@@ -31,20 +31,22 @@ def paint_table(brush: Brush, rect: QRectF, chart: Table) -> Touchable:
         widths += min(spare / len(widths), 60)
     else:
         widths[widths.argmax()] += spare
+    seen = brush.painter.clipBoundingRect() if brush.painter.hasClipping() else rect
+    spans, width = list(zip((widths.cumsum() - widths).tolist(), widths.tolist(), strict=True)), float(widths.sum())
     for row, cells in enumerate(shown):
-        line = QRectF(rect.left(), rect.top() + row * ROW, widths.sum(), ROW)
+        line = QRectF(rect.left(), rect.top() + row * ROW, width, ROW)
+        if not line.intersects(seen):  # scrolled out of sight
+            continue
         focus = row - 1 in chart.focus
         if focus:
             brush.box(line, theme.accent_wash, radius=4)
-        for column, (cell, right) in enumerate(zip(cells, widths.cumsum(), strict=True)):
-            place = QRectF(line.left() + right - widths[column] + 4, line.top(), widths[column] - 8, ROW)
+        for column, (cell, (left, room)) in enumerate(zip(cells, spans, strict=True)):
+            place = QRectF(line.left() + left + 4, line.top(), room - 8, ROW)
             ink = theme.accent if focus else theme.ink if row else theme.muted
             brush.text(place, elided(cell, place.width(), middle=True), ink, align=RIGHT if column else LEFT)
             if text_width(cell) > place.width():
                 touchable.zones.append(Zone(place, cell))
-    brush.line(
-        (rect.left(), rect.top() + ROW - 0.5), (rect.left() + widths.sum(), rect.top() + ROW - 0.5), theme.border
-    )
+    brush.line((rect.left(), rect.top() + ROW - 0.5), (rect.left() + width, rect.top() + ROW - 0.5), theme.border)
     return touchable
 
 
