@@ -74,14 +74,15 @@ class Viewport:
     def fitted(self, scene: Scene) -> "Viewport":
         """Around the points, with one unit of the model equally long on both axes wherever that is readable."""
         positions = canvas_positions(scene.data)
-        positions = positions[~np.isnan(positions).any(axis=1)]
-        if not len(positions):
+        # A row for each axis, because numpy is slow to reduce a long, narrow array.
+        positions = positions[~np.isnan(positions[:, 0]) & ~np.isnan(positions[:, 1])].T.copy()
+        if not positions.size:
             return Viewport().resized(self.width, self.height)
-        low, high = positions.min(axis=0), positions.max(axis=0)
+        low, high = positions.min(axis=1), positions.max(axis=1)
         categorical = np.array([scene.data.column(name).categorical for name in scene.data.axes])
         low, high = np.where(categorical, low.round() - 0.4, low), np.where(categorical, high.round() + 0.4, high)
         span = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 4)
-        unit = {"z-score": positions.std(axis=0), "min-max": span}.get(scene.preparation.scaling, np.ones(2))
+        unit = {"z-score": positions.std(axis=1), "min-max": span}.get(scene.preparation.scaling, np.ones(2))
         unit = np.where(unit > 0, unit, span)
         curved = scene.quantity is not None and scene.quantity.name in scene.data.axes
         # The margins hold the legend above, and the ticks left and below.

@@ -72,18 +72,13 @@ class TreeModel(Partition):
         )
 
     def box(self, path: Path, label: str = "") -> Boxes:
-        low, high = np.full(len(self.data.features), -np.inf), np.full(len(self.data.features), np.inf)
-        for split, branch in self._turns(path):
-            if split.threshold is None:
-                low[split.feature], high[split.feature] = split.levels[branch] - 0.5, split.levels[branch] + 0.5
-            else:
-                (high, low)[branch][split.feature] = split.threshold
+        low, high = np.array(self._bounds(path))
         return Boxes(low, high, label=label, role="focus")
 
     def corners(self, paths: Iterable[Path]) -> tuple[Array, Array]:
         """The low and the high corners of these nodes' boxes."""
-        boxes = [self.box(path) for path in paths]
-        return np.array([box.low for box in boxes]), np.array([box.high for box in boxes])
+        bounds = [self._bounds(path) for path in paths]
+        return np.array([low for low, _ in bounds]), np.array([high for _, high in bounds])
 
     def chart(self, focus: Path | None) -> Tree:
         """As many whole levels as can be drawn."""
@@ -114,6 +109,15 @@ class TreeModel(Partition):
                 )
             )
         return Tree("Tree", nodes, Boxes(*self.corners(above)))
+
+    def _bounds(self, path: Path) -> tuple[list[float], list[float]]:
+        low, high = [-np.inf] * len(self.data.features), [np.inf] * len(self.data.features)
+        for split, branch in self._turns(path):
+            if split.threshold is None:
+                low[split.feature], high[split.feature] = split.levels[branch] - 0.5, split.levels[branch] + 0.5
+            else:
+                (high, low)[branch][split.feature] = split.threshold
+        return low, high
 
     def _turns(self, path: Path) -> list[tuple[Split, int]]:
         node, turns = self.root, []

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts import Dendrogram
 from playground.core.charts.folding import FoldingDendrogram
 from playground.data.dataset import Array
+from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.views.common import Scale, Slider, Touchable, Zone, paint_slider, paint_value_axis
 from playground.wording import count, num
@@ -40,9 +41,9 @@ def paint_dendrogram(brush: Brush, rect: QRectF, chart: Dendrogram) -> Touchable
     hues = np.where(chart.link_groups < 0, -1, chart.link_groups % len(theme.groups))
     width = 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
     for hue in np.unique(hues[drawn.any(axis=1)]).tolist():
-        brush.use(theme.group(hue), width).drawLines(_strokes(sides[drawn & (hues == hue)[:, None]]))
+        draw_lines(brush.use(theme.group(hue), width), _strokes(sides[drawn & (hues == hue)[:, None]]))
     if chart.focus is not None:
-        brush.use(theme.ink, 3).drawLines(_strokes(sides[chart.focus]))
+        draw_lines(brush.use(theme.ink, 3), _strokes(sides[chart.focus]))
     slider = Slider(chart.cut, y_of, horizontal=True) if chart.cut else None
     if slider:
         paint_slider(brush, plot, slider)
@@ -55,10 +56,10 @@ def _sides(links: Array) -> Array:
     return np.stack([np.hstack([links[:, :2], middles]), np.hstack([links[:, 2:4], middles])], axis=1)
 
 
-def _strokes(sides: Array) -> list[QLineF]:
-    return [
-        line for x, y, middle, top in sides.tolist() for line in (QLineF(x, y, x, top), QLineF(x, top, middle, top))
-    ]
+def _strokes(sides: Array) -> Array:
+    """Two lines for each side: up from its foot, and across to the middle."""
+    x, y, middle, top = sides.T
+    return np.column_stack([x, y, x, top, x, top, middle, top]).reshape(-1, 4)
 
 
 def _thinned(sides: Array, edges: Array, folded: Array) -> Array:
