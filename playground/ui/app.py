@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import builtins
 import gc
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from playground.bundled import ASSETS
-from playground.ui.errors import reporting_errors, without_abort
 from playground.ui.link import Link
 
 if TYPE_CHECKING:
@@ -24,10 +25,33 @@ if TYPE_CHECKING:
     from playground.ui.opening import Start
 
 
-def application() -> QApplication:
-    with without_abort():
+@contextmanager
+def _without_abort() -> Iterator[None]:
+    """Qt aborts after several lines if it cannot reach the display; leave with one instead."""
+    heard: list[str] = []
+
+    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        heard.append(message.splitlines()[0] if message else "")
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"playground: Cannot open a window: {heard[0].strip().rstrip('.')}.", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    usual = qInstallMessageHandler(listen)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(usual)
+
+
+def _bare_application() -> QApplication:
+    with _without_abort():
         app = QApplication.instance() or QApplication(["ml-playground"])
     assert isinstance(app, QApplication)
+    return app
+
+
+def application() -> QApplication:
+    app = _bare_application()
     app.setOrganizationName("ml-playground")
     app.setApplicationName("ml-playground")
     app.setStyle("Fusion")
@@ -55,9 +79,12 @@ def _plain_imports() -> Iterator[None]:
 def launch(start: Start = None, options: ReadOptions | None = None, plugins: Sequence[Path] = ()) -> None:
     """Returns when the window is closed."""
     gc.disable()  # all that a launch makes is kept, so looking for garbage would only slow it
-    app, link = application(), Link()
+    _bare_application()
+    link = Link()  # the worker takes longer to start than the window, so all that can wait comes after it
+    app = application()
     with _plain_imports():
-        from playground.ui.opening import open_window  # slow to import, so the worker is started first
+        from playground.ui.errors import reporting_errors
+        from playground.ui.opening import open_window
 
         window = open_window(start, options, plugins, link)
     keep_for_good()

@@ -1,7 +1,6 @@
 """An unexpected error keeps the window and the points: one calm line, and the details in a log."""
 
 import logging
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,7 +8,6 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -53,21 +51,3 @@ def painting(widget: QWidget) -> Iterator[QPainter]:
             yield painter
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
-
-
-@contextmanager
-def without_abort() -> Iterator[None]:
-    """Qt aborts after several lines if it cannot reach the display; leave with one instead."""
-    heard: list[str] = []
-
-    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
-        heard.append(message.splitlines()[0] if message else "")
-        if kind == QtMsgType.QtFatalMsg:
-            print(f"playground: Cannot open a window: {heard[0].strip().rstrip('.')}.", file=sys.stderr, flush=True)
-            os._exit(2)
-
-    usual = qInstallMessageHandler(listen)
-    try:
-        yield
-    finally:
-        qInstallMessageHandler(usual)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from PySide6.QtCore import QCoreApplication, QElapsedTimer, QEvent, QObject, QProcess, QProcessEnvironment, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QElapsedTimer, QEvent, QObject, QProcess, QProcessEnvironment, QTimer
 
 import playground
 from playground.engine.messages import HEADER, Failure, encode
@@ -21,6 +21,7 @@ UNWANTED_MS = 2_000
 AWAITED_MS = 33  # a frame, at 30 a second
 # A pipe holds little. Left to the event loop, each refill of a large message would wait for a paint.
 PIPE_MS = 3
+HIGH_PRIORITY = 1  # Qt.HighEventPriority; importing `Qt` for it would start the worker 35 ms later
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Link(QObject):
         """
         if self._in_flight is None and not (self._woken or self._closed):
             self._woken = True
-            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), Qt.EventPriority.HighEventPriority.value)
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), HIGH_PRIORITY)
 
     def customEvent(self, event: QEvent) -> None:
         self._woken = False
