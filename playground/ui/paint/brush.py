@@ -59,8 +59,10 @@ def elided(text: str, width: float, size: int = SMALL, bold: bool = False, middl
 
 
 def wrapped(text: str, width: float, size: int = SMALL) -> list[str]:
-    lines: list[str] = []
-    for word in text.split():
+    words, lines = text.split(), list[str]()
+    if words and text_width(whole := " ".join(words), size) <= width:  # spares measuring word by word
+        return [whole]
+    for word in words:
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
         else:

@@ -116,9 +116,11 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         describe(self, name, help)
+        self._offered: list[tuple[Any, str]] = []
 
     def offer(self, options: dict[Any, str], current: Any) -> None:
-        if list(options.items()) != [(self.itemData(index), self.itemText(index)) for index in range(self.count())]:
+        if list(options.items()) != self._offered:
+            self._offered = list(options.items())
             self.clear()
             for value, text in options.items():
                 self.addItem(text, value)

@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 from itertools import accumulate, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 
 from playground.core.charts import Tree, TreeNode
 from playground.ui.paint.brush import CENTRE, Brush, elided, kept_inside, tag_rect, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.paint.stamps import repeat
 from playground.ui.views.common import Touchable, Zone
 
 LINE, BAR = 14, 5
@@ -87,11 +89,28 @@ def _answer(text: str, room: float, most: int) -> list[str]:
 def _paint_bar(brush: Brush, box: QRectF, node: TreeNode) -> None:
     counts, left, top = node.counts.tolist(), box.left() + 1.5, box.bottom() - BAR - 1.5
     unit = (box.width() - 3) / sum(counts)
+    brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # hard edges are much the faster
     for group, size in enumerate(counts):
         if size:
             fill = brush.group(group) if node.shade is None else brush.theme.shade(node.shade)
             brush.painter.fillRect(QRectF(left, top, size * unit, BAR), QColor(fill))
             left += size * unit
+    brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _paint_branch_labels(brush: Brush, branches: list[QLineF], texts: list[str], boxes: list[QRectF]) -> None:
+    """Those that have room. Most are yes or no, so each text is painted once and stamped."""
+    taken, spots = list(boxes), defaultdict(list)
+    shapes = {text: tag_rect(0, 0, text, most=90).adjusted(0, 2, 0, -2) for text in set(texts)}
+    for branch, text in zip(branches, texts, strict=True):
+        spot = 0.3 * branch.x1() + 0.7 * branch.x2(), branch.center().y()
+        label = shapes[text].translated(*spot)
+        if branch.dy() >= LINE - 1 and not any(map(label.intersects, taken)):
+            taken.append(label)
+            spots[text].append(spot)
+    for text, places in spots.items():
+        paint = partial(Brush.tag, rect=shapes[text], text=text, ink=brush.theme.muted)
+        repeat(brush, np.array(places), max(shapes[text].right(), LINE), ("branch", text), paint)
 
 
 def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
@@ -114,20 +133,13 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
         boxes.append(kept_inside(box, rect))
         texts.append(lines)
 
-    taken, middles = list(boxes), [box.center().x() for box in boxes]
+    middles = [box.center().x() for box in boxes]
     branches = [
         QLineF(middles[node.parent], boxes[node.parent].bottom(), middles[index], boxes[index].top())
         for index, node in enumerate(nodes[1:], 1)
     ]
     brush.use(theme.neutral, 1.2).drawLines(branches)
-    for node, branch in zip(nodes[1:], branches, strict=True):
-        if branch.dy() < LINE - 1:
-            continue
-        label = tag_rect(0.3 * branch.x1() + 0.7 * branch.x2(), branch.center().y(), node.branch, most=90)
-        label.adjust(0, 2, 0, -2)
-        if not any(map(label.intersects, taken)):
-            brush.tag(label, node.branch, theme.muted)
-            taken.append(label)
+    _paint_branch_labels(brush, branches, [node.branch for node in nodes[1:]], boxes)
 
     for index, (node, box, lines) in enumerate(zip(nodes, boxes, texts, strict=True)):
         brush.box(
