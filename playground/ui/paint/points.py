@@ -134,7 +134,8 @@ def paint_glyphs(
         return
     for radius in np.unique(radii[visible])[::-1].tolist():
         chosen = radii[visible] == radius
-        _paint_alike(brush, pixels[visible[chosen]], glyphs, which[chosen], radius)
+        needed, among = _distinct(which[chosen])  # blends make many glyphs, and each size has few of them
+        _paint_alike(brush, pixels[visible[chosen]], tuple(glyphs[index] for index in needed.tolist()), among, radius)
 
 
 def _distinct(codes: Array) -> tuple[Array, Array]:
