@@ -148,14 +148,24 @@ class Fields:
         if model not in self._sampled:
             (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
             scores = self._scores(model, xs, ys)
-            if smooth and not self._is_flat(model) and len(xy := self._visible_points()):
-                pixels, groups = self._to_pixels(xy), model.predict(self.projection.to_model(xy))
-                for _ in range(REFINEMENTS):
-                    if not len(missed := _missed_points(pixels, groups, xs, ys, scores)):
-                        break
-                    xs, ys, scores = self._refined(model, xs, ys, scores, missed)
+            if smooth and not self._is_flat(model):
+                xs, ys, scores = self._true_to_points(model, xs, ys, scores)
             self._sampled[model] = xs, ys, scores
         return self._sampled[model]
+
+    def _true_to_points(self, model: Partition, xs: Array, ys: Array, scores: Array) -> tuple[Array, Array, Array]:
+        """Refined wherever a visible point could lie in the wrong region."""
+        xy = self.projection.table_xy
+        pixels = (xy - self.viewport.low) / self.viewport.pixel
+        visible = ((pixels > 0) & (pixels < self.size)).all(axis=1)
+        if not visible.any():
+            return xs, ys, scores
+        pixels, groups = pixels[visible], model.predict(self.projection.to_model(xy[visible]))
+        for _ in range(REFINEMENTS):
+            if not len(missed := _missed_points(pixels, groups, xs, ys, scores)):
+                break
+            xs, ys, scores = self._refined(model, xs, ys, scores, missed)
+        return xs, ys, scores
 
     def _refined(self, model: Partition, xs: Array, ys: Array, scores: Array, spots: Array) -> tuple[Array, ...]:
         """With grid lines through the spots. The model is asked only around them; elsewhere nothing has changed."""
@@ -182,10 +192,6 @@ class Fields:
             jumps = np.unique(jumps.round())
         return np.unique(np.concatenate([np.linspace(0, size, cells + 1), jumps - HAIR, jumps + HAIR])), smooth
 
-    def _visible_points(self) -> Array:
-        pixels = self._to_pixels(xy := self.projection.table_xy)
-        return xy[((pixels > 0) & (pixels < self.size)).all(axis=1)]
-
     def _cell_centres(self, wider: int = 1) -> tuple[Array, Array]:
         counts = np.minimum(self.size.astype(int) // (wider * SOFT_CELL_PIXELS) + 1, MOST_SOFT_CELLS // wider)
         xs, ys = ((np.arange(cells) + 0.5) * size / cells for cells, size in zip(counts, self.size, strict=True))
@@ -200,9 +206,6 @@ class Fields:
 
     def _to_canvas(self, pixels: Array) -> Array:
         return self.viewport.low + pixels * self.viewport.pixel
-
-    def _to_pixels(self, xy: Array) -> Array:
-        return (xy - self.viewport.low) / self.viewport.pixel
 
 
 def _missed_points(pixels: Array, groups: Array, xs: Array, ys: Array, scores: Array) -> Array:
