@@ -84,6 +84,8 @@ def paint_axes(brush: Brush, frame: Frame, viewport: Viewport, top: float) -> li
         places = _pixels(np.array([value for value, _ in marked]), axis, viewport)
         widest = max(24, np.diff(places).min(initial=200) - 4) if axis == 0 else WIDEST_TICK if named else 110
         height = 11 if named else 16  # names cannot be thinned out as numbers can, so they may stand closer
+        # A number in the corner would be read as one of the other axis's.
+        floor = viewport.height - (TICK_ROW if axis == 1 and not (named or up.categorical) else 0)
         for at, (_, text) in zip(places.tolist(), marked, strict=True):
             width = min(text_width(text) + 2, widest)
             rect = (
@@ -91,13 +93,11 @@ def paint_axes(brush: Brush, frame: Frame, viewport: Viewport, top: float) -> li
                 if axis == 0
                 else QRectF(8, at - height / 2, width, height)
             )
-            inside = (
-                rect.left() > 0
-                and rect.right() < viewport.width
-                and rect.top() > top
-                and rect.bottom() < viewport.height
-            )
+            inside = rect.left() > 0 and rect.right() < viewport.width and rect.top() > top and rect.bottom() < floor
             if inside and not any(map(rect.intersects, taken)):
+                brush.box(
+                    rect.adjusted(-2, 1, 2, -1), colour(brush.theme.card, 0.75), radius=4
+                )  # dims a line through it
                 brush.text(rect, text, brush.theme.muted if frame.background is None else brush.theme.ink, align=CENTRE)
                 taken.append(rect)
     return taken

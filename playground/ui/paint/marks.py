@@ -1,7 +1,7 @@
 """The look of each mark, on the canvas and as a swatch in the legend."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from playground.core.marks import (
@@ -23,9 +23,10 @@ from playground.core.marks import (
 from playground.data.dataset import Array
 from playground.engine.frame import Ink, Lines, Viewport
 from playground.ui.paint.arrays import draw_lines
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, path_of, polygon, tag_rect, text_width
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.paint.stamps import repeat
+from playground.ui.paint.tags import Tag, paint_tags
 from playground.ui.theme import CAPTION, SMALL, mixed
 from playground.wording import num
 
@@ -34,7 +35,6 @@ _WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
 _MOST_RINGS = 5_000
-_MOST_AVOIDED, _MANY_TAGS = 2_000, 12
 _TURN = np.linspace(0, 2 * np.pi, 73)
 UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
@@ -51,7 +51,7 @@ class MarkPainter:
         self.brush, self.viewport, self.point_radius = brush, viewport, point_radius
         self.size = np.array([viewport.width, viewport.height])
         self._solid: list[QRectF] = []  # what no text may cover
-        self._tags: list[tuple[list[QRectF], str, str, bool]] = []
+        self._tags: list[Tag] = []
 
     def paint(self, mark: Mark) -> None:
         self.brush.painter.setOpacity(0.6 if mark.role == "ghost" else 1)
@@ -86,22 +86,9 @@ class MarkPainter:
         self.brush.painter.setOpacity(1)
 
     def paint_tags(self, taken: list[QRectF], points: Array) -> None:
-        """Last, so that each text can take a place that nothing else has: the first that hides the fewest points."""
+        """Last, so that each text can take a place that nothing else has."""
         taken += self._solid
-        x, y = self.viewport.to_pixels(points[:: len(points) // _MOST_AVOIDED + 1]).T
-
-        def hidden(place: QRectF) -> int:
-            between = (x > place.left()) & (x < place.right())
-            return int(np.count_nonzero(between & (y > place.top() - 3) & (y < place.bottom() + 3)))
-
-        bounds = QRectF(2, 2, self.viewport.width - 4, self.viewport.height - 4)
-        for places, text, ink, bold in sorted(self._tags, key=lambda tag: not tag[3]):
-            inside = (kept_inside(place, bounds) for place in places)
-            free = [place for place in inside if not any(map(place.intersects, taken))]
-            if rect := min(free[: 1 if len(self._tags) > _MANY_TAGS else None], key=hidden, default=None):
-                taken.append(rect)
-                theme = self.brush.theme  # a class's colour is too pale for text
-                self.brush.tag(rect, text, ink if ink in (theme.accent, theme.alert) else theme.ink, bold)
+        paint_tags(self.brush, self._tags, taken, points, self.viewport)
 
     def _pixels(self, xy: Array) -> Array:
         pixels = self.viewport.to_pixels(xy)
@@ -150,9 +137,10 @@ class MarkPainter:
         )
 
     def _crosses(self, mark: Crosses) -> None:
-        arm, shown = self.point_radius + 1.5, self._visible(mark.at)
-        lines = [QLineF(x - arm, y - tilt, x + arm, y + tilt) for _, x, y in shown for tilt in (arm, -arm)]
-        self.brush.use(self._ink(mark), 1 if len(shown) > _CROWD else _WIDTHS[mark.role]).drawLines(lines)
+        _, pixels = self._on_canvas(mark.at)
+        painter = self.brush.use(self._ink(mark), 1 if len(pixels) > _CROWD else _WIDTHS[mark.role])
+        for arm in (self.point_radius + 1.5) * np.array([[1, 1], [1, -1]]):
+            draw_lines(painter, np.hstack([pixels - arm, pixels + arm]))
 
     def _discs(self, mark: Discs) -> None:
         """Larger discs in full colour under pale ones leave just the rim of their union. The first group is on top."""
@@ -186,10 +174,11 @@ class MarkPainter:
 
     def _labels(self, mark: Labels) -> None:
         gap, bold = self.point_radius + 13, mark.role == "focus"
+        rise = gap + 5 * bold  # clear of the ring that a point in focus has
         for item, x, y in self._visible(mark.at):
             text = mark.texts[item]
-            places = [tag_rect(x + across * gap, y + up * gap, text, bold) for up in (-1, 1) for across in (1, -1)]
-            self._tags.append((places, text, self._ink(mark), bold))
+            places = [tag_rect(x + across * gap, y + up * rise, text, bold) for up in (-1, 1) for across in (1, -1)]
+            self._tags.append(Tag(places, text, self._ink(mark), bold, about=QPointF(x, y)))
 
     def _centres(self, mark: Centres) -> None:
         theme, radius = self.brush.theme, min(CENTRE_RADIUS, self.viewport.height / 2 - 2)
@@ -214,8 +203,9 @@ class MarkPainter:
             else _WIDTHS[mark.role] * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
         )
         groups = np.zeros(len(items), int) if mark.groups is None else np.asarray(mark.groups)[items]
-        for group in np.unique(groups):
-            chosen = groups == group
+        drawn = np.hypot(*(end - start).T) > 1e-6  # one of no length only holds a text, and would be a speck
+        for group in np.unique(groups[drawn]):
+            chosen = drawn & (groups == group)
             ink = colour(
                 self._ink(mark, items[chosen][0]), 0.45 if mark.role == "faint" and mark.groups is not None else 1
             )
@@ -228,10 +218,11 @@ class MarkPainter:
                 self.brush.use(None, fill=self._ink(mark, item)).drawPolygon(head)
             if item < len(mark.texts):
                 text, bold = mark.texts[item], mark.role == "focus"
-                level = abs(tip[1] - tail[1]) < 1  # then the line would read as a minus sign, so the text goes above
+                # A level line would read as a minus sign, so the text goes above it.
+                level = abs(tip[1] - tail[1]) < 1 < abs(tip[0] - tail[0])
                 spots = tail + np.outer(np.linspace(0.8, 0.2, 7), tip - tail) - [0, 11 * level]
                 places = [tag_rect(x, y, text, bold) for x, y in spots]
-                self._tags.append((places, text, self._ink(mark), bold))
+                self._tags.append(Tag(places, text, self._ink(mark), bold))
 
     def _boxes(self, mark: Boxes) -> None:
         low, high = (self._pixels(corner).clip(1, self.size - 1) for corner in (mark.low, mark.high))

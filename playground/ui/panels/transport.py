@@ -51,6 +51,7 @@ class Transport(Card):
             *steppers,
             8,
             (self.scrubber, 1),
+            6,
             self.counter,
             self.busy,
             self.stop,
