@@ -95,9 +95,8 @@ def paint_axes(brush: Brush, frame: Frame, viewport: Viewport, top: float) -> li
             )
             inside = rect.left() > 0 and rect.right() < viewport.width and rect.top() > top and rect.bottom() < floor
             if inside and not any(map(rect.intersects, taken)):
-                brush.box(
-                    rect.adjusted(-2, 1, 2, -1), colour(brush.theme.card, 0.75), radius=4
-                )  # dims a line through it
+                # The patch dims any line that runs through the text.
+                brush.box(rect.adjusted(-2, 1, 2, -1), colour(brush.theme.card, 0.75), radius=4)
                 brush.text(rect, text, brush.theme.muted if frame.background is None else brush.theme.ink, align=CENTRE)
                 taken.append(rect)
     return taken

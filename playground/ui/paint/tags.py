@@ -43,10 +43,11 @@ def paint_tags(brush: Brush, tags: list[Tag], taken: list[QRectF], points: Array
         if rect is None:
             continue
         ink = tag.ink if tag.ink in (theme.accent, theme.alert) else theme.ink  # a class's colour is too pale for text
-        if few and tag.about is not None and hidden(rect) > FEW_HIDDEN:
+        if few and tag.about is not None and (covered := hidden(rect)) > FEW_HIDDEN:
             further = free([rect.translated(tag.about - rect.center() + QPointF(0, down)) for down in LEADERS])
-            if clearer := [place for place in further if 2 * hidden(place) < hidden(rect)]:
-                rect = min(clearer, key=hidden)
+            clearest = min(further, key=hidden, default=rect)
+            if 2 * hidden(clearest) < covered:
+                rect = clearest
                 edge = rect.bottom() if rect.bottom() < tag.about.y() else rect.top()
                 brush.use(ink).drawLine(tag.about, QPointF(rect.center().x(), edge))
         taken.append(rect)
