@@ -5,20 +5,45 @@ import re
 from collections.abc import Iterable
 
 _LONGEST_VECTOR = 5
+_LONGEST_EXACT = 7  # significant digits, as in a longitude of −122.3321
+_LARGEST_WHOLE = 1e15
+
+
+class Rounded(float):
+    """A number that is printed with all of its digits. `core.rounding` decides how many it needs."""
+
+    def __neg__(self) -> "Rounded":
+        return Rounded(-float(self))
+
+    def __abs__(self) -> "Rounded":
+        return Rounded(abs(float(self)))
+
+
+def significant_digits(value: float) -> int:
+    """How many `num` rounds to. A short decimal, such as 2005.5, and a whole number are never rounded."""
+    size = abs(float(value))
+    usual = len(str(int(size))) if 1000 <= size < 1e6 else 4 if 1 <= size < 1000 else 3
+    if isinstance(value, Rounded):
+        return max(usual, _length(repr(size)))
+    if size < _LARGEST_WHOLE and size % 1 == 0:
+        return usual if _length(repr(size)) <= usual else len(str(int(size)))
+    short = f"{size:.{_LONGEST_EXACT}g}"
+    return max(usual, _length(short)) if math.isclose(float(short), size, rel_tol=1e-13) else usual
+
+
+def _length(decimal: str) -> int:
+    return len(decimal.partition("e")[0].replace(".", "").strip("0"))
 
 
 def _digits(value: float) -> str:
-    size = abs(value)
-    if size == 0:
+    if value == 0:
         return "0"
-    if 1000 <= size < 1e6:
-        return f"{value:.0f}"
-    mantissa, _, exponent = f"{value:.{4 if 1 <= size < 1000 else 3}g}".partition("e")
+    mantissa, _, exponent = f"{value:.{significant_digits(value)}g}".partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
 
 def num(value: float) -> str:
-    """Enough digits to follow along on a calculator: 0.541, 1.459, 3750."""
+    """Enough digits to follow along on a calculator: 0.541, 1.459, 3750, 2005.5."""
     if math.isnan(value):
         return "?"
     return _digits(value).replace("inf", "∞").replace("-", "−")

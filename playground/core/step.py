@@ -60,17 +60,33 @@ class Story:
     offer: tuple[str, Offer] | None = None  # a line on the canvas, with its button
 
 
-def told_later(tell: Callable[Arguments, Story]) -> Callable[Arguments, Callable[[], Story]]:
+# A story told in two parts: it yields its caption, and only then draws and returns the Story.
+Telling = Generator[str, None, Story]
+Teller = Callable[[], Story | Telling]
+
+
+def told_later(tell: Callable[Arguments, Story | Telling]) -> Callable[Arguments, Teller]:
     """Puts off a story until its step is shown; most steps of a long run never are.
 
     The arguments are kept as they are, so the algorithm must not change them afterwards.
+    A function that yields its caption is run no further when only the caption is wanted.
     """
 
     @wraps(tell)
-    def later(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Callable[[], Story]:
+    def later(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Teller:
         return partial(tell, *args, **kwargs)
 
     return later
+
+
+def in_full(told: Story | Telling) -> Story:
+    if isinstance(told, Story):
+        return told
+    try:
+        while True:
+            next(told)
+    except StopIteration as end:
+        return end.value
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -82,7 +98,7 @@ class Step:
     TRAINED or is TESTED on it, or whether it is IDLE; the canvas and the scores follow them.
     """
 
-    told: str | Story | Callable[[], Story]
+    told: str | Story | Teller
     line: int = 0
     model: Model | None = None
     metrics: Mapping[str, float] = field(default_factory=dict)
@@ -94,11 +110,14 @@ class Step:
     def story(self) -> Story:
         if isinstance(self.told, str):
             return Story(self.told)
-        return self.told if isinstance(self.told, Story) else self.told()
+        return in_full(self.told() if callable(self.told) else self.told)
 
     @property
     def caption(self) -> str:
-        return self.story.caption
+        told = self.told() if callable(self.told) else self.told
+        if isinstance(told, str):
+            return told
+        return told.caption if isinstance(told, Story) else next(told)
 
 
 # An algorithm yields steps, and may return a word or two on how it ended.

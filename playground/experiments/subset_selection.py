@@ -6,7 +6,7 @@ rows stay out of it until the last step.
 """
 
 import math
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -16,7 +16,7 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer
-from playground.core.step import Step, Steps, Story
+from playground.core.step import Step, Steps, Teller
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import column_weights, columns
@@ -166,12 +166,12 @@ class Search:
             yield replace(self.step(story, 2), parts=bench.parts[fold])
         return Trial(subset, moved, scores, np.concatenate(misses))
 
-    def settle(self, story: Callable[[], Story], trial: Trial) -> Step:
+    def settle(self, story: Teller, trial: Trial) -> Step:
         bench = self.bench
         model = columns.train_on(bench.learner, bench.data, bench.rows, trial.columns, self.rng)
         return replace(self.step(story, 3, trial, ROUND), model=model)
 
-    def step(self, story: Callable[[], Story], line: int, trial: Trial | None = None, grain: int = 0) -> Step:
+    def step(self, story: Teller, line: int, trial: Trial | None = None, grain: int = 0) -> Step:
         self.steps += 1
         return Step(story, line, metrics=metrics_of(self.bench.data, trial) if trial else {}, grain=grain)
 

@@ -12,10 +12,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from playground.algorithms import registry
 from playground.core.algorithm import Task
-from playground.core.parameters import specs, variants
+from playground.core.parameters import specs
 from playground.data import catalogue
-from playground.data.dataset import Recipe, drawn
-from playground.data.generators import generate
+from playground.data.dataset import drawn
 from playground.engine.frame import Fit, Regions, Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import Run
@@ -29,16 +28,11 @@ from playground.ui.paint.brush import Brush, path_of
 from playground.ui.paint.plot import paint_plot
 from playground.ui.theme import THEMES
 from playground.ui.views import paint_charts
+from tests.contract import ALGORITHMS, VARIANTS, begun, small_scene, spread_over
 from tests.support import script_predictions
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-ALGORITHMS = list(registry())
-VARIANTS = [
-    pytest.param(name, settings, id=f"{name}-{'-'.join(f'{key}={value}' for key, value in settings.items())}")
-    for name, algorithm in registry().items()
-    for settings in variants(algorithm.parameters)
-]
 SPREAD = np.random.default_rng(0).normal(size=(12, 2)) + np.repeat([[0, 0], [3, 1]], 6, axis=0)
 HALVES = np.repeat([0, 1], 6)
 AWKWARD = {
@@ -59,48 +53,7 @@ AWKWARD = {
 }
 DOUBLE_POWER = re.compile(r"\^(\{[^{}]*\}|\d)\^")  # as from squaring 2·10⁻⁶, which cannot be typeset
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b|np\.")
-# Entries that need their own kind of data, with the settings that keep a run on it short.
-QUICK = {
-    "cnn": {"max_iter": 2},
-    "pretraining": {"max_iter": 2, "n_seeds": 2},
-    "apriori": {"min_support": 0.25},
-    "masked-words": {"max_iter": 2},
-}
-MOST_STEPS = 400  # of a run that is only checked for its form
 PAINTED = set()
-
-
-def small_scene(name, settings):
-    """On the kind of data that the entry's own example has, if a few blobs will not do."""
-    algorithm = registry()[name]
-    scene = Scene(
-        generate(Recipe("blobs", 24, 0.7)),
-        name,
-        settings,
-        test_share=0.2,
-        seed=3,
-        hidden_share=algorithm.works.hidden_share,
-    )
-    if name in QUICK:
-        example = example_scene(name, algorithm.works)
-        return replace(example, parameters={**example.parameters, **QUICK[name], **settings}, sample=40, seed=3)
-    if scene.task is Task.REGRESS:
-        return replace(scene, data=generate(Recipe("sine", 24, 0.7)))
-    if algorithm.task in (Task.PREPARE, Task.EVALUATE) and name not in ("binning", "scaling", "augmentation"):
-        return replace(
-            scene, data=example_scene(name, algorithm.works).data, sample=None if name == "imputation" else 40
-        )
-    return scene
-
-
-def begun(scene):
-    run = Run(scene)
-    return run.advance(enough=lambda: len(run) >= MOST_STEPS)
-
-
-def spread_over(run, count):
-    """The first steps, which differ most in kind, and then some up to the last."""
-    return sorted({*range(min(count, len(run))), *np.linspace(0, len(run) - 1, count).round().astype(int).tolist()})
 
 
 def told(run, index):

@@ -3,7 +3,7 @@
 Every example is learnt from, but only one an epoch is written out neuron by neuron, unless there are very few.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from playground.algorithms.neural.optimisers import SGD, Adam, Optimiser
 from playground.algorithms.neural.records import Problem, State, Update, Worked
 from playground.algorithms.neural.settings import LARGEST_WEIGHT, Settings
 from playground.core.algorithm import Data
-from playground.core.step import Step, Steps, Story
+from playground.core.step import Step, Steps, Teller
 from playground.data.dataset import Array
 from playground.errors import InputError
 
@@ -121,7 +121,7 @@ def neuron_by_neuron(example: Worked) -> Iterator[Step]:
     layers = [[(layer, neuron) for neuron in range(width)] for layer, width in enumerate(state.network.widths)]
     start = step(state, worked.tell_inputs(example), 2, NEURON)
 
-    def like_start(told: Callable[[], Story], line: int) -> Step:
+    def like_start(told: Teller, line: int) -> Step:
         return Step(told, line, start.model, start.metrics, NEURON, start.moment)
 
     yield start
@@ -130,7 +130,7 @@ def neuron_by_neuron(example: Worked) -> Iterator[Step]:
     yield from (like_start(worked.tell_delta(example, *place), 4) for layer in reversed(layers) for place in layer)
 
 
-def step(state: State, told: Callable[[], Story], line: int, grain: int, **metrics: float) -> Step:
+def step(state: State, told: Teller, line: int, grain: int, **metrics: float) -> Step:
     """The learning rate reported is the one that led here, so that a change leaves this step as it was."""
     rate = state.problem.settings.rate_at(max(state.moment - 1, 0))
     return Step(told, line, state.model, {"learning_rate": rate, **metrics}, grain, state.moment)
