@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.step import Story
 from playground.data.dataset import Array
 
@@ -47,6 +48,12 @@ class Model:
         return None
 
 
+def winners(scores: Array) -> Array:
+    """Along the last axis, the first group whose score is the highest but for rounding."""
+    top = np.take_along_axis(scores, scores.argmax(axis=-1)[..., None], axis=-1)
+    return ties.at_most(top, scores, np.nan_to_num(np.abs(top), posinf=0)).argmax(axis=-1)
+
+
 class Partition(Model):
     """Divides the space into classes or clusters: the highest score wins, and the first in a tie."""
 
@@ -61,11 +68,11 @@ class Partition(Model):
         return None
 
     def scores(self, X: Array) -> Array:
-        """Shape (len(X), groups)."""
+        """Shape (len(X), groups). Where large terms cancel in a score, pass it through `ties.settled`."""
         raise NotImplementedError
 
     def predict(self, X: Array) -> Array:
-        return self.scores(X).argmax(axis=1)
+        return winners(self.scores(X))
 
     def grid_scores(self, grid: Grid) -> Array:
         """Shape (rows, columns, groups). Override where the grid's regularity saves work."""
@@ -74,7 +81,7 @@ class Partition(Model):
     def probabilities(self, X: Array) -> Array:
         """Shape (len(X), groups). A model that has none is certain of its prediction."""
         scores = self.scores(X)
-        return np.eye(scores.shape[1])[scores.argmax(axis=1)]
+        return np.eye(scores.shape[1])[winners(scores)]
 
 
 class Regressor(Model):

@@ -48,3 +48,10 @@ def argsort(values: Array, scale: Any) -> Array:
     ranks = np.zeros(values.shape, int)
     ranks[..., 1:] = (~at_most(ascending[..., 1:], ascending[..., :-1], scale)).cumsum(axis=-1)
     return np.take_along_axis(order, np.lexsort((order, ranks)), axis=-1)
+
+
+def settled(scores: Array, scale: Any) -> Array:
+    """Scores, (n, groups), `zeroed`, and with those that tie for a row's greatest made exactly equal."""
+    scores = zeroed(scores, scale)
+    top = np.asfortranarray(scores).max(axis=1, keepdims=True)  # numpy is slow along short rows
+    return np.where(at_most(top, scores, scale), top, scores)
