@@ -149,6 +149,18 @@ class Brush:
             if self.is_vector and self.painter.hasClipping():  # Qt's SVG writer would keep the inner clip
                 self.painter.setClipPath(self.painter.clipPath())
 
+    @contextmanager
+    def faded(self, opacity: float) -> Iterator[None]:
+        """Qt's PDF writer heeds a new opacity only along with a new brush, so each change comes with one."""
+        before = self.painter.opacity()
+        self.painter.setOpacity(before * opacity)
+        self.painter.setBrush(QBrush())
+        try:
+            yield
+        finally:
+            self.painter.setOpacity(before)
+            self.painter.setBrush(QBrush())
+
     def use(
         self, stroke: str | QColor | None, width: float = 1, dashed: bool = False, fill: str | QColor | None = None
     ) -> QPainter:

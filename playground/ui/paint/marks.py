@@ -54,7 +54,10 @@ class MarkPainter:
         self._tags: list[Tag] = []
 
     def paint(self, mark: Mark) -> None:
-        self.brush.painter.setOpacity(0.6 if mark.role == "ghost" else 1)
+        with self.brush.faded(0.6 if mark.role == "ghost" else 1):
+            self._paint(mark)
+
+    def _paint(self, mark: Mark) -> None:
         match mark:
             case Rings():
                 self._rings(mark)
@@ -83,7 +86,6 @@ class MarkPainter:
                 self.brush.use(ink, _WIDTHS[mark.role], mark.dashed).drawPath(path_of(map(self._pixels, mark.lines)))
             case Profile():
                 self._profile(mark)
-        self.brush.painter.setOpacity(1)
 
     def paint_tags(self, taken: list[QRectF], points: Array) -> None:
         """Last, so that each text can take a place that nothing else has."""

@@ -65,20 +65,18 @@ def paint_glyph(brush: Brush, x: float, y: float, glyph: Glyph, radius: float) -
         ink = theme.shade((glyph.shade - 1) / (SHADES - 1)).name()
     if glyph.blend:
         ink = QColor(glyph.blend & 0xFFFFFF).name()
-    opacity = brush.painter.opacity()
-    brush.painter.setOpacity(opacity * (0.3 if glyph.faint else 1))
-    if glyph.shade and glyph.hollow:  # a pale ring needs an edge
-        brush.use(theme.ink, 0.8).drawEllipse(QPointF(x, y), radius + 0.8, radius + 0.8)
-    if glyph.hollow:
-        radius *= 0.9
-        brush.use(ink, min(1.8, radius / 2.2), fill=theme.card)
-    else:
-        brush.use((theme.ink if glyph.shade else theme.card) if radius > 2.5 else None, 0.9, fill=ink)
-    brush.painter.drawPath(QTransform(radius, 0, 0, radius, x, y).map(_outline(glyph.shape)))
-    if glyph.wrong:
-        for arm in (radius * 0.95, -radius * 0.95):
-            brush.line((x - arm, y - abs(arm)), (x + arm, y + abs(arm)), theme.ink, min(1.3, radius / 4))
-    brush.painter.setOpacity(opacity)
+    with brush.faded(0.3 if glyph.faint else 1):
+        if glyph.shade and glyph.hollow:  # a pale ring needs an edge
+            brush.use(theme.ink, 0.8).drawEllipse(QPointF(x, y), radius + 0.8, radius + 0.8)
+        if glyph.hollow:
+            radius *= 0.9
+            brush.use(ink, min(1.8, radius / 2.2), fill=theme.card)
+        else:
+            brush.use((theme.ink if glyph.shade else theme.card) if radius > 2.5 else None, 0.9, fill=ink)
+        brush.painter.drawPath(QTransform(radius, 0, 0, radius, x, y).map(_outline(glyph.shape)))
+        if glyph.wrong:
+            for arm in (radius * 0.95, -radius * 0.95):
+                brush.line((x - arm, y - abs(arm)), (x + arm, y + abs(arm)), theme.ink, min(1.3, radius / 4))
 
 
 def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:

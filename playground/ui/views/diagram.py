@@ -161,9 +161,8 @@ def _paint_layer(brush: Brush, chart: Diagram, index: int, tiles: dict[int, QRec
     layer, theme, zones = chart.layers[index], brush.theme, []
     for number, tile in tiles.items():
         unit, picture = layer.units[number], layer.pictures[number]
-        brush.painter.setOpacity(0.25 if unit.off else 1)
-        _paint_picture(brush, tile, unit, picture)
-        brush.painter.setOpacity(1)
+        with brush.faded(0.25 if unit.off else 1):
+            _paint_picture(brush, tile, unit, picture)
         if unit.off:
             brush.use(theme.alert, 1.6).drawLines(
                 [QLineF(tile.topLeft(), tile.bottomRight()), QLineF(tile.bottomLeft(), tile.topRight())]
