@@ -1,14 +1,18 @@
 """The playground from Python."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from playground.algorithms import find
+from playground.algorithms.given import as_meant
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.arrays import from_arrays
 from playground.engine.run import Run
 from playground.engine.scene import Scene, first_scene
+from playground.engine.unheeded import unheeded
 from playground.scenes.bookmarks import Bookmark
 from playground.system import check_display
 
@@ -30,15 +34,19 @@ def run(
     The result is a sequence of steps that also has `outcome`, `metrics` and `predictions`.
     Raises InputError, with a sentence that names the cause, if the data or a parameter cannot be used.
     """
-    return Run(
-        Scene(from_arrays(X, y), id, params, build(Preparation, prepare or {}), test_share, sample, seed, hidden_share)
-    ).advance()
+    parameters = as_meant(find(id).parameters, params)
+    preparation = build(Preparation, as_meant(Preparation, prepare or {}))
+    scene = Scene(from_arrays(X, y), id, parameters, preparation, test_share, sample, seed, hidden_share)
+    for sentence in unheeded(scene):
+        warnings.warn(sentence, stacklevel=2)
+    return Run(scene).advance()
 
 
 def show(X: Any, y: Any = None, *, algorithm: str | None = None, **params: Any) -> None:
     """Open the window on an array or a DataFrame, with its first two columns on the axes, until it is closed."""
     scene = first_scene(replace(from_arrays(X, y), chosen_features=None))
-    scene = replace(scene, algorithm=algorithm or scene.algorithm, parameters=params)
+    algorithm = algorithm or scene.algorithm
+    scene = replace(scene, algorithm=algorithm, parameters=as_meant(find(algorithm).parameters, params))
     check_display()
     from playground.ui.app import launch  # Qt only when a window is wanted
 

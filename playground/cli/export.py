@@ -1,12 +1,13 @@
 """`playground export`."""
 
 import argparse
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from playground.algorithms import find
+from playground.cli.outputs import check_output
 from playground.cli.parsers import SUFFIXES
+from playground.cli.reporting import Progress
 from playground.engine.run import Run
 from playground.errors import InputError
 from playground.scenes import atomic, files, library, predictions
@@ -23,6 +24,7 @@ def act(options: argparse.Namespace) -> None:
         raise InputError(
             f"Cannot export as {suffix or options.output.name!r}. The output must end in {listing(SUFFIXES)}."
         )
+    check_output(options.output, [Path(options.scene), *options.plugins])
     width, _, height = options.size.lower().replace("×", "x").partition("x")
     if not all(side.isdecimal() and len(side) < 6 and int(side) in SIDES for side in (width, height)):
         raise InputError(f"--size must be like 1280x720, each from {SIDES[0]} to {SIDES[-1]}, not {options.size!r}.")
@@ -37,7 +39,9 @@ def act(options: argparse.Namespace) -> None:
         from playground.ui.theme import THEMES
 
         look = Look(int(width), int(height), THEMES[options.theme])
-        content = Job(slides, title, suffix, look, still=options.step is not None).produce(show_progress)
+        job = Job(slides, title, suffix, look, still=options.step is not None)
+        with Progress() as progress:
+            content = job.produce(lambda share: progress.show(f"{share:.0%}"))
     atomic.write(options.output, content)
 
 
@@ -65,8 +69,3 @@ def counted(flag: str, number: int, total: int) -> int:
     if not 1 <= number <= total:
         raise InputError(f"{flag} must be from 1 to {total}, not {number}.")
     return number - 1
-
-
-def show_progress(share: float) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{share:4.0%}", end="\n" if share == 1 else "", file=sys.stderr, flush=True)

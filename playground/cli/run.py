@@ -1,27 +1,60 @@
 """`playground run`."""
 
 import argparse
+from pathlib import Path
 
-from playground.cli.reporting import report
+import numpy as np
+
+from playground.cli.outputs import check_output, check_scene_name
+from playground.cli.reporting import Progress, report
 from playground.cli.scene_options import notes_on, scene_of
 from playground.engine.run import LAST, Position, Run
+from playground.engine.unheeded import unheeded
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
-from playground.wording import num
+from playground.wording import count, num
+
+MOST_LINES = 200
+SLICE_SECONDS = 0.2
 
 
 def act(options: argparse.Namespace) -> None:
-    scene = scene_of(options)
-    result = Run(scene).advance()
     if options.save:
-        files.save(options.save, Bookmark(scene, Position(LAST)))
-    steps = [
-        {"caption": step.caption, "metrics": {name: float(value) for name, value in step.metrics.items()}}
-        for step in result
-    ]
-    metrics = {name: float(value) for name, value in result.metrics.items()}
-    lines = [f"{number:>5}  {step['caption']}" for number, step in enumerate(steps, 1)]
+        check_output(options.save, [Path(options.data), *options.plugins])
+        check_scene_name(options.save)
+    with Progress() as progress:
+        result = Run(scene_of(options))
+        while not result.advance(SLICE_SECONDS).finished:
+            progress.show(count(len(result), "step"))
+        metrics = {name: float(value) for name, value in result.metrics.items()}
+        content = as_json(result, metrics, progress) if options.json else None
+        lines = [] if options.json else as_lines(result, metrics)
+    if options.save:
+        files.save(options.save, Bookmark(result.scene, Position(LAST)))
+    report(options, content, lines, [*unheeded(result.scene), *notes_on(result, options)])
+
+
+def as_json(result: Run, metrics: dict[str, float], progress: Progress) -> dict[str, object]:
+    steps = []
+    for index, step in enumerate(result):
+        steps.append({"caption": step.caption, "metrics": {name: float(value) for name, value in step.metrics.items()}})
+        progress.show(f"caption {index + 1:,} of {len(result):,}")
+    return {"steps": steps, "outcome": result.outcome, "metrics": metrics, "predictions": result.predictions}
+
+
+def as_lines(result: Run, metrics: dict[str, float]) -> list[str]:
+    shown = printed_steps(result)
+    lines = [f"{index + 1:>5}  {result[index].caption}" for index in shown]
+    if len(shown) < len(result):
+        lines.append(f"shown: {len(shown):,} of {len(result):,} steps; --json has them all")
     overall = {name: value for name, value in metrics.items() if "[" not in name}  # each class's are left to --json
-    lines += [f"outcome: {result.outcome}", *(f"{name}: {num(value)}" for name, value in overall.items())]
-    content = {"steps": steps, "outcome": result.outcome, "metrics": metrics, "predictions": result.predictions}
-    report(options, content, lines, notes_on(result, options))
+    return [*lines, f"outcome: {result.outcome}", *(f"{name}: {num(value)}" for name, value in overall.items())]
+
+
+def printed_steps(result: Run) -> list[int]:
+    """Those of the finest step size that has few enough; else some of the coarsest, most of them early."""
+    for stops in result.stops:
+        if len(stops) <= MOST_LINES:
+            return stops
+    places = np.geomspace(1, len(stops), MOST_LINES // 2).round().astype(int) - 1
+    return [stops[place] for place in np.unique(places)]

@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 
 from playground.algorithms import find
+from playground.algorithms.given import as_meant
 from playground.cli.reporting import with_remedy
 from playground.cli.tables import load_data
 from playground.core.algorithm import Task
@@ -16,12 +17,12 @@ from playground.errors import InputError
 
 
 def scene_of(options: argparse.Namespace) -> Scene:
-    find(options.algorithm)
+    parameters = as_meant(find(options.algorithm).parameters, assignments(options.set, "--set"))
     scene = Scene(
         load_data(options.data, options).with_roles(target=options.target),
         options.algorithm,
-        assignments(options.set, "--set"),
-        build(Preparation, assignments(options.prepare, "--prepare")),
+        parameters,
+        build(Preparation, as_meant(Preparation, assignments(options.prepare, "--prepare"))),
         options.test_share,
         options.sample,
         options.seed,

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -31,6 +31,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Also through a link, or by another spelling of the path."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
+def among(path: Path, others: Iterable[Path]) -> bool:
+    return any(same_file(path, other) for other in others)
 
 
 def write(path: Path, content: bytes) -> None:
