@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 Arguments = ParamSpec("Arguments")
 NO_GROUP = -1
-TRAINED, TESTED, IDLE = 0, 1, 2
+TRAINED, TESTED, IDLE, VALIDATED = 0, 1, 2, 3
+PART_NAMES = {TRAINED: "train", VALIDATED: "validation", TESTED: "test"}
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ class Step:
 
     `moment` is the time on the algorithm's own clock, such as the next epoch's number, from which a change to
     a parameter in mid-run would hold. An experiment's `parts` say for each row whether this step's model was
-    TRAINED or is TESTED on it, or whether it is IDLE; the canvas and the scores follow them.
+    TRAINED, is VALIDATED or is TESTED on it, or whether it is IDLE; the canvas and the scores follow them.
+    A fold is VALIDATED. Only rows that were held out for the final score are TESTED.
     """
 
     told: str | Story | Teller

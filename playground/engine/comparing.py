@@ -67,7 +67,7 @@ def figures_table(frames: Sequence[Frame]) -> Table:
 
 
 def _classifier_figures(frame: Frame) -> dict[str, str]:
-    """On the test rows, if there are any. Those for anomalies go by a detector's labels, so that the two line up."""
+    """On the validation or test rows, if any. Those for anomalies go by a detector's labels, so the two line up."""
     matrix = frame.score_charts[-1] if frame.score_charts else None
     if not isinstance(matrix, Matrix):
         return {}

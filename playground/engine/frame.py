@@ -111,6 +111,7 @@ class Points:
     displaced: bool = False  # whether the step has moved them from where the table has them
     sizes: Array | None = None  # relative to the usual area
     size_name: str = ""
+    validating: bool = False  # whether the rows in `test` are a validation fold instead
 
 
 @dataclass(frozen=True, eq=False)

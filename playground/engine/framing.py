@@ -9,7 +9,7 @@ from playground.core.algorithm import Task
 from playground.core.marks import Centres, Dots, Mark, Segments
 from playground.core.models import Model, Partition, Projector, Regressor, Scorer
 from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
-from playground.core.step import IDLE, NO_GROUP, TESTED, Step, Story
+from playground.core.step import IDLE, NO_GROUP, TESTED, VALIDATED, Step, Story
 from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Column, Dataset, unique_names
 from playground.engine import planes, scoring
 from playground.engine.fields import Fields
@@ -105,7 +105,8 @@ class Framer:
         points, rows = self._points, self.run.training.data.rows
         if step.parts is not None:
             parts = self._per_row(step.parts, IDLE)
-            points = replace(points, test=parts == TESTED, unused=parts == IDLE)
+            fold = parts == VALIDATED
+            points = replace(points, test=fold | (parts == TESTED), unused=parts == IDLE, validating=bool(fold.any()))
         if story.labels is not None:
             labels = points.labels.copy()
             labels[rows] = np.append(self.run.training.class_ids, UNLABELLED)[story.labels]
@@ -140,7 +141,7 @@ class Framer:
 
     def _residuals(self, step: Step, results: Array) -> list[Mark]:
         scored = self.run.scored_rows(step) if self.projection.curved else {}
-        rows = scored.get("train" if step.parts is None else "test", np.empty(0, int))
+        rows = scored.get("validation", scored.get("train" if step.parts is None else "test", np.empty(0, int)))
         if (
             not self.projection.curved
             or self.projection.hidden

@@ -12,7 +12,7 @@ from playground.algorithms import find
 from playground.core.algorithm import Task
 from playground.core.cluster_scores import cluster_scores
 from playground.core.models import Model
-from playground.core.step import IDLE, TESTED, TRAINED, Step
+from playground.core.step import IDLE, PART_NAMES, Step
 from playground.data.dataset import Array
 from playground.engine.footprint import bytes_a_step
 from playground.engine.scene import Scene
@@ -163,7 +163,7 @@ class Run(Sequence[Step]):
         training, rows = self.training, self.training.data.rows
         if self.algorithm.task is Task.EVALUATE:
             parts = np.full(len(rows), IDLE) if step.parts is None else step.parts
-            found = {"train": rows[parts == TRAINED], "test": rows[parts == TESTED]}
+            found = {name: rows[parts == part] for part, name in PART_NAMES.items()}
         else:
             known = training.usable & ~np.isnan(training.truth)
             found = {
@@ -183,7 +183,10 @@ class Run(Sequence[Step]):
     def metrics(self) -> dict[str, float]:
         """The last step's own metrics, and the scores that go with the task."""
         found = scores(self, self[-1]).items()
-        scored = {f"{part}_{measure}": value for measure, parts in found for part, value in parts.items()}
+        prefixes = {"validation": "validation_fold"}  # an experiment's own validation score is the mean of all folds
+        scored = {
+            f"{prefixes.get(part, part)}_{measure}": value for measure, parts in found for part, value in parts.items()
+        }
         return self.cluster_scores(self[-1]) | dict(self[-1].metrics) | scored
 
     @property

@@ -1,4 +1,4 @@
-"""How well a step's model does on the training and test rows."""
+"""How well a step's model does on the training, validation and test rows."""
 
 from __future__ import annotations
 
@@ -64,7 +64,9 @@ def scores(run: Run, step: Step, brief: bool = False) -> Scores:
 
 def headline(found: Scores) -> list[tuple[str, str]]:
     """Figures and their labels."""
-    loss = [(num(value), f"{part} loss") for part, value in found.get("loss", {}).items() if part == "test"]
+    loss = [
+        (num(value), f"{part} loss") for part, value in found.get("loss", {}).items() if part in ("validation", "test")
+    ]
     if "accuracy" in found:
         return [(percent(value), part) for part, value in found["accuracy"].items()] + loss
     fit = [(num(value), f"{part} R²") for part, value in found.get("r2", {}).items()]

@@ -111,7 +111,7 @@ def rare_class(data: Data, rows: Array, folds: int) -> str:
     """To end a caption, if the smallest class cannot be in every fold."""
     if not data.classes or (sizes := np.bincount(data.y[rows], minlength=len(data.classes))).min() >= folds:
         return ""
-    return f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds test none."
+    return f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds have none."
 
 
 def measure(data: Data) -> str:
@@ -152,9 +152,9 @@ def sized_by(data: Data, column: int, story: Story) -> Story:
 
 def ringed_misses(data: Data, rows: Array, misses: Array) -> Mark:
     if data.classes:
-        return Rings(rows[misses][:MOST_RINGS], label="wrong when held out", role="alert")
+        return Rings(rows[misses][:MOST_RINGS], label="wrong in validation", role="alert")
     worst = np.argsort(-np.abs(misses), kind="stable")[: min(len(rows) // 10 + 1, MOST_WORST)]
-    return Rings(rows[worst], label="worst when held out", role="alert")
+    return Rings(rows[worst], label="worst in validation", role="alert")
 
 
 def coloured(data: Data, rows: Array, plot: PairPlot) -> PairPlot:

@@ -1,4 +1,4 @@
-"""Cross-validation: every point is tested once, by a model that never saw it.
+"""Cross-validation: every point is predicted once, by a model that never saw it.
 
 The points are dealt into folds. Each fold in turn is set aside while the learner and its preparation stages are
 fitted to the others. The mean of the folds' scores estimates how a model of all the points will do on new ones.
@@ -17,7 +17,7 @@ from playground.core.charts.sweep import Sweep
 from playground.core.marks import Mark, Rings
 from playground.core.metrics import confusion
 from playground.core.parameters import choice, flag, integer
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import VALIDATED, Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import judging
@@ -48,7 +48,7 @@ class Parameters:
 PSEUDOCODE = (
     "deal the points into k folds",
     "for each fold: set it aside,",
-    "    train on the rest, test on it",
+    "    train on the rest, validate on it",
     "report the mean; train on all",
 )
 
@@ -86,7 +86,7 @@ def cross_validate(data: Data, parameters: Parameters, rng: np.random.Generator)
     scores, predicted = np.empty(len(dealt)), np.zeros_like(data.y)
     for fold, tested in enumerate(dealt):
         trained = np.setdiff1d(rows, tested)
-        yield Step(tell_aside(data, dealt, scores[:fold]), 2, parts=parts(data, trained, tested))
+        yield Step(tell_aside(data, dealt, scores[:fold]), 2, parts=parts(data, trained, tested, VALIDATED))
         trial = Trial.run(member, data, trained, tested, seeds[fold])
         scores[fold], predicted[tested] = trial.score, trial.predicted
         so_far = scores[: fold + 1]
@@ -115,7 +115,7 @@ def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = No
     name = "absolute error" if _singly(dealt) and not measure.classifies else measure.name
     steps = 2 + 2 * np.arange(len(scores))
     series = judging.running_mean(scores, "each fold")
-    return Sweep("Folds", ticks, series, "fold", name, measure.classifies, focus, steps=steps)
+    return Sweep("Folds", ticks, series, "fold", f"validation {name}", measure.classifies, focus, steps=steps)
 
 
 @told_later
@@ -150,7 +150,8 @@ def tell_aside(data: Data, dealt: list[Array], scores: Array) -> Story:
     tested, others = dealt[fold], sum(map(len, dealt)) - len(dealt[fold])
     what = data.name(tested[0]) if len(tested) == 1 else f"its {len(tested):,} points"
     return Story(
-        f"Fold {fold + 1} of {len(dealt):,}: set {what} aside. A new model will learn from the other {others:,} alone.",
+        f"Fold {fold + 1} of {len(dealt):,}: set {what} aside for validation. "
+        f"A new model will learn from the other {others:,} alone.",
         marks=judging.ringed(tested, f"fold {fold + 1}"),
         charts=[_chart(data, dealt, scores, fold)],
     )
@@ -201,7 +202,7 @@ CROSS_VALIDATION = Algorithm(
     steps=cross_validate,
     pseudocode=PSEUDOCODE,
     works=Example(
-        "moons", "Every point is tested once, so the mean is steadier than one split, and no data is given up for it."
+        "moons", "Every point validates once, so the mean is steadier than one split, and no data is given up for it."
     ),
     fails=Example(
         "iris",

@@ -12,7 +12,7 @@ from playground.core.charts import Chart, Table
 from playground.core.charts.sweep import Sweep
 from playground.core.models import Model
 from playground.core.parameters import flag, integer, number
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import TESTED, Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.experiments import judging
@@ -70,7 +70,7 @@ def hold_out(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
         tested = draw_test_set(data, size, parameters.stratify, rng)
         trained = np.setdiff1d(np.arange(total), tested)
         yield Step(tell_split(data, tested, scores[:split], parameters), 1, parts=parts(data, trained, tested))
-        trial = Trial.run(member, data, trained, tested, *judging.draw_seeds(rng, 1))
+        trial = Trial.run(member, data, trained, tested, judging.draw_seeds(rng, 1)[0], TESTED)
         trials.append(trial)
         scores[split] = trial.score
         metrics = measure.metric("mean", scores[: split + 1].mean())

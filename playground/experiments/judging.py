@@ -11,7 +11,7 @@ from playground.core.charts.sweep import Series
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Model, Partition, Regressor
 from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP
+from playground.core.step import NO_GROUP, TESTED, VALIDATED
 from playground.data.dataset import Array
 from playground.experiments.trials import parts, score, train
 from playground.wording import count, num, tex
@@ -52,27 +52,28 @@ class Measure:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A model, the rows that it was trained and tested on, and what it said of the tested ones."""
+    """A model, the rows that it was trained and scored on, and what it said of the latter. `part` is theirs."""
 
     data: Data
     model: Model
     trained: Array
     tested: Array
     predicted: Array
+    part: int
 
     @staticmethod
-    def run(member: Member, data: Data, trained: Array, tested: Array, seed: int) -> "Trial":
+    def run(member: Member, data: Data, trained: Array, tested: Array, seed: int, part: int = VALIDATED) -> "Trial":
         """With a seed of its own, so that not even the random numbers depend on what other splits trained on."""
-        return Trial.of(train(member, data, trained, np.random.default_rng(seed)), data, trained, tested)
+        return Trial.of(train(member, data, trained, np.random.default_rng(seed)), data, trained, tested, part)
 
     @staticmethod
-    def of(model: Model, data: Data, trained: Array, tested: Array) -> "Trial":
+    def of(model: Model, data: Data, trained: Array, tested: Array, part: int) -> "Trial":
         assert isinstance(model, Partition | Regressor)
-        return Trial(data, model, trained, tested, model.predict(data.X[tested]))
+        return Trial(data, model, trained, tested, model.predict(data.X[tested]), part)
 
     @property
     def parts(self) -> Array:
-        return parts(self.data, self.trained, self.tested)
+        return parts(self.data, self.trained, self.tested, self.part)
 
     @property
     def missed(self) -> Array:
@@ -91,12 +92,12 @@ class Trial:
 
     def outcome(self) -> str:
         """To follow "the model"."""
-        size = len(self.tested)
+        size, point = len(self.tested), "test point" if self.part == TESTED else "validation point"
         if not self.data.classes:
-            return f"has an RMSE of {num(self.score)} on {count(size, 'unseen point')}"
+            return f"has an RMSE of {num(self.score)} on {count(size, point)}"
         if size == 1:
             return f"gets {self.data.name(self.tested[0])} {'right' if self.score else 'wrong'}"
-        return f"gets {size - len(self.missed):,} of {size:,} unseen points right ({Measure(True).text(self.score)})"
+        return f"gets {size - len(self.missed):,} of {count(size, point)} right ({Measure(True).text(self.score)})"
 
     def formula(self) -> str:
         size = len(self.tested)
@@ -196,5 +197,5 @@ def rare_class(data: Data, rows: Array, n_folds: int) -> str:
         return ""
     name = data.classes[sizes.argmin()]
     if size <= 1:
-        return f"Class {name} has {count(size, 'point')}, so no model can both learn it and be tested on it."
-    return f"Class {name} has only {size} points, so some of the {n_folds} folds cannot test it."
+        return f"Class {name} has {count(size, 'point')}, so no model can both learn it and be validated on it."
+    return f"Class {name} has only {size} points, so some of the {n_folds} folds have none of it."

@@ -1,7 +1,7 @@
-"""Leakage: choose the columns on all rows, and cross-validation is no longer a test.
+"""Leakage: choose the columns on all rows, and cross-validation is no longer fair.
 
-Among many columns of noise a few match the labels by luck. If the test rows help to find them, they match in the
-test rows too. So this experiment does it wrong on purpose, outside the folds, and right, inside each fold.
+Among many columns of noise a few match the labels by luck. If the validation rows help to find them, they match in
+those rows too. So this experiment does it wrong on purpose, outside the folds, and right, inside each fold.
 """
 
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
-from playground.core.step import Step, Steps, Story
+from playground.core.step import VALIDATED, Step, Steps, Story
 from playground.data.dataset import Array, Column
 from playground.experiments import columns
 from playground.experiments.column_scores import explained_shares
@@ -53,7 +53,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     fit = "choose columns" if parameters.method == "selection" else "fit PCA"
     return (
         f"outside: {fit} on ALL rows",
-        "each fold: train on those, and test",
+        "each fold: train on those, validate",
         f"inside: {fit} on training rows",
         "compare the two mean scores",
         "try the leaky model on new rows",
@@ -126,16 +126,16 @@ def attempt(learner: Member, reduction: Reduction, trained: Array, tested: Array
 def leakage(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     columns.require_numbers(data, "This experiment", "Choose other columns, or pure noise.", noise_offer())
     learner, (rows, fresh) = Member.of(parameters.learner[0]), columns.split(data)
-    tests = folds(data, rows, parameters.cv, rng)
-    splits = [(np.setdiff1d(rows, tested), tested) for tested in tests]
+    dealt = folds(data, rows, parameters.cv, rng)
+    splits = [(np.setdiff1d(rows, tested), tested) for tested in dealt]
     chance = float(np.mean([columns.score_of(data, columns.guessing(data, *split)) for split in splits]))
     tally = Tally(data, learner, len(splits), chance)
     yield Step(tell_start(tally, Reduction(data, rows, tuple(range(len(data.features))))), 1, grain=FOLD)
 
-    leaky = reduce_on(data, rows, parameters)  # the mistake: these rows include every fold's test rows
+    leaky = reduce_on(data, rows, parameters)  # the mistake: these rows include every validation fold
     yield Step(tell_leak(tally, leaky), 1, grain=FOLD)
     for trained, tested in splits:
-        split = parts(data, trained, tested)
+        split = parts(data, trained, tested, VALIDATED)
         outside = attempt(learner, leaky, trained, tested, rng)
         tally = replace(tally, outside=(*tally.outside, outside))
         yield Step(tell_outside(tally), 2, outside.model, parts=split)

@@ -90,9 +90,7 @@ def tell_leak(tally: Tally, leaky: Reduction) -> Story:
     else:
         size = count(leaky.directions.shape[1], "component")
         done = f"fit PCA to the z-scores and keep {size}"
-    caption = (
-        f"The mistake: before any split, {done}, using all {len(rows):,} rows. Each of them will later be a test row."
-    )
+    caption = f"The mistake: before any split, {done}, using all {len(rows):,} rows. Each is a validation row later."
     marks = [Rings(rows[: columns.MOST_RINGS], label="seen too early")]
     charts = [PairPlots("Inputs", [flattened(f"the {size}, seen in 2-D", leaky, rows)]), scoreboard(tally)]
     return Story(caption, marks=marks, charts=charts, offer=columns.all_columns_offer(data, tally.learner) or offer)
@@ -104,7 +102,7 @@ def tell_outside(tally: Tally) -> Story:
     helped = "choose the columns" if now.reduction.kept else "shape the components"
     caption = (
         f"Fold {len(tally.outside)} of {tally.folds}, the leaky way: {score_text(data, now.score)}. "
-        f"The learner never saw its {count(len(now.tested), 'test row')}, but they helped to {helped}."
+        f"The learner never saw its {count(len(now.tested), 'validation row')}, but they helped to {helped}."
     )
     marks = [Rings(now.tested[: columns.MOST_RINGS], label="seen too early")]
     return Story(caption, [columns.score_formula(data, now.misses)], marks, [fold_views(tally), scoreboard(tally)])

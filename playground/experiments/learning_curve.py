@@ -15,7 +15,7 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts.sweep import Sweep
 from playground.core.parameters import integer, numbers
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import VALIDATED, Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.experiments import judging
@@ -42,7 +42,7 @@ class Parameters:
 PSEUDOCODE = (
     "deal the points into folds",
     "for each size n, for each fold:",
-    "    train on n others, test on the fold",
+    "    train on n others, validate on it",
     "  average the folds' scores",
     "compare the two curves",
 )
@@ -102,7 +102,9 @@ def grow(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
             growth.train_scores[place] = growth.scores[place] = np.nan
         growth = replace(growth, steps=(*growth.steps, next(clock)))
         if not trials:
-            yield Step(tell_refusal(growth, refusal), 4, grain=SIZE, parts=parts(data, queues[0][:size], dealt[0]))
+            yield Step(
+                tell_refusal(growth, refusal), 4, grain=SIZE, parts=parts(data, queues[0][:size], dealt[0], VALIDATED)
+            )
             continue
         metrics = measure.metric("validation", growth.scores[place].mean())
         told = tell_size(growth, trials[0], shown[-1].trained if shown else NO_ROWS)
@@ -127,7 +129,7 @@ def _chart(growth: Growth, focus: int | None) -> Sweep:
 def tell_plan(growth: Growth, dealt: list[Array]) -> Story:
     data, rows, sizes = growth.data, np.concatenate(dealt), growth.sizes
     span = f"{sizes[0]:,} up to {sizes[-1]:,}" if len(sizes) > 1 else f"{sizes[0]:,}"
-    caption = f"Deal {len(rows):,} points into {len(dealt)} folds. Each will test models trained on {span} of the rest."
+    caption = f"Deal {len(rows):,} points into {len(dealt)} folds. Each validates models trained on {span} of the rest."
     return Story(
         f"{caption} {judging.rare_class(data, rows, len(dealt))}".strip(),
         charts=[_chart(growth, None)],

@@ -16,7 +16,7 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer
-from playground.core.step import Step, Steps, Teller
+from playground.core.step import VALIDATED, Step, Steps, Teller
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import column_weights, columns
@@ -71,17 +71,17 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
         ),
         ("forward", True): (
             "start with no columns",
-            "in each fold: choose, train, test",
+            "in each fold: choose, train, validate",
             "add the best match to the errors",
         ),
         ("backward", True): (
             "start with all columns",
-            "in each fold: choose, train, test",
+            "in each fold: choose, train, validate",
             "drop the smallest weight; refit",
         ),
         ("l1-path", True): (
             "start with α so high that all w = 0",
-            "in each fold: choose, train, test",
+            "in each fold: choose, train, validate",
             "lower α; keep columns with w ≠ 0",
         ),
     }[parameters.search, parameters.embedded]
@@ -93,7 +93,7 @@ def subset_selection(data: Data, parameters: Parameters, rng: np.random.Generato
     check(data, parameters, rows)
     tested = folds(data, rows, parameters.cv, rng)
     trained = [np.setdiff1d(rows, fold) for fold in tested]
-    splits = [parts(data, *pair) for pair in zip(trained, tested, strict=True)]
+    splits = [parts(data, own, fold, VALIDATED) for own, fold in zip(trained, tested, strict=True)]
     bench = Bench(data, Member.of(parameters.learner[0]), parameters.search, rows, tested, trained, splits)
     yield Step(stories.tell_start(bench, parameters.embedded), 1, grain=ROUND)
 
@@ -132,7 +132,7 @@ class Search:
             yield self.settle(stories.tell_round(bench, self.stops, trials), best)
 
     def by_weights(self, last: int) -> Iterator[Step]:
-        """Each fold follows the route on its own training rows: one choice for all would have seen their test rows."""
+        """Each fold follows the route on its own training rows: one choice for all would have seen every fold."""
         bench = self.bench
         problems = [column_weights.linear_problem(bench.data, rows) for rows in (bench.rows, *bench.trained)]
         if bench.search == "l1-path":

@@ -86,7 +86,7 @@ def tell_fold(bench: Bench, so_far: Trial) -> Story:
     used = f"train on {names(data, so_far.columns)}" if so_far.columns else "no column is chosen here, so just guess"
     caption = (
         f"Fold {done} of {len(bench.tested)}: {used}. "
-        f"On its {count(len(so_far.misses), 'held-out row')} that scores {score_text(data, so_far.scores[-1])}."
+        f"On its {count(len(so_far.misses), 'validation row')} that scores {score_text(data, so_far.scores[-1])}."
     )
     chart = Bars("Search", [f"fold {fold + 1}" for fold in range(done)], so_far.scores, measure(data), [done - 1])
     formula = [columns.score_formula(data, so_far.misses)]

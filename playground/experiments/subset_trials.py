@@ -15,7 +15,7 @@ from playground.experiments.columns import Columns
 class Trial:
     """A subset and its score in each fold. `moved` is the column that was added or dropped to make it.
 
-    `misses` are those of the folds' test rows, one fold after another.
+    `misses` are those of the validation folds, one fold after another.
     """
 
     columns: Columns

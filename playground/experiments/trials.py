@@ -56,10 +56,10 @@ def train(member: Member, data: Data, rows: Array, rng: np.random.Generator, col
     return PreparedClassifier(fit_classifier(member, fold, rng), pipeline, columns, known)
 
 
-def parts(data: Data, trained: Array, tested: Array) -> Array:
-    """For `Step.parts`."""
+def parts(data: Data, trained: Array, scored: Array, part: int = TESTED) -> Array:
+    """For `Step.parts`. `part` is that of the rows `scored`."""
     codes = np.full(len(data.X), IDLE, np.int8)
-    codes[trained], codes[tested] = TRAINED, TESTED
+    codes[trained], codes[scored] = TRAINED, part
     return codes
 
 

@@ -17,7 +17,7 @@ from playground.core.charts import Chart
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.sweep import Sweep
 from playground.core.parameters import flag, integer, numbers, setting
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import TESTED, Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import candidates, judging
@@ -132,7 +132,7 @@ def tune(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     offer = Offer(f"Use in {member.algorithm.title}", {"algorithm": member.algorithm.id, "parameters": chosen})
     yield Step(tell_best(search, len(tested), offer), 4, best_model, metrics, VALUE, parts=sealed)
     if len(tested):
-        trial = Trial.of(best_model, data, rows, tested)
+        trial = Trial.of(best_model, data, rows, tested, TESTED)
         yield Step(tell_test(search, trial, offer), 5, best_model, metrics, VALUE, parts=trial.parts)
     return "finished"
 
@@ -182,7 +182,7 @@ def tell_plan(search: Search, dealt: list[Array]) -> Story:
 @told_later
 def tell_fold(search: Search, trial: Trial, so_far: Array) -> Story:
     return Story(
-        f"With {search.text(search.done)}, fold {len(so_far)} stands in for the test set: the model {trial.outcome()}.",
+        f"With {search.text(search.done)}, fold {len(so_far)} is the validation fold: the model {trial.outcome()}.",
         [trial.formula()],
         judging.ringed(trial.tested, "validation fold"),
         _charts(search, search.done, pending=so_far),

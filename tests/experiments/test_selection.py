@@ -20,7 +20,7 @@ from playground.algorithms import registry
 from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Task
 from playground.core.preparation import Preparation
-from playground.core.step import TESTED, TRAINED
+from playground.core.step import TRAINED, VALIDATED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
 from playground.data.generators import generate
@@ -60,7 +60,7 @@ def metric(run, name):
 def folds_of(run):
     """The first five different splits."""
     splits = {step.parts.tobytes(): step.parts for step in run if step.parts is not None}
-    return [(np.flatnonzero(parts == TRAINED), np.flatnonzero(parts == TESTED)) for parts in splits.values()][:5]
+    return [(np.flatnonzero(parts == TRAINED), np.flatnonzero(parts == VALIDATED)) for parts in splits.values()][:5]
 
 
 def kept(run):
@@ -334,7 +334,7 @@ def test_the_lesson_on_the_leak():
     assert "20 columns of 500" in noise[1].caption and "80 new rows" in noise[-1].caption
     for outside in (2, 4, 6):
         leaky, honest = (
-            np.mean((noise.results(step) == noise.training.truth)[step.parts == TESTED])
+            np.mean((noise.results(step) == noise.training.truth)[step.parts == VALIDATED])
             for step in noise[outside : outside + 2]
         )
         assert leaky >= 0.75 and honest <= leaky - 0.15

@@ -21,7 +21,7 @@ from playground.algorithms.members import Member, can_be_member
 from playground.core.algorithm import Task
 from playground.core.marks import Segments
 from playground.core.preparation import Preparation
-from playground.core.step import IDLE, TESTED, TRAINED
+from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
 from playground.data.generators import generate
@@ -54,7 +54,8 @@ def finished(data, name, preparation=SCALED, test_share=0, **parameters):
 
 def splits(run, line):
     """The rows that each model of that line of the pseudocode was trained and tested on."""
-    return [(np.flatnonzero(s.parts == TRAINED), np.flatnonzero(s.parts == TESTED)) for s in run if s.line == line]
+    part = TESTED if run.algorithm.id == "holdout" else VALIDATED
+    return [(np.flatnonzero(s.parts == TRAINED), np.flatnonzero(s.parts == part)) for s in run if s.line == line]
 
 
 def curves(run):
@@ -175,8 +176,9 @@ def test_changing_the_tested_rows_changes_no_fitted_model(name, parameters, lear
     data, probes = run.training.data, np.random.default_rng(1).normal(size=(200, 2))
     # Tuning's folds do choose the model, so there it is the sealed test set that must change nothing, at any step.
     last = len(run) - (1 if name == "tuning" else 2)  # the others end on a summary
-    X = np.where((run[last].parts == TESTED)[:, None], data.X * 50 + 7, data.X)
-    X[np.flatnonzero(run[last].parts == TESTED)[0], 0] = np.nan
+    scored = np.isin(run[last].parts, (TESTED, VALIDATED))
+    X = np.where(scored[:, None], data.X * 50 + 7, data.X)
+    X[np.flatnonzero(scored)[0], 0] = np.nan
     changed = list(run.algorithm.steps(replace(data, X=X), run.training.parameters, np.random.default_rng(0)))
     for index in range(1, len(run)) if name == "tuning" else [last]:
         np.testing.assert_array_equal(run[index].model.scores(probes), changed[index].model.scores(probes))

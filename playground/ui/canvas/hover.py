@@ -44,7 +44,8 @@ def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
     columns = [data.column(name) for name in [name for name in first if name not in pictured][:20]]
     texts = {column.name: column.text(column.values[row]) or "missing" for column in columns}
     cells = [f"{name}: {'hidden' if hidden and name == data.target else text}" for name, text in texts.items()]
-    part = " · held out for testing" if frame.points.test[row] else ""
+    hollow = " · in the validation fold" if frame.points.validating else " · held out for testing"
+    part = hollow if frame.points.test[row] else ""
     lines = [f"Point {row + 1}{part}", *(cells if len(cells) <= 9 else [*cells[:8], "…"])]
     if frame.points.memberships is not None and (shares := frame.points.memberships[row]).any():
         names = data.classes if scene.task is Task.CLASSIFY else ()

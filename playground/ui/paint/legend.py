@@ -85,7 +85,7 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         entries.append((frame.group_name, colours))
     placed = ~np.isnan(points.xy[:, 0] + points.xy[:, 1])
     for label, flags, shown in (
-        ("test", points.test, Glyph(0, -1, hollow=True)),
+        ("validation" if points.validating else "test", points.test, Glyph(0, -1, hollow=True)),
         ("misclassified", points.wrong, Glyph(0, -1, wrong=True)),
         ("not used", points.unused, Glyph(0, -1, faint=True)),
     ):
