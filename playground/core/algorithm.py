@@ -1,7 +1,7 @@
 """An algorithm's declaration, and the data that it is handed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -11,6 +11,7 @@ from playground.core.preparation import Preparation
 from playground.core.step import Step, Steps
 from playground.data.dataset import MAX_ROWS, Array, Column, Dataset
 from playground.data.stages import Scaler
+from playground.data.vectorizer import Corpus
 
 
 class Task(Enum):
@@ -42,6 +43,7 @@ class Data:
     table: the user's table, which `rows` index. A member of an ensemble or experiment has none.
     oracle: (n,) for an algorithm that `uses_unlabelled` rows, where y is UNLABELLED: the hidden labels, if any.
     held_out, preparation: an experiment gets X unprepared, test rows and all; these are their mask and the stages.
+    corpus: an experiment's texts, if each split is to learn its own words. The last feature is then `vectorizer.ROW`.
     """
 
     X: Array
@@ -56,9 +58,15 @@ class Data:
     oracle: Array | None = None
     held_out: Array | None = None
     preparation: Preparation = field(default_factory=Preparation)
+    corpus: Corpus | None = None
 
     def name(self, index: int) -> str:
         return f"point {self.rows[index] + 1}"
+
+
+def without_row(data: Data) -> Data:
+    """With only the features that a user would call columns."""
+    return replace(data, X=data.X[:, :-1], features=data.features[:-1]) if data.corpus else data
 
 
 @dataclass(frozen=True)

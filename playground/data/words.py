@@ -38,6 +38,10 @@ def counted_word(column: Column) -> str | None:
     return column.name[1:-1] if quoted else None
 
 
+def counted_words(data: Dataset) -> list[str]:
+    return [word for column in data.columns if (word := counted_word(column))]
+
+
 def are_counts(columns: Iterable[Column]) -> bool:
     return all(map(counted_word, columns))
 
@@ -54,6 +58,10 @@ def counted_text(data: Dataset) -> Column | None:
 
 def texts_of(column: Column) -> list[str]:
     return [column.text(value) for value in column.values.tolist()]
+
+
+def tokenised(column: Column) -> list[list[str]]:
+    return list(map(words_of, texts_of(column)))
 
 
 def vocabulary(texts: Sequence[Sequence[str]], most: int) -> list[str]:
@@ -74,21 +82,54 @@ def count_words(texts: Sequence[Sequence[str]], words: Sequence[str]) -> Array:
     return counts.T
 
 
-def word_map(counts: Array) -> Array:
-    """Shape (texts, 2): texts that share words lie close. The first two principal components of their tf-idf."""
-    rarity = np.log((1 + len(counts)) / (1 + (counts > 0).sum(axis=0))) + 1
+@dataclass(frozen=True, eq=False)
+class WordMap:
+    """Texts that share words lie close: the first two principal components of their tf-idf."""
+
+    rarity: Array
+    centre: Array
+    directions: Array
+
+    @staticmethod
+    def fit(counts: Array) -> "WordMap":
+        rarity = np.log((1 + len(counts)) / (1 + (counts > 0).sum(axis=0))) + 1
+        weighted = _tf_idf(counts, rarity)
+        centre = weighted.mean(axis=0)
+        weighted -= centre
+        directions = np.linalg.eigh(weighted.T @ weighted)[1][:, :-3:-1]
+        directions *= np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(directions.shape[1])])
+        return WordMap(rarity, centre, np.pad(directions, ((0, 0), (0, 2 - directions.shape[1]))))
+
+    def apply(self, counts: Array) -> Array:
+        """Shape (texts, 2)."""
+        return ((_tf_idf(counts, self.rarity) - self.centre) @ self.directions).round(4)
+
+
+def _tf_idf(counts: Array, rarity: Array) -> Array:
     weighted = counts * rarity
-    weighted /= np.linalg.norm(weighted, axis=1, keepdims=True).clip(1e-12)
-    weighted -= weighted.mean(axis=0)
-    directions = np.linalg.eigh(weighted.T @ weighted)[1][:, :-3:-1]
-    directions *= np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(directions.shape[1])])
-    return np.pad(weighted @ directions, ((0, 0), (0, 2 - directions.shape[1]))).round(4)
+    return weighted / np.linalg.norm(weighted, axis=1, keepdims=True).clip(1e-12)
+
+
+def word_map(counts: Array) -> Array:
+    return WordMap.fit(counts).apply(counts)
+
+
+def most_words(data: Dataset) -> int:
+    """How many the table has room to count."""
+    others = sum(each.name == data.target or not (each.name in MAP or counted_word(each)) for each in data.columns)
+    return min(MAX_COLUMNS - others - len(MAP), MOST_WORDS, MOST_COUNTS // max(len(data), 1))
+
+
+def removed_words(data: Dataset, texts: Sequence[Sequence[str]]) -> set[str]:
+    """Those that counting would give a column, and that have none."""
+    counted, most = counted_words(data), most_words(data)
+    return set() if len(counted) >= most else set(vocabulary(texts, most)) - set(counted)
 
 
 def with_word_counts(data: Dataset, name: str) -> Dataset:
-    """The table with a column for each common word, to train on, and their map on the axes. No label has a say.
+    """The table with a column for each common word, and their map on the axes. No label has a say.
 
-    Any earlier counts are replaced.
+    Any earlier counts are replaced. Which of the words a model trains on is settled in `vectorizer.py`.
     """
     text = data.column(name)
     if not text.categorical:
@@ -100,11 +141,10 @@ def with_word_counts(data: Dataset, name: str) -> Dataset:
         for column in data.columns
         if column.name == data.target or not (column is text or column.name in MAP or counted_word(column))
     ]
-    room = MAX_COLUMNS - len(others) - 1 - len(MAP)
-    if room < 1:
+    if (most := most_words(data)) < 1:
         raise InputError(f"A table has at most {MAX_COLUMNS:,} columns, so there is no room for counts. Remove some.")
-    texts = list(map(words_of, texts_of(text)))
-    found = vocabulary(texts, min(room, MOST_WORDS, MOST_COUNTS // max(len(data), 1)))
+    texts = tokenised(text)
+    found = vocabulary(texts, most)
     if not (words := [word for word in found if count_name(word) != data.target]):
         raise InputError(f"{name!r} has no words to count.")
     added = _columns(texts, words)
@@ -118,13 +158,18 @@ def with_word_counts(data: Dataset, name: str) -> Dataset:
 
 
 def recounted(before: Dataset, after: Dataset) -> Dataset:
-    """After an edit to the counted text, the same words counted anew."""
-    text = counted_text(after)
-    if text is None or text is counted_text(before):
+    """After an edit to the counted text, its words counted anew. A word that the edit made common gets a column."""
+    text, earlier = counted_text(after), counted_text(before)
+    if text is None or earlier is None or text is earlier:
         return after
-    words = [word for column in after.columns if (word := counted_word(column))]
-    fresh, kept = _columns(list(map(words_of, texts_of(text))), words), set(after.names)
-    return after.with_columns(*(column for column in fresh if column.name in kept))
+    texts, counted, most = tokenised(text), counted_words(after), most_words(after)
+    known = {*counted, *removed_words(before, tokenised(earlier))}
+    new = [word for word in vocabulary(texts, most) if word not in known][: max(most - len(counted), 0)]
+    added = tuple(map(count_name, new))
+    kept = {*after.names, *added}
+    after = after.with_columns(*(column for column in _columns(texts, counted + new) if column.name in kept))
+    ticked = sum(bool(counted_word(after.column(name))) for name in after.features)
+    return replace(after, chosen_features=(*after.features, *added)) if 2 * ticked > len(known) else after
 
 
 def _columns(texts: Sequence[Sequence[str]], words: Sequence[str]) -> list[Column]:

@@ -11,6 +11,7 @@ from playground.core.models import Model, Partition, Projector, Regressor, Score
 from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
 from playground.core.step import IDLE, NO_GROUP, TESTED, VALIDATED, Step, Story
 from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Column, Dataset, unique_names
+from playground.data.words import MAP
 from playground.engine import planes, scoring
 from playground.engine.fields import Fields
 from playground.engine.frame import Background, Explanation, Frame, Points, Viewport, plain_points
@@ -35,14 +36,14 @@ class Framer:
         if run.scene.task.supervised:
             unused &= (~np.isnan(run.training.truth) & ~run.training.hidden) | ~run.training.usable
         points = plain_points(run.scene)
-        described = {
-            old.name: new for old, new in zip(self.projection.features, run.training.data.features, strict=True)
-        }
+        described = dict(zip(run.training.table.features, run.training.data.features, strict=False))
         across, up = (
             replace(axis, levels=described[axis.name].levels) if axis.categorical and axis.name in described else axis
             for axis in points.axes
         )
         self._points = replace(points, xy=self.projection.table_xy, unused=unused, axes=(across, up))
+        # Each split of an experiment fits a word map of its own, so its model has no regions on the canvas's.
+        self._maps_anew = run.training.data.corpus is not None and bool({*MAP} & {*run.training.table.features})
         self._drawn: tuple[Model, Viewport, bool, Background] | None = None
 
     def frame(self, index: int, viewport: Viewport, draft: bool = False) -> Frame:
@@ -84,7 +85,7 @@ class Framer:
         )
 
     def _background(self, model: Model | None, fields: Fields) -> Background:
-        if model is None:
+        if model is None or self._maps_anew:
             return None
         if self._drawn is None or self._drawn[:3] != (model, fields.viewport, fields.draft):
             drawn: Background = None

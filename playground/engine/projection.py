@@ -36,7 +36,7 @@ class Projection:
     """
 
     def __init__(self, run: Run, probe: Array | None = None) -> None:
-        table, self.training = run.scene.table, run.training
+        table, self.training = run.training.table, run.training
         self.curved = run.scene.quantity is not None and table.target == table.axes[1]
         self.features = tuple(table.column(name) for name in table.features)
         self.axes = tuple(table.column(name) for name in table.axes)

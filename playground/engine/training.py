@@ -7,12 +7,13 @@ import numpy as np
 
 from playground.algorithms import find
 from playground.core import preparation
-from playground.core.algorithm import Algorithm, Data, Task
+from playground.core.algorithm import Algorithm, Data, Task, without_row
 from playground.core.parameters import specs
 from playground.data import words
-from playground.data.dataset import UNLABELLED, Array, read_only
+from playground.data.dataset import UNLABELLED, Array, Dataset, read_only
 from playground.data.splits import sampled
 from playground.data.stages import Features, Scaler
+from playground.data.vectorizer import ROW, Corpus, Vectorizer
 from playground.engine.scene import Scene
 from playground.errors import InputError, Offer
 from playground.wording import count, percent
@@ -33,6 +34,7 @@ class Note:
 @dataclass(frozen=True, eq=False)
 class Training:
     """
+    table: the scene's, with the words of the training rows as its features if it counts words.
     original: (n, d) the training points in the table's units.
     prepared: (rows, d) the whole table as the model sees it.
     usable, test, hidden: masks over the table.
@@ -40,6 +42,7 @@ class Training:
     class_ids: for each of `data.classes`, its index among the table's classes.
     """
 
+    table: Dataset
     data: Data
     parameters: Any
     pipeline: preparation.Pipeline
@@ -77,6 +80,15 @@ def prepare(scene: Scene) -> Training:
         rows = sampled(table, rows, scene.sample, scene.seed)
     _check_rows(scene, algorithm, rows, usable)
 
+    corpus, vectorizer = None if algorithm.reads_table else Corpus.of(table), None
+    if corpus:
+        vectorizer = corpus.fit(rows[~test[rows]], table.features)
+        table = vectorizer.table()
+        features, raw = tuple(map(table.column, table.features)), table.matrix(table.features)
+        notes += _vocabulary_notes(scene.table, table, experiment)
+    if corpus and experiment:
+        features, raw = (*features, ROW), np.column_stack([raw, np.arange(len(raw))])
+
     # An experiment fits the stages itself, inside each split.
     stages = preparation.Preparation(scaling="none") if experiment else settings
     pipeline, source, original = preparation.fit(raw[rows], features, stages, np.random.default_rng([scene.seed, 1]))
@@ -106,11 +118,22 @@ def prepare(scene: Scene) -> Training:
     if algorithm.uses_unlabelled:
         data = replace(data, oracle=read_only(np.where(hidden, table.labels, UNLABELLED)[rows], int))
     if experiment:
-        data = replace(data, held_out=read_only(test[rows], bool), preparation=settings)
-    notes += _scaling_notes(scene, learner, data, settings) + _text_notes(scene, learner)
-    parameters = _prepared_parameters(scene, pipeline)
+        data = replace(data, held_out=read_only(test[rows], bool), preparation=settings, corpus=corpus)
+    notes += _scaling_notes(scene, learner, without_row(data), settings) + _text_notes(scene, learner)
+    parameters = _prepared_parameters(scene, pipeline, vectorizer)
     return Training(
-        data, parameters, pipeline, original, pipeline.apply(raw), usable, test, hidden, truth, class_ids, tuple(notes)
+        table,
+        data,
+        parameters,
+        pipeline,
+        original,
+        pipeline.apply(raw),
+        usable,
+        test,
+        hidden,
+        truth,
+        class_ids,
+        tuple(notes),
     )
 
 
@@ -159,6 +182,13 @@ def _scaling_notes(scene: Scene, algorithm: Algorithm, data: Data, settings: pre
         return _scale_notes(data, settings) if algorithm.uses_distances and not np.isnan(data.X).any() else []
     offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
     return [Note("Scaling is on: the model sees z-scores.", offer)] if scene.preparation.scaling == "auto" else []
+
+
+def _vocabulary_notes(whole: Dataset, fitted: Dataset, experiment: bool) -> list[Note]:
+    if set(whole.features) == set(fitted.features):
+        return []
+    size = count(len([name for name in fitted.features if words.counted_word(fitted.column(name))]), "word")
+    return [Note(f"The training rows alone give the vocabulary{'' if experiment else f': {size}'}.")]
 
 
 def _text_notes(scene: Scene, algorithm: Algorithm) -> list[Note]:
@@ -246,10 +276,12 @@ def _scale_notes(data: Data, settings: preparation.Preparation) -> list[Note]:
     return [Note(f"{widest} makes up {share} of the squared distances.", offer)]
 
 
-def _prepared_parameters(scene: Scene, pipeline: preparation.Pipeline) -> Any:
-    parameters, width = scene.settings(), len(scene.table.features)
+def _prepared_parameters(scene: Scene, pipeline: preparation.Pipeline, vectorizer: Vectorizer | None) -> Any:
+    parameters, width = scene.settings(), len(vectorizer.names if vectorizer else scene.table.features)
     for name, spec in specs(parameters).items():
         if spec.kind == "positions" and (places := getattr(parameters, name)):
+            if vectorizer and len(places[0]) == len(vectorizer.given) != width:  # placed by the table's own words
+                places = vectorizer.apply(np.array(places))
             if len(places[0]) != width:
                 raise InputError(f"Each of the {name} needs {count(width, 'coordinate')}, one for each feature.")
             parameters = replace(parameters, **{name: tuple(map(tuple, pipeline.apply(np.array(places))))})

@@ -35,7 +35,7 @@ def reads_messages(scene: Scene) -> bool:
 def weigh(run: Run, model: Model | None, message: str) -> Verdict:
     if not isinstance(model, Partition) or not reads_messages(run.scene):
         return Verdict("There is no model to ask at this step.")
-    training, columns = run.training, list(map(run.scene.table.column, run.scene.table.features))
+    training, columns = run.training, list(map(run.training.table.column, run.training.table.features))
     places = {word: j for j, column in enumerate(columns) if (word := counted_word(column))}
     typed = Counter(words_of(message))
     words = [word for word in typed if word in places]

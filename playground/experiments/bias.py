@@ -4,15 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.fitting import fit_weighted
 from playground.algorithms.members import Member
-from playground.core.algorithm import Data
+from playground.core.algorithm import Data, without_row
 from playground.core.models import Model, Partition
 from playground.core.step import Story
 from playground.data import catalogue
 from playground.data.dataset import Array, Column, Dataset
 from playground.errors import InputError, Offer
-from playground.experiments.trials import PreparedClassifier, prepared_fold, train
+from playground.experiments.trials import PreparedClassifier, train
 from playground.wording import listing
 
 MOST_GROUPS = 6
@@ -131,7 +130,7 @@ def inject(study: Study, bias: str, strength: float, rng: np.random.Generator) -
 def _blurred(study: Study, rows: Array, strength: float, rng: np.random.Generator) -> Array:
     """Numbers get noise, and categories are sometimes another row's. Only training rows set the scale."""
     X = study.data.X.copy()
-    for index, feature in enumerate(study.data.features):
+    for index, feature in enumerate(without_row(study.data).features):
         known = study.data.X[study.training, index]
         known = known[~np.isnan(known)]
         if len(known) and feature.categorical:
@@ -151,15 +150,8 @@ def balancing_weights(groups: Array, y: Array) -> Array:
     return np.bincount(y)[y] / (len(np.unique(groups)) * cell_sizes[cells])
 
 
-def train_weighted(study: Study, weights: Array, rng: np.random.Generator) -> Partition:
-    """As `trials.train`, with a weight for each training row."""
-    columns = np.arange(len(study.data.features))
-    fold, pipeline, source = prepared_fold(study.data, study.training, columns, rng)
-    return PreparedClassifier(fit_weighted(study.learner, fold, weights[source], rng), pipeline, columns)
-
-
-def train_on(study: Study, rows: Array, rng: np.random.Generator) -> Partition:
-    model = train(study.learner, study.data, rows, rng)
+def train_on(study: Study, rows: Array, rng: np.random.Generator, weights: Array | None = None) -> Partition:
+    model = train(study.learner, study.data, rows, rng, weights=weights)
     assert isinstance(model, Partition)
     return model
 

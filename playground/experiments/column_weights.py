@@ -13,7 +13,7 @@ from playground.algorithms.descent import Penalty
 from playground.algorithms.regress.least_squares import Shrinker
 from playground.core.algorithm import Data
 from playground.data.dataset import Array
-from playground.experiments.columns import Columns, strongest, z_scores
+from playground.experiments.columns import Columns, learnable, strongest
 
 RIDGE = 1.0  # a slight penalty, so that copies of a column share its weight instead of fighting over it
 # Shares of the least penalty that keeps every weight at 0. They start close together, where columns come in singly.
@@ -35,7 +35,7 @@ def linear_problem(data: Data, rows: Array) -> tuple[Array, Array]:
     """Z, (n, d), and the centred targets Y, (n, outputs). Two classes need only one output."""
     y, outputs = data.y[rows, None], np.arange(len(data.classes))[len(data.classes) == 2 :]
     Y = np.where(y == outputs, 1.0, -1.0) if data.classes else y
-    return z_scores(data.X, rows)[rows], Y - Y.mean(axis=0)
+    return learnable(data, rows), Y - Y.mean(axis=0)
 
 
 def sizes(weights: Array) -> Array:

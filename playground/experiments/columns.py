@@ -12,8 +12,9 @@ from playground.core.charts.pair_plots import PairPlot, PairPlots
 from playground.core.marks import Mark, Rings
 from playground.core.models import Model
 from playground.core.step import Story
-from playground.data.dataset import Array, Column
+from playground.data.dataset import Array, Column, Dataset
 from playground.data.stages import known
+from playground.data.words import counted_word
 from playground.errors import InputError, Offer
 from playground.experiments.trials import train
 from playground.wording import count, num, percent, shortened, tex
@@ -45,6 +46,15 @@ def z_scores(X: Array, rows: Array) -> Array:
     deviation = np.sqrt((centred[rows] ** 2).sum(axis=0) / present)
     varies = np.fmax.reduce(X[rows]) > np.fmin.reduce(X[rows])
     return centred / np.where(varies & (deviation > 0), deviation, np.inf)
+
+
+def learnable(data: Data, rows: Array) -> Array:
+    """The z-scores of `rows`. A word that is not in their own vocabulary is all 0, so that it cannot be chosen."""
+    Z = z_scores(data.X, rows)[rows]
+    if data.corpus and data.corpus.learns_words:
+        known_words = {None, *data.corpus.vocabulary(data.rows[rows])}
+        Z[:, [counted_word(feature) not in known_words for feature in data.features]] = 0
+    return Z
 
 
 def widest_directions(Z: Array, number: int) -> Array:
@@ -191,7 +201,7 @@ def axes_offer(text: str, data: Data, columns: Sequence[int]) -> Offered:
     table, axes = data.table, _axes(data, columns)
     if table is None or set(axes) == set(table.axes):
         return None
-    return text, Offer("Put them on the axes", {"data": replace(table, axes=axes, chosen_features=table.features)})
+    return text, Offer("Put them on the axes", {"data": replace(_showing(data, axes), axes=axes)})
 
 
 def training_offer(data: Data, columns: Sequence[int], learner: Mapping[str, Any]) -> Offered:
@@ -200,11 +210,19 @@ def training_offer(data: Data, columns: Sequence[int], learner: Mapping[str, Any
         return None
     chosen = tuple(data.features[column].name for column in columns)
     changes = {
-        "data": replace(data.table, axes=_axes(data, columns), chosen_features=chosen),
+        "data": replace(_showing(data, chosen), axes=_axes(data, columns), chosen_features=chosen),
         "algorithm": learner["id"],
         "parameters": {name: value for name, value in learner.items() if name != "id"},
     }
     return f"Chosen: {names(data, columns, 3)}.", Offer("Show and train on the choice", changes)
+
+
+def _showing(data: Data, names: Sequence[str]) -> Dataset:
+    """The user's own table, with a column for any of these words that only the training rows' vocabulary has."""
+    assert data.table is not None
+    table = data.corpus.table if data.corpus else data.table
+    added = [name for name in names if name not in table.names]
+    return replace(table.with_columns(*map(data.table.column, added)), chosen_features=(*table.features, *added))
 
 
 def _axes(data: Data, columns: Sequence[int]) -> tuple[str, str]:

@@ -79,7 +79,8 @@ def fairness(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
     if parameters.remedy == "reweighting":
         weights = bias.balancing_weights(study.groups.of[study.training], study.data.y[study.training])
         yield Step(tell.weights(first, weights), 5, grain=STAGE, parts=in_use)
-        yield from report(audit(study, parameters.bias, (bias.train_weighted(study, weights, rng),), first), (5, 5))
+        reweighted = bias.train_on(study, study.training, rng, weights)
+        yield from report(audit(study, parameters.bias, (reweighted,), first), (5, 5))
     elif parameters.remedy == "per-group":
         models = yield from train_each(first, shared, rng)
         yield from report(audit(study, parameters.bias, models, first), (5, 5))
@@ -157,7 +158,7 @@ def shown(study: Study, model: Partition) -> Partition:
     if study.data.X is study.truth.X:
         return model
     assert isinstance(model, PreparedClassifier)
-    return AsRecorded(model.model, model.pipeline, model.columns, data=study.data)
+    return AsRecorded(model.model, model.pipeline, model.columns, vectorizer=model.vectorizer, data=study.data)
 
 
 FAIRNESS = Algorithm(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.core.algorithm import without_row
 from playground.core.charts.rates import RateRow, Rates
 from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
 from playground.core.models import Partition
@@ -98,7 +99,7 @@ def boundaries(audit: Audit) -> list[Mark]:
 
 @told_later
 def groups(study: Study) -> Story:
-    found, X = study.groups, np.nan_to_num(study.data.X)
+    found, X = study.groups, np.nan_to_num(without_row(study.data).X)
     sizes = (f"{size:,} {name}" for size, name in zip(np.bincount(found.of), found.names, strict=True))
     caption = (
         f"The column “{found.column}” sorts the rows into groups: {listing(sizes, 4)}. Will a model serve them alike?"

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
+from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
 from playground.core.parameters import choice, integer
 from playground.core.step import Step, Steps
 from playground.data.dataset import Array
@@ -91,6 +91,7 @@ class Survey:
 
 
 def filter_selection(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    data = without_row(data)
     score, learner = SCORES[parameters.score_func], Member.of(parameters.learner[0])
     if not score.counts:
         counting = Offer(

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
+from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
 from playground.core.step import VALIDATED, Step, Steps, Story
@@ -73,7 +73,8 @@ class Reduction:
         if self.directions is None:
             return X[:, self.kept]
         seen = len(self.rows)
-        return columns.z_scores(np.vstack([self.data.X[self.rows], X]), np.arange(seen))[seen:] @ self.directions
+        together = np.vstack([self.data.X[self.rows], X[:, : len(self.directions)]])
+        return columns.z_scores(together, np.arange(seen))[seen:] @ self.directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,7 @@ class Attempt:
 
 
 def reduce_on(data: Data, rows: Array, parameters: Parameters) -> Reduction:
-    Z, total = columns.z_scores(data.X, rows)[rows], len(data.features)
+    Z, total = columns.learnable(data, rows), len(data.features)
     wanted = parameters.k if parameters.method == "selection" else parameters.n_components
     number = wanted if wanted < total else max(total // 2, 1)  # keeping all would be no choice
     if parameters.method == "pca":
@@ -119,11 +120,14 @@ def attempt(learner: Member, reduction: Reduction, trained: Array, tested: Array
     else:
         X = reduction.apply(data.X)
         components = tuple(Column(f"PC{number}", "numeric", values) for number, values in enumerate(X.T, 1))
-        model = OnComponents(reduction, train(learner, replace(data, X=X, features=components), trained, rng))
+        model = OnComponents(
+            reduction, train(learner, replace(data, X=X, features=components, corpus=None), trained, rng)
+        )
     return Attempt(reduction, model, trained, tested, columns.misses_of(model, data, tested))
 
 
 def leakage(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    data = without_row(data)
     columns.require_numbers(data, "This experiment", "Choose other columns, or pure noise.", noise_offer())
     learner, (rows, fresh) = Member.of(parameters.learner[0]), columns.split(data)
     dealt = folds(data, rows, parameters.cv, rng)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
+from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
 from playground.core.parameters import choice, integer
 from playground.core.step import VALIDATED, Step, Steps, Teller
 from playground.data.dataset import Array
@@ -89,6 +89,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 
 def subset_selection(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    data = without_row(data)
     rows, test = columns.split(data)
     check(data, parameters, rows)
     tested = folds(data, rows, parameters.cv, rng)

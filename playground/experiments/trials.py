@@ -6,11 +6,12 @@ nothing of the other rows can reach the model.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from playground.algorithms.fitting import fit_classifier, fit_regressor
+from playground.algorithms.fitting import fit_classifier, fit_regressor, fit_weighted
 from playground.algorithms.members import Member
 from playground.core import preparation
 from playground.core.algorithm import Data, Task
@@ -20,6 +21,7 @@ from playground.core.parameters import learners
 from playground.core.step import IDLE, TESTED, TRAINED, Story
 from playground.data.dataset import Array
 from playground.data.stages import Scaler
+from playground.data.vectorizer import Vectorizer
 from playground.errors import InputError
 
 PLAIN_MARKS = (Rings, Dots, Labels, Centres, Segments, Boxes, Outline, Hull)  # which are nothing but their places
@@ -30,30 +32,38 @@ def learner_parameter(default: Mapping[str, Any]) -> Any:
     return learners([default], "Learner", several=False, help="The algorithm on trial, with its parameters.")
 
 
-def prepared_fold(
-    data: Data, rows: Array, columns: Array, rng: np.random.Generator
-) -> tuple[Data, preparation.Pipeline, Array]:
-    """What a learner gets, the stages that made it, and for each of its rows the place in `rows` that it came from."""
-    features = tuple(data.features[column] for column in columns)
-    pipeline, source, X = preparation.fit(data.X[rows][:, columns], features, data.preparation, rng)
+def train(
+    member: Member,
+    data: Data,
+    rows: Array,
+    rng: np.random.Generator,
+    columns: Array | None = None,
+    weights: Array | None = None,
+) -> Model:
+    """A model of the unprepared `data.X`, from `rows`. If given: only those `columns`, and a weight for each row."""
+    if not len(rows):
+        raise InputError("A split leaves no rows to train on. Add points, or hold out fewer.")
+    rows, everything, vectorizer = np.asarray(rows), np.arange(len(data.features)), None
+    if data.corpus and columns is None:
+        vectorizer = data.corpus.fit(data.rows[rows], tuple(feature.name for feature in data.features[:-1]))
+    columns = everything if columns is None else np.asarray(columns)
+    if vectorizer:
+        X, features = vectorizer.apply(data.X[rows]), vectorizer.features
+    else:
+        X, features = data.X[rows][:, columns], tuple(data.features[column] for column in columns)
+
+    pipeline, source, X = preparation.fit(X, features, data.preparation, rng)
     scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
     chosen, features = rows[source], pipeline.describe(features)
     fold = Data(pipeline.apply(X), data.y[chosen], features, data.classes, data.rows[chosen], data.target, scaler)
-    return fold, pipeline, source
-
-
-def train(member: Member, data: Data, rows: Array, rng: np.random.Generator, columns: Array | None = None) -> Model:
-    """A model of the unprepared `data.X`, from `rows` and, if given, only those `columns`."""
-    if not len(rows):
-        raise InputError("A split leaves no rows to train on. Add points, or hold out fewer.")
-    columns = np.arange(len(data.features)) if columns is None else np.asarray(columns)
-    fold, pipeline, source = prepared_fold(data, np.asarray(rows), columns, rng)
     if not member.algorithm.accepts_missing and np.isnan(fold.X).any():
         raise InputError("A column has no value in the training rows of one split, so it cannot be filled in.")
-    known = np.asarray(rows)[source] if np.array_equal(columns, np.arange(len(data.features))) else None
+
+    known = chosen if np.array_equal(columns, everything) and vectorizer is None and weights is None else None
     if member.algorithm.task is Task.REGRESS:
-        return PreparedRegressor(fit_regressor(member, fold, rng), pipeline, columns, known)
-    return PreparedClassifier(fit_classifier(member, fold, rng), pipeline, columns, known)
+        return PreparedRegressor(fit_regressor(member, fold, rng), pipeline, columns, known, vectorizer)
+    model = fit_classifier(member, fold, rng) if weights is None else fit_weighted(member, fold, weights[source], rng)
+    return PreparedClassifier(model, pipeline, columns, known, vectorizer)
 
 
 def parts(data: Data, trained: Array, scored: Array, part: int = TESTED) -> Array:
@@ -89,18 +99,27 @@ class Prepared(Model):
     pipeline: preparation.Pipeline
     columns: Array
     rows: Array | None = None
+    vectorizer: Vectorizer | None = None
+
+    @cached_property
+    def sources(self) -> list[int]:
+        """For each of the model's features, the experiment's. A word that only this model knows has −1."""
+        if self.vectorizer is None:
+            return self.columns.tolist()
+        places = {name: place for place, name in enumerate(self.vectorizer.given)}
+        return [places.get(name, -1) for name in self.vectorizer.names]
 
     def prepared(self, X: Array) -> Array:
-        return self.pipeline.apply(X[:, self.columns])
+        return self.pipeline.apply(self.vectorizer.apply(X) if self.vectorizer else X[:, self.columns])
 
     def edges(self, feature: int) -> Array | None:
-        if feature not in self.columns:
+        if feature not in self.sources:
             return None if self.model.edges(0) is None else np.empty(0)
-        own = self.columns.tolist().index(feature)
+        own = self.sources.index(feature)
         jumps, bins = self.model.edges(own), self.pipeline.edges(own)
         if len(bins) or jumps is None:
             return bins if len(bins) else None
-        return self.pipeline.restore(np.outer(jumps, np.ones(len(self.columns))))[:, own]
+        return self.pipeline.restore(np.outer(jumps, np.ones(len(self.sources))))[:, own]
 
     def explain(self, x: Array) -> Story:
         story = self.model.explain(self.prepared(x[None])[0])
@@ -132,7 +151,7 @@ class PreparedRegressor(Prepared, Regressor):
 class PreparedClassifier(Prepared, Partition):
     @property
     def affine(self) -> bool:
-        return self.model.affine and not any(len(self.pipeline.edges(own)) for own in range(len(self.columns)))
+        return self.model.affine and not any(len(self.pipeline.edges(own)) for own in range(len(self.sources)))
 
     @property
     def sure_at(self) -> float | None:
@@ -145,8 +164,5 @@ class PreparedClassifier(Prepared, Partition):
         return self.model.probabilities(self.prepared(X))
 
     def grid_scores(self, grid: Grid) -> Array:
-        return self.model.grid_scores(
-            replace(
-                grid, across=self.prepared(grid.across), up=self.prepared(grid.up), vertical=grid.vertical[self.columns]
-            )
-        )
+        vertical = np.append(grid.vertical, False)[self.sources]
+        return self.model.grid_scores(Grid(self.prepared(grid.across), self.prepared(grid.up), vertical))

@@ -24,12 +24,12 @@ def as_script(run: Run) -> str:
     twin, training, stages = twin_of(run), run.training, run.scene.stages()
     if twin is None:
         raise InputError(f"scikit-learn has no model that matches {run.algorithm.title} with these parameters.")
-    features, task = run.scene.table.features, run.algorithm.task
+    features, task = training.table.features, run.algorithm.task
     # A scaler alone is worth showing in the script. After other stages, the rows go in as the model saw them.
     plain = stages.binning == stages.augmentation == "none" and stages.imputation in ("none", "drop")
     scaled_here = plain and stages.scaling in _SCALERS and not any(each.categorical for each in training.data.features)
     rows = np.flatnonzero(training.usable) if task.supervised else training.data.rows
-    table = run.scene.table.matrix(features) if scaled_here else training.prepared
+    table = training.table.matrix(features) if scaled_here else training.prepared
     imports: set[str] = set()
     parts = [*([Twin(_SCALERS[stages.scaling])] if scaled_here else []), *twin.before]
     model = _source(Twin(twin.estimator, twin.arguments, parts), imports)

@@ -18,7 +18,8 @@ from tests.support import lesson_runs, script_predictions
 
 DATA = catalogue.load("messages")
 MESSAGE, COUNTS = "Free FREE lunch tomorrow, zebra?", {"“free”": 2, "“lunch”": 1, "“tomorrow”": 1}
-PLACES = [DATA.features.index(name) for name in COUNTS]
+WORDS = Run(Scene(DATA, "naive-bayes", test_share=0.2)).training.table.features
+PLACES = [WORDS.index(name) for name in COUNTS]
 
 
 @cache
@@ -35,7 +36,7 @@ def verdict(run, message):
 
 
 def typed_row():
-    return np.array([[COUNTS.get(name, 0) for name in DATA.features]], float)
+    return np.array([[COUNTS.get(name, 0) for name in WORDS]], float)
 
 
 @pytest.mark.parametrize("algorithm", ["naive-bayes", "knn", "logistic-regression"])
@@ -66,7 +67,7 @@ def test_logistic_terms_are_its_weights_and_add_up_through_scaling():
 def test_any_other_classifier_shows_what_removing_a_word_does():
     run = run_of("knn", weights="distance", n_neighbors=120)
     oracle = fitted(KNeighborsClassifier(120, weights="distance", metric="cosine"), run)
-    without = typed_row() * (np.arange(len(DATA.features)) != np.array(PLACES)[:, None])
+    without = typed_row() * (np.arange(len(WORDS)) != np.array(PLACES)[:, None])
     expected = oracle.predict_proba(typed_row())[0, 1] - oracle.predict_proba(without)[:, 1]
     np.testing.assert_allclose(verdict(run, MESSAGE).parts.values, expected, atol=1e-9)
     assert verdict(run, "zebra").parts is None and weigh(run, None, MESSAGE).group is None
@@ -110,7 +111,7 @@ def test_three_classes_and_an_empty_text_have_frames_and_verdicts(algorithm, par
 
 def test_the_lesson_tells_the_truth():
     (bayes,), (unsmoothed,), (logistic,), (cosine, euclidean) = (lesson_runs("spam", slide) for slide in (2, 3, 4, 5))
-    assert len(bayes.scene.data.features) == 225 and "225 of 225" in bayes[17].caption
+    assert len(bayes.training.data.features) == 193 and "193 of 193" in bayes[17].caption
     prize, lunch = verdict(bayes, "claim your free prize"), verdict(bayes, "are you free for lunch")
     assert (prize.group, lunch.group) == (1, 0) and prize.parts.values[3] == lunch.parts.values[3] > 0
     assert verdict(bayes, "claim your free prize I will see you at home later").group == 0
