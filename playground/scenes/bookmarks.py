@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from playground.core.preparation import Preparation
+from playground.data.dataset import Array
 from playground.engine.frame import Viewport
 from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
@@ -46,10 +47,21 @@ class Comparison:
 
 
 @dataclass(frozen=True, eq=False)
+class Ghost:
+    """A pinned result, as what reproduces it. Its boundary is traced within `viewport`, on the slice at `probe`."""
+
+    scene: Scene
+    position: Position
+    viewport: Viewport
+    probe: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Bookmark:
     """A scene, and where the user stands in it. Without a viewport the view is fitted to the points.
 
-    `chart` is the title of the view beside the canvas; empty lets each step choose.
+    `chart` is the title of the view beside the canvas; empty lets each step choose. `ink` is the pen's strokes, each
+    of shape (points, 2) in the units of the axes.
     """
 
     scene: Scene
@@ -58,6 +70,8 @@ class Bookmark:
     probe: tuple[float, float] | None = None
     chart: str = ""
     comparison: Comparison = field(default_factory=Comparison)
+    ink: tuple[Array, ...] = ()
+    ghost: Ghost | None = None
 
     @property
     def start(self) -> Position:

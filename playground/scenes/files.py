@@ -1,35 +1,21 @@
 """`.playground` files: readable JSON that reopens to the same frame. Opening one never runs code."""
 
+import hashlib
 import re
-from dataclasses import asdict
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from playground.algorithms import find
-from playground.core.parameters import build
-from playground.core.preparation import Preparation
-from playground.engine.frame import Viewport
-from playground.engine.run import LAST, Position
-from playground.engine.scene import Scene
 from playground.errors import InputError
 from playground.scenes import atomic
-from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slide
-from playground.scenes.schema import (
-    FORMAT,
-    VERSION,
-    Header,
-    SavedComparison,
-    SavedFile,
-    SavedLesson,
-    SavedPane,
-    SavedScene,
-    SavedSlide,
-    SavedStep,
-    SavedView,
-)
-from playground.scenes.tables import restored_data, saved_data
-from playground.wording import listing
+from playground.scenes.bookmarks import Bookmark, Lesson
+from playground.scenes.conversion import restored_file, saved_file
+from playground.scenes.schema import FORMAT, VERSION, Header, SavedFile, SavedScene
 
 SUFFIX = ".playground"
 # Above the largest table that can be imported, once its cells are written as JSON.
@@ -39,18 +25,39 @@ MOST_VALUES, MOST_LISTS = 30_000_000, 3_000_000
 
 
 def save(path: Path, content: Bookmark | Lesson) -> None:
-    encoded = encode(content)
-    _check_size(len(encoded), "This work")
-    _check_counts(encoded)
-    atomic.write(path, encoded)
+    atomic.write(path, encode(content))
 
 
 def load(path: Path) -> Bookmark | Lesson:
+    return decode(read(path), path.name)
+
+
+def read(path: Path) -> bytes:
     try:
         _check_size(path.stat().st_size, path.name)
-        return decode(path.read_bytes(), path.name)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def digest(encoded: bytes) -> str:
+    """For telling whether a file still holds what was read from it, or written to it."""
+    return hashlib.sha256(encoded).hexdigest()
+
+
+def holds(path: Path, expected: str) -> bool:
+    """Whether the file's bytes have this digest."""
+    try:
+        return digest(read(path)) == expected
+    except InputError:
+        return False
+
+
+def for_students(content: Bookmark | Lesson) -> Bookmark | Lesson:
+    """Without the private notes."""
+    if isinstance(content, Bookmark):
+        return content
+    return replace(content, slides=tuple(replace(slide, notes="") for slide in content.slides))
 
 
 def first_bookmark(content: Bookmark | Lesson) -> Bookmark:
@@ -68,108 +75,63 @@ def _check_counts(content: bytes) -> None:
 
 
 def encode(content: Bookmark | Lesson) -> bytes:
-    if isinstance(content, Bookmark):
-        scenes = [_saved(content)]
-        whole = SavedFile(FORMAT, VERSION, scene=scenes[0])
-    else:
-        slides = list(map(_saved_slide, content.slides))
-        scenes = [slide.scene for slide in slides]
-        whole = SavedFile(FORMAT, VERSION, lesson=SavedLesson(content.title, content.summary, slides))
-    tables = iter([bytes(scene.data.rows) for scene in scenes])
-    for scene in scenes:
-        scene.data.rows = msgspec.Raw(b"[]")
+    return formatted(saved_file(content))
+
+
+def decode(encoded: bytes, name: str) -> Bookmark | Lesson:
+    with opening(name):
+        return restored_file(parsed(encoded))
+
+
+def formatted(whole: SavedFile) -> bytes:
+    """Uses `whole` up. The formatter would give each number a line, so rows and strokes are kept from it."""
+    token, pieces = uuid.uuid4().hex.encode(), list[bytes]()
+
+    def placeholder(piece: bytes) -> Any:
+        pieces.append(piece)
+        return msgspec.Raw(b'"%s%d"' % (token, len(pieces) - 1))
+
+    for scene in _scenes(whole):
+        scene.ink = [placeholder(msgspec.json.encode(stroke)) for stroke in scene.ink]
+        for data in filter(None, (scene.data, scene.ghost.data if scene.ghost else None)):
+            data.rows = placeholder(bytes(data.rows))
     outline = msgspec.json.format(msgspec.json.encode(whole), indent=2)
-    # The formatter would give each cell a line. Within strings quotes are escaped, so only the real field matches.
-    return re.sub(rb'(?m)(?<= "rows": )\[\]$', lambda _: next(tables), outline) + b"\n"
+    encoded = re.sub(rb'"%s(\d+)"' % token, lambda found: pieces[int(found[1])], outline) + b"\n"
+    _check_size(len(encoded), "This work")
+    _check_counts(encoded)
+    return encoded
 
 
-def decode(content: bytes, name: str) -> Bookmark | Lesson:
+def _scenes(whole: SavedFile) -> Iterator[SavedScene]:
+    if whole.scene:
+        yield whole.scene
+    if whole.lesson:
+        yield from (slide.scene for slide in whole.lesson.slides)
+    if whole.autosave:
+        yield from whole.autosave.temporary.values()
+
+
+def parsed(encoded: bytes) -> SavedFile:
+    _check_counts(encoded)
+    text = encoded.decode("utf-8-sig")
+    header = msgspec.json.decode(text, type=Header)
+    if header.format != FORMAT or header.version < 1:
+        raise InputError("It is not a playground file.")
+    if header.version > VERSION:
+        raise InputError(
+            f"It is from a newer playground (format {header.version}; this reads up to {VERSION}). Please update."
+        )
+    return msgspec.json.decode(text, type=SavedFile)
+
+
+@contextmanager
+def opening(name: str) -> Iterator[None]:
+    """Whatever is wrong with a file becomes an InputError that names it."""
     try:
-        _check_counts(content)
-        text = content.decode("utf-8-sig")
-        header = msgspec.json.decode(text, type=Header)
-        if header.format != FORMAT or header.version < 1:
-            raise InputError("It is not a playground file.")
-        if header.version > VERSION:
-            raise InputError(
-                f"It is from a newer playground (format {header.version}; this reads up to {VERSION}). Please update."
-            )
-        whole = msgspec.json.decode(text, type=SavedFile)
-        if whole.scene and not whole.lesson:
-            return _restored(whole.scene)
-        if whole.lesson and not whole.scene:
-            return Lesson(whole.lesson.title, tuple(map(_restored_slide, whole.lesson.slides)), whole.lesson.summary)
-        raise InputError("It must hold either a scene or a lesson.")
+        yield
     except InputError as error:
         raise InputError(f"Cannot open {name}. {error}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"Cannot open {name}. It is not UTF-8 text (byte {error.start}).") from error
     except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"Cannot open {name}. It is damaged: {error}.") from error
-
-
-def _saved_pane(scene: Scene) -> SavedPane:
-    # The defaults too, in case a later version changes them.
-    return SavedPane(scene.algorithm, asdict(scene.settings()), asdict(scene.preparation))
-
-
-def _restored_pane(saved: SavedPane) -> Pane:
-    return Pane(saved.algorithm, saved.parameters, build(Preparation, saved.preparation))
-
-
-def _saved_step(position: Position, algorithm: str) -> SavedStep:
-    grains = find(algorithm).grains
-    number = None if position.ordinal >= LAST else position.ordinal + 1
-    return SavedStep(grains[min(position.grain, len(grains) - 1)], number)
-
-
-def _restored_step(saved: SavedStep, algorithm: str) -> Position:
-    grains = find(algorithm).grains
-    if saved.grain not in grains:
-        raise InputError(f"The step's grain must be one of {listing(grains)}, not {saved.grain[:30]!r}.")
-    return Position(LAST if saved.number is None else min(saved.number - 1, LAST), grains.index(saved.grain))
-
-
-def _saved(bookmark: Bookmark) -> SavedScene:
-    scene, comparison = bookmark.scene, bookmark.comparison
-    rivals = [_saved_pane(rival.on(scene)) for rival in comparison.rivals]
-    return SavedScene(
-        **msgspec.structs.asdict(_saved_pane(scene)),
-        test_share=scene.test_share,
-        hidden_share=scene.hidden_share,
-        sample=scene.sample,
-        seed=scene.seed,
-        step=_saved_step(bookmark.position, scene.algorithm),
-        view=SavedView(**asdict(bookmark.viewport)) if bookmark.viewport else None,
-        probe=bookmark.probe,
-        chart=bookmark.chart,
-        comparison=SavedComparison(rivals, comparison.place, comparison.together, comparison.shaded)
-        if rivals
-        else None,
-        data=saved_data(scene.data),
-    )
-
-
-def _restored(saved: SavedScene) -> Bookmark:
-    view, comparison = saved.view, Comparison()
-    if view and not (view.left < view.right and view.bottom < view.top):
-        raise InputError("The view has no width or no height.")
-    data = restored_data(saved.data)
-    scene = _restored_pane(saved).on(
-        Scene(data, saved.algorithm, {}, Preparation(), saved.test_share, saved.sample, saved.seed, saved.hidden_share)
-    )
-    if panes := saved.comparison:
-        rivals = tuple(Pane.of(_restored_pane(rival).on(scene)) for rival in panes.rivals)
-        comparison = Comparison(rivals, min(panes.place, len(rivals)), panes.together, panes.shaded)
-    viewport = Viewport(**msgspec.structs.asdict(view)) if view else None
-    return Bookmark(scene, _restored_step(saved.step, saved.algorithm), viewport, saved.probe, saved.chart, comparison)
-
-
-def _saved_slide(slide: Slide) -> SavedSlide:
-    stops = [_saved_step(stop, slide.bookmark.scene.algorithm) for stop in slide.stops]
-    return SavedSlide(slide.title, slide.text, slide.notes, stops, slide.hidden, _saved(slide.bookmark))
-
-
-def _restored_slide(saved: SavedSlide) -> Slide:
-    stops = tuple(_restored_step(stop, saved.scene.algorithm) for stop in saved.stops)
-    return Slide(_restored(saved.scene), saved.title, saved.text, saved.notes, stops, saved.hidden)

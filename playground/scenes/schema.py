@@ -1,4 +1,7 @@
-"""The fields of a `.playground` file. A change here needs a new VERSION, a migration and a line in docs/files.md."""
+"""The fields of a `.playground` file. A change here needs a new VERSION, a migration and a line in docs/files.md.
+
+Version 2 only adds fields, so their defaults are the migration from version 1.
+"""
 
 from typing import Annotated, Any
 
@@ -9,11 +12,13 @@ from playground.data.generators import MAX_SIZE
 from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDES, Panel
 
 FORMAT = "ml-playground"
-VERSION = 1
+VERSION = 2
 
 Coordinate = Annotated[float, Meta(ge=-1e40, le=1e40)]
 Pixels = Annotated[int, Meta(ge=1, le=20_000)]
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Place = tuple[Coordinate, Coordinate]
+Stroke = Annotated[list[Place], Meta(min_length=1)]
 Cell = float | str | None
 
 
@@ -80,16 +85,25 @@ class SavedComparison(Strict):
     shaded: bool
 
 
-class SavedScene(SavedPane):
+class SavedRun(SavedPane):
     test_share: float
     hidden_share: float
     sample: int | None
     seed: int
     step: SavedStep
     view: SavedView | None
-    probe: tuple[Coordinate, Coordinate] | None
+    probe: Place | None
+
+
+class SavedGhost(SavedRun):
+    data: SavedData | None = None  # None is the scene's
+
+
+class SavedScene(SavedRun, kw_only=True):
     chart: str
     comparison: SavedComparison | None
+    ink: list[Stroke] = []
+    ghost: SavedGhost | None = None
     data: SavedData
 
 
@@ -108,8 +122,21 @@ class SavedLesson(Strict):
     slides: Annotated[list[SavedSlide], Meta(min_length=1, max_length=MOST_SLIDES)]
 
 
+class SavedAutosave(Strict):
+    """What an autosave knows besides the document. It is heeded only in the autosave folder."""
+
+    name: str
+    modified: bool
+    file: str | None
+    digest: str
+    tables: list[str]
+    index: Count
+    temporary: dict[Count, SavedScene]
+
+
 class SavedFile(Header, forbid_unknown_fields=True, omit_defaults=True):
-    """It has one or the other."""
+    """It has either a scene or a lesson."""
 
     scene: SavedScene | None = None
     lesson: SavedLesson | None = None
+    autosave: SavedAutosave | None = None

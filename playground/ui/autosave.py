@@ -1,25 +1,34 @@
-"""Keeps a copy of each window's work, to bring back after a crash, a kill or a quit without saving.
+"""Keeps a copy of each window's unsaved work, to bring back after a crash, a kill or a quit without saving.
 
-Every window has a file for its scene and one for its lesson, and holds locks on them for as long as its process lives.
+Every window has a file of its own, and holds a lock on it for as long as its process lives.
 """
 
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QMenu
 
 from playground.errors import InputError
-from playground.scenes import files
-from playground.scenes.bookmarks import Bookmark, Lesson
+from playground.scenes import atomic, files, recovery
+from playground.scenes.bookmarks import Bookmark
+from playground.scenes.recovery import Recovery
 from playground.ui.background import Background
 from playground.ui.home import data_folder
+from playground.ui.panels.widgets import literal
+from playground.ui.state import State, same_work
 from playground.ui.workspace import Workspace
 
 DELAY_MS = 1_000
-SET_ASIDE, MOST_SET_ASIDE = "replaced", 12
+SET_ASIDE = "replaced"
+LEAST_SET_ASIDE, SET_ASIDE_SECONDS = 12, 30 * 86_400  # a copy goes only when it is past both
+MOST_LETTERS = 50
 
 
 def _locked(path: Path) -> QLockFile | None:
@@ -29,61 +38,23 @@ def _locked(path: Path) -> QLockFile | None:
 
 
 class Autosave(QObject):
-    """`unsaved` gives what there is to keep, if anything."""
-
-    def __init__(self, workspace: Workspace, unsaved: Callable[[], Bookmark | Lesson | None]) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.unsaved = unsaved
-        self.workspace, self.folder = workspace, data_folder() / "autosave"
+        self.workspace, self.document, self.folder = workspace, workspace.document, data_folder() / "autosave"
         self.path = self.folder / f"{uuid.uuid4().hex}{files.SUFFIX}"
         with suppress(OSError):  # the first save reports it
             self.folder.mkdir(parents=True, exist_ok=True)
         self._lock, self._warned = _locked(self.path), False
+        self._replaced: list[Recovery] = []  # not yet on disk
         self.background = Background(self)
         self.timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self.timer.timeout.connect(self._save_soon)
-        workspace.document.changed.connect(self.schedule)
+        self.document.changed.connect(self._follow)
+        self.document.saved.connect(self.schedule)
 
     def schedule(self) -> None:
         if not self.timer.isActive():  # not restarted, or steady drawing would never be saved
             self.timer.start()
-
-    def left_behind(self, subfolder: str = "") -> list[Path]:
-        """The files of windows that are gone, or those that were `set_aside`; newest first."""
-        found = {}
-        for path in (self.folder / subfolder).glob(f"*{files.SUFFIX}"):
-            if path != self.path and (lock := _locked(path)):
-                with suppress(OSError):
-                    found[path] = path.stat().st_mtime
-                lock.unlock()
-        return sorted(found, key=found.__getitem__, reverse=True)
-
-    def set_aside(self, content: Bookmark | Lesson) -> None:
-        """Unsaved work that other work has just replaced. Undo brings it back only until the window closes."""
-        path = self.folder / SET_ASIDE / f"{uuid.uuid4().hex}{files.SUFFIX}"
-
-        def keep() -> None:
-            with suppress(OSError):  # the save reports it
-                path.parent.mkdir(exist_ok=True)
-            files.save(path, content)
-            for old in self.left_behind(SET_ASIDE)[MOST_SET_ASIDE:]:
-                _remove(old)
-
-        self.background.start(keep, lambda _: None, self._warn)
-
-    def recover(self, path: Path, adopt: Callable[[Bookmark | Lesson], None]) -> None:
-        """The file is removed only once `adopt` has opened it and saved this window's own copy."""
-        if not (lock := _locked(path)):
-            self.workspace.said.emit("Another window has just taken that work.")
-            return
-        try:
-            adopt(files.load(path))
-            path.unlink(missing_ok=True)
-            self.workspace.said.emit("Your unsaved work is back.")
-        except InputError as error:
-            self.workspace.said.emit(f"Unsaved work is kept in {self.folder}. {error}")
-        finally:
-            lock.unlock()
 
     def flush(self) -> None:
         """Raises InputError if there is unsaved work and it cannot be kept."""
@@ -93,23 +64,123 @@ class Autosave(QObject):
         self._job()()
 
     def release(self) -> None:
+        self.timer.stop()
         self.background.close()
         if self._lock:
             self._lock.unlock()
 
-    def _job(self) -> partial[None]:
-        content = self.unsaved()
-        return partial(files.save, self.path, content) if content else partial(_remove, self.path)
+    # Bringing back
+
+    def left_behind(self, subfolder: str = "") -> list[Path]:
+        """The files of windows that are gone, or those that were set aside; newest first."""
+        found = {}
+        for path in (self.folder / subfolder).glob(f"*{files.SUFFIX}"):
+            if path != self.path and (lock := _locked(path)):
+                with suppress(OSError):
+                    found[path] = path.stat().st_mtime
+                lock.unlock()
+        return sorted(found, key=found.__getitem__, reverse=True)
+
+    def fill(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in [*self.left_behind(), *self.left_behind(SET_ASIDE)]:
+            fate = "Replaced" if path.parent.name == SET_ASIDE else "Left"
+            with suppress(OSError):  # another window has just taken it
+                when = f"{fate} on {datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d at %H:%M}"
+                text = "  ·  ".join(filter(None, (when, recovery.name_of(path)[:MOST_LETTERS])))
+                menu.addAction(literal(text), partial(self.recover, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing to recover").setEnabled(False)
+
+    def recover(self, path: Path) -> None:
+        """The file is removed only once this window has its own copy."""
+        say = self.workspace.said.emit
+        if not (lock := _locked(path)):
+            say("Another window has just taken that work.")
+            return
+        try:
+            work = recovery.load(path)
+            outdated = work.file if work.file and not files.holds(work.file, work.digest) else None
+            self.workspace.open_document("Recover", replace(work, file=None, modified=True) if outdated else work)
+            self.flush()
+            _remove(path)
+            note = f" {outdated.name} has changed since, so Save will ask for a name." if outdated else ""
+            say(f"Your unsaved work is back.{note}")
+        except InputError as error:
+            say(f"Unsaved work is kept in {self.folder}. {error}")
+        finally:
+            lock.unlock()
+
+    # Keeping
+
+    def _follow(self, before: State) -> None:
+        if _displaces(self.document.state, before):
+            self._replaced.append(_recovery(before, before.bookmark()))
+            self.background.start(self._set_aside, lambda _: None, self._warn)
+        self.schedule()
+
+    def _set_aside(self) -> None:
+        """Undo brings replaced work back only until the window closes."""
+        folder = self.folder / SET_ASIDE
+        while self._replaced:
+            with suppress(OSError):  # the save reports it
+                folder.mkdir(exist_ok=True)
+            encoded = recovery.encode(self._replaced[0])
+            # Named by its content, so that undoing and redoing make one copy.
+            atomic.write(folder / f"{files.digest(encoded)[:32]}{files.SUFFIX}", encoded)
+            del self._replaced[0]
+            for old in self.left_behind(SET_ASIDE)[LEAST_SET_ASIDE:]:
+                with suppress(OSError):
+                    if time.time() - old.stat().st_mtime > SET_ASIDE_SECONDS:
+                        old.unlink()
+
+    def _job(self) -> Callable[[], None]:
+        state = self.document.state
+        work = _recovery(state, self.workspace.bookmark()) if state.unsaved else None
+
+        def keep() -> None:
+            try:
+                self._set_aside()
+            finally:  # the open work matters most
+                atomic.write(self.path, recovery.encode(work)) if work else _remove(self.path)
+
+        return keep
 
     def _save_soon(self) -> None:
-        self.timer.start() if self.background.pending else self.background.start(
-            self._job(), lambda _: None, self._warn
-        )
+        if self.background.pending:
+            self.timer.start()
+        else:
+            self.background.start(self._job(), lambda _: None, self._warn)
 
     def _warn(self, reason: str) -> None:
         if not self._warned:
             self._warned = True
             self.workspace.said.emit(f"Autosave is not working, so save your work yourself. {reason}")
+
+
+def _displaces(now: State, before: State) -> bool:
+    """Whether unsaved work has just left the window."""
+    if not before.unsaved:
+        return False
+    kept = [now.origin, *now.origins.values()]
+    if before.lesson and now.lesson and now.file is before.file:
+        kept += [slot.temporary[1] for slot in now.lesson.slots if slot.temporary]
+    if before.has_own_points and before.origin not in kept:
+        return True
+    if now.file is before.file:
+        return False
+    if before.lesson or before.file.path:
+        return True
+    # Other data under the same settings displaces nothing.
+    scene = replace(before.scene, data=now.scene.data, test_share=now.scene.test_share, sample=now.scene.sample)
+    return not same_work(replace(before, scene=scene).bookmark(), now.bookmark())
+
+
+def _recovery(state: State, on_screen: Bookmark) -> Recovery:
+    """Without its file, if saving there would need a question that the next window could not know to ask."""
+    file, current = None if state.loss() else state.file.path, state.lesson
+    work = Recovery(on_screen, state.name, state.modified, file, state.file.digest, state.tables)
+    return replace(work, content=current.lesson, index=current.index, temporary=current.temporary) if current else work
 
 
 def _remove(path: Path) -> None:

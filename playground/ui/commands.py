@@ -2,14 +2,24 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from playground.ui.icons import icon
 from playground.ui.properties import having
 from playground.ui.theme import Theme
 
 Key = str | QKeySequence.StandardKey
+
+
+def finish_typing() -> None:
+    """A field or a cell hands over its text only on losing the keyboard, which a shortcut does not take."""
+    QGuiApplication.inputMethod().commit()
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.clearFocus()
+        if field.isVisible():
+            field.setFocus()
 
 
 class Commands(dict[str, QAction]):
@@ -41,6 +51,7 @@ class Commands(dict[str, QAction]):
         action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText()}{f' ({shortcut})' if shortcut else ''}{f': {help}' if help else ''}")
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: run())
         menu.addAction(action)
         menu.setToolTipsVisible(True)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from playground.engine.run import LAST, Position
-from playground.engine.scene import Scene
 from playground.scenes.bookmarks import MOST_PANES, Comparison, Pane
 from playground.ui.document import Document
 from playground.ui.player import Player
+from playground.ui.state import essentials
 
 
 class Rivals(QObject):
@@ -81,7 +81,7 @@ class Rivals(QObject):
                 self.others.append(player := Player(self.main.link, wanted, self))
                 player.changed.connect(self.changed)
                 player.progressed.connect(self._keep_up)
-            elif _essentials(wanted) != _essentials(self.others[index].scene):
+            elif essentials(wanted) != essentials(self.others[index].scene):
                 self.others[index].show(wanted)
         self._keep_up()
         self.rearranged.emit()
@@ -102,16 +102,3 @@ class Rivals(QObject):
             player.share_view(main)
         main.stretch(max((player.total for player in self.others if together), default=0))
         self._following = False
-
-
-def _essentials(scene: Scene) -> tuple[object, ...]:
-    return (
-        scene.data,
-        scene.algorithm,
-        scene.parameters,
-        scene.preparation,
-        scene.test_share,
-        scene.sample,
-        scene.seed,
-        scene.hidden_share,
-    )

@@ -1,7 +1,7 @@
-"""The open scene, and the history of its edits."""
+"""The one open document, a scene or a lesson, and the history of its edits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,56 +10,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from playground.algorithms import find
-from playground.data.dataset import Array, Column, Dataset
+from playground.data.dataset import Array, Dataset
+from playground.data.generators import generate
 from playground.engine.scene import Scene, suitable_test_share
+from playground.engine.views import NO_VIEW, WORKING
 from playground.errors import InputError, Offer
-from playground.scenes.bookmarks import Comparison, Lesson, Slide
-
-
-@dataclass(eq=False)
-class Origin:
-    """Where the data came from. It is undone with the data, so that Save never writes over another scene's file.
-
-    `columns` are those that could be had again from there.
-    """
-
-    columns: tuple[Column, ...] = ()
-    path: Path | None = None
-    saved: Scene | None = None
-
-
-@dataclass(eq=False)
-class LessonOrigin:
-    path: Path | None = None
-    saved: Lesson | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class OpenLesson:
-    lesson: Lesson
-    index: int
-    origin: LessonOrigin
-
-    @property
-    def slide(self) -> Slide:
-        return self.lesson.slides[self.index]
-
-    @property
-    def unsaved(self) -> bool:
-        return self.lesson is not self.origin.saved
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    scene: Scene
-    origin: Origin
-    comparison: Comparison = field(default_factory=Comparison)
-    lesson: OpenLesson | None = None
-
-    @property
-    def has_unsaved_points(self) -> bool:
-        return bool(len(self.scene.data)) and self.scene.data.columns is not self.origin.columns
-
+from playground.scenes.bookmarks import Bookmark
+from playground.ui.state import File, Origin, State, same_generator, same_work, within_grains
 
 MOST_UNDOS = 1_000
 
@@ -86,15 +43,21 @@ class _Edit(QUndoCommand):
 
 
 class Document(QObject):
-    """Changes made with the same `gesture`, any object that stands for one stroke or drag, are one undo."""
+    """Changes made with the same `gesture`, any object that stands for one stroke or drag, are one undo.
+
+    An edit to a lesson's scene goes into the lesson, with the view that `on_screen` gives.
+    """
 
     changed = Signal(object)  # with the State before
+    saved = Signal()
     selection_changed = Signal()
     refused = Signal(str)
 
-    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+    def __init__(self, scene: Scene, on_screen: Callable[[], Bookmark], parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.state = State(scene, Origin(scene.data.columns))
+        self.state = State(scene, Origin(scene.data.columns), File())
+        self.state.file.saved = self.state
+        self.on_screen, self.presenting = on_screen, False
         self.history = QUndoStack(self, undoLimit=MOST_UNDOS)
         self.selection: Array = np.empty(0, int)
         self._parameters: dict[str, Scene] = {}  # each algorithm's last scene
@@ -108,8 +71,14 @@ class Document(QObject):
         return self.scene.data
 
     @property
-    def has_unsaved_points(self) -> bool:
-        return self.state.has_unsaved_points
+    def modified(self) -> bool:
+        return self.state.modified
+
+    def take_as_given(self) -> None:
+        """What a window was started on is not unsaved work."""
+        if not (self.state.file.path or self.state.lesson):
+            self.state.file.saved = self.state
+            self.saved.emit()
 
     def adopt(self, state: State) -> None:
         state = replace(state, scene=state.scene.refreshed())
@@ -127,11 +96,32 @@ class Document(QObject):
     def apply(self, label: str, make: Callable[[], State], gesture: object = None) -> bool:
         """False, with the reason announced, if the change cannot be made."""
         try:
-            self.history.push(_Edit(self, label, make(), gesture))
+            self.history.push(_Edit(self, label, self._completed(make()), gesture))
         except InputError as error:
             self.refused.emit(str(error))
             return False
         return True
+
+    def _completed(self, after: State) -> State:
+        """With all that follows from an edit."""
+        before = self.state
+        if after.file is not before.file or after.lesson is not before.lesson:
+            return after
+        if not after.on_plane_of(before):
+            after = replace(after, ink=(), ghost=None)
+        if (lesson := after.lesson) is None:  # with other data it is another scene, which has no file yet
+            return after if after.origin.key is before.origin.key else replace(after, file=File())
+        if same_work(after.bookmark(), before.bookmark()):
+            return after
+        view = replace(self.on_screen(), position=within_grains(lesson.slide.bookmark.position, after.scene))
+        if needs_refit(before, after):
+            view = replace(view, viewport=None, probe=None)
+        view = replace(view, chart=chart_after(view.chart, before, after))
+        return replace(after, lesson=lesson.changed(after.bookmark(view), after.origin, self.presenting))
+
+    def annotate(self, label: str, gesture: object = None, **fields: Any) -> None:
+        """Change the `ink` or the `ghost`."""
+        self.apply(label, lambda: replace(self.state, **fields), gesture)
 
     def change(self, label: str, gesture: object = None, **fields: Any) -> bool:
         return self.apply(label, lambda: replace(self.state, scene=replace(self.scene, **fields)), gesture)
@@ -166,15 +156,31 @@ class Document(QObject):
             parameters = {**(last.parameters if last else {}), **self.scene.handed_to(find(algorithm))}
             self.change("Choose algorithm", algorithm=algorithm, parameters=parameters)
 
-    def load_data(self, label: str, data: Dataset, gesture: object = None, stored: bool = True) -> None:
+    def load_data(self, label: str, data: Dataset, stored: bool = True, table: Path | None = None) -> None:
         """Data that is not `stored` anywhere, as after a paste, counts as unsaved."""
         scene = replace(self.scene.with_data(data), sample=None)
         if not (data.recipe and self.data.recipe):
             usual = self.scene.test_share if suitable_test_share(self.data) else suitable_test_share(data)
             scene = replace(scene, test_share=suitable_test_share(data, usual))
-        self.load_scene(label, scene, Origin(data.columns if stored else ()), gesture)
+        self.load_scene(label, scene, Origin(data.columns if stored else (), (table,) if table else ()))
 
     def load_scene(self, label: str, scene: Scene, origin: Origin | None = None, gesture: object = None) -> None:
-        self.apply(
-            label, lambda: replace(self.state, scene=scene, origin=origin or Origin(scene.data.columns)), gesture
-        )
+        origin = origin or Origin(scene.data.columns)
+        if same_generator(scene.data, self.data) and _as_generated(self.data):  # only a setting has changed
+            origin = replace(origin, key=self.state.origin.key)
+        self.apply(label, lambda: replace(self.state, scene=scene, origin=origin), gesture)
+
+
+def needs_refit(before: State, after: State) -> bool:
+    return not after.on_plane_of(before) or before.scene.preparation.scaling != after.scene.preparation.scaling
+
+
+def chart_after(chart: str, before: State, after: State) -> str:
+    """Another algorithm has other charts."""
+    return chart if after.scene.algorithm == before.scene.algorithm or chart in (WORKING, NO_VIEW) else ""
+
+
+def _as_generated(data: Dataset) -> bool:
+    assert data.recipe
+    fresh = generate(data.recipe)
+    return fresh.names == data.names and np.array_equal(fresh.matrix(fresh.names), data.matrix(data.names), True)

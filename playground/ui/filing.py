@@ -1,69 +1,78 @@
-"""Opening, pasting, saving and exporting."""
+"""Opening, pasting and saving the document."""
 
+import os
+import re
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt, Signal
+from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
+from playground.bundled import DATASETS
 from playground.data.readers import PATTERNS, Imported, ReadOptions, Table, read_table, read_text
 from playground.data.readers.table import check_bytes
 from playground.engine.scene import first_scene
 from playground.errors import InputError
-from playground.scenes import atomic, files, predictions
+from playground.scenes import atomic, files
 from playground.scenes.bookmarks import Bookmark, Lesson
-from playground.ui.autosave import SET_ASIDE, Autosave
+from playground.scenes.recovery import Recovery
+from playground.ui import dialogs
+from playground.ui.autosave import Autosave
 from playground.ui.background import Background
 from playground.ui.classroom.course import Course
-from playground.ui.document import Origin, State
 from playground.ui.importing import ImportDialog, Reader
 from playground.ui.panels.widgets import literal
+from playground.ui.plugins import Plugins
+from playground.ui.state import Origin, State
 from playground.ui.workspace import Workspace
 
 MOST_RECENT = 10
-_SCENES = f"Scenes and lessons (*{files.SUFFIX})"
-
-
-def _with_suffix(path: Path) -> Path:
-    return path if path.suffix.lower() == files.SUFFIX else path.with_name(path.name + files.SUFFIX)
+SCENES = "Scenes and lessons"
 
 
 class Filing(QObject):
-    saved = Signal()
-
-    def __init__(self, window: QWidget, workspace: Workspace, course: Course) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, course: Course, plugins: Plugins) -> None:
         super().__init__(window)
         self.window, self.workspace, self.document = window, workspace, workspace.document
-        self.course = course
-        self.autosave = Autosave(workspace, lambda: workspace.bookmark() if self.document.has_unsaved_points else None)
-        self.lesson_autosave = Autosave(workspace, self._unsaved_lesson)
+        self.course, self.plugins, self.say = course, plugins, workspace.said.emit
+        self.autosave = Autosave(workspace)
         self.background = Background(self)
         self.dialog: ImportDialog | None = None
-        self.document.changed.connect(self._keep_replaced)
 
     # Opening
 
     def ask_open(self) -> None:
-        self.ask("Open", [f"Tables, scenes and lessons (*{files.SUFFIX} {PATTERNS})", "All files (*)"], self.open)
+        filters = [f"Tables, scenes and lessons (*{files.SUFFIX} {PATTERNS})", "All files (*)"]
+        dialogs.ask_to_read(dialogs.in_front(self.window), "Open", self._folder(), filters, self.open)
 
     def open(self, path: Path, options: ReadOptions | None = None, trusting: bool = False) -> None:
-        """A scene opens at once. A table is previewed first, unless `trusting` and it reads well."""
+        """A scene or a lesson takes the document's place at once.
+
+        A table takes that of the scene's data. It is previewed first, unless `trusting` and it reads well.
+        """
+        path = path.absolute()
+
+        def read() -> Recovery:
+            encoded = files.read(path)
+            return Recovery(files.decode(encoded, path.name), modified=False, file=path, digest=files.digest(encoded))
+
+        def opened(work: Recovery) -> None:
+            self.workspace.open_document(f"Open {'lesson' if isinstance(work.content, Lesson) else 'scene'}", work)
+            self._remember(path)
+
         if path.suffix.lower() == files.SUFFIX:
-            self.background.start(
-                partial(files.load, path), partial(self._scene_loaded, path), self.workspace.said.emit
-            )
+            self.background.start(read, opened, self.say)
         else:
             self._preview(path.name, partial(read_table, path), options, trusting, path)
 
-    def _scene_loaded(self, path: Path, content: Bookmark | Lesson) -> None:
-        if isinstance(content, Lesson):
-            self.course.open(content, path)
-        else:
-            self.workspace.open("Open scene", content, Origin(content.scene.data.columns, path, content.scene))
-        self._remember(path)
+    def ask_add_scenes(self) -> None:
+        def chosen(path: Path) -> None:
+            self.background.start(partial(files.load, path), self.course.add_scenes, self.say)
+
+        filters = [f"{SCENES} (*{files.SUFFIX})"]
+        dialogs.ask_to_read(dialogs.in_front(self.window), "Add scenes", self._folder(), filters, chosen)
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())
@@ -78,13 +87,13 @@ class Filing(QObject):
             return read_text(text, "Pasted cells", options)
 
         if len(paths) > 1:
-            self.workspace.said.emit(f"One file can be open at a time, so this is the first: {paths[0].name}.")
+            self.say(f"One file can be open at a time, so this is the first: {paths[0].name}.")
         if paths:
             self.open(paths[0])
         elif text.strip():
             self._preview("pasted cells", read)
         else:
-            self.workspace.said.emit("There is nothing to paste. Copy some cells in a spreadsheet first.")
+            self.say("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
     def _preview(
         self,
@@ -99,14 +108,17 @@ class Filing(QObject):
         self.dialog = dialog = ImportDialog(self.window, name, read, options or ReadOptions(), trusting)
 
         def imported(result: Imported) -> None:
-            if trusting and not self.document.history.count():  # at launch, before any algorithm was chosen
-                self.document.load_scene("Open table", first_scene(result.data))
+            document, at_launch = self.document, trusting and not self.document.modified
+            if path and at_launch and not document.history.count():  # before any algorithm was chosen
+                document.load_scene("Open table", first_scene(result.data), Origin(result.data.columns, (path,)))
             else:
-                self.document.load_data("Open table", result.data, stored=path is not None)
+                document.load_data("Open table", result.data, stored=path is not None, table=path)
+            if at_launch:
+                document.take_as_given()
             if path:
                 self._remember(path)
             if dialog.trusting and result.notes:
-                self.workspace.said.emit(" ".join(result.notes))
+                self.say(" ".join(result.notes))
 
         dialog.imported.connect(imported)
         dialog.finished.connect(lambda: setattr(self, "dialog", None))
@@ -115,80 +127,101 @@ class Filing(QObject):
     # Saving
 
     def save(self) -> None:
-        path = self.document.state.origin.path
-        self.save_to(path) if path else self.ask_save()
+        """It asks first if that would drop part of the file, or a change that was made to it elsewhere."""
+        state = self.document.state
+        if (path := state.file.path) is None:
+            self.ask_save()
+        elif loss := state.loss():
+            self._ask_to_replace(f"{path.name} {loss}. Replacing the file would lose that.", path)
+        else:
+            self.save_to(path, if_unchanged=True)
 
     def ask_save(self) -> None:
-        self.ask("Save the scene", [_SCENES], self.save_to, files.SUFFIX)
+        state = self.document.state
+        offered = state.file.path or self._folder() / f"{_file_name(state.name)}{files.SUFFIX}"
+        title = f"Save the {'lesson' if state.lesson else 'scene'}"
+        self._ask_to_write(title, offered, SCENES, self.save_to, exporting=False)
 
-    def save_to(self, path: Path) -> None:
-        bookmark, origin = self.workspace.bookmark(), self.document.state.origin
-        path = _with_suffix(path)
-
-        def saved(_: None) -> None:
-            origin.columns, origin.path, origin.saved = bookmark.scene.data.columns, path, bookmark.scene
-            self._remember(path)
-            self.autosave.schedule()
-            self.saved.emit()
-
-        self.background.start(partial(files.save, path, bookmark), saved, self.workspace.said.emit)
-
-    def save_lesson(self) -> None:
-        current = self.course.current
-        self.save_lesson_to(current.origin.path) if current and current.origin.path else self.ask_save_lesson()
-
-    def ask_save_lesson(self) -> None:
-        if current := self.course.current:
-            self.ask("Save the lesson", [_SCENES], self.save_lesson_to, files.SUFFIX, current.lesson.title)
-
-    def save_lesson_to(self, path: Path) -> None:
-        current, path = self.course.current, _with_suffix(path)
-        assert current
-
-        def saved(_: None) -> None:
-            current.origin.path, current.origin.saved = path, current.lesson
-            self._remember(path)
-            self.lesson_autosave.schedule()
-            self.saved.emit()
-            self.workspace.said.emit(f"Saved the lesson as {path.name}.")
-
-        self.background.start(partial(files.save, path, current.lesson), saved, self.workspace.said.emit)
-
-    def ask_export_table(self) -> None:
-        self.ask("Export the data with predictions", ["CSV (*.csv)"], self.export_table, ".csv")
-
-    def export_table(self, path: Path) -> None:
-        player = self.workspace.player
-        if not player.up_to_date:
-            self.workspace.said.emit("The predictions are still being computed. Export once the step is on screen.")
+    def save_to(self, path: Path, if_unchanged: bool = False) -> None:
+        state, content = self.document.state, self.content()
+        path, file = dialogs.with_suffix(path, files.SUFFIX).absolute(), state.file
+        if refusal := self.refusal(path, exporting=False):
+            self.say(refusal)
             return
-        scene, results = player.scene, player.frame.results
-        self.background.start(
-            lambda: atomic.write(path, predictions.as_csv(scene, results)),
-            lambda _: self.workspace.said.emit(f"Exported {path.name}."),
-            self.workspace.said.emit,
-        )
 
-    def ask(
-        self, title: str, filters: list[str], chosen: Callable[[Path], object], suffix: str = "", name: str = ""
+        def write() -> bool:
+            encoded = files.encode(content)
+            if if_unchanged and path.exists() and not files.holds(path, file.digest):
+                return False
+            atomic.write(path, encoded)
+            # Here, because the next save or a quit may come before the window hears of this one.
+            file.path, file.digest, file.saved, file.written = path, files.digest(encoded), state, state
+            return True
+
+        self.background.start(write, partial(self._written, path, state), self.say)
+
+    def content(self) -> Bookmark | Lesson:
+        current = self.course.current
+        return current.lesson if current else self.workspace.bookmark()
+
+    def _written(self, path: Path, state: State, done: bool) -> None:
+        if done:
+            self._remember(path)
+            self.document.saved.emit()
+            if state.lesson:
+                omission = ", without what was changed while presenting" if state.lesson.temporary else ""
+                self.say(f"Saved the lesson as {path.name}{omission}.")
+        elif state.file is self.document.state.file:
+            changed = f"{path.name} has been changed by another window or program since it was opened or saved here."
+            self._ask_to_replace(f"{changed} Replacing the file would lose those changes.", path)
+        else:
+            self.say(f"{path.name} was changed elsewhere, so it was not saved. Your work is under File > Recover.")
+
+    def _ask_to_replace(self, text: str, path: Path) -> None:
+        dialogs.ask_to_replace(dialogs.in_front(self.window), text, partial(self.save_to, path), self.ask_save)
+
+    # Where to write
+
+    def ask_export(
+        self, title: str, kind: str, suffix: str, chosen: Callable[[Path], object], tail: str = "export"
     ) -> None:
-        """For a file to write if there is a `suffix`, else for one to read."""
-        recent = self.recent()
-        dialog = QFileDialog(self.window, title, str(recent[0].parent) if recent else "")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setNameFilters(filters)
-        dialog.setFileMode(QFileDialog.FileMode.AnyFile if suffix else QFileDialog.FileMode.ExistingFile)
-        if suffix:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix(suffix)
-            # Not the data's bare name, which may be the very file that it came from.
-            dialog.selectFile(
-                f"{Path(name or self.document.data.name).name}{'' if suffix == files.SUFFIX else ' export'}{suffix}"
-            )
-        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-        dialog.open()
+        state = self.document.state
+        name = state.file.path.stem if state.file.path else _file_name(state.name)
+        self._ask_to_write(title, self._folder() / f"{name} {tail}{suffix}", kind, chosen, exporting=True)
 
-    # Recent and recovered files
+    def refusal(self, path: Path, exporting: bool) -> str:
+        """Why this file must not be written; empty if it may."""
+        state = self.document.state
+        inputs = {
+            "the table that the data came from": state.tables,
+            "one of the playground's own tables": DATASETS.glob("*"),
+            "a plug-in in use": self.plugins.paths,
+            "the open document's own file": [state.file.path] if exporting and state.file.path else [],
+        }
+        role = next((role for role, paths in inputs.items() if atomic.among(path, paths)), "")
+        return f"{path.name} is {role}, so it was not replaced. Choose another name." if role else ""
+
+    def _ask_to_write(
+        self, title: str, offered: Path, kind: str, write: Callable[[Path], object], exporting: bool
+    ) -> None:
+        parent = dialogs.in_front(self.window)
+
+        def chosen(path: Path) -> None:
+            again = partial(self._ask_to_write, title, path, kind, write, exporting)
+            if refusal := self.refusal(path, exporting):
+                self.say(refusal)
+            elif os.path.lexists(path):
+                dialogs.ask_to_replace(parent, f"{path.name} already exists.", partial(write, path), again)
+            else:
+                write(path)
+
+        dialogs.ask_to_write(parent, title, offered, kind, chosen)
+
+    # Recent files
+
+    def _folder(self) -> Path:
+        recent = self.document.state.file.path or next(iter(self.recent()), None)
+        return recent.parent if recent else Path()
 
     def recent(self) -> list[Path]:
         return [Path(name) for name in self.workspace.settings.value("recent", [], list)]  # type: ignore[attr-defined]
@@ -204,50 +237,20 @@ class Filing(QObject):
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)
 
-    def list_unsaved(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in [*self.autosave.left_behind(), *self.autosave.left_behind(SET_ASIDE)]:
-            fate = "Replaced" if path.parent.name == SET_ASIDE else "Left"
-            when = datetime.fromtimestamp(path.stat().st_mtime)
-            menu.addAction(f"{fate} on {when:%Y-%m-%d at %H:%M}", partial(self.recover, path))
-        if menu.isEmpty():
-            menu.addAction("Nothing to recover").setEnabled(False)
-
-    def recover(self, path: Path) -> None:
-        def adopt(content: Bookmark | Lesson) -> None:
-            if isinstance(content, Lesson):
-                self.course.open(content, stored=False)
-            else:
-                self.workspace.open("Recover", content, Origin())
-            (self.lesson_autosave if isinstance(content, Lesson) else self.autosave).flush()
-
-        self.autosave.recover(path, adopt)
-
-    def _keep_replaced(self, before: State) -> None:
-        now = self.document.state
-        if before.has_unsaved_points and before.origin is not now.origin:
-            self.autosave.set_aside(Bookmark(before.scene, comparison=before.comparison))
-        if (old := before.lesson) and old.unsaved and not (now.lesson and now.lesson.origin is old.origin):
-            self.autosave.set_aside(old.lesson)
-
-    def _unsaved_lesson(self) -> Lesson | None:
-        current = self.course.current
-        return current.lesson if current and current.unsaved else None
-
-    def release(self) -> None:
-        self.autosave.release()
-        self.lesson_autosave.release()
+    # Closing
 
     def close(self) -> bool:
         """False, with the reason announced, if closing would lose work."""
         self.background.close()
         try:
             self.autosave.flush()
-            self.lesson_autosave.flush()
         except InputError as error:
             self.background = Background(self)
-            self.workspace.said.emit(
-                f"Your work could not be kept for next time. Save it, or close again to discard it. {error}"
-            )
+            self.say(f"Your work could not be kept for next time. Save it, or close again to discard it. {error}")
             return False
         return True
+
+
+def _file_name(title: str) -> str:
+    """Without the signs that some system forbids in one."""
+    return " ".join(re.sub(r'[\\/:*?"<>|]', " ", title).split()) or "Untitled"

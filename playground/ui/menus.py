@@ -79,14 +79,14 @@ class Menus:
         )
         add("new-table", "New table", self.window.new_table, "Ctrl+Shift+N", help="an empty table to type in")
         add("open", "Open…", filing.ask_open, Key.Open, help="a table, a scene or a lesson")
-        for title, fill in (("Open recent", filing.list_recent), ("Recover unsaved work", filing.list_unsaved)):
+        for title, fill in (("Open recent", filing.list_recent), ("Recover unsaved work", filing.autosave.fill)):
             submenu = menu.addMenu(title)
             submenu.aboutToShow.connect(partial(fill, submenu))
         menu.addSeparator()
-        add("save", "Save", filing.save, Key.Save, help="the data, settings, step and view")
+        add("save", "Save", filing.save, Key.Save, help="the scene, or the whole lesson")
         add("save-as", "Save as…", filing.ask_save, "Ctrl+Shift+S")
         menu.addSeparator()
-        add("quit", "Quit", self.window.close, "Ctrl+Q", help="unsaved points come back next time")
+        add("quit", "Quit", self.window.close, "Ctrl+Q", help="unsaved work comes back next time")
 
     def _edit(self, menu: QMenu) -> None:
         add, history = partial(self.commands.add, menu), self.document.history

@@ -1,8 +1,10 @@
 """What a new window shows first."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from playground.algorithms import plugged_in
 from playground.data.dataset import Dataset
 from playground.data.readers import ReadOptions
 from playground.engine.scene import first_scene, opening_scene
@@ -12,6 +14,7 @@ from playground.ui.link import Link
 from playground.ui.window import Window
 
 Start = Path | Dataset | Bookmark | Lesson | None
+_MORE_WORK = "There is unsaved work from an earlier window under File > Recover unsaved work."
 
 
 def open_window(
@@ -30,11 +33,22 @@ def open_window(
     elif isinstance(start, Lesson):
         window.course.open(start)
     elif start is None and left_behind:
-        window.filing.recover(left_behind.pop(0))
+        window.plugins.when_loaded(partial(_recover, window, left_behind.pop(0), bool(left_behind)))
     elif start is None and not plugins and not settings.value("toured"):
         settings.setValue("toured", True)
         window.course.open(library.lesson(library.TOUR))
         window.document.history.clear()
-    if left_behind:
-        window.banner.say("There is unsaved work from an earlier window under File > Recover unsaved work.")
+    if left_behind and start is not None:
+        window.banner.say(_MORE_WORK)
     return window
+
+
+def _recover(window: Window, path: Path, has_more: bool) -> None:
+    document, first = window.document, window.document.scene.algorithm
+    window.filing.autosave.recover(path)
+    if first in plugged_in and not document.state.lesson:  # it is what the window was started for
+        state = document.state
+        if all(scene.algorithm not in plugged_in for scene in state.comparison.scenes(state.scene)):
+            document.choose_algorithm(first)
+    if has_more:
+        window.banner.say(f"{window.banner.text.text()} {_MORE_WORK}")

@@ -34,6 +34,10 @@ class Plugins(QObject):
         self._poll.timeout.connect(self._look)
         self.link.clients.append(self)
 
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._seen)
+
     def watch(self, path: Path) -> None:
         self._seen[path] = None
         self._poll.start()

@@ -13,7 +13,8 @@ from playground.ui.classroom.editor import LessonEditor
 from playground.ui.classroom.lesson_bar import LessonBar
 from playground.ui.classroom.presenting import Presenting
 from playground.ui.classroom.speaker import SpeakerView
-from playground.ui.commands import Commands
+from playground.ui.classroom.temporary_bar import TemporaryBar
+from playground.ui.commands import Commands, finish_typing
 from playground.ui.errors import log_path
 from playground.ui.export.exporting import Exporting
 from playground.ui.filing import Filing
@@ -52,12 +53,13 @@ class Window(QMainWindow):
         self._restyle()
         self._insists_on_closing = False
         self.course, self.plugins = Course(workspace), Plugins(workspace)
-        self.filing = Filing(self, workspace, self.course)
+        self.filing = Filing(self, workspace, self.course, self.plugins)
         self.presenting, self.exporting = Presenting(self, workspace, self.commands), Exporting(self)
         self.menus = Menus(self)
         self.presenting.classes = self.menus.classes
         self.toolbar = Toolbar(workspace, self.commands, self.menus.by_title, self.menus.classes)
         self.lesson_bar = LessonBar(self.document, self.commands)
+        self.temporary_bar = TemporaryBar(self.document, self.commands)
         self.editor = LessonEditor(self, self.course, self.commands)
         self.speaker = SpeakerView(workspace, self.course)
         self.algorithms = AlgorithmPanel(workspace)
@@ -77,12 +79,14 @@ class Window(QMainWindow):
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))
         self.algorithms.setMinimumWidth(LEFT_WIDTH)
         self._right.setMinimumWidth(300)
-        body = column(self.lesson_bar, (self._columns, 1), self.transport, margins=(8, 7, 8, 7), spacing=7)
+        bars = self.temporary_bar, self.lesson_bar
+        body = column(*bars, (self._columns, 1), self.transport, margins=(8, 7, 8, 7), spacing=7)
         self.setCentralWidget(holding(column(self.toolbar, (body, 1), spacing=0)))
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self._hidden: tuple[str, ...] = ()
         self.lesson_bar.refresh()
+        self.temporary_bar.refresh()
         self.speaker.hide()
         self.arrange()
         self.canvas.setFocus()
@@ -94,7 +98,7 @@ class Window(QMainWindow):
         workspace.said.connect(self.banner.say)
         workspace.theme_changed.connect(self._restyle)
         self.document.changed.connect(self._retitle)
-        self.filing.saved.connect(self._retitle)
+        self.document.saved.connect(self._retitle)
         self._retitle()
 
     def arrange(self) -> None:
@@ -122,13 +126,17 @@ class Window(QMainWindow):
             self.arrange()
 
     def _follow_presenter(self) -> None:
-        self.workspace.presenting = presenting = self.presenting.presenter is not None
+        self.document.presenting = presenting = self.presenting.presenter is not None
         self._plot.setVisible(not presenting)
         self.speaker.setVisible(presenting)
+        self.temporary_bar.refresh()
 
     def _choose_plugin(self, new: str) -> None:
         if new:
+            untouched = not self.document.modified
             self.document.choose_algorithm(new)
+            if untouched:
+                self.document.take_as_given()
 
     def new_table(self) -> None:
         self.document.load_data("New table", edits.empty_table())
@@ -166,12 +174,8 @@ class Window(QMainWindow):
         self.commands.restyle(self.workspace.theme)
 
     def _retitle(self) -> None:
-        origin = self.document.state.origin
-        name = origin.path.name if origin.path else self.document.data.name
-        changed = origin.saved is not self.document.scene if origin.path else self.document.has_unsaved_points
-        if lesson := self.course.current:
-            name, changed = lesson.lesson.title, lesson.unsaved
-        self.setWindowTitle(f"{name.replace('[*]', '')}{' •' * changed} – ML Playground")
+        state = self.document.state
+        self.setWindowTitle(f"{state.name.replace('[*]', '')}{' •' * state.modified} – ML Playground")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not shortcuts, which would take Up and Down away from lists and sliders.
@@ -188,6 +192,7 @@ class Window(QMainWindow):
         self.filing.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
         if not self.filing.close() and not self._insists_on_closing:
             self._insists_on_closing = True
             event.ignore()
@@ -195,5 +200,5 @@ class Window(QMainWindow):
         self.presenting.stop()
         self.exporting.close()
         self.editor.close()
-        self.filing.release()
+        self.filing.autosave.release()
         self.workspace.close()

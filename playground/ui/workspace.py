@@ -3,26 +3,27 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from playground.core.marks import Mark
 from playground.data import edits
-from playground.data.dataset import MAX_CLASSES, Array
+from playground.data.dataset import MAX_CLASSES
 from playground.engine import comparing
-from playground.engine.frame import Frame, Ink
+from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 from playground.engine.views import NO_VIEW, WORKING, Views
-from playground.scenes.bookmarks import Bookmark, Pane
+from playground.scenes.bookmarks import Bookmark, Lesson, Pane
+from playground.scenes.recovery import Recovery
 from playground.ui.classroom.quiz import Quiz
 from playground.ui.comparison import Rivals
-from playground.ui.document import Document, OpenLesson, Origin, State
+from playground.ui.document import Document, chart_after, needs_refit
 from playground.ui.home import open_settings
 from playground.ui.link import Link
 from playground.ui.listing import Listing
-from playground.ui.paint.differences import ghost_of
+from playground.ui.overlay import Overlay
 from playground.ui.paint.slide import in_pane
 from playground.ui.player import Player
+from playground.ui.state import File, OpenLesson, Origin, Slot, State
 from playground.ui.theme import Theme, chosen_theme
 
 
@@ -39,25 +40,30 @@ class Workspace(QObject):
         self.link, self.listing = link, Listing(link, self)
         link.setParent(self)
         self.settings = open_settings(self)
-        self.document = Document(scene, self)
+        self.document = Document(scene, self.bookmark, self)
         self.player = Player(self.link, scene, self)
         self.rivals, self.quiz = Rivals(self.document, self.player), Quiz(self.player)
-        self.ghost: tuple[Mark, ...] = ()
-        self.ink: list[Array] = []  # the pen's strokes
         self.tool, self.label, self.value = "point", 0, 0.0
-        self.presenting = False
         self.chart = ""  # the view beside the canvas; empty lets each step choose
         self.theme_name = str(self.settings.value("theme", "system"))
         self.theme: Theme = chosen_theme(self.theme_name)
         self.document.changed.connect(self._follow)
+        self.overlay = Overlay(self.document, self.player)  # after the panes, which must follow a change first
+        self.overlay.said.connect(self.said)
+        self.overlay.changed.connect(self.dressed_changed)
         self.document.refused.connect(self.said)
         self.quiz.said.connect(self.said)
         self.quiz.changed.connect(self.dressed_changed)
         self.rivals.changed.connect(self.dressed_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
 
+    @property
+    def presenting(self) -> bool:
+        return self.document.presenting
+
     def close(self) -> None:
         self.document.history.blockSignals(True)  # it announces its own destruction
+        self.overlay.close()
         self.rivals.close()
         self.player.close()
         self.link.close()
@@ -85,22 +91,6 @@ class Workspace(QObject):
         titles = ["", WORKING, *sorted(self.views()), NO_VIEW]
         self.choose_chart(titles[(titles.index(self.chart) + 1) % len(titles) if self.chart in titles else 0])
 
-    def toggle_ghost(self) -> None:
-        if not self.player.up_to_date:  # pin the step that was asked for, not the one still on screen
-            QTimer.singleShot(10, self, self.toggle_ghost)
-            return
-        pinned, self.ghost = self.ghost, () if self.ghost else ghost_of(self.player.frame)
-        if not (pinned or self.ghost):
-            self.said.emit("This step has no boundary, curve or clusters to pin.")
-        self.dressed_changed.emit()
-
-    def wipe(self) -> None:
-        self.ink = []
-        self.dressed_changed.emit()
-
-    def overlay(self) -> tuple[Mark, ...]:
-        return (*self.ghost, *([Ink(list(self.ink), dashed=False, role="alert")] if self.ink else []))
-
     def dressed(self, player: Player, frame: Frame) -> Frame:
         """A pane's frame with all that is laid over it."""
         if player is self.player:
@@ -108,7 +98,7 @@ class Workspace(QObject):
         if self.rivals.others:
             main = frame if player is self.player else self.player.frame
             frame = in_pane(frame, main, player.viewport, self.rivals.comparison.shaded)
-        return replace(frame, marks=(*frame.marks, *self.overlay()))
+        return replace(frame, marks=(*frame.marks, *self.overlay.marks()))
 
     def rerun(self) -> None:
         """After a plug-in has changed."""
@@ -174,33 +164,46 @@ class Workspace(QObject):
 
     def bookmark(self) -> Bookmark:
         player = self.player
-        return Bookmark(
-            self.document.scene, player.position, player.viewport, player.probe, self.chart, self.rivals.comparison
-        )
+        view = Bookmark(self.document.scene, player.position, player.viewport, player.probe, self.chart)
+        return self.document.state.bookmark(view)
 
-    def open(
-        self, label: str, bookmark: Bookmark, origin: Origin | None = None, lesson: OpenLesson | None = None
-    ) -> None:
-        """A lesson that is open stays so, and can be given the scene."""
-        origin, lesson = origin or Origin(bookmark.scene.data.columns), lesson or self.document.state.lesson
+    def open(self, label: str, bookmark: Bookmark) -> None:
+        """In place of the scene on screen, which may be a lesson's."""
+        state, origin = self.document.state, Origin(bookmark.scene.data.columns)
+        lesson = state.lesson and state.lesson.changed(bookmark, origin, self.document.presenting)
+        self.show(label, State.showing(bookmark, origin, state.file if lesson else File(), lesson), bookmark)
+
+    def open_document(self, label: str, work: Recovery) -> None:
+        """In place of the whole document."""
+
+        def origin(bookmark: Bookmark) -> Origin:
+            return Origin(() if work.modified else bookmark.scene.data.columns, work.tables)
+
+        file, content = File(work.file, work.digest), work.content
+        if isinstance(content, Lesson):
+            slots = [Slot(origin(slide.bookmark)) for slide in content.slides]
+            for index in work.temporary.keys() & range(len(slots)):
+                slots[index] = replace(slots[index], temporary=(work.temporary[index], Origin((), work.tables)))
+            lesson = OpenLesson(content, min(work.index, len(slots) - 1), tuple(slots))
+            state, bookmark = State.showing(*lesson.shown, file, lesson), lesson.shown[0]
+        else:
+            state, bookmark = State.showing(content, origin(content), file), content
+        file.saved = None if work.modified else state
+        file.written = state if work.file else None
+        self.show(label, state, bookmark)
+
+    def show(self, label: str, state: State, view: Bookmark) -> None:
         with self.link.gathering():
-            self.document.apply(label, lambda: State(bookmark.scene, origin, bookmark.comparison, lesson))
+            self.document.apply(label, lambda: state)
         self.player.play(False)
-        self.player.go(bookmark.start)
-        self.choose_chart(bookmark.chart)
-        self.player.look_at(bookmark.viewport)
-        self.player.place_probe(bookmark.probe)
+        self.player.go(view.start)
+        self.choose_chart(view.chart)
+        self.player.look_at(view.viewport)
+        self.player.place_probe(view.probe)
 
     def _follow(self, before: State) -> None:
-        scene, old, new = self.document.scene, before.scene.data, self.document.data
-        if scene.algorithm != before.scene.algorithm and self.chart not in (WORKING, NO_VIEW):
-            self.chart = ""
-        same_shape = old.recipe and new.recipe and old.recipe.generator == new.recipe.generator
-        other_data = before.origin is not self.document.state.origin and not same_shape
-        other_plane = other_data or old.axes != new.axes
-        if other_plane:
-            self.ghost, self.ink = (), []
-        refit = other_plane or before.scene.preparation.scaling != scene.preparation.scaling
+        state, scene = self.document.state, self.document.scene
+        self.chart, refit = chart_after(self.chart, before, state), needs_refit(before, state)
         if scene is not before.scene:
             self.player.show(scene, refit)
         elif refit:
@@ -208,6 +211,6 @@ class Workspace(QObject):
             self.player.look_at()
             self.dressed_changed.emit()
         self.rivals.follow()
-        if self.label > max(len(new.classes), 2):
+        if self.label > max(len(scene.data.classes), 2):
             self.label = 0
             self.tool_changed.emit()

@@ -84,7 +84,7 @@ def test_a_lesson_of_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (["version"], 2, "newer playground"),
+        (["version"], 3, "newer playground"),
         (["format"], "other", "not a playground file"),
         (["scene"], None, "either a scene or a lesson"),
         (["scene", "algorithm"], "os.system", "no algorithm 'os.system'"),

@@ -109,11 +109,13 @@ class RandomUser:
         self.app.workspace.link.process.kill()
 
     def save_and_reopen(self):
-        before, filing = self.document.scene, self.window.filing
+        filing = self.window.filing
+        before = files.first_bookmark(filing.content()).scene
         filing.save_to(self.path)
         filing.open(self.path)
         self.app.until(lambda: not filing.background.pending)
-        for scene in (files.load(self.path).scene, self.document.scene):
+        saved = files.load(self.path)
+        for scene in (files.first_bookmark(saved).scene, self.document.scene):
             after, wanted = ((each.algorithm, each.settings(), each.seed) for each in (scene, before))
             assert after == wanted, (after, wanted)
             assert_same_table(scene.data, before.data)

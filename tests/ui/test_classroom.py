@@ -260,7 +260,7 @@ def test_a_lesson_is_made_in_the_window_and_saved_as_one_file(app, launch, tmp_p
     app.click(editor.buttons["Remove"])
     app.menu("undo")
     app.click(editor.buttons["↑"])
-    app.window.commands["save-lesson"].trigger()
+    app.window.commands["save"].trigger()
     app.answer_file_dialog(tmp_path / "class.playground")
 
     first, second = files.load(tmp_path / "class.playground").slides

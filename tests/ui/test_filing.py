@@ -67,7 +67,7 @@ def test_cells_pasted_from_a_spreadsheet(app):
     app.press("Ctrl+V")
     app.click(preview(app).open_button)
     assert app.data.column("x").values.tolist() == [1.5, 3.25] and set(app.data.classes) == {"<b>a</b>", "R&D"}
-    assert app.document.has_unsaved_points
+    assert app.document.modified
     QApplication.clipboard().clear()
 
 
@@ -113,7 +113,7 @@ def test_a_scene_reopens_to_the_same_frame(app, launch, tmp_path):
     app.press("R", "+", "]", *["Right"] * 5)
     app.press("Ctrl+S", settle=False)
     app.answer_file_dialog(tmp_path / "mine.playground")
-    assert not app.document.has_unsaved_points and app.window.filing.recent() == [tmp_path / "mine.playground"]
+    assert not app.document.modified and app.window.filing.recent() == [tmp_path / "mine.playground"]
     other = launch(tmp_path / "mine.playground")
     assert other.frame.caption == app.frame.caption and other.player.number == 6
     assert other.canvas.grab().toImage() == app.canvas.grab().toImage()
@@ -142,7 +142,7 @@ def test_a_full_disk_gives_a_message_and_leaves_the_old_file(app, tmp_path, monk
         app.window.filing.save_to(path)
         app.settle()
     assert any("No space left" in text and "mine" in text for text in app.said)
-    assert path.read_text() == "old" and app.document.has_unsaved_points
+    assert path.read_text() == "old" and app.document.modified
 
 
 DRAW_AND_WAIT = """
@@ -191,7 +191,8 @@ def test_points_that_an_opened_file_replaced_can_be_recovered_after_quitting(app
     app.menu("data:iris")
     app.window.close()
     later, menu = launch(catalogue.load("wine")), QMenu()
-    later.window.filing.list_unsaved(menu)
-    (entry,) = menu.actions()
-    entry.trigger()
-    assert entry.text().startswith("Replaced") and len(later.data) == 101
+    later.window.filing.autosave.fill(menu)
+    left, replaced = menu.actions()
+    assert left.text().startswith("Left") and left.text().endswith("Iris")
+    replaced.trigger()
+    assert replaced.text().startswith("Replaced") and len(later.data) == 101

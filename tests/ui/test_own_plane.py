@@ -32,4 +32,4 @@ def test_a_plane_can_be_hovered_asked_about_and_annotated_but_not_edited(launch)
 
     app.workspace.choose_tool("pen")
     app.drag(app.canvas, pixel(app, [0.3, 0.2]), pixel(app, [0.4, 0.4]))
-    np.testing.assert_allclose(app.workspace.ink[-1][[0, -1]], [[0.3, 0.2], [0.4, 0.4]], atol=0.01)
+    np.testing.assert_allclose(app.document.state.ink[-1][[0, -1]], [[0.3, 0.2], [0.4, 0.4]], atol=0.01)

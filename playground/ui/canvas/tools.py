@@ -267,14 +267,16 @@ class Probe(Gesture):
 class Pen(Gesture):
     def begin(self) -> None:
         self.view = self.player.frame.seen_through(self.player.viewport)
-        self.drawn = self.view.from_pixels(self.start[None] + [[0, 0], [0.5, 0.5]])
-        self.workspace.ink.append(self.drawn)
-        self.workspace.dressed_changed.emit()
+        self.drawn = np.empty((0, 2))
+        self.extend(self.start[None] + [[0, 0], [0.5, 0.5]])
 
     def move(self, pixel: Array) -> None:
-        self.drawn = np.vstack([self.drawn, self.view.from_pixels(pixel)])
-        self.workspace.ink[-1:] = [self.drawn]
-        self.workspace.dressed_changed.emit()
+        self.extend(pixel)
+
+    def extend(self, pixels: Array) -> None:
+        others = [stroke for stroke in self.document.state.ink if stroke is not self.drawn]
+        self.drawn = np.vstack([self.drawn, self.view.from_pixels(pixels)])
+        self.document.annotate("Pen stroke", self, ink=(*others, self.drawn))
 
 
 class Guessing(Gesture):

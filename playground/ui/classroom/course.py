@@ -1,30 +1,44 @@
 """The open lesson: moving through it, and changing it. Every change is in the document's history."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
+from playground.algorithms import find
 from playground.engine.run import Position
-from playground.scenes.bookmarks import MOST_SLIDES, Lesson, Slide
-from playground.ui.document import LessonOrigin, OpenLesson, State
+from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide
+from playground.scenes.recovery import Recovery
+from playground.ui.state import (
+    PLAIN_SCENE,
+    File,
+    OpenLesson,
+    Origin,
+    Slot,
+    State,
+    same_work,
+    with_bookmark,
+    within_grains,
+)
 from playground.ui.workspace import Workspace
 
 
 class Course:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.document, self.player = workspace, workspace.document, workspace.player
-        self._as_left: dict[Slide, State] = {}
 
     @property
     def current(self) -> OpenLesson | None:
         return self.document.state.lesson
 
-    def open(self, lesson: Lesson, path: Path | None = None, stored: bool = True) -> None:
-        self._show("Open lesson", OpenLesson(lesson, 0, LessonOrigin(path, lesson if stored else None)))
+    def open(self, lesson: Lesson) -> None:
+        self.workspace.open_document("Open lesson", Recovery(lesson, modified=False))
 
     def close(self) -> None:
-        if self.current:
-            self._store("Close lesson", None)
+        """The scene on screen stays, as a document of its own that has no file."""
+        before = self.document.state
+        if before.lesson:
+            after = replace(before, file=File(), lesson=None)
+            after.file.saved = None if before.unsaved else after
+            self.document.apply("Close lesson", lambda: after)
 
     def go_to(self, index: int) -> bool:
         current = self.current
@@ -70,73 +84,114 @@ class Course:
     # Editing
 
     def add_scene(self) -> None:
-        """After the current one. The first starts a lesson."""
-        bookmark, current = self.workspace.bookmark(), self.current
-        slide = Slide(bookmark, f"{self.player.algorithm.title} on {bookmark.scene.data.name}")
+        """The scene on screen, after the current one. The first starts a lesson.
+
+        Whoever adds a scene, changes it and adds again has been setting up the next: the first goes back to how it was.
+        """
+        state, current, bookmark = self.document.state, self.current, self.workspace.bookmark()
+        slide = Slide(bookmark, _title(bookmark))
         if current is None:
-            self._store("New lesson", OpenLesson(Lesson("My lesson", (slide,)), 0, LessonOrigin()))
-        elif len(slides := current.lesson.slides) < MOST_SLIDES:
-            place = current.index + 1
-            self._arrange("Add scene", [*slides[:place], slide, *slides[place:]], place)
-        else:
-            self.workspace.said.emit(f"A lesson holds at most {MOST_SLIDES} scenes.")
+            slot = Slot(state.origin, PLAIN_SCENE)
+            self._store("New lesson", OpenLesson(Lesson("My lesson", (slide,)), 0, (slot,), added=(slide, slot)))
+            return
+        if not self._has_room(1):
+            return
+        entries, entry, place = current.entries, (slide, Slot(state.origin)), current.index + 1
+        if (added := current.added) and not self._is_saved(current.slide):
+            entries[current.index] = added[0], replace(added[1], temporary=current.slot.temporary)
+        is_copy = same_work(bookmark, entries[current.index][0].bookmark)
+        entries.insert(place, entry)
+        self._store("Add scene", replace(current.with_entries(entries), index=place, added=None if is_copy else entry))
+        if is_copy:
+            self.workspace.said.emit(f"Scene {place + 1} starts as a copy of scene {place}. Changes to it are kept.")
+        elif entries[current.index][0] is not current.slide:
+            self.workspace.said.emit(f"This is now scene {place + 1}. Scene {place} is as it was when you added it.")
+
+    def add_scenes(self, content: Bookmark | Lesson) -> None:
+        """Those of another file, after the current one."""
+        slides = content.slides if isinstance(content, Lesson) else (Slide(content, _title(content)),)
+        if (current := self.current) and self._has_room(len(slides)):
+            entries, place = current.entries, current.index + 1
+            entries[place:place] = [(slide, Slot(Origin(slide.bookmark.scene.data.columns))) for slide in slides]
+            self._show("Add scenes", replace(current.with_entries(entries), index=place))
 
     def remove_scene(self) -> None:
-        if (current := self.current) and len(slides := list(current.lesson.slides)) > 1:
-            del slides[current.index]
-            lesson = replace(current.lesson, slides=tuple(slides))
-            self._show("Remove scene", replace(current, lesson=lesson, index=min(current.index, len(slides) - 1)))
+        if (current := self.current) and len(entries := current.entries) > 1:
+            del entries[current.index]
+            index, removed = min(current.index, len(entries) - 1), current.removed | {current.slot.key}
+            self._show("Remove scene", replace(current.with_entries(entries), index=index, removed=removed))
 
     def move_scene(self, by: int) -> None:
-        if (current := self.current) and 0 <= current.index + by < len(slides := list(current.lesson.slides)):
-            slides.insert(current.index + by, slides.pop(current.index))
-            self._arrange("Reorder scenes", slides, current.index + by)
+        if (current := self.current) and 0 <= current.index + by < len(entries := current.entries):
+            entries.insert(current.index + by, entries.pop(current.index))
+            self._store("Reorder scenes", replace(current.with_entries(entries), index=current.index + by))
 
     def edit_scene(self, label: str, gesture: object = None, **fields: Any) -> None:
         if current := self.current:
-            slides = list(current.lesson.slides)
-            slides[current.index] = replace(current.slide, **fields)
-            self._arrange(label, slides, current.index, gesture)
+            slide, slot = replace(current.slide, **fields), current.slot
+            slide = with_bookmark(slide, slide.bookmark)
+            if slot.temporary:
+                position = within_grains(slide.bookmark.position, slot.temporary[0].scene)
+                slot = replace(slot, temporary=(replace(slot.temporary[0], position=position), slot.temporary[1]))
+            added = (slide, slot) if current.added else None
+            self._store(label, replace(current.with_entry(slide, slot), added=added), gesture)
 
-    def replace_scene(self) -> None:
+    def start_here(self) -> None:
+        """Make the scene open at the step, and with the view, on screen."""
         if current := self.current:
-            bookmark = self.workspace.bookmark()
-            same = bookmark.scene.algorithm == current.slide.bookmark.scene.algorithm
-            stops = current.slide.stops if same else ()
-            bookmark = replace(bookmark, position=min([bookmark.position, *stops], key=self.player.rank))
-            self.edit_scene("Update scene", bookmark=bookmark, stops=stops)
+            view, stored = self.workspace.bookmark(), current.slide.bookmark
+            position = within_grains(min([view.position, *current.slide.stops], key=self.player.rank), stored.scene)
+            bookmark = replace(stored, position=position, viewport=view.viewport, probe=view.probe, chart=view.chart)
+            self.edit_scene("Start here", bookmark=bookmark)
 
     def toggle_stop(self) -> None:
         """Bookmark the step on screen, or take its bookmark away."""
-        if (current := self.current) is None or current.slide.bookmark.scene.algorithm != self.player.scene.algorithm:
-            self.workspace.said.emit("Add this scene to the lesson first.")
+        if (current := self.current) is None:
             return
-        rank, here = self.player.rank, self.player.position
+        rank, here, stored = self.player.rank, self.player.position, current.slide.bookmark
         others = [stop for stop in current.slide.stops if rank(stop) != rank(here)]
         stops = others if len(others) < len(current.slide.stops) else [*others, here]
         # The scene must not open later than its first stop, or a clicker would never get there.
-        bookmark = replace(current.slide.bookmark, position=min([current.slide.bookmark.position, *stops], key=rank))
+        bookmark = replace(stored, position=within_grains(min([stored.position, *stops], key=rank), stored.scene))
         self.edit_scene("Bookmark step", bookmark=bookmark, stops=tuple(sorted(stops, key=rank)))
 
     def retitle(self, title: str, gesture: object) -> None:
         if current := self.current:
             self._store("Rename lesson", replace(current, lesson=replace(current.lesson, title=title)), gesture)
 
-    def _arrange(self, label: str, slides: list[Slide], index: int, gesture: object = None) -> None:
-        assert self.current
-        lesson = replace(self.current.lesson, slides=tuple(slides))
-        self._store(label, replace(self.current, lesson=lesson, index=index), gesture)
+    # What was changed while presenting
 
-    def _store(self, label: str, lesson: OpenLesson | None, gesture: object = None) -> None:
+    def keep_temporary(self) -> None:
+        if (current := self.current) and current.temporary:
+            entries = current.entries
+            for index, (slide, slot) in enumerate(entries):
+                if slot.temporary:
+                    entries[index] = with_bookmark(slide, slot.temporary[0]), Slot(slot.temporary[1], slot.key)
+            self._store("Keep changes", replace(current.with_entries(entries), added=None))
+
+    def discard_temporary(self) -> None:
+        if (current := self.current) and current.temporary:
+            lesson = replace(current, slots=tuple(replace(slot, temporary=None) for slot in current.slots))
+            (self._show if current.slot.temporary else self._store)("Discard changes", lesson)
+
+    def _has_room(self, more: int) -> bool:
+        assert self.current
+        if not (fits := len(self.current.slots) + more <= MOST_SLIDES):
+            self.workspace.said.emit(f"A lesson holds at most {MOST_SLIDES} scenes.")
+        return fits
+
+    def _is_saved(self, slide: Slide) -> bool:
+        saved = self.document.state.file.saved
+        return bool(saved and saved.lesson and slide in saved.lesson.lesson.slides)
+
+    def _store(self, label: str, lesson: OpenLesson, gesture: object = None) -> None:
         self.document.apply(label, lambda: replace(self.document.state, lesson=lesson), gesture)
 
     def _show(self, label: str, lesson: OpenLesson) -> None:
-        """While presenting, a scene that is turned back to still has what was drawn on it."""
-        if not self.workspace.presenting:
-            self._as_left.clear()
-        elif self.current:
-            self._as_left[self.current.slide] = self.document.state
-        bookmark, left = lesson.slide.bookmark, self._as_left.get(lesson.slide)
-        if left:
-            bookmark = replace(bookmark, scene=replace(bookmark.scene, data=left.scene.data))
-        self.workspace.open(label, bookmark, left.origin if left else None, lesson)
+        bookmark, origin = lesson.shown
+        state = State.showing(bookmark, origin, self.document.state.file, replace(lesson, added=None))
+        self.workspace.show(label, state, bookmark)
+
+
+def _title(bookmark: Bookmark) -> str:
+    return f"{find(bookmark.scene.algorithm).title} on {bookmark.scene.data.name}"

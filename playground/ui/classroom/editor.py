@@ -33,7 +33,7 @@ class LessonEditor(QDialog):
         super().__init__(window, Qt.WindowType.Tool)
         self.setWindowTitle("Lesson")
         self.course, self._refreshing = course, False
-        self.addActions([commands[name] for name in ("save-lesson", "undo", "redo")])
+        self.addActions([commands[name] for name in ("save", "save-as", "undo", "redo")])
         self.name = having(QLineEdit(), accessibleName="The lesson's title")
         self.name.textEdited.connect(lambda text: course.retitle(text, self.name))
         self.scenes = having(
@@ -54,19 +54,19 @@ class LessonEditor(QDialog):
             grid.addWidget(check, index // 3, index % 3)
 
         actions: dict[str, tuple[str, Callable[[], object]]] = {
-            "Add": ("Add the window's scene after this one", course.add_scene),
-            "Update": ("Replace this scene with the window's", course.replace_scene),
+            "Add": ("Add the scene on screen after this one", course.add_scene),
             "Remove": ("Remove this scene", course.remove_scene),
             "↑": ("Move it earlier", partial(course.move_scene, -1)),
             "↓": ("Move it later", partial(course.move_scene, 1)),
+            "Start here": ("Open this scene at the step, and with the view, on screen", course.start_here),
             "Bookmark step": ("Make the step on screen a stop for the clicker, or no longer one", course.toggle_stop),
-            "Save": ("Save the lesson", commands["save-lesson"].trigger),
+            "Save": ("Save the lesson", commands["save"].trigger),
         }
         self.buttons = {text: QPushButton(text, autoDefault=False) for text in actions}
         for text, (help, act) in actions.items():
             describe(self.buttons[text], help)
             self.buttons[text].clicked.connect(lambda _, act=act: act())
-        *arranging, bookmark, save = self.buttons.values()
+        *arranging, start, bookmark, save = self.buttons.values()
         self.setLayout(
             column(
                 row((self.name, 1), save),
@@ -75,7 +75,8 @@ class LessonEditor(QDialog):
                 self.title,
                 (self.texts["text"], 2),
                 (self.texts["notes"], 2),
-                row((self.stops, 1), bookmark),
+                self.stops,
+                row(start, bookmark, spacing=3),
                 label("Students see", "heading"),
                 grid,
                 margins=(8, 8, 8, 8),

@@ -43,7 +43,7 @@ class ClassroomMenus:
         add(
             "pin",
             "Pin this result as a ghost",
-            workspace.toggle_ghost,
+            workspace.overlay.toggle_ghost,
             "G",
             help="then change something",
             checkable=True,
@@ -58,10 +58,14 @@ class ClassroomMenus:
         add("previous-scene", "Previous scene", partial(course.turn, -1), "Ctrl+Left", "chevron-left")
         menu.addSeparator()
         add("add-scene", "Add this scene", self._add_scene, "Ctrl+K", help="the first starts a lesson")
+        add("add-from-file", "Add scenes from a file…", filing.ask_add_scenes)
+        add("start-here", "Start this scene here", course.start_here, help="at the step, and with the view, on screen")
         add("bookmark", "Bookmark this step", course.toggle_stop, "K", help="a clicker then jumps between bookmarks")
         add("edit-lesson", "Edit the lesson…", self._edit, icon="pencil-outline")
-        add("save-lesson", "Save the lesson", filing.save_lesson, "Ctrl+Alt+S")
-        add("save-lesson-as", "Save the lesson as…", filing.ask_save_lesson)
+        menu.addSeparator()
+        add("keep-temporary", "Keep what was changed while presenting", course.keep_temporary)
+        add("discard-temporary", "Discard what was changed while presenting", course.discard_temporary)
+        menu.addSeparator()
         add("close-lesson", "Close the lesson", course.close, icon="close")
 
     def fill_present(self, menu: QMenu) -> None:
@@ -87,7 +91,7 @@ class ClassroomMenus:
             "guess the next step",
         )
         add("next-view", "Next view", workspace.next_chart, "V", "chart-box-outline", "beside the canvas")
-        add("wipe", "Wipe the pen's notes", workspace.wipe, "W")
+        add("wipe", "Wipe the pen's notes", workspace.overlay.wipe, "W")
         menu.addSeparator()
         add("blank", "Blank the screen", presenting.blank, ["B", "."])
         add("larger", "Larger text", partial(presenting.zoom, 1), ["Ctrl++", "Ctrl+="])
@@ -103,7 +107,8 @@ class ClassroomMenus:
         enabled = {
             ("add-pane",): len(comparison.rivals) + 1 < MOST_PANES,
             ("next-pane", "together", "shaded", "one-pane"): comparison.rivals,
-            ("bookmark", "save-lesson", "save-lesson-as", "close-lesson"): lesson,
+            ("add-from-file", "start-here", "bookmark", "close-lesson"): lesson,
+            ("keep-temporary", "discard-temporary"): lesson and lesson.temporary,
             ("next-scene",): lesson and lesson.index + 1 < len(lesson.lesson.slides),
             ("previous-scene",): lesson and lesson.index,
             ("blank", "larger", "smaller"): self.presenting.presenter,
@@ -113,7 +118,7 @@ class ClassroomMenus:
                 commands[name].setEnabled(bool(condition))
         commands["together"].setChecked(comparison.together)
         commands["shaded"].setChecked(comparison.shaded)
-        commands["pin"].setChecked(bool(self.workspace.ghost))
+        commands["pin"].setChecked(self.workspace.document.state.ghost is not None)
         commands["ask"].setIconText("Reveal" if self.workspace.quiz.waiting else "Ask")
 
     def _click(self, move: Callable[[], None]) -> None:

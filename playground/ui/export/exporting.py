@@ -13,8 +13,9 @@ from PySide6.QtCore import QObject, QProcess, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QProgressDialog
 
-from playground.scenes import atomic
+from playground.scenes import atomic, files, predictions
 from playground.scenes.bookmarks import Slide
+from playground.ui.filing import SCENES
 from playground.ui.link import worker_environment
 
 if TYPE_CHECKING:
@@ -42,21 +43,46 @@ class Exporting(QObject):
         for what, (text, formats) in _CHOICES.items():
             for suffix, name in formats.items():
                 add(f"export-{what}{suffix}", f"{text} as {name}…", partial(self.ask, what, suffix))
-            menu.addSeparator()
+            if what != "lesson":
+                menu.addSeparator()
+        add("export-students", "The lesson for students…", self._ask_for_students, help="its file, without your notes")
+        add("export-scene", "This scene as a file of its own…", self._ask_for_scene)
+        menu.addSeparator()
         add("export-script", "A scikit-learn script…", partial(self.ask, "run", ".py"))
-        add("export-table", "The data with predictions…", self.window.filing.ask_export_table, help="as CSV")
+        add("export-table", "The data with predictions…", self._ask_for_table, help="as CSV")
         self.workspace.document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        for suffix in _CHOICES["lesson"][1]:
-            self.window.commands[f"export-lesson{suffix}"].setEnabled(self.workspace.document.state.lesson is not None)
+        for name in ("students", "scene", *(f"lesson{suffix}" for suffix in _CHOICES["lesson"][1])):
+            self.window.commands[f"export-{name}"].setEnabled(self.workspace.document.state.lesson is not None)
 
     def ask(self, what: str, suffix: str) -> None:
         def chosen(path: Path) -> None:
             self.start(what, suffix, partial(self._save, path))
 
-        self.window.filing.ask("Export", [f"{suffix[1:].upper()} (*{suffix})"], chosen, suffix)
+        self.window.filing.ask_export("Export", suffix[1:].upper(), suffix, chosen)
+
+    def _ask_for_students(self) -> None:
+        def chosen(path: Path) -> None:
+            self._write(path, partial(files.encode, files.for_students(self.window.filing.content())))
+
+        self.window.filing.ask_export("Export the lesson for students", SCENES, files.SUFFIX, chosen, "for students")
+
+    def _ask_for_scene(self) -> None:
+        def chosen(path: Path) -> None:
+            self._write(path, partial(files.encode, self.workspace.bookmark()))
+
+        self.window.filing.ask_export("Export this scene", SCENES, files.SUFFIX, chosen, "scene")
+
+    def _ask_for_table(self) -> None:
+        def chosen(path: Path) -> None:
+            if (player := self.workspace.player).up_to_date:
+                self._write(path, partial(predictions.as_csv, player.scene, player.frame.results))
+            else:
+                self.say("The predictions are still being computed. Export once the step is on screen.")
+
+        self.window.filing.ask_export("Export the data with predictions", "CSV", ".csv", chosen)
 
     def start(self, what: str, suffix: str, deliver: Callable[[bytes], object]) -> None:
         from playground.ui.export.job import Job  # Pillow is not needed for a launch
@@ -68,9 +94,9 @@ class Exporting(QObject):
             return
         look = Look(*_SIZES.get(suffix, (1280, 720)), workspace.theme)
         title = f"{workspace.player.algorithm.title} on {workspace.document.data.name}"
-        job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame", workspace.overlay())
+        job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame")
         if what == "lesson" and lesson:
-            job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title, overlay=())
+            job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title)
 
         folder = tempfile.TemporaryDirectory()
         self.progress = progress = QProgressDialog(
@@ -127,5 +153,13 @@ class Exporting(QObject):
         self.say("The frame is on the clipboard.")
 
     def _save(self, path: Path, content: bytes) -> None:
-        background = self.window.filing.background
-        background.start(partial(atomic.write, path, content), lambda _: self.say(f"Exported {path.name}."), self.say)
+        self._write(path, lambda: content)
+
+    def _write(self, path: Path, make: Callable[[], bytes]) -> None:
+        filing = self.window.filing
+        if refusal := filing.refusal(path, exporting=True):  # a long export leaves time to open that very file
+            self.say(refusal)
+        else:
+            filing.background.start(
+                lambda: atomic.write(path, make()), lambda _: self.say(f"Exported {path.name}."), self.say
+            )

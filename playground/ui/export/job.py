@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from playground.algorithms import plugins
-from playground.core.marks import Mark
 from playground.engine.run import Run
 from playground.errors import InputError
 from playground.scenes.bookmarks import Slide
@@ -34,14 +33,13 @@ SCRIPT = ".py"
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A `still` is each slide at its own step. `overlay` is drawn on every frame: the ghost and the pen's notes."""
+    """A `still` is each slide at its own step."""
 
     slides: tuple[Slide, ...]
     title: str
     suffix: str
     look: Look = field(default_factory=Look)
     still: bool = False
-    overlay: tuple[Mark, ...] = ()
 
     def produce(self, report: Callable[[float], object] = lambda share: None) -> bytes:
         if self.suffix == SCRIPT:
@@ -54,7 +52,7 @@ class Job:
 
     def _shots(self, most: int, report: Callable[[float], object]) -> Iterator[Shot]:
         for done, slide in enumerate(self.slides):
-            reel = Reel(slide, self.look, self.overlay)
+            reel = Reel(slide, self.look)
             positions = reel.key_steps(most) if most > 1 else [slide.start]
             for number, position in enumerate(positions, 1):
                 yield reel.shot(position)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QGuiApplication, QImage, QPaintDevice, QPainter
 
 from playground.algorithms import find
-from playground.core.marks import Mark
 from playground.engine import comparing
 from playground.engine.frame import Frame, Viewport
 from playground.engine.run import LAST, Position
@@ -17,6 +16,7 @@ from playground.engine.service import Service, typeset
 from playground.engine.training import Note
 from playground.engine.views import NO_VIEW, SCORES, WORKING, views_of
 from playground.scenes.bookmarks import Slide
+from playground.ui.export.overlay import overlay_of
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.slide import Shot, in_pane, paint_slide, slide_layout, slide_scale
 from playground.ui.theme import THEMES, Theme
@@ -58,8 +58,8 @@ class Look:
 class Reel:
     """Private notes never get this far: a shot has no place for them."""
 
-    def __init__(self, slide: Slide, look: Look, overlay: tuple[Mark, ...] = ()) -> None:
-        self.slide, self.bookmark, self.overlay = slide, slide.bookmark, overlay
+    def __init__(self, slide: Slide, look: Look) -> None:
+        self.slide, self.bookmark, self.overlay = slide, slide.bookmark, overlay_of(slide.bookmark)
         comparison = self.bookmark.comparison
         self.scenes, self.active = comparison.scenes(self.bookmark.scene), comparison.place
         self.algorithm = find(self.bookmark.scene.algorithm)

@@ -10,7 +10,6 @@ from playground.algorithms import find
 from playground.core.parameters import integer, number, specs
 from playground.data.dataset import Dataset, default_axes
 from playground.data.generators import MAX_SIZE, generate
-from playground.ui.document import Origin
 from playground.ui.panels.form import Form
 from playground.ui.panels.widgets import Choice, describe, holding, label, literal, row
 from playground.ui.properties import having
@@ -81,7 +80,7 @@ class DataBar(QFrame):
     def _regenerate(self, text: str, values: dict[str, Any], drag: object) -> None:
         assert self.document.data.recipe
         data = generate(replace(self.document.data.recipe, **values))
-        self.document.load_scene(text, replace(self.document.scene, data=data), Origin(data.columns), drag)
+        self.document.load_scene(text, replace(self.document.scene, data=data), gesture=drag)
 
     def _choose_axes(self) -> None:
         self.document.edit(

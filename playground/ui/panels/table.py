@@ -16,15 +16,19 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
+from PySide6.QtWidgets import QInputDialog, QMenu
 
 from playground.data import edits, words
+from playground.data.cells import typed_value
 from playground.data.dataset import Dataset, Kind
-from playground.ui.document import Document, State
+from playground.errors import InputError
+from playground.ui.document import Document
 from playground.ui.paint.brush import text_width
 from playground.ui.panels.order import OrderDialog
+from playground.ui.panels.spreadsheet import Spreadsheet
 from playground.ui.panels.widgets import tip
 from playground.ui.properties import having
+from playground.ui.state import State
 from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
@@ -95,13 +99,23 @@ class EditableCells(Cells):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         name = self.table.names[index.column()]
         return value != self.data(index) and self.document.edit(
-            "Edit cell", lambda data: edits.type_cell(data, index.row(), name, value)
+            "Edit cell", lambda data: edits.type_cell(_ready_for(data, name, value), index.row(), name, value)
         )
 
 
-class TableView(QTableView):
+def _ready_for(data: Dataset, name: str, text: str) -> Dataset:
+    """Classes that are all numbers so far become names when a word joins them."""
+    if name == data.target and data.column(name).kind == "numeric" and data.class_column:
+        try:
+            typed_value(data.column(name), text)
+        except InputError:
+            return data.with_columns(data.class_column) if text.strip()[0].isalpha() else data
+    return data
+
+
+class TableView(Spreadsheet):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(cornerButtonEnabled=False, wordWrap=False)
+        super().__init__()
         self.setAccessibleName("Table")
         self.workspace, self.document = workspace, workspace.document
         self.cells = EditableCells(self.document)
