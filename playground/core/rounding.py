@@ -46,6 +46,11 @@ def threshold(value: float, among: Any) -> Rounded:
     return next(shown for [shown] in _finer([value]) if np.array_equal(np.sign(others - shown), sides, equal_nan=True))
 
 
+def to_within(value: float, error: float) -> Rounded:
+    """With enough digits to miss by no more than `error`, as a mean of 2005.37 needs among values from 2005 to 2006."""
+    return next((shown for [shown] in _finer([value]) if abs(shown - value) <= error), rounded(value))
+
+
 def _order(values: Any) -> Array:
     return np.greater.outer(values, values)
 

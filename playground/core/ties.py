@@ -50,8 +50,12 @@ def argsort(values: Array, scale: Any) -> Array:
     return np.take_along_axis(order, np.lexsort((order, ranks)), axis=-1)
 
 
+def levelled(values: Array, scale: Any) -> Array:
+    """With those that tie for the greatest along the last axis made equal, so that any arg max takes the first."""
+    top = np.ascontiguousarray(np.moveaxis(values, -1, 0)).max(axis=0)[..., None]  # numpy is slow along short rows
+    return np.where(at_most(top, values, scale), top, values)
+
+
 def settled(scores: Array, scale: Any) -> Array:
-    """Scores, (n, groups), `zeroed`, and with those that tie for a row's greatest made exactly equal."""
-    scores = zeroed(scores, scale)
-    top = np.asfortranarray(scores).max(axis=1, keepdims=True)  # numpy is slow along short rows
-    return np.where(at_most(top, scores, scale), top, scores)
+    """Scores, (n, groups), `zeroed` and `levelled`."""
+    return levelled(zeroed(scores, scale), scale)
