@@ -56,6 +56,7 @@ class Spec:
     options: Mapping[str, str] = field(default_factory=dict)
     when: When = field(default_factory=dict)
     clears: tuple[str, ...] = ()
+    overridden_by: str = ""  # one of `clears`, which decides in this parameter's place while it is set
     timed: str = ""
     aliases: Mapping[Any, str] = field(default_factory=dict)  # other names for options, such as scikit-learn's
 

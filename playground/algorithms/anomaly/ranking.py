@@ -30,7 +30,7 @@ RANKED = 10
 
 
 def contamination_parameter() -> float:
-    share: float = number(0.05, "Share to flag", 0, 0.5, percent=True, clears=("threshold",))
+    share: float = number(0.05, "Share to flag", 0, 0.5, percent=True, clears=("threshold",), overridden_by="threshold")
     return share
 
 

@@ -8,11 +8,11 @@ from itertools import tee
 import numpy as np
 import scipy
 
-from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls
+from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls, n_clusters_parameter
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Hull, Rings, Segments
-from playground.core.parameters import choice, integer, level
+from playground.core.parameters import choice, level
 from playground.core.questions import WhichPair
 from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
 from playground.data.dataset import Array
@@ -38,7 +38,7 @@ class Parameters:
     linkage: str = choice(
         "ward", "Linkage", {name: name for name in LINKAGES} | {"ward": "Ward"}, help="How far apart two clusters are."
     )
-    n_clusters: int = integer(3, "Cut into clusters", 1, 12, limits=(1, 3000), clears=("distance_threshold",))
+    n_clusters: int = n_clusters_parameter()
     distance_threshold: float | None = level("or at height", limits=(0, 1e40), help="Drag the line on the dendrogram.")
 
 

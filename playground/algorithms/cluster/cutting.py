@@ -9,12 +9,19 @@ from playground.core.algorithm import Data
 from playground.core.charts import Threshold
 from playground.core.marks import Hull, Mark, Segments
 from playground.core.models import Model
+from playground.core.parameters import integer
 from playground.core.step import Step, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, num
 
 MOST_HULLS = 40
+
+
+def n_clusters_parameter() -> int:
+    height = "distance_threshold"
+    clusters: int = integer(3, "Cut into clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
+    return clusters
 
 
 def check_cut(points: int, n_clusters: int, height: float | None) -> None:

@@ -9,12 +9,12 @@ from itertools import tee
 import numpy as np
 import scipy
 
-from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls
+from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls, n_clusters_parameter
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
 from playground.algorithms.cluster.halving import TRY_ALL_UP_TO, splinter, two_means
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Dots, Hull, Mark, Rings, Segments
-from playground.core.parameters import choice, integer, level
+from playground.core.parameters import choice, level
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
@@ -34,7 +34,7 @@ class Parameters:
         help="A splinter group leaves the widest cluster (DIANA), or 2-means halves the one with the largest WCSS.",
         clears=("distance_threshold",),
     )
-    n_clusters: int = integer(3, "Cut into clusters", 1, 12, limits=(1, 3000), clears=("distance_threshold",))
+    n_clusters: int = n_clusters_parameter()
     distance_threshold: float | None = level("or at height", limits=(0, 1e80), help="Drag the line on the dendrogram.")
 
 

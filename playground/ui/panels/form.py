@@ -19,6 +19,7 @@ from playground.ui.properties import having
 from playground.ui.theme import TEXT
 
 NOTCHES = 100
+UNKNOWN = "–"
 BESIDE = 172  # the pixels of text that a label and its choice have room for on one line
 
 
@@ -31,6 +32,7 @@ class Context:
     columns: tuple[str, ...] = ()  # the categorical ones
     settings: Mapping[str, str] = field(default_factory=dict)  # the labels of the learner's tunable parameters
     algorithms: tuple[Listed, ...] = ()
+    equivalents: Mapping[str, float] = field(default_factory=dict)  # what overridden parameters now amount to
 
 
 class Control(QWidget):
@@ -104,7 +106,7 @@ class TypedControl(Control):
 
     def _text(self, value: Any) -> str:
         if value is None:
-            return self.spec.off
+            return self.spec.off or UNKNOWN
         if self.spec.kind == "numbers":
             return ", ".join(map(exact_text, value))
         return f"{100 * value:g}%" if self.spec.percent else exact_text(value)
@@ -133,6 +135,7 @@ class SliderControl(TypedControl):
         self.slider.setRange(0, self.notches + (max(self.notches // 16, 1) if spec.off else 0))
         describe(self.slider, spec.label, spec.help)
         self.slider.sliderPressed.connect(self._pressed)
+        self.slider.sliderReleased.connect(self._released)
         self.slider.valueChanged.connect(self._slid)
         self.field.setObjectName("value")
         self.field.setFixedWidth(52)
@@ -143,6 +146,8 @@ class SliderControl(TypedControl):
 
     def display(self, value: Any, context: Context) -> None:
         super().display(value, context)
+        if value is None and not self.spec.off:
+            return
         if not self.slider.isSliderDown() and value != self._value_at(self.slider.value()):
             self.slider.blockSignals(True)
             self.slider.setValue(self.slider.maximum() if value is None else self._notch_of(value))
@@ -163,6 +168,11 @@ class SliderControl(TypedControl):
 
     def _pressed(self) -> None:
         self._drag = object()
+
+    def _released(self) -> None:
+        """An overridden slider takes over even at the notch where it already stands."""
+        if self.value is None:
+            self._slid(self.slider.value())
 
     def _slid(self, notch: int) -> None:
         if (value := self._value_at(notch)) != self.value:
@@ -216,9 +226,12 @@ class Form(QWidget):
             control.refused.connect(self.refused)
 
     def display(self, values: Any, context: Context | None = None, hidden: tuple[str, ...] = ()) -> None:
+        context = context or Context()
         for name, control in self.controls.items():
-            control.setVisible(control.spec.applies(values) and name not in hidden)
-            control.display(getattr(values, name), context or Context())
+            spec = control.spec
+            overridden = spec.overridden_by and getattr(values, spec.overridden_by) is not None
+            control.setVisible(spec.applies(values) and name not in hidden)
+            control.display(context.equivalents.get(name) if overridden else getattr(values, name), context)
 
     def _edited(self, name: str, value: Any, drag: object) -> None:
         spec = self.specs[name]
