@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.cli.outputs import check_output, check_scene_name
 from playground.cli.reporting import Progress, report
-from playground.cli.scene_options import notes_on, scene_of
+from playground.cli.scene_options import notes_on, roles_of, scene_of
 from playground.engine.run import LAST, Position, Run
 from playground.engine.unheeded import unheeded
 from playground.scenes import files
@@ -27,7 +27,7 @@ def act(options: argparse.Namespace) -> None:
         while not result.advance(SLICE_SECONDS).finished:
             progress.show(count(len(result), "step"))
         metrics = {name: float(value) for name, value in result.metrics.items()}
-        content = as_json(result, metrics, progress) if options.json else None
+        content = as_json(result, metrics, progress) | roles_of(result) if options.json else None
         lines = [] if options.json else as_lines(result, metrics)
     if options.save:
         files.save(options.save, Bookmark(result.scene, Position(LAST)))

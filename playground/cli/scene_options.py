@@ -2,24 +2,29 @@
 
 import argparse
 from dataclasses import replace
+from typing import Any
 
 from playground.algorithms import find
 from playground.algorithms.given import as_meant
 from playground.cli.reporting import with_remedy
-from playground.cli.tables import load_data
+from playground.cli.tables import load_table
 from playground.core.algorithm import Task
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data import words
+from playground.data.dataset import Dataset, default_axes, why_no_classes
+from playground.data.targets import is_quantity
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.errors import InputError
+from playground.wording import listing
 
 
 def scene_of(options: argparse.Namespace) -> Scene:
     parameters = as_meant(find(options.algorithm).parameters, assignments(options.set, "--set"))
+    imported = load_table(options.data, options)
     scene = Scene(
-        load_data(options.data, options).with_roles(target=options.target),
+        imported.data.with_roles(target=options.target),
         options.algorithm,
         parameters,
         build(Preparation, as_meant(Preparation, assignments(options.prepare, "--prepare"))),
@@ -28,6 +33,8 @@ def scene_of(options: argparse.Namespace) -> Scene:
         options.seed,
         options.hidden_share,
     )
+    if imported.guessed and not options.target:
+        scene = _without_guessed_quantity(scene)
     data = scene.data.with_roles(target=None if options.target else implied_target(scene, bool(options.features)))
     if options.words is not None:
         if options.features:
@@ -37,7 +44,26 @@ def scene_of(options: argparse.Namespace) -> Scene:
         whole = options.features in data.names  # a name may have a comma in it
         named = [options.features] if whole else [name.strip() for name in options.features.split(",")]
         data = data.with_roles(data.trainable if named == ["all"] and not whole else named, options.target)
+    if scene.task is Task.CLASSIFY and data.class_column is None and len(data):
+        raise InputError(_lack_of_classes(scene.algorithm, data))
     return replace(scene, data=data)
+
+
+def _without_guessed_quantity(scene: Scene) -> Scene:
+    """A quantity that was only guessed to be the target is a regressor's. To clustering it is one more feature."""
+    data = scene.data
+    if data.target is None or not is_quantity(data.column(data.target)) or scene.task is Task.REGRESS:
+        return scene
+    if scene.task is Task.CLASSIFY:
+        raise InputError(_lack_of_classes(scene.algorithm, data))
+    return replace(scene, data=replace(data, target=None, axes=default_axes(data.columns, None)))
+
+
+def _lack_of_classes(algorithm: str, data: Dataset) -> str:
+    others = [data.column(name) for name in data.trainable]
+    fitting = [repr(each.name) for each in others if each.can_be_classes and not is_quantity(each)]
+    example = f", such as {listing(fitting, most=4)}" if fitting else ""
+    return f"{find(algorithm).title} needs classes, but {why_no_classes(data)}. Name a column with --target{example}."
 
 
 def implied_target(scene: Scene, axes_will_move: bool) -> str | None:
@@ -45,20 +71,37 @@ def implied_target(scene: Scene, axes_will_move: bool) -> str | None:
     data = scene.data
     if scene.task is not Task.REGRESS or scene.table.target == data.target:
         return None
-    numeric = [column.name for column in data.columns if column.kind == "numeric"]
+    numeric = [column.name for column in data.columns if column.kind == "numeric" and column.name in data.trainable]
     if data.target is None and len(numeric) > 2:
         return numeric[-1]
     return scene.table.target if axes_will_move else None
 
 
-def notes_on(result: Run, options: argparse.Namespace) -> list[str]:
+def roles_of(result: Run) -> dict[str, Any]:
+    """What a run predicts, if anything, and the columns that it learns from."""
     scene, table = result.scene, result.scene.table
+    whole = result.algorithm.reads_table and not table.chosen_features
+    return {
+        "target": table.target if scene.task.supervised else None,
+        "features": table.names if whole else list(table.features),
+    }
+
+
+def notes_on(result: Run, options: argparse.Namespace) -> list[str]:
+    scene, table, roles = result.scene, result.scene.table, roles_of(result)
     notes = [with_remedy(note.text, note.offer) for note in result.training.notes]
-    if scene.quantity and not (options.target or scene.data.recipe):
-        notes.append(f"Predicting {scene.quantity.name}. Choose another column with --target.")
+    if roles["target"]:
+        unasked = not (options.target or scene.data.recipe)
+        notes.append(f"Predicting {roles['target']}." + " Choose another column with --target." * unasked)
+    elif table.target and table.target not in roles["features"]:
+        notes.append(f"The target is {table.target}, which is not a feature.")
+    features = roles["features"]
+    named = " and ".join(features) if len(features) < 3 else listing(features)
     chosen = options.features or scene.data.recipe or words.are_counts(map(table.column, table.features))
     if not (chosen or result.algorithm.reads_table) and len(table.trainable) > len(table.features):
-        notes.append(f"Trained on {' and '.join(table.features)} alone. Choose other columns with --features.")
+        notes.append(f"Trained on {named} alone. Choose other columns with --features.")
+    else:
+        notes.append(f"Trained on {named}." if len(features) < 3 else f"Trained on {len(features):,} columns: {named}.")
     return notes
 
 

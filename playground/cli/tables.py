@@ -7,17 +7,28 @@ from playground.algorithms import plugins
 from playground.data import catalogue
 from playground.data.dataset import Dataset
 from playground.data.generators import GENERATORS
-from playground.data.readers import ReadOptions, read_dataset
+from playground.data.readers import Imported, ReadOptions, read_dataset
 from playground.errors import InputError
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Lesson
 
 
 def reading_options(options: argparse.Namespace) -> ReadOptions:
-    header, day_first = (
-        None if given is None else given in ("yes", "day-first") for given in (options.header, options.dates)
+    def says(given: str | None, answer: str) -> bool | None:
+        return None if given is None else given == answer
+
+    return ReadOptions(
+        sheet=options.sheet,
+        header=says(options.header, "yes"),
+        decimal=options.decimal,
+        day_first=says(options.dates, "day-first"),
+        encoding=options.encoding,
+        century=options.century,
+        percent_as_fraction=says(options.percent, "fraction"),
+        na_is_missing=says(options.na, "missing"),
+        comments=says(options.comments, "yes"),
+        keep_totals=says(options.totals, "keep"),
     )
-    return ReadOptions(options.sheet, header, options.decimal, day_first, options.encoding)
 
 
 def is_file(name: str) -> bool:
@@ -25,14 +36,14 @@ def is_file(name: str) -> bool:
     return Path(name).is_file() or (name not in GENERATORS and name not in catalogue.catalogue() and "." in name)
 
 
-def load_data(name: str, options: argparse.Namespace) -> Dataset:
+def load_table(name: str, options: argparse.Namespace) -> Imported:
     if not is_file(name):
-        return catalogue.load(name)
+        return Imported(catalogue.load(name))
     if Path(name).suffix.lower() == files.SUFFIX:
-        return files.first_bookmark(files.load(Path(name))).scene.data
+        return Imported(files.first_bookmark(files.load(Path(name))).scene.data)
     imported = read_dataset(Path(name), reading_options(options))
     options.notes = imported.notes  # told only on success, so that a mistake stays one line
-    return imported.data
+    return imported
 
 
 def opening(options: argparse.Namespace) -> Path | Lesson | Dataset | None:

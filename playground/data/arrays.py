@@ -6,12 +6,13 @@ import numpy as np
 
 from playground.data.cells import checked_numbers, coded
 from playground.data.dataset import Column, Dataset, default_axes, unique_names
+from playground.data.identifiers import identifiers
 from playground.errors import InputError
 
 
 def from_arrays(X: Any, y: Any = None) -> Dataset:
-    """Every column of X trains. For a DataFrame, `y` may be the name of one of its columns."""
-    if hasattr(X, "columns") and hasattr(X, "iloc"):
+    """Every column of X trains, but for a DataFrame's row numbers and ids. `y` may name one of its columns."""
+    if is_frame := hasattr(X, "columns") and hasattr(X, "iloc"):
         names = unique_names(map(str, X.columns))
         series = [X.iloc[:, index] for index in range(len(names))]
     else:
@@ -28,7 +29,8 @@ def from_arrays(X: Any, y: Any = None) -> Dataset:
             raise InputError(f"y must hold one label for each of the {len(X)} rows, but its shape is {np.shape(y)}.")
         target = unique_names([*names, str(getattr(y, "name", None) or "class")])[-1]
         columns.append(_column(target, y))
-    features = tuple(name for name in names if name != target)
+    ids = identifiers(columns) if is_frame else ()
+    features = tuple(name for name in names if name != target and name not in ids)
     return Dataset("Data", tuple(columns), default_axes(columns, target), target, features)
 
 

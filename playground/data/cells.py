@@ -1,36 +1,48 @@
-"""From the text in a column's cells to its values: numbers, dates and categories as people write them."""
+"""From the text in a column's cells to its values: numbers and categories as people write them."""
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 import numpy as np
 
-from playground.data.dataset import EPOCH, MAX_CLASSES, MAX_MAGNITUDE, Array, Column, Kind
+from playground.data.dataset import MAX_CLASSES, MAX_MAGNITUDE, Array, Column, Kind
+from playground.data.dates import day
 from playground.errors import InputError
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
 MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}  # a spreadsheet's failed formulas
+DASHES = frozenset({"-", "--", "---", "–", "—", "−"})
+# Missing among numbers or dates. Among words, one of these may be a category.
+PLACEHOLDERS = MISSING | DASHES | {".", "..", "...", "…", ":", "na", "n.a.", "N.A.", "None", "none", "NaT", "missing"}
 
 LONGEST_NUMBER = 400  # letters; the largest float, written out, is shorter
-_DECORATION = re.compile(r"^[$€£¥]\s?|(?<=^-)[$€£¥]|\s?[%$€£¥]$|(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
-_BRACKETED = re.compile(r"^\((\d*[.,]\d[\d.,]*)\)$")  # an accountant's minus; (1) may as well be a label
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
+_CURRENCY = r"(?:[$€£¥₹₩₽₺₪]|R\$|US\$|Rs\.?|CHF|USD|EUR|GBP)"
+_DECORATION = re.compile(
+    rf"^{_CURRENCY}\s?|(?<=^[-(]){_CURRENCY}\s?|(?<=^-)\s|\s?(?:%|{_CURRENCY})(?=[-)]?$)"
+    r"|(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?!\d))"
+)
+_ACCOUNTANTS_MINUS = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")
+_GROUPED = {
+    ".": r"[1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3}",  # the second is India's: 12,34,567
+    ",": r"[1-9]\d{0,2}(\.\d{3})+",
+}
 _NUMBER = {
-    point: re.compile(rf"[-+]?(([1-9]\d{{0,2}}(\{group}\d{{3}})+|\d+)(\{point}\d*)?|\{point}\d+)([eE][-+]?\d+)?")
-    for point, group in (".,", ",.")
+    point: re.compile(rf"[-+]?(({grouped}|\d+)(\{point}\d*)?|\{point}\d+)([eE][-+]?\d+)?")
+    for point, grouped in _GROUPED.items()
 }
 _MEASURE = re.compile(r"([-+−]?[\d.,]*\d)\s?((?:°|[^\W\d_])(?:[^\W\d_]|[/²³]){0,7})")
-_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:[ T](\d{1,2}):(\d\d)(?::(\d\d))?)?")
-_WORDED_DATES = ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 
 
 def number(cell: str, decimal: str = ".") -> float | None:
     """The number in a cell with this decimal mark, past any thousands marks and currency or percent sign."""
     if len(cell) > LONGEST_NUMBER:
         return None
-    bare = _DECORATION.sub("", _BRACKETED.sub(r"-\1", cell.replace("−", "-").replace("–", "-")))
+    bare = cell
     if not _NUMBER[decimal].fullmatch(bare):
-        return None
+        bare = _ACCOUNTANTS_MINUS.sub(r"-\1\2", _DECORATION.sub("", cell.translate(_MINUS_SIGNS)))
+        if not _NUMBER[decimal].fullmatch(bare):
+            return None
     return float(bare.replace("," if decimal == "." else ".", "").replace(",", "."))
 
 
@@ -53,7 +65,7 @@ def numbers(cells: Sequence[str], decimal: str) -> Array:
             return np.where(np.isinf(values), np.nan, values)
         except ValueError:
             pass
-    if len(present := [row for row, cell in enumerate(cells) if cell not in MISSING]) < len(cells):
+    if len(present := [row for row, cell in enumerate(cells) if cell not in PLACEHOLDERS]) < len(cells):
         values = np.full(len(cells), np.nan)
         values[present] = numbers([cells[row] for row in present], decimal)
         return values
@@ -69,41 +81,6 @@ def checked_numbers(name: str, values: Array) -> Array:
             f"numbers may be at most {MAX_MAGNITUDE:g} in size."
         )
     return values
-
-
-def day(cell: str, day_first: bool) -> float | None:
-    """Days since 1970, if the cell is a date. `day_first` decides dates that do not start with the year."""
-    try:
-        if match := _NUMERIC_DATE.fullmatch(cell):
-            first, _, second, third, hour, minute, seconds = match.groups("0")
-            if len(first) < 4:
-                first, second, third = (third, second, first) if day_first else (third, first, second)
-            if len(first) not in (2, 4):
-                return None
-            year = int(first) if len(first) == 4 else datetime.strptime(first, "%y").year
-            moment = datetime(year, int(second), int(third), int(hour), int(minute), int(seconds))
-        elif cell[4:5] == "-":
-            moment = datetime.fromisoformat(cell).replace(tzinfo=None)
-        else:
-            return _worded_day(cell)
-    except ValueError:
-        return None
-    return (moment - EPOCH).total_seconds() / 86_400
-
-
-def _worded_day(cell: str) -> float | None:
-    for pattern in _WORDED_DATES if cell[-2:].isdigit() and len(cell) > 7 else ():
-        try:
-            return (datetime.strptime(cell, pattern) - EPOCH).days
-        except ValueError:
-            continue
-    return None
-
-
-def days(cells: Sequence[str], day_first: bool) -> Array:
-    """NaN wherever a cell is not a date."""
-    parsed = {cell: day(cell, day_first) for cell in set(cells)}
-    return np.array([parsed[cell] for cell in cells], float)
 
 
 def coded(name: str, cells: Sequence[str], kind: Kind | None = None, order: Iterable[str] = ()) -> Column:

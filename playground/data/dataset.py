@@ -11,6 +11,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from playground.data.identifiers import identifiers
+from playground.data.targets import is_quantity, is_time, likely_target, marked_target
 from playground.errors import InputError
 from playground.wording import listing
 
@@ -21,6 +23,7 @@ UNLABELLED = -1
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 30
+NEARLY_EMPTY = 0.2  # of a column's cells are filled, or fewer
 # Squares, cubes and sums of values up to this size stay finite.
 MAX_MAGNITUDE = 1e30
 EPOCH = datetime(1970, 1, 1)
@@ -82,7 +85,16 @@ class Column:
     def can_be_classes(self) -> bool:
         if self.categorical:
             return len(self.levels) <= MAX_CLASSES
-        return len(np.unique(self.values[~np.isnan(self.values)])) <= MAX_CLASSES
+        return len(self.distinct) <= MAX_CLASSES
+
+    @cached_property
+    def distinct(self) -> Array:
+        """The different values, in rising order."""
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @property
+    def nearly_empty(self) -> bool:
+        return len(self.values) - self.missing < NEARLY_EMPTY * len(self.values)
 
 
 @dataclass(frozen=True)
@@ -167,10 +179,16 @@ class Dataset:
         """Replace the columns of the same names, and append the others."""
         return replace(self, columns=tuple((self._by_name | {column.name: column for column in changed}).values()))
 
+    @cached_property
+    def identifiers(self) -> tuple[str, ...]:
+        """The row numbers and ids, which train only if they are chosen by name."""
+        return identifiers(self.columns)
+
     @property
     def trainable(self) -> list[str]:
-        """The columns that could be features."""
-        return [column.name for column in self.columns if column.kind != "text" and column.name != self.target]
+        """What "all columns" means as features."""
+        apart = (self.target, *self.identifiers)
+        return [column.name for column in self.columns if column.kind != "text" and column.name not in apart]
 
     def with_roles(self, features: Sequence[str] | None = None, target: str | None = None) -> Dataset:
         """Choose the target and features as a command does; the axes follow the features."""
@@ -196,25 +214,46 @@ def check_size(rows: int, columns: int) -> None:
         raise InputError(f"The table has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
 
 
+def why_no_classes(data: Dataset) -> str:
+    """The end of a sentence such as "It needs classes, but …"."""
+    column = data.column(data.target) if data.target else marked_target(data.columns) or likely_target(data.columns)
+    if column and not column.can_be_classes and not (column.distinct % 1).any():
+        limit = f"{len(column.levels or column.distinct):,} different values, and the limit is {MAX_CLASSES} classes"
+        return (
+            f"{column.name!r} has {limit}" if column.categorical else f"{column.name!r} is a quantity: it has {limit}"
+        )
+    return f"{data.target!r} is a quantity" if data.target else "there is no target"
+
+
 def default_axes(columns: Sequence[Column], target: str | None) -> tuple[str, str]:
-    """The first two quantities; failing that categories; failing that anything."""
-    preference = {"numeric": 0, "date": 1, "ordinal": 2, "nominal": 2, "text": 3}
-    ranked = sorted(
-        columns,
-        key=lambda column: 4 if column.name == target else 2.5 if _numbers_rows(column) else preference[column.kind],
-    )
-    return ranked[0].name, ranked[min(1, len(ranked) - 1)].name
+    """A date across; then quantities; failing those categories; failing those anything. The target is never across."""
+    ids = identifiers(columns)
+    across = min(columns, key=lambda column: (column.name == target, _axis_rank(column, ids), column.kind != "date"))
+
+    def upright_rank(column: Column) -> float:
+        if column.name != target:
+            return _axis_rank(column, ids) + 0.25 * (column.kind == "date")
+        if not is_quantity(column):
+            return 2.5
+        return -1 if across.kind == "date" else 0.5
+
+    up = min((column for column in columns if column is not across), key=upright_rank, default=across)
+    if up.kind == "numeric" and up.name != target and is_time(up) and not is_time(across) and len(columns) == 2:
+        return up.name, across.name
+    return across.name, up.name
 
 
-def _numbers_rows(column: Column) -> bool:
-    """An Id column, which tells nothing about its rows."""
-    name = column.name.casefold()
-    named = (
-        name in ("id", "no", "no.", "nr", "#", "index", "row")
-        or name.endswith(("_id", " id"))
-        or column.name.endswith("Id")
-    )
-    return named and len(np.unique(column.values)) == len(column.values)
+def _axis_rank(column: Column, ids: Sequence[str]) -> int:
+    """The lower, the more it shows."""
+    if column.name in ids:
+        return 5
+    if column.nearly_empty:
+        return 4
+    if column.kind == "text":
+        return 3
+    if len(column.distinct) == 1:
+        return 2
+    return 1 if column.categorical else 0
 
 
 def unique_names(wanted: Iterable[str]) -> list[str]:

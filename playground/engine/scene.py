@@ -18,6 +18,7 @@ from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
 from playground.data.generators import GENERATORS, TRENDS
 from playground.data.pixels import pixel_names
 from playground.data.splits import held_out
+from playground.data.targets import is_quantity, is_time, sounds_predicted
 from playground.errors import InputError
 
 USUAL_TEST_SHARE = 0.2
@@ -155,6 +156,10 @@ class Scene:
 
     def with_data(self, data: Dataset) -> "Scene":
         """For other data or other features: forgets the parameters that only made sense on the old."""
+        classifies = find(self.algorithm).task is Task.CLASSIFY
+        if classifies and data.name != self.data.name and data.class_column and _predicts_a_quantity(data):
+            # A classifier would take each of a few measured values for a class.
+            return replace(self, data=data, algorithm="linear-regression", parameters={})
         declared = specs(find(self.algorithm).parameters)
         kept = {
             name: value
@@ -189,14 +194,24 @@ def first_scene(data: Dataset) -> Scene:
     return Scene(data, _suitable_algorithm(data), test_share=suitable_test_share(data))
 
 
+def _predicts_a_quantity(data: Dataset) -> bool:
+    return data.target is not None and is_quantity(data.column(data.target))
+
+
 def _suitable_algorithm(data: Dataset) -> str:
     if len(data.columns) > 3 and all(
         each.kind == "numeric" and np.isin(each.values, (0, 1)).all() for each in data.columns
     ):
         return "apriori"
+    if len(data.columns) > 3 and sum(len(each.levels) == 1 for each in data.columns) > 0.9 * len(data.columns):
+        return "apriori"  # Weka's baskets: an item is "t" or missing
     if [column.kind for column in data.columns] == ["text"]:
         return "masked-words"
+    if _predicts_a_quantity(data):
+        return "linear-regression"
     if len(np.unique(data.labels[data.labels != UNLABELLED])) > 1:
         return "decision-tree"
+    across, up = map(data.column, data.axes)
     trend = data.recipe is not None and GENERATORS[data.recipe.generator].family == TRENDS
-    return "linear-regression" if trend or (data.target and data.class_column is None) else "kmeans"
+    series = across is not up and is_time(across) and up.kind == "numeric"
+    return "linear-regression" if trend or series or (across is not up and sounds_predicted(up)) else "kmeans"

@@ -1,6 +1,7 @@
 """The import preview: how a table was read, and the means to correct it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QProgre
 
 from playground.data.dataset import Dataset, Kind, default_axes
 from playground.data.readers import Imported, ReadOptions, Table, interpret
-from playground.data.readers.table import Declaration
+from playground.data.readers.table import Declaration, options_in_doubt
 from playground.errors import InputError
 from playground.ui.background import Background
 from playground.ui.panels.order import OrderDialog
@@ -41,20 +42,31 @@ _OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "header": ("Header", {True: "yes", False: "no"}),
     "decimal": ("Decimals", {".": "1.5", ",": "1,5"}),
     "day_first": ("Dates", {True: "day first", False: "month first"}),
-    "encoding": ("Text", _ENCODINGS),
+    "encoding": ("Encoding", _ENCODINGS),
 }
+# Shown once a file has raised the question.
+_RARE_OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
+    "century": ("Century", {1900: "1900s", 2000: "2000s"}),
+    "percent_as_fraction": ("12% is", {False: "12", True: "0.12"}),
+    "na_is_missing": ("NA is", {True: "missing", False: "a category"}),
+    "comments": ("# starts", {True: "a comment", False: "a row"}),
+    "keep_totals": ("Totals", {False: "drop", True: "keep"}),
+}
+_WORTH_ASKING = {"day_first", "century", "percent_as_fraction", "na_is_missing"}  # nothing in a file can settle these
+_FLAG = re.compile(r" \(--[^()]*\)(?=\.$)")
 
 
 class Preview(Cells):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
             shown = self.table.columns[section]
-            return f"{shown.name}\n{shown.kind}" + (f" · {shown.missing:,} missing" if shown.missing else "")
+            kind = "id" if shown.name in self.table.identifiers and shown.name != self.table.target else shown.kind
+            return f"{shown.name}\n{kind}" + (f" · {shown.missing:,} missing" if shown.missing else "")
         return super().headerData(section, orientation, role)
 
 
 class ImportDialog(QDialog):
-    """With `trusting`, it accepts by itself if the first reading succeeds."""
+    """With `trusting`, it accepts by itself if the first reading succeeds and leaves nothing to ask."""
 
     imported = Signal(object)
 
@@ -73,12 +85,21 @@ class ImportDialog(QDialog):
         self.sheet.activated.connect(lambda: self._reread(sheet=self.sheet.currentData()))
         self.sheets = holding(row(label("Sheet"), self.sheet))
         self.sheets.hide()
-        self.choices = {name: Choice(title, letters=7) for name, (title, _) in _OPTIONS.items()}
-        reading = row(self.sheets)
-        for option, box in self.choices.items():
-            box.offer({None: "guess", **_OPTIONS[option][1]}, getattr(options, option))
+        self.choices: dict[str, Choice] = {}
+        self.questions: dict[str, QWidget] = {}
+        for option, (title, answers) in (_OPTIONS | _RARE_OPTIONS).items():
+            self.choices[option] = box = Choice(title, letters=7 if option in _OPTIONS else 9)
+            given = getattr(options, option)
+            box.offer({None: "guess", **answers} | ({} if given in (None, *answers) else {given: given}), given)
             box.activated.connect(lambda _, option=option, box=box: self._reread(**{option: box.currentData()}))
-            reading.addLayout(row(label(_OPTIONS[option][0]), (box, 1)), 1)
+            self.questions[option] = holding(row(label(title), (box, 1)))
+        reading = column(
+            row(self.sheets, *((self.questions[option], 1) for option in _OPTIONS)),
+            row(*(self.questions[option] for option in _RARE_OPTIONS), STRETCH),
+        )
+        for option in _RARE_OPTIONS:
+            if getattr(options, option) is None:
+                self.questions[option].hide()
 
         self.view = having(
             QTableView(wordWrap=False), accessibleName="Preview", selectionMode=QTableView.SelectionMode.SingleSelection
@@ -138,8 +159,7 @@ class ImportDialog(QDialog):
     def _refuse(self, reason: str) -> None:
         self.trusting, self.result_so_far = False, None
         self.status.setText("This cannot be opened as it is.")
-        self.notes.setPlainText(reason)
-        self.notes.show()
+        self._show_notes([reason])
         self.progress.hide()
         self.view.setModel(None)
 
@@ -150,6 +170,7 @@ class ImportDialog(QDialog):
         except InputError:  # another sheet or header has other columns
             self._chosen = {}
         self.result_so_far = replace(imported, data=data)
+        self.trusting = self.trusting and not options_in_doubt(imported.notes) & _WORTH_ASKING
         if self.trusting:
             self.accept()
             return
@@ -161,13 +182,22 @@ class ImportDialog(QDialog):
             self.view.resizeColumnToContents(section)
         self._show_kind(data.names.index(current) if current in data.names else 0)
         self._show_roles(data)
-        self.notes.setPlainText("\n".join(imported.notes))
-        self.notes.setVisible(bool(imported.notes))
+        self._show_notes(imported.notes)
         self.status.setText(f"{count(len(data), 'row')}, {count(len(data.columns), 'column')}")
         self.progress.setVisible(self.background.pending > 0)
         self.editing.setEnabled(True)
         self.open_button.setEnabled(self.background.pending == 0)
         self.open_button.setFocus()
+
+    def _show_notes(self, notes: Sequence[str]) -> None:
+        """Each choice that a note asks for is shown, in bold."""
+        self.notes.setPlainText("\n".join(_FLAG.sub(" above", note) for note in notes))
+        self.notes.setVisible(bool(notes))
+        doubts = options_in_doubt(notes)
+        for option, question in self.questions.items():
+            question.setStyleSheet("QLabel { font-weight: bold; }" if option in doubts else "")
+            if option in doubts:
+                question.show()
 
     def _show_roles(self, data: Dataset) -> None:
         names = {name: name for name in data.names}
@@ -202,8 +232,7 @@ class ImportDialog(QDialog):
         try:
             data = replace(data, **roles)
         except InputError as error:
-            self.notes.setPlainText("\n".join([str(error), *self.result_so_far.notes]))
-            self.notes.show()
+            self._show_notes([str(error), *self.result_so_far.notes])
         self._chosen, self.result_so_far = (
             {"target": data.target, "axes": data.axes},
             replace(self.result_so_far, data=data),

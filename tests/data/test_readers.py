@@ -195,5 +195,5 @@ def test_a_unit_in_every_cell_is_dropped_with_a_note_but_a_few_labels_stay_label
 
 
 def test_a_bad_arff_row_with_a_percent_sign_is_named():
-    with pytest.raises(InputError, match=r"not valid ARFF: Data value 5%n not found.*line \d"):
+    with pytest.raises(InputError, match=r"Line 6 of cups\.arff is not valid ARFF: '5%n' is not among the values"):
         read_text(HEAD + "1,2,'5%n'\n", "cups.arff")

@@ -106,5 +106,6 @@ def test_the_command_counts_words(capsys):
     assert cli.main([*command, "--words", "message", "--json"]) == 0
     printed = capsys.readouterr()
     metrics = json.loads(printed.out)["metrics"]
-    assert metrics["train_accuracy"] > 0.95 and any("[" in name for name in metrics) and not printed.err
+    assert metrics["train_accuracy"] > 0.95 and any("[" in name for name in metrics)
+    assert "Predicting class." in printed.err and "--features" not in printed.err
     assert cli.main([*command, "--words", "message"]) == 0 and "[" not in capsys.readouterr().out

@@ -9,8 +9,9 @@ from itertools import islice
 from playground.data.cells import is_number, unit_of
 from playground.data.dataset import MAX_ROWS, check_size
 from playground.data.readers import baskets
+from playground.data.readers.comments import hashed_lines, without_comments
 from playground.data.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_table, usual_width
-from playground.data.readers.table import ReadOptions, Row, Table
+from playground.data.readers.table import ReadOptions, Row, Table, doubt
 from playground.errors import InputError
 
 _GAP = re.compile(r"\s{2,}|\t")
@@ -19,9 +20,13 @@ SEPARATORS = ("\t", ";", "|", ",", " ")  # in a tie the first wins: a comma or s
 
 
 def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
-    lines = _without_comments(lines)
-    spread = lines[:SAMPLE_ROWS] + lines[SAMPLE_ROWS :: len(lines) // SAMPLE_ROWS + 1]
+    hashed = hashed_lines(lines)
+    # Comments say nothing of the separator, unless most lines start with # and so are data.
+    apart = set(hashed) if 2 * len(hashed) < len(lines) or all(lines[at][1:2].isspace() for at in hashed) else set()
+    spread = _spread([line for index, line in enumerate(lines) if index not in apart] if apart else lines)
     separator = max(SEPARATORS, key=lambda candidate: _fitness(spread, candidate))
+    lines, notes = without_comments(lines, hashed, separator, options)
+    spread = _spread(lines)
     most = MAX_ROWS + 2 * MOST_TITLE_ROWS
     if between_items := _basket_separator(lines[:SAMPLE_ROWS], options):
         return baskets.read(list(islice(split(lines, between_items, file_name), most)), file_name, options)
@@ -35,7 +40,12 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     check_size(len(rows) if len(rows) > most else 0, 0)
     table = find_table(rows, file_name, options)
     # Spreadsheets write semicolons exactly where the comma is the decimal mark.
-    return replace(table, usual_decimal={";": ",", ",": "."}.get(separator))
+    return replace(table, usual_decimal={";": ",", ",": "."}.get(separator), notes=(*notes, *table.notes))
+
+
+def _spread(lines: list[str]) -> list[str]:
+    """The first lines, and some from all over the rest."""
+    return lines[:SAMPLE_ROWS] + lines[SAMPLE_ROWS :: len(lines) // SAMPLE_ROWS + 1]
 
 
 def _is_one_column(lines: list[str], file_name: str, options: ReadOptions) -> bool:
@@ -45,7 +55,7 @@ def _is_one_column(lines: list[str], file_name: str, options: ReadOptions) -> bo
         return False
     if options.decimal is None:
         example = next(line for line in rest if "," in line)
-        raise InputError(f"{example!r} in {file_name} may be one number or two. Choose the decimal mark (--decimal).")
+        raise InputError(doubt(f"{example!r} in {file_name} may be one number or two.", "decimal"))
     return options.decimal == ","
 
 
@@ -98,12 +108,3 @@ def _fitness(lines: list[str], separator: str) -> tuple[float, float]:
     pieces = [cell for cells in rows[-20:] for cell in cells[:20] if cell]
     numeric = sum(is_number(piece) or bool(unit_of(piece)) for piece in pieces) / len(pieces)
     return even * (1 + numeric) / (1.1 if separator == " " and not numeric else 1), numeric
-
-
-def _without_comments(lines: list[str]) -> list[str]:
-    """Blank out `# …` lines, so that line numbers hold. The last one above the data may be numpy's header."""
-    first_data = next((index for index, line in enumerate(lines) if line.strip() and not line.startswith("# ")), 0)
-    return [
-        line if not line.startswith("# ") else line[2:] if index == first_data - 1 else "\n"
-        for index, line in enumerate(lines)
-    ]

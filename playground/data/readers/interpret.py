@@ -1,169 +1,110 @@
 """Guesses each column's kind, the target and the axes, and says what deserves a second look."""
 
-from collections import Counter, defaultdict
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
 
-from playground.data.cells import MISSING, checked_numbers, coded, day, days, is_number, number, numbers, unit_of
-from playground.data.dataset import Array, Column, Dataset, default_axes
-from playground.data.readers.table import Declaration, Table
+from playground.data.cells import checked_numbers, coded, is_number
+from playground.data.dataset import MAX_CLASSES, Array, Column, Dataset, Kind, default_axes
+from playground.data.dates import is_date
+from playground.data.identifiers import identifiers
+from playground.data.readers.columns import category_column, date_column, numeric_column, without_unit
+from playground.data.readers.decimals import decimal_marks
+from playground.data.readers.sampling import mostly, sample_of
+from playground.data.readers.table import Declaration, Table, cell_text
+from playground.data.targets import likely_target, marked_target
 from playground.errors import InputError
-from playground.wording import count, listing
+from playground.wording import listing
 
-TARGET_NAMES = {"class", "label", "target", "species", "survived", "outcome", "diagnosis", "play"}
-STRAY_SHARE = 0.1
-SAMPLE_CELLS = 200
-LEAST_MEASURES = 5
+_LABEL_LIKE = re.compile(r"\(\d+\)|\d+-")  # negative only among other numbers
+_SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 
 
 @dataclass(frozen=True)
 class Imported:
+    """`guessed`: neither the file nor a column's name says what the target is."""
+
     data: Dataset
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    guessed: bool = False
 
 
 def interpret(table: Table, corrections: Mapping[str, Declaration] | None = None) -> Imported:
     """`corrections` are the user's own choices of kind, and win over the file's."""
-    declared = table.declared | dict(corrections or {})
     notes = list(table.notes)
-    named = zip(table.names, table.columns, strict=True)
-    table = replace(table, columns=[_without_unit(name, cells, declared.get(name), notes) for name, cells in named])
-    decimal = table.options.decimal or _decimal_mark(table)
-    columns = [
-        _column(name, cells, declared.get(name), decimal, table, notes)
-        for name, cells in zip(table.names, table.columns, strict=True)
-        if any(cells)
-    ]
+    columns = _columns(table, table.declared | dict(corrections or {}), notes)
     if not columns:
         raise InputError(f"{table.file_name} has no values.")
-    target = _target(columns, table.target)
-    data = Dataset(PurePath(table.file_name).stem, tuple(columns), default_axes(columns, target), target)
-    return Imported(data, tuple(notes))
+    ids = identifiers(columns)
+    metas = [name for name in table.metas if name not in (*ids, *(corrections or ()))]
+    if changed := [column.name for column in columns if column.name in metas and column.kind != "text"]:
+        columns = [_as_text(column) if column.name in changed else column for column in columns]
+        notes.append(f"Kept as text, which does not train, since the file marks them as meta: {listing(changed)}.")
+
+    eligible = [column for column in columns if column.name not in table.metas]
+    marked = next((column for column in columns if column.name == table.target), None) or marked_target(eligible)
+    target = marked or likely_target(eligible, table.has_header)
+    if target and target.categorical and not target.can_be_classes:
+        classes = f"{len(target.levels):,} classes; the limit is {MAX_CLASSES}"
+        notes.append(f"{target.name!r} cannot be the target, since it has {classes}.")
+        target = None
+    name = target.name if target else None
+    if ids := tuple(each for each in ids if each != name):
+        notes.append(f"Taken as row numbers or ids, which train only if chosen: {listing(map(repr, ids))}.")
+    data = Dataset(PurePath(table.file_name).stem, tuple(columns), default_axes(columns, name), name)
+    return Imported(data, tuple(notes), guessed=marked is None)
 
 
-def _sample(cells: Sequence[str]) -> list[str]:
-    present = [cell for cell in cells[:: len(cells) // (5 * SAMPLE_CELLS) + 1] if cell not in MISSING]
-    if len(present) < SAMPLE_CELLS:  # a short or a sparse column
-        present = [cell for cell in cells if cell not in MISSING]
-    return present[:: len(present) // SAMPLE_CELLS + 1]
-
-
-def _mostly(fitting: int, total: int) -> bool:
-    return total - fitting <= max(1, STRAY_SHARE * total) and 2 * fitting > total
-
-
-def _without_unit(name: str, cells: Sequence[str], declared: Declaration | None, notes: list[str]) -> Sequence[str]:
-    """A few values that repeat, such as 4 cyl and 6 cyl, are likelier to be categories."""
-    sample = _sample(cells)
-    if not sample or (declared.kind != "numeric" if declared else len(set(sample)) < LEAST_MEASURES):
-        return cells
-    ((unit, uses),) = Counter(map(unit_of, sample)).most_common(1)
-    if not unit or not _mostly(uses, len(sample)):
-        return cells
-    notes.append(f"{name!r} is read as numbers, without the unit {unit!r}.")
-    return [cell.removesuffix(unit).rstrip() if unit_of(cell) == unit else cell for cell in cells]
-
-
-def _decimal_mark(table: Table) -> str:
-    """One mark for the whole table, from the cells that can be read in only one way."""
-    votes = {".": 0, ",": 0}
-    doubtful = None
+def _columns(table: Table, declared: Mapping[str, Declaration], notes: list[str]) -> list[Column]:
+    stored: dict[str, Array] = {}
+    texts: dict[str, Sequence[str]] = {}
     for name, cells in zip(table.names, table.columns, strict=True):
-        sample = _sample(cells)
-        if not _mostly(sum(map(is_number, sample)), len(sample)):
-            continue
-        for cell in sample:
-            readings = [mark for mark in votes if number(cell, mark) is not None]
-            if len(readings) == 1:
-                votes[readings[0]] += 1
-            elif readings and "," in cell:
-                doubtful = doubtful or (name, cell, table.lines[cells.index(cell)])
-    if any(votes.values()) or doubtful is None:
-        return max(votes, key=votes.__getitem__)
-    if table.usual_decimal:
-        return table.usual_decimal
-    name, cell, line = doubtful
-    raise InputError(
-        f"{cell!r} in {name!r}, line {line} of {table.file_name}, may have a decimal comma or a thousands comma. "
-        "Choose the decimal mark (--decimal)."
-    )
+        if not isinstance(cells, np.ndarray):
+            if any(cells) or name in table.declared:
+                texts[name] = without_unit(name, cells, declared.get(name), notes)
+        elif name in declared and declared[name].kind != "numeric":
+            texts[name] = list(map(cell_text, cells.tolist()))
+        else:
+            stored[name] = cells
+    samples = {name: sample_of(cells) for name, cells in texts.items()}
+    kinds = {name: declared[name].kind if name in declared else _kind(sample) for name, sample in samples.items()}
+    marks = decimal_marks({name: samples[name] for name in texts if kinds[name] == "numeric"}, texts, table, notes)
+
+    def read(name: str) -> Column:
+        if name in stored:
+            return _stored_column(name, stored[name], notes)
+        cells, kind = texts[name], kinds[name]
+        if kind == "numeric":
+            return numeric_column(name, cells, marks[name], table, notes)
+        if kind == "date" and (dates := date_column(name, cells, table, notes)):
+            return dates
+        order = declared[name].levels if name in declared else ()
+        return category_column(name, cells, "text" if kind == "date" else kind, order, table, notes)
+
+    return [read(name) for name in table.names if name in stored or name in texts]
 
 
-def _column(
-    name: str, cells: Sequence[str], declared: Declaration | None, decimal: str, table: Table, notes: list[str]
-) -> Column:
-    kind, sample = declared.kind if declared else None, _sample(cells)
-    if kind == "numeric" or (kind is None and _mostly(sum(map(is_number, sample)), len(sample))):
-        values = checked_numbers(name, numbers(cells, decimal))
-        notes += _strays(name, cells, values, "number", table)
-        return Column(name, "numeric", values)
-    if kind == "date" or (kind is None and _mostly(sum(map(_is_date, sample)), len(sample))):
-        dates = _dates(name, cells, table, notes)
-        if dates is not None:
-            notes += _strays(name, cells, dates, "date", table)
-            return Column(name, "date", dates)
-        kind = "text"
-    order = declared.levels if declared else ()
-    absent = MISSING - set(order)
-    column = coded(name, ["" if cell in absent else cell for cell in cells], kind, order)
-    notes += _look_alikes(column)
-    return column
+def _kind(sample: Sequence[str]) -> Kind | None:
+    """None for words, which may be categories or free text."""
+    if mostly(is_number, sample):
+        return None if all(map(_LABEL_LIKE.fullmatch, sample)) else "numeric"
+    return "date" if mostly(is_date, sample) and not _are_seasons(sample) else None
 
 
-def _is_date(cell: str) -> bool:
-    return day(cell, True) is not None or day(cell, False) is not None
+def _are_seasons(sample: Sequence[str]) -> bool:
+    """2009-10 and 2010-11 are not months."""
+    matches = [_SEASON.fullmatch(cell) for cell in set(sample)]
+    return len(matches) > 1 and all(match and (int(match[1]) + 1) % 100 == int(match[2]) for match in matches)
 
 
-def _dates(name: str, cells: Sequence[str], table: Table, notes: list[str]) -> Array | None:
-    if table.options.day_first is not None:
-        return days(cells, table.options.day_first)
-    day_first, month_first = days(cells, True), days(cells, False)
-    failures = np.isnan(day_first).sum() - np.isnan(month_first).sum()
-    differing = np.flatnonzero(np.abs(day_first - month_first) > 0)
-    # Dates with dots are day first wherever they are written.
-    if failures or not len(differing) or "." in cells[differing[0]]:
-        return month_first if failures > 0 else day_first
-    notes.append(
-        f"{name!r} is kept as text: {cells[differing[0]]!r} on line {table.lines[differing[0]]} "
-        "may have the day or the month first. Choose the date order (--dates)."
-    )
-    return None
+def _stored_column(name: str, values: Array, notes: list[str]) -> Column:
+    if (infinite := np.isinf(values)).any():
+        notes.append(f"{name!r} has infinite values, read as missing: the first is in row {infinite.argmax() + 1}.")
+    return Column(name, "numeric", checked_numbers(name, np.where(infinite, np.nan, values)))
 
 
-def _strays(name: str, cells: Sequence[str], values: Array, noun: str, table: Table) -> list[str]:
-    rows = [row for row in np.flatnonzero(np.isnan(values)).tolist() if cells[row] not in MISSING]
-    if not rows:
-        return []
-    named = listing((f"{cells[row][:30]!r} in row {row + 1} (line {table.lines[row]})" for row in rows), most=5)
-    return [f"{name!r} has {count(len(rows), 'cell')} with no {noun}, read as missing: {named}."]
-
-
-def _look_alikes(column: Column) -> list[str]:
-    spellings = defaultdict(list)
-    for level in column.levels if column.kind != "text" else ():
-        spellings["".join(level.casefold().split())].append(repr(level))
-    alike = [" and ".join(group) for group in spellings.values() if len(group) > 1]
-    return (
-        [f"In {column.name!r} these differ only by case or spaces, and count apart: {listing(alike)}."] if alike else []
-    )
-
-
-def _target(columns: list[Column], declared: str | None) -> str | None:
-    """The file's own choice, a telling name, a last column that looks like classes, or the first that does."""
-    usable = [column for column in columns if not column.categorical or column.can_be_classes]
-    for column in sorted(usable, key=lambda column: column.name != declared):
-        if column.name == declared or (len(columns) > 1 and column.name.casefold() in TARGET_NAMES):
-            return column.name
-    last = columns[-1]
-    values = last.values[~np.isnan(last.values)]
-    codes = last.kind == "numeric" and np.all(values % 1 == 0) and np.all(np.abs(values) < 1000)
-    repeats = len(np.unique(values)) < len(values)
-    if len(columns) > 2 and last.can_be_classes and codes and repeats:
-        return last.name
-    nominal = [column for column in (last, *columns) if column.kind in ("nominal", "ordinal") and column.can_be_classes]
-    nominal = [column for column in nominal if len(column.levels) < max(len(column.values), 3)]  # not names
-    nominal.sort(key=lambda column: len(column.levels) < 2)
-    return nominal[0].name if nominal and len(columns) > 1 else None
+def _as_text(column: Column) -> Column:
+    return coded(column.name, [column.text(value) for value in column.values.tolist()], "text")

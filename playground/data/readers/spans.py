@@ -1,4 +1,7 @@
-"""How far a workbook's filled cells reach. The library lays out that rectangle, which a tiny file can make vast."""
+"""What the library does not tell of a workbook: how far its cells reach, and which an OpenDocument sheet merges.
+
+The library lays out the whole rectangle of filled cells, which a tiny file can make vast.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +10,9 @@ from zipfile import ZipFile
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>""")
 _PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
 _REPEATS = re.compile(rb"""-repeated=["'](\d{1,18})""")
+_SPANNED = re.compile(rb"""number-(rows|columns)-spanned=["'](\d{1,9})""")
+
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
 def spans(book: ZipFile) -> Iterator[tuple[int, int]]:
@@ -20,17 +26,32 @@ def spans(book: ZipFile) -> Iterator[tuple[int, int]]:
             yield max(int(row) for _, row in cells), width
 
 
+def open_document_merges(book: ZipFile, sheet: int) -> list[Merge]:
+    merges = []
+    for index, row, column, attributes in _cells(book.read("content.xml")) if "content.xml" in book.namelist() else ():
+        if index == sheet and (spanned := dict(_SPANNED.findall(attributes))):
+            rows, columns = int(spanned.get(b"rows", 1)), int(spanned.get(b"columns", 1))
+            merges.append(((row - 1, column - 1), (row + rows - 2, column + columns - 2)))
+    return merges
+
+
 def _open_document(content: bytes) -> Iterator[tuple[int, int]]:
-    row = column = height = width = 0
+    reach: dict[int, tuple[int, int]] = {}
+    for sheet, row, column, attributes in _cells(content):
+        if b"value" in attributes:
+            reach[sheet] = row, max(column, reach.get(sheet, (0, 0))[1])
+    yield from reach.values()
+
+
+def _cells(content: bytes) -> Iterator[tuple[int, int, int, bytes]]:
+    """Each cell's sheet from 0, its row and column from 1, and its attributes. A repeated cell is at its last place."""
+    sheet, row, column = -1, 0, 0
     for kind, attributes in _PART.findall(content):
         repeats = int(found[1]) if (found := _REPEATS.search(attributes)) else 1
         if kind == b"table":
-            yield height, width
-            row = height = width = 0
+            sheet, row = sheet + 1, 0
         elif kind == b"table-row":
             row, column = row + repeats, 0
         else:
             column += repeats
-            if b"value" in attributes:
-                height, width = row, max(width, column)
-    yield height, width
+            yield sheet, row, column, attributes

@@ -103,9 +103,12 @@ class DataBar(QFrame):
         menu.addAction("The columns on the axes", lambda: self._train_on([]))
         menu.addAction(f"All {count(len(data.trainable), 'column')}", lambda: self._train_on(data.trainable))
         menu.addSeparator()
-        for name in data.trainable:
-            toggled = [other for other in data.trainable if (other in data.features) != (other == name)]
-            action = menu.addAction(literal(name), partial(self._train_on, toggled))
+        offered = [column.name for column in data.columns if column.kind != "text" and column.name != data.target]
+        for name in offered:
+            toggled = [other for other in offered if (other in data.features) != (other == name)]
+            action = menu.addAction(
+                literal(name) + " (id)" * (name in data.identifiers), partial(self._train_on, toggled)
+            )
             action.setCheckable(True)
             action.setChecked(name in data.features)
 

@@ -1,0 +1,97 @@
+"""Row numbers and ids, which tell nothing about their rows. They are known by name and values, so nothing is saved."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from playground.data.dataset import Array, Column
+
+MANY = 30  # more different values than a column of categories has
+LEAST_ROWS = 10  # in a shorter table an unnamed 1, 2, 3 is as likely to be x
+
+_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
+_THING = (
+    "row|line|obs|observation|case|record|entry|example|instance|instant|sample|specimen|item|subject|participant|"
+    "respondent|person|individual|patient|student|pupil|roll|customer|cust|client|user|member|passenger|employee|emp|"
+    "account|order|invoice|ticket|transaction|loan|policy|product|serial|seq|sequence|s|sl|sr"
+)
+_NUMBER = "no|nr|num|number|numbers|nummer|numero|número|nº|#|index|idx|key|code|name|names|编号|序号|番号|번호|номер"
+_ID = "id|uid|uuid|guid|identifier"
+_ID_NAME = re.compile(rf"(.+ )?({_ID})( ({_NUMBER}|\d+))?|id .+|({_THING})id")
+_NUMBERED_THING = re.compile(rf"({_THING})( ?({_NUMBER})){{1,2}}|unnamed 0")
+_BARE = re.compile(rf"(?!s$)({_THING}|{_NUMBER})")
+_JOINED_ID = re.compile(r"\w+(?<!a|o|u)(?<!ac|gr|br|am|ov)(?<!val|sol|hum|lip|rap)(?<!^[bklm])id")  # not paid or acid
+_AUTOMATIC = re.compile(r"(x|V|col|Column|Var|Unnamed:|\.\.\.)? ?_?\d+")
+
+
+def name_words(name: str) -> list[str]:
+    """`CustomerID`, `customer_id` and `Customer Id` all give customer, id."""
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
+def identifiers(columns: Sequence[Column]) -> tuple[str, ...]:
+    """With only one other column there are none: the number is then all that it can be drawn against."""
+    if len(columns) < 3:
+        return ()
+    found = [column.name for place, column in enumerate(columns) if _is_named_as_one(column, first=place == 0)]
+    if columns[0].name not in found and _is_unnamed(columns) and _numbers_rows(columns[0]):
+        found.insert(0, columns[0].name)
+    return tuple(found) if len(found) < len(columns) else ()
+
+
+def _is_named_as_one(column: Column, first: bool) -> bool:
+    name = " ".join(name_words(column.name))
+    if not any(pattern.fullmatch(name) for pattern in (_ID_NAME, _NUMBERED_THING, _BARE, _JOINED_ID)):
+        return False
+    values = _whole_values(column)
+    if len(values) < 2 or column.name.startswith("“"):  # the counts of a word such as "id"
+        return False
+    distinct = len(np.unique(values))
+    if _ID_NAME.fullmatch(name):  # a few that repeat, as in class_id, are categories
+        return name == "id" or distinct > min(MANY, 0.8 * len(values))
+    if _NUMBERED_THING.fullmatch(name):
+        return distinct > 0.8 * len(values)
+    if distinct < len(values):
+        return False
+    if column.categorical:
+        return first and bool(_BARE.fullmatch(name))
+    return _is_a_run(values) or (first and bool(_BARE.fullmatch(name)) and len(values) >= LEAST_ROWS)
+
+
+def _is_unnamed(columns: Sequence[Column]) -> bool:
+    """Whether a program named the first column: x1 and its like, or R's X where no Y goes with it."""
+    first, *others = (column.name for column in columns)
+    if first in ("X", "...1"):
+        return "y" not in map(str.casefold, others)
+    automatic = [bool(_AUTOMATIC.fullmatch(name)) for name in others]
+    return bool(_AUTOMATIC.fullmatch(first)) and (all(automatic) or not any(automatic))
+
+
+def _numbers_rows(column: Column) -> bool:
+    values = _whole_values(column)
+    if column.kind != "numeric" or len(values) < LEAST_ROWS:
+        return False
+    if values[0] in (0, 1) and (np.diff(values) > 0).all() and _is_a_run(values):
+        return True
+    # Long case numbers, filed in order. A sorted quantity has no exceptions to its order.
+    if len(values) < 100 or values.min() < 10_000 or len(np.unique(values)) < 0.9 * len(values):
+        return False
+    filed = np.mean([before <= after for before, after in pairwise(map(str, values[:1000].tolist()))])
+    return bool(filed > 0.85 and (np.diff(values) < 0).any())
+
+
+def _whole_values(column: Column) -> Array:
+    """Empty unless every value is a whole number or a category."""
+    values = column.values[~np.isnan(column.values)]
+    return values if column.kind != "date" and not (values % 1).any() else values[:0]
+
+
+def _is_a_run(values: Array) -> bool:
+    """Whether different whole numbers follow one another, but for a few deleted rows."""
+    return bool(np.ptp(values) < 1.1 * len(values))
