@@ -7,7 +7,11 @@ import zipfile
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import openpyxl
+import scipy.io
+import scipy.sparse
+import xlwt
 from PySide6.QtGui import QImage, QPainter
 
 from playground.algorithms import registry
@@ -37,6 +41,9 @@ TABLES = {
     "p.txt": "The cat sat on the mat. It was warm.\nA dog ran in the park, and the cat did not.\n",
     "t.tab": "a\tb\tc\ncontinuous\ttime\tx y\n\t\tclass\n1\t2020-01-01\tx\n2\t2020-01-02\ty\n",
     "t.arff": "@relation r\n@attribute a real\n@attribute d date\n@attribute c {x,y}\n@data\n1,2020-01-01,x\n{2 y}\n",
+    "t.json": '[{"a": 1.5, "b": {"c": [1, 2]}, "k": "x"},\n{"a": null, "b": {"c": [3, 4]}, "k": "y"}]',
+    "t.libsvm": "+1 1:0.5 3:1\n-1 2:2.5 # so\n+1 1:1 2:1e-3\n",
+    "h.csv": "# by hand\nId,Sepal,,when\n,l,w,\n1,(2),5%,Jan 1949\n2,-,0.1,1949Q2\n#3,4,1,1/13/55 3 PM\nTotal,2,,\n",
 }
 SCRAPS = [
     *",;\t \n\r\"'{}%@?-.e\0\ufeff",
@@ -89,6 +96,38 @@ def damaged_table(rng):
         text = text[:start] + rng.choice(["", rng.choice(SCRAPS), text[start:end] * rng.choice([2, 300])]) + text[end:]
     content = text.encode(rng.choice(["utf-8", "utf-8", "utf-16", "cp1252"]), "replace")
     return name, content[: rng.choice([None, None, None, rng.randint(0, len(content))])]
+
+
+@cache
+def binary_tables():
+    X, y = np.arange(12.0).reshape(4, 3), np.array(["p", "q", "p", "q"])
+    old_book = xlwt.Workbook()
+    sheet = old_book.add_sheet("s")
+    for (row, column), value in np.ndenumerate(X):
+        sheet.write(row, column, value)
+    sheet.write_merge(0, 3, 3, 3, "p")
+    variables = {"X": X, "S": scipy.sparse.csc_array(X), "y": y.astype(object)}
+    writers = {
+        "t.npy": lambda file: np.save(file, X),
+        "t.npz": lambda file: np.savez(file, X=X, y=y),
+        "s.npz": lambda file: scipy.sparse.save_npz(file, scipy.sparse.csr_array(X)),
+        "t.mat": lambda file: scipy.io.savemat(file, variables),
+        "z.mat": lambda file: scipy.io.savemat(file, variables, do_compression=True),
+        "4.mat": lambda file: scipy.io.savemat(file, {"X": X, "S": variables["S"]}, format="4"),
+        "t.xls": old_book.save,
+    }
+    contents = {name: io.BytesIO() for name in writers}
+    for name, write in writers.items():
+        write(contents[name])
+    return {name: file.getvalue() for name, file in contents.items()}
+
+
+def damaged_binary(rng):
+    name = rng.choice(list(binary_tables()))
+    content = bytearray(binary_tables()[name])
+    for _ in range(rng.randint(1, 3)):
+        content[rng.randrange(len(content))] = rng.choice([0, 1, 127, 255, rng.randrange(256)])
+    return name, bytes(content[: rng.choice([*[None] * 5, rng.randint(0, len(content))])])
 
 
 def workbook(sheet):

@@ -5,10 +5,10 @@ import pytest
 from playground.data.readers import read_dataset
 from playground.errors import InputError
 from playground.scenes import files
-from tests.mutations import damaged_scene, damaged_table, open_and_show, vast_workbooks
+from tests.mutations import damaged_binary, damaged_scene, damaged_table, open_and_show, vast_workbooks
 
 
-@pytest.mark.parametrize("damaged", [damaged_scene, damaged_table])
+@pytest.mark.parametrize("damaged", [damaged_scene, damaged_table, damaged_binary])
 def test_a_damaged_file_opens_or_is_refused(damaged, tmp_path, qapp):
     outcomes = set()
     for seed in range(60):

@@ -86,7 +86,7 @@ def checked_numbers(name: str, values: Array) -> Array:
 def coded(name: str, cells: Sequence[str], kind: Kind | None = None, order: Iterable[str] = ()) -> Column:
     """A column of categories: those in `order`, then the rest sorted. Mostly unique cells are free text."""
     listed = list(dict.fromkeys(order))
-    rest = sorted(set(cells) - {"", *listed}, key=lambda level: (number(level) or 0, level))
+    rest = sorted(set(cells) - {"", *listed}, key=lambda level: (number(level.strip("()")) or 0, level))
     levels = (*listed, *rest)
     codes = {level: code for code, level in enumerate(levels)}
     guess: Kind = "text" if len(levels) > max(MAX_CLASSES, len(cells) / 2) else "nominal"

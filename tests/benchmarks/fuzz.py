@@ -1,10 +1,11 @@
 """Gives the readers hostile files under a cap on memory and processor time, and lists what breaks. It needs Linux.
 
-python -m tests.benchmarks.fuzz [huge] [limits] [scenes] [tables] [--count N] [--first SEED]
+python -m tests.benchmarks.fuzz [huge] [limits] [scenes] [tables] [binaries] [--count N] [--first SEED]
 
     huge             files past a limit, and deep nesting
     limits           scenes with each parameter at each end of what may be typed
     scenes, tables   seeded damage
+    binaries         the same, to NumPy, MATLAB and old Excel files
 """
 
 import argparse
@@ -27,7 +28,7 @@ from pathlib import Path
 from playground.algorithms import registry
 from playground.core.parameters import specs
 from playground.ui.app import application
-from tests.mutations import damaged_scene, damaged_table, open_and_show, saved, vast_workbooks, workbook
+from tests.mutations import damaged_binary, damaged_scene, damaged_table, open_and_show, saved, vast_workbooks, workbook
 
 MOST_BYTES, MOST_SECONDS = 3 * 2**30, 10
 
@@ -49,6 +50,12 @@ def huge(_):
         "prose.txt": "The cat sat on the mat. " * 1_900_000,
         "sparse.arff": f"@relation r\n{columns}@data\n" + "{0 1}\n" * 100_000,
         "ragged.csv": "a," * 999 + "a\n" + "1,2\n" * 100_000,
+        "objects.json": "[" + "{}," * 15_000_000 + "{}]",
+        "numbers.json": "[" + "1," * 20_000_000 + "1]",
+        "keys.jsonl": "".join(f'{{"k{index % 999}": 1}}\n' for index in range(100_000)),
+        "sparse.libsvm": "1 1:1 999:1\n" * 100_000,
+        "totals.csv": "k,a\n" + "x,1\nTotal,1\n" * 49_000,
+        "hashes.csv": "k,a\nx,1\n" + "#x,1\n" * 1_400_000,
         "nested.playground": "[" * 10_000_000,
         "parameter.playground": scene.replace(
             '"parameters": {', '"parameters": {"x": ' + "[" * 10**5 + "]" * 10**5 + ",", 1
@@ -81,6 +88,10 @@ def scenes(seeds):
 
 def tables(seeds):
     return ((f"table {seed}", *damaged_table(random.Random(seed))) for seed in seeds)
+
+
+def binaries(seeds):
+    return ((f"binary {seed}", *damaged_binary(random.Random(seed))) for seed in seeds)
 
 
 def out_of_time(*_):
@@ -120,7 +131,7 @@ def attempts(cases):
 
 
 def main():
-    parts = {part.__name__: part for part in (huge, limits, scenes, tables)}
+    parts = {part.__name__: part for part in (huge, limits, scenes, tables, binaries)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--count", type=int, default=5000)

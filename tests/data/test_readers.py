@@ -42,15 +42,6 @@ DECLARED = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def opened(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_dataset(tmp_path / name, ReadOptions(**options))
-
-    return opened
-
-
 def check_is_the_clean_table(data):
     assert data.names == ["width", "height", "kind"] and data.target == "kind"
     np.testing.assert_array_equal(data.matrix(data.axes), [[1.5, 20], [-2.25, np.nan], [3, 1200.5]])

@@ -24,7 +24,7 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     # Comments say nothing of the separator, unless most lines start with # and so are data.
     apart = set(hashed) if 2 * len(hashed) < len(lines) or all(lines[at][1:2].isspace() for at in hashed) else set()
     spread = _spread([line for index, line in enumerate(lines) if index not in apart] if apart else lines)
-    separator = max(SEPARATORS, key=lambda candidate: _fitness(spread, candidate))
+    separator = _separator(spread)
     lines, notes = without_comments(lines, hashed, separator, options)
     spread = _spread(lines)
     most = MAX_ROWS + 2 * MOST_TITLE_ROWS
@@ -41,6 +41,19 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
     table = find_table(rows, file_name, options)
     # Spreadsheets write semicolons exactly where the comma is the decimal mark.
     return replace(table, usual_decimal={";": ",", ",": "."}.get(separator), notes=(*notes, *table.notes))
+
+
+def _separator(lines: list[str]) -> str:
+    best = max(SEPARATORS, key=lambda candidate: _fitness(lines, candidate))
+    if best != " " or _cuts_all_alike(lines, " "):
+        return best
+    # Sentences of one length are cut evenly by spaces, but the header above them is not.
+    return next((candidate for candidate in SEPARATORS if _cuts_all_alike(lines, candidate)), best)
+
+
+def _cuts_all_alike(lines: list[str], separator: str) -> bool:
+    widths = {len(cells) for line in lines for _, cells in split([line[:50_000]], separator, "the file")}
+    return len(widths) == 1 and widths != {1}
 
 
 def _spread(lines: list[str]) -> list[str]:

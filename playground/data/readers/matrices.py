@@ -59,7 +59,7 @@ def _sheets(arrays: Mapping[str, Array]) -> dict[str, dict[str, Array]]:
         if array.size < 2 or (name in _HEADINGS and len(arrays) > 1 and array.dtype.kind == "U"):
             continue
         array = vectors.get(name, array)
-        if array.ndim == 2 and len(array) not in lengths and array.shape[1] in lengths and len(array) < array.shape[1]:
+        if array.ndim == 2 and len(array) not in lengths and len(array.T) in lengths and len(array) < len(array.T):
             array = array.T  # a column for each example
         split = _SPLIT.search(name)
         groups[split[0].lower() if split else "", len(array)][name] = array
