@@ -117,8 +117,8 @@ def _could_be_predicted(column: Column) -> bool:
 def is_time(column: Column) -> bool:
     """Whether it holds dates, or numbers that tell the time, such as years."""
     values = column.distinct
-    years = column.kind == "numeric" and len(values) > 0 and 1900 <= values[0] <= values[-1] <= 2100
-    return column.kind == "date" or _named(column, _TIME) or bool(years and not (values % 1).any())
+    whole = column.kind == "numeric" and len(values) > 0 and not (values % 1).any()
+    return column.kind == "date" or _named(column, _TIME) or bool(whole and values[0] >= 1900 and values[-1] <= 2100)
 
 
 def _leads(column: Column) -> bool:

@@ -55,7 +55,7 @@ def _records(document: Any) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else []
     values = list(document.values())
-    names, rows = document.get("columns", document.get("feature_names", [])), document.get("data", [])
+    names, rows = document.get("columns") or document.get("feature_names") or [], document.get("data", [])
     if _all(names, str) and _all(rows, list) and {len(row) for row in rows} == {len(names)}:
         names = unique_names(names)
         records = [dict(zip(names, row, strict=True)) for row in rows]
