@@ -13,6 +13,7 @@ from playground.engine.scoring import Scores, scores
 
 SAMPLES = 90
 PLOTTED = {"loss": "loss", "accuracy": "accuracy", "rmse": "RMSE"}
+LOSSES = ("loss", "mse")  # how the names end of the metrics that get a logarithmic axis
 
 
 class CurveMaker:
@@ -56,9 +57,9 @@ class CurveMaker:
                 for part in ("train", "hidden", "test")
                 for line in curve(part, [each.get(part) for each in found], part == "test")
             ]
-            charts.append(Curves(label, lines, f"{label} {by}", percent=measure == "accuracy"))
+            share = measure == "accuracy"
+            charts.append(Curves(label, lines, f"{label} {by}", percent=share, log_y=not share))
         for name, label in run.algorithm.metrics.items():
-            charts.append(
-                Curves(label, curve(label, [run[index].metrics.get(name) for index in indices]), f"{label} {by}")
-            )
+            lines = curve(label, [run[index].metrics.get(name) for index in indices])
+            charts.append(Curves(label, lines, f"{label} {by}", log_y=name.endswith(LOSSES)))
         return tuple(chart for chart in charts if chart.curves)

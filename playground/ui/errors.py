@@ -42,12 +42,17 @@ def reporting_errors(say: Callable[[str], object]) -> Iterator[None]:
 
 
 @contextmanager
-def painting(widget: QWidget) -> Iterator[QPainter]:
-    """For all of a `paintEvent`. An error that left it would stay pending in PySide, which then frees the method of
-    the next new widget that it paints, and crashes some time later.
+def reported() -> Iterator[None]:
+    """For all painting that Qt calls. An error that left it would stay pending in PySide, which then frees the method
+    of the next new widget that it paints, and crashes some time later.
     """
     try:
-        with QPainter(widget) as painter:
-            yield painter
+        yield
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
+
+
+@contextmanager
+def painting(widget: QWidget) -> Iterator[QPainter]:
+    with reported(), QPainter(widget) as painter:
+        yield painter

@@ -27,7 +27,7 @@ from playground.scenes.script import twin_of
 from playground.ui.paint.brush import Brush, path_of
 from playground.ui.paint.plot import paint_plot
 from playground.ui.theme import THEMES
-from playground.ui.views import paint_charts
+from playground.ui.views.board import paint_charts
 from tests.contract import ALGORITHMS, VARIANTS, begun, small_scene, spread_over
 from tests.support import script_predictions
 

@@ -15,7 +15,7 @@ from playground.engine.frame import Viewport
 from playground.engine.projection import Projection
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views import paint_charts
+from playground.ui.views.board import paint_charts
 from tests.support import run_on
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -2,11 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit
 
 from playground.ui.opening import open_window
+from playground.ui.plotting.items import Handle
 
 PATIENCE_MS = 60_000
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -14,6 +15,11 @@ LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
 def point(pixel):
     return pixel if isinstance(pixel, QPoint) else QPoint(round(pixel[0]), round(pixel[1]))
+
+
+def surface(widget):
+    """What gets the mouse's events."""
+    return widget.viewport() if isinstance(widget, QGraphicsView) else widget
 
 
 class Driver:
@@ -77,7 +83,7 @@ class Driver:
         self.settle()
 
     def click(self, widget, pixel=None):
-        QTest.mouseClick(widget, LEFT, pos=widget.rect().center() if pixel is None else point(pixel))
+        QTest.mouseClick(surface(widget), LEFT, pos=widget.rect().center() if pixel is None else point(pixel))
         self.settle()
 
     def hover(self, widget, pixel, buttons=NONE):
@@ -85,16 +91,45 @@ class Driver:
         event = QMouseEvent(
             QMouseEvent.Type.MouseMove, spot, widget.mapToGlobal(spot), NONE, buttons, Qt.KeyboardModifier.NoModifier
         )
-        QApplication.sendEvent(widget, event)
+        QApplication.sendEvent(surface(widget), event)
 
     def drag(self, widget, *pixels, button=LEFT, on_the_way=lambda: None, settle=True):
-        QTest.mousePress(widget, button, pos=point(pixels[0]))
+        QTest.mousePress(surface(widget), button, pos=point(pixels[0]))
         for pixel in pixels[1:]:
             self.hover(widget, pixel, button)
             on_the_way()
-        QTest.mouseRelease(widget, button, pos=point(pixels[-1]))
+        QTest.mouseRelease(surface(widget), button, pos=point(pixels[-1]))
         if settle:
             self.settle()
+
+    def scroll(self, widget, pixel, notches):
+        spot, turn = QPointF(point(pixel)), QPoint(0, 120 * notches)
+        keys, phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(spot, widget.mapToGlobal(spot), QPoint(), turn, NONE, keys, phase, False)
+        QApplication.sendEvent(surface(widget), event)
+        self.settle()
+
+    def double_click(self, widget, pixel):
+        """As a mouse sends it: a whole click comes first."""
+        QTest.mouseClick(surface(widget), LEFT, pos=point(pixel))
+        QTest.mouseDClick(surface(widget), LEFT, pos=point(pixel))
+        QTest.mouseRelease(surface(widget), LEFT, pos=point(pixel))
+        self.settle()
+
+    def spot(self, view, x, y, plot=0):
+        """Where these values are in one of a view's charts."""
+        view.grab()
+        plot = view.board.plots[plot]
+        return (plot.pixels(x, y)[0] + plot.box.scenePos().toTuple()) * view.magnification
+
+    def drag_line(self, view, value):
+        """A chart's threshold or cursor, caught by its middle."""
+        view.grab()
+        plot = view.board.plots[0]
+        (line,) = plot.shown(Handle)
+        x, y = plot.values_at(plot.box.rect().center())
+        places = ((x, at) if line.horizontal else (at, y) for at in (line.value(), value))
+        self.drag(view, *(self.spot(view, *place) for place in places))
 
     def pixel(self, xy):
         return self.player.viewport.to_pixels(np.asarray(xy, float)) * self.canvas.scale

@@ -46,8 +46,8 @@ def written(monkeypatch):
 
 def pick(app, view, wanted):
     view.grab()
-    zone = next(zone for zone in view.touchable.zones if zone.pick == wanted)
-    app.click(view, (zone.rect.center() * view.scale).toPoint())
+    zone = next(zone for zone in view.board.zones if zone.pick == wanted)
+    app.click(view, (zone.rect.center() * view.magnification).toPoint())
     QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
 
 
@@ -108,7 +108,7 @@ def test_the_threshold_is_dragged_on_the_strip_and_clicked_on_the_curves(opened)
     app = opened("roc", "ROC")
     view, scene = app.window.charts.view, app.document.scene
     view.grab()
-    strip, roc, precision_recall = (zone.rect for zone in view.touchable.zones)
+    strip, roc, precision_recall = (zone.rect for zone in view.board.zones)
 
     def called():
         return int((app.frame.results[app.frame.points.test] == 1).sum())

@@ -11,7 +11,7 @@ from playground.engine.scene import example_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views import paint_charts
+from playground.ui.views.board import paint_charts
 
 THEME = THEMES["light"]
 
@@ -20,13 +20,13 @@ def painted(chart, colours=None):
     image = QImage(340, 170, QImage.Format.Format_RGB32)
     image.fill("white")
     with QPainter(image) as painter:
-        touchable = paint_charts(Brush(painter, THEME, colours), QRectF(image.rect()), [chart])
-    return image, touchable
+        board = paint_charts(Brush(painter, THEME, colours), QRectF(image.rect()), [chart])
+    return image, board
 
 
-def points_of(touchable, y=80):
+def points_of(board, y=80):
     """By step, where its point is drawn."""
-    zones = (touchable.zone_at(QPointF(x, y)) for x in range(340))
+    zones = (board.zone_at(QPointF(x, y)) for x in range(340))
     return {zone.step: zone.rect.center() for zone in zones if zone}
 
 
@@ -44,8 +44,8 @@ def test_points_spread_evenly_over_the_width(qapp, x, options):
 @pytest.mark.parametrize(("colours", "group", "shown"), [(None, 1, 1), (np.array([0, 3]), 1, 3), (np.array([0]), 2, 2)])
 def test_a_curve_takes_its_groups_colour(qapp, colours, group, shown):
     curve = Curve("a", np.array([1, 2, 3]), np.array([1, 2, 3]), group=group, steps=[0, 1, 2])
-    image, touchable = painted(Curves("T", [curve], "x"), colours)
-    assert image.pixelColor(points_of(touchable)[1].toPoint()) == QColor(THEME.group(shown))
+    image, board = painted(Curves("T", [curve], "x"), colours)
+    assert image.pixelColor(points_of(board)[1].toPoint()) == QColor(THEME.group(shown))
 
 
 def test_the_legend_hides_no_point_and_gaps_are_skipped(qapp):
@@ -54,8 +54,8 @@ def test_the_legend_hides_no_point_and_gaps_are_skipped(qapp):
         Curve(f"curve {level}", x, np.where(x == 3, np.nan, level), group=level, steps=x + 100 * level)
         for level in range(5)
     ]
-    image, touchable = painted(Curves("T", curves, "x"))
-    points = {step: at for y in range(0, 170, 8) for step, at in points_of(touchable, y).items()}
+    image, board = painted(Curves("T", curves, "x"))
+    points = {step: at for y in range(0, 170, 8) for step, at in points_of(board, y).items()}
     assert len(points) == 5 * 11
     assert all(image.pixelColor(at.toPoint()) == QColor(THEME.group(step // 100)) for step, at in points.items())
 
@@ -67,9 +67,9 @@ def test_a_click_on_the_progress_curve_goes_to_that_step_and_keeps_the_grain(lau
     grain = app.player.grain
     view = app.window.charts.view
     view.grab()
-    points = points_of(view.touchable)
+    points = points_of(view.board)
     step = sorted(points)[1]
     app.click(view, points[step].toPoint())
     assert (app.frame.index, app.player.grain) == (step, grain) and step > 0 and grain > 0
-    app.drag(view, points[step].toPoint(), points[max(points)].toPoint())
-    assert app.frame.index == max(points)
+    app.drag_line(view, app.player.total)
+    assert app.player.number == app.player.total

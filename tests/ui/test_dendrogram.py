@@ -15,7 +15,8 @@ from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views import dendrogram, paint_charts
+from playground.ui.views import dendrogram
+from playground.ui.views.board import paint_charts
 
 
 @pytest.mark.parametrize("linkage", ["ward", "single"])
@@ -37,8 +38,6 @@ def test_dragging_the_cut_of_a_divisive_hierarchy_recolours_the_points(launch):
     app = launch(Bookmark(Scene(catalogue.load("blobs"), "divisive")))
     app.press("End")
     view = app.window.charts.view
-    app.until(lambda: view.grab() and view.touchable.slider)
     assert len(set(app.frame.points.groups)) == 3
-    scale, between = view.touchable.slider.scale, app.frame.charts[0].links[-2:, 4].mean()
-    app.drag(view, (100, scale(0) * view.scale - 20), (100, scale(between) * view.scale))
+    app.drag_line(view, app.frame.charts[0].links[-2:, 4].mean())
     assert len(set(app.frame.points.groups)) == 2

@@ -36,28 +36,28 @@ class User:
         return self.player.frame.charts[0].layers[place[0] + 1].weights[place[1:]]
 
     def spot_of(self, place=PLACE):
-        zone = next(zone for zone in self.view.touchable.zones if zone.dial and zone.dial.place == place)
-        return ((zone.line.pointAt(0.6) if zone.line else zone.rect.center()) * self.view.scale).toPoint()
+        zone = next(zone for zone in self.view.board.zones if zone.dial and zone.dial.place == place)
+        return ((zone.line.pointAt(0.6) if zone.line else zone.rect.center()) * self.view.magnification).toPoint()
 
     def move(self, spot, buttons=NO_BUTTON):
         at = QPointF(spot)
         event = QMouseEvent(
             QEvent.Type.MouseMove, at, self.view.mapToGlobal(at), NO_BUTTON, buttons, Qt.KeyboardModifier.NoModifier
         )
-        QApplication.sendEvent(self.view, event)
+        QApplication.sendEvent(self.view.viewport(), event)
 
     def drag(self, spot, *rises):
-        self.qtbot.mousePress(self.view, LEFT, pos=spot)
+        self.qtbot.mousePress(self.view.viewport(), LEFT, pos=spot)
         for rise in rises:
             self.move(spot - QPoint(0, rise), LEFT)
-        self.qtbot.mouseRelease(self.view, LEFT, pos=spot)
+        self.qtbot.mouseRelease(self.view.viewport(), LEFT, pos=spot)
         self.wait()
 
     def scroll(self, spot, notches):
         at, no_keys = QPointF(spot), Qt.KeyboardModifier.NoModifier
         turn = QPoint(0, 120 * notches)
         event = QWheelEvent(at, at, QPoint(), turn, NO_BUTTON, no_keys, Qt.ScrollPhase.NoScrollPhase, False)
-        QApplication.sendEvent(self.view, event)
+        QApplication.sendEvent(self.view.viewport(), event)
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_dragging_a_weight_changes_it_from_this_step_on_as_one_undo(user):
 
 
 def test_the_wheel_counts_every_notch_and_a_double_click_resets(user):
-    user.view.scale = 1.25  # as when presenting
+    user.view.magnify(1.25)  # as when presenting
     user.go(5, grain=0)
     bias = (1, 0, 0)
     before, spot = user.weight(bias), user.spot_of(bias)
@@ -103,14 +103,14 @@ def test_the_wheel_counts_every_notch_and_a_double_click_resets(user):
     user.wait()
     assert user.weight(bias) == pytest.approx(before + 0.3) and user.document.history.count() == 1
 
-    user.qtbot.mouseDClick(user.view, LEFT, pos=spot)
+    user.qtbot.mouseDClick(user.view.viewport(), LEFT, pos=spot)
     user.wait()
     assert user.weight(bias) == before and user.document.scene.parameters["weight_edits"] == ()
 
 
 def test_a_hovered_neuron_is_shown_large_and_follows_the_run(user):
     plain = user.view.grab().toImage()
-    tile = next(zone for zone in user.view.touchable.zones if zone.text.startswith("Hidden neuron h₂")).rect
+    tile = next(zone for zone in user.view.board.zones if zone.text.startswith("Hidden neuron h₂")).rect
     user.move(tile.center().toPoint())
     first = user.view.grab().toImage()
     assert changed_pixels(plain, first) > 5 * tile.width() * tile.height()

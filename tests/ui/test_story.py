@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
 
 from playground.bundled import DATASETS
 from playground.core.charts import Tree
@@ -81,7 +80,7 @@ def test_grow_a_tree_split_by_split_and_hover_a_node(penguins):
         assert isinstance(tree, Tree) and len(tree.nodes) == nodes
     view, unlit = app.window.charts.view, app.canvas.grab().toImage()
     view.grab()
-    app.hover(view, view.touchable.zones[1].rect.center().toPoint())
+    app.hover(view, view.board.zones[1].rect.center().toPoint())
     assert app.canvas.grab().toImage() != unlit
 
 
@@ -102,10 +101,7 @@ def test_run_kmeans_from_centroids_placed_by_hand(penguins):
 
 def drag_threshold(app, value):
     view = app.window.charts.view
-    view.grab()
-    slider = view.touchable.slider
-    spots = (round(slider.scale(each)) for each in (slider.threshold.value, value))
-    app.drag(view, *(QPoint(100, at) if slider.horizontal else QPoint(at, 60) for at in spots))
+    app.drag_line(view, value)
 
 
 def test_drag_the_dendrograms_cut(penguins):

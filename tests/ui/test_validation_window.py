@@ -26,7 +26,7 @@ def to_the_end(app):
 def click_on_trial(app, trial):
     view = next(each for each in app.window.findChildren(ChartView) if each.isVisible())
     view.grab()
-    spot = view.touchable.zones[trial].rect.center() * view.scale
+    spot = view.board.zones[trial].rect.center() * view.magnification
     app.click(view, (spot.x(), spot.y()))
 
 

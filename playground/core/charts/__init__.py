@@ -76,6 +76,7 @@ class Curves(Chart):
     y_range: tuple[float, float] | None = None
     diagonal: bool = False  # a dashed line from corner to corner, such as a ROC curve's chance
     spot: tuple[float, float] | None = None  # ringed: where this step stands
+    log_y: bool = False  # the reader can switch it
 
 
 @dataclass(frozen=True, eq=False)

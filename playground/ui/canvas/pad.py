@@ -14,7 +14,7 @@ from playground.engine.answers import Examined
 from playground.ui.paint.brush import CENTRE, Brush, polygon, wrapped
 from playground.ui.panels.widgets import Painted
 from playground.ui.theme import TEXT
-from playground.ui.views import paint_charts
+from playground.ui.views.board import paint_charts
 from playground.ui.workspace import Workspace
 
 TITLE = "Draw a digit"

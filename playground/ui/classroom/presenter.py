@@ -80,7 +80,8 @@ class Presenter(QWidget):
         self.player.want_scores(title == SCORES)
         self._working = workspace.chart == WORKING or not views.get(title)
         self.view.setVisible(not self._working and workspace.chart != NO_VIEW)
-        self.view.scale = self.panes.scale = scale
+        self.panes.scale = scale
+        self.view.magnify(scale)
         self.view.setGeometry(self._on_screen(view_parts(layout.view, self.player.frame, panes)[1]))
         self.view.display(views.get(title, ()))
         self.panes.setGeometry(self._on_screen(layout.body))

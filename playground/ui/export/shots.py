@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QGuiApplication, QImage, QPaintDevice, QPainter
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
 
 from playground.algorithms import find
 from playground.engine import comparing
@@ -22,11 +23,11 @@ from playground.ui.paint.slide import Shot, in_pane, paint_slide, slide_layout, 
 from playground.ui.theme import THEMES, Theme
 
 
-def headless_application() -> QGuiApplication:
+def headless_application() -> QApplication:
     # Elsewhere there is always a display, and only the native platform finds the system's fonts.
     platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
-    app = QGuiApplication.instance() or QGuiApplication(["ml-playground", *platform])
-    assert isinstance(app, QGuiApplication)
+    app = QApplication.instance() or QApplication(["ml-playground", *platform])
+    assert isinstance(app, QApplication)
     return app
 
 
@@ -40,18 +41,15 @@ class Look:
     def scale(self) -> float:
         return slide_scale(self.width, self.height)
 
-    def paint(self, device: QPaintDevice, shot: Shot) -> None:
-        with QPainter(device) as painter:
-            self.paint_with(painter, shot)
-
-    def paint_with(self, painter: QPainter, shot: Shot) -> None:
+    def paint(self, painter: QPainter, shot: Shot) -> None:
         brush = Brush(painter, self.theme)
         with brush.within(QRectF(0, 0, self.width, self.height), self.scale) as bounds:
             paint_slide(brush, bounds, shot)
 
     def image(self, shot: Shot) -> QImage:
         image = QImage(self.width, self.height, QImage.Format.Format_RGB32)
-        self.paint(image, shot)
+        with QPainter(image) as painter:
+            self.paint(painter, shot)
         return image
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from playground.ui.export.flattened import Flattened
 from playground.ui.export.shots import Look
 from playground.ui.paint.brush import font
 from playground.ui.paint.slide import Shot
@@ -18,6 +19,12 @@ def _buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     return buffer
+
+
+def _paint_vectors(target: QPainter, shot: Shot, look: Look) -> None:
+    device = Flattened(target)
+    with QPainter(device) as painter:
+        look.paint(painter, shot)
 
 
 def png(shots: Iterable[Shot], look: Look, title: str) -> bytes:
@@ -35,7 +42,8 @@ def svg(shots: Iterable[Shot], look: Look, title: str) -> bytes:
     generator.setResolution(96)
     generator.setTitle(title)
     generator.setDescription(shot.frame.caption)
-    look.paint(generator, shot)
+    with QPainter(generator) as painter:
+        _paint_vectors(painter, shot, look)
     # Qt writes the family that it was asked for, such as "Sans Serif", which means nothing to a browser.
     family = html.escape(f"{QFontInfo(font(SMALL)).family()}, sans-serif").encode()
     return re.sub(rb'(?<= font-family=")[^"<>]*(?=" font-size=)', lambda _: family, buffer.data().data())
@@ -54,5 +62,5 @@ def pdf(shots: Iterable[Shot], look: Look, title: str) -> bytes:
         for page, shot in enumerate(shots):
             if page:
                 writer.newPage()
-            look.paint_with(painter, shot)
+            _paint_vectors(painter, shot, look)
     return bytes(buffer.data().data())

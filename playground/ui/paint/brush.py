@@ -89,6 +89,11 @@ def _pen(ink: str | None, width: float = 1, weight: float = 1, dashed: bool = Fa
     return pen
 
 
+def pen_of(ink: str | QColor | None, width: float = 1, weight: float = 1, dashed: bool = False) -> QPen:
+    """Shared, so never change it."""
+    return _pen(_hashable(ink), width, weight, dashed)
+
+
 @lru_cache(maxsize=1024)
 def _fill(ink: str | None) -> QBrush:
     return QBrush() if ink is None else QBrush(QColor(ink))
@@ -146,25 +151,20 @@ class Brush:
             yield QRectF(0, 0, rect.width() / scale, rect.height() / scale)
         finally:
             self.painter.restore()
-            if self.is_vector and self.painter.hasClipping():  # Qt's SVG writer would keep the inner clip
-                self.painter.setClipPath(self.painter.clipPath())
 
     @contextmanager
     def faded(self, opacity: float) -> Iterator[None]:
-        """Qt's PDF writer heeds a new opacity only along with a new brush, so each change comes with one."""
         before = self.painter.opacity()
         self.painter.setOpacity(before * opacity)
-        self.painter.setBrush(QBrush())
         try:
             yield
         finally:
             self.painter.setOpacity(before)
-            self.painter.setBrush(QBrush())
 
     def use(
         self, stroke: str | QColor | None, width: float = 1, dashed: bool = False, fill: str | QColor | None = None
     ) -> QPainter:
-        self.painter.setPen(_pen(_hashable(stroke), width, self.theme.weight, dashed))
+        self.painter.setPen(pen_of(stroke, width, self.theme.weight, dashed))
         self.painter.setBrush(_fill(_hashable(fill)))
         return self.painter
 

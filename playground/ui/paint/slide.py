@@ -14,7 +14,7 @@ from playground.ui.paint.legend import paint_legend
 from playground.ui.paint.plot import paint_plot
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats, paint_working
 from playground.ui.theme import CAPTION, FIGURE, TEXT
-from playground.ui.views import paint_charts
+from playground.ui.views.board import paint_charts
 
 # A slide is laid out this high and then scaled: the smallest text is 1/48 of its height and the caption 1/29.
 HEIGHT = 576

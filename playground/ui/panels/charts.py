@@ -36,7 +36,7 @@ class ChartsCard(Card):
         header = row((self.tabs, 1), button(commands["enlarge"], "small"), spacing=0)
         self.setLayout(column(header, row(4, self.stats), (scrolling(self.view), 1), margins=(8, 3, 6, 5), spacing=3))
         # Over the chart's own axis label, which says the same.
-        self.view.setLayout(column(STRETCH, row(STRETCH, self.curve, STRETCH, margins=(30, 0, 0, 0))))
+        self.view.viewport().setLayout(column(STRETCH, row(STRETCH, self.curve, STRETCH, margins=(30, 0, 0, 0))))
         self.curve.setFixedSize(236, 17)
         for signal in (
             workspace.dressed_changed,

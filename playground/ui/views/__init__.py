@@ -1,24 +1,22 @@
-"""The charts of `playground.core.charts`, painted.
+"""The views of the charts in `playground.core.charts`.
 
-A chart with a module of its own, `core/charts/NAME.py`, is painted by `paint_NAME` in `ui/views/NAME.py`.
+A chart with a module of its own, `core/charts/NAME.py`, is shown by `show_NAME(plot, chart)` in `ui/views/NAME.py`.
 """
 
 import importlib
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.util import find_spec
 from typing import Any
 
-from PySide6.QtCore import QRectF
-
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
-from playground.ui.paint.brush import Brush
+from playground.ui.plotting.plot import NO_AXIS, Plot
 from playground.ui.views import tables
-from playground.ui.views.common import Touchable
 
+View = Callable[[Plot, Any], None]
 _COMMON = {
-    Curves: ("plots", "curves"),
-    Histogram: ("plots", "histogram"),
+    Curves: ("curves", "curves"),
+    Histogram: ("histogram", "histogram"),
     Table: ("tables", "table"),
     Bars: ("tables", "bars"),
     Matrix: ("confusion", "matrix"),
@@ -28,25 +26,25 @@ _COMMON = {
 
 
 @cache
-def painter_of(kind: type) -> Callable[[Brush, QRectF, Any], Touchable]:
+def view_of(kind: type) -> View:
     """Imported on first use, which spares a launch some fifty modules."""
-    module = name = kind.__module__.rpartition(".")[2]
-    if not find_spec(f"{__name__}.{module}"):
-        module, name = next(place for common, place in _COMMON.items() if issubclass(kind, common))
-    return getattr(importlib.import_module(f"{__name__}.{module}"), f"paint_{name}")
+    stem = name = kind.__module__.rpartition(".")[2]
+    if not find_spec(f"{__name__}.{stem}"):
+        stem, name = next(place for common, place in _COMMON.items() if issubclass(kind, common))
+    module = importlib.import_module(f"{__name__}.{stem}")
+    return getattr(module, f"show_{name}", None) or partial(_show_painted, getattr(module, f"paint_{name}"))
 
 
-def paint_charts(brush: Brush, rect: QRectF, charts: Sequence[Chart]) -> Touchable:
-    """Side by side, or one above the other in a tall space."""
-    whole, tall = Touchable(), rect.height() > rect.width()
-    for index, chart in enumerate(charts):
-        width, height = (
-            (rect.width(), rect.height() / len(charts)) if tall else (rect.width() / len(charts), rect.height())
-        )
-        part = QRectF(rect.left() + index * width * (not tall), rect.top() + index * height * tall, width, height)
-        touchable = painter_of(type(chart))(brush, part, chart)  # type: ignore[arg-type]
-        whole = Touchable(whole.slider or touchable.slider, whole.zones + touchable.zones)
-    return whole
+def _show_painted(paint: Callable[..., Any], plot: Plot, chart: Chart) -> None:
+    """For a chart that has only a painter."""
+    plot.axes(NO_AXIS, NO_AXIS)
+
+    def painted(brush: Any) -> Any:
+        touchable = paint(brush, plot.rect_of(0, 1, 0, 1), chart)
+        plot.reader = lambda spot: next((find(spot) for rect, find in touchable.finders if rect.contains(spot)), None)
+        return touchable.zones
+
+    plot.drawing(painted)
 
 
 def needed_height(chart: Chart) -> int:

@@ -1,19 +1,16 @@
 """What the charts share: scales, axes, and the parts that answer to the mouse."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts import Pick, Threshold
-from playground.core.marks import Mark
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, kept_inside, tag_rect, text_width
-from playground.wording import num
+from playground.ui.plotting.zones import Dial as Dial
+from playground.ui.plotting.zones import Zone as Zone
 
-REACH = 4  # how far from a line the mouse may be, in pixels
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -34,69 +31,10 @@ class Scale:
         return self.low + share * (self.high - self.low)
 
 
-@dataclass(frozen=True)
-class Slider:
-    """A threshold line as drawn."""
-
-    threshold: Threshold
-    scale: Scale
-    horizontal: bool
-
-    def value_at(self, spot: QPointF) -> float:
-        return float(f"{self.scale.value(spot.y() if self.horizontal else spot.x()):.4g}")
-
-
-@dataclass(frozen=True)
-class Dial:
-    """A number to change in mid-run. The `changes` parameter gets a row of the moment, the `place` and the value."""
-
-    parameter: str
-    place: tuple[int, ...]
-    value: float
-    label: str
-
-
-class Zone(NamedTuple):
-    """Hovering here shows the text and lights the region on the canvas.
-
-    With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of
-    `aspect` times its height across. Dragging or scrolling turns the `dial`. A click goes to the `step` of that
-    index, or opens the `pick`. A zone with too many parts to list has `nearest`, which finds the one for a spot.
-    """
-
-    rect: QRectF
-    text: str
-    region: Mark | None = None
-    line: QLineF | None = None
-    close_up: Callable[[Brush, QRectF], None] | None = None
-    aspect: float = 1
-    dial: Dial | None = None
-    step: int | None = None
-    pick: Pick | None = None
-    nearest: "Callable[[QPointF], Zone] | None" = None
-
-
 @dataclass
 class Touchable:
-    slider: Slider | None = None
     zones: list[Zone] = field(default_factory=list)
-
-    def box_at(self, spot: QPointF) -> Zone | None:
-        return next((zone for zone in self.zones if zone.line is None and zone.rect.contains(spot)), None)
-
-    def zone_at(self, spot: QPointF) -> Zone | None:
-        """The first box that holds the spot, or else the nearest line within reach."""
-        box = self.box_at(spot)
-        if box and box.nearest:
-            return box.nearest(spot)
-        lines = [(_distance(spot, zone.line), zone) for zone in self.zones if zone.line is not None and not box]
-        distance, nearest = min(lines, key=lambda pair: pair[0], default=(math.inf, None))
-        return nearest if distance <= REACH else box
-
-
-def _distance(spot: QPointF, line: QLineF) -> float:
-    along = QPointF.dotProduct(spot - line.p1(), line.p2() - line.p1()) / (line.length() ** 2 or 1)
-    return QLineF(spot, line.pointAt(min(max(along, 0), 1))).length()
+    finders: list[tuple[QRectF, Callable[[QPointF], Zone]]] = field(default_factory=list)
 
 
 def paint_value_axis(
@@ -125,21 +63,6 @@ def paint_base_axis(
             right = rect.right()
     brush.text(QRectF(plot.left(), plot.bottom() + 19, plot.width(), 15), label, brush.theme.muted, align=CENTRE)
     return scale
-
-
-def paint_slider(brush: Brush, plot: QRectF, slider: Slider) -> None:
-    scale, threshold, theme = slider.scale, slider.threshold, brush.theme
-    at = scale(min(max(threshold.value, scale.low), scale.high))
-    start, end = (
-        ((plot.left(), at), (plot.right(), at)) if slider.horizontal else ((at, plot.top()), (at, plot.bottom()))
-    )
-    brush.line(start, end, theme.alert, 2)
-    text = f"{'↕' if slider.horizontal else '↔'} {threshold.label} {num(threshold.value)}"
-    x, y = end if slider.horizontal else start
-    grip = tag_rect(x, y, text, bold=True).adjusted(-3, -1, 3, 1)
-    grip = kept_inside(grip, plot.adjusted(0, -8, 0, 8))
-    brush.box(grip, theme.alert, radius=9)
-    brush.text(grip, text, theme.on_accent, bold=True, align=CENTRE)
 
 
 def paint_upright(brush: Brush, left: float, middle: float, label: str) -> None:

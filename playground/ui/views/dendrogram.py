@@ -10,7 +10,9 @@ from playground.core.charts.folding import FoldingDendrogram
 from playground.data.dataset import Array
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
-from playground.ui.views.common import Scale, Slider, Touchable, Zone, paint_slider, paint_value_axis
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
 from playground.wording import count, num
 
 # In pixels.
@@ -20,23 +22,38 @@ TWIG = 4  # of the branches narrower than this, only one in each such stretch is
 FOOT = 15
 
 
-def paint_dendrogram(brush: Brush, rect: QRectF, chart: Dendrogram) -> Touchable:
+def show_dendrogram(plot: Plot, chart: Dendrogram) -> None:
+    top = chart.top * 1.12 or 1
+    under = top * (FOOT + 3) / max(plot.height() - 2 * FOOT - 3, 1)
+    plot.axes(Axis(-0.5, len(chart.leaves) - 0.5, ticks=False), Axis(-under, top, grid=True))
+    plot.drawing(lambda brush: _paint_links(brush, plot, chart))
+    plot.drawing(lambda brush: _paint_foot(brush, plot, chart))
+    if chart.cut:
+        plot.threshold(chart.cut, horizontal=True)
+    plot.rows = lambda: [("left x", "left height", "right x", "right height", "height"), *chart.links.tolist()]
+
+
+def _across(plot: Plot, x: Array) -> Array:
+    return plot.pixels(np.ravel(x), 0)[:, 0].reshape(np.shape(x))
+
+
+def _paint_links(brush: Brush, plot: Plot, chart: Dendrogram) -> list[Zone]:
     theme, leaves, zones = brush.theme, len(chart.leaves), []
-    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 9, -4, -FOOT - 3), 0, chart.top * 1.12 or 1)
-    x_of = Scale(-0.5, leaves - 0.5, plot.left() + 2, plot.right())
-    _paint_foot(brush, plot, chart, x_of)
-    links = np.column_stack([(x_of, y_of, x_of, y_of, y_of)[part](chart.links[:, part]) for part in range(5)])
+    (origin, floor), (one, _) = plot.pixels([0, 1], 0).tolist()
+    left_x, left_height, right_x, right_height, height = chart.links.T
+    tops = plot.pixels(0, height)[:, 1]
+    links = np.column_stack([plot.pixels(left_x, left_height), plot.pixels(right_x, right_height), tops])
     sides, drawn = _sides(links), np.ones((len(links), 2), bool)
-    crowded = (x_of.end - x_of.start) / leaves < LEAST_LEAF
+    crowded = one - origin < LEAST_LEAF
     if isinstance(chart, FoldingDendrogram):
-        edges = x_of(chart.spans - 0.5)
+        edges = _across(plot, chart.spans - 0.5)
         folded = (np.arange(len(links)) < chart.shut) | (crowded & (edges[:, 2] - edges[:, 0] <= WEDGE))
         drawn = _thinned(sides, edges, folded) if crowded else drawn & ~folded[:, None]
         outermost = folded & ~np.append(folded, False)[np.minimum(chart.parents, len(links))]
         if crowded:  # a sliver under a link is drawn as one line, down to the floor
-            sides[np.diff(edges, axis=1) < LEAST_LEAF, 1] = plot.bottom()
+            sides[np.diff(edges, axis=1) < LEAST_LEAF, 1] = floor
             outermost &= (edges[:, 2] - edges[:, 0] >= LEAST_LEAF) | (chart.parents >= len(links))
-        zones = _paint_wedges(brush, chart, np.flatnonzero(outermost), links, edges, plot.bottom())
+        zones = _paint_wedges(brush, chart, np.flatnonzero(outermost), links, edges, floor)
 
     hues = np.where(chart.link_groups < 0, -1, chart.link_groups % len(theme.groups))
     width = 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
@@ -44,10 +61,7 @@ def paint_dendrogram(brush: Brush, rect: QRectF, chart: Dendrogram) -> Touchable
         draw_lines(brush.use(theme.group(hue), width), _strokes(sides[drawn & (hues == hue)[:, None]]))
     if chart.focus is not None:
         draw_lines(brush.use(theme.ink, 3), _strokes(sides[chart.focus]))
-    slider = Slider(chart.cut, y_of, horizontal=True) if chart.cut else None
-    if slider:
-        paint_slider(brush, plot, slider)
-    return Touchable(slider, zones)
+    return zones
 
 
 def _sides(links: Array) -> Array:
@@ -91,23 +105,25 @@ def _paint_wedges(
     return zones
 
 
-def _paint_foot(brush: Brush, plot: QRectF, chart: Dendrogram, x_of: Scale) -> None:
-    """The leaves' names if they fit, and else a band for each cluster with its size."""
-    theme, leaves, foot = brush.theme, len(chart.leaves), QRectF(plot.left(), plot.bottom() + 2, plot.width(), FOOT)
-    if leaves * (max(map(text_width, chart.leaves[:60])) + 4) < plot.width():
-        for leaf, name in enumerate(chart.leaves):
-            brush.text(QRectF(x_of(leaf) - 20, foot.top(), 40, FOOT), name, theme.muted, align=CENTRE)
+def _paint_foot(brush: Brush, plot: Plot, chart: Dendrogram) -> None:
+    """The names of the leaves in view if they fit, and else a band for each cluster with its size."""
+    theme, leaves = brush.theme, len(chart.leaves)
+    foot = QRectF(0, plot.box.height() - FOOT, plot.box.width(), FOOT)
+    brush.box(foot, theme.card, radius=0)
+    borders = _across(plot, np.arange(leaves + 1) - 0.5)
+    pitch, in_view = borders[1] - borders[0], np.flatnonzero((borders[1:] > 0) & (borders[:-1] < foot.width())).tolist()
+    if all(text_width(chart.leaves[leaf]) + 4 < pitch for leaf in in_view):
+        for leaf in in_view:
+            brush.text(QRectF(borders[leaf], foot.top(), pitch, FOOT), chart.leaves[leaf], theme.muted, align=CENTRE)
         return
     groups = chart.leaf_groups if isinstance(chart, FoldingDendrogram) else np.full(leaves, -1)
     starts = np.flatnonzero(np.diff(groups, prepend=groups[0] - 1))
     sizes = np.diff(starts, append=leaves)
-    seen = (groups[starts] >= 0) & (x_of(sizes) - x_of(0) >= 1.5)
+    seen = (groups[starts] >= 0) & (sizes * pitch >= 1.5)
     if not seen.any():
         brush.text(foot, count(leaves, "point"), theme.muted, align=CENTRE)
     for start, size in zip(starts[seen].tolist(), sizes[seen].tolist(), strict=True):
-        band = QRectF(x_of(start - 0.5), foot.top(), x_of(size) - x_of(0) - 0.5, FOOT)
+        band = QRectF(borders[start], foot.top(), size * pitch - 0.5, FOOT) & foot
         brush.painter.fillRect(band, colour(theme.group(groups[start]), 0.35))
-        if text := next(
-            (each for each in (count(size, "point"), f"{size:,}") if text_width(each) < band.width() - 2), ""
-        ):
-            brush.text(band, text, align=CENTRE)
+        fitting = (text for text in (count(size, "point"), f"{size:,}") if text_width(text) < band.width() - 2)
+        brush.text(band, next(fitting, ""), align=CENTRE)

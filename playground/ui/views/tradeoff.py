@@ -1,5 +1,6 @@
 """A threshold on a strip of scores, with its four counts and the ROC and precision-recall curves."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -50,7 +51,7 @@ def paint_tradeoff(brush: Brush, rect: QRectF, chart: Tradeoff) -> Touchable:
     brush.line((plot.left(), chance), (plot.right(), chance), brush.theme.neutral, dashed=True)
     spot = hits / positives, float(ratio(hits, hits + alarms))
     zones.append(_paint_curve(brush, plot, chart, np.column_stack([found, precisions]), spot))
-    return Touchable(zones=zones)
+    return Touchable(finders=zones)
 
 
 def _counts_at_threshold(chart: Tradeoff) -> tuple[int, int]:
@@ -58,7 +59,7 @@ def _counts_at_threshold(chart: Tradeoff) -> tuple[int, int]:
     return int((called == chart.positive).sum()), int((called != chart.positive).sum())
 
 
-def _paint_strip(brush: Brush, rect: QRectF, chart: Tradeoff, roomy: bool) -> Zone:
+def _paint_strip(brush: Brush, rect: QRectF, chart: Tradeoff, roomy: bool) -> tuple[QRectF, Callable[[QPointF], Zone]]:
     """The positives in the upper lane, the others in the lower."""
     theme, gutter = brush.theme, min(max(map(text_width, chart.names)) + 8, rect.width() / 4)
     plot = rect.adjusted(gutter, 17, -8, -LINE if roomy else 0)
@@ -87,7 +88,7 @@ def _paint_strip(brush: Brush, rect: QRectF, chart: Tradeoff, roomy: bool) -> Zo
         brush.box(grip, theme.alert, radius=8)
         brush.text(grip, text, theme.on_accent, bold=True, align=CENTRE)
     stops = np.column_stack([x_of(chart.thresholds), np.full(len(chart.steps), plot.center().y())])
-    return Zone(rect, "", nearest=partial(_nearest, stops, chart.steps))
+    return rect, partial(_nearest, stops, chart.steps)
 
 
 def _paint_counts(brush: Brush, rect: QRectF, chart: Tradeoff, counts: Array, roomy: bool) -> None:
@@ -135,7 +136,9 @@ def _pixels(plot: QRectF, shares: Array) -> Array:
     return shares * [plot.width(), -plot.height()] + [plot.left(), plot.bottom()]
 
 
-def _paint_curve(brush: Brush, plot: QRectF, chart: Tradeoff, line: Array, spot: tuple[float, float]) -> Zone:
+def _paint_curve(
+    brush: Brush, plot: QRectF, chart: Tradeoff, line: Array, spot: tuple[float, float]
+) -> tuple[QRectF, Callable[[QPointF], Zone]]:
     """A precision of 0/0 has no place, so it is left out."""
     theme, pixels, defined = brush.theme, _pixels(plot, line), ~np.isnan(line[:, 1])
     traced = defined & (np.arange(len(line)) < chart.traced)
@@ -144,7 +147,7 @@ def _paint_curve(brush: Brush, plot: QRectF, chart: Tradeoff, line: Array, spot:
             brush.use(colour(theme.accent, opacity), 2).drawPolyline(polygon(pixels[shown]))
     if chart.threshold is not None and not np.isnan(spot[1]):
         brush.use(theme.card, 1.5, fill=theme.alert).drawEllipse(QPointF(*_pixels(plot, np.array(spot))), 5, 5)
-    return Zone(plot.adjusted(-6, -6, 6, 6), "", nearest=partial(_nearest, pixels[defined], chart.steps[defined]))
+    return plot.adjusted(-6, -6, 6, 6), partial(_nearest, pixels[defined], chart.steps[defined])
 
 
 def _nearest(pixels: Array, steps: Array, spot: QPointF) -> Zone:

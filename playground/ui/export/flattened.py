@@ -1,0 +1,134 @@
+"""A device between the views and Qt's SVG and PDF writers, which hands them plain shapes on the page.
+
+pyqtgraph draws in the data's units with cosmetic pens. The SVG writer would round such coordinates to six digits, and
+many viewers ignore its non-scaling strokes. It also keeps an inner clip for too long, and the PDF writer an opacity.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QLinearGradient,
+    QPaintDevice,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QTextItem,
+    QTransform,
+)
+
+
+class Flattened(QPaintDevice):
+    def __init__(self, target: QPainter) -> None:
+        super().__init__()
+        self._engine, self._page = _Engine(target), target.device()
+
+    def paintEngine(self) -> QPaintEngine:
+        return self._engine
+
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
+        kinds = QPaintDevice.PaintDeviceMetric
+        return {
+            kinds.PdmWidth: self._page.width(),
+            kinds.PdmHeight: self._page.height(),
+            kinds.PdmDepth: 32,
+            kinds.PdmDevicePixelRatio: 1,
+            kinds.PdmDevicePixelRatioScaled: int(QPaintDevice.devicePixelRatioFScale()),
+        }.get(metric, self._page.logicalDpiX())
+
+
+class _Engine(QPaintEngine):
+    def __init__(self, target: QPainter) -> None:
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self._target = target
+        self._clip: QRectF | None = None
+
+    def type(self) -> QPaintEngine.Type:
+        return QPaintEngine.Type.User
+
+    def begin(self, device: QPaintDevice) -> bool:
+        return self._target.isActive()
+
+    def end(self) -> bool:
+        self._target.setClipping(False)
+        return True
+
+    def updateState(self, state: Any) -> None:
+        """Nothing is kept: each shape reads the painter's state as it is drawn."""
+
+    def drawPath(self, path: QPainterPath) -> None:
+        self._draw(path, self.painter().brush())
+
+    def drawPolygon(self, points: Sequence[QPointF], mode: QPaintEngine.PolygonDrawMode) -> None:  # type: ignore[override]
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(points))
+        if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
+            self._draw(path, QBrush())
+        else:
+            path.closeSubpath()
+            self.drawPath(path)
+
+    def drawTextItem(self, spot: QPointF, item: QTextItem) -> None:  # type: ignore[override]
+        target = self._ready()
+        target.setPen(self._faded(self.painter().pen().color()))
+        target.setBrush(QBrush())
+        target.setFont(item.font())
+        target.setTransform(self.painter().combinedTransform())
+        target.drawText(spot, item.text())
+
+    def drawPixmap(self, rect: QRectF, pixmap: QPixmap, source: QRectF) -> None:  # type: ignore[override]
+        self.drawImage(rect, pixmap.toImage(), source)
+
+    def drawImage(self, rect: QRectF, image: QImage, source: QRectF, *_: Any) -> None:  # type: ignore[override]
+        target, painter = self._ready(), self.painter()
+        target.save()
+        target.setOpacity(painter.opacity())
+        target.setRenderHints(painter.renderHints())
+        target.setTransform(painter.combinedTransform())
+        target.drawImage(rect, image, source)
+        target.restore()
+
+    def _draw(self, path: QPainterPath, fill: QBrush) -> None:
+        target, transform = self._ready(), self.painter().combinedTransform()
+        pen, fill = QPen(self.painter().pen()), QBrush(fill)
+        pen.setWidthF((pen.widthF() or 1) * (1 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5))
+        pen.setCosmetic(False)
+        pen.setColor(self._faded(pen.color()))
+        if fill.gradient():
+            fill = _placed_gradient(fill, transform)
+        else:
+            fill.setColor(self._faded(fill.color()))
+        if pen.style() != Qt.PenStyle.NoPen or fill.style() != Qt.BrushStyle.NoBrush:
+            target.setPen(pen)
+            target.setBrush(fill)
+            target.drawPath(transform.map(path))
+
+    def _ready(self) -> QPainter:
+        """In the page's own coordinates, and clipped as the views' painter is. All of their clips are rectangles."""
+        painter, target = self.painter(), self._target
+        clip = painter.combinedTransform().mapRect(painter.clipBoundingRect()) if painter.hasClipping() else None
+        target.resetTransform()
+        if clip != self._clip:
+            self._clip = clip
+            target.setClipping(False) if clip is None else target.setClipRect(clip)
+        return target
+
+    def _faded(self, ink: QColor) -> QColor:
+        faded = QColor(ink)
+        faded.setAlphaF(ink.alphaF() * self.painter().opacity())
+        return faded
+
+
+def _placed_gradient(fill: QBrush, transform: QTransform) -> QBrush:
+    """The views have only linear gradients."""
+    given: Any = fill.gradient()
+    placed = QLinearGradient(transform.map(given.start()), transform.map(given.finalStop()))
+    placed.setStops(given.stops())
+    return QBrush(placed)

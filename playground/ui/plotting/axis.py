@@ -1,0 +1,187 @@
+"""An axis: what it measures, and pyqtgraph's item for it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from playground.ui.paint.brush import elided, font, text_width
+from playground.ui.plotting.style import Style
+from playground.ui.theme import SMALL
+
+LINE = 16  # of text, in pixels
+WIDEST_NAME = 130
+Levels = list[tuple[float | None, list[float]]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """From `low` to `high`, in the data's units. Ticks are round numbers, unless some places have `names`.
+
+    `whole` keeps ticks to whole numbers. On a `percent` axis 1 reads 100%. An axis without `ticks` takes no room.
+    A `fixed` one does not pan or zoom, and a `downwards` one has its low end at the top.
+    """
+
+    low: float = 0
+    high: float = 1
+    label: str = ""
+    log: bool = False
+    percent: bool = False
+    whole: bool = False
+    names: Mapping[float, str] = field(default_factory=dict)
+    grid: bool = False
+    ticks: bool = True
+    fixed: bool = False
+    downwards: bool = False
+
+    def placed(self, values: Any) -> Any:
+        """In the box's units, which are decades on a logarithmic axis."""
+        return np.log10(np.maximum(values, 1e-300)) if self.log else values
+
+    def value(self, place: float) -> float:
+        return 10.0 ** min(place, 300) if self.log else place
+
+    @property
+    def span(self) -> tuple[float, float]:
+        low, high = float(self.placed(self.low)), float(self.placed(self.high))
+        pad = 0 if high - low > 1e-12 * abs(high) else abs(high) / 2 or 1
+        return low - pad, high + pad
+
+
+def padded(values: Any, share: float = 0.04) -> tuple[float, float]:
+    """An axis's ends, for these values and a margin."""
+    low, high = float(np.min(values)), float(np.max(values))
+    pad = (high - low) * share if high - low > 1e-9 * abs(high) else abs(high) / 2 or 1
+    return low - pad, high + pad
+
+
+class Ticks(pg.AxisItem):
+    """Its length is counted in logical pixels, so that a projector gets larger ticks and not more of them."""
+
+    def __init__(self, orientation: str, box: pg.ViewBox, parent: pg.GraphicsWidget) -> None:
+        self.axis, self.upright, self._specs = Axis(), orientation == "left", None
+        super().__init__(orientation, linkView=box, parent=parent, maxTickLength=0)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=font(SMALL), maxTickLevel=0, tickAlpha=255, tickTextOffset=4, autoExpandTextSpace=False)
+        self.label.setFont(font(SMALL))
+        self.setZValue(box.zValue() - 1)
+        self._look: tuple[object, ...] = ()
+
+    def display(self, axis: Axis, style: Style) -> None:
+        look = style.theme, style.scale, style.ratio, axis.grid
+        if look != self._look:
+            self._look = look
+            line = style.pen(style.theme.border, 1 / style.theme.weight)
+            self.setPen(style.pen(None))
+            self.setTickPen(line if axis.grid else style.pen(None))
+            self.setTextPen(QColor(style.theme.muted))
+            self.setGrid(255 if axis.grid else False)
+        if axis != self.axis:
+            self.axis, self.picture = axis, None
+            self.setVisible(axis.ticks)
+            self.update()
+
+    def name(self, width: float) -> None:
+        """The label is HTML, and the name may be a user's."""
+        text = escape(elided(self.axis.label, width))
+        if text != self.labelText:
+            self.setLabel(text, **self.labelStyle)
+            self.showLabel(bool(text))
+
+    def thickness(self, length: float) -> float:
+        """The room that it needs beside a box of this length."""
+        if not self.axis.ticks:
+            return 0
+        if not self.upright:
+            return LINE + 3 + LINE * bool(self.axis.label)
+        ((spacing, values),) = self._levels(*sorted(self.range), length)
+        return max(map(text_width, self.tickStrings(values, 1, spacing)), default=0) + 8
+
+    def place(self, rect: QRectF) -> None:
+        self.setMinimumSize(0, 0)
+        self.setMaximumSize(1e6, 1e6)
+        self.setGeometry(rect)
+
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> Levels:
+        return self._levels(*sorted((minVal, maxVal)), self.height() if self.upright else self.width())
+
+    def _levels(self, low: float, high: float, length: float) -> Levels:
+        if self.axis.names:
+            return [(None, self._named(low, high, length))]
+        if self.axis.log and high - low > 0.5:
+            return [(None, _decades(low, high, length / (26 if self.upright else 50)))]
+        ends = self.axis.value(low), self.axis.value(high)
+        # pyqtgraph aims at two or three intervals in 300 pixels, times the density. Longer numbers get more room.
+        for density in (2.2, 1.5, 1):
+            self._tickDensity = density
+            ((spacing, values),) = super().tickValues(*ends, max(length, 1)) or [(1, [])]
+            widest = max(map(text_width, self._numbers(values, spacing)), default=0)
+            if len(values) * (24 if self.upright else widest + 18) <= length:
+                break
+        return [(spacing, [float(self.axis.placed(value)) for value in values])]
+
+    def _named(self, low: float, high: float, length: float) -> list[float]:
+        """Those in view that fit, from the left or the bottom."""
+        kept, reached = [], -math.inf
+        for value, text in sorted(self.axis.names.items()):
+            place = float(self.axis.placed(value))
+            at, half = (place - low) / (high - low) * length, 5.5 if self.upright else _short(text)[1] / 2 + 2
+            if low <= place <= high and at - half >= reached:
+                kept.append(place)
+                reached = at + half
+        return kept
+
+    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
+        levels = super().tickSpacing(minVal, maxVal, size)
+        return [(max(spacing, self.axis.whole), offset) for spacing, offset in levels]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float | None) -> list[str]:
+        if self.axis.names:
+            names = {float(self.axis.placed(value)): text for value, text in self.axis.names.items()}
+            return [_short(names[place])[0] for place in values]
+        shown = [self.axis.value(place) for place in values]
+        return self._numbers(shown, spacing) if spacing else [self._numbers([each], each)[0] for each in shown]
+
+    def _numbers(self, values: Sequence[float], spacing: float) -> list[str]:
+        """With just the digits that tell them apart."""
+        factor, suffix = (100, "%") if self.axis.percent else (1, "")
+        power = math.floor(math.log10(spacing * factor) + 1e-9)
+        largest = max(*map(abs, values), spacing, 0) * factor
+        form = f".{max(-power, 0)}f" if -5 < power < 6 else f".{math.floor(math.log10(largest) + 1e-9) - power}e"
+        texts = (f"{value * factor:{form}}" if abs(value) > spacing / 1e3 else "0" for value in values)
+        return [_tidy(text) + suffix for text in texts]
+
+    def boundingRect(self) -> QRectF:
+        """With room for the texts of the outermost ticks."""
+        return super().boundingRect().adjusted(*((0, -9, 0, 9) if self.upright else (-20, 0, 12, 0)))
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        # Not through a QPicture, which would scale the text by a PDF's resolution.
+        if self.picture is None:
+            self.picture = self.generateDrawSpecs(painter)
+        if self.picture is not None:
+            self.drawPicture(painter, *self.picture)
+
+
+def _short(name: str) -> tuple[str, float]:
+    text = elided(name, WIDEST_NAME)
+    return text, text_width(text)
+
+
+def _tidy(number: str) -> str:
+    mantissa, _, exponent = number.partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def _decades(low: float, high: float, most: float) -> list[float]:
+    """Powers of ten, with the twos and fives between them if there is room."""
+    stride = max(math.ceil((high - low) / max(most, 2)), 1)
+    powers = np.arange(math.floor(low / stride) * stride, high + 1, stride)
+    places = np.add.outer(powers, np.log10([1, 2, 5] if 3 * (high - low) <= max(most, 4) else [1])).ravel()
+    return [place for place in places.tolist() if low <= place <= high]

@@ -1,0 +1,75 @@
+"""What stands above a plot: the name of its upright axis, and its legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from playground.ui.errors import reported
+from playground.ui.paint.brush import Brush, text_width
+from playground.ui.plotting.axis import LINE
+from playground.ui.plotting.style import Ink, Style
+
+SAMPLE, GAP, MOST_ROWS = 26, 10, 3
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend. A "note" is plain, muted text."""
+
+    label: str
+    ink: Ink = ""
+    look: Literal["line", "dashed", "dot", "patch", "note"] = "line"
+
+    @property
+    def width(self) -> float:
+        return text_width(self.label) + (2 if self.look == "note" else SAMPLE)
+
+
+class Header(pg.GraphicsWidget):
+    """Outside the box, where it hides no data, and wrapped to the plot's width, which pyqtgraph's legend is not."""
+
+    def __init__(self, parent: pg.GraphicsWidget) -> None:
+        super().__init__(parent)
+        self._placed: list[tuple[Key, QRectF]] = []
+        self._style: Style | None = None
+
+    def display(self, style: Style, keys: Sequence[Key], width: float) -> float:
+        """Returns the height taken."""
+        self._style, self._placed = style, []
+        left, row = 0.0, 0
+        for shown, key in enumerate(keys):
+            if left and left + key.width > width:
+                left, row = 0, row + 1
+            if row == MOST_ROWS - 1 and shown + 1 < len(keys):
+                rest = Key(f"and {len(keys) - shown} more", look="note")
+                self._placed.append((rest, QRectF(0, row * LINE, rest.width, LINE)))
+                break
+            self._placed.append((key, QRectF(left, row * LINE, min(key.width, width), LINE)))
+            left += key.width + GAP
+        self.setGeometry(QRectF(0, 0, width, (row + 1) * LINE if keys else 0))
+        self.update()
+        return float(self.height())
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self._style:
+            with reported():
+                for key, rect in self._placed:
+                    _paint_key(self._style.brush(painter), key, rect)
+
+
+def _paint_key(brush: Brush, key: Key, rect: QRectF) -> None:
+    if key.look == "note":
+        brush.text(rect, key.label, brush.theme.muted)
+        return
+    left, middle = rect.left(), rect.center().y()
+    if key.look == "dot":
+        brush.use(None, fill=key.ink).drawEllipse(QPointF(left + 15, middle), 4, 4)
+    elif key.look == "patch":
+        brush.box(QRectF(left + 9, middle - 5, 12, 10), key.ink, radius=2)
+    else:
+        brush.line((left + 2, middle), (left + SAMPLE - 5, middle), key.ink, 2, key.look == "dashed")
+    brush.text(rect.adjusted(SAMPLE, 0, 1, 0), key.label)

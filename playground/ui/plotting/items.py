@@ -1,0 +1,132 @@
+"""The items that pyqtgraph lacks, and the few that differ from its own."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from playground.core.charts import Threshold
+from playground.ui.errors import reported
+from playground.ui.paint.brush import Brush, font
+from playground.ui.plotting.box import Box
+from playground.ui.plotting.style import Ink, Style
+from playground.ui.plotting.zones import Zone
+from playground.ui.theme import SMALL
+
+Paint = Callable[[Brush], Sequence[Zone] | None]
+
+
+class Drawing(pg.GraphicsObject):
+    """Paints in pixels from its box's corner, so that text and glyphs keep their size as the box zooms."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.zones: Sequence[Zone] = ()
+        self._content: tuple[Style, Paint] | None = None
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def display(self, style: Style, paint: Paint) -> None:
+        self._content = style, paint
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        box = self.getViewBox()
+        return box.viewRect() if isinstance(box, Box) else QRectF()
+
+    def viewRangeChanged(self) -> None:
+        self.prepareGeometryChange()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self._content:
+            style, paint = self._content
+            with reported():
+                painter.setWorldTransform(self.getViewBox().to_device)
+                self.zones = paint(style.brush(painter)) or ()
+
+
+class Label(pg.TextItem):
+    """One line of plain text, on a rounded patch if it has a `fill`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.textItem.document().setDocumentMargin(1)
+        self._patch: Ink | None = None
+
+    def display(self, text: str, ink: Ink, anchor: tuple[float, float], bold: bool, fill: Ink | None) -> None:
+        self._patch = fill
+        self.setFont(font(SMALL, bold))
+        self.setColor(QColor(ink))
+        self.setPlainText(f" {text} " if fill else text)
+        self.setAnchor(anchor)
+
+    def viewTransformChanged(self) -> None:
+        self.updateTransform()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        # pyqtgraph's own would drop the view's magnification.
+        if self._patch:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self._patch))
+            painter.drawRoundedRect(self.boundingRect(), 6, 6)
+
+
+class Handle(pg.InfiniteLine):
+    """A line to drag. Its label, which stays inside the box, drags it too."""
+
+    def __init__(self, horizontal: bool) -> None:
+        super().__init__(angle=0 if horizontal else 90, movable=True)
+        self.horizontal = horizontal
+        self.threshold: Threshold | None = None
+        self.grip = _Grip(self)
+        self.setCursor(Qt.CursorShape.SplitVCursor if horizontal else Qt.CursorShape.SplitHCursor)
+        self.grip.setCursor(self.cursor())
+        self._maxMarkerSize = 4  # pixels either side within which it can be caught
+        self.sigPositionChanged.connect(self.place_grip)
+
+    def display(self, style: Style, place: float, ink: Ink, width: float, text: str = "") -> None:
+        self.setPen(style.pen(ink, width))
+        self.setHoverPen(style.pen(ink, width + 1.5))
+        if not self.moving:  # frames lag behind the hand
+            self.setValue(place)
+        self.grip.display(text, style.theme.on_accent, (0, 0), True, ink)
+        self.grip.setVisible(bool(text))
+        self.place_grip()
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self.place_grip()
+
+    def place_grip(self) -> None:
+        box = self.getViewBox()
+        if isinstance(box, Box):
+            size = self.grip.textItem.boundingRect().size()
+            x, y = box.to_pixels(self.value(), self.value())[0].tolist()
+            room_x, room_y = box.width() - size.width(), box.height() - size.height()
+            left, top = (room_x, y - size.height() / 2) if self.horizontal else (x - size.width() / 2, 0)
+            self.grip.setParentItem(box)
+            self.grip.setPos(max(min(left, room_x), 0), max(min(top, room_y), 0))
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.grip.setVisible(visible and bool(self.grip.toPlainText().strip()))
+
+
+class _Grip(Label):
+    def __init__(self, handle: Handle) -> None:
+        super().__init__()
+        self.handle, self._offset = handle, QPointF()
+        self.setZValue(1)
+
+    def mouseDragEvent(self, event: Any) -> None:
+        handle, box = self.handle, self.handle.getViewBox()
+        event.accept()
+        if event.isStart():
+            self._offset = handle.pos() - box.mapSceneToView(event.buttonDownScenePos())
+        handle.moving = not event.isFinish()
+        handle.setPos(box.mapSceneToView(event.scenePos()) + self._offset)
+        handle.sigDragged.emit(handle)
+        if event.isFinish():
+            handle.sigPositionChangeFinished.emit(handle)

@@ -1,0 +1,247 @@
+"""A box with its axes and legend. A chart's view tells it what to show, and it reuses the items that it has."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QBrush, QColor
+from PySide6.QtWidgets import QGraphicsItem
+
+from playground.core.charts import Threshold
+from playground.data.dataset import Array
+from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, wrapped
+from playground.ui.plotting.axis import LINE, Axis, Ticks
+from playground.ui.plotting.box import Box
+from playground.ui.plotting.header import Header, Key
+from playground.ui.plotting.items import Drawing, Handle, Label, Paint
+from playground.ui.plotting.style import Ink, Style
+from playground.ui.plotting.zones import Zone, zone_at
+from playground.wording import num
+
+Item = TypeVar("Item", bound=QGraphicsItem)
+Reader = Callable[[QPointF], Zone | None]
+Rows = Iterable[Sequence[object]]
+NO_AXIS = Axis(ticks=False)
+RIGHT_MARGIN, TOP_MARGIN = 10, 8
+
+
+class Plot(pg.GraphicsWidget):
+    """Places are in the data's units, and sizes in logical pixels. Later items lie over earlier ones."""
+
+    dragged = Signal(object)  # a Handle
+    dropped = Signal(object)
+
+    look: Style
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = Box(self)
+        self.bottom, self.left = Ticks("bottom", self.box, self), Ticks("left", self.box, self)
+        self.header = Header(self)
+        self.across, self.up = NO_AXIS, NO_AXIS
+        self.reader: Reader | None = None  # finds what is at a spot of the box, where no drawing has a zone
+        self.rows: Callable[[], Rows] | None = None  # the data to copy, under its header
+        self.keys: list[Key] = []
+        self._items: dict[object, list[Any]] = defaultdict(list)
+        self._shown: list[Any] = []
+        self._arranged = True
+        self.box.sigRangeChangedManually.connect(self.arrange)  # other ticks need other room
+        self.box.returned.connect(self.arrange)
+
+    @contextmanager
+    def showing(self, style: Style) -> Iterator[None]:
+        """Whatever is not shown anew within this block goes."""
+        before, self._shown, self._arranged = self._shown, [], False
+        self.look, self.reader, self.rows, self.keys = style, None, None, []
+        self._spare = {kind: iter(list(items)) for kind, items in self._items.items()}
+        try:
+            yield
+        finally:
+            if not self._arranged:
+                self.axes(NO_AXIS, NO_AXIS)
+            for item in set(before) - set(self._shown):
+                item.setVisible(False)
+
+    def axes(self, across: Axis, up: Axis, keys: Sequence[Key] = (), aspect: float | None = None) -> None:
+        """Comes first: it lays the plot out. With an `aspect`, a unit across is that many times as long as one up."""
+        if (across.log, up.log) != (self.across.log, self.up.log):
+            self.box.explored = False
+        self.across, self.up, self._arranged = across, up, True
+        self.keys = [*([Key(f"↑ {up.label}", look="note")] if up.label else []), *keys]
+        self.bottom.display(across, self.look)
+        self.left.display(up, self.look)
+        self.box.invertY(up.downwards)
+        self.box.setMouseEnabled(not across.fixed, not up.fixed)
+        self.box.setAspectLocked(aspect is not None, aspect or 1)
+        self.box.settle((across.span, up.span))
+        self.arrange()
+
+    def arrange(self) -> None:
+        width, height = self.width(), self.height()
+        top = self.header.display(self.look, self.keys, width) + TOP_MARGIN * self.up.ticks
+        below = self.bottom.thickness(width) or TOP_MARGIN * self.up.ticks
+        tall = max(height - top - below, 1)
+        beside = min(self.left.thickness(tall), 0.45 * width) or RIGHT_MARGIN * self.across.ticks
+        wide = max(width - beside - RIGHT_MARGIN * self.across.ticks, 1)
+        self.box.setGeometry(QRectF(beside, top, wide, tall))
+        self.box.updateMatrix()
+        self.bottom.name(wide)
+        self.left.place(QRectF(0, top, beside, tall))
+        self.bottom.place(QRectF(beside, top + tall, wide, below))
+
+    def take(self, make: Callable[..., Item], *arguments: Any) -> Item:
+        """An item from an earlier step, or else a new one."""
+        kind = make, arguments
+        item = next(self._spare.get(kind, iter(())), None)
+        if item is None:
+            item = make(*arguments)
+            self._items[kind].append(item)
+            self.box.addItem(item, ignoreBounds=True)
+            if isinstance(item, Handle):
+                item.sigDragged.connect(self.dragged)
+                item.sigPositionChangeFinished.connect(self.dropped)
+        self._shown.append(item)
+        item.setZValue(len(self._shown))
+        item.setVisible(True)
+        return item
+
+    # What a view shows
+
+    def curve(self, x: Any, y: Any, ink: Ink, width: float = 2, dashed: bool = False) -> pg.PlotCurveItem:
+        """NaN leaves a gap."""
+        item = self.take(pg.PlotCurveItem)
+        item.setData(*self._placed(x, y), pen=self.look.pen(ink, width, dashed), connect="finite", antialias=True)
+        return item
+
+    def band(self, x: Any, low: Any, high: Any, fill: Ink) -> pg.FillBetweenItem:
+        item = self.take(_fill_between)
+        for edge, y in zip(item.curves, (low, high), strict=True):
+            edge.setData(*self._placed(x, y))
+        item.setBrush(QColor(fill))
+        return item
+
+    def dots(
+        self, x: Any, y: Any, fill: Ink | None, size: float = 6, edge: Ink | None = None, width: float = 1.5
+    ) -> pg.ScatterPlotItem:
+        item, pen = self.take(pg.ScatterPlotItem), self.look.pen(edge, width)
+        item.setData(*self._placed(x, y), size=size * self.look.scale, pen=pen, brush=_fill(fill), antialias=True)
+        return item
+
+    def bars(
+        self, left: Any, right: Any, low: Any, high: Any, fill: Ink | None, edge: Ink | None = None, width: float = 1
+    ) -> pg.BarGraphItem:
+        item = self.take(_bar_graph)
+        left, right, low, high = np.broadcast_arrays(*map(np.atleast_1d, (left, right, low, high)))
+        (x0, y0), (x1, y1) = self._placed(left, low), self._placed(right, high)
+        item.setOpts(x0=x0, x1=x1, y0=y0, y1=y1, pen=self.look.pen(edge, width), brush=_fill(fill))
+        return item
+
+    def line(
+        self, value: float, ink: Ink, width: float = 1, dashed: bool = False, horizontal: bool = False
+    ) -> pg.InfiniteLine:
+        item = self.take(pg.InfiniteLine, None, 0 if horizontal else 90)
+        item.setPen(self.look.pen(ink, width, dashed))
+        item.setValue(float((self.up if horizontal else self.across).placed(value)))
+        return item
+
+    def threshold(self, threshold: Threshold, horizontal: bool = False) -> Handle:
+        """A line whose drag sets a parameter. It waits at the edge if its value lies beyond."""
+        item, axis = self.take(Handle, horizontal), self.up if horizontal else self.across
+        text = f"{'↕ ' if horizontal else '↔ '}" * self.look.live + f"{threshold.label} {num(threshold.value)}"
+        item.threshold = threshold
+        item.display(
+            self.look, float(np.clip(axis.placed(threshold.value), *axis.span)), self.look.theme.alert, 2, text
+        )
+        return item
+
+    def cursor_at(self, value: float) -> Handle:
+        """The line at the step on screen. Dragging it goes to the steps that the `reader` finds."""
+        item = self.take(Handle, False)
+        item.threshold = None
+        item.display(self.look, float(self.across.placed(value)), self.look.theme.ink, 1)
+        return item
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        ink: Ink = "",
+        anchor: tuple[float, float] = (0.5, 0.5),
+        bold: bool = False,
+        fill: Ink | None = None,
+    ) -> Label:
+        item = self.take(Label)
+        item.display(text, ink or self.look.theme.ink, anchor, bold, fill)
+        item.setPos(float(self.across.placed(x)), float(self.up.placed(y)))
+        item.updateTransform(force=True)
+        return item
+
+    def image(self, rgba: Array, rect: QRectF) -> pg.ImageItem:
+        """Shape (rows, columns, 4), in bytes. The first row lies at the rectangle's lowest y."""
+        item = self.take(pg.ImageItem)
+        item.setImage(rgba, autoLevels=False)
+        item.setRect(rect)
+        return item
+
+    def drawing(self, paint: Paint) -> Drawing:
+        """For what pyqtgraph lacks. `paint` is called whenever the box is painted, and places things by `pixels`."""
+        item = self.take(Drawing)
+        item.display(self.look, paint)
+        return item
+
+    def say(self, message: str) -> None:
+        """Instead of a chart."""
+
+        def paint(brush: Brush) -> None:
+            lines = wrapped(message, self.box.width() - 40)
+            top = (self.box.height() - paragraph_height(lines)) / 2
+            for row, line in enumerate(lines):
+                brush.text(QRectF(0, top + row * LINE, self.box.width(), LINE), line, brush.theme.muted, align=CENTRE)
+
+        self.drawing(paint)
+
+    def _placed(self, x: Any, y: Any) -> tuple[Array, Array]:
+        x, y = np.broadcast_arrays(np.atleast_1d(x).astype(float), np.atleast_1d(y).astype(float))
+        return self.across.placed(x), self.up.placed(y)
+
+    # What is where
+
+    def pixels(self, x: Any, y: Any) -> Array:
+        """From the box's top left corner, as it is now panned and zoomed. Shape (n, 2)."""
+        return self.box.to_pixels(*self._placed(x, y))
+
+    def rect_of(self, left: float, right: float, low: float, high: float) -> QRectF:
+        corner, opposite = self.pixels([left, right], [high, low]).tolist()
+        return QRectF(QPointF(*corner), QPointF(*opposite)).normalized()
+
+    def values_at(self, spot: QPointF) -> tuple[float, float]:
+        place = self.box.mapToView(spot)
+        return self.across.value(place.x()), self.up.value(place.y())
+
+    @property
+    def zones(self) -> list[Zone]:
+        """Of the drawings, as they were last painted."""
+        return [zone for item in self._shown if isinstance(item, Drawing) for zone in item.zones]
+
+    def zone_at(self, spot: QPointF) -> Zone | None:
+        return zone_at(self.zones, spot) or (self.reader(spot) if self.reader else None)
+
+    def shown(self, kind: type[Item]) -> list[Item]:
+        return [item for item in self._shown if isinstance(item, kind)]
+
+
+def _fill(ink: Ink | None) -> QBrush:
+    return QBrush() if ink is None else QBrush(QColor(ink))
+
+
+def _bar_graph() -> pg.BarGraphItem:
+    return pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
+
+
+def _fill_between() -> pg.FillBetweenItem:
+    return pg.FillBetweenItem(pg.PlotCurveItem(), pg.PlotCurveItem())

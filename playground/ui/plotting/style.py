@@ -1,0 +1,42 @@
+"""How items look in one view."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from playground.data.dataset import Array
+from playground.ui.paint.brush import Brush, pen_of
+from playground.ui.theme import Theme
+
+Ink = str | QColor
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A scene is laid out in logical pixels and shown `scale` times as large, on a screen with `ratio` dots to each.
+
+    `colours` maps the algorithm's class indices to the table's. `selected` are the table's selected rows.
+    A view that is not `live` goes into a file, so it offers nothing to scroll, drag or click.
+    """
+
+    theme: Theme
+    colours: Array | None = None
+    scale: float = 1
+    ratio: float = 1
+    live: bool = True
+    selected: Array = field(default_factory=lambda: np.empty(0, int))
+
+    def pen(self, ink: Ink | None, width: float = 1, dashed: bool = False) -> QPen:
+        """pyqtgraph draws in the data's units, so its pens are cosmetic, and must be scaled by hand."""
+        pen = QPen(pen_of(ink, width, self.theme.weight * self.scale * self.ratio, dashed))
+        pen.setCosmetic(True)
+        return pen
+
+    def brush(self, painter: QPainter) -> Brush:
+        return Brush(painter, self.theme, self.colours)
+
+    def group(self, index: int) -> str:
+        """The colour of one of the algorithm's classes, or of a cluster."""
+        is_class = self.colours is not None and 0 <= index < len(self.colours)
+        return self.theme.group(int(self.colours[index]) if self.colours is not None and is_class else index)

@@ -1,0 +1,84 @@
+"""One or more charts, side by side."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Signal
+
+from playground.core.charts import Chart
+from playground.ui.paint.brush import Brush
+from playground.ui.plotting.host import paint_offscreen
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.style import Style
+from playground.ui.plotting.zones import Zone
+from playground.ui.views import view_of
+
+
+class Board(pg.GraphicsWidget):
+    """A chart keeps its pan and zoom for as long as it keeps its place."""
+
+    dragged = Signal(object, object)  # a Plot and its Handle
+    dropped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.charts: Sequence[Chart] = ()
+        self._plots: list[Plot] = []
+
+    @property
+    def plots(self) -> list[Plot]:
+        """One for each chart. Without any, one holds the message."""
+        return self._plots[: max(len(self.charts), 1)]
+
+    def display(self, charts: Sequence[Chart], style: Style, instead: str = "") -> None:
+        before, self.charts = list(map(_identity, self.charts)), charts
+        while len(self._plots) < max(len(charts), 1):
+            self._add_plot()
+        for index, plot in enumerate(self._plots):
+            plot.setVisible(index < len(self.plots))
+        for index, (plot, rect) in enumerate(zip(self.plots, _places(self.rect(), len(self.plots)), strict=True)):
+            plot.setGeometry(rect)
+            if before[index : index + 1] != list(map(_identity, charts[index : index + 1])):
+                plot.box.explored = False
+            with plot.showing(style):
+                view_of(type(charts[index]))(plot, charts[index]) if charts else plot.say(instead)
+
+    def _add_plot(self) -> None:
+        plot = Plot()
+        plot.setParentItem(self)  # only now does its box hear of the scene
+        plot.dragged.connect(lambda handle: self.dragged.emit(plot, handle))
+        plot.dropped.connect(self.dropped)
+        self._plots.append(plot)
+
+    def plot_at(self, spot: QPointF) -> Plot | None:
+        return next((plot for plot in self.plots if plot.geometry().contains(spot)), None)
+
+    def zone_at(self, spot: QPointF) -> Zone | None:
+        """In the board's own pixels."""
+        plot = self.plot_at(spot)
+        if plot is None or not plot.box.sceneBoundingRect().adjusted(-6, -6, 6, 6).contains(spot):
+            return None
+        zone = plot.zone_at(spot - plot.box.scenePos())
+        return zone and zone.translated(plot.box.scenePos())
+
+    @property
+    def zones(self) -> list[Zone]:
+        return [zone.translated(plot.box.scenePos()) for plot in self.plots for zone in plot.zones]
+
+
+def _identity(chart: Chart) -> tuple[type, str]:
+    return type(chart), chart.title
+
+
+def _places(rect: QRectF, number: int) -> list[QRectF]:
+    """Side by side, or one above the other in a tall space."""
+    if rect.height() > rect.width():
+        height = rect.height() / number
+        return [QRectF(0, index * height, rect.width(), height) for index in range(number)]
+    width = rect.width() / number
+    return [QRectF(index * width, 0, width, rect.height()) for index in range(number)]
+
+
+def paint_charts(brush: Brush, rect: QRectF, charts: Sequence[Chart]) -> Board:
+    """Into any painter. The board that did it is good until the next call."""
+    return paint_offscreen(brush, rect, Board, lambda board, style: board.display(charts, style))
