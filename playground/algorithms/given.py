@@ -10,7 +10,8 @@ from playground.errors import InputError
 
 def as_meant(declaration: type, given: Mapping[str, Any]) -> dict[str, Any]:
     """With the choices that they imply, as `p` implies the Minkowski metric. One that cannot count is refused."""
-    declared, values = specs(declaration), build(declaration, given)
+    declared = specs(declaration)
+    values: Any = build(declaration, given)
     meant = {name: getattr(values, name) for name in given}
     for name in given:
         for other, wanted in declared[name].when.items():

@@ -17,7 +17,9 @@ from tests.ui.driver import LEFT, point
 @pytest.fixture(params=["window", "presenting"])
 def chart(launch, request):
     scene = example_scene("logistic-regression", find("logistic-regression").works)
-    app = launch(Bookmark(scene, Position(30), chart="Progress"))
+    app = launch(Bookmark(scene))
+    app.workspace.open("Open", Bookmark(scene, Position(30), chart="Progress"))
+    app.settle()
     if request.param == "presenting":
         app.press("F5")
         app.presenter.resize(1280, 720)

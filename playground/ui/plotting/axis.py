@@ -100,7 +100,7 @@ class Ticks(pg.AxisItem):
             return 0
         if not self.upright:
             return LINE + 3 + LINE * bool(self.axis.label)
-        ((spacing, values),) = self._levels(*sorted(self.range), length)
+        ((spacing, values),) = self._levels(min(self.range), max(self.range), length)
         return max(map(text_width, self.tickStrings(values, 1, spacing)), default=0) + 8
 
     def place(self, rect: QRectF) -> None:
@@ -109,7 +109,8 @@ class Ticks(pg.AxisItem):
         self.setGeometry(rect)
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Levels:
-        return self._levels(*sorted((minVal, maxVal)), self.height() if self.upright else self.width())
+        length = self.height() if self.upright else self.width()
+        return self._levels(min(minVal, maxVal), max(minVal, maxVal), length)
 
     def _levels(self, low: float, high: float, length: float) -> Levels:
         if self.axis.names:

@@ -68,7 +68,7 @@ class Host(pg.GraphicsView, Generic[Item]):
 
 def paint_offscreen(brush: Brush, rect: QRectF, kind: type[Item], fill: Callable[[Item, Style], object]) -> Item:
     """Paints an item of this kind into `rect`, once `fill` has given it its content. The item is kept for next time."""
-    painter, host = brush.painter, _offscreen(kind)
+    painter, host = brush.painter, _offscreen(kind)  # type: ignore[arg-type]
     scale = painter.worldTransform().m11()
     host.resize((rect.size() * scale).toSize())
     host.magnify(scale)

@@ -25,8 +25,13 @@ _COMMON = {
 }
 
 
+def show(plot: Plot, chart: Chart) -> None:
+    kind: type = type(chart)
+    _view_of(kind)(plot, chart)
+
+
 @cache
-def view_of(kind: type) -> View:
+def _view_of(kind: type) -> View:
     """Imported on first use, which spares a launch some fifty modules."""
     stem = name = kind.__module__.rpartition(".")[2]
     if not find_spec(f"{__name__}.{stem}"):

@@ -11,7 +11,7 @@ from playground.ui.plotting.host import paint_offscreen
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Zone
-from playground.ui.views import view_of
+from playground.ui.views import show
 
 
 class Board(pg.GraphicsWidget):
@@ -41,7 +41,7 @@ class Board(pg.GraphicsWidget):
             if before[index : index + 1] != list(map(_identity, charts[index : index + 1])):
                 plot.box.explored = False
             with plot.showing(style):
-                view_of(type(charts[index]))(plot, charts[index]) if charts else plot.say(instead)
+                show(plot, charts[index]) if charts else plot.say(instead)
 
     def _add_plot(self) -> None:
         plot = Plot()
