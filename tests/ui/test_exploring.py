@@ -46,17 +46,17 @@ def choose(view, text):
 def test_a_zoom_holds_the_spot_outlasts_steps_and_is_reset_by_a_double_click(chart):
     app, view, plot = chart
     home, curve = widths(plot), view.charts[0].curves[0]
-    spot = app.spot(view, curve.x[70], curve.y[70])
+    spot = app.spot(view, curve.x[35], curve.y[35])
     app.scroll(view, spot, 5)
     zoomed = widths(plot)
     assert (zoomed < home / 2).all()
-    np.testing.assert_allclose(app.spot(view, curve.x[70], curve.y[70]), spot, atol=4)
+    np.testing.assert_allclose(app.spot(view, curve.x[35], curve.y[35]), spot, atol=4)
     app.press("Right")
     view.grab()
     np.testing.assert_allclose(widths(plot), zoomed)
 
     app.drag(view, spot, spot - [20, 0], spot - [40, 0])
-    np.testing.assert_allclose(app.spot(view, curve.x[70], curve.y[70]), spot - [40, 0], atol=4)
+    np.testing.assert_allclose(app.spot(view, curve.x[35], curve.y[35]), spot - [40, 0], atol=4)
     app.double_click(view, spot)
     np.testing.assert_allclose(widths(plot), home)
     assert app.player.position == Position(31)
