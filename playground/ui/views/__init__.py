@@ -18,7 +18,7 @@ _COMMON = {
     Curves: ("curves", "curves"),
     Histogram: ("histogram", "histogram"),
     Table: ("tables", "table"),
-    Bars: ("tables", "bars"),
+    Bars: ("bars", "bars"),
     Matrix: ("confusion", "matrix"),
     Dendrogram: ("dendrogram", "dendrogram"),
     Tree: ("tree", "tree"),

@@ -1,12 +1,12 @@
-"""Tables and bars."""
+"""Tables."""
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.core.charts import Bars, Table
-from playground.ui.paint.brush import LEFT, RIGHT, Brush, colour, elided, text_width
+from playground.core.charts import Table
+from playground.ui.paint.brush import LEFT, RIGHT, Brush, elided, text_width
 from playground.ui.views.common import Touchable, Zone, paint_nothing_yet
-from playground.wording import count, num
+from playground.wording import count
 
 ROW = 20
 
@@ -48,22 +48,3 @@ def paint_table(brush: Brush, rect: QRectF, chart: Table) -> Touchable:
                 touchable.zones.append(Zone(place, cell))
     brush.line((rect.left(), rect.top() + ROW - 0.5), (rect.left() + width, rect.top() + ROW - 0.5), theme.border)
     return touchable
-
-
-def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
-    theme, rows = brush.theme, _fitting(brush, rect, len(chart.labels))
-    gutter = min(max(map(text_width, chart.labels), default=0) + 8, rect.width() * 0.5)
-    texts = [num(value) for value in chart.values]
-    length = (rect.width() - gutter - max(map(text_width, texts), default=0) - 8) / (max(chart.values, default=0) or 1)
-    brush.text(QRectF(rect.left(), rect.top(), rect.width(), ROW), chart.measure, theme.muted, align=RIGHT)
-    height = min(max((rect.height() - ROW) / max(len(chart.labels), 1), ROW), 1.8 * ROW)
-    lines = [QRectF(rect.left(), rect.top() + ROW + row * height, rect.width(), height) for row in rows]
-    for row, line in zip(rows, lines, strict=True):
-        bar = QRectF(line.left() + gutter, line.top() + 0.15 * height, max(chart.values[row] * length, 1), 0.7 * height)
-        brush.text(QRectF(line.left(), line.top(), gutter - 6, height), chart.labels[row])
-        if chart.groups:
-            brush.box(bar, brush.group(chart.groups[row]), theme.ink if row in chart.focus else None, 2, 2)
-        else:
-            brush.box(bar, theme.alert if row in chart.focus else colour(theme.accent, 0.6), radius=2)
-        brush.text(QRectF(bar.right() + 5, line.top(), 90, height), texts[row])
-    return Touchable(zones=[Zone(line, "", region) for line, region in zip(lines, chart.regions, strict=False)])
