@@ -56,7 +56,7 @@ def in_window(wanted, look, theme):
             app.processEvents()
             while not window.workspace.link.idle:
                 app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        window.canvas.skip_glide()
+        window.workspace.motion.skip()
         yield window.grab().toImage()
     window.close()
 

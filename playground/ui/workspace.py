@@ -20,6 +20,7 @@ from playground.ui.document import Document, chart_after, needs_refit
 from playground.ui.home import open_settings
 from playground.ui.link import Link
 from playground.ui.listing import Listing
+from playground.ui.motion.clock import Motion
 from playground.ui.overlay import Overlay
 from playground.ui.paint.slide import in_pane
 from playground.ui.player import Player
@@ -43,6 +44,7 @@ class Workspace(QObject):
         self.document = Document(scene, self.bookmark, self)
         self.player = Player(self.link, scene, self)
         self.rivals, self.quiz = Rivals(self.document, self.player), Quiz(self.player)
+        self.motion = Motion(self.rivals, self)
         self.tool, self.label, self.value = "point", 0, 0.0
         self.chart = ""  # the view beside the canvas; empty lets each step choose
         self.theme_name = str(self.settings.value("theme", "system"))
@@ -63,6 +65,7 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self.document.history.blockSignals(True)  # it announces its own destruction
+        self.motion.skip()
         self.overlay.close()
         self.rivals.close()
         self.player.close()

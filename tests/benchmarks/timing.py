@@ -27,7 +27,8 @@ def painted(window):
     """Ends with one paint of the whole window, as the peers do."""
     APP.sendPostedEvents(window.workspace.link)
     wait_until(lambda: window.workspace.player.up_to_date)
-    window.canvas.skip_glide()
+    window.workspace.motion.skip()
+    window.canvas.redraw()
     window.grab()
     assert window.workspace.player.frame.problem is None, window.workspace.player.frame.problem
 

@@ -55,7 +55,7 @@ class Driver:
     def settle(self):
         QApplication.processEvents()
         self.until(lambda: self.workspace.link.idle and not self.window.filing.background.pending)
-        self.canvas.skip_glide()
+        self.workspace.motion.skip()
         QApplication.processEvents()
 
     def focus(self, widget):

@@ -15,8 +15,8 @@ from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
-from playground.ui.canvas.glide import between
 from playground.ui.canvas.hover import describe_point
+from playground.ui.motion.frames import between
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.points import BLEND_STEP, paint_points
 from playground.ui.provisional import carried_over

@@ -61,10 +61,10 @@ def test_the_points_glide_onto_the_axis_and_back(launch):
     step_to(app, "Keep 1 of")
     home, seen = app.frame.points.xy, []
     app.canvas.grab()
-    app.canvas._glide.setDuration(1500)  # long enough to be caught on a busy machine
+    app.workspace.motion.clock.setDuration(1500)  # long enough to be caught on a busy machine
     app.press("Right", settle=False)
-    app.until(lambda: app.canvas.gliding)
-    app.until(lambda: seen.append(app.canvas.shown_frame().points.xy) or not app.canvas.gliding)
+    app.until(lambda: app.workspace.motion.running)
+    app.until(lambda: seen.append(app.canvas.shown_frame().points.xy) or not app.workspace.motion.running)
     landed = app.frame.points.xy
     assert np.linalg.matrix_rank(landed - landed.mean(axis=0), tol=1e-9) == 1
     shares = [np.linalg.norm(xy - home) / np.linalg.norm(landed - home) for xy in seen]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QHideEvent,
     QMouseEvent,
@@ -22,7 +22,6 @@ from playground.data.dataset import Array
 from playground.engine.frame import Frame
 from playground.engine.training import Note
 from playground.errors import Offer
-from playground.ui.canvas import glide
 from playground.ui.canvas.hover import paint_hover
 from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, Refusal, handle_at, nearest
 from playground.ui.errors import painting
@@ -56,11 +55,6 @@ class Canvas(QWidget):
         self._mouse: Array | None = None
         self._lit: Mark | None = None
         self._picture, self._outdated = QPixmap(), True  # kept, so that hovering repaints only what is over it
-        self._painted = self._glides_from = player.frame
-        self._glide = QVariantAnimation(self, duration=glide.GLIDE_MS, startValue=0.0, endValue=1.0)
-        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(self.redraw)
-        self._glide.finished.connect(self.redraw)
         self._holding = QTimer(self, interval=HOLD_MS)
         self._holding.timeout.connect(self._hold)
         self._unhandled: Array | None = None  # where the mouse has been dragged to since
@@ -72,20 +66,13 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         player.changed.connect(self._frame_changed)
         player.changed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        workspace.motion.ticked.connect(self.redraw)
         workspace.theme_changed.connect(self.redraw)
         workspace.dressed_changed.connect(self.redraw)
         workspace.rivals.rearranged.connect(self.redraw)
         workspace.tool_changed.connect(self.redraw)
         workspace.highlighted.connect(self._light)
         workspace.document.selection_changed.connect(self.redraw)
-
-    @property
-    def gliding(self) -> bool:
-        return self._glide.state() == QVariantAnimation.State.Running
-
-    def skip_glide(self) -> None:
-        self._glide.stop()
-        self.redraw()
 
     def redraw(self) -> None:
         self._outdated = True
@@ -103,16 +90,7 @@ class Canvas(QWidget):
         self.redraw()
 
     def _frame_changed(self) -> None:
-        self._glide.stop()
         self._lit = None
-        if (
-            self.player.stepped
-            and not self.player.hurried
-            and self.isVisible()
-            and glide.glides(self._painted, self.player.frame)
-        ):
-            self._glides_from = self._painted
-            self._glide.start()
         self.setAccessibleDescription(self.player.frame.caption)
         self.redraw()
 
@@ -123,9 +101,7 @@ class Canvas(QWidget):
     # Painting
 
     def shown_frame(self) -> Frame:
-        frame, held = self.player.frame, self.workspace.document.selection
-        if self.gliding:
-            frame = glide.between(self._glides_from, frame, self._glide.currentValue())
+        frame, held = self.workspace.motion.frame(self.player), self.workspace.document.selection
         frame = self.workspace.dressed(self.player, frame)
         if len(held) and not (frame.plane and frame.plane.names) and held.max() < len(frame.points.xy):
             hint = [Note(f"{count(len(held), 'point')} held: drag, pick a class, or press Delete.")]
@@ -150,13 +126,13 @@ class Canvas(QWidget):
             self._picture, self._outdated = QPixmap(self.size() * ratio), True
             self._picture.setDevicePixelRatio(ratio)
         if self._outdated:
-            self._painted, self._outdated = self.shown_frame(), False
+            frame, self._outdated = self.shown_frame(), False
             if self.scale != 1 or (viewport.width, viewport.height) != (self.width(), self.height()):
                 self._picture.fill(theme.card)  # the plot does not cover it all
             with QPainter(self._picture) as painter:
                 painter.scale(self.scale, self.scale)
                 painter.setClipRect(0, 0, viewport.width + 1, viewport.height + 1)
-                self.buttons = paint_plot(Brush(painter, theme), self._painted, viewport)
+                self.buttons = paint_plot(Brush(painter, theme), frame, viewport)
 
     def _paint_overlay(self, brush: Brush) -> None:
         frame, mouse = self.player.frame, self._mouse

@@ -56,6 +56,7 @@ class ChartView(Host[Board]):
         self.inspection = Inspection.of(workspace)
         for signal in (self.inspection.changed, workspace.theme_changed, workspace.document.selection_changed):
             signal.connect(self._invalidate)
+        workspace.motion.ticked.connect(self._invalidate)
         self.scene().sigPrepareForPaint.connect(self._fill)
         self.scene().sigMouseClicked.connect(self._click)
         self.board.dragged.connect(self._follow_handle)
@@ -82,7 +83,8 @@ class ChartView(Host[Board]):
         self.setBackground(workspace.theme.card)
         self.readout.setGeometry(self.board.rect())
         with reported():
-            self.board.display(list(map(self._as_chosen, self.inspection.shown(self.charts))), style, waiting)
+            charts = map(workspace.motion.chart, self.inspection.shown(self.charts))
+            self.board.display(list(map(self._as_chosen, charts)), style, waiting)
 
     def _as_chosen(self, chart: Chart) -> Chart:
         if isinstance(chart, Curves) and chart.title in self._log_y:

@@ -10,8 +10,6 @@ from playground.engine.blends import Blend
 from playground.engine.frame import Frame, Lines, Regions
 from playground.engine.polygons import flat_regions
 
-GLIDE_MS = 200
-
 
 def glides(before: Frame, after: Frame) -> bool:
     """Whether anything would move."""
