@@ -6,19 +6,22 @@ The measures of a split are in `trees/splits.py`.
 
 import heapq
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient, tex_weighted_mean
 from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import Node, Path, Sample, Split
+from playground.algorithms.trees.nodes import SUMMED, Node, Path, Sample, Split, Waiting
 from playground.algorithms.trees.splits import Candidate, Rules, best_candidate, candidates, weights_of
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Cuts, Mark, Rings
 from playground.core.parameters import choice, integer, number
 from playground.core.questions import WhereCut
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, listing, num, shortened, tex
@@ -68,14 +71,10 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     )
 
 
-@dataclass(frozen=True, order=True)
-class Leaf:
-    """A mixed leaf that waits its turn. The one whose best split removes the most impurity sorts first."""
-
-    priority: float
-    path: Path
-    sample: Sample = field(compare=False)
-    best: Candidate | None = field(compare=False)
+@dataclass(frozen=True, eq=False)
+class Leaf(Waiting):
+    sample: Sample
+    best: Candidate | None
 
 
 def decision_tree(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -100,11 +99,12 @@ def grow(data: Data, parameters: Parameters, rows: Array, held_out: Array) -> Ge
     total = weights_of(data, Sample.whole(rows)).sum()
 
     def new_leaf(path: Path, sample: Sample) -> Node:
-        counts = np.bincount(data.y[sample.rows], weights_of(data, sample), len(data.classes))
-        if np.count_nonzero(counts) > 1 and sample.weights.sum() >= 2 and len(path) != parameters.max_depth:
-            best = best_candidate(data, sample, rules)
-            heapq.heappush(waiting, Leaf(-best.gain * counts.sum() / total if best else 0, path, sample, best))
-        return Node(counts)
+        node = Node.of(data.y[sample.rows], weights_of(data, sample), len(data.classes))
+        divisible = np.count_nonzero(node.counts) > 1 and ties.at_most(2, sample.weights.sum(), SUMMED)
+        if divisible and len(path) != parameters.max_depth:
+            best, share = best_candidate(data, sample, rules), float(node.counts.sum() / total)
+            heapq.heappush(waiting, Leaf(best.gain * share if best else 0, SUMMED * share, path, sample, best))
+        return node
 
     model, leaves = TreeModel(new_leaf((), Sample.whole(rows)), data), 1
     yield Step(tell_start(model, rules, held_out), 1, model, {"leaves": leaves})
@@ -129,20 +129,16 @@ def reason_to_stop(leaf: Leaf, leaves: int, parameters: Parameters) -> str:
     if leaf.best is None:
         least = parameters.min_samples_leaf
         return "no question tells its rows apart" if least == 1 else f"no split leaves {least} rows in every branch"
-    if -leaf.priority < parameters.min_impurity_decrease:
-        return (
-            f"its gain times its share of the rows is {-leaf.priority:.3f}, "
-            f"under {num(parameters.min_impurity_decrease)}"
-        )
+    if ties.below(leaf.gain, parameters.min_impurity_decrease, leaf.scale):
+        gain, least = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
+        return f"its gain times its share of the rows is {gain}, under {least}"
     if parameters.max_leaf_nodes and leaves + len(leaf.best.table) - 1 > parameters.max_leaf_nodes:
         return f"its best split would make more than {parameters.max_leaf_nodes} leaves"
     if parameters.significance is not None:
         statistic, p = leaf.best.chi_squared()
         if p > parameters.significance:
-            return (
-                f"its best split could be chance: χ² = {num(statistic)}, "
-                f"and p = {num(p)} is over {num(parameters.significance)}"
-            )
+            found, most = map(num, apart(p, parameters.significance))
+            return f"its best split could be chance: χ² = {num(statistic)}, and p = {found} is over {most}"
     return ""
 
 
@@ -158,6 +154,8 @@ def prune(model: TreeModel, held_out: Array) -> Generator[Step, None, TreeModel]
             float(weights @ (node.proportions(X[sample.rows]).argmax(axis=1) != y[sample.rows]))
             for node in (subtree, Node(subtree.counts))
         )
+        if not ties.zeroed(as_leaf - as_subtree, SUMMED * weights.sum()):
+            as_leaf = as_subtree
         yield Step(tell_trial(model, path, sample, as_subtree, as_leaf), 5, model, {"leaves": leaves})
         if as_leaf <= as_subtree:
             model = TreeModel(model.root.with_node(path, Node(subtree.counts)), model.data)
@@ -192,22 +190,33 @@ def impurity_formula(counts: Array, rules: Rules) -> list[str]:
     shown = shortened(terms, r"\cdots", most=3)
     return [
         start + " - ".join(shown[:2]),
-        "".join(rf"-\ {term} " for term in shown[2:]) + f"= {rules.impurity(counts):.3f}",
+        "".join(rf"-\ {term} " for term in shown[2:]) + f"= {figure(float(rules.impurity(counts)))}",
     ]
 
 
 def gain_formula(best: Candidate, rules: Rules) -> list[str]:
-    symbol, total = "G" if rules.criterion == "gini" else "H", tex(best.table.sum())
-    terms = [rf"\frac{{{tex(row.sum())}}}{{{total}}} \cdot {rules.impurity(row):.3f}" for row in best.table]
-    difference = f"{best.before:.3f} - {best.after:.3f}"
-    difference = f"{best.known_share:.3f}\\,({difference})" if best.unknown else difference
-    formula = [
-        rf"{symbol}_{{\text{{after}}}} = " + " + ".join(shortened(terms, r"\cdots", most=3)),
-        rf"\text{{gain}} = {difference} = {best.gain:.3f}",
-    ]
+    """Worked back from its last line, so that each result has the digits that the next line needs."""
+    gain, ratio = best.gain, []
     if best.by_ratio:
-        formula.append(rf"\text{{ratio}} = {best.gain:.3f} / {best.split_information:.3f} = {best.merit:.3f}")
-    return formula
+        gain, information = operands(best.merit, np.divide, gain, best.split_information)
+        ratio = [rf"\text{{ratio}} = {tex(gain)} / {tex(information)} = {tex(best.merit)}"]
+    known, before, after = operands(
+        gain, lambda known, before, after: known * (before - after), best.known_share, best.before, best.after
+    )
+    difference = f"{tex(before)} - {tex(after)}"
+    difference = rf"{tex(known)}\,({difference})" if best.unknown else difference
+    symbol = "G" if rules.criterion == "gini" else "H"
+    branches = tex_weighted_mean(best.table.sum(axis=1), rules.impurity(best.table), after)
+    return [
+        rf"{symbol}_{{\text{{after}}}} = {branches}",
+        rf"\text{{gain}} = {difference} = {tex(gain)}",
+        *ratio,
+    ]
+
+
+def figure(value: float) -> str:
+    """Three decimals, which line up in a table, unless they would leave little of the number."""
+    return num(value) if 0 < value < 0.01 else f"{value:.3f}"
 
 
 def candidate_table(model: TreeModel, tried: list[Candidate], rules: Rules) -> Table:
@@ -217,7 +226,7 @@ def candidate_table(model: TreeModel, tried: list[Candidate], rules: Rules) -> T
     rows = []
     for each in tried:
         figures = each.after, each.gain, each.split_information, each.gain / each.split_information
-        rows.append([each.split.question(model.data.features), *(f"{figure:.3f}" for figure in figures)][: len(header)])
+        rows.append([each.split.question(model.data.features), *map(figure, figures)][: len(header)])
     return Table("Splits", header, rows, focus=[0])
 
 
@@ -226,44 +235,43 @@ def shown_candidates(model: TreeModel, leaf: Leaf, rules: Rules) -> list[Candida
     tried = candidates(model.data, leaf.sample, rules, stretches=3 if len(model.data.features) <= 2 else 1)
     # A lopsided threshold may have a higher ratio than its feature's best, but is never in the running.
     assert leaf.best
-    return [each for each in tried if each.merit <= leaf.best.merit + 1e-12]
+    return [each for each in tried if ties.at_most(each.merit, leaf.best.merit, SUMMED)]
 
 
 @told_later
-def tell_start(model: TreeModel, rules: Rules, held_out: Array) -> Story:
+def tell_start(model: TreeModel, rules: Rules, held_out: Array) -> Telling:
     counts = model.root.counts
     caption = f"One leaf holds {model.tally(counts)}, so it says {model.data.classes[counts.argmax()]} everywhere."
     if not len(held_out):
         measure = "Gini impurity G" if rules.criterion == "gini" else "entropy H"
-        caption += f" Its {measure}, {rules.impurity(counts):.3f}, says how mixed it is: a pure leaf has 0."
+        caption += f" Its {measure}, {figure(float(rules.impurity(counts)))}, says how mixed it is: a pure leaf has 0."
     else:
-        caption += f" The {count(len(held_out), 'ringed row')} wait, for pruning."
+        caption += f" The {count(len(held_out), 'ringed row waits', 'ringed rows wait')}, for pruning."
+    yield caption
     return picture(model, (), caption, impurity_formula(counts, rules), Rings(held_out, label="held-out fold"))
 
 
 @told_later
-def tell_candidates(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
+def tell_candidates(model: TreeModel, leaf: Leaf, rules: Rules) -> Telling:
     assert leaf.best
-    tried, box, features = shown_candidates(model, leaf, rules), model.box(leaf.path, "this node"), model.data.features
-    marks: list[Mark] = [box] if leaf.path else []
-    for rank, each in reversed(list(enumerate(tried[:12]))):
-        split = each.split
-        label = "candidate" if rank else "best candidate"
-        marks.append(
-            Cuts(
-                split.feature, split.borders, [f"{each.merit:.3f}"], box, label=label, role="plain" if rank else "focus"
-            )
-        )
     caption = (
         f"This leaf mixes {model.tally(model.root.at(leaf.path).counts)}. Of all its splits, "
-        f"“{leaf.best.split.question(features)}” has the highest {MERITS[rules.criterion]}: {leaf.best.merit:.3f}."
+        f"“{leaf.best.split.question(model.data.features)}” has the highest {MERITS[rules.criterion]}: "
+        f"{figure(leaf.best.merit)}."
     )
+    yield caption
+    tried, box = shown_candidates(model, leaf, rules), model.box(leaf.path, "this node")
+    marks: list[Mark] = [box] if leaf.path else []
+    for rank, each in reversed(list(enumerate(tried[:12]))):
+        split, texts = each.split, [figure(each.merit)]
+        label = "candidate" if rank else "best candidate"
+        marks.append(Cuts(split.feature, split.borders, texts, box, label=label, role="plain" if rank else "focus"))
     charts = [candidate_table(model, tried, rules), model.chart(leaf.path)]
     return Story(caption, gain_formula(leaf.best, rules), marks, charts, question=where_cut(leaf.best.split))
 
 
 @told_later
-def tell_split(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
+def tell_split(model: TreeModel, leaf: Leaf, rules: Rules) -> Telling:
     assert leaf.best
     split, features = leaf.best.split, model.data.features
     branches = (
@@ -274,6 +282,7 @@ def tell_split(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
     if leaf.best.unknown:
         fate = "shared among the branches" if rules.missing == "fractional" else "sent down the biggest branch"
         caption += f" Rows without a value ({num(leaf.best.unknown)}) are {fate}."
+    yield caption
     charts = [model.chart(leaf.path), candidate_table(model, shown_candidates(model, leaf, rules), rules)]
     box = model.box(leaf.path, "this node")
     cut = Cuts(split.feature, split.borders, within=box, label="new split", role="focus")
@@ -282,12 +291,14 @@ def tell_split(model: TreeModel, leaf: Leaf, rules: Rules) -> Story:
 
 
 @told_later
-def tell_stop(model: TreeModel, path: Path, reason: str) -> Story:
-    return picture(model, path, f"The leaf with {model.tally(model.root.at(path).counts)} stays whole: {reason}.", [])
+def tell_stop(model: TreeModel, path: Path, reason: str) -> Telling:
+    caption = f"The leaf with {model.tally(model.root.at(path).counts)} stays whole: {reason}."
+    yield caption
+    return picture(model, path, caption, [])
 
 
 @told_later
-def tell_grown(model: TreeModel, parameters: Parameters) -> Story:
+def tell_grown(model: TreeModel, parameters: Parameters) -> Telling:
     leaves = [
         (len(path), bool(np.count_nonzero(node.counts) > 1)) for path, node in model.root.walk() if not node.split
     ]
@@ -303,37 +314,41 @@ def tell_grown(model: TreeModel, parameters: Parameters) -> Story:
         else "Every leaf is pure"
     )
     caption = f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, {count(depth, 'question')} deep. {ending}."
+    yield caption
     right, total = sum(node.counts.max() for _, node in model.root.walk() if not node.split), model.root.counts.sum()
-    formula = [r"\text{in their leaf's majority:}", f"{tex(right)} / {tex(total)} = {right / total:.3f}"]
+    formula = [r"\text{in their leaf's majority:}", tex_quotient(right, total)]
     return picture(model, None, caption, formula)
 
 
 @told_later
-def tell_trial(model: TreeModel, path: Path, sample: Sample, as_subtree: float, as_leaf: float) -> Story:
+def tell_trial(model: TreeModel, path: Path, sample: Sample, as_subtree: float, as_leaf: float) -> Telling:
+    as_subtree, as_leaf = apart(as_subtree, as_leaf)
     caption = (
         f"On the {count(len(sample.rows), 'held-out row')} here, this subtree makes {count(as_subtree, 'error')} "
         f"and a single leaf would make {num(as_leaf)}. {'It can go.' if as_leaf <= as_subtree else 'It stays.'}"
     )
+    yield caption
     comparison = r"\le" if as_leaf <= as_subtree else ">"
     formula = [rf"E_{{\text{{leaf}}}} = {tex(as_leaf)} {comparison} {tex(as_subtree)} = E_{{\text{{subtree}}}}"]
     return picture(model, path, caption, formula, Rings(sample.rows, label="held-out fold"))
 
 
 @told_later
-def tell_pruning(model: TreeModel, path: Path) -> Story:
+def tell_pruning(model: TreeModel, path: Path) -> Telling:
     counts = model.root.at(path).counts
     caption = (
         f"The subtree becomes one leaf. It holds {model.tally(counts)}, and says {model.data.classes[counts.argmax()]}."
     )
+    yield caption
     return picture(model, path, caption, [])
 
 
 @told_later
-def tell_pruned(model: TreeModel) -> Story:
+def tell_pruned(model: TreeModel) -> Telling:
     leaves = count(count_leaves(model.root), "leaf", "leaves")
-    return picture(
-        model, None, f"Pruning leaves {leaves}. Cutting any more would cost errors on the held-out fold.", []
-    )
+    caption = f"Pruning leaves {leaves}. Cutting any more would cost errors on the held-out fold."
+    yield caption
+    return picture(model, None, caption, [])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

@@ -6,19 +6,21 @@ and "missing" counts as one more value.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from operator import add
 
 import numpy as np
 
+from playground.algorithms.trees.midpoints import Midpoint, unscaled_column
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Table
 from playground.core.marks import Cuts, Mark, Profile, Rings
 from playground.core.models import Partition
 from playground.core.parameters import integer
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
-from playground.wording import count, listing, num, tex, tex_sum
+from playground.wording import count, listing, tex, tex_sum
 
 FEATURE = 1
 MOST_SHOWN = 60  # values of one rule, on the canvas
@@ -49,12 +51,13 @@ class Rule(Partition):
     feature: int
     cuts: Array  # between neighbouring values; a value on a cut belongs to the lower
     counts: Array  # (values, classes); the last value is "missing"
+    midpoints: tuple[Midpoint, ...]  # where a number's cuts come from
 
-    @property
+    @cached_property
     def column(self) -> Column:
-        return self.data.features[self.feature]
+        return unscaled_column(self.data, self.feature)
 
-    @property
+    @cached_property
     def errors(self) -> Array:
         return self.counts.sum(axis=1) - self.counts.max(axis=1)
 
@@ -76,17 +79,22 @@ class Rule(Partition):
     def edges(self, feature: int) -> Array:
         return self.cuts if feature == self.feature else np.empty(0)
 
-    def name(self, value: int) -> str:
+    def name(self, value: int, x: Array | None = None) -> str:
+        """With `x`, a range has the digits to be true of that spot too."""
         if value > len(self.cuts):
             return "missing"
         if self.column.categorical:
             return self.column.levels[value]
         if not len(self.cuts):
             return "any number"
+        around = self.midpoints[max(value - 1, 0) : value + 1]
+        ends = [each.text if x is None else each.text_beside(x[self.feature]) for each in around]
         if value == 0:
-            return f"up to {num(self.cuts[0])}"
-        low = num(self.cuts[value - 1])
-        return f"over {low}" if value == len(self.cuts) else f"{low} to {num(self.cuts[value])}"
+            return f"up to {ends[0]}"
+        if value == len(self.cuts):
+            return f"over {ends[0]}"
+        # A date names a whole day, which belongs to the lower range.
+        return f"over {ends[0]}, up to {ends[1]}" if self.column.kind == "date" else " to ".join(ends)
 
     def says(self, value: int) -> str:
         return self.data.classes[self.counts[value].argmax()]
@@ -99,7 +107,7 @@ class Rule(Partition):
         value, winner = int(self.values_of(x[None])[0]), self.data.classes[self.predict(x[None])[0]]
         there = self.tally(value) or "no such row, and the most common class of all stands in"
         caption = (
-            f"The rule looks only at {self.column.name}, and here it is {self.name(value)}. Training had {there}. "
+            f"The rule looks only at {self.column.name}, and here it is {self.name(value, x)}. Training had {there}. "
             f"So the class is {winner}. The whole rule gets {self.errors.sum():,} of {self.counts.sum():,} wrong."
         )
         rows = np.flatnonzero(self.values_of(self.data.X) == value)
@@ -115,26 +123,29 @@ def one_r(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps
         rules = (*rules, rule)
         yield Step(tell_rule(rules), 3, rule, {"errors": int(rule.errors.sum())}, FEATURE)
     best = min(rules, key=lambda rule: rule.errors.sum())
-    yield Step(tell_winner(best, rules), 4, best, {"errors": int(best.errors.sum())}, FEATURE)
+    yield Step(
+        tell_winner(best, rules, parameters.min_bucket_size), 4, best, {"errors": int(best.errors.sum())}, FEATURE
+    )
     return None
 
 
 def make_rule(data: Data, feature: int, min_bucket_size: int) -> Rule:
     column, x = data.features[feature], data.X[:, feature]
-    if column.categorical:
-        cuts = np.arange(1, len(column.levels)) - 0.5
-    else:
-        cuts = np.array([*cuts_between_ranges(x[~np.isnan(x)], data.y[~np.isnan(x)], min_bucket_size)])
+    gaps = () if column.categorical else gaps_between_ranges(x[~np.isnan(x)], data.y[~np.isnan(x)], min_bucket_size)
+    midpoints = tuple(Midpoint(data, feature, *gap) for gap in gaps)
+    cuts = (
+        np.arange(1, len(column.levels)) - 0.5 if column.categorical else np.array([each.limit for each in midpoints])
+    )
     counts = np.zeros((len(cuts) + 2, len(data.classes)), int)
     np.add.at(counts, (which_value(x, cuts), data.y), 1)
-    return Rule(data, feature, cuts, counts)
+    return Rule(data, feature, cuts, counts, midpoints)
 
 
 def which_value(x: Array, cuts: Array) -> Array:
     return np.where(np.isnan(x), len(cuts) + 1, np.searchsorted(cuts, x))
 
 
-def cuts_between_ranges(x: Array, y: Array, least: int) -> Iterator[float]:
+def gaps_between_ranges(x: Array, y: Array, least: int) -> Iterator[tuple[float, float]]:
     """Walk up the distinct values. A range ends once a class has `least` rows in it and the next value favours
     another class. Neighbouring ranges that say the same class get no cut between them."""
     values, place = np.unique(x, return_inverse=True)
@@ -147,7 +158,7 @@ def cuts_between_ranges(x: Array, y: Array, least: int) -> Iterator[float]:
         majority = counts.index(max(counts))
         if i + 1 == len(values) or (counts[majority] >= least and tallies[i + 1][majority] < max(tallies[i + 1])):
             if previous not in (None, majority):
-                yield (values[start - 1] + values[start]) / 2
+                yield values[start - 1], values[start]
             counts, start, previous = empty, i + 1, majority
 
 
@@ -195,13 +206,15 @@ def standings(rules: tuple[Rule, ...], focus: Rule | None = None) -> list[Chart]
 
 
 @told_later
-def tell_value(rule: Rule, value: int, earlier: tuple[Rule, ...]) -> Story:
-    counts, rows = rule.counts[value], np.flatnonzero(rule.values_of(rule.data.X) == value)
+def tell_value(rule: Rule, value: int, earlier: tuple[Rule, ...]) -> Telling:
+    counts = rule.counts[value]
     tie = " (the first in a tie)" if (counts == counts.max()).sum() > 1 else ""
     caption = (
         f"Where {rule.column.name} is {rule.name(value)}: {rule.tally(value)}. "
         f"Say {rule.says(value)}{tie}, and make {count(rule.errors[value], 'error')}."
     )
+    yield caption
+    rows = np.flatnonzero(rule.values_of(rule.data.X) == value)
     so_far, says = [each for each in rule.seen if each <= value], int(counts.argmax())
     marks = [*bands(rule, so_far), Rings(rows, label="this value", groups=np.full(len(rows), says))]
     question = WhichClass(f"What should the rule say where {rule.column.name} is {rule.name(value)}?", rows[:1], says)
@@ -221,7 +234,7 @@ def error_formula(rule: Rule) -> list[str]:
 
 
 @told_later
-def tell_rule(rules: tuple[Rule, ...]) -> Story:
+def tell_rule(rules: tuple[Rule, ...]) -> Telling:
     *earlier, rule = rules
     errors, caption = rule.errors.sum(), f"The rule on {rule.column.name} alone gets "
     caption += f"{errors:,} of {count(rule.counts.sum(), 'row')} wrong"
@@ -229,12 +242,14 @@ def tell_rule(rules: tuple[Rule, ...]) -> Story:
         rival = min(earlier, key=lambda each: each.errors.sum())
         comparison = {-1: "better than", 0: "level with", 1: "worse than"}[np.sign(errors - rival.errors.sum())]
         caption += f": {comparison} {rival.column.name}, with {rival.errors.sum():,}"
+    caption += "."
+    yield caption
     charts = [*standings(rules, rule), rule_table(rule, rule.seen)]
-    return Story(caption + ".", error_formula(rule), bands(rule, rule.seen), charts)
+    return Story(caption, error_formula(rule), bands(rule, rule.seen), charts)
 
 
 @told_later
-def tell_winner(best: Rule, rules: tuple[Rule, ...]) -> Story:
+def tell_winner(best: Rule, rules: tuple[Rule, ...], bucket_size: int) -> Telling:
     errors = best.errors.sum()
     tie = ", and comes first in the tie" if sum(rule.errors.sum() == errors for rule in rules) > 1 else ""
     caption = f"{best.column.name} makes the fewest errors, {errors:,}{tie}."
@@ -242,6 +257,9 @@ def tell_winner(best: Rule, rules: tuple[Rule, ...]) -> Story:
     caption += (
         f" The model: {clauses}." if len(clauses) < 90 and len(best.seen) <= 8 else " Its rule is the whole model."
     )
+    if bucket_size != Parameters.min_bucket_size and all(rule.column.categorical for rule in rules):
+        caption += " No feature is a number, so the size of a range plays no part."
+    yield caption
     return Story(caption, error_formula(best), charts=[rule_table(best, best.seen), *standings(rules, best)])
 
 

@@ -10,7 +10,7 @@ from playground.core.charts import Bars
 from playground.core.marks import Rings
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, listing, percent, tex
 
@@ -54,10 +54,13 @@ def zero_r(data: Data, parameters: Parameters, rng: np.random.Generator) -> Step
 
 
 @told_later
-def tell_count(data: Data, sizes: Array, c: int) -> Story:
-    share, rows = sizes[c] / sizes.sum(), np.flatnonzero(data.y == c)
+def tell_count(data: Data, sizes: Array, c: int) -> Telling:
+    share = sizes[c] / sizes.sum()
+    caption = f"{data.classes[c]} has {sizes[c]:,} of the {count(sizes.sum(), 'training row')}: {percent(share)}."
+    yield caption
+    rows = np.flatnonzero(data.y == c)
     return Story(
-        f"{data.classes[c]} has {sizes[c]:,} of the {count(sizes.sum(), 'training row')}: {percent(share)}.",
+        caption,
         [f"P(c) = {sizes[c]} / {sizes.sum()} = {tex(share)}"],
         [Rings(rows, label="counted", groups=data.y[rows])],
         [Bars("Counts", data.classes[: c + 1], sizes[: c + 1], "training rows", groups=range(c + 1))],
@@ -65,13 +68,17 @@ def tell_count(data: Data, sizes: Array, c: int) -> Story:
 
 
 @told_later
-def tell_majority(data: Data, sizes: Array) -> Story:
+def tell_majority(data: Data, sizes: Array) -> Telling:
     best = int(sizes.argmax())
     share, tied = sizes[best] / sizes.sum(), (sizes == sizes[best]).sum() > 1
     why = "the first of the classes that tie" if tied else "the most common class"
-    return Story(
+    caption = (
         f"Always say {data.classes[best]}, {why}. That is {percent(share)} right without looking at any feature: "
-        "the score to beat.",
+        "the score to beat."
+    )
+    yield caption
+    return Story(
+        caption,
         [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(share)}"],
         charts=[Bars("Counts", data.classes, sizes, "training rows", [best], groups=range(len(sizes)))],
         question=WhichClass("Which class does Zero-R give this point?", [int(sizes[data.y].argmin())], best),

@@ -11,20 +11,24 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.arithmetic import percents_apart
 from playground.algorithms.classify.decision_tree import where_cut
 from playground.algorithms.ensemble.committee import FAMILY, Committee, gallery
 from playground.algorithms.fitting import check_suits, fit_weighted, twin_of_member
 from playground.algorithms.members import Member
 from playground.algorithms.trees.drawing import TreeModel
+from playground.algorithms.trees.nodes import SUMMED
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.gallery import Panel
 from playground.core.marks import Cuts, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import integer, learners, number
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands, threshold
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, num, percent, tex
+from playground.wording import count, num, percent, significant_digits, tex
 
 ROUND = 1
 STUMP = {"id": "decision-tree", "criterion": "gini", "max_depth": 1}
@@ -149,34 +153,36 @@ def picture(state: State, caption: str, formula: list[str], marks: list[Mark], s
 
 def outline(state: State, model: Partition) -> Mark:
     label = f"this {noun(state)}"
-    if noun(state) == "stump" and isinstance(model, TreeModel) and (cut := model.root.split) and cut.threshold:
-        return Cuts(cut.feature, [cut.threshold], label=label, role="focus")  # also if both sides have one class
+    if noun(state) == "stump" and isinstance(model, TreeModel) and (cut := model.root.split) and cut.midpoint:
+        return Cuts(cut.feature, cut.borders, label=label, role="focus")  # also if both sides have one class
     return Sketch(model, label=label, role="focus")
 
 
 @told_later
-def tell_start(state: State) -> Story:
+def tell_start(state: State) -> Telling:
     rows = len(state.weights)
     caption = f"All {rows} points start with the same weight. A point's size will show how much it counts."
     if noun(state) == "stump":
         caption += " Each learner is a stump: a tree of one question."
+    yield caption
     return picture(state, caption, [rf"w_i = \frac{{1}}{{{rows}}} = {tex(1 / rows)}"], [], charts(state))
 
 
 @told_later
-def tell_learner(state: State, new: Round) -> Story:
+def tell_learner(state: State, new: Round) -> Telling:
     exact, model = state.member.algorithm.accepts_weights, new.model
     how = "trained with the exact weights" if exact else "trained on rows resampled by weight"
     split = model.root.split if noun(state) == "stump" and isinstance(model, TreeModel) else None
     does = "gets"
-    if split:
-        answers = np.unique(model.predict(state.data.X))
+    if split and isinstance(model, TreeModel):
+        answers = np.unique([leaf.counts.argmax() for leaf in model.root.children])
         same = f" but says {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
         does = f"asks “{split.question(state.data.features)}”{same}. It gets"
     caption = (
         f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} {count(len(new.wrong), 'point')} wrong: "
         f"{percent(new.error)} of the weight."
     )
+    yield caption
     formula = [rf"\varepsilon = \sum_{{\text{{wrong}}}} w_i = {tex(new.error)}"]
     marks = [outline(state, model), Rings(new.wrong, label="its mistake", role="alert")]
     story = picture(state, caption, formula, marks, charts(state, new))
@@ -184,16 +190,21 @@ def tell_learner(state: State, new: Round) -> Story:
 
 
 @told_later
-def tell_alpha(state: State) -> Story:
+def tell_alpha(state: State) -> Telling:
     data, size, rate = state.data, state.committee.size, state.parameters.learning_rate
     new, K = state.rounds[size - 1], len(data.classes)
     wrong = int((state.committee.predict(data.X) != data.y).sum())
+    error, guessing = percents_apart(new.error, 1 - 1 / K)
     caption = (
-        f"An error of {percent(new.error)}, against {percent(1 - 1 / K)} for guessing, earns a say of "
+        f"An error of {error}, against {guessing} for guessing, earns a say of "
         f"α = {num(new.alpha)}. The vote of {count(size, noun(state))} gets {count(wrong, 'point')} wrong."
     )
+    yield caption
+    rate, right, missed = operands(
+        new.alpha, lambda rate, right, missed: rate * np.log(right / missed * (K - 1)), rate, 1 - new.error, new.error
+    )
     general = r"\ln \frac{1 - \varepsilon}{\varepsilon}" + (r" + \ln(K - 1)" if K > 2 else "")
-    worked = rf"\ln \frac{{{tex(1 - new.error)}}}{{{tex(new.error)}}}" + (rf" + \ln {K - 1}" if K > 2 else "")
+    worked = rf"\ln \frac{{{tex(right)}}}{{{tex(missed)}}}" + (rf" + \ln {K - 1}" if K > 2 else "")
     if rate != 1:
         general, worked = rf"\eta \left({general}\right)", rf"{tex(rate)} \left({worked}\right)"
     formula = [rf"\alpha = {general}", f"= {worked} = {tex(new.alpha)}"]
@@ -201,47 +212,62 @@ def tell_alpha(state: State) -> Story:
 
 
 @told_later
-def tell_weights(before: State, after: State) -> Story:
+def tell_weights(before: State, after: State) -> Telling:
     new = after.rounds[after.committee.size - 1]
-    heaviest = new.wrong[before.weights[new.wrong].argmax()]
+    held, holds = percents_apart(new.error, after.weights[new.wrong].sum())
     caption = (
         f"Its {count(len(new.wrong), 'mistake swells', 'mistakes swell')} and the rest shrink. The mistakes held "
-        f"{percent(new.error)} of the weight and now hold {percent(after.weights[new.wrong].sum())}."
+        f"{held} of the weight and now hold {holds}."
     )
-    growth = math.exp(new.alpha)
-    total, old = 1 - new.error + new.error * growth, before.weights[heaviest]
+    yield caption
+    weights, growth = before.weights[new.wrong], math.exp(new.alpha)
+    heaviest = new.wrong[ties.argmax(weights, SUMMED * weights.max())]
+    total = 1 - new.error + new.error * growth
+    # Worked back from the last line, so that each result has the digits that the later lines need.
+    old, rough, total = operands(
+        after.weights[heaviest], lambda w, g, Z: w * g / Z, before.weights[heaviest], growth, total
+    )
+    right, missed, fine = operands(total, lambda right, missed, g: right + missed * g, 1 - new.error, new.error, growth)
+    finest = max(rough, fine, key=significant_digits)
+    [alpha] = operands(finest, np.exp, new.alpha)
     formula = [
-        rf"e^{{\alpha}} = e^{{{tex(new.alpha)}}} = {tex(growth)}",
-        rf"Z = {tex(1 - new.error)} + {tex(new.error)} \cdot {tex(growth)} = {tex(total)}",
-        rf"w \leftarrow {tex(old)} \cdot {tex(growth)} / Z = {tex(after.weights[heaviest])}",
+        rf"e^{{\alpha}} = e^{{{tex(alpha)}}} = {tex(finest)}",
+        rf"Z = {tex(right)} + {tex(missed)} \cdot {tex(fine)} = {tex(total)}",
+        rf"w \leftarrow {tex(old)} \cdot {tex(rough)} / {tex(total)} = {tex(after.weights[heaviest])}",
     ]
     return picture(after, caption, formula, [Rings([heaviest], label="heaviest mistake", role="focus")], charts(after))
 
 
 @told_later
-def tell_useless(state: State, new: Round) -> Story:
+def tell_useless(state: State, new: Round) -> Telling:
     ending = "It is dropped, and boosting stops." if state.committee.size else "There is nothing to boost."
     caption = f"An error of {percent(new.error)} is no better than guessing, so it would get no say. {ending}"
-    formula = [rf"\varepsilon = {tex(new.error)} \ge 1 - \frac{{1}}{{{len(state.data.classes)}}}"]
+    yield caption
+    K = len(state.data.classes)
+    tied = new.error <= 1 - 1 / K + TINY
+    error = f"{tex(new.error)} =" if tied else f"{tex(threshold(new.error, [1 - 1 / K]))} >"
+    formula = [rf"\varepsilon = {error} 1 - \frac{{1}}{{{K}}}"]
     return picture(state, caption, formula, [], charts(state, focused=False))
 
 
 @told_later
-def tell_flawless(state: State) -> Story:
+def tell_flawless(state: State) -> Telling:
     caption = f"This {noun(state)} makes no mistake, so it decides alone. No weight can grow, and boosting stops."
+    yield caption
     return picture(state, caption, [r"\varepsilon = 0,\ \text{so}\ \alpha \to \infty"], [], charts(state))
 
 
 @told_later
-def tell_end(state: State) -> Story:
+def tell_end(state: State) -> Telling:
     data, size = state.data, state.committee.size
     wrong = int((state.committee.predict(data.X) != data.y).sum())
-    heaviest = np.argsort(-state.weights, kind="stable")
-    heaviest = heaviest[: np.searchsorted(state.weights[heaviest].cumsum(), 0.5) + 1]
+    held = np.sort(state.weights)[::-1].cumsum()
+    hard = int(ties.below(held, 0.5, SUMMED).sum()) + 1
     caption = (
         f"The first {noun(state)} got {count(len(state.rounds[0].wrong), 'point')} wrong; the vote of {size} gets "
-        f"{wrong}. Half of the weight has ended up on {count(len(heaviest), 'hard point')}."
+        f"{wrong}. Half of the weight has ended up on {count(hard, 'hard point')}."
     )
+    yield caption
     formula = [rf"\hat y(x) = \arg\max_k \sum_{{t=1}}^{{{size}}} \alpha_t\,[h_t(x) = k]"]
     return picture(state, caption, formula, [], charts(state, focused=False))
 

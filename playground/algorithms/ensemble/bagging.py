@@ -11,7 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.ensemble.bags import METRICS, Bag, Bagged, tell_bag, tell_end, tell_member, tell_vote
+from playground.algorithms.ensemble.bags import (
+    METRICS,
+    Bag,
+    Bagged,
+    share_of,
+    tell_bag,
+    tell_end,
+    tell_member,
+    tell_vote,
+)
 from playground.algorithms.ensemble.committee import FAMILY
 from playground.algorithms.fitting import Narrowed, check_suits, fit_classifier, subset, twin_of_member, with_features
 from playground.algorithms.members import Member
@@ -51,7 +60,7 @@ def bagging(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     run, unseen_votes = Bagged.start(data, "member", parameters.n_estimators), np.zeros((rows, len(data.classes)))
     for _ in range(parameters.n_estimators):
         bag = Bag.draw(rows, parameters.max_samples, parameters.bootstrap, rng)
-        kept = np.sort(rng.permutation(width)[: max(1, int(parameters.max_features * width))])
+        kept = np.sort(rng.permutation(width)[: share_of(width, parameters.max_features)])
         so_far = run.committee.if_any()
         yield Step(tell_bag(run, bag, parameters.bootstrap, sight(data, kept)), 1, so_far, run.metrics)
 

@@ -5,18 +5,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.ensemble.committee import Committee, gallery, standings
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, percent
 
 METRICS = {"oob_error": "out-of-bag error"}
 CLOSE_VOTES_RINGED = 5
+
+
+def share_of(whole: int, share: float) -> int:
+    """Rounded down, but at least 1. In floats 0.7 · 90 is under 63."""
+    return max(1, int(share * whole * (1 + ties.TOLERANCE)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +33,7 @@ class Bag:
 
     @staticmethod
     def draw(rows: int, share: float, replacing: bool, rng: np.random.Generator) -> "Bag":
-        drawn = rng.choice(rows, max(1, int(share * rows)), replace=replacing)
+        drawn = rng.choice(rows, share_of(rows, share), replace=replacing)
         return Bag(np.bincount(drawn, minlength=rows).astype(np.int16))
 
     @property
@@ -121,19 +127,19 @@ def unseen_marks(bag: Bag) -> list[Mark]:
 
 
 @told_later
-def tell_bag(run: Bagged, bag: Bag, replacing: bool, remark: str = "") -> Story:
+def tell_bag(run: Bagged, bag: Bag, replacing: bool, remark: str = "") -> Telling:
     rows, drawn, left_out = len(bag.copies), int(bag.copies.sum()), len(bag.left_out)
     caption = f"For {run.noun} {run.size + 1}, draw {count(drawn, 'row')} "
     if replacing:
         caption += f"with replacement: {(bag.copies > 1).sum()} come up more than once, and {left_out} never."
         caption += " Those are “out of bag”." if left_out and not run.size else ""
-        expected = (
-            rf"\text{{expected}} = \left(1 - \frac{{1}}{{{rows}}}\right)^{{{drawn}}} = {(1 - 1 / rows) ** drawn:.3f}"
-        )
     else:
         caption += f"without replacement, which leaves {left_out} out of its bag."
+    yield caption + remark
     formula = [rf"\text{{out of bag}} = \frac{{{left_out}}}{{{rows}}} = {left_out / rows:.3f}"]
-    formula += [expected] if replacing else []
+    if replacing:
+        expected = (1 - 1 / rows) ** drawn
+        formula.append(rf"\text{{expected}} = \left(1 - \frac{{1}}{{{rows}}}\right)^{{{drawn}}} = {expected:.3f}")
     copies = bag.copies.astype(float)
     return Story(
         caption + remark,
@@ -147,7 +153,7 @@ def tell_bag(run: Bagged, bag: Bag, replacing: bool, remark: str = "") -> Story:
 
 
 @told_later
-def tell_member(run: Bagged) -> Story:
+def tell_member(run: Bagged) -> Telling:
     """`run` has the new member, which the canvas's vote does not have yet."""
     entry, name = run.latest, f"{run.noun.capitalize()} {run.size}"
     unseen, missed = len(entry.bag.left_out), len(entry.missed)
@@ -157,6 +163,7 @@ def tell_member(run: Bagged) -> Story:
             f"{name} is trained on its own sample. Of {count(unseen, 'row')} it never saw, it gets {missed} wrong."
         )
         formula = [rf"\text{{its error}} = \frac{{{missed}}}{{{unseen}}} = {missed / unseen:.3f}"]
+    yield caption
     marks = [
         Sketch(entry.model, dashed=False, label=f"this {run.noun}", role="focus"),
         Rings(entry.missed, label="its out-of-bag mistake", role="alert"),
@@ -167,7 +174,7 @@ def tell_member(run: Bagged) -> Story:
 
 
 @told_later
-def tell_vote(run: Bagged) -> Story:
+def tell_vote(run: Bagged) -> Telling:
     data, entry, voters = run.data, run.latest, count(run.size, run.noun)
     caption = f"{voters} now {'votes' if run.size == 1 else 'vote'}. "
     formula = [rf"\hat y(x) = \text{{the commonest of }} h_1(x), \ldots, h_{{{run.size}}}(x)"] if run.size > 2 else []
@@ -178,6 +185,7 @@ def tell_vote(run: Bagged) -> Story:
         )
     else:
         caption += "No row has been left out, so there is no out-of-bag error."
+    yield caption
     votes = run.committee.votes(data.X)
     closest, marks, question = int(votes.max(axis=1).argmin()), [], None
     if votes[closest].max() < run.size:
@@ -188,11 +196,8 @@ def tell_vote(run: Bagged) -> Story:
     return Story(caption, formula, marks, charts(run, focused=True), values=own, question=question)
 
 
-@told_later
-def tell_end(run: Bagged) -> Story:
-    data, votes = run.data, run.committee.votes(run.data.X)
-    closest = np.argsort(votes.max(axis=1), kind="stable")[:CLOSE_VOTES_RINGED]
-    disputed = closest[votes[closest].max(axis=1) < run.size]
+def ending(run: Bagged) -> Telling:
+    data = run.data
     caption = f"All {count(run.size, run.noun)} are in. " if run.size > 1 else f"One {run.noun} was asked for. "
     if run.metrics:
         caption += (
@@ -200,6 +205,14 @@ def tell_end(run: Bagged) -> Story:
             f"and the vote {percent(run.metrics['oob_error'])}."
         )
     else:
-        caption += f"Their vote gets {(votes.argmax(axis=1) != data.y).sum()} of {len(votes)} training rows wrong."
+        wrong = (run.committee.predict(data.X) != data.y).sum()
+        caption += f"Their vote gets {wrong} of {len(data.y)} training rows wrong."
+    yield caption
+    votes = run.committee.votes(data.X)
+    closest = np.argsort(votes.max(axis=1), kind="stable")[:CLOSE_VOTES_RINGED]
+    disputed = closest[votes[closest].max(axis=1) < run.size]
     marks = [Rings(disputed, label="closest votes", role="focus")]
     return Story(caption, marks=marks, charts=charts(run))
+
+
+tell_end = told_later(ending)

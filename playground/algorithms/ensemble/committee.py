@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.ensemble.ballots import Ballots
+from playground.algorithms.arithmetic import percents_apart
+from playground.algorithms.ensemble.ballots import QUANTUM, Ballots
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Grid, Partition
+from playground.core.rounding import apart
 from playground.core.step import Story
 from playground.data.dataset import Array
-from playground.wording import listing, num
+from playground.wording import listing, num, percent
 
 FAMILY = "Ensembles"
 MOST_EDGES = 110  # on one axis; beyond that the engine's own grid is as fine, and cheaper
@@ -45,8 +48,16 @@ class Committee(Partition):
     def sure_at(self) -> float:
         return self.decisive
 
+    @property
+    def weighted(self) -> bool:
+        return any(weight != 1 for weight in self.ballots.weights[: self.size])
+
+    def _levelled(self, votes: Array) -> Array:
+        """Each weight was rounded to the quantum, so 0.1 + 0.2 may miss 0.3 by that much."""
+        return ties.levelled(votes, self.size * QUANTUM / ties.TOLERANCE) if self.weighted else votes
+
     def votes(self, X: Array) -> Array:
-        return self.ballots.at_rows(self.size, X)
+        return self._levelled(self.ballots.at_rows(self.size, X))
 
     def scores(self, X: Array) -> Array:
         return self.votes(X) / (self.total_weight or 1)
@@ -55,7 +66,7 @@ class Committee(Partition):
         return self.scores(X)
 
     def grid_scores(self, grid: Grid) -> Array:
-        return self.ballots.on_grid(self.size, grid) / (self.total_weight or 1)
+        return self._levelled(self.ballots.on_grid(self.size, grid)) / (self.total_weight or 1)
 
     def edges(self, feature: int) -> Array | None:
         every = [self.ballots.edges(self.size, each, MOST_EDGES) for each in range(self.features)]
@@ -63,9 +74,11 @@ class Committee(Partition):
 
     def explain(self, x: Array) -> Story:
         votes = self.votes(x[None])[0]
-        kind = "votes" if self.total_weight == self.size else "weighted votes"
+        kind = "weighted votes" if self.weighted else "votes"
         caption = f"The {kind} here are {standings(votes, self.classes)}. {outcome(votes, self.classes)}"
-        marks: list[Mark] = [Labels(x, [" : ".join(map(num, np.sort(votes[votes > 0])[::-1][:3]))], role="focus")]
+        marks: list[Mark] = [
+            Labels(x, [" : ".join(map(num, apart(*np.sort(votes[votes > 0])[::-1][:3])))], role="focus")
+        ]
         if leaves := self.ballots.leaves(self.size):
             low, high, *_ = leaves
             holding = ((low < x) & (x <= high)).all(axis=1)
@@ -74,10 +87,14 @@ class Committee(Partition):
         return Story(caption, marks=marks)
 
 
-def standings(votes: Array, classes: Sequence[str], write: Callable[[float], str] = num) -> str:
-    """The classes that got any, the leader first."""
-    ranked = np.argsort(-votes, kind="stable")
-    return listing((f"{write(votes[each])} for {classes[each]}" for each in ranked if votes[each]), most=4)
+def standings(votes: Array, classes: Sequence[str], as_percents: bool = False) -> str:
+    """The classes that got any, the leader first. The first two look the same only if they tie."""
+    ranked = [each for each in np.argsort(-votes, kind="stable") if votes[each]]
+    amounts = list(map(percent if as_percents else num, votes[ranked]))
+    if len(ranked) > 1:
+        leading = votes[ranked[:2]]
+        amounts[:2] = percents_apart(*leading) if as_percents else map(num, apart(*leading))
+    return listing((f"{amount} for {classes[each]}" for amount, each in zip(amounts, ranked, strict=True)), most=4)
 
 
 def outcome(votes: Array, classes: Sequence[str]) -> str:

@@ -11,19 +11,23 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms import find
+from playground.algorithms.arithmetic import average, tex_quotient
 from playground.algorithms.ensemble.committee import FAMILY, gallery
 from playground.algorithms.ensemble.sums import RunningSums
 from playground.algorithms.fitting import fit_regressor
 from playground.algorithms.members import Member
 from playground.algorithms.regress import regression_tree
+from playground.algorithms.trees.midpoints import unscaled_column
 from playground.algorithms.trees.value_drawing import ValueTree
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts.gallery import Gallery, Panel
 from playground.core.charts.scatter import Scatter
 from playground.core.marks import Mark, Rings, Segments, Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import integer, learners, number, specs
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands, to_within
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import MAX_MAGNITUDE, Array
 from playground.wording import count, factor, num, tex
 
@@ -66,54 +70,64 @@ class Boosted(Regressor):
         mean, value = self.sums.start, self.predict(x[None])[0]
         if not self.size:
             return Story(f"There is no member yet, so the prediction is the mean, {num(mean)}.")
-        last = self.sums.members[self.size - 1].predict(x[None])[0]
+        last = self.sums.correction(self.size - 1, x[None])[0]
+        start, added = operands(value, np.add, mean, ties.zeroed(value - mean, self.sums.scale))
+        rate, latest = operands(self.sums.rate * last, np.multiply, self.sums.rate, last)
         caption = (
-            f"From the mean, {num(mean)}, {count(self.size, 'member adds', 'members add')} {num(value - mean)} to make "
-            f"{num(value)}. The latest adds η × {num(last)} = {num(self.sums.rate * last)}."
+            f"From the mean, {num(start)}, {count(self.size, 'member adds', 'members add')} {num(added)} to make "
+            f"{num(value)}. The latest adds {num(rate)} × {num(latest)} = {num(self.sums.rate * last)}."
         )
         return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="alert")])
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """`before` is the sum so far, and `member` is fitted to its residuals."""
+    """`before` is the sum so far, `error` its RMSE, and `member` is fitted to its residuals."""
 
     data: Data
     before: Boosted
     planned: int
     noun: str
+    error: float
+    worst: int  # the row with the largest residual
+    largest: float
 
     @property
     def residuals(self) -> Array:
-        return self.data.y - self.before.predict(self.data.X)
+        return residuals_of(self.data, self.before.predict(self.data.X))
 
     @property
     def member(self) -> Regressor:
         return self.before.sums.members[self.before.size]
 
 
+def residuals_of(data: Data, predicted: Array) -> Array:
+    return ties.zeroed(data.y - predicted, ties.magnitude(data.y))
+
+
 def gradient_boosting(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     learner, rate = member_of(parameters), parameters.learning_rate
     noun = "tree" if hasattr(learner.parameters, "max_depth") else "member"
-    sums = RunningSums(float(data.y.mean()), rate)
+    sums = RunningSums(float(average(data.y)), rate, ties.magnitude(data.y))
     model, predicted = Boosted(sums, 0), np.full(len(data.y), sums.start)
+    residuals = residuals_of(data, predicted)
     for size in range(1, parameters.n_estimators + 1):
-        this = Round(data, model, parameters.n_estimators, noun)
-        residuals = data.y - predicted
+        worst = int(ties.argmax(np.abs(residuals), sums.scale))
+        this = Round(data, model, parameters.n_estimators, noun, rmse(residuals), worst, residuals[worst])
         member = fit_regressor(learner, replace(data, y=residuals, target="residual"), rng)
         if size == 1:  # only now, because a member may refuse the data
-            yield Step(tell_start(this), 1, model, {"members": 0}, ROUND)
+            yield Step(tell_start(this, unused_depth(parameters)), 1, model, {"members": 0}, ROUND)
         sums.members.append(member)
-        predicted = predicted + rate * member.predict(data.X)
-        if not np.abs(data.y - predicted).max() <= min(
-            1e6 * np.ptp(data.y) + 1e-9 * abs(sums.start), MAX_MAGNITUDE * 10
-        ):
+        guesses = member.predict(data.X)
+        predicted = predicted + rate * guesses
+        residuals = residuals_of(data, predicted)
+        if not np.abs(residuals).max() <= min(1e6 * np.ptp(data.y) + 1e-9 * abs(sums.start), MAX_MAGNITUDE * 10):
             yield Step(tell_divergence(this), 4, model, {"members": size - 1}, ROUND)
             return "diverged"
         yield Step(tell_residuals(this), 2, model, {"members": size - 1})
-        yield Step(tell_member(this), 3, model, {"members": size - 1})
+        yield Step(tell_member(this, guesses.min(), guesses.max()), 3, model, {"members": size - 1})
         model = Boosted(sums, size)
-        yield Step(tell_sum(this, model), 4, model, {"members": size}, ROUND)
+        yield Step(tell_sum(this, model, rmse(residuals)), 4, model, {"members": size}, ROUND)
     return "finished"
 
 
@@ -139,6 +153,14 @@ class WholeCorrection(Regressor):
         return self.round.before.sums.edges(self.round.before.size + 1, feature)
 
 
+def unused_depth(parameters: Parameters) -> str:
+    """A remark, if a depth was asked for that the member does not take."""
+    depth = getattr(member_of(parameters).parameters, "max_depth", 0)
+    if parameters.max_depth in (Parameters.max_depth, depth):
+        return ""
+    return f" The depth of {parameters.max_depth} is not used: the member has {'none' if depth == 0 else 'its own'}."
+
+
 def rmse(residuals: Array) -> float:
     return float(np.sqrt(np.mean(residuals**2)))
 
@@ -152,7 +174,7 @@ def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> 
         guesses = this.member.predict(data.X[shown]) if with_member else chart.x
         return replace(chart, x=guesses, label=f"residual by the {this.noun}'s guess") if with_member else chart
     restore = data.scaler.restore if data.scaler else np.asarray
-    name = data.features[0].name.removeprefix("scaled " if data.scaler else "")
+    name = unscaled_column(data, 0).name
     chart = replace(chart, x=restore(data.X)[shown, 0], label=f"residual by {name}")
     if not with_member or data.features[0].categorical:
         return chart
@@ -168,25 +190,30 @@ def members_chart(this: Round, size: int) -> Gallery:
 
 
 @told_later
-def tell_start(this: Round) -> Story:
-    y = this.data.y
+def tell_start(this: Round, remark: str) -> Telling:
+    mean, size = this.before.sums.start, len(this.data.y)
+    shown = to_within(mean, this.error / 100)
     caption = (
-        f"Start with the simplest guess: the mean, {num(y.mean())}, everywhere. It misses by about {num(y.std())}."
+        f"Start with the simplest guess: the mean, {num(shown)}, everywhere. It misses by about {num(this.error)}."
+        + remark
     )
-    formula = [rf"F_0 = \bar y = {tex(y.sum())} / {len(y)} = {tex(y.mean())}"]
+    yield caption
+    formula = [rf"F_0 = \bar y = {tex_quotient(mean * size, size, shown)}"]
     return Story(caption, formula, charts=[residual_chart(this, this.residuals)])
 
 
 @told_later
-def tell_residuals(this: Round) -> Story:
-    data, residuals, size = this.data, this.residuals, this.before.size
-    worst, rows = int(np.abs(residuals).argmax()), np.arange(0, len(residuals), len(residuals) // MOST_MARKED + 1)
+def tell_residuals(this: Round) -> Telling:
+    data, worst, size = this.data, this.worst, this.before.size
     caption = (
         f"Round {size + 1}: a residual is what a point's prediction still lacks. "
-        f"They are about {num(rmse(residuals))} in size. The largest is {num(residuals[worst])}."
+        f"They are about {num(this.error)} in size. The largest is {num(this.largest)}."
     )
-    guesses = data.y - residuals
-    formula = ["r = y - F(x)", f"= {tex(data.y[worst])} - {factor(guesses[worst])} = {tex(residuals[worst])}"]
+    yield caption
+    residuals = this.residuals
+    rows, guesses = np.arange(0, len(residuals), len(residuals) // MOST_MARKED + 1), this.before.predict(data.X)
+    actual, guess = operands(this.largest, np.subtract, data.y[worst], guesses[worst])
+    formula = ["r = y - F(x)", f"= {tex(actual)} - {factor(guess)} = {tex(this.largest)}"]
     marks: list[Mark] = [Rings(rows, np.abs(residuals[rows]), label="residual's size")]
     if len(data.features) == 1:
         marks = [Segments(np.column_stack([data.X, guesses])[rows], rows, label="residual", role="focus")]
@@ -196,16 +223,18 @@ def tell_residuals(this: Round) -> Story:
 
 
 @told_later
-def tell_member(this: Round) -> Story:
-    data, member, residuals = this.data, this.member, this.residuals
-    guesses, worst = member.predict(data.X), int(np.abs(residuals).argmax())
+def tell_member(this: Round, least: float, most: float) -> Telling:
+    data, member, worst = this.data, this.member, this.worst
+    least, most = apart(*ties.zeroed(np.array([least, most]), this.before.sums.scale))
     kind = (
         f"A tree of {count(len(member.leaves), 'leaf', 'leaves')}" if isinstance(member, ValueTree) else "A new member"
     )
     caption = (
         f"{kind} is fitted to the residuals, not to {data.target or 'y'}. It proposes corrections from "
-        f"{num(guesses.min())} to {num(guesses.max())}."
+        f"{num(least)} to {num(most)}."
     )
+    yield caption
+    residuals, guesses = this.residuals, this.before.sums.correction(this.before.size, data.X)
     formula = [
         r"h(x) \approx r",
         rf"h(x_{{{data.rows[worst] + 1}}}) = {tex(guesses[worst])},\ r = {tex(residuals[worst])}",
@@ -223,31 +252,37 @@ def tell_member(this: Round) -> Story:
 
 
 @told_later
-def tell_sum(this: Round, model: Boosted) -> Story:
-    data, before, rate = this.data, this.residuals, model.sums.rate
-    after, worst = data.y - model.predict(data.X), int(np.abs(before).argmax())
-    change = "falls" if rmse(after) < rmse(before) else "grows" if rmse(after) > rmse(before) else "goes"
-    caption = (
-        f"Add η = {num(rate)} times {this.noun} {model.size} to the sum. "
-        f"The training error {change} from {num(rmse(before))} to {num(rmse(after))}."
-    )
+def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
+    data, worst, rate = this.data, this.worst, model.sums.rate
+    was, now = map(num, apart(this.error, error))
+    change = f"{'falls' if error < this.error else 'grows'} from {was} to {now}"
+    if not ties.zeroed(error - this.error, model.sums.scale):
+        change = f"stays at {num(error)}"
+    caption = f"Add η = {num(rate)} times {this.noun} {model.size} to the sum. The training error {change}."
     caption += " That was the last round." if model.size == this.planned else ""
-    old, guess = data.y[worst] - before[worst], this.member.predict(data.X[[worst]])[0]
+    yield caption
+    old, new = this.before.predict(data.X)[worst], model.predict(data.X)
+    guess = model.sums.correction(this.before.size, data.X[[worst]])[0]
+    result = to_within(new[worst], abs(rate * guess) / 2 or np.inf)  # so that the change shows
+    old, rate, guess = operands(result, lambda old, rate, guess: old + rate * guess, old, rate, guess)
     formula = [
         rf"F(x_{{{data.rows[worst] + 1}}}) \leftarrow F + \eta\,h",
         rf"= {tex(old)} + {tex(rate)} \cdot {factor(guess)}",
-        f"= {tex(old + rate * guess)}",
+        f"= {tex(result)}",
     ]
     marks = [Sketch(this.before, label="before")] if len(data.features) == 1 else []
-    return Story(caption, formula, marks, [members_chart(this, model.size), residual_chart(this, after)])
+    return Story(
+        caption, formula, marks, [members_chart(this, model.size), residual_chart(this, residuals_of(data, new))]
+    )
 
 
 @told_later
-def tell_divergence(this: Round) -> Story:
+def tell_divergence(this: Round) -> Telling:
     caption = (
         f"Each {this.noun} overshoots by more than it corrects: with η = {num(this.before.sums.rate)} the error "
-        f"has grown to {num(rmse(this.residuals))}, so the run stops. Try a smaller learning rate."
+        f"has grown to {num(this.error)}, so the run stops. Try a smaller learning rate."
     )
+    yield caption
     return Story(caption, charts=[residual_chart(this, this.residuals)])
 
 

@@ -11,18 +11,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.classify.decision_tree import MERITS, gain_formula, where_cut
+from playground.algorithms.classify.decision_tree import MERITS, figure, gain_formula, where_cut
 from playground.algorithms.ensemble import bags
 from playground.algorithms.ensemble.bags import Bag, Bagged
 from playground.algorithms.ensemble.committee import FAMILY
 from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import Node, Path, Sample
+from playground.algorithms.trees.midpoints import unscaled_column
+from playground.algorithms.trees.nodes import SUMMED, Node, Path, Sample
 from playground.algorithms.trees.splits import Candidate, Rules, best_candidate
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
 from playground.core.marks import Cuts, Mark, Sketch
 from playground.core.parameters import choice, flag, integer
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, listing
 
@@ -82,7 +84,7 @@ def grow(
     few = features_per_split(parameters.max_features, d)
 
     def leaf(sample: Sample) -> Node:
-        return Node(np.bincount(data.y[sample.rows], sample.weights, len(data.classes)))
+        return Node.of(data.y[sample.rows], sample.weights, len(data.classes))
 
     everything = Sample.whole(bag.rows)
     root, removed = leaf(everything), np.zeros(d)
@@ -90,7 +92,7 @@ def grow(
     while waiting:
         path, sample = waiting.popleft()
         counts = root.at(path).counts
-        if np.count_nonzero(counts) < 2 or counts.sum() < 2 or len(path) == parameters.max_depth:
+        if np.count_nonzero(counts) < 2 or ties.below(counts.sum(), 2, SUMMED) or len(path) == parameters.max_depth:
             continue
         shuffled = rng.permutation(d).tolist()
         # If none of the few can split these rows, more are drawn.
@@ -110,9 +112,11 @@ def grow(
 
 
 @told_later
-def tell_split(run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], best: Candidate, rules: Rules) -> Story:
+def tell_split(
+    run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], best: Candidate, rules: Rules
+) -> Telling:
     features, split, tree = run.data.features, best.split, TreeModel(root, run.data)
-    names = listing(features[each].name for each in sorted(drawn))
+    names = listing(unscaled_column(run.data, each).name for each in sorted(drawn))
     if len(drawn) == len(features):
         offer = f"tries {'every feature' if len(features) > 1 else 'the only feature'}"
     elif len(names) > 45:
@@ -121,14 +125,14 @@ def tell_split(run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], 
         offer = f"may use only {names}, drawn at random"
     caption = (
         f"For a leaf of {count(round(root.at(path).counts.sum()), 'row')}, tree {run.size + 1} {offer}. "
-        f"The best split is “{split.question(features)}”, gaining {best.gain:.3f}."
+        f"The best split is “{split.question(features)}”, gaining {figure(best.gain)}."
     )
+    yield caption
     box = tree.box(path, "this node")
-    values = [level + 0.5 for level in split.levels[:-1]] if split.threshold is None else [split.threshold]
     marks: list[Mark] = [
         Sketch(tree, dashed=False, label="this tree", role="focus"),
         *([replace(box, role="plain")] if path else []),
-        Cuts(split.feature, values, within=box, label="new split", role="alert"),
+        Cuts(split.feature, split.borders, within=box, label="new split", role="alert"),
     ]
     charts = [replace(tree.chart(path), title="Growing"), bags.members_chart(run, focused=False)]
     sizes = bag.copies.astype(float)
@@ -138,9 +142,10 @@ def tell_split(run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], 
 
 
 @told_later
-def tell_end(run: Bagged, impurity_removed: Array) -> Story:
-    story, ranked = bags.tell_end(run)(), np.argsort(-impurity_removed, kind="stable")
-    names, shares = [run.data.features[each].name for each in ranked], impurity_removed[ranked]
+def tell_end(run: Bagged, impurity_removed: Array) -> Telling:
+    story = yield from bags.ending(run)
+    ranked = ties.argsort(-impurity_removed, SUMMED)
+    names, shares = [unscaled_column(run.data, each).name for each in ranked], impurity_removed[ranked]
     importance = Bars("Importance", names, shares / (shares.sum() or 1), "share of the impurity removed")
     return replace(story, charts=[story.charts[0], importance])
 

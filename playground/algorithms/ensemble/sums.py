@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.models import Regressor
 from playground.data.dataset import Array
 
@@ -15,8 +16,9 @@ class RunningSums:
     Each frame asks about the same rows and grid as the last, so it carries on from a sum that is remembered.
     """
 
-    def __init__(self, start: float, rate: float) -> None:
+    def __init__(self, start: float, rate: float, scale: float) -> None:
         self.start, self.rate = start, rate
+        self.scale = scale  # of the target, whose rounding error every residual has
         self.members: list[Regressor] = []
         self._remembered: dict[bytes, dict[int, Array]] = {}
 
@@ -31,7 +33,10 @@ class RunningSums:
         }
         if len(self._remembered) > REMEMBERED_INPUTS:
             del self._remembered[next(iter(self._remembered))]
-        return sums[size].copy()
+        return ties.zeroed(sums[size], self.scale)
+
+    def correction(self, member: int, X: Array) -> Array:
+        return ties.zeroed(self.members[member].predict(X), self.scale)
 
     def edges(self, size: int, feature: int) -> Array | None:
         found = [np.empty(0)]

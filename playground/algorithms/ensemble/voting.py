@@ -24,7 +24,7 @@ from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
-from playground.wording import count, listing, num, percent, shortened, tex
+from playground.wording import count, listing, num, shortened, tex
 
 STAGE = 1
 WORKED_VOTES = 5
@@ -95,7 +95,7 @@ class Vote(Partition):
             return (
                 f"The votes are {standings(shares * self.weights.sum(), self.classes)}. {outcome(shares, self.classes)}"
             )
-        chances = standings(shares * (shares >= 0.005), self.classes, percent)
+        chances = standings(shares * (shares >= 0.005), self.classes, as_percents=True)
         return f"The mean chances are {chances}. {outcome(shares, self.classes)}"
 
     def explain(self, x: Array) -> Story:

@@ -9,8 +9,10 @@ from functools import partial
 
 import numpy as np
 
+from playground.algorithms.arithmetic import average
 from playground.algorithms.regress import regression_tree
 from playground.algorithms.trees.values import Fit
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer
 from playground.core.step import Steps
@@ -45,8 +47,11 @@ def line_of(data: Data, rows: Array) -> Fit:
     centre, spans, slopes = X.mean(axis=0), np.ptp(X, axis=0), np.zeros(X.shape[1])
     used = sloping(data) & (spans > 0)
     # In units of each column's span, so that no column is too small to count.
-    slopes[used] = np.linalg.lstsq((X - centre)[:, used] / spans[used], y - y.mean(), rcond=1e-9)[0] / spans[used]
-    return Fit(float(y.mean()), centre, slopes if used.any() else None)
+    rises = np.linalg.lstsq((X - centre)[:, used] / spans[used], y - y.mean(), rcond=1e-9)[0]
+    scale = ties.magnitude(y) + np.ptp(y) * (np.abs(centre[used]) / spans[used]).sum()
+    slopes[used] = ties.zeroed(rises, scale) / spans[used]
+    heights = X @ slopes
+    return Fit(float(average(y)), centre, slopes if used.any() else None, X[[heights.argmin(), heights.argmax()]])
 
 
 def model_tree(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

@@ -5,19 +5,22 @@ Each leaf predicts the mean of its rows. Leaves are split best first. The measur
 
 import heapq
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.trees.nodes import Path
+from playground.algorithms.arithmetic import average, tex_quotient, tex_weighted_mean
+from playground.algorithms.trees.nodes import Path, Waiting
 from playground.algorithms.trees.value_drawing import ValueTree
-from playground.algorithms.trees.values import Fit, Scan, ValueNode, divided, scans
+from playground.algorithms.trees.values import Fit, Scan, ValueNode, best_scan, divided, scans
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Cuts, Mark, Profile, Sketch
 from playground.core.parameters import choice, integer, number
 from playground.core.questions import WhereCut
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, shortened, tex
 
@@ -46,18 +49,15 @@ def pseudocode(parameters: Parameters, fit: str = "mean") -> tuple[str, ...]:
     )
 
 
-@dataclass(frozen=True, order=True)
-class Leaf:
-    """A leaf that waits its turn. The one whose best split removes the most spread sorts first."""
-
-    priority: float
-    path: Path
-    rows: Array = field(compare=False)
-    best: Scan = field(compare=False)
+@dataclass(frozen=True, eq=False)
+class Leaf(Waiting):
+    rows: Array
+    best: Scan
+    splits: int  # how many were tried
 
 
 def mean_of(data: Data, rows: Array) -> Fit:
-    return Fit(float(data.y[rows].mean()), data.X[rows].mean(axis=0))
+    return Fit(float(average(data.y[rows])), data.X[rows].mean(axis=0))
 
 
 def regression_tree(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -68,11 +68,12 @@ def grow(data: Data, parameters: Parameters, fit_to: Callable[[Data, Array], Fit
     waiting: list[Leaf] = []
 
     def new_leaf(path: Path, rows: Array) -> ValueNode:
-        fit, y = fit_to(data, rows), data.y[rows]
+        fit = fit_to(data, rows)
         may_split = len(path) != parameters.max_depth
-        if may_split and np.abs(y - fit.predict(data.X[rows])).max() > 1e-13 * np.abs(y).max():
-            for best in tried(data, rows, parameters)[:1]:
-                heapq.heappush(waiting, Leaf(-best.reductions.max() * len(rows) / len(data.X), path, rows, best))
+        if may_split and misses(fit, data, rows).any() and (found := tried(data, rows, parameters)):
+            best, share = best_scan(found), len(rows) / len(data.X)
+            gain, splits = float(best.reductions[best.best]) * share, sum(len(scan.reductions) for scan in found)
+            heapq.heappush(waiting, Leaf(gain, best.scale * share, path, rows, best, splits))
         return ValueNode(np.array([len(rows)]), fit=fit)
 
     model, leaves = ValueTree(new_leaf((), np.arange(len(data.X))), data), 1
@@ -83,7 +84,7 @@ def grow(data: Data, parameters: Parameters, fit_to: Callable[[Data, Array], Fit
         if reason := reason_to_stop(leaf, leaves, parameters):
             yield Step(tell_stop(model, leaf, parameters, reason), 4, model, {"leaves": leaves}, SPLIT)
             continue
-        split = leaf.best.split(leaf.best.best)
+        split = leaf.best.best_split
         parts = enumerate(divided(leaf.rows, split, data.X))
         children = tuple(new_leaf((*leaf.path, branch), rows) for branch, rows in parts)
         node = replace(model.root.at(leaf.path), split=split, children=children)
@@ -94,14 +95,20 @@ def grow(data: Data, parameters: Parameters, fit_to: Callable[[Data, Array], Fit
     return "grown"
 
 
+def misses(fit: Fit | ValueTree, data: Data, rows: Array) -> Array:
+    """y less its prediction, which is exactly 0 where the fit is exact by hand."""
+    X, y = data.X[rows], data.y[rows]
+    return ties.zeroed(y - fit.predict(X), 10 * ties.magnitude(y) + fit.scale)
+
+
 def tried(data: Data, rows: Array, parameters: Parameters) -> list[Scan]:
     return scans(data, rows, parameters.criterion, parameters.min_samples_leaf or 1)
 
 
 def reason_to_stop(leaf: Leaf, leaves: int, parameters: Parameters) -> str:
-    if -leaf.priority < parameters.min_impurity_decrease:
-        least = num(parameters.min_impurity_decrease)
-        return f"its best reduction times its share of the rows is {num(-leaf.priority)}, under {least}"
+    if ties.below(leaf.gain, parameters.min_impurity_decrease, leaf.scale):
+        gain, least = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
+        return f"its best reduction times its share of the rows is {gain}, under {least}"
     if parameters.max_leaf_nodes and leaves + len(leaf.best.sizes) - 1 > parameters.max_leaf_nodes:
         return f"its best split would make more than {parameters.max_leaf_nodes} leaves"
     return ""
@@ -110,30 +117,31 @@ def reason_to_stop(leaf: Leaf, leaves: int, parameters: Parameters) -> str:
 # What each step says and shows
 
 
+def variance_of(y: Array) -> float:
+    return float((y - y[0]).var())  # exactly 0 if all are the same
+
+
 def this_leaf(model: ValueTree, leaf: Leaf) -> list[Mark]:
     return [model.outline.box(leaf.path, "this node")] if leaf.path else []
 
 
 def cut(model: ValueTree, leaf: Leaf, label: str, texts: Sequence[str] = ()) -> Cuts:
-    split = leaf.best.split(leaf.best.best)
+    split = leaf.best.best_split
     return Cuts(split.feature, split.borders, texts, model.outline.box(leaf.path), label=label, role="focus")
 
 
 def where_cut(leaf: Leaf) -> WhereCut | None:
-    split = leaf.best.split(leaf.best.best)
+    split = leaf.best.best_split
     return None if split.threshold is None else WhereCut("Where is the next split?", split.feature, split.threshold)
 
 
 def reduction_formula(scan: Scan, parameters: Parameters) -> list[str]:
     symbol = r"\sigma" if parameters.criterion == "deviation" else r"\sigma^2"
     sizes, spreads, reduction = scan.sizes[:, scan.best], scan.spreads[:, scan.best], scan.reductions[scan.best]
-    terms = (
-        rf"\frac{{{tex(size)}}}{{{tex(sizes.sum())}}} \cdot {tex(spread)}"
-        for size, spread in zip(sizes, spreads, strict=True)
-    )
+    before, after = operands(reduction, np.subtract, scan.before, scan.after(scan.best))
     return [
-        rf"{symbol}_{{\text{{after}}}} = " + " + ".join(shortened(terms, r"\cdots", most=3)),
-        rf"\text{{drop}} = {tex(scan.before)} - {tex(scan.before - reduction)} = {tex(reduction)}",
+        rf"{symbol}_{{\text{{after}}}} = {tex_weighted_mean(sizes, spreads, after)}",
+        rf"\text{{drop}} = {tex(before)} - {tex(after)} = {tex(reduction)}",
     ]
 
 
@@ -141,81 +149,94 @@ def candidate_table(model: ValueTree, found: list[Scan]) -> Table:
     """With few features there is room for the best of each stretch of thresholds."""
     stretches = max(6 // len(model.data.features), 1)
     listed = [
-        (scan.reductions[index], scan.before, scan.split(index).question(model.data.features))
+        (scan, part[ties.argmax(scan.reductions[part], scan.scale)])
         for scan in found
         for part in np.array_split(np.arange(len(scan.reductions)), stretches)
-        for index in part[np.argsort(-scan.reductions[part], kind="stable")[:1]]
+        if len(part)
     ]
-    listed.sort(key=lambda entry: -round(entry[0] / (entry[1] or 1), 12))
-    rows = [(question, num(before - reduction), num(reduction)) for reduction, before, question in listed]
+    ranks = ties.argsort(-np.array([scan.reductions[index] for scan, index in listed]), found[0].scale)
+    rows = [
+        (scan.split(index).question(model.data.features), num(scan.after(index)), num(scan.reductions[index]))
+        for scan, index in (listed[rank] for rank in ranks)
+    ]
     return Table("Splits", ("split", "left over", "drop"), rows, focus=[0])
 
 
 @told_later
-def tell_start(model: ValueTree, parameters: Parameters) -> Story:
+def tell_start(model: ValueTree, parameters: Parameters) -> Telling:
     y, deviation = model.data.y, parameters.criterion == "deviation"
+    variance = variance_of(y)
     caption = (
         f"One leaf holds all {count(len(y), 'row')}, and predicts {model.says(model.root.fit)}. "
-        f"Their values have a {SPREADS[parameters.criterion]} of {num(y.std() if deviation else y.var())}."
+        f"Their values have a {SPREADS[parameters.criterion]} of {num(variance**0.5 if deviation else variance)}."
     )
-    formula = [r"\sigma^2 = \Sigma\,(y - \bar y)^2 / n", f"= {tex(y.var() * len(y))} / {len(y)} = {tex(y.var())}"]
-    formula += [rf"\sigma = {tex(y.std())}"] if deviation else []
+    yield caption
+    [shown] = operands(variance**0.5, np.sqrt, variance) if deviation else [variance]
+    formula = [r"\sigma^2 = \Sigma\,(y - \bar y)^2 / n", f"= {tex_quotient(variance * len(y), len(y), shown)}"]
+    formula += [rf"\sigma = {tex(variance**0.5)}"] if deviation else []
     return Story(caption, formula, model.leaf_marks([()]), [model.chart(())])
 
 
 @told_later
-def tell_candidates(model: ValueTree, leaf: Leaf, parameters: Parameters) -> Story:
-    best, found = leaf.best, tried(model.data, leaf.rows, parameters)
-    reduction = best.reductions[best.best]
+def tell_candidates(model: ValueTree, leaf: Leaf, parameters: Parameters) -> Telling:
+    best, spread = leaf.best, SPREADS[parameters.criterion]
+    reduction, question = best.reductions[best.best], best.best_split.question(model.data.features)
+    before, after = map(num, apart(best.before, best.after(best.best)))
+    caption = f"Of this leaf's {count(leaf.splits, 'possible split')}, "
+    if reduction:
+        caption += f"“{question}” cuts the {spread} most: from {before} to {after}."
+    else:
+        caption += f"none cuts the {spread} of {before}. The first is “{question}”."
+    yield caption
+    found = tried(model.data, leaf.rows, parameters)
     marks = [*model.leaf_marks([]), *this_leaf(model, leaf), cut(model, leaf, "best split", [num(reduction)])]
     for scan in found:
-        if scan.thresholds is not None and len(scan.thresholds) > 1:
-            shown = slice(None, None, len(scan.thresholds) // MOST_PROFILE_POINTS + 1)
-            heights = scan.reductions[shown] / (reduction or 1)
-            marks.append(Profile(scan.feature, scan.thresholds[shown], heights, label="drop at each cut", role="focus"))
-    caption = (
-        f"Of this leaf's {count(sum(len(scan.reductions) for scan in found), 'possible split')}, "
-        f"“{best.split(best.best).question(model.data.features)}” cuts the {SPREADS[parameters.criterion]} most: "
-        f"from {num(best.before)} to {num(best.before - reduction)}."
-    )
+        if scan.gaps is not None and len(scan.reductions) > 1:
+            shown = slice(None, None, len(scan.reductions) // MOST_PROFILE_POINTS + 1)
+            thresholds, heights = scan.gaps[:, shown].mean(axis=0), scan.reductions[shown] / (reduction or 1)
+            marks.append(Profile(scan.feature, thresholds, heights, label="drop at each cut", role="focus"))
     charts = [candidate_table(model, found), model.chart(leaf.path)]
     return Story(caption, reduction_formula(best, parameters), marks, charts, question=where_cut(leaf))
 
 
 @told_later
-def tell_split(before: ValueTree, model: ValueTree, leaf: Leaf, parameters: Parameters) -> Story:
-    split, features = leaf.best.split(leaf.best.best), model.data.features
+def tell_split(before: ValueTree, model: ValueTree, leaf: Leaf, parameters: Parameters) -> Telling:
+    split, features = leaf.best.best_split, model.data.features
     paths = [(*leaf.path, branch) for branch in range(len(split.shares))]
     branches = (
         f"{split.answer(path[-1], features)} gets {count(node.size, 'row')} and {model.says(node.fit)}"
         for path, node in zip(paths, map(model.root.at, paths), strict=True)
     )
     caption = f"Split on “{split.question(features)}”: {'; '.join(shortened(branches, most=3))}."
+    yield caption
     marks = [*model.leaf_marks(paths), *this_leaf(model, leaf), Sketch(before, label="before")]
     charts = [model.chart(leaf.path), candidate_table(model, tried(model.data, leaf.rows, parameters))]
     return Story(caption, reduction_formula(leaf.best, parameters), marks, charts, question=where_cut(leaf))
 
 
 @told_later
-def tell_stop(model: ValueTree, leaf: Leaf, parameters: Parameters, reason: str) -> Story:
+def tell_stop(model: ValueTree, leaf: Leaf, parameters: Parameters, reason: str) -> Telling:
     caption = f"The leaf with {count(len(leaf.rows), 'row')} stays whole: {reason}."
+    yield caption
     marks = [*model.leaf_marks([leaf.path]), *this_leaf(model, leaf)]
     return Story(caption, reduction_formula(leaf.best, parameters), marks, [model.chart(leaf.path)])
 
 
 @told_later
-def tell_grown(model: ValueTree, parameters: Parameters) -> Story:
+def tell_grown(model: ValueTree, parameters: Parameters) -> Telling:
     data, paths = model.data, [path for path, _ in model.leaves]
-    depth, errors = max(map(len, paths)), data.y - model.predict(data.X)
+    depth, errors = max(map(len, paths)), misses(model, data, np.arange(len(data.y)))
     if len(paths) == parameters.max_leaf_nodes or depth == parameters.max_depth:
         ending = f"It has reached the {'leaf' if len(paths) == parameters.max_leaf_nodes else 'depth'} limit"
     else:
         ending = "No leaf can usefully be split"
     caption = (
         f"The tree is grown: {count(len(paths), 'leaf', 'leaves')}, depth {depth}. {ending}. "
-        f"The mean squared error is {num(np.mean(errors**2))}, against {num(data.y.var())} for always saying the mean."
+        f"The mean squared error is {num(np.mean(errors**2))}, against {num(variance_of(data.y))} "
+        "for always saying the mean."
     )
-    formula = [rf"\text{{MSE}} = {tex(errors @ errors)} / {len(errors)} = {tex(np.mean(errors**2))}"]
+    yield caption
+    formula = [rf"\text{{MSE}} = {tex_quotient(errors @ errors, len(errors))}"]
     brief = len(data.features) <= 2 and (model.root.fit.slopes is None or len(paths) <= 4)
     return Story(caption, formula, model.leaf_marks(paths if brief else []), [model.chart(None)])
 

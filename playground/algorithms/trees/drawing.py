@@ -56,7 +56,7 @@ class TreeModel(Partition):
     def explain(self, x: Array) -> Story:
         *_, (path, node, _) = self.root.route(x[None], Sample.whole(np.zeros(1, int)))
         winner = self.data.classes[self.predict(x[None])[0]]
-        caption = f"{self.rule(path)}: here training had {self.tally(node.counts)}. So the class is {winner}."
+        caption = f"{self.rule(path, x)}: here training had {self.tally(node.counts)}. So the class is {winner}."
         return Story(caption, marks=[self.box(path)])
 
     def tally(self, counts: Array) -> str:
@@ -65,11 +65,9 @@ class TreeModel(Partition):
             most=5,
         )
 
-    def rule(self, path: Path) -> str:
-        return (
-            listing((split.condition(branch, self.data.features) for split, branch in self._turns(path)), 6)
-            or "All rows"
-        )
+    def rule(self, path: Path, x: Array | None = None) -> str:
+        conditions = (split.condition(branch, self.data.features, x) for split, branch in self._turns(path))
+        return listing(conditions, 6) or "All rows"
 
     def box(self, path: Path, label: str = "") -> Boxes:
         low, high = np.array(self._bounds(path))

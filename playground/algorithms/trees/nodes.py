@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.trees.midpoints import Midpoint
+from playground.core import ties
 from playground.data.dataset import Array, Column
-from playground.wording import num
 
 Path = tuple[int, ...]  # the branch taken at each level
+SUMMED = 100  # a sum over many rows has this many times the rounding error of its result
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +24,13 @@ class Split:
     """
 
     feature: int
-    threshold: float | None
+    midpoint: Midpoint | None
     levels: tuple[int, ...]
     shares: Array
+
+    @cached_property
+    def threshold(self) -> float | None:
+        return self.midpoint.limit if self.midpoint else None
 
     def portions(self, values: Array) -> Array:
         """How much of each row takes each branch, shape (branches, rows). An unseen category takes none."""
@@ -39,19 +46,17 @@ class Split:
         return [level + 0.5 for level in self.levels[:-1]] if self.threshold is None else [self.threshold]
 
     def question(self, features: tuple[Column, ...]) -> str:
-        feature = features[self.feature]
-        if self.threshold is None:
-            return feature.name
-        is_plain = feature.kind == "numeric"
-        return f"{feature.name} ≤ {num(self.threshold) if is_plain else feature.text(np.floor(self.threshold))}"
+        return self.condition(0, features) if self.midpoint else features[self.feature].name
 
     def answer(self, branch: int, features: tuple[Column, ...]) -> str:
         return features[self.feature].levels[self.levels[branch]] if self.threshold is None else ("yes", "no")[branch]
 
-    def condition(self, branch: int, features: tuple[Column, ...]) -> str:
-        if self.threshold is None:
+    def condition(self, branch: int, features: tuple[Column, ...], x: Array | None = None) -> str:
+        """With `x`, a threshold has the digits to be true of that spot too."""
+        if self.midpoint is None:
             return f"{self.question(features)} = {self.answer(branch, features)}"
-        return ("≤", ">")[branch].join(self.question(features).rsplit("≤", 1))
+        value = self.midpoint.text if x is None else self.midpoint.text_beside(x[self.feature])
+        return f"{self.midpoint.column.name} {'≤>'[branch]} {value}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +80,29 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
+class Waiting:
+    """A leaf that waits its turn. The one whose best split gains most sorts first, and in a tie the leftmost."""
+
+    gain: float  # times the leaf's share of all rows
+    scale: float  # of the gain's rounding error
+    path: Path
+
+    def __lt__(self, other: Waiting) -> bool:
+        tied = ties.at_most(abs(self.gain - other.gain), 0, max(self.scale, other.scale))
+        return self.path < other.path if tied else self.gain > other.gain
+
+
+@dataclass(frozen=True, eq=False)
 class Node:
     counts: Array  # the weight of each class
     split: Split | None = None
     children: tuple[Node, ...] = ()
+
+    @staticmethod
+    def of(y: Array, weights: Array, classes: int) -> Node:
+        """A leaf. Fractional weights that tie by hand tie here too."""
+        counts = np.bincount(y, weights, classes)
+        return Node(counts if all(map(float.is_integer, counts)) else ties.levelled(counts, SUMMED * counts.sum()))
 
     def at(self, path: Path) -> Node:
         node = self
@@ -122,4 +146,6 @@ class Node:
             elif node.split:
                 continue
             result[sample.rows] += np.outer(sample.weights, node.counts / node.counts.sum())
+        shared = np.isnan(X).any(axis=1)
+        result[shared] = ties.levelled(result[shared], SUMMED)
         return result

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.algorithms.trees.nodes import Sample, Split
+from playground.algorithms.trees.midpoints import Midpoint
+from playground.algorithms.trees.nodes import SUMMED, Sample, Split
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.data.dataset import Array
 
@@ -64,7 +66,7 @@ class Candidate:
 
     @property
     def gain(self) -> float:
-        return self.known_share * max(self.before - self.after, 0)
+        return self.known_share * max(ties.zeroed(self.before - self.after, SUMMED), 0)
 
     @property
     def split_information(self) -> float:
@@ -78,7 +80,7 @@ class Candidate:
         """The statistic, and the chance of one as large if branch and class were independent."""
         observed = self.table[:, self.table.any(axis=0)]
         expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
-        statistic = float(((observed - expected) ** 2 / expected).sum())
+        statistic = float((ties.zeroed(observed - expected, SUMMED * expected) ** 2 / expected).sum())
         freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
         return statistic, float(scipy.special.chdtrc(freedom, statistic)) if freedom else 1.0
 
@@ -88,7 +90,7 @@ def candidates(data: Data, sample: Sample, rules: Rules, stretches: int = 1) -> 
     found = [
         each for feature in range(len(data.features)) for each in _splits_of(feature, data, sample, rules, stretches)
     ]
-    return sorted(found, key=lambda candidate: -round(candidate.merit, 12))
+    return [found[index] for index in ties.argsort(-_merits(found), SUMMED)]
 
 
 def best_candidate(data: Data, sample: Sample, rules: Rules, features: Sequence[int] | None = None) -> Candidate | None:
@@ -101,8 +103,8 @@ def best_candidate(data: Data, sample: Sample, rules: Rules, features: Sequence[
         or any(data.features[feature].kind == "nominal" for feature in features)
         or np.isnan(values).any()
     ):
-        found = (each for feature in features for each in _splits_of(feature, data, sample, rules, 1))
-        return max(found, key=lambda candidate: round(candidate.merit, 12), default=None)
+        found = [each for feature in features for each in _splits_of(feature, data, sample, rules, 1)]
+        return found[ties.argmax(_merits(found), SUMMED)] if found else None
 
     weights, least = weights_of(data, sample), rules.min_samples_leaf
     # Whole numbers add up the same in any order, so equal values may then be sorted the quick way.
@@ -117,16 +119,22 @@ def best_candidate(data: Data, sample: Sample, rules: Rules, features: Sequence[
     counts = counts.take(order, axis=1)  # classes first, because numpy is slow to sum along a short last axis
     tables = np.array([counts.cumsum(axis=2)[..., :-1], counts[..., ::-1].cumsum(axis=2)[..., -2::-1]])
     remainders = np.where(allowed, rules.remainder(tables.transpose(2, 3, 0, 1)), np.inf)
-    column, cut = divmod(int(remainders.round(12).argmin()), remainders.shape[1])
+    column, cut = divmod(int(ties.argmin(remainders.ravel(), SUMMED)), remainders.shape[1])
     feature, table = int(features[column]), tables[:, :, column, cut].copy()
-    threshold = _between(values[column, cut], values[column, cut + 1], data.features[feature].categorical)
-    split = Split(feature, threshold, (), _shares(table, rules))
+    midpoint = Midpoint(data, feature, *values[column, cut : cut + 2].tolist())
+    split = Split(feature, midpoint, (), _shares(table, rules))
     return Candidate(split, table, 0, float(rules.impurity(table.sum(axis=0))), float(remainders[column, cut]), False)
+
+
+def _merits(found: list[Candidate]) -> Array:
+    return np.array([each.merit for each in found])
 
 
 def _shares(table: Array, rules: Rules) -> Array:
     sizes = table.sum(axis=1)
-    return proportions(sizes) if rules.missing == "fractional" else np.eye(len(sizes))[sizes.argmax()]
+    if rules.missing == "fractional":
+        return proportions(sizes)
+    return np.eye(len(sizes))[ties.argmax(sizes, SUMMED * sizes.sum())]
 
 
 def _splits_of(feature: int, data: Data, sample: Sample, rules: Rules, stretches: int) -> list[Candidate]:
@@ -137,9 +145,9 @@ def _splits_of(feature: int, data: Data, sample: Sample, rules: Rules, stretches
     counts = np.eye(len(data.classes))[data.y[sample.rows[order]]] * weights[order, None]
     starts = np.flatnonzero(np.diff(values)) + 1  # where each new value begins
 
-    def candidate(table: Array, threshold: float | None, levels: tuple[int, ...] = ()) -> Candidate:
+    def candidate(table: Array, midpoint: Midpoint | None, levels: tuple[int, ...] = ()) -> Candidate:
         before, after = float(rules.impurity(table.sum(axis=0))), float(rules.remainder(table))
-        split = Split(feature, threshold, levels, _shares(table, rules))
+        split = Split(feature, midpoint, levels, _shares(table, rules))
         return Candidate(split, table, unknown, before, after, rules.criterion == "gain_ratio")
 
     if data.features[feature].kind == "nominal":
@@ -152,14 +160,8 @@ def _splits_of(feature: int, data: Data, sample: Sample, rules: Rules, stretches
     below, above = counts.cumsum(axis=0)[starts - 1], counts[::-1].cumsum(axis=0)[::-1][starts]
     tables = np.stack([below, above], axis=1)
     # Also under gain ratio a feature's threshold is chosen by gain, or the ratio would favour cutting off one row.
-    remainders = rules.remainder(tables).round(12)
-    best = [part[remainders[part].argmin()] for part in np.array_split(np.arange(len(starts)), stretches) if len(part)]
-    categorical = data.features[feature].categorical
-    return [candidate(tables[cut], _between(values[starts[cut] - 1], values[starts[cut]], categorical)) for cut in best]
-
-
-def _between(low: float, high: float, categorical: bool) -> float:
-    middle = (low + high) / 2
-    if categorical:
-        return float(np.floor(middle) + 0.5)
-    return float(middle if middle < high else low)  # neighbouring floats have no middle
+    remainders, parts = rules.remainder(tables), np.array_split(np.arange(len(starts)), stretches)
+    best = [part[ties.argmin(remainders[part], SUMMED)] for part in parts if len(part)]
+    return [
+        candidate(tables[cut], Midpoint(data, feature, values[starts[cut] - 1], values[starts[cut]])) for cut in best
+    ]

@@ -4,25 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 
-from playground.algorithms.trees.nodes import Node, Path, Split
+from playground.algorithms.trees.midpoints import Midpoint
+from playground.algorithms.trees.nodes import SUMMED, Node, Path, Split
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.data.dataset import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The mean, or with `slopes` the line through the mean at `centre`."""
+    """The mean, or with `slopes` the line through the mean at `centre`. `ends` are its lowest and highest rows."""
 
     mean: float
     centre: Array
     slopes: Array | None = None
+    ends: Array | None = None
+
+    @property
+    def scale(self) -> float:
+        """Of a prediction's rounding error."""
+        return abs(self.mean) + (0 if self.slopes is None else float(np.abs(self.centre) @ np.abs(self.slopes)))
 
     def predict(self, X: Array) -> Array:
-        return np.full(len(X), self.mean) if self.slopes is None else self.mean + (X - self.centre) @ self.slopes
+        if self.slopes is None:
+            return np.full(len(X), self.mean)
+        return ties.zeroed(self.mean + (X - self.centre) @ self.slopes, self.scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +77,9 @@ def divided(rows: Array, split: Split, X: Array) -> list[Array]:
 
 def spread(sizes: Array, sums: Array, squares: Array, criterion: str) -> Array:
     """The variance or the standard deviation of groups, from each one's Σ 1, Σ y and Σ y²."""
-    variance = np.maximum(squares / sizes - (sums / sizes) ** 2, 0)
+    mean_square = squares / sizes
+    variance = mean_square - (sums / sizes) ** 2
+    variance = np.where(ties.below(0, variance, SUMMED * mean_square), variance, 0)
     return np.sqrt(variance) if criterion == "deviation" else variance
 
 
@@ -74,37 +87,54 @@ def spread(sizes: Array, sums: Array, squares: Array, criterion: str) -> Array:
 class Scan:
     """Every split on one feature. `sizes` and `spreads` have a row for each branch and a column for each split."""
 
+    data: Data
     feature: int
-    thresholds: Array | None  # None for the one split into `levels`
+    gaps: Array | None  # the values below and above each threshold; None for the one split into `levels`
     levels: tuple[int, ...]
     sizes: Array
     spreads: Array
     before: float
     reductions: Array
+    scale: float  # of the reductions' rounding error
 
-    @property
+    @cached_property
     def best(self) -> int:
-        """The first of those that differ by rounding alone."""
-        return int((self.reductions >= self.reductions.max() - 1e-12 * self.before).argmax())
+        return int(ties.argmax(self.reductions, self.scale))
+
+    @cached_property
+    def best_split(self) -> Split:
+        return self.split(self.best)
+
+    def after(self, index: int) -> float:
+        """The spread that a split leaves."""
+        sizes = self.sizes[:, index]
+        return float(sizes @ self.spreads[:, index] / sizes.sum()) if self.reductions[index] else self.before
 
     def split(self, index: int) -> Split:
-        threshold = None if self.thresholds is None else float(self.thresholds[index])
-        return Split(self.feature, threshold, self.levels, self.sizes[:, index] / self.sizes[:, index].sum())
+        midpoint = None if self.gaps is None else Midpoint(self.data, self.feature, *self.gaps[:, index].tolist())
+        return Split(self.feature, midpoint, self.levels, self.sizes[:, index] / self.sizes[:, index].sum())
 
 
 def scans(data: Data, rows: Array, criterion: str, least_rows: int) -> list[Scan]:
-    """One for each feature that can split these rows, the one with the best split first."""
-    y = data.y[rows] - data.y[rows].mean()  # centred, or the squares would swamp their differences
-    found = [_scan(data, feature, rows, y, criterion, least_rows) for feature in range(len(data.features))]
-    return sorted(filter(None, found), key=lambda scan: -round(scan.reductions.max() / (scan.before or 1), 12))
+    """One for each feature that can split these rows."""
+    mean = data.y[rows].mean()
+    y = data.y[rows] - mean  # centred, or the squares would swamp their differences
+    features = range(len(data.features))
+    return [scan for j in features if (scan := _scan(data, j, rows, y, abs(mean), criterion, least_rows))]
 
 
-def _scan(data: Data, feature: int, rows: Array, y: Array, criterion: str, least_rows: int) -> Scan | None:
+def best_scan(found: list[Scan]) -> Scan:
+    return found[ties.argmax(np.array([scan.reductions.max() for scan in found]), found[0].scale)]
+
+
+def _scan(
+    data: Data, feature: int, rows: Array, y: Array, offset: float, criterion: str, least_rows: int
+) -> Scan | None:
     values, column = data.X[rows, feature], data.features[feature]
     order = np.argsort(values, kind="stable")
     values, moments = values[order], np.array([np.ones(len(y)), y[order], y[order] ** 2])
     starts = np.flatnonzero(values[1:] != values[:-1]) + 1  # where each new value begins
-    thresholds, levels = None, ()
+    gaps, levels = None, ()
     if column.kind == "nominal":
         starts = np.append(0, starts)
         branches, levels = (
@@ -118,14 +148,14 @@ def _scan(data: Data, feature: int, rows: Array, y: Array, criterion: str, least
         if not len(starts):
             return None
         below, above = moments.cumsum(axis=1)[:, starts - 1], moments[:, ::-1].cumsum(axis=1)[:, len(y) - starts - 1]
-        branches, middles = np.stack([below, above], axis=1), (values[starts - 1] + values[starts]) / 2
-        # Neighbouring floats have no middle.
-        thresholds = np.where(middles < values[starts], middles, values[starts - 1])
-        thresholds = np.floor(middles) + 0.5 if column.categorical else thresholds
+        branches, gaps = np.stack([below, above], axis=1), values[[starts - 1, starts]]
     size, total, squares = moments.sum(axis=1)
     before, spreads = (
         float(spread(size, total, squares, criterion)),
         spread(branches[0], branches[1], branches[2], criterion),
     )
-    reductions = np.maximum(before - (branches[0] * spreads).sum(axis=0) / size, 0)
-    return Scan(feature, thresholds, levels, branches[0], spreads, before, reductions)
+    # Centring keeps the error that each y had in its last digit.
+    scale = SUMMED * before + offset / 10 * (1 if criterion == "deviation" else before**0.5)
+    reductions = before - (branches[0] * spreads).sum(axis=0) / size
+    reductions[ties.at_most(reductions, 0, scale)] = 0
+    return Scan(data, feature, gaps, levels, branches[0], spreads, before, reductions, scale)
