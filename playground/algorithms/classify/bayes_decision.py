@@ -14,13 +14,15 @@ import numpy as np
 
 from playground.algorithms.classify.bells import bell, ellipse
 from playground.algorithms.classify.decisions import Decision, Normals
-from playground.algorithms.classify.likelihoods import from_log
+from playground.algorithms.classify.logarithms import LOG_SCALE, Power, factors_of, from_log
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.parameters import choice, matrix, numbers
 from playground.core.questions import WhereTo, WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands, to_within
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, listing, num, shortened, tex, tex_vector, vector
@@ -131,6 +133,11 @@ def working(data: Data, model: Decision, row: int) -> Table:
     return Table("Working", [data.name(row), *(data.classes[c] for c in shown)], rows, [len(rows) - 1])
 
 
+def centre(normals: Normals, c: int) -> list[float]:
+    """The mean, with the digits that matter beside the deviations."""
+    return [to_within(mean, each / 100) for mean, each in zip(normals.means[c], normals.deviations[c], strict=True)]
+
+
 def example_row(data: Data, rules: Sequence[Decision]) -> int:
     """One whose class changes from rule to rule, if there is any; the last change counts most. Else a close call."""
     X = data.X[:2000]
@@ -140,7 +147,7 @@ def example_row(data: Data, rules: Sequence[Decision]) -> int:
 
 
 @told_later
-def tell_density(data: Data, model: Decision, c: int, covariance_type: str) -> Story:
+def tell_density(data: Data, model: Decision, c: int, covariance_type: str) -> Telling:
     normals, rows = model.normals, np.flatnonzero(data.y == c)
     shape = {
         "full": "with its own spread and tilt",
@@ -149,55 +156,62 @@ def tell_density(data: Data, model: Decision, c: int, covariance_type: str) -> S
     }[covariance_type]
     if normals.flat[c]:
         shape = "but flat in some direction, so it gets a sliver of width"
+    mean = centre(normals, c)
     caption = (
         f"Fit a normal density to the {count(len(rows), 'point')} of {data.classes[c]}: "
-        f"centred on {vector(normals.means[c])}, {shape}."
+        f"centred on {vector(mean)}, {shape}."
     )
-    formula = [rf"\mu = {tex_vector(normals.means[c])}", rf"\sigma = {tex_vector(normals.deviations[c])}"]
+    yield caption
+    formula = [rf"\mu = {tex_vector(mean)}", rf"\sigma = {tex_vector(normals.deviations[c])}"]
     if len(data.features) > 1 and covariance_type != "diag":
-        formula.append(rf"\rho_{{12}} = {tex(normals.covariances[c, 0, 1] / normals.deviations[c, :2].prod())}")
+        correlation = normals.covariances[c, 0, 1] / normals.deviations[c, :2].prod()
+        formula.append(rf"\rho_{{12}} = {tex(ties.zeroed(correlation, LOG_SCALE))}")
     shown = range(c + 1)[-MOST_COLUMNS:]
+    means = [centre(normals, each) for each in shown]
     cells = [
-        [f"{feature.name} {symbol}", *map(num, values[shown, j])]
+        [f"{feature.name} {symbol}", *(num(own[j]) for own in values)]
         for j, feature in enumerate(data.features[:30])
-        for symbol, values in (("μ", normals.means), ("σ", normals.deviations))
+        for symbol, values in (("μ", means), ("σ", normals.deviations[shown]))
     ]
     chart = Table("Working", ["", *(data.classes[each] for each in shown)], cells)
     question = WhereTo(f"Where will the density of {data.classes[c]} peak?", normals.means[c], rows[:600])
     return Story(caption, formula, densities(model, c + 1, c), [chart], question=question)
 
 
+def worked(model: Decision, x: Array, c: int) -> str:
+    """What the rule compares, for one class."""
+    density = model.normals.log(x[None])[c, 0]
+    if model.rule == "ml":
+        return rf"p(x \mid c_{{{c + 1}}}) = {from_log(density, tex)}"
+    if model.rule == "map":
+        joint = density + model.log_priors[c]
+        product = r" \cdot ".join(factors_of(joint, [Power(density), Power(model.log_priors[c])], tex))
+        return rf"c_{{{c + 1}}}\!:\ {product} = {from_log(joint, tex)}"
+    added = " + ".join(shortened(map(r" \cdot ".join, model.risk_terms(x, c, tex)), r"\cdots", most=3)) or "0"
+    return f"R_{{{c + 1}}} = {added} = {tex(model.risks(x[None])[0, c])}"
+
+
 @told_later
-def tell_example(data: Data, rules: Sequence[Decision], index: int) -> Story:
+def tell_example(data: Data, rules: Sequence[Decision], index: int) -> Telling:
     model, row = rules[index], example_row(data, rules)
     x = data.X[[row]]
-    shown, best, logs = model.leading(x[0], 3), int(model.predict(x)[0]), model.normals.log(x)[:, 0]
-    if model.rule == "ml":
-        opening = f"Which density is highest at {data.name(row)}?"
-        formula = [rf"p(x \mid c_{{{c + 1}}}) = {from_log(logs[c], tex)}" for c in shown]
-    elif model.rule == "map":
-        opening, joint = "Now multiply each density by its prior, how common the class is.", logs + model.log_priors
-        formula = [
-            rf"c_{{{c + 1}}}\!:\ {from_log(logs[c], tex)} \cdot {tex(model.priors[c])} = {from_log(joint[c], tex)}"
-            for c in shown
-        ]
-    else:
-        opening, posterior, formula = "Now weigh each mistake by its loss.", model.probabilities(x)[0], []
-        for a in shown:
-            terms = [
-                rf"{tex(loss)} \cdot {tex(p)}" for loss, p in zip(model.losses[:, a], posterior, strict=True) if loss
-            ]
-            added = " + ".join(shortened(terms, r"\cdots", most=3)) or "0"
-            formula.append(f"R_{{{a + 1}}} = {added} = {tex(model.risks(x)[0, a])}")
+    opening = {
+        "ml": f"Which density is highest at {data.name(row)}?",
+        "map": "Now multiply each density by its prior, how common the class is.",
+        "loss": "Now weigh each mistake by its loss.",
+    }[model.rule]
+    caption = f"{opening} {model.comparison(x[0])}"
+    yield caption
+    best, formula = int(model.predict(x)[0]), [worked(model, x[0], c) for c in model.leading(x[0], 3)]
     marks = [*densities(model, len(data.classes)), Rings([row], label="example", role="focus")]
     question = WhichClass(f"{opening} Which class does this point get?", [row], best)
     charts = [working(data, model, row), *([loss_table(model)] if rules[-1].rule == "loss" else [])]
-    return Story(f"{opening} {model.comparison(x[0])}", formula, marks, charts, question=question)
+    return Story(caption, formula, marks, charts, question=question)
 
 
 @told_later
-def tell_decision(data: Data, before: Decision | None, model: Decision, rules: Sequence[Decision]) -> Story:
-    decided, marks = model.predict(data.X), densities(model, len(data.classes))
+def tell_decision(data: Data, before: Decision | None, model: Decision, rules: Sequence[Decision]) -> Telling:
+    decided = model.predict(data.X)
     wrong, cost = int((decided != data.y).sum()), model.losses[data.y, decided].sum()
     plain = np.array_equal(model.losses, 1 - np.eye(len(data.classes)))
     result = count(wrong, "training mistake") + ("" if plain else f", costing {num(cost)}")
@@ -206,10 +220,6 @@ def tell_decision(data: Data, before: Decision | None, model: Decision, rules: S
         formula = [r"\hat y = \text{the } c \text{ with largest } p(x \mid c)"]
     else:
         moved = np.flatnonzero(decided != before.predict(data.X))
-        marks += [
-            Sketch(before, label="boundary before"),
-            Rings(moved if len(moved) <= MOST_RINGS else [], label="changed"),
-        ]
         changed = count(len(moved), "point changes", "points change")
         if model.rule == "map":
             caption = f"MAP picks the most probable class, so rare ones give way. With priors {vector(model.priors)}, "
@@ -222,6 +232,11 @@ def tell_decision(data: Data, before: Decision | None, model: Decision, rules: S
                 caption = (
                     "Every mistake costs 1, so least expected loss is just MAP. Raise a loss to move the boundary."
                 )
+    yield caption
+    marks = densities(model, len(data.classes))
+    if before:
+        marks.append(Sketch(before, label="boundary before"))
+        marks.append(Rings(moved if len(moved) <= MOST_RINGS else [], label="changed"))
     charts = [working(data, model, example_row(data, rules))]
     if rules[-1].rule == "loss":
         charts.insert(model.rule != "loss", loss_table(model))
@@ -234,8 +249,10 @@ def tell_decision(data: Data, before: Decision | None, model: Decision, rules: S
 def threshold(model: Decision) -> list[str]:
     if not model.has_stakes:
         return []
-    first, second = model.stakes
-    fraction = f"{tex(first)} / ({tex(first)} + {tex(second)}) = {tex(first / (first + second))}"
+    share = model.stakes[0] / model.stakes.sum()
+    share = to_within(share, (1 - share) / 10)  # a threshold of 0.99999 is not one of 1
+    first, second = operands(share, lambda first, second: first / (first + second), *model.stakes)
+    fraction = f"{tex(first)} / ({tex(first)} + {tex(second)}) = {tex(share)}"
     return [r"\text{say } c_2 \text{ if } P(c_2 \mid x) \text{ is above}", fraction]
 
 

@@ -11,14 +11,18 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_products
 from playground.algorithms.classify.hypotheses import Hypotheses, Hypothesis
+from playground.algorithms.trees.nodes import SUMMED
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import flag, integer, number
 from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, listing, num, percent, tex
 
@@ -66,7 +70,7 @@ class Vote(Partition):
     @cached_property
     def settled(self) -> bool:
         """A hypothesis with over half the weight cannot be outvoted, so the regions are exactly its own."""
-        return bool(self.posterior.max() > 0.5)
+        return bool(ties.below(0.5, self.posterior.max(), SUMMED))
 
     @property
     def affine(self) -> bool:
@@ -103,7 +107,7 @@ class Vote(Partition):
 
     def probabilities(self, X: Array) -> Array:
         voters, weights = self.voters()
-        return voters.votes(X, weights).round(12)  # so that a tie is a tie, in whatever order it was added up
+        return ties.levelled(voters.votes(X, weights), SUMMED)
 
     def scores(self, X: Array) -> Array:
         return self.map.scores(X) if self.settled else self.probabilities(X)
@@ -112,12 +116,13 @@ class Vote(Partition):
         if self.settled:
             return self.map.grid_scores(grid)
         voters, weights = self.voters()
-        return voters.grid_votes(grid, weights).round(12)
+        return ties.settled(voters.grid_votes(grid, weights), SUMMED)
 
     def explain(self, x: Array) -> Story:
         votes, alone = self.probabilities(x[None])[0], self.map.predict(x[None])[0]
         leading = np.argsort(-votes, kind="stable")[:3]
-        tally = listing(f"{self.classes[c]} {num(votes[c])}" for c in leading)
+        shown = [*apart(*votes[leading[:2]]), *votes[leading[2:]]]
+        tally = listing(f"{self.classes[c]} {num(vote)}" for c, vote in zip(leading, shown, strict=True))
         caption = (
             f"Posteriors added up by what each hypothesis says here: {tally}. So the class is "
             f"{self.classes[leading[0]]}. The MAP hypothesis, with {num(self.posterior.max())}, "
@@ -167,19 +172,20 @@ def picture(data: Data, model: Vote, seen: Array, caption: str, formula: list[st
 
 
 @told_later
-def tell_prior(data: Data, model: Vote) -> Story:
+def tell_prior(data: Data, model: Vote) -> Telling:
     size = len(model.mistakes)
     caption = (
         f"A hypothesis h is a guess at straight borders between the classes. Draw {size:,} at random. "
         f"No label has arrived yet, so each has probability 1/{size}."
     )
+    yield caption
     story = picture(data, model, np.empty(0, int), caption, [f"P(h) = 1 / {size} = {tex(1 / size)}"])
     some = range(min(size, 2 * MOST_LINES))
     return replace(story, marks=[Sketch(model.hypotheses.one(h), False, label="some h", role="faint") for h in some])
 
 
 @told_later
-def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Story:
+def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Telling:
     i, (right, wrong), best = int(seen[-1]), model.chances, model.best
     agrees = model.mistakes == before.mistakes
     share = before.posterior[agrees].sum()
@@ -188,12 +194,19 @@ def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Story:
         f"{percent(round(share, 12))} of the weight: multiply them by {num(right)}, the rest by {num(wrong)}, "
         f"and rescale. h{best + 1} {'still' if best == before.best and len(seen) > 1 else 'now'} leads."
     )
-    evidence = share * right + before.posterior[~agrees].sum() * wrong
+    yield caption
+    shares, posterior = np.array([share, before.posterior[~agrees].sum()]), model.posterior[best]
+    prior, chance, evidence = operands(
+        posterior,
+        lambda prior, chance, evidence: prior * chance / evidence,
+        before.posterior[best],
+        right if agrees[best] else wrong,
+        shares @ model.chances,
+    )
     formula = [
-        rf"P(y) = {tex(share)} \cdot {tex(right)} + {tex(before.posterior[~agrees].sum())} \cdot {tex(wrong)}",
-        rf"P(h_{{{best + 1}}}) = {tex(before.posterior[best])} \cdot {tex(right if agrees[best] else wrong)}"
-        rf"\ /\ {tex(evidence)}",
-        f"= {tex(model.posterior[best])}",
+        f"P(y) = {tex_products(shares, model.chances, evidence)}",
+        rf"P(h_{{{best + 1}}}) = {tex(prior)} \cdot {tex(chance)}\ /\ {tex(evidence)}",
+        f"= {tex(posterior)}",
     ]
     story = picture(data, model, seen, caption, formula, Rings([i], label="new point", role="focus"))
     answer = int(model.predict(data.X[[i]])[0])
@@ -201,17 +214,18 @@ def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Story:
 
 
 @told_later
-def tell_none_left(data: Data, model: Vote, seen: Array) -> Story:
+def tell_none_left(data: Data, model: Vote, seen: Array) -> Telling:
     caption = (
         f"{data.name(int(seen[-1])).capitalize()} contradicts every hypothesis that was left, and with ε = 0 "
         "none survives. Raise ε to allow for wrong labels."
     )
+    yield caption
     ring = Rings(seen[-1:], label="new point", role="alert")
     return picture(data, model, seen, caption, [r"P(y \mid x, h) = 0 \text{ for all } h"], ring)
 
 
 @told_later
-def tell_vote(data: Data, model: Vote) -> Story:
+def tell_vote(data: Data, model: Vote) -> Telling:
     voted, alone, share = model.predict(data.X), model.map.predict(data.X), model.posterior.max()
     differ = np.flatnonzero(voted != alone)
     if len(differ):
@@ -224,6 +238,7 @@ def tell_vote(data: Data, model: Vote) -> Story:
         f"All points are in. The likeliest hypothesis (MAP), h{model.best + 1}, has {percent(share)} of the weight. "
     )
     caption += verdict
+    yield caption
     formula = [r"\text{vote}(c) = \Sigma_{h(x) = c}\, P(h \mid D)", rf"P(h_{{{model.best + 1}}} \mid D) = {tex(share)}"]
     return picture(
         data, model, np.arange(len(data.y)), caption, formula, Rings(differ, label="MAP outvoted", role="alert")

@@ -130,8 +130,8 @@ def reason_to_stop(leaf: Leaf, leaves: int, parameters: Parameters) -> str:
         least = parameters.min_samples_leaf
         return "no question tells its rows apart" if least == 1 else f"no split leaves {least} rows in every branch"
     if ties.below(leaf.gain, parameters.min_impurity_decrease, leaf.scale):
-        gain, least = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
-        return f"its gain times its share of the rows is {gain}, under {least}"
+        gain, needed = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
+        return f"its gain times its share of the rows is {gain}, under {needed}"
     if parameters.max_leaf_nodes and leaves + len(leaf.best.table) - 1 > parameters.max_leaf_nodes:
         return f"its best split would make more than {parameters.max_leaf_nodes} leaves"
     if parameters.significance is not None:

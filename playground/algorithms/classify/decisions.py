@@ -3,11 +3,15 @@
 Arrays of densities have the classes first, which keeps sums over classes fast on a large grid.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.classify.likelihoods import LOG_ZERO, from_log
+from playground.algorithms.arithmetic import average, products
+from playground.algorithms.classify.logarithms import LOG_ZERO, from_log, levelled_logs
+from playground.algorithms.trees.midpoints import scaling_offset
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.marks import Segments
 from playground.core.models import Grid, Partition
@@ -33,7 +37,8 @@ class Normals:
         classes, width = range(len(data.classes)), len(data.features)
         if width > MOST_FEATURES:
             raise InputError(f"Covariances are limited to {MOST_FEATURES} columns. Choose fewer, or use naive Bayes.")
-        means = np.array([data.X[data.y == c].mean(axis=0) for c in classes])
+        means = np.array([average(data.X[data.y == c]) for c in classes])
+        means = ties.zeroed(means, np.array([scaling_offset(data, j) for j in range(width)]))
         # In standard deviations, so that columns of very different size invert as well as any.
         unit = np.where(np.ptp(data.X, axis=0) > 0, data.X.std(axis=0), 1)
         offsets = (data.X - means[data.y]) / unit
@@ -101,10 +106,10 @@ class Decision(Partition):
         return self.probabilities(X) @ self.losses
 
     def scores(self, X: Array) -> Array:
-        return self._scores(self.normals.log(X)).T
+        return levelled_logs(self._scores(self.normals.log(X)).T)
 
     def grid_scores(self, grid: Grid) -> Array:
-        return np.moveaxis(self._scores(self.normals.grid_log(grid)).reshape(-1, *grid.shape), 0, 2)
+        return levelled_logs(np.moveaxis(self._scores(self.normals.grid_log(grid)).reshape(-1, *grid.shape), 0, 2))
 
     def loss(self, X: Array, y: Array) -> float:
         return float(self.losses[y, self.predict(X)].mean())
@@ -124,32 +129,40 @@ class Decision(Partition):
         return sorted(np.argsort(-self.scores(x[None])[0], kind="stable")[:most].tolist())
 
     def comparison(self, x: Array) -> str:
-        X = x[None]
+        X, shown = x[None], self.leading(x, 3)
         if self.rule == "ml":
-            measure, texts = "Densities", list(map(from_log, self.normals.log(X)[:, 0]))
+            measure, logs = "Densities", self.normals.log(X)[shown, 0]
+            texts = list(map(from_log, logs))
         elif self.rule == "map":
-            measure, texts = "Posteriors", list(map(num, self.probabilities(X)[0]))
+            measure, texts = "Posteriors", list(map(num, self.probabilities(X)[0, shown]))
         else:
-            measure, texts = "Expected loss of saying", list(map(num, self.risks(X)[0]))
-        figures = listing(f"{self.classes[c]} {texts[c]}" for c in self.leading(x, 3))
-        return f"{measure}: {figures}. So say {self.classes[self.predict(X)[0]]}."
+            measure, texts = "Expected loss of saying", list(map(num, self.risks(X)[0, shown]))
+        figures = listing(f"{self.classes[c]} {text}" for c, text in zip(shown, texts, strict=True))
+        return f"{measure}: {figures}. {self.outcome(x)}"
+
+    def outcome(self, x: Array) -> str:
+        scores = self.scores(x[None])[0]
+        name = self.classes[scores.argmax()]
+        return f"A tie goes to the first, {name}." if (scores == scores.max()).sum() > 1 else f"So say {name}."
+
+    def risk_terms(self, x: Array, decision: int, write: Callable[[float], str]) -> list[tuple[str, str]]:
+        """The loss and the posterior of each class for which the decision costs anything."""
+        losses, posterior = self.losses[:, decision], self.probabilities(x[None])[0]
+        return products(losses[losses > 0], posterior[losses > 0], posterior @ losses, write)
 
     def explain(self, x: Array) -> Story:
         shown, logs, posterior = self.leading(x, 3), self.normals.log(x[None])[:, 0], self.probabilities(x[None])[0]
         caption = self.comparison(x)
         if self.rule == "map":
-            products = listing(f"{self.classes[c]} {from_log(logs[c])} × {num(self.priors[c])}" for c in shown)
-            caption = f"Density × prior: {products}. {caption}"
+            joint = listing(f"{self.classes[c]} {from_log(logs[c])} × {num(self.priors[c])}" for c in shown)
+            caption = f"Density × prior: {joint}. {caption}"
         if self.rule == "loss":
             risks = []
             for a in shown:
-                terms = (
-                    f"{num(loss)} × {num(p)}" for loss, p in zip(self.losses[:, a], posterior, strict=True) if loss
-                )
-                added = " + ".join(shortened(terms, most=3)) or "0"
+                added = " + ".join(shortened(map(" × ".join, self.risk_terms(x, a, num)), most=3)) or "0"
                 risks.append(f"{self.classes[a]} {added} = {num(posterior @ self.losses[:, a])}")
             caption = (
                 f"Posteriors: {listing(f'{self.classes[c]} {num(posterior[c])}' for c in shown)}. Expected loss of "
-                f"saying: {'; '.join(risks)}. So say {self.classes[self.predict(x[None])[0]]}."
+                f"saying: {'; '.join(risks)}. {self.outcome(x)}"
             )
         return Story(caption, marks=[Segments(x, self.normals.means[shown], True, label="to the means", groups=shown)])

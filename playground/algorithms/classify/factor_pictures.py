@@ -6,7 +6,8 @@ import numpy as np
 
 from playground.algorithms.classify.bells import ellipse
 from playground.algorithms.classify.factors import Factors
-from playground.algorithms.classify.likelihoods import Gaussian, from_log
+from playground.algorithms.classify.likelihoods import Gaussian
+from playground.algorithms.classify.logarithms import from_log
 from playground.core.charts import Table
 from playground.core.marks import Labels, Mark, Rings
 from playground.data.dataset import Array
@@ -49,7 +50,8 @@ def counts(model: Factors, features: Sequence[int], up_to: int | None = None) ->
 
 def working(model: Factors, x: Array, finished: bool) -> Table:
     features, classes, joint = model.evidence(x), range(len(model.sizes)), model.log_joint(x[None])[0]
-    rows = [[model.setting(x, j), *(model.likelihoods[j].factor(x[j], c) for c in classes)] for j in features[-12:]]
+    columns = [model.factors(x, features[-12:], c, joint[c]) for c in classes]
+    rows = [[model.setting(x, j), *cells] for j, *cells in zip(features[-12:], *columns, strict=True)]
     if len(features) > len(rows):
         rows.insert(0, [f"{len(features) - len(rows)} more", *("…" for _ in classes)])
     rows.append(["product", *map(from_log, joint)])

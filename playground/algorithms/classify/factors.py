@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.algorithms.classify.likelihoods import Likelihood, Multinomial, from_log
+from playground.algorithms.classify.likelihoods import Likelihood, Multinomial
+from playground.algorithms.classify.logarithms import Power, factors_of, from_log, levelled_logs
 from playground.core.additive import ENDLESS, Additive
 from playground.core.algorithm import Data
 from playground.core.marks import Cuts, Mark
 from playground.core.models import Grid
+from playground.core.rounding import to_within
 from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import listing, num, shortened
@@ -55,13 +57,14 @@ class Factors(Additive):
         return self.log_priors + self._log_likelihood(X, self.counted)
 
     def scores(self, X: Array) -> Array:
-        return self._or_priors(self.log_joint(X))
+        return levelled_logs(self._or_priors(self.log_joint(X)))
 
     def grid_scores(self, grid: Grid) -> Array:
         across = self._log_likelihood(grid.across, [j for j in self.counted if not grid.vertical[j]])
         up = self._log_likelihood(grid.up, [j for j in self.counted if grid.vertical[j]])
-        joint = self.log_priors + across + up[:, None]
-        return self._or_priors(joint) if min(across.min(), up.min()) < -ENDLESS else joint
+        # Classes first, because numpy is slow along a short last axis.
+        joint = np.moveaxis(np.add((self.log_priors + across).T[:, None], up.T[:, :, None], order="C"), 0, 2)
+        return levelled_logs(self._or_priors(joint) if min(across.min(), up.min()) < -ENDLESS else joint)
 
     def probabilities(self, X: Array) -> Array:
         return scipy.special.softmax(self.scores(X), axis=1)
@@ -94,6 +97,16 @@ class Factors(Additive):
         """Lines from x to the axes, where its likelihoods are read off."""
         return [Cuts(j, [x[j]], label="its value", role="focus") for j in features[:MOST_CUTS]]
 
+    def factors(self, x: Array, features: Sequence[int], c: int, product: float) -> list[str]:
+        """With the digits that give the class's product, whose logarithm is `product`."""
+        powers = {j: power for j in features if (power := self.likelihoods[j].power(x[j], c))}
+        bases = factors_of(product, list(powers.values()))
+        written = {
+            j: base if power.exponent is None else f"{base}^{num(to_within(power.exponent, 1e-9))}"
+            for (j, power), base in zip(powers.items(), bases, strict=True)
+        }
+        return [written.get(j) or self.likelihoods[j].factor(x[j], c) for j in features]
+
     def verdict(self, x: Array) -> str:
         joint, best = self.log_joint(x[None])[0], int(self.predict(x[None])[0])
         name, total = self.data.classes[best], scipy.special.logsumexp(joint)
@@ -101,14 +114,16 @@ class Factors(Additive):
             return f"Every product is 0, so only the priors are left, and they say {name}. Smoothing prevents this."
         if self.complement:
             return f"The largest is {name}'s: the other classes explain these counts least well."
-        share = self.probabilities(x[None])[0, best]
-        return f"So {name} wins, with probability {from_log(joint[best])} / {from_log(total)} = {num(share)}."
+        shares = self.probabilities(x[None])[0]
+        part, whole = factors_of(np.log(shares[best]), [Power(joint[best]), Power(total, -1)])
+        outcome = f"A tie goes to the first, {name}" if (shares == shares[best]).sum() > 1 else f"So {name} wins"
+        return f"{outcome}, with probability {part} / {whole} = {from_log(np.log(shares[best]))}."
 
     def explain(self, x: Array) -> Story:
-        features, joint = self.evidence(x), self.log_joint(x[None])[0]
+        features, joint = self.evidence(x), levelled_logs(self.log_joint(x[None])[0])
         products = []
         for c in np.sort(np.argsort(-joint, kind="stable")[:3]).tolist():
-            factors = [self.prior(c), *(self.likelihoods[j].factor(x[j], c) for j in features)]
+            factors = [self.prior(c), *self.factors(x, features, c, joint[c])]
             written = " × ".join(shortened(factors, most=MOST_FACTORS))
             products.append(f"{self.data.classes[c]}: {written} = {from_log(joint[c])}")
         given = listing((self.setting(x, j) for j in features), MOST_FACTORS - 1) or "Priors alone"

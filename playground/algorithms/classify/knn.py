@@ -16,7 +16,7 @@ from playground.algorithms.classify.texts import Texts
 from playground.algorithms.nearby.distances import METRICS, DistanceParameters
 from playground.algorithms.nearby.drawing import rounded
 from playground.algorithms.nearby.refining import refined_scores
-from playground.algorithms.nearby.search import ROW_LIMIT, Finder, Neighbourhood, neighbours_twin, weigh, weighting
+from playground.algorithms.nearby.search import ROW_LIMIT, Finder, Neighbourhood, neighbours_twin, weighting
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, positions, specs
@@ -65,10 +65,7 @@ class Neighbours(Partition):
 
     def votes(self, distances: Array, rows: Array) -> Array:
         """Shape (spots, classes), from each spot's nearest rows. In a tie the first class wins."""
-        classes = len(self.finder.data.classes)
-        ballots = self.finder.data.y.take(rows[:, : self.k]) + np.arange(0, len(rows) * classes, classes)[:, None]
-        weights = None if self.weights == "uniform" else weigh(distances[:, : self.k], self.weights).ravel()
-        return np.bincount(ballots.ravel(), weights, len(rows) * classes).reshape(-1, classes)
+        return self.finder.votes(distances[:, : self.k], rows[:, : self.k], self.weights)
 
     def predict(self, X: Array) -> Array:
         return self.votes(*self.finder.nearest(X, self.k)).argmax(axis=1)
@@ -117,7 +114,7 @@ def knn(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     finder = Finder(data, with_metric(data, parameters))
     model = Neighbours(finder, min(parameters.n_neighbors, len(data.X)), parameters.weights)
     if texts := Texts.of(data):
-        return (yield from among_messages(texts, model, rng))
+        return (yield from among_messages(texts, model, parameters, rng))
     spots = typed_spots(data, parameters.queries) if parameters.queries else telling_spots(model, rng)
     demo = Demonstration(model, spots)
     yield Step(stories.tell_start(demo, parameters.n_neighbors), 1, grain=VOTE)
@@ -129,9 +126,10 @@ def knn(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     return (yield from sweep(demo))
 
 
-def among_messages(texts: Texts, model: Neighbours, rng: np.random.Generator) -> Steps:
+def among_messages(texts: Texts, model: Neighbours, parameters: Parameters, rng: np.random.Generator) -> Steps:
     """The same, with real messages as the examples: a blend of two would mean nothing."""
-    yield Step(word_votes.tell_memory(texts, model.k), 1, model, grain=VOTE)
+    told = word_votes.tell_memory(texts, model.k, parameters.n_neighbors, bool(parameters.queries))
+    yield Step(told, 1, model, grain=VOTE)
     queries = word_votes.telling_queries(texts, model.finder, model.k, model.weights, rng)
     for query in queries:
         yield Step(word_votes.tell_likeness(query), 2, model)

@@ -3,34 +3,26 @@
 Each kind learns from the cells that are there and gives a missing cell the factor 1, which leaves it out.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import scipy
 
+from playground.algorithms.arithmetic import average, tex_quotient
 from playground.algorithms.classify.bells import bell
-from playground.core.additive import ENDLESS
+from playground.algorithms.classify.logarithms import LOG_ZERO, Power, from_log
+from playground.algorithms.trees.midpoints import scaling_offset
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.marks import Profile, Role
+from playground.core.rounding import apart, operands, rounded, threshold, to_within
 from playground.data.dataset import Array
-from playground.data.stages import bin_names, bin_of, known
-from playground.wording import count, listing, num, squared, tex
+from playground.data.stages import bin_names, known
+from playground.wording import count, listing, num, tex
 
-# Stands for log 0. It is finite, so that sums and differences of it are still numbers.
-LOG_ZERO = -1e200
 MOST_VALUES = 20  # a numeric column with no more than this many takes each as a category
 LABEL = "P(x | class)"
-
-
-def from_log(log: float, form: Callable[[float], str] = num) -> str:
-    """e to this power, even where a float could not hold it."""
-    if abs(log) > ENDLESS:
-        return form(0 if log < 0 else np.inf)
-    if abs(log) < 600:
-        return form(float(np.exp(log)))
-    return f"e^{{{tex(log)}}}" if form is tex else f"e^{num(log)}"
 
 
 @dataclass(frozen=True)
@@ -52,7 +44,7 @@ class Smoothing:
             return f"1/{values}"
         if self.epsilon and not part:
             return num(self.epsilon)
-        return f"{num(part + self.alpha)}/{num(total + self.alpha * values)}"
+        return "/".join(num(to_within(each, each * 1e-9)) for each in (part + self.alpha, total + self.alpha * values))
 
     def cell(self, part: float, total: float, values: int) -> str:
         fraction = self.fraction(part, total, values)
@@ -60,11 +52,21 @@ class Smoothing:
 
     def working(self, part: float, total: float, values: int, share: float) -> str:
         if self.alpha:
-            alpha = tex(self.alpha)
-            return rf"({tex(part)} + {alpha}) / ({tex(total)} + {values} \cdot {alpha}) = {tex(share)}"
+            shown = operands(share, lambda n, N, a: (n + a) / (N + values * a), part, total, self.alpha)
+            own, whole, alpha = map(tex, shown)
+            return rf"({own} + {alpha}) / ({whole} + {values} \cdot {alpha}) = {tex(share)}"
         if not total:
             return f"1 / {values}"
-        return rf"\varepsilon = {tex(share)}" if share and not part else f"{tex(part)} / {tex(total)} = {tex(share)}"
+        return rf"\varepsilon = {tex(share)}" if share and not part else tex_quotient(part, total, share)
+
+
+def slack(data: Data, feature: int) -> float:
+    """The rounding error of a border that is worked out from the feature's values."""
+    return ties.TOLERANCE * (ties.magnitude(data.X[:, feature]) + scaling_offset(data, feature))
+
+
+def _level(x: Array, borders: Array) -> Array:
+    return np.searchsorted(borders[1:-1], x, side="right")
 
 
 def _log(shares: Array) -> Array:
@@ -87,8 +89,9 @@ class Gaussian:
         everyone = known(column) if len(known(column)) else np.zeros(1)
         own = (known(column[data.y == c]) for c in range(len(data.classes)))
         groups = [values if len(values) else everyone for values in own]
-        sizes, mean = np.array([len(values) for values in groups]), np.array([values.mean() for values in groups])
-        return Gaussian(sizes, mean, sizes * np.array([values.var() for values in groups]), added)
+        sizes, mean = np.array([len(values) for values in groups]), np.array([average(values) for values in groups])
+        variances = np.array([(values - values[0]).var() for values in groups])  # exactly 0 if all are the same
+        return Gaussian(sizes, ties.zeroed(mean, scaling_offset(data, feature)), sizes * variances, added)
 
     @cached_property
     def deviation(self) -> Array:
@@ -103,27 +106,36 @@ class Gaussian:
         return rng.normal(self.mean[y], self.deviation[y])
 
     def value(self, x: float) -> str:
-        return num(x)
+        return num(to_within(ties.zeroed(x, self.deviation.min()), self.deviation.min() / 100))
+
+    def centre(self, c: int) -> float:
+        """The mean, with the digits that matter beside the deviation."""
+        return to_within(self.mean[c], self.deviation[c] / 100)
 
     def factor(self, x: float, c: int) -> str:
-        return from_log(self.log(np.array([x]))[0, c])
+        return from_log(self.power(x, c).log)
+
+    def power(self, x: float, c: int) -> Power:
+        return Power(self.log(np.array([x]))[0, c])
 
     def rows(self, name: str) -> list[list[str]]:
-        return [[f"{name} μ", *map(num, self.mean)], [f"{name} σ", *map(num, self.deviation)]]
+        means = (num(self.centre(c)) for c in range(len(self.mean)))
+        return [[f"{name} μ", *means], [f"{name} σ", *map(num, self.deviation)]]
 
     def sentence(self, name: str, c: int, group: str) -> str:
         return (
-            f"Within {group}, {name} has mean {num(self.mean[c])} and standard deviation {num(self.deviation[c])}. "
+            f"Within {group}, {name} has mean {num(self.centre(c))} and standard deviation {num(self.deviation[c])}. "
             "Those two numbers make its bell curve."
         )
 
     def formula(self, c: int) -> list[str]:
-        size, variance = self.sizes[c], self.deviation[c] ** 2
-        added = f" + {tex(self.added)}" if self.added > 1e-4 * variance else ""
+        size, deviation = self.sizes[c], self.deviation[c]
+        shows = rounded(np.sqrt(self.scatter[c] / size)) != rounded(deviation)
+        scatter, added = operands(deviation, lambda s, e: np.sqrt(s / size + e), self.scatter[c], self.added * shows)
         return [
-            rf"\mu = {tex(self.mean[c] * size)} / {size} = {tex(self.mean[c])}",
-            r"\sigma^2 = \Sigma (x - \mu)^2 / n" + (r" + \varepsilon" if added else ""),
-            rf"= {tex(self.scatter[c])} / {size}{added} = {squared(self.deviation[c])}",
+            rf"\mu = {tex_quotient(self.mean[c] * size, size, self.centre(c))}",
+            r"\sigma = \sqrt{\Sigma (x - \mu)^2 / n" + (r" + \varepsilon}" if shows else "}"),
+            rf"= \sqrt{{{tex(scatter)} / {size}{f' + {tex(added)}' if shows else ''}}} = {tex(deviation)}",
         ]
 
     def profile(self, feature: int, c: int, role: Role) -> Profile:
@@ -135,7 +147,7 @@ class Categorical:
     """A table of how often each class has each value. Bernoulli is the case with two values."""
 
     names: tuple[str, ...]
-    borders: Array  # where each value starts, and where the last ends
+    borders: Array  # where each value starts, and where the last ends; on one is in the upper
     counts: Array  # (classes, values)
     smoothing: Smoothing
 
@@ -148,29 +160,34 @@ class Categorical:
         elif len(values) > MOST_VALUES:
             borders = np.linspace(values[0], values[-1], n_bins + 1)
             names = bin_names(borders)
+            borders = borders - slack(data, feature)
         else:
             values = values if len(values) else np.zeros(1)
             reach = np.diff(values).min() / 2 if len(values) > 1 else 0.5
-            names = tuple(map(num, values))
-            borders = np.r_[values[0] - reach, (values[:-1] + values[1:]) / 2, values[-1] + reach]
+            names = tuple(map(num, apart(*ties.zeroed(values, scaling_offset(data, feature)))))
+            borders = np.r_[values[0] - reach, (values[:-1] + values[1:]) / 2, values[-1] + reach] - slack(
+                data, feature
+            )
         return Categorical._counted(data, feature, names, borders, smoothing)
 
     @staticmethod
-    def bernoulli(data: Data, feature: int, smoothing: Smoothing, threshold: float | None) -> "Categorical":
-        """Whether the value is above the threshold, or else above the column's mean."""
+    def bernoulli(data: Data, feature: int, smoothing: Smoothing, binarize: float | None) -> "Categorical":
+        """Whether the value is above `binarize`, or else above the column's mean."""
         values = known(data.X[:, feature])
         if data.features[feature].categorical and len(data.features[feature].levels) <= 2:
             return Categorical.fit(data, feature, smoothing, 2)
-        if threshold is None and np.isin(values, (0, 1)).all():
+        if binarize is None and np.isin(values, (0, 1)).all():
             return Categorical._counted(data, feature, ("0", "1"), np.array([-0.5, 0.5, 1.5]), smoothing)
-        cut = values.mean() if threshold is None else threshold
-        borders = np.array([values.min(initial=cut), np.nextafter(cut, np.inf), values.max(initial=cut)])
-        return Categorical._counted(data, feature, (f"≤ {num(cut)}", f"> {num(cut)}"), borders, smoothing)
+        room = slack(data, feature)
+        cut = ties.zeroed(values.mean(), room / ties.TOLERANCE) if binarize is None else binarize
+        borders = np.array([values.min(initial=cut), np.nextafter(cut + room, np.inf), values.max(initial=cut)])
+        text = num(threshold(cut, np.where(np.abs(values - cut) <= room, np.nan, values)))
+        return Categorical._counted(data, feature, (f"≤ {text}", f"> {text}"), borders, smoothing)
 
     @staticmethod
     def _counted(data: Data, feature: int, names: tuple[str, ...], borders: Array, smooth: Smoothing) -> "Categorical":
         there, counts = ~np.isnan(data.X[:, feature]), np.zeros((len(data.classes), len(names)))
-        np.add.at(counts, (data.y[there], bin_of(data.X[there, feature], borders)), 1)
+        np.add.at(counts, (data.y[there], _level(data.X[there, feature], borders)), 1)
         return Categorical(names, borders, counts, smooth)
 
     @cached_property
@@ -182,7 +199,7 @@ class Categorical:
         return self.borders[1:-1]
 
     def log(self, x: Array) -> Array:
-        return np.where(np.isnan(x)[:, None], 0, _log(self.shares).T[bin_of(x, self.borders)])
+        return np.where(np.isnan(x)[:, None], 0, _log(self.shares).T[_level(x, self.borders)])
 
     def draw(self, y: Array, rng: np.random.Generator) -> Array:
         """Spread over the middle of each value's stretch of the axis, so that they do not hide each other."""
@@ -191,11 +208,14 @@ class Categorical:
         return self.borders[level] + np.diff(self.borders)[level] * rng.uniform(0.2, 0.8, len(y))
 
     def value(self, x: float) -> str:
-        return self.names[bin_of(np.array([x]), self.borders)[0]]
+        return self.names[_level(np.array([x]), self.borders)[0]]
+
+    def power(self, x: float, c: int) -> None:
+        """Its factors are exact fractions."""
 
     def factor(self, x: float, c: int) -> str:
         counts = self.counts[c]
-        return self.smoothing.fraction(counts[bin_of(np.array([x]), self.borders)[0]], counts.sum(), len(counts))
+        return self.smoothing.fraction(counts[_level(np.array([x]), self.borders)[0]], counts.sum(), len(counts))
 
     def rows(self, name: str) -> list[list[str]]:
         return [[name, *("" for _ in self.counts)]] + [
@@ -269,6 +289,9 @@ class Multinomial:
     def factor(self, x: float, c: int) -> str:
         return f"{num(self.shares[c])}^{num(-max(x, 0) if self.complement else max(x, 0))}"
 
+    def power(self, x: float, c: int) -> Power:
+        return Power(_log(self.shares)[c], -max(x, 0) if self.complement else max(x, 0))
+
     def rows(self, name: str) -> list[list[str]]:
         return [[f"{name} count", *map(num, self.counts)], [f"{name} θ", *map(num, self.shares)]]
 
@@ -280,7 +303,10 @@ class Multinomial:
         )
 
     def formula(self, c: int) -> list[str]:
-        return [rf"\theta = {self.smoothing.working(self.counts[c], self.totals[c], self.features, self.shares[c])}"]
+        return [rf"\theta = {self.working(c, self.shares[c])}"]
+
+    def working(self, c: int, share: float) -> str:
+        return self.smoothing.working(self.counts[c], self.totals[c], self.features, share)
 
     def profile(self, feature: int, c: int, role: Role) -> Profile:
         """The binomial law of this count in a row of average length."""

@@ -14,6 +14,7 @@ from playground.algorithms.classify import naive_bayes_stories as stories
 from playground.algorithms.classify import word_factors
 from playground.algorithms.classify.factors import Factors
 from playground.algorithms.classify.likelihoods import (
+    MOST_VALUES,
     Categorical,
     Gaussian,
     Likelihood,
@@ -22,7 +23,7 @@ from playground.algorithms.classify.likelihoods import (
 )
 from playground.algorithms.classify.texts import Texts
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.parameters import choice, integer, number
+from playground.core.parameters import choice, integer, number, specs
 from playground.core.step import Step, Steps
 from playground.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Array
 from playground.data.stages import known
@@ -32,6 +33,7 @@ from playground.errors import InputError
 FEATURE, STAGE = 1, 2
 SINGLE_WORDS = 12  # the rest come in ever larger handfuls
 COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
+GENERATIVE = ("auto", "gaussian", "categorical", "bernoulli", "multinomial")
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,14 @@ class Parameters:
         help="A numeric column with over 20 values is cut into this many equally wide ranges.",
         when={"likelihood": ("categorical",)},
     )
-    n_samples: int = integer(90, "Points to generate", 0, 500, help="New points, drawn from the finished model.")
+    n_samples: int = integer(
+        90,
+        "Points to generate",
+        0,
+        500,
+        help="New points, drawn from the finished model.",
+        when={"likelihood": GENERATIVE},
+    )
     example: int | None = integer(
         None, "Work out row", 1, 15, limits=(1, MAX_ROWS), off="auto", slider=False, help="Any training row's number."
     )
@@ -126,7 +135,7 @@ def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) ->
     row = example_row(finished, parameters.example)
     if texts := Texts.of(data):
         return (yield from word_by_word(word_factors.Lexicon(texts, finished), row, parameters, rng))
-    yield Step(stories.tell_priors(model), 1, grain=STAGE)
+    yield Step(stories.tell_priors(model, unused(model, parameters)), 1, grain=STAGE)
 
     for j in range(len(likelihoods)):
         for c in range(len(data.classes)):
@@ -149,7 +158,7 @@ def naive_bayes(data: Data, parameters: Parameters, rng: np.random.Generator) ->
 def word_by_word(lexicon: word_factors.Lexicon, row: int, parameters: Parameters, rng: np.random.Generator) -> Steps:
     """The same model, with the most telling words first, and with logarithms added instead of factors multiplied."""
     model, words = replace(lexicon.model, used=0, order=lexicon.order), len(lexicon.order)
-    yield Step(lexicon.texts.on_map(stories.tell_priors(model)()), 1, model, grain=STAGE)
+    yield Step(word_factors.tell_priors(lexicon, model, unused(model, parameters)), 1, model, grain=STAGE)
 
     while model.used < words:
         singly = model.used < SINGLE_WORDS
@@ -165,6 +174,31 @@ def word_by_word(lexicon: word_factors.Lexicon, row: int, parameters: Parameters
         yield Step(word_factors.tell_term(lexicon, row, nth), 4, model, grain=FEATURE)
     yield Step(word_factors.tell_verdict(lexicon, row), 5, model, grain=STAGE)
     return None
+
+
+def unused(model: Factors, parameters: Parameters) -> str:
+    """A remark on the settings that were changed, but that these columns have no use for."""
+    data, kinds = model.data, set(map(type, model.likelihoods))
+    numbers = [column for feature, column in zip(data.features, data.X.T, strict=True) if not feature.categorical]
+
+    def changed(*names: str) -> bool:
+        declared = specs(parameters)
+        return any(
+            getattr(parameters, name) != declared[name].default and declared[name].applies(parameters) for name in names
+        )
+
+    remark = ""
+    if changed("smoothing", "alpha", "epsilon") and kinds == {Gaussian}:
+        remark += " Nothing is counted, so no count is smoothed."
+    if changed("var_smoothing") and Gaussian not in kinds:
+        remark += " No column gets a bell curve, so there is no variance to add to."
+    if changed("binarize") and not numbers:
+        remark += " No column is a number, so none is cut in two."
+    if changed("n_bins") and all(len(np.unique(known(column))) <= MOST_VALUES for column in numbers):
+        remark += f" No column has over {MOST_VALUES} different numbers, so none is cut into ranges."
+    if changed("n_samples") and parameters.n_samples > word_factors.MOST_MADE_UP and Texts.of(data):
+        remark += f" Only {word_factors.MOST_MADE_UP} messages will be made up."
+    return remark
 
 
 def kind_of(data: Data, parameters: Parameters) -> str:
@@ -185,7 +219,7 @@ def learn_likelihoods(data: Data, parameters: Parameters) -> Sequence[Likelihood
     if kind == "bernoulli":
         return [Categorical.bernoulli(data, j, smoothing, parameters.binarize) for j in features]
     bells = {j for j in features if kind == "gaussian" or (kind == "auto" and not data.features[j].categorical)}
-    widest = max((values.var() for j in bells if len(values := known(data.X[:, j]))), default=0)
+    widest = max(((values - values[0]).var() for j in bells if len(values := known(data.X[:, j]))), default=0)
     added = parameters.var_smoothing * (widest or 1)
     return [
         Gaussian.fit(data, j, added) if j in bells else Categorical.fit(data, j, smoothing, parameters.n_bins)

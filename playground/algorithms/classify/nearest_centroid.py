@@ -7,13 +7,17 @@ from itertools import combinations
 import numpy as np
 import scipy
 
+from playground.algorithms.arithmetic import tex_addends
+from playground.algorithms.trees.midpoints import scaling_offset
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands, to_within
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
@@ -41,38 +45,46 @@ class Centroids(Partition):
     centres: Array  # (classes, d)
     classes: tuple[str, ...]
     euclidean: bool
+    scales: Array  # (d,): of the rounding error in each feature of a centre
 
     @property
     def affine(self) -> bool:
         return self.euclidean
 
     def distances(self, X: Array) -> Array:
-        return scipy.spatial.distance.cdist(X, self.centres, "euclidean" if self.euclidean else "cityblock")
+        distances = scipy.spatial.distance.cdist(X, self.centres, "euclidean" if self.euclidean else "cityblock")
+        return ties.zeroed(distances, self.scales.sum())
 
     def scores(self, X: Array) -> Array:
-        if not self.euclidean:
-            # Whole areas can be equally far from two centres; rounding keeps float noise from breaking those ties.
-            return -(self.distances(X) / (np.ptp(self.centres, axis=0).sum() or 1)).round(10)
+        if not self.euclidean:  # whole areas can be equally far from two centres
+            distances = scipy.spatial.distance.cdist(X, self.centres, "cityblock")
+            nearness = ties.levelled(-distances, self.scales.sum() + distances[:, :1])
+            return nearness / (np.ptp(self.centres, axis=0).sum() or 1)
         # ‖x − μ‖² = ‖x‖² − 2x·μ + ‖μ‖². All classes share ‖x‖², and the rest is linear: borders are straight.
-        origin = self.centres[0]
-        centres = self.centres - origin
-        return 2 * (X - origin) @ centres.T - (centres**2).sum(axis=1)
+        offsets, centres = X - self.centres[0], self.centres - self.centres[0]
+        reach = np.ptp(centres, axis=0)
+        scale = np.abs(offsets) @ (self.scales * (reach > 0)) + reach @ self.scales
+        return ties.levelled(2 * offsets @ centres.T - (centres**2).sum(axis=1), scale[:, None])
 
     def between(self, first: int, second: int) -> "Centroids":
         return replace(self, centres=self.centres[[first, second]], classes=(self.classes[first], self.classes[second]))
 
     def explain(self, x: Array) -> Story:
         distances, best = self.distances(x[None])[0], int(self.predict(x[None])[0])
-        near = np.argsort(distances, kind="stable")[:4]
-        told = listing(f"{num(distances[c])} from {self.classes[c]}" for c in near)
-        lines = Segments(x, self.centres[near], texts=[*map(num, distances[near])], label="distance", groups=near)
-        return Story(f"This spot is {told}. The nearest centroid wins: {self.classes[best]}.", marks=[lines])
+        scores = self.scores(x[None])[0]
+        near = np.argsort(-scores, kind="stable")[:4]
+        tied = scores == scores[best]
+        distances = np.where(tied, distances[best], distances)[near]
+        texts = list(map(num, [*apart(*distances[:2]), *distances[2:]]))
+        told = listing(f"{text} from {self.classes[c]}" for text, c in zip(texts, near, strict=True))
+        outcome = "A tie goes to the first class" if tied.sum() > 1 else "The nearest centroid wins"
+        lines = Segments(x, self.centres[near], texts=texts, label="distance", groups=near)
+        return Story(f"This spot is {told}. {outcome}: {self.classes[best]}.", marks=[lines])
 
 
 def nearest_centroid(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     euclidean, classes = parameters.metric == "euclidean", range(len(data.classes))
-    centre_of = np.mean if euclidean else np.median
-    model = Centroids(np.array([centre_of(data.X[data.y == c], axis=0) for c in classes]), data.classes, euclidean)
+    model = fit(data, euclidean)
     for c in classes:
         yield Step(tell_centre(data, model, c), 1, grain=c == classes[-1])
     pairs = list(combinations(classes, 2))
@@ -82,14 +94,34 @@ def nearest_centroid(data: Data, parameters: Parameters, rng: np.random.Generato
     return None
 
 
+def fit(data: Data, euclidean: bool) -> Centroids:
+    # Measured from one row, so that a long sum of large numbers loses no digits.
+    centre_of, offsets = np.mean if euclidean else np.median, data.X - data.X[0]
+    centres = data.X[0] + np.array([centre_of(offsets[data.y == c], axis=0) for c in range(len(data.classes))])
+    scales = (np.abs(data.X[0]) + np.abs(offsets).mean(axis=0)) + [
+        scaling_offset(data, j) for j in range(len(data.features))
+    ]
+    # Coordinates that are the same by hand become those of the first class that has them.
+    same = ties.at_most(np.abs(centres[:, None] - centres), 0, scales)
+    centres = np.take_along_axis(centres, same.argmax(axis=1), axis=0)
+    return Centroids(ties.zeroed(centres, scales), data.classes, euclidean, scales)
+
+
 # What each step says and shows
+
+
+def shown(model: Centroids, spot: Array) -> list[float]:
+    """With the digits that tell the centroids apart, however far they all are from 0."""
+    reach = np.ptp(model.centres, axis=0)
+    return [to_within(value, each / 100 or np.inf) for value, each in zip(spot, reach, strict=True)]
 
 
 def picture(data: Data, model: Centroids, known: int, caption: str, formula: list[str], *extra: Mark) -> Story:
     centres = model.centres[:known]
-    shown = range(known)[-4:]
-    rows = [[feature.name, *(num(centres[c, j]) for c in shown)] for j, feature in enumerate(data.features)]
-    chart = Table("Centroids", ["", *(data.classes[c] for c in shown)], rows)
+    listed = range(known)[-4:]
+    columns = [shown(model, centres[c]) for c in listed]
+    rows = [[feature.name, *(num(column[j]) for column in columns)] for j, feature in enumerate(data.features)]
+    chart = Table("Centroids", ["", *(data.classes[c] for c in listed)], rows)
     initials = [name[:1].upper() for name in data.classes]
     texts = initials[:known] if len(set(initials)) == len(initials) else ()
     return Story(
@@ -98,14 +130,17 @@ def picture(data: Data, model: Centroids, known: int, caption: str, formula: lis
 
 
 @told_later
-def tell_centre(data: Data, model: Centroids, c: int) -> Story:
+def tell_centre(data: Data, model: Centroids, c: int) -> Telling:
     rows, centre = np.flatnonzero(data.y == c), model.centres[c]
     how = "Average" if model.euclidean else "Take the middle value of"
     caption = f"{how} each feature over the {count(len(rows), 'point')} of {data.classes[c]}. "
-    caption += f"That is its centroid, {vector(centre)}."
-    formula = [rf"\mu = {tex_vector(centre)}"]
+    printed = shown(model, centre)
+    caption += f"That is its centroid, {vector(printed)}."
+    yield caption
+    formula = [rf"\mu = {tex_vector(printed)}"]
     if model.euclidean:
-        formula.insert(0, rf"\mu = {tex_vector(data.X[rows].sum(axis=0))}\ /\ {len(rows)}")
+        [sums] = operands(printed, lambda sums: sums / len(rows), centre * len(rows))
+        formula.insert(0, rf"\mu = {tex_vector(sums)}\ /\ {len(rows)}")
     some = rows[:MOST_SPOKES]
     spokes = Segments(some, centre, label="its points", role="faint", groups=data.y[some])
     question = WhereTo(f"Where is the centroid of {data.classes[c]}?", centre, some)
@@ -113,7 +148,7 @@ def tell_centre(data: Data, model: Centroids, c: int) -> Story:
 
 
 @told_later
-def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) -> Story:
+def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) -> Telling:
     pair = model.between(*pairs[-1])
     (start, end), names = pair.centres, " and ".join(pair.classes)
     gap = pair.distances(start[None])[0, 1]
@@ -121,8 +156,12 @@ def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) ->
     caption = f"The centroids of {names} are {num(gap)} apart. The spots equally far from both form {shape}."
     if not gap:
         caption = f"{names} have the same centroid, so no line parts them. The tie goes to {pair.classes[0]}."
-    distance = rf"\sqrt{{{tex_sum((end - start) ** 2)}}}" if model.euclidean else tex_sum(np.abs(end - start))
-    formula = [f"d = {distance}", f"= {tex(gap)}", rf"\text{{middle}} = {tex_vector((start + end) / 2)}"]
+    yield caption
+    distance, middle = tex_addends(np.abs(end - start), gap), ties.zeroed((start + end) / 2, model.scales)
+    if model.euclidean:
+        [squares] = operands(gap, lambda squares: np.sqrt(squares.sum()), (end - start) ** 2)
+        distance = rf"\sqrt{{{tex_sum(squares)}}}"
+    formula = [f"d = {distance}", f"= {tex(gap)}", rf"\text{{middle}} = {tex_vector(shown(model, middle))}"]
     marks: list[Mark] = [
         Sketch(model.between(*earlier), label="earlier bisector") for earlier in pairs[-MOST_BISECTORS:-1]
     ]
@@ -131,12 +170,13 @@ def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) ->
 
 
 @told_later
-def tell_regions(data: Data, model: Centroids) -> Story:
+def tell_regions(data: Data, model: Centroids) -> Telling:
     right, classes = int((model.predict(data.X) == data.y).sum()), len(data.classes)
     caption = (
         f"Each spot takes the class of its nearest centroid. {right:,} of {count(len(data.y), 'training point')} "
         "lie nearest to their own."
     )
+    yield caption
     formula = [r"\hat y = \text{the } c \text{ with least } d(x, \mu_c)"]
     story = picture(data, model, classes, caption, formula)
     return replace(story, values={"to own centroid": model.distances(data.X)[np.arange(len(data.y)), data.y]})

@@ -50,6 +50,7 @@ class Rule(Partition):
     data: Data
     feature: int
     cuts: Array  # between neighbouring values; a value on a cut belongs to the lower
+    limits: Array  # the cuts, with room for rounding error
     counts: Array  # (values, classes); the last value is "missing"
     midpoints: tuple[Midpoint, ...]  # where a number's cuts come from
 
@@ -66,7 +67,7 @@ class Rule(Partition):
         return np.flatnonzero(self.counts.any(axis=1)).tolist()
 
     def values_of(self, X: Array) -> Array:
-        return which_value(X[:, self.feature], self.cuts)
+        return which_value(X[:, self.feature], self.limits)
 
     def scores(self, X: Array) -> Array:
         """A value that training never had falls back on all the rows."""
@@ -133,12 +134,12 @@ def make_rule(data: Data, feature: int, min_bucket_size: int) -> Rule:
     column, x = data.features[feature], data.X[:, feature]
     gaps = () if column.categorical else gaps_between_ranges(x[~np.isnan(x)], data.y[~np.isnan(x)], min_bucket_size)
     midpoints = tuple(Midpoint(data, feature, *gap) for gap in gaps)
-    cuts = (
-        np.arange(1, len(column.levels)) - 0.5 if column.categorical else np.array([each.limit for each in midpoints])
-    )
+    cuts, limits = np.array([each.value for each in midpoints]), np.array([each.limit for each in midpoints])
+    if column.categorical:
+        cuts = limits = np.arange(1, len(column.levels)) - 0.5
     counts = np.zeros((len(cuts) + 2, len(data.classes)), int)
-    np.add.at(counts, (which_value(x, cuts), data.y), 1)
-    return Rule(data, feature, cuts, counts, midpoints)
+    np.add.at(counts, (which_value(x, limits), data.y), 1)
+    return Rule(data, feature, cuts, limits, counts, midpoints)
 
 
 def which_value(x: Array, cuts: Array) -> Array:

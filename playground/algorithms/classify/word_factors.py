@@ -8,13 +8,17 @@ import numpy as np
 
 from playground.algorithms.classify.factor_pictures import counts
 from playground.algorithms.classify.factors import Factors
-from playground.algorithms.classify.likelihoods import Multinomial, from_log
+from playground.algorithms.classify.likelihoods import Multinomial
+from playground.algorithms.classify.logarithms import LOG_SCALE, from_log
+from playground.algorithms.classify.naive_bayes_stories import priors
 from playground.algorithms.classify.texts import MOST_BARS, Texts, endless
+from playground.core import ties
 from playground.core.charts import Table
 from playground.core.charts.balance import Balance
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, factor, num, percent, tex
 
@@ -69,15 +73,21 @@ class Lexicon:
         return self.texts.balance(self.once[:, right] - self.once[:, left], shown, pair, focus)
 
     def working(self, row: int) -> Balance:
-        """A training row's log-odds: where they start, then each word's term."""
+        labels, values, pair = self.terms(row)
+        return Balance("Message", labels, values, "log-odds", self.texts.sides(pair), pair)
+
+    def terms(self, row: int) -> tuple[list[str], Array, tuple[int, int]]:
+        """A training row's log-odds between a pair of classes: where they start, then each word's term."""
         model, place = self.model, self.model.data.rows[row]
         own = self.texts.uses[0] == place
         left, right = pair = self.pair(model.log_joint(model.data.X[[row]])[0])
         logs = np.vstack([self.start(model), self.logs[own]])
         labels = ["no words", *self.texts.labels(place, self.texts.uses[1][own])]
-        return Balance(
-            "Message", labels, endless(logs[:, right] - logs[:, left]), "log-odds", self.texts.sides(pair), pair
-        )
+        return labels, endless(ties.zeroed(logs[:, right] - logs[:, left], LOG_SCALE)), pair
+
+
+def added(terms: Array) -> float:
+    return ties.zeroed(sum(terms.tolist()), LOG_SCALE)
 
 
 def right(model: Factors) -> str:
@@ -86,21 +96,34 @@ def right(model: Factors) -> str:
 
 
 @told_later
-def tell_word(lexicon: Lexicon, model: Factors) -> Story:
+def tell_priors(lexicon: Lexicon, model: Factors, remark: str) -> Telling:
+    return lexicon.texts.on_map((yield from priors(model, remark)))
+
+
+@told_later
+def tell_word(lexicon: Lexicon, model: Factors) -> Telling:
     texts, j = lexicon.texts, model.counted[-1]
     low, high = int(lexicon.once[j].argmin()), int(lexicon.once[j].argmax())
-    likelihood, classes, gain = model.likelihoods[j], model.data.classes, np.ptp(lexicon.once[j])
+    likelihood, classes, gain = (
+        model.likelihoods[j],
+        model.data.classes,
+        ties.zeroed(np.ptp(lexicon.once[j]), LOG_SCALE),
+    )
     seen = [texts.counts[model.data.rows[model.data.y == c], j].sum() for c in (high, low)]
     caption = (
         f"{texts.words[j]} occurs {count(seen[0], 'time')} in {classes[high]} and {num(seen[1])} in {classes[low]}. "
         f"It multiplies the odds of {classes[high]} by {from_log(gain)}. {right(model)}"
     )
+    yield caption
     formula = [rf"\ln \text{{factor}} = {tex(float(endless(gain)))}"]
     if isinstance(likelihood, Multinomial):
         over, under = (low, high) if model.complement else (high, low)
-        formula = [likelihood.formula(c)[0].replace(r"\theta", rf"\theta_{{{c + 1}}}") for c in (over, under)]
-        ratio = f"{tex(likelihood.shares[over])} / {tex(likelihood.shares[under])}"
-        formula.append(rf"\ln({ratio}) = {tex(float(endless(gain)))}")
+        shares = operands(float(endless(gain)), lambda a, b: np.log(a / b), *likelihood.shares[[over, under]])
+        formula = [
+            rf"\theta_{{{c + 1}}} = {likelihood.working(c, share)}"
+            for c, share in zip((over, under), shares, strict=True)
+        ]
+        formula.append(rf"\ln({' / '.join(map(tex, shares))}) = {tex(float(endless(gain)))}")
     holders = np.flatnonzero(texts.counts[:, j])
     marks = [Rings(holders[:MOST_RINGS], label=f"has {texts.words[j]}", role="focus")]
     charts = [lexicon.words(np.array(model.counted), j, j), counts(model, [j])]
@@ -108,19 +131,20 @@ def tell_word(lexicon: Lexicon, model: Factors) -> Story:
 
 
 @told_later
-def tell_words(lexicon: Lexicon, before: Factors, model: Factors) -> Story:
+def tell_words(lexicon: Lexicon, before: Factors, model: Factors) -> Telling:
     new, total = np.array(model.counted[before.used :]), len(model.likelihoods)
     caption = (
         f"Do the same for {count(len(new), 'less telling word')}, such as {lexicon.texts.words[new[0]]}: "
         f"that makes {model.used} of {total}. {right(model)}"
     )
+    yield caption
     formula = [r"\ln P(c, x) = \ln P(c)", rf"+\ \Sigma_{{j=1}}^{{{model.used}}} \ln P(x_j \mid c)"]
     charts = [lexicon.words(new[:: len(new) // MOST_BARS + 1], new[0]), counts(model, new.tolist())]
     return lexicon.shown(Story(caption, [] if model.complement else formula, charts=charts), model)
 
 
 @told_later
-def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Story:
+def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Telling:
     texts, model, rng = lexicon.texts, lexicon.model, np.random.default_rng(seed)
     made = (texts.data.scaler.restore(X) if texts.data.scaler else X).round().clip(0, 9).astype(int)
     plain = [word[1:-1] for word in texts.words]
@@ -129,6 +153,7 @@ def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Story:
         "The model can make up a message: draw a class, then each word by itself. "
         f"It knows nothing of order. One for {model.data.classes[y[0]]}: “{shorten(messages[0], 44, placeholder='…')}”"
     )
+    yield caption
     rows = [(model.data.classes[c], message) for c, message in zip(y, messages, strict=True)]
     formula = [r"c \sim P(c)", r"\text{word} \sim P(\text{word} \mid c)"]
     return lexicon.texts.on_map(Story(caption, formula, charts=[Table("Invented", ("class", "message"), rows)]))
@@ -146,34 +171,41 @@ def walk(lexicon: Lexicon, story: Story, row: int, terms: Array) -> Story:
 
 
 @told_later
-def tell_term(lexicon: Lexicon, row: int, number: int) -> Story:
+def tell_term(lexicon: Lexicon, row: int, number: int) -> Telling:
     """The message's `number`-th word, from 1."""
-    whole = lexicon.working(row)
-    terms, name = whole.values[: number + 1], whole.labels[number]
-    before, after = sum(terms[:-1].tolist()), sum(terms.tolist())
+    labels, values, pair = lexicon.terms(row)
+    terms = values[: number + 1]
+    before, after = added(terms[:-1]), added(terms)
+    was, now = apart(before, after)
     caption = (
-        f"{lexicon.texts.quote(lexicon.model.data.rows[row])} has {name}, which adds {num(terms[-1])}. "
-        f"The log-odds of {whole.sides[1]} go from {num(before)} to {num(after)}."
+        f"{lexicon.texts.quote(lexicon.model.data.rows[row])} has {labels[number]}, which adds {num(terms[-1])}. "
+        f"The log-odds of {lexicon.texts.sides(pair)[1]} go from {num(was)} to {num(now)}."
     )
-    formula = [] if np.isnan(after) else [f"{tex(before)} + {factor(terms[-1])} = {tex(after)}"]
+    yield caption
+    whole, formula = lexicon.working(row), []
+    if not np.isnan(after):
+        before, term = operands(now, np.add, before, terms[-1])
+        formula = [f"{tex(before)} + {factor(term)} = {tex(now)}"]
     chart = replace(whole, labels=whole.labels[: number + 1], values=terms, focus=[number])
     return walk(lexicon, Story(caption, formula, charts=[chart]), row, terms[1:])
 
 
 @told_later
-def tell_verdict(lexicon: Lexicon, row: int) -> Story:
-    model, whole, data = lexicon.model, lexicon.working(row), lexicon.model.data
-    total, shares = sum(whole.values.tolist()), model.probabilities(data.X)
-    best, place = int(shares[row].argmax()), data.rows[row]
-    sure = "" if model.complement else f", with probability {percent(shares[row, best])}"
+def tell_verdict(lexicon: Lexicon, row: int) -> Telling:
+    model, data = lexicon.model, lexicon.model.data
+    total, own = added(lexicon.terms(row)[1]), model.probabilities(data.X[[row]])[0]
+    best, place = int(own.argmax()), data.rows[row]
+    sure = "" if model.complement else f", with probability {percent(own[best])}"
     caption = f"{lexicon.texts.quote(place)} adds up to {num(total)}: {data.classes[best]}{sure}."
-    formula = []
     if not np.isfinite(total):
         caption = f"{lexicon.texts.quote(place)} has a word that rules a class out. The answer is {data.classes[best]}."
-    elif len(data.classes) == 2 and not model.complement:
-        formula = [rf"P(c_2 \mid x) = 1 / (1 + e^{{-{factor(total)}}})", f"= {tex(shares[row, 1])}"]
+    caption += " Now type one of your own." if best == data.y[row] else f" But it is {data.classes[data.y[row]]}."
+    yield caption
+    whole, shares, formula = lexicon.working(row), model.probabilities(data.X), []
+    if np.isfinite(total) and len(data.classes) == 2 and not model.complement:
+        [log_odds] = operands(own[1], lambda z: 1 / (1 + np.exp(-z)), total)
+        formula = [rf"P(c_2 \mid x) = 1 / (1 + e^{{-{factor(log_odds)}}})", f"= {tex(own[1])}"]
     values = {} if model.complement else {f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
     question = WhichClass("Which class does this message get?", [place], best)
-    caption += " Now type one of your own." if best == data.y[row] else f" But it is {data.classes[data.y[row]]}."
     story = Story(caption, formula, charts=[whole], values=values, question=question)
     return walk(lexicon, story, row, whole.values[1:])

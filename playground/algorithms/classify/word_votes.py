@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.classify.texts import Texts
 from playground.algorithms.nearby.distances import METRICS
 from playground.algorithms.nearby.drawing import distance_formula
@@ -12,9 +13,9 @@ from playground.algorithms.nearby.search import Finder, Neighbourhood, weigh
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Segments
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, listing, num, tex
+from playground.wording import count, listing, num
 
 CANDIDATES = 40
 MOST_LINES = 100
@@ -42,10 +43,9 @@ class Query:
     def places(self) -> Array:
         return self.texts.data.rows[self.near.rows]
 
-    @property
+    @cached_property
     def votes(self) -> Array:
-        data = self.texts.data
-        return np.bincount(data.y[self.near.rows], self.near.weights, len(data.classes))
+        return self.finder.votes(self.near.distances[None], self.near.rows[None], self.weights)[0]
 
     def shared(self, place: int) -> str:
         both = np.flatnonzero(self.texts.counts[self.row] * self.texts.counts[place])
@@ -78,24 +78,28 @@ def telling_queries(texts: Texts, finder: Finder, k: int, weights: str, rng: np.
 
 
 @told_later
-def tell_memory(texts: Texts, k: int) -> Story:
+def tell_memory(texts: Texts, k: int, asked: int, has_points: bool) -> Telling:
     data = texts.data
     caption = (
         f"Training is just remembering {count(len(data.X), 'message')}, "
         f"each as {count(len(texts.words), 'word count')}. On this map, messages that share words lie close."
     )
+    caption += f" That is fewer than k = {asked}, so all of them will vote." if k < asked else ""
+    caption += " Messages take the place of your example points." if has_points else ""
+    yield caption
     sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
     chart = Table("Memory", ("class", "messages"), sizes)
     return texts.on_map(Story(caption, [rf"n = {len(data.X)},\ k = {k}"], charts=[chart]))
 
 
 @told_later
-def tell_likeness(query: Query) -> Story:
+def tell_likeness(query: Query) -> Telling:
     texts, near, ruler = query.texts, query.near, query.finder.ruler
     caption = (
         f"Measure the {METRICS[ruler.metric]} distance from {texts.quote(query.row, 48)} to every message. "
         f"The least is {num(near.distances[0])}, to {texts.quote(query.places[0], 44)}"
     )
+    yield caption
     everyone = texts.data.rows[:: len(texts.data.rows) // MOST_LINES + 1]
     marks = [Segments([query.row], everyone, label="distance", role="faint"), Rings(query.places[:1], label="nearest")]
     formula = distance_formula(ruler, near.spot, near.rows[0], near.distances[0])
@@ -104,21 +108,24 @@ def tell_likeness(query: Query) -> Story:
 
 
 @told_later
-def tell_alike(query: Query) -> Story:
+def tell_alike(query: Query) -> Telling:
     near = query.near
     caption = (
         f"Keep the {len(near.rows)} nearest, by all the words and not by this flat map. "
         f"The last is {num(near.radius)} away, and shares: {query.shared(query.places[-1])}."
     )
+    yield caption
     formula = distance_formula(query.finder.ruler, near.spot, near.rows[-1], near.radius)
     marks = [Rings(query.places, label="neighbour"), query.ring()]
     return query.texts.on_map(Story(caption, formula, marks, [query.table(True)]))
 
 
 @told_later
-def tell_ballot(query: Query, verdict: str) -> Story:
+def tell_ballot(query: Query, verdict: str) -> Telling:
     votes, quote = query.votes, query.texts.quote(query.row)
-    formula = [rf"\text{{share}} = {tex(votes.max())} / {tex(votes.sum())} = {tex(votes.max() / votes.sum())}"]
-    story = Story(f"{quote} {verdict}", formula, query.lines(), [query.table(True)])
+    caption = f"{quote} {verdict}"
+    yield caption
+    formula = [rf"\text{{share}} = {tex_quotient(votes.max(), votes.sum())}"]
+    story = Story(caption, formula, query.lines(), [query.table(True)])
     question = WhichClass(f"Which class does {quote} get?", [query.row], int(votes.argmax()))
     return query.texts.on_map(replace(story, question=question))

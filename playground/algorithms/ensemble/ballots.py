@@ -11,7 +11,7 @@ import numpy as np
 
 from playground.algorithms.trees.drawing import TreeModel
 from playground.algorithms.trees.flat import box_sums
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid, Partition, winners
 from playground.data.dataset import Array
 
 KEPT_TALLIES = 5
@@ -96,7 +96,7 @@ class Ballots:
         return unions[min(size, len(unions) - 1)]
 
     def _picks(self, member: int, grid: Grid) -> Array:
-        return self.models[member].grid_scores(grid).argmax(axis=2)
+        return winners(self.models[member].grid_scores(grid))
 
     def _covering(self, grid: Grid) -> tuple[Grid, Tally, Array, Array]:
         """A tallied grid that has all of this one's lines, and where they are in it.

@@ -20,6 +20,7 @@ from playground.wording import count
 
 UNLIKE_LEARNERS = ({"id": "logistic-regression"}, {"id": "naive-bayes"}, {"id": "knn"})
 KEPT_ANSWERS = 8
+SUMMED_DECIMALS = 6  # of a probability in a printed sum, where 3·10⁻¹² would only take room
 WHOLLY_ASKED = 90 * 90  # the shading needs every point of its grid, which is never larger than this
 
 
@@ -40,6 +41,9 @@ class Remembered(Partition):
 
     def scores(self, X: Array) -> Array:
         return self._recall("scores", X.tobytes(), lambda: self.model.scores(X))
+
+    def predict(self, X: Array) -> Array:
+        return self._recall("classes", X.tobytes(), lambda: self.model.predict(X))
 
     def probabilities(self, X: Array) -> Array:
         return self._recall("probabilities", X.tobytes(), lambda: self.model.probabilities(X))

@@ -11,18 +11,21 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.arithmetic import percents_apart, products
 from playground.algorithms.ensemble.committee import FAMILY
 from playground.algorithms.ensemble.gate import Gate
-from playground.algorithms.ensemble.mixed import Remembered, checked_members, combined_on, mistakes
+from playground.algorithms.ensemble.mixed import SUMMED_DECIMALS, Remembered, checked_members, combined_on, mistakes
 from playground.algorithms.fitting import fit_weighted
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Labels, Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, learners, number
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, listing, num, percent, shortened, tex, tex_vector
 
@@ -72,16 +75,17 @@ class Mixture(Partition):
         return self.gate.probabilities(X) * np.column_stack([chances(expert, X, y) for expert in self.experts])
 
     def loss(self, X: Array, y: Array) -> float:
-        return float(-np.log(self.joint(X, y).sum(axis=1)).mean())
+        return float(ties.zeroed(-np.log(self.joint(X, y).sum(axis=1)).mean(), 1))
 
     def explain(self, x: Array) -> Story:
         g, winner = self.gate.probabilities(x[None])[0], self.predict(x[None])[0]
         best, name = int(g.argmax()), self.classes[winner]
         caption = f"The gate trusts expert {best + 1} most here, at {percent(g[best])}. "
         if self.weighted:
-            own = (expert.probabilities(x[None])[0, winner] for expert in self.experts)
-            terms = " + ".join(shortened(f"{share:.2f}·{chance:.2f}" for share, chance in zip(g, own, strict=True)))
-            caption += f"P({name}) = {terms} = {self.scores(x[None])[0, winner]:.2f}, so the class is {name}."
+            own = np.array([expert.probabilities(x[None])[0, winner] for expert in self.experts])
+            total = self.scores(x[None])[0, winner]
+            terms = map("·".join, products(g.round(SUMMED_DECIMALS), own.round(SUMMED_DECIMALS), total, num))
+            caption += f"P({name}) = {' + '.join(shortened(terms))} = {num(total)}, so the class is {name}."
         else:
             caption += f"It alone is asked, and says {name}."
         return Story(caption, marks=[Sketch(self.experts[best], label=f"expert {best + 1}", role="focus")])
@@ -137,7 +141,7 @@ def mixture_of_experts(data: Data, parameters: Parameters, rng: np.random.Genera
 
         old_gate, model = model.gate, replace(model, gate=model.gate.trained(X, state.r))
         state, previous, loss = replace(state, model=model), loss, model.loss(X, y)
-        yield Step(tell_gate(state, old_gate), 4, model, grain=ROUND)
+        yield Step(tell_gate(state, old_gate, loss), 4, model, grain=ROUND)
         settled = previous - loss < parameters.tol
     yield Step(tell_end(state, settled), 5, model, grain=ROUND)
     return "converged" if settled else "out of rounds"
@@ -177,16 +181,17 @@ def territories(state: State) -> str:
 
 
 @told_later
-def tell_start(state: State) -> Story:
+def tell_start(state: State) -> Telling:
     caption = (
         f"A gate g says which of {count(len(state.members), 'expert')} to trust where. It starts at random, giving "
         f"them {territories(state)} of the rows. An expert's share of a row is its responsibility, r."
     )
+    yield caption
     return picture(state, caption, [r"g(x) = \text{softmax}(V x)", "r = g(x)"])
 
 
 @told_later
-def tell_expert(state: State, k: int, fits: list[float]) -> Story:
+def tell_expert(state: State, k: int, fits: list[float]) -> Telling:
     data, weights, expert = state.data, state.r[:, k], state.model.experts[k]
     how = "with its exact weights" if state.members[k].algorithm.accepts_weights else "on rows resampled by weight"
     right = 1 - weights[mistakes(expert, data)].sum() / (weights.sum() or 1)
@@ -194,28 +199,32 @@ def tell_expert(state: State, k: int, fits: list[float]) -> Story:
         f"It gets {percent(right)} of that weight right." if fits[0] >= fits[-1] else "No better: the old one stays."
     )
     caption = f"Expert {k + 1}'s shares add up to {num(round(weights.sum(), 1))} rows. It trains {how}. {result}"
-    formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(fits[0])}"]
-    formula += [rf"\text{{before: }} {tex(fit)}" for fit in fits[1:]]
+    yield caption
+    new, *old = apart(*fits)
+    formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(new)}"]
+    formula += [rf"\text{{before: }} {tex(fit)}" for fit in old]
     story = picture(state, caption, formula, Sketch(expert, label="this expert", role="alert"), focus=k)
     return replace(story, sizes=weights)
 
 
 @told_later
-def tell_responsibilities(after: State) -> Story:
+def tell_responsibilities(after: State) -> Telling:
     data, model = after.data, after.model
     g, owners = model.gate.probabilities(data.X), after.r.argmax(axis=1)
     row, defectors = int(np.abs(after.r - g).sum(axis=1).argmax()), np.flatnonzero(owners != g.argmax(axis=1))
-    k, joint = int((after.r - g)[row].argmax()), model.joint(data.X, data.y)[row]
-    own = [chances(expert, data.X, data.y)[row] for expert in model.experts]
+    k = int((after.r - g)[row].argmax())
+    was, now = percents_apart(g[row, k], after.r[row, k])
     caption = (
         f"Rows shift towards the experts that get them right: {len(defectors)} leave the gate's choice. "
-        f"{data.name(row).capitalize()} shifts most: "
-        f"expert {k + 1} goes from {percent(g[row, k])} to {percent(after.r[row, k])}."
+        f"{data.name(row).capitalize()} shifts most: expert {k + 1} goes from {was} to {now}."
     )
+    yield caption
+    own = np.array([chances(expert, data.X, data.y)[row] for expert in model.experts])
+    trust, chance, total = operands(after.r[row, k], lambda g, p, total: g * p / total, g[row, k], own[k], g[row] @ own)
     formula = [
         rf"g = {tex_vector(g[row].round(3))}",
-        rf"P(y) = {tex_vector(np.round(own, 3))}",
-        rf"r_{k + 1} = {tex(g[row, k])} \cdot {tex(own[k])} / {tex(joint.sum())} = {tex(after.r[row, k])}",
+        rf"P(y) = {tex_vector(own.round(3))}",
+        rf"r_{k + 1} = {tex(trust)} \cdot {tex(chance)} / {tex(total)} = {tex(after.r[row, k])}",
     ]
     marks = (
         Rings(defectors, label="prefers another expert", role="alert"),
@@ -225,13 +234,14 @@ def tell_responsibilities(after: State) -> Story:
 
 
 @told_later
-def tell_gate(state: State, old_gate: Gate) -> Story:
+def tell_gate(state: State, old_gate: Gate, loss: float) -> Telling:
     data, model = state.data, state.model
-    was, now = (each.loss(data.X, data.y) for each in (replace(model, gate=old_gate), model))
     caption = (
         f"Round {state.round}: the gate moves its borders to follow the responsibilities. "
-        f"The experts now get {territories(state)} of the rows, and the loss is {num(now)}."
+        f"The experts now get {territories(state)} of the rows, and the loss is {num(loss)}."
     )
+    yield caption
+    was, now = apart(replace(model, gate=old_gate).loss(data.X, data.y), loss)
     formula = [r"L = -\text{mean}\ \ln \sum_k g_k\,P_k(y)", rf"{tex(was)} \to {tex(now)}"]
     story = picture(state, caption, formula, Sketch(old_gate, label="before"))
     changed = np.flatnonzero(model.predict(data.X) != replace(model, gate=old_gate).predict(data.X))[:1]
@@ -243,13 +253,14 @@ def tell_gate(state: State, old_gate: Gate) -> Story:
 
 
 @told_later
-def tell_end(state: State, settled: bool) -> Story:
+def tell_end(state: State, settled: bool) -> Telling:
     data, model = state.data, state.model
     alone = min(len(mistakes(expert, data)) for expert in model.experts)
     caption = (
         f"{'The loss has settled' if settled else 'The rounds are used up'}. Asked everywhere, the best single expert "
         f"would get {count(alone, 'row')} wrong. The mixture gets {len(mistakes(model, data))}."
     )
+    yield caption
     formula = r"P(y) = \sum_k g_k(x)\,P_k(y)" if model.weighted else r"P(y) = P_k(y),\ k = \arg\max g(x)"
     return picture(state, caption, [formula])
 

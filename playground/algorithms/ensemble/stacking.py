@@ -18,10 +18,10 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
 from playground.core.marks import Rings
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import integer, learners
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
 from playground.wording import count, listing, percent, shortened, tex_vector
 
@@ -68,6 +68,9 @@ class Stack(Partition):
 
     def scores(self, X: Array) -> Array:
         return self.meta.scores(self.inputs(X))
+
+    def predict(self, X: Array) -> Array:
+        return self.meta.predict(self.inputs(X))
 
     def probabilities(self, X: Array) -> Array:
         return self.meta.probabilities(self.inputs(X))
@@ -165,23 +168,25 @@ def gallery(state: State, trial: Partition | None = None, focus: int | None = No
 
 
 @told_later
-def tell_folds(state: State) -> Story:
+def tell_folds(state: State) -> Telling:
     caption = (
         f"The {len(state.folds)} rows are dealt into {state.folds.max() + 1} folds, so that each of the "
         f"{count(len(state.names), 'member')} can be asked about rows that it has not seen."
     )
+    yield caption
     charts = [gallery(state), predictions_table(state)]
     return Story(caption, charts=charts, groups=state.folds, group_name="fold")
 
 
 @told_later
-def tell_fold(state: State, model: Partition, fold: int) -> Story:
+def tell_fold(state: State, model: Partition, fold: int) -> Telling:
     data, index, rows = state.data, len(state.models), np.flatnonzero(state.folds == fold)
-    wrong = int((model.predict(data.X)[rows] != data.y[rows]).sum())
+    wrong = int((model.predict(data.X[rows]) != data.y[rows]).sum())
     caption = (
         f"#{index + 1}, {state.names[index]}, is trained without fold {fold + 1} and predicts its "
         f"{count(len(rows), 'row')}, {wrong} wrongly. Its probabilities go into the table."
     )
+    yield caption
     formula = [
         rf"P_{index + 1}(x_{{{data.rows[rows[0]] + 1}}}) = {tex_vector(state.held_out[index][rows[0]].round(2))}"
     ]
@@ -192,25 +197,27 @@ def tell_fold(state: State, model: Partition, fold: int) -> Story:
 
 
 @told_later
-def tell_member(state: State) -> Story:
+def tell_member(state: State) -> Telling:
     data, index, rows = state.data, len(state.models) - 1, len(state.folds)
-    unseen = np.flatnonzero(state.held_out[index].argmax(axis=1) != data.y)
+    unseen = np.flatnonzero(winners(state.held_out[index]) != data.y)
     caption = (
         f"For later use, {state.names[index]} is trained on all {rows} rows. It gets "
         f"{len(mistakes(state.models[index], data))} of them wrong now, and got {len(unseen)} wrong when held out."
     )
+    yield caption
     formula = [rf"\text{{held-out error}} = \frac{{{len(unseen)}}}{{{rows}}} = {len(unseen) / rows:.3f}"]
     charts = [gallery(state, focus=index), predictions_table(state)]
     return Story(caption, formula, [Rings(unseen, label="wrong when held out", role="alert")], charts)
 
 
 @told_later
-def tell_meta(state: State, stack: Stack, title: str) -> Story:
+def tell_meta(state: State, stack: Stack, title: str) -> Telling:
     data, relied = state.data, reliance(state, stack.meta)
     caption = f"One more model, the meta-learner ({title}), learns the class from the members' answers alone. "
     caption += (
         f"It relies most on {state.names[relied.argmax()]}." if relied.max() > 1e-9 else "It finds no use for them."
     )
+    yield caption
     opinions = np.array([member.probabilities(data.X) for member in stack.members])
     row = int(opinions.std(axis=0).sum(axis=1).argmax())
     formula = [
@@ -223,13 +230,14 @@ def tell_meta(state: State, stack: Stack, title: str) -> Story:
 
 
 @told_later
-def tell_end(state: State, stack: Stack) -> Story:
+def tell_end(state: State, stack: Stack) -> Telling:
     data = state.data
     alone = listing(str(len(mistakes(model, data))) for model in stack.members)
     caption = (
         "A new point goes to the members, and their answers to the meta-learner. "
         f"The stack gets {count(len(mistakes(stack, data)), 'training row')} wrong; the members got {alone}."
     )
+    yield caption
     inputs = r",\ ".join(shortened((f"P_{each + 1}(x)" for each in range(len(stack.members))), r"\ldots", most=3))
     marks = boundaries(stack.members)
     return Story(caption, [rf"\hat y(x) = \text{{meta}}({inputs})"], marks, [gallery(state)])

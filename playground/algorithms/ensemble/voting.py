@@ -12,16 +12,19 @@ import numpy as np
 
 from playground.algorithms.ensemble import mixed
 from playground.algorithms.ensemble.committee import FAMILY, Committee, names_of, outcome, standings
-from playground.algorithms.ensemble.mixed import Remembered, boundaries, members_chart, mistakes
+from playground.algorithms.ensemble.mixed import SUMMED_DECIMALS, Remembered, boundaries, members_chart, mistakes
 from playground.algorithms.fitting import fit_classifier
 from playground.algorithms.members import Member
+from playground.algorithms.trees.nodes import SUMMED
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Table
 from playground.core.marks import Labels, Rings, Sketch
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import choice, integer, learners, numbers
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, listing, num, shortened, tex
@@ -76,7 +79,7 @@ class Vote(Partition):
         return np.array([member.probabilities(X) for member in self.members])
 
     def scores(self, X: Array) -> Array:
-        return self.committee.scores(X) if self.committee else np.average(self.ballots(X), 0, self.weights)
+        return self.committee.scores(X) if self.committee else self._averaged(self.ballots(X))
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)
@@ -84,7 +87,10 @@ class Vote(Partition):
     def grid_scores(self, grid: Grid) -> Array:
         if self.committee:
             return self.committee.grid_scores(grid)
-        return mixed.combined_on(grid, self.members, lambda _, ballots: np.average(ballots, 0, self.weights))
+        return mixed.combined_on(grid, self.members, lambda _, ballots: self._averaged(np.array(ballots)))
+
+    def _averaged(self, ballots: Array) -> Array:
+        return ties.levelled(np.average(ballots, 0, self.weights), SUMMED)
 
     def edges(self, feature: int) -> Array | None:
         return mixed.edges_of(self.members, feature)
@@ -92,14 +98,13 @@ class Vote(Partition):
     def result(self, x: Array) -> str:
         shares = self.scores(x[None])[0]
         if self.committee:
-            return (
-                f"The votes are {standings(shares * self.weights.sum(), self.classes)}. {outcome(shares, self.classes)}"
-            )
+            votes = self.committee.votes(x[None])[0]
+            return f"The votes are {standings(votes, self.classes)}. {outcome(votes, self.classes)}"
         chances = standings(shares * (shares >= 0.005), self.classes, as_percents=True)
         return f"The mean chances are {chances}. {outcome(shares, self.classes)}"
 
     def explain(self, x: Array) -> Story:
-        picks = [self.classes[each] for each in self.ballots(x[None])[:, 0].argmax(axis=1)]
+        picks = [self.classes[each] for each in winners(self.ballots(x[None])[:, 0])]
         opinions = listing((f"{name} says {pick}" for name, pick in zip(self.names, picks, strict=True)), most=4)
         marks = [*boundaries(self.members), Labels(x, [listing(picks, most=4)], role="focus")]
         return Story(f"{opinions}. {self.result(x)}", marks=marks)
@@ -161,30 +166,33 @@ def held_out_mistakes(member: Member, data: Data, folds: Array, rng: np.random.G
 
 
 @told_later
-def tell_start(data: Data, names: list[str], parameters: Parameters) -> Story:
+def tell_start(data: Data, names: list[str], parameters: Parameters) -> Telling:
     caption = f"{count(len(names), 'member')} will learn from the same {len(data.X)} rows: {listing(names, most=4)}."
+    yield caption
     return Story(caption, charts=[members_chart(data, names, ())])
 
 
 @told_later
-def tell_member(data: Data, names: list[str], models: Sequence[Partition]) -> Story:
+def tell_member(data: Data, names: list[str], models: Sequence[Partition]) -> Telling:
     index, rows, wrong = len(models) - 1, len(data.X), mistakes(models[-1], data)
     caption = f"{names[index]}, on its own, gets {len(wrong)} of the {rows} training rows wrong."
     if index and len(wrong):
         shared = np.isin(wrong, np.concatenate([mistakes(model, data) for model in models[:-1]])).sum()
         caption += f" An earlier member also missed {shared} of them." if shared else " No earlier member missed those."
+    yield caption
     formula = [rf"\text{{accuracy}} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {1 - len(wrong) / rows:.3f}"]
     marks = [Sketch(model, label="earlier member") for model in models[-2:-1]]
     return Story(caption, formula, marks, [members_chart(data, names, models, index)])
 
 
 @told_later
-def tell_weight(data: Data, names: list[str], models: Sequence[Partition], weights: Array, wrong: Array) -> Story:
+def tell_weight(data: Data, names: list[str], models: Sequence[Partition], weights: Array, wrong: Array) -> Telling:
     index, rows = len(models) - 1, len(data.X)
     caption = (
         f"Tested on rows held out from its training, {names[index]} gets {len(wrong)} of {rows} wrong. "
         f"Its accuracy, {weights[index]:.3f}, is its weight."
     )
+    yield caption
     formula = [rf"w_{index + 1} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {weights[index]:.3f}"]
     charts = [
         Bars("Weights", names[: index + 1], weights, "held-out accuracy"),
@@ -194,52 +202,56 @@ def tell_weight(data: Data, names: list[str], models: Sequence[Partition], weigh
 
 
 @told_later
-def tell_disputes(data: Data, vote: Vote, disputed: Array) -> Story:
+def tell_disputes(data: Data, vote: Vote, disputed: Array) -> Telling:
     caption = "The members agree on every training row, so the vote matters only between their boundaries."
     if len(disputed):
         caption = (
             f"The members agree on {count(len(data.X) - len(disputed), 'row')}. "
             f"The vote has to settle the other {len(disputed)}, which lie between their boundaries."
         )
+    yield caption
     formula = [r"w = (" + r",\ ".join(map(tex, vote.weights)) + ")"]
     marks = [*boundaries(vote.members), Rings(disputed, label="disputed", role="alert")]
     return Story(caption, formula, marks, [members_chart(data, vote.names, vote.members)])
 
 
 @told_later
-def tell_ballot(data: Data, vote: Vote, row: int) -> Story:
+def tell_ballot(data: Data, vote: Vote, row: int) -> Telling:
     ballots, shares = vote.ballots(data.X)[:, row], vote.scores(data.X)[row]
     winner = int(shares.argmax())
     truth = "That is right." if winner == data.y[row] else f"But it is {data.classes[data.y[row]]}."
-    given = ballots[:, winner].round(3)
-    terms = shortened((rf"{tex(w)} \cdot {tex(p)}" for w, p in zip(vote.weights, given, strict=True)), r"\cdots", 4)
-    formula = [
-        r"\text{winner's share} =",
-        rf"\frac{{{' + '.join(terms)}}}{{{tex(vote.weights.sum())}}} = {shares[winner]:.3f}",
-    ]
+    caption = f"Take {data.name(row)}. {vote.result(data.X[row])} {truth}"
+    yield caption
+    given = ballots[:, winner].round(SUMMED_DECIMALS)
+    weights, given, total = operands(
+        shares[winner], lambda w, p, total: w @ p / total, vote.weights, given, vote.weights.sum()
+    )
+    terms = shortened((rf"{tex(w)} \cdot {tex(p)}" for w, p in zip(weights, given, strict=True)), r"\cdots", 4)
+    formula = [r"\text{winner's share} =", rf"\frac{{{' + '.join(terms)}}}{{{tex(total)}}} = {tex(shares[winner])}"]
     rows = [
-        (name, data.classes[ballot.argmax()], num(weight), num(share))
+        (name, data.classes[winners(ballot)], num(weight), num(share))
         for name, ballot, weight, share in zip(vote.names, ballots, vote.weights, given, strict=True)
     ]
     table = Table(
         "Ballot",
         ("member", "says", "w", f"to {data.classes[winner]}"),
         rows,
-        np.flatnonzero(ballots.argmax(axis=1) == winner).tolist(),
+        np.flatnonzero(winners(ballots) == winner).tolist(),
     )
     marks = [*boundaries(vote.members), Rings([row], label="this point", role="focus")]
-    story = Story(f"Take {data.name(row)}. {vote.result(data.X[row])} {truth}", formula, marks)
+    story = Story(caption, formula, marks)
     question = WhichClass("Which class wins the vote at this point?", [row], winner)
     return replace(story, charts=[table, members_chart(data, vote.names, vote.members)], question=question)
 
 
 @told_later
-def tell_end(data: Data, vote: Vote) -> Story:
+def tell_end(data: Data, vote: Vote) -> Telling:
     alone = listing(str(len(mistakes(model, data))) for model in vote.members)
     caption = (
         f"Every spot is settled that way. The vote gets {count(len(mistakes(vote, data)), 'training row')} wrong; "
         f"alone, the members got {alone} wrong."
     )
+    yield caption
     ballot = "[h_m(x) = k]" if vote.committee else r"P_m(k \mid x)"
     formula = [rf"\hat y(x) = \arg\max_k \sum_m w_m\,{ballot}"]
     return Story(caption, formula, boundaries(vote.members), [members_chart(data, vote.names, vote.members)])

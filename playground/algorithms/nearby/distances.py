@@ -9,6 +9,8 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from playground.algorithms.trees.midpoints import scaling_offset
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.parameters import choice, number, numbers
 from playground.data.dataset import Array
@@ -59,16 +61,48 @@ class Ruler:
 
     def between(self, A: Array, B: Array) -> Array:
         """From each row of A to each row of B, both given as `coordinates`."""
+        return self.from_length(ties.zeroed(self.lengths(A, B), self.scales(A)))
+
+    def lengths(self, A: Array, B: Array) -> Array:
+        """The same, before `from_length`."""
         if self.metric == "hamming":
             return (scipy.spatial.distance.cdist(A, B, "hamming", w=self.weights) * self.weights.sum()).round(9)
         if self.metric == "jaccard":
             shared, either = self.overlap(A, B)
-            return np.divide(either - shared, either, out=np.zeros_like(either), where=either > 0).round(12)
+            return np.divide(either - shared, either, out=np.zeros_like(either), where=either > 0)
         if self.p == 2 and min(*A.shape, len(B)) > WIDE:
-            return self.from_length(_wide_lengths(A, B))
+            return _wide_lengths(A, B)
         if self.p in (1, 2):
-            return self.from_length(scipy.spatial.distance.cdist(A, B, "cityblock" if self.p == 1 else "euclidean"))
+            return scipy.spatial.distance.cdist(A, B, "cityblock" if self.p == 1 else "euclidean")
         return scipy.spatial.distance.cdist(A, B, "minkowski", p=self.p)
+
+    def scales(self, spots: Array) -> Array:
+        """Of the rounding error that lengths from each spot inherit from its `coordinates`. Shape (len(spots), 1).
+
+        Whole numbers have none, so that a column of timestamps does not drown the differences in another.
+        """
+        if self.counts_matches:
+            return np.ones((len(spots), 1))
+        inexact = self._inexact_columns | (spots != np.rint(spots))
+        return (np.einsum("ij,ij->i", np.abs(spots), inexact) + self._offset)[:, None]
+
+    @cached_property
+    def stored(self) -> Array:
+        """The training rows' `coordinates`."""
+        return self.coordinates(self.data.X)
+
+    @cached_property
+    def _inexact_columns(self) -> Array:
+        return (self.stored != np.rint(self.stored)).any(axis=0)
+
+    @cached_property
+    def _offset(self) -> float:
+        """The size of what scaling or ranking took off the columns, whose rounding error is still in them."""
+        X = self.data.X
+        offsets, spans = np.array([scaling_offset(self.data, j) for j in range(X.shape[1])]), np.ptp(X, axis=0)
+        if self.metric == "ranks":
+            offsets = (offsets + np.abs(X).max(axis=0)) / np.where(spans > 0, spans, 1)
+        return float(offsets * (spans > 0) @ self.weights ** (1 / self.p))
 
     def coordinates(self, X: Array) -> Array:
         if self.metric == "hamming":
@@ -89,10 +123,14 @@ class Ruler:
         """The distance, given the length between coordinates. For unit vectors, 1 − cos θ = chord² / 2."""
         return length**2 / 2 if self.metric == "cosine" else length
 
+    def to_length(self, distance: Array) -> Array:
+        return np.sqrt(2 * distance) if self.metric == "cosine" else distance
+
     def gaps(self, a: Array, b: Array) -> Array:
         """How much two rows differ in each feature."""
         first, second = self.ranked(np.array([a, b]))
-        return np.where(self.nominal | (self.metric == "hamming"), a != b, np.abs(first - second))
+        gaps = ties.zeroed(np.abs(first - second), np.abs(first) * (first != np.rint(first)))
+        return np.where(self.nominal | (self.metric == "hamming"), a != b, gaps)
 
     def overlap(self, A: Array, B: Array) -> tuple[Array, Array]:
         """The sizes of the intersections and of the unions."""

@@ -7,13 +7,17 @@ import numpy as np
 from playground.algorithms.nearby.distances import MINKOWSKI, Ruler
 from playground.algorithms.nearby.refining import refined_scores
 from playground.algorithms.nearby.search import Neighbourhood
+from playground.algorithms.trees.midpoints import scaling_offset
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.marks import Boxes, Mark, Outline, Rings, Sketch
 from playground.core.models import Grid, Partition
+from playground.core.rounding import operands, to_within
 from playground.data.dataset import Array
-from playground.wording import factor, listing, num, shortened, tex
+from playground.wording import factor, num, shortened, squared, tex
 
 MOST_SIZED_RINGS = 10
+SMALLEST_COSINE_GAP = 1e-5  # under this, 1 − cos θ needs more digits than a line holds
 ANGLES = np.linspace(0, 2 * np.pi, 145)
 
 
@@ -74,40 +78,65 @@ def rings(near: Neighbourhood) -> Rings:
 
 def describe(data: Data, spot: Array) -> str:
     """As in (sunny, cool, 4.5)."""
-    cells = (
-        each.text(value) if each.categorical else num(value) for each, value in zip(data.features, spot, strict=True)
-    )
-    return f"({listing(cells, most=4)})"
+
+    def cell(j: int) -> str:
+        feature = data.features[j]
+        if feature.categorical:
+            return feature.text(spot[j])
+        span = np.ptp(data.X[:, j])
+        return num(to_within(ties.zeroed(spot[j], span + scaling_offset(data, j)), span / 200 or np.inf))
+
+    cells = map(cell, range(len(spot))) if len(spot) <= 4 else (cell(0), cell(1), "…", cell(-1))
+    return f"({', '.join(cells)})"
 
 
 def distance_formula(ruler: Ruler, spot: Array, row: int, distance: float) -> list[str]:
     other, result = ruler.data.X[row], f"= {tex(distance)}"
     if ruler.metric == "jaccard":
-        shared, either = (
-            tex(size.item()) for size in ruler.overlap(*map(ruler.coordinates, (spot[None], other[None])))
-        )
+        sizes = [size.item() for size in ruler.overlap(*map(ruler.coordinates, (spot[None], other[None])))]
+        if not sizes[1]:
+            return [r"A = B = \emptyset", "d = 0"]
+        shared, either = map(tex, operands(distance, lambda shared, either: 1 - shared / either, *sizes))
         return [r"d = 1 - \frac{|A \cap B|}{|A \cup B|}", rf"= 1 - \frac{{{shared}}}{{{either}}} {result}"]
     if ruler.metric == "cosine":
         a, b = ruler.expanded(np.array([spot, other])) * np.sqrt(ruler.column_weights)
-        lengths = rf"{tex(np.sqrt(a @ a))} \cdot {tex(np.sqrt(b @ b))}"
-        return [r"d = 1 - \frac{a \cdot b}{|a|\,|b|}", rf"= 1 - \frac{{{tex(a @ b)}}}{{{lengths}}} {result}"]
+        return _cosine_formula(a, b, distance)
     if len(spot) == 1 and ruler.metric in MINKOWSKI and ruler.weights[0] == 1 and not ruler.nominal[0]:
-        return [f"d = |{tex(spot[0])} - {factor(other[0])}| {result}"]
-    power = "" if ruler.p == 1 else f"^{{{tex(ruler.p)}}}"
+        a, b = operands(distance, lambda a, b: abs(a - b), *ties.zeroed(np.array([spot[0], other[0]]), distance))
+        return [f"d = |{tex(a)} - {factor(b)}| {result}"]
+    p, weights, gaps = ruler.p, ruler.weights, ruler.gaps(spot, other)
+    most = 6 if ruler.metric == "hamming" else 4
+    if len(gaps) <= most:
+        p, weights, gaps = operands(distance, lambda p, w, gaps: (w @ gaps**p) ** (1 / p), p, weights, gaps)
+    power = "" if p == 1 else f"^{{{tex(p)}}}"
     terms = (
         ("" if weight == 1 else rf"{tex(weight)} \cdot ") + (f"({tex(gap)})" if "^" in tex(gap) else tex(gap)) + power
-        for weight, gap in zip(ruler.weights, ruler.gaps(spot, other), strict=True)
+        for weight, gap in zip(weights, gaps, strict=True)
     )
     term = {"hamming": r"[a_j \ne b_j]", "ranks": r"|\text{rank}\,a_j - \text{rank}\,b_j|"}.get(
         ruler.metric, f"|a_j - b_j|{power}"
     )
     rule = r"\Sigma_j\," + (r"w_j\," if (ruler.weights != 1).any() else "") + term
-    total = " + ".join(shortened(terms, r"\cdots", most=6 if ruler.metric == "hamming" else 4))
-    if ruler.p != 1:
-        rule, total = (
-            rf"\sqrt{{{sum_}}}" if ruler.p == 2 else f"({sum_})^{{1/{tex(ruler.p)}}}" for sum_ in (rule, total)
-        )
+    total = " + ".join(shortened(terms, r"\cdots", most))
+    if p != 1:
+        rule, total = (rf"\sqrt{{{sum_}}}" if p == 2 else f"({sum_})^{{1/{tex(p)}}}" for sum_ in (rule, total))
     return [f"d = {rule}", f"= {total}", result]
+
+
+def _cosine_formula(a: Array, b: Array, distance: float) -> list[str]:
+    if not (a.any() and b.any()):
+        return [r"\text{the origin has no direction, so}", f"d = {tex(distance)}"]
+    if 0 < distance < SMALLEST_COSINE_GAP:
+        [angle] = operands(distance, lambda angle: angle**2 / 2, np.sqrt(2 * distance))
+        return [r"d = 1 - \cos\theta \approx \theta^2 / 2", f"= {squared(angle)} / 2", f"= {tex(distance)}"]
+    if not distance:
+        return [r"\text{the same direction, so}", r"d = 1 - \cos 0 = 0"]
+    product = ties.zeroed(a @ b, np.abs(a) @ np.abs(b))
+    product, first, second = operands(distance, lambda dot, a, b: 1 - dot / (a * b), product, *np.sqrt([a @ a, b @ b]))
+    return [
+        r"d = 1 - \frac{a \cdot b}{|a|\,|b|}",
+        rf"= 1 - \frac{{{tex(product)}}}{{{tex(first)} \cdot {tex(second)}}} = {tex(distance)}",
+    ]
 
 
 def rounded(spots: Array, data: Data) -> Array:

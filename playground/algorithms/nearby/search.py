@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from playground.algorithms.nearby.distances import DistanceParameters, Ruler
+from playground.core import ties
 from playground.core.algorithm import Data, Twin
 from playground.core.parameters import choice
 from playground.data.dataset import Array
@@ -16,6 +17,7 @@ ROW_LIMIT = 20_000  # the metrics that no tree can search compare every pair of 
 MOST_TREE_DIMENSIONS = 16
 MOST_PAIRS_AT_ONCE = 200_000
 MANY_SPOTS = 32
+MOST_CANCELLED = 1e8  # beyond this a distance is too coarse for its error to be worth allowing for
 WEIGHTINGS = {"uniform": "all the same", "distance": "1 / d", "linear": "1 − d / d max"}
 
 
@@ -34,7 +36,7 @@ def weigh(distances: Array, weights: str) -> Array:
         return np.where(distances[:, :1] == 0, distances == 0, 1 / distances.clip(1e-150))
     if weights == "linear":  # neighbours that are all equally far would all get 0, so they count the same
         falling = (1 - distances / distances[:, -1:].clip(1e-150)).clip(0)
-        return np.where(falling[:, :1] > 1e-7, falling, 1)
+        return np.where(falling[:, :1] > 0, falling, 1)
     return np.ones_like(distances)
 
 
@@ -55,7 +57,7 @@ class Neighbourhood:
 class Finder:
     def __init__(self, data: Data, parameters: DistanceParameters) -> None:
         self.data, self.ruler = data, Ruler(data, parameters)
-        self.stored = self.ruler.coordinates(data.X)
+        self.stored = self.ruler.stored
         self._index = Index(self.ruler, self.stored)
         self._known: Known | None = None
 
@@ -73,6 +75,29 @@ class Finder:
         if len(new):
             distances[new], rows[new] = self._search(X[new], k)
         return distances, rows
+
+    def within(self, spot: Array, distance: float) -> int:
+        """How many training rows are no farther away than this."""
+        at, length = self.ruler.coordinates(spot[None]), self.ruler.to_length(np.array(distance))
+        return int(ties.at_most(self.ruler.lengths(at, self.stored), length, self.ruler.scales(at) + length).sum())
+
+    def votes(self, distances: Array, rows: Array, weights: str) -> Array:
+        """Shape (spots, classes), from each spot's nearest rows. Those that tie by hand for the most are equal."""
+        classes = len(self.data.classes)
+        ballots = self.data.y.take(rows) + np.arange(0, len(rows) * classes, classes)[:, None]
+        each = None if weights == "uniform" else weigh(distances, weights)
+        votes = np.bincount(ballots.ravel(), None if each is None else each.ravel(), len(rows) * classes)
+        if each is None:
+            return votes.reshape(-1, classes)
+        # A weight has the relative error of the distance that it is divided by.
+        divisor = self.ruler.to_length(distances[:, :1] if weights == "distance" else distances[:, -1:])
+        relative = 1 + self._usual_scale / np.where(divisor > 0, divisor, np.inf)
+        largest = each[:, :1] if weights == "distance" else 1
+        return ties.levelled(votes.reshape(-1, classes), rows.shape[1] * largest * relative.clip(max=MOST_CANCELLED))
+
+    @cached_property
+    def _usual_scale(self) -> float:
+        return float(np.median(self.ruler.scales(self.stored)))
 
     def remember(self, rows: Array, k: int) -> None:
         """Search for these training rows once, for a sweep that will ask about them at every k up to this."""
@@ -135,67 +160,76 @@ class Index:
     stored: Array
 
     def search(self, spots: Array, k: int) -> tuple[Array, Array]:
+        """Distances that are equal by hand come out exactly equal."""
+        scales = self.ruler.scales(spots)
+        lengths, rows = self._lengths(spots, scales, k)
+        return self.ruler.from_length(ties.zeroed(lengths, scales)), rows
+
+    def _lengths(self, spots: Array, scales: Array, k: int) -> tuple[Array, Array]:
         if self.ruler.counts_matches:
-            return self._by_comparing_all(spots, k)
+            return self._by_comparing_all(spots, scales, k)
         if len(spots) >= MANY_SPOTS and spots.shape[1] > 3 and self.ruler.metric != "cosine":
             still = (spots == spots[0]).all(axis=0)
             if (~still).sum() <= 2:
-                return self._in_slice(spots, k, still)
+                return self._in_slice(spots, scales, k, still)
         if spots.shape[1] > MOST_TREE_DIMENSIONS:
-            return self._by_comparing_all(spots, k)
-        return self._by_tree(spots, k, k + 1)
+            return self._by_comparing_all(spots, scales, k)
+        return self._by_tree(spots, scales, k, k + 1)
 
-    def _in_slice(self, spots: Array, k: int, still: Array) -> tuple[Array, Array]:
+    def _in_slice(self, spots: Array, scales: Array, k: int, still: Array) -> tuple[Array, Array]:
         """For spots in a plane, all the other columns amount to one: a row's height above that plane."""
         heights = np.linalg.norm(self.stored[:, still] - spots[0, still], self.ruler.p, axis=1)
         flattened = Index(self.ruler, np.column_stack([self.stored[:, ~still], heights]))
-        return flattened.search(np.column_stack([spots[:, ~still], np.zeros(len(spots))]), k)
+        return flattened._lengths(np.column_stack([spots[:, ~still], np.zeros(len(spots))]), scales, k)
 
-    def _by_comparing_all(self, spots: Array, k: int) -> tuple[Array, Array]:
-        parts = np.array_split(spots, len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1)
-        found = [_smallest(self.ruler.between(part, self.stored), k) for part in parts]
-        return np.vstack([distances for distances, _ in found]), np.vstack([rows for _, rows in found])
+    def _by_comparing_all(self, spots: Array, scales: Array, k: int) -> tuple[Array, Array]:
+        parts = np.array_split(np.arange(len(spots)), len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1)
+        found = [_smallest(self.ruler.lengths(spots[part], self.stored), scales[part], k) for part in parts]
+        return np.vstack([lengths for lengths, _ in found]), np.vstack([rows for _, rows in found])
 
-    def _by_tree(self, spots: Array, k: int, fetched: int) -> tuple[Array, Array]:
+    def _by_tree(self, spots: Array, scales: Array, k: int, fetched: int) -> tuple[Array, Array]:
         """The tree settles ties as it likes, so where one reaches the last row fetched, more are fetched."""
         if fetched > max(len(self.stored) // 6, min(len(self.stored) // 2, 20), 1):  # then a tree is the slower
-            return self._by_comparing_all(spots, k)
+            return self._by_comparing_all(spots, scales, k)
         lengths, rows = self._tree.query(spots, fetched, p=self.ruler.p)
-        distances = self.ruler.from_length(lengths)
-        rounded = _rounded(distances)
-        if not (tied := rounded[:, 1:] == rounded[:, :-1]).any():
-            return distances[:, :k], rows[:, :k]
-        if len(unsettled := np.flatnonzero(tied.any(axis=1))):
-            order = unsettled[:, None], _keys(distances[unsettled], rows[unsettled]).argsort(axis=1)
-            distances[unsettled], rows[unsettled] = distances[order], rows[order]
-        if len(unsettled := np.flatnonzero(tied[:, k - 1 :].all(axis=1))):
-            distances[unsettled, :k], rows[unsettled, :k] = self._by_tree(spots[unsettled], k, 3 * fetched)
-        return distances[:, :k], rows[:, :k]
+        tied = _settle(lengths, rows, scales)
+        if tied.any() and len(open_ended := np.flatnonzero(tied[:, k - 1 :].all(axis=1))):
+            more = self._by_tree(spots[open_ended], scales[open_ended], k, 3 * fetched)
+            lengths[open_ended, :k], rows[open_ended, :k] = more
+        return lengths[:, :k], rows[:, :k]
 
     @cached_property
     def _tree(self) -> Any:
         return scipy.spatial.KDTree(self.stored, balanced_tree=False)
 
 
-@np.errstate(over="ignore")  # those past 10³⁸ all tie
-def _rounded(distances: Array) -> Array:
-    return np.abs(distances, dtype=np.float32)
+def _settle(lengths: Array, rows: Array, scales: Array) -> Array:
+    """In place, makes ascending lengths that tie equal and puts their rows in order. Says which tie with the next."""
+    tied = ties.at_most(lengths[:, 1:], lengths[:, :-1], scales + lengths[:, :-1])
+    if tied.any():
+        spots = np.flatnonzero(tied.any(axis=1))
+        starts = np.ones((len(spots), lengths.shape[1]), bool)
+        starts[:, 1:] = ~tied[spots]
+        lengths[spots] = np.maximum.accumulate(np.where(starts, lengths[spots], 0), axis=1)
+        rows[spots] = np.sort(starts.cumsum(axis=1, dtype=np.int64) << 32 | rows[spots], axis=1) & 0xFFFFFFFF
+    return tied
 
 
-def _keys(distances: Array, rows: Array) -> Array:
-    """Whole numbers that sort by distance, then by row. Distances that agree to seven digits count as equal."""
-    keys = _rounded(distances).view(np.int32).astype(np.int64)
-    keys <<= 32
-    keys |= rows
-    return keys
-
-
-def _smallest(distances: Array, k: int) -> tuple[Array, Array]:
-    """The k first in each row of a table of all distances, and their columns."""
-    keys = _keys(distances, np.arange(distances.shape[1]))
-    keys.partition(k - 1, axis=1)
-    rows = np.sort(keys[:, :k], axis=1) & 0xFFFFFFFF
-    return np.take_along_axis(distances, rows, axis=1), rows
+def _smallest(lengths: Array, scales: Array, k: int) -> tuple[Array, Array]:
+    """The k first in each row of a table of all lengths, and their columns."""
+    last = np.partition(lengths, k - 1, axis=1)[:, k - 1 : k]
+    places = np.flatnonzero(ties.at_most(lengths, last, scales + last))
+    if len(places) > k * len(lengths):  # of those that tie with the k-th, the latest rows are dropped
+        spots = places // lengths.shape[1]
+        tied = ties.at_most(last.take(spots), lengths.take(places), (scales + last).take(spots))
+        sizes, so_far = np.bincount(spots), tied.cumsum()
+        allowed = so_far[sizes.cumsum() - 1] - (sizes - k)
+        places = places[~tied | (so_far <= allowed.take(spots))]
+    kept = places.reshape(-1, k)
+    kept = np.take_along_axis(kept, lengths.take(kept).argsort(axis=1), axis=1)
+    nearest, rows = lengths.take(kept), kept % lengths.shape[1]
+    _settle(nearest, rows, scales)
+    return nearest, rows
 
 
 def neighbours_twin(estimator: str, data: Data, parameters: Any) -> Twin | None:

@@ -9,11 +9,13 @@ import numpy as np
 from playground.algorithms.nearby.distances import MINKOWSKI
 from playground.algorithms.nearby.drawing import describe, distance_formula, rings, rounded, shape
 from playground.algorithms.nearby.search import Finder, Neighbourhood
+from playground.core import ties
 from playground.core.charts import Curve, Curves, Table
 from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
 from playground.core.models import Regressor
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands, to_within
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, tex
 
@@ -39,6 +41,15 @@ class Windowed(Regressor):
         """From each spot's neighbours, given as a row of `distances` and of `rows`."""
         raise NotImplementedError
 
+    @cached_property
+    def scale(self) -> float:
+        """Of a prediction's rounding error."""
+        return ties.magnitude(self.finder.data.y)
+
+    def shown(self, prediction: float) -> float:
+        """With the digits that tell it from other predictions, however far they all are from 0."""
+        return to_within(prediction, np.ptp(self.finder.data.y) / 200 or np.inf)
+
     def window(self, spot: Array) -> Neighbourhood:
         return self.finder.around(spot, self.k, self.weights)
 
@@ -60,7 +71,7 @@ class Windowed(Regressor):
 
     def answer_marks(self, spot: Array, value: float) -> list[Mark]:
         at = np.append(spot, value)[None]
-        return [Rings(at, label="this spot", role="alert"), Labels(at, [num(value)], role="alert")]
+        return [Rings(at, label="this spot", role="alert"), Labels(at, [num(self.shown(value))], role="alert")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +116,11 @@ class Slide:
         return [Segments(piece[:-1], piece[1:], label="prediction so far", role="focus") for piece in pieces]
 
     def table(self, near: Neighbourhood) -> Table:
-        data = self.model.finder.data
+        data, shown = self.model.finder.data, self.model.shown
         cells = zip(near.rows, near.distances, near.weights, strict=True)
-        rows = [(data.name(row), num(distance), num(weight), num(data.y[row])) for row, distance, weight in cells]
+        rows = [
+            (data.name(row), num(distance), num(weight), num(shown(data.y[row]))) for row, distance, weight in cells
+        ]
         return Table("Window", ("nearest", "distance", "weight", data.target or "y"), rows)
 
     def answered(self, index: int, near: Neighbourhood, caption: str, formula: Sequence[str], *fit: Mark) -> Story:
@@ -134,7 +147,7 @@ def error_chart(model: Windowed) -> Curves:
 
 
 @told_later
-def tell_start(slide: Slide, asked: int) -> Story:
+def tell_start(slide: Slide, asked: int) -> Telling:
     data, k = slide.model.finder.data, slide.model.k
     plan = (
         f"That is fewer than k = {asked}, so the window will hold them all."
@@ -142,6 +155,7 @@ def tell_start(slide: Slide, asked: int) -> Story:
         else f"A window that holds the {k} nearest will visit each marked spot."
     )
     caption = f"Training is just remembering the {count(len(data.X), 'point')}. {plan}"
+    yield caption
     stops = np.column_stack([slide.stops, np.full(len(slide.stops), data.y.min())])
     rows = [(str(number), describe(data, spot)) for number, spot in enumerate(slide.stops, 1)]
     marks: list[Mark] = [Rings(stops, label="spot to visit", role="alert")]
@@ -152,13 +166,14 @@ def tell_start(slide: Slide, asked: int) -> Story:
 
 
 @told_later
-def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Story:
+def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Telling:
     model, data = slide.model, slide.model.finder.data
     where = f"{data.features[0].name} = {num(near.spot[0])}" if slide.traces else describe(data, near.spot)
     caption = (
         f"The window {'slides to' if index else 'starts at'} {where}. "
         f"It must reach a distance of {num(near.radius)} to hold {count(model.k, 'point')}."
     )
+    yield caption
     formula = distance_formula(model.finder.ruler, near.spot, near.rows[-1], near.radius)
     spot = Cuts(0, near.spot, label="this spot", role="alert") if slide.traces else model.answer_marks(near.spot, 0)[0]
     marks = [*slide.trace(index - 1), *model.window_marks(near), spot]
@@ -166,11 +181,13 @@ def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Story:
 
 
 @told_later
-def tell_end(model: Windowed, remark: str) -> Story:
+def tell_end(model: Windowed, remark: str) -> Telling:
     data = model.finder.data
     tested = slice(None, None, len(data.X) // 2000 + 1)
-    errors = data.y[tested] - model.predict(data.X[tested])
+    errors = ties.zeroed(data.y[tested] - model.predict(data.X[tested]), model.scale)
     squares, error = errors @ errors, np.sqrt(errors @ errors / len(errors))
     caption = f"Doing so at every spot gives the model. {remark} It misses the training points by about {num(error)}."
+    yield caption
+    [squares] = operands(error, lambda squares: np.sqrt(squares / len(errors)), squares)
     formula = [rf"\text{{RMSE}} = \sqrt{{{tex(squares)} / {len(errors)}}} = {tex(error)}"]
     return Story(caption, formula, charts=[error_chart(model)])

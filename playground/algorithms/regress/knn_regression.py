@@ -5,15 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_addends, tex_products
 from playground.algorithms.nearby.distances import DistanceParameters
 from playground.algorithms.nearby.search import ROW_LIMIT, Finder, Neighbourhood, neighbours_twin, weigh, weighting
 from playground.algorithms.nearby.windows import Slide, Windowed, tell_end, tell_start, tell_window
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Mark, Segments
 from playground.core.parameters import integer
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, factor, num, shortened, tex, tex_sum
+from playground.wording import count, num, tex
 
 SPOT = 1
 
@@ -39,12 +42,13 @@ PSEUDOCODE = (
 
 class LocalMean(Windowed):
     def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
-        return np.average(self.finder.data.y[rows], axis=1, weights=weigh(distances, self.weights))
+        means = np.average(self.finder.data.y[rows], axis=1, weights=weigh(distances, self.weights))
+        return ties.zeroed(means, self.scale)
 
     def explain(self, x: Array) -> Story:
         near, value = self.window(x), self.predict(x[None])[0]
         marks = [*self.window_marks(near), *level(self, near, value), *self.answer_marks(x, value)]
-        return Story(f"{averaged(self, near)}: {num(value)}.", marks=marks)
+        return Story(f"{averaged(self, near)}: {num(self.shown(value))}.", marks=marks)
 
 
 def knn_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -54,7 +58,7 @@ def knn_regression(data: Data, parameters: Parameters, rng: np.random.Generator)
     for index, spot in enumerate(slide.stops):
         near = model.window(spot)
         yield Step(tell_window(slide, index, near), 2, slide.backdrop)
-        mean = near.weights @ data.y[near.rows] / near.weights.sum()
+        mean = model.estimate(spot[None], near.distances[None], near.rows[None])[0]
         yield Step(tell_mean(slide, index, near, mean), 3, slide.backdrop, grain=SPOT)
     yield Step(tell_end(model, REMARKS[parameters.weights]), 4, model, grain=SPOT)
     return "fitted"
@@ -82,24 +86,24 @@ def averaged(model: Windowed, near: Neighbourhood) -> str:
     if model.k == 1:
         return "The prediction is the value of the one nearest point"
     mean = "mean" if model.weights == "uniform" else "mean, with nearer points counting more"
-    return (
-        f"The window's {count(model.k, 'value')} run from {num(values.min())} to {num(values.max())}. "
-        f"The prediction is their {mean}"
-    )
+    least, most = num(model.shown(values.min())), num(model.shown(values.max()))
+    extent = f"run from {least} to {most}" if least != most else f"are all {'about ' * bool(np.ptp(values))}{least}"
+    return f"The window's {count(model.k, 'value')} {extent}. The prediction is their {mean}"
 
 
 @told_later
-def tell_mean(slide: Slide, index: int, near: Neighbourhood, mean: float) -> Story:
-    values, weights = slide.model.finder.data.y[near.rows], near.weights
-    if slide.model.weights == "uniform":
-        total = rf"\Sigma\,y = {tex_sum(values)}"
+def tell_mean(slide: Slide, index: int, near: Neighbourhood, mean: float) -> Telling:
+    model, shown = slide.model, slide.model.shown(mean)
+    caption = f"{averaged(model, near)}: {num(shown)}."
+    yield caption
+    values, weights = model.finder.data.y[near.rows], near.weights
+    total, weight = operands(shown, np.divide, mean * weights.sum(), weights.sum())
+    if model.weights == "uniform":
+        summed = rf"\Sigma\,y = {tex_addends(values, total)}"
     else:
-        terms = (rf"{tex(weight)} \cdot {factor(value)}" for weight, value in zip(weights, values, strict=True))
-        total = r"\Sigma\,w y = " + " + ".join(shortened(terms, r"\cdots", most=3))
-    formula = [total, rf"\hat y = {tex((weights * values).sum())} / {tex(weights.sum())} = {tex(mean)}"]
-    return slide.answered(
-        index, near, f"{averaged(slide.model, near)}: {num(mean)}.", formula, *level(slide.model, near, mean)
-    )
+        summed = rf"\Sigma\,w y = {tex_products(weights, values, total)}"
+    formula = [summed, rf"\hat y = {tex(total)} / {tex(weight)} = {tex(shown)}"]
+    return slide.answered(index, near, caption, formula, *level(model, near, mean))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

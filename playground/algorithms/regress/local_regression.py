@@ -7,10 +7,12 @@ import numpy as np
 from playground.algorithms.nearby.distances import DistanceParameters
 from playground.algorithms.nearby.search import ROW_LIMIT, Finder, Neighbourhood, weigh, weighting
 from playground.algorithms.nearby.windows import Slide, Windowed, tell_end, tell_start, tell_window
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Mark, Segments
 from playground.core.parameters import integer
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, factor, num, tex, tex_vector, vector
@@ -19,6 +21,7 @@ SPOT = 1
 MOST_FEATURES = 100
 ROWS_PER_COEFFICIENT = 10
 NUDGE = 1e-9  # makes the equations solvable where the window does not fix every slope
+NUDGED = 10 * NUDGE / ties.TOLERANCE  # the scale of the error that it leaves, for each unit of a result
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Lines:
     slopes: Array
 
     def at(self, X: Array) -> Array:
-        return self.means + (self.slopes * (X - self.centres)).sum(axis=1)
+        return ties.zeroed(self.means + (self.slopes * (X - self.centres)).sum(axis=1), NUDGED * np.abs(self.means))
 
 
 def least_squares(X: Array, y: Array, weights: Array) -> Lines:
@@ -82,7 +85,11 @@ class LocalLine(Windowed):
 
     def line_of(self, near: Neighbourhood) -> Lines:
         data = self.finder.data
-        return least_squares(data.X[None, near.rows], data.y[None, near.rows], near.weights[None])
+        X, y = data.X[near.rows], data.y[near.rows]
+        line, spans = least_squares(X[None], y[None], near.weights[None]), np.ptp(X, axis=0)
+        # For printing: a slope is 0 if it lifts the line, across the window, by no more than the fit's error.
+        rises = ties.zeroed(line.slopes * spans, NUDGED * np.ptp(y) + self.scale)
+        return Lines(line.centres, ties.zeroed(line.means, self.scale), np.where(rises, line.slopes, 0))
 
     def explain(self, x: Array) -> Story:
         near = self.window(x)
@@ -121,7 +128,7 @@ def drawn(model: Windowed, near: Neighbourhood, line: Lines) -> list[Mark]:
 
 
 def fitted(model: Windowed, near: Neighbourhood, line: Lines) -> str:
-    scaler, value = model.finder.data.scaler, num(line.at(near.spot[None])[0])
+    scaler, value = model.finder.data.scaler, num(model.shown(line.at(near.spot[None])[0]))
     slopes = line.slopes[0] / (scaler.unit if scaler else 1)
     points = count(model.k, "point" if model.weights == "uniform" else "weighted point")
     if near.radius > 0 and np.count_nonzero(near.weights) <= len(slopes):
@@ -132,17 +139,19 @@ def fitted(model: Windowed, near: Neighbourhood, line: Lines) -> str:
 
 
 @told_later
-def tell_line(slide: Slide, index: int, near: Neighbourhood, line: Lines) -> Story:
-    slopes, offset, mean = line.slopes[0], near.spot - line.centres[0], tex(line.means[0])
-    term = (
-        rf"{factor(slopes[0])} \cdot {factor(offset[0])}"
-        if len(slopes) == 1
-        else rf"{tex_vector(slopes)} \cdot {tex_vector(offset)}"
-        if len(slopes) == 2
-        else factor(slopes @ offset)
-    )
-    formula = [r"\hat y = \bar y + b \cdot (x - \bar x)", f"= {mean} + {term}", f"= {tex(line.at(near.spot[None])[0])}"]
-    return slide.answered(index, near, fitted(slide.model, near, line), formula, *drawn(slide.model, near, line))
+def tell_line(slide: Slide, index: int, near: Neighbourhood, line: Lines) -> Telling:
+    caption = fitted(slide.model, near, line)
+    yield caption
+    value, mean, slopes = slide.model.shown(line.at(near.spot[None])[0]), line.means[0], line.slopes[0]
+    offset = ties.zeroed(near.spot - line.centres[0], np.abs(near.spot) + near.radius)
+    if len(slopes) > 2:
+        mean, rise = operands(value, np.add, mean, slopes @ offset)
+        term = factor(rise)
+    else:
+        mean, b, x = operands(value, lambda mean, b, x: ties.zeroed(mean + b @ x, abs(mean)), mean, slopes, offset)
+        term = rf"{factor(b[0])} \cdot {factor(x[0])}" if len(b) == 1 else rf"{tex_vector(b)} \cdot {tex_vector(x)}"
+    formula = [r"\hat y = \bar y + b \cdot (x - \bar x)", f"= {tex(mean)} + {term}", f"= {tex(value)}"]
+    return slide.answered(index, near, caption, formula, *drawn(slide.model, near, line))
 
 
 LOCAL_REGRESSION = Algorithm(

@@ -236,7 +236,7 @@ def tell_grown(model: ValueTree, parameters: Parameters) -> Telling:
         "for always saying the mean."
     )
     yield caption
-    formula = [rf"\text{{MSE}} = {tex_quotient(errors @ errors, len(errors))}"]
+    formula = [rf"\text{{MSE}} = {tex_quotient(float(errors @ errors), len(errors))}"]
     brief = len(data.features) <= 2 and (model.root.fit.slopes is None or len(paths) <= 4)
     return Story(caption, formula, model.leaf_marks(paths if brief else []), [model.chart(None)])
 

@@ -37,14 +37,17 @@ class Midpoint:
     low: float
     high: float
 
+    @property
+    def value(self) -> float:
+        return (self.low + self.high) / 2
+
     @cached_property
     def limit(self) -> float:
         """The most that counts as no more than the midpoint. In floats, 0.4 is over (0.1 + 0.7) / 2."""
-        middle = (self.low + self.high) / 2
         if self.data.features[self.feature].categorical:
-            return math.floor(middle) + 0.5
+            return math.floor(self.value) + 0.5
         scale = max(abs(self.low), abs(self.high)) + scaling_offset(self.data, self.feature)
-        limit = middle + min(ties.TOLERANCE * scale, (self.high - self.low) / 1000)
+        limit = self.value + min(ties.TOLERANCE * scale, (self.high - self.low) / 1000)
         return float(limit if limit < self.high else self.low)  # neighbouring floats have no middle
 
     @cached_property
