@@ -74,6 +74,9 @@ class Fields:
             return self.projection.place(mark)
         return Lines(self._sketch(mark.model), mark.dashed, label=mark.label, role=mark.role, groups=mark.groups)
 
+    def table_rows(self, rows: Array) -> Array:
+        return self.projection.training.data.rows[rows]
+
     def _sketch(self, model: Partition | Regressor) -> list[Array]:
         lines = _sketches.get(self.projection, {}).get((model, self.viewport, self.draft))
         if lines is not None:

@@ -38,6 +38,9 @@ class PlaneView:
     def place(self, mark: Mark) -> Mark:
         return place(mark, self.plane)
 
+    def table_rows(self, rows: Array) -> Array:
+        return self.table.table_rows(rows)
+
 
 def points_on(plane: Plane, rows: Points) -> Points:
     """The table's rows in their new places, or else the plane's own items."""

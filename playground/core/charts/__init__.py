@@ -29,14 +29,20 @@ class CanvasView(Protocol):
 
     def place(self, mark: Mark) -> Mark: ...
 
+    def table_rows(self, rows: Array) -> Array:
+        """Where these training rows are in the table."""
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:
+    """`data_rows` links it to the canvas: the training row behind each value. In a frame they are the table's rows."""
+
     title: str
+    data_rows: Array | None = field(default=None, kw_only=True)
 
     def on_canvas(self, view: CanvasView) -> "Chart":
         """The chart as it goes into a frame: any models in it sampled, and any marks placed."""
-        return self
+        return self if self.data_rows is None else replace(self, data_rows=view.table_rows(self.data_rows))
 
 
 @dataclass(frozen=True)

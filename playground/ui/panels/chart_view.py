@@ -3,8 +3,9 @@
 import csv
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QMouseEvent, QShow
 from PySide6.QtWidgets import QMenu
 
 from playground.core.charts import Chart, Curves
-from playground.core.marks import Mark
+from playground.core.marks import Mark, Rings
+from playground.data.dataset import Array
 from playground.engine.run import Position
 from playground.scenes.predictions import inert
 from playground.ui.errors import reported
@@ -50,7 +52,7 @@ class ChartView(Host[Board]):
         self._turn: Turn | None = None
         self._grip: QPointF | None = None  # where a dial is being held
         self._drag = object()  # stands for the drag of a threshold, which is one undo
-        self._before_click: Position | None = None
+        self._undo_click: Callable[[], None] | None = None
         self._log_y: dict[str, bool] = {}  # the user's choices, by chart title
         self.setAccessibleName("Chart")
         self.inspection = Inspection.of(workspace)
@@ -155,20 +157,38 @@ class ChartView(Host[Board]):
     def _click(self, event: Any) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
-        before, self._before_click = self._before_click, None
+        undo, self._undo_click = self._undo_click, None
         if event.double():  # it resets a zoom, so its first click must not count
-            if before:
-                self._go(before)
+            if undo:
+                undo()
             return
         zone, plot = self.board.zone_at(event.scenePos()), self.board.plot_at(event.scenePos())
-        if zone and plot and zone.step is not None:
-            self._before_click = self.workspace.player.position if plot.box.explored else None
+        explored = plot is not None and plot.part_at(event.scenePos()).box.explored
+        if zone and zone.step is not None:
+            self._undo_click = partial(self._go, self.workspace.player.position) if explored else None
             self._go_to_step(zone.step)
         elif zone and zone.pick:
             self._spot = self._region = None  # the chart is laid out anew, so the pointer is no longer on that part
             self.inspection.choose(zone.pick)
+        elif (rows := self._rows_of(zone)) is not None:
+            document = self.workspace.document
+            self._undo_click = partial(document.select, document.selection) if explored else None
+            document.select(_selection_after(document.selection, rows, event.modifiers()))
+
+    def _rows_of(self, zone: Zone | None) -> Array | None:
+        """None too while the frame waits for the worker, since its charts are of the rows before an edit."""
+        if zone is None or zone.rows is None or self.workspace.player.frame.results is None:
+            return None
+        return np.unique(zone.rows[zone.rows < len(self.workspace.document.data)])
+
+    def _lit_by(self, zone: Zone) -> Mark | None:
+        frame, rows = self.workspace.player.frame, self._rows_of(zone)
+        if zone.region or rows is None or (frame.plane and frame.plane.names):
+            return zone.region or self.inspection.lit(zone.pick)
+        return Rings(frame.points.xy[rows], role="focus")
 
     def _follow_handle(self, plot: Plot, handle: Handle) -> None:
+        plot = next(part for part in plot.parts if part.box is handle.getViewBox())
         if threshold := handle.threshold:
             axis = plot.up if handle.horizontal else plot.across
             pixel = plot.box.viewPixelSize()[handle.horizontal]
@@ -192,7 +212,7 @@ class ChartView(Host[Board]):
         zone = self.hovered
         # A cell that is picked stays lit; otherwise the one under the pointer is.
         kept = self.inspection.lit(self.inspection.pick)
-        region = kept or (zone.region or self.inspection.lit(zone.pick) if zone else None)
+        region = kept or (self._lit_by(zone) if zone else None)
         if zone is not before or region is not self._region:
             self._region = region
             self.workspace.highlighted.emit(region)
@@ -229,7 +249,8 @@ class ChartView(Host[Board]):
             return
         chart, menu = self.board.charts[self.board.plots.index(plot)], QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Reset the zoom", plot.box.reset).setEnabled(plot.box.explored)
+        box = plot.part_at(self.logical(QPointF(event.pos()))).box
+        menu.addAction("Reset the zoom", box.reset).setEnabled(box.explored)
         if isinstance(chart, Curves):
             log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.up.log))
             log.setCheckable(True)
@@ -242,10 +263,17 @@ class ChartView(Host[Board]):
         self._invalidate()
 
 
+def _selection_after(selected: Array, clicked: Array, keys: Qt.KeyboardModifier) -> Array:
+    """Shift or Ctrl adds to the selection. A second click on the same rows lets them go."""
+    if keys & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier):
+        return np.union1d(selected, clicked)
+    return clicked[:0] if np.array_equal(selected, clicked) else clicked
+
+
 def _cursor_for(zone: Zone | None) -> Qt.CursorShape:
     if zone and zone.dial:
         return Qt.CursorShape.SizeVerCursor
-    clickable = zone and (zone.pick or zone.step is not None)
+    clickable = zone and (zone.pick or zone.step is not None or zone.rows is not None)
     return Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -49,6 +49,8 @@ class Plot(pg.GraphicsWidget):
         self._items: dict[object, list[Any]] = defaultdict(list)
         self._shown: list[Any] = []
         self._arranged = True
+        self._children: list[Plot] = []
+        self.parts = [self]  # the plots that it is split into, or else itself
         self.box.sigRangeChangedManually.connect(self.arrange)  # other ticks need other room
         self.box.returned.connect(self.arrange)
 
@@ -58,13 +60,36 @@ class Plot(pg.GraphicsWidget):
         before, self._shown, self._arranged = self._shown, [], False
         self.look, self.reader, self.rows, self.keys = style, None, None, []
         self._spare = {kind: iter(list(items)) for kind, items in self._items.items()}
+        self.parts = [self]
         try:
-            yield
+            with ExitStack() as self._parts_showing:
+                yield
         finally:
+            self.box.setVisible(self in self.parts)
+            for child in self._children:
+                child.setVisible(child in self.parts)
             if not self._arranged:
                 self.axes(NO_AXIS, NO_AXIS)
             for item in set(before) - set(self._shown):
                 item.setVisible(False)
+
+    def split(self, places: Sequence[QRectF]) -> list["Plot"]:
+        """For a chart of several panels: a plot in each of these parts of its rectangle. It keeps the `rows`."""
+        while len(self._children) < len(places):
+            child = Plot()
+            child.setParentItem(self)
+            child.dragged.connect(self.dragged)
+            child.dropped.connect(self.dropped)
+            self._children.append(child)
+        self.parts = self._children[: len(places)]
+        for part, place in zip(self.parts, places, strict=True):
+            part.setGeometry(place)
+            self._parts_showing.enter_context(part.showing(self.look))
+        return self.parts
+
+    def forget_zoom(self) -> None:
+        for plot in (self, *self._children):
+            plot.box.explored = False
 
     def axes(self, across: Axis, up: Axis, keys: Sequence[Key] = (), aspect: float | None = None) -> None:
         """Comes first: it lays the plot out. With an `aspect`, a unit across is that many times as long as one up."""
@@ -227,6 +252,9 @@ class Plot(pg.GraphicsWidget):
     def zones(self) -> list[Zone]:
         """Of the drawings, as they were last painted."""
         return [zone for item in self._shown if isinstance(item, Drawing) for zone in item.zones]
+
+    def part_at(self, scene_spot: QPointF) -> "Plot":
+        return next((part for part in self.parts if part.sceneBoundingRect().contains(scene_spot)), self)
 
     def zone_at(self, spot: QPointF) -> Zone | None:
         return zone_at(self.zones, spot) or (self.reader(spot) if self.reader else None)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts import Pick
 from playground.core.marks import Mark
+from playground.data.dataset import Array
 from playground.ui.paint.brush import Brush
 
 REACH = 4  # how far from a line the pointer may be, in pixels
@@ -29,7 +30,7 @@ class Zone(NamedTuple):
 
     With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of
     `aspect` times its height across. Dragging or scrolling turns the `dial`. A click goes to the `step` of that
-    index, or opens the `pick`.
+    index, or opens the `pick`. The table's `rows` are lit unless there is a region, and any other click selects them.
     """
 
     rect: QRectF
@@ -41,6 +42,7 @@ class Zone(NamedTuple):
     dial: Dial | None = None
     step: int | None = None
     pick: Pick | None = None
+    rows: Array | None = None
 
     def translated(self, offset: QPointF) -> "Zone":
         line = None if self.line is None else self.line.translated(offset)

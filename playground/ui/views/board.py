@@ -39,7 +39,7 @@ class Board(pg.GraphicsWidget):
         for index, (plot, rect) in enumerate(zip(self.plots, _places(self.rect(), len(self.plots)), strict=True)):
             plot.setGeometry(rect)
             if before[index : index + 1] != list(map(_identity, charts[index : index + 1])):
-                plot.box.explored = False
+                plot.forget_zoom()
             with plot.showing(style):
                 show(plot, charts[index]) if charts else plot.say(instead)
 
@@ -56,6 +56,7 @@ class Board(pg.GraphicsWidget):
     def zone_at(self, spot: QPointF) -> Zone | None:
         """In the board's own pixels."""
         plot = self.plot_at(spot)
+        plot = plot and plot.part_at(spot)
         if plot is None or not plot.box.sceneBoundingRect().adjusted(-6, -6, 6, 6).contains(spot):
             return None
         zone = plot.zone_at(spot - plot.box.scenePos())
@@ -63,7 +64,8 @@ class Board(pg.GraphicsWidget):
 
     @property
     def zones(self) -> list[Zone]:
-        return [zone.translated(plot.box.scenePos()) for plot in self.plots for zone in plot.zones]
+        parts = (part for plot in self.plots for part in plot.parts)
+        return [zone.translated(part.box.scenePos()) for part in parts for zone in part.zones]
 
 
 def _identity(chart: Chart) -> tuple[type, str]:
