@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playground.core import ties
 from playground.data.dataset import Array
 
 ERRORS = {"sse": "SSE", "mse": "MSE", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
@@ -9,12 +10,19 @@ CLASS_SCORES = {"precision": "precision", "recall": "recall", "f1": "F1"}
 AVERAGES = ("macro", "micro", "weighted")
 
 
+def residuals(truth: Array, predicted: Array | float) -> Array:
+    """Exactly 0 for a prediction that is off only by rounding."""
+    return ties.zeroed(predicted - truth, ties.magnitude(truth))
+
+
 def regression_errors(truth: Array, predicted: Array) -> dict[str, float]:
     """Those of ERRORS that are defined: R² is not, where the truth is constant."""
     with np.errstate(over="ignore", invalid="ignore"):  # a diverging model's errors may be too large to square
-        sse, spread = float(((truth - predicted) ** 2).sum()), float(((truth - truth.mean()) ** 2).sum())
+        misses = residuals(truth, predicted)
+        sse, spread = float((misses**2).sum()), float((residuals(truth, truth.mean()) ** 2).sum())
     errors = {"sse": sse, "mse": sse / len(truth), "rmse": (sse / len(truth)) ** 0.5}
-    return errors | {"mae": float(np.abs(truth - predicted).mean())} | ({"r2": 1 - sse / spread} if spread else {})
+    errors["mae"] = float(np.abs(misses).mean())
+    return errors | ({"r2": ties.zeroed(1 - sse / spread, 1)} if spread else {})
 
 
 def confusion(truth: Array, predicted: Array, classes: int) -> Array:
@@ -57,6 +65,18 @@ def averaged_aucs(aucs: Array, counts: Array) -> dict[str, float]:
     return {"macro": float(aucs[known].mean()), "weighted": float(weighted)}
 
 
+def probability_scale(probabilities: Array | float) -> Array:
+    """For `ties`. Close to 0 or 1, even a tiny difference is a real one."""
+    return np.minimum(probabilities, 20 * (1 - np.asarray(probabilities))).clip(0)
+
+
+def score_scale(scores: Array) -> Array:
+    """For `ties`, of each probability or other score."""
+    if ((scores >= 0) & (scores <= 1)).all():
+        return probability_scale(scores)
+    return np.abs(scores) + np.sort(np.abs(scores))[(len(scores) - 1) // 4]  # a score near 0 is what larger terms left
+
+
 def sweep(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
     """Thresholds from infinity down through every distinct score, with the true and the false positives at each.
 
@@ -64,7 +84,7 @@ def sweep(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
     """
     order = np.argsort(-scores, kind="stable")
     ranked = scores[order]
-    ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], len(ranked) > 0))
+    ends = np.flatnonzero(np.append(ties.below(ranked[1:], ranked[:-1], score_scale(ranked)[1:]), len(ranked) > 0))
     hits = np.cumsum(positive[order])[ends]
     return np.append(np.inf, ranked[ends]), np.append(0, hits), np.append(0, ends + 1 - hits)
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.core.binning import Binner
+from playground.core.imputation import Imputer
 from playground.core.parameters import choice, integer, number
 from playground.data.dataset import Array
-from playground.data.stages import Binner, Features, Imputer, Scaler, Stage, augment
+from playground.data.stages import Features, Scaler, Stage, augment
 
 OFF = {"none": "off"}
 IMPUTATIONS = {

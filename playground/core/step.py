@@ -56,6 +56,7 @@ class Story:
     memberships: Array | None = None  # (n, groups): the points' colours are blended in these shares
     labels: Array | None = None  # (n,): the classes that the points are drawn as, if not their own
     moved: Array | None = None  # (n, d): where the points are drawn, if not where they are; they glide there
+    filled: Array | None = None  # (n, d): with its missing cells filled so far, which gives such a row its place
     plane: Plane | None = None  # takes the place of the table's canvas
     prompt: Prompt | None = None
     offer: tuple[str, Offer] | None = None  # a line on the canvas, with its button

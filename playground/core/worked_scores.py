@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from playground.core.metrics import averaged_scores, class_scores
+from playground.core.rounding import operands
 from playground.data.dataset import Array
 from playground.wording import listing, num, shortened
 
@@ -37,13 +38,16 @@ def average_formulas(counts: Array, measure: str, most: int) -> dict[str, str]:
         return " + ".join(shortened(map(str, terms), most=most))
 
     pooled = f"({added(counts.diagonal()[met])}) / ({right} + {wrong})"
-    products = (f"{size}·{num(value)}" for size, value in zip(sizes, values, strict=True))
+    results = averaged_scores(counts)[measure]
+    [plain] = operands(results["macro"], np.mean, values)
+    [weighed] = operands(results["weighted"], lambda values: values @ sizes / sizes.sum(), values)
+    products = (f"{size}·{num(value)}" for size, value in zip(sizes, weighed, strict=True))
     working = {
-        "macro": f"({added(map(num, values))}) / {len(values)}",
+        "macro": f"({added(map(num, plain))}) / {len(values)}",
         "micro": f"2·{right} / (2·{right} + {wrong} + {wrong})" if measure == "f1" else pooled,
         "weighted": f"({added(products).replace(' + ', '+')})/{sizes.sum()}",
     }
-    return {name: f"{working[name]} = {num(value)}" for name, value in averaged_scores(counts)[measure].items()}
+    return {name: f"{working[name]} = {num(value)}" for name, value in results.items()}
 
 
 def undefined_note(counts: Array, names: Sequence[str]) -> str:

@@ -74,7 +74,7 @@ class Framer:
             prompt=story.prompt and replace(story.prompt, row=int(run.training.data.rows[story.prompt.row])),
             stats=(*scoring.headline(scored), *self._own_figures(step)),
             notes=(
-                *(run.training.notes if plane else self._notes(background is not None)),
+                *(run.training.notes if plane else self._notes(points, background is not None)),
                 *self._offers(step, story),
             ),
             probe=planes.NO_PROBE if plane and self.probe else self._explain(step, fields),
@@ -116,6 +116,12 @@ class Framer:
             xy = points.xy.copy()
             xy[rows] = self.projection.to_canvas(story.moved)
             points = replace(points, xy=xy, displaced=True)
+        if story.filled is not None:
+            xy, gaps = points.xy.copy(), np.isnan(points.xy[rows]).any(axis=1)
+            for axis, slot in enumerate(self.projection.slots):
+                if slot is not None:
+                    xy[rows[gaps], axis] = story.filled[gaps, slot]
+            points = replace(points, xy=xy)
         if story.memberships is not None:
             shares = np.column_stack([self._per_row(share, 0.0) for share in story.memberships.T])
             points = replace(points, memberships=shares.astype(np.float32))
@@ -194,9 +200,9 @@ class Framer:
             if value is not None
         ]
 
-    def _notes(self, has_field: bool) -> tuple[Note, ...]:
+    def _notes(self, points: Points, has_field: bool) -> tuple[Note, ...]:
         run, notes = self.run, list(self.run.training.notes)
-        if hidden := int((np.isnan(self._points.xy).any(axis=1) & run.training.usable).sum()):
+        if hidden := int((np.isnan(points.xy).any(axis=1) & run.training.usable).sum()):
             notes.append(Note(f"{count(hidden, 'row')} not drawn: no value on an axis."))
         if self.projection.hidden:
             where = "the probe" if self.probe else "typical values"

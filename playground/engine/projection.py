@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
+from playground.core.imputation import Imputer
 from playground.core.marks import (
     Boxes,
     Centres,
@@ -23,7 +24,7 @@ from playground.core.marks import (
 )
 from playground.core.models import Grid
 from playground.data.dataset import Array
-from playground.data.stages import Imputer, known, mode
+from playground.data.stages import known, mode
 from playground.engine.frame import Handles, canvas_positions, jitter
 from playground.engine.run import Run
 from playground.wording import listing, num

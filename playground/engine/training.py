@@ -143,7 +143,9 @@ def _usable_rows(
     if algorithm.reads_table:
         return np.ones(len(raw), bool), []
     fills, gaps = settings.imputation not in ("none", "drop"), np.isnan(raw).sum(axis=1)
-    if fills or (algorithm.accepts_missing and algorithm.task is Task.PREPARE):
+    if algorithm.accepts_missing and algorithm.task is Task.PREPARE:  # its own steps say what becomes of the gaps
+        return np.ones(len(raw), bool), []
+    if fills:
         usable = np.ones(len(raw), bool)
     elif algorithm.accepts_missing and settings.imputation != "drop":
         usable = gaps < raw.shape[1]

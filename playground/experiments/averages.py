@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.models import Grid, Model, Partition, Regressor
+from playground.core import ties
+from playground.core.figures import to_scale
+from playground.core.models import Grid, Model, Partition, Regressor, winners
 from playground.core.soft import SoftPartition
 from playground.core.step import Story
 from playground.data.dataset import Array
@@ -29,9 +31,15 @@ class Average(Regressor):
 
     def explain(self, x: Array) -> Story:
         values = np.array([model.predict(x[None])[0] for model in self.models]).clip(-1e100, 1e100)
+        scale = ties.magnitude(values)
+        spread = ties.zeroed(np.ptp(values), scale)
+        figures = ties.zeroed(np.array([values.min(), values.max(), values.mean()]), scale)
+        low, high, mean = (num(to_scale(each, spread)) for each in figures)
+        if not spread:
+            return Story(f"All {len(values)} models say {mean} here, so their variance is 0.")
         return Story(
-            f"The {len(values)} models say from {num(values.min())} to {num(values.max())} here. "
-            f"Their average is {num(values.mean())}, and their variance {num(values.var())}."
+            f"The {len(values)} models say from {low} to {high} here. "
+            f"Their average is {mean}, and their variance {num(values.var())}."
         )
 
 
@@ -46,7 +54,7 @@ class Votes(SoftPartition):
         return self._shares([model.predict(X) for model in self.models])
 
     def grid_scores(self, grid: Grid) -> Array:
-        return self._shares([model.grid_scores(grid).argmax(axis=2) for model in self.models])
+        return self._shares([winners(model.grid_scores(grid)) for model in self.models])
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)

@@ -12,6 +12,7 @@ import numpy as np
 
 from playground.algorithms.fitting import check_suits
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import integer, setting
 from playground.core.step import Step, Steps
@@ -79,7 +80,11 @@ def bias_variance(data: Data, parameters: Parameters, rng: np.random.Generator) 
     samples = [world.draw()]
     check_suits(learner, replace(data, X=samples[0].data.X[samples[0].rows]))
     study, trials, steps = Study(data, world, sweep, parameters.n_resamples), list[Trial](), 1
-    yield Step(tell_start(study), 1, parts=study.parts())
+    yield Step(
+        tell_start(study, None if parameters.n_values == Parameters.n_values else parameters.n_values),
+        1,
+        parts=study.parts(),
+    )
 
     for index, member in enumerate(sweep.members):
         models, predictions = [], []
@@ -107,7 +112,7 @@ def bias_variance(data: Data, parameters: Parameters, rng: np.random.Generator) 
 
     if not trials:
         return "could not train"
-    best = min(trials, key=lambda each: each.terms.error)
+    best = trials[ties.argmin(np.sqrt([each.terms.error for each in trials]), ties.magnitude(world.answers))]
     yield Step(tell_best(study, tuple(trials), best), 5, study.average(best), study.metrics(best.terms), parts=split)
     return "finished"
 
@@ -116,16 +121,19 @@ def decomposed(predictions: Array, answers: Array) -> Terms:
     """From each model's predictions, (models, spots, width), and each spot's answers, (spots, repeats, width)."""
     predictions = predictions.clip(-1e100, 1e100)  # a diverged model's could not be squared
     average, truth = predictions.mean(axis=0), answers.mean(axis=1)
+    scale = ties.magnitude(answers)
     return Terms(
-        bias=mean_square(average - truth),
-        variance=mean_square(predictions - average),
-        noise=mean_square(answers - truth[:, None]),
-        error=mean_square(predictions[:, :, None] - answers),
+        bias=mean_square(average - truth, scale),
+        variance=mean_square(predictions - average, scale),
+        noise=mean_square(answers - truth[:, None], scale),
+        error=mean_square(predictions[:, :, None] - answers, scale),
     )
 
 
-def mean_square(gaps: Array) -> float:
-    return float(np.vdot(gaps, gaps) * gaps.shape[-1] / gaps.size)
+def mean_square(gaps: Array, scale: float) -> float:
+    """Exactly 0 if the gaps are only the rounding of numbers of this `scale`."""
+    square = float(np.vdot(gaps, gaps) * gaps.shape[-1] / gaps.size)
+    return square if ties.zeroed(square**0.5, scale) else 0
 
 
 BIAS_VARIANCE = Algorithm(

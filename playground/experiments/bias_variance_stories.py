@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from playground.core import worked
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Chart, Curve, Curves, Table
 from playground.core.marks import Dots, Mark, Outline, Rings, Segments, Sketch
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.experiments.averages import Average, Votes
 from playground.experiments.complexity import Sweep
@@ -100,9 +101,9 @@ def charts(study: Study, trials: tuple[Trial, ...], shown: Trial | None) -> list
 def the_sum(study: Study, terms: Terms) -> list[str]:
     if study.world.fresh:
         names, values = r"\mathrm{bias}^2 + \mathrm{variance} + \mathrm{noise}", terms[:3]
-        return [names, f"= {' + '.join(map(tex, values))}", f"= {tex(terms.error)}"]
+        return [names, f"= {worked.terms(values, terms.error)}", f"= {tex(terms.error)}"]
     names = r"(\mathrm{bias}^2 + \mathrm{noise}) + \mathrm{variance}"
-    return [names, f"= {tex(terms.bias)} + {tex(terms.variance)} = {tex(terms.error)}"]
+    return [names, f"= {worked.terms(terms[:2], terms.error)} = {tex(terms.error)}"]
 
 
 def error_of(study: Study, error: float) -> str:
@@ -120,7 +121,7 @@ def band(study: Study, trial: Trial) -> list[Mark]:
 
 
 @told_later
-def tell_start(study: Study) -> Story:
+def tell_start(study: Study, n_values: int | None) -> Telling:
     world, samples = study.world, f"{study.resamples} samples of {count(study.world.size, 'point')}"
     caption = (
         f"The truth is unknown here, so {samples} are drawn from the solid ones, with repeats. "
@@ -128,6 +129,9 @@ def tell_start(study: Study) -> Story:
     )
     if world.fresh:
         caption = f"These points came from a generator, so the truth is known. It will deal {samples}, all new."
+    if n_values not in (None, len(study.sweep.members)):
+        caption += f" It tries {count(len(study.sweep.members), 'value')}, not {n_values}."
+    yield caption
     marks = study.truth() if study.curved else []
     meanings = [("bias²", "average model and truth"), ("variance", "each model and the average")]
     table = Table("Trade-off", ("term", "squared gap between"), [*meanings, ("noise", "data and truth")])
@@ -135,12 +139,13 @@ def tell_start(study: Study) -> Story:
 
 
 @told_later
-def tell_sample(study: Study, trials: tuple[Trial, ...], sample: Sample) -> Story:
+def tell_sample(study: Study, trials: tuple[Trial, ...], sample: Sample) -> Telling:
     trial, drawn = trials[-1], sample.data
     number, error = len(trial.models), trial.latest_error(study.world.answers)
     caption = f"With {study.sweep.setting(trial.index)}, sample {number} gives a model with {error_of(study, error)}."
     if number > 1:
         caption += f" The variance of the {number} so far is {num(trial.terms.variance)}."
+    yield caption
     marks = [*study.sketches(trial.models[:-1]), *study.truth()]
     story = Story(caption, the_sum(study, trial.terms), marks, charts(study, trials, trial))
     if not study.world.fresh:
@@ -151,8 +156,17 @@ def tell_sample(study: Study, trials: tuple[Trial, ...], sample: Sample) -> Stor
 
 
 @told_later
-def tell_bias(study: Study, trials: tuple[Trial, ...]) -> Story:
+def tell_bias(study: Study, trials: tuple[Trial, ...]) -> Telling:
     trial, world = trials[-1], study.world
+    between = f"the mean squared gap between the {len(trial.models)} models' "
+    between += "shares of votes" if study.data.classes else "average"
+    caption = f"Bias² is the error that they all share: {between} and the truth, {num(trial.terms.bias)}."
+    name, target = r"\mathrm{bias}^2", "f"
+    if not world.fresh:
+        caption = f"Bias² and noise come as one: {between} and the test rows, {num(trial.terms.bias)}."
+        name, target = r"\mathrm{bias}^2 + \mathrm{noise}", "y"
+    yield caption
+
     average, truth = np.mean(trial.predictions, axis=0).clip(-1e100, 1e100), world.answers.mean(axis=1)
     squares = ((average - truth) ** 2).sum(axis=1)
     marks, question = study.rings(squares, "bias"), None
@@ -161,38 +175,34 @@ def tell_bias(study: Study, trials: tuple[Trial, ...]) -> Story:
         ends = [np.column_stack([world.spots[shown], values[shown]]) for values in (average, truth)]
         marks = [Segments(ends[0], ends[1], label="bias" if world.fresh else "miss", role="focus"), *study.truth()]
         question = WhereTo("Where will the average miss most?", ends[0][squares[shown].argmax()])
-    between = f"the mean squared gap between the {len(trial.models)} models' "
-    between += "shares of votes" if study.data.classes else "average"
-    caption = f"Bias² is the error that they all share: {between} and the truth, {num(trial.terms.bias)}."
-    name, target = r"\mathrm{bias}^2", "f"
-    if not world.fresh:
-        caption = f"Bias² and noise come as one: {between} and the test rows, {num(trial.terms.bias)}."
-        name, target = r"\mathrm{bias}^2 + \mathrm{noise}", "y"
     gap = rf"\|\bar{{p}} - {target}\|^2 / 2" if study.data.classes else rf"(\bar{{y}} - {target})^2"
-    formula = [rf"{name} = \sum {gap} \,/\, n", f"= {tex(squares.sum())} / {len(squares)} = {tex(trial.terms.bias)}"]
+    mean = worked.quotient(trial.terms.bias * len(squares), len(squares), trial.terms.bias)
+    formula = [rf"{name} = \sum {gap} \,/\, n", f"= {mean}"]
     return Story(caption, formula, marks, charts(study, trials, trial), question=question)
 
 
 @told_later
-def tell_variance(study: Study, trials: tuple[Trial, ...]) -> Story:
+def tell_variance(study: Study, trials: tuple[Trial, ...]) -> Telling:
     trial, terms = trials[-1], trials[-1].terms
     rest = "bias² and noise" if study.world.fresh else "the rest"
     caption = (
         f"Variance is how far the models scatter around their average: {num(terms.variance)}. "
         f"With {rest}, {study.sweep.setting(trial.index)} makes {error_of(study, terms.error)}."
     )
+    yield caption
     marks = [*study.sketches(trial.models), *band(study, trial), *study.truth()]
     return Story(caption, the_sum(study, terms), marks, charts(study, trials, trial))
 
 
 @told_later
-def tell_refusal(study: Study, trials: tuple[Trial, ...], index: int, reason: str) -> Story:
+def tell_refusal(study: Study, trials: tuple[Trial, ...], index: int, reason: str) -> Telling:
     caption = f"Leaving out {study.sweep.setting(index)}. {reason}"
+    yield caption
     return Story(caption, marks=study.truth(), charts=charts(study, trials, None))
 
 
 @told_later
-def tell_best(study: Study, trials: tuple[Trial, ...], best: Trial) -> Story:
+def tell_best(study: Study, trials: tuple[Trial, ...], best: Trial) -> Telling:
     terms, most_variable = best.terms, max(trials, key=lambda each: each.terms.variance)
     caption = f"The best is {study.sweep.setting(best.index)}, with {error_of(study, terms.error)}."
     if len(trials) == 1:
@@ -204,5 +214,6 @@ def tell_best(study: Study, trials: tuple[Trial, ...], best: Trial) -> Story:
         if study.world.fresh
         else " Without the truth, noise and bias cannot be told apart."
     )
+    yield caption
     marks = [*study.sketches(best.models), *study.truth()]
     return Story(caption, the_sum(study, terms), marks, charts(study, trials, best))

@@ -10,7 +10,7 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Data
 from playground.core.parameters import Spec, specs
 from playground.errors import InputError, Offer
-from playground.wording import listing, num
+from playground.wording import Rounded, listing, num
 
 # The parameters that usually decide how closely a model can follow its points, the most telling first.
 USUAL = ("n_neighbors", "max_depth", "gamma", "C", "var_smoothing", "alpha", "degree", "min_samples_leaf")
@@ -33,7 +33,7 @@ class Axis:
 
     @property
     def ticks(self) -> list[str]:
-        return [self.spec.options[value] if self.spec.options else num(value) for value in self.values]
+        return [self.spec.options[value] if self.spec.options else num(Rounded(value)) for value in self.values]
 
 
 def tunable(member: Member) -> dict[str, Spec]:

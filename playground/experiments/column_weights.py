@@ -11,9 +11,10 @@ import numpy as np
 
 from playground.algorithms.descent import Penalty
 from playground.algorithms.regress.least_squares import Shrinker
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.data.dataset import Array
-from playground.experiments.columns import Columns, learnable, strongest
+from playground.experiments.columns import SLACK, Columns, learnable, strongest
 
 RIDGE = 1.0  # a slight penalty, so that copies of a column share its weight instead of fighting over it
 # Shares of the least penalty that keeps every weight at 0. They start close together, where columns come in singly.
@@ -51,26 +52,30 @@ def ridge(Z: Array, Y: Array) -> Array:
     return Z.T @ np.linalg.solve(Z @ Z.T + RIDGE * np.eye(rows), Y)
 
 
+def ridge_sizes(Z: Array, Y: Array) -> Array:
+    return ties.zeroed(sizes(ridge(Z, Y)), SLACK * ties.magnitude(Y))
+
+
 def forward(Z: Array, Y: Array) -> Iterator[Weighed]:
     """Orthogonal matching pursuit: add the column that best matches what the model still gets wrong."""
     chosen: Columns = ()
     residuals = Y
     while others := tuple(column for column in range(Z.shape[1]) if column not in chosen):
-        pulls = sizes(Z[:, others].T @ residuals) / len(Z)
-        chosen += (others[pulls.argmax()],)
+        pulls = ties.zeroed(sizes(Z[:, others].T @ residuals) / len(Z), SLACK * ties.magnitude(Y))
+        chosen += (others[strongest(pulls, 1)[0]],)
         yield Weighed(chosen, others, pulls, chosen[-1])
         residuals = Y - Z[:, chosen] @ np.linalg.lstsq(Z[:, chosen], Y, rcond=None)[0]
 
 
 def backward(Z: Array, Y: Array) -> Iterator[Weighed]:
     """Recursive feature elimination: drop the column with the smallest weight, and fit again."""
-    kept, weights = tuple(range(Z.shape[1])), sizes(ridge(Z, Y))
+    kept, weights = tuple(range(Z.shape[1])), ridge_sizes(Z, Y)
     yield Weighed(kept, kept, weights)
     while len(kept) > 1:
-        weakest = int(weights.argmin())
+        weakest = strongest(-weights, 1)[0]
         before, kept = kept, kept[:weakest] + kept[weakest + 1 :]
         yield Weighed(kept, before, weights, before[weakest])
-        weights = sizes(ridge(Z[:, kept], Y))
+        weights = ridge_sizes(Z[:, kept], Y)
 
 
 def penalties(Z: Array, Y: Array) -> Array:

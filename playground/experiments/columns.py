@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
+from playground.core import ties, worked
 from playground.core.algorithm import Data
 from playground.core.charts.pair_plots import PairPlot, PairPlots
+from playground.core.figures import numbers_apart, percents_apart
 from playground.core.marks import Mark, Rings
+from playground.core.metrics import residuals
 from playground.core.models import Model
 from playground.core.step import Story
 from playground.data.dataset import Array, Column, Dataset
@@ -17,11 +20,12 @@ from playground.data.stages import known
 from playground.data.words import counted_word
 from playground.errors import InputError, Offer
 from playground.experiments.trials import train
-from playground.wording import count, num, percent, shortened, tex
+from playground.wording import count, num, percent, tex
 
 Columns = tuple[int, ...]
 Offered = tuple[str, Offer] | None
 MOST_RINGS, MOST_WORST = 300, 10
+SLACK = 1e4  # for `ties`: centring a column of years or latitudes costs a score about four digits
 
 
 def split(data: Data) -> tuple[Array, Array]:
@@ -64,24 +68,25 @@ def widest_directions(Z: Array, number: int) -> Array:
 
 def strongest(scores: Array, number: int) -> Columns:
     """Best first; the earlier column wins a tie."""
-    return tuple(np.argsort(-scores, kind="stable")[:number].tolist())
+    scale = SLACK * np.abs(np.sort(-scores)[1:])
+    return tuple(ties.argsort(-scores, scale)[:number].tolist())
 
 
 def misses_of(model: Model, data: Data, rows: Array) -> Array:
     """For each row: whether its class is wrong, or by how much its value is."""
     predicted = np.asarray(model.predict(data.X[rows]))
-    return predicted != data.y[rows] if data.classes else predicted - data.y[rows]
+    return predicted != data.y[rows] if data.classes else residuals(data.y[rows], predicted)
 
 
 def score_of(data: Data, misses: Array) -> float:
     """Accuracy, or RMSE."""
-    return float(1 - misses.mean() if data.classes else np.sqrt(np.mean(misses**2)))
+    return float(np.mean(~misses) if data.classes else np.sqrt(np.mean(misses**2)))
 
 
 def guessing(data: Data, trained: Array, tested: Array) -> Array:
     """The misses of a model with no columns, which says the commonest class or the mean."""
     y = data.y[trained]
-    return data.y[tested] != np.bincount(y).argmax() if data.classes else y.mean() - data.y[tested]
+    return data.y[tested] != np.bincount(y).argmax() if data.classes else residuals(data.y[tested], y.mean())
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,8 +137,15 @@ def score_text(data: Data, score: float) -> str:
     return percent(score) if data.classes else f"RMSE {num(score)}"
 
 
+def scores_apart(data: Data, *scores: float) -> list[str]:
+    """Each as `score_text` has it, with the digits to read alike only if they tie."""
+    if data.classes:
+        return percents_apart(*scores)
+    return [f"RMSE {text}" for text in numbers_apart(*scores, scale=ties.magnitude(data.y))]
+
+
 def mean_formula(label: str, scores: Sequence[float]) -> list[str]:
-    terms = " + ".join(shortened(map(tex, scores), r"\cdots", most=5))
+    terms = worked.terms(scores, float(np.mean(scores)), len(scores), most=5)
     return [
         rf"\text{{{label}}} = \text{{mean of the folds}}",
         f"= ({terms}) / {len(scores)}",
@@ -142,10 +154,10 @@ def mean_formula(label: str, scores: Sequence[float]) -> list[str]:
 
 
 def score_formula(data: Data, misses: Array) -> str:
-    score = tex(score_of(data, misses))
+    score = score_of(data, misses)
     if data.classes:
-        return rf"\text{{accuracy}} = {len(misses) - misses.sum()} / {len(misses)} = {score}"
-    return rf"\text{{RMSE}} = \sqrt{{{tex(float((misses**2).sum()))} / {len(misses)}}} = {score}"
+        return rf"\text{{accuracy}} = {len(misses) - misses.sum()} / {len(misses)} = {tex(score)}"
+    return rf"\text{{RMSE}} = {worked.root_of_mean(len(misses), score)}"
 
 
 def shares(values: Array) -> Array:

@@ -17,7 +17,7 @@ from playground.core.charts.sweep import Sweep
 from playground.core.marks import Mark, Rings
 from playground.core.metrics import confusion
 from playground.core.parameters import choice, flag, integer
-from playground.core.step import VALIDATED, Step, Steps, Story, told_later
+from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import judging
@@ -86,7 +86,9 @@ def cross_validate(data: Data, parameters: Parameters, rng: np.random.Generator)
     scores, predicted = np.empty(len(dealt)), np.zeros_like(data.y)
     for fold, tested in enumerate(dealt):
         trained = np.setdiff1d(rows, tested)
-        yield Step(tell_aside(data, dealt, scores[:fold]), 2, parts=parts(data, trained, tested, VALIDATED))
+        yield Step(
+            tell_aside(data, dealt, scores[:fold], len(trained)), 2, parts=parts(data, trained, tested, VALIDATED)
+        )
         trial = Trial.run(member, data, trained, tested, seeds[fold])
         scores[fold], predicted[tested] = trial.score, trial.predicted
         so_far = scores[: fold + 1]
@@ -119,25 +121,25 @@ def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = No
 
 
 @told_later
-def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Story:
+def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Telling:
     rows = np.concatenate(dealt)
     if parameters.method == "leave-one-out":
         caption = f"Each of the {len(rows):,} points is a fold of its own, so {len(rows):,} models will be trained."
     else:
         smallest, largest = len(dealt[-1]), len(dealt[0])
         size = f"{smallest:,}" if smallest == largest else f"{smallest:,} or {largest:,}"
-        how = "at random"
+        how = "at random" if parameters.shuffle else "in the table's order"
         if parameters.method == "stratified" and data.classes:
-            how = "class by class"
-        elif parameters.method == "k-fold" and not parameters.shuffle:
-            how = "in the table's order"
+            how = "class by class" if parameters.shuffle else f"class by class, {how},"
         caption = f"Deal {len(rows):,} points {how} into {len(dealt)} folds of {size}."
     sealed = len(data.X) - len(rows)
     remark = judging.rare_class(data, rows, 2 if parameters.method == "leave-one-out" else len(dealt))
     if sealed and not remark:
         remark = f"The test set of {count(sealed, 'faint point')} takes no part."
+    caption = f"{caption} {remark}".strip()
+    yield caption
     return Story(
-        f"{caption} {remark}".strip(),
+        caption,
         charts=[_chart(data, dealt, np.empty(0))],
         groups=judging.fold_colours(data, dealt),
         group_name="fold",
@@ -145,25 +147,31 @@ def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Story:
 
 
 @told_later
-def tell_aside(data: Data, dealt: list[Array], scores: Array) -> Story:
+def tell_aside(data: Data, dealt: list[Array], scores: Array, others: int) -> Telling:
     fold = len(scores)
-    tested, others = dealt[fold], sum(map(len, dealt)) - len(dealt[fold])
+    tested = dealt[fold]
     what = data.name(tested[0]) if len(tested) == 1 else f"its {len(tested):,} points"
-    return Story(
+    caption = (
         f"Fold {fold + 1} of {len(dealt):,}: set {what} aside for validation. "
-        f"A new model will learn from the other {others:,} alone.",
+        f"A new model will learn from the other {others:,} alone."
+    )
+    yield caption
+    return Story(
+        caption,
         marks=judging.ringed(tested, f"fold {fold + 1}"),
         charts=[_chart(data, dealt, scores, fold)],
     )
 
 
 @told_later
-def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Story:
+def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Telling:
     data, fold = trial.data, len(scores) - 1
     mean = f" The mean of {len(scores):,} folds is {Measure.of(data).text(scores.mean())}." if fold else ""
     others = count(len(trial.trained), "other point")
+    caption = f"Fold {fold + 1}: trained on {others}, the model {trial.outcome()}.{mean}"
+    yield caption
     return Story(
-        f"Fold {fold + 1}: trained on {others}, the model {trial.outcome()}.{mean}",
+        caption,
         [trial.formula(), *([judging.mean_formula(scores)] if fold else [])],
         judging.ringed(trial.tested, f"fold {fold + 1}"),
         [_chart(data, dealt, scores, fold)],
@@ -172,14 +180,20 @@ def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Story:
 
 
 @told_later
-def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -> Story:
+def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -> Telling:
     measure, rows = Measure.of(data), np.concatenate(dealt)
-    formula, estimate = [judging.mean_formula(scores)], measure.named(scores.mean())
+    estimate = measure.named(scores.mean())
     if not _singly(dealt):
-        estimate += f", give or take {measure.text(scores.std())}"
-        formula.append(judging.deviation_formula(scores))
+        estimate += f", give or take {measure.text(measure.deviation(scores))}"
     elif not measure.classifies:  # the RMSE of one point is just the size of its error
         estimate = f"an error of {measure.text(scores.mean())}"
+    meaning = f"Expect about that on new points from this last model, trained on all {len(rows):,}."
+    if _hides_a_class(data, dealt):
+        meaning = "That may be too gloomy: a fold held the whole of a class, which its model could never learn."
+    caption = f"The {len(dealt):,} folds average {estimate}. {meaning}"
+    yield caption
+
+    formula = [judging.mean_formula(scores), *([] if _singly(dealt) else [judging.deviation_formula(scores, measure)])]
     marks: list[Mark] = []
     charts: list[Chart] = [_chart(data, dealt, scores)]
     if measure.classifies:
@@ -188,10 +202,7 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
         counts = confusion(data.y[rows], predicted[rows], len(data.classes))
         known = data.table.classes if data.table else data.classes
         charts.append(Matrix("Pooled", counts, data.classes, list(map(known.index, data.classes)), "true", "predicted"))
-    meaning = f"Expect about that on new points from this last model, trained on all {len(rows):,}."
-    if _hides_a_class(data, dealt):
-        meaning = "That may be too gloomy: a fold held the whole of a class, which its model could never learn."
-    return Story(f"The {len(dealt):,} folds average {estimate}. {meaning}", formula, marks, charts)
+    return Story(caption, formula, marks, charts)
 
 
 CROSS_VALIDATION = Algorithm(

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.core import worked
 from playground.core.algorithm import without_row
 from playground.core.charts.rates import RateRow, Rates
+from playground.core.figures import percents_apart
 from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer
 from playground.experiments.bias import MEASURES, NOISIEST, Study
@@ -98,12 +100,14 @@ def boundaries(audit: Audit) -> list[Mark]:
 
 
 @told_later
-def groups(study: Study) -> Story:
-    found, X = study.groups, np.nan_to_num(without_row(study.data).X)
+def groups(study: Study) -> Telling:
+    found = study.groups
     sizes = (f"{size:,} {name}" for size, name in zip(np.bincount(found.of), found.names, strict=True))
     caption = (
         f"The column “{found.column}” sorts the rows into groups: {listing(sizes, 4)}. Will a model serve them alike?"
     )
+    yield caption
+    X = np.nan_to_num(without_row(study.data).X)
     members = (np.flatnonzero(found.of == group) for group in range(len(found.names)))
     typical = [rows[np.abs(X[rows] - np.median(X[rows], axis=0)).sum(axis=1).argmin()] for rows in members]
     story = picture(study, caption, [], chart(study), Labels(typical, found.names, role="focus"))
@@ -111,17 +115,18 @@ def groups(study: Study) -> Story:
 
 
 @told_later
-def split(study: Study) -> Story:
+def split(study: Study) -> Telling:
     caption = (
         f"Each group is split in the same proportions: {count(len(study.training), 'row')} to train on and "
         f"{len(study.test):,} to test. Colours are now classes; "
         f"“{study.data.classes[study.positive]}” counts as positive."
     )
+    yield caption
     return picture(study, caption, [], chart(study), ringed(study, study.victim))
 
 
 @told_later
-def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] | None) -> Story:
+def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] | None) -> Telling:
     name, touched, positive = study.groups.names[study.victim], study.touched, study.data.classes[study.positive]
     left = {
         part: len(study.groups.among(rows, study.victim))
@@ -139,6 +144,7 @@ def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] 
         "evaluation": f"Evaluation bias: the test set neglects {name}. "
         f"Of its {count(len(touched) + left['test'], 'test row')}, it keeps only {left['test']:,}.",
     }[bias]
+    yield caption
     marks: list[Mark] = [Rings(touched, label="label changed" if bias == "historical" else "left out", role="alert")]
     if bias == "measurement":
         marks = [
@@ -152,7 +158,7 @@ def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] 
 
 
 @told_later
-def overall(audit: Audit) -> Story:
+def overall(audit: Audit) -> Telling:
     study, (wrong, tested) = audit.study, audit.counts[:, ERROR].sum(axis=0).tolist()
     who = (
         "The model"
@@ -161,10 +167,10 @@ def overall(audit: Audit) -> Story:
         if len(audit.models) == 1
         else "Each group's own model"
     )
-    caption = f"{who} gets {tested - wrong:,} of all {count(tested, 'test row')} right, or {percent(1 - audit.error)}"
-    caption += (
-        f"; before, it was {percent(1 - audit.earlier.error)}." if audit.earlier else ". But who gets the mistakes?"
-    )
+    now, before = percents_apart(1 - audit.error, 1 - (audit.earlier or audit).error)
+    caption = f"{who} gets {tested - wrong:,} of all {count(tested, 'test row')} right, or {now}"
+    caption += f"; before, it was {before}." if audit.earlier else ". But who gets the mistakes?"
+    yield caption
     formula = [rf"\mathrm{{error}} = {wrong} / {tested} = {tex(audit.error)}"]
     story = picture(study, caption, formula, chart(study, audit, 0, len(study.groups.names)), *boundaries(audit))
     theirs = study.groups.among(study.test, study.victim)
@@ -177,7 +183,7 @@ def overall(audit: Audit) -> Story:
 
 
 @told_later
-def one_group(audit: Audit, group: int) -> Story:
+def one_group(audit: Audit, group: int) -> Telling:
     study = audit.study
     name, positive = study.groups.names[group], study.data.classes[study.positive]
     (wrong, tested), (found, really), (called, _) = audit.counts[group].tolist()
@@ -191,6 +197,7 @@ def one_group(audit: Audit, group: int) -> Story:
         caption = f"No test row is in {name}, so its rates are undefined: nobody can tell how the model serves it."
     elif tested < FEW:
         caption += " So few rows say little."
+    yield caption
     formula = [
         rf"\text{{{measure}}} = {some} / {of} = {tex(some / of)}"
         for measure, (some, of) in zip(MEASURES, audit.counts[group].tolist(), strict=True)
@@ -200,11 +207,12 @@ def one_group(audit: Audit, group: int) -> Story:
 
 
 @told_later
-def comparison(audit: Audit) -> Story:
+def comparison(audit: Audit) -> Telling:
     study, names = audit.study, audit.study.groups.names
     errors, recalls = audit.rates(ERROR), audit.rates(RECALL)
     worst, best = max(errors, key=errors.__getitem__), min(errors, key=errors.__getitem__)
-    caption = f"The error is {percent(errors[worst])} in {names[worst]} and {percent(errors[best])} in {names[best]}."
+    most, least = percents_apart(errors[worst], errors[best])
+    caption = f"The error is {most} in {names[worst]} and {least} in {names[best]}."
     if worst == best:
         caption = f"The error is {percent(errors[worst])} in every group that was tested."
     if audit.bias == "evaluation":
@@ -217,11 +225,11 @@ def comparison(audit: Audit) -> Story:
         caption += f" The gap was {count(was, 'percentage point')} before the remedy, and is {now} now."
     elif audit.gap(RECALL):
         low, high = min(recalls, key=recalls.__getitem__), max(recalls, key=recalls.__getitem__)
-        caption += (
-            f" Recall runs from {percent(recalls[low])} in {names[low]} to {percent(recalls[high])} in {names[high]}."
-        )
+        least, most = percents_apart(recalls[low], recalls[high])
+        caption += f" Recall runs from {least} in {names[low]} to {most} in {names[high]}."
+    yield caption
     formula = [
-        rf"\text{{{MEASURES[measure]} gap}} = {tex(max(rates.values()))} - {tex(min(rates.values()))} = {tex(gap)}"
+        rf"\text{{{MEASURES[measure]} gap}} = {worked.difference(max(rates.values()), min(rates.values()), gap)}"
         for measure, rates in ((ERROR, errors), (RECALL, recalls))
         if (gap := audit.gap(measure)) is not None
     ]
@@ -230,7 +238,7 @@ def comparison(audit: Audit) -> Story:
 
 
 @told_later
-def weights(audit: Audit, weights: Array) -> Story:
+def weights(audit: Audit, weights: Array) -> Telling:
     study, sizes = audit.study, np.ones(len(audit.study.data.X))
     sizes[study.training] = weights
     groups, y, heaviest = study.groups.of[study.training], study.data.y[study.training], int(weights.argmax())
@@ -239,6 +247,7 @@ def weights(audit: Audit, weights: Array) -> Story:
         "Reweighting gives every group the same total weight and the same mix of classes. "
         f"“{study.data.classes[label]}” rows of {study.groups.names[group]} count most: {num(weights[heaviest])} each."
     )
+    yield caption
     alike = int(((groups == group) & (y == label)).sum())
     formula = [
         r"w = n_\mathrm{class} / (\mathrm{groups} \cdot n_\mathrm{group,\,class})",
@@ -248,10 +257,11 @@ def weights(audit: Audit, weights: Array) -> Story:
 
 
 @told_later
-def own_model(audit: Audit, group: int, trained: bool) -> Story:
+def own_model(audit: Audit, group: int, trained: bool) -> Telling:
     study = audit.study
     name, rows = study.groups.names[group], count(len(study.groups.among(study.training, group)), "training row")
     caption = f"The remedy is a model per group. This one is trained on {name} alone: {rows}."
     if not trained:
         caption = f"The learner cannot be trained on the {rows} of {name} alone, so that group keeps the shared model."
+    yield caption
     return picture(study, caption, [], chart(study, audit, focus=group), ringed(study, group, study.training))

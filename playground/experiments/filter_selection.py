@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
 from playground.core.parameters import choice, integer
 from playground.core.step import Step, Steps
@@ -102,12 +103,12 @@ def filter_selection(data: Data, parameters: Parameters, rng: np.random.Generato
     # A numeric target's lower and upper half stand in for classes.
     groups, group_names = (data.y[rows], data.classes) if data.classes else binned(data.y[rows], None, 2)
     survey = Survey(data, rows, groups, group_names, score, parameters.n_bins, learner)
-    yield Step(tell_start(survey), 1, grain=STAGE)
+    yield Step(tell_start(survey, parameters.n_bins != Parameters.n_bins), 1, grain=STAGE)
 
     scores = np.zeros(len(data.features))
     for column in range(len(scores)):
         evidence = survey.evidence(column)
-        scores[column], working = (0, []) if evidence.says_nothing else score.of(evidence)
+        scores[column], working = (0, list) if evidence.says_nothing else score.of(evidence)
         yield Step(tell_column(survey, scores[: column + 1], working), 2, metrics={"score": scores[column]})
 
     kept = strongest(scores, parameters.k)
@@ -135,17 +136,17 @@ def missed_pair(survey: Survey, kept: Columns) -> tuple[Columns, float, float] |
     data, rows, classes = survey.data, survey.rows, len(survey.group_names)
     if len(data.features) > MOST_PAIRED or len(rows) < LEAST_PAIRED_ROWS * (classes - 1):
         return None
-    high = (columns.z_scores(data.X, rows)[rows] > 0).astype(int)
+    high = ties.below(0, columns.z_scores(data.X, rows)[rows], columns.SLACK).astype(int)
 
     def bits(cells: Array) -> float:
         counts = np.bincount(cells * classes + survey.groups, minlength=4 * classes).reshape(4, classes)
         return entropy(counts.sum(axis=0)) + entropy(counts.sum(axis=1)) - entropy(counts.ravel())
 
-    alone = [max(round(bits(column), 12), 0) for column in high.T]
+    alone = [ties.zeroed(bits(column), 10) for column in high.T]
     pairs = (pair for pair in combinations(range(len(alone)), 2) if not set(pair) <= set(kept))
     found = [((a, b), bits(2 * high[:, a] + high[:, b]), alone[a] + alone[b]) for a, b in pairs]
-    best = max(found, key=lambda each: each[1] - each[2], default=None)
-    return best if best and best[1] - best[2] >= LEAST_SYNERGY else None
+    gains = np.array([together - apart for _, together, apart in found])
+    return found[strongest(gains, 1)[0]] if found and gains.max() >= LEAST_SYNERGY else None
 
 
 FILTER_SELECTION = Algorithm(

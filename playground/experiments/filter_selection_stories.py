@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.charts import Bars, Chart, Table
 from playground.core.charts.class_histograms import ClassHistograms
+from playground.core.figures import equalised
 from playground.core.marks import Cuts, Mark
 from playground.core.models import Model
-from playground.core.step import Story, told_later
+from playground.core.rounding import apart, to_within
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.experiments import columns
 from playground.experiments.column_scores import (
     CEILING,
     SCORES,
     Evidence,
+    covariance,
     edges_of,
     expected_counts,
 )
@@ -75,7 +79,7 @@ def evidence_marks(survey: Survey, column: int, evidence: Evidence) -> list[Mark
 
 
 @told_later
-def tell_start(survey: Survey) -> Story:
+def tell_start(survey: Survey, bins_chosen: bool) -> Telling:
     data, total = survey.data, len(survey.data.features)
     about = "the class" if data.classes else data.target
     if not data.classes and survey.score is not SCORES["correlation"]:
@@ -84,12 +88,15 @@ def tell_start(survey: Survey) -> Story:
         f"Which of {count(total, 'column')} can tell us {about}? "
         f"Score each alone, by its {survey.score.label} in the {count(len(survey.rows), 'training row')}."
     )
+    if bins_chosen and survey.score.counts and all(feature.categorical for feature in data.features):
+        caption += " Categories are their own bins."
+    yield caption
     waiting = Table("Ranking", ["column", "score"], [[feature.name, "?"] for feature in data.features[:MOST_BARS]])
     return Story(caption, charts=[waiting], offer=columns.all_columns_offer(data, survey.learner))
 
 
 @told_later
-def tell_column(survey: Survey, scores: Array, working: list[str]) -> Story:
+def tell_column(survey: Survey, scores: Array, working: Callable[[], list[str]]) -> Telling:
     data, column = survey.data, len(scores) - 1
     evidence, name, place = survey.evidence(column), data.features[column].name, place_of(scores, column)
     standing = "the best so far" if place == 1 else f"number {place} of the {len(scores)} so far"
@@ -102,10 +109,11 @@ def tell_column(survey: Survey, scores: Array, working: list[str]) -> Story:
         caption = (
             f"{name} parts the classes with next to no spread inside them, so its score is capped at {num(CEILING)}."
         )
+    yield caption
     charts = [evidence_chart(survey, column, evidence), ranking(survey, scores, (column,))]
     offer = columns.all_columns_offer(data, survey.learner)
     return columns.sized_by(
-        data, column, Story(caption, working, evidence_marks(survey, column, evidence), charts, offer=offer)
+        data, column, Story(caption, working(), evidence_marks(survey, column, evidence), charts, offer=offer)
     )
 
 
@@ -115,17 +123,24 @@ def finding(survey: Survey, evidence: Evidence) -> str:
         return ""
     if survey.score.counts:
         counts, expected = evidence.counts, expected_counts(evidence.counts)
-        row, group = np.unravel_index((counts - expected).argmax(), counts.shape)
+        row, group = np.unravel_index(ties.argmax((counts - expected).ravel(), counts.sum()), counts.shape)
         return (
             f"Bin “{evidence.bin_names[row]}” has {counts[row, group]:,} of {group_name(survey, int(group))}; "
             f"chance would give {expected[row, group]:.1f}."
         )
     if evidence.target is not None and survey.score is SCORES["correlation"]:
-        rises = np.cov(evidence.values, evidence.target)[0, 1] > 0
-        return f"As it grows, {survey.data.target} tends to {'rise' if rises else 'fall'}."
-    means = sorted((evidence.values[evidence.groups == group].mean(), group) for group in evidence.present)
-    low, high = (f"{num(mean)} for {group_name(survey, group)}" for mean, group in (means[0], means[-1]))
-    return f"Its mean is {low} and {high}."
+        together = covariance(evidence.values, evidence.target)
+        trend = "rise" if together > 0 else "fall" if together else "neither rise nor fall"
+        return f"As it grows, {survey.data.target} tends to {trend}."
+    groups, scale = evidence.present, ties.magnitude(evidence.values)
+    means = ties.zeroed(np.array([evidence.values[evidence.groups == group].mean() for group in groups]), scale)
+    least, most = ties.argmin(means, scale), ties.argmax(means, scale)
+    spread = means[most] - means[least]
+    low, high = (num(to_within(means[end], spread / 10 or np.inf)) for end in (least, most))
+    if least == most:
+        return f"Its mean is {low} in every {'class' if survey.data.classes else 'half'}."
+    lowest, highest = (group_name(survey, groups[end]) for end in (least, most))
+    return f"Its mean is {low} for {lowest} and {high} for {highest}."
 
 
 def group_name(survey: Survey, group: int) -> str:
@@ -133,9 +148,9 @@ def group_name(survey: Survey, group: int) -> str:
 
 
 @told_later
-def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Story:
+def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Telling:
     data, formula = survey.data, []
-    caption = f"Keep {names(data, kept, 3)}, with scores of {num(scores[kept[-1]])} or more."
+    caption = f"Keep {names(data, kept, 3)}, down to a score of {num(scores[kept[-1]])}."
     if len(kept) == len(scores):
         caption += " That is all there are: lower k to drop some."
     elif len(kept) > 1:
@@ -143,10 +158,11 @@ def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Story:
         alike = float(first @ second / len(first))
         if abs(alike) >= TWIN_CORRELATION and not any(columns.unordered(data.features[each]) for each in kept[:2]):
             caption += f" But the best two are near copies (r = {num(alike)}), which a filter cannot see."
+    yield caption
     if len(kept) < len(scores):
-        formula = [
-            rf"\text{{last kept }} {tex(scores[kept[-1]])} \geq {tex(np.sort(scores)[-len(kept) - 1])} \text{{ next}}"
-        ]
+        last = scores[kept[-1]]
+        last, following = apart(*equalised([last, np.delete(scores, kept).max()], columns.SLACK * last))
+        formula = [rf"\text{{last kept }} {tex(last)} \geq {tex(following)} \text{{ next}}"]
     charts = [ranking(survey, scores, kept), columns.pair_chart("Column", data, survey.rows, kept)]
     offer = columns.all_columns_offer(data, survey.learner) or columns.axes_offer(
         f"Best: {names(data, kept[:2])}.", data, kept
@@ -155,13 +171,14 @@ def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Story:
 
 
 @told_later
-def tell_missed(survey: Survey, scores: Array, kept: Columns, pair: Columns, together: float, apart: float) -> Story:
+def tell_missed(survey: Survey, scores: Array, kept: Columns, pair: Columns, together: float, alone: float) -> Telling:
     data, places = survey.data, sorted(place_of(scores, column) for column in pair)
     caption = (
         f"The filter missed {names(data, pair)}, which rank {places[0]} and {places[1]} of {len(scores)}. "
-        f"Split at their means, they tell {apart:.2f} bits apart, but {together:.2f} together."
+        f"Split at their means, they tell {alone:.2f} bits apart, but {together:.2f} together."
     )
-    formula = [rf"I(y; a) + I(y; b) = {tex(apart)}", rf"I(y; a, b) = {tex(together)}"]
+    yield caption
+    formula = [rf"I(y; a) + I(y; b) = {tex(alone)}", rf"I(y; a, b) = {tex(together)}"]
     marks = [
         Cuts(column, [np.nanmean(data.X[survey.rows, column])], label="mean")
         for column in pair
@@ -178,9 +195,10 @@ def verdict(survey: Survey, misses: Array) -> str:
 
 
 @told_later
-def tell_baseline(survey: Survey, scores: Array, kept: Columns, model: Model, judged: Array) -> Story:
+def tell_baseline(survey: Survey, scores: Array, kept: Columns, model: Model, judged: Array) -> Telling:
     data, misses = survey.data, columns.misses_of(model, survey.data, judged)
     caption = f"First, for comparison, with all {len(scores)} columns: {verdict(survey, misses)}."
+    yield caption
     charts = [ranking(survey, scores, ()), columns.pair_chart("Column", data, survey.rows, kept)]
     return Story(caption, [columns.score_formula(data, misses)], charts=charts)
 
@@ -194,12 +212,13 @@ def tell_trained(
     judged: Array,
     with_all: float | None,
     learner: Mapping[str, Any],
-) -> Story:
+) -> Telling:
     data, misses = survey.data, columns.misses_of(model, survey.data, judged)
     against = "" if with_all is None else f", against {score_text(data, with_all)} with all columns"
     caption = f"With {names(data, kept)}, {verdict(survey, misses)}{against}."
     if len(survey.rows) == len(data.X):
         caption += " Hold out rows for a fair test."
+    yield caption
     charts = [columns.pair_chart("Column", data, survey.rows, kept), ranking(survey, scores, kept)]
     offer = columns.all_columns_offer(data, survey.learner) or columns.training_offer(data, kept, learner)
     return Story(caption, [columns.score_formula(data, misses)], charts=charts, offer=offer)

@@ -12,13 +12,13 @@ from playground.core.charts import Chart, Table
 from playground.core.charts.sweep import Sweep
 from playground.core.models import Model
 from playground.core.parameters import flag, integer, number
-from playground.core.step import TESTED, Step, Steps, Story, told_later
+from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.experiments import judging
 from playground.experiments.judging import Measure, Trial
 from playground.experiments.trials import learner_parameter, parts
-from playground.wording import count, percent
+from playground.wording import count, num, percent
 
 USUAL_SHARE = 0.25
 SPLIT = 1
@@ -77,8 +77,7 @@ def hold_out(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
         told = tell_score(trial, scores[: split + 1], parameters)
         yield Step(told, 2, trial.model, metrics, SPLIT, parts=trial.parts)
 
-    merit = measure.merit(scores)
-    worst, best = trials[merit.argmin()], trials[merit.argmax()]
+    worst, best = trials[measure.worst(scores)], trials[measure.best(scores)]
     yield Step(tell_spread(worst, best.model, scores, parameters), 3, worst.model, metrics, SPLIT, parts=worst.parts)
     return "finished"
 
@@ -101,25 +100,30 @@ def _charts(data: Data, tested: Array, scores: Array, parameters: Parameters, fo
 
 
 @told_later
-def tell_split(data: Data, tested: Array, scores: Array, parameters: Parameters) -> Story:
+def tell_split(data: Data, tested: Array, scores: Array, parameters: Parameters) -> Telling:
     how = "class by class" if parameters.stratify and data.classes else "at random"
     caption = f"Split {len(scores) + 1}: draw {len(tested):,} of the {len(data.X):,} points {how} to test on."
     if data.classes:
         sizes = np.bincount(data.y)
         rarest = int(sizes.argmin())
         drawn, due = int((data.y[tested] == rarest).sum()), sizes[rarest] * len(tested) / len(data.X)
-        caption += f" Class {data.classes[rarest]} gets {drawn or 'none'}; its fair share is {round(due, 1):g}."
+        caption += (
+            f" Class {data.classes[rarest]} gets {drawn or 'none'}; its fair share is {num(round(due, 1) or due)}."
+        )
+    yield caption
     charts = _charts(data, tested, scores, parameters, len(scores))
     return Story(caption, marks=judging.ringed(tested, "drawn"), charts=charts)
 
 
 @told_later
-def tell_score(trial: Trial, scores: Array, parameters: Parameters) -> Story:
-    text, several = Measure.of(trial.data).text, len(scores) > 1
-    spread = f" Scores so far run from {text(scores.min())} to {text(scores.max())}." if np.ptp(scores) else ""
+def tell_score(trial: Trial, scores: Array, parameters: Parameters) -> Telling:
+    low, high = Measure.of(trial.data).texts(scores.min(), scores.max())
+    caption = f"Split {len(scores)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}."
+    caption += f" Scores so far run from {low} to {high}." if low != high else ""
+    yield caption
     return Story(
-        f"Split {len(scores)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}.{spread}",
-        [trial.formula(), *([judging.mean_formula(scores)] if several else [])],
+        caption,
+        [trial.formula(), *([judging.mean_formula(scores)] if len(scores) > 1 else [])],
         judging.ringed(trial.tested, "drawn"),
         _charts(trial.data, trial.tested, scores, parameters, len(scores) - 1),
         question=trial.question(),
@@ -127,21 +131,22 @@ def tell_score(trial: Trial, scores: Array, parameters: Parameters) -> Story:
 
 
 @told_later
-def tell_spread(worst: Trial, best: Model, scores: Array, parameters: Parameters) -> Story:
+def tell_spread(worst: Trial, best: Model, scores: Array, parameters: Parameters) -> Telling:
     measure = Measure.of(worst.data)
-    text, focus = measure.text, int(measure.merit(scores).argmin())
+    focus, (low, mean, high) = measure.worst(scores), measure.texts(scores.min(), scores.mean(), scores.max())
     if len(scores) == 1:
         caption = f"One split gives {measure.named(scores[0])}, and no idea how much of that is luck. Try more splits."
-    elif not np.ptp(scores):
+    elif low == high:
         caption = f"All {len(scores)} splits give {measure.named(scores[0])}: here the draw made no difference."
     else:
         caption = (
-            f"One learner, {len(scores)} splits: from {text(scores.min())} to {text(scores.max())}, with a mean of "
-            f"{text(scores.mean())}. Only the draw differs. This is the worst, split {focus + 1}."
+            f"One learner, {len(scores)} splits: from {low} to {high}, with a mean of "
+            f"{mean}. Only the draw differs. This is the worst, split {focus + 1}."
         )
+    yield caption
     return Story(
         caption,
-        [judging.mean_formula(scores), judging.deviation_formula(scores)],
+        [judging.mean_formula(scores), judging.deviation_formula(scores, measure)],
         [judging.sketch(best, "best split's model")] if best is not worst.model else [],
         _charts(worst.data, worst.tested, scores, parameters, focus),
     )

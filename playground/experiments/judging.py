@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from playground.algorithms.members import Member
+from playground.core import ties, worked
 from playground.core.algorithm import Data
 from playground.core.charts.sweep import Series
+from playground.core.figures import numbers_apart, percents_apart
 from playground.core.marks import Mark, Rings, Sketch
+from playground.core.metrics import residuals
 from playground.core.models import Model, Partition, Regressor
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, TESTED, VALIDATED
@@ -24,13 +27,14 @@ NO_ROWS = np.empty(0, int)
 
 @dataclass(frozen=True)
 class Measure:
-    """A classifier is judged by its accuracy, and a regressor by its RMSE."""
+    """A classifier is judged by its accuracy, and a regressor by its RMSE. `scale` is the scores', for `ties`."""
 
     classifies: bool
+    scale: float = 1
 
     @staticmethod
     def of(data: Data) -> "Measure":
-        return Measure(bool(data.classes))
+        return Measure(True) if data.classes else Measure(False, ties.magnitude(data.y))
 
     @property
     def name(self) -> str:
@@ -39,12 +43,25 @@ class Measure:
     def metric(self, prefix: str, value: float) -> dict[str, float]:
         return {f"{prefix}_{self.name.lower()}": float(value)} if np.isfinite(value) else {}
 
-    def merit(self, scores: Array) -> Array:
-        """Higher is better, and a failure is worst. Rounded, so that equal means tie whatever their order of adding."""
-        return np.where(np.isnan(scores), -np.inf, scores.round(12) if self.classifies else -scores)
+    def best(self, scores: Array) -> int:
+        """The first, in a tie. A failure, which is NaN, is the worst."""
+        return int(ties.argmax(self._merits(scores), self.scale))
+
+    def worst(self, scores: Array) -> int:
+        return int(ties.argmin(self._merits(scores), self.scale))
+
+    def _merits(self, scores: Array) -> Array:
+        return np.where(np.isnan(scores), -np.inf, scores if self.classifies else -scores)
+
+    def deviation(self, scores: Array) -> float:
+        return float(ties.zeroed(scores.std(), self.scale))
+
+    def texts(self, *values: float) -> list[str]:
+        """They read alike only if they tie."""
+        return percents_apart(*values, decimals=1) if self.classifies else numbers_apart(*values, scale=self.scale)
 
     def text(self, value: float) -> str:
-        return f"{100 * value:.1f}%".replace(".0%", "%") if self.classifies else num(value)
+        return self.texts(value)[0] if self.classifies else num(value)
 
     def named(self, value: float) -> str:
         return f"{self.text(value)} accuracy" if self.classifies else f"an RMSE of {self.text(value)}"
@@ -84,7 +101,7 @@ class Trial:
         truth = self.data.y[self.tested]
         if self.data.classes:
             return float(np.mean(self.predicted == truth))
-        return float(np.sqrt(np.mean((self.predicted - truth) ** 2)))
+        return float(np.sqrt(np.mean(residuals(truth, self.predicted) ** 2)))
 
     @property
     def train_score(self) -> float:
@@ -103,7 +120,7 @@ class Trial:
         size = len(self.tested)
         if self.data.classes:
             return rf"\text{{accuracy}} = {size - len(self.missed)} / {size} = {tex(self.score)}"
-        return rf"\text{{RMSE}} = \sqrt{{{tex(self.score**2 * size)} / {size}}} = {tex(self.score)}"
+        return rf"\text{{RMSE}} = {worked.root_of_mean(size, self.score)}"
 
     def question(self) -> WhichClass | None:
         """About a point that the model gets wrong, if there is one."""
@@ -179,14 +196,12 @@ def running_mean(scores: Array, each: str) -> list[Series]:
 
 def mean_formula(scores: Array, name: str = "mean") -> str:
     """Longer sums are given as their total, which fits on a line and can still be checked."""
-    total = " + ".join(map(tex, scores)) if len(scores) <= 3 else tex(scores.sum())
+    total = worked.terms(scores if len(scores) <= 3 else [scores.sum()], scores.mean(), len(scores))
     return rf"\text{{{name}}} = \frac{{{total}}}{{{len(scores)}}} = {tex(scores.mean())}"
 
 
-def deviation_formula(scores: Array) -> str:
-    return (
-        rf"\text{{spread }} \sigma = \sqrt{{{tex(scores.var() * len(scores))} / {len(scores)}}} = {tex(scores.std())}"
-    )
+def deviation_formula(scores: Array, measure: Measure) -> str:
+    return rf"\text{{spread }} \sigma = {worked.root_of_mean(len(scores), measure.deviation(scores))}"
 
 
 def rare_class(data: Data, rows: Array, n_folds: int) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
@@ -104,9 +105,13 @@ class Attempt:
         return columns.score_of(self.reduction.data, self.misses)
 
 
+def wanted_size(parameters: Parameters) -> int:
+    return parameters.k if parameters.method == "selection" else parameters.n_components
+
+
 def reduce_on(data: Data, rows: Array, parameters: Parameters) -> Reduction:
     Z, total = columns.learnable(data, rows), len(data.features)
-    wanted = parameters.k if parameters.method == "selection" else parameters.n_components
+    wanted = wanted_size(parameters)
     number = wanted if wanted < total else max(total // 2, 1)  # keeping all would be no choice
     if parameters.method == "pca":
         return Reduction(data, rows, directions=columns.widest_directions(Z, number))
@@ -137,7 +142,7 @@ def leakage(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     yield Step(tell_start(tally, Reduction(data, rows, tuple(range(len(data.features))))), 1, grain=FOLD)
 
     leaky = reduce_on(data, rows, parameters)  # the mistake: these rows include every validation fold
-    yield Step(tell_leak(tally, leaky), 1, grain=FOLD)
+    yield Step(tell_leak(tally, leaky, wanted_size(parameters)), 1, grain=FOLD)
     for trained, tested in splits:
         split = parts(data, trained, tested, VALIDATED)
         outside = attempt(learner, leaky, trained, tested, rng)
@@ -182,7 +187,7 @@ class Tally:
         gaps = np.array([a.score - b.score for a, b in zip(self.outside, self.inside, strict=True)])
         gaps /= 1 if self.data.classes else -(self.inside_score or 1)
         luck = 2 * gaps.std(ddof=1) / len(gaps) ** 0.5
-        return bool(self.outside[0].reduction.kept and gaps.mean() > max(CLEAR_GAP, luck))
+        return bool(self.outside[0].reduction.kept and ties.below(max(CLEAR_GAP, luck), gaps.mean(), 1))
 
 
 LEAKAGE = Algorithm(

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.core import ties, worked
 from playground.core.charts import Bars
 from playground.core.charts.pair_plots import PairPlot, PairPlots
 from playground.core.marks import Rings
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data import catalogue
 from playground.data.dataset import Array
 from playground.errors import Offer
 from playground.experiments import columns
 from playground.experiments.columns import score_text
-from playground.wording import count, tex
+from playground.experiments.judging import Measure
+from playground.wording import count
 
 if TYPE_CHECKING:
     from playground.experiments.leakage import Attempt, Reduction, Tally
@@ -67,7 +69,7 @@ def fold_views(tally: Tally) -> PairPlots:
 
 
 @told_later
-def tell_start(tally: Tally, everything: Reduction) -> Story:
+def tell_start(tally: Tally, everything: Reduction) -> Telling:
     data, rows = tally.data, everything.rows
     caption = (
         f"{count(len(rows), 'row')} and {count(len(data.features), 'column')}. "
@@ -75,41 +77,47 @@ def tell_start(tally: Tally, everything: Reduction) -> Story:
         f"scores {score_text(data, tally.chance)}. Can fewer, better columns beat that?"
     )
     caption += columns.rare_class(data, rows, tally.folds)
+    yield caption
     some = rows[:: len(rows) // MOST_FLATTENED + 1]
     charts = [PairPlots("Inputs", [flattened("all columns, seen in 2-D", everything, some)]), scoreboard(tally)]
     return Story(caption, charts=charts, offer=columns.all_columns_offer(data, tally.learner))
 
 
 @told_later
-def tell_leak(tally: Tally, leaky: Reduction) -> Story:
-    data, rows, offer = tally.data, leaky.rows, None
+def tell_leak(tally: Tally, leaky: Reduction, wanted: int) -> Telling:
+    data, rows = tally.data, leaky.rows
     if leaky.directions is None:
-        size = count(len(leaky.kept), "column")
+        number, size = len(leaky.kept), count(len(leaky.kept), "column")
         done = f"keep the {size} of {len(data.features)} that best match the {'labels' if data.classes else 'target'}"
-        offer = columns.axes_offer(f"Best: {columns.names(data, leaky.kept[:2])}.", data, leaky.kept)
     else:
-        size = count(leaky.directions.shape[1], "component")
+        number, size = leaky.directions.shape[1], count(leaky.directions.shape[1], "component")
         done = f"fit PCA to the z-scores and keep {size}"
-    caption = f"The mistake: before any split, {done}, using all {len(rows):,} rows. Each is a validation row later."
+    remark = "Each is a validation row later." if number == wanted else f"Keeping {wanted} would drop nothing."
+    caption = f"The mistake: before any split, {done}, using all {len(rows):,} rows. {remark}"
+    yield caption
+    offer = (
+        columns.axes_offer(f"Best: {columns.names(data, leaky.kept[:2])}.", data, leaky.kept) if leaky.kept else None
+    )
     marks = [Rings(rows[: columns.MOST_RINGS], label="seen too early")]
     charts = [PairPlots("Inputs", [flattened(f"the {size}, seen in 2-D", leaky, rows)]), scoreboard(tally)]
     return Story(caption, marks=marks, charts=charts, offer=columns.all_columns_offer(data, tally.learner) or offer)
 
 
 @told_later
-def tell_outside(tally: Tally) -> Story:
+def tell_outside(tally: Tally) -> Telling:
     data, now = tally.data, tally.outside[-1]
     helped = "choose the columns" if now.reduction.kept else "shape the components"
     caption = (
         f"Fold {len(tally.outside)} of {tally.folds}, the leaky way: {score_text(data, now.score)}. "
         f"The learner never saw its {count(len(now.tested), 'validation row')}, but they helped to {helped}."
     )
+    yield caption
     marks = [Rings(now.tested[: columns.MOST_RINGS], label="seen too early")]
     return Story(caption, [columns.score_formula(data, now.misses)], marks, [fold_views(tally), scoreboard(tally)])
 
 
 @told_later
-def tell_inside(tally: Tally) -> Story:
+def tell_inside(tally: Tally) -> Telling:
     data, now, leaky = tally.data, tally.inside[-1], tally.outside[-1]
     redone, kept = "fit PCA again", now.reduction.kept
     overlap = ""
@@ -118,15 +126,17 @@ def tell_inside(tally: Tally) -> Story:
             "choose again",
             f" The two choices share {len({*kept} & {*leaky.reduction.kept})} of {len(kept)} columns.",
         )
+    honest, flattered = columns.scores_apart(data, now.score, leaky.score)
     caption = (
         f"Fold {len(tally.inside)}, the honest way: {redone} on its {len(now.trained):,} training rows alone. "
-        f"That scores {score_text(data, now.score)}, against {score_text(data, leaky.score)}.{overlap}"
+        f"That scores {honest}, against {flattered}.{overlap}"
     )
+    yield caption
     return Story(caption, [columns.score_formula(data, now.misses)], charts=[fold_views(tally), scoreboard(tally)])
 
 
 @told_later
-def tell_verdict(tally: Tally) -> Story:
+def tell_verdict(tally: Tally) -> Telling:
     data, outside, inside = tally.data, tally.outside_score, tally.inside_score
     if tally.flattered:
         moral = "The gap is the leak: only the second score can be trusted."
@@ -138,7 +148,9 @@ def tell_verdict(tally: Tally) -> Story:
         f"Outside the folds: {score_text(data, outside)}. Inside them: {score_text(data, inside)}. "
         f"Chance: {score_text(data, tally.chance)}. {moral}"
     )
-    formula = [rf"\text{{gap}} = {tex(outside)} - {tex(inside)} = {tex(round(outside - inside, 12))}"]
+    yield caption
+    gap = ties.zeroed(outside - inside, Measure.of(data).scale)
+    formula = [rf"\text{{gap}} = {worked.difference(outside, inside, gap)}"]
     tested, misses = (np.concatenate([getattr(each, name) for each in tally.inside]) for name in ("tested", "misses"))
     marks = [replace(columns.ringed_misses(data, tested, misses), label="missed the honest way")]
     offer = columns.all_columns_offer(data, tally.learner)
@@ -148,7 +160,7 @@ def tell_verdict(tally: Tally) -> Story:
 
 
 @told_later
-def tell_fresh(tally: Tally, final: Attempt) -> Story:
+def tell_fresh(tally: Tally, final: Attempt) -> Telling:
     data = tally.data
     caption = (
         f"The leaky way promised {score_text(data, tally.outside_score)}. "
@@ -156,6 +168,7 @@ def tell_fresh(tally: Tally, final: Attempt) -> Story:
     )
     if data.classes and (luck := 2 * (final.score * (1 - final.score) / len(final.tested)) ** 0.5) >= 0.05:
         caption = f"{caption[:-1]}, which luck alone can move by {100 * luck:.0f} percentage points."
+    yield caption
     charts = [scoreboard(tally, final), views(tally, ("new rows", final))]
     offer = columns.all_columns_offer(data, tally.learner)
     return Story(caption, [columns.score_formula(data, final.misses)], charts=charts, offer=offer)

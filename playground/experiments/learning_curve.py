@@ -12,16 +12,17 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
+from playground.core import ties, worked
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts.sweep import Sweep
 from playground.core.parameters import integer, numbers
-from playground.core.step import VALIDATED, Step, Steps, Story, told_later
+from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.experiments import judging
 from playground.experiments.judging import NO_ROWS, FoldScores, Measure, Trial
 from playground.experiments.trials import folds, learner_parameter, parts
-from playground.wording import count, num, tex
+from playground.wording import count, num
 
 SMALLEST, MOST_TYPED = 4, 50
 WIDE_GAP = 0.04  # in accuracy
@@ -85,7 +86,7 @@ def grow(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     sizes = training_sizes(data, parameters, min(map(len, queues)))
     shape = len(sizes), len(dealt)
     growth = Growth(data, np.empty(shape), np.empty(shape), sizes)
-    yield Step(tell_plan(growth, dealt), 1, grain=SIZE, parts=parts(data, rows, NO_ROWS))
+    yield Step(tell_plan(growth, dealt, parameters), 1, grain=SIZE, parts=parts(data, rows, NO_ROWS))
 
     clock, refusal = itertools.count(1), ""
     shown: list[Trial] = []  # the first fold's at each size, so that the canvas follows one model as it grows
@@ -126,12 +127,21 @@ def _chart(growth: Growth, focus: int | None) -> Sweep:
 
 
 @told_later
-def tell_plan(growth: Growth, dealt: list[Array]) -> Story:
+def tell_plan(growth: Growth, dealt: list[Array], parameters: Parameters) -> Telling:
     data, rows, sizes = growth.data, np.concatenate(dealt), growth.sizes
     span = f"{sizes[0]:,} up to {sizes[-1]:,}" if len(sizes) > 1 else f"{sizes[0]:,}"
     caption = f"Deal {len(rows):,} points into {len(dealt)} folds. Each validates models trained on {span} of the rest."
+    if parameters.n_sizes not in (Parameters.n_sizes, len(sizes)):
+        why = (
+            f"You typed {count(len(sizes), 'size')}"
+            if parameters.train_sizes
+            else f"There is room for {count(len(sizes), 'size')}"
+        )
+        caption += f" {why}, not {parameters.n_sizes}."
+    caption = f"{caption} {judging.rare_class(data, rows, len(dealt))}".strip()
+    yield caption
     return Story(
-        f"{caption} {judging.rare_class(data, rows, len(dealt))}".strip(),
+        caption,
         charts=[_chart(growth, None)],
         groups=judging.fold_colours(data, dealt),
         group_name="fold",
@@ -139,10 +149,12 @@ def tell_plan(growth: Growth, dealt: list[Array]) -> Story:
 
 
 @told_later
-def tell_fold(growth: Growth, trials: Sequence[Trial]) -> Story:
+def tell_fold(growth: Growth, trials: Sequence[Trial]) -> Telling:
     trial = trials[-1]
+    caption = f"Fold {len(trials)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}."
+    yield caption
     return Story(
-        f"Fold {len(trials)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}.",
+        caption,
         [trial.formula()],
         judging.ringed(trial.trained, "trained on"),
         [replace(_chart(growth, growth.done), pending=[each.score for each in trials])],
@@ -150,13 +162,17 @@ def tell_fold(growth: Growth, trials: Sequence[Trial]) -> Story:
 
 
 @told_later
-def tell_size(growth: Growth, trial: Trial, before: Array) -> Story:
+def tell_size(growth: Growth, trial: Trial, before: Array) -> Telling:
     measure, place = Measure.of(growth.data), growth.done - 1
     train_scores, scores = growth.train_scores[place], growth.scores[place]
-    return Story(
+    caption = (
         f"With {count(len(trial.trained), 'point')} to learn from, the folds average "
         f"{measure.named(train_scores.mean())} in training and {measure.text(scores.mean())} in validation. "
-        "This is fold 1's model.",
+        "This is fold 1's model."
+    )
+    yield caption
+    return Story(
+        caption,
         growth.mean_formulas(place),
         judging.ringed(np.setdiff1d(trial.trained, before), "just added"),
         [_chart(growth, place)],
@@ -165,25 +181,34 @@ def tell_size(growth: Growth, trial: Trial, before: Array) -> Story:
 
 
 @told_later
-def tell_refusal(growth: Growth, refusal: str) -> Story:
+def tell_refusal(growth: Growth, refusal: str) -> Telling:
     place = growth.done - 1
     caption = f"No score with {count(growth.sizes[place], 'point')}. {judging.reason(refusal)}"
+    yield caption
     return Story(caption, charts=[_chart(growth, place)])
 
 
 @told_later
-def tell_verdict(growth: Growth, first: Trial, last: Trial) -> Story:
+def tell_verdict(growth: Growth, first: Trial, last: Trial) -> Telling:
     measure, place = Measure.of(growth.data), growth.sizes.index(len(last.trained))
     training, validation = growth.train_scores[place].mean(), growth.scores[place].mean()
-    if training - validation > WIDE_GAP if measure.classifies else validation > WIDE_RATIO * training:
+    worse_by = ties.zeroed(training - validation if measure.classifies else validation - training, measure.scale)
+    wide = WIDE_GAP if measure.classifies else (WIDE_RATIO - 1) * training
+    if ties.below(wide, worse_by, measure.scale):
         advice = "Such a gap is overfitting: more points, or a simpler model, may narrow it."
+    elif ties.below(worse_by, -wide, measure.scale):
+        advice = "Validation does better than training only by luck, so there is no sign of overfitting."
     else:
         advice = "They are close, so more points will do little. If the score is poor, change the model."
-    high, low = max(training, validation), min(training, validation)
-    return Story(
+    caption = (
         f"At {count(len(last.trained), 'point')}, training gives {measure.named(training)} "
-        f"and validation {measure.text(validation)}. {advice}",
-        [rf"\text{{gap}} = {tex(high)} - {tex(low)} = {tex(high - low)}"],
+        f"and validation {measure.text(validation)}. {advice}"
+    )
+    yield caption
+    gap = worked.difference(max(training, validation), min(training, validation), abs(worse_by))
+    return Story(
+        caption,
+        [rf"\text{{gap}} = {gap}"],
         [judging.sketch(first.model, f"trained on {len(first.trained):,}")] if first is not last else [],
         [_chart(growth, None)],
     )

@@ -87,6 +87,10 @@ def roc(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     if not np.isfinite(scores).all():
         raise InputError(f"{member.algorithm.title} gives some rows no score, so they cannot be ranked.")
     scoring = Scoring(model, positive, data.classes, np.array_equal(each, model.scores(data.X[judged])))
+    usual = 0.5 if has_probabilities(model) else 0
+    chosen = usual if parameters.threshold is None else parameters.threshold
+    for line in (usual, chosen):  # so that the chart, too, counts a score that ties with it as reaching it
+        scores = np.where(scoring.height(scores, line), scores, line)
 
     # The counts change only where the threshold passes a score, so one threshold in each gap is all there is to try.
     levels, hits, alarms = sweep(is_positive, scores)
@@ -105,10 +109,8 @@ def roc(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
         yield Step(tell_threshold(ranking, place), 3 if place else 2, cut, grain=grain, parts=roles)
 
     metrics = {"auc": roc_auc(is_positive, scores), "average_precision": average_precision(is_positive, scores)}
-    usual = 0.5 if has_probabilities(model) else 0
     yield Step(tell_area(ranking, metrics["auc"], usual), 4, Thresholded(scoring, usual), metrics, STRETCH, parts=roles)
 
-    chosen = usual if parameters.threshold is None else parameters.threshold
     yield Step(tell_choice(ranking, chosen), 5, Thresholded(scoring, chosen), metrics, STRETCH, parts=roles)
     return "swept"
 

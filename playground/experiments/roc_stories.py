@@ -12,9 +12,12 @@ from playground.core.algorithm import Data
 from playground.core.charts import Table
 from playground.core.charts.tradeoff import Tradeoff, threshold_text
 from playground.core.evidence import has_probabilities
+from playground.core.figures import numbers_apart
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.metrics import score_scale
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import apart
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer
 from playground.experiments.thresholds import Thresholded
@@ -27,9 +30,15 @@ if TYPE_CHECKING:
 @told_later
 def tell_task(
     data: Data, parameters: Parameters, member: Member, positive: int, trained: Array, judged: Array
-) -> Story:
+) -> Telling:
     name, wanted = data.classes[positive], judged[data.y[judged] == positive]
     caption = f"The task is to find {name}. {member.algorithm.title} trains on {count(len(trained), 'row')}"
+    if judged is not trained:
+        caption += f", and is judged on {len(judged):,} others: {len(wanted):,} positive, the rest negative."
+    else:
+        caption += f" and is judged on the same ones, {len(wanted):,} of them positive. That flatters it."
+    yield caption
+
     marks = [Rings(wanted, label="to be found")]
     sizes = [np.bincount(data.y[rows], minlength=len(data.classes)) for rows in (trained, judged)]
     cells = [
@@ -38,9 +47,7 @@ def tell_task(
     ]
     charts = [Table("ROC", ("class", "is", "trained", "judged"), cells, [positive])]
     if judged is not trained:
-        caption += f", and is judged on {len(judged):,} others: {len(wanted):,} positive, the rest negative."
         return Story(caption, marks=marks, charts=charts, offer=next_class(data, parameters, positive))
-    caption += f" and is judged on the same ones, {len(wanted):,} of them positive. That flatters it."
     reason = "The test rows lack positives or negatives." if np.any(data.held_out) else "No rows are held out."
     return Story(caption, marks=marks, charts=charts, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
 
@@ -53,14 +60,14 @@ def next_class(data: Data, parameters: Parameters, positive: int) -> tuple[str, 
 
 
 @told_later
-def tell_scores(ranking: Ranking) -> Story:
+def tell_scores(ranking: Ranking) -> Telling:
     scoring, scores = ranking.scoring, ranking.chart.scores
-    shown = np.unique(np.argsort(scores)[np.linspace(0, len(scores) - 1, 5).astype(int)])
+    lowest, highest = scores_apart(scores, np.array([scores.argmin(), scores.argmax()]))
+    span = f"here {lowest} for all" if lowest == highest else f"here from {lowest} to {highest}"
     meaning = "a probability of being" if has_probabilities(scoring.model) else "a score, the lead over any rival of"
-    caption = (
-        f"The model gives each row {meaning} {ranking.name}, here from {num(scores.min())} to {num(scores.max())}. "
-        "A threshold will turn that into yes or no."
-    )
+    caption = f"The model gives each row {meaning} {ranking.name}, {span}. A threshold will turn that into yes or no."
+    yield caption
+    shown = np.unique(np.argsort(scores)[np.linspace(0, len(scores) - 1, 5).astype(int)])
     levels = tuple(np.linspace(scores.min(), scores.max(), 7)[1:-1].tolist())
     marks = [
         Contour(Thresholded(scoring, 0), scoring.positive, levels, label=f"equal {scoring.label}"),
@@ -71,6 +78,10 @@ def tell_scores(ranking: Ranking) -> Story:
     return Story(caption, marks=marks, charts=[ranking.chart], values=row_scores(ranking), offer=offer)
 
 
+def scores_apart(scores: Array, pair: Array) -> list[str]:
+    return numbers_apart(*scores[pair], scale=score_scale(scores)[pair].min())
+
+
 def row_scores(ranking: Ranking) -> dict[str, Array]:
     values = np.full(len(ranking.data.X), np.nan)
     values[ranking.rows] = ranking.chart.scores
@@ -78,11 +89,10 @@ def row_scores(ranking: Ranking) -> dict[str, Array]:
 
 
 @told_later
-def tell_threshold(ranking: Ranking, place: int) -> Story:
+def tell_threshold(ranking: Ranking, place: int) -> Telling:
     chart = ranking.chart
     threshold, hits, alarms = chart.thresholds[place], chart.hits[place], chart.alarms[place]
-    passed = (chart.scores >= threshold) & (chart.scores < chart.thresholds[max(place - 1, 0)])
-    found, false = int((passed & ranking.is_positive).sum()), int((passed & ~ranking.is_positive).sum())
+    found, false = int(hits - chart.hits[max(place - 1, 0)]), int(alarms - chart.alarms[max(place - 1, 0)])
     start = f"At {threshold_text(threshold)}"
     if not place:
         caption = (
@@ -99,7 +109,8 @@ def tell_threshold(ranking: Ranking, place: int) -> Story:
         caption = (
             f"{start}, {event}. That finds {hits:,} of {chart.hits[-1]:,} so far, for {count(alarms, 'false alarm')}."
         )
-    rows = ranking.rows[passed]
+    yield caption
+    rows = ranking.rows[(chart.scores >= threshold) & (chart.scores < chart.thresholds[max(place - 1, 0)])]
     return Story(
         caption,
         rates(chart, hits, alarms),
@@ -123,14 +134,17 @@ def rates(chart: Tradeoff, hits: int, alarms: int) -> list[str]:
 
 
 @told_later
-def tell_area(ranking: Ranking, auc: float, threshold: float) -> Story:
+def tell_area(ranking: Ranking, auc: float, threshold: float) -> Telling:
     chart = ranking.chart
     pairs = int(chart.hits[-1]) * int(chart.alarms[-1])
+    halves = round(2 * auc * pairs)
+    auc, _ = apart(halves / (2 * pairs), 1)
     caption = (
         f"The area under the ROC curve is {num(auc)}: in {percent(auc)} of the {count(pairs, 'pair')} "
         "of a positive and a negative, the positive scores higher. Ties count half."
     )
-    won = f"{round(2 * auc * pairs) / 2:.1f}".removesuffix(".0")
+    yield caption
+    won = f"{halves / 2:.1f}".removesuffix(".0")
     formula = [
         r"\text{AUC} = \text{pairs in order} / \text{all pairs}",
         rf"= {won} / ({chart.hits[-1]} \cdot {chart.alarms[-1]}) = {tex(auc)}",
@@ -142,14 +156,14 @@ def tell_area(ranking: Ranking, auc: float, threshold: float) -> Story:
     label = "closest pair" if chart.scores[low] >= chart.scores[high] else "worst pair"
     marks = [
         Segments(pair[:1], pair[1:], label=label, role="focus"),
-        Labels(pair, list(map(num, chart.scores[[low, high]])), role="focus"),
+        Labels(pair, scores_apart(chart.scores, np.array([low, high])), role="focus"),
     ]
     whole = replace(chart, threshold=threshold, traced=len(chart.steps), shaded=True)
     return Story(caption, formula, marks, [whole], values=row_scores(ranking))
 
 
 @told_later
-def tell_choice(ranking: Ranking, threshold: float) -> Story:
+def tell_choice(ranking: Ranking, threshold: float) -> Telling:
     chart = ranking.chart
     called = chart.scores >= threshold
     missed, false = ranking.rows[~called & ranking.is_positive], ranking.rows[called & ~ranking.is_positive]
@@ -160,6 +174,7 @@ def tell_choice(ranking: Ranking, threshold: float) -> Story:
         f"{outcome if called.any() else 'calls no row positive, so precision is 0/0: undefined'}. "
         "Drag it, or click a curve, to trade misses for false alarms."
     )
+    yield caption
     kinds = Rings(missed, label="missed", role="focus"), Rings(false, label="false alarm", role="alert")
     marks: list[Mark] = [rings for rings in kinds if len(rings.at)]
     return Story(

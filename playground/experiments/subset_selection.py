@@ -96,7 +96,7 @@ def subset_selection(data: Data, parameters: Parameters, rng: np.random.Generato
     trained = [np.setdiff1d(rows, fold) for fold in tested]
     splits = [parts(data, own, fold, VALIDATED) for own, fold in zip(trained, tested, strict=True)]
     bench = Bench(data, Member.of(parameters.learner[0]), parameters.search, rows, tested, trained, splits)
-    yield Step(stories.tell_start(bench, parameters.embedded), 1, grain=ROUND)
+    yield Step(stories.tell_start(bench, parameters.embedded, parameters.n_features_to_select), 1, grain=ROUND)
 
     search, wanted = Search(bench, rng), parameters.n_features_to_select
     yield from (search.by_weights if parameters.embedded else search.by_trying)(last_size(data, parameters))
@@ -124,11 +124,12 @@ class Search:
         current: Columns = ()
         for size in range(total, last - 1, -1) if bench.search == "backward" else range(1, last + 1):
             trials: list[Trial] = []
+            leader: list[Trial] = []
             for subset, moved in candidates(bench.search, total, current, size):
                 trial = yield from self.cross_validate(subset, moved, [subset] * len(bench.tested))
                 trials.append(trial)
-                yield self.step(stories.tell_trial(bench, self.stops, trials, len(trials)), 2, trial, SUBSET)
-            best = bench.best(trials)
+                leader = [best := bench.best([*leader, trial])]
+                yield self.step(stories.tell_trial(bench, self.stops, trials, len(trials), best), 2, trial, SUBSET)
             current, self.stops = best.columns, (*self.stops, Stop(best, self.steps))
             yield self.settle(stories.tell_round(bench, self.stops, trials), best)
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.data.dataset import Array
 from playground.experiments.columns import Columns
+from playground.experiments.judging import Measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,7 @@ class Trial:
     scores: tuple[float, ...]
     misses: Array
 
-    @property
+    @cached_property
     def score(self) -> float:
         return float(np.mean(self.scores))
 
@@ -40,13 +43,18 @@ class Bench:
     trained: list[Array]
     parts: list[Array]
 
-    def merit(self, trial: Trial) -> float:
-        """Higher is better. Rounding keeps float noise from breaking a tie."""
-        return float(f"{trial.score:.12g}") * (1 if self.data.classes else -1)
+    @cached_property
+    def measure(self) -> Measure:
+        return Measure.of(self.data)
+
+    def ranked(self, trials: Iterable[Trial]) -> list[Trial]:
+        """Best first. In a tie, the one with fewer columns; then the earlier."""
+        listed = sorted(trials, key=lambda trial: len(trial.columns))
+        scores = np.array([trial.score for trial in listed])
+        return [listed[place] for place in ties.argsort(-scores if self.data.classes else scores, self.measure.scale)]
 
     def best(self, trials: Iterable[Trial]) -> Trial:
-        """In a tie, the one with fewer columns; then the earlier."""
-        return max(trials, key=lambda trial: (self.merit(trial), -len(trial.columns)))
+        return self.ranked(trials)[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,15 @@ from functools import reduce
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.charts.tradeoff import threshold_text
 from playground.core.evidence import evidence, has_probabilities, leads
+from playground.core.metrics import probability_scale
 from playground.core.models import Grid, Partition
+from playground.core.rounding import threshold
 from playground.core.step import Story
 from playground.data.dataset import Array
-from playground.wording import num
+from playground.wording import Rounded, num
 
 
 def round_number_between(low: float, high: float) -> float:
@@ -46,6 +49,10 @@ class Scoring:
     @property
     def others(self) -> str:
         return self.classes[1 - self.positive] if len(self.classes) == 2 else "other"
+
+    def height(self, scores: Array, cut: float) -> Array:
+        """Above a threshold: exactly 0 for a score that ties with it."""
+        return ties.zeroed(scores - cut, probability_scale(cut) if has_probabilities(self.model) else abs(cut))
 
     def on_grid(self, grid: Grid) -> Array:
         """From one threshold to the next the canvas's grid differs by a few lines, and only those are computed."""
@@ -99,6 +106,7 @@ class Thresholded(Partition):
     def explain(self, x: Array) -> Story:
         scoring = self.scoring
         score, said = evidence(self.model, x[None])[0, scoring.positive], self.predict(x[None])[0]
+        score = threshold(score, [self.threshold]) if scoring.height(score, self.threshold) else Rounded(self.threshold)
         return Story(
             f"The {scoring.label} for {scoring.classes[scoring.positive]} here is {num(score)}. That "
             f"{'reaches' if said == scoring.positive else 'is below'} the threshold of "
@@ -110,6 +118,6 @@ class Thresholded(Partition):
         positive = self.scoring.positive
         rivals = (each[..., other] for other in range(each.shape[-1]) if other != positive)
         scores = each - reduce(np.maximum, rivals)[..., None]
-        height = each[..., positive] - self.threshold
+        height = self.scoring.height(each[..., positive], self.threshold)
         scores[..., positive] = np.where(height == 0, 1e-300, height)  # to reach it is enough
         return scores

@@ -16,6 +16,7 @@ from playground.algorithms.members import Member
 from playground.core import preparation
 from playground.core.algorithm import Data, Task
 from playground.core.marks import Boxes, Centres, Circle, Dots, Hull, Labels, Mark, Outline, Rings, Segments
+from playground.core.metrics import residuals
 from playground.core.models import Grid, Model, Partition, Regressor
 from playground.core.parameters import learners
 from playground.core.step import IDLE, TESTED, TRAINED, Story
@@ -75,10 +76,10 @@ def parts(data: Data, trained: Array, scored: Array, part: int = TESTED) -> Arra
 
 def score(model: Model, data: Data, rows: Array) -> float:
     """A classifier's accuracy, or a regressor's RMSE."""
-    predicted = model.predict(data.X[rows])
+    predicted = np.asarray(model.predict(data.X[rows]))
     if isinstance(model, Partition):
         return float(np.mean(predicted == data.y[rows]))
-    return float(np.sqrt(np.mean((predicted - data.y[rows]) ** 2)))
+    return float(np.sqrt(np.mean(residuals(data.y[rows], predicted) ** 2)))
 
 
 def folds(data: Data, rows: Array, count: int, rng: np.random.Generator, stratified: bool = True) -> list[Array]:

@@ -17,7 +17,7 @@ from playground.core.charts import Chart
 from playground.core.charts.heat_grid import HeatGrid
 from playground.core.charts.sweep import Sweep
 from playground.core.parameters import flag, integer, numbers, setting
-from playground.core.step import TESTED, Step, Steps, Story, told_later
+from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
 from playground.experiments import candidates, judging
@@ -61,7 +61,7 @@ class Search(FoldScores):
     @property
     def best(self) -> int:
         """The first, in a tie."""
-        return int(Measure.of(self.data).merit(self.scores[: self.done].mean(axis=1)).argmax())
+        return Measure.of(self.data).best(self.scores[: self.done].mean(axis=1))
 
     def places(self, trial: int) -> list[tuple[Axis, int]]:
         """The first parameter changes fastest."""
@@ -165,14 +165,16 @@ def _charts(
 
 
 @told_later
-def tell_plan(search: Search, dealt: list[Array]) -> Story:
+def tell_plan(search: Search, dealt: list[Array]) -> Telling:
     data, rows = search.data, np.concatenate(dealt)
     sealed, labels = len(data.X) - len(rows), " and ".join(axis.label for axis in search.axes)
     what = count(len(search.scores), "pair" if len(search.axes) > 1 else "value")
     caption = f"Try {what} of {labels}, each on the same {len(dealt)} folds of {len(rows):,} points."
     seal = f"The test set of {count(sealed, 'faint point')} stays sealed until the end." if sealed else ""
+    caption = f"{caption} {judging.rare_class(data, rows, len(dealt)) or seal}".strip()
+    yield caption
     return Story(
-        f"{caption} {judging.rare_class(data, rows, len(dealt)) or seal}".strip(),
+        caption,
         charts=_charts(search, None),
         groups=judging.fold_colours(data, dealt),
         group_name="fold",
@@ -180,9 +182,11 @@ def tell_plan(search: Search, dealt: list[Array]) -> Story:
 
 
 @told_later
-def tell_fold(search: Search, trial: Trial, so_far: Array) -> Story:
+def tell_fold(search: Search, trial: Trial, so_far: Array) -> Telling:
+    caption = f"With {search.text(search.done)}, fold {len(so_far)} is set aside: the model {trial.outcome()}."
+    yield caption
     return Story(
-        f"With {search.text(search.done)}, fold {len(so_far)} is the validation fold: the model {trial.outcome()}.",
+        caption,
         [trial.formula()],
         judging.ringed(trial.tested, "validation fold"),
         _charts(search, search.done, pending=so_far),
@@ -190,38 +194,40 @@ def tell_fold(search: Search, trial: Trial, so_far: Array) -> Story:
 
 
 @told_later
-def tell_value(search: Search) -> Story:
+def tell_value(search: Search) -> Telling:
     measure, tried, best = Measure.of(search.data), search.done - 1, search.best
-    train_mean, mean = search.train_scores[tried].mean(), search.scores[tried].mean()
+    mean, best_mean = measure.texts(search.scores[tried].mean(), _best_mean(search))
     if not tried:
         verdict = ""
     elif best == tried:
         verdict = " The best so far."
     else:
-        tie = np.isclose(mean, _best_mean(search), rtol=1e-12, atol=0)
-        verdict = " That ties with the best." if tie else f" The best is still {measure.text(_best_mean(search))}."
-    return Story(
-        f"With {search.text(tried)}, the folds average {measure.named(train_mean)} in training "
-        f"and {measure.text(mean)} in validation.{verdict}",
-        search.mean_formulas(tried),
-        charts=_charts(search, tried),
+        verdict = " That ties with the best." if mean == best_mean else f" The best is still {best_mean}."
+    caption = (
+        f"With {search.text(tried)}, the folds average {measure.named(search.train_scores[tried].mean())} in training "
+        f"and {mean} in validation.{verdict}"
     )
+    yield caption
+    return Story(caption, search.mean_formulas(tried), charts=_charts(search, tried))
 
 
 @told_later
-def tell_refusal(search: Search, refusal: str) -> Story:
+def tell_refusal(search: Search, refusal: str) -> Telling:
     tried = search.done - 1
-    return Story(f"No score with {search.text(tried)}. {judging.reason(refusal)}", charts=_charts(search, tried))
+    caption = f"No score with {search.text(tried)}. {judging.reason(refusal)}"
+    yield caption
+    return Story(caption, charts=_charts(search, tried))
 
 
 @told_later
-def tell_best(search: Search, sealed: int, offer: Offer) -> Story:
+def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
     best, rows = search.best, len(search.data.X) - sealed
     caption = f"Validation picks {search.text(best)}, with {Measure.of(search.data).named(_best_mean(search))}. "
     if sealed:
         caption += f"Here it is trained on all {rows:,} points; the test set is still sealed."
     else:
         caption += "A winner's score flatters it: hold out a test set for a fair one."
+    yield caption
     return Story(
         caption,
         search.mean_formulas(best)[1:],
@@ -231,11 +237,15 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Story:
 
 
 @told_later
-def tell_test(search: Search, trial: Trial, offer: Offer) -> Story:
+def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
     promised = Measure.of(search.data).text(_best_mean(search))
-    return Story(
+    caption = (
         f"Open the test set: the chosen model {trial.outcome()}. "
-        f"That is the score to report; validation said {promised}.",
+        f"That is the score to report; validation said {promised}."
+    )
+    yield caption
+    return Story(
+        caption,
         [trial.formula()],
         judging.ringed(trial.tested, "just opened"),
         _charts(search, None, decided=True, test=trial.score),

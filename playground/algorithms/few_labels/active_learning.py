@@ -22,6 +22,7 @@ from playground.algorithms.few_labels.active_learning_stories import (
 from playground.algorithms.few_labels.labelling import hidden_accuracy, hidden_labels, originals, train
 from playground.algorithms.few_labels.uncertainty import MEASURES, least_confidence, vote_shares
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.models import Partition
 from playground.core.parameters import changes, choice, integer, learners
@@ -67,7 +68,9 @@ class Parameters:
     estimator: tuple[Mapping[str, Any], ...] = learners(
         [{"id": "logistic-regression", "C": 100}], "Learner", several=False
     )
-    answers: tuple[tuple[float, ...], ...] = changes("Answers", help="The question's number, the row's id, the class.")
+    answers: tuple[tuple[float, ...], ...] = changes(
+        "Answers", when={"oracle": ("user",)}, help="The question's number, the row's id, the class."
+    )
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -92,7 +95,9 @@ def active_learning(data: Data, parameters: Parameters, rng: np.random.Generator
     by_chance = random_accuracies(member, data, parameters.n_random_runs, rng.spawn(1)[0])
     state = State(data, parameters, data.y, model).scored(hidden_accuracy(data, model))
     answered, moment = recorded(data, parameters.answers, pool) if asks_user else [], 0
-    yield Step(tell_start(state), 1, model, state.metrics, QUERY)
+    yield Step(
+        tell_start(state, len(parameters.answers) - len(answered) if asks_user else 0), 1, model, state.metrics, QUERY
+    )
 
     while len(pool) and len(state.asked) < parameters.n_queries:
         query = rank(state, member, pool, lot, rng)
@@ -124,12 +129,10 @@ def rank(state: State, member: Member, pool: Array, lot: Array, rng: np.random.G
         draws = (redrawn(state.labels, rng) for _ in range(state.parameters.n_estimators))
         committee = [train(member, data, state.labels, rng, rows) for rows in draws]
         shares = vote_shares(committee, data.X[pool], len(data.classes))
-    if strategy == "random":
-        order = np.argsort(lot[pool])
-    else:
-        doubt = MEASURES[strategy].doubt(shares)
-        # Rounded, because the same votes in another order may sum to a slightly different entropy.
-        order = np.lexsort((lot[pool], -least_confidence(probabilities), -doubt.round(12)))
+    order = np.argsort(lot[pool])
+    if strategy != "random":
+        for doubt in (least_confidence(probabilities), MEASURES[strategy].doubt(shares)):  # the last sort counts most
+            order = order[ties.argsort(-doubt[order], 1)]
     return Query(pool[order], shares[order], committee)
 
 

@@ -10,12 +10,14 @@ import numpy as np
 
 from playground.algorithms.few_labels.labelling import hidden_labels, originals, setting
 from playground.algorithms.few_labels.uncertainty import MEASURES
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves, Table
+from playground.core.figures import numbers_apart
 from playground.core.marks import Labels, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhereTo, WhichClass
-from playground.core.step import Prompt, Story, told_later
+from playground.core.step import Prompt, Story, Telling, told_later
 from playground.data.dataset import UNLABELLED, Array
 from playground.wording import count, listing, num, percent, tex_vector
 
@@ -78,7 +80,7 @@ def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
     shares, voters = query.shares[place], len(query.committee)
     return [
         f"{state.data.classes[each]} {round(shares[each] * voters) if voters else percent(shares[each])}"
-        for each in np.argsort(-shares, kind="stable")[:most]
+        for each in ties.argsort(-shares, 1)[:most]
         if shares[each] >= (1e-9 if voters else min(0.005, shares.max()))  # less would be written as 1%
     ]
 
@@ -133,12 +135,15 @@ def standing(state: State) -> str:
 
 
 @told_later
-def tell_start(state: State) -> Story:
+def tell_start(state: State, unused_answers: int) -> Telling:
     given, parameters = np.flatnonzero(state.labels != UNLABELLED), state.parameters
     caption = (
         f"Train on the {len(given):,} labels that are given.{standing(state)} "
         f"It may ask for {count(parameters.n_queries, 'more', 'more')}."
     )
+    if unused_answers:
+        caption += f" {count(unused_answers, 'answer fits', 'answers fit')} no grey point and class."
+    yield caption
     story = picture(state, caption, [], None, Rings(given, label="given", role="focus"))
     if parameters.oracle == "user":
         return story
@@ -146,24 +151,29 @@ def tell_start(state: State) -> Story:
 
 
 @told_later
-def tell_doubt(state: State, query: Query) -> Story:
+def tell_doubt(state: State, query: Query) -> Telling:
     grey, measure = count(len(query.rows), "grey point"), MEASURES.get(state.parameters.strategy)
     if measure is None:
         caption = f"The model has no say: each of the {grey} is as likely to be drawn."
+        yield caption
         return picture(state, caption, working(state, query), query, Rings(query.rows, label="candidate", role="faint"))
     scores, name = measure.of(query.shares), measure.name
     voters = f"{len(query.committee)} models, each trained on its own draw of the labels, vote on {grey}."
-    if np.ptp(scores) <= 1e-9 < len(scores) - 1:
+    if len(scores) > 1 and not ties.zeroed(np.ptp(scores), 1):
         caption = f"{voters} They split alike on all." if query.committee else f"All {grey} score {num(scores[0])}."
         if query.committee and not scores.any():
             caption = f"{voters} With these labels they all agree."
     elif query.committee:
         caption = f"{voters} They disagree on {int((scores > 0).sum()):,}."
+    elif len(scores) == 1:
+        caption = f"The one grey point that is left scores {num(scores[0])}."
     else:
+        surest, least_sure = numbers_apart(scores[-1], scores[0], scale=1)
         caption = (
             f"Score {grey}. The bigger a point, the more the model doubts it: "
-            f"{name} runs from {num(scores[-1])} at the surest to {num(scores[0])}."
+            f"{name} runs from {surest} at the surest to {least_sure}."
         )
+    yield caption
     sketches = [Sketch(member, label="a member") for member in query.committee[:MOST_SKETCHES]]
     story = picture(state, caption, working(state, replace(query, place=0)), query, *sketches)
     return replace(story, question=WhereTo("Which point will it be least sure of?", [query.rows[0]]))
@@ -176,7 +186,7 @@ def reason(state: State, query: Query) -> str:
     if measure is None:
         return f"The lot falls on {name}."
     scores, split = measure.of(query.shares), listing(leaders(state, query, 0, most=3))
-    tied = int((np.abs(scores - scores[0]) <= 1e-12).sum())
+    tied = int(ties.at_most(np.abs(scores - scores[0]), 0, 1).sum())
     best = {
         "least-confidence": "weakest best guess",
         "margin": "closest race",
@@ -189,23 +199,26 @@ def reason(state: State, query: Query) -> str:
 
 
 @told_later
-def tell_asked(state: State, query: Query, label: int) -> Story:
+def tell_asked(state: State, query: Query, label: int) -> Telling:
     """`label` is UNLABELLED while the user has yet to answer."""
     parameters, row = state.parameters, query.row
+    caption = f"Question {len(state.asked) + 1}. {reason(state, query)}"
+    if parameters.oracle != "user":
+        caption += " Ask for its label."
+    elif label != UNLABELLED:
+        caption += f" You said {state.data.classes[label]}; pick another class to change that."
+    else:
+        caption += " Press its class's number, or click a point of it."
+    yield caption
+
     marks: list[Mark] = [
         Rings([row], np.ones(1), label="the question", role="alert"),
         Labels([row], ["?"], role="focus"),
     ]
-    caption = f"Question {len(state.asked) + 1}. {reason(state, query)}"
     if parameters.oracle != "user":
-        return picture(state, f"{caption} Ask for its label.", working(state, query), query, *marks)
-
-    if label != UNLABELLED:
-        caption += f" You said {state.data.classes[label]}; pick another class to change that."
-    else:
-        caption += " Press its class's number, or click a point of it."
-        if state.before:  # an answer leads straight to the next question, so show here what it changed
-            marks.append(Sketch(state.before, label="boundary before"))
+        return picture(state, caption, working(state, query), query, *marks)
+    if label == UNLABELLED and state.before:  # an answer leads straight to the next question, so show what it changed
+        marks.append(Sketch(state.before, label="boundary before"))
     # The user must see where the classes are, so one point of each is named, and no swollen point covers it.
     classes, examples = np.unique(state.labels, return_index=True)
     names = [f"{each + 1}: {state.data.classes[each]}" for each in classes[1:]]  # the first is UNLABELLED
@@ -225,7 +238,7 @@ def tell_asked(state: State, query: Query, label: int) -> Story:
 
 
 @told_later
-def tell_trained(state: State, query: Query) -> Story:
+def tell_trained(state: State, query: Query) -> Telling:
     data, row, before = state.data, state.asked[-1], state.before
     assert before
     label, truth = int(state.labels[row]), hidden_labels(data)[row]
@@ -233,6 +246,7 @@ def tell_trained(state: State, query: Query) -> Story:
     if truth not in (UNLABELLED, label):
         remark = f"though its hidden label is {data.classes[truth]}"
     caption = f"The answer is {data.classes[label]}, {remark}. Train again.{standing(state)}"
+    yield caption
     old, new = (model.probabilities(data.X[[row]])[0] for model in (before, state.model))
     formula = [rf"\text{{before: }} P = {tex_vector(old)}", rf"\text{{now: }} P = {tex_vector(new)}"]
     marks = Sketch(before, label="boundary before"), Labels([row], [data.classes[label]], role="focus")
@@ -244,10 +258,11 @@ def tell_trained(state: State, query: Query) -> Story:
 
 
 @told_later
-def tell_end(state: State, left: int) -> Story:
+def tell_end(state: State, left: int) -> Telling:
     asked, known = np.array(state.asked), int((state.labels != UNLABELLED).sum())
     caption = f"After {count(len(asked), 'question')} it has {known:,} of {len(state.labels):,} labels."
     caption += standing(state) + ("" if left else " Nothing is left to ask.")
+    yield caption
     order = Labels(asked[:9], [str(number + 1) for number in range(len(asked[:9]))])
     truth = hidden_labels(state.data)
     wrong = np.flatnonzero((truth != UNLABELLED) & (truth != state.model.predict(state.data.X)))

@@ -21,7 +21,10 @@ from playground.algorithms.few_labels.self_training_stories import (
 )
 from playground.algorithms.fitting import subset, twin_of_member
 from playground.algorithms.members import Member
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.metrics import probability_scale
+from playground.core.models import winners
 from playground.core.parameters import choice, integer, learners, number
 from playground.core.step import Step, Steps
 from playground.data.dataset import UNLABELLED, Array
@@ -112,13 +115,13 @@ def self_training(data: Data, parameters: Parameters, rng: np.random.Generator) 
         probabilities = model.probabilities(data.X[rest])
         confidence = probabilities.max(axis=1)
         if parameters.criterion == "threshold":
-            picked = np.flatnonzero(confidence > parameters.threshold)
+            picked = np.flatnonzero(~ties.at_most(confidence, parameters.threshold, probability_scale(confidence)))
         else:
-            picked = np.argsort(-confidence, kind="stable")[: parameters.k_best]
+            picked = ties.argsort(-confidence, probability_scale(np.sort(confidence)[::-1][1:]))[: parameters.k_best]
         yield Step(tell_picked(state, probabilities, picked), 3, model, state.metrics)
         if not len(picked):
             break
-        state = state.with_guesses(rest[picked], probabilities[picked].argmax(axis=1))
+        state = state.with_guesses(rest[picked], winners(probabilities[picked]))
         yield Step(tell_labelled(state, rest[picked], probabilities[picked], model), 4, model, state.metrics)
         before, model = model, train(member, data, state.labels, rng)
         yield Step(tell_trained(state, model, before), 2, model, state.metrics, ROUND)

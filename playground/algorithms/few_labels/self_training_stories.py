@@ -10,13 +10,17 @@ import numpy as np
 
 from playground.algorithms.few_labels import labelling
 from playground.algorithms.few_labels.labelling import hidden_accuracy, hidden_labels, originals
+from playground.core import ties
 from playground.core.charts import Bars, Chart, Curve, Curves, Histogram, Threshold
+from playground.core.figures import percents_apart
 from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
+from playground.core.metrics import probability_scale
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.rounding import threshold
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import UNLABELLED, Array
-from playground.wording import count, num, percent, tex, tex_vector
+from playground.wording import Rounded, count, num, percent, tex, tex_vector
 
 if TYPE_CHECKING:
     from playground.algorithms.few_labels.self_training import State
@@ -73,55 +77,62 @@ def confidence_of(state: State, model: Partition) -> Array:
 
 
 @told_later
-def tell_start(state: State) -> Story:
+def tell_start(state: State) -> Telling:
     grey = len(state.unlabelled)
     caption = (
         f"{count(len(state.labels) - grey, 'point has', 'points have')} a label, and {grey:,} "
         f"{'is' if grey == 1 else 'are'} grey. The learner will label the grey ones itself, the surest first."
     )
+    yield caption
     return picture(state, caption, [], None)
 
 
 @told_later
-def tell_trained(state: State, model: Partition, before: Partition | None) -> Story:
+def tell_trained(state: State, model: Partition, before: Partition | None) -> Telling:
     guessed, given = len(state.guessed), int((state.data.y != UNLABELLED).sum())
     accuracy = hidden_accuracy(state.data, model)
     score = "" if accuracy is None else f" It gets {percent(accuracy)} of the hidden labels right."
     if before is None:
-        return picture(state, f"Train on the {given:,} given labels alone.{score}", [], confidence_of(state, model))
+        caption = f"Train on the {given:,} given labels alone.{score}"
+        yield caption
+        return picture(state, caption, [], confidence_of(state, model))
     caption = f"Train again, on the {given:,} given labels and {count(guessed, 'guess', 'guesses')}, all alike.{score}"
+    yield caption
     formula = [rf"n = {given} + {guessed} = {given + guessed}"]
     return picture(state, caption, formula, confidence_of(state, model), Sketch(before, label="boundary before"))
 
 
 @told_later
-def tell_picked(state: State, probabilities: Array, picked: Array) -> Story:
+def tell_picked(state: State, probabilities: Array, picked: Array) -> Telling:
     parameters, rest, confidence = state.parameters, state.unlabelled, probabilities.max(axis=1)
     # The nearest case to the line: the least sure that is picked, or else the surest that is not.
     edge = picked[confidence[picked].argmin()] if len(picked) else confidence.argmax()
     name, least, grey = state.data.name(rest[edge]), confidence[edge], count(len(rest), "grey point")
-    # More digits where the usual ones would make it look equal to the threshold.
-    shown = f"{least:.6g}" if num(least) == num(parameters.threshold) else num(least)
-    test = ""
+    line, test = Rounded(parameters.threshold), ""
     if parameters.criterion == "k_best":
-        caption = f"Of {grey}, pick the {len(picked):,} surest. The least sure of those is {name}, at {shown}."
+        caption = f"Of {grey}, pick the {len(picked):,} surest. The least sure of those is {name}, at {num(least)}."
     elif not len(picked):
-        caption = f"No grey point is surer than {num(parameters.threshold)}. The nearest is {name}, at {shown}."
-        test = rf" \le {tex(parameters.threshold)}"
+        least = threshold(least, [line]) if ties.below(least, line, probability_scale(least)) else line
+        caption = f"No grey point is surer than {num(line)}. The nearest is {name}, at {num(least)}."
+        test = rf" \le {tex(line)}"
     else:
+        least = threshold(least, [line])
         caption = (
-            f"Of {grey}, {count(len(picked), 'is', 'are')} surer than {num(parameters.threshold)}. "
-            f"The least sure of those is {name}, at {shown}."
+            f"Of {grey}, {count(len(picked), 'is', 'are')} surer than {num(line)}. "
+            f"The least sure of those is {name}, at {num(least)}."
         )
-        test = f" > {tex(parameters.threshold)}"
-    formula = [rf"P = {tex_vector(probabilities[edge])}", rf"\max P = {shown}{test}"]
+        test = f" > {tex(line)}"
+    caption = f"Round {state.round + 1}. {caption}"
+    yield caption
+    shares = [least if share == confidence[edge] else share for share in probabilities[edge]]
+    formula = [rf"P = {tex_vector(shares)}", rf"\max P = {tex(least)}{test}"]
     rings = Rings(rest[picked], label="picked", role="focus" if len(picked) <= MOST_BOLD_RINGS else "faint")
-    tag = Labels([rest[edge]], [shown], role="focus")
-    return picture(state, f"Round {state.round + 1}. {caption}", formula, confidence, rings, tag)
+    tag = Labels([rest[edge]], [num(least)], role="focus")
+    return picture(state, caption, formula, confidence, rings, tag)
 
 
 @told_later
-def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partition) -> Story:
+def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partition) -> Telling:
     wrong = np.intersect1d(rows, state.wrong)
     caught = int(np.isin(state.sources[wrong], state.wrong).sum())
     caption = f"{count(len(rows), 'point takes', 'points take')} the class that the model predicts."
@@ -130,6 +141,7 @@ def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partit
         caption += f"; {count(caught, 'lies', 'lie')} by an earlier mistake." if caught else ", but it cannot know."
     elif (hidden_labels(state.data)[rows] != UNLABELLED).all():
         caption += " The hidden labels agree."
+    yield caption
     edge = probabilities.max(axis=1).argmin()
     row, guess = int(rows[edge]), int(state.labels[rows[edge]])
     formula = [rf"P = {tex_vector(probabilities[edge])}", rf"\hat y = \arg\max P = \text{{class }} {guess + 1}"]
@@ -139,7 +151,7 @@ def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partit
 
 
 @told_later
-def tell_end(state: State, model: Partition, first: Partition, outcome: str) -> Story:
+def tell_end(state: State, model: Partition, first: Partition, outcome: str) -> Telling:
     parameters, left = state.parameters, len(state.unlabelled)
     caption = {
         "all labelled": f"After {count(state.round, 'round')} every point has a label.",
@@ -150,13 +162,12 @@ def tell_end(state: State, model: Partition, first: Partition, outcome: str) -> 
     if not state.round:
         caption += " Nothing was learnt from them: lower the threshold, or label the k surest."
     elif start is not None and end is not None:
-        trend = "rose" if end > start else "fell"
-        change = f"stayed at {percent(end)}"
-        if percent(start) != percent(end):
-            change = f"{trend} from {percent(start)} to {percent(end)}"
+        was, now = percents_apart(start, end)
+        change = f"stayed at {now}" if was == now else f"{'rose' if end > start else 'fell'} from {was} to {now}"
         caption += (
             f" Accuracy on the hidden labels {change}; {count(len(state.wrong), 'guess is', 'guesses are')} wrong."
         )
+    yield caption
     alone = Sketch(first, label="given labels alone")
     story = picture(state, caption, [], confidence_of(state, model), alone, in_front=not state.round)
     if state.round:

@@ -6,24 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from playground.core import ties, worked
 from playground.core.models import Partition
 from playground.data.dataset import Array
-from playground.wording import shortened, tex
+from playground.wording import tex
 
 
 def least_confidence(P: Array) -> Array:
-    return 1 - P.max(axis=1)
+    return ties.zeroed(1 - P.max(axis=1), 1)
 
 
 def margin(P: Array) -> Array:
     """The lead of the likeliest class over the next. The smaller it is, the less sure is the model."""
     *_, second, first = np.sort(P, axis=1).T
-    return first - second
+    return ties.zeroed(first - second, 1)
 
 
 def entropy(P: Array) -> Array:
     """In bits."""
-    return scipy.special.entr(P).sum(axis=1) / np.log(2) + 0.0  # adding 0 turns −0 into 0
+    return ties.zeroed(scipy.special.entr(P).sum(axis=1) / np.log(2), 1)
 
 
 def vote_shares(committee: Sequence[Partition], X: Array, classes: int) -> Array:
@@ -31,17 +32,18 @@ def vote_shares(committee: Sequence[Partition], X: Array, classes: int) -> Array
 
 
 def _entropy_working(p: Array) -> list[str]:
-    terms = shortened((tex(term) for term in entropy(p[p > 0, None])), r"\cdots", most=4)
-    return [r"H = \sum p\,\log_2 (1/p)", f"= {' + '.join(terms)} = {tex(entropy(p[None])[0])}"]
+    total, terms = entropy(p[None])[0], scipy.special.entr(p[p > 0]) / np.log(2) + 0.0  # adding 0 turns −0 into 0
+    added = worked.terms(terms if total else 0 * terms, total)
+    return [r"H = \sum p\,\log_2 (1/p)", f"= {added} = {tex(total)}"]
 
 
 def _margin_working(p: Array) -> list[str]:
     *_, second, first = np.sort(p)
-    return [rf"P_{{1st}} - P_{{2nd}} = {tex(first)} - {tex(second)}", f"= {tex(first - second)}"]
+    return [r"\text{margin} = P_{1st} - P_{2nd}", f"= {worked.difference(first, second, margin(p[None])[0])}"]
 
 
 def _confidence_working(p: Array) -> list[str]:
-    return [rf"1 - \max P = 1 - {tex(p.max())} = {tex(1 - p.max())}"]
+    return [r"1 - \max P", f"= {worked.difference(1, p.max(), least_confidence(p[None])[0])}"]
 
 
 @dataclass(frozen=True)

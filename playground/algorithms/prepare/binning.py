@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.core import worked
 from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.binning import Binner, bin_edges, printed_edges
 from playground.core.charts import Bars, Histogram
+from playground.core.figures import as_by_hand, to_scale
 from playground.core.marks import Cuts, Mark
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
 from playground.core.preparation import BINNINGS
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.data.stages import Binner, bin_edges, bin_names, bin_of
+from playground.data.stages import bin_of
 from playground.errors import InputError
-from playground.wording import count, listing, num, tex, tex_sum
+from playground.wording import count, listing, num, tex
 
 COLUMN = 1
 
@@ -40,8 +43,9 @@ class Binned(Model):
     binner: Binner
 
     def explain(self, x: Array) -> Story:
+        names = self.binner.names_by_feature
         places = (
-            f"{self.data.features[column].name} is in “{bin_names(edges)[bin_of(x[column], edges)]}”"
+            f"{self.data.features[column].name} is in “{names[column][bin_of(x[column], edges)]}”"
             for column, edges in self.binner.edges_by_feature.items()
         )
         return Story(f"{listing(places, 4) or 'No column is binned yet'}.")
@@ -51,14 +55,14 @@ def binning(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     columns = [index for index, feature in enumerate(data.features) if not feature.categorical]
     if not columns:
         raise InputError("Binning needs a numeric column. Put one on an axis.")
-    model = Binned(data, Binner({}))
+    model = Binned(data, Binner({}, {}))
     for column in columns:
         yield Step(tell_range(model, column), 1, model)
         before = None
         for moves, edges in enumerate(bin_edges(data.X[:, column], parameters.strategy, parameters.n_bins)):
             yield Step(tell_edges(model, column, before, edges, parameters, moves), 2, model)
             before = edges
-        model = Binned(data, Binner(model.binner.edges_by_feature | {column: edges}))
+        model = Binned(data, model.binner.with_feature(column, edges, data.X[:, column]))
         yield Step(tell_bins(model, column), 3, model, grain=COLUMN)
     return "binned"
 
@@ -71,44 +75,54 @@ def settled(model: Binned) -> list[Mark]:
 
 
 @told_later
-def tell_range(model: Binned, column: int) -> Story:
+def tell_range(model: Binned, column: int) -> Telling:
     values, name = model.data.X[:, column], model.data.features[column].name
     ends = [values.min(), values.max()]
-    marks = [*settled(model), Cuts(column, ends, list(map(num, ends)), label="range", role="focus")]
-    caption = f"{name} runs from {num(ends[0])} to {num(ends[1])}. That range will be cut into bins."
+    low, high = (num(to_scale(end, np.ptp(ends))) for end in ends)
+    caption = f"{name} runs from {low} to {high}. That range will be cut into bins."
+    yield caption
+    marks = [*settled(model), Cuts(column, ends, [low, high], label="range", role="focus")]
     return Story(caption, (), marks, [Histogram("Column", values, name)])
 
 
 @told_later
 def tell_edges(
     model: Binned, column: int, before: Array | None, edges: Array, parameters: Parameters, moves: int
-) -> Story:
+) -> Telling:
     values, inner, bins = model.data.X[:, column], edges[1:-1], parameters.n_bins
-    width = np.ptp(values) / bins
-    caption = f"{bins} bins of equal width are {num(width)} wide each."
-    formula, marks = [rf"w = {tex(np.ptp(values))} / {bins} = {tex(width)}"], settled(model)
+    span = edges[-1] - edges[0]
     if parameters.strategy == "quantile":
         caption = f"Put an edge after every {num(len(values) / bins)} rows, in order of size."
-        formula = [f"n / k = {len(values)} / {bins} = {tex(len(values) / bins)}"]
-    elif before is not None:
-        members = bin_of(values, before)
-        means = [values[members == each].mean() for each in np.unique(members)]
+    elif before is None:
+        caption = f"{bins} bins of equal width are {num(span / bins)} wide each."
+    else:
         caption = f"Round {moves}: each edge moves to halfway between the means of the bins either side."
-        formula = [r"e_1 = (\mu_1 + \mu_2) / 2"]
-        formula += [f"= ({tex_sum(means[:2])}) / 2 = {tex(inner[0])}"] if len(inner) else []
-        marks.append(Cuts(column, means, label="bin's mean", role="faint"))
     if len(inner) + 1 < bins:
         caption += f" Equal values or an empty bin leave only {count(len(inner) + 1, 'bin')}."
-    marks.append(Cuts(column, inner, list(map(num, inner)), label="new edge", role="focus"))
+    yield caption
+
+    marks, shown = settled(model), printed_edges(edges, values)[1:-1]
+    if parameters.strategy == "quantile":
+        formula = [f"n / k = {len(values)} / {bins} = {tex(len(values) / bins)}"]
+    elif before is None:
+        formula = [f"w = {worked.quotient(span, bins, span / bins)}"]
+    else:
+        members = bin_of(values, before)
+        means = [float(as_by_hand(values[members == each].mean(), values)) for each in np.unique(members)]
+        formula = [r"e_1 = (\mu_1 + \mu_2) / 2"]
+        formula += [f"= ({worked.terms(means[:2], shown[0], 2)}) / 2", f"= {tex(shown[0])}"] if shown else []
+        marks.append(Cuts(column, means, label="bin's mean", role="faint"))
+    marks.append(Cuts(column, inner, list(map(num, shown)), label="new edge", role="focus"))
     return Story(caption, formula, marks, [Histogram("Column", values, model.data.features[column].name, guides=inner)])
 
 
 @told_later
-def tell_bins(model: Binned, column: int) -> Story:
+def tell_bins(model: Binned, column: int) -> Telling:
     edges, name = model.binner.edges_by_feature[column], model.data.features[column].name
-    bins, names = bin_of(model.data.X[:, column], edges), bin_names(edges)
+    bins, names = bin_of(model.data.X[:, column], edges), model.binner.names_by_feature[column]
     sizes = np.bincount(bins, minlength=len(names))
     caption = f"Each {name} is replaced by its bin. The bins hold {listing(map(str, sizes))} rows."
+    yield caption
     return Story(caption, (), settled(model), [Bars("Bins", names, sizes, "rows")], groups=bins, group_name="bin")
 
 

@@ -1,18 +1,22 @@
 """Imputation: learn from the cells that have a value what to put in those that have none."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from playground.core import worked
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Histogram, Table
-from playground.core.marks import Cuts, Dots, Mark, Rings, Segments
+from playground.core.figures import to_scale
+from playground.core.imputation import DONORS, Imputer
+from playground.core.marks import Cuts, Mark, Rings, Segments
 from playground.core.parameters import choice
 from playground.core.preparation import IMPUTATIONS
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
-from playground.data.stages import Imputer, known
-from playground.wording import count, listing, num, percent, tex, tex_sum
+from playground.data.stages import known
+from playground.wording import count, listing, num, percent, tex
 
 COLUMN = 1
 MOST_LINES, MOST_LISTED, MOST_COLUMNS = 15, 8, 3
@@ -49,10 +53,11 @@ def imputation(data: Data, parameters: Parameters, rng: np.random.Generator) -> 
     fillable = np.flatnonzero(absent.any(axis=0) & ~absent.all(axis=0)).tolist()
     for column in sorted(fillable, key=lambda each: absent[:, each].sum()):  # to end on the one that changes most
         rows = np.flatnonzero(absent[:, column])
-        yield Step(tell_rule(data, imputer, table, column), 2, metrics={"missing": missing})
+        filling = Filling(data, imputer, table, column)
+        yield Step(tell_rule(filling), 2, metrics={"missing": missing})
         values = imputer.apply(data.X[rows])[:, column]
         for done in range(1, len(rows) + 1):
-            story = tell_fill(data, imputer, table, column, rows[:done], values[:done])
+            story = tell_fill(filling, rows[:done], values[:done])
             yield Step(story, 3, metrics={"missing": missing - done}, grain=COLUMN if done == len(rows) else 0)
         table, missing = with_filled(table, column, rows, values), missing - len(rows)
     return "filled"
@@ -62,16 +67,9 @@ def drop(data: Data, absent: Array) -> Steps:
     kept = np.ones(len(absent), bool)
     for column in np.flatnonzero(absent.any(axis=0)).tolist():
         dropped, kept = kept & absent[:, column], kept & ~absent[:, column]
-        caption = (
-            f"Dropping the rows without {data.features[column].name} loses {count(int(dropped.sum()), 'more row')}."
-        )
-        chart = Bars("Rows", ["kept", "dropped"], [kept.sum(), (~kept).sum()], "rows", [1])
-        story = Story(caption, marks=half_known(data.X[dropped], "dropped row"), charts=[chart])
+        story = tell_dropped(data, column, dropped, kept)
         yield Step(story, 2, metrics={"missing": int(absent[kept].sum())}, grain=COLUMN)
-    left = count(int(kept.sum()), "complete row remains", "complete rows remain")
-    caption = f"{left}, {percent(kept.mean())} of the table."
-    story = Story(caption, marks=[Rings(np.flatnonzero(kept), label="kept", role="faint")], charts=[chart])
-    yield Step(story, 3, metrics={"missing": 0}, grain=COLUMN)
+    yield Step(tell_left(kept), 3, metrics={"missing": 0}, grain=COLUMN)
     return "dropped"
 
 
@@ -84,8 +82,39 @@ def with_filled(table: Array, column: int, rows: Array, values: Array) -> Array:
 # What each step says and shows
 
 
-def cell_text(feature: Column, value: float) -> str:
-    return num(value) if feature.kind == "numeric" or np.isnan(value) else feature.text(value)
+@dataclass(frozen=True, eq=False)
+class Filling:
+    """The `column` that is being filled, and the `table` as it stood before."""
+
+    data: Data
+    imputer: Imputer
+    table: Array
+    column: int
+
+    @cached_property
+    def feature(self) -> Column:
+        return self.imputer.describe(self.data.features)[self.column]
+
+    @cached_property
+    def known(self) -> Array:
+        return known(self.data.X[:, self.column])
+
+    @cached_property
+    def spread(self) -> float:
+        return spread_of(self.known)
+
+    def text(self, value: float) -> str:
+        return cell_text(self.feature, value, self.spread)
+
+
+def spread_of(values: Array) -> float:
+    return float(np.ptp(present)) if len(present := known(values)) else 0
+
+
+def cell_text(feature: Column, value: float, spread: float) -> str:
+    if np.isnan(value):
+        return num(value)
+    return num(to_scale(value, spread)) if feature.kind == "numeric" else feature.text(value)
 
 
 def half_known(rows: Array, label: str) -> list[Mark]:
@@ -102,35 +131,52 @@ def gaps_table(data: Data, imputer: Imputer | None, table: Array, row: int | Non
     rows = rows[max(0 if row is None else int(np.searchsorted(rows, row)) + 1 - MOST_LISTED, 0) :][:MOST_LISTED]
     columns = np.sort(np.argsort(-absent.sum(axis=0), kind="stable")[:MOST_COLUMNS])
     features = imputer.describe(data.features) if imputer else data.features
-    cells = [[str(data.rows[each] + 1), *(cell_text(features[i], table[each, i]) for i in columns)] for each in rows]
+    spreads = {i: spread_of(data.X[:, i]) for i in columns}
+    cells = [
+        [str(data.rows[each] + 1), *(cell_text(features[i], table[each, i], spreads[i]) for i in columns)]
+        for each in rows
+    ]
     header = ["point", *(features[i].name for i in columns)]
     return Table("Gaps", header, cells, np.flatnonzero(rows == row).tolist())
 
 
 def picture(
-    data: Data,
-    imputer: Imputer,
-    table: Array,
-    column: int,
-    caption: str,
-    formula: list[str],
-    *marks: Mark,
-    row: int | None = None,
+    filling: Filling, table: Array, caption: str, formula: list[str], *marks: Mark, row: int | None = None
 ) -> Story:
     """`row` has just been filled."""
-    feature, values = imputer.describe(data.features)[column], known(table[:, column])
-    filled = (np.isnan(data.X) & ~np.isnan(table)).any(axis=1)
-    dots = Dots(table[filled], label="filled in", groups=data.y[filled])
+    data, column, feature = filling.data, filling.column, filling.feature
+    values, filled = known(table[:, column]), (np.isnan(data.X) & ~np.isnan(table)).any(axis=1)
+    rings = Rings(table[filled], label="filled in")
     chart: Chart = Histogram("Column", values, feature.name, focus=None if row is None else table[row, column])
     if feature.categorical:
         chart = Bars("Column", feature.levels, np.bincount(values.astype(int), minlength=len(feature.levels)), "rows")
-    gaps = gaps_table(data, imputer, table, row)
+    gaps = gaps_table(data, filling.imputer, table, row)
     few = np.isnan(data.X).any(axis=1).sum() <= MOST_LISTED  # too few to change the column's shape
-    return Story(caption, formula, [dots, *marks], [gaps, chart] if few and row is not None else [chart, gaps])
+    charts = [gaps, chart] if few and row is not None else [chart, gaps]
+    return Story(caption, formula, [rings, *marks], charts, filled=table)
+
+
+def rows_chart(kept: Array) -> Bars:
+    return Bars("Rows", ["kept", "dropped"], [kept.sum(), (~kept).sum()], "rows", [1])
 
 
 @told_later
-def tell_count(data: Data, absent: Array) -> Story:
+def tell_dropped(data: Data, column: int, dropped: Array, kept: Array) -> Telling:
+    caption = f"Dropping the rows without {data.features[column].name} loses {count(int(dropped.sum()), 'more row')}."
+    yield caption
+    return Story(caption, marks=half_known(data.X[dropped], "dropped row"), charts=[rows_chart(kept)])
+
+
+@told_later
+def tell_left(kept: Array) -> Telling:
+    left = count(int(kept.sum()), "complete row remains", "complete rows remain")
+    caption = f"{left}, {percent(kept.mean())} of the table."
+    yield caption
+    return Story(caption, marks=[Rings(np.flatnonzero(kept), label="kept", role="faint")], charts=[rows_chart(kept)])
+
+
+@told_later
+def tell_count(data: Data, absent: Array) -> Telling:
     caption = "No cell is missing in these columns. Empty one in the table view, or open the Titanic data."
     if absent.any():
         caption = (
@@ -139,6 +185,7 @@ def tell_count(data: Data, absent: Array) -> Story:
         )
     if len(empty := np.flatnonzero(absent.all(axis=0))):
         caption += f" {listing(data.features[column].name for column in empty)} has no value to learn from."
+    yield caption
     bars = Bars("Missing", [feature.name for feature in data.features], absent.sum(axis=0), "missing cells")
     if not absent.any():
         return Story(caption, charts=[bars])
@@ -147,37 +194,45 @@ def tell_count(data: Data, absent: Array) -> Story:
 
 
 @told_later
-def tell_rule(data: Data, imputer: Imputer, table: Array, column: int) -> Story:
-    feature, values = imputer.describe(data.features)[column], known(data.X[:, column])
-    name, rule, typical = feature.name, imputer.rule(column), imputer.typical(column)
+def tell_rule(filling: Filling) -> Telling:
+    name, size = filling.feature.name, len(filling.known)
+    rule, typical = filling.imputer.rule(filling.column), filling.imputer.typical(filling.column)
     if rule == "predicted":
         caption = f"Each missing {name} will come from the rows that are most alike in the other columns."
-        return picture(data, imputer, table, column, caption, [])
-    caption = f"The {rule} of the {count(len(values), 'known value')} of {name} is {cell_text(feature, typical)}."
-    if rule == "category":
+    elif rule == "category":
         caption = f"Being unknown may itself tell something, so {name} gets one more category."
-    formula = [rf"\bar x = {tex(values.sum())} / {len(values)} = {tex(typical)}"] if rule == "mean" else []
-    line = Cuts(column, [typical], [cell_text(feature, typical)], label="fill value", role="focus")
-    return picture(data, imputer, table, column, caption, formula, line)
+    else:
+        caption = f"The {rule} of the {count(size, 'known value')} of {name} is {filling.text(typical)}."
+    yield caption
+    if rule == "predicted":
+        return picture(filling, filling.table, caption, [])
+    mean = worked.quotient(typical * size, size, to_scale(typical, filling.spread))
+    line = Cuts(filling.column, [typical], [filling.text(typical)], label="fill value", role="focus")
+    return picture(filling, filling.table, caption, [rf"\bar x = {mean}"] if rule == "mean" else [], line)
 
 
 @told_later
-def tell_fill(data: Data, imputer: Imputer, table: Array, column: int, rows: Array, values: Array) -> Story:
-    table, row = with_filled(table, column, rows, values), rows[-1]
-    feature = imputer.describe(data.features)[column]
-    caption = f"{data.name(row).capitalize()} gets {feature.name} = {cell_text(feature, values[-1])}"
+def tell_fill(filling: Filling, rows: Array, values: Array) -> Telling:
+    data, column, row = filling.data, filling.column, rows[-1]
+    from_donors = filling.imputer.method == "predicted" and not np.isnan(data.X[row]).all()
+    caption = f"{data.name(row).capitalize()} gets {filling.feature.name} = {filling.text(values[-1])}"
+    if from_donors:
+        caption += f", from its {count(min(DONORS, len(filling.known)), 'most similar row')}"
+    caption += f". That makes {len(rows):,} filled in this column."
+    yield caption
+
+    table, formula = with_filled(filling.table, column, rows, values), []
     marks: list[Mark] = [Rings(table[row], label="this row", role="focus")]
     if np.isnan(table[row]).any():  # it may still have no place on the canvas
         marks.append(Cuts(column, values[-1:], [data.name(row)], label="fill value", role="focus"))
-    formula = []
-    if imputer.method == "predicted" and not np.isnan(data.X[row]).all():
-        donors = imputer.donors(data.X[[row]], column)[0]
-        caption += f", from its {count(len(donors), 'most similar row')}"
+    if from_donors:
+        donors = filling.imputer.donors(data.X[[row]], column)[0]
         marks.append(Segments(table[row], donors, label="similar row", role="focus"))
         if not data.features[column].categorical:
-            formula = [f"x = ({tex_sum(data.X[donors, column])}) / {len(donors)}", f"= {tex(values[-1])}"]
-    caption += f". That makes {len(rows):,} filled in this column."
-    return picture(data, imputer, table, column, caption, formula, *marks, row=row)
+            mean = to_scale(values[-1], filling.spread)
+            added = worked.terms(data.X[donors, column], mean, len(donors))
+            formula = [f"x = ({added}) / {len(donors)}", f"= {tex(mean)}"]
+    return picture(filling, table, caption, formula, *marks, row=row)
 
 
 IMPUTATION = Algorithm(

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.core import ties, worked
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
+from playground.core.figures import to_scale
 from playground.core.marks import Cuts, Mark, Outline, Rings
 from playground.core.models import Model
 from playground.core.parameters import choice
 from playground.core.preparation import SCALINGS
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.data.stages import Scaler, known
 from playground.errors import InputError
@@ -39,7 +42,9 @@ class Scaled(Model):
     scaler: Scaler
 
     def explain(self, x: Array) -> Story:
-        return Story(f"{vector(x)} is scaled to {vector(self.scaler.apply(x))}.")
+        origin, unit = self.scaler.origin, self.scaler.unit
+        scaled = ties.zeroed(x - origin, np.abs(origin) + unit) / unit
+        return Story(f"{vector(map(to_scale, x, unit))} is scaled to {vector(scaled)}.")
 
 
 def scaling(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -72,18 +77,19 @@ def scaling(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 
 @told_later
-def tell_shares(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mark]) -> Story:
+def tell_shares(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mark]) -> Telling:
     scaled = scaler.apply(data.X)
     variances = scaled[:, columns].var(axis=0)
     shares, names = variances / (variances.sum() or 1), [data.features[column].name for column in columns]
     most = "over 99%" if 0.995 <= shares.max() < 1 else percent(shares.max())
-    weight = f"{names[shares.argmax()]} makes up {most} of"
+    weight = f"{names[ties.argmax(shares, 1)]} makes up {most} of"
     if len(shares) > 1 and variances.any() and np.allclose(shares, shares[0]):
         weight = "every column has the same part in"
     caption = (
         f"{'Scaled' if rulers else 'In these units'}, {weight} the squared distances between points. "
         "The outline is what a learner that measures distances takes for a circle."
     )
+    yield caption
     angle = np.linspace(0, 2 * np.pi, 73)
     rim = np.tile(scaled.mean(axis=0), (len(angle), 1))
     for column, offset in zip(columns, (np.cos(angle), np.sin(angle)), strict=False):
@@ -99,39 +105,40 @@ def histogram(data: Data, scaler: Scaler, column: int) -> Histogram:
 
 
 @told_later
-def tell_origin(data: Data, scaler: Scaler, column: int, method: str, rulers: list[Mark]) -> Story:
-    values, origin = data.X[:, column], scaler.origin[column]
-    word, formula = "minimum", rf"\min x = {tex(origin)}"
-    if method == "z-score":
-        word, formula = "mean", rf"\mu = {tex(values.sum())} / {len(values)} = {tex(origin)}"
+def tell_origin(data: Data, scaler: Scaler, column: int, method: str, rulers: list[Mark]) -> Telling:
+    values, word = data.X[:, column], "mean" if method == "z-score" else "minimum"
+    exact = ties.zeroed(scaler.origin[column], ties.magnitude(values))
+    origin = to_scale(exact, np.ptp(values))
     caption = f"The {word} of {data.features[column].name} is {num(origin)}. Subtracting it makes that the new 0."
-    zero = Cuts(column, [origin], ["0"], label="new zero", role="focus")
+    yield caption
+    formula = rf"\min x = {tex(origin)}"
+    if method == "z-score":
+        formula = rf"\mu = {worked.quotient(exact * len(values), len(values), origin)}"
+    zero = Cuts(column, [exact], ["0"], label="new zero", role="focus")
     return Story(caption, [formula], [*rulers, zero], [histogram(data, scaler, column)])
 
 
 @told_later
-def tell_unit(data: Data, scaler: Scaler, column: int, method: str, rulers: list[Mark]) -> Story:
-    name, origin, unit, first = (
-        data.features[column].name,
-        scaler.origin[column],
-        scaler.unit[column],
-        data.X[0, column],
-    )
+def tell_unit(data: Data, scaler: Scaler, column: int, method: str, rulers: list[Mark]) -> Telling:
+    name, scale = data.features[column].name, ties.magnitude(data.X[:, column])
+    first, origin, unit = data.X[0, column], ties.zeroed(scaler.origin[column], scale), scaler.unit[column]
     word, rule = (
         ("standard deviation", r"(x - \mu) / \sigma")
         if method == "z-score"
         else ("range", r"(x - \min) / (\max - \min)")
     )
-    result = (first - origin) / unit
+    result = ties.zeroed(first - origin, scale) / unit
+    first, origin, unit = operands(result, lambda x, origin, unit: (x - origin) / unit, first, origin, unit)
     caption = (
         f"Its {word} is {num(unit)}, the new unit. So {num(first)}, the {name} of {data.name(0)}, "
         f"becomes {num(result)}."
     )
     if not np.ptp(data.X[:, column]):
         caption = f"{name} is the same in every row. There is no spread to divide by, so it stays 0."
-    formula = [f"x' = {rule}", f"= ({tex(first)} - {factor(origin)}) / {tex(unit)} = {tex(result)}"]
+    yield caption
+    formula = [f"x' = {rule}", f"= ({tex(first)} - {factor(origin)}) / {tex(unit)}", f"= {tex(result)}"]
     marks = [*rulers, Rings([0], label="x", role="focus")]
-    values = {"scaled": scaler.apply(data.X)[:, column]}
+    values = {"scaled": ties.zeroed(scaler.apply(data.X)[:, column], scale / scaler.unit[column])}
     return Story(caption, formula, marks, [histogram(data, scaler, column)], values=values)
 
 
