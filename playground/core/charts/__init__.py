@@ -95,6 +95,7 @@ class Bars(Chart):
     focus: Sequence[int] = ()
     regions: Sequence[Mark] = ()  # hovering a bar lights its region on the canvas
     groups: Sequence[int] = ()  # the classes whose colours the bars take
+    lengths: Array | None = None  # between two steps: each bar as drawn, as a share of the room for the longest
 
     def on_canvas(self, view: CanvasView) -> "Bars":
         return replace(self, regions=list(map(view.place, self.regions)))
@@ -156,6 +157,7 @@ class TreeNode:
     description: str
     focus: bool = False
     shade: float | None = None
+    grown: float = 1  # between two steps: how far a new node has come out of its parent
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,3 +185,4 @@ class Dendrogram(Chart):
     top: float
     focus: int | None = None
     cut: Threshold | None = None
+    joined: float = 1  # between two steps: how much of the link in focus is drawn

@@ -20,3 +20,4 @@ class Balance(Chart):
     sides: tuple[str, str]
     groups: tuple[int, int]
     focus: Sequence[int] = ()
+    lengths: Array | None = None  # between two steps: each bar as drawn, from -1 to 1

@@ -30,7 +30,8 @@ def paint_balance(brush: Brush, rect: QRectF, chart: Balance) -> Touchable:
     before = QRectF(rect.left(), rect.top(), zero - rect.left() - 6, ROW)
     brush.text(before, f"← {chart.sides[0]}", left, bold=True, align=RIGHT)
     brush.text(QRectF(zero + 6, rect.top(), rect.right() - zero - 6, ROW), f"{chart.sides[1]} →", right, bold=True)
-    for place, (row, share, text) in enumerate(zip(rows, (values / longest).clip(-1, 1), texts, strict=True)):
+    shares = (values / longest).clip(-1, 1) if chart.lengths is None else chart.lengths[rows]
+    for place, (row, share, text) in enumerate(zip(rows, shares, texts, strict=True)):
         line = QRectF(rect.left(), plot.top() + place * height, rect.width(), height)
         if row in chart.focus:
             brush.box(line, theme.accent_wash, radius=4)

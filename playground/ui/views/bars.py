@@ -23,12 +23,13 @@ def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
     theme, rows = brush.theme, _fitting(brush, rect, len(chart.labels))
     gutter = min(max(map(text_width, chart.labels), default=0) + 8, rect.width() * 0.5)
     texts = [num(value) for value in chart.values]
-    length = (rect.width() - gutter - max(map(text_width, texts), default=0) - 8) / (max(chart.values, default=0) or 1)
+    length, longest = rect.width() - gutter - max(map(text_width, texts), default=0) - 8, max(chart.values, default=0)
+    shares = [value / (longest or 1) for value in chart.values] if chart.lengths is None else chart.lengths.tolist()
     brush.text(QRectF(rect.left(), rect.top(), rect.width(), ROW), chart.measure, theme.muted, align=RIGHT)
     height = min(max((rect.height() - ROW) / max(len(chart.labels), 1), ROW), 1.8 * ROW)
     lines = [QRectF(rect.left(), rect.top() + ROW + row * height, rect.width(), height) for row in rows]
     for row, line in zip(rows, lines, strict=True):
-        bar = QRectF(line.left() + gutter, line.top() + 0.15 * height, max(chart.values[row] * length, 1), 0.7 * height)
+        bar = QRectF(line.left() + gutter, line.top() + 0.15 * height, max(shares[row] * length, 1), 0.7 * height)
         brush.text(QRectF(line.left(), line.top(), gutter - 6, height), chart.labels[row])
         if chart.groups:
             brush.box(bar, brush.group(chart.groups[row]), theme.ink if row in chart.focus else None, 2, 2)

@@ -55,12 +55,14 @@ def _paint_links(brush: Brush, plot: Plot, chart: Dendrogram) -> list[Zone]:
             outermost &= (edges[:, 2] - edges[:, 0] >= LEAST_LEAF) | (chart.parents >= len(links))
         zones = _paint_wedges(brush, chart, np.flatnonzero(outermost), links, edges, floor)
 
+    if chart.focus is not None and chart.joined < 1:
+        drawn[chart.focus] = False
     hues = np.where(chart.link_groups < 0, -1, chart.link_groups % len(theme.groups))
     width = 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
     for hue in np.unique(hues[drawn.any(axis=1)]).tolist():
         draw_lines(brush.use(theme.group(hue), width), _strokes(sides[drawn & (hues == hue)[:, None]]))
     if chart.focus is not None:
-        draw_lines(brush.use(theme.ink, 3), _strokes(sides[chart.focus]))
+        draw_lines(brush.use(theme.ink, 3), _rising(sides[chart.focus], chart.joined))
     return zones
 
 
@@ -74,6 +76,16 @@ def _strokes(sides: Array) -> Array:
     """Two lines for each side: up from its foot, and across to the middle."""
     x, y, middle, top = sides.T
     return np.column_stack([x, y, x, top, x, top, middle, top]).reshape(-1, 4)
+
+
+def _rising(sides: Array, share: float) -> Array:
+    """That share of a link's strokes: both sides rise from their feet, and then meet in the middle."""
+    x, y, middle, top = sides.T
+    rise, reach = np.abs(top - y), np.abs(middle - x)
+    length = share * (rise + reach)
+    tip_x = x + np.sign(middle - x) * (length - rise).clip(0)
+    tip_y = y + np.sign(top - y) * np.minimum(length, rise)
+    return _strokes(np.column_stack([x, y, tip_x, tip_y]))
 
 
 def _thinned(sides: Array, edges: Array, folded: Array) -> Array:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from playground.core.charts import Tree, TreeNode
@@ -113,8 +114,8 @@ def _paint_branch_labels(brush: Brush, branches: list[QLineF], texts: list[str],
         repeat(brush, np.array(places), max(shapes[text].right(), LINE), ("branch", text), paint)
 
 
-def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
-    theme, nodes, touchable = brush.theme, list(chart.nodes), Touchable()
+def _boxes(nodes: list[TreeNode], rect: QRectF) -> tuple[list[QRectF], list[list[str]]]:
+    """Each node's box, and the lines of text that fit it."""
     depth, places = _layout(nodes)
     parents = {node.parent for node in nodes}
     x = [place * rect.width() for place in places]
@@ -132,7 +133,27 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
         box = QRectF(rect.left() + x[index] - width / 2, tops[depth[index]], width, height)
         boxes.append(kept_inside(box, rect))
         texts.append(lines)
+    return boxes, texts
 
+
+def _opening(nodes: list[TreeNode], boxes: list[QRectF], rect: QRectF) -> list[QRectF]:
+    """The boxes on their way from the tree without its new nodes, which come out of their parents."""
+    share = min(node.grown for node in nodes)
+    if share == 1:
+        return boxes
+    old = {index: place for place, index in enumerate(index for index, node in enumerate(nodes) if node.grown == 1)}
+    old_boxes, _ = _boxes([replace(nodes[index], parent=old.get(nodes[index].parent, -1)) for index in old], rect)
+    starts: list[QPointF] = []
+    for index, node in enumerate(nodes):
+        starts.append(old_boxes[old[index]].center() if index in old else starts[node.parent])
+    return [box.translated((start - box.center()) * (1 - share)) for box, start in zip(boxes, starts, strict=True)]
+
+
+def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
+    theme, nodes, touchable = brush.theme, list(chart.nodes), Touchable()
+    parents = {node.parent for node in nodes}
+    boxes, texts = _boxes(nodes, rect)
+    boxes = _opening(nodes, boxes, rect)
     middles = [box.center().x() for box in boxes]
     branches = [
         QLineF(middles[node.parent], boxes[node.parent].bottom(), middles[index], boxes[index].top())
@@ -141,7 +162,9 @@ def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
     brush.use(theme.neutral, 1.2).drawLines(branches)
     _paint_branch_labels(brush, branches, [node.branch for node in nodes[1:]], boxes)
 
-    for index, (node, box, lines) in enumerate(zip(nodes, boxes, texts, strict=True)):
+    # New nodes first, so that they come out from behind their parents.
+    for index in sorted(range(len(nodes)), key=lambda index: nodes[index].grown):
+        node, box, lines = nodes[index], boxes[index], texts[index]
         brush.box(
             box,
             theme.accent_wash if node.focus else theme.card,
