@@ -12,8 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.marks import Rings
 from playground.core.parameters import integer, number
+from playground.core.rounding import operands
 from playground.data.dataset import Array
 from playground.wording import count, num, tex
 
@@ -23,6 +25,12 @@ PRECISION = 2e-4  # of w, as a share of its length
 ROUNDING = 1e-12
 MOST_BOLD_RINGS = 40
 NO_SLACK = 1e-6  # a point this close to its margin is on it
+SOLVER_ERROR = 1e4  # how many times the rounding error of a sum w may have
+
+
+def scale_of(scores: Array) -> float:
+    """Of the rounding error in a solved w's scores. It puts points exactly on their margins, so ties abound."""
+    return SOLVER_ERROR * float(np.abs(scores).max())
 
 
 def cost(default: float) -> Any:
@@ -41,6 +49,9 @@ class Cut:
     pull: Array
     demand: float
 
+    def slack(self, w: Array) -> float:
+        return max(float(ties.zeroed(self.demand - self.pull @ w, self.demand)), 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Round:
@@ -55,7 +66,7 @@ class Round:
 
     @property
     def slack(self) -> float:
-        return max(float(self.cut.demand - self.cut.pull @ self.w), 0)
+        return self.cut.slack(self.w)
 
     @property
     def objective(self) -> float:
@@ -69,9 +80,17 @@ class Round:
 METRICS = {"objective": "objective", "floor": "floor"}
 
 
-def cutting_planes(cut_at: Callable[[Array], Cut], width: int, C: float, max_iter: int) -> Iterator[Round]:
-    """Every round from w = 0, and then the best of them once more, with the outcome."""
-    cuts, w = Cuts(width, C), np.zeros(width)
+def cutting_planes(violators: Callable[[Array], Cut], sizes: Array, C: float, max_iter: int) -> Iterator[Round]:
+    """Every round from w = 0, and then the best of them once more, with the outcome.
+
+    `sizes` has the scale of each weight's input.
+    """
+
+    def cut_at(w: Array) -> Cut:
+        cut = violators(w)
+        return Cut(ties.zeroed(cut.pull, sizes * cut.demand**0.5), cut.demand)
+
+    cuts, w = Cuts(len(sizes), C), np.zeros(len(sizes))
     best = latest = Round(0, w, cut_at(w), C, 0)
     yield latest
     while not (outcome := ending(best, latest, max_iter)):
@@ -80,7 +99,7 @@ def cutting_planes(cut_at: Callable[[Array], Cut], width: int, C: float, max_ite
             outcome = "converged" if best.objective - floor <= 1e-6 * best.objective else "out of digits"
             break
         latest = Round(latest.number + 1, w, cut_at(w), C, floor)
-        best = min(latest, best, key=lambda each: each.objective)
+        best = latest if ties.at_most(latest.objective, best.objective, best.objective) else best
         yield latest
     yield replace(best, number=latest.number, floor=min(latest.floor, best.objective), outcome=outcome)
 
@@ -116,7 +135,7 @@ class Cuts:
     def _without_dust(self, w: Array) -> Array:
         """Where the pulls cancel, rounding leaves a weight like 1e-17, which would be drawn as a real direction."""
         sizes = np.abs(self.pulls[self.binding])
-        cancelled = np.abs(w) < ROUNDING * (self.shares @ sizes)
+        cancelled = np.abs(w) < ROUNDING * (self.shares @ sizes + np.abs(w).max())
         harmless = np.abs(w) * np.abs(self.pulls).max(axis=0) < ROUNDING * self.demands.max()
         return np.where(cancelled & harmless, 0, w)
 
@@ -163,9 +182,11 @@ def violator_rings(rows: Array) -> Rings:
 
 
 def objective_lines(state: Round) -> list[str]:
+    terms = state.w @ state.w / 2, state.C, state.slack
+    length, C, slack = operands(state.objective, lambda length, C, slack: length + C * slack, *terms)
     return [
         r"\text{objective} = \|w\|^2 / 2 + C\,\Sigma\xi",
-        rf"= {tex(state.w @ state.w / 2)} + {tex(state.C)} \cdot {tex(state.slack)} = {tex(state.objective)}",
+        rf"= {tex(length)} + {tex(C)} \cdot {tex(slack)} = {tex(state.objective)}",
     ]
 
 

@@ -4,6 +4,7 @@ A perceptron's weights are a sum of the points that it got wrong: w = Σ α y φ
 So a score w·φ(x) needs only inner products φ(xᵢ)·φ(x), and a kernel K(xᵢ, x) gives those without working out φ.
 """
 
+import operator
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,14 +14,17 @@ import numpy as np
 from playground.algorithms.classify.kernels import FAINT, KERNELS, Kernel, Machine, Machines, rescaled_sums
 from playground.algorithms.classify.lifting import lifted_space
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
+from playground.algorithms.dot_products import from_to
 from playground.algorithms.nearby.refining import refined_scores
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
-from playground.core.models import Grid
+from playground.core.models import Grid, winners
 from playground.core.parameters import choice, flag, integer, number
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands, rounded
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, factor, num, tex, tex_sum
 
@@ -75,15 +79,15 @@ class KernelSums(Machines):
 
     def explain(self, x: Array) -> Story:
         scores = self.scores(x[None])[0]
-        if self._faint(Machines.scores(self, x[None]))[0]:
-            winner = self.classes[scores.argmax()]
+        if scores.any() and self._faint(Machines.scores(self, x[None]))[0]:
+            winner = self.classes[winners(scores)]
             return Story(f"Every vote has all but faded out here. What is left of them makes the class {winner}.")
-        column = 1 if len(scores) == 2 else int(scores.argmax())
+        column = 1 if len(scores) == 2 else int(winners(scores))
         machine = self.machines[column]
         terms = votes(machine, x)[1]
-        plus, minus = terms[terms > 0].sum(), -terms[terms < 0].sum()
+        plus, minus = operands(scores[column], operator.sub, terms[terms > 0].sum(), -terms[terms < 0].sum())
         working = (
-            f"The votes for and against {self.classes[column]} give {num(plus)} − {num(minus)} = {num(plus - minus)}."
+            f"The votes for and against {self.classes[column]} give {num(plus)} − {num(minus)} = {num(scores[column])}."
         )
         return Story(f"{working} {verdict(scores, self.classes)}", marks=vote_lines(machine, x))
 
@@ -134,22 +138,27 @@ def train(
     learner: Learner, kernel: Kernel, parameters: Parameters, rng: np.random.Generator
 ) -> Generator[Step, None, Learner]:
     X, y = learner.data.X, learner.duel.y
-    alpha, f, best = np.zeros(len(X)), np.zeros(len(X)), learner  # f holds every point's score
+    alpha, best, K = np.zeros(len(X)), learner, kernel.rows(X)
+    f, scale = np.zeros(len(X)), np.zeros(len(X))  # every point's score, and the scale of its rounding error
+    lengths, magnification = np.sqrt(kernel.diagonal(X)), kernel.magnification(X)
     yield Step(tell_start(learner), 1, learner.model.drawable, {"mistakes": 0, "support": 0}, EPOCH)
 
     for epoch in range(1, parameters.max_iter + 1):
         mistakes = 0
         metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
         for i in (rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))).tolist():
-            wrong = y[i] * f[i] <= 0
-            yield Step(tell_score(learner, i, f[i]), 2, learner.model.drawable, metrics)
-            if wrong:
+            score = f.item(i)
+            yield Step(tell_score(learner, i, score), 2, learner.model.drawable, metrics)
+            if y.item(i) * score <= 0:
                 alpha[i] += 1
-                f += y[i] * kernel(X[i : i + 1], X)[0]
+                scale += K(i) * magnification if kernel.name == "rbf" else lengths[i] * lengths
+                f = ties.zeroed(f + y[i] * K(i), scale)
                 before, learner = learner, learner.with_alpha(alpha, int((y * f <= 0).sum()))
                 best, mistakes = learner if learner.errors <= best.errors else best, mistakes + 1
                 metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
-                yield Step(tell_update(before, learner, i), 3, learner.model, metrics, UPDATE)
+                yield Step(
+                    tell_update(before, learner, i, int(alpha[i]), score, f.item(i)), 3, learner.model, metrics, UPDATE
+                )
         last = epoch == parameters.max_iter
         yield Step(tell_epoch(learner, epoch, mistakes, last), 4, learner.model, metrics, EPOCH)
         if not mistakes:
@@ -165,7 +174,7 @@ def train(
 
 def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
     data, duel, machine, alpha = learner.data, learner.duel, learner.machine, learner.alpha
-    scores, marks = machine.scores(data.X), list(extra)
+    scores, marks = learner.model.scores_of(duel.column, data.X), list(extra)
     if 0 < len(machine.support) <= MOST_RINGS:
         marks.insert(0, Rings(machine.support, label="α > 0"))
     if len(machine.support) and not duel.alone:
@@ -177,7 +186,7 @@ def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, fo
         Bars("Weights", [data.name(i) for i in heaviest], alpha[heaviest], "α: mistakes so far", lit),
     ]
     values = {"α": alpha, "f(x)": scores}
-    return Story(duel.heading + caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")
+    return Story(caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")
 
 
 def vote_lines(machine: Machine, x: Array) -> list[Mark]:
@@ -192,30 +201,37 @@ def vote_lines(machine: Machine, x: Array) -> list[Mark]:
 
 
 @told_later
-def tell_start(learner: Learner) -> Story:
+def tell_start(learner: Learner) -> Telling:
     duel, kernel = learner.duel, learner.machine.kernel
-    caption = f"Each point has a weight α that counts its mistakes, 0 so far. y is 1 for {duel.positive} "
-    caption += f"and −1 for {duel.negative}."
-    rule = rf"\exp(-{tex(kernel.gamma)}\,\|a - b\|^2)"
+    caption = f"{duel.heading}Each point has a weight α that counts its mistakes, 0 so far. "
+    caption += f"y is 1 for {duel.positive} and −1 for {duel.negative}."
+    yield caption
+    gamma = tex(rounded(kernel.gamma, extra=3))  # every vote is worked out from it
+    rule = rf"\exp(-{gamma}\,\|a - b\|^2)"
     if kernel.name == "poly":
-        scale = "" if kernel.gamma == 1 else rf"{tex(kernel.gamma)}\ "
+        scale = "" if kernel.gamma == 1 else rf"{gamma}\ "
         rule = rf"({scale}a \cdot b + {tex(kernel.coef0)})^{{{kernel.degree}}}"
     return picture(learner, caption, [rf"K(a, b) = {rule}", r"f(x) = \Sigma\,\alpha_i\, y_i\, K(x_i, x) = 0"])
 
 
 @told_later
-def tell_score(learner: Learner, i: int, score: float) -> Story:
+def tell_score(learner: Learner, i: int, score: float) -> Telling:
     data, y = learner.data, learner.duel.y[i]
-    terms, wrong = votes(learner.machine, data.X[i])[1], y * score <= 0
-    voters = f"The votes of {count(len(terms), 'weighted point')} give"
+    weighted, wrong = len(learner.machine.support), y * score <= 0
+    voters = f"The votes of {count(weighted, 'weighted point')} give"
     result = ("the wrong sign: a mistake" if score else "neither side: a mistake") if wrong else "the correct sign"
     caption = f"{voters} {data.name(i)} ({learner.duel.side(y)}) the score {num(score)}, {result}."
-    if not len(terms):
+    if not weighted:
         caption = f"No point has any weight yet, so {data.name(i)} ({learner.duel.side(y)}) scores 0, {result}."
+    caption = learner.duel.heading + caption
+    yield caption
+    terms = votes(learner.machine, data.X[i])[1]
+    terms = ties.zeroed(terms, ties.magnitude(terms) * (learner.machine.kernel.name == "poly"))
+    rest = ties.zeroed(terms[2:].sum(), np.abs(terms[2:]).sum())
+    [shown] = operands(score, np.sum, terms if weighted <= 3 else [*terms[:2], rest])
     formula = [
         r"f = \Sigma\,\alpha_i\, y_i\, K(x_i, x)",
-        rf"= {tex_sum(terms if len(terms) <= 3 else [*terms[:2], terms[2:].sum()]) or 0}"
-        + r"_{\text{ rest}}" * (len(terms) > 3),
+        rf"= {tex_sum(shown) or 0}" + r"_{\text{ rest}}" * (weighted > 3),
         rf"y\,f = {factor(y)} \cdot {factor(score)} " + (r"\le 0" if wrong else "> 0"),
     ]
     ring = Rings([i], label="this point", role="alert" if wrong else "focus")
@@ -225,17 +241,19 @@ def tell_score(learner: Learner, i: int, score: float) -> Story:
 
 
 @told_later
-def tell_update(before: Learner, after: Learner, i: int) -> Story:
-    x, y, alpha = after.data.X[i : i + 1], after.duel.y[i], int(after.alpha[i])
-    old, own = before.machine.scores(x)[0], after.machine.kernel.diagonal(x)[0]
-    caption = (
+def tell_update(before: Learner, after: Learner, i: int, alpha: int, old: float, new: float) -> Telling:
+    y = after.duel.y[i]
+    caption = after.duel.heading + (
         f"{after.data.name(i).capitalize()} was wrong, so its α grows to {alpha}. Its vote for {after.duel.side(y)} "
-        f"takes its own score from {num(old)} to {num(old + y * own)}."
+        f"takes its own score {from_to(old, new)}."
     )
+    yield caption
+    own = after.machine.kernel.diagonal(after.data.X[i : i + 1])[0]
+    old, own = operands(new, lambda score, vote: score + y * vote, old, own)
     formula = [
         rf"\alpha \leftarrow {alpha - 1} + 1 = {alpha}",
         r"f \leftarrow f + y\,K(x, x)",
-        rf"= {tex(old)} + {factor(y)} \cdot {tex(own)} = {tex(old + y * own)}",
+        rf"= {tex(old)} + {factor(y)} \cdot {tex(own)} = {tex(new)}",
     ]
     marks: list[Mark] = [Rings([i], role="focus"), Labels([i], [f"α = {alpha}"], role="focus")]
     if len(before.machine.support):
@@ -244,7 +262,7 @@ def tell_update(before: Learner, after: Learner, i: int) -> Story:
 
 
 @told_later
-def tell_epoch(learner: Learner, epoch: int, mistakes: int, last: bool) -> Story:
+def tell_epoch(learner: Learner, epoch: int, mistakes: int, last: bool) -> Telling:
     used = len(learner.machine.support)
     caption = f"Epoch {epoch} had {count(mistakes, 'mistake')}"
     if not mistakes:
@@ -255,15 +273,18 @@ def tell_epoch(learner: Learner, epoch: int, mistakes: int, last: bool) -> Story
         caption += ", and it was the last. Allow more epochs, or try a higher degree or γ."
     else:
         caption += ". It was the last, and it has left every point right."
+    caption = learner.duel.heading + caption
+    yield caption
     return picture(learner, caption, [rf"\text{{all mistakes}} = \Sigma\,\alpha = {tex(learner.alpha.sum())}"])
 
 
 @told_later
-def tell_pocket(last: Learner, best: Learner) -> Story:
-    caption = (
+def tell_pocket(last: Learner, best: Learner) -> Telling:
+    caption = last.duel.heading + (
         f"The epochs ran out with {count(last.errors, 'point')} wrong. "
         f"Go back to the best α on the way, which had {best.errors:,} wrong."
     )
+    yield caption
     return picture(best, caption, [], Contour(last.model, last.duel.column, (0,), label="last"))
 
 

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.models import Grid, Partition
 from playground.data.dataset import Array
 
 KERNELS = {"linear": "linear", "poly": "polynomial", "rbf": "RBF"}
 FAINT = 1e-30  # a sum of RBFs under this is on its way to rounding to 0
+MARGIN_SCALE = 1e5  # of the rounding error in what an SVM measures in margins: a billionth of one is a tie
 _LARGEST_BASE = 1e14  # its tenth power can still be squared
+_MOST_MAGNIFIED = 1e6  # beyond that, forgiving a rounding error would hide real differences
 _BLOCK = 30_000  # kernel values worked out at once: few enough to stay in the processor's cache
 _CACHED = 10_000_000
 
@@ -68,6 +71,11 @@ class Kernel:
         B = B - self.origin
         return self.gamma * np.vstack([2 * B.T, -np.ones(len(B)), -np.einsum("ij,ij->i", B, B)])
 
+    def magnification(self, X: Array) -> Array:
+        """How many times its own size the scale of an RBF's rounding error is, at each row: exp magnifies it."""
+        exponents = self.gamma * ((X - self.origin) ** 2).sum(axis=1)
+        return np.minimum(1 + exponents + self.gamma**0.5 * np.linalg.norm(self.origin), _MOST_MAGNIFIED)
+
     def diagonal(self, X: Array) -> Array:
         """K(x, x) for each row."""
         if self.name == "poly":
@@ -92,14 +100,25 @@ class Machine:
 
     def normal(self) -> Array:
         """w, for the linear kernel."""
-        return self.coefficients @ (self.X[self.support] - self.kernel.origin)
+        centres = self.X[self.support]
+        offsets = centres - self.kernel.origin
+        w = self.coefficients @ offsets
+        cancelled = ties.zeroed(w, np.abs(self.coefficients) @ np.abs(centres)) == 0
+        harmless = ties.zeroed(w * np.abs(offsets).max(axis=0, initial=0), MARGIN_SCALE) == 0
+        return np.where(cancelled & harmless, 0, w)
 
     def scores(self, X: Array) -> Array:
         if self.kernel.name == "linear":
             return (X - self.kernel.origin) @ self.normal() + self.bias
-        if np.array_equal(X, self.X):
-            return _training_sums(self) + self.bias
         return self.kernel.sums(X, self.X[self.support], self.coefficients) + self.bias
+
+    def scores_and_scales(self, X: Array) -> tuple[Array, Array]:
+        """The scores, and the scale of each one's rounding error."""
+        if self.kernel.name == "linear":
+            w, origin = self.normal(), self.kernel.origin
+            return (X - origin) @ w + self.bias, (np.abs(X) + np.abs(origin)) @ np.abs(w) + abs(self.bias)
+        sums, scales = _training_sums(self) if np.array_equal(X, self.X) else _sums(self, X)
+        return sums + self.bias, scales + abs(self.bias)
 
     def grid_scores(self, grid: Grid) -> Array:
         centres, kernel, vertical = self.X[self.support], self.kernel, grid.vertical
@@ -121,6 +140,7 @@ class Machines(Partition):
 
     machines: tuple[Machine, ...]
     classes: tuple[str, ...]
+    largest_scale: ClassVar[float] = np.inf
 
     @classmethod
     def untrained(cls, kernel: Kernel, data: Data) -> Self:
@@ -135,7 +155,12 @@ class Machines(Partition):
         return type(self)((*self.machines[:column], machine, *self.machines[column + 1 :]), self.classes)
 
     def scores(self, X: Array) -> Array:
-        return np.column_stack([machine.scores(X) for machine in self.machines])
+        scores, scales = zip(*(machine.scores_and_scales(X) for machine in self.machines), strict=True)
+        return ties.settled(np.column_stack(scores), np.max(scales, axis=0).clip(max=self.largest_scale)[:, None])
+
+    def scores_of(self, column: int, X: Array) -> Array:
+        scores, scales = self.machines[column].scores_and_scales(X)
+        return ties.zeroed(scores, scales.clip(max=self.largest_scale))
 
     def grid_scores(self, grid: Grid) -> Array:
         return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
@@ -154,7 +179,9 @@ def rescaled_sums(machines: Sequence[Machine], X: Array) -> Array:
         exponents -= exponents.max(axis=1, keepdims=True)
         rivals = sides != sides[exponents.argmax(axis=1), None]
         lead = -np.where(rivals, exponents, -1e12).max(axis=1, keepdims=True)
-        sums.append(np.exp(exponents.clip(-700)) @ weights.T * (1 + lead.clip(max=1e12)))
+        values = np.exp(exponents.clip(-700))
+        scale = values @ np.abs(weights).sum(axis=0) * first.kernel.magnification(part)
+        sums.append(ties.settled(values @ weights.T, scale[:, None]) * (1 + lead.clip(max=1e12)))
     return np.vstack(sums)
 
 
@@ -167,7 +194,17 @@ def _squared_distances(line: Array, centres: Array) -> Array:
     return total
 
 
+def _sums(machine: Machine, X: Array) -> tuple[Array, Array]:
+    kernel, centres, sizes = machine.kernel, machine.X[machine.support], np.abs(machine.coefficients)
+    if kernel.name == "rbf":
+        sums, totals = kernel.sums(X, centres, np.column_stack([machine.coefficients, sizes])).T
+        return sums, totals * kernel.magnification(X)
+    # |K(a, b)| ≤ √K(a, a) · √K(b, b), also where the terms of a·b cancel.
+    scales = np.sqrt(kernel.diagonal(X)) * (sizes @ np.sqrt(kernel.diagonal(centres)))
+    return kernel.sums(X, centres, machine.coefficients), scales
+
+
 @lru_cache(maxsize=16)
-def _training_sums(machine: Machine) -> Array:
+def _training_sums(machine: Machine) -> tuple[Array, Array]:
     """One picture asks for these several times."""
-    return machine.kernel.sums(machine.X, machine.X[machine.support], machine.coefficients)
+    return _sums(machine, machine.X)

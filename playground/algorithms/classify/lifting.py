@@ -15,6 +15,8 @@ import contourpy
 import numpy as np
 
 from playground.algorithms.classify.kernels import FAINT, Machine, rescaled_sums
+from playground.algorithms.dot_products import FAITHFUL, printed_weights
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart
 from playground.core.charts.landscape import Landscape
@@ -70,6 +72,11 @@ def disc_around(X: Array) -> Array:
     return middle + np.linspace(0, 1, RINGS + 1)[:, None, None] * rim
 
 
+def squares(X: Array) -> Array:
+    """x₁², x₁x₂ and x₂²."""
+    return X[:, [0, 0, 1]] * X[:, [0, 1, 1]]
+
+
 def notes(machine: Machine) -> tuple[str, str]:
     kernel, centres = machine.kernel, machine.X[machine.support]
     if kernel.name == "rbf":
@@ -82,5 +89,8 @@ def notes(machine: Machine) -> tuple[str, str]:
         return "height = 0 until the first mistake", seen
     if kernel.degree > 2:
         return f"height = f's terms of degree 2 to {kernel.degree}", seen
-    (a, b), (_, c) = kernel.gamma**2 * (centres.T * machine.coefficients) @ centres
-    return f"height = {num(a)} x₁² + {num(2 * b)} x₁x₂ + {num(c)} x₂²".replace("+ −", "− "), seen
+    products = kernel.gamma**2 * squares(centres) * [1, 2, 1]
+    weights = ties.zeroed(machine.coefficients @ products, np.abs(machine.coefficients) @ np.abs(products))
+    terms = squares(machine.X)
+    a, b, c = printed_weights(weights, np.abs(terms).max(axis=0), 10 * FAITHFUL * np.ptp(terms @ weights))
+    return f"height = {num(a)} x₁² + {num(b)} x₁x₂ + {num(c)} x₂²".replace("+ −", "− "), seen

@@ -7,13 +7,16 @@ The biases are weights too, on a leading 1, and are kept small like the rest. Th
 the origin, so by default positions are measured from the points' mean.
 """
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms import dot_products
 from playground.algorithms.classify import cutting_planes as planes
 from playground.algorithms.classify.cutting_planes import NO_SLACK, ROUND, Cut, Round
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.charts.strips import Divider, Strips
@@ -21,9 +24,10 @@ from playground.core.marks import Contour, Mark, Rings, Segments, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import flag
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands, threshold
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, factor, listing, num, tex, vector
+from playground.wording import Rounded, count, factor, listing, num, tex, vector
 
 PSEUDOCODE = (
     "start with w = 0 for every class",
@@ -55,23 +59,42 @@ class Rivals(Partition):
     @property
     def biases(self) -> Array:
         """The b of w·x + b."""
-        return self.weights[:, 0] - self.weights[:, 1:] @ self.origin
+        return ties.zeroed(self.weights[:, 0] - self.weights[:, 1:] @ self.origin, self._scale(self.origin))
+
+    def printed(self, X: Array) -> list[list[Rounded]]:
+        """Each class's b and then its w, with enough digits to give these points their scores."""
+        scores = self.scores(X)
+        error = dot_products.harmless_error(scores - scores.max(axis=1, keepdims=True))
+        rows = np.column_stack([self.biases, self.weights[:, 1:]])
+        return [dot_products.printed_hyperplane(row, X, error) for row in rows]
 
     def scores(self, X: Array) -> Array:
+        return ties.settled(self._sums(X), self._scale(X)[:, None])
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return self._sums(grid.points()).reshape(*grid.shape, -1)
+
+    def _sums(self, X: Array) -> Array:
         return self.weights[:, 0] + (X - self.origin) @ self.weights[:, 1:].T
 
+    def _scale(self, X: Array) -> Array:
+        sizes = np.abs(self.weights).max(axis=0)
+        return 100 * (sizes[0] + (np.abs(X) + np.abs(self.origin)) @ sizes[1:])
+
     def loss(self, X: Array, y: Array) -> float:
-        return float(np.maximum(0, 1 - contest(self.scores(X), y)[1]).mean())
+        return float(slacks(contest(self.scores(X), y)[1]).mean())
 
     def explain(self, x: Array) -> Story:
         scores, w = self.scores(x[None])[0], self.weights[:, 1:]
         first, second = ranked = np.argsort(-scores, kind="stable")[:2]
         lead, normal = scores[first] - scores[second], w[first] - w[second]
-        listed = listing((f"{self.classes[k]} {num(scores[k])}" for k in ranked), most=2)
-        caption = (
-            f"The top scores w·x + b are {listed}. {self.classes[first]} wins by {num(lead)}, "
-            f"{'inside' if lead < 1 else 'clear of'} the margin of 1."
-        )
+        scale = self._scale(x)
+        lead = 1.0 if ties.zeroed(lead - 1, scale) == 0 else threshold(lead, [1])
+        top = operands(lead, operator.sub, scores[first], scores[second])
+        listed = listing(f"{self.classes[k]} {num(score)}" for k, score in zip(ranked, top, strict=True))
+        place = "inside" if lead < 1 else "on" if lead == 1 else "clear of"
+        outcome = f"wins by {num(lead)}, {place} the margin of 1" if lead else "wins the tie, as the first class"
+        caption = f"The top scores w·x + b are {listed}. {self.classes[first]} {outcome}."
         if not normal @ normal:
             return Story(caption)
         tie = x - lead * normal / (normal @ normal)
@@ -81,8 +104,8 @@ class Rivals(Partition):
 def multiclass_svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     origin = data.X.mean(axis=0) * parameters.with_mean
     X = np.column_stack([np.ones(len(data.X)), data.X - origin])
-    width, before = len(data.classes) * X.shape[1], None
-    for state in planes.cutting_planes(lambda w: violators(X, data.y, w), width, parameters.C, parameters.max_iter):
+    sizes, before = np.tile(np.append(1, dot_products.input_sizes(data)), len(data.classes)), None
+    for state in planes.cutting_planes(lambda w: violators(X, data.y, w), sizes, parameters.C, parameters.max_iter):
         model = Rivals(state.w.reshape(-1, X.shape[1]), origin, data.classes)
         if state.outcome:
             yield Step(tell_end(data, model, state), 4, model, state.metrics, ROUND)
@@ -100,15 +123,20 @@ def contest(scores: Array, y: Array) -> tuple[Array, Array]:
     """Each point's best rival class, and the lead of its own class over that one."""
     rows, others = np.arange(len(y)), scores.copy()
     others[rows, y] = -np.inf
-    rival = others.argmax(axis=1)
-    return rival, scores[rows, y] - scores[rows, rival]
+    scale = planes.scale_of(scores)
+    rival = ties.argmax(np.asfortranarray(others), scale)
+    return rival, ties.zeroed(scores[rows, y] - scores[rows, rival], scale)
+
+
+def slacks(lead: Array) -> Array:
+    return np.maximum(0, ties.zeroed(1 - lead, planes.scale_of(lead)))
 
 
 def violators(X: Array, y: Array, w: Array) -> Cut:
     """Each violator pulls its own class's weights towards itself, and pushes its rival's away."""
     weights = w.reshape(-1, X.shape[1])
     rival, lead = contest(X @ weights.T, y)
-    short, of_class = lead < 1, np.eye(len(weights))
+    short, of_class = slacks(lead) > 0, np.eye(len(weights))
     pull = (of_class[y[short]] - of_class[rival[short]]).T @ X[short]
     return Cut(pull.ravel(), short.sum())
 
@@ -144,41 +172,44 @@ def picture(
         marks += [Contour(leads, k, (1,), label="" if k else "margin", groups=[k]) for k in range(len(w))]
         reach = (data.X @ w.T).std(axis=0).max() / longest**2  # one scale for all, so their lengths compare
         marks.append(Segments(middle, middle + reach * w, arrows=True, label="w", role="focus", groups=classes))
-    rows = [(name, vector(w[k]), num(model.biases[k])) for k, name in enumerate(data.classes)]
+    rows = [(name, vector(row[1:]), num(row[0])) for name, row in zip(data.classes, model.printed(data.X), strict=True)]
     margin = [Divider(0, "tie", 0, 1)]
     charts = [
         Strips("Margins", lead, data.y, data.classes, "lead of own class over best rival", margin, focus),
         Table("Weights", ("class", "w", "b"), rows),
     ]
-    return Story(caption, formula, marks, charts, values={"lead": lead, "slack ξ": np.maximum(0, 1 - lead)})
+    return Story(caption, formula, marks, charts, values={"lead": lead, "slack ξ": slacks(lead)})
 
 
 @told_later
-def tell_start(data: Data, model: Rivals) -> Story:
+def tell_start(data: Data, model: Rivals) -> Telling:
     caption = (
         f"Each of the {len(data.classes)} classes has a score, and a point's own class should lead by 1. "
         "All weights start at 0, so all tie."
     )
     if model.origin.any():
         caption += " m is the points' mean."
+    yield caption
     score = r"s_k = w_k \cdot (x - m) + w_{k0}" if model.origin.any() else r"s_k = w_k \cdot x + w_{k0}"
     return picture(data, model, caption, [score, r"s_{\text{own}} - s_{\text{rival}} \ge 1 - \xi"])
 
 
 @told_later
-def tell_violators(data: Data, model: Rivals) -> Story:
+def tell_violators(data: Data, model: Rivals) -> Telling:
     scores = model.scores(data.X)
     rival, lead = contest(scores, data.y)
-    short, i = np.flatnonzero(lead < 1 - NO_SLACK), int(lead.argmin())
+    short, i = np.flatnonzero(lead < 1 - NO_SLACK), int(ties.argmin(lead, planes.scale_of(lead)))
     if not len(short):
-        return picture(data, model, "Every point leads by 1, but smaller weights might do too.", [r"\Sigma\xi = 0"])
-    own, other = scores[i, data.y[i]], scores[i, rival[i]]
+        yield (caption := "Every point leads by 1, but smaller weights might do too.")
+        return picture(data, model, caption, [r"\Sigma\xi = 0"])
+    own, other = operands(1 - lead[i], lambda own, other: 1 - own + other, scores[i, data.y[i]], scores[i, rival[i]])
     caption = (
         f"The lead is under 1 for {count(len(short), 'point')}. "
         f"{'The worst is' if model.weights.any() else 'One is'} {data.name(i)}: its class "
         f"{data.classes[data.y[i]]} scores {num(own)} and {data.classes[rival[i]]} scores {num(other)}. "
         f"What it falls short by is its slack, {num(1 - lead[i])}."
     )
+    yield caption
     formula = [
         r"\xi = 1 - (s_{\text{own}} - s_{\text{rival}})",
         rf"= 1 - ({tex(own)} - {factor(other)}) = {tex(1 - lead[i])}",
@@ -189,22 +220,24 @@ def tell_violators(data: Data, model: Rivals) -> Story:
 
 
 @told_later
-def tell_refit(data: Data, old: Rivals, model: Rivals, before: Round, after: Round) -> Story:
+def tell_refit(data: Data, old: Rivals, model: Rivals, before: Round, after: Round) -> Telling:
     caption = planes.refit_words(before, after, "every w")
     if after.number > 1:
         caption = f"Each violator pulls its class's w and pushes its rival's. {caption}"
+    yield caption
     formula = [*planes.objective_lines(after), rf"\text{{floor, from the cuts}} = {tex(after.floor)}"]
     ghost = [Sketch(old, dashed=False, label="before", role="ghost")] if old.weights.any() else []
     return picture(data, model, caption, formula, *ghost)
 
 
 @told_later
-def tell_end(data: Data, model: Rivals, state: Round) -> Story:
+def tell_end(data: Data, model: Rivals, state: Round) -> Telling:
     support = np.flatnonzero(contest(model.scores(data.X), data.y)[1] < 1 + 1e-3)
     result = f"It rests on the {count(len(support), 'ringed point')} on or inside a margin."
     caption = planes.end_words(
         state, result if model.weights[:, 1:].any() else "No line helps, so only biases are left."
     )
+    yield caption
     return picture(data, model, caption, planes.objective_lines(state), Rings(support, label="support"))
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.algorithm import Data
+from playground.core.models import winners
+from playground.core.rounding import apart
 from playground.data.dataset import Array
 from playground.wording import listing, num
 
@@ -39,8 +41,9 @@ def duels(data: Data) -> list[Duel]:
 
 def verdict(scores: Array, classes: tuple[str, ...]) -> str:
     """The sentence that turns one spot's scores into its class."""
-    winner = classes[int(scores.argmax())]
+    winner = classes[winners(scores)]
     if len(classes) == 2:
         return f"That is {'' if scores[1] > 0 else 'not '}above 0, so the class is {winner}."
-    listed = listing((f"{name} {num(score)}" for name, score in zip(classes, scores, strict=True)), most=6)
-    return f"The scores are {listed}. The highest wins: {winner}."
+    listed = listing((f"{name} {num(score)}" for name, score in zip(classes, apart(*scores), strict=True)), most=6)
+    rule = "The highest wins" if (scores == scores.max()).sum() == 1 else "Of those that tie, the first wins"
+    return f"The scores are {listed}. {rule}: {winner}."

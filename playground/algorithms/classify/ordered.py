@@ -4,17 +4,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms import dot_products
 from playground.algorithms.polynomial import LOWERED
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.marks import Contour, Mark, Role, Segments
-from playground.core.models import Partition
+from playground.core.models import Grid, Partition
+from playground.core.rounding import apart
 from playground.core.step import Story
 from playground.data.dataset import Array
-from playground.wording import num, shortened, vector
+from playground.wording import Rounded, num, shortened
 
 
 def threshold_name(index: int) -> str:
     return f"θ{index + 1}".translate(LOWERED)
+
+
+def scores_along(X: Array, w: Array) -> Array:
+    """w·x, and exactly 0 where its terms cancel."""
+    return ties.zeroed(X @ w, _scale(X, w))
+
+
+def _scale(X: Array, w: Array) -> Array:
+    return 100 * (np.abs(X) @ np.abs(w))  # w is solved for, so it has more error than a given number
+
+
+def _running(excesses: Array) -> Array:
+    return np.column_stack([np.zeros(len(excesses)), np.cumsum(excesses, axis=1)])
 
 
 def order_of(data: Data) -> str:
@@ -43,19 +59,35 @@ class Bands(Partition):
 
     def scores(self, X: Array) -> Array:
         # The running sum of w·x − θ grows while thresholds are passed, so it peaks at the right class.
-        passed = np.cumsum((X @ self.w)[:, None] - self.thresholds, axis=1)
-        return np.column_stack([np.zeros(len(X)), passed])
+        return _running(self.excesses(X))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return _running((grid.points() @ self.w)[:, None] - self.thresholds).reshape(*grid.shape, -1)
+
+    def excesses(self, X: Array) -> Array:
+        """w·x − θ, (points, thresholds)."""
+        return ties.zeroed((X @ self.w)[:, None] - self.thresholds, _scale(X, self.w)[:, None])
+
+    def printed(self, X: Array) -> tuple[list[Rounded], list[Rounded]]:
+        """w and the thresholds, with enough digits to put each of these points in its band."""
+        error = dot_products.harmless_error(self.excesses(X)) / 2
+        w = dot_products.printed_weights(self.w, np.abs(X).max(axis=0), error)
+        return w, [dot_products.within(theta, error) for theta in self.thresholds.tolist()]
 
     def explain(self, x: Array) -> Story:
-        score, band = float(x @ self.w), int(self.predict(x[None])[0])
+        score, band = float(scores_along(x, self.w)), int(self.predict(x[None])[0])
         around = [(word, j) for word, j in (("above", band - 1), ("not above", band)) if 0 <= j < len(self.thresholds)]
-        where = " and ".join(f"{word} {threshold_name(j)} = {num(self.thresholds[j])}" for word, j in around)
+        tied = self.excesses(x[None])[0] == 0
+        shown, *thetas = apart(score, *(score if tied[j] else self.thresholds[j] for _, j in around))
+        where = " and ".join(
+            f"{word} {threshold_name(j)} = {num(theta)}" for (word, j), theta in zip(around, thetas, strict=True)
+        )
         marks = []
         if self.w @ self.w:
             feet = x + np.outer([self.thresholds[j] - score for _, j in around], self.w) / (self.w @ self.w)
             names = [threshold_name(j) for _, j in around]
             marks.append(Segments(x, feet, dashed=True, texts=names, label="to a threshold", role="focus"))
-        working = f"w·x = {vector(self.w)}·{vector(x)} = {num(score)}."
+        working = f"w·x = {dot_products.dot_words(shown, self.w, x)}."
         return Story(f"{working} That is {where}, so the class is {self.classes[band]}.", marks=marks)
 
 

@@ -10,21 +10,24 @@ from typing import TypeVar
 import numpy as np
 import scipy
 
+from playground.algorithms import dot_products
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Curve, Curves, Table
 from playground.core.marks import Contour, Mark, Rings, Segments
-from playground.core.models import Partition
+from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, flag, integer, number, numbers
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
-from playground.wording import count, factor, num, shortened, tex, tex_vector, vector
+from playground.wording import Rounded, count, factor, num, shortened, tex, tex_vector, vector
 
 UPDATE, EPOCH = 1, 2
 USUAL_EPOCHS, HOPELESS_EPOCHS = 30, 12
 TOUCHING = 1e-9  # in standard deviations
+ROUNDINGS = 50  # so many updates add about as much error as a tie forgives
 Number = TypeVar("Number", float, Array)
 
 
@@ -72,10 +75,17 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 class Hyperplanes(Partition):
     theta: Array  # (classes, 1 + d); with two classes the first row stays 0
     classes: tuple[str, ...]
+    sizes: Array  # (1 + d,): the scale of each weight's rounding error
+    ties_met: int = 0  # in training: scores of 0 after the very first
     affine = True
 
     def scores(self, X: Array) -> Array:
-        return self.theta[:, 0] + X @ self.theta[:, 1:].T
+        sizes = self.sizes * self.theta.any(axis=0)
+        scale = sizes[0] + np.abs(X) @ sizes[1:, None]
+        return ties.settled(self.theta[:, 0] + X @ self.theta[:, 1:].T, scale)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return (self.theta[:, 0] + grid.points() @ self.theta[:, 1:].T).reshape(*grid.shape, -1)
 
     @property
     def drawable(self) -> "Hyperplanes | None":
@@ -85,11 +95,12 @@ class Hyperplanes(Partition):
     def with_row(self, column: int, theta: Array) -> "Hyperplanes":
         rows = self.theta.copy()
         rows[column] = theta
-        return Hyperplanes(rows, self.classes)
+        return Hyperplanes(rows, self.classes, self.sizes, self.ties_met)
 
     def explain(self, x: Array) -> Story:
-        scores = self.scores(x[None])[0]
-        working = f"θ·x = {vector(self.theta[1])}·{vector([1, *x])} = {num(scores[1])}. " if len(scores) == 2 else ""
+        scores, working = self.scores(x[None])[0], ""
+        if len(scores) == 2:
+            working = f"θ·x = {dot_products.dot_words(scores[1], self.theta[1], np.append(1, x))}. "
         return Story(working + verdict(scores, self.classes))
 
 
@@ -116,19 +127,33 @@ class Learner:
         model = self.model.with_row(self.duel.column, theta)
         return Learner(self.data, self.parameters, self.duel, model, self.epochs, self.mistakes)
 
+    def scores(self, X: Array) -> Array:
+        """θ·x for rows that start with a 1. It is exactly 0 wherever it is by hand."""
+        return ties.zeroed(X @ self.theta, np.abs(X) @ (self.model.sizes * (self.theta != 0)))
+
+    def ready_for_epoch(self, input_sizes: Array) -> "Learner":
+        """With a bound on the rounding error that the weights can have gathered by its end."""
+        points, batch = len(self.duel.y), self.parameters.mode == "batch"
+        largest_update = self.parameters.eta0 * input_sizes * (points if batch else 1)
+        updates = self.epochs if batch else sum(self.history) + points
+        sizes = (np.abs(self.theta) + largest_update) * (1 + updates / ROUNDINGS)
+        return replace(self, model=replace(self.model, sizes=np.maximum(sizes, self.model.sizes)))
+
 
 def perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X = np.column_stack([np.ones(len(data.X)), data.X])
     start = np.array(parameters.weights or np.zeros(X.shape[1]))
     if len(start) != X.shape[1]:
         raise InputError(f"The starting θ needs {X.shape[1]} numbers: the bias, then one weight for each feature.")
-    model, outcomes = Hyperplanes(np.zeros((len(data.classes), len(start))), data.classes), []
+    model = Hyperplanes(np.zeros((len(data.classes), len(start))), data.classes, np.abs(start))
+    input_sizes, outcomes = np.append(1, dot_products.input_sizes(data)), []
 
     for duel in duels(data):
         learner = Learner(data, parameters, duel, model).with_theta(start)
         yield Step(tell_start(learner), 1, learner.model.drawable, grain=EPOCH)
         outcome = ""
         while not outcome:
+            learner = learner.ready_for_epoch(input_sizes)
             epoch = online_epoch(learner, X, rng) if parameters.mode == "online" else batch_epoch(learner, X)
             learner, mistakes = yield from epoch
             learner.mistakes.append(mistakes)
@@ -161,26 +186,36 @@ def online_epoch(learner: Learner, X: Array, rng: np.random.Generator) -> Genera
     parameters, theta, drawn = learner.parameters, learner.theta, learner.model.drawable
     order = rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))
     metrics = {"mistakes": 0}
-    for i, x, y in zip(order.tolist(), X[order], learner.duel.y[order].tolist(), strict=True):
-        direction = correction(parameters.rule, y, float(x.dot(theta)))
-        if direction:
+    rows, labels, rule = X[order], learner.duel.y[order], parameters.rule
+    moves, dust = parameters.eta0 * labels[:, None] * rows, ties.TOLERANCE * learner.model.sizes
+    doubt = float(np.abs(X).max(axis=0) @ dust)  # only a score this small can be a 0 in disguise
+    for place, (i, x, y) in enumerate(zip(order.tolist(), rows, labels.tolist(), strict=True)):
+        score = float(x.dot(theta))
+        if -doubt <= score <= doubt:
+            score = float(learner.scores(x))
+            if not score and (learner.epochs or place):
+                learner = replace(learner, model=replace(learner.model, ties_met=learner.model.ties_met + 1))
+        wrong = bool(correction(rule, y, score))
+        if wrong:
             metrics = {"mistakes": metrics["mistakes"] + 1}
-        yield Step(tell_score(learner, i, bool(direction)), 2, drawn, metrics)
-        if direction:
-            theta = theta + parameters.eta0 * direction * x
+        yield Step(tell_score(learner, i, score, wrong), 2, drawn, metrics)
+        if wrong:
+            theta = theta + moves[place]  # for a mistake, both rules add ηyx
+            theta[np.abs(theta) <= dust] = 0
             before, learner = learner, learner.with_theta(theta)
             drawn = learner.model
-            yield Step(tell_update(before, learner, i), 3, drawn, metrics, UPDATE)
+            yield Step(tell_update(before, learner, i, score), 3, drawn, metrics, UPDATE)
     return learner, metrics["mistakes"]
 
 
 def batch_epoch(learner: Learner, X: Array) -> Generator[Step, None, tuple[Learner, int]]:
-    directions = correction(learner.parameters.rule, learner.duel.y, X @ learner.theta)
+    directions = correction(learner.parameters.rule, learner.duel.y, learner.scores(X))
     wrong = np.flatnonzero(directions)
     if len(wrong):
-        metrics, total = {"mistakes": len(wrong)}, directions @ X
+        metrics, eta, sizes = {"mistakes": len(wrong)}, learner.parameters.eta0, learner.model.sizes
+        total = ties.zeroed(directions @ X, np.abs(directions) @ np.abs(X))
         yield Step(tell_mistakes(learner, wrong, total), 2, learner.model.drawable, metrics)
-        before, learner = learner, learner.with_theta(learner.theta + learner.parameters.eta0 * total)
+        before, learner = learner, learner.with_theta(ties.zeroed(learner.theta + eta * total, sizes))
         yield Step(tell_batch_update(before, learner, total), 3, learner.model, metrics, UPDATE)
     return learner, len(wrong)
 
@@ -196,6 +231,16 @@ def separable(X: Array, y: Array) -> bool:
 # What each step says and shows
 
 
+def printed_theta(learner: Learner) -> list[Rounded]:
+    """With enough digits to give every point its score, and so its side."""
+    scores = learner.model.scores(learner.data.X)[:, learner.duel.column]
+    return dot_products.printed_hyperplane(learner.theta, learner.data.X, dot_products.harmless_error(scores))
+
+
+def inputs_of(data: Data, i: int) -> Array:
+    return np.array([1, *data.X[i].tolist()])
+
+
 def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark) -> Story:
     data, duel, theta = learner.data, learner.duel, learner.theta
     marks = list(extra)
@@ -209,44 +254,44 @@ def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark) ->
     names = ["bias", *(feature.name for feature in data.features)]
     epochs = Curve("mistakes", np.arange(len(learner.history)) + 1, np.array(learner.history))
     charts = [
-        Table("Weights", ("input", "θ"), [(name, num(weight)) for name, weight in zip(names, theta, strict=True)]),
+        Table("Weights", ("input", "θ"), list(zip(names, map(num, printed_theta(learner)), strict=True))),
         Curves("Epochs", [epochs] if learner.history else [], "mistakes by epoch"),
     ]
     scores = learner.model.scores(data.X)[:, duel.column]
-    return Story(
-        duel.heading + caption, formula, marks, charts[:: -1 if learner.epochs > 1 else 1], values={"θ·x": scores}
-    )
+    return Story(caption, formula, marks, charts[:: -1 if learner.epochs > 1 else 1], values={"θ·x": scores})
 
 
 @told_later
-def tell_start(learner: Learner) -> Story:
+def tell_start(learner: Learner) -> Telling:
     duel, low = learner.duel, "−1" if learner.parameters.rule == "sign" else "0"
     start = (
         "Start from the weights that you typed."
         if learner.theta.any()
         else "All weights start at 0: there is no line yet."
     )
-    caption = f"{start} y is 1 for {duel.positive} and {low} for {duel.negative}."
+    caption = f"{duel.heading}{start} y is 1 for {duel.positive} and {low} for {duel.negative}."
+    yield caption
     inputs = r",\ ".join(shortened(["1", *(f"x_{{{j}}}" for j in range(1, len(learner.theta)))], r"\ldots"))
-    return picture(learner, caption, [rf"\theta = {tex_vector(learner.theta)}", f"x = ({inputs})"])
+    return picture(learner, caption, [rf"\theta = {tex_vector(printed_theta(learner))}", f"x = ({inputs})"])
 
 
 @told_later
-def tell_score(learner: Learner, i: int, wrong: bool) -> Story:
-    x, y = np.append(1, learner.data.X[i]), learner.duel.y[i]
-    score = x @ learner.theta
+def tell_score(learner: Learner, i: int, score: float, wrong: bool) -> Telling:
+    y = learner.duel.y[i]
     side = f"on the {'wrong' if wrong else 'correct'} side"
     if not score:
         side = "exactly on the line" if learner.theta.any() else "which is on neither side"
-    caption = (
+    caption = learner.duel.heading + (
         f"{learner.data.name(i).capitalize()} belongs to {learner.duel.side(y)} and scores {num(score)}, {side}: "
         + ("a mistake." if wrong else "nothing changes.")
     )
+    yield caption
     comparison = r"\le" if wrong else ">"
     check = rf"y\,(\theta \cdot x) = {tex(y * score)} {comparison} 0"
     if learner.parameters.rule == "zero-one":
         check = rf"\hat y = {int(score > 0)},\ y = {int(y > 0)}"
-    formula = [rf"\theta \cdot x = {tex_vector(learner.theta)}", rf"\cdot\ {tex_vector(x)} = {tex(score)}", check]
+    theta, x = dot_products.dot_operands(score, learner.theta, inputs_of(learner.data, i))
+    formula = [*dot_products.dot_lines(r"\theta \cdot x", tex(score), theta, x), check]
     story = picture(learner, caption, formula, Rings([i], label="this point", role="alert" if wrong else "focus"))
     question = WhichClass("Which class does the line give this point?", [i], int(score > 0))
     return replace(story, question=question if learner.duel.alone else None)
@@ -257,8 +302,9 @@ def ghost(before: Learner) -> list[Mark]:
 
 
 def update_formula(before: Learner, after: Learner, term: str, multiple: float, x: Array) -> list[str]:
+    theta, multiple, x = dot_products.step_operands(after.theta, before.theta, multiple, x)
     return [
-        rf"\theta \leftarrow {tex_vector(before.theta)} + \eta\,{term}",
+        rf"\theta \leftarrow {tex_vector(theta)} + \eta\,{term}",
         rf"\eta\,{term} = {factor(multiple)} \cdot {tex_vector(x)}",
         rf"\theta = {tex_vector(after.theta)}",
     ]
@@ -269,42 +315,63 @@ def rule_term(learner: Learner) -> str:
 
 
 @told_later
-def tell_update(before: Learner, after: Learner, i: int) -> Story:
-    x, y = np.append(1, before.data.X[i]), before.duel.y[i]
-    caption = (
+def tell_update(before: Learner, after: Learner, i: int, score: float) -> Telling:
+    x, y = inputs_of(before.data, i), before.duel.y[i]
+    caption = before.duel.heading + (
         f"{'Adding' if y > 0 else 'Subtracting'} η times {before.data.name(i)} moves the line, "
-        f"and takes its score from {num(x @ before.theta)} to {num(x @ after.theta)}."
+        f"and takes its score {dot_products.from_to(score, float(after.scores(x)))}."
     )
+    yield caption
     formula = update_formula(before, after, rule_term(before), before.parameters.eta0 * y, x)
     return picture(after, caption, formula, *ghost(before), Rings([i], label="this point", role="focus"))
 
 
 @told_later
-def tell_mistakes(learner: Learner, wrong: Array, total: Array) -> Story:
-    caption = f"With θ held still, every point is scored: {count(len(wrong), 'is a mistake', 'are mistakes')}."
+def tell_mistakes(learner: Learner, wrong: Array, total: Array) -> Telling:
+    mistakes = count(len(wrong), "is a mistake", "are mistakes")
+    caption = f"{learner.duel.heading}With θ held still, every point is scored: {mistakes}."
+    yield caption
     formula = [rf"\sum {rule_term(learner)} = {tex_vector(total)}"]
     return picture(learner, caption, formula, Rings(wrong, label="mistake", role="alert"))
 
 
 @told_later
-def tell_batch_update(before: Learner, after: Learner, total: Array) -> Story:
-    caption = f"All the corrections are added at once, which makes θ = {vector(after.theta)}."
+def tell_batch_update(before: Learner, after: Learner, total: Array) -> Telling:
+    caption = f"{after.duel.heading}All the corrections are added at once, which makes θ = {vector(after.theta)}."
+    yield caption
     formula = update_formula(before, after, rf"\sum {rule_term(before)}", before.parameters.eta0, total)
     return picture(after, caption, formula, *ghost(before))
 
 
 @told_later
-def tell_epoch(learner: Learner, outcome: str) -> Story:
+def tell_epoch(learner: Learner, outcome: str) -> Telling:
     epoch, mistakes = len(learner.history), count(learner.history[-1], "mistake")
-    caption = {
-        "": f"Epoch {epoch} had {mistakes}, so start another epoch: one more pass through all the points.",
-        "converged": f"Epoch {epoch} had no mistake: the line separates the classes, and the perceptron stops.",
-        "out of epochs": f"Epoch {epoch}, the last, still had {mistakes}. A separating line exists: allow more epochs.",
-        "not separable": (
-            f"Epoch {epoch}, the last, still had {mistakes}. No line separates these points: it would never stop."
-        ),
-    }[outcome]
-    return picture(learner, caption, [rf"\theta = {tex_vector(learner.theta)}"])
+    caption = (
+        learner.duel.heading
+        + {
+            "": f"Epoch {epoch} had {mistakes}, so start another epoch: one more pass through all the points.",
+            "converged": f"Epoch {epoch} had no mistake: the line separates the classes, and the perceptron stops.",
+            "out of epochs": (
+                f"Epoch {epoch}, the last, still had {mistakes}. A separating line exists: allow more epochs."
+            ),
+            "not separable": (
+                f"Epoch {epoch}, the last, still had {mistakes}. No line separates these points: it would never stop."
+            ),
+        }[outcome]
+    )
+    yield caption
+    return picture(learner, caption, [rf"\theta = {tex_vector(printed_theta(learner))}"])
+
+
+def may_round_a_tie(data: Data, parameters: Parameters, steps: Sequence[Step]) -> bool:
+    """Whether a score is 0 by hand, from numbers such as 0.1 that plain floats cannot hold."""
+    if not (np.append(data.X, parameters.eta0) * 2**10 % 1).any():
+        return False
+    last = steps[-1].model
+    if not isinstance(last, Hyperplanes):
+        return False
+    runner_up, top = np.sort(last.scores(data.X))[:, -2:].T
+    return bool(last.ties_met or (runner_up == top).any())
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -313,7 +380,8 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     usual = {USUAL_EPOCHS if separable(data.X, duel.y) else HOPELESS_EPOCHS for duel in duels(data)}
     epochs = {parameters.max_iter} if parameters.max_iter else usual  # scikit-learn has one limit for all classes
     settings = {"eta0": parameters.eta0, "max_iter": min(epochs), "shuffle": parameters.shuffle, "tol": None}
-    return Twin("sklearn.linear_model.Perceptron", settings, exact=not parameters.shuffle and len(epochs) == 1)
+    exact = not parameters.shuffle and len(epochs) == 1 and not may_round_a_tie(data, parameters, steps)
+    return Twin("sklearn.linear_model.Perceptron", settings, exact=exact)
 
 
 PERCEPTRON = Algorithm(

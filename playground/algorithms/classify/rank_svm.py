@@ -11,15 +11,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms import dot_products
 from playground.algorithms.classify import cutting_planes as planes
 from playground.algorithms.classify.cutting_planes import NO_SLACK, ROUND, Cut, Round
-from playground.algorithms.classify.ordered import Bands, direction, order_of, threshold_name
+from playground.algorithms.classify.ordered import Bands, direction, order_of, scores_along, threshold_name
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Histogram
 from playground.core.charts.strips import Divider, Strips
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.questions import WhichPair
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, factor, num, percent, tex, tex_vector
 
@@ -45,13 +48,13 @@ class Ranking(Bands):
     def loss(self, X: Array, y: Array) -> float | None:
         """The mean slack of a pair."""
         cut, pairs = violators(X - X.mean(axis=0), y, self.w), pair_count(y)
-        return max(float(cut.demand - cut.pull @ self.w), 0) / pairs if pairs else None
+        return cut.slack(self.w) / pairs if pairs else None
 
 
 def rank_svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, y = data.X - data.X.mean(axis=0), data.y  # differences ignore a shift, and small numbers keep their digits
-    before = None
-    for state in planes.cutting_planes(lambda w: violators(X, y, w), X.shape[1], parameters.C, parameters.max_iter):
+    sizes, before = dot_products.input_sizes(data), None
+    for state in planes.cutting_planes(lambda w: violators(X, y, w), sizes, parameters.C, parameters.max_iter):
         model = Ranking(state.w, size_thresholds(data.X @ state.w, y), data.classes)
         if state.outcome:
             yield Step(tell_end(data, model, state), 4, model, state.metrics)
@@ -68,7 +71,8 @@ def rank_svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
 
 def violators(X: Array, y: Array, w: Array) -> Cut:
     """The sum of xᵢ − xⱼ over the violated pairs. It is enough to know how often each point is an i and a j."""
-    as_higher, as_lower = pairs_short_of(1, X @ w, y)
+    scores = X @ w
+    as_higher, as_lower = pairs_short_of(1 - ties.TOLERANCE * planes.scale_of(scores), scores, y)
     return Cut((as_higher - as_lower) @ X, as_higher.sum())
 
 
@@ -92,7 +96,7 @@ def pair_count(y: Array) -> int:
 def size_thresholds(scores: Array, y: Array) -> Array:
     """If the first class has 20 points, the 20 lowest scores get that class, and so on."""
     ranked, ends = np.sort(scores), np.bincount(y).cumsum()[:-1]
-    return (ranked[ends - 1] + ranked[ends]) / 2
+    return ties.zeroed((ranked[ends - 1] + ranked[ends]) / 2, 100 * ties.magnitude(scores))
 
 
 # What each step says and shows
@@ -108,17 +112,22 @@ def some_pairs(y: Array) -> tuple[Array, Array]:
 
 
 def worst_pair(scores: Array, y: Array) -> tuple[int, int]:
-    candidates = [
-        (int(np.where(y == rank, scores, np.inf).argmin()), int(np.where(y < rank, scores, -np.inf).argmax()))
-        for rank in range(1, y.max() + 1)
-    ]
-    return min(candidates, key=lambda pair: scores[pair[0]] - scores[pair[1]])
+    scale = planes.scale_of(scores - scores.mean()) + ties.magnitude(scores)
+    ranks = np.arange(1, y.max() + 1)[:, None]
+    higher = ties.argmin(np.where(y == ranks, scores, np.inf), scale)
+    lower = ties.argmax(np.where(y < ranks, scores, -np.inf), scale)
+    worst = ties.argmin(scores[higher] - scores[lower], scale)
+    return int(higher[worst]), int(lower[worst])
+
+
+def lead_of(data: Data, i: int, j: int, w: Array) -> float:
+    return float(ties.zeroed((data.X[i] - data.X[j]) @ w, 100 * np.abs(data.X[i]) @ np.abs(w)))
 
 
 def picture(
     data: Data, model: Ranking, caption: str, formula: list[str], *extra: Mark, pair: Sequence[int] = ()
 ) -> Story:
-    scores, (higher, lower) = data.X @ model.w, some_pairs(data.y)
+    scores, (higher, lower) = scores_along(data.X, model.w), some_pairs(data.y)
     marks, lead = [*extra, *direction(data.X, model.w)], None
     if pair:
         (i, j), lead = pair, float(scores[pair[0]] - scores[pair[1]])
@@ -143,65 +152,74 @@ def pair_lines(data: Data, w: Array) -> Mark:
 
 
 @told_later
-def tell_start(data: Data, model: Ranking) -> Story:
+def tell_start(data: Data, model: Ranking) -> Telling:
     caption = (
         f"The listed order, {order_of(data)}, gives {count(pair_count(data.y), 'pair')} of a higher point i and a "
         "lower point j. In each, i should outscore j by 1. Start at w = 0."
     )
+    yield caption
     return picture(data, model, caption, [r"y_i > y_j:\ \ w \cdot (x_i - x_j) \ge 1 - \xi"])
 
 
 @told_later
-def tell_violators(data: Data, model: Ranking, state: Round) -> Story:
-    i, j = worst_pair(data.X @ model.w, data.y)
-    difference = data.X[i] - data.X[j]
-    lead = difference @ model.w
+def tell_violators(data: Data, model: Ranking, state: Round) -> Telling:
     if not state.cut.demand:
-        return picture(data, model, "No pair is violated, but a shorter w might do as well.", [r"\Sigma\xi = 0"])
+        yield (caption := "No pair is violated, but a shorter w might do as well.")
+        return picture(data, model, caption, [r"\Sigma\xi = 0"])
+    i, j = worst_pair(data.X @ model.w, data.y)
+    lead = lead_of(data, i, j, model.w)
+    slack = 1 - lead
+    [lead] = operands(slack, lambda lead: 1 - lead, lead)
     standing = f"trails by {num(-lead)}" if lead < 0 else f"leads by only {num(lead)}" if lead else "ties with it"
     caption = (
         f"The lead is under 1 in {count(state.cut.demand, 'pair')}. In {'the worst' if model.w.any() else 'this one'}, "
         f"i ({data.classes[data.y[i]]}) should be ahead of j ({data.classes[data.y[j]]}), but {standing}. "
-        f"The shortfall is the pair's slack, {num(1 - lead)}."
+        f"The shortfall is the pair's slack, {num(slack)}."
     )
+    yield caption
+    w, difference = dot_products.dot_operands(lead, model.w, data.X[i] - data.X[j])
     formula = [
-        rf"w \cdot (x_i - x_j) = {tex_vector(model.w)}",
-        rf"\cdot\ {tex_vector(difference)} = {tex(lead)}",
-        rf"\xi = 1 - {factor(lead)} = {tex(1 - lead)}",
+        *dot_products.dot_lines(r"w \cdot (x_i - x_j)", tex(lead), w, difference),
+        rf"\xi = 1 - {factor(lead)} = {tex(slack)}",
     ]
     story = picture(data, model, caption, formula, pair_lines(data, model.w), pair=(i, j))
     return replace(story, question=WhichPair("Which pair is ranked worst?", [i], [j]) if model.w.any() else None)
 
 
 @told_later
-def tell_refit(data: Data, model: Ranking, before: Round, after: Round) -> Story:
+def tell_refit(data: Data, model: Ranking, before: Round, after: Round) -> Telling:
     i, j = worst_pair(data.X @ before.w, data.y)
-    old, new = ((data.X[i] - data.X[j]) @ each.w for each in (before, after))
-    caption = f"{planes.refit_words(before, after, 'w')} This pair's lead goes from {num(old)} to {num(new)}."
-    formula = [rf"w = {tex_vector(model.w)}", *planes.objective_lines(after)]
+    old, new = (lead_of(data, i, j, each.w) for each in (before, after))
+    change = f"stays at about {num(new)}" if num(old) == num(new) else f"goes from {num(old)} to {num(new)}"
+    caption = f"{planes.refit_words(before, after, 'w')} This pair's lead {change}."
+    yield caption
+    formula = [rf"w = {tex_vector(model.printed(data.X)[0])}", *planes.objective_lines(after)]
     return picture(data, model, caption, formula, *direction(data.X, before.w, "before", "ghost"), pair=(i, j))
 
 
 @told_later
-def tell_end(data: Data, model: Ranking, state: Round) -> Story:
-    wrong = pairs_short_of(NO_SLACK, data.X @ model.w, data.y)[0].sum()
+def tell_end(data: Data, model: Ranking, state: Round) -> Telling:
+    scores = data.X @ model.w
+    wrong = pairs_short_of(NO_SLACK * min(np.ptp(scores), 1) or NO_SLACK, scores, data.y)[0].sum()
     caption = planes.end_words(state, f"It puts {percent(1 - wrong / pair_count(data.y))} of the pairs in order.")
-    formula = [rf"w = {tex_vector(model.w)}", *planes.objective_lines(state)]
+    yield caption
+    formula = [rf"w = {tex_vector(model.printed(data.X)[0])}", *planes.objective_lines(state)]
     return picture(data, model, caption, formula, pair_lines(data, model.w))
 
 
 @told_later
-def tell_classes(data: Data, model: Ranking) -> Story:
-    scores, size = data.X @ model.w, int((data.y == 0).sum())
+def tell_classes(data: Data, model: Ranking) -> Telling:
+    scores, size = scores_along(data.X, model.w), int((data.y == 0).sum())
     last, following = np.argsort(scores, kind="stable")[[size - 1, size]]
+    thresholds, taken = model.printed(data.X)[1], int((model.predict(data.X) == 0).sum())
+    tie = f" A tie there makes it {taken:,}." if taken != size else ""
     caption = (
         f"A ranking names no classes, so split it by their sizes: {data.classes[0]} has {count(size, 'point')} and "
-        f"takes the lowest {size:,}, up to θ₁ = {num(model.thresholds[0])}. {data.classes[1]} comes next."
+        f"takes the lowest {size:,}, up to θ₁ = {num(thresholds[0])}.{tie} {data.classes[1]} comes next."
     )
-    formula = [
-        rf"\theta_1 = ({tex(scores[last])} + {factor(scores[following])}) / 2",
-        rf"\theta = {tex_vector(model.thresholds)}",
-    ]
+    yield caption
+    low, high = operands(thresholds[0], lambda low, high: (low + high) / 2, scores[last], scores[following])
+    formula = [rf"\theta_1 = ({tex(low)} + {factor(high)}) / 2", rf"\theta = {tex_vector(thresholds)}"]
     return picture(data, model, caption, formula, Rings([last, following], label="either side of θ₁", role="focus"))
 
 

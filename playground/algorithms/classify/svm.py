@@ -4,21 +4,26 @@ The dual problem gives each point a weight 0 ≤ α ≤ C, with Σαy = 0, and m
 alone without breaking the sum, so SMO moves two at a time. The pair is chosen as by Fan, Chen and Lin (2005).
 """
 
+import operator
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.classify.kernels import KERNELS, Kernel, Machine, Machines
+from playground.algorithms.classify.kernels import KERNELS, MARGIN_SCALE, Kernel, Machine, Machines
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
+from playground.algorithms.dot_products import LONGEST_WHOLE, from_to
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.models import winners
 from playground.core.parameters import choice, integer, number
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, num, tex, vector
+from playground.wording import count, factor, num, tex, vector
 
 PSEUDOCODE = (
     "start with every α = 0",
@@ -58,6 +63,7 @@ class Parameters:
 @dataclass(frozen=True, eq=False, slots=True)
 class Margins(Machines):
     sure_at = 1.5
+    largest_scale = MARGIN_SCALE
 
     @property
     def affine(self) -> bool:
@@ -65,18 +71,19 @@ class Margins(Machines):
 
     def explain(self, x: Array) -> Story:
         scores = self.scores(x[None])[0]
-        machine = self.machines[1 if len(scores) == 2 else int(scores.argmax())]
-        score = machine.scores(x[None])[0]
+        column = 1 if len(scores) == 2 else int(winners(scores))
+        machine, score = self.machines[column], scores[column]
         if self.affine:
-            w = machine.normal()
-            working = f"w·x + b = {vector(w)}·{vector(x)} + {num(score - w @ x)} = {num(score)}."
+            w, origin = machine.normal(), machine.kernel.origin
+            b = ties.zeroed(machine.bias - w @ origin, min(100 * (1 + np.abs(w) @ np.abs(origin)), MARGIN_SCALE))
+            if len(w) <= LONGEST_WHOLE:
+                w, x, b = operands(score, lambda w, x, b: w @ x + b, w, x, b)
+            working = f"w·x + b = {vector(w)}·{vector(x)} {'−' if b < 0 else '+'} {num(abs(b))} = {num(score)}."
             return Story(f"{working} {verdict(scores, self.classes)}")
         pulls = np.abs(machine.coefficients * machine.kernel(x[None], machine.X[machine.support])[0])
         strongest = machine.support[np.argsort(-pulls)[:3]]
-        working = (
-            f"The support vectors add up to {num(score - machine.bias)}; with b = {num(machine.bias)}, "
-            f"f = {num(score)}."
-        )
+        total, b = operands(score, operator.add, score - machine.bias, machine.bias)
+        working = f"The support vectors add up to {num(total)}; with b = {num(b)}, f = {num(score)}."
         marks = [Segments(x, strongest, dashed=True, label="strongest pull", role="focus")]
         return Story(f"{working} {verdict(scores, self.classes)}", marks=marks)
 
@@ -100,6 +107,7 @@ class Pair:
     gap: float
     eta: float
     shift: float
+    error_i: float  # with the bias
 
 
 def svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -128,24 +136,27 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
 
     outcome = "out of pairs"
     for _ in range(parameters.max_iter):
-        i = int(np.where(can_rise, errors, np.inf).argmin())
+        i = int(ties.argmin(np.where(can_rise, errors, np.inf), MARGIN_SCALE))
         gaps = np.maximum(errors - errors[i], 0) * can_fall
         if gaps.max() < TOLERANCE:
             outcome = "converged"
             break
         etas = np.maximum(K_self[i] + K_self - 2 * K(i), least_eta)
-        j = int((gaps**2 / etas).argmax())  # the partner that raises the objective most
+        gains = gaps**2 / etas
+        j = int(ties.at_most(best := gains.max(), gains, MARGIN_SCALE * best).argmax())  # the partner that helps most
         room_i, room_j = high[i] - alpha_y[i], alpha_y[j] - low[j]
         shift = min(gaps[j] / etas[j], room_i, room_j)
-        pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], etas[j], shift)
+        error_i = errors[i] + state.model.machines[state.duel.column].bias
+        pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], etas[j], shift, error_i)
         yield Step(tell_pair(state, pair), 2, state.model.drawable, state.metrics)
 
-        alpha_y[i] = high[i] if shift == room_i else alpha_y[i] + shift
-        alpha_y[j] = low[j] if shift == room_j else alpha_y[j] - shift
+        alpha_y[i] = high[i] if fills(shift, room_i) else alpha_y[i] + shift
+        alpha_y[j] = low[j] if fills(shift, room_j) else alpha_y[j] - shift
         errors = errors + shift * (K(i) - K(j))
-        can_rise, can_fall = alpha_y < high, alpha_y > low
+        for k in (i, j):
+            can_rise[k], can_fall[k] = alpha_y[k] < high[k], alpha_y[k] > low[k]
         state = solved(state, kernel, alpha_y, errors, bias(errors, can_rise, can_fall))
-        yield Step(tell_update(state, pair), 3, state.model, state.metrics, PAIR)
+        yield Step(tell_update(state, pair, abs(alpha_y[i]), abs(alpha_y[j])), 3, state.model, state.metrics, PAIR)
         if np.inf == C and widest_gap(alpha_y, errors + y) < NO_GAP * reach:
             outcome = "not separable"
             break
@@ -153,10 +164,16 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
     return state.model, outcome
 
 
+def fills(shift: float, room: float) -> bool:
+    """Else an α that lands on its bound by hand could stop a hair short, and count as a support vector."""
+    return bool(ties.at_most(room, shift, MARGIN_SCALE * shift))
+
+
 def bias(errors: Array, can_rise: Array, can_fall: Array) -> float:
     """Points with 0 < α < C lie on the margin, which fixes b. Without any, take the middle of what is allowed."""
     free = errors[can_rise & can_fall]
-    return float(-free.sum() / len(free) if len(free) else -(errors[can_rise].min() + errors[can_fall].max()) / 2)
+    b = float(-free.sum() / len(free) if len(free) else -(errors[can_rise].min() + errors[can_fall].max()) / 2)
+    return float(ties.zeroed(b, MARGIN_SCALE / 100))
 
 
 def solved(state: State, kernel: Kernel, alpha_y: Array, errors: Array, b: float) -> State:
@@ -181,7 +198,7 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
     data, y, machine = state.data, state.duel.y, state.model.machines[state.duel.column]
     alpha = np.zeros(len(y))
     alpha[machine.support] = np.abs(machine.coefficients)
-    slack = 1 - y * machine.scores(data.X)
+    slack = 1 - y * state.model.scores_of(state.duel.column, data.X)
     slack[slack < 2 * TOLERANCE] = 0
     marks: list[Mark] = []
     if len(machine.support):
@@ -194,9 +211,7 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
     table = Table(
         "Support", ("vector", "α", "slack ξ"), [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]
     )
-    return Story(
-        state.duel.heading + caption, formula, marks, [table], values={"α": alpha, "slack ξ": slack}, chart_first=False
-    )
+    return Story(caption, formula, marks, [table], values={"α": alpha, "slack ξ": slack}, chart_first=False)
 
 
 def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
@@ -208,25 +223,28 @@ def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
 
 
 @told_later
-def tell_start(state: State) -> Story:
+def tell_start(state: State) -> Telling:
     duel = state.duel
-    caption = (
+    caption = duel.heading + (
         "Each point has a weight α, its say in the score f. All start at 0, so there is no boundary yet. "
         f"f should reach y = 1 for {duel.positive} and −1 for {duel.negative}."
     )
+    yield caption
     return picture(state, caption, [r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"])
 
 
 @told_later
-def tell_pair(state: State, pair: Pair) -> Story:
-    both = [pair.i, pair.j]
-    error_i, error_j = state.model.machines[state.duel.column].scores(state.data.X[both]) - state.duel.y[both]
-    caption = (
+def tell_pair(state: State, pair: Pair) -> Telling:
+    error_i, error_j = (ties.zeroed(pair.error_i + gap, MARGIN_SCALE) for gap in (0, pair.gap))
+    caption = state.duel.heading + (
         f"Of the points whose α can raise f, i has the lowest error f − y: {num(error_i)}. "
         f"Weights move in pairs, and j, with error {num(error_j)}, is the partner that helps most."
     )
+    yield caption
+    error_i, error_j = operands(-pair.gap, operator.sub, error_i, error_j)
     formula = [
-        rf"E = f(x) - y,\ \ E_i - E_j = {tex(-pair.gap)}",
+        r"E = f(x) - y",
+        rf"E_i - E_j = {tex(error_i)} - {factor(error_j)} = {tex(-pair.gap)}",
         rf"\eta = K_{{ii}} + K_{{jj}} - 2K_{{ij}} = {tex(pair.eta)}",
     ]
     return replace(
@@ -235,34 +253,43 @@ def tell_pair(state: State, pair: Pair) -> Story:
 
 
 @told_later
-def tell_update(state: State, pair: Pair) -> Story:
-    y_i, y_j = state.duel.y[pair.i], state.duel.y[pair.j]
-    alpha_i, alpha_j = pair.alpha_i + y_i * pair.shift, pair.alpha_j - y_j * pair.shift
-    unclipped = pair.alpha_j - y_j * pair.gap / pair.eta
-    clipped = rf" \to {tex(alpha_j)}" if pair.shift < pair.gap / pair.eta else ""
-    caption = f"αᵢ goes from {num(pair.alpha_i)} to {num(alpha_i)} and αⱼ from {num(pair.alpha_j)} to {num(alpha_j)}"
+def tell_update(state: State, pair: Pair, alpha_i: float, alpha_j: float) -> Telling:
+    clipped = not fills(pair.shift, pair.gap / pair.eta)
+    caption = f"{state.duel.heading}αᵢ goes {from_to(pair.alpha_i, alpha_i)} and αⱼ {from_to(pair.alpha_j, alpha_j)}"
     caption += ", as far as their bounds allow." if clipped else ", which makes their errors equal."
+    yield caption
+    pull = -state.duel.y[pair.j] * pair.gap
+    unclipped = pair.alpha_j + pull / pair.eta if clipped else alpha_j
+    old, pull, eta = operands(unclipped, lambda old, pull, eta: old + pull / eta, pair.alpha_j, pull, pair.eta)
+    bounded = rf" \to {tex(alpha_j)}" if clipped else ""
     formula = [
         r"\alpha_j \leftarrow \alpha_j + \frac{y_j (E_i - E_j)}{\eta}",
-        rf"= {tex(pair.alpha_j)} + \frac{{{tex(-y_j * pair.gap)}}}{{{tex(pair.eta)}}} = {tex(unclipped)}{clipped}",
+        rf"= {tex(old)} + \frac{{{tex(pull)}}}{{{tex(eta)}}} = {tex(unclipped)}{bounded}",
     ]
     return picture(state, caption, formula, pair)
 
 
 @told_later
-def tell_end(state: State, outcome: str) -> Story:
+def tell_end(state: State, outcome: str) -> Telling:
     metrics = state.metrics
-    caption = {
-        "converged": (
-            "No pair can improve, so the margin is the best. "
-            f"It rests on the {count(metrics['support'], 'ringed point')} with α > 0: the support vectors."
-        ),
-        "out of pairs": "The limit of pairs came before the best margin. Allow more, lower C, or switch on scaling.",
-        "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",
-    }[outcome]
+    caption = (
+        state.duel.heading
+        + {
+            "converged": (
+                "No pair can improve, so the margin is the best. "
+                f"It rests on the {count(metrics['support'], 'ringed point')} with α > 0: the support vectors."
+            ),
+            "out of pairs": (
+                "The limit of pairs came before the best margin. Allow more, lower C, or switch on scaling."
+            ),
+            "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",
+        }[outcome]
+    )
+    yield caption
     formula = [rf"\text{{dual objective}} = \Sigma \alpha - \|w\|^2 / 2 = {tex(metrics['objective'])}"]
     if "margin" in metrics:
-        formula.append(rf"\text{{width}} = 2 / \|w\| = 2 / {tex(2 / metrics['margin'])} = {tex(metrics['margin'])}")
+        [length] = operands(metrics["margin"], lambda length: 2 / length, 2 / metrics["margin"])
+        formula.append(rf"\text{{width}} = 2 / \|w\| = 2 / {tex(length)} = {tex(metrics['margin'])}")
     return picture(state, caption, formula)
 
 

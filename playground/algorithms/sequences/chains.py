@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.classify.multiclass_svm import Rivals
+from playground.core import ties
 from playground.core.marks import Segments
 from playground.core.models import Model
 from playground.core.step import Story
@@ -18,13 +19,19 @@ from playground.data.dataset import Array
 from playground.wording import num
 
 
+def scale_of(scores: Array, switches: Array) -> float:
+    """Of the rounding error in a labelling's score, with weights that were solved for."""
+    return 100 * len(scores) * ties.magnitude(scores, switches)
+
+
 def forward(scores: Array, switches: Array) -> tuple[Array, Array]:
     """For each point and class: the best score of any labelling that ends there, and the class it came from."""
     best, came_from = scores.copy(), np.zeros(scores.shape, int)
     for t in range(1, len(scores)):
         best[t] += np.maximum.reduce(best[t - 1, :, None] + switches)
-    came_from[1:] = (best[:-1, :, None] + switches).argmax(axis=1)
-    return best, came_from
+    scale = scale_of(scores, switches)
+    came_from[1:] = ties.argmax(best[:-1, :, None] + switches, scale, axis=1)
+    return ties.settled(best, scale), came_from
 
 
 def backward(best: Array, came_from: Array) -> Array:
@@ -37,7 +44,7 @@ def backward(best: Array, came_from: Array) -> Array:
 
 def viterbi(scores: Array, switches: Array) -> Array:
     """The best of all kⁿ labellings, in n·k² additions. `scores` is (points, classes)."""
-    return backward(*forward(scores, switches)) if switches.any() else scores.argmax(axis=1)
+    return backward(*forward(scores, switches)) if switches.any() else ties.argmax(scores, scale_of(scores, switches))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +65,9 @@ class Chain(Model):
 
     def score(self, X: Array, labels: Array) -> float:
         own = self.alone.scores(X)[np.arange(len(X)), labels]
-        return float(own.sum() + self.switches[labels[:-1], labels[1:]].sum())
+        return float(
+            ties.zeroed(own.sum() + self.switches[labels[:-1], labels[1:]].sum(), scale_of(own, self.switches))
+        )
 
     @cached_property
     def decoded(self) -> Array:
@@ -67,10 +76,11 @@ class Chain(Model):
     def explain(self, x: Array) -> Story:
         """As if the stroke made a detour through x, between the two points in a row that are nearest to it."""
         gaps, names = np.linalg.norm(self.stroke - x, axis=1), self.alone.classes
-        t = int((gaps[:-1] + gaps[1:]).argmin())
+        t = int(ties.argmin(gaps[:-1] + gaps[1:], ties.magnitude(self.stroke, x)))
         before, after = self.decoded[t : t + 2]
         own = self.alone.scores(x[None])[0]
         total = own + self.switches[before] + self.switches[:, after]
+        total = ties.settled(total[None], scale_of(own, self.switches))[0]
         first, second = np.argsort(-own, kind="stable")[:2]
         winner, runner_up = np.argsort(-total, kind="stable")[:2]
         caption = (

@@ -60,7 +60,8 @@ def corpus_of(data: Data, offsets: list[int], most_words: int, held_share: float
     """Whole sentences are held out, and all copies of a sentence go the same way."""
     sentences = sentences_of(data)
     distinct = list(dict.fromkeys(sentences))
-    held = {distinct[index] for index in rng.permutation(len(distinct))[: int(held_share * len(distinct))]}
+    held_count = int(round(held_share * len(distinct), 9))  # 0.29 · 100 is a hair under 29
+    held = {distinct[index] for index in rng.permutation(len(distinct))[:held_count]}
     counts = Counter(word for sentence in sentences if sentence not in held for word in sentence)
     words = [word for word, _ in counts.most_common(most_words)]
     if len(words) < LEAST_WORDS:

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.algorithms.dot_products import from_to, step_operands
 from playground.algorithms.sequences import word_map
 from playground.algorithms.sequences.gaps import Gaps, short, some_of
 from playground.core.charts import Bars, Chart, Table
 from playground.core.marks import Crosses, Mark, Rings, Role, Segments
 from playground.core.plane import Plane
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, percent, tex, tex_vector, vector
 
@@ -86,23 +88,25 @@ def showing(state: State, *places: Array) -> State:
 
 
 @told_later
-def tell_start(state: State) -> Story:
+def tell_start(state: State) -> Telling:
     corpus = state.corpus
     caption = (
         f"Each of {len(corpus.words)} words starts at a random place, its vector. Hiding one word at a time, "
         f"{len(corpus.sentences):,} sentences give {count(len(corpus.train), 'gap')} to learn from "
         f"and {len(corpus.held_out):,} to test on."
     )
+    yield caption
     formula = [rf"\text{{loss of a blind guess}} = \ln {len(corpus.words)} = {tex(np.log(len(corpus.words)))}"]
     return picture(state, caption, formula, [], candidates(state, watched(state)))
 
 
 @told_later
-def tell_gap(state: State, gap: Gaps) -> Story:
+def tell_gap(state: State, gap: Gaps) -> Telling:
     corpus, clues, vectors = state.corpus, clue_words(state, gap), state.model.weights[0][gap.clues[0]]
     sides = (np.count_nonzero(np.less(corpus.offsets, 0)), np.count_nonzero(np.greater(corpus.offsets, 0)))
     reach = " and ".join(f"{words} {side}" for words, side in zip(sides, ("before", "after"), strict=True) if words)
     caption = f"Hide a word: {corpus.quoted(gap)}. The clues are the words next to the gap, {reach} it."
+    yield caption
     names = [*corpus.words, "(rare word)", "(no word)"]
     rows = [
         (f"{abs(offset)} {'before' if offset < 0 else 'after'}", names[word], vector(e))
@@ -114,17 +118,20 @@ def tell_gap(state: State, gap: Gaps) -> Story:
 
 
 @told_later
-def tell_guess(state: State, gap: Gaps) -> Story:
+def tell_guess(state: State, gap: Gaps) -> Telling:
     corpus, vectors, hidden, p = state.corpus, state.model.vectors, int(gap.hidden[0]), chances(state, gap)
     guess, clues = state.model.guess(gap.clues), clue_words(state, gap)
     nearest, answer = short(corpus.words[p.argmax()]), short(corpus.words[hidden])
     verdict = "and that is right" if p.argmax() == hidden else f"but it was “{answer}”, which gets {chance(p[hidden])}"
     caption = f"For {corpus.quoted(gap)} the guess lands nearest “{nearest}” ({percent(p.max())}), {verdict}."
+    yield caption
     squares = ((vectors - guess) ** 2).sum(axis=1)
+    square, total = operands(p[hidden], lambda d2, total: np.exp(-d2) / total, squares[hidden], np.exp(-squares).sum())
+    g, e = operands(square, lambda g, e: ((g - e) ** 2).sum(), guess[0], vectors[hidden])
     formula = [
-        rf"d^2 = \|{tex_vector(guess[0])} - {tex_vector(vectors[hidden])}\|^2",
+        rf"d^2 = \|{tex_vector(g)} - {tex_vector(e)}\|^2",
         r"p = \exp(-d^2)\ /\ \Sigma \exp(-d^2)",
-        rf"= \exp(-{tex(squares[hidden])})\ /\ {tex(np.exp(-squares).sum())} = {tex(p[hidden])}",
+        rf"= \exp(-{tex(square)})\ /\ {tex(total)} = {tex(p[hidden])}",
     ]
     marks = [Segments(vectors[clues], guess, arrows=True, label="from a clue"), *guess_marks(state, gap)]
     named: dict[int, Role] = {**dict.fromkeys(clues, "focus"), hidden: "alert"}
@@ -133,16 +140,18 @@ def tell_guess(state: State, gap: Gaps) -> Story:
 
 
 @told_later
-def tell_update(before: State, after: State, gap: Gaps, rate: float) -> Story:
+def tell_update(before: State, after: State, gap: Gaps, rate: float) -> Telling:
     hidden, old, new = int(gap.hidden[0]), before.model.vectors, after.model.vectors
-    guesses = [state.model.guess(gap.clues) for state in (before, after)]
     caption = (
         f"“{short(after.corpus.words[hidden])}” and the guess are pulled together, and rival words are pushed away. "
-        f"Its chance goes from {num(chances(before, gap)[hidden])} to {num(chances(after, gap)[hidden])}."
+        f"Its chance goes {from_to(chances(before, gap)[hidden], chances(after, gap)[hidden])}."
     )
+    yield caption
+    guesses = [state.model.guess(gap.clues) for state in (before, after)]
+    e, step, gradient = step_operands(new[hidden], old[hidden], -rate, before.model.gradients(gap)[0][hidden])
     formula = [
-        rf"e \leftarrow {tex_vector(old[hidden])} - \eta\,\nabla",
-        rf"\eta\,\nabla = {tex(rate)} \cdot {tex_vector(before.model.gradients(gap)[0][hidden])}",
+        rf"e \leftarrow {tex_vector(e)} - \eta\,\nabla",
+        rf"\eta\,\nabla = {tex(-step)} \cdot {tex_vector(gradient)}",
         rf"e = {tex_vector(new[hidden])}",
     ]
     moves = Segments(np.vstack([old, guesses[0]]), np.vstack([new, guesses[1]]), arrows=True, label="move")
@@ -152,7 +161,7 @@ def tell_update(before: State, after: State, gap: Gaps, rate: float) -> Story:
 
 
 @told_later
-def tell_epoch(before: State, after: State, epoch: int, last: bool, losses: dict[str, float]) -> Story:
+def tell_epoch(before: State, after: State, epoch: int, last: bool, losses: dict[str, float]) -> Telling:
     corpus, model = after.corpus, after.model
     gaps, part = (corpus.held_out, "held-out") if len(corpus.held_out) else (corpus.train, "training")
     gaps = some_of(gaps)
@@ -163,6 +172,7 @@ def tell_epoch(before: State, after: State, epoch: int, last: bool, losses: dict
         f"{opening} its guess is right for {percent(right)} of the {part} gaps; "
         f"always saying “{short(corpus.words[0])}” would get {percent(commonest)}."
     )
+    yield caption
     formula = [rf"\text{{loss}} = \text{{mean}}(-\ln p) = {tex(losses['loss'])}"]
     marks: list[Mark] = [*word_map.patches(model.vectors, after.bounds)]
     if not last:
@@ -171,8 +181,9 @@ def tell_epoch(before: State, after: State, epoch: int, last: bool, losses: dict
 
 
 @told_later
-def tell_diverged(state: State, epoch: int) -> Story:
+def tell_diverged(state: State, epoch: int) -> Telling:
     caption = (
         f"In epoch {epoch} the steps overshoot and the vectors fly apart; this is from before. Lower the learning rate."
     )
+    yield caption
     return picture(state, caption, [], [], candidates(state, watched(state)))

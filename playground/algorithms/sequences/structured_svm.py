@@ -14,6 +14,7 @@ import numpy as np
 from playground.algorithms.classify import cutting_planes as planes
 from playground.algorithms.classify.cutting_planes import ROUND, Cut
 from playground.algorithms.classify.multiclass_svm import Rivals
+from playground.algorithms.dot_products import input_sizes
 from playground.algorithms.sequences import structured_svm_stories as stories
 from playground.algorithms.sequences.chains import Chain, viterbi
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -78,8 +79,9 @@ def structured_svm(data: Data, parameters: Parameters, rng: np.random.Generator)
         rival = problem.most_violating(problem.chain(w))
         return Cut(truth - problem.features(rival), (rival != data.y).sum())
 
-    before = None
-    for state in planes.cutting_planes(cut_at, len(truth), parameters.C, parameters.max_iter):
+    classes, before = len(data.classes), None
+    sizes = np.append(np.tile(np.append(1, input_sizes(data)), classes), np.ones(classes**2))
+    for state in planes.cutting_planes(cut_at, sizes, parameters.C, parameters.max_iter):
         chain = problem.chain(state.w)
         model = chain if problem.ordered else chain.alone
         if state.outcome:
@@ -89,7 +91,7 @@ def structured_svm(data: Data, parameters: Parameters, rng: np.random.Generator)
         else:
             old, old_chain, old_model = before
             yield Step(stories.tell_violator(problem, old_chain, old), 2, old_model, old.metrics)
-            yield Step(stories.tell_refit(problem, old_chain, chain, state), 3, model, state.metrics, ROUND)
+            yield Step(stories.tell_refit(problem, chain, old, state), 3, model, state.metrics, ROUND)
         before = state, chain, model
 
     if problem.ordered:

@@ -10,11 +10,13 @@ import numpy as np
 from playground.algorithms.classify import cutting_planes as planes
 from playground.algorithms.classify.cutting_planes import Round
 from playground.algorithms.sequences.chains import Chain, backward, forward
+from playground.core import ties
 from playground.core.charts import Table
 from playground.core.charts.ribbons import Ribbons
 from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
 from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.data import catalogue
 from playground.data.dataset import Array
 from playground.errors import Offer
@@ -49,7 +51,7 @@ def picture(
     pairs = [(a, b) for a in range(len(names)) for b in range(len(names)) if a != b and problem.ordered]
     weights = [(f"{names[a]} → {names[b]}", num(chain.switches[a, b])) for a, b in pairs[:MOST_SWITCHES_LISTED]]
     inputs = ["bias", *(feature.name for feature in data.features)]
-    for name, row in zip(names, chain.alone.weights, strict=True):
+    for name, row in zip(names, chain.alone.printed(data.X), strict=True):
         weights += [(f"{name}: {each}", num(weight)) for each, weight in zip(inputs, row, strict=True)]
     charts = [
         Ribbons("Labels", list(ribbons), np.array(list(ribbons.values())), names, "points, in order"),
@@ -80,61 +82,70 @@ def decoding(problem: Problem, chain: Chain, caption: str, formula: list[str], *
     return picture(problem, chain, caption, formula, marks, **ribbons)
 
 
+def lead_over(rival: planes.Cut, w: Array) -> float:
+    """How far the truth outscores the labelling that this cut was made of."""
+    return float(ties.zeroed(rival.pull @ w, 100 * np.abs(rival.pull) @ np.abs(w)))
+
+
 @told_later
-def tell_start(problem: Problem, chain: Chain) -> Story:
+def tell_start(problem: Problem, chain: Chain) -> Telling:
     data, stroke = problem.data, problem.stroke
     caption = (
         f"The {len(data.y):,} training points form one stroke, in table order, with {switches_in(data.y)} of class. "
         "All weights start at 0, so every labelling ties."
     )
+    yield caption
     score = r"\text{score}(y) = \Sigma\, w_{y_t} \cdot x_t" + (r" + \Sigma\, w_{\text{switch}}" * problem.ordered)
     formula = [score, rf"{len(data.classes)}^{{{len(data.y)}}}\ \text{{labellings}}"]
     return picture(problem, chain, caption, formula, [Segments(stroke[:-1], stroke[1:], label="stroke", role="faint")])
 
 
 @told_later
-def tell_violator(problem: Problem, chain: Chain, state: Round) -> Story:
-    X, y, rival = problem.data.X, problem.data.y, problem.most_violating(chain)
-    wrong, theirs, true = np.flatnonzero(rival != y), chain.score(X, rival), chain.score(X, y)
+def tell_violator(problem: Problem, chain: Chain, state: Round) -> Telling:
+    mistakes = int(state.cut.demand)
     caption = (
         f"The true labelling should outscore any other by 1 for each mistake. The worst violator, ŷ, has "
-        f"{count(len(wrong), 'mistake')}, and the truth leads it by {num(float(state.cut.pull @ state.w))}."
+        f"{count(mistakes, 'mistake')}, and the truth leads it by {num(lead_over(state.cut, state.w))}."
     )
-    if not len(wrong):
+    if not mistakes:
         caption = "The truth leads every other labelling by its number of mistakes. Smaller weights might do so too."
+    yield caption
+    X, y, rival = problem.data.X, problem.data.y, problem.most_violating(chain)
+    wrong, scores = np.flatnonzero(rival != y), (chain.score(X, rival), chain.score(X, y))
+    theirs, true = operands(state.slack, lambda theirs, true: mistakes + theirs - true, *scores)
     formula = [
         r"\xi = \text{mistakes} + \text{score}(\hat y) - \text{score}(y)",
-        rf"= {len(wrong)} + {factor(theirs)} - {factor(true)} = {tex(state.slack)}",
+        rf"= {mistakes} + {factor(theirs)} - {factor(true)} = {tex(state.slack)}",
     ]
     marks = [line(X, rival, "most violating ŷ"), Rings(wrong, label="wrong in ŷ", role="alert")]
     return picture(problem, chain, caption, formula, marks, violating=on_stroke(problem, rival), decoded=chain.decoded)
 
 
 @told_later
-def tell_refit(problem: Problem, old: Chain, chain: Chain, state: Round) -> Story:
-    X, y, rival = problem.data.X, problem.data.y, problem.most_violating(old)
-    was, now = (round(each.score(X, y) - each.score(X, rival), 9) for each in (old, chain))
-    caption = (
-        f"Refit w to the {count(state.number, 'violator')} so far. "
-        f"The truth's lead over the latest goes from {num(was)} to {num(now)}."
-    )
+def tell_refit(problem: Problem, chain: Chain, before: Round, state: Round) -> Telling:
+    was, now = (num(lead_over(before.cut, each.w)) for each in (before, state))
+    change = f"stays at about {now}" if was == now else f"goes from {was} to {now}"
+    caption = f"Refit w to the {count(state.number, 'violator')} so far. The truth's lead over the latest {change}."
     if problem.ordered:
         k = len(chain.switches)
-        caption += f" A switch of class now scores {num(chain.switches.sum() / (k * k - k))} on average."
+        total = ties.zeroed(chain.switches.sum(), planes.scale_of(chain.switches))
+        caption += f" A switch of class now scores {num(total / (k * k - k))} on average."
+    yield caption
     return decoding(problem, chain, caption, planes.objective_lines(state))
 
 
 @told_later
-def tell_trained(problem: Problem, chain: Chain, state: Round) -> Story:
+def tell_trained(problem: Problem, chain: Chain, state: Round) -> Telling:
     result = "Now Viterbi labels the stroke." if problem.ordered else "Each point is labelled alone."
-    story = decoding(problem, chain, planes.end_words(state, result), planes.objective_lines(state))
+    yield (caption := planes.end_words(state, result))
+    story = decoding(problem, chain, caption, planes.objective_lines(state))
     if not problem.ordered:
         return story
     return replace(story, marks=[line(problem.stroke, chain.alone.predict(problem.stroke), "alone"), *story.marks[1:]])
 
 
 @told_later
-def tell_viterbi(problem: Problem, chain: Chain, t: int) -> Story:
+def tell_viterbi(problem: Problem, chain: Chain, t: int) -> Telling:
     stroke, names, scores = problem.stroke, problem.data.classes, chain.alone.scores(problem.stroke)
     best, came_from = forward(scores[: t + 1], chain.switches)
     so_far, own = backward(best, came_from), int(scores[t].argmax())
@@ -144,9 +155,12 @@ def tell_viterbi(problem: Problem, chain: Chain, t: int) -> Story:
         f"Viterbi keeps the best way to reach each class. Alone, this point is {names[own]}; the best way here ends "
         f"in {names[leader]}, {num(best[t, leader] - best[t, runner_up])} ahead of {names[runner_up]}."
     )
+    yield caption
+    terms = best[t - 1, source], chain.switches[source, leader], scores[t, leader]
+    earlier, switch, here = operands(best[t, leader], lambda *terms: sum(terms), *terms)
     formula = [
         r"\text{best} = \text{before} + \text{switch} + w \cdot x",
-        rf"= {tex(best[t - 1, source])} + {factor(chain.switches[source, leader])} + {factor(scores[t, leader])}",
+        rf"= {tex(earlier)} + {factor(switch)} + {factor(here)}",
         rf"\text{{each class: }}{tex_vector(best[t])}",
     ]
     marks = [
@@ -160,7 +174,7 @@ def tell_viterbi(problem: Problem, chain: Chain, t: int) -> Story:
 
 
 @told_later
-def tell_decoded(problem: Problem, chain: Chain, state: Round) -> Story:
+def tell_decoded(problem: Problem, chain: Chain, state: Round) -> Telling:
     alone = chain.alone.predict(problem.stroke)
     overruled = problem.stroke[alone != chain.decoded]
     caption = (
@@ -169,5 +183,6 @@ def tell_decoded(problem: Problem, chain: Chain, state: Round) -> Story:
     )
     if state.outcome != "converged":
         caption += " Training stopped short of the optimum."
+    yield caption
     formula = [rf"\max_y\ \text{{score}}(y) = {tex(chain.score(problem.stroke, chain.decoded))}"]
     return decoding(problem, chain, caption, formula, Rings(overruled, label="overruled", role="focus"))
