@@ -12,6 +12,7 @@ from itertools import count, islice, tee
 
 import numpy as np
 
+from playground.core import ties
 from playground.data.dataset import Array
 
 Rows = Array | slice
@@ -105,12 +106,20 @@ class Objective:
     def _unread_descent(self) -> "Iterator[Stride]":
         return tee(_in_one_batch(self, Plan(None, None)))[0]
 
+    @cached_property
+    def gradient_scale(self) -> Array:
+        """Of the rounding error in each weight's slope."""
+        return max(100 * self.scale, ties.magnitude(self.Y)) * self.column_sizes
+
+    def stepped(self, theta: Array, gradient: Array, rate: float) -> Array:
+        return ties.zeroed(self.penalty.shrink(theta - rate * gradient, rate), np.abs(theta))
+
     def measure(self, theta: Array, rows: Rows = EVERY_ROW) -> tuple[float, Array]:
         """The loss L, and the gradient of all of it but the L1 penalty. Too long a step makes them infinite."""
         with np.errstate(over="ignore", invalid="ignore"):
             error, gradient = self.error(theta, rows)
             gradient[:, 1:] += 2 * self.penalty.l2 * theta[:, 1:]
-            return error + self.penalty.cost(theta), gradient
+            return error + self.penalty.cost(theta), ties.zeroed(gradient, self.gradient_scale)
 
     def is_flat(self, theta: Array, gradient: Array) -> bool:
         slope = gradient.copy()
@@ -165,7 +174,7 @@ def _in_one_batch(objective: Objective, plan: Plan) -> Iterator[Stride]:
     trail, losses = [theta], [loss]
     for epoch in count(1):
         for rate in [plan.rate] if plan.rate else pacer.rates():
-            moved = objective.penalty.shrink(theta - rate * gradient, rate)
+            moved = objective.stepped(theta, gradient, rate)
             new_loss, new_gradient = objective.measure(moved)
             if new_loss <= loss:
                 break
@@ -196,7 +205,7 @@ def _in_mini_batches(objective: Objective, plan: Plan, size: int, rng: np.random
         for first in range(0, total, size):
             rows = order[first : first + size]
             before, gradient = objective.measure(theta, rows)
-            moved = objective.penalty.shrink(theta - rate * gradient, rate)
+            moved = objective.stepped(theta, gradient, rate)
             after, loss, outcome = objective.measure(moved, rows)[0], None, ""
             theta = moved if math.isfinite(after) else theta
             if first + size >= total or not after <= BLOWN_UP * losses[0]:
@@ -210,7 +219,7 @@ def _in_mini_batches(objective: Objective, plan: Plan, size: int, rng: np.random
 
 
 def _verdict(losses: list[float], last_epoch: bool, may_bounce: bool = False) -> str:
-    if not losses[-1] <= BLOWN_UP * losses[0] or (last_epoch and losses[-1] > losses[0]):
+    if not losses[-1] <= BLOWN_UP * losses[0] or (last_epoch and ties.below(losses[0], losses[-1], losses[0])):
         return "diverged"
     if not last_epoch:
         return ""

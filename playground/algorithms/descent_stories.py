@@ -1,7 +1,7 @@
 """What any model trained by gradient descent says and shows: the map of its loss, its updates and its ending."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -10,9 +10,11 @@ from typing import Any
 import contourpy
 import numpy as np
 
-from playground.algorithms.descent import Objective, Stride
+from playground.algorithms.descent import Objective, Penalty, Stride
 from playground.algorithms.polynomial import Basis
+from playground.core import ties
 from playground.core.charts.loss_surface import REACH, LossSurface, Terrain
+from playground.core.rounding import operands
 from playground.data.dataset import Array
 from playground.wording import count, num, shortened, tex
 
@@ -20,6 +22,7 @@ LEVELS = 11
 EVALUATIONS = 500_000  # of a point's error, for one map
 LONGEST_PATH = 1_000
 MOST_DOUBLINGS = 8
+BRIEF = 4  # the longest vector that is printed whole
 LOPSIDED = 6  # one column's size over the other's
 
 
@@ -99,9 +102,9 @@ def _outlines(tracer: contourpy.ContourGenerator, level: float) -> list[Array]:
     return [ring for points, starts in zip(*filled, strict=True) for ring in (points[a:b] for a, b in pairwise(starts))]
 
 
-def brief(values: Array) -> str:
+def brief(values: Iterable[float]) -> str:
     """A vector short enough for its formula to stay large."""
-    return "(" + r",\ ".join(shortened(map(tex, values), r"\ldots", most=4)) + ")"
+    return "(" + r",\ ".join(shortened(map(tex, values), r"\ldots", most=BRIEF)) + ")"
 
 
 def batch_words(stride: Stride, total: int) -> str:
@@ -115,6 +118,8 @@ def update_caption(stride: Stride) -> str:
     loss = "the loss" if whole else "this batch's loss"
     if not math.isfinite(after):
         return f"{opening} would make {loss} too large for a computer to hold, so it is not taken."
+    if not ties.zeroed(before - after, before):
+        return f"{opening} leaves {loss} at {num(after)}."
     if num(before) == num(after):
         change = f"{'lowers' if after <= before else 'raises'} {loss} by only {num(abs(before - after))}"
         return f"{opening} {change}. It is still about {num(after)}."
@@ -124,11 +129,17 @@ def update_caption(stride: Stride) -> str:
 
 
 def update_formula(stride: Stride, objective: Objective) -> list[str]:
-    pull = stride.rate * objective.penalty.l1
+    def stepped(theta: Array, rate: float, gradient: Array, pull: float) -> Array:
+        return Penalty(l1=pull).shrink((theta - rate * gradient)[None], 1)[0]
+
+    shown: Sequence[Any] = stride.before[0], stride.rate, stride.gradient[0], stride.rate * objective.penalty.l1
+    if len(stride.before[0]) <= BRIEF:
+        shown = operands(stride.after[0], stepped, *shown)
+    theta, rate, gradient, pull = shown
     result = rf"\text{{pull }} {tex(pull)} \to" if pull else "="
     return [
-        rf"\theta - \eta\,\nabla L = {brief(stride.before[0])}",
-        rf"-\ {tex(stride.rate)} \cdot {brief(stride.gradient[0])}",
+        rf"\theta - \eta\,\nabla L = {brief(theta)}",
+        rf"-\ {tex(rate)} \cdot {brief(gradient)}",
         rf"{result} {brief(stride.after[0])}",
     ][: 3 if math.isfinite(stride.losses[1]) else 2]
 

@@ -63,7 +63,8 @@ def printed_weights(weights: Array, reach: Array, error: float) -> list[Rounded]
 def harmless_error(scores: Array) -> float:
     """An error in these scores that does not show in their digits, and changes none's sign."""
     sizes = np.abs(scores)
-    return float(min(FAITHFUL * (np.ptp(scores) or sizes.max()), sizes[sizes > 0].min(initial=np.inf) / 2))
+    nearest = float(np.where(sizes > 0, sizes, np.inf).min())
+    return min(FAITHFUL * float(np.ptp(scores) or sizes.max()), nearest / 2)
 
 
 def printed_hyperplane(theta: Array, X: Array, error: float) -> list[Rounded]:

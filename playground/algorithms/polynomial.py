@@ -1,26 +1,43 @@
 """Polynomial features: a model that is linear in its weights can still bend, if it is given powers of its inputs."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from playground.algorithms.dot_products import FAITHFUL, printed_weights
+from playground.core import ties
 from playground.core.algorithm import Data, Twin
 from playground.core.charts import Table
 from playground.data.dataset import Array
 from playground.errors import InputError
-from playground.wording import count, num
+from playground.wording import Rounded, count, num, significant_digits, tex
 
 Term = tuple[int, ...]  # the features multiplied together: () is the constant 1, and (0, 0, 1) is x₁²x₂
 
 MOST_TERMS = 300
 LARGEST_POWER = 1e140  # its square must still be a float
+# Far from 0, multiplied-out terms cancel. Weights that would need more digits are given for x less a round centre.
+LINE_DIGITS, CURVE_DIGITS = 13, 7
+LINE_WIDTH, MOST_LINES = 34, 3  # of an equation
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def middle(X: Array) -> Array:
+    """Far from 0 all powers look alike. Taking them from a round number amid the data gives the same curve, safely."""
+    return np.array(
+        [
+            round(mean, 1 - math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
+            for mean, spread in zip(X.mean(axis=0).tolist(), X.std(axis=0).tolist(), strict=True)
+        ]
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +94,12 @@ class Basis:
         """Whether the model's weights differ from those in the canvas's units."""
         return self.data.scaler is not None or bool(self.origin.any())
 
-    def in_canvas_units(self, theta: Array) -> Array:
-        """The weights of the same function of the unscaled inputs: each term, with its brackets multiplied out."""
+    def in_canvas_units(self, theta: Array, centre: Array | float = 0) -> Array:
+        """The weights of the same function of the unscaled inputs less `centre`, with its brackets multiplied out."""
         scaler = self.data.scaler
-        unit = scaler.unit if scaler else np.ones(len(self.origin))
-        stretch, shift = (1 / unit).tolist(), (-self.origin - (scaler.origin / unit if scaler else 0)).tolist()
+        zero, unit = (scaler.origin, scaler.unit) if scaler else (0, np.ones(len(self.origin)))
+        shifts = ties.zeroed((centre - zero) / unit - self.origin, 1 + np.abs(zero / unit))
+        stretch, shift = (1 / unit).tolist(), shifts.tolist()
         expansions: dict[Term, dict[Term, float]] = {(): {(): 1.0}}
         for term in self.terms[1:]:
             product: dict[Term, float] = defaultdict(float)
@@ -89,16 +107,59 @@ class Basis:
             for plain, multiple in expansions[term[:-1]].items():
                 product[plain] += multiple * shift[term[-1]]
                 product[(*plain, term[-1])] += multiple * stretch[term[-1]]
-        weights = dict.fromkeys(self.terms, 0.0)
+        weights, sizes = dict.fromkeys(self.terms, 0.0), dict.fromkeys(self.terms, 0.0)
         for term, weight in zip(self.terms, theta.tolist(), strict=True):
             for plain, multiple in expansions[term].items():
                 weights[plain] += weight * multiple
-        return np.nan_to_num(np.array(list(weights.values())))
+                sizes[plain] += abs(weight * multiple)
+        return ties.zeroed(np.nan_to_num(list(weights.values())), 10 * np.array(list(sizes.values())))
 
-    def name(self, index: int) -> str:
+    def as_trained(self, rows: Array) -> "Equations":
+        return Equations(self, self._printed(rows, self._errors(rows)))
+
+    def on_canvas(self, rows: Array) -> "Equations":
+        """Each row of θ as a function of the unscaled inputs: multiplied out, unless that takes too many digits."""
+        errors, most = self._errors(rows), LINE_DIGITS if self.degree == 1 else CURVE_DIGITS
+        for basis in self._unscaled:
+            weights = basis._printed(np.array([self.in_canvas_units(row, basis.origin) for row in rows]), errors)
+            if all(significant_digits(weight) <= most for row in weights for weight in row):
+                break
+        return Equations(basis, weights)
+
+    def _errors(self, rows: Array) -> Array:
+        """How far printed weights may move each row's outputs."""
+        outputs, y = self._sample @ rows.T, self.data.y
+        usual = 1 if self.data.classes else y.std() or np.abs(y).max()  # log-odds, or the target
+        return FAITHFUL * np.maximum(np.ptp(outputs, axis=0), usual)
+
+    def _printed(self, rows: Array, errors: Array) -> list[list[Rounded]]:
+        return [printed_weights(row, self.reach, error) for row, error in zip(rows, errors, strict=True)]
+
+    @cached_property
+    def _sample(self) -> Array:
+        return self.expand(self.data.X[:: len(self.data.X) // 500 + 1])
+
+    @cached_property
+    def reach(self) -> Array:
+        """The largest size of each term in the training rows."""
+        return np.abs(self.expand(self.data.X)).max(axis=0)
+
+    @cached_property
+    def _unscaled(self) -> list["Basis"]:
+        """Of the canvas's own inputs: from 0, and from their middle."""
+        scaler = self.data.scaler
+        features = [replace(each, name=each.name.removeprefix("scaled ")) for each in self.data.features]
+        data = self.data
+        if scaler:
+            data = replace(data, X=scaler.restore(data.X), features=tuple(features), scaler=None)
+        return [replace(self, data=data, origin=origin) for origin in (0 * self.origin, middle(data.X))]
+
+    def name(self, index: int, centred: bool = False) -> str:
         def power(feature: int, exponent: int) -> str:
             name = self.data.features[feature].name
             name = name.removeprefix("scaled ") if self.data.scaler else name
+            if centred and (origin := Rounded(self.origin[feature])):
+                name = f"({name} {'−' if origin > 0 else '+'} {num(abs(origin))})"
             return name + (str(exponent).translate(RAISED) if exponent > 1 else "")
 
         return "·".join(power(*each) for each in Counter(self.terms[index]).items()) or "intercept"
@@ -108,16 +169,56 @@ class Basis:
         return f"θ{str(index).translate(LOWERED)} ({self.name(index)})"
 
     def tex(self, index: int) -> str:
-        return "".join(
-            ("x" if len(self.origin) == 1 else f"x_{{{feature + 1}}}") + (f"^{{{exponent}}}" if exponent > 1 else "")
-            for feature, exponent in Counter(self.terms[index]).items()
-        )
+        def power(feature: int, exponent: int) -> str:
+            x = "x" if len(self.origin) == 1 else f"x_{{{feature + 1}}}"
+            if origin := Rounded(self.origin[feature]):
+                x = f"({x} {'-' if origin > 0 else '+'} {tex(abs(origin))})"
+            return x + (f"^{{{exponent}}}" if exponent > 1 else "")
+
+        return "".join(power(*each) for each in Counter(self.terms[index]).items())
 
     def table(self, theta: Array, focus: Sequence[int] = ()) -> Table:
-        columns = {"in canvas units": self.in_canvas_units(theta)} | ({"θ as trained": theta} if self.rescaled else {})
-        rows = [(self.name(index), *(num(each[index]) for each in columns.values())) for index in range(len(theta))]
+        canvas = self.on_canvas(theta[None])
+        columns = {"in canvas units": canvas.weights[0]}
+        if self.data.scaler or (self.origin != canvas.basis.origin).any():
+            columns["θ as trained"] = self.as_trained(theta[None]).weights[0]
+        rows = [(name, *map(num, weights)) for name, *weights in zip(canvas.names, *columns.values(), strict=True)]
         return Table("Weights", ("term", *columns), rows, focus)
 
     def twins(self) -> list[Twin]:
         settings = {"degree": self.degree, "include_bias": False}
         return [Twin("sklearn.preprocessing.PolynomialFeatures", settings)] if self.degree > 1 else []
+
+
+@dataclass(frozen=True, eq=False)
+class Equations:
+    """Rows of weights for a basis's terms, with enough digits to give the model's outputs on its training rows."""
+
+    basis: Basis
+    weights: list[list[Rounded]]
+
+    @property
+    def names(self) -> list[str]:
+        return [self.basis.name(index, centred=True) for index in range(len(self.basis.terms))]
+
+    def lines(self, output: str) -> list[str]:
+        """The first row's, in LaTeX. Terms for which there is no room are left to the table of weights."""
+        intercept, *weights = self.weights[0]
+        lines = [f"{output} = {tex(intercept)}"]
+        for index, weight in enumerate(weights, 1):
+            if not weight:
+                continue
+            term = rf"{'+' if weight > 0 else '-'} {tex(abs(weight))}\,{self.basis.tex(index)}"
+            if _width(lines[-1] + term) <= LINE_WIDTH:
+                lines[-1] += f" {term}"
+            elif len(lines) < MOST_LINES:
+                lines.append(term)
+            else:
+                lines[-1] += r" + \cdots"
+                break
+        return lines
+
+
+def _width(formula: str) -> int:
+    """Roughly, in digits."""
+    return len(re.sub(r"\\[a-z]+|[\\,{}^_ ]", "", formula))

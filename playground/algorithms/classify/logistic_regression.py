@@ -10,20 +10,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.classify import logistic_stories as stories
-from playground.algorithms.classify.odds import log_total, mean_softplus, odds_words, softplus
+from playground.algorithms.classify.odds import log_total, mean_softplus, odds_words, printed_odds, softplus
 from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Plan, Rows, descend
 from playground.algorithms.descent_stories import Atlas
+from playground.algorithms.dot_products import dot_operands
 from playground.algorithms.polynomial import Basis
+from playground.core import ties
 from playground.core.additive import Additive
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Labels
 from playground.core.models import Grid
 from playground.core.parameters import choice, integer, number
+from playground.core.rounding import apart
 from playground.core.step import Step, Steps, Story
 from playground.data.dataset import Array
 from playground.wording import listing, num, percent, vector
 
 UPDATE, EPOCH = 1, 2
+LARGEST_SCALE = 1e6  # of the log-odds' rounding error, so that raw powers that cancel hide no real lead
 
 
 @dataclass(frozen=True)
@@ -134,7 +138,16 @@ class LogOdds(Additive):
         return self.theta if len(self.theta) > 1 else np.vstack([0 * self.theta, self.theta])
 
     def scores(self, X: Array) -> Array:
-        return self.basis.expand(X) @ self.rows.T
+        return self.sums(self.basis.expand(X))
+
+    def sums(self, terms: Array) -> Array:
+        rows = self.rows
+        scale = 100 * np.abs(terms) @ np.abs(rows).max(axis=0)  # θ has gathered error from step to step
+        return ties.settled(terms @ rows.T, scale.clip(max=LARGEST_SCALE)[:, None])
+
+    def terms_of(self, x: Array) -> Array:
+        """As they are printed: the z-score of a mean is 0."""
+        return ties.zeroed(self.basis.expand(x[None])[0], 100 * self.basis.reach)
 
     def grid_scores(self, grid: Grid) -> Array:
         across, up = self.basis.expand_only(grid.across, ~grid.vertical), self.basis.expand_only(grid.up, grid.vertical)
@@ -156,10 +169,13 @@ class LogOdds(Additive):
         classes, scores, chances = self.basis.data.classes, self.scores(x[None])[0], self.probabilities(x[None])[0]
         winner = int(scores.argmax())
         if len(self.theta) == 1:
-            product = f"{vector(self.theta[0])}·{vector(self.basis.expand(x[None])[0])}"
-            working = f"θ·x = {product}: {odds_words(scores[1], classes[1])}"
+            odds = printed_odds(scores[1])
+            theta, terms = dot_operands(odds[0], self.theta[0], self.terms_of(x))
+            working = f"θ·x = {vector(theta)}·{vector(terms)}: {odds_words(*odds, classes[1])}"
         else:
-            listed = listing((f"{name} {num(score)}" for name, score in zip(classes, scores, strict=True)), most=5)
+            listed = listing(
+                (f"{name} {num(score)}" for name, score in zip(classes, apart(*scores), strict=True)), most=5
+            )
             link = "Softmax turns" if self.softmax else "Sigmoids, rescaled to add up to 1, turn"
             working = f"The scores are {listed}. {link} them into {listing(map(percent, chances), most=5)}"
         label = Labels(x, [f"{percent(chances[winner])} {classes[winner]}"], role="focus")

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from playground.core.charts import Table
+from playground.core.rounding import operands, threshold
 from playground.data.dataset import Array
-from playground.wording import num
+from playground.wording import Rounded, num
 
 LANDMARKS = (0.2, 0.4, 0.5, 0.6, 0.8)  # probabilities
 
@@ -36,6 +37,11 @@ def log_total(z: Array) -> Array:
     return top + np.log(np.exp(z - top).sum(axis=0))
 
 
+def softmax(scores: Array) -> Array:
+    powers = np.exp(scores - scores.max())
+    return powers / powers.sum()
+
+
 def odds_of(log_odds: float) -> float:
     return math.exp(min(log_odds, 700))
 
@@ -45,14 +51,27 @@ def sigmoid(log_odds: float) -> float:
     return odds / (1 + odds)
 
 
-def odds_words(log_odds: float, name: str) -> str:
-    odds = num(odds_of(log_odds)) if log_odds < 700 else "over 1e300"
-    return f"log-odds {num(log_odds)} are odds of {odds} to 1, so P({name}) = {num(sigmoid(log_odds))}"
+def printed_probability(p: float) -> Rounded:
+    """It reads 0.5 only if it is, since that is where the class changes."""
+    return threshold(p, [0.5])
+
+
+def printed_odds(log_odds: float) -> tuple[float, float, float]:
+    """Log-odds, odds and probability, each with the digits that the next one needs."""
+    p = printed_probability(sigmoid(log_odds))
+    [odds] = operands(p, lambda odds: odds / (1 + odds), odds_of(log_odds))
+    [shown] = operands([odds, p], lambda z: np.array([odds_of(z), sigmoid(z)]), log_odds)
+    return shown, odds, p
+
+
+def odds_words(log_odds: float, odds: float, p: float, name: str) -> str:
+    ratio = num(odds) if log_odds < 700 else "over 1e300"
+    return f"log-odds {num(log_odds)} are odds of {ratio} to 1, so P({name}) = {num(p)}"
 
 
 def odds_table(name: str, log_odds: float | None) -> Table:
     """The landmark probabilities, with one point's among them."""
     levels = sorted({math.log(p / (1 - p)) for p in LANDMARKS} | (set() if log_odds is None else {log_odds}))
-    rows = [(num(z), num(odds_of(z)), num(sigmoid(z))) for z in levels]
+    rows = [tuple(map(num, printed_odds(z) if z == log_odds else (z, odds_of(z), sigmoid(z)))) for z in levels]
     focus = [] if log_odds is None else [levels.index(log_odds)]
     return Table("Odds", ("log-odds θ·x", "odds", f"P({name})"), rows, focus)

@@ -14,7 +14,8 @@ from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.marks import Mark, Rings
 from playground.core.plane import Plane
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, percent, tex
 
@@ -45,13 +46,17 @@ class Stage:
 
 
 @told_later
-def tell_features(stage: Stage, model: ImageClassifier) -> Story:
-    weights, (plane, marks), chances = model.weights, stage.placed(model.weights), stage.chances(model)
-    truth = stage.data.y[stage.followed]
-    return Story(
+def tell_features(stage: Stage, model: ImageClassifier) -> Telling:
+    weights, chances, truth = model.weights, stage.chances(model), stage.data.y[stage.followed]
+    caption = (
         f"The maps of {count(len(weights.filters), 'filter')} make {len(weights.dense)} features, and those score the "
         f"classes. Each point is an image. Untrained, the ringed {model.classes[truth]} gets a chance of "
-        f"{percent(chances[truth])}.",
+        f"{percent(chances[truth])}."
+    )
+    yield caption
+    plane, marks = stage.placed(weights)
+    return Story(
+        caption,
         formula=[
             rf"x = \text{{pixel}} / {tex(model.reader.full)}",
             rf"h = \max(0,\ W \cdot \text{{{weights.dense.shape[1]} pooled values}} + b)",
@@ -64,12 +69,17 @@ def tell_features(stage: Stage, model: ImageClassifier) -> Story:
 
 
 @told_later
-def tell_augmenting(stage: Stage, model: ImageClassifier) -> Story:
-    changed, (plane, marks) = at_their_limits(stage.image, stage.parameters.changes), stage.placed(model.weights)
+def tell_augmenting(stage: Stage, model: ImageClassifier) -> Telling:
+    changed = at_their_limits(stage.image, stage.parameters.changes)
+    caption = (
+        f"Augmentation: each time a training image is used it is {' and '.join(changed)} at random, at most "
+        "this much. Its label stays the same."
+    )
+    yield caption
+    plane, marks = stage.placed(model.weights)
     pictures = [Picture(image[..., 0], name, full=1) for name, image in {"stored": stage.image, **changed}.items()]
     return Story(
-        f"Augmentation: each time a training image is used it is {' and '.join(changed)} at random, at most "
-        "this much. Its label stays the same.",
+        caption,
         marks=marks,
         charts=[Pictures("Batch", [PictureRow("", pictures)]), layer_chart(model.weights, stage.image)],
         plane=plane,
@@ -105,16 +115,23 @@ def _charts(stage: Stage, model: ImageClassifier, batch: Batch) -> list[Pictures
 @told_later
 def tell_batch(
     stage: Stage, model: ImageClassifier, batch: Batch, epoch: int, place: int, update: tuple[float, float]
-) -> Story:
-    data, (plane, marks), (old, direction) = stage.data, stage.placed(model.weights), update
-    right, rate = int((batch.said == data.y[batch.rows]).sum()), stage.parameters.learning_rate_init
-    return Story(
+) -> Telling:
+    data = stage.data
+    right = int((batch.said == data.y[batch.rows]).sum())
+    caption = (
         f"Epoch {epoch}, batch {place}: {right} of {count(len(batch.rows), 'image')} right. The loss, 0 if all were "
-        f"surely right, is {num(batch.loss)}. Every weight, in the filters too, moves to lower it.",
+        f"surely right, is {num(batch.loss)}. Every weight, in the filters too, moves to lower it."
+    )
+    yield caption
+    plane, marks = stage.placed(model.weights)
+    new, rate = float(model.weights.filters[0, 1, 1]), stage.parameters.learning_rate_init
+    rate, old, direction = operands(new, lambda rate, old, direction: old - rate * direction, rate, *update)
+    return Story(
+        caption,
         formula=[
             r"\text{middle weight of filter 1:}",
             rf"w = {tex(old)} - {tex(rate)} \cdot ({tex(direction)})",
-            f"= {tex(float(model.weights.filters[0, 1, 1]))}",
+            f"= {tex(new)}",
         ],
         marks=[Rings(data.rows[batch.rows], label="batch", role="faint"), *marks],
         charts=_charts(stage, model, batch),
@@ -123,16 +140,22 @@ def tell_batch(
 
 
 @told_later
-def tell_epoch(stage: Stage, model: ImageClassifier, batch: Batch, epoch: int, total: float) -> Story:
-    data, (plane, marks), chances = stage.data, stage.placed(model.weights), stage.chances(model)
+def tell_epoch(stage: Stage, model: ImageClassifier, batch: Batch, epoch: int, total: float) -> Telling:
+    data, chances = stage.data, stage.chances(model)
     n, said, truth = len(data.y), int(chances.argmax()), data.y[stage.followed]
     verdict = "rightly" if said == truth else "wrongly"
-    return Story(
+    caption = (
         f"Epoch {epoch} has used all {n:,} images, with a mean loss of {num(total / n)}. The network {verdict} reads "
-        f"the ringed image as {model.classes[said]}, at {percent(chances[said])}.",
+        f"the ringed image as {model.classes[said]}, at {percent(chances[said])}."
+    )
+    yield caption
+    plane, marks = stage.placed(model.weights)
+    [shown] = operands(total / n, lambda total: total / n, total)
+    return Story(
+        caption,
         formula=[
             r"\text{loss} = \text{mean of} -\ln P(\text{true class})",
-            rf"= {tex(total)}\ /\ {n} = {tex(total / n)}",
+            rf"= {tex(shown)}\ /\ {n} = {tex(total / n)}",
         ],
         marks=marks,
         charts=_charts(stage, model, batch),

@@ -16,6 +16,7 @@ from playground.algorithms.images.layers import Weights
 from playground.algorithms.images.placing import Atlas
 from playground.algorithms.images.reading import ImageClassifier, outputs_of, reader_for
 from playground.algorithms.neural.optimisers import Adam
+from playground.core import ties
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.parameters import integer, number
 from playground.core.step import Step, Steps
@@ -114,7 +115,8 @@ def gain_and_margin(results: Array) -> tuple[float, float]:
     """Of (seeds, 2) accuracies: the mean gain in points, and the half-width of its 95% interval (Student's t)."""
     gains = 100 * (results[:, 0] - results[:, 1])
     t = scipy.special.stdtrit(len(gains) - 1, 0.975)
-    return float(gains.mean()), float(t * gains.std(ddof=1) / np.sqrt(len(gains)))
+    mean, deviation = ties.zeroed(np.array([gains.mean(), gains.std(ddof=1)]), 100)
+    return float(mean), float(t * deviation / np.sqrt(len(gains)))
 
 
 def pretraining(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

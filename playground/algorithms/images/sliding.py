@@ -15,7 +15,7 @@ from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.marks import Boxes, Cells
 from playground.core.plane import Plane
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Story, told_later
+from playground.core.step import Step, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, tex
 
@@ -33,11 +33,13 @@ def with_edge_filter(weights: Weights) -> Weights:
 
 
 def walk(model: ImageClassifier, image: Array) -> Iterator[Step]:
-    """`image` is (rows, columns, 1). The values shown are the network's own, from `forward`."""
+    """`image` is (rows, columns, 1). The values shown are what `forward` makes of the pixels as they are printed."""
+    # Without the rounding errors of the network's short floats. No bias has been learnt yet, so units do not matter.
+    decimals = max(4 - int(np.ceil(np.log10(model.reader.full))), 0)
+    image = (image.astype(float) * model.reader.full).round(decimals)
     seen = forward(model.weights, image)
     pixels, sums, active, pooled = (
-        _in_table_units(values[..., 0], model.reader.full)
-        for values in (image, seen.sums[0], seen.maps[0], seen.pooled[0])
+        values[..., 0].round(decimals) + 0.0 for values in (image, seen.sums[0], seen.maps[0], seen.pooled[0])
     )
     yield Step(_image_story(pixels, model.reader.full), 1, model, grain=EPOCH)
     row, column = divmod(int(sums.argmax()), sums.shape[1])
@@ -58,11 +60,6 @@ def _stops(telling: Array) -> list[tuple[int, int, bool]]:
     """Each cell of a mask, and whether it is the last. The cells passed over hold only zeros, and just appear."""
     cells = np.argwhere(telling).tolist() or [[0, 0]]
     return [(row, column, index == len(cells)) for index, (row, column) in enumerate(cells, 1)]
-
-
-def _in_table_units(values: Array, full: float) -> Array:
-    """Without the rounding errors of the network's short floats."""
-    return (values.astype(float) * full).round(4 - int(np.ceil(np.log10(full)))) + 0.0
 
 
 # What each step says and shows
@@ -100,22 +97,28 @@ def _largest(values: Array) -> float:
 
 
 @told_later
-def _image_story(pixels: Array, full: float) -> Story:
+def _image_story(pixels: Array, full: float) -> Telling:
     rows, columns = pixels.shape
+    caption = (
+        f"An image is {rows}×{columns} numbers, from 0 for blank to {num(full)} for full ink. "
+        "A filter is 3×3 weights, and this one looks for upright edges."
+    )
+    yield caption
     pictures = [Picture(pixels, "the image"), Picture(EDGE_FILTER, "filter 1", signed=True, numbers=True, full=2)]
     story = Story(
-        f"An image is {rows}×{columns} numbers, from 0 for blank to {num(full)} for full ink. "
-        "A filter is 3×3 weights, and this one looks for upright edges.",
+        caption,
         marks=[_grid(pixels, 0, full), _grid(np.full(pixels.shape, np.nan), columns + GAP, full)],
         charts=[Pictures("Maps", [PictureRow("", pictures)])],
     )
     return _sheet(story, pixels.shape, "the image", "the filter's sums")
 
 
-def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: int, caption: str) -> Story:
+def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: int, caption: str) -> Telling:
     """`known` are the sums to show. The caption has a {} for the arithmetic."""
     (rows, columns), total, full = pixels.shape, sums[row, column], _largest(pixels)
-    patch = np.pad(pixels, 1)[row : row + SIDE, column : column + SIDE]
+    padded = np.zeros((rows + 2, columns + 2))
+    padded[1:-1, 1:-1] = pixels
+    patch = padded[row : row + SIDE, column : column + SIDE]
     left, right = patch[:, 0], patch[:, -1]
     meaning = "an edge where ink begins" if total > 0 else "an edge where ink ends"
     if abs(total) <= FAINT * full:
@@ -124,13 +127,14 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
         f"the ink on the right, {num(right.sum())}, minus that on the left, {num(left.sum())}, "
         f"is {num(total)}: {meaning}"
     )
+    yield (caption := caption.format(arithmetic))
     close_up = [
         Picture(patch, "pixels", full=full, numbers=True),
         Picture(EDGE_FILTER, "× weights", full=2, signed=True, numbers=True),
         Picture(patch * EDGE_FILTER, f"sum: {num(total)}", full=1.5 * full, signed=True, numbers=True),
     ]
     story = Story(
-        caption.format(arithmetic),
+        caption,
         formula=[
             r"z = \sum \text{weight} \cdot \text{pixel}",
             f"= ({' + '.join(map(tex, right))}) - ({' + '.join(map(tex, left))}) = {tex(total)}",
@@ -147,7 +151,7 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
 
 
 @told_later
-def _example_story(pixels: Array, sums: Array, row: int, column: int) -> Story:
+def _example_story(pixels: Array, sums: Array, row: int, column: int) -> Telling:
     known = np.full(sums.shape, np.nan)
     known[row, column] = sums[row, column]
     caption = "Lay the filter on the image, multiply each pixel by its weight, and add up. Here {}."
@@ -155,7 +159,7 @@ def _example_story(pixels: Array, sums: Array, row: int, column: int) -> Story:
 
 
 @told_later
-def _slide_story(pixels: Array, sums: Array, row: int, column: int, last: bool) -> Story:
+def _slide_story(pixels: Array, sums: Array, row: int, column: int, last: bool) -> Telling:
     caption = f"Row {row + 1}, column {column + 1}: {{}}."
     if last:
         caption += " The same 9 weights made the whole map."
@@ -165,15 +169,19 @@ def _slide_story(pixels: Array, sums: Array, row: int, column: int, last: bool) 
 
 
 @told_later
-def _relu_story(sums: Array, active: Array) -> Story:
+def _relu_story(sums: Array, active: Array) -> Telling:
+    caption = (
+        f"ReLU turns the {count(int((sums < 0).sum()), 'negative sum')} into 0. What remains is a feature map: "
+        "it lights up wherever ink begins."
+    )
+    yield caption
     full = _largest(sums)
     pictures = [
         Picture(sums, "sums", full=full, signed=True),
         Picture(active, "feature map", full=full, signed=True),
     ]
     story = Story(
-        f"ReLU turns the {count(int((sums < 0).sum()), 'negative sum')} into 0. What remains is a feature map: "
-        "it lights up wherever ink begins.",
+        caption,
         formula=[rf"\max(0,\ {tex(value)}) = {tex(max(value, 0))}" for value in (sums.min(), sums.max())],
         marks=[_grid(sums, 0, full), _grid(active, sums.shape[1] + GAP, full)],
         charts=[Pictures("Maps", [PictureRow("", pictures)])],
@@ -182,19 +190,23 @@ def _relu_story(sums: Array, active: Array) -> Story:
 
 
 @told_later
-def _pool_story(active: Array, pooled: Array, row: int, column: int, last: bool) -> Story:
+def _pool_story(active: Array, pooled: Array, row: int, column: int, last: bool) -> Telling:
     (rows, columns), number = active.shape, row * pooled.shape[1] + column + 1
     block, best, full = active[2 * row :, 2 * column :][:2, :2], pooled[row, column], _largest(active)
+    ending = f" {active.size} numbers have become {pooled.size}." if last else ""
+    caption = (
+        f"Pooling, block {number} of {pooled.size}: keep the largest value, {num(best)}, and forget where in the block "
+        f"it was.{ending}"
+    )
+    yield caption
     down, across = divmod(int(block.argmax()), 2)
     winner = np.array([[2 * column + across + 0.5, rows - 2 * row - down - 0.5]])
     close_up = [
         Picture(block, "2×2 block", full=full, signed=True, numbers=True, marked=(block == best) & (best > 0)),
         Picture(np.array([[best]]), "its largest", full=full, signed=True, numbers=True),
     ]
-    ending = f" {active.size} numbers have become {pooled.size}." if last else ""
     story = Story(
-        f"Pooling, block {number} of {pooled.size}: keep the largest value, {num(best)}, and forget where in the block "
-        f"it was.{ending}",
+        caption,
         formula=[r"\max(" + r",\ ".join(map(tex, block.flat)) + f") = {tex(best)}"],
         marks=[
             _grid(active, 0, full),

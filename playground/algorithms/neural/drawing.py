@@ -2,25 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from playground.algorithms.neural.functions import numbered
+from playground.algorithms.neural.functions import Inputs, numbered
 from playground.algorithms.neural.network import Network, Place
 from playground.algorithms.neural.records import Problem, State
 from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.core.marks import Contour, Mark, Rings
-from playground.core.models import Partition
+from playground.core.models import Partition, winners
 from playground.data.dataset import Array
 from playground.wording import listing, num, vector
 
 
 def names_of(network: Network) -> list[list[str]]:
     """For the inputs and then each layer. Hidden neurons are numbered straight through, so that each has its own."""
-    *hidden, outputs = network.widths
+    return _names(network.inputs, tuple(network.widths))
+
+
+@lru_cache(maxsize=8)
+def _names(inputs: Inputs, widths: tuple[int, ...]) -> list[list[str]]:
+    *hidden, outputs = widths
     starts = np.cumsum([0, *hidden]).tolist()
     return [
-        network.inputs.names,
+        inputs.names,
         *(
             [numbered("h", start + neuron) for neuron in range(width)]
             for start, width in zip(starts, hidden, strict=False)
@@ -98,7 +104,7 @@ class Sides(Partition):
     neuron: int
 
     def scores(self, X: Array) -> Array:
-        z = self.network.sums(X, self.layer)[:, self.neuron]
+        z = self.network.sums(X, self.layer, self.network.activation.jumps)[:, self.neuron]
         return np.column_stack([np.zeros(len(z)), z])
 
 
@@ -116,7 +122,7 @@ def account(network: Network, x: Array, output: int) -> tuple[str, list[Mark]]:
     forward, names = network.forward(x[None]), names_of(network)
     fed, z = forward.values[-2][0], forward.sums[-1][0, output]
     terms = fed * network.weights[-1][1:, output]
-    strongest, hidden = int(np.abs(terms).argmax()), len(network.weights) - 1
+    strongest, hidden = int(winners(np.abs(terms))), len(network.weights) - 1
     text = f"{'The last hidden layer gives' if hidden else 'The inputs are'} {vector(fed)}. "
     text += f"Weighted, with the bias, that is z = {num(z)}"
     if not terms.any():

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from playground.core import ties
 from playground.data.dataset import Array
 from playground.wording import num
 
@@ -70,6 +71,7 @@ class Activation:
     value: Callable[[Array], Array]
     slope: Callable[[Array], Array]
     bounded: bool
+    jumps: bool = False
 
 
 ACTIVATIONS = {
@@ -80,7 +82,7 @@ ACTIVATIONS = {
         "leaky ReLU", lambda z: np.maximum(z, LEAK * z), lambda z: np.where(z > 0, 1, LEAK), False
     ),
     "identity": Activation("linear", lambda z: z, np.ones_like, False),
-    "step": Activation("step", lambda z: 1.0 * (z > 0), np.zeros_like, True),
+    "step": Activation("step", lambda z: 1.0 * (z > 0), np.zeros_like, True, jumps=True),
 }
 
 
@@ -102,14 +104,18 @@ class Output:
     def loss(self, z: Array, y: Array) -> Array:
         """One for each example. Cross-entropy is −ln of the probability given to the true class."""
         if self.squared_error:
-            return ((self.value(z) - y) ** 2).sum(axis=1) / 2
+            return (self.error(z, y) ** 2).sum(axis=1) / 2
         if self.function == "softmax":
             return -(y * log_softmax(z)).sum(axis=1)
         return np.logaddexp(0, np.where(y == 1, -z, z)).sum(axis=1)
 
     def delta(self, z: Array, y: Array) -> Array:
         """∂L/∂z. With cross-entropy the slope of the sigmoid or softmax cancels, and leaves the plain error."""
-        predicted = self.value(z)
         if self.squared_error and self.function == "sigmoid":
+            predicted = self.value(z)
             return (predicted - y) * predicted * (1 - predicted)
-        return predicted - y
+        return self.error(z, y)
+
+    def error(self, z: Array, y: Array) -> Array:
+        """ŷ − y. Only a linear output can hit its target exactly."""
+        return ties.zeroed(z - y, np.abs(y)) if self.function == "linear" else self.value(z) - y

@@ -17,7 +17,7 @@ from playground.algorithms.neural.network import Network
 from playground.algorithms.neural.records import Problem
 from playground.algorithms.neural.settings import Settings, scikit_learn_twin
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.models import Partition
+from playground.core.models import Grid, Partition
 from playground.core.parameters import choice
 from playground.core.step import Step, Steps, Story
 from playground.data.dataset import Array
@@ -39,6 +39,10 @@ def targets_of(y: Array, classes: int) -> Array:
     return y[:, None].astype(float) if classes == 2 else np.eye(classes)[y]
 
 
+def by_class(z: Array) -> Array:
+    return np.column_stack([np.zeros(len(z)), z]) if z.shape[1] == 1 else z
+
+
 @dataclass(frozen=True, eq=False)
 class NetworkClassifier(Partition):
     network: Network
@@ -46,8 +50,11 @@ class NetworkClassifier(Partition):
     sure_at = 3.0
 
     def scores(self, X: Array) -> Array:
-        z = self.network.sums(X)
-        return np.column_stack([np.zeros(len(z)), z]) if z.shape[1] == 1 else z
+        return by_class(self.network.sums(X))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        z = self.network.sums(grid.points(), exact_zeros=self.network.activation.jumps)
+        return by_class(z).reshape(*grid.shape, -1)
 
     def probabilities(self, X: Array) -> Array:
         z = self.scores(X)

@@ -16,12 +16,14 @@ from playground.algorithms.neural.functions import Output
 from playground.algorithms.neural.network import Network
 from playground.algorithms.neural.records import Problem, State
 from playground.algorithms.neural.settings import Settings, scikit_learn_twin
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import flag
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import factor, num, tex
 
@@ -53,16 +55,21 @@ class NetworkRegressor(Regressor):
         return self.network.loss(X, (y[:, None] - self.origin) / self.unit)
 
     def explain(self, x: Array) -> Story:
+        z, restored = self.network.sums(x[None])[0, 0], ""
+        value = ties.zeroed(self.origin + self.unit * z, abs(self.origin))
+        if (self.origin, self.unit) != (0, 1):
+            origin, unit, z = operands(value, lambda origin, unit, z: origin + unit * z, self.origin, self.unit, z)
+            restored = f"{num(origin)} + {num(unit)} × {f'({num(z)})' if z < 0 else num(z)} = "
         working, marks = account(self.network, x, 0)
-        restored = "" if (self.origin, self.unit) == (0, 1) else f"{num(self.origin)} + {num(self.unit)}·z = "
-        return Story(f"{working} So it predicts {restored}{num(self.predict(x[None])[0])}.", marks=marks)
+        return Story(f"{working} So it predicts {restored}{num(value)}.", marks=marks)
 
 
 def mlp_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     origin, unit = 0.0, 1.0
     if parameters.standardise_target:
-        origin, unit = float(data.y.mean()), float(data.y.std()) if np.ptp(data.y) else 1.0
-    targets = (data.y[:, None] - origin) / unit
+        origin = float(ties.zeroed(data.y.mean(), ties.magnitude(data.y)))
+        unit = float(data.y.std()) if np.ptp(data.y) else 1.0
+    targets = ties.zeroed(data.y[:, None] - origin, abs(origin)) / unit
     network = training.new_network(data, parameters, Output("linear", squared_error=True), 1, rng)
     model_of = partial(NetworkRegressor, origin=origin, unit=unit)
     problem = Problem(data, parameters, targets, model_of, *training.split(len(targets), parameters, rng), origin, unit)
@@ -76,16 +83,18 @@ def mlp_regression(data: Data, parameters: Parameters, rng: np.random.Generator)
 
 
 @told_later
-def tell_standardising(blank: State) -> Story:
+def tell_standardising(blank: State) -> Telling:
     problem = blank.problem
     data, origin, unit = problem.data, problem.origin, problem.unit
     caption = (
         f"First the target is standardised: an output of 0 will stand for its mean, {num(origin)}, "
         f"and each 1 for a standard deviation, {num(unit)}."
     )
+    yield caption
+    y, mean, deviation = operands(problem.targets[0, 0], lambda y, m, s: (y - m) / s, data.y[0], origin, unit)
     formula = [
         r"y \leftarrow (y - \text{mean}) / \text{deviation}",
-        rf"({tex(data.y[0])} - {factor(origin)}) / {tex(unit)} = {tex(problem.targets[0, 0])}",
+        rf"({tex(y)} - {factor(mean)}) / {tex(deviation)} = {tex(problem.targets[0, 0])}",
     ]
     one_away = [NetworkRegressor(blank.network, origin + side * unit, unit) for side in (-1, 1)]
     marks = [Sketch(model, label="outputs ±1") for model in one_away if data.X.shape[1] == 1]

@@ -11,8 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from playground.algorithms.neural.functions import Activation, Inputs, Output
+from playground.core import ties
 from playground.data.dataset import Array
 
+NEAR_ZERO = 1e-9  # a larger sum is no rounding error, unless the inputs are far beyond what a network can learn from
 Place = tuple[int, int, int]  # of a weight: its layer, row and column
 
 
@@ -67,15 +69,15 @@ class Network:
             for W, a, delta in zip(self.weights, forward.values, deltas, strict=False)
         ]
 
-    def sums(self, X: Array, layer: int = -1) -> Array:
+    def sums(self, X: Array, layer: int = -1, exact_zeros: bool = True) -> Array:
         """One layer's z. This keeps nothing on the way, which makes it the faster for a whole canvas of points."""
         a = self.inputs.of(X)
         for W in self.weights[:layer]:
-            a = self.activation.value(weighted_sums(a, W))
-        return weighted_sums(a, self.weights[layer])
+            a = self.activation.value(weighted_sums(a, W, exact_zeros))
+        return weighted_sums(a, self.weights[layer], exact_zeros)
 
     def loss(self, X: Array, y: Array) -> float:
-        return float(self.output.loss(self.sums(X), y).mean())
+        return float(self.output.loss(self.sums(X, exact_zeros=self.activation.jumps), y).mean())
 
     def weight(self, place: Place) -> float:
         layer, row, column = place
@@ -96,10 +98,12 @@ class Network:
         return replace(self, weights=weights)
 
 
-def weighted_sums(a: Array, W: Array) -> Array:
+def weighted_sums(a: Array, W: Array, exact_zeros: bool = True) -> Array:
     """b + a·w. Worked out transposed, since numpy adds a bias to a long row much faster than to many short ones."""
     z = W[1:].T @ a.T
     z += W[:1].T
+    if exact_zeros and np.abs(z).min(initial=1) < NEAR_ZERO:  # a step, a ReLU's slope and the class all turn at 0
+        z = ties.zeroed(z, np.abs(W[:1].T) + np.abs(W[1:].T) @ np.abs(a.T))
     return z.T
 
 

@@ -1,17 +1,22 @@
 """What is said and shown when the weights change: at the start, after a batch, after an epoch and at the end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from playground.algorithms.dot_products import from_to
 from playground.algorithms.neural.drawing import diagram, names_of, validation_marks, weight_name
 from playground.algorithms.neural.network import Network, Place
-from playground.algorithms.neural.optimisers import Adam
+from playground.algorithms.neural.optimisers import EPSILON, Adam
 from playground.algorithms.neural.records import State, Update
+from playground.algorithms.neural.settings import Settings
+from playground.core import ties
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
-from playground.core.step import Story, told_later
+from playground.core.models import winners
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, factor, num, tex
 
@@ -19,25 +24,37 @@ MOST_ROWS = 60
 FEW, MOST_RINGS = 5, 300
 
 
+def is_edited(state: State) -> bool:
+    return bool(state.replaced and state.moment)
+
+
+def unless_edited(state: State, caption: str) -> str:
+    """A change by hand is the news of its step."""
+    if not is_edited(state):
+        return caption
+    *others, place = state.replaced
+    change = from_to(state.replaced[place], state.network.weight(place))
+    more = f" and {count(len(others), 'other weight')}" if others else ""
+    return (
+        f"Here you changed {weight_name(names_of(state.network), place)} {change}{more}. "
+        f"That makes the training loss {num(state.loss)}."
+    )
+
+
 def picture(
     state: State, caption: str, formula: list[str], table: Table, *marks: Mark, lit: Sequence[Place] = ()
 ) -> Story:
-    if state.replaced and state.moment:
-        lit, problem = list(state.replaced), state.problem
-        place, loss = lit[-1], problem.loss(state.network, problem.train)
-        others = f" and {count(len(lit) - 1, 'other weight')}" if len(lit) > 1 else ""
-        caption = (
-            f"Here you changed {weight_name(names_of(state.network), place)} from {num(state.replaced[place])} "
-            f"to {num(state.network.weight(place))}{others}. That makes the training loss {num(loss)}."
-        )
-        formula = [rf"w \leftarrow {tex(state.network.weight(place))}", mean_loss(state, loss)]
+    if is_edited(state):
+        lit = list(state.replaced)
+        formula = [rf"w \leftarrow {tex(state.network.weight(lit[-1]))}", mean_loss(state, state.loss)]
     chart = replace(diagram(state), lit=lit)
     return Story(caption, formula, [*validation_marks(state.problem), *marks], [chart, table])
 
 
 def mean_loss(state: State, loss: float) -> str:
     rows = len(state.problem.train)
-    return rf"\text{{mean}}\ L = {tex(loss * rows)} / {rows} = {tex(loss)}"
+    [total] = operands(loss, lambda total: total / rows, loss * rows)
+    return rf"\text{{mean}}\ L = {tex(total)} / {rows} = {tex(loss)}"
 
 
 def largest(sizes: Sequence[Array], most: int) -> list[Place]:
@@ -50,6 +67,15 @@ def largest(sizes: Sequence[Array], most: int) -> list[Place]:
         column, row = divmod(index - int(starts[layer]), len(sizes[layer]))
         places.append((layer, row, column))
     return places
+
+
+def steepest(gradients: Sequence[Array]) -> Place:
+    """A weight rather than a bias, since it shows the whole rule; unless only the biases have a gradient."""
+    first_row = int(any(layer[1:].any() for layer in gradients))
+    sizes = [np.abs(layer[first_row:].T) for layer in gradients]
+    layer = int(winners(np.array([each.max() for each in sizes])))
+    column, row = divmod(int(winners(sizes[layer].ravel())), sizes[layer].shape[1])
+    return layer, first_row + row, column
 
 
 def moves(before: Network, after: Network) -> list[Array]:
@@ -70,76 +96,101 @@ def change_table(before: Network, after: Network) -> Table:
     return weight_table(after, moves(before, after), {"before": before.weights, "now": after.weights})
 
 
+def idle_settings(state: State) -> Iterator[str]:
+    """A sentence for each setting that this network gives nothing to act on."""
+    settings, network = state.problem.settings, state.network
+    if not settings.hidden_layer_sizes and (settings.dropout or settings.activation != Settings.activation):
+        yield "With no hidden layer, the activation and dropout do nothing."
+    if settings.products and network.inputs.columns == 1:
+        yield "One column has no products."
+    strays = sum(not network.has((int(edit[1]), int(edit[2]), int(edit[3]))) for edit in settings.weight_edits)
+    if strays:
+        yield f"{count(strays, 'edit names', 'edits name')} no weight of this network."
+
+
 @told_later
-def tell_start(state: State) -> Story:
-    network, problem = state.network, state.problem
-    size, loss = sum(W.size for W in network.weights), problem.loss(network, problem.train)
+def tell_start(state: State) -> Telling:
+    network = state.network
+    size, loss = sum(W.size for W in network.weights), state.loss
     origin = "start small and random"
     if state.replaced:
         origin = (
             "are set by hand" if len(state.replaced) == size else f"start at random, {len(state.replaced)} set by hand"
         )
-    caption = (
-        f"The {size:,} weights and biases {origin}. The loss, which says how wrong they are, is {num(loss)}. "
-        "Each small picture shows what one neuron makes of the canvas."
-    )
+    caption = f"The {size:,} weights and biases {origin}. The loss, which says how wrong they are, is {num(loss)}. "
+    caption += " ".join(idle_settings(state)) or "Each small picture shows what one neuron makes of the canvas."
+    yield caption
     table = weight_table(network, network.weights, {"value": network.weights})
     return picture(state, caption, [mean_loss(state, loss)], table)
 
 
+def adam_lines(old: float, new: float, rate: float, m: float, root: float) -> list[str]:
+    """Adam's ε is printed only where it shows in the result."""
+    epsilon = 0 if root and num(old - rate * m / root) == num(new) else EPSILON
+    old, rate, m, root = operands(new, lambda w, rate, m, root: w - rate * m / (root + epsilon), old, rate, m, root)
+    divisor = f"({tex(root)} + {tex(epsilon)})" if epsilon else tex(root)
+    return [
+        rf"\text{{running means: }} m = {tex(m)},\ \sqrt{{v}} = {tex(root)}",
+        rf"w = {tex(old)} - {tex(rate)} \cdot {factor(m)} / {divisor} = {tex(new)}",
+    ]
+
+
 @told_later
-def tell_update(state: State, update: Update, number: int, batches: int) -> Story:
+def tell_update(state: State, update: Update, number: int, batches: int) -> Telling:
     before, after, optimiser, problem = update.before.network, update.after, update.optimiser, state.problem
-    moved, rows = moves(before, after), update.rows
-    # A weight rather than a bias, since it shows the whole rule; unless only the biases have a gradient.
-    weights_only = [np.vstack([0 * layer[:1], layer[1:]]) for layer in optimiser.gradients]
-    place = layer, row, column = largest(weights_only if any(map(np.any, weights_only)) else optimiser.gradients, 1)[0]
-    old, new, g = before.weight(place), after.weight(place), optimiser.gradients[layer][row, column]
+    place = layer, row, column = steepest(optimiser.gradients)
+    rows = update.rows
+    old, new = before.weight(place), after.weight(place)
     who = problem.data.name(rows[0]) if len(rows) == 1 else f"its {len(rows):,} points"
     rule = "Adam moves each weight" if isinstance(optimiser, Adam) else "each weight moves against its gradient"
+    change = f"goes {from_to(old, new)}" if new != old else f"stays at {num(old)}"
     caption = (
         f"Batch {number + 1} of {batches}: from {who}, {rule}. "
-        f"The steepest, {weight_name(names_of(after), place)}, goes from {num(old)} to {num(new)}."
+        f"The steepest, {weight_name(names_of(after), place)}, {change}."
     )
+    yield (caption := unless_edited(state, caption))
 
+    gradients = [ties.zeroed(each, ties.magnitude(each)) for each in optimiser.gradients]
+    g = gradients[layer][row, column]
     gradient = r"\delta\,a" if row else r"\delta"
     decay = r" + \alpha w" if problem.settings.alpha and row else ""
     gradient = rf"(\sum {gradient}{decay}) / {len(rows)}" if len(rows) > 1 else gradient + decay
-    formula = [f"g = {gradient} = {tex(g)}", r"w \leftarrow w - \eta\,g"]
-    direction = factor(g)
     if isinstance(optimiser, Adam):
         m, v = (mean[row, column] for mean in optimiser.means(layer))
-        formula[1] = rf"\text{{running means: }} m = {tex(m)},\ \sqrt{{v}} = {tex(np.sqrt(v))}"
-        direction = f"{factor(m)} / {tex(np.sqrt(v))}" if v else "0"
-    formula.append(rf"w = {tex(old)} - {tex(update.rate)} \cdot {direction} = {tex(new)}")
+        formula = [f"g = {gradient} = {tex(g)}", *adam_lines(old, new, update.rate, m, np.sqrt(v))]
+    else:
+        w, rate, g = operands(new, lambda w, rate, g: w - rate * g, old, update.rate, g)
+        formula = [f"g = {gradient} = {tex(g)}", r"w \leftarrow w - \eta\,g"]
+        formula.append(rf"w = {tex(w)} - {tex(rate)} \cdot {factor(g)} = {tex(new)}")
 
     marks: list[Mark] = [Rings(rows, label="this batch", role="focus" if len(rows) < FEW else "plain")]
     marks = marks if len(rows) <= MOST_RINGS else []
     if len(rows) < FEW and (problem.data.classes or problem.data.X.shape[1] == 1):
         marks.append(Sketch(update.before.model, label="before"))  # type: ignore[arg-type]
-    columns = {"before": before.weights, "gradient": optimiser.gradients, "after": after.weights}
-    return picture(state, caption, formula, weight_table(after, moved, columns), *marks, lit=[place])
+    columns = {"before": before.weights, "gradient": gradients, "after": after.weights}
+    return picture(state, caption, formula, weight_table(after, moves(before, after), columns), *marks, lit=[place])
 
 
 @told_later
-def tell_epoch(state: State, before: State, first: State, epoch: int) -> Story:
+def tell_epoch(state: State, before: State, first: State, epoch: int) -> Telling:
     problem, settings = state.problem, state.problem.settings
-    loss, earlier = (problem.loss(each.network, problem.train) for each in (state, before))
+    loss, earlier = state.loss, before.loss
     trend = (
         f"{'fell' if loss < earlier else 'rose'} from {num(earlier)} to" if num(loss) != num(earlier) else "stays at"
     )
     caption = f"Epoch {epoch} has been through all the points. The training loss {trend} {num(loss)}."
-    formula = [mean_loss(state, loss)]
     old_rate, rate = settings.rate_at(max(before.moment - 2, 0)), settings.rate_at(state.moment - 2)
     if rate != old_rate:
-        caption += f" You changed the learning rate from {num(old_rate)} to {num(rate)}."
+        caption += f" You changed the learning rate {from_to(old_rate, rate)}."
     elif settings.early_stopping:
         caption += f" On the points set aside it is {num(problem.loss(state.network, problem.validation))}."
     elif epoch == settings.max_iter:
-        start = problem.loss(first.network, problem.train)
-        caption = f"After {count(epoch, 'epoch')} the training loss has gone from {num(start)} to {num(loss)}. "
+        start = first.loss
+        change = f"has gone {from_to(start, loss)}" if loss != start else f"is still {num(loss)}"
+        caption = f"After {count(epoch, 'epoch')} the training loss {change}. "
         caption += verdict(state, loss, start)
-    return picture(state, caption.strip(), formula, change_table(before.network, state.network))
+    yield (caption := unless_edited(state, caption))
+    return picture(state, caption, [mean_loss(state, loss)], change_table(before.network, state.network))
 
 
 def verdict(state: State, loss: float, start: float) -> str:
@@ -164,25 +215,27 @@ def verdict(state: State, loss: float, start: float) -> str:
 
 
 @told_later
-def tell_best(state: State, last: State, best_epoch: int, epoch: int) -> Story:
+def tell_best(state: State, last: State, best_epoch: int, epoch: int) -> Telling:
     problem = state.problem
     best, latest = (problem.loss(each.network, problem.validation) for each in (state, last))
     caption = (
         f"On the points set aside, the loss was lowest after epoch {best_epoch}: {num(best)}. Training stops at epoch "
         f"{epoch}, " + ("and keeps those weights." if epoch == best_epoch else "and goes back to those weights.")
     )
+    yield (caption := unless_edited(state, caption))
     formula = [rf"L_{{{best_epoch}}} = {tex(best)} \le L_{{{epoch}}} = {tex(latest)}"]
     stopped = Sketch(last.model, label=f"epoch {epoch}")  # type: ignore[arg-type]
     return picture(state, caption, formula, change_table(last.network, state.network), stopped)
 
 
 @told_later
-def tell_divergence(state: State, epoch: int) -> Story:
+def tell_divergence(state: State, epoch: int) -> Telling:
     rate, network = state.problem.settings.rate_at(state.moment), state.network
     caption = (
         f"In epoch {epoch} the weights blow up: each step overshoots more. "
         f"Lower the learning rate from {num(rate)}, or scale the data. This is the last finite network."
     )
+    yield caption
     table = weight_table(network, network.weights, {"value": network.weights})
     formula = [rf"\max |w| = {tex(max(np.abs(W).max() for W in network.weights))}"]
     return Story(caption, formula, charts=[diagram(state), table])

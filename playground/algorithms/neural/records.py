@@ -8,7 +8,7 @@ from playground.algorithms.neural.network import Network, Pass, Place
 from playground.algorithms.neural.optimisers import Optimiser
 from playground.algorithms.neural.settings import Settings
 from playground.core.algorithm import Data
-from playground.core.models import Model
+from playground.core.models import Model, winners
 from playground.data.dataset import Array
 
 
@@ -48,6 +48,11 @@ class State:
     def model(self) -> Model:
         return self.problem.model_of(self.network)
 
+    @cached_property
+    def loss(self) -> float:
+        """On the rows that it learns from."""
+        return self.problem.loss(self.network, self.problem.train)
+
     def then(self, network: Network) -> "State":
         return State(self.problem, network, self.moment + 1).edited()
 
@@ -77,7 +82,7 @@ class Worked:
     def hardest(state: State, rows: Array, forward: Pass, deltas: Sequence[Array]) -> "Worked":
         """The batch's example with the largest loss, which has the most to teach."""
         losses = state.network.output.loss(forward.sums[-1], state.problem.targets[rows])
-        i = losses.argmax()
+        i = winners(losses)
         parts = (forward.sums, forward.values, forward.kept, deltas)
         sums, values, kept, own_deltas = ([layer[i].copy() for layer in part] for part in parts)
         return Worked(state, int(rows[i]), sums, values, kept, own_deltas, float(losses[i]))

@@ -14,6 +14,7 @@ from playground.algorithms.neural.network import Network, random_weights
 from playground.algorithms.neural.optimisers import SGD, Adam, Optimiser
 from playground.algorithms.neural.records import Problem, State, Update, Worked
 from playground.algorithms.neural.settings import LARGEST_WEIGHT, Settings
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.step import Step, Steps, Teller
 from playground.data.dataset import Array
@@ -66,7 +67,7 @@ def train(problem: Problem, network: Network, rng: np.random.Generator) -> Steps
         validation = {}
         if settings.early_stopping:
             validation["validation_loss"] = loss = problem.loss(state.network, problem.validation)
-            if loss < best_loss:
+            if not best_epoch or ties.below(loss, best_loss, best_loss):
                 best, best_epoch, best_loss = state, epoch, loss
         state = state.then(state.network)
         yield step(state, progress.tell_epoch(state, before, first, epoch), 5, EPOCH, **validation)
@@ -98,6 +99,8 @@ def one_epoch(
             deltas = network.backward(forward, problem.targets[rows])
             optimiser = optimiser.fed(network.gradients(forward, deltas, settings.alpha or 0))
             weights = [W - rate * optimiser.direction(layer) for layer, W in enumerate(network.weights)]
+            if isinstance(optimiser, SGD):  # with round numbers, a step can take a weight to exactly 0
+                weights = [ties.zeroed(new, np.abs(old)) for old, new in zip(network.weights, weights, strict=True)]
         if not all(np.abs(W).max() <= LARGEST_WEIGHT for W in weights):
             return state, optimiser, True
 

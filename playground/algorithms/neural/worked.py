@@ -1,21 +1,30 @@
 """What is said and shown while one example goes through the network and its error comes back, a neuron a step."""
 
-from collections.abc import Sequence
+import math
+import operator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from playground.algorithms.neural.drawing import diagram, names_of, zero_line
 from playground.algorithms.neural.functions import LEAK
 from playground.algorithms.neural.records import Worked
+from playground.core import ties
 from playground.core.charts import Table
 from playground.core.charts.diagram import Diagram
 from playground.core.marks import Labels, Mark, Rings, Segments
+from playground.core.models import winners
 from playground.core.questions import WhichClass
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import factor, num, percent, shortened, tex, tex_vector, vector
 
+Working = Generator[str, None, tuple[str, list[str]]]  # yields a caption, then returns it with its formula
+
+MOST_TERMS = 3  # of a sum that is written out whole
 # Each activation and its slope, with # for z and @ for the neuron's value.
 FORMULAS = {
     "tanh": (r"\tanh(#)", r"(1 - @^2)"),
@@ -38,10 +47,10 @@ def picture(
 def noted(example: Worked, forward_to: tuple[int, int], back_to: tuple[int, int] | None = None) -> Diagram:
     """The diagram with each value found so far, or in its place the δ. Here the inputs are layer 0."""
     notes, off = {}, []
-    for layer, values in enumerate(example.values):
-        for neuron, value in enumerate(values.tolist()):
+    for layer in range(len(example.values)):
+        for neuron, value in enumerate(inputs_to(example, layer).tolist()):
             if back_to and (-layer, neuron) <= (-back_to[0], back_to[1]):
-                notes[layer, neuron] = f"δ {num(example.deltas[layer - 1][neuron])}"
+                notes[layer, neuron] = f"δ {num(delta_of(example, layer - 1, neuron))}"
             elif (layer, neuron) <= forward_to:
                 notes[layer, neuron] = num(value)
             if layer and is_dropped(example, layer - 1, neuron):
@@ -71,52 +80,73 @@ def symbols(example: Worked, layer: int, neuron: int) -> tuple[str, str]:
     return value, rf"\delta_{{{value}}}"
 
 
-def products(weights: Array, values: Array) -> str:
+def products(weights: Sequence[float] | Array, values: Sequence[float] | Array) -> str:
     terms = (rf"{factor(w)} \cdot {factor(a)}" for w, a in zip(weights, values, strict=True))
-    return " + ".join(shortened(terms, r"\cdots", most=3))
+    return " + ".join(shortened(terms, r"\cdots", most=MOST_TERMS))
 
 
-def softmax_share(sums: Array, neuron: int) -> str:
+def softmax_share(sums: Array, neuron: int, share: float) -> str:
     """Large sums are all lowered alike, which changes no share and keeps the powers finite."""
     sums = sums - sums.max() if np.abs(sums).max() > 100 else sums
-    return rf"e^z / \sum e^{{z_k}} = {tex(np.exp(sums[neuron]))} / {tex(np.exp(sums).sum())}"
+    own, total = operands(share, operator.truediv, np.exp(sums[neuron]), np.exp(sums).sum())
+    return rf"e^z / \sum e^{{z_k}} = {tex(own)} / {tex(total)}"
+
+
+def total_of(weights: Array, values: Array) -> float:
+    return float(ties.zeroed(weights @ values, np.abs(weights) @ np.abs(values)))
+
+
+def delta_of(example: Worked, layer: int, neuron: int) -> float:
+    """Exactly 0 where the δs that come back cancel."""
+    weights = example.state.network.weights
+    cancels = layer + 1 < len(weights) and not total_of(weights[layer + 1][1 + neuron], example.deltas[layer + 1])
+    return 0.0 if cancels else float(example.deltas[layer][neuron])
+
+
+def inputs_to(example: Worked, layer: int) -> Array:
+    """As they are printed: the z-score of a mean is 0."""
+    fed = example.values[layer]
+    return fed if layer or not example.state.problem.data.scaler else ties.zeroed(fed, 100)
 
 
 def term_rows(names: Sequence[str], weights: Array, values: Array) -> list[tuple[str, ...]]:
-    rows = [(name, num(w), num(a), num(w * a)) for name, w, a in zip(names, weights, values, strict=True)]
-    return [*rows, ("sum", "", "", num(float(weights @ values)))]
+    """Each row's factors give its product, and the products give the sum."""
+    total = total_of(weights, values)
+    [terms] = operands(total, np.sum, weights * values)
+    rows = [product_row(*row) for row in zip(names, weights, values, terms, strict=True)]
+    return [*rows, ("sum", "", "", num(total))]
+
+
+def product_row(name: str, first: float, second: float, product: float) -> tuple[str, ...]:
+    return name, *map(num, operands(product, operator.mul, first, second)), num(product)
 
 
 @told_later
-def tell_inputs(example: Worked) -> Story:
-    state, inputs = example.state, example.values[0]
+def tell_inputs(example: Worked) -> Telling:
+    state, inputs = example.state, inputs_to(example, 0)
     data, y, settings = state.problem.data, state.problem.targets[example.row], state.problem.settings
     truth = f"Its class is {data.classes[data.y[example.row]]}" if data.classes else f"Its target is {num(y[0])}"
     which = "" if settings.batch_size == 1 or len(data.X) == 1 else ", the next batch's hardest,"
     caption = f"Follow {data.name(example.row)}{which} through the network. It enters as {vector(inputs)}. {truth}."
+    yield caption
     formula = [rf"x = {tex_vector(inputs)}", rf"y = {tex_vector(y) if len(y) > 1 else tex(y[0])}"]
     table = Table("Numbers", ("input", "value"), list(zip(state.network.inputs.names, map(num, inputs), strict=True)))
     return picture(example, caption, formula, noted(example, (0, len(inputs))), table, vector(inputs))
 
 
 @told_later
-def tell_forward(example: Worked, layer: int, neuron: int) -> Story:
+def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
     network, problem = example.state.network, example.state.problem
     names, hidden = names_of(network), layer < len(network.weights) - 1
-    name, symbol = names[layer + 1][neuron], symbols(example, layer, neuron)[0]
-    weights, fed = network.weights[layer][:, neuron], example.values[layer]
+    name, kept = names[layer + 1][neuron], kept_factor(example, layer, neuron)
     z, a = example.sums[layer][neuron], example.values[layer + 1][neuron]
-
     function = network.activation.name if hidden else network.output.function
-    applied = (
-        softmax_share(example.sums[layer], neuron)
-        if function == "softmax"
-        else FORMULAS[function][0].replace("#", tex(z))
-    )
+    if function != "softmax":
+        f = network.activation.value if hidden else network.output.value
+        kept, z = operands(a, lambda kept, z: kept * f(z), kept, z)
     caption = f"Neuron {name} weighs its inputs and adds its bias: z = {num(z)}. "
     caption += "Being linear, it passes that on." if function == "linear" else f"Its {function} makes that {num(a)}."
-    if (kept := kept_factor(example, layer, neuron)) != 1:
-        applied = rf"{tex(kept)} \cdot {applied}" if function != "linear" else rf"{tex(kept)} \cdot {factor(z)}"
+    if kept != 1:
         caption = f"Neuron {name} has z = {num(z)}. " + (
             f"Dropout kept it, and scales its value by {num(kept)} to {num(a)}."
             if kept
@@ -126,10 +156,22 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Story:
         caption = caption[:-1] + f": {percent(a)} for {problem.data.classes[neuron]}."
     elif not hidden and (problem.origin, problem.unit) != (0, 1):
         caption += f" In the target's units it is {num(problem.origin + problem.unit * a)}."
+    yield caption
+
+    weights, fed = network.weights[layer][:, neuron], inputs_to(example, layer)
+    if function == "softmax":
+        applied = softmax_share(example.sums[layer], neuron, a)
+    else:
+        applied = FORMULAS[function][0].replace("#", tex(z))
+    if kept != 1:
+        applied = rf"{tex(kept)} \cdot {factor(z) if function == 'linear' else applied}"
+    shown: Sequence[Any] = weights, fed
+    if len(fed) <= MOST_TERMS:
+        shown = operands(z, lambda w, a: w[0] + w[1:] @ a, weights, fed)
     formula = [
         rf"z = b + \sum w\,a = {tex(z)}",
-        rf"= {tex(weights[0])} + {products(weights[1:], fed)}",
-        f"{symbol} = {applied}" + ("" if applied == tex(a) else f" = {tex(a)}"),
+        rf"= {tex(shown[0][0])} + {products(shown[0][1:], shown[1])}",
+        f"{symbols(example, layer, neuron)[0]} = {applied}" + ("" if applied == tex(a) else f" = {tex(a)}"),
     ]
 
     lit = [(layer, row, neuron) for row in range(len(weights))]
@@ -141,21 +183,22 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Story:
     if hidden or neuron or not problem.data.classes:
         return story
     sums = example.sums[-1]
-    answer = int(sums.argmax() if len(sums) > 1 else sums[0] > 0)
+    answer = int(winners(sums) if len(sums) > 1 else sums[0] > 0)
     return replace(story, question=WhichClass("Which class will the output favour here?", [example.row], answer))
 
 
 @told_later
-def tell_loss(example: Worked) -> Story:
+def tell_loss(example: Worked) -> Telling:
     network, problem = example.state.network, example.state.problem
     data, y, predicted, names = problem.data, problem.targets[example.row], example.values[-1], names_of(network)[-1]
     marks: list[Mark] = []
     if network.output.squared_error:
-        said, wanted = (vector(values) if len(y) > 1 else num(values[0]) for values in (predicted, y))
+        outputs, truths = operands(example.loss, lambda a, y: ((a - y) ** 2).sum() / 2, predicted, y)
+        said, wanted = (vector(values) if len(y) > 1 else num(values[0]) for values in (outputs, truths))
         caption = (
             f"The output is {said} and should be {wanted}. Half the squared error is the loss: {num(example.loss)}."
         )
-        squares = (rf"({tex(a)} - {factor(b)})^2" for a, b in zip(predicted, y, strict=True))
+        squares = (rf"({tex(a)} - {factor(b)})^2" for a, b in zip(outputs, truths, strict=True))
         total = " + ".join(shortened(squares, r"\cdots", most=3))
         formula = (
             [r"L = \frac{1}{2} \sum (\hat y - y)^2", rf"= \frac{{1}}{{2}} ({total})"]
@@ -163,18 +206,23 @@ def tell_loss(example: Worked) -> Story:
             else [r"L = \frac{1}{2} (\hat y - y)^2", rf"= \frac{{1}}{{2}} {total}"]
         )
     else:
-        chance = np.exp(-example.loss)
+        [chance] = operands(example.loss, lambda p: -np.log(p), np.exp(-example.loss))
         caption = (
             f"The true class, {data.classes[data.y[example.row]]}, gets a probability of {num(chance)}. "
             f"The loss is minus its logarithm: {num(example.loss)}."
         )
         of_truth = rf"\hat y_{{{y.argmax() + 1}}}" if len(y) > 1 else r"\hat y" if y[0] else r"(1 - \hat y)"
         formula = [rf"L = \text{{−}}\ln {of_truth}", rf"= \text{{−}}\ln {tex(chance)}"]
+    yield caption
     formula[-1] += f" = {tex(example.loss)}"
     if not data.classes and data.X.shape[1] == 1:
         reached = np.append(data.X[example.row], problem.origin + problem.unit * predicted[0])
         marks.append(Segments([example.row], reached, label="its error", role="alert"))
-    rows = [(name, num(a), num(b), num(a - b)) for name, a, b in zip(names, predicted, y, strict=True)]
+    errors = network.output.error(example.sums[-1][None], y[None])[0]
+    rows = [
+        (name, *map(num, operands(error, operator.sub, a, b)), num(error))
+        for name, a, b, error in zip(names, predicted, y, errors, strict=True)
+    ]
     table = Table("Numbers", ("output", "ŷ", "y", "ŷ − y"), rows)
     return picture(
         example, caption, formula, noted(example, all_of(example)), table, f"L = {num(example.loss)}", *marks
@@ -182,11 +230,12 @@ def tell_loss(example: Worked) -> Story:
 
 
 @told_later
-def tell_delta(example: Worked, layer: int, neuron: int) -> Story:
+def tell_delta(example: Worked, layer: int, neuron: int) -> Telling:
     network = example.state.network
     names, hidden = names_of(network), layer < len(network.weights) - 1
-    name, delta, fed = names[layer + 1][neuron], example.deltas[layer][neuron], example.values[layer]
-    caption, formula = (hidden_delta if hidden else output_delta)(example, layer, neuron)
+    name, delta = names[layer + 1][neuron], delta_of(example, layer, neuron)
+    caption, formula = yield from (hidden_delta if hidden else output_delta)(example, layer, neuron, name)
+    fed = inputs_to(example, layer)
     gradients = r",\ ".join(shortened(map(tex, delta * fed), r"\ldots", most=3))  # the table has them all
     formula.append(rf"\partial L / \partial w = \delta\,a = ({gradients})")
 
@@ -197,34 +246,42 @@ def tell_delta(example: Worked, layer: int, neuron: int) -> Story:
         rows = term_rows([f"w·δ of {each}" for each in names[layer + 2]], onward, example.deltas[layer + 1])
         lit = [(layer + 1, 1 + neuron, column) for column in range(len(onward))]
     sources = ["bias", *names[layer]]
-    rows += term_rows([f"∂L/∂w of {each}" for each in sources], np.full(len(sources), delta), np.append(1, fed))[:-1]
+    rows += [product_row(f"∂L/∂w of {each}", delta, a, delta * a) for each, a in zip(sources, [1, *fed], strict=True)]
     table = Table("Numbers", (f"at {name}", "this", "times", "is"), rows)
     here = layer + 1, neuron
     chart = replace(noted(example, all_of(example), here), focus=here, lit=lit, backwards=True)
     line = [zero_line(network, layer, neuron)] if hidden else []
-    return picture(example, caption.format(name=name), formula, chart, table, f"δ of {name} = {num(delta)}", *line)
+    return picture(example, caption, formula, chart, table, f"δ of {name} = {num(delta)}", *line)
 
 
-def output_delta(example: Worked, layer: int, neuron: int) -> tuple[str, list[str]]:
+def output_delta(example: Worked, layer: int, neuron: int, name: str) -> Working:
     output, (value, symbol) = example.state.network.output, symbols(example, layer, neuron)
     a, y = example.values[-1][neuron], example.state.problem.targets[example.row, neuron]
-    delta, error = example.deltas[layer][neuron], f"{tex(a)} - {factor(y)}"
-    advice = f"Its sum should {'fall' if delta > 0 else 'rise'}." if delta else "Its sum can stay as it is."
-    if output.squared_error and output.function == "sigmoid":
-        caption = f"Now backwards. The δ of {{name}} is its error, {num(a - y)}, times its slope, {num(a * (1 - a))}: "
-        rule, numbers = rf"({value} - y)\,{value}\,(1 - {value})", rf"({error}) \cdot {tex(a)} \cdot {tex(1 - a)}"
+    delta, sloped = example.deltas[layer][neuron], output.squared_error and output.function == "sigmoid"
+    if sloped:
+        error, slope = operands(delta, operator.mul, a - y, a * (1 - a))
+        caption = f"Now backwards. The δ of {name} is its error, {num(error)}, times its slope, {num(slope)}: "
     else:
-        caption = "Now backwards. A δ says how fast the loss grows with a neuron's sum. For {name} it is the error: "
-        rule, numbers = f"{value} - y", error
-    return f"{caption}{num(delta)}. {advice}", [f"{symbol} = {rule}", f"= {numbers} = {tex(delta)}"]
+        caption = f"Now backwards. A δ says how fast the loss grows with a neuron's sum. For {name} it is the error: "
+    advice = f"Its sum should {'fall' if delta > 0 else 'rise'}." if delta else "Its sum can stay as it is."
+    yield (caption := f"{caption}{num(delta)}. {advice}")
+
+    if sloped:
+        a, y, rest = operands(delta, lambda a, y, rest: (a - y) * a * rest, a, y, 1 - a)
+        rule = rf"({value} - y)\,{value}\,(1 - {value})"
+        numbers = rf"({tex(a)} - {factor(y)}) \cdot {tex(a)} \cdot {tex(rest)}"
+    else:
+        a, y = operands(delta, operator.sub, a, y)
+        rule, numbers = f"{value} - y", f"{tex(a)} - {factor(y)}"
+    return caption, [f"{symbol} = {rule}", f"= {numbers} = {tex(delta)}"]
 
 
-def hidden_delta(example: Worked, layer: int, neuron: int) -> tuple[str, list[str]]:
-    network, (value, symbol) = example.state.network, symbols(example, layer, neuron)
+def hidden_delta(example: Worked, layer: int, neuron: int, name: str) -> Working:
+    network, delta = example.state.network, delta_of(example, layer, neuron)
     onward, later = network.weights[layer + 1][1 + neuron], example.deltas[layer + 1]
-    kept, delta = kept_factor(example, layer, neuron), example.deltas[layer][neuron]
-    slope = float(network.activation.slope(example.sums[layer])[neuron])
-    caption = f"The δs come back to {{name}} along its weights and add up to {num(onward @ later)}. "
+    factors = kept_factor(example, layer, neuron), float(network.activation.slope(example.sums[layer])[neuron])
+    kept, slope, total = operands(delta, lambda *each: math.prod(each), *factors, total_of(onward, later))
+    caption = f"The δs come back to {name} along its weights and add up to {num(total)}. "
     if not kept:
         caption += "But dropout has switched it off, so its δ is 0."
     elif not slope:
@@ -233,6 +290,11 @@ def hidden_delta(example: Worked, layer: int, neuron: int) -> tuple[str, list[st
         caption += (
             f"Times its slope, {num(slope)}{f', and by {num(kept)} for dropout' * (kept != 1)}, its δ is {num(delta)}."
         )
+    yield caption
+
+    if len(onward) <= MOST_TERMS:
+        kept, slope, onward, later = operands(delta, lambda k, s, w, d: k * s * (w @ d), *factors, onward, later)
+    value, symbol = symbols(example, layer, neuron)
     slope_rule = FORMULAS[network.activation.name][1].replace("@", value) if kept == 1 else ""
     scaled = "" if kept == 1 else rf"{tex(kept)} \cdot "
     return caption, [

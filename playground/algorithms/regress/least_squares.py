@@ -3,7 +3,7 @@
 Forming XᵀX would square the conditioning, which is too much for high powers, so these work with X itself.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +11,15 @@ import numpy as np
 
 from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Rows
 from playground.algorithms.polynomial import Basis
+from playground.core import ties
 from playground.core.marks import Labels, Rings
 from playground.core.models import Regressor
+from playground.core.rounding import operands
 from playground.core.step import Story
 from playground.data.dataset import Array
-from playground.wording import num
+from playground.wording import Rounded, listing, num
 
+MOST_TERMS_WRITTEN = 3
 NOTHING_NEW = 1e-12  # the share of a column below which what is left of it is only rounding
 
 
@@ -30,21 +33,40 @@ class WeightedSum(Regressor):
             return np.nan_to_num(self.basis.combine(X, self.theta)).clip(-1e150, 1e150)
 
     def loss(self, X: Array, y: Array) -> float:
-        return float(((self.predict(X) - y) ** 2).mean())
+        return float((self.misses(self.predict(X), y) ** 2).mean())
+
+    def misses(self, predictions: Array, y: Array) -> Array:
+        """Exactly 0 where the fit goes through a point."""
+        return ties.zeroed(predictions - y, self.scale)
+
+    @property
+    def scale(self) -> float:
+        """Of a prediction's rounding error. Weights that cancel wildly must not pass off real misses as that."""
+        target = np.abs(self.basis.data.y).max()
+        return float(target + min(np.abs(self.theta) @ self.basis.reach, 1e6 * target))
 
     def explain(self, x: Array) -> Story:
-        basis, scaler, value = self.basis, self.basis.data.scaler, float(self.predict(x[None])[0])
-        weights, inputs, units = self.theta, basis.expand(x[None])[0], "as trained"
-        if basis.degree == 1 or not basis.rescaled:  # multiplied out, high powers would cancel to more digits than show
-            weights, units = basis.in_canvas_units(self.theta), "in the canvas's units"
-            inputs = np.append(1, scaler.restore(x)) if scaler else inputs
+        scaler, value = self.basis.data.scaler, float(ties.zeroed(self.predict(x[None])[0], self.scale))
+        canvas = self.basis.on_canvas(self.theta[None]).basis
+        weights = self.basis.in_canvas_units(self.theta, canvas.origin)
+        inputs = canvas.expand((scaler.restore(x) if scaler else x)[None])[0]
+        inputs = ties.zeroed(inputs, canvas.reach)
+        if len(weights) <= 1 + MOST_TERMS_WRITTEN:
+            weights, inputs = operands(value, np.dot, weights, inputs)
         working = written_out(weights, [f" × ({num(each)})" if each < 0 else f" × {num(each)}" for each in inputs[1:]])
+        units = "in the canvas's units"
+        if canvas.origin.any():
+            units = f"measured from {listing(num(Rounded(each)) for each in canvas.origin)}"
         spot = np.append(x, value)
         marks = [Rings(spot, label="predicted here", role="focus"), Labels(spot, [num(value)], role="focus")]
         return Story(f"Each term times its weight, {units}: {working} = {num(value)}.", marks=marks)
 
 
-def written_out(weights: Array, factors: list[str], most: int = 3) -> str:
+def mean_of(values: Array) -> float:
+    return float(ties.zeroed(values.mean(), ties.magnitude(values)))
+
+
+def written_out(weights: Sequence[float] | Array, factors: list[str], most: int = MOST_TERMS_WRITTEN) -> str:
     """46.2 − 0.00765 weight. There is a factor for each weight but the first."""
     parts = [
         f"{'−+'[int(weight >= 0)]} {num(abs(weight))}{by}" for weight, by in zip(weights[1:], factors, strict=True)
@@ -59,12 +81,18 @@ class SquaredError(Objective):
     def error(self, theta: Array, rows: Rows = EVERY_ROW) -> tuple[float, Array]:
         X = self.X[rows]
         misses = theta @ X.T - self.Y[:, rows]
-        return float((misses**2).mean()), 2 * misses @ X / len(X)
+        error = float((misses**2).mean())
+        return 0.0 if error <= self._perfect else error, 2 * misses @ X / len(X)
 
     def errors_around(self, theta: Array, pair: list[int], across: Array, up: Array) -> Array:
         (error, gradient), columns = self.error(theta), self.X[:, pair]
         offsets = np.stack(np.meshgrid(across, up), axis=2)
         return error + offsets @ gradient[0, pair] + (offsets @ (columns.T @ columns / len(columns)) * offsets).sum(2)
+
+    @cached_property
+    def _perfect(self) -> float:
+        """An error so small is rounding alone."""
+        return float(ties.TOLERANCE * ties.magnitude(self.Y)) ** 2
 
     @cached_property
     def scale(self) -> float:
@@ -92,16 +120,19 @@ def additions(X: Array, y: Array) -> Iterator[Addition]:
     """Least squares, a term at a time (Gram and Schmidt). Each θ is the exact solution for the terms so far."""
     terms = X.shape[1]
     directions, recipes = np.zeros((terms, len(X))), np.zeros((terms, terms))  # each q at length 1, and its recipe
-    theta, residuals = np.zeros(terms), y
+    theta, residuals, reach = np.zeros(terms), y, np.abs(X).max(axis=0)
     for index, column in enumerate(X.T):
         q, recipe = column, (np.arange(terms) == index).astype(float)
         for _ in range(2):  # the second pass removes what rounding left behind
             shared = directions[:index] @ q
             q, recipe = q - shared @ directions[:index], recipe - shared @ recipes[:index]
-        overlap, size = float(q @ residuals), float(q @ q)
+        scale = np.abs(q) @ np.abs(y) + np.abs(column) @ np.abs(residuals)
+        overlap, size = float(ties.zeroed(q @ residuals, scale)), float(q @ q)
         if size > max(NOTHING_NEW**2 * (column @ column), 1e-250):
             slope = overlap / size
             theta, residuals = theta + slope * recipe, residuals - slope * q
+            effects = np.abs(theta) * reach
+            theta = np.where(ties.zeroed(effects, effects.sum()), theta, 0)
             directions[index], recipes[index] = q / size**0.5, recipe / size**0.5
         else:
             size = 0
@@ -112,10 +143,11 @@ class Shrinker:
     """Least squares with a penalty. Centring takes the intercept out, and QR shrinks the rows to a triangle."""
 
     def __init__(self, X: Array, y: Array) -> None:
-        self.means, self.level = X[:, 1:].mean(axis=0), float(y.mean())
+        self.means, self.level = X[:, 1:].mean(axis=0), mean_of(y)
         triangle = np.linalg.qr(np.column_stack([X[:, 1:] - self.means, y - self.level]), mode="r") / len(X) ** 0.5
         self.R, self.b = triangle[:, :-1], triangle[:, -1]
-        self.spreads = np.linalg.norm(self.R, axis=0)
+        self.spreads, self.y_size = np.linalg.norm(self.R, axis=0), ties.magnitude(y)
+        self.pull_scales = self.spreads * self.y_size + np.abs(self.means) * y.std()  # of their rounding errors
 
     def pulls(self, weights: Array) -> Array:
         """How fast the mean squared error falls as each weight grows."""
@@ -123,7 +155,9 @@ class Shrinker:
 
     def solve(self, penalty: Penalty, guess: Array) -> Array:
         weights = self._sparse(penalty, guess[1:]) if penalty.l1 else self._given(penalty, np.ones(len(self.means)))
-        return np.append(self.level - self.means @ weights, weights)
+        weights = np.where(ties.zeroed(weights * (self.spreads**2 + penalty.l2), self.pull_scales), weights, 0)
+        intercept = ties.zeroed(self.level - self.means @ weights, self.y_size + np.abs(self.means) @ np.abs(weights))
+        return np.append(intercept, weights)
 
     def _sparse(self, penalty: Penalty, weights: Array) -> Array:
         """Once each weight's sign is known, |θ| is linear and there is a formula. So correct the signs one by one."""

@@ -13,9 +13,9 @@ import numpy as np
 
 from playground.algorithms.descent import Penalty, Plan, descend
 from playground.algorithms.descent_stories import Atlas
-from playground.algorithms.polynomial import Basis
+from playground.algorithms.polynomial import Basis, middle
 from playground.algorithms.regress import linear_stories as stories
-from playground.algorithms.regress.least_squares import Shrinker, SquaredError, WeightedSum, additions
+from playground.algorithms.regress.least_squares import Shrinker, SquaredError, WeightedSum, additions, mean_of
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.parameters import choice, integer, number
 from playground.core.step import Step, Steps
@@ -102,16 +102,6 @@ def linear_regression(data: Data, parameters: Parameters, rng: np.random.Generat
     return term_by_term(atlas) if plain else down_the_path(atlas, parameters)
 
 
-def middle(X: Array) -> Array:
-    """Far from 0 all powers look alike. Taking them from a round number amid the data gives the same curve, safely."""
-    return np.array(
-        [
-            round(mean, 1 - math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
-            for mean, spread in zip(X.mean(axis=0).tolist(), X.std(axis=0).tolist(), strict=True)
-        ]
-    )
-
-
 def term_by_term(atlas: Atlas) -> Steps:
     trail: tuple[Array, ...] = ()
     skipped = 0
@@ -131,7 +121,7 @@ def term_by_term(atlas: Atlas) -> Steps:
 
 def down_the_path(atlas: Atlas, parameters: Parameters) -> Steps:
     X, y = atlas.objective.X, atlas.objective.Y[0]
-    shrinker, theta = Shrinker(X, y), np.append(y.mean(), np.zeros(X.shape[1] - 1))
+    shrinker, theta = Shrinker(X, y), np.append(mean_of(y), np.zeros(X.shape[1] - 1))
     alphas = strengths(shrinker, penalty_of(parameters, 1, len(y)), parameters.alpha)
     path = stories.Path(atlas, alphas, (theta,))
     yield Step(stories.tell_flat(path), 1, WeightedSum(theta, atlas.basis), grain=WHOLE)

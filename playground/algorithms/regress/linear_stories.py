@@ -1,5 +1,6 @@
 """What each step of linear regression says and shows, for each of its three ways to the solution."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,21 +9,35 @@ import numpy as np
 from playground.algorithms import descent_stories
 from playground.algorithms.descent import Penalty, Stride
 from playground.algorithms.descent_stories import Atlas
+from playground.algorithms.dot_products import dot_lines, dot_operands, input_sizes, within
 from playground.algorithms.regress.least_squares import Addition, WeightedSum, written_out
+from playground.core import ties
 from playground.core.charts import Chart
 from playground.core.charts.paths import Paths
 from playground.core.marks import Boxes, Labels, Mark, Rings, Segments, Sketch
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, factor, num, tex, tex_vector
+from playground.wording import Rounded, count, factor, num, tex, tex_vector
 
 Trail = Sequence[Array]  # θ after each step so far
 EXAMPLES = 6  # of the points, to mark
 
 
+def misses(atlas: Atlas, theta: Array) -> Array:
+    """ŷ − y."""
+    return WeightedSum(theta, atlas.basis).misses(atlas.objective.X @ theta, atlas.objective.Y[0])
+
+
 def mse(atlas: Atlas, theta: Array) -> float:
-    return atlas.objective.error(theta[None])[0]
+    errors = misses(atlas, theta)
+    return float(errors @ errors / len(errors))
+
+
+def input_mean(atlas: Atlas) -> float:
+    """Of the first term."""
+    return float(ties.zeroed(atlas.objective.X[:, 1].mean(), input_sizes(atlas.basis.data)[0]))
 
 
 def one_input(atlas: Atlas) -> bool:
@@ -30,8 +45,7 @@ def one_input(atlas: Atlas) -> bool:
 
 
 def picture(atlas: Atlas, theta: Array, caption: str, formula: list[str], charts: list[Chart], *marks: Mark) -> Story:
-    residuals = atlas.objective.Y[0] - atlas.objective.X @ theta
-    return Story(caption, formula, marks, charts, values={"residual": residuals})
+    return Story(caption, formula, marks, charts, values={"residual": 0 - misses(atlas, theta)})
 
 
 def moved(atlas: Atlas, story: Story, before: Array, after: Array) -> Story:
@@ -47,17 +61,13 @@ def moved(atlas: Atlas, story: Story, before: Array, after: Array) -> Story:
 
 def result(atlas: Atlas, theta: Array, caption: str, charts: list[Chart]) -> Story:
     """The last step, with the equation in the canvas's units."""
-    basis, weights = atlas.basis, atlas.basis.in_canvas_units(theta)
-    kept = [term for term in range(1, len(theta)) if weights[term]]
-    parts = [rf"{'+' if weights[term] > 0 else '-'} {tex(abs(weights[term]))}\,{basis.tex(term)}" for term in kept[:5]]
-    parts[4:] = [r"+ \cdots"] if len(kept) > 5 else parts[4:]
-    lines = [" ".join([rf"\hat y = {tex(weights[0])}", *parts[:2]]), " ".join(parts[2:])]
-    formula = [r"\text{in the canvas's units:}"] * basis.rescaled + [line for line in lines if line]
+    basis, canvas = atlas.basis, atlas.basis.on_canvas(theta[None])
+    formula = [r"\text{in the canvas's units:}"] * bool(basis.data.scaler) + canvas.lines(r"\hat y")
     marks = []
     if len(theta) == 2:
         x, y = basis.data.X[:, 0], basis.data.y
         corner = [x.mean() - np.copysign(0.9, theta[1]) * x.std(), y.mean() + y.std()]  # above the line's low end
-        marks.append(Labels(corner, [f"ŷ = {written_out(weights, [' ' + basis.name(1)])}"], role="focus"))
+        marks.append(Labels(corner, [f"ŷ = {written_out(canvas.weights[0], [' ' + canvas.names[1]])}"], role="focus"))
     return picture(atlas, theta, caption, formula, charts, *marks)
 
 
@@ -78,34 +88,40 @@ def term_charts(atlas: Atlas, trail: Trail, focus: Sequence[int] = ()) -> list[C
 
 
 @told_later
-def tell_mean(atlas: Atlas, trail: Trail) -> Story:
+def tell_mean(atlas: Atlas, trail: Trail) -> Telling:
     data, mean, origin = atlas.basis.data, trail[0][0], atlas.basis.origin
     caption = f"Before looking at any input, the best guess for {data.target} is its mean, {num(mean)}."
     if origin.any():
-        start = num(origin[0]) if len(origin) == 1 else "the data's middle"
+        start = num(Rounded(origin[0])) if len(origin) == 1 else "the data's middle"
         caption += f" Powers will be measured from {start}, which keeps them small."
     else:
         caption += " What it misses each point by is a residual r, and their mean square is the MSE."
+    yield caption
+    [total] = operands(mean, lambda total: total / len(data.y), data.y.sum() if mean else 0)
     formula = [
-        rf"\theta_0 = \bar y = {tex(data.y.sum())} / {len(data.y)} = {tex(mean)}",
+        rf"\theta_0 = \bar y = {tex(total)} / {len(data.y)} = {tex(mean)}",
         rf"\text{{MSE}} = \frac{{1}}{{{len(data.y)}}} \sum r^2 = {tex(mse(atlas, trail[0]))}",
     ]
     return picture(atlas, trail[0], caption, formula, term_charts(atlas, trail, [0]))
 
 
 @told_later
-def tell_new_part(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
+def tell_new_part(atlas: Atlas, trail: Trail, addition: Addition) -> Telling:
     basis, (y,), X, index = atlas.basis, atlas.objective.Y, atlas.objective.X, addition.index
-    name, charts = basis.name(index), term_charts(atlas, trail, [index])
+    name = basis.name(index)
     if not addition.size:
         cause = "never varies" if not np.ptp(X[:, index]) else "can be made from the earlier terms at these points"
         caption = f"The term {name} {cause}. It brings nothing new, so its weight stays 0."
-        return picture(atlas, trail[-1], caption, [r"\sum q^2 = 0"], charts)
-    q = X @ addition.recipe
-    products = q * (y - X @ trail[-1])
+        yield caption
+        return picture(atlas, trail[-1], caption, [r"\sum q^2 = 0"], term_charts(atlas, trail, [index]))
     meaning = f"{name} less its mean" if index == 1 else f"the part of {name} that the earlier terms cannot imitate"
     trend = "Where q is high the points tend to lie " + ("above" if addition.overlap > 0 else "below") + " the fit"
+    if not addition.overlap:
+        trend = "The residuals neither rise nor fall with q"
     caption = f"Can {name} explain the residuals r? Let q be {meaning}. {trend}: Σqr = {num(addition.overlap)}."
+    yield caption
+    q = X @ addition.recipe
+    products = q * (y - X @ trail[-1])
     formula = [rf"\sum q\,r = {tex(addition.overlap)}", rf"\sum q^2 = {tex(addition.size)}"]
     mark: Mark = Rings(np.argsort(-np.abs(products))[:EXAMPLES], label="largest q × r", role="focus")
     if one_input(atlas) and index == 1:
@@ -113,36 +129,41 @@ def tell_new_part(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
         corners = np.column_stack([basis.data.X[shown], y[shown]])
         centre = np.tile([basis.data.X.mean(), y.mean()], (EXAMPLES, 1))
         mark = Boxes(centre, corners, label="q × r of a few points", role="focus")
-        formula.insert(0, rf"q = x - \bar x = x - {factor(basis.data.X.mean())}")
+        mean = within(input_mean(atlas) + basis.origin[0], 1e-3 * q.std())
+        formula.insert(0, rf"q = x - \bar x = x - {factor(mean)}")
     elif one_input(atlas):
         shape = addition.recipe * (y.std() or 1) / np.abs(q).max()
         shape[0] += y.mean()
         mark = Sketch(WeightedSum(shape, basis), label="shape of q", role="focus")
-    return picture(atlas, trail[-1], caption, formula, charts, mark)
+    return picture(atlas, trail[-1], caption, formula, term_charts(atlas, trail, [index]), mark)
 
 
 @told_later
-def tell_addition(atlas: Atlas, trail: Trail, addition: Addition) -> Story:
+def tell_addition(atlas: Atlas, trail: Trail, addition: Addition) -> Telling:
     index, (before, after) = addition.index, trail[-2:]
     old, new = num(mse(atlas, before)), num(mse(atlas, after))
     change = f"The MSE falls from {old} to {new}" if old != new else f"The MSE barely falls: it is still {new}"
     others = "the intercept shifts" if index == 1 else "the earlier weights shift"
     caption = f"The best weight for {atlas.basis.name(index)} is {num(after[index])}, "
-    caption += f"and {others} to suit it. {change}."
-    formula = [rf"\theta_{{{index}}} = {tex(addition.overlap)} / {factor(addition.size)} = {tex(after[index])}"]
+    caption += f"and {others} to suit it. {change}." if addition.overlap else f"so the fit stays. The MSE is {new}."
+    yield caption
+    slope, intercept = after[index], []
     if index == 1:
-        mean = factor(atlas.objective.X[:, 1].mean())
-        formula += [
+        y_mean, slope, x_mean = operands(
+            after[0], lambda y, slope, x: y - slope * x, before[0], slope, input_mean(atlas)
+        )
+        intercept = [
             r"\theta_0 = \bar y - \theta_1\,\bar x",
-            rf"= {tex(before[0])} - {factor(after[1])} \cdot {mean} = {tex(after[0])}",
+            rf"= {tex(y_mean)} - {factor(slope)} \cdot {factor(x_mean)} = {tex(after[0])}",
         ]
-    else:
-        formula.append(rf"\theta = {tex_vector(after[: index + 1])}")
+    overlap, size = operands(slope, operator.truediv, addition.overlap, addition.size)
+    formula = [rf"\theta_{{{index}}} = {tex(overlap)} / {factor(size)} = {tex(slope)}"]
+    formula += intercept or [rf"\theta = {tex_vector(atlas.basis.as_trained(after[None]).weights[0][: index + 1])}"]
     return moved(atlas, picture(atlas, after, caption, formula, term_charts(atlas, trail, [index])), before, after)
 
 
 @told_later
-def tell_solved(atlas: Atlas, trail: Trail, skipped: int) -> Story:
+def tell_solved(atlas: Atlas, trail: Trail, skipped: int) -> Telling:
     error = num(mse(atlas, trail[-1]))
     caption = f"Every term is in. This is θ = (XᵀX)⁻¹Xᵀy: no other weights get the MSE below {error}."
     if skipped:
@@ -150,6 +171,7 @@ def tell_solved(atlas: Atlas, trail: Trail, skipped: int) -> Story:
             f"{count(skipped, 'term')} brought nothing new, so XᵀX has no inverse and many weights share the least "
             f"MSE, {error}. Ridge would single out one."
         )
+    yield caption
     return result(atlas, trail[-1], caption, term_charts(atlas, trail))
 
 
@@ -174,7 +196,7 @@ class Path:
 
 
 @told_later
-def tell_flat(path: Path) -> Story:
+def tell_flat(path: Path) -> Telling:
     atlas, theta, penalty = path.atlas, path.trail[0], path.atlas.objective.penalty
     charge = " + ".join(
         [r"\lambda_1 \sum |\theta_j|"] * bool(penalty.l1) + [r"\lambda_2 \sum \theta_j^2"] * bool(penalty.l2)
@@ -183,13 +205,14 @@ def tell_flat(path: Path) -> Story:
         "The penalty charges for every weight but the intercept. "
         f"If α is huge, none is worth its price, and the fit is the mean, {num(theta[0])}."
     )
+    yield caption
     return picture(
         atlas, theta, caption, [rf"L = \text{{MSE}} + {charge}", rf"\theta_0 = {tex(theta[0])}"], path.charts()
     )
 
 
 @told_later
-def tell_relaxed(path: Path, penalty: Penalty) -> Story:
+def tell_relaxed(path: Path, penalty: Penalty) -> Telling:
     atlas, (before, after) = path.atlas, path.trail[-2:]
     sizes = (np.abs(after[1:]).sum(), (after[1:] ** 2).sum())
     news = f"Σ|θ| is {num(sizes[0])}" if penalty.l1 else f"Σθ² grows to {num(sizes[1])}"
@@ -203,26 +226,28 @@ def tell_relaxed(path: Path, penalty: Penalty) -> Story:
         news = "still no weight is worth its price"
     error = mse(atlas, after)
     caption = f"With α down to {num(path.alpha)}, {news}, and the MSE is {num(error)}."
-    prices = [
-        (price, size, symbol)
-        for price, size, symbol in zip((penalty.l1, penalty.l2), sizes, (r"|\theta_j|", r"\theta_j^2"), strict=True)
-        if price
-    ]
+    yield caption
+    loss = error + penalty.cost(after)
+    error, prices, sizes = operands(
+        loss, lambda error, prices, sizes: error + prices @ sizes, error, (penalty.l1, penalty.l2), sizes
+    )
+    charges = [term for term in zip(prices, sizes, (r"|\theta_j|", r"\theta_j^2"), strict=True) if term[0]]
     formula = [
-        r"L = \text{MSE} + " + " + ".join(rf"{tex(price)} \sum {symbol}" for price, _, symbol in prices),
-        f"= {tex(error)} + " + " + ".join(rf"{tex(price)} \cdot {tex(size)}" for price, size, _ in prices),
-        f"= {tex(error + penalty.cost(after))}",
+        r"L = \text{MSE} + " + " + ".join(rf"{tex(price)} \sum {symbol}" for price, _, symbol in charges),
+        f"= {tex(error)} + " + " + ".join(rf"{tex(price)} \cdot {tex(size)}" for price, size, _ in charges),
+        f"= {tex(loss)}",
     ]
     return moved(atlas, picture(atlas, after, caption, formula, path.charts()), before, after)
 
 
 @told_later
-def tell_chosen(path: Path) -> Story:
+def tell_chosen(path: Path) -> Telling:
     atlas, theta = path.atlas, path.trail[-1]
     effect = "Ridge shrinks the weights, but switches none off."
     if atlas.objective.penalty.l1:
         effect = f"The penalty holds {int((theta[1:] == 0).sum()):,} of {count(len(theta) - 1, 'weight')} at exactly 0."
     caption = f"This is the fit for the chosen α = {num(path.alpha)}, with an MSE of {num(mse(atlas, theta))}. {effect}"
+    yield caption
     return result(atlas, theta, caption, path.charts())
 
 
@@ -230,41 +255,43 @@ def tell_chosen(path: Path) -> Story:
 
 
 @told_later
-def tell_zero(atlas: Atlas) -> Story:
+def tell_zero(atlas: Atlas) -> Telling:
     start = atlas.objective.start
     error = mse(atlas, start[0])
     caption = f"Every weight starts at 0, so every prediction is 0 and the loss is {num(error)}."
+    yield caption
     formula = [r"\hat y = \theta \cdot x = \theta_0 + \theta_1 x_1 + \cdots", rf"L = \text{{MSE}} = {tex(error)}"]
     return picture(atlas, start[0], caption, formula, [atlas.chart([start]), atlas.basis.table(start[0])])
 
 
 @told_later
-def tell_misses(atlas: Atlas, stride: Stride) -> Story:
+def tell_misses(atlas: Atlas, stride: Stride) -> Telling:
     data, theta = atlas.basis.data, stride.before[0]
-    guesses = atlas.objective.X @ theta
-    i = int(np.abs(guesses - data.y).argmax())
-    miss = guesses[i] - data.y[i]
+    errors, scale = misses(atlas, theta), WeightedSum(theta, atlas.basis).scale
+    i = int(ties.argmax(np.abs(errors), scale))
+    miss, x = errors[i], ties.zeroed(atlas.objective.X[i], 100 * atlas.basis.reach)
+    guess, truth = operands(miss, operator.sub, ties.zeroed(x @ theta, scale), data.y[i])
     caption = (
-        f"The worst miss is at {data.name(i)}: the fit says {num(guesses[i])} and the truth is {num(data.y[i])}. "
-        f"The mean of all squared misses is {num(mse(atlas, theta))}."
+        f"The worst miss is at {data.name(i)}: the fit says {num(guess)} and the truth is {num(truth)}. "
+        f"The mean of all squared misses is {num(errors @ errors / len(errors))}."
     )
-    formula = [
-        rf"\hat y = {tex_vector(theta)}",
-        rf"\cdot\ {tex_vector(atlas.objective.X[i])} = {tex(guesses[i])}",
-        rf"\hat y - y = {tex(miss)}",
-    ]
+    yield caption
+    formula = [*dot_lines(r"\hat y", tex(guess), *dot_operands(guess, theta, x)), rf"\hat y - y = {tex(miss)}"]
     marks = [Rings([i], label="worst miss", role="alert"), Labels([i], [f"off by {num(abs(miss))}"], role="alert")]
     return picture(atlas, theta, caption, formula, [atlas.before(stride), atlas.basis.table(theta)], *marks)
 
 
 @told_later
-def tell_gradient(atlas: Atlas, stride: Stride) -> Story:
+def tell_gradient(atlas: Atlas, stride: Stride) -> Telling:
     basis, theta, slopes = atlas.basis, stride.before[0], stride.gradient[0]
-    steepest = int(np.abs(slopes).argmax())
+    steepest = int(ties.argmax(np.abs(slopes), atlas.objective.gradient_scale.min()))
     caption = (
         f"The gradient says how the loss changes with each weight. It is steepest, {num(slopes[steepest])}, "
         f"for {basis.symbol(steepest)}, which should go {'down' if slopes[steepest] > 0 else 'up'}."
     )
+    if not slopes.any():
+        caption = "The gradient says how the loss changes with each weight. It is 0 for all of them."
+    yield caption
     pulls = np.abs((atlas.objective.X @ theta - basis.data.y) * atlas.objective.X[:, steepest])
     mark: Mark = Rings(np.argsort(-pulls)[:EXAMPLES], label="pulls hardest", role="focus")
     if one_input(atlas):
@@ -279,13 +306,14 @@ def tell_gradient(atlas: Atlas, stride: Stride) -> Story:
 
 
 @told_later
-def tell_update(atlas: Atlas, stride: Stride) -> Story:
-    caption, formula = descent_stories.update_caption(stride), descent_stories.update_formula(stride, atlas.objective)
+def tell_update(atlas: Atlas, stride: Stride) -> Telling:
+    yield (caption := descent_stories.update_caption(stride))
+    formula = descent_stories.update_formula(stride, atlas.objective)
     story = picture(atlas, stride.after[0], caption, formula, [atlas.after(stride), atlas.basis.table(stride.after[0])])
     return moved(atlas, story, stride.before[0], stride.after[0])
 
 
 @told_later
-def tell_end(atlas: Atlas, stride: Stride) -> Story:
-    charts = [atlas.after(stride), atlas.basis.table(stride.after[0])]
-    return result(atlas, stride.after[0], descent_stories.ending(stride, atlas.objective), charts)
+def tell_end(atlas: Atlas, stride: Stride) -> Telling:
+    yield (caption := descent_stories.ending(stride, atlas.objective))
+    return result(atlas, stride.after[0], caption, [atlas.after(stride), atlas.basis.table(stride.after[0])])
