@@ -184,7 +184,7 @@ def _in_one_batch(objective: Objective, plan: Plan) -> Iterator[Stride]:
         elif not plan.rate and (new_loss > loss or np.array_equal(moved, theta)):
             outcome = "stalled"
         else:
-            outcome = _verdict(losses, epoch == epochs, may_bounce=bool(plan.rate))
+            outcome = _verdict(losses, epoch == epochs, may_bounce=(plan.rate or 0) > objective.safe_rate)
         trail.append(moved if math.isfinite(new_loss) else theta)
         shown = new_loss if math.isfinite(new_loss) else loss
         yield Stride(epoch, epoch, EVERY_ROW, gradient, rate, (loss, new_loss), trail, shown, outcome)
@@ -224,7 +224,8 @@ def _verdict(losses: list[float], last_epoch: bool, may_bounce: bool = False) ->
     if not last_epoch:
         return ""
     # With a small enough rate the loss on all rows can only fall.
-    return "bouncing" if may_bounce and losses[-1] > min(losses) * (1 + 1e-9) else "out of epochs"
+    no_better = losses[-1] > min(losses) * (1 + 1e-9) or ties.at_most(losses[0], losses[-1], losses[0])
+    return "bouncing" if may_bounce and no_better else "out of epochs"
 
 
 class Pacer:

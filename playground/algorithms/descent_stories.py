@@ -118,7 +118,7 @@ def update_caption(stride: Stride) -> str:
     loss = "the loss" if whole else "this batch's loss"
     if not math.isfinite(after):
         return f"{opening} would make {loss} too large for a computer to hold, so it is not taken."
-    if not ties.zeroed(before - after, before):
+    if not ties.zeroed(before - after, 1000 * before):
         return f"{opening} leaves {loss} at {num(after)}."
     if num(before) == num(after):
         change = f"{'lowers' if after <= before else 'raises'} {loss} by only {num(abs(before - after))}"

@@ -146,8 +146,9 @@ def smo(state: State, kernel: Kernel, parameters: Parameters) -> Generator[Step,
         j = int(ties.at_most(best := gains.max(), gains, MARGIN_SCALE * best).argmax())  # the partner that helps most
         room_i, room_j = high[i] - alpha_y[i], alpha_y[j] - low[j]
         shift = min(gaps[j] / etas[j], room_i, room_j)
+        eta = etas[j] if etas[j] > least_eta else 0
         error_i = errors[i] + state.model.machines[state.duel.column].bias
-        pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], etas[j], shift, error_i)
+        pair = Pair(i, j, abs(alpha_y[i]), abs(alpha_y[j]), gaps[j], eta, shift, error_i)
         yield Step(tell_pair(state, pair), 2, state.model.drawable, state.metrics)
 
         alpha_y[i] = high[i] if fills(shift, room_i) else alpha_y[i] + shift
@@ -254,6 +255,10 @@ def tell_pair(state: State, pair: Pair) -> Telling:
 
 @told_later
 def tell_update(state: State, pair: Pair, alpha_i: float, alpha_j: float) -> Telling:
+    if not pair.eta:
+        caption = f"{state.duel.heading}The kernel cannot tell i from j, so only a bound could stop their α."
+        yield caption
+        return picture(state, caption, [rf"\eta = 0,\ \ \alpha_j \leftarrow {tex(alpha_j)}"], pair)
     clipped = not fills(pair.shift, pair.gap / pair.eta)
     caption = f"{state.duel.heading}αᵢ goes {from_to(pair.alpha_i, alpha_i)} and αⱼ {from_to(pair.alpha_j, alpha_j)}"
     caption += ", as far as their bounds allow." if clipped else ", which makes their errors equal."

@@ -165,7 +165,7 @@ def tell_addition(atlas: Atlas, trail: Trail, addition: Addition) -> Telling:
 @told_later
 def tell_solved(atlas: Atlas, trail: Trail, skipped: int) -> Telling:
     error = num(mse(atlas, trail[-1]))
-    caption = f"Every term is in. This is θ = (XᵀX)⁻¹Xᵀy: no other weights get the MSE below {error}."
+    caption = f"Every term is in. This is θ = (XᵀX)⁻¹Xᵀy: its MSE, {error}, is the least that any weights give."
     if skipped:
         caption = (
             f"{count(skipped, 'term')} brought nothing new, so XᵀX has no inverse and many weights share the least "
