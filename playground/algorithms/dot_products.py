@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.algorithm import Data
-from playground.core.rounding import ALL_DIGITS, apart, operands, rounded
+from playground.core.rounding import apart, operands, to_within
 from playground.data.dataset import Array
 from playground.wording import Rounded, num, tex_vector, vector
 
@@ -48,16 +48,10 @@ def from_to(before: float, after: float) -> str:
     return f"from {num(before)} to {num(after)}"
 
 
-def within(value: float, error: float) -> Rounded:
-    """With the fewest digits that keep it this close, but no fewer than usual."""
-    finer = (rounded(value, extra) for extra in range(ALL_DIGITS))
-    return next((shown for shown in finer if abs(shown - value) <= error), Rounded(value))
-
-
 def printed_weights(weights: Array, reach: Array, error: float) -> list[Rounded]:
     """Rounded so that weights·x moves by no more than `error`, for any x with |x| ≤ `reach`."""
-    allowed = error / max(np.count_nonzero(weights), 1) / np.maximum(reach, 1e-150)
-    return list(map(within, weights.tolist(), allowed.tolist()))
+    allowed = error / max(int(np.count_nonzero(weights)), 1) / np.maximum(reach, 1e-150)
+    return list(map(to_within, weights.tolist(), allowed.tolist()))
 
 
 def harmless_error(scores: Array) -> float:

@@ -10,7 +10,7 @@ from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.marks import Contour, Mark, Role, Segments
 from playground.core.models import Grid, Partition
-from playground.core.rounding import apart
+from playground.core.rounding import apart, to_within
 from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import Rounded, num, shortened
@@ -72,7 +72,7 @@ class Bands(Partition):
         """w and the thresholds, with enough digits to put each of these points in its band."""
         error = dot_products.harmless_error(self.excesses(X)) / 2
         w = dot_products.printed_weights(self.w, np.abs(X).max(axis=0), error)
-        return w, [dot_products.within(theta, error) for theta in self.thresholds.tolist()]
+        return w, [to_within(theta, error) for theta in self.thresholds.tolist()]
 
     def explain(self, x: Array) -> Story:
         score, band = float(scores_along(x, self.w)), int(self.predict(x[None])[0])

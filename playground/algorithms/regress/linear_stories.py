@@ -9,14 +9,14 @@ import numpy as np
 from playground.algorithms import descent_stories
 from playground.algorithms.descent import Penalty, Stride
 from playground.algorithms.descent_stories import Atlas
-from playground.algorithms.dot_products import dot_lines, dot_operands, input_sizes, within
+from playground.algorithms.dot_products import dot_lines, dot_operands, input_sizes
 from playground.algorithms.regress.least_squares import Addition, WeightedSum, written_out
 from playground.core import ties
 from playground.core.charts import Chart
 from playground.core.charts.paths import Paths
 from playground.core.marks import Boxes, Labels, Mark, Rings, Segments, Sketch
 from playground.core.questions import WhereTo
-from playground.core.rounding import operands
+from playground.core.rounding import operands, to_within
 from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import Rounded, count, factor, num, tex, tex_vector
@@ -129,7 +129,7 @@ def tell_new_part(atlas: Atlas, trail: Trail, addition: Addition) -> Telling:
         corners = np.column_stack([basis.data.X[shown], y[shown]])
         centre = np.tile([basis.data.X.mean(), y.mean()], (EXAMPLES, 1))
         mark = Boxes(centre, corners, label="q × r of a few points", role="focus")
-        mean = within(input_mean(atlas) + basis.origin[0], 1e-3 * q.std())
+        mean = to_within(input_mean(atlas) + basis.origin[0], 1e-3 * q.std())
         formula.insert(0, rf"q = x - \bar x = x - {factor(mean)}")
     elif one_input(atlas):
         shape = addition.recipe * (y.std() or 1) / np.abs(q).max()
