@@ -3,6 +3,7 @@
 import numpy as np
 
 from playground.core.charts.scorecard import Scorecard
+from playground.core.ties import zeroed
 from playground.data.dataset import UNLABELLED, Array
 from playground.wording import count, num, percent
 
@@ -49,14 +50,15 @@ def _tightness(X: Array, clusters: Array) -> dict[str, float]:
     sizes = np.bincount(clusters)
     X = X - X[0]  # so that identical points have no spread, however they round
     means = np.column_stack([np.bincount(clusters, column) for column in X.T]) / sizes[:, None]
-    scores = {"wcss": ((X - means[clusters]) ** 2).sum(), "bcss": sizes @ ((means - X.mean(axis=0)) ** 2).sum(axis=1)}
+    within, between = zeroed(X - means[clusters], np.abs(X)), zeroed(means - X.mean(axis=0), np.abs(X).mean(axis=0))
+    scores = {"wcss": (within**2).sum(), "bcss": sizes @ (between**2).sum(axis=1)}
     if len(sizes) == 1:
         scores["bcss"] = 0
     if 1 < len(sizes) < len(X) and scores["wcss"] > 1e-24 * scores["bcss"]:
-        scores["calinski_harabasz"] = metrics.calinski_harabasz_score(X, clusters)
+        scores["calinski_harabasz"] = (scores["bcss"] / (len(sizes) - 1)) / (scores["wcss"] / (len(X) - len(sizes)))
     sample = np.sort(np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_SAMPLE])
     if 1 < len(np.unique(clusters[sample])) < len(sample):
-        scores["silhouette"] = metrics.silhouette_score(X[sample] - X.mean(axis=0), clusters[sample])
+        scores["silhouette"] = zeroed(metrics.silhouette_score(X[sample] - X.mean(axis=0), clusters[sample]), 1)
     return scores
 
 

@@ -114,7 +114,8 @@ def test_contextual_scores_are_those_of_brute_force(name, features, method):
         usual = peers.mean(axis=1) if method == "mean" else np.median(peers, axis=1)
         spread = peers.std(axis=1) if method == "mean" else median_abs_deviation(peers, axis=1, scale="normal")
         assert untied.mean() > 0.9
-        np.testing.assert_allclose(ours[untied], (np.abs(points[:, 1] - usual) / spread)[untied])
+        deviations = np.abs(points[:, 1] - usual).round(12)  # 0 for a point that is exactly usual
+        np.testing.assert_allclose(ours[untied], (deviations / spread)[untied])
 
 
 def test_in_seattle_a_warm_spring_day_is_flagged_and_the_same_warmth_in_july_is_not():

@@ -3,7 +3,7 @@
 A small cluster cannot vouch for its own members, so a clump of anomalies is found as a whole.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,15 +11,19 @@ import scipy
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.cluster import kmeans
-from playground.algorithms.cluster.centres import centroid_marks
+from playground.algorithms.cluster.centres import centroid_marks, nearest_centre
+from playground.algorithms.cluster.scales import column_scales, distance_scale, squares_scale
+from playground.algorithms.digits import exact_percent
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.marks import Centres, Hull, Mark, Rings, Segments
 from playground.core.parameters import integer, number
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands, threshold
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, listing, num, percent, tex, tex_vector
+from playground.wording import count, listing, num, tex, tex_vector
 
 PSEUDOCODE = (
     "cluster the points with k-means",
@@ -71,24 +75,31 @@ def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
 
 
 def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, starts = data.X, (k_means(data, parameters.n_clusters, rng) for _ in range(parameters.n_init))
-    best = min(starts, key=lambda run: kmeans.wcss(X, run[-1].centroids, run[-1].clusters))
+    X, scales = data.X, column_scales(data)
+    starts = [k_means(data, parameters.n_clusters, rng) for _ in range(parameters.n_init)]
+    spreads = np.array([kmeans.wcss(X, run[-1].centroids, run[-1].clusters, scales) for run in starts])
+    best = starts[ties.argmin(spreads, squares_scale(spreads.min(), len(X), distance_scale(data)))]
     for iteration, clustering in enumerate(best):
         yield Step(tell_clustering(best, iteration), 1, grain=STAGE if clustering is best[-1] else 0)
 
     sizes = clustering.sizes
-    large = (sizes > 0) & (sizes / len(X) >= parameters.min_share)
+    large = (sizes > 0) & ties.at_most(parameters.min_share, sizes / len(X), 1)
     large[0] = True  # something has to be normal
     yield Step(tell_sizes(clustering, large, parameters.min_share), 2, grain=STAGE)
 
     scores = np.full(len(X), np.nan)
     for cluster in range(np.count_nonzero(sizes)):
         members = clustering.clusters == cluster
-        scores[members] = scipy.spatial.distance.cdist(X[members], clustering.centroids[large]).min(axis=1)
-        told = tell_distances(data, clustering, large, cluster, scores.copy())
+        distances = scipy.spatial.distance.cdist(X[members], clustering.centroids[large]).min(axis=1)
+        scores[members] = ties.zeroed(distances, scales.max())
+        told = tell_distances(data, scales, clustering, large, cluster, scores.copy())
         yield Step(told, 3, None, {"top": np.nanmax(scores)}, STAGE)
     model = ClusterScorer(scores, clustering, large)
-    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+    return (
+        yield from ranking.rank_and_flag(
+            data, model, scales.max(), parameters.contamination, parameters.threshold, line=4
+        )
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +112,7 @@ class ClusterScorer(ranking.Detector):
         return np.min(scipy.spatial.distance.cdist(X, self.clustering.centroids[self.large]), axis=1)
 
     def explain(self, x: Array) -> Story:
-        distances = np.linalg.norm(self.clustering.centroids - x, axis=1)
+        distances = np.array(replace(self.clustering.model, centroids=self.clustering.centroids).distances(x))
         own, nearest = distances.argmin(), np.where(self.large, distances, np.inf).argmin()
         caption = (
             f"The nearest large cluster is number {nearest + 1}, and its centroid is {num(distances[nearest])} away."
@@ -130,7 +141,7 @@ def outlines(clustering: Clustering, large: Array) -> list[Mark]:
 
 
 @told_later
-def tell_clustering(run: list[Clustering], iteration: int) -> Story:
+def tell_clustering(run: list[Clustering], iteration: int) -> Telling:
     now, before = run[iteration], run[max(iteration - 1, 0)]
     changed = count(int((now.clusters != before.clusters).sum()), "point changes", "points change")
     caption = f"Iteration {iteration}: each centroid moves to the mean of its points, and {changed} cluster."
@@ -138,6 +149,7 @@ def tell_clustering(run: list[Clustering], iteration: int) -> Story:
         caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
     if now is run[-1]:
         caption += " These are the clusters."
+    yield caption
     marks = [
         Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))),
         centroid_marks(now.centroids),
@@ -146,18 +158,21 @@ def tell_clustering(run: list[Clustering], iteration: int) -> Story:
 
 
 @told_later
-def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Story:
+def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Telling:
     sizes, n = clustering.sizes, len(clustering.clusters)
-    small, limit = np.flatnonzero(~large), f"under {percent(min_share)} of the points"
+    small, limit = np.flatnonzero(~large), f"under {exact_percent(min_share)} of the points"
     caption = f"No cluster is set aside for holding {limit}, so every centroid stands for something normal."
     if len(small):
         names = listing((str(index + 1) for index in small), 6)
         subject = f"Cluster {names} holds" if len(small) == 1 else f"Clusters {names} each hold"
         caption = f"{subject} {limit}. So few cannot vouch for one another, however close together they are."
-    if sizes.max() / n < min_share:
+    if ties.below(sizes.max() / n, min_share, 1):
         caption = f"Every cluster holds {limit}, so the largest alone stands for what is normal. Try a lower k."
+    yield caption
+    least = threshold(round(min_share * n, 9), sizes)
+    [share] = operands(least, lambda share: share * n, min_share)
     formula = [
-        rf"\text{{small: size}} < {tex(min_share)} \cdot {n} = {tex(min_share * n)}",
+        rf"\text{{small: size}} < {tex(share)} \cdot {n} = {tex(least)}",
         rf"\text{{sizes}} = {tex_vector(sizes)}",
     ]
     question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
@@ -166,20 +181,20 @@ def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Story:
 
 
 @told_later
-def tell_distances(data: Data, clustering: Clustering, large: Array, cluster: int, scores: Array) -> Story:
+def tell_distances(
+    data: Data, scales: Array, clustering: Clustering, large: Array, cluster: int, scores: Array
+) -> Telling:
     members, centroids = np.flatnonzero(clustering.clusters == cluster), clustering.centroids[large]
-    ends = centroids[scipy.spatial.distance.cdist(data.X[members], centroids).argmin(axis=1)]
-    place = scores[members].argmax()
+    place = ties.argmax(scores[members], scales.max())
     furthest, every = members[place], len(members) // MOST_SPOKES + 1
     measured = "is large, so its points are measured to its own centroid"
     if not large[cluster]:
         measured = "is small, so its points are measured to the nearest large cluster"
     caption = f"Cluster {cluster + 1} {measured}. The furthest is {data.name(furthest)}, at {num(scores[furthest])}."
-    formula = [
-        r"s = \|x - \mu_{\text{large}}\|",
-        rf"= \|{tex_vector(data.X[furthest] - ends[place])}\|",
-        f"= {tex(scores[furthest])}",
-    ]
+    yield caption
+    ends = centroids[nearest_centre(data.X[members], centroids, scales)]
+    [offset] = operands(scores[furthest], np.linalg.norm, ties.zeroed(data.X[furthest] - ends[place], scales))
+    formula = [r"s = \|x - \mu_{\text{large}}\|", rf"= \|{tex_vector(offset)}\|", f"= {tex(scores[furthest])}"]
     marks = [
         *outlines(clustering, large),
         Segments(members[::every], ends[::every], label="distance that counts"),

@@ -5,6 +5,7 @@ nearest to it in context alone, and its score is how many of their spreads it li
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -18,13 +19,17 @@ from playground.algorithms.anomaly.contextual_anomaly_stories import (
     tell_deviation,
     tell_peers,
     tell_usual,
+    working,
 )
 from playground.algorithms.anomaly.neighbours import Neighbours
+from playground.algorithms.cluster.scales import column_scales
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Mark
 from playground.core.parameters import choice, integer
 from playground.core.step import Step, Steps, Story
 from playground.data.dataset import Array
+from playground.data.stages import Scaler
 from playground.errors import InputError
 from playground.wording import num
 
@@ -62,6 +67,7 @@ class Context:
     judged: int
     peers: Neighbours
     method: str
+    scale: float  # of the judged column, for ties
 
     def among(self, peers: Array) -> tuple[Array, Array]:
         """The usual value and its spread, for each row of `peers`."""
@@ -71,9 +77,12 @@ class Context:
         else:
             usual = np.median(y, axis=-1)
             spread = np.median(np.abs(y - usual[..., None]), axis=-1) / scipy.special.ndtri(0.75)  # on the SD's scale
-        return usual, np.maximum(spread, self.least_spread)
+        return ties.zeroed(usual, self.scale), np.maximum(spread, self.least_spread)
 
-    @property
+    def deviations(self, y: Array, usual: Array, spread: Array) -> Array:
+        return np.asarray(ties.zeroed(np.abs(y - usual), self.scale) / spread)
+
+    @cached_property
     def least_spread(self) -> float:
         return float(LEAST_SPREAD * self.X[:, self.judged].std())
 
@@ -98,22 +107,34 @@ def judged_column(data: Data) -> int:
     return judged
 
 
+def without(data: Data, column: int) -> Data:
+    scaler = data.scaler and Scaler(np.delete(data.scaler.origin, column), np.delete(data.scaler.unit, column))
+    features = data.features[:column] + data.features[column + 1 :]
+    return replace(data, X=np.delete(data.X, column, axis=1), features=features, scaler=scaler)
+
+
 def contextual_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, n, judged = data.X, len(data.X), judged_column(data)
     x, y = np.delete(X, judged, axis=1), X[:, judged]
     k = parameters.n_neighbors or min(round(1.5 * n**0.5), n - 1, 100)
-    context, scores = Context(X, judged, Neighbours(replace(data, X=x), k), parameters.method), np.full(n, np.nan)
+    context = Context(X, judged, Neighbours(without(data, judged), k), parameters.method, column_scales(data)[judged])
+    scores, scales = np.full(n, np.nan), np.zeros(n)
     # From left to right, a stretch at a time. Each stretch is told through its oddest point.
     for rows in np.array_split(np.argsort(x[:, 0], kind="stable"), min(n, STRETCHES)):
         usual, spread = context.among(context.peers.indices[rows])
         before, scores = scores, scores.copy()
-        scores[rows] = np.abs(y[rows] - usual) / spread
-        point = rows[scores[rows].argmax()]
+        scores[rows] = context.deviations(y[rows], usual, spread)
+        scales[rows] = context.scale * (1 + scores[rows]) / spread
+        point = rows[ties.argmax(scores[rows], scales[rows])]
         yield Step(tell_peers(data, context, point, before), 1)
         yield Step(tell_usual(data, context, point, before, scores), 2)
-        yield Step(tell_deviation(data, context, point, scores), 3, None, {"score": scores[point]}, STRETCH)
+        yield Step(
+            tell_deviation(data, context, point, scores, scales[point]), 3, None, {"score": scores[point]}, STRETCH
+        )
     model = DeviationScorer(scores, context, data.features[judged].name)
-    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+    return (
+        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,14 +145,16 @@ class DeviationScorer(ranking.Detector):
 
     def predict(self, X: Array) -> Array:
         usual, spread = self.context.at(X)
-        return np.abs(X[:, self.context.judged] - usual) / spread
+        return self.context.deviations(X[:, self.context.judged], usual, spread)
 
     def explain(self, x: Array) -> Story:
         context = self.context
         (peers,), ((usual,), (spread,)) = context.peers.of(np.delete(x, context.judged)[None])[1], context.at(x[None])
+        score = self.predict(x[None])[0]
+        y, centre, unit = working(score, x[context.judged], usual, spread)
         caption = (
-            f"In this context {self.name} is usually {num(usual)}, give or take {num(spread)}. "
-            f"{num(x[context.judged])} is {num(self.predict(x[None])[0])} spreads from that."
+            f"In this context {self.name} is usually {num(centre)}, give or take {num(unit)}. "
+            f"{num(y)} is {num(score)} spreads from that."
         )
         return Story(caption, marks=[*peer_marks(context, peers), deviation(context, x, usual)])
 

@@ -6,19 +6,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.algorithms.digits import MOST_TERMS, ends, resolved
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Histogram
 from playground.core.marks import Boxes, Mark, Outline, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, factor, num, tex, tex_sum
+from playground.wording import Rounded, count, factor, num, tex, tex_sum
 
 if TYPE_CHECKING:
     from playground.algorithms.anomaly.contextual_anomaly import Context
 
 LABEL = "spreads from usual"
 BAND, BAND_POINTS = 2, 160
+ODD = 3  # spreads
 
 
 def at_height(context: Context, x: Array, y: Array | float) -> Array:
@@ -52,6 +56,11 @@ def deviation(context: Context, x: Array, usual: float) -> Mark:
     return Segments(at_height(context, x, usual), x, arrows=True, label="deviation", role="alert")
 
 
+def working(score: float, y: float, usual: float, spread: float) -> list[Rounded]:
+    """The last three, with the digits that give the score."""
+    return operands(score, lambda y, usual, spread: abs(y - usual) / spread, y, usual, spread)
+
+
 def picture(data: Data, context: Context, point: int, scores: Array, *more: Mark) -> list[Mark]:
     peers = peer_marks(context, context.peers.indices[point])
     return [*peers, *band(context, scores), *more, Rings([point], role="focus")]
@@ -66,40 +75,53 @@ def charts(data: Data, context: Context, point: int, scores: Array, guides: Arra
 
 
 @told_later
-def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Story:
+def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Telling:
     names, across = [feature.name for feature in data.features], int(context.judged == 0)
     values = data.X[context.peers.indices[point], across]
-    where = f"{names[across]}, from {num(values.min())} to {num(values.max())}"
+    low, high = ends(values, data.X[:, across])
+    where = f"{names[across]}, from {num(low)} to {num(high)}"
     caption = (
         f"The peers of {data.name(point)} are the {count(context.peers.k, 'point')} nearest in "
         f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
     )
+    yield caption
     return Story(caption, (), picture(data, context, point, scores), charts(data, context, point, scores, np.empty(0)))
 
 
 @told_later
-def tell_usual(data: Data, context: Context, point: int, before: Array, scores: Array) -> Story:
+def tell_usual(data: Data, context: Context, point: int, before: Array, scores: Array) -> Telling:
     peers, name = context.peers.indices[point], data.features[context.judged].name
     (usual,), (spread,) = context.among(peers[None])
     y, k = data.X[peers, context.judged], len(peers)
+    centre, floored = resolved(usual, spread), spread == context.least_spread
     caption = (
-        f"Among these peers the {context.method} {name} is {num(usual)}, give or take {num(spread)}: their spread."
+        f"Among these peers the {context.method} {name} is {num(centre)}, give or take {num(spread)}: their spread."
     )
-    formula = [
-        f"m = ({tex_sum(y)}) / {k}",
-        f"= {tex(usual)}",
-        rf"\sigma = \sqrt{{{tex(((y - usual) ** 2).sum())} / {k}}} = {tex(spread)}",
-    ]
-    if context.method == "median":
-        formula = [
-            rf"m = \text{{median}}(y) = {tex(usual)}",
-            r"\sigma = 1.483 \cdot \text{median}|y - m|",
-            rf"= 1.483 \cdot {tex(np.median(np.abs(y - usual)))} = {tex(spread)}",
-        ]
-    if spread == context.least_spread:
-        caption = f"These peers agree on {num(usual)} so closely that the spread is raised to a floor of {num(spread)}."
+    if floored:
+        caption = (
+            f"These peers agree on {num(centre)} so closely that the spread is raised to a floor of {num(spread)}."
+        )
+    yield caption
+    if floored:
         whole = data.X[:, context.judged].std()
-        formula = [f"m = {tex(usual)}", rf"\sigma = {tex(spread / whole)} \cdot {tex(whole)} = {tex(spread)}"]
+        share, whole = operands(spread, np.multiply, spread / whole, whole)
+        formula = [f"m = {tex(centre)}", rf"\sigma = {tex(share)} \cdot {tex(whole)} = {tex(spread)}"]
+    elif context.method == "median":
+        mad = np.median(np.abs(y - usual))
+        constant, mad = operands(spread, np.multiply, spread / mad, mad)
+        formula = [
+            rf"m = \text{{median}}(y) = {tex(centre)}",
+            rf"\sigma = {tex(constant)} \cdot \text{{median}}|y - m|",
+            rf"= {tex(constant)} \cdot {tex(mad)} = {tex(spread)}",
+        ]
+    else:
+        [terms] = operands(centre, np.mean, y) if k <= MOST_TERMS else [[resolved(each, spread) for each in y]]
+        [squares] = operands(spread, lambda squares: np.sqrt(squares / k), ((y - usual) ** 2).sum())
+        formula = [
+            f"m = ({tex_sum(terms)}) / {k}",
+            f"= {tex(centre)}",
+            rf"\sigma = \sqrt{{{tex(squares)} / {k}}} = {tex(spread)}",
+        ]
     guides = usual + spread * np.array([-1, 0, 1])
     low, middle, high = at_height(context, data.X[point], guides)
     marks = picture(data, context, point, scores, Segments(low, high, label="± 1 spread", role="ghost"))
@@ -108,15 +130,20 @@ def tell_usual(data: Data, context: Context, point: int, before: Array, scores: 
 
 
 @told_later
-def tell_deviation(data: Data, context: Context, point: int, scores: Array) -> Story:
+def tell_deviation(data: Data, context: Context, point: int, scores: Array, scale: float) -> Telling:
     (usual,), (spread,) = context.among(context.peers.indices[[point]])
-    y, score = data.X[point, context.judged], scores[point]
-    verdict = "odd in this context" if score > 3 else "a little unusual" if score > BAND else "ordinary here"
+    score = scores[point]
+    y, centre, unit = working(score, data.X[point, context.judged], usual, spread)
+    verdict = "a little unusual" if ties.below(BAND, score, scale) else "ordinary here"
+    if ties.below(ODD, score, scale):
+        verdict = "odd in this context"
+    side = f"{num(score)} spreads {'above' if y > centre else 'below'}" if score else "exactly at"
     caption = (
-        f"At {num(y)}, {data.name(point)} is {num(score)} spreads {'above' if y > usual else 'below'} the usual "
-        f"{num(usual)}: {verdict}. It is the oddest of those just scored."
+        f"At {num(y)}, {data.name(point)} is {side} the usual {num(centre)}: {verdict}. "
+        "It is the oddest of those just scored."
     )
-    formula = [r"s = |y - m| / \sigma", f"= |{tex(y)} - {factor(usual)}| / {tex(spread)}", f"= {tex(score)}"]
+    yield caption
+    formula = [r"s = |y - m| / \sigma", f"= |{tex(y)} - {factor(centre)}| / {tex(unit)}", f"= {tex(score)}"]
     marks = picture(data, context, point, scores, deviation(context, data.X[point], usual))
     shown = charts(data, context, point, scores, usual + spread * np.array([-1, 0, 1]))
     return Story(caption, formula, marks, shown, values={"score": scores})

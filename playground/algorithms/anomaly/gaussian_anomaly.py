@@ -23,6 +23,8 @@ from playground.algorithms.anomaly.gaussian_anomaly_stories import (
 from playground.algorithms.anomaly.known import known_normal
 from playground.algorithms.cluster import mixtures
 from playground.algorithms.cluster.mixtures import Mixture
+from playground.algorithms.cluster.scales import column_scales, equalised
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Mark
 from playground.core.parameters import choice, integer
@@ -57,8 +59,8 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 def score(mixture: Mixture, X: Array) -> Array:
     if len(mixture.means) == 1:
-        return np.sqrt(mixture.squared_distances(X)[:, 0])
-    return np.sqrt(2 * (mixture.log_top - mixture.log_density(X)).clip(0))
+        return np.asarray(ties.zeroed(np.sqrt(mixture.squared_distances(X)[:, 0]), mixture.scale))
+    return np.sqrt(2 * ties.zeroed(mixture.log_top - mixture.log_density(X), 1 + abs(mixture.log_top)).clip(0))
 
 
 def gaussian_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -66,7 +68,7 @@ def gaussian_anomaly(data: Data, parameters: Parameters, rng: np.random.Generato
     X, k = data.X[used], parameters.n_components
     floor = mixtures.usual_floor(X)  # keeps Σ invertible when the points lie in a line
     if k == 1:
-        mean = X.mean(axis=0)
+        mean = ties.zeroed(X.mean(axis=0), column_scales(data))
         yield Step(tell_mean(data, used, mean), 1, grain=STAGE)
         mixture = Mixture(np.ones(1), mean[None], mixtures.shaped(mixtures.covariance_of(X), "full", floor)[None])
         yield Step(tell_covariance(data, used, mixture), 2, grain=STAGE)
@@ -74,13 +76,17 @@ def gaussian_anomaly(data: Data, parameters: Parameters, rng: np.random.Generato
         mixture = yield from fit_mixture(data, used, k, floor, rng)
 
     scores = score(mixture, data.X)
+    scales = (mixture.scale + ties.magnitude(column_scales(data) / mixture.spreads)) * (1 + scores)
+    scores = equalised(scores, scales)
     # Outwards in waves, which get smaller as the points get stranger.
     order, left = np.argsort(scores, kind="stable"), np.geomspace(len(scores), 1, WAVES + 1)[1:].round().astype(int)
     for scored in np.unique(len(scores) + 1 - left):
         told = tell_distance(data, mixture, scores, order[:scored])
         yield Step(told, 3, None, {"score": scores[order[scored - 1]]}, STAGE)
     model = DensityScorer(scores, mixture)
-    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+    return (
+        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
+    )
 
 
 def rows_to_fit(data: Data, parameters: Parameters) -> Array:
@@ -128,9 +134,9 @@ class DensityScorer(ranking.Detector):
         return score(self.mixture, X)
 
     def explain(self, x: Array) -> Story:
-        mixture, nearest = self.mixture, self.mixture.log_joint(x[None]).argmax()
+        mixture, nearest = self.mixture, self.mixture.likeliest(x[None])[0]
         distance, density = (
-            mixture.squared_distances(x[None])[0, nearest] ** 0.5,
+            ties.zeroed(mixture.squared_distances(x[None])[0, nearest] ** 0.5, mixture.scale),
             np.exp(mixture.log_density(x[None])[0]),
         )
         caption = (

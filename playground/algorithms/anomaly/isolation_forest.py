@@ -8,12 +8,15 @@ import numpy as np
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.anomaly.isolation_trees import Forest, Node, Tree, usual_length
+from playground.algorithms.digits import addition
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Histogram
 from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings, Role
 from playground.core.parameters import integer
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands, threshold
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, num, tex
@@ -40,7 +43,7 @@ class Parameters:
 
 
 def score(mean_length: Array, sample: int) -> Array:
-    """Towards 1 for a very short path, and 0.5 for one of the usual length."""
+    """Towards 1 for a very short path, and 0.5 for one of length c(sample)."""
     return 2 ** (-mean_length / usual_length(sample))
 
 
@@ -78,13 +81,13 @@ def isolation_forest(data: Data, parameters: Parameters, rng: np.random.Generato
         if number == 1:  # the others grow alike, so only this one is shown cut by cut
             for index, node in enumerate(tree.nodes):
                 if node.left is not None:
-                    yield Step(tell_cut(data, tree, index), 1)
+                    yield Step(tell_cut(data, tree, index, parameters.max_samples), 1)
             for point in dict.fromkeys([int(lengths.argmin()), int(lengths.argmax())]):
                 yield Step(tell_path(data, tree, lengths, point), 2)
         total += lengths
         model = IsolationScorer(score(total / number, sample), forest, number, sample)
         yield Step(tell_average(data, model), 3, model, {"top": model.scores.max()}, TREE)
-    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+    return (yield from ranking.rank_and_flag(data, model, 1, parameters.contamination, parameters.threshold, line=4))
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,11 +100,16 @@ class IsolationScorer(ranking.Detector):
     def predict(self, X: Array) -> Array:
         return score(self.forest.mean_lengths(X, self.trees), self.sample)
 
+    @property
+    def lengths(self) -> Array:
+        """The training points' mean paths."""
+        return -usual_length(self.sample) * np.log2(self.scores)
+
     def explain(self, x: Array) -> Story:
         length = self.forest.mean_lengths(x[None], self.trees)
         caption = (
-            f"Over {count(self.trees, 'tree')} the mean path to here is {num(length[0])} cuts, against a usual "
-            f"{num(usual_length(self.sample))}, so the score is {num(score(length, self.sample)[0])}."
+            f"Over {count(self.trees, 'tree')} the mean path to here is {num(length[0])} cuts, against a median of "
+            f"{num(float(np.median(self.lengths)))}. The score is {num(score(length, self.sample)[0])}."
         )
         return Story(caption, marks=path_marks(self.forest.trees[self.trees - 1].path(x), f"path in tree {self.trees}"))
 
@@ -127,16 +135,20 @@ def path_marks(path: list[Node], label: str) -> list[Mark]:
 
 
 @told_later
-def tell_cut(data: Data, tree: Tree, index: int) -> Story:
+def tell_cut(data: Data, tree: Tree, index: int, max_samples: int) -> Telling:
     node = tree.nodes[index]
     assert node.left is not None
     halves, values = tree.nodes[node.left : node.left + 2], data.X[node.rows, node.feature]
+    shown = threshold(node.cut, values)
     caption = (
-        f"A random cut, {data.features[node.feature].name} = {num(node.cut)}, parts {count(len(node.rows), 'point')} "
+        f"A random cut, {data.features[node.feature].name} = {num(shown)}, parts {count(len(node.rows), 'point')} "
         f"into {len(halves[0].rows)} and {len(halves[1].rows)}."
     )
     if freed := [data.name(half.rows[0]) for half in halves if len(half.rows) == 1]:
         caption += f" That leaves {' and '.join(freed)} alone after {count(node.depth + 1, 'cut')}."
+    if not index and len(node.rows) < max_samples:
+        caption += f" With fewer than {max_samples:,} points, each tree takes them all."
+    yield caption
     alone = [each for each in tree.nodes[: node.left + 2] if len(each.rows) == 1]
     points, depths = [each.rows[0] for each in alone], np.array([each.depth for each in alone])
     marks = [
@@ -146,14 +158,15 @@ def tell_cut(data: Data, tree: Tree, index: int) -> Story:
         Rings(points, label="alone after so many cuts", role="alert"),
         Labels(points, list(map(str, depths))),
     ]
-    formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(values.min())},\ {tex(values.max())})", f"= {tex(node.cut)}"]
+    least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
+    formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
     paths = Histogram("Paths", depths, "cuts until alone")
     cut = Histogram("Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut])
     return Story(caption, formula, marks, [paths, cut] if alone else [cut, paths])
 
 
 @told_later
-def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Story:
+def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
     path, shortest = tree.path(data.X[point]), point == lengths.argmin()
     leaf, size = path[-1], len(path[-1].rows)
     caption = f"The {'shortest' if shortest else 'longest'} path: after {count(leaf.depth, 'cut')} {data.name(point)} "
@@ -161,31 +174,39 @@ def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Story:
         caption += "is alone." if point in leaf.rows else "is in a box that the tree cuts no further."
     else:
         caption += f"is still in a box of {size} points. Parting them would take about {num(usual_length(size))} more."
-    formula = [r"h = \text{cuts} + c(\text{points in the box})", f"= {leaf.depth} + c({size}) = {tex(leaf.length)}"]
+    yield caption
+    formula = [
+        r"h = \text{cuts} + c(\text{points in the box})",
+        f"= {leaf.depth} + c({size}) = {addition(np.array([leaf.depth, usual_length(size)]))}",
+    ]
     marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="alert")]
     charts = [Histogram("Paths", lengths, "path length", focus=lengths[point])]
     return Story(caption, formula, marks, charts, values={"path length": lengths})
 
 
 @told_later
-def tell_average(data: Data, model: IsolationScorer) -> Story:
-    top, usual = int(model.scores.argmax()), usual_length(model.sample)
-    tree, means = model.forest.trees[model.trees - 1], -usual * np.log2(model.scores)
+def tell_average(data: Data, model: IsolationScorer) -> Telling:
+    top, means = int(ties.argmax(model.scores, 1)), model.lengths
+    median = float(np.median(means))
     caption = (
         f"Tree {model.trees} cuts anew. The shortest mean path is that of {data.name(top)}: "
-        f"{num(means[top])} cuts, where {num(usual)} is usual."
+        f"{num(means[top])} cuts, against a median of {num(median)} (dashed)."
     )
     if model.trees == 1:
         caption = (
             f"Short paths get high scores: {data.name(top)} has {num(model.scores[top])}. "
             "One tree is mostly luck, so grow more and average their paths."
         )
+    yield caption
+    length, unit = operands(model.scores[top], lambda h, c: 2 ** (-h / c), means[top], usual_length(model.sample))
     formula = [
         rf"s = 2^{{-\bar h / c({model.sample})}}",
-        f"= 2^{{-{tex(means[top])} / {tex(usual)}}} = {tex(model.scores[top])}",
+        f"= 2^{{-{tex(length)} / {tex(unit)}}} = {tex(model.scores[top])}",
+        r"c(n) = 2\,(\ln(n - 1) + 0.5772 - 1 + 1/n)" if model.sample > 2 else "c(2) = 1",
     ]
-    marks = [*cut_marks(tree.nodes, "this tree's cuts", "faint"), Rings([top], label="strangest so far", role="alert")]
-    charts = [Histogram("Paths", means, "mean path length", focus=means[top])]
+    cuts = cut_marks(model.forest.trees[model.trees - 1].nodes, "this tree's cuts", "faint")
+    marks = [*cuts, Rings([top], label="strangest so far", role="alert")]
+    charts = [Histogram("Paths", means, "mean path length", focus=means[top], guides=[median] * (model.trees > 1))]
     question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
     return Story(caption, formula, marks, charts, values={"mean path": means}, question=question)
 

@@ -10,7 +10,7 @@ MOST_REMEMBERED = 5_000_000  # path lengths
 
 
 def usual_length(size: int) -> float:
-    """c(n): how many random cuts it takes, on average, to isolate one of n points."""
+    """c(n): the mean depth in a random binary search tree of n points. The paths in real data can be well off it."""
     return float(2 * (np.log(size - 1) + np.euler_gamma) - 2 * (size - 1) / size) if size > 2 else max(size - 1, 0)
 
 

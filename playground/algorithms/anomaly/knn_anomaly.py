@@ -6,10 +6,12 @@ import numpy as np
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.anomaly.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
+from playground.algorithms.cluster.scales import distance_scale
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Segments
 from playground.core.parameters import choice, integer
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import listing, num, tex, tex_sum
 
@@ -41,7 +43,10 @@ def knn_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) ->
         yield Step(tell_neighbours(tour, point), 1)
         yield Step(tell_score(tour, point, method), 2, None, {"score": scores[point]}, ranking.POINT)
     model = DistanceScorer(scores, neighbours, method)
-    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=3))
+    scale = distance_scale(data)
+    return (
+        yield from ranking.rank_and_flag(data, model, scale, parameters.contamination, parameters.threshold, line=3)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +63,9 @@ class DistanceScorer(ranking.Detector):
 
     def explain(self, x: Array) -> Story:
         (distances,), (indices,) = self.neighbours.of(x[None])
-        caption = (
-            f"The nearest points are {listing(map(num, distances), 6)} away, "
-            f"so the {self.label} is {num(float(score(distances, self.method)))}."
-        )
+        found = float(score(distances, self.method))
+        [shown] = operands(found, lambda distances: score(distances, self.method), distances)
+        caption = f"The nearest points are {listing(map(num, shown), 6)} away, so the {self.label} is {num(found)}."
         return Story(caption, marks=neighbourhood(x, indices, distances))
 
 
@@ -69,14 +73,15 @@ class DistanceScorer(ranking.Detector):
 
 
 @told_later
-def tell_score(tour: Tour, point: int, method: str) -> Story:
+def tell_score(tour: Tour, point: int, method: str) -> Telling:
     neighbours, found = tour.neighbours, tour.scores[point]
-    counted, formula = neighbours.indices[point][-1:], [f"s = d_{{{neighbours.k}}} = {tex(found)}"]
-    measured = "The furthest of them is"
-    if method == "mean":
-        counted, measured = neighbours.indices[point], "On average they are"
-        formula = [f"s = ({tex_sum(neighbours.distances[point])}) / {neighbours.k}", f"= {tex(found)}"]
+    measured = "On average they are" if method == "mean" else "The furthest of them is"
     caption = f"{measured} {num(found)} away. That is the score of {tour.data.name(point)}."
+    yield caption
+    counted, formula = neighbours.indices[point][-1:], [f"s = d_{{{neighbours.k}}} = {tex(found)}"]
+    if method == "mean":
+        counted, [distances] = neighbours.indices[point], operands(found, np.mean, neighbours.distances[point])
+        formula = [f"s = ({tex_sum(distances)}) / {neighbours.k}", f"= {tex(found)}"]
     arrows = Segments([point], counted, arrows=True, label="distance that counts", role="alert")
     return tour.picture(point, caption, formula, arrows, scored=True)
 

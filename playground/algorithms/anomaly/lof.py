@@ -6,10 +6,13 @@ import numpy as np
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.anomaly.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
+from playground.algorithms.cluster.scales import distance_scale, equalised, snapped
+from playground.algorithms.digits import division
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Circle, Mark, Segments
 from playground.core.parameters import integer
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import num, tex, tex_sum
 
@@ -44,17 +47,24 @@ def lof(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     neighbours, least = Neighbours(data, parameters.n_neighbors), 1e-10 * (np.ptp(data.X, axis=0).max() or 1)
     densities = density(reach(neighbours, neighbours.distances, neighbours.indices), least)
     theirs = densities[neighbours.indices].mean(axis=1)
-    scores = theirs / densities
+    scores, scale = theirs / densities, distance_scale(data)
+    # A density is as uncertain as its reach is short, unless it is capped.
+    uncapped = np.where(densities < 1 / least, densities, 0)
+    scales = scores * scale * np.maximum(uncapped, uncapped[neighbours.indices].max(axis=1))
 
     # The widest circles come first, because one inside a tight cluster is too small to learn from.
-    tour = Tour(data, neighbours, np.argsort(-neighbours.distances[:, -1], kind="stable"), scores, LABEL, FITS_IN)
+    radii = neighbours.distances[:, -1]
+    order = np.argsort(-equalised(radii, scale + radii), kind="stable")
+    tour = Tour(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL, FITS_IN)
     for turn, point in enumerate(tour.order):
         yield Step(tell_neighbours(tour, turn), 1)
-        yield Step(tell_density(tour, turn, densities[point]), 2)
+        yield Step(tell_density(tour, turn, densities[point], capped=not uncapped[point]), 2)
         told = tell_factor(tour, turn, densities[point], theirs[point])
         yield Step(told, 3, None, {"score": scores[point]}, ranking.POINT)
     model = FactorScorer(scores, neighbours, densities, least)
-    return (yield from ranking.rank_and_flag(data, model, parameters.contamination, parameters.threshold, line=4))
+    return (
+        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +81,9 @@ class FactorScorer(ranking.Detector):
     def explain(self, x: Array) -> Story:
         (distances,), (indices,) = self.neighbours.of(x[None])
         factor, theirs = self.predict(x[None])[0], self.densities[indices].mean()
+        theirs, own = operands(factor, np.divide, theirs, theirs / factor)
         caption = (
-            f"The neighbours' mean density is {num(theirs)} and this spot's is {num(theirs / factor)}, "
-            f"so LOF = {num(factor)}."
+            f"The neighbours' mean density is {num(theirs)} and this spot's is {num(own)}, so LOF = {num(factor)}."
         )
         return Story(caption, marks=neighbourhood(x, indices, distances))
 
@@ -89,33 +99,35 @@ def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
 
 
 @told_later
-def tell_density(tour: Tour, turn: int, own: float) -> Story:
+def tell_density(tour: Tour, turn: int, own: float, capped: bool) -> Telling:
     data, neighbours, i = tour.data, tour.neighbours, tour.order[turn]
-    reaches = reach(neighbours, neighbours.distances[i], neighbours.indices[i])
+    [mean] = operands(own, np.reciprocal, 1 / own)
     caption = (
         "The reach to a neighbour is its distance, or the radius of its own circle if that is larger. "
-        f"The mean reach is {num(reaches.mean())}, so the density is {num(own)}."
+        f"The mean reach is {num(mean)}, so the density is {num(own)}."
     )
-    if not reaches.any():
+    if capped:
         caption = f"{data.name(i).capitalize()} and its neighbours coincide, so their density is capped at {num(own)}."
-    formula = [
-        r"\text{reach}(p, o) = \max(d(p, o),\ d_k(o))",
-        rf"\rho = {neighbours.k} / ({tex_sum(reaches)})",
-        f"= {tex(own)}",
-    ]
+    yield caption
+    formula = [r"\text{reach}(p, o) = \max(d(p, o),\ d_k(o))", rf"\rho = \text{{cap}} = {tex(own)}"]
+    if not capped:
+        reaches = reach(neighbours, neighbours.distances[i], neighbours.indices[i])
+        [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reaches)
+        formula[1:] = [rf"\rho = {neighbours.k} / ({tex_sum(shown)})", f"= {tex(own)}"]
     spokes = Segments([i], neighbours.indices[i], role="focus")
     return tour.picture(turn, caption, formula, *their_circles(neighbours, i), spokes)
 
 
 @told_later
-def tell_factor(tour: Tour, turn: int, own: float, theirs: float) -> Story:
+def tell_factor(tour: Tour, turn: int, own: float, theirs: float) -> Telling:
     neighbours, i = tour.neighbours, tour.order[turn]
     factor, name = tour.scores[i], tour.data.name(i)
     reading = "it is in a sparser spot than they are" if factor > FITS_IN else "about 1 or less, so it fits in"
     caption = f"Its neighbours' mean density is {num(theirs)}, so {name} has a factor of {num(factor)}: {reading}."
+    yield caption
     formula = [
         r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho",
-        f"= {tex(theirs)} / {tex(own)} = {tex(factor)}",
+        f"= {division(theirs, own, factor)}",
     ]
     own_circle = Circle([i], neighbours.distances[i, -1], label="neighbourhood", role="focus")
     return tour.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
+from playground.algorithms.nearby.distances import DistanceParameters
+from playground.algorithms.nearby.search import Finder
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Chart, Histogram
 from playground.core.marks import Circle, Mark, Places, Rings, Segments
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, tex_vector
@@ -18,7 +19,10 @@ MOST_RINGS = 1_000
 
 
 class Neighbours:
-    """`distances` and `indices`, shape (n, k), are those of the training points, nearest first. None is its own."""
+    """`distances` and `indices`, shape (n, k), are those of the training points, nearest first.
+
+    None is its own, and of those equally far the earlier row is taken.
+    """
 
     def __init__(self, data: Data, k: int) -> None:
         n = len(data.X)
@@ -26,16 +30,12 @@ class Neighbours:
             raise InputError(
                 f"{count(k, 'neighbour')} each need at least {k + 1} points, and there are {n}. Lower k or add some."
             )
-        self.k, self._tree = k, scipy.spatial.KDTree(data.X)
-        distances, indices = self._tree.query(data.X, k + 1)
-        itself = indices == np.arange(n)[:, None]
-        itself[~itself.any(axis=1), -1] = True  # among many duplicates, a point may not find itself
-        self.distances, self.indices = distances[~itself].reshape(n, k), indices[~itself].reshape(n, k)
+        self.k, self._finder = k, Finder(data, DistanceParameters())
+        self.distances, self.indices = self._finder.others(np.arange(n), k)
 
     def of(self, X: Array) -> tuple[Array, Array]:
         """The same for new points."""
-        distances, indices = self._tree.query(X, self.k)
-        return distances.reshape(-1, self.k), indices.reshape(-1, self.k)
+        return self._finder.nearest(X, self.k)
 
 
 def neighbourhood(centre: Places, indices: Array, distances: Array) -> list[Mark]:
@@ -71,9 +71,10 @@ class Tour:
 
 
 @told_later
-def tell_neighbours(tour: Tour, turn: int) -> Story:
+def tell_neighbours(tour: Tour, turn: int) -> Telling:
     point, neighbours = tour.order[turn], tour.neighbours
     distances = neighbours.distances[point]
     caption = f"Grow a circle round {tour.data.name(point)} until it holds {count(neighbours.k, 'other point')}."
+    yield caption
     circle = neighbourhood([point], neighbours.indices[point], distances)
     return tour.picture(turn, caption, [f"d = {tex_vector(distances)}"], *circle)

@@ -3,11 +3,14 @@
 Where the labels say which rows are anomalies, the alarms are checked against them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from playground.algorithms.anomaly.known import Known, known_anomalies
+from playground.algorithms.cluster.scales import equalised, snapped
+from playground.algorithms.digits import portion
+from playground.core import rounding, ties
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
 from playground.core.marks import Labels, Mark, Rings
@@ -15,10 +18,10 @@ from playground.core.metrics import roc_auc, roc_curve
 from playground.core.models import Scorer
 from playground.core.parameters import level, number
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.data.edits import ANOMALY_KINDS
-from playground.wording import count, listing, num, percent, tex
+from playground.wording import count, listing, num, tex
 
 PSEUDOCODE = ("score every other spot alike, and rank", "flag the scores above a threshold")
 GRAINS = ("part", "point", "phase")
@@ -55,15 +58,28 @@ class Detector(Scorer):
         return []
 
 
-def rank_and_flag(data: Data, model: Detector, contamination: float, threshold: float | None, line: int) -> Steps:
-    known = known_anomalies(data)
-    yield Step(tell_ranking(data, model, known), line, model, grain=PHASE)
+def rank_and_flag(
+    data: Data, model: Detector, scale: Array | float, contamination: float, threshold: float | None, line: int
+) -> Steps:
+    """`scale` is that of the scores, for ties. A score that ties with the threshold is not flagged."""
+    known, scores, given = known_anomalies(data), equalised(model.scores, scale + model.scores), threshold is not None
+    yield Step(tell_ranking(data, replace(model, scores=scores), known), line, model, grain=PHASE)
     if threshold is None:
-        threshold = float(np.quantile(model.scores, 1 - contamination))
-    flagged = model.scores > threshold
-    metrics = {"flagged": int(flagged.sum())} | (checked(known, model.scores, flagged) if known else {})
-    yield Step(tell_alarms(data, model, known, threshold, flagged), line + 1, model, metrics, PHASE)
+        threshold = quantile(scores, 1 - contamination)
+    scores = snapped(scores, threshold, scale + scores)
+    flagged = scores > threshold
+    metrics = {"flagged": int(flagged.sum())} | (checked(known, scores, flagged) if known else {})
+    story = tell_alarms(data, replace(model, scores=scores), known, threshold, given, flagged)
+    yield Step(story, line + 1, model, metrics, PHASE)
     return "ranked"
+
+
+def quantile(scores: Array, share: float) -> float:
+    """As numpy's, but exactly a score where the share falls exactly on one."""
+    place = share * (len(scores) - 1)
+    if not ties.zeroed(place - round(place), len(scores)):
+        return float(np.sort(scores)[round(place)])
+    return float(np.quantile(scores, share))
 
 
 def checked(known: Known, scores: Array, flagged: Array) -> dict[str, float]:
@@ -107,12 +123,14 @@ def roc(known: Known, scores: Array, flagged: Array) -> Curves:
 
 
 @told_later
-def tell_ranking(data: Data, model: Detector, known: Known | None) -> Story:
-    top, bars = ranking(data, model, known)
+def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
+    strangest = int(model.scores.argmax())
     caption = (
-        f"The shading is the score that a new point would get. The strangest is {data.name(top[0])}, "
-        f"at {num(model.scores[top[0]])}; the median is {num(float(np.median(model.scores)))}."
+        f"The shading is the score that a new point would get. The strangest is {data.name(strangest)}, "
+        f"at {num(model.scores[strangest])}; the median is {num(float(np.median(model.scores)))}."
     )
+    yield caption
+    top, bars = ranking(data, model, known)
     ranks = Labels(top, [str(rank + 1) for rank in range(len(top))])
     marks = [*model.marks(), Rings(top, label="highest scores"), ranks]
     charts = [bars, Histogram("Scores", model.scores, model.label)]
@@ -120,24 +138,35 @@ def tell_ranking(data: Data, model: Detector, known: Known | None) -> Story:
 
 
 @told_later
-def tell_alarms(data: Data, model: Detector, known: Known | None, threshold: float, flagged: Array) -> Story:
-    caption = f"A threshold of {num(threshold)} flags {count(flagged.sum(), 'point')}"
+def tell_alarms(
+    data: Data, model: Detector, known: Known | None, threshold: float, given: bool, flagged: Array
+) -> Telling:
+    limit = f"{num(rounding.threshold(threshold, model.scores))}{', set in place of a share,' * given}"
+    caption = f"A threshold of {limit} flags {count(flagged.sum(), 'point')}"
+    if known:
+        caption += f". {findings(known, flagged)}"
+    else:
+        caption += f", {portion(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
+    yield caption
     histogram = Histogram("Scores", model.scores, model.label, Threshold(threshold, "threshold", "threshold"))
     charts = [histogram, ranking(data, model, known, threshold)[1]]
     marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
     if not known:
-        caption += f", {percent(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
         return Story(caption, marks=marks, charts=charts)
 
     found, alarms = (flagged & known.anomalous).sum(), (flagged & known.labelled).sum()
     total = known.anomalous.sum()
+    formula = [rf"\text{{precision}} = {found} / {alarms} = {tex(found / alarms)}"] if alarms else []
+    formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
+    marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
+    return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)])
+
+
+def findings(known: Known, flagged: Array) -> str:
+    found, total = (flagged & known.anomalous).sum(), known.anomalous.sum()
     tally = f"{found:,} of {count(total, 'anomaly', 'anomalies')}"
     if sum(rows.sum() for rows in known.kinds.values()) == total:
         kinds = (f"{(flagged & rows).sum():,} of {rows.sum():,} {kind}" for kind, rows in known.kinds.items())
         tally = f"{listing(kinds)} {'anomaly' if total == 1 else 'anomalies'}"
     finding = f"Taking the rarer class, {known.assumed}, as the anomalies, it finds" if known.assumed else "It finds"
-    caption += f". {finding} {tally}, with {count(alarms - found, 'false alarm')}."
-    formula = [rf"\text{{precision}} = {found} / {alarms} = {tex(found / alarms)}"] if alarms else []
-    formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
-    marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
-    return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)])
+    return f"{finding} {tally}, with {count((flagged & known.normal).sum(), 'false alarm')}."

@@ -15,6 +15,7 @@ from playground.algorithms.baskets import itemset_stories as sets
 from playground.algorithms.baskets import rule_stories
 from playground.algorithms.baskets.items import Baskets, Itemset, Rule, baskets_of
 from playground.algorithms.baskets.levels import PRUNED, Level, subsets
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.models import Model
 from playground.core.parameters import flag, integer, number
@@ -68,12 +69,12 @@ class Findings(Model):
 
 def apriori(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     baskets = baskets_of(data)
-    needed = max(math.ceil(parameters.min_support * len(baskets) - 1e-9), 1)  # 0.15 × 20 must not round up to 4
+    needed = math.ceil(parameters.min_support * len(baskets) * (1 - ties.TOLERANCE))  # 0.07 × 100 is 7, not above
     frequent: dict[Itemset, int] = {}
     level = Level(baskets, needed, [(item,) for item in range(len(baskets.items))])
     tally, room = {"counted": 0, "rules": 0}, MOST_CANDIDATES
     while True:
-        yield Step(sets.tell_candidates(level), 1, None, dict(tally), STAGE)
+        yield Step(sets.tell_candidates(level, parameters.min_support), 1, None, dict(tally), STAGE)
         yield from sift(level, frequent, parameters.prune, tally)
         room -= len(level.candidates)
         larger = [] if level.size == parameters.max_len else list(islice(joined(level.survivors()), room + 1))
@@ -96,7 +97,7 @@ def apriori(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         return "no rules"
 
     rules = [rule for itemset in frequent for rule in splits(itemset, frequent, len(baskets))]
-    confident = [rule.confidence >= parameters.min_confidence for rule in rules]
+    confident = [ties.at_most(parameters.min_confidence, rule.confidence, 1) for rule in rules]
     board = rule_stories.Board(baskets, rules, confident, needed, parameters.min_confidence)
     yield Step(rule_stories.tell_splitting(board), 4, None, dict(tally), STAGE)
     for index in range(len(rules)):

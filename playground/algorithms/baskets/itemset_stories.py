@@ -16,7 +16,8 @@ from playground.core.charts import Chart, Table
 from playground.core.marks import Boxes, Crosses, Cuts, Dots, Labels, Mark, Segments
 from playground.core.plane import Plane
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands, threshold
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer
 from playground.wording import count, listing, percent, tex
@@ -181,8 +182,8 @@ def level_table(level: Level, settled: bool = True) -> Table:
 
 
 @told_later
-def tell_candidates(level: Level) -> Story:
-    baskets, sheet = level.baskets, sheet_of(level, np.full(len(level.candidates), WAITING))
+def tell_candidates(level: Level, min_support: float) -> Telling:
+    baskets, waiting = level.baskets, np.full(len(level.candidates), WAITING)
     if level.below is None:
         caption = (
             f"{count(len(baskets), 'basket holds', 'baskets hold')} {count(len(baskets.items), 'item')}, each a "
@@ -190,8 +191,14 @@ def tell_candidates(level: Level) -> Story:
         )
         if baskets.left_out:
             caption += f" Left out, as numbers or text: {listing((name[:18] for name in baskets.left_out), 3)}."
-        formula = [rf"\mathrm{{least\ support}} = {level.needed} / {len(baskets)} = {tex(level.needed / len(baskets))}"]
-        return sheet.story(caption, formula, basket_table(baskets))
+        yield caption
+        least = threshold(round(min_support * len(baskets), 9), [level.needed - 1, level.needed])
+        [support] = operands(least, lambda support: support * len(baskets), min_support)
+        formula = [
+            r"n(\mathrm{set}) \geq \mathrm{least\ support} \cdot n",
+            rf"= {tex(support)} \cdot {len(baskets)} = {tex(least)}",
+        ]
+        return sheet_of(level, waiting).story(caption, formula, basket_table(baskets))
     first, survivors = level.candidates[0], len(level.below.survivors())
     parents = [first[:-1], (*first[:-2], first[-1])]
     caption = (
@@ -200,16 +207,18 @@ def tell_candidates(level: Level) -> Story:
         f"{' and '.join(braced(baskets, parent, 32) for parent in parents)} make the first"
         f"{'.' if level.size == 2 else ': they differ only in the last item.'}"
     )
+    yield caption
+    sheet = sheet_of(level, waiting)
     formula = [rf"{survivors} \cdot {survivors - 1} / 2 = {len(level.candidates)}"] if level.size == 2 else []
     shown = [itemset for itemset in (*parents, first) if itemset in sheet.x]
     return sheet.story(caption, formula, level_table(level, settled=False), sheet.frame(shown, ""))
 
 
 @told_later
-def tell_pruning(level: Level, index: int, missing: Itemset) -> Story:
+def tell_pruning(level: Level, index: int, missing: Itemset) -> Telling:
     assert level.below
     baskets, candidate, held = level.baskets, level.candidates[index], level.below.count_of(missing)
-    sheet, counted = sheet_of(level, level.counts_after(index), index, missing), held not in (None, PRUNED)
+    counted = held not in (None, PRUNED)
     cause = (
         f"is in only {count(held, 'basket')}" if counted and held else "is in none" if counted else "is not frequent"
     )
@@ -217,6 +226,8 @@ def tell_pruning(level: Level, index: int, missing: Itemset) -> Story:
         f"Prune {braced(baskets, candidate)} without counting: its subset {braced(baskets, missing)} {cause}, "
         "and more items cannot be in more baskets."
     )
+    yield caption
+    sheet = sheet_of(level, level.counts_after(index), index, missing)
     bound = f" = {held}" * counted
     formula = [rf"n(\mathrm{{set}}) \leq n(\mathrm{{subset}}){bound} < {level.needed}"]
     rows = []
@@ -234,14 +245,16 @@ def tell_pruning(level: Level, index: int, missing: Itemset) -> Story:
 
 
 @told_later
-def tell_count(level: Level, index: int) -> Story:
+def tell_count(level: Level, index: int) -> Telling:
     baskets, candidate, held = level.baskets, level.candidates[index], int(level.counts[index])
-    sheet, enough = sheet_of(level, level.counts_after(index), index), held >= level.needed
+    enough = held >= level.needed
     verdict = "so it is frequent" if enough else "so it is dropped, and no larger set will contain it"
     caption = (
         f"{braced(baskets, candidate, 60)} is in {held:,} of {count(len(baskets), 'basket')}: support "
         f"{share(held, len(baskets))}. It needs {level.needed:,}, {verdict}."
     )
+    yield caption
+    sheet = sheet_of(level, level.counts_after(index), index)
     sign = r"\geq" if enough else "<"
     formula = [
         rf"\mathrm{{support}} = {held} / {len(baskets)} = {tex(held / len(baskets))}",
@@ -271,8 +284,8 @@ def whole(level: Level) -> Sheet:
 
 
 @told_later
-def tell_level(level: Level, goes_on: bool, max_len: int | None) -> Story:
-    sheet, survivors = whole(level), level.survivors()
+def tell_level(level: Level, goes_on: bool, max_len: int | None) -> Telling:
+    survivors = level.survivors()
     caption = f"Frequent: {len(survivors):,} of {count(len(level.candidates), *kind(level.size))}."
     if pruned := int((level.counts == PRUNED).sum()):
         caption += f" Pruning saved {count(pruned, 'pass', 'passes')} through the baskets."
@@ -282,26 +295,30 @@ def tell_level(level: Level, goes_on: bool, max_len: int | None) -> Story:
         caption += " Larger sets were not asked for, so the search ends."
     else:
         caption += " No larger set can be made, so the search ends."
+    yield caption
+    sheet = whole(level)
     shown = [itemset for itemset in survivors if itemset in sheet.x]
     return sheet.story(caption, [], level_table(level), sheet.frame(shown, ""))
 
 
 @told_later
-def tell_stop(level: Level, too_many: str, offer: Offer) -> Story:
+def tell_stop(level: Level, too_many: str, offer: Offer) -> Telling:
     support = share(level.needed, len(level.baskets))
     caption = (
         f"Stopped: at a support of {support} ({count(level.needed, 'basket')}) there would be {too_many}. "
         "Raise the least support, or limit the items in a set."
     )
+    yield caption
     story = whole(level).story(caption, [], level_table(level))
     return replace(story, offer=("The support is too low to finish.", offer))
 
 
 @told_later
-def tell_no_rules(level: Level, offer: Offer | None) -> Story:
+def tell_no_rules(level: Level, offer: Offer | None) -> Telling:
     caption = (
         "A rule needs a frequent set of two items or more, and none was found. "
         "Lower the least support, or allow larger sets."
     )
+    yield caption
     story = whole(level).story(caption, [], level_table(level))
     return replace(story, offer=("The support is too high.", offer) if offer else None)

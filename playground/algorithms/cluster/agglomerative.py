@@ -10,11 +10,14 @@ import scipy
 
 from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls, n_clusters_parameter
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
+from playground.algorithms.cluster.scales import distance_scale
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Hull, Rings, Segments
 from playground.core.parameters import choice, level
 from playground.core.questions import WhichPair
-from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, tex
 
@@ -42,10 +45,11 @@ class Parameters:
     distance_threshold: float | None = level("or at height", limits=(0, 1e40), help="Drag the line on the dendrogram.")
 
 
-def merges(X: Array, linkage: str) -> Iterator[Merge]:
-    """A merged cluster takes over the row of one of its halves in the table of distances.
+def merges(X: Array, linkage: str, scale: float = 0) -> Iterator[Merge]:
+    """A merged cluster takes over the row of its earlier half in the table of distances.
 
-    The other half, and each cluster from itself, is infinitely far.
+    The other half, and each cluster from itself, is infinitely far. Of pairs that are equally close, the one with
+    the earliest point merges, with its earliest partner.
     """
     n = len(X)
     distances = scipy.spatial.distance.cdist(X, X)
@@ -54,11 +58,12 @@ def merges(X: Array, linkage: str) -> Iterator[Merge]:
     # Each row's least is remembered, so that finding the closest pair reads n cells and not n².
     nearest, gap = distances.argmin(axis=1), distances.min(axis=1)
     for new_cluster in range(n, 2 * n - 1):
-        a = gap.argmin()
-        b = nearest[a]
-        yield Merge(int(cluster[a]), int(cluster[b]), float(gap[a]))
+        least = float(gap[gap.argmin()])
+        a = ties.at_most(gap, least, scale + least).argmax()
+        b = nearest[a] = ties.at_most(distances[a], least, scale + least).argmax()
+        yield Merge(int(cluster[a]), int(cluster[b]), least)
 
-        merged = distance_to_merged(linkage, distances[a], distances[b], gap[a], size[a], size[b], size)
+        merged = distance_to_merged(linkage, distances[a], distances[b], least, size[a], size[b], size)
         merged[a] = merged[b] = distances[:, b] = gap[b] = np.inf
         distances[a] = distances[:, a] = merged
         cluster[a], size[a] = new_cluster, size[a] + size[b]
@@ -89,18 +94,18 @@ def distance_to_merged(
 
 
 def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    n = len(data.X)
+    n, scale = len(data.X), distance_scale(data)
     check_cut(n, parameters.n_clusters, parameters.distance_threshold)
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
-    happening, ahead = tee(merges(data.X, parameters.linkage))
+    happening, ahead = tee(merges(data.X, parameters.linkage, scale))
     hierarchy = cache(lambda: Hierarchy(ahead, [str(row + 1) for row in data.rows]))
 
     yield Step(tell_start(data, hierarchy, parameters.linkage), 1, metrics={"clusters": n})
     for done, merge in enumerate(happening, 1):
-        story = tell_merge(data, hierarchy, parameters.linkage, done, merge)
+        story = tell_merge(data, hierarchy, parameters.linkage, scale, done, merge)
         yield Step(story, 2 if done < n - 1 else 3, metrics={"clusters": n - done, "height": merge.height})
 
-    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, line=4)
+    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, line=4)
     return "cut"
 
 
@@ -109,50 +114,52 @@ def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) 
 
 def measure(X: Array, left: Array, right: Array, linkage: str, height: float) -> tuple[Segments, list[str]]:
     """The line that the linkage measures between two clusters, and its working."""
-    pairs = scipy.spatial.distance.cdist(X[left], X[right])
     if linkage in ("single", "complete"):
+        pairs = scipy.spatial.distance.cdist(X[left], X[right])
         a, b = np.unravel_index(pairs.argmin() if linkage == "single" else pairs.argmax(), pairs.shape)
         extreme = r"\min" if linkage == "single" else r"\max"
         line = Segments([left[a]], [right[b]], label="linkage", role="focus")
         return line, [rf"d(A, B) = {extreme} \|a - b\| = {tex(height)}"]
-    mean_a, mean_b = X[left].mean(axis=0), X[right].mean(axis=0)
     a, b = len(left), len(right)
-    formula = {
-        "average": [
-            r"d(A, B) = \sum \|a - b\| / (|A|\,|B|)",
-            rf"= {tex(pairs.sum())} / ({a} \cdot {b}) = {tex(height)}",
-        ],
-        "centroid": [rf"d(A, B) = \|\mu_A - \mu_B\| = {tex(height)}"],
-        "ward": [
+    formula = [rf"d(A, B) = \|\mu_A - \mu_B\| = {tex(height)}"]
+    if linkage == "average":
+        [total] = operands(height, lambda total: total / (a * b), height * a * b)
+        formula = [r"d(A, B) = \sum \|a - b\| / (|A|\,|B|)", rf"= {tex(total)} / ({a} \cdot {b}) = {tex(height)}"]
+    elif linkage == "ward":
+        weight = np.sqrt(2 * a * b / (a + b))
+        [between] = operands(height, lambda between: weight * between, height / weight)
+        formula = [
             r"d = \sqrt{2\,|A|\,|B| / (|A| + |B|)}\ \|\mu_A - \mu_B\|",
-            rf"= \sqrt{{2 \cdot {a} \cdot {b} / {a + b}}} \cdot "
-            rf"{tex(float(np.linalg.norm(mean_a - mean_b)))} = {tex(height)}",
-        ],
-    }[linkage]
-    return Segments(mean_a, mean_b, label="between the means", role="focus"), formula
+            rf"= \sqrt{{2 \cdot {a} \cdot {b} / {a + b}}} \cdot {tex(between)} = {tex(height)}",
+        ]
+    return Segments(X[left].mean(axis=0), X[right].mean(axis=0), label="between the means", role="focus"), formula
 
 
 @told_later
-def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> Story:
+def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> Telling:
     caption = (
         f"Each point starts as a cluster of its own. Two clusters are judged by {LINKAGES[linkage]}, "
         "and the dendrogram will join them at that height."
     )
+    yield caption
     return Story(caption, charts=[hierarchy().chart(0, hierarchy().first(0))], groups=np.full(len(data.X), NO_GROUP))
 
 
 @told_later
-def tell_merge(data: Data, laid_out: Callable[[], Hierarchy], linkage: str, done: int, merge: Merge) -> Story:
+def tell_merge(
+    data: Data, laid_out: Callable[[], Hierarchy], linkage: str, scale: float, done: int, merge: Merge
+) -> Telling:
     hierarchy = laid_out()
-    left, right, made = hierarchy.members(merge.left), hierarchy.members(merge.right), hierarchy.first(done)
+    left, right = hierarchy.members(merge.left), hierarchy.members(merge.right)
     first, second = (data.name(side[0]) if len(side) == 1 else f"a cluster of {len(side):,}" for side in (left, right))
-    caption = f"The closest are {first} and {second}. They merge at height {num(merge.height)}"
-    if merge.height < hierarchy.peaks[done - 1] * (1 - 1e-9):
-        caption += (
-            f", below their own merge at {num(hierarchy.peaks[done - 1])}: an inversion, because a mean moved closer."
-        )
-    else:
-        caption += f", leaving {count(len(data.X) - done, 'cluster')}."
+    height, peak = merge.height, hierarchy.peaks[done - 1]
+    outcome = f"leaving {count(len(data.X) - done, 'cluster')}"
+    if ties.below(height, peak, scale + peak):
+        height, peak = apart(height, peak)
+        outcome = f"below their own merge at {num(peak)}: an inversion, because a mean moved closer"
+    caption = f"The closest are {first} and {second}. They merge at height {num(height)}, {outcome}."
+    yield caption
+    made = hierarchy.first(done)
     line, formula = measure(data.X, left, right, linkage, merge.height)
     sides = [(Hull if len(side) > 1 else Rings)(side, label="merging", role="focus") for side in (left, right)]
     marks = [*hulls(hierarchy, made), *sides, line]

@@ -16,6 +16,8 @@ from playground.algorithms.cluster.choose_k_stories import (
     tell_score,
 )
 from playground.algorithms.cluster.kmeans import Voronoi
+from playground.algorithms.cluster.scales import column_scales, distance_scale
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER
 from playground.core.parameters import choice, integer
@@ -73,14 +75,18 @@ def choose_k(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
     references = scatter.uniform(X.min(axis=0), X.max(axis=0), (parameters.n_references * (method == "gap"), *X.shape))
 
     trials: tuple[Trial, ...] = ()
-    sweep, steps = Sweep(method, parameters.gap_rule, min(parameters.max_clusters, distinct)), 0
+    scale, scales = distance_scale(data), column_scales(data)
+    sweep, steps = (
+        Sweep(method, parameters.gap_rule, min(parameters.max_clusters, distinct), parameters.max_clusters),
+        0,
+    )
     for k in range(1, sweep.largest + 1):
-        clustering = criteria.best_kmeans(X, k, parameters.n_init, rng)
+        clustering = criteria.best_kmeans(X, k, parameters.n_init, rng, scale)
         if trials:
             clustering = criteria.in_colours_of(trials[-1].clustering, clustering)
         if k == distinct:
             clustering = replace(clustering, wcss=0.0)  # whatever rounding makes of it
-        trial, model = Trial(data, clustering), Voronoi(clustering.centroids)
+        trial, model = Trial(data, clustering), Voronoi(clustering.centroids, scales)
         metrics = {"k": k, "wcss": clustering.wcss}
         yield Step(tell_clustering(sweep, trials, trial, parameters.n_init), 1, model, metrics)
 
@@ -98,7 +104,7 @@ def choose_k(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
 
     best = chosen([trial for trial in trials if not trial.undefined], method, parameters.gap_rule)
     metrics = {"k": best.k, "wcss": best.clustering.wcss}
-    yield Step(tell_choice(sweep, trials, best), lines, Voronoi(best.clustering.centroids), metrics, EACH_K)
+    yield Step(tell_choice(sweep, trials, best), lines, Voronoi(best.clustering.centroids, scales), metrics, EACH_K)
     return f"chose k = {best.k}"
 
 
@@ -109,7 +115,7 @@ def scored(trial: Trial, method: str) -> Trial:
     if method == "silhouette":
         if trial.closeness is None:
             return replace(trial, undefined=ONE_CLUSTER if k == 1 else ALL_ALONE)
-        return replace(trial, score=float(trial.closeness.silhouettes.mean()))
+        return replace(trial, score=float(ties.zeroed(trial.closeness.silhouettes.mean(), 1)))
     if not wcss:
         cannot = "take its logarithm" if method == "gap" else "divide by it"
         return replace(trial, undefined=f"With k = {k} the WCSS is 0. The score is undefined: it would {cannot}.")
@@ -124,14 +130,15 @@ def scored(trial: Trial, method: str) -> Trial:
 
 
 def chosen(trials: Sequence[Trial], method: str, gap_rule: str) -> Trial:
+    """The smallest k of those that tie."""
     scores: Array = np.array([trial.score for trial in trials])
     if method == "elbow":
-        return trials[int(criteria.below_chord(scores).argmax())]
+        return trials[int(ties.argmax(criteria.below_chord(scores), trials[0].total_scale))]
     if method == "gap":
         rule = criteria.first_near_the_peak if gap_rule == "peak" else criteria.first_within_one_deviation
         first = rule(scores, np.array([trial.deviation for trial in trials]))
         return trials[-1 if first is None else first]
-    return trials[int(scores.argmax())]
+    return trials[int(ties.argmax(scores, ties.magnitude(scores, 1) * trials[0].total_scale / trials[0].total))]
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:

@@ -8,16 +8,21 @@ import numpy as np
 
 from playground.algorithms.cluster.centres import centroid_marks
 from playground.algorithms.cluster.criteria import Closeness, Clustering, below_chord, closeness
+from playground.algorithms.cluster.kmeans import exact_errors
+from playground.algorithms.cluster.scales import distance_scale, squares_scale
+from playground.algorithms.digits import addition, division, portion, subtraction
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves, Table
 from playground.core.charts.silhouettes import Silhouettes
 from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER
 from playground.core.marks import Boxes, Dots, Hull, Mark, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer
-from playground.wording import count, num, percent, tex, tex_sum
+from playground.wording import count, num, tex
 
 MOST_SPOKES = 400
 MEASURES = {"elbow": "WCSS", "silhouette": "mean silhouette", "calinski-harabasz": "Calinski-Harabasz", "gap": "gap"}
@@ -31,6 +36,7 @@ class Sweep:
     method: str
     gap_rule: str
     largest: int
+    asked_for: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +59,16 @@ class Trial:
     def total(self) -> float:
         return float(self.data.X.var(axis=0).sum() * len(self.data.X))
 
+    @property
+    def total_scale(self) -> float:
+        """For ties between sums of squares."""
+        return squares_scale(self.total, len(self.data.X), distance_scale(self.data))
+
     @cached_property
     def closeness(self) -> Closeness | None:
-        return closeness(self.data.X, self.clustering.clusters) if 1 < self.k < len(self.data.X) else None
+        if not 1 < self.k < len(self.data.X):
+            return None
+        return closeness(self.data.X, self.clustering.clusters, distance_scale(self.data))
 
 
 def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> Chart:
@@ -91,14 +104,17 @@ def spokes(X: Array, clustering: Clustering) -> Segments:
 
 
 @told_later
-def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts: int) -> Story:
+def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts: int) -> Telling:
     sizes = np.bincount(trial.clustering.clusters, minlength=trial.k)
     caption = f"Start with k = 1: all {sizes[0]:,} points are one cluster, round their mean."
+    if sweep.largest < sweep.asked_for:
+        caption += f" They are on only {sweep.largest} spots, so k stops there."
     question = None
     if before:
         runs = f"The best of {starts} runs of k-means" if starts > 1 else "One run of k-means"
         caption = f"Try k = {trial.k}. {runs} has a new cluster of {count(sizes[-1], 'point')}."
         question = WhereTo(f"With k = {trial.k}, where will the new centroid go?", trial.clustering.centroids[-1])
+    yield caption
     return replace(picture(curve(sweep, before), trial, caption, []), question=question)
 
 
@@ -111,12 +127,14 @@ def tell_reference(
     found: Clustering,
     spreads: tuple[float, ...],
     total: int,
-) -> Story:
+) -> Telling:
     caption = (
         f"Reference {len(spreads)} of {total}: as many points, scattered evenly over the data's box. "
         f"With k = {trial.k} their WCSS is {num(found.wcss)}; the data's is {num(trial.clustering.wcss)}."
     )
-    formula = [rf"\ln W^*_{{{len(spreads)}}} = \ln {tex(found.wcss)} = {tex(np.log(found.wcss))}"]
+    yield caption
+    [wcss] = operands(np.log(found.wcss), np.log, found.wcss)
+    formula = [rf"\ln W^*_{{{len(spreads)}}} = \ln {tex(wcss)} = {tex(np.log(found.wcss))}"]
     box = Boxes(trial.data.X.min(axis=0), trial.data.X.max(axis=0), label="the data's box", role="faint")
     charts = picture(curve(sweep, before), trial, caption, formula).charts
     marks = [box, spokes(points, found), centroid_marks(found.centroids)]
@@ -124,81 +142,90 @@ def tell_reference(
 
 
 @told_later
-def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Story:
+def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial = trials[-1]
     if trial.undefined:
+        yield trial.undefined
         return picture(curve(sweep, trials), trial, trial.undefined, [], spokes(trial.data.X, trial.clustering))
     tell = {"elbow": _wcss, "silhouette": _silhouette, "calinski-harabasz": _ratio, "gap": _gap}[sweep.method]
-    caption, formula, marks = tell(trials)
-    return picture(curve(sweep, trials), trial, caption, formula, *marks)
+    return (yield from tell(sweep, trials))
 
 
-Telling = tuple[str, list[str], list[Mark]]
-
-
-def _wcss(trials: Sequence[Trial]) -> Telling:
-    trial, X, found = trials[-1], trials[-1].data.X, trials[-1].clustering
-    parts = np.bincount(found.clusters, ((X - found.centroids[found.clusters]) ** 2).sum(axis=1))
+def _wcss(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
+    trial, found = trials[-1], trials[-1].clustering
     caption = f"With k = {trial.k} the squared distances to the centroids add up to a WCSS of {num(trial.score)}."
-    if len(trials) > 1 and (drop := trials[-2].score - trial.score) >= 0:
-        caption += f" The extra cluster saves {num(drop)}, which is {percent(drop / trial.total)} of the whole spread."
+    if len(trials) > 1 and (drop := ties.zeroed(trials[-2].score - trial.score, trial.total_scale)) >= 0:
+        caption += f" The extra cluster saves {num(drop)}, which is {portion(drop / trial.total)} of the whole spread."
     elif len(trials) > 1:
         caption += " That is more than before, so k-means was trapped: give it more starts."
-    total = f"= {tex_sum(parts)} = {tex(trial.score)}" if trial.k > 1 else f"= {tex(trial.score)}"
-    return caption, [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", total], [spokes(X, found)]
+    yield caption
+    parts = np.bincount(found.clusters, exact_errors(trial.data, found.centroids, found.clusters))
+    formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts) if trial.k > 1 else tex(trial.score)}"]
+    return picture(curve(sweep, trials), trial, caption, formula, spokes(trial.data.X, found))
 
 
-def _silhouette(trials: Sequence[Trial]) -> Telling:
+def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial, near, clusters = trials[-1], trials[-1].closeness, trials[-1].clustering.clusters
     assert near
-    x = int(np.where(np.bincount(clusters)[clusters] > 1, near.silhouettes, np.inf).argmin())
-    a, b = near.a[x], near.b[x]
+    x = int(ties.argmin(np.where(np.bincount(clusters)[clusters] > 1, near.silhouettes, np.inf), 1))
     caption = (
         f"With k = {trial.k} the mean silhouette is {num(trial.score)}. The worst placed point is on average "
-        f"{num(a)} from its own cluster (a) and {num(b)} from the next (b)."
+        f"{num(near.a[x])} from its own cluster (a) and {num(near.b[x])} from the next (b)."
     )
+    yield caption
+    a, b = operands(near.silhouettes[x], lambda a, b: (b - a) / max(a, b), near.a[x], near.b[x])
     formula = [
         r"s = (b - a) / \max(a, b)",
         rf"= ({tex(b)} - {tex(a)}) / {tex(max(a, b))} = {tex(near.silhouettes[x])}",
-        rf"\bar s = {tex(near.silhouettes.sum())} / {len(clusters)} = {tex(trial.score)}",
+        rf"\bar s = {division(trial.score * len(clusters), len(clusters), trial.score)}",
     ]
     ends = np.flatnonzero((clusters == clusters[x]) | (clusters == near.next_best[x]))[:MOST_SPOKES]
     lines = Segments([x], ends, label="distances in a and b", role="faint", groups=clusters[ends])
-    return caption, formula, [lines, Rings([x], label="worst placed", role="alert")]
+    return picture(curve(sweep, trials), trial, caption, formula, lines, Rings([x], label="worst placed", role="alert"))
 
 
-def _ratio(trials: Sequence[Trial]) -> Telling:
+def _ratio(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial, X, found = trials[-1], trials[-1].data.X, trials[-1].clustering
-    between = trial.total - found.wcss
+    between, k = trial.total - found.wcss, trial.k
     caption = (
-        f"With k = {trial.k} the spread is {num(between)} between the clusters and {num(found.wcss)} within them. "
+        f"With k = {k} the spread is {num(between)} between the clusters and {num(found.wcss)} within them. "
         f"Allowing for k, their ratio is {num(trial.score)}."
     )
+    yield caption
+    between, within = operands(trial.score, lambda b, w: b / (k - 1) / (w / (len(X) - k)), between, found.wcss)
     formula = [
         r"\mathrm{CH} = \frac{\mathrm{BCSS} / (k - 1)}{\mathrm{WCSS} / (n - k)}",
-        rf"= \frac{{{tex(between)} / {trial.k - 1}}}{{{tex(found.wcss)} / {len(X) - trial.k}}} = {tex(trial.score)}",
+        rf"= \frac{{{tex(between)} / {k - 1}}}{{{tex(within)} / {len(X) - k}}} = {tex(trial.score)}",
     ]
     arms = Segments(X.mean(axis=0), found.centroids, label="between", role="focus")
-    return caption, formula, [spokes(X, found), arms, Dots(X.mean(axis=0), label="mean of all")]
+    marks = spokes(X, found), arms, Dots(X.mean(axis=0), label="mean of all")
+    return picture(curve(sweep, trials), trial, caption, formula, *marks)
 
 
-def _gap(trials: Sequence[Trial]) -> Telling:
+def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial, logs = trials[-1], np.log(trials[-1].spreads)
-    caption = (
-        f"With k = {trial.k} the log of the WCSS is {num(np.log(trial.clustering.wcss))} for the data and on average "
-        f"{num(logs.mean())} for the references: a gap of {num(trial.score)}, give or take s = {num(trial.deviation)}."
+    own, theirs = operands(
+        trial.score, lambda own, theirs: theirs - own, ties.zeroed(np.log(trial.clustering.wcss), 1), logs.mean()
     )
+    caption = (
+        f"With k = {trial.k} the log of the WCSS is {num(own)} for the data and on average "
+        f"{num(theirs)} for the references: a gap of {num(trial.score)}, give or take s = {num(trial.deviation)}."
+    )
+    yield caption
+    mean, wcss = operands(trial.score, lambda mean, wcss: mean - np.log(wcss), logs.mean(), trial.clustering.wcss)
+    [deviation] = operands(trial.deviation, lambda deviation: deviation * np.sqrt(1 + 1 / len(logs)), logs.std())
     formula = [
         r"\mathrm{gap} = \mathrm{mean}(\ln W^*) - \ln W",
-        rf"= {tex(logs.mean())} - \ln {tex(trial.clustering.wcss)} = {tex(trial.score)}",
-        rf"s = {tex(logs.std())} \sqrt{{1 + 1/{len(logs)}}} = {tex(trial.deviation)}",
+        rf"= {tex(mean)} - \ln {tex(wcss)} = {tex(trial.score)}",
+        rf"s = {tex(deviation)} \sqrt{{1 + 1/{len(logs)}}} = {tex(trial.deviation)}",
     ]
-    return caption, formula, [spokes(trial.data.X, trial.clustering)]
+    return picture(curve(sweep, trials), trial, caption, formula, spokes(trial.data.X, trial.clustering))
 
 
 @told_later
-def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Story:
+def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Telling:
     caption, formula = _reason(sweep, [trial for trial in trials if not trial.undefined], best)
+    yield caption
     clusters = best.clustering.clusters
     hulls = [Hull(np.flatnonzero(clusters == each), label="chosen", groups=[each]) for each in np.unique(clusters)]
     changes = {"algorithm": "kmeans", "parameters": {"n_clusters": best.k, "init": "k-means++"}}
@@ -209,11 +236,11 @@ def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Story:
 def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
     method, k, score = sweep.method, best.k, best.score
     if method == "elbow":
-        sag = below_chord(np.array([trial.score for trial in trials])).max()
+        sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), best.total_scale)
         caption = (
             f"The elbow is at k = {k}, where the curve sags furthest below the line between its ends: by {num(sag)}."
         )
-        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {tex(score + sag)} - {tex(score)} = {tex(sag)}"]
+        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
     if method != "gap":
         caption = f"The {MEASURES[method]} is highest at k = {k}, with {num(score)}."
         if best is trials[-1] and len(trials) > 1:
@@ -229,15 +256,15 @@ def _gap_reason(rule: str, trials: Sequence[Trial], best: Trial) -> tuple[str, l
     if best is trials[-1]:
         return f"The gap is still rising by more than its deviation s at the last k, {k}. Try a larger k.", []
     rival, which = (trials[k], "next") if rule == "next" else (peak, "highest")
+    gap, bar = apart(score, rival.score - rival.deviation)
     caption = (
-        f"k = {k} is the first whose gap, {num(score)}, is at least the {which} gap less one deviation, "
-        f"{num(rival.score - rival.deviation)}. "
+        f"k = {k} is the first whose gap, {num(gap)}, is at least the {which} gap less one deviation, {num(bar)}. "
     )
     if rival is best:
         caption = f"The highest gap is {num(score)}, at k = {k}, and no smaller k comes within one deviation of it. "
     formula = [
         rf"\mathrm{{gap}}({k}) \geq \mathrm{{gap}}({rival.k}) - s_{{{rival.k}}}",
-        rf"{tex(score)} \geq {tex(rival.score)} - {tex(rival.deviation)} = {tex(rival.score - rival.deviation)}",
+        rf"{tex(gap)} \geq {subtraction(rival.score, rival.deviation, bar)}",
     ]
     if peak.score - 2 * peak.deviation > score:
         return f"{caption}But the rule looks only one ahead: the gap peaks at k = {peak.k}.", formula

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from playground.algorithms.cluster.centres import first_marked
+from playground.algorithms.cluster.scales import squares_scale
+from playground.core import ties
 from playground.data.dataset import Array
 
 MOST_ITERATIONS = 100
@@ -17,15 +20,19 @@ class Clustering:
     wcss: float
 
 
-def best_kmeans(X: Array, k: int, starts: int, rng: np.random.Generator) -> Clustering:
-    """The lowest WCSS of several runs from k-means++ starts. They run side by side, along the first axis."""
+def best_kmeans(X: Array, k: int, starts: int, rng: np.random.Generator, scale: float = 0) -> Clustering:
+    """The lowest WCSS of several runs from k-means++ starts. They run side by side, along the first axis.
+
+    `scale` is that of distances, for ties, which go to the first centroid and the first run.
+    """
     origin = X.mean(axis=0)
     X = X - origin
     centroids, clusters = _spread_out(X, k, starts, rng), np.full((starts, len(X)), -1)
-    moving = np.arange(starts)
+    moving, columns, extent = np.arange(starts), np.ascontiguousarray(X.T), ties.magnitude(X)
     for _ in range(MOST_ITERATIONS):
         now = centroids[moving]
-        nearest = (X @ (2 * now).transpose(0, 2, 1) - (now**2).sum(axis=2)[:, None]).argmax(axis=2)
+        scores = 2 * now @ columns - (now**2).sum(axis=2, keepdims=True)
+        nearest = first_marked(~ties.below(scores, scores.max(axis=1, keepdims=True), (scale + extent) * extent))
         changed = (nearest != clusters[moving]).any(axis=1)
         clusters[moving], moving = nearest, moving[changed]
         if not len(moving):
@@ -34,7 +41,7 @@ def best_kmeans(X: Array, k: int, starts: int, rng: np.random.Generator) -> Clus
         sizes = members.sum(axis=2, keepdims=True)
         centroids[moving] = np.where(sizes > 0, members @ X / sizes.clip(1), now[changed])
     spreads = [float(((X - at[own]) ** 2).sum()) for at, own in zip(centroids, clusters, strict=True)]
-    best = int(np.argmin(spreads))
+    best = int(ties.argmin(np.array(spreads), squares_scale(min(spreads), len(X), scale)))
     return Clustering(centroids[best] + origin, clusters[best].astype(np.int8), spreads[best])
 
 
@@ -65,15 +72,16 @@ class Closeness:
     silhouettes: Array
 
 
-def closeness(X: Array, clusters: Array) -> Closeness:
+def closeness(X: Array, clusters: Array, scale: float = 0) -> Closeness:
     present, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
     sums = np.column_stack([scipy.spatial.distance.cdist(X, X[clusters == each]).sum(axis=1) for each in present])
     points, means = np.arange(len(X)), sums / sizes
     a = sums[points, own] / (sizes[own] - 1).clip(1)
     means[points, own] = np.inf
     b = means.min(axis=1)
-    silhouettes = np.where(sizes[own] > 1, (b - a) / np.maximum(a, b), 0)  # a lone point scores 0, by convention
-    return Closeness(a, b, present[means.argmin(axis=1)], silhouettes)
+    lead = ties.zeroed(b - a, scale + b)
+    silhouettes = np.where(sizes[own] > 1, lead / np.maximum(a, b), 0)  # a lone point scores 0, by convention
+    return Closeness(a, b, present[ties.argmin(means, scale + b[:, None])], silhouettes)
 
 
 def calinski_harabasz(total: float, wcss: float, n: int, k: int) -> float:

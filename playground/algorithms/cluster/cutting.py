@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.cluster.dendrogram import Hierarchy
+from playground.algorithms.cluster.scales import distance_scale, equalised, snapped
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Threshold
 from playground.core.marks import Hull, Mark, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer
-from playground.core.step import Step, Story, told_later
+from playground.core.rounding import threshold
+from playground.core.step import Step, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, num
@@ -31,16 +34,22 @@ def check_cut(points: int, n_clusters: int, height: float | None) -> None:
         )
 
 
-def cut_step(data: Data, hierarchy: Hierarchy, n_clusters: int, height: float | None, line: int) -> Step:
-    """Cuts at `height`, or without one midway between the two merges that leave `n_clusters`."""
+def cut_step(
+    data: Data, hierarchy: Hierarchy, n_clusters: int, height: float | None, scale: Array | float, line: int
+) -> Step:
+    """Cuts at `height`, which undoes a merge at exactly that height, or midway between the two merges that leave
+    `n_clusters`. `scale` is that of the heights, for ties."""
+    peaks, given = equalised(hierarchy.peaks, scale + hierarchy.peaks), height is not None
     if height is None:
         kept = len(data.X) - n_clusters
-        heights = np.concatenate([[0], np.sort(hierarchy.peaks), [1.1 * hierarchy.peaks.max(initial=0)]])
+        heights = np.concatenate([[0], np.sort(peaks), [1.1 * peaks.max(initial=0)]])
         made, height = hierarchy.first(kept), float(heights[kept : kept + 2].mean())
     else:
-        made = hierarchy.peaks < height
+        peaks = snapped(peaks, height, scale + height)
+        made = peaks < height
     labels = np.unique(hierarchy.labels(made), return_inverse=True)[1]
-    return Step(tell_cut(hierarchy, made, height), line, Cut(data, labels), {"clusters": len(data.X) - int(made.sum())})
+    story = tell_cut(hierarchy, peaks, made, height, given)
+    return Step(story, line, Cut(data, labels), {"clusters": len(data.X) - int(made.sum())})
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +61,8 @@ class Cut(Model):
         return self.labels
 
     def explain(self, x: Array) -> Story:
-        nearest = int(np.linalg.norm(self.data.X - x, axis=1).argmin())
+        distances = np.linalg.norm(self.data.X - x, axis=1)
+        nearest = int(ties.argmin(distances, distances + ties.magnitude(x, distance_scale(self.data))))
         caption = (
             "A hierarchy groups only the points that it was built from. "
             f"The nearest is {self.data.name(nearest)}, in cluster {self.labels[nearest] + 1}."
@@ -71,8 +81,17 @@ def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
 
 
 @told_later
-def tell_cut(hierarchy: Hierarchy, made: Array, height: float) -> Story:
-    clusters = count(len(hierarchy.clusters(made)), "cluster")
-    caption = f"Cutting the dendrogram at height {num(height)} leaves {clusters}. Drag the line to cut elsewhere."
+def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool) -> Telling:
+    left, shown = len(hierarchy.clusters(made)), num(threshold(height, peaks))
+    clusters = count(left, "cluster")
+    caption = f"Cutting the dendrogram at height {shown} leaves {clusters}."
+    if given:
+        caption += " The height, not a count, now decides."
+    elif not np.array_equal(peaks < height, made):
+        caption = (
+            f"Merges tie or invert near {num(height)}, so no height will do. Undoing the latest leaves {clusters}."
+        )
+    caption += " Drag the line to cut elsewhere."
+    yield caption
     chart = hierarchy.chart(len(made), made, Threshold(height, "distance_threshold", "cut"))
     return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))

@@ -21,13 +21,16 @@ from playground.algorithms.cluster.dbscan_stories import (
     tell_wave,
 )
 from playground.algorithms.cluster.radius import core_distances, fitted_radius
+from playground.algorithms.cluster.scales import distance_scale, snapped
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Circle, Mark, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer, number
+from playground.core.rounding import apart
 from playground.core.step import NO_GROUP, Step, Steps, Story
 from playground.data.dataset import Array
-from playground.wording import num
+from playground.wording import Rounded, num
 
 PSEUDOCODE = (
     "count an unvisited point's neighbours",
@@ -63,16 +66,18 @@ class Survey:
 
     def __init__(self, data: Data, eps: float, min_samples: int) -> None:
         n = len(data.X)
-        self.data, self.eps, self.min_samples, self.visits = data, eps, min_samples, 0
+        self.data, self.eps, self.min_samples, self.visits = data, Rounded(eps), min_samples, 0
+        self.scale = eps + distance_scale(data)
+        self.reach = eps + ties.TOLERANCE * self.scale  # a point at exactly ε is within it
         self.crowd, self.cluster = np.zeros(n, int), np.full(n, NOISE)
         self.visited_at, self.joined_at = np.full(n, NEVER), np.full(n, NEVER)
 
     @cached_property
     def core_distances(self) -> Array:
-        return core_distances(self.data.X, self.min_samples)
+        return np.asarray(snapped(core_distances(self.data.X, self.min_samples), self.eps, self.scale))
 
     def neighbours(self, point: int) -> Array:
-        return np.flatnonzero(np.linalg.norm(self.data.X - self.data.X[point], axis=1) <= self.eps)
+        return np.flatnonzero(np.linalg.norm(self.data.X - self.data.X[point], axis=1) <= self.reach)
 
     def visit(self, point: int, cluster: int) -> Array:
         """Count the point's neighbours. If it is core, those without a cluster join `cluster`, and are returned."""
@@ -118,7 +123,7 @@ class Clusters(Model):
         cores, survey, clusters = self.kinds()[0], self.survey, np.full(len(X), NOISE)
 
         def reached(rows: Array, by: Array) -> Array:
-            return rows[scipy.spatial.KDTree(survey.data.X[by]).query(X[rows])[0] <= survey.eps]
+            return rows[scipy.spatial.KDTree(survey.data.X[by]).query(X[rows])[0] <= survey.reach]
 
         waiting = reached(np.arange(len(X)), cores)
         for cluster in np.unique(survey.cluster[cores]):
@@ -133,7 +138,8 @@ class Clusters(Model):
             return Story("Noise: there is no core point to reach this spot.", marks=marks)
         cores = cores if cluster == NOISE else cores[survey.cluster[cores] == cluster]
         distances = np.linalg.norm(survey.data.X[cores] - x, axis=1)
-        gap, eps = num(distances.min()), num(survey.eps)
+        nearest = ties.zeroed(snapped(distances.min(), survey.eps, survey.scale), survey.scale)
+        gap, eps = num(apart(float(nearest), survey.eps)[0]), num(survey.eps)
         caption = f"Cluster {cluster + 1}: one of its core points is {gap} away, within ε = {eps}."
         if cluster == NOISE:
             caption = f"Noise: the nearest core point is {gap} away, beyond ε = {eps}."
@@ -175,7 +181,11 @@ def spread(survey: Survey, cluster: int, wave: Array) -> Generator[Step]:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
-    eps = parameters.eps or fitted_radius(data.X, parameters.min_samples)
+    """scikit-learn misses a neighbour at exactly ε if its distance rounds up, so then it gets a hair more."""
+    survey = Survey(data, parameters.eps or fitted_radius(data.X, parameters.min_samples), parameters.min_samples)
+    tree, eps = scipy.spatial.KDTree(data.X), float(survey.eps)
+    surely_within, within = tree.count_neighbors(tree, [2 * eps - survey.reach, survey.reach])
+    eps = eps if surely_within == within else survey.reach
     return Twin("sklearn.cluster.DBSCAN", {"eps": eps, "min_samples": parameters.min_samples})
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from playground.core.charts import Histogram, Table, Threshold
 from playground.core.marks import Circle, Crosses, Discs, Mark, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer
 from playground.wording import count, num, tex
@@ -36,7 +36,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
     ]
     needed = f"radius that holds {count(min(survey.min_samples, len(clusters)), 'point')}"
     charts = [
-        Histogram("Radius", survey.core_distances, needed, Threshold(survey.eps, "eps", "ε")),
+        Histogram("Radius", survey.core_distances, needed, Threshold(float(survey.eps), "eps", "ε")),
         Table("Clusters", ("cluster", "core", "border"), rows),
     ]
     values = {"points within ε": np.where(survey.visited_at <= now.visits, survey.crowd, np.nan)}
@@ -61,33 +61,37 @@ def crowd_of(now: Clusters, point: int) -> str:
 
 
 @told_later
-def tell_start(now: Clusters, parameters: Parameters) -> Story:
+def tell_start(now: Clusters, parameters: Parameters) -> Telling:
     survey = now.survey
     caption = (
         f"A core point has at least {count(survey.min_samples, 'point')}, itself included, within the radius "
         f"ε = {num(survey.eps)}{'' if parameters.eps else ', which is fitted to the data'}. "
         "Clusters spread from core point to core point."
     )
+    yield caption
     return picture(now, caption, (), Circle([0], survey.eps, label="radius ε", role="focus"))
 
 
 @told_later
-def tell_noise(now: Clusters, point: int) -> Story:
+def tell_noise(now: Clusters, point: int) -> Telling:
     caption = (
         f"{crowd_of(now, point)}, fewer than {now.survey.min_samples}. It is noise, unless a cluster reaches it later."
     )
+    yield caption
     return counted(now, point, caption)
 
 
 @told_later
-def tell_seed(now: Clusters, point: int) -> Story:
+def tell_seed(now: Clusters, point: int) -> Telling:
     cluster, joined = now.survey.cluster[point] + 1, int((now.survey.joined_at == now.visits).sum()) - 1
     others = count(joined, "neighbour joins", "neighbours join")
-    return counted(now, point, f"{crowd_of(now, point)}, so it is core and starts cluster {cluster}. {others} it.")
+    caption = f"{crowd_of(now, point)}, so it is core and starts cluster {cluster}. {others} it."
+    yield caption
+    return counted(now, point, caption)
 
 
 @told_later
-def tell_visit(now: Clusters, point: int) -> Story:
+def tell_visit(now: Clusters, point: int) -> Telling:
     survey = now.survey
     recruits = np.flatnonzero(survey.joined_at == now.visits)
     verdict = f", fewer than {survey.min_samples}. It is a border point: the cluster does not spread from it."
@@ -96,11 +100,13 @@ def tell_visit(now: Clusters, point: int) -> Story:
         verdict = f", so it is core. {news if len(recruits) else 'It reaches no new point'}."
     if rescued := int((survey.visited_at[recruits] < now.visits).sum()):
         verdict += f" {count(rescued, 'was', 'were')} noise until now."
-    return counted(now, point, crowd_of(now, point) + verdict)
+    caption = crowd_of(now, point) + verdict
+    yield caption
+    return counted(now, point, caption)
 
 
 @told_later
-def tell_wave(now: Clusters, visited: Array, began: int) -> Story:
+def tell_wave(now: Clusters, visited: Array, began: int) -> Telling:
     survey = now.survey
     cores = int((survey.crowd[visited] >= survey.min_samples).sum())
     recruits = np.flatnonzero((survey.joined_at > began) & (survey.joined_at <= now.visits))
@@ -109,19 +115,21 @@ def tell_wave(now: Clusters, visited: Array, began: int) -> Story:
         f"Cluster {survey.cluster[visited[0]] + 1} spreads. Of its {count(len(visited), 'newest point')}, "
         f"{count(cores, 'is core and brings', 'are core and bring')} in {len(recruits):,} more."
     )
+    yield caption
     size = int((now.fitted() == survey.cluster[visited[0]]).sum())
     formula = [f"|C| = {size - len(recruits)} + {len(recruits)} = {size}"]
     return picture(now, caption, formula, Segments(hosts, recruits, arrows=True, label="brings in", role="focus"))
 
 
 @told_later
-def tell_complete(now: Clusters, cluster: int) -> Story:
+def tell_complete(now: Clusters, cluster: int) -> Telling:
     survey, members = now.survey, np.flatnonzero(now.fitted() == cluster)
     cores = int((survey.crowd[members] >= survey.min_samples).sum())
     caption = (
         f"Cluster {cluster + 1} can reach no further. It has {count(cores, 'core point')} "
         f"and {count(len(members) - cores, 'border point')}."
     )
+    yield caption
     last = members[[survey.joined_at[members].argmax()]]
     formula = [f"|C| = {cores} + {len(members) - cores} = {len(members)}"]
     story = picture(now, caption, formula, Rings(last, label="last to join", role="focus"))
@@ -129,7 +137,7 @@ def tell_complete(now: Clusters, cluster: int) -> Story:
 
 
 @told_later
-def tell_end(now: Clusters, parameters: Parameters) -> Story:
+def tell_end(now: Clusters, parameters: Parameters) -> Telling:
     survey, (cores, borders, noise, _) = now.survey, now.kinds()
     n, clusters = len(survey.crowd), survey.cluster.max() + 1
     strays = count(len(noise), "point is", "points are") if len(noise) else "No point is"
@@ -146,6 +154,7 @@ def tell_end(now: Clusters, parameters: Parameters) -> Story:
             f"All points are noise: a core needs {survey.min_samples} points within ε = {num(survey.eps)}, "
             f"and the most crowded has {survey.crowd.max()}. {remedy}"
         )
+    yield caption
     story = picture(now, caption, formula)
     if not clusters and parameters.eps and n >= survey.min_samples:
         offer = Offer("Fit ε to the data", {"parameters": {"min_samples": survey.min_samples}})

@@ -1,6 +1,5 @@
 """Divisive clustering: start with one cluster of all points, and keep splitting the most mixed cluster in two."""
 
-import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,11 +11,15 @@ import scipy
 from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls, n_clusters_parameter
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
 from playground.algorithms.cluster.halving import TRY_ALL_UP_TO, splinter, two_means
+from playground.algorithms.cluster.scales import distance_scale, squares_scale
+from playground.algorithms.digits import addition, division
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Dots, Hull, Mark, Rings, Segments
 from playground.core.parameters import choice, level
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, tex
 
@@ -48,48 +51,67 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Split:
-    """`height` is how mixed the cluster was. `leaving` is in the order in which its points left."""
+    """`height` is how mixed the cluster was. `leaving` is in the order in which its points left.
+
+    `furthest` are the two points that span the cluster's diameter, if that is its height.
+    """
 
     staying: Array
     leaving: Array
     height: float
+    furthest: Array
 
     @property
     def members(self) -> Array:
         return np.append(self.staying, self.leaving)
 
 
-def splits(X: Array, method: str) -> Iterator[Split]:
-    """A part is never more mixed than the whole, so the heights only fall."""
-    waiting: list[tuple[float, int, Array, Array]] = []  # a heap, with the most mixed cluster on top
+def splits(X: Array, method: str, scale: float = 0) -> Iterator[Split]:
+    """A part is never more mixed than the whole, so the heights only fall. In a tie, the earliest splits."""
+    heights = np.full(len(X), -np.inf)  # of the clusters that wait, each at its earliest point
+    waiting: dict[int, tuple[Array, Array]] = {}
 
     def wait(members: Array) -> None:
         if len(members) > 1:
             points = X[members]
             table = scipy.spatial.distance.cdist(points, points) if method == "splinter" else points
-            height = table.max() if method == "splinter" else wcss(points)
-            heapq.heappush(waiting, (-float(height), int(members[0]), members, table))
+            heights[members[0]] = table.max() if method == "splinter" else wcss(points)
+            waiting[members[0]] = members, table
 
     wait(np.arange(len(X)))
     while waiting:
-        height, _, members, table = heapq.heappop(waiting)
-        leaving = splinter(table) if method == "splinter" else two_means(table)
+        top = heights.argmax()
+        height = float(heights[top])
+        size = height_scale(height, len(waiting[int(top)][0]), method, scale)
+        first = int(ties.below(heights, height, size).argmin())
+        (members, table), heights[first] = waiting.pop(first), -np.inf
+        furthest = members[:0]
+        if method == "splinter":
+            pair = divmod(ties.below(table, height, size).argmin(), len(members)) if height else (0, 1)
+            furthest = members[list(pair)]
+        leaving = splinter(table, scale) if method == "splinter" else two_means(table, scale)
         leaves = np.zeros(len(members), bool)
         leaves[leaving] = True
-        yield Split(members[~leaves], members[leaving], -height)
+        yield Split(members[~leaves], members[leaving], height, furthest)
         wait(members[~leaves])
         wait(members[leaves])
 
 
+def height_scale(height: float, points: int, method: str, scale: float) -> float:
+    """For ties, from the `scale` of distances."""
+    return scale + height if method == "splinter" else squares_scale(height, points, scale)
+
+
 def wcss(points: Array) -> float:
-    return float(((points - points.sum(axis=0) / len(points)) ** 2).sum())
+    offsets = points - points[0]  # so that identical points have no spread, however they round
+    return float(((offsets - offsets.sum(axis=0) / len(points)) ** 2).sum())
 
 
 def divisive(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    n, method = len(data.X), parameters.split
+    n, method, scale = len(data.X), parameters.split, distance_scale(data)
     check_cut(n, parameters.n_clusters, parameters.distance_threshold)
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
-    happening, ahead = tee(splits(data.X, method))
+    happening, ahead = tee(splits(data.X, method, scale))
     layout = cache(lambda: Hierarchy(as_merges(list(ahead)), [str(row + 1) for row in data.rows], left_leads=True))
 
     yield Step(tell_start(layout, method), 1, metrics={"clusters": 1})
@@ -102,7 +124,8 @@ def divisive(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
             for gone in range(len(split.leaving) if method == "splinter" else 0):
                 yield Step(tell_move(data, layout, done, split, gone), 3, metrics=metrics)
         yield Step(tell_split(data, layout, method, done, split), 4, None, metrics | {"clusters": done + 2}, SPLIT)
-    yield cut_step(data, layout(), parameters.n_clusters, parameters.distance_threshold, line=5)
+    scales = scale if method == "splinter" else scale * np.sqrt(layout().size[n:] * layout().heights)
+    yield cut_step(data, layout(), parameters.n_clusters, parameters.distance_threshold, scales, line=5)
     return "cut"
 
 
@@ -137,28 +160,31 @@ def spokes(X: Array, members: Array) -> Segments:
 
 
 @told_later
-def tell_start(layout: Layout, method: str) -> Story:
+def tell_start(layout: Layout, method: str) -> Telling:
     measure = {
         "splinter": "the widest: the one whose two furthest points are furthest apart",
         "2-means": "the most mixed: the one whose points spread most round their mean (WCSS)",
     }[method]
-    return picture(layout(), 0, f"All points start in one cluster. The next to split is always {measure}.", [])
+    caption = f"All points start in one cluster. The next to split is always {measure}."
+    yield caption
+    return picture(layout(), 0, caption, [])
 
 
 @told_later
-def tell_pick(data: Data, layout: Layout, method: str, done: int, split: Split) -> Story:
+def tell_pick(data: Data, layout: Layout, method: str, done: int, split: Split) -> Telling:
     members = split.members
     which = f"Of the {done + 1:,} clusters, this one of {len(members):,} points is the"
     if method == "splinter":
-        pairs = scipy.spatial.distance.cdist(data.X[members], data.X[members])
-        a, b = members[list(np.unravel_index(pairs.argmax(), pairs.shape))]
         caption = f"{which} widest: " if done else "Measure the cluster's diameter: "
-        caption += f"{data.name(a)} and {data.name(b)} are {num(split.height)} apart."
-        formula = rf"\mathrm{{diameter}} = \max \|a - b\| = {tex(split.height)}"
-        line = Segments([a], [b], label="diameter", role="alert")
+        caption += f"{' and '.join(map(data.name, split.furthest))} are {num(split.height)} apart."
     else:
         caption = f"{which} most mixed: " if done else "Measure the cluster's WCSS: "
         caption += f"its squared distances to its mean add up to {num(split.height)}."
+    yield caption
+    if method == "splinter":
+        formula = rf"\mathrm{{diameter}} = \max \|a - b\| = {tex(split.height)}"
+        line = Segments(split.furthest[:1], split.furthest[1:], label="diameter", role="alert")
+    else:
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
     story = picture(layout(), done, caption, [formula], outlined(members, "most mixed"), line)
     question = WhereTo("Which cluster will be split next? Click its middle.", data.X[members].mean(axis=0))
@@ -166,20 +192,28 @@ def tell_pick(data: Data, layout: Layout, method: str, done: int, split: Split) 
 
 
 @told_later
-def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) -> Story:
+def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) -> Telling:
     mover, left = split.leaving[gone], split.leaving[:gone]
     rest = np.append(split.staying, split.leaving[gone + 1 :])
-    distances = np.linalg.norm(data.X - data.X[mover], axis=1)
-    to_rest, name = distances[rest].mean(), data.name(mover).capitalize()
-    formula = [rf"\bar d_\mathrm{{rest}} = {tex(distances[rest].sum())} / {len(rest)} = {tex(to_rest)}"]
+    distances = scipy.spatial.distance.cdist(data.X[mover, None], data.X.take(np.append(left, rest), axis=0))[0]
+    to_rest, name = distances[gone:].sum() / len(rest), data.name(mover).capitalize()
     caption = f"{name} is the oddest, on average {num(to_rest)} from the others. It leaves to start a splinter group."
-    marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaving", role="alert")]
     if gone:
-        to_left = distances[left].mean()
-        caption = f"{name} is on average {num(to_rest)} from the rest but only {num(to_left)} from the splinter"
+        to_left = distances[:gone].sum() / gone
+        far, near = map(num, apart(to_rest, to_left))
+        caption = f"{name} is on average {far} from the rest but only {near} from the splinter"
         caption += ". No point gains more by moving, so it goes."
-        formula.append(rf"\bar d_\mathrm{{splinter}} = {tex(distances[left].sum())} / {gone} = {tex(to_left)}")
-        formula.append(rf"\mathrm{{gain}} = {tex(to_rest)} - {tex(to_left)} = {tex(to_rest - to_left)}")
+    yield caption
+    working = []
+    if gone:
+        gain = to_rest - to_left
+        to_rest, to_left = operands(gain, np.subtract, to_rest, to_left)
+        working = [
+            rf"\bar d_\mathrm{{splinter}} = {division(distances[:gone].sum(), gone, to_left)}",
+            rf"\mathrm{{gain}} = {tex(to_rest)} - {tex(to_left)} = {tex(gain)}",
+        ]
+    formula = [rf"\bar d_\mathrm{{rest}} = {division(distances[gone:].sum(), len(rest), to_rest)}", *working]
+    marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaving", role="alert")]
     lines = Segments([mover], (left if gone else rest)[:MOST_SPOKES], role="faint", label="distance")
     story = picture(layout(), done, caption, formula, lines, *marks)
     groups = np.array(story.groups)
@@ -188,25 +222,28 @@ def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) ->
 
 
 @told_later
-def tell_halves(data: Data, layout: Layout, done: int, split: Split) -> Story:
+def tell_halves(data: Data, layout: Layout, done: int, split: Split) -> Telling:
     halves, size = (split.staying, split.leaving), len(split.members)
     first, second = (wcss(data.X[half]) for half in halves)
     how = f"Of all {2 ** (size - 1) - 1} ways to halve it, the best" if size <= TRY_ALL_UP_TO else "2-means"
     caption = f"{how} puts {count(len(halves[0]), 'point')} round one mean and {len(halves[1]):,} round another. "
-    caption += f"The WCSS falls from {num(split.height)} to {num(first + second)}."
-    formula = [r"\mathrm{WCSS}_A + \mathrm{WCSS}_B", f"= {tex(first)} + {tex(second)} = {tex(first + second)}"]
+    before, after = map(num, apart(split.height, first + second))
+    caption += f"The WCSS falls from {before} to {after}." if split.height else "The WCSS stays at 0."
+    yield caption
+    formula = [r"\mathrm{WCSS}_A + \mathrm{WCSS}_B", f"= {addition(np.array([first, second]))}"]
     means = Dots(np.array([data.X[half].mean(axis=0) for half in halves]), label="mean")
     return picture(layout(), done, caption, formula, *(spokes(data.X, half) for half in halves), means)
 
 
 @told_later
-def tell_split(data: Data, layout: Layout, method: str, done: int, split: Split) -> Story:
+def tell_split(data: Data, layout: Layout, method: str, done: int, split: Split) -> Telling:
     halves = split.staying, split.leaving
     first, second = (data.name(half[0]) if len(half) == 1 else count(len(half), "point") for half in halves)
     caption = f"The most mixed cluster splits at height {num(split.height)} into {first} and {second}"
     if method == "splinter" and len(split.staying) > 1:
         caption += ": no other point is nearer to the splinter"
     caption += f". That makes {done + 2:,} clusters."
+    yield caption
     measure = "diameter" if method == "splinter" else "WCSS"
     formula = [rf"\mathrm{{height}} = \mathrm{{{measure}}} = {tex(split.height)}"]
     outlines = (outlined(half, "just split") for half in halves)

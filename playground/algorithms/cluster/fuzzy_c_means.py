@@ -8,15 +8,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.cluster import sharing
-from playground.algorithms.cluster.centres import check_enough, trail_marks
+from playground.algorithms.cluster.centres import (
+    check_enough,
+    furthest_move,
+    moved_apart,
+    nearest_centre,
+    placed,
+    random_points,
+    trail_marks,
+)
 from playground.algorithms.cluster.kmeans import Voronoi
+from playground.algorithms.cluster.scales import column_scales, zeroed_squares
+from playground.algorithms.digits import addition, position, quotient, spreads_of
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
 from playground.core.marks import Centres, Ellipses, Mark, Rings
 from playground.core.parameters import choice, integer, number, positions
 from playground.core.questions import WhereTo
+from playground.core.rounding import operands
 from playground.core.soft import SoftPartition
-from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
@@ -54,16 +66,20 @@ class FuzzyClusters(SoftPartition):
 
     centres: Array  # (k, d)
     m: float
+    scales: Array | float = 0  # of the columns, for telling ties
     affine = True
 
     def scores(self, X: Array) -> Array:
         return Voronoi(self.centres).scores(X)
 
+    def predict(self, X: Array) -> Array:
+        return nearest_centre(X, self.centres, self.scales)
+
     def probabilities(self, X: Array) -> Array:
         return memberships(X, self.centres, self.m)
 
     def explain(self, x: Array) -> Story:
-        shares, distances = self.probabilities(x[None])[0], np.linalg.norm(self.centres - x, axis=1)
+        shares, distances = self.probabilities(x[None])[0], Voronoi(self.centres, self.scales).distances(x)
         return Story(
             f"This spot is {sharing.split(shares)}. The distances are {listing(map(num, distances))}.",
             marks=[sharing.spokes(x, self.centres, shares)],
@@ -73,29 +89,32 @@ class FuzzyClusters(SoftPartition):
 def fuzzy_c_means(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k, m = data.X, parameters.n_clusters, parameters.m
     check_enough(len(X), k, "n_clusters")
+    scales = column_scales(data)
     if parameters.init == "manual":
         centres = np.array(parameters.centres[:k]).reshape(-1, X.shape[1])
     else:  # beside points, because with a high m a centre that is right on one never leaves it
-        centres = 0.85 * X[rng.choice(len(X), k, replace=False)] + 0.15 * X[rng.choice(len(X), k, replace=False)]
+        centres = 0.85 * random_points(X, k, rng) + 0.15 * X[rng.choice(len(X), k, replace=False)]
+        centres = ties.zeroed(moved_apart(centres, X, rng), scales)
     yield Step(tell_start(data, parameters, centres), 1)
     if len(centres) < k:
         return "waiting for centres"
 
     trail: tuple[Array, ...] = (centres,)
-    shares, model = None, FuzzyClusters(centres, m)
+    shares, model = None, FuzzyClusters(centres, m, scales)
     while True:
         before, shares = shares, memberships(X, centres, m)
-        metrics = {"objective": objective(X, centres, shares, m)}
-        converged = before is not None and np.abs(shares - before).max() <= parameters.tol
+        metrics = {"objective": objective(X, centres, shares, m, scales)}
+        converged = before is not None and ties.at_most(np.abs(shares - before).max(), parameters.tol, 1)
         if converged or len(trail) > parameters.max_iter:
             yield Step(tell_end(data, m, trail, converged), 4, model, metrics, ITERATION)
             return "converged" if converged else "out of iterations"
-        yield Step(tell_shares(data, m, trail), 2, model, metrics)
+        row = sharing.most_changed(before, shares)
+        yield Step(tell_shares(data, model, trail, row, shares[row].copy()), 2, model, metrics)
 
-        centres = weighted_means(X, shares**m, centres)
-        trail, model = (*trail, centres), FuzzyClusters(centres, m)
-        metrics = {"objective": objective(X, centres, shares, m)}
-        yield Step(tell_move(data, m, trail), 3, model, metrics, ITERATION)
+        centres = ties.zeroed(weighted_means(X, shares**m, centres), scales)
+        trail, model = (*trail, centres), FuzzyClusters(centres, m, scales)
+        metrics = {"objective": objective(X, centres, shares, m, scales)}
+        yield Step(tell_move(data, m, scales, trail), 3, model, metrics, ITERATION)
 
 
 def squared_distances(X: Array, centres: Array) -> Array:
@@ -116,8 +135,8 @@ def weighted_means(X: Array, weights: Array, centres: Array) -> Array:
     return np.where(totals > 0, X[0] + weights.T @ (X - X[0]) / np.where(totals > 0, totals, 1), centres)
 
 
-def objective(X: Array, centres: Array, shares: Array, m: float) -> float:
-    return float((shares**m * squared_distances(X, centres)).sum())
+def objective(X: Array, centres: Array, shares: Array, m: float, scales: Array) -> float:
+    return zeroed_squares((shares**m * squared_distances(X, centres)).sum(), len(X), scales.max())
 
 
 # What each step says and shows. The shares are worked out again, so that no step need keep its own.
@@ -135,66 +154,67 @@ def picture(
     spreads = (weights * squared_distances(data.X, centres)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
     circles = spreads[:, None, None] * np.eye(d)
     marks: list[Mark] = [Ellipses(centres, circles, (1,), label="typical distance", groups=np.arange(k)), *extra]
-    rows = [(str(index + 1), num(shares[:, index].sum()), vector(centres[index])) for index in range(k)]
+    widths = spreads_of(data.X)
+    rows = [
+        (str(index + 1), num(shares[:, index].sum()), vector(position(centres[index], widths))) for index in range(k)
+    ]
     table = Table("Clusters", ("cluster", "shares in all", "centre"), rows)
     marks += [*trail_marks(trail), handles(centres)]
-    return Story(caption, formula, marks, [table], shares.argmax(axis=1), memberships=shares, chart_first=False)
+    return Story(caption, formula, marks, [table], sharing.strongest(shares), memberships=shares, chart_first=False)
 
 
 @told_later
-def tell_start(data: Data, parameters: Parameters, centres: Array) -> Story:
-    k, where = parameters.n_clusters, "that you placed" if parameters.init == "manual" else "at random among the points"
+def tell_start(data: Data, parameters: Parameters, centres: Array) -> Telling:
+    k = parameters.n_clusters
+    where = placed(k, len(parameters.centres)) if parameters.init == "manual" else "at random among the points"
     caption = f"Start with {count(k, 'centre')} {where}. Drag one to try another start."
     if len(centres) < k:
         caption = f"Click on the canvas to place centre {len(centres) + 1} of {k}."
+    yield caption
     return Story(caption, marks=[handles(centres, len(centres) < k)], groups=np.full(len(data.X), NO_GROUP))
 
 
 @told_later
-def tell_shares(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
-    shares = memberships(data.X, trail[-1], m)
-    before = memberships(data.X, trail[-2], m) if len(trail) > 1 else None
-    row = sharing.most_changed(before, shares)
-    distances, j = np.linalg.norm(trail[-1] - data.X[row], axis=1), int(shares[row].argmax())
-    formula = [rf"d = {tex_vector(distances)}"]
+def tell_shares(data: Data, model: FuzzyClusters, trail: tuple[Array, ...], row: int, own: Array) -> Telling:
+    """`own` are the shares of the point in `row`."""
+    caption = f"Each point is shared out, the most to its nearest centre. Point x: {sharing.split(own)}."
+    yield caption
+    j, power = int(sharing.strongest(own)), 2 / (model.m - 1)
+    distances = np.linalg.norm(ties.zeroed(trail[-1] - data.X[row], model.scales), axis=1)
+    working = []
     if distances[j] > 0:
-        ratios = (distances[j] / distances) ** (2 / (m - 1))
-        formula += [
-            rf"u_{{{j + 1}}} = 1 \,/\, \sum_j (d_{{{j + 1}}} / d_j)^{{{tex(2 / (m - 1))}}}",
-            rf"= 1 / ({tex_sum(ratios)}) = {tex(shares[row, j])}",
+        [ratios] = operands(own[j], lambda terms: 1 / terms.sum(), (distances[j] / distances) ** power)
+        distances, power = operands(own[j], lambda d, p: 1 / ((d[j] / d) ** p).sum(), distances, power)
+        working = [
+            rf"u_{{{j + 1}}} = 1 \,/\, \sum_j (d_{{{j + 1}}} / d_j)^{{{tex(power)}}}",
+            rf"= 1 / ({tex_sum(ratios)}) = {tex(own[j])}",
         ]
-    caption = f"Each point is shared out, the most to its nearest centre. Point x: {sharing.split(shares[row])}."
-    marks = sharing.spokes(data.X[row], trail[-1], shares[row]), Rings([row], label="x", role="focus")
-    return picture(data, m, trail, shares, caption, formula, *marks)
+    marks = sharing.spokes(data.X[row], trail[-1], own), Rings([row], label="x", role="focus")
+    formula = [f"d = {tex_vector(distances)}", *working]
+    return picture(data, model.m, trail, model.probabilities(data.X), caption, formula, *marks)
 
 
 @told_later
-def tell_move(data: Data, m: float, trail: tuple[Array, ...]) -> Story:
-    shares = memberships(data.X, trail[-2], m)
-    shifts = np.linalg.norm(trail[-1] - trail[-2], axis=1)
-    j = int(shifts.argmax())
-    weights = shares[:, j] ** m
-    formula = [
-        rf"c_{{{j + 1}}} = \sum u^{{{tex(m)}}} x \,/\, \sum u^{{{tex(m)}}}",
-        rf"= {tex_vector(weights @ data.X)} / {tex(weights.sum())}",
-        f"= {tex_vector(trail[-1][j])}",
-    ]
-    caption = (
-        f"Each point pulls on each centre, harder if its share is larger. Centre {j + 1} moves furthest, "
-        f"by {num(shifts[j])}."
-    )
-    story = picture(data, m, trail, shares, caption, formula if weights.any() else formula[:1])
-    question = WhereTo(f"Where will centre {j + 1} go?", trail[-1][j], about=trail[-2][j])
+def tell_move(data: Data, m: float, scales: Array, trail: tuple[Array, ...]) -> Telling:
+    j, shift = furthest_move(trail[-2], trail[-1], scales)
+    moves = f"Centre {j + 1} moves furthest, by {num(shift)}." if shift else "The pulls balance, so no centre moves."
+    caption = f"Each point pulls on each centre, harder if its share is larger. {moves}"
+    yield caption
+    shares, centre = memberships(data.X, trail[-2], m), trail[-1][j]
+    weights, shown = shares[:, j] ** m, position(centre, spreads_of(data.X))
+    formula = [rf"c_{{{j + 1}}} = \sum u^{{{tex(m)}}} x \,/\, \sum u^{{{tex(m)}}}"]
+    if weights.any():
+        formula += [f"= {quotient(centre * weights.sum(), weights.sum(), shown)}", f"= {tex_vector(shown)}"]
+    story = picture(data, m, trail, shares, caption, formula)
+    question = WhereTo(f"Where will centre {j + 1} go?", centre, about=trail[-2][j])
     # Beside the mean weight rather than 0, so that the points that hardly pull stay in sight.
     return replace(story, question=question, sizes=weights + weights.mean() / 2, size_name=f"pull on {j + 1}")
 
 
 @told_later
-def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) -> Story:
+def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) -> Telling:
     shares = memberships(data.X, trail[-1], m)
     centres, iterations = trail[-1], count(len(trail) - 1, "iteration")
-    parts = (shares**m * squared_distances(data.X, centres)).sum(axis=0)
-    formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {tex_sum(parts)} = {tex(parts.sum())}"]
     caption = f"The memberships were still changing at the limit of {iterations}."
     if converged:
         caption = f"The memberships have settled after {iterations}."
@@ -203,7 +223,12 @@ def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) ->
     if near.any():
         first, second = np.argwhere(near)[0] + 1
         remark = f"Centres {first} and {second} have run together, and halve the same points. Lower m or k."
-    return picture(data, m, trail, shares, f"{caption} {remark}", formula, *marks)
+    caption += f" {remark}"
+    yield caption
+    squared = (ties.zeroed(data.X[:, None] - centres, column_scales(data)) ** 2).sum(axis=2)
+    parts = (shares**m * squared).sum(axis=0)
+    formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {addition(parts)}"]
+    return picture(data, m, trail, shares, caption, formula, *marks)
 
 
 FUZZY_C_MEANS = Algorithm(

@@ -11,7 +11,7 @@ from itertools import count as counter
 import numpy as np
 
 from playground.algorithms.cluster import mixtures, sharing
-from playground.algorithms.cluster.centres import check_enough
+from playground.algorithms.cluster.centres import check_enough, random_points
 from playground.algorithms.cluster.gmm_stories import (
     tell_collapse,
     tell_end,
@@ -21,6 +21,7 @@ from playground.algorithms.cluster.gmm_stories import (
     tell_waiting,
 )
 from playground.algorithms.cluster.mixtures import Mixture, expectation, maximisation
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.models import Grid
 from playground.core.parameters import choice, integer, number, positions
@@ -68,7 +69,7 @@ class Parameters:
         help="Added to every variance, so that no Gaussian shrinks to nothing. Auto is a millionth of the data's.",
     )
     tol: float = number(
-        1e-5, "Least gain", 1e-8, 0.1, limits=(0, 10), log=True, help="In log-likelihood per point and iteration."
+        1e-5, "Least gain", 1e-8, 0.1, limits=(0, 10), log=True, help="In the mean log-likelihood, per iteration."
     )
     max_iter: int = integer(200, "Most iterations", 1, 300, limits=(1, 1000), log=True)
 
@@ -85,6 +86,9 @@ class Likeliest(SoftPartition):
     def scores(self, X: Array) -> Array:
         return self.mixture.log_joint(X)
 
+    def predict(self, X: Array) -> Array:
+        return self.mixture.likeliest(X)
+
     def grid_scores(self, grid: Grid) -> Array:
         return self.mixture.grid_log_joint(grid)
 
@@ -92,10 +96,10 @@ class Likeliest(SoftPartition):
         return expectation(X, self.mixture)[0]
 
     def explain(self, x: Array) -> Story:
-        shares = self.probabilities(x[None])[0]
-        distance = np.sqrt(self.mixture.squared_distances(x[None])[0, shares.argmax()])
+        shares, best = self.probabilities(x[None])[0], self.predict(x[None])[0]
+        distance = ties.zeroed(np.sqrt(self.mixture.squared_distances(x[None])[0, best]), self.mixture.scale)
         return Story(
-            f"This spot is {sharing.split(shares)}. It is {num(distance)}σ from mean {shares.argmax() + 1}.",
+            f"This spot is {sharing.split(shares)}. It is {num(distance)}σ from mean {best + 1}.",
             marks=[sharing.spokes(x, self.mixture.means, shares)],
         )
 
@@ -115,15 +119,17 @@ def gmm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     earlier, model = None, Likeliest(mixture)
     shares, likelihood = expectation(X, mixture)
     for iteration in counter(1):
-        yield Step(tell_shares(data, mixture, earlier), 2, model, {"log_likelihood": likelihood})
+        row = sharing.most_changed(earlier, shares)
+        yield Step(tell_shares(data, mixture, row, shares[row].copy()), 2, model, {"log_likelihood": likelihood})
 
         fitted = maximisation(X, shares, mixture, shape, floor)
         if fitted.singular:
             yield Step(tell_collapse(data, parameters, mixture, fitted), 3, model, {"log_likelihood": likelihood})
             return "collapsed"
-        earlier, before = mixture, likelihood
+        earlier, before = shares, likelihood
         shares, likelihood = expectation(X, fitted)  # for the next iteration, and to see what this one gained
-        model, metrics, gain = Likeliest(fitted), {"log_likelihood": likelihood}, likelihood - before
+        model, metrics = Likeliest(fitted), {"log_likelihood": likelihood}
+        gain = ties.zeroed(likelihood - before, 1 + abs(likelihood))
         yield Step(tell_fit(data, parameters, mixture, fitted, gain), 3, model, metrics, ITERATION)
 
         mixture, converged = fitted, abs(gain) < parameters.tol
@@ -144,7 +150,7 @@ def starting_means(X: Array, parameters: Parameters, floor: float, rng: np.rando
             return mixtures.kmeans_centroids(X, k, rng)
         case "k-means++":
             return X[mixtures.far_apart(X, k, rng)]
-    return X[rng.choice(len(X), k, replace=False)]
+    return random_points(X, k, rng)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -174,7 +180,7 @@ GMM = Algorithm(
     steps=gmm,
     pseudocode=PSEUDOCODE,
     grains=("half-step", "iteration"),
-    metrics={"log_likelihood": "log-likelihood"},
+    metrics={"log_likelihood": "mean log-likelihood"},
     uses_distances=False,
     twin=twin,
     works=Example("stretched", "Oval clusters of any size and slant, even where they overlap."),

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from playground.algorithms.cluster import mixtures, sharing
+from playground.algorithms.cluster.centres import placed
 from playground.algorithms.cluster.mixtures import Mixture, expectation
+from playground.algorithms.digits import division, portion
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import NO_GROUP, Story, told_later
+from playground.core.rounding import operands, rounded
+from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, tex, tex_sum, tex_vector, vector
 
@@ -27,17 +31,18 @@ def handles(means: Array, wants_more: bool = False) -> Centres:
 
 
 def picture(data: Data, mixture: Mixture, shares: Array | None, caption: str, formula: list[str], *more: Mark) -> Story:
-    spreads = np.sqrt(mixture.covariances.diagonal(axis1=1, axis2=2))
     rows = [
-        (str(index + 1), sharing.rounded(weight), vector(mean), vector(spread))
-        for index, (weight, mean, spread) in enumerate(zip(mixture.weights, mixture.means, spreads, strict=True))
+        (str(index + 1), portion(weight), vector(mean), vector(spread))
+        for index, (weight, mean, spread) in enumerate(
+            zip(mixture.weights, mixture.written_means, mixture.spreads, strict=True)
+        )
     ]
     return Story(
         caption,
         formula,
         [mixture.ellipses(), *more, handles(mixture.means)],
         [Table("Gaussians", ("", "π", "mean μ", "spread σ"), rows)],
-        np.full(len(data.X), NO_GROUP) if shares is None else shares.argmax(axis=1),
+        np.full(len(data.X), NO_GROUP) if shares is None else sharing.strongest(shares),
         memberships=shares,
         chart_first=shares is None,
     )
@@ -63,88 +68,96 @@ def trouble(data: Data, parameters: Parameters, mixture: Mixture) -> tuple[str, 
 
 
 @told_later
-def tell_waiting(data: Data, parameters: Parameters, means: Array) -> Story:
+def tell_waiting(data: Data, parameters: Parameters, means: Array) -> Telling:
     caption = f"Click on the canvas to place mean {len(means) + 1} of {parameters.n_components}."
+    yield caption
     return Story(caption, marks=[handles(means, wants_more=True)], groups=np.full(len(data.X), NO_GROUP))
 
 
 @told_later
-def tell_start(data: Data, parameters: Parameters, mixture: Mixture) -> Story:
+def tell_start(data: Data, parameters: Parameters, mixture: Mixture) -> Telling:
+    k, given = parameters.n_components, len(parameters.means_init)
     where = {
         "trials": f"at the most promising of {mixtures.TRIALS} starts",
         "k-means++": "on points that lie far apart",
         "random_from_data": "on random points",
         "kmeans": "where k-means ends on the columns' z-scores",
-        "manual": "where you placed them",
+        "manual": f"on the means {placed(k, given)}",
     }[parameters.init_params]
-    k = parameters.n_components
     caption = f"Start with {count(k, 'Gaussian', 'equal Gaussians')}, {where}. Drag a mean to try another start."
+    yield caption
     formula = [r"p(x) = \sum_j \pi_j \, N(x \mid \mu_j, \Sigma_j)", rf"\pi_j = 1 / {k} = {tex(1 / k)}"]
     return picture(data, mixture, None, caption, formula)
 
 
 @told_later
-def tell_shares(data: Data, mixture: Mixture, earlier: Mixture | None) -> Story:
-    shares = expectation(data.X, mixture)[0]
-    row = sharing.most_changed(expectation(data.X, earlier)[0] if earlier else None, shares)
-    x, best = data.X[row], int(shares[row].argmax())
+def tell_shares(data: Data, mixture: Mixture, row: int, own: Array) -> Telling:
+    """`own` are the shares of the point in `row`."""
+    caption = f"E-step: the likelier a Gaussian makes a point, the larger its share. Point x: {sharing.split(own)}."
+    yield caption
+    x, best = data.X[row], int(sharing.strongest(own))
     logarithms = mixture.log_joint(x[None])[0]
     # Heights beyond a float's range are given relative to the largest, which leaves the share as it is.
     heights = np.exp(logarithms - (logarithms.max() if abs(logarithms.max()) > 500 else 0))
+    terms = heights[heights > 1e-4 * heights[best]]
+    if rounded(heights[best] / terms.sum()) != rounded(own[best]):  # even the slightest count here
+        terms = heights[heights > 0]
+    top, terms = operands(own[best], lambda top, terms: top / terms.sum(), heights[best], terms)
     formula = [
         rf"r_{{{best + 1}}} = \pi_{{{best + 1}}} N_{{{best + 1}}}(x) \,/\, \sum \pi_j N_j(x)",
-        rf"= \frac{{{tex(heights[best])}}}{{{tex_sum(heights[heights > 1e-4 * heights[best]])}}}"
-        f" = {tex(shares[row, best])}",
+        rf"= \frac{{{tex(top)}}}{{{tex_sum(terms)}}} = {tex(own[best])}",
     ]
-    caption = (
-        f"E-step: the likelier a Gaussian makes a point, the larger its share. Point x: {sharing.split(shares[row])}."
-    )
-    marks = sharing.spokes(x, mixture.means, shares[row]), Rings([row], label="x", role="focus")
-    return picture(data, mixture, shares, caption, formula, *marks)
+    marks = sharing.spokes(x, mixture.means, own), Rings([row], label="x", role="focus")
+    return picture(data, mixture, expectation(data.X, mixture)[0], caption, formula, *marks)
 
 
 @told_later
-def tell_fit(data: Data, parameters: Parameters, old: Mixture, new: Mixture, gain: float) -> Story:
-    shares = expectation(data.X, old)[0]
-    mover = int(old.squared_distances(new.means).diagonal().argmax())
-    weights, j = shares[:, mover], mover + 1
-    formula = [
-        rf"\pi_{{{j}}} = \sum r \,/\, n = {tex(weights.sum())} / {len(weights)} = {tex(new.weights[mover])}",
-        rf"\mu_{{{j}}} = \sum r\,x \,/\, \sum r = {tex_vector(new.means[mover])}",
-    ]
+def tell_fit(data: Data, parameters: Parameters, old: Mixture, new: Mixture, gain: float) -> Telling:
     moves = {"full": "moves, stretches and turns", "diag": "moves and stretches", "spherical": "moves and resizes"}
-    outcome = f"rises by {num(max(gain, 0))}"
+    outcome = f"rises by {num(gain)}" if gain > 0 else "stays as it was"
     if gain < -1e-9:
         outcome = f"falls by {num(-gain)}, which only the variance floor can cause"
     caption = (
         f"M-step: each Gaussian {moves[parameters.covariance_type]} to fit its shares. "
-        f"The log-likelihood, which measures the fit, {outcome}."
+        f"The mean log-likelihood, which measures the fit, {outcome}."
     )
     warning, rings = trouble(data, parameters, new)
+    if warning:
+        caption = f"M-step: {warning}"
+    yield caption
+    shares = expectation(data.X, old)[0]
+    mover = int(ties.argmax(old.squared_distances(new.means).diagonal(), 1))
+    total, j = shares[:, mover].sum(), mover + 1
+    formula = [
+        rf"\pi_{{{j}}} = \sum r \,/\, n = {division(total, len(shares), total / len(shares))}",
+        rf"\mu_{{{j}}} = \sum r\,x \,/\, \sum r = {tex_vector(new.written_means[mover])}",
+    ]
     trail = Segments(old.means, new.means, arrows=True, groups=np.arange(len(new.means)))
-    story = picture(data, new, shares, f"M-step: {warning}" if warning else caption, formula, trail, *rings)
+    story = picture(data, new, shares, caption, formula, trail, *rings)
     return replace(story, question=WhereTo(f"Where will mean {j} go?", new.means[mover], about=old.means[mover]))
 
 
 @told_later
-def tell_collapse(data: Data, parameters: Parameters, last: Mixture, singular: Mixture) -> Story:
+def tell_collapse(data: Data, parameters: Parameters, last: Mixture, singular: Mixture) -> Telling:
     index = int(np.linalg.eigvalsh(singular.covariances)[:, 0].argmin())
     points = count(max(round(singular.weights[index] * len(data.X)), 1), "point")
     caption = (
         f"Gaussian {index + 1} collapses onto {points}: its width would be 0 and the likelihood infinite. "
         "Raise the variance floor, or lower k."
     )
+    yield caption
     ring = Rings(last.means[[index]], np.ones(1), label="collapsed", role="alert")
     return picture(data, last, expectation(data.X, last)[0], caption, [r"\sigma \to 0,\ \ N(\mu) \to \infty"], ring)
 
 
 @told_later
-def tell_end(data: Data, parameters: Parameters, mixture: Mixture, iterations: int, converged: bool) -> Story:
+def tell_end(data: Data, parameters: Parameters, mixture: Mixture, iterations: int, converged: bool) -> Telling:
     shares, likelihood = expectation(data.X, mixture)
     caption = f"The likelihood was still changing at the limit of {count(iterations, 'iteration')}."
     if converged:
         caption = f"The likelihood has levelled off after {count(iterations, 'iteration')}."
     warning, rings = trouble(data, parameters, mixture)
     remark, marks = (warning, rings) if warning else sharing.doubtful(shares)
-    formula = [r"L = \sum \ln p(x) \,/\, n", f"= {tex(likelihood * len(shares))} / {len(shares)} = {tex(likelihood)}"]
-    return picture(data, mixture, shares, f"{caption} {remark}", formula, *marks)
+    caption += f" {remark}"
+    yield caption
+    return picture(data, mixture, shares, caption, mixtures.likelihood_formula(likelihood, len(shares)), *marks)

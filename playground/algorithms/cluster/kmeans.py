@@ -5,16 +5,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.cluster.centres import check_enough, trail_marks
+from playground.algorithms.cluster.centres import (
+    check_enough,
+    furthest_move,
+    nearest_centre,
+    placed,
+    random_points,
+    trail_marks,
+)
+from playground.algorithms.cluster.scales import column_scales, equalised, zeroed_squares
+from playground.algorithms.digits import addition, division, portion, position, quotient, spreads_of
+from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.models import Partition
 from playground.core.parameters import choice, integer, positions
 from playground.core.questions import WhereTo
-from playground.core.step import NO_GROUP, Step, Steps, Story, told_later
+from playground.core.rounding import apart
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
-from playground.wording import count, listing, num, percent, tex, tex_sum, tex_vector, vector
+from playground.wording import Rounded, count, listing, num, tex_vector, vector
 
 PSEUDOCODE = (
     "choose k starting centroids",
@@ -45,6 +56,7 @@ class Voronoi(Partition):
     """Every spot belongs to its nearest centroid."""
 
     centroids: Array  # (k, d)
+    scales: Array | float = 0  # of the columns, for telling ties
     affine = True
 
     def scores(self, X: Array) -> Array:
@@ -55,17 +67,27 @@ class Voronoi(Partition):
         scores -= (offsets**2).sum(axis=1)
         return scores
 
+    def predict(self, X: Array) -> Array:
+        return nearest_centre(X, self.centroids, self.scales)
+
+    def distances(self, x: Array) -> list[Rounded]:
+        """To each centroid, for printing: they look equal only if they are."""
+        scales = np.maximum(np.abs(x), self.scales)
+        gaps = ties.zeroed(np.abs(self.centroids - x), scales)
+        lengths = np.linalg.norm(gaps, axis=1)
+        return apart(*equalised(lengths, lengths + gaps @ scales / np.where(lengths > 0, lengths, 1)))
+
     def explain(self, x: Array) -> Story:
-        distances = np.linalg.norm(self.centroids - x, axis=1)
-        nearest = int(self.predict(x[None])[0])
+        distances, nearest = self.distances(x), int(self.predict(x[None])[0])
+        which = "the nearest" if distances.count(min(distances)) == 1 else "the first of the nearest"
         return Story(
-            f"Cluster {nearest + 1}: its centroid is the nearest. The distances are {listing(map(num, distances))}.",
+            f"Cluster {nearest + 1}: its centroid is {which}. The distances are {listing(map(num, distances))}.",
             marks=[Segments(x, self.centroids, dashed=True, groups=np.arange(len(distances)))],
         )
 
 
 def kmeans(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, k = data.X, parameters.n_clusters
+    X, k, scales = data.X, parameters.n_clusters, column_scales(data)
     check_enough(len(X), k)
     centroids = yield from start(data, parameters, rng)
     if len(centroids) < k:
@@ -74,20 +96,20 @@ def kmeans(data: Data, parameters: Parameters, rng: np.random.Generator) -> Step
     trail: tuple[Array, ...] = (centroids,)
     clusters = np.full(len(X), NO_GROUP, np.int8)
     while True:
-        model = Voronoi(centroids)
+        model = Voronoi(centroids, scales)
         before, clusters = clusters, model.predict(X).astype(np.int8)
-        metrics = {"wcss": wcss(X, centroids, clusters)}
+        metrics = {"wcss": wcss(X, centroids, clusters, scales)}
         if np.array_equal(clusters, before):
             yield Step(tell_end(data, trail, clusters, converged=True), 4, model, metrics, ITERATION)
             return "converged"
-        yield Step(tell_assignment(data, trail, before, clusters), 2, model, metrics, ITERATION)
+        yield Step(tell_assignment(data, model, trail, before, clusters), 2, model, metrics, ITERATION)
         if len(trail) > parameters.max_iter:
             yield Step(tell_end(data, trail, clusters, converged=False), 4, model, metrics, ITERATION)
             return "out of iterations"
 
-        centroids = means(X, clusters, centroids)
+        centroids = ties.zeroed(means(X, clusters, centroids), scales)
         trail = (*trail, centroids)
-        yield Step(tell_move(data, trail, clusters), 3, model, {"wcss": wcss(X, centroids, clusters)})
+        yield Step(tell_move(data, scales, trail, clusters), 3, model, {"wcss": wcss(X, centroids, clusters, scales)})
 
 
 def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Generator[Step, None, Array]:
@@ -96,13 +118,14 @@ def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Gener
         return (yield from spread_out(data, k, rng))
     if parameters.init == "manual":
         centroids = np.array(parameters.centroids[:k]).reshape(-1, X.shape[1])
-        caption = f"Start from the {count(k, 'centroid')} that you placed. Drag one to try another start."
+        which = placed(k, len(parameters.centroids))
+        caption = f"Start from the {count(k, 'centroid')} {which}. Drag one to try another start."
         if len(centroids) < k:
             caption = f"Click on the canvas to place centroid {len(centroids) + 1} of {k}."
     else:
-        centroids = X[rng.choice(len(X), k, replace=False)]
+        centroids = random_points(X, k, rng)
         caption = f"Start with {count(k, 'random point')} as centroids. Drag one to try another start."
-    yield Step(Story(caption, marks=[handles(centroids, len(centroids) < k)], groups=np.full(len(X), NO_GROUP)), 1)
+    yield Step(tell_start(data, caption, centroids, k), 1)
     return centroids
 
 
@@ -113,7 +136,7 @@ def spread_out(data: Data, k: int, rng: np.random.Generator) -> Generator[Step, 
     for _ in range(k):
         weights = squared if 0 < squared.sum() < np.inf else np.ones(len(X))
         chosen.append(rng.choice(len(X), p=weights / weights.sum()))
-        yield Step(tell_draw(data, tuple(chosen), weights), 1)
+        yield Step(tell_draw(data, tuple(chosen), weights, uniform=weights is not squared), 1)
         squared = np.minimum(squared, ((X - X[chosen[-1]]) ** 2).sum(axis=1))
     return X[chosen]
 
@@ -132,9 +155,14 @@ def squared_errors(X: Array, centroids: Array, clusters: Array) -> Array:
     return np.einsum("nd,nd->n", offsets, offsets)
 
 
-def wcss(X: Array, centroids: Array, clusters: Array) -> float:
+def wcss(X: Array, centroids: Array, clusters: Array, scales: Array) -> float:
     """The within-cluster sum of squares, which neither half of an iteration can raise."""
-    return float(squared_errors(X, centroids, clusters).sum())
+    return zeroed_squares(squared_errors(X, centroids, clusters).sum(), len(X), scales.max())
+
+
+def exact_errors(data: Data, centroids: Array, clusters: Array) -> Array:
+    """`squared_errors` to show: 0 for a point that is on its centroid."""
+    return np.asarray((ties.zeroed(data.X - centroids[clusters], column_scales(data)) ** 2).sum(axis=1))
 
 
 # What each step says and shows
@@ -145,98 +173,106 @@ def handles(centroids: Array, wants_more: bool = False) -> Centres:
     return Centres(centroids, "centroids", {"init": "manual"}, wants_more, label="centroid", groups=colours)
 
 
+def empty_clusters(clusters: Array, k: int) -> str:
+    empty = listing(map(str, np.flatnonzero(np.bincount(clusters, minlength=k) == 0) + 1))
+    return f" No point is nearest to centroid {empty}: with no mean to move to, it stays." if empty else ""
+
+
 def picture(
     data: Data, trail: tuple[Array, ...], clusters: Array, caption: str, formula: list[str], *extra: Mark
 ) -> Story:
     centroids, k = trail[-1], len(trail[-1])
-    sizes = np.bincount(clusters, minlength=k)
+    sizes, spreads = np.bincount(clusters, minlength=k), spreads_of(data.X)
     marks = [*extra, *trail_marks(trail)]
     if len(empty := np.flatnonzero(sizes == 0)):
-        caption += (
-            f" No point is nearest to centroid {listing(map(str, empty + 1))}: with no mean to move to, it stays."
-        )
         marks.append(Rings(centroids[empty], np.ones(len(empty)), label="empty cluster", role="alert"))
-    rows = [(str(index + 1), f"{sizes[index]:,}", vector(centroids[index])) for index in range(k)]
+    rows = [(str(index + 1), f"{sizes[index]:,}", vector(position(centroids[index], spreads))) for index in range(k)]
     return Story(
         caption,
         formula,
         [*marks, handles(centroids)],
         [Table("Clusters", ("cluster", "points", "centroid"), rows)],
         clusters,
-        {"distance to centroid": np.sqrt(squared_errors(data.X, centroids, clusters))},
+        {"distance to centroid": np.sqrt(exact_errors(data, centroids, clusters))},
     )
 
 
 @told_later
-def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array) -> Story:
-    drawn, chances = chosen[-1], weights / weights.sum()
-    marks: list[Mark] = [handles(data.X[list(chosen)])]
+def tell_start(data: Data, caption: str, centroids: Array, k: int) -> Telling:
+    yield caption
+    return Story(caption, marks=[handles(centroids, len(centroids) < k)], groups=np.full(len(data.X), NO_GROUP))
+
+
+@told_later
+def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array, uniform: bool) -> Telling:
+    drawn = chosen[-1]
     caption = f"k-means++ draws its first centroid at random: {data.name(drawn)}."
-    formula = [rf"P(x) = \frac{{1}}{{{len(weights)}}}"]
     if len(chosen) > 1:
-        caption = (
-            f"Points far from every centroid are likelier to be drawn. Centroid {len(chosen)} is {data.name(drawn)}."
-        )
-        formula = [
-            r"P(x) = D(x)^2 / \sum D^2",
-            f"= {tex(weights[drawn])} / {tex(weights.sum())} = {tex(chances[drawn])}",
-        ]
+        odds = "Points far from every centroid are likelier to be drawn."
+        if uniform:
+            odds = "Every point already has a centroid on it, so any will do."
+        caption = f"{odds} Centroid {len(chosen)} is {data.name(drawn)}."
+    yield caption
+    chances = weights / weights.sum()
+    marks: list[Mark] = [handles(data.X[list(chosen)])]
+    formula = [rf"P(x) = \frac{{1}}{{{len(weights)}}}"]
+    if not uniform:
+        formula = [r"P(x) = D(x)^2 / \sum D^2", f"= {division(weights[drawn], weights.sum(), chances[drawn])}"]
         marks.insert(0, Rings(np.arange(len(weights)), chances, label="chance of being drawn", role="faint"))
     return Story(caption, formula, marks, groups=np.full(len(weights), NO_GROUP), values={"chance": chances})
 
 
 @told_later
-def tell_assignment(data: Data, trail: tuple[Array, ...], before: Array, clusters: Array) -> Story:
+def tell_assignment(data: Data, model: Voronoi, trail: tuple[Array, ...], before: Array, clusters: Array) -> Telling:
     changed = np.flatnonzero(clusters != before)
     shown = changed[0]
-    distances = np.linalg.norm(trail[-1] - data.X[shown], axis=1)
-    formula = [
-        r"c = \arg\min_j \|x - \mu_j\|",
-        rf"= \arg\min {tex_vector(distances)} = {clusters[shown] + 1}",
-    ]
-    marks: list[Mark] = []
     caption = "Every point joins its nearest centroid."
-    if len(data.X) <= MOST_SPOKES:
-        marks.append(Segments(data.X, trail[-1][clusters], role="faint", groups=clusters))
     if len(trail) > 1:
         caption = (
             f"The borders follow the centroids, and {count(len(changed), 'point changes', 'points change')} cluster."
         )
-        if len(changed) <= MOST_SPOKES:
-            marks.append(Rings(changed, label="changed cluster"))
+    caption += f" Point x joins cluster {clusters[shown] + 1}.{empty_clusters(clusters, len(trail[-1]))}"
+    yield caption
+    formula = [
+        r"c = \arg\min_j \|x - \mu_j\|",
+        rf"= \arg\min {tex_vector(model.distances(data.X[shown]))} = {clusters[shown] + 1}",
+    ]
+    marks: list[Mark] = []
+    if len(data.X) <= MOST_SPOKES:
+        marks.append(Segments(data.X, trail[-1][clusters], role="faint", groups=clusters))
+    if len(trail) > 1 and len(changed) <= MOST_SPOKES:
+        marks.append(Rings(changed, label="changed cluster"))
     marks.append(Rings([shown], label="x", role="focus"))
-    return picture(data, trail, clusters, f"{caption} Point x joins cluster {clusters[shown] + 1}.", formula, *marks)
+    return picture(data, trail, clusters, caption, formula, *marks)
 
 
 @told_later
-def tell_move(data: Data, trail: tuple[Array, ...], clusters: Array) -> Story:
-    shifts = np.linalg.norm(trail[-1] - trail[-2], axis=1)
-    mover = int(shifts.argmax())
-    members = data.X.compress(clusters == mover, axis=0)
-    formula = [
-        rf"\mu_{{{mover + 1}}} = {tex_vector(members.sum(axis=0))} / {len(members)}",
-        f"= {tex_vector(trail[-1][mover])}",
-    ]
-    caption = (
-        f"Each centroid moves to the mean of its points. Centroid {mover + 1} moves furthest, by {num(shifts[mover])}."
-    )
-    if not shifts.any():
-        caption = "Each centroid is already at the mean of its points, so none moves."
-    question = WhereTo(f"Where will centroid {mover + 1} go?", trail[-1][mover], about=trail[-2][mover])
+def tell_move(data: Data, scales: Array, trail: tuple[Array, ...], clusters: Array) -> Telling:
+    mover, shift = furthest_move(trail[-2], trail[-1], scales)
+    caption = f"Each centroid moves to the mean of its points. Centroid {mover + 1} moves furthest, by {num(shift)}."
+    if not shift:
+        caption, mover = "Each centroid is already at the mean of its points, so none moves.", clusters.min()
+    caption += empty_clusters(clusters, len(trail[-1]))
+    yield caption
+    size, mean = int(np.count_nonzero(clusters == mover)), trail[-1][mover]
+    shown = position(mean, spreads_of(data.X))
+    formula = [rf"\mu_{{{mover + 1}}} = {quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
+    question = WhereTo(f"Where will centroid {mover + 1} go?", mean, about=trail[-2][mover])
     return replace(picture(data, trail, clusters, caption, formula), question=question)
 
 
 @told_later
-def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: bool) -> Story:
-    parts = np.bincount(clusters, squared_errors(data.X, trail[-1], clusters))
-    formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {tex_sum(parts)} = {tex(parts.sum())}"]
-    iterations, spread = count(len(trail) - 1, "iteration"), data.X.var(axis=0).sum() * len(data.X)
+def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: bool) -> Telling:
+    parts = np.bincount(clusters, exact_errors(data, trail[-1], clusters))
+    iterations, spread = count(len(trail) - 1, "iteration"), (spreads_of(data.X) ** 2).sum() * len(data.X)
     caption = f"Points were still changing cluster at the limit of {iterations}."
     if converged:
         caption = f"No point changes cluster, so k-means has converged after {iterations}."
-    if parts.sum() < spread:
-        caption += f" The clusters explain {percent(1 - parts.sum() / spread)} of the spread."
-    return picture(data, trail, clusters, caption, formula)
+    if len(np.flatnonzero(np.bincount(clusters))) > 1 and parts.sum() < spread:
+        caption += f" The clusters explain {portion(1 - parts.sum() / spread)} of the spread."
+    caption += empty_clusters(clusters, len(trail[-1]))
+    yield caption
+    return picture(data, trail, clusters, caption, [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts)}"])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

@@ -5,9 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.cluster.centres import first_marked, moved_apart
+from playground.algorithms.digits import division, position
+from playground.core import ties
 from playground.core.marks import Ellipses
 from playground.core.models import Grid
 from playground.data.dataset import Array
+from playground.wording import Rounded
 
 SHAPES = {"full": "full: any ellipse", "diag": "diagonal: upright", "spherical": "spherical: round"}
 FLAT = 1e-9  # a variance below this share of the data's counts as none
@@ -47,6 +51,27 @@ class Mixture:
         """ln p at the mean where it is highest."""
         return float(self.log_density(self.means).max())
 
+    @cached_property
+    def scale(self) -> float:
+        """For ties: how large the coordinates are, counted in standard deviations."""
+        return 1 + ties.magnitude(np.abs(self.means[:, None]) @ np.abs(self.whiteners))
+
+    @cached_property
+    def spreads(self) -> Array:
+        """(k, d) standard deviations."""
+        return np.sqrt(self.covariances.diagonal(axis1=1, axis2=2))
+
+    @cached_property
+    def written_means(self) -> list[list[Rounded]]:
+        exact = ties.zeroed(self.means, self.spreads)
+        return [position(mean, spreads) for mean, spreads in zip(exact, self.spreads, strict=True)]
+
+    def likeliest(self, X: Array) -> Array:
+        """For each point, the first of the Gaussians that are likeliest to have made it."""
+        logarithms = self.log_joint(X).T
+        top = logarithms.max(axis=0)
+        return first_marked(ties.at_most(top, logarithms, self.scale + np.abs(top)))
+
     def squared_distances(self, X: Array) -> Array:
         """(n, k) Mahalanobis distances, squared: how many standard deviations each point is from each mean."""
         whitened = (X - self.means[:, None]) @ self.whiteners
@@ -72,9 +97,13 @@ class Mixture:
 
 
 def expectation(X: Array, mixture: Mixture) -> tuple[Array, float]:
-    """The E-step: by Bayes' rule, each Gaussian's share of each point, (n, k). Also the log-likelihood per point."""
+    """The E-step: by Bayes' rule, each Gaussian's share of each point, (n, k). Also the mean log-likelihood."""
     shares, log_densities = _normalised(mixture.log_joint(X))
     return shares, float(log_densities.mean())
+
+
+def likelihood_formula(mean: float, n: int) -> list[str]:
+    return [r"\text{mean log-likelihood} = \sum \ln p(x) \,/\, n", f"= {division(mean * n, n, mean)}"]
 
 
 def maximisation(X: Array, shares: Array, before: Mixture, shape: str, floor: float) -> Mixture:
@@ -118,7 +147,7 @@ def far_apart(X: Array, k: int, rng: np.random.Generator) -> Array:
 
 
 def kmeans_centroids(X: Array, k: int, rng: np.random.Generator) -> Array:
-    return _kmeans(X, _in_deviations(X), k, rng)
+    return moved_apart(_kmeans(X, _in_deviations(X), k, rng), X, rng)
 
 
 def _far_apart(Z: Array, k: int, rng: np.random.Generator) -> Array:
@@ -145,7 +174,7 @@ def _kmeans(X: Array, Z: Array, k: int, rng: np.random.Generator) -> Array:
 
 def promising_means(X: Array, k: int, shape: str, floor: float, rng: np.random.Generator) -> Array:
     """Of several starts, the one that is likeliest after a few iterations. EM only climbs the hill that it is on."""
-    X = X[rng.permutation(len(X))[: max(TRIAL_ROWS, k)]]
+    whole, X = X, X[rng.permutation(len(X))[: max(TRIAL_ROWS, k)]]
 
     def promise(means: Array) -> float:
         mixture = starting_at(means, X, shape, floor)
@@ -160,7 +189,7 @@ def promising_means(X: Array, k: int, shape: str, floor: float, rng: np.random.G
     starts = [_kmeans(X, Z, k, rng)]
     starts += [np.array([X[rows].mean(axis=0) for rows in np.array_split(order, k)]) for order in orders]
     starts += [X[_far_apart(Z, k, rng)] for _ in range(TRIALS - len(starts))]
-    return max(starts, key=promise)
+    return max((moved_apart(start, whole, rng) for start in starts), key=promise)
 
 
 def collapsed(X: Array, mixture: Mixture, shape: str, floor: float) -> Array:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from playground.algorithms.foundations.paper import Paper
+from playground.core import ties
 from playground.core.charts import Bars, Table
 from playground.core.marks import Boxes, Centres, Crosses, Labels, Mark, Rings
 from playground.core.models import Model
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
 from playground.wording import count, num, tex
@@ -29,11 +32,16 @@ class Events(Model):
     def holding(self, points: Array) -> Array:
         """(region, point): whether the point is in it."""
         low, high = self.corners.min(axis=1, keepdims=True), self.corners.max(axis=1, keepdims=True)
-        return ((low <= points) & (points <= high)).all(axis=2)
+        scale = np.abs(self.corners).max(axis=(0, 1))
+        return np.asarray((ties.at_most(low, points, scale) & ties.at_most(points, high, scale)).all(axis=2))
+
+    @cached_property
+    def inside(self) -> Array:
+        return self.holding(self.paper.points)
 
     def within(self, *regions: int) -> Array:
         """Which of the points are in all these regions."""
-        return np.logical_and.reduce(self.holding(self.paper.points)[list(regions)])
+        return np.logical_and.reduce(self.inside[list(regions)])
 
     def count(self, *regions: int) -> int:
         return int(self.within(*regions).sum())
@@ -47,7 +55,7 @@ class Events(Model):
 
     def explain(self, x: Array) -> Story:
         spot = self.holding(self.paper.read(x))
-        alike = np.flatnonzero((self.holding(self.paper.points) == spot).all(axis=0))
+        alike = np.flatnonzero((self.inside == spot).all(axis=0))
         where = " and ".join(f"{'in' if spot[region, 0] else 'outside'} {NAMES[region]}" for region in (E, F))
         return Story(
             f"This spot is {where}, like {len(alike):,} of the points: a chance of {num(len(alike) / self.count())}.",
@@ -126,32 +134,40 @@ def ruled_out(events: Events, given: int) -> Crosses:
 
 
 @told_later
-def tell_alone(events: Events, region: int) -> Story:
+def tell_alone(events: Events, region: int) -> Telling:
     name, inside, chance = NAMES[region], events.count(region), events.probability(region)
+    caption = (
+        f"Pick a point at random. Region {name} holds {inside:,} of the {count(events.count(), 'point')}, so the "
+        f"chance of {name} is {num(chance)}. Drag any corner."
+    )
+    yield caption
     return picture(
         events,
         [region],
-        f"Pick a point at random. Region {name} holds {inside:,} of the {count(events.count(), 'point')}, so the "
-        f"chance of {name} is {num(chance)}. Drag any corner.",
+        caption,
         [f"P({name}) = {inside} / {events.count()} = {tex(chance)}"],
         ringed(events, region),
     )
 
 
 @told_later
-def tell_joint(events: Events) -> Story:
+def tell_joint(events: Events) -> Telling:
     both, chance = events.count(E, F), events.probability(E, F)
+    caption = (
+        f"{count(both, 'point is', 'points are')} in both regions. The joint probability of E and F is {num(chance)}."
+    )
+    yield caption
     return picture(
         events,
         [2],
-        f"{count(both, 'point is', 'points are')} in both regions. The joint probability of E and F is {num(chance)}.",
+        caption,
         [rf"P(E \cap F) = {both} / {events.count()} = {tex(chance)}"],
         ringed(events, E, F),
     )
 
 
 @told_later
-def tell_conditional(events: Events, region: int, given: int) -> Story:
+def tell_conditional(events: Events, region: int, given: int) -> Telling:
     name, condition, chance = NAMES[region], NAMES[given], events.conditional(region, given)
     formula = [rf"P({name} \mid {condition}) = P(E \cap F)\ /\ P({condition})"]
     caption = f"No point is in {condition}, so nothing can be said given {condition}. Drag it over some points."
@@ -161,28 +177,31 @@ def tell_conditional(events: Events, region: int, given: int) -> Story:
             f"Told that the point is in {condition}, forget the rest. {name} holds {events.count(E, F):,} of those "
             f"{events.count(given):,}: the chance of {name} given {condition} is {num(chance)}."
         )
+    yield caption
     return picture(events, [3 + region], caption, formula, ruled_out(events, given), ringed(events, E, F))
 
 
 @told_later
-def tell_bayes(events: Events) -> Story:
+def tell_bayes(events: Events) -> Telling:
     likelihood, prior, evidence = events.conditional(F, E), events.probability(E), events.probability(F)
     formula = [r"P(E \mid F) = P(F \mid E)\,P(E)\ /\ P(F)"]
     caption = "Bayes' rule needs a point in each region. Drag the empty one over some."
     if likelihood is not None and evidence:
-        posterior = likelihood * prior / evidence
+        posterior = events.count(E, F) / events.count(F)
+        likelihood, prior, evidence = operands(posterior, lambda a, b, c: a * b / c, likelihood, prior, evidence)
         formula.append(rf"= {tex(likelihood)} \cdot {tex(prior)}\ /\ {tex(evidence)} = {tex(posterior)}")
         caption = (
             "Both conditionals count the same overlap, so one gives the other. Bayes' rule turns "
             f"P(F | E) = {num(likelihood)} into P(E | F) = {num(posterior)}."
         )
+    yield caption
     low, high = events.corners.min(axis=1).max(axis=0), events.corners.max(axis=1).min(axis=0)
     overlap = Boxes(events.paper.at(low), events.paper.at(high), label="overlap", role="alert")
     return picture(events, [3, 4], caption, formula, *[overlap] * bool((low <= high).all()), ringed(events, E, F))
 
 
 @told_later
-def tell_independence(events: Events) -> Story:
+def tell_independence(events: Events) -> Telling:
     before, after, other = events.probability(E), events.conditional(E, F), events.probability(F)
     independent = events.count(E, F) * events.count() == events.count(E) * events.count(F)
     if after is None:
@@ -190,13 +209,18 @@ def tell_independence(events: Events) -> Story:
     elif independent:
         caption = f"Knowing F leaves the chance of E at {num(before)}: the two are independent."
     else:
+        old, new = map(num, apart(before, after))
         caption = (
-            f"Knowing F {'raises' if after > before else 'lowers'} the chance of E from {num(before)} to {num(after)}. "
+            f"Knowing F {'raises' if after > before else 'lowers'} the chance of E from {old} to {new}. "
             "If the two were independent, it would not change."
         )
+    yield caption
+    joint = events.probability(E, F)
+    product, joint = apart(joint if independent else before * other, joint)
+    before, other = operands(product, np.multiply, before, other)
     relation = "=" if independent else r"\neq"
     formula = [
-        rf"P(E)\,P(F) = {tex(before)} \cdot {tex(other)} = {tex(before * other)}",
-        rf"{relation} P(E \cap F) = {tex(events.probability(E, F))}",
+        rf"P(E)\,P(F) = {tex(before)} \cdot {tex(other)} = {tex(product)}",
+        rf"{relation} P(E \cap F) = {tex(joint)}",
     ]
     return picture(events, [0, 3], caption, formula, ruled_out(events, F), ringed(events, E))

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.digits import division, resolved
 from playground.algorithms.foundations.laws import Multinomial, Normal, orders
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.frequencies import Frequencies
 from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
 from playground.core.questions import WhereCut
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import UNLABELLED, Array
 from playground.wording import count, listing, num, percent, shortened, tex, tex_vector, vector
 
@@ -39,8 +42,10 @@ def histogram(data: Data, feature: int, values: Array, law: Normal | None) -> Fr
     expected = np.zeros(BINS)
     if law and law.deviation:
         expected = (law.density((edges[:-1] + edges[1:]) / 2) * np.diff(edges)).clip(max=1)
-    seen = np.histogram(values, edges)[0] / max(len(values), 1)
-    latest = int(np.searchsorted(edges, values[-1], side="right")) - 1 if len(values) else None
+    # A value on an edge is in the bin to its right.
+    bins = np.searchsorted(edges[1:-1] - ties.TOLERANCE * ties.magnitude(edges), values, side="right")
+    seen = np.bincount(bins, minlength=BINS) / max(len(values), 1)
+    latest = int(bins[-1]) if len(values) else None
     return Frequencies("Law", seen, expected, data.features[feature].name, (), (edges[0], edges[-1]), latest)
 
 
@@ -63,33 +68,40 @@ def normal_charts(data: Data, drawn: Array, law: Normal) -> list[Chart]:
 
 
 @told_later
-def values_waiting(data: Data, feature: int) -> Story:
-    return Story(
+def values_waiting(data: Data, feature: int) -> Telling:
+    caption = (
         f"Draw from the {count(len(data.X), 'point')} at random, and note how far across each lies. "
-        "A normal law, the bell curve, describes such samples by a mean and a spread.",
+        "A normal law, the bell curve, describes such samples by a mean and a spread."
+    )
+    yield caption
+    return Story(
+        caption,
         [r"p(x) = e^{-(x - \mu)^2 / 2\sigma^2}\ /\ (\sigma\sqrt{2\pi})"],
         charts=[histogram(data, feature, np.empty(0), None), estimates({}, [], [])],
     )
 
 
 @told_later
-def value_drawn(data: Data, drawn: Array, law: Normal) -> Story:
-    values, seen = data.X[drawn, law.feature], len(drawn)
-    fitted = f"The likeliest bell now has mean {num(law.mean)} and standard deviation {num(law.deviation)}."
+def value_drawn(data: Data, drawn: Array, law: Normal) -> Telling:
+    seen, mean, value = len(drawn), law.written_mean, num(resolved(data.X[drawn[-1], law.feature], law.deviation))
+    fitted = f"The likeliest bell now has mean {num(mean)} and standard deviation {num(law.deviation)}."
     if not law.deviation:
         fitted = "That is the mean so far. A bell needs two different values to have a width."
+    caption = f"Sample {seen} is {value}. {fitted}"
+    yield caption
+    [squares] = operands(law.deviation, lambda squares: np.sqrt(squares / seen), law.deviation**2 * seen)
     return Story(
-        f"Sample {seen} is {num(values[-1])}. {fitted}",
+        caption,
         [
-            rf"\mu = \sum x\ /\ N = {tex(values.sum())} / {seen} = {tex(law.mean)}",
+            rf"\mu = \sum x\ /\ N = {division(law.mean * seen, seen, mean)}",
             r"\sigma^2 = \sum (x - \mu)^2\ /\ N",
-            rf"\sigma = \sqrt{{{tex(law.deviation**2 * seen)} / {seen}}} = {tex(law.deviation)}",
+            rf"\sigma = \sqrt{{{tex(squares)} / {seen}}} = {tex(law.deviation)}",
         ],
         [
             *bell(law),
             Rings(np.unique(drawn), label="drawn", role="faint"),
             Rings(drawn[-1:], label="this sample", role="focus"),
-            Labels(drawn[-1:], [num(values[-1])], role="focus"),
+            Labels(drawn[-1:], [value], role="focus"),
         ],
         normal_charts(data, drawn, law),
         question=WhereCut("Where will the mean be after one more sample?", law.feature, law.mean) if seen > 1 else None,
@@ -97,17 +109,20 @@ def value_drawn(data: Data, drawn: Array, law: Normal) -> Story:
 
 
 @told_later
-def values_compared(data: Data, drawn: Array, law: Normal) -> Story:
+def values_compared(data: Data, drawn: Array, law: Normal) -> Telling:
     column = data.X[:, law.feature]
-    middle = np.flatnonzero(np.abs(column - law.mean) <= law.deviation / 2)
-    share = len(middle) / len(column)
+    middle = np.flatnonzero(ties.at_most(np.abs(column - law.mean), law.deviation / 2, np.abs(column) + law.deviation))
+    share, truth = len(middle) / len(column), Normal.fit(law.feature, column).written_mean
     caption = (
-        f"All the points have mean {num(column.mean())}; the samples said {num(law.mean)}. A bell has 38% within σ/2 "
+        f"All the points have mean {num(truth)}; the samples said {num(law.written_mean)}. A bell has 38% within σ/2 "
         f"of its mean, and the points have {percent(share)}: {'a fair' if abs(share - 0.383) < 0.1 else 'a poor'} fit."
     )
+    if not law.deviation:
+        caption = f"Every sample was {num(law.mean)}, so there is no spread to fit a bell to."
+    yield caption
     bars = replace(histogram(data, law.feature, column[drawn], law), focus=None)
     return Story(
-        caption if law.deviation else f"Every sample was {num(law.mean)}, so there is no spread to fit a bell to.",
+        caption,
         [r"P(|x - \mu| \leq \sigma / 2) = 0.383", rf"\text{{counted: }} {len(middle)} / {len(column)} = {tex(share)}"],
         [*bell(law), Rings(middle, label="within σ/2 of the mean")],
         [bars, *normal_charts(data, drawn, law)[1:]],
@@ -175,7 +190,7 @@ def revealed(urn: Urn, seen: int) -> Array:
 
 
 @told_later
-def classes_waiting(urn: Urn) -> Story:
+def classes_waiting(urn: Urn) -> Telling:
     name, n = urn.names[0], count(urn.trials, "point")
     task, formula = {
         "bernoulli": (f"one point: is it {name} or not?", r"P(1) = p,\quad P(0) = 1 - p"),
@@ -187,45 +202,54 @@ def classes_waiting(urn: Urn) -> Story:
         ),
     }[urn.law]
     caption = f"The classes are hidden until drawn, like balls in an urn. Each sample draws {task}"
+    yield caption
     return Story(caption, [formula], charts=counting_charts(urn, 0, None), labels=revealed(urn, 0))
 
 
 @told_later
-def classes_drawn(urn: Urn, seen: int, law: Multinomial) -> Story:
+def classes_drawn(urn: Urn, seen: int, law: Multinomial) -> Telling:
     sample, counts, totals = urn.drawn[seen - 1], urn.counts[seen - 1], urn.counts[:seen].sum(axis=0)
-    draws, chance = seen * urn.trials, law.probability(counts)
-    present = np.flatnonzero(counts).tolist()
+    draws, present = seen * urn.trials, np.flatnonzero(counts).tolist()
     shown = 0 if urn.two_way else int(counts.argmax())
     result = f"is {urn.names[present[0]]}"
+    if urn.trials > 1:
+        result = "has " + listing((f"{counts[j]} × {urn.names[j]}" for j in ([0] if urn.two_way else present)), most=4)
+    caption = (
+        f"Sample {seen} {result}. So far {totals[shown]:,} of {count(draws, 'draw')} gave {urn.names[shown]}, "
+        f"so its chance is put at {num(law.p[shown])}."
+    )
+    yield caption
     formula = [f"p = {totals[0] if urn.two_way else tex_vector(totals)} / {draws}"]
     formula[0] += f" = {tex(law.p[0])}" if urn.two_way else ""
     formula += [] if urn.two_way else [f"= {tex_vector(law.p)}"]
     marks: list[Mark] = [Rings(sample, label="this sample", role="focus")]
     if urn.trials > 1:
-        result = "has " + listing((f"{counts[j]} × {urn.names[j]}" for j in ([0] if urn.two_way else present)), most=4)
-        powers = r" \cdot ".join(shortened((f"{{{tex(law.p[j])}}}^{{{counts[j]}}}" for j in present), r"\ldots", 4))
+        chance = law.probability(counts)
+        ways, p = operands(chance, lambda ways, p: ways * np.prod(p**counts), float(orders(counts)), law.p)
+        powers = r" \cdot ".join(shortened((f"{{{tex(p[j])}}}^{{{counts[j]}}}" for j in present), r"\ldots", 4))
         outcome = f"({counts[0]})" if urn.two_way else tex_vector(counts)
-        formula[1:] = [rf"P{outcome} = {tex(orders(counts))} \cdot {powers}", f"= {tex(chance)}"]
+        formula[1:] = [rf"P{outcome} = {tex(ways)} \cdot {powers}", f"= {tex(chance)}"]
         marks.insert(0, Segments(sample, urn.data.X[sample].mean(axis=0), role="focus"))
     else:
         marks.append(Labels(sample, [urn.names[present[0]]], role="focus"))
-    caption = (
-        f"Sample {seen} {result}. So far {totals[shown]:,} of {count(draws, 'draw')} gave {urn.names[shown]}, "
-        f"so its chance is put at {num(law.p[shown])}."
-    )
     return Story(caption, formula, marks, counting_charts(urn, seen, law), labels=revealed(urn, seen))
 
 
 @told_later
-def classes_compared(urn: Urn, law: Multinomial) -> Story:
+def classes_compared(urn: Urn, law: Multinomial) -> Telling:
     draws, p = urn.drawn.size, urn.truth[0]
     error = np.sqrt(p * (1 - p) / draws)
-    return Story(
+    p, q = operands(error, lambda p, q: np.sqrt(p * q / draws), p, 1 - p)
+    caption = (
         f"All the points are shown: p is really {urn.p(urn.truth)}. From {count(draws, 'draw')} the fit said "
-        f"{urn.p(law.p)}. Four times the draws halve the usual error.",
+        f"{urn.p(law.p)}. Four times the draws halve the usual error."
+    )
+    yield caption
+    return Story(
+        caption,
         [
             r"\text{usual error} = \sqrt{p\,(1 - p)\ /\ N}",
-            rf"= \sqrt{{{tex(p)} \cdot {tex(1 - p)}\ /\ {draws}}} = {tex(error)}",
+            rf"= \sqrt{{{tex(p)} \cdot {tex(q)}\ /\ {draws}}} = {tex(error)}",
         ],
         [Rings(np.unique(urn.drawn), label="drawn", role="faint")],
         counting_charts(urn, len(urn.drawn), law),

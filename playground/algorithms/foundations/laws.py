@@ -5,11 +5,13 @@ from math import factorial, prod
 
 import numpy as np
 
+from playground.algorithms.digits import resolved
+from playground.core import ties
 from playground.core.marks import Cuts
 from playground.core.models import Model
 from playground.core.step import Story
 from playground.data.dataset import Array
-from playground.wording import num
+from playground.wording import Rounded, num
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +24,13 @@ class Normal(Model):
 
     @staticmethod
     def fit(feature: int, values: Array) -> "Normal":
-        mean = values.sum() / len(values)
+        mean = ties.zeroed(values.sum(), np.abs(values).sum()) / len(values)
         variance = ((values - mean) ** 2).sum() / len(values) if np.ptp(values) else 0
         return Normal(feature, float(mean), float(np.sqrt(variance)))
+
+    @property
+    def written_mean(self) -> Rounded:
+        return resolved(self.mean, self.deviation)
 
     def density(self, values: Array) -> Array:
         z = (values - self.mean) / self.deviation
@@ -34,8 +40,9 @@ class Normal(Model):
         value = x[self.feature]
         if not self.deviation:
             return Story("The samples so far are all alike, so the bell has no width yet.")
+        deviations = ties.zeroed(abs(value - self.mean), abs(value)) / self.deviation
         return Story(
-            f"{num(value)} is {num(abs(value - self.mean) / self.deviation)} standard deviations from the mean. "
+            f"{num(resolved(value, self.deviation))} is {num(deviations)} standard deviations from the mean. "
             f"The density there is {num(float(self.density(value)))}.",
             marks=[Cuts(self.feature, [value], role="focus")],
         )

@@ -5,18 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.foundations.paper import Paper
+from playground.core import ties
 from playground.core.marks import Segments
 from playground.core.models import Model
+from playground.core.rounding import operands
 from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import num, vector
 
-ROUNDING = 1e-12  # a sum this small beside its terms is 0: 0.1 × 3 − 0.3 is not, in floating point
-
 
 def inner(u: Array, v: Array) -> float:
-    terms = u * v
-    return float(terms.sum()) if abs(terms.sum()) > ROUNDING * np.abs(terms).sum() else 0.0
+    return float(product(u, v))
+
+
+def product(A: Array, B: Array) -> Array:
+    """A @ B, where 0.1 × 3 − 0.3 is 0."""
+    return np.asarray(ties.zeroed(A @ B, np.abs(A) @ np.abs(B)))
 
 
 def norm(u: Array) -> float:
@@ -37,12 +41,14 @@ class Pair(Model):
 
     def projected(self, x: Array) -> Array:
         """The nearest multiple of v to x, or to each row of x."""
-        return np.multiply.outer(x @ self.v / (inner(self.v, self.v) or 1), self.v)
+        return np.multiply.outer(product(x, self.v) / (inner(self.v, self.v) or 1), self.v)
 
     def explain(self, x: Array) -> Story:
         (spot,) = self.paper.read(x)
+        results = [norm(spot), inner(spot, self.v)]
+        [shown] = operands(results, lambda x: [norm(x), inner(x, self.v)], spot)
         return Story(
-            f"x = {vector(spot)} has length {num(norm(spot))}, and x·v = {num(inner(spot, self.v))}.",
+            f"x = {vector(shown)} has length {num(results[0])}, and x·v = {num(results[1])}.",
             marks=[Segments(self.paper.at([0 * spot, self.projected(spot)]), x, dashed=True)],
         )
 
@@ -54,7 +60,7 @@ class LinearMap(Model):
 
     def __call__(self, x: Array) -> Array:
         """Ax, for one point or for each row."""
-        return x @ self.A.T
+        return product(x, self.A.T)
 
     @property
     def determinant(self) -> float:
@@ -78,7 +84,8 @@ class LinearMap(Model):
 
     def explain(self, x: Array) -> Story:
         (spot,) = self.paper.read(x)
+        [shown] = operands(self(spot), self, spot)
         return Story(
-            f"A sends {vector(spot)} to {vector(self(spot))}.",
+            f"A sends {vector(shown)} to {vector(self(spot))}.",
             marks=[Segments(x, self.paper.at(self(spot)), dashed=True, arrows=True)],
         )

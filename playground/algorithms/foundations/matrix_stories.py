@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.foundations.linear import LinearMap, norm
+from playground.algorithms.foundations.linear import LinearMap, inner, norm
 from playground.algorithms.foundations.paper import Paper
 from playground.algorithms.foundations.vector_stories import ORIGIN, SQUARE, arrows, centring, line_along
+from playground.core import ties
 from playground.core.charts import Table
 from playground.core.marks import Labels, Mark, Outline, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import factor, num, tex, tex_vector, vector
 
@@ -66,12 +68,16 @@ def unit_square(paper: Paper) -> Outline:
 
 
 @told_later
-def columns(mapping: LinearMap) -> Story:
+def columns(mapping: LinearMap) -> Telling:
     at, (first, second) = mapping.paper.at, mapping.A.T
+    caption = (
+        f"A matrix moves the whole plane. Its columns say how: (1, 0) goes to {vector(first)}, and (0, 1) to "
+        f"{vector(second)}. Drag them."
+    )
+    yield caption
     return map_story(
         mapping,
-        f"A matrix moves the whole plane. Its columns say how: (1, 0) goes to {vector(first)}, and (0, 1) to "
-        f"{vector(second)}. Drag them.",
+        caption,
         [rf"A\,(1,\ 0) = {tex_vector(first)}", rf"A\,(0,\ 1) = {tex_vector(second)}"],
         Segments(at(ORIGIN), at(np.eye(2)), arrows=True, label="unit arrows"),
         moved=False,
@@ -79,15 +85,20 @@ def columns(mapping: LinearMap) -> Story:
 
 
 @told_later
-def one_point(mapping: LinearMap) -> Story:
+def one_point(mapping: LinearMap) -> Telling:
     paper, row, (first, second) = mapping.paper, example(mapping.paper), mapping.A.T
     x, image = paper.points[row], mapping(paper.points[row])
+    shown, left, right = operands(image, lambda x, left, right: x[0] * left + x[1] * right, x, first, second)
+    caption = (
+        f"For x = {vector(shown)}, go {num(shown[0])} times column 1, then {num(shown[1])} times column 2. That is Ax."
+    )
+    yield caption
     story = map_story(
         mapping,
-        f"For x = {vector(x)}, go {num(x[0])} times column 1, then {num(x[1])} times column 2. That is Ax.",
+        caption,
         [
-            rf"Ax = {tex(x[0])} \cdot {tex_vector(first)}",
-            rf"+\ {factor(x[1])} \cdot {tex_vector(second)}",
+            rf"Ax = {tex(shown[0])} \cdot {tex_vector(left)}",
+            rf"+\ {factor(shown[1])} \cdot {tex_vector(right)}",
             f"= {tex_vector(image)}",
         ],
         Segments(paper.at([ORIGIN, x[0] * first]), paper.at([x[0] * first, image]), True, True, groups=paper.colours),
@@ -100,23 +111,30 @@ def one_point(mapping: LinearMap) -> Story:
 
 
 @told_later
-def all_points(mapping: LinearMap) -> Story:
-    (a, b), (c, d) = mapping.A
+def all_points(mapping: LinearMap) -> Telling:
+    x = mapping.paper.points[example(mapping.paper)]
+    (a, b), (c, d) = operands(mapping(x), lambda top, bottom: [top @ x, bottom @ x], *mapping.A)
+    caption = "Every point moves by the same rule. The origin stays, and evenly spaced lines stay straight and even."
+    yield caption
     return map_story(
         mapping,
-        "Every point moves by the same rule. The origin stays, and evenly spaced lines stay straight and even.",
+        caption,
         [rf"(Ax)_1 = {tex(a)}\,x_1 + {factor(b)}\,x_2", rf"(Ax)_2 = {tex(c)}\,x_1 + {factor(d)}\,x_2"],
     )
 
 
 @told_later
-def determinant(mapping: LinearMap) -> Story:
-    paper, ((a, b), (c, d)), value = mapping.paper, mapping.A, mapping.determinant
+def determinant(mapping: LinearMap) -> Telling:
+    paper, value = mapping.paper, mapping.determinant
     caption = f"The unit square becomes a patch of area {num(abs(value))}. Every area is multiplied by that"
     caption += ", and the minus sign says that the plane is mirrored." if value < 0 else ": the determinant."
+    if not value:
+        caption = "The unit square is squashed flat, with no area left: the determinant is 0."
+    yield caption
+    a, b, c, d = operands(value, lambda a, b, c, d: a * d - b * c, *mapping.A.ravel())
     return map_story(
         mapping,
-        caption if value else "The unit square is squashed flat, with no area left: the determinant is 0.",
+        caption,
         [r"\det\,A = ad - bc", rf"= {factor(a)} \cdot {factor(d)} - {factor(b)} \cdot {factor(c)} = {tex(value)}"],
         unit_square(paper),
         Outline(paper.at(mapping(SQUARE)), label="its image", role="alert"),
@@ -124,17 +142,19 @@ def determinant(mapping: LinearMap) -> Story:
 
 
 @told_later
-def inverse(mapping: LinearMap) -> Story:
+def inverse(mapping: LinearMap) -> Telling:
     paper, back, (first, second) = mapping.paper, mapping.inverse, mapping.A.T
     image = mapping(paper.points[example(paper)])
     caption = "The determinant is not 0, so nothing was lost. The inverse leads each point back to where it began."
     if abs(mapping.determinant) < NEARLY_SINGULAR * norm(first) * norm(second):
         caption = "The columns are nearly in line. There is an inverse, but it would magnify any small error in Ax."
+    yield caption
+    [divisor] = operands(back.A.ravel(), lambda det: back.A.ravel() * mapping.determinant / det, mapping.determinant)
     return map_story(
         mapping,
         caption,
         [
-            rf"A^{{-1}} = {adjugate()}\ /\ {factor(mapping.determinant)}",
+            rf"A^{{-1}} = {adjugate()}\ /\ {factor(divisor)}",
             "= " + tex_matrix(*map(tex, back.A.ravel())),
         ],
         Segments(paper.at(mapping(paper.points)), paper.data.X, role="faint"),
@@ -144,13 +164,20 @@ def inverse(mapping: LinearMap) -> Story:
 
 
 @told_later
-def undone(mapping: LinearMap) -> Story:
+def undone(mapping: LinearMap) -> Telling:
     paper, row = mapping.paper, example(mapping.paper)
     images = mapping(paper.points)
+    caption = (
+        "The inverse has put every point back. A and then its inverse is the identity, the matrix that moves nothing."
+    )
+    yield caption
     story = map_story(
         mapping,
-        "The inverse has put every point back. A and then its inverse is the identity, the matrix that moves nothing.",
-        [rf"A^{{-1}}\,{tex_vector(images[row])}", f"= {tex_vector(paper.points[row])} = x"],
+        caption,
+        [
+            rf"A^{{-1}}\,{tex_vector(*operands(paper.points[row], mapping.inverse, images[row]))}",
+            f"= {tex_vector(paper.points[row])} = x",
+        ],
         unit_square(paper),
         Rings([row], label="x", role="focus"),
         moved=False,
@@ -160,25 +187,32 @@ def undone(mapping: LinearMap) -> Story:
 
 
 @told_later
-def collision(mapping: LinearMap) -> Story:
+def collision(mapping: LinearMap) -> Telling:
     paper, lost = mapping.paper, mapping.lost_direction
     telling = np.abs(paper.points @ lost) * np.linalg.norm(mapping(paper.points), axis=1)
     x = paper.points[telling.argmax()]  # far from its twin, and landing far from the origin
-    twins = np.array([x, x - ((2 * x @ lost) or 1) * lost])
+    twins = ties.zeroed(np.array([x, x - (2 * inner(x, lost) or 1) * lost]), norm(x))
+    first, second = (operands(mapping(x), mapping, twin)[0] for twin in twins)
+    caption = f"A is singular: different spots land together. Both ringed ones go to {vector(mapping(x))}."
+    yield caption
     return map_story(
         mapping,
-        f"A is singular: different spots land together. Both ringed ones go to {vector(mapping(x))}.",
-        [rf"A\,{tex_vector(x)}", rf"= A\,{tex_vector(twins[1])}", f"= {tex_vector(mapping(x))}"],
+        caption,
+        [rf"A\,{tex_vector(first)}", rf"= A\,{tex_vector(second)}", f"= {tex_vector(mapping(x))}"],
         Segments(paper.at(twins), paper.at(mapping(x)), arrows=True, role="alert"),
         Rings(paper.at(twins), label="same image", role="alert"),
     )
 
 
 @told_later
-def no_way_back(mapping: LinearMap) -> Story:
+def no_way_back(mapping: LinearMap) -> Telling:
+    caption = (
+        "No matrix can tell where a point came from, so there is no inverse. Drag a column off the line to get one."
+    )
+    yield caption
     return map_story(
         mapping,
-        "No matrix can tell where a point came from, so there is no inverse. Drag a column off the line to get one.",
+        caption,
         [rf"A^{{-1}} = {adjugate()}\ /\ 0", r"\text{is undefined}"],
         replace(line_along(mapping.paper, mapping.lost_direction, "all sent to the origin"), role="alert"),
     )

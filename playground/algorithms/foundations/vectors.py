@@ -91,6 +91,8 @@ def chosen_pair(paper: Paper, parameters: Parameters) -> Array:
 
 
 def chosen_matrix(paper: Paper, parameters: Parameters) -> Array:
+    if parameters.columns and parameters.matrix:
+        raise InputError("Give the matrix by its rows or by its columns, not both.")
     if parameters.columns:
         return two(paper, parameters.columns, "columns").T
     entries = parameters.matrix or USUAL_MATRIX

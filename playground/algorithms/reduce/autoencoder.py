@@ -122,9 +122,9 @@ def autoencoder(data: Data, parameters: Parameters, rng: np.random.Generator) ->
     X, epochs, size = data.X, parameters.max_iter, parameters.batch_size or len(data.X)
     model = untrained(X.shape[1], numbers_to_keep(data, parameters.n_components), parameters, rng)
     error = first_error = float(model.predict(X).mean())
-    yield Step(tell_encoding(data, model), 1, model, {"error": error}, TEN_EPOCHS)
+    yield Step(tell_encoding(data, model, parameters.n_components), 1, model, {"error": error}, TEN_EPOCHS)
     yield Step(tell_decoding(data, model), 2, model, {"error": error}, TEN_EPOCHS)
-    yield Step(tell_error(data, model), 3, model, {"error": error}, TEN_EPOCHS)
+    yield Step(tell_error(data, model, error), 3, model, {"error": error}, TEN_EPOCHS)
 
     adam = Adam()
     for epoch in range(1, epochs + 1):
@@ -143,7 +143,7 @@ def autoencoder(data: Data, parameters: Parameters, rng: np.random.Generator) ->
             yield Step(tell_divergence(data, earlier, epoch, rate), 5, earlier, {"error": earlier_error})
             return "diverged"
         grain = TEN_EPOCHS if epoch % 10 == 0 else 0
-        yield Step(tell_epoch(data, earlier, model, epoch, earlier_error), 5, model, {"error": error}, grain)
+        yield Step(tell_epoch(data, earlier, model, epoch, earlier_error, error), 5, model, {"error": error}, grain)
     yield Step(tell_slide(data, model), 2, model, {"error": error}, TEN_EPOCHS)
     yield Step(tell_end(data, model), 3, model, {"error": error})
     return "finished"

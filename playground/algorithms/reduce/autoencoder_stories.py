@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.algorithms.digits import portion
 from playground.algorithms.neural.functions import ACTIVATIONS, numbered
 from playground.algorithms.neural.optimisers import Adam
 from playground.algorithms.reduce.rebuilding import (
     all_columns,
     column_names,
     mean_error_formula,
-    portion,
     projection_chart,
     shadows,
+    squared_error,
     written,
 )
 from playground.core.algorithm import Data
@@ -24,7 +25,8 @@ from playground.core.charts import Chart
 from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.core.marks import Mark, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, factor, num, tex, tex_vector
 
@@ -88,93 +90,103 @@ def fit_marks(data: Data, model: Autoencoder) -> list[Mark]:
 
 
 @told_later
-def tell_encoding(data: Data, model: Autoencoder) -> Story:
+def tell_encoding(data: Data, model: Autoencoder, wanted: int | None) -> Telling:
     x, z = data.X[0], model.embed(data.X[:1])[0]
     caption = (
         f"The encoder squeezes each point's {len(x)} numbers into a code of {len(z)}. "
         f"Its weights are still random: x gets z = {written(z)}."
     )
+    if wanted and wanted > len(z):
+        caption += f" A code of {wanted} would be longer than the point."
+    yield caption
     formula = [f"z = f{tex_vector(x)}", f"= {tex_vector(z) if len(z) > 1 else tex(z[0])}"]
     return picture(data, model, caption, formula, Rings([0], label="x", role="focus"), focus=0)
 
 
 @told_later
-def tell_decoding(data: Data, model: Autoencoder) -> Story:
-    z, rebuilt = model.embed(data.X[:1])[0], model.rebuild(data.X)
+def tell_decoding(data: Data, model: Autoencoder) -> Telling:
+    z = model.embed(data.X[:1])[0]
     shape = "curve" if len(z) == 1 else "surface"
     caption = f"The decoder rebuilds each point from its code alone. All that it can make lies on one {shape}."
+    yield caption
+    rebuilt = model.rebuild(data.X)
     formula = [rf"x' = g{tex_vector(z)}", f"= {tex_vector(rebuilt[0])}"]
     marks = learnt_shape(data, model), Rings(rebuilt[0], label="x′", role="focus")
     return replace(picture(data, model, caption, formula, *marks, focus=0), moved=rebuilt)
 
 
 @told_later
-def tell_error(data: Data, model: Autoencoder) -> Story:
-    errors = model.predict(data.X)
+def tell_error(data: Data, model: Autoencoder, error: float) -> Telling:
     caption = (
         f"Each point should come out where it went in, so no labels are needed. "
-        f"The mean squared error starts at {num(errors.mean())}."
+        f"The mean squared error starts at {num(error)}."
     )
-    return picture(data, model, caption, mean_error_formula(errors), *fit_marks(data, model))
+    yield caption
+    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *fit_marks(data, model))
 
 
 @told_later
-def tell_update(data: Data, before: Autoencoder, model: Autoencoder, adam: Adam, batch: Array, rate: float) -> Story:
+def tell_update(data: Data, before: Autoencoder, model: Autoencoder, adam: Adam, batch: Array, rate: float) -> Telling:
     gradients = adam.gradients[-1]
     place = np.unravel_index(np.abs(gradients).argmax(), gradients.shape)
     old, new = before.weights[-1][place], model.weights[-1][place]
+    was, becomes = apart(old, new)
     caption = (
         f"The errors of a batch of {count(len(batch), 'point')} flow back through decoder and encoder, and every "
-        f"weight takes a step. One goes from {num(old)} to {num(new)}."
+        f"weight takes a step. One goes from {num(was)} to {num(becomes)}."
     )
+    yield caption
+    old, rate, direction = operands(becomes, lambda w, rate, d: w - rate * d, old, rate, adam.direction(-1)[place])
     formula = [
         rf"\partial E / \partial w = {tex(gradients[place])}",
         r"w \leftarrow w - \eta \cdot \mathrm{Adam}(\partial E / \partial w)",
-        rf"= {tex(old)} - {tex(rate)} \cdot {factor(adam.direction(-1)[place])} = {tex(new)}",
+        rf"= {tex(old)} - {tex(rate)} \cdot {factor(direction)} = {tex(becomes)}",
     ]
     marks = learnt_shape(data, before, "before"), *fit_marks(data, model), Rings(batch, label="batch")
     return picture(data, model, caption, formula, *marks)
 
 
 @told_later
-def tell_epoch(data: Data, earlier: Autoencoder, model: Autoencoder, epoch: int, earlier_error: float) -> Story:
-    errors = model.predict(data.X)
-    old, new = num(earlier_error), num(errors.mean())
-    change = f"{'falls' if errors.mean() < earlier_error else 'rises'} from {old} to" if old != new else "stays at"
+def tell_epoch(
+    data: Data, earlier: Autoencoder, model: Autoencoder, epoch: int, earlier_error: float, error: float
+) -> Telling:
+    old, new = map(num, apart(earlier_error, error))
+    change = f"{'falls' if error < earlier_error else 'rises'} from {old} to" if old != new else "stays at"
     caption = f"Epoch {epoch}: every point has had its pull on the weights. The mean squared error {change} {new}."
+    yield caption
     marks = learnt_shape(data, earlier, "an epoch ago"), *fit_marks(data, model)
-    return picture(data, model, caption, mean_error_formula(errors), *marks)
+    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *marks)
 
 
 @told_later
-def tell_divergence(data: Data, model: Autoencoder, epoch: int, rate: float) -> Story:
+def tell_divergence(data: Data, model: Autoencoder, epoch: int, rate: float) -> Telling:
     caption = (
         f"In epoch {epoch} the error exploded: a learning rate of {num(rate)} overshoots. "
         "This is the network from before. Lower η."
     )
+    yield caption
     return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *fit_marks(data, model))
 
 
 @told_later
-def tell_slide(data: Data, model: Autoencoder) -> Story:
-    errors, rebuilt = model.predict(data.X), model.rebuild(data.X)
+def tell_slide(data: Data, model: Autoencoder) -> Telling:
+    errors = model.predict(data.X)
     worst = int(errors.argmax())
     caption = (
         "Training is over. Each point slides to where the network rebuilds it. "
         f"{data.name(worst).capitalize()} has the longest way: a squared error of {num(errors[worst])}."
     )
-    formula = [
-        f"x = {tex_vector(data.X[worst])}",
-        f"x' = {tex_vector(rebuilt[worst])}",
-        rf"\|x - x'\|^2 = {tex(errors[worst])}",
-    ]
+    yield caption
+    rebuilt = model.rebuild(data.X)
+    error, (x, copy) = squared_error(data.X[worst], rebuilt[worst])
+    formula = [f"x = {tex_vector(x)}", f"x' = {tex_vector(copy)}", rf"\|x - x'\|^2 = {tex(error)}"]
     marks = learnt_shape(data, model), Segments([worst], rebuilt[worst], arrows=True, label="largest error")
     question = WhereTo("Where will the ringed point be rebuilt?", rebuilt[worst], about=[worst])
     return replace(picture(data, model, caption, formula, *marks, focus=worst), moved=rebuilt, question=question)
 
 
 @told_later
-def tell_end(data: Data, model: Autoencoder) -> Story:
+def tell_end(data: Data, model: Autoencoder) -> Telling:
     X, k = data.X, model.encoder.widths[-1]
     errors = model.predict(X)
     variances = np.linalg.eigvalsh(np.cov(X.T, bias=True))[::-1].clip(0)
@@ -187,8 +199,10 @@ def tell_end(data: Data, model: Autoencoder) -> Story:
         caption += f"Linear neurons cannot beat PCA, which keeps {portion(by_pca)}."
     else:
         caption += f"PCA, which cannot bend, keeps {portion(by_pca)}."
+    yield caption
+    error, variance = operands(kept, lambda error, variance: 1 - error / variance, errors.mean(), variances.sum())
     formula = [
         r"\mathrm{kept} = 1 - E / \mathrm{variance}",
-        f"= 1 - {tex(errors.mean())} / {tex(variances.sum())} = {tex(kept)}",
+        f"= 1 - {tex(error)} / {tex(variance)} = {tex(kept)}",
     ]
     return picture(data, model, caption, formula, *fit_marks(data, model))

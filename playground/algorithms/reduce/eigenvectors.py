@@ -3,6 +3,7 @@ so doing it over and over turns any vector that way."""
 
 import numpy as np
 
+from playground.core import ties
 from playground.data.dataset import Array
 
 MOST_ROUNDS = 60
@@ -28,9 +29,9 @@ def power_iteration(C: Array, found: Array, rng: np.random.Generator) -> list[Ar
         if np.linalg.norm(guesses[-1] - guesses[-2]) < SETTLED:
             break
         power = power @ power
-    # v and −v are the same axis. Like scikit-learn, take the one whose largest entry is positive.
-    sign = np.sign(guesses[-1][np.abs(guesses[-1]).argmax()])
-    return [sign * guess for guess in guesses]
+    # v and −v are the same axis. Like scikit-learn, take the one whose first largest entry is positive.
+    sign = np.sign(guesses[-1][ties.argmax(np.abs(guesses[-1]), SETTLED / ties.TOLERANCE)])
+    return [ties.zeroed(sign * guess, 1) for guess in guesses]
 
 
 def degrees_between(u: Array, v: Array) -> float:

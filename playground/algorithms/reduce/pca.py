@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from playground.algorithms.cluster.scales import column_scales
 from playground.algorithms.reduce.eigenvectors import degrees_between, power_iteration, unit
 from playground.algorithms.reduce.pca_stories import (
     VISIBLE_TURN,
@@ -24,10 +25,12 @@ from playground.algorithms.reduce.pca_stories import (
 )
 from playground.algorithms.reduce.rebuilding import Rebuilder, numbers_to_keep
 from playground.algorithms.reduce.spread import Spread
+from playground.core import ties
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, Twin
 from playground.core.parameters import integer, positions
 from playground.core.step import Step, Steps
 from playground.data.dataset import Array
+from playground.errors import InputError
 
 PSEUDOCODE = (
     "centre the points on their mean μ",
@@ -72,10 +75,16 @@ class Subspace(Rebuilder):
 
 def pca(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k = data.X, numbers_to_keep(data, parameters.n_components)
-    mean = X.mean(axis=0)
+    if len(parameters.axis) > 1:
+        raise InputError(f"Your axis is turned to one spot, not {len(parameters.axis)}.")
+    scales = column_scales(data)
+    mean = ties.zeroed(X.mean(axis=0), scales)
     centred = X - mean
     C = centred.T @ centred / (len(X) - 1)
-    spread = Spread(data, mean, C)
+    errors = np.outer(scales, np.sqrt(np.diag(C)))  # each column's rounding, times each column's spread
+    if (cleaned := ties.zeroed(C, errors + errors.T)).any():  # else the points differ only in their last digits
+        C = cleaned
+    spread = Spread(data, mean, C, scales)
     yield Step(tell_mean(spread), 1, grain=STAGE)
     yield Step(tell_covariance(spread), 2, grain=STAGE)
 

@@ -8,24 +8,27 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.algorithms.cluster.scales import equalised
+from playground.algorithms.digits import division, portion
 from playground.algorithms.reduce import spread as draw
 from playground.algorithms.reduce.eigenvectors import degrees_between
 from playground.algorithms.reduce.rebuilding import (
     all_columns,
     column_names,
     mean_error_formula,
-    portion,
     projection_chart,
     shadows,
     written,
 )
 from playground.algorithms.reduce.spread import Spread
+from playground.core import ties
 from playground.core.charts import Chart
 from playground.core.charts.pairwise import Pairwise
 from playground.core.charts.scree import Scree
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.step import Story, told_later
+from playground.core.rounding import apart, operands
+from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.wording import count, num, tex, tex_vector, vector
 
@@ -42,30 +45,42 @@ def picture(
 
 
 @told_later
-def tell_mean(spread: Spread) -> Story:
-    data, mean, row = spread.data, spread.written_mean, spread.example
-    return picture(
-        spread,
-        f"Measure every point from the mean, {vector(mean)}. PCA uses only where the points are, never their labels.",
-        [rf"x - \mu = {tex_vector(data.X[row])}", f"- {tex_vector(mean)}", f"= {tex_vector(data.X[row] - mean)}"],
-        [draw.cross(spread), Segments(mean, [row], arrows=True, label="x − μ"), Rings([row], label="x", role="focus")],
-        [draw.columns_table(spread)],
+def tell_mean(spread: Spread) -> Telling:
+    caption = (
+        f"Measure every point from the mean, {vector(spread.written_mean)}. "
+        "PCA uses only where the points are, never their labels."
     )
+    yield caption
+    row = spread.example
+    centred = spread.centred(row)
+    pairs = [
+        operands(result, np.subtract, x, mean)
+        for result, x, mean in zip(centred, spread.data.X[row], spread.mean, strict=True)
+    ]
+    x, mean = zip(*pairs, strict=True)
+    formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mean)}", f"= {tex_vector(centred)}"]
+    arrow = Segments(spread.mean, [row], arrows=True, label="x − μ")
+    marks = [draw.cross(spread), arrow, Rings([row], label="x", role="focus")]
+    return picture(spread, caption, formula, marks, [draw.columns_table(spread)])
 
 
 @told_later
-def tell_covariance(spread: Spread) -> Story:
+def tell_covariance(spread: Spread) -> Telling:
     (i, j), names, degrees = spread.shown, column_names(spread.data), len(spread.data.X) - 1
     c, a, b = spread.C[i, j], i + 1, j + 1
     trend = "rise together" if c > 0 else "move opposite ways"
     if abs(c) <= 0.1 * np.sqrt(spread.C[i, i] * spread.C[j, j]):
         trend = "hardly vary together"
+    caption = (
+        f"The covariance matrix C sums up the cloud's shape. {names[i][:24]} and {names[j][:24]} {trend}: {num(c)}."
+    )
+    yield caption
     return picture(
         spread,
-        f"The covariance matrix C sums up the cloud's shape. {names[i][:24]} and {names[j][:24]} {trend}: {num(c)}.",
+        caption,
         [
             rf"C_{{{a},{b}}} = \sum (x_{{{a}}} - \mu_{{{a}}})(x_{{{b}}} - \mu_{{{b}}}) / (n - 1)",
-            f"= {tex(c * degrees)} / {degrees} = {tex(c)}",
+            f"= {division(c * degrees, degrees, c)}",
         ],
         [draw.cross(spread), draw.ellipse(spread)],
         [Pairwise("Covariance", spread.C, names)],
@@ -82,39 +97,39 @@ def search(spread: Spread, model: Subspace, caption: str, formula: list[str], *e
 
 
 @told_later
-def tell_guess(spread: Spread, model: Subspace) -> Story:
+def tell_guess(spread: Spread, model: Subspace) -> Telling:
     V, v = model.components[:-1], model.components[-1]
     caption = "To find the direction of most variance, start from a random one, v."
     if len(V):
         caption = f"For component {len(V) + 1}, start from a random direction v at right angles to those found."
+    caption += f" The variance along it is {num(spread.variance(v))}."
+    yield caption
     formula = [f"v = {tex_vector(v)}", rf"v \cdot Cv = {tex(spread.variance(v))}"]
-    return search(spread, model, f"{caption} The variance along it is {num(spread.variance(v))}.", formula)
+    return search(spread, model, caption, formula)
 
 
 @told_later
-def tell_turn(spread: Spread, model: Subspace, before: Array, times: int) -> Story:
+def tell_turn(spread: Spread, model: Subspace, before: Array, times: int) -> Telling:
     V, v = model.components[:-1], model.components[-1]
-    formula = [rf"v \leftarrow C^{{{times}}} v / \|C^{{{times}}} v\|", f"= {tex_vector(v)}"]
-    if times == 1:
-        stretched = spread.C @ before
-        stretched -= V.T @ (V @ stretched)
-        formula = [
-            rf"Cv = {tex_vector(stretched)}",
-            rf"v \leftarrow Cv / {tex(float(np.linalg.norm(stretched)))}",
-            formula[1],
-        ]
-    again, apart = f", {times:,} more times" * (times > 1), ", staying at right angles" * bool(len(V))
+    again, square = f", {times:,} more times" * (times > 1), ", staying at right angles" * bool(len(V))
     caption = (
-        f"Multiply v by C{again}{apart}. "
+        f"Multiply v by C{again}{square}. "
         f"It turns {num(round(degrees_between(before, v), 1))}°, and the variance along it rises to "
         f"{num(spread.variance(v))}."
     )
+    yield caption
+    formula = [rf"v \leftarrow C^{{{times}}} v / \|C^{{{times}}} v\|", f"= {tex_vector(v)}"]
+    if times == 1:
+        stretched = spread.C @ before
+        length = np.linalg.norm(stretched - V.T @ (V @ stretched))
+        stretched, length = operands(v, np.divide, length * v, length)
+        formula = [rf"Cv = {tex_vector(stretched)}", rf"v \leftarrow Cv / {tex(length)}", formula[1]]
     ghost = Segments(spread.mean, spread.tips(before[None]), dashed=True, label="v before", role="ghost")
     return search(spread, model, caption, formula, ghost)
 
 
 @told_later
-def tell_eigenvector(spread: Spread, V: Array) -> Story:
+def tell_eigenvector(spread: Spread, V: Array) -> Telling:
     v, number, variances = V[-1], len(V), np.array([spread.variance(v) for v in V])
     share, heaviest = portion(spread.share(V[-1:])), int(np.abs(v).argmax())
     caption = (
@@ -128,10 +143,11 @@ def tell_eigenvector(spread: Spread, V: Array) -> Story:
         caption = f"No variance is left, so any direction at right angles will do for PC{number}."
     elif number > 1 and variances[-1] > 0.99 * variances[-2]:
         caption = f"PC{number} has {share} of the variance, about as much as PC{number - 1}: their order means little."
+    yield caption
     formula = [
         rf"Cv = \lambda v,\quad \lambda_{{{number}}} = {tex(variances[-1])}",
         f"v = {tex_vector(v)}",
-        rf"{tex(variances[-1])} / {tex(spread.total)} = {tex(variances[-1] / spread.total)}",
+        division(variances[-1], spread.total, variances[-1] / spread.total),
     ]
     marks = [draw.ellipse(spread), *draw.arrows(spread, V[:-1]), draw.pointer(spread, v, f"PC{number}")]
     scree = Scree("Scree", variances / spread.total, number, len(v), "component")
@@ -139,16 +155,18 @@ def tell_eigenvector(spread: Spread, V: Array) -> Story:
 
 
 @told_later
-def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> Story:
+def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> Telling:
     data, u = spread.data, model.components[0]
-    angle, curve = draw.variance_by_angle(spread, V, u)
+    angle, aside = draw.turn_to(V, u)
     variance, best = spread.variance(u), spread.variance(V[0])
     caption = f"Can any axis beat PC1's variance of {num(best)}? Drag the handle to turn this one, and watch."
     if abs(angle) >= VISIBLE_TURN:
+        variance, best = apart(*equalised(np.array([variance, best]), best))
         caption = (
             f"Turned {num(round(abs(angle), 1))}° from PC1, the shadows have a variance of {num(variance)} "
             f"against its {num(best)}. What they lose goes into the errors."
         )
+    yield caption
     marks = [
         *shadows(data, model.rebuild(data.X), "shadow"),
         draw.lines(spread, u[None], "your axis"),
@@ -157,39 +175,45 @@ def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> S
     ]
     formula = [f"u = {tex_vector(u)}", rf"\mathrm{{variance}} = u \cdot Cu = {tex(variance)}"]
     shown = replace(projection_chart(data, model), names=["along your axis"])
-    return picture(spread, caption, formula, marks, [curve, shown])
+    return picture(spread, caption, formula, marks, [draw.variance_by_angle(spread, V, aside, angle), shown])
 
 
 @told_later
-def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Story:
+def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
     (k, columns), row = model.components.shape, spread.example
     share = spread.share(model.components)
     caption = f"Keep {k} of the {columns} components, and with that {portion(share)} of the variance. Drop the rest."
     if k == columns:
         caption = f"Keep all {columns} components: the axes only turn, and nothing is lost."
         caption += f" There cannot be {wanted}, as there are only {columns} columns." * ((wanted or 0) > columns)
+    yield caption
     formula = [
         r"\mathrm{share} = \text{kept eigenvalues} \ /\ \text{all of them}",
-        f"= {tex(share * spread.total)} / {tex(spread.total)} = {tex(share)}",
+        f"= {division(share * spread.total, spread.total, share)}",
     ]
     marks = [draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
     return picture(spread, caption, formula, marks, [draw.scree(spread, k), projection_chart(spread.data, model, row)])
 
 
 @told_later
-def tell_projection(spread: Spread, model: Subspace) -> Story:
+def tell_projection(spread: Spread, model: Subspace) -> Telling:
     data, row, k = spread.data, spread.example, len(model.components)
-    Z, rebuilt = model.embed(data.X), model.rebuild(data.X)
+    z = ties.zeroed(model.components @ spread.centred(row), np.abs(model.components) @ spread.scales)
     onto = {1: "the axis", 2: "the plane of PC1 and PC2"}.get(k, f"the space of the {k} components")
     caption = (
         f"Each point slides straight onto {onto}. Only {count(k, 'number')} {'is' if k == 1 else 'are'} left of it"
     )
     if k == len(model.mean):
         caption = "With every component kept no point moves, but each gets new coordinates"
+    caption += f": x has z = {written(z)}."
+    yield caption
+    Z = ties.zeroed(model.embed(data.X), np.abs(model.components) @ spread.scales)
+    rebuilt = model.rebuild(data.X)
+    v, centred = operands(z[0], np.dot, model.components[0], spread.centred(row))
     formula = [
-        rf"z_1 = v_1 \cdot (x - \mu) = {tex(Z[row, 0])}",
-        f"v_1 = {tex_vector(model.components[0])}",
-        rf"x - \mu = {tex_vector(data.X[row] - model.mean)}",
+        rf"z_1 = v_1 \cdot (x - \mu) = {tex(z[0])}",
+        f"v_1 = {tex_vector(v)}",
+        rf"x - \mu = {tex_vector(centred)}",
     ]
     marks = [
         draw.lines(spread, model.components),
@@ -198,17 +222,17 @@ def tell_projection(spread: Spread, model: Subspace) -> Story:
     ]
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]
     return replace(
-        picture(spread, f"{caption}: x has z = {written(Z[row])}.", formula, marks, charts),
+        picture(spread, caption, formula, marks, charts),
         moved=rebuilt,
-        values={f"PC{index + 1}": z for index, z in enumerate(Z.T[:3])},
+        values={f"PC{index + 1}": column for index, column in enumerate(Z.T[:3])},
         question=WhereTo("Where will the ringed point land?", rebuilt[row], about=[row]) if k == 1 else None,
     )
 
 
 @told_later
-def tell_reconstruction(spread: Spread, model: Subspace) -> Story:
+def tell_reconstruction(spread: Spread, model: Subspace) -> Telling:
     data, row, (k, columns) = spread.data, spread.example, model.components.shape
-    errors, rebuilt, lost = model.predict(data.X), model.rebuild(data.X), 1 - spread.share(model.components)
+    errors, lost = model.predict(data.X), 1 - spread.share(model.components)
     caption = (
         f"Rebuilt from {count(k, 'number')} instead of {columns}, the points lose {portion(lost)} of their variance. "
         f"The mean squared error is {num(errors.mean())}."
@@ -218,7 +242,9 @@ def tell_reconstruction(spread: Spread, model: Subspace) -> Story:
             f"From {count(k, 'number')} each, every point is rebuilt exactly: nothing was lost.",
             0 * errors,
         )
-    formula = mean_error_formula(errors)
+    yield caption
+    formula, rebuilt = mean_error_formula(errors), model.rebuild(data.X)
+    errors = errors * ties.below(0, np.sqrt(errors), spread.scales.max())
     marks = [*shadows(data, rebuilt), draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]
     return replace(picture(spread, caption, formula, marks, charts), values={"squared error": errors})

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from playground.algorithms.digits import division
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts.embedding import Embedding
 from playground.core.marks import Dots, Mark, Segments
 from playground.core.models import Projector
+from playground.core.rounding import operands
 from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.errors import InputError, Offer
-from playground.wording import num, percent, tex, vector
+from playground.wording import Rounded, num, vector
 
 MOST_LINES, MOST_CROSSING_LINES = 400, 45
 _PROJECTED = re.compile(r"(PC|code)\d+( \(\d+\))?")  # the name of a column that an earlier projection added
@@ -31,12 +34,19 @@ class Rebuilder(Projector):
         return ((X - self.rebuild(X)) ** 2).sum(axis=1)
 
     def explain(self, x: Array) -> Story:
-        z, rebuilt = self.embed(x[None])[0], self.rebuild(x[None])[0]
+        z, rebuilt = (ties.zeroed(each[0], np.abs(x).max()) for each in (self.embed(x[None]), self.rebuild(x[None])))
+        error, shown = squared_error(x, rebuilt)
         return Story(
-            f"x = {vector(x)} becomes z = {written(z)}, and is rebuilt as x′ = {vector(rebuilt)}. "
-            f"The squared error is {num(self.predict(x[None])[0])}.",
+            f"x = {vector(shown[0])} becomes z = {written(z)}, and is rebuilt as x′ = {vector(shown[1])}. "
+            f"The squared error is {num(error)}.",
             marks=[Segments(x, rebuilt, arrows=True, label="probe to its x′", role="alert")],
         )
+
+
+def squared_error(x: Array, rebuilt: Array) -> tuple[float, list[list[Rounded]]]:
+    """‖x − x′‖², and the two with the digits that give it."""
+    error = float((ties.zeroed(x - rebuilt, np.abs(x).max()) ** 2).sum())
+    return error, operands(error, lambda x, rebuilt: ((x - rebuilt) ** 2).sum(), x, rebuilt if error else x)
 
 
 def numbers_to_keep(data: Data, wanted: int | None) -> int:
@@ -77,11 +87,6 @@ def written(z: Array) -> str:
     return vector(z) if len(z) > 1 else num(z[0])
 
 
-def portion(share: float) -> str:
-    """`percent`, which would call 0.02% one per cent."""
-    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else percent(share)
-
-
 def shadows(data: Data, rebuilt: Array, label: str = "rebuilt x′") -> list[Mark]:
     """Each point's reconstruction, and the line to it. In a crowd only some are drawn, to keep the rest in sight."""
     most = MOST_LINES if rebuilt.shape[1] == 2 else MOST_CROSSING_LINES  # seen from the side, they point every way
@@ -103,5 +108,5 @@ def projection_chart(data: Data, model: Rebuilder, focus: int | None = None) -> 
 def mean_error_formula(errors: Array) -> list[str]:
     return [
         r"E = \sum \|x - x'\|^2 / n",
-        f"= {tex(errors.sum())} / {len(errors)} = {tex(errors.mean())}",
+        f"= {division(errors.sum(), len(errors), errors.mean())}",
     ]

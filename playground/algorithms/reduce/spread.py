@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.digits import position
 from playground.algorithms.reduce.eigenvectors import NOTHING_LEFT, unit
 from playground.algorithms.reduce.rebuilding import column_names
+from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Curve, Curves, Table
 from playground.core.charts.scree import Scree
 from playground.core.marks import Mark, Outline, Segments
 from playground.data.dataset import Array
-from playground.wording import num
+from playground.wording import Rounded, num
 
 DEVIATIONS = 2  # how far the ellipse and the arrows reach
 FAR = 40  # in deviations of the whole cloud: off the canvas
@@ -24,6 +26,7 @@ class Spread:
     data: Data
     mean: Array
     C: Array
+    scales: Array  # of the columns, for telling rounding errors from 0
 
     @property
     def total(self) -> float:
@@ -31,9 +34,11 @@ class Spread:
         return float(np.trace(self.C))
 
     @property
-    def written_mean(self) -> Array:
-        """Without the rounding errors that scaling leaves in place of 0."""
-        return np.where(self.mean**2 > 1e-24 * np.diag(self.C), self.mean, 0)
+    def written_mean(self) -> list[Rounded]:
+        return position(self.mean, np.sqrt(np.diag(self.C)))
+
+    def centred(self, row: int) -> Array:
+        return np.asarray(ties.zeroed(self.data.X[row] - self.mean, self.scales))
 
     def variance(self, v: Array) -> float:
         """Along a direction of length 1."""
@@ -117,13 +122,17 @@ def scree(spread: Spread, kept: int) -> Scree:
     return Scree("Scree", shares, kept, len(shares), "component")
 
 
-def variance_by_angle(spread: Spread, V: Array, u: Array) -> tuple[float, Curves]:
-    """The angle from the first component to u, and the variance all along that turn."""
+def turn_to(V: Array, u: Array) -> tuple[float, Array]:
+    """The angle from the first component to u, and the direction in which that turn sets off."""
     u = u if u @ V[0] >= 0 else -u
     aside = u - (u @ V[0]) * V[0]
     aside = unit(aside) if np.linalg.norm(aside) > 1e-6 else V[1]
     aside = aside if aside @ V[1] >= 0 else -aside
-    angle, degrees = float(np.degrees(np.arctan2(u @ aside, u @ V[0]))), np.arange(-90.0, 91, 3)
+    return float(np.degrees(np.arctan2(u @ aside, u @ V[0]))), aside
+
+
+def variance_by_angle(spread: Spread, V: Array, aside: Array, angle: float) -> Curves:
+    degrees = np.arange(-90.0, 91, 3)
     turns = np.radians(degrees)
     variances = spread.variance(V[0]) * np.cos(turns) ** 2 + spread.variance(aside) * np.sin(turns) ** 2
-    return angle, Curves("Variance", [Curve("variance", degrees, variances)], "variance by degrees from PC1", angle)
+    return Curves("Variance", [Curve("variance", degrees, variances)], "variance by degrees from PC1", angle)
