@@ -173,9 +173,10 @@ def tell_rule(board: Board, index: int) -> Telling:
 def tell_end(board: Board) -> Telling:
     kept, total = sum(board.confident), len(board.rules)
     if not kept:
+        surest = max(board.rules, key=lambda rule: rule.confidence)
         caption = (
             f"None of the {total:,} rules has a confidence of {exact_percent(board.min_confidence)}: "
-            f"the best has {board.confidence(max(board.rules, key=lambda rule: rule.confidence))}. Lower the least confidence."
+            f"the best has {board.confidence(surest)}. Lower the least confidence."
         )
         yield caption
         return board.story(total, caption, [])

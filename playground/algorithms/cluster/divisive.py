@@ -11,9 +11,8 @@ import scipy
 from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls, n_clusters_parameter
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
 from playground.algorithms.cluster.halving import TRY_ALL_UP_TO, splinter, two_means
-from playground.algorithms.cluster.scales import distance_scale, squares_scale
+from playground.algorithms.cluster.scales import distance_scale, first_greatest, squares_scale
 from playground.algorithms.digits import addition, division
-from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Dots, Hull, Mark, Rings, Segments
 from playground.core.parameters import choice, level
@@ -51,15 +50,11 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Split:
-    """`height` is how mixed the cluster was. `leaving` is in the order in which its points left.
-
-    `furthest` are the two points that span the cluster's diameter, if that is its height.
-    """
+    """`height` is how mixed the cluster was. `leaving` is in the order in which its points left."""
 
     staying: Array
     leaving: Array
     height: float
-    furthest: Array
 
     @property
     def members(self) -> Array:
@@ -80,26 +75,17 @@ def splits(X: Array, method: str, scale: float = 0) -> Iterator[Split]:
 
     wait(np.arange(len(X)))
     while waiting:
-        top = heights.argmax()
+        top = int(heights.argmax())
         height = float(heights[top])
-        size = height_scale(height, len(waiting[int(top)][0]), method, scale)
-        first = int(ties.below(heights, height, size).argmin())
+        size = scale + height if method == "splinter" else squares_scale(height, len(waiting[top][0]), scale)
+        first = first_greatest(heights[: top + 1], size)
         (members, table), heights[first] = waiting.pop(first), -np.inf
-        furthest = members[:0]
-        if method == "splinter":
-            pair = divmod(ties.below(table, height, size).argmin(), len(members)) if height else (0, 1)
-            furthest = members[list(pair)]
         leaving = splinter(table, scale) if method == "splinter" else two_means(table, scale)
         leaves = np.zeros(len(members), bool)
         leaves[leaving] = True
-        yield Split(members[~leaves], members[leaving], height, furthest)
+        yield Split(members[~leaves], members[leaving], height)
         wait(members[~leaves])
         wait(members[leaves])
-
-
-def height_scale(height: float, points: int, method: str, scale: float) -> float:
-    """For ties, from the `scale` of distances."""
-    return scale + height if method == "splinter" else squares_scale(height, points, scale)
 
 
 def wcss(points: Array) -> float:
@@ -118,7 +104,7 @@ def divisive(data: Data, parameters: Parameters, rng: np.random.Generator) -> St
     for done, split in enumerate(happening):
         metrics = {"clusters": done + 1, "height": split.height}
         if len(split.staying) + len(split.leaving) > 2:  # a pair can part in only one way
-            yield Step(tell_pick(data, layout, method, done, split), 2, metrics=metrics)
+            yield Step(tell_pick(data, layout, method, scale, done, split), 2, metrics=metrics)
             if method == "2-means":
                 yield Step(tell_halves(data, layout, done, split), 3, metrics=metrics)
             for gone in range(len(split.leaving) if method == "splinter" else 0):
@@ -155,6 +141,16 @@ def outlined(members: Array, label: str) -> Mark:
     return (Hull if len(members) > 1 else Rings)(members, label=label, role="focus")
 
 
+def furthest(X: Array, members: Array, diameter: float, scale: float) -> Array:
+    """The first two members that are so far apart. Only those far enough from the middle can be."""
+    offsets = X[members] - X[members[0]]
+    radii = np.linalg.norm(offsets - offsets.mean(axis=0), axis=1)
+    outer = members[radii + radii.max() >= 0.99 * diameter]
+    pairs = scipy.spatial.distance.cdist(X[outer], X[outer])
+    np.fill_diagonal(pairs, -np.inf)
+    return outer[list(divmod(first_greatest(pairs.ravel(), scale + diameter), len(outer)))]
+
+
 def spokes(X: Array, members: Array) -> Segments:
     return Segments(X[members].mean(axis=0), members[:MOST_SPOKES], role="faint", label="to the mean")
 
@@ -171,19 +167,20 @@ def tell_start(layout: Layout, method: str) -> Telling:
 
 
 @told_later
-def tell_pick(data: Data, layout: Layout, method: str, done: int, split: Split) -> Telling:
+def tell_pick(data: Data, layout: Layout, method: str, scale: float, done: int, split: Split) -> Telling:
     members = split.members
     which = f"Of the {done + 1:,} clusters, this one of {len(members):,} points is the"
     if method == "splinter":
+        a, b = furthest(data.X, np.sort(members), split.height, scale)
         caption = f"{which} widest: " if done else "Measure the cluster's diameter: "
-        caption += f"{' and '.join(map(data.name, split.furthest))} are {num(split.height)} apart."
+        caption += f"{data.name(a)} and {data.name(b)} are {num(split.height)} apart."
     else:
         caption = f"{which} most mixed: " if done else "Measure the cluster's WCSS: "
         caption += f"its squared distances to its mean add up to {num(split.height)}."
     yield caption
     if method == "splinter":
         formula = rf"\mathrm{{diameter}} = \max \|a - b\| = {tex(split.height)}"
-        line = Segments(split.furthest[:1], split.furthest[1:], label="diameter", role="alert")
+        line = Segments([a], [b], label="diameter", role="alert")
     else:
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
     story = picture(layout(), done, caption, [formula], outlined(members, "most mixed"), line)
@@ -200,7 +197,9 @@ def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) ->
     caption = f"{name} is the oddest, on average {num(to_rest)} from the others. It leaves to start a splinter group."
     if gone:
         to_left = distances[:gone].sum() / gone
-        far, near = map(num, apart(to_rest, to_left))
+        far, near = num(to_rest), num(to_left)
+        if to_rest < 1.01 * to_left:
+            far, near = map(num, apart(to_rest, to_left))
         caption = f"{name} is on average {far} from the rest but only {near} from the splinter"
         caption += ". No point gains more by moving, so it goes."
     yield caption

@@ -1,9 +1,11 @@
 """Two ways to divide one cluster in two. Of m points there are 2^(m−1) − 1 divisions, too many to try for long."""
 
+import math
 from functools import cache
 
 import numpy as np
 
+from playground.algorithms.cluster.scales import first_greatest
 from playground.core import ties
 from playground.data.dataset import Array
 
@@ -17,18 +19,20 @@ def splinter(distances: Array, scale: float = 0) -> Array:
     Of points that tie, the first leaves. One that is equally near to both sides stays.
     """
     size = len(distances)
+    if size == 2:
+        return np.array([0])
     to_rest, to_splinter = distances.sum(axis=1), np.zeros(size)  # sums of distances, kept up to date
-    scale += float(to_rest.max())
-    leaving = [int(ties.argmax(to_rest, scale))]
+    scale += float(to_rest[to_rest.argmax()])
+    leaving = [first_greatest(to_rest, scale)]
     while len(leaving) < size - 1:
         to_rest -= distances[leaving[-1]]
         to_splinter += distances[leaving[-1]]
         to_splinter[leaving[-1]] = np.inf  # it cannot leave twice
         pull = to_rest / (size - len(leaving) - 1) - to_splinter / len(leaving)
-        strongest = float(pull[pull.argmax()])
-        if ties.at_most(strongest, 0, scale):
+        keenest = first_greatest(pull, scale)
+        if ties.at_most(pull[keenest], 0, scale):
             break
-        leaving.append(int(ties.below(pull, strongest, scale).argmin()))
+        leaving.append(keenest)
     return np.array(leaving)
 
 
@@ -37,12 +41,12 @@ def two_means(X: Array, scale: float = 0) -> Array:
     if len(X) == 2:
         return np.array([1])
     X = X - X[0]  # first, so that the mean is no less precise far from the origin
-    X -= X.mean(axis=0)
-    extent = float(np.abs(X).max())
+    X -= X.sum(axis=0) / len(X)
+    extent = math.sqrt(np.vdot(X, X) / len(X))
     scale = (scale + extent) * extent * len(X)  # now of a sum of squares
     if len(X) <= TRY_ALL_UP_TO:
         halves = _every_half(len(X))
-        return np.flatnonzero(halves[ties.argmax(_saving(halves @ X, halves.sum(axis=1), len(X)), scale)])
+        return np.flatnonzero(halves[first_greatest(_saving(halves @ X, halves.sum(axis=1), len(X)), scale)])
     half = _best_straight_cut(X, scale)
     for _ in range(100):  # k-means from there, which can only improve on it
         mean, other = X[half].mean(axis=0), X[~half].mean(axis=0)
@@ -70,7 +74,7 @@ def _best_straight_cut(X: Array, scale: float) -> Array:
     angles = np.arange(DIRECTIONS) * np.pi / DIRECTIONS
     orders = np.argsort(plane @ np.array([np.cos(angles), np.sin(angles)])[: plane.shape[1]], axis=0).T
     savings = _saving(plane[orders].cumsum(axis=1)[:, :-1], np.arange(1, len(X)), len(X))
-    direction, last = np.unravel_index(ties.argmax(savings.ravel(), scale), savings.shape)
+    direction, last = np.unravel_index(first_greatest(savings.ravel(), scale), savings.shape)
     half = np.zeros(len(X), bool)
     half[orders[direction, : last + 1]] = True
     return half

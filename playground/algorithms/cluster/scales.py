@@ -1,5 +1,6 @@
 """The sizes that rounding errors follow in a table, for `core.ties`, and ties among many values at once."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,17 @@ def distance_scale(data: Data) -> float:
 
 def squares_scale(total: float, terms: int, scale: float) -> float:
     """For a `total` of squared distances, each with the given `scale`."""
-    return float(total + scale * np.sqrt(terms * total))
+    return total + scale * math.sqrt(terms * total)
 
 
 def zeroed_squares(total: float, terms: int, scale: float) -> float:
     """A `total` of squared distances: 0 if they are no more than rounding errors."""
     return float(total) if ties.below(0, np.sqrt(total / terms), scale) else 0.0
+
+
+def first_greatest(values: Array, scale: float) -> int:
+    """`ties.argmax` for one short row in a hot loop, where that would take three times as long."""
+    return int((values >= values[values.argmax()] - ties.TOLERANCE * scale).argmax())
 
 
 def snapped(values: Any, limit: float, scale: Any) -> Any:
@@ -49,7 +55,8 @@ def equalised(values: Array, scale: Any) -> Array:
     """With those that tie made exactly equal. `scale` is one number, or one for each value."""
     order = values.argsort(kind="stable")
     ascending, scales = values[order], np.broadcast_to(scale, values.shape)[order]
-    rises = np.append(True, ties.below(ascending[:-1], ascending[1:], np.maximum(scales[:-1], scales[1:])))
+    rises = np.ones(len(values), bool)
+    rises[1:] = ties.below(ascending[:-1], ascending[1:], np.maximum(scales[:-1], scales[1:]))
     level = np.empty_like(values)
     level[order] = ascending[rises][rises.cumsum() - 1]
     return level
