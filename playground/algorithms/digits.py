@@ -1,28 +1,22 @@
 """Positions, shares and short sums, printed with as many digits as it takes for them to be true."""
 
 import operator
+from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
-from typing import Any
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_addends
 from playground.core.rounding import ALL_DIGITS, operands, rounded, to_within
 from playground.core.ties import TOLERANCE
 from playground.data.dataset import Array
-from playground.wording import Rounded, factor, num, percent, significant_digits, tex, tex_sum, tex_vector
-
-MOST_TERMS = 4  # that `tex_sum` writes out
+from playground.wording import Rounded, factor, num, percent, significant_digits, tex, tex_vector
 
 
-def quotient(top: Any, bottom: float, result: Any) -> str:
-    """a / b, where a may be a vector."""
+def vector_quotient(top: Array, bottom: float, result: Sequence[float]) -> str:
+    """(a, b) / c, for a result that is printed elsewhere."""
     shown, divisor = operands(result, operator.truediv, top, bottom)
-    return f"{tex_vector(shown) if np.ndim(top) else tex(shown)} / {tex(divisor)}"
-
-
-def division(top: float, bottom: float, result: float) -> str:
-    """a / b = c."""
-    return f"{quotient(top, bottom, result)} = {tex(result)}"
+    return f"{tex_vector(shown)} / {tex(divisor)}"
 
 
 def subtraction(first: float, second: float, result: float) -> str:
@@ -33,9 +27,7 @@ def subtraction(first: float, second: float, result: float) -> str:
 
 def addition(terms: Array) -> str:
     """a + b + … = c."""
-    total = terms.sum()
-    [shown] = operands(total, np.sum, terms) if len(terms) <= MOST_TERMS else [terms]
-    return f"{tex_sum(shown)} = {tex(total)}"
+    return f"{tex_addends(terms, terms.sum())} = {tex(terms.sum())}"
 
 
 def resolved(value: float, spread: float) -> Rounded:

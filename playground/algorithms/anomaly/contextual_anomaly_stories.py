@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from playground.algorithms.digits import MOST_TERMS, ends, resolved
+from playground.algorithms.digits import ends, resolved
 from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Histogram
@@ -115,7 +115,7 @@ def tell_usual(data: Data, context: Context, point: int, before: Array, scores: 
             rf"= {tex(constant)} \cdot {tex(mad)} = {tex(spread)}",
         ]
     else:
-        [terms] = operands(centre, np.mean, y) if k <= MOST_TERMS else [[resolved(each, spread) for each in y]]
+        [terms] = operands(centre, np.mean, y) if k <= 4 else [[resolved(each, spread) for each in y]]
         [squares] = operands(spread, lambda squares: np.sqrt(squares / k), ((y - usual) ** 2).sum())
         formula = [
             f"m = ({tex_sum(terms)}) / {k}",

@@ -4,7 +4,7 @@ import numpy as np
 
 from playground.algorithms.cluster import mixtures
 from playground.algorithms.cluster.mixtures import Mixture
-from playground.algorithms.digits import position, quotient, spreads_of
+from playground.algorithms.digits import position, spreads_of, vector_quotient
 from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Histogram, Table
@@ -68,7 +68,7 @@ def tell_mean(data: Data, used: Array, mean: Array) -> Telling:
     rows, shown = np.flatnonzero(used), position(mean, spreads_of(data.X))
     caption = f"The centre of the Gaussian is the mean of the {points(used)}: {vector(shown)}."
     yield caption
-    formula = [rf"\mu = {quotient(mean * len(rows), len(rows), shown)}", f"= {tex_vector(shown)}"]
+    formula = [rf"\mu = {vector_quotient(mean * len(rows), len(rows), shown)}", f"= {tex_vector(shown)}"]
     spokes = Segments(rows[:: len(rows) // MOST_SPOKES + 1], mean, role="faint")
     cells = [(feature.name, num(value)) for feature, value in zip(data.features, shown, strict=True)]
     marks = [spokes, left_out(used), Centres(mean[None], label="mean")]

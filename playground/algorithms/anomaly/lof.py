@@ -6,8 +6,8 @@ import numpy as np
 
 from playground.algorithms.anomaly import ranking
 from playground.algorithms.anomaly.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.scales import distance_scale, equalised, snapped
-from playground.algorithms.digits import division
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Circle, Mark, Segments
 from playground.core.parameters import integer
@@ -127,7 +127,7 @@ def tell_factor(tour: Tour, turn: int, own: float, theirs: float) -> Telling:
     yield caption
     formula = [
         r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho",
-        f"= {division(theirs, own, factor)}",
+        f"= {tex_quotient(theirs, own, factor)}",
     ]
     own_circle = Circle([i], neighbours.distances[i, -1], label="neighbourhood", role="focus")
     return tour.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)

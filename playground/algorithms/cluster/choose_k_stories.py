@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.centres import centroid_marks
 from playground.algorithms.cluster.criteria import Closeness, Clustering, below_chord, closeness
 from playground.algorithms.cluster.kmeans import exact_errors
 from playground.algorithms.cluster.scales import distance_scale, squares_scale
-from playground.algorithms.digits import addition, division, portion, subtraction
+from playground.algorithms.digits import addition, portion, subtraction
 from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves, Table
@@ -177,7 +178,7 @@ def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     formula = [
         r"s = (b - a) / \max(a, b)",
         rf"= ({tex(b)} - {tex(a)}) / {tex(max(a, b))} = {tex(near.silhouettes[x])}",
-        rf"\bar s = {division(trial.score * len(clusters), len(clusters), trial.score)}",
+        rf"\bar s = {tex_quotient(trial.score * len(clusters), len(clusters), trial.score)}",
     ]
     ends = np.flatnonzero((clusters == clusters[x]) | (clusters == near.next_best[x]))[:MOST_SPOKES]
     lines = Segments([x], ends, label="distances in a and b", role="faint", groups=clusters[ends])

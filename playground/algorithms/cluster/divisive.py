@@ -8,11 +8,12 @@ from itertools import tee
 import numpy as np
 import scipy
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.cutting import check_cut, cut_step, hulls, n_clusters_parameter
 from playground.algorithms.cluster.dendrogram import Hierarchy, Merge
 from playground.algorithms.cluster.halving import TRY_ALL_UP_TO, splinter, two_means
 from playground.algorithms.cluster.scales import distance_scale, first_greatest, squares_scale
-from playground.algorithms.digits import addition, division
+from playground.algorithms.digits import addition
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Dots, Hull, Mark, Rings, Segments
 from playground.core.parameters import choice, level
@@ -208,10 +209,10 @@ def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) ->
         gain = to_rest - to_left
         to_rest, to_left = operands(gain, np.subtract, to_rest, to_left)
         working = [
-            rf"\bar d_\mathrm{{splinter}} = {division(distances[:gone].sum(), gone, to_left)}",
+            rf"\bar d_\mathrm{{splinter}} = {tex_quotient(distances[:gone].sum(), gone, to_left)}",
             rf"\mathrm{{gain}} = {tex(to_rest)} - {tex(to_left)} = {tex(gain)}",
         ]
-    formula = [rf"\bar d_\mathrm{{rest}} = {division(distances[gone:].sum(), len(rest), to_rest)}", *working]
+    formula = [rf"\bar d_\mathrm{{rest}} = {tex_quotient(distances[gone:].sum(), len(rest), to_rest)}", *working]
     marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaving", role="alert")]
     lines = Segments([mover], (left if gone else rest)[:MOST_SPOKES], role="faint", label="distance")
     story = picture(layout(), done, caption, formula, lines, *marks)

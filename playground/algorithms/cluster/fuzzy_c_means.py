@@ -19,7 +19,7 @@ from playground.algorithms.cluster.centres import (
 )
 from playground.algorithms.cluster.kmeans import Voronoi
 from playground.algorithms.cluster.scales import column_scales, zeroed_squares
-from playground.algorithms.digits import addition, position, quotient, spreads_of
+from playground.algorithms.digits import addition, position, spreads_of, vector_quotient
 from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
@@ -204,7 +204,7 @@ def tell_move(data: Data, m: float, scales: Array, trail: tuple[Array, ...]) -> 
     weights, shown = shares[:, j] ** m, position(centre, spreads_of(data.X))
     formula = [rf"c_{{{j + 1}}} = \sum u^{{{tex(m)}}} x \,/\, \sum u^{{{tex(m)}}}"]
     if weights.any():
-        formula += [f"= {quotient(centre * weights.sum(), weights.sum(), shown)}", f"= {tex_vector(shown)}"]
+        formula += [f"= {vector_quotient(centre * weights.sum(), weights.sum(), shown)}", f"= {tex_vector(shown)}"]
     story = picture(data, m, trail, shares, caption, formula)
     question = WhereTo(f"Where will centre {j + 1} go?", centre, about=trail[-2][j])
     # Beside the mean weight rather than 0, so that the points that hardly pull stay in sight.

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster import mixtures, sharing
 from playground.algorithms.cluster.centres import placed
 from playground.algorithms.cluster.mixtures import Mixture, expectation
-from playground.algorithms.digits import division, portion
+from playground.algorithms.digits import portion
 from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Table
@@ -129,7 +130,7 @@ def tell_fit(data: Data, parameters: Parameters, old: Mixture, new: Mixture, gai
     mover = int(ties.argmax(old.squared_distances(new.means).diagonal(), 1))
     total, j = shares[:, mover].sum(), mover + 1
     formula = [
-        rf"\pi_{{{j}}} = \sum r \,/\, n = {division(total, len(shares), total / len(shares))}",
+        rf"\pi_{{{j}}} = \sum r \,/\, n = {tex_quotient(total, len(shares), total / len(shares))}",
         rf"\mu_{{{j}}} = \sum r\,x \,/\, \sum r = {tex_vector(new.written_means[mover])}",
     ]
     trail = Segments(old.means, new.means, arrows=True, groups=np.arange(len(new.means)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.centres import (
     check_enough,
     furthest_move,
@@ -14,7 +15,7 @@ from playground.algorithms.cluster.centres import (
     trail_marks,
 )
 from playground.algorithms.cluster.scales import column_scales, equalised, zeroed_squares
-from playground.algorithms.digits import addition, division, portion, position, quotient, spreads_of
+from playground.algorithms.digits import addition, portion, position, spreads_of, vector_quotient
 from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -217,7 +218,7 @@ def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array, uniform: bool
     marks: list[Mark] = [handles(data.X[list(chosen)])]
     formula = [rf"P(x) = \frac{{1}}{{{len(weights)}}}"]
     if not uniform:
-        formula = [r"P(x) = D(x)^2 / \sum D^2", f"= {division(weights[drawn], weights.sum(), chances[drawn])}"]
+        formula = [r"P(x) = D(x)^2 / \sum D^2", f"= {tex_quotient(weights[drawn], weights.sum(), chances[drawn])}"]
         marks.insert(0, Rings(np.arange(len(weights)), chances, label="chance of being drawn", role="faint"))
     return Story(caption, formula, marks, groups=np.full(len(weights), NO_GROUP), values={"chance": chances})
 
@@ -256,7 +257,7 @@ def tell_move(data: Data, scales: Array, trail: tuple[Array, ...], clusters: Arr
     yield caption
     size, mean = int(np.count_nonzero(clusters == mover)), trail[-1][mover]
     shown = position(mean, spreads_of(data.X))
-    formula = [rf"\mu_{{{mover + 1}}} = {quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
+    formula = [rf"\mu_{{{mover + 1}}} = {vector_quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
     question = WhereTo(f"Where will centroid {mover + 1} go?", mean, about=trail[-2][mover])
     return replace(picture(data, trail, clusters, caption, formula), question=question)
 

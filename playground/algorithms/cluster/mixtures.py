@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.centres import first_marked, moved_apart
-from playground.algorithms.digits import division, position
+from playground.algorithms.digits import position
 from playground.core import ties
 from playground.core.marks import Ellipses
 from playground.core.models import Grid
@@ -103,7 +104,7 @@ def expectation(X: Array, mixture: Mixture) -> tuple[Array, float]:
 
 
 def likelihood_formula(mean: float, n: int) -> list[str]:
-    return [r"\text{mean log-likelihood} = \sum \ln p(x) \,/\, n", f"= {division(mean * n, n, mean)}"]
+    return [r"\text{mean log-likelihood} = \sum \ln p(x) \,/\, n", f"= {tex_quotient(mean * n, n, mean)}"]
 
 
 def maximisation(X: Array, shares: Array, before: Mixture, shape: str, floor: float) -> Mixture:

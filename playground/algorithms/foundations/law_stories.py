@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.digits import division, resolved
+from playground.algorithms.arithmetic import tex_quotient
+from playground.algorithms.digits import resolved
 from playground.algorithms.foundations.laws import Multinomial, Normal, orders
 from playground.core import ties
 from playground.core.algorithm import Data
@@ -93,7 +94,7 @@ def value_drawn(data: Data, drawn: Array, law: Normal) -> Telling:
     return Story(
         caption,
         [
-            rf"\mu = \sum x\ /\ N = {division(law.mean * seen, seen, mean)}",
+            rf"\mu = \sum x\ /\ N = {tex_quotient(law.mean * seen, seen, mean)}",
             r"\sigma^2 = \sum (x - \mu)^2\ /\ N",
             rf"\sigma = \sqrt{{{tex(squares)} / {seen}}} = {tex(law.deviation)}",
         ],

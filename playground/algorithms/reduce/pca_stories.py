@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.scales import equalised
-from playground.algorithms.digits import division, portion
+from playground.algorithms.digits import portion
 from playground.algorithms.reduce import spread as draw
 from playground.algorithms.reduce.eigenvectors import degrees_between
 from playground.algorithms.reduce.rebuilding import (
@@ -80,7 +81,7 @@ def tell_covariance(spread: Spread) -> Telling:
         caption,
         [
             rf"C_{{{a},{b}}} = \sum (x_{{{a}}} - \mu_{{{a}}})(x_{{{b}}} - \mu_{{{b}}}) / (n - 1)",
-            f"= {division(c * degrees, degrees, c)}",
+            f"= {tex_quotient(c * degrees, degrees, c)}",
         ],
         [draw.cross(spread), draw.ellipse(spread)],
         [Pairwise("Covariance", spread.C, names)],
@@ -147,7 +148,7 @@ def tell_eigenvector(spread: Spread, V: Array) -> Telling:
     formula = [
         rf"Cv = \lambda v,\quad \lambda_{{{number}}} = {tex(variances[-1])}",
         f"v = {tex_vector(v)}",
-        division(variances[-1], spread.total, variances[-1] / spread.total),
+        tex_quotient(variances[-1], spread.total, variances[-1] / spread.total),
     ]
     marks = [draw.ellipse(spread), *draw.arrows(spread, V[:-1]), draw.pointer(spread, v, f"PC{number}")]
     scree = Scree("Scree", variances / spread.total, number, len(v), "component")
@@ -189,7 +190,7 @@ def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
     yield caption
     formula = [
         r"\mathrm{share} = \text{kept eigenvalues} \ /\ \text{all of them}",
-        f"= {division(share * spread.total, spread.total, share)}",
+        f"= {tex_quotient(share * spread.total, spread.total, share)}",
     ]
     marks = [draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
     return picture(spread, caption, formula, marks, [draw.scree(spread, k), projection_chart(spread.data, model, row)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.digits import division
+from playground.algorithms.arithmetic import tex_quotient
 from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts.embedding import Embedding
@@ -108,5 +108,5 @@ def projection_chart(data: Data, model: Rebuilder, focus: int | None = None) -> 
 def mean_error_formula(errors: Array) -> list[str]:
     return [
         r"E = \sum \|x - x'\|^2 / n",
-        f"= {division(errors.sum(), len(errors), errors.mean())}",
+        f"= {tex_quotient(errors.sum(), len(errors), errors.mean())}",
     ]
