@@ -8,14 +8,6 @@ from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
 
 
-def drag_line(app, value):
-    view = app.window.charts.view
-    app.until(lambda: view.grab() and view.touchable.slider)
-    line = view.touchable.slider
-    spots = (round(line.scale(each) * view.scale) for each in (line.threshold.value, value))
-    app.drag(view, *(QPoint(100, at) if line.horizontal else QPoint(at, 60) for at in spots))
-
-
 def click_notch(app, slider, notch):
     app.click(slider, QPoint(8 + round((slider.width() - 16) * notch / slider.maximum()), slider.height() // 2))
 
@@ -23,7 +15,7 @@ def click_notch(app, slider, notch):
 def cut_in_two(launch, algorithm):
     app = launch(Bookmark(Scene(catalogue.load("blobs"), algorithm)))
     app.press("End")
-    drag_line(app, app.frame.charts[0].links[-2:, 4].mean())
+    app.drag_line(app.window.charts.view, app.frame.charts[0].links[-2:, 4].mean())
     assert len(set(app.frame.points.groups)) == 2
     return app
 
