@@ -1,14 +1,18 @@
 """What a file holds: one scene as the user left it, or a lesson of several."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
+from playground.algorithms import find
+from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.dataset import Array
 from playground.engine.frame import Viewport
 from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
+from playground.errors import InputError
 
 MOST_PANES = 4
 MOST_SLIDES = 200
@@ -31,6 +35,15 @@ class Pane:
     def on(self, scene: Scene) -> Scene:
         return replace(scene, algorithm=self.algorithm, parameters=self.parameters, preparation=self.preparation)
 
+    def refreshed(self) -> "Pane":
+        """Without the parameters that a reloaded plug-in no longer takes."""
+        kept = {}
+        for name, value in self.parameters.items():
+            with suppress(InputError):
+                build(find(self.algorithm).parameters, {name: value})
+                kept[name] = value
+        return self if len(kept) == len(self.parameters) else replace(self, parameters=kept)
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -42,7 +55,7 @@ class Comparison:
     shaded: bool = True
 
     def scenes(self, scene: Scene) -> list[Scene]:
-        others = [rival.on(scene) for rival in self.rivals]
+        others = [rival.refreshed().on(scene) for rival in self.rivals]
         return [*others[: self.place], scene, *others[self.place :]]
 
 

@@ -55,7 +55,7 @@ def restored_file(saved: SavedFile) -> Bookmark | Lesson:
 
 def saved_scene(bookmark: Bookmark) -> SavedScene:
     scene, comparison = bookmark.scene, bookmark.comparison
-    rivals = [_saved_pane(rival.on(scene)) for rival in comparison.rivals]
+    rivals = [_saved_pane(rival.refreshed().on(scene)) for rival in comparison.rivals]
     panes = SavedComparison(rivals, comparison.place, comparison.together, comparison.shaded)
     return SavedScene(
         **_run_fields(bookmark),

@@ -17,6 +17,7 @@ class Recovery:
     """`digest` is of what `file` held. `tables` are the files that the data came from.
 
     `index` is the lesson's scene on screen, and `temporary` has those that were changed while presenting.
+    `other_data` numbers those of them whose data was replaced, not just edited.
     """
 
     content: Bookmark | Lesson
@@ -27,6 +28,7 @@ class Recovery:
     tables: tuple[Path, ...] = ()
     index: int = 0
     temporary: Mapping[int, Bookmark] = field(default_factory=dict)
+    other_data: tuple[int, ...] = ()
 
 
 def encode(work: Recovery) -> bytes:
@@ -39,6 +41,7 @@ def encode(work: Recovery) -> bytes:
         list(map(str, work.tables)),
         work.index,
         {index: saved_scene(bookmark) for index, bookmark in work.temporary.items()},
+        work.other_data,
     )
     return files.formatted(whole)
 
@@ -59,6 +62,7 @@ def load(path: Path) -> Recovery:
             tuple(map(Path, saved.tables)),
             saved.index,
             {index: restored_scene(scene) for index, scene in saved.temporary.items()},
+            saved.other_data,
         )
 
 

@@ -132,6 +132,7 @@ class SavedAutosave(Strict):
     tables: list[str]
     index: Count
     temporary: dict[Count, SavedScene]
+    other_data: tuple[Count, ...]
 
 
 class SavedFile(Header, forbid_unknown_fields=True, omit_defaults=True):

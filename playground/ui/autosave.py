@@ -117,6 +117,8 @@ class Autosave(QObject):
         if _displaces(self.document.state, before):
             self._replaced.append(_recovery(before, before.bookmark()))
             self.background.start(self._set_aside, lambda _: None, self._warn)
+            if before.file is not self.document.state.file and (before.lesson or before.file.path):
+                self.workspace.said.emit(f"Your changes to {before.name} are under File > Recover unsaved work.")
         self.schedule()
 
     def _set_aside(self) -> None:
@@ -180,7 +182,11 @@ def _recovery(state: State, on_screen: Bookmark) -> Recovery:
     """Without its file, if saving there would need a question that the next window could not know to ask."""
     file, current = None if state.loss() else state.file.path, state.lesson
     work = Recovery(on_screen, state.name, state.modified, file, state.file.digest, state.tables)
-    return replace(work, content=current.lesson, index=current.index, temporary=current.temporary) if current else work
+    if current is None:
+        return work
+    return replace(
+        work, content=current.lesson, index=current.index, temporary=current.temporary, other_data=current.other_data
+    )
 
 
 def _remove(path: Path) -> None:

@@ -76,7 +76,7 @@ class Rivals(QObject):
         while len(self.others) > len(rivals):
             self.others.pop().close()
         for index, rival in enumerate(rivals):
-            wanted = rival.on(scene)
+            wanted = rival.refreshed().on(scene)
             if index == len(self.others):
                 self.others.append(player := Player(self.main.link, wanted, self))
                 player.changed.connect(self.changed)

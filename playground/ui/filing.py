@@ -132,7 +132,7 @@ class Filing(QObject):
         if (path := state.file.path) is None:
             self.ask_save()
         elif loss := state.loss():
-            self._ask_to_replace(f"{path.name} {loss}. Replacing the file would lose that.", path)
+            self._ask_to_replace(f"{path.name} {loss}", partial(self.save_to, path, if_unchanged=True))
         else:
             self.save_to(path, if_unchanged=True)
 
@@ -173,12 +173,12 @@ class Filing(QObject):
                 self.say(f"Saved the lesson as {path.name}{omission}.")
         elif state.file is self.document.state.file:
             changed = f"{path.name} has been changed by another window or program since it was opened or saved here."
-            self._ask_to_replace(f"{changed} Replacing the file would lose those changes.", path)
+            self._ask_to_replace(f"{changed} Saving would lose those changes.", partial(self.save_to, path))
         else:
             self.say(f"{path.name} was changed elsewhere, so it was not saved. Your work is under File > Recover.")
 
-    def _ask_to_replace(self, text: str, path: Path) -> None:
-        dialogs.ask_to_replace(dialogs.in_front(self.window), text, partial(self.save_to, path), self.ask_save)
+    def _ask_to_replace(self, text: str, save: Callable[[], object]) -> None:
+        dialogs.ask_to_replace(dialogs.in_front(self.window), text, save, self.ask_save)
 
     # Where to write
 

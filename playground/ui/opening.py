@@ -28,17 +28,21 @@ def open_window(
     for plugin in plugins:
         window.plugins.watch(plugin)
     left_behind, settings = window.filing.autosave.left_behind(), window.workspace.settings
+    waiting = [path.name for path in (left_behind[1:] if start is None else left_behind)]
+    is_news = not set(waiting) <= set(settings.value("announced", [], list))  # type: ignore[call-overload]
+    if is_news:
+        settings.setValue("announced", waiting)
     if isinstance(start, Path):
         window.plugins.when_loaded(lambda: window.filing.open(start, options, trusting=True))
     elif isinstance(start, Lesson):
         window.course.open(start)
     elif start is None and left_behind:
-        window.plugins.when_loaded(partial(_recover, window, left_behind.pop(0), bool(left_behind)))
+        window.plugins.when_loaded(partial(_recover, window, left_behind[0], is_news))
     elif start is None and not plugins and not settings.value("toured"):
         settings.setValue("toured", True)
         window.course.open(library.lesson(library.TOUR))
         window.document.history.clear()
-    if left_behind and start is not None:
+    if is_news and start is not None:
         window.banner.say(_MORE_WORK)
     return window
 

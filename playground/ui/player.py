@@ -85,6 +85,11 @@ class Player(QObject):
         return find(self.scene.algorithm)
 
     @property
+    def chosen_view(self) -> Viewport | None:
+        """As it was before any resizing; None while the view is fitted to the points."""
+        return self._chosen_view if isinstance(self._chosen_view, Viewport) else None
+
+    @property
     def up_to_date(self) -> bool:
         return not (self._wants_frame or self._waiting)
 

@@ -70,6 +70,12 @@ class OpenLesson:
     def temporary(self) -> dict[int, Bookmark]:
         return {index: slot.temporary[0] for index, slot in enumerate(self.slots) if slot.temporary}
 
+    @property
+    def other_data(self) -> tuple[int, ...]:
+        """The scenes whose data was replaced while presenting."""
+        changed = ((index, slot.temporary[1], slot.origin) for index, slot in enumerate(self.slots) if slot.temporary)
+        return tuple(index for index, new, old in changed if new.key is not old.key)
+
     def with_entries(self, entries: list[tuple[Slide, Slot]]) -> "OpenLesson":
         slides, slots = zip(*entries, strict=True)
         lesson = self.lesson if slides == self.lesson.slides else replace(self.lesson, slides=slides)
@@ -161,20 +167,20 @@ class State:
         return ours.axes == theirs.axes and (self.origin is other.origin or same_generator(ours, theirs))
 
     def loss(self) -> str:
-        """What its file holds that a save would drop, other than by an edit; empty if nothing."""
+        """What a save would drop from the file, other than by an edit, in words to follow its name; or empty."""
         if (written := self.file.written) is None:
             return ""
         if written.lesson and not self.lesson:
-            return "holds a lesson, and this is a single scene"
+            return "holds a whole lesson. Saving would leave only this one scene."
         ours, removed = self.origins, self.lesson.removed if self.lesson else frozenset()
         data = {origin.key for origin in ours.values()}
         for number, (key, origin) in enumerate(written.origins.items(), 1):
             if key in removed:
                 continue
             if key not in ours:
-                return f"has a scene {number} that is no longer in this lesson"
+                return f"has a scene {number} that is no longer in this lesson. Saving would lose it."
             if origin.key not in data:
-                return f"has data{f' in scene {number}' if written.lesson else ''} that other data has replaced here"
+                return f"has other data{f' in scene {number}' if written.lesson else ''}. Saving would lose that data."
         return ""
 
 
@@ -213,6 +219,12 @@ def within_grains(position: Position, scene: Scene) -> Position:
     return replace(position, grain=min(position.grain, len(find(scene.algorithm).grains) - 1))
 
 
+def usual_title(bookmark: Bookmark) -> str:
+    return f"{find(bookmark.scene.algorithm).title} on {bookmark.scene.data.name}"
+
+
 def with_bookmark(slide: Slide, bookmark: Bookmark) -> Slide:
+    """A title that nobody has typed follows the scene."""
+    title = usual_title(bookmark) if slide.title == usual_title(slide.bookmark) else slide.title
     stops = tuple(dict.fromkeys(within_grains(stop, bookmark.scene) for stop in slide.stops))
-    return replace(slide, bookmark=bookmark, stops=stops)
+    return replace(slide, bookmark=bookmark, title=title, stops=stops)

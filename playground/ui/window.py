@@ -98,6 +98,7 @@ class Window(QMainWindow):
         workspace.said.connect(self.banner.say)
         workspace.theme_changed.connect(self._restyle)
         self.document.changed.connect(self._retitle)
+        self.document.changed.connect(lambda: setattr(self, "_insists_on_closing", False))  # there is more to lose
         self.document.saved.connect(self._retitle)
         self._retitle()
 

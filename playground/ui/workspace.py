@@ -12,7 +12,7 @@ from playground.engine import comparing
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 from playground.engine.views import NO_VIEW, WORKING, Views
-from playground.scenes.bookmarks import Bookmark, Lesson, Pane
+from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
 from playground.ui.classroom.quiz import Quiz
 from playground.ui.comparison import Rivals
@@ -41,7 +41,7 @@ class Workspace(QObject):
         self.link, self.listing = link, Listing(link, self)
         link.setParent(self)
         self.settings = open_settings(self)
-        self.document = Document(scene, self.bookmark, self)
+        self.document = Document(scene, lambda: replace(self.bookmark(), viewport=self.player.chosen_view), self)
         self.player = Player(self.link, scene, self)
         self.rivals, self.quiz = Rivals(self.document, self.player), Quiz(self.player)
         self.motion = Motion(self.rivals, self)
@@ -105,9 +105,7 @@ class Workspace(QObject):
 
     def rerun(self) -> None:
         """After a plug-in has changed."""
-        state = self.document.state
-        rivals = tuple(Pane.of(player.scene.refreshed()) for player in self.rivals.others)
-        self.document.adopt(replace(state, comparison=replace(state.comparison, rivals=rivals)))
+        self.document.adopt(self.document.state)
         for player in self.rivals.players:
             player.rerun()
 
@@ -186,7 +184,8 @@ class Workspace(QObject):
         if isinstance(content, Lesson):
             slots = [Slot(origin(slide.bookmark)) for slide in content.slides]
             for index in work.temporary.keys() & range(len(slots)):
-                slots[index] = replace(slots[index], temporary=(work.temporary[index], Origin((), work.tables)))
+                source = Origin((), work.tables) if index in work.other_data else slots[index].origin
+                slots[index] = replace(slots[index], temporary=(work.temporary[index], source))
             lesson = OpenLesson(content, min(work.index, len(slots) - 1), tuple(slots))
             state, bookmark = State.showing(*lesson.shown, file, lesson), lesson.shown[0]
         else:

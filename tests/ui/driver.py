@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit, QMessageBox
 
 from playground.ui.opening import open_window
 from playground.ui.plotting.items import Handle
@@ -162,6 +162,30 @@ class Driver:
         dialog = QApplication.activeModalWidget()
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
+        self.settle()
+
+    @property
+    def question(self):
+        """The text of the message box that is waiting, if any."""
+        box = QApplication.activeModalWidget()
+        return box.text() if isinstance(box, QMessageBox) else ""
+
+    def answer(self, choice):
+        box = QApplication.activeModalWidget()
+        self.click(next(button for button in box.buttons() if choice in button.text().replace("&", "")))
+        if not QApplication.activeModalWidget():
+            self.focus(self.canvas)
+
+    def save_as(self, path):
+        self.focus(self.canvas)
+        self.press("Ctrl+Shift+S", settle=False)
+        self.answer_file_dialog(path)
+        if not self.question:
+            self.focus(self.canvas)
+
+    def present(self):
+        self.press("F5", settle=False)
+        self.focus(self.canvas)
         self.settle()
 
     def marks(self, label):

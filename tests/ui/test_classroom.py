@@ -14,19 +14,13 @@ from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES, mixed
 
 
-def present(app):
-    app.press("F5", settle=False)
-    app.focus(app.canvas)
-    app.settle()
-
-
 def lesson_place(app):
     return app.window.course.current.index, app.player.number
 
 
 def test_a_clicker_runs_a_lesson(launch):
     app = launch(library.lesson("gain-ratio"))
-    present(app)
+    app.present()
     assert app.presenter.isFullScreen()
     visited = []
     for key in ["PgDown"] * 4 + ["PgUp"] * 2:
@@ -44,7 +38,7 @@ def test_a_clicker_runs_a_lesson(launch):
 
 
 def test_drawing_the_pen_and_the_spotlight_work_while_presenting(app):
-    present(app)
+    app.present()
     app.click(app.canvas, app.pixel((1.5, 1)))
     np.testing.assert_allclose(app.data.matrix(app.data.axes)[-1], (1.5, 1), atol=0.02)
     plain = app.canvas.grab().toImage()
@@ -61,7 +55,7 @@ def test_drawing_the_pen_and_the_spotlight_work_while_presenting(app):
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080), (3840, 2160)])
 def test_text_reads_from_the_back_row(launch, monkeypatch, size):
     app, heights = launch(library.lesson(library.TOUR)), {}
-    present(app)
+    app.present()
     app.presenter.showNormal()
     app.presenter.resize(*size)
     draw = Brush.text
@@ -111,7 +105,7 @@ def test_text_has_a_contrast_of_four_and_a_half(theme):
 
 def test_the_lecturer_sees_the_notes_and_the_next_frame_and_unplugging_loses_nothing(launch):
     app = launch(library.lesson("gain-ratio"))
-    present(app)
+    app.present()
     speaker = app.window.speaker
     assert speaker.isVisible() and speaker.notes.toPlainText() == library.lesson("gain-ratio").slides[0].notes
     coming = speaker.next_frame.caption
@@ -298,7 +292,7 @@ def test_an_earlier_bookmark_is_reached_and_drawing_survives_turning_back(app):
     app.press("K", "Home", "Right", "Right", "K")
     course.add_scene()
     course.go_to(0)
-    present(app)
+    app.present()
     assert lesson_place(app) == (0, 3)
     app.press("PgDown", "PgDown")
     app.click(app.canvas, app.pixel((1.5, 1)))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from playground.algorithms import find
 from playground.engine.run import Position
 from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide
 from playground.scenes.recovery import Recovery
@@ -15,6 +14,7 @@ from playground.ui.state import (
     Slot,
     State,
     same_work,
+    usual_title,
     with_bookmark,
     within_grains,
 )
@@ -89,7 +89,7 @@ class Course:
         Whoever adds a scene, changes it and adds again has been setting up the next: the first goes back to how it was.
         """
         state, current, bookmark = self.document.state, self.current, self.workspace.bookmark()
-        slide = Slide(bookmark, _title(bookmark))
+        slide = Slide(bookmark, usual_title(bookmark))
         if current is None:
             slot = Slot(state.origin, PLAIN_SCENE)
             self._store("New lesson", OpenLesson(Lesson("My lesson", (slide,)), 0, (slot,), added=(slide, slot)))
@@ -109,7 +109,7 @@ class Course:
 
     def add_scenes(self, content: Bookmark | Lesson) -> None:
         """Those of another file, after the current one."""
-        slides = content.slides if isinstance(content, Lesson) else (Slide(content, _title(content)),)
+        slides = content.slides if isinstance(content, Lesson) else (Slide(content, usual_title(content)),)
         if (current := self.current) and self._has_room(len(slides)):
             entries, place = current.entries, current.index + 1
             entries[place:place] = [(slide, Slot(Origin(slide.bookmark.scene.data.columns))) for slide in slides]
@@ -191,7 +191,3 @@ class Course:
         bookmark, origin = lesson.shown
         state = State.showing(bookmark, origin, self.document.state.file, replace(lesson, added=None))
         self.workspace.show(label, state, bookmark)
-
-
-def _title(bookmark: Bookmark) -> str:
-    return f"{find(bookmark.scene.algorithm).title} on {bookmark.scene.data.name}"
