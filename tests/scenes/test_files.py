@@ -13,8 +13,9 @@ from playground.engine.frame import Viewport
 from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene, opening_scene
 from playground.errors import InputError
-from playground.scenes import files
+from playground.scenes import files, recovery
 from playground.scenes.bookmarks import Bookmark
+from playground.scenes.schema import VERSION
 
 FROZEN = Path(__file__).parent / "frozen"
 texts = st.text(st.characters(codec="utf-8"), max_size=8) | st.just('\n      "rows": []\n')
@@ -81,16 +82,47 @@ def test_a_lesson_of_format_1_opens_whole():
     assert all(Run(scene).advance().metrics["train_accuracy"] > 0.5 for scene in panes)
 
 
+def test_a_scene_of_format_2_has_its_notes_and_its_ghost():
+    opened = files.load(FROZEN / "scene-2.playground")
+    ghost = opened.ghost
+    assert [stroke.tolist() for stroke in opened.ink] == [[[1, 2], [1.5, 2.25]], [[3, 4]]]
+    assert (ghost.scene.algorithm, ghost.scene.seed, ghost.position, ghost.probe) == ("knn", 5, Position(2), (2, 1))
+    assert ghost.viewport.width == 640 and len(ghost.scene.data) == len(opened.scene.data) - 1
+
+
+def test_a_lesson_of_format_2_opens_whole():
+    first, second = files.load(FROZEN / "lesson-2.playground").slides
+    assert first.bookmark.ghost.scene.data is first.bookmark.scene.data and len(first.bookmark.ink) == 2
+    assert (first.notes, second.bookmark.ink, second.bookmark.ghost) == ("Private", (), None)
+
+
+def test_an_autosave_of_format_2_has_its_file_and_its_temporary_changes():
+    work = recovery.load(FROZEN / "autosave-2.playground")
+    assert (work.file, work.tables, work.digest) == (Path("class.playground"), (Path("cups.csv"),), "0" * 64)
+    assert (work.modified, work.index, work.other_data) == (False, 1, (1,))
+    assert work.temporary[1].ghost.scene.algorithm == "knn" and len(work.content.slides) == 2
+    assert recovery.name_of(FROZEN / "autosave-2.playground") == "class.playground"
+
+
+@pytest.mark.parametrize("name", ["scene-1", "lesson-1", "scene-2", "lesson-2"])
+def test_a_frozen_file_is_saved_in_the_newest_format_and_then_stays_the_same(name):
+    encoded = files.encode(files.load(FROZEN / f"{name}.playground"))
+    assert json.loads(encoded)["version"] == VERSION and files.encode(files.decode(encoded, name)) == encoded
+
+
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (["version"], 3, "newer playground"),
+        (["version"], VERSION + 1, "newer playground"),
         (["format"], "other", "not a playground file"),
         (["scene"], None, "either a scene or a lesson"),
         (["scene", "algorithm"], "os.system", "no algorithm 'os.system'"),
         (["scene", "parameters", "C"], -1, "C must be a number"),
         (["scene", "parameters", "nope"], 1, "no parameter 'nope'"),
         (["scene", "seed"], "x", "seed"),
+        (["scene", "ink"], [[]], "ink"),
+        (["scene", "ink"], [[[1, 2, 3]]], "ink"),
+        (["scene", "ghost"], {"algorithm": "knn"}, "ghost"),
         (["scene", "sede"], 1, "sede"),
         (["scene", "step", "grain"], "year", "grain"),
         (["scene", "data", "axes"], ["x1", "gone"], "no column 'gone'"),

@@ -27,12 +27,19 @@ def kept_link(qapp):
 
 @pytest.fixture
 def launch(qtbot, kept_link):
-    """Opens windows, the first with the kept worker. Afterwards no other process and no window may be left."""
+    """Opens windows, with the kept worker if it is free. Afterwards no other process and no window may be left."""
     application()
     before, drivers = set(psutil.Process().children()), []
 
     def opened(*arguments, **options):
-        drivers.append(Driver(qtbot, *arguments, link=None if drivers else kept_link, **options))
+        drivers.append(
+            Driver(
+                qtbot,
+                *arguments,
+                link=None if any(each.window.isVisible() for each in drivers) else kept_link,
+                **options,
+            )
+        )
         return drivers[-1]
 
     yield opened

@@ -12,14 +12,19 @@ from playground.algorithms import registry
 from playground.data import catalogue
 from playground.data.generators import GENERATORS
 from playground.engine.service import Service
-from playground.scenes import files, library
+from playground.scenes import files, library, recovery
+from playground.scenes.bookmarks import Lesson
 from playground.ui.panels.widgets import Choice
+from playground.ui.state import same_work
 
 KEYS = [
     *"PSTXEMLQDO0123NFRAGVWBKI[]+-",
     *("Right", "Left", "PgDown", "PgUp", "Home", "End", "Space", "Del", "Esc", "F5", "Ctrl+Z", "Ctrl+Y", "Ctrl+A"),
     *("Ctrl+D", "Ctrl+Shift+D", "Ctrl+Tab", "Ctrl+Return", "Ctrl+Right", "Ctrl+L", "Ctrl+T", "Ctrl+E", "Ctrl+."),
+    "Ctrl+Left",
 ]
+LESSON_COMMANDS = ("add-scene", "add-scene", "start-here", "keep-temporary", "discard-temporary", "close-lesson")
+CELL_KEYS = ("1", "7", "a", "Tab", "Shift+Backtab", "Return", "Up")
 DATA = [*GENERATORS, *catalogue.catalogue()]
 FRAME_MS = 1_500  # a frame that takes longer is not waited for, and so not compared
 
@@ -29,6 +34,10 @@ def assert_same_table(one, other):
     np.testing.assert_array_equal(one.ids, other.ids)
     for name in one.names:
         np.testing.assert_array_equal(one.column(name).values, other.column(name).values)
+
+
+def scene_count(content):
+    return len(content.slides) if isinstance(content, Lesson) else 1
 
 
 class RandomUser:
@@ -48,6 +57,11 @@ class RandomUser:
             self.kill_worker: 0.05,
             self.save_and_reopen: 0.3,
             self.undo_and_redo: 0.3,
+            self.edit_lesson: 1.5,
+            self.turn_away_and_back: 0.5,
+            self.type_in_table: 0.5,
+            self.save: 0.5,
+            self.recover: 0.3,
             self.check_frames: 1,
         }
 
@@ -104,6 +118,49 @@ class RandomUser:
         elif control.count():
             control.setCurrentIndex(self.rng.randrange(control.count()))
             control.activated.emit(control.currentIndex())
+
+    def edit_lesson(self):
+        commands = [self.window.commands[name].trigger for name in LESSON_COMMANDS]
+        self.rng.choice([*commands, *(self.window.editor.buttons[text].click for text in ("Remove", "↑", "↓"))])()
+        self.window.editor.hide()
+
+    def turn_away_and_back(self):
+        before, course = self.document.state, self.window.course
+        if before.lesson:
+            course.go_to(self.rng.randrange(len(before.lesson.slots)))
+            course.go_to(before.lesson.index)
+            assert same_work(self.document.state.bookmark(), before.bookmark())
+            assert self.document.modified == before.modified
+
+    def type_in_table(self):
+        if (table := self.window.table).isVisible():
+            self.app.focus(table)
+            table.setCurrentIndex(table.cells.index(self.rng.choice([0, len(self.document.data)]), 0))
+            self.app.press(*self.rng.choices(CELL_KEYS, k=4), "Ctrl+A", settle=False)
+
+    def save(self):
+        """The file loses a scene only after a question, or if the user has removed it."""
+        state, filing = self.document.state, self.window.filing
+        if state.file.path:
+            held = scene_count(files.load(self.path))
+            self.window.commands["save"].trigger()
+            self.app.until(lambda: not filing.background.pending)
+            if self.app.question:
+                QApplication.activeModalWidget().reject()
+            else:
+                removed = len(state.lesson.removed) if state.lesson else 0
+                assert scene_count(files.load(self.path)) >= held - removed and not state.modified
+
+    def recover(self):
+        autosave, before = self.window.filing.autosave, self.document.state
+        autosave.flush()
+        assert autosave.path.exists() == before.unsaved
+        if before.unsaved:
+            self.app.workspace.open_document("Recover", recovery.load(autosave.path))
+            after = self.document.state
+            assert_same_table(after.scene.data, before.scene.data)
+            assert (len(after.ink), bool(after.ghost)) == (len(before.ink), bool(before.ghost))
+            assert len(after.origins) == len(before.origins)
 
     def kill_worker(self):
         self.app.workspace.link.process.kill()

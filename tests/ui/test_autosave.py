@@ -5,35 +5,33 @@ from pathlib import Path
 import pytest
 from PySide6.QtTest import QTest
 
+from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.scenes import files, library, recovery
 from playground.ui.autosave import LEAST_SET_ASIDE, SET_ASIDE
 from playground.ui.home import data_folder
-from playground.ui.state import essentials
 
 FROZEN = Path(__file__).parents[1] / "scenes/frozen"
 
 
-def settings(app):
-    return [essentials(player.scene)[1:] for player in app.workspace.rivals.players]
+def panes(app):
+    scenes = [player.scene for player in app.workspace.rivals.players]
+    return [(scene.algorithm, scene.settings(), scene.preparation, scene.seed) for scene in scenes]
 
 
 def test_settings_alone_come_back_with_the_notes_and_the_ghost(app, launch):
     app.press("End", "G", "Ctrl+D", "R", "D")
     app.drag(app.canvas, (100, 200), (150, 220))
     app.choose("knn")
-    app.document.change("Scale", preparation=type(app.document.scene.preparation)(scaling="min-max"))
+    app.document.change("Scale", preparation=Preparation(scaling="min-max"))
     app.focus(field := app.control("n_neighbors").field)
     field.selectAll()
     QTest.keyClicks(field, "9")  # and no Enter
     app.window.close()
     later = launch()
     later.until(lambda: later.marks("pinned"))
-    assert later.document.scene.parameters == {**later.document.scene.parameters, "n_neighbors": 9}
-    assert [scene.settings() for scene in later.workspace.bookmark().comparison.scenes(later.document.scene)] == [
-        scene.settings() for scene in app.workspace.bookmark().comparison.scenes(app.document.scene)
-    ]
-    assert settings(later)[1][2:] == settings(app)[1][2:] and len(later.document.state.ink) == 1
+    assert panes(later) == panes(app) and later.document.scene.settings().n_neighbors == 9
+    assert len(later.document.state.ink) == 1
 
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "changed", "shrunk"])
@@ -103,4 +101,7 @@ def test_replaced_work_is_set_aside_once_and_outlasts_many_others(app):
 def test_other_windows_work_is_announced_once(app, launch):
     app.press("R")
     app.window.close()
-    assert [launch(catalogue.load("iris")).window.banner.isVisible() for _ in range(2)] == [True, False]
+    for announced in (True, False):
+        window = launch(catalogue.load("iris")).window
+        assert window.banner.isVisible() == announced
+        window.close()

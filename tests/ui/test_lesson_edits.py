@@ -60,14 +60,12 @@ def test_a_scene_can_be_added_before_or_after_it_is_set_up(app, actions):
     assert slides[1].title.startswith("k-means")
 
 
-@pytest.mark.parametrize("presenting", [False, True])
-def test_strokes_wipes_and_the_ghost_are_undone_before_the_points(app, presenting):
-    if presenting:
-        app.present()
+def test_strokes_wipes_and_the_ghost_are_undone_before_the_points(app):
     app.click(app.canvas, app.pixel((1.5, 1)))
     scribble(app)
     scribble(app)
-    app.press("End", "G", "W")
+    app.press("End")
+    app.press("G", "W")
     seen = []
     for _ in range(5):
         seen.append((len(app.document.state.ink), bool(app.marks("pinned")), len(app.data)))
@@ -83,15 +81,17 @@ def test_notes_and_the_ghost_reopen_and_are_exported(app, launch, tmp_path):
     app.focus(app.canvas)
     scribble(app)
     app.save_as(path := tmp_path / "scene.playground")
-    other = launch(path)
-    other.until(lambda: other.marks("pinned"))
-    assert other.canvas.grab().toImage() == app.canvas.grab().toImage()
+    before, (pinned,) = app.canvas.grab().toImage(), app.marks("pinned")
+    app.window.close()
+    app = launch(path)
+    app.until(lambda: app.marks("pinned"))
+    assert app.canvas.grab().toImage() == before
     ghost, ink = overlay_of(files.load(path))
-    np.testing.assert_array_equal(ghost.lines[0], app.marks("pinned")[0].lines[0])
+    np.testing.assert_array_equal(ghost.lines[0], pinned.lines[0])
     np.testing.assert_array_equal(ink.lines[0], app.document.state.ink[0])
 
     pictures = []
-    for key in ("W", "G", "F1"):
+    for key in ("W", "G", "G"):
         assert main(["export", str(path), "-o", str(tmp_path / "out.png"), "--size", "480x270"]) == 0
         pictures.append(Image.open(tmp_path / "out.png").tobytes())
         app.focus(app.canvas)
@@ -99,58 +99,42 @@ def test_notes_and_the_ghost_reopen_and_are_exported(app, launch, tmp_path):
     assert len(set(pictures)) == 3
 
 
-def present_and_change(app):
-    app.present()
-    app.click(app.canvas, app.pixel((1.5, 1)))
-    app.press("R")
-    scribble(app)
-    app.press("Ctrl+Right")
-    assert not app.document.state.ink
-    app.press("Ctrl+Left")
-    assert len(app.data) == 101 and app.document.scene.seed and app.document.state.ink
-
-
-@pytest.mark.parametrize("keep", [True, False])
-def test_what_is_changed_while_presenting_waits_for_an_answer(launch, path, keep):
+def test_what_is_changed_while_presenting_waits_for_an_answer(launch, path):
     app = launch(path)
     bar = app.window.temporary_bar
-    present_and_change(app)
-    assert not bar.isVisible()
+    app.present()
+    app.click(app.canvas, app.pixel((1.5, 1)))
+    scribble(app)
+    app.press("W", "Ctrl+Z", "Ctrl+Z")
+    assert (len(app.document.state.ink), len(app.data)) == (0, 101)
+    app.press("Ctrl+Y", "R", "Ctrl+Right", "Ctrl+Left")
+    assert len(app.data) == 101 and app.document.scene.seed and app.document.state.ink and not bar.isVisible()
     QApplication.instance().screenRemoved.emit(app.presenter.screen())
     app.focus(app.canvas)
     app.press("Ctrl+S")
     assert bar.isVisible() and "without" in app.said[-1] and len(first_scene(path).scene.data) == 100
-    app.click(bar.keep if keep else bar.discard)
-    app.press("Ctrl+S")
-    saved = first_scene(path)
-    assert not bar.isVisible() and len(saved.scene.data) == len(app.data) == 100 + keep and len(saved.ink) == keep
-    app.press("Ctrl+Z")
-    assert bar.isVisible() and len(app.data) == 101
+
+    # An edit after presenting builds on the changes, so it keeps them.
+    for widget, size, strokes in ((bar.discard, 100, 0), (bar.keep, 101, 1), (app.canvas, 102, 1)):
+        app.click(widget)
+        app.press("Ctrl+S")
+        saved = first_scene(path)
+        assert not bar.isVisible() and (len(saved.scene.data), len(app.data), len(saved.ink)) == (size, size, strokes)
+        app.press("Ctrl+Z")
+        assert bar.isVisible() and len(app.data) == 101
 
 
-def test_an_edit_after_presenting_is_never_temporary(launch, path):
+def test_a_quit_while_presenting_keeps_the_offer(launch, path):
     app = launch(path)
-    present_and_change(app)
-    app.press("Esc")
-    app.focus(app.canvas)
-    app.click(app.canvas, (70, 90))
-    app.press("Ctrl+S")
-    assert len(first_scene(path).scene.data) == 102 and not app.window.temporary_bar.isVisible()
-
-
-@pytest.mark.parametrize("other_data", [False, True])
-def test_a_quit_while_presenting_keeps_the_offer(launch, path, other_data):
-    app = launch(path)
-    present_and_change(app)
-    if other_data:
-        app.menu("data:iris")
-    size = len(app.data)
+    app.present()
+    app.click(app.canvas, app.pixel((1.5, 1)))
+    app.press("Ctrl+Right")
+    app.menu("data:iris")
     app.window.close()
     later = launch()
-    assert len(later.data) == size and not later.document.modified
+    assert len(later.data) == 150 and not later.document.modified
     later.click(later.window.temporary_bar.keep)
     later.press("Ctrl+S")
-    assert bool(later.question) == other_data
-    if other_data:
-        later.answer("Replace")
-    assert len(first_scene(path).scene.data) == size
+    assert "other data in scene 2" in later.question
+    later.answer("Replace")
+    assert [len(slide.bookmark.scene.data) for slide in files.load(path).slides] == [101, 150]

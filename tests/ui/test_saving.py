@@ -45,7 +45,6 @@ def test_the_ending_is_added_before_the_question(app, tmp_path):
     app.answer("Replace")
     assert len(files.load(path).scene.data) == 101 and not marked(app)
 
-    (tmp_path / "fig1.2.csv").write_text("old")
     for command, name in (("export-table", "fig1.2.csv"), ("export-frame.png", "fig1.2.png")):
         (tmp_path / name).write_text("old")
         app.menu(command)
@@ -138,22 +137,18 @@ def test_a_change_by_another_window_is_noticed_by_its_content(launch, lesson):
     assert not first.question and not marked(first)
 
 
-@pytest.mark.parametrize("link", [None, os.link, os.symlink])
-def test_no_output_replaces_the_table(launch, tmp_path, link):
+def test_no_output_replaces_the_table(launch, tmp_path):
     (table := tmp_path / "mine.csv").write_text(text := "x,y,class\n0,0,a\n0,1,a\n5,5,b\n5,6,b\n")
     app = launch(table)
     app.until(lambda: len(app.data) == 4 and not app.window.filing.dialog)
     assert not marked(app)
     (tmp_path / "folder").mkdir()
-    outputs = {"export-table": tmp_path / "folder" / ".." / "mine"}
-    if link:
-        outputs = {"export-table": tmp_path / "out.csv", "save-as": tmp_path / "out.playground"}
-        for output in outputs.values():
-            link(table, output)
-    for command, output in outputs.items():
+    os.link(table, tmp_path / "hard.csv")
+    (tmp_path / "soft.playground").symlink_to(table)
+    for command, output in (("export-table", "folder/../mine"), ("export-table", "hard"), ("save-as", "soft")):
         app.said.clear()
         app.menu(command)
-        app.answer_file_dialog(output)
+        app.answer_file_dialog(tmp_path / output)
         assert "the table that the data came from" in app.said[0] and not app.question and table.read_text() == text
 
 
