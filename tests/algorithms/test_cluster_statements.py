@@ -49,6 +49,12 @@ def test_a_printed_threshold_flags_as_many_as_it_says(name):
         assert (run[-1].model.scores > limit).sum() == flagged
 
 
+@pytest.mark.parametrize(("rise", "printed"), [(0, "0.1"), (0.1, "0.142")])
+def test_a_threshold_on_a_score_is_short_and_spares_it(rise, printed):
+    X = np.array([[2005.3, 0], [2005.4, rise]])
+    assert f"threshold of {printed} flags 0" in playground.run("knn-anomaly", X, n_neighbors=1)[-1].caption
+
+
 def test_the_printed_range_of_the_peers_holds_them_and_no_others():
     run = playground.run("contextual-anomaly", TIMESTAMPS, n_neighbors=6)
     for step in (step for step in run if step.line == 1):

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.algorithms.anomaly.known import Known, known_anomalies
 from playground.algorithms.cluster.scales import equalised, snapped
-from playground.algorithms.digits import portion
+from playground.algorithms.digits import ends, portion
 from playground.core import rounding, ties
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
@@ -21,7 +21,7 @@ from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.data.edits import ANOMALY_KINDS
-from playground.wording import count, listing, num, tex
+from playground.wording import Rounded, count, listing, num, tex
 
 PSEUDOCODE = ("score every other spot alike, and rank", "flag the scores above a threshold")
 GRAINS = ("part", "point", "phase")
@@ -141,7 +141,7 @@ def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
 def tell_alarms(
     data: Data, model: Detector, known: Known | None, threshold: float, given: bool, flagged: Array
 ) -> Telling:
-    limit = f"{num(rounding.threshold(threshold, model.scores))}{', set in place of a share,' * given}"
+    limit = f"{num(written(threshold, model.scores, given))}{', set in place of a share,' * given}"
     caption = f"A threshold of {limit} flags {count(flagged.sum(), 'point')}"
     if known:
         caption += f". {findings(known, flagged)}"
@@ -160,6 +160,13 @@ def tell_alarms(
     formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
     marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
     return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)])
+
+
+def written(threshold: float, scores: Array, given: bool) -> Rounded:
+    """A threshold that falls on a score is rounded up, so that it still spares it. Rounding error alone does not count."""
+    if given or threshold not in scores:
+        return rounding.threshold(threshold, scores)
+    return ends(np.array([threshold * (1 - 1e-11)]), scores[scores > threshold])[1]
 
 
 def findings(known: Known, flagged: Array) -> str:
