@@ -23,8 +23,8 @@ from playground.engine.service import Service
 from playground.errors import InputError
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slide
+from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.plot import paint_plot
 from playground.ui.theme import THEMES
 
 NUMBERS = [0, -1, 1, 2, 0.5, 1e-320, 1e-30, 1e15, 1e39, 1e308, -1e308, 2**31, 2**63, 10**400]

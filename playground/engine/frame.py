@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms import find
+from playground.core.algorithm import Task
 from playground.core.charts import Chart
 from playground.core.marks import Mark
 from playground.core.plane import Plane
@@ -72,7 +74,7 @@ class Viewport:
         return replace(self, width=width, height=height).around((self.low + self.high) / 2, self.pixel * growth)
 
     def fitted(self, scene: Scene) -> "Viewport":
-        """Around the points, with one unit of the model equally long on both axes wherever that is readable."""
+        """Around the points, which fill the view unless they want a `true_scale` and stay readable in it."""
         positions = canvas_positions(scene.data)
         # A row for each axis, because numpy is slow to reduce a long, narrow array.
         positions = positions[~np.isnan(positions[:, 0]) & ~np.isnan(positions[:, 1])].T.copy()
@@ -84,13 +86,34 @@ class Viewport:
         span = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 4)
         unit = {"z-score": positions.std(axis=1), "min-max": span}.get(scene.preparation.scaling, np.ones(2))
         unit = np.where(unit > 0, unit, span)
-        curved = scene.quantity is not None and scene.quantity.name in scene.data.axes
-        # The margins hold the legend above, and the ticks left and below.
-        margins = np.minimum([120, 140], [0.2 * self.width, 0.3 * self.height])
-        pixel = span / np.maximum(np.array([self.width, self.height]) - margins, 40)
-        if (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min() and not categorical.any() and not curved:
+        # The margins hold the ticks left and below, the notes below them, and the legend above.
+        size, upright = np.array([self.width, self.height]), scene.data.column(scene.data.axes[1])
+        ticks = min(LETTER * _tick_letters(upright, max(-low[1], high[1]), span[1]), WIDEST_TICK)
+        before, after = np.minimum([ticks + 36, 86], [0.4, 0.24] * size), np.minimum([30, 62], [0.06, 0.15] * size)
+        pixel = span / np.maximum(size - before - after, 20)
+        if true_scale(scene) and (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min():
             pixel = unit * (pixel / unit).max()
-        return self.around((low + high) / 2 + pixel * [-0.15 * margins[0], 0], pixel)
+        return self.around((low + high) / 2 + pixel * (after - before) / 2, pixel)
+
+
+def true_scale(scene: Scene) -> bool:
+    """Whether a unit should be equally long on both axes: where distance matters to the model, or on a drawing."""
+    data, algorithm = scene.data, scene.learner.algorithm if scene.learner else find(scene.algorithm)
+    curved = scene.quantity is not None and scene.quantity.name in data.axes
+    if curved or any(data.column(name).kind != "numeric" for name in data.axes):
+        return False
+    if data.recipe or data.axes == ("x1", "x2") or algorithm.task in (Task.FOUNDATIONS, Task.PREPARE):
+        return True
+    return algorithm.uses_distances and scene.stages().scaling in ("none", scene.preparation.scaling)
+
+
+def _tick_letters(column: Column, largest: float, span: float) -> float:
+    """About how long the ticks of an upright axis are."""
+    if column.categorical:
+        return max(map(len, column.levels), default=0)
+    if column.kind == "date":
+        return len("2000-01-01")
+    return 4 + max(np.log10(max(largest / span, 1)), min(np.log10(max(largest, 1)) - 2, 4), min(-np.log10(span), 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +134,7 @@ class Points:
     displaced: bool = False  # whether the step has moved them from where the table has them
     sizes: Array | None = None  # relative to the usual area
     size_name: str = ""
+    true_scale: bool = False
     validating: bool = False  # whether the rows in `test` are a validation fold instead
 
 
@@ -233,7 +257,7 @@ class Frame:
         (low, high), size = np.reshape(self.plane.bounds, (2, 2)).T, np.array([viewport.width, viewport.height])
         # The margins hold the ticks left and below, and the legend and the upright axis's name above.
         longest = max(map(len, (self.plane.ticks[1] or {}).values()), default=0)
-        before = np.minimum([np.clip(LETTER * longest + 16, 60, WIDEST_TICK + 16), 52], 0.3 * size)
+        before = np.minimum([np.clip(LETTER * longest + 16, 60, WIDEST_TICK + 16) + 12, 68], 0.3 * size)
         after = np.minimum([36, 58], 0.2 * size)
         pixel = np.where(high > low, high - low, 1) / (size - before - after)
         if self.plane.same_scale:
@@ -262,7 +286,9 @@ def plain_points(scene: Scene) -> Points:
     data = scene.data
     across, up = (replace(data.column(name), values=np.empty(0)) for name in data.axes)
     labels = np.where(scene.hidden_rows(), UNLABELLED, data.labels).astype(np.int16)
-    points = Points(canvas_positions(data), labels, scene.test_rows(), data.classes, (across, up))
+    points = Points(
+        canvas_positions(data), labels, scene.test_rows(), data.classes, (across, up), true_scale=true_scale(scene)
+    )
     quantity = scene.quantity
     if quantity is None and data.target and data.class_column is None:
         quantity = data.column(data.target)

@@ -53,6 +53,19 @@ def reported() -> Iterator[None]:
 
 
 @contextmanager
+def raised() -> Iterator[None]:
+    """For painting into a file, which must fail rather than lack a part: the first error reported is raised."""
+    errors: list[BaseException] = []
+    usual_hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
+    try:
+        yield
+    finally:
+        sys.excepthook = usual_hook
+    if errors:
+        raise errors[0]
+
+
+@contextmanager
 def painting(widget: QWidget) -> Iterator[QPainter]:
     with reported(), QPainter(widget) as painter:
         yield painter

@@ -13,7 +13,7 @@ from playground.algorithms import find
 from playground.core.algorithm import Algorithm
 from playground.core.charts import Curves, Table
 from playground.engine.answers import Progress, Shown, problem_frame
-from playground.engine.frame import Frame, Viewport, plain_points
+from playground.engine.frame import Frame, Viewport, plain_points, true_scale
 from playground.engine.messages import Failure
 from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
@@ -156,6 +156,8 @@ class Player(QObject):
             return
         if refit:
             self._chosen_view, self.viewport, self.probe = scene, self.viewport.fitted(scene), None
+        elif isinstance(self._chosen_view, Scene) and true_scale(scene) != true_scale(self._chosen_view):
+            self._chosen_view, self.viewport = scene, self.viewport.fitted(scene)
         if scene.algorithm != self.scene.algorithm:
             self.grain = find(scene.algorithm).opening_grain
             self.position, self.progress, self.curves = Position(0, self.grain), Progress(), ()

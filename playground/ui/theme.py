@@ -44,6 +44,10 @@ class Theme:
     def group(self, index: int) -> str:
         return self.neutral if index < 0 else self.groups[index % len(self.groups)]
 
+    def of_role(self, role: str) -> str:
+        """The colour of a mark that has no class or cluster."""
+        return {"plain": self.ink, "focus": self.accent, "alert": self.alert}.get(role, self.neutral)
+
     def shade(self, share: float) -> QColor:
         """On the scale of a quantity: from the first class's colour, through a pale grey, to the second's."""
         return mixed(self.border, self.groups[int(share > 0.5)], abs(2 * share - 1))

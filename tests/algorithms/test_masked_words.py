@@ -20,8 +20,8 @@ from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
 from playground.errors import InputError
+from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.plot import paint_plot
 from playground.ui.theme import THEMES
 from tests.support import lesson_runs, run_on
 

@@ -98,9 +98,11 @@ class PaintedFrames(QObject):
     def __init__(self, canvas):
         super().__init__(canvas)
         self.count, self.charts = 0, canvas.player.frame.charts
-        canvas.installEventFilter(self)
+        self.canvas = canvas
+        canvas.viewport().installEventFilter(self)
 
-    def eventFilter(self, canvas, event):
+    def eventFilter(self, _, event):
+        canvas = self.canvas
         if event.type() == QEvent.Type.Paint and canvas.player.frame.charts is not self.charts:
             self.count, self.charts = self.count + 1, canvas.player.frame.charts
         return False
@@ -116,13 +118,13 @@ def frames_a_second(window, start, button, seconds=2):
     at_rest(window)
     frames, began = PaintedFrames(window.canvas), time.perf_counter()
     mouse = QTimer(interval=8, timerType=Qt.TimerType.PreciseTimer)
-    mouse.timeout.connect(lambda: QTest.mouseMove(window.canvas, pixel()))
-    QTest.mousePress(window.canvas, button, pos=pixel())
+    mouse.timeout.connect(lambda: QTest.mouseMove(window.canvas.viewport(), pixel()))
+    QTest.mousePress(window.canvas.viewport(), button, pos=pixel())
     mouse.start()
     wait_until(lambda: time.perf_counter() - began > seconds)
     mouse.stop()
     rate = frames.count / (time.perf_counter() - began)
-    QTest.mouseRelease(window.canvas, button, pos=pixel())
+    QTest.mouseRelease(window.canvas.viewport(), button, pos=pixel())
     return round(rate)
 
 

@@ -19,8 +19,8 @@ from playground.engine.frame import Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.plot import paint_plot
 from playground.ui.theme import THEMES
 
 WORDS = Plane(("across", "up"), np.array([[0, 0], [4, 0], [2, 1]]), (0, 4, 0, 1), ["a", "b", "c"])

@@ -132,7 +132,7 @@ class Driver:
         self.drag(view, *(self.spot(view, *place) for place in places))
 
     def pixel(self, xy):
-        return self.player.viewport.to_pixels(np.asarray(xy, float)) * self.canvas.scale
+        return self.player.viewport.to_pixels(np.asarray(xy, float)) * self.canvas.magnification
 
     def pick(self, box, value):
         self.focus(box)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QMenu, QSlider
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMenu, QSlider
 
 from playground.data import catalogue
 from playground.data.generators import GENERATORS
@@ -56,17 +56,7 @@ def test_the_lasso_moves_relabels_and_deletes(app):
 def test_zoom_pan_and_fit(app):
     fitted, spot = app.player.viewport, QPointF(200, 150)
     under = fitted.from_pixels(np.array([200.0, 150]))
-    wheel = QWheelEvent(
-        spot,
-        spot,
-        QPoint(),
-        QPoint(0, 360),
-        Qt.MouseButton.NoButton,
-        Qt.KeyboardModifier.NoModifier,
-        Qt.ScrollPhase.NoScrollPhase,
-        False,
-    )
-    QApplication.sendEvent(app.canvas, wheel)
+    app.scroll(app.canvas, spot.toPoint(), 3)
     assert (app.player.viewport.pixel < fitted.pixel).all()
     np.testing.assert_allclose(app.pixel(under), (200, 150))
     app.drag(app.canvas, (200, 150), (260, 190), button=Qt.MouseButton.RightButton)

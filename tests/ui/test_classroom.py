@@ -76,12 +76,12 @@ def test_text_reads_from_the_back_row(launch, monkeypatch, size):
             height for text, height in heights.items() if len(text) > 30 and app.frame.caption.startswith(text)
         )
         assert caption >= size[1] / 30 and min(heights.values()) >= size[1] / 50 and len(heights) > 10
-    scale = app.canvas.scale
+    scale = app.canvas.magnification
     app.focus(app.canvas)
     app.press("Ctrl+=")
-    assert app.canvas.scale > scale
+    assert app.canvas.magnification > scale
     app.press("Ctrl+-")
-    assert app.canvas.scale == scale
+    assert app.canvas.magnification == scale
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)

@@ -52,7 +52,7 @@ def pick(app, view, wanted):
 
 
 def lit(app):
-    return None if app.canvas._lit is None else app.canvas._lit.at.tolist()
+    return None if app.canvas.pointing.lit is None else app.canvas.pointing.lit.at.tolist()
 
 
 def cell_points(app, true, said):

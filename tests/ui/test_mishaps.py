@@ -79,7 +79,7 @@ def test_an_unexpected_error_is_one_calm_line_and_a_log_that_help_opens(app, mon
 def test_an_error_in_painting_is_reported_and_goes_no_further(app, monkeypatch):
     said = []
     with reporting_errors(said.append), monkeypatch.context() as broken:
-        broken.setattr("playground.ui.canvas.widget.paint_plot", lambda *_: [][1])
+        broken.setattr("playground.ui.paint.points.paint_glyphs", lambda *_: [][1])
         app.canvas.redraw()
         app.window.grab()
     assert "your points are safe" in said[0] and "IndexError" in log_path().read_text()

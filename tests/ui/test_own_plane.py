@@ -9,7 +9,7 @@ from playground.scenes.bookmarks import Bookmark
 
 
 def pixel(app, xy):
-    return app.frame.seen_through(app.player.viewport).to_pixels(np.asarray(xy, float)) * app.canvas.scale
+    return app.frame.seen_through(app.player.viewport).to_pixels(np.asarray(xy, float)) * app.canvas.magnification
 
 
 def test_a_plane_can_be_hovered_asked_about_and_annotated_but_not_edited(launch):

@@ -23,7 +23,7 @@ def step_to(app, words):
 def take(app, label):
     app.canvas.grab()
     (button,) = [rect for rect, offer in app.canvas.buttons if offer.label == label]
-    app.click(app.canvas, np.array([button.center().x(), button.center().y()]) * app.canvas.scale)
+    app.click(app.canvas, np.array([button.center().x(), button.center().y()]) * app.canvas.magnification)
 
 
 def to_the_end(app):

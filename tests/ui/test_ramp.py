@@ -9,7 +9,7 @@ from playground.engine.polygons import flat_regions
 from playground.engine.scene import opening_scene
 from playground.ui.motion.frames import between
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.fields import paint_field
+from playground.ui.paint.fields import paint_regions
 from playground.ui.theme import THEMES
 
 VIEW, THEME = Viewport(-4, 4, -3, 3, 400, 300), THEMES["light"]
@@ -29,7 +29,7 @@ def test_the_tint_grows_with_the_lead_until_the_model_is_sure(qapp, weights, bia
     image = QImage(view.width, view.height, QImage.Format.Format_RGB32)
     image.fill(QColor("black"))
     with QPainter(image) as painter:
-        paint_field(Brush(painter, THEME), field(weights, bias), view)
+        paint_regions(Brush(painter, THEME), field(weights, bias), view)
     pixels = np.mgrid[1 : view.width : 13, 1 : view.height : 11].reshape(2, -1).T
     leads = view.from_pixels(pixels + 0.5) @ weights + bias
     clear = np.abs(leads) >= 4 * view.pixel[0] * np.hypot(*weights)  # of the boundary's line

@@ -8,7 +8,7 @@ from playground.scenes.bookmarks import Bookmark
 def take(app, label):
     app.canvas.grab()
     button = next(rect for rect, offer in app.canvas.buttons if offer.label == label)
-    app.click(app.canvas, (button.center() * app.canvas.scale).toPoint())
+    app.click(app.canvas, (button.center() * app.canvas.magnification).toPoint())
 
 
 def test_the_chosen_columns_become_the_canvas(launch):

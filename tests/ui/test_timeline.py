@@ -147,11 +147,11 @@ def test_a_scrubbed_frame_is_a_draft_until_the_slider_is_let_go(app):
 def test_a_point_catches_up_with_a_mouse_that_outran_the_worker(app):
     app.press("End", "M")
     start = app.pixel(app.frame.points.xy[0])
-    QTest.mousePress(app.canvas, LEFT, pos=point(start))
+    QTest.mousePress(app.canvas.viewport(), LEFT, pos=point(start))
     for shift in range(10, 70, 10):
         app.hover(app.canvas, start + shift, LEFT)
     app.until(lambda: np.allclose(app.pixel(app.frame.points.xy[0]), start + 60, atol=2) and app.workspace.link.idle)
-    QTest.mouseRelease(app.canvas, LEFT, pos=point(start + 60))
+    QTest.mouseRelease(app.canvas.viewport(), LEFT, pos=point(start + 60))
     assert app.document.history.count() == 1
 
 

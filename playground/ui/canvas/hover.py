@@ -12,7 +12,7 @@ from playground.engine.frame import Frame, Viewport
 from playground.engine.scene import Scene
 from playground.scenes.predictions import result_column
 from playground.ui.paint.brush import Brush, colour, kept_inside, paragraph_height, text_width
-from playground.ui.paint.plot import paint_card
+from playground.ui.paint.cards import paint_card
 from playground.ui.views.pictures import paint_picture
 from playground.wording import num, percent
 

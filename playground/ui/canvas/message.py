@@ -94,7 +94,7 @@ class MessageCard(QWidget):
             return
         if self.field.text() != self.message.text:
             self.field.setText(self.message.text)
-        scale, area = self.canvas.scale, self.canvas.geometry()
+        scale, area = self.canvas.magnification, self.canvas.geometry()
         if scale != self._scale:
             self._scale = scale
             self.field.setStyleSheet(f"QLineEdit {{ font-size: {round(TEXT * scale)}px }}")
@@ -115,7 +115,7 @@ class MessageCard(QWidget):
         return wrapped(text, width - 2 * PAD)[:3] if verdict.unknown else []
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._scale != self.canvas.scale:
+        if self._scale != self.canvas.magnification:
             self.refresh()
         theme, verdict, scale = self.workspace.theme, self.message.verdict, self._scale
         with painting(self) as painter:

@@ -41,9 +41,7 @@ class Panes(QWidget):
                 self.canvases[player].show()
             canvas = self.canvases[player]
             canvas.setGeometry(*(round(scale * part) for part in (rect.x(), rect.y(), rect.width(), rect.height())))
-            if canvas.scale != scale:
-                canvas.scale = scale
-                canvas.claim_viewport()
+            canvas.magnify(scale)
         self.pad.place(scale)
         self.update()
 

@@ -292,6 +292,9 @@ class Guessing(Gesture):
         self.workspace.quiz.point_at(self.start, pixel, self.before)
 
 
+PLACING = (Point, Spray, Stroke, Anomaly, Probe)
+
+
 @dataclass(frozen=True)
 class Tool:
     title: str

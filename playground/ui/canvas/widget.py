@@ -1,20 +1,11 @@
-"""The canvas: paints a player's frame, and hands the mouse to the tool in hand."""
+"""The canvas: shows a player's frame, and hands the mouse to the tool in hand."""
 
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import (
-    QHideEvent,
-    QMouseEvent,
-    QPainter,
-    QPainterPath,
-    QPaintEvent,
-    QPixmap,
-    QResizeEvent,
-    QShowEvent,
-    QWheelEvent,
-)
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.core.marks import Mark, Rings
@@ -22,48 +13,45 @@ from playground.data.dataset import Array
 from playground.engine.frame import Frame
 from playground.engine.training import Note
 from playground.errors import Offer
-from playground.ui.canvas.hover import paint_hover
-from playground.ui.canvas.tools import TOOLS, Gesture, Guessing, Pan, Refusal, handle_at, nearest
-from playground.ui.errors import painting
-from playground.ui.paint.brush import Brush, colour
-from playground.ui.paint.marks import MarkPainter
-from playground.ui.paint.plot import Buttons, paint_plot
-from playground.ui.paint.points import radius_for
+from playground.ui.canvas.picture import CanvasPlot
+from playground.ui.canvas.pointing import Pointing
+from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal, handle_at
+from playground.ui.errors import reported
+from playground.ui.paint.cards import Buttons
 from playground.ui.player import Player
+from playground.ui.plotting.host import Host
+from playground.ui.plotting.style import Style
 from playground.ui.workspace import Workspace
 from playground.wording import count
 
 HOLD_MS = 120
 PACE_MS = 40  # the longest that a dragged point waits for the model
-SPOTLIGHT_RADIUS = 70
 
 
-class Canvas(QWidget):
-    """Everything is drawn `scale` times its usual size, so the viewport has that many times fewer pixels.
+class Canvas(Host[pg.GraphicsWidget]):
+    """The player's viewport is the truth: the box is set from it, and a zoom of the box by hand is reported to it.
 
-    The main pane's canvas sets the viewport's size. One that `mirrors` shows it at whatever scale fits.
+    The main pane's canvas sets the viewport's size. One that `mirrors` shows it at whatever magnification fits.
     """
 
     def __init__(
         self, workspace: Workspace, player: Player, parent: QWidget | None = None, mirrors: bool = False
     ) -> None:
-        super().__init__(parent)
-        self.workspace, self.player, self.scale = workspace, player, 1.0
-        self.mirrors = mirrors
-        self.buttons: Buttons = []
-        self._gesture: Gesture | None = None
-        self._mouse: Array | None = None
-        self._lit: Mark | None = None
-        self._picture, self._outdated = QPixmap(), True  # kept, so that hovering repaints only what is over it
+        self.workspace, self.player, self.mirrors = workspace, player, mirrors
+        self._outdated = True
+        super().__init__(pg.GraphicsWidget(), parent)
+        self.scene().sigPrepareForPaint.connect(self._fill)
+        self.plot = CanvasPlot()
+        self.plot.setParentItem(self.item)
+        self.pointing = Pointing(workspace, player, self.plot)
         self._holding = QTimer(self, interval=HOLD_MS)
         self._holding.timeout.connect(self._hold)
         self._unhandled: Array | None = None  # where the mouse has been dragged to since
         self._pacing = QTimer(self, interval=PACE_MS, singleShot=True)
         self._pacing.timeout.connect(self._handle_move)
         self.setAccessibleName("Canvas")
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
+        self.plot.box.sigRangeChangedManually.connect(self._follow_box)
         player.changed.connect(self._frame_changed)
         player.changed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         workspace.motion.ticked.connect(self.redraw)
@@ -74,29 +62,35 @@ class Canvas(QWidget):
         workspace.highlighted.connect(self._light)
         workspace.document.selection_changed.connect(self.redraw)
 
-    def redraw(self) -> None:
-        self._outdated = True
-        self.update()
+    @property
+    def buttons(self) -> Buttons:
+        return self.plot.buttons
 
-    def zoom(self, factor: float, pixel: Array | None = None) -> None:
+    def redraw(self) -> None:
+        """The items are filled just before they are painted, so frames that nobody sees cost nothing."""
+        self._outdated = True
+        self.viewport().update()
+
+    def zoom(self, factor: float) -> None:
         view = self.player.viewport
-        centre = (view.low + view.high) / 2
-        fixed = centre if pixel is None else view.from_pixels(pixel)
-        self.workspace.player.look_at(view.around(fixed + (centre - fixed) / factor, view.pixel / factor))
+        self.workspace.player.look_at(view.around((view.low + view.high) / 2, view.pixel / factor))
 
     def claim_viewport(self) -> None:
         if self.isVisible() and self.player is self.workspace.player and not self.mirrors:
-            self.player.resize(max(round(self.width() / self.scale), 1), max(round(self.height() / self.scale), 1))
+            self.player.resize(max(round(self.range.width()), 1), max(round(self.range.height()), 1))
         self.redraw()
 
+    def _follow_box(self) -> None:
+        self.workspace.player.look_at(self.plot.viewport_shown())
+
     def _frame_changed(self) -> None:
-        self._lit = None
+        self.pointing.lit = None
         self.setAccessibleDescription(self.player.frame.caption)
         self.redraw()
 
     def _light(self, mark: Mark | None) -> None:
-        self._lit = mark
-        self.update()
+        self.pointing.lit = mark
+        self.viewport().update()
 
     # Painting
 
@@ -110,57 +104,23 @@ class Canvas(QWidget):
             frame = replace(frame, marks=marks, notes=(*frame.notes, *(hint if hinted else ())))
         return frame
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with painting(self) as painter:
-            self._update_picture()
-            painter.drawPixmap(0, 0, self._picture)
-            painter.scale(self.scale, self.scale)
-            self._paint_overlay(Brush(painter, self.workspace.theme))
-
-    def _update_picture(self) -> None:
-        theme, ratio = self.workspace.theme, self.devicePixelRatioF()
-        viewport = self.player.viewport
+    def _fill(self) -> None:
+        if not self._outdated:
+            return
+        theme, view = self.workspace.theme, self.player.viewport
         if self.mirrors:
-            self.scale = min(self.width() / viewport.width, self.height() / viewport.height)
-        if (self._picture.size(), self._picture.devicePixelRatio()) != (self.size() * ratio, ratio):
-            self._picture, self._outdated = QPixmap(self.size() * ratio), True
-            self._picture.setDevicePixelRatio(ratio)
-        if self._outdated:
-            frame, self._outdated = self.shown_frame(), False
-            if self.scale != 1 or (viewport.width, viewport.height) != (self.width(), self.height()):
-                self._picture.fill(theme.card)  # the plot does not cover it all
-            with QPainter(self._picture) as painter:
-                painter.scale(self.scale, self.scale)
-                painter.setClipRect(0, 0, viewport.width + 1, viewport.height + 1)
-                self.buttons = paint_plot(Brush(painter, theme), frame, viewport)
-
-    def _paint_overlay(self, brush: Brush) -> None:
-        frame, mouse = self.player.frame, self._mouse
-        viewport = frame.seen_through(self.player.viewport)
-        marks = MarkPainter(brush, viewport, radius_for(len(frame.points.xy)))
-        if self._lit:
-            for _ in range(3):  # a stronger wash than a step's own marks have
-                marks.paint(self._lit)
-        if self._gesture:
-            self._gesture.paint(brush)
-        if mouse is None:
-            return
-        if self.workspace.tool == "spotlight":
-            shade = QPainterPath()
-            shade.addRect(0, 0, viewport.width + 1, viewport.height + 1)
-            shade.addEllipse(QPointF(*mouse), SPOTLIGHT_RADIUS, SPOTLIGHT_RADIUS)
-            brush.painter.fillPath(shade, colour("black", 0.55))
-        if TOOLS[self.workspace.tool].only_points_out or self.workspace.quiz.waiting:
-            return
-        if radius := TOOLS[self.workspace.tool].radius:
-            brush.use(brush.theme.muted, 1, dashed=True).drawEllipse(QPointF(*mouse), radius, radius)
-        if not self._gesture and (row := nearest(self.player, frame.points.xy, mouse)) is not None:
-            marks.paint(Rings(frame.points.xy[[row]], role="focus"))
-            paint_hover(brush, self.player.scene, frame, row, QPointF(*mouse), viewport)
+            self.magnify(min(self.width() / view.width, self.height() / view.height))
+        self._outdated = False
+        self.setBackground(theme.card)
+        style = Style(theme, None, self.magnification, self.devicePixelRatioF())
+        with reported():
+            self.plot.display(self.shown_frame(), view, style)
+            self.pointing.setGeometry(self.plot.box.geometry())
 
     # Events
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QEvent | None) -> None:
+        super().resizeEvent(event)
         self.claim_viewport()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -170,46 +130,57 @@ class Canvas(QWidget):
         self.workspace.player.follow_hand(False)  # no release will come
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._mouse = None
-        self.update()
+        self.pointing.move(None)
 
-    def _pixel(self, event: QMouseEvent | QWheelEvent) -> Array:
-        return np.array([event.position().x(), event.position().y()]) / self.scale
+    def _pixel(self, event: QMouseEvent) -> Array:
+        return np.array(self.logical(event.position()).toTuple())
 
     def _offer_at(self, pixel: Array) -> Offer | None:
-        return next((offer for rect, offer in self.buttons if QRectF(rect).contains(*pixel)), None)
+        return next((offer for rect, offer in self.buttons if rect.contains(*pixel)), None)
+
+    def _in_box(self, pixel: Array) -> bool:
+        return bool(self.plot.box.geometry().contains(*pixel))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._gesture:
+        if self.pointing.gesture:
             return
+        self._fill()
         pixel, left = self._pixel(event), event.button() == Qt.MouseButton.LeftButton
         if left and (offer := self._offer_at(pixel)):
             self.workspace.rivals.activate(self.workspace.rivals.players.index(self.player))
             self.workspace.document.take(offer)
             return
         tool = TOOLS[self.workspace.tool]
-        guessing = self.workspace.quiz.waiting and not tool.only_points_out
-        usual = Refusal if self.player.frame.plane and not tool.only_points_out else tool.gesture
-        self._gesture = (Pan if not left else Guessing if guessing else usual)(self.workspace, self.player, pixel)
+        gesture = tool.gesture
+        if not left or (gesture in PLACING and not self._in_box(pixel)):  # it would be hidden under an axis
+            gesture = Pan
+        elif self.workspace.quiz.waiting and not tool.only_points_out:
+            gesture = Guessing
+        elif self.player.frame.plane and not tool.only_points_out:
+            gesture = Refusal
+        self.pointing.gesture = gesture(self.workspace, self.player, pixel)
         self._holding.start()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._mouse = pixel = self._pixel(event)
-        if self._gesture:
+        pixel, gesture = self._pixel(event), self.pointing.gesture
+        if gesture:
             self.workspace.player.follow_hand(True)
             self._holding.start()
             self._unhandled = pixel
-            if isinstance(self._gesture, Pan) and self._pacing.isActive() and not self.player.up_to_date:
+            if isinstance(gesture, Pan) and self._pacing.isActive() and not self.player.up_to_date:
                 return  # only the latest place matters, and a paint for each would starve the worker
             self._handle_move()
-        else:
-            self.setCursor(self._cursor_at(pixel))
-        self.update()
+        self.pointing.move(pixel if self._in_box(pixel) else None)
+        if not gesture:
+            self.viewport().setCursor(self._cursor_at(pixel))
 
     def _handle_move(self) -> None:
         pixel, self._unhandled = self._unhandled, None
-        if self._gesture and pixel is not None:
-            self._gesture.move(pixel)
+        if self.pointing.gesture and pixel is not None:
+            self.pointing.gesture.move(pixel)
             self._pacing.start()
             self.player.link.flush()  # so that the worker computes while this is painted
 
@@ -218,33 +189,29 @@ class Canvas(QWidget):
             self._handle_move()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        gesture, self._gesture, self._unhandled = self._gesture, None, None
+        gesture, self.pointing.gesture, self._unhandled = self.pointing.gesture, None, None
         self._holding.stop()
         self.workspace.player.follow_hand(False)
         if gesture:
             gesture.move(self._pixel(event))
             gesture.release()
-        self.update()
+        self.viewport().update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not (self._gesture or self.player.frame.plane):
-            self.zoom(1.2 ** (event.angleDelta().y() / 120), self._pixel(event))
+        self._fill()
+        if not self.pointing.gesture and self._in_box(np.array(self.logical(event.position()).toTuple())):
+            super().wheelEvent(event)
 
     def _hold(self) -> None:
         self.workspace.player.follow_hand(False)
-        if self._gesture:
-            self._gesture.hold()
+        if self.pointing.gesture:
+            self.pointing.gesture.hold()
 
     def _cursor_at(self, pixel: Array) -> Qt.CursorShape:
         if self._offer_at(pixel):
             return Qt.CursorShape.PointingHandCursor
-        over = (
-            handle_at(self.player, pixel) is not None
-            or nearest(self.player, self.player.frame.points.xy, pixel) is not None
-        )
-        tool = self.workspace.tool
-        return (
-            Qt.CursorShape.OpenHandCursor
-            if tool == "move" or (tool == "point" and over)
-            else Qt.CursorShape.CrossCursor
-        )
+        if not self._in_box(pixel):
+            return Qt.CursorShape.ArrowCursor
+        tool, over = self.workspace.tool, self.pointing.row is not None or handle_at(self.player, pixel) is not None
+        grabs = tool == "move" or (tool == "point" and over)
+        return Qt.CursorShape.OpenHandCursor if grabs else Qt.CursorShape.CrossCursor

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 
 from playground.scenes import library
 from playground.scenes.bookmarks import Lesson
+from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.plot import paint_plot
 from playground.ui.panels.widgets import column, label, row, tip
 from playground.ui.player import Player
 from playground.ui.properties import having

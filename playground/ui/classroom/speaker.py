@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from playground.engine.answers import Shown
 from playground.engine.frame import Frame
+from playground.ui.canvas.picture import paint_plot
 from playground.ui.canvas.widget import Canvas
 from playground.ui.classroom.course import Course
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.plot import paint_plot
 from playground.ui.paint.words import paint_caption
 from playground.ui.panels.widgets import Painted, column, label, row
 from playground.ui.properties import having

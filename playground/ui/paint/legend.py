@@ -15,11 +15,14 @@ from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
 from playground.ui.paint.fields import SOFT_BOUNDARY
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.paint.swatches import paint_swatch
+from playground.ui.theme import Theme
 from playground.wording import num
 
-ROW, SWATCH, GAP, PADDING = 19, 20, 9, 5
+ROW, SWATCH, GAP = 18, 20, 9
+MORE = 56  # the room for counting what does not fit
 MOST_CLASSES = 10
-Entry = tuple[str, Callable[[QRectF], None]]
+Swatch = Callable[[Brush, QRectF], None]
+Entry = tuple[str, Swatch | None]
 BAR = 72
 
 
@@ -27,7 +30,6 @@ BAR = 72
 class ColourBar:
     """A swatch that follows its label: a scale of colours between its two end values."""
 
-    brush: Brush
     stops: Sequence[QColor]
     span: tuple[float, float]
 
@@ -35,52 +37,56 @@ class ColourBar:
     def width(self) -> float:
         return BAR + sum(text_width(num(end)) + 5 for end in self.span)
 
-    def __call__(self, rect: QRectF) -> None:
+    def __call__(self, brush: Brush, rect: QRectF) -> None:
         low, high = map(num, self.span)
-        self.brush.text(rect, low, self.brush.theme.muted)
-        self.brush.text(rect, high, self.brush.theme.muted, align=RIGHT)
-        _ramp(self.brush, self.stops, QRectF(rect.left() + text_width(low) + 5, rect.top(), BAR + 2, rect.height()))
+        brush.text(rect, low, brush.theme.muted)
+        brush.text(rect, high, brush.theme.muted, align=RIGHT)
+        _ramp(self.stops, brush, QRectF(rect.left() + text_width(low) + 5, rect.top(), BAR + 2, rect.height()))
 
 
-def _ramp(brush: Brush, stops: Sequence[QColor], rect: QRectF) -> None:
+def _ramp(stops: Sequence[QColor], brush: Brush, rect: QRectF) -> None:
     gradient = QLinearGradient(rect.topLeft(), rect.topRight())
     gradient.setStops([(index / (len(stops) - 1), stop) for index, stop in enumerate(stops)])
     brush.use(brush.theme.neutral, 0.8).setBrush(gradient)
     brush.painter.drawRect(rect.adjusted(0, 4, -2, -4))
 
 
-def _entries(brush: Brush, frame: Frame) -> list[Entry]:
-    points, theme = frame.points, brush.theme
+def _tick(brush: Brush, rect: QRectF) -> None:
+    brush.line((rect.center().x(), rect.top() + 5), (rect.center().x(), rect.bottom() - 5), brush.theme.muted)
 
-    def glyph(shown: Glyph) -> Callable[[QRectF], None]:
-        return lambda rect: paint_glyph(brush, rect.center().x(), rect.center().y(), shown, 5.5)
 
-    def colours(rect: QRectF) -> None:
+def _entries(theme: Theme, frame: Frame) -> list[Entry]:
+    points = frame.points
+
+    def glyph(shown: Glyph) -> Swatch:
+        return lambda brush, rect: paint_glyph(brush, rect.center().x(), rect.center().y(), shown, 5.5)
+
+    def colours(brush: Brush, rect: QRectF) -> None:
         for index in range(3):
             paint_glyph(brush, rect.left() + 4 + 6 * index, rect.center().y(), Glyph(0, index), 4)
 
-    def line(ink: QColor, width: float, rect: QRectF) -> None:
+    def line(ink: QColor, width: float, brush: Brush, rect: QRectF) -> None:
         brush.line((rect.left() + 2, rect.center().y()), (rect.right() - 3, rect.center().y()), ink, width)
 
     clustered = points.groups is not None
     soft = isinstance(frame.background, Blend)
     present = np.flatnonzero(np.bincount(points.labels + 1)) - 1
     labelled = present[present >= 0].tolist() if points.classes else []
-    entries = [
+    entries: list[Entry] = [
         (points.classes[label], glyph(Glyph(label, -1 if clustered else label))) for label in labelled[:MOST_CLASSES]
     ]
     if len(labelled) > MOST_CLASSES:
         entries.append((f"{len(labelled) - MOST_CLASSES} more classes", colours))
     if points.shades is not None and not clustered:
         name, low, high = points.shading
-        entries.append((name, ColourBar(brush, [theme.shade(share) for share in (0, 0.5, 1)], (low, high))))
+        entries.append((name, ColourBar([theme.shade(share) for share in (0, 0.5, 1)], (low, high))))
     if points.sizes is not None:
         entries.append((f"size: {points.size_name}", glyph(Glyph(0, -1))))
     if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
     if points.memberships is not None or soft:
         label = "blend: in doubt" if points.memberships is None else "blend: membership"
-        entries.append((label, partial(_ramp, brush, [colour(theme.group(0)), colour(theme.group(1))])))
+        entries.append((label, partial(_ramp, [colour(theme.group(0)), colour(theme.group(1))])))
     elif points.groups is not None and (points.groups >= 0).any():
         entries.append((frame.group_name, colours))
     placed = ~np.isnan(points.xy[:, 0] + points.xy[:, 1])
@@ -92,12 +98,7 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
         if flags is not None and (flags & placed).any():
             entries.append((label, glyph(shown)))
     if (np.isnan(points.xy[:, 0]) != np.isnan(points.xy[:, 1])).any():
-        entries.append(
-            (
-                "one value missing",
-                lambda r: brush.line((r.center().x(), r.top() + 5), (r.center().x(), r.bottom() - 5), theme.muted),
-            )
-        )
+        entries.append(("one value missing", _tick))
     if isinstance(frame.background, Fit) or (isinstance(frame.background, Regions) and frame.background.boundary):
         entries.append(
             (
@@ -106,44 +107,61 @@ def _entries(brush: Brush, frame: Frame) -> list[Entry]:
             )
         )
     if isinstance(frame.background, Surface):
-        entries.append(
-            ("shading: prediction", partial(_ramp, brush, [theme.shade(share) for share in (0.25, 0.5, 0.75)]))
-        )
+        entries.append(("shading: prediction", partial(_ramp, [theme.shade(share) for share in (0.25, 0.5, 0.75)])))
     elif isinstance(frame.background, Heat):
-        bar = ColourBar(brush, [colour(theme.card), colour(theme.heat)], frame.background.span)
+        bar = ColourBar([colour(theme.card), colour(theme.heat)], frame.background.span)
         entries.append((frame.background.label, bar))
     marks = {
         mark.label: mark
         for mark in (*frame.marks, *(frame.probe.marks if frame.probe else ()))
         if mark.label and _shows(mark)
     }
-    return entries + [(label, partial(paint_swatch, brush, mark=mark)) for label, mark in marks.items()]
+    return entries + [(label, partial(paint_swatch, mark=mark)) for label, mark in marks.items()]
 
 
 def _shows(mark: Mark) -> bool:
     return bool(mark.lines) if isinstance(mark, Lines) else all(len(getattr(mark, name)) for name in mark.PLACES)
 
 
-def paint_legend(brush: Brush, frames: Sequence[Frame], left: float, right: float, top: float = 6) -> QRectF:
-    """Against the right, on as many rows as it takes. Returns where it is."""
-    cells, x, row = [], 0.0, 0
-    for label, swatch in dict(entry for frame in frames for entry in _entries(brush, frame)).items():
-        width = (swatch.width + 5 if isinstance(swatch, ColourBar) else SWATCH + 2) + min(text_width(label) + 1, 240)
-        if x and x + width > right - left - 2 * PADDING:
-            x, row = 0, row + 1
-        cells.append((QRectF(x, row * ROW, width, ROW), label, swatch))
-        x += width + GAP
-    if not cells:
-        return QRectF()
-    width = max(cell.right() for cell, _, _ in cells) + 2 * PADDING + 2
-    box = QRectF(right - width, top, width, (row + 1) * ROW + PADDING)
-    brush.box(box, colour(brush.theme.card, 0.92), brush.theme.border)
-    for cell, label, swatch in cells:
-        cell.translate(box.left() + PADDING, box.top() + PADDING / 2)
-        if isinstance(swatch, ColourBar):
-            brush.text(cell.adjusted(0, 0, -swatch.width - 5, 0), label)
-            swatch(QRectF(cell.right() - swatch.width, cell.top(), swatch.width, ROW))
-        else:
-            swatch(QRectF(cell.left(), cell.top(), SWATCH, ROW))
-            brush.text(cell.adjusted(SWATCH + 2, 0, 0, 0), label)
-    return box
+class Legend:
+    """Against the right of `room`, on as many rows as fit there. The first row starts `indent` further in."""
+
+    def __init__(self, frames: Sequence[Frame], theme: Theme, room: QRectF, indent: float = 0) -> None:
+        entries = list(dict(entry for frame in frames for entry in _entries(theme, frame)).items())
+        most_rows = int(room.height() // ROW)
+        rows: list[list[Entry]] = [[]]
+        free = room.width() - indent
+        for shown, entry in enumerate(entries):
+            last_row = len(rows) == most_rows
+            if _width(entry) + MORE * (last_row and shown + 1 < len(entries)) > free and (rows[-1] or len(rows) == 1):
+                if last_row:
+                    rows[-1].append((f"{len(entries) - shown} more", None))
+                    break
+                rows.append([])
+                free = room.width()
+            rows[-1].append(entry)
+            free -= _width(entry) + GAP
+        self.height = ROW * len(rows) if entries else 0
+        self.cells: list[tuple[QRectF, Entry]] = []
+        for number, row in enumerate(rows):
+            left = room.right() - sum(_width(entry) + GAP for entry in row) + GAP
+            for entry in row:
+                self.cells.append((QRectF(left, room.top() + number * ROW, _width(entry), ROW), entry))
+                left += _width(entry) + GAP
+
+    def paint(self, brush: Brush) -> None:
+        for cell, (label, swatch) in self.cells:
+            if isinstance(swatch, ColourBar):
+                brush.text(cell.adjusted(0, 0, -swatch.width - 5, 0), label)
+                swatch(brush, QRectF(cell.right() - swatch.width, cell.top(), swatch.width, ROW))
+            elif swatch:
+                swatch(brush, QRectF(cell.left(), cell.top(), SWATCH, ROW))
+                brush.text(cell.adjusted(SWATCH + 2, 0, 0, 0), label)
+            else:
+                brush.text(cell, label, brush.theme.muted)
+
+
+def _width(entry: Entry) -> float:
+    label, swatch = entry
+    beside = swatch.width + 5 if isinstance(swatch, ColourBar) else SWATCH + 2 if swatch else 0
+    return beside + min(text_width(label) + 1, 240)

@@ -21,17 +21,18 @@ from playground.core.marks import (
     Segments,
 )
 from playground.data.dataset import Array
-from playground.engine.frame import Ink, Lines, Viewport
+from playground.engine.frame import Ink, Viewport
 from playground.ui.paint.arrays import draw_lines
-from playground.ui.paint.brush import CENTRE, Brush, colour, path_of, polygon, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.paint.stamps import repeat
-from playground.ui.paint.tags import Tag, paint_tags
+from playground.ui.paint.tags import Tag, Tags
 from playground.ui.theme import CAPTION, SMALL, mixed
 from playground.wording import num
 
 CENTRE_RADIUS = 12
-_WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
+WIDTHS = {"plain": 1.3, "focus": 2.4, "faint": 1.0, "alert": 2.2, "ghost": 3.0}
+GHOST = 0.6  # its opacity
 _CROWD = 150  # beyond this many, lines are hairlines, which Qt draws far faster
 _MARGIN = 40
 _MOST_RINGS = 5_000
@@ -47,14 +48,13 @@ def lies_over_points(mark: Mark) -> bool:
 
 
 class MarkPainter:
-    def __init__(self, brush: Brush, viewport: Viewport, point_radius: float) -> None:
+    def __init__(self, brush: Brush, viewport: Viewport, point_radius: float, tags: Tags) -> None:
         self.brush, self.viewport, self.point_radius = brush, viewport, point_radius
         self.size = np.array([viewport.width, viewport.height])
-        self._solid: list[QRectF] = []  # what no text may cover
-        self._tags: list[Tag] = []
+        self._tags = tags.wanted
 
     def paint(self, mark: Mark) -> None:
-        with self.brush.faded(0.6 if mark.role == "ghost" else 1):
+        with self.brush.faded(GHOST if mark.role == "ghost" else 1):
             self._paint(mark)
 
     def _paint(self, mark: Mark) -> None:
@@ -71,8 +71,6 @@ class MarkPainter:
                 self._ellipses(mark)
             case Labels():
                 self._labels(mark)
-            case Centres():
-                self._centres(mark)
             case Segments():
                 self._segments(mark)
             case Boxes():
@@ -81,16 +79,8 @@ class MarkPainter:
                 self._cells(mark)
             case Outline():
                 self._outline(mark)
-            case Lines():
-                ink = self.brush.theme.muted if mark.role == "plain" and mark.groups is None else self._ink(mark)
-                self.brush.use(ink, _WIDTHS[mark.role], mark.dashed).drawPath(path_of(map(self._pixels, mark.lines)))
             case Profile():
                 self._profile(mark)
-
-    def paint_tags(self, taken: list[QRectF], points: Array) -> None:
-        """Last, so that each text can take a place that nothing else has."""
-        taken += self._solid
-        paint_tags(self.brush, self._tags, taken, points, self.viewport)
 
     def _pixels(self, xy: Array) -> Array:
         pixels = self.viewport.to_pixels(xy)
@@ -107,14 +97,11 @@ class MarkPainter:
         return list(zip(shown.tolist(), pixels[:, 0].tolist(), pixels[:, 1].tolist(), strict=True))
 
     def _ink(self, mark: Mark, item: int = 0) -> str:
-        theme = self.brush.theme
-        if mark.groups is not None:
-            return self.brush.group(mark.groups[item])
-        return {"plain": theme.ink, "focus": theme.accent, "alert": theme.alert}.get(mark.role, theme.neutral)
+        return self.brush.theme.of_role(mark.role) if mark.groups is None else self.brush.group(mark.groups[item])
 
     def _rings(self, mark: Rings) -> None:
         shown, pixels = self._on_canvas(mark.at)
-        ink, width = self._ink(mark) if len(shown) else "", 1 if len(shown) > _CROWD else _WIDTHS[mark.role]
+        ink, width = self._ink(mark) if len(shown) else "", 1 if len(shown) > _CROWD else WIDTHS[mark.role]
         shown, pixels = shown[:: len(shown) // _MOST_RINGS + 1], pixels[:: len(shown) // _MOST_RINGS + 1]
         if mark.sizes is None:
             radius = self.point_radius * 1.5 + {"focus": 6, "alert": 4}.get(mark.role, 2)
@@ -140,7 +127,7 @@ class MarkPainter:
 
     def _crosses(self, mark: Crosses) -> None:
         _, pixels = self._on_canvas(mark.at)
-        painter = self.brush.use(self._ink(mark), 1 if len(pixels) > _CROWD else _WIDTHS[mark.role])
+        painter = self.brush.use(self._ink(mark), 1 if len(pixels) > _CROWD else WIDTHS[mark.role])
         for arm in (self.point_radius + 1.5) * np.array([[1, 1], [1, -1]]):
             draw_lines(painter, np.hstack([pixels - arm, pixels + arm]))
 
@@ -171,7 +158,7 @@ class MarkPainter:
             for ring, deviations in enumerate(mark.deviations):
                 pixels = self._pixels(centre) + deviations * rim
                 if np.abs(pixels).max() < 1e5:
-                    width = _WIDTHS[mark.role] * (1.1 if ring else 2)
+                    width = WIDTHS[mark.role] * (1.1 if ring else 2)
                     self.brush.use(ink, width, fill=colour(ink, 0.08)).drawPolygon(polygon(pixels))
 
     def _labels(self, mark: Labels) -> None:
@@ -182,27 +169,13 @@ class MarkPainter:
             places = [tag_rect(x + across * gap, y + up * rise, text, bold) for up in (-1, 1) for across in (1, -1)]
             self._tags.append(Tag(places, text, self._ink(mark), bold, about=QPointF(x, y)))
 
-    def _centres(self, mark: Centres) -> None:
-        theme, radius = self.brush.theme, min(CENTRE_RADIUS, self.viewport.height / 2 - 2)
-        for item, x, y in self._visible(mark.at):
-            self.brush.use(theme.ink, 1, fill=self._ink(mark, item)).drawEllipse(QPointF(x, y), radius, radius)
-            self.brush.use(None, fill=theme.card).drawEllipse(QPointF(x, y), radius * 0.66, radius * 0.66)
-            if radius == CENTRE_RADIUS:
-                self._solid.append(QRectF(x - 7, y - 7, 14, 14))
-                self.brush.text(
-                    QRectF(x - 12, y - 12, 24, 24),
-                    mark.texts[item] if mark.texts else str(item + 1),
-                    bold=True,
-                    align=CENTRE,
-                )
-
     def _segments(self, mark: Segments) -> None:
         start, end = np.broadcast_arrays(self._pixels(mark.start), self._pixels(mark.end))
         items, start, end = _clipped(start, end, self.size)
         width = (
             1
             if len(items) > _CROWD
-            else _WIDTHS[mark.role] * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
+            else WIDTHS[mark.role] * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
         )
         groups = np.zeros(len(items), int) if mark.groups is None else np.asarray(mark.groups)[items]
         drawn = np.hypot(*(end - start).T) > 1e-6  # one of no length only holds a text, and would be a speck
@@ -228,7 +201,7 @@ class MarkPainter:
 
     def _boxes(self, mark: Boxes) -> None:
         low, high = (self._pixels(corner).clip(1, self.size - 1) for corner in (mark.low, mark.high))
-        painter = self.brush.use(self._ink(mark), _WIDTHS[mark.role] + 0.6, fill=colour(self._ink(mark), 0.08))
+        painter = self.brush.use(self._ink(mark), WIDTHS[mark.role] + 0.6, fill=colour(self._ink(mark), 0.08))
         for corner, opposite in zip(low.tolist(), high.tolist(), strict=True):
             if (rect := QRectF(QPointF(*corner), QPointF(*opposite)).normalized()).isValid():
                 painter.drawRect(rect)
@@ -254,14 +227,14 @@ class MarkPainter:
             along, rise = np.r_[along[0], along, along[-1]], np.r_[0, mark.heights, 0] * 0.2 * self.size.min()
             pixels = np.column_stack([rise, along] if mark.feature else [along, self.size[1] - rise])
             ink = self._ink(mark)
-            self.brush.use(ink, _WIDTHS[mark.role], fill=colour(ink, 0.25)).drawPolygon(polygon(pixels))
+            self.brush.use(ink, WIDTHS[mark.role], fill=colour(ink, 0.25)).drawPolygon(polygon(pixels))
 
     def _outline(self, mark: Outline) -> None:
         pixels = self._pixels(mark.at)
         if len(pixels) > 1 and np.isfinite(pixels).all() and np.abs(pixels).max() < 1e7:
             ink = self._ink(mark)
             fill = colour(ink, 0.16 if mark.groups is not None else 0.07 if mark.role == "focus" else 0.02)
-            self.brush.use(ink, _WIDTHS[mark.role], fill=fill).drawPolygon(polygon(pixels))
+            self.brush.use(ink, WIDTHS[mark.role], fill=fill).drawPolygon(polygon(pixels))
 
 
 def _outermost(centres: Array, radii: Array) -> Array:

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor
 
 from playground.core.charts import Chart
 from playground.engine.frame import Frame, Viewport
+from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.paint.differences import with_disagreement
-from playground.ui.paint.legend import paint_legend
-from playground.ui.paint.plot import paint_plot
+from playground.ui.paint.legend import Legend
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats, paint_working
 from playground.ui.theme import CAPTION, FIGURE, TEXT
 from playground.ui.views.board import paint_charts
@@ -96,7 +96,6 @@ def paint_slide(brush: Brush, bounds: QRectF, shot: Shot) -> None:
     for frame, rect in zip(shot.frames, layout.panes, strict=True):
         with brush.within(rect):
             paint_plot(brush, frame, shot.viewport)
-        brush.box(rect, None, brush.theme.border, radius=0)
     if len(shot.frames) > 1:
         paint_pane_titles(brush, layout.panes, shot.pane_titles, shot.active)
         paint_shared_legend(brush, layout.body, shot.frames)
@@ -142,7 +141,8 @@ def paint_pane_titles(brush: Brush, panes: Sequence[QRectF], titles: Sequence[st
 
 def paint_shared_legend(brush: Brush, body: QRectF, frames: Sequence[Frame]) -> None:
     frames = sorted(frames, key=lambda frame: frame.points.groups is None)  # the last decides a shared entry's look
-    paint_legend(brush, frames, body.left() + 2, body.right() - 2, body.bottom() - SHARED_LEGEND + 2)
+    room = QRectF(body.left() + 2, body.bottom() - SHARED_LEGEND + 2, body.width() - 4, SHARED_LEGEND - 2)
+    Legend(frames, brush.theme, room).paint(brush)
 
 
 def in_pane(frame: Frame, main: Frame, viewport: Viewport, shaded: bool) -> Frame:

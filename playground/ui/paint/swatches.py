@@ -22,6 +22,7 @@ from playground.engine.frame import Lines, Viewport
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.marks import UNIT_CIRCLE, MarkPainter
 from playground.ui.paint.stamps import repeat
+from playground.ui.paint.tags import Tags
 
 MIDDLE, LEFT, RIGHT = np.array([[0.5, 0.5]]), np.array([[0.05, 0.5]]), np.array([[0.9, 0.5]])
 
@@ -33,11 +34,15 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
     width, height = int(rect.width()), int(rect.height())
 
     def paint(brush: Brush) -> None:
+        if isinstance(mark, Centres):
+            ink = brush.theme.of_role(mark.role) if mark.groups is None else brush.theme.neutral
+            brush.use(brush.theme.ink, 1, fill=ink).drawEllipse(QPointF(), 7, 7)
+            brush.use(None, fill=brush.theme.card).drawEllipse(QPointF(), 4.5, 4.5)
         if (sample := _sample(mark, slanted, width, height)) is None:
             return
         point_radius = 5 if isinstance(mark, Dots) else {"focus": 0.3, "alert": 1.6}.get(mark.role, 3)
         with brush.within(QRectF(-width // 2, -height // 2, width, height)):
-            painter = MarkPainter(brush, Viewport(0, 1, 0, 1, width, height), point_radius)
+            painter = MarkPainter(brush, Viewport(0, 1, 0, 1, width, height), point_radius, Tags())
             painter.paint(replace(sample, role=mark.role, groups=None if mark.groups is None else [-1]))
         if isinstance(mark, Discs):
             brush.use(None, fill=brush.theme.muted).drawEllipse(QPointF(0, -0.5), 3, 3)
@@ -51,7 +56,7 @@ def _sample(mark: Mark, slanted: bool, width: int, height: int) -> Mark | None:
         case Segments():
             return Segments(LEFT, RIGHT, mark.dashed, mark.arrows)
         case Lines():
-            return Lines([np.vstack([LEFT, RIGHT])], mark.dashed)
+            return Segments(LEFT, RIGHT, mark.dashed)
         case Profile():
             return Outline(np.array([[0.05, 0.2], [0.3, 0.3], [0.48, 0.85], [0.65, 0.3], [0.9, 0.2]]))
         case Ellipses():
@@ -63,6 +68,6 @@ def _sample(mark: Mark, slanted: bool, width: int, height: int) -> Mark | None:
             return Outline(MIDDLE + 7.5 * UNIT_CIRCLE / [width, height])
         case Boxes() | Outline():
             return Outline(np.array([[0.15, 0.2], [0.85, 0.2], [0.85, 0.8], [0.15, 0.8]]))
-        case Rings() | Crosses() | Dots() | Centres():
+        case Rings() | Crosses() | Dots():
             return type(mark)(MIDDLE)
     return None

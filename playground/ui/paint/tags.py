@@ -1,5 +1,6 @@
 """Finds each of the marks' texts a place on the canvas, clear of other texts and of most points."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,22 @@ class Tag(NamedTuple):
     about: QPointF | None = None
 
 
-def paint_tags(brush: Brush, tags: list[Tag], taken: list[QRectF], points: Array, viewport: Viewport) -> None:
+@dataclass
+class Tags:
+    """Gathered from the marks and painted last, so that each can take a place that nothing else has."""
+
+    wanted: list[Tag] = field(default_factory=list)
+    solid: list[QRectF] = field(default_factory=list)  # what no text may cover
+
+    def paint(self, brush: Brush, taken: list[QRectF], points: Array, viewport: Viewport) -> list[QRectF]:
+        """Returns where they are."""
+        covered = [*self.solid, *taken]
+        _paint_tags(brush, self.wanted, covered, points, viewport)
+        self.wanted.clear()  # the marks ask again each time they are painted
+        return covered[len(self.solid) + len(taken) :]
+
+
+def _paint_tags(brush: Brush, tags: list[Tag], taken: list[QRectF], points: Array, viewport: Viewport) -> None:
     """Bold ones choose first. Each adds its place to `taken`, and one that finds none is left out."""
     theme, few = brush.theme, len(tags) <= MANY_TAGS
     x, y = viewport.to_pixels(points[:: len(points) // MOST_AVOIDED + 1]).T

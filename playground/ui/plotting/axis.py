@@ -39,6 +39,7 @@ class Axis:
     ticks: bool = True
     fixed: bool = False
     downwards: bool = False
+    possible: tuple[float, float] = (-math.inf, math.inf)  # values beyond these get no tick
 
     def placed(self, values: Any) -> Any:
         """In the box's units, which are decades on a logarithmic axis."""
@@ -107,6 +108,7 @@ class Ticks(pg.AxisItem):
         self.setMinimumSize(0, 0)
         self.setMaximumSize(1e6, 1e6)
         self.setGeometry(rect)
+        self.label.setY(LINE - 2)  # pyqtgraph would push its descenders over the edge
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Levels:
         length = self.height() if self.upright else self.width()
@@ -123,9 +125,10 @@ class Ticks(pg.AxisItem):
             self._tickDensity = density
             ((spacing, values),) = super().tickValues(*ends, max(length, 1)) or [(1, [])]
             widest = max(map(text_width, self._numbers(values, spacing)), default=0)
-            if len(values) * (24 if self.upright else widest + 18) <= length:
+            if len(values) * ((24 if self.upright else widest + 18) + length / 30) <= length:
                 break
-        return [(spacing, [float(self.axis.placed(value)) for value in values])]
+        least, most = self.axis.possible
+        return [(spacing, [float(self.axis.placed(value)) for value in values if least <= value <= most])]
 
     def _named(self, low: float, high: float, length: float) -> list[float]:
         """Those in view that fit, from the left or the bottom."""

@@ -20,6 +20,7 @@ class Box(pg.ViewBox):
 
     def __init__(self, parent: pg.GraphicsWidget | None = None) -> None:
         super().__init__(parent, enableMenu=False, defaultPadding=0)
+        self.state["wheelScaleFactor"] = -1 / 13  # a notch zooms by a fifth
         self.disableAutoRange()
         self.home: Ranges = (0, 1), (0, 1)
         self.explored = False

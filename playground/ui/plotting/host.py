@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
+from playground.ui.errors import raised
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.box import Box
 from playground.ui.plotting.style import Style
@@ -74,11 +75,13 @@ def paint_offscreen(brush: Brush, rect: QRectF, kind: type[Item], fill: Callable
     host.magnify(scale)
     source = QRectF(QPointF(), rect.size())
     host.item.setGeometry(source)
-    fill(host.item, Style(brush.theme, brush.colours, scale, painter.device().devicePixelRatioF(), live=False))
+    ratio = painter.device().devicePixelRatioF()
+    fill(host.item, Style(brush.theme, brush.colours, scale, ratio, live=False, vector=brush.is_vector))
     for scatter in host.scene().items():
         if isinstance(scatter, pg.ScatterPlotItem):
-            scatter.setExportMode(True)  # as shapes, not as one bitmap a point
-    host.scene().render(painter, rect, source, Qt.AspectRatioMode.IgnoreAspectRatio)
+            scatter.setExportMode(brush.is_vector)  # as shapes, not as one bitmap a point
+    with raised():
+        host.scene().render(painter, rect, source, Qt.AspectRatioMode.IgnoreAspectRatio)
     return host.item
 
 

@@ -112,7 +112,11 @@ class Plot(pg.GraphicsWidget):
         tall = max(height - top - below, 1)
         beside = min(self.left.thickness(tall), 0.45 * width) or RIGHT_MARGIN * self.across.ticks
         wide = max(width - beside - RIGHT_MARGIN * self.across.ticks, 1)
+        before = self.box.geometry()
         self.box.setGeometry(QRectF(beside, top, wide, tall))
+        if self.box.explored and before.left() != beside and before.right() == self.box.geometry().right():
+            left, right = self.box.viewRange()[0]  # longer ticks must not push what is being zoomed in on aside
+            self.box.setXRange(right - (right - left) * wide / before.width(), right, padding=0)
         self.box.updateMatrix()
         self.bottom.name(wide)
         self.left.place(QRectF(0, top, beside, tall))

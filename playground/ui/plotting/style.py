@@ -17,7 +17,8 @@ class Style:
     """A scene is laid out in logical pixels and shown `scale` times as large, on a screen with `ratio` dots to each.
 
     `colours` maps the algorithm's class indices to the table's. `selected` are the table's selected rows.
-    A view that is not `live` goes into a file, so it offers nothing to scroll, drag or click.
+    A view that is not `live` goes into a file, so it offers nothing to scroll, drag or click. A `vector` one
+    goes into an SVG or a PDF.
     """
 
     theme: Theme
@@ -25,6 +26,7 @@ class Style:
     scale: float = 1
     ratio: float = 1
     live: bool = True
+    vector: bool = False
     selected: Array = field(default_factory=lambda: np.empty(0, int))
 
     def pen(self, ink: Ink | None, width: float = 1, dashed: bool = False) -> QPen:

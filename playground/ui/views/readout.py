@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from playground.engine.frame import Viewport
 from playground.ui.errors import reported
 from playground.ui.paint.brush import Brush, kept_inside, paragraph_height, wrapped
-from playground.ui.paint.plot import paint_card
+from playground.ui.paint.cards import paint_card
 from playground.ui.plotting.zones import Zone
 from playground.ui.views.board import Board
 

@@ -1,0 +1,113 @@
+"""One frame on the canvas, as items in a pyqtgraph box. The window, the presenter and every export show this."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from playground.core.marks import Centres, Mark
+from playground.engine.frame import Fit, Frame, Lines, Viewport
+from playground.ui.canvas import field
+from playground.ui.canvas.viewport_plot import ViewportPlot
+from playground.ui.paint import cards
+from playground.ui.paint.brush import Brush, colour
+from playground.ui.paint.cards import Buttons
+from playground.ui.paint.marks import CENTRE_RADIUS, GHOST, WIDTHS, MarkPainter, lies_over_points
+from playground.ui.paint.pointers import paint_pointers
+from playground.ui.paint.points import paint_points, radius_for
+from playground.ui.paint.tags import Tags
+from playground.ui.plotting.host import paint_offscreen
+from playground.ui.plotting.style import Style
+
+MOST_CELLS = 40  # categories on an axis that still get lines between them
+
+
+class CanvasPlot(ViewportPlot):
+    def __init__(self) -> None:
+        super().__init__()
+        self._problem_buttons: Buttons = []
+
+    @property
+    def buttons(self) -> Buttons:
+        """Where the offers are. That of a problem is known once it has been painted."""
+        corner = self.box.pos()
+        return [*self.margins.buttons, *((rect.translated(corner), offer) for rect, offer in self._problem_buttons)]
+
+    def display(self, frame: Frame, viewport: Viewport, style: Style, bare: bool = False) -> None:
+        """A `bare` plot has no text, for a thumbnail."""
+        self._problem_buttons = []
+        with self.showing(replace(style, colours=frame.colours)):
+            self.lay_out(frame, frame.seen_through(viewport), bare)
+            field.show(self, frame.background)
+            self._show_cells(frame)
+            tags = Tags()
+            marks = (*frame.marks, *(frame.probe.marks if frame.probe else ()))
+            self._show_marks([mark for mark in marks if not lies_over_points(mark)], frame, tags)
+            self.drawing(partial(paint_points, points=frame.points, viewport=self.inside))
+            if isinstance(frame.background, Fit):
+                self.lines([frame.background.line], style.theme.ink, 2.6)
+            self._show_marks([mark for mark in marks if lies_over_points(mark)], frame, tags)
+            if not bare:
+                self.drawing(partial(self._paint_words, frame=frame, tags=tags))
+
+    def _show_cells(self, frame: Frame) -> None:
+        ends = np.array([self.inside.low, self.inside.high])
+        for axis, column in enumerate(frame.points.axes):
+            if column.categorical and len(column.levels) <= MOST_CELLS:
+                borders = np.arange(len(column.levels) + 1) - 0.5
+                lines = [np.where(np.arange(2) == axis, border, ends) for border in borders]
+                self.lines(lines, colour(self.look.theme.neutral, 0.5), 1)
+
+    def _show_marks(self, marks: list[Mark], frame: Frame, tags: Tags) -> None:
+        """pyqtgraph has lines and targets. The other marks come in their thousands, or place texts among the points."""
+        radius = radius_for(len(frame.points.xy))
+        for ours, run in groupby(marks, lambda mark: not isinstance(mark, Lines | Centres)):
+            if ours:
+                self.drawing(partial(self._paint_marks, marks=list(run), radius=radius, tags=tags))
+                continue
+            for mark in run:
+                self._show_centres(mark, tags) if isinstance(mark, Centres) else self._show_lines(mark)
+
+    def _paint_marks(self, brush: Brush, marks: list[Mark], radius: float, tags: Tags) -> None:
+        painter = MarkPainter(brush, self.inside, radius, tags)
+        for mark in marks:
+            painter.paint(mark)
+
+    def _show_lines(self, mark: Mark) -> None:
+        assert isinstance(mark, Lines)
+        theme = self.look.theme
+        ink = theme.muted if mark.role == "plain" else theme.of_role(mark.role)
+        if mark.groups is not None:
+            ink = self.look.group(mark.groups[0])
+        self.lines(mark.lines, colour(ink, GHOST if mark.role == "ghost" else 1), WIDTHS[mark.role], mark.dashed)
+
+    def _show_centres(self, mark: Centres, tags: Tags) -> None:
+        look, size = self.look, min(2 * CENTRE_RADIUS, self.inside.height - 4)
+        for index, (x, y) in enumerate(mark.at.tolist()):
+            left, top = self.inside.to_pixels(mark.at[index]).tolist()
+            if not (-size < left < self.inside.width + size and -size < top < self.inside.height + size):
+                continue
+            ink = look.theme.of_role(mark.role) if mark.groups is None else look.group(mark.groups[index])
+            self.dots(x, y, ink, size, look.theme.ink, 1)
+            self.dots(x, y, look.theme.card, 0.66 * size)
+            if size == 2 * CENTRE_RADIUS:
+                self.text(x, y, mark.texts[index] if mark.texts else str(index + 1), bold=True)
+                tags.solid.append(QRectF(left - 7, top - 7, 14, 14))
+
+    def _paint_words(self, brush: Brush, frame: Frame, tags: Tags) -> None:
+        pointers = [] if frame.plane else paint_pointers(brush, frame.points.xy, self.inside)
+        tags.paint(brush, pointers, frame.points.xy, self.inside)
+        if frame.problem:
+            top = 10 if len(frame.points.xy) else 0.42 * self.inside.height
+            self._problem_buttons = cards.paint_problem(brush, frame.problem, self.inside.width, top)
+        if frame.probe:
+            cards.paint_probe(brush, frame.probe, self.inside)
+
+
+def paint_plot(brush: Brush, frame: Frame, viewport: Viewport, bare: bool = False) -> CanvasPlot:
+    """Into any painter, from its origin. The plot that did it is good until the next call."""
+    bounds = QRectF(0, 0, viewport.width, viewport.height)
+    brush.painter.fillRect(bounds, brush.theme.card)
+    return paint_offscreen(brush, bounds, CanvasPlot, lambda plot, style: plot.display(frame, viewport, style, bare))
