@@ -163,7 +163,7 @@ def tell_alarms(
 
 
 def written(threshold: float, scores: Array, given: bool) -> Rounded:
-    """A threshold that falls on a score is rounded up, so that it still spares it. Rounding error alone does not count."""
+    """A threshold that falls on a score is rounded up to spare it still, unless it is over by mere float error."""
     if given or threshold not in scores:
         return rounding.threshold(threshold, scores)
     return ends(np.array([threshold * (1 - 1e-11)]), scores[scores > threshold])[1]
