@@ -102,7 +102,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--sheet")
     group.add_argument("--header", choices=["yes", "no"])
     group.add_argument("--decimal", choices=[".", ","], metavar=".|,")
-    group.add_argument("--dates", choices=["day-first", "month-first"])
+    group.add_argument("--dates", choices=["day-first", "month-first", "year-first"])
     group.add_argument("--century", type=int, choices=[1900, 2000], help="of a year with two digits")
     group.add_argument("--percent", choices=["number", "fraction"], help="whether 12%% is 12 or 0.12")
     group.add_argument("--na", choices=["missing", "category"], help="what NA means among words")

@@ -23,6 +23,7 @@ def reading_options(options: argparse.Namespace) -> ReadOptions:
         decimal=options.decimal,
         day_first=says(options.dates, "day-first"),
         encoding=options.encoding,
+        year_first=says(options.dates, "year-first"),
         century=options.century,
         percent_as_fraction=says(options.percent, "fraction"),
         na_is_missing=says(options.na, "missing"),

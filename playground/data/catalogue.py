@@ -8,7 +8,7 @@ from typing import Any
 from playground.bundled import DATASETS
 from playground.data.dataset import Dataset, Recipe
 from playground.data.generators import GENERATORS, generate
-from playground.data.readers import interpret, read_table
+from playground.data.readers import ReadOptions, interpret, read_table
 from playground.data.readers.table import Declaration
 from playground.data.words import with_word_counts
 from playground.errors import InputError
@@ -28,7 +28,7 @@ def load(name: str) -> Dataset:
     entry = catalogue()[name]
     kinds = {column: Declaration("nominal") for column in entry.get("nominal", ())}
     kinds |= {column: Declaration("ordinal", tuple(order)) for column, order in entry.get("ordinal", {}).items()}
-    data = interpret(read_table(DATASETS / f"{name}.csv"), kinds).data
+    data = interpret(read_table(DATASETS / f"{name}.csv", ReadOptions(encoding="utf-8")), kinds).data
     data = replace(
         data,
         name=entry["title"],

@@ -16,7 +16,7 @@ DASHES = frozenset({"-", "--", "---", "–", "—", "−"})
 PLACEHOLDERS = MISSING | DASHES | {".", "..", "...", "…", ":", "na", "n.a.", "N.A.", "None", "none", "NaT", "missing"}
 
 LONGEST_NUMBER = 400  # letters; the largest float, written out, is shorter
-_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
+_PLAIN_SIGNS = str.maketrans("−–—‐‑‒﹣－＋．，％０１２３４５６７８９", "--------+.,%0123456789")
 _CURRENCY = r"(?:[$€£¥₹₩₽₺₪]|R\$|US\$|Rs\.?|CHF|USD|EUR|GBP)"
 _DECORATION = re.compile(
     rf"^{_CURRENCY}\s?|(?<=^[-(]){_CURRENCY}\s?|(?<=^-)\s|\s?(?:%|{_CURRENCY})(?=[-)]?$)"
@@ -40,7 +40,7 @@ def number(cell: str, decimal: str = ".") -> float | None:
         return None
     bare = cell
     if not _NUMBER[decimal].fullmatch(bare):
-        bare = _ACCOUNTANTS_MINUS.sub(r"-\1\2", _DECORATION.sub("", cell.translate(_MINUS_SIGNS)))
+        bare = _ACCOUNTANTS_MINUS.sub(r"-\1\2", _DECORATION.sub("", cell.translate(_PLAIN_SIGNS)))
         if not _NUMBER[decimal].fullmatch(bare):
             return None
     return float(bare.replace("," if decimal == "." else ".", "").replace(",", "."))

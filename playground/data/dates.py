@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 
 import numpy as np
 
@@ -22,24 +23,21 @@ _TIME = (
     r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT|[-+]\d\d:?\d\d))?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
-_FORMS = [
-    re.compile(form, re.IGNORECASE | re.ASCII)
-    for form in (
-        rf"(?P<year>\d{{4}})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?){_TIME}",
-        rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)(?P=mark){_ANY_YEAR}{_TIME}",
-        rf"{_WEEKDAY}{_DAY}[- /]?{_NAME},?[- /]?{_ANY_YEAR}{_TIME}",
-        rf"{_WEEKDAY}{_NAME}[- ]{_DAY}(?:, ?|[- ]){_ANY_YEAR}{_TIME}",
-        rf"{_YEAR}(?:[-/]|[- ]?M)(?P<month>\d\d?)",
-        rf"(?P<month>\d\d?)[-/]{_YEAR}",
-        rf"{_NAME},?[- /]?{_YEAR}",
-        rf"{_NAME}(?:-| ?')(?P<year>\d\d)",
-        rf"{_YEAR}[- /]?{_NAME}(?:[- /]{_DAY})?",
-        rf"{_YEAR}[-:/ ]?Q(?P<quarter>[1-4])",
-        rf"Q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
-        rf"(?P<quarter>[1-4])Q ?{_YEAR}",
-        rf"{_YEAR}[年년] ?(?P<month>\d\d?)[月월](?: ?(?P<day>\d\d?)[日일])?",
-    )
-]
+_FORMS = (
+    rf"(?P<year>\d{{4}})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?){_TIME}",
+    rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)(?P=mark){_ANY_YEAR}{_TIME}",
+    rf"{_WEEKDAY}{_DAY}[- /]?{_NAME},?[- /]?{_ANY_YEAR}{_TIME}",
+    rf"{_WEEKDAY}{_NAME}[- ]{_DAY}(?:, ?|[- ]){_ANY_YEAR}{_TIME}",
+    rf"{_YEAR}(?:[-/]|[- ]?M)(?P<month>\d\d?)",
+    rf"(?P<month>\d\d?)[-/]{_YEAR}",
+    rf"{_NAME},?[- /]?{_YEAR}",
+    rf"{_NAME}(?:-| ?')(?P<year>\d\d)",
+    rf"{_YEAR}[- /]?{_NAME}(?:[- /]{_DAY})?",
+    rf"{_YEAR}[-:/ ]?Q(?P<quarter>[1-4])",
+    rf"Q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
+    rf"(?P<quarter>[1-4])Q ?{_YEAR}",
+    rf"{_YEAR}[年년] ?(?P<month>\d\d?)[月월](?: ?(?P<day>\d\d?)[日일])?",
+)
 
 
 def day(cell: str, day_first: bool, century: int | None = None) -> float | None:
@@ -74,10 +72,16 @@ def full_year(short: int, century: int | None) -> int:
     return short + (century or (2000 if short < PIVOT else 1900))
 
 
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    """Compiled on first use, since a launch needs none."""
+    return [re.compile(form, re.IGNORECASE | re.ASCII) for form in _FORMS]
+
+
 def _parts(cell: str) -> dict[str, str]:
-    if 5 < len(cell) <= LONGEST_DATE:
+    if 5 < len(cell) <= LONGEST_DATE and any(map(str.isdigit, cell)):
         spaced = " ".join(cell.split())  # some systems put a narrow space before PM
-        for form in _FORMS:
+        for form in _patterns():
             if match := form.fullmatch(spaced):
                 return {name: text for name, text in match.groupdict().items() if text}
     return {}

@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from playground.data.dataset import Array, Column
 
 MANY = 30  # more different values than a column of categories has
+LEAST_NAMES = 5
 LEAST_ROWS = 10  # in a shorter table an unnamed 1, 2, 3 is as likely to be x
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
 _THING = (
-    "row|line|obs|observation|case|record|entry|example|instance|instant|sample|specimen|item|subject|participant|"
+    "row|line|point|object|obs|observation|case|record|entry|example|instance|instant|sample|specimen|item|subject|participant|"
     "respondent|person|individual|patient|student|pupil|roll|customer|cust|client|user|member|passenger|employee|emp|"
     "account|order|invoice|ticket|transaction|loan|policy|product|serial|seq|sequence|s|sl|sr"
 )
@@ -40,7 +41,9 @@ def identifiers(columns: Sequence[Column]) -> tuple[str, ...]:
     if len(columns) < 3:
         return ()
     found = [column.name for place, column in enumerate(columns) if _is_named_as_one(column, first=place == 0)]
-    if columns[0].name not in found and _is_unnamed(columns) and _numbers_rows(columns[0]):
+    if columns[0].name not in found and (
+        _names_rows(columns[0]) or (_is_unnamed(columns) and _numbers_rows(columns[0]))
+    ):
         found.insert(0, columns[0].name)
     return tuple(found) if len(found) < len(columns) else ()
 
@@ -65,12 +68,16 @@ def _is_named_as_one(column: Column, first: bool) -> bool:
 
 
 def _is_unnamed(columns: Sequence[Column]) -> bool:
-    """Whether a program named the first column: x1 and its like, or R's X where no Y goes with it."""
+    """Whether a program named the first column: x1 and its like, or R's X. A textbook's x has a y or an x2 with it."""
     first, *others = (column.name for column in columns)
-    if first in ("X", "...1"):
-        return "y" not in map(str.casefold, others)
     automatic = [bool(_AUTOMATIC.fullmatch(name)) for name in others]
-    return bool(_AUTOMATIC.fullmatch(first)) and (all(automatic) or not any(automatic))
+    alone = not any(automatic) and "y" not in map(str.casefold, others)
+    return alone if first == "X" else bool(_AUTOMATIC.fullmatch(first)) and (alone or all(automatic))
+
+
+def _names_rows(column: Column) -> bool:
+    """A category for each row, as in D1, D2, D3. More of them would be free text, which never trains."""
+    return column.kind == "nominal" and len(column.distinct) == len(column.values) >= LEAST_NAMES
 
 
 def _numbers_rows(column: Column) -> bool:

@@ -87,6 +87,8 @@ def _candidates(columns: Sequence[Column], has_header: bool) -> Iterator[Column]
         yield last
     if sum(column.categorical for column in classes) > 2:  # the last is just one of several categories
         yield from (column for column in quantities if column is usable[0] and sounds_predicted(column))
+    if usable[0].categorical and len(usable[0].distinct) == 2 and _named(usable[0], _LIKELY_CLASS) and last.categorical:
+        yield usable[0]
     if placed and last in classes and len(last.distinct) == 2:
         yield last
     if last in quantities and sounds_predicted(last):
@@ -123,7 +125,7 @@ def is_time(column: Column) -> bool:
 
 def _leads(column: Column) -> bool:
     """Many files without a header put the class first. It has two values, or the rows are grouped by it."""
-    return len(column.distinct) == 2 or np.count_nonzero(np.diff(column.values)) < len(column.distinct)
+    return len(column.distinct) == 2 or int(np.count_nonzero(np.diff(column.values))) < len(column.distinct)
 
 
 def _named(column: Column, pattern: re.Pattern[str]) -> bool:

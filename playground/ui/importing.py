@@ -47,13 +47,14 @@ _OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
 # Shown once a file has raised the question.
 _RARE_OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "century": ("Century", {1900: "1900s", 2000: "2000s"}),
+    "year_first": ("Year", {True: "first", False: "last"}),
     "percent_as_fraction": ("12% is", {False: "12", True: "0.12"}),
     "na_is_missing": ("NA is", {True: "missing", False: "a category"}),
     "comments": ("# starts", {True: "a comment", False: "a row"}),
     "keep_totals": ("Totals", {False: "drop", True: "keep"}),
 }
-_WORTH_ASKING = {"day_first", "century", "percent_as_fraction", "na_is_missing"}  # nothing in a file can settle these
-_FLAG = re.compile(r" \(--[^()]*\)(?=\.$)")
+_WORTH_ASKING = {"day_first", "year_first", "century", "percent_as_fraction", "na_is_missing"}
+_FLAG = re.compile(r" \(--[^()]*\)(?=\.$)")  # the command line's name for a choice
 
 
 class Preview(Cells):
@@ -88,7 +89,7 @@ class ImportDialog(QDialog):
         self.choices: dict[str, Choice] = {}
         self.questions: dict[str, QWidget] = {}
         for option, (title, answers) in (_OPTIONS | _RARE_OPTIONS).items():
-            self.choices[option] = box = Choice(title, letters=7 if option in _OPTIONS else 9)
+            self.choices[option] = box = Choice(title, letters=7)
             given = getattr(options, option)
             box.offer({None: "guess", **answers} | ({} if given in (None, *answers) else {given: given}), given)
             box.activated.connect(lambda _, option=option, box=box: self._reread(**{option: box.currentData()}))
@@ -191,7 +192,7 @@ class ImportDialog(QDialog):
 
     def _show_notes(self, notes: Sequence[str]) -> None:
         """Each choice that a note asks for is shown, in bold."""
-        self.notes.setPlainText("\n".join(_FLAG.sub(" above", note) for note in notes))
+        self.notes.setPlainText("\n".join(_FLAG.sub("", note) for note in notes))
         self.notes.setVisible(bool(notes))
         doubts = options_in_doubt(notes)
         for option, question in self.questions.items():

@@ -25,7 +25,15 @@ def texts(column):
         *[("12,34,567.5", 1234567.5), ("₹1,00,000", 100000), ("1'234'567.5", 1234567.5), ("CHF 1’250.50", 1250.5)],
         *[("1 234 567,5", 1234567.5), ("1\u202f234,5", 1234.5), ("1\u2009234", 1234), ("1.234.567,5", 1234567.5)],
         *[("−2.5", -2.5), ("－2.5", -2.5), ("‐2.5", -2.5), ("2.5-", -2.5), ("1.234,50-", -1234.5), ("- 7", -7)],
-        *[("(12)", -12), ("($1,234.50)", -1234.5), ("(2.5%)", -2.5), ("-$4", -4), ("$-4", -4), ("1e−3", 0.001)],
+        *[
+            ("(12)", -12),
+            ("３１．６", 31.6),
+            ("($1,234.50)", -1234.5),
+            ("(2.5%)", -2.5),
+            ("-$4", -4),
+            ("$-4", -4),
+            ("1e−3", 0.001),
+        ],
     ],
 )
 def test_groupings_and_minus_signs(read, cell, value):
@@ -105,6 +113,36 @@ def test_a_doubt_is_named_and_an_option_settles_it(read, option):
     assert texts(column) == guessed * 2 and options_in_doubt(notes) == {option}
     column, notes = column_of(read, cells * 2, **{option: answer})
     assert texts(column) == chosen * 2 and not notes
+
+
+def test_a_short_year_may_come_first(read):
+    cells = ["24-01-15", "24-01-16", "24-01-17"]
+    column, notes = column_of(read, cells)
+    assert texts(column)[0] == "2024-01-15" and options_in_doubt(notes) == {"year_first"}
+    assert texts(column_of(read, cells, day_first=True)[0])[0] == "2015-01-24"
+    assert texts(column_of(read, ["24/01/15"] * 3, year_first=True)[0])[0] == "2024-01-15"
+
+
+def test_na_may_be_a_region_among_names(read):
+    assert read("x,region\n1,Europe\n2,NA\n3,Asia\n").data.column("region").levels == ("Asia", "Europe", "NA")
+
+
+def test_one_column_with_spaces_between_its_thousands(read):
+    assert read("people\n1 234\n12 345\n").data.column("people").values.tolist() == [1234, 12345]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,5,2,5\n2,5,3,5\n4,5,1,5\n",
+        "x,y\n1,5,2\n2,5,3\n4,5,1\n",
+        "x,y,\n2,5,3.5,\n1.5,2.5,\n4.5,1.5,\n",
+        "x,y,kind\n2,5,3.5,\n1.5,2.5,a\n4.5,1.5,\n",
+    ],
+)
+def test_decimal_commas_without_quotes_are_refused(read, text):
+    with pytest.raises(InputError, match=r"Line 2 .* decimal comma"):
+        read(text)
 
 
 def test_no_doubt_is_raised_where_there_is_none(read):

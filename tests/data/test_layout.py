@@ -60,6 +60,7 @@ def test_a_row_that_is_only_named_like_a_total_stays(read, text):
         ('text,x\n"one\n# two",1\nthree,2\n', "text x", 2),
         ("#Made by hand, twice\n#and checked\n\nx,y\n1,2\n# so far, so good\n3,4\n#5,6\n", "x y", 2),
         ("# made by numpy\n# x y z\n1 2 3\n4 5 6\n", "x y z", 2),
+        ("# by us, in May\nname,town\na,p\nb,p\nc,p\n", "name town", 3),
         ("#x\ty\n1\t2\n3\t4\n", "x y", 2),
         ('# a 12" pipe\nx;y\n1;2\n3;4\n', "x y", 2),
     ],
@@ -95,6 +96,7 @@ def test_cells_that_spill_over_do_not_cost_the_header(read):
             ",2023,,2024,\nshop,in,out,in,out\n" + "a,2,3,4,5\n" * 3,
             ["shop", "2023 in", "2023 out", "2024 in", "2024 out"],
         ),
+        ("name,l,n\n-,cm,-\n" + "a,2,3\n" * 3, ["name", "l", "n"]),
         ("name,l,w\n,cm,cm\n" + "a,2,3\n" * 3, ["name", "l", "w"]),
     ],
 )

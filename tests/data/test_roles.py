@@ -77,6 +77,11 @@ def test_a_row_number_without_a_header(read):
     assert (data.axes, data.trainable, data.target) == (("x2", "x3"), ["x2", "x3"], "x4")
 
 
+def test_the_names_of_a_textbooks_rows_do_not_train(read):
+    table = {"Day": [f"D{row}" for row in range(1, 15)], "Outlook": THREE[:14], "Wind": TWO[:14], "Play": TWO[1:15]}
+    assert read(csv(table)).data.axes == ("Outlook", "Wind")
+
+
 def test_an_id_is_kept_off_the_axes_beside_one_feature(read):
     assert read(csv({"id": COUNTING, "a": A, "class": TWO})).data.features == ("a",)
 
@@ -108,6 +113,7 @@ def test_a_saved_scene_still_trains_on_its_id_and_its_classes(chosen):
         ({"a": A, "b": B, "sort": TWO, "label": SPILL}, "sort", "decision-tree"),
         ({"age": A, "sex": TWO, "bmi": B, "paid": C}, "paid", "linear-regression"),
         ({"type": TWO, "cap": THREE, "habitat": THREE[::-1]}, "type", "decision-tree"),
+        ({"type": TWO, "cap": THREE, "habitat": TWO[::-1]}, "type", "decision-tree"),
         ({"kcal": A, "fibre": B, "potassium": TENS}, "potassium", "linear-regression"),
         ({"a": A, "b": B, "grade": 3 + COUNTING % 6}, "grade", "decision-tree"),
         ({"Class": THREE, "Survived": TWO, "age": A}, "Survived", "decision-tree"),

@@ -3,6 +3,7 @@
 import gc
 import io
 import re
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,13 +57,11 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Table:
 
 
 def _decoded(content: bytes, name: str, options: ReadOptions) -> tuple[str, list[str]]:
-    import chardet  # not needed for a launch
-
     content = content.removesuffix(b"\x1a")  # how DOS ended a file
-    encoding = (
-        options.encoding
-        or (chardet.detect(content, max_bytes=MAX_BYTES, prefer_superset=True, compat_names=False)["encoding"])
-    )
+    if (encoding := options.encoding) is None:
+        import chardet  # not needed for a launch
+
+        encoding = chardet.detect(content, max_bytes=MAX_BYTES, prefer_superset=True, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a table, or its text encoding is unknown. Save it as UTF-8 CSV.")
     try:
@@ -77,7 +76,8 @@ def _decoded(content: bytes, name: str, options: ReadOptions) -> tuple[str, list
 
 
 def read_text(text: str, name: str, options: ReadOptions | None = None) -> Table:
-    options, text = options or ReadOptions(), text.lstrip("\ufeff")
+    options = options or ReadOptions()
+    text = unicodedata.normalize("NFC", text.lstrip("\ufeff"))  # so that é is one label, however it was typed
     if "\0" in text:
         raise InputError(f"{name} is not a table, or its text encoding is unknown. Save it as UTF-8 CSV.")
     if _DOCUMENT.match(text):

@@ -1,6 +1,7 @@
 """One column's cells as numbers, dates or categories, with a note of every cell that was not plainly one."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -8,13 +9,16 @@ import numpy as np
 
 from playground.data.cells import DASHES, MISSING, PLACEHOLDERS, checked_numbers, coded, number, numbers, unit_of
 from playground.data.dataset import Array, Column, Kind
-from playground.data.dates import PIVOT, days, has_short_year
+from playground.data.dates import PIVOT, days, full_year, has_short_year, is_date
+from playground.data.identifiers import name_words
 from playground.data.readers.decimals import OTHER
 from playground.data.readers.sampling import mostly, sample_of
 from playground.data.readers.table import Declaration, Table, doubt
 from playground.wording import count, listing
 
 LEAST_MEASURES = 5
+_SHORT_DATE = re.compile(r"^(\d\d)([-/.]\d\d[-/.]\d\d)(?!\d)")
+_PLACES = {"region", "continent", "country", "territory", "market", "zone"}
 _CODE = re.compile(r"[A-Z]{2,5}")
 
 
@@ -62,6 +66,10 @@ def _percentages(name: str, cells: Sequence[str], values: Array, table: Table, n
 def date_column(name: str, cells: Sequence[str], table: Table, notes: list[str]) -> Column | None:
     """None if the cells leave open whether the day or the month comes first."""
     options = table.options
+    if _starts_with_year(name, cells, table, notes):
+        cells = [
+            _SHORT_DATE.sub(lambda date: f"{full_year(int(date[1]), options.century)}{date[2]}", cell) for cell in cells
+        ]
     values = days(cells, options.day_first is not False, options.century)
     if options.day_first is None and not all(cell[:4].isdigit() for cell in cells if cell not in PLACEHOLDERS):
         month_first = days(cells, False, options.century)
@@ -78,6 +86,22 @@ def date_column(name: str, cells: Sequence[str], table: Table, notes: list[str])
         notes.append(doubt(f"{name!r} has years of two digits, as in {short!r}: {reading}.", "century"))
     notes += _strays(name, cells, values, "date", table)
     return Column(name, "date", values)
+
+
+def _starts_with_year(name: str, cells: Sequence[str], table: Table, notes: list[str]) -> bool:
+    """24-01-15 and 24-01-16 are likelier a day apart than a year, though with slashes the year seldom leads."""
+    options, sample = table.options, sample_of(cells)
+    if options.year_first is not None or options.day_first is not None:
+        return bool(options.year_first)
+    if not all(_SHORT_DATE.match(cell) and is_date(f"20{cell}") for cell in sample):
+        return False
+    if len({cell[:2] for cell in sample}) >= len({cell[6:8] for cell in sample}):
+        return False
+    year_first = sample[0][2] == "-"
+    reading = "first" if year_first else "last"
+    cause = f"In {name!r}, {sample[0]!r} may start or end with its year: read with the year {reading}."
+    notes.append(doubt(cause, "year_first"))
+    return year_first
 
 
 def category_column(
@@ -101,12 +125,13 @@ def _na_is_missing(name: str, words: set[str], table: Table, notes: list[str]) -
     """Among codes such as EU and AS it may be North America, unless the table's numbers have gaps written so."""
     if table.options.na_is_missing is not None:
         return table.options.na_is_missing
-    if not words or not all(map(_CODE.fullmatch, words)) or words <= {"TRUE", "FALSE", "YES", "NO"}:
+    are_codes = all(map(_CODE.fullmatch, words)) and not words <= {"TRUE", "FALSE", "YES", "NO"}
+    if not words or not (are_codes or _PLACES.intersection(name_words(name))):
         return True
     texts = (cells for cells in table.columns if not isinstance(cells, np.ndarray) and "NA" in cells)
     missing = any(mostly(lambda cell: number(cell) is not None, sample_of(cells)) for cells in texts)
     reading = "missing" if missing else "a category"
-    cause = f"In {name!r}, NA may be a code like {min(words)}, or a missing value: read as {reading}."
+    cause = f"In {name!r}, NA may be a category like {min(words)}, or a missing value: read as {reading}."
     notes.append(doubt(cause, "na_is_missing"))
     return missing
 
@@ -133,7 +158,7 @@ def _strays(name: str, cells: Sequence[str], values: Array, noun: str, table: Ta
 def _look_alikes(column: Column) -> list[str]:
     spellings = defaultdict(list)
     for level in column.levels if column.kind != "text" else ():
-        spellings["".join(level.casefold().split())].append(repr(level))
+        spellings["".join(unicodedata.normalize("NFKC", level).casefold().split())].append(repr(level))
     alike = [" and ".join(group) for group in spellings.values() if len(group) > 1]
     return (
         [f"In {column.name!r} these differ only by case or spaces, and count apart: {listing(alike)}."] if alike else []

@@ -46,9 +46,11 @@ def without_comments(
         return all(cells[place] in PLACEHOLDERS or is_number(cells[place]) for place in numeric)
 
     lines, comments = list(lines), []
-    has_names = bool(numeric) and not any(is_number(cell) for cell in rows[0]) and len(rows[0]) == width
+    has_names = not any(map(is_number, rows[0])) and len(rows[0]) == width
     above = [index for index in hashed if index < plain[0] and not (numeric and is_row(lines[index]))]
-    header = _as_header(lines[above[-1]], separator, width) if above and not has_names else None
+    # Among words alone, any row may be names, so a comment is told by the space after its #.
+    may_name = above and (not has_names or not (numeric or lines[above[-1]].startswith("# ")))
+    header = _as_header(lines[above[-1]], separator, width) if may_name else None
     for index in hashed:
         if header and index == above[-1]:
             lines[index] = header

@@ -34,11 +34,13 @@ def read(lines: list[str], file_name: str, options: ReadOptions) -> Table:
         separator = "\t"  # a single column
     if separator == "," and _is_one_column(lines, file_name, options):
         separator = ";"
+    elif separator == " " and _is_one_grouped_column(spread):
+        separator = "\t"
     elif separator == " " and _has_spaces_in_cells(spread):
         lines, separator = [_GAP.sub("\t", line.strip()) + "\n" for line in lines], "\t"
     rows = list(islice(split(lines, separator, file_name), most + 1))
     check_size(len(rows) if len(rows) > most else 0, 0)
-    table = find_table(rows, file_name, options)
+    table = find_table(rows, file_name, options, commas=separator == ",")
     # Spreadsheets write semicolons exactly where the comma is the decimal mark.
     return replace(table, usual_decimal={";": ",", ",": "."}.get(separator), notes=(*notes, *table.notes))
 
@@ -70,6 +72,12 @@ def _is_one_column(lines: list[str], file_name: str, options: ReadOptions) -> bo
         example = next(line for line in rest if "," in line)
         raise InputError(doubt(f"{example!r} in {file_name} may be one number or two.", "decimal"))
     return options.decimal == ","
+
+
+def _is_one_grouped_column(lines: list[str]) -> bool:
+    """One name over numbers such as 12 345."""
+    heading, *rest = [line.strip() for line in lines if line.strip()]
+    return len(heading.split()) == 1 and all(map(is_number, rest))
 
 
 def _has_spaces_in_cells(lines: list[str]) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from playground.data.cells import MISSING, PLACEHOLDERS, is_number
+from playground.data.cells import DASHES, MISSING, PLACEHOLDERS, is_number
 from playground.data.dataset import check_size, unique_names
 from playground.data.dates import is_date
 from playground.data.readers.table import ReadOptions, Row, Table, check_cells, doubt
@@ -19,8 +19,8 @@ CLASS_HEADINGS = ("class", "label", "target", "category", "type", "name", "id")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
-def find_table(rows: list[Row], file_name: str, options: ReadOptions) -> Table:
-    """`rows` holds no blank ones."""
+def find_table(rows: list[Row], file_name: str, options: ReadOptions, commas: bool = False) -> Table:
+    """`rows` holds no blank ones. `commas`: they were split there, so a decimal comma would have cut a number in two."""
     if not rows:
         raise InputError(f"{file_name} is empty.")
     sample = [cells for _, cells in rows[:SAMPLE_ROWS]]
@@ -50,11 +50,15 @@ def find_table(rows: list[Row], file_name: str, options: ReadOptions) -> Table:
 
     width = max(width, len(header))
     check_cells(len(body), width, file_name)
+    if commas and header and options.header is None:
+        _check_for_cut_numbers(header, body, width, file_name)
     notes = _fit_rows(body, width, file_name)
     body, on_totals = _without_totals(body, quantities, options)
     columns: list[Sequence[str]] = list(zip(*(cells for _, cells in body), strict=True))
     if header and len(header) == width - 1 and any(columns[-1]) and _all_different(columns[0]):
         header = ["", *header]  # R names the rows but leaves their column out of the header
+    elif header and any(map(any, columns[len(header) :])):
+        notes.append(f"The header has {count(len(header), 'name')} for {count(width, 'column')}.")
     named = [pair for pair in zip([*header, *[""] * width], columns, strict=False) if any(pair[1])]
     if blank := [name for name, cells in zip(header, columns, strict=False) if name and not any(cells)]:
         notes.append(f"Left out, having no values: {listing(map(repr, blank))}.")
@@ -203,13 +207,38 @@ def _is_header(rows: list[list[str]], quantities: list[int]) -> bool:
 
 
 def _is_units(cells: list[str], quantities: list[int]) -> bool:
+    """Words above the numbers, and perhaps dashes above those that have no unit."""
     present = _present(cells, quantities)
-    return len(present) > 1 and not any(map(_is_quantity, present))
+    dashes = sum(cells[index] in DASHES for index in quantities if index < len(cells))
+    only_dashes = dashes > 1 and all(cell in DASHES for cell in cells if cell)
+    return only_dashes or (bool(present) and len(present) + dashes > 1 and not any(map(_is_quantity, present)))
 
 
 def _is_footnote(cells: list[str], used: int) -> bool:
     lone_sentence = not any(cells[1:]) and (len(cells) == 1 or " " in cells[0])
     return used > 1 and lone_sentence and cells[0] not in MISSING and not _is_quantity(cells[0])
+
+
+def _check_for_cut_numbers(header: list[str], body: list[Row], width: int, file_name: str) -> None:
+    """Refuses rows that outgrow the header just as unquoted decimal commas would make them."""
+    firsts = [cells[0] for _, cells in body[:3]]
+    if len(header) == width - 1 and (firsts in (["0", "1", "2"], ["1", "2", "3"]) or not any(map(is_number, firsts))):
+        return  # R's row names
+    usual = {_kinds(cells) for _, cells in body[:SAMPLE_ROWS] if len(cells) == width}
+    for line, cells in body:
+        if len(cells) <= len(header):
+            continue
+        # A spare separator at the end is harmless, unless the cells before it have slipped.
+        spills = any(cells[len(header) :]) or (len(cells) > width and _kinds(cells[:width]) not in usual)
+        if spills and any(whole.lstrip("-").isdecimal() and rest.isdecimal() for whole, rest in pairwise(cells)):
+            raise InputError(
+                f"Line {line} of {file_name} has {len(cells)} cells under {count(len(header), 'name')}. Look there for "
+                "a stray separator or a decimal comma, and put quotes around the cell that holds one."
+            )
+
+
+def _kinds(cells: list[str]) -> tuple[bool | None, ...]:
+    return tuple(is_number(cell) if cell else None for cell in cells)
 
 
 def _fit_rows(body: list[Row], width: int, file_name: str) -> list[str]:

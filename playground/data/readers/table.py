@@ -21,6 +21,7 @@ class ReadOptions:
     day_first: bool | None = None
     encoding: str | None = None
     century: int | None = None
+    year_first: bool | None = None
     percent_as_fraction: bool | None = None
     na_is_missing: bool | None = None
     comments: bool | None = None
@@ -35,6 +36,7 @@ _REQUESTS = {
     "day_first": "Choose the date order (--dates day-first|month-first).",
     "encoding": "Choose the encoding (--encoding).",
     "century": "Choose the century (--century 1900|2000).",
+    "year_first": "Choose where the year stands (--dates year-first|day-first|month-first).",
     "percent_as_fraction": "Choose how to read percentages (--percent number|fraction).",
     "na_is_missing": "Choose what NA means (--na missing|category).",
     "comments": "Choose whether # starts a comment (--comments yes|no).",
