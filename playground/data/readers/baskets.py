@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from playground.data.cells import MISSING, is_number
 from playground.data.dataset import MAX_COLUMNS, check_size
-from playground.data.readers.layout import SAMPLE_ROWS, usual_width
+from playground.data.readers.headers import SAMPLE_ROWS
+from playground.data.readers.layout import usual_width
 from playground.data.readers.table import ReadOptions, Row, Table
 from playground.errors import InputError
 from playground.wording import count

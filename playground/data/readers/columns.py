@@ -18,7 +18,7 @@ from playground.wording import count, listing
 
 LEAST_MEASURES = 5
 _SHORT_DATE = re.compile(r"^(\d\d)([-/.]\d\d[-/.]\d\d)(?!\d)")
-_PLACES = {"region", "continent", "country", "territory", "market", "zone"}
+_PLACES = {"region", "continent", "territory", "market", "zone"}
 _CODE = re.compile(r"[A-Z]{2,5}")
 
 
@@ -109,7 +109,7 @@ def category_column(
 ) -> Column:
     found = set(cells)
     absent, words = set(MISSING), found - MISSING - DASHES
-    if "NA" in found and "NA" not in order and not _na_is_missing(name, words, table, notes):
+    if "NA" in found and "NA" not in order and not _na_is_missing(name, cells, words, table, notes):
         absent.remove("NA")
     # Beside + or a single mark such as x, a dash is the other answer.
     if (dashes := found & DASHES - set(order)) and len(words) > 1 and not any("+" in word[:1] for word in words):
@@ -121,15 +121,16 @@ def category_column(
     return column
 
 
-def _na_is_missing(name: str, words: set[str], table: Table, notes: list[str]) -> bool:
+def _na_is_missing(name: str, cells: Sequence[str], words: set[str], table: Table, notes: list[str]) -> bool:
     """Among codes such as EU and AS it may be North America, unless the table's numbers have gaps written so."""
     if table.options.na_is_missing is not None:
         return table.options.na_is_missing
     are_codes = all(map(_CODE.fullmatch, words)) and not words <= {"TRUE", "FALSE", "YES", "NO"}
     if not words or not (are_codes or _PLACES.intersection(name_words(name))):
         return True
-    texts = (cells for cells in table.columns if not isinstance(cells, np.ndarray) and "NA" in cells)
-    missing = any(mostly(lambda cell: number(cell) is not None, sample_of(cells)) for cells in texts)
+    others = (other for other in table.columns if not isinstance(other, np.ndarray) and "NA" in other)
+    missing = any(mostly(lambda cell: number(cell) is not None, sample_of(other)) for other in others)
+    missing = missing or (not are_codes and cells.count("NA") < len(cells) / (2 * len(words)))  # rare for a region
     reading = "missing" if missing else "a category"
     cause = f"In {name!r}, NA may be a category like {min(words)}, or a missing value: read as {reading}."
     notes.append(doubt(cause, "na_is_missing"))

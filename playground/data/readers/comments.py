@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from playground.data.cells import PLACEHOLDERS, is_number
-from playground.data.readers.layout import SAMPLE_ROWS
+from playground.data.dataset import check_size
+from playground.data.readers.headers import SAMPLE_ROWS
 from playground.data.readers.table import ReadOptions, doubt
 from playground.wording import listing
 
@@ -30,6 +31,7 @@ def without_comments(
     """The lines with each comment blanked out, so that line numbers hold; and the notes on that."""
     if not hashed or options.comments is False:
         return lines, []
+    check_size(len(hashed) // 2, 0)  # comments may be as many as the rows
     marked = set(hashed)
     plain = [index for index, line in enumerate(lines) if index not in marked and line.strip()]
     if not plain:

@@ -10,7 +10,8 @@ from playground.data.cells import is_number, unit_of
 from playground.data.dataset import MAX_ROWS, check_size
 from playground.data.readers import baskets
 from playground.data.readers.comments import hashed_lines, without_comments
-from playground.data.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_table, usual_width
+from playground.data.readers.headers import MOST_TITLE_ROWS, SAMPLE_ROWS
+from playground.data.readers.layout import find_table, usual_width
 from playground.data.readers.table import ReadOptions, Row, Table, doubt
 from playground.errors import InputError
 

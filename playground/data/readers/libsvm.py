@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from playground.data.dataset import check_size
-from playground.data.readers.layout import SAMPLE_ROWS
+from playground.data.readers.headers import SAMPLE_ROWS
 from playground.data.readers.table import ReadOptions, Table, check_shape
 from playground.errors import InputError
 

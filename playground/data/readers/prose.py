@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
 from playground.data.dataset import MAX_ROWS, check_size
-from playground.data.readers.layout import SAMPLE_ROWS
+from playground.data.readers.headers import SAMPLE_ROWS
 from playground.data.readers.table import Declaration, ReadOptions, Table
 
 COLUMN = "sentence"

@@ -11,7 +11,8 @@ from typing import Any
 from playground.data.cells import is_number
 from playground.data.dataset import MAX_ROWS, check_size
 from playground.data.readers import orange
-from playground.data.readers.layout import MOST_TITLE_ROWS, find_table
+from playground.data.readers.headers import MOST_TITLE_ROWS
+from playground.data.readers.layout import find_table
 from playground.data.readers.spans import Merge, open_document_merges, spans
 from playground.data.readers.table import MAX_CELLS, ReadOptions, Table, cell_text, check_bytes, check_cells
 from playground.errors import InputError
