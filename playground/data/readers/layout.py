@@ -117,10 +117,11 @@ def _check_for_cut_numbers(header: list[str], body: list[Row], width: int, file_
         # A spare separator at the end is harmless, unless the cells before it have slipped.
         spills = any(cells[len(header) :]) or (len(cells) > width and _kinds(cells[:width]) not in usual)
         if spills and any(whole.lstrip("-").isdecimal() and rest.isdecimal() for whole, rest in pairwise(cells)):
-            raise InputError(
+            cause = (
                 f"Line {line} of {file_name} has {len(cells)} cells under {count(len(header), 'name')}. Look there for "
                 "a stray separator or a decimal comma, and put quotes around the cell that holds one."
             )
+            raise InputError(doubt(f"{cause} Or is it right as it is?", "header") if len(header) < width else cause)
 
 
 def _kinds(cells: list[str]) -> tuple[bool | None, ...]:
