@@ -8,6 +8,7 @@ from playground.algorithms import find
 from playground.cli.outputs import check_output
 from playground.cli.parsers import SUFFIXES
 from playground.cli.reporting import Progress
+from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.errors import InputError
 from playground.scenes import atomic, files, library, predictions
@@ -31,7 +32,8 @@ def act(options: argparse.Namespace) -> None:
     title, slides = chosen_slides(options, one=options.step is not None or suffix in (".png", ".svg", ".py", ".csv"))
     if suffix == ".csv":
         result = Run(slides[0].bookmark.scene).advance()
-        content = predictions.as_csv(result.scene, result.results(result[result.index_of(slides[0].start)]))
+        step = result[result.index_of(slides[0].start)]
+        content = predictions.as_csv(result.scene, result.results(step), Framer(result).points(step))
     else:
         check_painting()
         from playground.ui.export.job import Job  # Qt only when a picture is wanted

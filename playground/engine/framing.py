@@ -102,6 +102,9 @@ class Framer:
         spread[self.run.training.data.rows[::-1]] = values[::-1]
         return spread
 
+    def points(self, step: Step) -> Points:
+        return self._marked_points(step, step.story, self.run.results(step))
+
     def _marked_points(self, step: Step, story: Story, results: Array) -> Points:
         points, rows = self._points, self.run.training.data.rows
         if step.parts is not None:

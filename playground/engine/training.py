@@ -151,7 +151,8 @@ def _usable_rows(
         usable = gaps < raw.shape[1]
     else:
         usable = gaps == 0
-    return usable, _missing_notes(gaps > 0, usable, fills, scene.preparation)
+    offer = None if algorithm.task is Task.PREPARE else _filling(scene.preparation)  # no stage comes before those
+    return usable, _missing_notes(gaps > 0, usable, fills, offer)
 
 
 def _classes(scene: Scene, algorithm: Algorithm, rows: Array, hidden: Array, usable: Array) -> tuple[Array, Array]:
@@ -252,10 +253,10 @@ def _check_limit(algorithm: Algorithm, rows: int, augmented: int) -> None:
         )
 
 
-def _missing_notes(incomplete: Array, usable: Array, fills: bool, settings: preparation.Preparation) -> list[Note]:
+def _missing_notes(incomplete: Array, usable: Array, fills: bool, offer: Offer | None) -> list[Note]:
     notes = []
     if left_out := int((~usable).sum()):
-        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", _filling(settings)))
+        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", offer))
     if kept := int((incomplete & usable).sum()):
         notes.append(Note(f"{count(kept, 'row')} with missing values {'filled in' if fills else 'kept'}."))
     return notes

@@ -6,8 +6,10 @@ import re
 
 import numpy as np
 
+from playground.algorithms import find
 from playground.core.algorithm import Task
 from playground.data.dataset import Array, Column, unique_names
+from playground.engine.frame import Points
 from playground.engine.scene import Scene
 
 _HEADINGS = {
@@ -31,10 +33,19 @@ def result_column(scene: Scene, results: Array | None) -> Column | None:
     return Column(_HEADINGS[task], "numeric", results + ((task is Task.CLUSTER) & (results >= 0)))
 
 
-def as_csv(scene: Scene, results: Array | None) -> bytes:
+def part_column(scene: Scene, points: Points | None) -> Column | None:
+    """An experiment makes splits of its own, which its step's `points` show."""
+    if points is None or points.unused is None or find(scene.algorithm).task is not Task.EVALUATE:
+        codes, scored = scene.test_rows().astype(int), "test"
+    else:
+        codes, scored = np.where(points.unused, 2, points.test), "validation" if points.validating else "test"
+    return Column("part", "nominal", codes, ("train", scored, "not used")) if codes.any() else None
+
+
+def as_csv(scene: Scene, results: Array | None, points: Points | None = None) -> bytes:
     columns = list(scene.data.columns)
-    if (test := scene.test_rows()).any():
-        columns.append(Column("part", "nominal", test, ("train", "test")))
+    if part := part_column(scene, points):
+        columns.append(part)
     if predicted := result_column(scene, results):
         columns.append(predicted)
     text = io.StringIO()

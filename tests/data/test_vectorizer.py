@@ -1,6 +1,7 @@
 """What a model of word counts trains on is decided by its training rows alone."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +18,9 @@ from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.engine.verdicts import weigh
+from playground.engine.views import views_of
 from playground.errors import InputError
+from playground.scenes import files
 
 MESSAGES = catalogue.load("messages")
 BAYES = {"learner": [{"id": "naive-bayes"}]}
@@ -169,3 +172,12 @@ def test_training_rows_without_words_are_refused():
     data = counted(np.where(test, "hi", "!").tolist(), classes)
     with pytest.raises(InputError, match="training rows have no words"):
         Run(Scene(data, "knn", test_share=0.5))
+
+
+def test_a_scene_of_format_1_opens_with_all_its_word_columns_and_on_its_chart():
+    saved = files.load(Path(__file__).with_name("words-1.playground"))
+    run = Run(saved.scene).advance()
+    frame = Framer(run).frame(run.index_of(saved.position), Viewport())
+    assert len(saved.scene.data.features) == 40 and run.outcome == "finished"
+    charts = views_of(frame, saved.scene, (), 1, None)[saved.chart]
+    assert [chart.title for chart in charts] == ["train", "validation"]

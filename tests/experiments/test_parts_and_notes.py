@@ -1,12 +1,14 @@
 """A fold is called validation everywhere, notes count what the frame lacks, and no parameter is dropped unsaid."""
 
+import csv
 import re
 
 import numpy as np
 import pytest
 
+from playground.cli import main
 from playground.core.charts import Matrix
-from playground.core.step import TESTED, VALIDATED
+from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
 from playground.data.generators import generate
@@ -14,6 +16,8 @@ from playground.engine.frame import Viewport
 from playground.engine.framing import Framer
 from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.scenes import files
+from playground.scenes.bookmarks import Bookmark
 
 MOONS, SINE = generate(Recipe("moons", 40, 0.7)), generate(Recipe("sine", 40))
 SMALL = Viewport(width=120, height=90)
@@ -81,3 +85,14 @@ def test_the_note_on_rows_not_drawn_follows_the_filling(name, strategy):
 def test_a_parameter_that_cannot_be_followed_is_named(name, data, parameters, words):
     run = Run(Scene(data, name, parameters))
     assert words in " ".join(step.caption for step in run.advance(enough=lambda: len(run) > 1))
+
+
+@pytest.mark.parametrize(("name", "step", "part"), [("cross-validation", 3, "validation"), ("holdout", 2, "test")])
+def test_an_exported_table_names_the_parts_of_the_experiments_own_split(tmp_path, name, step, part):
+    scene = Scene(MOONS, name, test_share=0.2)
+    files.save(saved := tmp_path / "folds.playground", Bookmark(scene))
+    table = tmp_path / "folds.csv"
+    assert main(["export", str(saved), "--step", str(step), "-o", str(table)]) == 0
+    names = {TRAINED: "train", VALIDATED: part, TESTED: part, IDLE: "not used"}
+    written = [row["part"] for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())]
+    assert written == [names[each] for each in Run(scene).advance()[step - 1].parts] and part in written

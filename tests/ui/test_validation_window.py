@@ -1,5 +1,7 @@
 """Validation experiments through the real window, a file and the command line."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -11,6 +13,7 @@ from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
+from playground.ui.canvas.hover import describe_point
 from playground.ui.panels.chart_view import ChartView
 
 MOONS, SINE = generate(Recipe("moons", 60, 0.7)), generate(Recipe("sine", 40))
@@ -84,3 +87,21 @@ def test_an_experiment_saves_reopens_and_exports(qapp, tmp_path, name, parameter
     assert main(["export", str(path), "-o", str(picture), "--size", "800x450"]) == 0
     chart = np.asarray(Image.open(picture).convert("RGB"), int)[100:350, 560:]
     assert (chart[..., 2] - chart[..., 0] > 60).sum() > 100  # its scores, in the accent's blue
+
+
+def test_the_picture_and_the_hover_tell_a_validation_fold_from_the_test_set(launch, tmp_path):
+    bookmark = Bookmark(Scene(MOONS, "tuning", {"values": [3], "cv": 2}, test_share=0.2), Position(1), chart="none")
+    app = launch(replace(bookmark, position=Position(0)))
+
+    def hover():
+        return describe_point(app.document.scene, app.frame, int(app.frame.points.test.argmax()))[0]
+
+    app.player.go(Position(1))
+    app.settle()
+    assert "validation points" in app.frame.caption and hover().endswith("in the validation fold")
+    to_the_end(app)
+    assert hover().endswith("held out for testing")
+    files.save(saved := tmp_path / "tuning.playground", bookmark)
+    picture = tmp_path / "fold.svg"
+    assert main(["export", str(saved), "-o", str(picture)]) == 0
+    assert ">validation<" in picture.read_text() and ">test<" not in picture.read_text()

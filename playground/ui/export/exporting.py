@@ -78,7 +78,7 @@ class Exporting(QObject):
     def _ask_for_table(self) -> None:
         def chosen(path: Path) -> None:
             if (player := self.workspace.player).up_to_date:
-                self._write(path, partial(predictions.as_csv, player.scene, player.frame.results))
+                self._write(path, partial(predictions.as_csv, player.scene, player.frame.results, player.frame.points))
             else:
                 self.say("The predictions are still being computed. Export once the step is on screen.")
 
