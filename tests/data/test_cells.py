@@ -49,13 +49,12 @@ def test_numbers_that_are_all_in_brackets_are_labels(read):
     assert column_of(read, ["(1)", "(2)", "(1)"])[0].levels == ("(1)", "(2)")
 
 
-@pytest.mark.parametrize("separator", [",", "\t"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_one_decimal_comma_does_not_make_thousands_of_the_rest(read, separator):
     cells = ["1.250", "2.375", "2,5", "3.125", "4.500"]
-    if separator == "\t":
-        with pytest.raises(InputError, match=r"'1\.250' in 'v', line 2.*--decimal"):
-            column_of(read, cells, separator)
-    column, notes = column_of(read, cells, separator, decimal="." if separator == "\t" else None)
+    assert column_of(read, cells, separator, decimal=",")[0].values.tolist() == [1250, 2375, 2.5, 3125, 4500]
+    column, notes = column_of(read, cells, separator)
+    assert options_in_doubt(notes) == {"decimal"}
     assert column.values.tolist() == [1.25, 2.375, 2.5, 3.125, 4.5] and "'2,5' in row 3 (line 4)" in notes[-1]
 
 

@@ -43,7 +43,7 @@ def decimal_marks(
     shared = agreed.pop() if len(agreed) == 1 else None if agreed else Evidence(certain, opened).verdict()
     unsettled = [name for name, each in found.items() if each.example and not (verdicts[name] or shared)]
     commas = [name for name in unsettled if found[name].open[","]]
-    usual = table.usual_decimal if commas or certain[","] else "."
+    usual = table.usual_decimal if commas else "."
     if unsettled and (commas or certain[","] or table.usual_decimal == ","):
         name = (commas or unsettled)[0]
         cell = found[name].example
