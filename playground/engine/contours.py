@@ -1,14 +1,19 @@
 """Regions and lines, traced from scores on a grid."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import contourpy
 import numpy as np
 
 from playground.data.dataset import Array
+from playground.engine.frame import Viewport
+
+Traced = tuple[list[tuple[int, list[Array]]], list[Array]]
 
 
-def traced_regions(xs: Array, ys: Array, scores: Array) -> tuple[list[tuple[int, list[Array]]], list[Array]]:
+def traced_regions(xs: Array, ys: Array, scores: Array) -> Traced:
     """The rings of each group that wins somewhere, and the boundary between them."""
     if scores.shape[2] == 2:  # one surface parts them, and a tie goes to the first
         lead = (scores[..., 0] - scores[..., 1]).clip(-1e300, 1e300)
@@ -17,10 +22,27 @@ def traced_regions(xs: Array, ys: Array, scores: Array) -> tuple[list[tuple[int,
         sides = enumerate([_rings(tracer, 0, np.inf), _rings(tracer, -np.inf, 0)])
         return [(group, rings) for group, rings in sides if rings], level_lines(tracer, 0)
     winners = scores.argmax(axis=2)
+    return _traced(xs, ys, winners, partial(_lead, scores, winners))
+
+
+def traced_winners(xs: Array, ys: Array, winners: Array, leads: Array) -> Traced:
+    """Likewise, from the group that wins at each node and by how much."""
+    leads = leads.clip(1e-9)
+    return _traced(xs, ys, winners, lambda group: np.where(winners == group, leads, -leads))
+
+
+def _traced(xs: Array, ys: Array, winners: Array, lead_of: Callable[[int], Array]) -> Traced:
     present = np.flatnonzero(np.bincount(winners.ravel())).tolist()
-    tracers = [tracer_of(xs, ys, _lead(scores, winners, group)) for group in present]
+    tracers = [tracer_of(xs, ys, lead_of(group)) for group in present]
     regions = [(group, _rings(tracer, 0, np.inf)) for group, tracer in zip(present, tracers, strict=True)]
     return regions, [line for tracer in tracers[:-1] for line in level_lines(tracer, 0)]
+
+
+def surface_contours(shares: Array, viewport: Viewport) -> list[Array]:
+    """At each eighth of a regressor's range, from its values at the middles of equal cells."""
+    tracer, cell = contourpy.contour_generator(z=shares), (viewport.high - viewport.low) / shares.shape[::-1]
+    lines = (np.asarray(line) for level in np.arange(1, 8) / 8 for line in tracer.lines(level))
+    return [viewport.low + (line + 0.5) * cell for line in lines]
 
 
 def with_lines(lines: Array, added: Array, scores: Array, axis: int) -> tuple[Array, Array]:

@@ -5,9 +5,9 @@ polygons, a piecewise constant model is sampled either side of every jump, and a
 lines through any points that it would otherwise get wrong.
 """
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-import contourpy
 import numpy as np
 
 from playground.core.marks import Contour, Mark, Sketch
@@ -15,8 +15,8 @@ from playground.core.models import Grid, Model, Partition, Regressor, Scorer
 from playground.core.soft import SoftPartition
 from playground.data.dataset import Array
 from playground.engine.blends import Blend
-from playground.engine.contours import level_lines, traced_regions, tracer_of, with_lines
-from playground.engine.frame import Fit, Heat, Lines, Regions, Surface, Viewport
+from playground.engine.contours import level_lines, surface_contours, traced_regions, tracer_of, with_lines
+from playground.engine.frame import Fit, Heat, Lines, Regions, Sampled, Surface, Viewport
 from playground.engine.polygons import CORNERS, flat_regions
 from playground.engine.projection import Projection
 
@@ -29,6 +29,7 @@ REFINEMENTS = 3
 AROUND = np.mgrid[-1:2, -1:2].reshape(2, -1)  # a node and its eight neighbours
 HAIR = 1e-3  # in pixels
 MOST_SKETCHES = 64
+MOST_EXACT_LINES, COARSE_CELL_PIXELS = 120, 5  # of the grid that a frame carries for a model that jumps
 
 # Sketches pile up from step to step, so each run's latest are kept and a frame traces only the new ones.
 _sketches: WeakKeyDictionary[Projection, dict[tuple[Model, Viewport, bool], list[Array]]] = WeakKeyDictionary()
@@ -44,6 +45,7 @@ class Fields:
         self.projection, self.viewport, self.draft = projection, viewport, draft
         self.size = np.array([viewport.width, viewport.height], float)
         self._sampled: dict[Partition, tuple[Array, Array, Array]] = {}
+        self._plain: dict[Partition, tuple[Array, Array, Array]] = {}  # before refining, so alike from step to step
 
     def heat(self, model: Scorer) -> Heat:
         xs, ys = self._cell_centres()
@@ -105,9 +107,7 @@ class Fields:
         columns, rows = (min(MOST_CELLS, int(size) // pixels + 2) for size in self.size)
         grid, (low, high) = self.grid(columns, rows), span
         share = ((model.predict(grid.points()).reshape(grid.shape) - low) / ((high - low) or 1)).clip(-1, 2)
-        levels = np.arange(1, 8) / 8 if model.edges(0) is None else ()  # a model that jumps shows its own edges
-        tracer, cell = contourpy.contour_generator(z=share), self.size / [columns, rows]
-        lines = [self._to_canvas((np.asarray(line) + 0.5) * cell) for level in levels for line in tracer.lines(level)]
+        lines = surface_contours(share, self.viewport) if model.edges(0) is None else []  # jumps show by themselves
         return Surface(self.viewport, _bytes(share), span, label, lines)
 
     def regions(self, model: Partition, shaded: bool = True) -> Regions:
@@ -115,7 +115,8 @@ class Fields:
             crisp = self.regions(model, shaded=False)
             grid = self.projection.grid(*self._to_canvas_lines(*self._cell_centres()))
             shares = model.probabilities(grid.points()).reshape(*grid.shape, -1).astype(np.float32)
-            return Blend(self.viewport, crisp.regions, crisp.boundary, shares=shares)
+            blend = Blend(self.viewport, crisp.regions, crisp.boundary, None, crisp.corner_scores, shares=shares)
+            return blend if self._is_flat(model) else self._with_grid(blend, model)
         sure_at = model.sure_at if shaded else None
         if self._is_flat(model):
             scores = model.scores(self.projection.to_model(self._to_canvas(CORNERS * self.size)))
@@ -125,7 +126,22 @@ class Fields:
         regions, boundary = traced_regions(*self._sample(model))
         placed = [(group, [self._to_canvas(ring) for ring in rings]) for group, rings in regions]
         lines = self._keep_sketch(model, [self._to_canvas(line) for line in boundary])
-        return Regions(self.viewport, placed, lines, self._doubt(model, sure_at))
+        field = Regions(self.viewport, placed, lines, self._doubt(model, sure_at))
+        return self._with_grid(field, model) if shaded else field
+
+    def _with_grid(self, field: Regions, model: Partition) -> Regions:
+        """For the motion to the next step, which a draft never has."""
+        if self.draft:
+            return field
+        xs, ys, scores = self._plain[model]
+        if model.edges(0) is None and not _is_jagged(scores):
+            return replace(field, scores=Sampled.of_scores(self.viewport, *_halved(xs, ys, scores)))
+        if model.edges(0) is not None:
+            xs, ys, scores = _coarse(xs, ys, scores)
+        winners = scores[..., 1] > scores[..., 0] if scores.shape[2] == 2 else scores.argmax(axis=2)
+        return replace(
+            field, winners=Sampled(self.viewport, xs, ys, winners.astype(np.min_scalar_type(scores.shape[2])))
+        )
 
     def _doubt(self, model: Partition, sure_at: float | None) -> Array | None:
         if not sure_at:
@@ -138,7 +154,9 @@ class Fields:
         xs, ys, scores = self._sample(mark.model)
         tracer = tracer_of(xs, ys, scores[..., mark.column])
         lines = [self._to_canvas(line) for level in mark.levels for line in level_lines(tracer, level)]
-        return Lines(lines, label=mark.label, role=mark.role, groups=mark.groups)
+        xs, ys, scores = _halved(*self._plain[mark.model])
+        heights = Sampled(self.viewport, xs, ys, scores[..., [mark.column]].clip(-1e30, 1e30).astype(np.float32))
+        return Lines(lines, heights=heights, levels=mark.levels, label=mark.label, role=mark.role, groups=mark.groups)
 
     def _is_flat(self, model: Model) -> bool:
         return (
@@ -151,6 +169,7 @@ class Fields:
         if model not in self._sampled:
             (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
             scores = self._scores(model, xs, ys)
+            self._plain[model] = xs, ys, scores
             if smooth and not self._is_flat(model):
                 xs, ys, scores = self._true_to_points(model, xs, ys, scores)
             self._sampled[model] = xs, ys, scores
@@ -209,6 +228,39 @@ class Fields:
 
     def _to_canvas(self, pixels: Array) -> Array:
         return self.viewport.low + pixels * self.viewport.pixel
+
+
+def _is_jagged(scores: Array) -> bool:
+    """As votes are, though the model cannot list its jumps. A smooth slope changes little from cell to cell."""
+    rows = scores[::16].clip(-1e30, 1e30).astype(float)
+    slopes = np.diff(rows - rows[..., :1], axis=1)
+    return bool(np.abs(np.diff(slopes, axis=1)).sum() > 0.5 * np.abs(slopes).sum())
+
+
+def _halved(xs: Array, ys: Array, scores: Array) -> tuple[Array, Array, Array]:
+    """Every other line, but both of those that flank a jump."""
+
+    def kept(lines: Array) -> Array:
+        wanted = np.arange(len(lines)) % 2 == 0
+        jumps = np.flatnonzero(np.diff(lines) < 3 * HAIR)
+        wanted[-1] = wanted[jumps] = wanted[jumps + 1] = True
+        return np.flatnonzero(wanted)
+
+    columns, rows = kept(xs), kept(ys)
+    return xs[columns], ys[rows], scores.take(rows, axis=0).take(columns, axis=1)
+
+
+def _coarse(xs: Array, ys: Array, scores: Array) -> tuple[Array, Array, Array]:
+    """Where jumps are many, even lines take their place."""
+
+    def thinned(lines: Array) -> tuple[Array, Array]:
+        if len(lines) <= MOST_EXACT_LINES:
+            return lines, np.arange(len(lines))
+        even = np.linspace(0, lines[-1], min(int(lines[-1] // COARSE_CELL_PIXELS) + 2, MOST_CELLS))
+        return even, np.searchsorted((lines[1:] + lines[:-1]) / 2, even)
+
+    (xs, columns), (ys, rows) = thinned(xs), thinned(ys)
+    return xs, ys, scores.take(rows, axis=0).take(columns, axis=1)
 
 
 def _missed_points(pixels: Array, groups: Array, xs: Array, ys: Array, scores: Array) -> Array:

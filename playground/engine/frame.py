@@ -139,6 +139,29 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
+class Sampled:
+    """What a model says on a coarse grid, from which the pictures between two steps are traced.
+
+    The lines are in pixels from the viewport's bottom left corner. `values` starts with (rows, columns).
+    """
+
+    viewport: Viewport
+    xs: Array
+    ys: Array
+    values: Array
+
+    @staticmethod
+    def of_scores(viewport: Viewport, xs: Array, ys: Array, scores: Array) -> "Sampled":
+        """Keeps each later group's lead over the first."""
+        with np.errstate(invalid="ignore"):
+            leads = np.nan_to_num(scores[..., 1:] - scores[..., :1])
+        return Sampled(viewport, xs, ys, leads.clip(-1e30, 1e30).astype(np.float32))
+
+    def placed(self, pixels: Array) -> Array:
+        return self.viewport.low + pixels * self.viewport.pixel
+
+
+@dataclass(frozen=True, eq=False)
 class Regions:
     """A region is a colour and its closed rings (even-odd). `doubt` is 0–255 over the viewport, bottom row first."""
 
@@ -148,6 +171,8 @@ class Regions:
     doubt: Array | None = None
     corner_scores: Array | None = None  # of a linear model, which is all that it takes to glide to another
     sure_at: float | None = None  # instead of `doubt`, for two linear scores: the lead at which the fading ends
+    scores: Sampled | None = None  # of a smooth model
+    winners: Sampled | None = None  # of one that is flat between jumps
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,6 +208,8 @@ class Lines(Mark):
 
     lines: list[Array]
     dashed: bool = True
+    heights: Sampled | None = None  # of a contour: the surface that it cuts at `levels`
+    levels: tuple[float, ...] = ()
 
 
 class Ink(Lines):

@@ -252,6 +252,9 @@ class Menus:
         menu.addSeparator()
         add("table", "Table", window.arrange, "Ctrl+T", "table", "see and edit the rows", checkable=True)
         add("enlarge", "Larger chart", window.arrange, "Ctrl+L", "arrow-expand", checkable=True)
+        motion = self.workspace.motion
+        animate = add("animate", "Animate steps", lambda: motion.enable(not motion.enabled), checkable=True)
+        animate.setChecked(motion.enabled)
         themes, group = menu.addMenu("Theme"), QActionGroup(menu)
         for name, title in {
             "system": "Follow the system",

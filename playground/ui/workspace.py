@@ -44,7 +44,7 @@ class Workspace(QObject):
         self.document = Document(scene, lambda: replace(self.bookmark(), viewport=self.player.chosen_view), self)
         self.player = Player(self.link, scene, self)
         self.rivals, self.quiz = Rivals(self.document, self.player), Quiz(self.player)
-        self.motion = Motion(self.rivals, self)
+        self.motion = Motion(self.rivals, self.settings, self)
         self.tool, self.label, self.value = "point", 0, 0.0
         self.chart = ""  # the view beside the canvas; empty lets each step choose
         self.theme_name = str(self.settings.value("theme", "system"))

@@ -16,7 +16,7 @@ from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.canvas.hover import describe_point
-from playground.ui.motion.frames import between
+from playground.ui.motion.frames import Transition
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.points import BLEND_STEP, paint_points
 from playground.ui.provisional import carried_over
@@ -57,7 +57,7 @@ def test_an_ellipse_is_in_the_canvas_units_and_is_the_shadow_of_more_columns():
 
 def test_ellipses_and_the_background_glide():
     before, after = frames(SCENE, 1, 2)
-    half = between(before, after, 0.5)
+    half = Transition(before, after, after.background.viewport).at(0.5)
     np.testing.assert_allclose(
         2 * ellipses(half).covariances, ellipses(before).covariances + ellipses(after).covariances
     )

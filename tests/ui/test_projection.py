@@ -61,7 +61,7 @@ def test_the_points_glide_onto_the_axis_and_back(launch):
     step_to(app, "Keep 1 of")
     home, seen = app.frame.points.xy, []
     app.canvas.grab()
-    app.workspace.motion.clock.setDuration(1500)  # long enough to be caught on a busy machine
+    app.workspace.motion.duration_ms = 1500  # long enough to be caught on a busy machine
     app.press("Right", settle=False)
     app.until(lambda: app.workspace.motion.running)
     app.until(lambda: seen.append(app.canvas.shown_frame().points.xy) or not app.workspace.motion.running)

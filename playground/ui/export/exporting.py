@@ -94,7 +94,7 @@ class Exporting(QObject):
             return
         look = Look(*_SIZES.get(suffix, (1280, 720)), workspace.theme)
         title = f"{workspace.player.algorithm.title} on {workspace.document.data.name}"
-        job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame")
+        job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame", workspace.motion.enabled)
         if what == "lesson" and lesson:
             job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title)
 

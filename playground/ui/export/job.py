@@ -33,13 +33,14 @@ SCRIPT = ".py"
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A `still` is each slide at its own step."""
+    """A `still` is each slide at its own step. A movie that is `animated` has the motion between steps."""
 
     slides: tuple[Slide, ...]
     title: str
     suffix: str
     look: Look = field(default_factory=Look)
     still: bool = False
+    animated: bool = True
 
     def produce(self, report: Callable[[float], object] = lambda share: None) -> bytes:
         if self.suffix == SCRIPT:
@@ -54,8 +55,13 @@ class Job:
         for done, slide in enumerate(self.slides):
             reel = Reel(slide, self.look)
             positions = reel.key_steps(most) if most > 1 else [slide.start]
+            pictures = movies.pictures_between(self.suffix, len(positions) * len(self.slides)) if self.animated else 0
+            before = None
             for number, position in enumerate(positions, 1):
-                yield reel.shot(position)
+                shot = reel.shot(position)
+                if before and pictures:
+                    yield from movies.shots_between(before, shot, pictures)
+                yield (before := shot)
                 report((done + number / len(positions)) / len(self.slides))
 
 

@@ -1,17 +1,50 @@
 """Shots as GIF and MP4."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from PIL import Image
 
 from playground.errors import InputError
 from playground.ui.export.shots import Look
+from playground.ui.motion.charts import chart_between, namesake
+from playground.ui.motion.frames import Transition
+from playground.ui.motion.mixing import eased
 from playground.ui.paint.slide import Shot
 
 STEP_MS, LAST_STEP_MS = 800, 2_400
-FRAMES_A_SECOND = 10
+FRAMES_A_SECOND = 25
+PICTURE_MS = 1000 // FRAMES_A_SECOND
+FEWEST_BETWEEN, MOST_BETWEEN = 3, 9
+# Pictures between the steps of a whole movie. A long run moves more briefly, or it would be slow to make and to send.
+BUDGETS = {".gif": 180, ".mp4": 600}
+
+
+class InBetween(Shot):
+    """On the way to a step, and so on screen for just one picture."""
+
+
+def pictures_between(suffix: str, steps: int) -> int:
+    return min(max(BUDGETS[suffix] // steps, FEWEST_BETWEEN), MOST_BETWEEN) if suffix in BUDGETS else 0
+
+
+def shots_between(before: Shot, after: Shot, pictures: int) -> Iterator[Shot]:
+    """None if nothing moves."""
+    panes = [Transition(*ends, after.viewport) for ends in zip(before.frames, after.frames, strict=True)]
+    for number in range(1, pictures + 1):
+        share = eased(number / (pictures + 1))
+        charts = [chart_between(namesake(chart, before.charts), chart, share) for chart in after.charts]
+        if any(pane.moves for pane in panes) or charts != list(after.charts):
+            yield InBetween(**vars(replace(after, frames=[pane.at(share) for pane in panes], charts=charts)))
+
+
+def _timed(shots: Iterable[Shot]) -> Iterator[tuple[Shot, int]]:
+    """With milliseconds. The motion to a step is part of its time, since its caption is already up."""
+    spent = 0
+    for shot in shots:
+        yield shot, PICTURE_MS if isinstance(shot, InBetween) else STEP_MS - spent
+        spent = spent + PICTURE_MS if isinstance(shot, InBetween) else 0
 
 
 def picture(shot: Shot, look: Look) -> Image.Image:
@@ -20,8 +53,12 @@ def picture(shot: Shot, look: Look) -> Image.Image:
 
 
 def gif(shots: Iterable[Shot], look: Look, title: str) -> bytes:
-    first, *rest = (picture(shot, look).quantize(255, dither=Image.Dither.NONE) for shot in shots)
-    durations, file = [STEP_MS] * len(rest) + [LAST_STEP_MS], io.BytesIO()
+    pictures, durations, file = [], [], io.BytesIO()
+    for shot, milliseconds in _timed(shots):
+        pictures.append(picture(shot, look).quantize(255, dither=Image.Dither.NONE))
+        durations.append(milliseconds)
+    first, *rest = pictures
+    durations[-1] = LAST_STEP_MS
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations if rest else LAST_STEP_MS, loop=0)
     return file.getvalue()
 
@@ -45,8 +82,8 @@ def mp4(shots: Iterable[Shot], look: Look, title: str) -> bytes:
                 frame.pts, shown = shown, shown + 1
                 container.mux(stream.encode(frame))
 
-        for shot in shots:
-            hold(last := av.VideoFrame.from_image(picture(shot, look)).reformat(format="yuv420p"), STEP_MS)
-        hold(last, LAST_STEP_MS - STEP_MS)
+        for shot, milliseconds in _timed(shots):
+            hold(last := av.VideoFrame.from_image(picture(shot, look)).reformat(format="yuv420p"), milliseconds)
+        hold(last, LAST_STEP_MS - milliseconds)
         container.mux(stream.encode())
     return file.getvalue()

@@ -44,9 +44,9 @@ class ChartView(Host[Board]):
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.charts: Sequence[Chart] = ()
-        self._outdated = True
+        self._outdated, self._moving = True, False
         super().__init__(Board())
-        self.board, self.readout = self.item, Readout(self.item, lambda: self.hovered)
+        self.board, self.readout = self.item, Readout(self.item, lambda: None if self._moving else self.hovered)
         self._spot: QPointF | None = None
         self._region: Mark | None = None
         self._turn: Turn | None = None
@@ -58,7 +58,7 @@ class ChartView(Host[Board]):
         self.inspection = Inspection.of(workspace)
         for signal in (self.inspection.changed, workspace.theme_changed, workspace.document.selection_changed):
             signal.connect(self._invalidate)
-        workspace.motion.ticked.connect(self._invalidate)
+        workspace.motion.ticked.connect(self._tick)
         self.scene().sigPrepareForPaint.connect(self._fill)
         self.scene().sigMouseClicked.connect(self._click)
         self.board.dragged.connect(self._follow_handle)
@@ -74,6 +74,10 @@ class ChartView(Host[Board]):
         self._outdated = True
         self.viewport().update()
 
+    def _tick(self) -> None:
+        if self._moving:
+            self._invalidate()
+
     def _fill(self) -> None:
         if not self._outdated:
             return
@@ -85,7 +89,9 @@ class ChartView(Host[Board]):
         self.setBackground(workspace.theme.card)
         self.readout.setGeometry(self.board.rect())
         with reported():
-            charts = map(workspace.motion.chart, self.inspection.shown(self.charts))
+            exact = list(self.inspection.shown(self.charts))
+            charts = list(map(workspace.motion.chart, exact))
+            self._moving = charts != exact  # then nothing is read out: the values are no step's
             self.board.display(list(map(self._as_chosen, charts)), style, waiting)
 
     def _as_chosen(self, chart: Chart) -> Chart:
@@ -244,6 +250,7 @@ class ChartView(Host[Board]):
     # The menu
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.workspace.motion.skip()
         plot = self.board.plot_at(self.logical(QPointF(event.pos())))
         if not (plot and self.board.charts):
             return

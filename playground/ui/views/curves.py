@@ -39,7 +39,7 @@ def show_curves(plot: Plot, chart: Curves) -> None:
     if chart.diagonal:
         plot.curve([across.low, across.high], [up.low, up.high], theme.neutral, 1, dashed=True)
     for curve, ink in zip(curves, inks, strict=True):
-        _show_curve(plot, curve, ink, chart.cursor)
+        _show_curve(plot, curve, ink, chart.cursor, chart.until)
     if chart.cursor is not None:
         plot.cursor_at(float(np.clip(chart.cursor, across.low, across.high)))
     if chart.spot is not None:
@@ -82,8 +82,12 @@ def _with_margin(axis: Axis) -> Axis:
     return replace(axis, low=axis.value(low - margin), high=axis.value(high + margin))
 
 
-def _show_curve(plot: Plot, curve: Curve, ink: str, cursor: float | None) -> None:
+def _show_curve(plot: Plot, curve: Curve, ink: str, cursor: float | None, until: float | None) -> None:
     x, y = curve.x, np.maximum(curve.y, plot.up.low) if plot.up.log else curve.y  # a loss of 0 lies on the floor
+    dotted = np.full(len(x), len(x) <= MOST_DOTS)
+    if until is not None and until < x.max():  # its tip is on the way to the next point
+        reached, tip = x < until, plot.up.value(float(np.interp(until, x, plot.up.placed(y))))
+        x, y, dotted = np.append(x[reached], until), np.append(y[reached], tip), np.append(dotted[reached], False)
     past = x <= (np.inf if cursor is None else cursor)
     parts = [(x[past], y[past], past, 1.0), (x[~past], y[~past], ~past, FUTURE)]
     if cursor is not None and past.any() and not past.all():  # the two parts meet at the cursor
@@ -95,8 +99,8 @@ def _show_curve(plot: Plot, curve: Curve, ink: str, cursor: float | None) -> Non
     for part_x, part_y, own, opacity in parts:
         if own.any():
             plot.curve(part_x, part_y, colour(ink, opacity), dashed=curve.dashed)
-            if len(x) <= MOST_DOTS:
-                plot.dots(x[own], y[own], colour(ink, opacity), 5.6)
+            if (own & dotted).any():
+                plot.dots(x[own & dotted], y[own & dotted], colour(ink, opacity), 5.6)
 
 
 def _nearest_point(plot: Plot, chart: Curves, curves: Sequence[Curve], spot: QPointF) -> Zone:

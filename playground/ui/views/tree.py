@@ -146,7 +146,8 @@ def _opening(nodes: list[TreeNode], boxes: list[QRectF], rect: QRectF) -> list[Q
     starts: list[QPointF] = []
     for index, node in enumerate(nodes):
         starts.append(old_boxes[old[index]].center() if index in old else starts[node.parent])
-    return [box.translated((start - box.center()) * (1 - share)) for box, start in zip(boxes, starts, strict=True)]
+    moved = (box.translated((start - box.center()) * (1 - share)) for box, start in zip(boxes, starts, strict=True))
+    return [kept_inside(box, rect) for box in moved]
 
 
 def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:

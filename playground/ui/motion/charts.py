@@ -1,0 +1,141 @@
+"""The charts between two steps. A number that a chart prints is never mixed: it is always a real step's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.charts import Bars, Chart, Curves, Dendrogram, Tree, TreeNode
+from playground.core.charts.balance import Balance
+from playground.core.charts.diagram import Diagram
+from playground.core.charts.embedding import Embedding
+from playground.core.charts.frequencies import Frequencies
+from playground.core.charts.landscape import Landscape
+from playground.core.charts.loss_surface import LossSurface
+from playground.core.charts.pair_plots import PairPlots
+from playground.core.charts.scatter import Scatter
+from playground.core.charts.strips import Strips
+from playground.data.dataset import Array
+from playground.ui.motion.mixing import differ, drawn_up_to, mixed
+
+PRINT_NO_VALUES = (Embedding, Frequencies, Landscape, PairPlots, Scatter, Strips)
+
+
+def namesake(chart: Chart, others: Iterable[Chart]) -> Chart | None:
+    return next((other for other in others if (type(other), other.title) == (type(chart), chart.title)), None)
+
+
+def chart_between(before: Any, after: Chart, share: float) -> Chart:
+    """`before` is its namesake, or None. What does not move gives `after` itself."""
+    if before is None or share >= 1:
+        return after
+    match after:
+        case Curves():
+            return _curves(before, after, share)
+        case Bars() | Balance():
+            return _bars(before, after, share)
+        case Tree():
+            return _tree(before, after, share)
+        case Dendrogram():
+            return _dendrogram(before, after, share)
+        case LossSurface():
+            return _descent(before, after, share)
+        case Diagram():  # its weights are printed, so only its units' pictures move
+            return _all_mixed(before, after, share, only=("layers", "pictures", "shares"))
+    return _all_mixed(before, after, share) if isinstance(after, PRINT_NO_VALUES) else after
+
+
+def _all_mixed(before: Any, after: Any, share: float, only: Sequence[str] = ()) -> Any:
+    """Every real number in it, however deep, that has a counterpart. Parts with other labels are other things."""
+    if before is after:
+        return after
+    if isinstance(before, float) and isinstance(after, float):
+        return after if before == after else float(mixed(np.array(before), np.array(after), share))
+    if type(before) is not type(after):
+        return after
+    if isinstance(after, np.ndarray):
+        return mixed(before, after, share) if after.dtype.kind == "f" and differ(before, after) else after
+    if isinstance(after, list | tuple) and len(before) == len(after):
+        items = [_all_mixed(old, new, share, only) for old, new in zip(before, after, strict=True)]
+        return after if all(item is new for item, new in zip(items, after, strict=True)) else type(after)(items)
+    if not is_dataclass(after) or isinstance(after, type):
+        return after
+    ends = {each.name: (getattr(before, each.name), getattr(after, each.name)) for each in fields(after)}
+    if any(old != new for name, (old, new) in ends.items() if name in ("x_label", "across", "up", "names")):
+        return after
+    parts = {name: _all_mixed(*pair, share, only) for name, pair in ends.items() if name in only or not only}
+    moved = {name: part for name, part in parts.items() if part is not ends[name][1]}
+    return replace(after, **moved) if moved else after
+
+
+def _curves(before: Curves, after: Curves, share: float) -> Curves:
+    """The cursor and the spot slide, and curves that have grown draw on."""
+    if before.x_label != after.x_label:
+        return after
+    shown = _all_mixed(before, after, share, only=("spot",))
+    if before.cursor is not None and after.cursor is not None and before.cursor != after.cursor:
+        shown = replace(shown, cursor=before.cursor + share * (after.cursor - before.cursor))
+    old, new = _reach(before), _reach(after)
+    if old is None or new is None or old == new:
+        return shown
+    return replace(shown, curves=(after if new > old else before).curves, until=old + share * (new - old))
+
+
+def _reach(chart: Curves) -> float | None:
+    """The last x that has a value."""
+    xs = [np.asarray(curve.x, float)[np.isfinite(np.asarray(curve.y, float))] for curve in chart.curves]
+    return max((float(x.max()) for x in xs if len(x)), default=None)
+
+
+def _bars(before: Bars | Balance, after: Bars | Balance, share: float) -> Chart:
+    """Each from its namesake's length, or from nothing."""
+    known = dict(zip(before.labels, _lengths(before).tolist(), strict=True)) if before.measure == after.measure else {}
+    old, new = np.array([known.get(label, 0.0) for label in after.labels]), _lengths(after)
+    if list(before.labels) == list(after.labels) and known:  # labels may repeat
+        old = _lengths(before)
+    return replace(after, lengths=mixed(old, new, share)) if differ(old, new) else after
+
+
+def _lengths(chart: Bars | Balance) -> Array:
+    values = np.asarray(chart.values, float)
+    longest = np.abs(values[np.isfinite(values)]).max(initial=0) or 1
+    return np.nan_to_num(values / longest).clip(-1, 1)
+
+
+def _tree(before: Tree, after: Tree, share: float) -> Tree:
+    """Nodes open as a tree grows, and close as it is pruned."""
+    grows = len(after.nodes) > len(before.nodes)
+    small, large, grown = (before, after, share) if grows else (after, before, 1 - share)
+    kept, paths = set(_paths(small.nodes)), _paths(large.nodes)
+    if not (kept and kept < set(paths)):
+        return after
+    nodes = [
+        node if path in kept else replace(node, grown=grown) for node, path in zip(large.nodes, paths, strict=True)
+    ]
+    return replace(large, nodes=nodes)
+
+
+def _paths(nodes: Sequence[TreeNode]) -> list[tuple[str, ...]]:
+    """The questions and answers that lead to each."""
+    paths: list[tuple[str, ...]] = []
+    for node in nodes:
+        paths.append((*paths[node.parent], nodes[node.parent].text, node.branch) if node.parent >= 0 else ())
+    return paths
+
+
+def _dendrogram(before: Dendrogram, after: Dendrogram, share: float) -> Dendrogram:
+    if len(after.links) > len(before.links) and after.focus is not None:
+        return replace(after, joined=share)
+    if len(before.links) == len(after.links) + 1 and before.focus is not None:
+        return replace(before, joined=1 - share)
+    return after
+
+
+def _descent(before: LossSurface, after: LossSurface, share: float) -> LossSurface:
+    grows = len(after.path) > len(before.path)
+    short, long, grown = (before.path, after.path, share) if grows else (after.path, before.path, 1 - share)
+    if not 0 < len(short) < len(long) or not np.array_equal(short[0], long[0]):
+        return after
+    path = np.vstack([long[: len(short) - 1], drawn_up_to(long[len(short) - 1 :], grown)])
+    return replace(after, path=path, heading=None)
