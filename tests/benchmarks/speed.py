@@ -1,6 +1,6 @@
 """Milliseconds from an action to the finished paint, through the real window and worker.
 
-python tests/benchmarks/speed.py [--json] [peers] [drag] [large] [memory] [csv] [folds] [cnn] [entries] [ID…]
+python tests/benchmarks/speed.py [--json] [peers] [drag] [motion] [large] [memory] [csv] [folds] [cnn] [entries] [ID…]
 
 Offscreen at 1600×900. Each repeat has its own data or step, so nothing is left over from an earlier one.
 """
@@ -35,6 +35,20 @@ LEARNERS = {
     "svm": ("svm", {"kernel": "rbf"}),
     "knn": ("knn", {"n_neighbors": 5}),
     "tree": ("decision-tree", {"max_depth": 5, "criterion": "gini"}),
+}
+# An entry's parameters and grain, and the step that moves.
+MOVING = {
+    "svm": ({"kernel": "rbf"}, 1, 6),
+    "mlp": ({}, 2, 3),
+    "knn": ({}, 0, -2),
+    "decision-tree": ({}, 1, 3),
+    "random-forest": ({}, 2, 6),
+    "adaboost": ({}, 1, 5),
+    "agglomerative": ({}, 0, -4),
+    "knn-anomaly": ({}, 1, 12),
+    "gmm": ({}, 0, 4),
+    "kmeans": ({}, 1, 2),
+    "gradient-boosting": ({}, 1, 3),
 }
 
 
@@ -139,6 +153,34 @@ def drag():
         rates[f"{name}_dragged_a_second"] = frames_a_second(window, start, Qt.MouseButton.LeftButton)
         window.close()
     return rates
+
+
+def motion(pictures=12):
+    """One step's motion at 2,000 points, by the processor's time: making a frame, and painting the canvas and chart."""
+    figures = {}
+    for name, (parameters, grain, ordinal) in MOVING.items():
+        window = opened(replace(generated_scene(name, 2000), parameters=parameters))
+        player, moving = window.workspace.player, window.workspace.motion
+        player.choose_grain(grain)
+        at_rest(window)
+        player.go(Position(ordinal % player.total - 1, grain))
+        at_rest(window)
+        moving.duration_ms = 1_000_000  # the pictures are asked for one by one
+        window.commands["forward"].trigger()
+        at_rest(window)
+        moving.clock.pause()
+        making = painting = 0
+        for number in range(1, pictures + 1):
+            began = time.process_time()
+            moving.clock.setCurrentTime(moving.duration_ms * number // (pictures + 1))
+            APP.processEvents()
+            painted_at = time.process_time()
+            assert moving.frame(player) is not player.frame, name
+            making, painting = making + time.process_time() - painted_at, painting + painted_at - began
+        figures[f"{name}_between_ms"] = round(1000 * making / pictures, 1)
+        figures[f"{name}_moving_a_second"] = round(pictures / painting)
+        window.close()
+    return figures
 
 
 def large():
@@ -253,7 +295,7 @@ def entry(name):
 
 
 def main():
-    parts = {each.__name__: each for each in (peers, launch, drag, large, memory, csv, folds, cnn)}
+    parts = {each.__name__: each for each in (peers, launch, drag, motion, large, memory, csv, folds, cnn)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["peers"])
     parser.add_argument("--json", action="store_true")

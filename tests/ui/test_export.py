@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import av
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 from pypdf import PdfReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
@@ -72,13 +72,15 @@ def test_a_pdf_frame_is_one_page_and_a_long_run_is_thinned(export):
     assert 10 <= len(pages) <= 24 < len(run) and run[0].caption[:20] in pages[0] and run[-1].caption[:20] in pages[-1]
 
 
-def test_a_gif_and_an_mp4_show_every_step_of_a_short_run(export):
+def test_a_gif_and_an_mp4_show_every_step_of_a_short_run_and_the_motion_between(export):
     steps = len(Run(MARKED).advance())
-    assert Image.open(export(Bookmark(MARKED), ".gif", "--size", "640x360")).n_frames == steps
+    gif = Image.open(export(Bookmark(MARKED), ".gif", "--size", "640x360"))
+    durations = np.array([picture.info["duration"] for picture in ImageSequence.Iterator(gif)])
+    assert (durations > 400).sum() == steps and (durations == 40).sum() >= 9
     with av.open(export(Bookmark(MARKED), ".mp4", "--size", "641x361")) as film:
         frames = [frame.to_ndarray(format="gray").astype(int) for frame in film.decode(video=0)]
-    changes = [np.abs(after - before).mean() > 0.3 for before, after in pairwise(frames)]
-    assert sum(changes) == steps - 1
+    changes = np.flatnonzero([np.abs(after - before).mean() > 0.1 for before, after in pairwise(frames)])
+    assert (np.diff(changes, prepend=-9) > 5).sum() == steps - 1 and len(changes) > steps + 3
 
 
 def test_a_lesson_leaves_out_its_private_notes(export):
@@ -161,6 +163,7 @@ def test_a_mistake_is_one_line(options, cause, capsys, tmp_path, monkeypatch, qa
 
 def test_the_menu_exports_with_progress_and_copies_a_frame(app, tmp_path):
     app.choose("kmeans")
+    app.menu("animate")  # off, so a picture for each step
     app.window.commands["export-run.gif"].trigger()
     app.answer_file_dialog(tmp_path / "run.gif")
     assert app.window.exporting.progress.isVisible()
