@@ -112,7 +112,11 @@ class Filing(QObject):
             if path and at_launch and not document.history.count():  # before any algorithm was chosen
                 document.load_scene("Open table", first_scene(result.data), Origin(result.data.columns, (path,)))
             else:
+                document.history.beginMacro("Open table")
+                if self.course.only_visiting:  # or the user's table would be saved as a scene of the tour
+                    self.course.close()
                 document.load_data("Open table", result.data, stored=path is not None, table=path)
+                document.history.endMacro()
             if at_launch:
                 document.take_as_given()
             if path:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.data import catalogue
 from playground.engine.scene import opening_scene
-from playground.scenes import files
+from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 
 
@@ -117,6 +117,13 @@ def test_a_scene_with_other_data_has_no_file(app, tmp_path):
     app.answer_file_dialog(tmp_path / "y")
     assert [len(files.load(tmp_path / f"{name}.playground").scene.data) for name in "xy"] == [100, 150]
 
+    app.menu("add-scene")
+    for command in ("save", "add-scene"):  # a change that was saved stays in its scene
+        add_point(app)
+        app.menu(command)
+    app.menu("save")
+    assert sizes(tmp_path / "y.playground") == [152, 152]
+
 
 def test_a_change_by_another_window_is_noticed_by_its_content(launch, lesson):
     first, second, times = launch(lesson), launch(lesson), lesson.stat()
@@ -139,9 +146,10 @@ def test_a_change_by_another_window_is_noticed_by_its_content(launch, lesson):
 
 def test_no_output_replaces_the_table(launch, tmp_path):
     (table := tmp_path / "mine.csv").write_text(text := "x,y,class\n0,0,a\n0,1,a\n5,5,b\n5,6,b\n")
-    app = launch(table)
+    app = launch(library.lesson(library.TOUR))
+    app.window.filing.open(table, trusting=True)
     app.until(lambda: len(app.data) == 4 and not app.window.filing.dialog)
-    assert not marked(app)
+    assert app.window.course.current is None and not marked(app)
     (tmp_path / "folder").mkdir()
     os.link(table, tmp_path / "hard.csv")
     (tmp_path / "soft.playground").symlink_to(table)

@@ -32,6 +32,12 @@ class Course:
     def open(self, lesson: Lesson) -> None:
         self.workspace.open_document("Open lesson", Recovery(lesson, modified=False))
 
+    @property
+    def only_visiting(self) -> bool:
+        """Whether it is one of the playground's own lessons, as it came."""
+        state = self.document.state
+        return bool(state.lesson) and not (state.file.path or state.unsaved or self.document.presenting)
+
     def close(self) -> None:
         """The scene on screen stays, as a document of its own that has no file."""
         before = self.document.state
@@ -97,7 +103,7 @@ class Course:
         if not self._has_room(1):
             return
         entries, entry, place = current.entries, (slide, Slot(state.origin)), current.index + 1
-        if (added := current.added) and not self._is_saved(current.slide):
+        if (added := current.added) and not self._saved_since(*added):
             entries[current.index] = added[0], replace(added[1], temporary=current.slot.temporary)
         is_copy = same_work(bookmark, entries[current.index][0].bookmark)
         entries.insert(place, entry)
@@ -180,9 +186,11 @@ class Course:
             self.workspace.said.emit(f"A lesson holds at most {MOST_SLIDES} scenes.")
         return fits
 
-    def _is_saved(self, slide: Slide) -> bool:
+    def _saved_since(self, added: Slide, slot: Slot) -> bool:
+        """Whoever saves a change to a scene means it for that scene."""
         saved = self.document.state.file.saved
-        return bool(saved and saved.lesson and slide in saved.lesson.lesson.slides)
+        entries = saved.lesson.entries if saved and saved.lesson else []
+        return any(each.key is slot.key and not same_work(slide.bookmark, added.bookmark) for slide, each in entries)
 
     def _store(self, label: str, lesson: OpenLesson, gesture: object = None) -> None:
         self.document.apply(label, lambda: replace(self.document.state, lesson=lesson), gesture)
