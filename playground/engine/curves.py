@@ -13,7 +13,7 @@ from playground.engine.scoring import Scores, scores
 
 SAMPLES = 90
 PLOTTED = {"loss": "loss", "accuracy": "accuracy", "rmse": "RMSE"}
-LOSSES = ("loss", "mse")  # how the names end of the metrics that get a logarithmic axis
+LOSSES = ("loss", "mse", "objective", "wcss")  # how the names end of the metrics that get a logarithmic axis
 
 
 class CurveMaker:
@@ -61,5 +61,12 @@ class CurveMaker:
             charts.append(Curves(label, lines, f"{label} {by}", percent=share, log_y=not share))
         for name, label in run.algorithm.metrics.items():
             lines = curve(label, [run[index].metrics.get(name) for index in indices])
-            charts.append(Curves(label, lines, f"{label} {by}", log_y=name.endswith(LOSSES)))
+            charts.append(Curves(label, lines, f"{label} {by}", log_y=_is_loss(name, lines)))
         return tuple(chart for chart in charts if chart.curves)
+
+
+def _is_loss(name: str, lines: list[Curve]) -> bool:
+    """A reconstruction "error" is one too, unless it falls to 0, as PCA's does with every component."""
+    if name == "error":
+        return all(line.y.min() > 1e-9 * line.y[0] for line in lines)
+    return name.endswith(LOSSES)

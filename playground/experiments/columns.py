@@ -180,6 +180,7 @@ def ringed_misses(data: Data, rows: Array, misses: Array) -> Mark:
 
 
 def coloured(data: Data, rows: Array, plot: PairPlot) -> PairPlot:
+    plot = replace(plot, data_rows=rows)
     return replace(plot, groups=data.y[rows]) if data.classes else replace(plot, shades=shares(data.y[rows]))
 
 
@@ -191,7 +192,8 @@ def pair_chart(title: str, data: Data, rows: Array, columns: Sequence[int]) -> P
     xy = np.column_stack([data.X[rows, columns[0]], data.X[rows, columns[1]] if columns[1:] else data.y[rows]])
     stacked = [data.features[column].categorical for column in columns[:2]] + [bool(data.classes)]
     xy = xy + np.random.default_rng(0).uniform(-0.28, 0.28, xy.shape) * stacked[:2]  # as the canvas spreads categories
-    return PairPlots(title, [coloured(data, rows, PairPlot(xy, f"{across} →", f"↑ {up}"))])
+    levels = [data.features[column].levels for column in columns[:2]] + [data.classes]
+    return PairPlots(title, [coloured(data, rows, PairPlot(xy, across, up, levels=(levels[0], levels[1])))])
 
 
 def all_columns_offer(data: Data, learner: Member) -> Offered:

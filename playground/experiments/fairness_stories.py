@@ -57,15 +57,14 @@ def ringed(study: Study, group: int, rows: Array | None = None) -> Rings:
 def chart(study: Study, audit: Audit | None = None, known: int | None = None, focus: int | None = None) -> Rates:
     """With the overall rates, and those of the first `known` groups. A group's colour comes after the classes'."""
     earlier, names = audit.earlier if audit else None, study.groups.names
-    everyone = Rings(study.test, role="focus")
     now, then = (each.counts.sum(axis=0) if each else None for each in (audit, earlier))
     rows = []
     for group, name in enumerate(names):
         counts = audit.counts[group] if audit and (known is None or group < known) else None
-        region = replace(ringed(study, group), role="focus")
+        members = np.flatnonzero(study.groups.of == group)
         before = earlier.counts[group] if earlier else None
-        rows.append(RateRow(name, region, counts, before, len(study.data.classes) + group))
-    return Rates("Groups", MEASURES, [*rows, RateRow("all", everyone, now, then)], focus, "before the remedy")
+        rows.append(RateRow(name, members, counts, before, len(study.data.classes) + group))
+    return Rates("Groups", MEASURES, [*rows, RateRow("all", study.test, now, then)], focus, "before the remedy")
 
 
 def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks: Mark) -> Story:
@@ -75,7 +74,7 @@ def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks
         caption,
         formula,
         [_as_recorded(study, mark) for mark in marks],
-        [replace(rates, rows=[replace(row, region=_as_recorded(study, row.region)) for row in rates.rows])],
+        [rates],
         labels=None if data.y is truth.y else data.y,
         moved=None if data.X is truth.X else data.X,
     )

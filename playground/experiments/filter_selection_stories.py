@@ -53,7 +53,8 @@ def evidence_chart(survey: Survey, column: int, evidence: Evidence) -> Chart:
     if survey.score is SCORES["correlation"] and not data.classes:
         return columns.pair_chart("Column", data, survey.rows, [column])
     if not survey.score.counts or len(evidence.group_names) > MOST_TABLE_CLASSES:
-        return ClassHistograms("Column", evidence.values, evidence.groups, evidence.group_names, name)
+        rows = survey.rows[~np.isnan(data.X[survey.rows, column])]
+        return ClassHistograms("Column", evidence.values, evidence.groups, evidence.group_names, name, data_rows=rows)
     counts = evidence.counts
     cells = [[f"{number:,}" for number in row] for row in counts]
     if survey.score is SCORES["chi2"]:

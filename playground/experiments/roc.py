@@ -98,7 +98,17 @@ def roc(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     thresholds = thresholds_under(levels, tried, has_probabilities(model))
     names, steps = (data.classes[positive], scoring.others), FIRST_THRESHOLD + np.arange(len(tried))
     chart = Tradeoff(
-        "ROC", scores, data.y[judged], positive, names, scoring.label, thresholds, hits[tried], alarms[tried], steps
+        "ROC",
+        scores,
+        data.y[judged],
+        positive,
+        names,
+        scoring.label,
+        thresholds,
+        hits[tried],
+        alarms[tried],
+        steps,
+        data_rows=judged,
     )
     ranking = Ranking(data, parameters, scoring, judged, chart)
     yield Step(tell_scores(ranking), 1, model, grain=STRETCH, parts=roles)

@@ -41,7 +41,11 @@ def progress(bench: Bench, stops: Sequence[Stop]) -> Curves:
     scores, steps = np.array([trial.score for trial in best]), [shown_at[trial] for trial in best]
     curve = Curve(measure(bench.data), np.array(sizes), scores, steps=steps)
     return Curves(
-        "Search", [curve], f"columns · cross-validated {measure(bench.data)}", percent=bool(bench.data.classes)
+        "Search",
+        [curve],
+        f"columns · cross-validated {measure(bench.data)}",
+        percent=bool(bench.data.classes),
+        log_y=not bench.data.classes,
     )
 
 

@@ -116,10 +116,10 @@ class Driver:
         QTest.mouseRelease(surface(widget), LEFT, pos=point(pixel))
         self.settle()
 
-    def spot(self, view, x, y, plot=0):
+    def spot(self, view, x, y, plot=0, part=0):
         """Where these values are in one of a view's charts."""
         view.grab()
-        plot = view.board.plots[plot]
+        plot = view.board.plots[plot].parts[part]
         return (plot.pixels(x, y)[0] + plot.box.scenePos().toTuple()) * view.magnification
 
     def drag_line(self, view, value):

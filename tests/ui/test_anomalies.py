@@ -56,8 +56,8 @@ def test_hovering_the_ranked_list_rings_that_point_on_the_canvas(app):
         return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
 
     plain = picture()
-    for zone, row in zip(card.view.board.zones[:3], np.argsort(-app.frame.results)[:3], strict=True):
-        app.hover(card.view, zone.rect.center().toPoint())
+    for bar, row in enumerate(np.argsort(-app.frame.results)[:3]):
+        app.hover(card.view, app.spot(card.view, 0.1, bar))
         changed = np.argwhere(picture() != plain)[:, ::-1]
         middle = (changed.min(axis=0) + changed.max(axis=0)) / 2
         np.testing.assert_allclose(middle, app.pixel(app.frame.points.xy[row]), atol=2)

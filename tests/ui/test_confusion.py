@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from playground.core.charts import Pick
@@ -108,16 +108,17 @@ def test_the_threshold_is_dragged_on_the_strip_and_clicked_on_the_curves(opened)
     app = opened("roc", "ROC")
     view, scene = app.window.charts.view, app.document.scene
     view.grab()
-    strip, roc, precision_recall = (zone.rect for zone in view.board.zones)
+    strip, _, roc, precision_recall = range(4)
 
     def called():
         return int((app.frame.results[app.frame.points.test] == 1).sum())
 
-    app.drag(view, strip.center().toPoint(), (0, strip.bottom() + 40))
+    app.press("End")
+    app.drag(view, app.spot(view, 0.5, 0.5, part=strip), app.spot(view, -0.2, 3, part=strip))
     assert called() == 69 and app.frame.charts[0].threshold == 0
-    app.click(view, (roc.bottomLeft() + QPointF(7, -7)).toPoint())
+    app.click(view, app.spot(view, 0, 0, part=roc))
     assert called() == 0 and "undefined" in app.frame.caption
-    app.click(view, (precision_recall.topRight() + QPointF(-7, 7)).toPoint())
+    app.click(view, app.spot(view, 1, 1, part=precision_recall))
     assert 13 <= called() <= 16 and app.document.scene is scene
 
     app.press("End")

@@ -29,8 +29,10 @@ def to_the_end(app):
 def click_on_trial(app, trial):
     view = next(each for each in app.window.findChildren(ChartView) if each.isVisible())
     view.grab()
-    spot = view.board.zones[trial].rect.center() * view.magnification
-    app.click(view, (spot.x(), spot.y()))
+    up, columns = view.board.plots[0].up, getattr(view.charts[0], "columns", None)
+    app.click(
+        view, app.spot(view, *(divmod(trial, len(columns))[::-1] if columns else (trial, up.value(sum(up.span) / 2))))
+    )
 
 
 @pytest.mark.parametrize(

@@ -130,8 +130,8 @@ class ClusterScorer(ranking.Detector):
 
 def size_bars(clustering: Clustering, small: Array) -> Bars:
     names = [f"cluster {index + 1}" + " · small" * bool(each) for index, each in enumerate(small)]
-    members = [Rings(np.flatnonzero(clustering.clusters == index), role="focus") for index in range(len(small))]
-    return Bars("Sizes", names, clustering.sizes, "points", np.flatnonzero(small).tolist(), members)
+    rows, focus = np.arange(len(clustering.clusters)), np.flatnonzero(small).tolist()
+    return Bars("Sizes", names, clustering.sizes, "points", focus, bins=clustering.clusters, data_rows=rows)
 
 
 def outlines(clustering: Clustering, large: Array) -> list[Mark]:
@@ -201,8 +201,9 @@ def tell_distances(
         Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
         centroid_marks(clustering.centroids),
     ]
+    scored = np.flatnonzero(~np.isnan(scores))
     charts = [
-        Histogram("Scores", scores[~np.isnan(scores)], LABEL, focus=scores[furthest]),
+        Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored),
         size_bars(clustering, ~large),
     ]
     return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores})

@@ -67,10 +67,13 @@ def picture(data: Data, context: Context, point: int, scores: Array, *more: Mark
 
 
 def charts(data: Data, context: Context, point: int, scores: Array, guides: Array) -> list[Histogram]:
-    values = data.X[[*context.peers.indices[point], point], context.judged]
+    peers, scored = np.append(context.peers.indices[point], point), np.flatnonzero(~np.isnan(scores))
+    values = data.X[peers, context.judged]
     return [
-        Histogram("Peers", values, data.features[context.judged].name, focus=values[-1], guides=guides),
-        Histogram("Scores", scores[~np.isnan(scores)], LABEL),
+        Histogram(
+            "Peers", values, data.features[context.judged].name, focus=values[-1], guides=guides, data_rows=peers
+        ),
+        Histogram("Scores", scores[scored], LABEL, data_rows=scored),
     ]
 
 

@@ -145,6 +145,6 @@ def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) ->
         terms = shortened((f"({tex(leg)} / {tex(spread)})^2" for leg, spread in zip(*shown, strict=True)), r"\cdots", 3)
         formula = [r"d^2 = (x - \mu)^T \Sigma^{-1} (x - \mu)", f"= {' + '.join(terms)}", f"d = {tex(score)}"]
     marks = [ellipses(mixture), *way, Rings([point], role="focus")]
-    charts = [Histogram("Scores", scores[scored], label_of(mixture), focus=scores[point])]
+    charts = [Histogram("Scores", scores[scored], label_of(mixture), focus=scores[point], data_rows=scored)]
     question = None if len(scored) < len(scores) else WhereTo("Which point will score highest?", [point])
     return Story(caption, formula, marks, charts, question=question)

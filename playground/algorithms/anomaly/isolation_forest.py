@@ -160,8 +160,10 @@ def tell_cut(data: Data, tree: Tree, index: int, max_samples: int) -> Telling:
     ]
     least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
     formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
-    paths = Histogram("Paths", depths, "cuts until alone")
-    cut = Histogram("Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut])
+    paths = Histogram("Paths", depths, "cuts until alone", data_rows=np.array(points, int))
+    cut = Histogram(
+        "Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut], data_rows=node.rows
+    )
     return Story(caption, formula, marks, [paths, cut] if alone else [cut, paths])
 
 
@@ -180,7 +182,7 @@ def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
         f"= {leaf.depth} + c({size}) = {addition(np.array([leaf.depth, usual_length(size)]))}",
     ]
     marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="alert")]
-    charts = [Histogram("Paths", lengths, "path length", focus=lengths[point])]
+    charts = [Histogram("Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X)))]
     return Story(caption, formula, marks, charts, values={"path length": lengths})
 
 
@@ -206,7 +208,16 @@ def tell_average(data: Data, model: IsolationScorer) -> Telling:
     ]
     cuts = cut_marks(model.forest.trees[model.trees - 1].nodes, "this tree's cuts", "faint")
     marks = [*cuts, Rings([top], label="strangest so far", role="alert")]
-    charts = [Histogram("Paths", means, "mean path length", focus=means[top], guides=[median] * (model.trees > 1))]
+    charts = [
+        Histogram(
+            "Paths",
+            means,
+            "mean path length",
+            focus=means[top],
+            guides=[median] * (model.trees > 1),
+            data_rows=np.arange(len(data.X)),
+        )
+    ]
     question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
     return Story(caption, formula, marks, charts, values={"mean path": means}, question=question)
 

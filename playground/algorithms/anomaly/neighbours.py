@@ -61,10 +61,19 @@ class Tour:
         point, done = self.order[turn], self.order[: turn + scored]
         ringed = done[self.scores[done] > self.ordinary][-MOST_RINGS:]
         rings = Rings(ringed, self.scores[ringed] - self.ordinary, label="size of score", role="faint")
-        names = [self.data.name(other) for other in self.neighbours.indices[point]]
+        nearest = self.neighbours.indices[point]
+        names = [self.data.name(other) for other in nearest]
         charts: list[Chart] = [
-            Histogram("Scores", self.scores[done], self.label, focus=self.scores[point] if scored else None),
-            Bars("Nearest", names, self.neighbours.distances[point], f"distance from {self.data.name(point)}"),
+            Histogram(
+                "Scores", self.scores[done], self.label, focus=self.scores[point] if scored else None, data_rows=done
+            ),
+            Bars(
+                "Nearest",
+                names,
+                self.neighbours.distances[point],
+                f"distance from {self.data.name(point)}",
+                data_rows=nearest,
+            ),
         ]
         marks = (rings, *marks, Rings([point], role="focus"))
         return Story(caption, formula, marks, charts if len(done) else charts[::-1])

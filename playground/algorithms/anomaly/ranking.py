@@ -105,19 +105,21 @@ def ranking(data: Data, model: Detector, known: Known | None, threshold: float =
     ]
     alarms = np.flatnonzero(model.scores[top] > threshold).tolist()
     lit = [Rings([index], np.ones(1), role="focus") for index in top]  # at full size, to stand out from other rings
-    return top, Bars("Ranking", names, model.scores[top], model.label, alarms, lit)
+    return top, Bars("Ranking", names, model.scores[top], model.label, alarms, lit, data_rows=top)
 
 
 def roc(known: Known, scores: Array, flagged: Array) -> Curves:
-    across, up, _ = roc_curve(known.anomalous[known.labelled], scores[known.labelled])
+    across, up, thresholds = roc_curve(known.anomalous[known.labelled], scores[known.labelled])
+    ranked = np.argsort(-scores, kind="stable")
     return Curves(
         "ROC",
-        [Curve("", across, up)],
+        [Curve("", across, up, leading=np.searchsorted(-scores[ranked], -thresholds, side="right"))],
         "share of normal points flagged",
         y_label="recall",
         x_range=(0, 1),
         y_range=(0, 1),
         diagonal=True,
+        data_rows=ranked,
         spot=(float(flagged[known.normal].mean()), float(flagged[known.anomalous].mean())),
     )
 
@@ -133,7 +135,7 @@ def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
     top, bars = ranking(data, model, known)
     ranks = Labels(top, [str(rank + 1) for rank in range(len(top))])
     marks = [*model.marks(), Rings(top, label="highest scores"), ranks]
-    charts = [bars, Histogram("Scores", model.scores, model.label)]
+    charts = [bars, Histogram("Scores", model.scores, model.label, data_rows=np.arange(len(data.X)))]
     return Story(caption, marks=marks, charts=charts, question=WhereTo("Which point is the strangest?", top[:1]))
 
 
@@ -148,7 +150,13 @@ def tell_alarms(
     else:
         caption += f", {portion(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
     yield caption
-    histogram = Histogram("Scores", model.scores, model.label, Threshold(threshold, "threshold", "threshold"))
+    histogram = Histogram(
+        "Scores",
+        model.scores,
+        model.label,
+        Threshold(threshold, "threshold", "threshold"),
+        data_rows=np.arange(len(data.X)),
+    )
     charts = [histogram, ranking(data, model, known, threshold)[1]]
     marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
     if not known:

@@ -183,7 +183,14 @@ def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, fo
     lit = [place for place, i in enumerate(heaviest) if i in focus]
     charts = [
         lifted_space(data, machine, scores, focus),
-        Bars("Weights", [data.name(i) for i in heaviest], alpha[heaviest], "α: mistakes so far", lit),
+        Bars(
+            "Weights",
+            [data.name(i) for i in heaviest],
+            alpha[heaviest],
+            "α: mistakes so far",
+            lit,
+            data_rows=np.array(heaviest),
+        ),
     ]
     values = {"α": alpha, "f(x)": scores}
     return Story(caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")

@@ -31,7 +31,16 @@ def lifted_space(data: Data, machine: Machine, scores: Array, focus: Sequence[in
     """`scores` are the machine's for the training rows. With other than two features only they can be drawn."""
     if data.X.shape[1] != 2:
         label = "f(x): the lifted direction that decides"
-        return Strips("Lifted", scores, data.y, data.classes, label, [Divider(0, "plane")], focus)
+        return Strips(
+            "Lifted",
+            scores,
+            data.y,
+            data.classes,
+            label,
+            [Divider(0, "plane")],
+            focus,
+            data_rows=np.arange(len(data.X)),
+        )
     flat, floor = flat_part(machine), disc_around(data.X)
     on_floor = machine.scores(floor.reshape(-1, 2)).reshape(floor.shape[:2])
 

@@ -175,7 +175,16 @@ def picture(
     rows = [(name, vector(row[1:]), num(row[0])) for name, row in zip(data.classes, model.printed(data.X), strict=True)]
     margin = [Divider(0, "tie", 0, 1)]
     charts = [
-        Strips("Margins", lead, data.y, data.classes, "lead of own class over best rival", margin, focus),
+        Strips(
+            "Margins",
+            lead,
+            data.y,
+            data.classes,
+            "lead of own class over best rival",
+            margin,
+            focus,
+            data_rows=np.arange(len(data.X)),
+        ),
         Table("Weights", ("class", "w", "b"), rows),
     ]
     return Story(caption, formula, marks, charts, values={"lead": lead, "slack ξ": slacks(lead)})

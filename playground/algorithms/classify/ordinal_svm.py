@@ -113,7 +113,9 @@ def picture(
         for j, theta in enumerate(model.printed(data.X)[1])
     ]
     charts = [
-        Strips("Direction", scores, data.y, data.classes, "score w·x", dividers, focus),
+        Strips(
+            "Direction", scores, data.y, data.classes, "score w·x", dividers, focus, data_rows=np.arange(len(data.X))
+        ),
         Table("Thresholds", ("between", "θ", "slack"), rows),
     ]
     return Story(caption, formula, marks, charts, values={"w·x": scores, "slack ξ": slacks.sum(axis=1)})

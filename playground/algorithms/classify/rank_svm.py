@@ -136,7 +136,16 @@ def picture(
     dividers = [Divider(theta, threshold_name(j)) for j, theta in enumerate(model.thresholds.tolist())]
     which = "each pair" if len(higher) == pair_count(data.y) else f"{MOST_PAIRS:,} of the pairs"
     charts = [
-        Strips("Ranking", scores, data.y, data.classes, "score w·x", dividers if model.w.any() else (), pair),
+        Strips(
+            "Ranking",
+            scores,
+            data.y,
+            data.classes,
+            "score w·x",
+            dividers if model.w.any() else (),
+            pair,
+            data_rows=np.arange(len(data.X)),
+        ),
         Histogram("Pairs", scores[higher] - scores[lower], f"lead in {which}", focus=lead, guides=(0, 1)),
     ]
     violated = np.add(*pairs_short_of(1 - NO_SLACK, scores, data.y))

@@ -63,7 +63,17 @@ def tell_count(data: Data, sizes: Array, c: int) -> Telling:
         caption,
         [f"P(c) = {sizes[c]} / {sizes.sum()} = {tex(share)}"],
         [Rings(rows, label="counted", groups=data.y[rows])],
-        [Bars("Counts", data.classes[: c + 1], sizes[: c + 1], "training rows", groups=range(c + 1))],
+        [
+            Bars(
+                "Counts",
+                data.classes[: c + 1],
+                sizes[: c + 1],
+                "training rows",
+                groups=range(c + 1),
+                bins=data.y,
+                data_rows=np.arange(len(data.X)),
+            )
+        ],
     )
 
 
@@ -80,7 +90,18 @@ def tell_majority(data: Data, sizes: Array) -> Telling:
     return Story(
         caption,
         [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(share)}"],
-        charts=[Bars("Counts", data.classes, sizes, "training rows", [best], groups=range(len(sizes)))],
+        charts=[
+            Bars(
+                "Counts",
+                data.classes,
+                sizes,
+                "training rows",
+                [best],
+                groups=range(len(sizes)),
+                bins=data.y,
+                data_rows=np.arange(len(data.X)),
+            )
+        ],
         question=WhichClass("Which class does Zero-R give this point?", [int(sizes[data.y].argmin())], best),
     )
 

@@ -90,10 +90,10 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
 
 
 def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
-    clusters, points = trial.clustering.clusters, Rings(np.arange(len(trial.data.X)), role="focus")
+    clusters, points = trial.clustering.clusters, np.arange(len(trial.data.X))
     values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
     instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
-    plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clusters, points, instead)
+    plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clusters, instead, data_rows=points)
     return Story(
         caption, formula, [*marks, centroid_marks(trial.clustering.centroids)], [chart, plot], clusters, values
     )

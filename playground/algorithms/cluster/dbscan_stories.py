@@ -36,7 +36,13 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
     ]
     needed = f"radius that holds {count(min(survey.min_samples, len(clusters)), 'point')}"
     charts = [
-        Histogram("Radius", survey.core_distances, needed, Threshold(float(survey.eps), "eps", "ε")),
+        Histogram(
+            "Radius",
+            survey.core_distances,
+            needed,
+            Threshold(float(survey.eps), "eps", "ε"),
+            data_rows=np.arange(len(clusters)),
+        ),
         Table("Clusters", ("cluster", "core", "border"), rows),
     ]
     values = {"points within ε": np.where(survey.visited_at <= now.visits, survey.crowd, np.nan)}

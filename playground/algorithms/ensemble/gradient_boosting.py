@@ -169,7 +169,14 @@ def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> 
     """Against the one input, or else against the prediction. The scale stays, so that they are seen to shrink."""
     data, shown = this.data, slice(None, None, len(residuals) // MOST_MARKED + 1)
     reach = float(max(np.abs(data.y - data.y.mean()).max(), np.abs(residuals).max()))
-    chart = Scatter("Residuals", (data.y - residuals)[shown], residuals[shown], "residual by prediction", reach)
+    chart = Scatter(
+        "Residuals",
+        (data.y - residuals)[shown],
+        residuals[shown],
+        "residual by prediction",
+        reach,
+        data_rows=np.arange(len(residuals))[shown],
+    )
     if len(data.features) > 1:
         guesses = this.member.predict(data.X[shown]) if with_member else chart.x
         return replace(chart, x=guesses, label=f"residual by the {this.noun}'s guess") if with_member else chart

@@ -31,14 +31,33 @@ MOST_BOLD_RINGS = 12
 def confidence_chart(state: State, confidence: Array) -> Histogram:
     parameters, label = state.parameters, "confidence in the grey points"
     if parameters.criterion == "threshold":
-        return Histogram("Confidence", confidence, label, Threshold(parameters.threshold, "threshold", "sure above"))
-    return Histogram("Confidence", confidence, label, guides=np.sort(confidence)[-parameters.k_best :][:1])
+        return Histogram(
+            "Confidence",
+            confidence,
+            label,
+            Threshold(parameters.threshold, "threshold", "sure above"),
+            data_rows=state.unlabelled,
+        )
+    return Histogram(
+        "Confidence",
+        confidence,
+        label,
+        guides=np.sort(confidence)[-parameters.k_best :][:1],
+        data_rows=state.unlabelled,
+    )
 
 
 def labels_chart(state: State) -> Chart:
     if not state.round:
         sizes = np.bincount(state.labels + 1, minlength=len(state.data.classes) + 1)
-        return Bars("Labels", ("unlabelled", *state.data.classes), sizes, "points")
+        return Bars(
+            "Labels",
+            ("unlabelled", *state.data.classes),
+            sizes,
+            "points",
+            bins=state.labels + 1,
+            data_rows=np.arange(len(state.labels)),
+        )
 
     def total(rows: Array) -> Array:
         return np.bincount(state.rounds[rows], minlength=state.round + 1).cumsum()

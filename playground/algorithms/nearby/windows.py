@@ -143,7 +143,7 @@ def error_chart(model: Windowed) -> Curves:
     for label, (distances, rows) in found.items():
         errors = np.array([y - model.estimate(X, distances[:, :k], rows[:, :k]) for k in ks])
         curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
-    return Curves("Sweep", curves, "RMSE by k")
+    return Curves("Sweep", curves, "RMSE by k", log_y=True)
 
 
 @told_later

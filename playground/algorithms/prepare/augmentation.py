@@ -57,7 +57,9 @@ def copied_so_far(data: Data, copies: Array, caption: str, formula: list[str], *
     rows = np.arange(len(copies))
     dots = Dots(copies, label="copy", groups=data.y[rows])
     ties = Segments(rows[-MOST_TIES:], copies[-MOST_TIES:], role="faint")
-    chart = Histogram("Shifts", np.linalg.norm(copies - data.X[rows], axis=1), "distance from the original")
+    chart = Histogram(
+        "Shifts", np.linalg.norm(copies - data.X[rows], axis=1), "distance from the original", data_rows=rows
+    )
     return Story(caption, formula, [ties, dots, *highlights], [chart])
 
 
@@ -100,7 +102,14 @@ def drawn_so_far(data: Data, source: Array, caption: str, formula: list[str], hi
         highlight,
     ]
     rows = np.bincount(times)
-    chart = Bars("Draws", [f"drawn {count(draws, 'time')}" for draws in range(len(rows))], rows, "rows")
+    chart = Bars(
+        "Draws",
+        [f"drawn {count(draws, 'time')}" for draws in range(len(rows))],
+        rows,
+        "rows",
+        bins=times,
+        data_rows=np.arange(len(data.X)),
+    )
     return Story(caption, formula, marks, [chart], values={"times drawn": times})
 
 

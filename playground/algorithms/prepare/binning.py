@@ -82,7 +82,7 @@ def tell_range(model: Binned, column: int) -> Telling:
     caption = f"{name} runs from {low} to {high}. That range will be cut into bins."
     yield caption
     marks = [*settled(model), Cuts(column, ends, [low, high], label="range", role="focus")]
-    return Story(caption, (), marks, [Histogram("Column", values, name)])
+    return Story(caption, (), marks, [Histogram("Column", values, name, data_rows=np.arange(len(values)))])
 
 
 @told_later
@@ -113,7 +113,12 @@ def tell_edges(
         formula += [f"= ({worked.terms(means[:2], shown[0], 2)}) / 2", f"= {tex(shown[0])}"] if shown else []
         marks.append(Cuts(column, means, label="bin's mean", role="faint"))
     marks.append(Cuts(column, inner, list(map(num, shown)), label="new edge", role="focus"))
-    return Story(caption, formula, marks, [Histogram("Column", values, model.data.features[column].name, guides=inner)])
+    return Story(
+        caption,
+        formula,
+        marks,
+        [Histogram("Column", values, model.data.features[column].name, guides=inner, data_rows=np.arange(len(values)))],
+    )
 
 
 @told_later
@@ -123,7 +128,14 @@ def tell_bins(model: Binned, column: int) -> Telling:
     sizes = np.bincount(bins, minlength=len(names))
     caption = f"Each {name} is replaced by its bin. The bins hold {listing(map(str, sizes))} rows."
     yield caption
-    return Story(caption, (), settled(model), [Bars("Bins", names, sizes, "rows")], groups=bins, group_name="bin")
+    return Story(
+        caption,
+        (),
+        settled(model),
+        [Bars("Bins", names, sizes, "rows", bins=bins, data_rows=np.arange(len(bins)))],
+        groups=bins,
+        group_name="bin",
+    )
 
 
 BINNING = Algorithm(

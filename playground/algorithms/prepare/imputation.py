@@ -147,9 +147,19 @@ def picture(
     data, column, feature = filling.data, filling.column, filling.feature
     values, filled = known(table[:, column]), (np.isnan(data.X) & ~np.isnan(table)).any(axis=1)
     rings = Rings(table[filled], label="filled in")
-    chart: Chart = Histogram("Column", values, feature.name, focus=None if row is None else table[row, column])
+    present = np.flatnonzero(~np.isnan(table[:, column]))
+    chart: Chart = Histogram(
+        "Column", values, feature.name, focus=None if row is None else table[row, column], data_rows=present
+    )
     if feature.categorical:
-        chart = Bars("Column", feature.levels, np.bincount(values.astype(int), minlength=len(feature.levels)), "rows")
+        chart = Bars(
+            "Column",
+            feature.levels,
+            np.bincount(values.astype(int), minlength=len(feature.levels)),
+            "rows",
+            bins=values.astype(int),
+            data_rows=present,
+        )
     gaps = gaps_table(data, filling.imputer, table, row)
     few = np.isnan(data.X).any(axis=1).sum() <= MOST_LISTED  # too few to change the column's shape
     charts = [gaps, chart] if few and row is not None else [chart, gaps]
@@ -157,7 +167,15 @@ def picture(
 
 
 def rows_chart(kept: Array) -> Bars:
-    return Bars("Rows", ["kept", "dropped"], [kept.sum(), (~kept).sum()], "rows", [1])
+    return Bars(
+        "Rows",
+        ["kept", "dropped"],
+        [kept.sum(), (~kept).sum()],
+        "rows",
+        [1],
+        bins=(~kept).astype(int),
+        data_rows=np.arange(len(kept)),
+    )
 
 
 @told_later
@@ -186,7 +204,15 @@ def tell_count(data: Data, absent: Array) -> Telling:
     if len(empty := np.flatnonzero(absent.all(axis=0))):
         caption += f" {listing(data.features[column].name for column in empty)} has no value to learn from."
     yield caption
-    bars = Bars("Missing", [feature.name for feature in data.features], absent.sum(axis=0), "missing cells")
+    rows, columns = np.nonzero(absent)
+    bars = Bars(
+        "Missing",
+        [feature.name for feature in data.features],
+        absent.sum(axis=0),
+        "missing cells",
+        bins=columns,
+        data_rows=rows,
+    )
     if not absent.any():
         return Story(caption, charts=[bars])
     lines, charts = half_known(data.X[absent.any(axis=1)], "row with a gap"), [gaps_table(data, None, data.X), bars]

@@ -100,7 +100,11 @@ def tell_shares(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mar
 
 def histogram(data: Data, scaler: Scaler, column: int) -> Histogram:
     return Histogram(
-        "Column", known(scaler.apply(data.X)[:, column]), f"{data.features[column].name}, so far", guides=[0]
+        "Column",
+        known(scaler.apply(data.X)[:, column]),
+        f"{data.features[column].name}, so far",
+        guides=[0],
+        data_rows=np.flatnonzero(~np.isnan(data.X[:, column])),
     )
 
 

@@ -102,7 +102,7 @@ def shadows(data: Data, rebuilt: Array, label: str = "rebuilt x′") -> list[Mar
 def projection_chart(data: Data, model: Rebuilder, focus: int | None = None) -> Embedding:
     Z = model.embed(data.X)[:, :2]
     names = [f"{model.prefix}{index + 1}" for index in range(Z.shape[1])]
-    return Embedding("Projection", Z, names, data.y, data.classes, focus)
+    return Embedding("Projection", Z, names, data.y, data.classes, focus, data_rows=np.arange(len(Z)))
 
 
 def mean_error_formula(errors: Array) -> list[str]:

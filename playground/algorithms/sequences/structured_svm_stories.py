@@ -54,7 +54,15 @@ def picture(
     for name, row in zip(names, chain.alone.printed(data.X), strict=True):
         weights += [(f"{name}: {each}", num(weight)) for each, weight in zip(inputs, row, strict=True)]
     charts = [
-        Ribbons("Labels", list(ribbons), np.array(list(ribbons.values())), names, "points, in order"),
+        Ribbons(
+            "Labels",
+            list(ribbons),
+            np.array(list(ribbons.values())),
+            names,
+            "points, in order",
+            problem.places,
+            data_rows=np.arange(len(data.X)),
+        ),
         Table("Weights", ("for", "w"), weights),
     ]
     return Story(caption, formula, marks, charts, offer=order_warning(problem))

@@ -62,6 +62,7 @@ class Curve:
     dashed: bool = False
     group: int | None = None  # takes that class's or cluster's colour
     steps: Sequence[int] | Array = ()  # for each point, the index of the step that a click on it goes to
+    leading: Array | None = None  # for each point, how many of the chart's `data_rows` it stands for, from the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ class Curves(Chart):
 
 @dataclass(frozen=True, eq=False)
 class Bars(Chart):
-    """Labelled horizontal bars."""
+    """Labelled horizontal bars. Each stands for one of `data_rows`, unless `bins` gives each row's bar."""
 
     labels: Sequence[str]
     values: Sequence[float] | Array
@@ -97,9 +98,14 @@ class Bars(Chart):
     regions: Sequence[Mark] = ()  # hovering a bar lights its region on the canvas
     groups: Sequence[int] = ()  # the classes whose colours the bars take
     lengths: Array | None = None  # between two steps: each bar as drawn, as a share of the room for the longest
+    bins: Array | None = None
+
+    @property
+    def bar_of_each_row(self) -> Array:
+        return np.arange(len(self.labels)) if self.bins is None else self.bins
 
     def on_canvas(self, view: CanvasView) -> "Bars":
-        return replace(self, regions=list(map(view.place, self.regions)))
+        return replace(cast(Bars, super().on_canvas(view)), regions=list(map(view.place, self.regions)))
 
 
 @dataclass(frozen=True, eq=False)

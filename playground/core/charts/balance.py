@@ -11,7 +11,7 @@ from playground.data.dataset import Array
 class Balance(Chart):
     """Signed bars: negative values speak for the first of `sides`, in the colour of the first of `groups`.
 
-    Where not all fit, the shortest are left out, but never one in `focus`.
+    Where not all fit, the shortest come last or are left out, but never one in `focus`.
     """
 
     labels: Sequence[str]

@@ -1,9 +1,9 @@
 """The points against two quantities that need not be on the canvas's axes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from playground.core.charts import Chart
+from playground.core.charts import CanvasView, Chart
 from playground.data.dataset import Array
 
 
@@ -11,7 +11,8 @@ from playground.data.dataset import Array
 class PairPlot:
     """`groups` are the points' classes; without them, `shades` from 0 to 1 give the colour.
 
-    With a mask `test`, those points are hollow and the others faint.
+    With a mask `test`, those points are hollow and the others faint. An axis of categories has `levels`.
+    Without a name `across`, the axes have no units, and `up` is a heading. `data_rows` are as a chart's.
     """
 
     xy: Array
@@ -20,10 +21,19 @@ class PairPlot:
     groups: Array | None = None
     shades: Array | None = None
     test: Array | None = None
+    levels: tuple[Sequence[str], Sequence[str]] = ((), ())
+    data_rows: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class PairPlots(Chart):
-    """Side by side, or one above the other in a tall space. There are no ticks: the pattern is the point."""
+    """Side by side, or one above the other in a tall space."""
 
     plots: Sequence[PairPlot]
+
+    def on_canvas(self, view: CanvasView) -> "PairPlots":
+        plots = [
+            plot if plot.data_rows is None else replace(plot, data_rows=view.table_rows(plot.data_rows))
+            for plot in self.plots
+        ]
+        return replace(self, plots=plots)

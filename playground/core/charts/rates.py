@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from playground.core.charts import CanvasView, Chart
-from playground.core.marks import Mark
 from playground.data.dataset import Array
 
 
@@ -12,11 +11,11 @@ from playground.data.dataset import Array
 class RateRow:
     """`counts` has, for each measure, how many and out of how many; None until they are known.
 
-    `earlier` counts are marked for comparison. Hovering lights `region`. `colour` is one of the theme's groups.
+    `earlier` counts are marked for comparison. `data_rows` are as a chart's. `colour` is one of the theme's groups.
     """
 
     label: str
-    region: Mark
+    data_rows: Array
     counts: Array | None = None
     earlier: Array | None = None
     colour: int | None = None
@@ -30,4 +29,4 @@ class Rates(Chart):
     earlier_label: str = "before"
 
     def on_canvas(self, view: CanvasView) -> "Rates":
-        return replace(self, rows=[replace(row, region=view.place(row.region)) for row in self.rows])
+        return replace(self, rows=[replace(row, data_rows=view.table_rows(row.data_rows)) for row in self.rows])

@@ -8,7 +8,10 @@ from playground.data.dataset import Array
 
 @dataclass(frozen=True, eq=False)
 class Scatter(Chart):
-    """The vertical axis runs from −`reach` to `reach`. `line` has an x and a y in each row."""
+    """The vertical axis runs from −`reach` to `reach`. `line` has an x and a y in each row.
+
+    The `label` names both axes, as in "residual by prediction".
+    """
 
     x: Array
     y: Array

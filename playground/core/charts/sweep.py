@@ -40,3 +40,4 @@ class Sweep(Chart):
     steps: Sequence[int] | Array = ()
     final: tuple[str, float] | None = None
     pending: Sequence[float] | Array = ()
+    log_y: bool = True  # for an error, unless one is 0; the reader can switch it

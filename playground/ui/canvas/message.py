@@ -9,7 +9,8 @@ from playground.ui.canvas.widget import Canvas
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, colour, paragraph_height, wrapped
 from playground.ui.theme import FIGURE, TEXT
-from playground.ui.views.balance import ROW, paint_balance
+from playground.ui.views.balance import balance_height
+from playground.ui.views.board import paint_charts
 from playground.ui.workspace import Workspace
 from playground.wording import listing
 
@@ -100,7 +101,7 @@ class MessageCard(QWidget):
             self.field.setStyleSheet(f"QLineEdit {{ font-size: {round(TEXT * scale)}px }}")
         width, height = min(WIDTH, area.width() / scale - 4 * PAD), FIELD + 2.0 * PAD
         if verdict:
-            bars = (len(verdict.parts.labels) + 2) * ROW if verdict.parts else 0
+            bars = balance_height(len(verdict.parts.labels)) if verdict.parts else 0
             height += HEADLINE + bars + paragraph_height(self._unknown(verdict, width))
         height = max(min(height, area.height() / scale - ABOVE - BELOW), FIELD + 2 * PAD)
         corner = QPointF(area.right() - (width + PAD) * scale, area.top() + ABOVE * scale)
@@ -132,6 +133,6 @@ class MessageCard(QWidget):
             brush.text(headline, verdict.text, theme.group(verdict.group), FIGURE, bold=True)
             unknown = self._unknown(verdict, card.width() + 1)
             bars = body.adjusted(0, HEADLINE, 0, -paragraph_height(unknown))
-            if verdict.parts and bars.height() >= 3 * ROW:
-                paint_balance(brush, bars, verdict.parts)
+            if verdict.parts and bars.height() >= balance_height(1):
+                paint_charts(brush, bars, [verdict.parts])
             brush.paragraph(bars.bottomLeft(), unknown, body.width(), theme.muted)

@@ -14,6 +14,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QMouseEvent, QShow
 from PySide6.QtWidgets import QMenu
 
 from playground.core.charts import Chart, Curves
+from playground.core.charts.sweep import Sweep
 from playground.core.marks import Mark, Rings
 from playground.data.dataset import Array
 from playground.engine.run import Position
@@ -95,7 +96,7 @@ class ChartView(Host[Board]):
             self.board.display(list(map(self._as_chosen, charts)), style, waiting)
 
     def _as_chosen(self, chart: Chart) -> Chart:
-        if isinstance(chart, Curves) and chart.title in self._log_y:
+        if isinstance(chart, Curves | Sweep) and chart.title in self._log_y:
             return replace(chart, log_y=self._log_y[chart.title])
         return chart
 
@@ -258,7 +259,7 @@ class ChartView(Host[Board]):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box = plot.part_at(self.logical(QPointF(event.pos()))).box
         menu.addAction("Reset the zoom", box.reset).setEnabled(box.explored)
-        if isinstance(chart, Curves):
+        if isinstance(chart, Curves | Sweep):
             log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.up.log))
             log.setCheckable(True)
             log.setChecked(plot.up.log)

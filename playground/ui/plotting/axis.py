@@ -16,7 +16,8 @@ from playground.ui.plotting.style import Style
 from playground.ui.theme import SMALL
 
 LINE = 16  # of text, in pixels
-WIDEST_NAME = 130
+WIDEST_NAME, NARROWEST_WORD = 170, 34
+DECADES = ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))
 Levels = list[tuple[float | None, list[float]]]
 
 
@@ -25,7 +26,8 @@ class Axis:
     """From `low` to `high`, in the data's units. Ticks are round numbers, unless some places have `names`.
 
     `whole` keeps ticks to whole numbers. On a `percent` axis 1 reads 100%. An axis without `ticks` takes no room.
-    A `fixed` one does not pan or zoom, and a `downwards` one has its low end at the top.
+    A `fixed` one does not pan or zoom, and a `downwards` one has its low end at the top, or at the right.
+    An upright one is at most `longest` pixels long. If it `scrolls`, it does so between those ends, and never zooms.
     """
 
     low: float = 0
@@ -40,6 +42,8 @@ class Axis:
     fixed: bool = False
     downwards: bool = False
     possible: tuple[float, float] = (-math.inf, math.inf)  # values beyond these get no tick
+    longest: float = math.inf
+    scrolls: tuple[float, float] | None = None
 
     def placed(self, values: Any) -> Any:
         """In the box's units, which are decades on a logarithmic axis."""
@@ -69,19 +73,22 @@ class Ticks(pg.AxisItem):
         self.axis, self.upright, self._specs = Axis(), orientation == "left", None
         super().__init__(orientation, linkView=box, parent=parent, maxTickLength=0)
         self.enableAutoSIPrefix(False)
+        self.setTickDensity(2.2)
         self.setStyle(tickFont=font(SMALL), maxTickLevel=0, tickAlpha=255, tickTextOffset=4, autoExpandTextSpace=False)
         self.label.setFont(font(SMALL))
         self.setZValue(box.zValue() - 1)
         self._look: tuple[object, ...] = ()
+        self._names: dict[float, str] = {}  # by place, as last shortened
+        self.widest_name: float = WIDEST_NAME
 
     def display(self, axis: Axis, style: Style) -> None:
-        look = style.theme, style.scale, style.ratio, axis.grid
+        look = style.theme, style.scale, style.ratio, axis.grid, bool(axis.names)
         if look != self._look:
             self._look = look
             line = style.pen(style.theme.border, 1 / style.theme.weight)
             self.setPen(style.pen(None))
             self.setTickPen(line if axis.grid else style.pen(None))
-            self.setTextPen(QColor(style.theme.muted))
+            self.setTextPen(QColor(style.theme.ink if axis.names and self.upright else style.theme.muted))
             self.setGrid(255 if axis.grid else False)
         if axis != self.axis:
             self.axis, self.picture = axis, None
@@ -101,6 +108,8 @@ class Ticks(pg.AxisItem):
             return 0
         if not self.upright:
             return LINE + 3 + LINE * bool(self.axis.label)
+        if self.axis.names:  # of them all, so that scrolling moves nothing sideways
+            return min(max(map(text_width, self.axis.names.values())), self.widest_name) + 9
         ((spacing, values),) = self._levels(min(self.range), max(self.range), length)
         return max(map(text_width, self.tickStrings(values, 1, spacing)), default=0) + 8
 
@@ -118,28 +127,47 @@ class Ticks(pg.AxisItem):
         if self.axis.names:
             return [(None, self._named(low, high, length))]
         if self.axis.log and high - low > 0.5:
-            return [(None, _decades(low, high, length / (26 if self.upright else 50)))]
-        ends = self.axis.value(low), self.axis.value(high)
-        # pyqtgraph aims at two or three intervals in 300 pixels, times the density. Longer numbers get more room.
-        for density in (2.2, 1.5, 1):
-            self._tickDensity = density
-            ((spacing, values),) = super().tickValues(*ends, max(length, 1)) or [(1, [])]
-            widest = max(map(text_width, self._numbers(values, spacing)), default=0)
-            if len(values) * ((24 if self.upright else widest + 18) + length / 30) <= length:
-                break
+            return [(None, _decades(low, high, length / (20 if self.upright else 50)))]
+        ((spacing, places),) = self._evenly_spaced(low, high, length)
         least, most = self.axis.possible
-        return [(spacing, [float(self.axis.placed(value)) for value in values if least <= value <= most])]
+        return [(spacing, [place for place in places if least <= self.axis.value(place) <= most])]
+
+    def _evenly_spaced(self, low: float, high: float, length: float) -> Levels:
+        ends = self.axis.value(low), self.axis.value(high)
+        fitting: Levels = []
+        if not 0 < ends[1] - ends[0] < math.inf:
+            return [(1, [])]
+        ((spacing, _),) = self.tickSpacing(*ends, max(length, 1))
+        while True:  # pyqtgraph's spacing takes no heed of how long the numbers are
+            values = (np.arange(math.ceil(ends[0] / spacing), math.floor(ends[1] / spacing) + 1) * spacing).tolist()
+            size = 12 if self.upright else max(map(text_width, self._numbers(values, spacing)), default=0)
+            places = self.axis.placed(np.array(values, float))
+            spare = np.diff(places).min(initial=math.inf) / (high - low) * length - size
+            if len(values) < 2 and fitting:
+                return fitting
+            if spare >= (10 if self.upright else 16) + length / 30 or len(values) < 2:
+                return [(spacing, places.tolist())]
+            fitting = [(spacing, places.tolist())] if spare >= 3 else []
+            spacing *= 2.5 if f"{spacing:.0e}"[0] == "2" else 2
 
     def _named(self, low: float, high: float, length: float) -> list[float]:
-        """Those in view that fit, from the left or the bottom."""
-        kept, reached = [], -math.inf
-        for value, text in sorted(self.axis.names.items()):
-            place = float(self.axis.placed(value))
-            at, half = (place - low) / (high - low) * length, 5.5 if self.upright else _short(text)[1] / 2 + 2
-            if low <= place <= high and at - half >= reached:
-                kept.append(place)
-                reached = at + half
-        return kept
+        """Those in view, at a regular stride. Words are shortened first, since none can be guessed from the next."""
+        values = sorted(self.axis.names)
+        places = self.axis.placed(np.array(values, float))
+        seen = np.flatnonzero((places >= low) & (places <= high))
+        gap = np.diff(places).min(initial=np.inf) / (high - low) * max(length, 1)
+        texts = [self.axis.names[values[index]] for index in seen]
+        needed = 12 if self.upright else min(max(map(text_width, texts), default=0), self.widest_name) + 5
+        if not self.upright and all(text[:1].isalpha() for text in texts):
+            needed = min(needed, NARROWEST_WORD)
+        stride = max(math.ceil(needed / gap), 1)
+        room = self.widest_name if self.upright else min(stride * gap - 5, self.widest_name)
+        self._names = {
+            float(places[index]): elided(text, room)
+            for index, text in zip(seen.tolist(), texts, strict=True)
+            if index % stride == 0
+        }
+        return list(self._names)
 
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         levels = super().tickSpacing(minVal, maxVal, size)
@@ -147,10 +175,14 @@ class Ticks(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float | None) -> list[str]:
         if self.axis.names:
-            names = {float(self.axis.placed(value)): text for value, text in self.axis.names.items()}
-            return [_short(names[place])[0] for place in values]
+            return [self._names[place] for place in values]
         shown = [self.axis.value(place) for place in values]
-        return self._numbers(shown, spacing) if spacing else [self._numbers([each], each)[0] for each in shown]
+        if spacing:
+            return self._numbers(shown, spacing)
+        # Those of a logarithmic axis have one digit or two, and are all written alike.
+        if self.axis.percent or all(1e-5 < value < 9e5 for value in shown):
+            return [f"{100 * value:g}%" if self.axis.percent else f"{value:g}" for value in shown]
+        return [_tidy(f"{value:.1e}".replace(".0e", "e")) for value in shown]
 
     def _numbers(self, values: Sequence[float], spacing: float) -> list[str]:
         """With just the digits that tell them apart."""
@@ -173,19 +205,15 @@ class Ticks(pg.AxisItem):
             self.drawPicture(painter, *self.picture)
 
 
-def _short(name: str) -> tuple[str, float]:
-    text = elided(name, WIDEST_NAME)
-    return text, text_width(text)
-
-
 def _tidy(number: str) -> str:
     mantissa, _, exponent = number.partition("e")
     return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
 
 
 def _decades(low: float, high: float, most: float) -> list[float]:
-    """Powers of ten, with the twos and fives between them if there is room."""
+    """Powers of ten, with as many round numbers between them as there is room for."""
     stride = max(math.ceil((high - low) / max(most, 2)), 1)
-    powers = np.arange(math.floor(low / stride) * stride, high + 1, stride)
-    places = np.add.outer(powers, np.log10([1, 2, 5] if 3 * (high - low) <= max(most, 4) else [1])).ravel()
+    powers = np.arange(math.floor(low / stride) * stride, min(high, 300) + 1, stride)
+    between = next((each for each in DECADES if 1.3 * len(each) * (high - low) <= most), (1,))
+    places = np.add.outer(powers, np.log10(between)).ravel()
     return [place for place in places.tolist() if low <= place <= high]

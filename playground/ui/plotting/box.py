@@ -11,6 +11,7 @@ from playground.data.dataset import Array
 
 Ranges = tuple[tuple[float, float], tuple[float, float]]
 LEAST_ZOOM, MOST_ZOOM = 0.25, 1e4
+SCROLL = 0.4  # pixels for each eighth of a degree that the wheel turns
 
 
 class Box(pg.ViewBox):
@@ -24,13 +25,38 @@ class Box(pg.ViewBox):
         self.disableAutoRange()
         self.home: Ranges = (0, 1), (0, 1)
         self.explored = False
+        self.scrolls: tuple[float, float] | None = None
         self.to_device = QTransform()
         self.sigRangeChangedManually.connect(self._leave_home)
 
     def settle(self, home: Ranges) -> None:
-        self.home = home
+        before, self.home = self.home, home
         if not self.explored:
             self.setRange(xRange=home[0], yRange=home[1], padding=0)
+            return
+        across, up = map(tuple, self.viewRange())
+        if self.scrolls:  # it keeps its place in the list, and its values may still grow
+            up = up[0], up[0] + home[1][1] - home[1][0]
+            self.setRange(xRange=home[0] if np.allclose(across, before[0], atol=0) else across, yRange=up, padding=0)
+        elif not self.mouseEnabled()[1]:
+            self.setRange(yRange=home[1], padding=0)
+
+    def scroll_between(self, ends: tuple[float, float] | None) -> None:
+        """With ends, the wheel scrolls up and down between them, and only Ctrl or a pinch zooms, sideways."""
+        if ends != self.scrolls:
+            self.scrolls = ends
+            low, high = ends or (-1e307, 1e307)
+            self.setLimits(yMin=low, yMax=high)
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
+        if not self.scrolls or axis == 0 or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event, axis)
+            return
+        if event.orientation() == Qt.Orientation.Vertical:
+            pixels = event.delta() * SCROLL * (-1 if self.yInverted() else 1)
+            self.translateBy(y=pixels * np.ptp(self.viewRange()[1]) / self.height())
+            self.sigRangeChangedManually.emit(self.mouseEnabled())
+        event.accept()
 
     def reset(self) -> None:
         self.explored = False
@@ -49,16 +75,18 @@ class Box(pg.ViewBox):
     def scaleBy(self, s: Any = None, center: Any = None, x: float | None = None, y: float | None = None) -> None:
         """No further than is of use: drawing far past that takes long, and shows nothing."""
         zooms = np.ptp(self.home, axis=1) / np.ptp(self.viewRange(), axis=1)
-        for factor, zoom in zip(s or (x, y), zooms, strict=True):
+        x, y = s or (x, y)
+        y = None if self.scrolls else y
+        for factor, zoom in zip((x, y), zooms, strict=True):
             if factor and ((factor < 1 and zoom > MOST_ZOOM) or (factor > 1 and zoom < LEAST_ZOOM)):
                 return
-        super().scaleBy(s, center, x, y)
+        super().scaleBy(center=center, x=x, y=y)
 
     def to_pixels(self, x: Any, y: Any) -> Array:
         """From the box's units to logical pixels from its top left corner. Shape (n, 2)."""
         (low, high), size = np.transpose(self.viewRange()), np.array([self.width(), self.height()])
         shares = (np.column_stack(np.broadcast_arrays(x, y)) - low) / (high - low)
-        return size * (shares if self.yInverted() else [0, 1] + shares * [1, -1])
+        return size * np.where([self.xInverted(), not self.yInverted()], 1 - shares, shares)
 
     def mouseClickEvent(self, event: Any) -> None:
         if event.double() and event.button() == Qt.MouseButton.LeftButton:

@@ -18,15 +18,15 @@ SAMPLE, GAP, MOST_ROWS = 26, 10, 3
 
 @dataclass(frozen=True)
 class Key:
-    """One entry of a legend. A "note" is plain, muted text."""
+    """One entry of a legend. A "note" is plain, muted text, and a "title" is bold."""
 
     label: str
     ink: Ink = ""
-    look: Literal["line", "dashed", "dot", "patch", "note"] = "line"
+    look: Literal["line", "dashed", "dot", "patch", "note", "title"] = "line"
 
     @property
     def width(self) -> float:
-        return text_width(self.label) + (2 if self.look == "note" else SAMPLE)
+        return text_width(self.label, bold=self.look == "title") + (2 if self.look in ("note", "title") else SAMPLE)
 
 
 class Header(pg.GraphicsWidget):
@@ -62,8 +62,8 @@ class Header(pg.GraphicsWidget):
 
 
 def _paint_key(brush: Brush, key: Key, rect: QRectF) -> None:
-    if key.look == "note":
-        brush.text(rect, key.label, brush.theme.muted)
+    if key.look in ("note", "title"):
+        brush.text(rect, key.label, brush.theme.muted if key.look == "note" else "", bold=key.look == "title")
         return
     left, middle = rect.left(), rect.center().y()
     if key.look == "dot":

@@ -32,8 +32,7 @@ class Drawing(pg.GraphicsObject):
         self.update()
 
     def boundingRect(self) -> QRectF:
-        box = self.getViewBox()
-        return box.viewRect() if isinstance(box, Box) else QRectF()
+        return _in_sight(self)
 
     def viewRangeChanged(self) -> None:
         self.prepareGeometryChange()
@@ -44,6 +43,50 @@ class Drawing(pg.GraphicsObject):
             with reported():
                 painter.setWorldTransform(self.getViewBox().to_device)
                 self.zones = paint(style.brush(painter)) or ()
+
+
+class Line(pg.PlotCurveItem):
+    """It claims the whole box. Finding its true bounds takes pyqtgraph longer than drawing it."""
+
+    def boundingRect(self) -> QRectF:
+        return _in_sight(self)
+
+
+class Rectangles(pg.BarGraphItem):
+    """Like a `Line`, it claims the whole box."""
+
+    def __init__(self) -> None:
+        super().__init__(x0=[0], x1=[0], y0=[0], y1=[0])
+
+    def boundingRect(self) -> QRectF:
+        return _in_sight(self)
+
+
+def _in_sight(item: pg.GraphicsObject) -> QRectF:
+    box = item.getViewBox()
+    return box.viewRect() if isinstance(box, Box) else QRectF()
+
+
+class Margins(pg.GraphicsWidget):
+    """Lies over a whole plot, and paints in pixels from its box's corner."""
+
+    def __init__(self, plot: pg.GraphicsWidget, box: Box) -> None:
+        super().__init__(plot)
+        self._box = box
+        self._content: tuple[Style, Paint] | None = None
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def display(self, style: Style, paint: Paint) -> None:
+        self._content = style, paint
+        self.setVisible(True)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self._content:
+            style, paint = self._content
+            with reported():
+                painter.translate(self._box.pos())
+                paint(style.brush(painter))
 
 
 class Label(pg.TextItem):

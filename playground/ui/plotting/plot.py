@@ -9,15 +9,15 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QBrush, QColor
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 
 from playground.core.charts import Threshold
 from playground.data.dataset import Array
-from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, wrapped
-from playground.ui.plotting.axis import LINE, Axis, Ticks
+from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, polygon, wrapped
+from playground.ui.plotting.axis import LINE, WIDEST_NAME, Axis, Ticks
 from playground.ui.plotting.box import Box
 from playground.ui.plotting.header import Header, Key
-from playground.ui.plotting.items import Drawing, Handle, Label, Paint
+from playground.ui.plotting.items import Drawing, Handle, Label, Line, Margins, Paint, Rectangles
 from playground.ui.plotting.style import Ink, Style
 from playground.ui.plotting.zones import Zone, zone_at
 from playground.wording import num
@@ -48,7 +48,9 @@ class Plot(pg.GraphicsWidget):
         self.keys: list[Key] = []
         self._items: dict[object, list[Any]] = defaultdict(list)
         self._shown: list[Any] = []
-        self._arranged = True
+        self._given: dict[QGraphicsItem, object] = {}
+        self._arranged, self._margin = True, 0.0
+        self._margins = Margins(self, self.box)
         self._children: list[Plot] = []
         self.parts = [self]  # the plots that it is split into, or else itself
         self.box.sigRangeChangedManually.connect(self.arrange)  # other ticks need other room
@@ -61,6 +63,7 @@ class Plot(pg.GraphicsWidget):
         self.look, self.reader, self.rows, self.keys = style, None, None, []
         self._spare = {kind: iter(list(items)) for kind, items in self._items.items()}
         self.parts = [self]
+        self._margins.setVisible(False)
         try:
             with ExitStack() as self._parts_showing:
                 yield
@@ -91,33 +94,64 @@ class Plot(pg.GraphicsWidget):
         for plot in (self, *self._children):
             plot.box.explored = False
 
-    def axes(self, across: Axis, up: Axis, keys: Sequence[Key] = (), aspect: float | None = None) -> None:
-        """Comes first: it lays the plot out. With an `aspect`, a unit across is that many times as long as one up."""
+    def axes(
+        self,
+        across: Axis,
+        up: Axis,
+        keys: Sequence[Key] = (),
+        aspect: float | None = None,
+        margin: float = RIGHT_MARGIN,
+    ) -> None:
+        """Comes first: it lays the plot out. With an `aspect`, a unit across is that many times as long as one up.
+
+        The `margin` is right of the box.
+        """
         if (across.log, up.log) != (self.across.log, self.up.log):
             self.box.explored = False
         self.across, self.up, self._arranged = across, up, True
+        self._margin = margin * across.ticks
         self.keys = [*([Key(f"↑ {up.label}", look="note")] if up.label else []), *keys]
         self.bottom.display(across, self.look)
         self.left.display(up, self.look)
+        self.box.invertX(across.downwards)
         self.box.invertY(up.downwards)
+        self.box.scroll_between(up.scrolls)
         self.box.setMouseEnabled(not across.fixed, not up.fixed)
         self.box.setAspectLocked(aspect is not None, aspect or 1)
         self.box.settle((across.span, up.span))
         self.arrange()
+        if up.scrolls:
+            self.drawing(self._paint_scroll_bar)
+
+    def _paint_scroll_bar(self, brush: Brush) -> None:
+        if ends := self.box.scrolls:
+            top, bottom = (np.array(self.box.viewRange()[1]) - ends[0]) / np.ptp(ends) * self.box.height()
+            thumb = QRectF(self.box.width() - 4, min(top, self.box.height() - 12), 4, max(bottom - top, 12))
+            brush.box(thumb, brush.theme.neutral, radius=2)
+
+    def room_under(self, keys: Sequence[Key], across: Axis) -> float:
+        """How tall a box of named rows would be, with this legend above it and this axis below."""
+        self.bottom.display(across, self.look)
+        above = self.header.display(self.look, keys, self.width()) + 2
+        return float(self.height() - above - (self.bottom.thickness(self.width()) or TOP_MARGIN))
 
     def arrange(self) -> None:
         width, height = self.width(), self.height()
-        top = self.header.display(self.look, self.keys, width) + TOP_MARGIN * self.up.ticks
+        top = self.header.display(self.look, self.keys, width) + (2 if self.up.names else TOP_MARGIN) * self.up.ticks
         below = self.bottom.thickness(width) or TOP_MARGIN * self.up.ticks
-        tall = max(height - top - below, 1)
+        tall = max(min(height - top - below, self.up.longest), 1)
+        self.left.widest_name = min(0.45 * width - 9, WIDEST_NAME)
         beside = min(self.left.thickness(tall), 0.45 * width) or RIGHT_MARGIN * self.across.ticks
-        wide = max(width - beside - RIGHT_MARGIN * self.across.ticks, 1)
+        wide = max(width - beside - self._margin, 1)
         before = self.box.geometry()
         self.box.setGeometry(QRectF(beside, top, wide, tall))
         if self.box.explored and before.left() != beside and before.right() == self.box.geometry().right():
             left, right = self.box.viewRange()[0]  # longer ticks must not push what is being zoomed in on aside
-            self.box.setXRange(right - (right - left) * wide / before.width(), right, padding=0)
+            growth = (right - left) * (wide / before.width() - 1)
+            ends = (left, right + growth) if self.across.downwards else (left - growth, right)
+            self.box.setXRange(*ends, padding=0)
         self.box.updateMatrix()
+        self._margins.setGeometry(self.rect())
         self.bottom.name(wide)
         self.left.place(QRectF(0, top, beside, tall))
         self.bottom.place(QRectF(beside, top + tall, wide, below))
@@ -142,8 +176,26 @@ class Plot(pg.GraphicsWidget):
 
     def curve(self, x: Any, y: Any, ink: Ink, width: float = 2, dashed: bool = False) -> pg.PlotCurveItem:
         """NaN leaves a gap."""
-        item = self.take(pg.PlotCurveItem)
-        item.setData(*self._placed(x, y), pen=self.look.pen(ink, width, dashed), connect="finite", antialias=True)
+        item, places, pen = self.take(Line), self._placed(x, y), self.look.pen(ink, width, dashed)
+        if self._differs(item, places, pen):
+            item.setData(*places, pen=pen, connect="finite", antialias=True)
+        return item
+
+    def segments(
+        self, x0: Any, y0: Any, x1: Any, y1: Any, ink: Ink, width: float = 1, dashed: bool = False
+    ) -> pg.PlotCurveItem:
+        x0, y0, x1, y1 = np.broadcast_arrays(*map(np.atleast_1d, (x0, y0, x1, y1)))
+        gaps = np.full(len(x0), np.nan)
+        return self.curve(
+            np.column_stack([x0, x1, x1]).ravel(), np.column_stack([y0, y1, gaps]).ravel(), ink, width, dashed
+        )
+
+    def area(self, x: Any, y: Any, fill: Ink) -> QGraphicsPolygonItem:
+        """Inside this outline."""
+        item = self.take(QGraphicsPolygonItem)
+        item.setPolygon(polygon(np.column_stack(self._placed(x, y))))
+        item.setPen(self.look.pen(None))
+        item.setBrush(_fill(fill))
         return item
 
     def band(self, x: Any, low: Any, high: Any, fill: Ink) -> pg.FillBetweenItem:
@@ -157,17 +209,29 @@ class Plot(pg.GraphicsWidget):
         self, x: Any, y: Any, fill: Ink | None, size: float = 6, edge: Ink | None = None, width: float = 1.5
     ) -> pg.ScatterPlotItem:
         item, pen = self.take(pg.ScatterPlotItem), self.look.pen(edge, width)
-        item.setData(*self._placed(x, y), size=size * self.look.scale, pen=pen, brush=_fill(fill), antialias=True)
+        places, size, brush = self._placed(x, y), size * self.look.scale, _fill(fill)
+        if self._differs(item, places, size, pen, brush):
+            item.setData(*places, size=size, pen=pen, brush=brush, antialias=True)
         return item
 
     def bars(
         self, left: Any, right: Any, low: Any, high: Any, fill: Ink | None, edge: Ink | None = None, width: float = 1
     ) -> pg.BarGraphItem:
-        item = self.take(_bar_graph)
+        item = self.take(Rectangles)
+        pen, brush = self.look.pen(edge, width), _fill(fill)
         left, right, low, high = np.broadcast_arrays(*map(np.atleast_1d, (left, right, low, high)))
         (x0, y0), (x1, y1) = self._placed(left, low), self._placed(right, high)
-        item.setOpts(x0=x0, x1=x1, y0=y0, y1=y1, pen=self.look.pen(edge, width), brush=_fill(fill))
+        if self._differs(item, (x0, x1, y0, y1), pen, brush):
+            item.setOpts(x0=x0, x1=x1, y0=y0, y1=y1, pen=pen, brush=brush)
         return item
+
+    def coloured_bars(self, left: Any, right: Any, low: Any, high: Any, fills: Sequence[Ink]) -> None:
+        """A fill for each bar, and an item for each different fill."""
+        names = np.array([QColor(fill).name(QColor.NameFormat.HexArgb) for fill in fills])
+        *sides, _ = np.broadcast_arrays(left, right, low, high, names)
+        for name in np.unique(names).tolist():
+            left, right, low, high = (side[names == name] for side in sides)
+            self.bars(left, right, low, high, name)
 
     def line(
         self, value: float, ink: Ink, width: float = 1, dashed: bool = False, horizontal: bool = False
@@ -187,11 +251,12 @@ class Plot(pg.GraphicsWidget):
         )
         return item
 
-    def cursor_at(self, value: float) -> Handle:
+    def cursor_at(self, value: float, text: str = "") -> Handle:
         """The line at the step on screen. Dragging it goes to the steps that the `reader` finds."""
-        item = self.take(Handle, False)
+        item, theme = self.take(Handle, False), self.look.theme
         item.threshold = None
-        item.display(self.look, float(self.across.placed(value)), self.look.theme.ink, 1)
+        ink, width, text = (theme.alert, 2, "↔ " * self.look.live + text) if text else (theme.ink, 1, "")
+        item.display(self.look, float(self.across.placed(value)), ink, width, text)
         return item
 
     def text(
@@ -223,6 +288,10 @@ class Plot(pg.GraphicsWidget):
         item.display(self.look, paint)
         return item
 
+    def beside(self, paint: Paint) -> None:
+        """Like a drawing, but it may reach past the box, for labels that would hide data inside it."""
+        self._margins.display(self.look, paint)
+
     def say(self, message: str) -> None:
         """Instead of a chart."""
 
@@ -234,8 +303,16 @@ class Plot(pg.GraphicsWidget):
 
         self.drawing(paint)
 
+    def _differs(self, item: QGraphicsItem, arrays: Sequence[Array], *look: object) -> bool:
+        """From what the item was last given. Most of a chart stays the same from one step to the next."""
+        given = [array.tobytes() for array in arrays], look
+        before, self._given[item] = self._given.get(item), given
+        return given != before
+
     def _placed(self, x: Any, y: Any) -> tuple[Array, Array]:
-        x, y = np.broadcast_arrays(np.atleast_1d(x).astype(float), np.atleast_1d(y).astype(float))
+        x, y = np.array(x, float, ndmin=1), np.array(y, float, ndmin=1)
+        if x.shape != y.shape:
+            x, y = np.broadcast_arrays(x, y)
         return self.across.placed(x), self.up.placed(y)
 
     # What is where
@@ -269,10 +346,6 @@ class Plot(pg.GraphicsWidget):
 
 def _fill(ink: Ink | None) -> QBrush:
     return QBrush() if ink is None else QBrush(QColor(ink))
-
-
-def _bar_graph() -> pg.BarGraphItem:
-    return pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
 
 
 def _fill_between() -> pg.FillBetweenItem:

@@ -1,45 +1,58 @@
 """Bars to the left and right of a zero line."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.balance import Balance
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, text_width
-from playground.ui.views.common import Touchable, paint_nothing_yet
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views import lanes
 from playground.wording import num
 
-ROW = 17
-TALLEST_ROW = 26
+HALF = 0.33  # of a bar's thickness, in lanes
+FRAME = 54  # pixels for the legend above the bars and the axis below
 
 
-def paint_balance(brush: Brush, rect: QRectF, chart: Balance) -> Touchable:
+def balance_height(bars: int) -> int:
+    return FRAME + bars * lanes.ROW
+
+
+def show_balance(plot: Plot, chart: Balance) -> None:
     if not len(chart.labels):
-        return paint_nothing_yet(brush, rect, "None yet")
-    theme, room = brush.theme, max(int(rect.height() // ROW) - 2, 1)
-    importance = np.where(np.isin(np.arange(len(chart.labels)), chart.focus), np.inf, np.abs(chart.values))
-    rows = np.sort(np.argsort(-importance, kind="stable")[:room]).tolist()
-    values, height = chart.values[rows], min((rect.height() - 2 * ROW) / len(rows), TALLEST_ROW)
-    texts = ["+" * (value > 0) + num(value) for value in values.tolist()]
-    gutter = min(max(text_width(chart.labels[row]) for row in rows) + 12, rect.width() * 0.4)
-    plot = rect.adjusted(gutter, ROW, -max(map(text_width, texts)) - 12, 0)
-    plot.setHeight(height * len(rows))
-    longest, zero = np.abs(values[np.isfinite(values)]).max(initial=0) or 1, plot.center().x()
-    longest *= 1.5 if np.isinf(values).any() else 1  # so that an endless bar stands out
+        plot.say("None yet")
+        return
+    theme, (left, right) = plot.look.theme, map(plot.look.group, chart.groups)
+    keys = [Key(f"← {chart.sides[0]}", left, "patch"), Key(f"{chart.sides[1]} →", right, "patch")]
+    across, in_focus = Axis(label=chart.measure), np.isin(np.arange(len(chart.labels)), chart.focus)
+    ranked = np.argsort(-np.where(in_focus, np.inf, np.abs(chart.values)), kind="stable")
+    first, rest = map(np.sort, np.split(ranked, [lanes.rows_that_fit(plot, across, keys)]))
+    order = np.append(first, rest) if plot.look.live else first
+    if len(order) < len(ranked):
+        across = replace(across, label=f"{chart.measure} · {len(rest)} smaller not shown")
 
-    left, right = map(brush.group, chart.groups)
-    before = QRectF(rect.left(), rect.top(), zero - rect.left() - 6, ROW)
-    brush.text(before, f"← {chart.sides[0]}", left, bold=True, align=RIGHT)
-    brush.text(QRectF(zero + 6, rect.top(), rect.right() - zero - 6, ROW), f"{chart.sides[1]} →", right, bold=True)
-    shares = (values / longest).clip(-1, 1) if chart.lengths is None else chart.lengths[rows]
-    for place, (row, share, text) in enumerate(zip(rows, shares, texts, strict=True)):
-        line = QRectF(rect.left(), plot.top() + place * height, rect.width(), height)
-        if row in chart.focus:
-            brush.box(line, theme.accent_wash, radius=4)
-        brush.text(QRectF(line.left() + 4, line.top(), gutter - 8, height), chart.labels[row])
-        bar = QRectF(zero, line.top() + 0.18 * height, share * plot.width() / 2, 0.64 * height)
-        brush.box(bar.normalized(), right if share > 0 else left, radius=2)
-        brush.text(line.adjusted(0, 0, -4, 0), text, align=RIGHT)
-    brush.line((zero, plot.top()), (zero, plot.bottom()), theme.muted)
-    more = f" · {len(chart.labels) - len(rows)} smaller not shown" if len(rows) < len(chart.labels) else ""
-    brush.text(QRectF(rect.left(), plot.bottom(), rect.width(), ROW), chart.measure + more, theme.muted, align=CENTRE)
-    return Touchable()
+    labels, values = [chart.labels[bar] for bar in order], chart.values[order]
+    texts = ["+" * (value > 0) + num(value) for value in values.tolist()]
+    ends, places = lanes.drawn_lengths(values), np.arange(len(order))
+    reach = (np.abs(ends).max() or 1) / (1 - 2 * lanes.share_for_figures(plot, labels, texts))
+    lanes.list_axes(plot, replace(across, low=-reach, high=reach), labels, keys)
+    if chart.lengths is not None:
+        ends = chart.lengths[order] * np.abs(ends).max()
+    focus = places[in_focus[order]]
+    plot.bars(-reach, reach, focus - 0.5, focus + 0.5, theme.accent_wash)
+    for side, fill in ((ends < 0, left), (ends > 0, right)):
+        plot.bars(0, ends[side], places[side] - HALF, places[side] + HALF, fill)
+    plot.line(0, theme.muted)
+    lanes.show_figures(plot, ends, texts)
+
+    def bar_at(spot: QPointF) -> Zone | None:
+        if (bar := lanes.lane_at(plot, spot, len(order))) is None:
+            return None
+        side = f", for {chart.sides[int(ends[bar] > 0)]}" if ends[bar] else ""
+        return Zone(lanes.lane_rect(plot, bar), f"{labels[bar]}: {texts[bar]}{side}")
+
+    plot.reader = bar_at
+    plot.rows = lambda: [("", chart.measure), *zip(chart.labels, chart.values.tolist(), strict=True)]

@@ -1,39 +1,78 @@
 """Labelled horizontal bars."""
 
-from PySide6.QtCore import QRectF
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
 
 from playground.core.charts import Bars
-from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
-from playground.ui.views.common import Touchable, Zone
+from playground.data.dataset import Array
+from playground.ui.paint.brush import colour
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views import lanes
+from playground.ui.views.points import selected
 from playground.wording import count, num
 
-ROW = 20
+HALF = 0.35  # of a bar's thickness, in lanes
 
 
-def _fitting(brush: Brush, rect: QRectF, rows: int) -> range:
-    """The rows that fit under a heading, and a last line that counts the rest."""
-    room = int(rect.height() // ROW) - 1
-    if rows > room:
-        last = QRectF(rect.left() + 5, rect.top() + room * ROW, rect.width(), ROW)
-        brush.text(last, f"and {count(rows - max(room - 1, 0), 'more', 'more')}", brush.theme.muted)
-    return range(rows if rows <= room else room - 1)
+def show_bars(plot: Plot, chart: Bars) -> None:
+    if not len(chart.labels):
+        plot.say("None yet")
+        return
+    theme, shown = plot.look.theme, len(chart.labels)
+    across = Axis(label=chart.measure, whole=_whole(chart))
+    if not plot.look.live and shown > (room := lanes.rows_that_fit(plot, across)):
+        across, shown = replace(across, label=f"{chart.measure} · and {count(shown - room, 'more', 'more')}"), room
+    labels, values = chart.labels[:shown], np.asarray(chart.values, float)[:shown]
+    ends, texts, places = lanes.drawn_lengths(values), list(map(num, values.tolist())), np.arange(shown)
+    low, high = _span(ends, lanes.share_for_figures(plot, labels, texts))
+    focus = np.isin(places, chart.focus)
+    lanes.list_axes(plot, replace(across, low=low, high=high), labels, focus=int(focus.argmax()))
+
+    if chart.lengths is not None:
+        ends = chart.lengths[:shown] * (max(chart.values) or 1)
+    if len(chart.groups):
+        plot.coloured_bars(0, ends, places - HALF, places + HALF, list(map(plot.look.group, chart.groups[:shown])))
+        plot.bars(0, ends[focus], places[focus] - HALF, places[focus] + HALF, None, theme.ink, 2)
+    else:
+        for own, fill in ((~focus, colour(theme.accent, 0.6)), (focus, theme.alert)):
+            plot.bars(0, ends[own], places[own] - HALF, places[own] + HALF, fill)
+    plot.line(0, theme.muted)
+    _show_selected(plot, chart, ends)
+    lanes.show_figures(plot, ends, texts)
+    plot.reader = partial(_bar_at, plot, chart, texts)
+    plot.rows = lambda: [("", chart.measure), *zip(chart.labels, np.asarray(chart.values).tolist(), strict=True)]
 
 
-def paint_bars(brush: Brush, rect: QRectF, chart: Bars) -> Touchable:
-    theme, rows = brush.theme, _fitting(brush, rect, len(chart.labels))
-    gutter = min(max(map(text_width, chart.labels), default=0) + 8, rect.width() * 0.5)
-    texts = [num(value) for value in chart.values]
-    length, longest = rect.width() - gutter - max(map(text_width, texts), default=0) - 8, max(chart.values, default=0)
-    shares = [value / (longest or 1) for value in chart.values] if chart.lengths is None else chart.lengths.tolist()
-    brush.text(QRectF(rect.left(), rect.top(), rect.width(), ROW), chart.measure, theme.muted, align=RIGHT)
-    height = min(max((rect.height() - ROW) / max(len(chart.labels), 1), ROW), 1.8 * ROW)
-    lines = [QRectF(rect.left(), rect.top() + ROW + row * height, rect.width(), height) for row in rows]
-    for row, line in zip(rows, lines, strict=True):
-        bar = QRectF(line.left() + gutter, line.top() + 0.15 * height, max(shares[row] * length, 1), 0.7 * height)
-        brush.text(QRectF(line.left(), line.top(), gutter - 6, height), chart.labels[row])
-        if chart.groups:
-            brush.box(bar, brush.group(chart.groups[row]), theme.ink if row in chart.focus else None, 2, 2)
-        else:
-            brush.box(bar, theme.alert if row in chart.focus else colour(theme.accent, 0.6), radius=2)
-        brush.text(QRectF(bar.right() + 5, line.top(), 90, height), texts[row])
-    return Touchable(zones=[Zone(line, "", region) for line, region in zip(lines, chart.regions, strict=False)])
+def _whole(chart: Bars) -> bool:
+    return bool(np.array_equal(chart.values, np.round(chart.values)) and np.abs(chart.values).max() > 1)
+
+
+def _span(ends: Array, figures: float) -> tuple[float, float]:
+    """From zero, with room for the figures beyond the longest bars."""
+    low, high = min(ends.min(), 0), max(ends.max(), 0) if ends.any() else 1
+    sides = int(low < 0), int(ends.max() >= 0)
+    length = (high - low) / (1 - figures * sum(sides))
+    return low - length * (figures * sides[0] or 0.005), high + length * (figures * sides[1] or 0.005)
+
+
+def _show_selected(plot: Plot, chart: Bars, ends: Array) -> None:
+    """A stripe along each bar, as long as the selected share of its rows."""
+    if len(chosen := selected(plot, chart.data_rows)):
+        owners = chart.bar_of_each_row
+        some, every = (np.bincount(each, minlength=len(ends))[: len(ends)] for each in (owners[chosen], owners))
+        held = np.flatnonzero(some)
+        shares = np.maximum(some[held] / every[held], 0.02)
+        plot.bars(0, ends[held] * shares, held - HALF / 2, held + HALF / 2, plot.look.theme.ink)
+
+
+def _bar_at(plot: Plot, chart: Bars, texts: list[str], spot: QPointF) -> Zone | None:
+    if (bar := lanes.lane_at(plot, spot, len(texts))) is None:
+        return None
+    rows = None if chart.data_rows is None else chart.data_rows[chart.bar_of_each_row == bar]
+    region = chart.regions[bar] if bar < len(chart.regions) else None
+    return Zone(lanes.lane_rect(plot, bar), f"{chart.labels[bar]}: {texts[bar]}", region, rows=rows)

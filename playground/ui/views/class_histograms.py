@@ -1,43 +1,58 @@
 """A histogram for each class, on one axis."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.class_histograms import ClassHistograms
-from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
-from playground.ui.views.common import Touchable, Zone, paint_base_axis, paint_nothing_yet
+from playground.ui.paint.brush import colour
+from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views.histogram import bin_of, bin_text
+from playground.ui.views.lanes import lane_at, lane_rect, lanes
+from playground.ui.views.points import ring_selected
 from playground.wording import count, num
 
 BINS = 20
+TALLEST, WHISKER = 0.85, 0.2  # in lanes: the highest bar, and how far below the middle the mean lies
 
 
-def paint_class_histograms(brush: Brush, rect: QRectF, chart: ClassHistograms) -> Touchable:
+def show_class_histograms(plot: Plot, chart: ClassHistograms) -> None:
     if not len(chart.values):
-        return paint_nothing_yet(brush, rect, "No values")
-    theme, touchable = brush.theme, Touchable()
-    lane = (rect.height() - 54) / len(chart.names)
-    gutter = min(max(map(text_width, chart.names)) + 10, rect.width() / 4) if lane >= 12 else 6
-    plot = rect.adjusted(gutter, 18, -8, -36)
-    low, high = float(chart.values.min()), float(chart.values.max())
-    pad = (high - low) * 0.04 if high - low > 1e-9 * abs(high) else abs(high) * 0.5 or 1
-    edges = np.linspace(low - pad, high + pad, BINS + 1)
-    x_of = paint_base_axis(brush, plot, edges[0], edges[-1], chart.x_label)
-    brush.text(QRectF(rect.left(), rect.top(), rect.width() - 8, 16), "● mean ± σ", theme.muted, align=RIGHT)
+        plot.say("No values")
+        return
+    theme, edges = plot.look.theme, np.linspace(*padded(chart.values), BINS + 1)
+    plot.axes(Axis(edges[0], edges[-1], chart.x_label), lanes(chart.names), [Key("mean ± σ", theme.ink, "dot")])
+    bins, counts = bin_of(chart.values, edges), np.zeros((len(chart.names), BINS), int)
+    np.add.at(counts, (chart.groups, bins), 1)
+    floors = np.arange(len(counts)) + 0.5
+    tops = floors[:, None] - TALLEST * counts / np.maximum(counts.max(axis=1, keepdims=True), 1)
+    lane, place = np.nonzero(counts)
+    gap, fills = 0.04 * (edges[1] - edges[0]), [colour(plot.look.group(group), 0.7) for group in lane.tolist()]
+    plot.segments(edges[0], floors, edges[-1], floors, theme.border)
+    plot.coloured_bars(edges[place] + gap, edges[place + 1] - gap, tops[lane, place], floors[lane], fills)
 
-    for group, name in enumerate(chart.names):
-        values, floor = chart.values[chart.groups == group], plot.top() + (group + 1) * lane
-        brush.line((plot.left(), floor), (plot.right(), floor), theme.border)
-        if lane >= 12:
-            brush.text(QRectF(rect.left(), floor - lane, gutter - 6, lane), name, align=RIGHT)
-        if not len(values):
-            continue
-        counts, fill = np.histogram(values, edges)[0], colour(brush.group(group), 0.7)
-        for left, right, height in zip(x_of(edges[:-1]), x_of(edges[1:]), counts / counts.max() * lane, strict=True):
-            brush.painter.fillRect(QRectF(left, floor - 0.85 * height, right - left - 1, 0.85 * height), fill)
-        mean, deviation, y = values.mean(), values.std(), floor - 0.3 * lane
-        ends = x_of(np.array([mean - deviation, mean + deviation])).clip(plot.left(), plot.right())
-        brush.line((ends[0], y), (ends[1], y), theme.ink, 2)
-        brush.use(theme.card, fill=theme.ink).drawEllipse(QPointF(x_of(mean), y), 4.5, 4.5)
-        text = f"{name}: {count(len(values), 'row')}, mean {num(mean)}, σ {num(deviation)}"
-        touchable.zones.append(Zone(QRectF(plot.left(), floor - lane, plot.width(), lane), text))
-    return touchable
+    present = np.unique(chart.groups)
+    members = {group: chart.values[chart.groups == group] for group in present.tolist()}
+    means, deviations = np.array([(values.mean(), values.std()) for values in members.values()]).T
+    plot.segments(means - deviations, present + WHISKER, means + deviations, present + WHISKER, theme.ink, 2)
+    plot.dots(means, present + WHISKER, theme.ink, 9, theme.card, 1)
+    ring_selected(plot, chart.values, tops[chart.groups, bins], chart.data_rows, 1)
+
+    def bar_at(spot: QPointF) -> Zone | None:
+        group, (x, y) = lane_at(plot, spot, len(counts)), plot.values_at(spot)
+        if group is None or group not in members:
+            return None
+        name, index, own = chart.names[group], int(bin_of(x, edges)), chart.groups == group
+        if 0 <= index < BINS and counts[group, index] and y >= min(tops[group, index], floors[group] - 0.2):
+            own &= bins == index
+            rect = plot.rect_of(edges[index], edges[index + 1], tops[group, index], floors[group])
+            text = f"{name}: {bin_text(counts[group, index], edges, index)}"
+        else:
+            values, rect = members[group], lane_rect(plot, group)
+            text = f"{name}: {count(len(values), 'row')}, mean {num(values.mean())}, σ {num(values.std())}"
+        return Zone(rect, text, rows=None if chart.data_rows is None else chart.data_rows[own])
+
+    plot.reader = bar_at
+    plot.rows = lambda: [("from", "to", *chart.names), *zip(edges[:-1], edges[1:], *counts, strict=True)]

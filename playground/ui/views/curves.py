@@ -14,6 +14,7 @@ from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone, around
+from playground.ui.views.points import ring_selected
 from playground.wording import num, percent
 
 MOST_DOTS = 20
@@ -40,6 +41,10 @@ def show_curves(plot: Plot, chart: Curves) -> None:
         plot.curve([across.low, across.high], [up.low, up.high], theme.neutral, 1, dashed=True)
     for curve, ink in zip(curves, inks, strict=True):
         _show_curve(plot, curve, ink, chart.cursor, chart.until)
+        if curve.leading is not None and chart.data_rows is not None:
+            # Each row is at the first point that stands for it.
+            firsts = np.searchsorted(curve.leading[:-1], np.arange(len(chart.data_rows)), side="right")
+            ring_selected(plot, curve.x[firsts], curve.y[firsts], chart.data_rows)
     if chart.cursor is not None:
         plot.cursor_at(float(np.clip(chart.cursor, across.low, across.high)))
     if chart.spot is not None:
@@ -51,7 +56,8 @@ def show_curves(plot: Plot, chart: Curves) -> None:
 def _without_gaps(curve: Curve) -> Curve:
     x, y, steps = np.asarray(curve.x, float), np.asarray(curve.y, float), np.asarray(curve.steps, int)
     kept = np.isfinite(x) & np.isfinite(y)
-    return replace(curve, x=x[kept], y=y[kept], steps=steps[kept] if len(steps) else ())
+    leading = None if curve.leading is None else curve.leading[kept]
+    return replace(curve, x=x[kept], y=y[kept], steps=steps[kept] if len(steps) else (), leading=leading)
 
 
 def _across(chart: Curves, xs: Array) -> Axis:
@@ -114,7 +120,8 @@ def _nearest_point(plot: Plot, chart: Curves, curves: Sequence[Curve], spot: QPo
     value, place = percent(y) if chart.percent else num(y), chart.x_ticks.get(x, num(x))
     step = int(curve.steps[point]) if len(curve.steps) else None
     text = f"{curve.label or chart.y_label} {value} at {place}.".strip() + " Click to go there." * (step is not None)
-    return Zone(around(*placed[which][point]), text, step=step)
+    rows = None if curve.leading is None or chart.data_rows is None else chart.data_rows[: curve.leading[point]]
+    return Zone(around(*placed[which][point]), text, step=step, rows=rows)
 
 
 def _rows(chart: Curves, curves: Sequence[Curve]) -> Iterator[Sequence[object]]:

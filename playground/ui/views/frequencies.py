@@ -1,49 +1,50 @@
 """Seen shares as bars, under the law that was fitted to them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.frequencies import Frequencies
-from playground.ui.paint.brush import Brush, colour, elided, polygon, text_width
-from playground.ui.views.common import Touchable, Zone, paint_base_axis, paint_nothing_yet, paint_value_axis
-from playground.wording import percent
+from playground.core.rounding import apart
+from playground.ui.paint.brush import colour
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views.histogram import bin_of
+from playground.wording import num, percent
 
 
-def paint_frequencies(brush: Brush, rect: QRectF, chart: Frequencies) -> Touchable:
-    theme, bars = brush.theme, len(chart.seen)
-    _paint_key(brush, rect, chart)
-    top = 108 * max(chart.seen.max(), chart.expected.max())
-    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 26, -8, -36), 0, top or 100, "%")
-    room = max(plot.width() / bars, 40)
-    named = [(index + 0.5, elided(name, room)) for index, name in enumerate(chart.names)]
-    low, high = (0, bars) if named else chart.span
-    x_of = paint_base_axis(brush, plot, low, high, chart.x_label, named=named)
+def show_frequencies(plot: Plot, chart: Frequencies) -> None:
     if not (chart.seen.any() or chart.expected.any()):
-        return paint_nothing_yet(brush, plot, "No samples yet")
-    width, zones = plot.width() / bars, []
-    middles, gap = x_of(low + (np.arange(bars) + 0.5) * (high - low) / bars), width * 0.15 if named else 0.5
-    for index, (middle, seen, expected) in enumerate(zip(middles, chart.seen, chart.expected, strict=True)):
-        left, height = middle - width / 2, plot.bottom() - y_of(100 * seen)
-        fill = colour(theme.accent, 0.9 if index == chart.focus else 0.4)
-        brush.painter.fillRect(QRectF(left + gap, plot.bottom() - height, width - 2 * gap, height), fill)
-        text = f"{chart.names[index] + ': ' if named else ''}seen {percent(seen)}, expected {percent(expected)}"
-        zones.append(Zone(QRectF(left, plot.top(), width, plot.height()), text))
-    law = np.column_stack([middles, y_of(100 * chart.expected)])
-    if named:
-        for x, y in law.tolist() if chart.expected.any() else ():
-            brush.use(theme.card, 1, fill=theme.ink).drawEllipse(QPointF(x, y), 4.5, 4.5)
+        plot.say("No samples yet")
+        return
+    theme, bars, named = plot.look.theme, len(chart.seen), bool(len(chart.names))
+    edges = np.arange(bars + 1) - 0.5 if named else np.linspace(*chart.span, bars + 1)
+    top, pale = 1.08 * max(chart.seen.max(), chart.expected.max()), colour(theme.accent, 0.4)
+    keys = [Key("share of samples", pale, "patch"), Key("fitted law", theme.ink, "dot" if named else "line")]
+    across = Axis(edges[0], edges[-1], chart.x_label, names=dict(enumerate(chart.names)))
+    plot.axes(across, Axis(0, top, percent=True, grid=True), keys)
+    middles, half = (edges[:-1] + edges[1:]) / 2, (edges[1] - edges[0]) * (0.35 if named else 0.47)
+    focus = np.arange(bars) == chart.focus
+    for own, fill in ((~focus, pale), (focus, colour(theme.accent, 0.9))):
+        plot.bars(middles[own] - half, middles[own] + half, 0, chart.seen[own], fill)
+    if chart.expected.any() and named:
+        plot.dots(middles, chart.expected, theme.ink, 9, theme.card, 1)
     elif chart.expected.any():
-        brush.use(theme.ink, 2.2).drawPolyline(polygon(law))
-    return Touchable(zones=zones)
+        plot.curve(middles, chart.expected, theme.ink, 2.2)
 
+    def outcome(bar: int) -> str:
+        return chart.names[bar] if named else " to ".join(map(num, apart(edges[bar], edges[bar + 1])))
 
-def _paint_key(brush: Brush, rect: QRectF, chart: Frequencies) -> None:
-    theme, left, middle = brush.theme, rect.left() + 2, rect.top() + 8
-    brush.painter.fillRect(QRectF(left, middle - 5, 12, 10), colour(theme.accent, 0.4))
-    brush.text(QRectF(left + 17, rect.top(), 130, 16), "share of samples")
-    left += 32 + text_width("share of samples")
-    if chart.names:
-        brush.use(None, fill=theme.ink).drawEllipse(QPointF(left + 7, middle), 4, 4)
-    else:
-        brush.line((left, middle), (left + 12, middle), theme.ink, 2.2)
-    brush.text(QRectF(left + 17, rect.top(), 90, 16), "fitted law")
+    def bar_at(spot: QPointF) -> Zone | None:
+        bar = int(bin_of(plot.values_at(spot)[0], edges))
+        if not 0 <= bar < bars:
+            return None
+        text = f"{outcome(bar)}: seen {percent(chart.seen[bar])}, expected {percent(chart.expected[bar])}"
+        return Zone(plot.rect_of(edges[bar], edges[bar + 1], 0, max(chart.seen[bar], chart.expected[bar])), text)
+
+    plot.reader = bar_at
+    plot.rows = lambda: [
+        (chart.x_label, "seen", "expected"),
+        *zip(map(outcome, range(bars)), chart.seen, chart.expected, strict=True),
+    ]

@@ -1,66 +1,82 @@
 """A grid of small bars from 0 to 100%."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.rates import Rates
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, polygon, text_width
-from playground.ui.views.common import Touchable, Zone
+from playground.data.dataset import Array
+from playground.ui.paint.brush import CENTRE, Brush, colour, polygon
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views.cells import cell_at, cell_rect
+from playground.ui.views.lanes import lanes
+from playground.ui.views.points import selected
 from playground.wording import percent
 
-HEADING, TALLEST, TWO_LINES = 17, 58, 40
+TALLEST, TWO_LINES = 64, 40  # of a row, in pixels
+HALF = 0.47  # of a bar at 100%, in columns
 
 
-def paint_rates(brush: Brush, rect: QRectF, chart: Rates) -> Touchable:
-    theme, touchable = brush.theme, Touchable()
-    compared = any(row.earlier is not None for row in chart.rows)
-    gutter = min(max(text_width(row.label, bold=True) for row in chart.rows) + 22, 0.3 * rect.width())
-    width = (rect.width() - gutter) / len(chart.measures)
-    height = min((rect.height() - HEADING * (1 + compared)) / len(chart.rows), TALLEST)
-    for column, measure in enumerate(chart.measures):
-        place = QRectF(rect.left() + gutter + column * width - 5, rect.top(), width + 6, HEADING)
-        brush.text(place, measure, theme.muted, align=CENTRE)
-    for index, row in enumerate(chart.rows):
-        line, focus = (
-            QRectF(rect.left(), rect.top() + HEADING + index * height, rect.width(), height),
-            index == chart.focus,
-        )
+def show_rates(plot: Plot, chart: Rates) -> None:
+    theme, columns, rows = plot.look.theme, len(chart.measures), len(chart.rows)
+    keys = [Key(f"▼ {chart.earlier_label}", look="note")] * any(row.earlier is not None for row in chart.rows)
+    across = replace(lanes(chart.measures, downwards=False), fixed=False)
+    plot.axes(across, replace(lanes([row.label for row in chart.rows]), fixed=False, longest=TALLEST * rows), keys)
+    top, bottom = (-0.4, 0.15) if plot.box.height() / rows >= TWO_LINES else (-0.43, 0.43)
+    if chart.focus is not None:
+        plot.bars(-0.5, columns - 0.5, chart.focus - 0.5, chart.focus + 0.5, theme.accent_wash)
+    y, x = np.divmod(np.arange(columns * rows), columns)
+    plot.bars(x - HALF, x + HALF, y + top, y + bottom, colour(theme.neutral, 0.13))
+    lefts = np.arange(columns) - HALF
+    for lane, row in enumerate(chart.rows):
         ink = theme.neutral if row.colour is None else theme.group(row.colour)
-        if focus:
-            brush.box(line, theme.accent_wash, radius=4)
-        bars = line.adjusted(0, 5, 0, -19) if height >= TWO_LINES else line.adjusted(0, 1.5, 0, -1.5)
-        brush.use(None, fill=ink).drawEllipse(QPointF(line.left() + 8, bars.center().y()), 4.5, 4.5)
-        brush.text(QRectF(line.left() + 16, bars.top(), gutter - 18, bars.height()), row.label, bold=focus)
-        for column, measure in enumerate(chart.measures):
-            cell = QRectF(line.left() + gutter + column * width, bars.top(), width - 5, bars.height())
-            brush.box(cell, colour(theme.neutral, 0.13), radius=2)
-            if row.counts is None:
-                continue
-            some, of = row.counts[column].tolist()
-            brush.box(
-                QRectF(cell.left(), cell.top(), cell.width() * some / (of or 1), cell.height()),
-                colour(ink, 0.55),
-                radius=2,
-            )
-            text = f"{row.label}, {measure}: {some:,} of {of:,}"
+        if row.counts is not None:
+            plot.bars(lefts, lefts + 2 * HALF * _shares(row.counts), lane + top, lane + bottom, colour(ink, 0.55))
+        if row.colour is not None and len(selected(plot, row.data_rows)):
+            plot.bars(-HALF, columns - 1 + HALF, lane + top, lane + bottom, None, theme.accent, 2)
+    plot.drawing(partial(_paint_figures, plot, chart, top, bottom))
+    plot.reader = partial(_read, plot, chart)
+    plot.rows = partial(_rows, chart)
+
+
+def _shares(counts: Array) -> Array:
+    return counts[:, 0] / np.maximum(counts[:, 1], 1)
+
+
+def _paint_figures(plot: Plot, chart: Rates, top: float, bottom: float, brush: Brush) -> None:
+    for lane, row in enumerate(chart.rows):
+        for column, (some, of) in enumerate([] if row.counts is None else row.counts.tolist()):
+            bar = plot.rect_of(column - HALF, column + HALF, lane + top, lane + bottom)
+            if bar.height() >= 10:
+                brush.text(bar, percent(some / of) if of else "undefined", bold=bool(of), align=CENTRE)
+            if bottom < -top:
+                under = QRectF(bar.left() - 2, bar.bottom() + 1, bar.width() + 4, 15)
+                brush.text(under, f"{some:,} of {of:,}", brush.theme.muted, align=CENTRE)
             if row.earlier is not None and row.earlier[column, 1]:
-                share = row.earlier[column, 0] / row.earlier[column, 1]
-                _paint_notch(brush, cell.left() + share * cell.width(), cell.top())
-                text += f"; {percent(share)} {chart.earlier_label}"
-            brush.text(cell, percent(some / of) if of else "undefined", bold=bool(of), align=CENTRE)
-            if height >= TWO_LINES:
-                under = QRectF(cell.left() - 2, cell.bottom() + 1, width, 15)
-                brush.text(under, f"{some:,} of {of:,}", theme.muted, align=CENTRE)
-            touchable.zones.append(Zone(cell, text, row.region))
-        touchable.zones.append(Zone(line, "", row.region))
-    if compared:
-        key = QRectF(rect.left(), rect.top() + HEADING + len(chart.rows) * height + 1, rect.width() - 5, HEADING - 1)
-        brush.text(key, chart.earlier_label, theme.muted, align=RIGHT)
-        _paint_notch(brush, key.right() - text_width(chart.earlier_label) - 7, key.top() + 6)
-    return touchable
+                notch = np.array([[-4, -1], [4, -1], [0, 5]], float)
+                notch += [bar.left() + _shares(row.earlier)[column] * bar.width(), bar.top()]
+                brush.use(None, fill=brush.theme.ink).drawPolygon(polygon(notch))
 
 
-def _paint_notch(brush: Brush, x: float, top: float) -> None:
-    """A small arrowhead, clear of the figure."""
-    corners = np.array([[x - 4, top - 1], [x + 4, top - 1], [x, top + 5]])
-    brush.use(None, fill=brush.theme.ink).drawPolygon(polygon(corners))
+def _read(plot: Plot, chart: Rates, spot: QPointF) -> Zone | None:
+    if (cell := cell_at(plot, spot, len(chart.measures), len(chart.rows))) is None:
+        return None
+    column, row = cell[0], chart.rows[cell[1]]
+    text = f"{row.label}, {chart.measures[column]}"
+    if row.counts is not None:
+        text += f": {row.counts[column, 0]:,} of {row.counts[column, 1]:,}"
+        if row.earlier is not None and row.earlier[column, 1]:
+            text += f"; {percent(_shares(row.earlier)[column])} {chart.earlier_label}"
+    return Zone(cell_rect(plot, *cell), text, rows=row.data_rows)
+
+
+def _rows(chart: Rates) -> Iterator[Sequence[object]]:
+    yield "group", "measure", "count", "out of"
+    for row in chart.rows:
+        for measure, counts in zip(chart.measures, [] if row.counts is None else row.counts.tolist(), strict=False):
+            yield row.label, measure, *counts

@@ -1,34 +1,38 @@
 """Upright bars for the parts of a whole, under a line for their running total."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.scree import Scree
-from playground.ui.paint.brush import Brush, colour, kept_inside, polygon, tag_rect
-from playground.ui.views.common import Touchable, Zone, paint_base_axis, paint_value_axis
+from playground.ui.paint.brush import colour
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
 from playground.wording import percent
 
 WIDEST_BAR = 56
+LOWEST_BAR = 0.008  # so that the smallest part stays visible
 
 
-def paint_scree(brush: Brush, rect: QRectF, chart: Scree) -> Touchable:
-    theme, totals, touchable = brush.theme, chart.shares.cumsum().clip(max=1), Touchable()
-    y_of, plot = paint_value_axis(brush, rect.adjusted(0, 9, -8, -36), 0, 100, "%")
-    x_of = paint_base_axis(brush, plot, 0.4, chart.places + 0.6, f"{chart.part} · line: running total", whole=True)
-    xs, pitch = x_of(np.arange(len(totals)) + 1), x_of(1) - x_of(0)
-    width = min(max(0.75 * pitch, 1), WIDEST_BAR)
-    for index, (x, share) in enumerate(zip(xs, chart.shares, strict=True)):
-        top = min(y_of(100 * share), plot.bottom() - 1.5)
-        fill = colour(theme.accent, 0.75) if index < chart.kept else colour(theme.neutral)
-        brush.painter.fillRect(QRectF(x - width / 2, top, width, plot.bottom() - top), fill)
-        text = f"{chart.part.capitalize()} {index + 1}: {percent(share)}. Up to here: {percent(totals[index])}."
-        touchable.zones.append(Zone(QRectF(x - pitch / 2, plot.top(), pitch, plot.height()), text))
-    line = np.column_stack([xs, y_of(100 * totals)])
-    brush.use(theme.ink, 1.6).drawPolyline(polygon(line))
-    x, y = line[chart.kept - 1]
-    brush.use(None, fill=theme.ink).drawEllipse(QPointF(x, y), 4, 4)
-    text = percent(totals[chart.kept - 1])
-    tag = tag_rect(0, y + 12, text, bold=True)
-    tag.moveLeft(x + width / 2 + 4)
-    brush.tag(kept_inside(tag, plot), text, bold=True)
-    return touchable
+def show_scree(plot: Plot, chart: Scree) -> None:
+    theme, totals, parts = plot.look.theme, chart.shares.cumsum().clip(max=1), np.arange(len(chart.shares)) + 1
+    total = totals[chart.kept - 1]
+    keys = [Key("running total", theme.ink), Key(f"{percent(total)} up to {chart.part} {chart.kept}", theme.ink, "dot")]
+    plot.axes(Axis(0.4, chart.places + 0.6, chart.part, whole=True), Axis(0, 1.04, percent=True, grid=True), keys)
+    half, heights = min(0.75, WIDEST_BAR * chart.places / plot.box.width()) / 2, np.maximum(chart.shares, LOWEST_BAR)
+    for own, fill in ((parts <= chart.kept, colour(theme.accent, 0.75)), (parts > chart.kept, theme.neutral)):
+        plot.bars(parts[own] - half, parts[own] + half, 0, heights[own], fill)
+    plot.curve(parts, totals, theme.ink, 1.6)
+    plot.dots(chart.kept, total, theme.ink, 8)
+
+    def bar_at(spot: QPointF) -> Zone | None:
+        part = round(plot.values_at(spot)[0])
+        if not 1 <= part <= len(parts):
+            return None
+        share, so_far = percent(chart.shares[part - 1]), percent(totals[part - 1])
+        text = f"{chart.part.capitalize()} {part}: {share}. Up to here: {so_far}."
+        return Zone(plot.rect_of(part - half, part + half, 0, heights[part - 1]), text)
+
+    plot.reader = bar_at
+    plot.rows = lambda: [(chart.part, "share", "running total"), *zip(parts, chart.shares, totals, strict=True)]

@@ -1,45 +1,57 @@
-"""A silhouette plot: a blade for each cluster, and the mean across them."""
+"""A silhouette plot: a bar for each point, sorted within its cluster, and the mean across them."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.silhouettes import Silhouettes
-from playground.ui.paint.brush import RIGHT, Brush, colour, kept_inside, paragraph_height, polygon, tag_rect, wrapped
-from playground.ui.views.common import Touchable, Zone, paint_base_axis
+from playground.data.dataset import Array
+from playground.ui.paint.brush import colour
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views.points import numbered, ring_selected
 from playground.wording import count, num
 
-GUTTER = 20
+GAP = 0.025  # between clusters, as a share of the points
+REACH = 14  # pixels past a bar's end within which the pointer is on it, and not on its cluster
 
 
-def paint_silhouettes(brush: Brush, rect: QRectF, chart: Silhouettes) -> Touchable:
-    theme, touchable = brush.theme, Touchable()
+def show_silhouettes(plot: Plot, chart: Silhouettes) -> None:
     if not len(chart.values):
-        lines = wrapped(chart.instead, rect.width() - 40)
-        corner = QPointF(rect.left() + 20, rect.center().y() - paragraph_height(lines) / 2)
-        brush.paragraph(corner, lines, rect.width() - 40, theme.muted)
-        return touchable
-    plot, groups = rect.adjusted(GUTTER, 18, -10, -36), np.unique(chart.groups).tolist()
-    x_of = paint_base_axis(brush, plot, min(float(chart.values.min()), -0.1), 1, "each point's silhouette")
-    gap = min(4, 0.15 * plot.height() / len(groups))
-    each, top, labelled_to = (plot.height() - gap * len(groups)) / len(chart.values), plot.top(), -np.inf
-    for group in groups:
-        members = np.flatnonzero(chart.groups == group)
-        values, band = np.sort(chart.values[members])[::-1], QRectF(plot.left(), top, plot.width(), each * len(members))
-        shown = values[np.linspace(0, len(values) - 1, min(len(values), int(band.height()) + 2)).round().astype(int)]
-        ys = np.repeat(np.linspace(band.top(), band.bottom(), len(shown) + 1), 2)
-        blade = np.column_stack([x_of(np.r_[0, np.repeat(shown, 2), 0]), ys])
-        brush.use(None, fill=colour(theme.group(group), 0.85)).drawPolygon(polygon(blade))
-        if (label := QRectF(rect.left(), band.center().y() - 6, GUTTER - 4, 12)).top() >= labelled_to:
-            brush.text(label, str(group + 1), align=RIGHT)
-            labelled_to = label.bottom()
-        text = f"Cluster {group + 1}: {count(len(members), 'point')}, mean {num(values.mean())}"
-        touchable.zones.append(Zone(band, text, replace(chart.points, at=chart.points.at[members])))
-        top = band.bottom() + gap
-    mean = float(chart.values.mean())
-    brush.line((x_of(0), plot.top()), (x_of(0), plot.bottom()), theme.muted)
-    brush.line((x_of(mean), plot.top()), (x_of(mean), plot.bottom()), theme.ink, 1.6, dashed=True)
-    text = f"mean {num(mean)}"
-    brush.tag(kept_inside(tag_rect(x_of(mean), plot.top() - 9, text, bold=True), rect), text, bold=True)
-    return touchable
+        plot.say(chart.instead)
+        return
+    theme, mean = plot.look.theme, float(chart.values.mean())
+    groups, ranks = np.unique(chart.groups, return_inverse=True)
+    order, places = np.lexsort((-chart.values, ranks)), np.empty(len(ranks))
+    places[order] = np.arange(len(order)) + ranks[order] * len(order) * min(GAP, 0.15 / len(groups))
+    blades = {group: order[chart.groups[order] == group] for group in groups.tolist()}
+    names = {float(places[members].mean()): str(group + 1) for group, members in blades.items()}
+    across = Axis(min(float(chart.values.min()) - 0.02, -0.1), 1.02, "each point's silhouette")
+    up = Axis(-1, places.max() + 1, "cluster", names=names, downwards=True)
+    plot.axes(across, up, [Key(f"mean {num(mean)}", theme.ink, "dashed")])
+    for group, members in blades.items():
+        # One outline, because bars thinner than a pixel would show seams.
+        edges = np.repeat(np.append(places[members], places[members[-1]] + 1) - 0.5, 2)
+        plot.area(np.r_[0, np.repeat(chart.values[members], 2), 0], edges, colour(theme.group(group), 0.85))
+    plot.line(0, theme.muted)
+    plot.line(mean, theme.ink, 1.6, dashed=True)
+    ring_selected(plot, chart.values, places, chart.data_rows, 1)
+    plot.reader = partial(_bar_at, plot, chart, places)
+    plot.rows = partial(numbered, chart.data_rows, ("cluster", "silhouette"), chart.groups + 1, chart.values)
+
+
+def _bar_at(plot: Plot, chart: Silhouettes, places: Array, spot: QPointF) -> Zone:
+    """On a bar, its point; beside the bars, their cluster."""
+    point = int(np.abs(places - plot.values_at(spot)[1]).argmin())
+    group, value, rows = chart.groups[point], chart.values[point], chart.data_rows
+    bar = plot.rect_of(0, value, places[point] - 0.5, places[point] + 0.5)
+    if rows is not None and bar.left() - REACH <= spot.x() <= bar.right() + REACH:
+        text = f"Point {rows[point] + 1}: silhouette {num(value)}, in cluster {group + 1}"
+        return Zone(bar, text, rows=rows[[point]])
+    own = chart.groups == group
+    band = plot.rect_of(plot.across.low, plot.across.high, places[own].min() - 0.5, places[own].max() + 0.5)
+    text = f"Cluster {group + 1}: {count(own.sum(), 'point')}, mean {num(chart.values[own].mean())}"
+    return Zone(band, text, rows=None if rows is None else rows[own])

@@ -1,44 +1,60 @@
 """Points along one axis, in a lane for each class."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.strips import Strips
 from playground.data.dataset import Array
 from playground.engine.frame import Viewport
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, tag_rect
 from playground.ui.paint.points import paint_glyphs, radius_for
-from playground.ui.views.common import Scale, Touchable, paint_base_axis
+from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.views.lanes import jitter, lanes
+from playground.ui.views.points import numbered, point_at, ring_selected, show_classes
+from playground.wording import num
 
-GOLDEN = 0.6180339887  # its multiples spread evenly, and give a point the same place in its lane at every step
+
+def show_strips(plot: Plot, chart: Strips) -> None:
+    theme, x, y = plot.look.theme, chart.values, chart.groups + 0.66 * jitter(len(chart.values))
+    middles, lows, highs = np.reshape([(each.value, each.low, each.high) for each in chart.dividers], (-1, 3)).T
+    lows, highs = middles + lows, middles + highs
+    across, up = Axis(*padded(np.r_[x, middles, lows, highs], 0.05), chart.x_label), lanes(chart.names, downwards=False)
+    plot.axes(across, up, [Key("", look="note")])  # a line of room for the dividers' names
+    floors = np.arange(len(chart.names)) - 0.5
+    plot.segments(across.low, floors, across.high, floors, theme.border)
+    plot.bars(lows, highs, up.low, up.high, colour(theme.neutral, 0.16))
+    edges = np.r_[lows[lows != middles], highs[highs != middles]]
+    plot.segments(edges, up.low, edges, up.high, theme.muted, dashed=True)
+    plot.segments(middles, up.low, middles, up.high, theme.ink, 1.6)
+    plot.beside(partial(_paint_names, plot, chart))
+
+    radius = min(0.8 * radius_for(len(x)), max(round(plot.box.height() / len(chart.names) / 8), 2.6))
+    show_classes(plot, x, y, chart.groups, radius)
+    focus = list(chart.focus)
+    if len(focus) == 2:
+        plot.curve(x[focus], y[focus], theme.accent)
+    plot.dots(x[focus], y[focus], None, 2 * radius + 10, theme.accent, 2)
+    ring_selected(plot, x, y, chart.data_rows, radius)
+    classes = np.array(chart.names)[chart.groups]
+    plot.reader = partial(
+        point_at, plot, x, y, chart.data_rows, lambda index: f"{num(float(x[index]))}, {classes[index]}"
+    )
+    plot.rows = partial(numbered, chart.data_rows, ("class", chart.x_label), classes, x)
 
 
-def paint_strips(brush: Brush, rect: QRectF, chart: Strips) -> Touchable:
-    theme, lanes = brush.theme, len(chart.names)
-    named = (rect.height() - 54) / lanes >= 13
-    gutter = min(max(map(text_width, chart.names)) + 10, rect.width() / 4) if named else 6
-    plot = rect.adjusted(gutter, 18, -8, -36)
-    marked = [at for each in chart.dividers for at in (each.value, each.value + each.low, each.value + each.high)]
-    shown = np.append(chart.values, marked)
-    pad = 0.05 * np.ptp(shown) if np.ptp(shown) > 1e-9 * np.abs(shown).max() else max(1, 1e-3 * abs(shown[0]))
-    x_of = paint_base_axis(brush, plot, shown.min() - pad, shown.max() + pad, chart.x_label)
-    y_of = Scale(-0.5, lanes - 0.5, plot.bottom(), plot.top())
-    for lane, name in enumerate(chart.names):
-        brush.line((plot.left(), y_of(lane - 0.5)), (plot.right(), y_of(lane - 0.5)), theme.border)
-        if named:
-            brush.text(QRectF(rect.left(), y_of(lane) - 8, gutter - 6, 16), name, align=RIGHT)
-    _paint_dividers(brush, plot, chart, x_of)
-
-    heights = chart.groups + 0.66 * (np.arange(len(chart.values)) * GOLDEN % 1 - 0.5)
-    pixels = np.column_stack([x_of(chart.values), y_of(heights)])
-    radius = min(0.8 * radius_for(len(pixels)), max(round(plot.height() / lanes / 8), 2.6))
-    paint_class_points(brush, rect, pixels, chart.groups, radius)
-    ringed = pixels[list(chart.focus)].tolist()
-    if len(ringed) == 2:
-        brush.line(ringed[0], ringed[1], theme.accent, 2)
-    for x, y in ringed:
-        brush.use(theme.accent, 2).drawEllipse(QPointF(x, y), radius + 5, radius + 5)
-    return Touchable()
+def _paint_names(plot: Plot, chart: Strips, brush: Brush) -> None:
+    """Above the box, as many as fit."""
+    right = -np.inf
+    for divider in sorted(chart.dividers, key=lambda each: each.value):
+        x = plot.pixels(divider.value, 0)[0, 0]
+        label = kept_inside(tag_rect(x, -9, divider.label), plot.box.rect().adjusted(-6, -18, 8, 0))
+        if label.left() >= right and 0 <= x <= plot.box.width():
+            brush.text(label, divider.label, align=CENTRE)
+            right = label.right()
 
 
 def paint_class_points(brush: Brush, rect: QRectF, pixels: Array, groups: Array, radius: float) -> None:
@@ -46,17 +62,3 @@ def paint_class_points(brush: Brush, rect: QRectF, pixels: Array, groups: Array,
     classes, no = groups if brush.colours is None else brush.colours[groups], np.zeros(len(groups), bool)
     bounds = Viewport(width=int(rect.right()), height=int(rect.bottom()))
     paint_glyphs(brush, pixels, (classes, classes, no, no, no, no), radius, bounds)
-
-
-def _paint_dividers(brush: Brush, plot: QRectF, chart: Strips, x_of: Scale) -> None:
-    right = -np.inf
-    for divider in chart.dividers:
-        x, low, high = x_of(divider.value + np.array([0, divider.low, divider.high])).tolist()
-        brush.painter.fillRect(QRectF(low, plot.top(), high - low, plot.height()), colour(brush.theme.neutral, 0.16))
-        for edge in {low, high} - {x}:
-            brush.line((edge, plot.top()), (edge, plot.bottom()), brush.theme.muted, dashed=True)
-        brush.line((x, plot.top()), (x, plot.bottom()), brush.theme.ink, 1.6)
-        label = kept_inside(tag_rect(x, plot.top() - 9, divider.label), plot.adjusted(-6, -18, 8, 0))
-        if label.left() >= right:
-            brush.text(label, divider.label, align=CENTRE)
-            right = label.right()

@@ -1,132 +1,113 @@
 """Scores along a row of trials."""
 
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import zip_longest
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.sweep import Series, Sweep
-from playground.data.dataset import Array
-from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
-from playground.ui.views.common import Scale, Touchable, Zone, paint_value_axis
+from playground.ui.paint.brush import Brush, colour, polygon
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
 from playground.wording import num
 
 MOST_DOTS = 30  # on a line
-OFF_THE_CHART = 2.5  # times the usual error: one wild fit must not flatten all the others
+# Times the usual error: one wild fit must not flatten all the others.
+OFF_THE_CHART, OFF_THE_LOG_CHART = 2.5, 30
+EXACT = 1e-9  # times the largest error: a fit so close has no place on a logarithmic axis
 
 
 def score_text(value: float, percent: bool) -> str:
     return "no score" if np.isnan(value) else f"{100 * value:.1f}%".replace(".0%", "%") if percent else num(value)
 
 
-def paint_sweep(brush: Brush, rect: QRectF, chart: Sweep) -> Touchable:
-    theme, factor = brush.theme, 100 if chart.percent else 1
-    low, high = _span(chart)
-    axis, plot = paint_value_axis(
-        brush, rect.adjusted(0, 26, -6, -36), low * factor, high * factor, "%" * chart.percent
-    )
-    y_of = Scale(low, high, axis.start, axis.end)
-    x_of = Scale(-0.5, len(chart.ticks) - 0.5, plot.left(), plot.right())
-
-    def slot(trial: int) -> QRectF:
-        return QRectF(x_of(trial - 0.5), plot.top() - 5, max(plot.width() / len(chart.ticks), 1), plot.height() + 5)
-
+def show_sweep(plot: Plot, chart: Sweep) -> None:
+    theme, up = plot.look.theme, _up(chart)
+    keys = [Key(each.label, _ink(plot, each), "line" if each.joined else "dot") for each in chart.series]
+    if chart.final and chart.best is not None:
+        keys.append(Key(f"{chart.final[0]} {score_text(chart.final[1], chart.percent)}", theme.alert, "dot"))
+    names: dict[float, str] = dict(enumerate(chart.ticks))
+    plot.axes(Axis(-0.5, len(names) - 0.5, f"{chart.measure} by {chart.x_label}", names=names), up, keys)
     if chart.focus is not None:
-        brush.box(slot(chart.focus), colour(theme.accent, 0.1), radius=3)
-    _paint_ticks(brush, plot, chart, x_of)
+        plot.bars(chart.focus - 0.5, chart.focus + 0.5, up.low, up.high, colour(theme.accent, 0.1))
     for series in sorted(chart.series, key=lambda each: not each.minor):
-        _paint_series(brush, series, x_of, y_of)
-    for number, value in enumerate(chart.pending, 1):
-        spot = QPointF(x_of(chart.focus or 0), y_of(min(value, high)))
-        brush.use(theme.accent, 1.4, fill=theme.accent if number == len(chart.pending) else None).drawEllipse(
-            spot, 4, 4
-        )
-    _paint_key(brush, rect, chart)
-    _paint_best(brush, plot, chart, x_of, y_of)
-    zones = [Zone(slot(trial), _describe(chart, trial), step=int(step)) for trial, step in enumerate(chart.steps)]
-    return Touchable(zones=zones)
+        _show_series(plot, series, crowded=len(names) > MOST_DOTS)
+    if len(chart.pending):
+        plot.dots(chart.focus or 0, np.minimum(chart.pending, up.high), None, 8, theme.accent, 1.4)
+        plot.dots(chart.focus or 0, min(chart.pending[-1], up.high), theme.accent, 8)
+    if chart.best is not None:
+        plot.dots(chart.best, chart.series[-1].values[chart.best], None, 14, theme.ink, 1.8)
+        if chart.final:
+            plot.dots(chart.best, min(chart.final[1], up.high), theme.alert, 11, theme.card)
+    plot.drawing(partial(_paint_arrows, plot, chart))
+    plot.reader = partial(_trial_at, plot, chart)
+    plot.rows = partial(_rows, chart)
 
 
-def _span(chart: Sweep) -> tuple[float, float]:
-    values = np.concatenate(
-        [[chart.final[1]] if chart.final else [], chart.pending, *(each.values for each in chart.series)]
-    )
+def _up(chart: Sweep) -> Axis:
+    values = np.concatenate([chart.final[1:] if chart.final else [], chart.pending, *(s.values for s in chart.series)])
     values = values[np.isfinite(values)]
     if chart.percent:
-        return max(np.floor(values.min(initial=0.85) * 10 - 0.2) / 10, 0), 1
+        low = max(np.floor(values.min(initial=0.85) * 10 - 0.2) / 10, 0)
+        return Axis(low - 0.03 * (1 - low), 1 + 0.05 * (1 - low), percent=True, grid=True)
     if not values.any():
-        return 0, 1
+        return Axis(grid=True)
     medians = (np.median(known) for each in chart.series if len(known := each.values[np.isfinite(each.values)]))
-    usual = max(medians, default=0)
-    return 0, 1.1 * min(values.max(), OFF_THE_CHART * usual or values.max())
+    usual = max(medians, default=0) or values.max()
+    if chart.log_y and values.min() > EXACT * usual:
+        low, high = values.min(), min(values.max(), OFF_THE_LOG_CHART * usual)
+        margin = max((high / low) ** 0.08, 1.2)
+        return Axis(low / margin, high * margin, log=True, grid=True)
+    high = 1.1 * min(values.max(), OFF_THE_CHART * usual)
+    return Axis(-0.03 * high, high, grid=True)
 
 
-def _paint_ticks(brush: Brush, plot: QRectF, chart: Sweep, x_of: Scale) -> None:
-    """As many as fit, at a regular stride. Words are shortened instead, since none can be guessed from the next."""
-    room = plot.width() / len(chart.ticks)
-    words = all(tick[0].isalpha() for tick in chart.ticks)
-    widths = np.array([min(text_width(tick), room) if words else text_width(tick) + 4 for tick in chart.ticks])
-    stride = 1 if words else int(np.ceil(np.convolve(widths, [0.5, 0.5]).max() / room))
-    for trial in range(0, len(chart.ticks), stride):
-        place = QRectF(x_of(trial) - widths[trial] / 2, plot.bottom() + 2, widths[trial], 16)
-        brush.text(place, chart.ticks[trial], brush.theme.muted, align=CENTRE)
-    under = QRectF(plot.left(), plot.bottom() + 19, plot.width(), 15)
-    brush.text(under, f"{chart.measure} by {chart.x_label}", brush.theme.muted, align=CENTRE)
+def _ink(plot: Plot, series: Series) -> str:
+    return plot.look.theme.muted if series.minor else plot.look.theme.accent
 
 
-def _ink(brush: Brush, series: Series) -> str:
-    return brush.theme.muted if series.minor else brush.theme.accent
-
-
-def _paint_series(brush: Brush, series: Series, x_of: Scale, y_of: Scale) -> None:
-    ink, trials = _ink(brush, series), np.flatnonzero(np.isfinite(series.values))
-    values = series.values[trials]
-
-    def pixels(heights: Array) -> Array:
-        return np.column_stack([x_of(trials), y_of(heights.clip(y_of.low, y_of.high))])
-
+def _show_series(plot: Plot, series: Series, crowded: bool) -> None:
+    ink, trials = _ink(plot, series), np.flatnonzero(np.isfinite(series.values))
+    values, is_line = series.values[trials], series.joined and len(trials) > 1
     if series.spread is not None and len(trials):
-        upper, lower = pixels(values + series.spread[trials]), pixels(values - series.spread[trials])
-        if series.joined and len(trials) > 1:
-            brush.use(None, fill=colour(ink, 0.16)).drawPolygon(polygon(np.vstack([upper, lower[::-1]])))
+        low, high = np.maximum(values - series.spread[trials], plot.up.low), values + series.spread[trials]
+        if is_line:
+            plot.band(trials, low, high, colour(ink, 0.16))
         else:
-            for top, bottom in zip(upper.tolist(), lower.tolist(), strict=True):
-                brush.line(top, bottom, colour(ink, 0.3), 5)
-    if series.joined and len(trials) > 1:
-        brush.use(ink, 1.6 if series.minor else 2.4).drawPolyline(polygon(pixels(values)))
-    radius = 2.8 if series.joined else 4 if x_of.high < MOST_DOTS else 2
-    for (x, y), value in zip(pixels(values).tolist(), values.tolist(), strict=True):
-        if value > y_of.high:
-            brush.use(None, fill=ink).drawPolygon(polygon(np.array([[x - 5, y + 2], [x + 5, y + 2], [x, y - 7]])))
-        elif not series.joined or x_of.high < MOST_DOTS or len(trials) == 1:
-            brush.use(None, fill=ink).drawEllipse(QPointF(x, y), radius, radius)
+            plot.segments(trials, low, trials, high, colour(ink, 0.3), 5)
+    if is_line:
+        plot.curve(trials, values, ink, 1.6 if series.minor else 2.4)
+    if not (is_line and crowded):
+        plot.dots(trials, values, ink, 5.6 if series.joined else 4 if crowded else 8)
 
 
-def _paint_key(brush: Brush, rect: QRectF, chart: Sweep) -> None:
-    right, middle = rect.right() - 6, rect.top() + 9
-    for series in reversed(chart.series):
-        left, ink = right - text_width(series.label) - 24, _ink(brush, series)
-        if series.joined:
-            brush.line((left + 2, middle), (left + 18, middle), ink, 2.4)
-        else:
-            brush.use(None, fill=ink).drawEllipse(QPointF(left + 14, middle), 4, 4)
-        brush.text(QRectF(left + 22, rect.top(), right - left - 20, 18), series.label)
-        right = left - 8
+def _paint_arrows(plot: Plot, chart: Sweep, brush: Brush) -> None:
+    """At the scores that lie above the box."""
+    for series in chart.series:
+        pixels = plot.pixels(np.arange(len(series.values)), series.values)
+        for x in pixels[pixels[:, 1] < 0, 0].tolist():
+            arrow = np.array([[x - 5, 9], [x + 5, 9], [x, 0]])
+            brush.use(None, fill=_ink(plot, series)).drawPolygon(polygon(arrow))
 
 
-def _paint_best(brush: Brush, plot: QRectF, chart: Sweep, x_of: Scale, y_of: Scale) -> None:
-    if chart.best is None:
-        return
-    x, y = x_of(chart.best), y_of(min(chart.series[-1].values[chart.best], y_of.high))
-    brush.use(brush.theme.ink, 1.8).drawEllipse(QPointF(x, y), 7, 7)
-    if chart.final:
-        label, value = chart.final
-        text, level = f"{label} {score_text(value, chart.percent)}", y_of(min(value, y_of.high))
-        diamond = np.array([[-6, 0], [0, 6], [6, 0], [0, -6]]) + np.array([x, level])
-        brush.use(brush.theme.card, fill=brush.theme.alert).drawPolygon(polygon(diamond))
-        tag = tag_rect(x, max(level - 18, plot.top() + 4), text, bold=True)  # lifted clear of the curve
-        tag.translate((tag.width() / 2 + 12) * (1 if x < plot.center().x() else -1), 0)
-        brush.tag(tag, text, brush.theme.alert, bold=True)
-
-
-def _describe(chart: Sweep, trial: int) -> str:
+def _trial_at(plot: Plot, chart: Sweep, spot: QPointF) -> Zone | None:
+    trial = round(plot.values_at(spot)[0])
+    if not 0 <= trial < len(chart.steps):
+        return None
     scores = (f"{each.label} {score_text(each.values[trial], chart.percent)}" for each in chart.series)
-    return f"{chart.x_label} {chart.ticks[trial]}: {', '.join(scores)}"
+    slot = plot.rect_of(trial - 0.5, trial + 0.5, plot.up.low, plot.up.high).intersected(plot.box.rect())
+    return Zone(slot, f"{chart.x_label} {chart.ticks[trial]}: {', '.join(scores)}", step=int(chart.steps[trial]))
+
+
+def _rows(chart: Sweep) -> Iterator[Sequence[object]]:
+    columns = {}
+    for series in chart.series:
+        columns[series.label] = series.values
+        if series.spread is not None:
+            columns[f"{series.label} ±"] = series.spread
+    yield chart.x_label, *columns
+    yield from zip_longest(chart.ticks, *columns.values(), fillvalue="")

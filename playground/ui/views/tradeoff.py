@@ -1,6 +1,7 @@
 """A threshold on a strip of scores, with its four counts and the ROC and precision-recall curves."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,147 +10,167 @@ from PySide6.QtCore import QPointF, QRectF
 from playground.core.charts.tradeoff import Tradeoff, threshold_text
 from playground.core.metrics import ratio
 from playground.data.dataset import Array
-from playground.ui.paint.axes import ticks
-from playground.ui.paint.brush import CENTRE, LEFT, RIGHT, Brush, colour, kept_inside, polygon, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour
+from playground.ui.plotting.axis import LINE, Axis, padded
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone, around
 from playground.ui.theme import FIGURE, SMALL
-from playground.ui.views.common import Scale, Touchable, Zone, paint_upright
-from playground.ui.views.strips import GOLDEN, paint_class_points
+from playground.ui.views.cells import cell_at, cell_rect, half_sizes
+from playground.ui.views.lanes import jitter, lanes
+from playground.ui.views.points import point_at, ring_selected, selected, show_classes
+from playground.wording import count, num, percent
 
-LINE = 15
 MOST_DOTS = 600
-ROOMY = 330  # from this height on, the counts get a row of their own
+ROOMY = 330  # from this height on, the strip has ticks and everything its full name
+GRIP = 18  # pixels above the strip's lanes, for the threshold's label
+NAMES = (("TP", "FN"), ("FP", "TN"))
+WORDS = (("found", "missed"), ("false alarms", "left alone"))
 
 
-def paint_tradeoff(brush: Brush, rect: QRectF, chart: Tradeoff) -> Touchable:
-    roomy = rect.height() >= ROOMY
-    strip = QRectF(rect.left(), rect.top(), rect.width(), rect.height() * (0.25 if roomy else 0.33))
-    rest = rect.adjusted(0, strip.height() + 4, 0, 0)
-    if roomy:
-        counts = QRectF(rest.left(), rest.top(), rest.width(), rect.height() * 0.25)
-        rest.setTop(counts.bottom() + 8)
-    else:
-        counts = QRectF(rest.left(), rest.top(), max(rest.width() * 0.25, 84), rest.height())
-        rest.setLeft(counts.right() + 4)
-    roc = QRectF(rest.left(), rest.top(), rest.width() / 2, min(rest.height(), rest.width() / 2 + 30))
+def show_tradeoff(plot: Plot, chart: Tradeoff) -> None:
+    roomy = plot.height() >= ROOMY
+    strip, counts, roc, precision_recall = plot.split(_places(plot.width(), plot.height()))
+    _show_strip(strip, chart, roomy)
+    _show_counts(counts, chart)
 
-    positives, negatives = chart.hits[-1], chart.alarms[-1]
-    found, hits, alarms = chart.hits / positives, *_counts_at_threshold(chart)
-    precisions = ratio(chart.hits, chart.hits + chart.alarms)
-    zones = [_paint_strip(brush, strip, chart, roomy)]
-    _paint_counts(brush, counts, chart, np.array([[hits, positives - hits], [alarms, negatives - alarms]]), roomy)
-
-    plot = _paint_square(brush, roc, "ROC", "false positive rate" if roomy else "FP rate", "recall")
-    brush.line((plot.left(), plot.bottom()), (plot.right(), plot.top()), brush.theme.neutral, dashed=True)
-    line = np.column_stack([chart.alarms / negatives, found])
+    theme, positives, negatives = plot.look.theme, chart.hits[-1], chart.alarms[-1]
+    called = chart.groups[_called(chart, chart.threshold)] == chart.positive
+    hits, alarms = called.sum(), (~called).sum()
+    false_rates, recalls, precisions = _rates(chart)
+    _square(roc, "ROC", "false positive rate" if roomy else "FP rate", "recall")
+    roc.curve([0, 1], [0, 1], theme.neutral, 1, dashed=True)
     if chart.shaded:
-        area = polygon(_pixels(plot, np.vstack([line, [1, 0]])))
-        brush.use(None, fill=colour(brush.theme.accent, 0.2)).drawPolygon(area)
-    zones.append(_paint_curve(brush, plot, chart, line, (alarms / negatives, hits / positives)))
+        roc.area(np.append(false_rates, 1), np.append(recalls, 0), colour(theme.accent, 0.2))
+    _show_curve(roc, chart, false_rates, recalls, (alarms / negatives, hits / positives))
 
-    plot = _paint_square(brush, roc.translated(roc.width(), 0), "Precision-recall", "recall", "precision")
-    chance = plot.bottom() - plot.height() * positives / (positives + negatives)
-    brush.line((plot.left(), chance), (plot.right(), chance), brush.theme.neutral, dashed=True)
-    spot = hits / positives, float(ratio(hits, hits + alarms))
-    zones.append(_paint_curve(brush, plot, chart, np.column_stack([found, precisions]), spot))
-    return Touchable(finders=zones)
+    _square(precision_recall, "Precision-recall" if precision_recall.width() > 200 else "PR", "recall", "precision")
+    precision_recall.curve([0, 1], positives / (positives + negatives), theme.neutral, 1, dashed=True)
+    _show_curve(precision_recall, chart, recalls, precisions, (hits / positives, float(ratio(hits, hits + alarms))))
+    plot.rows = partial(_rows, chart)
 
 
-def _counts_at_threshold(chart: Tradeoff) -> tuple[int, int]:
-    called = chart.groups[chart.scores >= (np.inf if chart.threshold is None else chart.threshold)]
-    return int((called == chart.positive).sum()), int((called != chart.positive).sum())
+def _places(width: float, height: float) -> list[QRectF]:
+    """Of the strip, the counts and the two curves. In a tall space the counts get a row of their own."""
+    strip = QRectF(0, 0, width, min(height * (0.27 if height >= ROOMY else 0.33), 170))
+    rest = QRectF(0, strip.bottom() + 4, width, height - strip.bottom() - 4)
+    if height >= ROOMY and width < 1.4 * height:
+        counts = QRectF(0, rest.top(), width, height * 0.23)
+        rest.setTop(counts.bottom() + 4)
+    else:
+        counts = QRectF(0, rest.top(), max(width * 0.26, 84), min(rest.height(), 0.37 * width + 50))
+        rest.setLeft(counts.right() + 6)
+    roc = QRectF(rest.left(), rest.top(), rest.width() / 2, min(rest.height(), rest.width() / 2 + 50))
+    return [strip, counts, roc, roc.translated(roc.width(), 0)]
 
 
-def _paint_strip(brush: Brush, rect: QRectF, chart: Tradeoff, roomy: bool) -> tuple[QRectF, Callable[[QPointF], Zone]]:
+def _called(chart: Tradeoff, threshold: float | None) -> Array:
+    return chart.scores >= (np.inf if threshold is None else threshold)
+
+
+def _rates(chart: Tradeoff) -> tuple[Array, Array, Array]:
+    """The false positive rate, recall and precision at each threshold."""
+    return chart.alarms / chart.alarms[-1], chart.hits / chart.hits[-1], ratio(chart.hits, chart.hits + chart.alarms)
+
+
+def _rows_of(chart: Tradeoff, mask: Array) -> Array | None:
+    return None if chart.data_rows is None else chart.data_rows[mask]
+
+
+def _threshold_zone(chart: Tradeoff, place: int, pixel: Array) -> Zone:
+    threshold, (false_rate, recall, precision) = chart.thresholds[place], (rates[place] for rates in _rates(chart))
+    called = count(chart.hits[place] + chart.alarms[place], "row")
+    text = (
+        f"{chart.score_label} ≥ {threshold_text(threshold)} calls {called} {chart.names[0]}: recall {percent(recall)}, "
+        f"precision {'undefined' if np.isnan(precision) else percent(precision)}, FP rate {percent(false_rate)}."
+    )
+    return Zone(around(*pixel), text, step=int(chart.steps[place]), rows=_rows_of(chart, _called(chart, threshold)))
+
+
+def _show_strip(plot: Plot, chart: Tradeoff, roomy: bool) -> None:
     """The positives in the upper lane, the others in the lower."""
-    theme, gutter = brush.theme, min(max(map(text_width, chart.names)) + 8, rect.width() / 4)
-    plot = rect.adjusted(gutter, 17, -8, -LINE if roomy else 0)
-    x_of = Scale(chart.thresholds[-1], chart.thresholds[0], plot.left() + 4, plot.right() - 4)
-    at = None if chart.threshold is None else float(np.clip(x_of(chart.threshold), plot.left(), plot.right()))
-    brush.box(plot, colour(theme.neutral, 0.1), radius=3)
+    across, up = Axis(*padded(chart.thresholds, 0.025), ticks=roomy), lanes(chart.names)
+    lane = max(plot.room_under((), across) - GRIP, 2) / 2
+    plot.axes(across, replace(up, low=up.low - GRIP / lane))
+    plot.bars(across.low, across.high, up.low, up.high, colour(plot.look.theme.neutral, 0.1))
+    at = None if chart.threshold is None else float(np.clip(chart.threshold, chart.thresholds[-1], chart.thresholds[0]))
     if at is not None:
-        called = QRectF(at, plot.top(), plot.right() - at, plot.height())
-        brush.painter.fillRect(called, colour(brush.group(chart.positive), theme.tint))
-    lane = plot.height() / 2
-    for row, name in enumerate(chart.names):
-        brush.text(QRectF(rect.left(), plot.top() + row * lane, gutter - 5, lane), name, align=RIGHT)
-    for value, text in ticks(x_of.low, x_of.high, plot.width() / 50) if roomy else ():
-        brush.text(tag_rect(x_of(value), plot.bottom() + 8, text), text, theme.muted, align=CENTRE)
-
-    rows = np.arange(len(chart.scores))[:: len(chart.scores) // MOST_DOTS + 1]
-    heights = (chart.groups[rows] != chart.positive) + 0.5 + 0.6 * (rows * GOLDEN % 1 - 0.5)
-    pixels = np.column_stack([x_of(chart.scores[rows]), plot.top() + lane * heights])
-    paint_class_points(brush, rect, pixels, chart.groups[rows], min(lane / 7, 4.5) if len(rows) <= 150 else 2.6)
+        plot.bars(at, across.high, up.low, up.high, colour(plot.look.group(chart.positive), plot.look.theme.tint))
+    x, y = chart.scores, (chart.groups != chart.positive) + 0.6 * jitter(len(chart.scores))
+    shown, radius = slice(None, None, len(x) // MOST_DOTS + 1), round(min(lane / 7, 4.5), 1) if len(x) <= 150 else 2.6
+    show_classes(plot, x[shown], y[shown], chart.groups[shown], radius)
+    ring_selected(plot, x, y, chart.data_rows, radius)
     if at is None or chart.threshold is None:
-        brush.text(QRectF(plot.left(), rect.top(), plot.width(), 16), f"{chart.score_label} →", theme.muted)
+        plot.text(across.low, up.low, f"{chart.score_label} →", plot.look.theme.muted, (0, 1))
     else:
-        brush.line((at, plot.top()), (at, plot.bottom()), theme.alert, 2)
-        text = f"↔ {chart.score_label} ≥ {threshold_text(chart.threshold)}"
-        grip = kept_inside(tag_rect(at, rect.top() + 8.5, text, bold=True).adjusted(-3, 0, 3, 0), rect)
-        brush.box(grip, theme.alert, radius=8)
-        brush.text(grip, text, theme.on_accent, bold=True, align=CENTRE)
-    stops = np.column_stack([x_of(chart.thresholds), np.full(len(chart.steps), plot.center().y())])
-    return rect, partial(_nearest, stops, chart.steps)
+        plot.cursor_at(at, f"{chart.score_label} ≥ {threshold_text(chart.threshold)}")
+
+    def read(spot: QPointF) -> Zone:
+        """Any click goes to the nearest threshold, also one on a point."""
+        stops = plot.pixels(chart.thresholds, 0.5)
+        place = int(np.abs(stops[:, 0] - spot.x()).argmin())
+        point = point_at(plot, x, y, chart.data_rows, lambda row: f"{chart.score_label} {num(x[row])}", spot)
+        if point and point.rect.contains(spot):
+            return point._replace(step=int(chart.steps[place]))
+        return _threshold_zone(chart, place, stops[place])
+
+    plot.reader = read
 
 
-def _paint_counts(brush: Brush, rect: QRectF, chart: Tradeoff, counts: Array, roomy: bool) -> None:
-    theme = brush.theme
-    if roomy:
-        grid = rect.adjusted(rect.width() * 0.3, LINE + 2, -8, 0)
-        for place, name in enumerate(chart.names):
-            half = QRectF(grid.left() + place * grid.width() / 2, rect.top(), grid.width() / 2, LINE)
-            brush.text(half, f"called {name}", theme.muted, align=CENTRE)
-            side = QRectF(
-                rect.left(), grid.top() + place * grid.height() / 2, rect.width() * 0.3 - 6, grid.height() / 2
-            )
-            brush.text(side, f"is {name}", theme.muted, align=RIGHT)
-    else:
-        brush.text(QRectF(rect.left(), rect.top(), rect.width(), LINE), "Confusion", bold=True, align=CENTRE)
-        grid = rect.adjusted(0, LINE + 2, 0, -LINE)
-    names = (("TP", "FN"), ("FP", "TN"))
-    words = (("found", "missed"), ("false alarms", "left alone"))
-    width, height = grid.width() / 2, grid.height() / 2
+def _show_counts(plot: Plot, chart: Tradeoff) -> None:
+    theme, known, wide = plot.look.theme, chart.threshold is not None, plot.width() > 280
+    across = replace(lanes([f"called {name}" for name in chart.names], downwards=False), ticks=wide)
+    up = replace(lanes([f"is {name}" for name in chart.names]), ticks=wide)
+    plot.axes(across, up, [] if wide else [Key("Confusion", look="title")])
+    cells = 2 * (chart.groups != chart.positive) + ~_called(chart, chart.threshold)
+    counts, (half_width, half_height) = np.bincount(cells, minlength=4).reshape(2, 2), half_sizes(plot, 4, 4)
+    held = cells[selected(plot, chart.data_rows)] if known else ()
     for (row, column), number in np.ndenumerate(counts):
-        cell = QRectF(grid.left() + column * width, grid.top() + row * height, width - 2, height - 2)
-        known = chart.threshold is not None
-        share = 0.08 + 0.3 * known * number / counts[row].sum()
-        brush.box(cell, colour(theme.accent if row == column else theme.alert, share), radius=3)
-        top = QRectF(cell.left(), cell.center().y() - LINE - 1, cell.width(), LINE + 2)
-        brush.text(top, str(number) if known else "?", size=FIGURE if roomy else SMALL, bold=True, align=CENTRE)
-        label = f"{names[row][column]}: {words[row][column]}" if roomy else names[row][column]
-        brush.text(top.translated(0, LINE), label, align=CENTRE)
+        fill = colour(theme.accent if row == column else theme.alert, 0.08 + 0.3 * known * number / counts[row].sum())
+        edge = theme.accent if 2 * row + column in held else None
+        plot.bars(column - half_width, column + half_width, row - half_height, row + half_height, fill, edge, 2)
+
+    def paint(brush: Brush) -> None:
+        for (row, column), number in np.ndenumerate(counts):
+            cell = cell_rect(plot, column, row)
+            top, roomy = QRectF(cell.left(), cell.center().y() - LINE, cell.width(), LINE), cell.width() > 110
+            brush.text(top, str(number) if known else "?", size=FIGURE if roomy else SMALL, bold=True, align=CENTRE)
+            brush.text(top.translated(0, LINE), NAMES[row][column] + f": {WORDS[row][column]}" * roomy, align=CENTRE)
+
+    def read(spot: QPointF) -> Zone | None:
+        if not known or (cell := cell_at(plot, spot, 2, 2)) is None:
+            return None
+        column, row = cell
+        text = f"{count(counts[row, column], 'row')} of {chart.names[row]}, called {chart.names[column]}"
+        return Zone(cell_rect(plot, column, row), text, rows=_rows_of(chart, cells == 2 * row + column))
+
+    plot.drawing(paint)
+    plot.reader = read
 
 
-def _paint_square(brush: Brush, rect: QRectF, title: str, across: str, up: str) -> QRectF:
-    """Axes from 0 to 1. Returns the plot."""
-    theme, plot = brush.theme, rect.adjusted(LINE + 2, LINE + 5, -7, -LINE - 2)
-    brush.text(QRectF(rect.left(), rect.top(), rect.width(), LINE), title, bold=True, align=CENTRE)
-    brush.box(plot, None, theme.border, radius=0)
-    below = QRectF(plot.left() - 11, plot.bottom() + 2, plot.width() + 15, LINE)
-    for text, align in (("0", LEFT), (across, CENTRE), ("1", RIGHT)):
-        brush.text(below.adjusted(7 * (align == CENTRE), 0, 0, 0), text, theme.muted, align=align)
-    brush.text(QRectF(plot.left() - 11, plot.top() - 7, 9, LINE), "1", theme.muted)
-    paint_upright(brush, rect.left(), plot.center().y() + 3, up)
-    return plot
+def _square(plot: Plot, title: str, across: str, up: str) -> None:
+    axis = Axis(-0.05, 1.05, grid=True)
+    plot.axes(replace(axis, label=across), axis, [Key(title, look="title"), Key(f"↑ {up}", look="note")])
 
 
-def _pixels(plot: QRectF, shares: Array) -> Array:
-    return shares * [plot.width(), -plot.height()] + [plot.left(), plot.bottom()]
-
-
-def _paint_curve(
-    brush: Brush, plot: QRectF, chart: Tradeoff, line: Array, spot: tuple[float, float]
-) -> tuple[QRectF, Callable[[QPointF], Zone]]:
+def _show_curve(plot: Plot, chart: Tradeoff, x: Array, y: Array, spot: tuple[float, float]) -> None:
     """A precision of 0/0 has no place, so it is left out."""
-    theme, pixels, defined = brush.theme, _pixels(plot, line), ~np.isnan(line[:, 1])
-    traced = defined & (np.arange(len(line)) < chart.traced)
-    for shown, opacity in ((defined, 0.25), (traced, 1)):
-        if shown.sum() > 1:
-            brush.use(colour(theme.accent, opacity), 2).drawPolyline(polygon(pixels[shown]))
+    theme, defined = plot.look.theme, np.flatnonzero(~np.isnan(y))
+    plot.curve(x, y, colour(theme.accent, 0.25))
+    plot.curve(x[: chart.traced], y[: chart.traced], theme.accent)
     if chart.threshold is not None and not np.isnan(spot[1]):
-        brush.use(theme.card, 1.5, fill=theme.alert).drawEllipse(QPointF(*_pixels(plot, np.array(spot))), 5, 5)
-    return plot.adjusted(-6, -6, 6, 6), partial(_nearest, pixels[defined], chart.steps[defined])
+        plot.dots(*spot, theme.alert, 10, theme.card)
+    joins = np.searchsorted(-chart.thresholds, -chart.scores).clip(max=len(x) - 1)  # where each row is first called
+    ring_selected(plot, x[joins], y[joins], chart.data_rows)
+
+    def read(pointer: QPointF) -> Zone:
+        pixels = plot.pixels(x[defined], y[defined])
+        nearest = np.hypot(*(pixels - [pointer.x(), pointer.y()]).T).argmin()
+        return _threshold_zone(chart, defined[nearest], pixels[nearest])
+
+    plot.reader = read
 
 
-def _nearest(pixels: Array, steps: Array, spot: QPointF) -> Zone:
-    point = np.hypot(*(pixels - [spot.x(), spot.y()]).T).argmin()
-    return Zone(QRectF(pixels[point, 0] - 5, pixels[point, 1] - 5, 10, 10), "", step=int(steps[point]))
+def _rows(chart: Tradeoff) -> Iterator[Sequence[object]]:
+    yield "threshold", "TP", "FP", "false positive rate", "recall", "precision"
+    yield from zip(chart.thresholds, chart.hits, chart.alarms, *_rates(chart), strict=True)
