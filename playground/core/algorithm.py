@@ -111,6 +111,7 @@ class Algorithm:
     reads_images: unless other columns are chosen, it trains on all the pixels of a table of images.
     reads_order: the rows are one sequence, which resampling would break, so it cannot be a member or be put on trial.
     opening_grain: the grain that the timeline starts on.
+    main_picture: the title of the chart that shows its idea, if the canvas does not. It gets the large place.
     family: its heading in the algorithm panel, if not the task's.
     accepts_weights: whether it heeds `Data.weights`. If not, an ensemble that weights rows resamples them for it.
     """
@@ -138,6 +139,7 @@ class Algorithm:
     reads_table: bool = False
     reads_images: bool = False
     reads_order: bool = False
+    main_picture: str = ""
 
     @property
     def heading(self) -> str:

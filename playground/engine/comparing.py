@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from playground.algorithms import find
-from playground.core.charts import Matrix, Table
+from playground.core.charts import Chart, Curves, Matrix, Table
 from playground.core.metrics import AVERAGES, CLASS_SCORES
 from playground.core.parameters import Spec, specs
 from playground.engine.frame import Frame
@@ -14,6 +15,7 @@ from playground.engine.scoring import report
 from playground.wording import num
 
 TITLE = "Compare"
+FIRST_PANE_COLOUR = 4  # past those of most tables' classes
 
 
 def pane_titles(scenes: Sequence[Scene]) -> list[str]:
@@ -51,6 +53,24 @@ def _worded(spec: Spec, value: Any) -> str:
     if spec.kind in ("numbers", "widths"):
         return f"{name}: {', '.join(map(num, value)) or 'none'}"
     return f"own {name.lower()}\n{value}"
+
+
+def overlaid(chart: Chart, curves: Sequence[Sequence[Curves]], active: int) -> Curves:
+    """One pane's curves, with the same figure's from the others. Each pane has a colour, and counts its own steps."""
+    assert isinstance(chart, Curves)
+    alike = [(pane, each) for pane, charts in enumerate(curves) for each in charts if each.title == chart.title]
+    lines = [
+        replace(
+            curve,
+            label=f"pane {pane + 1}" + (f" {curve.label}" if len(each.curves) > 1 else ""),
+            group=FIRST_PANE_COLOUR + pane,
+            steps=curve.steps if pane == active else (),
+        )
+        for pane, each in alike
+        for curve in each.curves
+    ]
+    same_steps = all(each.x_label == chart.x_label for _, each in alike)
+    return replace(chart, curves=lines, x_label=chart.x_label if same_steps else f"{chart.title} by step")
 
 
 def has_figures(frames: Sequence[Frame]) -> bool:

@@ -78,6 +78,7 @@ class Service:
     def curves(self, grain: int) -> tuple[Curves, ...]:
         if not self._run or self._curves is None:
             return ()
+        grain = min(grain, len(self._run.stops) - 1)  # another pane's may be coarser than any of its own
         self._curves.work(grain, math.inf)
         return self._curves.curves(grain)
 

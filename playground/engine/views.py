@@ -6,10 +6,12 @@ from dataclasses import replace
 from playground.algorithms import find
 from playground.core.algorithm import Task
 from playground.core.charts import Chart, Curves, Table
+from playground.engine import comparing
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 
 PROGRESS, CONFUSION, ERRORS, SCORES = "Progress", "Confusion", "Errors", "Scores"
+SHARED = (PROGRESS, CONFUSION, ERRORS, SCORES, comparing.TITLE)  # the others are an entry's own
 WORKING = "How it works"  # the pseudocode and formula, which can take a chart's place on a slide
 NO_VIEW = "none"
 
@@ -28,3 +30,12 @@ def views_of(frame: Frame, scene: Scene, curves: Sequence[Curves], number: int, 
     if algorithm.task is Task.CLUSTER:
         shared[SCORES] = [scores] if scores else []
     return own | shared if frame.chart_first else shared | own
+
+
+def compared(views: Views, frames: Sequence[Frame], curves: Sequence[Sequence[Curves]], active: int) -> Views:
+    """The active pane's views in a comparison: all the panes' figures come first, and their curves are overlaid."""
+    if len(frames) == 1:
+        return views
+    progress = [comparing.overlaid(chart, curves, active) for chart in views.get(PROGRESS, ())]
+    figures: Views = {comparing.TITLE: [comparing.figures_table(frames)]} if comparing.has_figures(frames) else {}
+    return figures | views | ({PROGRESS: progress} if progress else {})

@@ -170,6 +170,7 @@ FAIRNESS = Algorithm(
     pseudocode=PSEUDOCODE,
     grains=("group", "stage"),
     metrics={"error_gap": "error gap", "recall_gap": "recall gap"},
+    main_picture="Groups",
     works=Example(
         "two-groups",
         "Each group has enough test rows: a model that fails one of them cannot hide behind its average.",

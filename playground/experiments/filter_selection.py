@@ -158,6 +158,7 @@ FILTER_SELECTION = Algorithm(
     pseudocode=pseudocode,
     grains=("column", "stage"),
     metrics={"score": "this column's score"},
+    main_picture="Ranking",
     works=Example(
         "wine",
         "Columns that each say something by themselves. One look at each is enough, however many there are.",

@@ -200,6 +200,7 @@ LEAKAGE = Algorithm(
     grains=("fit", "fold"),
     metrics={f"{way}_{measure}": way for measure in ("accuracy", "rmse") for way in ("outside", "inside")},
     row_limit=5_000,
+    main_picture="Scores",
     works=Example(NOISE, "Many columns and few rows. Chosen outside the folds, pure noise scores far above chance."),
     fails=Example(
         "breast-cancer",

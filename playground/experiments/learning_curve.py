@@ -221,6 +221,7 @@ LEARNING_CURVE = Algorithm(
     parameters=Parameters,
     steps=grow,
     pseudocode=PSEUDOCODE,
+    main_picture="Curve",
     works=Example("circles", "A tree fits any sample perfectly, and its validation score climbs as the sample grows."),
     fails=Example(
         "xor",

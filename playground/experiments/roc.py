@@ -175,6 +175,7 @@ ROC = Algorithm(
     pseudocode=PSEUDOCODE,
     grains=("threshold", "stretch"),
     metrics={"auc": "AUC", "average_precision": "avg. precision"},
+    main_picture="ROC",
     works=Example(
         "breast-cancer", "Scores that rank the rows well: the curve then shows what each further find costs."
     ),

@@ -234,6 +234,7 @@ SUBSET_SELECTION = Algorithm(
     grains=("fold", "subset", "round"),
     opening_grain=SUBSET,
     metrics={"cv_accuracy": "in the folds", "cv_rmse": "folds' RMSE", "columns": "columns"},
+    main_picture="Search",
     works=Example(
         "wine",
         "A few columns that complement each other. Each is judged by what it adds, so a mere copy gains little.",

@@ -261,6 +261,7 @@ TUNING = Algorithm(
     parameters=Parameters,
     steps=tune,
     pseudocode=PSEUDOCODE,
+    main_picture="Tuning",
     works=Example(
         "wine", "Training favours k = 1, which only memorises. Validation finds a k that holds up on the test."
     ),

@@ -10,6 +10,7 @@ from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.dataset import Array
 from playground.engine.frame import Viewport
+from playground.engine.layout import Layout
 from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
 from playground.errors import InputError
@@ -73,8 +74,8 @@ class Ghost:
 class Bookmark:
     """A scene, and where the user stands in it. Without a viewport the view is fitted to the points.
 
-    `chart` is the title of the view beside the canvas; empty lets each step choose. `ink` is the pen's strokes, each
-    of shape (points, 2) in the units of the axes.
+    `chart` is the title of the first view beside the canvas; empty lets the entry choose. `ink` is the pen's strokes,
+    each of shape (points, 2) in the units of the axes.
     """
 
     scene: Scene
@@ -85,6 +86,7 @@ class Bookmark:
     comparison: Comparison = field(default_factory=Comparison)
     ink: tuple[Array, ...] = ()
     ghost: Ghost | None = None
+    layout: Layout = field(default_factory=Layout)
 
     @property
     def start(self) -> Position:

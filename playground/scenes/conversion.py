@@ -12,6 +12,7 @@ from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.dataset import Dataset
 from playground.engine.frame import Viewport
+from playground.engine.layout import Layout
 from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
 from playground.errors import InputError
@@ -60,6 +61,8 @@ def saved_scene(bookmark: Bookmark) -> SavedScene:
     return SavedScene(
         **_run_fields(bookmark),
         chart=bookmark.chart,
+        also=bookmark.layout.also,
+        swapped=bookmark.layout.swapped,
         comparison=panes if rivals else None,
         ink=[stroke.tolist() for stroke in bookmark.ink],
         ghost=_saved_ghost(bookmark.ghost, scene.data) if bookmark.ghost else None,
@@ -81,6 +84,7 @@ def restored_scene(saved: SavedScene) -> Bookmark:
         comparison,
         tuple(np.array(stroke) for stroke in saved.ink),
         _restored_ghost(saved.ghost, scene.data) if saved.ghost else None,
+        Layout(saved.swapped, saved.also),
     )
 
 

@@ -9,6 +9,7 @@ from msgspec import Meta, Raw, Struct
 
 from playground.data.dataset import MAX_COLUMNS, MAX_ROWS, Kind
 from playground.data.generators import MAX_SIZE
+from playground.engine.layout import MOST_CHARTS
 from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDES, Panel
 
 FORMAT = "ml-playground"
@@ -101,6 +102,8 @@ class SavedGhost(SavedRun):
 
 class SavedScene(SavedRun, kw_only=True):
     chart: str
+    also: Annotated[tuple[str, ...], Meta(max_length=MOST_CHARTS)] = ()
+    swapped: bool | None = False  # as every scene of version 1 was laid out
     comparison: SavedComparison | None
     ink: list[Stroke] = []
     ghost: SavedGhost | None = None

@@ -16,6 +16,7 @@ class Rivals(QObject):
 
     rearranged = Signal()
     changed = Signal()  # any pane's frame
+    progressed = Signal()  # any other pane's run, or its curves
 
     def __init__(self, document: Document, main: Player) -> None:
         super().__init__(main)
@@ -81,6 +82,7 @@ class Rivals(QObject):
                 self.others.append(player := Player(self.main.link, wanted, self))
                 player.changed.connect(self.changed)
                 player.progressed.connect(self._keep_up)
+                player.progressed.connect(self.progressed)
             elif essentials(wanted) != essentials(self.others[index].scene):
                 self.others[index].show(wanted)
         self._keep_up()

@@ -12,6 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from playground.algorithms import find
 from playground.data.dataset import Array, Dataset
 from playground.data.generators import generate
+from playground.engine.layout import Layout
 from playground.engine.scene import Scene, suitable_test_share
 from playground.engine.views import NO_VIEW, WORKING
 from playground.errors import InputError, Offer
@@ -116,7 +117,7 @@ class Document(QObject):
         view = replace(self.on_screen(), position=within_grains(lesson.slide.bookmark.position, after.scene))
         if needs_refit(before, after):
             view = replace(view, viewport=None, probe=None)
-        view = replace(view, chart=chart_after(view.chart, before, after))
+        view = views_after(view, before, after)
         return replace(after, lesson=lesson.changed(after.bookmark(view), after.origin, self.presenting))
 
     def annotate(self, label: str, gesture: object = None, **fields: Any) -> None:
@@ -175,9 +176,11 @@ def needs_refit(before: State, after: State) -> bool:
     return not after.on_plane_of(before) or before.scene.preparation.scaling != after.scene.preparation.scaling
 
 
-def chart_after(chart: str, before: State, after: State) -> str:
+def views_after(view: Bookmark, before: State, after: State) -> Bookmark:
     """Another algorithm has other charts."""
-    return chart if after.scene.algorithm == before.scene.algorithm or chart in (WORKING, NO_VIEW) else ""
+    if after.scene.algorithm == before.scene.algorithm:
+        return view
+    return replace(view, chart=view.chart if view.chart in (WORKING, NO_VIEW) else "", layout=Layout())
 
 
 def _as_generated(data: Dataset) -> bool:

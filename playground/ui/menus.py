@@ -252,6 +252,9 @@ class Menus:
         menu.addSeparator()
         add("table", "Table", window.arrange, "Ctrl+T", "table", "see and edit the rows", checkable=True)
         add("enlarge", "Larger chart", window.arrange, "Ctrl+L", "arrow-expand", checkable=True)
+        add("swap", "Swap the chart and the canvas", self.workspace.swap, "C", "swap-horizontal")
+        also = menu.addMenu("Also show")
+        also.aboutToShow.connect(lambda: window.charts.list_others(also))
         motion = self.workspace.motion
         animate = add("animate", "Animate steps", lambda: motion.enable(not motion.enabled), checkable=True)
         animate.setChecked(motion.enabled)

@@ -22,7 +22,7 @@ from playground.ui.link import Link
 from playground.ui.menus import Menus
 from playground.ui.panels.algorithms import AlgorithmPanel
 from playground.ui.panels.banner import Banner
-from playground.ui.panels.charts import ChartsCard
+from playground.ui.panels.charts import Charts
 from playground.ui.panels.data_bar import DataBar
 from playground.ui.panels.inspection import Inspection
 from playground.ui.panels.table import TableView
@@ -68,14 +68,16 @@ class Window(QMainWindow):
         self.canvas = self.panes.canvas
         self.table = TableView(workspace)
         self.working = WorkingCard(workspace)
-        self.charts = ChartsCard(workspace, self.commands)
+        self.charts = Charts(workspace, self.commands)
         self.transport = Transport(workspace, self.commands)
 
-        self._plot = _splitter(Qt.Orientation.Vertical, (self.panes, 3), (self.table, 2))
+        self._large, self._small = holding(column((self.panes, 1))), Card(workspace)
+        self._small.setLayout(column((self.charts, 1), margins=(2, 2, 2, 3)))
+        self._plot = _splitter(Qt.Orientation.Vertical, (self._large, 3), (self.table, 2))
         centre = Card(workspace)
         centre.setLayout(column(self.data_bar, (self._plot, 1), (self.speaker, 1), margins=(1, 1, 1, 3), spacing=0))
         self.banner = Banner(centre)
-        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self.charts, 3))
+        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self._small, 3))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))
         self.algorithms.setMinimumWidth(LEFT_WIDTH)
         self._right.setMinimumWidth(300)
@@ -96,6 +98,8 @@ class Window(QMainWindow):
         self.plugins.loaded.connect(self._choose_plugin)
 
         workspace.said.connect(self.banner.say)
+        workspace.chart_changed.connect(self._place_pictures)
+        workspace.rivals.rearranged.connect(self._place_pictures)
         workspace.theme_changed.connect(self._restyle)
         self.document.changed.connect(self._retitle)
         self.document.changed.connect(lambda: setattr(self, "_insists_on_closing", False))  # there is more to lose
@@ -108,7 +112,8 @@ class Window(QMainWindow):
         right = int((width - LEFT_WIDTH) * 0.55) if enlarged else max(RIGHT_WIDTH, int(width * 0.25))
         shown = {panel: panel not in self._hidden for panel in PANELS}
         self.working.setVisible(shown["working"] and not enlarged)
-        self.charts.setVisible(shown["charts"])
+        self._small.setVisible(shown["charts"])
+        self._place_pictures()
         self._right.setVisible(shown["working"] or shown["charts"])
         self.algorithms.show_parts(shown["algorithms"], shown["parameters"])
         self.toolbar.drawing.setVisible(shown["tools"])
@@ -118,6 +123,18 @@ class Window(QMainWindow):
         self._columns.setSizes([LEFT_WIDTH, width - LEFT_WIDTH - right, right])
         self._right.setSizes([working := max(WORKING_HEIGHT, int(height * 0.38)), height - working])
         self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
+
+    def _place_pictures(self) -> None:
+        """Where a lesson hides the charts, the canvas is all that there is to show."""
+        swapped = self.workspace.swapped and "charts" not in self._hidden
+        large, small = (self.charts, self.panes) if swapped else (self.panes, self.charts)
+        if large.parent() is not self._large:
+            had_keys = self.canvas.hasFocus()
+            for place, picture in ((self._large, large), (self._small, small)):
+                place.layout().addWidget(picture)  # type: ignore[union-attr]
+                picture.show()
+            if had_keys:
+                self.canvas.setFocus()
 
     def _follow_lesson(self) -> None:
         lesson = self.course.current

@@ -8,15 +8,15 @@ from PySide6.QtGui import QGuiApplication
 
 from playground.data import edits
 from playground.data.dataset import MAX_CLASSES
-from playground.engine import comparing
 from playground.engine.frame import Frame
+from playground.engine.layout import Layout
 from playground.engine.scene import Scene
-from playground.engine.views import NO_VIEW, WORKING, Views
+from playground.engine.views import NO_VIEW, WORKING, Views, compared
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
 from playground.ui.classroom.quiz import Quiz
 from playground.ui.comparison import Rivals
-from playground.ui.document import Document, chart_after, needs_refit
+from playground.ui.document import Document, needs_refit, views_after
 from playground.ui.home import open_settings
 from playground.ui.link import Link
 from playground.ui.listing import Listing
@@ -46,7 +46,8 @@ class Workspace(QObject):
         self.rivals, self.quiz = Rivals(self.document, self.player), Quiz(self.player)
         self.motion = Motion(self.rivals, self.settings, self)
         self.tool, self.label, self.value = "point", 0, 0.0
-        self.chart = ""  # the view beside the canvas; empty lets each step choose
+        self.chart, self.layout = "", Layout()  # as in a bookmark
+        self.curve = ""  # the figure that is plotted over the run; empty is the first
         self.theme_name = str(self.settings.value("theme", "system"))
         self.theme: Theme = chosen_theme(self.theme_name)
         self.document.changed.connect(self._follow)
@@ -84,11 +85,27 @@ class Workspace(QObject):
         self.chart = title
         self.chart_changed.emit()
 
-    def views(self, curve: str | None = None) -> Views:
-        frames = [player.frame for player in self.rivals.players]
-        return (
-            {comparing.TITLE: [comparing.figures_table(frames)]} if comparing.has_figures(frames) else {}
-        ) | self.player.views(curve)
+    def choose_layout(self, layout: Layout) -> None:
+        self.layout = layout
+        self.chart_changed.emit()
+
+    def choose_curve(self, title: str) -> None:
+        self.curve = title
+        self.chart_changed.emit()
+
+    @property
+    def swapped(self) -> bool:
+        """Whether the charts have the large place, and the canvas the small one."""
+        return self.layout.charts_are_main(self.document.scene, self.chart, len(self.rivals.players))
+
+    def swap(self) -> None:
+        self.layout = replace(self.layout, swapped=not self.swapped)
+        self.choose_chart("" if self.chart == NO_VIEW else self.chart)
+
+    def views(self) -> Views:
+        players = self.rivals.players
+        frames, curves = [player.frame for player in players], [player.curves for player in players]
+        return compared(self.player.views(self.curve), frames, curves, self.rivals.comparison.place)
 
     def next_chart(self) -> None:
         titles = ["", WORKING, *sorted(self.views()), NO_VIEW]
@@ -165,7 +182,9 @@ class Workspace(QObject):
 
     def bookmark(self) -> Bookmark:
         player = self.player
-        view = Bookmark(self.document.scene, player.position, player.viewport, player.probe, self.chart)
+        view = Bookmark(
+            self.document.scene, player.position, player.viewport, player.probe, self.chart, layout=self.layout
+        )
         return self.document.state.bookmark(view)
 
     def open(self, label: str, bookmark: Bookmark) -> None:
@@ -199,13 +218,15 @@ class Workspace(QObject):
             self.document.apply(label, lambda: state)
         self.player.play(False)
         self.player.go(view.start)
+        self.layout = view.layout
         self.choose_chart(view.chart)
         self.player.look_at(view.viewport)
         self.player.place_probe(view.probe)
 
     def _follow(self, before: State) -> None:
         state, scene = self.document.state, self.document.scene
-        self.chart, refit = chart_after(self.chart, before, state), needs_refit(before, state)
+        view, refit = views_after(self.bookmark(), before, state), needs_refit(before, state)
+        self.chart, self.layout = view.chart, view.layout
         if scene is not before.scene:
             self.player.show(scene, refit)
         elif refit:
@@ -213,6 +234,8 @@ class Workspace(QObject):
             self.player.look_at()
             self.dressed_changed.emit()
         self.rivals.follow()
+        if scene.algorithm != before.scene.algorithm:
+            self.chart_changed.emit()
         if self.label > max(len(scene.data.classes), 2):
             self.label = 0
             self.tool_changed.emit()

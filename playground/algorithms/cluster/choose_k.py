@@ -158,6 +158,7 @@ CHOOSE_K = Algorithm(
     metrics={"k": "k", "wcss": "WCSS"},
     row_limit=3_000,
     twin=twin,
+    main_picture="Curve",
     works=Example("blobs", "Round clusters that stand apart: the curve bends or peaks at their number."),
     fails=Example(
         "circles",

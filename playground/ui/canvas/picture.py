@@ -16,7 +16,7 @@ from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.cards import Buttons
 from playground.ui.paint.marks import CENTRE_RADIUS, GHOST, WIDTHS, MarkPainter, lies_over_points
 from playground.ui.paint.pointers import paint_pointers
-from playground.ui.paint.points import paint_points, radius_for
+from playground.ui.paint.points import paint_points, radius_on
 from playground.ui.paint.tags import Tags
 from playground.ui.plotting.host import paint_offscreen
 from playground.ui.plotting.style import Style
@@ -62,7 +62,7 @@ class CanvasPlot(ViewportPlot):
 
     def _show_marks(self, marks: list[Mark], frame: Frame, tags: Tags) -> None:
         """pyqtgraph has lines and targets. The other marks come in their thousands, or place texts among the points."""
-        radius = radius_for(len(frame.points.xy))
+        radius = radius_on(self.inside, len(frame.points.xy))
         for ours, run in groupby(marks, lambda mark: not isinstance(mark, Lines | Centres)):
             if ours:
                 self.drawing(partial(self._paint_marks, marks=list(run), radius=radius, tags=tags))

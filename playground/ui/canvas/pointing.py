@@ -14,7 +14,7 @@ from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.errors import reported
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.marks import MarkPainter
-from playground.ui.paint.points import radius_for
+from playground.ui.paint.points import radius_on
 from playground.ui.paint.tags import Tags
 from playground.ui.player import Player
 from playground.ui.workspace import Workspace
@@ -53,7 +53,8 @@ class Pointing(pg.GraphicsWidget):
             brush, self._row_shown = self.plot.look.brush(painter), self.row
             frame = self.player.frame
             with brush.within(self.rect()):
-                marks = MarkPainter(brush, self.plot.inside, radius_for(len(frame.points.xy)), Tags())
+                inside = self.plot.inside
+                marks = MarkPainter(brush, inside, radius_on(inside, len(frame.points.xy)), Tags())
                 for mark in [self.lit] * 3 if self.lit else ():  # a stronger wash than a step's own marks have
                     marks.paint(mark)
                 if self._row_shown is not None:

@@ -147,7 +147,8 @@ class Course:
         if current := self.current:
             view, stored = self.workspace.bookmark(), current.slide.bookmark
             position = within_grains(min([view.position, *current.slide.stops], key=self.player.rank), stored.scene)
-            bookmark = replace(stored, position=position, viewport=view.viewport, probe=view.probe, chart=view.chart)
+            bookmark = replace(stored, position=position, viewport=view.viewport, probe=view.probe)
+            bookmark = replace(bookmark, chart=view.chart, layout=view.layout)
             self.edit_scene("Start here", bookmark=bookmark)
 
     def toggle_stop(self) -> None:

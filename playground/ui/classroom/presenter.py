@@ -4,13 +4,21 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.engine.views import NO_VIEW, SCORES, WORKING
+from playground.engine.layout import Showing, charts_of
+from playground.engine.views import NO_VIEW, SCORES
 from playground.ui.canvas.panes import Panes
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands import Commands
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.slide import Layout, paint_heading, paint_slide_caption, slide_layout, slide_scale, view_parts
+from playground.ui.paint.slide import (
+    SlideLayout,
+    paint_heading,
+    paint_slide_caption,
+    slide_layout,
+    slide_scale,
+    view_parts,
+)
 from playground.ui.paint.words import paint_stats, paint_working
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.chart_view import ChartView
@@ -19,7 +27,7 @@ from playground.ui.panels.widgets import button, holding, restyle, row
 from playground.ui.workspace import Workspace
 
 PALETTE_MS = 2_500
-_PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "present")
+_PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "swap", "present")
 _LOOKS = {"play": "play", "present": "primary"}
 
 
@@ -50,14 +58,16 @@ class Presenter(QWidget):
         self.cover.hide()
         self._idle = QTimer(self, singleShot=True, interval=PALETTE_MS)
         self._idle.timeout.connect(self._hide_tools)
-        self._layout: Layout | None = None
-        self._working = False
+        self._layout: SlideLayout | None = None
+        self._working, self._showing = False, Showing()
+        workspace.chart_changed.connect(self._showing.forget)
 
         self.setMouseTracking(True)
         for signal in (workspace.dressed_changed, workspace.chart_changed, workspace.document.changed):
             signal.connect(self.refresh)
         self.player.annotated.connect(self.refresh)
         self.player.progressed.connect(self.refresh)
+        workspace.rivals.progressed.connect(self.refresh)
         workspace.theme_changed.connect(self._restyle)
         workspace.said.connect(self.banner.say)
         self._restyle()
@@ -74,16 +84,18 @@ class Presenter(QWidget):
     def refresh(self) -> None:
         workspace, scale, panes = self.workspace, self.scale, len(self.workspace.rivals.players)
         size = self.width() / scale, self.height() / scale
-        self._layout = layout = slide_layout(*size, panes, workspace.chart != NO_VIEW, *self._words())
-        views = workspace.views()
-        title = workspace.chart if workspace.chart in views else next(iter(views), "")
-        self.player.want_scores(title == SCORES)
-        self._working = workspace.chart == WORKING or not views.get(title)
-        self.view.setVisible(not self._working and workspace.chart != NO_VIEW)
+        has_view = workspace.chart != NO_VIEW
+        self._layout = layout = slide_layout(*size, panes, has_view, *self._words(), swapped=workspace.swapped)
+        views, place = workspace.views(), view_parts(layout.view, self.player.frame, panes)[1]
+        titles = self._showing.choose(views, self.player.scene, workspace.chart, workspace.layout, layout.fits_two)
+        charts = charts_of(views, titles)
+        self.player.want_scores(SCORES in titles)
+        self._working = not charts
+        self.view.setVisible(bool(charts))
         self.panes.scale = scale
         self.view.magnify(scale)
-        self.view.setGeometry(self._on_screen(view_parts(layout.view, self.player.frame, panes)[1]))
-        self.view.display(views.get(title, ()))
+        self.view.setGeometry(self._on_screen(place))
+        self.view.display(charts)
         self.panes.setGeometry(self._on_screen(layout.body))
         self.panes.arrange()
         self.cover.setGeometry(self.rect())

@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QApplication
 from playground.algorithms import find
 from playground.engine import comparing
 from playground.engine.frame import Frame, Viewport
+from playground.engine.layout import Showing, charts_of
 from playground.engine.run import LAST, Position
 from playground.engine.service import Service, typeset
 from playground.engine.training import Note
-from playground.engine.views import NO_VIEW, SCORES, WORKING, views_of
+from playground.engine.views import NO_VIEW, SCORES, compared, views_of
 from playground.scenes.bookmarks import Slide
 from playground.ui.export.overlay import overlay_of
 from playground.ui.paint.brush import Brush
@@ -62,7 +63,9 @@ class Reel:
         self.scenes, self.active = comparison.scenes(self.bookmark.scene), comparison.place
         self.algorithm = find(self.bookmark.scene.algorithm)
         size, has_view = (look.width / look.scale, look.height / look.scale), self.bookmark.chart != NO_VIEW
-        self.layout = slide_layout(*size, len(self.scenes), has_view, slide.title, slide.text)
+        swapped = self.bookmark.layout.charts_are_main(self.bookmark.scene, self.bookmark.chart, len(self.scenes))
+        self.layout = slide_layout(*size, len(self.scenes), has_view, slide.title, slide.text, swapped)
+        self._showing = Showing()
         pane = self.layout.panes[0]
         width, height = max(round(pane.width()), 1), max(round(pane.height()), 1)
         saved = self.bookmark.viewport
@@ -100,13 +103,15 @@ class Reel:
         if len(self.scenes) > 1 and not comparison.together:
             position, counter, number = Position(LAST, grain), "Each at its last step", LAST
         frames = [service.show(None, position, self.viewport, self.bookmark.probe).frame for service in self.services]
-        frame, service, title = frames[self.active], self.services[self.active], self.bookmark.chart
-        scores = service.scores(frame.index) if title == SCORES else None
-        views = views_of(frame, self.bookmark.scene, service.curves(grain), number, scores)
-        if comparing.has_figures(frames):
-            views = {comparing.TITLE: [comparing.figures_table(frames)], **views}
-        charts = () if title == NO_VIEW else views.get(title) or next(iter(views.values()), ())
-        working = title == WORKING or (title != NO_VIEW and not charts)
+        frame, service, bookmark = frames[self.active], self.services[self.active], self.bookmark
+        scores = service.scores(frame.index) if SCORES in (bookmark.chart, *bookmark.layout.also) else None
+        curves = [each.curves(grain) for each in self.services]
+        views = compared(
+            views_of(frame, bookmark.scene, curves[self.active], number, scores), frames, curves, self.active
+        )
+        titles = self._showing.choose(views, bookmark.scene, bookmark.chart, bookmark.layout, self.layout.fits_two)
+        charts = charts_of(views, titles)
+        working = bookmark.chart != NO_VIEW and not charts
         return Shot(
             self.layout,
             self._dressed(frames),

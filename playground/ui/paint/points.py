@@ -59,6 +59,11 @@ def radius_for(count: int) -> float:
     return float(np.interp(np.log10(max(count, 1)), [2.3, 3.3, 4], [5.5, 3.5, 2]).round(1))
 
 
+def radius_on(viewport: Viewport, count: int) -> float:
+    """Smaller on a small canvas too."""
+    return round(radius_for(count) * float(np.interp(min(viewport.width, viewport.height), [150, 330], [0.7, 1])), 1)
+
+
 def paint_glyph(brush: Brush, x: float, y: float, glyph: Glyph, radius: float) -> None:
     theme, ink = brush.theme, brush.theme.group(glyph.colour)
     if glyph.shade:
@@ -88,7 +93,7 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
         colours = np.full(len(pixels), -1)
     blends = nowhere if points.memberships is None else blended(brush, points.memberships)
     fields = points.labels, colours, *flags, shades if points.groups is None else nowhere, blends
-    usual = radius_for(len(pixels))
+    usual = radius_on(viewport, len(pixels))
     radii = usual if points.sizes is None else (2 * usual * np.sqrt(points.sizes)).round().clip(4, 44) / 2
     paint_glyphs(brush, pixels, fields, radii, viewport)
     _paint_half_known(brush, pixels, colours, viewport)

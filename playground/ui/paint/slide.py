@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from playground.core.charts import Chart
 from playground.engine.frame import Frame, Viewport
+from playground.engine.layout import has_room_for_two
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.paint.differences import with_disagreement
@@ -24,12 +25,16 @@ MOST_TEXT_LINES = 5
 
 
 @dataclass(frozen=True)
-class Layout:
+class SlideLayout:
     heading: QRectF
     body: QRectF
     panes: list[QRectF]
     view: QRectF
     caption: QRectF
+
+    @property
+    def fits_two(self) -> bool:
+        return has_room_for_two(self.view.width(), self.view.height() - STATS_HEIGHT)
 
 
 def slide_scale(width: float, height: float) -> float:
@@ -37,7 +42,10 @@ def slide_scale(width: float, height: float) -> float:
     return min(height / HEIGHT, width / (HEIGHT * 4 / 3))
 
 
-def slide_layout(width: float, height: float, panes: int, has_view: bool, title: str = "", text: str = "") -> Layout:
+def slide_layout(
+    width: float, height: float, panes: int, has_view: bool, title: str = "", text: str = "", swapped: bool = False
+) -> SlideLayout:
+    """If `swapped`, the view takes the large place at the left, and the canvas the side."""
     inner = QRectF(MARGIN, 6, width - 2 * MARGIN, height - 10)
     lines = _student_lines(text, inner.width())
     heading = QRectF(inner)
@@ -46,17 +54,23 @@ def slide_layout(width: float, height: float, panes: int, has_view: bool, title:
     caption.setTop(inner.bottom() - COUNTER - paragraph_height([""] * (2 if width >= 1000 else 3), CAPTION) - 4)
     body = QRectF(inner.left(), heading.bottom(), inner.width(), max(caption.top() - heading.bottom(), 60))
     side = min(max(0.33 * width, 290) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
+    if swapped:
+        side = (0.36 if panes == 1 else 0.5) * width
     view = QRectF(body.right() - side, body.top(), side, body.height())
     body.setRight(view.left() - (MARGIN if has_view else 0))
-    return Layout(heading, body, pane_rects(body, panes), view, caption)
+    if swapped:
+        body, view = view, body
+    return SlideLayout(heading, body, pane_rects(body, panes), view, caption)
 
 
 def pane_rects(body: QRectF, panes: int) -> list[QRectF]:
     """Several panes each leave room above for a title, and together room below for a legend."""
     if panes == 1:
         return [body]
-    columns, rows = 2, (panes + 1) // 2
-    width, height = (body.width() - 4) / columns, (body.height() - SHARED_LEGEND) / rows
+    columns, rows = (2, 2) if panes == 4 else (panes, 1)
+    if body.height() > 1.3 * body.width():
+        columns, rows = rows, columns
+    width, height = (body.width() - 4 * (columns - 1)) / columns, (body.height() - SHARED_LEGEND) / rows
     return [
         QRectF(
             body.left() + index % columns * (width + 4),
@@ -72,7 +86,7 @@ def pane_rects(body: QRectF, panes: int) -> list[QRectF]:
 class Shot:
     """All that is on a slide. With a `formula`, the view is the pseudocode and it; else it is the `charts`."""
 
-    layout: Layout
+    layout: SlideLayout
     frames: Sequence[Frame]
     viewport: Viewport
     active: int = 0

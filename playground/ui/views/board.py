@@ -13,6 +13,8 @@ from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Zone
 from playground.ui.views import show
 
+GAP = 6
+
 
 class Board(pg.GraphicsWidget):
     """A chart keeps its pan and zoom for as long as it keeps its place."""
@@ -36,7 +38,7 @@ class Board(pg.GraphicsWidget):
             self._add_plot()
         for index, plot in enumerate(self._plots):
             plot.setVisible(index < len(self.plots))
-        for index, (plot, rect) in enumerate(zip(self.plots, _places(self.rect(), len(self.plots)), strict=True)):
+        for index, (plot, rect) in enumerate(zip(self.plots, places(self.rect(), len(self.plots)), strict=True)):
             plot.setGeometry(rect)
             if before[index : index + 1] != list(map(_identity, charts[index : index + 1])):
                 plot.forget_zoom()
@@ -72,13 +74,12 @@ def _identity(chart: Chart) -> tuple[type, str]:
     return type(chart), chart.title
 
 
-def _places(rect: QRectF, number: int) -> list[QRectF]:
-    """Side by side, or one above the other in a tall space."""
-    if rect.height() > rect.width():
-        height = rect.height() / number
-        return [QRectF(0, index * height, rect.width(), height) for index in range(number)]
-    width = rect.width() / number
-    return [QRectF(index * width, 0, width, rect.height()) for index in range(number)]
+def places(rect: QRectF, number: int) -> list[QRectF]:
+    """Side by side, one above the other in a tall space, or two by two."""
+    columns = 2 if number == 4 else 1 if rect.height() > rect.width() else number
+    rows = -(-number // columns)
+    width, height = (rect.width() + GAP) / columns, (rect.height() + GAP) / rows
+    return [QRectF(at % columns * width, at // columns * height, width - GAP, height - GAP) for at in range(number)]
 
 
 def paint_charts(brush: Brush, rect: QRectF, charts: Sequence[Chart]) -> Board:

@@ -1,0 +1,100 @@
+"""Which charts show, where they stand, and that it is saved."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from playground.algorithms import find, registry
+from playground.core.charts import Table
+from playground.engine.layout import Layout, Showing
+from playground.engine.scene import example_scene, opening_scene
+from playground.scenes import files
+from playground.scenes.bookmarks import Bookmark, Slide
+from playground.ui.export.shots import Look, Reel
+from playground.ui.paint.slide import slide_layout
+from tests.contract import begun, small_scene, spread_over
+from tests.ui.driver import LEFT
+
+
+def example(name):
+    return Bookmark(example_scene(name, find(name).works))
+
+
+def area(widget):
+    return widget.width() * widget.height()
+
+
+def shown_in_turn(steps, room_for_two):
+    showing, scene = Showing(), opening_scene()
+    views = ({title: [Table(title, (), ())] for title in step} for step in steps)
+    return ["".join(showing.choose(each, scene, "", Layout(), room_for_two)) for each in views]
+
+
+def test_a_chart_stays_put_for_as_long_as_the_steps_have_it():
+    steps = ["A", "BA", "AB", "CB", "AC", "D"]
+    assert shown_in_turn(steps, room_for_two=False) == ["A", "A", "A", "C", "C", "D"]
+    assert shown_in_turn(steps, room_for_two=True) == ["A", "AB", "AB", "CB", "CA", "D"]
+
+
+@pytest.mark.parametrize("name", [name for name, entry in registry().items() if entry.main_picture])
+def test_a_main_picture_is_there_at_every_step(name):
+    run = begun(small_scene(name, {}))
+    for index in spread_over(run, 8):
+        assert run.algorithm.main_picture in [chart.title for chart in run[index].story.charts]
+
+
+def test_the_idea_gets_the_large_place_and_a_key_swaps_it_in_the_window_and_presenting(launch):
+    app = launch(example("roc"))
+    charts = app.window.charts
+    assert charts.title == "ROC" and area(charts) > 2 * area(app.canvas)
+    app.press("C")
+    assert area(app.canvas) > 2 * area(charts) and app.player.viewport.width == app.canvas.width()
+    app.press("F5")
+    assert area(app.canvas) > 1.5 * area(app.presenter.view)
+    app.press("C")
+    assert area(app.presenter.view) > 1.5 * area(app.canvas)
+    app.press("Esc")
+    app.choose("svm")
+    assert area(app.canvas) > 2 * area(charts)
+
+
+def test_ctrl_and_a_click_shows_another_chart_and_the_layout_is_saved(launch):
+    app = launch(example("mlp"))
+    charts, tabs = app.window.charts, app.window.charts.tabs
+    app.press("C")
+    assert charts.titles == ["Network", "Progress"]
+
+    def click(title, keys):
+        index = [tabs.tabText(each) for each in range(tabs.count())].index(title)
+        QTest.mouseClick(tabs, LEFT, keys, tabs.tabRect(index).center())
+        app.settle()
+
+    click("Numbers", Qt.KeyboardModifier.NoModifier)
+    click("Network", Qt.KeyboardModifier.ControlModifier)
+    app.press("Right")
+    assert [chart.title for chart in charts.view.charts] == ["Numbers", "Network"]
+    saved = files.decode(files.encode(app.workspace.bookmark()), "scene")
+    assert (saved.chart, saved.layout) == ("Numbers", Layout(True, ("Network",)))
+    shot = Reel(Slide(saved), Look()).shot(saved.position)
+    assert [chart.title for chart in shot.charts] == ["Numbers", "Network"]
+    assert shot.layout.view.width() > 1.5 * shot.layout.body.width()
+
+
+def test_a_comparisons_curves_are_overlaid(launch):
+    app = launch(example("logistic-regression"))
+    app.press("Ctrl+D")
+    app.choose("mlp")
+    app.window.charts.choose("Progress")
+    app.settle()
+    (chart,) = app.window.charts.view.charts
+    curves = {curve.label: curve for curve in chart.curves}
+    for pane, player in enumerate(app.workspace.rivals.players, 1):
+        np.testing.assert_array_equal(curves[f"pane {pane} train"].y, player.curves[0].curves[0].y)
+
+
+@pytest.mark.parametrize("panes", [2, 3, 4])
+def test_panes_fill_their_place(panes):
+    layout = slide_layout(1024, 576, panes, has_view=True)
+    filled = sum(area(pane) for pane in layout.panes)
+    assert filled > 0.78 * area(layout.body)
