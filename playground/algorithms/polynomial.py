@@ -30,12 +30,12 @@ RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def middle(X: Array) -> Array:
+def middle(means: Array, spreads: Array) -> Array:
     """Far from 0 all powers look alike. Taking them from a round number amid the data gives the same curve, safely."""
     return np.array(
         [
             round(mean, 1 - math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
-            for mean, spread in zip(X.mean(axis=0).tolist(), X.std(axis=0).tolist(), strict=True)
+            for mean, spread in zip(means.tolist(), spreads.tolist(), strict=True)
         ]
     )
 
@@ -141,18 +141,22 @@ class Basis:
 
     @cached_property
     def reach(self) -> Array:
-        """The largest size of each term in the training rows."""
-        return np.abs(self.expand(self.data.X)).max(axis=0)
+        """The largest size of each term in the box round the training rows."""
+        return self._products(np.abs(self._corners - self.origin).max(axis=0, keepdims=True))[0]
+
+    @cached_property
+    def _corners(self) -> Array:
+        return np.array([self.data.X.min(axis=0), self.data.X.max(axis=0)])
 
     @cached_property
     def _unscaled(self) -> list["Basis"]:
-        """Of the canvas's own inputs: from 0, and from their middle."""
-        scaler = self.data.scaler
-        features = [replace(each, name=each.name.removeprefix("scaled ")) for each in self.data.features]
-        data = self.data
-        if scaler:
-            data = replace(data, X=scaler.restore(data.X), features=tuple(features), scaler=None)
-        return [replace(self, data=data, origin=origin) for origin in (0 * self.origin, middle(data.X))]
+        """Of the canvas's own inputs: from 0, and from their middle. Two corners stand in for all the rows."""
+        data, means, spreads = replace(self.data, X=self._corners), self.data.X.mean(axis=0), self.data.X.std(axis=0)
+        if scaler := data.scaler:
+            features = tuple(replace(each, name=each.name.removeprefix("scaled ")) for each in data.features)
+            data = replace(data, X=scaler.restore(data.X), features=features, scaler=None)
+            means, spreads = scaler.restore(means), spreads * scaler.unit
+        return [replace(self, data=data, origin=origin) for origin in (0 * self.origin, middle(means, spreads))]
 
     def name(self, index: int, centred: bool = False) -> str:
         def power(feature: int, exponent: int) -> str:

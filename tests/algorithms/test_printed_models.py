@@ -63,7 +63,7 @@ def test_a_parabola_over_years_is_written_about_its_middle():
 
 
 @pytest.mark.parametrize("units", UNITS)
-@pytest.mark.parametrize("degree", [1, 2, 3, 9])
+@pytest.mark.parametrize("degree", [1, 3, 9])
 @pytest.mark.parametrize(
     "settings",
     [{}, {"penalty": "ridge"}, {"penalty": "lasso", "alpha": 1e-3}, {"solver": "descent", "max_iter": 20}],

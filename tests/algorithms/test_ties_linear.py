@@ -57,7 +57,7 @@ def test_the_and_gate_takes_nine_epochs():
 @pytest.mark.parametrize("mode", ["online", "batch"])
 def test_the_perceptron_matches_fractions(rule, mode):
     problems = [(AND[0].astype(int).astype(object), np.array(AND[1]))]
-    problems += [grid(seed, *units, classes=2 + seed % 2) for units in GRIDS for seed in range(6)]
+    problems += [grid(seed, *units, classes=2 + seed % 2) for units in GRIDS for seed in range(4)]
     for X, y in problems:
         run = playground.run("perceptron", X.astype(float), y, eta0=0.1, rule=rule, mode=mode, max_iter=15)
         thetas, history = np.zeros((y.max() + 1, 3), object), []

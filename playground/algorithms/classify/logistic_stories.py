@@ -43,18 +43,19 @@ def picture(
     model: LogOdds,
     caption: str,
     formula: list[str],
-    charts: list[Chart],
+    surface: Chart,
     *extra: Mark,
+    log_odds: float | None = None,
     question: WhichClass | None = None,
 ) -> Story:
     data, marks = model.basis.data, list(extra)
     if len(model.theta) == 1 and model.theta[0, 1:].any():
         marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
     own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
-    story = Story(caption, formula, marks, charts, values={"P(true class)": own}, question=question)
+    story = Story(caption, formula, marks, [surface], values={"P(true class)": own}, question=question)
     if model.affine and (texts := Texts.of(data)):
         return in_words(texts, story, model.rows, replace(model, theta=atlas.objective.bottom).rows)
-    return story
+    return replace(story, charts=[surface, second_chart(model, log_odds)])
 
 
 @told_later
@@ -72,7 +73,7 @@ def tell_start(atlas: Atlas, model: LogOdds) -> Telling:
     formula = [f"x = ({inputs})", rf"L = \text{{mean of }} {{-}}\ln P(y) = {tex(loss)}"]
     if not model.softmax and len(model.theta) > 1:
         formula[1] = rf"L = {len(classes)} \cdot \ln 2 = {tex(loss)}"
-    return picture(atlas, model, caption, formula, [atlas.chart([model.theta]), second_chart(model)])
+    return picture(atlas, model, caption, formula, atlas.chart([model.theta]))
 
 
 @told_later
@@ -103,9 +104,9 @@ def tell_probability(atlas: Atlas, model: LogOdds, stride: Stride) -> Telling:
     theta, x = dot_operands(z, model.rows[group], model.terms_of(data.X[i]), descent_stories.BRIEF)
     formula = [rf"z = {descent_stories.brief(theta)}", rf"\cdot\ {descent_stories.brief(x)} = {tex(z)}", probability]
     marks = [Rings([i], label="this point", role="focus"), Labels([i], [f"P({name}) = {num(chance)}"], role="focus")]
-    charts: list[Chart] = [atlas.before(stride), second_chart(model, float(scores[group]))]
     question = WhichClass("Which class is the most probable here?", [i], int(model.predict(data.X[[i]])[0]))
-    return picture(atlas, model, caption, formula, charts, *marks, question=question if model.theta.any() else None)
+    asked, log_odds = question if model.theta.any() else None, float(scores[group])
+    return picture(atlas, model, caption, formula, atlas.before(stride), *marks, log_odds=log_odds, question=asked)
 
 
 @told_later
@@ -123,7 +124,7 @@ def tell_gradient(atlas: Atlas, model: LogOdds, stride: Stride) -> Telling:
     else:
         rings = Rings(batch, label="this batch", role="focus")
     formula = descent_stories.gradient_formula(stride, objective, r"(P - y)\,x")
-    return picture(atlas, model, caption, formula, [atlas.before(stride, arrow=True), second_chart(model)], rings)
+    return picture(atlas, model, caption, formula, atlas.before(stride, arrow=True), rings)
 
 
 @told_later
@@ -131,7 +132,7 @@ def tell_update(atlas: Atlas, before: LogOdds, model: LogOdds, stride: Stride) -
     yield (caption := descent_stories.update_caption(stride))
     ghost = [Sketch(before, False, label="boundary before", role="ghost")] if before.theta[:, 1:].any() else []
     formula = descent_stories.update_formula(stride, atlas.objective)
-    return picture(atlas, model, caption, formula, [atlas.after(stride), second_chart(model)], *ghost)
+    return picture(atlas, model, caption, formula, atlas.after(stride), *ghost)
 
 
 @told_later
@@ -147,4 +148,4 @@ def tell_end(atlas: Atlas, model: LogOdds, stride: Stride, separated: bool) -> T
     formula = [rf"\theta = {descent_stories.brief(model.basis.as_trained(first).weights[0])}"]
     if model.basis.rescaled:
         formula += [r"\text{in the canvas's units:}", *model.basis.on_canvas(first).lines("z")]
-    return picture(atlas, model, caption, formula, [atlas.after(stride), second_chart(model)])
+    return picture(atlas, model, caption, formula, atlas.after(stride))

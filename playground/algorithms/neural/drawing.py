@@ -104,7 +104,7 @@ class Sides(Partition):
     neuron: int
 
     def scores(self, X: Array) -> Array:
-        z = self.network.sums(X, self.layer, self.network.activation.jumps)[:, self.neuron]
+        z = self.network.sums(X, self.layer, exact_zeros=False)[:, self.neuron]
         return np.column_stack([np.zeros(len(z)), z])
 
 
@@ -119,7 +119,7 @@ def validation_marks(problem: Problem) -> list[Mark]:
 
 def account(network: Network, x: Array, output: int) -> tuple[str, list[Mark]]:
     """How one output neuron comes by its sum at x, and the line of the hidden neuron that adds the most to it."""
-    forward, names = network.forward(x[None]), names_of(network)
+    forward, names = network.forward(x[None], exact_zeros=True), names_of(network)
     fed, z = forward.values[-2][0], forward.sums[-1][0, output]
     terms = fed * network.weights[-1][1:, output]
     strongest, hidden = int(winners(np.abs(terms))), len(network.weights) - 1

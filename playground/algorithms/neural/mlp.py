@@ -53,7 +53,7 @@ class NetworkClassifier(Partition):
         return by_class(self.network.sums(X))
 
     def grid_scores(self, grid: Grid) -> Array:
-        z = self.network.sums(grid.points(), exact_zeros=self.network.activation.jumps)
+        z = self.network.sums(grid.points(), exact_zeros=False)
         return by_class(z).reshape(*grid.shape, -1)
 
     def probabilities(self, X: Array) -> Array:

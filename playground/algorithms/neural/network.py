@@ -44,10 +44,10 @@ class Network:
         """Of the hidden layers and the output layer."""
         return [W.shape[1] for W in self.weights]
 
-    def forward(self, X: Array, kept: Sequence[Array] = ()) -> Pass:
+    def forward(self, X: Array, kept: Sequence[Array] = (), exact_zeros: bool = False) -> Pass:
         sums, values = [], [self.inputs.of(X)]
         for layer, W in enumerate(self.weights):
-            z = weighted_sums(values[-1], W)
+            z = weighted_sums(values[-1], W, exact_zeros or self.activation.jumps)
             a = self.output.value(z) if layer == len(self.weights) - 1 else self.activation.value(z)
             sums.append(z)
             values.append(a * kept[layer] if layer < len(kept) else a)
@@ -71,13 +71,13 @@ class Network:
 
     def sums(self, X: Array, layer: int = -1, exact_zeros: bool = True) -> Array:
         """One layer's z. This keeps nothing on the way, which makes it the faster for a whole canvas of points."""
-        a = self.inputs.of(X)
+        a, exact_zeros = self.inputs.of(X), exact_zeros or self.activation.jumps
         for W in self.weights[:layer]:
             a = self.activation.value(weighted_sums(a, W, exact_zeros))
         return weighted_sums(a, self.weights[layer], exact_zeros)
 
     def loss(self, X: Array, y: Array) -> float:
-        return float(self.output.loss(self.sums(X, exact_zeros=self.activation.jumps), y).mean())
+        return float(self.output.loss(self.sums(X, exact_zeros=False), y).mean())
 
     def weight(self, place: Place) -> float:
         layer, row, column = place
@@ -98,7 +98,7 @@ class Network:
         return replace(self, weights=weights)
 
 
-def weighted_sums(a: Array, W: Array, exact_zeros: bool = True) -> Array:
+def weighted_sums(a: Array, W: Array, exact_zeros: bool) -> Array:
     """b + a·w. Worked out transposed, since numpy adds a bias to a long row much faster than to many short ones."""
     z = W[1:].T @ a.T
     z += W[:1].T

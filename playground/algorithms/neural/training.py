@@ -93,18 +93,18 @@ def one_epoch(
 
     for number, rows in enumerate(batches):
         network, rate = state.network, settings.rate_at(state.moment)
+        written_out = number == 0 or len(order) <= FEW_ROWS  # and so within reach of a hand calculation
         kept = dropout_factors(network, len(rows), settings.dropout, rng)
         with np.errstate(over="ignore", invalid="ignore"):  # divergence is caught below
-            forward = network.forward(problem.data.X[rows], kept)
+            forward = network.forward(problem.data.X[rows], kept, exact_zeros=written_out)
             deltas = network.backward(forward, problem.targets[rows])
             optimiser = optimiser.fed(network.gradients(forward, deltas, settings.alpha or 0))
             weights = [W - rate * optimiser.direction(layer) for layer, W in enumerate(network.weights)]
-            if isinstance(optimiser, SGD):  # with round numbers, a step can take a weight to exactly 0
+            if written_out:  # with round numbers, a step can take a weight to exactly 0
                 weights = [ties.zeroed(new, np.abs(old)) for old, new in zip(network.weights, weights, strict=True)]
         if not all(np.abs(W).max() <= LARGEST_WEIGHT for W in weights):
             return state, optimiser, True
 
-        written_out = number == 0 or len(order) <= FEW_ROWS
         if written_out:
             yield from neuron_by_neuron(Worked.hardest(state, rows, forward, deltas))
         update = Update(rows, rate, optimiser, state, replace(network, weights=weights))

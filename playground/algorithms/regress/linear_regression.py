@@ -94,7 +94,8 @@ def penalty_of(parameters: Parameters, alpha: float, size: int) -> Penalty:
 
 def linear_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     plain = parameters.solver == "closed-form" and parameters.penalty == "none"
-    basis = Basis.of(data, parameters.degree, middle(data.X) if plain and parameters.degree > 1 else None)
+    origin = middle(data.X.mean(axis=0), data.X.std(axis=0)) if plain and parameters.degree > 1 else None
+    basis = Basis.of(data, parameters.degree, origin)
     objective = SquaredError(basis.expand(data.X), data.y[None], penalty_of(parameters, parameters.alpha, len(data.y)))
     atlas = Atlas(objective, basis)
     if parameters.solver == "descent":
