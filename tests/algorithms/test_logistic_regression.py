@@ -124,7 +124,7 @@ def test_the_odds_example():
     table = next(chart for chart in step.story.charts if chart.title == "Odds")
     assert {("0.405", "1.5", "0.6"), ("1.386", "4", "0.8")} <= set(table.rows)
     model = replace(step.model, theta=np.array([[0, math.log(4), math.log(1.5)]]))
-    assert "log-odds 1.386 are odds of 4 to 1, so P(B) = 0.8." in model.explain(np.array([1.0, 0])).caption
+    assert "log-odds 1.3863 are odds of 4 to 1, so P(B) = 0.8." in model.explain(np.array([1.0, 0])).caption
     assert "odds of 1.5 to 1, so P(B) = 0.6." in model.explain(np.array([0, 1.0])).caption
 
 
