@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.core import ties
 from playground.core.additive import ENDLESS, Additive
 from playground.core.algorithm import Task
 from playground.core.charts.balance import Balance
@@ -58,8 +59,10 @@ def weigh(run: Run, model: Model | None, message: str) -> Verdict:
         return scores[:, right] - scores[:, left]
 
     if isinstance(model, Additive) and model.adds_up:
-        values = lead(model.log_joint(training.pipeline.apply(np.vstack([empty, empty + each]))))
+        logs = model.log_joint(training.pipeline.apply(np.vstack([empty, empty + each])))
+        values = lead(logs)
         values[1:] -= values[0]
+        values = ties.zeroed(values, ties.magnitude(logs[np.abs(logs) < ENDLESS]))
         values = np.where(np.abs(values) > ENDLESS, np.copysign(np.inf, values), values)
         labels, measure = ["no words", *labels], "log-odds"
     else:

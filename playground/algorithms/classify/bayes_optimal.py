@@ -188,11 +188,13 @@ def tell_prior(data: Data, model: Vote) -> Telling:
 def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Telling:
     i, (right, wrong), best = int(seen[-1]), model.chances, model.best
     agrees = model.mistakes == before.mistakes
-    share = before.posterior[agrees].sum()
+    share, level = before.posterior[agrees].sum(), np.count_nonzero(model.mistakes == model.mistakes[best]) - 1
+    lead = f"{'still' if best == before.best and len(seen) > 1 else 'now'} leads"
+    lead = f"ties with {count(level, 'other')} for the lead" if level else lead
     caption = (
         f"{data.name(i).capitalize()} is {data.classes[data.y[i]]}. The hypotheses that said so hold "
         f"{percent(round(share, 12))} of the weight: multiply them by {num(right)}, the rest by {num(wrong)}, "
-        f"and rescale. h{best + 1} {'still' if best == before.best and len(seen) > 1 else 'now'} leads."
+        f"and rescale. h{best + 1} {lead}."
     )
     yield caption
     shares, posterior = np.array([share, before.posterior[~agrees].sum()]), model.posterior[best]

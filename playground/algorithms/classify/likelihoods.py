@@ -16,10 +16,10 @@ from playground.algorithms.trees.midpoints import scaling_offset
 from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.marks import Profile, Role
-from playground.core.rounding import apart, operands, rounded, threshold, to_within
+from playground.core.rounding import apart, operands, threshold, to_within
 from playground.data.dataset import Array
 from playground.data.stages import bin_names, known
-from playground.wording import count, listing, num, tex
+from playground.wording import count, listing, num, significant_digits, tex
 
 MOST_VALUES = 20  # a numeric column with no more than this many takes each as a category
 LABEL = "P(x | class)"
@@ -130,12 +130,15 @@ class Gaussian:
 
     def formula(self, c: int) -> list[str]:
         size, deviation = self.sizes[c], self.deviation[c]
-        shows = rounded(np.sqrt(self.scatter[c] / size)) != rounded(deviation)
-        scatter, added = operands(deviation, lambda s, e: np.sqrt(s / size + e), self.scatter[c], self.added * shows)
+        [variance] = operands(deviation, np.sqrt, deviation**2)
+        # ε is left out where it does not change the digits shown.
+        added = self.added * (float(f"{self.scatter[c] / size:.{significant_digits(variance)}g}") != variance)
+        scatter, added = operands(variance, lambda scatter, added: scatter / size + added, self.scatter[c], added)
+        plus = f" + {tex(added)}" if added else ""
         return [
             rf"\mu = {tex_quotient(self.mean[c] * size, size, self.centre(c))}",
-            r"\sigma = \sqrt{\Sigma (x - \mu)^2 / n" + (r" + \varepsilon}" if shows else "}"),
-            rf"= \sqrt{{{tex(scatter)} / {size}{f' + {tex(added)}' if shows else ''}}} = {tex(deviation)}",
+            r"\sigma^2 = \Sigma (x - \mu)^2 / n" + (r" + \varepsilon" if added else ""),
+            rf"= {tex(scatter)} / {size}{plus} = {tex(variance)},\ \sigma = {tex(deviation)}",
         ]
 
     def profile(self, feature: int, c: int, role: Role) -> Profile:

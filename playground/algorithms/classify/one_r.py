@@ -187,9 +187,10 @@ def bands(rule: Rule, values: list[int]) -> list[Mark]:
 def rule_table(rule: Rule, values: list[int], focus: bool = False) -> Table:
     values = values[-TABLE_ROWS:] if focus else values[:200]
     classes = range(len(rule.data.classes)) if len(rule.data.classes) == 2 else ()
+    is_date = rule.column.kind == "date"  # two are too wide for a cell, and the row above has the first
     rows = [
         [
-            rule.name(value),
+            rule.name(value).rpartition(", ")[2] if is_date else rule.name(value),
             *(str(rule.counts[value, c]) for c in classes),
             rule.says(value),
             f"{rule.errors[value]}/{rule.counts[value].sum()}",

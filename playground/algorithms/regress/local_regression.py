@@ -1,6 +1,7 @@
 """Local regression: at each spot, fit a line to the k nearest points by weighted least squares, and read it there."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -79,6 +80,10 @@ def least_squares(X: Array, y: Array, weights: Array) -> Lines:
 
 
 class LocalLine(Windowed):
+    @cached_property
+    def scale(self) -> float:
+        return ties.magnitude(self.finder.data.y) + NUDGED * float(np.ptp(self.finder.data.y))
+
     def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
         data = self.finder.data
         return least_squares(data.X.take(rows, axis=0), data.y.take(rows), weigh(distances, self.weights)).at(spots)
@@ -88,8 +93,8 @@ class LocalLine(Windowed):
         X, y = data.X[near.rows], data.y[near.rows]
         line, spans = least_squares(X[None], y[None], near.weights[None]), np.ptp(X, axis=0)
         # For printing: a slope is 0 if it lifts the line, across the window, by no more than the fit's error.
-        rises = ties.zeroed(line.slopes * spans, NUDGED * np.ptp(y) + self.scale)
-        return Lines(line.centres, ties.zeroed(line.means, self.scale), np.where(rises, line.slopes, 0))
+        rises = ties.zeroed(line.slopes * spans, NUDGED * np.ptp(y) + ties.magnitude(y))
+        return Lines(line.centres, ties.zeroed(line.means, ties.magnitude(y)), np.where(rises, line.slopes, 0))
 
     def explain(self, x: Array) -> Story:
         near = self.window(x)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -110,12 +110,15 @@ class Node:
             node = node.children[branch]
         return node
 
+    def with_children(self, children: tuple[Node, ...]) -> Node:
+        return Node(self.counts, self.split, children)  # several times as fast as `replace`
+
     def with_node(self, path: Path, new: Node) -> Node:
         ancestors = [self]
         for branch in path:
             ancestors.append(ancestors[-1].children[branch])
         for parent, branch in zip(ancestors[-2::-1], reversed(path), strict=True):
-            new = replace(parent, children=(*parent.children[:branch], new, *parent.children[branch + 1 :]))
+            new = parent.with_children((*parent.children[:branch], new, *parent.children[branch + 1 :]))
         return new
 
     def walk(self) -> Iterator[tuple[Path, Node]]:

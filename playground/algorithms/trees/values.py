@@ -49,6 +49,9 @@ class ValueNode(Node):
     def at(self, path: Path) -> ValueNode:
         return cast(ValueNode, super().at(path))
 
+    def with_children(self, children: tuple[Node, ...]) -> ValueNode:
+        return ValueNode(self.counts, self.split, children, fit=self.fit)
+
     def with_node(self, path: Path, new: Node) -> ValueNode:
         return cast(ValueNode, super().with_node(path, new))
 
