@@ -188,7 +188,7 @@ def tell_prior(data: Data, model: Vote) -> Telling:
 def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Telling:
     i, (right, wrong), best = int(seen[-1]), model.chances, model.best
     agrees = model.mistakes == before.mistakes
-    share, level = before.posterior[agrees].sum(), np.count_nonzero(model.mistakes == model.mistakes[best]) - 1
+    share, level = before.posterior[agrees].sum(), int((model.mistakes == model.mistakes[best]).sum()) - 1
     lead = f"{'still' if best == before.best and len(seen) > 1 else 'now'} leads"
     lead = f"ties with {count(level, 'other')} for the lead" if level else lead
     caption = (

@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from playground.algorithms.nearby.distances import DistanceParameters, Ruler
+from playground.algorithms.nearby.selection import settle, smallest, smallest_among_ties
 from playground.core import ties
 from playground.core.algorithm import Data, Twin
 from playground.core.parameters import choice
@@ -163,7 +164,9 @@ class Index:
         """Distances that are equal by hand come out exactly equal."""
         scales = self.ruler.scales(spots)
         lengths, rows = self._lengths(spots, scales, k)
-        return self.ruler.from_length(ties.zeroed(lengths, scales)), rows
+        on_a_row = np.flatnonzero(ties.at_most(lengths[:, :1], 0, scales))
+        lengths[on_a_row] = ties.zeroed(lengths[on_a_row], scales[on_a_row])
+        return self.ruler.from_length(lengths), rows
 
     def _lengths(self, spots: Array, scales: Array, k: int) -> tuple[Array, Array]:
         if self.ruler.counts_matches:
@@ -183,8 +186,10 @@ class Index:
         return flattened._lengths(np.column_stack([spots[:, ~still], np.zeros(len(spots))]), scales, k)
 
     def _by_comparing_all(self, spots: Array, scales: Array, k: int) -> tuple[Array, Array]:
-        parts = np.array_split(np.arange(len(spots)), len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1)
-        found = [_smallest(self.ruler.lengths(spots[part], self.stored), scales[part], k) for part in parts]
+        pieces = len(spots) * len(self.stored) // MOST_PAIRS_AT_ONCE + 1
+        parts = zip(np.array_split(spots, pieces), np.array_split(scales, pieces), strict=True)
+        select = smallest_among_ties if self.ruler.counts_matches or self.ruler.nominal.any() else smallest
+        found = [select(self.ruler.lengths(part, self.stored), own, k) for part, own in parts]
         return np.vstack([lengths for lengths, _ in found]), np.vstack([rows for _, rows in found])
 
     def _by_tree(self, spots: Array, scales: Array, k: int, fetched: int) -> tuple[Array, Array]:
@@ -192,7 +197,7 @@ class Index:
         if fetched > max(len(self.stored) // 6, min(len(self.stored) // 2, 20), 1):  # then a tree is the slower
             return self._by_comparing_all(spots, scales, k)
         lengths, rows = self._tree.query(spots, fetched, p=self.ruler.p)
-        tied = _settle(lengths, rows, scales)
+        tied = settle(lengths, rows, scales)
         if tied.any() and len(open_ended := np.flatnonzero(tied[:, k - 1 :].all(axis=1))):
             more = self._by_tree(spots[open_ended], scales[open_ended], k, 3 * fetched)
             lengths[open_ended, :k], rows[open_ended, :k] = more
@@ -201,35 +206,6 @@ class Index:
     @cached_property
     def _tree(self) -> Any:
         return scipy.spatial.KDTree(self.stored, balanced_tree=False)
-
-
-def _settle(lengths: Array, rows: Array, scales: Array) -> Array:
-    """In place, makes ascending lengths that tie equal and puts their rows in order. Says which tie with the next."""
-    tied = ties.at_most(lengths[:, 1:], lengths[:, :-1], scales + lengths[:, :-1])
-    if tied.any():
-        spots = np.flatnonzero(tied.any(axis=1))
-        starts = np.ones((len(spots), lengths.shape[1]), bool)
-        starts[:, 1:] = ~tied[spots]
-        lengths[spots] = np.maximum.accumulate(np.where(starts, lengths[spots], 0), axis=1)
-        rows[spots] = np.sort(starts.cumsum(axis=1, dtype=np.int64) << 32 | rows[spots], axis=1) & 0xFFFFFFFF
-    return tied
-
-
-def _smallest(lengths: Array, scales: Array, k: int) -> tuple[Array, Array]:
-    """The k first in each row of a table of all lengths, and their columns."""
-    last = np.partition(lengths, k - 1, axis=1)[:, k - 1 : k]
-    places = np.flatnonzero(ties.at_most(lengths, last, scales + last))
-    if len(places) > k * len(lengths):  # of those that tie with the k-th, the latest rows are dropped
-        spots = places // lengths.shape[1]
-        tied = ties.at_most(last.take(spots), lengths.take(places), (scales + last).take(spots))
-        sizes, so_far = np.bincount(spots), tied.cumsum()
-        allowed = so_far[sizes.cumsum() - 1] - (sizes - k)
-        places = places[~tied | (so_far <= allowed.take(spots))]
-    kept = places.reshape(-1, k)
-    kept = np.take_along_axis(kept, lengths.take(kept).argsort(axis=1), axis=1)
-    nearest, rows = lengths.take(kept), kept % lengths.shape[1]
-    _settle(nearest, rows, scales)
-    return nearest, rows
 
 
 def neighbours_twin(estimator: str, data: Data, parameters: Any) -> Twin | None:
