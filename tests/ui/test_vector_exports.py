@@ -17,6 +17,7 @@ from playground.ui.export import stills
 from playground.ui.export.shots import Look, Reel
 from playground.ui.theme import THEMES
 from tests.contract import ALGORITHMS, small_scene
+from tests.ui.sample_charts import CHARTS
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -54,6 +55,29 @@ def test_every_entry(name, tmp_path):
     look = Look(1024, 576, list(THEMES.values())[len(name) % len(THEMES)])
     reel = Reel(Slide(Bookmark(small_scene(name, {}))), look)
     check_alike(reel.shot(Position(2 * reel.total(0) // 3)), look, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def slide():
+    look = Look(800, 450)
+    return Reel(Slide(Bookmark(small_scene("zero-r", {}))), look).shot(Position(0)), look
+
+
+@pytest.mark.parametrize("kind", CHARTS)
+def test_every_kind_of_chart_with_numeric_axes(slide, kind, tmp_path):
+    shot, look = slide
+    check_alike(replace(shot, charts=[CHARTS[kind]]), look, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["decision-tree", "bagging", "linear-regression", "svm"])
+def test_the_other_charts_behind_an_entrys_tabs(name, tmp_path):
+    look = Look(800, 450)
+    reel = Reel(Slide(Bookmark(small_scene(name, {}))), look)
+    shot = reel.shot(Position(reel.total(0) - 1))
+    charts = {type(chart).__name__: chart for chart in (*shot.frame.charts, *shot.frame.score_charts)}
+    assert charts.keys() - CHARTS.keys()
+    for kind in charts.keys() - CHARTS.keys():
+        check_alike(replace(shot, charts=[charts[kind]]), look, tmp_path)
 
 
 def test_unused_rows_leave_the_training_points_solid(tmp_path):

@@ -54,5 +54,5 @@ def _show_painted(paint: Callable[..., Any], plot: Plot, chart: Chart) -> None:
 
 def needed_height(chart: Chart) -> int:
     """To show every row."""
-    rows = len(chart.rows) if isinstance(chart, Table) else len(chart.labels) if isinstance(chart, Bars) else 0
+    rows = len(chart.rows) if isinstance(chart, Table) else 0
     return (rows + 1) * tables.ROW

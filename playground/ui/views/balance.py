@@ -40,7 +40,7 @@ def show_balance(plot: Plot, chart: Balance) -> None:
     reach = (np.abs(ends).max() or 1) / (1 - 2 * lanes.share_for_figures(plot, labels, texts))
     lanes.list_axes(plot, replace(across, low=-reach, high=reach), labels, keys)
     if chart.lengths is not None:
-        ends = chart.lengths[order] * np.abs(ends).max()
+        ends = chart.lengths[order] * lanes.longest(chart.values)
     focus = places[in_focus[order]]
     plot.bars(-reach, reach, focus - 0.5, focus + 0.5, theme.accent_wash)
     for side, fill in ((ends < 0, left), (ends > 0, right)):

@@ -34,7 +34,7 @@ def show_bars(plot: Plot, chart: Bars) -> None:
     lanes.list_axes(plot, replace(across, low=low, high=high), labels, focus=int(focus.argmax()))
 
     if chart.lengths is not None:
-        ends = chart.lengths[:shown] * (max(chart.values) or 1)
+        ends = chart.lengths[:shown] * lanes.longest(np.asarray(chart.values, float))
     if len(chart.groups):
         plot.coloured_bars(0, ends, places - HALF, places + HALF, list(map(plot.look.group, chart.groups[:shown])))
         plot.bars(0, ends[focus], places[focus] - HALF, places[focus] + HALF, None, theme.ink, 2)

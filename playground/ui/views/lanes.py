@@ -50,9 +50,13 @@ def lane_rect(plot: Plot, lane: int) -> QRectF:
     return QRectF(0, rect.top(), plot.box.width(), rect.height())
 
 
+def longest(values: Array) -> float:
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1
+
+
 def drawn_lengths(values: Array) -> Array:
     """An endless bar is half as long again as the longest other, and one without a value has no length."""
-    endless = 1.5 * (np.abs(values[np.isfinite(values)]).max(initial=0) or 1)
+    endless = 1.5 * longest(values)
     return np.nan_to_num(values, nan=0, posinf=endless, neginf=-endless)
 
 
