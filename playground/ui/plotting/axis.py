@@ -195,7 +195,7 @@ class Ticks(pg.AxisItem):
 
     def boundingRect(self) -> QRectF:
         """With room for the texts of the outermost ticks."""
-        return super().boundingRect().adjusted(*((0, -9, 0, 9) if self.upright else (-20, 0, 12, 0)))
+        return super().boundingRect().adjusted(*((0, -9, 0, 9) if self.upright else (-max(self.x(), 20), 0, 12, 0)))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         # Not through a QPicture, which would scale the text by a PDF's resolution.

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from playground.core.charts import Threshold
 from playground.ui.errors import reported
-from playground.ui.paint.brush import Brush, font
+from playground.ui.paint.brush import CENTRE, Brush, font
 from playground.ui.plotting.box import Box
 from playground.ui.plotting.style import Ink, Style
 from playground.ui.plotting.zones import Zone
@@ -95,6 +95,7 @@ class Label(pg.TextItem):
     def __init__(self) -> None:
         super().__init__()
         self.textItem.document().setDocumentMargin(1)
+        self.textItem.hide()  # it only measures: its own text would lose its weight in an SVG or a PDF
         self._patch: Ink | None = None
 
     def display(self, text: str, ink: Ink, anchor: tuple[float, float], bold: bool, fill: Ink | None) -> None:
@@ -114,6 +115,9 @@ class Label(pg.TextItem):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(self._patch))
             painter.drawRoundedRect(self.boundingRect(), 6, 6)
+        painter.setFont(self.textItem.font())
+        painter.setPen(self.textItem.defaultTextColor())
+        painter.drawText(self.boundingRect(), CENTRE, self.toPlainText())
 
 
 class Handle(pg.InfiniteLine):
