@@ -15,7 +15,9 @@ from playground.bundled import DATASETS
 from playground.cli import main, reporting, run
 from playground.core.parameters import build, specs
 from playground.engine.run import Run
+from playground.engine.scene import opening_scene
 from playground.scenes import files
+from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 from tests.support import arrays
 
 PLUGIN = DATASETS.parent / "docs" / "examples" / "my_algorithm.py"
@@ -121,3 +123,12 @@ def test_progress_shows_on_a_terminal_alone_and_is_wiped(terminal, capsys, monke
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     assert main(["run", "kmeans", "--data", "blobs"]) == 0
     assert bool(re.match(r"playground: 2 steps\r.* \r", capsys.readouterr().err)) == terminal
+
+
+def test_a_lesson_is_exported_for_students_without_its_notes_and_never_over_itself(tmp_path):
+    own, handout = tmp_path / "own.playground", tmp_path / "handout.playground"
+    files.save(own, Lesson("Week 1", (Slide(Bookmark(opening_scene()), "Margins", "Look.", "A secret."),)))
+    assert main(["export", str(own), "-o", str(handout)]) == 0
+    assert main(["export", str(own), "-o", str(own)]) == 2
+    assert "secret" in own.read_text() and "secret" not in handout.read_text()
+    assert files.load(handout).slides[0].text == "Look."

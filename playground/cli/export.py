@@ -29,7 +29,12 @@ def act(options: argparse.Namespace) -> None:
     width, _, height = options.size.lower().replace("×", "x").partition("x")
     if not all(side.isdecimal() and len(side) < 6 and int(side) in SIDES for side in (width, height)):
         raise InputError(f"--size must be like 1280x720, each from {SIDES[0]} to {SIDES[-1]}, not {options.size!r}.")
-    title, slides = chosen_slides(options, one=options.step is not None or suffix in (".png", ".svg", ".py", ".csv"))
+    opened, one = load(options.scene), options.step is not None or suffix in (".png", ".svg", ".py", ".csv")
+    title, slides = chosen_slides(opened, options, one)
+    if suffix == files.SUFFIX:
+        chosen = replace(opened, slides=slides) if isinstance(opened, Lesson) else slides[0].bookmark
+        files.save(options.output, files.for_students(chosen))
+        return
     if suffix == ".csv":
         result = Run(slides[0].bookmark.scene).advance()
         step = result[result.index_of(slides[0].start)]
@@ -47,11 +52,11 @@ def act(options: argparse.Namespace) -> None:
     atomic.write(options.output, content)
 
 
-def chosen_slides(options: argparse.Namespace, one: bool) -> tuple[str, tuple[Slide, ...]]:
-    name = options.scene
-    content = (
-        library.lesson(name) if name in library.outlines() and not Path(name).is_file() else files.load(Path(name))
-    )
+def load(name: str) -> Bookmark | Lesson:
+    return library.lesson(name) if name in library.outlines() and not Path(name).is_file() else files.load(Path(name))
+
+
+def chosen_slides(content: Bookmark | Lesson, options: argparse.Namespace, one: bool) -> tuple[str, tuple[Slide, ...]]:
     if isinstance(content, Bookmark):
         content = Lesson(f"{find(content.scene.algorithm).title} on {content.scene.data.name}", (Slide(content),))
     slides = content.slides

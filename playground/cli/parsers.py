@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from playground.errors import InputError
 
-SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".html", ".py", ".csv")
+SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".html", ".py", ".csv", ".playground")
 COMMANDS = ("list", "describe", "run", "export")
 
 

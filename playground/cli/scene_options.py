@@ -79,7 +79,7 @@ def implied_target(scene: Scene, axes_will_move: bool) -> str | None:
 
 def roles_of(result: Run) -> dict[str, Any]:
     """What a run predicts, if anything, and the columns that it learns from."""
-    scene, table = result.scene, result.scene.table
+    scene, table = result.scene, result.training.table
     whole = result.algorithm.reads_table and not table.chosen_features
     return {
         "target": table.target if scene.task.supervised else None,
@@ -88,7 +88,7 @@ def roles_of(result: Run) -> dict[str, Any]:
 
 
 def notes_on(result: Run, options: argparse.Namespace) -> list[str]:
-    scene, table, roles = result.scene, result.scene.table, roles_of(result)
+    scene, table, roles = result.scene, result.training.table, roles_of(result)
     notes = [with_remedy(note.text, note.offer) for note in result.training.notes]
     if roles["target"]:
         unasked = not (options.target or scene.data.recipe)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from playground.core.charts.scorecard import Scorecard
+from playground.core.silhouettes import closeness
 from playground.core.ties import zeroed
 from playground.data.dataset import UNLABELLED, Array
 from playground.wording import count, num, percent
@@ -44,8 +45,6 @@ def cluster_scores(X: Array, clusters: Array, labels: Array) -> dict[str, float]
 
 
 def _tightness(X: Array, clusters: Array) -> dict[str, float]:
-    from sklearn import metrics  # takes a second to import, so only on demand
-
     _, clusters = np.unique(clusters, return_inverse=True)
     sizes = np.bincount(clusters)
     X = X - X[0]  # so that identical points have no spread, however they round
@@ -58,20 +57,32 @@ def _tightness(X: Array, clusters: Array) -> dict[str, float]:
         scores["calinski_harabasz"] = (scores["bcss"] / (len(sizes) - 1)) / (scores["wcss"] / (len(X) - len(sizes)))
     sample = np.sort(np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_SAMPLE])
     if 1 < len(np.unique(clusters[sample])) < len(sample):
-        scores["silhouette"] = zeroed(metrics.silhouette_score(X[sample] - X.mean(axis=0), clusters[sample]), 1)
+        scores["silhouette"] = zeroed(closeness(X[sample], clusters[sample]).silhouettes.mean(), 1)
     return scores
 
 
 def _agreement(labels: Array, clusters: Array) -> dict[str, float]:
-    from sklearn import metrics
-
     labelled = labels != UNLABELLED
     if len(np.unique(labels[labelled])) < 2:
         return {}
-    pair = labels[labelled], clusters[labelled]
-    homogeneity, completeness, v_measure = np.round(metrics.homogeneity_completeness_v_measure(*pair), 12)
-    rand_index = metrics.rand_score(*pair)
+    pairs = np.column_stack([labels[labelled], clusters[labelled]])
+    classes, groups, cells = (np.unique(each, axis=0, return_counts=True)[1] for each in (*pairs.T, pairs))
+    shared = zeroed(_entropy(classes) + _entropy(groups) - _entropy(cells), _entropy(cells))
+    homogeneity = round(shared / _entropy(classes), 12)
+    completeness = round(shared / _entropy(groups), 12) if len(groups) > 1 else 1
+    v_measure = 2 * homogeneity * completeness / ((homogeneity + completeness) or 1)
+    disagreeing = _pairs(classes) + _pairs(groups) - 2 * _pairs(cells)
+    rand_index = 1 - disagreeing / _pairs(classes.sum())
     return {"homogeneity": homogeneity, "completeness": completeness, "v_measure": v_measure, "rand_index": rand_index}
+
+
+def _entropy(counts: Array) -> float:
+    shares = counts / counts.sum()
+    return float(-shares @ np.log2(shares))
+
+
+def _pairs(sizes: Array) -> int:
+    return int((sizes * (sizes - 1) // 2).sum())
 
 
 def scorecard(scores: dict[str, float], clusters: Array | None) -> Scorecard:

@@ -120,7 +120,8 @@ def is_time(column: Column) -> bool:
     """Whether it holds dates, or numbers that tell the time, such as years."""
     values = column.distinct
     whole = column.kind == "numeric" and len(values) > 0 and not (values % 1).any()
-    return column.kind == "date" or _named(column, _TIME) or bool(whole and values[0] >= 1900 and values[-1] <= 2100)
+    years = bool(whole and values[0] >= 1900 and values[-1] <= 2100)
+    return column.kind == "date" or bool(_named(column, _TIME)) or years
 
 
 def _leads(column: Column) -> bool:

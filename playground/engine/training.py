@@ -10,7 +10,7 @@ from playground.core import preparation
 from playground.core.algorithm import Algorithm, Data, Task, without_row
 from playground.core.parameters import specs
 from playground.data import words
-from playground.data.dataset import UNLABELLED, Array, Dataset, read_only
+from playground.data.dataset import UNLABELLED, Array, Dataset, read_only, why_no_classes
 from playground.data.splits import sampled
 from playground.data.stages import Features, Scaler
 from playground.data.vectorizer import ROW, Corpus, Vectorizer
@@ -232,7 +232,7 @@ def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
 def _check_rows(scene: Scene, algorithm: Algorithm, rows: Array, usable: Array) -> None:
     table = scene.data
     if scene.task is Task.CLASSIFY and table.class_column is None:
-        cause = f"{table.target!r} is a quantity" if table.target else "there is no target"
+        cause = why_no_classes(table)
         raise InputError(f"{algorithm.title} needs classes, but {cause}. Choose a target column that has classes.")
     if not usable.any():
         raise InputError(

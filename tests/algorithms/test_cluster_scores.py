@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import silhouette_score, v_measure_score
+from sklearn.metrics import homogeneity_completeness_v_measure, rand_score, silhouette_score, v_measure_score
 
 from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER, cluster_scores, scorecard
 from playground.engine.service import Service
@@ -60,3 +60,13 @@ def test_nothing_to_score_is_explained():
     assert not shown(1, step=0).rows and "no finished clustering" in shown(1, step=0).remark
     piles = np.repeat([[0.1, 0.3], [0.7, 0.9], [0.2, 5.3]], 50, axis=0)
     assert "divides by the WCSS" in scorecard(cluster_scores(piles, y, y), y).remark
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_scores_are_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    X, clusters, labels = rng.integers(3, size=(40, 2)) / 2, rng.integers(2 + seed, size=40), rng.integers(3, size=40)
+    scores = cluster_scores(X, clusters, labels)
+    ours = [scores[name] for name in ("homogeneity", "completeness", "v_measure", "rand_index", "silhouette")]
+    theirs = homogeneity_completeness_v_measure(labels, clusters)
+    assert ours == pytest.approx([*theirs, rand_score(labels, clusters), silhouette_score(X, clusters)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.algorithms.arithmetic import tex_quotient
 from playground.algorithms.cluster.centres import centroid_marks
-from playground.algorithms.cluster.criteria import Closeness, Clustering, below_chord, closeness
+from playground.algorithms.cluster.criteria import Clustering, below_chord
 from playground.algorithms.cluster.kmeans import exact_errors
 from playground.algorithms.cluster.scales import distance_scale, squares_scale
 from playground.algorithms.digits import addition, portion, subtraction
@@ -20,6 +20,7 @@ from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER
 from playground.core.marks import Boxes, Dots, Hull, Mark, Rings, Segments
 from playground.core.questions import WhereTo
 from playground.core.rounding import apart, operands
+from playground.core.silhouettes import Closeness, closeness
 from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import Offer

@@ -62,28 +62,6 @@ def in_colours_of(before: Clustering, after: Clustering) -> Clustering:
     return Clustering(after.centroids[order], np.argsort(order)[after.clusters].astype(np.int8), after.wcss)
 
 
-@dataclass(frozen=True, eq=False)
-class Closeness:
-    """For each point: a, the mean distance to the rest of its cluster, and b, that to the `next_best` cluster."""
-
-    a: Array
-    b: Array
-    next_best: Array
-    silhouettes: Array
-
-
-def closeness(X: Array, clusters: Array, scale: float = 0) -> Closeness:
-    present, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    sums = np.column_stack([scipy.spatial.distance.cdist(X, X[clusters == each]).sum(axis=1) for each in present])
-    points, means = np.arange(len(X)), sums / sizes
-    a = sums[points, own] / (sizes[own] - 1).clip(1)
-    means[points, own] = np.inf
-    b = means.min(axis=1)
-    lead = ties.zeroed(b - a, scale + b)
-    silhouettes = np.where(sizes[own] > 1, lead / np.maximum(a, b), 0)  # a lone point scores 0, by convention
-    return Closeness(a, b, present[ties.argmin(means, scale + b[:, None])], silhouettes)
-
-
 def calinski_harabasz(total: float, wcss: float, n: int, k: int) -> float:
     return ((total - wcss) / (k - 1)) / (wcss / (n - k))
 
