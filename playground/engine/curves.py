@@ -11,7 +11,7 @@ from playground.data.dataset import UNLABELLED
 from playground.engine.run import Run
 from playground.engine.scoring import Scores, scores
 
-SAMPLES = 90
+SAMPLES = 110  # so that each of 100 epochs has its point
 PLOTTED = {"loss": "loss", "accuracy": "accuracy", "rmse": "RMSE"}
 LOSSES = ("loss", "mse", "objective", "wcss")  # how the names end of the metrics that get a logarithmic axis
 
@@ -27,6 +27,12 @@ class CurveMaker:
         stride = 2 ** max(0, math.ceil(math.log2(total / SAMPLES)))
         return sorted({*range(0, total, stride), total - 1})
 
+    def _setup_stops(self, grain: int) -> int:
+        algorithm, stops = self.run.algorithm, self.run.algorithm.setup_stops
+        if grain < len(algorithm.grains) - 1:
+            return 0
+        return stops(self.run.training.parameters) if callable(stops) else stops
+
     def work(self, grain: int, seconds: float) -> bool:
         """Score sampled steps for a while. True once all are done."""
         deadline = time.perf_counter() + seconds
@@ -38,14 +44,15 @@ class CurveMaker:
         return True
 
     def curves(self, grain: int) -> tuple[Curves, ...]:
-        """One chart a metric; x counts the steps at this grain from 1."""
-        run, ordinals = self.run, self._ordinals(grain)
+        """One chart a metric; x counts the steps at this grain from 1, or the epochs as the captions do."""
+        run, offset = self.run, self._setup_stops(grain)
+        ordinals = [ordinal for ordinal in self._ordinals(grain) if ordinal + 1 >= offset]
         indices = [run.stops[grain][ordinal] for ordinal in ordinals]
 
         def curve(label: str, values: list[float | None], dashed: bool = False) -> list[Curve]:
             y = np.array(values, float)
             present = np.isfinite(y)
-            x, steps = np.array(ordinals)[present] + 1, np.array(indices)[present]
+            x, steps = np.array(ordinals)[present] + 1 - offset, np.array(indices)[present]
             return [Curve(label, x, y[present], dashed, steps=steps)] if present.any() else []
 
         by = f"by {run.algorithm.grains[grain]}"
@@ -62,7 +69,7 @@ class CurveMaker:
         for name, label in run.algorithm.metrics.items():
             lines = curve(label, [run[index].metrics.get(name) for index in indices])
             charts.append(Curves(label, lines, f"{label} {by}", log_y=_is_loss(name, lines)))
-        return tuple(chart for chart in charts if chart.curves)
+        return tuple(replace(chart, step_offset=offset) for chart in charts if chart.curves)
 
 
 def _is_loss(name: str, lines: list[Curve]) -> bool:

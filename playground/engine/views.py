@@ -24,7 +24,7 @@ def views_of(frame: Frame, scene: Scene, curves: Sequence[Curves], number: int, 
     shared: Views = {}
     algorithm = find(scene.algorithm)
     if algorithm.task is not Task.EVALUATE and (algorithm.metrics or scene.task.supervised):
-        shared[PROGRESS] = [replace(chart, cursor=number) for chart in curves[:1]]
+        shared[PROGRESS] = [replace(chart, cursor=number - chart.step_offset) for chart in curves[:1]]
     if algorithm.task.supervised or frame.score_charts:
         shared[CONFUSION if scene.task is Task.CLASSIFY else ERRORS] = frame.score_charts
     if algorithm.task is Task.CLUSTER:

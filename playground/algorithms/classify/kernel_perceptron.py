@@ -303,6 +303,7 @@ KERNEL_PERCEPTRON = Algorithm(
     steps=kernel_perceptron,
     pseudocode=PSEUDOCODE,
     grains=("point", "update", "epoch"),
+    setup_stops=1,
     metrics={"mistakes": "mistakes", "support": "α > 0"},
     row_limit=5_000,
     works=Example(

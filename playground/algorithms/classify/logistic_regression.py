@@ -237,6 +237,7 @@ LOGISTIC_REGRESSION = Algorithm(
     steps=logistic_regression,
     pseudocode=pseudocode,
     grains=("part", "update", "epoch"),
+    setup_stops=1,
     metrics={"loss": "loss L", "eta": "η"},
     uses_distances=False,
     descends=True,

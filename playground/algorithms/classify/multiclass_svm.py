@@ -264,6 +264,7 @@ MULTICLASS_SVM = Algorithm(
     steps=multiclass_svm,
     pseudocode=PSEUDOCODE,
     grains=planes.GRAINS,
+    setup_stops=1,
     metrics=planes.METRICS,
     twin=twin,
     works=Example("blobs", "Several classes with straight borders between them. All the margins are widened together."),

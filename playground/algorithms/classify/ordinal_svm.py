@@ -205,6 +205,7 @@ ORDINAL_SVM = Algorithm(
     steps=ordinal_svm,
     pseudocode=PSEUDOCODE,
     grains=planes.GRAINS,
+    setup_stops=1,
     metrics=planes.METRICS,
     works=Example("ordered", "Grades that rise along one direction. All classes share it, so each needs few points."),
     fails=Example("blobs", "Classes in no real order. Its boundaries are parallel, and no such bands part these."),

@@ -392,6 +392,7 @@ PERCEPTRON = Algorithm(
     steps=perceptron,
     pseudocode=pseudocode,
     grains=("point", "update", "epoch"),
+    setup_stops=1,
     metrics={"mistakes": "mistakes"},
     twin=twin,
     works=Example("separable", "If a line can separate the classes, it finds one. The wider the gap, the sooner."),

@@ -240,6 +240,7 @@ RANK_SVM = Algorithm(
     steps=rank_svm,
     pseudocode=PSEUDOCODE,
     grains=planes.GRAINS,
+    setup_stops=1,
     metrics=planes.METRICS,
     works=Example("ordered", "When the order matters more than the class, as in search results or grades."),
     fails=Example("circles", "When the best lie in the middle. A linear score only ever rises one way."),

@@ -121,6 +121,7 @@ CNN = Algorithm(
     steps=cnn,
     pseudocode=PSEUDOCODE,
     grains=("cell", "batch", "epoch"),
+    setup_stops=lambda parameters: 5 + (parameters.changes != Changes()),
     uses_distances=False,
     reads_table=True,
     reads_images=True,

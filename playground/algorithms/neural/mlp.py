@@ -95,6 +95,7 @@ MLP = Algorithm(
     steps=mlp,
     pseudocode=pseudocode,
     grains=training.GRAINS,
+    setup_stops=1,
     metrics=training.METRICS,
     row_limit=training.ROW_LIMIT,
     descends=True,

@@ -120,6 +120,7 @@ MLP_REGRESSION = Algorithm(
     steps=mlp_regression,
     pseudocode=pseudocode,
     grains=training.GRAINS,
+    setup_stops=lambda parameters: 1 + parameters.standardise_target,
     opening_grain=training.EPOCH,
     metrics=training.METRICS,
     row_limit=training.ROW_LIMIT,

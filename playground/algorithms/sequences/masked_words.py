@@ -106,6 +106,7 @@ MASKED_WORDS = Algorithm(
     steps=masked_words,
     pseudocode=PSEUDOCODE,
     grains=("step", "epoch"),
+    setup_stops=1,
     metrics={"loss": "train loss", "held_out_loss": "held-out loss"},
     uses_distances=False,
     reads_table=True,

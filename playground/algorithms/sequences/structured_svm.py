@@ -128,6 +128,7 @@ STRUCTURED_SVM = Algorithm(
     steps=structured_svm,
     pseudocode=lambda parameters: PSEUDOCODE[: 5 if parameters.transitions else 4],
     grains=planes.GRAINS,
+    setup_stops=1,
     metrics=planes.METRICS,
     row_limit=2_000,
     works=Example("noisy-stroke", "Where classes come in runs, a point's neighbours put right what noise got wrong."),

@@ -83,6 +83,7 @@ class Curves(Chart):
     y_range: tuple[float, float] | None = None
     diagonal: bool = False  # a dashed line from corner to corner, such as a ROC curve's chance
     spot: tuple[float, float] | None = None  # ringed: where this step stands
+    step_offset: int = 0  # along a run: a step's number less its x
     log_y: bool = False  # the reader can switch it
     until: float | None = None  # between two steps: the x up to which the curves are drawn
 

@@ -1,0 +1,35 @@
+"""A curve's point at epoch n leads to the step that tells of epoch n."""
+
+from dataclasses import replace
+
+import pytest
+
+from playground.algorithms import find
+from playground.engine.curves import CurveMaker
+from playground.engine.run import Run
+from playground.engine.scene import example_scene
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "epoch"),
+    [
+        ("mlp", {}, 55),
+        ("mlp-regression", {"max_iter": 4}, 3),
+        ("mlp-regression", {"max_iter": 4, "standardise_target": False}, 3),
+        ("perceptron", {}, 1),
+        ("kernel-perceptron", {}, 1),
+        ("logistic-regression", {}, 7),
+        ("masked-words", {"max_iter": 3}, 2),
+        ("cnn", {"max_iter": 2}, 1),
+        ("cnn", {"max_iter": 2, "flip": True}, 1),
+    ],
+)
+def test_the_axis_counts_epochs(name, settings, epoch):
+    scene = example_scene(name, find(name).works)
+    run = Run(replace(scene, parameters={**scene.parameters, **settings})).advance()
+    maker, grain = CurveMaker(run), len(run.stops) - 1
+    maker.work(grain, 60)
+    chart = maker.curves(grain)[0]
+    index = chart.curves[0].steps[chart.curves[0].x.tolist().index(epoch)]
+    assert run[index].caption.replace(":", " ").startswith(f"Epoch {epoch} ")
+    assert run.stops[grain].index(index) + 1 - chart.step_offset == epoch
