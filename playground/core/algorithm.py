@@ -110,7 +110,7 @@ class Algorithm:
     reads_table: it works from `Data.table`, so no column is refused, no row left out and no stage applied.
     reads_images: unless other columns are chosen, it trains on all the pixels of a table of images.
     reads_order: the rows are one sequence, which resampling would break, so it cannot be a member or be put on trial.
-    setup_stops: how many stops of the coarsest grain come before the first epoch or round, which curves number 1.
+    setup_stops: how many stops come before the first epoch or round, which curves number 1.
     opening_grain: the grain that the timeline starts on.
     main_picture: the title of the chart that shows its idea, if the canvas does not. It gets the large place.
     family: its heading in the algorithm panel, if not the task's.

@@ -29,7 +29,7 @@ class CurveMaker:
 
     def _setup_stops(self, grain: int) -> int:
         algorithm, stops = self.run.algorithm, self.run.algorithm.setup_stops
-        if grain < len(algorithm.grains) - 1:
+        if algorithm.grains[grain] not in (algorithm.grains[-1], "epoch"):
             return 0
         return stops(self.run.training.parameters) if callable(stops) else stops
 

@@ -23,6 +23,7 @@ UNITS = {
 }
 # On tenths, nothing that is summed by hand is so small without being 0.
 ROUNDING_ERROR = re.compile(r"(?:e−|\{\\cdot\}10\^\{-)(?:1[5-9]|3[0-6])\b")
+DENSITIES = re.compile(r"\d+/\d+( × [\d.e−]+)+ = [\d.e−]+")  # a prior times Gaussian densities, which are truly tiny
 
 
 def in_units(scene, units):
@@ -58,7 +59,7 @@ def test_printed_arithmetic_holds_on_a_calculator(name, settings):
             sentences, formula = printed(run, index)
             found = false_in_formula(formula) + [each for text in sentences for each in false_in_sentence(text)]
             if units == "tenths":
-                found += filter(ROUNDING_ERROR.search, [*sentences, *formula])
+                found += [text for text in (*sentences, *formula) if ROUNDING_ERROR.search(DENSITIES.sub("", text))]
             false += [f"{units}, step {index + 1}: {each}" for each in found]
     assert not false, "\n".join(false[:12])
 

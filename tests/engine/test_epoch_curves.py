@@ -8,6 +8,7 @@ from playground.algorithms import find
 from playground.engine.curves import CurveMaker
 from playground.engine.run import Run
 from playground.engine.scene import example_scene
+from tests.contract import small_scene
 
 
 @pytest.mark.parametrize(
@@ -33,3 +34,21 @@ def test_the_axis_counts_epochs(name, settings, epoch):
     index = chart.curves[0].steps[chart.curves[0].x.tolist().index(epoch)]
     assert run[index].caption.replace(":", " ").startswith(f"Epoch {epoch} ")
     assert run.stops[grain].index(index) + 1 - chart.step_offset == epoch
+
+
+@pytest.mark.parametrize(
+    ("name", "grain", "says"),
+    [
+        ("gradient-boosting", "round", "tree 2 "),
+        ("random-forest", "tree", "2 trees "),
+        ("bagging", "member", "2 members "),
+        ("mixture-of-experts", "round", "Round 2:"),
+        ("autoencoder", "epoch", "Epoch 2"),
+    ],
+)
+def test_other_axes_count_as_the_captions_do(name, grain, says):
+    run = Run(small_scene(name, {"max_iter": 20} if name == "autoencoder" else {})).advance()
+    maker, grain = CurveMaker(run), run.algorithm.grains.index(grain)
+    maker.work(grain, 60)
+    curve = maker.curves(grain)[-1].curves[0]
+    assert says in run[curve.steps[curve.x.tolist().index(2)]].caption

@@ -368,6 +368,7 @@ DECISION_TREE = Algorithm(
     steps=decision_tree,
     pseudocode=pseudocode,
     grains=("half-step", "split"),
+    setup_stops=1,
     metrics={"leaves": "leaves"},
     uses_distances=False,
     accepts_nominal=True,

@@ -183,6 +183,7 @@ AGGLOMERATIVE = Algorithm(
     steps=agglomerative,
     pseudocode=PSEUDOCODE,
     grains=("merge",),
+    setup_stops=1,
     metrics={"clusters": "clusters", "height": "merge height"},
     row_limit=3_000,
     twin=twin,

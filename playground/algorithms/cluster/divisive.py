@@ -258,6 +258,7 @@ DIVISIVE = Algorithm(
     steps=divisive,
     pseudocode=pseudocode,
     grains=("move", "split"),
+    setup_stops=1,
     metrics={"clusters": "clusters", "height": "split height"},
     row_limit=3_000,
     works=Example("blobs", "Compact clusters. The first splits see all the points, so the big divisions come first."),

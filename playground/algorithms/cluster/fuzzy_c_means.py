@@ -239,6 +239,7 @@ FUZZY_C_MEANS = Algorithm(
     steps=fuzzy_c_means,
     pseudocode=PSEUDOCODE,
     grains=("half-step", "iteration"),
+    setup_stops=1,
     metrics={"objective": "objective J"},
     works=Example("iris", "Round clusters that touch: the points between them are shared, not forced to one side."),
     fails=Example(

@@ -180,6 +180,7 @@ GMM = Algorithm(
     steps=gmm,
     pseudocode=PSEUDOCODE,
     grains=("half-step", "iteration"),
+    setup_stops=1,
     metrics={"log_likelihood": "mean log-likelihood"},
     uses_distances=False,
     twin=twin,

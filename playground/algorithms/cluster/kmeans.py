@@ -292,6 +292,7 @@ KMEANS = Algorithm(
     steps=kmeans,
     pseudocode=PSEUDOCODE,
     grains=("half-step", "iteration"),
+    setup_stops=1,
     metrics={"wcss": "WCSS"},
     twin=twin,
     works=Example("iris", "Clusters that are round, of similar size and apart, when you know how many there are."),

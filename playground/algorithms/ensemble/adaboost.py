@@ -290,6 +290,7 @@ ADABOOST = Algorithm(
     steps=adaboost,
     pseudocode=PSEUDOCODE,
     grains=("stage", "round"),
+    setup_stops=1,
     metrics={"weighted_error": "error ε"},
     uses_distances=False,
     accepts_nominal=True,

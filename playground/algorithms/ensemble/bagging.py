@@ -109,6 +109,7 @@ BAGGING = Algorithm(
     steps=bagging,
     pseudocode=PSEUDOCODE,
     grains=("stage", "member"),
+    setup_stops=1,
     metrics=METRICS,
     uses_distances=False,
     accepts_nominal=True,

@@ -311,6 +311,7 @@ GRADIENT_BOOSTING = Algorithm(
     steps=gradient_boosting,
     pseudocode=PSEUDOCODE,
     grains=("part", "round"),
+    setup_stops=1,
     metrics={"members": "members"},
     uses_distances=False,
     accepts_nominal=True,

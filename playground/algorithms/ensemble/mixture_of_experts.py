@@ -274,6 +274,7 @@ MIXTURE_OF_EXPERTS = Algorithm(
     steps=mixture_of_experts,
     pseudocode=pseudocode,
     grains=("stage", "round"),
+    setup_stops=1,
     uses_distances=False,
     works=Example(
         "circles", "Data with a simple rule in each region. Three straight lines, each in its place, make a ring."

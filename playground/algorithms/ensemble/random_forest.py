@@ -168,6 +168,7 @@ RANDOM_FOREST = Algorithm(
     steps=random_forest,
     pseudocode=PSEUDOCODE,
     grains=("split", "stage", "tree"),
+    setup_stops=1,
     metrics=bags.METRICS,
     uses_distances=False,
     accepts_nominal=True,

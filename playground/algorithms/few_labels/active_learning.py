@@ -194,6 +194,7 @@ ACTIVE_LEARNING = Algorithm(
     steps=active_learning,
     pseudocode=pseudocode,
     grains=("stage", "question"),
+    setup_stops=1,
     metrics={"asked": "asked"},
     uses_unlabelled=True,
     uses_distances=False,

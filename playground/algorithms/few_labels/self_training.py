@@ -152,6 +152,7 @@ SELF_TRAINING = Algorithm(
     steps=self_training,
     pseudocode=pseudocode,
     grains=("stage", "round"),
+    setup_stops=2,
     metrics={"wrong": "wrong", "guessed": "guessed"},
     uses_unlabelled=True,
     uses_distances=False,

@@ -157,6 +157,7 @@ AUTOENCODER = Algorithm(
     steps=autoencoder,
     pseudocode=PSEUDOCODE,
     grains=("epoch", "ten epochs"),
+    setup_stops=4,
     metrics={"error": "mean error"},
     descends=True,
     works=Example("arch", "Points along a curve or a bent surface, which no straight axis can follow."),

@@ -186,6 +186,7 @@ LINEAR_REGRESSION = Algorithm(
     steps=linear_regression,
     pseudocode=pseudocode,
     grains=("part", "step"),
+    setup_stops=1,
     metrics={"loss": "loss L"},
     uses_distances=False,
     descends=needs_scaling,

@@ -67,6 +67,7 @@ MODEL_TREE = Algorithm(
     steps=model_tree,
     pseudocode=partial(regression_tree.pseudocode, fit="line"),
     grains=("half-step", "split"),
+    setup_stops=1,
     metrics={"leaves": "leaves"},
     uses_distances=False,
     accepts_nominal=True,

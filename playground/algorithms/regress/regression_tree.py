@@ -257,6 +257,7 @@ REGRESSION_TREE = Algorithm(
     steps=regression_tree,
     pseudocode=pseudocode,
     grains=("half-step", "split"),
+    setup_stops=1,
     metrics={"leaves": "leaves"},
     uses_distances=False,
     accepts_nominal=True,

@@ -77,7 +77,8 @@ class Motion(QObject):
         """One of the main pane's charts as it should be drawn now. One at rest is returned itself."""
         player = self._panes.main
         move = self._moves.get(player)
-        if isinstance(chart, Curves) and chart.cursor == player.number and namesake(chart, player.curves):
+        along_run = isinstance(chart, Curves) and chart.cursor == player.number - chart.step_offset
+        if isinstance(chart, Curves) and along_run and namesake(chart, player.curves):
             return self._run_curves(chart, move)
         if move is None or move.after is not player.frame:
             return chart
@@ -110,7 +111,7 @@ class Motion(QObject):
         if grain != player.grain or not (waiting or move):
             return chart
         share = self._share(move) if move and not waiting else 0
-        return chart_between(replace(chart, cursor=number), chart, share)
+        return chart_between(replace(chart, cursor=number - chart.step_offset), chart, share)
 
     def _follow_progress(self) -> None:
         player = self._panes.main
