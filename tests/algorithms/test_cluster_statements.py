@@ -7,6 +7,7 @@ import pytest
 
 import playground
 from playground.errors import InputError
+from playground.wording import num
 from tests.support import arrays
 
 BLOBS = arrays("blobs")[0][:60]
@@ -46,7 +47,9 @@ def test_a_printed_threshold_flags_as_many_as_it_says(name):
     for share in (0.05, 0.2, 0.35, 0.5):
         run = playground.run(name, TIMESTAMPS, contamination=share)
         limit, flagged = read("threshold of # flags #", run[-1].caption)
-        assert (run[-1].model.scores > limit).sum() == flagged
+        histogram = run[-1].story.charts[0]
+        assert (run[-1].model.scores > limit).sum() == (histogram.values > limit).sum() == flagged
+        assert read("#", num(histogram.threshold.value)) == [limit]
 
 
 @pytest.mark.parametrize(("rise", "printed"), [(0, "0.1"), (0.1, "0.142")])

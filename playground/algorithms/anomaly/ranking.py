@@ -143,20 +143,17 @@ def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
 def tell_alarms(
     data: Data, model: Detector, known: Known | None, threshold: float, given: bool, flagged: Array
 ) -> Telling:
-    limit = f"{num(written(threshold, model.scores, given))}{', set in place of a share,' * given}"
+    shown = written(threshold, model.scores, given)
+    limit = f"{num(shown)}{', set in place of a share,' * given}"
     caption = f"A threshold of {limit} flags {count(flagged.sum(), 'point')}"
     if known:
         caption += f". {findings(known, flagged)}"
     else:
         caption += f", {portion(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
     yield caption
-    histogram = Histogram(
-        "Scores",
-        model.scores,
-        model.label,
-        Threshold(threshold, "threshold", "threshold"),
-        data_rows=np.arange(len(data.X)),
-    )
+    scores = np.where(flagged, model.scores, np.minimum(model.scores, shown))  # none is over by rounding error
+    line = Threshold(shown, "threshold", "threshold")
+    histogram = Histogram("Scores", scores, model.label, line, data_rows=np.arange(len(data.X)))
     charts = [histogram, ranking(data, model, known, threshold)[1]]
     marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
     if not known:

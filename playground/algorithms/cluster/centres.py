@@ -53,10 +53,11 @@ def first_marked(marked: Array) -> Array:
 def nearest_centre(X: Array, centres: Array, scales: Array | float) -> Array:
     """The first of those that are equally near. `scales` are the columns', if larger than the centres themselves."""
     sizes = np.maximum(np.abs(centres).max(axis=0), scales)
-    points, offsets = np.ascontiguousarray(X.T) - centres[0][:, None], centres - centres[0]
-    scores = 2 * offsets @ points - (offsets**2).sum(axis=1, keepdims=True)
-    reach = ties.magnitude(points, offsets)
-    close = scores >= scores.max(axis=0) - 4 * ties.TOLERANCE * reach * (sizes.sum() + reach)
+    offsets = centres - centres[0]
+    scores = 2 * offsets @ X.T
+    scores -= (offsets * (centres + centres[0])).sum(axis=1, keepdims=True)
+    reach = max(X.max(initial=0), -X.min(initial=0)) + sizes.max()  # no coordinates differ by more
+    close = scores >= scores.max(axis=0) - 2 * ties.TOLERANCE * len(sizes) * reach**2
     nearest = first_marked(close)
     # The quick scores are too rough to tell a tie from a near miss, so those rows are measured directly.
     if np.count_nonzero(close) > len(X):

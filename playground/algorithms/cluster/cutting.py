@@ -12,7 +12,7 @@ from playground.core.charts import Threshold
 from playground.core.marks import Hull, Mark, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer
-from playground.core.rounding import threshold
+from playground.core.rounding import rounded, threshold
 from playground.core.step import Step, Story, Telling, told_later
 from playground.data.dataset import Array
 from playground.errors import InputError
@@ -82,16 +82,13 @@ def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
 
 @told_later
 def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool) -> Telling:
-    left, shown = len(hierarchy.clusters(made)), num(threshold(height, peaks))
+    left, shown = len(hierarchy.clusters(made)), threshold(height, peaks)
     clusters = count(left, "cluster")
-    caption = f"Cutting the dendrogram at height {shown} leaves {clusters}."
-    if given:
-        caption += " The height, not a count, now decides."
-    elif not np.array_equal(peaks < height, made):
-        caption = (
-            f"Merges tie or invert near {num(height)}, so no height will do. Undoing the latest leaves {clusters}."
-        )
-    caption += " Drag the line to cut elsewhere."
+    caption = f"Cutting the dendrogram at height {num(shown)} leaves {clusters}."
+    if not np.array_equal(peaks < height, made):
+        shown = rounded(height)
+        caption = f"Merges tie or invert near {num(shown)}, so no height will do. Undoing the latest leaves {clusters}."
+    caption += " The height, not a count, now decides." if given else " Drag the line to cut elsewhere."
     yield caption
-    chart = hierarchy.chart(len(made), made, Threshold(height, "distance_threshold", "cut"))
+    chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut"))
     return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))

@@ -40,7 +40,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
             "Radius",
             survey.core_distances,
             needed,
-            Threshold(float(survey.eps), "eps", "ε"),
+            Threshold(survey.eps, "eps", "ε"),
             data_rows=np.arange(len(clusters)),
         ),
         Table("Clusters", ("cluster", "core", "border"), rows),

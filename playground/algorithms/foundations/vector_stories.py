@@ -161,7 +161,7 @@ def inner_product(pair: Pair) -> Telling:
         pair,
         4,
         caption,
-        [r"u \cdot v = u_1 v_1 + u_2 v_2", f"= {' + '.join(terms)} = {tex(value)}"],
+        [r"u \cdot v = u_1 v_1 + u_2 v_2", f"= {' + '.join(terms)}", f"= {tex(value)}"],
         line_along(paper, v[::-1] * [-1, 1], "x·v = 0"),
         Rings(np.flatnonzero(products > 0), label="x·v > 0", role="faint"),
     )
