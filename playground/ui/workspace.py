@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from playground.core.charts.spatial import Turn
 from playground.data import edits
 from playground.data.dataset import MAX_CLASSES
 from playground.engine.frame import Frame
@@ -48,6 +49,7 @@ class Workspace(QObject):
         self.tool, self.label, self.value = "point", 0, 0.0
         self.chart, self.layout = "", Layout()  # as in a bookmark
         self.curve = ""  # the figure that is plotted over the run; empty is the first
+        self.turns: dict[str, Turn] = {}  # of the charts in three dimensions, by title
         self.theme_name = str(self.settings.value("theme", "system"))
         self.theme: Theme = chosen_theme(self.theme_name)
         self.document.changed.connect(self._follow)

@@ -92,7 +92,7 @@ class Exporting(QObject):
         if self.process:
             self.say("One export is still running.")
             return
-        look = Look(*_SIZES.get(suffix, (1280, 720)), workspace.theme)
+        look = Look(*_SIZES.get(suffix, (1280, 720)), workspace.theme, workspace.turns)
         title = f"{workspace.player.algorithm.title} on {workspace.document.data.name}"
         job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame", workspace.motion.enabled)
         if what == "lesson" and lesson:

@@ -2,7 +2,8 @@
 
 import math
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -10,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from playground.algorithms import find
+from playground.core.charts.spatial import Turn, as_turned
 from playground.engine import comparing
 from playground.engine.frame import Frame, Viewport
 from playground.engine.layout import Showing, charts_of
@@ -37,6 +39,7 @@ class Look:
     width: int = 1280
     height: int = 720
     theme: Theme = THEMES["light"]
+    turns: Mapping[str, Turn] = field(default_factory=dict, hash=False)
 
     @property
     def scale(self) -> float:
@@ -59,7 +62,7 @@ class Reel:
 
     def __init__(self, slide: Slide, look: Look) -> None:
         self.slide, self.bookmark, self.overlay = slide, slide.bookmark, overlay_of(slide.bookmark)
-        comparison = self.bookmark.comparison
+        self.turns, comparison = look.turns, self.bookmark.comparison
         self.scenes, self.active = comparison.scenes(self.bookmark.scene), comparison.place
         self.algorithm = find(self.bookmark.scene.algorithm)
         size, has_view = (look.width / look.scale, look.height / look.scale), self.bookmark.chart != NO_VIEW
@@ -118,7 +121,7 @@ class Reel:
             self.viewport,
             self.active,
             comparing.pane_titles(self.scenes) if len(frames) > 1 else (),
-            charts,
+            [as_turned(chart, self.turns) for chart in charts],
             list(map(typeset, frame.formula)) if working else None,
             counter,
             self.slide.title,

@@ -14,6 +14,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QMouseEvent, QShow
 from PySide6.QtWidgets import QMenu
 
 from playground.core.charts import Chart, Curves
+from playground.core.charts.spatial import Spatial, as_turned
 from playground.core.charts.sweep import Sweep
 from playground.core.marks import Mark, Rings
 from playground.data.dataset import Array
@@ -27,12 +28,13 @@ from playground.ui.plotting.host import Host
 from playground.ui.plotting.items import Handle
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Style
-from playground.ui.plotting.zones import Dial, Zone
+from playground.ui.plotting.zones import Dial, Setting, Zone
 from playground.ui.views.board import Board
 from playground.ui.views.readout import Readout
 from playground.ui.workspace import Workspace
 
 DIAL_PER_PIXEL, DIAL_PER_NOTCH = 0.02, 0.1
+DEGREES_PER_PIXEL = 0.5
 NOTCH = 120  # of a mouse wheel, in Qt's eighths of a degree
 SLACK = 3  # pixels that a click may slip without becoming a drag
 
@@ -64,6 +66,7 @@ class ChartView(Host[Board]):
         self.scene().sigMouseClicked.connect(self._click)
         self.board.dragged.connect(self._follow_handle)
         self.board.dropped.connect(self._end_drag)
+        self.board.turned.connect(self._turn_chart)
 
     def display(self, charts: Sequence[Chart]) -> None:
         if not charts or list(charts) != list(self.charts):
@@ -98,7 +101,15 @@ class ChartView(Host[Board]):
     def _as_chosen(self, chart: Chart) -> Chart:
         if isinstance(chart, Curves | Sweep) and chart.title in self._log_y:
             return replace(chart, log_y=self._log_y[chart.title])
-        return chart
+        return as_turned(chart, self.workspace.turns)
+
+    def _turn_chart(self, chart: Spatial, pixels: QPointF | None) -> None:
+        turns = self.workspace.turns
+        before = turns.pop(chart.title, (0, 0))
+        if pixels is not None:
+            degrees = pixels * DEGREES_PER_PIXEL
+            turns[chart.title] = chart.turned_further(before, degrees.x(), degrees.y())
+        self._invalidate()
 
     def resizeEvent(self, event: QEvent | None) -> None:
         super().resizeEvent(event)
@@ -177,10 +188,20 @@ class ChartView(Host[Board]):
         elif zone and zone.pick:
             self._spot = self._region = None  # the chart is laid out anew, so the pointer is no longer on that part
             self.inspection.choose(zone.pick)
+        elif zone and zone.setting:
+            self._undo_click = self.workspace.document.history.undo if self._make(zone.setting) else None
         elif (rows := self._rows_of(zone)) is not None:
             document = self.workspace.document
             self._undo_click = partial(document.select, document.selection) if explored else None
             document.select(_selection_after(document.selection, rows, event.modifiers()))
+
+    def _make(self, setting: Setting) -> bool:
+        """False if nothing changes, as while the chart is still that of an algorithm which the user has just left."""
+        document = self.workspace.document
+        settings = vars(document.scene.settings())
+        if not setting.values.keys() <= settings.keys() or setting.values.items() <= settings.items():
+            return False
+        return document.set_parameters(setting.label, dict(setting.values))
 
     def _rows_of(self, zone: Zone | None) -> Array | None:
         """None too while the frame waits for the worker, since its charts are of the rows before an edit."""
@@ -258,7 +279,8 @@ class ChartView(Host[Board]):
         chart, menu = self.board.charts[self.board.plots.index(plot)], QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box = plot.part_at(self.logical(QPointF(event.pos()))).box
-        menu.addAction("Reset the zoom", box.reset).setEnabled(box.explored)
+        moved = box.explored or chart.title in self.workspace.turns
+        menu.addAction("Reset the view" if box.turns else "Reset the zoom", box.reset).setEnabled(moved)
         if isinstance(chart, Curves | Sweep):
             log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.up.log))
             log.setCheckable(True)
@@ -281,7 +303,7 @@ def _selection_after(selected: Array, clicked: Array, keys: Qt.KeyboardModifier)
 def _cursor_for(zone: Zone | None) -> Qt.CursorShape:
     if zone and zone.dial:
         return Qt.CursorShape.SizeVerCursor
-    clickable = zone and (zone.pick or zone.step is not None or zone.rows is not None)
+    clickable = zone and (zone.pick or zone.setting or zone.step is not None or zone.rows is not None)
     return Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
 
 

@@ -123,6 +123,11 @@ class Ticks(pg.AxisItem):
         length = self.height() if self.upright else self.width()
         return self._levels(min(minVal, maxVal), max(minVal, maxVal), length)
 
+    def labelled(self, low: float, high: float, length: float) -> list[tuple[float, str]]:
+        """The ticks that it would give a line of this length, for an axis that is drawn at a slant."""
+        ((spacing, places),) = self._levels(low, high, length)
+        return list(zip(places, self.tickStrings(places, 1, spacing), strict=True))
+
     def _levels(self, low: float, high: float, length: float) -> Levels:
         if self.axis.names:
             return [(None, self._named(low, high, length))]

@@ -18,6 +18,7 @@ class Box(pg.ViewBox):
     """It follows its `home` ranges until the user pans or zooms, and again after a double click."""
 
     returned = Signal()
+    turned = Signal(object)  # the pixels dragged, or None on a reset
 
     def __init__(self, parent: pg.GraphicsWidget | None = None) -> None:
         super().__init__(parent, enableMenu=False, defaultPadding=0)
@@ -25,6 +26,7 @@ class Box(pg.ViewBox):
         self.disableAutoRange()
         self.home: Ranges = (0, 1), (0, 1)
         self.explored = False
+        self.turns = False  # whether a drag turns what it shows. Then it pans with Shift.
         self.scrolls: tuple[float, float] | None = None
         self.to_device = QTransform()
         self.sigRangeChangedManually.connect(self._leave_home)
@@ -58,9 +60,20 @@ class Box(pg.ViewBox):
             self.sigRangeChangedManually.emit(self.mouseEnabled())
         event.accept()
 
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if not self.turns or shifted or event.button() != Qt.MouseButton.LeftButton:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        self.explored = True
+        self.turned.emit(event.scenePos() - event.lastScenePos())
+
     def reset(self) -> None:
         self.explored = False
         self.settle(self.home)
+        if self.turns:
+            self.turned.emit(None)
         self.returned.emit()
 
     def _leave_home(self) -> None:

@@ -64,6 +64,7 @@ class Plot(pg.GraphicsWidget):
         self._spare = {kind: iter(list(items)) for kind, items in self._items.items()}
         self.parts = [self]
         self._margins.setVisible(False)
+        self.box.turns = False
         try:
             with ExitStack() as self._parts_showing:
                 yield

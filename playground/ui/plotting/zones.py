@@ -1,9 +1,9 @@
 """The parts of a chart that answer to the pointer."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
@@ -25,12 +25,20 @@ class Dial:
     label: str
 
 
+class Setting(NamedTuple):
+    """New values for some of the algorithm's parameters, and what Undo calls the change."""
+
+    label: str
+    values: Mapping[str, Any]
+
+
 class Zone(NamedTuple):
     """Hovering here shows the text and lights the region on the canvas. It is in pixels from its box's corner.
 
     With a `line`, the zone is what lies near that line. `close_up` paints a larger picture to go with the text, of
     `aspect` times its height across. Dragging or scrolling turns the `dial`. A click goes to the `step` of that
-    index, or opens the `pick`. The table's `rows` are lit unless there is a region, and any other click selects them.
+    index, opens the `pick` or makes the `setting`. The table's `rows` are lit unless there is a region, and any other
+    click selects them.
     """
 
     rect: QRectF
@@ -43,6 +51,7 @@ class Zone(NamedTuple):
     step: int | None = None
     pick: Pick | None = None
     rows: Array | None = None
+    setting: Setting | None = None
 
     def translated(self, offset: QPointF) -> "Zone":
         line = None if self.line is None else self.line.translated(offset)

@@ -21,6 +21,7 @@ class Board(pg.GraphicsWidget):
 
     dragged = Signal(object, object)  # a Plot and its Handle
     dropped = Signal()
+    turned = Signal(object, object)  # a chart, and what its box says
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +51,7 @@ class Board(pg.GraphicsWidget):
         plot.setParentItem(self)  # only now does its box hear of the scene
         plot.dragged.connect(lambda handle: self.dragged.emit(plot, handle))
         plot.dropped.connect(self.dropped)
+        plot.box.turned.connect(lambda pixels: self.turned.emit(self.charts[self.plots.index(plot)], pixels))
         self._plots.append(plot)
 
     def plot_at(self, spot: QPointF) -> Plot | None:
