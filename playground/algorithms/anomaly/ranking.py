@@ -152,7 +152,7 @@ def tell_alarms(
         caption += f", {portion(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
     yield caption
     scores = np.where(flagged, model.scores, np.minimum(model.scores, shown))  # none is over by rounding error
-    line = Threshold(shown, "threshold", "threshold")
+    line = Threshold(shown, "threshold", "threshold", {"contamination": float(f"{flagged.mean():.2g}")})
     histogram = Histogram("Scores", scores, model.label, line, data_rows=np.arange(len(data.X)))
     charts = [histogram, ranking(data, model, known, threshold)[1]]
     marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]

@@ -90,5 +90,5 @@ def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, giv
         caption = f"Merges tie or invert near {num(shown)}, so no height will do. Undoing the latest leaves {clusters}."
     caption += " The height, not a count, now decides." if given else " Drag the line to cut elsewhere."
     yield caption
-    chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut"))
+    chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut", {"n_clusters": left}))
     return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))

@@ -47,11 +47,12 @@ class Chart:
 
 @dataclass(frozen=True)
 class Threshold:
-    """A line to drag, which sets `parameter`."""
+    """A line to drag, which sets `parameter`. `equivalents` are what it amounts to for the parameters it overrides."""
 
     value: float
     parameter: str
     label: str
+    equivalents: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

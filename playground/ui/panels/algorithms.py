@@ -1,5 +1,6 @@
 """The left panel: the algorithms, and the parameters of the chosen one."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QTreeWidget, QTreeWidgetItem
 from playground.algorithms import find
 from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Algorithm, Task
+from playground.core.charts import Threshold
 from playground.core.parameters import specs
 from playground.core.preparation import OFF, SCALINGS, Preparation
 from playground.engine.run import LAST
@@ -141,7 +143,7 @@ class AlgorithmPanel(Card):
         )
         self.document.changed.connect(self.refresh)
         workspace.listing.changed.connect(self._display_parameters)
-        workspace.player.changed.connect(self._follow_moment)
+        workspace.player.changed.connect(self._follow_frame)
         self.refresh()
 
     def show_parts(self, algorithms: bool, parameters: bool) -> None:
@@ -189,11 +191,19 @@ class AlgorithmPanel(Card):
         tunable = specs(scene.learner.parameters).items() if scene.learner else ()
         settings = {name: spec.label for name, spec in tunable if spec.kind in ("number", "integer", "choice")}
         listed = tuple(self.workspace.listing.entries.values())
-        self.parameters.display(values, Context(find(scene.algorithm).task, present, columns, settings, listed))
+        context = Context(find(scene.algorithm).task, present, columns, settings, listed, self._equivalents())
+        self.parameters.display(values, context)
 
-    def _follow_moment(self) -> None:
+    def _equivalents(self) -> Mapping[str, float]:
+        """What the line on the chart amounts to, as a cut does to a number of clusters."""
+        for chart in self.workspace.player.frame.charts:
+            if isinstance(line := getattr(chart, "cut", getattr(chart, "threshold", None)), Threshold):
+                return line.equivalents
+        return {}
+
+    def _follow_frame(self) -> None:
         if self.workspace.player.scene.algorithm == getattr(self._built_for, "id", "") and any(
-            spec.timed for spec in self.parameters.specs.values()
+            spec.timed or spec.overridden_by for spec in self.parameters.specs.values()
         ):
             self._display_parameters()
 
