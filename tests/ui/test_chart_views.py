@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from playground.core.charts import Bars
@@ -90,6 +91,16 @@ def test_a_selected_row_shows_only_in_a_chart_that_has_it(host, kind):
     plain = shown(host, CHARTS[kind])
     assert shown(host, CHARTS[kind], [ROWS[1]]) != plain
     assert shown(host, CHARTS[kind], [0, 1]) == plain
+
+
+def test_a_double_click_on_a_dot_resets_the_zoom(host):
+    shown(host, CHARTS["Scatter"])
+    plot = host.item.plots[0]
+    scroll(host, spot_of(plot, 0.4, 0.2), 3)
+    assert plot.box.explored
+    for act in (QTest.mouseDClick, QTest.mouseRelease):
+        act(host.viewport(), Qt.MouseButton.LeftButton, pos=spot_of(plot, 0.4, 0.2).toPoint())
+    assert not plot.box.explored
 
 
 def test_beside_its_bars_a_silhouette_stands_for_the_cluster(host):

@@ -62,6 +62,11 @@ class Rectangles(pg.BarGraphItem):
         return _in_sight(self)
 
 
+class Dots(pg.ScatterPlotItem):
+    def mouseClickEvent(self, event: Any) -> None:
+        event.ignore()  # or a double click on a dot would never reach the box
+
+
 def _in_sight(item: pg.GraphicsObject) -> QRectF:
     box = item.getViewBox()
     return box.viewRect() if isinstance(box, Box) else QRectF()

@@ -17,7 +17,7 @@ from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, polygon, 
 from playground.ui.plotting.axis import LINE, WIDEST_NAME, Axis, Ticks
 from playground.ui.plotting.box import Box
 from playground.ui.plotting.header import Header, Key
-from playground.ui.plotting.items import Drawing, Handle, Label, Line, Margins, Paint, Rectangles
+from playground.ui.plotting.items import Dots, Drawing, Handle, Label, Line, Margins, Paint, Rectangles
 from playground.ui.plotting.style import Ink, Style
 from playground.ui.plotting.zones import Zone, zone_at
 from playground.wording import num
@@ -141,7 +141,7 @@ class Plot(pg.GraphicsWidget):
         top = self.header.display(self.look, self.keys, width) + (2 if self.up.names else TOP_MARGIN) * self.up.ticks
         below = self.bottom.thickness(width) or TOP_MARGIN * self.up.ticks
         tall = max(min(height - top - below, self.up.longest), 1)
-        self.left.widest_name = min(0.45 * width - 9, WIDEST_NAME)
+        self.left.widest_name = min(0.45 * width - 9, max(WIDEST_NAME, width / 3))
         beside = min(self.left.thickness(tall), 0.45 * width) or RIGHT_MARGIN * self.across.ticks
         wide = max(width - beside - self._margin, 1)
         before = self.box.geometry()
@@ -209,7 +209,7 @@ class Plot(pg.GraphicsWidget):
     def dots(
         self, x: Any, y: Any, fill: Ink | None, size: float = 6, edge: Ink | None = None, width: float = 1.5
     ) -> pg.ScatterPlotItem:
-        item, pen = self.take(pg.ScatterPlotItem), self.look.pen(edge, width)
+        item, pen = self.take(Dots), self.look.pen(edge, width)
         places, size, brush = self._placed(x, y), size * self.look.scale, _fill(fill)
         if self._differs(item, places, size, pen, brush):
             item.setData(*places, size=size, pen=pen, brush=brush, antialias=True)

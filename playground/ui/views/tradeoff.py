@@ -133,9 +133,12 @@ def _show_counts(plot: Plot, chart: Tradeoff) -> None:
     def paint(brush: Brush) -> None:
         for (row, column), number in np.ndenumerate(counts):
             cell = cell_rect(plot, column, row)
-            top, roomy = QRectF(cell.left(), cell.center().y() - LINE, cell.width(), LINE), cell.width() > 110
-            brush.text(top, str(number) if known else "?", size=FIGURE if roomy else SMALL, bold=True, align=CENTRE)
-            brush.text(top.translated(0, LINE), NAMES[row][column] + f": {WORDS[row][column]}" * roomy, align=CENTRE)
+            name, words, large = NAMES[row][column], WORDS[row][column], cell.width() > 75
+            lines = [name] if not large else [name, words] if cell.height() > 4 * LINE else [f"{name}: {words}"]
+            top = QRectF(cell.left(), cell.center().y() - LINE * (len(lines) + 1) / 2, cell.width(), LINE)
+            brush.text(top, str(number) if known else "?", size=FIGURE if large else SMALL, bold=True, align=CENTRE)
+            for place, line in enumerate(lines, 1):
+                brush.text(top.translated(0, place * LINE), line, align=CENTRE)
 
     def read(spot: QPointF) -> Zone | None:
         if not known or (cell := cell_at(plot, spot, 2, 2)) is None:
