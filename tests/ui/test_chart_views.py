@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from playground.core.charts import Bars
+from playground.core.charts import Bars, Curve, Curves
 from playground.core.charts.sweep import Series
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.host import Host
@@ -93,6 +93,7 @@ def test_a_selected_row_shows_only_in_a_chart_that_has_it(host, kind):
     assert shown(host, CHARTS[kind], [0, 1]) == plain
 
 
+@pytest.mark.qt_log_ignore("Mouse event .* not accepted")  # pyqtgraph never tells Qt
 def test_a_double_click_on_a_dot_resets_the_zoom(host):
     shown(host, CHARTS["Scatter"])
     plot = host.item.plots[0]
@@ -101,6 +102,11 @@ def test_a_double_click_on_a_dot_resets_the_zoom(host):
     for act in (QTest.mouseDClick, QTest.mouseRelease):
         act(host.viewport(), Qt.MouseButton.LeftButton, pos=spot_of(plot, 0.4, 0.2).toPoint())
     assert not plot.box.explored
+
+
+def test_the_readout_has_the_digits_that_the_axis_tells_apart(host):
+    shown(host, Curves("T", [Curve("loss", np.arange(3), np.array([0.69314, 0.69308, 0.69302]))], "step", log_y=True))
+    assert host.item.zone_at(spot_of(host.item.plots[0], 1, 0.69308)).text == "loss 0.69308 at 1."
 
 
 def test_beside_its_bars_a_silhouette_stands_for_the_cluster(host):

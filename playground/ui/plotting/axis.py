@@ -16,7 +16,7 @@ from playground.ui.plotting.style import Style
 from playground.ui.theme import SMALL
 
 LINE = 16  # of text, in pixels
-WIDEST_NAME, NARROWEST_WORD = 170, 34
+WIDEST_NAME, NARROWEST_WORD, THINNED_WORD = 170, 38, 100  # pixels; the last, where only some words are shown
 DECADES = ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))
 Levels = list[tuple[float | None, list[float]]]
 
@@ -164,7 +164,7 @@ class Ticks(pg.AxisItem):
         texts = [self.axis.names[values[index]] for index in seen]
         needed = 12 if self.upright else min(max(map(text_width, texts), default=0), self.widest_name) + 5
         if not self.upright and all(text[:1].isalpha() for text in texts):
-            needed = min(needed, NARROWEST_WORD)
+            needed = min(needed, gap if gap >= NARROWEST_WORD else THINNED_WORD)
         stride = max(math.ceil(needed / gap), 1)
         room = self.widest_name if self.upright else min(stride * gap - 5, self.widest_name)
         self._names = {
@@ -212,7 +212,7 @@ class Ticks(pg.AxisItem):
 
 def _tidy(number: str) -> str:
     mantissa, _, exponent = number.partition("e")
-    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+    return (f"{mantissa}e{int(exponent)}" if int(exponent or 0) else mantissa).replace("-", "−")
 
 
 def _decades(low: float, high: float, most: float) -> list[float]:

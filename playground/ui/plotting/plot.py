@@ -12,6 +12,7 @@ from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 
 from playground.core.charts import Threshold
+from playground.core.rounding import to_within
 from playground.data.dataset import Array
 from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, polygon, wrapped
 from playground.ui.plotting.axis import LINE, WIDEST_NAME, Axis, Ticks
@@ -329,6 +330,13 @@ class Plot(pg.GraphicsWidget):
     def values_at(self, spot: QPointF) -> tuple[float, float]:
         place = self.box.mapToView(spot)
         return self.across.value(place.x()), self.up.value(place.y())
+
+    def figure(self, value: float, upright: bool = False) -> str:
+        """With as many digits as the zoom can tell apart."""
+        axis, length = (self.up, self.box.height()) if upright else (self.across, self.box.width())
+        low, high = self.box.viewRange()[upright]
+        nearby = axis.value(float(axis.placed(value)) + 2 * (high - low) / length)
+        return num(to_within(float(value), abs(nearby - value)))
 
     @property
     def zones(self) -> list[Zone]:

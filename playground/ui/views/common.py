@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.ui.paint.axes import ticks
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, kept_inside, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, kept_inside, tag_rect
 from playground.ui.plotting.zones import Dial as Dial
 from playground.ui.plotting.zones import Zone as Zone
 
@@ -35,20 +35,6 @@ class Scale:
 class Touchable:
     zones: list[Zone] = field(default_factory=list)
     finders: list[tuple[QRectF, Callable[[QPointF], Zone]]] = field(default_factory=list)
-
-
-def paint_value_axis(
-    brush: Brush, rect: QRectF, low: float, high: float, suffix: str = "", whole: bool = False
-) -> tuple[Scale, QRectF]:
-    """Ticks at the left and lines across. Returns the scale and the room that is left."""
-    marked = ticks(low, high, max(rect.height() / 34, 3), least_step=whole)
-    gutter = max((text_width(text + suffix) for _, text in marked), default=0) + 7
-    scale, plot = Scale(low, high, rect.bottom(), rect.top()), rect.adjusted(gutter, 0, 0, 0)
-    for value, text in marked:
-        y = round(scale(value)) + 0.5
-        brush.line((plot.left(), y), (plot.right(), y), brush.theme.border, 1 / brush.theme.weight)
-        brush.text(QRectF(rect.left(), y - 8, gutter - 5, 16), text + suffix, brush.theme.muted, align=RIGHT)
-    return scale, plot
 
 
 def paint_base_axis(

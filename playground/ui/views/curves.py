@@ -15,7 +15,7 @@ from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone, around
 from playground.ui.views.points import ring_selected
-from playground.wording import num, percent
+from playground.wording import percent
 
 MOST_DOTS = 20
 FUTURE = 0.3  # the opacity of what lies past the cursor
@@ -117,7 +117,7 @@ def _nearest_point(plot: Plot, chart: Curves, curves: Sequence[Curve], spot: QPo
     which = int(np.argmin([gap.min() for gap in gaps]))
     curve, point = curves[which], int(gaps[which].argmin())
     x, y = float(curve.x[point]), float(curve.y[point])
-    value, place = percent(y) if chart.percent else num(y), chart.x_ticks.get(x, num(x))
+    value, place = percent(y) if chart.percent else plot.figure(y, True), chart.x_ticks.get(x, plot.figure(x))
     step = int(curve.steps[point]) if len(curve.steps) else None
     text = f"{curve.label or chart.y_label} {value} at {place}.".strip() + " Click to go there." * (step is not None)
     rows = None if curve.leading is None or chart.data_rows is None else chart.data_rows[: curve.leading[point]]

@@ -11,7 +11,6 @@ from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
 from playground.ui.views.lanes import jitter, lanes
 from playground.ui.views.points import numbered, point_at, ring_selected, show_classes
-from playground.wording import num
 
 WIDEST_SPREAD = 44  # of the points in a lane, in pixels
 
@@ -31,7 +30,8 @@ def show_embedding(plot: Plot, chart: Embedding) -> None:
     ring_selected(plot, x, y, chart.data_rows, radius)
 
     def describe(index: int) -> str:
-        return ", ".join(f"{name} {num(at)}" for name, at in zip(chart.names, chart.coordinates[index], strict=True))
+        figures = (plot.figure(at, bool(axis)) for axis, at in enumerate(chart.coordinates[index]))
+        return ", ".join(f"{name} {figure}" for name, figure in zip(chart.names, figures, strict=True))
 
     plot.reader = partial(point_at, plot, x, y, chart.data_rows, describe)
     plot.rows = partial(numbered, chart.data_rows, tuple(chart.names), *chart.coordinates.T)

@@ -14,7 +14,6 @@ from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.views.points import numbered, point_at, ring_selected, show_glyphs, table_classes
-from playground.wording import num
 
 GAP = 6
 
@@ -58,15 +57,13 @@ def _show_pair(plot: Plot, pair: PairPlot) -> None:
     def describe(index: int) -> str:
         if not pair.across:
             return "test row" if test[index] else "training row"
-        return ", ".join(
-            f"{name} {value}" for name, value in zip((pair.across, pair.up), _texts(pair, index), strict=True)
+        across, up = (
+            levels[round(at)] if levels else plot.figure(at, upright)
+            for at, levels, upright in zip(pair.xy[index], pair.levels, (False, True), strict=True)
         )
+        return f"{pair.across} {across}, {pair.up} {up}"
 
     plot.reader = partial(point_at, plot, x, y, pair.data_rows, describe)
-
-
-def _texts(pair: PairPlot, index: int) -> list[str]:
-    return [levels[round(at)] if levels else num(at) for at, levels in zip(pair.xy[index], pair.levels, strict=True)]
 
 
 def _rows(chart: PairPlots) -> Iterator[Sequence[object]]:

@@ -9,6 +9,7 @@ from playground.core.charts.pairwise import Pairwise
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
+from playground.ui.theme import mixed
 from playground.ui.views.cells import cell_at, cell_rect, half_sizes, show_numbers
 from playground.ui.views.lanes import lanes
 from playground.wording import num
@@ -20,7 +21,9 @@ TALLEST_CELL = 80
 
 def show_pairwise(plot: Plot, chart: Pairwise) -> None:
     size, reach = len(chart.names), float(np.abs(chart.values).max()) or 1
-    palette = [plot.look.theme.shade(share) for share in np.linspace(0.15, 0.85, SHADES)]  # pale enough to write on
+    theme, strengths = plot.look.theme, np.linspace(-0.65, 0.65, SHADES).tolist()  # pale enough to write on
+    blank = mixed(theme.card, theme.neutral, 0.15)
+    palette = [mixed(blank, theme.groups[strength > 0], abs(strength)) for strength in strengths]
     keys = [Key(num(value), palette[at], "patch") for value, at in ((-reach, 0), (0, SHADES // 2), (reach, -1))]
     across = replace(lanes(chart.names, downwards=False), fixed=False)
     plot.axes(across, replace(across, downwards=True, longest=TALLEST_CELL * size), keys)

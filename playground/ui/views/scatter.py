@@ -8,7 +8,6 @@ from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.views.points import numbered, point_at, ring_selected
-from playground.wording import num
 
 
 def show_scatter(plot: Plot, chart: Scatter) -> None:
@@ -23,7 +22,7 @@ def show_scatter(plot: Plot, chart: Scatter) -> None:
     ring_selected(plot, chart.x, chart.y, chart.data_rows)
 
     def describe(index: int) -> str:
-        return f"{up} {num(chart.y[index])} at {across} {num(chart.x[index])}"
+        return f"{up} {plot.figure(chart.y[index], True)} at {across} {plot.figure(chart.x[index])}"
 
     plot.reader = partial(point_at, plot, chart.x, chart.y, chart.data_rows, describe)
     plot.rows = partial(numbered, chart.data_rows, (across, up), chart.x, chart.y)

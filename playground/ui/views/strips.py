@@ -15,7 +15,6 @@ from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.views.lanes import jitter, lanes
 from playground.ui.views.points import numbered, point_at, ring_selected, show_classes
-from playground.wording import num
 
 
 def show_strips(plot: Plot, chart: Strips) -> None:
@@ -41,7 +40,7 @@ def show_strips(plot: Plot, chart: Strips) -> None:
     ring_selected(plot, x, y, chart.data_rows, radius)
     classes = np.array(chart.names)[chart.groups]
     plot.reader = partial(
-        point_at, plot, x, y, chart.data_rows, lambda index: f"{num(float(x[index]))}, {classes[index]}"
+        point_at, plot, x, y, chart.data_rows, lambda index: f"{plot.figure(float(x[index]))}, {classes[index]}"
     )
     plot.rows = partial(numbered, chart.data_rows, ("class", chart.x_label), classes, x)
 

@@ -96,11 +96,12 @@ def _paint_arrows(plot: Plot, chart: Sweep, brush: Brush) -> None:
 
 def _trial_at(plot: Plot, chart: Sweep, spot: QPointF) -> Zone | None:
     trial = round(plot.values_at(spot)[0])
-    if not 0 <= trial < len(chart.steps):
+    if not 0 <= trial < min((len(each.values) for each in chart.series), default=0):
         return None
     scores = (f"{each.label} {score_text(each.values[trial], chart.percent)}" for each in chart.series)
     slot = plot.rect_of(trial - 0.5, trial + 0.5, plot.up.low, plot.up.high).intersected(plot.box.rect())
-    return Zone(slot, f"{chart.x_label} {chart.ticks[trial]}: {', '.join(scores)}", step=int(chart.steps[trial]))
+    step = int(chart.steps[trial]) if trial < len(chart.steps) else None
+    return Zone(slot, f"{chart.x_label} {chart.ticks[trial]}: {', '.join(scores)}", step=step)
 
 
 def _rows(chart: Sweep) -> Iterator[Sequence[object]]:

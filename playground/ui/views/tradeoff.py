@@ -19,7 +19,7 @@ from playground.ui.theme import FIGURE, SMALL
 from playground.ui.views.cells import cell_at, cell_rect, half_sizes
 from playground.ui.views.lanes import jitter, lanes
 from playground.ui.views.points import point_at, ring_selected, selected, show_classes
-from playground.wording import count, num, percent
+from playground.wording import count, percent
 
 MOST_DOTS = 600
 ROOMY = 330  # from this height on, the strip has ticks and everything its full name
@@ -109,7 +109,7 @@ def _show_strip(plot: Plot, chart: Tradeoff, roomy: bool) -> None:
         """Any click goes to the nearest threshold, also one on a point."""
         stops = plot.pixels(chart.thresholds, 0.5)
         place = int(np.abs(stops[:, 0] - spot.x()).argmin())
-        point = point_at(plot, x, y, chart.data_rows, lambda row: f"{chart.score_label} {num(x[row])}", spot)
+        point = point_at(plot, x, y, chart.data_rows, lambda row: f"{chart.score_label} {plot.figure(x[row])}", spot)
         if point and point.rect.contains(spot):
             return point._replace(step=int(chart.steps[place]))
         return _threshold_zone(chart, place, stops[place])
