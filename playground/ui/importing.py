@@ -16,7 +16,7 @@ from playground.errors import InputError
 from playground.ui.background import Background
 from playground.ui.panels.order import OrderDialog
 from playground.ui.panels.table import Cells, Role
-from playground.ui.panels.widgets import STRETCH, Choice, column, holding, label, row
+from playground.ui.panels.widgets import STRETCH, Choice, column, holding, label, row, size_within
 from playground.ui.properties import having
 from playground.wording import count
 
@@ -94,9 +94,11 @@ class ImportDialog(QDialog):
             box.offer({None: "guess", **answers} | ({} if given in (None, *answers) else {given: given}), given)
             box.activated.connect(lambda _, option=option, box=box: self._reread(**{option: box.currentData()}))
             self.questions[option] = holding(row(label(title), (box, 1)))
+        rare = [self.questions[option] for option in _RARE_OPTIONS]
         reading = column(
             row(self.sheets, *((self.questions[option], 1) for option in _OPTIONS)),
-            row(*(self.questions[option] for option in _RARE_OPTIONS), STRETCH),
+            row(*rare[:3], STRETCH),
+            row(*rare[3:], STRETCH),
         )
         for option in _RARE_OPTIONS:
             if getattr(options, option) is None:
@@ -136,7 +138,7 @@ class ImportDialog(QDialog):
         self.setLayout(
             column(reading, (self.view, 1), self.editing, self.notes, footer, margins=(12, 12, 12, 12), spacing=8)
         )
-        self.resize(900, 560)
+        size_within(self, parent, 900, 560)
         self._reread()
 
     def _reread(self, **changes: Any) -> None:

@@ -181,7 +181,7 @@ class Menus:
 
     def _algorithm(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
-        add("find", "Find an algorithm", lambda: self.window.algorithms.search.setFocus(), Key.Find)
+        add("find", "Find an algorithm", lambda: self.window.algorithms.open_list(), Key.Find)
         self.algorithms: dict[str, QMenu] = {}
         self.workspace.listing.changed.connect(partial(self._list_algorithms, menu, menu.addSeparator()))
         for case in ("works", "fails"):

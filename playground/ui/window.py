@@ -1,7 +1,7 @@
 """The main window: lays out the panels around the canvas."""
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from playground.data import edits
@@ -34,10 +34,14 @@ from playground.ui.plugins import Plugins
 from playground.ui.workspace import Workspace
 
 LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 244, 356, 226
+LEAST_RIGHT_WIDTH = 288
+LEAST_SIZE = QSize(940, 480)  # a 1080p screen at 200%, less its title bar and task bar
+SHORT = 620  # in a lower window the pseudocode, the charts and the table take turns on the right
+GAP, SHORT_GAP = 7, 4
 
 
 def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=7, childrenCollapsible=False)
+    splitter = QSplitter(orientation, handleWidth=GAP, childrenCollapsible=False)
     for index, (widget, stretch) in enumerate(parts):
         splitter.addWidget(widget)
         splitter.setStretchFactor(index, stretch)
@@ -76,14 +80,15 @@ class Window(QMainWindow):
         self._plot = _splitter(Qt.Orientation.Vertical, (self._large, 3), (self.table, 2))
         centre = Card(workspace)
         centre.setLayout(column(self.data_bar, (self._plot, 1), (self.speaker, 1), margins=(1, 1, 1, 3), spacing=0))
-        self.banner = Banner(centre)
+        self.banner = Banner(centre, self.data_bar)
         self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self._small, 3))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))
         self.algorithms.setMinimumWidth(LEFT_WIDTH)
-        self._right.setMinimumWidth(300)
+        self._right.setMinimumWidth(LEAST_RIGHT_WIDTH)
         bars = self.temporary_bar, self.lesson_bar
-        body = column(*bars, (self._columns, 1), self.transport, margins=(8, 7, 8, 7), spacing=7)
-        self.setCentralWidget(holding(column(self.toolbar, (body, 1), spacing=0)))
+        self._body = column(*bars, (self._columns, 1), self.transport)
+        self.setCentralWidget(holding(column(self.toolbar, (self._body, 1), spacing=0)))
+        self.setMinimumSize(LEAST_SIZE)
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self._hidden: tuple[str, ...] = ()
@@ -96,6 +101,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._follow_lesson)
         self.editor.toggled.connect(self._follow_lesson)
         self.plugins.loaded.connect(self._choose_plugin)
+        self.working.turned.connect(self._share_right)
 
         workspace.said.connect(self.banner.say)
         workspace.chart_changed.connect(self._place_pictures)
@@ -107,22 +113,41 @@ class Window(QMainWindow):
         self._retitle()
 
     def arrange(self) -> None:
-        enlarged, table = self.commands["enlarge"].isChecked(), self.commands["table"].isChecked()
-        width, height = self.width() - 30, self.height() - 190
-        right = int((width - LEFT_WIDTH) * 0.55) if enlarged else max(RIGHT_WIDTH, int(width * 0.25))
+        self._short = short = self.height() < SHORT
+        gap = SHORT_GAP if short else GAP
+        self._body.setContentsMargins(gap + 1, gap, gap + 1, gap)
+        self._body.setSpacing(gap)
+        for splitter in (self._columns, self._right):
+            splitter.setHandleWidth(gap)
+        self.transport.set_short(short)
+
         shown = {panel: panel not in self._hidden for panel in PANELS}
-        self.working.setVisible(shown["working"] and not enlarged)
-        self._small.setVisible(shown["charts"])
-        self._place_pictures()
-        self._right.setVisible(shown["working"] or shown["charts"])
-        self.algorithms.show_parts(shown["algorithms"], shown["parameters"])
-        self.toolbar.drawing.setVisible(shown["tools"])
-        for widget in (self.data_bar, self.toolbar.dataset):
-            widget.setVisible(shown["data"])
+        table = self.commands["table"].isChecked()
+        if self.table.parent() is not (place := self._right if short else self._plot):
+            place.addWidget(self.table)
         self.table.setVisible(table)
+        self._right.setVisible(shown["working"] or shown["charts"] or (short and table))
+        self._place_pictures()
+        self.algorithms.show_parts(shown["algorithms"], shown["parameters"])
+        self.toolbar.show_parts(shown["data"], shown["tools"])
+        self.data_bar.setVisible(shown["data"])
+
+        width, height = self.width() - 4 * gap - 2, self.height() - 190
+        right = max(min(RIGHT_WIDTH, int(width * 0.3)), int(width * 0.25), LEAST_RIGHT_WIDTH)
+        if self.commands["enlarge"].isChecked():
+            right = int((width - LEFT_WIDTH) * 0.55)
         self._columns.setSizes([LEFT_WIDTH, width - LEFT_WIDTH - right, right])
-        self._right.setSizes([working := max(WORKING_HEIGHT, int(height * 0.38)), height - working])
+        self._right.setSizes([working := max(WORKING_HEIGHT, int(height * 0.38)), height - working, height])
         self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
+
+    def _share_right(self) -> None:
+        covered = self._short and self.commands["table"].isChecked()
+        charts = "charts" not in self._hidden and not covered
+        working = "working" not in self._hidden and not covered and not self.commands["enlarge"].isChecked()
+        in_turns = self._short and charts and working
+        self.working.take_turns_with(("Canvas" if self.workspace.swapped else "Charts") if in_turns else "")
+        self.working.setVisible(working)
+        self._small.setVisible(charts and (self.working.folded or not in_turns))
 
     def _place_pictures(self) -> None:
         """Where a lesson hides the charts, the canvas is all that there is to show."""
@@ -135,6 +160,7 @@ class Window(QMainWindow):
                 picture.show()
             if had_keys:
                 self.canvas.setFocus()
+        self._share_right()
 
     def _follow_lesson(self) -> None:
         lesson = self.course.current
@@ -171,6 +197,7 @@ class Window(QMainWindow):
             self.presenting.stop()
             return
         self.banner.hide()
+        self.algorithms.close_list()
         self.workspace.quiz.end()
         Inspection.of(self.workspace).choose(None)
         self.document.select([])
@@ -194,6 +221,11 @@ class Window(QMainWindow):
     def _retitle(self) -> None:
         state = self.document.state
         self.setWindowTitle(f"{state.name.replace('[*]', '')}{' •' * state.modified} – ML Playground")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (self.height() < SHORT) != self._short:
+            self.arrange()
+        self.lesson_bar.fit_text()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not shortcuts, which would take Up and Down away from lists and sliders.

@@ -145,6 +145,8 @@ class Driver:
     def choose(self, algorithm):
         tree = self.window.algorithms.list
         item = tree.items[algorithm]
+        if not tree.isVisible():
+            self.click(self.window.algorithms.name)
         for each in [item] if item.parent().isExpanded() else [item.parent(), item]:
             tree.scrollToItem(each)
             self.click(tree.viewport(), tree.visualItemRect(each).center())

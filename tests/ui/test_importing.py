@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from playground.data import catalogue
 from playground.data.readers import ReadOptions
 from playground.ui.importing import ImportDialog
 
@@ -40,3 +43,13 @@ def test_a_refusal_offers_only_the_choices_that_it_raises(app, opened):
     app.pick(preview(app).choices["decimal"], ",")
     assert preview(app).table.names == ["poids", "âge"] and dialog.result_so_far.data.columns[0].values[0] == 1.234
     dialog.reject()
+
+
+def test_the_data_bar_counts_columns_but_not_words_which_depend_on_the_split(app):
+    app.choose("zero-r")
+    for name, text in (("messages", "Train on words"), ("iris", "Train on 4")):
+        data = catalogue.load(name)
+        app.document.load_data(
+            "Open", data if data.chosen_features else replace(data, chosen_features=tuple(data.trainable))
+        )
+        assert app.window.data_bar.features.text() == text

@@ -18,7 +18,7 @@ def test_the_keys_work_wherever_the_focus_is(app):
     window = app.window
     places = (
         window.canvas,
-        window.algorithms.list,
+        window.algorithms.name,
         app.control("C").slider,
         app.control("kernel").box,
         window.charts.tabs,
@@ -38,7 +38,7 @@ def test_the_keys_work_wherever_the_focus_is(app):
 
 
 def test_a_text_field_keeps_its_keys(app):
-    app.focus(app.window.algorithms.search)
+    app.press("Ctrl+F")
     app.press("K", "Space", "Left", "End")
     assert app.window.algorithms.search.text().lower() == "k " and app.player.number == 1
 
@@ -122,6 +122,7 @@ def test_a_quadratic_algorithm_states_its_limit_and_offers_a_sample(app):
 
 
 def test_the_search_prefers_an_exact_name(app):
+    app.press("Ctrl+F")
     app.type(app.window.algorithms.search, "perceptron")
     assert app.document.scene.algorithm == "perceptron"
 

@@ -18,7 +18,7 @@ from playground.scenes import library
 from playground.scenes.bookmarks import Lesson
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
-from playground.ui.panels.widgets import column, label, row, tip
+from playground.ui.panels.widgets import column, label, row, size_within, tip
 from playground.ui.player import Player
 from playground.ui.properties import having
 from playground.ui.theme import TEXT, Theme
@@ -104,7 +104,7 @@ class LessonBrowser(QDialog):
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
         shelves, footer = row(self.contents, (self.list, 1)), row((self.summary, 1), self.buttons)
         self.setLayout(column((shelves, 1), footer, margins=(12, 12, 12, 12)))
-        self.resize(min(1260, max(window.width() - 20, 680)), 640)
+        size_within(self, window, 1260, 640)
 
         self.list.currentItemChanged.connect(self._describe)
         self.list.setCurrentRow(1)

@@ -25,6 +25,8 @@ from playground.ui.panels.widgets import column, describe, label, row
 from playground.ui.properties import having
 from playground.wording import listing
 
+TITLE_BAR = 32  # at a guess: the system adds it only once the editor shows
+
 
 class LessonEditor(QDialog):
     toggled = Signal()
@@ -46,6 +48,8 @@ class LessonEditor(QDialog):
         for (field, box), hint in zip(self.texts.items(), ("Text for students", "Private notes"), strict=True):
             having(box, accessibleName=hint, placeholderText=hint, tabChangesFocus=True)
             box.textChanged.connect(partial(self._typed, field))
+        for scrolled in (self.scenes, *self.texts.values()):
+            scrolled.setMinimumHeight(44)
         self.stops = label(wraps=True)
         self.shown, grid = {panel: QCheckBox(panel) for panel in PANELS}, QGridLayout()
         for index, (panel, check) in enumerate(self.shown.items()):
@@ -117,6 +121,9 @@ class LessonEditor(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+        below = self.y() + TITLE_BAR + self.height() - self.screen().availableGeometry().bottom()
+        if below > 0:
+            self.move(self.x(), self.y() - below)
         self.toggled.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -1,14 +1,16 @@
 """The strip above the canvas that shows a lesson's scene to a student."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from playground.ui.commands import Commands
 from playground.ui.document import Document
-from playground.ui.panels.widgets import STRETCH, button, column, label, row
+from playground.ui.panels.widgets import button, column, label, row, scrolling
 from playground.ui.properties import having
 
 MOST_LETTERS = 700
+MOST_SHARE = 0.15  # of the window's height; a longer text scrolls
 
 
 class LessonBar(QFrame):
@@ -23,8 +25,10 @@ class LessonBar(QFrame):
             name: having(button(commands[name], "small"), focusPolicy=Qt.FocusPolicy.TabFocus) for name in names
         }
         back, forward, edit, close = self.buttons.values()
-        controls = column(row(back, self.place, forward, 8, edit, close, spacing=4), STRETCH)
-        self.setLayout(row((column(self.title, self.text, spacing=1), 1), controls, margins=(12, 5, 8, 6), spacing=12))
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._page = scrolling(self.text)
+        heading = row((self.title, 1), 8, back, self.place, forward, 8, edit, close, spacing=4)
+        self.setLayout(column(heading, self._page, margins=(12, 1, 8, 4), spacing=0))
         document.changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -35,4 +39,12 @@ class LessonBar(QFrame):
             self.title.setText(" · ".join(filter(None, (current.lesson.title, current.slide.title))))
             self.place.setText(f"{current.index + 1} of {len(current.lesson.slides)}")
             self.text.setText(text if len(text) <= MOST_LETTERS else f"{text[:MOST_LETTERS]}…")
-            self.text.setVisible(bool(text))
+            self._page.setVisible(bool(text))
+            self.fit_text()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_text()
+
+    def fit_text(self) -> None:
+        needed, line = self.text.heightForWidth(self.width() - 20), self.text.fontMetrics().lineSpacing()
+        self._page.setFixedHeight(min(max(needed, 0), round(MOST_SHARE * self.window().height() / line) * line + 2))

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QSizePolicy
 
 from playground.algorithms import find
 from playground.algorithms.members import can_be_member
@@ -16,102 +17,38 @@ from playground.core.parameters import specs
 from playground.core.preparation import OFF, SCALINGS, Preparation
 from playground.engine.run import LAST
 from playground.engine.scene import VALIDATION, RunSettings
-from playground.ui.paint.brush import font
+from playground.ui.paint.brush import elided
+from playground.ui.panels.algorithm_list import AlgorithmList, SearchField
 from playground.ui.panels.compound import CONTROLS
 from playground.ui.panels.form import Context, Form
-from playground.ui.panels.widgets import STRETCH, Card, Field, column, describe, holding, label, scrolling, tip
+from playground.ui.panels.widgets import STRETCH, Card, column, describe, holding, label, literal, scrolling
 from playground.ui.properties import having
 from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
-_ID = Qt.ItemDataRole.UserRole
-MOST_ROWS, ROW = 10, 22
-
-
-class AlgorithmList(QTreeWidget):
-    """Grouped by task, with one group open at a time to leave room for the parameters."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        having(self, headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
-        self.document, self.listing = workspace.document, workspace.listing
-        self.items: dict[str, QTreeWidgetItem] = {}
-        self.groups: list[QTreeWidgetItem] = []
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(MOST_ROWS * ROW + 2)
-        self.listing.changed.connect(self.fill)
-        self.itemClicked.connect(self._clicked)
-        self.itemActivated.connect(self._chosen)
-        self.itemExpanded.connect(self._fit)
-        self.itemCollapsed.connect(self._fit)
-
-    def fill(self) -> None:
-        self.clear()
-        self.items, groups = {}, {}
-        for algorithm in self.listing.entries.values():
-            if algorithm.heading not in groups:
-                groups[algorithm.heading] = group = QTreeWidgetItem(self, [algorithm.heading])
-                group.setFont(0, font(TEXT, bold=True))
-                group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            self.items[algorithm.id] = item = QTreeWidgetItem(groups[algorithm.heading], [algorithm.title])
-            item.setData(0, _ID, algorithm.id)
-            item.setToolTip(0, tip(algorithm.hint))
-        self.groups = list(groups.values())
-        self.reveal()
-
-    def reveal(self) -> None:
-        if item := self.items.get(self.document.scene.algorithm):
-            self._open(item.parent())
-            self.setCurrentItem(item)
-            self.scrollToItem(item)
-
-    def search(self, text: str) -> None:
-        for algorithm_id, item in self.items.items():
-            item.setHidden(
-                not all(word in f"{algorithm_id} {item.text(0)}".casefold() for word in text.casefold().split())
-            )
-        for group in self.groups:
-            group.setHidden(all(item.isHidden() for item in self.items.values() if item.parent() is group))
-            group.setExpanded(True)
-        self._fit() if text else self.reveal()
-
-    def choose_found(self, text: str) -> None:
-        """A match of the whole name comes before one of its start, and that before any other."""
-
-        def distance(algorithm_id: str) -> tuple[bool, bool]:
-            names, wanted = (algorithm_id, self.items[algorithm_id].text(0).casefold()), text.casefold().strip()
-            return wanted not in names, not any(name.startswith(wanted) for name in names)
-
-        if found := [algorithm_id for algorithm_id, item in self.items.items() if not item.isHidden()]:
-            self.document.choose_algorithm(min(found, key=distance))
-
-    def _open(self, opened: QTreeWidgetItem | None) -> None:
-        for group in self.groups:
-            group.setExpanded(group is opened)
-        self._fit()
-
-    def _clicked(self, item: QTreeWidgetItem) -> None:
-        self._chosen(item) if item.parent() else self._open(None if item.isExpanded() else item)
-
-    def _chosen(self, item: QTreeWidgetItem) -> None:
-        if algorithm := item.data(0, _ID):
-            self.document.choose_algorithm(algorithm)
-
-    def _fit(self) -> None:
-        rows = sum(not group.isHidden() for group in self.groups)
-        rows += sum(item.parent().isExpanded() and not item.isHidden() for item in self.items.values())  # type: ignore[union-attr]
-        self.setFixedHeight(min(rows, MOST_ROWS) * ROW + 2)
+LIST_HEIGHT = 290  # above the parameters: the search field and eleven rows
+HEIGHT_FOR_BOTH = 800
 
 
 class AlgorithmPanel(Card):
+    """Under the algorithm's name are its parameters or, after a click on the name, the list. A tall panel has both."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace, self.document = workspace, workspace.document
+        self._offers_list = self._offers_parameters = True
+        self.name = having(QPushButton(autoDefault=True), objectName="algorithm", checkable=True)
+        self.name.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        describe(self.name, "Algorithm", "Choose an algorithm (Ctrl+F)")
+        self.name.clicked.connect(lambda opened: self.open_list() if opened else self.close_list())
         self.list = AlgorithmList(workspace)
-        self.search = having(Field(placeholderText="Find an algorithm", clearButtonEnabled=True), objectName="search")
-        describe(self.search, "Find an algorithm")
-        self.search.textChanged.connect(self.list.search)
-        self.search.returnPressed.connect(self._choose_found)
+        self.list.chosen.connect(self._choose)
+        self.search = SearchField(self.list)
+        self._chooser = holding(column(self.search, (self.list, 1), spacing=4))
+        self._rule = having(QFrame(), objectName="rule")
+        self._double_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._double_click.timeout.connect(lambda: self._let_clicks_through(True))
 
         self._built_for: Algorithm | None = None
         self.parameters = Form({})
@@ -127,7 +64,6 @@ class AlgorithmPanel(Card):
         describe(self.validate, "Cross-validate this", "With these parameters and stages (Ctrl+E).")
         self.validate.clicked.connect(lambda: self.document.choose_algorithm(VALIDATION))
         self.forms = column(
-            label("Parameters", "heading"),
             self.parameters,
             self.split,
             self.validate,
@@ -136,21 +72,62 @@ class AlgorithmPanel(Card):
             margins=(2, 0, 6, 4),
         )
         self.scroller = scrolling(holding(self.forms))
-        self.setLayout(
-            column(
-                self.search, self.list, having(QFrame(), objectName="rule"), (self.scroller, 1), margins=(8, 8, 4, 4)
-            )
-        )
+        self.setLayout(column(self.name, (self._chooser, 1), self._rule, (self.scroller, 1), margins=(8, 6, 4, 4)))
         self.document.changed.connect(self.refresh)
         workspace.listing.changed.connect(self._display_parameters)
         workspace.player.changed.connect(self._follow_frame)
         self.refresh()
+        self._arrange()
 
     def show_parts(self, algorithms: bool, parameters: bool) -> None:
         self.setVisible(algorithms or parameters)
+        self._offers_list, self._offers_parameters = algorithms, parameters
+        self.name.setEnabled(algorithms and parameters)
+        self._arrange()
+
+    def open_list(self) -> None:
+        if self._offers_list:
+            self.name.setChecked(True)
+            self._arrange()
+            self.search.setFocus()
+            self.search.selectAll()
+
+    def close_list(self) -> None:
         for widget in (self.search, self.list):
-            widget.setVisible(algorithms)
-        self.scroller.widget().setVisible(parameters)  # type: ignore[union-attr]
+            widget.clearFocus()  # or a parameter would get the keys that step the algorithm
+        self.search.clear()
+        self.name.setChecked(False)
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_name()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        list_alone = self._offers_list and (self.name.isChecked() or not self._offers_parameters)
+        both = self._offers_list and not list_alone and self.height() >= HEIGHT_FOR_BOTH
+        appears = self._chooser.isHidden() and (list_alone or both)
+        self.scroller.setVisible(not list_alone)
+        self._rule.setVisible(both)
+        self._chooser.setMaximumHeight(LIST_HEIGHT if both else self.maximumHeight())
+        self._chooser.setVisible(list_alone or both)
+        if appears:
+            self.list.reveal()
+
+    def _choose(self, algorithm: str) -> None:
+        if self.name.isChecked():  # the second half of a double click would land on a parameter
+            self._let_clicks_through(False)
+            self._double_click.start()
+        self.document.choose_algorithm(algorithm)
+        self.close_list()
+
+    def _let_clicks_through(self, through: bool) -> None:
+        self.scroller.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not through)
+
+    def _show_name(self) -> None:
+        title = find(self.document.scene.algorithm).title
+        self.name.setText(literal(elided(title, self.width() - 48, TEXT, bold=True)))
+        self.name.setAccessibleDescription(title)
 
     def refresh(self) -> None:
         scene, algorithm = self.document.scene, find(self.document.scene.algorithm)
@@ -161,10 +138,11 @@ class AlgorithmPanel(Card):
             self.parameters.refused.connect(self.workspace.said)
             self.forms.replaceWidget(old, self.parameters)
             self.forms.removeWidget(self.split)  # with few labels, how many are hidden is the first thing to set
-            self.forms.insertWidget(1 if algorithm.uses_unlabelled else 2, self.split)
+            self.forms.insertWidget(0 if algorithm.uses_unlabelled else 1, self.split)
             old.hide()
             old.deleteLater()
             self.scroller.verticalScrollBar().setValue(0)
+            self._show_name()
             if not self.search.text():
                 self.list.reveal()
         self._display_parameters()
@@ -219,8 +197,3 @@ class AlgorithmPanel(Card):
 
     def _prepare(self, text: str, values: dict[str, Any], drag: object) -> None:
         self.document.change(text, drag, preparation=replace(self.document.scene.preparation, **values))
-
-    def _choose_found(self) -> None:
-        if self.search.text():
-            self.list.choose_found(self.search.text())
-            self.search.clear()

@@ -7,13 +7,14 @@ from playground.ui.panels.widgets import STRETCH, column, describe, label, row
 from playground.ui.properties import having
 
 MS_A_LETTER, LEAST_MS, MOST_LETTERS = 90, 6_000, 900
+TOP = 42
 
 
 class Banner(QFrame):
-    def __init__(self, over: QWidget) -> None:
+    def __init__(self, over: QWidget, below: QWidget | None = None) -> None:
         super().__init__(over)
         self.setObjectName("banner")
-        self.over = over
+        self.over, self.below = over, below
         self.text = label(wraps=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -40,4 +41,5 @@ class Banner(QFrame):
 
     def _place(self) -> None:
         width = self.over.width() - 16
-        self.setGeometry(8, 42, width, self.heightForWidth(width))
+        top = self.below.height() + 6 if self.below and not self.below.isHidden() else TOP
+        self.setGeometry(8, top, width, self.heightForWidth(width))

@@ -15,8 +15,8 @@ from playground.ui import icons
 from playground.ui.commands import Commands
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats
 from playground.ui.panels.chart_view import ChartView
+from playground.ui.panels.tabs import tab_bar
 from playground.ui.panels.widgets import Choice, Painted, button, column, literal, row, scrolling, tip
-from playground.ui.panels.working import tab_bar
 from playground.ui.views import needed_height
 from playground.ui.views.board import places
 from playground.ui.views.confusion import report_height

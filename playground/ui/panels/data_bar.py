@@ -4,17 +4,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QToolButton
 
 from playground.algorithms import find
 from playground.core.parameters import integer, number, specs
 from playground.data.dataset import Dataset, default_axes
 from playground.data.generators import MAX_SIZE, generate
-from playground.ui.panels.form import Form
+from playground.data.words import counted_word
+from playground.ui.panels.form import Form, SliderControl
 from playground.ui.panels.widgets import Choice, describe, holding, label, literal, row
 from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 from playground.wording import count
+
+LEAST_WIDTH = 384
+NARROW = 500  # below this the columns take two lines, and the number of points has no slider
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,14 @@ class RecipeSettings:
     seed: int = integer(0, "Data seed", 0, 2**31 - 1, slider=False, help="Another sample of the same shape.")
 
 
+def _features_text(table: Dataset) -> str:
+    """Words go uncounted, because each split's training rows give their own vocabulary."""
+    others = sum(not counted_word(table.column(name)) for name in table.features)
+    if others == len(table.features):
+        return f"{others:,}"
+    return f"words + {others:,}" if others else "words"
+
+
 class DataBar(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -31,6 +44,7 @@ class DataBar(QFrame):
         self.document = workspace.document
         self.recipe = Form(specs(RecipeSettings), inline=True)
         self.recipe.controls["seed"].setMaximumWidth(130)
+        self._slider("noise").field.setFixedWidth(40)
         self.recipe.edited.connect(self._regenerate)
         self.recipe.refused.connect(workspace.said)
         self.across, self.up = Choice("Horizontal axis", letters=4), Choice("Vertical axis", letters=4)
@@ -44,28 +58,37 @@ class DataBar(QFrame):
         describe(self.features, "Training columns", "The columns that the model learns from.")
         self.features.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._list_features)
-        self.roles = holding(
-            row(
-                label("x"),
-                (self.across, 4),
-                label("y"),
-                (self.up, 4),
-                label("target"),
-                (self.target, 3),
-                self.features,
-                spacing=5,
-            )
-        )
-        self.setLayout(row(self.recipe, self.roles, margins=(10, 4, 6, 4)))
-        self.setFixedHeight(36)
+        axes = row(label("x"), (self.across, 1), label("y"), (self.up, 1), spacing=5)
+        learning = row(label("target"), (self.target, 1), self.features, spacing=5)
+        self._lines = row((axes, 8), (learning, 7), spacing=5)
+        self.roles = holding(self._lines)
+        self.setLayout(row(self.recipe, self.roles, margins=(8, 4, 6, 4)))
+        self.setMinimumWidth(LEAST_WIDTH)
         self.document.changed.connect(self.refresh)
         self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _slider(self, name: str) -> SliderControl:
+        control = self.recipe.controls[name]
+        assert isinstance(control, SliderControl)
+        return control
+
+    def _arrange(self) -> None:
+        narrow, size = self.width() < NARROW, self._slider("size")
+        size.slider.setVisible(not narrow)
+        size.setMaximumWidth(size.minimumSizeHint().width() if narrow else self.maximumWidth())
+        self._lines.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
+        self.setFixedHeight(62 if narrow and self.recipe.isHidden() else 36)
 
     def refresh(self) -> None:
         data = self.document.data
         generated = data.recipe is not None and len(data.columns) == 3
-        self.roles.setVisible(not generated)
-        self.recipe.setVisible(generated)
+        if (self.roles.isHidden(), self.recipe.isHidden()) != (generated, not generated):
+            self.roles.setVisible(not generated)
+            self.recipe.setVisible(generated)
+            self._arrange()
         if generated:
             self.recipe.display(data.recipe)
             return
@@ -75,7 +98,7 @@ class DataBar(QFrame):
         self.up.offer(names, data.axes[1])
         self.target.offer({None: "none", **names}, data.target)
         table = self.document.scene.table
-        self.features.setText(f"Train on {len(table.features)}" if table.chosen_features else unchosen)
+        self.features.setText(f"Train on {_features_text(table)}" if table.chosen_features else unchosen)
 
     def _regenerate(self, text: str, values: dict[str, Any], drag: object) -> None:
         assert self.document.data.recipe

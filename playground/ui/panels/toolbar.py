@@ -1,5 +1,6 @@
 """The top strip: the dataset, the tools, the classes and undo."""
 
+import math
 from collections.abc import Mapping
 from functools import cache
 
@@ -22,6 +23,18 @@ from playground.ui.workspace import Workspace
 
 LEAST_CLASSES, MOST_BUTTONS = 2, 6
 MENU_ONLY = ("spotlight",)  # the strip is full, and the presenter, where it is used, has a button for it
+DATASET_WIDTH, LEAST_DATASET_WIDTH = 220, 150
+SPARED = (
+    "Export",
+    "Compare",
+    "clear",
+    "ask",
+    "redo",
+    "fit",
+    "lessons",
+    "table",
+)  # in this order; each is in a menu too
+ICON_BUTTON = 33  # with the gap beside it
 
 
 @cache  # Qt keeps a scaled copy of every icon that it has painted
@@ -85,7 +98,7 @@ class Toolbar(QFrame):
             QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), objectName="outlined"
         )
         self.dataset.setMenu(menus["Data"])
-        self.dataset.setFixedWidth(220)
+        self._fitted_for: object = None
         self.tools = {name: button(commands[name]) for name in TOOLS if name not in MENU_ONLY}
         self.classes = ClassPicker(workspace, classes)
         self.value = Form({"value": Spec("number", 0, "Value", "The target of new points.", slider=False)}, inline=True)
@@ -94,9 +107,8 @@ class Toolbar(QFrame):
         self.value.refused.connect(workspace.said)
         self.buttons = {name: button(commands[name]) for name in ("new-class", "undo", "redo", "fit", "clear", "table")}
         new_class, undo, redo, *view = self.buttons.values()
-        drawing = row(*self.tools.values(), _divider(), self.classes, self.value, new_class, _divider(), spacing=2)
-        viewing = row(undo, redo, _divider(), *view, spacing=2)
-        self.drawing = holding(row(drawing, viewing, spacing=2))
+        drawing = (*self.tools.values(), _divider(), self.classes, self.value, new_class)
+        self.drawing = holding(row(*drawing, _divider(), undo, redo, _divider(), *view, spacing=2))
         self.buttons |= {name: button(commands[name], text=True) for name in ("ask", "lessons")}
         self.buttons["present"] = button(commands["present"], "primary", text=True)
         commands.set_icon("present", "presentation-play", on_accent=True)
@@ -112,12 +124,16 @@ class Toolbar(QFrame):
         self.setLayout(row(self.dataset, 4, self.drawing, STRETCH, *self.classroom, margins=(8, 4, 8, 4), spacing=2))
         self.layout().setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # type: ignore[union-attr]
         workspace.document.changed.connect(self.refresh)
+        workspace.tool_changed.connect(self._fit)  # a new class has a button before it has a point
         self.refresh()
+
+    def show_parts(self, data: bool, tools: bool) -> None:
+        self.dataset.setVisible(data)
+        self.drawing.setVisible(tools)
+        self._fit()
 
     def refresh(self) -> None:
         data = self.workspace.document.data
-        size = f" · {len(data):,} pts"
-        self.dataset.setText(literal(elided(data.name, 192 - 7.5 * len(size), TEXT) + size))
         describe(self.dataset, "Dataset", data.credit or "Choose a dataset")
         by_value = self.workspace.paints_values
         self.commands["new-class"].setEnabled(len(data.classes) < MAX_CLASSES and not by_value)
@@ -133,8 +149,24 @@ class Toolbar(QFrame):
         return QSize(0, super().minimumSizeHint().height())
 
     def _fit(self) -> None:
-        """The buttons on the right give up their words, from the left, until all fit."""
-        room = self.width() - self.dataset.width() - self.drawing.sizeHint().width() - 40 - 34 * len(self.classroom)
+        classes = self.classes.sizeHint().width(), self.classes.isHidden()
+        if (needs := (self.width(), classes, self.drawing.isHidden())) != self._fitted_for:
+            self._fitted_for = needs
+            self._share_width()
+        data, room = self.workspace.document.data, self.dataset.width() - 28
+        size = f" · {len(data):,} pts" if self.dataset.width() == DATASET_WIDTH else ""
+        self.dataset.setText(literal(elided(data.name, room - 7.5 * len(size), TEXT) + size))
+
+    def _share_width(self) -> None:
+        """Until all fits: the buttons on the right give up their words, the dataset narrows, and buttons go."""
+        for name in SPARED:
+            self.buttons[name].show()
+        drawing = 0 if self.drawing.isHidden() else self.drawing.sizeHint().width()
+        room = self.width() - DATASET_WIDTH - drawing - 40 - ICON_BUTTON * len(self.classroom)
+        narrowing = min(max(-room, 0), DATASET_WIDTH - LEAST_DATASET_WIDTH)
+        self.dataset.setFixedWidth(DATASET_WIDTH - narrowing)
+        for name in SPARED[: math.ceil(max(-room - narrowing, 0) / ICON_BUTTON)]:
+            self.buttons[name].hide()
         for each in reversed(self.classroom):
             room -= each.fontMetrics().horizontalAdvance(each.text()) + 14
             style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if room > 0 else Qt.ToolButtonStyle.ToolButtonIconOnly

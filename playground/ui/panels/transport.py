@@ -15,6 +15,7 @@ from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
 SPEEDS = {speed: f"{speed:g}× speed" for speed in (0.25, 0.5, 1.0, 2.0, 5.0, 15.0, 30.0)}
+CAPTION_HEIGHT, SHORT_CAPTION_HEIGHT = 48, 40  # two lines, of 19 and of 16 pixels
 
 
 class Transport(Card):
@@ -22,7 +23,6 @@ class Transport(Card):
         super().__init__(workspace)
         self.player = workspace.player
         self.caption = Painted(workspace, "Caption", self._paint_caption)
-        self.caption.setFixedHeight(50)
         self.buttons = {name: button(commands[name]) for name in ("first", "back", "play", "forward", "last", "reroll")}
         self.buttons["play"].setObjectName("play")
         self.buttons["play"].setIconSize(QSize(24, 24))
@@ -61,10 +61,14 @@ class Transport(Card):
             self.seed,
             reroll,
         )
-        self.setLayout(column(self.caption, controls, margins=(14, 3, 10, 6), spacing=0))
+        self.setLayout(column(self.caption, controls, margins=(14, 2, 10, 4), spacing=4))
+        self.set_short(False)
         workspace.dressed_changed.connect(self._show_caption)
         self.player.progressed.connect(self.refresh)
         self.refresh()
+
+    def set_short(self, short: bool) -> None:
+        self.caption.setFixedHeight(SHORT_CAPTION_HEIGHT if short else CAPTION_HEIGHT)
 
     def refresh(self) -> None:
         player = self.player

@@ -1,12 +1,13 @@
 """Small widgets that the panels are built from."""
 
 import html
+import math
 from collections.abc import Callable, Iterable
 from itertools import product
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -71,6 +72,11 @@ def restyle(window: QWidget, theme: Theme) -> None:
     window.setStyleSheet("")  # first, because taking a stylesheet off restores the palette that it found
     window.setPalette(theme.palette())
     window.setStyleSheet(theme.stylesheet())
+
+
+def size_within(dialog: QWidget, window: QWidget, width: int, height: int) -> None:
+    """No larger than the window, which is known to fit the screen."""
+    dialog.resize(QSize(width, height).boundedTo(window.window().size() - QSize(20, 10)))
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -189,22 +195,37 @@ class Card(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or the window would be filled in under it first
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Smooth edges are slow, so only the corners have them, and the rest is plain rectangles."""
-        theme, width, height = self.workspace.theme, self.width(), self.height()
-        card, border, side = QColor(theme.card), QColor(theme.border), 2 * CORNER + 1
+        """Smooth edges are slow, so only the corners have them, and the rest is plain rectangles.
+
+        All is in the screen's own pixels: at 125% the rectangles would meet in mid-pixel, and leave seams.
+        """
+        theme = self.workspace.theme
+        card, border, ground = QColor(theme.card), QColor(theme.border), QColor(theme.window)
         with painting(self) as painter:
+            to_screen = painter.deviceTransform()
+            painter.setWorldTransform(to_screen.inverted()[0])
+            exact, ratio = to_screen.mapRect(QRectF(self.rect())), to_screen.m11()
+            x, y = math.ceil(exact.left()), math.ceil(exact.top())
+            width, height = math.floor(exact.right()) - x, math.floor(exact.bottom()) - y
+            line, corner = max(int(ratio), 1), round(CORNER * ratio)
+            side = 2 * corner + 1
+            painter.translate(x, y)
+            if ratio % 1:  # the pixels that the edges cut through
+                painter.setPen(ground)
+                painter.drawRect(-1, -1, width + 1, height + 1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(border)
+            painter.setPen(QPen(border, line))
             painter.setBrush(card)
             for left, top in product((0, width - side), (0, height - side)):
-                painter.fillRect(left, top, side, side, QColor(theme.window))
-                painter.drawEllipse(QRectF(left + 0.5, top + 0.5, side - 1, side - 1))
-            painter.fillRect(0, CORNER, width, height - 2 * CORNER, card)
-            for left in (0, width - 1):
-                painter.fillRect(left, CORNER, 1, height - 2 * CORNER, border)
-            for top, edge in ((0, 0), (height - CORNER, height - 1)):
-                painter.fillRect(CORNER, top, width - 2 * CORNER, CORNER, card)
-                painter.fillRect(CORNER, edge, width - 2 * CORNER, 1, border)
+                painter.fillRect(left, top, side, side, ground)
+                painter.drawEllipse(QRectF(left + line / 2, top + line / 2, side - line, side - line))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.fillRect(0, corner, width, height - 2 * corner, card)
+            for left in (0, width - line):
+                painter.fillRect(left, corner, line, height - 2 * corner, border)
+            for top, edge in ((0, 0), (height - corner, height - line)):
+                painter.fillRect(corner, top, width - 2 * corner, corner, card)
+                painter.fillRect(corner, edge, width - 2 * corner, line, border)
 
 
 class Painted(QWidget):

@@ -1,22 +1,24 @@
 """The top right card: how the algorithm works, and when."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from playground.engine.scene import example_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_working
+from playground.ui.panels.tabs import tab_bar
 from playground.ui.panels.widgets import STRETCH, Card, Painted, column, describe, holding, label, row, scrolling
-from playground.ui.properties import having
 from playground.ui.workspace import Workspace
 
-
-def tab_bar(name: str) -> QTabBar:
-    return having(QTabBar(drawBase=False, expanding=False), focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=name)
+FOLDED = 0  # the tab that gives the room to the charts
 
 
 class WorkingCard(Card):
+    """Where it must take turns with the charts it has a tab for them, and folds to its tabs while that is chosen."""
+
+    turned = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.working = Painted(workspace, "Pseudocode and formula", self._paint)
@@ -32,15 +34,36 @@ class WorkingCard(Card):
                 column(row(label(f"It {case} on", "heading"), STRETCH, button), self.texts[case], 6, spacing=1)
             )
         cases.addStretch()
-        self.tabs, pages = tab_bar("About the algorithm"), QStackedWidget()
-        for title, page in (("How it works", self.working), ("When it works", scrolling(holding(cases)))):
+        self.tabs, self._pages = tab_bar("About the algorithm"), QStackedWidget()
+        self.tabs.setUsesScrollButtons(False)
+        for title in ("Charts", "How it works", "When it works"):
             self.tabs.addTab(title)
-            pages.addWidget(page)
-        self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        self.setLayout(column(self.tabs, (pages, 1), margins=(8, 3, 8, 4), spacing=4))
+        for page in (self.working, scrolling(holding(cases))):
+            self._pages.addWidget(page)
+        self.tabs.currentChanged.connect(self._turn)
+        self.setLayout(column(self.tabs, (self._pages, 1), margins=(8, 3, 8, 4), spacing=4))
+        self.take_turns_with("")
         workspace.player.changed.connect(self.refresh)
         workspace.player.annotated.connect(self.working.update)
         self.refresh()
+
+    @property
+    def folded(self) -> bool:
+        return self.tabs.currentIndex() == FOLDED
+
+    def take_turns_with(self, title: str) -> None:
+        """With no title it stays open."""
+        if title:
+            self.tabs.setTabText(FOLDED, title)
+        if self.tabs.isTabVisible(FOLDED) != bool(title):
+            self.tabs.setTabVisible(FOLDED, bool(title))
+            self.tabs.setCurrentIndex(FOLDED if title else max(self.tabs.currentIndex(), FOLDED + 1))
+
+    def _turn(self, tab: int) -> None:
+        self._pages.setCurrentIndex(tab - 1)
+        self._pages.setVisible(not self.folded)
+        self.setMaximumHeight(self.tabs.sizeHint().height() + 9 if self.folded else self.tabs.maximumHeight())
+        self.turned.emit()
 
     def refresh(self) -> None:
         for case, text in self.texts.items():
