@@ -201,7 +201,8 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
         marks = [Rings(missed, label="wrong in its fold", role="alert")] if len(missed) else []
         counts = confusion(data.y[rows], predicted[rows], len(data.classes))
         known = data.table.classes if data.table else data.classes
-        charts.append(Matrix("Pooled", counts, data.classes, list(map(known.index, data.classes)), "true", "predicted"))
+        groups, cells = list(map(known.index, data.classes)), (data.y * len(counts) + predicted)[rows].astype(int)
+        charts.append(Matrix("Pooled", counts, data.classes, groups, "true", "predicted", cells=cells, data_rows=rows))
     return Story(caption, formula, marks, charts)
 
 

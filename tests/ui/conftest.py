@@ -7,6 +7,8 @@ from playground.engine.scene import opening_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.app import application
 from playground.ui.link import Link
+from playground.ui.paint.brush import Brush, text_width
+from playground.ui.panels.chart_view import ChartView
 from tests.ui.driver import Driver
 
 
@@ -60,3 +62,38 @@ def launch(qtbot, kept_link):
 def app(launch):
     """On the two moons, with the support vector machine."""
     return launch(Bookmark(opening_scene()))
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """The texts that a widget paints in full."""
+    texts, paint = [], Brush.text
+
+    def record(brush, rect, text, ink="", size=12, bold=False, **options):
+        if text_width(text, size, bold) <= rect.width() + 1:
+            texts.append(text)
+        paint(brush, rect, text, ink, size, bold, **options)
+
+    def of(widget):
+        texts.clear()
+        widget.grab()
+        return list(texts)
+
+    monkeypatch.setattr(Brush, "text", record)
+    return of
+
+
+@pytest.fixture
+def small_view():
+    """Shows a chart in a view of its own, laid over the app's window and linked to its canvas."""
+
+    def of(app, chart):
+        view = ChartView(app.workspace)
+        view.setParent(app.window.charts)
+        view.resize(340, 220)
+        view.display([chart])
+        view.show()
+        view.grab()
+        return view, view.board.plots[0]
+
+    return of

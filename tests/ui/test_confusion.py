@@ -1,15 +1,15 @@
 """Clicking the confusion matrix, and dragging the threshold of the ROC experiment."""
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtWidgets import QApplication
 
-from playground.core.charts import Pick
+from playground.core.charts import Matrix, Pick
 from playground.data import catalogue, edits
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
-from playground.ui.paint.brush import Brush, text_width
 
 
 @pytest.fixture
@@ -23,25 +23,6 @@ def opened(launch):
         return app
 
     return on
-
-
-@pytest.fixture
-def written(monkeypatch):
-    """The texts that a widget paints in full."""
-    texts, paint = [], Brush.text
-
-    def record(brush, rect, text, ink="", size=12, bold=False, **options):
-        if text_width(text, size, bold) <= rect.width() + 1:
-            texts.append(text)
-        paint(brush, rect, text, ink, size, bold, **options)
-
-    def of(widget):
-        texts.clear()
-        widget.grab()
-        return list(texts)
-
-    monkeypatch.setattr(Brush, "text", record)
-    return of
 
 
 def pick(app, view, wanted):
@@ -126,3 +107,49 @@ def test_the_threshold_is_dragged_on_the_strip_and_clicked_on_the_curves(opened)
     button = next(rect for rect, offer in app.canvas.buttons if offer.label == "Find Gentoo instead")
     app.click(app.canvas, button.center().toPoint())
     assert app.frame.charts[0].names == ("Gentoo", "other")
+
+
+def test_a_selected_point_outlines_its_cell_and_a_cell_lights_its_points(opened, small_view):
+    app = opened("logistic-regression", "Confusion")
+    chart = app.frame.score_charts[0]
+    view, plot = small_view(app, chart)
+    cell = next(zone.rect for zone in plot.zones if zone.pick == Pick("train", (1, 0)))
+    app.hover(view, cell.center().toPoint())
+    assert lit(app) == cell_points(app, 1, 0)
+    app.document.select(chart.rows[(chart.rows[:, 1:] == (1, 0)).all(axis=1), 0][:1])
+    view.grab()
+    sides = plot.shown(pg.BarGraphItem)[-1].opts
+    (outline,) = map(plot.rect_of, sides["x0"], sides["x1"], sides["y0"], sides["y1"])
+    assert cell.contains(outline) and outline.width() > 0.8 * cell.width()
+    assert [row[1:4] for row in list(plot.rows())[1:]] == list(map(tuple, chart.counts.tolist()))
+
+
+def test_a_click_on_a_pooled_cell_selects_its_points(launch, small_view):
+    app = launch(Bookmark(Scene(catalogue.load("iris"), "cross-validation")))
+    app.press("End")
+    chart = next(chart for chart in app.frame.charts if isinstance(chart, Matrix))
+    view, plot = small_view(app, chart)
+    app.click(view, plot.zones[4].rect.center().toPoint())
+    assert app.data.labels[app.document.selection].tolist() == [1] * chart.counts[1, 1]
+
+
+def test_many_classes_zoom_to_their_counts_and_their_report_scrolls(app, small_view, written):
+    size = 20
+    counts, names = 100 + np.arange(size * size).reshape(size, size), [f"class {each}" for each in range(size)]
+    plain = Matrix("train", counts, names, list(range(size)), "true", "predicted")
+    view, plot = small_view(app, plain)
+    assert not any(map(str.isdigit, written(view)))
+    spot = plot.zones[210].rect.center().toPoint()
+    app.scroll(view, spot, 9)
+    assert {"310", "true", "predicted"} <= set(written(view)) and len(plot.zones) < 80
+    assert view.board.zone_at(spot.toPointF()).text == "310 true class 10, predicted class 10"
+
+    view.display(
+        [Matrix("train", counts, names, plain.groups, "true", "predicted", np.zeros((1, 3), int), pick=Pick("train"))]
+    )
+    view.grab()
+    last = Pick("train", (size - 1, 0))
+    assert not any(zone.pick == last for zone in plot.zones)
+    app.scroll(view, spot, -20)
+    assert "precision" in written(view)
+    assert QRectF(view.rect()).contains(next(zone.rect for zone in plot.zones if zone.pick == last))

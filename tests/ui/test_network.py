@@ -56,7 +56,9 @@ class User:
     def scroll(self, spot, notches):
         at, no_keys = QPointF(spot), Qt.KeyboardModifier.NoModifier
         turn = QPoint(0, 120 * notches)
-        event = QWheelEvent(at, at, QPoint(), turn, NO_BUTTON, no_keys, Qt.ScrollPhase.NoScrollPhase, False)
+        event = QWheelEvent(
+            at, self.view.mapToGlobal(at), QPoint(), turn, NO_BUTTON, no_keys, Qt.ScrollPhase.NoScrollPhase, False
+        )
         QApplication.sendEvent(self.view.viewport(), event)
 
 
@@ -106,6 +108,25 @@ def test_the_wheel_counts_every_notch_and_a_double_click_resets(user):
     user.qtbot.mouseDClick(user.view.viewport(), LEFT, pos=spot)
     user.wait()
     assert user.weight(bias) == before and user.document.scene.parameters["weight_edits"] == ()
+
+
+def test_a_zoom_turns_no_dial_and_dials_still_turn_afterwards(user):
+    user.go(4)
+    tile = next(zone for zone in user.view.board.zones if zone.text.startswith("Hidden neuron h₁")).rect
+    user.scroll(tile.center().toPoint(), 2)
+    user.wait()
+    assert user.view.board.plots[0].box.zooms.min() > 1.3
+    bias, weights = (0, 0, 0), user.weights()
+    user.scroll(user.spot_of(bias), 1)  # as if the zoom had brought it under the pointer
+    user.wait()
+    np.testing.assert_array_equal(user.weights(), weights)
+
+    before = user.weight(bias)
+    user.move(user.spot_of(bias) + QPoint(20, 0))
+    user.scroll(user.spot_of(bias), 1)
+    user.wait()
+    assert user.weight(bias) == pytest.approx(before + 0.1, abs=0.006)  # a dial rounds
+    assert [row[3] for row in user.view.board.plots[0].rows()].count(user.weight(bias)) == 1
 
 
 def test_a_hovered_neuron_is_shown_large_and_follows_the_run(user):

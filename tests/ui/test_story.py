@@ -79,8 +79,7 @@ def test_grow_a_tree_split_by_split_and_hover_a_node(penguins):
         (tree,) = app.window.charts.view.charts
         assert isinstance(tree, Tree) and len(tree.nodes) == nodes
     view, unlit = app.window.charts.view, app.canvas.grab().toImage()
-    view.grab()
-    app.hover(view, view.board.zones[1].rect.center().toPoint())
+    app.hover(view, app.spot(view, view.board.plots[0].width() / 2, 12))
     assert app.canvas.grab().toImage() != unlit
 
 

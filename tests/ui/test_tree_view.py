@@ -1,19 +1,24 @@
-"""The tree diagram in a small space."""
+"""The tree diagram: in a small space, zoomed, and linked to the canvas."""
 
 from itertools import combinations
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
 
 from playground.core.charts import Tree, TreeNode
 from playground.core.marks import Boxes
-from playground.ui.paint.brush import Brush, text_width
-from playground.ui.theme import THEMES
-from playground.ui.views.tree import paint_tree
+from playground.data import catalogue
+from playground.data.dataset import Recipe
+from playground.data.generators import generate
+from playground.engine.scene import Scene
+from playground.scenes.bookmarks import Bookmark
+from playground.ui.paint.brush import text_width
+from playground.ui.views import tree
+from playground.ui.views.tree_layout import TreeLayout
 from tests.support import run_on
 
+SMALL = QRectF(0, 0, 340, 170)
 QUESTION = "flipper_length_mm ≤ 206.5"
 
 
@@ -30,21 +35,73 @@ def chain(leaves):
 
 
 @pytest.mark.parametrize("leaves", [2, 5, 8, 20])
-def test_the_roots_question_shows_whole_and_every_node_fits(leaves, qapp, monkeypatch):
-    written, rect = {}, QRectF(0, 0, 340, 170)
-    monkeypatch.setattr(Brush, "text", lambda self, place, text, *_, **__: written.update({text: place.width()}))
-    image = QImage(340, 170, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        zones = paint_tree(Brush(painter, THEMES["light"]), rect, chain(leaves)).zones
-    assert written[QUESTION] >= text_width(QUESTION)
-    assert len(zones) == 2 * leaves - 1 and all(rect.contains(zone.rect.center()) for zone in zones)
+def test_the_roots_question_shows_whole_and_every_node_fits(leaves, qapp):
+    boxes, texts = TreeLayout(chain(leaves).nodes, SMALL).boxes(1, 1)
+    assert texts[0] == [QUESTION] and boxes[0, 2] >= text_width(QUESTION)
+    assert len(boxes) == 2 * leaves - 1 and all(SMALL.contains(QRectF(*box).center()) for box in boxes)
 
 
 @pytest.mark.parametrize("data", ["penguins", "wine", "spirals"])
 def test_no_two_nodes_overlap(data, qapp):
     chart = run_on(data, "decision-tree", max_leaf_nodes=8)[-1].story.charts[0]
-    image = QImage(340, 170, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        zones = paint_tree(Brush(painter, THEMES["light"]), QRectF(0, 0, 340, 170), chart).zones
-    boxes = [zone.rect.adjusted(2, 2, -2, -2) for zone in zones]
+    boxes = [QRectF(*box) for box in TreeLayout(chart.nodes, SMALL).boxes(1, 1)[0]]
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("data", ["penguins", "wine"])
+def test_each_node_holds_the_rows_that_it_counts(data):
+    run = run_on(data, "decision-tree")
+    chart, y = run[-1].story.charts[0], run.training.data.y
+    for index, node in enumerate(chart.nodes):
+        assert np.bincount(y[chart.rows_under(index)], minlength=3).tolist() == node.counts.tolist()
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """For each node that a view paints whole: its box, and whether a selected point passes it."""
+    nodes, paint = {}, tree._paint_node
+
+    def record(brush, box, node, lines, is_leaf, passed):
+        nodes[node] = box, passed
+        paint(brush, box, node, lines, is_leaf, passed)
+
+    def of(view):
+        nodes.clear()
+        view.grab()
+        return dict(nodes)
+
+    monkeypatch.setattr(tree, "_paint_node", record)
+    return of
+
+
+def test_a_large_tree_zooms_to_every_text_and_paints_what_is_in_view(launch, small_view, painted, written):
+    app = launch(Bookmark(Scene(generate(Recipe("moons", 800, noise=1)), "decision-tree")))
+    app.press("End")
+    chart = app.frame.charts[0]
+    view, plot = small_view(app, chart)
+    layout = TreeLayout(chart.nodes, plot.rect())
+    assert len(chart.nodes) > 250 and all(layout.boxes(*layout.most_zooms)[1])
+    deep = int(np.flatnonzero(layout.is_fork & (layout.depth == 10))[0])
+    left, top, width, _ = layout.boxes(1, 1)[0][deep]
+    spot, node = (left + width / 2, top + 1), chart.nodes[deep]
+    assert node.text not in written(view)
+    app.scroll(view, spot, 16)
+    assert node.text.split()[-1] in " ".join(written(view)) and node in painted(view) and len(painted(view)) < 40
+    app.scroll(view, spot, -40)
+    np.testing.assert_allclose(plot.box.viewRange(), plot.box.home, atol=1e-6)
+
+
+def test_a_node_lights_and_selects_its_points_and_a_point_shows_its_path(launch, small_view, painted):
+    app = launch(Bookmark(Scene(catalogue.load("iris"), "decision-tree", {"max_depth": 2}, test_share=0.2)))
+    app.press("End")
+    chart = app.frame.charts[0]
+    view, _ = small_view(app, chart)
+    root, setosa, fork, _, virginica = chart.nodes
+    spot = painted(view)[setosa][0].center().toPoint()
+    app.hover(view, spot)
+    assert app.canvas.pointing.lit is not None
+    app.click(view, spot)
+    points = app.frame.points
+    assert app.document.selection.tolist() == np.flatnonzero((points.labels == 0) & ~points.test).tolist()
+    app.document.select(chart.rows_under(4)[:1])
+    assert {node for node, (_, passed) in painted(view).items() if passed} == {root, fork, virginica}

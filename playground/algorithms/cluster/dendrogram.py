@@ -7,7 +7,6 @@ import numpy as np
 
 from playground.core.charts import Threshold
 from playground.core.charts.folding import FoldingDendrogram
-from playground.core.marks import Rings
 from playground.core.step import NO_GROUP
 from playground.data.dataset import Array
 
@@ -90,5 +89,5 @@ class Hierarchy:
             spans=spans[:drawn],
             parents=parents[n:][:drawn],
             leaf_groups=leaf_groups,
-            points=Rings(self.order, role="focus"),
+            data_rows=self.order,
         )

@@ -18,7 +18,8 @@ from playground.core.step import Story
 from playground.data.dataset import Array
 from playground.wording import listing, num
 
-MOST_DRAWN_NODES = 200
+MOST_DRAWN_NODES = 2000
+MOST_WHILE_GROWING = 200  # each of the many steps with a node in focus must stay quick
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,8 @@ class TreeModel(Partition):
         """As many whole levels as can be drawn."""
         everything = list(self.root.walk())
         totals = accumulate(Counter(len(path) for path, _ in everything).values())
-        depth = max(1, sum(total <= MOST_DRAWN_NODES for total in totals) - 1)
+        most = MOST_DRAWN_NODES if focus is None else MOST_WHILE_GROWING
+        depth = max(1, sum(total <= most for total in totals) - 1)
         features, nodes = self.data.features, list[TreeNode]()
         above: dict[Path, tuple[int, Node, list[str]]] = {}  # a node's place, and the conditions that lead to it
         for path, node in everything:
@@ -106,7 +108,22 @@ class TreeModel(Partition):
                     focus=focus is not None and path == focus[:depth],
                 )
             )
-        return Tree("Tree", nodes, Boxes(*self.corners(above)))
+        rows, reached = self._ends({path: place for path, (place, _, _) in above.items()})
+        return Tree("Tree", nodes, Boxes(*self.corners(above)), reached, data_rows=rows)
+
+    def _ends(self, drawn: dict[Path, int]) -> tuple[Array, Array]:
+        """The rows, and the place of the last drawn node that each reaches."""
+        X, ends = self.data.X, []
+        waiting: list[tuple[Path, Node, Sample]] = [((), self.root, Sample.whole(np.arange(len(X))))]
+        while waiting:
+            path, node, sample = waiting.pop()
+            if node.split and (*path, 0) in drawn:
+                parts = enumerate(sample.divided(node.split, X))
+                waiting += [((*path, branch), node.children[branch], part) for branch, part in parts]
+            else:
+                ends.append((sample.rows, drawn[path]))
+        rows, places = zip(*ends, strict=True)
+        return np.concatenate(rows), np.repeat(places, list(map(len, rows)))
 
     def _bounds(self, path: Path) -> tuple[list[float], list[float]]:
         low, high = [-np.inf] * len(self.data.features), [np.inf] * len(self.data.features)

@@ -128,7 +128,10 @@ class Pick:
 
 @dataclass(frozen=True, eq=False)
 class Matrix(Chart):
-    """Counts of rows' classes against columns' classes. With `rows`, it reports scores and its cells can be picked."""
+    """Counts of rows' classes against columns' classes. With `rows`, it reports scores and its cells can be picked.
+
+    Without, `cells` may give the cell of each of `data_rows`, counted along the rows.
+    """
 
     counts: Array
     names: Sequence[str]
@@ -139,6 +142,7 @@ class Matrix(Chart):
     aucs: Array | None = None  # of each class against the rest
     anomalies: Mapping[str, float] = field(default_factory=dict)  # scores for all kinds of anomaly as one class
     pick: Pick | None = None
+    cells: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,17 +175,34 @@ class TreeNode:
 
 @dataclass(frozen=True, eq=False)
 class Tree(Chart):
-    """Nodes in depth-first order. `regions` has a box for each, which hovering the node lights on the canvas."""
+    """Nodes in depth-first order. `regions` has a box for each, which hovering the node lights on the canvas.
+
+    `reached` is the node at which each of `data_rows` ends. A row with a missing value is listed for each of several.
+    Where there are such rows and the boxes have more sides than the canvas shows, the rows are lit instead.
+    """
 
     nodes: Sequence[TreeNode]
-    regions: Boxes
+    regions: Boxes | None
+    reached: Array | None = None
 
-    def region(self, index: int) -> Boxes:
+    def region(self, index: int) -> Boxes | None:
+        if self.regions is None:
+            return None
         low, high = np.asarray(self.regions.low), np.asarray(self.regions.high)
         return Boxes(low[index : index + 1], high[index : index + 1], role="focus")
 
+    def rows_under(self, index: int) -> Array | None:
+        if self.data_rows is None or self.reached is None:
+            return None
+        later = range(index + 1, len(self.nodes))
+        end = next((other for other in later if self.nodes[other].parent < index), len(self.nodes))
+        return self.data_rows[(index <= self.reached) & (self.reached < end)]
+
     def on_canvas(self, view: CanvasView) -> "Tree":
-        return replace(self, regions=cast(Boxes, view.place(self.regions)))
+        tree = cast(Tree, super().on_canvas(view))
+        if self.regions is None or (self.reached is not None and np.shape(self.regions.low)[1] > 2):
+            return replace(tree, regions=None)
+        return replace(tree, regions=cast(Boxes, view.place(self.regions)))
 
 
 @dataclass(frozen=True, eq=False)

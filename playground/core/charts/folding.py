@@ -1,9 +1,8 @@
 """A dendrogram that knows what hangs under each link, so that a branch can be folded into a wedge."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from playground.core.charts import CanvasView, Dendrogram
-from playground.core.marks import Rings
+from playground.core.charts import Dendrogram
 from playground.data.dataset import Array
 
 
@@ -13,16 +12,10 @@ class FoldingDendrogram(Dendrogram):
 
     spans: (links, 3) each link's first leaf, the first of its right side, and the one after its last.
     parents: (links,) the link above each; past the end if there is none.
-    leaf_groups, points: the leaves' colours and places on the canvas, from left to right.
+    leaf_groups, data_rows: the leaves' colours and rows, from left to right.
     """
 
     spans: Array
     parents: Array
     leaf_groups: Array
-    points: Rings
     shut: int = 0
-
-    def on_canvas(self, view: CanvasView) -> "FoldingDendrogram":
-        placed = view.place(self.points)
-        assert isinstance(placed, Rings)
-        return replace(self, points=placed)

@@ -18,6 +18,12 @@ def polygon(pixels: Array) -> QPolygonF:
     return made
 
 
+def sharp(pixels: Array) -> Array:
+    """With each pixel as a block of them, for SVG and PDF, whose viewers blur an image that they enlarge."""
+    times = int(np.clip(1024 // max(pixels.shape[:2]), 1, 16))
+    return pixels.repeat(times, axis=0).repeat(times, axis=1)
+
+
 def draw_lines(painter: QPainter, ends: Array) -> None:
     """Each row of `ends` is x₁, y₁, x₂, y₂, which is also what a QLineF is in memory."""
     if len(ends):

@@ -54,6 +54,7 @@ class ChartView(Host[Board]):
         self._region: Mark | None = None
         self._turn: Turn | None = None
         self._grip: QPointF | None = None  # where a dial is being held
+        self._zoomed_at: QPointF | None = None
         self._drag = object()  # stands for the drag of a threshold, which is one undo
         self._undo_click: Callable[[], None] | None = None
         self._log_y: dict[str, bool] = {}  # the user's choices, by chart title
@@ -141,6 +142,8 @@ class ChartView(Host[Board]):
             if turn.scene or abs(rise) > SLACK:
                 turn.to(turn.dial.value + rise * DIAL_PER_PIXEL)
             return
+        if self._zoomed_at is not None and (spot - self._zoomed_at).manhattanLength() > SLACK:
+            self._zoomed_at = None
         super().mouseMoveEvent(event)
         self._hover(spot)
 
@@ -160,8 +163,11 @@ class ChartView(Host[Board]):
             super().mouseDoubleClickEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        dial, turn = self._dial_at(self.logical(event.position())), self._turn
-        if not dial:
+        spot = self.logical(event.position())
+        dial, turn = self._dial_at(spot), self._turn
+        # A dial that a zoom brings under the resting pointer must not be turned by the rest of that zoom.
+        if not dial or self._zoomed_at is not None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._zoomed_at = spot
             super().wheelEvent(event)
         elif event.angleDelta().y() and self._grip is None:
             if not (turn and turn.is_of(dial) and turn.undisturbed):

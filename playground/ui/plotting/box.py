@@ -1,5 +1,7 @@
 """The part of a plot that pans and zooms."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,18 @@ from playground.data.dataset import Array
 Ranges = tuple[tuple[float, float], tuple[float, float]]
 LEAST_ZOOM, MOST_ZOOM = 0.25, 1e4
 SCROLL = 0.4  # pixels for each eighth of a degree that the wheel turns
+
+
+@dataclass(frozen=True)
+class Confined:
+    """For a picture with nothing around it: the box stays within its home, and zooms in by at most these factors.
+
+    With `heights`, the upright range follows from the width that is in view.
+    """
+
+    across: float
+    up: float = 1
+    heights: Callable[[float], tuple[float, float]] | None = None
 
 
 class Box(pg.ViewBox):
@@ -28,6 +42,7 @@ class Box(pg.ViewBox):
         self.explored = False
         self.turns = False  # whether a drag turns what it shows. Then it pans with Shift.
         self.scrolls: tuple[float, float] | None = None
+        self.confined: Confined | None = None
         self.to_device = QTransform()
         self.sigRangeChangedManually.connect(self._leave_home)
 
@@ -37,7 +52,9 @@ class Box(pg.ViewBox):
             self.setRange(xRange=home[0], yRange=home[1], padding=0)
             return
         across, up = map(tuple, self.viewRange())
-        if self.scrolls:  # it keeps its place in the list, and its values may still grow
+        if self.confined:  # it keeps the same share of the picture in view
+            self._confine(np.array([np.interp(*each) for each in zip((across, up), before, home, strict=True)]))
+        elif self.scrolls:  # it keeps its place in the list, and its values may still grow
             up = up[0], up[0] + home[1][1] - home[1][0]
             self.setRange(xRange=home[0] if np.allclose(across, before[0], atol=0) else across, yRange=up, padding=0)
         elif not self.mouseEnabled()[1]:
@@ -78,6 +95,19 @@ class Box(pg.ViewBox):
 
     def _leave_home(self) -> None:
         self.explored = True
+        self._confine(np.array(self.viewRange()))
+
+    def _confine(self, ranges: Array) -> None:
+        if self.confined:
+            before, after = (np.array(self.home) - ranges).T
+            across, up = (ranges + (before.clip(min=0) + after.clip(max=0))[:, None]).tolist()
+            heights = self.confined.heights
+            self.setRange(xRange=across, yRange=heights(across[1] - across[0]) if heights else up, padding=0)
+
+    @property
+    def zooms(self) -> Array:
+        """Across and up, as multiples of the scale at home."""
+        return np.ptp(self.home, axis=1) / np.ptp(self.viewRange(), axis=1)
 
     def pinch(self, factor: float, scene_spot: QPointF) -> None:
         x, y = (1 / factor if enabled else None for enabled in self.mouseEnabled())
@@ -87,8 +117,11 @@ class Box(pg.ViewBox):
 
     def scaleBy(self, s: Any = None, center: Any = None, x: float | None = None, y: float | None = None) -> None:
         """No further than is of use: drawing far past that takes long, and shows nothing."""
-        zooms = np.ptp(self.home, axis=1) / np.ptp(self.viewRange(), axis=1)
+        zooms = self.zooms
         x, y = s or (x, y)
+        if self.confined and x:
+            wanted = np.clip(zooms[0] / x, 1, self.confined.across)
+            x, y = zooms / [wanted, min(wanted, self.confined.up)]
         y = None if self.scrolls else y
         for factor, zoom in zip((x, y), zooms, strict=True):
             if factor and ((factor < 1 and zoom > MOST_ZOOM) or (factor > 1 and zoom < LEAST_ZOOM)):

@@ -67,6 +67,18 @@ class Dots(pg.ScatterPlotItem):
         event.ignore()  # or a double click on a dot would never reach the box
 
 
+class Raster(pg.ImageItem):
+    """Its pixels are squares, unless it is `smooth`."""
+
+    def __init__(self, smooth: bool) -> None:
+        super().__init__()
+        self._smooth = smooth
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
+        super().paint(painter)
+
+
 def _in_sight(item: pg.GraphicsObject) -> QRectF:
     box = item.getViewBox()
     return box.viewRect() if isinstance(box, Box) else QRectF()

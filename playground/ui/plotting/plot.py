@@ -14,11 +14,12 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 from playground.core.charts import Threshold
 from playground.core.rounding import to_within
 from playground.data.dataset import Array
+from playground.ui.paint.arrays import sharp
 from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, polygon, wrapped
 from playground.ui.plotting.axis import LINE, WIDEST_NAME, Axis, Ticks
-from playground.ui.plotting.box import Box
+from playground.ui.plotting.box import Box, Confined
 from playground.ui.plotting.header import Header, Key
-from playground.ui.plotting.items import Dots, Drawing, Handle, Label, Line, Margins, Paint, Rectangles
+from playground.ui.plotting.items import Dots, Drawing, Handle, Label, Line, Margins, Paint, Raster, Rectangles
 from playground.ui.plotting.style import Ink, Style
 from playground.ui.plotting.zones import Zone, zone_at
 from playground.wording import num
@@ -103,6 +104,7 @@ class Plot(pg.GraphicsWidget):
         keys: Sequence[Key] = (),
         aspect: float | None = None,
         margin: float = RIGHT_MARGIN,
+        confined: Confined | None = None,
     ) -> None:
         """Comes first: it lays the plot out. With an `aspect`, a unit across is that many times as long as one up.
 
@@ -118,6 +120,7 @@ class Plot(pg.GraphicsWidget):
         self.box.invertX(across.downwards)
         self.box.invertY(up.downwards)
         self.box.scroll_between(up.scrolls)
+        self.box.confined = confined
         self.box.setMouseEnabled(not across.fixed, not up.fixed)
         self.box.setAspectLocked(aspect is not None, aspect or 1)
         self.box.settle((across.span, up.span))
@@ -129,6 +132,7 @@ class Plot(pg.GraphicsWidget):
         if ends := self.box.scrolls:
             top, bottom = (np.array(self.box.viewRange()[1]) - ends[0]) / np.ptp(ends) * self.box.height()
             thumb = QRectF(self.box.width() - 4, min(top, self.box.height() - 12), 4, max(bottom - top, 12))
+            brush.box(QRectF(thumb.left(), 0, 4, self.box.height()), brush.theme.border, radius=2)
             brush.box(thumb, brush.theme.neutral, radius=2)
 
     def room_under(self, keys: Sequence[Key], across: Axis) -> float:
@@ -277,10 +281,12 @@ class Plot(pg.GraphicsWidget):
         item.updateTransform(force=True)
         return item
 
-    def image(self, rgba: Array, rect: QRectF) -> pg.ImageItem:
+    def image(self, rgba: Array, rect: QRectF, smooth: bool = False) -> pg.ImageItem:
         """Shape (rows, columns, 4), in bytes. The first row lies at the rectangle's lowest y."""
-        item = self.take(pg.ImageItem)
-        item.setImage(rgba, autoLevels=False)
+        item = self.take(Raster, smooth)
+        rgba = sharp(rgba) if self.look.vector and not smooth else rgba
+        if self._differs(item, [rgba], rgba.shape):
+            item.setImage(rgba, autoLevels=False)
         item.setRect(rect)
         return item
 

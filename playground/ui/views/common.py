@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.ui.paint.axes import ticks
 from playground.ui.paint.brush import CENTRE, Brush, kept_inside, tag_rect
-from playground.ui.plotting.zones import Dial as Dial
 from playground.ui.plotting.zones import Zone as Zone
 
 Ticks = Sequence[tuple[float, str]]
@@ -49,17 +48,3 @@ def paint_base_axis(
             right = rect.right()
     brush.text(QRectF(plot.left(), plot.bottom() + 19, plot.width(), 15), label, brush.theme.muted, align=CENTRE)
     return scale
-
-
-def paint_upright(brush: Brush, left: float, middle: float, label: str) -> None:
-    """An axis's label, reading upwards."""
-    brush.painter.save()
-    brush.painter.translate(left, middle)
-    brush.painter.rotate(-90)
-    brush.text(QRectF(-40, 0, 80, 15), label, brush.theme.muted, align=CENTRE)
-    brush.painter.restore()
-
-
-def paint_nothing_yet(brush: Brush, rect: QRectF, text: str) -> Touchable:
-    brush.text(rect, text, brush.theme.muted, align=CENTRE)
-    return Touchable()

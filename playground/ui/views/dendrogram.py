@@ -1,6 +1,6 @@
 """A dendrogram, and the line that cuts it. What is too dense to see is folded into wedges."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -11,8 +11,10 @@ from playground.data.dataset import Array
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.box import Confined
 from playground.ui.plotting.plot import Plot
-from playground.ui.plotting.zones import Zone
+from playground.ui.plotting.zones import REACH, Zone
+from playground.ui.views.points import ring_selected, selected
 from playground.wording import count, num
 
 # In pixels.
@@ -20,17 +22,70 @@ LEAST_LEAF = 2.4  # with less room for each leaf, branches are folded
 WEDGE = 22  # the widest branch that is
 TWIG = 4  # of the branches narrower than this, only one in each such stretch is drawn
 FOOT = 15
+ROOMY_LEAF = 60
+FEW = 30  # up to so many selected points are traced through the wedges too
 
 
 def show_dendrogram(plot: Plot, chart: Dendrogram) -> None:
-    top = chart.top * 1.12 or 1
-    under = top * (FOOT + 3) / max(plot.height() - 2 * FOOT - 3, 1)
-    plot.axes(Axis(-0.5, len(chart.leaves) - 0.5, ticks=False), Axis(-under, top, grid=True))
+    leaves, heights = len(chart.leaves), partial(_heights_in_view, plot, chart)
+    roomy = max(ROOMY_LEAF, 1.5 * text_width(max(chart.leaves, key=len)))
+    confined = Confined(max(leaves * roomy / plot.width(), 3), heights=heights)
+    plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), Axis(*heights(leaves), grid=True, fixed=True), confined=confined)
     plot.drawing(lambda brush: _paint_links(brush, plot, chart))
     plot.drawing(lambda brush: _paint_foot(brush, plot, chart))
+    ring_selected(plot, np.arange(leaves), np.zeros(leaves), chart.data_rows, radius=0)
+    if isinstance(chart, FoldingDendrogram):
+        plot.reader = partial(_branch_at, plot, chart)
     if chart.cut:
         plot.threshold(chart.cut, horizontal=True)
     plot.rows = lambda: [("left x", "left height", "right x", "right height", "height"), *chart.links.tolist()]
+
+
+def _heights_in_view(plot: Plot, chart: Dendrogram, leaves: float) -> tuple[float, float]:
+    """High enough for any branch of so many leaves, so that a zoom keeps the floor and a pan keeps the scale."""
+    top = chart.top
+    if isinstance(chart, FoldingDendrogram) and leaves < len(chart.leaves) and len(chart.links):
+        sizes = chart.spans[:, 2] - chart.spans[:, 0]
+        order = np.lexsort([chart.links[:, 4], sizes])
+        peaks = np.maximum.accumulate(chart.links[order, 4])
+        top = float(np.interp(leaves, [*sizes[order], len(chart.leaves)], [*peaks, top])) or top
+    top = top * 1.12 or 1
+    return -top * (FOOT + 3) / max(plot.height() - 2 * FOOT - 3, 1), top
+
+
+def _branch_at(plot: Plot, chart: FoldingDendrogram, spot: QPointF) -> Zone | None:
+    """An upright line stands for what hangs under it, and a level one for both of its sides."""
+    leaf = round(plot.values_at(spot)[0])
+    if spot.y() >= plot.pixels(0, 0)[0, 1] - REACH:
+        return _branch(plot, chart, leaf, leaf + 1, 0) if 0 <= leaf < len(chart.leaves) else None
+    strokes = _strokes(_sides(_in_pixels(plot, chart))[chart.shut :].reshape(-1, 4))
+    low, high = np.minimum(strokes[:, :2], strokes[:, 2:]), np.maximum(strokes[:, :2], strokes[:, 2:])
+    place = np.array([spot.x(), spot.y()])
+    gaps = np.hypot(*(place.clip(low, high) - place).T)
+    if gaps.min(initial=np.inf) > REACH:
+        return None
+    link, side, is_level = map(int, np.unravel_index(gaps.argmin(), (len(gaps) // 4, 2, 2)))
+    span, heights = chart.spans[chart.shut + link].tolist(), chart.links[chart.shut + link, [1, 3, 4]].tolist()
+    if is_level:
+        return _branch(plot, chart, span[0], span[2], heights[2])
+    return _branch(plot, chart, span[side], span[side + 1], heights[side])
+
+
+def _branch(plot: Plot, chart: Dendrogram, first: int, end: int, height: float) -> Zone:
+    rect = plot.rect_of(first - 0.5, end - 0.5, 0, height).adjusted(-1, -3, 1, FOOT + 2)
+    return _zone(chart, rect & plot.box.rect(), first, end, height)
+
+
+def _zone(chart: Dendrogram, rect: QRectF, first: int, end: int, height: float) -> Zone:
+    together = f"{count(end - first, 'point')}, together at height {num(height)}"
+    rows = None if chart.data_rows is None else chart.data_rows[first:end]
+    return Zone(rect, together if end - first > 1 else f"Point {chart.leaves[first]}", rows=rows)
+
+
+def _in_pixels(plot: Plot, chart: Dendrogram) -> Array:
+    left_x, left_height, right_x, right_height, height = chart.links.T
+    tops = plot.pixels(0, height)[:, 1]
+    return np.column_stack([plot.pixels(left_x, left_height), plot.pixels(right_x, right_height), tops])
 
 
 def _across(plot: Plot, x: Array) -> Array:
@@ -40,27 +95,31 @@ def _across(plot: Plot, x: Array) -> Array:
 def _paint_links(brush: Brush, plot: Plot, chart: Dendrogram) -> list[Zone]:
     theme, leaves, zones = brush.theme, len(chart.leaves), []
     (origin, floor), (one, _) = plot.pixels([0, 1], 0).tolist()
-    left_x, left_height, right_x, right_height, height = chart.links.T
-    tops = plot.pixels(0, height)[:, 1]
-    links = np.column_stack([plot.pixels(left_x, left_height), plot.pixels(right_x, right_height), tops])
-    sides, drawn = _sides(links), np.ones((len(links), 2), bool)
+    links = _in_pixels(plot, chart)
+    sides, drawn, traced = _sides(links), np.ones((len(links), 2), bool), np.zeros((len(links), 2), bool)
     crowded = one - origin < LEAST_LEAF
     if isinstance(chart, FoldingDendrogram):
         edges = _across(plot, chart.spans - 0.5)
         folded = (np.arange(len(links)) < chart.shut) | (crowded & (edges[:, 2] - edges[:, 0] <= WEDGE))
-        drawn = _thinned(sides, edges, folded) if crowded else drawn & ~folded[:, None]
-        outermost = folded & ~np.append(folded, False)[np.minimum(chart.parents, len(links))]
+        seen = (edges[:, 2] > 0) & (edges[:, 0] < plot.box.width())
+        drawn = _thinned(sides, edges, folded | ~seen) if crowded else drawn & (seen & ~folded)[:, None]
+        chosen = selected(plot, chart.data_rows)
+        if len(chosen):
+            traced[chart.shut :] = np.diff(np.searchsorted(chosen, chart.spans[chart.shut :]), axis=1) > 0
+            traced &= drawn | (len(chosen) <= FEW)
+        outermost = seen & folded & ~np.append(folded, False)[np.minimum(chart.parents, len(links))]
         if crowded:  # a sliver under a link is drawn as one line, down to the floor
             sides[np.diff(edges, axis=1) < LEAST_LEAF, 1] = floor
             outermost &= (edges[:, 2] - edges[:, 0] >= LEAST_LEAF) | (chart.parents >= len(links))
         zones = _paint_wedges(brush, chart, np.flatnonzero(outermost), links, edges, floor)
 
     if chart.focus is not None and chart.joined < 1:
-        drawn[chart.focus] = False
+        drawn[chart.focus] = traced[chart.focus] = False
     hues = np.where(chart.link_groups < 0, -1, chart.link_groups % len(theme.groups))
     width = 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
     for hue in np.unique(hues[drawn.any(axis=1)]).tolist():
         draw_lines(brush.use(theme.group(hue), width), _strokes(sides[drawn & (hues == hue)[:, None]]))
+    draw_lines(brush.use(theme.ink, width + 0.8), _strokes(sides[traced]))
     if chart.focus is not None:
         draw_lines(brush.use(theme.ink, 3), _rising(sides[chart.focus], chart.joined))
     return zones
@@ -111,9 +170,8 @@ def _paint_wedges(
         ink, (left_x, _, right_x, _, top) = brush.theme.group(chart.link_groups[link]), links[link].tolist()
         corners = [QPointF(left, floor), QPointF((left_x + right_x) / 2, top), QPointF(right, floor)]
         brush.use(ink, fill=colour(ink, 0.45)).drawPolygon(corners)
-        text = f"{count(end - first, 'point')}, together at height {num(chart.links[link, 4])}"
-        region = replace(chart.points, at=chart.points.at[first:end])
-        zones.append(Zone(QRectF(left, top, right - left, floor - top + FOOT), text, region))
+        rect = QRectF(left, top, right - left, floor - top + FOOT)
+        zones.append(_zone(chart, rect, first, end, chart.links[link, 4]))
     return zones
 
 

@@ -1,6 +1,7 @@
 """Units in layers: each a heat map or a curve, joined by lines whose width and colour are their weights."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -12,8 +13,10 @@ from playground.core.charts.diagram import Diagram, Layer, Picture, Unit
 from playground.data.dataset import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, polygon, tag_rect, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Dial, Zone
 from playground.ui.theme import mixed
-from playground.ui.views.common import Dial, Touchable, Zone
+from playground.ui.views import sheet
 from playground.wording import num
 
 ROW = 16  # of text
@@ -22,6 +25,9 @@ FEW_WEIGHTS = 12  # up to this many lines, each has its weight written on it
 HEAVY = 3  # a weight of this size has the widest line
 SHADES = 10  # lines are drawn in this many widths, a batch for each
 GLYPH = 13
+MOST_ZOOM = 10
+CLOSE = 2  # from this zoom on, the weights and biases in view are written too
+MOST_WRITTEN = 40
 
 
 @dataclass(frozen=True)
@@ -31,10 +37,26 @@ class Link:
     weight: float
 
 
-def paint_diagram(brush: Brush, rect: QRectF, chart: Diagram) -> Touchable:
-    keyed = rect.height() >= 260
+def show_diagram(plot: Plot, chart: Diagram) -> None:
+    sheet.zooming(plot, MOST_ZOOM)
+    plot.drawing(partial(_paint, plot, chart))
+    plot.rows = partial(_rows, chart)
+
+
+def _rows(chart: Diagram) -> Iterator[Sequence[object]]:
+    yield "layer", "from", "to", "weight"
+    for layer, weights in enumerate(_weights(chart)):
+        sources = ["bias", *(unit.name for unit in chart.layers[layer].units)]
+        for unit, column in zip(chart.layers[layer + 1].units, weights.T.tolist(), strict=True):
+            for source, weight in zip(sources, column, strict=True):
+                yield layer + 1, source, unit.name, weight
+
+
+def _paint(plot: Plot, chart: Diagram, brush: Brush) -> list[Zone]:
+    rect, to_screen = plot.box.rect(), sheet.to_screen(plot)
+    keyed, zoom = rect.height() >= 260, round(to_screen.m11(), 6)
     body = rect.adjusted(2, ROW + 1, -2, -ROW - 6 if keyed else -2)
-    tiles = _tiles(body, chart)
+    tiles = [{unit: to_screen.mapRect(tile) for unit, tile in layer.items()} for layer in _tiles(body, chart, zoom)]
     links = [
         Link((layer, 1 + source, unit), QLineF(_right(start), _left(end)), float(weights[1 + source, unit]))
         for layer, weights in enumerate(_weights(chart))
@@ -43,18 +65,23 @@ def paint_diagram(brush: Brush, rect: QRectF, chart: Diagram) -> Touchable:
     ]
     _paint_links(brush, chart, links)
     zones = _paint_biases(brush, chart, tiles)
-    for index, layer in enumerate(chart.layers):
-        zones += _paint_layer(brush, chart, index, tiles[index])
-        _paint_title(brush, rect, layer, tiles[index], rect.width() / len(tiles))
-    _paint_numbers(brush, rect, chart, tiles, links)
+    for index in range(len(tiles)):
+        zones += _paint_layer(brush, plot, chart, index, tiles[index])
+    _paint_numbers(brush, rect, chart, tiles, links, all_of_them=_is_tiny(chart) or zoom >= CLOSE)
+    if sheet.is_zoomed(plot):  # the titles and the key stay, and the network passes under them
+        brush.box(QRectF(0, 0, rect.width(), ROW), brush.theme.card, radius=0)
+        brush.box(QRectF(0, body.bottom() + 2, rect.width(), ROW + 4), brush.theme.card, radius=0)
+    for layer, units in zip(chart.layers, tiles, strict=True):
+        _paint_title(brush, rect, layer, units, zoom * rect.width() / len(tiles))
     if keyed:
         _paint_key(brush, QRectF(rect.left() + 4, rect.bottom() - ROW - 1, rect.width() - 8, ROW), chart)
     for link in links:
         layer_index, row, unit = link.place
         ends = f"{chart.layers[layer_index].units[row - 1].name} → {chart.layers[layer_index + 1].units[unit].name}"
-        bounds = QRectF(link.line.p1(), link.line.p2()).normalized()
-        zones.append(_weight_zone(chart, link.place, link.weight, f"Weight {ends}", bounds, link.line))
-    return Touchable(zones=zones)
+        bounds = QRectF(link.line.p1(), link.line.p2()).normalized().adjusted(0, -0.5, 0, 0.5)
+        if bounds.intersects(rect):
+            zones.append(_weight_zone(chart, link.place, link.weight, f"Weight {ends}", bounds & rect, link.line))
+    return zones
 
 
 def _weights(chart: Diagram) -> list[Array]:
@@ -81,9 +108,9 @@ def _aspect(chart: Diagram) -> float:
     return min(max(chart.aspect, 0.8), 1.5)
 
 
-def _tiles(body: QRectF, chart: Diagram) -> list[dict[int, QRectF]]:
-    """For each layer, the place of each unit that there is room for. The one in focus always has room."""
-    room, aspect = int(np.clip(body.height() // LEAST_PITCH, 1, MOST_UNITS)), _aspect(chart)
+def _tiles(body: QRectF, chart: Diagram, zoom: float) -> list[dict[int, QRectF]]:
+    """For each layer, the place of each unit that the zoom has made room for. The one in focus always has room."""
+    room, aspect = int(np.clip(zoom * body.height() // LEAST_PITCH, 1, MOST_UNITS)), _aspect(chart)
     shown = [list(range(min(len(layer.units), room))) for layer in chart.layers]
     if chart.focus and chart.focus[1] not in shown[chart.focus[0]]:
         shown[chart.focus[0]][-1] = chart.focus[1]
@@ -92,7 +119,7 @@ def _tiles(body: QRectF, chart: Diagram) -> list[dict[int, QRectF]]:
     gaps = 1.7 if _is_tiny(chart) or body.height() < 240 else 1.1  # in tile widths, to make room for numbers
     tallest = min(TALLEST_TILE, across / (len(shown) + gaps * (len(shown) - 1)) / aspect)
     pitches = [min(body.height() / len(units), 3.6 * tallest) for units in shown]
-    heights = [min(tallest, pitch - 3 if pitch < 48 else pitch - ROW - 2) for pitch in pitches]
+    heights = [min(tallest, pitch - 3 / zoom if pitch < 48 else pitch - ROW - 2) for pitch in pitches]
     heights = [min(height, max(1.6 * min(heights), 26)) for height in heights]
     gap = (across - aspect * sum(heights)) / max(len(shown) - 1, 1)
     tiles, x = [], body.left() + left
@@ -157,10 +184,12 @@ def _weight_zone(
     return Zone(rect, f"{name} = {num(weight)}.", line=line, dial=dial)
 
 
-def _paint_layer(brush: Brush, chart: Diagram, index: int, tiles: dict[int, QRectF]) -> list[Zone]:
+def _paint_layer(brush: Brush, plot: Plot, chart: Diagram, index: int, tiles: dict[int, QRectF]) -> list[Zone]:
     layer, theme, zones = chart.layers[index], brush.theme, []
     for number, tile in tiles.items():
         unit, picture = layer.units[number], layer.pictures[number]
+        if tile.bottom() < 0 or tile.top() > plot.box.height():
+            continue
         with brush.faded(0.25 if unit.off else 1):
             _paint_picture(brush, tile, unit, picture)
         if unit.off:
@@ -184,15 +213,18 @@ def _paint_layer(brush: Brush, chart: Diagram, index: int, tiles: dict[int, QRec
         text = f"{unit.text} From {num(picture.least)} to {num(picture.most)}." + (
             f" Now {unit.note}." if unit.note else ""
         )
-        close_up = partial(_paint_picture, unit=unit, picture=picture)
-        zones.append(Zone(tile, text, close_up=close_up, aspect=chart.aspect))
+        enlarges = sheet.leaves_room_for_close_up(plot, tile)
+        close_up = partial(_paint_picture, unit=unit, picture=picture) if enlarges else None
+        zones.append(Zone(tile & plot.box.rect(), text, close_up=close_up, aspect=chart.aspect))
     return zones
 
 
 def _paint_title(brush: Brush, rect: QRectF, layer: Layer, tiles: dict[int, QRectF], width: float) -> None:
     title = layer.title if len(tiles) == len(layer.units) else f"{len(tiles)} of {len(layer.units)}"
-    place = tag_rect(next(iter(tiles.values())).center().x(), rect.top() + ROW / 2, title, most=width)
-    brush.text(kept_inside(place, rect), title, brush.theme.muted, align=CENTRE)
+    tile = next(iter(tiles.values()))
+    place = tag_rect(tile.center().x(), rect.top() + ROW / 2, title, most=width)
+    if tile.right() > rect.left() and tile.left() < rect.right():
+        brush.text(kept_inside(place, rect), title, brush.theme.muted, align=CENTRE)
 
 
 @cache
@@ -222,12 +254,16 @@ def _paint_picture(brush: Brush, tile: QRectF, unit: Unit, picture: Picture) -> 
 
 
 def _paint_numbers(
-    brush: Brush, rect: QRectF, chart: Diagram, tiles: list[dict[int, QRectF]], links: list[Link]
+    brush: Brush, rect: QRectF, chart: Diagram, tiles: list[dict[int, QRectF]], links: list[Link], all_of_them: bool
 ) -> None:
     """Notes and weights, each in the first of its places that is free, and the most important first."""
-    taken = [tile.adjusted(1, 1, -1, -1) for layer in tiles for tile in layer.values()]
+    taken = [tile.adjusted(1, 1, -1, -1) for layer in tiles for tile in layer.values() if tile.intersects(rect)]
+    near, most = rect.adjusted(-ROW, -ROW, ROW, ROW), len(taken) + MOST_WRITTEN
 
     def put(text: str, spots: list[QPointF], ink: str = "", must: bool = False) -> None:
+        spots = list(filter(near.contains, spots))
+        if not spots:
+            return
         places = [kept_inside(tag_rect(spot.x(), spot.y(), text, must).adjusted(1, 1, -1, -1), rect) for spot in spots]
         free = next((place for place in places if not any(map(place.intersects, taken))), places[0] if must else None)
         if free:
@@ -248,13 +284,13 @@ def _paint_numbers(
             put(note, spots, brush.theme.accent if focus or note.startswith("δ") else "", focus)
     lit = set(chart.lit)
     for link in sorted(links, key=lambda link: link.place not in lit):
-        if _is_tiny(chart) or (link.place in lit and chart.backwards is None):
+        if (all_of_them and len(taken) < most) or (link.place in lit and chart.backwards is None):
             spots = [
                 link.line.pointAt(share)
                 for share in ((0.3, 0.72, 0.5) if abs(link.line.dy()) > 1 else (0.5, 0.3, 0.72))
             ]
             put(num(link.weight), spots, _sign_colour(brush, link.weight))
-    for layer, weights in enumerate(_weights(chart) if _is_tiny(chart) else ()):
+    for layer, weights in enumerate(_weights(chart) if all_of_them else ()):
         for unit, tile in tiles[layer + 1].items():
             spot = QPointF(tile.center().x(), tile.top() - 9)
             if spot.y() > rect.top() + ROW + 6:

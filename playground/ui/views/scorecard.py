@@ -2,39 +2,60 @@
 
 from math import ceil
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.scorecard import Scorecard
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
-from playground.ui.views.common import Touchable, Zone
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views import sheet
+from playground.ui.views.tables import for_spreadsheet, paint_rest
 
 ROW, EXPLAINED_ROW, GAP = 19, 35, 12
 
 
-def paint_scorecard(brush: Brush, rect: QRectF, chart: Scorecard) -> Touchable:
-    theme, touchable, rect = brush.theme, Touchable(), rect.adjusted(4, 2, -4, 0)
-    if lines := wrapped(chart.remark, rect.width()):
-        brush.paragraph(rect.topLeft(), lines, rect.width(), theme.accent)
-        rect.setTop(rect.top() + paragraph_height(lines) + 4)
-    explained = len(chart.rows) * EXPLAINED_ROW <= rect.height()
-    columns = 1 if explained or len(chart.rows) <= 4 or rect.width() < 280 else 2
+def show_scorecard(plot: Plot, chart: Scorecard) -> None:
+    remark = wrapped(chart.remark, plot.width() - 4 - sheet.SCROLL_BAR)
+    body = plot.rect().adjusted(4, 2 + paragraph_height(remark) + 4 * bool(remark), -4, 0)
+    explained = len(chart.rows) * EXPLAINED_ROW <= body.height()
+    columns = 1 if explained or len(chart.rows) <= 4 or body.width() < 280 else 2
     down, height = ceil(len(chart.rows) / columns), EXPLAINED_ROW if explained else ROW
-    needed = [
-        max(
-            (text_width(name) + text_width(value, bold=True) for name, value in chart.rows[part * down :][:down]),
-            default=1,
-        )
-        for part in range(columns)
+    if sheet.scrolling(plot, body.top() + down * height):
+        body.setRight(plot.width() - sheet.SCROLL_BAR)
+    elif down * height > body.height():
+        down = max(int(body.height() // height) - 1, 0)
+    cells = _cells(chart, body, columns, down, height)
+
+    def paint(brush: Brush) -> list[Zone]:
+        theme, to_screen, zones = brush.theme, sheet.to_screen(plot), []
+        for cell, (name, value), meaning in zip(
+            map(to_screen.mapRect, cells), chart.rows, chart.meanings, strict=False
+        ):
+            line = QRectF(cell.left(), cell.top(), cell.width(), ROW)
+            brush.line((cell.left(), cell.top()), (cell.right(), cell.top()), theme.border)
+            brush.text(line.adjusted(0, 0, -text_width(value, bold=True) - 2, 0), name)
+            brush.text(line, value, bold=True, align=RIGHT)
+            if explained:
+                brush.text(line.translated(0, 15), meaning, theme.muted)
+            zones.append(Zone(cell & body, f"{name}: {meaning}"))
+        paint_rest(brush, body.top() + down * height, len(chart.rows) - len(cells))
+        brush.box(QRectF(0, 0, body.right() + 1, body.top() - 1), theme.card, radius=0)
+        brush.paragraph(QPointF(body.left(), 2), remark, body.width(), theme.accent)
+        return zones
+
+    plot.drawing(paint)
+    plot.rows = lambda: [
+        (*chart.header, "meaning"),
+        *((*for_spreadsheet(row), meaning) for row, meaning in zip(chart.rows, chart.meanings, strict=True)),
     ]
-    widths = [(rect.width() - GAP * (columns - 1)) * each / sum(needed) for each in needed]
-    for index, ((name, value), meaning) in enumerate(zip(chart.rows, chart.meanings, strict=True)):
-        column, row = divmod(index, down)
-        cell = QRectF(rect.left() + column * (widths[0] + GAP), rect.top() + row * height, widths[column], height)
-        line = QRectF(cell.left(), cell.top(), cell.width(), ROW)
-        brush.line((cell.left(), cell.top()), (cell.right(), cell.top()), theme.border)
-        brush.text(line.adjusted(0, 0, -text_width(value, bold=True) - 2, 0), name)
-        brush.text(line, value, bold=True, align=RIGHT)
-        if explained:
-            brush.text(line.translated(0, 15), meaning, theme.muted)
-        touchable.zones.append(Zone(cell, f"{name}: {meaning}"))
-    return touchable
+
+
+def _cells(chart: Scorecard, body: QRectF, columns: int, down: int, height: float) -> list[QRectF]:
+    """Down one column and then the next. The columns share the width by their needs."""
+    lengths = [text_width(name) + text_width(value, bold=True) for name, value in chart.rows[: columns * down]]
+    needed = [max(lengths[column * down :][:down], default=1) for column in range(columns)]
+    widths = [(body.width() - GAP * (columns - 1)) * each / sum(needed) for each in needed]
+    return [
+        QRectF(body.left() + column * (widths[0] + GAP), body.top() + row * height, widths[column], height)
+        for column, row in (divmod(index, down) for index in range(len(lengths)))
+    ]

@@ -1,90 +1,118 @@
 """A tree, from the top down. Where a node's text has no room, the bar of its classes or value stands alone."""
 
-import re
 from collections import defaultdict
-from dataclasses import replace
-from functools import partial
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from playground.core.charts import Tree, TreeNode
-from playground.ui.paint.brush import CENTRE, Brush, elided, kept_inside, tag_rect, text_width
+from playground.data.dataset import Array
+from playground.ui.paint.arrays import draw_lines
+from playground.ui.paint.brush import CENTRE, Brush, tag_rect
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.paint.stamps import repeat
-from playground.ui.views.common import Touchable, Zone
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.views import sheet
+from playground.ui.views.points import selected
+from playground.ui.views.tree_layout import BAR, LINE, TreeLayout
 
-LINE, BAR = 14, 5
-BARE_LEVEL, TEXT_LEVEL, TALLEST_LEVEL = 11, LINE + BAR + 9, 84
-
-
-def _layout(nodes: list[TreeNode]) -> tuple[list[int], list[float]]:
-    """Each node's depth, and its place from 0 to 1: leaves evenly spread, parents over their children."""
-    depth, children = [0] * len(nodes), defaultdict(list)
-    for index, node in enumerate(nodes[1:], 1):
-        depth[index] = depth[node.parent] + 1
-        children[node.parent].append(index)
-    leaves = [index for index in range(len(nodes)) if index not in children]
-    x = {leaf: (order + 0.5) / len(leaves) for order, leaf in enumerate(leaves)}
-    for index in sorted(children, reverse=True):
-        x[index] = (x[children[index][0]] + x[children[index][-1]]) / 2
-    return depth, [x[index] for index in range(len(nodes))]
+SPECK = 7  # pixels: a node that is narrower or lower is a plain mark in its colour
+REACH = 2  # pixels outside a node at which the pointer is still on it
 
 
-def _room(depth: list[int], x: list[float], needs: list[float], parents: set[int], width: float) -> list[float]:
-    """How wide each node may be. Neighbours share a gap by their needs; if it is too small, a question comes first."""
-    room = [
-        width if depth.count(level) == 1 else 2 * min(place, width - place)
-        for level, place in zip(depth, x, strict=True)
-    ]
-    for level in set(depth):
-        for left, right in pairwise(index for index in range(len(x)) if depth[index] == level):
-            gap = x[right] - x[left] - 3
-            for index, other in ((left, right), (right, left)):
-                share = 1 + 0.4 * ((index in parents) - (other in parents))
-                if needs[left] + needs[right] <= 2 * gap:
-                    share = 2 * needs[index] / (needs[left] + needs[right])
-                room[index] = min(room[index], gap * share)
-    return room
+def show_tree(plot: Plot, chart: Tree) -> None:
+    layout = TreeLayout(chart.nodes, plot.rect())
+    sheet.zooming(plot, *layout.most_zooms)
+    at_zoom = lru_cache(maxsize=1)(layout.boxes)
+    passed = _passed_by_selected(plot, chart)
+
+    def placed() -> tuple[Array, list[list[str]]]:
+        boxes, texts = at_zoom(*plot.box.zooms.round(8).tolist())
+        return boxes + np.append(plot.pixels(0, 0), [0, 0]), texts
+
+    plot.drawing(lambda brush: _paint(brush, plot.box.rect(), layout, passed, *placed()))
+    plot.reader = lambda spot: _node_at(plot, chart, placed()[0], spot)
+    plot.rows = partial(_rows, chart)
 
 
-def _heights(levels: int, height: float) -> list[float]:
-    """Equal, unless that leaves no room for text: then the upper levels, which matter most, take it from the lower."""
-    even = min(height / (levels - 0.2), TALLEST_LEVEL)
-    if even >= TEXT_LEVEL:
-        return [even] * levels
-    readable = int(np.clip((height - 2 - levels * BARE_LEVEL) // (TEXT_LEVEL - BARE_LEVEL), 1, levels))
-    rest = max(height - 2 - readable * TEXT_LEVEL, 0) / max(levels - readable, 1)
-    return [TEXT_LEVEL] * readable + [rest] * (levels - readable)
+def _rows(chart: Tree) -> Iterator[Sequence[object]]:
+    yield "node", "parent", "branch", "says", "rule"
+    for number, node in enumerate(chart.nodes, 1):
+        yield number, node.parent + 1 or "", node.branch, node.text, node.description
 
 
-def _broken(text: str, most: int) -> list[str]:
-    """Before each comparison or term of a sum, if that many lines fit."""
-    lines = re.split(" (?=[≤+−] )", text)
-    return lines if len(lines) <= most else [text]
+def _passed_by_selected(plot: Plot, chart: Tree) -> Array:
+    """For each node, whether a selected row comes through it."""
+    passed = np.zeros(len(chart.nodes), bool)
+    for node in () if chart.reached is None else np.unique(chart.reached[selected(plot, chart.data_rows)]).tolist():
+        while node >= 0 and not passed[node]:
+            passed[node], node = True, chart.nodes[node].parent
+    return passed
 
 
-def _question(text: str, room: float, most: int) -> list[str]:
-    """A long name is shortened before the value is."""
-    name, mark, value = text.rpartition(" ≤ ")
-    if most < 1 or room < 44:
-        return []
-    if text_width(text) + 6 <= room or not mark:
-        return [text]
-    if most > 1 and text_width(f"≤ {value}") + 6 <= room:
-        return [name, f"≤ {value}"]
-    spare = room - text_width(mark + value) - 8
-    return [elided(name, spare) + mark + value] if spare >= 30 else []
+def _node_at(plot: Plot, chart: Tree, boxes: Array, spot: QPointF) -> Zone | None:
+    outside = np.abs(boxes[:, :2] + boxes[:, 2:] / 2 - [spot.x(), spot.y()]) - boxes[:, 2:] / 2
+    index = int(outside.max(axis=1).argmin())
+    if outside[index].max() > REACH:
+        return None
+    rect = QRectF(*boxes[index]).adjusted(-REACH, -REACH, REACH, REACH) & plot.box.rect()
+    return Zone(rect, chart.nodes[index].description, chart.region(index), rows=chart.rows_under(index))
 
 
-def _answer(text: str, room: float, most: int) -> list[str]:
-    """Whole or not at all."""
-    for lines in ([text], _broken(text, most)):
-        if len(lines) <= most and max(map(text_width, lines)) + 1 <= room:
-            return lines
-    return []
+def _paint(brush: Brush, view: QRectF, layout: TreeLayout, passed: Array, boxes: Array, texts: list[list[str]]) -> None:
+    theme, nodes, parents = brush.theme, layout.nodes, layout.parents
+    left, top, width, height = boxes.T
+    middle, bottom = left + width / 2, top + height
+    branches = np.column_stack([middle[parents], bottom[parents], middle, top])  # the one that leads to each node
+    crossing = _in_view(branches, view) & (parents >= 0)
+    draw_lines(brush.use(theme.neutral, 1.2 if crossing.sum() < 200 else 0.8), branches[crossing])
+    draw_lines(brush.use(theme.ink, 2.4 if passed.sum() < 60 else 1.2), branches[crossing & passed])
+
+    seen = _in_view(np.column_stack([left, top, left + width, bottom]), view)
+    speck = (np.minimum(width, height) < SPECK) & ~np.array([node.focus for node in nodes])
+    _paint_specks(brush, nodes, np.flatnonzero(seen & speck), np.column_stack([middle, top, middle, bottom]))
+    whole = {index: QRectF(*boxes[index]) for index in np.flatnonzero(seen & ~speck).tolist()}
+    labelled = np.flatnonzero(crossing & ~speck).tolist()
+    lines = [QLineF(*branches[index]) for index in labelled]
+    _paint_branch_labels(brush, lines, [nodes[index].branch for index in labelled], list(whole.values()))
+    # New nodes first, so that they come out from behind their parents.
+    for index in sorted(whole, key=lambda index: nodes[index].grown):
+        _paint_node(brush, whole[index], nodes[index], texts[index], not layout.is_fork[index], passed[index])
+
+
+def _in_view(corners: Array, view: QRectF) -> Array:
+    """For each row of x₁, y₁, x₂, y₂, whether the rectangle between those points reaches into the view."""
+    low, high = np.minimum(corners[:, :2], corners[:, 2:]), np.maximum(corners[:, :2], corners[:, 2:])
+    return (high >= 0).all(axis=1) & (low[:, 0] <= view.width()) & (low[:, 1] <= view.height())
+
+
+def _paint_specks(brush: Brush, nodes: Sequence[TreeNode], specks: Array, lines: Array) -> None:
+    """One batch for each colour."""
+    batches = defaultdict(list)
+    for index in specks.tolist():
+        shade = nodes[index].shade
+        batches[int(nodes[index].counts.argmax()) if shade is None else round(shade, 1)].append(index)
+    for key, batch in batches.items():
+        ink = brush.group(int(key)) if nodes[0].shade is None else brush.theme.shade(key)
+        short = lines[batch]
+        short[:, 3] = np.minimum(short[:, 3], short[:, 1] + BAR + 2)
+        draw_lines(brush.use(ink, 2.4), short)
+
+
+def _paint_node(brush: Brush, box: QRectF, node: TreeNode, lines: list[str], is_leaf: bool, passed: bool) -> None:
+    theme = brush.theme
+    edge = theme.accent if node.focus else theme.ink if passed else theme.neutral
+    brush.box(box, theme.accent_wash if node.focus else theme.card, edge, 3, 2 if node.focus or passed else 1)
+    for row, line in enumerate(lines):
+        brush.text(QRectF(box.left(), box.top() + 2 + row * LINE, box.width(), LINE), line, align=CENTRE)
+    if not lines and is_leaf and node.shade is None and box.height() > 18:
+        winner = brush.class_of(int(node.counts.argmax()))
+        paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
+    _paint_bar(brush, box, node)
 
 
 def _paint_bar(brush: Brush, box: QRectF, node: TreeNode) -> None:
@@ -104,7 +132,7 @@ def _paint_branch_labels(brush: Brush, branches: list[QLineF], texts: list[str],
     taken, spots = list(boxes), defaultdict(list)
     shapes = {text: tag_rect(0, 0, text, most=90).adjusted(0, 2, 0, -2) for text in set(texts)}
     for branch, text in zip(branches, texts, strict=True):
-        spot = 0.3 * branch.x1() + 0.7 * branch.x2(), branch.center().y()
+        spot = branch.x2() - min(max(0.3 * branch.dx(), -40), 40), max(branch.center().y(), branch.y2() - 30)
         label = shapes[text].translated(*spot)
         if branch.dy() >= LINE - 1 and not any(map(label.intersects, taken)):
             taken.append(label)
@@ -112,72 +140,3 @@ def _paint_branch_labels(brush: Brush, branches: list[QLineF], texts: list[str],
     for text, places in spots.items():
         paint = partial(Brush.tag, rect=shapes[text], text=text, ink=brush.theme.muted)
         repeat(brush, np.array(places), max(shapes[text].right(), LINE), ("branch", text), paint)
-
-
-def _boxes(nodes: list[TreeNode], rect: QRectF) -> tuple[list[QRectF], list[list[str]]]:
-    """Each node's box, and the lines of text that fit it."""
-    depth, places = _layout(nodes)
-    parents = {node.parent for node in nodes}
-    x = [place * rect.width() for place in places]
-    heights = _heights(max(depth) + 1, rect.height())
-    tops = list(accumulate(heights, initial=rect.top() + 2))
-    fitting = [int((heights[level] - BAR - 9) // LINE) for level in depth]
-    needs = [max(map(text_width, _broken(node.text, most))) + 8 for node, most in zip(nodes, fitting, strict=True)]
-    boxes, texts = [], []
-    for index, (node, room) in enumerate(zip(nodes, _room(depth, x, needs, parents, rect.width()), strict=True)):
-        level = heights[depth[index]]
-        lines = (_question if index in parents else _answer)(node.text, room, fitting[index])
-        has_glyph = index not in parents and node.shade is None
-        width = max(min(max(map(text_width, lines), default=12) + 10, room), 3)
-        height = min(max(len(lines), has_glyph and width > 12) * LINE + BAR + 4, level * 0.85)
-        box = QRectF(rect.left() + x[index] - width / 2, tops[depth[index]], width, height)
-        boxes.append(kept_inside(box, rect))
-        texts.append(lines)
-    return boxes, texts
-
-
-def _opening(nodes: list[TreeNode], boxes: list[QRectF], rect: QRectF) -> list[QRectF]:
-    """The boxes on their way from the tree without its new nodes, which come out of their parents."""
-    share = min(node.grown for node in nodes)
-    if share == 1:
-        return boxes
-    old = {index: place for place, index in enumerate(index for index, node in enumerate(nodes) if node.grown == 1)}
-    old_boxes, _ = _boxes([replace(nodes[index], parent=old.get(nodes[index].parent, -1)) for index in old], rect)
-    starts: list[QPointF] = []
-    for index, node in enumerate(nodes):
-        starts.append(old_boxes[old[index]].center() if index in old else starts[node.parent])
-    moved = (box.translated((start - box.center()) * (1 - share)) for box, start in zip(boxes, starts, strict=True))
-    return [kept_inside(box, rect) for box in moved]
-
-
-def paint_tree(brush: Brush, rect: QRectF, chart: Tree) -> Touchable:
-    theme, nodes, touchable = brush.theme, list(chart.nodes), Touchable()
-    parents = {node.parent for node in nodes}
-    boxes, texts = _boxes(nodes, rect)
-    boxes = _opening(nodes, boxes, rect)
-    middles = [box.center().x() for box in boxes]
-    branches = [
-        QLineF(middles[node.parent], boxes[node.parent].bottom(), middles[index], boxes[index].top())
-        for index, node in enumerate(nodes[1:], 1)
-    ]
-    brush.use(theme.neutral, 1.2).drawLines(branches)
-    _paint_branch_labels(brush, branches, [node.branch for node in nodes[1:]], boxes)
-
-    # New nodes first, so that they come out from behind their parents.
-    for index in sorted(range(len(nodes)), key=lambda index: nodes[index].grown):
-        node, box, lines = nodes[index], boxes[index], texts[index]
-        brush.box(
-            box,
-            theme.accent_wash if node.focus else theme.card,
-            theme.accent if node.focus else theme.neutral,
-            3,
-            2 if node.focus else 1,
-        )
-        for row, line in enumerate(lines):
-            brush.text(QRectF(box.left(), box.top() + 2 + row * LINE, box.width(), LINE), line, align=CENTRE)
-        if not lines and index not in parents and node.shade is None and box.height() > 18:
-            winner = brush.class_of(int(node.counts.argmax()))
-            paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
-        _paint_bar(brush, box, node)
-        touchable.zones.append(Zone(box.adjusted(-2, -2, 2, 2), node.description, chart.region(index)))
-    return touchable
