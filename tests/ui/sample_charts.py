@@ -34,7 +34,7 @@ CHARTS = {
         ClassHistograms("T", X, GROUPS, NAMES, "x", data_rows=ROWS),
         Curves("T", [Curve("loss", X, X**2, leading=STEPS + 1)], "x", 0.5, log_y=True, data_rows=ROWS),
         Embedding("T", XY, ("PC1", "PC2"), GROUPS, NAMES, 2, data_rows=ROWS),
-        Frequencies("T", np.array([0.25, 0.75]), np.array([0.3, 0.7]), "class", NAMES),
+        Frequencies("T", np.array([0.25, 0.75]), np.array([0.3, 0.7]), "class", NAMES, bins=GROUPS, data_rows=ROWS),
         HeatGrid("T", ["1", "2", "3"], NAMES, X[:5], "k", "kind", "accuracy", True, best=4, steps=STEPS[:5]),
         Histogram("T", X, "score", Threshold(0.6, "threshold", "threshold"), data_rows=ROWS),
         PairPlots("T", [PairPlot(XY, "x", "y", GROUPS, data_rows=ROWS), PairPlot(XY, "", "given", test=X > 0.5)]),

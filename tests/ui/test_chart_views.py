@@ -28,7 +28,7 @@ EXPECTED = {
     "ClassHistograms": ((0.4, 1.45), "dog: 1 value from", [7], None),
     "Curves": ((0.4, 0.16), "loss 0.16 at 0.4", [20, 11, 7], ("loss", 0.1, 0.01)),
     "Embedding": ((0.4, 0.2), "Point 8: PC1 0.4, PC2 0.2", [7], (21, 0.1, 0.5)),
-    "Frequencies": ((1, 0.5), "dog: seen 75%, expected 70%", None, ("cat", 0.25, 0.3)),
+    "Frequencies": ((1, 0.5), "dog: seen 75%, expected 70%", [7, 15, 9], ("cat", 0.25, 0.3)),
     "HeatGrid": ((1, 1), "k 2, kind dog: 70%", None, ("3", "cat", 0.4)),
     "Histogram": ((0.11, 0.5), "2 values from", [20, 11], None),
     "PairPlots": ((0.7, 0.8), "Point 16: x 0.7, y 0.8", [15], (4, 0.55, -0.1)),

@@ -103,6 +103,8 @@ def picture(events: Events, focus: Sequence[int], caption: str, formula: Sequenc
     so_far = list(chances.items())[: max(focus) + 1]
     bars = [(name, value, index in focus) for index, (name, value) in enumerate(so_far) if value is not None]
     names, values, lit = zip(*bars, strict=True)
+    counted = {"P(E)": events.within(E), "P(F)": events.within(F)}  # the others count the points in both
+    bins, members = np.nonzero([counted.get(name, events.within(E, F)) for name in names])
     return Story(
         caption,
         formula,
@@ -119,7 +121,7 @@ def picture(events: Events, focus: Sequence[int], caption: str, formula: Sequenc
             ),
         ],
         [
-            Bars("Chances", names, values, "probability", np.flatnonzero(lit).tolist()),
+            Bars("Chances", names, values, "probability", np.flatnonzero(lit).tolist(), bins=bins, data_rows=members),
             Table("Counts", ("points", "in F", "not in F", "all"), rows),
         ],
     )

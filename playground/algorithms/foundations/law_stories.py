@@ -36,8 +36,8 @@ def estimates(running: dict[str, Array], truths: Sequence[float] | Array, groups
 # The normal law
 
 
-def histogram(data: Data, feature: int, values: Array, law: Normal | None) -> Frequencies:
-    column = data.X[:, feature]
+def histogram(data: Data, feature: int, drawn: Array, law: Normal | None) -> Frequencies:
+    column, values = data.X[:, feature], data.X[drawn, feature]
     pad = 0.15 * np.ptp(column) or abs(column[0]) / 2 or 1
     edges = np.linspace(column.min() - pad, column.max() + pad, BINS + 1)
     expected = np.zeros(BINS)
@@ -47,7 +47,8 @@ def histogram(data: Data, feature: int, values: Array, law: Normal | None) -> Fr
     bins = np.searchsorted(edges[1:-1] - ties.TOLERANCE * ties.magnitude(edges), values, side="right")
     seen = np.bincount(bins, minlength=BINS) / max(len(values), 1)
     latest = int(bins[-1]) if len(values) else None
-    return Frequencies("Law", seen, expected, data.features[feature].name, (), (edges[0], edges[-1]), latest)
+    name, span = data.features[feature].name, (edges[0], edges[-1])
+    return Frequencies("Law", seen, expected, name, (), span, latest, bins, data_rows=drawn)
 
 
 def bell(law: Normal) -> list[Mark]:
@@ -65,7 +66,7 @@ def normal_charts(data: Data, drawn: Array, law: Normal) -> list[Chart]:
     offsets, seen = column[drawn] - column[drawn[0]], np.arange(1, len(drawn) + 1)
     means = offsets.cumsum() / seen
     running = {"μ": column[drawn[0]] + means, "σ": np.sqrt(((offsets**2).cumsum() / seen - means**2).clip(0))}
-    return [histogram(data, law.feature, column[drawn], law), estimates(running, [column.mean(), column.std()], [0, 1])]
+    return [histogram(data, law.feature, drawn, law), estimates(running, [column.mean(), column.std()], [0, 1])]
 
 
 @told_later
@@ -78,7 +79,7 @@ def values_waiting(data: Data, feature: int) -> Telling:
     return Story(
         caption,
         [r"p(x) = e^{-(x - \mu)^2 / 2\sigma^2}\ /\ (\sigma\sqrt{2\pi})"],
-        charts=[histogram(data, feature, np.empty(0), None), estimates({}, [], [])],
+        charts=[histogram(data, feature, np.empty(0, int), None), estimates({}, [], [])],
     )
 
 
@@ -121,7 +122,7 @@ def values_compared(data: Data, drawn: Array, law: Normal) -> Telling:
     if not law.deviation:
         caption = f"Every sample was {num(law.mean)}, so there is no spread to fit a bell to."
     yield caption
-    bars = replace(histogram(data, law.feature, column[drawn], law), focus=None)
+    bars = replace(histogram(data, law.feature, drawn, law), focus=None)
     return Story(
         caption,
         [r"P(|x - \mu| \leq \sigma / 2) = 0.383", rf"\text{{counted: }} {len(middle)} / {len(column)} = {tex(share)}"],
@@ -175,7 +176,9 @@ def counting_charts(urn: Urn, seen: int, law: Multinomial | None) -> list[Chart]
     matches = (urn.counts[:seen, None] == rows).all(axis=2)
     expected = np.array([law.probability(counts) if law else 0 for counts in rows])
     latest = int(matches[-1].argmax()) if seen and matches[-1].any() else None
-    chart = Frequencies("Law", matches.sum(axis=0) / max(seen, 1), expected, label, names, focus=latest)
+    samples, outcome = np.nonzero(matches)
+    shares, bins, drawn = matches.sum(axis=0) / max(seen, 1), outcome.repeat(urn.trials), urn.drawn[samples].ravel()
+    chart = Frequencies("Law", shares, expected, label, names, focus=latest, bins=bins, data_rows=drawn)
     if not seen:
         return [chart, estimates({}, [], [])]
     running = urn.counts[:seen].cumsum(axis=0).T / (urn.trials * np.arange(1, seen + 1))

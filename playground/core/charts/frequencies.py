@@ -20,3 +20,4 @@ class Frequencies(Chart):
     names: Sequence[str] = ()
     span: tuple[float, float] = (0, 1)
     focus: int | None = None
+    bins: Array | None = None  # the bar of each of `data_rows`

@@ -287,7 +287,7 @@ class ChartView(Host[Board]):
         box = plot.part_at(self.logical(QPointF(event.pos()))).box
         moved = box.explored or chart.title in self.workspace.turns
         menu.addAction("Reset the view" if box.turns else "Reset the zoom", box.reset).setEnabled(moved)
-        if isinstance(chart, Curves | Sweep):
+        if isinstance(chart, Curves) or (isinstance(chart, Sweep) and not chart.percent):
             log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.up.log))
             log.setCheckable(True)
             log.setChecked(plot.up.log)

@@ -11,6 +11,7 @@ from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.views.histogram import bin_of
+from playground.ui.views.points import selected
 from playground.wording import num, percent
 
 
@@ -32,6 +33,9 @@ def show_frequencies(plot: Plot, chart: Frequencies) -> None:
         plot.dots(middles, chart.expected, theme.ink, 9, theme.card, 1)
     elif chart.expected.any():
         plot.curve(middles, chart.expected, theme.ink, 2.2)
+    if chart.bins is not None:
+        held = np.unique(chart.bins[selected(plot, chart.data_rows)])
+        plot.bars(middles[held] - half, middles[held] + half, 0, chart.seen[held], None, theme.ink, 2)
 
     def outcome(bar: int) -> str:
         return chart.names[bar] if named else " to ".join(map(num, apart(edges[bar], edges[bar + 1])))
@@ -41,7 +45,8 @@ def show_frequencies(plot: Plot, chart: Frequencies) -> None:
         if not 0 <= bar < bars:
             return None
         text = f"{outcome(bar)}: seen {percent(chart.seen[bar])}, expected {percent(chart.expected[bar])}"
-        return Zone(plot.rect_of(edges[bar], edges[bar + 1], 0, max(chart.seen[bar], chart.expected[bar])), text)
+        rect = plot.rect_of(edges[bar], edges[bar + 1], 0, max(chart.seen[bar], chart.expected[bar]))
+        return Zone(rect, text, rows=None if chart.data_rows is None else chart.data_rows[chart.bins == bar])
 
     plot.reader = bar_at
     plot.rows = lambda: [
