@@ -155,32 +155,42 @@ def drag():
     return rates
 
 
-def motion(pictures=12):
-    """One step's motion at 2,000 points, by the processor's time: making a frame, and painting the canvas and chart."""
-    figures = {}
-    for name, (parameters, grain, ordinal) in MOVING.items():
-        window = opened(replace(generated_scene(name, 2000), parameters=parameters))
-        player, moving = window.workspace.player, window.workspace.motion
-        player.choose_grain(grain)
-        at_rest(window)
-        player.go(Position(ordinal % player.total - 1, grain))
-        at_rest(window)
-        moving.duration_ms = 1_000_000  # the pictures are asked for one by one
-        window.commands["forward"].trigger()
-        at_rest(window)
-        moving.clock.pause()
-        making = painting = 0
-        for number in range(1, pictures + 1):
-            began = time.process_time()
-            moving.clock.setCurrentTime(moving.duration_ms * number // (pictures + 1))
-            APP.processEvents()
-            painted_at = time.process_time()
-            assert moving.frame(player) is not player.frame, name
-            making, painting = making + time.process_time() - painted_at, painting + painted_at - began
-        figures[f"{name}_between_ms"] = round(1000 * making / pictures, 1)
-        figures[f"{name}_moving_a_second"] = round(pictures / painting)
-        window.close()
-    return figures
+class PaintedMoments(QObject):
+    """The times on the motion's clock at which the canvas has been painted."""
+
+    def __init__(self, canvas):
+        super().__init__(canvas)
+        self.times, self.clock = set(), canvas.workspace.motion.clock
+        canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, viewport, event):
+        if event.type() == QEvent.Type.Paint:
+            self.times.add(self.clock.currentTime())
+        return False
+
+
+def moving_step(name, parameters, grain, ordinal):
+    window = opened(replace(generated_scene(name, 2000), parameters=parameters))
+    player, moving = window.workspace.player, window.workspace.motion
+    player.choose_grain(grain)
+    at_rest(window)
+    player.go(Position(ordinal % player.total - 1, grain))
+    at_rest(window)
+    moving.duration_ms = 2500  # for enough frames to count
+    window.commands["forward"].trigger()
+    at_rest(window)
+    assert moving.frame(player) is not player.frame, name
+    between = median_ms(lambda _: moving.frame(player), clock=time.process_time)
+    moments, began = PaintedMoments(window.canvas), time.process_time()
+    wait_until(lambda: not moving.running)
+    rate = len(moments.times) / (time.process_time() - began)
+    window.close()
+    return {f"{name}_between_ms": between, f"{name}_moving_a_second": round(rate)}
+
+
+def motion():
+    """At 2,000 points, by the processor's time: making one frame between two steps, and frames painted a second."""
+    return {key: value for name, step in MOVING.items() for key, value in moving_step(name, *step).items()}
 
 
 def large():

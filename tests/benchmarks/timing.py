@@ -49,13 +49,13 @@ def opened(scene):
     return window
 
 
-def median_ms(work, prepare=lambda run: None):
+def median_ms(work, prepare=lambda run: None, clock=time.perf_counter):
     times = []
     for run in range(RUNS + 1):
         given = prepare(run)
-        began = time.perf_counter()
+        began = clock()
         work(given)
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return round(1000 * statistics.median(times[1:]), 1)
 
 
