@@ -78,9 +78,10 @@ def test_a_gif_and_an_mp4_show_every_step_of_a_short_run_and_the_motion_between(
     durations = np.array([picture.info["duration"] for picture in ImageSequence.Iterator(gif)])
     assert (durations > 400).sum() == steps and (durations == 40).sum() >= 9
     with av.open(export(Bookmark(MARKED), ".mp4", "--size", "641x361")) as film:
-        frames = [frame.to_ndarray(format="gray").astype(int) for frame in film.decode(video=0)]
-    changes = np.flatnonzero([np.abs(after - before).mean() > 0.1 for before, after in pairwise(frames)])
-    assert (np.diff(changes, prepend=-9) > 5).sum() == steps - 1 and len(changes) > steps + 3
+        frames = {frame.time: frame.to_ndarray(format="gray").astype(int) for frame in film.decode(video=0)}
+    changes = [now for before, now in pairwise(frames) if np.abs(frames[now] - frames[before]).mean() > 0.1]
+    assert (np.diff(changes, prepend=0) > 0.3).sum() == steps - 1 and len(changes) > steps + 3
+    assert max(frames) == pytest.approx(0.8 * (steps - 1) + 2.4 - 0.04)
 
 
 def test_a_lesson_leaves_out_its_private_notes(export):

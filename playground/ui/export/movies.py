@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
 from PIL import Image
 
 from playground.errors import InputError
@@ -16,6 +17,7 @@ from playground.ui.paint.slide import Shot
 STEP_MS, LAST_STEP_MS = 800, 2_400
 FRAMES_A_SECOND = 25
 PICTURE_MS = 1000 // FRAMES_A_SECOND
+REPEAT_EVERY = 10  # pictures' time: a still in an MP4 needs few frames, but players seek badly with none
 FEWEST_BETWEEN, MOST_BETWEEN = 3, 9
 # Pictures between the steps of a whole movie. A long run moves more briefly, or it would be slow to make and to send.
 BUDGETS = {".gif": 180, ".mp4": 600}
@@ -52,11 +54,24 @@ def picture(shot: Shot, look: Look) -> Image.Image:
     return Image.frombytes("RGB", (look.width, look.height), bytes(image.constBits()), "raw", "BGRX")
 
 
+def _in_one_palette(passing: list[Image.Image], step: Image.Image) -> list[Image.Image]:
+    """That of the step, so that what holds still on the way to it does not flicker, and is stored only once."""
+    last, pictures = step.quantize(255, dither=Image.Dither.NONE), []
+    for each in passing:
+        pictures.append(each.quantize(palette=last, dither=Image.Dither.NONE))  # which finds only a near colour
+        pictures[-1].paste(last, mask=Image.fromarray((np.asarray(each) == np.asarray(step)).all(axis=2)))
+    return [*pictures, last]
+
+
 def gif(shots: Iterable[Shot], look: Look, title: str) -> bytes:
-    pictures, durations, file = [], [], io.BytesIO()
+    pictures, passing, durations, file = [], [], [], io.BytesIO()
     for shot, milliseconds in _timed(shots):
-        pictures.append(picture(shot, look).quantize(255, dither=Image.Dither.NONE))
         durations.append(milliseconds)
+        if isinstance(shot, InBetween):
+            passing.append(picture(shot, look))
+            continue
+        pictures += _in_one_palette(passing, picture(shot, look))
+        passing = []
     first, *rest = pictures
     durations[-1] = LAST_STEP_MS
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations if rest else LAST_STEP_MS, loop=0)
@@ -78,9 +93,11 @@ def mp4(shots: Iterable[Shot], look: Look, title: str) -> bytes:
 
         def hold(frame: av.VideoFrame, milliseconds: int) -> None:
             nonlocal shown
-            for _ in range(milliseconds * FRAMES_A_SECOND // 1000):
-                frame.pts, shown = shown, shown + 1
+            end = shown + milliseconds // PICTURE_MS
+            for tick in sorted({*range(shown, end, REPEAT_EVERY), end - 1}):
+                frame.pts = tick
                 container.mux(stream.encode(frame))
+            shown = end
 
         for shot, milliseconds in _timed(shots):
             hold(last := av.VideoFrame.from_image(picture(shot, look)).reformat(format="yuv420p"), milliseconds)
