@@ -54,7 +54,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.plot.box.sigRangeChangedManually.connect(self._follow_box)
         player.changed.connect(self._frame_changed)
         player.changed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
-        workspace.motion.ticked.connect(self.redraw)
+        workspace.motion.ticked.connect(self._tick)
         workspace.theme_changed.connect(self.redraw)
         workspace.dressed_changed.connect(self.redraw)
         workspace.rivals.rearranged.connect(self.redraw)
@@ -79,6 +79,11 @@ class Canvas(Host[pg.GraphicsWidget]):
         if self.isVisible() and self.player is self.workspace.player and not self.mirrors:
             self.player.resize(max(round(self.range.width()), 1), max(round(self.range.height()), 1))
         self.redraw()
+
+    def _tick(self) -> None:
+        self.redraw()
+        if self.workspace.motion.under_way:
+            self.paint_now()
 
     def _follow_box(self) -> None:
         self.workspace.player.look_at(self.plot.viewport_shown())

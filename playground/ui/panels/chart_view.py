@@ -82,6 +82,8 @@ class ChartView(Host[Board]):
     def _tick(self) -> None:
         if self._moving:
             self._invalidate()
+            if self.workspace.motion.under_way:
+                self.paint_now()
 
     def _fill(self) -> None:
         if not self._outdated:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import pyqtgraph as pg
 import shiboken6
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
@@ -39,6 +39,12 @@ class Host(pg.GraphicsView, Generic[Item]):
         if magnification != self.magnification:
             self.magnification = magnification
             self.resizeEvent(None)
+
+    def paint_now(self) -> None:
+        """Items that are filled during a paint ask for a second one, which motion has no time for."""
+        if self.isVisible():
+            self.scene().prepareForPaint()
+            QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)  # the scene paints what has changed
 
     def logical(self, position: QPointF) -> QPointF:
         return position / self.magnification
