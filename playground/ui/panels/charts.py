@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.core.charts import Chart, Matrix
+from playground.core.charts import Chart
 from playground.engine import comparing
 from playground.engine.layout import MOST_CHARTS, Showing, charts_of, has_room_for_two
 from playground.engine.views import NO_VIEW, PROGRESS, SCORES, SHARED, WORKING, Views
@@ -16,13 +16,11 @@ from playground.ui.commands import Commands
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats
 from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.tabs import tab_bar
-from playground.ui.panels.widgets import Choice, Painted, button, column, literal, row, scrolling, tip
-from playground.ui.views import needed_height
+from playground.ui.panels.widgets import Choice, Painted, button, column, literal, row, tip
 from playground.ui.views.board import places
-from playground.ui.views.confusion import report_height
 from playground.ui.workspace import Workspace
 
-CURVE_CHOICE = QSize(236, 17)
+CURVE_CHOICE, LEAST_VIEW = QSize(236, 17), QSize(200, 70)
 
 
 class Charts(QWidget):
@@ -46,16 +44,16 @@ class Charts(QWidget):
         )
         self.stats.setFixedHeight(STATS_HEIGHT)
         self.view = ChartView(workspace)
+        self.view.setMinimumSize(LEAST_VIEW)
         self.curve = Choice("Curve", "The figure to plot over the run.")
         self.curve.setParent(self.view.viewport())
         self.curve.setObjectName("quiet")
         self.curve.setFixedSize(CURVE_CHOICE)
         self.curve.activated.connect(lambda: workspace.choose_curve(self.curve.currentData()))
         buttons = (button(commands[name], "small") for name in ("swap", "enlarge"))
-        self._area = scrolling(self.view)
-        self._area.installEventFilter(self)
+        self.view.installEventFilter(self)
         header = row((self.tabs, 1), *buttons, spacing=0)
-        self.setLayout(column(header, row(4, self.stats), (self._area, 1), margins=(6, 1, 4, 2), spacing=3))
+        self.setLayout(column(header, row(4, self.stats), (self.view, 1), margins=(6, 1, 4, 2), spacing=3))
         workspace.chart_changed.connect(self._showing.forget)
         for signal in (
             workspace.dressed_changed,
@@ -83,14 +81,13 @@ class Charts(QWidget):
             self.view.display(())
             return
         self._shown_for = player.scene.algorithm
-        views, two = workspace.views(), has_room_for_two(self._area.width(), self._area.height())
+        views, two = workspace.views(), has_room_for_two(self.view.width(), self.view.height())
         chart = "" if workspace.chart in (WORKING, NO_VIEW) else workspace.chart  # those are for slides
         self.titles = self._showing.choose(views, player.scene, chart, workspace.layout, two)
         charts = charts_of(views, self.titles)
         self._fill_tabs(views)
         self.stats.setVisible(bool(player.frame.stats) and self.title != comparing.TITLE)
         self.stats.update()
-        self.view.setMinimumHeight(max(map(_needed_height, self.view.inspection.shown(charts)), default=0))
         self.view.display(charts)
         self._place_curve_choice(views, charts)
         if not workspace.presenting:
@@ -143,7 +140,7 @@ class Charts(QWidget):
             shown = progress[0]
             labels = {each.title: each.x_label for each in curves} | {shown.title: getattr(shown, "x_label", "")}
             self.curve.offer(labels, shown.title)
-            place = places(QRectF(self._area.viewport().rect()), len(charts))[charts.index(shown)].toRect()
+            place = places(QRectF(self.view.rect()), len(charts))[charts.index(shown)].toRect()
             self.curve.move(place.center().x() + 15 - self.curve.width() // 2, place.bottom() + 1 - self.curve.height())
 
     def _progress(self) -> tuple[object, ...]:
@@ -170,9 +167,3 @@ class Charts(QWidget):
 
 def _adding() -> bool:
     return bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier)
-
-
-def _needed_height(chart: Chart) -> int:
-    if isinstance(chart, Matrix) and chart.pick and not chart.pick.cell:
-        return report_height(chart)
-    return needed_height(chart)

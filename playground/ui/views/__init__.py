@@ -50,9 +50,3 @@ def _show_painted(paint: Callable[..., Any], plot: Plot, chart: Chart) -> None:
         return touchable.zones
 
     plot.drawing(painted)
-
-
-def needed_height(chart: Chart) -> int:
-    """To show every row."""
-    rows = len(chart.rows) if isinstance(chart, Table) else 0
-    return (rows + 1) * tables.ROW
