@@ -11,7 +11,6 @@ from typing import Any
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
 from playground.ui.plotting.plot import NO_AXIS, Plot
-from playground.ui.views import tables
 
 View = Callable[[Plot, Any], None]
 _COMMON = {
