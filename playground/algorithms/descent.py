@@ -5,7 +5,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, islice, tee
@@ -14,6 +14,8 @@ import numpy as np
 
 from playground.core import ties
 from playground.data.dataset import Array
+from playground.errors import InputError
+from playground.wording import count as counted
 
 Rows = Array | slice
 EVERY_ROW = slice(None)
@@ -22,6 +24,7 @@ FLAT = 1e-7  # a slope this small, relative to the data's own scale, counts as t
 BLOWN_UP = 1e3  # times the starting loss
 AUTOMATIC_EPOCHS, TYPED_EPOCHS, MINI_BATCH_EPOCHS = 3_000, 300, 30
 SCOUTING_EPOCHS = 200
+LARGEST_START = 1e250  # of the loss
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,21 @@ class Objective:
     def start(self) -> Array:
         return np.zeros((len(self.Y), self.X.shape[1]))
 
+    def given_start(self, intercepts: Sequence[float], weights: Sequence[float]) -> Array | None:
+        """θ from `intercept_init` and `coef_init`. One that is empty is all 0, and None stands for both."""
+        theta = self.start
+        for name, given, part in (("intercept", intercepts, theta[:, :1]), ("weights", weights, theta[:, 1:])):
+            if len(given) not in (0, part.size):
+                each = f", {part.shape[1]:,} for each class in turn" * (len(theta) > 1)
+                raise InputError(
+                    f"This model needs {counted(part.size, 'number')} as its starting {name}{each}, "
+                    f"not {len(given):,}. Leave the starting {name} empty to start from 0."
+                )
+            part.flat[:] = given or 0
+        if not self.measure(theta)[0] < LARGEST_START:
+            raise InputError("The loss at the starting weights is too large to work with. Start nearer to 0.")
+        return theta if theta.any() else None
+
     @cached_property
     def column_sizes(self) -> Array:
         return np.sqrt((self.X**2).mean(axis=0))
@@ -128,13 +146,17 @@ class Objective:
         return bool((np.abs(slope) <= FLAT * self.scale * self.column_sizes).all())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
-    """None stands for an automatic rate, as many epochs as suit the method, and all rows in one batch."""
+    """None stands for an automatic rate, as many epochs as suit the method, all rows in one batch, and θ = 0."""
 
     rate: float | None
     epochs: int | None
     batch_size: int | None = None
+    start: Array | None = None
+
+    def first(self, objective: Objective) -> Array:
+        return objective.start if self.start is None else self.start
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,15 +183,16 @@ class Stride:
 
 
 def descend(objective: Objective, plan: Plan, rng: np.random.Generator | None = None) -> Iterator[Stride]:
-    """Every update from θ = 0. The last has an outcome."""
+    """Every update. The last has an outcome."""
     if rng is not None and plan.batch_size is not None and plan.batch_size < len(objective.X):
         return _in_mini_batches(objective, plan, plan.batch_size, rng)
-    return _in_one_batch(objective, plan) if plan.rate or plan.epochs else objective.automatic_descent()
+    automatic = not (plan.rate or plan.epochs) and plan.start is None
+    return objective.automatic_descent() if automatic else _in_one_batch(objective, plan)
 
 
 def _in_one_batch(objective: Objective, plan: Plan) -> Iterator[Stride]:
     epochs = plan.epochs or (TYPED_EPOCHS if plan.rate else AUTOMATIC_EPOCHS)
-    theta, pacer = objective.start, Pacer(objective.safe_rate)
+    theta, pacer = plan.first(objective), Pacer(objective.safe_rate)
     loss, gradient = objective.measure(theta)
     trail, losses = [theta], [loss]
     for epoch in count(1):
@@ -196,8 +219,9 @@ def _in_one_batch(objective: Objective, plan: Plan) -> Iterator[Stride]:
 
 
 def _in_mini_batches(objective: Objective, plan: Plan, size: int, rng: np.random.Generator) -> Iterator[Stride]:
-    theta, total = objective.start, len(objective.X)
-    trail, losses = [theta], [objective.measure(theta)[0]]
+    theta, total = plan.first(objective), len(objective.X)
+    # The jitter may lift the loss above that of a good start, which is no divergence.
+    trail, losses = [theta], [max(objective.measure(each)[0] for each in (theta, objective.start))]
     for epoch in count(1):
         # Each batch points a slightly different way, so the automatic rate fades to let the jitter die down.
         rate = plan.rate or _rounded(2 * objective.safe_rate / (1 + (epoch / 10) ** 2))

@@ -1,7 +1,7 @@
 """What any model trained by gradient descent says and shows: the map of its loss, its updates and its ending."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -13,10 +13,12 @@ import numpy as np
 from playground.algorithms.descent import Objective, Penalty, Stride
 from playground.algorithms.polynomial import Basis
 from playground.core import ties
-from playground.core.charts.loss_surface import REACH, LossSurface, Terrain
+from playground.core.charts.loss_surface import REACH, LossSurface, Starts, Terrain
+from playground.core.parameters import When, numbers
 from playground.core.rounding import operands
 from playground.data.dataset import Array
-from playground.wording import count, num, shortened, tex
+from playground.data.stages import Scaler
+from playground.wording import Rounded, count, num, shortened, tex, vector
 
 LEVELS = 11
 EVALUATIONS = 500_000  # of a point's error, for one map
@@ -24,6 +26,31 @@ LONGEST_PATH = 1_000
 MOST_DOUBLINGS = 8
 BRIEF = 4  # the longest vector that is printed whole
 LOPSIDED = 6  # one column's size over the other's
+START = ("coef_init", "intercept_init")  # which a change to the shape of θ clears
+
+
+def starting_weights(when: When) -> Any:
+    return numbers(
+        "Starting weights",
+        when=when,
+        help="One for each term but the intercept, class after class if there are several, for the inputs as scaled. "
+        "Empty is all 0. A click on the loss surface sets them.",
+    )
+
+
+def starting_intercept(when: When) -> Any:
+    return numbers("Starting intercept", when=when, help="θ₀, or one for each class if there are several. Empty is 0.")
+
+
+def start_line(parameters: Any) -> str:
+    given = any(parameters.coef_init) or any(parameters.intercept_init)
+    return "start with the given θ" if given else "start with θ = 0"
+
+
+def start_words(theta: Array, basis: Basis) -> str:
+    whose = f"{basis.data.classes[0]}'s θ" if len(theta) > 1 else "θ"
+    scaled = " for the scaled inputs" if basis.data.scaler else ""
+    return f"As chosen, {whose} starts at {vector(map(Rounded, theta[0]))}{scaled}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +63,7 @@ class Atlas:
     objective: Objective
     basis: Basis
     owner: str = ""  # of the first row, where there are several
+    switches: Mapping[str, Any] = field(default_factory=dict)  # the parameters that make this a gradient descent
     _terrains: dict[int, Terrain] = field(default_factory=dict)
 
     @cached_property
@@ -47,11 +75,22 @@ class Atlas:
     def chart(self, trail: Sequence[Array], heading: Array | None = None) -> LossSurface:
         kept = [*trail[: -1 : len(trail) // LONGEST_PATH + 1], trail[-1]]
         path = np.array([theta[0] for theta in kept])[:, self.pair]
-        overrun = (np.abs(path - self._terrain(0).centre) / self._terrain(0).radii).max()
+        centre, radii = self._terrain(0).centre, self._terrain(0).radii
+        room = np.abs(path[0] - centre).clip(radii, REACH * radii)  # a start that was chosen on a map keeps that map
+        overrun = (np.abs(path - centre) / room).max()
         terrain = self._terrain(math.ceil(math.log2(min(max(overrun, 1), 2**MOST_DOUBLINGS))))
         note = "loss L" + (f" over {self.owner}'s weights" if self.owner else "")
         note += ", others at their best" if trail[0].size > 2 else ""
-        return LossSurface("Surface", terrain, path, note, None if heading is None else heading[0, self.pair])
+        return LossSurface(
+            "Surface", terrain, path, note, self._starts, None if heading is None else heading[0, self.pair]
+        )
+
+    @cached_property
+    def _starts(self) -> Starts:
+        data = self.basis.data
+        will_scale = self.switches and not data.scaler and data.preparation.scaling == "auto"
+        scaler = Scaler.fit(data.X, data.features, "z-score") if will_scale else None
+        return Starts(self.objective.bottom, self.pair, self.switches, scaler)
 
     def before(self, stride: Stride, arrow: bool = False) -> LossSurface:
         heading = stride.before - stride.rate * stride.gradient if arrow else None
@@ -64,7 +103,7 @@ class Atlas:
         if doublings not in self._terrains:
             lowest = self.objective.bottom[0, self.pair]
             centre, radii = 0.65 * lowest, self._radii(lowest) * 2**doublings
-            evenly = np.linspace(-1, 1, int(np.clip(math.sqrt(EVALUATIONS / len(self.objective.X)), 23, 61)))
+            evenly = np.linspace(-1, 1, int(np.clip(math.sqrt(EVALUATIONS / len(self.objective.X)), 23, 61)) | 1)
             spaced = 0.35 * evenly + 0.65 * evenly**3  # finest near the bottom, where contours are tightest
             xs, ys = (
                 lowest[axis] + spaced * (REACH[axis] * radii[axis] + abs(lowest[axis] - centre[axis]))
@@ -77,7 +116,7 @@ class Atlas:
             basins = [_outlines(tracer, level) for level in np.quantile(heights, 0.85) * np.linspace(1, 0.07, LEVELS)]
             across, up = map(self.basis.symbol, self.pair)
             goal = None if self.objective.bottomless else lowest
-            self._terrains[doublings] = Terrain(centre, radii, basins, goal, (across, up))
+            self._terrains[doublings] = Terrain(centre, radii, xs, ys, losses, basins, goal, (across, up))
         return self._terrains[doublings]
 
     def _radii(self, lowest: Array) -> Array:

@@ -43,6 +43,7 @@ class Data:
     table: the user's table, which `rows` index. A member of an ensemble or experiment has none.
     oracle: (n,) for an algorithm that `uses_unlabelled` rows, where y is UNLABELLED: the hidden labels, if any.
     held_out, preparation: an experiment gets X unprepared, test rows and all; these are their mask and the stages.
+        Any other algorithm's `preparation` is as the user set it, and has been applied.
     corpus: an experiment's texts, if each split is to learn its own words. The last feature is then `vectorizer.ROW`.
     """
 

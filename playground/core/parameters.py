@@ -98,8 +98,8 @@ class Spec:
             return list(self.options)[list(self.options).index(word)]
         if self.kind == "flag":
             return bool([False, True, "false", "true", "0", "1", "no", "yes"].index(word) % 2)
-        if self.kind == "numbers":
-            return self._numbers(given)
+        if self.kind == "numbers":  # an array of any shape is read row by row
+            return self._numbers(np.asarray(given).ravel() if isinstance(given, np.ndarray | Real) else given)
         if self.kind in NAMES:
             return str.strip(str(given) if isinstance(given, int) else given)
         if self.kind == "widths":

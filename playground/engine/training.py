@@ -114,6 +114,7 @@ def prepare(scene: Scene) -> Training:
         table.target or "",
         scaler,
         table=table,
+        preparation=scene.preparation,
     )
     if algorithm.uses_unlabelled:
         data = replace(data, oracle=read_only(np.where(hidden, table.labels, UNLABELLED)[rows], int))

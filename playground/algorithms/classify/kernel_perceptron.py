@@ -182,7 +182,7 @@ def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, fo
     heaviest = sorted(machine.support.tolist(), key=lambda i: -alpha[i])[:100] or list(range(len(alpha)))[:6]
     lit = [place for place, i in enumerate(heaviest) if i in focus]
     charts = [
-        lifted_space(data, machine, scores, focus),
+        lifted_space(data, duel, machine, scores, focus),
         Bars(
             "Weights",
             [data.name(i) for i in heaviest],

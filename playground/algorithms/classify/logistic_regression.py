@@ -12,7 +12,7 @@ import numpy as np
 from playground.algorithms.classify import logistic_stories as stories
 from playground.algorithms.classify.odds import log_total, mean_softplus, odds_words, printed_odds, softplus
 from playground.algorithms.descent import EVERY_ROW, Objective, Penalty, Plan, Rows, descend
-from playground.algorithms.descent_stories import Atlas
+from playground.algorithms.descent_stories import START, Atlas, start_line, starting_intercept, starting_weights
 from playground.algorithms.dot_products import dot_operands
 from playground.algorithms.polynomial import Basis
 from playground.core import ties
@@ -36,9 +36,12 @@ class Parameters:
         "auto",
         "Probabilities",
         {"auto": "auto", "sigmoid": "sigmoid", "softmax": "softmax"},
+        clears=START,
         help="Auto: sigmoid for two classes, softmax for more. Given more, sigmoids set each against the rest.",
     )
-    degree: int = integer(1, "Polynomial degree", 1, 6, limits=(1, 10), help="Above 1 the boundary can bend.")
+    degree: int = integer(
+        1, "Polynomial degree", 1, 6, limits=(1, 10), clears=START, help="Above 1 the boundary can bend."
+    )
     penalty: str = choice("l2", "Penalty", {"none": "none", "l1": "L1", "l2": "L2"})
     C: float = number(
         1,
@@ -63,6 +66,8 @@ class Parameters:
         help="Auto fits each step's length to the curve of the loss.",
     )
     max_iter: int | None = integer(None, "Most epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto")
+    coef_init: tuple[float, ...] = starting_weights({})
+    intercept_init: tuple[float, ...] = starting_intercept({})
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -72,7 +77,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
         "softmax": "softmax of the scores θ·x",
     }
     return (
-        "start with θ = 0",
+        start_line(parameters),
         f"P = {link[parameters.link]}",
         "∇L = mean of (P − y) x" + (" + penalty" if parameters.penalty == "l2" else ""),
         "θ ← θ − η ∇L" + (", then pull towards 0" if parameters.penalty == "l1" else ""),
@@ -198,9 +203,12 @@ def logistic_regression(data: Data, parameters: Parameters, rng: np.random.Gener
     Y = (data.y == outputs[:, None]).astype(float)
     objective = CrossEntropy(basis.expand(data.X), Y, penalty_of(parameters, len(data.X)), softmax)
     atlas = Atlas(objective, basis, data.classes[0] if len(outputs) > 1 else "")
-    plan = Plan(parameters.eta0, parameters.max_iter, parameters.batch_size if parameters.mode != "batch" else None)
+    given = objective.given_start(parameters.intercept_init, parameters.coef_init)
+    batch_size = parameters.batch_size if parameters.mode != "batch" else None
+    plan = Plan(parameters.eta0, parameters.max_iter, batch_size, given)
+    start = plan.first(objective)
 
-    model, metrics = LogOdds(objective.start, basis, softmax), {"loss": objective.measure(objective.start)[0]}
+    model, metrics = LogOdds(start, basis, softmax), {"loss": objective.measure(start)[0]}
     yield Step(stories.tell_start(atlas, model), 1, model, metrics, EPOCH)
     for stride in descend(objective, plan, rng):
         yield Step(stories.tell_probability(atlas, model, stride), 2, model, metrics)
@@ -225,7 +233,8 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     model = Twin("sklearn.linear_model.LogisticRegression", settings | lasso)
     if many and not softmax:
         model = Twin("sklearn.multiclass.OneVsRestClassifier", {"estimator": model})
-    exact = parameters.mode == "batch" and parameters.eta0 is None and parameters.max_iter is None
+    by_hand = parameters.eta0 or parameters.max_iter or parameters.coef_init or parameters.intercept_init
+    exact = parameters.mode == "batch" and not by_hand
     return replace(model, before=Basis.of(data, parameters.degree).twins(), exact=exact)
 
 

@@ -15,7 +15,9 @@ from playground.algorithms.classify.word_weights import in_words
 from playground.algorithms.descent import Stride
 from playground.algorithms.descent_stories import Atlas
 from playground.algorithms.dot_products import dot_operands
-from playground.core.charts import Chart, Table
+from playground.core.charts import Table
+from playground.core.charts.loss_landscape import LossLandscape
+from playground.core.charts.loss_surface import LossSurface
 from playground.core.marks import Contour, Labels, Mark, Rings, Sketch
 from playground.core.questions import WhichClass
 from playground.core.rounding import operands
@@ -43,7 +45,7 @@ def picture(
     model: LogOdds,
     caption: str,
     formula: list[str],
-    surface: Chart,
+    surface: LossSurface,
     *extra: Mark,
     log_odds: float | None = None,
     question: WhichClass | None = None,
@@ -55,7 +57,7 @@ def picture(
     story = Story(caption, formula, marks, [surface], values={"P(true class)": own}, question=question)
     if model.affine and (texts := Texts.of(data)):
         return in_words(texts, story, model.rows, replace(model, theta=atlas.objective.bottom).rows)
-    return replace(story, charts=[surface, second_chart(model, log_odds)])
+    return replace(story, charts=[surface, second_chart(model, log_odds), LossLandscape.of(surface)])
 
 
 @told_later
@@ -67,11 +69,17 @@ def tell_start(atlas: Atlas, model: LogOdds) -> Telling:
         else f"each of the {len(classes)} classes is equally probable. "
         f"Each has its own θ; the updates show {classes[0]}'s."
     )
+    loss, chosen = atlas.objective.measure(model.theta)[0], model.theta.any()
+    if chosen:
+        caption = f"{descent_stories.start_words(model.theta, model.basis)}, where the loss is {num(loss)}."
+        caption += f" y is 1 for {classes[1]} and 0 for {classes[0]}." * (len(model.theta) == 1)
     yield caption
-    loss = atlas.objective.measure(model.theta)[0]
     inputs = r",\ ".join(shortened(["1", *map(model.basis.tex, range(1, len(model.basis.terms)))], r"\ldots", 6))
     formula = [f"x = ({inputs})", rf"L = \text{{mean of }} {{-}}\ln P(y) = {tex(loss)}"]
-    if not model.softmax and len(model.theta) > 1:
+    if chosen:
+        penalty = r" + \text{penalty}" * bool(atlas.objective.penalty)
+        formula[1:] = [rf"L = \text{{mean of }} {{-}}\ln P(y){penalty}", f"= {tex(loss)}"]
+    elif not model.softmax and len(model.theta) > 1:
         formula[1] = rf"L = {len(classes)} \cdot \ln 2 = {tex(loss)}"
     return picture(atlas, model, caption, formula, atlas.chart([model.theta]))
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.classify.kernels import KERNELS, MARGIN_SCALE, Kernel, Machine, Machines
+from playground.algorithms.classify.lifting import lifted_space
 from playground.algorithms.classify.one_vs_rest import Duel, duels, verdict
 from playground.algorithms.dot_products import LONGEST_WHOLE, from_to
 from playground.core import ties
@@ -199,7 +200,8 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
     data, y, machine = state.data, state.duel.y, state.model.machines[state.duel.column]
     alpha = np.zeros(len(y))
     alpha[machine.support] = np.abs(machine.coefficients)
-    slack = 1 - y * state.model.scores_of(state.duel.column, data.X)
+    scores = state.model.scores_of(state.duel.column, data.X)
+    slack = 1 - y * scores
     slack[slack < 2 * TOLERANCE] = 0
     marks: list[Mark] = []
     if len(machine.support):
@@ -212,7 +214,8 @@ def picture(state: State, caption: str, formula: list[str], pair: Pair | None = 
     table = Table(
         "Support", ("vector", "α", "slack ξ"), [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]
     )
-    return Story(caption, formula, marks, [table], values={"α": alpha, "slack ξ": slack}, chart_first=False)
+    lifted = lifted_space(data, state.duel, machine, scores, [pair.i, pair.j] if pair else [], (-1, 1))
+    return Story(caption, formula, marks, [table, lifted], values={"α": alpha, "slack ξ": slack}, chart_first=False)
 
 
 def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:

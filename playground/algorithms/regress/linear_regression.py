@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.descent import Penalty, Plan, descend
-from playground.algorithms.descent_stories import Atlas
+from playground.algorithms.descent_stories import START, Atlas, start_line, starting_intercept, starting_weights
 from playground.algorithms.polynomial import Basis, middle
 from playground.algorithms.regress import linear_stories as stories
 from playground.algorithms.regress.least_squares import Shrinker, SquaredError, WeightedSum, additions, mean_of
@@ -28,7 +28,7 @@ DESCENT = {"solver": ("descent",)}
 @dataclass(frozen=True)
 class Parameters:
     solver: str = choice("closed-form", "Solve by", {"closed-form": "closed form", "descent": "gradient descent"})
-    degree: int = integer(1, "Polynomial degree", 1, 15, help="Above 1 the line can bend.")
+    degree: int = integer(1, "Polynomial degree", 1, 15, clears=START, help="Above 1 the line can bend.")
     penalty: str = choice(
         "none",
         "Penalty",
@@ -59,13 +59,15 @@ class Parameters:
         help="Auto fits each step's length to the curve of the loss.",
     )
     max_iter: int | None = integer(None, "Most epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto", when=DESCENT)
+    coef_init: tuple[float, ...] = starting_weights(DESCENT)
+    intercept_init: tuple[float, ...] = starting_intercept(DESCENT)
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     penalty = parameters.penalty
     if parameters.solver == "descent":
         return (
-            "start with θ = 0",
+            start_line(parameters),
             "find each point's miss, θ·x − y",
             "∇L = mean of 2 (θ·x − y) x" + (" + penalty" if penalty in ("ridge", "elastic-net") else ""),
             "θ ← θ − η ∇L" + (", then pull towards 0" if penalty in ("lasso", "elastic-net") else ""),
@@ -97,9 +99,9 @@ def linear_regression(data: Data, parameters: Parameters, rng: np.random.Generat
     origin = middle(data.X.mean(axis=0), data.X.std(axis=0)) if plain and parameters.degree > 1 else None
     basis = Basis.of(data, parameters.degree, origin)
     objective = SquaredError(basis.expand(data.X), data.y[None], penalty_of(parameters, parameters.alpha, len(data.y)))
-    atlas = Atlas(objective, basis)
     if parameters.solver == "descent":
-        return by_descent(atlas, parameters)
+        return by_descent(Atlas(objective, basis), parameters)
+    atlas = Atlas(objective, basis, switches={"solver": "descent"})
     return term_by_term(atlas) if plain else down_the_path(atlas, parameters)
 
 
@@ -146,9 +148,12 @@ def strengths(shrinker: Shrinker, per_alpha: Penalty, chosen: float) -> Array:
 
 def by_descent(atlas: Atlas, parameters: Parameters) -> Steps:
     objective = atlas.objective
-    model, metrics = WeightedSum(objective.start[0], atlas.basis), {"loss": objective.measure(objective.start)[0]}
-    yield Step(stories.tell_zero(atlas), 1, model, metrics, WHOLE)
-    for stride in descend(objective, Plan(parameters.eta0, parameters.max_iter)):
+    given = objective.given_start(parameters.intercept_init, parameters.coef_init)
+    plan = Plan(parameters.eta0, parameters.max_iter, start=given)
+    start = plan.first(objective)
+    model, metrics = WeightedSum(start[0], atlas.basis), {"loss": objective.measure(start)[0]}
+    yield Step(stories.tell_start(atlas, start), 1, model, metrics, WHOLE)
+    for stride in descend(objective, plan):
         yield Step(stories.tell_misses(atlas, stride), 2, model, metrics)
         yield Step(stories.tell_gradient(atlas, stride), 3, model, metrics)
         assert stride.loss is not None
@@ -174,7 +179,8 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     name, settings = estimators[parameters.penalty]
     if before and parameters.penalty == "none":  # the same curve, from powers that stay small
         before.insert(0, Twin("sklearn.preprocessing.MinMaxScaler", {"feature_range": (-1, 1)}))
-    exact = parameters.solver == "closed-form" or (parameters.eta0 is None and parameters.max_iter is None)
+    by_hand = parameters.eta0 or parameters.max_iter or parameters.coef_init or parameters.intercept_init
+    exact = parameters.solver == "closed-form" or not by_hand
     return Twin(f"sklearn.linear_model.{name}", settings, before, exact)
 
 

@@ -11,8 +11,11 @@ from playground.algorithms.descent import Penalty, Stride
 from playground.algorithms.descent_stories import Atlas
 from playground.algorithms.dot_products import dot_lines, dot_operands, input_sizes
 from playground.algorithms.regress.least_squares import Addition, WeightedSum, written_out
+from playground.algorithms.regress.plane import regression_plane
 from playground.core import ties
 from playground.core.charts import Chart
+from playground.core.charts.loss_landscape import LossLandscape
+from playground.core.charts.loss_surface import LossSurface
 from playground.core.charts.paths import Paths
 from playground.core.marks import Boxes, Labels, Mark, Rings, Segments, Sketch
 from playground.core.questions import WhereTo
@@ -45,7 +48,10 @@ def one_input(atlas: Atlas) -> bool:
 
 
 def picture(atlas: Atlas, theta: Array, caption: str, formula: list[str], charts: list[Chart], *marks: Mark) -> Story:
-    return Story(caption, formula, marks, charts, values={"residual": 0 - misses(atlas, theta)})
+    in_3d: list[Chart] = [LossLandscape.of(chart) for chart in charts if isinstance(chart, LossSurface)]
+    if atlas.basis.data.X.shape[1] == 2:
+        in_3d.append(regression_plane(atlas.basis.data, WeightedSum(theta, atlas.basis)))
+    return Story(caption, formula, marks, [*charts, *in_3d], values={"residual": 0 - misses(atlas, theta)})
 
 
 def moved(atlas: Atlas, story: Story, before: Array, after: Array) -> Story:
@@ -255,12 +261,15 @@ def tell_chosen(path: Path) -> Telling:
 
 
 @told_later
-def tell_zero(atlas: Atlas) -> Telling:
-    start = atlas.objective.start
+def tell_start(atlas: Atlas, start: Array) -> Telling:
     error = mse(atlas, start[0])
     caption = f"Every weight starts at 0, so every prediction is 0 and the loss is {num(error)}."
+    if start.any():
+        caption = f"{descent_stories.start_words(start, atlas.basis)}, where the MSE is {num(error)}."
     yield caption
     formula = [r"\hat y = \theta \cdot x = \theta_0 + \theta_1 x_1 + \cdots", rf"L = \text{{MSE}} = {tex(error)}"]
+    if cost := atlas.objective.penalty.cost(start):
+        formula[1] = rf"L = \text{{MSE}} + \text{{penalty}} = {tex(error + cost)}"
     return picture(atlas, start[0], caption, formula, [atlas.chart([start]), atlas.basis.table(start[0])])
 
 

@@ -14,12 +14,13 @@ from playground.core.charts.frequencies import Frequencies
 from playground.core.charts.landscape import Landscape
 from playground.core.charts.loss_surface import LossSurface
 from playground.core.charts.pair_plots import PairPlots
+from playground.core.charts.regression_plane import RegressionPlane
 from playground.core.charts.scatter import Scatter
 from playground.core.charts.strips import Strips
 from playground.data.dataset import Array
 from playground.ui.motion.mixing import differ, drawn_up_to, mixed
 
-PRINT_NO_VALUES = (Embedding, Frequencies, Landscape, PairPlots, Scatter, Strips)
+PRINT_NO_VALUES = (Embedding, Frequencies, Landscape, PairPlots, RegressionPlane, Scatter, Strips)
 
 
 def namesake(chart: Chart, others: Iterable[Chart]) -> Chart | None:

@@ -1,9 +1,11 @@
 """Hands numpy arrays to Qt without a Python object for each element."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QLineF
-from PySide6.QtGui import QPainter, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QPainter, QPixmap, QPolygonF
 
 from playground.data.dataset import Array
 
@@ -22,6 +24,18 @@ def sharp(pixels: Array) -> Array:
     """With each pixel as a block of them, for SVG and PDF, whose viewers blur an image that they enlarge."""
     times = int(np.clip(1024 // max(pixels.shape[:2]), 1, 16))
     return pixels.repeat(times, axis=0).repeat(times, axis=1)
+
+
+def fill_polygons(painter: QPainter, corners: Array, fills: Iterable[QBrush]) -> None:
+    """`corners` is (polygon, corner, 2). One QPolygonF takes each in turn."""
+    shape = polygon(np.zeros(corners.shape[1:]))
+    memory = memoryview(shiboken6.VoidPtr(shape.data(), 16 * len(shape), True))  # type: ignore[call-arg, arg-type]
+    every, size, last = np.asarray(corners, float).tobytes(), len(memory), None
+    for start, fill in zip(range(0, len(every), size), fills, strict=True):
+        memory[:] = every[start : start + size]
+        if fill is not last:
+            painter.setBrush(last := fill)
+        painter.drawPolygon(shape)
 
 
 def draw_lines(painter: QPainter, ends: Array) -> None:

@@ -1,74 +1,82 @@
-"""A surface, its points and a cutting plane, seen from a fixed camera without perspective."""
+"""Lifted points on their surface, and the plane that cuts it."""
+
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.landscape import Landscape
 from playground.data.dataset import Array
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, path_of, polygon, tag_rect, wrapped
-from playground.ui.paint.points import radius_for
-from playground.ui.views.common import Touchable
-from playground.ui.views.strips import paint_class_points
+from playground.ui.paint.arrays import polygon
+from playground.ui.paint.brush import Brush, colour
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.views.meshes import clipped, in_cube, normals_of, quads_of, rim_of, wires_of, zero_lines
+from playground.ui.views.points import numbered, point_at, table_classes
+from playground.ui.views.space import Space, ends_of
+from playground.wording import num
 
-TURN = np.radians(24)
-DEPTH = 0.085  # how far up the picture half the floor's depth goes, as a share of the picture's height
-SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
-NOTE = 15
-
-
-class Camera:
-    """Fits the floor, and the heights of the surface, the points and the plane, into `rect`."""
-
-    def __init__(self, rect: QRectF, chart: Landscape) -> None:
-        mesh = chart.surface.reshape(-1, 3)
-        low, high = mesh.min(axis=0), mesh.max(axis=0)
-        self.middle, self.reach = (low + high)[:2] / 2, np.where(high > low, high - low, 1)[:2] / 2
-        self.corners = self.middle + SQUARE * self.reach
-        heights = np.concatenate([mesh[:, 2], chart.points[:, 2], plane_height(chart, self.corners)])
-        self.bottom, self.span = heights.min(), np.ptp(heights) or 1
-        cos, sin = np.cos(TURN), np.sin(TURN)
-        self.across = np.array([cos, sin]) * rect.width() / 2 / (cos + sin)
-        self.away = np.array([-sin, cos]) * rect.height() * DEPTH
-        rim = np.abs(self.away).sum()
-        self.foot, self.rise = (rect.center().x(), rect.bottom() - rim), rect.height() - 2 * rim
-
-    def __call__(self, places: Array) -> Array:
-        floor, up = (places[:, :2] - self.middle) / self.reach, (places[:, 2] - self.bottom) / self.span
-        return np.column_stack([self.foot[0] + floor @ self.across, self.foot[1] - floor @ self.away - up * self.rise])
+AZIMUTH = 28
+DASH = np.array([[0.75, 0.25], [0.25, 0.75]])  # keeps the middle of a line
 
 
-def plane_height(chart: Landscape, xy: Array) -> Array:
-    return np.zeros(len(xy)) if chart.plane is None else chart.plane[0] + xy @ chart.plane[1:]
+def show_landscape(plot: Plot, chart: Landscape) -> None:
+    labels, keys = (*chart.axis_labels, chart.notes[0]), [Key(note, look="note") for note in chart.notes[1:]]
+    space = Space(plot, chart, ends_of(chart.surface, chart.heights), labels, AZIMUTH, keys)
+    # A fourth coordinate, the height above the plane, is carried through every clip.
+    grid, points = (
+        np.concatenate([space.in_units(places), _above_plane(chart, places)[..., None]], axis=-1)
+        for places in (chart.surface, chart.points)
+    )
+    plot.drawing(partial(_paint, space, chart, grid, points))
+
+    def describe(index: int) -> str:
+        height, score = chart.points[index, 2], points[index, 3]
+        if chart.plane is None or not chart.plane.any():
+            return f"height {num(height)}"
+        return f"height {num(height)}, {num(abs(score))} {'above' if score > 0 else 'below'} the plane"
+
+    plot.reader = partial(point_at, plot, *space.on_box(points), chart.data_rows, describe)
+    header = *chart.axis_labels, "height", "above the plane"
+    plot.rows = lambda: numbered(chart.data_rows, header, *chart.points.T, points[:, 3])
 
 
-def paint_landscape(brush: Brush, rect: QRectF, chart: Landscape) -> Touchable:
-    theme = brush.theme
-    lines = [(text, rank) for rank, note in enumerate(chart.notes) for text in wrapped(note, rect.width())]
-    notes_top = rect.bottom() - NOTE * len(lines)
-    for row, (text, rank) in enumerate(lines):
-        line = QRectF(rect.left(), notes_top + row * NOTE, rect.width(), NOTE)
-        brush.text(line, text, theme.muted if rank else theme.ink, align=CENTRE)
-    picture = QRectF(rect.left(), rect.top(), rect.width(), notes_top - rect.top())
-    camera = Camera(picture.adjusted(8, 6, -8, -12), chart)
-    floor = camera(np.column_stack([camera.corners, np.full(4, camera.bottom)]))
-    brush.use(theme.border, fill=colour(theme.neutral, 0.07)).drawPolygon(polygon(floor))
-    wires = [*chart.surface, *chart.surface.transpose(1, 0, 2)[::3]]
-    brush.use(colour(theme.neutral, 0.4), 1 / theme.weight).drawPath(path_of(map(camera, wires)))
+def _above_plane(chart: Landscape, places: Array) -> Array:
+    return places[..., 2] - (0 if chart.plane is None else chart.plane[0] + places[..., :2] @ chart.plane[1:])
 
-    # What lies behind the plane is painted first, so that the plane veils it.
-    pixels, radius = camera(chart.points), min(0.8 * radius_for(len(chart.points)), 3 if rect.height() < 260 else 5)
-    sheet = camera(np.column_stack([camera.corners, plane_height(chart, camera.corners)]))
-    (a, b), (c, d) = sheet[1] - sheet[0], sheet[3] - sheet[0]
-    behind = (chart.points[:, 2] < plane_height(chart, chart.points[:, :2])) == (a * d < b * c)
-    paint_class_points(brush, rect, pixels[behind], chart.groups[behind], radius)
-    if chart.plane is not None:
-        brush.use(theme.accent, 1.3, fill=colour(theme.accent, 0.16)).drawPolygon(polygon(sheet))
-        brush.use(theme.ink, 1.8).drawPath(path_of(map(camera, chart.seam)))
-    paint_class_points(brush, rect, pixels[~behind], chart.groups[~behind], radius)
-    for x, y in pixels[list(chart.focus)].tolist():
-        brush.use(theme.accent, 2).drawEllipse(QPointF(x, y), radius + 5, radius + 5)
 
-    for label, (x, y) in zip(chart.axis_labels, (floor[:2].mean(axis=0), floor[1:3].mean(axis=0)), strict=True):
-        place = tag_rect(x, y + 13, label, most=0.42 * rect.width())
-        brush.text(kept_inside(place, picture), label, theme.muted, align=CENTRE)
-    return Touchable()
+def _paint(space: Space, chart: Landscape, grid: Array, points: Array, brush: Brush) -> None:
+    """What lies beyond the plane comes first, so that the plane veils it."""
+    theme, quads, wires = brush.theme, in_cube(quads_of(grid)), in_cube(wires_of(grid, 2))
+    classes, radius = table_classes(space.plot, chart.groups), space.point_radius(len(points))
+    in_sight = space.sees_top(grid, points)
+    space.paint_axes(brush)
+    if chart.plane is None:
+        space.paint_faces(brush, quads, theme.neutral, 0.5, 0.6)
+        space.paint_lines(brush, wires, colour(theme.neutral, 0.4))
+        space.paint_points(brush, points, classes, radius)
+    else:
+        corners = quads_of(chart.surface[:: len(grid) - 1, :: grid.shape[1] - 1])
+        corners[..., 2] -= _above_plane(chart, corners)
+        plane = space.in_units(corners)
+        near = 1 if (normals_of(plane) @ space.towards).item() > 0 else -1
+        for side in (-near, near):
+            ink, here = brush.group(chart.sides[side > 0]), (points[:, 3] > 0) == (side > 0)
+            space.paint_points(brush, points[here & ~in_sight], classes[here & ~in_sight], radius)
+            space.paint_faces(brush, clipped(quads, side * quads[..., 3]), ink, 0.4, 0.9)
+            space.paint_lines(brush, clipped(wires, side * wires[..., 3]), colour(ink, 0.25))
+            if side == near:
+                _paint_boundary(space, chart, quads, brush)
+            else:
+                space.paint_lines(brush, rim_of(grid), colour(theme.neutral, 0.7))
+            space.paint_points(brush, points[here & in_sight], classes[here & in_sight], radius)
+            if side != near:
+                for outline in space.pixels(in_cube(plane)):
+                    brush.use(theme.accent, 1.4, fill=colour(theme.accent, 0.15)).drawPolygon(polygon(outline))
+    space.paint_rings(brush, points[list(chart.focus)], theme.accent, radius + 1)
+    space.paint_selected(brush, points, chart.data_rows, radius)
+
+
+def _paint_boundary(space: Space, chart: Landscape, quads: Array, brush: Brush) -> None:
+    for margin in chart.margins:
+        space.paint_lines(brush, DASH @ zero_lines(quads, quads[..., 3] - margin), colour(brush.theme.ink, 0.6), 1)
+    space.paint_lines(brush, zero_lines(quads, quads[..., 3]), brush.theme.ink, 1.8)

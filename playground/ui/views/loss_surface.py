@@ -1,89 +1,116 @@
 """A loss surface: its contours, its lowest point, and the path so far."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath
 
-from playground.core.charts.loss_surface import REACH, LossSurface
+from playground.core.charts.loss_surface import LossSurface, Terrain
 from playground.data.dataset import Array
-from playground.ui.paint.axes import ticks
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, path_of, polygon, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, polygon, tag_rect
+from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Setting, Zone, around
 from playground.ui.theme import mixed
-from playground.ui.views.common import Touchable, Zone, paint_base_axis
-from playground.wording import vector
+from playground.wording import Rounded, num
 
 SHORTEST_ARROW = 24
 BASIN_TINT = 0.045
+MOST_DOTS = 60
+FARTHEST = 100  # radii from the centre. A run that diverges can go too far to draw.
 
 
-def paint_loss_surface(brush: Brush, rect: QRectF, chart: LossSurface) -> Touchable:
-    terrain, theme = chart.terrain, brush.theme
-    room = rect.adjusted(0, 18, -6, -35)
-    (x, y), radii = terrain.centre.tolist(), terrain.radii
-    spans = (radii[1], REACH[1] * radii[1])  # the least and the most that may be shown
-    texts = [text for span in spans for _, text in ticks(y - span, y + span, max(room.height() / 36, 4))]
-    room.setLeft(room.left() + 23 + max(map(text_width, texts), default=0))
-    zoom = min(room.width(), room.height()) / (2 * radii)
-    half = np.minimum([room.width() / 2, room.height() / 2], np.multiply(REACH, radii * zoom))
-    if half.min() < 10:
-        return Touchable()
-    plot = QRectF(room.center().x() - half[0], room.top(), 2 * half[0], 2 * half[1])
+def show_loss_surface(plot: Plot, chart: LossSurface) -> None:
+    terrain, theme = chart.terrain, plot.look.theme
+    (left, low), (right, high) = chart.in_view().tolist()
+    across, up = Axis(left, right, terrain.labels[0]), Axis(low, high, terrain.labels[1])
+    plot.axes(across, up, [Key(chart.note, colour(theme.accent, 0.4))], aspect=terrain.radii[1] / terrain.radii[0])
+    _show_basins(plot, terrain)
+    path = within_reach(terrain, chart.path)
+    if terrain.lowest is not None:
+        plot.drawing(lambda brush: paint_lowest(brush, plot.box.rect(), *plot.pixels(*np.c_[terrain.lowest, path[0]])))
+    xs, ys = path.T
+    plot.curve(xs, ys, theme.alert, path_width(path))
+    plot.dots(xs[:MOST_DOTS], ys[:MOST_DOTS], theme.alert, 4.8)
+    if chart.heading is not None:
+        arrow = np.array([path[-1], within_reach(terrain, chart.heading)])
+        plot.drawing(lambda brush: paint_arrow(brush, *plot.pixels(*arrow.T)))
+    plot.dots(xs[-1], ys[-1], theme.alert, 11, theme.card)
 
-    def pixels(weights: Array) -> Array:
-        return (half + (weights - terrain.centre) * zoom * [1, -1]).clip(-1e4, 1e4)
+    def reader(spot: QPointF) -> Zone | None:
+        weights, pixel = (
+            np.array(plot.values_at(spot)),
+            np.ptp(plot.box.viewRange(), axis=1) / plot.box.size().toTuple(),
+        )
+        inside = (weights == weights.clip(*terrain.ends)).all()
+        return start_zone(chart, spot, weights, pixel) if inside else None
 
-    brush.text(QRectF(rect.left(), rect.top(), plot.right() - rect.left(), 16), chart.note, theme.muted, align=RIGHT)
-    paint_base_axis(brush, plot, x - half[0] / zoom[0], x + half[0] / zoom[0], terrain.labels[0])
-    for value, text in ticks(y - half[1] / zoom[1], y + half[1] / zoom[1], max(plot.height() / 36, 4)):
-        place = QRectF(plot.left() - 84, plot.center().y() - (value - y) * zoom[1] - 8, 80, 16)
-        brush.text(place, text, theme.muted, align=RIGHT)
-    brush.painter.save()
-    brush.painter.translate(rect.left() + plot.left() - room.left(), rect.top() + plot.height() + 44)
-    brush.painter.rotate(-90)
-    brush.text(QRectF(0, 0, plot.height() + 44, 15), terrain.labels[1], theme.muted, align=CENTRE)
-    brush.painter.restore()
-
-    with brush.within(plot) as inside:
-        _paint_basins(brush, [path_of(map(pixels, outlines)) for outlines in terrain.basins])
-        path = pixels(chart.path)
-        if terrain.lowest is not None:
-            _paint_lowest(brush, inside, pixels(terrain.lowest), path[0])
-        _paint_path(brush, path)
-        if chart.heading is not None:
-            _paint_arrow(brush, path[-1], (chart.heading - chart.path[-1]) * zoom * [1, -1])
-        brush.use(theme.card, 1.5, fill=theme.alert).drawEllipse(QPointF(*path[-1]), 5.5, 5.5)
-    brush.box(plot, None, theme.border, radius=0)
-    return Touchable(zones=[Zone(plot, f"Each contour joins weights of equal loss. Now at {vector(chart.path[-1])}.")])
+    plot.reader, plot.rows = reader, partial(path_rows, chart)
 
 
-def _paint_basins(brush: Brush, basins: list[QPainterPath]) -> None:
-    """Each lies inside the last. Opaque fills with hard edges are much the faster, and the contours cover the edges."""
-    theme = brush.theme
-    brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for depth, basin in enumerate(basins, 1):
-        brush.painter.fillPath(basin, mixed(theme.card, theme.accent, 1 - (1 - BASIN_TINT) ** depth))
-    brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for basin in basins:
-        brush.use(colour(theme.accent, 0.4), 1 / theme.weight).drawPath(basin)
+def _show_basins(plot: Plot, terrain: Terrain) -> None:
+    """Each lies inside the last."""
+    theme, rings = plot.look.theme, [ring for basin in terrain.basins for ring in basin]
+    for depth, basin in enumerate(terrain.basins, 1):
+        if basin:  # going back to one corner after each ring makes them one outline
+            outline = np.vstack([part for ring in basin for part in (ring, basin[0][:1])])
+            plot.area(outline[:, 0], outline[:, 1], mixed(theme.card, theme.accent, 1 - (1 - BASIN_TINT) ** depth))
+    if rings:
+        lines = np.vstack([part for ring in rings for part in (ring, [[np.nan, np.nan]])])
+        lines[np.isclose(lines[:, None], terrain.ends, rtol=1e-12, atol=0).any(axis=(1, 2))] = np.nan  # the map's edge
+        hairline = 1 / (theme.weight * plot.look.scale * plot.look.ratio)  # much the fastest to draw
+        plot.curve(lines[:, 0], lines[:, 1], colour(theme.accent, 0.5), hairline)
 
 
-def _paint_lowest(brush: Brush, bounds: QRectF, spot: Array, start: Array) -> None:
+def within_reach(terrain: Terrain, weights: Array) -> Array:
+    offsets = np.nan_to_num(weights - terrain.centre)
+    overrun = (np.abs(offsets) / FARTHEST / terrain.radii).max(axis=-1, keepdims=True)
+    return np.where(overrun > 1, terrain.centre + offsets / overrun.clip(1), weights)
+
+
+def path_width(path: Array) -> float:
+    return 1.8 if len(path) < 80 else 1
+
+
+def start_zone(chart: LossSurface, spot: QPointF, weights: Array, pixel: Array) -> Zone:
+    """`pixel` is how much each weight changes over one. The weights keep no more digits than that tells apart."""
+    digits = -np.floor(np.log10(pixel)).astype(int)
+    weights = np.array([round(*each) + 0.0 for each in zip(weights.tolist(), digits.tolist(), strict=True)])
+    symbols = [label.partition(" ")[0] for label in chart.terrain.labels]
+    place = ", ".join(f"{symbol} = {num(Rounded(weight))}" for symbol, weight in zip(symbols, weights, strict=True))
+    loss = float(f"{chart.terrain.loss_at(weights[None]).item():.3g}")
+    action = "run gradient descent from here" if chart.starts.switches else "start"
+    setting = Setting("Choose the start", chart.starts.parameters(weights))
+    return Zone(around(spot.x(), spot.y()), f"{place}: L ≈ {num(loss)}. Click to {action}.", setting=setting)
+
+
+def path_rows(chart: LossSurface) -> list[Sequence[object]]:
+    """The path, and then the surface."""
+    terrain = chart.terrain
+    on_map = (chart.path == chart.path.clip(*terrain.ends)).all(axis=1)
+    heights = np.where(on_map, terrain.loss_at(chart.path).astype(object), "")
+    grid = np.column_stack([each.ravel() for each in (*np.meshgrid(terrain.xs, terrain.ys), terrain.losses)])
+    return [
+        ("part", *terrain.labels, chart.note),
+        *(("path", *weights, height) for weights, height in zip(chart.path.tolist(), heights, strict=True)),
+        *(("surface", *row) for row in grid.tolist()),
+    ]
+
+
+def paint_lowest(brush: Brush, bounds: QRectF, spot: Array, start: Array) -> None:
+    """Its name goes on the side that the path does not come from."""
     x, y = spot.tolist()
-    brush.use(brush.theme.ink, 1.5).drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
-    label = kept_inside(tag_rect(x, y + (19 if start[1] < y else -19), "lowest"), bounds)
-    brush.text(label, "lowest", align=CENTRE)
+    if bounds.contains(x, y):
+        brush.use(brush.theme.ink, 1.5).drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
+        label = kept_inside(tag_rect(x, y + (17 if start[1] < y else -17), "lowest"), bounds)
+        brush.text(label, "lowest", align=CENTRE)
 
 
-def _paint_path(brush: Brush, path: Array) -> None:
-    path = path[np.append(True, np.diff(path.round(), axis=0).any(axis=1))]  # a long run ends in steps too small to see
-    brush.use(brush.theme.alert, 1.8 if len(path) < 80 else 1).drawPolyline(polygon(path))
-    for x, y in path[:60].tolist():
-        brush.use(None, fill=brush.theme.alert).drawEllipse(QPointF(x, y), 2.4, 2.4)
-
-
-def _paint_arrow(brush: Brush, tail: Array, along: Array) -> None:
-    if length := np.hypot(*along):
-        unit = along / length
+def paint_arrow(brush: Brush, tail: Array, tip: Array) -> None:
+    if length := np.hypot(*(tip - tail)):
+        unit = (tip - tail) / length
         tip, side = tail + unit * np.clip(length, SHORTEST_ARROW, 1e4), unit[::-1] * [4.5, -4.5]
         brush.line(tail, tip - 6 * unit, brush.theme.ink, 2)
         head = np.array([tip, tip - 10 * unit + side, tip - 10 * unit - side])
