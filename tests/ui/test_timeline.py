@@ -183,4 +183,4 @@ def test_the_chart_tabs_keep_still_while_new_points_await_their_frame(app):
     app.document.load_data("Open", generate(Recipe("xor")))
     assert not app.frame.caption and not charts.view.charts
     app.settle()
-    assert titles == {("Surface", 4)} and charts.view.charts
+    assert titles == {("Surface", 5)} and charts.view.charts

@@ -5,12 +5,12 @@ A chart with a module of its own, `core/charts/NAME.py`, is shown by `show_NAME(
 
 import importlib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
-from playground.ui.plotting.plot import NO_AXIS, Plot
+from playground.ui.plotting.plot import Plot
 
 View = Callable[[Plot, Any], None]
 _COMMON = {
@@ -36,16 +36,5 @@ def _view_of(kind: type) -> View:
     if not find_spec(f"{__name__}.{stem}"):
         stem, name = next(place for common, place in _COMMON.items() if issubclass(kind, common))
     module = importlib.import_module(f"{__name__}.{stem}")
-    return getattr(module, f"show_{name}", None) or partial(_show_painted, getattr(module, f"paint_{name}"))
-
-
-def _show_painted(paint: Callable[..., Any], plot: Plot, chart: Chart) -> None:
-    """For a chart that has only a painter."""
-    plot.axes(NO_AXIS, NO_AXIS)
-
-    def painted(brush: Any) -> Any:
-        touchable = paint(brush, plot.rect_of(0, 1, 0, 1), chart)
-        plot.reader = lambda spot: next((find(spot) for rect, find in touchable.finders if rect.contains(spot)), None)
-        return touchable.zones
-
-    plot.drawing(painted)
+    view: View = getattr(module, f"show_{name}")
+    return view
