@@ -79,6 +79,11 @@ class Fields:
     def table_rows(self, rows: Array) -> Array:
         return self.projection.training.data.rows[rows]
 
+    def usable_rows(self) -> tuple[Array, Array, Array]:
+        training = self.projection.training
+        rows = np.flatnonzero(training.usable)
+        return rows, training.prepared[rows], np.isin(rows, training.data.rows)
+
     def _sketch(self, model: Partition | Regressor) -> list[Array]:
         lines = _sketches.get(self.projection, {}).get((model, self.viewport, self.draft))
         if lines is not None:

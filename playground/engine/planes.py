@@ -41,6 +41,9 @@ class PlaneView:
     def table_rows(self, rows: Array) -> Array:
         return self.table.table_rows(rows)
 
+    def usable_rows(self) -> tuple[Array, Array, Array]:
+        return self.table.usable_rows()
+
 
 def points_on(plane: Plane, rows: Points) -> Points:
     """The table's rows in their new places, or else the plane's own items."""

@@ -11,6 +11,9 @@ from playground.core.marks import Boxes
 from playground.data import catalogue
 from playground.data.dataset import Recipe
 from playground.data.generators import generate
+from playground.engine.frame import Viewport
+from playground.engine.framing import Framer
+from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import text_width
@@ -49,11 +52,15 @@ def test_no_two_nodes_overlap(data, qapp):
 
 
 @pytest.mark.parametrize("data", ["penguins", "wine"])
-def test_each_node_holds_the_rows_that_it_counts(data):
-    run = run_on(data, "decision-tree")
-    chart, y = run[-1].story.charts[0], run.training.data.y
+def test_each_node_holds_the_rows_that_it_counts_and_a_test_row_ends_where_it_is_predicted(data):
+    run = Run(Scene(catalogue.load(data), "decision-tree", test_share=0.3)).advance()
+    frame = Framer(run).frame(len(run) - 1, Viewport())
+    chart, labels = frame.charts[0], frame.points.labels
     for index, node in enumerate(chart.nodes):
-        assert np.bincount(y[chart.rows_under(index)], minlength=3).tolist() == node.counts.tolist()
+        assert np.bincount(labels[chart.rows_under(index)], minlength=3).tolist() == node.counts.tolist()
+    tested = frame.points.test[chart.data_rows]
+    said = [chart.nodes[leaf].counts.argmax() for leaf in chart.reached[tested]]
+    assert len(said) > 50 and said == frame.results[chart.data_rows[tested]].tolist()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 
 import numpy as np
@@ -108,18 +108,21 @@ class TreeModel(Partition):
                     focus=focus is not None and path == focus[:depth],
                 )
             )
-        rows, reached = self._ends({path: place for path, (place, _, _) in above.items()})
-        return Tree("Tree", nodes, Boxes(*self.corners(above)), reached, data_rows=rows)
+        drawn = {path: place for path, (place, _, _) in above.items()}
+        return Tree("Tree", nodes, Boxes(*self.corners(above)), partial(self._ends, drawn))
 
-    def _ends(self, drawn: dict[Path, int]) -> tuple[Array, Array]:
-        """The rows, and the place of the last drawn node that each reaches."""
-        X, ends = self.data.X, []
+    def _ends(self, drawn: dict[Path, int], X: Array) -> tuple[Array, Array]:
+        """The rows of X, and the place of the last drawn node that each reaches."""
+        ends = []
         waiting: list[tuple[Path, Node, Sample]] = [((), self.root, Sample.whole(np.arange(len(X))))]
         while waiting:
             path, node, sample = waiting.pop()
             if node.split and (*path, 0) in drawn:
                 parts = enumerate(sample.divided(node.split, X))
                 waiting += [((*path, branch), node.children[branch], part) for branch, part in parts]
+                if node.split.threshold is None:  # a category that the node never saw goes no further
+                    taken = node.split.portions(X[sample.rows, node.split.feature]).any(axis=0)
+                    ends.append((sample.rows[~taken], drawn[path]))
             else:
                 ends.append((sample.rows, drawn[path]))
         rows, places = zip(*ends, strict=True)

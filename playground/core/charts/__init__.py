@@ -1,6 +1,6 @@
 """The views beside the canvas, as plain data. A chart's `title` is its tab."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -31,6 +31,9 @@ class CanvasView(Protocol):
 
     def table_rows(self, rows: Array) -> Array:
         """Where these training rows are in the table."""
+
+    def usable_rows(self) -> tuple[Array, Array, Array]:
+        """All that a model can be asked about: their places in the table, their X, and whether each is trained on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,13 +180,16 @@ class TreeNode:
 class Tree(Chart):
     """Nodes in depth-first order. `regions` has a box for each, which hovering the node lights on the canvas.
 
-    `reached` is the node at which each of `data_rows` ends. A row with a missing value is listed for each of several.
-    Where there are such rows and the boxes have more sides than the canvas shows, the rows are lit instead.
+    `route` sends rows of X down the tree, and gives their indices and the nodes at which they end; a row with a missing
+    value may end at several. In a frame these are `data_rows` and `reached`, and the nodes count only the `trained`.
+    A tree with a route, of more features than the canvas shows, lights a node's rows instead of its box.
     """
 
     nodes: Sequence[TreeNode]
     regions: Boxes | None
+    route: Callable[[Array], tuple[Array, Array]] | None = None
     reached: Array | None = None
+    trained: Array | None = None
 
     def region(self, index: int) -> Boxes | None:
         if self.regions is None:
@@ -192,17 +198,20 @@ class Tree(Chart):
         return Boxes(low[index : index + 1], high[index : index + 1], role="focus")
 
     def rows_under(self, index: int) -> Array | None:
-        if self.data_rows is None or self.reached is None:
+        if self.data_rows is None or self.reached is None or self.trained is None:
             return None
         later = range(index + 1, len(self.nodes))
         end = next((other for other in later if self.nodes[other].parent < index), len(self.nodes))
-        return self.data_rows[(index <= self.reached) & (self.reached < end)]
+        return self.data_rows[self.trained & (index <= self.reached) & (self.reached < end)]
 
     def on_canvas(self, view: CanvasView) -> "Tree":
-        tree = cast(Tree, super().on_canvas(view))
-        if self.regions is None or (self.reached is not None and np.shape(self.regions.low)[1] > 2):
-            return replace(tree, regions=None)
-        return replace(tree, regions=cast(Boxes, view.place(self.regions)))
+        boxed = self.regions and (self.route is None or np.shape(self.regions.low)[1] <= 2)
+        tree = replace(self, regions=cast(Boxes, view.place(self.regions)) if self.regions and boxed else None)
+        if self.route is None:
+            return tree
+        rows, X, trained = view.usable_rows()
+        routed, reached = self.route(X)
+        return replace(tree, route=None, data_rows=rows[routed], reached=reached, trained=trained[routed])
 
 
 @dataclass(frozen=True, eq=False)

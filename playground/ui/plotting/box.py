@@ -94,7 +94,7 @@ class Box(pg.ViewBox):
         self.returned.emit()
 
     def _leave_home(self) -> None:
-        self.explored = True
+        self.explored = not (self.confined and np.isclose(self.zooms[0], 1))
         self._confine(np.array(self.viewRange()))
 
     def _confine(self, ranges: Array) -> None:

@@ -15,7 +15,7 @@ from playground.core.charts import Threshold
 from playground.core.rounding import to_within
 from playground.data.dataset import Array
 from playground.ui.paint.arrays import sharp
-from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, polygon, wrapped
+from playground.ui.paint.brush import CENTRE, Brush, colour, paragraph_height, polygon, wrapped
 from playground.ui.plotting.axis import LINE, WIDEST_NAME, Axis, Ticks
 from playground.ui.plotting.box import Box, Confined
 from playground.ui.plotting.header import Header, Key
@@ -132,7 +132,7 @@ class Plot(pg.GraphicsWidget):
         if ends := self.box.scrolls:
             top, bottom = (np.array(self.box.viewRange()[1]) - ends[0]) / np.ptp(ends) * self.box.height()
             thumb = QRectF(self.box.width() - 4, min(top, self.box.height() - 12), 4, max(bottom - top, 12))
-            brush.box(QRectF(thumb.left(), 0, 4, self.box.height()), brush.theme.border, radius=2)
+            brush.box(QRectF(thumb.left(), 0, 4, self.box.height()), colour(brush.theme.neutral, 0.25), radius=2)
             brush.box(thumb, brush.theme.neutral, radius=2)
 
     def room_under(self, keys: Sequence[Key], across: Axis) -> float:

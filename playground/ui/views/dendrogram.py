@@ -29,7 +29,7 @@ FEW = 30  # up to so many selected points are traced through the wedges too
 def show_dendrogram(plot: Plot, chart: Dendrogram) -> None:
     leaves, heights = len(chart.leaves), partial(_heights_in_view, plot, chart)
     roomy = max(ROOMY_LEAF, 1.5 * text_width(max(chart.leaves, key=len)))
-    confined = Confined(max(leaves * roomy / plot.width(), 3), heights=heights)
+    confined = Confined(max(leaves * roomy / max(plot.width(), 1), 3), heights=heights)
     plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), Axis(*heights(leaves), grid=True, fixed=True), confined=confined)
     plot.drawing(lambda brush: _paint_links(brush, plot, chart))
     plot.drawing(lambda brush: _paint_foot(brush, plot, chart))

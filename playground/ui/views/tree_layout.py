@@ -32,7 +32,7 @@ class TreeLayout:
     def most_zooms(self) -> tuple[float, float]:
         """Across and up: enough for every node's text."""
         up = max(ROOMY_LEVEL / max(self.levels.min(), 0.1), 1.5)
-        return max(1.5 * self.widest * (~self.is_fork).sum() / self.rect.width(), up, 3), up
+        return max(1.5 * self.widest * (~self.is_fork).sum() / max(self.rect.width(), 1), up, 3), up
 
     def boxes(self, across: float, up: float) -> tuple[Array, list[list[str]]]:
         """At these zooms, each node's left, top, width and height, and the lines of text that fit it."""
