@@ -23,12 +23,12 @@ COLUMNS = {"precision": 56, "recall": 42, "f1": 42, "auc": 42}
 LARGEST_CELL = 56
 
 
-def report_height(chart: Matrix) -> int:
+def _report_height(chart: Matrix) -> int:
     return HEAD + (len(chart.names) + len(AVERAGES)) * LINE + 2
 
 
 def show_matrix(plot: Plot, chart: Matrix) -> None:
-    fits = plot.width() >= REPORT_WIDTH and plot.height() >= report_height(chart)
+    fits = plot.width() >= REPORT_WIDTH and plot.height() >= _report_height(chart)
     if chart.pick and chart.pick.cell:
         show_formulas(plot, chart, chart.pick)
     elif chart.rows is not None and (fits or chart.pick):
@@ -78,8 +78,8 @@ def _show_plain(plot: Plot, chart: Matrix) -> None:
 def _show_report(plot: Plot, chart: Matrix) -> None:
     """Each class's scores continue its row of the matrix, and the averages stand under them."""
     rect, size, counts, scores = plot.rect(), len(chart.names), chart.counts, _scores(chart)
-    spare = rect.height() - report_height(chart)
-    scrolls = spare < 0 and sheet.scrolling(plot, report_height(chart))
+    spare = rect.height() - _report_height(chart)
+    scrolls = spare < 0 and sheet.scrolling(plot, _report_height(chart))
     if scrolls:
         rect, spare = rect.adjusted(0, 0, -sheet.SCROLL_BAR, 0), 0
     note = wrapped(undefined_note(counts, chart.names), rect.width() - 4)
