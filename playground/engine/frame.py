@@ -169,7 +169,7 @@ class Regions:
     regions: list[tuple[int, list[Array]]]
     boundary: list[Array]
     doubt: Array | None = None
-    corner_scores: Array | None = None  # of a linear model, which is all that it takes to glide to another
+    corner_scores: Array | None = None  # of a linear model, which is all that it takes to slide to another
     sure_at: float | None = None  # instead of `doubt`, for two linear scores: the lead at which the fading ends
     scores: Sampled | None = None  # of a smooth model
     winners: Sampled | None = None  # of one that is flat between jumps

@@ -9,7 +9,9 @@ from scipy.spatial.distance import cdist
 
 from playground.algorithms import find
 from playground.core.charts import Bars, Curve, Curves, Dendrogram, Table, Tree
+from playground.core.charts.balance import Balance
 from playground.core.charts.diagram import Diagram
+from playground.core.charts.sweep import Series, Sweep
 from playground.core.marks import Outline, Rings, Segments
 from playground.engine.frame import Fit, Frame, Heat, Regions, Surface, Viewport, plain_points
 from playground.engine.run import Position
@@ -148,7 +150,23 @@ def test_a_merge_joins_on_the_canvas_and_in_the_dendrogram():
     ("name", "kind"), [("decision-tree", Tree), ("agglomerative", Dendrogram), ("mlp", Diagram), ("adaboost", Curves)]
 )
 def test_the_views_draw_what_is_part_grown(qapp, name, kind):
-    (before, after), (_, frame, viewport), look = charts(name, kind), ends(name), Look(768, 432)
+    assert_drawn_by_degrees(*charts(name, kind))
+
+
+@pytest.mark.parametrize(
+    "chart_of",
+    [
+        lambda values: Bars("Votes", "abc"[: len(values)], values, "votes"),
+        lambda values: Balance("Votes", "abc"[: len(values)], values, "votes", ("no", "yes"), (0, 1)),
+        lambda values: Sweep("Tuning", "abc", [Series("error", values, values / 9)], "k", "error"),
+    ],
+)
+def test_bars_grow_and_a_sweep_extends(qapp, chart_of):
+    assert_drawn_by_degrees(chart_of(np.array([3.0, 2])), chart_of(np.array([3.0, 2, 4])))
+
+
+def assert_drawn_by_degrees(before, after):
+    frame, viewport, look = Frame(plain_points(opening_scene())), Viewport(), Look(768, 432)
     layout = slide_layout(look.width / look.scale, look.height / look.scale, 1, True)
     early, late, last = (
         look.image(Shot(layout, [frame], viewport, charts=[chart_between(before, after, share)]))

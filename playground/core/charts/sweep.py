@@ -40,4 +40,5 @@ class Sweep(Chart):
     steps: Sequence[int] | Array = ()
     final: tuple[str, float] | None = None
     pending: Sequence[float] | Array = ()
+    until: float | None = None  # between two steps: the trial up to which the series are drawn
     log_y: bool = True  # for an error, unless one is 0; the reader can switch it

@@ -17,6 +17,7 @@ from playground.core.charts.pair_plots import PairPlots
 from playground.core.charts.regression_plane import RegressionPlane
 from playground.core.charts.scatter import Scatter
 from playground.core.charts.strips import Strips
+from playground.core.charts.sweep import Sweep
 from playground.data.dataset import Array
 from playground.ui.motion.mixing import differ, drawn_up_to, mixed
 
@@ -34,6 +35,8 @@ def chart_between(before: Any, after: Chart, share: float) -> Chart:
     match after:
         case Curves():
             return _curves(before, after, share)
+        case Sweep():
+            return _sweep(before, after, share)
         case Bars() | Balance():
             return _bars(before, after, share)
         case Tree():
@@ -87,6 +90,13 @@ def _reach(chart: Curves) -> float | None:
     """The last x that has a value."""
     xs = [np.asarray(curve.x, float)[np.isfinite(np.asarray(curve.y, float))] for curve in chart.curves]
     return max((float(x.max()) for x in xs if len(x)), default=None)
+
+
+def _sweep(before: Sweep, after: Sweep, share: float) -> Sweep:
+    old, new = (max((len(each.values) for each in chart.series), default=0) - 1 for chart in (before, after))
+    if old == new or list(before.ticks) != list(after.ticks) or not any(each.joined for each in after.series):
+        return after
+    return replace(after, series=(after if new > old else before).series, until=old + share * (new - old))
 
 
 def _bars(before: Bars | Balance, after: Bars | Balance, share: float) -> Chart:

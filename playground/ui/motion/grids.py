@@ -169,7 +169,9 @@ def _arrivals(xs: Array, ys: Array, old: Array, new: Array) -> Array:
     come[born & dying] = to_go[born & dying] = 1
     for unknown, known, nodes in ((come, to_go, born & ~dying), (to_go, come, dying & ~born)):
         unknown[nodes] = known[nodes].max(initial=0) * 1.01 - known[nodes]
-    return come / (come + to_go).clip(1e-9)
+    # By rank, or an island far from its own group would spring up at the very end.
+    _, order, ties = np.unique(come / (come + to_go).clip(1e-9), return_inverse=True, return_counts=True)
+    return ((ties.cumsum() - ties / 2) / len(rows))[order]
 
 
 def _distances(xs: Array, ys: Array, region: Array, rows: Array, columns: Array) -> Array:

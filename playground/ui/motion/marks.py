@@ -172,6 +172,8 @@ def _lines(before: Lines, after: Lines) -> Tween[Mark] | None:
     if after.lines and [len(line) for line in before.lines + after.lines] == [2, 2] * len(after.lines):
         old, new = np.array(before.lines), np.array(after.lines)
         return (lambda share: replace(after, lines=list(mixed(old, new, share)))) if differ(old, new) else None
+    if after.dashed or after.role == "ghost":  # such as the fit before, which must stay where that was
+        return None
     if len(before.lines) == len(after.lines) == 1 and (bending := curve(before.lines[0], after.lines[0])):
         return lambda share: replace(after, lines=[bending(share)])
     return None

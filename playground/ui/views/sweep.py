@@ -35,7 +35,7 @@ def show_sweep(plot: Plot, chart: Sweep) -> None:
     if chart.focus is not None:
         plot.bars(chart.focus - 0.5, chart.focus + 0.5, up.low, up.high, colour(theme.accent, 0.1))
     for series in sorted(chart.series, key=lambda each: not each.minor):
-        _show_series(plot, series, crowded=len(names) > MOST_DOTS)
+        _show_series(plot, series, chart.until, crowded=len(names) > MOST_DOTS)
     if len(chart.pending):
         plot.dots(chart.focus or 0, np.minimum(chart.pending, up.high), None, 8, theme.accent, 1.4)
         plot.dots(chart.focus or 0, min(chart.pending[-1], up.high), theme.accent, 8)
@@ -70,19 +70,25 @@ def _ink(plot: Plot, series: Series) -> str:
     return plot.look.theme.muted if series.minor else plot.look.theme.accent
 
 
-def _show_series(plot: Plot, series: Series, crowded: bool) -> None:
+def _show_series(plot: Plot, series: Series, until: float | None, crowded: bool) -> None:
     ink, trials = _ink(plot, series), np.flatnonzero(np.isfinite(series.values))
     values, is_line = series.values[trials], series.joined and len(trials) > 1
-    if series.spread is not None and len(trials):
-        low, high = np.maximum(values - series.spread[trials], plot.up.low), values + series.spread[trials]
+    reached = trials <= (np.inf if until is None else until)
+    if not reached.any():
+        return
+    # A line's tip may be on its way to the next trial.
+    xs = np.append(trials[reached], [until] if is_line and not reached.all() else [])
+    if series.spread is not None:
+        edges = np.maximum(values - series.spread[trials], plot.up.low), values + series.spread[trials]
+        low, high = (np.interp(xs, trials, edge) for edge in edges)
         if is_line:
-            plot.band(trials, low, high, colour(ink, 0.16))
+            plot.band(xs, low, high, colour(ink, 0.16))
         else:
-            plot.segments(trials, low, trials, high, colour(ink, 0.3), 5)
+            plot.segments(xs, low, xs, high, colour(ink, 0.3), 5)
     if is_line:
-        plot.curve(trials, values, ink, 1.6 if series.minor else 2.4)
+        plot.curve(xs, np.interp(xs, trials, values), ink, 1.6 if series.minor else 2.4)
     if not (is_line and crowded):
-        plot.dots(trials, values, ink, 5.6 if series.joined else 4 if crowded else 8)
+        plot.dots(trials[reached], values[reached], ink, 5.6 if series.joined else 4 if crowded else 8)
 
 
 def _paint_arrows(plot: Plot, chart: Sweep, brush: Brush) -> None:
