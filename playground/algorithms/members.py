@@ -51,5 +51,5 @@ def check_members(parameters: Any, task: Task, depth: int = 0) -> None:
 
 def wants_scaling(algorithm: Algorithm, parameters: Any) -> bool:
     """Whether it, or any of its members, is trained by gradient descent."""
-    own = algorithm.descends(parameters) if callable(algorithm.descends) else algorithm.descends
+    own = algorithm.descends_with(parameters)
     return own or any(wants_scaling(member.algorithm, member.parameters) for member in members_of(parameters))

@@ -148,5 +148,8 @@ class Algorithm:
     def heading(self) -> str:
         return self.family or self.task.value
 
+    def descends_with(self, parameters: Any) -> bool:
+        return self.descends(parameters) if callable(self.descends) else self.descends
+
     def lines(self, parameters: Any) -> tuple[str, ...]:
         return tuple(self.pseudocode(parameters) if callable(self.pseudocode) else self.pseudocode)

@@ -65,15 +65,14 @@ class CurveMaker:
                 for line in curve(part, [each.get(part) for each in found], part == "test")
             ]
             share = measure == "accuracy"
-            charts.append(Curves(label, lines, f"{label} {by}", percent=share, log_y=not share))
+            charts.append(Curves(label, lines, f"{label} {by}", percent=share, log_y=not share and _never_0(lines)))
         for name, label in run.algorithm.metrics.items():
             lines = curve(label, [run[index].metrics.get(name) for index in indices])
-            charts.append(Curves(label, lines, f"{label} {by}", log_y=_is_loss(name, lines)))
+            is_loss = name == "error" or name.endswith(LOSSES)
+            charts.append(Curves(label, lines, f"{label} {by}", log_y=is_loss and _never_0(lines)))
         return tuple(replace(chart, step_offset=offset) for chart in charts if chart.curves)
 
 
-def _is_loss(name: str, lines: list[Curve]) -> bool:
-    """A reconstruction "error" is one too, unless it falls to 0, as PCA's does with every component."""
-    if name == "error":
-        return all(line.y.min() > 1e-9 * line.y[0] for line in lines)
-    return name.endswith(LOSSES)
+def _never_0(lines: list[Curve]) -> bool:
+    """A logarithmic axis has no place for 0, or for what rounding leaves of it."""
+    return all(line.y.min() > 1e-12 * line.y[0] for line in lines)

@@ -46,7 +46,7 @@ class Showing:
             return [chart, *also][:MOST_CHARTS]
         offered = [title for title, charts in views.items() if charts and title not in also]
         main = [title for title in offered if title == find(scene.algorithm).main_picture]
-        companions = _companions(views, offered) if room_for_two and not also else []
+        companions = _companions(scene, views, offered) if room_for_two and not also else []
         wanted = list(dict.fromkeys([*(main or offered[:1]), *companions]))[:2]
         staying = [title for title in self.titles if title in offered]
         chosen = list(dict.fromkeys([*main, *staying, *wanted]))[: len(wanted)]
@@ -56,10 +56,11 @@ class Showing:
         return [*chosen, *also][:MOST_CHARTS] or list(views)[:1]
 
 
-def _companions(views: Views, offered: list[str]) -> list[str]:
-    """What is worth half of the room: a loss that falls, or else the step's other charts."""
-    loss = [PROGRESS] if PROGRESS in offered and views[PROGRESS][0].title == "loss" else []
-    return [*loss, *(title for title in offered if title not in SHARED)]
+def _companions(scene: Scene, views: Views, offered: list[str]) -> list[str]:
+    """What is worth half of the room: the loss that gradient descent lowers, or else the step's other charts."""
+    own = [title for title in offered if title not in SHARED]
+    descends = find(scene.algorithm).descends_with(scene.settings())
+    return [PROGRESS, *own] if descends and PROGRESS in offered and views[PROGRESS][0].title == "loss" else own
 
 
 def charts_of(views: Views, titles: list[str]) -> list[Chart]:
