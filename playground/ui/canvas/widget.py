@@ -16,7 +16,6 @@ from playground.errors import Offer
 from playground.ui.canvas.picture import CanvasPlot
 from playground.ui.canvas.pointing import Pointing
 from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal, handle_at
-from playground.ui.errors import reported
 from playground.ui.paint.cards import Buttons
 from playground.ui.player import Player
 from playground.ui.plotting.host import Host
@@ -38,9 +37,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self, workspace: Workspace, player: Player, parent: QWidget | None = None, mirrors: bool = False
     ) -> None:
         self.workspace, self.player, self.mirrors = workspace, player, mirrors
-        self._outdated = True
         super().__init__(pg.GraphicsWidget(), parent)
-        self.scene().sigPrepareForPaint.connect(self._fill)
         self.plot = CanvasPlot()
         self.plot.setParentItem(self.item)
         self.pointing = Pointing(workspace, player, self.plot)
@@ -54,7 +51,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.plot.box.sigRangeChangedManually.connect(self._follow_box)
         player.changed.connect(self._frame_changed)
         player.changed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
-        workspace.motion.ticked.connect(self._tick)
+        workspace.motion.ticked.connect(self.redraw)
         workspace.theme_changed.connect(self.redraw)
         workspace.dressed_changed.connect(self.redraw)
         workspace.rivals.rearranged.connect(self.redraw)
@@ -66,11 +63,6 @@ class Canvas(Host[pg.GraphicsWidget]):
     def buttons(self) -> Buttons:
         return self.plot.buttons
 
-    def redraw(self) -> None:
-        """The items are filled just before they are painted, so frames that nobody sees cost nothing."""
-        self._outdated = True
-        self.viewport().update()
-
     def zoom(self, factor: float) -> None:
         view = self.player.viewport
         self.workspace.player.look_at(view.around((view.low + view.high) / 2, view.pixel / factor))
@@ -79,11 +71,6 @@ class Canvas(Host[pg.GraphicsWidget]):
         if self.isVisible() and self.player is self.workspace.player and not self.mirrors:
             self.player.resize(max(round(self.range.width()), 1), max(round(self.range.height()), 1))
         self.redraw()
-
-    def _tick(self) -> None:
-        self.redraw()
-        if self.workspace.motion.under_way:
-            self.paint_now()
 
     def _follow_box(self) -> None:
         self.workspace.player.look_at(self.plot.viewport_shown())
@@ -109,18 +96,13 @@ class Canvas(Host[pg.GraphicsWidget]):
             frame = replace(frame, marks=marks, notes=(*frame.notes, *(hint if hinted else ())))
         return frame
 
-    def _fill(self) -> None:
-        if not self._outdated:
-            return
+    def fill(self) -> None:
         theme, view = self.workspace.theme, self.player.viewport
         if self.mirrors:
             self.magnify(min(self.width() / view.width, self.height() / view.height))
-        self._outdated = False
-        self.setBackground(theme.card)
-        style = Style(theme, None, self.magnification, self.devicePixelRatioF())
-        with reported():
-            self.plot.display(self.shown_frame(), view, style)
-            self.pointing.setGeometry(self.plot.box.geometry())
+        self.paint_on(theme.card)
+        self.plot.display(self.shown_frame(), view, Style(theme, None, self.magnification, self.devicePixelRatioF()))
+        self.pointing.setGeometry(self.plot.box.geometry())
 
     # Events
 
@@ -129,6 +111,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.claim_viewport()
 
     def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self.claim_viewport()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -149,7 +132,7 @@ class Canvas(Host[pg.GraphicsWidget]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.pointing.gesture:
             return
-        self._fill()
+        self.bring_up_to_date()
         pixel, left = self._pixel(event), event.button() == Qt.MouseButton.LeftButton
         if left and (offer := self._offer_at(pixel)):
             self.workspace.rivals.activate(self.workspace.rivals.players.index(self.player))
@@ -203,7 +186,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.viewport().update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._fill()
+        self.bring_up_to_date()
         if not self.pointing.gesture and self._in_box(np.array(self.logical(event.position()).toTuple())):
             super().wheelEvent(event)
 

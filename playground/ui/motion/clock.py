@@ -66,11 +66,6 @@ class Motion(QObject):
     def running(self) -> bool:
         return bool(self._moves)
 
-    @property
-    def under_way(self) -> bool:
-        """Past the start, which comes amid other changes, and short of the end."""
-        return self.running and 0 < self.clock.currentValue() < 1
-
     def frame(self, player: Player) -> Frame:
         """A pane's frame as it should be drawn now."""
         move = self._moves.get(player)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from playground.core.charts import Chart, Curves
@@ -20,7 +20,6 @@ from playground.core.marks import Mark, Rings
 from playground.data.dataset import Array
 from playground.engine.run import Position
 from playground.scenes.predictions import inert
-from playground.ui.errors import reported
 from playground.ui.panels import dials
 from playground.ui.panels.dials import Turn
 from playground.ui.panels.inspection import Inspection
@@ -47,7 +46,7 @@ class ChartView(Host[Board]):
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.charts: Sequence[Chart] = ()
-        self._outdated, self._moving = True, False
+        self._moving = False
         super().__init__(Board())
         self.board, self.readout = self.item, Readout(self.item, lambda: None if self._moving else self.hovered)
         self._spot: QPointF | None = None
@@ -61,9 +60,8 @@ class ChartView(Host[Board]):
         self.setAccessibleName("Chart")
         self.inspection = Inspection.of(workspace)
         for signal in (self.inspection.changed, workspace.theme_changed, workspace.document.selection_changed):
-            signal.connect(self._invalidate)
+            signal.connect(self.redraw)
         workspace.motion.ticked.connect(self._tick)
-        self.scene().sigPrepareForPaint.connect(self._fill)
         self.scene().sigMouseClicked.connect(self._click)
         self.board.dragged.connect(self._follow_handle)
         self.board.dropped.connect(self._end_drag)
@@ -72,34 +70,23 @@ class ChartView(Host[Board]):
     def display(self, charts: Sequence[Chart]) -> None:
         if not charts or list(charts) != list(self.charts):
             self.charts = charts
-            self._invalidate()
-
-    def _invalidate(self) -> None:
-        """The items are filled just before they are painted, so frames that nobody sees cost nothing."""
-        self._outdated = True
-        self.viewport().update()
+            self.redraw()
 
     def _tick(self) -> None:
         if self._moving:
-            self._invalidate()
-            if self.workspace.motion.under_way:
-                self.paint_now()
+            self.redraw()
 
-    def _fill(self) -> None:
-        if not self._outdated:
-            return
-        self._outdated = False
+    def fill(self) -> None:
         workspace, player = self.workspace, self.workspace.player
         scales = self.magnification, self.devicePixelRatioF()
         style = Style(workspace.theme, player.frame.colours, *scales, selected=workspace.document.selection)
         waiting = "Nothing to show yet" if player.frame.problem or player.finished else "Computing…"
-        self.setBackground(workspace.theme.card)
+        self.paint_on(workspace.theme.card)
         self.readout.setGeometry(self.board.rect())
-        with reported():
-            exact = list(self.inspection.shown(self.charts))
-            charts = list(map(workspace.motion.chart, exact))
-            self._moving = charts != exact  # then nothing is read out: the values are no step's
-            self.board.display(list(map(self._as_chosen, charts)), style, waiting)
+        exact = list(self.inspection.shown(self.charts))
+        charts = list(map(workspace.motion.chart, exact))
+        self._moving = charts != exact  # then nothing is read out: the values are no step's
+        self.board.display(list(map(self._as_chosen, charts)), style, waiting)
 
     def _as_chosen(self, chart: Chart) -> Chart:
         if isinstance(chart, Curves | Sweep) and chart.title in self._log_y:
@@ -112,14 +99,7 @@ class ChartView(Host[Board]):
         if pixels is not None:
             degrees = pixels * DEGREES_PER_PIXEL
             turns[chart.title] = chart.turned_further(before, degrees.x(), degrees.y())
-        self._invalidate()
-
-    def resizeEvent(self, event: QEvent | None) -> None:
-        super().resizeEvent(event)
-        self._invalidate()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._invalidate()
+        self.redraw()
 
     # The pointer
 
@@ -241,7 +221,7 @@ class ChartView(Host[Board]):
 
     def _end_drag(self) -> None:
         self._drag = object()
-        self._invalidate()
+        self.redraw()
 
     def _hover(self, spot: QPointF | None) -> None:
         before, self._spot = self.hovered, spot
@@ -298,7 +278,7 @@ class ChartView(Host[Board]):
 
     def _choose_log(self, title: str, log: bool) -> None:
         self._log_y[title] = log
-        self._invalidate()
+        self.redraw()
 
 
 def _selection_after(selected: Array, clicked: Array, keys: Qt.KeyboardModifier) -> Array:

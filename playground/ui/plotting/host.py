@@ -8,21 +8,22 @@ from typing import Generic, TypeVar
 import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QTransform
+from PySide6.QtGui import QBrush, QColor, QKeyEvent, QNativeGestureEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
-from playground.ui.errors import raised
+from playground.ui.errors import raised, reported
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.box import Box
 from playground.ui.plotting.style import Style
 
 Item = TypeVar("Item", bound=pg.GraphicsWidget)
+REFILL = QEvent.Type(QEvent.registerEventType())
 
 
 class Host(pg.GraphicsView, Generic[Item]):
     """Its one `item` fills it, laid out in logical pixels and shown `magnification` times as large."""
 
-    magnification = 1.0
+    magnification, _outdated = 1.0, True
 
     def __init__(self, item: Item, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
@@ -33,6 +34,7 @@ class Host(pg.GraphicsView, Generic[Item]):
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # a dropped file is the window's
+        self.scene().sigPrepareForPaint.connect(self.bring_up_to_date)  # before any box hears of it
         self.setCentralItem(item)
 
     def magnify(self, magnification: float) -> None:
@@ -40,11 +42,33 @@ class Host(pg.GraphicsView, Generic[Item]):
             self.magnification = magnification
             self.resizeEvent(None)
 
-    def paint_now(self) -> None:
-        """Items that are filled during a paint ask for a second one, which motion has no time for."""
-        if self.isVisible():
+    def fill(self) -> None:
+        """Gives the items their content, some time between `redraw` and the next paint."""
+
+    def redraw(self) -> None:
+        """Many changes in one turn of the event loop make one picture, and those that nobody sees make none."""
+        if not self._outdated:
+            self._outdated = True
+            QCoreApplication.postEvent(self, QEvent(REFILL), Qt.EventPriority.LowEventPriority.value)
+
+    def bring_up_to_date(self) -> None:
+        if self._outdated:
+            self._outdated = False
+            with reported():
+                self.fill()
+
+    def customEvent(self, event: QEvent) -> None:
+        """Before the paint, because items that change during one ask for a second."""
+        if event.type() == REFILL and self._outdated and self.isVisible():
+            self.item.update()
             self.scene().prepareForPaint()
-            QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)  # the scene paints what has changed
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._outdated = True
+
+    def paint_on(self, background: str) -> None:
+        if self.backgroundBrush() != QBrush(QColor(background)):
+            self.setBackground(background)
 
     def logical(self, position: QPointF) -> QPointF:
         return position / self.magnification
@@ -54,6 +78,7 @@ class Host(pg.GraphicsView, Generic[Item]):
         self.updateMatrix()
         if self.centralWidget is not None:
             self.centralWidget.setGeometry(self.range)
+            self.redraw()
 
     def updateMatrix(self, propagate: bool = True) -> None:
         self.setSceneRect(self.range)
