@@ -37,14 +37,21 @@ class Showing:
     def forget(self) -> None:
         self.titles = []
 
-    def choose(self, views: Views, scene: Scene, chart: str, layout: Layout, room_for_two: bool) -> list[str]:
-        """`chart` is the user's choice, or empty. There are none if the view is the working, or nothing."""
+    def choose(
+        self, views: Views, scene: Scene, chart: str, layout: Layout, room_for_two: bool, arrived: bool = True
+    ) -> list[str]:
+        """`chart` is the user's choice, or empty. There are none if the view is the working, or nothing.
+
+        The first choice waits until the step that was asked for has `arrived`.
+        """
         if chart in (WORKING, NO_VIEW):
             return []
         also = [title for title in layout.also if title in views and title != chart]
         if chart in views:
             return [chart, *also][:MOST_CHARTS]
-        offered = [title for title, charts in views.items() if charts and title not in also]
+        # The curves come later than the frame, and keep their place if the entry puts them before its own charts.
+        awaited = list(views)[:1] if any(charts for title, charts in views.items() if title not in SHARED) else []
+        offered = [title for title, charts in views.items() if (charts or title in awaited) and title not in also]
         main = [title for title in offered if title == find(scene.algorithm).main_picture]
         companions = _companions(scene, views, offered) if room_for_two and not also else []
         wanted = list(dict.fromkeys([*(main or offered[:1]), *companions]))[:2]
@@ -52,7 +59,8 @@ class Showing:
         chosen = list(dict.fromkeys([*main, *staying, *wanted]))[: len(wanted)]
         if chosen[:1] == self.titles[1:] or chosen[1:] == self.titles[:1]:
             chosen.reverse()  # each keeps its place
-        self.titles = chosen
+        if arrived or self.titles:
+            self.titles = chosen
         return [*chosen, *also][:MOST_CHARTS] or list(views)[:1]
 
 
@@ -60,7 +68,7 @@ def _companions(scene: Scene, views: Views, offered: list[str]) -> list[str]:
     """What is worth half of the room: the loss that gradient descent lowers, or else the step's other charts."""
     own = [title for title in offered if title not in SHARED]
     descends = find(scene.algorithm).descends_with(scene.settings())
-    return [PROGRESS, *own] if descends and PROGRESS in offered and views[PROGRESS][0].title == "loss" else own
+    return [PROGRESS, *own] if descends and any(chart.title == "loss" for chart in views.get(PROGRESS, ())) else own
 
 
 def charts_of(views: Views, titles: list[str]) -> list[Chart]:

@@ -87,7 +87,8 @@ class Presenter(QWidget):
         has_view = workspace.chart != NO_VIEW
         self._layout = layout = slide_layout(*size, panes, has_view, *self._words(), swapped=workspace.swapped)
         views, place = workspace.views(), view_parts(layout.view, self.player.frame, panes)[1]
-        titles = self._showing.choose(views, self.player.scene, workspace.chart, workspace.layout, layout.fits_two)
+        wishes = workspace.chart, workspace.layout
+        titles = self._showing.choose(views, self.player.scene, *wishes, layout.fits_two, self.player.up_to_date)
         charts = charts_of(views, titles)
         self.player.want_scores(SCORES in titles)
         self._working = not charts

@@ -83,7 +83,7 @@ class Charts(QWidget):
         self._shown_for = player.scene.algorithm
         views, two = workspace.views(), has_room_for_two(self.view.width(), self.view.height())
         chart = "" if workspace.chart in (WORKING, NO_VIEW) else workspace.chart  # those are for slides
-        self.titles = self._showing.choose(views, player.scene, chart, workspace.layout, two)
+        self.titles = self._showing.choose(views, player.scene, chart, workspace.layout, two, player.up_to_date)
         charts = charts_of(views, self.titles)
         self._fill_tabs(views)
         self.stats.setVisible(bool(player.frame.stats) and self.title != comparing.TITLE)
