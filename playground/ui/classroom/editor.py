@@ -48,8 +48,6 @@ class LessonEditor(QDialog):
         for (field, box), hint in zip(self.texts.items(), ("Text for students", "Private notes"), strict=True):
             having(box, accessibleName=hint, placeholderText=hint, tabChangesFocus=True)
             box.textChanged.connect(partial(self._typed, field))
-        for scrolled in (self.scenes, *self.texts.values()):
-            scrolled.setMinimumHeight(44)
         self.stops = label(wraps=True)
         self.shown, grid = {panel: QCheckBox(panel) for panel in PANELS}, QGridLayout()
         for index, (panel, check) in enumerate(self.shown.items()):

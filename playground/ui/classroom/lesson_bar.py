@@ -1,7 +1,9 @@
 """The strip above the canvas that shows a lesson's scene to a student."""
 
+import math
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from playground.ui.commands import Commands
@@ -46,5 +48,6 @@ class LessonBar(QFrame):
         self.fit_text()
 
     def fit_text(self) -> None:
-        needed, line = self.text.heightForWidth(self.width() - 20), self.text.fontMetrics().lineSpacing()
-        self._page.setFixedHeight(min(max(needed, 0), round(MOST_SHARE * self.window().height() / line) * line + 2))
+        line = math.ceil(QFontMetricsF(self.text.font()).lineSpacing())
+        most = line * round(MOST_SHARE * self.window().height() / line)
+        self._page.setFixedHeight(min(max(self.text.heightForWidth(self.width() - 20), 0), most))

@@ -17,6 +17,7 @@ from playground.ui.theme import TEXT
 from playground.ui.workspace import Workspace
 
 CAPTION_ROOM = 52
+LEAST_HEIGHT = 28  # of the picture and of the notes, so that the smallest window holds them under a lesson's text
 
 
 class SpeakerView(QFrame):
@@ -30,6 +31,8 @@ class SpeakerView(QFrame):
         self.notes = having(QPlainTextEdit(readOnly=True), accessibleName="Private notes", objectName="notes")
         self.notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or it would take the clicker's keys
         self.notes.setPlaceholderText("A lesson's private notes appear here.")
+        for part in (self.now, self.notes):
+            part.setMinimumHeight(LEAST_HEIGHT)
         pictures = row(
             (column(label("On the projector", "heading"), (self.now, 1), CAPTION_ROOM), 1),
             (column(label("Next", "heading"), (self.next, 1)), 1),
