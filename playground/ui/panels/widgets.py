@@ -202,6 +202,9 @@ class Card(QWidget):
         theme = self.workspace.theme
         card, border, ground = QColor(theme.card), QColor(theme.border), QColor(theme.window)
         with painting(self) as painter:
+            if self.rect().adjusted(CORNER, 3, -CORNER, -3).contains(event.rect()):  # as for each step's texts
+                painter.fillRect(self.rect(), card)
+                return
             to_screen = painter.deviceTransform()
             painter.setWorldTransform(to_screen.inverted()[0])
             exact, ratio = to_screen.mapRect(QRectF(self.rect())), to_screen.m11()
