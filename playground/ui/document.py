@@ -120,6 +120,12 @@ class Document(QObject):
         view = views_after(view, before, after)
         return replace(after, lesson=lesson.changed(after.bookmark(view), after.origin, self.presenting))
 
+    def keep_layout(self, layout: Layout, chart: str) -> None:
+        """A lesson's scene keeps it as an edit. A scene on its own is saved as it is on screen."""
+        if (lesson := self.state.lesson) and not self.presenting:
+            slide = replace(lesson.slide, bookmark=replace(lesson.slide.bookmark, layout=layout, chart=chart))
+            self.apply("Arrange the charts", lambda: replace(self.state, lesson=lesson.with_entry(slide, lesson.slot)))
+
     def annotate(self, label: str, gesture: object = None, **fields: Any) -> None:
         """Change the `ink` or the `ghost`."""
         self.apply(label, lambda: replace(self.state, **fields), gesture)

@@ -50,6 +50,7 @@ def open_window(
 def _recover(window: Window, path: Path, has_more: bool) -> None:
     document, first = window.document, window.document.scene.algorithm
     window.filing.autosave.recover(path)
+    document.history.clear()  # what it replaced was only the opening scene
     if first in plugged_in and not document.state.lesson:  # it is what the window was started for
         state = document.state
         if all(scene.algorithm not in plugged_in for scene in state.comparison.scenes(state.scene)):

@@ -85,6 +85,10 @@ class Player(QObject):
         return find(self.scene.algorithm)
 
     @property
+    def fits_its_points(self) -> bool:
+        return isinstance(self._chosen_view, Scene) and self._chosen_view.data is self.scene.data
+
+    @property
     def chosen_view(self) -> Viewport | None:
         """As it was before any resizing; None while the view is fitted to the points."""
         return self._chosen_view if isinstance(self._chosen_view, Viewport) else None

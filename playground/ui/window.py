@@ -171,6 +171,8 @@ class Window(QMainWindow):
 
     def _follow_presenter(self) -> None:
         self.document.presenting = presenting = self.presenting.presenter is not None
+        self.panes.mirrors = presenting
+        self.panes.arrange()
         self._plot.setVisible(not presenting)
         self.speaker.setVisible(presenting)
         self.temporary_bar.refresh()

@@ -87,9 +87,11 @@ class Workspace(QObject):
         self.chart = title
         self.chart_changed.emit()
 
-    def choose_layout(self, layout: Layout) -> None:
-        self.layout = layout
-        self.chart_changed.emit()
+    def choose_layout(self, layout: Layout, chart: str) -> None:
+        changed, self.layout = layout != self.layout, layout
+        self.choose_chart(chart)
+        if changed:
+            self.document.keep_layout(layout, chart)
 
     def choose_curve(self, title: str) -> None:
         self.curve = title
@@ -101,8 +103,7 @@ class Workspace(QObject):
         return self.layout.charts_are_main(self.document.scene, self.chart, len(self.rivals.players))
 
     def swap(self) -> None:
-        self.layout = replace(self.layout, swapped=not self.swapped)
-        self.choose_chart("" if self.chart == NO_VIEW else self.chart)
+        self.choose_layout(replace(self.layout, swapped=not self.swapped), "" if self.chart == NO_VIEW else self.chart)
 
     def views(self) -> Views:
         players = self.rivals.players
@@ -183,10 +184,10 @@ class Workspace(QObject):
             self.document.edit("Delete points", lambda data: edits.remove_rows(data, rows))
 
     def bookmark(self) -> Bookmark:
+        """A view that is simply fitted to the points is left out, so that it fits any other place too."""
         player = self.player
-        view = Bookmark(
-            self.document.scene, player.position, player.viewport, player.probe, self.chart, layout=self.layout
-        )
+        viewport = None if player.fits_its_points else player.viewport
+        view = Bookmark(self.document.scene, player.position, viewport, player.probe, self.chart, layout=self.layout)
         return self.document.state.bookmark(view)
 
     def open(self, label: str, bookmark: Bookmark) -> None:
@@ -228,6 +229,9 @@ class Workspace(QObject):
     def _follow(self, before: State) -> None:
         state, scene = self.document.state, self.document.scene
         view, refit = views_after(self.bookmark(), before, state), needs_refit(before, state)
+        if (now := state.lesson) and (was := before.lesson) and now.slide.bookmark.layout != was.slide.bookmark.layout:
+            view = now.slide.bookmark
+        rearranged = (self.chart, self.layout) != (view.chart, view.layout)
         self.chart, self.layout = view.chart, view.layout
         if scene is not before.scene:
             self.player.show(scene, refit)
@@ -236,7 +240,7 @@ class Workspace(QObject):
             self.player.look_at()
             self.dressed_changed.emit()
         self.rivals.follow()
-        if scene.algorithm != before.scene.algorithm:
+        if rearranged or scene.algorithm != before.scene.algorithm:
             self.chart_changed.emit()
         if self.label > max(len(scene.data.classes), 2):
             self.label = 0

@@ -9,7 +9,7 @@ from playground.algorithms import find, registry
 from playground.core.charts import Table
 from playground.engine.layout import Layout, Showing
 from playground.engine.scene import example_scene, opening_scene
-from playground.scenes import files
+from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.export.shots import Look, Reel
 from playground.ui.paint.slide import slide_layout
@@ -98,3 +98,35 @@ def test_panes_fill_their_place(panes):
     layout = slide_layout(1024, 576, panes, has_view=True)
     filled = sum(area(pane) for pane in layout.panes)
     assert filled > 0.78 * area(layout.body)
+
+
+def test_the_projectors_canvas_sets_the_view_whatever_the_layout(launch):
+    app = launch(library.lesson("gradient-descent"))
+    app.press("F5")
+    for key in ("Ctrl+Right", "Ctrl+Right", "C", "C", "C", "Esc"):
+        app.press(key)
+        view, canvas = app.player.viewport, app.canvas
+        size = np.array(canvas.size().toTuple()) / canvas.magnification
+        assert (view.width, view.height) == pytest.approx(size, abs=1) and canvas.viewport().size() == canvas.size()
+
+
+def test_a_lessons_scene_keeps_its_layout_as_an_edit(launch):
+    app = launch(library.lesson("gradient-descent"))
+    app.press("C", "Ctrl+Right", "Ctrl+Left")
+    assert app.workspace.swapped and app.document.modified
+    app.press("C", "Ctrl+Z")
+    assert app.workspace.swapped and area(app.window.charts) > area(app.canvas)
+
+
+def test_a_fitted_view_is_saved_as_that_and_a_chosen_one_as_it_is(launch):
+    app = launch(example("kmeans"))
+    assert app.workspace.bookmark().viewport is None
+    app.press("+")
+    assert app.workspace.bookmark().viewport == app.player.viewport
+
+
+def test_typed_points_come_into_view(launch):
+    app = launch(example("kmeans"))
+    app.press("Ctrl+Shift+N", *["1", "Tab", "1", "Return", "9", "Tab", "8", "Return"])
+    view = app.player.viewport
+    assert len(app.data) == 2 and (view.low < [1, 1]).all() and (view.high > [9, 8]).all()

@@ -23,7 +23,7 @@ class User:
 
     def wait(self):
         self.qtbot.waitUntil(lambda: self.player.up_to_date, timeout=30_000)
-        self.view.repaint()
+        self.view.viewport().repaint()
 
     def go(self, ordinal, grain=EPOCH):
         self.player.go(Position(ordinal, grain))

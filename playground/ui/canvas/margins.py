@@ -17,7 +17,8 @@ from playground.ui.plotting.style import Style
 
 EDGE, TICKS, LINE = 6, 19, 16
 LONGEST_NAME = 190
-CRAMPED = 280  # in a lower plot, each note gets one line
+CRAMPED = 280  # in a lower or narrower plot, each note gets one line
+LEAST_NOTE = 170  # with less room beside the axis's name, a note goes under it
 TALL = 420  # from this height, the legend may take a third row
 
 
@@ -63,10 +64,11 @@ class Margins(pg.GraphicsWidget):
         for note in notes:
             button = text_width(note.offer.label, bold=True) + 14 if note.offer else 0
             fits = left + text_width(note.text) + button <= width - name * (row == 0)
-            if not fits and (left or (name and row == 0 and view.height >= CRAMPED)):
+            cramped = min(view.width, view.height) < CRAMPED
+            if not fits and (left or (name and row == 0 and (not cramped or width - name - button < LEAST_NOTE))):
                 left, row = 0, row + 1
             room = width - left - button - name * (row == 0)
-            lines = [elided(note.text, room)] if view.height < CRAMPED else wrapped(note.text, room)
+            lines = [elided(note.text, room)] if cramped else wrapped(note.text, room)
             for number, line in enumerate(lines):
                 row += number > 0
                 self._notes.append((QRectF(EDGE + left, row * LINE, text_width(line) + 2, LINE), line))

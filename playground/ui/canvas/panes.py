@@ -24,6 +24,7 @@ class Panes(QWidget):
         self.canvases = {workspace.player: self.canvas}
         self.pad = Pad(workspace, self)
         self.message = MessageCard(workspace, self.canvas, self)
+        self.mirrors = False  # while other panes, on the projector, set the viewport's size
         self._rects: list[QRectF] = []
         self.setMinimumSize(200, 140)
         self.rivals.rearranged.connect(self.arrange)
@@ -41,8 +42,10 @@ class Panes(QWidget):
                 self.canvases[player].show()
             canvas = self.canvases[player]
             canvas.setGeometry(*(round(scale * part) for part in (rect.x(), rect.y(), rect.width(), rect.height())))
+            canvas.mirrors = self.mirrors
             canvas.magnify(scale)
         self.pad.place(scale)
+        self.canvas.claim_viewport()  # last, since whoever hears of it may arrange the panes anew
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,7 +1,9 @@
 """What the pointer adds to the canvas: a lit region, a gesture under way, the spotlight, and a point's card."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
@@ -14,12 +16,13 @@ from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.errors import reported
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.marks import MarkPainter
-from playground.ui.paint.points import radius_on
+from playground.ui.paint.points import paint_points, radius_on
 from playground.ui.paint.tags import Tags
 from playground.ui.player import Player
 from playground.ui.workspace import Workspace
 
 SPOTLIGHT_RADIUS = 70
+MOST_RINGS, DIMMING = 12, 0.75
 
 
 class Pointing(pg.GraphicsWidget):
@@ -55,8 +58,11 @@ class Pointing(pg.GraphicsWidget):
             with brush.within(self.rect()):
                 inside = self.plot.inside
                 marks = MarkPainter(brush, inside, radius_on(inside, len(frame.points.xy)), Tags())
-                for mark in [self.lit] * 3 if self.lit else ():  # a stronger wash than a step's own marks have
-                    marks.paint(mark)
+                if isinstance(self.lit, Rings) and len(self.lit.at) > MOST_RINGS:
+                    self._paint_alone(brush, self.lit.at)
+                elif self.lit:
+                    for _ in range(3):  # a stronger wash than a step's own marks have
+                        marks.paint(self.lit)
                 if self._row_shown is not None:
                     marks.paint(Rings(frame.points.xy[[self._row_shown]], role="focus"))
                 painter.translate(-self.pos())
@@ -65,6 +71,13 @@ class Pointing(pg.GraphicsWidget):
                 painter.translate(-self.pos())
                 spot = QPointF(*self.plot.view.to_pixels(frame.points.xy[self._row_shown]))
                 paint_hover(brush, self.player.scene, frame, self._row_shown, spot, self.plot.view)
+
+    def _paint_alone(self, brush: Brush, places: Array) -> None:
+        """All else is dimmed. So many rings would bury the points, and be mistaken for a step's own."""
+        points = self.player.frame.points
+        lit = np.isin(points.xy @ [1, 1j], places @ [1, 1j])
+        brush.painter.fillRect(self.rect(), colour(brush.theme.card, DIMMING))
+        paint_points(brush, replace(points, xy=np.where(lit[:, None], points.xy, np.nan)), self.plot.inside)
 
     def _paint_tool(self, brush: Brush) -> None:
         if self.gesture:

@@ -69,7 +69,8 @@ class Canvas(Host[pg.GraphicsWidget]):
 
     def claim_viewport(self) -> None:
         if self.isVisible() and self.player is self.workspace.player and not self.mirrors:
-            self.player.resize(max(round(self.range.width()), 1), max(round(self.range.height()), 1))
+            width, height = (max(round(side / self.magnification), 1) for side in (self.width(), self.height()))
+            self.player.resize(width, height)
         self.redraw()
 
     def _follow_box(self) -> None:
@@ -105,10 +106,6 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.pointing.setGeometry(self.plot.box.geometry())
 
     # Events
-
-    def resizeEvent(self, event: QEvent | None) -> None:
-        super().resizeEvent(event)
-        self.claim_viewport()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

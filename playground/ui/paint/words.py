@@ -105,7 +105,7 @@ def paint_stats(brush: Brush, rect: QRectF, stats: Stats) -> None:
         return
     widths = [max(text_width(value, FIGURE, bold=True), text_width(label)) for value, label in stats]
     scale = min(rect.width() / (sum(widths) + FIGURE_GAP * (len(stats) - 1) + 1), 1)
-    if scale < 0.92 and len(stats) > 1:
+    if scale < 0.97 and len(stats) > 1:
         _paint_stats_on_two_lines(brush, rect, stats)
         return
     with brush.within(rect, max(scale, 0.1)) as room:

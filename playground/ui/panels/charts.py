@@ -100,8 +100,7 @@ class Charts(QWidget):
         """Shows a chart beside the others, or takes it away."""
         titles = [each for each in self.titles if each != title] if title in self.titles else [*self.titles, title]
         first, *also = titles[-MOST_CHARTS:] or [title]
-        self.workspace.layout = replace(self.workspace.layout, also=tuple(also))
-        self.workspace.choose_chart(first)
+        self.workspace.choose_layout(replace(self.workspace.layout, also=tuple(also)), first)
 
     def list_others(self, menu: QMenu) -> None:
         menu.clear()
@@ -153,8 +152,7 @@ class Charts(QWidget):
 
     def _pick(self, index: int) -> None:
         if not _adding():
-            self.workspace.layout = replace(self.workspace.layout, also=())
-            self.choose(self._offered[index])
+            self.workspace.choose_layout(replace(self.workspace.layout, also=()), self._offered[index])
         else:
             self.refresh()  # the click has been taken, and must not move the current tab
 

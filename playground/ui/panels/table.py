@@ -27,6 +27,7 @@ from playground.ui.paint.brush import text_width
 from playground.ui.panels.order import OrderDialog
 from playground.ui.panels.spreadsheet import Spreadsheet
 from playground.ui.panels.widgets import tip
+from playground.ui.player import Player
 from playground.ui.properties import having
 from playground.ui.state import State
 from playground.ui.theme import TEXT
@@ -73,9 +74,9 @@ class Cells(QAbstractTableModel):
 class EditableCells(Cells):
     """With an empty row at the end, for typing a new one."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, player: Player) -> None:
         super().__init__(document.data)
-        self.document = document
+        self.document, self.player = document, player
 
     def follow(self) -> None:
         new, rows = self.document.data, len(self.table)
@@ -98,9 +99,12 @@ class EditableCells(Cells):
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         name = self.table.names[index.column()]
-        return value != self.data(index) and self.document.edit(
+        typed = value != self.data(index) and self.document.edit(
             "Edit cell", lambda data: edits.type_cell(_ready_for(data, name, value), index.row(), name, value)
         )
+        if typed and self.player.chosen_view is None:  # a typed point may lie anywhere
+            self.player.look_at()
+        return typed
 
 
 def _ready_for(data: Dataset, name: str, text: str) -> Dataset:
@@ -118,7 +122,7 @@ class TableView(Spreadsheet):
         super().__init__()
         self.setAccessibleName("Table")
         self.workspace, self.document = workspace, workspace.document
-        self.cells = EditableCells(self.document)
+        self.cells = EditableCells(self.document, workspace.player)
         self.cells.setParent(self)
         self.setModel(self.cells)
         self._following = False

@@ -125,6 +125,8 @@ class Plot(pg.GraphicsWidget):
         self.box.setAspectLocked(aspect is not None, aspect or 1)
         self.box.settle((across.span, up.span))
         self.arrange()
+        if aspect is not None:  # its ranges, and so its ticks, follow from the box's new size
+            self.arrange()
         if up.scrolls:
             self.drawing(self._paint_scroll_bar)
 

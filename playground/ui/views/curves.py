@@ -109,12 +109,16 @@ def _show_curve(plot: Plot, curve: Curve, ink: str, cursor: float | None, until:
                 plot.dots(x[own & dotted], y[own & dotted], colour(ink, opacity), 5.6)
 
 
-def _nearest_point(plot: Plot, chart: Curves, curves: Sequence[Curve], spot: QPointF) -> Zone:
+def _nearest_point(plot: Plot, chart: Curves, curves: Sequence[Curve], spot: QPointF) -> Zone | None:
     # Along an axis of steps or settings, where the pointer is across says more than how high it is.
     weights = [1, 1 if chart.y_label and chart.x_range else 0.2]
     placed = [plot.pixels(curve.x, np.maximum(curve.y, plot.up.low)) for curve in curves]
     gaps = [np.hypot(*((pixels - [spot.x(), spot.y()]) * weights).T) for pixels in placed]
+    for gap, pixels in zip(gaps, placed, strict=True):
+        gap[((pixels < -1) | (pixels > np.add(plot.box.size().toTuple(), 1))).any(axis=1)] = np.inf  # off the view
     which = int(np.argmin([gap.min() for gap in gaps]))
+    if np.isinf(gaps[which].min()):
+        return None
     curve, point = curves[which], int(gaps[which].argmin())
     x, y = float(curve.x[point]), float(curve.y[point])
     value, place = percent(y) if chart.percent else plot.figure(y, True), chart.x_ticks.get(x, plot.figure(x))

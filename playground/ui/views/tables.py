@@ -14,6 +14,7 @@ from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.views import sheet
 
+_NUMBER = re.compile(r"[−+]?[\d.,]+(e−?\d+)?%?")
 ROW = 20
 MEASURED = 12  # of a column's longest cells, to find its width
 
@@ -76,7 +77,9 @@ def _paint_row(brush: Brush, line: QRectF, cells: Sequence[str], widths: list[fl
     left, zones = line.left(), []
     for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
         place = QRectF(left + 4, line.top(), width - 8, ROW)
-        brush.text(place, elided(cell, place.width(), middle=True), ink, align=RIGHT if column else LEFT)
+        text = elided(cell, place.width(), middle=True)
+        misleads = text != cell and _NUMBER.fullmatch(cell)  # some of a number's digits would be another number
+        brush.text(place, "…" if misleads else text, ink, align=RIGHT if column else LEFT)
         if text_width(cell) > place.width():
             zones.append(Zone(place, cell))
         left += width
