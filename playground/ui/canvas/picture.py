@@ -7,14 +7,14 @@ from itertools import groupby
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.core.marks import Centres, Mark
+from playground.core.marks import Mark
 from playground.engine.frame import Fit, Frame, Lines, Viewport
 from playground.ui.canvas import field
 from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.paint import cards
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.cards import Buttons
-from playground.ui.paint.marks import CENTRE_RADIUS, GHOST, WIDTHS, MarkPainter, lies_over_points
+from playground.ui.paint.marks import GHOST, WIDTHS, MarkPainter, lies_over_points
 from playground.ui.paint.pointers import paint_pointers
 from playground.ui.paint.points import paint_points, radius_on
 from playground.ui.paint.tags import Tags
@@ -61,14 +61,14 @@ class CanvasPlot(ViewportPlot):
                 self.lines(lines, colour(self.look.theme.neutral, 0.5), 1)
 
     def _show_marks(self, marks: list[Mark], frame: Frame, tags: Tags) -> None:
-        """pyqtgraph has lines and targets. The other marks come in their thousands, or place texts among the points."""
+        """Traced lines are pyqtgraph's curves. It has nothing like the other marks, or is too slow at so many."""
         radius = radius_on(self.inside, len(frame.points.xy))
-        for ours, run in groupby(marks, lambda mark: not isinstance(mark, Lines | Centres)):
-            if ours:
+        for traced, run in groupby(marks, lambda mark: isinstance(mark, Lines)):
+            if traced:
+                for mark in run:
+                    self._show_lines(mark)
+            else:
                 self.drawing(partial(self._paint_marks, marks=list(run), radius=radius, tags=tags))
-                continue
-            for mark in run:
-                self._show_centres(mark, tags) if isinstance(mark, Centres) else self._show_lines(mark)
 
     def _paint_marks(self, brush: Brush, marks: list[Mark], radius: float, tags: Tags) -> None:
         painter = MarkPainter(brush, self.inside, radius, tags)
@@ -82,19 +82,6 @@ class CanvasPlot(ViewportPlot):
         if mark.groups is not None:
             ink = self.look.group(mark.groups[0])
         self.lines(mark.lines, colour(ink, GHOST if mark.role == "ghost" else 1), WIDTHS[mark.role], mark.dashed)
-
-    def _show_centres(self, mark: Centres, tags: Tags) -> None:
-        look, size = self.look, min(2 * CENTRE_RADIUS, self.inside.height - 4)
-        for index, (x, y) in enumerate(mark.at.tolist()):
-            left, top = self.inside.to_pixels(mark.at[index]).tolist()
-            if not (-size < left < self.inside.width + size and -size < top < self.inside.height + size):
-                continue
-            ink = look.theme.of_role(mark.role) if mark.groups is None else look.group(mark.groups[index])
-            self.dots(x, y, ink, size, look.theme.ink, 1)
-            self.dots(x, y, look.theme.card, 0.66 * size)
-            if size == 2 * CENTRE_RADIUS:
-                self.text(x, y, mark.texts[index] if mark.texts else str(index + 1), bold=True)
-                tags.solid.append(QRectF(left - 7, top - 7, 14, 14))
 
     def _paint_words(self, brush: Brush, frame: Frame, tags: Tags) -> None:
         pointers = [] if frame.plane else paint_pointers(brush, frame.points.xy, self.inside)

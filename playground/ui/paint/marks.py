@@ -51,7 +51,7 @@ class MarkPainter:
     def __init__(self, brush: Brush, viewport: Viewport, point_radius: float, tags: Tags) -> None:
         self.brush, self.viewport, self.point_radius = brush, viewport, point_radius
         self.size = np.array([viewport.width, viewport.height])
-        self._tags = tags.wanted
+        self._tags, self._solid = tags.wanted, tags.solid
 
     def paint(self, mark: Mark) -> None:
         with self.brush.faded(GHOST if mark.role == "ghost" else 1):
@@ -71,6 +71,8 @@ class MarkPainter:
                 self._ellipses(mark)
             case Labels():
                 self._labels(mark)
+            case Centres():
+                self._centres(mark)
             case Segments():
                 self._segments(mark)
             case Boxes():
@@ -168,6 +170,16 @@ class MarkPainter:
             text = mark.texts[item]
             places = [tag_rect(x + across * gap, y + up * rise, text, bold) for up in (-1, 1) for across in (1, -1)]
             self._tags.append(Tag(places, text, self._ink(mark), bold, about=QPointF(x, y)))
+
+    def _centres(self, mark: Centres) -> None:
+        theme, radius = self.brush.theme, min(CENTRE_RADIUS, self.viewport.height / 2 - 2)
+        for item, x, y in self._visible(mark.at):
+            self.brush.use(theme.ink, 1, fill=self._ink(mark, item)).drawEllipse(QPointF(x, y), radius, radius)
+            self.brush.use(None, fill=theme.card).drawEllipse(QPointF(x, y), radius * 0.66, radius * 0.66)
+            if radius == CENTRE_RADIUS:
+                self._solid.append(QRectF(x - 7, y - 7, 14, 14))
+                text = mark.texts[item] if mark.texts else str(item + 1)
+                self.brush.text(QRectF(x - 12, y - 12, 24, 24), text, bold=True, align=CENTRE)
 
     def _segments(self, mark: Segments) -> None:
         start, end = np.broadcast_arrays(self._pixels(mark.start), self._pixels(mark.end))

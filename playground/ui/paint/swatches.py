@@ -34,10 +34,6 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
     width, height = int(rect.width()), int(rect.height())
 
     def paint(brush: Brush) -> None:
-        if isinstance(mark, Centres):
-            ink = brush.theme.of_role(mark.role) if mark.groups is None else brush.theme.neutral
-            brush.use(brush.theme.ink, 1, fill=ink).drawEllipse(QPointF(), 7, 7)
-            brush.use(None, fill=brush.theme.card).drawEllipse(QPointF(), 4.5, 4.5)
         if (sample := _sample(mark, slanted, width, height)) is None:
             return
         point_radius = 5 if isinstance(mark, Dots) else {"focus": 0.3, "alert": 1.6}.get(mark.role, 3)
@@ -68,6 +64,6 @@ def _sample(mark: Mark, slanted: bool, width: int, height: int) -> Mark | None:
             return Outline(MIDDLE + 7.5 * UNIT_CIRCLE / [width, height])
         case Boxes() | Outline():
             return Outline(np.array([[0.15, 0.2], [0.85, 0.2], [0.85, 0.8], [0.15, 0.8]]))
-        case Rings() | Crosses() | Dots():
+        case Rings() | Crosses() | Dots() | Centres():
             return type(mark)(MIDDLE)
     return None

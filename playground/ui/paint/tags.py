@@ -35,9 +35,11 @@ class Tags:
     def paint(self, brush: Brush, taken: list[QRectF], points: Array, viewport: Viewport) -> list[QRectF]:
         """Returns where they are."""
         covered = [*self.solid, *taken]
+        before = len(covered)
         _paint_tags(brush, self.wanted, covered, points, viewport)
-        self.wanted.clear()  # the marks ask again each time they are painted
-        return covered[len(self.solid) + len(taken) :]
+        for gathered in (self.wanted, self.solid):  # the marks ask again each time they are painted
+            gathered.clear()
+        return covered[before:]
 
 
 def _paint_tags(brush: Brush, tags: list[Tag], taken: list[QRectF], points: Array, viewport: Viewport) -> None:

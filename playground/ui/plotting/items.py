@@ -5,9 +5,10 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from playground.core.charts import Threshold
+from playground.data.dataset import Array
 from playground.ui.errors import reported
 from playground.ui.paint.brush import CENTRE, Brush, font
 from playground.ui.plotting.box import Box
@@ -63,6 +64,13 @@ class Rectangles(pg.BarGraphItem):
 
 
 class Dots(pg.ScatterPlotItem):
+    def display(self, places: tuple[Array, Array], size: float, pen: QPen, brush: QBrush) -> None:
+        """pyqtgraph keeps a picture for every pen and brush that it is given, so it gets one only on a change."""
+        if (size, pen, brush) != (self.opts["size"], self.opts["pen"], self.opts["brush"]):
+            self.fragmentAtlas.clear()
+            self.opts.update(size=size, pen=QPen(pen), brush=QBrush(brush))
+        self.setData(*places, antialias=True)
+
     def mouseClickEvent(self, event: Any) -> None:
         event.ignore()  # or a double click on a dot would never reach the box
 

@@ -219,7 +219,7 @@ class Plot(pg.GraphicsWidget):
         item, pen = self.take(Dots), self.look.pen(edge, width)
         places, size, brush = self._placed(x, y), size * self.look.scale, _fill(fill)
         if self._differs(item, places, size, pen, brush):
-            item.setData(*places, size=size, pen=pen, brush=brush, antialias=True)
+            item.display(places, size, pen, brush)
         return item
 
     def bars(
