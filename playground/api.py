@@ -10,9 +10,9 @@ from playground.algorithms.given import as_meant
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.arrays import from_arrays
-from playground.engine.run import Run
 from playground.engine.scene import Scene, first_scene
-from playground.engine.unheeded import unheeded
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.unheeded import unheeded
 from playground.scenes.bookmarks import Bookmark
 from playground.system import check_display
 

@@ -9,9 +9,9 @@ from playground.algorithms import registry
 from playground.core.algorithm import Task
 from playground.core.parameters import variants
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 
 ALGORITHMS = list(registry())
 VARIANTS = [

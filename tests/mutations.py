@@ -17,9 +17,9 @@ from PySide6.QtGui import QImage, QPainter
 from playground.algorithms import registry
 from playground.data.readers import read_dataset
 from playground.engine.frame import Viewport
-from playground.engine.run import Position
 from playground.engine.scene import example_scene, first_scene
-from playground.engine.service import Service
+from playground.engine.timeline.run import Position
+from playground.engine.worker.service import Service
 from playground.errors import InputError
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slide

@@ -7,8 +7,8 @@ from io import StringIO
 import numpy as np
 
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.scenes import library
 from playground.scenes.script import as_script
 

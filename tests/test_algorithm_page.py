@@ -1,10 +1,10 @@
 from playground.core.parameters import specs
-from tests.algorithm_page import PAGE, built_in, default, page
+from tools.algorithm_page import PAGE, built_in, default, page
 
 
 def test_the_page_is_up_to_date():
     current = PAGE.read_text(encoding="utf-8") == page()
-    assert current, "docs/algorithms.md is out of date. Run: python -m tests.algorithm_page"
+    assert current, "docs/algorithms.md is out of date. Run: python -m tools.algorithm_page"
 
 
 def test_each_default_can_be_typed_as_the_page_writes_it():

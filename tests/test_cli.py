@@ -13,7 +13,7 @@ import playground
 from playground.bundled import DATASETS
 from playground.cli import main
 from playground.scenes import files
-from tests import contact_sheet
+from tools import contact_sheet
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from playground.algorithms.given import as_meant
 from playground.bundled import DATASETS
 from playground.cli import main, reporting, run
 from playground.core.parameters import build, specs
-from playground.engine.run import Run
 from playground.engine.scene import opening_scene
+from playground.engine.timeline.run import Run
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 from tests.support import arrays

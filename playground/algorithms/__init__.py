@@ -1,4 +1,4 @@
-"""One algorithm a file. Every `Algorithm` declared below this package or `experiments` is found and registered."""
+"""The narrators, by family. Every `Algorithm` declared below this package or `experiments` is found and registered."""
 
 import importlib
 from functools import cache
@@ -21,7 +21,7 @@ def register(algorithm: Algorithm) -> Algorithm:
 
 
 def find(algorithm_id: str) -> Algorithm:
-    """Imports only the file that is named after the id, if that declares it."""
+    """Imports only the file or package that is named after the id, if that declares it."""
     for known in (lambda: plugged_in, lambda: _declared_in(algorithm_id.replace("-", "_")), _built_in):
         if algorithm := known().get(algorithm_id):
             return algorithm
@@ -34,8 +34,9 @@ def find(algorithm_id: str) -> Algorithm:
 @cache
 def _modules() -> list[str]:
     root = Path(__file__).parents[1]
-    paths = (path for package in ("algorithms", "experiments") for path in sorted((root / package).rglob("[!_]*.py")))
-    return [".".join(("playground", *path.relative_to(root).with_suffix("").parts)) for path in paths]
+    paths = (path for package in ("algorithms", "experiments") for path in sorted((root / package).rglob("*.py")))
+    names = (".".join(path.relative_to(root.parent).with_suffix("").parts) for path in paths)
+    return [name.removesuffix(".__init__") for name in names]
 
 
 @cache

@@ -8,8 +8,8 @@ from playground.algorithms import find
 from playground.cli.outputs import check_output
 from playground.cli.parsers import SUFFIXES
 from playground.cli.reporting import Progress
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import atomic, files, library, predictions
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide

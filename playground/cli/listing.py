@@ -7,7 +7,7 @@ from playground.algorithms import registry
 from playground.cli.reporting import report
 from playground.core.parameters import specs
 from playground.data import catalogue
-from playground.data.generators import GENERATORS
+from playground.data.synthetic.generators import GENERATORS
 from playground.scenes import library
 
 

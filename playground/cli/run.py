@@ -8,8 +8,8 @@ import numpy as np
 from playground.cli.outputs import check_output, check_scene_name
 from playground.cli.reporting import Progress, report
 from playground.cli.scene_options import notes_on, roles_of, scene_of
-from playground.engine.run import LAST, Position, Run
-from playground.engine.unheeded import unheeded
+from playground.engine.timeline.run import LAST, Position, Run
+from playground.engine.timeline.unheeded import unheeded
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 from playground.wording import count, num

@@ -14,8 +14,8 @@ from playground.core.preparation import Preparation
 from playground.data import words
 from playground.data.dataset import Dataset, default_axes, why_no_classes
 from playground.data.targets import is_quantity
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.wording import listing
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from playground.algorithms import plugins
 from playground.data import catalogue
 from playground.data.dataset import Dataset
-from playground.data.generators import GENERATORS
 from playground.data.readers import Imported, ReadOptions, read_dataset
+from playground.data.synthetic.generators import GENERATORS
 from playground.errors import InputError
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Lesson

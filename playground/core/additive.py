@@ -1,7 +1,7 @@
 """Classifiers whose verdict can be taken apart exactly."""
 
 from playground.core.models import Partition
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 ENDLESS = 1e150  # a sum of logarithms beyond this holds the logarithm of 0
 

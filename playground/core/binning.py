@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.figures import as_by_hand
-from playground.core.rounding import threshold
-from playground.data.dataset import Array
 from playground.data.stages import Features, Stage, bin_names, bin_of, known
+from playground.printing.figures import as_by_hand
+from playground.printing.rounding import threshold
+from playground.textbook.arrays import Array
 
 
 def bin_edges(values: Array, method: str, bins: int) -> Iterator[Array]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.core.models import Partition
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 LARGEST = 1e300  # stands for an infinite score, so that differences stay numbers
 

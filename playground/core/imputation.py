@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core import ties
-from playground.core.figures import as_by_hand
-from playground.data.dataset import Array
 from playground.data.stages import Features, Scaler, Stage, known, mode
+from playground.printing.figures import as_by_hand
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 
 MISSING_LEVEL = "(missing)"
 DONORS = 5

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 if TYPE_CHECKING:
     from playground.core.models import Partition, Regressor

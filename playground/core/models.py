@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core import ties
 from playground.core.step import Story
-from playground.data.dataset import Array
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 Ticks = Mapping[float, str] | None
 

@@ -7,8 +7,8 @@ import numpy as np
 from playground.core.binning import Binner
 from playground.core.imputation import Imputer
 from playground.core.parameters import choice, integer, number
-from playground.data.dataset import Array
 from playground.data.stages import Features, Scaler, Stage, augment
+from playground.textbook.arrays import Array
 
 OFF = {"none": "off"}
 IMPUTATIONS = {

@@ -1,7 +1,7 @@
 """A model whose groups overlap."""
 
 from playground.core.models import Partition
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 
 class SoftPartition(Partition):

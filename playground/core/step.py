@@ -11,8 +11,8 @@ from playground.core.charts import Chart
 from playground.core.marks import Mark
 from playground.core.plane import Plane
 from playground.core.questions import Question
-from playground.data.dataset import Array
 from playground.errors import Offer
+from playground.textbook.arrays import Array
 
 if TYPE_CHECKING:
     from playground.core.models import Model

@@ -7,9 +7,9 @@ from typing import Any
 
 from playground.bundled import DATASETS
 from playground.data.dataset import Dataset, Recipe
-from playground.data.generators import GENERATORS, generate
 from playground.data.readers import ReadOptions, interpret, read_table
 from playground.data.readers.table import Declaration
+from playground.data.synthetic.generators import GENERATORS, generate
 from playground.data.words import with_word_counts
 from playground.errors import InputError
 

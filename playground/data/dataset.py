@@ -9,14 +9,13 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from playground.data.identifiers import identifiers
 from playground.data.targets import is_quantity, is_time, likely_target, marked_target
 from playground.errors import InputError
+from playground.textbook.arrays import Array
 from playground.wording import listing
 
-Array = NDArray[Any]
 Kind = Literal["numeric", "nominal", "ordinal", "date", "text"]
 
 UNLABELLED = -1

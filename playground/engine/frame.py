@@ -15,7 +15,7 @@ from playground.core.step import Prompt
 from playground.data.dataset import UNLABELLED, Array, Column, Dataset
 from playground.data.splits import lots
 from playground.engine.scene import Scene
-from playground.engine.training import Note
+from playground.engine.timeline.training import Note
 
 JITTER = 0.28
 # Columns whose ranges differ by more than this are unreadable on a common scale.

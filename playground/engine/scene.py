@@ -15,9 +15,9 @@ from playground.core.parameters import build, integer, number, specs
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
-from playground.data.generators import GENERATORS, TRENDS
 from playground.data.pixels import pixel_names
 from playground.data.splits import held_out
+from playground.data.synthetic.generators import GENERATORS, TRENDS
 from playground.data.targets import is_quantity, is_time, sounds_predicted
 from playground.errors import InputError
 

@@ -8,12 +8,12 @@ from typing import Any, Literal, get_args
 from playground.algorithms import find
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
-from playground.data.dataset import Array
 from playground.engine.frame import Viewport
-from playground.engine.layout import Layout
-from playground.engine.run import LAST, Position
+from playground.engine.frames.layout import Layout
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import LAST, Position
 from playground.errors import InputError
+from playground.textbook.arrays import Array
 
 MOST_PANES = 4
 MOST_SLIDES = 200

@@ -12,9 +12,9 @@ from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data.dataset import Dataset
 from playground.engine.frame import Viewport
-from playground.engine.layout import Layout
-from playground.engine.run import LAST, Position
+from playground.engine.frames.layout import Layout
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import LAST, Position
 from playground.errors import InputError
 from playground.scenes.bookmarks import Bookmark, Comparison, Ghost, Lesson, Pane, Slide
 from playground.scenes.schema import (

@@ -18,9 +18,9 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import Dataset, Recipe, drawn
 from playground.data.edits import add_points, class_names
-from playground.data.generators import generate
-from playground.engine.run import LAST, Position
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slide
 
 TOUR = "tour"

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from playground.core.algorithm import Task, Twin
-from playground.data.dataset import Array
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from playground.textbook.arrays import Array
 
 _SCALERS = {"z-score": "sklearn.preprocessing.StandardScaler", "min-max": "sklearn.preprocessing.MinMaxScaler"}
 _INEXACT = "# scikit-learn draws its own random numbers and breaks ties its own way, so some predictions may differ."

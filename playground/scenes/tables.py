@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.data.cells import checked_numbers, day
 from playground.data.dataset import DAY_RANGE, Column, Dataset, Recipe
-from playground.data.generators import GENERATORS
+from playground.data.synthetic.generators import GENERATORS
 from playground.errors import InputError
 from playground.scenes.schema import Cell, Rows, SavedColumn, SavedData, SavedRecipe
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from playground.engine.run import LAST, Position
+from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import MOST_PANES, Comparison, Pane
 from playground.ui.document import Document
 from playground.ui.player import Player

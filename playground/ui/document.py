@@ -11,10 +11,10 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from playground.algorithms import find
 from playground.data.dataset import Array, Dataset
-from playground.data.generators import generate
-from playground.engine.layout import Layout
+from playground.data.synthetic.generators import generate
+from playground.engine.frames.layout import Layout
+from playground.engine.frames.views import NO_VIEW, WORKING
 from playground.engine.scene import Scene, suitable_test_share
-from playground.engine.views import NO_VIEW, WORKING
 from playground.errors import InputError, Offer
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.state import File, Origin, State, same_generator, same_work, within_grains

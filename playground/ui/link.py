@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from PySide6.QtCore import QCoreApplication, QElapsedTimer, QEvent, QObject, QProcess, QProcessEnvironment, QTimer
 
 import playground
-from playground.engine.messages import HEADER, Failure, encode
+from playground.engine.worker.messages import HEADER, Failure, encode
 
 STUCK_MS = 60_000
 # A request that nobody wants any more may take this long before its worker is replaced.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject, Signal
 
 from playground.algorithms.listing import Listed
-from playground.engine.messages import Failure
+from playground.engine.worker.messages import Failure
 from playground.ui.link import Link, Request
 
 

@@ -11,7 +11,7 @@ from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Task
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, Recipe, blank
-from playground.data.generators import GENERATORS, generate
+from playground.data.synthetic.generators import GENERATORS, generate
 from playground.engine.scene import VALIDATION
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.classroom.menus import ClassroomMenus

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from playground.core.marks import Mark
 from playground.engine.frame import Ink
-from playground.engine.run import Position
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Ghost
 from playground.ui.document import Document
 from playground.ui.paint.differences import ghost_of

@@ -12,13 +12,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.algorithms import find
 from playground.core.algorithm import Algorithm
 from playground.core.charts import Curves, Table
-from playground.engine.answers import Progress, Shown, problem_frame
 from playground.engine.frame import Frame, Viewport, plain_points, true_scale
-from playground.engine.messages import Failure
-from playground.engine.run import LAST, Position
+from playground.engine.frames.views import Views, views_of
 from playground.engine.scene import Scene
-from playground.engine.training import Note
-from playground.engine.views import Views, views_of
+from playground.engine.timeline.run import LAST, Position
+from playground.engine.timeline.training import Note
+from playground.engine.worker.answers import Progress, Shown, problem_frame
+from playground.engine.worker.messages import Failure
 from playground.ui.link import Link, Request
 from playground.ui.provisional import carried_over
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.algorithms import plugins, register
 from playground.algorithms.listing import Listed
-from playground.engine.messages import Failure
+from playground.engine.worker.messages import Failure
 from playground.errors import InputError
 from playground.ui.link import Request
 from playground.ui.workspace import Workspace

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from playground.core.step import NO_GROUP
-from playground.data.dataset import Array
 from playground.engine.frame import Frame, plain_points
 from playground.engine.scene import Scene
+from playground.textbook.arrays import Array
 
 
 def carried_over(frame: Frame, made_for: Scene, scene: Scene) -> Frame:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playground.algorithms import find
 from playground.data.dataset import Array, Column, Dataset
-from playground.engine.run import Position
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark, Comparison, Ghost, Lesson, Slide
 
 PLAIN_SCENE = object()  # the key of a scene outside a lesson, which it keeps on becoming a lesson's first

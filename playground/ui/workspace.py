@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from playground.core.charts.spatial import Turn
+from playground.core.charts.surfaces import Turn
 from playground.data import edits
 from playground.data.dataset import MAX_CLASSES
 from playground.engine.frame import Frame
-from playground.engine.layout import Layout
+from playground.engine.frames.layout import Layout
+from playground.engine.frames.views import NO_VIEW, WORKING, Views, compared
 from playground.engine.scene import Scene
-from playground.engine.views import NO_VIEW, WORKING, Views, compared
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
 from playground.ui.classroom.quiz import Quiz

@@ -8,13 +8,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground.algorithms import find
-from playground.algorithms.few_labels.active_learning import random_accuracies
 from playground.algorithms.members import Member
+from playground.algorithms.semi_supervised.active_learning import random_accuracies
 from playground.core.preparation import Preparation
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, drawn
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import lesson_runs
 

@@ -12,12 +12,12 @@ from sklearn.ensemble import IsolationForest
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 
 from playground.algorithms import find
-from playground.algorithms.anomaly.isolation_trees import usual_length
+from playground.algorithms.anomalies.isolation_trees import usual_length
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, Recipe, drawn
-from playground.data.generators import ANOMALIES, GENERATORS, generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import ANOMALIES, GENERATORS, generate
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import lesson_runs, run_on
 

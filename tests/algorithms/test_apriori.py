@@ -15,9 +15,9 @@ from playground.data import catalogue
 from playground.data.dataset import Column, Dataset
 from playground.data.readers import interpret, read_text
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import library
 from tests.support import lesson_runs

@@ -9,8 +9,8 @@ from sklearn.neighbors import NearestCentroid
 
 from playground.algorithms import find
 from playground.data.dataset import drawn
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from tests.algorithms.test_naive_bayes import measurements, rows_of
 from tests.support import run_on
 

@@ -7,10 +7,10 @@ import pytest
 import scipy
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from playground.algorithms.classify.bells import ellipse
+from playground.algorithms.bayes.gaussian_marks import ellipse
 from playground.core.marks import Dots
-from playground.engine.projection import Projection
-from playground.engine.run import Run
+from playground.engine.fields.projection import Projection
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import library
 from tests.algorithms.test_baselines import example

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from playground.algorithms.classify.bayes_optimal import Vote
-from playground.algorithms.classify.hypotheses import Hypotheses
-from playground.engine.projection import Projection
+from playground.algorithms.bayes.bayes_optimal import Vote
+from playground.algorithms.bayes.hypotheses import Hypotheses
+from playground.engine.fields.projection import Projection
 from tests.algorithms.test_baselines import example
 from tests.algorithms.test_naive_bayes import measurements
 from tests.support import run_on

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from playground.core.metrics import confusion
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
+from playground.metrics.classification import confusion
 from tests.support import lesson_runs
 
 LESSON = "beyond-kmeans"

@@ -8,10 +8,10 @@ import pytest
 from sklearn import metrics
 from sklearn.cluster import KMeans
 
-from playground.algorithms.cluster.criteria import first_near_the_peak, first_within_one_deviation
+from playground.algorithms.clustering.criteria import first_near_the_peak, first_within_one_deviation
 from playground.data.dataset import drawn
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, lesson_runs, run_on
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import homogeneity_completeness_v_measure, rand_score, silhouette_score, v_measure_score
 
-from playground.core.cluster_scores import ALL_ALONE, ONE_CLUSTER, cluster_scores, scorecard
-from playground.engine.service import Service
+from playground.core.scorecard import ALL_ALONE, ONE_CLUSTER, scorecard
+from playground.engine.worker.service import Service
+from playground.metrics.clustering import cluster_scores
 from playground.scenes import library
 from tests.support import arrays, lesson_runs, run_on
 

@@ -16,10 +16,10 @@ from playground.core.parameters import specs
 from playground.data import catalogue
 from playground.data.dataset import drawn
 from playground.engine.frame import Fit, Regions, Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
-from playground.engine.service import typeset
+from playground.engine.timeline.run import Run
+from playground.engine.worker.service import typeset
 from playground.errors import InputError
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark

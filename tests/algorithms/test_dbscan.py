@@ -8,10 +8,10 @@ from sklearn.cluster import DBSCAN as Theirs
 from sklearn.metrics import adjusted_rand_score
 
 import playground
-from playground.algorithms.cluster.dbscan import DBSCAN
+from playground.algorithms.clustering.dbscan import DBSCAN
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, run_on
 
 

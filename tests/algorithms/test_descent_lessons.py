@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from playground.core.preparation import Preparation
-from playground.engine.run import Run
-from playground.engine.scoring import scores
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.scoring import scores
 from tests.support import lesson_runs
 
 

@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from playground.algorithms.cluster.divisive import as_merges, splits
-from playground.algorithms.cluster.halving import two_means
+from playground.algorithms.clustering.divisive import as_merges, splits
+from playground.algorithms.clustering.two_way_splits import two_means
 from tests.support import arrays, run_on
 
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from playground.core.algorithm import Task
-from playground.engine.run import LAST, Run
+from playground.engine.timeline.run import LAST, Run
 from playground.scenes import files, library
 from tests.support import lesson_runs
 

@@ -11,10 +11,10 @@ from playground.algorithms.foundations.events import E, F
 from playground.data import catalogue
 from playground.data.dataset import drawn
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
-from playground.engine.service import typeset
+from playground.engine.timeline.run import Run
+from playground.engine.worker.service import typeset
 from playground.errors import InputError
 from playground.wording import num, vector
 from tests.support import lesson_runs, run_on

@@ -8,10 +8,10 @@ import scipy
 from sklearn.cluster import KMeans
 
 import playground
-from playground.algorithms.cluster.fuzzy_c_means import FUZZY_C_MEANS, memberships
+from playground.algorithms.clustering.fuzzy_c_means import FUZZY_C_MEANS, memberships
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, run_on
 
 

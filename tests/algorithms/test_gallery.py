@@ -10,9 +10,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.models import Regressor
-from playground.engine.fields import Fields
+from playground.engine.fields.field_maker import Fields
+from playground.engine.fields.projection import Projection
 from playground.engine.frame import Viewport
-from playground.engine.projection import Projection
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
 from playground.ui.views.board import paint_charts

@@ -11,8 +11,8 @@ from sklearn.mixture import GaussianMixture
 from playground.algorithms import find
 from playground.data import catalogue
 from playground.data.dataset import UNLABELLED, drawn
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import run_on
 

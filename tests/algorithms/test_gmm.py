@@ -8,12 +8,12 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import playground
-from playground.algorithms.cluster.gmm import GMM
-from playground.algorithms.cluster.mixtures import SHAPES
+from playground.algorithms.clustering.gmm import GMM
+from playground.algorithms.clustering.mixtures import SHAPES
 from playground.data import catalogue
-from playground.engine.projection import Projection
-from playground.engine.run import Run
+from playground.engine.fields.projection import Projection
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes.script import twin_of
 from tests.support import arrays, run_on

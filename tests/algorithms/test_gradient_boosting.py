@@ -6,11 +6,11 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
 from playground.algorithms import registry
-from playground.algorithms.ensemble.gradient_boosting import GRADIENT_BOOSTING
+from playground.algorithms.ensembles.gradient_boosting import GRADIENT_BOOSTING
 from playground.core.algorithm import Task
-from playground.engine.run import Run
 from playground.engine.scene import example_scene
-from playground.engine.scoring import scores
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.scoring import scores
 from tests.support import arrays, run_on
 
 CAR = ["weight", "hp", "yr"]

@@ -15,8 +15,8 @@ from playground.algorithms.images.augmenting import Changes
 from playground.data import catalogue
 from playground.data.dataset import Column, Dataset
 from playground.data.pixels import pixel_grid
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import library
 from tests.support import lesson_runs

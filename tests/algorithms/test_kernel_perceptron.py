@@ -8,11 +8,11 @@ from sklearn.linear_model import Perceptron
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from playground.algorithms import find
-from playground.core.charts.landscape import Landscape
-from playground.core.charts.strips import Strips
+from playground.core.charts.distributions import Strips
+from playground.core.charts.surfaces import Landscape
 from playground.core.models import Grid
-from playground.engine.run import Run
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, lesson_runs, run_on
 
 NAME = "kernel-perceptron"

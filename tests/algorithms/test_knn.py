@@ -11,15 +11,15 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import playground
-from playground.algorithms.classify.knn import KNN
+from playground.algorithms.neighbours.knn import KNN
 from playground.bundled import DATASETS
 from playground.core.marks import Outline
 from playground.core.models import Grid
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.arrays import from_arrays
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.wording import percent
 from tests.support import arrays, lesson_runs, run_on

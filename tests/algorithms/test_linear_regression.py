@@ -8,15 +8,15 @@ from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
 from playground.algorithms import find
-from playground.algorithms.descent import Penalty
-from playground.algorithms.descent_stories import Atlas
-from playground.algorithms.regress.least_squares import SquaredError
+from playground.algorithms.linear.descent import Penalty
+from playground.algorithms.linear.descent_stories import Atlas
+from playground.algorithms.linear.least_squares import SquaredError
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, run_on, script_predictions
 
 ID = "linear-regression"

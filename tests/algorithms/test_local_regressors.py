@@ -7,8 +7,8 @@ from sklearn.neighbors import KNeighborsRegressor, NearestNeighbors
 
 from playground.algorithms import find
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.wording import num
 from tests.support import arrays, run_on
 

@@ -11,15 +11,15 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
 from playground.algorithms import find
-from playground.algorithms.classify.logistic_regression import CrossEntropy
-from playground.algorithms.classify.odds import mean_softplus
-from playground.algorithms.descent import Penalty
-from playground.algorithms.descent_stories import Atlas
-from playground.algorithms.polynomial import Basis
+from playground.algorithms.linear.descent import Penalty
+from playground.algorithms.linear.descent_stories import Atlas
+from playground.algorithms.linear.logistic_regression import CrossEntropy
+from playground.algorithms.linear.odds import mean_softplus
+from playground.algorithms.linear.polynomial import Basis
 from playground.core.models import Grid
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import arrays, run_on, script_predictions
 

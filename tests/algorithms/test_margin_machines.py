@@ -8,13 +8,13 @@ import scipy
 from sklearn.svm import SVC, LinearSVC
 
 from playground.algorithms import find
-from playground.algorithms.classify.rank_svm import some_pairs, worst_pair
+from playground.algorithms.svm.rank_svm import some_pairs, worst_pair
 from playground.core.models import Grid
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, run_on
 
 NAMES = ["multiclass-svm", "ordinal-svm", "rank-svm"]

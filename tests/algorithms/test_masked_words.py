@@ -9,16 +9,16 @@ import pytest
 import scipy
 from PySide6.QtGui import QImage, QPainter
 
-from playground.algorithms.sequences.filler import Filler
-from playground.algorithms.sequences.gaps import corpus_of, gaps_in
-from playground.algorithms.sequences.masked_words import MASKED_WORDS
+from playground.algorithms.language.cbow import Filler
+from playground.algorithms.language.gaps import corpus_of, gaps_in
+from playground.algorithms.language.masked_words import MASKED_WORDS
 from playground.cli import main
 from playground.core.marks import Labels
 from playground.data import catalogue
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush

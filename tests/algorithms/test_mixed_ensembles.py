@@ -11,20 +11,20 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground.algorithms import find, registry
-from playground.algorithms.ensemble.gate import RIDGE, Gate
-from playground.algorithms.ensemble.mixed import deal_folds
-from playground.algorithms.fitting import subset
+from playground.algorithms.ensembles.gate import RIDGE, Gate
+from playground.algorithms.ensembles.mixed import deal_folds
 from playground.algorithms.members import can_be_member
+from playground.algorithms.shared.fitting import subset
 from playground.core.algorithm import Task
 from playground.core.parameters import specs
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.engine.fields import Fields
+from playground.data.synthetic.generators import generate
+from playground.engine.fields.field_maker import Fields
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import arrays, run_on
 

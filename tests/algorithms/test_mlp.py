@@ -15,12 +15,12 @@ from playground.algorithms.neural.network import Network
 from playground.algorithms.neural.training import BATCH, EPOCH, dropout_factors
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
+from playground.data.synthetic.generators import generate
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
-from playground.engine.service import typeset
+from playground.engine.timeline.run import Run
+from playground.engine.worker.service import typeset
 from playground.errors import InputError
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark

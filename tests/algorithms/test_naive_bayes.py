@@ -11,14 +11,14 @@ import scipy
 from sklearn import naive_bayes as oracle
 
 from playground.algorithms import find
-from playground.algorithms.classify.naive_bayes import generate
+from playground.algorithms.bayes.naive_bayes import generate
 from playground.core.marks import Dots, Profile
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import run_on, script_predictions
 

@@ -4,7 +4,7 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 import playground
-from playground.algorithms.classify.perceptron import separable
+from playground.algorithms.linear.perceptron import separable
 from tests.support import arrays, run_on
 
 X, Y = np.array([[2.0, 1], [-1, 1], [1, -2]]), [1, 0, 0]

@@ -8,9 +8,9 @@ import pytest
 import playground
 from playground.core.charts import Table
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from tests.algorithms.test_statements import UNITS, in_units
 from tests.calculator import Expression, false_in_sentence, plain
 

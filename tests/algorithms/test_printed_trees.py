@@ -10,8 +10,8 @@ from playground.core.charts import Table, Tree
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import EPOCH, Column, Dataset
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from tests.calculator import false_in_formula, false_in_sentence
 from tests.support import run_on
 

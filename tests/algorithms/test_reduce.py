@@ -11,16 +11,16 @@ from sklearn.ensemble import IsolationForest
 from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler
 
-from playground.algorithms.reduce import autoencoder
-from playground.algorithms.reduce.autoencoder import AUTOENCODER
-from playground.algorithms.reduce.eigenvectors import power_iteration
-from playground.algorithms.reduce.pca import PCA
+from playground.algorithms.reduction import autoencoder
+from playground.algorithms.reduction.autoencoder import AUTOENCODER
+from playground.algorithms.reduction.eigenvectors import power_iteration
+from playground.algorithms.reduction.pca import PCA
 from playground.core.algorithm import ALL, Example, Twin
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import drawn
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import script
 from tests.support import lesson_runs, run_on, script_predictions

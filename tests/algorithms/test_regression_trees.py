@@ -12,8 +12,8 @@ from playground.algorithms import find
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.arrays import from_arrays
-from playground.engine.run import Run
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, run_on
 
 CAR = ["weight", "hp", "accel", "yr"]

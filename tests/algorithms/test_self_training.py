@@ -12,10 +12,10 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import UNLABELLED, drawn
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
-from playground.engine.scoring import scores
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.scoring import scores
 from playground.errors import InputError
 from tests.support import lesson_runs
 

@@ -10,10 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from playground.core.preparation import Preparation
 from playground.data import catalogue, edits
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
-from playground.engine.verdicts import weigh
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.verdicts import weigh
 from tests.support import lesson_runs, script_predictions
 
 DATA = catalogue.load("messages")

@@ -9,7 +9,7 @@ import pytest
 from playground.core.charts import Chart, Table
 from playground.core.models import Partition, Regressor, Scorer
 from playground.core.plane import Plane
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.calculator import false_in_formula, false_in_sentence
 from tests.contract import VARIANTS, begun, small_scene, spread_over

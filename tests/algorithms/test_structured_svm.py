@@ -8,14 +8,14 @@ import pytest
 import scipy
 from sklearn.svm import LinearSVC
 
-from playground.algorithms.sequences.chains import viterbi
-from playground.algorithms.sequences.structured_svm import STRUCTURED_SVM, Problem
+from playground.algorithms.svm.structured_svm import STRUCTURED_SVM, Problem
+from playground.algorithms.svm.viterbi import viterbi
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
 from playground.data.edits import relabel_rows
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from tests.support import arrays, lesson_runs, run_on
 
 

@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 
 from playground.core.preparation import Preparation
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import run_on
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import playground
-from playground.algorithms.cluster.agglomerative import merges
-from playground.algorithms.cluster.divisive import splits
-from playground.algorithms.cluster.scales import distance_scale
+from playground.algorithms.clustering.agglomerative import merges
+from playground.algorithms.clustering.divisive import splits
+from playground.algorithms.shared.scales import distance_scale
 from playground.core.marks import Centres
 from playground.data import catalogue
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 
 # The offset and the spacing of a grid.
 GRIDS = [

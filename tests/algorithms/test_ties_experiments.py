@@ -9,17 +9,18 @@ import numpy as np
 import pytest
 
 from playground.core.binning import Binner, bin_edges
-from playground.core.figures import numbers_apart, percents_apart
 from playground.core.imputation import Imputer
-from playground.core.metrics import regression_errors, roc_auc
-from playground.core.worked_scores import average_formulas
 from playground.data.dataset import Column, Dataset, drawn
 from playground.data.stages import bin_of
-from playground.engine.run import Run
 from playground.engine.scene import Scene
-from playground.experiments.column_scores import SCORES, Evidence, binned
-from playground.experiments.columns import strongest
-from playground.experiments.judging import Measure
+from playground.engine.timeline.run import Run
+from playground.experiments.feature_selection.column_scores import SCORES, Evidence, binned
+from playground.experiments.feature_selection.columns import strongest
+from playground.experiments.shared.fold_scoring import Measure
+from playground.metrics.classification import roc_auc
+from playground.metrics.regression import regression_errors
+from playground.printing.figures import numbers_apart, percents_apart
+from playground.printing.scores import average_formulas
 from tests.calculator import false_in_sentence
 
 GRIDS = pytest.mark.parametrize(("offset", "parts"), list(product((0, 2005), (10, 3))))

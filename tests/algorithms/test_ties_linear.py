@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import playground
-from playground.algorithms.sequences.chains import viterbi
+from playground.algorithms.svm.viterbi import viterbi
 from playground.scenes.script import as_script
 from tests.support import script_predictions
 

@@ -7,14 +7,14 @@ from math import prod
 import numpy as np
 import pytest
 
-from playground.algorithms.ensemble.bags import share_of
-from playground.algorithms.ensemble.committee import Committee
-from playground.algorithms.fitting import Widened
+from playground.algorithms.ensembles.bags import share_of
+from playground.algorithms.ensembles.committee import Committee
+from playground.algorithms.shared.fitting import Widened
 from playground.core.models import Grid
 from playground.core.preparation import Preparation
 from playground.data.dataset import Column, Dataset
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 
 GRIDS = pytest.mark.parametrize(
     ("step", "offset", "scaling"),

@@ -8,18 +8,18 @@ from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from playground.algorithms import find
-from playground.algorithms.ensemble.committee import Committee
-from playground.algorithms.fitting import fit_classifier, fit_weighted
+from playground.algorithms.ensembles.committee import Committee
 from playground.algorithms.members import Member
+from playground.algorithms.shared.fitting import fit_classifier, fit_weighted
 from playground.algorithms.trees.nodes import Sample
 from playground.algorithms.trees.splits import Rules, best_candidate, candidates
 from playground.core.models import Grid, Partition
 from playground.data import catalogue
 from playground.data.dataset import drawn
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.support import lesson_runs, run_on
 

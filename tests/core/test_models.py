@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from playground.core import ties
 from playground.core.models import Partition
+from playground.textbook import ties
 
 
 class Given(Partition):

@@ -10,9 +10,9 @@ import playground
 from playground.core.parameters import variants
 from playground.core.preparation import Preparation
 from playground.data import catalogue, edits
-from playground.engine.run import Run
 from playground.engine.scene import Scene
-from playground.engine.training import prepare
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.training import prepare
 from tests.support import arrays
 
 X, _ = arrays("wine")

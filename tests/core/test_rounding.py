@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground.core import ties
-from playground.core.rounding import apart, operands, threshold
+from playground.printing.rounding import apart, operands, threshold
+from playground.textbook import ties
 from playground.wording import num, tex
 from tests.calculator import false_in_formula
 

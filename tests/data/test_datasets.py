@@ -4,8 +4,8 @@ from sklearn import datasets
 
 from playground.data import catalogue, edits
 from playground.data.dataset import Recipe
-from playground.data.generators import GENERATORS, generate
 from playground.data.splits import held_out
+from playground.data.synthetic.generators import GENERATORS, generate
 
 
 @pytest.mark.parametrize("name", GENERATORS)

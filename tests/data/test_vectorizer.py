@@ -14,11 +14,11 @@ from playground.data import catalogue, edits, words
 from playground.data.cells import coded
 from playground.data.dataset import Dataset
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
+from playground.engine.frames.views import views_of
 from playground.engine.scene import Scene
-from playground.engine.verdicts import weigh
-from playground.engine.views import views_of
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.verdicts import weigh
 from playground.errors import InputError
 from playground.scenes import files
 

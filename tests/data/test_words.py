@@ -13,8 +13,8 @@ from playground.bundled import DATASETS
 from playground.data import catalogue, edits, words
 from playground.data.cells import coded
 from playground.data.dataset import MAX_COLUMNS, Column, Dataset
-from playground.engine.run import Run
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from playground.algorithms import find
-from playground.engine.curves import CurveMaker
-from playground.engine.run import Run
 from playground.engine.scene import example_scene
+from playground.engine.timeline.curves import CurveMaker
+from playground.engine.timeline.run import Run
 from tests.contract import small_scene
 
 

@@ -16,9 +16,9 @@ from playground.core.questions import WhereCut, WhereTo, WhichClass
 from playground.core.step import Step, Story
 from playground.data import catalogue
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES

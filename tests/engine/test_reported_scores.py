@@ -8,16 +8,16 @@ import pytest
 from sklearn import metrics as oracle
 
 from playground import cli
-from playground.core import metrics
-from playground.core.worked_scores import average_formulas, cell_formulas, undefined_note
 from playground.data import catalogue
 from playground.data.dataset import drawn
-from playground.engine import scoring
-from playground.engine.comparing import figures_table
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.comparing import figures_table
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
+from playground.engine.timeline import scoring
+from playground.engine.timeline.run import Run
+from playground.metrics import classification
+from playground.printing.scores import average_formulas, cell_formulas, undefined_note
 
 
 def last_frame(run):
@@ -30,12 +30,12 @@ def test_curves_and_areas_agree_with_ties_and_without(digits):
     positive = rng.random(200) < 0.3
     scores = (rng.normal(size=200) + positive).round(digits)
     theirs = oracle.roc_curve(positive, scores, drop_intermediate=False)
-    np.testing.assert_allclose(metrics.roc_curve(positive, scores), theirs)
-    assert metrics.roc_auc(positive, scores) == pytest.approx(oracle.roc_auc_score(positive, scores))
-    assert metrics.average_precision(positive, scores) == pytest.approx(
+    np.testing.assert_allclose(classification.roc_curve(positive, scores), theirs)
+    assert classification.roc_auc(positive, scores) == pytest.approx(oracle.roc_auc_score(positive, scores))
+    assert classification.average_precision(positive, scores) == pytest.approx(
         oracle.average_precision_score(positive, scores)
     )
-    assert np.isnan(metrics.roc_auc(positive & False, scores))
+    assert np.isnan(classification.roc_auc(positive & False, scores))
 
 
 @pytest.mark.parametrize("algorithm", ["zero-r", "knn", "naive-bayes", "decision-tree", "logistic-regression"])
@@ -45,11 +45,13 @@ def test_a_run_reports_every_score(data, algorithm):
     found, classes = run.metrics, run.scene.data.classes
     for part, rows in run.scored_rows(run[-1]).items():
         truth, said = run.scene.data.labels[rows], run.results(run[-1])[rows].astype(int)
-        for average in metrics.AVERAGES:
+        for average in classification.AVERAGES:
             theirs = oracle.precision_recall_fscore_support(truth, said, average=average, zero_division=0)
-            assert [found[f"{part}_{name}_{average}"] for name in metrics.CLASS_SCORES] == pytest.approx(theirs[:3])
+            assert [found[f"{part}_{name}_{average}"] for name in classification.CLASS_SCORES] == pytest.approx(
+                theirs[:3]
+            )
         each = oracle.precision_recall_fscore_support(truth, said, zero_division=np.nan)[:3]
-        ours = [[found.get(f"{part}_{name}[{of}]", np.nan) for of in classes] for name in metrics.CLASS_SCORES]
+        ours = [[found.get(f"{part}_{name}[{of}]", np.nan) for of in classes] for name in classification.CLASS_SCORES]
         np.testing.assert_allclose(ours, each)
         counts = [[found.get(f"{part}_confusion[{true},{called}]", 0) for called in classes] for true in classes]
         np.testing.assert_array_equal(counts, oracle.confusion_matrix(truth, said))

@@ -1,6 +1,6 @@
 import gc
 
-from playground.engine.service import typeset
+from playground.engine.worker.service import typeset
 
 
 def test_typesetting_leaves_nothing_for_the_collector():

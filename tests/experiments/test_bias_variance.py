@@ -13,14 +13,14 @@ from playground.core.preparation import Preparation
 from playground.core.step import TESTED, TRAINED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.data.trends import TRUTHS
+from playground.data.synthetic.generators import generate
+from playground.data.synthetic.trends import TRUTHS
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.bias_variance import BIAS_VARIANCE, decomposed
+from playground.experiments.diagnostics.bias_variance import BIAS_VARIANCE, decomposed
 
 LEARNERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.EVALUATE)]
 

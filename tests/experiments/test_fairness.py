@@ -11,11 +11,11 @@ from playground.core.preparation import Preparation
 from playground.core.step import TESTED, TRAINED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.bias import balancing_weights
+from playground.experiments.diagnostics.bias import balancing_weights
 from tests.support import lesson_runs, run_on
 
 APPLICANTS = generate(Recipe("two-groups", 400, 0.1))

@@ -11,11 +11,11 @@ from playground.core.charts import Matrix
 from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
+from playground.data.synthetic.generators import generate
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 

@@ -18,15 +18,15 @@ from playground.core.preparation import Preparation
 from playground.core.step import TESTED
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
-from playground.data.generators import generate
+from playground.data.synthetic.generators import generate
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
-from playground.engine.scoring import matrices
+from playground.engine.timeline.run import Run
+from playground.engine.timeline.scoring import matrices
 from playground.errors import InputError
-from playground.experiments.roc import ROC
-from playground.experiments.thresholds import round_number_between
+from playground.experiments.diagnostics.roc import ROC
+from playground.experiments.diagnostics.thresholds import round_number_between
 from tests.support import lesson_runs
 
 CLASSIFIERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.CLASSIFY)]

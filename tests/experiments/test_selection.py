@@ -23,14 +23,14 @@ from playground.core.preparation import Preparation
 from playground.core.step import TRAINED, VALIDATED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
+from playground.data.synthetic.generators import generate
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments import column_weights
-from playground.experiments.column_scores import SCORES
+from playground.experiments.feature_selection import column_weights
+from playground.experiments.feature_selection.column_scores import SCORES
 from tests.support import lesson_runs
 
 FILTER, SUBSET, LEAKAGE = "filter-selection", "subset-selection", "leakage"

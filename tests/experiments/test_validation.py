@@ -24,13 +24,13 @@ from playground.core.preparation import Preparation
 from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
-from playground.data.generators import generate
+from playground.data.synthetic.generators import generate
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments import candidates
+from playground.experiments.validation import candidates
 from tests.support import lesson_runs
 
 SCALED = Preparation(scaling="z-score")

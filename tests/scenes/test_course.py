@@ -7,7 +7,7 @@ import pytest
 
 from playground.algorithms import registry
 from playground.bundled import ASSETS
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
 from playground.scenes import library
 from tests.support import lesson_runs, run_on
 

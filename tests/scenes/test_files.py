@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from playground.core.preparation import Preparation
 from playground.data.dataset import Column, Dataset
 from playground.engine.frame import Viewport
-from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene, opening_scene
+from playground.engine.timeline.run import LAST, Position, Run
 from playground.errors import InputError
 from playground.scenes import files, recovery
 from playground.scenes.bookmarks import Bookmark

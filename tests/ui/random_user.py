@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QSlider
 
 from playground.algorithms import registry
 from playground.data import catalogue
-from playground.data.generators import GENERATORS
-from playground.engine.service import Service
+from playground.data.synthetic.generators import GENERATORS
+from playground.engine.worker.service import Service
 from playground.scenes import files, library, recovery
 from playground.scenes.bookmarks import Lesson
 from playground.ui.panels.widgets import Choice

@@ -3,22 +3,10 @@
 import numpy as np
 
 from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
-from playground.core.charts.balance import Balance
-from playground.core.charts.class_histograms import ClassHistograms
-from playground.core.charts.embedding import Embedding
-from playground.core.charts.frequencies import Frequencies
-from playground.core.charts.heat_grid import HeatGrid
-from playground.core.charts.pair_plots import PairPlot, PairPlots
-from playground.core.charts.pairwise import Pairwise
-from playground.core.charts.paths import Paths
-from playground.core.charts.rates import RateRow, Rates
-from playground.core.charts.ribbons import Ribbons
-from playground.core.charts.scatter import Scatter
-from playground.core.charts.scree import Scree
-from playground.core.charts.silhouettes import Silhouettes
-from playground.core.charts.strips import Divider, Strips
-from playground.core.charts.sweep import Series, Sweep
-from playground.core.charts.tradeoff import Tradeoff
+from playground.core.charts.distributions import Balance, ClassHistograms, Divider, Frequencies, Silhouettes, Strips
+from playground.core.charts.grids import HeatGrid, Pairwise, RateRow, Rates
+from playground.core.charts.scatters import Embedding, PairPlot, PairPlots, Scatter
+from playground.core.charts.series import Paths, Ribbons, Scree, Series, Sweep, Tradeoff
 
 ROWS, NAMES = np.array([20, 11, 7, 3, 15, 9]), ("cat", "dog")
 X, Y = np.array([0.1, 0.12, 0.4, 0.55, 0.7, 0.9]), np.array([0.5, -0.4, 0.2, -0.1, 0.8, -0.7])

@@ -11,9 +11,9 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.edits import add_points
 from playground.engine.frame import Viewport, plain_points
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.canvas.hover import describe_point
 from playground.ui.motion.frames import Transition

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMenu, QSlider
 
 from playground.data import catalogue
-from playground.data.generators import GENERATORS
+from playground.data.synthetic.generators import GENERATORS
 from playground.ui.canvas.hover import describe_point
 from playground.ui.theme import THEMES, mixed
 

@@ -13,9 +13,9 @@ from playground.core.marks import Labels, Segments
 from playground.data import catalogue
 from playground.data.dataset import Column
 from playground.engine.frame import Frame, Viewport, plain_points
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene, opening_scene
+from playground.engine.timeline.run import Run
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.marks import MarkPainter

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from playground.core.charts import Bars, Curve, Curves
-from playground.core.charts.sweep import Series
+from playground.core.charts.series import Series
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.host import Host
 from playground.ui.plotting.style import Style

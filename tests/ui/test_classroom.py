@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
 from playground.scenes import files, library
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES, mixed

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from playground.algorithms import find
-from playground.engine.run import Position
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
 from tests.ui.driver import LEFT, point
 

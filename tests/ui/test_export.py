@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from playground.cli import main
 from playground.data.dataset import drawn
-from playground.engine.run import LAST, Position, Run
 from playground.engine.scene import Scene, opening_scene
+from playground.engine.timeline.run import LAST, Position, Run
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 from tests.ui.driver import LEFT

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from playground.algorithms import find, registry
 from playground.core.charts import Table
-from playground.engine.layout import Layout, Showing
+from playground.engine.frames.layout import Layout, Showing
 from playground.engine.scene import example_scene, opening_scene
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Slide

@@ -6,8 +6,8 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from playground.cli import main
-from playground.engine.run import Position
 from playground.engine.scene import opening_scene
+from playground.engine.timeline.run import Position
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 from playground.ui.export.overlay import overlay_of

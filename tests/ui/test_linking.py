@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 
 from playground.algorithms import find
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import LAST, Position, Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import LAST, Position, Run
 from playground.scenes.bookmarks import Bookmark
 from tests.contract import small_scene
 from tests.ui.driver import LEFT, point

@@ -53,7 +53,7 @@ def test_a_kill_in_mid_save_loses_nothing_and_leaves_no_process(launch, tmp_path
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot ask a process to end")
 def test_the_command_quits_cleanly_when_asked_to_end():
     with subprocess.Popen(
-        [sys.executable, "-m", "tests.benchmarks.first_paint", "--stay"], stdout=subprocess.PIPE
+        [sys.executable, "-m", "tools.benchmarks.first_paint", "--stay"], stdout=subprocess.PIPE
     ) as program:
         assert program.stdout.readline().strip() == b"painted"
         (worker,) = psutil.Process(program.pid).children()

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from playground.algorithms import find
-from playground.engine.run import Position
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
 
 FOR_EVER_MS = 600_000

@@ -7,8 +7,8 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from playground.data import catalogue
-from playground.engine.run import Position
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Position
 from playground.ui.window import Window
 
 EPOCH = 2

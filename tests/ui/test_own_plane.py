@@ -3,8 +3,8 @@
 import numpy as np
 
 from playground.algorithms import find
-from playground.engine.run import Position
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
 
 

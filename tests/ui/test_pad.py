@@ -7,8 +7,8 @@ import numpy as np
 from playground.algorithms import find
 from playground.data.pixels import image_of, scanned
 from playground.engine.frame import Frame, plain_points
-from playground.engine.run import LAST, Position
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.canvas import hover
 from playground.ui.canvas.pad import CLEAR, PAPER, UNAVAILABLE

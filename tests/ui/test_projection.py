@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from playground.algorithms.reduce.pca import PCA
+from playground.algorithms.reduction.pca import PCA
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.engine.scene import Scene, example_scene

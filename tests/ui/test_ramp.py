@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from playground.engine.fields.polygons import flat_regions
 from playground.engine.frame import Frame, Viewport, plain_points
-from playground.engine.polygons import flat_regions
 from playground.engine.scene import opening_scene
 from playground.ui.motion.frames import Transition
 from playground.ui.paint.brush import Brush

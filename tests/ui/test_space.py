@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
 from playground.data import catalogue
-from playground.engine.run import LAST, Position
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.export.shots import Look, Reel
 from playground.ui.motion.charts import chart_between

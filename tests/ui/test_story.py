@@ -6,7 +6,7 @@ import pytest
 from playground.bundled import DATASETS
 from playground.core.charts import Tree
 from playground.data import catalogue
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
 
 
 def test_draw_two_classes_step_a_perceptron_then_drag_a_support_vector(app):

@@ -5,11 +5,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from playground.core.charts import Table
-from playground.core.charts.scorecard import Scorecard
+from playground.core.charts.grids import Scorecard
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
 from playground.ui.views.board import paint_charts
-from playground.ui.views.tables import ROW
+from playground.ui.views.table import ROW
 
 ROWS = [(f"row {index}", f"−{index}.5") for index in range(60)]
 TABLE = Table("Table", ("name", "value"), ROWS)

@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QToolButton
 
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.engine.run import Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
-from playground.engine.service import Service
+from playground.engine.timeline.run import Run
+from playground.engine.worker.service import Service
 from playground.scenes.bookmarks import Bookmark
 from tests.ui.driver import LEFT, point
 

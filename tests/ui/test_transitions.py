@@ -9,14 +9,14 @@ from scipy.spatial.distance import cdist
 
 from playground.algorithms import find
 from playground.core.charts import Bars, Curve, Curves, Dendrogram, Table, Tree
-from playground.core.charts.balance import Balance
 from playground.core.charts.diagram import Diagram
-from playground.core.charts.sweep import Series, Sweep
+from playground.core.charts.distributions import Balance
+from playground.core.charts.series import Series, Sweep
 from playground.core.marks import Outline, Rings, Segments
 from playground.engine.frame import Fit, Frame, Heat, Regions, Surface, Viewport, plain_points
-from playground.engine.run import Position
 from playground.engine.scene import example_scene, opening_scene
-from playground.engine.service import Service
+from playground.engine.timeline.run import Position
+from playground.engine.worker.service import Service
 from playground.ui.export.shots import Look
 from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.frames import Transition

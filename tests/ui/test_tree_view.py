@@ -10,11 +10,11 @@ from playground.core.charts import Tree, TreeNode
 from playground.core.marks import Boxes
 from playground.data import catalogue
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
+from playground.data.synthetic.generators import generate
 from playground.engine.frame import Viewport
-from playground.engine.framing import Framer
-from playground.engine.run import Run
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Run
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import text_width
 from playground.ui.views import tree

@@ -8,9 +8,9 @@ from PIL import Image
 
 from playground.cli import main
 from playground.data.dataset import Recipe
-from playground.data.generators import generate
-from playground.engine.run import LAST, Position, Run
+from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import LAST, Position, Run
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.canvas.hover import describe_point

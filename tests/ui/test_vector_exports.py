@@ -10,7 +10,7 @@ import pytest
 import resvg_py
 from PIL import Image, ImageFilter
 
-from playground.engine.run import Position
+from playground.engine.timeline.run import Position
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.export import stills

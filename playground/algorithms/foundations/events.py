@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.foundations.paper import Paper
-from playground.core import ties
 from playground.core.charts import Bars, Table
 from playground.core.marks import Boxes, Centres, Crosses, Labels, Mark, Rings
 from playground.core.models import Model
-from playground.core.rounding import apart, operands
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.dataset import Array
 from playground.errors import InputError
+from playground.printing.rounding import apart, operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import count, num, tex
 
 E, F = 0, 1

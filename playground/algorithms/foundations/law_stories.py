@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.arithmetic import tex_quotient
-from playground.algorithms.digits import resolved
 from playground.algorithms.foundations.laws import Multinomial, Normal, orders
-from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves
-from playground.core.charts.frequencies import Frequencies
+from playground.core.charts.distributions import Frequencies
 from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
 from playground.core.questions import WhereCut
-from playground.core.rounding import operands
 from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import UNLABELLED, Array
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.digits import resolved
+from playground.printing.rounding import operands
+from playground.textbook import ties
 from playground.wording import count, listing, num, percent, shortened, tex, tex_vector, vector
 
 BINS = 18

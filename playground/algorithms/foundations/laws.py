@@ -5,12 +5,12 @@ from math import factorial, prod
 
 import numpy as np
 
-from playground.algorithms.digits import resolved
-from playground.core import ties
 from playground.core.marks import Cuts
 from playground.core.models import Model
 from playground.core.step import Story
-from playground.data.dataset import Array
+from playground.printing.digits import resolved
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import Rounded, num
 
 

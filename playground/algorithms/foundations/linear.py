@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.foundations.paper import Paper
-from playground.core import ties
 from playground.core.marks import Segments
 from playground.core.models import Model
-from playground.core.rounding import operands
 from playground.core.step import Story
-from playground.data.dataset import Array
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import num, vector
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from playground.algorithms.foundations.linear import LinearMap, inner, norm
 from playground.algorithms.foundations.paper import Paper
 from playground.algorithms.foundations.vector_stories import ORIGIN, SQUARE, arrows, centring, line_along
-from playground.core import ties
 from playground.core.charts import Table
 from playground.core.marks import Labels, Mark, Outline, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.rounding import operands
 from playground.core.step import Story, Telling, told_later
-from playground.data.dataset import Array
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import factor, num, tex, tex_vector, vector
 
 NEARLY_SINGULAR = 0.05  # the sine of the angle between the columns

@@ -7,8 +7,8 @@ import numpy as np
 
 from playground.core.algorithm import Data
 from playground.data import catalogue
-from playground.data.dataset import Array
 from playground.errors import InputError, Offer
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.digits import addition
 from playground.algorithms.foundations.linear import Pair, inner, norm, product
 from playground.algorithms.foundations.paper import Paper
 from playground.core.charts import Table
 from playground.core.marks import Centres, Labels, Mark, Outline, Rings, Segments
 from playground.core.preparation import Preparation
 from playground.core.questions import WhereTo
-from playground.core.rounding import operands
 from playground.core.step import Story, Telling, told_later
-from playground.data.dataset import Array
 from playground.errors import Offer
+from playground.printing.digits import addition
+from playground.printing.rounding import operands
+from playground.textbook.arrays import Array
 from playground.wording import factor, num, squared, tex, tex_vector, vector
 
 ORIGIN = np.zeros(2)

@@ -10,8 +10,8 @@ from playground.algorithms.foundations.paper import Paper, paper_of
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, numbers, positions
 from playground.core.step import Step, Steps
-from playground.data.dataset import Array
 from playground.errors import InputError
+from playground.textbook.arrays import Array
 from playground.wording import count
 
 PSEUDOCODE = {

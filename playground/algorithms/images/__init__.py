@@ -1,1 +1,1 @@
-"""Networks that learn from small images: tables whose columns are named pixel_ROW_COLUMN."""
+"""Networks that learn from small images."""

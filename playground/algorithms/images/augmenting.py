@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from playground.algorithms.neural.optimisers import Adam
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.parameters import choice, flag, integer, number
 from playground.core.step import Step, Steps
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 FEATURES = 64
 MOST_WEIGHTS_KEPT = 10_000_000  # over all the batches told; after that only epochs are steps

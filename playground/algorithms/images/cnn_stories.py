@@ -14,9 +14,9 @@ from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.marks import Mark, Rings
 from playground.core.plane import Plane
 from playground.core.questions import WhichClass
-from playground.core.rounding import operands
 from playground.core.step import Story, Telling, told_later
-from playground.data.dataset import Array
+from playground.printing.rounding import operands
+from playground.textbook.arrays import Array
 from playground.wording import count, num, percent, tex
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import numpy as np
 
 from playground.algorithms.neural.functions import log_softmax
 from playground.algorithms.neural.optimisers import Adam
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 SIDE = 3  # of a filter
 REAL = np.float32  # twice as fast as the usual floats, and exact enough

@@ -12,7 +12,7 @@ from playground.algorithms.neural.functions import log_softmax
 from playground.core.algorithm import Data
 from playground.core.marks import Mark, Segments
 from playground.core.plane import Plane, Ticks
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 PULL, LEAST_SPREAD = 2.3, 0.25
 NO_TICKS: tuple[Ticks, Ticks] = ({}, {})

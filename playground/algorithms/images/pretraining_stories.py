@@ -13,9 +13,9 @@ from playground.core.charts import Curve, Curves, Table
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.marks import Rings
 from playground.core.questions import WhichClass
-from playground.core.rounding import apart, operands
 from playground.core.step import Story, Telling, told_later
 from playground.data.dataset import UNLABELLED, Array
+from playground.printing.rounding import apart, operands
 from playground.wording import count, num, percent, tex
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from playground.core.marks import Boxes, Cells
 from playground.core.plane import Plane
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Story, Telling, told_later
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.wording import count, num, tex
 
 CELL, BATCH, EPOCH = range(3)

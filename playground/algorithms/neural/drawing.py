@@ -12,7 +12,7 @@ from playground.algorithms.neural.records import Problem, State
 from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.core.marks import Contour, Mark, Rings
 from playground.core.models import Partition, winners
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.wording import listing, num, vector
 
 

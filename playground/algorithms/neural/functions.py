@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from playground.core import ties
-from playground.data.dataset import Array
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import num
 
 LEAK = 0.1

@@ -20,7 +20,7 @@ from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice
 from playground.core.step import Step, Steps, Story
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.wording import percent
 
 

@@ -16,15 +16,15 @@ from playground.algorithms.neural.functions import Output
 from playground.algorithms.neural.network import Network
 from playground.algorithms.neural.records import Problem, State
 from playground.algorithms.neural.settings import Settings, scikit_learn_twin
-from playground.core import ties
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import flag
-from playground.core.rounding import operands
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.dataset import Array
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import factor, num, tex
 
 ROWS_SHOWN = 8

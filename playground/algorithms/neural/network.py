@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from playground.algorithms.neural.functions import Activation, Inputs, Output
-from playground.core import ties
-from playground.data.dataset import Array
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 
 NEAR_ZERO = 1e-9  # a larger sum is no rounding error, unless the inputs are far beyond what a network can learn from
 Place = tuple[int, int, int]  # of a weight: its layer, row and column

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.dot_products import from_to
 from playground.algorithms.neural.drawing import diagram, names_of, validation_marks, weight_name
 from playground.algorithms.neural.network import Network, Place
 from playground.algorithms.neural.optimisers import EPSILON, Adam
 from playground.algorithms.neural.records import State, Update
 from playground.algorithms.neural.settings import Settings
-from playground.core import ties
+from playground.algorithms.shared.dot_products import from_to
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import winners
-from playground.core.rounding import operands
 from playground.core.step import Story, Telling, told_later
-from playground.data.dataset import Array
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import count, factor, num, tex
 
 MOST_ROWS = 60

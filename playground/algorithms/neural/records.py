@@ -9,7 +9,7 @@ from playground.algorithms.neural.optimisers import Optimiser
 from playground.algorithms.neural.settings import Settings
 from playground.core.algorithm import Data
 from playground.core.models import Model, winners
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

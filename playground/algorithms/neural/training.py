@@ -14,11 +14,11 @@ from playground.algorithms.neural.network import Network, random_weights
 from playground.algorithms.neural.optimisers import SGD, Adam, Optimiser
 from playground.algorithms.neural.records import Problem, State, Update, Worked
 from playground.algorithms.neural.settings import LARGEST_WEIGHT, Settings
-from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.step import Step, Steps, Teller
-from playground.data.dataset import Array
 from playground.errors import InputError
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 
 GRAINS = ("neuron", "batch", "epoch")
 NEURON, BATCH, EPOCH = range(3)

@@ -11,15 +11,15 @@ import numpy as np
 from playground.algorithms.neural.drawing import diagram, names_of, zero_line
 from playground.algorithms.neural.functions import LEAK
 from playground.algorithms.neural.records import Worked
-from playground.core import ties
 from playground.core.charts import Table
 from playground.core.charts.diagram import Diagram
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.models import winners
 from playground.core.questions import WhichClass
-from playground.core.rounding import operands
 from playground.core.step import Story, Telling, told_later
-from playground.data.dataset import Array
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import factor, num, percent, shortened, tex, tex_vector, vector
 
 Working = Generator[str, None, tuple[str, list[str]]]  # yields a caption, then returns it with its formula

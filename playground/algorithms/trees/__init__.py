@@ -1,1 +1,1 @@
-"""The parts that tree learners share."""
+"""Decision trees and rules."""

@@ -15,7 +15,7 @@ from playground.core.charts import Tree, TreeNode
 from playground.core.marks import Boxes
 from playground.core.models import Grid, Partition
 from playground.core.step import Story
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.wording import listing, num
 
 MOST_DRAWN_NODES = 2000

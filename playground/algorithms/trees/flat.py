@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.algorithms.trees.nodes import Node
 from playground.core.models import Grid
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

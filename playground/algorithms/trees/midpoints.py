@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.core import ties
 from playground.core.algorithm import Data
-from playground.core.rounding import threshold
 from playground.data.dataset import Column
+from playground.printing.rounding import threshold
+from playground.textbook import ties
 from playground.wording import Rounded, num
 
 SECONDS_A_DAY = 86_400

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.trees.midpoints import Midpoint
-from playground.core import ties
 from playground.data.dataset import Array, Column
+from playground.textbook import ties
 
 Path = tuple[int, ...]  # the branch taken at each level
 SUMMED = 100  # a sum over many rows has this many times the rounding error of its result

@@ -8,9 +8,9 @@ import scipy
 
 from playground.algorithms.trees.midpoints import Midpoint
 from playground.algorithms.trees.nodes import SUMMED, Sample, Split
-from playground.core import ties
 from playground.core.algorithm import Data
-from playground.data.dataset import Array
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 
 MOST_COUNTS_AT_ONCE = 200_000
 

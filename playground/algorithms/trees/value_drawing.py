@@ -6,18 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.polynomial import LOWERED
+from playground.algorithms.linear.polynomial import LOWERED
 from playground.algorithms.trees.drawing import TreeModel
 from playground.algorithms.trees.nodes import SUMMED, Path, Sample
 from playground.algorithms.trees.values import Fit, ValueNode
-from playground.core import ties
 from playground.core.algorithm import Data
 from playground.core.charts import Tree
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Regressor
-from playground.core.rounding import ALL_DIGITS, operands, to_within
 from playground.core.step import Story
-from playground.data.dataset import Array
+from playground.printing.rounding import ALL_DIGITS, operands, to_within
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.wording import Rounded, count, num
 
 MOST_OUTLINED = 64

@@ -11,9 +11,9 @@ import numpy as np
 
 from playground.algorithms.trees.midpoints import Midpoint
 from playground.algorithms.trees.nodes import SUMMED, Node, Path, Split
-from playground.core import ties
 from playground.core.algorithm import Data
-from playground.data.dataset import Array
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

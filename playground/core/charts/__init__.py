@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 import numpy as np
 
 from playground.core.marks import Boxes, Mark
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 if TYPE_CHECKING:
     from playground.core.models import Grid
@@ -225,3 +225,18 @@ class Dendrogram(Chart):
     focus: int | None = None
     cut: Threshold | None = None
     joined: float = 1  # between two steps: how much of the link in focus is drawn
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FoldingDendrogram(Dendrogram):
+    """Branches that are too dense to see are folded, and so are the first `shut` links.
+
+    spans: (links, 3) each link's first leaf, the first of its right side, and the one after its last.
+    parents: (links,) the link above each; past the end if there is none.
+    leaf_groups, data_rows: the leaves' colours and rows, from left to right.
+    """
+
+    spans: Array
+    parents: Array
+    leaf_groups: Array
+    shut: int = 0

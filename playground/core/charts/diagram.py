@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.charts import CanvasView, Chart
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 MAP_CELLS = 48
 CURVE_POINTS = 120

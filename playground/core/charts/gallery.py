@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.charts import CanvasView, Chart
 from playground.core.marks import Mark
 from playground.core.models import Grid, Partition, Regressor
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 MOST_PANELS = 12
 CURVE_SAMPLES = 160

@@ -1,15 +1,16 @@
 """A contour map of a loss over two weights, with the way taken across it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from playground.core.charts import Chart
-from playground.data.dataset import Array
+from playground.core.charts.surfaces import Spatial
 from playground.data.stages import Scaler
+from playground.textbook.arrays import Array
 
 # How far the contours reach from the centre, in radii: enough to fill a wide or a tall chart.
 REACH = (2.7, 1.6)
@@ -103,3 +104,12 @@ class LossSurface(Chart):
         corners = terrain.centre + np.outer([-radii, radii], terrain.radii)
         start = (self.path[0] + np.outer([-0.1, 0.1], terrain.radii)).clip(*terrain.ends)
         return np.array([np.minimum(corners[0], start[0]), np.maximum(corners[1], start[1])])
+
+
+@dataclass(frozen=True, eq=False)
+class LossLandscape(LossSurface, Spatial):
+    elevation = 30
+
+    @staticmethod
+    def of(contours: LossSurface) -> "LossLandscape":
+        return replace(LossLandscape(**vars(contours)), title=f"{contours.title} 3D")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playground.core.charts import Chart
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from playground.data.dataset import Array
 from playground.data.readers.numpy_files import dense
 from playground.data.readers.table import MAX_BYTES, check_bytes
 from playground.errors import InputError
+from playground.textbook.arrays import Array
 
 HEADER = 128  # bytes
 # The types of a file's elements, and the classes of its arrays

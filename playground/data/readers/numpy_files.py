@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 
-from playground.data.dataset import Array
 from playground.data.readers.table import check_bytes, check_shape
 from playground.errors import InputError
+from playground.textbook.arrays import Array
 
 MAGIC = b"\x93NUMPY"
 _DAMAGE = (ValueError, TypeError, KeyError, SyntaxError, tokenize.TokenError, OverflowError, AttributeError)

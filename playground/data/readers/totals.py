@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from playground.data.cells import number, numbers
-from playground.data.dataset import Array
 from playground.data.readers.sampling import sample_of
 from playground.data.readers.table import Row
+from playground.textbook.arrays import Array
 
 MOST_CHECKED = 20  # columns
 MOST_AT_THE_END = 10  # rows, as under a table with its sum, mean, deviation and so on

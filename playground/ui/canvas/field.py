@@ -8,9 +8,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from playground.data.dataset import Array
-from playground.engine.blends import Blend
+from playground.engine.fields.blends import Blend
 from playground.engine.frame import Background, Heat, Regions, Surface, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.paint.brush import colour
 from playground.ui.paint.fields import BAND, SOFT_BOUNDARY, paint_bands, paint_regions

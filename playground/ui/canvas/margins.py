@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from playground.engine.frame import Frame, Viewport
-from playground.engine.training import Note
+from playground.engine.timeline.training import Note
 from playground.ui.errors import reported
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, elided, text_width, wrapped
 from playground.ui.paint.cards import Buttons

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from playground.engine.verdicts import Verdict, reads_messages
+from playground.engine.timeline.verdicts import Verdict, reads_messages
 from playground.ui.canvas.widget import Canvas
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, colour, paragraph_height, wrapped

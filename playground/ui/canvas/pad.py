@@ -8,9 +8,9 @@ from shiboken6 import isValid
 
 from playground.core.algorithm import Task
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
-from playground.data.dataset import Array
 from playground.data.pixels import pixel_grid, scanned, trains_on_images
-from playground.engine.answers import Examined
+from playground.engine.worker.answers import Examined
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, Brush, polygon, wrapped
 from playground.ui.panels.widgets import Painted
 from playground.ui.theme import TEXT

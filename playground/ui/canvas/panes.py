@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.engine.comparing import pane_titles
+from playground.engine.frames.comparing import pane_titles
 from playground.ui.canvas.message import MessageCard
 from playground.ui.canvas.pad import Pad
 from playground.ui.canvas.widget import Canvas

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from playground.core.marks import Mark, Rings
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.canvas.hover import paint_hover
 from playground.ui.canvas.tools import TOOLS, Gesture, nearest
 from playground.ui.canvas.viewport_plot import ViewportPlot
@@ -61,7 +61,7 @@ class Pointing(pg.GraphicsWidget):
                 if isinstance(self.lit, Rings) and len(self.lit.at) > MOST_RINGS:
                     self._paint_alone(brush, self.lit.at)
                 elif self.lit:
-                    for _ in range(3):  # a stronger wash than a step's own marks have
+                    for _coat in range(3):  # a stronger wash than a step's own marks have
                         marks.paint(self.lit)
                 if self._row_shown is not None:
                     marks.paint(Rings(frame.points.xy[[self._row_shown]], role="focus"))

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from playground.data import edits
-from playground.data.dataset import Array
 from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour, polygon
 from playground.ui.paint.marks import CENTRE_RADIUS
 from playground.ui.player import Player

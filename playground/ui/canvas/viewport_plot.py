@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.data.dataset import Array
 from playground.engine.frame import Frame, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.canvas import scales
 from playground.ui.canvas.margins import Margins
 from playground.ui.plotting.plot import NO_AXIS, Plot

@@ -9,10 +9,10 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.core.marks import Mark, Rings
-from playground.data.dataset import Array
 from playground.engine.frame import Frame
-from playground.engine.training import Note
+from playground.engine.timeline.training import Note
 from playground.errors import Offer
+from playground.textbook.arrays import Array
 from playground.ui.canvas.picture import CanvasPlot
 from playground.ui.canvas.pointing import Pointing
 from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal, handle_at

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from playground.engine.run import Position
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide
 from playground.scenes.recovery import Recovery
 from playground.ui.state import (

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from playground.algorithms import find
-from playground.engine.run import LAST
+from playground.engine.timeline.run import LAST
 from playground.scenes.bookmarks import PANELS, Slide
 from playground.ui.classroom.course import Course
 from playground.ui.commands import Commands

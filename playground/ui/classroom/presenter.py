@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.engine.layout import Showing, charts_of
-from playground.engine.views import NO_VIEW, SCORES
+from playground.engine.frames.layout import Showing, charts_of
+from playground.engine.frames.views import NO_VIEW, SCORES
 from playground.ui.canvas.panes import Panes
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands import Commands

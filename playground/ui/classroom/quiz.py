@@ -5,11 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from playground.core.questions import Question, WhichClass
-from playground.data.dataset import Array
-from playground.engine import guessing
 from playground.engine.frame import Frame
-from playground.engine.run import Position
+from playground.engine.frames import guessing
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Position
+from playground.textbook.arrays import Array
 from playground.ui.player import Player
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from playground.engine.answers import Shown
 from playground.engine.frame import Frame
+from playground.engine.worker.answers import Shown
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.canvas.widget import Canvas
 from playground.ui.classroom.course import Course

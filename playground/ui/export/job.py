@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from playground.algorithms import plugins
-from playground.engine.run import Run
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes.bookmarks import Slide
 from playground.scenes.script import as_script

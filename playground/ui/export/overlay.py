@@ -2,7 +2,7 @@
 
 from playground.core.marks import Mark
 from playground.engine.frame import Ink
-from playground.engine.service import Service
+from playground.engine.worker.service import Service
 from playground.scenes.bookmarks import Bookmark, Ghost
 from playground.ui.paint.differences import ghost_of
 

@@ -11,14 +11,14 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from playground.algorithms import find
-from playground.core.charts.spatial import Turn, as_turned
-from playground.engine import comparing
+from playground.core.charts.surfaces import Turn, as_turned
 from playground.engine.frame import Frame, Viewport
-from playground.engine.layout import Showing, charts_of
-from playground.engine.run import LAST, Position
-from playground.engine.service import Service, typeset
-from playground.engine.training import Note
-from playground.engine.views import NO_VIEW, SCORES, compared, views_of
+from playground.engine.frames import comparing
+from playground.engine.frames.layout import Showing, charts_of
+from playground.engine.frames.views import NO_VIEW, SCORES, compared, views_of
+from playground.engine.timeline.run import LAST, Position
+from playground.engine.timeline.training import Note
+from playground.engine.worker.service import Service, typeset
 from playground.scenes.bookmarks import Slide
 from playground.ui.export.overlay import overlay_of
 from playground.ui.paint.brush import Brush

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.data.dataset import Array
-from playground.engine.blends import Blend
-from playground.engine.contours import surface_contours
+from playground.engine.fields.blends import Blend
+from playground.engine.fields.contours import surface_contours
 from playground.engine.frame import Background, Fit, Heat, Regions, Surface
+from playground.textbook.arrays import Array
 from playground.ui.motion.grids import morph
 from playground.ui.motion.mixing import Tween, backwards, differ, drawn_up_to, mixed
 from playground.ui.motion.splits import Split, wipe

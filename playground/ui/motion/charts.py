@@ -7,18 +7,13 @@ from typing import Any
 import numpy as np
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Tree, TreeNode
-from playground.core.charts.balance import Balance
 from playground.core.charts.diagram import Diagram
-from playground.core.charts.embedding import Embedding
-from playground.core.charts.frequencies import Frequencies
-from playground.core.charts.landscape import Landscape
+from playground.core.charts.distributions import Balance, Frequencies, Strips
 from playground.core.charts.loss_surface import LossSurface
-from playground.core.charts.pair_plots import PairPlots
-from playground.core.charts.regression_plane import RegressionPlane
-from playground.core.charts.scatter import Scatter
-from playground.core.charts.strips import Strips
-from playground.core.charts.sweep import Sweep
-from playground.data.dataset import Array
+from playground.core.charts.scatters import Embedding, PairPlots, Scatter
+from playground.core.charts.series import Sweep
+from playground.core.charts.surfaces import Landscape, RegressionPlane
+from playground.textbook.arrays import Array
 from playground.ui.motion.mixing import differ, drawn_up_to, mixed
 
 PRINT_NO_VALUES = (Embedding, Frequencies, Landscape, PairPlots, RegressionPlane, Scatter, Strips)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.data.dataset import Array
 from playground.engine.frame import Frame, Points, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.motion import backgrounds
 from playground.ui.motion.marks import MovingMarks
 from playground.ui.motion.mixing import differ, mixed

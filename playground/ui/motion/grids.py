@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from playground.data.dataset import Array
-from playground.engine.contours import level_lines, traced_regions, traced_winners, tracer_of
+from playground.engine.fields.contours import level_lines, traced_regions, traced_winners, tracer_of
+from playground.engine.fields.polygons import flat_regions
 from playground.engine.frame import Lines, Regions, Sampled
-from playground.engine.polygons import flat_regions
+from playground.textbook.arrays import Array
 from playground.ui.motion.mixing import Tween, differ, mixed
 
 CELL_PIXELS = 7  # the widest cell that a front moves across

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from playground.core.marks import Centres, Ellipses, Mark, Outline, Profile, Rings, Segments
-from playground.data.dataset import Array
 from playground.engine.frame import Lines, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.motion.backgrounds import curve
 from playground.ui.motion.grids import contours
 from playground.ui.motion.mixing import Tween, backwards, differ, mixed

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 T = TypeVar("T")
 Tween = Callable[[float], T]  # from a share to the thing as it is then

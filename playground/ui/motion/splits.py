@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.data.dataset import Array
 from playground.engine.frame import Background, Regions, Surface, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.motion.mixing import Tween
 
 

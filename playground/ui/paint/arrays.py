@@ -7,7 +7,7 @@ import shiboken6
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QBrush, QPainter, QPixmap, QPolygonF
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 
 def polygon(pixels: Array) -> QPolygonF:

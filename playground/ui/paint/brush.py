@@ -20,7 +20,7 @@ from PySide6.QtGui import (
     QStaticText,
 )
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import polygon
 from playground.ui.theme import SMALL, Theme
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.engine.frame import Explanation, Viewport
-from playground.engine.training import Note
+from playground.engine.timeline.training import Note
 from playground.errors import Offer
 from playground.ui.paint.brush import (
     CENTRE,

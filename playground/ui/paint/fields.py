@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter
 
-from playground.data.dataset import Array
 from playground.engine.frame import Regions, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import (
     Brush,
     path_of,

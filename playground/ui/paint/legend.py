@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient
 
 from playground.core.marks import Mark
-from playground.engine.blends import Blend
+from playground.engine.fields.blends import Blend
 from playground.engine.frame import Fit, Frame, Heat, Lines, Regions, Surface
 from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
 from playground.ui.paint.fields import SOFT_BOUNDARY

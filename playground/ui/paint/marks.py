@@ -20,8 +20,8 @@ from playground.core.marks import (
     Rings,
     Segments,
 )
-from playground.data.dataset import Array
 from playground.engine.frame import Ink, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
 from playground.ui.paint.points import paint_glyphs

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.data.dataset import Array
 from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, kept_inside, polygon, tag_rect
 
 INSET, LENGTH = 3, 10

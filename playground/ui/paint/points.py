@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
-from playground.data.dataset import Array
 from playground.engine.frame import Points, Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, path_of
 from playground.ui.paint.stamps import blank, stamp
 from playground.ui.theme import Theme

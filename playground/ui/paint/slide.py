@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from playground.core.charts import Chart
 from playground.engine.frame import Frame, Viewport
-from playground.engine.layout import has_room_for_two
+from playground.engine.frames.layout import has_room_for_two
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.paint.differences import with_disagreement

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import draw_fragments
 from playground.ui.paint.brush import Brush
 

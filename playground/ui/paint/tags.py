@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.data.dataset import Array
 from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, kept_inside
 
 MOST_AVOIDED, MANY_TAGS = 2_000, 12

@@ -15,8 +15,8 @@ from playground.core.algorithm import Algorithm, Task
 from playground.core.charts import Threshold
 from playground.core.parameters import specs
 from playground.core.preparation import OFF, SCALINGS, Preparation
-from playground.engine.run import LAST
 from playground.engine.scene import VALIDATION, RunSettings
+from playground.engine.timeline.run import LAST
 from playground.ui.paint.brush import elided
 from playground.ui.panels.algorithm_list import AlgorithmList, SearchField
 from playground.ui.panels.compound import CONTROLS

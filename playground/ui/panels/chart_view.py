@@ -14,12 +14,12 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QMouseEvent, QWhee
 from PySide6.QtWidgets import QMenu
 
 from playground.core.charts import Chart, Curves
-from playground.core.charts.spatial import Spatial, as_turned
-from playground.core.charts.sweep import Sweep
+from playground.core.charts.series import Sweep
+from playground.core.charts.surfaces import Spatial, as_turned
 from playground.core.marks import Mark, Rings
-from playground.data.dataset import Array
-from playground.engine.run import Position
+from playground.engine.timeline.run import Position
 from playground.scenes.predictions import inert
+from playground.textbook.arrays import Array
 from playground.ui.panels import dials
 from playground.ui.panels.dials import Turn
 from playground.ui.panels.inspection import Inspection

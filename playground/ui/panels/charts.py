@@ -8,9 +8,9 @@ from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.core.charts import Chart
-from playground.engine import comparing
-from playground.engine.layout import MOST_CHARTS, Showing, charts_of, has_room_for_two
-from playground.engine.views import NO_VIEW, PROGRESS, SCORES, SHARED, WORKING, Views
+from playground.engine.frames import comparing
+from playground.engine.frames.layout import MOST_CHARTS, Showing, charts_of, has_room_for_two
+from playground.engine.frames.views import NO_VIEW, PROGRESS, SCORES, SHARED, WORKING, Views
 from playground.ui import icons
 from playground.ui.commands import Commands
 from playground.ui.paint.words import STATS_HEIGHT, paint_stats

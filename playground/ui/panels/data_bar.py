@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QToolButton
 from playground.algorithms import find
 from playground.core.parameters import integer, number, specs
 from playground.data.dataset import Dataset, default_axes
-from playground.data.generators import MAX_SIZE, generate
+from playground.data.synthetic.generators import MAX_SIZE, generate
 from playground.data.words import counted_word
 from playground.ui.panels.form import Form, SliderControl
 from playground.ui.panels.widgets import Choice, describe, holding, label, literal, row

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from playground.engine.run import Position
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Position
 from playground.ui.plotting.zones import Dial
 from playground.ui.workspace import Workspace
 

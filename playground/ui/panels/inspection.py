@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.core.charts import Chart, Matrix, Pick
 from playground.core.marks import Mark, Rings
-from playground.engine.views import CONFUSION
+from playground.engine.frames.views import CONFUSION
 from playground.ui.workspace import Workspace
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtWidgets import QProgressBar
 
 from playground.core.parameters import specs
-from playground.engine.run import Position
 from playground.engine.scene import RunSettings
+from playground.engine.timeline.run import Position
 from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.words import paint_caption

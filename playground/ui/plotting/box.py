@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QTransform
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 Ranges = tuple[tuple[float, float], tuple[float, float]]
 LEAST_ZOOM, MOST_ZOOM = 0.25, 1e4

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from playground.core.charts import Threshold
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.errors import reported
 from playground.ui.paint.brush import CENTRE, Brush, font
 from playground.ui.plotting.box import Box

@@ -12,8 +12,8 @@ from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 
 from playground.core.charts import Threshold
-from playground.core.rounding import to_within
-from playground.data.dataset import Array
+from playground.printing.rounding import to_within
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import sharp
 from playground.ui.paint.brush import CENTRE, Brush, colour, paragraph_height, polygon, wrapped
 from playground.ui.plotting.axis import LINE, WIDEST_NAME, Axis, Ticks

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, pen_of
 from playground.ui.theme import Theme
 

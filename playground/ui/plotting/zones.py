@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts import Pick
 from playground.core.marks import Mark
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush
 
 REACH = 4  # how far from a line the pointer may be, in pixels

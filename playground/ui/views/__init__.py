@@ -1,27 +1,16 @@
-"""The views of the charts in `playground.core.charts`.
-
-A chart with a module of its own, `core/charts/NAME.py`, is shown by `show_NAME(plot, chart)` in `ui/views/NAME.py`.
-"""
+"""The views of the charts in `playground.core.charts`. `HeatGrid` is shown by `show_heat_grid` in `heat_grid.py`."""
 
 import importlib
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from playground.core.charts import Bars, Chart, Curves, Dendrogram, Histogram, Matrix, Table, Tree
+from playground.core.charts import Chart
 from playground.ui.plotting.plot import Plot
 
 View = Callable[[Plot, Any], None]
-_COMMON = {
-    Curves: ("curves", "curves"),
-    Histogram: ("histogram", "histogram"),
-    Table: ("tables", "table"),
-    Bars: ("bars", "bars"),
-    Matrix: ("confusion", "matrix"),
-    Dendrogram: ("dendrogram", "dendrogram"),
-    Tree: ("tree", "tree"),
-}
 
 
 def show(plot: Plot, chart: Chart) -> None:
@@ -31,10 +20,9 @@ def show(plot: Plot, chart: Chart) -> None:
 
 @cache
 def _view_of(kind: type) -> View:
-    """Imported on first use, which spares a launch some fifty modules."""
-    stem = name = kind.__module__.rpartition(".")[2]
-    if not find_spec(f"{__name__}.{stem}"):
-        stem, name = next(place for common, place in _COMMON.items() if issubclass(kind, common))
-    module = importlib.import_module(f"{__name__}.{stem}")
-    view: View = getattr(module, f"show_{name}")
+    """Its own, or its nearest base's. Imported on first use, which spares a launch some fifty modules."""
+    built_in = (each for each in kind.__mro__ if each.__module__.startswith(Chart.__module__))
+    names = (re.sub("(?<=.)(?=[A-Z])", "_", each.__name__).lower() for each in built_in)
+    name = next(name for name in names if find_spec(f"{__name__}.{name}"))
+    view: View = getattr(importlib.import_module(f"{__name__}.{name}"), f"show_{name}")
     return view

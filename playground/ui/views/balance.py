@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.balance import Balance
+from playground.core.charts.distributions import Balance
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot

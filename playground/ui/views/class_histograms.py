@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.class_histograms import ClassHistograms
+from playground.core.charts.distributions import ClassHistograms
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key

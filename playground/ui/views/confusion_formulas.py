@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts import Matrix, Pick
-from playground.core.metrics import AVERAGES, CLASS_SCORES, class_scores
-from playground.core.worked_scores import RULES, average_formulas, cell_formulas, undefined_note
+from playground.metrics.classification import AVERAGES, CLASS_SCORES, class_scores
+from playground.printing.scores import RULES, average_formulas, cell_formulas, undefined_note
 from playground.ui.paint.brush import CENTRE, LEFT, RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone

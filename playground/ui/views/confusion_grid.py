@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts import Matrix, Pick
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.plotting.plot import Plot

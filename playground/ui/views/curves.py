@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from playground.core.charts import Curve, Curves
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

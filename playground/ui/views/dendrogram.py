@@ -5,9 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts import Dendrogram
-from playground.core.charts.folding import FoldingDendrogram
-from playground.data.dataset import Array
+from playground.core.charts import Dendrogram, FoldingDendrogram
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.plotting.axis import Axis

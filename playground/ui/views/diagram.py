@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from playground.core.charts.diagram import Diagram, Layer, Picture, Unit
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, polygon, tag_rect, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.plotting.plot import Plot

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from playground.core.charts.embedding import Embedding
-from playground.data.dataset import Array
+from playground.core.charts.scatters import Embedding
+from playground.textbook.arrays import Array
 from playground.ui.paint.points import radius_for
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.frequencies import Frequencies
-from playground.core.rounding import apart
+from playground.core.charts.distributions import Frequencies
+from playground.printing.rounding import apart
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Thumbnail
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, text_width
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone

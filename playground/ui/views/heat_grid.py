@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.heat_grid import HeatGrid
-from playground.data.dataset import Array
+from playground.core.charts.grids import HeatGrid
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot

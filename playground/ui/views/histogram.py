@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from playground.core.charts import Histogram
-from playground.core.rounding import apart
-from playground.data.dataset import Array
+from playground.printing.rounding import apart
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot

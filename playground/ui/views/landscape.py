@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from playground.core.charts.landscape import Landscape
-from playground.data.dataset import Array
+from playground.core.charts.surfaces import Landscape
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import polygon
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.header import Key

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import LEFT, RIGHT, Brush, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

@@ -5,9 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.loss_landscape import LossLandscape
-from playground.core.charts.loss_surface import Terrain
-from playground.data.dataset import Array
+from playground.core.charts.loss_surface import LossLandscape, Terrain
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone

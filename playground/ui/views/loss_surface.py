@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts.loss_surface import LossSurface, Terrain
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, polygon, tag_rect
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

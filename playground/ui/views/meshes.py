@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 
 SIDES = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.core.charts.pair_plots import PairPlot, PairPlots
-from playground.data.dataset import Array
+from playground.core.charts.scatters import PairPlot, PairPlots
+from playground.textbook.arrays import Array
 from playground.ui.paint.points import SHADES, radius_for
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts.paths import Paths
-from playground.data.dataset import Array
+from playground.core.charts.series import Paths
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.plot import Plot

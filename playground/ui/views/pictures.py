@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import sharp
 from playground.ui.paint.brush import CENTRE, Brush, text_width
 from playground.ui.plotting.plot import Plot

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.data.dataset import Array
 from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.plotting.plot import Plot

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts.rates import Rates
-from playground.data.dataset import Array
+from playground.core.charts.grids import Rates
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, Brush, colour, polygon
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from playground.core import ties
-from playground.core.charts.regression_plane import RegressionPlane
-from playground.data.dataset import Array
+from playground.core.charts.surfaces import RegressionPlane
+from playground.textbook import ties
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot

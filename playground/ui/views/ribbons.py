@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts.ribbons import Ribbons
-from playground.data.dataset import Array
+from playground.core.charts.series import Ribbons
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import RIGHT, Brush, colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.plot import Plot

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from playground.core.charts.scatter import Scatter
+from playground.core.charts.scatters import Scatter
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key

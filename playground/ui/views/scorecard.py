@@ -4,12 +4,12 @@ from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts.scorecard import Scorecard
+from playground.core.charts.grids import Scorecard
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.views import sheet
-from playground.ui.views.tables import for_spreadsheet, paint_rest
+from playground.ui.views.table import for_spreadsheet, paint_rest
 
 ROW, EXPLAINED_ROW, GAP = 19, 35, 12
 

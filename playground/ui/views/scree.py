@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.scree import Scree
+from playground.core.charts.series import Scree
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.silhouettes import Silhouettes
-from playground.data.dataset import Array
+from playground.core.charts.distributions import Silhouettes
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

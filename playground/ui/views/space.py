@@ -10,9 +10,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QBrush, QColor, QPainter
 
-from playground.core.charts.spatial import Spatial
-from playground.data.dataset import Array
+from playground.core.charts.surfaces import Spatial
 from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import draw_lines, fill_polygons, polygon
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, text_width
 from playground.ui.paint.points import paint_glyphs, radius_for

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from playground.core.charts.strips import Strips
-from playground.data.dataset import Array
+from playground.core.charts.distributions import Strips
 from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, tag_rect
 from playground.ui.paint.points import paint_glyphs, radius_for
 from playground.ui.plotting.axis import Axis, padded

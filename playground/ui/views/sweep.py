@@ -7,7 +7,7 @@ from itertools import zip_longest
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from playground.core.charts.sweep import Series, Sweep
+from playground.core.charts.series import Series, Sweep
 from playground.ui.paint.brush import Brush, colour, polygon
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core.charts.tradeoff import Tradeoff, threshold_text
-from playground.core.metrics import ratio
-from playground.data.dataset import Array
+from playground.core.charts.series import Tradeoff, threshold_text
+from playground.metrics.classification import ratio
+from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, Brush, colour
 from playground.ui.plotting.axis import LINE, Axis, padded
 from playground.ui.plotting.header import Key

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from playground.core.charts import Tree, TreeNode
-from playground.data.dataset import Array
+from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, tag_rect
 from playground.ui.paint.points import Glyph, paint_glyph

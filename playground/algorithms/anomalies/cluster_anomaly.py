@@ -1,0 +1,230 @@
+"""Anomalies by clustering (after He, Xu and Deng, 2003): normal is being near the centre of a large cluster.
+
+A small cluster cannot vouch for its own members, so a clump of anomalies is found as a whole.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import scipy
+
+from playground.algorithms.anomalies import ranking
+from playground.algorithms.clustering import kmeans
+from playground.algorithms.clustering.centres import centroid_marks, nearest_centre
+from playground.algorithms.shared.scales import column_scales, distance_scale, squares_scale
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Bars, Histogram
+from playground.core.marks import Centres, Hull, Mark, Rings, Segments
+from playground.core.parameters import integer, number
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.digits import exact_percent
+from playground.printing.rounding import operands, threshold
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num, tex, tex_vector
+
+PSEUDOCODE = (
+    "cluster the points with k-means",
+    "set the small clusters aside",
+    "score = distance to a large cluster",
+    *ranking.PSEUDOCODE,
+)
+STAGE = 1
+LABEL = "distance to centroid"
+MOST_SPOKES = 400
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_clusters: int = integer(5, "k · clusters", 1, 15, limits=(1, 30))
+    min_share: float = number(
+        0.1, "Small is under", 0, 0.5, percent=True, help="A cluster with a smaller share of the points is small."
+    )
+    n_init: int = integer(5, "Starts of k-means", 1, 20, help="The one with the tightest clusters is shown.")
+    contamination: float = ranking.contamination_parameter()
+    threshold: float | None = ranking.threshold_parameter()
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    X: Array
+    model: kmeans.Voronoi
+    order: Array  # the model's clusters, as they are numbered here
+
+    @property
+    def centroids(self) -> Array:
+        return self.model.centroids[self.order]
+
+    @cached_property
+    def clusters(self) -> Array:
+        return self.order.argsort().astype(np.int8)[self.model.predict(self.X)]
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.clusters, minlength=len(self.centroids))
+
+
+def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
+    """The clustering after each iteration, numbered so that the clusters end up in order of size, largest first."""
+    steps = kmeans.kmeans(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
+    models = list(dict.fromkeys(step.model for step in steps if isinstance(step.model, kmeans.Voronoi)))
+    order = np.argsort(-np.bincount(models[-1].predict(data.X), minlength=k), kind="stable")
+    return [Clustering(data.X, model, order) for model in models]
+
+
+def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, scales = data.X, column_scales(data)
+    starts = [k_means(data, parameters.n_clusters, rng) for _ in range(parameters.n_init)]
+    spreads = np.array([kmeans.wcss(X, run[-1].centroids, run[-1].clusters, scales) for run in starts])
+    best = starts[ties.argmin(spreads, squares_scale(spreads.min(), len(X), distance_scale(data)))]
+    for iteration, clustering in enumerate(best):
+        yield Step(tell_clustering(best, iteration), 1, grain=STAGE if clustering is best[-1] else 0)
+
+    sizes = clustering.sizes
+    large = (sizes > 0) & ties.at_most(parameters.min_share, sizes / len(X), 1)
+    large[0] = True  # something has to be normal
+    yield Step(tell_sizes(clustering, large, parameters.min_share), 2, grain=STAGE)
+
+    scores = np.full(len(X), np.nan)
+    for cluster in range(np.count_nonzero(sizes)):
+        members = clustering.clusters == cluster
+        distances = scipy.spatial.distance.cdist(X[members], clustering.centroids[large]).min(axis=1)
+        scores[members] = ties.zeroed(distances, scales.max())
+        told = tell_distances(data, scales, clustering, large, cluster, scores.copy())
+        yield Step(told, 3, None, {"top": np.nanmax(scores)}, STAGE)
+    model = ClusterScorer(scores, clustering, large)
+    return (
+        yield from ranking.rank_and_flag(
+            data, model, scales.max(), parameters.contamination, parameters.threshold, line=4
+        )
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterScorer(ranking.Detector):
+    clustering: Clustering
+    large: Array
+    label = LABEL
+
+    def predict(self, X: Array) -> Array:
+        return np.min(scipy.spatial.distance.cdist(X, self.clustering.centroids[self.large]), axis=1)
+
+    def explain(self, x: Array) -> Story:
+        distances = np.array(replace(self.clustering.model, centroids=self.clustering.centroids).distances(x))
+        own, nearest = distances.argmin(), np.where(self.large, distances, np.inf).argmin()
+        caption = (
+            f"The nearest large cluster is number {nearest + 1}, and its centroid is {num(distances[nearest])} away."
+        )
+        if not self.large[own]:
+            caption += f" Cluster {own + 1} is nearer, but too small to count."
+        return Story(caption, marks=[Segments(x, self.clustering.centroids[nearest], arrows=True, role="focus")])
+
+    def marks(self) -> list[Mark]:
+        return [Centres(self.clustering.centroids[self.large], label="large cluster", role="faint")]
+
+
+# What each step says and shows
+
+
+def size_bars(clustering: Clustering, small: Array) -> Bars:
+    names = [f"cluster {index + 1}" + " · small" * bool(each) for index, each in enumerate(small)]
+    rows, focus = np.arange(len(clustering.clusters)), np.flatnonzero(small).tolist()
+    return Bars("Sizes", names, clustering.sizes, "points", focus, bins=clustering.clusters, data_rows=rows)
+
+
+def outlines(clustering: Clustering, large: Array) -> list[Mark]:
+    small = np.flatnonzero(~large[clustering.clusters])
+    hulls = [Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in range(large.sum())]
+    return [*hulls, Rings(small, label="in a small cluster", role="alert")]
+
+
+@told_later
+def tell_clustering(run: list[Clustering], iteration: int) -> Telling:
+    now, before = run[iteration], run[max(iteration - 1, 0)]
+    changed = count(int((now.clusters != before.clusters).sum()), "point changes", "points change")
+    caption = f"Iteration {iteration}: each centroid moves to the mean of its points, and {changed} cluster."
+    if not iteration:
+        caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
+    if now is run[-1]:
+        caption += " These are the clusters."
+    yield caption
+    marks = [
+        Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))),
+        centroid_marks(now.centroids),
+    ]
+    return Story(caption, marks=marks, charts=[size_bars(now, now.sizes < 0)], groups=now.clusters)
+
+
+@told_later
+def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Telling:
+    sizes, n = clustering.sizes, len(clustering.clusters)
+    small, limit = np.flatnonzero(~large), f"under {exact_percent(min_share)} of the points"
+    caption = f"No cluster is set aside for holding {limit}, so every centroid stands for something normal."
+    if len(small):
+        names = listing((str(index + 1) for index in small), 6)
+        subject = f"Cluster {names} holds" if len(small) == 1 else f"Clusters {names} each hold"
+        caption = f"{subject} {limit}. So few cannot vouch for one another, however close together they are."
+    if ties.below(sizes.max() / n, min_share, 1):
+        caption = f"Every cluster holds {limit}, so the largest alone stands for what is normal. Try a lower k."
+    yield caption
+    least = threshold(round(min_share * n, 9), sizes)
+    [share] = operands(least, lambda share: share * n, min_share)
+    formula = [
+        rf"\text{{small: size}} < {tex(share)} \cdot {n} = {tex(least)}",
+        rf"\text{{sizes}} = {tex_vector(sizes)}",
+    ]
+    question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
+    marks = [*outlines(clustering, large), centroid_marks(clustering.centroids)]
+    return Story(caption, formula, marks, [size_bars(clustering, ~large)], clustering.clusters, question=question)
+
+
+@told_later
+def tell_distances(
+    data: Data, scales: Array, clustering: Clustering, large: Array, cluster: int, scores: Array
+) -> Telling:
+    members, centroids = np.flatnonzero(clustering.clusters == cluster), clustering.centroids[large]
+    place = ties.argmax(scores[members], scales.max())
+    furthest, every = members[place], len(members) // MOST_SPOKES + 1
+    measured = "is large, so its points are measured to its own centroid"
+    if not large[cluster]:
+        measured = "is small, so its points are measured to the nearest large cluster"
+    caption = f"Cluster {cluster + 1} {measured}. The furthest is {data.name(furthest)}, at {num(scores[furthest])}."
+    yield caption
+    ends = centroids[nearest_centre(data.X[members], centroids, scales)]
+    [offset] = operands(scores[furthest], np.linalg.norm, ties.zeroed(data.X[furthest] - ends[place], scales))
+    formula = [r"s = \|x - \mu_{\text{large}}\|", rf"= \|{tex_vector(offset)}\|", f"= {tex(scores[furthest])}"]
+    marks = [
+        *outlines(clustering, large),
+        Segments(members[::every], ends[::every], label="distance that counts"),
+        Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
+        centroid_marks(clustering.centroids),
+    ]
+    scored = np.flatnonzero(~np.isnan(scores))
+    charts = [
+        Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored),
+        size_bars(clustering, ~large),
+    ]
+    return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores})
+
+
+CLUSTER_ANOMALY = Algorithm(
+    id="cluster-anomaly",
+    title="Distance to clusters",
+    task=Task.ANOMALY,
+    parameters=Parameters,
+    steps=cluster_anomaly,
+    pseudocode=PSEUDOCODE,
+    grains=("iteration", "stage", "phase"),
+    metrics={"top": "top score", **ranking.METRICS},
+    works=Example(
+        "collective-anomalies",
+        "Round clusters with strays, or with a clump of anomalies whose members hide one another from k-NN.",
+        {"n_clusters": 3, "contamination": 0.07},
+    ),
+    fails=Example(
+        "contextual-anomalies",
+        "Data along a curve: k-means chops it into lengths, and their ends look stranger than points off the curve.",
+    ),
+)

@@ -1,0 +1,247 @@
+"""The isolation forest (Liu, Ting and Zhou, 2008): a strange point is one that a few random cuts leave alone."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.anomalies import ranking
+from playground.algorithms.anomalies.isolation_trees import Forest, Node, Tree, usual_length
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Histogram
+from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings, Role
+from playground.core.parameters import integer
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.errors import InputError
+from playground.printing.digits import addition
+from playground.printing.rounding import operands, threshold
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, tex
+
+PSEUDOCODE = (
+    "cut at random until points are alone",
+    "path length = the cuts that it took",
+    "average many trees: short is strange",
+    *ranking.PSEUDOCODE,
+)
+TREE = 1
+LABEL = "isolation score"
+MOST_CUTS = 120  # that are drawn of one tree
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_estimators: int = integer(50, "Trees", 1, 200, limits=(1, 500), log=True)
+    max_samples: int = integer(
+        256, "Points per tree", 4, 512, limits=(2, 1024), log=True, help="Each tree draws its own, or takes them all."
+    )
+    contamination: float = ranking.contamination_parameter()
+    threshold: float | None = ranking.threshold_parameter()
+
+
+def score(mean_length: Array, sample: int) -> Array:
+    """Towards 1 for a very short path, and 0.5 for one of length c(sample)."""
+    return 2 ** (-mean_length / usual_length(sample))
+
+
+def grow(X: Array, rows: Array, rng: np.random.Generator) -> Tree:
+    """Only short paths matter, so a tree stops at the depth of a balanced one."""
+    everywhere, deepest = np.full(X.shape[1], np.inf), math.ceil(math.log2(len(rows)))
+    nodes = [Node(rows, 0, -everywhere, everywhere)]
+    for node in nodes:  # which grows as it is walked
+        if len(node.rows) == 1 or node.depth == deepest:
+            continue
+        points = X[node.rows]
+        least, most = points.min(axis=0), points.max(axis=0)
+        if not len(varying := np.flatnonzero(least < most)):
+            continue
+        node.feature = feature = int(varying[rng.integers(len(varying))])
+        # Rounding must not put the cut on the largest value, with nothing above it.
+        node.cut = min(rng.uniform(least[feature], most[feature]), math.nextafter(most[feature], -math.inf))
+        node.left, above = len(nodes), points[:, feature] > node.cut
+        low, high = node.low.copy(), node.high.copy()
+        low[feature] = high[feature] = node.cut
+        nodes.append(Node(node.rows[~above], node.depth + 1, node.low, high))
+        nodes.append(Node(node.rows[above], node.depth + 1, low, node.high))
+    return Tree(nodes)
+
+
+def isolation_forest(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, n, sample = data.X, len(data.X), min(parameters.max_samples, len(data.X))
+    if not np.ptp(X, axis=0).any():
+        raise InputError("No cut can part points that are all in one place. Add a point somewhere else.")
+    forest, total = Forest(), np.zeros(n)
+    for number in range(1, parameters.n_estimators + 1):
+        tree = grow(X, rng.choice(n, sample, replace=False), rng)
+        forest.trees.append(tree)
+        lengths = tree.lengths(X)
+        if number == 1:  # the others grow alike, so only this one is shown cut by cut
+            for index, node in enumerate(tree.nodes):
+                if node.left is not None:
+                    yield Step(tell_cut(data, tree, index, parameters.max_samples), 1)
+            for point in dict.fromkeys([int(lengths.argmin()), int(lengths.argmax())]):
+                yield Step(tell_path(data, tree, lengths, point), 2)
+        total += lengths
+        model = IsolationScorer(score(total / number, sample), forest, number, sample)
+        yield Step(tell_average(data, model), 3, model, {"top": model.scores.max()}, TREE)
+    return (yield from ranking.rank_and_flag(data, model, 1, parameters.contamination, parameters.threshold, line=4))
+
+
+@dataclass(frozen=True, eq=False)
+class IsolationScorer(ranking.Detector):
+    forest: Forest
+    trees: int
+    sample: int
+    label = LABEL
+
+    def predict(self, X: Array) -> Array:
+        return score(self.forest.mean_lengths(X, self.trees), self.sample)
+
+    @property
+    def lengths(self) -> Array:
+        """The training points' mean paths."""
+        return -usual_length(self.sample) * np.log2(self.scores)
+
+    def explain(self, x: Array) -> Story:
+        length = self.forest.mean_lengths(x[None], self.trees)
+        caption = (
+            f"Over {count(self.trees, 'tree')} the mean path to here is {num(length[0])} cuts, against a median of "
+            f"{num(float(np.median(self.lengths)))}. The score is {num(score(length, self.sample)[0])}."
+        )
+        return Story(caption, marks=path_marks(self.forest.trees[self.trees - 1].path(x), f"path in tree {self.trees}"))
+
+
+# What each step says and shows
+
+
+def cut_marks(nodes: list[Node], label: str, role: Role) -> list[Mark]:
+    cut = [node for node in nodes if node.left is not None][:MOST_CUTS]
+    marks: list[Mark] = []
+    for feature in sorted({node.feature for node in cut}):
+        own = [node for node in cut if node.feature == feature]
+        boxes = Boxes(np.array([node.low for node in own]), np.array([node.high for node in own]))
+        marks.append(Cuts(feature, [node.cut for node in own], within=boxes, label=label, role=role))
+    return marks
+
+
+def path_marks(path: list[Node], label: str) -> list[Mark]:
+    """Each box on the way lies inside the last, so that the shade deepens with every cut."""
+    boxes = path[1:] or path
+    low, high = np.array([node.low for node in boxes]), np.array([node.high for node in boxes])
+    return [Boxes(low, high, label=label, role="focus")]
+
+
+@told_later
+def tell_cut(data: Data, tree: Tree, index: int, max_samples: int) -> Telling:
+    node = tree.nodes[index]
+    assert node.left is not None
+    halves, values = tree.nodes[node.left : node.left + 2], data.X[node.rows, node.feature]
+    shown = threshold(node.cut, values)
+    caption = (
+        f"A random cut, {data.features[node.feature].name} = {num(shown)}, parts {count(len(node.rows), 'point')} "
+        f"into {len(halves[0].rows)} and {len(halves[1].rows)}."
+    )
+    if freed := [data.name(half.rows[0]) for half in halves if len(half.rows) == 1]:
+        caption += f" That leaves {' and '.join(freed)} alone after {count(node.depth + 1, 'cut')}."
+    if not index and len(node.rows) < max_samples:
+        caption += f" With fewer than {max_samples:,} points, each tree takes them all."
+    yield caption
+    alone = [each for each in tree.nodes[: node.left + 2] if len(each.rows) == 1]
+    points, depths = [each.rows[0] for each in alone], np.array([each.depth for each in alone])
+    marks = [
+        Boxes(node.low, node.high, role="faint"),
+        *cut_marks(tree.nodes[:index], "earlier cut", "plain"),
+        *cut_marks([node], "new cut", "focus"),
+        Rings(points, label="alone after so many cuts", role="alert"),
+        Labels(points, list(map(str, depths))),
+    ]
+    least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
+    formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
+    paths = Histogram("Paths", depths, "cuts until alone", data_rows=np.array(points, int))
+    cut = Histogram(
+        "Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut], data_rows=node.rows
+    )
+    return Story(caption, formula, marks, [paths, cut] if alone else [cut, paths])
+
+
+@told_later
+def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
+    path, shortest = tree.path(data.X[point]), point == lengths.argmin()
+    leaf, size = path[-1], len(path[-1].rows)
+    caption = f"The {'shortest' if shortest else 'longest'} path: after {count(leaf.depth, 'cut')} {data.name(point)} "
+    if size == 1:
+        caption += "is alone." if point in leaf.rows else "is in a box that the tree cuts no further."
+    else:
+        caption += f"is still in a box of {size} points. Parting them would take about {num(usual_length(size))} more."
+    yield caption
+    formula = [
+        r"h = \text{cuts} + c(\text{points in the box})",
+        f"= {leaf.depth} + c({size}) = {addition(np.array([leaf.depth, usual_length(size)]))}",
+    ]
+    marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="alert")]
+    charts = [Histogram("Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X)))]
+    return Story(caption, formula, marks, charts, values={"path length": lengths})
+
+
+@told_later
+def tell_average(data: Data, model: IsolationScorer) -> Telling:
+    top, means = int(ties.argmax(model.scores, 1)), model.lengths
+    median = float(np.median(means))
+    caption = (
+        f"Tree {model.trees} cuts anew. The shortest mean path is that of {data.name(top)}: "
+        f"{num(means[top])} cuts, against a median of {num(median)} (dashed)."
+    )
+    if model.trees == 1:
+        caption = (
+            f"Short paths get high scores: {data.name(top)} has {num(model.scores[top])}. "
+            "One tree is mostly luck, so grow more and average their paths."
+        )
+    yield caption
+    length, unit = operands(model.scores[top], lambda h, c: 2 ** (-h / c), means[top], usual_length(model.sample))
+    formula = [
+        rf"s = 2^{{-\bar h / c({model.sample})}}",
+        f"= 2^{{-{tex(length)} / {tex(unit)}}} = {tex(model.scores[top])}",
+        r"c(n) = 2\,(\ln(n - 1) + 0.5772 - 1 + 1/n)" if model.sample > 2 else "c(2) = 1",
+    ]
+    cuts = cut_marks(model.forest.trees[model.trees - 1].nodes, "this tree's cuts", "faint")
+    marks = [*cuts, Rings([top], label="strangest so far", role="alert")]
+    charts = [
+        Histogram(
+            "Paths",
+            means,
+            "mean path length",
+            focus=means[top],
+            guides=[median] * (model.trees > 1),
+            data_rows=np.arange(len(data.X)),
+        )
+    ]
+    question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
+    return Story(caption, formula, marks, charts, values={"mean path": means}, question=question)
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
+    settings = {"n_estimators": parameters.n_estimators, "max_samples": min(parameters.max_samples, len(data.X))}
+    return Twin("sklearn.ensemble.IsolationForest", settings | {"random_state": 0}, exact=False)
+
+
+ISOLATION_FOREST = Algorithm(
+    id="isolation-forest",
+    title="Isolation forest",
+    task=Task.ANOMALY,
+    parameters=Parameters,
+    steps=isolation_forest,
+    pseudocode=PSEUDOCODE,
+    grains=("cut", "tree", "phase"),
+    metrics={"top": "top score", **ranking.METRICS},
+    uses_distances=False,
+    row_limit=20_000,
+    twin=twin,
+    works=Example("global-anomalies", "Points beyond the rest. It measures no distances, so units do not matter."),
+    fails=Example(
+        "contextual-anomalies",
+        "Anomalies within the range of every column: its cuts follow the axes, and free the extremes first.",
+    ),
+)

@@ -1,0 +1,156 @@
+"""The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000): strange is sparser than one's own neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.anomalies import ranking
+from playground.algorithms.anomalies.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
+from playground.algorithms.shared.scales import distance_scale, equalised, snapped
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.marks import Circle, Mark, Segments
+from playground.core.parameters import integer
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.rounding import operands
+from playground.textbook.arrays import Array
+from playground.wording import num, tex, tex_sum
+
+PSEUDOCODE = (
+    "find a point's k nearest neighbours",
+    "density = 1 / mean reach to them",
+    "LOF = their mean density / its own",
+    *ranking.PSEUDOCODE,
+)
+LABEL = "local outlier factor"
+FITS_IN = 1.2  # the factor up to which a point is called ordinary
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_neighbors: int = integer(5, "k · neighbours", 1, 30, limits=(1, 200))
+    contamination: float = ranking.contamination_parameter()
+    threshold: float | None = ranking.threshold_parameter()
+
+
+def reach(neighbours: Neighbours, distances: Array, indices: Array) -> Array:
+    """The distance to each neighbour, but never less than the radius of that neighbour's own circle."""
+    return np.maximum(distances, neighbours.distances[indices, -1])
+
+
+def density(reaches: Array, least: float) -> Array:
+    """`least` keeps it finite where more than k points coincide."""
+    return 1 / np.maximum(reaches.mean(axis=-1), least)
+
+
+def lof(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    neighbours, least = Neighbours(data, parameters.n_neighbors), 1e-10 * (np.ptp(data.X, axis=0).max() or 1)
+    densities = density(reach(neighbours, neighbours.distances, neighbours.indices), least)
+    theirs = densities[neighbours.indices].mean(axis=1)
+    scores, scale = theirs / densities, distance_scale(data)
+    # A density is as uncertain as its reach is short, unless it is capped.
+    uncapped = np.where(densities < 1 / least, densities, 0)
+    scales = scores * scale * np.maximum(uncapped, uncapped[neighbours.indices].max(axis=1))
+
+    # The widest circles come first, because one inside a tight cluster is too small to learn from.
+    radii = neighbours.distances[:, -1]
+    order = np.argsort(-equalised(radii, scale + radii), kind="stable")
+    tour = Tour(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL, FITS_IN)
+    for turn, point in enumerate(tour.order):
+        yield Step(tell_neighbours(tour, turn), 1)
+        yield Step(tell_density(tour, turn, densities[point], capped=not uncapped[point]), 2)
+        told = tell_factor(tour, turn, densities[point], theirs[point])
+        yield Step(told, 3, None, {"score": scores[point]}, ranking.POINT)
+    model = FactorScorer(scores, neighbours, densities, least)
+    return (
+        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class FactorScorer(ranking.Detector):
+    neighbours: Neighbours
+    densities: Array
+    least: float
+    label = LABEL
+
+    def predict(self, X: Array) -> Array:
+        distances, indices = self.neighbours.of(X)
+        return self.densities[indices].mean(axis=1) / density(reach(self.neighbours, distances, indices), self.least)
+
+    def explain(self, x: Array) -> Story:
+        (distances,), (indices,) = self.neighbours.of(x[None])
+        factor, theirs = self.predict(x[None])[0], self.densities[indices].mean()
+        theirs, own = operands(factor, np.divide, theirs, theirs / factor)
+        caption = (
+            f"The neighbours' mean density is {num(theirs)} and this spot's is {num(own)}, so LOF = {num(factor)}."
+        )
+        return Story(caption, marks=neighbourhood(x, indices, distances))
+
+
+# What each step says and shows
+
+
+def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
+    return [
+        Circle([other], neighbours.distances[other, -1], label="a neighbour's circle")
+        for other in neighbours.indices[i]
+    ]
+
+
+@told_later
+def tell_density(tour: Tour, turn: int, own: float, capped: bool) -> Telling:
+    data, neighbours, i = tour.data, tour.neighbours, tour.order[turn]
+    [mean] = operands(own, np.reciprocal, 1 / own)
+    caption = (
+        "The reach to a neighbour is its distance, or the radius of its own circle if that is larger. "
+        f"The mean reach is {num(mean)}, so the density is {num(own)}."
+    )
+    if capped:
+        caption = f"{data.name(i).capitalize()} and its neighbours coincide, so their density is capped at {num(own)}."
+    yield caption
+    formula = [r"\text{reach}(p, o) = \max(d(p, o),\ d_k(o))", rf"\rho = \text{{cap}} = {tex(own)}"]
+    if not capped:
+        reaches = reach(neighbours, neighbours.distances[i], neighbours.indices[i])
+        [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reaches)
+        formula[1:] = [rf"\rho = {neighbours.k} / ({tex_sum(shown)})", f"= {tex(own)}"]
+    spokes = Segments([i], neighbours.indices[i], role="focus")
+    return tour.picture(turn, caption, formula, *their_circles(neighbours, i), spokes)
+
+
+@told_later
+def tell_factor(tour: Tour, turn: int, own: float, theirs: float) -> Telling:
+    neighbours, i = tour.neighbours, tour.order[turn]
+    factor, name = tour.scores[i], tour.data.name(i)
+    reading = "it is in a sparser spot than they are" if factor > FITS_IN else "about 1 or less, so it fits in"
+    caption = f"Its neighbours' mean density is {num(theirs)}, so {name} has a factor of {num(factor)}: {reading}."
+    yield caption
+    formula = [
+        r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho",
+        f"= {tex_quotient(theirs, own, factor)}",
+    ]
+    own_circle = Circle([i], neighbours.distances[i, -1], label="neighbourhood", role="focus")
+    return tour.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)
+
+
+LOF = Algorithm(
+    id="lof",
+    title="Local outlier factor",
+    task=Task.ANOMALY,
+    parameters=Parameters,
+    steps=lof,
+    pseudocode=PSEUDOCODE,
+    grains=ranking.GRAINS,
+    metrics={"score": "score", **ranking.METRICS},
+    twin=lambda data, parameters, steps: Twin(
+        "sklearn.neighbors.LocalOutlierFactor", {"n_neighbors": parameters.n_neighbors}
+    ),
+    works=Example(
+        "unequal-densities", "Clusters of different densities: each point is held to its own neighbours' standard."
+    ),
+    fails=Example(
+        "outliers",
+        "With too small a k, chance gaps inside a cluster look as strange as real strays.",
+        {"n_neighbors": 1},
+    ),
+)

@@ -1,0 +1,185 @@
+"""How every detector ends: its scores are ranked, and a threshold turns them into alarms.
+
+Where the labels say which rows are anomalies, the alarms are checked against them.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms.anomalies.anomaly_labels import Known, known_anomalies
+from playground.algorithms.shared.scales import equalised, snapped
+from playground.core.algorithm import Data
+from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
+from playground.core.marks import Labels, Mark, Rings
+from playground.core.models import Scorer
+from playground.core.parameters import level, number
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.edits import ANOMALY_KINDS
+from playground.metrics.classification import roc_auc, roc_curve
+from playground.printing import rounding
+from playground.printing.digits import ends, portion
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import Rounded, count, listing, num, tex
+
+PSEUDOCODE = ("score every other spot alike, and rank", "flag the scores above a threshold")
+GRAINS = ("part", "point", "phase")
+POINT, PHASE = 1, 2
+METRICS = {"flagged": "flagged", "precision": "precision", "recall": "recall", "auc": "AUC"} | {
+    kind: f"{kind} found" for kind in ANOMALY_KINDS
+}
+RANKED = 10
+
+
+def contamination_parameter() -> float:
+    share: float = number(0.05, "Share to flag", 0, 0.5, percent=True, clears=("threshold",), overridden_by="threshold")
+    return share
+
+
+def threshold_parameter() -> float | None:
+    score: float | None = level("or above score", limits=(0, 1e40), help="Drag the line on the histogram.")
+    return score
+
+
+@dataclass(frozen=True, eq=False)
+class Detector(Scorer):
+    scores: Array  # of the training points; a detector that uses neighbours judges each without itself
+
+    def fitted(self) -> Array:
+        return self.scores
+
+    def span(self) -> tuple[float, float]:
+        # A lone huge score would leave the rest of the field one colour.
+        return float(self.scores.min()), float(min(self.scores.max(), 3 * np.quantile(self.scores, 0.95)))
+
+    def marks(self) -> list[Mark]:
+        """Its idea of what is normal, to keep on the canvas under the alarms."""
+        return []
+
+
+def rank_and_flag(
+    data: Data, model: Detector, scale: Array | float, contamination: float, threshold: float | None, line: int
+) -> Steps:
+    """`scale` is that of the scores, for ties. A score that ties with the threshold is not flagged."""
+    known, scores, given = known_anomalies(data), equalised(model.scores, scale + model.scores), threshold is not None
+    yield Step(tell_ranking(data, replace(model, scores=scores), known), line, model, grain=PHASE)
+    if threshold is None:
+        threshold = quantile(scores, 1 - contamination)
+    scores = snapped(scores, threshold, scale + scores)
+    flagged = scores > threshold
+    metrics = {"flagged": int(flagged.sum())} | (checked(known, scores, flagged) if known else {})
+    story = tell_alarms(data, replace(model, scores=scores), known, threshold, given, flagged)
+    yield Step(story, line + 1, model, metrics, PHASE)
+    return "ranked"
+
+
+def quantile(scores: Array, share: float) -> float:
+    """As numpy's, but exactly a score where the share falls exactly on one."""
+    place = share * (len(scores) - 1)
+    if not ties.zeroed(place - round(place), len(scores)):
+        return float(np.sort(scores)[round(place)])
+    return float(np.quantile(scores, share))
+
+
+def checked(known: Known, scores: Array, flagged: Array) -> dict[str, float]:
+    """On the labelled rows. With no alarm there is no precision."""
+    found, alarms = int((flagged & known.anomalous).sum()), int((flagged & known.labelled).sum())
+    return {
+        **({"precision": found / alarms} if alarms else {}),
+        "recall": found / int(known.anomalous.sum()),
+        "auc": roc_auc(known.anomalous[known.labelled], scores[known.labelled]),
+        **{kind: int((flagged & rows).sum()) for kind, rows in known.kinds.items()},
+    }
+
+
+# What each step says and shows
+
+
+def ranking(data: Data, model: Detector, known: Known | None, threshold: float = np.inf) -> tuple[Array, Bars]:
+    top = np.argsort(-model.scores, kind="stable")[:RANKED]
+    names = [
+        f"{rank}. {data.name(index)}"
+        + (f" · {data.classes[data.y[index]]}" if known and known.anomalous[index] else "")
+        for rank, index in enumerate(top, 1)
+    ]
+    alarms = np.flatnonzero(model.scores[top] > threshold).tolist()
+    lit = [Rings([index], np.ones(1), role="focus") for index in top]  # at full size, to stand out from other rings
+    return top, Bars("Ranking", names, model.scores[top], model.label, alarms, lit, data_rows=top)
+
+
+def roc(known: Known, scores: Array, flagged: Array) -> Curves:
+    across, up, thresholds = roc_curve(known.anomalous[known.labelled], scores[known.labelled])
+    ranked = np.argsort(-scores, kind="stable")
+    return Curves(
+        "ROC",
+        [Curve("", across, up, leading=np.searchsorted(-scores[ranked], -thresholds, side="right"))],
+        "share of normal points flagged",
+        y_label="recall",
+        x_range=(0, 1),
+        y_range=(0, 1),
+        diagonal=True,
+        data_rows=ranked,
+        spot=(float(flagged[known.normal].mean()), float(flagged[known.anomalous].mean())),
+    )
+
+
+@told_later
+def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
+    strangest = int(model.scores.argmax())
+    caption = (
+        f"The shading is the score that a new point would get. The strangest is {data.name(strangest)}, "
+        f"at {num(model.scores[strangest])}; the median is {num(float(np.median(model.scores)))}."
+    )
+    yield caption
+    top, bars = ranking(data, model, known)
+    ranks = Labels(top, [str(rank + 1) for rank in range(len(top))])
+    marks = [*model.marks(), Rings(top, label="highest scores"), ranks]
+    charts = [bars, Histogram("Scores", model.scores, model.label, data_rows=np.arange(len(data.X)))]
+    return Story(caption, marks=marks, charts=charts, question=WhereTo("Which point is the strangest?", top[:1]))
+
+
+@told_later
+def tell_alarms(
+    data: Data, model: Detector, known: Known | None, threshold: float, given: bool, flagged: Array
+) -> Telling:
+    shown = written(threshold, model.scores, given)
+    limit = f"{num(shown)}{', set in place of a share,' * given}"
+    caption = f"A threshold of {limit} flags {count(flagged.sum(), 'point')}"
+    if known:
+        caption += f". {findings(known, flagged)}"
+    else:
+        caption += f", {portion(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
+    yield caption
+    scores = np.where(flagged, model.scores, np.minimum(model.scores, shown))  # none is over by rounding error
+    line = Threshold(shown, "threshold", "threshold", {"contamination": float(f"{flagged.mean():.2g}")})
+    histogram = Histogram("Scores", scores, model.label, line, data_rows=np.arange(len(data.X)))
+    charts = [histogram, ranking(data, model, known, threshold)[1]]
+    marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
+    if not known:
+        return Story(caption, marks=marks, charts=charts)
+
+    found, alarms = (flagged & known.anomalous).sum(), (flagged & known.labelled).sum()
+    total = known.anomalous.sum()
+    formula = [rf"\text{{precision}} = {found} / {alarms} = {tex(found / alarms)}"] if alarms else []
+    formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
+    marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
+    return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)])
+
+
+def written(threshold: float, scores: Array, given: bool) -> Rounded:
+    """A threshold that falls on a score is rounded up to spare it still, unless it is over by mere float error."""
+    if given or threshold not in scores:
+        return rounding.threshold(threshold, scores)
+    return ends(np.array([threshold * (1 - 1e-11)]), scores[scores > threshold])[1]
+
+
+def findings(known: Known, flagged: Array) -> str:
+    found, total = (flagged & known.anomalous).sum(), known.anomalous.sum()
+    tally = f"{found:,} of {count(total, 'anomaly', 'anomalies')}"
+    if sum(rows.sum() for rows in known.kinds.values()) == total:
+        kinds = (f"{(flagged & rows).sum():,} of {rows.sum():,} {kind}" for kind, rows in known.kinds.items())
+        tally = f"{listing(kinds)} {'anomaly' if total == 1 else 'anomalies'}"
+    finding = f"Taking the rarer class, {known.assumed}, as the anomalies, it finds" if known.assumed else "It finds"
+    return f"{finding} {tally}, with {count((flagged & known.normal).sum(), 'false alarm')}."

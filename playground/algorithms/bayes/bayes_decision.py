@@ -1,0 +1,292 @@
+"""Bayes decision theory: with a density for each class, there are three ways to decide.
+
+    maximum likelihood     the largest p(x | c)
+    maximum a posteriori   the largest P(c | x) ∝ p(x | c) P(c)
+    least expected loss    the smallest R(a | x) = Σ L(c, a) P(c | x)
+
+Each is the next with something left neutral: equal priors, or a loss of 1 for every mistake.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms.bayes.decisions import Decision, Normals
+from playground.algorithms.bayes.gaussian_marks import bell, ellipse
+from playground.algorithms.bayes.logarithms import LOG_SCALE, Power, factors_of, from_log
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Table
+from playground.core.marks import Mark, Rings, Sketch
+from playground.core.parameters import choice, matrix, numbers
+from playground.core.questions import WhereTo, WhichClass
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.errors import InputError
+from playground.printing.rounding import operands, to_within
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num, shortened, tex, tex_vector, vector
+
+RULE = 1
+RULES = ("ml", "map", "loss")
+MOST_BELLS = 120
+MOST_RINGS = 15  # more would hide the boundary that they lie along
+MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class Parameters:
+    rule: str = choice("loss", "Decide by", {"ml": "maximum likelihood", "map": "MAP", "loss": "least expected loss"})
+    priors: tuple[float, ...] = numbers(
+        "Priors",
+        limits=(0, 1e9),
+        help="One for each class, such as 0.9, 0.1 or 9, 1. Empty takes the classes' shares of the rows.",
+        when={"rule": ("map", "loss")},
+    )
+    loss: tuple[tuple[float, ...], ...] = matrix(
+        "Loss", help="What it costs to say the column's class when the row's is true.", when={"rule": ("loss",)}
+    )
+    covariance_type: str = choice(
+        "full",
+        "Covariance",
+        {"full": "each class its own", "tied": "one for all classes", "diag": "no correlations"},
+        help="Quadratic discriminant analysis, linear discriminant analysis, or Gaussian naive Bayes.",
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    return (
+        "fit a normal p(x | c) to each class",
+        "likelihood: the largest p(x | c)",
+        "MAP: the largest p(x | c) P(c)",
+        "risk: the least Σ L(c, a) P(c | x)",
+    )[: 2 + RULES.index(parameters.rule)]
+
+
+def bayes_decision(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    classes = len(data.classes)
+    priors, losses = chosen_priors(data, parameters), chosen_losses(data, parameters)
+    normals = Normals.fit(data, parameters.covariance_type)
+    by_likelihood = Decision(normals, data.classes, "ml", np.full(classes, 1 / classes), losses)
+    by_posterior = replace(by_likelihood, rule="map", priors=priors)
+    by_risk = replace(by_posterior, rule="loss")
+    rules = (by_likelihood, by_posterior, by_risk)[: 1 + RULES.index(parameters.rule)]
+
+    for c in range(classes):
+        yield Step(tell_density(data, by_likelihood, c, parameters.covariance_type), 1, grain=RULE * (c == classes - 1))
+    for index, model in enumerate(rules):
+        before = rules[index - 1] if index else None
+        metrics = {"cost": float(losses[data.y, model.predict(data.X)].sum())}
+        yield Step(tell_example(data, rules, index), 2 + index, before)
+        yield Step(tell_decision(data, before, model, rules), 2 + index, model, metrics, RULE)
+    return None
+
+
+def chosen_priors(data: Data, parameters: Parameters) -> Array:
+    priors = np.array(parameters.priors if parameters.priors and parameters.rule != "ml" else np.bincount(data.y))
+    if len(priors) != len(data.classes) or not priors.any():
+        raise InputError(f"The priors need {len(data.classes)} numbers, not all 0: for {listing(data.classes, 5)}.")
+    return priors / priors.sum()
+
+
+def chosen_losses(data: Data, parameters: Parameters) -> Array:
+    size = len(data.classes)
+    if not parameters.loss or parameters.rule != "loss":
+        return 1 - np.eye(size)
+    if np.shape(parameters.loss) != (size, size):
+        raise InputError(f"The loss needs {size} rows of {size} numbers: for {listing(data.classes, 5)}.")
+    return np.array(parameters.loss)
+
+
+# What each step says and shows
+
+
+def densities(model: Decision, shown: int, focus: int = -1) -> list[Mark]:
+    """Each bell is scaled by its class's weight under the rule, so that the taller one wins."""
+    normals, weights = model.normals, model.weights()
+    label = {"ml": "p(x | c)", "map": "p(x | c) P(c)", "loss": "p(x | c) P(c)" + " × loss" * model.has_stakes}[
+        model.rule
+    ]
+    heights = weights[:, None] / normals.deviations
+    heights /= heights.max(axis=0)
+    marks: list[Mark] = []
+    for c in range(shown):
+        marks += ellipse(c, normals.means[c], normals.covariances[c], "focus" if c == focus else "faint")
+        for j in range(heights.shape[1] if heights.size <= MOST_BELLS else 0):
+            marks.append(bell(j, c, normals.means[c, j], normals.deviations[c, j], heights[c, j], label, "plain"))
+    return marks
+
+
+def loss_table(model: Decision) -> Table:
+    shown = range(len(model.classes))[:MOST_COLUMNS]
+    rows = [[f"is {name}", *(num(model.losses[c, a]) for a in shown)] for c, name in enumerate(model.classes)]
+    return Table("Loss", ["", *(f"say {model.classes[a]}" for a in shown)], rows)
+
+
+def working(data: Data, model: Decision, row: int) -> Table:
+    x, shown = data.X[[row]], model.leading(data.X[row], MOST_COLUMNS)
+    rows = [["p(x | c)", *map(from_log, model.normals.log(x)[shown, 0])]]
+    if model.rule != "ml":
+        rows += [["P(c)", *map(num, model.priors[shown])], ["P(c | x)", *map(num, model.probabilities(x)[0, shown])]]
+    if model.rule == "loss":
+        rows.append(["risk of saying", *map(num, model.risks(x)[0, shown])])
+    return Table("Working", [data.name(row), *(data.classes[c] for c in shown)], rows, [len(rows) - 1])
+
+
+def centre(normals: Normals, c: int) -> list[float]:
+    """The mean, with the digits that matter beside the deviations."""
+    return [to_within(mean, each / 100) for mean, each in zip(normals.means[c], normals.deviations[c], strict=True)]
+
+
+def example_row(data: Data, rules: Sequence[Decision]) -> int:
+    """One whose class changes from rule to rule, if there is any; the last change counts most. Else a close call."""
+    X = data.X[:2000]
+    decided = [model.predict(X) for model in rules]
+    changes = sum(index * (decided[index] != decided[index - 1]) for index in range(len(rules)))
+    return int((changes - np.abs(rules[-1].probabilities(X).max(axis=1) - 0.7)).argmax())
+
+
+@told_later
+def tell_density(data: Data, model: Decision, c: int, covariance_type: str) -> Telling:
+    normals, rows = model.normals, np.flatnonzero(data.y == c)
+    shape = {
+        "full": "with its own spread and tilt",
+        "tied": "with the spread and tilt that all classes share",
+        "diag": "with its own spread but no tilt",
+    }[covariance_type]
+    if normals.flat[c]:
+        shape = "but flat in some direction, so it gets a sliver of width"
+    mean = centre(normals, c)
+    caption = (
+        f"Fit a normal density to the {count(len(rows), 'point')} of {data.classes[c]}: "
+        f"centred on {vector(mean)}, {shape}."
+    )
+    yield caption
+    formula = [rf"\mu = {tex_vector(mean)}", rf"\sigma = {tex_vector(normals.deviations[c])}"]
+    if len(data.features) > 1 and covariance_type != "diag":
+        correlation = normals.covariances[c, 0, 1] / normals.deviations[c, :2].prod()
+        formula.append(rf"\rho_{{12}} = {tex(ties.zeroed(correlation, LOG_SCALE))}")
+    shown = range(c + 1)[-MOST_COLUMNS:]
+    means = [centre(normals, each) for each in shown]
+    cells = [
+        [f"{feature.name} {symbol}", *(num(own[j]) for own in values)]
+        for j, feature in enumerate(data.features[:30])
+        for symbol, values in (("μ", means), ("σ", normals.deviations[shown]))
+    ]
+    chart = Table("Working", ["", *(data.classes[each] for each in shown)], cells)
+    question = WhereTo(f"Where will the density of {data.classes[c]} peak?", normals.means[c], rows[:600])
+    return Story(caption, formula, densities(model, c + 1, c), [chart], question=question)
+
+
+def worked(model: Decision, x: Array, c: int) -> str:
+    """What the rule compares, for one class."""
+    density = model.normals.log(x[None])[c, 0]
+    if model.rule == "ml":
+        return rf"p(x \mid c_{{{c + 1}}}) = {from_log(density, tex)}"
+    if model.rule == "map":
+        joint = density + model.log_priors[c]
+        product = r" \cdot ".join(factors_of(joint, [Power(density), Power(model.log_priors[c])], tex))
+        return rf"c_{{{c + 1}}}\!:\ {product} = {from_log(joint, tex)}"
+    added = " + ".join(shortened(map(r" \cdot ".join, model.risk_terms(x, c, tex)), r"\cdots", most=3)) or "0"
+    return f"R_{{{c + 1}}} = {added} = {tex(model.risks(x[None])[0, c])}"
+
+
+@told_later
+def tell_example(data: Data, rules: Sequence[Decision], index: int) -> Telling:
+    model, row = rules[index], example_row(data, rules)
+    x = data.X[[row]]
+    opening = {
+        "ml": f"Which density is highest at {data.name(row)}?",
+        "map": "Now multiply each density by its prior, how common the class is.",
+        "loss": "Now weigh each mistake by its loss.",
+    }[model.rule]
+    caption = f"{opening} {model.comparison(x[0])}"
+    yield caption
+    best, formula = int(model.predict(x)[0]), [worked(model, x[0], c) for c in model.leading(x[0], 3)]
+    marks = [*densities(model, len(data.classes)), Rings([row], label="example", role="focus")]
+    question = WhichClass(f"{opening} Which class does this point get?", [row], best)
+    charts = [working(data, model, row), *([loss_table(model)] if rules[-1].rule == "loss" else [])]
+    return Story(caption, formula, marks, charts, question=question)
+
+
+@told_later
+def tell_decision(data: Data, before: Decision | None, model: Decision, rules: Sequence[Decision]) -> Telling:
+    decided = model.predict(data.X)
+    wrong, cost = int((decided != data.y).sum()), model.losses[data.y, decided].sum()
+    plain = np.array_equal(model.losses, 1 - np.eye(len(data.classes)))
+    result = count(wrong, "training mistake") + ("" if plain else f", costing {num(cost)}")
+    if before is None:
+        caption = f"Maximum likelihood gives each spot to the highest density, however rare its class: {result}."
+        formula = [r"\hat y = \text{the } c \text{ with largest } p(x \mid c)"]
+    else:
+        moved = np.flatnonzero(decided != before.predict(data.X))
+        changed = count(len(moved), "point changes", "points change")
+        if model.rule == "map":
+            caption = f"MAP picks the most probable class, so rare ones give way. With priors {vector(model.priors)}, "
+            caption += f"{changed} class. Now {result}."
+            formula = [r"P(c \mid x) \propto p(x \mid c)\,P(c)", f"P(c) = {tex_vector(model.priors)}"]
+        else:
+            caption = f"Least expected loss: {changed} class, away from the dearer mistakes. Now {result}."
+            formula = [r"R(a \mid x) = \Sigma_c\, L(c, a)\,P(c \mid x)", *threshold(model)]
+            if plain:
+                caption = (
+                    "Every mistake costs 1, so least expected loss is just MAP. Raise a loss to move the boundary."
+                )
+    yield caption
+    marks = densities(model, len(data.classes))
+    if before:
+        marks.append(Sketch(before, label="boundary before"))
+        marks.append(Rings(moved if len(moved) <= MOST_RINGS else [], label="changed"))
+    charts = [working(data, model, example_row(data, rules))]
+    if rules[-1].rule == "loss":
+        charts.insert(model.rule != "loss", loss_table(model))
+    shares = model.probabilities(data.X)
+    return Story(
+        caption, formula, marks, charts, values={f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
+    )
+
+
+def threshold(model: Decision) -> list[str]:
+    if not model.has_stakes:
+        return []
+    share = model.stakes[0] / model.stakes.sum()
+    share = to_within(share, (1 - share) / 10)  # a threshold of 0.99999 is not one of 1
+    first, second = operands(share, lambda first, second: first / (first + second), *model.stakes)
+    fraction = f"{tex(first)} / ({tex(first)} + {tex(second)}) = {tex(share)}"
+    return [r"\text{say } c_2 \text{ if } P(c_2 \mid x) \text{ is above}", fraction]
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    model = steps[-1].model
+    assert isinstance(model, Decision)
+    if model.normals.flat.any() or not model.priors.all():
+        return None
+    if not model.has_stakes and not np.array_equal(model.losses, 1 - np.eye(len(data.classes))):
+        return None
+    # Between two classes, losses move the boundary exactly as priors do.
+    priors = {"priors": (model.weights() / model.weights().sum()).tolist()}
+    if parameters.covariance_type == "diag":
+        return Twin("sklearn.naive_bayes.GaussianNB", priors)
+    if parameters.covariance_type == "tied":
+        return Twin("sklearn.discriminant_analysis.LinearDiscriminantAnalysis", priors)
+    return Twin("sklearn.discriminant_analysis.QuadraticDiscriminantAnalysis", {**priors, "tol": 0.0})
+
+
+BAYES_DECISION = Algorithm(
+    id="bayes-decision",
+    title="Bayes decision",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=bayes_decision,
+    pseudocode=pseudocode,
+    grains=("step", "rule"),
+    metrics={"cost": "training cost"},
+    uses_distances=False,
+    twin=twin,
+    works=Example(
+        "imbalanced",
+        "Bell-shaped classes, and known costs. Here missing a rare B costs 20 false alarms, so the boundary moves.",
+        {"loss": ((0, 1), (20, 0))},
+    ),
+    fails=Example("spirals", "The decision is only as good as the densities, and a spiral is nothing like a bell."),
+)

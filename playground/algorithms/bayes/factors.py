@@ -1,0 +1,130 @@
+"""The naive Bayes model: a prior times one factor for each feature, and that product written out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from playground.algorithms.bayes.likelihoods import Likelihood, Multinomial
+from playground.algorithms.bayes.logarithms import Power, factors_of, from_log, levelled_logs
+from playground.core.additive import ENDLESS, Additive
+from playground.core.algorithm import Data
+from playground.core.marks import Cuts, Mark
+from playground.core.models import Grid
+from playground.core.step import Story
+from playground.printing.rounding import to_within
+from playground.textbook.arrays import Array
+from playground.wording import listing, num, shortened
+
+MOST_FACTORS = 7  # in a sentence
+MOST_CUTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Factors(Additive):
+    """Only the first `used` features count so far. Products are sums of logarithms, which do not underflow."""
+
+    data: Data
+    sizes: Array  # rows in each class
+    likelihoods: Sequence[Likelihood]
+    used: int = 0
+    order: Sequence[int] = ()  # in which the features come to count, if not the table's
+
+    @property
+    def counted(self) -> Sequence[int]:
+        return self.order[: self.used] or range(self.used)
+
+    @property
+    def adds_up(self) -> bool:
+        return not self.complement
+
+    @property
+    def sure_at(self) -> float | None:
+        """Odds of 20 to 1. The complement's scores are no odds."""
+        return None if self.complement else 3.0
+
+    @property
+    def complement(self) -> bool:
+        return isinstance(self.likelihoods[0], Multinomial) and self.likelihoods[0].complement
+
+    @property
+    def log_priors(self) -> Array:
+        return np.zeros(len(self.sizes)) if self.complement else np.log(self.sizes / self.sizes.sum())
+
+    def log_joint(self, X: Array) -> Array:
+        """log P(c) + Σⱼ log P(xⱼ | c), shape (len(X), classes)."""
+        return self.log_priors + self._log_likelihood(X, self.counted)
+
+    def scores(self, X: Array) -> Array:
+        return levelled_logs(self._or_priors(self.log_joint(X)))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        across = self._log_likelihood(grid.across, [j for j in self.counted if not grid.vertical[j]])
+        up = self._log_likelihood(grid.up, [j for j in self.counted if grid.vertical[j]])
+        # Classes first, because numpy is slow along a short last axis.
+        joint = np.moveaxis(np.add((self.log_priors + across).T[:, None], up.T[:, :, None], order="C"), 0, 2)
+        return levelled_logs(self._or_priors(joint) if min(across.min(), up.min()) < -ENDLESS else joint)
+
+    def probabilities(self, X: Array) -> Array:
+        return scipy.special.softmax(self.scores(X), axis=1)
+
+    def edges(self, feature: int) -> Array | None:
+        return self.likelihoods[feature].edges if feature in self.counted else np.empty(0)
+
+    def _log_likelihood(self, X: Array, features: Sequence[int]) -> Array:
+        if logs := [each.log_once for j in features if isinstance(each := self.likelihoods[j], Multinomial)]:
+            return np.fmax(X[:, list(features)], 0) @ np.array(logs)  # hundreds of words in one product
+        return sum((self.likelihoods[j].log(X[:, j]) for j in features), np.zeros((len(X), len(self.sizes))))
+
+    def _or_priors(self, joint: Array) -> Array:
+        """Where every class is ruled out, the evidence says nothing."""
+        return np.where(joint.max(axis=-1, keepdims=True) < -ENDLESS, self.log_priors, joint)
+
+    def prior(self, c: int) -> str:
+        return "1" if self.complement else f"{self.sizes[c]}/{self.sizes.sum()}"
+
+    def evidence(self, x: Array) -> list[int]:
+        """The features that give x a factor: not a missing cell, nor a count of 0."""
+        counts = isinstance(self.likelihoods[0], Multinomial)
+        return [j for j in self.counted if (x[j] > 0 if counts else not np.isnan(x[j]))]
+
+    def setting(self, x: Array, j: int) -> str:
+        value = self.likelihoods[j].value(x[j])
+        return f"{self.data.features[j].name} {value if value[:1] in '≤>' else f'= {value}'}"
+
+    def readings(self, x: Array, features: Sequence[int]) -> list[Mark]:
+        """Lines from x to the axes, where its likelihoods are read off."""
+        return [Cuts(j, [x[j]], label="its value", role="focus") for j in features[:MOST_CUTS]]
+
+    def factors(self, x: Array, features: Sequence[int], c: int, product: float) -> list[str]:
+        """With the digits that give the class's product, whose logarithm is `product`."""
+        powers = {j: power for j in features if (power := self.likelihoods[j].power(x[j], c))}
+        bases = factors_of(product, list(powers.values()))
+        written = {
+            j: base if power.exponent is None else f"{base}^{num(to_within(power.exponent, 1e-9))}"
+            for (j, power), base in zip(powers.items(), bases, strict=True)
+        }
+        return [written.get(j) or self.likelihoods[j].factor(x[j], c) for j in features]
+
+    def verdict(self, x: Array) -> str:
+        joint, best = self.log_joint(x[None])[0], int(self.predict(x[None])[0])
+        name, total = self.data.classes[best], scipy.special.logsumexp(joint)
+        if joint.max() < -ENDLESS:
+            return f"Every product is 0, so only the priors are left, and they say {name}. Smoothing prevents this."
+        if self.complement:
+            return f"The largest is {name}'s: the other classes explain these counts least well."
+        shares = self.probabilities(x[None])[0]
+        part, whole = factors_of(np.log(shares[best]), [Power(joint[best]), Power(total, -1)])
+        outcome = f"A tie goes to the first, {name}" if (shares == shares[best]).sum() > 1 else f"So {name} wins"
+        return f"{outcome}, with probability {part} / {whole} = {from_log(np.log(shares[best]))}."
+
+    def explain(self, x: Array) -> Story:
+        features, joint = self.evidence(x), levelled_logs(self.log_joint(x[None])[0])
+        products = []
+        for c in np.sort(np.argsort(-joint, kind="stable")[:3]).tolist():
+            factors = [self.prior(c), *self.factors(x, features, c, joint[c])]
+            written = " × ".join(shortened(factors, most=MOST_FACTORS))
+            products.append(f"{self.data.classes[c]}: {written} = {from_log(joint[c])}")
+        given = listing((self.setting(x, j) for j in features), MOST_FACTORS - 1) or "Priors alone"
+        return Story(f"{given}. {'; '.join(products)}. {self.verdict(x)}", marks=self.readings(x, features))

@@ -1,0 +1,32 @@
+"""A class's normal density on the canvas: a bell along each axis, and an ellipse where they meet."""
+
+from itertools import combinations
+
+import numpy as np
+
+from playground.core.marks import Hull, Mark, Profile, Role
+from playground.textbook.arrays import Array
+
+DEVIATIONS = 2
+MOST_FEATURES = 15  # for an ellipse, which costs a rim for each pair of features
+_ALONG = np.linspace(-3.6, 3.6, 61)
+_AROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+
+
+def bell(feature: int, group: int, mean: float, deviation: float, height: float, label: str, role: Role) -> Profile:
+    heights = height * np.exp(-(_ALONG**2) / 2)
+    return Profile(feature, mean + deviation * _ALONG, heights, label=label, role=role, groups=[group])
+
+
+def ellipse(group: int, mean: Array, covariance: Array, role: Role = "plain") -> list[Mark]:
+    """The shadow of the class's ellipsoid, whichever two features are on the axes."""
+    if not 2 <= len(mean) <= MOST_FEATURES:
+        return []
+    deviation = np.sqrt(np.diag(covariance))
+    correlation = covariance / np.outer(deviation, deviation)
+    rims = []
+    for first, second in combinations(range(len(mean)), 2):
+        shared = correlation[first, second]
+        rest = (correlation[second] - shared * correlation[first]) / np.sqrt(max(1 - shared**2, 1e-12))
+        rims.append(np.outer(np.cos(_AROUND), correlation[first]) + np.outer(np.sin(_AROUND), rest))
+    return [Hull(mean + DEVIATIONS * deviation * np.vstack(rims), label=f"{DEVIATIONS}σ", role=role, groups=[group])]

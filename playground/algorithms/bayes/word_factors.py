@@ -1,0 +1,211 @@
+"""What naive Bayes says and shows of word counts: each word's factor moves the messages that hold it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from textwrap import shorten
+
+import numpy as np
+
+from playground.algorithms.bayes.factor_pictures import counts
+from playground.algorithms.bayes.factors import Factors
+from playground.algorithms.bayes.likelihoods import Multinomial
+from playground.algorithms.bayes.logarithms import LOG_SCALE, from_log
+from playground.algorithms.bayes.naive_bayes_stories import priors
+from playground.algorithms.shared.texts import MOST_BARS, Texts, endless
+from playground.core.charts import Table
+from playground.core.charts.distributions import Balance
+from playground.core.marks import Labels, Mark, Rings, Segments
+from playground.core.questions import WhichClass
+from playground.core.step import Story, Telling, told_later
+from playground.printing.rounding import apart, operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, factor, num, percent, tex
+
+MOST_RINGS = 60
+MOST_MADE_UP = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """What each word will come to mean. `model` has all the likelihoods, whether or not it uses them yet."""
+
+    texts: Texts
+    model: Factors
+
+    @cached_property
+    def once(self) -> Array:
+        """Shape (words, classes): the logarithm of the factor for having a word once rather than not at all."""
+        none, one = self.texts.prepared(np.outer([0.0, 1.0], np.ones(len(self.texts.words))))
+        pairs = zip(self.model.likelihoods, np.column_stack([none, one]), strict=True)
+        return np.array([np.diff(each.log(values), axis=0)[0] for each, values in pairs])
+
+    @cached_property
+    def logs(self) -> Array:
+        """The same for each of the texts' `uses`, as often as the word is used there."""
+        texts = self.texts
+        X, none = texts.prepared(texts.counts), texts.prepared(np.zeros((1, len(texts.words))))
+        each_word = enumerate(self.model.likelihoods)
+        return np.vstack([each.log(X[texts.counts[:, j] != 0, j]) - each.log(none[:, j]) for j, each in each_word])
+
+    @cached_property
+    def order(self) -> tuple[int, ...]:
+        """The most telling first: those that are common, and far likelier in one class than in another."""
+        telling = np.ptp(self.once, axis=1).clip(max=10) * np.sqrt(self.texts.spread)
+        return tuple(np.argsort(-telling, kind="stable").tolist())
+
+    def start(self, model: Factors) -> Array:
+        """The log of each class's product for a message without words."""
+        return model.log_joint(self.texts.prepared(np.zeros((1, len(self.texts.words)))))[0]
+
+    def pair(self, scores: Array) -> tuple[int, int]:
+        """Two classes keep their sides. Of more, the best stands against the next."""
+        *_, second, best = np.argsort(scores, kind="stable").tolist()
+        return (0, 1) if len(scores) == 2 else (second, best)
+
+    def shown(self, story: Story, model: Factors) -> Story:
+        start, terms = self.start(model), self.logs[:, 1] - self.logs[:, 0]
+        so_far = np.where(np.isin(self.texts.uses[1], model.counted), terms, 0)
+        return self.texts.on_scales(story, start[1] - start[0], so_far, terms)
+
+    def words(self, shown: Array, j: int, focus: int = -1) -> Balance:
+        left, right = pair = self.pair(self.once[j])
+        return self.texts.balance(self.once[:, right] - self.once[:, left], shown, pair, focus)
+
+    def working(self, row: int) -> Balance:
+        labels, values, pair = self.terms(row)
+        return Balance("Message", labels, values, "log-odds", self.texts.sides(pair), pair)
+
+    def terms(self, row: int) -> tuple[list[str], Array, tuple[int, int]]:
+        """A training row's log-odds between a pair of classes: where they start, then each word's term."""
+        model, place = self.model, self.model.data.rows[row]
+        own = self.texts.uses[0] == place
+        left, right = pair = self.pair(model.log_joint(model.data.X[[row]])[0])
+        logs = np.vstack([self.start(model), self.logs[own]])
+        labels = ["no words", *self.texts.labels(place, self.texts.uses[1][own])]
+        return labels, endless(ties.zeroed(logs[:, right] - logs[:, left], LOG_SCALE)), pair
+
+
+def added(terms: Array) -> float:
+    return ties.zeroed(sum(terms.tolist()), LOG_SCALE)
+
+
+def right(model: Factors) -> str:
+    data = model.data
+    return f"Now {(model.predict(data.X) == data.y).sum():,} of {len(data.y):,} messages are right."
+
+
+@told_later
+def tell_priors(lexicon: Lexicon, model: Factors, remark: str) -> Telling:
+    return lexicon.texts.on_map((yield from priors(model, remark)))
+
+
+@told_later
+def tell_word(lexicon: Lexicon, model: Factors) -> Telling:
+    texts, j = lexicon.texts, model.counted[-1]
+    low, high = int(lexicon.once[j].argmin()), int(lexicon.once[j].argmax())
+    likelihood, classes, gain = (
+        model.likelihoods[j],
+        model.data.classes,
+        ties.zeroed(np.ptp(lexicon.once[j]), LOG_SCALE),
+    )
+    seen = [texts.counts[model.data.rows[model.data.y == c], j].sum() for c in (high, low)]
+    caption = (
+        f"{texts.words[j]} occurs {count(seen[0], 'time')} in {classes[high]} and {num(seen[1])} in {classes[low]}. "
+        f"It multiplies the odds of {classes[high]} by {from_log(gain)}. {right(model)}"
+    )
+    yield caption
+    formula = [rf"\ln \text{{factor}} = {tex(float(endless(gain)))}"]
+    if isinstance(likelihood, Multinomial):
+        over, under = (low, high) if model.complement else (high, low)
+        shares = operands(float(endless(gain)), lambda a, b: np.log(a / b), *likelihood.shares[[over, under]])
+        formula = [
+            rf"\theta_{{{c + 1}}} = {likelihood.working(c, share)}"
+            for c, share in zip((over, under), shares, strict=True)
+        ]
+        formula.append(rf"\ln({' / '.join(map(tex, shares))}) = {tex(float(endless(gain)))}")
+    holders = np.flatnonzero(texts.counts[:, j])
+    marks = [Rings(holders[:MOST_RINGS], label=f"has {texts.words[j]}", role="focus")]
+    charts = [lexicon.words(np.array(model.counted), j, j), counts(model, [j])]
+    return lexicon.shown(Story(caption, formula, marks, charts), model)
+
+
+@told_later
+def tell_words(lexicon: Lexicon, before: Factors, model: Factors) -> Telling:
+    new, total = np.array(model.counted[before.used :]), len(model.likelihoods)
+    caption = (
+        f"Do the same for {count(len(new), 'less telling word')}, such as {lexicon.texts.words[new[0]]}: "
+        f"that makes {model.used} of {total}. {right(model)}"
+    )
+    yield caption
+    formula = [r"\ln P(c, x) = \ln P(c)", rf"+\ \Sigma_{{j=1}}^{{{model.used}}} \ln P(x_j \mid c)"]
+    charts = [lexicon.words(new[:: len(new) // MOST_BARS + 1], new[0]), counts(model, new.tolist())]
+    return lexicon.shown(Story(caption, [] if model.complement else formula, charts=charts), model)
+
+
+@told_later
+def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Telling:
+    texts, model, rng = lexicon.texts, lexicon.model, np.random.default_rng(seed)
+    made = (texts.data.scaler.restore(X) if texts.data.scaler else X).round().clip(0, 9).astype(int)
+    plain = [word[1:-1] for word in texts.words]
+    messages = [" ".join(rng.permutation(np.repeat(plain, each))) for each in made]
+    caption = (
+        "The model can make up a message: draw a class, then each word by itself. "
+        f"It knows nothing of order. One for {model.data.classes[y[0]]}: “{shorten(messages[0], 44, placeholder='…')}”"
+    )
+    yield caption
+    rows = [(model.data.classes[c], message) for c, message in zip(y, messages, strict=True)]
+    formula = [r"c \sim P(c)", r"\text{word} \sim P(\text{word} \mid c)"]
+    return lexicon.texts.on_map(Story(caption, formula, charts=[Table("Invented", ("class", "message"), rows)]))
+
+
+def walk(lexicon: Lexicon, story: Story, row: int, terms: Array) -> Story:
+    """With the way from the corner to a message, one stretch for each word: across for one class, up for the other."""
+    story, place = lexicon.shown(story, lexicon.model), lexicon.model.data.rows[row]
+    marks: list[Mark] = [Rings([place], label="this message", role="focus")]
+    if story.plane is not lexicon.texts.map and len(terms):
+        path = np.vstack([[0, 0], np.column_stack([(-terms).clip(0), terms.clip(0)]).cumsum(axis=0)])
+        marks.append(Segments(path[:-1], path[1:], arrows=True, label="a word", role="focus"))
+        marks.append(Labels(path[-1], [lexicon.working(row).labels[len(terms)]], role="focus"))
+    return replace(story, marks=[*story.marks, *marks])
+
+
+@told_later
+def tell_term(lexicon: Lexicon, row: int, number: int) -> Telling:
+    """The message's `number`-th word, from 1."""
+    labels, values, pair = lexicon.terms(row)
+    terms = values[: number + 1]
+    before, after = added(terms[:-1]), added(terms)
+    was, now = apart(before, after)
+    caption = (
+        f"{lexicon.texts.quote(lexicon.model.data.rows[row])} has {labels[number]}, which adds {num(terms[-1])}. "
+        f"The log-odds of {lexicon.texts.sides(pair)[1]} go from {num(was)} to {num(now)}."
+    )
+    yield caption
+    whole, formula = lexicon.working(row), []
+    if not np.isnan(after):
+        before, term = operands(now, np.add, before, terms[-1])
+        formula = [f"{tex(before)} + {factor(term)} = {tex(now)}"]
+    chart = replace(whole, labels=whole.labels[: number + 1], values=terms, focus=[number])
+    return walk(lexicon, Story(caption, formula, charts=[chart]), row, terms[1:])
+
+
+@told_later
+def tell_verdict(lexicon: Lexicon, row: int) -> Telling:
+    model, data = lexicon.model, lexicon.model.data
+    total, own = added(lexicon.terms(row)[1]), model.probabilities(data.X[[row]])[0]
+    best, place = int(own.argmax()), data.rows[row]
+    sure = "" if model.complement else f", with probability {percent(own[best])}"
+    caption = f"{lexicon.texts.quote(place)} adds up to {num(total)}: {data.classes[best]}{sure}."
+    if not np.isfinite(total):
+        caption = f"{lexicon.texts.quote(place)} has a word that rules a class out. The answer is {data.classes[best]}."
+    caption += " Now type one of your own." if best == data.y[row] else f" But it is {data.classes[data.y[row]]}."
+    yield caption
+    whole, shares, formula = lexicon.working(row), model.probabilities(data.X), []
+    if np.isfinite(total) and len(data.classes) == 2 and not model.complement:
+        [log_odds] = operands(own[1], lambda z: 1 / (1 + np.exp(-z)), total)
+        formula = [rf"P(c_2 \mid x) = 1 / (1 + e^{{-{factor(log_odds)}}})", f"= {tex(own[1])}"]
+    values = {} if model.complement else {f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
+    question = WhichClass("Which class does this message get?", [place], best)
+    story = Story(caption, formula, charts=[whole], values=values, question=question)
+    return walk(lexicon, story, row, whole.values[1:])

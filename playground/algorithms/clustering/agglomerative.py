@@ -1,0 +1,200 @@
+"""Agglomerative clustering: start with every point alone, and keep merging the two closest clusters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import tee
+
+import numpy as np
+import scipy
+
+from playground.algorithms.clustering.cutting import check_cut, cut_step, hulls, n_clusters_parameter
+from playground.algorithms.clustering.dendrogram import Hierarchy, Merge
+from playground.algorithms.shared.scales import distance_scale
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.marks import Hull, Rings, Segments
+from playground.core.parameters import choice, level
+from playground.core.questions import WhichPair
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
+from playground.printing.rounding import apart, operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, tex
+
+LINKAGES = {
+    "single": "the distance between their nearest points",
+    "complete": "the distance between their furthest points",
+    "average": "the mean distance between their points",
+    "centroid": "the distance between their means",
+    "ward": "how much merging them adds to the spread",
+}
+PSEUDOCODE = (
+    "start with each point as a cluster",
+    "merge the two closest clusters",
+    "repeat until one is left",
+    "cut the dendrogram",
+)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    linkage: str = choice(
+        "ward", "Linkage", {name: name for name in LINKAGES} | {"ward": "Ward"}, help="How far apart two clusters are."
+    )
+    n_clusters: int = n_clusters_parameter()
+    distance_threshold: float | None = level("or at height", limits=(0, 1e40), help="Drag the line on the dendrogram.")
+
+
+def merges(X: Array, linkage: str, scale: float = 0) -> Iterator[Merge]:
+    """A merged cluster takes over the row of its earlier half in the table of distances.
+
+    The other half, and each cluster from itself, is infinitely far. Of pairs that are equally close, the one with
+    the earliest point merges, with its earliest partner.
+    """
+    n = len(X)
+    distances = scipy.spatial.distance.cdist(X, X)
+    np.fill_diagonal(distances, np.inf)
+    cluster, size = np.arange(n), np.ones(n)
+    # Each row's least is remembered, so that finding the closest pair reads n cells and not n².
+    nearest, gap = distances.argmin(axis=1), distances.min(axis=1)
+    for new_cluster in range(n, 2 * n - 1):
+        least = float(gap[gap.argmin()])
+        a = ties.at_most(gap, least, scale + least).argmax()
+        b = nearest[a] = ties.at_most(distances[a], least, scale + least).argmax()
+        yield Merge(int(cluster[a]), int(cluster[b]), least)
+
+        merged = distance_to_merged(linkage, distances[a], distances[b], least, size[a], size[b], size)
+        merged[a] = merged[b] = distances[:, b] = gap[b] = np.inf
+        distances[a] = distances[:, a] = merged
+        cluster[a], size[a] = new_cluster, size[a] + size[b]
+
+        closer = merged <= gap
+        stale = (~closer & ((nearest == a) | (nearest == b))).nonzero()[0]
+        nearest[closer] = a
+        nearest[stale] = distances[stale].argmin(axis=1)
+        np.minimum(gap, merged, out=gap)
+        gap[stale] = distances[stale, nearest[stale]]
+
+
+def distance_to_merged(
+    linkage: str, to_a: Array, to_b: Array, apart: float, a: float, b: float, others: Array
+) -> Array:
+    """Lance and Williams: the distances to A ∪ B follow from those to A and to B, and the sizes a, b and `others`."""
+    if linkage == "single":
+        return np.minimum(to_a, to_b)
+    if linkage == "complete":
+        return np.maximum(to_a, to_b)
+    if linkage == "average":
+        return (a * to_a + b * to_b) / (a + b)
+    if linkage == "centroid":
+        squared = (a * to_a**2 + b * to_b**2) / (a + b) - a * b * apart**2 / (a + b) ** 2
+    else:
+        squared = ((a + others) * to_a**2 + (b + others) * to_b**2 - others * apart**2) / (a + b + others)
+    return np.sqrt(np.maximum(squared, 0))
+
+
+def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    n, scale = len(data.X), distance_scale(data)
+    check_cut(n, parameters.n_clusters, parameters.distance_threshold)
+    # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
+    happening, ahead = tee(merges(data.X, parameters.linkage, scale))
+    hierarchy = cache(lambda: Hierarchy(ahead, [str(row + 1) for row in data.rows]))
+
+    yield Step(tell_start(data, hierarchy, parameters.linkage), 1, metrics={"clusters": n})
+    for done, merge in enumerate(happening, 1):
+        story = tell_merge(data, hierarchy, parameters.linkage, scale, done, merge)
+        yield Step(story, 2 if done < n - 1 else 3, metrics={"clusters": n - done, "height": merge.height})
+
+    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, line=4)
+    return "cut"
+
+
+# What each step says and shows
+
+
+def measure(X: Array, left: Array, right: Array, linkage: str, height: float) -> tuple[Segments, list[str]]:
+    """The line that the linkage measures between two clusters, and its working."""
+    if linkage in ("single", "complete"):
+        pairs = scipy.spatial.distance.cdist(X[left], X[right])
+        a, b = np.unravel_index(pairs.argmin() if linkage == "single" else pairs.argmax(), pairs.shape)
+        extreme = r"\min" if linkage == "single" else r"\max"
+        line = Segments([left[a]], [right[b]], label="linkage", role="focus")
+        return line, [rf"d(A, B) = {extreme} \|a - b\| = {tex(height)}"]
+    a, b = len(left), len(right)
+    formula = [rf"d(A, B) = \|\mu_A - \mu_B\| = {tex(height)}"]
+    if linkage == "average":
+        [total] = operands(height, lambda total: total / (a * b), height * a * b)
+        formula = [r"d(A, B) = \sum \|a - b\| / (|A|\,|B|)", rf"= {tex(total)} / ({a} \cdot {b}) = {tex(height)}"]
+    elif linkage == "ward":
+        weight = np.sqrt(2 * a * b / (a + b))
+        [between] = operands(height, lambda between: weight * between, height / weight)
+        formula = [
+            r"d = \sqrt{2\,|A|\,|B| / (|A| + |B|)}\ \|\mu_A - \mu_B\|",
+            rf"= \sqrt{{2 \cdot {a} \cdot {b} / {a + b}}} \cdot {tex(between)} = {tex(height)}",
+        ]
+    return Segments(X[left].mean(axis=0), X[right].mean(axis=0), label="between the means", role="focus"), formula
+
+
+@told_later
+def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> Telling:
+    caption = (
+        f"Each point starts as a cluster of its own. Two clusters are judged by {LINKAGES[linkage]}, "
+        "and the dendrogram will join them at that height."
+    )
+    yield caption
+    return Story(caption, charts=[hierarchy().chart(0, hierarchy().first(0))], groups=np.full(len(data.X), NO_GROUP))
+
+
+@told_later
+def tell_merge(
+    data: Data, laid_out: Callable[[], Hierarchy], linkage: str, scale: float, done: int, merge: Merge
+) -> Telling:
+    hierarchy = laid_out()
+    left, right = hierarchy.members(merge.left), hierarchy.members(merge.right)
+    first, second = (data.name(side[0]) if len(side) == 1 else f"a cluster of {len(side):,}" for side in (left, right))
+    height, peak = merge.height, hierarchy.peaks[done - 1]
+    outcome = f"leaving {count(len(data.X) - done, 'cluster')}"
+    if ties.below(height, peak, scale + peak):
+        height, peak = apart(height, peak)
+        outcome = f"below their own merge at {num(peak)}: an inversion, because a mean moved closer"
+    caption = f"The closest are {first} and {second}. They merge at height {num(height)}, {outcome}."
+    yield caption
+    made = hierarchy.first(done)
+    line, formula = measure(data.X, left, right, linkage, merge.height)
+    sides = [(Hull if len(side) > 1 else Rings)(side, label="merging", role="focus") for side in (left, right)]
+    marks = [*hulls(hierarchy, made), *sides, line]
+    chart, groups = hierarchy.chart(done, made), hierarchy.labels(made, lone_points=False)
+    return Story(caption, formula, marks, [chart], groups, question=WhichPair("Which two merge next?", left, right))
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    if parameters.linkage == "centroid":
+        return None
+    height = parameters.distance_threshold
+    settings = {"n_clusters": parameters.n_clusters if height is None else None, "distance_threshold": height}
+    return Twin("sklearn.cluster.AgglomerativeClustering", {"linkage": parameters.linkage, **settings})
+
+
+AGGLOMERATIVE = Algorithm(
+    id="agglomerative",
+    title="Agglomerative clustering",
+    task=Task.CLUSTER,
+    parameters=Parameters,
+    steps=agglomerative,
+    pseudocode=PSEUDOCODE,
+    grains=("merge",),
+    setup_stops=1,
+    metrics={"clusters": "clusters", "height": "merge height"},
+    row_limit=3_000,
+    twin=twin,
+    works=Example(
+        "circles",
+        "Any number of clusters from one run. Single linkage follows any shape that a gap surrounds.",
+        {"linkage": "single", "n_clusters": 2},
+    ),
+    fails=Example(
+        "outliers",
+        "A merge is never undone. Single linkage chains clusters together, and spends its last cuts on strays.",
+        {"linkage": "single", "n_clusters": 2},
+    ),
+)

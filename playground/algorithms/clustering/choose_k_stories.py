@@ -1,0 +1,273 @@
+"""What each step of choosing k says and shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.clustering.centres import centroid_marks
+from playground.algorithms.clustering.criteria import Clustering, below_chord
+from playground.algorithms.clustering.kmeans import exact_errors
+from playground.algorithms.shared.scales import distance_scale, squares_scale
+from playground.core.algorithm import Data
+from playground.core.charts import Chart, Curve, Curves, Table
+from playground.core.charts.distributions import Silhouettes
+from playground.core.marks import Boxes, Dots, Hull, Mark, Rings, Segments
+from playground.core.questions import WhereTo
+from playground.core.scorecard import ALL_ALONE, ONE_CLUSTER
+from playground.core.step import Story, Telling, told_later
+from playground.errors import Offer
+from playground.metrics.silhouettes import Closeness, closeness
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.digits import addition, portion, subtraction
+from playground.printing.rounding import apart, operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, tex
+
+MOST_SPOKES = 400
+MEASURES = {"elbow": "WCSS", "silhouette": "mean silhouette", "calinski-harabasz": "Calinski-Harabasz", "gap": "gap"}
+BARS = {"peak": "highest gap − s", "next": "next gap − s"}  # what a gap must reach, under each rule
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What is the same for every k."""
+
+    method: str
+    gap_rule: str
+    largest: int
+    asked_for: int
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One k. `undefined` says why it has no score. `spreads` are the references' WCSS, and `step` is its last."""
+
+    data: Data
+    clustering: Clustering
+    score: float = 0
+    deviation: float = 0
+    undefined: str = ""
+    spreads: Array = field(default_factory=lambda: np.empty(0))
+    step: int = 0
+
+    @property
+    def k(self) -> int:
+        return len(self.clustering.centroids)
+
+    @property
+    def total(self) -> float:
+        return float(self.data.X.var(axis=0).sum() * len(self.data.X))
+
+    @property
+    def total_scale(self) -> float:
+        """For ties between sums of squares."""
+        return squares_scale(self.total, len(self.data.X), distance_scale(self.data))
+
+    @cached_property
+    def closeness(self) -> Closeness | None:
+        if not 1 < self.k < len(self.data.X):
+            return None
+        return closeness(self.data.X, self.clustering.clusters, distance_scale(self.data))
+
+
+def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> Chart:
+    method, trials = sweep.method, [trial for trial in trials if not trial.undefined]
+    if not trials:
+        return Table("Curve", ("k", MEASURES[method]), [(str(k), "?") for k in range(1, sweep.largest + 1)])
+    ks, scores = np.array([trial.k for trial in trials]), np.array([trial.score for trial in trials])
+    curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])]
+    if method == "gap" and len(trials) > 1:
+        lowered = scores - [trial.deviation for trial in trials]
+        x, bar = (
+            (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
+        )
+        curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True))
+    if method == "elbow" and best:
+        curves.append(Curve("straight line", ks[[0, -1]], scores[[0, -1]], dashed=True))
+    return Curves("Curve", curves, f"{MEASURES[method]} by k", best.k if best else None, x_range=(1, sweep.largest))
+
+
+def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
+    clusters, points = trial.clustering.clusters, np.arange(len(trial.data.X))
+    values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
+    instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
+    plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clusters, instead, data_rows=points)
+    return Story(
+        caption, formula, [*marks, centroid_marks(trial.clustering.centroids)], [chart, plot], clusters, values
+    )
+
+
+def spokes(X: Array, clustering: Clustering) -> Segments:
+    clusters = clustering.clusters[:MOST_SPOKES]
+    return Segments(X[:MOST_SPOKES], clustering.centroids[clusters], label="within", role="faint", groups=clusters)
+
+
+@told_later
+def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts: int) -> Telling:
+    sizes = np.bincount(trial.clustering.clusters, minlength=trial.k)
+    caption = f"Start with k = 1: all {sizes[0]:,} points are one cluster, round their mean."
+    if sweep.largest < sweep.asked_for:
+        caption += f" They are on only {sweep.largest} spots, so k stops there."
+    question = None
+    if before:
+        runs = f"The best of {starts} runs of k-means" if starts > 1 else "One run of k-means"
+        caption = f"Try k = {trial.k}. {runs} has a new cluster of {count(sizes[-1], 'point')}."
+        question = WhereTo(f"With k = {trial.k}, where will the new centroid go?", trial.clustering.centroids[-1])
+    yield caption
+    return replace(picture(curve(sweep, before), trial, caption, []), question=question)
+
+
+@told_later
+def tell_reference(
+    sweep: Sweep,
+    before: Sequence[Trial],
+    trial: Trial,
+    points: Array,
+    found: Clustering,
+    spreads: tuple[float, ...],
+    total: int,
+) -> Telling:
+    caption = (
+        f"Reference {len(spreads)} of {total}: as many points, scattered evenly over the data's box. "
+        f"With k = {trial.k} their WCSS is {num(found.wcss)}; the data's is {num(trial.clustering.wcss)}."
+    )
+    yield caption
+    [wcss] = operands(np.log(found.wcss), np.log, found.wcss)
+    formula = [rf"\ln W^*_{{{len(spreads)}}} = \ln {tex(wcss)} = {tex(np.log(found.wcss))}"]
+    box = Boxes(trial.data.X.min(axis=0), trial.data.X.max(axis=0), label="the data's box", role="faint")
+    charts = picture(curve(sweep, before), trial, caption, formula).charts
+    marks = [box, spokes(points, found), centroid_marks(found.centroids)]
+    return Story(caption, formula, marks, charts, found.clusters, group_name="reference's cluster", moved=points)
+
+
+@told_later
+def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
+    trial = trials[-1]
+    if trial.undefined:
+        yield trial.undefined
+        return picture(curve(sweep, trials), trial, trial.undefined, [], spokes(trial.data.X, trial.clustering))
+    tell = {"elbow": _wcss, "silhouette": _silhouette, "calinski-harabasz": _ratio, "gap": _gap}[sweep.method]
+    return (yield from tell(sweep, trials))
+
+
+def _wcss(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
+    trial, found = trials[-1], trials[-1].clustering
+    caption = f"With k = {trial.k} the squared distances to the centroids add up to a WCSS of {num(trial.score)}."
+    if len(trials) > 1 and (drop := ties.zeroed(trials[-2].score - trial.score, trial.total_scale)) >= 0:
+        caption += f" The extra cluster saves {num(drop)}, which is {portion(drop / trial.total)} of the whole spread."
+    elif len(trials) > 1:
+        caption += " That is more than before, so k-means was trapped: give it more starts."
+    yield caption
+    parts = np.bincount(found.clusters, exact_errors(trial.data, found.centroids, found.clusters))
+    formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts) if trial.k > 1 else tex(trial.score)}"]
+    return picture(curve(sweep, trials), trial, caption, formula, spokes(trial.data.X, found))
+
+
+def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
+    trial, near, clusters = trials[-1], trials[-1].closeness, trials[-1].clustering.clusters
+    assert near
+    x = int(ties.argmin(np.where(np.bincount(clusters)[clusters] > 1, near.silhouettes, np.inf), 1))
+    caption = (
+        f"With k = {trial.k} the mean silhouette is {num(trial.score)}. The worst placed point is on average "
+        f"{num(near.a[x])} from its own cluster (a) and {num(near.b[x])} from the next (b)."
+    )
+    yield caption
+    a, b = operands(near.silhouettes[x], lambda a, b: (b - a) / max(a, b), near.a[x], near.b[x])
+    formula = [
+        r"s = (b - a) / \max(a, b)",
+        rf"= ({tex(b)} - {tex(a)}) / {tex(max(a, b))} = {tex(near.silhouettes[x])}",
+        rf"\bar s = {tex_quotient(trial.score * len(clusters), len(clusters), trial.score)}",
+    ]
+    ends = np.flatnonzero((clusters == clusters[x]) | (clusters == near.next_best[x]))[:MOST_SPOKES]
+    lines = Segments([x], ends, label="distances in a and b", role="faint", groups=clusters[ends])
+    return picture(curve(sweep, trials), trial, caption, formula, lines, Rings([x], label="worst placed", role="alert"))
+
+
+def _ratio(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
+    trial, X, found = trials[-1], trials[-1].data.X, trials[-1].clustering
+    between, k = trial.total - found.wcss, trial.k
+    caption = (
+        f"With k = {k} the spread is {num(between)} between the clusters and {num(found.wcss)} within them. "
+        f"Allowing for k, their ratio is {num(trial.score)}."
+    )
+    yield caption
+    between, within = operands(trial.score, lambda b, w: b / (k - 1) / (w / (len(X) - k)), between, found.wcss)
+    formula = [
+        r"\mathrm{CH} = \frac{\mathrm{BCSS} / (k - 1)}{\mathrm{WCSS} / (n - k)}",
+        rf"= \frac{{{tex(between)} / {k - 1}}}{{{tex(within)} / {len(X) - k}}} = {tex(trial.score)}",
+    ]
+    arms = Segments(X.mean(axis=0), found.centroids, label="between", role="focus")
+    marks = spokes(X, found), arms, Dots(X.mean(axis=0), label="mean of all")
+    return picture(curve(sweep, trials), trial, caption, formula, *marks)
+
+
+def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
+    trial, logs = trials[-1], np.log(trials[-1].spreads)
+    own, theirs = operands(
+        trial.score, lambda own, theirs: theirs - own, ties.zeroed(np.log(trial.clustering.wcss), 1), logs.mean()
+    )
+    caption = (
+        f"With k = {trial.k} the log of the WCSS is {num(own)} for the data and on average "
+        f"{num(theirs)} for the references: a gap of {num(trial.score)}, give or take s = {num(trial.deviation)}."
+    )
+    yield caption
+    mean, wcss = operands(trial.score, lambda mean, wcss: mean - np.log(wcss), logs.mean(), trial.clustering.wcss)
+    [deviation] = operands(trial.deviation, lambda deviation: deviation * np.sqrt(1 + 1 / len(logs)), logs.std())
+    formula = [
+        r"\mathrm{gap} = \mathrm{mean}(\ln W^*) - \ln W",
+        rf"= {tex(mean)} - \ln {tex(wcss)} = {tex(trial.score)}",
+        rf"s = {tex(deviation)} \sqrt{{1 + 1/{len(logs)}}} = {tex(trial.deviation)}",
+    ]
+    return picture(curve(sweep, trials), trial, caption, formula, spokes(trial.data.X, trial.clustering))
+
+
+@told_later
+def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Telling:
+    caption, formula = _reason(sweep, [trial for trial in trials if not trial.undefined], best)
+    yield caption
+    clusters = best.clustering.clusters
+    hulls = [Hull(np.flatnonzero(clusters == each), label="chosen", groups=[each]) for each in np.unique(clusters)]
+    changes = {"algorithm": "kmeans", "parameters": {"n_clusters": best.k, "init": "k-means++"}}
+    offer = f"The rule picks k = {best.k}.", Offer(f"Run k-means with k = {best.k}", changes)
+    return replace(picture(curve(sweep, trials, best), best, caption, formula, *hulls), offer=offer)
+
+
+def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
+    method, k, score = sweep.method, best.k, best.score
+    if method == "elbow":
+        sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), best.total_scale)
+        caption = (
+            f"The elbow is at k = {k}, where the curve sags furthest below the line between its ends: by {num(sag)}."
+        )
+        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
+    if method != "gap":
+        caption = f"The {MEASURES[method]} is highest at k = {k}, with {num(score)}."
+        if best is trials[-1] and len(trials) > 1:
+            caption += " That is the last k with a score, so a larger one may do better still."
+        elif k == 2:
+            caption += " This rule cannot score k = 1, so it never says that there are no clusters."
+        return caption, [rf"\arg\max_k \mathrm{{score}}(k) = {k}"]
+    return _gap_reason(sweep.gap_rule, trials, best)
+
+
+def _gap_reason(rule: str, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
+    k, score, peak = best.k, best.score, max(trials, key=lambda trial: trial.score)
+    if best is trials[-1]:
+        return f"The gap is still rising by more than its deviation s at the last k, {k}. Try a larger k.", []
+    rival, which = (trials[k], "next") if rule == "next" else (peak, "highest")
+    gap, bar = apart(score, rival.score - rival.deviation)
+    caption = (
+        f"k = {k} is the first whose gap, {num(gap)}, is at least the {which} gap less one deviation, {num(bar)}. "
+    )
+    if rival is best:
+        caption = f"The highest gap is {num(score)}, at k = {k}, and no smaller k comes within one deviation of it. "
+    formula = [
+        rf"\mathrm{{gap}}({k}) \geq \mathrm{{gap}}({rival.k}) - s_{{{rival.k}}}",
+        rf"{tex(gap)} \geq {subtraction(rival.score, rival.deviation, bar)}",
+    ]
+    if peak.score - 2 * peak.deviation > score:
+        return f"{caption}But the rule looks only one ahead: the gap peaks at k = {peak.k}.", formula
+    return caption + ("So it finds no clusters at all." if k == 1 else "Going on gains no more than chance."), formula

@@ -1,0 +1,94 @@
+"""Cutting a finished hierarchy into clusters, however it was built."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.clustering.dendrogram import Hierarchy
+from playground.algorithms.shared.scales import distance_scale, equalised, snapped
+from playground.core.algorithm import Data
+from playground.core.charts import Threshold
+from playground.core.marks import Hull, Mark, Segments
+from playground.core.models import Model
+from playground.core.parameters import integer
+from playground.core.step import Step, Story, Telling, told_later
+from playground.errors import InputError
+from playground.printing.rounding import rounded, threshold
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num
+
+MOST_HULLS = 40
+
+
+def n_clusters_parameter() -> int:
+    height = "distance_threshold"
+    clusters: int = integer(3, "Cut into clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
+    return clusters
+
+
+def check_cut(points: int, n_clusters: int, height: float | None) -> None:
+    if height is None and n_clusters > points:
+        raise InputError(
+            f"{count(points, 'point')} cannot be cut into {n_clusters} clusters. Lower that, or add points."
+        )
+
+
+def cut_step(
+    data: Data, hierarchy: Hierarchy, n_clusters: int, height: float | None, scale: Array | float, line: int
+) -> Step:
+    """Cuts at `height`, which undoes a merge at exactly that height, or midway between the two merges that leave
+    `n_clusters`. `scale` is that of the heights, for ties."""
+    peaks, given = equalised(hierarchy.peaks, scale + hierarchy.peaks), height is not None
+    if height is None:
+        kept = len(data.X) - n_clusters
+        heights = np.concatenate([[0], np.sort(peaks), [1.1 * peaks.max(initial=0)]])
+        made, height = hierarchy.first(kept), float(heights[kept : kept + 2].mean())
+    else:
+        peaks = snapped(peaks, height, scale + height)
+        made = peaks < height
+    labels = np.unique(hierarchy.labels(made), return_inverse=True)[1]
+    story = tell_cut(hierarchy, peaks, made, height, given)
+    return Step(story, line, Cut(data, labels), {"clusters": len(data.X) - int(made.sum())})
+
+
+@dataclass(frozen=True, eq=False)
+class Cut(Model):
+    data: Data
+    labels: Array
+
+    def fitted(self) -> Array:
+        return self.labels
+
+    def explain(self, x: Array) -> Story:
+        distances = np.linalg.norm(self.data.X - x, axis=1)
+        nearest = int(ties.argmin(distances, distances + ties.magnitude(x, distance_scale(self.data))))
+        caption = (
+            "A hierarchy groups only the points that it was built from. "
+            f"The nearest is {self.data.name(nearest)}, in cluster {self.labels[nearest] + 1}."
+        )
+        return Story(caption, marks=[Segments(x, [nearest], dashed=True)])
+
+
+def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
+    clusters = hierarchy.clusters(made)
+    largest = clusters[np.argsort(-hierarchy.size[clusters], kind="stable")[:MOST_HULLS]]
+    return [
+        Hull(hierarchy.members(cluster), label="its outline", groups=[hierarchy.colour[cluster]])
+        for cluster in largest.tolist()
+        if hierarchy.size[cluster] > 1
+    ]
+
+
+@told_later
+def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool) -> Telling:
+    left, shown = len(hierarchy.clusters(made)), threshold(height, peaks)
+    clusters = count(left, "cluster")
+    caption = f"Cutting the dendrogram at height {num(shown)} leaves {clusters}."
+    if not np.array_equal(peaks < height, made):
+        shown = rounded(height)
+        caption = f"Merges tie or invert near {num(shown)}, so no height will do. Undoing the latest leaves {clusters}."
+    caption += " The height, not a count, now decides." if given else " Drag the line to cut elsewhere."
+    yield caption
+    chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut", {"n_clusters": left}))
+    return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))

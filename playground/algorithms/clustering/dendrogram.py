@@ -1,0 +1,92 @@
+"""Lays out a hierarchy. As in scipy, the n points are clusters 0 to n − 1, and merge t makes cluster n + t."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.charts import FoldingDendrogram, Threshold
+from playground.core.step import NO_GROUP
+from playground.textbook.arrays import Array
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    left: int
+    right: int
+    height: float
+
+
+class Hierarchy:
+    """Leaves are ordered so that each cluster is one stretch of them, and the larger side of a merge keeps its colour.
+
+    With `left_leads`, the left side keeps it instead, whatever its size.
+    `made` is always a mask over the merges: those that have happened, or lie under a cut.
+    """
+
+    def __init__(self, merges: Iterable[Merge], names: list[str], left_leads: bool = False) -> None:
+        n, merges = len(names), list(merges)
+        self.children = np.array([(merge.left, merge.right) for merge in merges], int).reshape(-1, 2)
+        self.heights = np.array([merge.height for merge in merges])
+        size, peak = [1] * n, [0.0] * n
+        for merge in merges:
+            size.append(size[merge.left] + size[merge.right])
+            peak.append(max(merge.height, peak[merge.left], peak[merge.right]))
+        start, colour = [0] * len(size), [0] * len(size)
+        for new_colour, merge in enumerate(reversed(merges), 1):
+            parent = len(size) - new_colour
+            leads = left_leads or size[merge.left] >= size[merge.right]
+            first, second = (merge.left, merge.right) if leads else (merge.right, merge.left)
+            start[first], start[second] = start[parent], start[parent] + size[first]
+            colour[first], colour[second] = colour[parent], new_colour
+        x = [float(position) for position in start[:n]]
+        for merge in merges:
+            x.append((x[merge.left] + x[merge.right]) / 2)
+        self.size, self.start, self.colour, self.x = np.array(size), np.array(start), np.array(colour), np.array(x)
+        self.peaks = np.array(peak[n:])  # the highest merge within each cluster, which inversions put above its own
+        self.order = np.argsort(self.start[:n])
+        self.names = [names[leaf] for leaf in self.order]
+
+    def first(self, merges: int) -> Array:
+        return np.arange(len(self.heights)) < merges
+
+    def members(self, cluster: int) -> Array:
+        return self.order[self.start[cluster] :][: self.size[cluster]]
+
+    def clusters(self, made: Array) -> Array:
+        """Those that exist and are part of no larger one, from left to right."""
+        exists = np.append(np.ones(len(self.order), bool), made)
+        exists[self.children[made]] = False
+        clusters = np.flatnonzero(exists)
+        return clusters[np.argsort(self.start[clusters])]
+
+    def labels(self, made: Array, lone_points: bool = True) -> Array:
+        """Each point's colour. Without `lone_points`, a point has none until it has merged."""
+        clusters = self.clusters(made)
+        colours = np.where(lone_points | (self.size[clusters] > 1), self.colour[clusters], NO_GROUP)
+        return np.repeat(colours, self.size[clusters])[self.start[: len(self.order)]]
+
+    def chart(self, drawn: int, made: Array, cut: Threshold | None = None) -> FoldingDendrogram:
+        """The first `drawn` links, coloured by their cluster if they are `made`."""
+        n, (left, right) = len(self.order), self.children.T
+        height, leaf_groups = np.append(np.zeros(n), self.heights), self.labels(made, cut is not None)[self.order]
+        links = np.column_stack([self.x[left], height[left], self.x[right], height[right], self.heights])
+        swapped = self.start[left] > self.start[right]
+        links[swapped] = links[swapped][:, [2, 3, 0, 1, 4]]
+        first = self.start[n:]
+        spans = np.column_stack([first, self.start[self.children].max(axis=1), first + self.size[n:]])
+        parents = np.full(len(self.size), n)
+        parents[left] = parents[right] = np.arange(n - 1)
+        return FoldingDendrogram(
+            "Dendrogram",
+            links[:drawn],
+            np.where(made, leaf_groups[first], NO_GROUP)[:drawn],
+            self.names,
+            float(height.max()),
+            drawn - 1 if drawn and cut is None else None,
+            cut,
+            spans=spans[:drawn],
+            parents=parents[n:][:drawn],
+            leaf_groups=leaf_groups,
+            data_rows=self.order,
+        )

@@ -1,0 +1,303 @@
+"""k-means (Lloyd's algorithm): give each point to its nearest centroid, move each centroid to its points' mean."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms.clustering.centres import (
+    check_enough,
+    furthest_move,
+    nearest_centre,
+    placed,
+    random_points,
+    trail_marks,
+)
+from playground.algorithms.shared.scales import column_scales, equalised, zeroed_squares
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Table
+from playground.core.marks import Centres, Mark, Rings, Segments
+from playground.core.models import Partition
+from playground.core.parameters import choice, integer, positions
+from playground.core.questions import WhereTo
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.digits import addition, portion, position, spreads_of, vector_quotient
+from playground.printing.rounding import apart
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import Rounded, count, listing, num, tex_vector, vector
+
+PSEUDOCODE = (
+    "choose k starting centroids",
+    "give each point to its nearest centroid",
+    "move each centroid to its points' mean",
+    "repeat until no point changes cluster",
+)
+ITERATION = 1
+MOST_SPOKES = 400
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_clusters: int = integer(3, "k · clusters", 1, 10, limits=(1, 30))
+    init: str = choice(
+        "random",
+        "Start",
+        {"random": "random points", "k-means++": "k-means++", "manual": "placed by hand"},
+        help="Where the centroids start. You can also drag them on the canvas.",
+        clears=("centroids",),
+    )
+    centroids: tuple[tuple[float, ...], ...] = positions("Centroids", when={"init": ("manual",)})
+    max_iter: int = integer(100, "Most iterations", 1, 300, limits=(1, 1000), log=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Voronoi(Partition):
+    """Every spot belongs to its nearest centroid."""
+
+    centroids: Array  # (k, d)
+    scales: Array | float = 0  # of the columns, for telling ties
+    affine = True
+
+    def scores(self, X: Array) -> Array:
+        # −‖x − μ‖² without the ‖x‖² that all centroids share, measured from a nearby origin to keep precision.
+        origin = self.centroids[0]
+        offsets = self.centroids - origin
+        scores = (X - origin) @ (2 * offsets.T)
+        scores -= (offsets**2).sum(axis=1)
+        return scores
+
+    def predict(self, X: Array) -> Array:
+        return nearest_centre(X, self.centroids, self.scales)
+
+    def distances(self, x: Array) -> list[Rounded]:
+        """To each centroid, for printing: they look equal only if they are."""
+        scales = np.maximum(np.abs(x), self.scales)
+        gaps = ties.zeroed(np.abs(self.centroids - x), scales)
+        lengths = np.linalg.norm(gaps, axis=1)
+        return apart(*equalised(lengths, lengths + gaps @ scales / np.where(lengths > 0, lengths, 1)))
+
+    def explain(self, x: Array) -> Story:
+        distances, nearest = self.distances(x), int(self.predict(x[None])[0])
+        which = "the nearest" if distances.count(min(distances)) == 1 else "the first of the nearest"
+        return Story(
+            f"Cluster {nearest + 1}: its centroid is {which}. The distances are {listing(map(num, distances))}.",
+            marks=[Segments(x, self.centroids, dashed=True, groups=np.arange(len(distances)))],
+        )
+
+
+def kmeans(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, k, scales = data.X, parameters.n_clusters, column_scales(data)
+    check_enough(len(X), k)
+    centroids = yield from start(data, parameters, rng)
+    if len(centroids) < k:
+        return "waiting for centroids"
+
+    trail: tuple[Array, ...] = (centroids,)
+    clusters = np.full(len(X), NO_GROUP, np.int8)
+    while True:
+        model = Voronoi(centroids, scales)
+        before, clusters = clusters, model.predict(X).astype(np.int8)
+        metrics = {"wcss": wcss(X, centroids, clusters, scales)}
+        if np.array_equal(clusters, before):
+            yield Step(tell_end(data, trail, clusters, converged=True), 4, model, metrics, ITERATION)
+            return "converged"
+        yield Step(tell_assignment(data, model, trail, before, clusters), 2, model, metrics, ITERATION)
+        if len(trail) > parameters.max_iter:
+            yield Step(tell_end(data, trail, clusters, converged=False), 4, model, metrics, ITERATION)
+            return "out of iterations"
+
+        centroids = ties.zeroed(means(X, clusters, centroids), scales)
+        trail = (*trail, centroids)
+        yield Step(tell_move(data, scales, trail, clusters), 3, model, {"wcss": wcss(X, centroids, clusters, scales)})
+
+
+def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Generator[Step, None, Array]:
+    X, k = data.X, parameters.n_clusters
+    if parameters.init == "k-means++":
+        return (yield from spread_out(data, k, rng))
+    if parameters.init == "manual":
+        centroids = np.array(parameters.centroids[:k]).reshape(-1, X.shape[1])
+        which = placed(k, len(parameters.centroids))
+        caption = f"Start from the {count(k, 'centroid')} {which}. Drag one to try another start."
+        if len(centroids) < k:
+            caption = f"Click on the canvas to place centroid {len(centroids) + 1} of {k}."
+    else:
+        centroids = random_points(X, k, rng)
+        caption = f"Start with {count(k, 'random point')} as centroids. Drag one to try another start."
+    yield Step(tell_start(data, caption, centroids, k), 1)
+    return centroids
+
+
+def spread_out(data: Data, k: int, rng: np.random.Generator) -> Generator[Step, None, Array]:
+    """k-means++ draws each centroid with a chance that grows with its squared distance from those before it."""
+    X, chosen = data.X, []
+    squared = np.full(len(X), np.inf)
+    for _ in range(k):
+        weights = squared if 0 < squared.sum() < np.inf else np.ones(len(X))
+        chosen.append(rng.choice(len(X), p=weights / weights.sum()))
+        yield Step(tell_draw(data, tuple(chosen), weights, uniform=weights is not squared), 1)
+        squared = np.minimum(squared, ((X - X[chosen[-1]]) ** 2).sum(axis=1))
+    return X[chosen]
+
+
+def means(X: Array, clusters: Array, centroids: Array) -> Array:
+    """Each cluster's mean. The centroid of an empty cluster stays where it is."""
+    k = len(centroids)
+    sizes = np.bincount(clusters, minlength=k)[:, None]
+    sums = np.column_stack([np.bincount(clusters, column, k) for column in X.T])
+    return np.where(sizes > 0, sums / sizes.clip(1), centroids)
+
+
+def squared_errors(X: Array, centroids: Array, clusters: Array) -> Array:
+    """‖x − μ‖² for each point and its own centroid."""
+    offsets = X - centroids.take(clusters, axis=0)
+    return np.einsum("nd,nd->n", offsets, offsets)
+
+
+def wcss(X: Array, centroids: Array, clusters: Array, scales: Array) -> float:
+    """The within-cluster sum of squares, which neither half of an iteration can raise."""
+    return zeroed_squares(squared_errors(X, centroids, clusters).sum(), len(X), scales.max())
+
+
+def exact_errors(data: Data, centroids: Array, clusters: Array) -> Array:
+    """`squared_errors` to show: 0 for a point that is on its centroid."""
+    return np.asarray((ties.zeroed(data.X - centroids[clusters], column_scales(data)) ** 2).sum(axis=1))
+
+
+# What each step says and shows
+
+
+def handles(centroids: Array, wants_more: bool = False) -> Centres:
+    colours = np.arange(len(centroids))
+    return Centres(centroids, "centroids", {"init": "manual"}, wants_more, label="centroid", groups=colours)
+
+
+def empty_clusters(clusters: Array, k: int) -> str:
+    empty = listing(map(str, np.flatnonzero(np.bincount(clusters, minlength=k) == 0) + 1))
+    return f" No point is nearest to centroid {empty}: with no mean to move to, it stays." if empty else ""
+
+
+def picture(
+    data: Data, trail: tuple[Array, ...], clusters: Array, caption: str, formula: list[str], *extra: Mark
+) -> Story:
+    centroids, k = trail[-1], len(trail[-1])
+    sizes, spreads = np.bincount(clusters, minlength=k), spreads_of(data.X)
+    marks = [*extra, *trail_marks(trail)]
+    if len(empty := np.flatnonzero(sizes == 0)):
+        marks.append(Rings(centroids[empty], np.ones(len(empty)), label="empty cluster", role="alert"))
+    rows = [(str(index + 1), f"{sizes[index]:,}", vector(position(centroids[index], spreads))) for index in range(k)]
+    return Story(
+        caption,
+        formula,
+        [*marks, handles(centroids)],
+        [Table("Clusters", ("cluster", "points", "centroid"), rows)],
+        clusters,
+        {"distance to centroid": np.sqrt(exact_errors(data, centroids, clusters))},
+    )
+
+
+@told_later
+def tell_start(data: Data, caption: str, centroids: Array, k: int) -> Telling:
+    yield caption
+    return Story(caption, marks=[handles(centroids, len(centroids) < k)], groups=np.full(len(data.X), NO_GROUP))
+
+
+@told_later
+def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array, uniform: bool) -> Telling:
+    drawn = chosen[-1]
+    caption = f"k-means++ draws its first centroid at random: {data.name(drawn)}."
+    if len(chosen) > 1:
+        odds = "Points far from every centroid are likelier to be drawn."
+        if uniform:
+            odds = "Every point already has a centroid on it, so any will do."
+        caption = f"{odds} Centroid {len(chosen)} is {data.name(drawn)}."
+    yield caption
+    chances = weights / weights.sum()
+    marks: list[Mark] = [handles(data.X[list(chosen)])]
+    formula = [rf"P(x) = \frac{{1}}{{{len(weights)}}}"]
+    if not uniform:
+        formula = [r"P(x) = D(x)^2 / \sum D^2", f"= {tex_quotient(weights[drawn], weights.sum(), chances[drawn])}"]
+        marks.insert(0, Rings(np.arange(len(weights)), chances, label="chance of being drawn", role="faint"))
+    return Story(caption, formula, marks, groups=np.full(len(weights), NO_GROUP), values={"chance": chances})
+
+
+@told_later
+def tell_assignment(data: Data, model: Voronoi, trail: tuple[Array, ...], before: Array, clusters: Array) -> Telling:
+    changed = np.flatnonzero(clusters != before)
+    shown = changed[0]
+    caption = "Every point joins its nearest centroid."
+    if len(trail) > 1:
+        caption = (
+            f"The borders follow the centroids, and {count(len(changed), 'point changes', 'points change')} cluster."
+        )
+    caption += f" Point x joins cluster {clusters[shown] + 1}.{empty_clusters(clusters, len(trail[-1]))}"
+    yield caption
+    formula = [
+        r"c = \arg\min_j \|x - \mu_j\|",
+        rf"= \arg\min {tex_vector(model.distances(data.X[shown]))} = {clusters[shown] + 1}",
+    ]
+    marks: list[Mark] = []
+    if len(data.X) <= MOST_SPOKES:
+        marks.append(Segments(data.X, trail[-1][clusters], role="faint", groups=clusters))
+    if len(trail) > 1 and len(changed) <= MOST_SPOKES:
+        marks.append(Rings(changed, label="changed cluster"))
+    marks.append(Rings([shown], label="x", role="focus"))
+    return picture(data, trail, clusters, caption, formula, *marks)
+
+
+@told_later
+def tell_move(data: Data, scales: Array, trail: tuple[Array, ...], clusters: Array) -> Telling:
+    mover, shift = furthest_move(trail[-2], trail[-1], scales)
+    caption = f"Each centroid moves to the mean of its points. Centroid {mover + 1} moves furthest, by {num(shift)}."
+    if not shift:
+        caption, mover = "Each centroid is already at the mean of its points, so none moves.", clusters.min()
+    caption += empty_clusters(clusters, len(trail[-1]))
+    yield caption
+    size, mean = int(np.count_nonzero(clusters == mover)), trail[-1][mover]
+    shown = position(mean, spreads_of(data.X))
+    formula = [rf"\mu_{{{mover + 1}}} = {vector_quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
+    question = WhereTo(f"Where will centroid {mover + 1} go?", mean, about=trail[-2][mover])
+    return replace(picture(data, trail, clusters, caption, formula), question=question)
+
+
+@told_later
+def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: bool) -> Telling:
+    parts = np.bincount(clusters, exact_errors(data, trail[-1], clusters))
+    iterations, spread = count(len(trail) - 1, "iteration"), (spreads_of(data.X) ** 2).sum() * len(data.X)
+    caption = f"Points were still changing cluster at the limit of {iterations}."
+    if converged:
+        caption = f"No point changes cluster, so k-means has converged after {iterations}."
+    if len(np.flatnonzero(np.bincount(clusters))) > 1 and parts.sum() < spread:
+        caption += f" The clusters explain {portion(1 - parts.sum() / spread)} of the spread."
+    caption += empty_clusters(clusters, len(trail[-1]))
+    yield caption
+    return picture(data, trail, clusters, caption, [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts)}"])
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    first = next((step.model for step in steps if isinstance(step.model, Voronoi)), None)
+    if first is None:
+        return None
+    settings = {"n_clusters": parameters.n_clusters, "max_iter": parameters.max_iter, "n_init": 1, "tol": 0}
+    return Twin("sklearn.cluster.KMeans", settings | {"init": first.centroids.tolist()})
+
+
+KMEANS = Algorithm(
+    id="kmeans",
+    title="k-means",
+    task=Task.CLUSTER,
+    parameters=Parameters,
+    steps=kmeans,
+    pseudocode=PSEUDOCODE,
+    grains=("half-step", "iteration"),
+    setup_stops=1,
+    metrics={"wcss": "WCSS"},
+    twin=twin,
+    works=Example("iris", "Clusters that are round, of similar size and apart, when you know how many there are."),
+    fails=Example(
+        "stretched",
+        "Long or curved clusters: its borders are straight and halfway between centroids. A bad start can trap it too.",
+    ),
+)

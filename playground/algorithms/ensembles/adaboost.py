@@ -1,0 +1,304 @@
+"""AdaBoost: train weak learners one after another, each on rows weighted towards the mistakes of the last.
+
+This is SAMME, which works for any number K of classes: a learner need only beat guessing, an error of 1 − 1/K.
+With two classes its α is twice that of Freund and Schapire's ½ ln((1 − ε)/ε); the weights and the vote are the same.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.ensembles.committee import FAMILY, Committee, gallery
+from playground.algorithms.members import Member
+from playground.algorithms.shared.fitting import check_suits, fit_weighted, twin_of_member
+from playground.algorithms.trees.decision_tree import where_cut
+from playground.algorithms.trees.drawing import TreeModel
+from playground.algorithms.trees.nodes import SUMMED
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Chart, Curve, Curves
+from playground.core.charts.gallery import Panel
+from playground.core.marks import Cuts, Mark, Rings, Sketch
+from playground.core.models import Partition
+from playground.core.parameters import integer, learners, number
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import percents_apart
+from playground.printing.rounding import operands, threshold
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, percent, significant_digits, tex
+
+ROUND = 1
+STUMP = {"id": "decision-tree", "criterion": "gini", "max_depth": 1}
+MOST_DRAWS = 5  # of a resample, before concluding that the learner cannot beat chance
+TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class Parameters:
+    estimator: tuple[Mapping[str, Any], ...] = learners([STUMP], "Learner", several=False)
+    n_estimators: int = integer(30, "Rounds", 1, 300, limits=(1, 2000), log=True)
+    learning_rate: float = number(1, "η · learning rate", 0.05, 2, limits=(0.001, 5), log=True, help="Scales every α.")
+
+
+PSEUDOCODE = (
+    "give every row the same weight w",
+    "train a learner on the weighted rows",
+    "add it to the vote with a say of α",
+    "multiply its mistakes' w by exp(α)",
+    "repeat, then predict by weighted vote",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """A learner, the rows that it gets wrong, and their total weight ε."""
+
+    model: Partition
+    wrong: Array
+    error: float
+    alpha: float
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """All the steps of a run share `rounds`, which only grows; this one sees the first `committee.size`."""
+
+    data: Data
+    parameters: Parameters
+    member: Member
+    committee: Committee
+    rounds: list[Round]
+    weights: Array
+
+
+def adaboost(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, rows, K = Member.of(parameters.estimator[0]), len(data.X), len(data.classes)
+    check_suits(member, data)
+    committee = Committee.empty(data.classes, len(data.features), decisive=0.3)
+    state = State(data, parameters, member, committee, [], np.full(rows, 1 / rows))
+    yield Step(tell_start(state), 1, grain=ROUND)
+
+    for _ in range(parameters.n_estimators):
+        new = weak_learner(state, rng)
+        metrics = {"weighted_error": new.error}
+        yield Step(tell_learner(state, new), 2, state.committee.if_any(), metrics)
+        if new.error >= 1 - 1 / K - TINY:
+            yield Step(tell_useless(state, new), 5, state.committee.if_any() or new.model, metrics, ROUND)
+            return "no better than chance"
+
+        # A flawless learner's α is infinite. Outvoting all the others together has the same effect.
+        flawless = not len(new.wrong)
+        if flawless:
+            alpha = state.committee.total_weight + 1
+        else:
+            alpha = parameters.learning_rate * (math.log((1 - new.error) / new.error) + math.log(K - 1))
+        state.rounds.append(replace(new, alpha=alpha))
+        state = replace(state, committee=state.committee.joined_by(new.model, alpha))
+        if flawless:
+            yield Step(tell_flawless(state), 3, state.committee, metrics, ROUND)
+            return "a learner made no mistake"
+        yield Step(tell_alpha(state), 3, state.committee, metrics)
+
+        # Shrinking the others by exp(−α) comes to the same, once the weights add up to 1 again.
+        weights = state.weights * math.exp(-alpha)
+        weights[new.wrong] = state.weights[new.wrong]
+        before, state = state, replace(state, weights=np.maximum(weights / weights.sum(), np.finfo(float).eps))
+        yield Step(tell_weights(before, state), 4, state.committee, metrics, ROUND)
+    yield Step(tell_end(state), 5, state.committee, metrics, ROUND)
+    return "all rounds done"
+
+
+def weak_learner(state: State, rng: np.random.Generator) -> Round:
+    data, chance = state.data, 1 - 1 / len(state.data.classes)
+    for _ in range(1 if state.member.algorithm.accepts_weights else MOST_DRAWS):
+        model = fit_weighted(state.member, data, state.weights, rng)
+        wrong = np.flatnonzero(model.predict(data.X) != data.y)
+        error = float(state.weights[wrong].sum())
+        if error < chance - TINY:
+            break
+    return Round(model, wrong, error, alpha=0)
+
+
+# What each step says and shows
+
+
+def noun(state: State) -> str:
+    is_stump = state.member.algorithm.id == "decision-tree" and state.member.parameters.max_depth == 1
+    return "stump" if is_stump else "learner"
+
+
+def charts(state: State, candidate: Round | None = None, focused: bool = True) -> list[Chart]:
+    size = state.committee.size
+
+    def panel(index: int) -> Panel:
+        each = candidate if candidate and index == size else state.rounds[index]
+        description = f"Round {index + 1}: {count(len(each.wrong), 'mistake')}, of weight ε = {num(each.error)}."
+        label = "new" if each is candidate else f"α {each.alpha:.2f}" if len(each.wrong) else "α ∞"
+        return Panel(label, each.model, description, Rings(each.wrong, role="alert"))
+
+    title, planned = f"{noun(state).capitalize()}s", state.parameters.n_estimators
+    alphas = Curve("α", np.arange(size) + 1, np.array([each.alpha for each in state.rounds[:size]]))
+    return [
+        gallery(title, size + bool(candidate), planned, panel, focused),
+        Curves("Say", [alphas] if size else [], "α by round"),
+    ]
+
+
+def picture(state: State, caption: str, formula: list[str], marks: list[Mark], shown: list[Chart]) -> Story:
+    return Story(caption, formula, marks, shown, values={"weight": state.weights}, sizes=state.weights)
+
+
+def outline(state: State, model: Partition) -> Mark:
+    label = f"this {noun(state)}"
+    if noun(state) == "stump" and isinstance(model, TreeModel) and (cut := model.root.split) and cut.midpoint:
+        return Cuts(cut.feature, cut.borders, label=label, role="focus")  # also if both sides have one class
+    return Sketch(model, label=label, role="focus")
+
+
+@told_later
+def tell_start(state: State) -> Telling:
+    rows = len(state.weights)
+    caption = f"All {rows} points start with the same weight. A point's size will show how much it counts."
+    if noun(state) == "stump":
+        caption += " Each learner is a stump: a tree of one question."
+    yield caption
+    return picture(state, caption, [rf"w_i = \frac{{1}}{{{rows}}} = {tex(1 / rows)}"], [], charts(state))
+
+
+@told_later
+def tell_learner(state: State, new: Round) -> Telling:
+    exact, model = state.member.algorithm.accepts_weights, new.model
+    how = "trained with the exact weights" if exact else "trained on rows resampled by weight"
+    split = model.root.split if noun(state) == "stump" and isinstance(model, TreeModel) else None
+    does = "gets"
+    if split and isinstance(model, TreeModel):
+        answers = np.unique([leaf.counts.argmax() for leaf in model.root.children])
+        same = f" but says {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
+        does = f"asks “{split.question(state.data.features)}”{same}. It gets"
+    caption = (
+        f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} {count(len(new.wrong), 'point')} wrong: "
+        f"{percent(new.error)} of the weight."
+    )
+    yield caption
+    formula = [rf"\varepsilon = \sum_{{\text{{wrong}}}} w_i = {tex(new.error)}"]
+    marks = [outline(state, model), Rings(new.wrong, label="its mistake", role="alert")]
+    story = picture(state, caption, formula, marks, charts(state, new))
+    return replace(story, question=where_cut(split) if split else None)
+
+
+@told_later
+def tell_alpha(state: State) -> Telling:
+    data, size, rate = state.data, state.committee.size, state.parameters.learning_rate
+    new, K = state.rounds[size - 1], len(data.classes)
+    wrong = int((state.committee.predict(data.X) != data.y).sum())
+    error, guessing = percents_apart(new.error, 1 - 1 / K)
+    caption = (
+        f"An error of {error}, against {guessing} for guessing, earns a say of "
+        f"α = {num(new.alpha)}. The vote of {count(size, noun(state))} gets {count(wrong, 'point')} wrong."
+    )
+    yield caption
+    rate, right, missed = operands(
+        new.alpha, lambda rate, right, missed: rate * np.log(right / missed * (K - 1)), rate, 1 - new.error, new.error
+    )
+    general = r"\ln \frac{1 - \varepsilon}{\varepsilon}" + (r" + \ln(K - 1)" if K > 2 else "")
+    worked = rf"\ln \frac{{{tex(right)}}}{{{tex(missed)}}}" + (rf" + \ln {K - 1}" if K > 2 else "")
+    if rate != 1:
+        general, worked = rf"\eta \left({general}\right)", rf"{tex(rate)} \left({worked}\right)"
+    formula = [rf"\alpha = {general}", f"= {worked} = {tex(new.alpha)}"]
+    return picture(state, caption, formula, [outline(state, new.model)], charts(state))
+
+
+@told_later
+def tell_weights(before: State, after: State) -> Telling:
+    new = after.rounds[after.committee.size - 1]
+    held, holds = percents_apart(new.error, after.weights[new.wrong].sum())
+    caption = (
+        f"Its {count(len(new.wrong), 'mistake swells', 'mistakes swell')} and the rest shrink. The mistakes held "
+        f"{held} of the weight and now hold {holds}."
+    )
+    yield caption
+    weights, growth = before.weights[new.wrong], math.exp(new.alpha)
+    heaviest = new.wrong[ties.argmax(weights, SUMMED * weights.max())]
+    total = 1 - new.error + new.error * growth
+    # Worked back from the last line, so that each result has the digits that the later lines need.
+    old, rough, total = operands(
+        after.weights[heaviest], lambda w, g, Z: w * g / Z, before.weights[heaviest], growth, total
+    )
+    right, missed, fine = operands(total, lambda right, missed, g: right + missed * g, 1 - new.error, new.error, growth)
+    finest = max(rough, fine, key=significant_digits)
+    [alpha] = operands(finest, np.exp, new.alpha)
+    formula = [
+        rf"e^{{\alpha}} = e^{{{tex(alpha)}}} = {tex(finest)}",
+        rf"Z = {tex(right)} + {tex(missed)} \cdot {tex(fine)} = {tex(total)}",
+        rf"w \leftarrow {tex(old)} \cdot {tex(rough)} / {tex(total)} = {tex(after.weights[heaviest])}",
+    ]
+    return picture(after, caption, formula, [Rings([heaviest], label="heaviest mistake", role="focus")], charts(after))
+
+
+@told_later
+def tell_useless(state: State, new: Round) -> Telling:
+    ending = "It is dropped, and boosting stops." if state.committee.size else "There is nothing to boost."
+    caption = f"An error of {percent(new.error)} is no better than guessing, so it would get no say. {ending}"
+    yield caption
+    K = len(state.data.classes)
+    tied = new.error <= 1 - 1 / K + TINY
+    error = f"{tex(new.error)} =" if tied else f"{tex(threshold(new.error, [1 - 1 / K]))} >"
+    formula = [rf"\varepsilon = {error} 1 - \frac{{1}}{{{K}}}"]
+    return picture(state, caption, formula, [], charts(state, focused=False))
+
+
+@told_later
+def tell_flawless(state: State) -> Telling:
+    caption = f"This {noun(state)} makes no mistake, so it decides alone. No weight can grow, and boosting stops."
+    yield caption
+    return picture(state, caption, [r"\varepsilon = 0,\ \text{so}\ \alpha \to \infty"], [], charts(state))
+
+
+@told_later
+def tell_end(state: State) -> Telling:
+    data, size = state.data, state.committee.size
+    wrong = int((state.committee.predict(data.X) != data.y).sum())
+    held = np.sort(state.weights)[::-1].cumsum()
+    hard = int(ties.below(held, 0.5, SUMMED).sum()) + 1
+    caption = (
+        f"The first {noun(state)} got {count(len(state.rounds[0].wrong), 'point')} wrong; the vote of {size} gets "
+        f"{wrong}. Half of the weight has ended up on {count(hard, 'hard point')}."
+    )
+    yield caption
+    formula = [rf"\hat y(x) = \arg\max_k \sum_{{t=1}}^{{{size}}} \alpha_t\,[h_t(x) = k]"]
+    return picture(state, caption, formula, [], charts(state, focused=False))
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    member = Member.of(parameters.estimator[0])
+    estimator = twin_of_member(member, data) if member.algorithm.accepts_weights else None
+    if estimator is None or estimator.before:  # scikit-learn never resamples, and passes no weights into a pipeline
+        return None
+    settings = {"n_estimators": parameters.n_estimators, "learning_rate": parameters.learning_rate, "random_state": 0}
+    return Twin("sklearn.ensemble.AdaBoostClassifier", {"estimator": estimator} | settings, exact=estimator.exact)
+
+
+ADABOOST = Algorithm(
+    id="adaboost",
+    title="AdaBoost",
+    task=Task.CLASSIFY,
+    family=FAMILY,
+    parameters=Parameters,
+    steps=adaboost,
+    pseudocode=PSEUDOCODE,
+    grains=("stage", "round"),
+    setup_stops=1,
+    metrics={"weighted_error": "error ε"},
+    uses_distances=False,
+    accepts_nominal=True,
+    twin=twin,
+    works=Example(
+        "circles", "Clean labels. Each stump is barely better than a guess, yet together they fence a class in."
+    ),
+    fails=Example(
+        "xor", "A vote of stumps adds up one feature at a time, so it cannot learn that two features act together."
+    ),
+)

@@ -1,0 +1,329 @@
+"""Gradient boosting for regression: each new member is fitted to what the sum so far gets wrong.
+
+For the squared error ½(y − F)², the residual y − F is minus the gradient with respect to the prediction F.
+So adding η times a member that predicts the residuals is a step of gradient descent.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms import find
+from playground.algorithms.ensembles.committee import FAMILY, gallery
+from playground.algorithms.ensembles.sums import RunningSums
+from playground.algorithms.members import Member
+from playground.algorithms.shared.fitting import fit_regressor
+from playground.algorithms.trees import regression_tree
+from playground.algorithms.trees.midpoints import unscaled_column
+from playground.algorithms.trees.value_drawing import ValueTree
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts.gallery import Gallery, Panel
+from playground.core.charts.scatters import Scatter
+from playground.core.marks import Mark, Rings, Segments, Sketch
+from playground.core.models import Regressor
+from playground.core.parameters import integer, learners, number, specs
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import MAX_MAGNITUDE, Array
+from playground.printing.arithmetic import average, tex_quotient
+from playground.printing.rounding import apart, operands, to_within
+from playground.textbook import ties
+from playground.wording import count, factor, num, tex
+
+ROUND = 1
+MOST_MARKED = 1_000
+
+
+@dataclass(frozen=True)
+class Parameters:
+    n_estimators: int = integer(50, "Rounds", 1, 300, limits=(1, 1000), log=True)
+    learning_rate: float = number(0.1, "η · learning rate", 0.01, 1, limits=(1e-6, 10), log=True)
+    max_depth: int = integer(
+        3, "Most depth", 1, 8, limits=(1, 30), help="Of each tree, unless the member is given a depth of its own."
+    )
+    estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "regression-tree"}], "Member", several=False)
+
+
+PSEUDOCODE = (
+    "start with F = the mean of y",
+    "find the residuals r = y − F(x)",
+    "fit a member h to the residuals",
+    "F ← F + η h, and repeat",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Boosted(Regressor):
+    """The mean, plus η times each of the first `size` members."""
+
+    sums: RunningSums
+    size: int
+
+    def predict(self, X: Array) -> Array:
+        return self.sums.upto(self.size, X)
+
+    def edges(self, feature: int) -> Array | None:
+        return self.sums.edges(self.size, feature)
+
+    def explain(self, x: Array) -> Story:
+        mean, value = self.sums.start, self.predict(x[None])[0]
+        if not self.size:
+            return Story(f"There is no member yet, so the prediction is the mean, {num(mean)}.")
+        last = self.sums.correction(self.size - 1, x[None])[0]
+        start, added = operands(value, np.add, mean, ties.zeroed(value - mean, self.sums.scale))
+        rate, latest = operands(self.sums.rate * last, np.multiply, self.sums.rate, last)
+        caption = (
+            f"From the mean, {num(start)}, {count(self.size, 'member adds', 'members add')} {num(added)} to make "
+            f"{num(value)}. The latest adds {num(rate)} × {num(latest)} = {num(self.sums.rate * last)}."
+        )
+        return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="alert")])
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """`before` is the sum so far, `error` its RMSE, and `member` is fitted to its residuals."""
+
+    data: Data
+    before: Boosted
+    planned: int
+    noun: str
+    error: float
+    worst: int  # the row with the largest residual
+    largest: float
+
+    @property
+    def residuals(self) -> Array:
+        return residuals_of(self.data, self.before.predict(self.data.X))
+
+    @property
+    def member(self) -> Regressor:
+        return self.before.sums.members[self.before.size]
+
+
+def residuals_of(data: Data, predicted: Array) -> Array:
+    return ties.zeroed(data.y - predicted, ties.magnitude(data.y))
+
+
+def gradient_boosting(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    learner, rate = member_of(parameters), parameters.learning_rate
+    noun = "tree" if hasattr(learner.parameters, "max_depth") else "member"
+    sums = RunningSums(float(average(data.y)), rate, ties.magnitude(data.y))
+    model, predicted = Boosted(sums, 0), np.full(len(data.y), sums.start)
+    residuals = residuals_of(data, predicted)
+    for size in range(1, parameters.n_estimators + 1):
+        worst = int(ties.argmax(np.abs(residuals), sums.scale))
+        this = Round(data, model, parameters.n_estimators, noun, rmse(residuals), worst, residuals[worst])
+        member = fit_regressor(learner, replace(data, y=residuals, target="residual"), rng)
+        if size == 1:  # only now, because a member may refuse the data
+            yield Step(tell_start(this, unused_depth(parameters)), 1, model, {"members": 0}, ROUND)
+        sums.members.append(member)
+        guesses = member.predict(data.X)
+        predicted = predicted + rate * guesses
+        residuals = residuals_of(data, predicted)
+        if not np.abs(residuals).max() <= min(1e6 * np.ptp(data.y) + 1e-9 * abs(sums.start), MAX_MAGNITUDE * 10):
+            yield Step(tell_divergence(this), 4, model, {"members": size - 1}, ROUND)
+            return "diverged"
+        yield Step(tell_residuals(this), 2, model, {"members": size - 1})
+        yield Step(tell_member(this, guesses.min(), guesses.max()), 3, model, {"members": size - 1})
+        model = Boosted(sums, size)
+        yield Step(tell_sum(this, model, rmse(residuals)), 4, model, {"members": size}, ROUND)
+    return "finished"
+
+
+def member_of(parameters: Parameters) -> Member:
+    entry = parameters.estimator[0]
+    has_depth = "max_depth" in specs(find(entry["id"]).parameters)
+    return Member.of({"max_depth": parameters.max_depth, **entry} if has_depth else entry)
+
+
+# What each step says and shows
+
+
+@dataclass(frozen=True, eq=False)
+class WholeCorrection(Regressor):
+    """F + h: where the sum would go with η = 1."""
+
+    round: Round
+
+    def predict(self, X: Array) -> Array:
+        return self.round.before.predict(X) + self.round.member.predict(X)
+
+    def edges(self, feature: int) -> Array | None:
+        return self.round.before.sums.edges(self.round.before.size + 1, feature)
+
+
+def unused_depth(parameters: Parameters) -> str:
+    """A remark, if a depth was asked for that the member does not take."""
+    depth = getattr(member_of(parameters).parameters, "max_depth", 0)
+    if parameters.max_depth in (Parameters.max_depth, depth):
+        return ""
+    return f" The depth of {parameters.max_depth} is not used: the member has {'none' if depth == 0 else 'its own'}."
+
+
+def rmse(residuals: Array) -> float:
+    return float(np.sqrt(np.mean(residuals**2)))
+
+
+def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> Scatter:
+    """Against the one input, or else against the prediction. The scale stays, so that they are seen to shrink."""
+    data, shown = this.data, slice(None, None, len(residuals) // MOST_MARKED + 1)
+    reach = float(max(np.abs(data.y - data.y.mean()).max(), np.abs(residuals).max()))
+    chart = Scatter(
+        "Residuals",
+        (data.y - residuals)[shown],
+        residuals[shown],
+        "residual by prediction",
+        reach,
+        data_rows=np.arange(len(residuals))[shown],
+    )
+    if len(data.features) > 1:
+        guesses = this.member.predict(data.X[shown]) if with_member else chart.x
+        return replace(chart, x=guesses, label=f"residual by the {this.noun}'s guess") if with_member else chart
+    restore = data.scaler.restore if data.scaler else np.asarray
+    name = unscaled_column(data, 0).name
+    chart = replace(chart, x=restore(data.X)[shown, 0], label=f"residual by {name}")
+    if not with_member or data.features[0].categorical:
+        return chart
+    xs = np.linspace(data.X.min(), data.X.max(), 500)[:, None]
+    return replace(chart, line=np.column_stack([restore(xs), this.member.predict(xs)]), line_label=f"the {this.noun}")
+
+
+def members_chart(this: Round, size: int) -> Gallery:
+    def panel(index: int) -> Panel:
+        return Panel(f"{this.noun} {index + 1}", this.before.sums.members[index])
+
+    return replace(gallery("Members", size, this.planned, panel), centred=True)
+
+
+@told_later
+def tell_start(this: Round, remark: str) -> Telling:
+    mean, size = this.before.sums.start, len(this.data.y)
+    shown = to_within(mean, this.error / 100)
+    caption = (
+        f"Start with the simplest guess: the mean, {num(shown)}, everywhere. It misses by about {num(this.error)}."
+        + remark
+    )
+    yield caption
+    formula = [rf"F_0 = \bar y = {tex_quotient(mean * size, size, shown)}"]
+    return Story(caption, formula, charts=[residual_chart(this, this.residuals)])
+
+
+@told_later
+def tell_residuals(this: Round) -> Telling:
+    data, worst, size = this.data, this.worst, this.before.size
+    caption = (
+        f"Round {size + 1}: a residual is what a point's prediction still lacks. "
+        f"They are about {num(this.error)} in size. The largest is {num(this.largest)}."
+    )
+    yield caption
+    residuals = this.residuals
+    rows, guesses = np.arange(0, len(residuals), len(residuals) // MOST_MARKED + 1), this.before.predict(data.X)
+    actual, guess = operands(this.largest, np.subtract, data.y[worst], guesses[worst])
+    formula = ["r = y - F(x)", f"= {tex(actual)} - {factor(guess)} = {tex(this.largest)}"]
+    marks: list[Mark] = [Rings(rows, np.abs(residuals[rows]), label="residual's size")]
+    if len(data.features) == 1:
+        marks = [Segments(np.column_stack([data.X, guesses])[rows], rows, label="residual", role="focus")]
+    charts = [residual_chart(this, residuals), *([members_chart(this, size)] if size else [])]
+    marks.append(Rings([worst], label="largest", role="alert"))
+    return Story(caption, formula, marks, charts, values={"residual": residuals})
+
+
+@told_later
+def tell_member(this: Round, least: float, most: float) -> Telling:
+    data, member, worst = this.data, this.member, this.worst
+    least, most = apart(*ties.zeroed(np.array([least, most]), this.before.sums.scale))
+    kind = (
+        f"A tree of {count(len(member.leaves), 'leaf', 'leaves')}" if isinstance(member, ValueTree) else "A new member"
+    )
+    caption = (
+        f"{kind} is fitted to the residuals, not to {data.target or 'y'}. It proposes corrections from "
+        f"{num(least)} to {num(most)}."
+    )
+    yield caption
+    residuals, guesses = this.residuals, this.before.sums.correction(this.before.size, data.X)
+    formula = [
+        r"h(x) \approx r",
+        rf"h(x_{{{data.rows[worst] + 1}}}) = {tex(guesses[worst])},\ r = {tex(residuals[worst])}",
+    ]
+    rows, chart = np.arange(0, len(guesses), len(guesses) // MOST_MARKED + 1), residual_chart(this, residuals, True)
+    marks: list[Mark] = [Rings(rows, np.abs(guesses[rows]), label="correction's size", role="faint")]
+    if len(data.features) == 1:
+        marks = [Sketch(WholeCorrection(this), label=f"prediction + whole {this.noun}", role="alert")]
+    if not isinstance(member, ValueTree):
+        return Story(caption, formula, marks, [chart, members_chart(this, this.before.size + 1)], values={"h": guesses})
+    if len(data.features) == 2:
+        marks = member.leaf_marks([path for path, _ in member.leaves])
+    charts = [chart, member.chart(None)][:: 1 if len(data.features) == 1 else -1]
+    return Story(caption, formula, marks, charts, values={"h": guesses})
+
+
+@told_later
+def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
+    data, worst, rate = this.data, this.worst, model.sums.rate
+    was, now = map(num, apart(this.error, error))
+    change = f"{'falls' if error < this.error else 'grows'} from {was} to {now}"
+    if not ties.zeroed(error - this.error, model.sums.scale):
+        change = f"stays at {num(error)}"
+    caption = f"Add η = {num(rate)} times {this.noun} {model.size} to the sum. The training error {change}."
+    caption += " That was the last round." if model.size == this.planned else ""
+    yield caption
+    old, new = this.before.predict(data.X)[worst], model.predict(data.X)
+    guess = model.sums.correction(this.before.size, data.X[[worst]])[0]
+    result = to_within(new[worst], abs(rate * guess) / 2 or np.inf)  # so that the change shows
+    old, rate, guess = operands(result, lambda old, rate, guess: old + rate * guess, old, rate, guess)
+    formula = [
+        rf"F(x_{{{data.rows[worst] + 1}}}) \leftarrow F + \eta\,h",
+        rf"= {tex(old)} + {tex(rate)} \cdot {factor(guess)}",
+        f"= {tex(result)}",
+    ]
+    marks = [Sketch(this.before, label="before")] if len(data.features) == 1 else []
+    return Story(
+        caption, formula, marks, [members_chart(this, model.size), residual_chart(this, residuals_of(data, new))]
+    )
+
+
+@told_later
+def tell_divergence(this: Round) -> Telling:
+    caption = (
+        f"Each {this.noun} overshoots by more than it corrects: with η = {num(this.before.sums.rate)} the error "
+        f"has grown to {num(this.error)}, so the run stops. Try a smaller learning rate."
+    )
+    yield caption
+    return Story(caption, charts=[residual_chart(this, this.residuals)])
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    member = member_of(parameters)
+    tree = regression_tree.twin(data, member.parameters, ()) if member.algorithm.id == "regression-tree" else None
+    if tree is None:
+        return None
+    settings = {"n_estimators": parameters.n_estimators, "learning_rate": parameters.learning_rate}
+    return Twin("sklearn.ensemble.GradientBoostingRegressor", settings | dict(tree.arguments), exact=tree.exact)
+
+
+GRADIENT_BOOSTING = Algorithm(
+    id="gradient-boosting",
+    title="Gradient boosting",
+    task=Task.REGRESS,
+    family=FAMILY,
+    parameters=Parameters,
+    steps=gradient_boosting,
+    pseudocode=PSEUDOCODE,
+    grains=("part", "round"),
+    setup_stops=1,
+    metrics={"members": "members"},
+    uses_distances=False,
+    accepts_nominal=True,
+    twin=twin,
+    works=Example(
+        "sine",
+        "Many small trees, each a poor model alone, add up to a curve of any shape.",
+        {"max_depth": 2, "learning_rate": 0.3, "n_estimators": 20},
+    ),
+    fails=Example(
+        "uneven-noise",
+        "With big steps it soon fits the noise: the training error vanishes while the test error grows.",
+        {"learning_rate": 0.5, "n_estimators": 30},
+    ),
+)

@@ -1,0 +1,136 @@
+"""What ensembles of a few different learners share: remembered answers, held-out folds, and a gallery."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.algorithms.neighbours.refining import refined_scores
+from playground.algorithms.shared.fitting import check_suits, fit_classifier, subset, twin_of_member
+from playground.core.algorithm import Data, Twin
+from playground.core.charts.gallery import Gallery, Panel, fingerprint
+from playground.core.marks import Mark, Rings, Sketch
+from playground.core.models import Grid, Partition
+from playground.core.step import Story
+from playground.errors import InputError
+from playground.textbook.arrays import Array
+from playground.wording import count
+
+UNLIKE_LEARNERS = ({"id": "logistic-regression"}, {"id": "naive-bayes"}, {"id": "knn"})
+KEPT_ANSWERS = 8
+SUMMED_DECIMALS = 6  # of a probability in a printed sum, where 3·10⁻¹² would only take room
+WHOLLY_ASKED = 90 * 90  # the shading needs every point of its grid, which is never larger than this
+
+
+@dataclass(frozen=True, eq=False)
+class Remembered(Partition):
+    """A member that keeps its latest answers, because frame after frame asks it about the same rows and grid."""
+
+    model: Partition
+    _answers: dict[tuple[str, bytes], Array] = field(default_factory=dict)
+
+    @property
+    def affine(self) -> bool:
+        return self.model.affine
+
+    @property
+    def sure_at(self) -> float | None:
+        return self.model.sure_at
+
+    def scores(self, X: Array) -> Array:
+        return self._recall("scores", X.tobytes(), lambda: self.model.scores(X))
+
+    def predict(self, X: Array) -> Array:
+        return self._recall("classes", X.tobytes(), lambda: self.model.predict(X))
+
+    def probabilities(self, X: Array) -> Array:
+        return self._recall("probabilities", X.tobytes(), lambda: self.model.probabilities(X))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return self._recall("grid", fingerprint(grid), lambda: self.model.grid_scores(grid))
+
+    def grid_probabilities(self, grid: Grid) -> Array:
+        """Shape (rows × columns, classes)."""
+        return self._recall("grid probabilities", fingerprint(grid), lambda: self.model.probabilities(grid.points()))
+
+    def edges(self, feature: int) -> Array | None:
+        return self.model.edges(feature)
+
+    def explain(self, x: Array) -> Story:
+        return self.model.explain(x)
+
+    def _recall(self, what: str, where: bytes, work_out: Callable[[], Array]) -> Array:
+        answer = self._answers.pop((what, where), None)
+        self._answers[what, where] = work_out() if answer is None else answer
+        if len(self._answers) > KEPT_ANSWERS:
+            del self._answers[next(iter(self._answers))]
+        return self._answers[what, where]
+
+
+def combined_on(grid: Grid, members: Sequence[Remembered], combine: Callable[[Array, list[Array]], Array]) -> Array:
+    """Grid scores from the spots and the members' probabilities there. A fine grid is asked only along the borders."""
+    if grid.shape[0] * grid.shape[1] <= WHOLLY_ASKED:
+        return combine(grid.points(), [member.grid_probabilities(grid) for member in members]).reshape(*grid.shape, -1)
+    return refined_scores(grid, lambda X: combine(X, [each.model.probabilities(X) for each in members]), np.inf)
+
+
+def edges_of(models: Sequence[Partition], feature: int) -> Array | None:
+    """Where any of them jumps; None if one is smooth."""
+    found = [edges for model in models if (edges := model.edges(feature)) is not None]
+    return np.unique(np.concatenate(found)) if len(found) == len(models) else None
+
+
+def checked_members(entries: Sequence[Mapping[str, Any]], data: Data) -> list[Member]:
+    members = [Member.of(entry) for entry in entries]
+    for member in members:
+        check_suits(member, data)
+    return members
+
+
+def deal_folds(data: Data, folds: int, rng: np.random.Generator) -> Array:
+    """Each row's fold. They are dealt class by class, and the copies of one row of the table stay together."""
+    _, first, copies = np.unique(data.rows, return_index=True, return_inverse=True)
+    if len(first) < folds:
+        raise InputError(f"Holding out each of {folds} folds needs at least {folds} training rows.")
+    shuffled, dealt = rng.permutation(len(first)), np.empty(len(first), int)
+    dealt[shuffled[np.argsort(data.y[first][shuffled], kind="stable")]] = np.arange(len(first)) % folds
+    return dealt[copies]
+
+
+def fit_without(held_out: Array, member: Member, data: Data, rng: np.random.Generator) -> Partition:
+    return fit_classifier(member, subset(data, np.delete(np.arange(len(data.X)), held_out)), rng)
+
+
+def mistakes(model: Partition, data: Data) -> Array:
+    return np.flatnonzero(model.predict(data.X) != data.y)
+
+
+def boundaries(members: Sequence[Partition]) -> list[Mark]:
+    return [Sketch(member, label="a member's boundary") for member in members]
+
+
+def members_chart(data: Data, names: Sequence[str], models: Sequence[Partition], focus: int | None = None) -> Gallery:
+    """The members trained so far, of all those in `names`."""
+
+    def panel(name: str, model: Partition) -> Panel:
+        wrong = mistakes(model, data)
+        return Panel(name, model, f"{name}: {count(len(wrong), 'training row')} wrong.", Rings(wrong, role="alert"))
+
+    return Gallery("Members", list(map(panel, names, models)), focus, len(names), awaited=names)
+
+
+def named_twins(members: Sequence[Member], data: Data) -> list[tuple[str, Twin]] | None:
+    """As scikit-learn lists an ensemble's members. None if it lacks one of them."""
+    twins = [
+        (f"{member.algorithm.id}-{number}", twin)
+        for number, member in enumerate(members, 1)
+        if (twin := twin_of_member(member, data))
+    ]
+    return twins if len(twins) == len(members) else None
+
+
+def gives_probabilities(twins: Sequence[tuple[str, Twin]]) -> bool:
+    """scikit-learn's margin classifiers have none to offer."""
+    return not any(".svm." in twin.estimator or twin.estimator.endswith("Perceptron") for _, twin in twins)

@@ -1,0 +1,283 @@
+"""A mixture of experts: simple classifiers divide the space between them, and a gate learns which to trust where.
+
+It is trained by expectation-maximisation. An expert is responsible for a row in so far as the gate sends the row to it
+and it gets the row right. Each expert then trains on its rows, and the gate learns to predict the responsibilities.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.ensembles.committee import FAMILY
+from playground.algorithms.ensembles.gate import Gate
+from playground.algorithms.ensembles.mixed import SUMMED_DECIMALS, Remembered, checked_members, combined_on, mistakes
+from playground.algorithms.members import Member
+from playground.algorithms.shared.fitting import fit_weighted
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts.gallery import Gallery, Panel
+from playground.core.marks import Labels, Mark, Rings, Sketch
+from playground.core.models import Grid, Partition
+from playground.core.parameters import choice, integer, learners, number
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import percents_apart, products
+from playground.printing.rounding import apart, operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num, percent, shortened, tex, tex_vector
+
+ROUND = 1
+LEAST_CHANCE = 0.001  # that an expert gives a row's class, so that one without probabilities is never infinitely wrong
+
+
+@dataclass(frozen=True)
+class Parameters:
+    estimators: tuple[Mapping[str, Any], ...] = learners([{"id": "logistic-regression"}] * 3, "Experts")
+    combination: str = choice("weighted", "Predict by", {"weighted": "weighted experts", "best": "the best expert"})
+    max_iter: int = integer(15, "Most rounds", 1, 100, limits=(1, 1000), log=True)
+    tol: float = number(
+        0.002, "Least improvement", 0.0001, 0.1, limits=(0, 1), log=True, help="In the loss, over one round."
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    return (
+        "start with a random gate g",
+        "train each expert on rows weighted by r",
+        "r ∝ g · P(the row's class | expert)",
+        "train the gate to predict r",
+        "repeat; predict by Σ g · P" if parameters.combination == "weighted" else "repeat; ask the expert with most g",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Partition):
+    gate: Gate
+    experts: tuple[Remembered, ...]
+    weighted: bool
+    classes: tuple[str, ...]
+    sure_at = 1.0
+
+    def scores(self, X: Array) -> Array:
+        return self._combined(X, [expert.probabilities(X) for expert in self.experts])
+
+    def probabilities(self, X: Array) -> Array:
+        return self.scores(X)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return combined_on(grid, self.experts, self._combined)
+
+    def joint(self, X: Array, y: Array) -> Array:
+        """g · P(y) for each row and expert."""
+        return self.gate.probabilities(X) * np.column_stack([chances(expert, X, y) for expert in self.experts])
+
+    def loss(self, X: Array, y: Array) -> float:
+        return float(ties.zeroed(-np.log(self.joint(X, y).sum(axis=1)).mean(), 1))
+
+    def explain(self, x: Array) -> Story:
+        g, winner = self.gate.probabilities(x[None])[0], self.predict(x[None])[0]
+        best, name = int(g.argmax()), self.classes[winner]
+        caption = f"The gate trusts expert {best + 1} most here, at {percent(g[best])}. "
+        if self.weighted:
+            own = np.array([expert.probabilities(x[None])[0, winner] for expert in self.experts])
+            total = self.scores(x[None])[0, winner]
+            terms = map("·".join, products(g.round(SUMMED_DECIMALS), own.round(SUMMED_DECIMALS), total, num))
+            caption += f"P({name}) = {' + '.join(shortened(terms))} = {num(total)}, so the class is {name}."
+        else:
+            caption += f"It alone is asked, and says {name}."
+        return Story(caption, marks=[Sketch(self.experts[best], label=f"expert {best + 1}", role="focus")])
+
+    def _combined(self, X: Array, opinions: Sequence[Array]) -> Array:
+        g = self.gate.probabilities(X).T
+        trust = g if self.weighted else np.arange(len(g))[:, None] == g.argmax(axis=0)
+        return np.einsum("en,enk->kn", trust, opinions, order="C").T
+
+
+def chances(expert: Partition, X: Array, y: Array) -> Array:
+    """The probability that it gives each row's own class."""
+    return np.maximum(expert.probabilities(X)[np.arange(len(y)), y], LEAST_CHANCE)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """`r` is each expert's responsibility for each row, shape (rows, experts)."""
+
+    data: Data
+    members: list[Member]
+    model: Mixture
+    r: Array
+    round: int = 0
+
+    @property
+    def complete(self) -> Mixture | None:
+        return self.model if len(self.model.experts) == len(self.members) else None
+
+
+def mixture_of_experts(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, y, members = data.X, data.y, checked_members(parameters.estimators, data)
+    model = Mixture(Gate.around_seeds(X, len(members), rng), (), parameters.combination == "weighted", data.classes)
+    state, loss = State(data, members, model, model.gate.probabilities(X)), np.inf
+    yield Step(tell_start(state), 1, grain=ROUND)
+
+    settled = False
+    while not settled and state.round < parameters.max_iter:
+        state = replace(state, round=state.round + 1)
+        for k, member in enumerate(members):
+            weights = state.r[:, k] + 1e-12  # even an expert that has lost every row has some to train on
+            expert = Remembered(fit_weighted(member, data, weights, rng))
+            # Not every learner maximises this sum, but keeping only improvements makes each round a gain.
+            fits = [float(weights @ np.log(chances(each, X, y))) for each in (expert, *model.experts[k : k + 1])]
+            if fits[0] >= fits[-1]:
+                model = replace(model, experts=(*model.experts[:k], expert, *model.experts[k + 1 :]))
+            state = replace(state, model=model)
+            yield Step(tell_expert(state, k, fits), 2, state.complete or expert)
+
+        joint = model.joint(X, y)
+        state = replace(state, r=joint / joint.sum(axis=1, keepdims=True))
+        yield Step(tell_responsibilities(state), 3, model)
+
+        old_gate, model = model.gate, replace(model, gate=model.gate.trained(X, state.r))
+        state, previous, loss = replace(state, model=model), loss, model.loss(X, y)
+        yield Step(tell_gate(state, old_gate, loss), 4, model, grain=ROUND)
+        settled = previous - loss < parameters.tol
+    yield Step(tell_end(state, settled), 5, model, grain=ROUND)
+    return "converged" if settled else "out of rounds"
+
+
+# What each step says and shows
+
+
+def trust_in(gate: Gate, k: int, X: Array) -> Array:
+    return gate.probabilities(X)[:, k]
+
+
+def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: int | None = None) -> Story:
+    """Each expert's thumbnail fades where the gate does not trust it."""
+    X, gate = state.data.X, state.model.gate
+    owners = gate.predict(X)
+    panels = []
+    for k, expert in enumerate(state.model.experts):
+        rows = np.flatnonzero(owners == k)
+        description = f"{state.members[k].algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
+        panels.append(Panel(f"expert {k + 1}", expert, description, Rings(rows), partial(trust_in, gate, k)))
+    present = np.unique(owners).tolist()
+    middles = np.array([X[owners == k].mean(axis=0) for k in present])
+    marks = [
+        Sketch(gate, dashed=False, label="the gate's borders", role="focus"),
+        Labels(middles, [f"expert {k + 1}" for k in present], role="focus"),
+        *extra,
+    ]
+    values = {f"r of expert {k + 1}": r for k, r in enumerate(state.r.T)}
+    names = [f"expert {k + 1}" for k in range(len(state.members))]
+    chart = Gallery("Experts", panels, focus, len(names), awaited=names)
+    return Story(caption, formula, marks, [chart], values=values)
+
+
+def territories(state: State) -> str:
+    return listing(map(str, np.bincount(state.model.gate.predict(state.data.X), minlength=len(state.members))))
+
+
+@told_later
+def tell_start(state: State) -> Telling:
+    caption = (
+        f"A gate g says which of {count(len(state.members), 'expert')} to trust where. It starts at random, giving "
+        f"them {territories(state)} of the rows. An expert's share of a row is its responsibility, r."
+    )
+    yield caption
+    return picture(state, caption, [r"g(x) = \text{softmax}(V x)", "r = g(x)"])
+
+
+@told_later
+def tell_expert(state: State, k: int, fits: list[float]) -> Telling:
+    data, weights, expert = state.data, state.r[:, k], state.model.experts[k]
+    how = "with its exact weights" if state.members[k].algorithm.accepts_weights else "on rows resampled by weight"
+    right = 1 - weights[mistakes(expert, data)].sum() / (weights.sum() or 1)
+    result = (
+        f"It gets {percent(right)} of that weight right." if fits[0] >= fits[-1] else "No better: the old one stays."
+    )
+    caption = f"Expert {k + 1}'s shares add up to {num(round(weights.sum(), 1))} rows. It trains {how}. {result}"
+    yield caption
+    new, *old = apart(*fits)
+    formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(new)}"]
+    formula += [rf"\text{{before: }} {tex(fit)}" for fit in old]
+    story = picture(state, caption, formula, Sketch(expert, label="this expert", role="alert"), focus=k)
+    return replace(story, sizes=weights)
+
+
+@told_later
+def tell_responsibilities(after: State) -> Telling:
+    data, model = after.data, after.model
+    g, owners = model.gate.probabilities(data.X), after.r.argmax(axis=1)
+    row, defectors = int(np.abs(after.r - g).sum(axis=1).argmax()), np.flatnonzero(owners != g.argmax(axis=1))
+    k = int((after.r - g)[row].argmax())
+    was, now = percents_apart(g[row, k], after.r[row, k])
+    caption = (
+        f"Rows shift towards the experts that get them right: {len(defectors)} leave the gate's choice. "
+        f"{data.name(row).capitalize()} shifts most: expert {k + 1} goes from {was} to {now}."
+    )
+    yield caption
+    own = np.array([chances(expert, data.X, data.y)[row] for expert in model.experts])
+    trust, chance, total = operands(after.r[row, k], lambda g, p, total: g * p / total, g[row, k], own[k], g[row] @ own)
+    formula = [
+        rf"g = {tex_vector(g[row].round(3))}",
+        rf"P(y) = {tex_vector(own.round(3))}",
+        rf"r_{k + 1} = {tex(trust)} \cdot {tex(chance)} / {tex(total)} = {tex(after.r[row, k])}",
+    ]
+    marks = (
+        Rings(defectors, label="prefers another expert", role="alert"),
+        Rings([row], label="shifts most", role="focus"),
+    )
+    return picture(after, caption, formula, *marks)
+
+
+@told_later
+def tell_gate(state: State, old_gate: Gate, loss: float) -> Telling:
+    data, model = state.data, state.model
+    caption = (
+        f"Round {state.round}: the gate moves its borders to follow the responsibilities. "
+        f"The experts now get {territories(state)} of the rows, and the loss is {num(loss)}."
+    )
+    yield caption
+    was, now = apart(replace(model, gate=old_gate).loss(data.X, data.y), loss)
+    formula = [r"L = -\text{mean}\ \ln \sum_k g_k\,P_k(y)", rf"{tex(was)} \to {tex(now)}"]
+    story = picture(state, caption, formula, Sketch(old_gate, label="before"))
+    changed = np.flatnonzero(model.predict(data.X) != replace(model, gate=old_gate).predict(data.X))[:1]
+    asked = [
+        WhichClass("Once the gate has moved, which class does this point get?", [row], int(model.predict(data.X)[row]))
+        for row in changed.tolist()
+    ]
+    return replace(story, question=asked[0] if asked else None)
+
+
+@told_later
+def tell_end(state: State, settled: bool) -> Telling:
+    data, model = state.data, state.model
+    alone = min(len(mistakes(expert, data)) for expert in model.experts)
+    caption = (
+        f"{'The loss has settled' if settled else 'The rounds are used up'}. Asked everywhere, the best single expert "
+        f"would get {count(alone, 'row')} wrong. The mixture gets {len(mistakes(model, data))}."
+    )
+    yield caption
+    formula = r"P(y) = \sum_k g_k(x)\,P_k(y)" if model.weighted else r"P(y) = P_k(y),\ k = \arg\max g(x)"
+    return picture(state, caption, [formula])
+
+
+MIXTURE_OF_EXPERTS = Algorithm(
+    id="mixture-of-experts",
+    title="Mixture of experts",
+    task=Task.CLASSIFY,
+    family=FAMILY,
+    parameters=Parameters,
+    steps=mixture_of_experts,
+    pseudocode=pseudocode,
+    grains=("stage", "round"),
+    setup_stops=1,
+    uses_distances=False,
+    works=Example(
+        "circles", "Data with a simple rule in each region. Three straight lines, each in its place, make a ring."
+    ),
+    fails=Example("spirals", "More bends than experts. The gate's borders are straight, and so are these experts'."),
+)

@@ -1,0 +1,277 @@
+"""Stacking: instead of a fixed vote, a meta-learner learns what to make of the members' predictions.
+
+It must learn from predictions for rows that a member was not trained on. Otherwise it would trust most the member
+that has best memorised the training rows. So each fold of the rows is predicted by a copy trained on the other folds.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.ensembles import mixed
+from playground.algorithms.ensembles.committee import FAMILY, names_of
+from playground.algorithms.ensembles.mixed import Remembered, boundaries, members_chart, mistakes
+from playground.algorithms.members import Member
+from playground.algorithms.shared.fitting import check_suits, fit_classifier, twin_of_member
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Bars, Chart, Table
+from playground.core.marks import Rings
+from playground.core.models import Grid, Partition, winners
+from playground.core.parameters import integer, learners
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Array, Column
+from playground.wording import count, listing, percent, shortened, tex_vector
+
+STAGE = 1
+ROWS_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Parameters:
+    estimators: tuple[Mapping[str, Any], ...] = learners(mixed.UNLIKE_LEARNERS, "Members")
+    final_estimator: tuple[Mapping[str, Any], ...] = learners(
+        [{"id": "logistic-regression"}], "Meta-learner", several=False
+    )
+    cv: int = integer(4, "Folds", 2, 10)
+
+
+PSEUDOCODE = (
+    "deal the rows into folds",
+    "predict each fold from the others",
+    "train that member on all the rows",
+    "train a meta-learner on the predictions",
+    "predict by members, then meta-learner",
+)
+
+
+def meta_features(probabilities: Sequence[Array]) -> Array:
+    """The members' probabilities side by side. Of two classes, the second's says it all."""
+    return np.hstack([each[:, 1:] if each.shape[1] == 2 else each for each in probabilities])
+
+
+@dataclass(frozen=True, eq=False)
+class Stack(Partition):
+    members: Sequence[Remembered]
+    names: Sequence[str]
+    meta: Partition
+    classes: tuple[str, ...]
+
+    @property
+    def sure_at(self) -> float | None:
+        return self.meta.sure_at
+
+    def inputs(self, X: Array) -> Array:
+        return meta_features([member.probabilities(X) for member in self.members])
+
+    def scores(self, X: Array) -> Array:
+        return self.meta.scores(self.inputs(X))
+
+    def predict(self, X: Array) -> Array:
+        return self.meta.predict(self.inputs(X))
+
+    def probabilities(self, X: Array) -> Array:
+        return self.meta.probabilities(self.inputs(X))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return mixed.combined_on(grid, self.members, lambda _, answers: self.meta.scores(meta_features(answers)))
+
+    def edges(self, feature: int) -> Array | None:
+        return mixed.edges_of(self.members, feature)
+
+    def explain(self, x: Array) -> Story:
+        winner = self.predict(x[None])[0]
+        chances = (percent(member.probabilities(x[None])[0, winner]) for member in self.members)
+        opinions = listing((f"{name} {chance}" for name, chance in zip(self.names, chances, strict=True)), most=4)
+        caption = (
+            f"The members' chances of {self.classes[winner]} are: {opinions}. From those the meta-learner makes it "
+            f"{percent(self.probabilities(x[None])[0, winner])}, so the class is {self.classes[winner]}."
+        )
+        return Story(caption, marks=boundaries(self.members))
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """`held_out` has the members' out-of-fold probabilities, shape (rows, classes) each; NaN for folds yet to come."""
+
+    data: Data
+    names: list[str]
+    folds: Array
+    models: tuple[Remembered, ...] = ()
+    held_out: tuple[Array, ...] = ()
+
+
+def stacking(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    members, meta_learner = mixed.checked_members(parameters.estimators, data), Member.of(parameters.final_estimator[0])
+    state = State(data, names_of(members), mixed.deal_folds(data, parameters.cv, rng))
+    check_suits(meta_learner, replace(data, features=()))
+    yield Step(tell_folds(state), 1, grain=STAGE)
+
+    for index, member in enumerate(members):
+        held_out = np.full((len(data.X), len(data.classes)), np.nan)
+        for fold in range(parameters.cv):
+            rows = np.flatnonzero(state.folds == fold)
+            model = Remembered(mixed.fit_without(rows, member, data, rng))
+            held_out[rows] = model.probabilities(data.X[rows])
+            state = replace(state, held_out=(*state.held_out[:index], held_out.copy()))
+            yield Step(tell_fold(state, model, fold), 2, model)
+        state = replace(state, models=(*state.models, Remembered(fit_classifier(member, data, rng))))
+        yield Step(tell_member(state), 3, state.models[-1], grain=STAGE)
+
+    meta = fit_classifier(meta_learner, meta_table(state), rng)
+    stack = Stack(state.models, state.names, meta, data.classes)
+    yield Step(tell_meta(state, stack, meta_learner.algorithm.title), 4, stack, grain=STAGE)
+    yield Step(tell_end(state, stack), 5, stack, grain=STAGE)
+    return "stacked"
+
+
+def meta_table(state: State) -> Data:
+    """The meta-learner's training rows: the same labels, and the out-of-fold predictions as features."""
+    data, X = state.data, meta_features(state.held_out)
+    classes = data.classes[1:] if len(data.classes) == 2 else data.classes
+    names = [f"{member}: {name}" for member in state.names for name in classes]
+    features = tuple(Column(name, "numeric", values) for name, values in zip(names, X.T, strict=True))
+    return replace(data, X=X, features=features, scaler=None)
+
+
+def reliance(state: State, meta: Partition) -> Array:
+    """For each member, how far the meta-learner's probabilities move if that member gives only its average answer."""
+    usual, moves = meta.probabilities(meta_features(state.held_out)), []
+    for index, own in enumerate(state.held_out):
+        muted = [*state.held_out[:index], np.tile(own.mean(axis=0), (len(own), 1)), *state.held_out[index + 1 :]]
+        moves.append(np.abs(meta.probabilities(meta_features(muted)) - usual).sum(axis=1).mean() / 2)
+    return np.array(moves)
+
+
+# What each step says and shows
+
+
+def predictions_table(state: State, focus: Sequence[int] = ()) -> Table:
+    """With two classes the second's probability, as the meta-learner gets it; with more, the true class's."""
+    data, two = state.data, len(state.data.classes) == 2
+
+    def cells(row: int) -> list[str]:
+        chances = [each[row, 1 if two else data.y[row]] for each in state.held_out]
+        chances += [np.nan] * (len(state.names) - len(chances))
+        written = ("·" if np.isnan(chance) else f"{chance:.2f}" for chance in chances)
+        return [f"{data.rows[row] + 1}: {data.classes[data.y[row]]}", *written]
+
+    header = [f"P({data.classes[1] if two else 'its class'}) by", *(f"#{each + 1}" for each in range(len(state.names)))]
+    return Table("Predictions", header, list(map(cells, range(len(data.X))[:ROWS_LISTED])), focus)
+
+
+def gallery(state: State, trial: Partition | None = None, focus: int | None = None) -> Chart:
+    names = [f"#{number} {name}" for number, name in enumerate(state.names, 1)]
+    return members_chart(state.data, names, [*state.models, *([trial] if trial else [])], focus)
+
+
+@told_later
+def tell_folds(state: State) -> Telling:
+    caption = (
+        f"The {len(state.folds)} rows are dealt into {state.folds.max() + 1} folds, so that each of the "
+        f"{count(len(state.names), 'member')} can be asked about rows that it has not seen."
+    )
+    yield caption
+    charts = [gallery(state), predictions_table(state)]
+    return Story(caption, charts=charts, groups=state.folds, group_name="fold")
+
+
+@told_later
+def tell_fold(state: State, model: Partition, fold: int) -> Telling:
+    data, index, rows = state.data, len(state.models), np.flatnonzero(state.folds == fold)
+    wrong = int((model.predict(data.X[rows]) != data.y[rows]).sum())
+    caption = (
+        f"#{index + 1}, {state.names[index]}, is trained without fold {fold + 1} and predicts its "
+        f"{count(len(rows), 'row')}, {wrong} wrongly. Its probabilities go into the table."
+    )
+    yield caption
+    formula = [
+        rf"P_{index + 1}(x_{{{data.rows[rows[0]] + 1}}}) = {tex_vector(state.held_out[index][rows[0]].round(2))}"
+    ]
+    table = predictions_table(state, rows.tolist())
+    return Story(
+        caption, formula, [Rings(rows, label="held-out fold", role="focus")], [table, gallery(state, model, index)]
+    )
+
+
+@told_later
+def tell_member(state: State) -> Telling:
+    data, index, rows = state.data, len(state.models) - 1, len(state.folds)
+    unseen = np.flatnonzero(winners(state.held_out[index]) != data.y)
+    caption = (
+        f"For later use, {state.names[index]} is trained on all {rows} rows. It gets "
+        f"{len(mistakes(state.models[index], data))} of them wrong now, and got {len(unseen)} wrong when held out."
+    )
+    yield caption
+    formula = [rf"\text{{held-out error}} = \frac{{{len(unseen)}}}{{{rows}}} = {len(unseen) / rows:.3f}"]
+    charts = [gallery(state, focus=index), predictions_table(state)]
+    return Story(caption, formula, [Rings(unseen, label="wrong when held out", role="alert")], charts)
+
+
+@told_later
+def tell_meta(state: State, stack: Stack, title: str) -> Telling:
+    data, relied = state.data, reliance(state, stack.meta)
+    caption = f"One more model, the meta-learner ({title}), learns the class from the members' answers alone. "
+    caption += (
+        f"It relies most on {state.names[relied.argmax()]}." if relied.max() > 1e-9 else "It finds no use for them."
+    )
+    yield caption
+    opinions = np.array([member.probabilities(data.X) for member in stack.members])
+    row = int(opinions.std(axis=0).sum(axis=1).argmax())
+    formula = [
+        rf"z = {tex_vector(stack.inputs(data.X)[row].round(2))}",
+        rf"\text{{meta}}(z) = {tex_vector(stack.probabilities(data.X)[row].round(2))}",
+    ]
+    charts = [Bars("Reliance", state.names, relied.round(3), "change in P without this member"), gallery(state)]
+    question = WhichClass("The members disagree here. What will the stack say?", [row], int(stack.predict(data.X)[row]))
+    return Story(caption, formula, [Rings([row], label="most disputed, z", role="focus")], charts, question=question)
+
+
+@told_later
+def tell_end(state: State, stack: Stack) -> Telling:
+    data = state.data
+    alone = listing(str(len(mistakes(model, data))) for model in stack.members)
+    caption = (
+        "A new point goes to the members, and their answers to the meta-learner. "
+        f"The stack gets {count(len(mistakes(stack, data)), 'training row')} wrong; the members got {alone}."
+    )
+    yield caption
+    inputs = r",\ ".join(shortened((f"P_{each + 1}(x)" for each in range(len(stack.members))), r"\ldots", most=3))
+    marks = boundaries(stack.members)
+    return Story(caption, [rf"\hat y(x) = \text{{meta}}({inputs})"], marks, [gallery(state)])
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    twins, stack = mixed.named_twins([Member.of(entry) for entry in parameters.estimators], data), steps[-1].model
+    assert isinstance(stack, Stack)
+    answers = tuple(member.probabilities(data.X) for member in stack.members)
+    table = meta_table(State(data, list(stack.names), data.rows, held_out=answers))
+    final = twin_of_member(Member.of(parameters.final_estimator[0]), table)
+    if twins is None or final is None or not mixed.gives_probabilities(twins):
+        return None
+    settings = {"estimators": twins, "final_estimator": final, "cv": parameters.cv, "stack_method": "predict_proba"}
+    return Twin("sklearn.ensemble.StackingClassifier", settings, exact=False)
+
+
+STACKING = Algorithm(
+    id="stacking",
+    title="Stacking",
+    task=Task.CLASSIFY,
+    family=FAMILY,
+    parameters=Parameters,
+    steps=stacking,
+    pseudocode=PSEUDOCODE,
+    grains=("fold", "stage"),
+    accepts_nominal=True,
+    twin=twin,
+    works=Example(
+        "moons", "Members of unequal worth. It finds out which to trust, where a vote would count all alike."
+    ),
+    fails=Example(
+        "circles",
+        "Members that all miss the pattern. The meta-learner sees only their answers, and has nothing to work with.",
+        {"estimators": "logistic-regression; logistic-regression"},
+    ),
+)

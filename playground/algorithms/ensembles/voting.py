@@ -1,0 +1,286 @@
+"""Voting: train several different classifiers on the same rows, and go with the majority.
+
+A hard vote counts the classes that the members pick. A soft vote averages their probabilities, so that a sure member
+outweighs a doubtful one. Either helps only if the members make different mistakes.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.ensembles import mixed
+from playground.algorithms.ensembles.committee import FAMILY, Committee, names_of, outcome, standings
+from playground.algorithms.ensembles.mixed import SUMMED_DECIMALS, Remembered, boundaries, members_chart, mistakes
+from playground.algorithms.members import Member
+from playground.algorithms.shared.fitting import fit_classifier
+from playground.algorithms.trees.nodes import SUMMED
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Bars, Table
+from playground.core.marks import Labels, Rings, Sketch
+from playground.core.models import Grid, Partition, winners
+from playground.core.parameters import choice, integer, learners, numbers
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.errors import InputError
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num, shortened, tex
+
+STAGE = 1
+WORKED_VOTES = 5
+
+
+@dataclass(frozen=True)
+class Parameters:
+    estimators: tuple[Mapping[str, Any], ...] = learners(mixed.UNLIKE_LEARNERS, "Members")
+    voting: str = choice("hard", "Vote with", {"hard": "classes", "soft": "probabilities"})
+    weighting: str = choice(
+        "typed",
+        "Weights",
+        {"typed": "equal, or as typed", "accuracy": "by accuracy"},
+        help="A member's accuracy is measured on held-out folds of the training rows.",
+    )
+    weights: tuple[float, ...] = numbers(
+        "Each member's weight",
+        limits=(0, 1000),
+        when={"weighting": ("typed",)},
+        help="Such as 2, 1, 1. Empty is equal.",
+    )
+    cv: int = integer(3, "Folds", 2, 10, when={"weighting": ("accuracy",)})
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    return (
+        "train each member on all the rows",
+        "w = its held-out accuracy" if parameters.weighting == "accuracy" else "give each a weight w, by default 1",
+        "at x, add w to each member's class" if parameters.voting == "hard" else "at x, sum w · P(class) over members",
+        "predict the class with the most",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Vote(Partition):
+    """Its scores are each class's share of the vote. A hard vote is counted by `committee`."""
+
+    members: Sequence[Remembered]
+    names: Sequence[str]
+    weights: Array
+    classes: tuple[str, ...]
+    committee: Committee | None
+    sure_at = 1.0
+
+    def ballots(self, X: Array) -> Array:
+        """What each member gives each class, shape (members, rows, classes)."""
+        if self.committee:
+            return np.array([np.eye(len(self.classes))[member.predict(X)] for member in self.members])
+        return np.array([member.probabilities(X) for member in self.members])
+
+    def scores(self, X: Array) -> Array:
+        return self.committee.scores(X) if self.committee else self._averaged(self.ballots(X))
+
+    def probabilities(self, X: Array) -> Array:
+        return self.scores(X)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        if self.committee:
+            return self.committee.grid_scores(grid)
+        return mixed.combined_on(grid, self.members, lambda _, ballots: self._averaged(np.array(ballots)))
+
+    def _averaged(self, ballots: Array) -> Array:
+        return ties.levelled(np.average(ballots, 0, self.weights), SUMMED)
+
+    def edges(self, feature: int) -> Array | None:
+        return mixed.edges_of(self.members, feature)
+
+    def result(self, x: Array) -> str:
+        shares = self.scores(x[None])[0]
+        if self.committee:
+            votes = self.committee.votes(x[None])[0]
+            return f"The votes are {standings(votes, self.classes)}. {outcome(votes, self.classes)}"
+        chances = standings(shares * (shares >= 0.005), self.classes, as_percents=True)
+        return f"The mean chances are {chances}. {outcome(shares, self.classes)}"
+
+    def explain(self, x: Array) -> Story:
+        picks = [self.classes[each] for each in winners(self.ballots(x[None])[:, 0])]
+        opinions = listing((f"{name} says {pick}" for name, pick in zip(self.names, picks, strict=True)), most=4)
+        marks = [*boundaries(self.members), Labels(x, [listing(picks, most=4)], role="focus")]
+        return Story(f"{opinions}. {self.result(x)}", marks=marks)
+
+
+def voting(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    members = mixed.checked_members(parameters.estimators, data)
+    names, measured = names_of(members), parameters.weighting == "accuracy"
+    weights = np.zeros(len(members)) if measured else typed_weights(parameters)
+    folds = mixed.deal_folds(data, parameters.cv, rng) if measured else None
+    yield Step(tell_start(data, names, parameters), 1, grain=STAGE)
+
+    models: tuple[Remembered, ...] = ()
+    for index, member in enumerate(members):
+        models += (Remembered(fit_classifier(member, data, rng)),)
+        yield Step(tell_member(data, names, models), 1, models[-1], grain=STAGE)
+        if folds is not None:
+            wrong = held_out_mistakes(member, data, folds, rng)
+            weights[index] = 1 - len(wrong) / len(data.X)
+            yield Step(tell_weight(data, names, models, weights[: index + 1], wrong), 2, models[-1])
+    if not weights.any():  # every member was always wrong, so none deserves more than another
+        weights = np.ones(len(members))
+
+    committee = None
+    if parameters.voting == "hard":
+        committee = Committee.empty(data.classes, len(data.features))
+        for model, weight in zip(models, weights.tolist(), strict=True):
+            committee = committee.joined_by(model, weight)
+    vote = Vote(models, names, weights, data.classes, committee)
+
+    picks = np.array([model.predict(data.X) for model in models])
+    disputed = np.flatnonzero((picks != picks[0]).any(axis=0))
+    yield Step(tell_disputes(data, vote, disputed), 3, grain=STAGE)
+    # One point for each way of disagreeing.
+    for row in disputed[np.unique(picks[:, disputed], axis=1, return_index=True)[1][:WORKED_VOTES]].tolist():
+        yield Step(tell_ballot(data, vote, row), 3)
+    yield Step(tell_end(data, vote), 4, vote, grain=STAGE)
+    return "votes counted"
+
+
+def typed_weights(parameters: Parameters) -> Array:
+    members = len(parameters.estimators)
+    weights = np.array(parameters.weights or np.ones(members))
+    if len(weights) != members:
+        raise InputError(f"Type {count(members, 'weight')}, one for each member, or none for an equal vote.")
+    if weights.max() < 0.001:
+        raise InputError("At least one member needs a weight of 0.001 or more.")
+    return weights
+
+
+def held_out_mistakes(member: Member, data: Data, folds: Array, rng: np.random.Generator) -> Array:
+    predicted = np.empty(len(data.X), int)
+    for rows in (np.flatnonzero(folds == fold) for fold in np.unique(folds)):
+        predicted[rows] = mixed.fit_without(rows, member, data, rng).predict(data.X[rows])
+    return np.flatnonzero(predicted != data.y)
+
+
+# What each step says and shows
+
+
+@told_later
+def tell_start(data: Data, names: list[str], parameters: Parameters) -> Telling:
+    caption = f"{count(len(names), 'member')} will learn from the same {len(data.X)} rows: {listing(names, most=4)}."
+    yield caption
+    return Story(caption, charts=[members_chart(data, names, ())])
+
+
+@told_later
+def tell_member(data: Data, names: list[str], models: Sequence[Partition]) -> Telling:
+    index, rows, wrong = len(models) - 1, len(data.X), mistakes(models[-1], data)
+    caption = f"{names[index]}, on its own, gets {len(wrong)} of the {rows} training rows wrong."
+    if index and len(wrong):
+        shared = np.isin(wrong, np.concatenate([mistakes(model, data) for model in models[:-1]])).sum()
+        caption += f" An earlier member also missed {shared} of them." if shared else " No earlier member missed those."
+    yield caption
+    formula = [rf"\text{{accuracy}} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {1 - len(wrong) / rows:.3f}"]
+    marks = [Sketch(model, label="earlier member") for model in models[-2:-1]]
+    return Story(caption, formula, marks, [members_chart(data, names, models, index)])
+
+
+@told_later
+def tell_weight(data: Data, names: list[str], models: Sequence[Partition], weights: Array, wrong: Array) -> Telling:
+    index, rows = len(models) - 1, len(data.X)
+    caption = (
+        f"Tested on rows held out from its training, {names[index]} gets {len(wrong)} of {rows} wrong. "
+        f"Its accuracy, {weights[index]:.3f}, is its weight."
+    )
+    yield caption
+    formula = [rf"w_{index + 1} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {weights[index]:.3f}"]
+    charts = [
+        Bars("Weights", names[: index + 1], weights, "held-out accuracy"),
+        members_chart(data, names, models, index),
+    ]
+    return Story(caption, formula, [Rings(wrong, label="wrong when held out", role="alert")], charts)
+
+
+@told_later
+def tell_disputes(data: Data, vote: Vote, disputed: Array) -> Telling:
+    caption = "The members agree on every training row, so the vote matters only between their boundaries."
+    if len(disputed):
+        caption = (
+            f"The members agree on {count(len(data.X) - len(disputed), 'row')}. "
+            f"The vote has to settle the other {len(disputed)}, which lie between their boundaries."
+        )
+    yield caption
+    formula = [r"w = (" + r",\ ".join(map(tex, vote.weights)) + ")"]
+    marks = [*boundaries(vote.members), Rings(disputed, label="disputed", role="alert")]
+    return Story(caption, formula, marks, [members_chart(data, vote.names, vote.members)])
+
+
+@told_later
+def tell_ballot(data: Data, vote: Vote, row: int) -> Telling:
+    ballots, shares = vote.ballots(data.X)[:, row], vote.scores(data.X)[row]
+    winner = int(shares.argmax())
+    truth = "That is right." if winner == data.y[row] else f"But it is {data.classes[data.y[row]]}."
+    caption = f"Take {data.name(row)}. {vote.result(data.X[row])} {truth}"
+    yield caption
+    given = ballots[:, winner].round(SUMMED_DECIMALS)
+    weights, given, total = operands(
+        shares[winner], lambda w, p, total: w @ p / total, vote.weights, given, vote.weights.sum()
+    )
+    terms = shortened((rf"{tex(w)} \cdot {tex(p)}" for w, p in zip(weights, given, strict=True)), r"\cdots", 4)
+    formula = [r"\text{winner's share} =", rf"\frac{{{' + '.join(terms)}}}{{{tex(total)}}} = {tex(shares[winner])}"]
+    rows = [
+        (name, data.classes[winners(ballot)], num(weight), num(share))
+        for name, ballot, weight, share in zip(vote.names, ballots, vote.weights, given, strict=True)
+    ]
+    table = Table(
+        "Ballot",
+        ("member", "says", "w", f"to {data.classes[winner]}"),
+        rows,
+        np.flatnonzero(winners(ballots) == winner).tolist(),
+    )
+    marks = [*boundaries(vote.members), Rings([row], label="this point", role="focus")]
+    story = Story(caption, formula, marks)
+    question = WhichClass("Which class wins the vote at this point?", [row], winner)
+    return replace(story, charts=[table, members_chart(data, vote.names, vote.members)], question=question)
+
+
+@told_later
+def tell_end(data: Data, vote: Vote) -> Telling:
+    alone = listing(str(len(mistakes(model, data))) for model in vote.members)
+    caption = (
+        f"Every spot is settled that way. The vote gets {count(len(mistakes(vote, data)), 'training row')} wrong; "
+        f"alone, the members got {alone} wrong."
+    )
+    yield caption
+    ballot = "[h_m(x) = k]" if vote.committee else r"P_m(k \mid x)"
+    formula = [rf"\hat y(x) = \arg\max_k \sum_m w_m\,{ballot}"]
+    return Story(caption, formula, boundaries(vote.members), [members_chart(data, vote.names, vote.members)])
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    twins, vote = mixed.named_twins([Member.of(entry) for entry in parameters.estimators], data), steps[-1].model
+    if twins is None or (parameters.voting == "soft" and not mixed.gives_probabilities(twins)):
+        return None
+    assert isinstance(vote, Vote)
+    settings = {"estimators": twins, "voting": parameters.voting, "weights": vote.weights.tolist()}
+    return Twin("sklearn.ensemble.VotingClassifier", settings, exact=all(each.exact for _, each in twins))
+
+
+VOTING = Algorithm(
+    id="voting",
+    title="Voting",
+    task=Task.CLASSIFY,
+    family=FAMILY,
+    parameters=Parameters,
+    steps=voting,
+    pseudocode=pseudocode,
+    grains=("step", "stage"),
+    accepts_nominal=True,
+    twin=twin,
+    works=Example(
+        "wine",
+        "Members that are about equally good and err in different places: a lone mistake is outvoted.",
+        {"estimators": "decision-tree; naive-bayes; knn n_neighbors=1"},
+    ),
+    fails=Example("moons", "Two members that are wrong in the same way outvote the one that is right."),
+)

@@ -1,1 +1,0 @@
-"""The parts that learners from nearest neighbours share."""

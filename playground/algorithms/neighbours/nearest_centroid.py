@@ -1,0 +1,204 @@
+"""Nearest centroid: sum up each class by its centre, and give a point the class of the nearest one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import scipy
+
+from playground.algorithms.trees.midpoints import scaling_offset
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Table
+from playground.core.marks import Centres, Mark, Segments, Sketch
+from playground.core.models import Partition
+from playground.core.parameters import choice
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import tex_addends
+from playground.printing.rounding import apart, operands, to_within
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
+
+MOST_SPOKES = 600
+MOST_BISECTORS = 6
+
+
+@dataclass(frozen=True)
+class Parameters:
+    metric: str = choice(
+        "euclidean",
+        "Distance",
+        {"euclidean": "Euclidean, to means", "manhattan": "Manhattan, to medians"},
+        help="The mean is the centre with the least squared distance to its class; the median, the least Manhattan.",
+    )
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    centre = "mean" if parameters.metric == "euclidean" else "median"
+    return f"μ = the {centre} of each class", "two classes meet where equally far", "say the class of the nearest μ"
+
+
+@dataclass(frozen=True, eq=False)
+class Centroids(Partition):
+    centres: Array  # (classes, d)
+    classes: tuple[str, ...]
+    euclidean: bool
+    scales: Array  # (d,): of the rounding error in each feature of a centre
+
+    @property
+    def affine(self) -> bool:
+        return self.euclidean
+
+    def distances(self, X: Array) -> Array:
+        distances = scipy.spatial.distance.cdist(X, self.centres, "euclidean" if self.euclidean else "cityblock")
+        return ties.zeroed(distances, self.scales.sum())
+
+    def scores(self, X: Array) -> Array:
+        if not self.euclidean:  # whole areas can be equally far from two centres
+            distances = scipy.spatial.distance.cdist(X, self.centres, "cityblock")
+            nearness = ties.levelled(-distances, self.scales.sum() + distances[:, :1])
+            return nearness / (np.ptp(self.centres, axis=0).sum() or 1)
+        # ‖x − μ‖² = ‖x‖² − 2x·μ + ‖μ‖². All classes share ‖x‖², and the rest is linear: borders are straight.
+        offsets, centres = X - self.centres[0], self.centres - self.centres[0]
+        reach = np.ptp(centres, axis=0)
+        scale = np.abs(offsets) @ (self.scales * (reach > 0)) + reach @ self.scales
+        return ties.levelled(2 * offsets @ centres.T - (centres**2).sum(axis=1), scale[:, None])
+
+    def between(self, first: int, second: int) -> "Centroids":
+        return replace(self, centres=self.centres[[first, second]], classes=(self.classes[first], self.classes[second]))
+
+    def explain(self, x: Array) -> Story:
+        distances, best = self.distances(x[None])[0], int(self.predict(x[None])[0])
+        scores = self.scores(x[None])[0]
+        near = np.argsort(-scores, kind="stable")[:4]
+        tied = scores == scores[best]
+        distances = np.where(tied, distances[best], distances)[near]
+        texts = list(map(num, [*apart(*distances[:2]), *distances[2:]]))
+        told = listing(f"{text} from {self.classes[c]}" for text, c in zip(texts, near, strict=True))
+        outcome = "A tie goes to the first class" if tied.sum() > 1 else "The nearest centroid wins"
+        lines = Segments(x, self.centres[near], texts=texts, label="distance", groups=near)
+        return Story(f"This spot is {told}. {outcome}: {self.classes[best]}.", marks=[lines])
+
+
+def nearest_centroid(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    euclidean, classes = parameters.metric == "euclidean", range(len(data.classes))
+    model = fit(data, euclidean)
+    for c in classes:
+        yield Step(tell_centre(data, model, c), 1, grain=c == classes[-1])
+    pairs = list(combinations(classes, 2))
+    for done in range(1, len(pairs) + 1):
+        yield Step(tell_bisector(data, model, pairs[:done]), 2, grain=done == len(pairs))
+    yield Step(tell_regions(data, model), 3, model, grain=1)
+    return None
+
+
+def fit(data: Data, euclidean: bool) -> Centroids:
+    # Measured from one row, so that a long sum of large numbers loses no digits.
+    centre_of, offsets = np.mean if euclidean else np.median, data.X - data.X[0]
+    centres = data.X[0] + np.array([centre_of(offsets[data.y == c], axis=0) for c in range(len(data.classes))])
+    scales = (np.abs(data.X[0]) + np.abs(offsets).mean(axis=0)) + [
+        scaling_offset(data, j) for j in range(len(data.features))
+    ]
+    # Coordinates that are the same by hand become those of the first class that has them.
+    same = ties.at_most(np.abs(centres[:, None] - centres), 0, scales)
+    centres = np.take_along_axis(centres, same.argmax(axis=1), axis=0)
+    return Centroids(ties.zeroed(centres, scales), data.classes, euclidean, scales)
+
+
+# What each step says and shows
+
+
+def shown(model: Centroids, spot: Array) -> list[float]:
+    """With the digits that tell the centroids apart, however far they all are from 0."""
+    reach = np.ptp(model.centres, axis=0)
+    return [to_within(value, each / 100 or np.inf) for value, each in zip(spot, reach, strict=True)]
+
+
+def picture(data: Data, model: Centroids, known: int, caption: str, formula: list[str], *extra: Mark) -> Story:
+    centres = model.centres[:known]
+    listed = range(known)[-4:]
+    columns = [shown(model, centres[c]) for c in listed]
+    rows = [[feature.name, *(num(column[j]) for column in columns)] for j, feature in enumerate(data.features)]
+    chart = Table("Centroids", ["", *(data.classes[c] for c in listed)], rows)
+    initials = [name[:1].upper() for name in data.classes]
+    texts = initials[:known] if len(set(initials)) == len(initials) else ()
+    return Story(
+        caption, formula, [*extra, Centres(centres, texts=texts, label="centroid", groups=range(known))], [chart]
+    )
+
+
+@told_later
+def tell_centre(data: Data, model: Centroids, c: int) -> Telling:
+    rows, centre = np.flatnonzero(data.y == c), model.centres[c]
+    how = "Average" if model.euclidean else "Take the middle value of"
+    caption = f"{how} each feature over the {count(len(rows), 'point')} of {data.classes[c]}. "
+    printed = shown(model, centre)
+    caption += f"That is its centroid, {vector(printed)}."
+    yield caption
+    formula = [rf"\mu = {tex_vector(printed)}"]
+    if model.euclidean:
+        [sums] = operands(printed, lambda sums: sums / len(rows), centre * len(rows))
+        formula.insert(0, rf"\mu = {tex_vector(sums)}\ /\ {len(rows)}")
+    some = rows[:MOST_SPOKES]
+    spokes = Segments(some, centre, label="its points", role="faint", groups=data.y[some])
+    question = WhereTo(f"Where is the centroid of {data.classes[c]}?", centre, some)
+    return replace(picture(data, model, c + 1, caption, formula, spokes), question=question)
+
+
+@told_later
+def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) -> Telling:
+    pair = model.between(*pairs[-1])
+    (start, end), names = pair.centres, " and ".join(pair.classes)
+    gap = pair.distances(start[None])[0, 1]
+    shape = "a straight line, at right angles to the gap" if model.euclidean else "a bent line through their middle"
+    caption = f"The centroids of {names} are {num(gap)} apart. The spots equally far from both form {shape}."
+    if not gap:
+        caption = f"{names} have the same centroid, so no line parts them. The tie goes to {pair.classes[0]}."
+    yield caption
+    distance, middle = tex_addends(np.abs(end - start), gap), ties.zeroed((start + end) / 2, model.scales)
+    if model.euclidean:
+        [squares] = operands(gap, lambda squares: np.sqrt(squares.sum()), (end - start) ** 2)
+        distance = rf"\sqrt{{{tex_sum(squares)}}}"
+    formula = [f"d = {distance}", f"= {tex(gap)}", rf"\text{{middle}} = {tex_vector(shown(model, middle))}"]
+    marks: list[Mark] = [
+        Sketch(model.between(*earlier), label="earlier bisector") for earlier in pairs[-MOST_BISECTORS:-1]
+    ]
+    marks += [Segments(start, end, texts=[num(gap)], label="gap"), Sketch(pair, False, label="bisector", role="focus")]
+    return picture(data, model, len(data.classes), caption, formula, *marks)
+
+
+@told_later
+def tell_regions(data: Data, model: Centroids) -> Telling:
+    right, classes = int((model.predict(data.X) == data.y).sum()), len(data.classes)
+    caption = (
+        f"Each spot takes the class of its nearest centroid. {right:,} of {count(len(data.y), 'training point')} "
+        "lie nearest to their own."
+    )
+    yield caption
+    formula = [r"\hat y = \text{the } c \text{ with least } d(x, \mu_c)"]
+    story = picture(data, model, classes, caption, formula)
+    return replace(story, values={"to own centroid": model.distances(data.X)[np.arange(len(data.y)), data.y]})
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
+    return Twin("sklearn.neighbors.NearestCentroid", {"metric": parameters.metric})
+
+
+NEAREST_CENTROID = Algorithm(
+    id="nearest-centroid",
+    title="Nearest centroid",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=nearest_centroid,
+    pseudocode=pseudocode,
+    grains=("class", "stage"),
+    twin=twin,
+    works=Example(
+        "blobs", "Each class is one round clump, and all are about equally wide. It keeps one point a class."
+    ),
+    fails=Example(
+        "circles", "A class that is not one clump. A ring's centroid lies in its hole, on top of the other's."
+    ),
+)

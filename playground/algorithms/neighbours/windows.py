@@ -1,0 +1,193 @@
+"""A window of neighbours that slides over the data, as the local regressors show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.neighbours.distances import MINKOWSKI
+from playground.algorithms.neighbours.drawing import describe, distance_formula, rings, rounded, shape
+from playground.algorithms.neighbours.search import Finder, Neighbourhood
+from playground.core.charts import Curve, Curves, Table
+from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
+from playground.core.models import Regressor
+from playground.core.questions import WhereTo
+from playground.core.step import Story, Telling, told_later
+from playground.printing.rounding import operands, to_within
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, tex
+
+STOPS = 15
+MOST_CELLS_AT_ONCE = 50_000
+MOST_LEFT_OUT = 500
+TRACE_PIECES, PIECE = 4, 120  # a mark with many more lines is drawn thin
+
+
+@dataclass(frozen=True, eq=False)
+class Windowed(Regressor):
+    """Predicts from the k nearest rows alone."""
+
+    finder: Finder
+    k: int
+    weights: str
+
+    def predict(self, X: Array) -> Array:
+        parts = np.array_split(X, X.size * max(self.k, X.shape[1]) // MOST_CELLS_AT_ONCE + 1)
+        return np.concatenate([self.estimate(spots, *self.finder.nearest(spots, self.k)) for spots in parts])
+
+    def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
+        """From each spot's neighbours, given as a row of `distances` and of `rows`."""
+        raise NotImplementedError
+
+    @cached_property
+    def scale(self) -> float:
+        """Of a prediction's rounding error."""
+        return ties.magnitude(self.finder.data.y)
+
+    def shown(self, prediction: float) -> float:
+        """With the digits that tell it from other predictions, however far they all are from 0."""
+        return to_within(prediction, np.ptp(self.finder.data.y) / 200 or np.inf)
+
+    def window(self, spot: Array) -> Neighbourhood:
+        return self.finder.around(spot, self.k, self.weights)
+
+    def edges(self, feature: int) -> Array | None:
+        """Along one input, a point gives way to the k-th after it halfway between the two."""
+        X = self.finder.data.X
+        if X.shape[1] > 1 or self.finder.ruler.metric not in MINKOWSKI:
+            return self.finder.edges(feature)
+        ordered = np.sort(X[:, 0])
+        return (ordered[self.k :] + ordered[: -self.k]) / 2
+
+    def window_marks(self, near: Neighbourhood) -> list[Mark]:
+        window = shape(self.finder.ruler, near, "window")
+        if len(near.spot) > 1 or np.ptp(near.weights) == 0:
+            return [window, rings(near)]
+        xs = self.finder.data.X[near.rows, 0]
+        order = xs.argsort()
+        return [window, Profile(0, xs[order], near.weights[order] / near.weights.max(), label="weight", role="focus")]
+
+    def answer_marks(self, spot: Array, value: float) -> list[Mark]:
+        at = np.append(spot, value)[None]
+        return [Rings(at, label="this spot", role="alert"), Labels(at, [num(self.shown(value))], role="alert")]
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """The window's journey. Along one input it traces the curve; with more, it visits the finished field."""
+
+    model: Windowed
+
+    @property
+    def traces(self) -> bool:
+        features = self.model.finder.data.features
+        return len(features) == 1 and not features[0].categorical
+
+    @property
+    def backdrop(self) -> Windowed | None:
+        return None if self.traces else self.model
+
+    @cached_property
+    def stops(self) -> Array:
+        data = self.model.finder.data
+        low, span = data.X.min(axis=0), np.ptp(data.X, axis=0)
+        if len(span) > 2 or any(feature.categorical for feature in data.features):
+            spots = np.unique(data.X, axis=0)
+            return spots[np.linspace(0, len(spots) - 1, min(STOPS, len(spots))).astype(int)]
+        if self.traces:
+            return np.unique(rounded(low + span * np.linspace(0, 1, STOPS)[:, None], data), axis=0)
+        across = np.linspace(0.1, 0.9, STOPS // 3)
+        snake = [(x, y) for turn, y in enumerate((0.8, 0.5, 0.2)) for x in across[:: (-1) ** turn]]
+        return rounded(low + span * np.array(snake), data)
+
+    @cached_property
+    def _curve(self) -> Array:
+        xs = np.linspace(self.stops[0], self.stops[-1], TRACE_PIECES * PIECE + 1)
+        return np.column_stack([xs, self.model.predict(xs)])
+
+    def trace(self, upto: int) -> list[Mark]:
+        """The curve as far as one of the stops."""
+        if not self.traces or upto < 1:
+            return []
+        line = self._curve[self._curve[:, 0] <= self.stops[upto, 0]]
+        pieces = (line[start : start + PIECE + 1] for start in range(0, len(line) - 1, PIECE))
+        return [Segments(piece[:-1], piece[1:], label="prediction so far", role="focus") for piece in pieces]
+
+    def table(self, near: Neighbourhood) -> Table:
+        data, shown = self.model.finder.data, self.model.shown
+        cells = zip(near.rows, near.distances, near.weights, strict=True)
+        rows = [
+            (data.name(row), num(distance), num(weight), num(shown(data.y[row]))) for row, distance, weight in cells
+        ]
+        return Table("Window", ("nearest", "distance", "weight", data.target or "y"), rows)
+
+    def answered(self, index: int, near: Neighbourhood, caption: str, formula: Sequence[str], *fit: Mark) -> Story:
+        value = self.model.predict(near.spot[None])[0]
+        marks = [*self.trace(index), *self.model.window_marks(near), *fit, *self.model.answer_marks(near.spot, value)]
+        guess = WhereTo("Where will the prediction be?", np.append(near.spot, value), near.rows)
+        return Story(caption, formula, marks, [self.table(near)], question=guess if self.traces else None)
+
+
+def error_chart(model: Windowed) -> Curves:
+    """For windows from much narrower to much wider than the chosen one."""
+    finder, size = model.finder, len(model.finder.data.X)
+    ks = np.unique((model.k * np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3])).round().clip(1, max(size - 1, 1))).astype(int)
+    tested = np.arange(0, size, size // MOST_LEFT_OUT + 1)
+    X, y, curves = finder.data.X[tested], finder.data.y[tested], []
+    finder.remember(tested, ks[-1] + 1)
+    found = {"train": finder.nearest(X, ks[-1])} | (
+        {"leave-one-out": finder.others(tested, ks[-1])} if size > 1 else {}
+    )
+    for label, (distances, rows) in found.items():
+        errors = np.array([y - model.estimate(X, distances[:, :k], rows[:, :k]) for k in ks])
+        curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
+    return Curves("Sweep", curves, "RMSE by k", log_y=True)
+
+
+@told_later
+def tell_start(slide: Slide, asked: int) -> Telling:
+    data, k = slide.model.finder.data, slide.model.k
+    plan = (
+        f"That is fewer than k = {asked}, so the window will hold them all."
+        if k < asked
+        else f"A window that holds the {k} nearest will visit each marked spot."
+    )
+    caption = f"Training is just remembering the {count(len(data.X), 'point')}. {plan}"
+    yield caption
+    stops = np.column_stack([slide.stops, np.full(len(slide.stops), data.y.min())])
+    rows = [(str(number), describe(data, spot)) for number, spot in enumerate(slide.stops, 1)]
+    marks: list[Mark] = [Rings(stops, label="spot to visit", role="alert")]
+    if slide.traces:
+        rows = [(str(number), num(x)) for number, x in enumerate(slide.stops[:, 0], 1)]
+        marks = [Cuts(0, slide.stops[:, 0], label="spot to visit", role="faint")]
+    return Story(caption, [rf"n = {len(data.X)},\ k = {k}"], marks, [Table("Window", ("stop", "spot"), rows)])
+
+
+@told_later
+def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Telling:
+    model, data = slide.model, slide.model.finder.data
+    where = f"{data.features[0].name} = {num(near.spot[0])}" if slide.traces else describe(data, near.spot)
+    caption = (
+        f"The window {'slides to' if index else 'starts at'} {where}. "
+        f"It must reach a distance of {num(near.radius)} to hold {count(model.k, 'point')}."
+    )
+    yield caption
+    formula = distance_formula(model.finder.ruler, near.spot, near.rows[-1], near.radius)
+    spot = Cuts(0, near.spot, label="this spot", role="alert") if slide.traces else model.answer_marks(near.spot, 0)[0]
+    marks = [*slide.trace(index - 1), *model.window_marks(near), spot]
+    return Story(caption, formula, marks, [slide.table(near)])
+
+
+@told_later
+def tell_end(model: Windowed, remark: str) -> Telling:
+    data = model.finder.data
+    tested = slice(None, None, len(data.X) // 2000 + 1)
+    errors = ties.zeroed(data.y[tested] - model.predict(data.X[tested]), model.scale)
+    squares, error = errors @ errors, np.sqrt(errors @ errors / len(errors))
+    caption = f"Doing so at every spot gives the model. {remark} It misses the training points by about {num(error)}."
+    yield caption
+    [squares] = operands(error, lambda squares: np.sqrt(squares / len(errors)), squares)
+    formula = [rf"\text{{RMSE}} = \sqrt{{{tex(squares)} / {len(errors)}}} = {tex(error)}"]
+    return Story(caption, formula, charts=[error_chart(model)])

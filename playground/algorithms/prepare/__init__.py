@@ -1,1 +1,0 @@
-"""The stages of `playground.data.stages`, as entries to watch."""

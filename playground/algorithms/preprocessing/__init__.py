@@ -1,0 +1,1 @@
+"""Scaling, binning, imputation and augmentation."""

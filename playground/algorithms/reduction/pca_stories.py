@@ -1,0 +1,251 @@
+"""What each step of PCA says and shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.algorithms.reduction import spread as draw
+from playground.algorithms.reduction.eigenvectors import degrees_between
+from playground.algorithms.reduction.rebuilding import (
+    all_columns,
+    column_names,
+    mean_error_formula,
+    projection_chart,
+    shadows,
+    written,
+)
+from playground.algorithms.reduction.spread import Spread
+from playground.algorithms.shared.scales import equalised
+from playground.core.charts import Chart
+from playground.core.charts.grids import Pairwise
+from playground.core.charts.series import Scree
+from playground.core.marks import Centres, Mark, Rings, Segments
+from playground.core.questions import WhereTo
+from playground.core.step import Story, Telling, told_later
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.digits import portion
+from playground.printing.rounding import apart, operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, tex, tex_vector, vector
+
+if TYPE_CHECKING:
+    from playground.algorithms.reduction.pca import Subspace
+
+VISIBLE_TURN = 0.5  # degrees
+
+
+def picture(
+    spread: Spread, caption: str, formula: Sequence[str], marks: Sequence[Mark], charts: Sequence[Chart]
+) -> Story:
+    return Story(caption, formula, marks, charts, offer=all_columns(spread.data))
+
+
+@told_later
+def tell_mean(spread: Spread) -> Telling:
+    caption = (
+        f"Measure every point from the mean, {vector(spread.written_mean)}. "
+        "PCA uses only where the points are, never their labels."
+    )
+    yield caption
+    row = spread.example
+    centred = spread.centred(row)
+    pairs = [
+        operands(result, np.subtract, x, mean)
+        for result, x, mean in zip(centred, spread.data.X[row], spread.mean, strict=True)
+    ]
+    x, mean = zip(*pairs, strict=True)
+    formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mean)}", f"= {tex_vector(centred)}"]
+    arrow = Segments(spread.mean, [row], arrows=True, label="x − μ")
+    marks = [draw.cross(spread), arrow, Rings([row], label="x", role="focus")]
+    return picture(spread, caption, formula, marks, [draw.columns_table(spread)])
+
+
+@told_later
+def tell_covariance(spread: Spread) -> Telling:
+    (i, j), names, degrees = spread.shown, column_names(spread.data), len(spread.data.X) - 1
+    c, a, b = spread.C[i, j], i + 1, j + 1
+    trend = "rise together" if c > 0 else "move opposite ways"
+    if abs(c) <= 0.1 * np.sqrt(spread.C[i, i] * spread.C[j, j]):
+        trend = "hardly vary together"
+    caption = (
+        f"The covariance matrix C sums up the cloud's shape. {names[i][:24]} and {names[j][:24]} {trend}: {num(c)}."
+    )
+    yield caption
+    return picture(
+        spread,
+        caption,
+        [
+            rf"C_{{{a},{b}}} = \sum (x_{{{a}}} - \mu_{{{a}}})(x_{{{b}}} - \mu_{{{b}}}) / (n - 1)",
+            f"= {tex_quotient(c * degrees, degrees, c)}",
+        ],
+        [draw.cross(spread), draw.ellipse(spread)],
+        [Pairwise("Covariance", spread.C, names)],
+    )
+
+
+def search(spread: Spread, model: Subspace, caption: str, formula: list[str], *extra: Mark) -> Story:
+    """The model's last component is the direction v that is still being turned."""
+    V, v = model.components[:-1], model.components[-1]
+    marks = [draw.ellipse(spread), *draw.arrows(spread, V), *extra, draw.pointer(spread, v, "v")]
+    shown = projection_chart(spread.data, replace(model, components=np.vstack([V[:1], v])))
+    shown = replace(shown, names=[*shown.names[:-1], "along v"])
+    return picture(spread, caption, formula, marks, [shown, draw.weights(spread, v)])
+
+
+@told_later
+def tell_guess(spread: Spread, model: Subspace) -> Telling:
+    V, v = model.components[:-1], model.components[-1]
+    caption = "To find the direction of most variance, start from a random one, v."
+    if len(V):
+        caption = f"For component {len(V) + 1}, start from a random direction v at right angles to those found."
+    caption += f" The variance along it is {num(spread.variance(v))}."
+    yield caption
+    formula = [f"v = {tex_vector(v)}", rf"v \cdot Cv = {tex(spread.variance(v))}"]
+    return search(spread, model, caption, formula)
+
+
+@told_later
+def tell_turn(spread: Spread, model: Subspace, before: Array, times: int) -> Telling:
+    V, v = model.components[:-1], model.components[-1]
+    again, square = f", {times:,} more times" * (times > 1), ", staying at right angles" * bool(len(V))
+    caption = (
+        f"Multiply v by C{again}{square}. "
+        f"It turns {num(round(degrees_between(before, v), 1))}°, and the variance along it rises to "
+        f"{num(spread.variance(v))}."
+    )
+    yield caption
+    formula = [rf"v \leftarrow C^{{{times}}} v / \|C^{{{times}}} v\|", f"= {tex_vector(v)}"]
+    if times == 1:
+        stretched = spread.C @ before
+        length = np.linalg.norm(stretched - V.T @ (V @ stretched))
+        stretched, length = operands(v, np.divide, length * v, length)
+        formula = [rf"Cv = {tex_vector(stretched)}", rf"v \leftarrow Cv / {tex(length)}", formula[1]]
+    ghost = Segments(spread.mean, spread.tips(before[None]), dashed=True, label="v before", role="ghost")
+    return search(spread, model, caption, formula, ghost)
+
+
+@told_later
+def tell_eigenvector(spread: Spread, V: Array) -> Telling:
+    v, number, variances = V[-1], len(V), np.array([spread.variance(v) for v in V])
+    share, heaviest = portion(spread.share(V[-1:])), int(np.abs(v).argmax())
+    caption = (
+        f"C stretches v without turning it: v is an eigenvector. This is PC{number}, with {share} of the variance."
+    )
+    if number == len(v):
+        caption = f"Only one direction is left at right angles: PC{number}, with the remaining {share} of the variance."
+    elif len(v) > 2 and v[heaviest] ** 2 > 0.98:
+        caption += f" It is almost purely {column_names(spread.data)[heaviest][:24]}."
+    if not variances[-1]:
+        caption = f"No variance is left, so any direction at right angles will do for PC{number}."
+    elif number > 1 and variances[-1] > 0.99 * variances[-2]:
+        caption = f"PC{number} has {share} of the variance, about as much as PC{number - 1}: their order means little."
+    yield caption
+    formula = [
+        rf"Cv = \lambda v,\quad \lambda_{{{number}}} = {tex(variances[-1])}",
+        f"v = {tex_vector(v)}",
+        tex_quotient(variances[-1], spread.total, variances[-1] / spread.total),
+    ]
+    marks = [draw.ellipse(spread), *draw.arrows(spread, V[:-1]), draw.pointer(spread, v, f"PC{number}")]
+    scree = Scree("Scree", variances / spread.total, number, len(v), "component")
+    return picture(spread, caption, formula, marks, [scree, draw.weights(spread, v)])
+
+
+@told_later
+def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> Telling:
+    data, u = spread.data, model.components[0]
+    angle, aside = draw.turn_to(V, u)
+    variance, best = spread.variance(u), spread.variance(V[0])
+    caption = f"Can any axis beat PC1's variance of {num(best)}? Drag the handle to turn this one, and watch."
+    if abs(angle) >= VISIBLE_TURN:
+        variance, best = apart(*equalised(np.array([variance, best]), best))
+        caption = (
+            f"Turned {num(round(abs(angle), 1))}° from PC1, the shadows have a variance of {num(variance)} "
+            f"against its {num(best)}. What they lose goes into the errors."
+        )
+    yield caption
+    marks = [
+        *shadows(data, model.rebuild(data.X), "shadow"),
+        draw.lines(spread, u[None], "your axis"),
+        *draw.arrows(spread, V[:1]),
+        Centres(handle[None], "axis", rewinds=False, label="handle", role="focus"),
+    ]
+    formula = [f"u = {tex_vector(u)}", rf"\mathrm{{variance}} = u \cdot Cu = {tex(variance)}"]
+    shown = replace(projection_chart(data, model), names=["along your axis"])
+    return picture(spread, caption, formula, marks, [draw.variance_by_angle(spread, V, aside, angle), shown])
+
+
+@told_later
+def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
+    (k, columns), row = model.components.shape, spread.example
+    share = spread.share(model.components)
+    caption = f"Keep {k} of the {columns} components, and with that {portion(share)} of the variance. Drop the rest."
+    if k == columns:
+        caption = f"Keep all {columns} components: the axes only turn, and nothing is lost."
+        caption += f" There cannot be {wanted}, as there are only {columns} columns." * ((wanted or 0) > columns)
+    yield caption
+    formula = [
+        r"\mathrm{share} = \text{kept eigenvalues} \ /\ \text{all of them}",
+        f"= {tex_quotient(share * spread.total, spread.total, share)}",
+    ]
+    marks = [draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
+    return picture(spread, caption, formula, marks, [draw.scree(spread, k), projection_chart(spread.data, model, row)])
+
+
+@told_later
+def tell_projection(spread: Spread, model: Subspace) -> Telling:
+    data, row, k = spread.data, spread.example, len(model.components)
+    z = ties.zeroed(model.components @ spread.centred(row), np.abs(model.components) @ spread.scales)
+    onto = {1: "the axis", 2: "the plane of PC1 and PC2"}.get(k, f"the space of the {k} components")
+    caption = (
+        f"Each point slides straight onto {onto}. Only {count(k, 'number')} {'is' if k == 1 else 'are'} left of it"
+    )
+    if k == len(model.mean):
+        caption = "With every component kept no point moves, but each gets new coordinates"
+    caption += f": x has z = {written(z)}."
+    yield caption
+    Z = ties.zeroed(model.embed(data.X), np.abs(model.components) @ spread.scales)
+    rebuilt = model.rebuild(data.X)
+    v, centred = operands(z[0], np.dot, model.components[0], spread.centred(row))
+    formula = [
+        rf"z_1 = v_1 \cdot (x - \mu) = {tex(z[0])}",
+        f"v_1 = {tex_vector(v)}",
+        rf"x - \mu = {tex_vector(centred)}",
+    ]
+    marks = [
+        draw.lines(spread, model.components),
+        Segments([row], rebuilt[row], arrows=True, label="path of x"),
+        Rings(rebuilt[row], label="x", role="focus"),
+    ]
+    charts = [projection_chart(data, model, row), draw.scree(spread, k)]
+    return replace(
+        picture(spread, caption, formula, marks, charts),
+        moved=rebuilt,
+        values={f"PC{index + 1}": column for index, column in enumerate(Z.T[:3])},
+        question=WhereTo("Where will the ringed point land?", rebuilt[row], about=[row]) if k == 1 else None,
+    )
+
+
+@told_later
+def tell_reconstruction(spread: Spread, model: Subspace) -> Telling:
+    data, row, (k, columns) = spread.data, spread.example, model.components.shape
+    errors, lost = model.predict(data.X), 1 - spread.share(model.components)
+    caption = (
+        f"Rebuilt from {count(k, 'number')} instead of {columns}, the points lose {portion(lost)} of their variance. "
+        f"The mean squared error is {num(errors.mean())}."
+    )
+    if not lost:
+        caption, errors = (
+            f"From {count(k, 'number')} each, every point is rebuilt exactly: nothing was lost.",
+            0 * errors,
+        )
+    yield caption
+    formula, rebuilt = mean_error_formula(errors), model.rebuild(data.X)
+    errors = errors * ties.below(0, np.sqrt(errors), spread.scales.max())
+    marks = [*shadows(data, rebuilt), draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
+    charts = [projection_chart(data, model, row), draw.scree(spread, k)]
+    return replace(picture(spread, caption, formula, marks, charts), values={"squared error": errors})

@@ -1,0 +1,138 @@
+"""A cloud's mean and covariance, and the marks and charts that show how it spreads in each direction."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.reduction.eigenvectors import NOTHING_LEFT, unit
+from playground.algorithms.reduction.rebuilding import column_names
+from playground.core.algorithm import Data
+from playground.core.charts import Curve, Curves, Table
+from playground.core.charts.series import Scree
+from playground.core.marks import Mark, Outline, Segments
+from playground.printing.digits import position
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import Rounded, num
+
+DEVIATIONS = 2  # how far the ellipse and the arrows reach
+FAR = 40  # in deviations of the whole cloud: off the canvas
+MOST_ARROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    data: Data
+    mean: Array
+    C: Array
+    scales: Array  # of the columns, for telling rounding errors from 0
+
+    @property
+    def total(self) -> float:
+        """The variance of all the columns together."""
+        return float(np.trace(self.C))
+
+    @property
+    def written_mean(self) -> list[Rounded]:
+        return position(self.mean, np.sqrt(np.diag(self.C)))
+
+    def centred(self, row: int) -> Array:
+        return np.asarray(ties.zeroed(self.data.X[row] - self.mean, self.scales))
+
+    def variance(self, v: Array) -> float:
+        """Along a direction of length 1."""
+        variance = float(v @ self.C @ v)
+        return variance if variance > NOTHING_LEFT * self.total else 0.0
+
+    def share(self, V: Array) -> float:
+        """Of the total variance, along directions at right angles."""
+        return min(round(sum(map(self.variance, V)) / self.total, 13), 1.0)
+
+    def tips(self, V: Array) -> Array:
+        """Of arrows from the mean, each as long as the points spread in its direction."""
+        return self.mean + DEVIATIONS * np.sqrt([self.variance(v) for v in V])[:, None] * V
+
+    @cached_property
+    def eigenvalues(self) -> Array:
+        """All of them, largest first, with those whose eigenvectors nobody asked for."""
+        return np.linalg.eigvalsh(self.C)[::-1].clip(0)
+
+    @cached_property
+    def shown(self) -> tuple[int, int]:
+        """Two columns: those on the canvas's axes, as far as they train."""
+        table = self.data.table
+        on_axes = [table.features.index(name) for name in table.axes if name in table.features] if table else []
+        first, second, *_ = dict.fromkeys([*on_axes, 0, 1])
+        return first, second
+
+    @cached_property
+    def example(self) -> int:
+        """A row whose numbers the formulas follow: well off the cloud's axis, so that it has a way to go."""
+        plane = (self.data.X - self.mean)[:, self.shown]
+        return int(np.abs(plane @ np.linalg.eigh(plane.T @ plane)[1][:, 0]).argmax())
+
+
+def lines(spread: Spread, V: Array, label: str = "kept axis") -> Mark:
+    reach = FAR * np.sqrt(spread.total) * V[:MOST_ARROWS]
+    return Segments(spread.mean - reach, spread.mean + reach, label=label, role="focus")
+
+
+def cross(spread: Spread) -> Mark:
+    reach = FAR * np.sqrt(spread.total) * np.eye(len(spread.C))[list(spread.shown)]
+    return Segments(spread.mean - reach, spread.mean + reach, dashed=True, label="mean μ")
+
+
+def ellipse(spread: Spread) -> Mark:
+    """Of the two columns on show."""
+    variances, axes = np.linalg.eigh(spread.C[np.ix_(spread.shown, spread.shown)])
+    angles = np.linspace(0, 2 * np.pi, 73)
+    rim = np.tile(spread.mean, (len(angles), 1))
+    rim[:, spread.shown] += (
+        DEVIATIONS * np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(variances.clip(0)) @ axes.T
+    )
+    return Outline(rim, label="covariance, 2σ")
+
+
+def pointer(spread: Spread, v: Array, text: str) -> Mark:
+    return Segments(spread.mean, spread.tips(v[None]), arrows=True, texts=[text], label="direction v", role="focus")
+
+
+def arrows(spread: Spread, V: Array) -> list[Mark]:
+    V = V[:MOST_ARROWS]
+    texts = [f"PC{index + 1}" for index in range(len(V))]
+    return [Segments(spread.mean, spread.tips(V), arrows=True, texts=texts, label="component")] if len(V) else []
+
+
+def columns_table(spread: Spread) -> Table:
+    cells = zip(column_names(spread.data), spread.written_mean, np.diag(spread.C), strict=True)
+    rows = [(name, num(mean), num(variance)) for name, mean, variance in cells]
+    return Table("Columns", ("column", "mean", "variance"), rows)
+
+
+def weights(spread: Spread, v: Array) -> Table:
+    """The columns that count most come first."""
+    names = column_names(spread.data)
+    rows = [(names[index], num(round(v[index], 6))) for index in np.argsort(-np.abs(v), kind="stable")]
+    return Table("Weights", ("column", "weight in v"), rows)
+
+
+def scree(spread: Spread, kept: int) -> Scree:
+    shares = (spread.eigenvalues / spread.total).round(13)
+    return Scree("Scree", shares, kept, len(shares), "component")
+
+
+def turn_to(V: Array, u: Array) -> tuple[float, Array]:
+    """The angle from the first component to u, and the direction in which that turn sets off."""
+    u = u if u @ V[0] >= 0 else -u
+    aside = u - (u @ V[0]) * V[0]
+    aside = unit(aside) if np.linalg.norm(aside) > 1e-6 else V[1]
+    aside = aside if aside @ V[1] >= 0 else -aside
+    return float(np.degrees(np.arctan2(u @ aside, u @ V[0]))), aside
+
+
+def variance_by_angle(spread: Spread, V: Array, aside: Array, angle: float) -> Curves:
+    degrees = np.arange(-90.0, 91, 3)
+    turns = np.radians(degrees)
+    variances = spread.variance(V[0]) * np.cos(turns) ** 2 + spread.variance(aside) * np.sin(turns) ** 2
+    return Curves("Variance", [Curve("variance", degrees, variances)], "variance by degrees from PC1", angle)

@@ -1,0 +1,269 @@
+"""What each step of active learning says and shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.algorithms.semi_supervised.labelling import hidden_labels, originals, setting
+from playground.algorithms.semi_supervised.uncertainty import MEASURES
+from playground.core.algorithm import Data
+from playground.core.charts import Chart, Curve, Curves, Table
+from playground.core.marks import Labels, Mark, Rings, Sketch
+from playground.core.models import Partition
+from playground.core.questions import WhereTo, WhichClass
+from playground.core.step import Prompt, Story, Telling, told_later
+from playground.data.dataset import UNLABELLED, Array
+from playground.printing.figures import numbers_apart
+from playground.textbook import ties
+from playground.wording import count, listing, num, percent, tex_vector
+
+if TYPE_CHECKING:
+    from playground.algorithms.semi_supervised.active_learning import Parameters
+
+LISTED = 5
+MOST_SKETCHES = 7
+LEAST_SIZE, MOST_SIZE = 0.2, 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """`accuracies` has one for the start and one for each answer; `by_chance` is the same for random questions."""
+
+    data: Data
+    parameters: Parameters
+    labels: Array
+    model: Partition
+    before: Partition | None = None
+    asked: tuple[int, ...] = ()
+    accuracies: tuple[float, ...] = ()
+    by_chance: tuple[float, ...] = ()
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return {"asked": len(self.asked)}
+
+    def scored(self, accuracy: float | None, by_chance: float | None = None) -> State:
+        if accuracy is None:
+            return self
+        rival = () if by_chance is None else (*(self.by_chance or self.accuracies[:1]), by_chance)
+        return replace(self, accuracies=(*self.accuracies, accuracy), by_chance=rival or self.by_chance)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """The candidates in order, each with its probabilities or shares of the vote. The one at `place` is asked about."""
+
+    rows: Array
+    shares: Array
+    committee: Sequence[Partition]
+    place: int = 0
+
+    @property
+    def row(self) -> int:
+        return int(self.rows[self.place])
+
+
+def accuracy_chart(state: State) -> list[Chart]:
+    lines = (("its questions", state.accuracies, False), ("random", state.by_chance, True))
+    curves = [Curve(label, np.arange(len(y)), np.array(y), dashed) for label, y, dashed in lines if y]
+    questions = 0, max(min(state.parameters.n_queries, int((state.data.y == UNLABELLED).sum())), 2)
+    chart = Curves("Accuracy", curves, "hidden labels right, by question", percent=True, x_range=questions)
+    return [chart] if curves else []
+
+
+def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
+    """The likeliest classes of one candidate, each with its probability or votes."""
+    shares, voters = query.shares[place], len(query.committee)
+    return [
+        f"{state.data.classes[each]} {round(shares[each] * voters) if voters else percent(shares[each])}"
+        for each in ties.argsort(-shares, 1)[:most]
+        if shares[each] >= (1e-9 if voters else min(0.005, shares.max()))  # less would be written as 1%
+    ]
+
+
+def why_chart(state: State, query: Query) -> Table:
+    """The first few candidates, and for contrast the last."""
+    measure = MEASURES.get(state.parameters.strategy)
+    places = sorted(
+        {*range(min(LISTED, len(query.rows)) - bool(query.place >= LISTED)), query.place, len(query.rows) - 1}
+    )
+    scores = map(num, measure.of(query.shares[places])) if measure else (str(place + 1) for place in places)
+    rows = [
+        (
+            str(state.data.rows[query.rows[place]] + 1),
+            ", ".join(leaders(state, query, place, 3 if query.committee else 2)),
+            score,
+        )
+        for place, score in zip(places, scores, strict=True)
+    ]
+    header = "point", "votes" if query.committee else "likeliest", measure.name if measure else "drawn"
+    return Table("Why", header, rows, [places.index(query.place)])
+
+
+def picture(state: State, caption: str, formula: Sequence[str], query: Query | None, *extra: Mark) -> Story:
+    marks = [Rings(np.array(state.asked, int), label="answered"), *extra]
+    charts = [*([why_chart(state, query)] if query else []), *accuracy_chart(state)]
+    story = Story(caption, formula, marks, charts, labels=state.labels)
+    if query is None or (measure := MEASURES.get(state.parameters.strategy)) is None:
+        return story
+    doubt, scores, sizes = measure.doubt(query.shares), np.full(len(state.labels), np.nan), np.ones(len(state.labels))
+    scores[query.rows] = measure.of(query.shares)
+    if np.ptp(doubt) > 1e-9:  # squared, so that the few that matter stand out
+        sizes[query.rows] = LEAST_SIZE + (MOST_SIZE - LEAST_SIZE) * ((doubt - doubt.min()) / np.ptp(doubt)) ** 2
+    sizes[state.labels != UNLABELLED] = sizes[query.rows].mean()
+    return replace(story, values={measure.name: scores}, sizes=sizes[originals(state.data)], size_name="doubt")
+
+
+def working(state: State, query: Query) -> list[str]:
+    shares, measure = query.shares[query.place], MEASURES.get(state.parameters.strategy)
+    if measure is None:
+        return [rf"P(\text{{asked}}) = 1 / {len(query.rows)}"]
+    return [rf"{'p' if measure.name == 'entropy' else 'P'} = {tex_vector(shares)}", *measure.working(shares)]
+
+
+def standing(state: State) -> str:
+    """The accuracy so far, against that of as many random questions."""
+    if not state.accuracies:
+        return ""
+    level = len(state.by_chance) == len(state.accuracies)
+    rival = f"; random questions get {percent(state.by_chance[-1])}" if level else ""
+    return f" It gets {percent(state.accuracies[-1])} of the hidden labels right{rival}."
+
+
+@told_later
+def tell_start(state: State, unused_answers: int) -> Telling:
+    given, parameters = np.flatnonzero(state.labels != UNLABELLED), state.parameters
+    caption = (
+        f"Train on the {len(given):,} labels that are given.{standing(state)} "
+        f"It may ask for {count(parameters.n_queries, 'more', 'more')}."
+    )
+    if unused_answers:
+        caption += f" {count(unused_answers, 'answer fits', 'answers fit')} no grey point and class."
+    yield caption
+    story = picture(state, caption, [], None, Rings(given, label="given", role="focus"))
+    if parameters.oracle == "user":
+        return story
+    return replace(story, offer=("The hidden labels will answer.", setting("I will answer", parameters, oracle="user")))
+
+
+@told_later
+def tell_doubt(state: State, query: Query) -> Telling:
+    grey, measure = count(len(query.rows), "grey point"), MEASURES.get(state.parameters.strategy)
+    if measure is None:
+        caption = f"The model has no say: each of the {grey} is as likely to be drawn."
+        yield caption
+        return picture(state, caption, working(state, query), query, Rings(query.rows, label="candidate", role="faint"))
+    scores, name = measure.of(query.shares), measure.name
+    voters = f"{len(query.committee)} models, each trained on its own draw of the labels, vote on {grey}."
+    if len(scores) > 1 and not ties.zeroed(np.ptp(scores), 1):
+        caption = f"{voters} They split alike on all." if query.committee else f"All {grey} score {num(scores[0])}."
+        if query.committee and not scores.any():
+            caption = f"{voters} With these labels they all agree."
+    elif query.committee:
+        caption = f"{voters} They disagree on {int((scores > 0).sum()):,}."
+    elif len(scores) == 1:
+        caption = f"The one grey point that is left scores {num(scores[0])}."
+    else:
+        surest, least_sure = numbers_apart(scores[-1], scores[0], scale=1)
+        caption = (
+            f"Score {grey}. The bigger a point, the more the model doubts it: "
+            f"{name} runs from {surest} at the surest to {least_sure}."
+        )
+    yield caption
+    sketches = [Sketch(member, label="a member") for member in query.committee[:MOST_SKETCHES]]
+    story = picture(state, caption, working(state, replace(query, place=0)), query, *sketches)
+    return replace(story, question=WhereTo("Which point will it be least sure of?", [query.rows[0]]))
+
+
+def reason(state: State, query: Query) -> str:
+    name, measure = state.data.name(query.row), MEASURES.get(state.parameters.strategy)
+    if query.place:
+        return f"Your answer was about {name}, which now ranks {query.place + 1:,} of {len(query.rows):,}."
+    if measure is None:
+        return f"The lot falls on {name}."
+    scores, split = measure.of(query.shares), listing(leaders(state, query, 0, most=3))
+    tied = int(ties.at_most(np.abs(scores - scores[0]), 0, 1).sum())
+    best = {
+        "least-confidence": "weakest best guess",
+        "margin": "closest race",
+        "entropy": "most even spread",
+        "committee": "most divided vote",
+    }[state.parameters.strategy]
+    if tied > 1:
+        return f"{name.capitalize()} is one of {tied:,} that tie for the {best}: {split}."
+    return f"{name.capitalize()} has the {best}: {split}."
+
+
+@told_later
+def tell_asked(state: State, query: Query, label: int) -> Telling:
+    """`label` is UNLABELLED while the user has yet to answer."""
+    parameters, row = state.parameters, query.row
+    caption = f"Question {len(state.asked) + 1}. {reason(state, query)}"
+    if parameters.oracle != "user":
+        caption += " Ask for its label."
+    elif label != UNLABELLED:
+        caption += f" You said {state.data.classes[label]}; pick another class to change that."
+    else:
+        caption += " Press its class's number, or click a point of it."
+    yield caption
+
+    marks: list[Mark] = [
+        Rings([row], np.ones(1), label="the question", role="alert"),
+        Labels([row], ["?"], role="focus"),
+    ]
+    if parameters.oracle != "user":
+        return picture(state, caption, working(state, query), query, *marks)
+    if label == UNLABELLED and state.before:  # an answer leads straight to the next question, so show what it changed
+        marks.append(Sketch(state.before, label="boundary before"))
+    # The user must see where the classes are, so one point of each is named, and no swollen point covers it.
+    classes, examples = np.unique(state.labels, return_index=True)
+    names = [f"{each + 1}: {state.data.classes[each]}" for each in classes[1:]]  # the first is UNLABELLED
+    marks += [Rings([row], role="alert"), Labels(examples[1:], names)]
+    story = picture(state, caption, working(state, query), query, *marks)
+    story = replace(story, sizes=None, prompt=Prompt("answers", row))
+    if label != UNLABELLED:
+        return story
+    if state.asked:
+        forget = setting("Forget the answers", parameters, answers=())
+        return replace(story, offer=(f"{count(len(state.asked), 'answer')} so far.", forget))
+    if (hidden_labels(state.data) != UNLABELLED).any():
+        return replace(
+            story, offer=("It waits for you.", setting("Use the hidden labels", parameters, oracle="hidden"))
+        )
+    return story
+
+
+@told_later
+def tell_trained(state: State, query: Query) -> Telling:
+    data, row, before = state.data, state.asked[-1], state.before
+    assert before
+    label, truth = int(state.labels[row]), hidden_labels(data)[row]
+    remark = "as it guessed" if before.predict(data.X[[row]])[0] == label else "a surprise"
+    if truth not in (UNLABELLED, label):
+        remark = f"though its hidden label is {data.classes[truth]}"
+    caption = f"The answer is {data.classes[label]}, {remark}. Train again.{standing(state)}"
+    yield caption
+    old, new = (model.probabilities(data.X[[row]])[0] for model in (before, state.model))
+    formula = [rf"\text{{before: }} P = {tex_vector(old)}", rf"\text{{now: }} P = {tex_vector(new)}"]
+    marks = Sketch(before, label="boundary before"), Labels([row], [data.classes[label]], role="focus")
+    story = picture(state, caption, formula, None, *marks)
+    story = replace(story, charts=[*story.charts, why_chart(state, query)])
+    if state.parameters.oracle == "user":
+        return story
+    return replace(story, question=WhichClass("What will the oracle answer?", [row], label))
+
+
+@told_later
+def tell_end(state: State, left: int) -> Telling:
+    asked, known = np.array(state.asked), int((state.labels != UNLABELLED).sum())
+    caption = f"After {count(len(asked), 'question')} it has {known:,} of {len(state.labels):,} labels."
+    caption += standing(state) + ("" if left else " Nothing is left to ask.")
+    yield caption
+    order = Labels(asked[:9], [str(number + 1) for number in range(len(asked[:9]))])
+    truth = hidden_labels(state.data)
+    wrong = np.flatnonzero((truth != UNLABELLED) & (truth != state.model.predict(state.data.X)))
+    return picture(state, caption, [], None, Rings(wrong, label="still wrong", role="alert"), order)

@@ -1,1 +1,0 @@
-"""Learners for which order matters: the points of a stroke, the words of a sentence."""

@@ -1,0 +1,1 @@
+"""What the narrators of several families use."""

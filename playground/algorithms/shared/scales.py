@@ -1,0 +1,62 @@
+"""The sizes that rounding errors follow in a table, for `core.ties`, and ties among many values at once."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from playground.core.algorithm import Data
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+
+SAMPLE = 1_000
+STRAY = 1e6  # times a column's median size
+
+
+def column_scales(data: Data) -> Array:
+    """(d,) How large each column's numbers were, before any scaling took an offset from them.
+
+    A stray such as 1e30 for "missing" is left out, or it would make all the other rows tie.
+    """
+    sizes = np.sort(np.abs(data.X[:: len(data.X) // SAMPLE + 1]), axis=0)
+    above_zero = np.minimum((sizes == 0).sum(axis=0), len(sizes) - 1)
+    medians = sizes[(above_zero + len(sizes) - 1) // 2, np.arange(sizes.shape[1])]
+    largest = np.where(sizes <= STRAY * medians, sizes, 0).max(axis=0)
+    return np.asarray(largest + (np.abs(data.scaler.origin / data.scaler.unit) if data.scaler else 0))
+
+
+def distance_scale(data: Data) -> float:
+    """The error of a distance between two rows follows this plus the distance. Whole numbers subtract exactly."""
+    fractional = (np.rint(data.X) != data.X).any(axis=0)
+    return ties.magnitude(column_scales(data)[fractional])
+
+
+def squares_scale(total: float, terms: int, scale: float) -> float:
+    """For a `total` of squared distances, each with the given `scale`."""
+    return total + scale * math.sqrt(terms * total)
+
+
+def zeroed_squares(total: float, terms: int, scale: float) -> float:
+    """A `total` of squared distances: 0 if they are no more than rounding errors."""
+    return float(total) if ties.below(0, np.sqrt(total / terms), scale) else 0.0
+
+
+def first_greatest(values: Array, scale: float) -> int:
+    """`ties.argmax` for one short row in a hot loop, where that would take three times as long."""
+    return int((values >= values[values.argmax()] - ties.TOLERANCE * scale).argmax())
+
+
+def snapped(values: Any, limit: float, scale: Any) -> Any:
+    """With those that tie with the limit exactly on it."""
+    return np.where(ties.at_most(np.abs(values - limit), 0, scale), limit, values)
+
+
+def equalised(values: Array, scale: Any) -> Array:
+    """With those that tie made exactly equal. `scale` is one number, or one for each value."""
+    order = values.argsort(kind="stable")
+    ascending, scales = values[order], np.broadcast_to(scale, values.shape)[order]
+    rises = np.ones(len(values), bool)
+    rises[1:] = ties.below(ascending[:-1], ascending[1:], np.maximum(scales[:-1], scales[1:]))
+    level = np.empty_like(values)
+    level[order] = ascending[rises][rises.cumsum() - 1]
+    return level

@@ -1,0 +1,210 @@
+"""Kernels, and the classifier that is a weighted sum of one: f(x) = Σ coefficient · K(centre, x) + bias."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar, Self
+
+import numpy as np
+
+from playground.core.algorithm import Data
+from playground.core.models import Grid, Partition
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+
+KERNELS = {"linear": "linear", "poly": "polynomial", "rbf": "RBF"}
+FAINT = 1e-30  # a sum of RBFs under this is on its way to rounding to 0
+MARGIN_SCALE = 1e5  # of the rounding error in what an SVM measures in margins: a billionth of one is a tie
+_LARGEST_BASE = 1e14  # its tenth power can still be squared
+_MOST_MAGNIFIED = 1e6  # beyond that, forgiving a rounding error would hide real differences
+_BLOCK = 30_000  # kernel values worked out at once: few enough to stay in the processor's cache
+_CACHED = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """The linear and RBF machines do not depend on the origin, so they measure from `origin` to keep precision."""
+
+    name: str
+    gamma: float
+    degree: int
+    coef0: float
+    origin: Array
+
+    def __call__(self, A: Array, B: Array) -> Array:
+        """Shape (len(A), len(B))."""
+        if self.name == "poly":
+            return np.clip(self.gamma * A @ B.T + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
+        if self.name == "linear":
+            return (A - self.origin) @ (B - self.origin).T
+        return _bell(self.exponents(A, B))
+
+    def exponents(self, A: Array, B: Array) -> Array:
+        """−γ‖a − b‖², the logarithm of the RBF kernel."""
+        return self._left(A) @ self._right(B)
+
+    def rows(self, X: Array) -> Callable[[int], Array]:
+        """Gives row i of K(X, X) when asked. As many rows are kept as fit in a fixed amount of memory."""
+        kept = lru_cache(max(_CACHED // len(X), 2))
+        if self.name != "rbf":
+            return kept(lambda i: self(X[i : i + 1], X)[0])
+        X = X - self.origin
+        sizes = (X**2).sum(axis=1)
+        return kept(lambda i: _bell(-self.gamma * (sizes[i] + sizes - (2 * X[i : i + 1] @ X.T)[0])))
+
+    def sums(self, A: Array, B: Array, coefficients: Array) -> Array:
+        """K(A, B) @ coefficients, a few rows at a time."""
+        size = max(_BLOCK // max(len(B), 1), 64)
+        blocks = [slice(start, start + size) for start in range(0, max(len(A), 1), size)]
+        if self.name != "rbf":
+            return np.concatenate([self(A[block], B) @ coefficients for block in blocks])
+        left, right = self._left(A), self._right(B)
+        return np.concatenate([_bell(left[block] @ right) @ coefficients for block in blocks])
+
+    # −γ‖a − b‖² = (a, ‖a‖², 1) · γ (2b, −1, −‖b‖²), so one matrix product gives every exponent.
+
+    def _left(self, A: Array) -> Array:
+        A = A - self.origin
+        return np.column_stack([A, np.einsum("ij,ij->i", A, A), np.ones(len(A))])
+
+    def _right(self, B: Array) -> Array:
+        B = B - self.origin
+        return self.gamma * np.vstack([2 * B.T, -np.ones(len(B)), -np.einsum("ij,ij->i", B, B)])
+
+    def magnification(self, X: Array) -> Array:
+        """How many times its own size the scale of an RBF's rounding error is, at each row: exp magnifies it."""
+        exponents = self.gamma * ((X - self.origin) ** 2).sum(axis=1)
+        return np.minimum(1 + exponents + self.gamma**0.5 * np.linalg.norm(self.origin), _MOST_MAGNIFIED)
+
+    def diagonal(self, X: Array) -> Array:
+        """K(x, x) for each row."""
+        if self.name == "poly":
+            return np.clip(self.gamma * (X**2).sum(axis=1) + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
+        return ((X - self.origin) ** 2).sum(axis=1) if self.name == "linear" else np.ones(len(X))
+
+
+def _bell(exponents: Array) -> Array:
+    """exp, in place. Rounding can lift an exponent above 0."""
+    return np.exp(np.minimum(exponents, 0, out=exponents), out=exponents)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Machine:
+    """`support` indexes the training rows `X`, which all machines of a run share."""
+
+    kernel: Kernel
+    X: Array
+    support: Array
+    coefficients: Array
+    bias: float
+
+    def normal(self) -> Array:
+        """w, for the linear kernel."""
+        centres = self.X[self.support]
+        offsets = centres - self.kernel.origin
+        w = self.coefficients @ offsets
+        cancelled = ties.zeroed(w, np.abs(self.coefficients) @ np.abs(centres)) == 0
+        harmless = ties.zeroed(w * np.abs(offsets).max(axis=0, initial=0), MARGIN_SCALE) == 0
+        return np.where(cancelled & harmless, 0, w)
+
+    def scores(self, X: Array) -> Array:
+        if self.kernel.name == "linear":
+            return (X - self.kernel.origin) @ self.normal() + self.bias
+        return self.kernel.sums(X, self.X[self.support], self.coefficients) + self.bias
+
+    def scores_and_scales(self, X: Array) -> tuple[Array, Array]:
+        """The scores, and the scale of each one's rounding error."""
+        if self.kernel.name == "linear":
+            w, origin = self.normal(), self.kernel.origin
+            return (X - origin) @ w + self.bias, (np.abs(X) + np.abs(origin)) @ np.abs(w) + abs(self.bias)
+        sums, scales = _training_sums(self) if np.array_equal(X, self.X) else _sums(self, X)
+        return sums + self.bias, scales + abs(self.bias)
+
+    def grid_scores(self, grid: Grid) -> Array:
+        centres, kernel, vertical = self.X[self.support], self.kernel, grid.vertical
+        if not len(centres):
+            return np.full(grid.shape, float(self.bias))
+        if kernel.name != "rbf":
+            return self.scores(grid.points()).reshape(grid.shape)
+        # exp(−γ(a² + b²)) = exp(−γa²) · exp(−γb²), so the whole grid is one matrix product.
+        up, across = (
+            _bell(-kernel.gamma * _squared_distances(line[:, part], centres[:, part]))
+            for line, part in ((grid.up, vertical), (grid.across, ~vertical))
+        )
+        return (up * self.coefficients) @ across.T + self.bias
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Machines(Partition):
+    """A machine for each class. With two classes the first stays empty, and scores 0."""
+
+    machines: tuple[Machine, ...]
+    classes: tuple[str, ...]
+    largest_scale: ClassVar[float] = np.inf
+
+    @classmethod
+    def untrained(cls, kernel: Kernel, data: Data) -> Self:
+        return cls((Machine(kernel, data.X, np.empty(0, int), np.empty(0), 0),) * len(data.classes), data.classes)
+
+    @property
+    def drawable(self) -> Self | None:
+        """While every α is 0, there is no model to speak of."""
+        return self if any(len(machine.support) for machine in self.machines) else None
+
+    def with_machine(self, column: int, machine: Machine) -> Self:
+        return type(self)((*self.machines[:column], machine, *self.machines[column + 1 :]), self.classes)
+
+    def scores(self, X: Array) -> Array:
+        scores, scales = zip(*(machine.scores_and_scales(X) for machine in self.machines), strict=True)
+        return ties.settled(np.column_stack(scores), np.max(scales, axis=0).clip(max=self.largest_scale)[:, None])
+
+    def scores_of(self, column: int, X: Array) -> Array:
+        scores, scales = self.machines[column].scores_and_scales(X)
+        return ties.zeroed(scores, scales.clip(max=self.largest_scale))
+
+    def grid_scores(self, grid: Grid) -> Array:
+        return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
+
+
+def rescaled_sums(machines: Sequence[Machine], X: Array) -> Array:
+    """The scores of RBF machines without bias, each row times a positive factor that saves it from underflow.
+
+    The factor undoes the largest kernel value, and grows away from a border, which is then drawn without stairs.
+    """
+    first, voters = machines[0], np.unique(np.concatenate([each.support for each in machines]))
+    weights = np.array([np.bincount(each.support, each.coefficients, len(each.X))[voters] for each in machines])
+    sides, sums = (weights.argmax(axis=0) if len(weights) > 1 else weights[0] > 0), []
+    for part in np.array_split(X, len(X) * len(voters) // _BLOCK + 1):
+        exponents = first.kernel.exponents(part, first.X[voters])
+        exponents -= exponents.max(axis=1, keepdims=True)
+        rivals = sides != sides[exponents.argmax(axis=1), None]
+        lead = -np.where(rivals, exponents, -1e12).max(axis=1, keepdims=True)
+        values = np.exp(exponents.clip(-700))
+        scale = values @ np.abs(weights).sum(axis=0) * first.kernel.magnification(part)
+        sums.append(ties.settled(values @ weights.T, scale[:, None]) * (1 + lead.clip(max=1e12)))
+    return np.vstack(sums)
+
+
+def _squared_distances(line: Array, centres: Array) -> Array:
+    """In a slice through many columns, most are the same all along a line of the grid."""
+    still = (line == line[0]).all(axis=0)
+    total = np.tile(((centres[:, still] - line[0, still]) ** 2).sum(axis=1), (len(line), 1))
+    for feature in np.flatnonzero(~still):
+        total += (line[:, feature, None] - centres[:, feature]) ** 2
+    return total
+
+
+def _sums(machine: Machine, X: Array) -> tuple[Array, Array]:
+    kernel, centres, sizes = machine.kernel, machine.X[machine.support], np.abs(machine.coefficients)
+    if kernel.name == "rbf":
+        sums, totals = kernel.sums(X, centres, np.column_stack([machine.coefficients, sizes])).T
+        return sums, totals * kernel.magnification(X)
+    # |K(a, b)| ≤ √K(a, a) · √K(b, b), also where the terms of a·b cancel.
+    scales = np.sqrt(kernel.diagonal(X)) * (sizes @ np.sqrt(kernel.diagonal(centres)))
+    return kernel.sums(X, centres, machine.coefficients), scales
+
+
+@lru_cache(maxsize=16)
+def _training_sums(machine: Machine) -> tuple[Array, Array]:
+    """One picture asks for these several times."""
+    return _sums(machine, machine.X)

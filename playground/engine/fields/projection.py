@@ -1,0 +1,213 @@
+"""Carries positions between the canvas and the space that the model works in."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import scipy
+
+from playground.core.imputation import Imputer
+from playground.core.marks import (
+    Boxes,
+    Centres,
+    Circle,
+    Cuts,
+    Discs,
+    Ellipses,
+    Hull,
+    Lens,
+    Mark,
+    Outline,
+    Places,
+    Profile,
+    Segments,
+)
+from playground.core.models import Grid
+from playground.data.stages import known, mode
+from playground.engine.frame import Handles, canvas_positions, jitter
+from playground.engine.timeline.run import Run
+from playground.textbook.arrays import Array
+from playground.wording import listing, num
+
+
+class Projection:
+    """With more features than axes, the canvas is a slice: the other features keep the values in `anchor`.
+
+    Those are the nearest row's to the probe, or without a probe each feature's median or mode.
+    """
+
+    def __init__(self, run: Run, probe: Array | None = None) -> None:
+        table, self.training = run.training.table, run.training
+        self.curved = run.scene.quantity is not None and table.target == table.axes[1]
+        self.features = tuple(table.column(name) for name in table.features)
+        self.axes = tuple(table.column(name) for name in table.axes)
+        across, up = (table.features.index(name) if name in table.features else None for name in table.axes)
+        self.slots = (across, None if up == across else up)
+        self.hidden = [index for index in range(len(self.features)) if index not in self.slots]
+
+        original, rows = self.training.original, self.training.data.rows
+        self.table_xy = canvas_positions(table)
+        offsets = jitter(table)
+        self.training_xy = self.table_xy[rows]
+        for axis, slot in enumerate(self.slots):
+            if slot is not None:
+                self.training_xy[:, axis] = original[:, slot] + offsets[rows, axis]
+        self._place_filled_rows(raw := table.matrix(table.features), offsets)
+        self.middle = np.array([values.mean() if len(values := known(column)) else 0 for column in self.table_xy.T])
+        self.anchor = self._anchor(raw, probe)
+
+    def _place_filled_rows(self, raw: Array, offsets: Array) -> None:
+        unplaced = np.flatnonzero(np.isnan(self.table_xy).any(axis=1))
+        for stage in self.training.pipeline.stages:
+            if isinstance(stage, Imputer) and len(unplaced):
+                filled = stage.apply(raw[unplaced])
+                for axis, slot in enumerate(self.slots):
+                    if slot is not None:
+                        self.table_xy[unplaced, axis] = filled[:, slot] + offsets[unplaced, axis]
+
+    def _anchor(self, raw: Array, probe: Array | None) -> Array:
+        original, anchor = self.training.original, np.zeros(len(self.features))
+        for index in self.hidden:
+            if len(values := known(original[:, index])):
+                anchor[index] = mode(values) if self.features[index].categorical else np.median(values)
+        placed = ~np.isnan(self.table_xy).any(axis=1)
+        if probe is not None and self.hidden and placed.any():
+            xy = self.table_xy[placed]
+            spread = np.where(np.ptp(xy, axis=0) > 0, np.ptp(xy, axis=0), 1)
+            nearest = raw[placed][(((xy - probe) / spread) ** 2).sum(axis=1).argmin()]
+            anchor = np.where(np.isnan(nearest), anchor, nearest)
+        return anchor
+
+    def slice_text(self) -> str:
+        described = self.training.pipeline.describe(self.features)
+
+        def setting(index: int) -> str:
+            feature, value = self.features[index], self.anchor[index]
+            return f"{feature.name} = {described[index].text(value) if feature.categorical else num(value)}"
+
+        return listing(map(setting, self.hidden))
+
+    def unit(self) -> tuple[float, float]:
+        scaler = self.training.data.scaler
+        across, up = (1.0 if scaler is None or slot is None else float(scaler.unit[slot]) for slot in self.slots)
+        return across, up
+
+    def edges(self, axis: int) -> Array:
+        """Where along an axis the model's input jumps: between categories, and between bins."""
+        slot = self.slots[axis]
+        if slot is None:
+            return np.empty(0)
+        if self.features[slot].categorical:
+            return np.arange(1, self._level_count(slot)) - 0.5
+        return self.training.pipeline.edges(slot)
+
+    def _level_count(self, slot: int) -> int:
+        return max(len(self.features[slot].levels), int(known(self.training.original[:, slot]).max(initial=0)) + 1)
+
+    def to_model(self, xy: Array) -> Array:
+        """(n, 2) → (n, features)."""
+        X = np.tile(self.anchor, (len(xy), 1))
+        for axis, slot in enumerate(self.slots):
+            if slot is not None:
+                X[:, slot] = xy[:, axis]
+                if self.features[slot].categorical:
+                    X[:, slot] = np.clip(np.round(xy[:, axis]), 0, self._level_count(slot) - 1)
+        return self.training.pipeline.apply(X)
+
+    def grid(self, xs: Array, ys: Array) -> Grid:
+        across, up = (self.to_model(np.column_stack([line, line])) for line in (xs, ys))
+        return Grid(across, up, np.arange(len(self.features)) == self.slots[1])
+
+    def to_canvas(self, places: Places, beyond: float | None = None) -> Array:
+        """Training rows or model positions → (n, 2). An axis that is no feature gets `beyond`, or the middle."""
+        places = np.asarray(places)
+        if places.size == 0:
+            return np.empty((0, 2))
+        if places.ndim < 2 and places.dtype.kind in "iu":
+            return self.training_xy[np.atleast_1d(places)]
+        places, width = np.atleast_2d(places).astype(float), len(self.features)
+        original = self.training.pipeline.restore(places[:, :width])
+        xy = np.column_stack(
+            [
+                np.full(len(original), self.middle[axis] if beyond is None else beyond)
+                if slot is None
+                else original[:, slot]
+                for axis, slot in enumerate(self.slots)
+            ]
+        )
+        if self.curved and places.shape[1] > width:
+            xy[:, 1] = places[:, width]
+        return xy
+
+    def place(self, mark: Mark) -> Mark:
+        """The same mark in canvas coordinates."""
+        style: dict[str, Any] = {"label": mark.label, "role": mark.role, "groups": mark.groups}
+        if isinstance(mark, Circle):
+            return (Lens if mark.role == "focus" else Outline)(self._circle(mark), round=True, **style)
+        if isinstance(mark, Ellipses):
+            return self._ellipses(mark)
+        if isinstance(mark, Discs):
+            radius = mark.radius * self._stretch(self.training.data.X[:1], np.full(len(self.features), mark.radius))
+            return replace(mark, at=self.to_canvas(mark.at), radius=radius[0])
+        if isinstance(mark, Hull):
+            return Outline(hull(self.to_canvas(mark.at)), **style)
+        if isinstance(mark, Cuts):
+            return Segments(*self._cut_ends(mark), dashed=True, texts=mark.texts, **style)
+        if isinstance(mark, Profile):  # on the canvas, `feature` is the axis
+            axis = self.slots.index(mark.feature) if mark.feature in self.slots else 0
+            along = self.to_canvas(np.outer(mark.values, np.ones(len(self.features))))[:, axis]
+            return replace(mark, feature=axis, values=along if mark.feature in self.slots else along[:0])
+        beyond = {"low": -np.inf, "high": np.inf}
+        placed = {name: self.to_canvas(getattr(mark, name), beyond.get(name)) for name in mark.PLACES}
+        return replace(mark, **placed)  # type: ignore[arg-type]
+
+    def _cut_ends(self, cuts: Cuts) -> tuple[Array, Array]:
+        if cuts.feature not in self.slots:
+            return np.empty((0, 2)), np.empty((0, 2))
+        everywhere = np.full(len(self.features), np.inf)
+        box = cuts.within or Boxes(-everywhere, everywhere)
+        start, end = (np.full((len(cuts.values), len(everywhere)), corner, float) for corner in (box.low, box.high))
+        start[:, cuts.feature] = end[:, cuts.feature] = cuts.values
+        return self.to_canvas(start, -np.inf), self.to_canvas(end, np.inf)
+
+    def _circle(self, circle: Circle) -> Array:
+        centre = np.asarray(circle.centre)
+        centre = self.training.data.X[centre] if centre.dtype.kind in "iu" else centre
+        angle = np.linspace(0, 2 * np.pi, 73)
+        rim = np.tile(centre.ravel(), (len(angle), 1))
+        for slot, offset in zip(self.slots, (np.cos(angle), np.sin(angle)), strict=True):
+            if slot is not None:
+                rim[:, slot] += circle.radius * offset
+        return self.to_canvas(rim)
+
+    def _stretch(self, centres: Array, reach: Array) -> Array:
+        """(n, 2): the length on each axis of one unit of the model, within `reach` of each centre."""
+        reach = np.where(reach > 0, reach, 1) + np.zeros_like(centres)
+        lengths = self.to_canvas(centres + reach) - self.to_canvas(centres - reach)
+        return lengths / (2 * reach[:, [slot or 0 for slot in self.slots]])
+
+    def _ellipses(self, mark: Ellipses) -> Ellipses:
+        centres, slots = np.asarray(mark.at), [slot or 0 for slot in self.slots]
+        centres = self.training.data.X[centres] if centres.ndim < 2 and centres.dtype.kind in "iu" else centres
+        centres = centres.reshape(-1, len(self.features)).astype(float)
+        covariances = np.reshape(mark.covariances, (len(centres), len(self.features), len(self.features)))
+        stretch = self._stretch(centres, np.sqrt(covariances.diagonal(axis1=1, axis2=2)))
+        shadows = covariances[:, slots][:, :, slots] * stretch[:, :, None] * stretch[:, None, :]
+        return replace(mark, at=self.to_canvas(centres), covariances=shadows)
+
+    def handles(self, centres: Centres) -> Handles:
+        values = self.training.pipeline.restore(np.asarray(centres.at, float).reshape(-1, len(self.features)))
+        xy = self.to_canvas(centres.at)
+        return Handles(
+            centres.parameter, xy, values, self.slots, self.anchor, centres.also, centres.wants_more, centres.rewinds
+        )
+
+
+def hull(xy: Array) -> Array:
+    spots = np.unique(xy[~np.isnan(xy).any(axis=1)] @ [1, 1j])  # as complex numbers, which sort far faster than rows
+    xy = spots.view(float).reshape(-1, 2)
+    if len(xy) < 4:
+        return xy
+    spread = np.ptp(xy, axis=0)
+    # Joggling lets Qhull cope with points in a line.
+    return xy[scipy.spatial.ConvexHull((xy - xy[0]) / np.where(spread > 0, spread, 1), qhull_options="QJ").vertices]

@@ -1,0 +1,1 @@
+"""From a step to the plain data of one picture."""

@@ -1,0 +1,257 @@
+"""Makes frames from a run's steps."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from playground.core.algorithm import Task
+from playground.core.marks import Centres, Dots, Mark, Segments
+from playground.core.models import Model, Partition, Projector, Regressor, Scorer
+from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
+from playground.core.step import IDLE, NO_GROUP, TESTED, VALIDATED, Step, Story
+from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Column, Dataset, unique_names
+from playground.data.words import MAP
+from playground.engine.fields.field_maker import Fields
+from playground.engine.fields.projection import Projection
+from playground.engine.frame import Background, Explanation, Frame, Points, Viewport, plain_points
+from playground.engine.frames import planes
+from playground.engine.timeline import scoring
+from playground.engine.timeline.run import FULL, Run
+from playground.engine.timeline.training import Note
+from playground.errors import Offer
+from playground.wording import count, num, percent, singular
+
+MOST_RESIDUALS = 1_000
+
+
+class Framer:
+    """Frames of one run, for one position of the probe."""
+
+    def __init__(self, run: Run, probe: tuple[float, float] | None = None) -> None:
+        self.run, self.probe = run, probe
+        self.projection = Projection(run, None if probe is None else np.array(probe))
+        self.classifies = run.scene.task is Task.CLASSIFY
+        unused = ~(run.training.test & run.training.usable)
+        unused[run.training.data.rows] = False
+        if run.scene.task.supervised:
+            unused &= (~np.isnan(run.training.truth) & ~run.training.hidden) | ~run.training.usable
+        points = plain_points(run.scene)
+        described = dict(zip(run.training.table.features, run.training.data.features, strict=False))
+        across, up = (
+            replace(axis, levels=described[axis.name].levels) if axis.categorical and axis.name in described else axis
+            for axis in points.axes
+        )
+        self._points = replace(points, xy=self.projection.table_xy, unused=unused, axes=(across, up))
+        # Each split of an experiment fits a word map of its own, so its model has no regions on the canvas's.
+        self._maps_anew = run.training.data.corpus is not None and bool({*MAP} & {*run.training.table.features})
+        self._drawn: tuple[Model, Viewport, bool, Background] | None = None
+
+    def frame(self, index: int, viewport: Viewport, draft: bool = False) -> Frame:
+        run, step = self.run, self.run[index]
+        story, fields = step.story, Fields(self.projection, viewport, draft)
+        results, scored = run.results(step), scoring.scores(run, step, brief=True)
+        points, plane = self._marked_points(step, story, results), story.plane
+        view = planes.PlaneView(plane, fields) if plane else fields
+        background = None if plane else self._background(step.model, fields)
+        beneath = () if plane else (*self._copies(), *self._residuals(step, results))
+        handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
+        return Frame(
+            points=planes.points_on(plane, points) if plane else points,
+            index=index,
+            caption=story.caption,
+            formula=tuple(story.formula),
+            pseudocode=run.algorithm.lines(run.training.parameters),
+            line=step.line,
+            background=background,
+            marks=(*beneath, *map(view.place, story.marks)),
+            handles=self.projection.handles(handles) if handles and not plane else None,
+            charts=tuple(chart.on_canvas(view) for chart in story.charts),
+            group_name=story.group_name,
+            chart_first=story.chart_first,
+            score_charts=scoring.score_charts(run, step, scored),
+            moment=step.moment,
+            plane=plane,
+            prompt=story.prompt and replace(story.prompt, row=int(run.training.data.rows[story.prompt.row])),
+            stats=(*scoring.headline(scored), *self._own_figures(step)),
+            notes=(
+                *(run.training.notes if plane else self._notes(points, background is not None)),
+                *self._offers(step, story),
+            ),
+            probe=planes.NO_PROBE if plane and self.probe else self._explain(step, fields),
+            colours=run.training.class_ids if self.classifies else None,
+            results=results,
+            values={name: self._per_row(values, np.nan) for name, values in story.values.items()},
+            unit=(1, 1) if plane or run.scene.preparation.scaling == "auto" else self.projection.unit(),
+        )
+
+    def _background(self, model: Model | None, fields: Fields) -> Background:
+        if model is None or self._maps_anew:
+            return None
+        if self._drawn is None or self._drawn[:3] != (model, fields.viewport, fields.draft):
+            drawn: Background = None
+            if isinstance(model, Regressor):
+                name, low, high = self._points.shading
+                drawn = fields.fit(model) if self.projection.curved else fields.surface(model, (low, high), name)
+            elif isinstance(model, Partition | Scorer):
+                drawn = fields.heat(model) if isinstance(model, Scorer) else fields.regions(model)
+            self._drawn = model, fields.viewport, fields.draft, drawn
+        return self._drawn[3]
+
+    def _per_row(self, values: Array, absent: float) -> Array:
+        spread = np.full(len(self.run.scene.data), absent)
+        spread[self.run.training.data.rows[::-1]] = values[::-1]
+        return spread
+
+    def points(self, step: Step) -> Points:
+        return self._marked_points(step, step.story, self.run.results(step))
+
+    def _marked_points(self, step: Step, story: Story, results: Array) -> Points:
+        points, rows = self._points, self.run.training.data.rows
+        if step.parts is not None:
+            parts = self._per_row(step.parts, IDLE)
+            fold = parts == VALIDATED
+            points = replace(points, test=fold | (parts == TESTED), unused=parts == IDLE, validating=bool(fold.any()))
+        if story.labels is not None:
+            labels = points.labels.copy()
+            labels[rows] = np.append(self.run.training.class_ids, UNLABELLED)[story.labels]
+            points = replace(points, labels=labels)
+        if story.moved is not None:
+            xy = points.xy.copy()
+            xy[rows] = self.projection.to_canvas(story.moved)
+            points = replace(points, xy=xy, displaced=True)
+        if story.filled is not None:
+            xy, gaps = points.xy.copy(), np.isnan(points.xy[rows]).any(axis=1)
+            for axis, slot in enumerate(self.projection.slots):
+                if slot is not None:
+                    xy[rows[gaps], axis] = story.filled[gaps, slot]
+            points = replace(points, xy=xy)
+        if story.memberships is not None:
+            shares = np.column_stack([self._per_row(share, 0.0) for share in story.memberships.T])
+            points = replace(points, memberships=shares.astype(np.float32))
+        if story.groups is not None:
+            points = replace(points, groups=self._per_row(story.groups, NO_GROUP))
+        if story.sizes is not None:
+            points = replace(
+                points, sizes=self._per_row(story.sizes / (story.sizes.mean() or 1), 1.0), size_name=story.size_name
+            )
+        if self.classifies and (step.parts is not None or self.run.algorithm.task is not Task.EVALUATE):
+            judged = (self._points.labels != UNLABELLED) & ~np.isnan(results)
+            if step.parts is not None:
+                judged &= parts != IDLE
+            points = replace(points, wrong=judged & (results != self._points.labels))
+        return points
+
+    def _copies(self) -> list[Mark]:
+        run = self.run
+        if run.scene.preparation.augmentation != "jitter" or run.algorithm.task in (Task.PREPARE, Task.EVALUATE):
+            return []
+        half = len(run.training.data.rows) // 2
+        groups = run.training.data.y[half:] if self.classifies else None
+        return [Dots(self.projection.training_xy[half:], label="jittered copy", role="faint", groups=groups)]
+
+    def _residuals(self, step: Step, results: Array) -> list[Mark]:
+        scored = self.run.scored_rows(step) if self.projection.curved else {}
+        rows = scored.get("validation", scored.get("train" if step.parts is None else "test", np.empty(0, int)))
+        if (
+            not self.projection.curved
+            or self.projection.hidden
+            or len(rows) > MOST_RESIDUALS
+            or np.isnan(results).all()
+        ):
+            return []
+        xy = self._points.xy[rows]
+        return [Segments(xy, np.column_stack([xy[:, 0], results[rows]]), label="residual", role="faint")]
+
+    def question(self, step: Step) -> Question | None:
+        """In canvas terms. Where the probe stands, any classifier can be asked for its class there."""
+        question, plane = step.story.question, step.story.plane
+        to_canvas = partial(planes.spots, plane=plane) if plane else self.projection.to_canvas
+        if not plane and self.probe and self.classifies and isinstance(step.model, Partition):
+            spot = self.projection.to_model(np.array([self.probe]))
+            answer = self.run.training.class_ids[step.model.predict(spot)[0]]
+            return WhichClass("Which class does the model give this spot?", np.array([self.probe]), int(answer), True)
+        match question:
+            case WhereTo():
+                return replace(question, at=to_canvas(question.at), about=to_canvas(question.about))
+            case WhichPair():
+                return replace(question, left=to_canvas(question.left), right=to_canvas(question.right))
+            case WhichClass() if plane and plane.names is not None:
+                return replace(question, at=to_canvas(question.at))
+            case WhereCut() if plane:
+                return replace(question, within=question.within and planes.place(question.within, plane))
+            case WhichClass():
+                return replace(
+                    question, at=to_canvas(question.at), answer=int(self.run.training.class_ids[question.answer])
+                )
+            case WhereCut() if question.feature in self.projection.slots:
+                axis = self.projection.slots.index(question.feature)
+                value = to_canvas(np.full(len(self.projection.features), float(question.value)))[0, axis]
+                return replace(
+                    question,
+                    feature=axis,
+                    value=float(value),
+                    within=question.within and self.projection.place(question.within),
+                )
+        return None
+
+    def _own_figures(self, step: Step) -> list[tuple[str, str]]:
+        """Accuracies are written like the engine's own, which stand beside them."""
+        figures = ((name, step.metrics.get(name), label) for name, label in self.run.algorithm.metrics.items())
+        return [
+            ((percent if name.endswith("accuracy") else num)(value), singular(label) if value == 1 else label)
+            for name, value, label in figures
+            if value is not None
+        ]
+
+    def _notes(self, points: Points, has_field: bool) -> tuple[Note, ...]:
+        run, notes = self.run, list(self.run.training.notes)
+        if hidden := int((np.isnan(points.xy).any(axis=1) & run.training.usable).sum()):
+            notes.append(Note(f"{count(hidden, 'row')} not drawn: no value on an axis."))
+        if self.projection.hidden:
+            where = "the probe" if self.probe else "typical values"
+            # Listing more would take a second line, which hides points.
+            values = f": {self.projection.slice_text()}" if len(self.projection.hidden) <= 2 else ""
+            sliced = f" The picture is a slice through {where}{values}." if has_field else ""
+            given = "Given" if run.algorithm.task is Task.EVALUATE else "Trained on"  # which may choose among them
+            notes.append(Note(f"{given} {len(self.projection.features)} columns.{sliced}"))
+        if run.thinned_after:
+            notes.append(Note(f"After step {run.thinned_after:,} only each {run.algorithm.grains[-1]} is kept."))
+        if run.outcome == FULL:
+            notes.append(Note("The run ends here because its timeline is full. Try fewer rows or fewer epochs."))
+        return tuple(notes)
+
+    def _offers(self, step: Step, story: Story) -> list[Note]:
+        offers = [Note(*story.offer, invitation=True)] if story.offer else []
+        if isinstance(step.model, Projector) and self.run.finished and step is self.run[-1]:
+            offers.append(
+                Note(
+                    "Any algorithm can run on this projection.",
+                    Offer("Make it the canvas", {"data": self._projected(step.model)}),
+                    invitation=True,
+                )
+            )
+        return offers
+
+    def _projected(self, model: Projector) -> Dataset:
+        """The table with the new coordinates as more columns, the first two on the axes."""
+        table, training = self.run.scene.data, self.run.training
+        embedded = model.embed(training.prepared[training.usable])[:, : MAX_COLUMNS - len(table.columns) or 1]
+        values = np.full((len(table), embedded.shape[1]), np.nan)
+        values[training.usable] = embedded
+        names = unique_names([*table.names, *(f"{model.prefix}{index + 1}" for index in range(values.shape[1]))])[
+            len(table.names) :
+        ]
+        table = table.with_columns(
+            *(Column(name, "numeric", column) for name, column in zip(names, values.T, strict=True))
+        )
+        return replace(table, axes=(names[0], names[:2][-1]), chosen_features=None)
+
+    def _explain(self, step: Step, fields: Fields) -> Explanation | None:
+        if self.probe is None:
+            return None
+        xy = np.array(self.probe)
+        if step.model is None:
+            return Explanation(xy, "There is no model to ask at this step.")
+        story = step.model.explain(self.projection.to_model(xy[None])[0])
+        return Explanation(xy, story.caption, tuple(map(fields.place, story.marks)))

@@ -1,0 +1,1 @@
+"""A scene's run: its training rows, steps and scores."""

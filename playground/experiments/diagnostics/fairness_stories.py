@@ -1,0 +1,266 @@
+"""What each step of the fairness experiment says and shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.algorithm import without_row
+from playground.core.charts.grids import RateRow, Rates
+from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
+from playground.core.models import Partition
+from playground.core.questions import WhichClass
+from playground.core.step import Story, Telling, told_later
+from playground.errors import Offer
+from playground.experiments.diagnostics.bias import MEASURES, NOISIEST, Study
+from playground.printing import arithmetic
+from playground.printing.figures import percents_apart
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num, percent, tex
+
+ERROR, RECALL = 0, 1
+FEW = 10  # test rows, below which a rate says little
+MOST_TRAILS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """`counts` has, for each group and measure, how many and out of how many. `earlier` is from before the remedy."""
+
+    study: Study
+    bias: str
+    models: tuple[Partition, ...]
+    predicted: Array
+    counts: Array
+    earlier: Audit | None
+
+    def rates(self, measure: int) -> dict[int, float]:
+        """By group, for the groups where it is defined."""
+        return {group: some / of for group, (some, of) in enumerate(self.counts[:, measure].tolist()) if of}
+
+    def gap(self, measure: int) -> float | None:
+        rates = self.rates(measure).values()
+        return max(rates) - min(rates) if len(rates) > 1 else None
+
+    @property
+    def error(self) -> float:
+        wrong, tested = self.counts[:, ERROR].sum(axis=0)
+        return float(wrong / tested)
+
+
+def ringed(study: Study, group: int, rows: Array | None = None) -> Rings:
+    members = np.flatnonzero(study.groups.of == group) if rows is None else study.groups.among(rows, group)
+    return Rings(members, label=f"{study.groups.column}: {study.groups.names[group]}", role="faint")
+
+
+def chart(study: Study, audit: Audit | None = None, known: int | None = None, focus: int | None = None) -> Rates:
+    """With the overall rates, and those of the first `known` groups. A group's colour comes after the classes'."""
+    earlier, names = audit.earlier if audit else None, study.groups.names
+    now, then = (each.counts.sum(axis=0) if each else None for each in (audit, earlier))
+    rows = []
+    for group, name in enumerate(names):
+        counts = audit.counts[group] if audit and (known is None or group < known) else None
+        members = np.flatnonzero(study.groups.of == group)
+        before = earlier.counts[group] if earlier else None
+        rows.append(RateRow(name, members, counts, before, len(study.data.classes) + group))
+    return Rates("Groups", MEASURES, [*rows, RateRow("all", study.test, now, then)], focus, "before the remedy")
+
+
+def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks: Mark) -> Story:
+    """The points are drawn as they were recorded."""
+    data, truth = study.data, study.truth
+    return Story(
+        caption,
+        formula,
+        [_as_recorded(study, mark) for mark in marks],
+        [rates],
+        labels=None if data.y is truth.y else data.y,
+        moved=None if data.X is truth.X else data.X,
+    )
+
+
+def _as_recorded(study: Study, mark: Mark) -> Mark:
+    return (
+        replace(mark, at=study.data.X[mark.at])
+        if isinstance(mark, Rings) and study.data.X is not study.truth.X
+        else mark
+    )
+
+
+def boundaries(audit: Audit) -> list[Mark]:
+    if len(audit.models) == 1:
+        return []
+    names = audit.study.groups.names
+    return [
+        Sketch(model, dashed=bool(group % 2), label=f"{name}'s boundary", role=("focus", "alert", "plain")[group // 2])
+        for group, (model, name) in enumerate(zip(audit.models, names, strict=True))
+    ]
+
+
+@told_later
+def groups(study: Study) -> Telling:
+    found = study.groups
+    sizes = (f"{size:,} {name}" for size, name in zip(np.bincount(found.of), found.names, strict=True))
+    caption = (
+        f"The column “{found.column}” sorts the rows into groups: {listing(sizes, 4)}. Will a model serve them alike?"
+    )
+    yield caption
+    X = np.nan_to_num(without_row(study.data).X)
+    members = (np.flatnonzero(found.of == group) for group in range(len(found.names)))
+    typical = [rows[np.abs(X[rows] - np.median(X[rows], axis=0)).sum(axis=1).argmin()] for rows in members]
+    story = picture(study, caption, [], chart(study), Labels(typical, found.names, role="focus"))
+    return replace(story, groups=len(study.data.classes) + found.of, group_name=f"colour: {found.column}")
+
+
+@told_later
+def split(study: Study) -> Telling:
+    caption = (
+        f"Each group is split in the same proportions: {count(len(study.training), 'row')} to train on and "
+        f"{len(study.test):,} to test. Colours are now classes; "
+        f"“{study.data.classes[study.positive]}” counts as positive."
+    )
+    yield caption
+    return picture(study, caption, [], chart(study), ringed(study, study.victim))
+
+
+@told_later
+def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] | None) -> Telling:
+    name, touched, positive = study.groups.names[study.victim], study.touched, study.data.classes[study.positive]
+    left = {
+        part: len(study.groups.among(rows, study.victim))
+        for part, rows in (("train", study.training), ("test", study.test))
+    }
+    caption = {
+        "historical": f"Historical bias: past decisions were unjust. In {name}, {count(len(touched), 'training row')} "
+        f"that should say “{positive}” now {'does' if len(touched) == 1 else 'do'} not. The test rows keep the truth.",
+        "sampling": f"Sampling bias: {name} is hard to reach. "
+        f"Of its {count(len(touched) + left['train'], 'training row')}, only {left['train']:,} can be collected.",
+        "measurement": f"Measurement bias: {name} is measured badly, in training and test alike. Its numbers get noise "
+        f"of {num(NOISIEST * strength)} standard deviations.",
+        "model": "Model bias: the learner is swapped for a rule with one question. If it cannot fit every group, "
+        "it will fit the largest.",
+        "evaluation": f"Evaluation bias: the test set neglects {name}. "
+        f"Of its {count(len(touched) + left['test'], 'test row')}, it keeps only {left['test']:,}.",
+    }[bias]
+    yield caption
+    marks: list[Mark] = [Rings(touched, label="label changed" if bias == "historical" else "left out", role="alert")]
+    if bias == "measurement":
+        marks = [
+            Segments(
+                study.truth.X[touched[:MOST_TRAILS]], study.data.X[touched[:MOST_TRAILS]], label="error", role="faint"
+            )
+        ]
+    if bias == "model":
+        marks = [ringed(study, int(np.bincount(study.groups.of).argmax()))]
+    return replace(picture(study, caption, [], chart(study), *marks), offer=offer)
+
+
+@told_later
+def overall(audit: Audit) -> Telling:
+    study, (wrong, tested) = audit.study, audit.counts[:, ERROR].sum(axis=0).tolist()
+    who = (
+        "The model"
+        if not audit.earlier
+        else "The reweighted model"
+        if len(audit.models) == 1
+        else "Each group's own model"
+    )
+    now, before = percents_apart(1 - audit.error, 1 - (audit.earlier or audit).error)
+    caption = f"{who} gets {tested - wrong:,} of all {count(tested, 'test row')} right, or {now}"
+    caption += f"; before, it was {before}." if audit.earlier else ". But who gets the mistakes?"
+    yield caption
+    formula = [rf"\mathrm{{error}} = {wrong} / {tested} = {tex(audit.error)}"]
+    story = picture(study, caption, formula, chart(study, audit, 0, len(study.groups.names)), *boundaries(audit))
+    theirs = study.groups.among(study.test, study.victim)
+    deserving = theirs[(study.truth.y[theirs] == study.positive) & ~np.isnan(study.data.X[theirs]).any(axis=1)]
+    if not len(deserving):
+        return story
+    name, positive = study.groups.names[study.victim], study.data.classes[study.positive]
+    text = f"This row of {name} is really “{positive}”. What will the model say?"
+    return replace(story, question=WhichClass(text, study.data.X[deserving[0]], int(audit.predicted[deserving[0]])))
+
+
+@told_later
+def one_group(audit: Audit, group: int) -> Telling:
+    study = audit.study
+    name, positive = study.groups.names[group], study.data.classes[study.positive]
+    (wrong, tested), (found, really), (called, _) = audit.counts[group].tolist()
+    caption = f"In {name} it gets {wrong:,} of {count(tested, 'test row')} wrong, and calls {called:,} “{positive}”. "
+    caption += (
+        f"Of the {really:,} that really {'is' if really == 1 else 'are'}, it finds {found:,}."
+        if really
+        else "None really is, so recall is undefined."
+    )
+    if not tested:
+        caption = f"No test row is in {name}, so its rates are undefined: nobody can tell how the model serves it."
+    elif tested < FEW:
+        caption += " So few rows say little."
+    yield caption
+    formula = [
+        rf"\text{{{measure}}} = {some} / {of} = {tex(some / of)}"
+        for measure, (some, of) in zip(MEASURES, audit.counts[group].tolist(), strict=True)
+        if of
+    ]
+    return picture(study, caption, formula, chart(study, audit, group + 1, group), ringed(study, group, study.test))
+
+
+@told_later
+def comparison(audit: Audit) -> Telling:
+    study, names = audit.study, audit.study.groups.names
+    errors, recalls = audit.rates(ERROR), audit.rates(RECALL)
+    worst, best = max(errors, key=errors.__getitem__), min(errors, key=errors.__getitem__)
+    most, least = percents_apart(errors[worst], errors[best])
+    caption = f"The error is {most} in {names[worst]} and {least} in {names[best]}."
+    if worst == best:
+        caption = f"The error is {percent(errors[worst])} in every group that was tested."
+    if audit.bias == "evaluation":
+        wrong, tested = study.counts(audit.predicted, np.append(study.test, study.touched))[ERROR]
+        caption += (
+            f" Overall it looks like {percent(audit.error)}; on the whole test set it is {percent(wrong / tested)}."
+        )
+    elif audit.earlier and (before := audit.earlier.gap(ERROR)) is not None:
+        was, now = round(100 * before), round(100 * (audit.gap(ERROR) or 0))
+        caption += f" The gap was {count(was, 'percentage point')} before the remedy, and is {now} now."
+    elif audit.gap(RECALL):
+        low, high = min(recalls, key=recalls.__getitem__), max(recalls, key=recalls.__getitem__)
+        least, most = percents_apart(recalls[low], recalls[high])
+        caption += f" Recall runs from {least} in {names[low]} to {most} in {names[high]}."
+    yield caption
+    formula = [
+        rf"\text{{{MEASURES[measure]} gap}} = {arithmetic.difference(max(rates.values()), min(rates.values()), gap)}"
+        for measure, rates in ((ERROR, errors), (RECALL, recalls))
+        if (gap := audit.gap(measure)) is not None
+    ]
+    marks = [*boundaries(audit), ringed(study, study.victim if worst == best else worst)]
+    return picture(study, caption, formula, chart(study, audit, focus=None if worst == best else worst), *marks)
+
+
+@told_later
+def weights(audit: Audit, weights: Array) -> Telling:
+    study, sizes = audit.study, np.ones(len(audit.study.data.X))
+    sizes[study.training] = weights
+    groups, y, heaviest = study.groups.of[study.training], study.data.y[study.training], int(weights.argmax())
+    group, label = groups[heaviest], y[heaviest]
+    caption = (
+        "Reweighting gives every group the same total weight and the same mix of classes. "
+        f"“{study.data.classes[label]}” rows of {study.groups.names[group]} count most: {num(weights[heaviest])} each."
+    )
+    yield caption
+    alike = int(((groups == group) & (y == label)).sum())
+    formula = [
+        r"w = n_\mathrm{class} / (\mathrm{groups} \cdot n_\mathrm{group,\,class})",
+        rf"= {int((y == label).sum())} / ({len(np.unique(groups))} \cdot {alike}) = {tex(weights[heaviest])}",
+    ]
+    return replace(picture(study, caption, formula, chart(study, audit)), sizes=sizes)
+
+
+@told_later
+def own_model(audit: Audit, group: int, trained: bool) -> Telling:
+    study = audit.study
+    name, rows = study.groups.names[group], count(len(study.groups.among(study.training, group)), "training row")
+    caption = f"The remedy is a model per group. This one is trained on {name} alone: {rows}."
+    if not trained:
+        caption = f"The learner cannot be trained on the {rows} of {name} alone, so that group keeps the shared model."
+    yield caption
+    return picture(study, caption, [], chart(study, audit, focus=group), ringed(study, group, study.training))

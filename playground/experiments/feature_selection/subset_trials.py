@@ -1,0 +1,65 @@
+"""The record of a search for a subset of the columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Data
+from playground.experiments.feature_selection.columns import Columns
+from playground.experiments.shared.fold_scoring import Measure
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A subset and its score in each fold. `moved` is the column that was added or dropped to make it.
+
+    `misses` are those of the validation folds, one fold after another.
+    """
+
+    columns: Columns
+    moved: int | None
+    scores: tuple[float, ...]
+    misses: Array
+
+    @cached_property
+    def score(self) -> float:
+        return float(np.mean(self.scores))
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """What all trials share. They use the same folds, so that their scores differ only by their columns."""
+
+    data: Data
+    learner: Member
+    search: str
+    rows: Array
+    tested: list[Array]  # for each fold
+    trained: list[Array]
+    parts: list[Array]
+
+    @cached_property
+    def measure(self) -> Measure:
+        return Measure.of(self.data)
+
+    def ranked(self, trials: Iterable[Trial]) -> list[Trial]:
+        """Best first. In a tie, the one with fewer columns; then the earlier."""
+        listed = sorted(trials, key=lambda trial: len(trial.columns))
+        scores = np.array([trial.score for trial in listed])
+        return [listed[place] for place in ties.argsort(-scores if self.data.classes else scores, self.measure.scale)]
+
+    def best(self, trials: Iterable[Trial]) -> Trial:
+        return self.ranked(trials)[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Stop:
+    """A subset that the search settled on along its way, and the index of the step that showed it."""
+
+    trial: Trial
+    step: int

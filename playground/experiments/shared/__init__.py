@@ -1,0 +1,1 @@
+"""Training and scoring a learner on splits of the rows."""

@@ -1,0 +1,217 @@
+"""What the experiments that score a learner on split after split have in common."""
+
+import textwrap
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Data
+from playground.core.charts.series import Series
+from playground.core.marks import Mark, Rings, Sketch
+from playground.core.models import Model, Partition, Regressor
+from playground.core.questions import WhichClass
+from playground.core.step import NO_GROUP, TESTED, VALIDATED
+from playground.experiments.shared.trials import parts, score, train
+from playground.metrics.regression import residuals
+from playground.printing import arithmetic
+from playground.printing.figures import numbers_apart, percents_apart
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.wording import count, num, tex
+
+MOST_RINGS = 40
+MOST_COLOURS = 10
+LONGEST_REASON = 140
+NO_ROWS = np.empty(0, int)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A classifier is judged by its accuracy, and a regressor by its RMSE. `scale` is the scores', for `ties`."""
+
+    classifies: bool
+    scale: float = 1
+
+    @staticmethod
+    def of(data: Data) -> "Measure":
+        return Measure(True) if data.classes else Measure(False, ties.magnitude(data.y))
+
+    @property
+    def name(self) -> str:
+        return "accuracy" if self.classifies else "RMSE"
+
+    def metric(self, prefix: str, value: float) -> dict[str, float]:
+        return {f"{prefix}_{self.name.lower()}": float(value)} if np.isfinite(value) else {}
+
+    def best(self, scores: Array) -> int:
+        """The first, in a tie. A failure, which is NaN, is the worst."""
+        return int(ties.argmax(self._merits(scores), self.scale))
+
+    def worst(self, scores: Array) -> int:
+        return int(ties.argmin(self._merits(scores), self.scale))
+
+    def _merits(self, scores: Array) -> Array:
+        return np.where(np.isnan(scores), -np.inf, scores if self.classifies else -scores)
+
+    def deviation(self, scores: Array) -> float:
+        return float(ties.zeroed(scores.std(), self.scale))
+
+    def texts(self, *values: float) -> list[str]:
+        """They read alike only if they tie."""
+        return percents_apart(*values, decimals=1) if self.classifies else numbers_apart(*values, scale=self.scale)
+
+    def text(self, value: float) -> str:
+        return self.texts(value)[0] if self.classifies else num(value)
+
+    def named(self, value: float) -> str:
+        return f"{self.text(value)} accuracy" if self.classifies else f"an RMSE of {self.text(value)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A model, the rows that it was trained and scored on, and what it said of the latter. `part` is theirs."""
+
+    data: Data
+    model: Model
+    trained: Array
+    tested: Array
+    predicted: Array
+    part: int
+
+    @staticmethod
+    def run(member: Member, data: Data, trained: Array, tested: Array, seed: int, part: int = VALIDATED) -> "Trial":
+        """With a seed of its own, so that not even the random numbers depend on what other splits trained on."""
+        return Trial.of(train(member, data, trained, np.random.default_rng(seed)), data, trained, tested, part)
+
+    @staticmethod
+    def of(model: Model, data: Data, trained: Array, tested: Array, part: int) -> "Trial":
+        assert isinstance(model, Partition | Regressor)
+        return Trial(data, model, trained, tested, model.predict(data.X[tested]), part)
+
+    @property
+    def parts(self) -> Array:
+        return parts(self.data, self.trained, self.tested, self.part)
+
+    @property
+    def missed(self) -> Array:
+        return self.tested[self.predicted != self.data.y[self.tested]]
+
+    @property
+    def score(self) -> float:
+        truth = self.data.y[self.tested]
+        if self.data.classes:
+            return float(np.mean(self.predicted == truth))
+        return float(np.sqrt(np.mean(residuals(truth, self.predicted) ** 2)))
+
+    @property
+    def train_score(self) -> float:
+        return score(self.model, self.data, self.trained)
+
+    def outcome(self) -> str:
+        """To follow "the model"."""
+        size, point = len(self.tested), "test point" if self.part == TESTED else "validation point"
+        if not self.data.classes:
+            return f"has an RMSE of {num(self.score)} on {count(size, point)}"
+        if size == 1:
+            return f"gets {self.data.name(self.tested[0])} {'right' if self.score else 'wrong'}"
+        return f"gets {size - len(self.missed):,} of {count(size, point)} right ({Measure(True).text(self.score)})"
+
+    def formula(self) -> str:
+        size = len(self.tested)
+        if self.data.classes:
+            return rf"\text{{accuracy}} = {size - len(self.missed)} / {size} = {tex(self.score)}"
+        return rf"\text{{RMSE}} = {arithmetic.root_of_mean(size, self.score)}"
+
+    def question(self) -> WhichClass | None:
+        """About a point that the model gets wrong, if there is one."""
+        place = int(np.argmax(self.predicted != self.data.y[self.tested]))
+        if not self.data.classes or np.isnan(self.data.X[self.tested[place]]).any():
+            return None
+        text = "The model will not see this point. Which class will it give it?"
+        return WhichClass(text, self.tested[place : place + 1], int(self.predicted[place]))
+
+
+@dataclass(frozen=True, eq=False)
+class FoldScores:
+    """A row of fold scores for each of the first `done` trials. A row of NaN could not be trained."""
+
+    data: Data
+    train_scores: Array
+    scores: Array
+    steps: tuple[int, ...] = field(default=(), kw_only=True)  # where each was summed up
+
+    @property
+    def done(self) -> int:
+        return len(self.steps)
+
+    def series(self, joined: bool = True) -> list[Series]:
+        train_scores, scores = self.train_scores[: self.done], self.scores[: self.done]
+        return [
+            Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
+            Series("validation ± σ", scores.mean(axis=1), scores.std(axis=1), joined),
+        ]
+
+    def mean_formulas(self, trial: int) -> list[str]:
+        return [mean_formula(self.train_scores[trial], "training"), mean_formula(self.scores[trial], "validation")]
+
+
+def open_rows(data: Data) -> Array:
+    """All but the scene's test set, which stays sealed."""
+    return np.arange(len(data.X)) if data.held_out is None else np.flatnonzero(~data.held_out)
+
+
+def draw_seeds(rng: np.random.Generator, how_many: int) -> list[int]:
+    return rng.integers(2**31, size=how_many).tolist()
+
+
+def fold_colours(data: Data, dealt: list[Array]) -> Array | None:
+    """For `Story.groups`, if the folds are few enough to tell apart."""
+    groups = np.full(len(data.X), NO_GROUP)
+    for fold, rows in enumerate(dealt):
+        groups[rows] = fold
+    return groups if len(dealt) <= MOST_COLOURS else None
+
+
+def reason(refusal: str) -> str:
+    """A learner's own words on why it cannot be trained, short enough for a caption."""
+    return textwrap.shorten(refusal.rpartition("cannot be trained. ")[2], LONGEST_REASON, placeholder="…")
+
+
+def ringed(rows: Array, label: str) -> list[Mark]:
+    """Nothing, if they are so many that rings would hide the picture."""
+    return (
+        [Rings(rows, label=label, role="focus" if len(rows) == 1 else "plain")] if 0 < len(rows) <= MOST_RINGS else []
+    )
+
+
+def sketch(model: Model, label: str) -> Mark:
+    assert isinstance(model, Partition | Regressor)
+    return Sketch(model, label=label)
+
+
+def running_mean(scores: Array, each: str) -> list[Series]:
+    means = scores.cumsum() / np.arange(1, len(scores) + 1)
+    return [Series(each, scores, joined=False, minor=True), Series("mean so far", means)]
+
+
+def mean_formula(scores: Array, name: str = "mean") -> str:
+    """Longer sums are given as their total, which fits on a line and can still be checked."""
+    total = arithmetic.terms(scores if len(scores) <= 3 else [scores.sum()], scores.mean(), len(scores))
+    return rf"\text{{{name}}} = \frac{{{total}}}{{{len(scores)}}} = {tex(scores.mean())}"
+
+
+def deviation_formula(scores: Array, measure: Measure) -> str:
+    return rf"\text{{spread }} \sigma = {arithmetic.root_of_mean(len(scores), measure.deviation(scores))}"
+
+
+def rare_class(data: Data, rows: Array, n_folds: int) -> str:
+    """A sentence on the smallest class, if it cannot be in every fold."""
+    sizes = np.bincount(data.y[rows], minlength=len(data.classes)) if data.classes else np.array([n_folds])
+    size = int(sizes.min())
+    if size >= n_folds:
+        return ""
+    name = data.classes[sizes.argmin()]
+    if size <= 1:
+        return f"Class {name} has {count(size, 'point')}, so no model can both learn it and be validated on it."
+    return f"Class {name} has only {size} points, so some of the {n_folds} folds have none of it."

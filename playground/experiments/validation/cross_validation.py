@@ -1,0 +1,229 @@
+"""Cross-validation: every point is predicted once, by a model that never saw it.
+
+The points are dealt into folds. Each fold in turn is set aside while the learner and its preparation stages are
+fitted to the others. The mean of the folds' scores estimates how a model of all the points will do on new ones.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Chart, Matrix
+from playground.core.charts.series import Sweep
+from playground.core.marks import Mark, Rings
+from playground.core.parameters import choice, flag, integer
+from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
+from playground.errors import InputError, Offer
+from playground.experiments.shared import fold_scoring
+from playground.experiments.shared.fold_scoring import NO_ROWS, Measure, Trial
+from playground.experiments.shared.trials import folds, learner_parameter, parts, train
+from playground.metrics.classification import confusion
+from playground.textbook.arrays import Array
+from playground.wording import count
+
+MOST_LEFT_OUT = 2_000  # each is a model to fit and to keep
+FOLD = 1
+IN_FOLDS = {"method": ("stratified", "k-fold")}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    method: str = choice(
+        "stratified",
+        "Folds are",
+        {"stratified": "stratified", "k-fold": "plain k-fold", "leave-one-out": "leave-one-out"},
+        help="Stratified folds each get their share of every class. A regressor has no classes, so its are plain.",
+    )
+    n_splits: int = integer(5, "k · folds", 2, 20, limits=(2, 100), when=IN_FOLDS)
+    shuffle: bool = flag(
+        True, "Shuffle first", when=IN_FOLDS, help="If not, the folds take the rows in the order of the table."
+    )
+    learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
+
+
+PSEUDOCODE = (
+    "deal the points into k folds",
+    "for each fold: set it aside,",
+    "    train on the rest, validate on it",
+    "report the mean; train on all",
+)
+
+
+def deal(data: Data, rows: Array, parameters: Parameters, rng: np.random.Generator) -> list[Array]:
+    if parameters.method != "leave-one-out":
+        dealt = folds(data, rows, parameters.n_splits, rng, stratified=parameters.method == "stratified")
+        return dealt if parameters.shuffle else in_order(data, rows, dealt, parameters.method == "stratified")
+    if len(rows) < 2:
+        raise InputError("Leaving one out needs at least 2 points. Add some.")
+    if len(rows) > MOST_LEFT_OUT:
+        raise InputError(
+            f"Leaving one out would train {len(rows):,} models, and the limit is {MOST_LEFT_OUT:,}. Use k folds.",
+            Offer("Use a sample of 500", {"sample": 500}),
+        )
+    return list(rows[:, None])
+
+
+def in_order(data: Data, rows: Array, dealt: list[Array], stratified: bool) -> list[Array]:
+    """Folds of the same make-up as those `dealt`, each with the next run of rows, or of each class's rows."""
+    kinds = data.y if stratified and data.classes else np.zeros(len(data.y), int)
+    fold_of = np.full(len(kinds), -1)
+    for kind in np.unique(kinds[rows]):
+        shares = [np.count_nonzero(kinds[fold] == kind) for fold in dealt]
+        fold_of[rows[kinds[rows] == kind]] = np.repeat(np.arange(len(dealt)), shares)
+    return [np.flatnonzero(fold_of == fold) for fold in range(len(dealt))]
+
+
+def cross_validate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, measure, rows = Member.of(parameters.learner[0]), Measure.of(data), fold_scoring.open_rows(data)
+    dealt = deal(data, rows, parameters, rng)
+    seeds = fold_scoring.draw_seeds(rng, len(dealt))
+    yield Step(tell_deal(data, dealt, parameters), 1, grain=FOLD, parts=parts(data, rows, NO_ROWS))
+
+    scores, predicted = np.empty(len(dealt)), np.zeros_like(data.y)
+    for fold, tested in enumerate(dealt):
+        trained = np.setdiff1d(rows, tested)
+        yield Step(
+            tell_aside(data, dealt, scores[:fold], len(trained)), 2, parts=parts(data, trained, tested, VALIDATED)
+        )
+        trial = Trial.run(member, data, trained, tested, seeds[fold])
+        scores[fold], predicted[tested] = trial.score, trial.predicted
+        so_far = scores[: fold + 1]
+        metrics = measure.metric("mean", so_far.mean())
+        yield Step(tell_fold(trial, dealt, so_far), 3, trial.model, metrics, FOLD, parts=trial.parts)
+
+    model = train(member, data, rows, rng)
+    yield Step(tell_mean(data, dealt, scores, predicted), 4, model, metrics, FOLD, parts=parts(data, rows, NO_ROWS))
+    return "finished"
+
+
+# What each step says and shows
+
+
+def _singly(dealt: list[Array]) -> bool:
+    return len(dealt[0]) == 1
+
+
+def _hides_a_class(data: Data, dealt: list[Array]) -> bool:
+    """Whether some class is in only one fold."""
+    return bool(data.classes) and 1 in np.bincount(np.concatenate([np.unique(data.y[rows]) for rows in dealt]))
+
+
+def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = None) -> Sweep:
+    measure, ticks = Measure.of(data), [str(fold + 1) for fold in range(len(dealt))]
+    name = "absolute error" if _singly(dealt) and not measure.classifies else measure.name
+    steps = 2 + 2 * np.arange(len(scores))
+    series = fold_scoring.running_mean(scores, "each fold")
+    return Sweep("Folds", ticks, series, "fold", f"validation {name}", measure.classifies, focus, steps=steps)
+
+
+@told_later
+def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Telling:
+    rows = np.concatenate(dealt)
+    if parameters.method == "leave-one-out":
+        caption = f"Each of the {len(rows):,} points is a fold of its own, so {len(rows):,} models will be trained."
+    else:
+        smallest, largest = len(dealt[-1]), len(dealt[0])
+        size = f"{smallest:,}" if smallest == largest else f"{smallest:,} or {largest:,}"
+        how = "at random" if parameters.shuffle else "in the table's order"
+        if parameters.method == "stratified" and data.classes:
+            how = "class by class" if parameters.shuffle else f"class by class, {how},"
+        caption = f"Deal {len(rows):,} points {how} into {len(dealt)} folds of {size}."
+    sealed = len(data.X) - len(rows)
+    remark = fold_scoring.rare_class(data, rows, 2 if parameters.method == "leave-one-out" else len(dealt))
+    if sealed and not remark:
+        remark = f"The test set of {count(sealed, 'faint point')} takes no part."
+    caption = f"{caption} {remark}".strip()
+    yield caption
+    return Story(
+        caption,
+        charts=[_chart(data, dealt, np.empty(0))],
+        groups=fold_scoring.fold_colours(data, dealt),
+        group_name="fold",
+    )
+
+
+@told_later
+def tell_aside(data: Data, dealt: list[Array], scores: Array, others: int) -> Telling:
+    fold = len(scores)
+    tested = dealt[fold]
+    what = data.name(tested[0]) if len(tested) == 1 else f"its {len(tested):,} points"
+    caption = (
+        f"Fold {fold + 1} of {len(dealt):,}: set {what} aside for validation. "
+        f"A new model will learn from the other {others:,} alone."
+    )
+    yield caption
+    return Story(
+        caption,
+        marks=fold_scoring.ringed(tested, f"fold {fold + 1}"),
+        charts=[_chart(data, dealt, scores, fold)],
+    )
+
+
+@told_later
+def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Telling:
+    data, fold = trial.data, len(scores) - 1
+    mean = f" The mean of {len(scores):,} folds is {Measure.of(data).text(scores.mean())}." if fold else ""
+    others = count(len(trial.trained), "other point")
+    caption = f"Fold {fold + 1}: trained on {others}, the model {trial.outcome()}.{mean}"
+    yield caption
+    return Story(
+        caption,
+        [trial.formula(), *([fold_scoring.mean_formula(scores)] if fold else [])],
+        fold_scoring.ringed(trial.tested, f"fold {fold + 1}"),
+        [_chart(data, dealt, scores, fold)],
+        question=trial.question(),
+    )
+
+
+@told_later
+def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -> Telling:
+    measure, rows = Measure.of(data), np.concatenate(dealt)
+    estimate = measure.named(scores.mean())
+    if not _singly(dealt):
+        estimate += f", give or take {measure.text(measure.deviation(scores))}"
+    elif not measure.classifies:  # the RMSE of one point is just the size of its error
+        estimate = f"an error of {measure.text(scores.mean())}"
+    meaning = f"Expect about that on new points from this last model, trained on all {len(rows):,}."
+    if _hides_a_class(data, dealt):
+        meaning = "That may be too gloomy: a fold held the whole of a class, which its model could never learn."
+    caption = f"The {len(dealt):,} folds average {estimate}. {meaning}"
+    yield caption
+
+    formula = [
+        fold_scoring.mean_formula(scores),
+        *([] if _singly(dealt) else [fold_scoring.deviation_formula(scores, measure)]),
+    ]
+    marks: list[Mark] = []
+    charts: list[Chart] = [_chart(data, dealt, scores)]
+    if measure.classifies:
+        missed = rows[predicted[rows] != data.y[rows]]
+        marks = [Rings(missed, label="wrong in its fold", role="alert")] if len(missed) else []
+        counts = confusion(data.y[rows], predicted[rows], len(data.classes))
+        known = data.table.classes if data.table else data.classes
+        groups, cells = list(map(known.index, data.classes)), (data.y * len(counts) + predicted)[rows].astype(int)
+        charts.append(Matrix("Pooled", counts, data.classes, groups, "true", "predicted", cells=cells, data_rows=rows))
+    return Story(caption, formula, marks, charts)
+
+
+CROSS_VALIDATION = Algorithm(
+    id="cross-validation",
+    title="Cross-validation",
+    task=Task.EVALUATE,
+    parameters=Parameters,
+    steps=cross_validate,
+    pseudocode=PSEUDOCODE,
+    works=Example(
+        "moons", "Every point validates once, so the mean is steadier than one split, and no data is given up for it."
+    ),
+    fails=Example(
+        "iris",
+        "The table is sorted by species. Unshuffled, each of three folds holds a species that its model never met.",
+        {"method": "k-fold", "n_splits": 3, "shuffle": False},
+    ),
+    grains=("step", "fold"),
+    metrics={"mean_accuracy": "mean of folds", "mean_rmse": "mean of folds"},
+)

@@ -1,0 +1,277 @@
+"""Tuning: choose a learner's parameters by cross-validation, and open the test set only once the choice is made.
+
+The training score cannot choose, because it favours whatever memorises most. The test set must not, because a score
+that has been used to choose is no longer a fair one. So every value is judged on the same validation folds.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Chart
+from playground.core.charts.grids import HeatGrid
+from playground.core.charts.series import Sweep
+from playground.core.parameters import flag, integer, numbers, setting
+from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
+from playground.errors import InputError, Offer
+from playground.experiments.shared import fold_scoring
+from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
+from playground.experiments.shared.trials import folds, learner_parameter, parts, train
+from playground.experiments.validation import candidates
+from playground.experiments.validation.candidates import Axis
+from playground.textbook.arrays import Array
+from playground.wording import count
+
+MOST_ON_A_CURVE, MOST_ON_A_SIDE = 15, 6
+VALUE = 1
+ON_A_GRID = {"grid": (True,)}
+TYPED = "Leave it empty for values over the range of the parameter's slider."
+
+
+@dataclass(frozen=True)
+class Parameters:
+    parameter: str | None = setting("Tune", clears=("values",), help="Auto picks the one that usually matters most.")
+    values: tuple[float, ...] = numbers("Values", help=TYPED)
+    grid: bool = flag(False, "Grid of two", help="Try every pair of values of two parameters.")
+    second_parameter: str | None = setting("And", when=ON_A_GRID, clears=("second_values",))
+    second_values: tuple[float, ...] = numbers("Values", when=ON_A_GRID, help=TYPED)
+    cv: int = integer(5, "Folds", 2, 10, limits=(2, 100))
+    learner: Sequence[dict[str, Any]] = learner_parameter({"id": "knn"})
+
+
+PSEUDOCODE = (
+    "seal the test set; deal the folds",
+    "for each value: validate on each fold",
+    "    average the folds' scores",
+    "keep the best value; train on all",
+    "open the test set, once",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Search(FoldScores):
+    """The values to try, and their scores so far."""
+
+    axes: list[Axis]
+
+    @property
+    def best(self) -> int:
+        """The first, in a tie."""
+        return Measure.of(self.data).best(self.scores[: self.done].mean(axis=1))
+
+    def places(self, trial: int) -> list[tuple[Axis, int]]:
+        """The first parameter changes fastest."""
+        row, column = divmod(trial, len(self.axes[0].values))
+        return list(zip(self.axes, (column, row), strict=False))
+
+    def values(self, trial: int) -> dict[str, Any]:
+        return {axis.name: axis.values[place] for axis, place in self.places(trial)}
+
+    def text(self, trial: int) -> str:
+        return ", ".join(f"{axis.label} = {axis.ticks[place]}" for axis, place in self.places(trial))
+
+
+def choose_axes(member: Member, data: Data, parameters: Parameters, rows: int) -> list[Axis]:
+    automatic = Parameters(grid=parameters.grid, cv=parameters.cv, learner=parameters.learner)
+    reset, title = Offer("Choose for me", {"parameters": asdict(automatic)}), member.algorithm.title
+    second = parameters.second_parameter if parameters.grid else None
+    first = parameters.parameter or candidates.most_telling(member, data, second)
+    if first is None:
+        raise InputError(f"{title} has no {'other ' * bool(second)}parameter to tune. Choose another learner.")
+    wanted = [(first, parameters.values)]
+    if parameters.grid:
+        second = second or candidates.most_telling(member, data, first)
+        if second is None:
+            single = Offer("Tune that one", {"parameters": asdict(replace(parameters, grid=False))})
+            raise InputError(f"A grid needs two parameters, and {title} has only one to tune.", single)
+        if second == first:
+            raise InputError("A grid needs two different parameters. Change one of them.", reset)
+        wanted.append((second, parameters.second_values))
+    most = MOST_ON_A_SIDE if parameters.grid else MOST_ON_A_CURVE
+    axes = [candidates.axis(member, name, typed, most, rows, reset) for name, typed in wanted]
+    candidates.check_effect(member, axes, reset)
+    return axes
+
+
+def tune(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, measure, rows = Member.of(parameters.learner[0]), Measure.of(data), fold_scoring.open_rows(data)
+    dealt, seeds = folds(data, rows, parameters.cv, rng), fold_scoring.draw_seeds(rng, parameters.cv + 1)
+    axes = choose_axes(member, data, parameters, len(rows) - len(dealt[0]))
+    shape = int(np.prod([len(axis.values) for axis in axes])), parameters.cv
+    search, sealed = Search(data, np.empty(shape), np.empty(shape), axes), parts(data, rows, NO_ROWS)
+    yield Step(tell_plan(search, dealt), 1, grain=VALUE, parts=sealed)
+
+    clock, best_model, refusal = itertools.count(1), None, ""
+    for tried in range(len(search.scores)):
+        candidate = candidates.with_values(member, search.values(tried))
+        try:
+            for fold, tested in enumerate(dealt):
+                trial = Trial.run(candidate, data, np.setdiff1d(rows, tested), tested, seeds[fold])
+                search.train_scores[tried, fold], search.scores[tried, fold] = trial.train_score, trial.score
+                next(clock)
+                yield Step(
+                    tell_fold(search, trial, search.scores[tried, : fold + 1].copy()), 2, trial.model, parts=trial.parts
+                )
+            model = train(candidate, data, rows, np.random.default_rng(seeds[-1]))
+        except InputError as error:  # one impossible value need not end the search
+            model, refusal = None, str(error)
+            search.train_scores[tried] = search.scores[tried] = np.nan
+        search = replace(search, steps=(*search.steps, next(clock)))
+        best_model = model if search.best == tried else best_model
+        told = tell_value(search) if model else tell_refusal(search, refusal)
+        yield Step(told, 3, model, measure.metric("validation", search.scores[tried].mean()), VALUE, parts=sealed)
+    if best_model is None:
+        raise InputError(f"None of these values works. {refusal}")
+
+    tested, metrics = np.setdiff1d(np.arange(len(data.X)), rows), measure.metric("validation", _best_mean(search))
+    chosen = {name: value for name, value in parameters.learner[0].items() if name != "id"} | search.values(search.best)
+    offer = Offer(f"Use in {member.algorithm.title}", {"algorithm": member.algorithm.id, "parameters": chosen})
+    yield Step(tell_best(search, len(tested), offer), 4, best_model, metrics, VALUE, parts=sealed)
+    if len(tested):
+        trial = Trial.of(best_model, data, rows, tested, TESTED)
+        yield Step(tell_test(search, trial, offer), 5, best_model, metrics, VALUE, parts=trial.parts)
+    return "finished"
+
+
+# What each step says and shows
+
+
+def _best_mean(search: Search) -> float:
+    return float(search.scores[search.best].mean())
+
+
+def _charts(
+    search: Search, focus: int | None, decided: bool = False, test: float | None = None, pending: Array = NO_ROWS
+) -> list[Chart]:
+    measure, first, best = Measure.of(search.data), search.axes[0], search.best if decided else None
+    train_scores, scores = search.train_scores[: search.done], search.scores[: search.done]
+    shared: dict[str, Any] = {"percent": measure.classifies, "focus": focus, "best": best, "steps": search.steps}
+    if len(search.axes) == 1:
+        series = search.series(joined=not first.spec.options)
+        final = None if test is None else ("test", test)
+        return [Sweep("Tuning", first.ticks, series, first.label, measure.name, final=final, pending=pending, **shared)]
+    second, shared["lower_is_better"] = search.axes[1], not measure.classifies
+    return [
+        HeatGrid(title, first.ticks, second.ticks, each.mean(axis=1), first.label, second.label, name, **shared)
+        for title, name, each in (
+            ("Tuning", f"validation {measure.name}", scores),
+            ("Training", f"training {measure.name}", train_scores),
+        )
+    ]
+
+
+@told_later
+def tell_plan(search: Search, dealt: list[Array]) -> Telling:
+    data, rows = search.data, np.concatenate(dealt)
+    sealed, labels = len(data.X) - len(rows), " and ".join(axis.label for axis in search.axes)
+    what = count(len(search.scores), "pair" if len(search.axes) > 1 else "value")
+    caption = f"Try {what} of {labels}, each on the same {len(dealt)} folds of {len(rows):,} points."
+    seal = f"The test set of {count(sealed, 'faint point')} stays sealed until the end." if sealed else ""
+    caption = f"{caption} {fold_scoring.rare_class(data, rows, len(dealt)) or seal}".strip()
+    yield caption
+    return Story(
+        caption,
+        charts=_charts(search, None),
+        groups=fold_scoring.fold_colours(data, dealt),
+        group_name="fold",
+    )
+
+
+@told_later
+def tell_fold(search: Search, trial: Trial, so_far: Array) -> Telling:
+    caption = f"With {search.text(search.done)}, fold {len(so_far)} is set aside: the model {trial.outcome()}."
+    yield caption
+    return Story(
+        caption,
+        [trial.formula()],
+        fold_scoring.ringed(trial.tested, "validation fold"),
+        _charts(search, search.done, pending=so_far),
+    )
+
+
+@told_later
+def tell_value(search: Search) -> Telling:
+    measure, tried, best = Measure.of(search.data), search.done - 1, search.best
+    mean, best_mean = measure.texts(search.scores[tried].mean(), _best_mean(search))
+    if not tried:
+        verdict = ""
+    elif best == tried:
+        verdict = " The best so far."
+    else:
+        verdict = " That ties with the best." if mean == best_mean else f" The best is still {best_mean}."
+    caption = (
+        f"With {search.text(tried)}, the folds average {measure.named(search.train_scores[tried].mean())} in training "
+        f"and {mean} in validation.{verdict}"
+    )
+    yield caption
+    return Story(caption, search.mean_formulas(tried), charts=_charts(search, tried))
+
+
+@told_later
+def tell_refusal(search: Search, refusal: str) -> Telling:
+    tried = search.done - 1
+    caption = f"No score with {search.text(tried)}. {fold_scoring.reason(refusal)}"
+    yield caption
+    return Story(caption, charts=_charts(search, tried))
+
+
+@told_later
+def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
+    best, rows = search.best, len(search.data.X) - sealed
+    caption = f"Validation picks {search.text(best)}, with {Measure.of(search.data).named(_best_mean(search))}. "
+    if sealed:
+        caption += f"Here it is trained on all {rows:,} points; the test set is still sealed."
+    else:
+        caption += "A winner's score flatters it: hold out a test set for a fair one."
+    yield caption
+    return Story(
+        caption,
+        search.mean_formulas(best)[1:],
+        charts=_charts(search, None, decided=True),
+        offer=None if sealed else (f"Best: {search.text(best)}.", offer),
+    )
+
+
+@told_later
+def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
+    promised = Measure.of(search.data).text(_best_mean(search))
+    caption = (
+        f"Open the test set: the chosen model {trial.outcome()}. "
+        f"That is the score to report; validation said {promised}."
+    )
+    yield caption
+    return Story(
+        caption,
+        [trial.formula()],
+        fold_scoring.ringed(trial.tested, "just opened"),
+        _charts(search, None, decided=True, test=trial.score),
+        question=trial.question(),
+        offer=(f"Best: {search.text(search.best)}.", offer),
+    )
+
+
+TUNING = Algorithm(
+    id="tuning",
+    title="Tuning",
+    task=Task.EVALUATE,
+    parameters=Parameters,
+    steps=tune,
+    pseudocode=PSEUDOCODE,
+    main_picture="Tuning",
+    works=Example(
+        "wine", "Training favours k = 1, which only memorises. Validation finds a k that holds up on the test."
+    ),
+    fails=Example(
+        "xor",
+        "Tuning cannot rescue the wrong kind of model: no value of C lets a straight line separate these classes.",
+        {"learner": [{"id": "svm", "kernel": "linear"}], "values": (0.01, 0.1, 1, 10)},
+    ),
+    grains=("fold", "value"),
+    opening_grain=VALUE,
+    metrics={"validation_accuracy": "validation", "validation_rmse": "validation"},
+)

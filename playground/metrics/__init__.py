@@ -1,0 +1,1 @@
+"""Scores of classifiers, regressors and clusterings."""

@@ -1,0 +1,1 @@
+"""Numbers and working, rounded so that what is printed stays true."""

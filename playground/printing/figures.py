@@ -1,0 +1,52 @@
+"""Figures for a sentence that compares them, or that places them among the values of a column."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from playground.printing.rounding import ALL_DIGITS, apart, to_within
+from playground.textbook import ties
+from playground.wording import Rounded, num, percent
+
+FINE_ENOUGH = 0.005  # of a spread
+
+
+def equalised(values: Sequence[float], scale: float) -> list[float]:
+    """With each that ties with an earlier one made equal to it."""
+    return [next((first for first in values if not ties.zeroed(first - each, scale)), each) for each in values]
+
+
+def numbers_apart(*values: float, scale: float) -> list[str]:
+    """They read alike only if they tie."""
+    return list(map(num, apart(*equalised(values, scale))))
+
+
+def percents_apart(*shares: float, decimals: int = 0) -> list[str]:
+    """They read alike only if they tie, and as 0% or 100% only if they are that."""
+    values = equalised([0, 1, *map(float, shares)], 1)
+    for places in range(decimals, ALL_DIGITS):
+        texts = [
+            f"{100 * each:.{places}f}".rstrip("0").rstrip(".") + "%" if places else percent(each) for each in values
+        ]
+        pairs = combinations(zip(values, texts, strict=True), 2)
+        if all(one == other or text != other_text for (one, text), (other, other_text) in pairs):
+            break
+    return texts[2:]
+
+
+def to_scale(value: float, spread: float) -> Rounded:
+    """With the digits that show where it lies in a spread this wide: among years, 2004.7 and not 2005."""
+    return to_within(value, FINE_ENOUGH * spread or np.inf)
+
+
+def as_by_hand(results: Any, values: Any) -> Any:
+    """Means and other results that lie among `values`, made exactly the value or short decimal that each ties with."""
+    known, scale = np.unique(values), ties.magnitude(values)
+    decimals = 11 - int(np.log10(scale or 1))
+    short = np.array([round(each, decimals) for each in np.ravel(results).tolist()]).reshape(np.shape(results)) + 0.0
+    above = np.searchsorted(known, results)
+    for nearby in (short, known[np.maximum(above - 1, 0)], known[np.minimum(above, len(known) - 1)]):
+        results = np.where(ties.zeroed(results - nearby, scale), results, nearby)
+    return results

@@ -1,0 +1,1 @@
+"""The algorithms themselves: arrays in, named events out. A file imports only numpy, scipy and its neighbours."""

@@ -1,0 +1,1 @@
+"""Things that are bought, or occur, together."""

@@ -1,0 +1,1 @@
+"""The mathematics that the rest of the course stands on: vectors and probability."""

@@ -1,0 +1,1 @@
+"""Models that go by the nearest points."""

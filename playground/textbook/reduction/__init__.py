@@ -1,0 +1,1 @@
+"""Algorithms that describe each point by fewer numbers."""

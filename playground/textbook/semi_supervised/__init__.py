@@ -1,0 +1,1 @@
+"""Classifiers that have few labels and many unlabelled points."""

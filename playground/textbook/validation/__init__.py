@@ -1,0 +1,1 @@
+"""Holdout, cross-validation and tuning."""
