@@ -19,7 +19,7 @@ from playground.core.step import Steps
 from playground.errors import InputError
 
 HEADING = "Your own"
-_files: set[str] = set()
+sources: dict[str, str] = {}  # by path, as they were loaded
 
 
 def read(path: Path) -> str:
@@ -36,7 +36,7 @@ def load(path: Path, source: str) -> list[Algorithm]:
     module = ModuleType(f"playground_plugin_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # where dataclasses look for it
-    _files.add(str(path))
+    sources[str(path)] = source
     with blamed():
         exec(compile(source, str(path), "exec"), vars(module))
     built_in = {name for name, each in registry().items() if each.family != HEADING}
@@ -64,7 +64,7 @@ def blame(error: BaseException) -> str:
         places.append((error.filename or "", error.lineno))
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     found = [
-        f"{Path(name).name}, line {line}: {type(error).__name__}: {message}" for name, line in places if name in _files
+        f"{Path(name).name}, line {line}: {type(error).__name__}: {message}" for name, line in places if name in sources
     ]
     return found[-1] if found else ""
 
@@ -94,6 +94,7 @@ class Outline:
         defaults, descends = algorithm.parameters(), algorithm.descends
         plain = {each.name: value for each in fields(algorithm) if not callable(value := getattr(algorithm, each.name))}
         plain |= {
+            "code": (),
             "pseudocode": algorithm.lines(defaults),
             "descends": descends(defaults) if callable(descends) else descends,
         }

@@ -104,6 +104,7 @@ class Twin:
 class Algorithm:
     """Everything that the panel, the command line and the tests need to know.
 
+    code: the textbook functions that its steps come from, which the Code view follows. If none, it follows `steps`.
     grains: names for the sizes of step, finest first.
     metrics: the label of each metric that the steps report.
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
@@ -143,6 +144,7 @@ class Algorithm:
     reads_order: bool = False
     main_picture: str = ""
     setup_stops: int | Callable[[Any], int] = 0
+    code: Sequence[Callable[..., Any]] = ()
 
     @property
     def heading(self) -> str:

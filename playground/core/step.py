@@ -93,7 +93,9 @@ def in_full(told: Story | Telling) -> Story:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Step:
-    """`line` counts the pseudocode from 1. `grain` is the coarsest of the algorithm's grains that stops here.
+    """`line` is a member of the entry's `Pseudocode`, or a line's number from 1.
+
+    `grain` is the coarsest of the algorithm's grains that stops here.
 
     `moment` is the time on the algorithm's own clock, such as the next epoch's number, from which a change to
     a parameter in mid-run would hold. An experiment's `parts` say for each row whether this step's model was

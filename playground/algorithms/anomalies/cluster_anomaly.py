@@ -11,8 +11,8 @@ import scipy
 
 from playground.algorithms.anomalies import ranking
 from playground.algorithms.clustering import kmeans
-from playground.algorithms.clustering.centres import centroid_marks, nearest_centre
-from playground.algorithms.shared.scales import column_scales, distance_scale, squares_scale
+from playground.algorithms.clustering.centres import centroid_marks
+from playground.algorithms.shared.scales import column_scales, distance_scale, squares_scale, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.marks import Centres, Hull, Mark, Rings, Segments
@@ -23,6 +23,7 @@ from playground.printing.digits import exact_percent
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.centres import nearest_centre
 from playground.wording import count, listing, num, tex, tex_vector
 
 PSEUDOCODE = (
@@ -68,7 +69,7 @@ class Clustering:
 
 def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
     """The clustering after each iteration, numbered so that the clusters end up in order of size, largest first."""
-    steps = kmeans.kmeans(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
+    steps = kmeans.narrate(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
     models = list(dict.fromkeys(step.model for step in steps if isinstance(step.model, kmeans.Voronoi)))
     order = np.argsort(-np.bincount(models[-1].predict(data.X), minlength=k), kind="stable")
     return [Clustering(data.X, model, order) for model in models]
@@ -77,7 +78,9 @@ def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
 def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, scales = data.X, column_scales(data)
     starts = [k_means(data, parameters.n_clusters, rng) for _ in range(parameters.n_init)]
-    spreads = np.array([kmeans.wcss(X, run[-1].centroids, run[-1].clusters, scales) for run in starts])
+    spreads = np.array(
+        [zeroed_squares(kmeans.wcss(X, run[-1].centroids, run[-1].clusters), len(X), scales.max()) for run in starts]
+    )
     best = starts[ties.argmin(spreads, squares_scale(spreads.min(), len(X), distance_scale(data)))]
     for iteration, clustering in enumerate(best):
         yield Step(tell_clustering(best, iteration), 1, grain=STAGE if clustering is best[-1] else 0)

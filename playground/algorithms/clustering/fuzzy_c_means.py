@@ -11,10 +11,7 @@ from playground.algorithms.clustering import sharing
 from playground.algorithms.clustering.centres import (
     check_enough,
     furthest_move,
-    moved_apart,
-    nearest_centre,
     placed,
-    random_points,
     trail_marks,
 )
 from playground.algorithms.clustering.kmeans import Voronoi
@@ -30,6 +27,7 @@ from playground.printing.digits import addition, position, spreads_of, vector_qu
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.centres import moved_apart, nearest_centre, random_points
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
 PSEUDOCODE = (

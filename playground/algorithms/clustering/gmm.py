@@ -11,7 +11,7 @@ from itertools import count as counter
 import numpy as np
 
 from playground.algorithms.clustering import mixtures, sharing
-from playground.algorithms.clustering.centres import check_enough, random_points
+from playground.algorithms.clustering.centres import check_enough
 from playground.algorithms.clustering.gmm_stories import (
     tell_collapse,
     tell_end,
@@ -29,6 +29,7 @@ from playground.core.step import Step, Steps, Story
 from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.centres import random_points
 from playground.wording import num
 
 PSEUDOCODE = (

@@ -5,20 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering.centres import (
-    check_enough,
-    furthest_move,
-    nearest_centre,
-    placed,
-    random_points,
-    trail_marks,
-)
+from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, trail_marks
 from playground.algorithms.shared.scales import column_scales, equalised, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.models import Partition
 from playground.core.parameters import choice, integer, positions
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
@@ -26,16 +20,19 @@ from playground.printing.digits import addition, portion, position, spreads_of, 
 from playground.printing.rounding import apart
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.centres import nearest_centre, random_points
+from playground.textbook.clustering.kmeans import Assigned, Converged, Moved, kmeans, kmeans_plus_plus, wcss
 from playground.wording import Rounded, count, listing, num, tex_vector, vector
 
-PSEUDOCODE = (
-    "choose k starting centroids",
-    "give each point to its nearest centroid",
-    "move each centroid to its points' mean",
-    "repeat until no point changes cluster",
-)
 ITERATION = 1
 MOST_SPOKES = 400
+
+
+class Line(Pseudocode):
+    START = "choose k starting centroids"
+    ASSIGN = "give each point to its nearest centroid"
+    MOVE = "move each centroid to its points' mean"
+    REPEAT = "repeat until no point changes cluster"
 
 
 @dataclass(frozen=True)
@@ -87,36 +84,45 @@ class Voronoi(Partition):
         )
 
 
-def kmeans(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, k, scales = data.X, parameters.n_clusters, column_scales(data)
-    check_enough(len(X), k)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, scales = data.X, column_scales(data)
+    check_enough(len(X), parameters.n_clusters)
     centroids = yield from start(data, parameters, rng)
-    if len(centroids) < k:
+    if len(centroids) < parameters.n_clusters:
         return "waiting for centroids"
 
     trail: tuple[Array, ...] = (centroids,)
     clusters = np.full(len(X), NO_GROUP, np.int8)
-    while True:
-        model = Voronoi(centroids, scales)
-        before, clusters = clusters, model.predict(X).astype(np.int8)
-        metrics = {"wcss": wcss(X, centroids, clusters, scales)}
-        if np.array_equal(clusters, before):
-            yield Step(tell_end(data, trail, clusters, converged=True), 4, model, metrics, ITERATION)
-            return "converged"
-        yield Step(tell_assignment(data, model, trail, before, clusters), 2, model, metrics, ITERATION)
-        if len(trail) > parameters.max_iter:
-            yield Step(tell_end(data, trail, clusters, converged=False), 4, model, metrics, ITERATION)
-            return "out of iterations"
-
-        centroids = ties.zeroed(means(X, clusters, centroids), scales)
-        trail = (*trail, centroids)
-        yield Step(tell_move(data, scales, trail, clusters), 3, model, {"wcss": wcss(X, centroids, clusters, scales)})
+    for event in kmeans(X, centroids, scales):
+        if isinstance(event, Moved):
+            trail = (*trail, event.centroids)
+        else:
+            model = Voronoi(trail[-1], scales)
+            before, clusters = clusters, event.clusters.astype(np.int8)
+        metrics = {"wcss": zeroed_squares(wcss(X, trail[-1], clusters), len(X), scales.max())}
+        match event:
+            case Moved():
+                yield Step(tell_move(data, scales, trail, clusters), Line.MOVE, model, metrics)
+            case Converged():
+                yield Step(tell_end(data, trail, clusters, converged=True), Line.REPEAT, model, metrics, ITERATION)
+            case Assigned():
+                yield Step(
+                    tell_assignment(data, model, trail, before, clusters), Line.ASSIGN, model, metrics, ITERATION
+                )
+                if len(trail) > parameters.max_iter:
+                    yield Step(tell_end(data, trail, clusters, converged=False), Line.REPEAT, model, metrics, ITERATION)
+                    return "out of iterations"
+    return "converged"
 
 
 def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Generator[Step, None, Array]:
     X, k = data.X, parameters.n_clusters
     if parameters.init == "k-means++":
-        return (yield from spread_out(data, k, rng))
+        chosen: tuple[int, ...] = ()
+        for row, weights in kmeans_plus_plus(X, k, rng):
+            chosen = (*chosen, row)
+            yield Step(tell_draw(data, chosen, weights), Line.START)
+        return X[list(chosen)]
     if parameters.init == "manual":
         centroids = np.array(parameters.centroids[:k]).reshape(-1, X.shape[1])
         which = placed(k, len(parameters.centroids))
@@ -126,47 +132,13 @@ def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Gener
     else:
         centroids = random_points(X, k, rng)
         caption = f"Start with {count(k, 'random point')} as centroids. Drag one to try another start."
-    yield Step(tell_start(data, caption, centroids, k), 1)
+    yield Step(tell_start(data, caption, centroids, k), Line.START)
     return centroids
 
 
-def spread_out(data: Data, k: int, rng: np.random.Generator) -> Generator[Step, None, Array]:
-    """k-means++ draws each centroid with a chance that grows with its squared distance from those before it."""
-    X, chosen = data.X, []
-    squared = np.full(len(X), np.inf)
-    for _ in range(k):
-        weights = squared if 0 < squared.sum() < np.inf else np.ones(len(X))
-        chosen.append(rng.choice(len(X), p=weights / weights.sum()))
-        yield Step(tell_draw(data, tuple(chosen), weights, uniform=weights is not squared), 1)
-        squared = np.minimum(squared, ((X - X[chosen[-1]]) ** 2).sum(axis=1))
-    return X[chosen]
-
-
-def means(X: Array, clusters: Array, centroids: Array) -> Array:
-    """Each cluster's mean. The centroid of an empty cluster stays where it is."""
-    k = len(centroids)
-    sizes = np.bincount(clusters, minlength=k)[:, None]
-    sums = np.column_stack([np.bincount(clusters, column, k) for column in X.T])
-    return np.where(sizes > 0, sums / sizes.clip(1), centroids)
-
-
-def squared_errors(X: Array, centroids: Array, clusters: Array) -> Array:
-    """‖x − μ‖² for each point and its own centroid."""
-    offsets = X - centroids.take(clusters, axis=0)
-    return np.einsum("nd,nd->n", offsets, offsets)
-
-
-def wcss(X: Array, centroids: Array, clusters: Array, scales: Array) -> float:
-    """The within-cluster sum of squares, which neither half of an iteration can raise."""
-    return zeroed_squares(squared_errors(X, centroids, clusters).sum(), len(X), scales.max())
-
-
 def exact_errors(data: Data, centroids: Array, clusters: Array) -> Array:
-    """`squared_errors` to show: 0 for a point that is on its centroid."""
+    """‖x − μ‖² for each point, to show: 0 for one that is on its centroid."""
     return np.asarray((ties.zeroed(data.X - centroids[clusters], column_scales(data)) ** 2).sum(axis=1))
-
-
-# What each step says and shows
 
 
 def handles(centroids: Array, wants_more: bool = False) -> Centres:
@@ -205,8 +177,9 @@ def tell_start(data: Data, caption: str, centroids: Array, k: int) -> Telling:
 
 
 @told_later
-def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array, uniform: bool) -> Telling:
+def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array) -> Telling:
     drawn = chosen[-1]
+    uniform = bool(weights.all())  # else the centroids so far have no weight
     caption = f"k-means++ draws its first centroid at random: {data.name(drawn)}."
     if len(chosen) > 1:
         odds = "Points far from every centroid are likelier to be drawn."
@@ -289,8 +262,9 @@ KMEANS = Algorithm(
     title="k-means",
     task=Task.CLUSTER,
     parameters=Parameters,
-    steps=kmeans,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(kmeans, kmeans_plus_plus, random_points),
+    pseudocode=Line.texts(),
     grains=("half-step", "iteration"),
     setup_stops=1,
     metrics={"wcss": "WCSS"},

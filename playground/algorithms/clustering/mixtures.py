@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.clustering.centres import first_marked, moved_apart
+from playground.algorithms.clustering.centres import first_marked
 from playground.core.marks import Ellipses
 from playground.core.models import Grid
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import position
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.centres import moved_apart
 from playground.wording import Rounded
 
 SHAPES = {"full": "full: any ellipse", "diag": "diagonal: upright", "spherical": "spherical: round"}

@@ -62,7 +62,7 @@ class Framer:
             caption=story.caption,
             formula=tuple(story.formula),
             pseudocode=run.algorithm.lines(run.training.parameters),
-            line=step.line,
+            line=int(step.line),
             background=background,
             marks=(*beneath, *map(view.place, story.marks)),
             handles=self.projection.handles(handles) if handles and not plane else None,

@@ -11,7 +11,7 @@ import numpy as np
 from playground.algorithms import find
 from playground.core.algorithm import Task
 from playground.core.models import Model
-from playground.core.step import IDLE, PART_NAMES, Step
+from playground.core.step import IDLE, PART_NAMES, Step, Steps
 from playground.engine.scene import Scene
 from playground.engine.timeline.footprint import bytes_a_step
 from playground.engine.timeline.scoring import scores
@@ -51,10 +51,20 @@ class Run(Sequence[Step]):
         self._steps: list[Step] = []
         self.stops: list[list[int]] = [[] for _ in self.algorithm.grains]  # step indices, for each grain
         self._skipped: Step | None = None
+        self._left_out = 0
+        self._serials: dict[int, int] = {}  # by index, once steps have been left out
         self._latest: tuple[Model, Array] | None = None
-        rng = np.random.default_rng(scene.seed)
-        self._generator = self.algorithm.steps(self.training.data, self.training.parameters, rng)
+        self._generator = self.replayed()
         self._next()
+
+    def replayed(self) -> Steps:
+        """All the steps again, from the seed."""
+        rng = np.random.default_rng(self.scene.seed)
+        return self.algorithm.steps(self.training.data, self.training.parameters, rng)
+
+    def serial(self, index: int) -> int:
+        """A kept step's place among all that the algorithm yields."""
+        return self._serials.get(index, index)
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -84,6 +94,7 @@ class Run(Sequence[Step]):
         """End the run here. Its last step is a stop of every grain."""
         self.outcome = outcome
         if self._skipped is not None:
+            self._left_out -= 1
             self._keep(self._skipped)
         for stops in self.stops:
             if self._steps and stops[-1] != len(self) - 1:
@@ -119,6 +130,7 @@ class Run(Sequence[Step]):
             return
         if (kept >= MAX_FINE_STEPS or self.bytes >= MAX_FINE_BYTES) and step.grain < len(self.stops) - 1:
             self.thinned_after, self._skipped = self.thinned_after or kept, step
+            self._left_out += 1
         else:
             self._keep(step)
             self.bytes += self._bytes_a_step
@@ -133,6 +145,8 @@ class Run(Sequence[Step]):
     def _keep(self, step: Step) -> None:
         for stops in self.stops[: step.grain + 1] if self._steps else self.stops:
             stops.append(len(self._steps))
+        if self._left_out:
+            self._serials[len(self)] = len(self) + self._left_out
         self._steps.append(step)
         self._skipped = None
 
