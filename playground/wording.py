@@ -4,13 +4,15 @@ import math
 import re
 from collections.abc import Iterable
 
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LONGEST_VECTOR = 5
 _LONGEST_EXACT = 7  # significant digits, as in a longitude of −122.3321
 _LARGEST_WHOLE = 1e15
 
 
 class Rounded(float):
-    """A number that is printed with all of its digits. `core.rounding` decides how many it needs."""
+    """A number that is printed with all of its digits. `printing.rounding` decides how many it needs."""
 
     def __neg__(self) -> "Rounded":
         return Rounded(-float(self))

@@ -12,6 +12,9 @@ import numpy as np
 from playground.textbook.arrays import Array
 
 TOLERANCE = 1e-14  # of the scale: some fifty roundings
+SUMMED = (
+    100  # a sum over many rows has this many times the rounding error of its result
+)
 
 
 def magnitude(*arrays: Any) -> float:

@@ -12,7 +12,6 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.bayes.hypotheses import Hypotheses, Hypothesis
-from playground.algorithms.trees.nodes import SUMMED
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
@@ -24,6 +23,7 @@ from playground.printing.arithmetic import tex_products
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 from playground.wording import count, listing, num, percent, tex
 
 DOUBLING = 1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.bayes.logarithms import LOG_ZERO, from_log, levelled_logs
-from playground.algorithms.trees.midpoints import scaling_offset
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.core.marks import Segments
 from playground.core.models import Grid, Partition

@@ -11,7 +11,7 @@ import scipy
 
 from playground.algorithms.bayes.gaussian_marks import bell
 from playground.algorithms.bayes.logarithms import LOG_ZERO, Power, from_log
-from playground.algorithms.trees.midpoints import scaling_offset
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.core.marks import Profile, Role
 from playground.data.stages import bin_names, known

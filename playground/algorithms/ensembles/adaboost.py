@@ -16,7 +16,6 @@ from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_weighted, twin_of_member
 from playground.algorithms.trees.decision_tree import where_cut
 from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import SUMMED
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.gallery import Panel
@@ -28,6 +27,7 @@ from playground.printing.arithmetic import percents_apart
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 from playground.wording import count, num, percent, significant_digits, tex
 
 ROUND = 1

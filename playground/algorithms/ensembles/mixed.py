@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.algorithms.neighbours.refining import refined_scores
 from playground.algorithms.shared.fitting import check_suits, fit_classifier, subset, twin_of_member
+from playground.algorithms.shared.refining import refined_scores
 from playground.core.algorithm import Data, Twin
 from playground.core.charts.gallery import Gallery, Panel, fingerprint
 from playground.core.marks import Mark, Rings, Sketch

@@ -17,7 +17,7 @@ from playground.algorithms.ensembles.committee import FAMILY
 from playground.algorithms.trees.decision_tree import MERITS, figure, gain_formula, where_cut
 from playground.algorithms.trees.drawing import TreeModel
 from playground.algorithms.trees.midpoints import unscaled_column
-from playground.algorithms.trees.nodes import SUMMED, Node, Path, Sample
+from playground.algorithms.trees.nodes import Node, Path, Sample
 from playground.algorithms.trees.splits import Candidate, Rules, best_candidate
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
@@ -26,6 +26,7 @@ from playground.core.parameters import choice, flag, integer
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 from playground.wording import count, listing
 
 STAGE, TREE = 1, 2

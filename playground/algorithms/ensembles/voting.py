@@ -15,7 +15,6 @@ from playground.algorithms.ensembles.committee import FAMILY, Committee, names_o
 from playground.algorithms.ensembles.mixed import SUMMED_DECIMALS, Remembered, boundaries, members_chart, mistakes
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_classifier
-from playground.algorithms.trees.nodes import SUMMED
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Table
 from playground.core.marks import Labels, Rings, Sketch
@@ -27,6 +26,7 @@ from playground.errors import InputError
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 from playground.wording import count, listing, num, shortened, tex
 
 STAGE = 1

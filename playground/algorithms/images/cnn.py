@@ -14,11 +14,11 @@ from playground.algorithms.images.augmenting import Changes, augmented
 from playground.algorithms.images.placing import Atlas
 from playground.algorithms.images.reading import ImageClassifier, reader_for
 from playground.algorithms.images.sliding import BATCH, EPOCH, walk, with_edge_filter
-from playground.algorithms.neural.optimisers import Adam
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.parameters import choice, flag, integer, number
 from playground.core.step import Step, Steps
 from playground.textbook.arrays import Array
+from playground.textbook.neural.optimisers import Adam
 
 FEATURES = 64
 MOST_WEIGHTS_KEPT = 10_000_000  # over all the batches told; after that only epochs are steps

@@ -15,13 +15,13 @@ from playground.algorithms.images import pretraining_stories as stories
 from playground.algorithms.images.layers import Weights
 from playground.algorithms.images.placing import Atlas
 from playground.algorithms.images.reading import ImageClassifier, outputs_of, reader_for
-from playground.algorithms.neural.optimisers import Adam
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.parameters import integer, number
 from playground.core.step import Step, Steps
 from playground.data.dataset import UNLABELLED, Array
 from playground.errors import InputError, Offer
 from playground.textbook import ties
+from playground.textbook.neural.optimisers import Adam
 
 FILTERS, FEATURES, BATCH_SIZE = 8, 96, 64
 RATE, HEAD_RATE = 0.005, 0.02

@@ -17,7 +17,7 @@ from playground.core.charts import Table
 from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import Rounded, count, num, significant_digits, tex
+from playground.wording import LOWERED, RAISED, Rounded, count, num, significant_digits, tex
 
 Term = tuple[int, ...]  # the features multiplied together: () is the constant 1, and (0, 0, 1) is x₁²x₂
 
@@ -26,8 +26,6 @@ LARGEST_POWER = 1e140  # its square must still be a float
 # Far from 0, multiplied-out terms cancel. Weights that would need more digits are given for x less a round centre.
 LINE_DIGITS, CURVE_DIGITS = 13, 7
 LINE_WIDTH, MOST_LINES = 34, 3  # of an equation
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def middle(means: Array, spreads: Array) -> Array:

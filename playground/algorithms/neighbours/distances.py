@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from playground.algorithms.trees.midpoints import scaling_offset
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.core.parameters import choice, number, numbers
 from playground.errors import InputError

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.neighbours.distances import MINKOWSKI, Ruler
-from playground.algorithms.neighbours.refining import refined_scores
 from playground.algorithms.neighbours.search import Neighbourhood
-from playground.algorithms.trees.midpoints import scaling_offset
+from playground.algorithms.shared.refining import refined_scores
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.core.marks import Boxes, Mark, Outline, Rings, Sketch
 from playground.core.models import Grid, Partition

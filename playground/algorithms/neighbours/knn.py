@@ -14,8 +14,8 @@ from playground.algorithms.neighbours import knn_stories as stories
 from playground.algorithms.neighbours import word_votes
 from playground.algorithms.neighbours.distances import METRICS, DistanceParameters
 from playground.algorithms.neighbours.drawing import rounded
-from playground.algorithms.neighbours.refining import refined_scores
 from playground.algorithms.neighbours.search import ROW_LIMIT, Finder, Neighbourhood, neighbours_twin, weighting
+from playground.algorithms.shared.refining import refined_scores
 from playground.algorithms.shared.texts import Texts
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.models import Grid, Partition

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import scipy
 
-from playground.algorithms.trees.midpoints import scaling_offset
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Segments, Sketch

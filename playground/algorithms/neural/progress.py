@@ -7,7 +7,6 @@ import numpy as np
 
 from playground.algorithms.neural.drawing import diagram, names_of, validation_marks, weight_name
 from playground.algorithms.neural.network import Network, Place
-from playground.algorithms.neural.optimisers import EPSILON, Adam
 from playground.algorithms.neural.records import State, Update
 from playground.algorithms.neural.settings import Settings
 from playground.algorithms.shared.dot_products import from_to
@@ -18,6 +17,7 @@ from playground.core.step import Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neural.optimisers import EPSILON, Adam
 from playground.wording import count, factor, num, tex
 
 MOST_ROWS = 60

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from playground.algorithms.neural.network import Network, Pass, Place
-from playground.algorithms.neural.optimisers import Optimiser
 from playground.algorithms.neural.settings import Settings
 from playground.core.algorithm import Data
 from playground.core.models import Model, winners
 from playground.textbook.arrays import Array
+from playground.textbook.neural.optimisers import Optimiser
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ import numpy as np
 from playground.algorithms.neural import progress, worked
 from playground.algorithms.neural.functions import ACTIVATIONS, Output
 from playground.algorithms.neural.network import Network, random_weights
-from playground.algorithms.neural.optimisers import SGD, Adam, Optimiser
 from playground.algorithms.neural.records import Problem, State, Update, Worked
 from playground.algorithms.neural.settings import LARGEST_WEIGHT, Settings
 from playground.core.algorithm import Data
@@ -19,6 +18,7 @@ from playground.core.step import Step, Steps, Teller
 from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neural.optimisers import SGD, Adam, Optimiser
 
 GRAINS = ("neuron", "batch", "epoch")
 NEURON, BATCH, EPOCH = range(3)

@@ -12,7 +12,6 @@ import numpy as np
 
 from playground.algorithms.neural.functions import ACTIVATIONS, Inputs, Output
 from playground.algorithms.neural.network import Network, random_weights
-from playground.algorithms.neural.optimisers import Adam
 from playground.algorithms.reduction.autoencoder_stories import (
     tell_decoding,
     tell_divergence,
@@ -28,6 +27,7 @@ from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer, number, widths
 from playground.core.step import Step, Steps
 from playground.textbook.arrays import Array
+from playground.textbook.neural.optimisers import Adam
 
 PSEUDOCODE = (
     "encode each point: z = f(x)",

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from playground.algorithms.neural.functions import ACTIVATIONS, numbered
-from playground.algorithms.neural.optimisers import Adam
 from playground.algorithms.reduction.rebuilding import (
     all_columns,
     column_names,
@@ -28,6 +27,7 @@ from playground.core.step import Story, Telling, told_later
 from playground.printing.digits import portion
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
+from playground.textbook.neural.optimisers import Adam
 from playground.wording import count, factor, num, tex, tex_vector
 
 if TYPE_CHECKING:

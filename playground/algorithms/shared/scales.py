@@ -1,4 +1,4 @@
-"""The sizes that rounding errors follow in a table, for `core.ties`, and ties among many values at once."""
+"""The sizes that rounding errors follow in a table, for `textbook.ties`, and ties among many values at once."""
 
 import math
 from typing import Any
@@ -23,6 +23,11 @@ def column_scales(data: Data) -> Array:
     medians = sizes[(above_zero + len(sizes) - 1) // 2, np.arange(sizes.shape[1])]
     largest = np.where(sizes <= STRAY * medians, sizes, 0).max(axis=0)
     return np.asarray(largest + (np.abs(data.scaler.origin / data.scaler.unit) if data.scaler else 0))
+
+
+def scaling_offset(data: Data, feature: int) -> float:
+    """What scaling took off the feature, in its new units. The rounding error of so large a number is still there."""
+    return abs(data.scaler.origin[feature] / data.scaler.unit[feature]) if data.scaler else 0
 
 
 def distance_scale(data: Data) -> float:

@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from playground.algorithms.neighbours.refining import refined_scores
 from playground.algorithms.shared.dot_products import from_to
 from playground.algorithms.shared.one_vs_rest import Duel, duels, verdict
+from playground.algorithms.shared.refining import refined_scores
 from playground.algorithms.svm.kernels import FAINT, KERNELS, Kernel, Machine, Machines, rescaled_sums
 from playground.algorithms.svm.lifting import lifted_space
 from playground.core.algorithm import Algorithm, Data, Example, Task

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.linear.polynomial import LOWERED
 from playground.algorithms.shared import dot_products
 from playground.core.algorithm import Data
 from playground.core.marks import Contour, Mark, Role, Segments
@@ -13,7 +12,7 @@ from playground.core.step import Story
 from playground.printing.rounding import apart, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import Rounded, num, shortened
+from playground.wording import LOWERED, Rounded, num, shortened
 
 
 def threshold_name(index: int) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import SUMMED, Node, Path, Sample, Split, Waiting
+from playground.algorithms.trees.nodes import Node, Path, Sample, Split, Waiting
 from playground.algorithms.trees.splits import Candidate, Rules, best_candidate, candidates, weights_of
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -24,6 +24,7 @@ from playground.printing.arithmetic import tex_quotient, tex_weighted_mean
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 from playground.wording import count, listing, num, shortened, tex
 
 SPLIT = 1

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.data.dataset import Column
 from playground.printing.rounding import threshold
@@ -23,11 +24,6 @@ def unscaled_column(data: Data, feature: int) -> Column:
     name = column.name.removeprefix("scaled ")
     in_table = (each for each in (data.table.columns if data.table else ()) if each.name == name)
     return next(in_table, None) or replace(column, name=name)
-
-
-def scaling_offset(data: Data, feature: int) -> float:
-    """What scaling took off the feature, in its new units. The rounding error of so large a number is still there."""
-    return abs(data.scaler.origin[feature] / data.scaler.unit[feature]) if data.scaler else 0
 
 
 @dataclass(frozen=True, eq=False)

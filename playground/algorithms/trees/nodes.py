@@ -11,9 +11,9 @@ import numpy as np
 from playground.algorithms.trees.midpoints import Midpoint
 from playground.data.dataset import Array, Column
 from playground.textbook import ties
+from playground.textbook.ties import SUMMED
 
 Path = tuple[int, ...]  # the branch taken at each level
-SUMMED = 100  # a sum over many rows has this many times the rounding error of its result
 
 
 @dataclass(frozen=True, eq=False)

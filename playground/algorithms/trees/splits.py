@@ -7,10 +7,11 @@ import numpy as np
 import scipy
 
 from playground.algorithms.trees.midpoints import Midpoint
-from playground.algorithms.trees.nodes import SUMMED, Sample, Split
+from playground.algorithms.trees.nodes import Sample, Split
 from playground.core.algorithm import Data
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 
 MOST_COUNTS_AT_ONCE = 200_000
 

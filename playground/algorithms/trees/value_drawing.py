@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.linear.polynomial import LOWERED
 from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import SUMMED, Path, Sample
+from playground.algorithms.trees.nodes import Path, Sample
 from playground.algorithms.trees.values import Fit, ValueNode
 from playground.core.algorithm import Data
 from playground.core.charts import Tree
@@ -18,7 +17,8 @@ from playground.core.step import Story
 from playground.printing.rounding import ALL_DIGITS, operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import Rounded, count, num
+from playground.textbook.ties import SUMMED
+from playground.wording import LOWERED, Rounded, count, num
 
 MOST_OUTLINED = 64
 RESOLUTION = 0.005  # of the target's range: how far a printed prediction may be from the model's

@@ -10,10 +10,11 @@ from typing import cast
 import numpy as np
 
 from playground.algorithms.trees.midpoints import Midpoint
-from playground.algorithms.trees.nodes import SUMMED, Node, Path, Split
+from playground.algorithms.trees.nodes import Node, Path, Split
 from playground.core.algorithm import Data
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ties import SUMMED
 
 
 @dataclass(frozen=True, eq=False)

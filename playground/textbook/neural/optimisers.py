@@ -1,4 +1,4 @@
-"""Two ways to turn gradients into the direction in which each weight moves: w ← w − η · direction."""
+"""From gradients to the direction in which each weight moves: w ← w − η · direction."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class SGD:
 
 @dataclass(frozen=True, eq=False)
 class Adam:
-    """Kingma and Ba's method: a running mean m of each gradient, over the root of a running mean v of its square."""
+    """Kingma and Ba: m / √v, from running means of the gradient and its square."""
 
     gradients: Sequence[Array] = ()
     m: Sequence[Array] = ()
@@ -34,13 +34,21 @@ class Adam:
 
     def fed(self, gradients: Sequence[Array]) -> "Adam":
         zeros = [] if self.updates else [np.zeros_like(g) for g in gradients]
-        m = [BETA_1 * old + (1 - BETA_1) * g for old, g in zip(self.m or zeros, gradients, strict=True)]
-        v = [BETA_2 * old + (1 - BETA_2) * g**2 for old, g in zip(self.v or zeros, gradients, strict=True)]
+        m = [
+            BETA_1 * old + (1 - BETA_1) * g
+            for old, g in zip(self.m or zeros, gradients, strict=True)
+        ]
+        v = [
+            BETA_2 * old + (1 - BETA_2) * g**2
+            for old, g in zip(self.v or zeros, gradients, strict=True)
+        ]
         return Adam(gradients, m, v, self.updates + 1)
 
     def means(self, layer: int) -> tuple[Array, Array]:
         """m̂ and v̂: the running means, corrected for having started at 0."""
-        return self.m[layer] / (1 - BETA_1**self.updates), self.v[layer] / (1 - BETA_2**self.updates)
+        return self.m[layer] / (1 - BETA_1**self.updates), self.v[layer] / (
+            1 - BETA_2**self.updates
+        )
 
     def direction(self, layer: int) -> Array:
         m, v = self.means(layer)
