@@ -1,18 +1,15 @@
-"""PCA against scikit-learn and brute force; the autoencoder against finite differences and PCA; their lesson."""
+"""PCA against scikit-learn and brute force, and its lesson."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA as TheirPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import IsolationForest
 from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler
 
-from playground.algorithms.reduction import autoencoder
-from playground.algorithms.reduction.autoencoder import AUTOENCODER
 from playground.algorithms.reduction.eigenvectors import power_iteration
 from playground.algorithms.reduction.pca import PCA
 from playground.core.algorithm import ALL, Example, Twin
@@ -122,62 +119,6 @@ def test_a_wider_table_is_offered_whole(algorithm):
     with pytest.raises(InputError, match="One column") as refusal:
         Run(Scene(catalogue.load("penguins").with_roles(["bill_depth_mm"]), algorithm))
     assert "island" not in refusal.value.offer.changes["data"].features
-
-
-@pytest.mark.parametrize("activation", ["tanh", "relu", "identity"])
-@pytest.mark.parametrize("hidden", [(), (4,), (4, 3)])
-def test_the_autoencoders_gradients_match_finite_differences(activation, hidden):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(7, 3))
-    model = autoencoder.untrained(3, 2, autoencoder.Parameters(activation=activation, hidden_layer_sizes=hidden), rng)
-
-    def error(layer, place, by):
-        weights = [W.copy() for W in model.weights]
-        weights[layer][place] += by
-        return model.with_weights(weights).predict(X).mean()
-
-    for layer, gradients in enumerate(model.gradients(X)):
-        slopes = [(error(layer, at, 1e-6) - error(layer, at, -1e-6)) / 2e-6 for at in np.ndindex(gradients.shape)]
-        np.testing.assert_allclose(gradients.ravel(), slopes, atol=1e-6)
-
-
-@pytest.mark.parametrize(("name", "features", "k"), [("penguins", (), 1), ("auto-mpg", (), 1), ("wine", ALL, 2)])
-def test_a_linear_autoencoder_ends_at_pca_and_a_bent_one_does_better(name, features, k):
-    linear, bent, relu = (
-        Run(example_scene("autoencoder", Example(name, "", {"activation": activation}, features))).advance()
-        for activation in ("identity", "tanh", "relu")
-    )
-    X = linear.training.data.X
-    theirs = TheirPCA(k).fit(X)
-    rebuilt = theirs.inverse_transform(theirs.transform(X))
-    assert linear.metrics["error"] == pytest.approx(((X - rebuilt) ** 2).sum(axis=1).mean(), rel=1e-3)
-    assert np.linalg.norm(linear[-1].model.rebuild(X) - rebuilt) < 0.02 * np.linalg.norm(rebuilt)
-    assert max(bent.metrics["error"], relu.metrics["error"]) < 0.9 * linear.metrics["error"]
-
-
-def test_the_autoencoder_keeps_more_of_the_digits_than_pca():
-    run = on_all("digits", "autoencoder", max_iter=15)
-    assert run.metrics["error"] < 0.9 * on_all("digits", "pca", "z-score").metrics["error"]
-    assert run[-1].story.charts[0].coordinates.shape == (1797, 2)
-
-
-def test_the_autoencoder_follows_the_arch_and_cannot_cover_the_circles():
-    works, fails = (
-        Run(example_scene("autoencoder", each)).advance() for each in (AUTOENCODER.works, AUTOENCODER.fails)
-    )
-    assert works.metrics["error"] < 0.1 * on_all("arch", "pca", "z-score").metrics["error"]
-    X = fails.training.data.X
-    z = fails[-1].model.embed(X)
-    alike = pdist(z) < 0.01 * np.ptp(z)
-    assert pdist(X)[alike].max() > 0.3 * pdist(X).max()
-    assert fails.metrics["error"] > 10 * works.metrics["error"]
-
-
-def test_a_failed_training_is_explained():
-    exploded = run_on("arch", "autoencoder", activation="identity", learning_rate_init=1e5)
-    assert exploded.outcome == "diverged" and "Lower η" in exploded[-1].caption
-    assert np.isfinite(exploded.predictions).all()
-    assert "Switch on scaling" in on_all("wine", "autoencoder", "none", max_iter=10)[-1].caption
 
 
 def test_the_lesson_pca_ignores_the_labels():
