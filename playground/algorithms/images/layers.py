@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.algorithms.neural.functions import log_softmax
 from playground.textbook.arrays import Array
 from playground.textbook.neural.optimisers import Adam
+from playground.textbook.probability import log_softmax
 
 SIDE = 3  # of a filter
 REAL = np.float32  # twice as fast as the usual floats, and exact enough

@@ -8,11 +8,11 @@ import numpy as np
 
 from playground.algorithms.images.layers import Weights
 from playground.algorithms.images.reading import Reader, outputs_of, passes
-from playground.algorithms.neural.functions import log_softmax
 from playground.core.algorithm import Data
 from playground.core.marks import Mark, Segments
 from playground.core.plane import Plane, Ticks
 from playground.textbook.arrays import Array
+from playground.textbook.probability import log_softmax
 
 PULL, LEAST_SPREAD = 2.3, 0.25
 NO_TICKS: tuple[Ticks, Ticks] = ({}, {})

@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from playground.algorithms.images.layers import REAL, Pass, Weights, cross_entropy, forward
-from playground.algorithms.neural.functions import log_softmax
 from playground.core.algorithm import Data
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.models import Partition
@@ -17,6 +16,7 @@ from playground.data import catalogue
 from playground.data.dataset import Array, Dataset
 from playground.data.pixels import pixel_grid, pixel_names
 from playground.errors import InputError, Offer
+from playground.textbook.probability import log_softmax
 from playground.wording import percent
 
 SMALLEST_SIDE = 4
