@@ -104,11 +104,12 @@ def _sheets(content: bytes, file_name: str) -> list[Sheet]:
     for height, width in spans(archive):
         check_cells(height, width, f"A sheet of {file_name}")
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    is_open_document = "content.xml" in archive.namelist()  # the library does not read its merged cells
 
     def load(index: int) -> Grid:
         sheet = book.get_sheet_by_index(index)
         _check_grid(sheet.height, sheet.width)
-        merges = open_document_merges(archive, index) if sheet.merged_cell_ranges is None else sheet.merged_cell_ranges
+        merges = open_document_merges(archive, index) if is_open_document else sheet.merged_cell_ranges or ()
         return Grid([list(map(cell_text, values)) for values in sheet.to_python()], merges, sheet.start or (0, 0))
 
     return [
