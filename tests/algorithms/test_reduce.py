@@ -10,7 +10,6 @@ from sklearn.ensemble import IsolationForest
 from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler
 
-from playground.algorithms.reduction.eigenvectors import power_iteration
 from playground.algorithms.reduction.pca import PCA
 from playground.core.algorithm import ALL, Example, Twin
 from playground.core.preparation import Preparation
@@ -66,15 +65,6 @@ def test_the_script_of_a_detector_with_score_samples(monkeypatch, scaling):
     run = Run(Scene(catalogue.load("outliers"), "lof", preparation=Preparation(scaling=scaling)))
     X = run.training.data.X
     np.testing.assert_allclose(script_predictions(run), -IsolationForest(random_state=0).fit(X).score_samples(X))
-
-
-@pytest.mark.parametrize("second", [0.5, 0.999, 1 - 1e-6])
-def test_power_iteration_never_loses_variance_and_settles_a_near_tie(second):
-    turn = np.linalg.qr(np.random.default_rng(1).normal(size=(4, 4)))[0]
-    C = turn @ np.diag([1, second, 0.2, 0]) @ turn.T
-    guesses = power_iteration(C, np.empty((0, 4)), np.random.default_rng(0))
-    assert (np.diff([v @ C @ v for v in guesses]) > -1e-12).all()
-    assert abs(guesses[-1] @ turn[:, 0]) == pytest.approx(1)
 
 
 def test_the_steps_show_the_covariance_and_slide_the_points_at_right_angles():

@@ -5,20 +5,35 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.reduction.eigenvectors import NOTHING_LEFT, unit
-from playground.algorithms.reduction.rebuilding import column_names
+from playground.algorithms.reduction.rebuilding import Rebuilder, column_names
 from playground.core.algorithm import Data
 from playground.core.charts import Curve, Curves, Table
 from playground.core.charts.series import Scree
 from playground.core.marks import Mark, Outline, Segments
-from playground.printing.digits import position
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import Rounded, num
+from playground.textbook.reduction.pca import project, reconstruct
+from playground.textbook.reduction.power_iteration import NOTHING_LEFT, unit
+from playground.wording import num
 
 DEVIATIONS = 2  # how far the ellipse and the arrows reach
 FAR = 40  # in deviations of the whole cloud: off the canvas
 MOST_ARROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Subspace(Rebuilder):
+    """The line, plane or larger flat through the mean, along some directions at right angles."""
+
+    mean: Array  # (d,)
+    components: Array  # (k, d), each of length 1
+    prefix = "PC"
+
+    def embed(self, X: Array) -> Array:
+        return project(X, self.mean, self.components)
+
+    def decode(self, Z: Array) -> Array:
+        return reconstruct(Z, self.mean, self.components)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +48,6 @@ class Spread:
         """The variance of all the columns together."""
         return float(np.trace(self.C))
 
-    @property
-    def written_mean(self) -> list[Rounded]:
-        return position(self.mean, np.sqrt(np.diag(self.C)))
-
     def centred(self, row: int) -> Array:
         return np.asarray(ties.zeroed(self.data.X[row] - self.mean, self.scales))
 
@@ -45,18 +56,13 @@ class Spread:
         variance = float(v @ self.C @ v)
         return variance if variance > NOTHING_LEFT * self.total else 0.0
 
-    def share(self, V: Array) -> float:
-        """Of the total variance, along directions at right angles."""
+    def explained(self, V: Array) -> float:
+        """The fraction of the total variance that lies along directions at right angles."""
         return min(round(sum(map(self.variance, V)) / self.total, 13), 1.0)
 
     def tips(self, V: Array) -> Array:
         """Of arrows from the mean, each as long as the points spread in its direction."""
         return self.mean + DEVIATIONS * np.sqrt([self.variance(v) for v in V])[:, None] * V
-
-    @cached_property
-    def eigenvalues(self) -> Array:
-        """All of them, largest first, with those whose eigenvectors nobody asked for."""
-        return np.linalg.eigvalsh(self.C)[::-1].clip(0)
 
     @cached_property
     def shown(self) -> tuple[int, int]:
@@ -71,6 +77,13 @@ class Spread:
         """A row whose numbers the formulas follow: well off the cloud's axis, so that it has a way to go."""
         plane = (self.data.X - self.mean)[:, self.shown]
         return int(np.abs(plane @ np.linalg.eigh(plane.T @ plane)[1][:, 0]).argmax())
+
+    def along(self, *directions: Array) -> tuple[Subspace, dict[str, float]]:
+        """A step's model and its metrics."""
+        model = Subspace(self.mean, np.array(directions))
+        explained = self.explained(model.components)
+        error = float(model.predict(self.data.X).mean()) if explained < 1 else 0.0
+        return model, {"explained": explained, "error": error}
 
 
 def lines(spread: Spread, V: Array, label: str = "kept axis") -> Mark:
@@ -104,12 +117,6 @@ def arrows(spread: Spread, V: Array) -> list[Mark]:
     return [Segments(spread.mean, spread.tips(V), arrows=True, texts=texts, label="component")] if len(V) else []
 
 
-def columns_table(spread: Spread) -> Table:
-    cells = zip(column_names(spread.data), spread.written_mean, np.diag(spread.C), strict=True)
-    rows = [(name, num(mean), num(variance)) for name, mean, variance in cells]
-    return Table("Columns", ("column", "mean", "variance"), rows)
-
-
 def weights(spread: Spread, v: Array) -> Table:
     """The columns that count most come first."""
     names = column_names(spread.data)
@@ -118,8 +125,9 @@ def weights(spread: Spread, v: Array) -> Table:
 
 
 def scree(spread: Spread, kept: int) -> Scree:
-    shares = (spread.eigenvalues / spread.total).round(13)
-    return Scree("Scree", shares, kept, len(shares), "component")
+    """Of all the eigenvalues, also those whose eigenvectors nobody asked for."""
+    eigenvalues = np.linalg.eigvalsh(spread.C)[::-1].clip(0)
+    return Scree("Scree", (eigenvalues / spread.total).round(13), kept, len(eigenvalues), "component")
 
 
 def turn_to(V: Array, u: Array) -> tuple[float, Array]:

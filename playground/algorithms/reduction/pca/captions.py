@@ -1,15 +1,11 @@
 """What each step of PCA says and shows."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from playground.algorithms.reduction import spread as draw
-from playground.algorithms.reduction.eigenvectors import degrees_between
+from playground.algorithms.reduction.pca import spread as draw
+from playground.algorithms.reduction.pca.spread import Spread, Subspace
 from playground.algorithms.reduction.rebuilding import (
     all_columns,
     column_names,
@@ -18,51 +14,52 @@ from playground.algorithms.reduction.rebuilding import (
     shadows,
     written,
 )
-from playground.algorithms.reduction.spread import Spread
 from playground.algorithms.shared.scales import equalised
-from playground.core.charts import Chart
+from playground.core.algorithm import Data
+from playground.core.charts import Chart, Table
 from playground.core.charts.grids import Pairwise
 from playground.core.charts.series import Scree
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.questions import WhereTo
 from playground.core.step import Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
-from playground.printing.digits import portion
+from playground.printing.digits import portion, position
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.reduction.pca import covariance
 from playground.wording import count, num, tex, tex_vector, vector
-
-if TYPE_CHECKING:
-    from playground.algorithms.reduction.pca import Subspace
 
 VISIBLE_TURN = 0.5  # degrees
 
 
-def picture(
-    spread: Spread, caption: str, formula: Sequence[str], marks: Sequence[Mark], charts: Sequence[Chart]
-) -> Story:
+def degrees_between(u: Array, v: Array) -> float:
+    """For vectors of length 1."""
+    return float(np.degrees(2 * np.arctan2(np.linalg.norm(u - v), np.linalg.norm(u + v))))
+
+
+def picture(spread: Spread, caption: str, formula: list[str], marks: list[Mark], charts: list[Chart]) -> Story:
     return Story(caption, formula, marks, charts, offer=all_columns(spread.data))
 
 
 @told_later
-def tell_mean(spread: Spread) -> Telling:
+def tell_mean(data: Data, mean: Array, scales: Array) -> Telling:
+    spread = Spread(data, mean, covariance(data.X - mean, scales), scales)  # to round and draw in proportion
+    variances = np.diag(spread.C)
+    shown = position(mean, np.sqrt(variances))
     caption = (
-        f"Measure every point from the mean, {vector(spread.written_mean)}. "
-        "PCA uses only where the points are, never their labels."
+        f"Measure every point from the mean, {vector(shown)}. PCA uses only where the points are, never their labels."
     )
     yield caption
     row = spread.example
     centred = spread.centred(row)
-    pairs = [
-        operands(result, np.subtract, x, mean)
-        for result, x, mean in zip(centred, spread.data.X[row], spread.mean, strict=True)
-    ]
-    x, mean = zip(*pairs, strict=True)
-    formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mean)}", f"= {tex_vector(centred)}"]
-    arrow = Segments(spread.mean, [row], arrows=True, label="x − μ")
+    pairs = [operands(result, np.subtract, x, mu) for result, x, mu in zip(centred, data.X[row], mean, strict=True)]
+    x, mu = zip(*pairs, strict=True)
+    formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mu)}", f"= {tex_vector(centred)}"]
+    arrow = Segments(mean, [row], arrows=True, label="x − μ")
     marks = [draw.cross(spread), arrow, Rings([row], label="x", role="focus")]
-    return picture(spread, caption, formula, marks, [draw.columns_table(spread)])
+    rows = list(zip(column_names(data), map(num, shown), map(num, variances), strict=True))
+    return picture(spread, caption, formula, marks, [Table("Columns", ("column", "mean", "variance"), rows)])
 
 
 @told_later
@@ -76,16 +73,12 @@ def tell_covariance(spread: Spread) -> Telling:
         f"The covariance matrix C sums up the cloud's shape. {names[i][:24]} and {names[j][:24]} {trend}: {num(c)}."
     )
     yield caption
-    return picture(
-        spread,
-        caption,
-        [
-            rf"C_{{{a},{b}}} = \sum (x_{{{a}}} - \mu_{{{a}}})(x_{{{b}}} - \mu_{{{b}}}) / (n - 1)",
-            f"= {tex_quotient(c * degrees, degrees, c)}",
-        ],
-        [draw.cross(spread), draw.ellipse(spread)],
-        [Pairwise("Covariance", spread.C, names)],
-    )
+    formula = [
+        rf"C_{{{a},{b}}} = \sum (x_{{{a}}} - \mu_{{{a}}})(x_{{{b}}} - \mu_{{{b}}}) / (n - 1)",
+        f"= {tex_quotient(c * degrees, degrees, c)}",
+    ]
+    marks = [draw.cross(spread), draw.ellipse(spread)]
+    return picture(spread, caption, formula, marks, [Pairwise("Covariance", spread.C, names)])
 
 
 def search(spread: Spread, model: Subspace, caption: str, formula: list[str], *extra: Mark) -> Story:
@@ -121,7 +114,7 @@ def tell_turn(spread: Spread, model: Subspace, before: Array, times: int) -> Tel
     yield caption
     formula = [rf"v \leftarrow C^{{{times}}} v / \|C^{{{times}}} v\|", f"= {tex_vector(v)}"]
     if times == 1:
-        stretched = spread.C @ before
+        stretched = spread.C @ ties.zeroed(before, 1)
         length = np.linalg.norm(stretched - V.T @ (V @ stretched))
         stretched, length = operands(v, np.divide, length * v, length)
         formula = [rf"Cv = {tex_vector(stretched)}", rf"v \leftarrow Cv / {tex(length)}", formula[1]]
@@ -132,7 +125,7 @@ def tell_turn(spread: Spread, model: Subspace, before: Array, times: int) -> Tel
 @told_later
 def tell_eigenvector(spread: Spread, V: Array) -> Telling:
     v, number, variances = V[-1], len(V), np.array([spread.variance(v) for v in V])
-    share, heaviest = portion(spread.share(V[-1:])), int(np.abs(v).argmax())
+    share, heaviest = portion(spread.explained(V[-1:])), int(np.abs(v).argmax())
     caption = (
         f"C stretches v without turning it: v is an eigenvector. This is PC{number}, with {share} of the variance."
     )
@@ -182,7 +175,7 @@ def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> T
 @told_later
 def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
     (k, columns), row = model.components.shape, spread.example
-    share = spread.share(model.components)
+    share = spread.explained(model.components)
     caption = f"Keep {k} of the {columns} components, and with that {portion(share)} of the variance. Drop the rest."
     if k == columns:
         caption = f"Keep all {columns} components: the axes only turn, and nothing is lost."
@@ -197,7 +190,7 @@ def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
 
 
 @told_later
-def tell_projection(spread: Spread, model: Subspace) -> Telling:
+def tell_projection(spread: Spread, model: Subspace, Z: Array) -> Telling:
     data, row, k = spread.data, spread.example, len(model.components)
     z = ties.zeroed(model.components @ spread.centred(row), np.abs(model.components) @ spread.scales)
     onto = {1: "the axis", 2: "the plane of PC1 and PC2"}.get(k, f"the space of the {k} components")
@@ -208,7 +201,7 @@ def tell_projection(spread: Spread, model: Subspace) -> Telling:
         caption = "With every component kept no point moves, but each gets new coordinates"
     caption += f": x has z = {written(z)}."
     yield caption
-    Z = ties.zeroed(model.embed(data.X), np.abs(model.components) @ spread.scales)
+    Z = ties.zeroed(Z, np.abs(model.components) @ spread.scales)
     rebuilt = model.rebuild(data.X)
     v, centred = operands(z[0], np.dot, model.components[0], spread.centred(row))
     formula = [
@@ -231,20 +224,18 @@ def tell_projection(spread: Spread, model: Subspace) -> Telling:
 
 
 @told_later
-def tell_reconstruction(spread: Spread, model: Subspace) -> Telling:
+def tell_reconstruction(spread: Spread, model: Subspace, rebuilt: Array) -> Telling:
     data, row, (k, columns) = spread.data, spread.example, model.components.shape
-    errors, lost = model.predict(data.X), 1 - spread.share(model.components)
+    errors, lost = model.predict(data.X), 1 - spread.explained(model.components)
     caption = (
         f"Rebuilt from {count(k, 'number')} instead of {columns}, the points lose {portion(lost)} of their variance. "
         f"The mean squared error is {num(errors.mean())}."
     )
     if not lost:
-        caption, errors = (
-            f"From {count(k, 'number')} each, every point is rebuilt exactly: nothing was lost.",
-            0 * errors,
-        )
+        caption = f"From {count(k, 'number')} each, every point is rebuilt exactly: nothing was lost."
+        errors = 0 * errors
     yield caption
-    formula, rebuilt = mean_error_formula(errors), model.rebuild(data.X)
+    formula = mean_error_formula(errors)
     errors = errors * ties.below(0, np.sqrt(errors), spread.scales.max())
     marks = [*shadows(data, rebuilt), draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]
