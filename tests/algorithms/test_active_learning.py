@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from playground.algorithms import find
 from playground.algorithms.members import Member
-from playground.algorithms.semi_supervised.active_learning import random_accuracies
+from playground.algorithms.semi_supervised.active_learning import Line, random_accuracies
 from playground.core.preparation import Preparation
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, drawn
@@ -36,7 +36,7 @@ def marked(step, label):
 
 
 def asked(run):
-    return [int(marked(step, "the question")[0].at[0]) for step in run if step.line == 3]
+    return [int(marked(step, "the question")[0].at[0]) for step in run if step.line == Line.ASK]
 
 
 def asked_ids(run):
@@ -77,7 +77,7 @@ def test_it_asks_what_a_loop_around_scikit_learn_asks(name, strategy):
 def test_a_committee_asks_where_its_votes_are_most_divided():
     run = Run(scene_on("wine", strategy="committee", estimator="nearest-centroid")).advance()
     X, entropies = run.training.data.X, []
-    for step, row in zip((step for step in run if step.line == 2), asked(run), strict=True):
+    for step, row in zip((step for step in run if step.line == Line.SCORE), asked(run), strict=True):
         votes = np.array([mark.model.predict(X) for mark in marked(step, "a member")])
         entropy = np.array([scipy.stats.entropy(np.bincount(column)) for column in votes.T])
         assert len(votes) == 5 and entropy[row] == pytest.approx(entropy[step.story.labels == UNLABELLED].max())

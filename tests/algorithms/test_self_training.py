@@ -8,6 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.semi_supervised import SelfTrainingClassifier
 
 from playground.algorithms import find
+from playground.algorithms.semi_supervised.self_training import Line
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import UNLABELLED, drawn
@@ -34,7 +35,7 @@ def first_and_last(run):
 
 
 def wrong_by_round(run):
-    return [step.metrics["wrong"] for step in run if step.line == 4]
+    return [step.metrics["wrong"] for step in run if step.line == Line.LABEL]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What the learners from few labels share. Each keeps its own `labels`, which start as `data.y` and fill up."""
+"""What the learners from few labels share."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,6 +11,7 @@ from playground.core.algorithm import Data
 from playground.core.models import Partition
 from playground.data.dataset import UNLABELLED, Array
 from playground.errors import InputError, Offer
+from playground.textbook.semi_supervised.learners import Fit
 
 FAMILY = "Few labels"
 ROW_LIMIT = 20_000  # the member is trained again and again
@@ -47,10 +48,9 @@ def setting(label: str, parameters: Any, **changed: Any) -> Offer:
     return Offer(label, {"parameters": vars(parameters) | changed})
 
 
-def train(member: Member, data: Data, labels: Array, rng: np.random.Generator, rows: Array | None = None) -> Partition:
-    """On `rows`, by default all that have a label. The member never sees the hidden labels."""
-    known = subset(replace(data, y=labels, oracle=None), np.flatnonzero(labels != UNLABELLED) if rows is None else rows)
-    return fit_classifier(member, known, rng)
+def fitter(member: Member, data: Data, rng: np.random.Generator) -> Fit:
+    """The member never sees the hidden labels."""
+    return lambda rows, labels: fit_classifier(member, replace(subset(data, rows), y=labels, oracle=None), rng)
 
 
 def hidden_labels(data: Data) -> Array:

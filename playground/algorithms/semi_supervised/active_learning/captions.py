@@ -1,15 +1,14 @@
 """What each step of active learning says and shows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Self
 
 import numpy as np
 
+from playground.algorithms.semi_supervised.active_learning.measures import MEASURES, Measure
+from playground.algorithms.semi_supervised.active_learning.parameters import Parameters
 from playground.algorithms.semi_supervised.labelling import hidden_labels, originals, setting
-from playground.algorithms.semi_supervised.uncertainty import MEASURES
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves, Table
 from playground.core.marks import Labels, Mark, Rings, Sketch
@@ -21,9 +20,6 @@ from playground.printing.figures import numbers_apart
 from playground.textbook import ties
 from playground.wording import count, listing, num, percent, tex_vector
 
-if TYPE_CHECKING:
-    from playground.algorithms.semi_supervised.active_learning import Parameters
-
 LISTED = 5
 MOST_SKETCHES = 7
 LEAST_SIZE, MOST_SIZE = 0.2, 3.0
@@ -31,7 +27,7 @@ LEAST_SIZE, MOST_SIZE = 0.2, 3.0
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """`accuracies` has one for the start and one for each answer; `by_chance` is the same for random questions."""
+    """`accuracies` has one for the start and one for each answer; `baseline` is the same for random questions."""
 
     data: Data
     parameters: Parameters
@@ -40,25 +36,29 @@ class State:
     before: Partition | None = None
     asked: tuple[int, ...] = ()
     accuracies: tuple[float, ...] = ()
-    by_chance: tuple[float, ...] = ()
+    baseline: tuple[float, ...] = ()
 
     @property
     def metrics(self) -> dict[str, float]:
         return {"asked": len(self.asked)}
 
-    def scored(self, accuracy: float | None, by_chance: float | None = None) -> State:
+    @property
+    def measure(self) -> Measure | None:
+        return MEASURES.get(self.parameters.strategy)
+
+    def scored(self, accuracy: float | None, baseline: float | None = None) -> Self:
         if accuracy is None:
             return self
-        rival = () if by_chance is None else (*(self.by_chance or self.accuracies[:1]), by_chance)
-        return replace(self, accuracies=(*self.accuracies, accuracy), by_chance=rival or self.by_chance)
+        versus = () if baseline is None else (*(self.baseline or self.accuracies[:1]), baseline)
+        return replace(self, accuracies=(*self.accuracies, accuracy), baseline=versus or self.baseline)
 
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """The candidates in order, each with its probabilities or shares of the vote. The one at `place` is asked about."""
+    """The candidates in order, each with its probabilities or fractions of the vote. That at `place` is asked about."""
 
     rows: Array
-    shares: Array
+    P: Array
     committee: Sequence[Partition]
     place: int = 0
 
@@ -68,7 +68,7 @@ class Query:
 
 
 def accuracy_chart(state: State) -> list[Chart]:
-    lines = (("its questions", state.accuracies, False), ("random", state.by_chance, True))
+    lines = (("its questions", state.accuracies, False), ("random", state.baseline, True))
     curves = [Curve(label, np.arange(len(y)), np.array(y), dashed) for label, y, dashed in lines if y]
     questions = 0, max(min(state.parameters.n_queries, int((state.data.y == UNLABELLED).sum())), 2)
     chart = Curves("Accuracy", curves, "hidden labels right, by question", percent=True, x_range=questions)
@@ -77,29 +77,23 @@ def accuracy_chart(state: State) -> list[Chart]:
 
 def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
     """The likeliest classes of one candidate, each with its probability or votes."""
-    shares, voters = query.shares[place], len(query.committee)
+    p, voters = query.P[place], len(query.committee)
     return [
-        f"{state.data.classes[each]} {round(shares[each] * voters) if voters else percent(shares[each])}"
-        for each in ties.argsort(-shares, 1)[:most]
-        if shares[each] >= (1e-9 if voters else min(0.005, shares.max()))  # less would be written as 1%
+        f"{state.data.classes[each]} {round(p[each] * voters) if voters else percent(p[each])}"
+        for each in ties.argsort(-p, 1)[:most]
+        if p[each] >= (1e-9 if voters else min(0.005, p.max()))  # less would be written as 1%
     ]
 
 
 def why_chart(state: State, query: Query) -> Table:
     """The first few candidates, and for contrast the last."""
-    measure = MEASURES.get(state.parameters.strategy)
+    measure = state.measure
     places = sorted(
         {*range(min(LISTED, len(query.rows)) - bool(query.place >= LISTED)), query.place, len(query.rows) - 1}
     )
-    scores = map(num, measure.of(query.shares[places])) if measure else (str(place + 1) for place in places)
-    rows = [
-        (
-            str(state.data.rows[query.rows[place]] + 1),
-            ", ".join(leaders(state, query, place, 3 if query.committee else 2)),
-            score,
-        )
-        for place, score in zip(places, scores, strict=True)
-    ]
+    scores = map(num, measure.of(query.P[places])) if measure else (str(place + 1) for place in places)
+    likeliest = (", ".join(leaders(state, query, place, 3 if query.committee else 2)) for place in places)
+    rows = list(zip(map(str, state.data.rows[query.rows[places]] + 1), likeliest, scores, strict=True))
     header = "point", "votes" if query.committee else "likeliest", measure.name if measure else "drawn"
     return Table("Why", header, rows, [places.index(query.place)])
 
@@ -108,30 +102,34 @@ def picture(state: State, caption: str, formula: Sequence[str], query: Query | N
     marks = [Rings(np.array(state.asked, int), label="answered"), *extra]
     charts = [*([why_chart(state, query)] if query else []), *accuracy_chart(state)]
     story = Story(caption, formula, marks, charts, labels=state.labels)
-    if query is None or (measure := MEASURES.get(state.parameters.strategy)) is None:
+    if query is None or (measure := state.measure) is None:
         return story
-    doubt, scores, sizes = measure.doubt(query.shares), np.full(len(state.labels), np.nan), np.ones(len(state.labels))
-    scores[query.rows] = measure.of(query.shares)
-    if np.ptp(doubt) > 1e-9:  # squared, so that the few that matter stand out
-        sizes[query.rows] = LEAST_SIZE + (MOST_SIZE - LEAST_SIZE) * ((doubt - doubt.min()) / np.ptp(doubt)) ** 2
+    uncertainty = measure.uncertainty(query.P)
+    scores, sizes = np.full(len(state.labels), np.nan), np.ones(len(state.labels))
+    scores[query.rows] = measure.of(query.P)
+    if (span := np.ptp(uncertainty)) > 1e-9:  # squared, so that the few that matter stand out
+        sizes[query.rows] = LEAST_SIZE + (MOST_SIZE - LEAST_SIZE) * ((uncertainty - uncertainty.min()) / span) ** 2
     sizes[state.labels != UNLABELLED] = sizes[query.rows].mean()
     return replace(story, values={measure.name: scores}, sizes=sizes[originals(state.data)], size_name="doubt")
 
 
 def working(state: State, query: Query) -> list[str]:
-    shares, measure = query.shares[query.place], MEASURES.get(state.parameters.strategy)
+    p, measure = query.P[query.place], state.measure
     if measure is None:
         return [rf"P(\text{{asked}}) = 1 / {len(query.rows)}"]
-    return [rf"{'p' if measure.name == 'entropy' else 'P'} = {tex_vector(shares)}", *measure.working(shares)]
+    return [
+        rf"{'p' if measure.name == 'entropy' else 'P'} = {tex_vector(p)}",
+        *measure.working(p, measure.of(p[None])[0]),
+    ]
 
 
 def standing(state: State) -> str:
     """The accuracy so far, against that of as many random questions."""
     if not state.accuracies:
         return ""
-    level = len(state.by_chance) == len(state.accuracies)
-    rival = f"; random questions get {percent(state.by_chance[-1])}" if level else ""
-    return f" It gets {percent(state.accuracies[-1])} of the hidden labels right{rival}."
+    level = len(state.baseline) == len(state.accuracies)
+    versus = f"; random questions get {percent(state.baseline[-1])}" if level else ""
+    return f" It gets {percent(state.accuracies[-1])} of the hidden labels right{versus}."
 
 
 @told_later
@@ -151,13 +149,13 @@ def tell_start(state: State, unused_answers: int) -> Telling:
 
 
 @told_later
-def tell_doubt(state: State, query: Query) -> Telling:
-    grey, measure = count(len(query.rows), "grey point"), MEASURES.get(state.parameters.strategy)
+def tell_scores(state: State, query: Query) -> Telling:
+    grey, measure = count(len(query.rows), "grey point"), state.measure
     if measure is None:
         caption = f"The model has no say: each of the {grey} is as likely to be drawn."
         yield caption
         return picture(state, caption, working(state, query), query, Rings(query.rows, label="candidate", role="faint"))
-    scores, name = measure.of(query.shares), measure.name
+    scores, name = measure.of(query.P), measure.name
     voters = f"{len(query.committee)} models, each trained on its own draw of the labels, vote on {grey}."
     if len(scores) > 1 and not ties.zeroed(np.ptp(scores), 1):
         caption = f"{voters} They split alike on all." if query.committee else f"All {grey} score {num(scores[0])}."
@@ -180,22 +178,16 @@ def tell_doubt(state: State, query: Query) -> Telling:
 
 
 def reason(state: State, query: Query) -> str:
-    name, measure = state.data.name(query.row), MEASURES.get(state.parameters.strategy)
+    name, measure = state.data.name(query.row), state.measure
     if query.place:
         return f"Your answer was about {name}, which now ranks {query.place + 1:,} of {len(query.rows):,}."
     if measure is None:
         return f"The lot falls on {name}."
-    scores, split = measure.of(query.shares), listing(leaders(state, query, 0, most=3))
+    scores, split = measure.of(query.P), listing(leaders(state, query, 0, most=3))
     tied = int(ties.at_most(np.abs(scores - scores[0]), 0, 1).sum())
-    best = {
-        "least-confidence": "weakest best guess",
-        "margin": "closest race",
-        "entropy": "most even spread",
-        "committee": "most divided vote",
-    }[state.parameters.strategy]
     if tied > 1:
-        return f"{name.capitalize()} is one of {tied:,} that tie for the {best}: {split}."
-    return f"{name.capitalize()} has the {best}: {split}."
+        return f"{name.capitalize()} is one of {tied:,} that tie for the {measure.best}: {split}."
+    return f"{name.capitalize()} has the {measure.best}: {split}."
 
 
 @told_later
@@ -211,10 +203,8 @@ def tell_asked(state: State, query: Query, label: int) -> Telling:
         caption += " Press its class's number, or click a point of it."
     yield caption
 
-    marks: list[Mark] = [
-        Rings([row], np.ones(1), label="the question", role="alert"),
-        Labels([row], ["?"], role="focus"),
-    ]
+    ring = Rings([row], np.ones(1), label="the question", role="alert")
+    marks: list[Mark] = [ring, Labels([row], ["?"], role="focus")]
     if parameters.oracle != "user":
         return picture(state, caption, working(state, query), query, *marks)
     if label == UNLABELLED and state.before:  # an answer leads straight to the next question, so show what it changed
@@ -231,9 +221,8 @@ def tell_asked(state: State, query: Query, label: int) -> Telling:
         forget = setting("Forget the answers", parameters, answers=())
         return replace(story, offer=(f"{count(len(state.asked), 'answer')} so far.", forget))
     if (hidden_labels(state.data) != UNLABELLED).any():
-        return replace(
-            story, offer=("It waits for you.", setting("Use the hidden labels", parameters, oracle="hidden"))
-        )
+        look_up = setting("Use the hidden labels", parameters, oracle="hidden")
+        return replace(story, offer=("It waits for you.", look_up))
     return story
 
 
