@@ -5,32 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.data.stages import Features, Stage, bin_names, bin_of, known
-from playground.printing.figures import as_by_hand
+from playground.data.stages import Features, Stage, bin_names, known
 from playground.printing.rounding import threshold
 from playground.textbook.arrays import Array
+from playground.textbook.preprocessing.binning import between_means, bin_of, equal_frequency, equal_width
+
+STRATEGIES = {"uniform": equal_width, "quantile": equal_frequency, "kmeans": between_means}
 
 
 def bin_edges(values: Array, method: str, bins: int) -> Iterator[Array]:
     """A column's edges, minimum and maximum included: once, or after each round of k-means."""
-    if method == "quantile":
-        # In whole numbers, because a share of the rows as a float may just miss the gap between two of them.
-        ordered, (before, spare) = np.sort(values), np.divmod(np.arange(bins + 1) * len(values), bins)
-        below, above = ordered[np.maximum(before - (spare == 0), 0)], ordered[np.minimum(before, len(values) - 1)]
-        yield np.unique(as_by_hand((below + above) / 2, values))
-        return
-    distinct = np.unique(values)
-    edges = np.unique(as_by_hand(np.linspace(distinct[0], distinct[-1], bins + 1), distinct))
-    yield edges
-    while method == "kmeans" and len(edges) > 2:
-        members = bin_of(values, edges)
-        sizes = np.bincount(members)
-        centres = np.bincount(members, values - edges[0])[sizes > 0] / sizes[sizes > 0] + edges[0]
-        moved = np.concatenate([edges[:1], as_by_hand((centres[:-1] + centres[1:]) / 2, distinct), edges[-1:]])
-        if np.array_equal(moved, edges):
-            return
-        edges = moved
-        yield edges
+    return (cut.edges for cut in STRATEGIES[method](values, bins))
 
 
 def printed_edges(edges: Array, values: Array) -> list[float]:

@@ -1,4 +1,4 @@
-"""The maths of preparing data. A stage is fitted on training rows, then applied to any rows.
+"""Preparing data. A stage is fitted on training rows, then applied to any rows.
 
 Stages keep the columns and work on each separately (imputation apart), so that whatever an algorithm
 draws in prepared units can be carried back to the canvas's own. Binning and imputation are in `core`.
@@ -11,9 +11,14 @@ from itertools import pairwise
 import numpy as np
 
 from playground.data.dataset import Array, Column
+from playground.textbook.preprocessing.augmentation import bootstrap, jitter, subsample
+from playground.textbook.preprocessing.binning import bin_of as bin_of
+from playground.textbook.preprocessing.imputation import mode as mode
+from playground.textbook.preprocessing.scaling import min_max, scaled, z_score
 from playground.wording import num
 
 Features = tuple[Column, ...]
+SCALING_METHODS = {"z-score": z_score, "min-max": min_max}
 
 
 class Stage:
@@ -48,13 +53,11 @@ class Scaler(Stage):
         for index, feature in enumerate(features):
             values = known(X[:, index])
             if len(values) and not feature.categorical:
-                origin[index] = values.mean() if method == "z-score" else values.min()
-                if np.ptp(values) > 0:
-                    unit[index] = values.std() if method == "z-score" else np.ptp(values)
+                (origin[index],), (unit[index],) = SCALING_METHODS[method](values)
         return Scaler(origin, unit)
 
     def apply(self, X: Array) -> Array:
-        return (X - self.origin) / self.unit
+        return scaled(X, self.origin, self.unit)
 
     def restore(self, X: Array) -> Array:
         return X * self.unit + self.origin
@@ -64,11 +67,6 @@ class Scaler(Stage):
             feature if feature.categorical else replace(feature, name=f"scaled {feature.name}", kind="numeric")
             for feature in features
         )
-
-
-def bin_of(values: Array, edges: Array) -> Array:
-    """A value on an edge belongs to the upper bin; the outer bins are open-ended."""
-    return np.searchsorted(edges[1:-1], values, side="right")
 
 
 def bin_names(edges: Array | Sequence[float]) -> tuple[str, ...]:
@@ -82,25 +80,21 @@ def augment(
     X: Array, features: Features, method: str, share: float, spread: float, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """A new training set, as the row that each point comes from and the points themselves."""
-    size = len(X)
-    if method == "bootstrap":
-        source = rng.integers(size, size=size)
-        return source, X[source]
-    if method == "subsample":
-        source = rng.permutation(size)[: max(1, round(share * size))]
-        return source, X[source]
-    deviation = [
-        0.0 if feature.categorical or not len(values := known(X[:, index])) else values.std()
-        for index, feature in enumerate(features)
-    ]
-    return np.tile(np.arange(size), 2), np.vstack([X, X + spread * np.array(deviation) * rng.normal(size=X.shape)])
+    n = len(X)
+    if not n:
+        return np.arange(0), X
+    if method == "jitter":
+        copies, _ = next(jitter(X, spread * deviations(X, features), rng))
+        return np.tile(np.arange(n), 2), np.vstack([X, copies])
+    sample, _ = next(bootstrap(n, rng) if method == "bootstrap" else subsample(n, share, rng))
+    return sample, X[sample]
+
+
+def deviations(X: Array, features: Features) -> Array:
+    """Each column's standard deviation. A category has none."""
+    columns = zip(features, map(known, X.T), strict=True)
+    return np.array([0.0 if feature.categorical or not len(values) else values.std() for feature, values in columns])
 
 
 def known(values: Array) -> Array:
     return values[~np.isnan(values)]
-
-
-def mode(values: Array) -> float:
-    """The most frequent value; the smallest of them in a tie."""
-    distinct, counts = np.unique(values, return_counts=True)
-    return float(distinct[counts.argmax()])

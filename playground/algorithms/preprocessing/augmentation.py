@@ -9,13 +9,15 @@ from playground.core.charts import Bars, Histogram
 from playground.core.marks import Dots, Labels, Mark, Rings, Segments
 from playground.core.parameters import choice, number
 from playground.core.preparation import AUGMENTATIONS
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.stages import augment
+from playground.data.stages import deviations
 from playground.printing.rounding import operands, to_within
 from playground.textbook.arrays import Array
+from playground.textbook.preprocessing.augmentation import bootstrap, jitter, subsample
 from playground.wording import count, percent, tex, tex_vector, vector
 
-MOST_LABELS, MOST_TIES = 150, 1_000
+MOST_LABELS, MOST_LINKS = 150, 1_000
 
 
 @dataclass(frozen=True)
@@ -25,47 +27,44 @@ class Parameters:
     spread: float = number(0.1, "Jitter, in σ", 0, 1, when={"method": ("jitter",)})
 
 
+class Line(Pseudocode):
+    ADD = "draw a row, and put it back"
+    REPEAT = "repeat n times"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    return {
-        "bootstrap": ("draw a row, and put it back", "repeat n times"),
-        "subsample": ("draw a row, and keep it out", "repeat until the share is drawn"),
-        "jitter": ("copy a row, adding a little noise", "repeat for every row"),
-    }[parameters.method]
+    reworded = {
+        "subsample": {Line.ADD: "draw a row, and keep it out", Line.REPEAT: "repeat until the share is drawn"},
+        "jitter": {Line.ADD: "copy a row, adding a little noise", Line.REPEAT: "repeat for every row"},
+    }
+    return Line.texts(reworded.get(parameters.method))
 
 
-def augmentation(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    n = len(data.X)
-    source, points = augment(data.X, data.features, parameters.method, parameters.share, parameters.spread, rng)
-    if parameters.method == "jitter":
-        for copies in range(1, n + 1):
-            yield Step(tell_copy(data, points[n : n + copies]), 1, metrics={"rows": n + copies})
-        yield Step(tell_copies(data, points[n:]), 2, metrics={"rows": 2 * n})
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    n, method = len(data.X), parameters.method
+    if method == "jitter":
+        for copies, row in jitter(data.X, parameters.spread * deviations(data.X, data.features), rng):
+            yield Step(tell_copy(data, copies, row), Line.ADD, metrics={"rows": n + row + 1})
+        yield Step(tell_copies(data, copies), Line.REPEAT, metrics={"rows": 2 * n})
     else:
-        firsts = set(np.unique(source, return_index=True)[1].tolist())
-        for draws in range(1, len(source) + 1):
-            yield Step(
-                tell_draw(data, source[:draws], parameters.method, draws - 1 in firsts), 1, metrics={"rows": draws}
-            )
-        yield Step(tell_sample(data, source, parameters.method), 2, metrics={"rows": len(source)})
+        for sample, draw in bootstrap(n, rng) if method == "bootstrap" else subsample(n, parameters.share, rng):
+            yield Step(tell_draw(data, sample, draw, method), Line.ADD, metrics={"rows": draw + 1})
+        yield Step(tell_sample(data, sample, method), Line.REPEAT, metrics={"rows": len(sample)})
     return "augmented"
-
-
-# What each step says and shows
 
 
 def copied_so_far(data: Data, copies: Array, caption: str, formula: list[str], *highlights: Mark) -> Story:
     rows = np.arange(len(copies))
     dots = Dots(copies, label="copy", groups=data.y[rows])
-    ties = Segments(rows[-MOST_TIES:], copies[-MOST_TIES:], role="faint")
+    links = Segments(rows[-MOST_LINKS:], copies[-MOST_LINKS:], role="faint")
     chart = Histogram(
         "Shifts", np.linalg.norm(copies - data.X[rows], axis=1), "distance from the original", data_rows=rows
     )
-    return Story(caption, formula, [ties, dots, *highlights], [chart])
+    return Story(caption, formula, [links, dots, *highlights], [chart])
 
 
 @told_later
-def tell_copy(data: Data, copies: Array) -> Telling:
-    i = len(copies) - 1
+def tell_copy(data: Data, copies: Array, i: int) -> Telling:
     x, copy = (shortened_vector(point.tolist()) for point in (data.X[i], copies[i]))
     noise = [new - old for new, old in zip(copy, x, strict=True)]
     nudged = [to_within(value, abs(shift) / 4 or np.inf) for value, shift in zip(copy, noise, strict=True)]
@@ -78,7 +77,7 @@ def tell_copy(data: Data, copies: Array) -> Telling:
         rf"x + \text{{noise}} = {tex_vector(nudged)}",
     ]
     highlights = Segments([i], copies[i], role="focus"), Rings([i], role="focus")
-    return copied_so_far(data, copies, caption, formula, *highlights)
+    return copied_so_far(data, copies[: i + 1], caption, formula, *highlights)
 
 
 def shortened_vector(values: list[float]) -> list[float]:
@@ -96,27 +95,18 @@ def tell_copies(data: Data, copies: Array) -> Telling:
 def drawn_so_far(data: Data, source: Array, caption: str, formula: list[str], highlight: Rings) -> Story:
     times = np.bincount(source, minlength=len(data.X))
     repeated = np.flatnonzero(times > 1)[:MOST_LABELS]
-    marks = [
-        Rings(np.flatnonzero(times), label="drawn"),
-        Labels(repeated, [f"×{times[i]}" for i in repeated]),
-        highlight,
-    ]
+    marks = [Rings(np.flatnonzero(times), label="drawn"), Labels(repeated, [f"×{times[i]}" for i in repeated])]
     rows = np.bincount(times)
-    chart = Bars(
-        "Draws",
-        [f"drawn {count(draws, 'time')}" for draws in range(len(rows))],
-        rows,
-        "rows",
-        bins=times,
-        data_rows=np.arange(len(data.X)),
-    )
-    return Story(caption, formula, marks, [chart], values={"times drawn": times})
+    names = [f"drawn {count(draws, 'time')}" for draws in range(len(rows))]
+    chart = Bars("Draws", names, rows, "rows", bins=times, data_rows=np.arange(len(data.X)))
+    return Story(caption, formula, [*marks, highlight], [chart], values={"times drawn": times})
 
 
 @told_later
-def tell_draw(data: Data, source: Array, method: str, first: bool) -> Telling:
-    again = "" if first else ", which was drawn before"
-    pool = len(data.X) - (len(source) - 1 if method == "subsample" else 0)
+def tell_draw(data: Data, sample: Array, draw: int, method: str) -> Telling:
+    source = sample[: draw + 1]
+    again = ", which was drawn before" if sample[draw] in sample[:draw] else ""
+    pool = len(data.X) - (draw if method == "subsample" else 0)
     caption = f"Draw {len(source):,} picks {data.name(source[-1])}{again}."
     yield caption
     return drawn_so_far(data, source, caption, [f"P = 1 / {pool}"], Rings(source[-1:], role="focus"))
@@ -142,7 +132,8 @@ AUGMENTATION = Algorithm(
     title="Augmentation",
     task=Task.PREPARE,
     parameters=Parameters,
-    steps=augmentation,
+    steps=narrate,
+    code=(bootstrap, subsample, jitter),
     pseudocode=pseudocode,
     grains=("row",),
     metrics={"rows": "rows"},

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.binning import Binner, bin_edges, printed_edges
+from playground.core.binning import STRATEGIES, Binner, printed_edges
 from playground.core.charts import Bars, Histogram
 from playground.core.marks import Cuts, Mark
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
 from playground.core.preparation import BINNINGS
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.stages import bin_of
 from playground.errors import InputError
 from playground.printing import arithmetic
-from playground.printing.figures import as_by_hand, to_scale
+from playground.printing.figures import to_scale
 from playground.textbook.arrays import Array
+from playground.textbook.preprocessing.binning import Binned, Cut, Spanned, bin_of, binning
+from playground.textbook.preprocessing.decimals import as_by_hand
 from playground.wording import count, listing, num, tex
 
 COLUMN = 1
@@ -28,17 +30,19 @@ class Parameters:
     n_bins: int = integer(4, "Bins", 2, 12, limits=(2, 30))
 
 
+class Line(Pseudocode):
+    RANGE = "take a column's range"
+    CUT = "cut it into equal widths"
+    REPLACE = "replace each value by its bin"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    placing = {
-        "uniform": "cut it into equal widths",
-        "quantile": "cut it into equal numbers of rows",
-        "kmeans": "move each edge between two bins' means",
-    }
-    return "take a column's range", placing[parameters.strategy], "replace each value by its bin"
+    cuts = {"quantile": "cut it into equal numbers of rows", "kmeans": "move each edge between two bins' means"}
+    return Line.texts({Line.CUT: cuts.get(parameters.strategy, Line.CUT.text)})
 
 
 @dataclass(frozen=True, eq=False)
-class Binned(Model):
+class Bins(Model):
     data: Data
     binner: Binner
 
@@ -51,43 +55,44 @@ class Binned(Model):
         return Story(f"{listing(places, 4) or 'No column is binned yet'}.")
 
 
-def binning(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     columns = [index for index, feature in enumerate(data.features) if not feature.categorical]
     if not columns:
         raise InputError("Binning needs a numeric column. Put one on an axis.")
-    model = Binned(data, Binner({}, {}))
+    model = Bins(data, Binner({}, {}))
     for column in columns:
-        yield Step(tell_range(model, column), 1, model)
-        before = None
-        for moves, edges in enumerate(bin_edges(data.X[:, column], parameters.strategy, parameters.n_bins)):
-            yield Step(tell_edges(model, column, before, edges, parameters, moves), 2, model)
-            before = edges
-        model = Binned(data, model.binner.with_feature(column, edges, data.X[:, column]))
-        yield Step(tell_bins(model, column), 3, model, grain=COLUMN)
+        cuts: list[Array] = []
+        for event in binning(data.X[:, column], parameters.n_bins, STRATEGIES[parameters.strategy]):
+            match event:
+                case Spanned(low, high):
+                    yield Step(tell_range(model, column, [low, high]), Line.RANGE, model)
+                case Cut(edges):
+                    before = cuts[-1] if cuts else None
+                    yield Step(tell_edges(model, column, before, edges, parameters, len(cuts)), Line.CUT, model)
+                    cuts.append(edges)
+                case Binned(bins):
+                    model = Bins(data, model.binner.with_feature(column, cuts[-1], data.X[:, column]))
+                    yield Step(tell_bins(model, column, bins), Line.REPLACE, model, grain=COLUMN)
     return "binned"
 
 
-# What each step says and shows
-
-
-def settled(model: Binned) -> list[Mark]:
+def edge_marks(model: Bins) -> list[Mark]:
     return [Cuts(column, edges[1:-1], label="bin edge") for column, edges in model.binner.edges_by_feature.items()]
 
 
 @told_later
-def tell_range(model: Binned, column: int) -> Telling:
+def tell_range(model: Bins, column: int, ends: list[float]) -> Telling:
     values, name = model.data.X[:, column], model.data.features[column].name
-    ends = [values.min(), values.max()]
     low, high = (num(to_scale(end, np.ptp(ends))) for end in ends)
     caption = f"{name} runs from {low} to {high}. That range will be cut into bins."
     yield caption
-    marks = [*settled(model), Cuts(column, ends, [low, high], label="range", role="focus")]
+    marks = [*edge_marks(model), Cuts(column, ends, [low, high], label="range", role="focus")]
     return Story(caption, (), marks, [Histogram("Column", values, name, data_rows=np.arange(len(values)))])
 
 
 @told_later
 def tell_edges(
-    model: Binned, column: int, before: Array | None, edges: Array, parameters: Parameters, moves: int
+    model: Bins, column: int, before: Array | None, edges: Array, parameters: Parameters, moves: int
 ) -> Telling:
     values, inner, bins = model.data.X[:, column], edges[1:-1], parameters.n_bins
     span = edges[-1] - edges[0]
@@ -101,7 +106,7 @@ def tell_edges(
         caption += f" Equal values or an empty bin leave only {count(len(inner) + 1, 'bin')}."
     yield caption
 
-    marks, shown = settled(model), printed_edges(edges, values)[1:-1]
+    marks, shown = edge_marks(model), printed_edges(edges, values)[1:-1]
     if parameters.strategy == "quantile":
         formula = [f"n / k = {len(values)} / {bins} = {tex(len(values) / bins)}"]
     elif before is None:
@@ -113,29 +118,19 @@ def tell_edges(
         formula += [f"= ({arithmetic.terms(means[:2], shown[0], 2)}) / 2", f"= {tex(shown[0])}"] if shown else []
         marks.append(Cuts(column, means, label="bin's mean", role="faint"))
     marks.append(Cuts(column, inner, list(map(num, shown)), label="new edge", role="focus"))
-    return Story(
-        caption,
-        formula,
-        marks,
-        [Histogram("Column", values, model.data.features[column].name, guides=inner, data_rows=np.arange(len(values)))],
-    )
+    name = model.data.features[column].name
+    chart = Histogram("Column", values, name, guides=inner, data_rows=np.arange(len(values)))
+    return Story(caption, formula, marks, [chart])
 
 
 @told_later
-def tell_bins(model: Binned, column: int) -> Telling:
-    edges, name = model.binner.edges_by_feature[column], model.data.features[column].name
-    bins, names = bin_of(model.data.X[:, column], edges), model.binner.names_by_feature[column]
+def tell_bins(model: Bins, column: int, bins: Array) -> Telling:
+    name, names = model.data.features[column].name, model.binner.names_by_feature[column]
     sizes = np.bincount(bins, minlength=len(names))
     caption = f"Each {name} is replaced by its bin. The bins hold {listing(map(str, sizes))} rows."
     yield caption
-    return Story(
-        caption,
-        (),
-        settled(model),
-        [Bars("Bins", names, sizes, "rows", bins=bins, data_rows=np.arange(len(bins)))],
-        groups=bins,
-        group_name="bin",
-    )
+    chart = Bars("Bins", names, sizes, "rows", bins=bins, data_rows=np.arange(len(bins)))
+    return Story(caption, (), edge_marks(model), [chart], groups=bins, group_name="bin")
 
 
 BINNING = Algorithm(
@@ -143,7 +138,8 @@ BINNING = Algorithm(
     title="Binning",
     task=Task.PREPARE,
     parameters=Parameters,
-    steps=binning,
+    steps=narrate,
+    code=(binning,),
     pseudocode=pseudocode,
     grains=("step", "column"),
     uses_distances=False,

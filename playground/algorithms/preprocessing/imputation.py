@@ -7,15 +7,18 @@ import numpy as np
 
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Histogram, Table
-from playground.core.imputation import DONORS, Imputer
+from playground.core.imputation import Imputer
 from playground.core.marks import Cuts, Mark, Rings, Segments
 from playground.core.parameters import choice
 from playground.core.preparation import IMPUTATIONS
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
 from playground.data.stages import known
 from playground.printing import arithmetic
 from playground.printing.figures import to_scale
+from playground.textbook.preprocessing.imputation import Estimated, drop_rows, impute, missing_cells
+from playground.textbook.preprocessing.knn_imputation import DONORS, knn_impute
 from playground.wording import count, listing, num, percent, tex
 
 COLUMN = 1
@@ -32,44 +35,52 @@ class Parameters:
     )
 
 
+class Line(Pseudocode):
+    COUNT = "count the missing cells"
+    LEARN = "learn a value for the column"
+    FILL = "fill the cell"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    if parameters.strategy == "drop":
-        return "count the missing cells", "drop the rows that lack a column", "see what is left"
-    learning = (
-        "find the most similar complete rows" if parameters.strategy == "predicted" else "learn a value for the column"
-    )
-    return "count the missing cells", learning, "fill the cell"
+    dropping = {Line.LEARN: "drop the rows that lack a column", Line.FILL: "see what is left"}
+    predicting = {Line.LEARN: "find the most similar complete rows"}
+    return Line.texts({"drop": dropping, "predicted": predicting}.get(parameters.strategy))
 
 
-def imputation(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    absent = np.isnan(data.X)
-    yield Step(tell_count(data, absent), 1, metrics={"missing": int(absent.sum())})
-    if not absent.any():
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    absent = missing_cells(data.X)
+    missing = int(absent.sum())
+    yield Step(tell_count(data, absent), Line.COUNT, metrics={"missing": missing})
+    if not missing:
         return "nothing missing"
     if parameters.strategy == "drop":
-        return (yield from drop(data, absent))
+        return (yield from narrate_dropping(data, absent))
 
-    imputer, table, missing = Imputer(data.X, data.features, parameters.strategy), data.X, int(absent.sum())
+    imputer, table = Imputer(data.X, data.features, parameters.strategy), data.X
     fillable = np.flatnonzero(absent.any(axis=0) & ~absent.all(axis=0)).tolist()
     for column in sorted(fillable, key=lambda each: absent[:, each].sum()):  # to end on the one that changes most
-        rows = np.flatnonzero(absent[:, column])
-        filling = Filling(data, imputer, table, column)
-        yield Step(tell_rule(filling), 2, metrics={"missing": missing})
-        values = imputer.apply(data.X[rows])[:, column]
-        for done in range(1, len(rows) + 1):
-            story = tell_fill(filling, rows[:done], values[:done])
-            yield Step(story, 3, metrics={"missing": missing - done}, grain=COLUMN if done == len(rows) else 0)
-        table, missing = with_filled(table, column, rows, values), missing - len(rows)
+        rows, filling = np.flatnonzero(absent[:, column]), Filling(data, imputer, table, column)
+        if parameters.strategy == "predicted":
+            events = knn_impute(data.X, column, imputer.categorical)
+        else:
+            events = impute(data.X[:, column], imputer.statistic(column))
+        for done, event in enumerate(events):
+            if isinstance(event, Estimated):
+                values = np.full(len(rows), event.values)
+                yield Step(tell_rule(filling, values[0]), Line.LEARN, metrics={"missing": missing})
+            else:
+                story = tell_fill(filling, rows[:done], values[:done])
+                yield Step(story, Line.FILL, metrics={"missing": missing - done}, grain=COLUMN * (done == len(rows)))
+        table = with_filled(table, column, rows, values)
+        missing -= len(rows)
     return "filled"
 
 
-def drop(data: Data, absent: Array) -> Steps:
-    kept = np.ones(len(absent), bool)
-    for column in np.flatnonzero(absent.any(axis=0)).tolist():
-        dropped, kept = kept & absent[:, column], kept & ~absent[:, column]
-        story = tell_dropped(data, column, dropped, kept)
-        yield Step(story, 2, metrics={"missing": int(absent[kept].sum())}, grain=COLUMN)
-    yield Step(tell_left(kept), 3, metrics={"missing": 0}, grain=COLUMN)
+def narrate_dropping(data: Data, absent: Array) -> Steps:
+    for column, dropped, kept in drop_rows(absent):
+        metrics = {"missing": int(absent[kept].sum())}
+        yield Step(tell_dropped(data, column, dropped, kept), Line.LEARN, metrics=metrics, grain=COLUMN)
+    yield Step(tell_left(kept), Line.FILL, metrics={"missing": 0}, grain=COLUMN)
     return "dropped"
 
 
@@ -77,9 +88,6 @@ def with_filled(table: Array, column: int, rows: Array, values: Array) -> Array:
     filled = table.copy()
     filled[rows, column] = values
     return filled
-
-
-# What each step says and shows
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,14 +160,9 @@ def picture(
         "Column", values, feature.name, focus=None if row is None else table[row, column], data_rows=present
     )
     if feature.categorical:
-        chart = Bars(
-            "Column",
-            feature.levels,
-            np.bincount(values.astype(int), minlength=len(feature.levels)),
-            "rows",
-            bins=values.astype(int),
-            data_rows=present,
-        )
+        levels = values.astype(int)
+        sizes = np.bincount(levels, minlength=len(feature.levels))
+        chart = Bars("Column", feature.levels, sizes, "rows", bins=levels, data_rows=present)
     gaps = gaps_table(data, filling.imputer, table, row)
     few = np.isnan(data.X).any(axis=1).sum() <= MOST_LISTED  # too few to change the column's shape
     charts = [gaps, chart] if few and row is not None else [chart, gaps]
@@ -167,15 +170,8 @@ def picture(
 
 
 def rows_chart(kept: Array) -> Bars:
-    return Bars(
-        "Rows",
-        ["kept", "dropped"],
-        [kept.sum(), (~kept).sum()],
-        "rows",
-        [1],
-        bins=(~kept).astype(int),
-        data_rows=np.arange(len(kept)),
-    )
+    sizes, bins = [kept.sum(), (~kept).sum()], (~kept).astype(int)
+    return Bars("Rows", ["kept", "dropped"], sizes, "rows", [1], bins=bins, data_rows=np.arange(len(kept)))
 
 
 @told_later
@@ -205,14 +201,8 @@ def tell_count(data: Data, absent: Array) -> Telling:
         caption += f" {listing(data.features[column].name for column in empty)} has no value to learn from."
     yield caption
     rows, columns = np.nonzero(absent)
-    bars = Bars(
-        "Missing",
-        [feature.name for feature in data.features],
-        absent.sum(axis=0),
-        "missing cells",
-        bins=columns,
-        data_rows=rows,
-    )
+    names = [feature.name for feature in data.features]
+    bars = Bars("Missing", names, absent.sum(axis=0), "missing cells", bins=columns, data_rows=rows)
     if not absent.any():
         return Story(caption, charts=[bars])
     lines, charts = half_known(data.X[absent.any(axis=1)], "row with a gap"), [gaps_table(data, None, data.X), bars]
@@ -220,9 +210,9 @@ def tell_count(data: Data, absent: Array) -> Telling:
 
 
 @told_later
-def tell_rule(filling: Filling) -> Telling:
+def tell_rule(filling: Filling, typical: float) -> Telling:
     name, size = filling.feature.name, len(filling.known)
-    rule, typical = filling.imputer.rule(filling.column), filling.imputer.typical(filling.column)
+    rule = filling.imputer.rule(filling.column)
     if rule == "predicted":
         caption = f"Each missing {name} will come from the rows that are most alike in the other columns."
     elif rule == "category":
@@ -266,7 +256,8 @@ IMPUTATION = Algorithm(
     title="Imputation",
     task=Task.PREPARE,
     parameters=Parameters,
-    steps=imputation,
+    steps=narrate,
+    code=(impute, knn_impute, drop_rows, missing_cells),
     pseudocode=pseudocode,
     grains=("cell", "column"),
     metrics={"missing": "cells missing"},

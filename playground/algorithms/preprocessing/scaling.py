@@ -10,14 +10,16 @@ from playground.core.marks import Cuts, Mark, Outline, Rings
 from playground.core.models import Model
 from playground.core.parameters import choice
 from playground.core.preparation import SCALINGS
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.stages import Scaler, known
+from playground.data.stages import SCALING_METHODS, Scaler
 from playground.errors import InputError
 from playground.printing import arithmetic
 from playground.printing.figures import to_scale
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.preprocessing.scaling import Shifted, min_max, parts_in_distance, z_score
 from playground.wording import factor, num, percent, tex, vector
 
 COLUMN = 1
@@ -28,14 +30,16 @@ class Parameters:
     method: str = choice("z-score", "Method", SCALINGS)
 
 
+class Line(Pseudocode):
+    COMPARE = "see which columns dominate"
+    SUBTRACT = "subtract each column's mean"
+    DIVIDE = "divide by its standard deviation"
+    MEASURE = "measure in the new units"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    origin, unit = ("mean", "standard deviation") if parameters.method == "z-score" else ("minimum", "range")
-    return (
-        "see which columns dominate",
-        f"subtract each column's {origin}",
-        f"divide by its {unit}",
-        "measure in the new units",
-    )
+    by_range = {Line.SUBTRACT: "subtract each column's minimum", Line.DIVIDE: "divide by its range"}
+    return Line.texts(by_range if parameters.method == "min-max" else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,43 +52,38 @@ class Scaled(Model):
         return Story(f"{vector(map(to_scale, x, unit))} is scaled to {vector(scaled)}.")
 
 
-def scaling(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     columns = [index for index, feature in enumerate(data.features) if not feature.categorical]
     if not columns:
         raise InputError("Scaling needs a numeric column. Put one on an axis.")
-    origin, unit = np.zeros(len(data.features)), np.ones(len(data.features))
-    scaler = Scaler(origin, unit)
-    yield Step(tell_shares(data, scaler, columns, []), 1, Scaled(scaler))
+    method, width = parameters.method, len(data.features)
+    scaler = Scaler(np.zeros(width), np.ones(width))
+    yield Step(tell_parts(data, scaler, columns, []), Line.COMPARE, Scaled(scaler))
+    ticks = np.arange(-2.0, 3) if method == "z-score" else np.linspace(0, 1, 5)
     rulers: list[Mark] = []
     for column in columns:
-        fitted, here = (
-            Scaler.fit(data.X[:, [column]], (data.features[column],), parameters.method),
-            np.arange(len(unit)) == column,
-        )
-        scaler = Scaler(np.where(here, fitted.origin, scaler.origin), scaler.unit)
-        yield Step(tell_origin(data, scaler, column, parameters.method, rulers), 2, Scaled(scaler))
-        scaler = Scaler(scaler.origin, np.where(here, fitted.unit, scaler.unit))
-        ticks = np.arange(-2.0, 3) if parameters.method == "z-score" else np.linspace(0, 1, 5)
-        ruler = Cuts(
-            column, scaler.origin[column] + ticks * scaler.unit[column], list(map(num, ticks)), label="scaled value"
-        )
-        rulers = [*rulers, ruler]
-        yield Step(tell_unit(data, scaler, column, parameters.method, rulers), 3, Scaled(scaler), grain=COLUMN)
-    yield Step(tell_shares(data, scaler, columns, rulers), 4, Scaled(scaler), grain=COLUMN)
+        here = np.arange(width) == column
+        for event in SCALING_METHODS[method](data.X[:, column]):
+            if isinstance(event, Shifted):
+                scaler = Scaler(np.where(here, event.origin, scaler.origin), scaler.unit)
+                yield Step(tell_origin(data, scaler, column, method, rulers), Line.SUBTRACT, Scaled(scaler))
+            else:
+                scaler = Scaler(scaler.origin, np.where(here, event.unit, scaler.unit))
+                places = scaler.origin[column] + ticks * event.unit
+                rulers = [*rulers, Cuts(column, places, list(map(num, ticks)), label="scaled value")]
+                yield Step(tell_unit(data, scaler, column, method, rulers), Line.DIVIDE, Scaled(scaler), grain=COLUMN)
+    yield Step(tell_parts(data, scaler, columns, rulers), Line.MEASURE, Scaled(scaler), grain=COLUMN)
     return "scaled"
 
 
-# What each step says and shows
-
-
 @told_later
-def tell_shares(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mark]) -> Telling:
+def tell_parts(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mark]) -> Telling:
     scaled = scaler.apply(data.X)
     variances = scaled[:, columns].var(axis=0)
-    shares, names = variances / (variances.sum() or 1), [data.features[column].name for column in columns]
-    most = "over 99%" if 0.995 <= shares.max() < 1 else percent(shares.max())
-    weight = f"{names[ties.argmax(shares, 1)]} makes up {most} of"
-    if len(shares) > 1 and variances.any() and np.allclose(shares, shares[0]):
+    parts, names = parts_in_distance(scaled[:, columns]), [data.features[column].name for column in columns]
+    most = "over 99%" if 0.995 <= parts.max() < 1 else percent(parts.max())
+    weight = f"{names[ties.argmax(parts, 1)]} makes up {most} of"
+    if len(parts) > 1 and variances.any() and np.allclose(parts, parts[0]):
         weight = "every column has the same part in"
     caption = (
         f"{'Scaled' if rulers else 'In these units'}, {weight} the squared distances between points. "
@@ -96,17 +95,12 @@ def tell_shares(data: Data, scaler: Scaler, columns: list[int], rulers: list[Mar
     for column, offset in zip(columns, (np.cos(angle), np.sin(angle)), strict=False):
         rim[:, column] += np.sqrt(variances.max()) * offset
     marks = [*rulers, Outline(scaler.restore(rim), label="equally far", role="focus")]
-    return Story(caption, marks=marks, charts=[Bars("Distances", names, 100 * shares, "% of the squared distances")])
+    return Story(caption, marks=marks, charts=[Bars("Distances", names, 100 * parts, "% of the squared distances")])
 
 
 def histogram(data: Data, scaler: Scaler, column: int) -> Histogram:
-    return Histogram(
-        "Column",
-        known(scaler.apply(data.X)[:, column]),
-        f"{data.features[column].name}, so far",
-        guides=[0],
-        data_rows=np.flatnonzero(~np.isnan(data.X[:, column])),
-    )
+    values, label = scaler.apply(data.X)[:, column], f"{data.features[column].name}, so far"
+    return Histogram("Column", values, label, guides=[0], data_rows=np.arange(len(values)))
 
 
 @told_later
@@ -127,11 +121,8 @@ def tell_origin(data: Data, scaler: Scaler, column: int, method: str, rulers: li
 def tell_unit(data: Data, scaler: Scaler, column: int, method: str, rulers: list[Mark]) -> Telling:
     name, scale = data.features[column].name, ties.magnitude(data.X[:, column])
     first, origin, unit = data.X[0, column], ties.zeroed(scaler.origin[column], scale), scaler.unit[column]
-    word, rule = (
-        ("standard deviation", r"(x - \mu) / \sigma")
-        if method == "z-score"
-        else ("range", r"(x - \min) / (\max - \min)")
-    )
+    word = "standard deviation" if method == "z-score" else "range"
+    rule = r"(x - \mu) / \sigma" if method == "z-score" else r"(x - \min) / (\max - \min)"
     result = ties.zeroed(first - origin, scale) / unit
     first, origin, unit = operands(result, lambda x, origin, unit: (x - origin) / unit, first, origin, unit)
     caption = (
@@ -152,7 +143,8 @@ SCALING = Algorithm(
     title="Scaling",
     task=Task.PREPARE,
     parameters=Parameters,
-    steps=scaling,
+    steps=narrate,
+    code=(z_score, min_max, parts_in_distance),
     pseudocode=pseudocode,
     grains=("half-step", "column"),
     uses_distances=False,
