@@ -1,4 +1,4 @@
-"""The masked-word model against finite differences and the kinds of word in its corpus."""
+"""The masked-word model against the kinds of word in its corpus."""
 
 import json
 from collections import defaultdict
@@ -9,9 +9,7 @@ import pytest
 import scipy
 from PySide6.QtGui import QImage, QPainter
 
-from playground.algorithms.language.cbow import Filler
-from playground.algorithms.language.gaps import corpus_of, gaps_in
-from playground.algorithms.language.masked_words import MASKED_WORDS
+from playground.algorithms.language.masked_words import MASKED_WORDS, Line
 from playground.cli import main
 from playground.core.marks import Labels
 from playground.data import catalogue
@@ -20,6 +18,7 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from playground.textbook.language.cbow import cross_entropy
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
@@ -42,44 +41,16 @@ def run():
     return lesson_runs("missing-word", 2)[0]
 
 
-def corpus_for(run):
-    """The split is the first use of the run's random numbers."""
-    return corpus_of(run.training.data, [-2, -1, 1, 2], 50, 0.2, np.random.default_rng(run.scene.seed))
-
-
-def test_clues_stop_at_the_sentence_and_rare_words_are_never_hidden():
-    gaps = gaps_in([("a", "odd", "b"), ("b", "a")], ["a", "b"], [-1, 1])
-    assert gaps.hidden.tolist() == [0, 1, 1, 0] and gaps.clues.tolist() == [[3, 2], [2, 3], [3, 0], [1, 3]]
-
-
-def test_gradients_agree_with_finite_differences():
-    gaps = gaps_in([("a", "b", "odd", "a", "c"), ("c", "c", "b")], ["a", "b", "c"], [-2, -1, 1])
-    model = Filler.random(3, 3, 4, np.random.default_rng(0))
-    for weights, slopes in zip(model.weights, model.gradients(gaps), strict=True):
-        for index in np.ndindex(weights.shape):
-            weights[index] += 1e-6
-            above = model.surprise(gaps)
-            weights[index] -= 2e-6
-            assert slopes[index] == pytest.approx((above - model.surprise(gaps)) / 2e-6, abs=1e-6)
-            weights[index] += 1e-6
-
-
-def test_chances_follow_distances(run):
-    model, guess = run[-1].model, np.array([[0.5, -1]])
-    expected = scipy.special.log_softmax(-((model.vectors - guess) ** 2).sum(axis=1))
-    np.testing.assert_allclose(model.log_chances(guess)[0], expected, atol=1e-9)
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_words_used_alike_in_held_out_sentences_end_up_close(run, seed):
     run = Run(replace(run.scene, seed=seed)).advance() if seed else run
-    corpus, model = corpus_for(run), run[-1].model
+    corpus, model = run[-1].model.corpus, run[-1].model
     seen, unseen = ({corpus.sentences[row] for row in gaps.places[:, 0]} for gaps in (corpus.train, corpus.held_out))
     assert len(unseen) == 60 and not seen & unseen
-    assert run.metrics["held_out_loss"] == model.surprise(corpus.held_out) < 1.2
+    assert run.metrics["held_out_loss"] == cross_entropy(model.weights, corpus.held_out) < 1.2
 
     fillers = defaultdict(set)
-    for clues, word in zip(corpus.held_out.clues.tolist(), corpus.held_out.hidden.tolist(), strict=True):
+    for clues, word in zip(corpus.held_out.context.tolist(), corpus.held_out.hidden.tolist(), strict=True):
         fillers[tuple(clues)].add(word)
     alike = tuple(np.transpose([(a, b) for words in fillers.values() for a in words for b in words if a < b]))
     first, last = (scipy.spatial.distance.cdist(each.vectors, each.vectors) for each in (run[0].model, model))
@@ -101,9 +72,10 @@ def test_every_word_can_be_read_at_the_end(run, qapp, monkeypatch):
 
 
 def test_a_gap_does_not_give_its_word_away_before_the_guess(run):
-    hidden = run[2].story.plane.names[run[2].story.question.at[0]]
-    singled_out = [mark.texts[0] for mark in run[1].story.marks if isinstance(mark, Labels) and mark.role != "plain"]
-    assert hidden not in run[1].caption and hidden not in singled_out and hidden in run[2].caption
+    gap, guess = (next(step for step in run if step.line == line) for line in (Line.HIDE, Line.GUESS))
+    hidden = guess.story.plane.names[guess.story.question.at[0]]
+    singled_out = [mark.texts[0] for mark in gap.story.marks if isinstance(mark, Labels) and mark.role != "plain"]
+    assert hidden not in gap.caption and hidden not in singled_out and hidden in guess.caption
 
 
 def test_fewer_clues_do_worse(run):

@@ -1,32 +1,46 @@
 """Masked words: hide a word, guess it from the words on both sides, and learn from the answer.
 
 Nobody labels anything, because the text is its own answer key. Large language models are pre-trained in this way;
-the network here (see `filler`) is small enough that each word's whole vector fits on the canvas.
+the network here is small enough that each word's whole vector fits on the canvas.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from playground.algorithms.language import masked_words_stories as stories
 from playground.algorithms.language import word_map
-from playground.algorithms.language.cbow import Filler
-from playground.algorithms.language.gaps import MOST_GAPS, Corpus, Gaps, corpus_of, some_of
+from playground.algorithms.language.corpus import MOST_GAPS, Corpus, corpus_of, short, some_of
+from playground.algorithms.shared.dot_products import from_to, step_operands
 from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Bars, Chart, Table
+from playground.core.marks import Crosses, Mark, Rings, Role, Segments
+from playground.core.models import Model
 from playground.core.parameters import choice, integer, number
-from playground.core.step import Step, Steps
+from playground.core.plane import Plane
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
+from playground.textbook.language import cbow
+from playground.textbook.language.gaps import Gaps
+from playground.wording import count, num, percent, tex, tex_vector, vector
 
-PSEUDOCODE = (
-    "give each word a random vector e",
-    "hide a word; read the clues by it",
-    "guess a place g: near words are likely",
-    "move vectors and network downhill",
-    "repeat for all the other gaps",
-)
 EPOCH = 1
 BATCH = 32
 FARTHEST = 100  # no vector gets this far unless the steps are too large
+CANDIDATES, LISTED_WORDS = 6, 20
+Named = dict[int, Role]
+
+
+class Line(Pseudocode):
+    START = "give each word a random vector e"
+    HIDE = "hide a word; read the clues by it"
+    GUESS = "guess a place g: near words are likely"
+    UPDATE = "move vectors and network downhill"
+    REPEAT = "repeat for all the other gaps"
 
 
 @dataclass(frozen=True)
@@ -43,45 +57,57 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False)
-class State:
+class WordModel(Model):
     corpus: Corpus
-    model: Filler
-    bounds: word_map.Bounds = word_map.FIRST_BOUNDS
+    weights: cbow.Weights
+    bounds: word_map.Bounds = word_map.FIRST_BOUNDS  # of the canvas
 
-    def with_model(self, model: Filler) -> "State":
-        return State(self.corpus, model, word_map.widened(self.bounds, model.vectors))
+    @property
+    def vectors(self) -> Array:
+        return self.weights.E[: -cbow.SPECIAL]
+
+    def guess(self, gaps: Gaps) -> Array:
+        return cbow.forward(self.weights, cbow.embed(self.weights, gaps.context))[1]
+
+    def probabilities(self, gaps: Gaps) -> Array:
+        return np.exp(cbow.log_probabilities(self.weights, self.guess(gaps)))
 
     def losses(self) -> dict[str, float]:
         parts = {"loss": self.corpus.train, "held_out_loss": self.corpus.held_out}
-        return {name: self.model.surprise(some_of(gaps)) for name, gaps in parts.items() if len(gaps)}
+        return {name: cbow.cross_entropy(self.weights, some_of(gaps)) for name, gaps in parts.items() if len(gaps)}
+
+    def with_weights(self, weights: cbow.Weights) -> "WordModel":
+        return replace(self, weights=weights).showing(weights.E[: -cbow.SPECIAL])
+
+    def showing(self, *places: Array) -> "WordModel":
+        return replace(self, bounds=word_map.widened(self.bounds, np.vstack(places)))
 
 
-def masked_words(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     corpus = corpus_of(data, offsets(parameters), parameters.max_features, parameters.validation_fraction, rng)
-    model = Filler.random(len(corpus.words), len(corpus.offsets), parameters.hidden_units, rng)
-    state, rate = State(corpus, model), parameters.learning_rate
-    losses = state.losses()
-    yield Step(stories.tell_start(state), 1, model, losses, EPOCH)
+    model = WordModel(corpus, cbow.random_weights(len(corpus.words), len(corpus.offsets), parameters.hidden_units, rng))
+    losses, rate = model.losses(), parameters.learning_rate
+    yield Step(tell_start(model), Line.START, model, losses, EPOCH)
 
     for epoch in range(1, parameters.max_iter + 1):
-        gaps = corpus.train[shuffled(corpus.train, rng)[:MOST_GAPS]]
-        gap, before = gaps[:1], state  # the first gap of each epoch is shown in full
-        yield Step(stories.tell_gap(state, gap), 2, model, losses)
-        yield Step(stories.tell_guess(state, gap), 3, model, losses)
-        model = model.trained_on(gap, rate)
-        state = state.with_model(model)
-        yield Step(stories.tell_update(before, state, gap, rate), 4, model, losses)
-
-        for start in range(1, len(gaps), BATCH):
-            model = model.trained_on(gaps[start : start + BATCH], rate)
-            if max(np.abs(weights).max() for weights in model.weights) > FARTHEST:
-                yield Step(stories.tell_diverged(state, epoch), 5, state.model, losses, EPOCH)
+        events = cbow.cbow(model.weights, batches(corpus.train, rng), rate)
+        for event in islice(events, 3):  # the first gap is shown in full
+            match event:
+                case cbow.Masked(gap):
+                    yield Step(tell_gap(model, gap), Line.HIDE, model, losses)
+                case cbow.Guessed(guess, P):
+                    yield Step(tell_guess(model, gap, guess, P[0]), Line.GUESS, model, losses)
+                case cbow.Updated(weights, gradients):
+                    before, model = model, model.with_weights(weights)
+                    yield Step(tell_update(before, model, gap, rate, gradients.E), Line.UPDATE, model, losses)
+        for weights, _ in (event for event in events if isinstance(event, cbow.Updated)):
+            if max(np.abs(each).max() for each in weights) > FARTHEST:
+                yield Step(tell_diverged(model, epoch), Line.REPEAT, model, losses, EPOCH)
                 return "diverged"
-        before, state = state, state.with_model(model)
-        losses = state.losses()
-        yield Step(
-            stories.tell_epoch(before, state, epoch, epoch == parameters.max_iter, losses), 5, model, losses, EPOCH
-        )
+        before, model = model, model.with_weights(weights)
+        losses = model.losses()
+        told = tell_epoch(before, model, epoch, epoch == parameters.max_iter, losses)
+        yield Step(told, Line.REPEAT, model, losses, EPOCH)
     return "finished"
 
 
@@ -90,12 +116,160 @@ def offsets(parameters: Parameters) -> list[int]:
     return {"both": left + right, "left": left, "right": right}[parameters.context]
 
 
-def shuffled(gaps: Gaps, rng: np.random.Generator) -> Array:
-    """A random order, but for one swap: a gap for “the” would make a dull example to start with."""
+def batches(gaps: Gaps, rng: np.random.Generator) -> Iterator[Gaps]:
+    """An epoch's. The first is one gap, the rarest word of three: “the” would make a dull example."""
     order = rng.permutation(len(gaps))
     rarest = int(gaps.hidden[order[:3]].argmax())
     order[[0, rarest]] = order[[rarest, 0]]
-    return order
+    shuffled = gaps[order[:MOST_GAPS]]
+    yield shuffled[:1]
+    yield from (shuffled[start : start + BATCH] for start in range(1, len(shuffled), BATCH))
+
+
+def picture(model: WordModel, caption: str, formula: list[str], marks: list[Mark], chart: Chart, named: Named) -> Story:
+    """The `named` words get labels of their own."""
+    words, vectors = model.corpus.words, model.vectors
+    plane = Plane(("e₁", "e₂"), vectors, model.bounds, words, classes=("word",), same_scale=True)
+    guesses = [mark.at for mark in marks if isinstance(mark, Crosses)]
+    distances = np.linalg.norm(vectors[:LISTED_WORDS, None] - vectors, axis=2)
+    np.fill_diagonal(distances, np.inf)
+    alike = [(words[word], words[row.argmin()], num(row.min())) for word, row in enumerate(distances)]
+    charts = [chart, Table("Alike", ("word", "nearest", "distance"), alike)]
+    labels = word_map.labels(words, vectors, model.bounds, named, guesses)
+    return Story(caption, formula, marks + labels, charts, plane=plane)
+
+
+def candidates(model: WordModel, gap: Gaps) -> Bars:
+    """The likeliest words, and always the hidden one."""
+    p, hidden = model.probabilities(gap)[0], int(gap.hidden[0])
+    shown = np.argsort(-p, kind="stable")[:CANDIDATES].tolist()
+    if hidden not in shown:
+        shown[-1] = hidden
+    names, rings = [model.corpus.words[word] for word in shown], [Rings([word], role="focus") for word in shown]
+    return Bars("Gap", names, p[shown].round(3), model.corpus.quoted(gap), [shown.index(hidden)], rings)
+
+
+def watched(model: WordModel) -> Gaps:
+    """One gap to follow through the run: of the first few unseen ones, that of the least common word."""
+    gaps = (model.corpus.held_out if len(model.corpus.held_out) else model.corpus.train)[:6]
+    return gaps[np.array([gaps.hidden.argmax()])]
+
+
+def clue_words(model: WordModel, gap: Gaps) -> list[int]:
+    return [word for word in dict.fromkeys(gap.context[0].tolist()) if word < len(model.corpus.words)]
+
+
+def guess_marks(model: WordModel, gap: Gaps) -> list[Mark]:
+    guess = Crosses(model.guess(gap), label="guess g", role="focus")
+    return [guess, Rings(gap.hidden, label="hidden word", role="alert")]
+
+
+def in_percent(p: float) -> str:
+    return percent(p) if p >= 0.005 else "under 1%"
+
+
+@told_later
+def tell_start(model: WordModel) -> Telling:
+    corpus = model.corpus
+    caption = (
+        f"Each of {len(corpus.words)} words starts at a random place, its vector. Hiding one word at a time, "
+        f"{len(corpus.sentences):,} sentences give {count(len(corpus.train), 'gap')} to learn from "
+        f"and {len(corpus.held_out):,} to test on."
+    )
+    yield caption
+    formula = [rf"\text{{loss of a blind guess}} = \ln {len(corpus.words)} = {tex(np.log(len(corpus.words)))}"]
+    return picture(model, caption, formula, [], candidates(model, watched(model)), {})
+
+
+@told_later
+def tell_gap(model: WordModel, gap: Gaps) -> Telling:
+    corpus, clues, vectors = model.corpus, clue_words(model, gap), model.weights.E[gap.context[0]]
+    sides = (np.count_nonzero(np.less(corpus.offsets, 0)), np.count_nonzero(np.greater(corpus.offsets, 0)))
+    reach = " and ".join(f"{words} {side}" for words, side in zip(sides, ("before", "after"), strict=True) if words)
+    caption = f"Hide a word: {corpus.quoted(gap)}. The clues are the words next to the gap, {reach} it."
+    yield caption
+    names = [*corpus.words, "(rare word)", "(no word)"]
+    rows = [
+        (f"{abs(offset)} {'before' if offset < 0 else 'after'}", names[word], vector(e))
+        for offset, word, e in zip(corpus.offsets, gap.context[0], vectors, strict=True)
+    ]
+    marks: list[Mark] = [Rings(model.vectors[clues], label="clue", role="focus")]
+    chart = Table("Gap", ("place", "clue", "vector"), rows)
+    return picture(model, caption, [rf"x = {tex_vector(vectors.ravel())}"], marks, chart, dict.fromkeys(clues, "focus"))
+
+
+@told_later
+def tell_guess(model: WordModel, gap: Gaps, guess: Array, p: Array) -> Telling:
+    corpus, vectors = model.corpus, model.vectors
+    hidden, clues = int(gap.hidden[0]), clue_words(model, gap)
+    nearest, answer = short(corpus.words[p.argmax()]), short(corpus.words[hidden])
+    verdict = (
+        "and that is right" if p.argmax() == hidden else f"but it was “{answer}”, which gets {in_percent(p[hidden])}"
+    )
+    caption = f"For {corpus.quoted(gap)} the guess lands nearest “{nearest}” ({percent(p.max())}), {verdict}."
+    yield caption
+    squares = ((vectors - guess) ** 2).sum(axis=1)
+    square, total = operands(p[hidden], lambda d2, total: np.exp(-d2) / total, squares[hidden], np.exp(-squares).sum())
+    g, e = operands(square, lambda g, e: ((g - e) ** 2).sum(), guess[0], vectors[hidden])
+    formula = [
+        rf"d^2 = \|{tex_vector(g)} - {tex_vector(e)}\|^2",
+        r"p = \exp(-d^2)\ /\ \Sigma \exp(-d^2)",
+        rf"= \exp(-{tex(square)})\ /\ {tex(total)} = {tex(p[hidden])}",
+    ]
+    marks = [Segments(vectors[clues], guess, arrows=True, label="from a clue"), *guess_marks(model, gap)]
+    named: Named = {**dict.fromkeys(clues, "focus"), hidden: "alert"}
+    story = picture(model.showing(guess), caption, formula, marks, candidates(model, gap), named)
+    return replace(story, question=WhereTo("Which word was hidden? Click on it.", [hidden]))
+
+
+@told_later
+def tell_update(before: WordModel, after: WordModel, gap: Gaps, rate: float, gradients: Array) -> Telling:
+    hidden, old, new = int(gap.hidden[0]), before.vectors, after.vectors
+    caption = (
+        f"“{short(after.corpus.words[hidden])}” and the guess are pulled together, and rival words are pushed away. "
+        f"Its chance goes {from_to(before.probabilities(gap)[0, hidden], after.probabilities(gap)[0, hidden])}."
+    )
+    yield caption
+    guesses = [model.guess(gap) for model in (before, after)]
+    e, step, gradient = step_operands(new[hidden], old[hidden], -rate, gradients[hidden])
+    formula = [
+        rf"e \leftarrow {tex_vector(e)} - \eta\,\nabla",
+        rf"\eta\,\nabla = {tex(-step)} \cdot {tex_vector(gradient)}",
+        rf"e = {tex_vector(new[hidden])}",
+    ]
+    moves = Segments(np.vstack([old, guesses[0]]), np.vstack([new, guesses[1]]), arrows=True, label="move")
+    pull = Segments(guesses[1], new[hidden], dashed=True, label="pull", role="alert")
+    marks = [moves, pull, *guess_marks(after, gap)]
+    return picture(after.showing(*guesses), caption, formula, marks, candidates(after, gap), {hidden: "alert"})
+
+
+@told_later
+def tell_epoch(before: WordModel, after: WordModel, epoch: int, last: bool, losses: dict[str, float]) -> Telling:
+    corpus = after.corpus
+    gaps, part = (corpus.held_out, "held-out") if len(corpus.held_out) else (corpus.train, "training")
+    gaps = some_of(gaps)
+    right = (after.probabilities(gaps).argmax(axis=1) == gaps.hidden).mean()
+    commonest = (gaps.hidden == 0).mean()
+    opening = f"After {count(epoch, 'epoch')}" if last else f"Epoch {epoch} goes on through the other gaps. Now"
+    caption = (
+        f"{opening} its guess is right for {percent(right)} of the {part} gaps; "
+        f"always saying “{short(corpus.words[0])}” would get {percent(commonest)}."
+    )
+    yield caption
+    formula = [rf"\text{{loss}} = \text{{mean}}(-\ln p) = {tex(losses['loss'])}"]
+    marks: list[Mark] = [*word_map.patches(after.vectors, after.bounds)]
+    if not last:
+        marks.append(Segments(before.vectors, after.vectors, arrows=True, label="move", role="faint"))
+    return picture(after, caption, formula, marks, candidates(after, watched(after)), {})
+
+
+@told_later
+def tell_diverged(model: WordModel, epoch: int) -> Telling:
+    caption = (
+        f"In epoch {epoch} the steps overshoot and the vectors fly apart; this is from before. Lower the learning rate."
+    )
+    yield caption
+    return picture(model, caption, [], [], candidates(model, watched(model)), {})
 
 
 MASKED_WORDS = Algorithm(
@@ -103,8 +277,9 @@ MASKED_WORDS = Algorithm(
     title="Masked words",
     task=Task.PATTERNS,
     parameters=Parameters,
-    steps=masked_words,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(cbow.cbow, cbow.random_weights),
+    pseudocode=Line.texts(),
     grains=("step", "epoch"),
     setup_stops=1,
     metrics={"loss": "train loss", "held_out_loss": "held-out loss"},

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 import numpy as np
 import scipy
 
-from playground.algorithms.language.gaps import short
+from playground.algorithms.language.corpus import short
 from playground.core.marks import Discs, Labels, Mark, Role, Segments
 from playground.textbook.arrays import Array
 
@@ -23,10 +23,8 @@ STRAIGHT_SIDES = 4  # a label anywhere else is tied to its words by a line
 
 def widened(bounds: Bounds, places: Array) -> Bounds:
     """The view only ever grows, and by whole units, so that it mostly holds still."""
-    low, high = (
-        np.minimum(bounds[::2], np.floor(places.min(axis=0))),
-        np.maximum(bounds[1::2], np.ceil(places.max(axis=0))),
-    )
+    low = np.minimum(bounds[::2], np.floor(places.min(axis=0)))
+    high = np.maximum(bounds[1::2], np.ceil(places.max(axis=0)))
     return float(low[0]), float(high[0]), float(low[1]), float(high[1])
 
 

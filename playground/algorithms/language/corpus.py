@@ -1,4 +1,4 @@
-"""Sentences as exercises: each word in turn is hidden, and the words around it are the clues."""
+"""A table's sentences, split into gaps to train on and gaps to test on."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,28 +7,14 @@ import numpy as np
 
 from playground.core.algorithm import Data
 from playground.data import catalogue
-from playground.data.dataset import Array, Column
+from playground.data.dataset import Column
 from playground.data.words import words_of
 from playground.errors import InputError, Offer
+from playground.textbook.language.gaps import Gaps, gaps_in
 
 LEAST_SENTENCES, LEAST_WORDS = 3, 3
 MOST_GAPS = 3_000  # in an epoch of a long text, which draws them anew each time
 QUOTED_WORDS, QUOTED_LETTERS = 4, 14  # on each side of a gap, and of one word
-
-
-@dataclass(frozen=True, eq=False)
-class Gaps:
-    """A word is its index into the vocabulary. Two more indices follow: any rarer word, and "past the edge"."""
-
-    clues: Array  # (n, offsets)
-    hidden: Array  # (n,)
-    places: Array  # (n, 2): the sentence, and the place in it
-
-    def __len__(self) -> int:
-        return len(self.hidden)
-
-    def __getitem__(self, chosen: Array | slice) -> "Gaps":
-        return Gaps(self.clues[chosen], self.hidden[chosen], self.places[chosen])
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +55,6 @@ def corpus_of(data: Data, offsets: list[int], most_words: int, held_share: float
     gaps = gaps_in(sentences, words, offsets)
     is_held = np.array([sentence in held for sentence in sentences])[gaps.places[:, 0]]
     return Corpus(sentences, words, offsets, gaps[~is_held], gaps[is_held])
-
-
-def gaps_in(sentences: list[tuple[str, ...]], words: list[str], offsets: list[int]) -> Gaps:
-    index, rare, edge = {word: code for code, word in enumerate(words)}, len(words), len(words) + 1
-    margin = [edge] * max(map(abs, offsets))
-    codes = np.array(
-        [code for sentence in sentences for code in margin + [index.get(word, rare) for word in sentence]] + margin
-    )
-    places = np.array([(row, at) for row, sentence in enumerate(sentences) for at in range(len(sentence))])
-    spots = np.flatnonzero(codes != edge)
-    return Gaps(codes[spots[:, None] + offsets], codes[spots], places)[codes[spots] != rare]
 
 
 def sentences_of(data: Data) -> list[tuple[str, ...]]:
