@@ -7,7 +7,9 @@ import pytest
 from scipy import spatial, stats
 
 from playground.algorithms import find
-from playground.algorithms.foundations.events import E, F
+from playground.algorithms.foundations.distributions import regions
+from playground.algorithms.foundations.vectors import matrix as matrix_steps
+from playground.algorithms.foundations.vectors.pair import Line
 from playground.data import catalogue
 from playground.data.dataset import drawn
 from playground.engine.frame import Viewport
@@ -16,12 +18,20 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.engine.worker.service import typeset
 from playground.errors import InputError
+from playground.textbook.foundations.events import conditional, joint, probability
+from playground.textbook.foundations.matrices import determinant
+from playground.textbook.foundations.vectors import cosine
 from playground.wording import num, vector
 from tests.support import lesson_runs, run_on
 
 
 def mark(step, label):
     return next(each for each in step.story.marks if each.label == label)
+
+
+def at(run, line):
+    """The first step on a line of the pseudocode."""
+    return next(step for step in run if step.line == line)
 
 
 def samples(run):
@@ -40,9 +50,9 @@ def test_two_vectors_measure_as_in_numpy(seed):
         num(1 - spatial.distance.cosine(u, v)),
         vector(shadow),
     ]
-    np.testing.assert_allclose(run[6].story.question.at[0], shadow)
+    np.testing.assert_allclose(at(run, Line.PROJECT).story.question.at[0], shadow)
     np.testing.assert_allclose((run.training.data.X - run[-1].story.moved) @ v, 0, atol=1e-12)
-    wedge = mark(run[5], "angle θ").at
+    wedge = mark(at(run, Line.COSINE), "angle θ").at
     assert spatial.distance.cosine(wedge[1], v) < 1e-12 and spatial.distance.cosine(wedge[-1], u) < 1e-12
 
 
@@ -52,8 +62,8 @@ def test_a_matrix_and_its_inverse_move_the_points(name):
     for given in ({"matrix": A.ravel()}, {"columns": A.T}):
         run = run_on(name, "vectors", topic="matrix", **given)
         X, model = run.training.data.X, run[-1].model
-        assert model.determinant == pytest.approx(np.linalg.det(A))
-        np.testing.assert_allclose(model.inverse.A, np.linalg.inv(A))
+        np.testing.assert_allclose(model.A, A)
+        assert f"area {num(abs(np.linalg.det(A)))}." in at(run, matrix_steps.Line.DETERMINANT).caption
         np.testing.assert_allclose(run[2].story.moved, (A @ X.T).T)
         np.testing.assert_allclose(run[-1].story.moved, X, atol=1e-9)
 
@@ -61,14 +71,18 @@ def test_a_matrix_and_its_inverse_move_the_points(name):
 @pytest.mark.parametrize("matrix", [(1, 2, 2, 4), (0.1, 0.3, 1, 3), (0, 0, 0, 0), (0, 0, 1, 0)])
 def test_a_singular_matrix_is_explained(matrix):
     run = run_on("blobs", "vectors", topic="matrix", matrix=matrix)
-    one, other = mark(run[4], "same image").at
+    one, other = mark(at(run, matrix_steps.Line.INVERSE), "same image").at
     assert run.outcome == "singular" and "no inverse" in run[-1].caption and not np.allclose(one, other)
     np.testing.assert_allclose(np.reshape(matrix, (2, 2)) @ (one - other), 0, atol=1e-12)
 
 
 def test_a_vector_of_no_length_has_no_angle():
     run = run_on("blobs", "vectors", tips=[[1, 1], [0, 0]])
-    assert "no angle" in run[5].caption and "no line" in run[6].caption and not run[-1].story.moved.any()
+    assert (
+        "no angle" in at(run, Line.COSINE).caption
+        and "no line" in at(run, Line.PROJECT).caption
+        and not run[-1].story.moved.any()
+    )
 
 
 def test_the_offer_brings_the_origin_among_the_points():
@@ -121,10 +135,13 @@ def test_regions_count_the_users_points_whichever_way_their_corners_lie():
     e = {row for row, (x, y) in enumerate(points) if 35 <= x <= 45 and 15 <= y <= 20}
     f = {row for row, (x, y) in enumerate(points) if 40 <= x <= 55 and 13 <= y <= 18}
     n, both = len(points), len(e & f)
-    assert run[5].story.charts[0].values == pytest.approx(
+    assert at(run, regions.Line.BAYES).story.charts[0].values == pytest.approx(
         [len(e) / n, len(f) / n, both / n, both / len(f), both / len(e)]
     )
-    assert set(mark(run[2], "in E and F").at) == e & f and f"P(E | F) = {num(both / len(f))}" in run[5].caption
+    assert (
+        set(mark(at(run, regions.Line.JOINT), "in E and F").at) == e & f
+        and f"P(E | F) = {num(both / len(f))}" in at(run, regions.Line.BAYES).caption
+    )
 
 
 def test_independent_and_empty_regions_are_named():
@@ -134,7 +151,10 @@ def test_independent_and_empty_regions_are_named():
         for f in ([[-1, -1], [2, 0.5]], [[5, 5], [6, 6]])
     )
     assert "the two are independent" in independent[-1].caption
-    assert "No point is in F" in empty[3].caption and "needs a point in each" in empty[5].caption
+    assert (
+        "No point is in F" in at(empty, regions.Line.CONDITIONAL).caption
+        and "needs a point in each" in at(empty, regions.Line.BAYES).caption
+    )
 
 
 @pytest.mark.parametrize(
@@ -183,9 +203,9 @@ def test_the_examples_show_what_they_say():
 def test_the_lesson_on_vectors():
     (norms,), (pair,), (square,), (moved,), (flat,) = (lesson_runs("vector-basics", slide) for slide in range(1, 6))
     assert [np.linalg.norm(norms[0].model.u, order) for order in (2, 1, np.inf)] == pytest.approx([2, 2.8, 1.6])
-    assert "u·v = 4." in pair[4].caption and pair[0].model.cosine == pytest.approx(0.8)
-    assert square[0].model.cosine == 0 and "orthogonal" in square[4].caption
-    assert moved[0].model.determinant == pytest.approx(0.8) and np.allclose(
+    assert "u·v = 4." in at(pair, Line.INNER).caption and cosine(pair[0].model.u, pair[0].model.v) == pytest.approx(0.8)
+    assert cosine(square[0].model.u, square[0].model.v) == 0 and "orthogonal" in at(square, Line.INNER).caption
+    assert determinant(moved[0].model.A) == pytest.approx(0.8) and np.allclose(
         moved[-1].story.moved, moved.training.data.X
     )
     assert flat.outcome == "singular" and np.linalg.matrix_rank(flat[-1].story.moved) == 1
@@ -196,6 +216,6 @@ def test_the_lesson_on_probability():
     assert coin.training.data.y.mean() == 0.1 and coin[1].model.p[0] in (0, 1) and abs(coin[-1].model.p[0] - 0.9) < 0.02
     assert handful.training.data.y.mean() == 0.5 and 0.28 < handful[-1].story.charts[0].seen[3] < 0.38
     assert (np.abs(humps.training.data.X[:, 0] - humps[-1].model.mean) < 0.3).mean() < 0.03
-    assert 0 < boxes[0].model.probability(E, F) < boxes[0].model.conditional(E, F)
-    events = test[0].model
-    assert events.conditional(F, E) == 1 and events.conditional(E, F) < 0.3 and events.probability(E) < 0.1
+    assert 0 < joint(*boxes[0].model.inside) < conditional(*boxes[0].model.inside)
+    E, F = test[0].model.inside
+    assert conditional(F, E) == 1 and conditional(E, F) < 0.3 and probability(E) < 0.1

@@ -285,7 +285,7 @@ def test_a_principal_axis_with_equal_weights_starts_positive():
 
 def test_a_small_determinant_of_large_entries_is_not_zero():
     run = playground.run("vectors", REPEATS, matrix=[999_999, 1_000_000, 999_998, 999_999])
-    assert run[-1].model.determinant == 1
+    assert run.outcome != "singular" and any("a patch of area 1." in step.caption for step in run)
 
 
 def test_a_point_on_the_edge_of_a_region_is_inside():

@@ -1,4 +1,4 @@
-"""The two columns on the axes, as a sheet of graph paper."""
+"""The two columns on the axes, and places on the canvas."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from playground.textbook.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
+class Axes:
     """`slots` are the features across and up. Any others are ignored."""
 
     data: Data
@@ -39,13 +39,13 @@ class Paper:
         return places
 
 
-def paper_of(data: Data) -> Paper:
+def axes_of(data: Data) -> Axes:
     names = column_names(data)
-    axes = dict.fromkeys(data.table.axes if data.table else names[:2])
-    slots = [names.index(name) for name in axes if name in names]
-    if len(slots) < 2 or (data.table and any(data.table.column(name).categorical for name in axes)):
+    shown = dict.fromkeys(data.table.axes if data.table else names[:2])
+    slots = [names.index(name) for name in shown if name in names]
+    if len(slots) < 2 or (data.table and any(data.table.column(name).categorical for name in shown)):
         raise InputError("This needs a different numeric column on each axis, neither the target.", sample_points())
-    return Paper(data, slots)
+    return Axes(data, slots)
 
 
 def column_names(data: Data) -> list[str]:

@@ -1,0 +1,77 @@
+"""Probability on the user's own points: draw them at random and fit a law, or count them in two regions.
+
+A point is put back after each draw, so the draws are independent and the law that they follow is known exactly.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.foundations.axes import axes_of, column_names, sample_points
+from playground.algorithms.foundations.distributions import multinomial, normal, regions, sampling
+from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.parameters import choice, integer, positions
+from playground.core.step import Steps
+from playground.data.dataset import UNLABELLED
+from playground.errors import InputError
+from playground.textbook.foundations.distributions import draw, fit_multinomial, fit_normal, standard_error
+
+LAWS = {name.lower(): name for name in ("normal", "Bernoulli", "binomial", "categorical", "multinomial")}
+SAMPLING = {"topic": ("samples",)}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    topic: str = choice("samples", "Show", {"samples": "samples and a law", "regions": "two regions"})
+    law: str = choice(
+        "normal",
+        "Law",
+        LAWS,
+        help="The normal law is fitted to the horizontal axis, and the others to the classes.",
+        when=SAMPLING,
+    )
+    n_samples: int = integer(100, "Samples", 1, 1000, limits=(1, 2000), log=True, when=SAMPLING)
+    n_trials: int = integer(
+        5, "n · points a sample", 1, 12, limits=(1, 30), when=SAMPLING | {"law": ("binomial", "multinomial")}
+    )
+    corners: tuple[tuple[float, ...], ...] = positions("Corners of E and F", when={"topic": ("regions",)})
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    if parameters.topic == "regions":
+        return regions.narrate(axes_of(data), parameters.corners)
+    if parameters.law == "normal":
+        return normal.narrate(data, horizontal(data), parameters.n_samples, rng)
+    if (data.y == UNLABELLED).all():
+        message = f"The {LAWS[parameters.law]} law counts classes, and no point has one. Label some points."
+        raise InputError(message, sample_points())
+    trials = parameters.n_trials if parameters.law in ("binomial", "multinomial") else 1
+    return multinomial.narrate(data, parameters.law, parameters.n_samples, trials, rng)
+
+
+def horizontal(data: Data) -> int:
+    """The feature on the horizontal axis."""
+    names = column_names(data)
+    across = data.table.axes[0] if data.table else names[0]
+    if across not in names or (data.table and data.table.column(across).categorical):
+        message = "The normal law needs numbers. Put a numeric column other than the target on the horizontal axis."
+        raise InputError(message, sample_points())
+    return names.index(across)
+
+
+DISTRIBUTIONS = Algorithm(
+    id="distributions",
+    title="Probability",
+    task=Task.FOUNDATIONS,
+    parameters=Parameters,
+    steps=narrate,
+    code=(fit_normal, fit_multinomial, draw, standard_error, *regions.CODE),
+    pseudocode=lambda parameters: (regions.Line if parameters.topic == "regions" else sampling.Line).texts(),
+    grains=("sample", "doubling"),
+    uses_distances=False,
+    accepts_nominal=True,
+    works=Example("stretched", "When the law has the data's shape, more samples bring it ever closer to the truth."),
+    fails=Example(
+        "xor", "A law of the wrong shape stays wrong: one bell over two humps peaks where hardly a point is."
+    ),
+)
