@@ -1,4 +1,4 @@
-"""k nearest neighbours against scikit-learn, scipy and counts by hand."""
+"""The k-NN entry, with its index and its columns of every kind, against scikit-learn, scipy and counts by hand."""
 
 import csv
 from collections import Counter
@@ -11,7 +11,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import playground
-from playground.algorithms.neighbours.knn import KNN
+from playground.algorithms.neighbours.distances import METRICS as METRIC_NAMES
+from playground.algorithms.neighbours.knn import KNN, Line
 from playground.bundled import DATASETS
 from playground.core.marks import Outline
 from playground.core.models import Grid
@@ -36,6 +37,14 @@ METRICS = [
 
 def linear(distances):
     return 1 - distances / distances[:, -1:]
+
+
+def step_at(run, line):
+    return next(step for step in run if step.line == line)
+
+
+def distances_of(run):
+    return step_at(run, Line.MEASURE).story.values["distance"]
 
 
 def coded(run, *cells):
@@ -81,10 +90,10 @@ def test_tied_distances_go_to_the_earlier_row(metric):
 def test_hamming_on_play_tennis_gives_the_numbers_by_hand():
     day = coded(run_on("play-tennis", "knn"), "sunny", "cool", "high", "strong")
     run = run_on("play-tennis", "knn", metric="hamming", n_neighbors=3, queries=[day])
-    assert run[1].story.values["distance"].tolist() == [2, 1, 3, 3, 3, 2, 2, 2, 2, 4, 2, 2, 4, 2]
-    assert run[1].story.formula[1:] == ["= 0 + 1 + 0 + 0", "= 1"]
-    assert "leaves out 6" in run[2].caption
-    assert "3 for no. So the class is no." in run[3].caption
+    assert distances_of(run).tolist() == [2, 1, 3, 3, 3, 2, 2, 2, 2, 4, 2, 2, 4, 2]
+    assert step_at(run, Line.MEASURE).story.formula[1:] == ["= 0 + 1 + 0 + 0", "= 1"]
+    assert "leaves out 6" in step_at(run, Line.KEEP).caption
+    assert "3 for no. So the class is no." in step_at(run, Line.VOTE).caption
 
 
 def test_hamming_on_titanic_gives_the_numbers_by_hand():
@@ -101,7 +110,7 @@ def test_hamming_on_titanic_gives_the_numbers_by_hand():
 def test_categories_without_an_order_are_one_apart_and_jaccard_takes_them_as_a_set():
     day = coded(run_on("play-tennis", "knn"), "sunny", "cool", "high", "strong")
     hamming, euclidean, jaccard = (
-        run_on("play-tennis", "knn", metric=metric, queries=[day])[1].story.values["distance"]
+        distances_of(run_on("play-tennis", "knn", metric=metric, queries=[day]))
         for metric in ("hamming", "euclidean", "jaccard")
     )
     np.testing.assert_allclose(euclidean, np.sqrt(hamming))
@@ -111,10 +120,10 @@ def test_categories_without_an_order_are_one_apart_and_jaccard_takes_them_as_a_s
 def test_normalised_ranks_run_from_0_to_1():
     run = run_on("titanic", "knn", ["class", "sex"], metric="ranks", queries=[[0, 0]])
     X = run.training.data.X
-    np.testing.assert_allclose(run[1].story.values["distance"], X[:, 0] / 2 + X[:, 1])
+    np.testing.assert_allclose(distances_of(run), X[:, 0] / 2 + X[:, 1])
     uneven = from_arrays(np.array([[1.0], [2], [50], [51], [9000]]), [0, 0, 1, 1, 1])
     run = Run(Scene(uneven, "knn", {"metric": "ranks", "queries": [[2]]})).advance()
-    np.testing.assert_allclose(run[1].story.values["distance"], [0.25, 0, 0.25, 0.5, 0.75])
+    np.testing.assert_allclose(distances_of(run), [0.25, 0, 0.25, 0.5, 0.75])
 
 
 @pytest.mark.parametrize(
@@ -123,7 +132,7 @@ def test_normalised_ranks_run_from_0_to_1():
 def test_the_outline_runs_at_the_last_neighbours_distance(metric, oracle):
     spot, w = [[0.5, 0.3]], [1, 4]
     run = run_on("moons", "knn", metric=metric, feature_weights=w, queries=spot)
-    rim = next(mark.at for mark in run[2].story.marks if isinstance(mark, Outline))
+    rim = next(mark.at for mark in step_at(run, Line.KEEP).story.marks if isinstance(mark, Outline))
     name, rim = ("cosine", rim[[1, -1]]) if metric == "cosine" else ("minkowski", rim)
     fifth = np.sort(cdist(spot, run.training.data.X, name, w=w, **oracle)[0])[4]
     np.testing.assert_allclose(cdist(spot, rim, name, w=w, **oracle), fifth, rtol=1e-6)
@@ -160,7 +169,7 @@ def test_the_examples_show_what_they_say():
 
 def test_the_lesson_is_true():
     (voting,), (one,), (sweep,) = (lesson_runs("choosing-k", slide) for slide in (1, 2, 5))
-    assert [voting[index].line for index in (1, 2, 3, 5, 6)] == [2, 3, 4, 3, 4]
+    assert [voting[index].line for index in (1, 2, 3, 5, 6)] == [Line.MEASURE, *[Line.KEEP, Line.VOTE] * 2]
     assert one.metrics["train_accuracy"] == 1 and percent(one.metrics["test_accuracy"]) == "76%"
     runs = lesson_runs("choosing-k", 3) + lesson_runs("choosing-k", 4)
     assert [percent(run.metrics["test_accuracy"]) for run in runs] == ["76%", "88%", "88%", "74%"]
@@ -187,3 +196,18 @@ def test_the_short_cuts_over_many_columns_find_the_same_neighbours(metric):
         distances, rows = finder.nearest(spots, 7)
         np.testing.assert_array_equal(rows, table.argsort(axis=1, kind="stable")[:, :7])
         np.testing.assert_allclose(distances, np.sort(table, axis=1)[:, :7], rtol=1e-12)
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance", "linear"])
+@pytest.mark.parametrize("metric", METRIC_NAMES)
+def test_the_index_gives_the_textbooks_neighbours_and_votes(metric, weights):
+    rng = np.random.default_rng(2)
+    X, spots = np.split(rng.integers(6, size=(240, 3)) / 10 + [2005, 0, -0.2], [200])  # full of ties
+    settings = {"metric": metric, "weights": weights, "feature_weights": (1, 0.3, 2)}
+    model = Run(Scene(from_arrays(X, rng.integers(3, size=200)), "knn", settings)).advance()[-1].model
+    distances, rows = model.finder.nearest(spots, model.k)
+    polls = [model.poll(spot) for spot in spots]
+    assert [near.rows.tolist() for near, _ in polls] == rows.tolist()
+    np.testing.assert_allclose([near.distances for near, _ in polls], distances, rtol=1e-9)
+    np.testing.assert_allclose([votes for _, votes in polls], model.votes(distances, rows), rtol=1e-6)
+    assert [votes.argmax() for _, votes in polls] == model.predict(spots).tolist()

@@ -1,49 +1,40 @@
-"""The sliding mean and the sliding line, against scikit-learn and numpy's least squares."""
+"""The sliding mean and the sliding line, as entries."""
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
-from sklearn.neighbors import KNeighborsRegressor, NearestNeighbors
+from sklearn.neighbors import KNeighborsRegressor
 
 from playground.algorithms import find
+from playground.algorithms.neighbours.windows import Line
 from playground.data import catalogue
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.wording import num
-from tests.support import arrays, run_on
-
-CAR = ["weight", "hp", "accel"]
-WEIGHTS = {"uniform": np.ones_like, "distance": lambda d: 1 / d, "linear": lambda d: 1 - d / d[:, -1:]}
-
-
-def cars():
-    X, y = arrays("auto-mpg", CAR, "mpg")
-    return X, y, X[::6] * np.random.default_rng(0).uniform(0.97, 1.03, X[::6].shape)
+from tests.support import run_on
+from tests.textbook.test_neighbours import CAR, WEIGHTS, cars
 
 
 def example(name, case):
     return Run(example_scene(name, getattr(find(name), case))).advance()
 
 
+@pytest.mark.parametrize("name", ["knn-regression", "local-regression"])
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_the_index_gives_the_textbooks_predictions(name, weights):
+    model = run_on("auto-mpg", name, CAR, "mpg", weights=weights)[-1].model
+    spots = cars()[2]
+    one_by_one = [list(model.regress(spot))[-1].prediction for spot in spots]
+    np.testing.assert_allclose(model.predict(spots), one_by_one, rtol=1e-6)
+
+
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
 @pytest.mark.parametrize("weights", WEIGHTS)
-def test_the_mean_matches_scikit_learn(weights, metric):
+def test_the_entry_passes_on_its_settings(weights, metric):
     X, y, spots = cars()
     model = run_on("auto-mpg", "knn-regression", CAR, "mpg", weights=weights, metric=metric)[-1].model
     oracle = KNeighborsRegressor(weights=WEIGHTS[weights], metric=metric).fit(X, y)
     np.testing.assert_allclose(model.predict(spots), oracle.predict(spots), rtol=1e-6)
-
-
-@pytest.mark.parametrize("weights", WEIGHTS)
-def test_the_line_is_weighted_least_squares_in_each_window(weights):
-    X, y, spots = cars()
-    model = run_on("auto-mpg", "local-regression", CAR, "mpg", weights=weights)[-1].model
-    distances, rows = NearestNeighbors(n_neighbors=40).fit(X).kneighbors(spots)
-    expected = [
-        LinearRegression().fit(X[near], y[near], weight).predict([spot])[0]
-        for spot, near, weight in zip(spots, rows, WEIGHTS[weights](distances), strict=True)
-    ]
-    np.testing.assert_allclose(model.predict(spots), expected, rtol=1e-5)
 
 
 def test_a_window_of_everything_is_linear_regression():
@@ -55,7 +46,7 @@ def test_a_window_of_everything_is_linear_regression():
 @pytest.mark.parametrize("name", ["knn-regression", "local-regression"])
 def test_each_stop_says_what_the_final_model_predicts(name):
     run = run_on("sine", name, weights="linear")
-    answers = [step.story for step in run if step.line == 3]
+    answers = [step.story for step in run if step.line == Line.PREDICT]
     assert len(answers) == 15
     for story in answers:
         assert story.caption.endswith(f"{num(run[-1].model.predict(story.question.at[None, :1])[0])}.")

@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from playground.algorithms.shared.scales import scaling_offset
+from playground.algorithms.shared.scales import equalised, scaling_offset
 from playground.core.algorithm import Data
 from playground.core.parameters import choice, number, numbers
 from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neighbours.distances import cosine, hamming, jaccard, minkowski, normalised_ranks, unit_vectors
 from playground.wording import count
 
 METRICS = {
@@ -46,10 +47,10 @@ class DistanceParameters:
     )
 
 
-class Ruler:
+class Metric:
     def __init__(self, data: Data, parameters: DistanceParameters) -> None:
-        self.data, self.metric = data, parameters.metric
-        self.p = {"euclidean": 2, "cosine": 2, "minkowski": parameters.p}.get(self.metric, 1)
+        self.data, self.name = data, parameters.metric
+        self.p = {"euclidean": 2, "cosine": 2, "minkowski": parameters.p}.get(self.name, 1)
         self.weights = np.array(parameters.feature_weights or np.ones(len(data.features)))
         if len(self.weights) != len(data.features) or not self.weights.any():
             raise InputError(f"Give {count(len(data.features), 'feature weight')}, one for each column, and not all 0.")
@@ -57,17 +58,26 @@ class Ruler:
 
     @property
     def counts_matches(self) -> bool:
-        return self.metric in ("hamming", "jaccard")
+        return self.name in ("hamming", "jaccard")
 
-    def between(self, A: Array, B: Array) -> Array:
-        """From each row of A to each row of B, both given as `coordinates`."""
-        return self.from_length(ties.zeroed(self.lengths(A, B), self.scales(A)))
+    def distances(self, X: Array, x: Array) -> Array:
+        """From each row of X to x, for the textbook. Those that are equal by hand come out exactly equal."""
+        A = self.stored if X is self.data.X else self.coordinates(X)
+        [b] = self.coordinates(x[None])
+        if self.name == "hamming":
+            distances = hamming(A, b, self.weights).round(9)
+        elif self.name == "jaccard":
+            distances = jaccard(A, b, self.column_weights)
+        else:
+            distances = cosine(A, b) if self.name == "cosine" else minkowski(A, b, self.p)
+        lengths, scale = self.to_length(distances), self.scales(b[None]).item()
+        return self.from_length(equalised(ties.zeroed(lengths, scale), scale + lengths))
 
     def lengths(self, A: Array, B: Array) -> Array:
-        """The same, before `from_length`."""
-        if self.metric == "hamming":
+        """For the index: from each row of A to each row of B, both given as `coordinates`, before `from_length`."""
+        if self.name == "hamming":
             return (scipy.spatial.distance.cdist(A, B, "hamming", w=self.weights) * self.weights.sum()).round(9)
-        if self.metric == "jaccard":
+        if self.name == "jaccard":
             shared, either = self.overlap(A, B)
             return np.divide(either - shared, either, out=np.zeros_like(either), where=either > 0)
         if self.p == 2 and min(*A.shape, len(B)) > WIDE:
@@ -92,6 +102,10 @@ class Ruler:
         return self.coordinates(self.data.X)
 
     @cached_property
+    def usual_scale(self) -> float:
+        return float(np.median(self.scales(self.stored)))
+
+    @cached_property
     def _inexact_columns(self) -> Array:
         return (self.stored != np.rint(self.stored)).any(axis=0)
 
@@ -100,37 +114,34 @@ class Ruler:
         """The size of what scaling or ranking took off the columns, whose rounding error is still in them."""
         X = self.data.X
         offsets, spans = np.array([scaling_offset(self.data, j) for j in range(X.shape[1])]), np.ptp(X, axis=0)
-        if self.metric == "ranks":
+        if self.name == "ranks":
             offsets = (offsets + np.abs(X).max(axis=0)) / np.where(spans > 0, spans, 1)
         return float(offsets * (spans > 0) @ self.weights ** (1 / self.p))
 
     def coordinates(self, X: Array) -> Array:
-        if self.metric == "hamming":
+        if self.name == "hamming":
             return X
-        if self.metric == "jaccard":
+        if self.name == "jaccard":
             return self.expanded(X) > 0
         weights = self.column_weights
-        if self.metric == "cosine":
-            stretched = self.expanded(X) * np.sqrt(weights)
-            length = np.linalg.norm(stretched, axis=1, keepdims=True)
-            # The origin has no direction, so it gets one of its own, at right angles to all the others.
-            return np.hstack([stretched / np.where(length > 0, length, 1), length == 0])
+        if self.name == "cosine":
+            return unit_vectors(self.expanded(X) * np.sqrt(weights))
         # Two different categories differ in two columns, which share the one term.
         halves = np.where(self.nominal[self._sources[0]], 0.5, 1)
         return self.expanded(self.ranked(X)) * (weights * halves) ** (1 / self.p)
 
     def from_length(self, length: Array) -> Array:
         """The distance, given the length between coordinates. For unit vectors, 1 − cos θ = chord² / 2."""
-        return length**2 / 2 if self.metric == "cosine" else length
+        return length**2 / 2 if self.name == "cosine" else length
 
     def to_length(self, distance: Array) -> Array:
-        return np.sqrt(2 * distance) if self.metric == "cosine" else distance
+        return np.sqrt(2 * distance) if self.name == "cosine" else distance
 
     def gaps(self, a: Array, b: Array) -> Array:
         """How much two rows differ in each feature."""
         first, second = self.ranked(np.array([a, b]))
         gaps = ties.zeroed(np.abs(first - second), np.abs(first) * (first != np.rint(first)))
-        return np.where(self.nominal | (self.metric == "hamming"), a != b, gaps)
+        return np.where(self.nominal | (self.name == "hamming"), a != b, gaps)
 
     def overlap(self, A: Array, B: Array) -> tuple[Array, Array]:
         """The sizes of the intersections and of the unions."""
@@ -138,13 +149,12 @@ class Ruler:
         return shared, (A @ self.column_weights)[:, None] + B @ self.column_weights - shared
 
     def ranked(self, X: Array) -> Array:
-        """(rank − 1) / (ranks − 1), if that is the metric. A new number falls between or beyond the known ones."""
-        if self.metric != "ranks":
+        """As normalised ranks, if that is the metric."""
+        if self.name != "ranks":
             return X
         ranks = X.copy()
         for index, known in self._ordered_values.items():
-            beyond = (X[:, index] - X[:, index].clip(known[0], known[-1])) / (np.ptp(known) or 1)
-            ranks[:, index] = np.interp(X[:, index], known, np.linspace(0, 1, len(known))) + beyond
+            ranks[:, index] = normalised_ranks(X[:, index], known)
         return ranks
 
     def expanded(self, X: Array) -> Array:
@@ -159,7 +169,7 @@ class Ruler:
     @cached_property
     def _sources(self) -> Array:
         """For each column of `expanded`, its feature and its category, which is −1 for a number."""
-        as_set, sources = self.metric == "jaccard", []
+        as_set, sources = self.name == "jaccard", []
         for index, feature in enumerate(self.data.features):
             levels = [code for code, name in enumerate(feature.levels) if not (as_set and name.lower() in ABSENT)]
             spread_out = levels and (self.nominal[index] or (as_set and feature.categorical))

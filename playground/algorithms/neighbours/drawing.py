@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.neighbours.distances import MINKOWSKI, Ruler
-from playground.algorithms.neighbours.search import Neighbourhood
+from playground.algorithms.neighbours.distances import MINKOWSKI, Metric
+from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
 from playground.algorithms.shared.refining import refined_scores
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
@@ -25,12 +25,13 @@ ANGLES = np.linspace(0, 2 * np.pi, 145)
 class Ball(Partition):
     """Group 0 is every place within `radius` of the centre."""
 
-    ruler: Ruler
+    metric: Metric
     centre: Array
     radius: float
 
     def scores(self, X: Array) -> Array:
-        distances = self.ruler.between(self.ruler.coordinates(X), self.ruler.coordinates(self.centre[None]))
+        spots, centre = self.metric.coordinates(X), self.metric.coordinates(self.centre[None])
+        distances = self.metric.from_length(ties.zeroed(self.metric.lengths(spots, centre), self.metric.scales(spots)))
         return np.hstack([self.radius * (1 + 1e-6) - distances, np.zeros_like(distances)])
 
     def grid_scores(self, grid: Grid) -> Array:
@@ -41,32 +42,32 @@ class Ball(Partition):
         return refined_scores(replace(grid, across=across, up=up), self.scores, np.inf)
 
     def edges(self, feature: int) -> Array | None:
-        if self.ruler.counts_matches:
+        if self.metric.counts_matches:
             return np.zeros(1)
-        return np.empty(0) if all(each.categorical for each in self.ruler.data.features) else None
+        return np.empty(0) if all(each.categorical for each in self.metric.data.features) else None
 
 
-def shape(ruler: Ruler, near: Neighbourhood, label: str) -> Mark:
+def shape(metric: Metric, near: Neighbourhood, label: str) -> Mark:
     """All places that are no farther from the spot than its last neighbour is."""
-    features, spot = ruler.data.features, near.spot
-    plain = ruler.weights.all() and not any(feature.categorical for feature in features)
-    if plain and ruler.metric == "cosine" and len(spot) == 2 and spot.any():
-        return Outline(_wedge(ruler, near), label=label, role="focus")
-    if plain and ruler.metric in MINKOWSKI and len(spot) <= 2:
-        reach = near.radius / ruler.weights ** (1 / ruler.p)
+    features, spot = metric.data.features, near.spot
+    plain = metric.weights.all() and not any(feature.categorical for feature in features)
+    if plain and metric.name == "cosine" and len(spot) == 2 and spot.any():
+        return Outline(_wedge(metric, near), label=label, role="focus")
+    if plain and metric.name in MINKOWSKI and len(spot) <= 2:
+        reach = near.radius / metric.weights ** (1 / metric.p)
         if len(spot) == 1:
             return Boxes(spot - reach, spot + reach, label=label, role="focus")
         directions = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
-        rim = directions / np.linalg.norm(directions, ruler.p, axis=1, keepdims=True)
-        return Outline(spot + reach * rim, round=ruler.p == 2, label=label, role="focus")
-    return Sketch(Ball(ruler, spot, near.radius), dashed=False, label=label, role="focus")
+        rim = directions / np.linalg.norm(directions, metric.p, axis=1, keepdims=True)
+        return Outline(spot + reach * rim, round=metric.p == 2, label=label, role="focus")
+    return Sketch(Ball(metric, spot, near.radius), dashed=False, label=label, role="focus")
 
 
-def _wedge(ruler: Ruler, near: Neighbourhood) -> Array:
-    stretch = np.sqrt(ruler.weights)
+def _wedge(metric: Metric, near: Neighbourhood) -> Array:
+    stretch = np.sqrt(metric.weights)
     x, y = near.spot * stretch
     angles = np.arctan2(y, x) + np.arccos(max(1 - near.radius, -1)) * np.linspace(-1, 1, 25)
-    far = 20 * max(np.abs(ruler.data.X * stretch).max(), abs(x), abs(y))
+    far = 20 * max(np.abs(metric.data.X * stretch).max(), abs(x), abs(y))
     return np.vstack([[0, 0], far * np.column_stack([np.cos(angles), np.sin(angles)]) / stretch])
 
 
@@ -90,22 +91,22 @@ def describe(data: Data, spot: Array) -> str:
     return f"({', '.join(cells)})"
 
 
-def distance_formula(ruler: Ruler, spot: Array, row: int, distance: float) -> list[str]:
-    other, result = ruler.data.X[row], f"= {tex(distance)}"
-    if ruler.metric == "jaccard":
-        sizes = [size.item() for size in ruler.overlap(*map(ruler.coordinates, (spot[None], other[None])))]
+def distance_formula(metric: Metric, spot: Array, row: int, distance: float) -> list[str]:
+    other, result = metric.data.X[row], f"= {tex(distance)}"
+    if metric.name == "jaccard":
+        sizes = [size.item() for size in metric.overlap(*map(metric.coordinates, (spot[None], other[None])))]
         if not sizes[1]:
             return [r"A = B = \emptyset", "d = 0"]
         shared, either = map(tex, operands(distance, lambda shared, either: 1 - shared / either, *sizes))
         return [r"d = 1 - \frac{|A \cap B|}{|A \cup B|}", rf"= 1 - \frac{{{shared}}}{{{either}}} {result}"]
-    if ruler.metric == "cosine":
-        a, b = ruler.expanded(np.array([spot, other])) * np.sqrt(ruler.column_weights)
+    if metric.name == "cosine":
+        a, b = metric.expanded(np.array([spot, other])) * np.sqrt(metric.column_weights)
         return _cosine_formula(a, b, distance)
-    if len(spot) == 1 and ruler.metric in MINKOWSKI and ruler.weights[0] == 1 and not ruler.nominal[0]:
+    if len(spot) == 1 and metric.name in MINKOWSKI and metric.weights[0] == 1 and not metric.nominal[0]:
         a, b = operands(distance, lambda a, b: abs(a - b), *ties.zeroed(np.array([spot[0], other[0]]), distance))
         return [f"d = |{tex(a)} - {factor(b)}| {result}"]
-    p, weights, gaps = ruler.p, ruler.weights, ruler.gaps(spot, other)
-    most = 6 if ruler.metric == "hamming" else 4
+    p, weights, gaps = metric.p, metric.weights, metric.gaps(spot, other)
+    most = 6 if metric.name == "hamming" else 4
     if len(gaps) <= most:
         p, weights, gaps = operands(distance, lambda p, w, gaps: (w @ gaps**p) ** (1 / p), p, weights, gaps)
     power = "" if p == 1 else f"^{{{tex(p)}}}"
@@ -114,9 +115,9 @@ def distance_formula(ruler: Ruler, spot: Array, row: int, distance: float) -> li
         for weight, gap in zip(weights, gaps, strict=True)
     )
     term = {"hamming": r"[a_j \ne b_j]", "ranks": r"|\text{rank}\,a_j - \text{rank}\,b_j|"}.get(
-        ruler.metric, f"|a_j - b_j|{power}"
+        metric.name, f"|a_j - b_j|{power}"
     )
-    rule = r"\Sigma_j\," + (r"w_j\," if (ruler.weights != 1).any() else "") + term
+    rule = r"\Sigma_j\," + (r"w_j\," if (metric.weights != 1).any() else "") + term
     total = " + ".join(shortened(terms, r"\cdots", most))
     if p != 1:
         rule, total = (rf"\sqrt{{{sum_}}}" if p == 2 else f"({sum_})^{{1/{tex(p)}}}" for sum_ in (rule, total))

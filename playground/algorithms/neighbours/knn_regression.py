@@ -1,70 +1,29 @@
 """k nearest neighbours for regression: predict the mean of the k nearest training points' values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from playground.algorithms.neighbours.distances import DistanceParameters
-from playground.algorithms.neighbours.search import ROW_LIMIT, Finder, Neighbourhood, neighbours_twin, weigh, weighting
-from playground.algorithms.neighbours.windows import Slide, Windowed, tell_end, tell_start, tell_window
+from playground.algorithms.neighbours.neighbourhoods import (
+    ROW_LIMIT,
+    WEIGH,
+    Neighbourhood,
+    NeighbourParameters,
+    neighbours_twin,
+)
+from playground.algorithms.neighbours.search import Finder
+from playground.algorithms.neighbours.windows import Line, SlidingWindow, Windowed, slide_window
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Mark, Segments
-from playground.core.parameters import integer
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_addends, tex_products
 from playground.printing.rounding import operands
-from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neighbours.knn_regression import knn_regression, weighted_mean
 from playground.wording import count, num, tex
-
-SPOT = 1
-
-
-@dataclass(frozen=True)
-class Window:
-    n_neighbors: int = integer(5, "k · neighbours", 1, 100, limits=(1, 1000), log=True)
-    weights: str = weighting("uniform")
-
-
-@dataclass(frozen=True)
-class Parameters(DistanceParameters, Window):
-    pass
-
-
-PSEUDOCODE = (
-    "remember the training points",
-    "find the k nearest to the spot",
-    "predict the (weighted) mean of their y",
-    "do so at every spot",
-)
-
-
-class LocalMean(Windowed):
-    def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
-        means = np.average(self.finder.data.y[rows], axis=1, weights=weigh(distances, self.weights))
-        return ties.zeroed(means, self.scale)
-
-    def explain(self, x: Array) -> Story:
-        near, value = self.window(x), self.predict(x[None])[0]
-        marks = [*self.window_marks(near), *level(self, near, value), *self.answer_marks(x, value)]
-        return Story(f"{averaged(self, near)}: {num(self.shown(value))}.", marks=marks)
-
-
-def knn_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    model = LocalMean(Finder(data, parameters), min(parameters.n_neighbors, len(data.X)), parameters.weights)
-    slide = Slide(model)
-    yield Step(tell_start(slide, parameters.n_neighbors), 1, grain=SPOT)
-    for index, spot in enumerate(slide.stops):
-        near = model.window(spot)
-        yield Step(tell_window(slide, index, near), 2, slide.backdrop)
-        mean = model.estimate(spot[None], near.distances[None], near.rows[None])[0]
-        yield Step(tell_mean(slide, index, near, mean), 3, slide.backdrop, grain=SPOT)
-    yield Step(tell_end(model, REMARKS[parameters.weights]), 4, model, grain=SPOT)
-    return "fitted"
-
-
-# What each step says and shows
 
 REMARKS = {
     "uniform": "It jumps wherever one neighbour replaces another.",
@@ -73,7 +32,32 @@ REMARKS = {
 }
 
 
-def level(model: Windowed, near: Neighbourhood, mean: float) -> list[Mark]:
+@dataclass(frozen=True)
+class Parameters(DistanceParameters, NeighbourParameters):
+    pass
+
+
+class LocalMean(Windowed):
+    def regress(self, spot: Array) -> Iterator[Any]:
+        data, distance = self.finder.data, self.finder.metric.distances
+        return knn_regression(data.X, data.y, spot, self.k, distance, WEIGH[self.weights], self.scale)
+
+    def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
+        return weighted_mean(self.finder.data.y[rows], WEIGH[self.weights](distances), self.scale)
+
+    def explain(self, x: Array) -> Story:
+        chosen, (mean,) = self.regress(x)
+        near = Neighbourhood(x, *chosen)
+        marks = [*self.window_marks(near), *mean_marks(self, near, mean), *self.answer_marks(x, mean)]
+        return Story(f"{averaged(self, near)}: {num(self.shown(mean))}.", marks=marks)
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    model = LocalMean(Finder(data, parameters), min(parameters.n_neighbors, len(data.X)), parameters.weights)
+    return (yield from slide_window(model, parameters.n_neighbors, tell_mean, REMARKS[parameters.weights]))
+
+
+def mean_marks(model: Windowed, near: Neighbourhood, mean: float) -> list[Mark]:
     if len(near.spot) > 1:
         return [Segments(near.spot, near.rows, role="faint")]
     reach = np.abs(model.finder.data.X[near.rows] - near.spot).max()
@@ -92,7 +76,7 @@ def averaged(model: Windowed, near: Neighbourhood) -> str:
 
 
 @told_later
-def tell_mean(slide: Slide, index: int, near: Neighbourhood, mean: float) -> Telling:
+def tell_mean(slide: SlidingWindow, index: int, near: Neighbourhood, mean: float) -> Telling:
     model, shown = slide.model, slide.model.shown(mean)
     caption = f"{averaged(model, near)}: {num(shown)}."
     yield caption
@@ -103,7 +87,7 @@ def tell_mean(slide: Slide, index: int, near: Neighbourhood, mean: float) -> Tel
     else:
         summed = rf"\Sigma\,w y = {tex_products(weights, values, total)}"
     formula = [summed, rf"\hat y = {tex(total)} / {tex(weight)} = {tex(shown)}"]
-    return slide.answered(index, near, caption, formula, *level(model, near, mean))
+    return slide.answered(index, near, mean, caption, formula, *mean_marks(model, near, mean))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -115,8 +99,9 @@ KNN_REGRESSION = Algorithm(
     title="k nearest: regression",
     task=Task.REGRESS,
     parameters=Parameters,
-    steps=knn_regression,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(knn_regression,),
+    pseudocode=Line.texts(),
     grains=("part", "spot"),
     accepts_nominal=True,
     row_limit=ROW_LIMIT,

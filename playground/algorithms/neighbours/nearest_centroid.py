@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-import scipy
 
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -13,14 +12,17 @@ from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_addends
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neighbours.nearest_centroid import NEARNESS, class_centroids, distances_to, nearest_centroid
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
+STAGE = 1
 MOST_SPOKES = 600
 MOST_BISECTORS = 6
 
@@ -35,9 +37,14 @@ class Parameters:
     )
 
 
+class Line(Pseudocode):
+    CENTRE = "μ = the mean of each class"
+    BISECT = "two classes meet where equally far"
+    CLASSIFY = "say the class of the nearest μ"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    centre = "mean" if parameters.metric == "euclidean" else "median"
-    return f"μ = the {centre} of each class", "two classes meet where equally far", "say the class of the nearest μ"
+    return Line.texts({Line.CENTRE: "μ = the median of each class"} if parameters.metric == "manhattan" else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,20 +58,19 @@ class Centroids(Partition):
     def affine(self) -> bool:
         return self.euclidean
 
+    @property
+    def metric(self) -> str:
+        return "euclidean" if self.euclidean else "cityblock"
+
     def distances(self, X: Array) -> Array:
-        distances = scipy.spatial.distance.cdist(X, self.centres, "euclidean" if self.euclidean else "cityblock")
-        return ties.zeroed(distances, self.scales.sum())
+        return distances_to(X, self.centres, self.metric, self.scales)
+
+    def predict(self, X: Array) -> Array:
+        return nearest_centroid(X, self.centres, self.metric, self.scales)
 
     def scores(self, X: Array) -> Array:
-        if not self.euclidean:  # whole areas can be equally far from two centres
-            distances = scipy.spatial.distance.cdist(X, self.centres, "cityblock")
-            nearness = ties.levelled(-distances, self.scales.sum() + distances[:, :1])
-            return nearness / (np.ptp(self.centres, axis=0).sum() or 1)
-        # ‖x − μ‖² = ‖x‖² − 2x·μ + ‖μ‖². All classes share ‖x‖², and the rest is linear: borders are straight.
-        offsets, centres = X - self.centres[0], self.centres - self.centres[0]
-        reach = np.ptp(centres, axis=0)
-        scale = np.abs(offsets) @ (self.scales * (reach > 0)) + reach @ self.scales
-        return ties.levelled(2 * offsets @ centres.T - (centres**2).sum(axis=1), scale[:, None])
+        nearness = NEARNESS[self.metric](X, self.centres, self.scales)
+        return nearness if self.euclidean else nearness / (np.ptp(self.centres, axis=0).sum() or 1)
 
     def between(self, first: int, second: int) -> "Centroids":
         return replace(self, centres=self.centres[[first, second]], classes=(self.classes[first], self.classes[second]))
@@ -82,32 +88,18 @@ class Centroids(Partition):
         return Story(f"This spot is {told}. {outcome}: {self.classes[best]}.", marks=[lines])
 
 
-def nearest_centroid(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    euclidean, classes = parameters.metric == "euclidean", range(len(data.classes))
-    model = fit(data, euclidean)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, euclidean, classes = data.X, parameters.metric == "euclidean", range(len(data.classes))
+    scales = np.abs(X[0]) + np.abs(X - X[0]).mean(axis=0) + [scaling_offset(data, j) for j in range(X.shape[1])]
+    centroids = class_centroids(X, data.y, np.mean if euclidean else np.median, scales)
+    model = Centroids(centroids, data.classes, euclidean, scales)
     for c in classes:
-        yield Step(tell_centre(data, model, c), 1, grain=c == classes[-1])
+        yield Step(tell_centre(data, model, c), Line.CENTRE, grain=STAGE * (c == classes[-1]))
     pairs = list(combinations(classes, 2))
     for done in range(1, len(pairs) + 1):
-        yield Step(tell_bisector(data, model, pairs[:done]), 2, grain=done == len(pairs))
-    yield Step(tell_regions(data, model), 3, model, grain=1)
+        yield Step(tell_bisector(data, model, pairs[:done]), Line.BISECT, grain=STAGE * (done == len(pairs)))
+    yield Step(tell_regions(data, model), Line.CLASSIFY, model, grain=STAGE)
     return None
-
-
-def fit(data: Data, euclidean: bool) -> Centroids:
-    # Measured from one row, so that a long sum of large numbers loses no digits.
-    centre_of, offsets = np.mean if euclidean else np.median, data.X - data.X[0]
-    centres = data.X[0] + np.array([centre_of(offsets[data.y == c], axis=0) for c in range(len(data.classes))])
-    scales = (np.abs(data.X[0]) + np.abs(offsets).mean(axis=0)) + [
-        scaling_offset(data, j) for j in range(len(data.features))
-    ]
-    # Coordinates that are the same by hand become those of the first class that has them.
-    same = ties.at_most(np.abs(centres[:, None] - centres), 0, scales)
-    centres = np.take_along_axis(centres, same.argmax(axis=1), axis=0)
-    return Centroids(ties.zeroed(centres, scales), data.classes, euclidean, scales)
-
-
-# What each step says and shows
 
 
 def shown(model: Centroids, spot: Array) -> list[float]:
@@ -191,7 +183,8 @@ NEAREST_CENTROID = Algorithm(
     title="Nearest centroid",
     task=Task.CLASSIFY,
     parameters=Parameters,
-    steps=nearest_centroid,
+    steps=narrate,
+    code=(class_centroids, distances_to, nearest_centroid),
     pseudocode=pseudocode,
     grains=("class", "stage"),
     twin=twin,

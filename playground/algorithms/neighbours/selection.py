@@ -1,6 +1,6 @@
 """Picks the k least of each spot's lengths. Of those that tie by hand, the earlier training row comes first.
 
-`scales` has each spot's `Ruler.scales`.
+`scales` has each spot's `Metric.scales`.
 """
 
 import numpy as np

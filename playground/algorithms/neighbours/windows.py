@@ -1,37 +1,52 @@
 """A window of neighbours that slides over the data, as the local regressors show it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from playground.algorithms.neighbours.distances import MINKOWSKI
 from playground.algorithms.neighbours.drawing import describe, distance_formula, rings, rounded, shape
-from playground.algorithms.neighbours.search import Finder, Neighbourhood
+from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
+from playground.algorithms.neighbours.search import Finder
 from playground.core.charts import Curve, Curves, Table
 from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
 from playground.core.models import Regressor
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
-from playground.core.step import Story, Telling, told_later
+from playground.core.step import Step, Steps, Story, Teller, Telling, told_later
 from playground.printing.rounding import operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.wording import count, num, tex
 
+SPOT = 1
 STOPS = 15
 MOST_CELLS_AT_ONCE = 50_000
 MOST_LEFT_OUT = 500
 TRACE_PIECES, PIECE = 4, 120  # a mark with many more lines is drawn thin
 
 
+class Line(Pseudocode):
+    REMEMBER = "remember the training points"
+    FIND = "find the k nearest to the spot"
+    PREDICT = "predict the (weighted) mean of their y"
+    REPEAT = "do so at every spot"
+
+
 @dataclass(frozen=True, eq=False)
 class Windowed(Regressor):
-    """Predicts from the k nearest rows alone."""
+    """Predicts from the k nearest rows alone: at one spot by the textbook, and at many through the index."""
 
     finder: Finder
     k: int
     weights: str
+
+    def regress(self, spot: Array) -> Iterator[Any]:
+        """The textbook's two events: the neighbours chosen, and the prediction made."""
+        raise NotImplementedError
 
     def predict(self, X: Array) -> Array:
         parts = np.array_split(X, X.size * max(self.k, X.shape[1]) // MOST_CELLS_AT_ONCE + 1)
@@ -50,19 +65,16 @@ class Windowed(Regressor):
         """With the digits that tell it from other predictions, however far they all are from 0."""
         return to_within(prediction, np.ptp(self.finder.data.y) / 200 or np.inf)
 
-    def window(self, spot: Array) -> Neighbourhood:
-        return self.finder.around(spot, self.k, self.weights)
-
     def edges(self, feature: int) -> Array | None:
         """Along one input, a point gives way to the k-th after it halfway between the two."""
         X = self.finder.data.X
-        if X.shape[1] > 1 or self.finder.ruler.metric not in MINKOWSKI:
+        if X.shape[1] > 1 or self.finder.metric.name not in MINKOWSKI:
             return self.finder.edges(feature)
         ordered = np.sort(X[:, 0])
         return (ordered[self.k :] + ordered[: -self.k]) / 2
 
     def window_marks(self, near: Neighbourhood) -> list[Mark]:
-        window = shape(self.finder.ruler, near, "window")
+        window = shape(self.finder.metric, near, "window")
         if len(near.spot) > 1 or np.ptp(near.weights) == 0:
             return [window, rings(near)]
         xs = self.finder.data.X[near.rows, 0]
@@ -75,7 +87,7 @@ class Windowed(Regressor):
 
 
 @dataclass(frozen=True, eq=False)
-class Slide:
+class SlidingWindow:
     """The window's journey. Along one input it traces the curve; with more, it visits the finished field."""
 
     model: Windowed
@@ -123,11 +135,24 @@ class Slide:
         ]
         return Table("Window", ("nearest", "distance", "weight", data.target or "y"), rows)
 
-    def answered(self, index: int, near: Neighbourhood, caption: str, formula: Sequence[str], *fit: Mark) -> Story:
-        value = self.model.predict(near.spot[None])[0]
+    def answered(
+        self, index: int, near: Neighbourhood, value: float, caption: str, formula: Sequence[str], *fit: Mark
+    ) -> Story:
         marks = [*self.trace(index), *self.model.window_marks(near), *fit, *self.model.answer_marks(near.spot, value)]
         guess = WhereTo("Where will the prediction be?", np.append(near.spot, value), near.rows)
         return Story(caption, formula, marks, [self.table(near)], question=guess if self.traces else None)
+
+
+def slide_window(model: Windowed, asked: int, tell_prediction: Callable[..., Teller], remark: str) -> Steps:
+    slide = SlidingWindow(model)
+    yield Step(tell_start(slide, asked), Line.REMEMBER, grain=SPOT)
+    for index, spot in enumerate(slide.stops):
+        events = model.regress(spot)
+        near = Neighbourhood(spot, *next(events))
+        yield Step(tell_window(slide, index, near), Line.FIND, slide.backdrop)
+        yield Step(tell_prediction(slide, index, near, *next(events)), Line.PREDICT, slide.backdrop, grain=SPOT)
+    yield Step(tell_end(model, remark), Line.REPEAT, model, grain=SPOT)
+    return "fitted"
 
 
 def error_chart(model: Windowed) -> Curves:
@@ -147,7 +172,7 @@ def error_chart(model: Windowed) -> Curves:
 
 
 @told_later
-def tell_start(slide: Slide, asked: int) -> Telling:
+def tell_start(slide: SlidingWindow, asked: int) -> Telling:
     data, k = slide.model.finder.data, slide.model.k
     plan = (
         f"That is fewer than k = {asked}, so the window will hold them all."
@@ -166,7 +191,7 @@ def tell_start(slide: Slide, asked: int) -> Telling:
 
 
 @told_later
-def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Telling:
+def tell_window(slide: SlidingWindow, index: int, near: Neighbourhood) -> Telling:
     model, data = slide.model, slide.model.finder.data
     where = f"{data.features[0].name} = {num(near.spot[0])}" if slide.traces else describe(data, near.spot)
     caption = (
@@ -174,7 +199,7 @@ def tell_window(slide: Slide, index: int, near: Neighbourhood) -> Telling:
         f"It must reach a distance of {num(near.radius)} to hold {count(model.k, 'point')}."
     )
     yield caption
-    formula = distance_formula(model.finder.ruler, near.spot, near.rows[-1], near.radius)
+    formula = distance_formula(model.finder.metric, near.spot, near.rows[-1], near.radius)
     spot = Cuts(0, near.spot, label="this spot", role="alert") if slide.traces else model.answer_marks(near.spot, 0)[0]
     marks = [*slide.trace(index - 1), *model.window_marks(near), spot]
     return Story(caption, formula, marks, [slide.table(near)])

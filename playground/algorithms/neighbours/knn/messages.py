@@ -1,0 +1,129 @@
+"""What k nearest neighbours says and shows of word counts: real messages, and the words that make them alike."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.neighbours.distances import METRICS
+from playground.algorithms.neighbours.drawing import distance_formula
+from playground.algorithms.neighbours.knn.model import Neighbours, verdict
+from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
+from playground.algorithms.shared.texts import Texts
+from playground.core.charts import Table
+from playground.core.marks import Mark, Rings, Segments
+from playground.core.questions import WhichClass
+from playground.core.step import Story, Telling, told_later
+from playground.printing.arithmetic import tex_quotient
+from playground.textbook.arrays import Array
+from playground.wording import count, listing, num
+
+CANDIDATES = 40
+MOST_LINES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A row of the table that asks its neighbours. A training row does not ask itself."""
+
+    texts: Texts
+    model: Neighbours
+    row: int
+
+    @cached_property
+    def spot(self) -> Array:
+        return self.texts.prepared(self.texts.counts[self.row])
+
+    @cached_property
+    def itself(self) -> Array:
+        return self.texts.data.rows == self.row
+
+    def clarity(self) -> tuple[float, float]:
+        """The winner's share of the votes, and then how close the voters are."""
+        distances, rows = self.model.finder.nearest(self.spot[None], self.model.k + int(self.itself.sum()))
+        others = ~self.itself[rows[0]]
+        [votes] = self.model.votes(distances[:, others], rows[:, others])
+        return votes.max() / votes.sum(), -distances[0, others][: self.model.k][-1]
+
+    def shared(self, place: int) -> str:
+        both = np.flatnonzero(self.texts.counts[self.row] * self.texts.counts[place])
+        return listing((self.texts.words[j][1:-1] for j in both), most=5) or "no word"
+
+    def table(self, rows: Array, distances: Array, chosen: bool) -> Table:
+        data = self.texts.data
+        cells = [
+            (self.shared(data.rows[row]), data.classes[data.y[row]], num(distance))
+            for row, distance in zip(rows[:30], distances, strict=False)
+        ]
+        return Table("Nearest", ("words in common", "class", "distance"), cells, range(len(cells) if chosen else 1))
+
+    def ring(self) -> Mark:
+        return Rings([self.row], label="this message", role="focus")
+
+    def lines(self, near: Neighbourhood) -> list[Mark]:
+        data = self.texts.data
+        return [Segments([self.row], data.rows[near.rows], label="vote", groups=data.y[near.rows]), self.ring()]
+
+
+def telling_queries(texts: Texts, model: Neighbours, rng: np.random.Generator) -> list[Query]:
+    """A clear case and two close votes, from the rows that were not trained on if there are any."""
+    rows = np.setdiff1d(np.flatnonzero(texts.counts.any(axis=1)), texts.data.rows)
+    rows = rng.permutation(rows if len(rows) else np.unique(texts.data.rows))[:CANDIDATES]
+    queries = sorted((Query(texts, model, int(row)) for row in rows), key=Query.clarity)
+    return [queries[-1], *queries[:-1][:2]]
+
+
+@told_later
+def tell_memory(texts: Texts, k: int, asked: int, has_points: bool) -> Telling:
+    data = texts.data
+    caption = (
+        f"Training is just remembering {count(len(data.X), 'message')}, "
+        f"each as {count(len(texts.words), 'word count')}. On this map, messages that share words lie close."
+    )
+    caption += f" That is fewer than k = {asked}, so all of them will vote." if k < asked else ""
+    caption += " Messages take the place of your example points." if has_points else ""
+    yield caption
+    sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
+    chart = Table("Memory", ("class", "messages"), sizes)
+    return texts.on_map(Story(caption, [rf"n = {len(data.X)},\ k = {k}"], charts=[chart]))
+
+
+@told_later
+def tell_distances(query: Query, distances: Array) -> Telling:
+    texts, metric = query.texts, query.model.finder.metric
+    rows = distances.argsort(kind="stable")[: min(query.model.k, np.count_nonzero(~query.itself))]
+    least, place = distances[rows[0]], texts.data.rows[rows[0]]
+    caption = (
+        f"Measure the {METRICS[metric.name]} distance from {texts.quote(query.row, 48)} to every message. "
+        f"The least is {num(least)}, to {texts.quote(place, 44)}"
+    )
+    yield caption
+    everyone = texts.data.rows[:: len(texts.data.rows) // MOST_LINES + 1]
+    marks = [Segments([query.row], everyone, label="distance", role="faint"), Rings([place], label="nearest")]
+    formula, chart = distance_formula(metric, query.spot, rows[0], least), query.table(rows, distances[rows], False)
+    values = {"distance": metric.distances(texts.data.X, query.spot)}  # with its own, which was barred
+    return texts.on_map(Story(caption, formula, [*marks, query.ring()], [chart], values=values))
+
+
+@told_later
+def tell_neighbours(query: Query, near: Neighbourhood) -> Telling:
+    places = query.texts.data.rows[near.rows]
+    caption = (
+        f"Keep the {len(near.rows)} nearest, by all the words and not by this flat map. "
+        f"The last is {num(near.radius)} away, and shares: {query.shared(places[-1])}."
+    )
+    yield caption
+    formula = distance_formula(query.model.finder.metric, near.spot, near.rows[-1], near.radius)
+    marks = [Rings(places, label="neighbour"), query.ring()]
+    return query.texts.on_map(Story(caption, formula, marks, [query.table(near.rows, near.distances, True)]))
+
+
+@told_later
+def tell_vote(query: Query, near: Neighbourhood, votes: Array) -> Telling:
+    quote = query.texts.quote(query.row)
+    caption = f"{quote} {verdict(query.model, votes)}"
+    yield caption
+    formula = [rf"\text{{share}} = {tex_quotient(votes.max(), votes.sum())}"]
+    chart = query.table(near.rows, near.distances, True)
+    question = WhichClass(f"Which class does {quote} get?", [query.row], int(votes.argmax()))
+    return query.texts.on_map(Story(caption, formula, query.lines(near), [chart], question=question))

@@ -1,0 +1,192 @@
+"""What k nearest neighbours says and shows of its example points, and of the sweep over k."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from playground.algorithms.neighbours.distances import METRICS
+from playground.algorithms.neighbours.drawing import describe, distance_formula, shape
+from playground.algorithms.neighbours.knn.messages import Query
+from playground.algorithms.neighbours.knn.model import Neighbours, verdict, voters
+from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
+from playground.core.charts import Curve, Curves, Table
+from playground.core.marks import Centres, Mark, Rings, Segments
+from playground.core.questions import WhichClass
+from playground.core.step import NO_GROUP, Story, Telling, told_later
+from playground.printing.arithmetic import percents_apart, tex_addends, tex_quotient
+from playground.printing.rounding import apart, operands
+from playground.textbook.arrays import Array
+from playground.wording import count, num, percent, tex
+
+MOST_LINES = 100
+SWEEP = (1, 3, 5, 9, 15, 25, 45)
+MOST_LEFT_OUT = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The spots that the run classifies."""
+
+    model: Neighbours
+    spots: Array
+    query: Query | None = None  # among messages
+
+    @cached_property
+    def tested(self) -> Array:
+        size = len(self.model.data.X)
+        return np.linspace(0, size - 1, min(size, MOST_LEFT_OUT)).astype(int)
+
+    @cached_property
+    def right(self) -> dict[int, tuple[int, int]]:
+        """For each k, how many training points it gets right: as they are, and with each left out of its own vote."""
+        finder, data, tested = self.model.finder, self.model.data, self.tested
+        ks = sorted(k for k in {*SWEEP, self.model.k} if k < len(data.X) or k == self.model.k)
+        finder.remember(tested, ks[-1] + 1)
+        within, without = finder.nearest(data.X[tested], ks[-1]), finder.others(tested, ks[-1])
+
+        def hits(k: int, distances: Array, rows: Array) -> int:
+            return int((replace(self.model, k=k).votes(distances, rows).argmax(axis=1) == data.y[tested]).sum())
+
+        return {k: (hits(k, *within), hits(k, *without)) for k in ks}
+
+
+def example_marks(demo: Examples, decided: int, model: Neighbours | None = None) -> Centres:
+    groups = np.where(np.arange(len(demo.spots)) < decided, (model or demo.model).predict(demo.spots), NO_GROUP)
+    return Centres(demo.spots, "queries", label="new point", groups=groups)
+
+
+def ranking(model: Neighbours, to_all: Array, near: Neighbourhood | None = None, weighed: bool = False) -> Table:
+    """The nearest rows, with the neighbours lit once they are chosen."""
+    data, rows = model.data, to_all.argsort(kind="stable")[: max(model.k + 3, 14)]
+    distances = to_all[rows]
+    # A few categories can be compared by eye.
+    spelt = len(data.features) <= 4 and all(feature.categorical for feature in data.features)
+    names = [describe(data, data.X[row]) if spelt else data.name(row) for row in rows]
+    # The last neighbour and the first that is left out look equally far only if they are.
+    last, beyond = distances[model.k - 1], distances[distances > distances[model.k - 1]][:1]
+    finer = dict(zip((last, *beyond), apart(last, *beyond), strict=True))
+    header = ["nearest", "class", "distance"]
+    columns = [names, [data.classes[c] for c in data.y[rows]], [num(finer.get(d, d)) for d in distances]]
+    if near and weighed:
+        header.append("vote")
+        columns.append([*map(num, near.weights), *[""] * (len(rows) - model.k)])
+    return Table("Nearest", header, list(zip(*columns, strict=True)), range(model.k if near else 0))
+
+
+def accuracy_chart(demo: Examples, k: int | None) -> Curves:
+    ks, shares = np.array(list(demo.right)), np.array(list(demo.right.values())) / len(demo.tested)
+    curves = [Curve("train", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
+    return Curves("Sweep", curves, "accuracy by k", k, percent=True)
+
+
+@told_later
+def tell_start(demo: Examples, asked: int) -> Telling:
+    data, k = demo.model.data, demo.model.k
+    caption = f"Training is just remembering the {len(data.X):,} points. "
+    if k < asked:
+        caption += f"That is fewer than k = {asked}, so all of them will vote."
+    elif demo.model.finder.metric.name == "hamming" and not all(each.categorical for each in data.features):
+        caption += "Hamming asks only whether two numbers are exactly equal: binning may suit them better."
+    else:
+        caption += f"Each numbered point is new, and will ask its {count(k, 'nearest neighbour')}."
+    yield caption
+    sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
+    formula = [rf"n = {len(data.X)},\ k = {k}"]
+    return Story(caption, formula, [example_marks(demo, 0)], [Table("Memory", ("class", "points"), sizes)])
+
+
+@told_later
+def tell_distances(demo: Examples, index: int, distances: Array) -> Telling:
+    finder, spot = demo.model.finder, demo.spots[index]
+    nearest, distance = int(distances.argmin()), distances.min()
+    caption = (
+        f"Measure the {METRICS[finder.metric.name]} distance from new point {index + 1}, "
+        f"{describe(finder.data, spot)}, to every point. The least is {num(distance)}, "
+        f"to {describe(finder.data, finder.data.X[nearest])}."
+    )
+    yield caption
+    size = len(finder.data.X)
+    marks = [
+        Segments(spot, np.arange(0, size, size // MOST_LINES + 1), label="distance", role="faint"),
+        Rings([nearest], label="nearest", role="focus"),
+        example_marks(demo, index),
+    ]
+    formula = distance_formula(finder.metric, spot, nearest, distance)
+    return Story(caption, formula, marks, [ranking(demo.model, distances)], values={"distance": distances})
+
+
+@told_later
+def tell_neighbours(demo: Examples, index: int, distances: Array, near: Neighbourhood) -> Telling:
+    model, metric = demo.model, demo.model.finder.metric
+    caption = (
+        f"Keep the {model.k} nearest. The neighbourhood grows until it holds them, at a distance of {num(near.radius)}."
+    )
+    if (spare := np.count_nonzero(distances <= near.radius) - model.k) > 0:
+        caption += f" Ties go by row order, which leaves out {spare}."
+    yield caption
+    marks = [shape(metric, near, "neighbourhood"), Rings(near.rows, label="neighbour"), example_marks(demo, index)]
+    formula = distance_formula(metric, near.spot, near.rows[-1], near.radius)
+    return Story(caption, formula, marks, [ranking(model, distances, near)], values={"distance": distances})
+
+
+def first_weight(near: Neighbourhood, weights: str) -> str:
+    if weights == "distance":
+        return tex_quotient(1, near.distances[0])
+    nearest, farthest = operands(near.weights[0], lambda d, most: 1 - d / most, near.distances[0], near.radius)
+    return f"1 - {tex(nearest)} / {tex(farthest)} = {tex(near.weights[0])}"
+
+
+@told_later
+def tell_vote(demo: Examples, index: int, distances: Array, near: Neighbourhood, votes: Array) -> Telling:
+    model, winner = demo.model, int(votes.argmax())
+    caption = f"New point {index + 1}: {verdict(model, votes).replace('The', 'the', 1)}"
+    yield caption
+    theirs, share = near.weights[model.data.y[near.rows] == winner], votes[winner] / votes.sum()
+    won, total = operands(share, np.divide, votes[winner], votes.sum())
+    formula = [
+        rf"\text{{votes}} = {tex_addends(theirs, won)}" + (f" = {tex(won)}" if len(theirs) > 1 else ""),
+        rf"\text{{share}} = {tex(won)} / {tex(total)} = {tex(share)}",
+    ]
+    if model.weights != "uniform" and 0 < near.distances[0] < near.radius:
+        formula.insert(0, f"w_1 = {first_weight(near, model.weights)}")
+    marks = [*voters(model, near), example_marks(demo, index + 1)]
+    question = WhichClass(f"Which class does new point {index + 1} get?", near.spot, winner)
+    return Story(caption, formula, marks, [ranking(model, distances, near, weighed=True)], question=question)
+
+
+def regions(demo: Examples, model: Neighbours, caption: str, cursor: int | None, *marks: Mark) -> Story:
+    (seen, left_out), size = demo.right[model.k], len(demo.tested)
+    formula = [
+        rf"\text{{{name}}} = {right} / {size} = {right / size:.3f}"
+        for name, right in (("train", seen), ("leave-one-out", left_out))
+    ]
+    story = Story(caption, formula, marks, [accuracy_chart(demo, cursor)])
+    if query := demo.query:
+        near, _ = model.poll(query.spot, query.itself)
+        return query.texts.on_map(replace(story, marks=query.lines(near)))
+    return story
+
+
+@told_later
+def tell_sweep(demo: Examples, model: Neighbours) -> Telling:
+    seen, left_out = (percent(right / len(demo.tested)) for right in demo.right[model.k])
+    rule = "copies its nearest point" if model.k == 1 else f"asks its {model.k} nearest points"
+    caption = (
+        f"With k = {model.k}, every {'message' if demo.query else 'spot'} {rule}. "
+        f"That gets {seen} of the training points right, and {left_out} when none may vote for itself."
+    )
+    yield caption
+    outline = shape(model.finder.metric, model.poll(demo.spots[-1])[0], "neighbourhood")
+    return regions(demo, model, caption, model.k, outline, example_marks(demo, len(demo.spots), model))
+
+
+@told_later
+def tell_chosen(demo: Examples) -> Telling:
+    k, left_out = demo.model.k, {k: right / len(demo.tested) for k, (_, right) in demo.right.items()}
+    best = max(left_out, key=lambda each: (left_out[each], each == k))
+    own, highest = percents_apart(left_out[k], left_out[best])
+    rival = "No k tried does better." if best == k else f"The best k tried is {best}, with {highest}."
+    caption = f"The model with your k = {k} gets {own} right when no point votes for itself. {rival}"
+    yield caption
+    return regions(demo, demo.model, caption, None)
