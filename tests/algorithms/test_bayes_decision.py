@@ -7,6 +7,7 @@ import pytest
 import scipy
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
+from playground.algorithms.bayes.bayes_decision import Line
 from playground.algorithms.bayes.gaussian_marks import ellipse
 from playground.core.marks import Dots
 from playground.engine.fields.projection import Projection
@@ -20,10 +21,14 @@ from tests.support import lesson_runs, run_on, script_predictions
 LOSS = [[0, 2, 9], [1, 0, 1], [5, 3, 0.5]]
 
 
-def mistakes(run, step=-1):
+def last(run, line):
+    return [step for step in run if step.line == line][-1]
+
+
+def mistakes(run, line=None):
     """Missed rows of the second class, and false alarms."""
     data = run.training.data
-    said = run[step].model.predict(data.X)
+    said = (last(run, line) if line else run[-1]).model.predict(data.X)
     return (said < data.y).sum(), (said > data.y).sum()
 
 
@@ -84,15 +89,18 @@ def test_an_ellipse_is_two_deviations_out_on_any_two_axes():
 
 def test_the_examples_show_what_they_say():
     works = example("bayes-decision", "works")
-    assert mistakes(works)[0] < mistakes(works, -3)[0] and works.metrics["cost"] < works[-3].metrics["cost"]
+    assert (
+        mistakes(works)[0] < mistakes(works, Line.MAP)[0]
+        and works.metrics["cost"] < last(works, Line.MAP).metrics["cost"]
+    )
     assert accuracy(example("bayes-decision", "fails")) < 0.7
 
 
 def test_the_lesson_on_costs():
     (likelier,), (priced,), (probed,), (rare, cancelled) = (lesson_runs("costs", slide) for slide in (1, 2, 3, 4))
-    assert mistakes(likelier) == mistakes(priced, 5) == (53, 12) and round(accuracy(likelier), 2) == 0.89
+    assert mistakes(likelier) == mistakes(priced, Line.MAP) == (53, 12) and round(accuracy(likelier), 2) == 0.89
     assert mistakes(priced)[0] == 9 and round(accuracy(priced), 2) == 0.81
-    assert (priced[5].metrics["cost"], priced.metrics["cost"]) == (542, 190)
+    assert (last(priced, Line.MAP).metrics["cost"], priced.metrics["cost"]) == (542, 190)
 
     model, probe = probed[-1].model, np.array([library.lesson("costs").slides[2].bookmark.probe])
     assert round(model.probabilities(probe)[0, 0], 2) == 0.85 and model.predict(probe) == 1

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from playground.algorithms.bayes.bayes_optimal import Vote
-from playground.algorithms.bayes.hypotheses import Hypotheses
+from playground.algorithms.bayes.bayes_optimal import Line
+from playground.algorithms.bayes.bayes_optimal.model import Vote
 from playground.engine.fields.projection import Projection
+from playground.textbook.bayes.hypotheses import Hypotheses
 from tests.algorithms.test_baselines import example
 from tests.algorithms.test_naive_bayes import measurements
 from tests.support import run_on
@@ -15,16 +16,17 @@ from tests.support import run_on
 def test_the_posterior_and_the_vote_follow_bayes_rule(name):
     run = run_on(name, "bayes-optimal", n_hypotheses=60, noise=0.3, shuffle=False)
     data, classes = run.training.data, len(run.training.data.classes)
-    said = np.array([run[1].model.hypotheses.one(h).predict(data.X) for h in range(60)])
+    updates = [step for step in run if step.line == Line.UPDATE]
+    said = np.array([updates[0].model.hypothesis(h).predict(data.X) for h in range(60)])
     for seen in (1, 7, len(data.y)):
         likelihood = np.where(said[:, :seen] == data.y[:seen], 0.7, 0.3 / (classes - 1)).prod(axis=1)
-        posterior, model = likelihood / likelihood.sum(), run[seen].model
+        posterior, model = likelihood / likelihood.sum(), updates[seen - 1].model
         votes = np.column_stack([posterior @ (said == c) for c in range(classes)])
         np.testing.assert_allclose(model.posterior, posterior)
         np.testing.assert_allclose(model.probabilities(data.X), votes, atol=1e-5)
         np.testing.assert_allclose(votes[np.arange(len(votes)), model.predict(data.X)], votes.max(axis=1), atol=1e-5)
         assert posterior[model.best] == pytest.approx(posterior.max())
-        assert run[seen].metrics["map_accuracy"] == pytest.approx((said[model.best] == data.y).mean())
+        assert updates[seen - 1].metrics["map_accuracy"] == pytest.approx((said[model.best] == data.y).mean())
 
 
 def test_two_lesser_hypotheses_outvote_the_map_one():
@@ -42,7 +44,7 @@ def test_the_quick_grid_is_the_plain_vote(name, features):
     projection = Projection(run)
     low, high = np.nanmin(projection.table_xy, axis=0), np.nanmax(projection.table_xy, axis=0)
     grid = projection.grid(np.linspace(low[0], high[0], 31), np.linspace(low[1], high[1], 17))
-    model = run[1].model
+    model = next(step.model for step in run if step.line == Line.UPDATE)
     assert not model.settled
     np.testing.assert_allclose(model.grid_scores(grid).reshape(31 * 17, -1), model.scores(grid.points()), atol=1e-9)
 

@@ -11,7 +11,7 @@ import scipy
 from sklearn import naive_bayes as oracle
 
 from playground.algorithms import find
-from playground.algorithms.bayes.naive_bayes import generate
+from playground.algorithms.bayes.naive_bayes import samples
 from playground.core.marks import Dots, Profile
 from playground.core.preparation import Preparation
 from playground.data import catalogue
@@ -170,7 +170,7 @@ def test_any_row_can_be_worked_out():
 def test_generated_points_have_each_classs_share_and_mean(name, settings):
     run = run_on(name, "naive-bayes", **settings)
     data = run.training.data
-    X, y = generate(run[-1].model, 40_000, np.random.default_rng(0))
+    X, y = samples(run[-1].model, 40_000, np.random.default_rng(0))
     np.testing.assert_allclose(np.bincount(y) / len(y), np.bincount(data.y) / len(data.y), atol=0.01)
     for c in range(len(data.classes)):
         np.testing.assert_allclose(X[y == c].mean(axis=0), data.X[data.y == c].mean(axis=0), rtol=0.04, atol=0.15)

@@ -1,10 +1,12 @@
-"""A class's normal density on the canvas: a bell along each axis, and an ellipse where they meet."""
+"""Classes' densities on the canvas: a bell along each axis, an ellipse where they meet, and posteriors on hover."""
 
 from itertools import combinations
 
 import numpy as np
 
+from playground.core.algorithm import Data
 from playground.core.marks import Hull, Mark, Profile, Role
+from playground.core.models import Partition
 from playground.textbook.arrays import Array
 
 DEVIATIONS = 2
@@ -30,3 +32,8 @@ def ellipse(group: int, mean: Array, covariance: Array, role: Role = "plain") ->
         rest = (correlation[second] - shared * correlation[first]) / np.sqrt(max(1 - shared**2, 1e-12))
         rims.append(np.outer(np.cos(_AROUND), correlation[first]) + np.outer(np.sin(_AROUND), rest))
     return [Hull(mean + DEVIATIONS * deviation * np.vstack(rims), label=f"{DEVIATIONS}σ", role=role, groups=[group])]
+
+
+def posteriors_on_hover(model: Partition, data: Data) -> dict[str, Array]:
+    posteriors = model.probabilities(data.X)
+    return {f"P({name})": posteriors[:, c] for c, name in enumerate(data.classes[:5])}

@@ -35,7 +35,7 @@ def impute(
     missing = np.isnan(x)
     value = statistic(x[~missing])
     yield Estimated(value)
-    for row in np.flatnonzero(missing):
+    for row in np.flatnonzero(missing).tolist():
         yield Filled(row, value)
 
 
@@ -56,7 +56,7 @@ def mode(x: Array) -> float:
 def drop_rows(missing: Array) -> Iterator[Dropped]:
     """missing: (n, d) from `missing_cells`."""
     kept = np.ones(len(missing), bool)
-    for column in np.flatnonzero(missing.any(axis=0)):
+    for column in np.flatnonzero(missing.any(axis=0)).tolist():
         dropped = kept & missing[:, column]
         kept = kept & ~dropped
         yield Dropped(column, dropped, kept)

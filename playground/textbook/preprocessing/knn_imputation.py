@@ -19,7 +19,7 @@ def knn_impute(X: Array, j: int, categorical: Array) -> Iterator[Estimated | Fil
     rows = np.flatnonzero(np.isnan(X[:, j]))
     values = from_donors(X[rows], X, j, categorical)
     yield Estimated(values)
-    for row, value in zip(rows, values, strict=True):
+    for row, value in zip(rows.tolist(), values, strict=True):
         yield Filled(row, value)
 
 

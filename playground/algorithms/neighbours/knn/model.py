@@ -39,7 +39,7 @@ class Neighbours(Partition):
             distances = self.finder.metric.distances(X, x)
             return distances if barred is None else np.where(barred, np.inf, distances)
 
-        k = self.k if barred is None else min(self.k, np.count_nonzero(~barred))
+        k = self.k if barred is None else min(self.k, int((~barred).sum()))
         return knn(self.data.X, self.data.y, spot, k, distance, WEIGH[self.weights], self._vote_scale)
 
     def poll(self, spot: Array, barred: Array | None = None) -> tuple[Neighbourhood, Array]:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from playground.algorithms.bayes.likelihoods import Likelihood, Multinomial
-from playground.algorithms.bayes.logarithms import Power, factors_of, from_log, levelled_logs
+from playground.algorithms.bayes.naive_bayes.factors import CountFactor, Factor
+from playground.algorithms.bayes.products import Power, factors_of, from_log
 from playground.core.additive import ENDLESS, Additive
 from playground.core.algorithm import Data
 from playground.core.marks import Cuts, Mark
@@ -15,19 +14,26 @@ from playground.core.models import Grid
 from playground.core.step import Story
 from playground.printing.rounding import to_within
 from playground.textbook.arrays import Array
+from playground.textbook.bayes.logarithms import levelled_logs
+from playground.textbook.bayes.multinomial import log_likelihood_of_counts
+from playground.textbook.bayes.naive_bayes import log_joints, log_scores
+from playground.textbook.probability import logsumexp, softmax
 from playground.wording import listing, num, shortened
 
 MOST_FACTORS = 7  # in a sentence
 MOST_CUTS = 64
+OF_COUNTS = ("multinomial", "complement")
 
 
 @dataclass(frozen=True, eq=False)
-class Factors(Additive):
-    """Only the first `used` features count so far. Products are sums of logarithms, which do not underflow."""
+class NaiveBayes(Additive):
+    """Only the first `used` features count so far."""
 
     data: Data
+    kind: str  # of likelihood
     sizes: Array  # rows in each class
-    likelihoods: Sequence[Likelihood]
+    log_priors: Array
+    likelihoods: Sequence[Factor] = ()  # those learnt so far
     used: int = 0
     order: Sequence[int] = ()  # in which the features come to count, if not the table's
 
@@ -46,48 +52,39 @@ class Factors(Additive):
 
     @property
     def complement(self) -> bool:
-        return isinstance(self.likelihoods[0], Multinomial) and self.likelihoods[0].complement
-
-    @property
-    def log_priors(self) -> Array:
-        return np.zeros(len(self.sizes)) if self.complement else np.log(self.sizes / self.sizes.sum())
+        return self.kind == "complement"
 
     def log_joint(self, X: Array) -> Array:
-        """log P(c) + Σⱼ log P(xⱼ | c), shape (len(X), classes)."""
-        return self.log_priors + self._log_likelihood(X, self.counted)
+        return self._log_joint(X, self.log_priors, self.counted)
 
     def scores(self, X: Array) -> Array:
-        return levelled_logs(self._or_priors(self.log_joint(X)))
+        return log_scores(self.log_joint(X), self.log_priors)
 
     def grid_scores(self, grid: Grid) -> Array:
-        across = self._log_likelihood(grid.across, [j for j in self.counted if not grid.vertical[j]])
-        up = self._log_likelihood(grid.up, [j for j in self.counted if grid.vertical[j]])
+        """A sum of one part for each row and one for each column."""
+        across = self._log_joint(grid.across, self.log_priors, [j for j in self.counted if not grid.vertical[j]])
+        up = self._log_joint(grid.up, np.zeros(len(self.sizes)), [j for j in self.counted if grid.vertical[j]])
         # Classes first, because numpy is slow along a short last axis.
-        joint = np.moveaxis(np.add((self.log_priors + across).T[:, None], up.T[:, :, None], order="C"), 0, 2)
-        return levelled_logs(self._or_priors(joint) if min(across.min(), up.min()) < -ENDLESS else joint)
+        joint = np.moveaxis(np.add(across.T[:, None], up.T[:, :, None], order="C"), 0, 2)
+        return log_scores(joint, self.log_priors) if min(across.min(), up.min()) < -ENDLESS else levelled_logs(joint)
 
     def probabilities(self, X: Array) -> Array:
-        return scipy.special.softmax(self.scores(X), axis=1)
+        return softmax(self.scores(X))
 
     def edges(self, feature: int) -> Array | None:
         return self.likelihoods[feature].edges if feature in self.counted else np.empty(0)
 
-    def _log_likelihood(self, X: Array, features: Sequence[int]) -> Array:
-        if logs := [each.log_once for j in features if isinstance(each := self.likelihoods[j], Multinomial)]:
-            return np.fmax(X[:, list(features)], 0) @ np.array(logs)  # hundreds of words in one product
-        return sum((self.likelihoods[j].log(X[:, j]) for j in features), np.zeros((len(X), len(self.sizes))))
-
-    def _or_priors(self, joint: Array) -> Array:
-        """Where every class is ruled out, the evidence says nothing."""
-        return np.where(joint.max(axis=-1, keepdims=True) < -ENDLESS, self.log_priors, joint)
+    def _log_joint(self, X: Array, log_priors: Array, features: Sequence[int]) -> Array:
+        if logs := [each.log_factors for j in features if isinstance(each := self.likelihoods[j], CountFactor)]:
+            return log_priors + log_likelihood_of_counts(X[:, list(features)], np.array(logs).T)  # in one product
+        return log_joints(X, log_priors, {j: self.likelihoods[j].log for j in features})
 
     def prior(self, c: int) -> str:
         return "1" if self.complement else f"{self.sizes[c]}/{self.sizes.sum()}"
 
     def evidence(self, x: Array) -> list[int]:
         """The features that give x a factor: not a missing cell, nor a count of 0."""
-        counts = isinstance(self.likelihoods[0], Multinomial)
-        return [j for j in self.counted if (x[j] > 0 if counts else not np.isnan(x[j]))]
+        return [j for j in self.counted if (x[j] > 0 if self.kind in OF_COUNTS else not np.isnan(x[j]))]
 
     def setting(self, x: Array, j: int) -> str:
         value = self.likelihoods[j].value(x[j])
@@ -109,15 +106,15 @@ class Factors(Additive):
 
     def verdict(self, x: Array) -> str:
         joint, best = self.log_joint(x[None])[0], int(self.predict(x[None])[0])
-        name, total = self.data.classes[best], scipy.special.logsumexp(joint)
+        name, total = self.data.classes[best], logsumexp(joint).item()
         if joint.max() < -ENDLESS:
             return f"Every product is 0, so only the priors are left, and they say {name}. Smoothing prevents this."
         if self.complement:
             return f"The largest is {name}'s: the other classes explain these counts least well."
-        shares = self.probabilities(x[None])[0]
-        part, whole = factors_of(np.log(shares[best]), [Power(joint[best]), Power(total, -1)])
-        outcome = f"A tie goes to the first, {name}" if (shares == shares[best]).sum() > 1 else f"So {name} wins"
-        return f"{outcome}, with probability {part} / {whole} = {from_log(np.log(shares[best]))}."
+        posterior = self.probabilities(x[None])[0]
+        part, whole = factors_of(np.log(posterior[best]), [Power(joint[best]), Power(total, -1)])
+        outcome = f"A tie goes to the first, {name}" if (posterior == posterior[best]).sum() > 1 else f"So {name} wins"
+        return f"{outcome}, with probability {part} / {whole} = {from_log(np.log(posterior[best]))}."
 
     def explain(self, x: Array) -> Story:
         features, joint = self.evidence(x), levelled_logs(self.log_joint(x[None])[0])

@@ -1,34 +1,34 @@
-"""Bayes decision theory: with a density for each class, there are three ways to decide.
-
-    maximum likelihood     the largest p(x | c)
-    maximum a posteriori   the largest P(c | x) ∝ p(x | c) P(c)
-    least expected loss    the smallest R(a | x) = Σ L(c, a) P(c | x)
-
-Each is the next with something left neutral: equal priors, or a loss of 1 for every mistake.
-"""
+"""Bayes decision theory: decide by maximum likelihood, then by the posterior, then by the least expected loss."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.bayes.decisions import Decision, Normals
-from playground.algorithms.bayes.gaussian_marks import bell, ellipse
-from playground.algorithms.bayes.logarithms import LOG_SCALE, Power, factors_of, from_log
+from playground.algorithms.bayes.bayes_decision.model import Decision
+from playground.algorithms.bayes.gaussian_marks import bell, ellipse, posteriors_on_hover
+from playground.algorithms.bayes.products import Power, factors_of, from_log
+from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.parameters import choice, matrix, numbers
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo, WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing.rounding import operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.bayes.bayes_decision import decide
+from playground.textbook.bayes.logarithms import LOG_SCALE, safe_log
+from playground.textbook.bayes.normal_densities import Normals, diagonal, fit_normals, full, tied
 from playground.wording import count, listing, num, shortened, tex, tex_vector, vector
 
 RULE = 1
 RULES = ("ml", "map", "loss")
+COVARIANCES = {"full": full, "tied": tied, "diag": diagonal}
+MOST_FEATURES = 300
 MOST_BELLS = 120
 MOST_RINGS = 15  # more would hide the boundary that they lie along
 MOST_COLUMNS = 4
@@ -54,31 +54,38 @@ class Parameters:
     )
 
 
+class Line(Pseudocode):
+    FIT = "fit a normal p(x | c) to each class"
+    LIKELIHOOD = "likelihood: the largest p(x | c)"
+    MAP = "MAP: the largest p(x | c) P(c)"
+    RISK = "risk: the least Σ L(c, a) P(c | x)"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    return (
-        "fit a normal p(x | c) to each class",
-        "likelihood: the largest p(x | c)",
-        "MAP: the largest p(x | c) P(c)",
-        "risk: the least Σ L(c, a) P(c | x)",
-    )[: 2 + RULES.index(parameters.rule)]
+    return Line.texts()[: 2 + RULES.index(parameters.rule)]
 
 
-def bayes_decision(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    classes = len(data.classes)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    classes, width = len(data.classes), len(data.features)
     priors, losses = chosen_priors(data, parameters), chosen_losses(data, parameters)
-    normals = Normals.fit(data, parameters.covariance_type)
+    if width > MOST_FEATURES:
+        raise InputError(f"Covariances are limited to {MOST_FEATURES} columns. Choose fewer, or use naive Bayes.")
+    scales = np.array([scaling_offset(data, j) for j in range(width)])
+    normals = fit_normals(data.X, data.y, COVARIANCES[parameters.covariance_type], scales)
     by_likelihood = Decision(normals, data.classes, "ml", np.full(classes, 1 / classes), losses)
     by_posterior = replace(by_likelihood, rule="map", priors=priors)
     by_risk = replace(by_posterior, rule="loss")
     rules = (by_likelihood, by_posterior, by_risk)[: 1 + RULES.index(parameters.rule)]
 
     for c in range(classes):
-        yield Step(tell_density(data, by_likelihood, c, parameters.covariance_type), 1, grain=RULE * (c == classes - 1))
-    for index, model in enumerate(rules):
-        before = rules[index - 1] if index else None
-        metrics = {"cost": float(losses[data.y, model.predict(data.X)].sum())}
-        yield Step(tell_example(data, rules, index), 2 + index, before)
-        yield Step(tell_decision(data, before, model, rules), 2 + index, model, metrics, RULE)
+        told = tell_density(data, by_likelihood, c, parameters.covariance_type)
+        yield Step(told, Line.FIT, grain=RULE * (c == classes - 1))
+    events, before = decide(normals.log(data.X), priors, losses), None
+    for model, line, (decisions,) in zip(rules, (Line.LIKELIHOOD, Line.MAP, Line.RISK), events, strict=False):
+        metrics = {"cost": float(losses[data.y, decisions].sum())}
+        yield Step(tell_example(data, model, rules), line, before)
+        yield Step(tell_decision(data, before, model, rules, decisions), line, model, metrics, RULE)
+        before = model
     return None
 
 
@@ -98,15 +105,10 @@ def chosen_losses(data: Data, parameters: Parameters) -> Array:
     return np.array(parameters.loss)
 
 
-# What each step says and shows
-
-
 def densities(model: Decision, shown: int, focus: int = -1) -> list[Mark]:
     """Each bell is scaled by its class's weight under the rule, so that the taller one wins."""
     normals, weights = model.normals, model.weights()
-    label = {"ml": "p(x | c)", "map": "p(x | c) P(c)", "loss": "p(x | c) P(c)" + " × loss" * model.has_stakes}[
-        model.rule
-    ]
+    label = "p(x | c)" + " P(c)" * (model.rule != "ml") + " × loss" * model.has_regrets
     heights = weights[:, None] / normals.deviations
     heights /= heights.max(axis=0)
     marks: list[Mark] = []
@@ -184,16 +186,17 @@ def worked(model: Decision, x: Array, c: int) -> str:
     if model.rule == "ml":
         return rf"p(x \mid c_{{{c + 1}}}) = {from_log(density, tex)}"
     if model.rule == "map":
-        joint = density + model.log_priors[c]
-        product = r" \cdot ".join(factors_of(joint, [Power(density), Power(model.log_priors[c])], tex))
+        log_prior = safe_log(model.priors)[c]
+        joint = density + log_prior
+        product = r" \cdot ".join(factors_of(joint, [Power(density), Power(log_prior)], tex))
         return rf"c_{{{c + 1}}}\!:\ {product} = {from_log(joint, tex)}"
     added = " + ".join(shortened(map(r" \cdot ".join, model.risk_terms(x, c, tex)), r"\cdots", most=3)) or "0"
     return f"R_{{{c + 1}}} = {added} = {tex(model.risks(x[None])[0, c])}"
 
 
 @told_later
-def tell_example(data: Data, rules: Sequence[Decision], index: int) -> Telling:
-    model, row = rules[index], example_row(data, rules)
+def tell_example(data: Data, model: Decision, rules: Sequence[Decision]) -> Telling:
+    row = example_row(data, rules)
     x = data.X[[row]]
     opening = {
         "ml": f"Which density is highest at {data.name(row)}?",
@@ -210,8 +213,9 @@ def tell_example(data: Data, rules: Sequence[Decision], index: int) -> Telling:
 
 
 @told_later
-def tell_decision(data: Data, before: Decision | None, model: Decision, rules: Sequence[Decision]) -> Telling:
-    decided = model.predict(data.X)
+def tell_decision(
+    data: Data, before: Decision | None, model: Decision, rules: Sequence[Decision], decided: Array
+) -> Telling:
     wrong, cost = int((decided != data.y).sum()), model.losses[data.y, decided].sum()
     plain = np.array_equal(model.losses, 1 - np.eye(len(data.classes)))
     result = count(wrong, "training mistake") + ("" if plain else f", costing {num(cost)}")
@@ -240,19 +244,16 @@ def tell_decision(data: Data, before: Decision | None, model: Decision, rules: S
     charts = [working(data, model, example_row(data, rules))]
     if rules[-1].rule == "loss":
         charts.insert(model.rule != "loss", loss_table(model))
-    shares = model.probabilities(data.X)
-    return Story(
-        caption, formula, marks, charts, values={f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
-    )
+    return Story(caption, formula, marks, charts, values=posteriors_on_hover(model, data))
 
 
 def threshold(model: Decision) -> list[str]:
-    if not model.has_stakes:
+    if not model.has_regrets:
         return []
-    share = model.stakes[0] / model.stakes.sum()
-    share = to_within(share, (1 - share) / 10)  # a threshold of 0.99999 is not one of 1
-    first, second = operands(share, lambda first, second: first / (first + second), *model.stakes)
-    fraction = f"{tex(first)} / ({tex(first)} + {tex(second)}) = {tex(share)}"
+    cutoff = model.regrets[0] / model.regrets.sum()
+    cutoff = to_within(cutoff, (1 - cutoff) / 10)  # a threshold of 0.99999 is not one of 1
+    first, second = operands(cutoff, lambda first, second: first / (first + second), *model.regrets)
+    fraction = f"{tex(first)} / ({tex(first)} + {tex(second)}) = {tex(cutoff)}"
     return [r"\text{say } c_2 \text{ if } P(c_2 \mid x) \text{ is above}", fraction]
 
 
@@ -261,7 +262,7 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     assert isinstance(model, Decision)
     if model.normals.flat.any() or not model.priors.all():
         return None
-    if not model.has_stakes and not np.array_equal(model.losses, 1 - np.eye(len(data.classes))):
+    if not model.has_regrets and not np.array_equal(model.losses, 1 - np.eye(len(data.classes))):
         return None
     # Between two classes, losses move the boundary exactly as priors do.
     priors = {"priors": (model.weights() / model.weights().sum()).tolist()}
@@ -277,7 +278,8 @@ BAYES_DECISION = Algorithm(
     title="Bayes decision",
     task=Task.CLASSIFY,
     parameters=Parameters,
-    steps=bayes_decision,
+    steps=narrate,
+    code=(decide, fit_normals),
     pseudocode=pseudocode,
     grains=("step", "rule"),
     metrics={"cost": "training cost"},

@@ -1,16 +1,16 @@
 """What naive Bayes says and shows of word counts: each word's factor moves the messages that hold it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from textwrap import shorten
 
 import numpy as np
 
-from playground.algorithms.bayes.factor_pictures import counts
-from playground.algorithms.bayes.factors import Factors
-from playground.algorithms.bayes.likelihoods import Multinomial
-from playground.algorithms.bayes.logarithms import LOG_SCALE, from_log
-from playground.algorithms.bayes.naive_bayes_stories import priors
+from playground.algorithms.bayes.gaussian_marks import posteriors_on_hover
+from playground.algorithms.bayes.naive_bayes.factors import CountFactor
+from playground.algorithms.bayes.naive_bayes.features import counts, priors
+from playground.algorithms.bayes.naive_bayes.model import NaiveBayes
+from playground.algorithms.bayes.products import from_log
 from playground.algorithms.shared.texts import MOST_BARS, Texts, endless
 from playground.core.charts import Table
 from playground.core.charts.distributions import Balance
@@ -20,6 +20,9 @@ from playground.core.step import Story, Telling, told_later
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.bayes.logarithms import LOG_SCALE
+from playground.textbook.bayes.naive_bayes import LogLikelihoods
+from playground.textbook.probability import sigmoid
 from playground.wording import count, factor, num, percent, tex
 
 MOST_RINGS = 60
@@ -31,7 +34,21 @@ class Lexicon:
     """What each word will come to mean. `model` has all the likelihoods, whether or not it uses them yet."""
 
     texts: Texts
-    model: Factors
+    model: NaiveBayes
+
+    @cached_property
+    def empty(self) -> Array:
+        """A message without words."""
+        return self.texts.prepared(np.zeros(len(self.texts.words)))
+
+    def log_ratio(self, j: int, x: Array) -> Array:
+        """The logarithm of the factor for having a word x times rather than not at all."""
+        return self.model.likelihoods[j].log(x) - self.model.likelihoods[j].log(self.empty[j])
+
+    def log_ratios(self, row: int) -> LogLikelihoods:
+        """For the words of a training row."""
+        words = np.flatnonzero(self.texts.counts[self.model.data.rows[row]]).tolist()
+        return {j: partial(self.log_ratio, j) for j in words}
 
     @cached_property
     def once(self) -> Array:
@@ -43,10 +60,9 @@ class Lexicon:
     @cached_property
     def logs(self) -> Array:
         """The same for each of the texts' `uses`, as often as the word is used there."""
-        texts = self.texts
-        X, none = texts.prepared(texts.counts), texts.prepared(np.zeros((1, len(texts.words))))
-        each_word = enumerate(self.model.likelihoods)
-        return np.vstack([each.log(X[texts.counts[:, j] != 0, j]) - each.log(none[:, j]) for j, each in each_word])
+        counts = self.texts.counts
+        X = self.texts.prepared(counts)
+        return np.vstack([self.log_ratio(j, X[counts[:, j] != 0, j]) for j in range(X.shape[1])])
 
     @cached_property
     def order(self) -> tuple[int, ...]:
@@ -54,16 +70,16 @@ class Lexicon:
         telling = np.ptp(self.once, axis=1).clip(max=10) * np.sqrt(self.texts.spread)
         return tuple(np.argsort(-telling, kind="stable").tolist())
 
-    def start(self, model: Factors) -> Array:
+    def start(self, model: NaiveBayes) -> Array:
         """The log of each class's product for a message without words."""
-        return model.log_joint(self.texts.prepared(np.zeros((1, len(self.texts.words)))))[0]
+        return model.log_joint(self.empty[None])[0]
 
     def pair(self, scores: Array) -> tuple[int, int]:
         """Two classes keep their sides. Of more, the best stands against the next."""
         *_, second, best = np.argsort(scores, kind="stable").tolist()
         return (0, 1) if len(scores) == 2 else (second, best)
 
-    def shown(self, story: Story, model: Factors) -> Story:
+    def shown(self, story: Story, model: NaiveBayes) -> Story:
         start, terms = self.start(model), self.logs[:, 1] - self.logs[:, 0]
         so_far = np.where(np.isin(self.texts.uses[1], model.counted), terms, 0)
         return self.texts.on_scales(story, start[1] - start[0], so_far, terms)
@@ -90,40 +106,37 @@ def added(terms: Array) -> float:
     return ties.zeroed(sum(terms.tolist()), LOG_SCALE)
 
 
-def right(model: Factors) -> str:
+def accuracy_remark(model: NaiveBayes) -> str:
     data = model.data
     return f"Now {(model.predict(data.X) == data.y).sum():,} of {len(data.y):,} messages are right."
 
 
 @told_later
-def tell_priors(lexicon: Lexicon, model: Factors, remark: str) -> Telling:
-    return lexicon.texts.on_map((yield from priors(model, remark)))
+def tell_priors(texts: Texts, model: NaiveBayes, remark: str) -> Telling:
+    return texts.on_map((yield from priors(model, remark)))
 
 
 @told_later
-def tell_word(lexicon: Lexicon, model: Factors) -> Telling:
+def tell_word(lexicon: Lexicon, model: NaiveBayes) -> Telling:
     texts, j = lexicon.texts, model.counted[-1]
     low, high = int(lexicon.once[j].argmin()), int(lexicon.once[j].argmax())
-    likelihood, classes, gain = (
-        model.likelihoods[j],
-        model.data.classes,
-        ties.zeroed(np.ptp(lexicon.once[j]), LOG_SCALE),
-    )
+    likelihood, classes = model.likelihoods[j], model.data.classes
+    gain = ties.zeroed(np.ptp(lexicon.once[j]), LOG_SCALE)
     seen = [texts.counts[model.data.rows[model.data.y == c], j].sum() for c in (high, low)]
     caption = (
         f"{texts.words[j]} occurs {count(seen[0], 'time')} in {classes[high]} and {num(seen[1])} in {classes[low]}. "
-        f"It multiplies the odds of {classes[high]} by {from_log(gain)}. {right(model)}"
+        f"It multiplies the odds of {classes[high]} by {from_log(gain)}. {accuracy_remark(model)}"
     )
     yield caption
     formula = [rf"\ln \text{{factor}} = {tex(float(endless(gain)))}"]
-    if isinstance(likelihood, Multinomial):
+    if isinstance(likelihood, CountFactor):
         over, under = (low, high) if model.complement else (high, low)
-        shares = operands(float(endless(gain)), lambda a, b: np.log(a / b), *likelihood.shares[[over, under]])
+        thetas = operands(float(endless(gain)), lambda a, b: np.log(a / b), *likelihood.theta[[over, under]])
         formula = [
-            rf"\theta_{{{c + 1}}} = {likelihood.working(c, share)}"
-            for c, share in zip((over, under), shares, strict=True)
+            rf"\theta_{{{c + 1}}} = {likelihood.working(c, theta)}"
+            for c, theta in zip((over, under), thetas, strict=True)
         ]
-        formula.append(rf"\ln({' / '.join(map(tex, shares))}) = {tex(float(endless(gain)))}")
+        formula.append(rf"\ln({' / '.join(map(tex, thetas))}) = {tex(float(endless(gain)))}")
     holders = np.flatnonzero(texts.counts[:, j])
     marks = [Rings(holders[:MOST_RINGS], label=f"has {texts.words[j]}", role="focus")]
     charts = [lexicon.words(np.array(model.counted), j, j), counts(model, [j])]
@@ -131,11 +144,11 @@ def tell_word(lexicon: Lexicon, model: Factors) -> Telling:
 
 
 @told_later
-def tell_words(lexicon: Lexicon, before: Factors, model: Factors) -> Telling:
+def tell_words(lexicon: Lexicon, before: NaiveBayes, model: NaiveBayes) -> Telling:
     new, total = np.array(model.counted[before.used :]), len(model.likelihoods)
     caption = (
         f"Do the same for {count(len(new), 'less telling word')}, such as {lexicon.texts.words[new[0]]}: "
-        f"that makes {model.used} of {total}. {right(model)}"
+        f"that makes {model.used} of {total}. {accuracy_remark(model)}"
     )
     yield caption
     formula = [r"\ln P(c, x) = \ln P(c)", rf"+\ \Sigma_{{j=1}}^{{{model.used}}} \ln P(x_j \mid c)"]
@@ -159,7 +172,7 @@ def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Telling:
     return lexicon.texts.on_map(Story(caption, formula, charts=[Table("Invented", ("class", "message"), rows)]))
 
 
-def walk(lexicon: Lexicon, story: Story, row: int, terms: Array) -> Story:
+def with_path(lexicon: Lexicon, story: Story, row: int, terms: Array) -> Story:
     """With the way from the corner to a message, one stretch for each word: across for one class, up for the other."""
     story, place = lexicon.shown(story, lexicon.model), lexicon.model.data.rows[row]
     marks: list[Mark] = [Rings([place], label="this message", role="focus")]
@@ -187,7 +200,7 @@ def tell_term(lexicon: Lexicon, row: int, number: int) -> Telling:
         before, term = operands(now, np.add, before, terms[-1])
         formula = [f"{tex(before)} + {factor(term)} = {tex(now)}"]
     chart = replace(whole, labels=whole.labels[: number + 1], values=terms, focus=[number])
-    return walk(lexicon, Story(caption, formula, charts=[chart]), row, terms[1:])
+    return with_path(lexicon, Story(caption, formula, charts=[chart]), row, terms[1:])
 
 
 @told_later
@@ -201,11 +214,11 @@ def tell_verdict(lexicon: Lexicon, row: int) -> Telling:
         caption = f"{lexicon.texts.quote(place)} has a word that rules a class out. The answer is {data.classes[best]}."
     caption += " Now type one of your own." if best == data.y[row] else f" But it is {data.classes[data.y[row]]}."
     yield caption
-    whole, shares, formula = lexicon.working(row), model.probabilities(data.X), []
+    whole, formula = lexicon.working(row), []
     if np.isfinite(total) and len(data.classes) == 2 and not model.complement:
-        [log_odds] = operands(own[1], lambda z: 1 / (1 + np.exp(-z)), total)
+        [log_odds] = operands(own[1], sigmoid, total)
         formula = [rf"P(c_2 \mid x) = 1 / (1 + e^{{-{factor(log_odds)}}})", f"= {tex(own[1])}"]
-    values = {} if model.complement else {f"P({name})": shares[:, c] for c, name in enumerate(data.classes[:5])}
+    values = {} if model.complement else posteriors_on_hover(model, data)
     question = WhichClass("Which class does this message get?", [place], best)
     story = Story(caption, formula, charts=[whole], values=values, question=question)
-    return walk(lexicon, story, row, whole.values[1:])
+    return with_path(lexicon, story, row, whole.values[1:])

@@ -1,4 +1,4 @@
-"""Probabilities that are held as logarithms: how they tie, and how their products are printed."""
+"""Printing products of probabilities that are held as logarithms."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,15 +7,10 @@ import numpy as np
 
 from playground.core.additive import ENDLESS
 from playground.printing.rounding import operands
-from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.wording import num, tex
 
-# Stands for log 0. It is finite, so that sums and differences of it are still numbers.
-LOG_ZERO = -1e200
 LARGEST_LOG = 600  # of a number that a float holds with ease
-# A density has the rounding error of x − μ in deviations, which is large for data such as years.
-LOG_SCALE = 1e5
 
 
 class Power(NamedTuple):
@@ -23,11 +18,6 @@ class Power(NamedTuple):
 
     log: float
     exponent: float | None = None
-
-
-def levelled_logs(logs: Array) -> Array:
-    """Along the last axis, those that tie by hand for the greatest are made equal."""
-    return ties.levelled(logs, LOG_SCALE)
 
 
 def from_log(log: float, form: Callable[[float], str] = num) -> str:

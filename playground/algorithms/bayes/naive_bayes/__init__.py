@@ -1,0 +1,175 @@
+"""Naive Bayes: describe each class one feature at a time, then let Bayes' rule say which class made a point."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from playground.algorithms.bayes.naive_bayes import features, words
+from playground.algorithms.bayes.naive_bayes.factors import (
+    CountFactor,
+)
+from playground.algorithms.bayes.naive_bayes.model import OF_COUNTS, NaiveBayes
+from playground.algorithms.bayes.naive_bayes.parameters import Parameters, check, kind_of, unused
+from playground.algorithms.bayes.naive_bayes.training import growing_models
+from playground.algorithms.shared.texts import Texts
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.pseudocode import Pseudocode
+from playground.core.step import Step, Steps
+from playground.data.dataset import Array
+from playground.textbook.bayes.multinomial import (
+    generate_counts,
+    learn_complement,
+    learn_multinomial,
+    log_likelihood_of_counts,
+)
+from playground.textbook.bayes.naive_bayes import (
+    Multiplied,
+    Normalised,
+    classify,
+    count_classes,
+    generate,
+    train,
+)
+
+FEATURE, STAGE = 1, 2
+FOR_COUNTS = (learn_multinomial, learn_complement, log_likelihood_of_counts, generate_counts)
+SINGLE_WORDS = 12  # the rest come in ever larger handfuls
+
+
+class Line(Pseudocode):
+    PRIORS = "P(c) = each class's share of the rows"
+    LEARN = "for each feature j, learn P(xⱼ | c)"
+    GENERATE = "to generate: draw c, then each xⱼ"
+    MULTIPLY = "to classify: P(c) × each P(xⱼ | c)"
+    DECIDE = "divide by the sum; the largest wins"
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    complement = {
+        Line.PRIORS: "start every class level, at 1",
+        Line.LEARN: "θⱼ = j's share in the other classes",
+        Line.GENERATE: "(it cannot generate points)",
+        Line.MULTIPLY: "to classify: divide by θⱼ, xⱼ times",
+        Line.DECIDE: "the largest wins",
+    }
+    return Line.texts(complement if parameters.likelihood == "complement" else None)
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    check(data, parameters)
+    if texts := Texts.of(data):
+        return (yield from word_by_word(texts, parameters, rng))
+    models, width = growing_models(data, parameters), len(data.features)
+    yield Step(features.tell_priors(next(models), unused(data, parameters)), Line.PRIORS, grain=STAGE)
+
+    # The steps ask about a row that only the finished model can pick, so one that is shown trains it ahead.
+    example = cache(lambda: example_row(deque(growing_models(data, parameters), 1)[0], parameters.example))
+    for j in range(width):
+        before = next(models)
+        for c in range(len(data.classes)):
+            yield Step(features.tell_likelihood(before, j, c), Line.LEARN, before if j else None)
+        model, grain = next(models), STAGE if j + 1 == width else FEATURE
+        yield Step(features.tell_feature(before, model, example), Line.LEARN, model, grain=grain)
+
+    if parameters.n_samples and not model.complement:
+        X, y = samples(model, parameters.n_samples, np.random.default_rng(rng.integers(2**32)))
+        yield Step(features.tell_samples(model, X, y), Line.GENERATE, model, grain=STAGE)
+
+    row, so_far = example_row(model, parameters.example), model.log_priors
+    evidence = {j: model.likelihoods[j].log for j in model.evidence(data.X[row])}
+    for event in classify(data.X[row], model.log_priors, evidence):
+        match event:
+            case Multiplied(j, log_joint):
+                yield Step(features.tell_factor(model, row, j, so_far, log_joint), Line.MULTIPLY, model, grain=FEATURE)
+                so_far = log_joint
+            case Normalised(posterior):
+                yield Step(features.tell_posterior(model, row, so_far, posterior), Line.DECIDE, model, grain=STAGE)
+    return None
+
+
+def word_by_word(texts: Texts, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    """The same model, with the most telling words first, and with logarithms added instead of factors multiplied."""
+    data, width = texts.data, len(texts.words)
+    models = growing_models(data, parameters)
+    model = next(models)
+    yield Step(words.tell_priors(texts, model, unused(data, parameters)), Line.PRIORS, model, grain=STAGE)
+
+    lexicon = words.Lexicon(texts, deque(models, 1)[0])
+    model = replace(lexicon.model, used=0, order=lexicon.order)
+    while model.used < width:
+        singly = model.used < SINGLE_WORDS
+        before, model = model, replace(model, used=min(model.used + 1 if singly else 2 * model.used, width))
+        told = words.tell_word(lexicon, model) if singly else words.tell_words(lexicon, before, model)
+        yield Step(told, Line.LEARN, model, grain=STAGE if model.used == width else FEATURE)
+
+    if (size := min(parameters.n_samples, words.MOST_MADE_UP)) and not model.complement:
+        told = words.tell_made_up(lexicon, *samples(model, size, rng), int(rng.integers(2**32)))
+        yield Step(told, Line.GENERATE, model, grain=STAGE)
+
+    row = example_row(lexicon.model, parameters.example)
+    for nth, event in enumerate(classify(data.X[row], lexicon.start(model), lexicon.log_ratios(row)), 1):
+        if isinstance(event, Multiplied):
+            yield Step(words.tell_term(lexicon, row, nth), Line.MULTIPLY, model, grain=FEATURE)
+        else:
+            yield Step(words.tell_verdict(lexicon, row), Line.DECIDE, model, grain=STAGE)
+    return None
+
+
+def samples(model: NaiveBayes, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    if thetas := [each.theta for each in model.likelihoods if isinstance(each, CountFactor)]:
+        return generate_counts(model.data.X, model.data.y, np.column_stack(thetas), size, rng)
+    return generate(model.data.y, model.likelihoods, size, rng)
+
+
+def example_row(model: NaiveBayes, wanted: int | None) -> int:
+    """Unless one is asked for, a complete row that is likely but not certain: there the arithmetic matters."""
+    data = model.data
+    if wanted is None:
+        X = data.X[:500]
+        return int((np.abs(model.probabilities(X).max(axis=1) - 0.8) + np.isnan(X).any(axis=1)).argmin())
+    return int((data.rows == wanted - 1).argmax())
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
+    kind, categorical = kind_of(data, parameters), [feature.categorical for feature in data.features]
+    if np.isnan(data.X).any():
+        return None
+    if kind == "gaussian" or (kind == "auto" and not any(categorical)):
+        return Twin("sklearn.naive_bayes.GaussianNB", {"var_smoothing": parameters.var_smoothing})
+    if parameters.smoothing == "epsilon":
+        return None
+    # scikit-learn warns of log 0, so next to nothing stands in for no smoothing.
+    alpha = {"alpha": (parameters.alpha if parameters.smoothing == "laplace" else 0) or 1e-10}
+    if kind in OF_COUNTS:
+        return Twin(f"sklearn.naive_bayes.{kind.capitalize()}NB", alpha)
+    if kind == "bernoulli" and parameters.binarize is None:
+        centred = Twin("sklearn.preprocessing.StandardScaler", {"with_std": False})
+        return Twin("sklearn.naive_bayes.BernoulliNB", alpha, [centred])
+    if kind == "bernoulli":
+        settings = alpha | {"binarize": parameters.binarize}
+        return None if any(categorical) else Twin("sklearn.naive_bayes.BernoulliNB", settings)
+    sizes = {"min_categories": [len(feature.levels) for feature in data.features]}
+    return Twin("sklearn.naive_bayes.CategoricalNB", {**alpha, **sizes}) if all(categorical) else None
+
+
+NAIVE_BAYES = Algorithm(
+    id="naive-bayes",
+    title="Naive Bayes",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=narrate,
+    code=(train, classify, generate, count_classes, *FOR_COUNTS),
+    pseudocode=pseudocode,
+    grains=("class", "feature", "stage"),
+    uses_distances=False,
+    accepts_nominal=True,
+    accepts_missing=True,
+    twin=twin,
+    works=Example(
+        "penguins", "Features that are nearly independent within a class. It needs few rows, and takes gaps."
+    ),
+    fails=Example("xor", "Features that depend on each other. One at a time, the two classes of XOR look the same."),
+)

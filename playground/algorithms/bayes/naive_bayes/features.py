@@ -1,0 +1,177 @@
+"""What naive Bayes says and shows of a table's features: densities on the canvas, and tables beside it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from playground.algorithms.bayes.gaussian_marks import ellipse, posteriors_on_hover
+from playground.algorithms.bayes.naive_bayes.factors import GaussianFactor
+from playground.algorithms.bayes.naive_bayes.model import NaiveBayes
+from playground.algorithms.bayes.products import Power, factors_of, from_log
+from playground.core.additive import ENDLESS
+from playground.core.charts import Table
+from playground.core.marks import Dots, Labels, Mark, Rings
+from playground.core.questions import WhichClass
+from playground.core.step import NO_GROUP, Story, Telling, told_later
+from playground.textbook.arrays import Array
+from playground.textbook.probability import logsumexp
+from playground.wording import count, listing, num, percent, shortened, tex
+
+MOST_RINGS = 25  # more would hide the points
+MOST_PROFILES = 120
+MOST_COLUMNS = 4  # classes in a table
+
+
+def densities(model: NaiveBayes, current: int = -1) -> list[Mark]:
+    """Of every feature learnt so far; the canvas shows those on its axes."""
+    classes, learnt = range(len(model.sizes)), model.likelihoods[: model.used]
+    few = len(learnt) * len(classes) <= MOST_PROFILES
+    marks: list[Mark] = [
+        each.profile(j, c, "plain") for j, each in enumerate(learnt) if few or j == current for c in classes
+    ]
+    bells = [each for each in learnt if isinstance(each, GaussianFactor)]
+    if few and len(bells) == len(model.data.features):
+        for c in classes:
+            means, deviations = np.array([(each.mean[c], each.deviation[c]) for each in bells]).T
+            marks += ellipse(c, means, np.diag(deviations**2), "faint")
+    return marks
+
+
+def table(title: str, model: NaiveBayes, rows: list[list[str]], shown: Sequence[int], focus: Sequence[int]) -> Table:
+    """`rows` have a cell for every class; `shown` ranks the classes, for when there are too many."""
+    kept = sorted(shown[:MOST_COLUMNS])
+    rows = [["start" if model.complement else "prior", *map(model.prior, range(len(model.sizes)))], *rows]
+    header = ["", *(model.data.classes[c] for c in kept)]
+    return Table(title, header, [[row[0], *(row[c + 1] for c in kept)] for row in rows], focus)
+
+
+def counts(model: NaiveBayes, features: Sequence[int], up_to: int | None = None) -> Table:
+    """With `up_to`, the classes after it are still blank."""
+    rows = [row for j in features[:30] for row in model.likelihoods[j].rows(model.data.features[j].name)]
+    if up_to is not None:
+        rows = [row[: up_to + 2] + [""] * (len(row) - up_to - 2) for row in rows]
+    return table("Counts", model, rows, sorted(range(len(model.sizes)), key=lambda c: abs(c - (up_to or 0))), ())
+
+
+def working(model: NaiveBayes, x: Array, finished: bool) -> Table:
+    features, classes, joint = model.evidence(x), range(len(model.sizes)), model.log_joint(x[None])[0]
+    columns = [model.factors(x, features[-12:], c, joint[c]) for c in classes]
+    rows = [[model.setting(x, j), *cells] for j, *cells in zip(features[-12:], *columns, strict=True)]
+    if len(features) > len(rows):
+        rows.insert(0, [f"{len(features) - len(rows)} more", *("…" for _ in classes)])
+    rows.append(["product", *map(from_log, joint)])
+    if finished and not model.complement:
+        rows.append(["posterior", *map(num, model.probabilities(x[None])[0])])
+    return table("Product", model, rows, np.argsort(-joint, kind="stable").tolist(), [len(rows) - (not finished)])
+
+
+def example_marks(model: NaiveBayes, row: int, most: int = 1) -> list[Mark]:
+    """A ring round the row, with its likeliest classes."""
+    posterior, names = model.probabilities(model.data.X[[row]])[0], model.data.classes
+    leading = np.argsort(-posterior, kind="stable")[:most]
+    text = names[leading[0]] if model.complement else ", ".join(f"{names[c]} {percent(posterior[c])}" for c in leading)
+    return [Rings([row], label="example", role="focus"), Labels([row], [text], role="focus")]
+
+
+def priors(model: NaiveBayes, remark: str) -> Telling:
+    sizes, names = model.sizes, model.data.classes
+    if model.complement:
+        caption = f"Complement naive Bayes uses no priors: every class starts level, however few rows it has.{remark}"
+        yield caption
+        return Story(caption, charts=[counts(model, [])])
+    shares = listing((f"{name} {model.prior(c)}" for c, name in enumerate(names)), most=4)
+    caption = f"A class's prior is its share of the rows: {shares}. "
+    caption += f"With no more to go on, guess {names[sizes.argmax()]}.{remark}"
+    yield caption
+    formula = [f"P(c_{c + 1}) = {model.prior(c)} = {tex(size / sizes.sum())}" for c, size in enumerate(sizes[:3])]
+    return Story(caption, formula, charts=[counts(model, [])])
+
+
+tell_priors = told_later(priors)
+
+
+@told_later
+def tell_likelihood(model: NaiveBayes, j: int, c: int) -> Telling:
+    data, likelihood = model.data, model.likelihoods[j]
+    rows = np.flatnonzero(((data.y == c) != model.complement) & ~np.isnan(data.X[:, j]))
+    caption = likelihood.sentence(data.features[j].name, c, data.classes[c])
+    if not len(rows):
+        caption = f"No row of {data.classes[c]} has a value for {data.features[j].name}, so it gets a neutral guess."
+    yield caption
+    marks = densities(model)
+    marks += [likelihood.profile(j, each, "focus" if each == c else "plain") for each in range(c + 1)]
+    formula, charts = likelihood.formula(c), [counts(model, [j], c)]
+    if len(rows) <= MOST_RINGS:
+        return Story(
+            caption, formula, [*marks, Rings(rows, label="counted", groups=np.full(max(len(rows), 1), c))], charts
+        )
+    others_grey = np.full(len(data.y), NO_GROUP)
+    others_grey[rows] = data.y[rows]
+    return Story(caption, formula, marks, charts, others_grey, group_name="counted")
+
+
+@told_later
+def tell_feature(before: NaiveBayes, model: NaiveBayes, example: Callable[[], int]) -> Telling:
+    data, j = model.data, before.used
+    old, new = before.predict(data.X), model.predict(data.X)
+    changed, name = np.flatnonzero(old != new), data.features[j].name
+    caption = (
+        f"Multiply in the likelihood of {name}. That changes the answer for {count(len(changed), 'training row')}, "
+        f"and {(new == data.y).sum():,} of {len(new):,} are now right."
+    )
+    yield caption
+    terms = shortened((rf"P(x_{{{each + 1}}} \mid c)" for each in range(model.used)), r"\cdots", most=3)
+    formula = [] if model.complement else [r"P(c \mid x) \propto P(c)", r"\cdot\ " + r" \cdot ".join(terms)]
+    marks = [*densities(model, j), Rings(changed if len(changed) <= MOST_RINGS else [], label="answer changed")]
+    row = example()
+    question = WhichClass(f"Once {name} counts too, which class does this point get?", [row], int(new[row]))
+    return Story(caption, formula, marks, [counts(model, [j])], question=question)
+
+
+@told_later
+def tell_samples(model: NaiveBayes, X: Array, y: Array) -> Telling:
+    caption = (
+        "The model can make up data: draw a class, then each feature by itself. "
+        f"Do its {count(len(X), 'new point')} look like the real, grey ones?"
+    )
+    yield caption
+    marks = [*densities(model), Dots(X, label="generated", groups=y)]
+    formula, greyed = [r"c \sim P(c)", r"x_j \sim P(x_j \mid c)"], np.full(len(model.data.y), NO_GROUP)
+    return Story(caption, formula, marks, [counts(model, range(model.used))], groups=greyed)
+
+
+@told_later
+def tell_factor(model: NaiveBayes, row: int, j: int, before: Array, after: Array) -> Telling:
+    """`before` and `after` are the logarithms of each class's product."""
+    data, x, so_far = model.data, model.data.X[row], replace(model, used=j + 1)
+    likelihood, leading = model.likelihoods[j], np.sort(np.argsort(-after, kind="stable")[:3]).tolist()
+    factors = ", ".join(f"{data.classes[c]} by {likelihood.factor(x[j], c)}" for c in leading)
+    caption = f"{data.name(row).capitalize()} has {model.setting(x, j)}. So multiply {factors}."
+    yield caption
+    logs, formula = likelihood.log(x[[j]])[0], []
+    for c in leading:
+        product = r" \cdot ".join(factors_of(after[c], [Power(before[c]), Power(logs[c])], tex))
+        formula.append(rf"c_{{{c + 1}}}\!:\ {product} = {from_log(after[c], tex)}")
+    marks = [*densities(model, j), *model.readings(x, [j]), *example_marks(so_far, row)]
+    return Story(caption, formula, marks, [working(so_far, x, False), counts(model, range(model.used))])
+
+
+@told_later
+def tell_posterior(model: NaiveBayes, row: int, joint: Array, posterior: Array) -> Telling:
+    data, x = model.data, model.data.X[row]
+    divides = not model.complement and joint.max() > -ENDLESS
+    name = data.name(row)
+    task = f"Divide each product for {name} by their sum" if divides else f"Compare the products for {name}"
+    caption = f"{task}. {model.verdict(x)}"
+    if gaps := int(np.isnan(x).sum()):
+        caption += f" {count(gaps, 'missing cell')} gave no factor."
+    yield caption
+    formula = []
+    if divides:
+        log_posterior = np.log(posterior.max())
+        part, whole = factors_of(log_posterior, [Power(joint.max()), Power(logsumexp(joint).item(), -1)], tex)
+        formula = [r"P(c \mid x) = P(c, x)\ /\ P(x)", rf"= \frac{{{part}}}{{{whole}}} = {from_log(log_posterior, tex)}"]
+    charts = [working(model, x, True), counts(model, range(model.used))]
+    values = {} if model.complement else posteriors_on_hover(model, data)
+    return Story(caption, formula, [*densities(model), *example_marks(model, row, 2)], charts, values=values)

@@ -1,0 +1,140 @@
+"""The settings of naive Bayes, and what they come to on a given table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.bayes.naive_bayes import words
+from playground.algorithms.bayes.naive_bayes.factors import (
+    MOST_VALUES,
+)
+from playground.algorithms.bayes.naive_bayes.model import OF_COUNTS
+from playground.algorithms.shared.texts import Texts
+from playground.core.algorithm import Data
+from playground.core.parameters import choice, integer, number, specs
+from playground.data.dataset import MAX_MAGNITUDE, MAX_ROWS
+from playground.data.stages import known
+from playground.data.words import are_counts
+from playground.errors import InputError
+
+COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
+GENERATIVE = ("auto", "gaussian", "categorical", "bernoulli", "multinomial")
+
+
+@dataclass(frozen=True)
+class Parameters:
+    likelihood: str = choice(
+        "auto",
+        "Likelihood",
+        {
+            "auto": "by kind of column",
+            "gaussian": "Gaussian",
+            "categorical": "categorical",
+            "bernoulli": "Bernoulli",
+            "multinomial": "multinomial",
+            "complement": "complement",
+        },
+        help="By kind: a bell curve for a number, a table for a category, multinomial for word counts.",
+    )
+    smoothing: str = choice(
+        "laplace",
+        "Smoothing",
+        {"none": "none", "epsilon": "ε in place of 0", "laplace": "Laplace: add α"},
+        help="Without it, one value that a class never had rules that class out.",
+        when={"likelihood": COUNTED},
+    )
+    alpha: float = number(
+        1, "α · added to counts", 0, 10, limits=(0, 1e6), when={"likelihood": COUNTED, "smoothing": ("laplace",)}
+    )
+    epsilon: float = number(
+        0.001,
+        "ε · in place of 0",
+        1e-6,
+        0.1,
+        limits=(1e-30, 1),
+        log=True,
+        when={"likelihood": COUNTED, "smoothing": ("epsilon",)},
+    )
+    var_smoothing: float = number(
+        1e-9,
+        "Added to variances",
+        1e-12,
+        1,
+        log=True,
+        help="As a share of the largest variance of any column.",
+        when={"likelihood": ("auto", "gaussian")},
+    )
+    binarize: float | None = number(
+        None,
+        "Counts as 1 above",
+        -5,
+        5,
+        limits=(-MAX_MAGNITUDE, MAX_MAGNITUDE),
+        off="mean",
+        slider=False,
+        when={"likelihood": ("bernoulli",)},
+    )
+    n_bins: int = integer(
+        4,
+        "Ranges of a number",
+        2,
+        20,
+        help="A numeric column with over 20 values is cut into this many equally wide ranges.",
+        when={"likelihood": ("categorical",)},
+    )
+    n_samples: int = integer(
+        90,
+        "Points to generate",
+        0,
+        500,
+        help="New points, drawn from the finished model.",
+        when={"likelihood": GENERATIVE},
+    )
+    example: int | None = integer(
+        None, "Work out row", 1, 15, limits=(1, MAX_ROWS), off="auto", slider=False, help="Any training row's number."
+    )
+
+
+def kind_of(data: Data, parameters: Parameters) -> str:
+    counted = parameters.likelihood == "auto" and are_counts(data.features) and not (data.X < 0).any()
+    return "multinomial" if counted else parameters.likelihood
+
+
+def gaussian_features(data: Data, kind: str) -> set[int]:
+    by_kind = {j for j, feature in enumerate(data.features) if kind == "auto" and not feature.categorical}
+    return set(range(len(data.features))) if kind == "gaussian" else by_kind
+
+
+def check(data: Data, parameters: Parameters) -> None:
+    kind, wanted = kind_of(data, parameters), parameters.example
+    for feature, column in zip(data.features, data.X.T, strict=True):
+        if feature.kind == "nominal" and len(feature.levels) > 2 and kind not in ("auto", "categorical"):
+            raise InputError(f"This likelihood needs numbers, but {feature.name!r} has categories. Use categorical.")
+        if kind in OF_COUNTS and (column < 0).any():
+            raise InputError(f"This likelihood is for counts, but {feature.name!r} goes below 0. Use Gaussian.")
+    if wanted is not None and wanted - 1 not in data.rows:
+        raise InputError(f"Row {wanted} is not a training row. Choose another to work out, or hold out no rows.")
+
+
+def unused(data: Data, parameters: Parameters) -> str:
+    """A remark on the settings that were changed, but that these columns have no use for."""
+    gaussian, declared = gaussian_features(data, kind_of(data, parameters)), specs(parameters)
+    numbers = [column for feature, column in zip(data.features, data.X.T, strict=True) if not feature.categorical]
+
+    def changed(*names: str) -> bool:
+        return any(
+            getattr(parameters, name) != declared[name].default and declared[name].applies(parameters) for name in names
+        )
+
+    remark = ""
+    if changed("smoothing", "alpha", "epsilon") and len(gaussian) == len(data.features):
+        remark += " Nothing is counted, so no count is smoothed."
+    if changed("var_smoothing") and not gaussian:
+        remark += " No column gets a bell curve, so there is no variance to add to."
+    if changed("binarize") and not numbers:
+        remark += " No column is a number, so none is cut in two."
+    if changed("n_bins") and all(len(np.unique(known(column))) <= MOST_VALUES for column in numbers):
+        remark += f" No column has over {MOST_VALUES} different numbers, so none is cut into ranges."
+    if changed("n_samples") and parameters.n_samples > words.MOST_MADE_UP and Texts.of(data):
+        remark += f" Only {words.MOST_MADE_UP} messages will be made up."
+    return remark
