@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.diagnostics.roc import all_thresholds, area_under_roc
 
 CLASS_SCORES = {"precision": "precision", "recall": "recall", "f1": "F1"}
 AVERAGES = ("macro", "micro", "weighted")
@@ -66,11 +66,7 @@ def sweep(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
 
     `positive` is a mask. A row is called positive if its score is at least the threshold.
     """
-    order = np.argsort(-scores, kind="stable")
-    ranked = scores[order]
-    ends = np.flatnonzero(np.append(ties.below(ranked[1:], ranked[:-1], score_scale(ranked)[1:]), len(ranked) > 0))
-    hits = np.cumsum(positive[order])[ends]
-    return np.append(np.inf, ranked[ends]), np.append(0, hits), np.append(0, ends + 1 - hits)
+    return all_thresholds(positive, scores, score_scale(scores))
 
 
 def roc_curve(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
@@ -83,8 +79,7 @@ def roc_auc(positive: Array, scores: Array) -> float:
     """The chance that a positive outscores a negative, a tie counting half. NaN unless there are both."""
     if positive.all() or not positive.any():
         return np.nan
-    across, up, _ = roc_curve(positive, scores)
-    return float(np.diff(across) @ (up[1:] + up[:-1]) / 2)
+    return area_under_roc(positive, scores, score_scale(scores))
 
 
 def average_precision(positive: Array, scores: Array) -> float:

@@ -21,3 +21,22 @@ def stratified_folds(
     shuffled = rng.permutation(rows)
     by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
     return deal(by_class, k)
+
+
+def leave_one_out(rows: Array) -> list[Array]:
+    return list(rows[:, None])
+
+
+def unshuffled(folds: list[Array], y: Array) -> list[Array]:
+    """Folds of the same make-up, each with the next run of every class's rows."""
+    rows = np.sort(np.concatenate(folds))
+    fold_of = np.full(len(y), -1)
+    for label in np.unique(y[rows]):
+        sizes = [np.count_nonzero(y[fold] == label) for fold in folds]
+        fold_of[rows[y[rows] == label]] = np.repeat(np.arange(len(folds)), sizes)
+    return [np.flatnonzero(fold_of == index) for index in range(len(folds))]
+
+
+def other_folds(folds: list[Array], index: int) -> Array:
+    """The rows to train on while one fold is set aside."""
+    return np.sort(np.concatenate(folds[:index] + folds[index + 1 :]))
