@@ -14,13 +14,13 @@ from playground.data.dataset import Column, Dataset, drawn
 from playground.data.stages import bin_of
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
-from playground.experiments.feature_selection.column_scores import SCORES, Evidence, binned
-from playground.experiments.feature_selection.columns import strongest
+from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, Observed, binned
 from playground.experiments.shared.fold_scoring import Measure
 from playground.metrics.classification import roc_auc
 from playground.metrics.regression import regression_errors
 from playground.printing.figures import numbers_apart, percents_apart
 from playground.printing.scores import average_formulas
+from playground.textbook.feature_selection.filters import strongest
 from tests.calculator import false_in_sentence
 
 GRIDS = pytest.mark.parametrize(("offset", "parts"), list(product((0, 2005), (10, 3))))
@@ -94,7 +94,7 @@ def test_a_shifted_or_mirrored_column_ties_and_equal_means_score_0(offset, parts
     rng, groups = np.random.default_rng(3), np.repeat([0, 1], 6)
 
     def score(values):
-        return SCORES[name].of(Evidence(values.astype(float), groups, groups, ("a", "b"), ("A", "B")))[0]
+        return CRITERIA[name].rate(Observed(NUMERIC, values.astype(float), groups, ("A", "B"), 2)).score
 
     for _ in range(30):
         exact, _ = grid(rng, 12, offset, parts)

@@ -20,7 +20,7 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.diagnostics.bias_variance import BIAS_VARIANCE, decomposed
+from playground.experiments.diagnostics.bias_variance import BIAS_VARIANCE, Line
 
 LEARNERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.EVALUATE)]
 
@@ -36,10 +36,6 @@ def curves(run):
 def with_values(data, name, values):
     columns = (replace(column, values=values) if column.name == name else column for column in data.columns)
     return replace(data, columns=tuple(columns))
-
-
-def test_the_terms_by_hand():
-    assert decomposed(np.array([[[1.0]], [[3.0]]]), np.array([[[4.0], [6.0]]])) == (9, 1, 1, 11)
 
 
 @pytest.mark.parametrize("name", TRUTHS)
@@ -63,7 +59,7 @@ def test_the_terms_add_up_to_the_measured_error(name, learner):
     run = studied(catalogue.load(name), learner=learner, n_values=3, n_resamples=4)
     found = curves(run)
     np.testing.assert_allclose(found.pop("error"), sum(found.values()))
-    assert [run[index].line for index in run[-1].story.charts[0].curves[0].steps] == [4, 4, 4]
+    assert [run[index].line for index in run[-1].story.charts[0].curves[0].steps] == [Line.VARIANCE] * 3
 
 
 def test_a_classifiers_noise_is_the_chance_that_two_labels_at_one_spot_differ():

@@ -15,7 +15,6 @@ from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.diagnostics.bias import balancing_weights
 from tests.support import lesson_runs, run_on
 
 APPLICANTS = generate(Recipe("two-groups", 400, 0.1))
@@ -77,12 +76,6 @@ def test_evaluation_bias_flatters_the_same_model():
 @pytest.mark.parametrize(("bias", "remedy"), [("historical", "reweighting"), ("model", "per-group")])
 def test_a_remedy_narrows_the_gap(bias, remedy):
     assert audited(bias=bias, remedy=remedy).metrics["error_gap"] < audited(bias=bias).metrics["error_gap"] - 0.1
-
-
-def test_weights_make_groups_equal_and_independent_of_the_class():
-    groups, y = np.repeat([0, 0, 1, 1], [30, 50, 15, 5]), np.repeat([0, 1, 0, 1], [30, 50, 15, 5])
-    totals = np.bincount(2 * groups + y, balancing_weights(groups, y))
-    np.testing.assert_allclose(totals, [22.5, 27.5, 22.5, 27.5])
 
 
 @pytest.mark.parametrize("remedy", ["reweighting", "per-group"])

@@ -16,6 +16,7 @@ from playground.engine.frame import Viewport
 from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
+from playground.experiments.validation.learning_curve import Line
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 
@@ -50,7 +51,11 @@ def test_only_the_held_out_rows_are_called_test(name, data, learner):
 
 def test_a_learning_curves_validation_score_is_the_mean_of_its_folds():
     run = Run(Scene(MOONS, "learning-curve", {"train_sizes": [20]})).advance()
-    folds = [np.mean((run.results(step) == MOONS.labels)[step.parts == VALIDATED]) for step in run if step.line == 3]
+    folds = [
+        np.mean((run.results(step) == MOONS.labels)[step.parts == VALIDATED])
+        for step in run
+        if step.line is Line.VALIDATE
+    ]
     assert run.metrics["validation_accuracy"] == pytest.approx(np.mean(folds)) != folds[0]
     assert run.metrics["validation_fold_accuracy"] == folds[0]
     assert not [name for name in run.metrics if name.startswith("test")]

@@ -29,8 +29,8 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.feature_selection import column_weights
-from playground.experiments.feature_selection.column_scores import SCORES
+from playground.experiments.feature_selection import column_weights, leakage
+from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA
 from tests.support import lesson_runs
 
 FILTER, SUBSET, LEAKAGE = "filter-selection", "subset-selection", "leakage"
@@ -91,7 +91,7 @@ ORACLES = {
 
 
 @pytest.mark.parametrize("name", ["wine", "breast-cancer"])
-@pytest.mark.parametrize("score", SCORES)
+@pytest.mark.parametrize("score", CRITERIA)
 def test_filter_scores_match_their_oracles(name, score):
     run = run_of(name, FILTER, score_func=score, k=3, **CENTROID)
     expected = np.array(ORACLES[score](*arrays_of(run)))
@@ -112,7 +112,7 @@ def test_a_numeric_target_is_correlated_as_it_is():
     np.testing.assert_allclose(metric(run, "score"), np.abs(r_regression(*arrays_of(run))))
 
 
-@pytest.mark.parametrize("score", SCORES)
+@pytest.mark.parametrize("score", CRITERIA)
 def test_every_single_column_score_keeps_the_copy_and_misses_the_pair(score):
     for seed in range(3):
         run = run_of(generate(Recipe("mixed-columns", 200, seed=seed)), FILTER, 0.2, score_func=score)
@@ -332,14 +332,18 @@ def test_the_lesson_on_the_leak():
         (0.85, 0.5, 0.5)
     )
     assert "20 columns of 500" in noise[1].caption and "80 new rows" in noise[-1].caption
-    for outside in (2, 4, 6):
+    for outside in [index for index, step in enumerate(noise) if step.line is leakage.Line.OUTSIDE][:3]:
         leaky, honest = (
             np.mean((noise.results(step) == noise.training.truth)[step.parts == VALIDATED])
             for step in noise[outside : outside + 2]
         )
         assert leaky >= 0.75 and honest <= leaky - 0.15
     assert abs(cancer.metrics["outside_accuracy"] - cancer.metrics["inside_accuracy"]) <= 0.02
-    assert all("share 5 of 5" in step.caption or "share 4 of 5" in step.caption for step in cancer if step.line == 3)
+    assert all(
+        "share 5 of 5" in step.caption or "share 4 of 5" in step.caption
+        for step in cancer
+        if step.line is leakage.Line.INSIDE
+    )
 
 
 def test_the_lesson_on_features_that_work_together():

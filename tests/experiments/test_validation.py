@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import playground
-from playground.algorithms import find, registry
+from playground.algorithms import find, plugged_in, registry
 from playground.algorithms.members import Member, can_be_member
 from playground.core.algorithm import Task
 from playground.core.marks import Segments
@@ -30,13 +30,19 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.validation import candidates
+from playground.experiments.validation import candidates, cross_validation, holdout, learning_curve, tuning
 from tests.support import lesson_runs
 
 SCALED = Preparation(scaling="z-score")
 RMSE = "neg_root_mean_squared_error"
 LEARNERS = [name for name, each in registry().items() if can_be_member(each, Task.EVALUATE)]
 MOONS = generate(Recipe("moons", 40, 0.6))
+SCORING = {
+    "holdout": holdout.Line.TEST,
+    "cross-validation": cross_validation.Line.VALIDATE,
+    "tuning": tuning.Line.VALIDATE,
+    "learning-curve": learning_curve.Line.VALIDATE,
+}
 
 
 def whole(name):
@@ -52,9 +58,9 @@ def finished(data, name, preparation=SCALED, test_share=0, **parameters):
     return Run(Scene(data, name, parameters, preparation, test_share)).advance()
 
 
-def splits(run, line):
-    """The rows that each model of that line of the pseudocode was trained and tested on."""
-    part = TESTED if run.algorithm.id == "holdout" else VALIDATED
+def splits(run):
+    """The rows that each split's model was trained and scored on."""
+    line, part = SCORING[run.algorithm.id], TESTED if run.algorithm.id == "holdout" else VALIDATED
     return [(np.flatnonzero(s.parts == TRAINED), np.flatnonzero(s.parts == part)) for s in run if s.line == line]
 
 
@@ -76,7 +82,7 @@ def example(name, case):
 @pytest.mark.parametrize("method", ["stratified", "k-fold", "leave-one-out"])
 def test_fold_scores_are_scikit_learns(method):
     run = finished(whole("wine"), "cross-validation", method=method, learner="knn n_neighbors=1")
-    (X, y), cv = arrays(run), splits(run, 3)
+    (X, y), cv = arrays(run), splits(run)
     twin = make_pipeline(StandardScaler(), KNeighborsClassifier(1))
     predicted = model_selection.cross_val_predict(twin, X, y, cv=cv)  # which insists that each row is tested once
     theirs = [np.mean(predicted[tested] == y[tested]) for _, tested in cv]
@@ -94,18 +100,18 @@ def test_a_regressor_with_gaps_is_scored_like_scikit_learns_pipeline():
     run = finished(table, "cross-validation", stages, learner="linear-regression penalty=ridge alpha=30")
     assert np.isnan(arrays(run)[0]).any()
     twin = make_pipeline(SimpleImputer(), StandardScaler(), Ridge(30))
-    theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run, 3), scoring=RMSE)
+    theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run), scoring=RMSE)
     np.testing.assert_allclose(curves(run)[0], -theirs, rtol=1e-6)
 
 
 def test_folds_are_stratified_or_in_order_and_leave_the_test_set_alone():
     run = finished(catalogue.load("penguins"), "cross-validation", test_share=0.2, n_splits=7, learner="zero-r")
-    counts = [np.bincount(arrays(run)[1][tested]) for _, tested in splits(run, 3)]
+    counts = [np.bincount(arrays(run)[1][tested]) for _, tested in splits(run)]
     assert np.ptp(counts, axis=0).max() <= 1
     assert all((step.parts[run.training.data.held_out] == IDLE).all() for step in run)
     run = finished(MOONS, "cross-validation", method="k-fold", shuffle=False, n_splits=3)
     theirs = model_selection.KFold(3).split(arrays(run)[0])
-    assert [each.tolist() for _, each in splits(run, 3)] == [each.tolist() for _, each in theirs]
+    assert [each.tolist() for _, each in splits(run)] == [each.tolist() for _, each in theirs]
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -124,7 +130,7 @@ def test_every_learner_can_be_cross_validated_and_has_something_to_tune(learner)
 
 def test_the_probe_points_at_a_neighbour_that_the_fold_trained_on():
     run = finished(MOONS, "cross-validation", learner="knn n_neighbors=1")
-    X, (trained, tested) = arrays(run)[0], splits(run, 3)[0]
+    X, (trained, tested) = arrays(run)[0], splits(run)[0]
     spot = X[tested[0]]
     nearest = X[trained][(((X[trained] - spot) / X[trained].std(axis=0)) ** 2).sum(axis=1).argmin()]
     marks = Framer(run, tuple(spot)).frame(2, Viewport().fitted(run.scene)).probe.marks
@@ -134,7 +140,7 @@ def test_the_probe_points_at_a_neighbour_that_the_fold_trained_on():
 
 def test_ten_folds_of_a_tree_on_500_points_take_under_a_second():
     scene, start = Scene(generate(Recipe("moons", 500)), "cross-validation", {"n_splits": 10}), time.process_time()
-    assert len(splits(Run(scene).advance(), 3)) == 10
+    assert len(splits(Run(scene).advance())) == 10
     assert time.process_time() - start < 1
 
 
@@ -190,7 +196,7 @@ def test_changing_the_tested_rows_changes_no_fitted_model(name, parameters, lear
 @pytest.mark.parametrize("stratify", [True, False])
 def test_holdout_scores_are_scikit_learns(stratify):
     run = finished(whole("wine"), "holdout", stratify=stratify, test_size=0.3, learner="naive-bayes")
-    (X, y), cv = arrays(run), splits(run, 2)
+    (X, y), cv = arrays(run), splits(run)
     np.testing.assert_allclose(curves(run)[0], model_selection.cross_val_score(GaussianNB(), X, y, cv=cv))
     assert {len(tested) for _, tested in cv} == {53} and len({tuple(tested) for _, tested in cv}) == 10
     off = max(np.abs(np.bincount(y[tested]) - np.bincount(y) * 53 / len(y)).max() for _, tested in cv)
@@ -198,9 +204,9 @@ def test_holdout_scores_are_scikit_learns(stratify):
 
 
 def test_holdout_tests_the_scenes_share_and_ends_on_its_worst_split():
-    assert len(splits(finished(MOONS, "holdout"), 2)[0][1]) == 10
+    assert len(splits(finished(MOONS, "holdout"))[0][1]) == 10
     run = finished(cars(), "holdout", test_share=0.5, learner="linear-regression")
-    assert len(splits(run, 2)[0][1]) == pytest.approx(len(run.training.data.X) / 2, abs=6)
+    assert len(splits(run)[0][1]) == pytest.approx(len(run.training.data.X) / 2, abs=6)
     assert run.metrics["test_rmse"] == pytest.approx(curves(run)[0].max())
 
 
@@ -210,7 +216,7 @@ def test_holdout_tests_the_scenes_share_and_ends_on_its_worst_split():
 def test_tuning_chooses_what_grid_search_does_and_tests_it_last():
     values = [1, 3, 9, 27, 81]
     run = finished(whole("breast-cancer"), "tuning", test_share=0.25, values=values)
-    (X, y), sealed, cv = arrays(run), run.training.data.held_out, splits(run, 2)
+    (X, y), sealed, cv = arrays(run), run.training.data.held_out, splits(run)
     assert all(np.array_equal(cv[index][1], cv[index % 5][1]) for index in range(25))
     twin, name = make_pipeline(StandardScaler(), KNeighborsClassifier()), "kneighborsclassifier__n_neighbors"
     search = model_selection.GridSearchCV(twin, {name: values}, cv=cv[:5], return_train_score=True, refit=False)
@@ -230,7 +236,7 @@ def test_a_grid_holds_each_pairs_score_and_leads_to_its_step():
     assert chart.columns == ["1", "5", "9"] and len(chart.rows) == 3 and chart.best == chart.values.argmin()
     for cell, (weights, k) in enumerate((w, k) for w in ("uniform", "distance") for k in (1, 5, 9)):
         twin = make_pipeline(StandardScaler(), KNeighborsRegressor(k, weights=weights))
-        theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run, 2)[:3], scoring=RMSE)
+        theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run)[:3], scoring=RMSE)
         assert chart.values[cell] == pytest.approx(-theirs.mean())
         assert run[chart.steps[cell]].caption.startswith(f"With k = {k}, neighbours count = {chart.rows[cell // 3]}")
     assert "hold out a test set" in run[-1].caption and run[-1].story.offer
@@ -277,12 +283,39 @@ def test_a_value_that_cannot_be_trained_is_passed_over():
     assert sum(step.caption.startswith("No score with") for step in run) == failed.sum()
 
 
+def test_a_value_is_no_use_if_it_trains_on_the_folds_but_not_on_all_the_rows(monkeypatch):
+    knn = find("knn")
+
+    def choosy(data, parameters, rng):
+        if len(data.X) == len(MOONS) and parameters.n_neighbors in (3, 5):
+            raise InputError("Too many rows.")
+        return knn.steps(data, parameters, rng)
+
+    monkeypatch.setitem(plugged_in, "knn", replace(knn, steps=choosy))
+    run = finished(MOONS, "tuning", values=(3, 5, 31))
+    assert np.isnan(curves(run)[1]).tolist() == [True, True, False]
+    assert run[-1].story.offer[1].changes["parameters"] == {"n_neighbors": 31}
+    with pytest.raises(InputError, match=r"None of these values works.*Too many rows"):
+        finished(MOONS, "tuning", values=(3, 5))
+
+
+@pytest.mark.parametrize("name", ["tuning", "learning-curve"])
+def test_a_fault_in_the_learner_is_not_taken_for_a_refusal(monkeypatch, name):
+    def faulty(data, parameters, rng):
+        raise ValueError("shapes do not match")
+
+    monkeypatch.setitem(plugged_in, "knn", replace(find("knn"), steps=faulty))
+    with pytest.raises(ValueError, match="shapes do not match") as fault:
+        finished(MOONS, name, learner="knn")
+    assert not isinstance(fault.value, InputError)
+
+
 # The learning curve
 
 
 def test_the_learning_curve_is_scikit_learns_on_nested_samples():
     run = finished(cars(), "learning-curve", learner="linear-regression", cv=3, train_sizes=(10, 50, 200))
-    cv = splits(run, 3)
+    cv = splits(run)
     theirs = model_selection.cross_validate(
         LinearRegression(), *arrays(run), cv=cv, scoring=RMSE, return_train_score=True
     )
@@ -290,13 +323,13 @@ def test_the_learning_curve_is_scikit_learns_on_nested_samples():
     np.testing.assert_allclose(curves(run), expected, rtol=1e-6)
     assert [len(trained) for trained, _ in cv[::3]] == [10, 50, 200]
     assert set(cv[0][0]) < set(cv[3][0]) < set(cv[6][0]) and not set(cv[6][0]) & set(cv[6][1])
-    assert [run[step].line for step in run[-1].story.charts[0].steps] == [4, 4, 4]
+    assert [run[step].line for step in run[-1].story.charts[0].steps] == [learning_curve.Line.AVERAGE] * 3
 
 
 def test_sizes_may_be_shares_and_the_smallest_sample_has_every_class():
     run = finished(catalogue.load("imbalanced"), "learning-curve", train_sizes=(0.05, 0.5, 1))
     assert run[0].story.charts[0].ticks == ["4", "40", "80"]
-    assert all(len(set(arrays(run)[1][trained])) == 2 for trained, _ in splits(run, 3))
+    assert all(len(set(arrays(run)[1][trained])) == 2 for trained, _ in splits(run))
     with pytest.raises(InputError, match="from 1 to 32, not 33"):
         finished(MOONS, "learning-curve", train_sizes=(5, 33))
 
@@ -323,15 +356,15 @@ def test_the_lesson_on_one_split():
     scores, rival = curves(tree)[0], curves(neighbours)[0]
     np.testing.assert_array_equal(scores, curves(lesson_runs("one-split", 1)[0])[0])
     assert np.round([scores.min(), scores.max(), scores[2], scores[5]], 2).tolist() == [0.58, 0.92, 0.58, 0.92]
-    assert [each.tolist() for _, each in splits(tree, 2)] == [each.tolist() for _, each in splits(neighbours, 2)]
-    assert len(splits(tree, 2)[0][1]) == 12 and np.flatnonzero(scores > rival).tolist() == [8]
+    assert [each.tolist() for _, each in splits(tree)] == [each.tolist() for _, each in splits(neighbours)]
+    assert len(splits(tree)[0][1]) == 12 and np.flatnonzero(scores > rival).tolist() == [8]
     assert np.round([scores.mean(), rival.mean()], 2).tolist() == [0.83, 0.88]
 
     (run,) = lesson_runs("one-split", 3)
     y = arrays(run)[1]
-    lacking = np.array([not y[tested].any() for _, tested in splits(run, 2)])
+    lacking = np.array([not y[tested].any() for _, tested in splits(run)])
     assert y.sum() == 6 and lacking.sum() == 3 and (curves(run)[0][lacking] == 1).sum() == 1
-    assert all(y[tested].any() for _, tested in splits(Run(replace(run.scene, parameters={})).advance(), 2))
+    assert all(y[tested].any() for _, tested in splits(Run(replace(run.scene, parameters={})).advance()))
 
     (run,) = lesson_runs("one-split", 4)
     means = [Run(replace(run.scene, seed=seed)).advance().metrics["mean_accuracy"] for seed in range(10)]

@@ -51,10 +51,10 @@ class Votes(SoftPartition):
     classes: tuple[str, ...]
 
     def scores(self, X: Array) -> Array:
-        return self._shares([model.predict(X) for model in self.models])
+        return self._vote_fractions([model.predict(X) for model in self.models])
 
     def grid_scores(self, grid: Grid) -> Array:
-        return self._shares([winners(model.grid_scores(grid)) for model in self.models])
+        return self._vote_fractions([winners(model.grid_scores(grid)) for model in self.models])
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)
@@ -63,14 +63,16 @@ class Votes(SoftPartition):
         return _all_edges(self.models, feature)
 
     def explain(self, x: Array) -> Story:
-        shares = self.scores(x[None])[0]
+        fractions = self.scores(x[None])[0]
         votes = (
-            f"{share * len(self.models):.0f} say {name}"
-            for name, share in zip(self.classes, shares, strict=True)
-            if share
+            f"{fraction * len(self.models):.0f} say {name}"
+            for name, fraction in zip(self.classes, fractions, strict=True)
+            if fraction
         )
-        return Story(f"Of the models, {listing(votes, 5)}. The variance here is {num((1 - shares @ shares) / 2)}.")
+        return Story(
+            f"Of the models, {listing(votes, 5)}. The variance here is {num((1 - fractions @ fractions) / 2)}."
+        )
 
-    def _shares(self, votes: list[Array]) -> Array:
+    def _vote_fractions(self, votes: list[Array]) -> Array:
         cast = np.array(votes, np.int16)
         return np.stack([(cast == each).mean(axis=0) for each in range(len(self.classes))], axis=-1)

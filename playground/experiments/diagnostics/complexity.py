@@ -1,13 +1,15 @@
 """The setting that makes a learner stiff or supple, and a few values of it to try."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.core.parameters import Spec, specs
+from playground.core.parameters import Spec
 from playground.errors import InputError, Offer
+from playground.experiments.shared.learner import with_values
+from playground.experiments.validation.candidates import tunable
 from playground.wording import listing, num
 
 # The first of these that a learner has, and heeds, is its complexity.
@@ -16,7 +18,7 @@ STIFFENING = ("n_neighbors", "alpha", "min_samples_leaf", "min_bucket_size")
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class Complexities:
     """From stiff to supple, where that is known. A learner without settings has one entry, and no `label`."""
 
     label: str
@@ -27,12 +29,8 @@ class Sweep:
         return f"{self.label} = {self.texts[index]}" if self.label else self.texts[index]
 
 
-def sweep_of(member: Member, name: str | None, most: int, rows: int) -> Sweep:
-    declared = {
-        key: spec
-        for key, spec in specs(member.parameters).items()
-        if spec.kind in ("number", "integer", "choice") and spec.applies(member.parameters)
-    }
+def complexities_of(member: Member, name: str | None, most: int, rows: int) -> Complexities:
+    declared = {key: spec for key, spec in tunable(member).items() if spec.applies(member.parameters)}
     if name is not None and name not in declared:
         learner = {"id": member.algorithm.id, **vars(member.parameters)}
         raise InputError(
@@ -41,14 +39,14 @@ def sweep_of(member: Member, name: str | None, most: int, rows: int) -> Sweep:
         )
     name = name or next((usual for usual in USUAL if usual in declared), None)
     if name is None:
-        return Sweep("", (member.algorithm.title,), (member,))
+        return Complexities("", (member.algorithm.title,), (member,))
     spec = declared[name]
     values = _values(spec, most, rows // 2 if name in ("n_neighbors", "min_samples_leaf") else np.inf)
     values = values[::-1] if name in STIFFENING else values
-    return Sweep(
+    return Complexities(
         spec.label.split(" · ")[0] if " · " in spec.label else spec.label.lower().removeprefix("most "),
         tuple(spec.options[value] if spec.options else num(value) for value in values),
-        tuple(replace(member, parameters=replace(member.parameters, **{name: value})) for value in values),
+        tuple(with_values(member, {name: value}) for value in values),
     )
 
 

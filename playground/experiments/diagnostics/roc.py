@@ -1,36 +1,33 @@
-"""Thresholds and the ROC curve.
+"""Thresholds and the ROC curve. The area under it, AUC, judges the ranking whatever the threshold."""
 
-A classifier gives every row a score for the positive class, and calls it positive if that reaches a threshold.
-Lowering the threshold finds more of the positives, and raises more false alarms. The ROC curve plots the one
-against the other; the area under it, AUC, judges the ranking whatever the threshold.
-"""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts.series import Tradeoff
+from playground.core.charts import Table
+from playground.core.charts.series import Tradeoff, threshold_text
 from playground.core.evidence import evidence, has_probabilities
+from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import Partition
 from playground.core.parameters import class_name, level
-from playground.core.step import Step, Steps
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
-from playground.experiments.diagnostics.roc_stories import (
-    tell_area,
-    tell_choice,
-    tell_scores,
-    tell_task,
-    tell_threshold,
-)
-from playground.experiments.diagnostics.thresholds import Scoring, Thresholded, round_number_between
-from playground.experiments.shared.trials import learner_parameter, parts, train
-from playground.metrics.classification import average_precision, roc_auc, sweep
+from playground.experiments.diagnostics.thresholds import Scoring, Thresholded, thresholds_under
+from playground.experiments.shared.learner import Learner, indexed
+from playground.experiments.shared.trials import learner_parameter, parts
+from playground.metrics.classification import average_precision, roc_auc, score_scale, sweep
+from playground.printing.figures import numbers_apart
+from playground.printing.rounding import apart
 from playground.textbook.arrays import Array
-from playground.wording import listing
+from playground.textbook.diagnostics.roc import Lowered, Ranked, area_under_roc, count_positives, roc
+from playground.wording import count, listing, num, percent, tex
 
 LEARNER = {"id": "logistic-regression"}
 STRETCH = 1  # the coarser grain
@@ -52,13 +49,12 @@ class Parameters:
     learner: tuple[Mapping[str, Any], ...] = learner_parameter(LEARNER)
 
 
-PSEUDOCODE = (
-    "train, then score each row to judge",
-    "start with t above every score",
-    "lower t; score ≥ t is called positive",
-    "AUC = the area under the ROC curve",
-    "choose the t to use",
-)
+class Line(Pseudocode):
+    TRAIN = "train, then score each row to judge"
+    START = "start with t above every score"
+    LOWER = "lower t; score ≥ t is called positive"
+    AREA = "AUC = the area under the ROC curve"
+    CHOOSE = "choose the t to use"
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,55 +76,66 @@ class Ranking:
         return self.chart.groups == self.chart.positive
 
 
-def roc(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    member, positive = Member.of(parameters.learner[0]), positive_class(data, parameters)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    learner, positive = Learner(Member.of(parameters.learner[0]), rng), positive_class(data, parameters)
     trained, judged = split(data, positive)
     roles = parts(data, trained, np.setdiff1d(judged, trained))
-    yield Step(tell_task(data, parameters, member, positive, trained, judged), 1, grain=STRETCH, parts=roles)
+    step = partial(Step, grain=STRETCH, parts=roles)
+    yield step(tell_task(data, parameters, learner.member, positive, trained, judged), Line.TRAIN)
 
-    model = train(member, data, trained, rng)
-    assert isinstance(model, Partition)
-    each = evidence(model, data.X[judged])
-    scores, is_positive = each[:, positive], data.y[judged] == positive
-    if not np.isfinite(scores).all():
-        raise InputError(f"{member.algorithm.title} gives some rows no score, so they cannot be ranked.")
-    scoring = Scoring(model, positive, data.classes, np.array_equal(each, model.scores(data.X[judged])))
+    ranking: Ranking
+
+    def score(model: Partition, X: Array) -> Array:
+        nonlocal ranking
+        ranking = rank(data, parameters, model, positive, judged)
+        return ranking.chart.scores
+
+    def thresholds(scores: Array) -> list[float]:
+        return ranking.chart.thresholds.tolist()
+
+    is_positive = data.y[judged] == positive
+    events = roc(indexed(data)[trained], data.y[trained], data.X[judged], is_positive, learner.fit, score, thresholds)
+    model, scores = cast(Ranked, next(events))
+    yield step(tell_scores(ranking), Line.TRAIN, model)
+
+    scoring = ranking.scoring
+    ends_of_stretches = set(np.linspace(0, len(ranking.chart.steps) - 1, STRETCHES + 1).round().tolist())
+    for place, (threshold, tp, fp) in enumerate(cast(Iterator[Lowered], events)):
+        line, grain = Line.LOWER if place else Line.START, STRETCH * (place in ends_of_stretches)
+        yield Step(
+            tell_threshold(ranking, place, tp, fp), line, Thresholded(scoring, threshold), grain=grain, parts=roles
+        )
+
+    metrics = {"auc": roc_auc(is_positive, scores), "average_precision": average_precision(is_positive, scores)}
+    usual, chosen = usual_and_chosen(model, parameters)
+    yield step(tell_area(ranking, metrics["auc"], usual), Line.AREA, Thresholded(scoring, usual), metrics)
+    tp, fp = count_positives(is_positive, scores, chosen)
+    yield step(tell_choice(ranking, chosen, tp, fp), Line.CHOOSE, Thresholded(scoring, chosen), metrics)
+    return "swept"
+
+
+def usual_and_chosen(model: Partition, parameters: Parameters) -> tuple[float, float]:
     usual = 0.5 if has_probabilities(model) else 0
-    chosen = usual if parameters.threshold is None else parameters.threshold
-    for line in (usual, chosen):  # so that the chart, too, counts a score that ties with it as reaching it
+    return usual, usual if parameters.threshold is None else parameters.threshold
+
+
+def rank(data: Data, parameters: Parameters, model: Partition, positive: int, rows: Array) -> Ranking:
+    each = evidence(model, data.X[rows])
+    scores, y = each[:, positive], data.y[rows]
+    if not np.isfinite(scores).all():
+        title = Member.of(parameters.learner[0]).algorithm.title
+        raise InputError(f"{title} gives some rows no score, so they cannot be ranked.")
+    scoring = Scoring(model, positive, data.classes, np.array_equal(each, model.scores(data.X[rows])))
+    for line in usual_and_chosen(model, parameters):  # so that a score that ties with it reaches it
         scores = np.where(scoring.height(scores, line), scores, line)
 
     # The counts change only where the threshold passes a score, so one threshold in each gap is all there is to try.
-    levels, hits, alarms = sweep(is_positive, scores)
+    levels, tp, fp = sweep(y == positive, scores)
     tried = np.unique(np.linspace(0, len(levels) - 1, MOST_THRESHOLDS).round().astype(int))
-    thresholds = thresholds_under(levels, tried, has_probabilities(model))
     names, steps = (data.classes[positive], scoring.others), FIRST_THRESHOLD + np.arange(len(tried))
-    chart = Tradeoff(
-        "ROC",
-        scores,
-        data.y[judged],
-        positive,
-        names,
-        scoring.label,
-        thresholds,
-        hits[tried],
-        alarms[tried],
-        steps,
-        data_rows=judged,
-    )
-    ranking = Ranking(data, parameters, scoring, judged, chart)
-    yield Step(tell_scores(ranking), 1, model, grain=STRETCH, parts=roles)
-
-    ends_of_stretches = set(np.linspace(0, len(tried) - 1, STRETCHES + 1).round().tolist())
-    for place, threshold in enumerate(thresholds.tolist()):
-        cut, grain = Thresholded(scoring, threshold), STRETCH * (place in ends_of_stretches)
-        yield Step(tell_threshold(ranking, place), 3 if place else 2, cut, grain=grain, parts=roles)
-
-    metrics = {"auc": roc_auc(is_positive, scores), "average_precision": average_precision(is_positive, scores)}
-    yield Step(tell_area(ranking, metrics["auc"], usual), 4, Thresholded(scoring, usual), metrics, STRETCH, parts=roles)
-
-    yield Step(tell_choice(ranking, chosen), 5, Thresholded(scoring, chosen), metrics, STRETCH, parts=roles)
-    return "swept"
+    curve = thresholds_under(levels, tried, has_probabilities(model)), tp[tried], fp[tried]
+    chart = Tradeoff("ROC", scores, y, positive, names, scoring.label, *curve, steps, data_rows=rows)
+    return Ranking(data, parameters, scoring, rows, chart)
 
 
 def positive_class(data: Data, parameters: Parameters) -> int:
@@ -159,17 +166,160 @@ def split(data: Data, positive: int) -> tuple[Array, Array]:
     return trained, trained
 
 
-def thresholds_under(levels: Array, tried: Array, probabilities: bool) -> Array:
-    """For each of the falling `levels` that is tried, a round number between it and the next."""
-    highest, lowest = levels[1], levels[-1]
-    room = max((highest - lowest) / 10, abs(highest) * 1e-6, abs(lowest) * 1e-6) or 1
-    ends = np.array([highest + room, *levels[1:], lowest - room])
-    if probabilities:
-        ends[0] = 1 if highest < 1 else 1.02
-    thresholds = np.array([round_number_between(ends[place + 1], ends[place]) for place in tried])
-    if probabilities:
-        thresholds[-1] = 0
-    return thresholds
+@told_later
+def tell_task(
+    data: Data, parameters: Parameters, member: Member, positive: int, trained: Array, judged: Array
+) -> Telling:
+    name, wanted = data.classes[positive], judged[data.y[judged] == positive]
+    caption = f"The task is to find {name}. {member.algorithm.title} trains on {count(len(trained), 'row')}"
+    if judged is not trained:
+        caption += f", and is judged on {len(judged):,} others: {len(wanted):,} positive, the rest negative."
+    else:
+        caption += f" and is judged on the same ones, {len(wanted):,} of them positive. That flatters it."
+    yield caption
+
+    marks = [Rings(wanted, label="to be found")]
+    sizes = [np.bincount(data.y[rows], minlength=len(data.classes)) for rows in (trained, judged)]
+    cells = [
+        (each, "positive" if each == name else "negative", *(f"{size[label]:,}" for size in sizes))
+        for label, each in enumerate(data.classes)
+    ]
+    charts = [Table("ROC", ("class", "is", "trained", "judged"), cells, [positive])]
+    if judged is not trained:
+        return Story(caption, marks=marks, charts=charts, offer=next_class(data, parameters, positive))
+    reason = "The test rows lack positives or negatives." if np.any(data.held_out) else "No rows are held out."
+    return Story(caption, marks=marks, charts=charts, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
+
+
+def next_class(data: Data, parameters: Parameters, positive: int) -> tuple[str, Offer]:
+    following = (positive + 1) % len(data.classes)
+    changed = {"learner": parameters.learner, "positive_class": data.classes[following]}
+    offer = Offer(f"Find {data.classes[following]} instead", {"parameters": changed})
+    return f"Positive: {data.classes[positive]}.", offer
+
+
+@told_later
+def tell_scores(ranking: Ranking) -> Telling:
+    scoring, scores = ranking.scoring, ranking.chart.scores
+    lowest, highest = scores_apart(scores, np.array([scores.argmin(), scores.argmax()]))
+    span = f"here {lowest} for all" if lowest == highest else f"here from {lowest} to {highest}"
+    meaning = "a probability of being" if has_probabilities(scoring.model) else "a score, the lead over any rival of"
+    caption = f"The model gives each row {meaning} {ranking.name}, {span}. A threshold will turn that into yes or no."
+    yield caption
+    shown = np.unique(np.argsort(scores)[np.linspace(0, len(scores) - 1, 5).astype(int)])
+    levels = tuple(np.linspace(scores.min(), scores.max(), 7)[1:-1].tolist())
+    marks = [
+        Contour(Thresholded(scoring, 0), scoring.positive, levels, label=f"equal {scoring.label}"),
+        Rings(ranking.rows[shown]),
+        Labels(ranking.rows[shown], list(map(num, scores[shown]))),
+    ]
+    offer = next_class(ranking.data, ranking.parameters, scoring.positive)
+    return Story(caption, marks=marks, charts=[ranking.chart], values=row_scores(ranking), offer=offer)
+
+
+def scores_apart(scores: Array, pair: Array) -> list[str]:
+    return numbers_apart(*scores[pair], scale=score_scale(scores)[pair].min())
+
+
+def row_scores(ranking: Ranking) -> dict[str, Array]:
+    values = np.full(len(ranking.data.X), np.nan)
+    values[ranking.rows] = ranking.chart.scores
+    return {ranking.scoring.label: values}
+
+
+@told_later
+def tell_threshold(ranking: Ranking, place: int, tp: int, fp: int) -> Telling:
+    chart, threshold = ranking.chart, ranking.chart.thresholds[place]
+    found, false = int(tp - chart.hits[max(place - 1, 0)]), int(fp - chart.alarms[max(place - 1, 0)])
+    start = f"At {threshold_text(threshold)}"
+    if not place:
+        caption = (
+            f"{start} the threshold is above every judged row's {chart.score_label}, so none is called {ranking.name}. "
+            "There is no false alarm, and precision is 0/0: undefined."
+        )
+    else:
+        if found and false:
+            event = f"{count(found, 'positive')} and {count(false, 'negative')} pass together: the ROC curve slants"
+        elif found:
+            event = f"{count(found, 'more positive')} {'is' if found == 1 else 'are'} found: the ROC curve goes up"
+        else:
+            event = f"{count(false, 'more negative')} {'passes' if false == 1 else 'pass'}: the ROC curve goes right"
+        caption = f"{start}, {event}. That finds {tp:,} of {chart.hits[-1]:,} so far, for {count(fp, 'false alarm')}."
+    yield caption
+    rows = ranking.rows[(chart.scores >= threshold) & (chart.scores < chart.thresholds[max(place - 1, 0)])]
+    return Story(
+        caption,
+        rates(chart, tp, fp),
+        [Rings(rows, label="just passed", role="focus")] if place else [],
+        [replace(chart, threshold=threshold, traced=place + 1)],
+        values=row_scores(ranking),
+        question=WhereTo("Which point will the falling threshold reach next?", rows) if len(rows) == 1 else None,
+    )
+
+
+def rates(chart: Tradeoff, tp: int, fp: int) -> list[str]:
+    def line(name: str, part: str, other: str, value: int, rest: int) -> str:
+        result = f"= {tex(value / (value + rest))}" if value + rest else r"\text{: undefined}"
+        return rf"\text{{{name}}} = \text{{{part}/({part}+{other})}} = {value}/{value + rest} {result}"
+
+    return [
+        line("recall", "TP", "FN", tp, chart.hits[-1] - tp),
+        line("FP rate", "FP", "TN", fp, chart.alarms[-1] - fp),
+        line("precision", "TP", "FP", tp, fp),
+    ]
+
+
+@told_later
+def tell_area(ranking: Ranking, auc: float, threshold: float) -> Telling:
+    chart = ranking.chart
+    pairs = int(chart.hits[-1]) * int(chart.alarms[-1])
+    halves = round(2 * auc * pairs)
+    auc, _ = apart(halves / (2 * pairs), 1)
+    caption = (
+        f"The area under the ROC curve is {num(auc)}: in {percent(auc)} of the {count(pairs, 'pair')} "
+        "of a positive and a negative, the positive scores higher. Ties count half."
+    )
+    yield caption
+    won = f"{halves / 2:.1f}".removesuffix(".0")
+    formula = [
+        r"\text{AUC} = \text{pairs in order} / \text{all pairs}",
+        rf"= {won} / ({chart.hits[-1]} \cdot {chart.alarms[-1]}) = {tex(auc)}",
+    ]
+    # The pair that comes closest to being out of order, or is furthest out of it.
+    low = np.where(ranking.is_positive, chart.scores, np.inf).argmin()
+    high = np.where(ranking.is_positive, -np.inf, chart.scores).argmax()
+    pair = ranking.rows[[low, high]]
+    label = "closest pair" if chart.scores[low] >= chart.scores[high] else "worst pair"
+    marks = [
+        Segments(pair[:1], pair[1:], label=label, role="focus"),
+        Labels(pair, scores_apart(chart.scores, np.array([low, high])), role="focus"),
+    ]
+    whole = replace(chart, threshold=threshold, traced=len(chart.steps), shaded=True)
+    return Story(caption, formula, marks, [whole], values=row_scores(ranking))
+
+
+@told_later
+def tell_choice(ranking: Ranking, threshold: float, tp: int, fp: int) -> Telling:
+    chart = ranking.chart
+    called = chart.scores >= threshold
+    missed, false = ranking.rows[~called & ranking.is_positive], ranking.rows[called & ~ranking.is_positive]
+    outcome = f"finds {tp:,} of {chart.hits[-1]:,}, for {count(fp, 'false alarm')}"
+    caption = (
+        f"A threshold of {threshold_text(threshold)} "
+        f"{outcome if called.any() else 'calls no row positive, so precision is 0/0: undefined'}. "
+        "Drag it, or click a curve, to trade misses for false alarms."
+    )
+    yield caption
+    kinds = Rings(missed, label="missed", role="focus"), Rings(false, label="false alarm", role="alert")
+    marks: list[Mark] = [rings for rings in kinds if len(rings.at)]
+    return Story(
+        caption,
+        rates(chart, tp, fp),
+        marks,
+        [replace(chart, threshold=threshold, traced=len(chart.steps))],
+        values=row_scores(ranking),
+        offer=next_class(ranking.data, ranking.parameters, chart.positive),
+    )
 
 
 ROC = Algorithm(
@@ -177,8 +327,9 @@ ROC = Algorithm(
     title="Thresholds and ROC",
     task=Task.EVALUATE,
     parameters=Parameters,
-    steps=roc,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(roc, area_under_roc, count_positives),
+    pseudocode=Line.texts(),
     grains=("threshold", "stretch"),
     metrics={"auc": "AUC", "average_precision": "avg. precision"},
     main_picture="ROC",

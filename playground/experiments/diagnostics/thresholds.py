@@ -19,11 +19,25 @@ from playground.wording import Rounded, num
 
 def round_number_between(low: float, high: float) -> float:
     """Above `low` and at most `high`, near the middle and with few digits."""
-    low, high = float(low), float(high)
     middle, gap = low / 2 + high / 2, high - low
     coarsest = -math.floor(math.log10(gap)) - 1
-    rounded = (round(middle, digits) for digits in range(coarsest, coarsest + 3))
-    return next((value for value in rounded if low + gap / 10 < value < high - gap / 10), high)
+    for digits in range(coarsest, coarsest + 3):
+        if low + gap / 10 < (rounded := round(middle, digits)) < high - gap / 10:
+            return rounded
+    return high
+
+
+def thresholds_under(levels: Array, tried: Array, probabilities: bool) -> Array:
+    """For each of the falling `levels` that is tried, a round number between it and the next."""
+    highest, lowest = levels[1], levels[-1]
+    room = max((highest - lowest) / 10, abs(highest) * 1e-6, abs(lowest) * 1e-6) or 1
+    ends = np.array([highest + room, *levels[1:], lowest - room])
+    if probabilities:
+        ends[0] = 1 if highest < 1 else 1.02
+    thresholds = np.array(list(map(round_number_between, ends[tried + 1].tolist(), ends[tried].tolist())))
+    if probabilities:
+        thresholds[-1] = 0
+    return thresholds
 
 
 def _places(lines: Array, among: Array) -> Array:

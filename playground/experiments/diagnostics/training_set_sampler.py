@@ -1,11 +1,8 @@
-"""Where the bias-variance experiment gets its many training sets, and the answers that models are marked against.
-
-An answer is a vector, so that one squared distance serves both tasks. For a regressor it is the value. For a
-classifier it has √½ in the class's place and 0 elsewhere, which puts a wrong class at squared distance 1.
-"""
+"""Where the bias-variance experiment gets its many training sets, and the targets that models are scored against."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -16,9 +13,10 @@ from playground.data.dataset import Array, Dataset, Recipe
 from playground.data.synthetic.generators import GENERATORS, generate
 from playground.data.synthetic.trends import TRUTHS
 from playground.errors import InputError
+from playground.textbook.diagnostics.bias_variance import class_vectors
 
-SPOTS = 500
-CROWD, NEAREST = 20_000, 25
+TEST_POINTS = 500
+DENSE_SAMPLE, NEAREST = 20_000, 25
 TEST_SHARE = 0.3
 LEAST_ROWS = 4
 
@@ -31,25 +29,22 @@ class Truth(Regressor):
         return self.function(X)
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """The `rows` of `data` to train on."""
-
+class Sample(NamedTuple):
     data: Data
-    rows: Array
+    rows: Array  # to train on
 
 
 @dataclass(frozen=True, eq=False)
-class World:
-    """Each of the `spots`, (m, d), has several `answers`, (m, repeats, width), which differ only by noise.
+class Sampler:
+    """Each point of `X_test`, (m, d), has several targets in `Y_test`, (m, repeats, width), which differ only by noise.
 
-    A table has one answer a row, and its spots are the rows `tested`. A generator has none of those.
+    A table has one target a row, and its test points are the rows `tested`. A generator has none of those.
     """
 
     draw: Callable[[], Sample]
     size: int
-    spots: Array
-    answers: Array
+    X_test: Array
+    Y_test: Array
     truth: Truth | None = None
     tested: Array | None = None
 
@@ -58,11 +53,11 @@ class World:
         return self.tested is None
 
 
-def as_answers(values: Array, data: Data) -> Array:
-    return np.eye(len(data.classes))[values] * np.sqrt(0.5) if data.classes else values[..., None]
+def as_vectors(values: Array, data: Data) -> Array:
+    return class_vectors(values, len(data.classes)) if data.classes else values[..., None]
 
 
-def world_of(data: Data, size: int | None, rng: np.random.Generator) -> World:
+def sampler_for(data: Data, size: int | None, rng: np.random.Generator) -> Sampler:
     if len(data.X) < LEAST_ROWS:
         raise InputError(f"Resampling needs at least {LEAST_ROWS} rows, and there are {len(data.X)}. Add points.")
     recipe = _known_recipe(data)
@@ -94,7 +89,7 @@ def _same_cells(table: Dataset, made: Dataset) -> bool:
     )
 
 
-def _generated(data: Data, recipe: Recipe, size: int, rng: np.random.Generator) -> World:
+def _generated(data: Data, recipe: Recipe, size: int, rng: np.random.Generator) -> Sampler:
     def fresh(size: int) -> Data:
         table = generate(replace(recipe, size=size, seed=int(rng.integers(2**31))))
         X = table.matrix([feature.name for feature in data.features])
@@ -104,18 +99,18 @@ def _generated(data: Data, recipe: Recipe, size: int, rng: np.random.Generator) 
     def draw() -> Sample:
         return Sample(fresh(size), np.arange(size))
 
-    test = fresh(SPOTS)
-    if data.classes:  # the classes that turn up at a spot are read off a dense crowd of points
-        crowd = fresh(CROWD)
-        nearest = scipy.spatial.KDTree(crowd.X, balanced_tree=False).query(test.X, NEAREST)[1]
-        return World(draw, size, test.X, as_answers(crowd.y[nearest], data))
+    test = fresh(TEST_POINTS)
+    if data.classes:  # the classes that turn up at a spot are read off a large sample
+        dense = fresh(DENSE_SAMPLE)
+        nearest = scipy.spatial.KDTree(dense.X, balanced_tree=False).query(test.X, NEAREST)[1]
+        return Sampler(draw, size, test.X, as_vectors(dense.y[nearest], data))
     # Each noise is used once up and once down. It then averages to exactly 0, as it would in an endless test set.
     truth = Truth(TRUTHS[recipe.generator])
     values = np.column_stack([test.y, 2 * truth.predict(test.X) - test.y])
-    return World(draw, size, test.X, as_answers(values, data), truth)
+    return Sampler(draw, size, test.X, as_vectors(values, data), truth)
 
 
-def _bootstrapped(data: Data, size: int | None, rng: np.random.Generator) -> World:
+def _bootstrapped(data: Data, size: int | None, rng: np.random.Generator) -> Sampler:
     """Tested on the scene's held-out rows, or on some set aside here if it has none."""
     everyone, held_out = np.arange(len(data.X)), data.held_out
     if held_out is None or not held_out.any() or held_out.all():
@@ -126,4 +121,4 @@ def _bootstrapped(data: Data, size: int | None, rng: np.random.Generator) -> Wor
     def draw() -> Sample:
         return Sample(data, np.sort(rng.choice(pool, drawn)))
 
-    return World(draw, drawn, data.X[tested], as_answers(data.y[tested, None], data), tested=tested)
+    return Sampler(draw, drawn, data.X[tested], as_vectors(data.y[tested, None], data), tested=tested)

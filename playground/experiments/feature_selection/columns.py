@@ -16,23 +16,22 @@ from playground.data.dataset import Array, Column, Dataset
 from playground.data.stages import known
 from playground.data.words import counted_word
 from playground.errors import InputError, Offer
-from playground.experiments.shared.trials import train
-from playground.metrics.regression import residuals
+from playground.experiments.shared.fold_scoring import open_rows
 from playground.printing import arithmetic
 from playground.printing.figures import numbers_apart, percents_apart
 from playground.textbook import ties
+from playground.textbook.feature_selection.filters import SLACK, strongest  # noqa: F401 for column_weights
+from playground.textbook.feature_selection.wrappers import Columns  # noqa: F401
 from playground.wording import count, num, percent, tex
 
-Columns = tuple[int, ...]
 Offered = tuple[str, Offer] | None
 MOST_RINGS, MOST_WORST = 300, 10
-SLACK = 1e4  # for `ties`: centring a column of years or latitudes costs a score about four digits
 
 
 def split(data: Data) -> tuple[Array, Array]:
     """The rows that may take part in the choice, and the test rows, which may not."""
-    held_out = np.zeros(len(data.X), bool) if data.held_out is None else data.held_out
-    return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+    rows = open_rows(data)
+    return rows, np.setdiff1d(np.arange(len(data.X)), rows, assume_unique=True)
 
 
 def unordered(column: Column) -> bool:
@@ -62,34 +61,6 @@ def learnable(data: Data, rows: Array) -> Array:
     return Z
 
 
-def widest_directions(Z: Array, number: int) -> Array:
-    """The first principal components of centred rows, as columns."""
-    return np.linalg.svd(Z, full_matrices=False)[2][:number].T
-
-
-def strongest(scores: Array, number: int) -> Columns:
-    """Best first; the earlier column wins a tie."""
-    scale = SLACK * np.abs(np.sort(-scores)[1:])
-    return tuple(ties.argsort(-scores, scale)[:number].tolist())
-
-
-def misses_of(model: Model, data: Data, rows: Array) -> Array:
-    """For each row: whether its class is wrong, or by how much its value is."""
-    predicted = np.asarray(model.predict(data.X[rows]))
-    return predicted != data.y[rows] if data.classes else residuals(data.y[rows], predicted)
-
-
-def score_of(data: Data, misses: Array) -> float:
-    """Accuracy, or RMSE."""
-    return float(np.mean(~misses) if data.classes else np.sqrt(np.mean(misses**2)))
-
-
-def guessing(data: Data, trained: Array, tested: Array) -> Array:
-    """The misses of a model with no columns, which says the commonest class or the mean."""
-    y = data.y[trained]
-    return data.y[tested] != np.bincount(y).argmax() if data.classes else residuals(data.y[tested], y.mean())
-
-
 @dataclass(frozen=True, eq=False)
 class OffCanvas(Model):
     """A model that ignores both axes. It predicts, but its slice would be one flat colour, so none is drawn."""
@@ -103,8 +74,7 @@ class OffCanvas(Model):
         return Story(f"The model uses neither axis, so this is for the nearest row. {self.model.explain(x).caption}")
 
 
-def train_on(learner: Member, data: Data, rows: Array, columns: Sequence[int], rng: np.random.Generator) -> Model:
-    model = train(learner, data, rows, rng, np.sort(columns))
+def as_shown(model: Model, data: Data, columns: Sequence[int]) -> Model:
     return model if any(on_axis(data, column) for column in columns) else OffCanvas(model)
 
 
@@ -130,10 +100,6 @@ def rare_class(data: Data, rows: Array, folds: int) -> str:
     return f" {data.classes[sizes.argmin()]} has only {count(sizes.min(), 'row')}, so some folds have none."
 
 
-def measure(data: Data) -> str:
-    return "accuracy" if data.classes else "RMSE"
-
-
 def score_text(data: Data, score: float) -> str:
     return percent(score) if data.classes else f"RMSE {num(score)}"
 
@@ -154,14 +120,7 @@ def mean_formula(label: str, scores: Sequence[float]) -> list[str]:
     ]
 
 
-def score_formula(data: Data, misses: Array) -> str:
-    score = score_of(data, misses)
-    if data.classes:
-        return rf"\text{{accuracy}} = {len(misses) - misses.sum()} / {len(misses)} = {tex(score)}"
-    return rf"\text{{RMSE}} = {arithmetic.root_of_mean(len(misses), score)}"
-
-
-def shares(values: Array) -> Array:
+def min_max_scaled(values: Array) -> Array:
     """From 0 at the least to 1 at the greatest."""
     present = known(values)
     return np.nan_to_num((values - present.min()) / (np.ptp(present) or 1)) if len(present) else np.zeros(len(values))
@@ -170,19 +129,19 @@ def shares(values: Array) -> Array:
 def sized_by(data: Data, column: int, story: Story) -> Story:
     """Any column can be seen on the canvas, whatever is on the axes: as the size of the points."""
     values, name = data.X[:, column], data.features[column].name
-    return replace(story, sizes=(0.25 + shares(values)) ** 2, size_name=name, values={name: values})
+    return replace(story, sizes=(0.25 + min_max_scaled(values)) ** 2, size_name=name, values={name: values})
 
 
-def ringed_misses(data: Data, rows: Array, misses: Array) -> Mark:
+def ringed_errors(data: Data, rows: Array, errors: Array) -> Mark:
     if data.classes:
-        return Rings(rows[misses][:MOST_RINGS], label="wrong in validation", role="alert")
-    worst = np.argsort(-np.abs(misses), kind="stable")[: min(len(rows) // 10 + 1, MOST_WORST)]
+        return Rings(rows[errors][:MOST_RINGS], label="wrong in validation", role="alert")
+    worst = np.argsort(-np.abs(errors), kind="stable")[: min(len(rows) // 10 + 1, MOST_WORST)]
     return Rings(rows[worst], label="worst in validation", role="alert")
 
 
 def coloured(data: Data, rows: Array, plot: PairPlot) -> PairPlot:
     plot = replace(plot, data_rows=rows)
-    return replace(plot, groups=data.y[rows]) if data.classes else replace(plot, shades=shares(data.y[rows]))
+    return replace(plot, groups=data.y[rows]) if data.classes else replace(plot, shades=min_max_scaled(data.y[rows]))
 
 
 def pair_chart(title: str, data: Data, rows: Array, columns: Sequence[int]) -> PairPlots:

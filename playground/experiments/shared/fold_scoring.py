@@ -1,23 +1,28 @@
 """What the experiments that score a learner on split after split have in common."""
 
 import textwrap
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from playground.algorithms.members import Member
 from playground.core.algorithm import Data
+from playground.core.charts import Chart
 from playground.core.charts.series import Series
-from playground.core.marks import Mark, Rings, Sketch
+from playground.core.marks import Mark, Rings, Role, Sketch
 from playground.core.models import Model, Partition, Regressor
 from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP, TESTED, VALIDATED
-from playground.experiments.shared.trials import parts, score, train
+from playground.core.step import NO_GROUP, TESTED, VALIDATED, Story
+from playground.errors import InputError
+from playground.experiments.shared.trials import parts
 from playground.metrics.regression import residuals
 from playground.printing import arithmetic
 from playground.printing.figures import numbers_apart, percents_apart
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.validation.scoring import Failed, first_best
 from playground.wording import count, num, tex
 
 MOST_RINGS = 40
@@ -44,15 +49,24 @@ class Measure:
     def metric(self, prefix: str, value: float) -> dict[str, float]:
         return {f"{prefix}_{self.name.lower()}": float(value)} if np.isfinite(value) else {}
 
+    def merits(self, scores: Any) -> Any:
+        """Higher is better, as a search wants it."""
+        return scores if self.classifies else -scores
+
     def best(self, scores: Array) -> int:
-        """The first, in a tie. A failure, which is NaN, is the worst."""
-        return int(ties.argmax(self._merits(scores), self.scale))
+        return first_best(self.merits(scores), self.scale)
 
     def worst(self, scores: Array) -> int:
-        return int(ties.argmin(self._merits(scores), self.scale))
+        return first_best(-self.merits(scores), self.scale)
 
-    def _merits(self, scores: Array) -> Array:
-        return np.where(np.isnan(scores), -np.inf, scores if self.classifies else -scores)
+    def score(self, errors: Array) -> float:
+        return float(np.mean(~errors) if self.classifies else np.sqrt(np.mean(errors**2)))
+
+    def formula(self, errors: Array) -> str:
+        size, score = len(errors), self.score(errors)
+        if self.classifies:
+            return rf"\text{{accuracy}} = {size - errors.sum()} / {size} = {tex(score)}"
+        return rf"\text{{RMSE}} = {arithmetic.root_of_mean(size, score)}"
 
     def deviation(self, scores: Array) -> float:
         return float(ties.zeroed(scores.std(), self.scale))
@@ -77,36 +91,25 @@ class Trial:
     trained: Array
     tested: Array
     predicted: Array
-    part: int
+    part: int = VALIDATED
 
     @staticmethod
-    def run(member: Member, data: Data, trained: Array, tested: Array, seed: int, part: int = VALIDATED) -> "Trial":
-        """With a seed of its own, so that not even the random numbers depend on what other splits trained on."""
-        return Trial.of(train(member, data, trained, np.random.default_rng(seed)), data, trained, tested, part)
-
-    @staticmethod
-    def of(model: Model, data: Data, trained: Array, tested: Array, part: int) -> "Trial":
-        assert isinstance(model, Partition | Regressor)
-        return Trial(data, model, trained, tested, model.predict(data.X[tested]), part)
+    def of(model: Model, data: Data, trained: Array, tested: Array, part: int = VALIDATED) -> "Trial":
+        return Trial(data, model, trained, tested, np.asarray(model.predict(data.X[tested])), part)
 
     @property
     def parts(self) -> Array:
         return parts(self.data, self.trained, self.tested, self.part)
 
-    @property
-    def missed(self) -> Array:
-        return self.tested[self.predicted != self.data.y[self.tested]]
-
-    @property
-    def score(self) -> float:
+    @cached_property
+    def errors(self) -> Array:
+        """For each row: whether its class is wrong, or by how much its value is."""
         truth = self.data.y[self.tested]
-        if self.data.classes:
-            return float(np.mean(self.predicted == truth))
-        return float(np.sqrt(np.mean(residuals(truth, self.predicted) ** 2)))
+        return self.predicted != truth if self.data.classes else residuals(truth, self.predicted)
 
-    @property
-    def train_score(self) -> float:
-        return score(self.model, self.data, self.trained)
+    @cached_property
+    def score(self) -> float:
+        return Measure(bool(self.data.classes)).score(self.errors)
 
     def outcome(self) -> str:
         """To follow "the model"."""
@@ -115,13 +118,10 @@ class Trial:
             return f"has an RMSE of {num(self.score)} on {count(size, point)}"
         if size == 1:
             return f"gets {self.data.name(self.tested[0])} {'right' if self.score else 'wrong'}"
-        return f"gets {size - len(self.missed):,} of {count(size, point)} right ({Measure(True).text(self.score)})"
+        return f"gets {size - self.errors.sum():,} of {count(size, point)} right ({Measure(True).text(self.score)})"
 
     def formula(self) -> str:
-        size = len(self.tested)
-        if self.data.classes:
-            return rf"\text{{accuracy}} = {size - len(self.missed)} / {size} = {tex(self.score)}"
-        return rf"\text{{RMSE}} = {arithmetic.root_of_mean(size, self.score)}"
+        return Measure.of(self.data).formula(self.errors)
 
     def question(self) -> WhichClass | None:
         """About a point that the model gets wrong, if there is one."""
@@ -145,6 +145,13 @@ class FoldScores:
     def done(self) -> int:
         return len(self.steps)
 
+    def summed_up(self, step: int) -> Self:
+        return replace(self, steps=(*self.steps, step))
+
+    def failed(self, step: int) -> Self:
+        self.train_scores[self.done] = self.scores[self.done] = np.nan
+        return self.summed_up(step)
+
     def series(self, joined: bool = True) -> list[Series]:
         train_scores, scores = self.train_scores[: self.done], self.scores[: self.done]
         return [
@@ -165,12 +172,19 @@ def draw_seeds(rng: np.random.Generator, how_many: int) -> list[int]:
     return rng.integers(2**31, size=how_many).tolist()
 
 
-def fold_colours(data: Data, dealt: list[Array]) -> Array | None:
-    """For `Story.groups`, if the folds are few enough to tell apart."""
+def fold_story(caption: str, charts: Sequence[Chart], data: Data, dealt: list[Array]) -> Story:
+    """The folds are coloured, if they are few enough to tell apart."""
     groups = np.full(len(data.X), NO_GROUP)
     for fold, rows in enumerate(dealt):
         groups[rows] = fold
-    return groups if len(dealt) <= MOST_COLOURS else None
+    return Story(caption, charts=charts, groups=groups if len(dealt) <= MOST_COLOURS else None, group_name="fold")
+
+
+def refusal_of(failure: Failed) -> str:
+    """Any other error than a learner's refusal is a fault, and must not pass for a low score."""
+    if not isinstance(failure.error, InputError):
+        raise failure.error
+    return str(failure.error)
 
 
 def reason(refusal: str) -> str:
@@ -180,9 +194,8 @@ def reason(refusal: str) -> str:
 
 def ringed(rows: Array, label: str) -> list[Mark]:
     """Nothing, if they are so many that rings would hide the picture."""
-    return (
-        [Rings(rows, label=label, role="focus" if len(rows) == 1 else "plain")] if 0 < len(rows) <= MOST_RINGS else []
-    )
+    role: Role = "focus" if len(rows) == 1 else "plain"
+    return [Rings(rows, label=label, role=role)] if 0 < len(rows) <= MOST_RINGS else []
 
 
 def sketch(model: Model, label: str) -> Mark:

@@ -22,8 +22,8 @@ from playground.core.step import IDLE, TESTED, TRAINED, Story
 from playground.data.stages import Scaler
 from playground.data.vectorizer import Vectorizer
 from playground.errors import InputError
-from playground.metrics.regression import residuals
 from playground.textbook.arrays import Array
+from playground.textbook.validation.folds import random_folds, stratified_folds
 
 PLAIN_MARKS = (Rings, Dots, Labels, Centres, Segments, Boxes, Outline, Hull)  # which are nothing but their places
 
@@ -74,22 +74,10 @@ def parts(data: Data, trained: Array, scored: Array, part: int = TESTED) -> Arra
     return codes
 
 
-def score(model: Model, data: Data, rows: Array) -> float:
-    """A classifier's accuracy, or a regressor's RMSE."""
-    predicted = np.asarray(model.predict(data.X[rows]))
-    if isinstance(model, Partition):
-        return float(np.mean(predicted == data.y[rows]))
-    return float(np.sqrt(np.mean(residuals(data.y[rows], predicted) ** 2)))
-
-
 def folds(data: Data, rows: Array, count: int, rng: np.random.Generator, stratified: bool = True) -> list[Array]:
-    """`rows` dealt out like cards; if `stratified`, one class after another, so that each fold gets its share."""
     if len(rows) < count:
         raise InputError(f"{count} folds need at least {count} rows, and there are {len(rows)}. Use fewer folds.")
-    shuffled = rng.permutation(rows)
-    if stratified and data.classes:
-        shuffled = shuffled[np.argsort(data.y[shuffled], kind="stable")]
-    return [np.sort(shuffled[fold::count]) for fold in range(count)]
+    return stratified_folds(rows, data.y, count, rng) if stratified and data.classes else random_folds(rows, count, rng)
 
 
 @dataclass(frozen=True, eq=False)

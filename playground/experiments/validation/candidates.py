@@ -1,7 +1,7 @@
 """Which of a learner's parameters to tune, and which values to try. Both are read from its declaration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -93,10 +93,6 @@ def axis(member: Member, name: str, typed: Sequence[float], most: int, rows: int
         return Axis(name, spec, tuple(sorted({spec.parse(f"Each value of “{spec.label}”", value) for value in typed})))
     except InputError as refusal:
         raise InputError(str(refusal), reset) from None
-
-
-def with_values(member: Member, values: dict[str, Any]) -> Member:
-    return replace(member, parameters=replace(member.parameters, **values))
 
 
 def check_effect(member: Member, axes: Sequence[Axis], reset: Offer) -> None:

@@ -16,13 +16,18 @@ from playground.core.charts import Chart, Matrix
 from playground.core.charts.series import Sweep
 from playground.core.marks import Mark, Rings
 from playground.core.parameters import choice, flag, integer
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.experiments.shared import fold_scoring
 from playground.experiments.shared.fold_scoring import NO_ROWS, Measure, Trial
+from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts, train
 from playground.metrics.classification import confusion
 from playground.textbook.arrays import Array
+from playground.textbook.validation.cross_validation import cross_validate
+from playground.textbook.validation.folds import leave_one_out, random_folds, stratified_folds, unshuffled
+from playground.textbook.validation.scoring import Averaged, Scored, Split
 from playground.wording import count
 
 MOST_LEFT_OUT = 2_000  # each is a model to fit and to keep
@@ -45,18 +50,18 @@ class Parameters:
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
 
 
-PSEUDOCODE = (
-    "deal the points into k folds",
-    "for each fold: set it aside,",
-    "    train on the rest, validate on it",
-    "report the mean; train on all",
-)
+class Line(Pseudocode):
+    DEAL = "deal the points into k folds"
+    SET_ASIDE = "for each fold: set it aside,"
+    VALIDATE = "    train on the rest, validate on it"
+    REPORT = "report the mean; train on all"
 
 
 def deal(data: Data, rows: Array, parameters: Parameters, rng: np.random.Generator) -> list[Array]:
     if parameters.method != "leave-one-out":
-        dealt = folds(data, rows, parameters.n_splits, rng, stratified=parameters.method == "stratified")
-        return dealt if parameters.shuffle else in_order(data, rows, dealt, parameters.method == "stratified")
+        stratified = parameters.method == "stratified" and bool(data.classes)
+        dealt = folds(data, rows, parameters.n_splits, rng, stratified)
+        return dealt if parameters.shuffle else unshuffled(dealt, data.y if stratified else np.zeros(len(data.y)))
     if len(rows) < 2:
         raise InputError("Leaving one out needs at least 2 points. Add some.")
     if len(rows) > MOST_LEFT_OUT:
@@ -64,43 +69,31 @@ def deal(data: Data, rows: Array, parameters: Parameters, rng: np.random.Generat
             f"Leaving one out would train {len(rows):,} models, and the limit is {MOST_LEFT_OUT:,}. Use k folds.",
             Offer("Use a sample of 500", {"sample": 500}),
         )
-    return list(rows[:, None])
+    return leave_one_out(rows)
 
 
-def in_order(data: Data, rows: Array, dealt: list[Array], stratified: bool) -> list[Array]:
-    """Folds of the same make-up as those `dealt`, each with the next run of rows, or of each class's rows."""
-    kinds = data.y if stratified and data.classes else np.zeros(len(data.y), int)
-    fold_of = np.full(len(kinds), -1)
-    for kind in np.unique(kinds[rows]):
-        shares = [np.count_nonzero(kinds[fold] == kind) for fold in dealt]
-        fold_of[rows[kinds[rows] == kind]] = np.repeat(np.arange(len(dealt)), shares)
-    return [np.flatnonzero(fold_of == fold) for fold in range(len(dealt))]
-
-
-def cross_validate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    member, measure, rows = Member.of(parameters.learner[0]), Measure.of(data), fold_scoring.open_rows(data)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    learner, rows = Learner(Member.of(parameters.learner[0]), rng), fold_scoring.open_rows(data)
     dealt = deal(data, rows, parameters, rng)
-    seeds = fold_scoring.draw_seeds(rng, len(dealt))
-    yield Step(tell_deal(data, dealt, parameters), 1, grain=FOLD, parts=parts(data, rows, NO_ROWS))
+    seeds, unsplit = fold_scoring.draw_seeds(rng, len(dealt)), parts(data, rows, NO_ROWS)
+    yield Step(tell_deal(data, dealt, parameters), Line.DEAL, grain=FOLD, parts=unsplit)
 
     scores, predicted = np.empty(len(dealt)), np.zeros_like(data.y)
-    for fold, tested in enumerate(dealt):
-        trained = np.setdiff1d(rows, tested)
-        yield Step(
-            tell_aside(data, dealt, scores[:fold], len(trained)), 2, parts=parts(data, trained, tested, VALIDATED)
-        )
-        trial = Trial.run(member, data, trained, tested, seeds[fold])
-        scores[fold], predicted[tested] = trial.score, trial.predicted
-        so_far = scores[: fold + 1]
-        metrics = measure.metric("mean", so_far.mean())
-        yield Step(tell_fold(trial, dealt, so_far), 3, trial.model, metrics, FOLD, parts=trial.parts)
-
-    model = train(member, data, rows, rng)
-    yield Step(tell_mean(data, dealt, scores, predicted), 4, model, metrics, FOLD, parts=parts(data, rows, NO_ROWS))
+    for event in cross_validate(indexed(data), data.y, dealt, learner.fit, learner.score):
+        match event:
+            case Split(fold, trained, validation):
+                learner.seed = seeds[fold]
+                told = tell_aside(data, dealt, scores[:fold], len(trained))
+                yield Step(told, Line.SET_ASIDE, parts=parts(data, trained, validation, VALIDATED))
+            case Scored(fold, model, score):
+                trial, so_far = learner.trial, scores[: fold + 1]
+                scores[fold], predicted[trial.tested] = score, trial.predicted
+                metrics = Measure.of(data).metric("mean", so_far.mean())
+                yield Step(tell_fold(trial, dealt, so_far), Line.VALIDATE, model, metrics, FOLD, parts=trial.parts)
+            case Averaged():
+                model = train(learner.member, data, rows, rng)
+                yield Step(tell_mean(data, dealt, scores, predicted), Line.REPORT, model, metrics, FOLD, parts=unsplit)
     return "finished"
-
-
-# What each step says and shows
 
 
 def _singly(dealt: list[Array]) -> bool:
@@ -138,12 +131,7 @@ def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Telling
         remark = f"The test set of {count(sealed, 'faint point')} takes no part."
     caption = f"{caption} {remark}".strip()
     yield caption
-    return Story(
-        caption,
-        charts=[_chart(data, dealt, np.empty(0))],
-        groups=fold_scoring.fold_colours(data, dealt),
-        group_name="fold",
-    )
+    return fold_scoring.fold_story(caption, [_chart(data, dealt, np.empty(0))], data, dealt)
 
 
 @told_later
@@ -157,9 +145,7 @@ def tell_aside(data: Data, dealt: list[Array], scores: Array, others: int) -> Te
     )
     yield caption
     return Story(
-        caption,
-        marks=fold_scoring.ringed(tested, f"fold {fold + 1}"),
-        charts=[_chart(data, dealt, scores, fold)],
+        caption, marks=fold_scoring.ringed(tested, f"fold {fold + 1}"), charts=[_chart(data, dealt, scores, fold)]
     )
 
 
@@ -193,10 +179,9 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
     caption = f"The {len(dealt):,} folds average {estimate}. {meaning}"
     yield caption
 
-    formula = [
-        fold_scoring.mean_formula(scores),
-        *([] if _singly(dealt) else [fold_scoring.deviation_formula(scores, measure)]),
-    ]
+    formula = [fold_scoring.mean_formula(scores)]
+    if not _singly(dealt):
+        formula.append(fold_scoring.deviation_formula(scores, measure))
     marks: list[Mark] = []
     charts: list[Chart] = [_chart(data, dealt, scores)]
     if measure.classifies:
@@ -214,8 +199,9 @@ CROSS_VALIDATION = Algorithm(
     title="Cross-validation",
     task=Task.EVALUATE,
     parameters=Parameters,
-    steps=cross_validate,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(cross_validate, stratified_folds, random_folds, unshuffled, leave_one_out),
+    pseudocode=Line.texts(),
     works=Example(
         "moons", "Every point validates once, so the mean is steadier than one split, and no data is given up for it."
     ),

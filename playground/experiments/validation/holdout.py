@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,16 @@ from playground.core.charts import Chart, Table
 from playground.core.charts.series import Sweep
 from playground.core.models import Model
 from playground.core.parameters import flag, integer, number
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.experiments.shared import fold_scoring
 from playground.experiments.shared.fold_scoring import Measure, Trial
+from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
 from playground.textbook.arrays import Array
+from playground.textbook.validation.holdout import holdout, random_test_set, stratified_test_set
+from playground.textbook.validation.scoring import Averaged, Scored, Split
 from playground.wording import count, num, percent
 
 USUAL_SHARE = 0.25
@@ -40,49 +45,40 @@ class Parameters:
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
 
 
-PSEUDOCODE = (
-    "repeat: draw a test set at random",
-    "    train on the rest, test on it",
-    "see how far the scores spread",
-)
+class Line(Pseudocode):
+    DRAW = "repeat: draw a test set at random"
+    TEST = "    train on the rest, test on it"
+    SPREAD = "see how far the scores spread"
 
 
-def draw_test_set(data: Data, size: int, stratify: bool, rng: np.random.Generator) -> Array:
-    shuffled = rng.permutation(len(data.X))
-    if not (stratify and data.classes):
-        return np.sort(shuffled[:size])
-    # Each class gets its share, rounded down. The places left over go to those that lost most by the rounding.
-    due = np.bincount(data.y) * size / len(data.X)
-    quotas = np.floor(due).astype(int)
-    quotas[np.lexsort((rng.random(len(due)), quotas - due))[: size - quotas.sum()]] += 1
-    return np.sort(np.concatenate([shuffled[data.y[shuffled] == label][:quota] for label, quota in enumerate(quotas)]))
-
-
-def hold_out(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    member, measure, total = Member.of(parameters.learner[0]), Measure.of(data), len(data.X)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    learner = Learner(Member.of(parameters.learner[0]), rng, TESTED)
+    measure, total = Measure.of(data), len(data.X)
     if total < 2:
         raise InputError("A split needs at least 2 points: one to train on and one to test. Add some.")
     share = parameters.test_size or 1 - len(fold_scoring.open_rows(data)) / total or USUAL_SHARE
     size = min(max(round(share * total), 1), total - 1)
+    draw = partial(stratified_test_set if parameters.stratify and data.classes else random_test_set, data.y, size, rng)
 
     scores, trials = np.empty(parameters.n_splits), []
-    for split in range(parameters.n_splits):
-        tested = draw_test_set(data, size, parameters.stratify, rng)
-        trained = np.setdiff1d(np.arange(total), tested)
-        yield Step(tell_split(data, tested, scores[:split], parameters), 1, parts=parts(data, trained, tested))
-        trial = Trial.run(member, data, trained, tested, fold_scoring.draw_seeds(rng, 1)[0], TESTED)
-        trials.append(trial)
-        scores[split] = trial.score
-        metrics = measure.metric("mean", scores[: split + 1].mean())
-        told = tell_score(trial, scores[: split + 1], parameters)
-        yield Step(told, 2, trial.model, metrics, SPLIT, parts=trial.parts)
-
-    worst, best = trials[measure.worst(scores)], trials[measure.best(scores)]
-    yield Step(tell_spread(worst, best.model, scores, parameters), 3, worst.model, metrics, SPLIT, parts=worst.parts)
+    for event in holdout(indexed(data), data.y, parameters.n_splits, draw, learner.fit, learner.score):
+        match event:
+            case Split(split, train, test):
+                yield Step(
+                    tell_split(data, test, scores[:split], parameters), Line.DRAW, parts=parts(data, train, test)
+                )
+                [learner.seed] = fold_scoring.draw_seeds(rng, 1)
+            case Scored(split, model, score):
+                scores[split] = score
+                trials.append(learner.trial)
+                metrics = measure.metric("mean", scores[: split + 1].mean())
+                told = tell_score(learner.trial, scores[: split + 1], parameters)
+                yield Step(told, Line.TEST, model, metrics, SPLIT, parts=learner.trial.parts)
+            case Averaged():
+                worst, best = trials[measure.worst(scores)], trials[measure.best(scores)]
+                told = tell_spread(worst, best.model, scores, parameters)
+                yield Step(told, Line.SPREAD, worst.model, metrics, SPLIT, parts=worst.parts)
     return "finished"
-
-
-# What each step says and shows
 
 
 def _charts(data: Data, tested: Array, scores: Array, parameters: Parameters, focus: int) -> list[Chart]:
@@ -157,8 +153,9 @@ HOLDOUT = Algorithm(
     title="Holdout",
     task=Task.EVALUATE,
     parameters=Parameters,
-    steps=hold_out,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(holdout,),
+    pseudocode=Line.texts(),
     works=Example(
         "breast-cancer",
         "With over a hundred points to test on, any one split lands near the mean.",

@@ -15,14 +15,25 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts.series import Sweep
 from playground.core.parameters import integer, numbers
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.experiments.shared import fold_scoring
 from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
+from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.printing import arithmetic
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.validation.folds import other_folds, random_folds, stratified_folds
+from playground.textbook.validation.learning_curve import (
+    Plotted,
+    Validated,
+    generalisation_gap,
+    learning_curve,
+    stratified_order,
+)
+from playground.textbook.validation.scoring import Failed, Split
 from playground.wording import count, num
 
 SMALLEST, MOST_TYPED = 4, 50
@@ -41,17 +52,16 @@ class Parameters:
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
 
 
-PSEUDOCODE = (
-    "deal the points into folds",
-    "for each size n, for each fold:",
-    "    train on n others, validate on it",
-    "  average the folds' scores",
-    "compare the two curves",
-)
+class Line(Pseudocode):
+    DEAL = "deal the points into folds"
+    EACH = "for each size n, for each fold:"
+    VALIDATE = "    train on n others, validate on it"
+    AVERAGE = "  average the folds' scores"
+    COMPARE = "compare the two curves"
 
 
 @dataclass(frozen=True, eq=False)
-class Growth(FoldScores):
+class CurveScores(FoldScores):
     sizes: list[int]
 
 
@@ -70,87 +80,67 @@ def training_sizes(data: Data, parameters: Parameters, most: int) -> list[int]:
     return np.unique(sizes).astype(int).tolist()
 
 
-def queue(data: Data, rows: Array, rng: np.random.Generator) -> Array:
-    """`rows` in a random order whose every beginning has about its share of each class."""
-    shuffled = rng.permutation(rows)
-    turn = np.zeros(len(rows))
-    for label in range(len(data.classes)):
-        own = data.y[shuffled] == label
-        turn[own] = np.linspace(0, 1, own.sum(), endpoint=False)
-    return shuffled[np.argsort(turn, kind="stable")]
-
-
-def grow(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    member, measure, rows = Member.of(parameters.learner[0]), Measure.of(data), fold_scoring.open_rows(data)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    learner, rows = Learner(Member.of(parameters.learner[0]), rng), fold_scoring.open_rows(data)
     dealt, seeds = folds(data, rows, parameters.cv, rng), fold_scoring.draw_seeds(rng, parameters.cv)
-    queues = [queue(data, np.setdiff1d(rows, tested), rng) for tested in dealt]
-    sizes = training_sizes(data, parameters, min(map(len, queues)))
+    strata = data.y if data.classes else np.zeros(len(data.y))
+    orders = [stratified_order(other_folds(dealt, fold), strata, rng) for fold in range(len(dealt))]
+    sizes = training_sizes(data, parameters, min(map(len, orders)))
     shape = len(sizes), len(dealt)
-    growth = Growth(data, np.empty(shape), np.empty(shape), sizes)
-    yield Step(tell_plan(growth, dealt, parameters), 1, grain=SIZE, parts=parts(data, rows, NO_ROWS))
+    curve = CurveScores(data, np.empty(shape), np.empty(shape), sizes)
+    yield Step(tell_plan(curve, dealt, parameters), Line.DEAL, grain=SIZE, parts=parts(data, rows, NO_ROWS))
 
-    clock, refusal = itertools.count(1), ""
+    clock, measure = itertools.count(1), Measure.of(data)
+    trials: list[Trial] = []  # at the present size
     shown: list[Trial] = []  # the first fold's at each size, so that the canvas follows one model as it grows
-    for place, size in enumerate(sizes):
-        trials = []
-        try:
-            for fold, tested in enumerate(dealt):
-                trials.append(trial := Trial.run(member, data, np.sort(queues[fold][:size]), tested, seeds[fold]))
-                growth.train_scores[place, fold], growth.scores[place, fold] = trial.train_score, trial.score
+    for event in learning_curve(indexed(data), data.y, dealt, orders, sizes, learner.fit, learner.score):
+        match event:
+            case Split(fold):
+                learner.seed = seeds[fold]
+            case Validated(fold, train_score, score):
+                curve.train_scores[curve.done, fold], curve.scores[curve.done, fold] = train_score, score
+                trials = [*trials[:fold], learner.trial]
                 next(clock)
-                yield Step(tell_fold(growth, tuple(trials)), 3, trial.model, parts=trial.parts)
-        except InputError as error:  # too few points for this learner
-            trials, refusal = [], str(error)
-            growth.train_scores[place] = growth.scores[place] = np.nan
-        growth = replace(growth, steps=(*growth.steps, next(clock)))
-        if not trials:
-            yield Step(
-                tell_refusal(growth, refusal), 4, grain=SIZE, parts=parts(data, queues[0][:size], dealt[0], VALIDATED)
-            )
-            continue
-        metrics = measure.metric("validation", growth.scores[place].mean())
-        told = tell_size(growth, trials[0], shown[-1].trained if shown else NO_ROWS)
-        shown.append(trials[0])
-        yield Step(told, 4, shown[-1].model, metrics, SIZE, parts=shown[-1].parts)
+                yield Step(tell_fold(curve, trials), Line.VALIDATE, learner.trial.model, parts=learner.trial.parts)
+            case Plotted() as last:
+                curve = curve.summed_up(next(clock))
+                metrics = measure.metric("validation", last.mean)
+                told = tell_size(curve, trials[0], shown[-1].trained if shown else NO_ROWS)
+                shown.append(trials[0])
+                yield Step(told, Line.AVERAGE, shown[-1].model, metrics, SIZE, parts=shown[-1].parts)
+            case Failed():
+                split = parts(data, orders[0][: sizes[curve.done]], dealt[0], VALIDATED)
+                refusal = fold_scoring.refusal_of(event)
+                curve = curve.failed(next(clock))
+                yield Step(tell_refusal(curve, refusal), Line.AVERAGE, grain=SIZE, parts=split)
     if not shown:
         raise InputError(f"None of these sizes works. {refusal}")
-    yield Step(tell_verdict(growth, shown[0], shown[-1]), 5, shown[-1].model, metrics, SIZE, parts=shown[-1].parts)
+    told = tell_verdict(curve, shown[0], shown[-1], measure.merits(generalisation_gap(last, measure.scale)))
+    yield Step(told, Line.COMPARE, shown[-1].model, metrics, SIZE, parts=shown[-1].parts)
     return "finished"
 
 
-# What each step says and shows
-
-
-def _chart(growth: Growth, focus: int | None) -> Sweep:
-    measure, ticks = Measure.of(growth.data), [f"{size:,}" for size in growth.sizes]
-    series = growth.series()
-    return Sweep("Curve", ticks, series, "training size", measure.name, measure.classifies, focus, steps=growth.steps)
+def _chart(curve: CurveScores, focus: int | None) -> Sweep:
+    measure, ticks = Measure.of(curve.data), [f"{size:,}" for size in curve.sizes]
+    series = curve.series()
+    return Sweep("Curve", ticks, series, "training size", measure.name, measure.classifies, focus, steps=curve.steps)
 
 
 @told_later
-def tell_plan(growth: Growth, dealt: list[Array], parameters: Parameters) -> Telling:
-    data, rows, sizes = growth.data, np.concatenate(dealt), growth.sizes
+def tell_plan(curve: CurveScores, dealt: list[Array], parameters: Parameters) -> Telling:
+    data, rows, sizes = curve.data, np.concatenate(dealt), curve.sizes
     span = f"{sizes[0]:,} up to {sizes[-1]:,}" if len(sizes) > 1 else f"{sizes[0]:,}"
     caption = f"Deal {len(rows):,} points into {len(dealt)} folds. Each validates models trained on {span} of the rest."
     if parameters.n_sizes not in (Parameters.n_sizes, len(sizes)):
-        why = (
-            f"You typed {count(len(sizes), 'size')}"
-            if parameters.train_sizes
-            else f"There is room for {count(len(sizes), 'size')}"
-        )
-        caption += f" {why}, not {parameters.n_sizes}."
+        why = "You typed" if parameters.train_sizes else "There is room for"
+        caption += f" {why} {count(len(sizes), 'size')}, not {parameters.n_sizes}."
     caption = f"{caption} {fold_scoring.rare_class(data, rows, len(dealt))}".strip()
     yield caption
-    return Story(
-        caption,
-        charts=[_chart(growth, None)],
-        groups=fold_scoring.fold_colours(data, dealt),
-        group_name="fold",
-    )
+    return fold_scoring.fold_story(caption, [_chart(curve, None)], data, dealt)
 
 
 @told_later
-def tell_fold(growth: Growth, trials: Sequence[Trial]) -> Telling:
+def tell_fold(curve: CurveScores, trials: Sequence[Trial]) -> Telling:
     trial = trials[-1]
     caption = f"Fold {len(trials)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}."
     yield caption
@@ -158,14 +148,14 @@ def tell_fold(growth: Growth, trials: Sequence[Trial]) -> Telling:
         caption,
         [trial.formula()],
         fold_scoring.ringed(trial.trained, "trained on"),
-        [replace(_chart(growth, growth.done), pending=[each.score for each in trials])],
+        [replace(_chart(curve, curve.done), pending=[each.score for each in trials])],
     )
 
 
 @told_later
-def tell_size(growth: Growth, trial: Trial, before: Array) -> Telling:
-    measure, place = Measure.of(growth.data), growth.done - 1
-    train_scores, scores = growth.train_scores[place], growth.scores[place]
+def tell_size(curve: CurveScores, trial: Trial, before: Array) -> Telling:
+    measure, place = Measure.of(curve.data), curve.done - 1
+    train_scores, scores = curve.train_scores[place], curve.scores[place]
     caption = (
         f"With {count(len(trial.trained), 'point')} to learn from, the folds average "
         f"{measure.named(train_scores.mean())} in training and {measure.text(scores.mean())} in validation. "
@@ -174,26 +164,25 @@ def tell_size(growth: Growth, trial: Trial, before: Array) -> Telling:
     yield caption
     return Story(
         caption,
-        growth.mean_formulas(place),
+        curve.mean_formulas(place),
         fold_scoring.ringed(np.setdiff1d(trial.trained, before), "just added"),
-        [_chart(growth, place)],
+        [_chart(curve, place)],
         question=trial.question(),
     )
 
 
 @told_later
-def tell_refusal(growth: Growth, refusal: str) -> Telling:
-    place = growth.done - 1
-    caption = f"No score with {count(growth.sizes[place], 'point')}. {fold_scoring.reason(refusal)}"
+def tell_refusal(curve: CurveScores, refusal: str) -> Telling:
+    place = curve.done - 1
+    caption = f"No score with {count(curve.sizes[place], 'point')}. {fold_scoring.reason(refusal)}"
     yield caption
-    return Story(caption, charts=[_chart(growth, place)])
+    return Story(caption, charts=[_chart(curve, place)])
 
 
 @told_later
-def tell_verdict(growth: Growth, first: Trial, last: Trial) -> Telling:
-    measure, place = Measure.of(growth.data), growth.sizes.index(len(last.trained))
-    training, validation = growth.train_scores[place].mean(), growth.scores[place].mean()
-    worse_by = ties.zeroed(training - validation if measure.classifies else validation - training, measure.scale)
+def tell_verdict(curve: CurveScores, first: Trial, last: Trial, worse_by: float) -> Telling:
+    measure, place = Measure.of(curve.data), curve.sizes.index(len(last.trained))
+    training, validation = curve.train_scores[place].mean(), curve.scores[place].mean()
     wide = WIDE_GAP if measure.classifies else (WIDE_RATIO - 1) * training
     if ties.below(wide, worse_by, measure.scale):
         advice = "Such a gap is overfitting: more points, or a simpler model, may narrow it."
@@ -211,7 +200,7 @@ def tell_verdict(growth: Growth, first: Trial, last: Trial) -> Telling:
         caption,
         [rf"\text{{gap}} = {gap}"],
         [fold_scoring.sketch(first.model, f"trained on {len(first.trained):,}")] if first is not last else [],
-        [_chart(growth, None)],
+        [_chart(curve, None)],
     )
 
 
@@ -220,8 +209,9 @@ LEARNING_CURVE = Algorithm(
     title="Learning curve",
     task=Task.EVALUATE,
     parameters=Parameters,
-    steps=grow,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(learning_curve, generalisation_gap, stratified_folds, random_folds),
+    pseudocode=Line.texts(),
     main_picture="Curve",
     works=Example("circles", "A tree fits any sample perfectly, and its validation score climbs as the sample grows."),
     fails=Example(

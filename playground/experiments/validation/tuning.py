@@ -17,14 +17,19 @@ from playground.core.charts import Chart
 from playground.core.charts.grids import HeatGrid
 from playground.core.charts.series import Sweep
 from playground.core.parameters import flag, integer, numbers, setting
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.experiments.shared import fold_scoring
 from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
-from playground.experiments.shared.trials import folds, learner_parameter, parts, train
+from playground.experiments.shared.learner import Learner, indexed
+from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.experiments.validation import candidates
 from playground.experiments.validation.candidates import Axis
 from playground.textbook.arrays import Array
+from playground.textbook.validation.folds import random_folds, stratified_folds
+from playground.textbook.validation.grid_search import Chosen, Tested, grid_search
+from playground.textbook.validation.scoring import Averaged, Failed, Scored, Split
 from playground.wording import count
 
 MOST_ON_A_CURVE, MOST_ON_A_SIDE = 15, 6
@@ -44,13 +49,12 @@ class Parameters:
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "knn"})
 
 
-PSEUDOCODE = (
-    "seal the test set; deal the folds",
-    "for each value: validate on each fold",
-    "    average the folds' scores",
-    "keep the best value; train on all",
-    "open the test set, once",
-)
+class Line(Pseudocode):
+    DEAL = "seal the test set; deal the folds"
+    VALIDATE = "for each value: validate on each fold"
+    AVERAGE = "    average the folds' scores"
+    KEEP = "keep the best value; train on all"
+    TEST = "open the test set, once"
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,47 +102,59 @@ def choose_axes(member: Member, data: Data, parameters: Parameters, rows: int) -
     return axes
 
 
-def tune(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     member, measure, rows = Member.of(parameters.learner[0]), Measure.of(data), fold_scoring.open_rows(data)
     dealt, seeds = folds(data, rows, parameters.cv, rng), fold_scoring.draw_seeds(rng, parameters.cv + 1)
     axes = choose_axes(member, data, parameters, len(rows) - len(dealt[0]))
     shape = int(np.prod([len(axis.values) for axis in axes])), parameters.cv
     search, sealed = Search(data, np.empty(shape), np.empty(shape), axes), parts(data, rows, NO_ROWS)
-    yield Step(tell_plan(search, dealt), 1, grain=VALUE, parts=sealed)
+    yield Step(tell_plan(search, dealt), Line.DEAL, grain=VALUE, parts=sealed)
 
-    clock, best_model, refusal = itertools.count(1), None, ""
-    for tried in range(len(search.scores)):
-        candidate = candidates.with_values(member, search.values(tried))
-        try:
-            for fold, tested in enumerate(dealt):
-                trial = Trial.run(candidate, data, np.setdiff1d(rows, tested), tested, seeds[fold])
-                search.train_scores[tried, fold], search.scores[tried, fold] = trial.train_score, trial.score
+    learner, X = Learner(member, rng), indexed(data)
+    grid = [search.values(index) for index in range(len(search.scores))]
+    events = grid_search(X, data.y, dealt, grid, learner.fit, learner.merit, measure.scale)
+    clock = itertools.count(1)
+    for event in events:
+        tried = search.done
+        if isinstance(event, Averaged | Failed):
+            learner.seed = seeds[-1]
+        if isinstance(event, Averaged):
+            try:  # the canvas shows each value's model of all the rows, and a value that has none is no use
+                model = learner.fit(X[rows], data.y[rows], **grid[tried])
+            except InputError as error:
+                event = events.throw(error)
+        match event:
+            case Split(fold):
+                learner.seed = seeds[fold]
+            case Scored(fold, model):
+                trial = learner.trial
+                search.scores[tried, fold] = trial.score
+                search.train_scores[tried, fold] = Trial.of(model, data, trial.trained, trial.trained).score
                 next(clock)
-                yield Step(
-                    tell_fold(search, trial, search.scores[tried, : fold + 1].copy()), 2, trial.model, parts=trial.parts
+                told = tell_fold(search, trial, search.scores[tried, : fold + 1].copy())
+                yield Step(told, Line.VALIDATE, model, parts=trial.parts)
+            case Averaged():
+                search = search.summed_up(next(clock))
+                metrics = measure.metric("validation", search.scores[tried].mean())
+                yield Step(tell_value(search), Line.AVERAGE, model, metrics, VALUE, parts=sealed)
+            case Failed():
+                refusal = fold_scoring.refusal_of(event)
+                search = search.failed(next(clock))
+                yield Step(tell_refusal(search, refusal), Line.AVERAGE, grain=VALUE, parts=sealed)
+                if search.done == len(grid) and np.isnan(search.scores).all():
+                    raise InputError(f"None of these values works. {refusal}")
+            case Chosen(setting, model):
+                learner.part = TESTED
+                metrics = measure.metric("validation", _best_mean(search))
+                chosen = {name: value for name, value in parameters.learner[0].items() if name != "id"} | setting
+                offer = Offer(
+                    f"Use in {member.algorithm.title}", {"algorithm": member.algorithm.id, "parameters": chosen}
                 )
-            model = train(candidate, data, rows, np.random.default_rng(seeds[-1]))
-        except InputError as error:  # one impossible value need not end the search
-            model, refusal = None, str(error)
-            search.train_scores[tried] = search.scores[tried] = np.nan
-        search = replace(search, steps=(*search.steps, next(clock)))
-        best_model = model if search.best == tried else best_model
-        told = tell_value(search) if model else tell_refusal(search, refusal)
-        yield Step(told, 3, model, measure.metric("validation", search.scores[tried].mean()), VALUE, parts=sealed)
-    if best_model is None:
-        raise InputError(f"None of these values works. {refusal}")
-
-    tested, metrics = np.setdiff1d(np.arange(len(data.X)), rows), measure.metric("validation", _best_mean(search))
-    chosen = {name: value for name, value in parameters.learner[0].items() if name != "id"} | search.values(search.best)
-    offer = Offer(f"Use in {member.algorithm.title}", {"algorithm": member.algorithm.id, "parameters": chosen})
-    yield Step(tell_best(search, len(tested), offer), 4, best_model, metrics, VALUE, parts=sealed)
-    if len(tested):
-        trial = Trial.of(best_model, data, rows, tested, TESTED)
-        yield Step(tell_test(search, trial, offer), 5, best_model, metrics, VALUE, parts=trial.parts)
+                yield Step(tell_best(search, len(X) - len(rows), offer), Line.KEEP, model, metrics, VALUE, parts=sealed)
+            case Tested():
+                trial = learner.trial
+                yield Step(tell_test(search, trial, offer), Line.TEST, model, metrics, VALUE, parts=trial.parts)
     return "finished"
-
-
-# What each step says and shows
 
 
 def _best_mean(search: Search) -> float:
@@ -174,12 +190,7 @@ def tell_plan(search: Search, dealt: list[Array]) -> Telling:
     seal = f"The test set of {count(sealed, 'faint point')} stays sealed until the end." if sealed else ""
     caption = f"{caption} {fold_scoring.rare_class(data, rows, len(dealt)) or seal}".strip()
     yield caption
-    return Story(
-        caption,
-        charts=_charts(search, None),
-        groups=fold_scoring.fold_colours(data, dealt),
-        group_name="fold",
-    )
+    return fold_scoring.fold_story(caption, _charts(search, None), data, dealt)
 
 
 @told_later
@@ -260,8 +271,9 @@ TUNING = Algorithm(
     title="Tuning",
     task=Task.EVALUATE,
     parameters=Parameters,
-    steps=tune,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(grid_search, stratified_folds, random_folds),
+    pseudocode=Line.texts(),
     main_picture="Tuning",
     works=Example(
         "wine", "Training favours k = 1, which only memorises. Validation finds a k that holds up on the test."

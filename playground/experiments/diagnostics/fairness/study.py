@@ -1,4 +1,4 @@
-"""Groups of rows, the ways in which bias gets into a study of them, and the remedies."""
+"""The groups of rows, the study that a bias is put into, and the models that the canvas is shown."""
 
 from dataclasses import dataclass, replace
 
@@ -10,13 +10,13 @@ from playground.core.models import Model, Partition
 from playground.core.step import Story
 from playground.data import catalogue
 from playground.data.dataset import Array, Column, Dataset
+from playground.data.stages import known
 from playground.errors import InputError, Offer
-from playground.experiments.shared.trials import PreparedClassifier, train
+from playground.experiments.shared.trials import PreparedClassifier
+from playground.textbook.diagnostics.biased_data import draw_share, historical_bias, noisy_categories, noisy_numbers
 from playground.wording import listing
 
 MOST_GROUPS = 6
-MEASURES = ("error", "recall", "positive rate")
-NOISIEST = 2  # measurement error at full strength, in standard deviations of the column
 ONE_QUESTION = {"id": "decision-tree", "max_depth": 1}
 
 
@@ -74,86 +74,31 @@ class Study:
     test: Array
     touched: Array
 
-    def counts(self, predicted: Array, rows: Array) -> Array:
-        """For each of MEASURES: how many, and out of how many."""
-        y, said = self.truth.y[rows], predicted[rows]
-        really, called = y == self.positive, said == self.positive
-        return np.array(
-            [[(said != y).sum(), len(rows)], [(called & really).sum(), really.sum()], [called.sum(), len(rows)]]
-        )
-
-    def by_group(self, predicted: Array) -> Array:
-        """Shape (groups, measures, 2), on the test rows."""
-        return np.array(
-            [self.counts(predicted, self.groups.among(self.test, each)) for each in range(len(self.groups.names))]
-        )
-
-
-def split(data: Data, groups: Groups, test_size: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The same share of each class of each group is tested, always leaving one of it to train on."""
-    cells, tested = groups.of * len(data.classes) + data.y, np.zeros(len(data.y), bool)
-    for cell in np.unique(cells):
-        rows = rng.permutation(np.flatnonzero(cells == cell))
-        tested[rows[: min(round(test_size * len(rows)), len(rows) - 1)]] = True
-    if not tested.any():
-        raise InputError("There are too few rows in each group to test any. Add points, or test a larger share.")
-    return np.flatnonzero(~tested), np.flatnonzero(tested)
-
 
 def inject(study: Study, bias: str, strength: float, rng: np.random.Generator) -> Study:
     data, trained = study.data, study.groups.among(study.training, study.victim)
-
-    def some(rows: Array, spare: int = 0) -> Array:
-        return np.sort(rng.permutation(rows)[: min(round(strength * len(rows)), len(rows) - spare)])
-
-    if bias == "historical":  # past decisions, which are the training labels, turned the deserving down
-        refused, y = some(trained[data.y[trained] == study.positive]), data.y.copy()
-        others = np.bincount(y[study.training], minlength=len(data.classes))
+    if bias == "historical":
+        others = np.bincount(data.y[study.training], minlength=len(data.classes))
         others[study.positive] = -1
-        y[refused] = others.argmax()
-        return replace(study, data=replace(data, y=y), touched=refused)
+        y = historical_bias(data.y, trained, study.positive, int(others.argmax()), strength, rng)
+        return replace(study, data=replace(data, y=y), touched=np.flatnonzero(y != data.y))
     if bias == "sampling":
-        missed = some(trained, spare=1)
+        missed = draw_share(trained, strength, rng, spare=1)
         return replace(study, training=np.setdiff1d(study.training, missed), touched=missed)
     if bias == "measurement":
-        rows = np.flatnonzero(study.groups.of == study.victim)
-        return replace(study, data=replace(data, X=_blurred(study, rows, strength, rng)), touched=rows)
+        X, rows = data.X.copy(), np.flatnonzero(study.groups.of == study.victim)
+        for index, feature in enumerate(without_row(data).features):
+            if len(values := known(data.X[study.training, index])):
+                measure = noisy_categories if feature.categorical else noisy_numbers
+                X[rows, index] = measure(X[rows, index], values, strength, rng)
+        return replace(study, data=replace(data, X=X), touched=rows)
     if bias == "model":
         return replace(study, learner=Member.of(ONE_QUESTION))
     if bias == "evaluation":
         tested = study.groups.among(study.test, study.victim)
-        missed = some(tested, spare=len(tested) == len(study.test))
+        missed = draw_share(tested, strength, rng, spare=len(tested) == len(study.test))
         return replace(study, test=np.setdiff1d(study.test, missed), touched=missed)
     return study
-
-
-def _blurred(study: Study, rows: Array, strength: float, rng: np.random.Generator) -> Array:
-    """Numbers get noise, and categories are sometimes another row's. Only training rows set the scale."""
-    X = study.data.X.copy()
-    for index, feature in enumerate(without_row(study.data).features):
-        known = study.data.X[study.training, index]
-        known = known[~np.isnan(known)]
-        if len(known) and feature.categorical:
-            mixed_up = rows[rng.random(len(rows)) < strength]
-            X[mixed_up, index] = rng.choice(known, len(mixed_up))
-        elif len(known):
-            X[rows, index] += NOISIEST * strength * known.std() * rng.normal(size=len(rows))
-    return X
-
-
-def balancing_weights(groups: Array, y: Array) -> Array:
-    """Under these every group weighs the same, and has the same mix of classes as the whole.
-
-    It is Kamiran and Calders's reweighing, P(group) P(class) / P(group, class), with equal P(group).
-    """
-    _, cells, cell_sizes = np.unique(groups * (y.max() + 1) + y, return_inverse=True, return_counts=True)
-    return np.bincount(y)[y] / (len(np.unique(groups)) * cell_sizes[cells])
-
-
-def train_on(study: Study, rows: Array, rng: np.random.Generator, weights: Array | None = None) -> Partition:
-    model = train(study.learner, study.data, rows, rng, weights=weights)
-    assert isinstance(model, Partition)
-    return model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

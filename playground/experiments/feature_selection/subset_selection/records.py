@@ -8,23 +8,23 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Data
-from playground.experiments.feature_selection.columns import Columns
 from playground.experiments.shared.fold_scoring import Measure
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.feature_selection.wrappers import Columns
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Subset:
     """A subset and its score in each fold. `moved` is the column that was added or dropped to make it.
 
-    `misses` are those of the validation folds, one fold after another.
+    `errors` are those of the validation folds, one fold after another.
     """
 
     columns: Columns
     moved: int | None
     scores: tuple[float, ...]
-    misses: Array
+    errors: Array
 
     @cached_property
     def score(self) -> float:
@@ -32,7 +32,7 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
+class Setup:
     """What all trials share. They use the same folds, so that their scores differ only by their columns."""
 
     data: Data
@@ -40,26 +40,24 @@ class Bench:
     search: str
     rows: Array
     tested: list[Array]  # for each fold
-    trained: list[Array]
-    parts: list[Array]
 
     @cached_property
     def measure(self) -> Measure:
         return Measure.of(self.data)
 
-    def ranked(self, trials: Iterable[Trial]) -> list[Trial]:
+    def ranked(self, trials: Iterable[Subset]) -> list[Subset]:
         """Best first. In a tie, the one with fewer columns; then the earlier."""
         listed = sorted(trials, key=lambda trial: len(trial.columns))
         scores = np.array([trial.score for trial in listed])
-        return [listed[place] for place in ties.argsort(-scores if self.data.classes else scores, self.measure.scale)]
+        return [listed[place] for place in ties.argsort(-self.measure.merits(scores), self.measure.scale)]
 
-    def best(self, trials: Iterable[Trial]) -> Trial:
+    def best(self, trials: Iterable[Subset]) -> Subset:
         return self.ranked(trials)[0]
 
 
 @dataclass(frozen=True, eq=False)
-class Stop:
+class Round:
     """A subset that the search settled on along its way, and the index of the step that showed it."""
 
-    trial: Trial
+    trial: Subset
     step: int

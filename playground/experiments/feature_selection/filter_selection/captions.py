@@ -1,39 +1,57 @@
 """What each step of filter selection says and shows."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from playground.algorithms.members import Member
+from playground.core.algorithm import Data
 from playground.core.charts import Bars, Chart, Table
 from playground.core.charts.distributions import ClassHistograms
 from playground.core.marks import Cuts, Mark
-from playground.core.models import Model
 from playground.core.step import Story, Telling, told_later
 from playground.experiments.feature_selection import columns
-from playground.experiments.feature_selection.column_scores import (
-    CEILING,
-    SCORES,
-    Evidence,
-    covariance,
-    edges_of,
-    expected_counts,
-)
-from playground.experiments.feature_selection.columns import Columns, names, score_text, strongest
+from playground.experiments.feature_selection.columns import names, score_text
+from playground.experiments.feature_selection.filter_selection.criteria import Criterion, Observed, edges_of
+from playground.experiments.shared.fold_scoring import Trial
 from playground.printing.figures import equalised
 from playground.printing.rounding import apart, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.feature_selection.column_scores import (
+    CEILING,
+    Rating,
+    chi_squared,
+    correlation,
+    expected_counts,
+)
+from playground.textbook.feature_selection.filters import SLACK, strongest
+from playground.textbook.feature_selection.wrappers import Columns
 from playground.wording import count, num, tex
-
-if TYPE_CHECKING:
-    from playground.experiments.feature_selection.filter_selection import Survey
 
 MOST_TABLE_CLASSES = 4
 MOST_BARS = 30
 TWIN_CORRELATION = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The training rows, ready to be looked at a column at a time."""
+
+    data: Data
+    rows: Array
+    groups: Array
+    group_names: tuple[str, ...]
+    criterion: Criterion
+    n_bins: int
+    learner: Member
+
+    def observed(self, column: int) -> Observed:
+        data, present = self.data, ~np.isnan(self.data.X[self.rows, column])
+        values, target = data.X[self.rows[present], column], None if data.classes else data.y[self.rows[present]]
+        return Observed(data.features[column], values, self.groups[present], self.group_names, self.n_bins, target)
 
 
 def ranking(survey: Survey, scores: Array, focus: Columns) -> Bars:
@@ -41,55 +59,54 @@ def ranking(survey: Survey, scores: Array, focus: Columns) -> Bars:
     order = [each for place, each in enumerate(strongest(scores, len(scores))) if place < MOST_BARS or each in focus]
     labels = [survey.data.features[column].name for column in order]
     lit = [place for place, column in enumerate(order) if column in focus]
-    return Bars("Ranking", labels, scores[order], survey.score.label, lit)
+    return Bars("Ranking", labels, scores[order], survey.criterion.label, lit)
 
 
 def place_of(scores: Array, column: int) -> int:
     return strongest(scores, len(scores)).index(column) + 1
 
 
-def evidence_chart(survey: Survey, column: int, evidence: Evidence) -> Chart:
+def column_chart(survey: Survey, column: int, observed: Observed) -> Chart:
     data, name = survey.data, survey.data.features[column].name
-    if survey.score is SCORES["correlation"] and not data.classes:
+    if survey.criterion.function is correlation and not data.classes:
         return columns.pair_chart("Column", data, survey.rows, [column])
-    if not survey.score.counts or len(evidence.group_names) > MOST_TABLE_CLASSES:
+    if not survey.criterion.counts or len(observed.group_names) > MOST_TABLE_CLASSES:
         rows = survey.rows[~np.isnan(data.X[survey.rows, column])]
-        return ClassHistograms("Column", evidence.values, evidence.groups, evidence.group_names, name, data_rows=rows)
-    counts = evidence.counts
+        return ClassHistograms("Column", observed.values, observed.groups, observed.group_names, name, data_rows=rows)
+    counts, bin_names = observed.table
     cells = [[f"{number:,}" for number in row] for row in counts]
-    if survey.score is SCORES["chi2"]:
+    if survey.criterion.function is chi_squared:
         name = "seen (expected)"
         cells = [
             [f"{o:,} ({e:.1f})" for o, e in zip(*pair, strict=True)]
             for pair in zip(counts, expected_counts(counts), strict=True)
         ]
-    rows = [[label, *row] for label, row in zip(evidence.bin_names, cells, strict=True)]
-    return Table("Column", [name, *evidence.group_names], rows)
+    rows = [[label, *row] for label, row in zip(bin_names, cells, strict=True)]
+    return Table("Column", [name, *observed.group_names], rows)
 
 
-def evidence_marks(survey: Survey, column: int, evidence: Evidence) -> list[Mark]:
+def column_marks(survey: Survey, column: int, observed: Observed) -> list[Mark]:
     """For a column that is on an axis."""
-    if not columns.on_axis(survey.data, column) or evidence.says_nothing or survey.data.features[column].categorical:
+    if not columns.on_axis(survey.data, column) or observed.says_nothing or survey.data.features[column].categorical:
         return []
-    if survey.score.counts:
-        return [Cuts(column, edges_of(evidence.values, survey.n_bins), label="bin edge")]
+    if survey.criterion.counts:
+        return [Cuts(column, edges_of(observed.values, survey.n_bins), label="bin edge")]
     if not survey.data.classes:
         return []
-    means = [evidence.values[evidence.groups == group].mean() for group in evidence.present]
-    return [Cuts(column, means, label="class mean", groups=evidence.present)]
+    return [Cuts(column, observed.means(), label="class mean", groups=observed.present)]
 
 
 @told_later
 def tell_start(survey: Survey, bins_chosen: bool) -> Telling:
     data, total = survey.data, len(survey.data.features)
     about = "the class" if data.classes else data.target
-    if not data.classes and survey.score is not SCORES["correlation"]:
+    if not data.classes and survey.criterion.function is not correlation:
         about = f"whether {data.target} is low or high"
     caption = (
         f"Which of {count(total, 'column')} can tell us {about}? "
-        f"Score each alone, by its {survey.score.label} in the {count(len(survey.rows), 'training row')}."
+        f"Score each alone, by its {survey.criterion.label} in the {count(len(survey.rows), 'training row')}."
     )
-    if bins_chosen and survey.score.counts and all(feature.categorical for feature in data.features):
+    if bins_chosen and survey.criterion.counts and all(feature.categorical for feature in data.features):
         caption += " Categories are their own bins."
     yield caption
     waiting = Table("Ranking", ["column", "score"], [[feature.name, "?"] for feature in data.features[:MOST_BARS]])
@@ -97,44 +114,45 @@ def tell_start(survey: Survey, bins_chosen: bool) -> Telling:
 
 
 @told_later
-def tell_column(survey: Survey, scores: Array, working: Callable[[], list[str]]) -> Telling:
+def tell_column(survey: Survey, scores: Array, rating: Rating) -> Telling:
     data, column = survey.data, len(scores) - 1
-    evidence, name, place = survey.evidence(column), data.features[column].name, place_of(scores, column)
+    observed, name, place = survey.observed(column), data.features[column].name, place_of(scores, column)
     standing = "the best so far" if place == 1 else f"number {place} of the {len(scores)} so far"
     caption = (
-        f"{name} scores {num(scores[column])}, {standing if column else 'the one to beat'}. {finding(survey, evidence)}"
+        f"{name} scores {num(scores[column])}, {standing if column else 'the one to beat'}. {finding(survey, observed)}"
     )
-    if evidence.says_nothing:
+    if observed.says_nothing:
         caption = f"{name} scores 0: it has only one value, or values for only one class, so it can tell nothing apart."
     elif scores[column] == CEILING:
         caption = (
             f"{name} parts the classes with next to no spread inside them, so its score is capped at {num(CEILING)}."
         )
     yield caption
-    charts = [evidence_chart(survey, column, evidence), ranking(survey, scores, (column,))]
+    charts = [column_chart(survey, column, observed), ranking(survey, scores, (column,))]
     offer = columns.all_columns_offer(data, survey.learner)
-    return columns.sized_by(
-        data, column, Story(caption, working(), evidence_marks(survey, column, evidence), charts, offer=offer)
-    )
+    formula = survey.criterion.working(rating.score, *rating.terms) if rating.terms else []
+    story = Story(caption, formula, column_marks(survey, column, observed), charts, offer=offer)
+    return columns.sized_by(data, column, story)
 
 
-def finding(survey: Survey, evidence: Evidence) -> str:
+def finding(survey: Survey, observed: Observed) -> str:
     """What a reader of the chart would notice first."""
-    if evidence.says_nothing:
+    if observed.says_nothing:
         return ""
-    if survey.score.counts:
-        counts, expected = evidence.counts, expected_counts(evidence.counts)
+    if survey.criterion.counts:
+        counts, bin_names = observed.table
+        expected = expected_counts(counts)
         row, group = np.unravel_index(ties.argmax((counts - expected).ravel(), counts.sum()), counts.shape)
         return (
-            f"Bin “{evidence.bin_names[row]}” has {counts[row, group]:,} of {group_name(survey, int(group))}; "
+            f"Bin “{bin_names[row]}” has {counts[row, group]:,} of {group_name(survey, int(group))}; "
             f"chance would give {expected[row, group]:.1f}."
         )
-    if evidence.target is not None and survey.score is SCORES["correlation"]:
-        together = covariance(evidence.values, evidence.target)
+    if observed.target is not None and survey.criterion.function is correlation:
+        together = correlation(observed.values, observed.target).terms[0]
         trend = "rise" if together > 0 else "fall" if together else "neither rise nor fall"
         return f"As it grows, {survey.data.target} tends to {trend}."
-    groups, scale = evidence.present, ties.magnitude(evidence.values)
-    means = ties.zeroed(np.array([evidence.values[evidence.groups == group].mean() for group in groups]), scale)
+    groups, scale = observed.present, ties.magnitude(observed.values)
+    means = ties.zeroed(observed.means(), scale)
     least, most = ties.argmin(means, scale), ties.argmax(means, scale)
     spread = means[most] - means[least]
     low, high = (num(to_within(means[end], spread / 10 or np.inf)) for end in (least, most))
@@ -162,7 +180,7 @@ def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Telling:
     yield caption
     if len(kept) < len(scores):
         last = scores[kept[-1]]
-        last, following = apart(*equalised([last, np.delete(scores, kept).max()], columns.SLACK * last))
+        last, following = apart(*equalised([last, np.delete(scores, kept).max()], SLACK * last))
         formula = [rf"\text{{last kept }} {tex(last)} \geq {tex(following)} \text{{ next}}"]
     charts = [ranking(survey, scores, kept), columns.pair_chart("Column", data, survey.rows, kept)]
     offer = columns.all_columns_offer(data, survey.learner) or columns.axes_offer(
@@ -189,37 +207,31 @@ def tell_missed(survey: Survey, scores: Array, kept: Columns, pair: Columns, tog
     return Story(caption, formula, marks, charts, offer=columns.axes_offer(f"Missed: {names(data, pair)}.", data, pair))
 
 
-def verdict(survey: Survey, misses: Array) -> str:
+def verdict(survey: Survey, trial: Trial) -> str:
     part = "test" if len(survey.rows) < len(survey.data.X) else "training"
-    score = score_text(survey.data, columns.score_of(survey.data, misses))
-    return f"{survey.learner.algorithm.title} gets {score} on the {count(len(misses), f'{part} row')}"
+    score = score_text(survey.data, trial.score)
+    return f"{survey.learner.algorithm.title} gets {score} on the {count(len(trial.tested), f'{part} row')}"
 
 
 @told_later
-def tell_baseline(survey: Survey, scores: Array, kept: Columns, model: Model, judged: Array) -> Telling:
-    data, misses = survey.data, columns.misses_of(model, survey.data, judged)
-    caption = f"First, for comparison, with all {len(scores)} columns: {verdict(survey, misses)}."
+def tell_baseline(survey: Survey, scores: Array, kept: Columns, trial: Trial) -> Telling:
+    data = survey.data
+    caption = f"First, for comparison, with all {len(scores)} columns: {verdict(survey, trial)}."
     yield caption
     charts = [ranking(survey, scores, ()), columns.pair_chart("Column", data, survey.rows, kept)]
-    return Story(caption, [columns.score_formula(data, misses)], charts=charts)
+    return Story(caption, [trial.formula()], charts=charts)
 
 
 @told_later
 def tell_trained(
-    survey: Survey,
-    scores: Array,
-    kept: Columns,
-    model: Model,
-    judged: Array,
-    with_all: float | None,
-    learner: Mapping[str, Any],
+    survey: Survey, scores: Array, kept: Columns, trial: Trial, with_all: float | None, learner: Mapping[str, Any]
 ) -> Telling:
-    data, misses = survey.data, columns.misses_of(model, survey.data, judged)
+    data = survey.data
     against = "" if with_all is None else f", against {score_text(data, with_all)} with all columns"
-    caption = f"With {names(data, kept)}, {verdict(survey, misses)}{against}."
+    caption = f"With {names(data, kept)}, {verdict(survey, trial)}{against}."
     if len(survey.rows) == len(data.X):
         caption += " Hold out rows for a fair test."
     yield caption
     charts = [columns.pair_chart("Column", data, survey.rows, kept), ranking(survey, scores, kept)]
     offer = columns.all_columns_offer(data, survey.learner) or columns.training_offer(data, kept, learner)
-    return Story(caption, [columns.score_formula(data, misses)], charts=charts, offer=offer)
+    return Story(caption, [trial.formula()], charts=charts, offer=offer)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +14,12 @@ from playground.core.models import Partition
 from playground.core.questions import WhichClass
 from playground.core.step import Story, Telling, told_later
 from playground.errors import Offer
-from playground.experiments.diagnostics.bias import MEASURES, NOISIEST, Study
+from playground.experiments.diagnostics.fairness.study import Study
 from playground.printing import arithmetic
 from playground.printing.figures import percents_apart
 from playground.textbook.arrays import Array
+from playground.textbook.diagnostics.biased_data import NOISIEST
+from playground.textbook.diagnostics.fairness import RATES, rate_counts
 from playground.wording import count, listing, num, percent, tex
 
 ERROR, RECALL = 0, 1
@@ -26,26 +29,24 @@ MOST_TRAILS = 300
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """`counts` has, for each group and measure, how many and out of how many. `earlier` is from before the remedy."""
+    """Counts are as `rate_counts` gives them, and `counts` has the groups' so far. `earlier` is before the remedy."""
 
     study: Study
     bias: str
     models: tuple[Partition, ...]
     predicted: Array
-    counts: Array
+    overall: Array
     earlier: Audit | None
+    counts: tuple[Array, ...] = ()
+    gaps: Sequence[float | None] = ()
 
     def rates(self, measure: int) -> dict[int, float]:
         """By group, for the groups where it is defined."""
-        return {group: some / of for group, (some, of) in enumerate(self.counts[:, measure].tolist()) if of}
-
-    def gap(self, measure: int) -> float | None:
-        rates = self.rates(measure).values()
-        return max(rates) - min(rates) if len(rates) > 1 else None
+        return {group: some / of for group, (some, of) in enumerate(np.array(self.counts)[:, measure].tolist()) if of}
 
     @property
     def error(self) -> float:
-        wrong, tested = self.counts[:, ERROR].sum(axis=0)
+        wrong, tested = self.overall[ERROR]
         return float(wrong / tested)
 
 
@@ -54,38 +55,25 @@ def ringed(study: Study, group: int, rows: Array | None = None) -> Rings:
     return Rings(members, label=f"{study.groups.column}: {study.groups.names[group]}", role="faint")
 
 
-def chart(study: Study, audit: Audit | None = None, known: int | None = None, focus: int | None = None) -> Rates:
-    """With the overall rates, and those of the first `known` groups. A group's colour comes after the classes'."""
+def chart(study: Study, audit: Audit | None = None, focus: int | None = None) -> Rates:
+    """With the overall rates, and the groups' so far. A group's colour comes after the classes'."""
     earlier, names = audit.earlier if audit else None, study.groups.names
-    now, then = (each.counts.sum(axis=0) if each else None for each in (audit, earlier))
+    now, then = (each.overall if each else None for each in (audit, earlier))
     rows = []
     for group, name in enumerate(names):
-        counts = audit.counts[group] if audit and (known is None or group < known) else None
+        counts = audit.counts[group] if audit and group < len(audit.counts) else None
         members = np.flatnonzero(study.groups.of == group)
         before = earlier.counts[group] if earlier else None
         rows.append(RateRow(name, members, counts, before, len(study.data.classes) + group))
-    return Rates("Groups", MEASURES, [*rows, RateRow("all", study.test, now, then)], focus, "before the remedy")
+    return Rates("Groups", RATES, [*rows, RateRow("all", study.test, now, then)], focus, "before the remedy")
 
 
 def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks: Mark) -> Story:
     """The points are drawn as they were recorded."""
-    data, truth = study.data, study.truth
-    return Story(
-        caption,
-        formula,
-        [_as_recorded(study, mark) for mark in marks],
-        [rates],
-        labels=None if data.y is truth.y else data.y,
-        moved=None if data.X is truth.X else data.X,
-    )
-
-
-def _as_recorded(study: Study, mark: Mark) -> Mark:
-    return (
-        replace(mark, at=study.data.X[mark.at])
-        if isinstance(mark, Rings) and study.data.X is not study.truth.X
-        else mark
-    )
+    data, moved = study.data, study.data.X is not study.truth.X
+    placed = [replace(mark, at=data.X[mark.at]) if moved and isinstance(mark, Rings) else mark for mark in marks]
+    labels = None if data.y is study.truth.y else data.y
+    return Story(caption, formula, placed, [rates], labels=labels, moved=data.X if moved else None)
 
 
 def boundaries(audit: Audit) -> list[Mark]:
@@ -127,30 +115,24 @@ def split(study: Study) -> Telling:
 @told_later
 def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] | None) -> Telling:
     name, touched, positive = study.groups.names[study.victim], study.touched, study.data.classes[study.positive]
-    left = {
-        part: len(study.groups.among(rows, study.victim))
-        for part, rows in (("train", study.training), ("test", study.test))
-    }
+    training, test = (len(study.groups.among(rows, study.victim)) for rows in (study.training, study.test))
     caption = {
         "historical": f"Historical bias: past decisions were unjust. In {name}, {count(len(touched), 'training row')} "
         f"that should say “{positive}” now {'does' if len(touched) == 1 else 'do'} not. The test rows keep the truth.",
         "sampling": f"Sampling bias: {name} is hard to reach. "
-        f"Of its {count(len(touched) + left['train'], 'training row')}, only {left['train']:,} can be collected.",
+        f"Of its {count(len(touched) + training, 'training row')}, only {training:,} can be collected.",
         "measurement": f"Measurement bias: {name} is measured badly, in training and test alike. Its numbers get noise "
         f"of {num(NOISIEST * strength)} standard deviations.",
         "model": "Model bias: the learner is swapped for a rule with one question. If it cannot fit every group, "
         "it will fit the largest.",
         "evaluation": f"Evaluation bias: the test set neglects {name}. "
-        f"Of its {count(len(touched) + left['test'], 'test row')}, it keeps only {left['test']:,}.",
+        f"Of its {count(len(touched) + test, 'test row')}, it keeps only {test:,}.",
     }[bias]
     yield caption
     marks: list[Mark] = [Rings(touched, label="label changed" if bias == "historical" else "left out", role="alert")]
     if bias == "measurement":
-        marks = [
-            Segments(
-                study.truth.X[touched[:MOST_TRAILS]], study.data.X[touched[:MOST_TRAILS]], label="error", role="faint"
-            )
-        ]
+        some = touched[:MOST_TRAILS]
+        marks = [Segments(study.truth.X[some], study.data.X[some], label="error", role="faint")]
     if bias == "model":
         marks = [ringed(study, int(np.bincount(study.groups.of).argmax()))]
     return replace(picture(study, caption, [], chart(study), *marks), offer=offer)
@@ -158,20 +140,16 @@ def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] 
 
 @told_later
 def overall(audit: Audit) -> Telling:
-    study, (wrong, tested) = audit.study, audit.counts[:, ERROR].sum(axis=0).tolist()
-    who = (
-        "The model"
-        if not audit.earlier
-        else "The reweighted model"
-        if len(audit.models) == 1
-        else "Each group's own model"
-    )
+    study, (wrong, tested) = audit.study, audit.overall[ERROR].tolist()
+    who = "The model"
+    if audit.earlier:
+        who = "The reweighted model" if len(audit.models) == 1 else "Each group's own model"
     now, before = percents_apart(1 - audit.error, 1 - (audit.earlier or audit).error)
     caption = f"{who} gets {tested - wrong:,} of all {count(tested, 'test row')} right, or {now}"
     caption += f"; before, it was {before}." if audit.earlier else ". But who gets the mistakes?"
     yield caption
     formula = [rf"\mathrm{{error}} = {wrong} / {tested} = {tex(audit.error)}"]
-    story = picture(study, caption, formula, chart(study, audit, 0, len(study.groups.names)), *boundaries(audit))
+    story = picture(study, caption, formula, chart(study, audit, len(study.groups.names)), *boundaries(audit))
     theirs = study.groups.among(study.test, study.victim)
     deserving = theirs[(study.truth.y[theirs] == study.positive) & ~np.isnan(study.data.X[theirs]).any(axis=1)]
     if not len(deserving):
@@ -199,10 +177,10 @@ def one_group(audit: Audit, group: int) -> Telling:
     yield caption
     formula = [
         rf"\text{{{measure}}} = {some} / {of} = {tex(some / of)}"
-        for measure, (some, of) in zip(MEASURES, audit.counts[group].tolist(), strict=True)
+        for measure, (some, of) in zip(RATES, audit.counts[group].tolist(), strict=True)
         if of
     ]
-    return picture(study, caption, formula, chart(study, audit, group + 1, group), ringed(study, group, study.test))
+    return picture(study, caption, formula, chart(study, audit, group), ringed(study, group, study.test))
 
 
 @told_later
@@ -215,22 +193,23 @@ def comparison(audit: Audit) -> Telling:
     if worst == best:
         caption = f"The error is {percent(errors[worst])} in every group that was tested."
     if audit.bias == "evaluation":
-        wrong, tested = study.counts(audit.predicted, np.append(study.test, study.touched))[ERROR]
+        whole = np.append(study.test, study.touched)
+        wrong, tested = rate_counts(study.truth.y[whole], audit.predicted[whole], study.positive)[ERROR]
         caption += (
             f" Overall it looks like {percent(audit.error)}; on the whole test set it is {percent(wrong / tested)}."
         )
-    elif audit.earlier and (before := audit.earlier.gap(ERROR)) is not None:
-        was, now = round(100 * before), round(100 * (audit.gap(ERROR) or 0))
+    elif audit.earlier and (before := audit.earlier.gaps[ERROR]) is not None:
+        was, now = round(100 * before), round(100 * (audit.gaps[ERROR] or 0))
         caption += f" The gap was {count(was, 'percentage point')} before the remedy, and is {now} now."
-    elif audit.gap(RECALL):
+    elif audit.gaps[RECALL]:
         low, high = min(recalls, key=recalls.__getitem__), max(recalls, key=recalls.__getitem__)
         least, most = percents_apart(recalls[low], recalls[high])
         caption += f" Recall runs from {least} in {names[low]} to {most} in {names[high]}."
     yield caption
     formula = [
-        rf"\text{{{MEASURES[measure]} gap}} = {arithmetic.difference(max(rates.values()), min(rates.values()), gap)}"
+        rf"\text{{{RATES[measure]} gap}} = {arithmetic.difference(max(rates.values()), min(rates.values()), gap)}"
         for measure, rates in ((ERROR, errors), (RECALL, recalls))
-        if (gap := audit.gap(measure)) is not None
+        if (gap := audit.gaps[measure]) is not None
     ]
     marks = [*boundaries(audit), ringed(study, study.victim if worst == best else worst)]
     return picture(study, caption, formula, chart(study, audit, focus=None if worst == best else worst), *marks)

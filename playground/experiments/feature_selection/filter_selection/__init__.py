@@ -1,0 +1,163 @@
+"""Filter selection: score each column by itself, and keep the k best. No model has a say in the choice.
+
+That makes it fast, and blind in two ways: it keeps a column that only repeats another, and it drops columns that
+only work together.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import lru_cache, partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.members import Member
+from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
+from playground.core.parameters import choice, integer
+from playground.core.pseudocode import Pseudocode
+from playground.core.step import Step, Steps
+from playground.errors import Offer
+from playground.experiments.feature_selection import columns
+from playground.experiments.feature_selection.columns import names
+from playground.experiments.feature_selection.filter_selection import captions
+from playground.experiments.feature_selection.filter_selection.captions import Survey
+from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, binned
+from playground.experiments.shared.fold_scoring import Trial
+from playground.experiments.shared.learner import Learner, indexed
+from playground.experiments.shared.trials import learner_parameter, parts
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.textbook.feature_selection.column_scores import best_class
+from playground.textbook.feature_selection.filters import SLACK, Kept, Rated, Trained, select_k_best, strongest
+from playground.textbook.feature_selection.wrappers import Columns
+from playground.textbook.information import entropy
+
+STAGE = 1
+MOST_PAIRED = 40
+LEAST_SYNERGY, LEAST_PAIRED_ROWS = 0.3, 30  # bits; and fewer rows than this show such a gain by luck
+
+
+@dataclass(frozen=True)
+class Parameters:
+    score_func: str = choice(
+        "mutual-information",
+        "Score",
+        {name: criterion.label for name, criterion in CRITERIA.items()},
+        help="The first two count rows in bins, and see any shape. The others compare means.",
+    )
+    k: int = integer(2, "k · columns to keep", 1, 20, limits=(1, 1000))
+    n_bins: int = integer(
+        4,
+        "Bins",
+        2,
+        10,
+        limits=(2, 30),
+        when={"score_func": ("mutual-information", "chi2")},
+        help="A numeric column is cut into bins of equally many rows.",
+    )
+    learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
+
+
+class Line(Pseudocode):
+    EACH = "for each column, by itself:"
+    SCORE = "  score = "
+    KEEP = "keep the k highest scores"
+    TRAIN = "train the learner on those columns"
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    return Line.texts({Line.SCORE: Line.SCORE.text + CRITERIA[parameters.score_func].recipe})
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    data = without_row(data)
+    criterion, learner = CRITERIA[parameters.score_func], Learner(Member.of(parameters.learner[0]), rng)
+    if not criterion.counts:
+        changed = asdict(parameters) | {"score_func": Parameters.score_func}
+        counting = Offer("Use mutual information", {"parameters": changed})
+        columns.require_numbers(data, f"The score by {criterion.label}", "Use a score that counts rows.", counting)
+    rows, test = columns.split(data)
+    # A numeric target's lower and upper half stand in for classes.
+    groups, group_names = (data.y[rows], data.classes) if data.classes else binned(data.y[rows], None, 2)
+    survey = Survey(data, rows, groups, group_names, criterion, parameters.n_bins, learner.member)
+    yield Step(captions.tell_start(survey, parameters.n_bins != Parameters.n_bins), Line.EACH, grain=STAGE)
+
+    observed = lru_cache(1)(survey.observed)
+
+    def score(x: Any, y: Array) -> float:
+        return criterion.rate(observed(int(x.columns))).score
+
+    X, y = indexed(data)[rows], data.y[rows]
+    scores = np.zeros(len(data.features))
+    step = partial(Step, grain=STAGE, parts=parts(data, rows, test))
+    judged, with_all = test if len(test) else rows, None
+    for event in select_k_best(X, y, parameters.k, learner.fit, score):
+        match event:
+            case Rated(column):
+                scores[column] = event.score
+                rating = criterion.rate(observed(column))  # for the working, which the Code view then shows too
+                told = captions.tell_column(survey, scores[: column + 1], rating)
+                yield Step(told, Line.SCORE, metrics={"score": event.score})
+            case Kept(kept):
+                yield Step(captions.tell_kept(survey, scores, kept), Line.KEEP, grain=STAGE)
+                if missed := missed_pair(survey, kept):
+                    yield Step(captions.tell_missed(survey, scores, kept, *missed), Line.KEEP, grain=STAGE)
+                if len(kept) < len(scores):
+                    model = columns.as_shown(learner.fit(X[:, :], y), data, range(len(scores)))
+                    trial = Trial.of(model, data, rows, judged)
+                    with_all = trial.score
+                    yield step(captions.tell_baseline(survey, scores, kept, trial), Line.TRAIN, model)
+            case Trained(model):
+                trial = Trial.of(columns.as_shown(model, data, kept), data, rows, judged)
+                told = captions.tell_trained(survey, scores, kept, trial, with_all, parameters.learner[0])
+                yield step(told, Line.TRAIN, trial.model)
+    return f"kept {names(data, kept, 4)}"
+
+
+def missed_pair(survey: Survey, kept: Columns) -> tuple[Columns, float, float] | None:
+    """Two columns that were not both kept, the bits that they tell together, and the far fewer that they tell apart.
+
+    This is no part of the method. It is here to show the class what the method overlooked.
+    """
+    data, rows, classes = survey.data, survey.rows, len(survey.group_names)
+    if len(data.features) > MOST_PAIRED or len(rows) < LEAST_PAIRED_ROWS * (classes - 1):
+        return None
+    high = ties.below(0, columns.z_scores(data.X, rows)[rows], SLACK).astype(int)
+
+    def bits(cells: list[Array]) -> Array:
+        flat = [np.bincount(each * classes + survey.groups, minlength=4 * classes) for each in cells]
+        counts = np.reshape(flat, (-1, 4, classes))
+        return entropy(counts.sum(axis=1)) + entropy(counts.sum(axis=2)) - entropy(np.array(flat))
+
+    pairs = [pair for pair in combinations(range(high.shape[1]), 2) if not set(pair) <= set(kept)]
+    if not pairs:
+        return None
+    apart = ties.zeroed(bits(list(high.T)), 10)[np.array(pairs)].sum(axis=1)
+    together = bits([2 * high[:, a] + high[:, b] for a, b in pairs])
+    [best] = strongest(together - apart, 1)
+    return (pairs[best], together[best], apart[best]) if (together - apart).max() >= LEAST_SYNERGY else None
+
+
+FILTER_SELECTION = Algorithm(
+    id="filter-selection",
+    title="Filter selection",
+    task=Task.EVALUATE,
+    parameters=Parameters,
+    steps=narrate,
+    code=(select_k_best, best_class, *(criterion.function for criterion in CRITERIA.values())),
+    pseudocode=pseudocode,
+    grains=("column", "stage"),
+    metrics={"score": "this column's score"},
+    main_picture="Ranking",
+    works=Example(
+        "wine",
+        "Columns that each say something by themselves. One look at each is enough, however many there are.",
+        {"score_func": "anova-f", "k": 6, "learner": "naive-bayes"},
+        ALL,
+    ),
+    fails=Example(
+        "mixed-columns",
+        "Columns that repeat each other are both kept, and an XOR pair, which only works together, is dropped.",
+    ),
+)

@@ -1,0 +1,215 @@
+"""What each step of a search for a subset says and shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.charts import Bars, Chart, Curve, Curves, Table
+from playground.core.charts.series import Paths
+from playground.core.models import Model
+from playground.core.step import Story, Telling, told_later
+from playground.experiments.feature_selection import columns
+from playground.experiments.feature_selection.column_weights import PATH, Weighed
+from playground.experiments.feature_selection.columns import names, score_text
+from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
+from playground.experiments.shared.fold_scoring import Trial
+from playground.textbook.arrays import Array
+from playground.textbook.feature_selection.filters import strongest
+from playground.textbook.feature_selection.wrappers import Columns
+from playground.wording import count, num, tex
+
+MOST_BARS = 30
+
+
+def trial_label(setup: Setup, trial: Subset) -> str:
+    if trial.moved is None:
+        return names(setup.data, trial.columns).replace(" and ", ", ")
+    return f"{'+' if setup.search == 'forward' else '−'} {setup.data.features[trial.moved].name}"
+
+
+def leaderboard(setup: Setup, trials: Sequence[Subset], focus: Subset) -> Bars:
+    ranked = setup.ranked(trials)
+    shown = [trial for place, trial in enumerate(ranked) if place < MOST_BARS or trial is focus]
+    labels, scores = [trial_label(setup, trial) for trial in shown], [trial.score for trial in shown]
+    return Bars("Search", labels, scores, f"cross-validated {setup.measure.name}", [shown.index(focus)])
+
+
+def progress(setup: Setup, rounds: Sequence[Round]) -> Curves:
+    """The best score at each size."""
+    sizes = sorted({len(each.trial.columns) for each in rounds})
+    best = [setup.best(each.trial for each in rounds if len(each.trial.columns) == size) for size in sizes]
+    shown_at = {each.trial: each.step for each in rounds}
+    scores, steps = np.array([trial.score for trial in best]), [shown_at[trial] for trial in best]
+    curve = Curve(setup.measure.name, np.array(sizes), scores, steps=steps)
+    return Curves(
+        "Search",
+        [curve],
+        f"columns · cross-validated {setup.measure.name}",
+        percent=bool(setup.data.classes),
+        log_y=not setup.data.classes,
+    )
+
+
+def newest_first(trial: Subset) -> Columns:
+    """A plot shows two columns: the one just added should be among them."""
+    subset = trial.columns
+    return (subset[0], trial.moved) if trial.moved in subset[1:] else subset
+
+
+def picture(
+    setup: Setup, trial: Subset, caption: str, formula: list[str], chart: Chart, rows: Array | None = None
+) -> Story:
+    """The trial's mistakes among `rows`, by default all folds', and its newest column as the points' sizes."""
+    data, charts = setup.data, [chart]
+    if trial.columns:
+        charts.append(columns.pair_chart("Columns", data, setup.rows, newest_first(trial)))
+    marks = [columns.ringed_errors(data, np.concatenate(setup.tested) if rows is None else rows, trial.errors)]
+    story = Story(caption, formula, marks, charts, offer=columns.all_columns_offer(data, setup.learner))
+    shown = trial.columns[-1:] if trial.moved is None else (trial.moved,)
+    return columns.sized_by(data, shown[0], story) if shown else story
+
+
+@told_later
+def tell_start(setup: Setup, embedded: bool, wanted: int | None) -> Telling:
+    data, total = setup.data, len(setup.data.features)
+    judge = "A linear model's weights on z-scores choose" if embedded else "Each subset gets a trial"
+    caption = (
+        f"Which of {count(total, 'column')} does {setup.learner.algorithm.title} need? {judge}; "
+        f"{len(setup.tested)} folds of the {len(setup.rows):,} training rows give the score."
+    )
+    caption += columns.rare_class(data, setup.rows, len(setup.tested))
+    if wanted and wanted > total:
+        caption += f" There are too few to keep {wanted}."
+    yield caption
+    formula = [rf"2^{{{total}}} - 1 = {tex(2.0**total - 1)}\ \text{{possible subsets}}"]
+    waiting = Table("Search", ["column"], [[feature.name] for feature in data.features[:MOST_BARS]])
+    return Story(caption, formula, charts=[waiting], offer=columns.all_columns_offer(data, setup.learner))
+
+
+@told_later
+def tell_fold(setup: Setup, so_far: Subset) -> Telling:
+    data, done = setup.data, len(so_far.scores)
+    used = f"train on {names(data, so_far.columns)}" if so_far.columns else "no column is chosen here, so just guess"
+    caption = (
+        f"Fold {done} of {len(setup.tested)}: {used}. "
+        f"On its {count(len(so_far.errors), 'validation row')} that scores {score_text(data, so_far.scores[-1])}."
+    )
+    yield caption
+    chart = Bars("Search", [f"fold {fold + 1}" for fold in range(done)], so_far.scores, setup.measure.name, [done - 1])
+    formula = [setup.measure.formula(so_far.errors)]
+    return picture(setup, so_far, caption, formula, chart, setup.tested[done - 1])
+
+
+@told_later
+def tell_trial(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], done: int, best: Subset) -> Telling:
+    """The round goes on to add to `trials`; only the first `done` belong to this step."""
+    data, trial = setup.data, trials[done - 1]
+    attempt = f"Try {names(data, trial.columns, 3)}"
+    if trial.moved is not None and setup.search == "backward":
+        attempt = f"Try without {names(data, [trial.moved])}"
+    elif trial.moved is not None:
+        attempt = f"Try {names(data, [trial.moved])} " + (
+            f"beside {names(data, trial.columns[:-1])}" if rounds else "alone"
+        )
+    score, best_score = columns.scores_apart(data, trial.score, best.score)
+    standing = "That ties with the best." if score == best_score else f"The best of this round is {best_score}."
+    if trial is best:
+        standing = "The best of this round so far." if done > 1 else ""
+    caption = f"{attempt}: {score} over the folds. {standing}".strip()
+    yield caption
+    formula = columns.mean_formula(setup.measure.name, trial.scores)
+    return picture(setup, trial, caption, formula, leaderboard(setup, trials[:done], trial))
+
+
+def change(setup: Setup, rounds: Sequence[Round]) -> str:
+    if len(rounds) == 1:
+        return f"The folds give {score_text(setup.data, rounds[0].trial.score)}."
+    before, now = columns.scores_apart(setup.data, rounds[-2].trial.score, rounds[-1].trial.score)
+    return f"The score stays at {now}." if before == now else f"The score goes from {before} to {now}."
+
+
+def settled(setup: Setup, rounds: Sequence[Round], caption: str, formula: list[str], chart: Chart) -> Story:
+    data, trial = setup.data, rounds[-1].trial
+    story = picture(setup, trial, caption, formula, chart)
+    shown = newest_first(trial)
+    offer = columns.axes_offer(f"Now in: {names(data, shown)}.", data, shown) if len(shown) == 2 else None
+    return replace(story, sizes=None, offer=story.offer or offer)
+
+
+@told_later
+def tell_round(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset]) -> Telling:
+    data, trial = setup.data, rounds[-1].trial
+    if trial.moved is None and setup.search == "backward":
+        decision = f"Start from all {count(len(trial.columns), 'column')}."
+    elif trial.moved is None:
+        best = names(data, trial.columns, 3)
+        decision = f"Of {count(len(trials), 'subset')} of size {len(trial.columns)}, the best is {best}."
+    elif setup.search == "forward":
+        decision = f"Add {names(data, [trial.moved])}, the best of {count(len(trials), 'candidate')}."
+    else:
+        decision = (
+            f"Drop {names(data, [trial.moved])}, which is missed least. That leaves {names(data, trial.columns)}."
+        )
+    caption = f"{decision} {change(setup, rounds)}"
+    yield caption
+    formula = columns.mean_formula(setup.measure.name, trial.scores)
+    return settled(setup, rounds, caption, formula, leaderboard(setup, trials, trial))
+
+
+@told_later
+def tell_weighed(setup: Setup, rounds: Sequence[Round], way: Sequence[Weighed]) -> Telling:
+    data, now, forward = setup.data, way[-1], setup.search == "forward"
+    merit = "match with the errors" if forward else "size of weight"
+    if setup.search == "l1-path":
+        decision = path_decision(setup, way)
+    elif now.moved is None:
+        decision = f"Fit a linear model to all {count(len(now.columns), 'column')}."
+    elif forward:
+        decision = f"Add {names(data, [now.moved])}: its {merit} is the greatest, {num(now.merits.max())}."
+    else:
+        decision = f"Drop {names(data, [now.moved])}: its weight is the smallest, {num(now.merits.min())}."
+    caption = f"{decision} {change(setup, rounds)}"
+    yield caption
+
+    formula = columns.mean_formula(setup.measure.name, rounds[-1].trial.scores)
+    if setup.search == "l1-path":
+        weights, every = np.array([each.merits for each in way]), [feature.name for feature in data.features]
+        alphas = way[0].alpha * PATH / PATH[0]
+        chart: Chart = Paths("Search", alphas, weights, every, "α · penalty", "size of weight, on z-scores", log=True)
+        formula[0] = rf"\alpha = {tex(now.alpha)}:\ \text{{{setup.measure.name}}}"
+    else:
+        order = strongest(now.merits if forward else -now.merits, MOST_BARS)  # the one that moves comes first
+        labels = [data.features[now.candidates[place]].name for place in order]
+        chart = Bars("Search", labels, now.merits[list(order)], f"{merit}, on z-scores", [0] * (now.moved is not None))
+    return settled(setup, rounds, caption, formula, chart)
+
+
+def path_decision(setup: Setup, way: Sequence[Weighed]) -> str:
+    now, before = set(way[-1].columns), set(way[-2].columns if way[1:] else ())
+    moves = [
+        f"{names(setup.data, sorted(moved))} {verb[len(moved) > 1]}"
+        for moved, verb in ((now - before, ("comes in", "come in")), (before - now, ("drops out", "drop out")))
+        if moved
+    ]
+    return f"At α = {num(way[-1].alpha)} {', and '.join(moves) or 'only the weights change'}: {len(now)} in use."
+
+
+@told_later
+def tell_end(
+    setup: Setup, rounds: Sequence[Round], chosen: Subset, model: Model, test: Array, learner: Mapping[str, Any]
+) -> Telling:
+    data = setup.data
+    why = ", the best of that size on the path" if setup.search == "l1-path" else ""
+    caption = f"Keep {names(data, chosen.columns)}{why}: {score_text(data, chosen.score)} in the folds. "
+    if len(test):
+        final = Trial.of(model, data, setup.rows, test)
+        caption += f"On the {count(len(test), 'test row')}, which had no say: {score_text(data, final.score)}."
+    else:
+        caption += "A score that was used to choose can flatter; hold out rows for a fair test."
+    yield caption
+    formula = [final.formula()] if len(test) else columns.mean_formula(setup.measure.name, chosen.scores)
+    charts = [columns.pair_chart("Columns", data, setup.rows, chosen.columns), progress(setup, rounds)]
+    offer = columns.all_columns_offer(data, setup.learner) or columns.training_offer(data, chosen.columns, learner)
+    return Story(caption, formula, charts=charts, offer=offer)
