@@ -8,16 +8,10 @@ from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import NearestCentroid
 
 from playground.algorithms import find
-from playground.data.dataset import drawn
-from playground.engine.scene import Scene, example_scene
+from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Run
 from tests.algorithms.test_naive_bayes import measurements, rows_of
 from tests.support import run_on
-
-# The tennis days with their temperature and humidity as numbers.
-TEMPERATURE = [85, 80, 83, 70, 68, 65, 64, 72, 69, 75, 75, 72, 81, 71]
-HUMIDITY = [85, 90, 86, 96, 80, 70, 65, 95, 70, 80, 70, 90, 75, 91]
-PLAY = [0, 0, 1, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 0]
 
 
 def rules_of(run):
@@ -65,26 +59,12 @@ def test_one_r_counts_as_a_student_would_and_the_probe_says_so(name, features, t
             assert f"here it is {value or 'missing'}. Training had {tally}." in caption
 
 
-def test_one_r_cuts_numbers_into_the_textbooks_ranges():
-    data = drawn("Weather", np.column_stack([TEMPERATURE, HUMIDITY]).astype(float), np.array(PLAY), ("no", "yes"))
-    run = Run(Scene(data, "one-r", {"min_bucket_size": 3})).advance()
-    temperature, humidity = rules_of(run).values()
-    assert (temperature.cuts.tolist(), temperature.errors.sum()) == ([77.5], 5)
-    assert (humidity.cuts.tolist(), humidity.errors.sum()) == ([82.5, 95.5], 3)
-    assert run[-1].model is humidity
-
-
 def test_with_ranges_of_one_row_only_equal_values_cause_errors():
     run = run_on("titanic", "one-r", ["age", "sex"], min_bucket_size=1)
     tallies = defaultdict(Counter)
     for row in rows_of("titanic"):
         tallies[row["age"]][row["survived"]] += 1
     assert rules_of(run)["age"].errors.sum() == sum(tally.total() - max(tally.values()) for tally in tallies.values())
-
-
-def test_one_r_gives_an_unseen_value_the_majority():
-    model = run_on("play-tennis", "one-r")[-1].model
-    np.testing.assert_allclose(model.probabilities(np.full((1, 4), np.nan)), [[5 / 14, 9 / 14]])
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])

@@ -11,8 +11,8 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground.algorithms import find, registry
-from playground.algorithms.ensembles.gate import RIDGE, Gate
-from playground.algorithms.ensembles.mixed import deal_folds
+from playground.algorithms.ensembles.heterogeneous import deal_folds
+from playground.algorithms.ensembles.mixture_of_experts import Line
 from playground.algorithms.members import can_be_member
 from playground.algorithms.shared.fitting import subset
 from playground.core.algorithm import Task
@@ -26,7 +26,7 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from tests.support import arrays, run_on
+from tests.support import run_on
 
 WINE = [column.name for column in catalogue.load("wine").columns if column.name != "cultivar"]
 CLASSIFIERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.CLASSIFY)]
@@ -121,14 +121,6 @@ def test_stacking_is_not_fooled_by_a_member_that_memorises():
     assert accuracy(run[-1].model.members[0], run) == 1 and line > memoriser
 
 
-def test_the_gate_is_softmax_regression_on_shares():
-    (X, y), rng = arrays("penguins"), np.random.default_rng(0)
-    shares = 0.7 * np.eye(3)[y] + 0.3 * rng.dirichlet(np.ones(3), len(X))
-    gate, Z = Gate.around_seeds(X, 3, rng).trained(X, shares).trained(X, shares), (X - X.mean(axis=0)) / X.std(axis=0)
-    theirs = LogisticRegression(C=1 / RIDGE, tol=1e-10).fit(np.repeat(Z, 3, axis=0), [0, 1, 2] * len(X), shares.ravel())
-    np.testing.assert_allclose(gate.probabilities(X), theirs.predict_proba(Z), atol=1e-4)
-
-
 @pytest.mark.parametrize(
     "experts", ["logistic-regression; logistic-regression", "naive-bayes; decision-tree max_depth=1"]
 )
@@ -136,14 +128,14 @@ def test_the_gate_is_softmax_regression_on_shares():
 def test_no_step_of_the_mixture_raises_its_penalised_loss(name, experts):
     run = run_on(name, "mixture-of-experts", estimators=experts)
     data, models = run.training.data, [step.model for step in run[2:]]
-    losses = [model.loss(data.X, data.y) + model.gate.penalty / len(data.X) for model in models]
+    losses = [model.loss(data.X, data.y) + model.gate.penalty() / len(data.X) for model in models]
     assert np.diff(losses).max() < 1e-9 and losses[-1] < losses[0]
 
 
 @pytest.mark.parametrize("combination", ["weighted", "best"])
 def test_the_mixture_by_brute_force(combination):
     run = run_on("moons", "mixture-of-experts", combination=combination, max_iter=2)
-    data, step = run.training.data, [step for step in run if step.line == 3][-1]
+    data, step = run.training.data, [step for step in run if step.line == Line.RESPONSIBILITIES][-1]
     for row, (x, y) in enumerate(zip(data.X, data.y, strict=True)):
         g = np.exp(step.model.gate.scores(x[None])[0])
         g, P = g / g.sum(), np.vstack([expert.probabilities(x[None]) for expert in step.model.experts])

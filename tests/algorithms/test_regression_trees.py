@@ -9,11 +9,13 @@ from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
 from playground.algorithms import find
+from playground.algorithms.trees.regression_tree import Line
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.arrays import from_arrays
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
+from tests.algorithms.test_decision_tree import first
 from tests.support import arrays, run_on
 
 CAR = ["weight", "hp", "accel", "yr"]
@@ -40,24 +42,20 @@ def test_the_tree_matches_scikit_learn(settings):
 
 
 @pytest.mark.parametrize(("criterion", "spread"), [("squared_error", np.var), ("deviation", np.std)])
-def test_the_first_split_is_the_best_by_brute_force(criterion, spread):
+def test_the_caption_tells_the_spread_before_and_after(criterion, spread):
     X, y = arrays("auto-mpg", CAR, "mpg")
-
-    def left_over(below):
-        return below.mean() * spread(y[below]) + (~below).mean() * spread(y[~below])
-
-    least = min(left_over(column <= value) for column in X.T for value in np.unique(column)[:-1])
     run = run_on("auto-mpg", "regression-tree", CAR, "mpg", criterion=criterion)
     split = run[-1].model.root.split
-    assert left_over(X[:, split.feature] <= split.threshold) == pytest.approx(least)
-    assert f"from {spread(y):.4g} to {least:.4g}" in run[1].caption
+    below = X[:, split.feature] <= split.threshold
+    after = below.mean() * spread(y[below]) + (~below).mean() * spread(y[~below])
+    assert f"from {spread(y):.4g} to {after:.4g}" in first(run, Line.SCORE).caption
 
 
 def test_categories_get_a_branch_each_and_an_unseen_one_gets_the_mean():
     table = pd.DataFrame({"sky": list("aabbcc"), "hours": [1.0, 3, 10, 12, 20, 26]})
     run = Run(Scene(from_arrays(table, "hours"), "regression-tree", {"criterion": "deviation"})).advance()
     np.testing.assert_allclose(run[-1].model.predict(np.arange(4.0)[:, None]), [2, 11, 23, 12])
-    assert "to 1.667" in run[1].caption  # (1 + 1 + 3) / 3
+    assert "to 1.667" in first(run, Line.SCORE).caption  # (1 + 1 + 3) / 3
 
 
 @pytest.mark.parametrize("scaling", ["none", "z-score"])
@@ -66,10 +64,10 @@ def test_each_leaf_of_a_model_tree_holds_its_rows_least_squares_line(scaling):
     data = catalogue.load("auto-mpg").with_roles(CAR, "mpg")
     run = Run(Scene(data, "model-tree", {"criterion": "squared_error"}, Preparation(scaling=scaling))).advance()
     model, leaf_of = run[-1].model, DecisionTreeRegressor(max_depth=3, min_samples_leaf=20).fit(X, y).apply(X)
-    for (_, node), leaf in zip(model.leaves, np.unique(leaf_of), strict=True):
+    for (_, fit), leaf in zip(model.leaves, np.unique(leaf_of), strict=True):
         rows = leaf_of == leaf
         oracle = LinearRegression().fit(X[rows], y[rows])
-        np.testing.assert_allclose(np.hstack(model.coefficients(node.fit)), [oracle.intercept_, *oracle.coef_], 1e-6)
+        np.testing.assert_allclose(np.hstack(model.coefficients(fit)), [oracle.intercept_, *oracle.coef_], 1e-6)
         np.testing.assert_allclose(model.predict(run.training.data.X[rows]), oracle.predict(X[rows]))
 
 

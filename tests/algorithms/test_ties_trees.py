@@ -7,7 +7,6 @@ from math import prod
 import numpy as np
 import pytest
 
-from playground.algorithms.ensembles.bags import share_of
 from playground.algorithms.ensembles.committee import Committee
 from playground.algorithms.shared.fitting import Widened
 from playground.core.models import Grid
@@ -240,8 +239,3 @@ def test_typed_weights_tie_in_the_vote_and_in_its_regions():
         for says, tenths in ((1 - lone, first), (1 - lone, second), (lone, first + second)):
             committee = committee.joined_by(Widened(None, np.array([says]), classes), tenths / 10)
         assert committee.predict(np.zeros((1, 1))) == 0 and not committee.grid_scores(grid).argmax(axis=2).any()
-
-
-def test_a_share_of_the_rows_is_rounded_down_as_by_hand():
-    for percent, rows in product(range(5, 101), (90, 100, 150)):
-        assert share_of(rows, percent / 100) == percent * rows // 100

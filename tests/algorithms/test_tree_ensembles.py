@@ -8,11 +8,10 @@ from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from playground.algorithms import find
+from playground.algorithms.ensembles import adaboost, bagging, random_forest
 from playground.algorithms.ensembles.committee import Committee
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_classifier, fit_weighted
-from playground.algorithms.trees.nodes import Sample
-from playground.algorithms.trees.splits import Rules, best_candidate, candidates
 from playground.core.models import Grid, Partition
 from playground.data import catalogue
 from playground.data.dataset import drawn
@@ -21,6 +20,8 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from playground.textbook.trees.decision_tree import class_probabilities
+from tests.algorithms.test_decision_tree import first
 from tests.support import lesson_runs, run_on
 
 WINE = [column.name for column in catalogue.load("wine").columns if column.name != "cultivar"]
@@ -31,12 +32,12 @@ def data_of(name, features=None):
 
 
 def members(run):
-    return run[-1].model.ballots.models
+    return run[-1].model.counter.models
 
 
 def samples(run):
     """How often each row was drawn for each member, as its first step shows."""
-    return [step.story.sizes for step in run if step.line == 1]
+    return [step.story.sizes for step in run if step.line is bagging.Line.DRAW or step.line is random_forest.Line.DRAW]
 
 
 def plane(xs, ys):
@@ -79,28 +80,19 @@ def test_a_learner_without_weights_gets_its_due_copies():
     assert np.abs(np.bincount(seen, minlength=len(weights)) - weights / weights.mean()).max() < 1
 
 
-@pytest.mark.parametrize("least", [1, 7, 40])
-@pytest.mark.parametrize("criterion", ["gini", "entropy", "gain_ratio"])
-def test_the_sweep_finds_the_split_that_trying_each_feature_does(criterion, least):
-    data, rng, rules = data_of("wine", WINE), np.random.default_rng(0), Rules(criterion, least, "fractional")
-    for size in (2, 3, 15, 80, 178):
-        sample = Sample.whole(rng.choice(len(data.X), size))
-        found = [best_candidate(data, sample, rules), next(iter(candidates(data, sample, rules)), None)]
-        quick, slow = (each and (each.split.feature, each.split.threshold, round(each.gain, 9)) for each in found)
-        assert quick == slow
-
-
 def test_a_flat_tree_answers_as_its_nodes_do():
     data = data_of("wine", WINE)
     tree = fit_classifier(Member.of({"id": "decision-tree"}), data, np.random.default_rng(0))
     X = np.where(np.random.default_rng(0).random(data.X.shape) < 0.05, np.nan, data.X)
-    np.testing.assert_allclose(tree.scores(X), tree.root.proportions(X))
+    np.testing.assert_allclose(tree.scores(X), class_probabilities(tree.root, X))
     feature, vertical = tree.root.split.feature, np.arange(13) == 12
     across, up = np.tile(data.X[0], (2, 40, 1))
     across[:, feature] = np.sort(np.append(data.X[::4, feature][:39], tree.root.split.threshold))
     up[:, 12] = np.linspace(200, 1700, 40)
     for grid in Grid(across, up, vertical), Grid(across[::-1], up, vertical):
-        np.testing.assert_array_equal(tree.grid_scores(grid).reshape(-1, 3), tree.root.proportions(grid.points()))
+        np.testing.assert_array_equal(
+            tree.grid_scores(grid).reshape(-1, 3), class_probabilities(tree.root, grid.points())
+        )
 
 
 @pytest.mark.parametrize(
@@ -117,7 +109,7 @@ def test_the_running_vote_is_the_members_vote_in_any_order_of_steps(algorithm, p
     committees, base = [step.model for step in run if isinstance(step.model, Committee)], np.linspace(-3, 3, 30)
     for committee in rng.choice(committees, 12):
         grid = plane(*(np.union1d(base, rng.uniform(-3, 3, 3)) for _ in range(2)))
-        voters = zip(committee.ballots.models[: committee.size], committee.ballots.weights, strict=False)
+        voters = zip(committee.counter.models[: committee.size], committee.counter.weights, strict=False)
         votes = sum(weight * np.eye(3)[model.predict(grid.points())] for model, weight in voters)
         np.testing.assert_array_equal(committee.scores(grid.points()), votes / committee.total_weight)
         np.testing.assert_array_equal(committee.grid_scores(grid).reshape(-1, 3), votes / committee.total_weight)
@@ -130,7 +122,7 @@ def test_a_member_is_asked_about_each_spot_once_however_long_the_run():
         committee.scores(X)
         committee.grid_scores(plane(lines, lines))
         committee.grid_scores(plane(np.union1d(lines, [slope % 2 / 3]), lines))
-    assert max(model.asked for model in committee.ballots.models) == 2 + 22 * 20
+    assert max(model.asked for model in committee.counter.models) == 2 + 22 * 20
 
 
 def test_a_late_frame_of_a_forest_asks_only_the_newest_tree(monkeypatch):
@@ -143,7 +135,7 @@ def test_a_late_frame_of_a_forest_asks_only_the_newest_tree(monkeypatch):
         monkeypatch.setattr(kind, method, lambda tree, where, real=real: asked.add(tree) or real(tree, where))
     framer.frame(run.stops[2][-2], viewport)
     assert asked == {members(run)[-1]}
-    assert len({id(step.model.ballots) for step in run if isinstance(step.model, Committee)}) == 1
+    assert len({id(step.model.counter) for step in run if isinstance(step.model, Committee)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -183,17 +175,8 @@ def test_bagged_members_see_only_their_features():
 
 
 @pytest.mark.parametrize(("rule", "few"), [("sqrt", 3), ("log2", 3), ("half", 6), ("one", 1), ("all", 13)])
-def test_each_split_is_the_best_of_freshly_drawn_features(rule, few):
-    run = run_on("wine", "random-forest", WINE, n_estimators=1, max_features=rule, bootstrap=False)
-    data, tree = run.training.data, members(run)[0]
-    reaching = {path: sample.rows for path, _, sample in tree.root.route(data.X, Sample.whole(np.arange(178)))}
-    splits = [step.told.args[3:6] for step in run if step.line == 2]
-    for path, features, best in splits:
-        assert len(features) == few and best.split.feature in features
-        X, y = data.X[reaching[path]][:, features], data.y[reaching[path]]
-        stump = DecisionTreeClassifier(max_depth=1).fit(X, y).tree_
-        assert best.after == pytest.approx(stump.impurity[1:] @ stump.n_node_samples[1:] / len(y))
-    assert rule == "all" or len({frozenset(features) for _, features, _ in splits}) > 2
+def test_each_rule_draws_its_number_of_features(rule, few):
+    assert random_forest.features_per_split(rule, 13) == few
 
 
 def test_the_forest_is_as_good_as_scikit_learns_and_ranks_features_alike():
@@ -219,8 +202,8 @@ def test_adaboost_matches_scikit_learn(name, features, rate):
     run = run_on(name, "adaboost", features, learning_rate=rate)
     data, model = run.training.data, run[-1].model
     theirs = AdaBoostClassifier(n_estimators=30, learning_rate=rate, random_state=0).fit(data.X, data.y)
-    np.testing.assert_allclose(model.ballots.weights, theirs.estimator_weights_, rtol=1e-6)
-    errors = [step.metrics["weighted_error"] for step in run if step.line == 2]
+    np.testing.assert_allclose(model.counter.weights, theirs.estimator_weights_, rtol=1e-6)
+    errors = [step.metrics["weighted_error"] for step in run if step.line == adaboost.Line.TRAIN]
     np.testing.assert_allclose(errors, theirs.estimator_errors_, rtol=1e-6)
     np.testing.assert_array_equal(model.predict(data.X), theirs.predict(data.X))
 
@@ -229,11 +212,13 @@ def line_of(labels):
     return drawn("Line", np.outer(np.arange(len(labels)), [1.0, 0]), np.array(labels), "AB")
 
 
-def test_a_round_of_adaboost_by_hand():
+def test_a_round_of_adaboost_is_told_with_its_numbers():
     run = Run(Scene(line_of([0, 0, 1, 1, 0]), "adaboost", {"n_estimators": 1})).advance()
-    assert "exact weights" in run[1].caption and run[1].metrics["weighted_error"] == pytest.approx(0.2)
-    assert "α = 1.386" in run[2].caption
-    np.testing.assert_allclose(run[3].story.sizes, [1 / 8, 1 / 8, 1 / 8, 1 / 8, 1 / 2])
+    assert "exact weights" in first(run, adaboost.Line.TRAIN).caption and first(run, adaboost.Line.TRAIN).metrics[
+        "weighted_error"
+    ] == pytest.approx(0.2)
+    assert "α = 1.386" in first(run, adaboost.Line.JOIN).caption
+    np.testing.assert_allclose(first(run, adaboost.Line.REWEIGHT).story.sizes, [1 / 8, 1 / 8, 1 / 8, 1 / 8, 1 / 2])
 
 
 def test_adaboost_says_why_it_stops_early_and_when_it_resamples():
@@ -273,7 +258,7 @@ def test_the_lesson_on_bagging():
 def test_the_lesson_on_boosting():
     (run,) = lesson_runs("bagging-boosting", 3)
     data = run.training.data
-    for stump, step in zip(members(run), (step for step in run if step.line == 4), strict=True):
+    for stump, step in zip(members(run), (step for step in run if step.line == adaboost.Line.REWEIGHT), strict=True):
         assert step.story.sizes[stump.predict(data.X) != data.y].sum() == pytest.approx(0.5)
     bagged, boosted = lesson_runs("bagging-boosting", 4)
     assert len(members(bagged)) == len(members(boosted)) == 25

@@ -1,8 +1,4 @@
-"""AdaBoost: train weak learners one after another, each on rows weighted towards the mistakes of the last.
-
-This is SAMME, which works for any number K of classes: a learner need only beat guessing, an error of 1 − 1/K.
-With two classes its α is twice that of Freund and Schapire's ½ ln((1 − ε)/ε); the weights and the vote are the same.
-"""
+"""AdaBoost (SAMME), over any classifier: one that takes no weights is given rows resampled by weight."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,29 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.ensembles.committee import FAMILY, Committee, gallery
+from playground.algorithms.ensembles.committee import FAMILY, Committee, Tried, gallery
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_weighted, twin_of_member
-from playground.algorithms.trees.decision_tree import where_cut
-from playground.algorithms.trees.drawing import TreeModel
+from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.gallery import Panel
 from playground.core.marks import Cuts, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import integer, learners, number
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.adaboost import TINY, Dropped, Joined, Trained, Weighted, adaboost, beats_guessing
 from playground.textbook.ties import SUMMED
 from playground.wording import count, num, percent, significant_digits, tex
 
 ROUND = 1
 STUMP = {"id": "decision-tree", "criterion": "gini", "max_depth": 1}
 MOST_DRAWS = 5  # of a resample, before concluding that the learner cannot beat chance
-TINY = 1e-12
 
 
 @dataclass(frozen=True)
@@ -43,13 +39,12 @@ class Parameters:
     learning_rate: float = number(1, "η · learning rate", 0.05, 2, limits=(0.001, 5), log=True, help="Scales every α.")
 
 
-PSEUDOCODE = (
-    "give every row the same weight w",
-    "train a learner on the weighted rows",
-    "add it to the vote with a say of α",
-    "multiply its mistakes' w by exp(α)",
-    "repeat, then predict by weighted vote",
-)
+class Line(Pseudocode):
+    START = "give every row the same weight w"
+    TRAIN = "train a learner on the weighted rows"
+    JOIN = "add it to the vote with a say of α"
+    REWEIGHT = "multiply its mistakes' w by exp(α)"
+    REPEAT = "repeat, then predict by weighted vote"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,52 +69,44 @@ class State:
     weights: Array
 
 
-def adaboost(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    member, rows, K = Member.of(parameters.estimator[0]), len(data.X), len(data.classes)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, k = Member.of(parameters.estimator[0]), len(data.classes)
     check_suits(member, data)
+
+    def fit(weights: Array) -> Tried:
+        for _ in range(1 if member.algorithm.accepts_weights else MOST_DRAWS):
+            model = fit_weighted(member, data, weights, rng)
+            predicted = model.predict(data.X)
+            if beats_guessing(weights[predicted != data.y].sum(), k):
+                break
+        return Tried(model, data.X, predicted)
+
+    events = adaboost(data.X, data.y, k, fit, parameters.n_estimators, parameters.learning_rate)
+    start = next(events)
+    assert isinstance(start, Weighted)
     committee = Committee.empty(data.classes, len(data.features), decisive=0.3)
-    state = State(data, parameters, member, committee, [], np.full(rows, 1 / rows))
-    yield Step(tell_start(state), 1, grain=ROUND)
-
-    for _ in range(parameters.n_estimators):
-        new = weak_learner(state, rng)
-        metrics = {"weighted_error": new.error}
-        yield Step(tell_learner(state, new), 2, state.committee.if_any(), metrics)
-        if new.error >= 1 - 1 / K - TINY:
-            yield Step(tell_useless(state, new), 5, state.committee.if_any() or new.model, metrics, ROUND)
-            return "no better than chance"
-
-        # A flawless learner's α is infinite. Outvoting all the others together has the same effect.
-        flawless = not len(new.wrong)
-        if flawless:
-            alpha = state.committee.total_weight + 1
-        else:
-            alpha = parameters.learning_rate * (math.log((1 - new.error) / new.error) + math.log(K - 1))
-        state.rounds.append(replace(new, alpha=alpha))
-        state = replace(state, committee=state.committee.joined_by(new.model, alpha))
-        if flawless:
-            yield Step(tell_flawless(state), 3, state.committee, metrics, ROUND)
-            return "a learner made no mistake"
-        yield Step(tell_alpha(state), 3, state.committee, metrics)
-
-        # Shrinking the others by exp(−α) comes to the same, once the weights add up to 1 again.
-        weights = state.weights * math.exp(-alpha)
-        weights[new.wrong] = state.weights[new.wrong]
-        before, state = state, replace(state, weights=np.maximum(weights / weights.sum(), np.finfo(float).eps))
-        yield Step(tell_weights(before, state), 4, state.committee, metrics, ROUND)
-    yield Step(tell_end(state), 5, state.committee, metrics, ROUND)
+    state = State(data, parameters, member, committee, [], start.weights)
+    yield Step(tell_start(state), Line.START, grain=ROUND)
+    for event in events:
+        match event:
+            case Trained(learner, mistakes, error):
+                new, metrics = Round(learner.model, mistakes, error, alpha=0), {"weighted_error": error}
+                yield Step(tell_learner(state, new), Line.TRAIN, state.committee.if_any(), metrics)
+            case Dropped():
+                yield Step(tell_useless(state, new), Line.REPEAT, state.committee.if_any() or new.model, metrics, ROUND)
+                return "no better than chance"
+            case Joined(alpha):
+                state.rounds.append(replace(new, alpha=alpha))
+                state = replace(state, committee=state.committee.joined_by(new.model, alpha))
+                if not len(new.wrong):
+                    yield Step(tell_flawless(state), Line.JOIN, state.committee, metrics, ROUND)
+                    return "a learner made no mistake"
+                yield Step(tell_alpha(state), Line.JOIN, state.committee, metrics)
+            case Weighted(weights):
+                before, state = state, replace(state, weights=weights)
+                yield Step(tell_weights(before, state), Line.REWEIGHT, state.committee, metrics, ROUND)
+    yield Step(tell_end(state), Line.REPEAT, state.committee, metrics, ROUND)
     return "all rounds done"
-
-
-def weak_learner(state: State, rng: np.random.Generator) -> Round:
-    data, chance = state.data, 1 - 1 / len(state.data.classes)
-    for _ in range(1 if state.member.algorithm.accepts_weights else MOST_DRAWS):
-        model = fit_weighted(state.member, data, state.weights, rng)
-        wrong = np.flatnonzero(model.predict(data.X) != data.y)
-        error = float(state.weights[wrong].sum())
-        if error < chance - TINY:
-            break
-    return Round(model, wrong, error, alpha=0)
 
 
 # What each step says and shows
@@ -153,8 +140,8 @@ def picture(state: State, caption: str, formula: list[str], marks: list[Mark], s
 
 def outline(state: State, model: Partition) -> Mark:
     label = f"this {noun(state)}"
-    if noun(state) == "stump" and isinstance(model, TreeModel) and (cut := model.root.split) and cut.midpoint:
-        return Cuts(cut.feature, cut.borders, label=label, role="focus")  # also if both sides have one class
+    if noun(state) == "stump" and isinstance(model, TreeModel) and (cut := model.root.split) and cut.gap:
+        return Cuts(cut.feature, borders(cut), label=label, role="focus")  # also if both sides have one class
     return Sketch(model, label=label, role="focus")
 
 
@@ -175,9 +162,9 @@ def tell_learner(state: State, new: Round) -> Telling:
     split = model.root.split if noun(state) == "stump" and isinstance(model, TreeModel) else None
     does = "gets"
     if split and isinstance(model, TreeModel):
-        answers = np.unique([leaf.counts.argmax() for leaf in model.root.children])
+        answers = np.unique([leaf.value.argmax() for leaf in model.root.children])
         same = f" but says {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
-        does = f"asks “{split.question(state.data.features)}”{same}. It gets"
+        does = f"asks “{model.texts.question(split)}”{same}. It gets"
     caption = (
         f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} {count(len(new.wrong), 'point')} wrong: "
         f"{percent(new.error)} of the weight."
@@ -287,8 +274,9 @@ ADABOOST = Algorithm(
     task=Task.CLASSIFY,
     family=FAMILY,
     parameters=Parameters,
-    steps=adaboost,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(adaboost,),
+    pseudocode=Line.texts(),
     grains=("stage", "round"),
     setup_stops=1,
     metrics={"weighted_error": "error ε"},

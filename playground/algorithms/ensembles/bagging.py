@@ -1,9 +1,4 @@
-"""Bagging: train the same learner on many random samples of the rows, and let the models vote.
-
-Each model learns the accidents of its own sample. Those differ, so they cancel in the vote.
-The rows that a sample leaves out are a test set for free: the out-of-bag error, which `bags.py` keeps.
-As in Breiman's bagging, each member has one vote. (scikit-learn averages probabilities where the members have them.)
-"""
+"""Bagging. As in Breiman's, each member has one vote; scikit-learn averages probabilities where there are any."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,17 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.ensembles.bags import (
-    METRICS,
-    Bag,
-    Bagged,
-    share_of,
-    tell_bag,
-    tell_end,
-    tell_member,
-    tell_vote,
-)
+from playground.algorithms.ensembles import out_of_bag
 from playground.algorithms.ensembles.committee import FAMILY
+from playground.algorithms.ensembles.out_of_bag import Bagged, Record, tell_bag, tell_end, tell_member, tell_vote
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import (
     Narrowed,
@@ -32,9 +19,13 @@ from playground.algorithms.shared.fitting import (
     with_features,
 )
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.models import Partition
 from playground.core.parameters import flag, integer, learners, number
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.bagging import Drawn, Trained, Voted, bagging
+from playground.textbook.ensembles.members import fraction_of
 from playground.wording import listing
 
 MEMBER = 1
@@ -53,40 +44,41 @@ class Parameters:
     )
 
 
-PSEUDOCODE = (
-    "draw a random sample of the rows",
-    "train a member on that sample",
-    "add its vote; score out-of-bag rows",
-    "repeat, then predict by majority",
-)
+class Line(Pseudocode):
+    DRAW = "draw a random sample of the rows"
+    TRAIN = "train a member on that sample"
+    VOTE = "add its vote; score out-of-bag rows"
+    REPEAT = "repeat, then predict by majority"
 
 
-def bagging(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    member, (rows, width) = Member.of(parameters.estimator[0]), data.X.shape
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    member, (n, d) = Member.of(parameters.estimator[0]), data.X.shape
     check_suits(member, data)
-    run, unseen_votes = Bagged.start(data, "member", parameters.n_estimators), np.zeros((rows, len(data.classes)))
-    for _ in range(parameters.n_estimators):
-        bag = Bag.draw(rows, parameters.max_samples, parameters.bootstrap, rng)
-        kept = np.sort(rng.permutation(width)[: share_of(width, parameters.max_features)])
-        so_far = run.committee.if_any()
-        yield Step(tell_bag(run, bag, parameters.bootstrap, sight(data, kept)), 1, so_far, run.metrics)
 
-        sample = subset(data, bag.rows)
-        if len(kept) == width:
-            model = fit_classifier(member, sample, rng)
-        else:
-            model = Narrowed(fit_classifier(member, with_features(sample, kept), rng), kept)
-        before, run = run, run.joined_by(model, bag, unseen_votes)
-        yield Step(tell_member(run), 2, so_far or model, before.metrics)
-        yield Step(tell_vote(run), 3, run.committee, run.metrics, MEMBER)
-    yield Step(tell_end(run), 4, run.committee, run.metrics, MEMBER)
+    def fit(rows: Array, features: Array) -> Partition:
+        if len(features) == d:
+            return fit_classifier(member, subset(data, rows), rng)
+        return Narrowed(fit_classifier(member, with_features(subset(data, rows), features), rng), features)
+
+    n_rows, n_features = fraction_of(n, parameters.max_samples), fraction_of(d, parameters.max_features)
+    run = Bagged.start(data, "member", parameters.n_estimators)
+    for event in bagging(data.X, data.y, fit, run.planned, n_rows, n_features, rng, parameters.bootstrap):
+        match event:
+            case Drawn(copies, features):
+                copies, so_far, metrics = copies.astype(np.int16), run.committee.if_any(), run.metrics
+                told = tell_bag(run, copies, parameters.bootstrap, features_remark(data, features))
+                yield Step(told, Line.DRAW, so_far, metrics)
+            case Trained(model, mistakes):
+                run = run.joined_by(Record(copies, model, mistakes))
+                yield Step(tell_member(run), Line.TRAIN, so_far or model, metrics)
+            case Voted():
+                run.votes.append(event)
+                yield Step(tell_vote(run), Line.VOTE, run.committee, run.metrics, MEMBER)
+    yield Step(tell_end(run), Line.REPEAT, run.committee, run.metrics, MEMBER)
     return "all members trained"
 
 
-# What each step says and shows; the rest is in `bags.py`
-
-
-def sight(data: Data, kept: Array) -> str:
+def features_remark(data: Data, kept: Array) -> str:
     if len(kept) == len(data.features):
         return ""
     names = listing(data.features[each].name for each in kept)
@@ -113,11 +105,12 @@ BAGGING = Algorithm(
     task=Task.CLASSIFY,
     family=FAMILY,
     parameters=Parameters,
-    steps=bagging,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(bagging,),
+    pseudocode=Line.texts(),
     grains=("stage", "member"),
     setup_stops=1,
-    metrics=METRICS,
+    metrics=out_of_bag.METRICS,
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.algorithms.ensembles.ballots import QUANTUM, Ballots
+from playground.algorithms.ensembles.vote_counter import QUANTUM, VoteCounter
 from playground.algorithms.members import Member
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Boxes, Labels, Mark
@@ -25,21 +26,21 @@ MOST_EDGES = 110  # on one axis; beyond that the engine's own grid is as fine, a
 class Committee(Partition):
     """The first `size` members of a run. Its scores are each class's share of the vote."""
 
-    ballots: Ballots
+    counter: VoteCounter
     classes: tuple[str, ...]
     features: int
     size: int = 0
     total_weight: float = 0
-    decisive: float = 1  # the lead in shares that is drawn in full colour
+    decisive: float = 1  # the lead, as a fraction of the vote, that is drawn in full colour
 
     @staticmethod
     def empty(classes: tuple[str, ...], features: int, decisive: float = 1) -> "Committee":
-        return Committee(Ballots(len(classes)), classes, features, decisive=decisive)
+        return Committee(VoteCounter(len(classes)), classes, features, decisive=decisive)
 
     def joined_by(self, model: Partition, weight: float = 1) -> "Committee":
-        assert self.size == len(self.ballots.models), "only the latest committee of a run can grow"
-        self.ballots.add(model, weight)
-        return replace(self, size=self.size + 1, total_weight=self.total_weight + self.ballots.weights[-1])
+        assert self.size == len(self.counter.models), "only the latest committee of a run can grow"
+        self.counter.add(model, weight)
+        return replace(self, size=self.size + 1, total_weight=self.total_weight + self.counter.weights[-1])
 
     def if_any(self) -> "Committee | None":
         return self if self.size else None
@@ -50,14 +51,14 @@ class Committee(Partition):
 
     @property
     def weighted(self) -> bool:
-        return any(weight != 1 for weight in self.ballots.weights[: self.size])
+        return any(weight != 1 for weight in self.counter.weights[: self.size])
 
     def _levelled(self, votes: Array) -> Array:
         """Each weight was rounded to the quantum, so 0.1 + 0.2 may miss 0.3 by that much."""
         return ties.levelled(votes, self.size * QUANTUM / ties.TOLERANCE) if self.weighted else votes
 
     def votes(self, X: Array) -> Array:
-        return self._levelled(self.ballots.at_rows(self.size, X))
+        return self._levelled(self.counter.at_rows(self.size, X))
 
     def scores(self, X: Array) -> Array:
         return self.votes(X) / (self.total_weight or 1)
@@ -66,20 +67,20 @@ class Committee(Partition):
         return self.scores(X)
 
     def grid_scores(self, grid: Grid) -> Array:
-        return self._levelled(self.ballots.on_grid(self.size, grid)) / (self.total_weight or 1)
+        return self._levelled(self.counter.on_grid(self.size, grid)) / (self.total_weight or 1)
 
     def edges(self, feature: int) -> Array | None:
-        every = [self.ballots.edges(self.size, each, MOST_EDGES) for each in range(self.features)]
+        every = [self.counter.edges(self.size, each, MOST_EDGES) for each in range(self.features)]
         return None if any(each is None for each in every) else every[feature]
 
     def explain(self, x: Array) -> Story:
         votes = self.votes(x[None])[0]
         kind = "weighted votes" if self.weighted else "votes"
-        caption = f"The {kind} here are {standings(votes, self.classes)}. {outcome(votes, self.classes)}"
+        caption = f"The {kind} here are {tally_text(votes, self.classes)}. {winner_text(votes, self.classes)}"
         marks: list[Mark] = [
             Labels(x, [" : ".join(map(num, apart(*np.sort(votes[votes > 0])[::-1][:3])))], role="focus")
         ]
-        if leaves := self.ballots.leaves(self.size):
+        if leaves := self.counter.leaves(self.size):
             low, high, *_ = leaves
             holding = ((low < x) & (x <= high)).all(axis=1)
             shared = low[holding].max(axis=0), high[holding].min(axis=0)
@@ -87,7 +88,18 @@ class Committee(Partition):
         return Story(caption, marks=marks)
 
 
-def standings(votes: Array, classes: Sequence[str], as_percents: bool = False) -> str:
+class Tried(NamedTuple):
+    """A member that has been asked about the training rows already, and need not be asked again."""
+
+    model: Any
+    X: Array
+    predicted: Array
+
+    def predict(self, X: Array) -> Array:
+        return self.predicted if X is self.X else self.model.predict(X)
+
+
+def tally_text(votes: Array, classes: Sequence[str], as_percents: bool = False) -> str:
     """The classes that got any, the leader first. The first two look the same only if they tie."""
     ranked = [each for each in np.argsort(-votes, kind="stable") if votes[each]]
     amounts = list(map(percent if as_percents else num, votes[ranked]))
@@ -97,7 +109,7 @@ def standings(votes: Array, classes: Sequence[str], as_percents: bool = False) -
     return listing((f"{amount} for {classes[each]}" for amount, each in zip(amounts, ranked, strict=True)), most=4)
 
 
-def outcome(votes: Array, classes: Sequence[str]) -> str:
+def winner_text(votes: Array, classes: Sequence[str]) -> str:
     winner = classes[int(votes.argmax())]
     return f"A tie goes to the first, {winner}." if (votes == votes.max()).sum() > 1 else f"So the class is {winner}."
 

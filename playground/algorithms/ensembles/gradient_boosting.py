@@ -1,8 +1,4 @@
-"""Gradient boosting for regression: each new member is fitted to what the sum so far gets wrong.
-
-For the squared error ½(y − F)², the residual y − F is minus the gradient with respect to the prediction F.
-So adding η times a member that predicts the residuals is a step of gradient descent.
-"""
+"""Gradient boosting for regression, over any regressor."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,24 +7,33 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms import find
-from playground.algorithms.ensembles.committee import FAMILY, gallery
+from playground.algorithms.ensembles.committee import FAMILY, Tried, gallery
 from playground.algorithms.ensembles.sums import RunningSums
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_regressor
 from playground.algorithms.trees import regression_tree
-from playground.algorithms.trees.midpoints import unscaled_column
-from playground.algorithms.trees.value_drawing import ValueTree
+from playground.algorithms.trees.split_texts import unscaled_column
+from playground.algorithms.trees.value_tree import ValueTree
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts.gallery import Gallery, Panel
 from playground.core.charts.scatters import Scatter
 from playground.core.marks import Mark, Rings, Segments, Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import integer, learners, number, specs
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import MAX_MAGNITUDE, Array
-from playground.printing.arithmetic import average, tex_quotient
+from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook import ties
+from playground.textbook.ensembles.gradient_boosting import (
+    Added,
+    Compared,
+    Fitted,
+    Started,
+    gradient_boosting,
+    negative_gradient,
+)
 from playground.wording import count, factor, num, tex
 
 ROUND = 1
@@ -45,12 +50,11 @@ class Parameters:
     estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "regression-tree"}], "Member", several=False)
 
 
-PSEUDOCODE = (
-    "start with F = the mean of y",
-    "find the residuals r = y − F(x)",
-    "fit a member h to the residuals",
-    "F ← F + η h, and repeat",
-)
+class Line(Pseudocode):
+    START = "start with F = the mean of y"
+    RESIDUALS = "find the residuals r = y − F(x)"
+    FIT = "fit a member h to the residuals"
+    ADD = "F ← F + η h, and repeat"
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,40 +98,50 @@ class Round:
 
     @property
     def residuals(self) -> Array:
-        return residuals_of(self.data, self.before.predict(self.data.X))
+        return negative_gradient(self.data.y, self.before.predict(self.data.X))
 
     @property
     def member(self) -> Regressor:
         return self.before.sums.members[self.before.size]
 
 
-def residuals_of(data: Data, predicted: Array) -> Array:
-    return ties.zeroed(data.y - predicted, ties.magnitude(data.y))
-
-
-def gradient_boosting(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     learner, rate = member_of(parameters), parameters.learning_rate
     noun = "tree" if hasattr(learner.parameters, "max_depth") else "member"
-    sums = RunningSums(float(average(data.y)), rate, ties.magnitude(data.y))
-    model, predicted = Boosted(sums, 0), np.full(len(data.y), sums.start)
-    residuals = residuals_of(data, predicted)
-    for size in range(1, parameters.n_estimators + 1):
-        worst = int(ties.argmax(np.abs(residuals), sums.scale))
-        this = Round(data, model, parameters.n_estimators, noun, rmse(residuals), worst, residuals[worst])
+
+    def fit(residuals: Array) -> Tried:
         member = fit_regressor(learner, replace(data, y=residuals, target="residual"), rng)
-        if size == 1:  # only now, because a member may refuse the data
-            yield Step(tell_start(this, unused_depth(parameters)), 1, model, {"members": 0}, ROUND)
-        sums.members.append(member)
-        guesses = member.predict(data.X)
-        predicted = predicted + rate * guesses
-        residuals = residuals_of(data, predicted)
-        if not np.abs(residuals).max() <= min(1e6 * np.ptp(data.y) + 1e-9 * abs(sums.start), MAX_MAGNITUDE * 10):
-            yield Step(tell_divergence(this), 4, model, {"members": size - 1}, ROUND)
-            return "diverged"
-        yield Step(tell_residuals(this), 2, model, {"members": size - 1})
-        yield Step(tell_member(this, guesses.min(), guesses.max()), 3, model, {"members": size - 1})
-        model = Boosted(sums, size)
-        yield Step(tell_sum(this, model, rmse(residuals)), 4, model, {"members": size}, ROUND)
+        return Tried(member, data.X, member.predict(data.X))
+
+    def round_from(model: Boosted, residuals: Array) -> Round:
+        worst = int(ties.argmax(np.abs(residuals), model.sums.scale))
+        return Round(data, model, parameters.n_estimators, noun, rmse(residuals), worst, residuals[worst])
+
+    # A member may refuse the data or diverge, so each is fitted before its round is told, and handed over when due.
+    ahead: list[Tried] = []
+    for event in gradient_boosting(data.X, data.y, lambda _: ahead.pop(), parameters.n_estimators, rate):
+        match event:
+            case Started(mean):
+                model = Boosted(RunningSums(mean, rate, ties.magnitude(data.y)), 0)
+                residuals = negative_gradient(data.y, np.full(len(data.y), mean))
+                ahead.append(fit(residuals))
+                told = tell_start(round_from(model, residuals), unused_depth(parameters))
+                yield Step(told, Line.START, model, {"members": 0}, ROUND)
+            case Compared(residuals):
+                this, metrics = round_from(model, residuals), {"members": model.size}
+                if not ahead:
+                    ahead.append(fit(residuals))
+                largest = np.abs(residuals - rate * ahead[0].predicted).max()
+                if not largest <= min(1e6 * np.ptp(data.y) + 1e-9 * abs(mean), MAX_MAGNITUDE * 10):
+                    yield Step(tell_divergence(this), Line.ADD, model, metrics, ROUND)
+                    return "diverged"
+                yield Step(tell_residuals(this), Line.RESIDUALS, model, metrics)
+            case Fitted(h):
+                model.sums.members.append(h.model)
+                yield Step(tell_member(this, h.predicted.min(), h.predicted.max()), Line.FIT, model, metrics)
+            case Added(F):
+                model, error = Boosted(model.sums, model.size + 1), rmse(negative_gradient(data.y, F))
+                yield Step(tell_sum(this, model, error), Line.ADD, model, {"members": model.size}, ROUND)
     return "finished"
 
 
@@ -279,7 +293,7 @@ def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
     ]
     marks = [Sketch(this.before, label="before")] if len(data.features) == 1 else []
     return Story(
-        caption, formula, marks, [members_chart(this, model.size), residual_chart(this, residuals_of(data, new))]
+        caption, formula, marks, [members_chart(this, model.size), residual_chart(this, negative_gradient(data.y, new))]
     )
 
 
@@ -308,8 +322,9 @@ GRADIENT_BOOSTING = Algorithm(
     task=Task.REGRESS,
     family=FAMILY,
     parameters=Parameters,
-    steps=gradient_boosting,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(gradient_boosting,),
+    pseudocode=Line.texts(),
     grains=("part", "round"),
     setup_stops=1,
     metrics={"members": "members"},

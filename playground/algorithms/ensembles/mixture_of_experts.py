@@ -1,8 +1,4 @@
-"""A mixture of experts: simple classifiers divide the space between them, and a gate learns which to trust where.
-
-It is trained by expectation-maximisation. An expert is responsible for a row in so far as the gate sends the row to it
-and it gets the row right. Each expert then trains on its rows, and the gate learns to predict the responsibilities.
-"""
+"""A mixture of experts: simple classifiers divide the space between them, and a gate learns which to trust where."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,8 +8,13 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles.committee import FAMILY
-from playground.algorithms.ensembles.gate import Gate
-from playground.algorithms.ensembles.mixed import SUMMED_DECIMALS, Remembered, checked_members, combined_on, mistakes
+from playground.algorithms.ensembles.heterogeneous import (
+    SUMMED_DECIMALS,
+    Cached,
+    checked_members,
+    combined_on,
+    mistakes,
+)
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_weighted
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -21,16 +22,28 @@ from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Labels, Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, learners, number
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart, products
 from playground.printing.rounding import apart, operands
-from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.gate import Gate
+from playground.textbook.ensembles.mixture_of_experts import (
+    ExpertTrained,
+    GateTrained,
+    Reassigned,
+    Settled,
+    Started,
+    best_expert,
+    likelihood,
+    mixture_loss,
+    mixture_of_experts,
+    weighted_experts,
+)
 from playground.wording import count, listing, num, percent, shortened, tex, tex_vector
 
 ROUND = 1
-LEAST_CHANCE = 0.001  # that an expert gives a row's class, so that one without probabilities is never infinitely wrong
 
 
 @dataclass(frozen=True)
@@ -43,20 +56,31 @@ class Parameters:
     )
 
 
+class Line(Pseudocode):
+    START = "start with a random gate g"
+    EXPERTS = "train each expert on rows weighted by r"
+    RESPONSIBILITIES = "r ∝ g · P(the row's class | expert)"
+    GATE = "train the gate to predict r"
+    REPEAT = "repeat; predict by Σ g · P"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    return (
-        "start with a random gate g",
-        "train each expert on rows weighted by r",
-        "r ∝ g · P(the row's class | expert)",
-        "train the gate to predict r",
-        "repeat; predict by Σ g · P" if parameters.combination == "weighted" else "repeat; ask the expert with most g",
-    )
+    return Line.texts({Line.REPEAT: "repeat; ask the expert with most g"} if parameters.combination == "best" else {})
+
+
+@dataclass(frozen=True, eq=False)
+class GateRegions(Partition):
+    gate: Gate
+    affine = True
+
+    def scores(self, X: Array) -> Array:
+        return self.gate.scores(X)
 
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Partition):
     gate: Gate
-    experts: tuple[Remembered, ...]
+    experts: tuple[Cached, ...]
     weighted: bool
     classes: tuple[str, ...]
     sure_at = 1.0
@@ -70,12 +94,8 @@ class Mixture(Partition):
     def grid_scores(self, grid: Grid) -> Array:
         return combined_on(grid, self.experts, self._combined)
 
-    def joint(self, X: Array, y: Array) -> Array:
-        """g · P(y) for each row and expert."""
-        return self.gate.probabilities(X) * np.column_stack([chances(expert, X, y) for expert in self.experts])
-
     def loss(self, X: Array, y: Array) -> float:
-        return float(ties.zeroed(-np.log(self.joint(X, y).sum(axis=1)).mean(), 1))
+        return mixture_loss(self.gate, self.experts, X, y)
 
     def explain(self, x: Array) -> Story:
         g, winner = self.gate.probabilities(x[None])[0], self.predict(x[None])[0]
@@ -91,14 +111,8 @@ class Mixture(Partition):
         return Story(caption, marks=[Sketch(self.experts[best], label=f"expert {best + 1}", role="focus")])
 
     def _combined(self, X: Array, opinions: Sequence[Array]) -> Array:
-        g = self.gate.probabilities(X).T
-        trust = g if self.weighted else np.arange(len(g))[:, None] == g.argmax(axis=0)
-        return np.einsum("en,enk->kn", trust, opinions, order="C").T
-
-
-def chances(expert: Partition, X: Array, y: Array) -> Array:
-    """The probability that it gives each row's own class."""
-    return np.maximum(expert.probabilities(X)[np.arange(len(y)), y], LEAST_CHANCE)
+        combine = weighted_experts if self.weighted else best_expert
+        return combine(self.gate.probabilities(X), opinions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,34 +130,31 @@ class State:
         return self.model if len(self.model.experts) == len(self.members) else None
 
 
-def mixture_of_experts(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, y, members = data.X, data.y, checked_members(parameters.estimators, data)
-    model = Mixture(Gate.around_seeds(X, len(members), rng), (), parameters.combination == "weighted", data.classes)
-    state, loss = State(data, members, model, model.gate.probabilities(X)), np.inf
-    yield Step(tell_start(state), 1, grain=ROUND)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    members, settled = checked_members(parameters.estimators, data), False
 
-    settled = False
-    while not settled and state.round < parameters.max_iter:
-        state = replace(state, round=state.round + 1)
-        for k, member in enumerate(members):
-            weights = state.r[:, k] + 1e-12  # even an expert that has lost every row has some to train on
-            expert = Remembered(fit_weighted(member, data, weights, rng))
-            # Not every learner maximises this sum, but keeping only improvements makes each round a gain.
-            fits = [float(weights @ np.log(chances(each, X, y))) for each in (expert, *model.experts[k : k + 1])]
-            if fits[0] >= fits[-1]:
-                model = replace(model, experts=(*model.experts[:k], expert, *model.experts[k + 1 :]))
-            state = replace(state, model=model)
-            yield Step(tell_expert(state, k, fits), 2, state.complete or expert)
+    def fit(member: Member, weights: Array) -> Cached:
+        return Cached(fit_weighted(member, data, weights, rng))
 
-        joint = model.joint(X, y)
-        state = replace(state, r=joint / joint.sum(axis=1, keepdims=True))
-        yield Step(tell_responsibilities(state), 3, model)
-
-        old_gate, model = model.gate, replace(model, gate=model.gate.trained(X, state.r))
-        state, previous, loss = replace(state, model=model), loss, model.loss(X, y)
-        yield Step(tell_gate(state, old_gate, loss), 4, model, grain=ROUND)
-        settled = previous - loss < parameters.tol
-    yield Step(tell_end(state, settled), 5, model, grain=ROUND)
+    trainers = [partial(fit, member) for member in members]
+    for event in mixture_of_experts(data.X, data.y, trainers, parameters.max_iter, parameters.tol, rng):
+        match event:
+            case Started(gate, r):
+                state = State(data, members, Mixture(gate, (), parameters.combination == "weighted", data.classes), r)
+                yield Step(tell_start(state), Line.START, grain=ROUND)
+            case ExpertTrained(k, experts, fits):
+                state = replace(state, model=replace(state.model, experts=experts))
+                yield Step(tell_expert(state, k, fits), Line.EXPERTS, state.complete or experts[k])
+            case Reassigned(r):
+                state = replace(state, r=r)
+                yield Step(tell_responsibilities(state), Line.RESPONSIBILITIES, state.model)
+            case GateTrained(gate, loss):
+                old_gate = state.model.gate
+                state = replace(state, model=replace(state.model, gate=gate), round=state.round + 1)
+                yield Step(tell_gate(state, old_gate, loss), Line.GATE, state.model, grain=ROUND)
+            case Settled():
+                settled = True
+    yield Step(tell_end(state, settled), Line.REPEAT, state.model, grain=ROUND)
     return "converged" if settled else "out of rounds"
 
 
@@ -157,7 +168,7 @@ def trust_in(gate: Gate, k: int, X: Array) -> Array:
 def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: int | None = None) -> Story:
     """Each expert's thumbnail fades where the gate does not trust it."""
     X, gate = state.data.X, state.model.gate
-    owners = gate.predict(X)
+    owners = GateRegions(gate).predict(X)
     panels = []
     for k, expert in enumerate(state.model.experts):
         rows = np.flatnonzero(owners == k)
@@ -166,7 +177,7 @@ def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus:
     present = np.unique(owners).tolist()
     middles = np.array([X[owners == k].mean(axis=0) for k in present])
     marks = [
-        Sketch(gate, dashed=False, label="the gate's borders", role="focus"),
+        Sketch(GateRegions(gate), dashed=False, label="the gate's borders", role="focus"),
         Labels(middles, [f"expert {k + 1}" for k in present], role="focus"),
         *extra,
     ]
@@ -176,15 +187,16 @@ def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus:
     return Story(caption, formula, marks, [chart], values=values)
 
 
-def territories(state: State) -> str:
-    return listing(map(str, np.bincount(state.model.gate.predict(state.data.X), minlength=len(state.members))))
+def rows_by_expert(state: State) -> str:
+    owners = GateRegions(state.model.gate).predict(state.data.X)
+    return listing(map(str, np.bincount(owners, minlength=len(state.members))))
 
 
 @told_later
 def tell_start(state: State) -> Telling:
     caption = (
         f"A gate g says which of {count(len(state.members), 'expert')} to trust where. It starts at random, giving "
-        f"them {territories(state)} of the rows. An expert's share of a row is its responsibility, r."
+        f"them {rows_by_expert(state)} of the rows. An expert's share of a row is its responsibility, r."
     )
     yield caption
     return picture(state, caption, [r"g(x) = \text{softmax}(V x)", "r = g(x)"])
@@ -211,23 +223,23 @@ def tell_expert(state: State, k: int, fits: list[float]) -> Telling:
 def tell_responsibilities(after: State) -> Telling:
     data, model = after.data, after.model
     g, owners = model.gate.probabilities(data.X), after.r.argmax(axis=1)
-    row, defectors = int(np.abs(after.r - g).sum(axis=1).argmax()), np.flatnonzero(owners != g.argmax(axis=1))
+    row, reassigned = int(np.abs(after.r - g).sum(axis=1).argmax()), np.flatnonzero(owners != g.argmax(axis=1))
     k = int((after.r - g)[row].argmax())
     was, now = percents_apart(g[row, k], after.r[row, k])
     caption = (
-        f"Rows shift towards the experts that get them right: {len(defectors)} leave the gate's choice. "
+        f"Rows shift towards the experts that get them right: {len(reassigned)} leave the gate's choice. "
         f"{data.name(row).capitalize()} shifts most: expert {k + 1} goes from {was} to {now}."
     )
     yield caption
-    own = np.array([chances(expert, data.X, data.y)[row] for expert in model.experts])
-    trust, chance, total = operands(after.r[row, k], lambda g, p, total: g * p / total, g[row, k], own[k], g[row] @ own)
+    own = np.array([likelihood(expert, data.X, data.y)[row] for expert in model.experts])
+    trust, p, total = operands(after.r[row, k], lambda g, p, total: g * p / total, g[row, k], own[k], g[row] @ own)
     formula = [
         rf"g = {tex_vector(g[row].round(3))}",
         rf"P(y) = {tex_vector(own.round(3))}",
-        rf"r_{k + 1} = {tex(trust)} \cdot {tex(chance)} / {tex(total)} = {tex(after.r[row, k])}",
+        rf"r_{k + 1} = {tex(trust)} \cdot {tex(p)} / {tex(total)} = {tex(after.r[row, k])}",
     ]
     marks = (
-        Rings(defectors, label="prefers another expert", role="alert"),
+        Rings(reassigned, label="prefers another expert", role="alert"),
         Rings([row], label="shifts most", role="focus"),
     )
     return picture(after, caption, formula, *marks)
@@ -238,12 +250,12 @@ def tell_gate(state: State, old_gate: Gate, loss: float) -> Telling:
     data, model = state.data, state.model
     caption = (
         f"Round {state.round}: the gate moves its borders to follow the responsibilities. "
-        f"The experts now get {territories(state)} of the rows, and the loss is {num(loss)}."
+        f"The experts now get {rows_by_expert(state)} of the rows, and the loss is {num(loss)}."
     )
     yield caption
     was, now = apart(replace(model, gate=old_gate).loss(data.X, data.y), loss)
     formula = [r"L = -\text{mean}\ \ln \sum_k g_k\,P_k(y)", rf"{tex(was)} \to {tex(now)}"]
-    story = picture(state, caption, formula, Sketch(old_gate, label="before"))
+    story = picture(state, caption, formula, Sketch(GateRegions(old_gate), label="before"))
     changed = np.flatnonzero(model.predict(data.X) != replace(model, gate=old_gate).predict(data.X))[:1]
     asked = [
         WhichClass("Once the gate has moved, which class does this point get?", [row], int(model.predict(data.X)[row]))
@@ -271,7 +283,8 @@ MIXTURE_OF_EXPERTS = Algorithm(
     task=Task.CLASSIFY,
     family=FAMILY,
     parameters=Parameters,
-    steps=mixture_of_experts,
+    steps=narrate,
+    code=(mixture_of_experts,),
     pseudocode=pseudocode,
     grains=("stage", "round"),
     setup_stops=1,

@@ -1,32 +1,30 @@
-"""A random forest: bagged trees that may use only a few features, drawn afresh at every split.
-
-Bagged trees all start with the strongest feature, so they make the same mistakes. Holding features back makes them
-differ, and a vote gains most from members that differ. Each tree has one vote, as in Breiman's forests.
-"""
+"""A random forest. Each tree has one vote, as in Breiman's."""
 
 import math
-from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.ensembles import bags
-from playground.algorithms.ensembles.bags import Bag, Bagged
+from playground.algorithms.ensembles import out_of_bag
 from playground.algorithms.ensembles.committee import FAMILY
-from playground.algorithms.trees.decision_tree import MERITS, figure, gain_formula, where_cut
-from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.midpoints import unscaled_column
-from playground.algorithms.trees.nodes import Node, Path, Sample
-from playground.algorithms.trees.splits import Candidate, Rules, best_candidate
+from playground.algorithms.ensembles.out_of_bag import Bagged, Record, tell_bag, tell_member, tell_vote
+from playground.algorithms.trees.decision_tree import MERITS, figure, gain_formula
+from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits, unscaled_column
+from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
 from playground.core.marks import Cuts, Mark, Sketch
 from playground.core.parameters import choice, flag, integer
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.bagging import Drawn, Trained, Voted
+from playground.textbook.ensembles.random_forest import Branched, Ranked, random_forest
+from playground.textbook.information import entropy, gini
 from playground.textbook.ties import SUMMED
+from playground.textbook.trees.splits import Rules
 from playground.wording import count, listing
 
 STAGE, TREE = 1, 2
@@ -47,76 +45,51 @@ class Parameters:
     bootstrap: bool = flag(True, "Bootstrap the rows", help="If off, every tree gets all the rows.")
 
 
-PSEUDOCODE = (
-    "draw a bootstrap sample of the rows",
-    "draw a few features; split by the best",
-    "repeat until the tree is grown",
-    "add its vote; score out-of-bag rows",
-    "repeat, then predict by majority",
-)
+class Line(Pseudocode):
+    DRAW = "draw a bootstrap sample of the rows"
+    SPLIT = "draw a few features; split by the best"
+    GROW = "repeat until the tree is grown"
+    VOTE = "add its vote; score out-of-bag rows"
+    REPEAT = "repeat, then predict by majority"
 
 
 def features_per_split(rule: str, d: int) -> int:
     return max(1, int({"sqrt": math.sqrt(d), "log2": math.log2(d), "half": d / 2, "one": 1, "all": d}[rule]))
 
 
-def random_forest(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    rows = len(data.X)
-    run, unseen_votes = Bagged.start(data, "tree", parameters.n_estimators), np.zeros((rows, len(data.classes)))
-    impurity_removed = np.zeros(len(data.features))
-    for _ in range(parameters.n_estimators):
-        bag, so_far = Bag.draw(rows, 1, parameters.bootstrap, rng), run.committee.if_any()
-        yield Step(bags.tell_bag(run, bag, parameters.bootstrap), 1, so_far, run.metrics, STAGE)
-        tree, removed = yield from grow(run, bag, parameters, rng)
-        impurity_removed += removed / (removed.sum() or 1)
-        before, run = run, run.joined_by(tree, bag, unseen_votes)
-        yield Step(bags.tell_member(run), 3, so_far or tree, before.metrics, STAGE)
-        yield Step(bags.tell_vote(run), 4, run.committee, run.metrics, TREE)
-    yield Step(tell_end(run, impurity_removed), 5, run.committee, run.metrics, TREE)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, Y, texts = data.X, np.eye(len(data.classes))[data.y], SplitTexts(data)
+    rules = Rules(gini if parameters.criterion == "gini" else entropy, parameters.min_samples_leaf, texts.kinds)
+    n_features = features_per_split(parameters.max_features, len(data.features))
+    run = Bagged.start(data, "tree", parameters.n_estimators)
+    for event in random_forest(X, Y, run.planned, n_features, rules, rng, parameters.max_depth, parameters.bootstrap):
+        match event:
+            case Drawn():
+                copies, so_far, metrics = event.copies.astype(np.int16), run.committee.if_any(), run.metrics
+                yield Step(tell_bag(run, copies, parameters.bootstrap), Line.DRAW, so_far, metrics, STAGE)
+            case Branched():
+                tree = TreeModel(event.tree, texts)
+                # Until there is a forest, the first tree stands for it.
+                yield Step(tell_split(run, copies, tree, event, rules), Line.SPLIT, so_far or tree, metrics)
+            case Trained(root, mistakes):
+                tree = TreeModel(root, texts)
+                run = run.joined_by(Record(copies, tree, mistakes))
+                yield Step(tell_member(run), Line.GROW, so_far or tree, metrics, STAGE)
+            case Voted():
+                run.votes.append(event)
+                yield Step(tell_vote(run), Line.VOTE, run.committee, run.metrics, TREE)
+            case Ranked(importances):
+                yield Step(tell_end(run, importances), Line.REPEAT, run.committee, run.metrics, TREE)
     return "all trees grown"
 
 
-def grow(
-    run: Bagged, bag: Bag, parameters: Parameters, rng: np.random.Generator
-) -> Generator[Step, None, tuple[TreeModel, Array]]:
-    """One tree, level by level. Also returns the impurity that each feature's splits removed."""
-    data, rules = run.data, Rules(parameters.criterion, parameters.min_samples_leaf, "fractional")
-    d, so_far, metrics = len(data.features), run.committee.if_any(), run.metrics
-    few = features_per_split(parameters.max_features, d)
-
-    def leaf(sample: Sample) -> Node:
-        return Node.of(data.y[sample.rows], sample.weights, len(data.classes))
-
-    everything = Sample.whole(bag.rows)
-    root, removed = leaf(everything), np.zeros(d)
-    waiting: deque[tuple[Path, Sample]] = deque([((), everything)])
-    while waiting:
-        path, sample = waiting.popleft()
-        counts = root.at(path).counts
-        if np.count_nonzero(counts) < 2 or ties.below(counts.sum(), 2, SUMMED) or len(path) == parameters.max_depth:
-            continue
-        shuffled = rng.permutation(d).tolist()
-        # If none of the few can split these rows, more are drawn.
-        for drawn in (shuffled[:size] for size in range(few, d + 1)):
-            if best := best_candidate(data, sample, rules, drawn if len(drawn) == few else drawn[-1:]):
-                parts = sample.divided(best.split, data.X)
-                root = root.with_node(path, Node(counts, best.split, tuple(map(leaf, parts))))
-                waiting += [((*path, branch), part) for branch, part in enumerate(parts)]
-                removed[best.split.feature] += best.gain * counts.sum()
-                shown = so_far or TreeModel(root, data)  # until there is a forest, the first tree stands for it
-                yield Step(tell_split(run, bag, root, path, drawn, best, rules), 2, shown, metrics)
-                break
-    return TreeModel(root, data), removed
-
-
-# What each step says and shows; the rest is in `bags.py`
+# What each step says and shows; the rest is in `out_of_bag.py`
 
 
 @told_later
-def tell_split(
-    run: Bagged, bag: Bag, root: Node, path: Path, drawn: list[int], best: Candidate, rules: Rules
-) -> Telling:
-    features, split, tree = run.data.features, best.split, TreeModel(root, run.data)
+def tell_split(run: Bagged, copies: Array, tree: TreeModel, event: Branched, rules: Rules) -> Telling:
+    root, path, drawn, best = event
+    features, split = run.data.features, best.split
     names = listing(unscaled_column(run.data, each).name for each in sorted(drawn))
     if len(drawn) == len(features):
         offer = f"tries {'every feature' if len(features) > 1 else 'the only feature'}"
@@ -125,34 +98,36 @@ def tell_split(
     else:
         offer = f"may use only {names}, drawn at random"
     caption = (
-        f"For a leaf of {count(round(root.at(path).counts.sum()), 'row')}, tree {run.size + 1} {offer}. "
-        f"The best split is “{split.question(features)}”, gaining {figure(best.gain)}."
+        f"For a leaf of {count(round(root.at(path).value.sum()), 'row')}, tree {run.size + 1} {offer}. "
+        f"The best split is “{tree.texts.question(split)}”, gaining {figure(best.gain)}."
     )
     yield caption
     box = tree.box(path, "this node")
     marks: list[Mark] = [
         Sketch(tree, dashed=False, label="this tree", role="focus"),
         *([replace(box, role="plain")] if path else []),
-        Cuts(split.feature, split.borders, within=box, label="new split", role="alert"),
+        Cuts(split.feature, borders(split), within=box, label="new split", role="alert"),
     ]
-    charts = [replace(tree.chart(path), title="Growing"), bags.members_chart(run, focused=False)]
-    sizes = bag.copies.astype(float)
+    charts = [replace(tree.chart(path), title="Growing"), out_of_bag.members_chart(run, focused=False)]
+    sizes = copies.astype(float)
     return Story(
         caption, gain_formula(best, rules), marks, charts, sizes=sizes, size_name="copies", question=where_cut(split)
     )
 
 
 @told_later
-def tell_end(run: Bagged, impurity_removed: Array) -> Telling:
-    story = yield from bags.ending(run)
-    ranked = ties.argsort(-impurity_removed, SUMMED)
-    names, shares = [unscaled_column(run.data, each).name for each in ranked], impurity_removed[ranked]
-    importance = Bars("Importance", names, shares / (shares.sum() or 1), "share of the impurity removed")
+def tell_end(run: Bagged, importances: Array) -> Telling:
+    story = yield from out_of_bag.ending(run)
+    ranked = ties.argsort(-importances, SUMMED)
+    names = [unscaled_column(run.data, each).name for each in ranked]
+    importance = Bars(
+        "Importance", names, importances[ranked] / (importances.sum() or 1), "share of the impurity removed"
+    )
     return replace(story, charts=[story.charts[0], importance])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    if any(feature.kind == "nominal" and len(feature.levels) > 2 for feature in data.features):
+    if has_many_way_splits(data):
         return None
     shared = ("n_estimators", "criterion", "max_depth", "min_samples_leaf", "bootstrap")
     settings = {name: getattr(parameters, name) for name in shared}
@@ -166,11 +141,12 @@ RANDOM_FOREST = Algorithm(
     task=Task.CLASSIFY,
     family=FAMILY,
     parameters=Parameters,
-    steps=random_forest,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(random_forest,),
+    pseudocode=Line.texts(),
     grains=("split", "stage", "tree"),
     setup_stops=1,
-    metrics=bags.METRICS,
+    metrics=out_of_bag.METRICS,
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,

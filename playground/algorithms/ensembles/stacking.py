@@ -1,8 +1,4 @@
-"""Stacking: instead of a fixed vote, a meta-learner learns what to make of the members' predictions.
-
-It must learn from predictions for rows that a member was not trained on. Otherwise it would trust most the member
-that has best memorised the training rows. So each fold of the rows is predicted by a copy trained on the other folds.
-"""
+"""Stacking: instead of a fixed vote, a meta-learner learns what to make of the members' predictions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.ensembles import mixed
+from playground.algorithms.ensembles import heterogeneous
 from playground.algorithms.ensembles.committee import FAMILY, names_of
-from playground.algorithms.ensembles.mixed import Remembered, boundaries, members_chart, mistakes
+from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, members_chart, mistakes
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_classifier, twin_of_member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -20,9 +16,19 @@ from playground.core.charts import Bars, Chart, Table
 from playground.core.marks import Rings
 from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import integer, learners
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
+from playground.textbook.ensembles.stacking import (
+    FoldPredicted,
+    Stacked,
+    Trained,
+    meta_features,
+    stacked_prediction,
+    stacking,
+)
+from playground.textbook.validation.folds import stratified_folds
 from playground.wording import count, listing, percent, shortened, tex_vector
 
 STAGE = 1
@@ -31,30 +37,24 @@ ROWS_LISTED = 100
 
 @dataclass(frozen=True)
 class Parameters:
-    estimators: tuple[Mapping[str, Any], ...] = learners(mixed.UNLIKE_LEARNERS, "Members")
+    estimators: tuple[Mapping[str, Any], ...] = learners(heterogeneous.DEFAULT_MEMBERS, "Members")
     final_estimator: tuple[Mapping[str, Any], ...] = learners(
         [{"id": "logistic-regression"}], "Meta-learner", several=False
     )
     cv: int = integer(4, "Folds", 2, 10)
 
 
-PSEUDOCODE = (
-    "deal the rows into folds",
-    "predict each fold from the others",
-    "train that member on all the rows",
-    "train a meta-learner on the predictions",
-    "predict by members, then meta-learner",
-)
-
-
-def meta_features(probabilities: Sequence[Array]) -> Array:
-    """The members' probabilities side by side. Of two classes, the second's says it all."""
-    return np.hstack([each[:, 1:] if each.shape[1] == 2 else each for each in probabilities])
+class Line(Pseudocode):
+    DEAL = "deal the rows into folds"
+    HOLD_OUT = "predict each fold from the others"
+    TRAIN = "train that member on all the rows"
+    META = "train a meta-learner on the predictions"
+    PREDICT = "predict by members, then meta-learner"
 
 
 @dataclass(frozen=True, eq=False)
 class Stack(Partition):
-    members: Sequence[Remembered]
+    members: Sequence[Cached]
     names: Sequence[str]
     meta: Partition
     classes: tuple[str, ...]
@@ -70,21 +70,23 @@ class Stack(Partition):
         return self.meta.scores(self.inputs(X))
 
     def predict(self, X: Array) -> Array:
-        return self.meta.predict(self.inputs(X))
+        return stacked_prediction(X, self.members, self.meta)
 
     def probabilities(self, X: Array) -> Array:
         return self.meta.probabilities(self.inputs(X))
 
     def grid_scores(self, grid: Grid) -> Array:
-        return mixed.combined_on(grid, self.members, lambda _, answers: self.meta.scores(meta_features(answers)))
+        return heterogeneous.combined_on(
+            grid, self.members, lambda _, answers: self.meta.scores(meta_features(answers))
+        )
 
     def edges(self, feature: int) -> Array | None:
-        return mixed.edges_of(self.members, feature)
+        return heterogeneous.edges_of(self.members, feature)
 
     def explain(self, x: Array) -> Story:
         winner = self.predict(x[None])[0]
-        chances = (percent(member.probabilities(x[None])[0, winner]) for member in self.members)
-        opinions = listing((f"{name} {chance}" for name, chance in zip(self.names, chances, strict=True)), most=4)
+        percents = (percent(member.probabilities(x[None])[0, winner]) for member in self.members)
+        opinions = listing((f"{name} {text}" for name, text in zip(self.names, percents, strict=True)), most=4)
         caption = (
             f"The members' chances of {self.classes[winner]} are: {opinions}. From those the meta-learner makes it "
             f"{percent(self.probabilities(x[None])[0, winner])}, so the class is {self.classes[winner]}."
@@ -99,39 +101,40 @@ class State:
     data: Data
     names: list[str]
     folds: Array
-    models: tuple[Remembered, ...] = ()
+    models: tuple[Cached, ...] = ()
     held_out: tuple[Array, ...] = ()
 
 
-def stacking(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    members, meta_learner = mixed.checked_members(parameters.estimators, data), Member.of(parameters.final_estimator[0])
-    state = State(data, names_of(members), mixed.deal_folds(data, parameters.cv, rng))
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    members = heterogeneous.checked_members(parameters.estimators, data)
+    meta_learner, names = Member.of(parameters.final_estimator[0]), names_of(members)
+    state = State(data, names, heterogeneous.deal_folds(data, parameters.cv, rng))
     check_suits(meta_learner, replace(data, features=()))
-    yield Step(tell_folds(state), 1, grain=STAGE)
+    yield Step(tell_folds(state), Line.DEAL, grain=STAGE)
 
-    for index, member in enumerate(members):
-        held_out = np.full((len(data.X), len(data.classes)), np.nan)
-        for fold in range(parameters.cv):
-            rows = np.flatnonzero(state.folds == fold)
-            model = Remembered(mixed.fit_without(rows, member, data, rng))
-            held_out[rows] = model.probabilities(data.X[rows])
-            state = replace(state, held_out=(*state.held_out[:index], held_out.copy()))
-            yield Step(tell_fold(state, model, fold), 2, model)
-        state = replace(state, models=(*state.models, Remembered(fit_classifier(member, data, rng))))
-        yield Step(tell_member(state), 3, state.models[-1], grain=STAGE)
+    def fit_meta(Z: Array) -> Partition:
+        return fit_classifier(meta_learner, meta_table(data, names, Z), rng)
 
-    meta = fit_classifier(meta_learner, meta_table(state), rng)
-    stack = Stack(state.models, state.names, meta, data.classes)
-    yield Step(tell_meta(state, stack, meta_learner.algorithm.title), 4, stack, grain=STAGE)
-    yield Step(tell_end(state, stack), 5, stack, grain=STAGE)
+    fits = heterogeneous.row_learners(members, data, rng)
+    for event in stacking(data.X, len(data.classes), fits, fit_meta, state.folds):
+        match event:
+            case FoldPredicted(fold, model, held_out):
+                state = replace(state, held_out=(*state.held_out[: len(state.models)], held_out))
+                yield Step(tell_fold(state, model, fold), Line.HOLD_OUT, model)
+            case Trained(model):
+                state = replace(state, models=(*state.models, model))
+                yield Step(tell_member(state), Line.TRAIN, model, grain=STAGE)
+            case Stacked(meta):
+                stack = Stack(state.models, names, meta, data.classes)
+                yield Step(tell_meta(state, stack, meta_learner.algorithm.title), Line.META, stack, grain=STAGE)
+                yield Step(tell_end(state, stack), Line.PREDICT, stack, grain=STAGE)
     return "stacked"
 
 
-def meta_table(state: State) -> Data:
-    """The meta-learner's training rows: the same labels, and the out-of-fold predictions as features."""
-    data, X = state.data, meta_features(state.held_out)
+def meta_table(data: Data, members: Sequence[str], X: Array) -> Data:
+    """The meta-learner's training rows: the same labels, and the members' predictions as features."""
     classes = data.classes[1:] if len(data.classes) == 2 else data.classes
-    names = [f"{member}: {name}" for member in state.names for name in classes]
+    names = [f"{member}: {name}" for member in members for name in classes]
     features = tuple(Column(name, "numeric", values) for name, values in zip(names, X.T, strict=True))
     return replace(data, X=X, features=features, scaler=None)
 
@@ -153,9 +156,9 @@ def predictions_table(state: State, focus: Sequence[int] = ()) -> Table:
     data, two = state.data, len(state.data.classes) == 2
 
     def cells(row: int) -> list[str]:
-        chances = [each[row, 1 if two else data.y[row]] for each in state.held_out]
-        chances += [np.nan] * (len(state.names) - len(chances))
-        written = ("·" if np.isnan(chance) else f"{chance:.2f}" for chance in chances)
+        probabilities = [each[row, 1 if two else data.y[row]] for each in state.held_out]
+        probabilities += [np.nan] * (len(state.names) - len(probabilities))
+        written = ("·" if np.isnan(p) else f"{p:.2f}" for p in probabilities)
         return [f"{data.rows[row] + 1}: {data.classes[data.y[row]]}", *written]
 
     header = [f"P({data.classes[1] if two else 'its class'}) by", *(f"#{each + 1}" for each in range(len(state.names)))]
@@ -244,12 +247,14 @@ def tell_end(state: State, stack: Stack) -> Telling:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    twins, stack = mixed.named_twins([Member.of(entry) for entry in parameters.estimators], data), steps[-1].model
+    twins, stack = (
+        heterogeneous.named_twins([Member.of(entry) for entry in parameters.estimators], data),
+        steps[-1].model,
+    )
     assert isinstance(stack, Stack)
-    answers = tuple(member.probabilities(data.X) for member in stack.members)
-    table = meta_table(State(data, list(stack.names), data.rows, held_out=answers))
+    table = meta_table(data, stack.names, stack.inputs(data.X))
     final = twin_of_member(Member.of(parameters.final_estimator[0]), table)
-    if twins is None or final is None or not mixed.gives_probabilities(twins):
+    if twins is None or final is None or not heterogeneous.gives_probabilities(twins):
         return None
     settings = {"estimators": twins, "final_estimator": final, "cv": parameters.cv, "stack_method": "predict_proba"}
     return Twin("sklearn.ensemble.StackingClassifier", settings, exact=False)
@@ -261,8 +266,9 @@ STACKING = Algorithm(
     task=Task.CLASSIFY,
     family=FAMILY,
     parameters=Parameters,
-    steps=stacking,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(stacking, stacked_prediction, stratified_folds),
+    pseudocode=Line.texts(),
     grains=("fold", "stage"),
     accepts_nominal=True,
     twin=twin,

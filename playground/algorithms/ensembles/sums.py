@@ -5,6 +5,7 @@ import numpy as np
 from playground.core.models import Regressor
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.gradient_boosting import boosted
 
 REMEMBERED_INPUTS = 4
 MILESTONE = 10
@@ -26,7 +27,7 @@ class RunningSums:
         key = X.tobytes()
         sums = self._remembered.pop(key, None) or {0: np.full(len(X), self.start)}
         for done in range(max(known for known in sums if known <= size), size):
-            sums[done + 1] = sums[done] + self.rate * self.members[done].predict(X)
+            sums[done + 1] = boosted(X, sums[done], [self.members[done]], self.rate)
         stride = MILESTONE * (len(self.members) // 200 + 1)
         self._remembered[key] = {
             done: total for done, total in sums.items() if done % stride == 0 or abs(size - done) < MILESTONE

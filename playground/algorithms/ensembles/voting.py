@@ -1,32 +1,28 @@
-"""Voting: train several different classifiers on the same rows, and go with the majority.
+"""Voting: a hard vote counts the classes that the members pick, and a soft vote averages their probabilities."""
 
-A hard vote counts the classes that the members pick. A soft vote averages their probabilities, so that a sure member
-outweighs a doubtful one. Either helps only if the members make different mistakes.
-"""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from playground.algorithms.ensembles import mixed
-from playground.algorithms.ensembles.committee import FAMILY, Committee, names_of, outcome, standings
-from playground.algorithms.ensembles.mixed import SUMMED_DECIMALS, Remembered, boundaries, members_chart, mistakes
+from playground.algorithms.ensembles import heterogeneous
+from playground.algorithms.ensembles.committee import FAMILY, Committee, names_of, tally_text, winner_text
+from playground.algorithms.ensembles.heterogeneous import SUMMED_DECIMALS, Cached, boundaries, members_chart, mistakes
 from playground.algorithms.members import Member
-from playground.algorithms.shared.fitting import fit_classifier
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Table
 from playground.core.marks import Labels, Rings, Sketch
 from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import choice, integer, learners, numbers
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing.rounding import operands
-from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.ties import SUMMED
+from playground.textbook.ensembles.voting import Trained, Weighed, hard_vote, soft_vote, train_and_weigh, train_members
 from playground.wording import count, listing, num, shortened, tex
 
 STAGE = 1
@@ -35,7 +31,7 @@ WORKED_VOTES = 5
 
 @dataclass(frozen=True)
 class Parameters:
-    estimators: tuple[Mapping[str, Any], ...] = learners(mixed.UNLIKE_LEARNERS, "Members")
+    estimators: tuple[Mapping[str, Any], ...] = learners(heterogeneous.DEFAULT_MEMBERS, "Members")
     voting: str = choice("hard", "Vote with", {"hard": "classes", "soft": "probabilities"})
     weighting: str = choice(
         "typed",
@@ -52,56 +48,70 @@ class Parameters:
     cv: int = integer(3, "Folds", 2, 10, when={"weighting": ("accuracy",)})
 
 
+class Line(Pseudocode):
+    TRAIN = "train each member on all the rows"
+    WEIGH = "give each a weight w, by default 1"
+    VOTE = "at x, add w to each member's class"
+    PREDICT = "predict the class with the most"
+
+
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    return (
-        "train each member on all the rows",
-        "w = its held-out accuracy" if parameters.weighting == "accuracy" else "give each a weight w, by default 1",
-        "at x, add w to each member's class" if parameters.voting == "hard" else "at x, sum w · P(class) over members",
-        "predict the class with the most",
-    )
+    measured = {Line.WEIGH: "w = its held-out accuracy"} if parameters.weighting == "accuracy" else {}
+    soft = {Line.VOTE: "at x, sum w · P(class) over members"} if parameters.voting == "soft" else {}
+    return Line.texts(measured | soft)
 
 
 @dataclass(frozen=True, eq=False)
 class Vote(Partition):
-    """Its scores are each class's share of the vote. A hard vote is counted by `committee`."""
+    """Its scores are each class's fraction of the vote."""
 
-    members: Sequence[Remembered]
+    members: Sequence[Cached]
     names: Sequence[str]
     weights: Array
     classes: tuple[str, ...]
-    committee: Committee | None
+    hard: bool
     sure_at = 1.0
 
     def ballots(self, X: Array) -> Array:
         """What each member gives each class, shape (members, rows, classes)."""
-        if self.committee:
+        if self.hard:
             return np.array([np.eye(len(self.classes))[member.predict(X)] for member in self.members])
         return np.array([member.probabilities(X) for member in self.members])
 
+    def votes(self, X: Array) -> Array:
+        return hard_vote([member.predict(X) for member in self.members], self.weights, len(self.classes))
+
     def scores(self, X: Array) -> Array:
-        return self.committee.scores(X) if self.committee else self._averaged(self.ballots(X))
+        if self.hard:
+            return self.votes(X) / self.weights.sum()
+        return soft_vote([member.probabilities(X) for member in self.members], self.weights)
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)
 
     def grid_scores(self, grid: Grid) -> Array:
-        if self.committee:
-            return self.committee.grid_scores(grid)
-        return mixed.combined_on(grid, self.members, lambda _, ballots: self._averaged(np.array(ballots)))
+        if self.hard:
+            return self._committee.grid_scores(grid)
+        return heterogeneous.combined_on(grid, self.members, lambda _, ballots: soft_vote(ballots, self.weights))
 
-    def _averaged(self, ballots: Array) -> Array:
-        return ties.levelled(np.average(ballots, 0, self.weights), SUMMED)
+    @cached_property
+    def _committee(self) -> Committee:
+        """For drawing only: it asks the members about no line of a grid twice."""
+        committee = Committee.empty(self.classes, features=0)
+        for member, weight in zip(self.members, self.weights.tolist(), strict=True):
+            committee = committee.joined_by(member, weight)
+        return committee
 
     def edges(self, feature: int) -> Array | None:
-        return mixed.edges_of(self.members, feature)
+        return heterogeneous.edges_of(self.members, feature)
 
     def result(self, x: Array) -> str:
-        shares = self.scores(x[None])[0]
-        if self.committee:
-            votes = self.committee.votes(x[None])[0]
-            return f"The votes are {standings(votes, self.classes)}. {outcome(votes, self.classes)}"
-        chances = standings(shares * (shares >= 0.005), self.classes, as_percents=True)
-        return f"The mean chances are {chances}. {outcome(shares, self.classes)}"
+        if self.hard:
+            votes = self.votes(x[None])[0]
+            return f"The votes are {tally_text(votes, self.classes)}. {winner_text(votes, self.classes)}"
+        mean = self.scores(x[None])[0]
+        tally = tally_text(mean * (mean >= 0.005), self.classes, as_percents=True)
+        return f"The mean chances are {tally}. {winner_text(mean, self.classes)}"
 
     def explain(self, x: Array) -> Story:
         picks = [self.classes[each] for each in winners(self.ballots(x[None])[:, 0])]
@@ -110,38 +120,38 @@ class Vote(Partition):
         return Story(f"{opinions}. {self.result(x)}", marks=marks)
 
 
-def voting(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    members = mixed.checked_members(parameters.estimators, data)
-    names, measured = names_of(members), parameters.weighting == "accuracy"
-    weights = np.zeros(len(members)) if measured else typed_weights(parameters)
-    folds = mixed.deal_folds(data, parameters.cv, rng) if measured else None
-    yield Step(tell_start(data, names, parameters), 1, grain=STAGE)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    members = heterogeneous.checked_members(parameters.estimators, data)
+    names, fits = names_of(members), heterogeneous.row_learners(members, data, rng)
+    events: Iterator[Trained | Weighed]
+    if parameters.weighting == "accuracy":
+        weights = np.empty(0)
+        events = train_and_weigh(data.X, data.y, fits, heterogeneous.deal_folds(data, parameters.cv, rng))
+    else:
+        weights = typed_weights(parameters)
+        events = train_members(data.X, fits)
+    yield Step(tell_start(data, names), Line.TRAIN, grain=STAGE)
 
-    models: tuple[Remembered, ...] = ()
-    for index, member in enumerate(members):
-        models += (Remembered(fit_classifier(member, data, rng)),)
-        yield Step(tell_member(data, names, models), 1, models[-1], grain=STAGE)
-        if folds is not None:
-            wrong = held_out_mistakes(member, data, folds, rng)
-            weights[index] = 1 - len(wrong) / len(data.X)
-            yield Step(tell_weight(data, names, models, weights[: index + 1], wrong), 2, models[-1])
+    models: tuple[Cached, ...] = ()
+    for event in events:
+        match event:
+            case Trained(member):
+                models += (member,)
+                yield Step(tell_member(data, names, models), Line.TRAIN, member, grain=STAGE)
+            case Weighed(weight, wrong):
+                weights = np.append(weights, weight)
+                yield Step(tell_weight(data, names, models, weights, wrong), Line.WEIGH, member)
     if not weights.any():  # every member was always wrong, so none deserves more than another
         weights = np.ones(len(members))
-
-    committee = None
-    if parameters.voting == "hard":
-        committee = Committee.empty(data.classes, len(data.features))
-        for model, weight in zip(models, weights.tolist(), strict=True):
-            committee = committee.joined_by(model, weight)
-    vote = Vote(models, names, weights, data.classes, committee)
+    vote = Vote(models, names, weights, data.classes, parameters.voting == "hard")
 
     picks = np.array([model.predict(data.X) for model in models])
     disputed = np.flatnonzero((picks != picks[0]).any(axis=0))
-    yield Step(tell_disputes(data, vote, disputed), 3, grain=STAGE)
+    yield Step(tell_disputes(data, vote, disputed), Line.VOTE, grain=STAGE)
     # One point for each way of disagreeing.
     for row in disputed[np.unique(picks[:, disputed], axis=1, return_index=True)[1][:WORKED_VOTES]].tolist():
-        yield Step(tell_ballot(data, vote, row), 3)
-    yield Step(tell_end(data, vote), 4, vote, grain=STAGE)
+        yield Step(tell_ballot(data, vote, row), Line.VOTE)
+    yield Step(tell_end(data, vote), Line.PREDICT, vote, grain=STAGE)
     return "votes counted"
 
 
@@ -155,18 +165,11 @@ def typed_weights(parameters: Parameters) -> Array:
     return weights
 
 
-def held_out_mistakes(member: Member, data: Data, folds: Array, rng: np.random.Generator) -> Array:
-    predicted = np.empty(len(data.X), int)
-    for rows in (np.flatnonzero(folds == fold) for fold in np.unique(folds)):
-        predicted[rows] = mixed.fit_without(rows, member, data, rng).predict(data.X[rows])
-    return np.flatnonzero(predicted != data.y)
-
-
 # What each step says and shows
 
 
 @told_later
-def tell_start(data: Data, names: list[str], parameters: Parameters) -> Telling:
+def tell_start(data: Data, names: list[str]) -> Telling:
     caption = f"{count(len(names), 'member')} will learn from the same {len(data.X)} rows: {listing(names, most=4)}."
     yield caption
     return Story(caption, charts=[members_chart(data, names, ())])
@@ -217,20 +220,20 @@ def tell_disputes(data: Data, vote: Vote, disputed: Array) -> Telling:
 
 @told_later
 def tell_ballot(data: Data, vote: Vote, row: int) -> Telling:
-    ballots, shares = vote.ballots(data.X)[:, row], vote.scores(data.X)[row]
-    winner = int(shares.argmax())
+    ballots, scores = vote.ballots(data.X)[:, row], vote.scores(data.X)[row]
+    winner = int(scores.argmax())
     truth = "That is right." if winner == data.y[row] else f"But it is {data.classes[data.y[row]]}."
     caption = f"Take {data.name(row)}. {vote.result(data.X[row])} {truth}"
     yield caption
     given = ballots[:, winner].round(SUMMED_DECIMALS)
     weights, given, total = operands(
-        shares[winner], lambda w, p, total: w @ p / total, vote.weights, given, vote.weights.sum()
+        scores[winner], lambda w, p, total: w @ p / total, vote.weights, given, vote.weights.sum()
     )
     terms = shortened((rf"{tex(w)} \cdot {tex(p)}" for w, p in zip(weights, given, strict=True)), r"\cdots", 4)
-    formula = [r"\text{winner's share} =", rf"\frac{{{' + '.join(terms)}}}{{{tex(total)}}} = {tex(shares[winner])}"]
+    formula = [r"\text{winner's share} =", rf"\frac{{{' + '.join(terms)}}}{{{tex(total)}}} = {tex(scores[winner])}"]
     rows = [
-        (name, data.classes[winners(ballot)], num(weight), num(share))
-        for name, ballot, weight, share in zip(vote.names, ballots, vote.weights, given, strict=True)
+        (name, data.classes[winners(ballot)], num(weight), num(part))
+        for name, ballot, weight, part in zip(vote.names, ballots, vote.weights, given, strict=True)
     ]
     table = Table(
         "Ballot",
@@ -239,9 +242,8 @@ def tell_ballot(data: Data, vote: Vote, row: int) -> Telling:
         np.flatnonzero(winners(ballots) == winner).tolist(),
     )
     marks = [*boundaries(vote.members), Rings([row], label="this point", role="focus")]
-    story = Story(caption, formula, marks)
     question = WhichClass("Which class wins the vote at this point?", [row], winner)
-    return replace(story, charts=[table, members_chart(data, vote.names, vote.members)], question=question)
+    return Story(caption, formula, marks, [table, members_chart(data, vote.names, vote.members)], question=question)
 
 
 @told_later
@@ -252,14 +254,17 @@ def tell_end(data: Data, vote: Vote) -> Telling:
         f"alone, the members got {alone} wrong."
     )
     yield caption
-    ballot = "[h_m(x) = k]" if vote.committee else r"P_m(k \mid x)"
+    ballot = "[h_m(x) = k]" if vote.hard else r"P_m(k \mid x)"
     formula = [rf"\hat y(x) = \arg\max_k \sum_m w_m\,{ballot}"]
     return Story(caption, formula, boundaries(vote.members), [members_chart(data, vote.names, vote.members)])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    twins, vote = mixed.named_twins([Member.of(entry) for entry in parameters.estimators], data), steps[-1].model
-    if twins is None or (parameters.voting == "soft" and not mixed.gives_probabilities(twins)):
+    twins, vote = (
+        heterogeneous.named_twins([Member.of(entry) for entry in parameters.estimators], data),
+        steps[-1].model,
+    )
+    if twins is None or (parameters.voting == "soft" and not heterogeneous.gives_probabilities(twins)):
         return None
     assert isinstance(vote, Vote)
     settings = {"estimators": twins, "voting": parameters.voting, "weights": vote.weights.tolist()}
@@ -272,7 +277,8 @@ VOTING = Algorithm(
     task=Task.CLASSIFY,
     family=FAMILY,
     parameters=Parameters,
-    steps=voting,
+    steps=narrate,
+    code=(train_members, train_and_weigh, hard_vote, soft_vote),
     pseudocode=pseudocode,
     grains=("step", "stage"),
     accepts_nominal=True,

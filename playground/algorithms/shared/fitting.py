@@ -10,6 +10,7 @@ from playground.core.models import Grid, Model, Partition, Regressor
 from playground.core.step import Story
 from playground.errors import InputError
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.members import resample_by_weight
 
 LEAST_WEIGHT = 1e-12  # a leaf whose rows all weighed 0 would have no class
 
@@ -34,11 +35,7 @@ def fit_weighted(member: Member, data: Data, weights: Array, rng: np.random.Gene
     """With exact weights if the classifier accepts them. Else it gets as many rows, drawn in proportion to them."""
     if member.algorithm.accepts_weights:
         return fit_classifier(member, replace(data, weights=np.maximum(weights / weights.mean(), LEAST_WEIGHT)), rng)
-    # Evenly spaced draws give each row its due number of copies, to within one. Independent draws would add noise.
-    order = rng.permutation(len(weights))
-    spokes = (np.arange(len(weights)) + rng.random()) / len(weights) * weights.sum()
-    drawn = order[np.searchsorted(weights[order].cumsum()[:-1], spokes, "right")]
-    return fit_classifier(member, subset(data, np.sort(drawn)), rng)
+    return fit_classifier(member, subset(data, resample_by_weight(weights, rng)), rng)
 
 
 def subset(data: Data, rows: Array) -> Data:
@@ -97,9 +94,9 @@ class Widened(Partition):
         return self._spread(self.model.grid_scores(grid) if self.model else np.ones((*grid.shape, 1)))
 
     def probabilities(self, X: Array) -> Array:
-        shares = np.zeros((len(X), len(self.classes)))
-        shares[:, self.present] = self.model.probabilities(X) if self.model else 1
-        return shares
+        probabilities = np.zeros((len(X), len(self.classes)))
+        probabilities[:, self.present] = self.model.probabilities(X) if self.model else 1
+        return probabilities
 
     def edges(self, feature: int) -> Array | None:
         return self.model.edges(feature) if self.model else np.empty(0)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.trees.nodes import Node
 from playground.core.models import Grid
 from playground.textbook.arrays import Array
+from playground.textbook.trees.tree import Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class FlatTree:
     depth: int
 
     @staticmethod
-    def of(root: Node, features: int) -> FlatTree | None:
+    def of(root: Node[Array], features: int) -> FlatTree | None:
         """None if a node splits by category."""
         nodes, depths, links = [root], [0], []
         low, high = [[-np.inf] * features], [[np.inf] * features]
@@ -40,7 +40,7 @@ class FlatTree:
             low += [low[index], low[index].copy()]
             high += [high[index].copy(), high[index]]
             high[-2][split.feature] = low[-1][split.feature] = split.threshold
-        table, counts = np.array(links), np.array([node.counts for node in nodes])
+        table, counts = np.array(links), np.array([node.value for node in nodes])
         feature, threshold, children = table[:, 0].astype(int), table[:, 1], table[:, 2:].astype(int)
         proportions = counts / counts.sum(axis=1, keepdims=True)
         return FlatTree(feature, threshold, children, np.array(low), np.array(high), proportions, depths[-1])

@@ -10,13 +10,10 @@ from functools import partial
 import numpy as np
 
 from playground.algorithms.trees import regression_tree
-from playground.algorithms.trees.values import Fit
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer
 from playground.core.step import Steps
-from playground.printing.arithmetic import average
-from playground.textbook import ties
-from playground.textbook.arrays import Array
+from playground.textbook.trees.leaf_fits import fit_line
 
 ROWS_PER_COEFFICIENT = 4
 
@@ -37,26 +34,12 @@ class Parameters(regression_tree.Parameters):
     )
 
 
-def sloping(data: Data) -> Array:
-    """Three or more categories without an order can split a leaf, but a line cannot run along them."""
-    return np.array([feature.kind != "nominal" or len(feature.levels) <= 2 for feature in data.features])
-
-
-def line_of(data: Data, rows: Array) -> Fit:
-    X, y = data.X[rows], data.y[rows]
-    centre, spans, slopes = X.mean(axis=0), np.ptp(X, axis=0), np.zeros(X.shape[1])
-    used = sloping(data) & (spans > 0)
-    # In units of each column's span, so that no column is too small to count.
-    rises = np.linalg.lstsq((X - centre)[:, used] / spans[used], y - y.mean(), rcond=1e-9)[0]
-    scale = ties.magnitude(y) + np.ptp(y) * (np.abs(centre[used]) / spans[used]).sum()
-    slopes[used] = ties.zeroed(rises, scale) / spans[used]
-    heights = X @ slopes
-    return Fit(float(average(y)), centre, slopes if used.any() else None, X[[heights.argmin(), heights.argmax()]])
-
-
-def model_tree(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    least = parameters.min_samples_leaf or ROWS_PER_COEFFICIENT * (1 + int(sloping(data).sum()))
-    return regression_tree.grow(data, replace(parameters, min_samples_leaf=least), line_of)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    # Three or more categories without an order can split a leaf, but a line cannot run along them.
+    sloping = np.array([feature.kind != "nominal" or len(feature.levels) <= 2 for feature in data.features])
+    least = parameters.min_samples_leaf or ROWS_PER_COEFFICIENT * (1 + int(sloping.sum()))
+    fit = partial(fit_line, sloping=sloping)
+    return regression_tree.narrate(data, replace(parameters, min_samples_leaf=least), rng, fit)
 
 
 MODEL_TREE = Algorithm(
@@ -64,7 +47,8 @@ MODEL_TREE = Algorithm(
     title="Model tree",
     task=Task.REGRESS,
     parameters=Parameters,
-    steps=model_tree,
+    steps=narrate,
+    code=regression_tree.REGRESSION_TREE.code,
     pseudocode=partial(regression_tree.pseudocode, fit="line"),
     grains=("half-step", "split"),
     setup_stops=1,

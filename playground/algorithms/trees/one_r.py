@@ -1,36 +1,42 @@
-"""Holte's One-R: make a rule from each feature alone, and keep the one rule that makes the fewest errors.
+"""Holte's One-R: make a rule from each feature alone, and keep the one that makes the fewest errors."""
 
-A rule gives each value of its feature the class that is most common there. A number is first cut into ranges,
-and "missing" counts as one more value.
-"""
-
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from operator import add
 
 import numpy as np
 
-from playground.algorithms.trees.midpoints import Midpoint, unscaled_column
+from playground.algorithms.trees.split_texts import SplitTexts
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Table
 from playground.core.marks import Cuts, Mark, Profile, Rings
 from playground.core.models import Partition
 from playground.core.parameters import integer
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
+from playground.textbook.trees.one_r import (
+    Chosen,
+    Labelled,
+    Rule,
+    Scored,
+    Tabulated,
+    one_r,
+    rule_probabilities,
+    which_value,
+)
 from playground.wording import count, listing, tex, tex_sum
 
 FEATURE = 1
 MOST_SHOWN = 60  # values of one rule, on the canvas
 TABLE_ROWS = 14
-PSEUDOCODE = (
-    "for each value of each feature:",
-    "say the most common class there",
-    "add up each feature's errors",
-    "keep the feature with the fewest",
-)
+
+
+class Line(Pseudocode):
+    EACH = "for each value of each feature:"
+    LABEL = "say the most common class there"
+    SCORE = "add up each feature's errors"
+    KEEP = "keep the feature with the fewest"
 
 
 @dataclass(frozen=True)
@@ -46,17 +52,30 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule(Partition):
-    data: Data
-    feature: int
-    cuts: Array  # between neighbouring values; a value on a cut belongs to the lower
-    limits: Array  # the cuts, with room for rounding error
-    counts: Array  # (values, classes); the last value is "missing"
-    midpoints: tuple[Midpoint, ...]  # where a number's cuts come from
+class RuleModel(Partition):
+    rule: Rule
+    texts: SplitTexts
+
+    @property
+    def data(self) -> Data:
+        return self.texts.data
+
+    @property
+    def feature(self) -> int:
+        return self.rule.feature
+
+    @property
+    def counts(self) -> Array:
+        return self.rule.counts
+
+    @property
+    def column(self) -> Column:
+        return self.texts.columns[self.feature]
 
     @cached_property
-    def column(self) -> Column:
-        return unscaled_column(self.data, self.feature)
+    def cuts(self) -> Array:
+        """The thresholds as they are drawn, with no room for rounding error."""
+        return np.array([(low + high) / 2 for low, high in self.rule.gaps])
 
     @cached_property
     def errors(self) -> Array:
@@ -67,12 +86,10 @@ class Rule(Partition):
         return np.flatnonzero(self.counts.any(axis=1)).tolist()
 
     def values_of(self, X: Array) -> Array:
-        return which_value(X[:, self.feature], self.limits)
+        return which_value(X[:, self.feature], self.rule.thresholds)
 
     def scores(self, X: Array) -> Array:
-        """A value that training never had falls back on all the rows."""
-        counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, self.counts.sum(axis=0))
-        return (counts / counts.sum(axis=1, keepdims=True))[self.values_of(X)]
+        return rule_probabilities(self.rule, X)
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)
@@ -88,8 +105,8 @@ class Rule(Partition):
             return self.column.levels[value]
         if not len(self.cuts):
             return "any number"
-        around = self.midpoints[max(value - 1, 0) : value + 1]
-        ends = [each.text if x is None else each.text_beside(x[self.feature]) for each in around]
+        around = self.rule.gaps[max(value - 1, 0) : value + 1]
+        ends = [self.texts.threshold(self.feature, gap, x) for gap in around]
         if value == 0:
             return f"up to {ends[0]}"
         if value == len(self.cuts):
@@ -115,58 +132,28 @@ class Rule(Partition):
         return Story(caption, marks=[Rings(rows, label="same value")])
 
 
-def one_r(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    rules: tuple[Rule, ...] = ()
-    for feature in range(len(data.features)):
-        rule = make_rule(data, feature, parameters.min_bucket_size)
-        for value in rule.seen:
-            yield Step(tell_value(rule, value, rules), 2)
-        rules = (*rules, rule)
-        yield Step(tell_rule(rules), 3, rule, {"errors": int(rule.errors.sum())}, FEATURE)
-    best = min(rules, key=lambda rule: rule.errors.sum())
-    yield Step(
-        tell_winner(best, rules, parameters.min_bucket_size), 4, best, {"errors": int(best.errors.sum())}, FEATURE
-    )
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    texts, least = SplitTexts(data), parameters.min_bucket_size
+    rules: tuple[RuleModel, ...] = ()
+    for event in one_r(data.X, data.y, len(data.classes), least, texts.kinds):
+        match event:
+            case Tabulated(rule):
+                model = RuleModel(rule, texts)
+            case Labelled():
+                yield Step(tell_value(model, event.value, event.majority, rules), Line.LABEL)
+            case Scored(errors):
+                rules = (*rules, model)
+                yield Step(tell_rule(rules), Line.SCORE, model, {"errors": errors}, FEATURE)
+            case Chosen(rule, errors):
+                best = rules[rule.feature]
+                yield Step(tell_winner(best, rules, least), Line.KEEP, best, {"errors": errors}, FEATURE)
     return None
-
-
-def make_rule(data: Data, feature: int, min_bucket_size: int) -> Rule:
-    column, x = data.features[feature], data.X[:, feature]
-    gaps = () if column.categorical else gaps_between_ranges(x[~np.isnan(x)], data.y[~np.isnan(x)], min_bucket_size)
-    midpoints = tuple(Midpoint(data, feature, *gap) for gap in gaps)
-    cuts, limits = np.array([each.value for each in midpoints]), np.array([each.limit for each in midpoints])
-    if column.categorical:
-        cuts = limits = np.arange(1, len(column.levels)) - 0.5
-    counts = np.zeros((len(cuts) + 2, len(data.classes)), int)
-    np.add.at(counts, (which_value(x, limits), data.y), 1)
-    return Rule(data, feature, cuts, limits, counts, midpoints)
-
-
-def which_value(x: Array, cuts: Array) -> Array:
-    return np.where(np.isnan(x), len(cuts) + 1, np.searchsorted(cuts, x))
-
-
-def gaps_between_ranges(x: Array, y: Array, least: int) -> Iterator[tuple[float, float]]:
-    """Walk up the distinct values. A range ends once a class has `least` rows in it and the next value favours
-    another class. Neighbouring ranges that say the same class get no cut between them."""
-    values, place = np.unique(x, return_inverse=True)
-    table = np.zeros((len(values), y.max(initial=0) + 1), int)
-    np.add.at(table, (place, y), 1)
-    tallies, start, previous = table.tolist(), 0, None
-    counts = empty = [0] * table.shape[1]
-    for i, tally in enumerate(tallies):
-        counts = list(map(add, counts, tally))
-        majority = counts.index(max(counts))
-        if i + 1 == len(values) or (counts[majority] >= least and tallies[i + 1][majority] < max(tallies[i + 1])):
-            if previous not in (None, majority):
-                yield values[start - 1], values[start]
-            counts, start, previous = empty, i + 1, majority
 
 
 # What each step says and shows
 
 
-def bands(rule: Rule, values: list[int]) -> list[Mark]:
+def bands(rule: RuleModel, values: list[int]) -> list[Mark]:
     """Along the feature's axis, each value in the colour that it says, and as high as it is right."""
     values = [value for value in values[-MOST_SHOWN:] if value <= len(rule.cuts)]
     if not values:
@@ -184,7 +171,7 @@ def bands(rule: Rule, values: list[int]) -> list[Mark]:
     return marks
 
 
-def rule_table(rule: Rule, values: list[int], focus: bool = False) -> Table:
+def rule_table(rule: RuleModel, values: list[int], focus: bool = False) -> Table:
     values = values[-TABLE_ROWS:] if focus else values[:200]
     classes = range(len(rule.data.classes)) if len(rule.data.classes) == 2 else ()
     is_date = rule.column.kind == "date"  # two are too wide for a cell, and the row above has the first
@@ -201,14 +188,14 @@ def rule_table(rule: Rule, values: list[int], focus: bool = False) -> Table:
     return Table("Rule", header, rows, [len(rows) - 1] if focus else [])
 
 
-def standings(rules: tuple[Rule, ...], focus: Rule | None = None) -> list[Chart]:
+def errors_chart(rules: tuple[RuleModel, ...], focus: RuleModel | None = None) -> list[Chart]:
     ranked = sorted(rules, key=lambda rule: rule.errors.sum())
     names, errors = [rule.column.name for rule in ranked], [int(rule.errors.sum()) for rule in ranked]
     return [Bars("Features", names, errors, "errors", [ranked.index(focus)] if focus else [])] if rules else []
 
 
 @told_later
-def tell_value(rule: Rule, value: int, earlier: tuple[Rule, ...]) -> Telling:
+def tell_value(rule: RuleModel, value: int, says: int, earlier: tuple[RuleModel, ...]) -> Telling:
     counts = rule.counts[value]
     tie = " (the first in a tie)" if (counts == counts.max()).sum() > 1 else ""
     caption = (
@@ -217,26 +204,26 @@ def tell_value(rule: Rule, value: int, earlier: tuple[Rule, ...]) -> Telling:
     )
     yield caption
     rows = np.flatnonzero(rule.values_of(rule.data.X) == value)
-    so_far, says = [each for each in rule.seen if each <= value], int(counts.argmax())
+    so_far = [each for each in rule.seen if each <= value]
     marks = [*bands(rule, so_far), Rings(rows, label="this value", groups=np.full(len(rows), says))]
     question = WhichClass(f"What should the rule say where {rule.column.name} is {rule.name(value)}?", rows[:1], says)
     return Story(
         caption,
         [rf"\text{{errors}} = {counts.sum()} - {counts.max()} = {rule.errors[value]}"],
         marks,
-        [rule_table(rule, so_far, focus=True), *standings(earlier)],
+        [rule_table(rule, so_far, focus=True), *errors_chart(earlier)],
         question=None if np.isnan(rule.data.X[rows[0]]).any() else question,
     )
 
 
-def error_formula(rule: Rule) -> list[str]:
+def error_formula(rule: RuleModel) -> list[str]:
     errors, rows = rule.errors.sum(), rule.counts.sum()
     added = f"{tex_sum(rule.errors[rule.seen])} = " if len(rule.seen) > 1 else ""
     return [rf"\text{{errors}} = {added}{errors}", rf"\text{{rate}} = {errors} / {rows} = {tex(errors / rows)}"]
 
 
 @told_later
-def tell_rule(rules: tuple[Rule, ...]) -> Telling:
+def tell_rule(rules: tuple[RuleModel, ...]) -> Telling:
     *earlier, rule = rules
     errors, caption = rule.errors.sum(), f"The rule on {rule.column.name} alone gets "
     caption += f"{errors:,} of {count(rule.counts.sum(), 'row')} wrong"
@@ -246,12 +233,12 @@ def tell_rule(rules: tuple[Rule, ...]) -> Telling:
         caption += f": {comparison} {rival.column.name}, with {rival.errors.sum():,}"
     caption += "."
     yield caption
-    charts = [*standings(rules, rule), rule_table(rule, rule.seen)]
+    charts = [*errors_chart(rules, rule), rule_table(rule, rule.seen)]
     return Story(caption, error_formula(rule), bands(rule, rule.seen), charts)
 
 
 @told_later
-def tell_winner(best: Rule, rules: tuple[Rule, ...], bucket_size: int) -> Telling:
+def tell_winner(best: RuleModel, rules: tuple[RuleModel, ...], bucket_size: int) -> Telling:
     errors = best.errors.sum()
     tie = ", and comes first in the tie" if sum(rule.errors.sum() == errors for rule in rules) > 1 else ""
     caption = f"{best.column.name} makes the fewest errors, {errors:,}{tie}."
@@ -262,7 +249,7 @@ def tell_winner(best: Rule, rules: tuple[Rule, ...], bucket_size: int) -> Tellin
     if bucket_size != Parameters.min_bucket_size and all(rule.column.categorical for rule in rules):
         caption += " No feature is a number, so the size of a range plays no part."
     yield caption
-    return Story(caption, error_formula(best), charts=[rule_table(best, best.seen), *standings(rules, best)])
+    return Story(caption, error_formula(best), charts=[rule_table(best, best.seen), *errors_chart(rules, best)])
 
 
 ONE_R = Algorithm(
@@ -270,8 +257,9 @@ ONE_R = Algorithm(
     title="One-R",
     task=Task.CLASSIFY,
     parameters=Parameters,
-    steps=one_r,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(one_r,),
+    pseudocode=Line.texts(),
     grains=("value", "feature"),
     metrics={"errors": "errors"},
     uses_distances=False,

@@ -9,12 +9,17 @@ from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
 from playground.core.marks import Rings
 from playground.core.models import Partition
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.textbook.arrays import Array
+from playground.textbook.trees.zero_r import Chosen, Counted, prior_probabilities, zero_r
 from playground.wording import count, listing, percent, tex
 
-PSEUDOCODE = ("count the rows of each class", "always say the most common")
+
+class Line(Pseudocode):
+    COUNT = "count the rows of each class"
+    PREDICT = "always say the most common"
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Majority(Partition):
     affine = True
 
     def scores(self, X: Array) -> Array:
-        return np.tile(self.sizes / self.sizes.sum(), (len(X), 1))
+        return prior_probabilities(self.sizes, X)
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)
@@ -42,68 +47,45 @@ class Majority(Partition):
         return Story(f"Training had {tally}. So the class is {self.classes[self.sizes.argmax()]}, here and everywhere.")
 
 
-def zero_r(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    sizes = np.bincount(data.y)
-    for c in range(len(sizes)):
-        yield Step(tell_count(data, sizes, c), 1)
-    yield Step(tell_majority(data, sizes), 2, Majority(sizes, data.classes))
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    for event in zero_r(data.y):
+        match event:
+            case Counted(sizes):
+                yield Step(tell_count(data, sizes), Line.COUNT)
+            case Chosen(majority, sizes):
+                yield Step(tell_majority(data, sizes, majority), Line.PREDICT, Majority(sizes, data.classes))
     return None
 
 
 # What each step says and shows
 
 
+def counts_chart(data: Data, sizes: Array, focus: Sequence[int] = ()) -> Bars:
+    names, rows = data.classes[: len(sizes)], np.arange(len(data.y))
+    return Bars("Counts", names, sizes, "training rows", focus, groups=range(len(sizes)), bins=data.y, data_rows=rows)
+
+
 @told_later
-def tell_count(data: Data, sizes: Array, c: int) -> Telling:
-    share = sizes[c] / sizes.sum()
-    caption = f"{data.classes[c]} has {sizes[c]:,} of the {count(sizes.sum(), 'training row')}: {percent(share)}."
+def tell_count(data: Data, sizes: Array) -> Telling:
+    c, n = len(sizes) - 1, len(data.y)
+    caption = f"{data.classes[c]} has {sizes[c]:,} of the {count(n, 'training row')}: {percent(sizes[c] / n)}."
     yield caption
-    rows = np.flatnonzero(data.y == c)
-    return Story(
-        caption,
-        [f"P(c) = {sizes[c]} / {sizes.sum()} = {tex(share)}"],
-        [Rings(rows, label="counted", groups=data.y[rows])],
-        [
-            Bars(
-                "Counts",
-                data.classes[: c + 1],
-                sizes[: c + 1],
-                "training rows",
-                groups=range(c + 1),
-                bins=data.y,
-                data_rows=np.arange(len(data.X)),
-            )
-        ],
-    )
+    rows, formula = np.flatnonzero(data.y == c), [f"P(c) = {sizes[c]} / {n} = {tex(sizes[c] / n)}"]
+    return Story(caption, formula, [Rings(rows, label="counted", groups=data.y[rows])], [counts_chart(data, sizes)])
 
 
 @told_later
-def tell_majority(data: Data, sizes: Array) -> Telling:
-    best = int(sizes.argmax())
-    share, tied = sizes[best] / sizes.sum(), (sizes == sizes[best]).sum() > 1
-    why = "the first of the classes that tie" if tied else "the most common class"
+def tell_majority(data: Data, sizes: Array, best: int) -> Telling:
+    accuracy = sizes[best] / sizes.sum()
+    why = "the first of the classes that tie" if (sizes == sizes[best]).sum() > 1 else "the most common class"
     caption = (
-        f"Always say {data.classes[best]}, {why}. That is {percent(share)} right without looking at any feature: "
+        f"Always say {data.classes[best]}, {why}. That is {percent(accuracy)} right without looking at any feature: "
         "the score to beat."
     )
     yield caption
-    return Story(
-        caption,
-        [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(share)}"],
-        charts=[
-            Bars(
-                "Counts",
-                data.classes,
-                sizes,
-                "training rows",
-                [best],
-                groups=range(len(sizes)),
-                bins=data.y,
-                data_rows=np.arange(len(data.X)),
-            )
-        ],
-        question=WhichClass("Which class does Zero-R give this point?", [int(sizes[data.y].argmin())], best),
-    )
+    formula = [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(accuracy)}"]
+    question = WhichClass("Which class does Zero-R give this point?", [int(sizes[data.y].argmin())], best)
+    return Story(caption, formula, charts=[counts_chart(data, sizes, [best])], question=question)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
@@ -115,8 +97,9 @@ ZERO_R = Algorithm(
     title="Zero-R",
     task=Task.CLASSIFY,
     parameters=Parameters,
-    steps=zero_r,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(zero_r,),
+    pseudocode=Line.texts(),
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,

@@ -1,7 +1,8 @@
-"""What ensembles of a few different learners share: remembered answers, held-out folds, and a gallery."""
+"""What ensembles of a few different learners share: cached answers, held-out folds, and a gallery."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,16 +17,17 @@ from playground.core.models import Grid, Partition
 from playground.core.step import Story
 from playground.errors import InputError
 from playground.textbook.arrays import Array
+from playground.textbook.validation.folds import stratified_folds
 from playground.wording import count
 
-UNLIKE_LEARNERS = ({"id": "logistic-regression"}, {"id": "naive-bayes"}, {"id": "knn"})
+DEFAULT_MEMBERS = ({"id": "logistic-regression"}, {"id": "naive-bayes"}, {"id": "knn"})
 KEPT_ANSWERS = 8
 SUMMED_DECIMALS = 6  # of a probability in a printed sum, where 3·10⁻¹² would only take room
 WHOLLY_ASKED = 90 * 90  # the shading needs every point of its grid, which is never larger than this
 
 
 @dataclass(frozen=True, eq=False)
-class Remembered(Partition):
+class Cached(Partition):
     """A member that keeps its latest answers, because frame after frame asks it about the same rows and grid."""
 
     model: Partition
@@ -69,7 +71,7 @@ class Remembered(Partition):
         return self._answers[what, where]
 
 
-def combined_on(grid: Grid, members: Sequence[Remembered], combine: Callable[[Array, list[Array]], Array]) -> Array:
+def combined_on(grid: Grid, members: Sequence[Cached], combine: Callable[[Array, list[Array]], Array]) -> Array:
     """Grid scores from the spots and the members' probabilities there. A fine grid is asked only along the borders."""
     if grid.shape[0] * grid.shape[1] <= WHOLLY_ASKED:
         return combine(grid.points(), [member.grid_probabilities(grid) for member in members]).reshape(*grid.shape, -1)
@@ -94,13 +96,19 @@ def deal_folds(data: Data, folds: int, rng: np.random.Generator) -> Array:
     _, first, copies = np.unique(data.rows, return_index=True, return_inverse=True)
     if len(first) < folds:
         raise InputError(f"Holding out each of {folds} folds needs at least {folds} training rows.")
-    shuffled, dealt = rng.permutation(len(first)), np.empty(len(first), int)
-    dealt[shuffled[np.argsort(data.y[first][shuffled], kind="stable")]] = np.arange(len(first)) % folds
+    dealt = np.empty(len(first), int)
+    for fold, rows in enumerate(stratified_folds(np.arange(len(first)), data.y[first], folds, rng)):
+        dealt[rows] = fold
     return dealt[copies]
 
 
-def fit_without(held_out: Array, member: Member, data: Data, rng: np.random.Generator) -> Partition:
-    return fit_classifier(member, subset(data, np.delete(np.arange(len(data.X)), held_out)), rng)
+def row_learners(members: Sequence[Member], data: Data, rng: np.random.Generator) -> list[Callable[[Array], Cached]]:
+    """As the textbook takes them: each trains on the rows that it is given."""
+
+    def fit(member: Member, rows: Array) -> Cached:
+        return Cached(fit_classifier(member, data if len(rows) == len(data.X) else subset(data, rows), rng))
+
+    return [partial(fit, member) for member in members]
 
 
 def mistakes(model: Partition, data: Data) -> Array:

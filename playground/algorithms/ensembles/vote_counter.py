@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from playground.algorithms.trees.drawing import TreeModel
 from playground.algorithms.trees.flat import box_sums
+from playground.algorithms.trees.tree_models import TreeModel
 from playground.core.models import Grid, Partition, winners
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles.members import count_votes
 
 KEPT_TALLIES = 5
 # Weights are whole multiples of this, so that their sums are exact and a tie is a tie in any order of counting.
@@ -29,15 +30,15 @@ class Tally:
 
     def up_to(self, size: int, weights: list[float], ask: Callable[[int], Array]) -> Array:
         self.picks += [ask(member).astype(np.int16) for member in range(len(self.picks), size)]
-        sign = 1 if size > self.counted else -1
-        for member in range(*sorted((self.counted, size))):
-            for group, votes in enumerate(self.votes):
-                votes += sign * weights[member] * (self.picks[member] == group)
+        if size != self.counted:
+            between = slice(*sorted((self.counted, size)))
+            change = count_votes(self.picks[between], weights[between], len(self.votes))
+            self.votes += change if size > self.counted else -change
         self.counted = size
         return self.votes
 
 
-class Ballots:
+class VoteCounter:
     """The members of one run. All of its steps share this, and each looks at the first `size`."""
 
     def __init__(self, classes: int) -> None:

@@ -1,16 +1,12 @@
 """A tree of means or lines as a model, a diagram, and boxes on the canvas."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.trees.drawing import TreeModel
-from playground.algorithms.trees.nodes import Path, Sample
-from playground.algorithms.trees.values import Fit, ValueNode
-from playground.core.algorithm import Data
-from playground.core.charts import Tree
+from playground.algorithms.trees.tree_models import DrawnTree
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Regressor
 from playground.core.step import Story
@@ -18,6 +14,9 @@ from playground.printing.rounding import ALL_DIGITS, operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.ties import SUMMED
+from playground.textbook.trees.leaf_fits import Fit
+from playground.textbook.trees.regression_tree import predict_values
+from playground.textbook.trees.tree import Node, Path
 from playground.wording import LOWERED, Rounded, count, num
 
 MOST_OUTLINED = 64
@@ -25,23 +24,7 @@ RESOLUTION = 0.005  # of the target's range: how far a printed prediction may be
 
 
 @dataclass(frozen=True, eq=False)
-class ValueTree(Regressor):
-    root: ValueNode
-    data: Data
-
-    @cached_property
-    def outline(self) -> TreeModel:
-        """Its rules and boxes, which are those of any tree."""
-        return TreeModel(self.root, replace(self.data, classes=("rows",)))
-
-    @cached_property
-    def leaves(self) -> list[tuple[Path, ValueNode]]:
-        return [(path, node) for path, node in self.root.walk() if not node.split]
-
-    @cached_property
-    def _edges(self) -> dict[int, Array]:
-        return {}
-
+class ValueTree(DrawnTree[Fit], Regressor):
     @cached_property
     def span(self) -> float:
         return float(np.ptp(self.data.y)) or 1
@@ -49,24 +32,18 @@ class ValueTree(Regressor):
     @property
     def scale(self) -> float:
         """Of a prediction's rounding error."""
-        return max(node.fit.scale for _, node in self.leaves)
+        return max(fit.scale for _, fit in self.leaves)
 
     def predict(self, X: Array) -> Array:
-        return self.root.predict(X)
-
-    def edges(self, feature: int) -> Array:
-        if feature not in self._edges:  # an ensemble asks again for each frame
-            self._edges[feature] = self.outline.edges(feature)
-        return self._edges[feature]
+        return predict_values(self.root, X)
 
     def explain(self, x: Array) -> Story:
-        *_, (path, _, _) = self.root.route(x[None], Sample.whole(np.zeros(1, int)))
-        node = self.root.at(path)
-        says = self.says(node.fit, x)
-        caption = f"{self.outline.rule(path, x)}: the {count(node.size, 'training row')} here gave {says}."
-        if node.fit.slopes is not None:
+        path = self.path_of(x)
+        fit = self.root.at(path).value
+        caption = f"{self.rule(path, x)}: the {count(fit.size, 'training row')} here gave {self.says(fit, x)}."
+        if fit.slopes is not None:
             caption += f" At this spot that is {num(self.shown(self.predict(x[None])[0]))}."
-        return Story(caption, marks=[self.outline.box(path)])
+        return Story(caption, marks=[self.box(path)])
 
     def shown(self, prediction: float) -> float:
         """With the digits that tell it from other predictions, however far they all are from 0."""
@@ -108,25 +85,19 @@ class ValueTree(Regressor):
         """The leaves' boxes, where they are not plain from a curve, and the means of those `labelled`."""
         marks: list[Mark] = []
         if len(self.data.features) == 2 and 1 < len(self.leaves) <= MOST_OUTLINED:
-            corners = self.outline.corners(path for path, _ in self.leaves)
+            corners = self.corners(path for path, _ in self.leaves)
             marks.append(Boxes(*corners, label="leaf", role="faint"))
-        if fits := [self.root.at(path).fit for path in labelled[:MOST_OUTLINED]]:
+        if fits := [self.root.at(path).value for path in labelled[:MOST_OUTLINED]]:
             texts = [self.text(fit) for fit in fits]
             marks.append(Labels(np.array([[*fit.centre, fit.mean] for fit in fits]), texts, role="focus"))
         return marks
 
-    def chart(self, focus: Path | None) -> Tree:
-        drawn, paths = self.outline.chart(focus), [path for path, _ in self.root.walk()]
-        depth = sorted(map(len, paths))[len(drawn.nodes) - 1]  # a large tree is drawn to this level only
-        digits = 3 if len(self.leaves) <= 6 else 2  # hovering gives more
-        low, nodes = self.data.y.min(), []
-        for shown, path in zip(drawn.nodes, (path for path in paths if len(path) <= depth), strict=True):
-            node = self.root.at(path)
-            text = shown.text if node.split else self.brief_text(node.fit, digits if node.fit.slopes is None else 2)
-            description = f"{self.outline.rule(path)}: {count(node.size, 'row')}, with {self.says(node.fit)}"
-            shade = float((node.fit.mean - low) / self.span)
-            nodes.append(replace(shown, text=text, description=description, shade=shade))
-        return replace(drawn, nodes=nodes)
+    def contents(self, node: Node[Fit]) -> tuple[str, Array, str, float]:
+        fit = node.value
+        digits = 3 if len(self.leaves) <= 6 and fit.slopes is None else 2  # hovering gives more
+        text = "" if node.split else self.brief_text(fit, digits)
+        shade = float((fit.mean - self.data.y.min()) / self.span)
+        return text, np.array([fit.size]), f"{count(fit.size, 'row')}, with {self.says(fit)}", shade
 
 
 def equation(intercept: float, slopes: Sequence[float]) -> str:
