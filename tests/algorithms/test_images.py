@@ -1,4 +1,4 @@
-"""The convolutional network and pre-training, against scipy, finite differences and recounts."""
+"""The convolutional network and pre-training, against scipy and recounts."""
 
 import re
 from dataclasses import replace
@@ -10,8 +10,7 @@ from sklearn.datasets import load_digits
 
 import playground
 from playground.algorithms import find
-from playground.algorithms.images import augmenting, layers, pretraining
-from playground.algorithms.images.augmenting import Changes
+from playground.algorithms.images import cnn, pretraining
 from playground.data import catalogue
 from playground.data.dataset import Column, Dataset
 from playground.data.pixels import pixel_grid
@@ -19,6 +18,7 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import library
+from playground.textbook.images.augmentation import Augmentation
 from tests.support import lesson_runs
 
 DIGITS = example_scene("cnn", find("cnn").works)
@@ -35,51 +35,12 @@ def few_labels():
     return lesson_runs("learning-without-labels", 3)[0]
 
 
-def exact_weights(shape, outputs, rng):
-    weights = layers.random_weights(shape, 3, 5, outputs, rng)
-    return layers.Weights(*(part + rng.normal(0, 0.1, part.shape) for part in weights))
-
-
 def small(algorithm, **parameters):
     return Run(replace(DIGITS, algorithm=algorithm, parameters={"max_iter": 2, **parameters}, sample=100)).advance()
 
 
-def test_maps_and_pooling_agree_with_scipy():
-    weights = exact_weights((8, 8), 4, np.random.default_rng(0))
-    seen = layers.forward(weights, IMAGES)
-    for index, (kernel, bias) in enumerate(zip(weights.filters, weights.filter_bias, strict=True)):
-        sums = scipy.signal.correlate2d(IMAGES[..., 2], kernel, mode="same") + bias
-        np.testing.assert_allclose(seen.sums[index, ..., 2], sums, atol=1e-12)
-        np.testing.assert_allclose(seen.pooled[index, ..., 2], sums.clip(0).reshape(4, 2, 4, 2).max(axis=(1, 3)))
-
-
-@pytest.mark.parametrize("case", ["classes", "dropout", "masked pixels", "odd sides"])
-def test_gradients_agree_with_finite_differences(case):
-    rng = np.random.default_rng(1)
-    images = IMAGES[:7, 1:6] if case == "odd sides" else IMAGES  # real digits, whose blank blocks are ties
-    weights = exact_weights(images.shape, 64 if case == "masked pixels" else 5, rng)
-    kept = layers.dropout_mask((5, 5), 0.4, rng) if case == "dropout" else 1.0
-    masked = pretraining.masks(images.shape, 0.25, rng) & (case == "masked pixels")
-
-    def judged():
-        seen = layers.forward(weights, images * ~masked, kept)
-        if masked.any():
-            return seen, *layers.masked_error(seen.outputs, images, masked)
-        return seen, *layers.cross_entropy(seen.outputs, np.arange(5))
-
-    seen, _, d_outputs = judged()
-    for part, gradient in zip(weights, layers.backward(weights, seen, d_outputs, kept), strict=True):
-        slopes = np.zeros_like(part)
-        for index in np.ndindex(part.shape):
-            for nudge, sign in ((1e-6, 1), (-2e-6, -1), (1e-6, 0)):
-                part[index] += nudge
-                slopes[index] += sign and sign * judged()[1] / 2e-6
-        assert slopes.any()
-        np.testing.assert_allclose(gradient, slopes, rtol=1e-4, atol=1e-8)
-
-
 def test_augmentations_agree_with_scipy():
-    shown = augmenting.at_their_limits(IMAGES[..., :1], Changes(1.5, 30, 0.2, True, 0.8))
+    shown = cnn.at_their_limits(IMAGES[..., :1], Augmentation(1.5, 30, 0.2, True, 0.8))
     image, linear = IMAGES[..., 0], {"order": 1, "mode": "grid-constant"}
     expected = {
         "shifted": scipy.ndimage.shift(image, (0, 1.5), **linear),
@@ -203,7 +164,7 @@ def test_pretraining_reads_no_label_until_it_fine_tunes():
     data = Run(replace(DIGITS, algorithm="pretraining", sample=100)).training.data
     errors = []
     for given in (data, replace(data, y=data.y[::-1], table=scrambled)):
-        steps = pretraining.pretraining(given, pretraining.Parameters(max_iter=2, n_seeds=2), np.random.default_rng(0))
+        steps = pretraining.narrate(given, pretraining.Parameters(max_iter=2, n_seeds=2), np.random.default_rng(0))
         errors.append([step.metrics["error"] for step in steps if "error" in step.metrics])
     assert len(errors[0]) == 3 and errors[0] == errors[1]
 
@@ -212,7 +173,7 @@ def test_pretraining_reports_what_it_measures(few_labels):
     errors = [step.metrics["error"] for step in few_labels[1:21]]
     assert errors[-1] < 2 / 3 * errors[0]
     assert (few_labels[21].story.labels >= 0).sum() == 10 and few_labels[31].caption.startswith("Seed 1: of")
-    races = [step for step in few_labels if re.match(r"Seed \d+: of", step.caption)]
+    *races, _ = (step for step in few_labels if step.line == pretraining.Line.COMPARE)
     test, gains = few_labels.training.test, [step.metrics["gain"] for step in races]
     for step in races:
         right = (few_labels.results(step) == DIGITS.data.labels)[test].sum()

@@ -1,24 +1,31 @@
 """A convolutional neural network: small filters slide over the image, so a stroke is found wherever it lies.
 
-First one image goes through the network, cell by cell (see `sliding`). Then all weights, the filters too, are
-trained by backpropagation. The passes are in `layers`.
+First one image goes through the network, cell by cell. Then all the weights are trained.
 """
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from playground.algorithms.images import cnn_stories as stories
-from playground.algorithms.images import layers
-from playground.algorithms.images.augmenting import Changes, augmented
-from playground.algorithms.images.placing import Atlas
-from playground.algorithms.images.reading import ImageClassifier, reader_for
-from playground.algorithms.images.sliding import BATCH, EPOCH, walk, with_edge_filter
+from playground.algorithms.images.layout import Layout
+from playground.algorithms.images.reading import ImageClassifier, layer_chart, reader_for, squared
+from playground.algorithms.images.sliding import BATCH, EDGE_FILTER, EPOCH, Line, walk
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
+from playground.core.charts.pictures import Picture, PictureRow, Pictures
+from playground.core.marks import Mark, Rings
 from playground.core.parameters import choice, flag, integer, number
-from playground.core.step import Step, Steps
+from playground.core.plane import Plane
+from playground.core.questions import WhichClass
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
-from playground.textbook.neural.optimisers import Adam
+from playground.textbook.images.augmentation import Augmentation, augment, blur, flip, warp
+from playground.textbook.images.cnn import Updated, dropout_mask, minibatches, train
+from playground.textbook.images.convolution import convolve, max_pool, relu
+from playground.textbook.images.network import Weights, forward, random_weights
+from playground.wording import count, num, percent, tex
 
 FEATURES = 64
 MOST_WEIGHTS_KEPT = 10_000_000  # over all the batches told; after that only epochs are steps
@@ -47,17 +54,8 @@ class Parameters:
     )
 
     @property
-    def changes(self) -> Changes:
-        return Changes(self.shift, self.rotation, self.zoom, self.flip, self.blur)
-
-
-PSEUDOCODE = (
-    "slide each filter over the image",
-    "apply ReLU, keep each 2×2 block's max",
-    "maps → features → class scores",
-    "for each batch: loss = −ln P(true)",
-    "    w ← w − η · Adam(∂loss/∂w)",
-)
+    def augmentation(self) -> Augmentation:
+        return Augmentation(self.shift, self.rotation, self.zoom, self.flip, self.blur)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,43 +71,164 @@ class Batch:
     loss: float
 
 
-def cnn(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+@dataclass(frozen=True, eq=False)
+class Context(Layout):
+    """What all of a run's stories share. `image` is that of the `followed` training row."""
+
+    parameters: Parameters
+    followed: int
+    image: Array
+
+    def placed(self, weights: Weights) -> tuple[Plane, list[Mark]]:
+        place = self.by_scores if self.parameters.layout == "pull" else self.by_pca
+        plane, marks = place(weights)
+        return plane, [*marks, Rings(self.data.rows[[self.followed]], label="followed image", role="focus")]
+
+    def probabilities(self, model: ImageClassifier) -> Array:
+        return model.probabilities(self.data.X[[self.followed]])[0]
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     reader, n = reader_for(data), len(data.y)
     images, classes = reader.images(data.X), data.classes
-    weights = layers.random_weights(reader.grid.shape, parameters.n_filters, FEATURES, len(classes), rng)
-    weights, followed = with_edge_filter(weights), int(rng.integers(n))
+    weights = random_weights(images, parameters.n_filters, FEATURES, len(classes), rng)
+    weights.filters[0] = EDGE_FILTER  # one that a person can read; training changes it like any other
     model = ImageClassifier(weights, reader, classes, trained=False)
-    stage = stories.Stage(Atlas(data, reader), parameters, followed, images[..., [followed]])
+    followed = int(rng.integers(n))
+    context = Context(data, reader, parameters, followed, images[..., [followed]])
 
-    yield from walk(model, stage.image)
-    yield Step(stories.tell_features(stage, model), 3, model, grain=EPOCH)
-    if parameters.changes != Changes():
-        yield Step(stories.tell_augmenting(stage, model), 4, model, grain=EPOCH)
+    yield from walk(model, context.image)
+    yield Step(tell_features(context, model), Line.DENSE, model, grain=EPOCH)
+    if any(parameters.augmentation):
+        changed = at_their_limits(context.image, parameters.augmentation)
+        yield Step(tell_augmenting(context, model, changed), Line.LOSS, model, grain=EPOCH)
 
-    adam, affordable = Adam(), MOST_WEIGHTS_KEPT // sum(part.size for part in weights)
+    batches = minibatches(n, parameters.batch_size, parameters.max_iter, rng)
+    augmented = partial(augment, most=parameters.augmentation, rng=rng)
+    dropout = partial(dropout_mask, features=FEATURES, p=parameters.dropout, rng=rng) if parameters.dropout else None
+    updates = train(weights, images, data.y, batches, parameters.learning_rate_init, augmented, dropout)
+    affordable, per_epoch = MOST_WEIGHTS_KEPT // sum(part.size for part in weights), -(-n // parameters.batch_size)
     for epoch in range(1, parameters.max_iter + 1):
-        batches, total = layers.batches(n, parameters.batch_size, rng), 0.0
-        for place, rows in enumerate(batches, 1):
-            fed = augmented(images[..., rows], parameters.changes, rng)
-            kept = layers.dropout_mask((FEATURES, len(rows)), parameters.dropout, rng) if parameters.dropout else 1.0
-            seen = layers.forward(weights, fed, kept)
-            loss, d_outputs = layers.cross_entropy(seen.outputs, data.y[rows])
-            gradients = layers.backward(weights, seen, d_outputs, kept)
-            before = weights
-            weights, adam = layers.descend(weights, gradients, adam, parameters.learning_rate_init)
-            total += loss * len(rows)
-
-            if place < len(batches) and adam.updates > affordable:
-                continue
+        total = 0.0
+        for place, event in enumerate(islice(updates, per_epoch), 1):
+            before, weights = weights, event.weights
+            total += event.loss * len(event.rows)
             model = ImageClassifier(weights, reader, classes)
-            dropped = kept[:, :SHOWN] == 0 if isinstance(kept, np.ndarray) else None
-            shown = images[..., rows[:SHOWN]], fed[..., :SHOWN].copy(), seen.features[:, :SHOWN].copy()
-            batch = Batch(rows, *shown, dropped, seen.outputs.argmax(axis=0), loss)
-            if place < len(batches):
-                update = float(before.filters[0, 1, 1]), float(adam.direction(0)[0, 1, 1])
-                yield Step(stories.tell_batch(stage, model, batch, epoch, place, update), 5, model, grain=BATCH)
-        yield Step(stories.tell_epoch(stage, model, batch, epoch, total), 4, model, grain=EPOCH)
+            if place < per_epoch and event.adam.updates <= affordable:
+                update = float(before.filters[0, 1, 1]), float(event.adam.direction(0)[0, 1, 1])
+                told = tell_batch(context, model, excerpt(images, event), epoch, place, update)
+                yield Step(told, Line.UPDATE, model, grain=BATCH)
+        yield Step(tell_epoch(context, model, excerpt(images, event), epoch, total), Line.LOSS, model, grain=EPOCH)
     return "trained"
+
+
+def excerpt(images: Array, event: Updated) -> Batch:
+    """Copies, so that the whole batch's arrays can be freed."""
+    dropped = event.kept[:, :SHOWN] == 0 if isinstance(event.kept, np.ndarray) else None
+    shown = images[..., event.rows[:SHOWN]], event.batch[..., :SHOWN].copy(), event.layers.features[:, :SHOWN].copy()
+    return Batch(event.rows, *shown, dropped, event.layers.outputs.argmax(axis=0), event.loss)
+
+
+def at_their_limits(image: Array, limits: Augmentation) -> dict[str, Array]:
+    """One (rows, columns, 1) image under each change that is switched on, alone and in full."""
+    zero, one = np.zeros(1), np.ones(1)
+    shown = {
+        "shifted": limits.shift and warp(image, (zero, limits.shift * one), zero, one),
+        "rotated": limits.rotation and warp(image, (zero, zero), limits.rotation * one, one),
+        "scaled": limits.zoom and warp(image, (zero, zero), zero, one - limits.zoom),
+        "flipped": limits.flip and flip(image),
+        "blurred": limits.blur and blur(image, limits.blur * one),
+    }
+    return {name: changed for name, changed in shown.items() if isinstance(changed, np.ndarray)}
+
+
+@told_later
+def tell_features(context: Context, model: ImageClassifier) -> Telling:
+    weights, P, truth = model.weights, context.probabilities(model), context.data.y[context.followed]
+    caption = (
+        f"The maps of {count(len(weights.filters), 'filter')} make {len(weights.dense)} features, and those score the "
+        f"classes. Each point is an image. Untrained, the ringed {model.classes[truth]} gets a chance of "
+        f"{percent(P[truth])}."
+    )
+    yield caption
+    plane, marks = context.placed(weights)
+    formula = [
+        rf"x = \text{{pixel}} / {tex(model.reader.full)}",
+        rf"h = \max(0,\ W \cdot \text{{{weights.dense.shape[1]} pooled values}} + b)",
+        r"P = \text{softmax}(V h + c)",
+    ]
+    return Story(caption, formula, marks, [layer_chart(weights, context.image)], plane=plane)
+
+
+@told_later
+def tell_augmenting(context: Context, model: ImageClassifier, changed: dict[str, Array]) -> Telling:
+    caption = (
+        f"Augmentation: each time a training image is used it is {' and '.join(changed)} at random, at most "
+        "this much. Its label stays the same."
+    )
+    yield caption
+    plane, marks = context.placed(model.weights)
+    pictures = [Picture(image[..., 0], name, full=1) for name, image in {"stored": context.image, **changed}.items()]
+    charts = [Pictures("Batch", [PictureRow("", pictures)]), layer_chart(model.weights, context.image)]
+    return Story(caption, [], marks, charts, plane=plane)
+
+
+def batch_charts(context: Context, model: ImageClassifier, batch: Batch) -> list[Pictures]:
+    """Augmentation and dropout show in the batch, which then comes first."""
+    classes, each, rows = model.classes, range(batch.fed.shape[-1]), []
+    truths = context.data.y[batch.rows]
+    fed = []
+    for index, truth, said in zip(each, truths, batch.said, strict=False):
+        verdict = f"It is {classes[truth]}, and the network said {classes[said]}"
+        fed.append(Picture(batch.fed[..., index], classes[said], verdict, full=1, alert=bool(said != truth)))
+    if any(context.parameters.augmentation):
+        rows.append(PictureRow("as stored", [Picture(batch.stored[..., index], full=1) for index in each]))
+    rows.append(PictureRow(f"{'as changed' if rows else 'from the batch'}, and what it said", fed))
+    if batch.dropped is not None:
+        features = [
+            Picture(squared(batch.features[:, index]), marked=squared(batch.dropped[:, index])) for index in each
+        ]
+        rows.append(PictureRow("features, with the dropped ones outlined", features))
+    charts = [layer_chart(model.weights, context.image), Pictures("Batch", rows)]
+    return charts[::-1] if len(rows) > 1 else charts
+
+
+@told_later
+def tell_batch(
+    context: Context, model: ImageClassifier, batch: Batch, epoch: int, place: int, update: tuple[float, float]
+) -> Telling:
+    data = context.data
+    right = int((batch.said == data.y[batch.rows]).sum())
+    caption = (
+        f"Epoch {epoch}, batch {place}: {right} of {count(len(batch.rows), 'image')} right. The loss, 0 if all were "
+        f"surely right, is {num(batch.loss)}. Every weight, in the filters too, moves to lower it."
+    )
+    yield caption
+    plane, marks = context.placed(model.weights)
+    new, rate = float(model.weights.filters[0, 1, 1]), context.parameters.learning_rate_init
+    rate, old, direction = operands(new, lambda rate, old, direction: old - rate * direction, rate, *update)
+    step = rf"w = {tex(old)} - {tex(rate)} \cdot ({tex(direction)})"
+    formula = [r"\text{middle weight of filter 1:}", step, f"= {tex(new)}"]
+    rings = Rings(data.rows[batch.rows], label="batch", role="faint")
+    return Story(caption, formula, [rings, *marks], batch_charts(context, model, batch), plane=plane)
+
+
+@told_later
+def tell_epoch(context: Context, model: ImageClassifier, batch: Batch, epoch: int, total: float) -> Telling:
+    data, P = context.data, context.probabilities(model)
+    n, said, truth = len(data.y), int(P.argmax()), data.y[context.followed]
+    verdict = "rightly" if said == truth else "wrongly"
+    caption = (
+        f"Epoch {epoch} has used all {n:,} images, with a mean loss of {num(total / n)}. The network {verdict} reads "
+        f"the ringed image as {model.classes[said]}, at {percent(P[said])}."
+    )
+    yield caption
+    plane, marks = context.placed(model.weights)
+    [shown] = operands(total / n, lambda total: total / n, total)
+    formula = [r"\text{loss} = \text{mean of} -\ln P(\text{true class})", rf"= {tex(shown)}\ /\ {n} = {tex(total / n)}"]
+    question = WhichClass("What will it take the ringed image for?", data.rows[[context.followed]], said)
+    charts = batch_charts(context, model, batch)
+    return Story(caption, formula, marks, charts, plane=plane, question=question if epoch <= 3 else None)
 
 
 CNN = Algorithm(
@@ -118,10 +237,11 @@ CNN = Algorithm(
     task=Task.CLASSIFY,
     family="Neural networks",
     parameters=Parameters,
-    steps=cnn,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(train, forward, convolve, relu, max_pool, warp, flip, blur),
+    pseudocode=Line.texts(),
     grains=("cell", "batch", "epoch"),
-    setup_stops=lambda parameters: 5 + (parameters.changes != Changes()),
+    setup_stops=lambda parameters: 5 + any(parameters.augmentation),
     uses_distances=False,
     reads_table=True,
     reads_images=True,

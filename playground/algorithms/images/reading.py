@@ -7,7 +7,6 @@ from functools import cache
 
 import numpy as np
 
-from playground.algorithms.images.layers import REAL, Pass, Weights, cross_entropy, forward
 from playground.core.algorithm import Data
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.models import Partition
@@ -16,6 +15,8 @@ from playground.data import catalogue
 from playground.data.dataset import Array, Dataset
 from playground.data.pixels import pixel_grid, pixel_names
 from playground.errors import InputError, Offer
+from playground.textbook.images.cnn import cross_entropy
+from playground.textbook.images.network import REAL, Layers, Weights, forward
 from playground.textbook.probability import log_softmax
 from playground.wording import percent
 
@@ -33,8 +34,8 @@ class Reader:
 
     def images(self, X: Array) -> Array:
         """(rows, columns, n). A missing pixel is blank."""
-        shares = np.where(np.isnan(X), 0, X / self.full).clip(-BRIGHTEST_INPUT, BRIGHTEST_INPUT)
-        return shares.astype(REAL).T[self.grid]
+        ink = np.where(np.isnan(X), 0, X / self.full).clip(-BRIGHTEST_INPUT, BRIGHTEST_INPUT)
+        return ink.astype(REAL).T[self.grid]
 
 
 def reader_for(data: Data) -> Reader:
@@ -59,13 +60,13 @@ def _digits() -> Dataset:
     return replace(digits, chosen_features=pixel_names(digits))
 
 
-def passes(weights: Weights, images: Array) -> Iterator[Pass]:
+def passes(weights: Weights, images: Array) -> Iterator[Layers]:
     return (forward(weights, images[..., start : start + CHUNK]) for start in range(0, images.shape[-1], CHUNK))
 
 
 def outputs_of(weights: Weights, images: Array) -> Array:
     """(n, outputs)."""
-    return np.hstack([np.empty((len(weights.head), 0)), *(seen.outputs for seen in passes(weights, images))]).T
+    return np.hstack([np.empty((len(weights.head), 0)), *(layers.outputs for layers in passes(weights, images))]).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +87,16 @@ class ImageClassifier(Partition):
         return cross_entropy(self.scores(X).T, y)[0]
 
     def explain(self, x: Array) -> Story:
-        chances = self.probabilities(x[None])[0]
-        first, *others = (f"{self.classes[k]} ({_chance(chances[k])})" for k in (-chances).argsort(kind="stable")[:3])
+        P = self.probabilities(x[None])[0]
+        first, *others = (f"{self.classes[k]} ({_percent(P[k])})" for k in (-P).argsort(kind="stable")[:3])
         caveat = "" if self.trained else " At this step it has not been trained, so that is a guess."
         image = self.reader.images(x[None])
-        seen = forward(self.weights, image)
-        rows = [PictureRow("the image, and its feature maps", [_plain(image), *_stack(seen.maps, "Feature map")])]
+        layers = forward(self.weights, image)
+        rows = [PictureRow("the image, and its feature maps", [_plain(image), *_stack(layers.maps, "Feature map")])]
         return Story(f"It says {first}, ahead of {' and '.join(others)}.{caveat}", charts=[Pictures("Maps", rows)])
 
 
-def _chance(probability: float) -> str:
+def _percent(probability: float) -> str:
     return "under 1%" if probability < 0.005 else percent(probability)
 
 
@@ -110,16 +111,16 @@ def _stack(maps: Array, name: str) -> list[Picture]:
 
 def layer_chart(weights: Weights, image: Array) -> Pictures:
     """A column for each filter: its weights, and what it makes of one image, which is (rows, columns, 1)."""
-    seen, full = forward(weights, image), float(np.abs(weights.filters).max())
+    layers, full = forward(weights, image), float(np.abs(weights.filters).max())
     filters = [
         Picture(each, description=f"Filter {number}: blue weights add, red ones subtract", full=full, signed=True)
         for number, each in enumerate(weights.filters, 1)
     ]
-    features = Picture(squared(seen.features[:, 0]), description="The features made from the pooled maps")
+    features = Picture(squared(layers.features[:, 0]), description="The features made from the pooled maps")
     rows = [
         PictureRow("filters", filters),
-        PictureRow("feature maps, and the image", [*_stack(seen.maps, "Feature map"), _plain(image)]),
-        PictureRow("pooled maps, and the features", [*_stack(seen.pooled, "Pooled map"), features]),
+        PictureRow("feature maps, and the image", [*_stack(layers.maps, "Feature map"), _plain(image)]),
+        PictureRow("pooled maps, and the features", [*_stack(layers.pooled, "Pooled map"), features]),
     ]
     return Pictures("Maps", rows)
 

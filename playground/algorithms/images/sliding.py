@@ -8,15 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.images.layers import SIDE, Weights, forward
-from playground.algorithms.images.placing import NO_TICKS, titles
+from playground.algorithms.images.layout import NO_TICKS, titles
 from playground.algorithms.images.reading import ImageClassifier
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.marks import Boxes, Cells
 from playground.core.plane import Plane
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Story, Telling, told_later
 from playground.textbook.arrays import Array
+from playground.textbook.images.convolution import SIDE, convolve, max_pool, patches_of, relu
 from playground.wording import count, num, tex
 
 CELL, BATCH, EPOCH = range(3)
@@ -25,44 +26,45 @@ GAP = 2  # between the two grids, in cells
 FAINT = 0.25  # of full ink: a smaller sum is not called an edge
 
 
-def with_edge_filter(weights: Weights) -> Weights:
-    """The first filter starts as one that a person can read. Training changes it like any other."""
-    filters = weights.filters.copy()
-    filters[0] = EDGE_FILTER
-    return weights._replace(filters=filters)
+class Line(Pseudocode):
+    CONVOLVE = "slide each filter over the image"
+    POOL = "apply ReLU, keep each 2×2 block's max"
+    DENSE = "maps → features → class scores"
+    LOSS = "for each batch: loss = −ln P(true)"
+    UPDATE = "    w ← w − η · Adam(∂loss/∂w)"
 
 
 def walk(model: ImageClassifier, image: Array) -> Iterator[Step]:
-    """`image` is (rows, columns, 1). The values shown are what `forward` makes of the pixels as they are printed."""
+    """`image` is (rows, columns, 1). Each cell is worked out again on its own step, for the Code view to show."""
     # Without the rounding errors of the network's short floats. No bias has been learnt yet, so units do not matter.
     decimals = max(4 - int(np.ceil(np.log10(model.reader.full))), 0)
-    image = (image.astype(float) * model.reader.full).round(decimals)
-    seen = forward(model.weights, image)
-    pixels, sums, active, pooled = (
-        values[..., 0].round(decimals) + 0.0 for values in (image, seen.sums[0], seen.maps[0], seen.pooled[0])
-    )
-    yield Step(_image_story(pixels, model.reader.full), 1, model, grain=EPOCH)
-    row, column = divmod(int(sums.argmax()), sums.shape[1])
-    yield Step(_example_story(pixels, sums, row, column), 1, model, grain=BATCH)
+    image = (image.astype(float) * model.reader.full).round(decimals) + 0.0
+    pixels, patches = image[..., 0], patches_of(image)[..., 0]
+    yield Step(_image_story(pixels, model.reader.full), Line.CONVOLVE, model, grain=EPOCH)
 
+    sums = convolve(patches, EDGE_FILTER)[0].round(decimals) + 0.0
+    row, column = divmod(int(sums.argmax()), sums.shape[1])
+    yield Step(_example_story(pixels, sums, row, column), Line.CONVOLVE, model, grain=BATCH)
     liveliest = np.abs(sums).sum(axis=1).argmax()
-    inked = np.tensordot(np.abs(EDGE_FILTER).ravel(), np.abs(seen.patches[..., 0]), 1) > 0
-    for row, column, last in _stops(inked):
+    for row, column, last in _stops(patches[EDGE_FILTER.ravel() != 0].any(axis=0)):
+        sums[row, column] = convolve(patches[:, row, column], EDGE_FILTER)[0].round(decimals) + 0.0
         grain = EPOCH if last else BATCH if row == liveliest else CELL
-        yield Step(_slide_story(pixels, sums, row, column, last), 1, model, grain=grain)
-    yield Step(_relu_story(sums, active), 2, model, grain=EPOCH)
+        yield Step(_slide_story(pixels, sums, row, column, last), Line.CONVOLVE, model, grain=grain)
+
+    active = relu(sums)
+    yield Step(_relu_story(sums, active), Line.POOL, model, grain=EPOCH)
+    maps = active[None, ..., None]
+    pooled = max_pool(maps)[0, ..., 0]
     for row, column, last in _stops(pooled > 0):
-        grain = EPOCH if last else BATCH if pooled[row, column] == pooled.max() else CELL
-        yield Step(_pool_story(active, pooled, row, column, last), 2, model, grain=grain)
+        largest = max_pool(maps[:, 2 * row : 2 * row + 2, 2 * column : 2 * column + 2]).item()
+        grain = EPOCH if last else BATCH if largest == pooled.max() else CELL
+        yield Step(_pool_story(active, pooled, row, column, last), Line.POOL, model, grain=grain)
 
 
 def _stops(telling: Array) -> list[tuple[int, int, bool]]:
     """Each cell of a mask, and whether it is the last. The cells passed over hold only zeros, and just appear."""
     cells = np.argwhere(telling).tolist() or [[0, 0]]
     return [(row, column, index == len(cells)) for index, (row, column) in enumerate(cells, 1)]
-
-
-# What each step says and shows
 
 
 def _sheet(story: Story, shape: tuple[int, ...], left: str, right: str) -> Story:
@@ -105,20 +107,15 @@ def _image_story(pixels: Array, full: float) -> Telling:
     )
     yield caption
     pictures = [Picture(pixels, "the image"), Picture(EDGE_FILTER, "filter 1", signed=True, numbers=True, full=2)]
-    story = Story(
-        caption,
-        marks=[_grid(pixels, 0, full), _grid(np.full(pixels.shape, np.nan), columns + GAP, full)],
-        charts=[Pictures("Maps", [PictureRow("", pictures)])],
-    )
+    marks = [_grid(pixels, 0, full), _grid(np.full(pixels.shape, np.nan), columns + GAP, full)]
+    story = Story(caption, [], marks, [Pictures("Maps", [PictureRow("", pictures)])])
     return _sheet(story, pixels.shape, "the image", "the filter's sums")
 
 
 def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: int, caption: str) -> Telling:
     """`known` are the sums to show. The caption has a {} for the arithmetic."""
     (rows, columns), total, full = pixels.shape, sums[row, column], _largest(pixels)
-    padded = np.zeros((rows + 2, columns + 2))
-    padded[1:-1, 1:-1] = pixels
-    patch = padded[row : row + SIDE, column : column + SIDE]
+    patch = np.pad(pixels, 1)[row : row + SIDE, column : column + SIDE]
     left, right = patch[:, 0], patch[:, -1]
     meaning = "an edge where ink begins" if total > 0 else "an edge where ink ends"
     if abs(total) <= FAINT * full:
@@ -133,20 +130,12 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
         Picture(EDGE_FILTER, "× weights", full=2, signed=True, numbers=True),
         Picture(patch * EDGE_FILTER, f"sum: {num(total)}", full=1.5 * full, signed=True, numbers=True),
     ]
-    story = Story(
-        caption,
-        formula=[
-            r"z = \sum \text{weight} \cdot \text{pixel}",
-            f"= ({' + '.join(map(tex, right))}) - ({' + '.join(map(tex, left))}) = {tex(total)}",
-        ],
-        marks=[
-            _grid(pixels, 0, full),
-            _grid(known, columns + GAP, _largest(sums)),
-            _window(rows, 0, row - 1, column - 1, SIDE, "filter, and its sum"),
-            _window(rows, columns + GAP, row, column, 1),
-        ],
-        charts=[Pictures("Maps", [PictureRow("under the filter", close_up)])],
-    )
+    added, subtracted = (" + ".join(map(tex, side)) for side in (right, left))
+    formula = [r"z = \sum \text{weight} \cdot \text{pixel}", f"= ({added}) - ({subtracted}) = {tex(total)}"]
+    grids = _grid(pixels, 0, full), _grid(known, columns + GAP, _largest(sums))
+    window = _window(rows, 0, row - 1, column - 1, SIDE, "filter, and its sum")
+    marks = [*grids, window, _window(rows, columns + GAP, row, column, 1)]
+    story = Story(caption, formula, marks, [Pictures("Maps", [PictureRow("under the filter", close_up)])])
     return _sheet(story, pixels.shape, "the image", "the filter's sums")
 
 
@@ -176,16 +165,10 @@ def _relu_story(sums: Array, active: Array) -> Telling:
     )
     yield caption
     full = _largest(sums)
-    pictures = [
-        Picture(sums, "sums", full=full, signed=True),
-        Picture(active, "feature map", full=full, signed=True),
-    ]
-    story = Story(
-        caption,
-        formula=[rf"\max(0,\ {tex(value)}) = {tex(max(value, 0))}" for value in (sums.min(), sums.max())],
-        marks=[_grid(sums, 0, full), _grid(active, sums.shape[1] + GAP, full)],
-        charts=[Pictures("Maps", [PictureRow("", pictures)])],
-    )
+    pictures = [Picture(sums, "sums", full=full, signed=True), Picture(active, "feature map", full=full, signed=True)]
+    formula = [rf"\max(0,\ {tex(value)}) = {tex(max(value, 0))}" for value in (sums.min(), sums.max())]
+    marks = [_grid(sums, 0, full), _grid(active, sums.shape[1] + GAP, full)]
+    story = Story(caption, formula, marks, [Pictures("Maps", [PictureRow("", pictures)])])
     return _sheet(story, sums.shape, "the filter's sums", "feature map")
 
 
@@ -205,18 +188,12 @@ def _pool_story(active: Array, pooled: Array, row: int, column: int, last: bool)
         Picture(block, "2×2 block", full=full, signed=True, numbers=True, marked=(block == best) & (best > 0)),
         Picture(np.array([[best]]), "its largest", full=full, signed=True, numbers=True),
     ]
-    story = Story(
-        caption,
-        formula=[r"\max(" + r",\ ".join(map(tex, block.flat)) + f") = {tex(best)}"],
-        marks=[
-            _grid(active, 0, full),
-            _grid(_so_far(pooled, row, column, last), columns + GAP, full, cell=2),
-            _window(rows, 0, 2 * row, 2 * column, 2, "block, and its largest"),
-            _window(2 * len(pooled), columns + GAP, 2 * row, 2 * column, 2),
-        ],
-        charts=[Pictures("Maps", [PictureRow("", close_up)])],
-        question=WhereTo("Which cell of the next 2×2 block will pooling keep?", winner, np.empty((0, 2)))
-        if (block == best).sum() == 1
-        else None,
-    )
+    formula = [r"\max(" + r",\ ".join(map(tex, block.flat)) + f") = {tex(best)}"]
+    grids = _grid(active, 0, full), _grid(_so_far(pooled, row, column, last), columns + GAP, full, cell=2)
+    window = _window(rows, 0, 2 * row, 2 * column, 2, "block, and its largest")
+    marks = [*grids, window, _window(2 * len(pooled), columns + GAP, 2 * row, 2 * column, 2)]
+    story = Story(caption, formula, marks, [Pictures("Maps", [PictureRow("", close_up)])])
+    if (block == best).sum() == 1:
+        question = WhereTo("Which cell of the next 2×2 block will pooling keep?", winner, np.empty((0, 2)))
+        story = replace(story, question=question)
     return _sheet(story, active.shape, "feature map", "pooled map")

@@ -25,14 +25,8 @@ from playground.metrics.classification import probability_scale
 from playground.printing.figures import percents_apart
 from playground.printing.rounding import threshold
 from playground.textbook import ties
+from playground.textbook.semi_supervised import self_training as textbook
 from playground.textbook.semi_supervised.learners import Trained
-from playground.textbook.semi_supervised.self_training import (
-    Picked,
-    PseudoLabelled,
-    above_threshold,
-    k_best,
-    self_training,
-)
 from playground.wording import Rounded, count, num, percent, tex, tex_vector
 
 ROUND = 1
@@ -114,12 +108,13 @@ class State:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     labelling.check_unlabelled(data, "Self-training")
     member = Member.of(parameters.estimator[0])
-    pick = partial(above_threshold, threshold=parameters.threshold, scale=probability_scale)
+    pick = partial(textbook.above_threshold, threshold=parameters.threshold, scale=probability_scale)
     if parameters.criterion == "k_best":
-        pick = partial(k_best, k=parameters.k_best, scale=probability_scale)
+        pick = partial(textbook.k_best, k=parameters.k_best, scale=probability_scale)
 
     state = State(data, parameters, data.y, np.zeros(len(data.y), int), np.arange(len(data.y)))
-    for event in self_training(data.X, data.y, labelling.fitter(member, data, rng), pick, parameters.max_iter):
+    fit = labelling.fitter(member, data, rng)
+    for event in textbook.self_training(data.X, data.y, fit, pick, parameters.max_iter):
         match event:
             case Trained() if not state.round:
                 first = model = event.model
@@ -129,9 +124,9 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
             case Trained():
                 before, model = model, event.model
                 yield Step(tell_trained(state, model, before), Line.TRAIN, model, state.metrics, ROUND)
-            case Picked(P, sure):
+            case textbook.Picked(P, sure):
                 yield Step(tell_picked(state, P, sure), Line.PICK, model, state.metrics)
-            case PseudoLabelled(rows, guesses):
+            case textbook.PseudoLabelled(rows, guesses):
                 state = state.with_guesses(rows, guesses)
                 yield Step(tell_labelled(state, rows, P[sure], model), Line.LABEL, model, state.metrics)
 
@@ -310,7 +305,7 @@ SELF_TRAINING = Algorithm(
     family=labelling.FAMILY,
     parameters=Parameters,
     steps=narrate,
-    code=(self_training,),
+    code=(textbook.self_training,),
     pseudocode=pseudocode,
     grains=("stage", "round"),
     setup_stops=2,

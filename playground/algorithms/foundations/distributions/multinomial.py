@@ -94,11 +94,8 @@ def counting_charts(urn: Urn, seen: int, fit: Multinomial | None) -> list[Chart]
     expected = np.array([fit.probability(counts) if fit else 0 for counts in rows])
     latest = int(matches[-1].argmax()) if seen and matches[-1].any() else None
     samples, outcome = np.nonzero(matches)
-    frequencies, bins, drawn = (
-        matches.sum(axis=0) / max(seen, 1),
-        outcome.repeat(urn.trials),
-        urn.drawn[samples].ravel(),
-    )
+    frequencies = matches.sum(axis=0) / max(seen, 1)
+    bins, drawn = outcome.repeat(urn.trials), urn.drawn[samples].ravel()
     chart = Frequencies("Law", frequencies, expected, label, names, focus=latest, bins=bins, data_rows=drawn)
     if not seen:
         return [chart, estimates({}, [], [])]

@@ -4,16 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from playground.algorithms.reduction import rebuilding
 from playground.algorithms.reduction.pca import spread as draw
 from playground.algorithms.reduction.pca.spread import Spread, Subspace
-from playground.algorithms.reduction.rebuilding import (
-    all_columns,
-    column_names,
-    mean_error_formula,
-    projection_chart,
-    shadows,
-    written,
-)
+from playground.algorithms.reduction.rebuilding import column_names, projection_chart, shadows
 from playground.algorithms.shared.scales import equalised
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Table
@@ -39,7 +33,7 @@ def degrees_between(u: Array, v: Array) -> float:
 
 
 def picture(spread: Spread, caption: str, formula: list[str], marks: list[Mark], charts: list[Chart]) -> Story:
-    return Story(caption, formula, marks, charts, offer=all_columns(spread.data))
+    return Story(caption, formula, marks, charts, offer=rebuilding.all_columns(spread.data))
 
 
 @told_later
@@ -161,12 +155,9 @@ def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> T
             f"against its {num(best)}. What they lose goes into the errors."
         )
     yield caption
-    marks = [
-        *shadows(data, model.rebuild(data.X), "shadow"),
-        draw.lines(spread, u[None], "your axis"),
-        *draw.arrows(spread, V[:1]),
-        Centres(handle[None], "axis", rewinds=False, label="handle", role="focus"),
-    ]
+    axes = draw.lines(spread, u[None], "your axis"), *draw.arrows(spread, V[:1])
+    grip = Centres(handle[None], "axis", rewinds=False, label="handle", role="focus")
+    marks = [*shadows(data, model.rebuild(data.X), "shadow"), *axes, grip]
     formula = [f"u = {tex_vector(u)}", rf"\mathrm{{variance}} = u \cdot Cu = {tex(variance)}"]
     shown = replace(projection_chart(data, model), names=["along your axis"])
     return picture(spread, caption, formula, marks, [draw.variance_by_angle(spread, V, aside, angle), shown])
@@ -192,35 +183,28 @@ def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
 @told_later
 def tell_projection(spread: Spread, model: Subspace, Z: Array) -> Telling:
     data, row, k = spread.data, spread.example, len(model.components)
-    z = ties.zeroed(model.components @ spread.centred(row), np.abs(model.components) @ spread.scales)
+    Z = ties.zeroed(Z, np.abs(model.components) @ spread.scales)
     onto = {1: "the axis", 2: "the plane of PC1 and PC2"}.get(k, f"the space of the {k} components")
     caption = (
         f"Each point slides straight onto {onto}. Only {count(k, 'number')} {'is' if k == 1 else 'are'} left of it"
     )
     if k == len(model.mean):
         caption = "With every component kept no point moves, but each gets new coordinates"
-    caption += f": x has z = {written(z)}."
+    caption += f": x has z = {rebuilding.written(Z[row])}."
     yield caption
-    Z = ties.zeroed(Z, np.abs(model.components) @ spread.scales)
     rebuilt = model.rebuild(data.X)
-    v, centred = operands(z[0], np.dot, model.components[0], spread.centred(row))
+    v, centred = operands(Z[row, 0], np.dot, model.components[0], spread.centred(row))
     formula = [
-        rf"z_1 = v_1 \cdot (x - \mu) = {tex(z[0])}",
+        rf"z_1 = v_1 \cdot (x - \mu) = {tex(Z[row, 0])}",
         f"v_1 = {tex_vector(v)}",
         rf"x - \mu = {tex_vector(centred)}",
     ]
-    marks = [
-        draw.lines(spread, model.components),
-        Segments([row], rebuilt[row], arrows=True, label="path of x"),
-        Rings(rebuilt[row], label="x", role="focus"),
-    ]
+    path = Segments([row], rebuilt[row], arrows=True, label="path of x")
+    marks = [draw.lines(spread, model.components), path, Rings(rebuilt[row], label="x", role="focus")]
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]
-    return replace(
-        picture(spread, caption, formula, marks, charts),
-        moved=rebuilt,
-        values={f"PC{index + 1}": column for index, column in enumerate(Z.T[:3])},
-        question=WhereTo("Where will the ringed point land?", rebuilt[row], about=[row]) if k == 1 else None,
-    )
+    values = {f"PC{index + 1}": column for index, column in enumerate(Z.T[:3])}
+    question = WhereTo("Where will the ringed point land?", rebuilt[row], about=[row]) if k == 1 else None
+    return replace(picture(spread, caption, formula, marks, charts), moved=rebuilt, values=values, question=question)
 
 
 @told_later
@@ -235,7 +219,7 @@ def tell_reconstruction(spread: Spread, model: Subspace, rebuilt: Array) -> Tell
         caption = f"From {count(k, 'number')} each, every point is rebuilt exactly: nothing was lost."
         errors = 0 * errors
     yield caption
-    formula = mean_error_formula(errors)
+    formula = rebuilding.mean_error_formula(errors)
     errors = errors * ties.below(0, np.sqrt(errors), spread.scales.max())
     marks = [*shadows(data, rebuilt), draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]

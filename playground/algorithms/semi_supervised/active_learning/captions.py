@@ -88,9 +88,8 @@ def leaders(state: State, query: Query, place: int, most: int) -> list[str]:
 def why_chart(state: State, query: Query) -> Table:
     """The first few candidates, and for contrast the last."""
     measure = state.measure
-    places = sorted(
-        {*range(min(LISTED, len(query.rows)) - bool(query.place >= LISTED)), query.place, len(query.rows) - 1}
-    )
+    listed = min(LISTED, len(query.rows)) - bool(query.place >= LISTED)
+    places = sorted({*range(listed), query.place, len(query.rows) - 1})
     scores = map(num, measure.of(query.P[places])) if measure else (str(place + 1) for place in places)
     likeliest = (", ".join(leaders(state, query, place, 3 if query.committee else 2)) for place in places)
     rows = list(zip(map(str, state.data.rows[query.rows[places]] + 1), likeliest, scores, strict=True))
@@ -117,10 +116,8 @@ def working(state: State, query: Query) -> list[str]:
     p, measure = query.P[query.place], state.measure
     if measure is None:
         return [rf"P(\text{{asked}}) = 1 / {len(query.rows)}"]
-    return [
-        rf"{'p' if measure.name == 'entropy' else 'P'} = {tex_vector(p)}",
-        *measure.working(p, measure.of(p[None])[0]),
-    ]
+    symbol = "p" if measure.name == "entropy" else "P"
+    return [f"{symbol} = {tex_vector(p)}", *measure.working(p, measure.of(p[None])[0])]
 
 
 def standing(state: State) -> str:

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.images.layers import Weights
 from playground.algorithms.images.reading import Reader, outputs_of, passes
 from playground.core.algorithm import Data
 from playground.core.marks import Mark, Segments
 from playground.core.plane import Plane, Ticks
 from playground.textbook.arrays import Array
-from playground.textbook.probability import log_softmax
+from playground.textbook.images.network import Weights
+from playground.textbook.probability import softmax
 
 PULL, LEAST_SPREAD = 2.3, 0.25
 NO_TICKS: tuple[Ticks, Ticks] = ({}, {})
@@ -24,7 +24,7 @@ def titles(at: Array, texts: Sequence[str]) -> Segments:
 
 
 @dataclass(frozen=True, eq=False)
-class Atlas:
+class Layout:
     data: Data
     reader: Reader
 
@@ -35,20 +35,20 @@ class Atlas:
         assert table is not None
         return self.reader.images(table.matrix(table.features))
 
-    def by_pull(self, weights: Weights) -> tuple[Plane, list[Mark]]:
+    def by_scores(self, weights: Weights) -> tuple[Plane, list[Mark]]:
         """The classes stand in a ring. Each pulls an image the harder, the higher it scores that image's features."""
         angles = 2 * np.pi * (np.arange(len(self.data.classes)) + 0.5) / len(self.data.classes)
         ring = np.column_stack([np.sin(angles), np.cos(angles)])
         # Not the probabilities themselves, which would put every image on one spot at first, and on a few in the end.
         scores = outputs_of(weights, self.images)
-        xy = np.exp(log_softmax(PULL * scores / (scores.std(axis=1).mean() + LEAST_SPREAD))) @ ring
+        xy = softmax(PULL * scores / (scores.std(axis=1).mean() + LEAST_SPREAD)) @ ring
         plane = Plane(("", ""), xy, (-1.25, 1.25, -1.05, 1.2), ticks=NO_TICKS)
         spokes = Segments(np.zeros(2), ring, label="further out: surer", role="faint")
         return plane, [spokes, titles(ring * [1.2, 1.1], [f"looks like {name}" for name in self.data.classes])]
 
-    def by_spread(self, weights: Weights) -> tuple[Plane, list[Mark]]:
+    def by_pca(self, weights: Weights) -> tuple[Plane, list[Mark]]:
         """The plane in which the features vary most (PCA). No label is used."""
-        xy = _main_plane(np.hstack([seen.features for seen in passes(weights, self.images)]).T)
+        xy = _main_plane(np.hstack([layers.features for layers in passes(weights, self.images)]).T)
         # Turned to match the pixels' own main plane, or it would flip from one step to the next.
         left, _, right = np.linalg.svd(xy.T @ self._pixel_plane)
         axes = "main learnt difference", "second learnt difference"
