@@ -19,7 +19,7 @@ class Augmentation(NamedTuple):
 
 
 def augment(images: Array, most: Augmentation, rng: np.random.Generator) -> Array:
-    n = images.shape[2]
+    n: int = images.shape[2]
     if most.flip:
         images = np.where(rng.random(n) < 0.5, flip(images), images)
     if most.shift or most.rotation or most.zoom:

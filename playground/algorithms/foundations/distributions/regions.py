@@ -11,7 +11,7 @@ from playground.core.charts import Bars, Table
 from playground.core.marks import Boxes, Centres, Crosses, Labels, Mark, Rings
 from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
@@ -120,25 +120,27 @@ def ruled_out(events: Events, given: int) -> Crosses:
 
 
 @told_later
-def tell_alone(events: Events, region: int, p: float) -> Story:
+def tell_alone(events: Events, region: int, p: float) -> Telling:
     name, inside = NAMES[region], events.count(region)
     caption = (
         f"Pick a point at random. Region {name} holds {inside:,} of the {count(events.count(), 'point')}, so the "
         f"chance of {name} is {num(p)}. Drag any corner."
     )
+    yield caption
     formula = [f"P({name}) = {inside} / {events.count()} = {tex(p)}"]
     return picture(events, [region], caption, formula, ringed(events, region))
 
 
 @told_later
-def tell_joint(events: Events, p: float) -> Story:
+def tell_joint(events: Events, p: float) -> Telling:
     both = events.count(E, F)
     caption = f"{count(both, 'point is', 'points are')} in both regions. The joint probability of E and F is {num(p)}."
+    yield caption
     return picture(events, [2], caption, [rf"P(E \cap F) = {both} / {events.count()} = {tex(p)}"], ringed(events, E, F))
 
 
 @told_later
-def tell_conditional(events: Events, region: int, given: int, p: float | None) -> Story:
+def tell_conditional(events: Events, region: int, given: int, p: float | None) -> Telling:
     name, condition = NAMES[region], NAMES[given]
     formula = [rf"P({name} \mid {condition}) = P(E \cap F)\ /\ P({condition})"]
     caption = f"No point is in {condition}, so nothing can be said given {condition}. Drag it over some points."
@@ -148,11 +150,12 @@ def tell_conditional(events: Events, region: int, given: int, p: float | None) -
             f"Told that the point is in {condition}, forget the rest. {name} holds {events.count(E, F):,} of those "
             f"{events.count(given):,}: the chance of {name} given {condition} is {num(p)}."
         )
+    yield caption
     return picture(events, [3 + region], caption, formula, ruled_out(events, given), ringed(events, E, F))
 
 
 @told_later
-def tell_bayes(events: Events, terms: tuple[float, float, float] | None, posterior: float) -> Story:
+def tell_bayes(events: Events, terms: tuple[float, float, float] | None, posterior: float) -> Telling:
     formula = [r"P(E \mid F) = P(F \mid E)\,P(E)\ /\ P(F)"]
     caption = "Bayes' rule needs a point in each region. Drag the empty one over some."
     if terms:
@@ -163,13 +166,14 @@ def tell_bayes(events: Events, terms: tuple[float, float, float] | None, posteri
             "Both conditionals count the same overlap, so one gives the other. Bayes' rule turns "
             f"P(F | E) = {num(likelihood)} into P(E | F) = {num(posterior)}."
         )
+    yield caption
     low, high = events.corners.min(axis=1).max(axis=0), events.corners.max(axis=1).min(axis=0)
     overlap = Boxes(events.axes.at(low), events.axes.at(high), label="overlap", role="alert")
     return picture(events, [3, 4], caption, formula, *[overlap] * bool((low <= high).all()), ringed(events, E, F))
 
 
 @told_later
-def tell_independence(events: Events, are_independent: bool) -> Story:
+def tell_independence(events: Events, are_independent: bool) -> Telling:
     in_e, in_f = events.inside
     before, after = probability(in_e), conditional(in_e, in_f)
     if after is None:
@@ -182,6 +186,7 @@ def tell_independence(events: Events, are_independent: bool) -> Story:
             f"Knowing F {'raises' if after > before else 'lowers'} the chance of E from {old} to {new}. "
             "If the two were independent, it would not change."
         )
+    yield caption
     other, both = probability(in_f), joint(in_e, in_f)
     product, both = apart(both if are_independent else before * other, both)
     before, other = operands(product, np.multiply, before, other)

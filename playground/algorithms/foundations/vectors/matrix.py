@@ -12,7 +12,7 @@ from playground.core.marks import Labels, Mark, Outline, Rings, Segments
 from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -90,21 +90,23 @@ def grid(axes: Axes) -> tuple[Array, Array]:
 
 
 @told_later
-def tell_columns(mapping: LinearMap, first: Array, second: Array) -> Story:
+def tell_columns(mapping: LinearMap, first: Array, second: Array) -> Telling:
     caption = (
         f"A matrix moves the whole plane. Its columns say how: (1, 0) goes to {vector(first)}, and (0, 1) to "
         f"{vector(second)}. Drag them."
     )
+    yield caption
     formula = [rf"A\,(1,\ 0) = {tex_vector(first)}", rf"A\,(0,\ 1) = {tex_vector(second)}"]
     unit_arrows = Segments(mapping.axes.at(ORIGIN), mapping.axes.at(np.eye(2)), arrows=True, label="unit arrows")
     return picture(mapping, caption, formula, unit_arrows, moved=False)
 
 
 @told_later
-def tell_one_point(mapping: LinearMap, row: int, image: Array) -> Story:
+def tell_one_point(mapping: LinearMap, row: int, image: Array) -> Telling:
     at, x, (first, second) = mapping.axes.at, mapping.axes.points[row], mapping.A.T
     (a, b), left, right = operands(image, lambda x, left, right: x[0] * left + x[1] * right, x, first, second)
     caption = f"For x = {vector([a, b])}, go {num(a)} times column 1, then {num(b)} times column 2. That is Ax."
+    yield caption
     terms = [rf"Ax = {tex(a)} \cdot {tex_vector(left)}", rf"+\ {factor(b)} \cdot {tex_vector(right)}"]
     path = Segments(at([ORIGIN, x[0] * first]), at([x[0] * first, image]), True, True, groups=mapping.axes.colours)
     rings = Rings([row], label="x", role="focus"), Rings(at(image), label="Ax", role="alert")
@@ -114,19 +116,21 @@ def tell_one_point(mapping: LinearMap, row: int, image: Array) -> Story:
 
 
 @told_later
-def tell_all_points(mapping: LinearMap, x: Array) -> Story:
+def tell_all_points(mapping: LinearMap, x: Array) -> Telling:
     (a, b), (c, d) = operands(mapping(x), lambda top, bottom: [top @ x, bottom @ x], *mapping.A)
     caption = "Every point moves by the same rule. The origin stays, and evenly spaced lines stay straight and even."
+    yield caption
     formula = [rf"(Ax)_1 = {tex(a)}\,x_1 + {factor(b)}\,x_2", rf"(Ax)_2 = {tex(c)}\,x_1 + {factor(d)}\,x_2"]
     return picture(mapping, caption, formula)
 
 
 @told_later
-def tell_determinant(mapping: LinearMap, det: float) -> Story:
+def tell_determinant(mapping: LinearMap, det: float) -> Telling:
     caption = f"The unit square becomes a patch of area {num(abs(det))}. Every area is multiplied by that"
     caption += ", and the minus sign says that the plane is mirrored." if det < 0 else ": the determinant."
     if not det:
         caption = "The unit square is squashed flat, with no area left: the determinant is 0."
+    yield caption
     a, b, c, d = map(factor, operands(det, lambda a, b, c, d: a * d - b * c, *mapping.A.ravel()))
     formula = [r"\det\,A = ad - bc", rf"= {a} \cdot {d} - {b} \cdot {c} = {tex(det)}"]
     image = Outline(mapping.axes.at(mapping(SQUARE)), label="its image", role="alert")
@@ -134,11 +138,12 @@ def tell_determinant(mapping: LinearMap, det: float) -> Story:
 
 
 @told_later
-def tell_inverse(mapping: LinearMap, row: int, det: float, back: Array) -> Story:
+def tell_inverse(mapping: LinearMap, row: int, det: float, back: Array) -> Telling:
     at, images, (first, second) = mapping.axes.at, mapping(mapping.axes.points), mapping.A.T
     caption = "The determinant is not 0, so nothing was lost. The inverse leads each point back to where it began."
     if abs(det) < NEARLY_SINGULAR * norm(first) * norm(second):
         caption = "The columns are nearly in line. There is an inverse, but it would magnify any small error in Ax."
+    yield caption
     [divisor] = operands(back.ravel(), lambda divisor: back.ravel() * det / divisor, det)
     formula = [rf"A^{{-1}} = {ADJUGATE}\ /\ {factor(divisor)}", "= " + MATRIX.format(*map(tex, back.ravel()))]
     paths = Segments(at(images), mapping.axes.data.X, role="faint")
@@ -147,11 +152,12 @@ def tell_inverse(mapping: LinearMap, row: int, det: float, back: Array) -> Story
 
 
 @told_later
-def tell_undone(mapping: LinearMap, row: int, back: Array, restored: Array) -> Story:
+def tell_undone(mapping: LinearMap, row: int, back: Array, restored: Array) -> Telling:
     axes, x = mapping.axes, mapping.axes.points[row]
     caption = (
         "The inverse has put every point back. A and then its inverse is the identity, the matrix that moves nothing."
     )
+    yield caption
     [image] = operands(x, partial(transform, back), mapping(x))
     formula = [rf"A^{{-1}}\,{tex_vector(image)}", f"= {tex_vector(x)} = x"]
     marks = Outline(axes.at(SQUARE), label="unit square"), Rings([row], label="x", role="focus")
@@ -159,22 +165,24 @@ def tell_undone(mapping: LinearMap, row: int, back: Array, restored: Array) -> S
 
 
 @told_later
-def tell_collision(mapping: LinearMap, images: Array, lost: Array) -> Story:
+def tell_collision(mapping: LinearMap, images: Array, lost: Array) -> Telling:
     axes = mapping.axes
     telling = np.abs(axes.points @ lost) * np.linalg.norm(images, axis=1)
     x = axes.points[telling.argmax()]  # far from its twin, and landing far from the origin
     twins = ties.zeroed(np.array([x, x - (2 * inner(x, lost) or 1) * lost]), norm(x))
     first, second = (operands(mapping(x), mapping, twin)[0] for twin in twins)
     caption = f"A is singular: different spots land together. Both ringed ones go to {vector(mapping(x))}."
+    yield caption
     formula = [rf"A\,{tex_vector(first)}", rf"= A\,{tex_vector(second)}", f"= {tex_vector(mapping(x))}"]
     paths = Segments(axes.at(twins), axes.at(mapping(x)), arrows=True, role="alert")
     return picture(mapping, caption, formula, paths, Rings(axes.at(twins), label="same image", role="alert"))
 
 
 @told_later
-def tell_no_inverse(mapping: LinearMap, lost: Array) -> Story:
+def tell_no_inverse(mapping: LinearMap, lost: Array) -> Telling:
     caption = (
         "No matrix can tell where a point came from, so there is no inverse. Drag a column off the line to get one."
     )
+    yield caption
     line = replace(line_along(mapping.axes, lost, "all sent to the origin"), role="alert")
     return picture(mapping, caption, [rf"A^{{-1}} = {ADJUGATE}\ /\ 0", r"\text{is undefined}"], line)

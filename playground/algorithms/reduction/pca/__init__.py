@@ -56,7 +56,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
     def starts() -> Iterator[Array]:
         for _ in range(wanted):
-            yield signed(rng.normal(size=columns), spread.C, found)
+            yield signed(rng.normal(size=len(spread.C)), spread.C, found)
 
     for event in textbook.pca(data.X, k, starts(), scales):
         match event:
