@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from playground.algorithms import find
+from playground.algorithms.association.apriori import Line
 from playground.bundled import DATASETS
 from playground.data import catalogue
 from playground.data.dataset import Column, Dataset
@@ -45,7 +46,7 @@ def found(run):
     def named(itemset):
         return frozenset(model.baskets.items[item] for item in itemset)
 
-    rules = {(named(rule.given), named(rule.then)): (rule.support, rule.confidence, rule.lift) for rule in model.rules}
+    rules = {(named(rule.A), named(rule.B)): (rule.support, rule.confidence, rule.lift) for rule in model.rules}
     assert len(rules) == len(model.rules) == run.metrics["rules"]
     return {named(itemset): held for itemset, held in model.frequent.items()}, rules
 
@@ -122,7 +123,7 @@ def test_only_the_chosen_columns_and_the_target_are_items():
 
 def test_each_pruning_names_a_subset_that_is_rare():
     run = mine(catalogue.load("groceries"))
-    pruned = [step.caption.replace("}", "{").split("{")[1:4:2] for step in run if step.line == 2]
+    pruned = [step.caption.replace("}", "{").split("{")[1:4:2] for step in run if step.line == Line.PRUNE]
     assert len(pruned) == 5
     for candidate, subset in ([set(names.split(", ")) for names in pair] for pair in pruned):
         assert subset < candidate and sum(subset <= basket for basket in GROCERIES) < 4
@@ -158,9 +159,9 @@ def test_measurements_are_refused_with_an_offer_of_baskets():
 def test_a_level_too_wide_for_the_canvas_is_shown_a_page_at_a_time():
     run = mine(flags(np.random.default_rng(0).random((60, 20)) < 0.3), min_support=0.12)
     framer = Framer(run)
-    steps = [index for index, step in enumerate(run) if step.line < 4]
+    steps = [index for index, step in enumerate(run) if step.line < Line.SPLIT]
     assert len(steps) > 20 + 20 * 19 / 2
-    for index in steps[::13]:
+    for index in [*steps[::13], *set(steps) & set(run.stops[1])]:
         frame = framer.frame(index, Viewport())
         left, right, _, _ = frame.plane.bounds
         assert right - left <= 50 and len(frame.plane.ticks[1]) <= 18

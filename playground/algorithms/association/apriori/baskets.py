@@ -11,8 +11,7 @@ from playground.data.dataset import MAX_COLUMNS, Array, Column
 from playground.data.readers.baskets import are_baskets, listed
 from playground.data.readers.layout import SAMPLE_ROWS
 from playground.errors import InputError, Offer
-
-Itemset = tuple[int, ...]  # indices of items, in rising order
+from playground.textbook.association.apriori import Itemset
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,37 +24,8 @@ class Baskets:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def holding(self, itemset: Itemset) -> Array:
-        """For each basket, whether it holds every one of these items."""
-        return np.asarray(self.holds[list(itemset)].all(axis=0))
-
     def name(self, itemset: Itemset) -> str:
         return ", ".join(self.items[item] for item in itemset)
-
-
-@dataclass(frozen=True)
-class Rule:
-    """Who has all of `given` also has all of `then`. The numbers are counts of baskets."""
-
-    given: Itemset
-    then: Itemset
-    with_both: int
-    with_given: int
-    with_then: int
-    baskets: int
-
-    @property
-    def support(self) -> float:
-        return self.with_both / self.baskets
-
-    @property
-    def confidence(self) -> float:
-        return self.with_both / self.with_given
-
-    @property
-    def lift(self) -> float:
-        """The confidence, over the share of all baskets that hold `then` anyway."""
-        return self.with_both * self.baskets / (self.with_given * self.with_then)
 
 
 def baskets_of(data: Data) -> Baskets:

@@ -7,16 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.association.items import Baskets, Rule
-from playground.algorithms.association.itemset_stories import MOST_LISTED, share
+from playground.algorithms.association.apriori.baskets import Baskets
+from playground.algorithms.association.apriori.itemsets import MOST_LISTED, support_percent
 from playground.core.charts import Table
 from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings
 from playground.core.plane import Plane
-from playground.core.questions import Question, WhereTo
+from playground.core.questions import WhereTo
 from playground.core.step import Story, Telling, told_later
 from playground.printing.digits import exact_percent
 from playground.printing.rounding import operands, threshold
 from playground.textbook.arrays import Array
+from playground.textbook.association.rules import Rule
 from playground.wording import count, num, percent, shortened, tex
 
 MOST_DRAWN = 400
@@ -32,12 +33,12 @@ def short_lift(rule: Rule) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
+class RulePlot:
     """All the rules, in the order in which they are judged."""
 
     baskets: Baskets
     rules: Sequence[Rule]
-    confident: Sequence[bool]
+    confident: Sequence[bool]  # grows as they are judged
     needed: int
     min_confidence: float
 
@@ -46,10 +47,14 @@ class Board:
         return np.array([(rule.support, rule.confidence) for rule in self.rules])
 
     @cached_property
-    def ranking(self) -> Array:
-        """The kept rules first, and among those the highest lift."""
+    def by_lift(self) -> Array:
         lifts = np.array([rule.lift for rule in self.rules])
-        return np.lexsort((-self.xy[:, 0], -self.xy[:, 1], -lifts, ~np.array(self.confident)))
+        return np.lexsort((-self.xy[:, 0], -self.xy[:, 1], -lifts))
+
+    def ranking(self, judged: int) -> Array:
+        """The kept rules first, and among those the highest lift."""
+        order = self.by_lift[self.by_lift < judged]
+        return order[np.argsort(~np.array(self.confident[:judged], bool)[order], kind="stable")]
 
     @cached_property
     def supports(self) -> tuple[float, float]:
@@ -63,7 +68,7 @@ class Board:
         return Boxes(*([support, 0.0] for support in self.supports))
 
     def name(self, index: int, letters: int = 60) -> str:
-        sides = (self.baskets.name(side) for side in (self.rules[index].given, self.rules[index].then))
+        sides = (self.baskets.name(side) for side in (self.rules[index].A, self.rules[index].B))
         return " → ".join(side if len(side) <= letters else f"{side[: letters - 1]}…" for side in sides)
 
     def confidence(self, rule: Rule) -> str:
@@ -78,12 +83,11 @@ class Board:
         sharing: dict[tuple[float, float], list[str]] = {}
         for index in shown:
             rule = self.rules[index]
-            sharing.setdefault((rule.support, rule.confidence), []).append(
-                f"{self.name(index)} · lift {num(lift_of(rule))}"
-            )
+            text = f"{self.name(index)} · lift {num(lift_of(rule))}"
+            sharing.setdefault((rule.support, rule.confidence), []).append(text)
         rules, names = [self.rules[index] for index in shown], []
         for rule in rules:
-            place = f"support {share(rule.with_both, rule.baskets)}, confidence {self.confidence(rule)}"
+            place = f"support {support_percent(rule.n_both, rule.n)}, confidence {self.confidence(rule)}"
             names.append("\n".join([*shortened(sharing[rule.support, rule.confidence], most=6), place]))
         lifts = np.array([rule.lift for rule in rules])
         return Plane(
@@ -98,98 +102,88 @@ class Board:
             unused=np.array([not self.confident[index] for index in shown], bool),
         )
 
-    def story(
-        self,
-        judged: int,
-        caption: str,
-        formula: Sequence[str],
-        *extra: Mark,
-        focus: int | None = None,
-        question: Question | None = None,
-    ) -> Story:
-        ranked = self.ranking[self.ranking < judged][:MOST_DRAWN].tolist()
+    def story(self, judged: int, caption: str, formula: Sequence[str], *extra: Mark, focus: int | None = None) -> Story:
+        ranked = self.ranking(judged)[:MOST_DRAWN].tolist()
         listed = [index for index in ranked if self.confident[index]][:MOST_LISTED]
-        rows = [
-            (self.name(index), self.confidence(self.rules[index]), short_lift(self.rules[index])) for index in listed
-        ]
-        table = Table(
-            "Rules", ("kept, by lift", "conf.", "lift"), rows, [listed.index(focus)] if focus in listed else []
-        )
+        rows = [(self.name(i), self.confidence(self.rules[i]), short_lift(self.rules[i])) for i in listed]
+        lit = [listed.index(focus)] if focus in listed else []
+        table = Table("Rules", ("kept, by lift", "conf.", "lift"), rows, lit)
         plane = self.plane(ranked if focus is None or focus in ranked else [*ranked, focus])
         bar = Cuts(1, [self.min_confidence], within=self.width, label="least confidence")
-        return Story(caption, formula, [bar, *extra], [table], plane=plane, question=question)
+        return Story(caption, formula, [bar, *extra], [table], plane=plane)
 
 
 @told_later
-def tell_splitting(board: Board) -> Telling:
-    sets = [(tuple(sorted(rule.given + rule.then)), rule.with_both) for rule in board.rules]
+def tell_splitting(plot: RulePlot) -> Telling:
+    sets = [(tuple(sorted(rule.A + rule.B)), rule.n_both) for rule in plot.rules]
     splits = Counter(sets)
     caption = (
         f"Split in every way, the {count(len(splits), 'frequent set')} of several items can make {len(sets):,} rules. "
         "A → B claims that a basket with A also holds B."
     )
     yield caption
-    rows = [(board.baskets.name(itemset), f"{held:,}", f"{rules:,}") for (itemset, held), rules in splits.items()]
+    rows = [(plot.baskets.name(itemset), f"{held:,}", f"{rules:,}") for (itemset, held), rules in splits.items()]
     table = Table("Rules", ("frequent set", "baskets", "rules"), rows[:MOST_LISTED])
     formula = [r"\mathrm{confidence} = n(A, B) / n(A)", r"\mathrm{lift} = \mathrm{confidence} / \mathrm{support}(B)"]
-    return replace(board.story(0, caption, formula), charts=[table])
+    return replace(plot.story(0, caption, formula), charts=[table])
 
 
 def arithmetic(rule: Rule) -> list[str]:
     lift = lift_of(rule)
-    [confidence] = operands(lift, lambda confidence: confidence * rule.baskets / rule.with_then, rule.confidence)
+    [confidence] = operands(lift, lambda confidence: confidence * rule.n / rule.n_B, rule.confidence)
     return [
-        rf"\mathrm{{confidence}} = {rule.with_both} / {rule.with_given} = {tex(confidence)}",
-        rf"\mathrm{{lift}} = {tex(confidence)} / ({rule.with_then} / {rule.baskets}) = {tex(lift)}",
+        rf"\mathrm{{confidence}} = {rule.n_both} / {rule.n_A} = {tex(confidence)}",
+        rf"\mathrm{{lift}} = {tex(confidence)} / ({rule.n_B} / {rule.n}) = {tex(lift)}",
     ]
 
 
 @told_later
-def tell_rule(board: Board, index: int) -> Telling:
-    rule, spot = board.rules[index], board.xy[index]
-    usual = rule.with_then / rule.baskets
-    verdict = f"Below {exact_percent(board.min_confidence)}: dropped."
-    if board.confident[index]:
+def tell_rule(plot: RulePlot, index: int) -> Telling:
+    rule, spot = plot.rules[index], plot.xy[index]
+    usual = rule.n_B / rule.n
+    verdict = f"Below {exact_percent(plot.min_confidence)}: dropped."
+    if plot.confident[index]:
         gain = "a gain" if rule.lift > 1 else "no gain"
         verdict = f"Kept. Chance gives {percent(usual)}: lift {num(lift_of(rule))}, {gain}."
     caption = (
-        f"{board.name(index, 32)} holds in {rule.with_both:,} of {count(rule.with_given, 'case')}: "
-        f"support {share(rule.with_both, rule.baskets)}, confidence {board.confidence(rule)}. {verdict}"
+        f"{plot.name(index, 32)} holds in {rule.n_both:,} of {count(rule.n_A, 'case')}: "
+        f"support {support_percent(rule.n_both, rule.n)}, confidence {plot.confidence(rule)}. {verdict}"
     )
     yield caption
     marks = (
-        Cuts(1, [usual], [f"{board.baskets.name(rule.then)[:30]} in all baskets"], board.width, role="faint"),
+        Cuts(1, [usual], [f"{plot.baskets.name(rule.B)[:30]} in all baskets"], plot.width, role="faint"),
         Rings(spot, role="focus"),
-        Labels(spot, [board.name(index, 24)], role="focus"),
+        Labels(spot, [plot.name(index, 24)], role="focus"),
     )
     text = (
-        f"{board.name(index, 32)}: {rule.with_given:,} of {rule.baskets:,} baskets hold the left side, and "
-        f"{rule.with_both:,} both. Where does it go?"
+        f"{plot.name(index, 32)}: {rule.n_A:,} of {rule.n:,} baskets hold the left side, and "
+        f"{rule.n_both:,} both. Where does it go?"
     )
-    return board.story(index + 1, caption, arithmetic(rule), *marks, focus=index, question=WhereTo(text, spot))
+    return replace(plot.story(index + 1, caption, arithmetic(rule), *marks, focus=index), question=WhereTo(text, spot))
 
 
 @told_later
-def tell_end(board: Board) -> Telling:
-    kept, total = sum(board.confident), len(board.rules)
+def tell_end(plot: RulePlot) -> Telling:
+    kept, total = sum(plot.confident), len(plot.rules)
     if not kept:
-        surest = max(board.rules, key=lambda rule: rule.confidence)
+        surest = max(plot.rules, key=lambda rule: rule.confidence)
         caption = (
-            f"None of the {total:,} rules has a confidence of {exact_percent(board.min_confidence)}: "
-            f"the best has {board.confidence(surest)}. Lower the least confidence."
+            f"None of the {total:,} rules has a confidence of {exact_percent(plot.min_confidence)}: "
+            f"the best has {plot.confidence(surest)}. Lower the least confidence."
         )
         yield caption
-        return board.story(total, caption, [])
-    best, worst = int(board.ranking[0]), int(board.ranking[kept - 1])
-    highest = f"The highest lift is {num(lift_of(board.rules[best]))}, for {board.name(best, 30)}."
+        return plot.story(total, caption, [])
+    ranking = plot.ranking(total)[:kept].tolist()
+    best, worst = ranking[0], ranking[-1]
+    highest = f"The highest lift is {num(lift_of(plot.rules[best]))}, for {plot.name(best, 30)}."
     caption = f"Kept: {kept:,} of {total:,} rules. {highest}"
     empty = 0
     if total > MOST_DRAWN:
         caption += f" The best {MOST_DRAWN} are drawn."
-    elif empty := sum(board.rules[index].lift <= 1 for index in board.ranking[:kept]):
+    elif empty := sum(plot.rules[index].lift <= 1 for index in ranking):
         caption += f" {count(empty, 'kept rule does', 'kept rules do')} no better than chance."
     yield caption
-    marks = [Rings(board.xy[best], role="focus"), Labels(board.xy[best], [board.name(best, 24)], role="focus")]
+    marks = [Rings(plot.xy[best], role="focus"), Labels(plot.xy[best], [plot.name(best, 24)], role="focus")]
     if empty:
-        marks.append(Labels(board.xy[worst], [board.name(worst, 24)]))
-    return board.story(total, caption, arithmetic(board.rules[best]), *marks)
+        marks.append(Labels(plot.xy[worst], [plot.name(worst, 24)]))
+    return plot.story(total, caption, arithmetic(plot.rules[best]), *marks)

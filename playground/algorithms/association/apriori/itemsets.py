@@ -7,11 +7,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import combinations
 
 import numpy as np
 
-from playground.algorithms.association.items import Baskets, Itemset
-from playground.algorithms.association.levels import PRUNED, WAITING, Level, subsets
+from playground.algorithms.association.apriori.baskets import Baskets
+from playground.algorithms.association.apriori.levels import PRUNED, WAITING, Level
 from playground.core.charts import Chart, Table
 from playground.core.marks import Boxes, Crosses, Cuts, Dots, Labels, Mark, Segments
 from playground.core.plane import Plane
@@ -20,6 +21,7 @@ from playground.core.step import Story, Telling, told_later
 from playground.errors import Offer
 from playground.printing.rounding import operands, threshold
 from playground.textbook.arrays import Array
+from playground.textbook.association.apriori import Itemset
 from playground.wording import count, listing, percent, tex
 
 MOST_COLUMNS, MOST_ITEMS = 48, 14  # on the canvas at once
@@ -31,18 +33,18 @@ def braced(baskets: Baskets, itemset: Itemset, letters: int = 44) -> str:
     return f"{{{name if len(name) <= letters else name[: letters - 1] + '…'}}}"
 
 
-def kind(size: int) -> tuple[str, str]:
+def set_nouns(size: int) -> tuple[str, str]:
     """What one set of this size is called, and several."""
     noun = {1: "item", 2: "pair", 3: "triple"}.get(size)
     return (noun, f"{noun}s") if noun else (f"set of {size}", f"sets of {size}")
 
 
-def share(part: int, whole: int) -> str:
+def support_percent(part: int, whole: int) -> str:
     return f"{100 * part / whole:.2g}%" if 0 < 100 * part < whole else percent(part / whole)
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Page:
     """The columns on show: some of a level's candidates, after some of the level below."""
 
     level: Level
@@ -81,35 +83,32 @@ class Sheet:
 
     def story(self, caption: str, formula: Sequence[str], chart: Chart, *extra: Mark) -> Story:
         needed, (left, right, _, _) = self.level.needed, self.bounds
-        fates = {each: int(held < needed) for each, held in self.counts.items() if held >= 0}
-        uncounted = [each for each in self.counts if each not in fates]
-        dots = [(each, y) for each in fates for y in (self.counts[each], *(self.y[item] for item in each))]
+        too_rare = {each: int(held < needed) for each, held in self.counts.items() if held >= 0}
+        uncounted = [each for each in self.counts if each not in too_rare]
+        dots = [(each, y) for each in too_rare for y in (self.counts[each], *(self.y[item] for item in each))]
         lines = [(each, self.y[each[0]], self.y[each[-1]]) for each in self.counts]
-        lines += [(each, 0, self.counts[each]) for each in fates]
-        guides = [0, *self.y.values()]
+        lines += [(each, 0, self.counts[each]) for each in too_rare]
+        grid = [0, *self.y.values()]
+        pruned = [self.head(each) for each in uncounted if self.counts[each] == PRUNED]
         marks = [
-            Segments(
-                [(left, y) for y in guides], [(right, y) for y in guides], role="faint", groups=[-1] * len(guides)
-            ),
+            Segments([(left, y) for y in grid], [(right, y) for y in grid], role="faint", groups=[-1] * len(grid)),
             Cuts(1, [needed], within=Boxes([left, 0.0], [right, 0.0]), label="least support"),
             Segments(
                 [(self.x[each], low) for each, low, _ in lines],
                 [(self.x[each], high) for each, _, high in lines],
-                groups=[fates.get(each, -1) for each, _, _ in lines],
+                groups=[too_rare.get(each, -1) for each, _, _ in lines],
             ),
             Dots([(self.x[each], self.y[item]) for each in uncounted for item in each], label="uncounted"),
-            Crosses(
-                [self.head(each) for each in uncounted if self.counts[each] == PRUNED], label="pruned", role="alert"
-            ),
+            Crosses(pruned, label="pruned", role="alert"),
             *extra,
         ]
-        names = {each: self.hover(each) for each in fates}
+        names = {each: self.hover(each) for each in too_rare}
         plane = Plane(
             ("", "baskets"),
             np.array([(self.x[each], y) for each, y in dots]).reshape(-1, 2),
             self.bounds,
             [names[each] for each, _ in dots],
-            np.array([fates[each] for each, _ in dots], int),
+            np.array([too_rare[each] for each, _ in dots], int),
             ("frequent", "too rare"),
             self.ticks(),
         )
@@ -117,13 +116,15 @@ class Sheet:
 
     def hover(self, itemset: Itemset) -> str:
         held, baskets = self.counts[itemset], self.level.baskets
-        return f"{braced(baskets, itemset, 80)}\nin {count(held, 'basket')}: support {share(held, len(baskets))}"
+        return (
+            f"{braced(baskets, itemset, 80)}\nin {count(held, 'basket')}: support {support_percent(held, len(baskets))}"
+        )
 
     def ticks(self) -> tuple[dict[float, str], dict[float, str]]:
         across = {}
         for size in {len(itemset) for itemset in self.counts}:
             middle = float(np.mean([x for itemset, x in self.x.items() if len(itemset) == size]))
-            across[middle] = kind(size)[1] + self.part * (size == self.level.size)
+            across[middle] = set_nouns(size)[1] + self.part * (size == self.level.size)
         up = {float(height): f"{height:,}" for height in (self.level.needed, self.top)}
         return across, up | {y: self.level.baskets.items[item] for item, y in self.y.items()}
 
@@ -141,11 +142,11 @@ def page_starts(level: Level) -> list[int]:
     return [*starts, len(level.candidates)]
 
 
-def sheet_of(level: Level, counts: Array, index: int = 0, also: Itemset = ()) -> Sheet:
+def page_of(level: Level, counts: Array, index: int = 0, also: Itemset = ()) -> Page:
     """The page that has this candidate. Beside it the level below, or if that is too much, just the set `also`."""
     starts = page_starts(level)
-    page = int(np.searchsorted(starts, index, "right"))
-    start, end = starts[page - 1], starts[page]
+    following = int(np.searchsorted(starts, index, "right"))
+    start, end = starts[following - 1], starts[following]
     own = dict(zip(level.candidates[start:end], counts[start:end].tolist(), strict=True))
     earlier: dict[Itemset, int] = {}
     if below := level.below:
@@ -154,12 +155,12 @@ def sheet_of(level: Level, counts: Array, index: int = 0, also: Itemset = ()) ->
         if also and also not in earlier:
             held = below.count_of(also)
             earlier[also] = PRUNED if held is None else held
-    return Sheet(level, earlier | own, f" {start + 1:,} to {end:,} of {len(counts):,}" if len(starts) > 2 else "")
+    return Page(level, earlier | own, f" {start + 1:,} to {end:,} of {len(counts):,}" if len(starts) > 2 else "")
 
 
 def basket_table(baskets: Baskets, itemset: Itemset = ()) -> Table:
     """The baskets that hold the set come first, so that they can be counted, and in each its items do."""
-    held = baskets.holding(itemset) if itemset else np.zeros(len(baskets), bool)
+    held = baskets.holds[list(itemset)].all(axis=0) if itemset else np.zeros(len(baskets), bool)
     order = np.r_[np.flatnonzero(held)[:MOST_LISTED], np.flatnonzero(~held)[:MOST_LISTED]][:MOST_LISTED]
     rows = []
     for basket in order:
@@ -173,11 +174,11 @@ def level_table(level: Level, settled: bool = True) -> Table:
     rows: list[tuple[str, ...]] = []
     each = level if settled else level.below
     while each:
-        fates = len(each.candidates), (each.counts == PRUNED).sum(), (each.counts >= each.needed).sum()
-        rows.insert(0, (kind(each.size)[1], *(f"{number:,}" for number in fates)))
+        totals = len(each.candidates), (each.counts == PRUNED).sum(), (each.counts >= each.needed).sum()
+        rows.insert(0, (set_nouns(each.size)[1], *(f"{number:,}" for number in totals)))
         each = each.below
     if not settled:
-        rows.append((kind(level.size)[1], f"{len(level.candidates):,}", "?", "?"))
+        rows.append((set_nouns(level.size)[1], f"{len(level.candidates):,}", "?", "?"))
     return Table("Levels", ("", "candidates", "pruned", "frequent"), rows, [len(rows) - 1])
 
 
@@ -198,20 +199,20 @@ def tell_candidates(level: Level, min_support: float) -> Telling:
             r"n(\mathrm{set}) \geq \mathrm{least\ support} \cdot n",
             rf"= {tex(support)} \cdot {len(baskets)} = {tex(least)}",
         ]
-        return sheet_of(level, waiting).story(caption, formula, basket_table(baskets))
+        return page_of(level, waiting).story(caption, formula, basket_table(baskets))
     first, survivors = level.candidates[0], len(level.below.survivors())
     parents = [first[:-1], (*first[:-2], first[-1])]
     caption = (
-        f"The {survivors:,} frequent {kind(level.size - 1)[1]} join into "
-        f"{count(len(level.candidates), *kind(level.size))}. "
+        f"The {survivors:,} frequent {set_nouns(level.size - 1)[1]} join into "
+        f"{count(len(level.candidates), *set_nouns(level.size))}. "
         f"{' and '.join(braced(baskets, parent, 32) for parent in parents)} make the first"
         f"{'.' if level.size == 2 else ': they differ only in the last item.'}"
     )
     yield caption
-    sheet = sheet_of(level, waiting)
+    page = page_of(level, waiting)
     formula = [rf"{survivors} \cdot {survivors - 1} / 2 = {len(level.candidates)}"] if level.size == 2 else []
-    shown = [itemset for itemset in (*parents, first) if itemset in sheet.x]
-    return sheet.story(caption, formula, level_table(level, settled=False), sheet.frame(shown, ""))
+    shown = [itemset for itemset in (*parents, first) if itemset in page.x]
+    return page.story(caption, formula, level_table(level, settled=False), page.frame(shown, ""))
 
 
 @told_later
@@ -219,28 +220,28 @@ def tell_pruning(level: Level, index: int, missing: Itemset) -> Telling:
     assert level.below
     baskets, candidate, held = level.baskets, level.candidates[index], level.below.count_of(missing)
     counted = held not in (None, PRUNED)
-    cause = (
-        f"is in only {count(held, 'basket')}" if counted and held else "is in none" if counted else "is not frequent"
-    )
+    cause = "is not frequent"
+    if counted:
+        cause = f"is in only {count(held, 'basket')}" if held else "is in none"
     caption = (
         f"Prune {braced(baskets, candidate)} without counting: its subset {braced(baskets, missing)} {cause}, "
         "and more items cannot be in more baskets."
     )
     yield caption
-    sheet = sheet_of(level, level.counts_after(index), index, missing)
+    page = page_of(level, level.counts_after(index), index, missing)
     bound = f" = {held}" * counted
     formula = [rf"n(\mathrm{{set}}) \leq n(\mathrm{{subset}}){bound} < {level.needed}"]
     rows = []
-    for subset in (parts := subsets(candidate)):
+    for subset in (parts := list(combinations(candidate, len(candidate) - 1))):
         known = level.below.count_of(subset)
         rows.append((baskets.name(subset), "ruled out" if known in (None, PRUNED) else f"{known:,}"))
-    return sheet.story(
+    return page.story(
         caption,
         formula,
         Table("Baskets", ("subset", "baskets"), rows, [parts.index(missing)]),
-        sheet.frame([missing], "subset", alert=True),
-        sheet.frame([candidate], ""),
-        Segments([sheet.x[missing], 0.8 * sheet.top], [sheet.x[candidate], 0.8 * sheet.top], arrows=True, role="alert"),
+        page.frame([missing], "subset", alert=True),
+        page.frame([candidate], ""),
+        Segments([page.x[missing], 0.8 * page.top], [page.x[candidate], 0.8 * page.top], arrows=True, role="alert"),
     )
 
 
@@ -251,28 +252,28 @@ def tell_count(level: Level, index: int) -> Telling:
     verdict = "so it is frequent" if enough else "so it is dropped, and no larger set will contain it"
     caption = (
         f"{braced(baskets, candidate, 60)} is in {held:,} of {count(len(baskets), 'basket')}: support "
-        f"{share(held, len(baskets))}. It needs {level.needed:,}, {verdict}."
+        f"{support_percent(held, len(baskets))}. It needs {level.needed:,}, {verdict}."
     )
     yield caption
-    sheet = sheet_of(level, level.counts_after(index), index)
+    page = page_of(level, level.counts_after(index), index)
     sign = r"\geq" if enough else "<"
     formula = [
         rf"\mathrm{{support}} = {held} / {len(baskets)} = {tex(held / len(baskets))}",
         f"{held} {sign} {level.needed}",
     ]
-    head, question = sheet.head(candidate), None
+    head, question = page.head(candidate), None
     follows_pruning = 0 < level.turns[index] == (level.counts == PRUNED).sum()
     if len(page_starts(level)) == 2 and not follows_pruning:  # the step before has the same columns
         text = f"How many baskets hold {braced(baskets, candidate)}? Its column will be that high."
         question = WhereTo(text, head, about=head * [1, 0])
-    marks = sheet.frame([candidate], ""), Labels(head, [f"{held:,}"], role="focus")
-    return replace(sheet.story(caption, formula, basket_table(baskets, candidate), *marks), question=question)
+    marks = page.frame([candidate], ""), Labels(head, [f"{held:,}"], role="focus")
+    return replace(page.story(caption, formula, basket_table(baskets, candidate), *marks), question=question)
 
 
-def whole(level: Level) -> Sheet:
+def finished_page(level: Level) -> Page:
     """A finished level. If it does not fit on the canvas, its commonest sets."""
     if len(page_starts(level)) == 2:
-        return sheet_of(level, level.counts)
+        return page_of(level, level.counts)
     shown, items = list[int](), set[int]()
     for index in np.argsort(-level.counts, kind="stable")[:MOST_COLUMNS].tolist():
         items.update(level.candidates[index])
@@ -280,13 +281,13 @@ def whole(level: Level) -> Sheet:
             break
         shown.append(index)
     counts = {level.candidates[index]: int(level.counts[index]) for index in shown}
-    return Sheet(level, counts, f": the top {len(shown)} of {len(level.candidates):,}")
+    return Page(level, counts, f": the top {len(shown)} of {len(level.candidates):,}")
 
 
 @told_later
 def tell_level(level: Level, goes_on: bool, max_len: int | None) -> Telling:
     survivors = level.survivors()
-    caption = f"Frequent: {len(survivors):,} of {count(len(level.candidates), *kind(level.size))}."
+    caption = f"Frequent: {len(survivors):,} of {count(len(level.candidates), *set_nouns(level.size))}."
     if pruned := int((level.counts == PRUNED).sum()):
         caption += f" Pruning saved {count(pruned, 'pass', 'passes')} through the baskets."
     if goes_on:
@@ -296,20 +297,20 @@ def tell_level(level: Level, goes_on: bool, max_len: int | None) -> Telling:
     else:
         caption += " No larger set can be made, so the search ends."
     yield caption
-    sheet = whole(level)
-    shown = [itemset for itemset in survivors if itemset in sheet.x]
-    return sheet.story(caption, [], level_table(level), sheet.frame(shown, ""))
+    page = finished_page(level)
+    shown = [itemset for itemset in survivors if itemset in page.x]
+    return page.story(caption, [], level_table(level), page.frame(shown, ""))
 
 
 @told_later
 def tell_stop(level: Level, too_many: str, offer: Offer) -> Telling:
-    support = share(level.needed, len(level.baskets))
+    support = support_percent(level.needed, len(level.baskets))
     caption = (
         f"Stopped: at a support of {support} ({count(level.needed, 'basket')}) there would be {too_many}. "
         "Raise the least support, or limit the items in a set."
     )
     yield caption
-    story = whole(level).story(caption, [], level_table(level))
+    story = finished_page(level).story(caption, [], level_table(level))
     return replace(story, offer=("The support is too low to finish.", offer))
 
 
@@ -320,5 +321,5 @@ def tell_no_rules(level: Level, offer: Offer | None) -> Telling:
         "Lower the least support, or allow larger sets."
     )
     yield caption
-    story = whole(level).story(caption, [], level_table(level))
+    story = finished_page(level).story(caption, [], level_table(level))
     return replace(story, offer=("The support is too high.", offer) if offer else None)
