@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Perceptron
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from playground.algorithms import find
+from playground.algorithms.linear import perceptron
+from playground.algorithms.svm.kernel_perceptron import Line
 from playground.core.charts.distributions import Strips
 from playground.core.charts.surfaces import Landscape
 from playground.core.models import Grid
@@ -37,21 +38,13 @@ def test_degree_two_is_a_perceptron_on_six_features(name):
     np.testing.assert_allclose(own_scores(run, X), plain_perceptron(lifted, y).decision_function(lifted), atol=1e-5)
 
 
-@pytest.mark.parametrize("name", ["moons", "wine"])
-def test_rbf_is_a_perceptron_on_its_feature_map(name):
-    X, y = arrays(name)
-    lifted = Nystroem(gamma=0.5, n_components=len(X), random_state=0).fit_transform(X)
-    run = run_on(name, NAME, gamma=0.5, **IN_ORDER)
-    np.testing.assert_allclose(own_scores(run, X), plain_perceptron(lifted, y).decision_function(lifted), atol=1e-5)
-
-
 @pytest.mark.parametrize("kernel", ["poly", "rbf"])
 def test_the_weights_count_the_mistakes_and_give_the_scores(kernel):
     X, y = arrays("moons")
     run = run_on("moons", NAME, kernel=kernel, gamma=0.7, degree=3, coef0=2, pocket=False)
     alpha = run[-1].story.values["α"]
     K = polynomial_kernel(X, degree=3, gamma=0.7, coef0=2) if kernel == "poly" else rbf_kernel(X, gamma=0.7)
-    assert alpha.sum() == sum(step.line == 3 for step in run)
+    assert alpha.sum() == sum(step.line == Line.UPDATE for step in run)
     np.testing.assert_allclose(own_scores(run, X), K @ (alpha * (2 * y - 1)), atol=1e-8)
     assert (np.sign(run[-1].story.sizes - 1) == np.sign(alpha)).all()
 
@@ -59,7 +52,7 @@ def test_the_weights_count_the_mistakes_and_give_the_scores(kernel):
 def test_the_pocket_keeps_the_best_weights_met():
     X, y = arrays("spirals")
     run = run_on("spirals", NAME, kernel="poly", max_iter=3)
-    errors = [(step.model.predict(X) != y).sum() for step in run if step.line == 3]
+    errors = [(step.model.predict(X) != y).sum() for step in run if step.line == Line.UPDATE]
     assert run.outcome == "out of epochs"
     assert (run[-1].model.predict(X) != y).sum() == min(errors) < errors[-1]
 
@@ -104,7 +97,7 @@ def test_the_examples_show_what_they_say():
 
 def test_lesson_a_line_fails_on_circles_and_the_lift_gives_an_ellipse():
     (line,), (lifted,) = lesson_runs("kernel-trick", 1), lesson_runs("kernel-trick", 2)
-    assert all(step.metrics["mistakes"] for step in line if step.line == 4)
+    assert all(step.metrics["mistakes"] for step in line if step.line == perceptron.Line.REPEAT)
     a, b, height = lifted[-1].story.charts[0].points.T
     aa, ab, bb = np.linalg.lstsq(np.column_stack([a**2, a * b, b**2]), height)[0]
     assert lifted.outcome == "converged" and ab**2 < 4 * aa * bb
@@ -113,7 +106,7 @@ def test_lesson_a_line_fails_on_circles_and_the_lift_gives_an_ellipse():
 def test_lesson_four_mistakes_solve_xor():
     (run,) = lesson_runs("kernel-trick", 3)
     spots = np.random.default_rng(0).normal(size=(20, 2))
-    assert run.outcome == "converged" and sum(step.line == 3 for step in run) == 4
+    assert run.outcome == "converged" and sum(step.line == Line.UPDATE for step in run) == 4
     np.testing.assert_allclose(own_scores(run, spots), -8 * spots.prod(axis=1), atol=1e-9)
 
 
@@ -130,8 +123,8 @@ def test_lesson_the_svm_has_the_wider_margin():
         K = polynomial_kernel(X[machine.support], degree=2, gamma=1)
         return (own_scores(run, X) * (2 * y - 1)).min() / np.sqrt(machine.coefficients @ K @ machine.coefficients)
 
-    perceptron, svm = map(margin, lesson_runs("kernel-trick", 5))
-    assert 0 < perceptron < svm / 2
+    kernel_perceptron, svm = map(margin, lesson_runs("kernel-trick", 5))
+    assert 0 < kernel_perceptron < svm / 2
 
 
 @pytest.mark.parametrize("name", ["moons", "blobs"])

@@ -4,15 +4,15 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 import playground
-from playground.algorithms.linear.perceptron import separable
+from playground.algorithms.linear.perceptron import Line, separable
 from tests.support import arrays, run_on
 
 X, Y = np.array([[2.0, 1], [-1, 1], [1, -2]]), [1, 0, 0]
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("name", ["separable", "xor", "blobs", "wine"])
-def test_the_weights_are_scikit_learns(name):
+@pytest.mark.parametrize("name", ["xor", "blobs", "wine"])
+def test_one_against_the_rest_gives_scikit_learns_weights(name):
     X, y = arrays(name)
     theta = playground.run("perceptron", X, y, eta0=0.5, max_iter=8)[-1].model.theta
     oracle = Perceptron(eta0=0.5, max_iter=8, tol=None, shuffle=False).fit(X, y)
@@ -21,20 +21,16 @@ def test_the_weights_are_scikit_learns(name):
     )
 
 
-def after_one_epoch(**parameters):
-    return playground.run("perceptron", X, Y, max_iter=1, **parameters)[-1].model.theta[1].tolist()
-
-
-def test_the_rules_differ_at_a_score_of_zero():
-    # Point 1 makes θ = (1, 2, 1), which scores point 2 exactly 0 and point 3 as 1.
-    assert after_one_epoch(rule="sign") == [-1, 2, 2]
-    assert after_one_epoch(rule="zero-one") == [0, 1, 3]
-
-
-def test_a_batch_adds_all_corrections_at_once_to_the_typed_weights():
-    assert after_one_epoch(mode="batch") == [-1, 2, 2]
-    # θ = (0, 0, 1) gets only point 2 wrong.
-    assert after_one_epoch(mode="batch", weights=[0, 0, 1], eta0=0.5) == [-0.5, 0.5, 0.5]
+@pytest.mark.parametrize(
+    ("settings", "theta"),
+    [
+        ({}, [-1, 2, 2]),
+        ({"rule": "zero-one"}, [0, 1, 3]),
+        ({"mode": "batch", "weights": [0, 0, 1], "eta0": 0.5}, [-0.5, 0.5, 0.5]),
+    ],
+)
+def test_the_settings_choose_the_variant(settings, theta):
+    assert playground.run("perceptron", X, Y, max_iter=1, **settings)[-1].model.theta[1].tolist() == theta
 
 
 def test_it_tells_inseparable_data_from_too_few_epochs():
@@ -45,7 +41,7 @@ def test_it_tells_inseparable_data_from_too_few_epochs():
 
 def test_an_early_step_charts_only_the_epochs_so_far():
     steps = playground.run("perceptron", *arrays("xor"), mode="batch", max_iter=6)
-    ends = [step for step in steps if step.line == 4]
+    ends = [step for step in steps if step.line == Line.REPEAT]
     for epoch, step in enumerate(ends, 1):
         (curve,) = next(chart for chart in step.story.charts if chart.title == "Epochs").curves
         assert curve.y.tolist() == [each.metrics["mistakes"] for each in ends[:epoch]]

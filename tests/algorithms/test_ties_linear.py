@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 import playground
-from playground.algorithms.svm.viterbi import viterbi
+from playground.algorithms.linear import perceptron
+from playground.algorithms.svm import kernel_perceptron, svm
 from playground.scenes.script import as_script
+from playground.textbook.sequences.viterbi import best_path
 from tests.support import script_predictions
 
 AND = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), [0, 0, 0, 1]
@@ -42,8 +44,8 @@ def exact_perceptron(X, y, eta, rule, mode, epochs):
     return theta, history
 
 
-def mistakes_by_epoch(run):
-    return [step.metrics["mistakes"] for step in run if step.line == 4]
+def mistakes_by_epoch(run, line=perceptron.Line.REPEAT):
+    return [step.metrics["mistakes"] for step in run if step.line == line]
 
 
 def test_the_and_gate_takes_nine_epochs():
@@ -106,7 +108,7 @@ def test_the_kernel_perceptron_matches_fractions(units, degree):
                 if signs[i] * (K[i] @ (alpha * signs)) <= 0:
                     alpha[i], history[-1] = alpha[i] + 1, history[-1] + 1
         run = playground.run("kernel-perceptron", X.astype(float), y, max_iter=6, **settings)
-        assert mistakes_by_epoch(run) == history
+        assert mistakes_by_epoch(run, kernel_perceptron.Line.REPEAT) == history
         assert run[-1].model.predict(X.astype(float)).tolist() == (K @ (alpha * signs) > 0).tolist()
 
 
@@ -154,7 +156,7 @@ def test_smo_picks_the_pairs_and_support_vectors_that_fractions_do(units):
     for seed in range(10):
         X, y = grid(seed, *units)
         run = playground.run("svm", X.astype(float), y, kernel="linear", C=100, max_iter=12)
-        supports = [step.model.machines[1].support.tolist() for step in run if step.line == 3]
+        supports = [step.model.machines[1].support.tolist() for step in run if step.line == svm.Line.OPTIMISE]
         assert supports == exact_smo(X, (2 * y - 1).astype(object), 100, 12)
 
 
@@ -168,7 +170,7 @@ def test_viterbi_breaks_ties_as_fractions_do():
 
         # The first class wins at the last point, and then at each one before it.
         best = max((list(labels[::-1]) for labels in product(range(2), repeat=4)), key=total)
-        assert viterbi(scores / 10, switches / 10).tolist() == best
+        assert best_path(scores / 10, switches / 10).tolist() == best
 
 
 def test_a_neuron_whose_sum_is_zero_does_not_fire():

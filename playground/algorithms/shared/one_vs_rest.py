@@ -1,18 +1,24 @@
 """Many classes from a learner that knows two: one learner for each class against the rest; the highest score wins."""
 
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from playground.core.algorithm import Data
 from playground.core.models import winners
+from playground.core.step import Step, Steps
 from playground.printing.rounding import apart
 from playground.textbook.arrays import Array
 from playground.wording import listing, num
 
+Trained = TypeVar("Trained")
+OUTCOMES = ("converged", "out of epochs", "out of pairs", "not separable")  # from best to worst
+
 
 @dataclass(frozen=True, eq=False)
-class Duel:
+class BinaryProblem:
     """One two-class problem. `column` is the positive class, and `y` is ±1."""
 
     column: int
@@ -29,14 +35,23 @@ class Duel:
         return self.positive if sign > 0 else self.negative
 
 
-def duels(data: Data) -> list[Duel]:
+def binary_problems(data: Data) -> list[BinaryProblem]:
     """Two classes need one learner, with the second class as positive."""
-    if len(data.classes) == 2:
-        return [Duel(1, np.where(data.y == 1, 1.0, -1.0), data.classes[1], data.classes[0], alone=True)]
-    return [
-        Duel(column, np.where(data.y == column, 1.0, -1.0), name, "the rest", alone=False)
-        for column, name in enumerate(data.classes)
-    ]
+    alone = len(data.classes) == 2
+    negative = data.classes[0] if alone else "the rest"
+    columns = range(int(alone), len(data.classes))
+    return [BinaryProblem(k, np.where(data.y == k, 1.0, -1.0), data.classes[k], negative, alone) for k in columns]
+
+
+def one_vs_rest(
+    data: Data, model: Trained, train: Callable[[BinaryProblem, Trained], Generator[Step, None, tuple[Trained, str]]]
+) -> Steps:
+    """`train` adds one class to the model. The run's outcome is the worst of theirs."""
+    outcomes = []
+    for problem in binary_problems(data):
+        model, outcome = yield from train(problem, model)
+        outcomes.append(outcome)
+    return max(outcomes, key=OUTCOMES.index)
 
 
 def verdict(scores: Array, classes: tuple[str, ...]) -> str:

@@ -1,8 +1,4 @@
-"""The kernel perceptron (Aizerman, Braverman and Rozonoer, 1964): a perceptron in a lifted space that it never visits.
-
-A perceptron's weights are a sum of the points that it got wrong: w = Σ α y φ(x), where α counts a point's mistakes.
-So a score w·φ(x) needs only inner products φ(xᵢ)·φ(x), and a kernel K(xᵢ, x) gives those without working out φ.
-"""
+"""The kernel perceptron's narrator: each point with α > 0 votes for its own class."""
 
 import operator
 from collections.abc import Generator, Sequence
@@ -12,47 +8,45 @@ from functools import partial
 import numpy as np
 
 from playground.algorithms.shared.dot_products import from_to
-from playground.algorithms.shared.one_vs_rest import Duel, duels, verdict
+from playground.algorithms.shared.one_vs_rest import BinaryProblem, one_vs_rest, verdict
 from playground.algorithms.shared.refining import refined_scores
-from playground.algorithms.svm.kernels import FAINT, KERNELS, Kernel, Machine, Machines, rescaled_sums
+from playground.algorithms.svm import machines
 from playground.algorithms.svm.lifting import lifted_space
+from playground.algorithms.svm.machines import FAINT, KERNELS, Kernel, LazyGram, Machine, Machines, State, rescaled_sums
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import Grid, winners
 from playground.core.parameters import choice, flag, integer, number
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import operands, rounded
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.linear.perceptron import EpochEnded, Scored
+from playground.textbook.svm.kernel_perceptron import Pocketed, Reweighted, kernel_perceptron
 from playground.wording import count, factor, num, tex, tex_sum
 
-PSEUDOCODE = (
-    "start with every α = 0",
-    "for each point, f = Σ αᵢ yᵢ K(xᵢ, x)",
-    "if y f ≤ 0: its α ← α + 1",
-    "repeat until an epoch has no mistake",
-)
 UPDATE, EPOCH = 1, 2
 MOST_RINGS = 40  # more would hide the points, whose sizes show α anyway
 SHARPNESS = 4  # with the automatic γ, an RBF falls to 1/e at half the points' spread
 
 
+class Line(Pseudocode):
+    START = "start with every α = 0"
+    SCORE = "for each point, f = Σ αᵢ yᵢ K(xᵢ, x)"
+    UPDATE = "if y f ≤ 0: its α ← α + 1"
+    REPEAT = "repeat until an epoch has no mistake"
+
+
 @dataclass(frozen=True)
 class Parameters:
     kernel: str = choice("rbf", "Kernel", {name: KERNELS[name] for name in ("poly", "rbf")})
-    gamma: float | None = number(
-        None,
-        "γ · kernel sharpness",
-        0.01,
-        100,
-        limits=(1e-20, 1e20),
-        log=True,
-        off="fitted",
-        help="“fitted” is 4 / (sum of the variances) for RBF, and 1 / (mean ‖x‖²) for a polynomial.",
+    gamma: float | None = machines.gamma_parameter(
+        off="fitted", help="“fitted” is 4 / (sum of the variances) for RBF, and 1 / (mean ‖x‖²) for a polynomial."
     )
-    degree: int = integer(2, "Degree", 1, 6, limits=(1, 10), when={"kernel": ("poly",)})
+    degree: int = machines.degree_parameter(2)
     coef0: float = number(1, "Constant term", 0, 5, limits=(0, 1e6), when={"kernel": ("poly",)})
     max_iter: int = integer(10, "Most epochs", 1, 200, limits=(1, 1000), log=True)
     shuffle: bool = flag(True, "Shuffle each epoch")
@@ -94,104 +88,67 @@ class KernelSums(Machines):
 
 def votes(machine: Machine, x: Array) -> tuple[Array, Array]:
     """The rows with α > 0 and their terms α y K(xᵢ, x), the strongest first."""
-    terms = machine.coefficients * machine.kernel(x[None], machine.X[machine.support])[0]
+    terms = machine.terms(x)
     order = np.argsort(-np.abs(terms), kind="stable")
     return machine.support[order], terms[order]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Learner:
-    """One perceptron's state. `errors` counts the training points that it has wrong now."""
-
-    data: Data
-    duel: Duel
-    model: KernelSums
-    errors: int
-
-    @property
-    def machine(self) -> Machine:
-        return self.model.machines[self.duel.column]
-
-    @property
-    def alpha(self) -> Array:
-        return np.bincount(self.machine.support, np.abs(self.machine.coefficients), len(self.duel.y))
-
-    def with_alpha(self, alpha: Array, errors: int) -> "Learner":
-        support = np.flatnonzero(alpha).astype(np.int16)
-        machine = replace(self.machine, support=support, coefficients=(alpha * self.duel.y)[support])
-        return Learner(self.data, self.duel, self.model.with_machine(self.duel.column, machine), errors)
-
-
-def kernel_perceptron(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X = data.X
     spread = X.var(axis=0).sum() / SHARPNESS if parameters.kernel == "rbf" else (X**2).sum(axis=1).mean()
     gamma = parameters.gamma or 1 / (spread or 1)
     kernel = Kernel(parameters.kernel, gamma, parameters.degree, parameters.coef0, X.mean(axis=0))
-    model, outcome = KernelSums.untrained(kernel, data), "converged"
-    for duel in duels(data):
-        learner = yield from train(Learner(data, duel, model, len(X)), kernel, parameters, rng)
-        model, outcome = learner.model, "out of epochs" if learner.errors else outcome
-    return outcome
+    K = LazyGram(kernel, X)
+    lengths, magnification = np.sqrt(K.diagonal()), kernel.magnification(X)
+    order = (lambda n: rng.permutation(n).tolist()) if parameters.shuffle else range
+
+    def row_scale(i: int) -> Array:
+        return K[i] * magnification if kernel.name == "rbf" else lengths[i] * lengths
+
+    def train(problem: BinaryProblem, model: Machines) -> Generator[Step, None, tuple[Machines, str]]:
+        state, drawn = State(data, problem, model), model.drawable
+        epoch, errors = 1, len(X)
+        metrics = {"mistakes": 0, "support": 0}
+        yield Step(tell_start(state), Line.START, drawn, metrics, EPOCH)
+        for event in kernel_perceptron(K, problem.y, parameters.max_iter, order, row_scale):
+            match event:
+                case Scored():
+                    scored = event
+                    yield Step(tell_score(state, event), Line.SCORE, drawn, metrics)
+                case Reweighted():
+                    before, state = state, state.with_weights(event.alpha * problem.y)
+                    drawn, errors = state.model, event.errors
+                    metrics = {"mistakes": metrics["mistakes"] + 1, "support": len(state.machine.support)}
+                    told = tell_update(before, state, scored, event.f[scored.i])
+                    yield Step(told, Line.UPDATE, drawn, metrics, UPDATE)
+                case EpochEnded():
+                    told = tell_epoch(state, epoch, event.mistakes, epoch == parameters.max_iter, errors)
+                    yield Step(told, Line.REPEAT, state.model, metrics, EPOCH)
+                    if epoch < parameters.max_iter:
+                        epoch, metrics = epoch + 1, metrics | {"mistakes": 0}
+                case Pocketed() if parameters.pocket:
+                    before, state = state, state.with_weights(event.best.alpha * problem.y)
+                    told, errors = tell_pocket(before, state, errors, event.best.errors), event.best.errors
+                    metrics = metrics | {"support": len(state.machine.support)}
+                    yield Step(told, Line.REPEAT, state.model, metrics, EPOCH)
+        return state.model, "out of epochs" if errors else "converged"
+
+    untrained: Machines = KernelSums.untrained(kernel, data)
+    return one_vs_rest(data, untrained, train)
 
 
-def train(
-    learner: Learner, kernel: Kernel, parameters: Parameters, rng: np.random.Generator
-) -> Generator[Step, None, Learner]:
-    X, y = learner.data.X, learner.duel.y
-    alpha, best, K = np.zeros(len(X)), learner, kernel.rows(X)
-    f, scale = np.zeros(len(X)), np.zeros(len(X))  # every point's score, and the scale of its rounding error
-    lengths, magnification = np.sqrt(kernel.diagonal(X)), kernel.magnification(X)
-    yield Step(tell_start(learner), 1, learner.model.drawable, {"mistakes": 0, "support": 0}, EPOCH)
-
-    for epoch in range(1, parameters.max_iter + 1):
-        mistakes = 0
-        metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
-        for i in (rng.permutation(len(X)) if parameters.shuffle else np.arange(len(X))).tolist():
-            score = f.item(i)
-            yield Step(tell_score(learner, i, score), 2, learner.model.drawable, metrics)
-            if y.item(i) * score <= 0:
-                alpha[i] += 1
-                scale += K(i) * magnification if kernel.name == "rbf" else lengths[i] * lengths
-                f = ties.zeroed(f + y[i] * K(i), scale)
-                before, learner = learner, learner.with_alpha(alpha, int((y * f <= 0).sum()))
-                best, mistakes = learner if learner.errors <= best.errors else best, mistakes + 1
-                metrics = {"mistakes": mistakes, "support": len(learner.machine.support)}
-                yield Step(
-                    tell_update(before, learner, i, int(alpha[i]), score, f.item(i)), 3, learner.model, metrics, UPDATE
-                )
-        last = epoch == parameters.max_iter
-        yield Step(tell_epoch(learner, epoch, mistakes, last), 4, learner.model, metrics, EPOCH)
-        if not mistakes:
-            break
-    if parameters.pocket and best.errors < learner.errors:
-        yield Step(tell_pocket(learner, best), 4, best.model, metrics | {"support": len(best.machine.support)}, EPOCH)
-        return best
-    return learner
-
-
-# What each step says and shows
-
-
-def picture(learner: Learner, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
-    data, duel, machine, alpha = learner.data, learner.duel, learner.machine, learner.alpha
-    scores, marks = learner.model.scores_of(duel.column, data.X), list(extra)
+def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
+    data, problem, machine, alpha = state.data, state.problem, state.machine, state.machine.alpha
+    scores, marks = state.model.scores_of(problem.column, data.X), list(extra)
     if 0 < len(machine.support) <= MOST_RINGS:
         marks.insert(0, Rings(machine.support, label="α > 0"))
-    if len(machine.support) and not duel.alone:
-        marks.append(Contour(learner.model, duel.column, (0,), label="f = 0", role="focus"))
+    if len(machine.support) and not problem.alone:
+        marks.append(Contour(state.model, problem.column, (0,), label="f = 0", role="focus"))
     heaviest = sorted(machine.support.tolist(), key=lambda i: -alpha[i])[:100] or list(range(len(alpha)))[:6]
     lit = [place for place, i in enumerate(heaviest) if i in focus]
-    charts = [
-        lifted_space(data, duel, machine, scores, focus),
-        Bars(
-            "Weights",
-            [data.name(i) for i in heaviest],
-            alpha[heaviest],
-            "α: mistakes so far",
-            lit,
-            data_rows=np.array(heaviest),
-        ),
-    ]
+    names = [data.name(i) for i in heaviest]
+    weights = Bars("Weights", names, alpha[heaviest], "α: mistakes so far", lit, data_rows=np.array(heaviest))
+    charts = [lifted_space(state, scores, focus), weights]
     values = {"α": alpha, "f(x)": scores}
     return Story(caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")
 
@@ -208,32 +165,33 @@ def vote_lines(machine: Machine, x: Array) -> list[Mark]:
 
 
 @told_later
-def tell_start(learner: Learner) -> Telling:
-    duel, kernel = learner.duel, learner.machine.kernel
-    caption = f"{duel.heading}Each point has a weight α that counts its mistakes, 0 so far. "
-    caption += f"y is 1 for {duel.positive} and −1 for {duel.negative}."
+def tell_start(state: State) -> Telling:
+    problem, kernel = state.problem, state.machine.kernel
+    caption = f"{problem.heading}Each point has a weight α that counts its mistakes, 0 so far. "
+    caption += f"y is 1 for {problem.positive} and −1 for {problem.negative}."
     yield caption
     gamma = tex(rounded(kernel.gamma, extra=3))  # every vote is worked out from it
     rule = rf"\exp(-{gamma}\,\|a - b\|^2)"
     if kernel.name == "poly":
         scale = "" if kernel.gamma == 1 else rf"{gamma}\ "
         rule = rf"({scale}a \cdot b + {tex(kernel.coef0)})^{{{kernel.degree}}}"
-    return picture(learner, caption, [rf"K(a, b) = {rule}", r"f(x) = \Sigma\,\alpha_i\, y_i\, K(x_i, x) = 0"])
+    return picture(state, caption, [rf"K(a, b) = {rule}", r"f(x) = \Sigma\,\alpha_i\, y_i\, K(x_i, x) = 0"])
 
 
 @told_later
-def tell_score(learner: Learner, i: int, score: float) -> Telling:
-    data, y = learner.data, learner.duel.y[i]
-    weighted, wrong = len(learner.machine.support), y * score <= 0
+def tell_score(state: State, scored: Scored) -> Telling:
+    i, score, wrong = scored
+    data, y = state.data, state.problem.y[i]
+    weighted = len(state.machine.support)
     voters = f"The votes of {count(weighted, 'weighted point')} give"
     result = ("the wrong sign: a mistake" if score else "neither side: a mistake") if wrong else "the correct sign"
-    caption = f"{voters} {data.name(i)} ({learner.duel.side(y)}) the score {num(score)}, {result}."
+    caption = f"{voters} {data.name(i)} ({state.problem.side(y)}) the score {num(score)}, {result}."
     if not weighted:
-        caption = f"No point has any weight yet, so {data.name(i)} ({learner.duel.side(y)}) scores 0, {result}."
-    caption = learner.duel.heading + caption
+        caption = f"No point has any weight yet, so {data.name(i)} ({state.problem.side(y)}) scores 0, {result}."
+    caption = state.problem.heading + caption
     yield caption
-    terms = votes(learner.machine, data.X[i])[1]
-    terms = ties.zeroed(terms, ties.magnitude(terms) * (learner.machine.kernel.name == "poly"))
+    terms = votes(state.machine, data.X[i])[1]
+    terms = ties.zeroed(terms, ties.magnitude(terms) * (state.machine.kernel.name == "poly"))
     rest = ties.zeroed(terms[2:].sum(), np.abs(terms[2:]).sum())
     [shown] = operands(score, np.sum, terms if weighted <= 3 else [*terms[:2], rest])
     formula = [
@@ -242,16 +200,17 @@ def tell_score(learner: Learner, i: int, score: float) -> Telling:
         rf"y\,f = {factor(y)} \cdot {factor(score)} " + (r"\le 0" if wrong else "> 0"),
     ]
     ring = Rings([i], label="this point", role="alert" if wrong else "focus")
-    story = picture(learner, caption, formula, *vote_lines(learner.machine, data.X[i]), ring, focus=[i])
+    story = picture(state, caption, formula, *vote_lines(state.machine, data.X[i]), ring, focus=[i])
     question = WhichClass("Which class do the votes give this point?", [i], int(score > 0))
-    return replace(story, question=question if learner.duel.alone and score else None)
+    return replace(story, question=question if state.problem.alone and score else None)
 
 
 @told_later
-def tell_update(before: Learner, after: Learner, i: int, alpha: int, old: float, new: float) -> Telling:
-    y = after.duel.y[i]
-    caption = after.duel.heading + (
-        f"{after.data.name(i).capitalize()} was wrong, so its α grows to {alpha}. Its vote for {after.duel.side(y)} "
+def tell_update(before: State, after: State, scored: Scored, new: float) -> Telling:
+    i, old, _ = scored
+    y, alpha = after.problem.y[i], int(after.machine.alpha[i])
+    caption = after.problem.heading + (
+        f"{after.data.name(i).capitalize()} was wrong, so its α grows to {alpha}. Its vote for {after.problem.side(y)} "
         f"takes its own score {from_to(old, new)}."
     )
     yield caption
@@ -264,35 +223,35 @@ def tell_update(before: Learner, after: Learner, i: int, alpha: int, old: float,
     ]
     marks: list[Mark] = [Rings([i], role="focus"), Labels([i], [f"α = {alpha}"], role="focus")]
     if len(before.machine.support):
-        marks.append(Contour(before.model, before.duel.column, (0,), label="before"))
+        marks.append(Contour(before.model, before.problem.column, (0,), label="before"))
     return picture(after, caption, formula, *marks, focus=[i])
 
 
 @told_later
-def tell_epoch(learner: Learner, epoch: int, mistakes: int, last: bool) -> Telling:
-    used = len(learner.machine.support)
+def tell_epoch(state: State, epoch: int, mistakes: int, last: bool, errors: int) -> Telling:
+    used = len(state.machine.support)
     caption = f"Epoch {epoch} had {count(mistakes, 'mistake')}"
     if not mistakes:
         caption = f"Epoch {epoch} had no mistake: a flat plane parts the lifted points. {used:,} of them define it."
     elif not last:
         caption += ", so go through the points again."
-    elif learner.errors:
+    elif errors:
         caption += ", and it was the last. Allow more epochs, or try a higher degree or γ."
     else:
         caption += ". It was the last, and it has left every point right."
-    caption = learner.duel.heading + caption
+    caption = state.problem.heading + caption
     yield caption
-    return picture(learner, caption, [rf"\text{{all mistakes}} = \Sigma\,\alpha = {tex(learner.alpha.sum())}"])
+    return picture(state, caption, [rf"\text{{all mistakes}} = \Sigma\,\alpha = {tex(state.machine.alpha.sum())}"])
 
 
 @told_later
-def tell_pocket(last: Learner, best: Learner) -> Telling:
-    caption = last.duel.heading + (
-        f"The epochs ran out with {count(last.errors, 'point')} wrong. "
-        f"Go back to the best α on the way, which had {best.errors:,} wrong."
+def tell_pocket(last: State, best: State, errors: int, fewest: int) -> Telling:
+    caption = last.problem.heading + (
+        f"The epochs ran out with {count(errors, 'point')} wrong. "
+        f"Go back to the best α on the way, which had {fewest:,} wrong."
     )
     yield caption
-    return picture(best, caption, [], Contour(last.model, last.duel.column, (0,), label="last"))
+    return picture(best, caption, [], Contour(last.model, last.problem.column, (0,), label="last"))
 
 
 KERNEL_PERCEPTRON = Algorithm(
@@ -300,8 +259,9 @@ KERNEL_PERCEPTRON = Algorithm(
     title="Kernel perceptron",
     task=Task.CLASSIFY,
     parameters=Parameters,
-    steps=kernel_perceptron,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(kernel_perceptron,),
+    pseudocode=Line.texts(),
     grains=("point", "update", "epoch"),
     setup_stops=1,
     metrics={"mistakes": "mistakes", "support": "α > 0"},

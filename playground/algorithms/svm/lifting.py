@@ -15,9 +15,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from playground.algorithms.shared.dot_products import FAITHFUL
-from playground.algorithms.shared.one_vs_rest import Duel
-from playground.algorithms.svm.kernels import FAINT, Machine, rescaled_sums
-from playground.core.algorithm import Data
+from playground.algorithms.svm.machines import FAINT, Machine, State, rescaled_sums
 from playground.core.charts import Chart
 from playground.core.charts.distributions import Divider, Strips
 from playground.core.charts.surfaces import Landscape, floor_around, steady_range
@@ -27,10 +25,9 @@ from playground.textbook.arrays import Array
 from playground.wording import Rounded, num
 
 
-def lifted_space(
-    data: Data, duel: Duel, machine: Machine, scores: Array, focus: Sequence[int], margins: Sequence[int] = ()
-) -> Chart:
+def lifted_space(state: State, scores: Array, focus: Sequence[int], margins: Sequence[int] = ()) -> Chart:
     """`scores` are the machine's for the training rows. With other than two features only they can be drawn."""
+    data, problem, machine = state.data, state.problem, state.machine
     rows = np.arange(len(data.X))
     if data.X.shape[1] != 2:
         label, plane = "f(x): the lifted direction that decides", Divider(0, "plane", *margins)
@@ -52,7 +49,7 @@ def lifted_space(
         steady_range(np.concatenate([points[:, 2], on_plane, on_plane.mean() + unit])),
         (data.features[0].name, data.features[1].name),
         notes(machine),
-        (0 if duel.alone else -1, duel.column),
+        (0 if problem.alone else -1, problem.column),
         focus,
         margins,
         data_rows=rows,

@@ -1,10 +1,4 @@
-"""The ordinal SVM of Chu and Keerthi (2005), with implicit constraints: one direction w, and a threshold θ between
-each class and the next, in the order in which the classes are listed.
-
-Every threshold wants the points of all lower classes to score at most θ − 1, and those of all higher ones at least
-θ + 1. What a point misses by is slack, and the objective is ½‖w‖² + C Σξ. A point two classes out pays at two
-thresholds, and the thresholds come out in order by themselves. With two classes this is the linear SVM.
-"""
+"""The ordinal SVM's narrator. The classes count in the order in which they are listed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,142 +7,121 @@ from decimal import Decimal
 import numpy as np
 
 from playground.algorithms.shared.dot_products import input_sizes
-from playground.algorithms.svm import cutting_planes as planes
-from playground.algorithms.svm.cutting_planes import NO_SLACK, ROUND, Cut, Round
-from playground.algorithms.svm.ordered import Bands, direction, level_lines, order_of, scores_along, threshold_name
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.algorithms.svm import rounds
+from playground.algorithms.svm.bands import Bands, direction, order_of, scores_along, threshold_name
+from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
+from playground.core.algorithm import Data, Example
 from playground.core.charts import Table
-from playground.core.charts.distributions import Divider, Strips
-from playground.core.marks import Mark, Rings, Segments
+from playground.core.charts.distributions import Divider
+from playground.core.marks import Contour, Mark, Rings, Segments
+from playground.core.models import Partition
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.svm.cutting_planes import solved_scale
+from playground.textbook.svm.ordinal_svm import best_thresholds, ordinal_slacks, ordinal_svm
 from playground.wording import Rounded, count, factor, num, tex, tex_vector
 
-PSEUDOCODE = (
-    "start with w = 0",
-    "sum the margin violators into a cut",
-    "refit w to all cuts; place each θ",
-    "repeat until objective = floor",
-)
 MOST_SLACK_LINES = 300
+
+
+class Line(Pseudocode):
+    START = "start with w = 0"
+    VIOLATORS = "sum the margin violators into a cut"
+    REFIT = "refit w to all cuts; place each θ"
+    REPEAT = "repeat until objective = floor"
 
 
 @dataclass(frozen=True)
 class Parameters:
-    C: float = planes.cost(1)
-    max_iter: int = planes.most_rounds()
+    C: float = rounds.cost(1)
+    max_iter: int = rounds.most_rounds()
 
 
 @dataclass(frozen=True, eq=False)
 class Thresholds(Bands):
     sure_at = 1
 
-    def sides(self, y: Array) -> Array:
-        """Shape (points, thresholds): 1 where the point belongs above the threshold, and −1 below."""
-        return np.where(y[:, None] > np.arange(len(self.thresholds)), 1, -1)
-
-    def slacks(self, X: Array, y: Array) -> Array:
-        excesses = self.excesses(X)
-        return np.maximum(0, ties.zeroed(1 - self.sides(y) * excesses, planes.scale_of(excesses)))
-
     def loss(self, X: Array, y: Array) -> float:
-        return float(self.slacks(X, y).sum(axis=1).mean())
+        return float(ordinal_slacks(X, y, self.w, self.thresholds).sum(axis=1).mean())
 
 
-def ordinal_svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, y = data.X - data.X.mean(axis=0), data.y  # the thresholds absorb any shift, and small numbers keep their digits
-    sizes, before = input_sizes(data), None
-    for state in planes.cutting_planes(lambda w: violators(X, y, w), sizes, parameters.C, parameters.max_iter):
-        model = Thresholds(state.w, best_thresholds(data.X @ state.w, y), data.classes)
-        if state.outcome:
-            yield Step(tell_end(data, model, state), 4, model, state.metrics, ROUND)
-        elif before is None:
-            yield Step(tell_start(data, model), 1, None, state.metrics, ROUND)
-        else:
-            old, old_model = before
-            yield Step(tell_violators(data, old_model), 2, old_model if old.number else None, old.metrics)
-            yield Step(tell_refit(data, model, old, state), 3, model, state.metrics, ROUND)
-        before = state, model
-    return state.outcome
+@dataclass(frozen=True, eq=False)
+class Score(Partition):
+    """w·x alone, to draw its level lines."""
+
+    w: Array
+    affine = True
+
+    def scores(self, X: Array) -> Array:
+        return (X @ self.w)[:, None]
 
 
-def best_thresholds(scores: Array, y: Array) -> Array:
-    """Raising θ helps each violator below and hurts each above, so the best θ has as many on either side."""
-    thresholds = []
-    for j in range(y.max()):
-        kinks, below = np.sort(np.where(y <= j, scores + 1, scores - 1)), (y <= j).sum()
-        thresholds.append((kinks[below - 1] + kinks[below]) / 2)
-    return ties.zeroed(np.array(thresholds), 100 * ties.magnitude(scores))
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    def model_of(w: Array) -> Thresholds:
+        return Thresholds(w, best_thresholds(data.X @ w, data.y), data.classes)
+
+    events = ordinal_svm(data.X, data.y, parameters.C, parameters.max_iter, input_sizes(data))
+    tellers = tell_start, tell_violators, tell_refit
+    best = yield from rounds.narrate_rounds(data, parameters, events, model_of, Line, tellers)
+    yield Step(tell_end(best), Line.REPEAT, best.model, best.metrics, ROUND)
+    return best.outcome
 
 
-def violators(X: Array, y: Array, w: Array) -> Cut:
-    """At the best θ the violators pair off, one from each side. A pair's slack is 2 − w·(upper − lower), without θ."""
-    scores = X @ w
-    scale = planes.scale_of(scores)
-    rising = np.argsort(scores, kind="stable")
-    pull, demand = np.zeros(len(w)), 0
-    for j in range(y.max()):
-        lower, upper = rising[y[rising] <= j][::-1], rising[y[rising] > j]  # the worst of each side first
-        most = min(len(lower), len(upper))
-        pairs = int(ties.below(scores[upper[:most]] - scores[lower[:most]], 2, scale).sum())
-        pull += X[upper[:pairs]].sum(axis=0) - X[lower[:pairs]].sum(axis=0)
-        demand += 2 * pairs
-    return Cut(pull, demand)
-
-
-# What each step says and shows
+def slacks_of(state: Round[Thresholds]) -> Array:
+    return ordinal_slacks(state.data.X, state.data.y, state.model.w, state.model.thresholds)
 
 
 def picture(
-    data: Data, model: Thresholds, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()
+    state: Round[Thresholds], caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()
 ) -> Story:
-    scores, slacks, thetas = scores_along(data.X, model.w), model.slacks(data.X, data.y), model.thresholds
-    marks = [*level_lines(model.w, np.r_[thetas - 1, thetas + 1], "θ ± 1"), *extra, *direction(data.X, model.w)]
+    data, model = state.data, state.model
+    scores, slacks, thetas = scores_along(data.X, model.w), slacks_of(state), model.thresholds
+    margins = Contour(Score(model.w), 0, tuple(np.r_[thetas - 1, thetas + 1].tolist()), label="θ ± 1")
+    marks = [margins, *extra, *direction(data.X, model.w)] if model.w.any() else list(extra)
     dividers = [Divider(theta, threshold_name(j), -1, 1) for j, theta in enumerate(thetas.tolist())]
     rows = [
         (f"{threshold_name(j)}: {data.classes[j]} | {data.classes[j + 1]}", num(theta), num(slacks[:, j].sum()))
         for j, theta in enumerate(model.printed(data.X)[1])
     ]
     charts = [
-        Strips(
-            "Direction", scores, data.y, data.classes, "score w·x", dividers, focus, data_rows=np.arange(len(data.X))
-        ),
+        rounds.strips(data, "Direction", scores, "score w·x", dividers, focus),
         Table("Thresholds", ("between", "θ", "slack"), rows),
     ]
     return Story(caption, formula, marks, charts, values={"w·x": scores, "slack ξ": slacks.sum(axis=1)})
 
 
-def slack_lines(data: Data, model: Thresholds) -> list[Mark]:
+def slack_lines(state: Round[Thresholds]) -> list[Mark]:
     """From each violator back to the farthest margin that it misses."""
-    slacks, w = model.slacks(data.X, data.y), model.w
+    data, slacks, w = state.data, slacks_of(state), state.model.w
     rows = np.flatnonzero(slacks.max(axis=1) > NO_SLACK)
     if not w @ w or len(rows) > MOST_SLACK_LINES:
-        return [planes.violator_rings(rows)]
-    shortfall = (model.sides(data.y) * slacks)[rows, slacks[rows].argmax(axis=1)]
+        return [rounds.violator_rings(rows)]
+    shortfall = np.where(data.y[rows] > slacks[rows].argmax(axis=1), 1, -1) * slacks[rows].max(axis=1)
     return [Segments(rows, data.X[rows] + np.outer(shortfall, w) / (w @ w), label="slack", role="alert")]
 
 
 @told_later
-def tell_start(data: Data, model: Thresholds) -> Telling:
+def tell_start(state: Round[Thresholds]) -> Telling:
     caption = (
-        f"The classes count in their listed order, {order_of(data)}: one direction w and "
-        f"{count(len(model.thresholds), 'threshold')} must part them. At w = 0 all points score 0."
+        f"The classes count in their listed order, {order_of(state.data)}: one direction w and "
+        f"{count(len(state.model.thresholds), 'threshold')} must part them. At w = 0 all points score 0."
     )
     yield caption
     formula = [r"\text{below } \theta:\ \ w \cdot x \le \theta - 1 + \xi"]
-    return picture(data, model, caption, [*formula, r"\text{above } \theta:\ \ w \cdot x \ge \theta + 1 - \xi"])
+    return picture(state, caption, [*formula, r"\text{above } \theta:\ \ w \cdot x \ge \theta + 1 - \xi"])
 
 
 @told_later
-def tell_violators(data: Data, model: Thresholds) -> Telling:
-    slacks = model.slacks(data.X, data.y)
-    i, j = divmod(int(ties.argmax(slacks.ravel(), planes.scale_of(slacks))), slacks.shape[1])
+def tell_violators(state: Round[Thresholds]) -> Telling:
+    data, model, slacks = state.data, state.model, slacks_of(state)
+    i, j = divmod(int(ties.argmax(slacks.ravel(), solved_scale(slacks))), slacks.shape[1])
     if slacks[i, j] <= NO_SLACK:
         yield (caption := "No point misses a margin, but a shorter w might do as well.")
-        return picture(data, model, caption, [r"\Sigma\xi = 0"])
+        return picture(state, caption, [r"\Sigma\xi = 0"])
     above = data.y[i] > j
     side, exact = 1 if above else -1, (scores_along(data.X[i], model.w), model.thresholds[j])
     score, theta = operands(slacks[i, j], lambda score, theta: 1 + side * (theta - score), *exact)
@@ -166,47 +139,38 @@ def tell_violators(data: Data, model: Thresholds) -> Telling:
         rule, high, low = (rf"w \cdot x - \theta_{{{j + 1}}}", score, theta)
     formula = [rf"\xi = 1 + {rule}", rf"= 1 + {factor(high)} - {factor(low)} = {tex(slacks[i, j])}"]
     story = picture(
-        data,
-        model,
-        caption,
-        formula,
-        *slack_lines(data, model),
-        Rings([i], label="this point", role="focus"),
-        focus=[i],
+        state, caption, formula, *slack_lines(state), Rings([i], label="this point", role="focus"), focus=[i]
     )
     return replace(story, question=WhereTo("Which point misses its margin most?", [i]) if model.w.any() else None)
 
 
 @told_later
-def tell_refit(data: Data, model: Thresholds, before: Round, after: Round) -> Telling:
-    caption = f"{planes.refit_words(before, after, 'w')} Each θ moves to where its slack is least."
-    yield caption
-    formula = [rf"w = {tex_vector(model.printed(data.X)[0])}", *planes.objective_lines(after)]
-    return picture(data, model, caption, formula, *direction(data.X, before.w, "before", "ghost"))
+def tell_refit(before: Round[Thresholds], after: Round[Thresholds]) -> Telling:
+    yield (caption := f"{rounds.refit_words(before, after, 'w')} Each θ moves to where its slack is least.")
+    formula = [rf"w = {tex_vector(after.model.printed(after.data.X)[0])}", *rounds.objective_lines(after)]
+    return picture(after, caption, formula, *direction(after.data.X, before.model.w, "before", "ghost"))
 
 
 @told_later
-def tell_end(data: Data, model: Thresholds, state: Round) -> Telling:
+def tell_end(state: Round[Thresholds]) -> Telling:
+    data, model = state.data, state.model
     off = np.abs(model.predict(data.X) - data.y)
     result = f"It is one class off for {count((off == 1).sum(), 'point')}, and further off for {(off > 1).sum():,}."
-    yield (caption := planes.end_words(state, result))
+    yield (caption := rounds.end_words(state, result))
     w, thresholds = model.printed(data.X)
     formula = [rf"w = {tex_vector(w)}", rf"\theta = {tex_vector(thresholds)}"]
     if length := np.linalg.norm(model.w):
         formula.append(rf"\text{{each margin}} = 2 / \|w\| = {tex(2 / length)}")
-    return picture(data, model, caption, formula, *slack_lines(data, model))
+    return picture(state, caption, formula, *slack_lines(state))
 
 
-ORDINAL_SVM = Algorithm(
+ORDINAL_SVM = rounds.svm_entry(
     id="ordinal-svm",
     title="Ordinal SVM",
-    task=Task.CLASSIFY,
     parameters=Parameters,
-    steps=ordinal_svm,
-    pseudocode=PSEUDOCODE,
-    grains=planes.GRAINS,
-    setup_stops=1,
-    metrics=planes.METRICS,
+    steps=narrate,
+    code=(ordinal_svm, ordinal_slacks),
+    pseudocode=Line.texts(),
     works=Example("ordered", "Grades that rise along one direction. All classes share it, so each needs few points."),
     fails=Example("blobs", "Classes in no real order. Its boundaries are parallel, and no such bands part these."),
 )

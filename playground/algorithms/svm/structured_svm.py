@@ -1,104 +1,77 @@
-"""The structured SVM: label all the points of a stroke at once, in the table's order.
+"""The structured SVM's narrator. The training rows are one stroke, in the table's order, less any held-out rows."""
 
-The true labelling y must outscore every other labelling ŷ, by as many points as ŷ gets wrong:
-
-    minimise ½‖w‖² + Cξ,  where  ξ = max over ŷ of  mistakes(ŷ) + w·ψ(ŷ) − w·ψ(y).
-
-There are kⁿ labellings, but Viterbi finds the one that breaks this rule most, and a few dozen of those settle w.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from playground.algorithms.shared.dot_products import input_sizes
-from playground.algorithms.svm import cutting_planes as planes
-from playground.algorithms.svm import structured_svm_stories as stories
-from playground.algorithms.svm.cutting_planes import ROUND, Cut
-from playground.algorithms.svm.multiclass_svm import Rivals
-from playground.algorithms.svm.viterbi import Chain, viterbi
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.algorithms.svm import rounds
+from playground.algorithms.svm.chain import Chain
+from playground.algorithms.svm.multiclass_svm import ClassScores
+from playground.algorithms.svm.rounds import ROUND, Round
+from playground.core.algorithm import Data, Example
+from playground.core.charts import Table
+from playground.core.charts.series import Ribbons
+from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
+from playground.core.models import Model
 from playground.core.parameters import flag
-from playground.core.step import Step, Steps
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhichClass
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
+from playground.data import catalogue
+from playground.errors import Offer
+from playground.printing.rounding import operands
+from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.sequences.viterbi import Advanced, path_scale, trace_back, viterbi
+from playground.textbook.svm import structured_svm as textbook
+from playground.textbook.svm.cutting_planes import Cut, solved_scale
+from playground.wording import count, factor, num, tex, tex_vector
 
-PSEUDOCODE = (
-    "start with all weights w = 0",
-    "find ŷ with top score + mistakes",
-    "refit w: truth must beat every ŷ",
-    "repeat until objective = floor",
-    "label the stroke by Viterbi",
-)
+MOST_SWITCHES_LISTED = 30
 VITERBI_STOPS = 4
+
+
+class Line(Pseudocode):
+    START = "start with all weights w = 0"
+    VIOLATORS = "find ŷ with top score + mistakes"
+    REFIT = "refit w: truth must beat every ŷ"
+    REPEAT = "repeat until objective = floor"
+    DECODE = "label the stroke by Viterbi"
 
 
 @dataclass(frozen=True)
 class Parameters:
     transitions: bool = flag(
-        True,
-        "Use the order",
-        help="Learns a weight for each change of class. Off, each point is labelled alone.",
+        True, "Use the order", help="Learns a weight for each change of class. Off, each point is labelled alone."
     )
-    C: float = planes.cost(1)
-    max_iter: int = planes.most_rounds()
+    C: float = rounds.cost(1)
+    max_iter: int = rounds.most_rounds()
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """The training rows are one sequence, which simply skips any held-out rows."""
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    k, ordered = len(data.classes), parameters.transitions and data.table is not None
+    stroke, places = whole_stroke(data)
 
-    data: Data
-    ordered: bool
-    stroke: Array  # for the picture: all the points, held-out ones too
-    places: Array  # of the training rows within `stroke`
+    def chain_of(w: Array) -> Chain:
+        W, switches = textbook.split_weights(w, k)
+        return Chain(ClassScores(W, data.X.mean(axis=0), data.classes), switches, stroke, places, ordered)
 
-    def features(self, labels: Array) -> Array:
-        """ψ: for each class the count and the sum of its points, then the count of each kind of switch."""
-        X, of_class = self.data.X, np.eye(len(self.data.classes))[labels]
-        sums = of_class.T @ np.column_stack([np.ones(len(X)), X - X.mean(axis=0)])
-        switches = of_class[:-1].T @ of_class[1:] * self.ordered
-        np.fill_diagonal(switches, 0)
-        return np.append(sums, switches)
+    def shown(state: Round[Chain]) -> Model:
+        return state.model if ordered else state.model.alone
 
-    def chain(self, w: Array) -> Chain:
-        k = len(self.data.classes)
-        alone = Rivals(w[: -k * k].reshape(k, -1), self.data.X.mean(axis=0), self.data.classes)
-        return Chain(alone, w[-k * k :].reshape(k, k), self.stroke)
-
-    def most_violating(self, chain: Chain) -> Array:
-        """A bonus of 1 for every wrong label turns the search for it into ordinary decoding."""
-        wrong = np.arange(len(self.data.classes)) != self.data.y[:, None]
-        return viterbi(chain.alone.scores(self.data.X) + wrong, chain.switches)
-
-
-def structured_svm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    problem = Problem(data, parameters.transitions and data.table is not None, *whole_stroke(data))
-    truth = problem.features(data.y)
-
-    def cut_at(w: Array) -> Cut:
-        rival = problem.most_violating(problem.chain(w))
-        return Cut(truth - problem.features(rival), (rival != data.y).sum())
-
-    classes, before = len(data.classes), None
-    sizes = np.append(np.tile(np.append(1, input_sizes(data)), classes), np.ones(classes**2))
-    for state in planes.cutting_planes(cut_at, sizes, parameters.C, parameters.max_iter):
-        chain = problem.chain(state.w)
-        model = chain if problem.ordered else chain.alone
-        if state.outcome:
-            yield Step(stories.tell_trained(problem, chain, state), 4, model, state.metrics, ROUND)
-        elif before is None:
-            yield Step(stories.tell_start(problem, chain), 1, model, state.metrics, ROUND)
-        else:
-            old, old_chain, old_model = before
-            yield Step(stories.tell_violator(problem, old_chain, old), 2, old_model, old.metrics)
-            yield Step(stories.tell_refit(problem, chain, old, state), 3, model, state.metrics, ROUND)
-        before = state, chain, model
-
-    if problem.ordered:
-        for t in telling_points(chain):
-            yield Step(stories.tell_viterbi(problem, chain, t), 5, model, state.metrics)
-        yield Step(stories.tell_decoded(problem, chain, state), 5, model, state.metrics, ROUND)
-    return state.outcome
+    psi = textbook.chain_features if ordered else textbook.unordered_features
+    events = textbook.structured_svm(data.X, data.y, k, parameters.C, parameters.max_iter, psi, input_sizes(data))
+    tellers = tell_start, tell_violator, tell_refit
+    best = yield from rounds.narrate_rounds(data, parameters, events, chain_of, Line, tellers, shown)
+    yield Step(tell_trained(best), Line.REPEAT, shown(best), best.metrics, ROUND)
+    if ordered:
+        chain, stops = best.model, viterbi_stops(best.model)
+        for event in viterbi(chain.alone.scores(stroke), chain.switches):
+            if isinstance(event, Advanced) and event.t in stops:
+                yield Step(tell_viterbi(best, event), Line.DECODE, chain, best.metrics)
+        yield Step(tell_decoded(best), Line.DECODE, chain, best.metrics, ROUND)
+    return best.outcome
 
 
 def whole_stroke(data: Data) -> tuple[Array, Array]:
@@ -112,24 +85,183 @@ def whole_stroke(data: Data) -> tuple[Array, Array]:
     return data.X, np.arange(len(data.X))
 
 
-def telling_points(chain: Chain) -> list[int]:
+def viterbi_stops(chain: Chain) -> list[int]:
     """A few places to stop Viterbi at: where the neighbours overrule a point, or else where the class changes."""
     overruled = chain.decoded[1:] != chain.alone.predict(chain.stroke[1:])
     found = 1 + np.flatnonzero(overruled if overruled.any() else np.diff(chain.decoded))
     return found[:: len(found) // VITERBI_STOPS + 1].tolist()
 
 
-STRUCTURED_SVM = Algorithm(
+def switches_in(labels: Array) -> str:
+    return count(int(np.count_nonzero(np.diff(labels))), "switch", "switches")
+
+
+def line(points: Array, labels: Array, label: str) -> Segments:
+    """Each point colours the line up to halfway to its neighbours."""
+    middles = (points[:-1] + points[1:]) / 2
+    ends, groups = np.vstack([points[:-1], points[1:]]), np.append(labels[:-1], labels[1:])
+    return Segments(np.vstack([middles, middles]), ends, label=label, groups=groups, role="focus")
+
+
+def picture(state: Round[Chain], caption: str, formula: list[str], marks: list[Mark], **ribbons: Array) -> Story:
+    """`ribbons` label the whole stroke, and are shown below the truth."""
+    data, chain, names = state.data, state.model, state.data.classes
+    marks = [*marks, Labels(chain.stroke[[0, -1]], ["start", "end"])]
+    if chain.ordered and chain.alone.weights[:, 1:].any():
+        marks.append(Sketch(chain.alone, label="each point alone"))
+    ribbons = {"training labels": on_stroke(chain, data.y), **ribbons}
+    pairs = [(a, b) for a in range(len(names)) for b in range(len(names)) if a != b and chain.ordered]
+    weights = [(f"{names[a]} → {names[b]}", num(chain.switches[a, b])) for a, b in pairs[:MOST_SWITCHES_LISTED]]
+    inputs = ["bias", *(feature.name for feature in data.features)]
+    for name, row in zip(names, chain.alone.printed(data.X), strict=True):
+        weights += [(f"{name}: {each}", num(weight)) for each, weight in zip(inputs, row, strict=True)]
+    labels, rows = np.array(list(ribbons.values())), np.arange(len(data.X))
+    chart = Ribbons("Labels", list(ribbons), labels, names, "points, in order", chain.places, data_rows=rows)
+    offer = order_warning(data.y) if chain.ordered else None
+    return Story(caption, formula, marks, [chart, Table("Weights", ("for", "w"), weights)], offer=offer)
+
+
+def on_stroke(chain: Chain, labels: Array) -> Array:
+    """The training rows' labels, with gaps for the other points."""
+    spread = np.full(len(chain.stroke), NO_GROUP)
+    spread[chain.places] = labels
+    return spread
+
+
+def order_warning(y: Array) -> tuple[str, Offer] | None:
+    switches, by_chance = np.count_nonzero(np.diff(y)), len(y) - (np.bincount(y) ** 2).sum() / len(y)
+    if len(y) < 10 or switches < 0.7 * by_chance:
+        return None
+    offer = Offer("Open a noisy stroke", {"data": catalogue.load("noisy-stroke")})
+    return "These rows form no runs of one class. Draw with the Stroke tool (T).", offer
+
+
+def decoding(state: Round[Chain], caption: str, formula: list[str], *extra: Mark) -> Story:
+    chain = state.model
+    marks = [line(chain.stroke, chain.decoded, "best labelling"), *extra]
+    ribbons = {"alone": chain.alone.predict(chain.stroke)} | ({"decoded": chain.decoded} if chain.ordered else {})
+    return picture(state, caption, formula, marks, **ribbons)
+
+
+def lead_over(rival: Cut, w: Array) -> float:
+    """How far the truth outscores the labelling that this cut was made of."""
+    return float(ties.zeroed(rival.normal @ w, 100 * np.abs(rival.normal) @ np.abs(w)))
+
+
+@told_later
+def tell_start(state: Round[Chain]) -> Telling:
+    data, chain, stroke = state.data, state.model, state.model.stroke
+    caption = (
+        f"The {len(data.y):,} training points form one stroke, in table order, with {switches_in(data.y)} of class. "
+        "All weights start at 0, so every labelling ties."
+    )
+    yield caption
+    score = r"\text{score}(y) = \Sigma\, w_{y_t} \cdot x_t" + (r" + \Sigma\, w_{\text{switch}}" * chain.ordered)
+    formula = [score, rf"{len(data.classes)}^{{{len(data.y)}}}\ \text{{labellings}}"]
+    return picture(state, caption, formula, [Segments(stroke[:-1], stroke[1:], label="stroke", role="faint")])
+
+
+@told_later
+def tell_violator(state: Round[Chain]) -> Telling:
+    chain, mistakes = state.model, int(state.fit.cut.offset)
+    caption = (
+        f"The true labelling should outscore any other by 1 for each mistake. The worst violator, ŷ, has "
+        f"{count(mistakes, 'mistake')}, and the truth leads it by {num(lead_over(state.fit.cut, state.fit.w))}."
+    )
+    if not mistakes:
+        caption = "The truth leads every other labelling by its number of mistakes. Smaller weights might do so too."
+    yield caption
+    X, y, decoded = state.data.X, state.data.y, chain.decoded
+    rival = textbook.most_violating(X, y, chain.alone.weights, chain.switches)
+    wrong, scores = np.flatnonzero(rival != y), (chain.score(X, rival), chain.score(X, y))
+    theirs, true = operands(state.slack, lambda theirs, true: mistakes + theirs - true, *scores)
+    formula = [
+        r"\xi = \text{mistakes} + \text{score}(\hat y) - \text{score}(y)",
+        rf"= {mistakes} + {factor(theirs)} - {factor(true)} = {tex(state.slack)}",
+    ]
+    marks = [line(X, rival, "most violating ŷ"), Rings(wrong, label="wrong in ŷ", role="alert")]
+    return picture(state, caption, formula, marks, violating=on_stroke(chain, rival), decoded=decoded)
+
+
+@told_later
+def tell_refit(before: Round[Chain], state: Round[Chain]) -> Telling:
+    chain = state.model
+    was, now = (num(lead_over(before.fit.cut, each.fit.w)) for each in (before, state))
+    change = f"stays at about {now}" if was == now else f"goes from {was} to {now}"
+    caption = f"Refit w to the {count(state.fit.rounds, 'violator')} so far. The truth's lead over the latest {change}."
+    if chain.ordered:
+        k = len(chain.switches)
+        total = ties.zeroed(chain.switches.sum(), solved_scale(chain.switches))
+        caption += f" A switch of class now scores {num(total / (k * k - k))} on average."
+    yield caption
+    return decoding(state, caption, rounds.objective_lines(state))
+
+
+@told_later
+def tell_trained(state: Round[Chain]) -> Telling:
+    chain = state.model
+    result = "Now Viterbi labels the stroke." if chain.ordered else "Each point is labelled alone."
+    yield (caption := rounds.end_words(state, result))
+    story = decoding(state, caption, rounds.objective_lines(state))
+    if not chain.ordered:
+        return story
+    return replace(story, marks=[line(chain.stroke, chain.alone.predict(chain.stroke), "alone"), *story.marks[1:]])
+
+
+@told_later
+def tell_viterbi(state: Round[Chain], event: Advanced) -> Telling:
+    chain, t, names = state.model, event.t, state.data.classes
+    stroke, scores = chain.stroke, chain.alone.scores(chain.stroke)
+    scale = path_scale(scores[: t + 1], chain.switches)
+    best, so_far = ties.settled(event.best[: t + 1], scale), trace_back(event.best[: t + 1], chain.switches, scale)
+    own, source = int(scores[t].argmax()), so_far[-2]
+    leader, runner_up = np.argsort(-best[t], kind="stable")[:2]
+    caption = (
+        f"Viterbi keeps the best way to reach each class. Alone, this point is {names[own]}; the best way here ends "
+        f"in {names[leader]}, {num(best[t, leader] - best[t, runner_up])} ahead of {names[runner_up]}."
+    )
+    yield caption
+    terms = best[t - 1, source], chain.switches[source, leader], scores[t, leader]
+    earlier, switch, here = operands(best[t, leader], lambda *terms: sum(terms), *terms)
+    formula = [
+        r"\text{best} = \text{before} + \text{switch} + w \cdot x",
+        rf"= {tex(earlier)} + {factor(switch)} + {factor(here)}",
+        rf"\text{{each class: }}{tex_vector(best[t])}",
+    ]
+    marks = [
+        Segments(stroke[t:-1], stroke[t + 1 :], role="faint", label="still to come"),
+        line(stroke[: t + 1], so_far, "best so far"),
+        Rings(stroke[t], label="this point", role="focus"),
+    ]
+    decoded = np.append(so_far, np.full(len(stroke) - t - 1, NO_GROUP))
+    story = picture(state, caption, formula, marks, alone=scores.argmax(axis=1), decoded=decoded)
+    return replace(story, question=WhichClass("Which class leads when Viterbi gets here?", stroke[t], int(leader)))
+
+
+@told_later
+def tell_decoded(state: Round[Chain]) -> Telling:
+    chain = state.model
+    alone = chain.alone.predict(chain.stroke)
+    overruled = chain.stroke[alone != chain.decoded]
+    caption = (
+        f"Tracing back from the end gives the best labelling, with {switches_in(chain.decoded)} in place of "
+        f"{np.count_nonzero(np.diff(alone))}: neighbours overrule {count(len(overruled), 'point')}."
+    )
+    if state.outcome != "converged":
+        caption += " Training stopped short of the optimum."
+    yield caption
+    formula = [rf"\max_y\ \text{{score}}(y) = {tex(chain.score(chain.stroke, chain.decoded))}"]
+    return decoding(state, caption, formula, Rings(overruled, label="overruled", role="focus"))
+
+
+STRUCTURED_SVM = rounds.svm_entry(
     id="structured-svm",
     title="Structured SVM",
-    task=Task.CLASSIFY,
     reads_order=True,
     parameters=Parameters,
-    steps=structured_svm,
-    pseudocode=lambda parameters: PSEUDOCODE[: 5 if parameters.transitions else 4],
-    grains=planes.GRAINS,
-    setup_stops=1,
-    metrics=planes.METRICS,
+    steps=narrate,
+    code=(textbook.structured_svm, textbook.most_violating, viterbi),
+    pseudocode=lambda parameters: Line.texts()[: 5 if parameters.transitions else 4],
     row_limit=2_000,
     works=Example("noisy-stroke", "Where classes come in runs, a point's neighbours put right what noise got wrong."),
     fails=Example(

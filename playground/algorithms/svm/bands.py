@@ -6,12 +6,12 @@ import numpy as np
 
 from playground.algorithms.shared import dot_products
 from playground.core.algorithm import Data
-from playground.core.marks import Contour, Mark, Role, Segments
+from playground.core.marks import Mark, Role, Segments
 from playground.core.models import Grid, Partition
 from playground.core.step import Story
 from playground.printing.rounding import apart, to_within
-from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.svm.bands import excesses, predict_band
 from playground.wording import LOWERED, Rounded, num, shortened
 
 
@@ -21,30 +21,15 @@ def threshold_name(index: int) -> str:
 
 def scores_along(X: Array, w: Array) -> Array:
     """w·x, and exactly 0 where its terms cancel."""
-    return ties.zeroed(X @ w, _scale(X, w))
+    return excesses(X, w, 0)[..., 0]
 
 
-def _scale(X: Array, w: Array) -> Array:
-    return 100 * (np.abs(X) @ np.abs(w))  # w is solved for, so it has more error than a given number
-
-
-def _running(excesses: Array) -> Array:
-    return np.column_stack([np.zeros(len(excesses)), np.cumsum(excesses, axis=1)])
+def _running(terms: Array) -> Array:
+    return np.column_stack([np.zeros(len(terms)), np.cumsum(terms, axis=1)])
 
 
 def order_of(data: Data) -> str:
     return " < ".join(shortened(data.classes, most=4))
-
-
-@dataclass(frozen=True, eq=False)
-class Score(Partition):
-    """w·x alone, to draw its level lines."""
-
-    w: Array
-    affine = True
-
-    def scores(self, X: Array) -> Array:
-        return (X @ self.w)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,27 +41,26 @@ class Bands(Partition):
     classes: tuple[str, ...]
     affine = True
 
+    def predict(self, X: Array) -> Array:
+        return predict_band(X, self.w, self.thresholds)
+
     def scores(self, X: Array) -> Array:
         # The running sum of w·x − θ grows while thresholds are passed, so it peaks at the right class.
-        return _running(self.excesses(X))
+        return _running(excesses(X, self.w, self.thresholds))
 
     def grid_scores(self, grid: Grid) -> Array:
         return _running((grid.points() @ self.w)[:, None] - self.thresholds).reshape(*grid.shape, -1)
 
-    def excesses(self, X: Array) -> Array:
-        """w·x − θ, (points, thresholds)."""
-        return ties.zeroed((X @ self.w)[:, None] - self.thresholds, _scale(X, self.w)[:, None])
-
     def printed(self, X: Array) -> tuple[list[Rounded], list[Rounded]]:
         """w and the thresholds, with enough digits to put each of these points in its band."""
-        error = dot_products.harmless_error(self.excesses(X)) / 2
+        error = dot_products.harmless_error(excesses(X, self.w, self.thresholds)) / 2
         w = dot_products.printed_weights(self.w, np.abs(X).max(axis=0), error)
         return w, [to_within(theta, error) for theta in self.thresholds.tolist()]
 
     def explain(self, x: Array) -> Story:
         score, band = float(scores_along(x, self.w)), int(self.predict(x[None])[0])
         around = [(word, j) for word, j in (("above", band - 1), ("not above", band)) if 0 <= j < len(self.thresholds)]
-        tied = self.excesses(x[None])[0] == 0
+        tied = excesses(x, self.w, self.thresholds) == 0
         shown, *thetas = apart(score, *(score if tied[j] else self.thresholds[j] for _, j in around))
         where = " and ".join(
             f"{word} {threshold_name(j)} = {num(theta)}" for (word, j), theta in zip(around, thetas, strict=True)
@@ -96,7 +80,3 @@ def direction(X: Array, w: Array, label: str = "w", role: Role = "focus") -> lis
         return []
     reach = w / length * 1.4 * (X @ w / length).std()
     return [Segments(X.mean(axis=0) - reach, X.mean(axis=0) + reach, arrows=True, label=label, role=role)]
-
-
-def level_lines(w: Array, levels: Array, label: str) -> list[Mark]:
-    return [Contour(Score(w), 0, tuple(levels.tolist()), label=label)] if w.any() else []

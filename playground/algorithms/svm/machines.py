@@ -1,24 +1,34 @@
-"""Kernels, and the classifier that is a weighted sum of one: f(x) = Σ coefficient · K(centre, x) + bias."""
+"""Kernel machines as models: their scores with rounding errors, and fast paths for many points and for grids."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from playground.algorithms.shared.one_vs_rest import BinaryProblem
 from playground.core.algorithm import Data
 from playground.core.models import Grid, Partition
+from playground.core.parameters import integer, number
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.svm import kernels as textbook
+from playground.textbook.svm.smo import MARGIN_SCALE
 
 KERNELS = {"linear": "linear", "poly": "polynomial", "rbf": "RBF"}
 FAINT = 1e-30  # a sum of RBFs under this is on its way to rounding to 0
-MARGIN_SCALE = 1e5  # of the rounding error in what an SVM measures in margins: a billionth of one is a tie
-_LARGEST_BASE = 1e14  # its tenth power can still be squared
 _MOST_MAGNIFIED = 1e6  # beyond that, forgiving a rounding error would hide real differences
 _BLOCK = 30_000  # kernel values worked out at once: few enough to stay in the processor's cache
 _CACHED = 10_000_000
+
+
+def gamma_parameter(**options: Any) -> Any:
+    return number(None, "γ · kernel sharpness", 0.01, 100, limits=(1e-20, 1e20), log=True, **options)
+
+
+def degree_parameter(default: int) -> Any:
+    return integer(default, "Degree", 1, 6, limits=(1, 10), when={"kernel": ("poly",)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,44 +42,20 @@ class Kernel:
     origin: Array
 
     def __call__(self, A: Array, B: Array) -> Array:
-        """Shape (len(A), len(B))."""
+        """Of points that are `centred`."""
         if self.name == "poly":
-            return np.clip(self.gamma * A @ B.T + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
-        if self.name == "linear":
-            return (A - self.origin) @ (B - self.origin).T
-        return _bell(self.exponents(A, B))
+            return textbook.polynomial_kernel(A, B, self.gamma, self.coef0, self.degree)
+        return textbook.linear_kernel(A, B) if self.name == "linear" else textbook.rbf_kernel(A, B, self.gamma)
 
-    def exponents(self, A: Array, B: Array) -> Array:
-        """−γ‖a − b‖², the logarithm of the RBF kernel."""
-        return self._left(A) @ self._right(B)
-
-    def rows(self, X: Array) -> Callable[[int], Array]:
-        """Gives row i of K(X, X) when asked. As many rows are kept as fit in a fixed amount of memory."""
-        kept = lru_cache(max(_CACHED // len(X), 2))
-        if self.name != "rbf":
-            return kept(lambda i: self(X[i : i + 1], X)[0])
-        X = X - self.origin
-        sizes = (X**2).sum(axis=1)
-        return kept(lambda i: _bell(-self.gamma * (sizes[i] + sizes - (2 * X[i : i + 1] @ X.T)[0])))
+    def centred(self, X: Array) -> Array:
+        return X if self.name == "poly" else X - self.origin
 
     def sums(self, A: Array, B: Array, coefficients: Array) -> Array:
         """K(A, B) @ coefficients, a few rows at a time."""
+        A, B = self.centred(A), self.centred(B)
         size = max(_BLOCK // max(len(B), 1), 64)
-        blocks = [slice(start, start + size) for start in range(0, max(len(A), 1), size)]
-        if self.name != "rbf":
-            return np.concatenate([self(A[block], B) @ coefficients for block in blocks])
-        left, right = self._left(A), self._right(B)
-        return np.concatenate([_bell(left[block] @ right) @ coefficients for block in blocks])
-
-    # −γ‖a − b‖² = (a, ‖a‖², 1) · γ (2b, −1, −‖b‖²), so one matrix product gives every exponent.
-
-    def _left(self, A: Array) -> Array:
-        A = A - self.origin
-        return np.column_stack([A, np.einsum("ij,ij->i", A, A), np.ones(len(A))])
-
-    def _right(self, B: Array) -> Array:
-        B = B - self.origin
-        return self.gamma * np.vstack([2 * B.T, -np.ones(len(B)), -np.einsum("ij,ij->i", B, B)])
+        blocks = (A[start : start + size] for start in range(0, max(len(A), 1), size))
+        return np.concatenate([textbook.kernel_scores(block, B, coefficients, self) for block in blocks])
 
     def magnification(self, X: Array) -> Array:
         """How many times its own size the scale of an RBF's rounding error is, at each row: exp magnifies it."""
@@ -79,13 +65,28 @@ class Kernel:
     def diagonal(self, X: Array) -> Array:
         """K(x, x) for each row."""
         if self.name == "poly":
-            return np.clip(self.gamma * (X**2).sum(axis=1) + self.coef0, -_LARGEST_BASE, _LARGEST_BASE) ** self.degree
+            return self((X**2).sum(axis=1, keepdims=True), np.ones((1, 1)))[:, 0]  # it depends only on a·b
         return ((X - self.origin) ** 2).sum(axis=1) if self.name == "linear" else np.ones(len(X))
 
 
-def _bell(exponents: Array) -> Array:
-    """exp, in place. Rounding can lift an exponent above 0."""
-    return np.exp(np.minimum(exponents, 0, out=exponents), out=exponents)
+class LazyGram:
+    """K(X, X), a row at a time. As many rows are kept as fit in a fixed amount of memory."""
+
+    def __init__(self, kernel: Kernel, X: Array) -> None:
+        diagonal, X = kernel.diagonal(X), kernel.centred(X)
+        squares = (X**2).sum(axis=1)
+
+        def row(i: int) -> Array:
+            if kernel.name != "rbf":
+                return kernel(X[i : i + 1], X)[0]
+            distances = squares[i] + squares - (2 * X[i : i + 1] @ X.T)[0]  # all rows share the ‖x‖²
+            return np.exp(-kernel.gamma * np.maximum(distances, 0))
+
+        self._row = lru_cache(max(_CACHED // len(X), 2))(row)
+        self.diagonal = lambda: diagonal
+
+    def __getitem__(self, i: int) -> Array:
+        return self._row(i)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -97,6 +98,14 @@ class Machine:
     support: Array
     coefficients: Array
     bias: float
+
+    @property
+    def alpha(self) -> Array:
+        return np.bincount(self.support, np.abs(self.coefficients), len(self.X)).astype(float)
+
+    def terms(self, x: Array) -> Array:
+        """α y K(xᵢ, x) for each support vector."""
+        return self.coefficients * self.kernel(*map(self.kernel.centred, (x[None], self.X[self.support])))[0]
 
     def normal(self) -> Array:
         """w, for the linear kernel."""
@@ -128,7 +137,7 @@ class Machine:
             return self.scores(grid.points()).reshape(grid.shape)
         # exp(−γ(a² + b²)) = exp(−γa²) · exp(−γb²), so the whole grid is one matrix product.
         up, across = (
-            _bell(-kernel.gamma * _squared_distances(line[:, part], centres[:, part]))
+            np.exp(-kernel.gamma * _squared_distances(line[:, part], centres[:, part]))
             for line, part in ((grid.up, vertical), (grid.across, ~vertical))
         )
         return (up * self.coefficients) @ across.T + self.bias
@@ -151,9 +160,6 @@ class Machines(Partition):
         """While every α is 0, there is no model to speak of."""
         return self if any(len(machine.support) for machine in self.machines) else None
 
-    def with_machine(self, column: int, machine: Machine) -> Self:
-        return type(self)((*self.machines[:column], machine, *self.machines[column + 1 :]), self.classes)
-
     def scores(self, X: Array) -> Array:
         scores, scales = zip(*(machine.scores_and_scales(X) for machine in self.machines), strict=True)
         return ties.settled(np.column_stack(scores), np.max(scales, axis=0).clip(max=self.largest_scale)[:, None])
@@ -166,21 +172,40 @@ class Machines(Partition):
         return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
 
 
+class State(NamedTuple):
+    """One machine in training, within the model so far."""
+
+    data: Data
+    problem: BinaryProblem
+    model: Machines
+
+    @property
+    def machine(self) -> Machine:
+        return self.model.machines[self.problem.column]
+
+    def with_weights(self, alpha_y: Array, bias: float = 0) -> "State":
+        support, machines = (alpha_y != 0).nonzero()[0], list(self.model.machines)
+        trained = Machine(self.machine.kernel, self.data.X, support.astype(np.int16), alpha_y[support], bias)
+        machines[self.problem.column] = trained
+        return State(self.data, self.problem, type(self.model)(tuple(machines), self.model.classes))
+
+
 def rescaled_sums(machines: Sequence[Machine], X: Array) -> Array:
     """The scores of RBF machines without bias, each row times a positive factor that saves it from underflow.
 
     The factor undoes the largest kernel value, and grows away from a border, which is then drawn without stairs.
     """
     first, voters = machines[0], np.unique(np.concatenate([each.support for each in machines]))
+    kernel = first.kernel
     weights = np.array([np.bincount(each.support, each.coefficients, len(each.X))[voters] for each in machines])
     sides, sums = (weights.argmax(axis=0) if len(weights) > 1 else weights[0] > 0), []
     for part in np.array_split(X, len(X) * len(voters) // _BLOCK + 1):
-        exponents = first.kernel.exponents(part, first.X[voters])
+        exponents = textbook.rbf_exponents(kernel.centred(part), kernel.centred(first.X[voters]), kernel.gamma)
         exponents -= exponents.max(axis=1, keepdims=True)
         rivals = sides != sides[exponents.argmax(axis=1), None]
         lead = -np.where(rivals, exponents, -1e12).max(axis=1, keepdims=True)
         values = np.exp(exponents.clip(-700))
-        scale = values @ np.abs(weights).sum(axis=0) * first.kernel.magnification(part)
+        scale = values @ np.abs(weights).sum(axis=0) * kernel.magnification(part)
         sums.append(ties.settled(values @ weights.T, scale[:, None]) * (1 + lead.clip(max=1e12)))
     return np.vstack(sums)
 
