@@ -3,7 +3,8 @@
 import numpy as np
 
 from playground.data.dataset import UNLABELLED, Array
-from playground.metrics.silhouettes import closeness
+from playground.textbook.clustering.scores import calinski_harabasz, silhouette
+from playground.textbook.information import entropy
 from playground.textbook.ties import zeroed
 
 SILHOUETTE_SAMPLE = 3_000
@@ -40,10 +41,10 @@ def _tightness(X: Array, clusters: Array) -> dict[str, float]:
     if len(sizes) == 1:
         scores["bcss"] = 0
     if 1 < len(sizes) < len(X) and scores["wcss"] > 1e-24 * scores["bcss"]:
-        scores["calinski_harabasz"] = (scores["bcss"] / (len(sizes) - 1)) / (scores["wcss"] / (len(X) - len(sizes)))
+        scores["calinski_harabasz"] = calinski_harabasz(scores["bcss"], scores["wcss"], len(X), len(sizes))
     sample = np.sort(np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_SAMPLE])
     if 1 < len(np.unique(clusters[sample])) < len(sample):
-        scores["silhouette"] = zeroed(closeness(X[sample], clusters[sample]).silhouettes.mean(), 1)
+        scores["silhouette"] = zeroed(silhouette(X[sample], clusters[sample]).s.mean(), 1)
     return scores
 
 
@@ -53,18 +54,13 @@ def _agreement(labels: Array, clusters: Array) -> dict[str, float]:
         return {}
     pairs = np.column_stack([labels[labelled], clusters[labelled]])
     classes, groups, cells = (np.unique(each, axis=0, return_counts=True)[1] for each in (*pairs.T, pairs))
-    shared = zeroed(_entropy(classes) + _entropy(groups) - _entropy(cells), _entropy(cells))
-    homogeneity = round(shared / _entropy(classes), 12)
-    completeness = round(shared / _entropy(groups), 12) if len(groups) > 1 else 1
+    mutual_information = zeroed(entropy(classes) + entropy(groups) - entropy(cells), entropy(cells))
+    homogeneity = round(mutual_information / entropy(classes), 12)
+    completeness = round(mutual_information / entropy(groups), 12) if len(groups) > 1 else 1
     v_measure = 2 * homogeneity * completeness / ((homogeneity + completeness) or 1)
     disagreeing = _pairs(classes) + _pairs(groups) - 2 * _pairs(cells)
     rand_index = 1 - disagreeing / _pairs(classes.sum())
     return {"homogeneity": homogeneity, "completeness": completeness, "v_measure": v_measure, "rand_index": rand_index}
-
-
-def _entropy(counts: Array) -> float:
-    shares = counts / counts.sum()
-    return float(-shares @ np.log2(shares))
 
 
 def _pairs(sizes: Array) -> int:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.scores import silhouette
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +20,6 @@ class Closeness:
 
 
 def closeness(X: Array, clusters: Array, scale: float = 0) -> Closeness:
-    present, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    sums = np.column_stack([scipy.spatial.distance.cdist(X, X[clusters == each]).sum(axis=1) for each in present])
-    points, means = np.arange(len(X)), sums / sizes
-    a = sums[points, own] / (sizes[own] - 1).clip(1)
-    means[points, own] = np.inf
-    b = means.min(axis=1)
-    lead = ties.zeroed(b - a, scale + b)
-    scored = (sizes[own] > 1) & (lead != 0)  # a lone point scores 0, by convention
-    silhouettes = np.divide(lead, np.maximum(a, b), out=np.zeros(len(X)), where=scored)
-    return Closeness(a, b, present[ties.argmin(means, scale + b[:, None])], silhouettes)
+    s, a, b, to_others = silhouette(X, clusters, scale)
+    next_best = np.unique(clusters)[ties.argmin(to_others, scale + b[:, None])]
+    return Closeness(a, b, next_best, s)

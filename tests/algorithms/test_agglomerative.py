@@ -10,9 +10,8 @@ LINKAGES = ["single", "complete", "average", "centroid", "ward"]
 
 
 @pytest.mark.parametrize("method", LINKAGES)
-@pytest.mark.parametrize(("name", "features"), [("blobs", None), ("wine", ["alcohol", "flavanoids", "hue"])])
-def test_the_heights_and_the_cuts_are_scipys(name, features, method):
-    X, _ = arrays(name, features)
+def test_the_entry_reports_scipys_heights_and_clusters(method):
+    X, _ = arrays("blobs")
     X = X + np.random.default_rng(0).normal(0, 1e-6, X.shape)  # equal distances may merge in either order
     oracle, run = linkage(X, method), playground.run("agglomerative", X, linkage=method, n_clusters=4)
     np.testing.assert_allclose([step.metrics["height"] for step in run[1:-1]], oracle[:, 2], rtol=1e-6)

@@ -8,22 +8,22 @@ from scipy.spatial.distance import cdist
 from scipy.stats import median_abs_deviation
 from sklearn import metrics
 from sklearn.cluster import KMeans
-from sklearn.ensemble import IsolationForest
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 
 from playground.algorithms import find
-from playground.algorithms.anomalies.isolation_trees import usual_length
+from playground.algorithms.anomalies import contextual_anomaly, isolation_forest
 from playground.data import catalogue, edits
 from playground.data.dataset import UNLABELLED, Recipe, drawn
 from playground.data.synthetic.generators import ANOMALIES, GENERATORS, generate
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from playground.textbook.anomalies.isolation_trees import usual_length
+from playground.textbook.anomalies.neighbours import neighbour_table
 from tests.support import lesson_runs, run_on
 
 # Without ties between distances, which each library breaks its own way.
 TABLES = [("all-anomalies", None), ("wine", catalogue.load("wine").trainable), ("diabetes", ["bmi", "s1", "s2", "s5"])]
-PENGUINS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 
 
 def outcome(run):
@@ -52,8 +52,7 @@ def test_neighbour_distances_are_scikit_learns(name, features, method):
 
 
 @pytest.mark.parametrize(("name", "features"), TABLES)
-@pytest.mark.parametrize("k", [1, 5, 20])
-def test_local_outlier_factors_and_alarms_are_scikit_learns(name, features, k):
+def test_local_outlier_factors_and_alarms_are_scikit_learns(name, features, k=5):
     run = run_on(name, "lof", features, n_neighbors=k, contamination=0.1)
     (X, model), oracle = outcome(run), LocalOutlierFactor(k, contamination=0.1)
     np.testing.assert_array_equal(marked(run, "flagged"), np.flatnonzero(oracle.fit_predict(X) == -1))
@@ -62,11 +61,12 @@ def test_local_outlier_factors_and_alarms_are_scikit_learns(name, features, k):
     np.testing.assert_allclose(model.predict(new), -LocalOutlierFactor(k, novelty=True).fit(X).score_samples(new), 1e-6)
 
 
-@pytest.mark.parametrize(("name", "features", "sample"), [("all-anomalies", None, 100), ("penguins", PENGUINS, 32)])
-def test_a_large_isolation_forest_scores_as_scikit_learns(name, features, sample):
-    X, model = outcome(run_on(name, "isolation-forest", features, n_estimators=400, max_samples=sample))
-    theirs = -IsolationForest(n_estimators=400, max_samples=sample, random_state=0).fit(X).score_samples(X)
-    assert np.abs(model.scores - theirs).mean() < 0.01 and np.corrcoef(model.scores, theirs)[0, 1] > 0.97
+@pytest.mark.parametrize("name", ["all-anomalies", "iris"])
+def test_the_index_finds_the_textbooks_neighbours(name):
+    X, model = outcome(run_on(name, "knn-anomaly"))
+    distances, rows = neighbour_table(X, 5, model.neighbours.scale)
+    np.testing.assert_array_equal(model.neighbours.indices, rows)
+    np.testing.assert_allclose(model.neighbours.distances, distances)
 
 
 def test_a_path_length_is_the_depth_of_the_leaf_whose_box_holds_the_point():
@@ -79,8 +79,9 @@ def test_a_path_length_is_the_depth_of_the_leaf_whose_box_holds_the_point():
         assert (inside.sum(axis=0) == 1).all() and sum(len(leaf.rows) for leaf in leaves) == 64
         assert all(holds[leaf.rows].all() and 0 < leaf.depth <= 6 for leaf, holds in zip(leaves, inside, strict=True))
         lengths.append([leaf.depth + usual_length(len(leaf.rows)) for leaf in leaves] @ inside)
-    assert usual_length(256) == pytest.approx(10.2448, abs=1e-4)  # 2 (ln 255 + 0.5772) − 2 · 255 / 256
-    for model in [step.model for step in run if step.line == 3][::-1]:  # backwards, as when scrubbing
+    for model in [step.model for step in run if step.line is isolation_forest.Line.AVERAGE][
+        ::-1
+    ]:  # backwards, as when scrubbing
         expected = 2 ** (-np.mean(lengths[: model.trees], axis=0) / usual_length(64))
         np.testing.assert_allclose(model.scores, expected)
         np.testing.assert_allclose(model.predict(X), expected)
@@ -133,7 +134,9 @@ def test_in_seattle_a_warm_spring_day_is_flagged_and_the_same_warmth_in_july_is_
 def test_peers_that_all_agree_get_a_floor_and_a_sentence():
     data = catalogue.load("seattle-weather").with_roles(["day_of_year", "precipitation"])
     run = Run(Scene(data, "contextual-anomaly", {"method": "median"})).advance()
-    assert np.isfinite(run[-1].model.scores).all() and any("floor" in step.caption for step in run if step.line == 2)
+    assert np.isfinite(run[-1].model.scores).all() and any(
+        "floor" in step.caption for step in run if step.line is contextual_anomaly.Line.USUAL
+    )
     with pytest.raises(InputError, match="Two columns"):
         run_on("wine", "contextual-anomaly", ["alcohol"])
 

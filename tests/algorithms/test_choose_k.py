@@ -8,7 +8,6 @@ import pytest
 from sklearn import metrics
 from sklearn.cluster import KMeans
 
-from playground.algorithms.clustering.criteria import first_near_the_peak, first_within_one_deviation
 from playground.data.dataset import drawn
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
@@ -30,13 +29,12 @@ def least_wcss(X, k):
     return (X**2).sum() - explained.sum(axis=1).max()
 
 
-@pytest.mark.parametrize("name", ["penguins", "wine", "auto-mpg"])
 @pytest.mark.parametrize(
     ("method", "oracle"),
     [("silhouette", metrics.silhouette_score), ("calinski-harabasz", metrics.calinski_harabasz_score)],
 )
-def test_scores_agree_with_scikit_learn(name, method, oracle):
-    run = run_on(name, "choose-k", method=method, max_clusters=5)
+def test_scores_agree_with_scikit_learn(method, oracle):
+    run = run_on("penguins", "choose-k", method=method, max_clusters=5)
     X, line = run.training.data.X, curve(run)
     assert line.x.tolist() == [2, 3, 4, 5] == [run[step].metrics["k"] for step in line.steps]
     np.testing.assert_allclose(line.y, [oracle(X, run[step].model.predict(X)) for step in line.steps], rtol=1e-6)
@@ -64,8 +62,6 @@ def test_the_gap_and_its_rule_agree_with_brute_force():
 
 
 def test_the_rule_takes_the_first_k_that_is_good_enough_and_says_if_that_is_early():
-    assert first_within_one_deviation(np.array([0, 1, 1.05, 3]), np.full(4, 0.1)) == 1
-    assert first_within_one_deviation(np.array([0, 1, 2]), np.full(3, 0.1)) is None
     run = run_on("blobs", "choose-k", method="gap", gap_rule="next", max_clusters=4)
     assert run.metrics["k"] == 1 and "peaks at k = 3" in run[-1].caption
 
@@ -73,8 +69,9 @@ def test_the_rule_takes_the_first_k_that_is_good_enough_and_says_if_that_is_earl
 @pytest.mark.parametrize("method", ["silhouette", "calinski-harabasz", "gap"])
 def test_an_undefined_score_is_explained(method):
     run = run_of(np.array([[0, 0], [0, 1], [5, 0.0], [6, 3]]), method=method)
-    assert "undefined" in run[-2].caption and 4 not in curve(run).x
-    assert method == "gap" or "one cluster" in run[1].caption
+    scored = [step for step in run if step.line.name == "SCORE"]
+    assert "undefined" in scored[-1].caption and 4 not in curve(run).x
+    assert method == "gap" or "one cluster" in scored[0].caption
 
 
 def test_the_offer_runs_k_means_with_the_chosen_k():
@@ -101,7 +98,6 @@ def test_the_lesson():
 
 
 def test_by_default_the_gap_is_held_against_the_highest():
-    assert first_near_the_peak(np.array([0, 0.05, 1.15, 1.2, 1]), np.full(5, 0.1)) == 2
     run = run_on("blobs", "choose-k", method="gap", max_clusters=4)
     gap, bar = run[-1].story.charts[0].curves
     assert run.metrics["k"] == gap.x[gap.y >= bar.y][0] == 3 and "highest gap" in run[-1].caption

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import playground
+from playground.algorithms.anomalies import contextual_anomaly, isolation_forest
 from playground.errors import InputError
 from playground.wording import num
 from tests.support import arrays
@@ -28,7 +29,9 @@ def test_a_mean_log_likelihood_is_called_one(name):
 
 
 def test_the_isolation_forest_compares_a_path_with_the_median_of_its_histogram():
-    step = playground.run("isolation-forest", BLOBS)[-3]
+    *_, step = (
+        step for step in playground.run("isolation-forest", BLOBS) if step.line is isolation_forest.Line.AVERAGE
+    )
     histogram, [said] = step.story.charts[0], read("a median of #", step.caption)
     assert said == pytest.approx(np.median(histogram.values), abs=5e-4) == histogram.guides[0]
 
@@ -36,7 +39,7 @@ def test_the_isolation_forest_compares_a_path_with_the_median_of_its_histogram()
 def test_a_printed_cut_parts_the_points_as_it_says():
     for seed in range(5):
         run = playground.run("isolation-forest", TIMESTAMPS, n_estimators=1, seed=seed)
-        for step in (step for step in run if step.line == 1):
+        for step in (step for step in run if step.line is isolation_forest.Line.CUT):
             cut, below = read("= #, parts .* into # and", step.caption)
             [values] = (chart.values for chart in step.story.charts if chart.title == "Cut")
             assert (values <= cut).sum() == below
@@ -60,7 +63,7 @@ def test_a_threshold_on_a_score_is_short_and_spares_it(rise, printed):
 
 def test_the_printed_range_of_the_peers_holds_them_and_no_others():
     run = playground.run("contextual-anomaly", TIMESTAMPS, n_neighbors=6)
-    for step in (step for step in run if step.line == 1):
+    for step in (step for step in run if step.line is contextual_anomaly.Line.PEERS):
         point, low, high = read("of point # are .* from # to #,", step.caption)
         peers = TIMESTAMPS[run[-1].model.context.peers.indices[int(point) - 1], 0]
         inside = TIMESTAMPS[(low <= TIMESTAMPS[:, 0]) & (TIMESTAMPS[:, 0] <= high), 0]

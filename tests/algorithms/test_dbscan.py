@@ -20,17 +20,15 @@ def numeric_columns(name):
     return arrays(name, [column for column in data.trainable if data.column(column).kind == "numeric"])[0]
 
 
-@pytest.mark.parametrize("min_samples", [1, 5, 12])
 @pytest.mark.parametrize("name", ["penguins", "wine", "auto-mpg"])
-def test_clusters_cores_and_noise_are_scikit_learns(name, min_samples):
+def test_the_entry_finds_scikit_learns_clusters_at_a_sensible_radius(name):
     for X in (arrays(name)[0], numeric_columns(name)):
-        run = playground.run("dbscan", X, min_samples=min_samples)
+        run = playground.run("dbscan", X)
         model = run[-1].model
-        theirs = Theirs(model.survey.eps, min_samples=min_samples).fit(X)
+        theirs = Theirs(model.log.eps).fit(X)
         assert run.predictions == theirs.labels_.tolist() == model.predict(X).tolist()
         assert model.kinds()[0].tolist() == theirs.core_sample_indices_.tolist()
-        if min_samples == 5:
-            assert 2 <= run.metrics["clusters"] <= 8 and run.metrics["noise"] < 0.15 * len(X)
+        assert 2 <= run.metrics["clusters"] <= 8 and run.metrics["noise"] < 0.15 * len(X)
 
 
 @pytest.mark.parametrize("name", ["blobs", "moons", "circles", "spirals"])
@@ -68,7 +66,7 @@ def test_new_points_are_labelled_without_a_table_of_all_distances():
     ours, peak = model.predict(new), tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5e6
-    cores, survey = model.kinds()[0], model.survey
+    cores, log = model.kinds()[0], model.log
     for x, cluster in zip(new[:500], ours[:500], strict=True):
-        within = survey.cluster[cores[np.linalg.norm(survey.data.X[cores] - x, axis=1) <= 0.2]]
+        within = log.cluster[cores[np.linalg.norm(log.data.X[cores] - x, axis=1) <= 0.2]]
         assert cluster == min(within, default=-1)

@@ -9,6 +9,7 @@ from sklearn.covariance import EmpiricalCovariance
 from sklearn.mixture import GaussianMixture
 
 from playground.algorithms import find
+from playground.algorithms.anomalies.gaussian_anomaly import Line
 from playground.data import catalogue
 from playground.data.dataset import UNLABELLED, drawn
 from playground.engine.scene import Scene, example_scene
@@ -65,7 +66,8 @@ def test_without_known_normal_points_it_offers_to_fit_on_all():
 
 def test_points_in_a_line_get_a_sentence():
     data = drawn("Drawing", np.outer(np.arange(12.0), [1, 2]), np.zeros(12))
-    assert "no spread in some direction" in Run(Scene(data, NAME)).advance()[1].caption
+    [fit] = (step for step in Run(Scene(data, NAME)).advance() if step.line is Line.FIT)
+    assert "no spread in some direction" in fit.caption
 
 
 def test_the_examples_show_what_they_say():

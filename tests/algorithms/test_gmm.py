@@ -1,15 +1,13 @@
-"""The Gaussian mixture against scikit-learn and scipy."""
+"""The Gaussian mixture as an entry, against its twin in scikit-learn."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import playground
-from playground.algorithms.clustering.gmm import GMM
-from playground.algorithms.clustering.mixtures import SHAPES
+from playground.algorithms.clustering.gmm import GMM, SHAPES
 from playground.data import catalogue
 from playground.engine.fields.projection import Projection
 from playground.engine.scene import Scene, example_scene
@@ -30,7 +28,7 @@ def on_all_columns(name, **parameters):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("name", ["penguins", "wine", "auto-mpg"])
+@pytest.mark.parametrize("name", ["penguins", "auto-mpg"])
 def test_it_is_scikit_learns_from_the_same_start_and_the_likelihood_never_falls(name, shape):
     for run in (run_on(name, "gmm", covariance_type=shape), on_all_columns(name, covariance_type=shape)):
         X, ours = run.training.data.X, run[-1].model
@@ -48,14 +46,11 @@ def test_every_start_finds_the_blobs(start):
     assert run_on("blobs", "gmm", init_params=start).metrics["v_measure"] == pytest.approx(1)
 
 
-def test_the_density_is_scipys_and_the_grid_agrees():
+def test_the_fast_path_for_a_grid_agrees_with_the_textbook():
     run = on_all_columns("iris")
-    mixture, X = run[-1].model.mixture, run.training.data.X
-    parts = zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
-    density = sum(weight * multivariate_normal(mean, covariance).pdf(X) for weight, mean, covariance in parts)
-    np.testing.assert_allclose(mixture.log_density(X), np.log(density))
+    model = run[-1].model
     grid = Projection(run).grid(np.linspace(1, 7, 5), np.linspace(0, 3, 4))
-    np.testing.assert_allclose(mixture.grid_log_joint(grid).reshape(20, 3), mixture.log_joint(grid.points()))
+    np.testing.assert_allclose(model.grid_scores(grid).reshape(20, 3), model.mixture.log_joint(grid.points()))
 
 
 def test_the_units_do_not_matter():

@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 
 import playground
-from playground.algorithms.clustering.agglomerative import merges
-from playground.algorithms.clustering.divisive import splits
+from playground.algorithms.clustering.divisive import divided
+from playground.algorithms.clustering.kmeans import Line
 from playground.algorithms.shared.scales import distance_scale
 from playground.core.marks import Centres
 from playground.data import catalogue
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
+from playground.textbook.clustering import agglomerative
+from playground.textbook.clustering.divisive import Split
 
 # The offset and the spacing of a grid.
 GRIDS = [
@@ -65,7 +67,7 @@ def groups(labels):
 def test_kmeans_gives_a_point_to_the_first_of_its_nearest_centroids(offset, unit):
     for points, X in tables(offset, unit):
         run, centres = playground.run("kmeans", X, init="manual", centroids=X[:3].tolist()), points[:3]
-        for step in (step for step in run if step.line in (2, 4)):
+        for step in (step for step in run if step.line in (Line.ASSIGN, Line.REPEAT)):
             labels = [nearest(point, centres) for point in points]
             assert step.story.groups.tolist() == step.model.predict(X).tolist() == labels
             assert step.model.explain(X[-1]).caption.startswith(f"Cluster {labels[-1] + 1}:")
@@ -78,7 +80,7 @@ def test_kmeans_gives_a_point_to_the_first_of_its_nearest_centroids(offset, unit
 @pytest.mark.parametrize(
     ("name", "starts"), [("fuzzy-c-means", "centres"), ("gmm", "means_init")], ids=["fuzzy", "mixture"]
 )
-def test_equal_shares_go_to_the_first_cluster(offset, unit, name, starts):
+def test_equal_memberships_go_to_the_first_cluster(offset, unit, name, starts):
     settings = {"covariance_type": "spherical"} if name == "gmm" else {}
     for points, X in tables(offset, unit, count=5):
         step = playground.run(name, X, max_iter=1, **{starts: X[:3].tolist()}, **settings)[1]
@@ -108,14 +110,14 @@ def test_dbscan_at_exactly_its_radius_is_one_cluster():
 def test_dbscan_counts_the_points_at_exactly_its_radius(offset, unit):
     for points, X in tables(offset, unit, rows=14, width=9):
         for eps in (unit, 3 * unit, 5 * unit):
-            survey = playground.run("dbscan", X, eps=float(eps), min_samples=3)[-1].model.survey
-            assert survey.crowd.tolist() == [sum(squared(a, b) <= eps**2 for b in points) for a in points]
+            log = playground.run("dbscan", X, eps=float(eps), min_samples=3)[-1].model.log
+            assert log.counts.tolist() == [sum(squared(a, b) <= eps**2 for b in points) for a in points]
 
 
 def test_dbscan_at_exactly_its_radius_on_scaled_years():
     X = np.array([[2005.1], [2005.2], [2005.3], [2005.4], [2005.5], [2005.6]])
     run = playground.run("dbscan", X, eps=0.2, min_samples=2, prepare={"scaling": "min-max"})
-    assert run[-1].model.survey.crowd.tolist() == [2, 3, 3, 3, 3, 2]
+    assert run[-1].model.log.counts.tolist() == [2, 3, 3, 3, 3, 2]
 
 
 LINKAGES = {
@@ -137,7 +139,8 @@ def test_of_equally_close_clusters_the_earliest_pair_merges(offset, unit, linkag
     for points, X in tables(offset, unit, rows=8, columns=1 if linkage == "average" else 2, count=8):
         clusters = {row: [point] for row, point in enumerate(points)}
         names = list(clusters)  # in the order of their earliest points
-        for new, merge in enumerate(merges(X, linkage, scale_of(X)), len(X)):
+        _, *merges = agglomerative.agglomerative(X, getattr(agglomerative, linkage), scale_of(X))
+        for new, merge in enumerate(merges, len(X)):
             a, b = min(combinations(names, 2), key=lambda pair: LINKAGES[linkage](*map(clusters.get, pair)))
             assert (merge.left, merge.right) == (a, b)
             clusters[new], names[names.index(a)] = clusters[a] + clusters[b], new
@@ -173,11 +176,11 @@ def test_divisive_splits_the_earliest_of_those_that_tie(offset, unit, method):
     height = spread if method == "2-means" else lambda own: max(own)[0] - min(own)[0]
     for points, X in tables(offset, unit, rows=7, columns=1, count=6, width=7):
         clusters = [list(range(len(X)))]
-        for split in splits(X, method, scale_of(X)):
+        for split in (event for event in divided(X, method, scale_of(X)) if isinstance(event, Split)):
             waiting = sorted(members for members in clusters if len(members) > 1)
             members = max(waiting, key=lambda members: height([points[row] for row in members]))
             leaving = (exact_half if method == "2-means" else exact_splinter)(points, members)
-            assert (sorted(split.members), split.leaving.tolist()) == (members, leaving)
+            assert (sorted([*split.staying, *split.leaving]), split.leaving.tolist()) == (members, leaving)
             clusters.remove(members)
             clusters += [sorted(leaving), [row for row in members if row not in leaving]]
 
@@ -211,8 +214,9 @@ def test_a_score_at_the_threshold_is_not_flagged(offset, unit):
 @on_each_grid
 def test_lof_takes_the_earlier_of_equally_near_neighbours(offset, unit):
     for points, X in tables(offset, unit, rows=12):
-        found = playground.run("lof", X, n_neighbors=3)[-1].model.neighbours.indices
-        assert found.tolist() == [neighbours(points, row, 3) for row in range(len(X))]
+        found, rows = playground.run("lof", X, n_neighbors=3)[-1].model.neighbours, range(len(X))
+        assert found.indices.tolist() == [neighbours(points, row, 3) for row in rows]
+        assert found.indices.tolist() == [found.search(row).tolist() for row in rows]
 
 
 @pytest.mark.parametrize("name", ["knn-anomaly", "lof", "gaussian-anomaly", "cluster-anomaly"])

@@ -13,7 +13,7 @@ RARE = 0.2  # the largest share at which the rarer of two classes is taken for t
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class AnomalyLabels:
     """Masks over the training rows. An unlabelled row is in none of them."""
 
     normal: Array
@@ -26,7 +26,7 @@ class Known:
         return self.normal | self.anomalous
 
 
-def known_anomalies(data: Data) -> Known | None:
+def known_anomalies(data: Data) -> AnomalyLabels | None:
     """None unless the labels give both anomalies and normal points."""
     labelled = data.y != UNLABELLED
     present, sizes = np.unique(data.y[labelled], return_counts=True)
@@ -38,7 +38,7 @@ def known_anomalies(data: Data) -> Known | None:
     normal = labelled & ~anomalous
     if not (anomalous.any() and normal.any()):
         return None
-    return Known(normal, anomalous, {kind: names == kind for kind in ANOMALY_KINDS if kind in names}, assumed)
+    return AnomalyLabels(normal, anomalous, {kind: names == kind for kind in ANOMALY_KINDS if kind in names}, assumed)
 
 
 def known_normal(data: Data) -> Array:

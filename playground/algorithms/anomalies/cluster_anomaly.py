@@ -1,40 +1,41 @@
-"""Anomalies by clustering (after He, Xu and Deng, 2003): normal is being near the centre of a large cluster.
+"""Anomalies by clustering: normal is being near the centre of a large cluster."""
 
-A small cluster cannot vouch for its own members, so a clump of anomalies is found as a whole.
-"""
-
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Generator
+from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from playground.algorithms.anomalies import ranking
-from playground.algorithms.clustering import kmeans
-from playground.algorithms.clustering.centres import centroid_marks
-from playground.algorithms.shared.scales import column_scales, distance_scale, squares_scale, zeroed_squares
+from playground.algorithms.clustering.centres import centroid_marks, check_enough
+from playground.algorithms.clustering.kmeans import Voronoi
+from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.marks import Centres, Hull, Mark, Rings, Segments
 from playground.core.parameters import integer, number
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.digits import exact_percent
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
+from playground.textbook.anomalies.cluster_anomaly import Measured, Sized, cluster_anomaly, to_nearest
 from playground.textbook.arrays import Array
 from playground.textbook.clustering.centres import nearest_centre
+from playground.textbook.clustering.kmeans import Converged, Moved, kmeans, kmeans_plus_plus
+from playground.textbook.clustering.restarts import MOST_ITERATIONS, best_kmeans
 from playground.wording import count, listing, num, tex, tex_vector
 
-PSEUDOCODE = (
-    "cluster the points with k-means",
-    "set the small clusters aside",
-    "score = distance to a large cluster",
-    *ranking.PSEUDOCODE,
-)
 STAGE = 1
 LABEL = "distance to centroid"
 MOST_SPOKES = 400
+
+
+class Line(Pseudocode):
+    CLUSTER = "cluster the points with k-means"
+    SET_ASIDE = "set the small clusters aside"
+    SCORE = "score = distance to a large cluster"
+    RANK, FLAG = ranking.PSEUDOCODE
 
 
 @dataclass(frozen=True)
@@ -50,72 +51,64 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    X: Array
-    model: kmeans.Voronoi
-    order: Array  # the model's clusters, as they are numbered here
-
-    @property
-    def centroids(self) -> Array:
-        return self.model.centroids[self.order]
-
-    @cached_property
-    def clusters(self) -> Array:
-        return self.order.argsort().astype(np.int8)[self.model.predict(self.X)]
+    centroids: Array
+    clusters: Array
 
     @property
     def sizes(self) -> Array:
         return np.bincount(self.clusters, minlength=len(self.centroids))
 
 
-def k_means(data: Data, k: int, rng: np.random.Generator) -> list[Clustering]:
-    """The clustering after each iteration, numbered so that the clusters end up in order of size, largest first."""
-    steps = kmeans.narrate(data, kmeans.Parameters(n_clusters=k, init="k-means++"), rng)
-    models = list(dict.fromkeys(step.model for step in steps if isinstance(step.model, kmeans.Voronoi)))
-    order = np.argsort(-np.bincount(models[-1].predict(data.X), minlength=k), kind="stable")
-    return [Clustering(data.X, model, order) for model in models]
-
-
-def cluster_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, scales = data.X, column_scales(data)
-    starts = [k_means(data, parameters.n_clusters, rng) for _ in range(parameters.n_init)]
-    spreads = np.array(
-        [zeroed_squares(kmeans.wcss(X, run[-1].centroids, run[-1].clusters), len(X), scales.max()) for run in starts]
-    )
-    best = starts[ties.argmin(spreads, squares_scale(spreads.min(), len(X), distance_scale(data)))]
-    for iteration, clustering in enumerate(best):
-        yield Step(tell_clustering(best, iteration), 1, grain=STAGE if clustering is best[-1] else 0)
+    check_enough(len(X), parameters.n_clusters)
+    clustering = yield from narrate_kmeans(X, parameters, scales, rng)
+    for event in cluster_anomaly(X, clustering.centroids, clustering.clusters, parameters.min_share, scales.max()):
+        match event:
+            case Sized(large):
+                yield Step(tell_sizes(clustering, large, parameters.min_share), Line.SET_ASIDE, grain=STAGE)
+            case Measured(cluster, scores):
+                told = tell_distances(data, scales, clustering, large, cluster, scores)
+                yield Step(told, Line.SCORE, None, {"top": np.nanmax(scores)}, STAGE)
+    model = ClusterScorer(scores, clustering, large, scales)
+    return (yield from ranking.rank_and_flag(data, model, scales.max(), parameters, Line.RANK, Line.FLAG))
 
-    sizes = clustering.sizes
-    large = (sizes > 0) & ties.at_most(parameters.min_share, sizes / len(X), 1)
-    large[0] = True  # something has to be normal
-    yield Step(tell_sizes(clustering, large, parameters.min_share), 2, grain=STAGE)
 
-    scores = np.full(len(X), np.nan)
-    for cluster in range(np.count_nonzero(sizes)):
-        members = clustering.clusters == cluster
-        distances = scipy.spatial.distance.cdist(X[members], clustering.centroids[large]).min(axis=1)
-        scores[members] = ties.zeroed(distances, scales.max())
-        told = tell_distances(data, scales, clustering, large, cluster, scores.copy())
-        yield Step(told, 3, None, {"top": np.nanmax(scores)}, STAGE)
-    model = ClusterScorer(scores, clustering, large)
-    return (
-        yield from ranking.rank_and_flag(
-            data, model, scales.max(), parameters.contamination, parameters.threshold, line=4
-        )
-    )
+def narrate_kmeans(
+    X: Array, parameters: Parameters, scales: Array, rng: np.random.Generator
+) -> Generator[Step, None, Clustering]:
+    """Runs the best start again, with the clusters numbered so that they end up largest first."""
+    k = parameters.n_clusters
+    starts = X[[[drawn.row for drawn in kmeans_plus_plus(X, k, rng)] for _ in range(parameters.n_init)], :]
+    best, ending = best_kmeans(X, starts, scales)
+    order = np.argsort(-np.bincount(ending.clusters, minlength=k), kind="stable")
+    numbers = order.argsort().astype(np.int8)
+    centroids = starts[best]
+    run: tuple[Clustering, ...] = ()
+    for event in kmeans(X, centroids, scales):
+        if isinstance(event, Moved):
+            centroids = event.centroids
+            continue
+        run = (*run, Clustering(centroids[order], numbers[event.clusters]))
+        done = isinstance(event, Converged) or len(run) > MOST_ITERATIONS
+        yield Step(tell_clustering(run, done), Line.CLUSTER, grain=STAGE * done)
+        if done:
+            break
+    return run[-1]
 
 
 @dataclass(frozen=True, eq=False)
 class ClusterScorer(ranking.Detector):
     clustering: Clustering
     large: Array
+    scales: Array
     label = LABEL
 
     def predict(self, X: Array) -> Array:
-        return np.min(scipy.spatial.distance.cdist(X, self.clustering.centroids[self.large]), axis=1)
+        return to_nearest(X, self.clustering.centroids[self.large])
 
     def explain(self, x: Array) -> Story:
-        distances = np.array(replace(self.clustering.model, centroids=self.clustering.centroids).distances(x))
+        distances = np.array(Voronoi(self.clustering.centroids, self.scales).distances(x))
         own, nearest = distances.argmin(), np.where(self.large, distances, np.inf).argmin()
         caption = (
             f"The nearest large cluster is number {nearest + 1}, and its centroid is {num(distances[nearest])} away."
@@ -139,18 +132,21 @@ def size_bars(clustering: Clustering, small: Array) -> Bars:
 
 def outlines(clustering: Clustering, large: Array) -> list[Mark]:
     small = np.flatnonzero(~large[clustering.clusters])
-    hulls = [Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in range(large.sum())]
+    hulls = [
+        Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in np.flatnonzero(large).tolist()
+    ]
     return [*hulls, Rings(small, label="in a small cluster", role="alert")]
 
 
 @told_later
-def tell_clustering(run: list[Clustering], iteration: int) -> Telling:
+def tell_clustering(run: tuple[Clustering, ...], done: bool) -> Telling:
+    iteration = len(run) - 1
     now, before = run[iteration], run[max(iteration - 1, 0)]
     changed = count(int((now.clusters != before.clusters).sum()), "point changes", "points change")
     caption = f"Iteration {iteration}: each centroid moves to the mean of its points, and {changed} cluster."
     if not iteration:
         caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
-    if now is run[-1]:
+    if done:
         caption += " These are the clusters."
     yield caption
     marks = [
@@ -217,8 +213,9 @@ CLUSTER_ANOMALY = Algorithm(
     title="Distance to clusters",
     task=Task.ANOMALY,
     parameters=Parameters,
-    steps=cluster_anomaly,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(cluster_anomaly, kmeans, *ranking.CODE),
+    pseudocode=Line.texts(),
     grains=("iteration", "stage", "phase"),
     metrics={"top": "top score", **ranking.METRICS},
     works=Example(

@@ -6,42 +6,44 @@ nearest to it in context alone, and its score is how many of their spreads it li
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-import scipy
 
 from playground.algorithms.anomalies import ranking
-from playground.algorithms.anomalies.contextual_anomaly_stories import (
-    LABEL,
-    band,
-    deviation,
-    peer_marks,
-    tell_deviation,
-    tell_peers,
-    tell_usual,
-    working,
-)
 from playground.algorithms.anomalies.neighbours import Neighbours
 from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Mark
+from playground.core.charts import Histogram
+from playground.core.marks import Boxes, Mark, Outline, Rings, Segments
 from playground.core.parameters import choice, integer
-from playground.core.step import Step, Steps, Story
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.stages import Scaler
 from playground.errors import InputError
+from playground.printing.digits import ends, resolved
+from playground.printing.rounding import operands
 from playground.textbook import ties
+from playground.textbook.anomalies.contextual_anomaly import deviation, mean_and_sd, median_and_mad, usual_and_spread
+from playground.textbook.anomalies.neighbours import nearest_others
 from playground.textbook.arrays import Array
-from playground.wording import num
+from playground.wording import Rounded, count, factor, num, tex, tex_sum
 
-PSEUDOCODE = (
-    "peers = the k nearest in context x",
-    "find their usual y, and its spread",
-    "score = |y − usual| / spread",
-    *ranking.PSEUDOCODE,
-)
 STRETCH = 1
 STRETCHES = 24
-LEAST_SPREAD = 0.01  # as a share of the whole column's: peers that all agree would make any other value infinitely odd
+LABEL = "spreads from usual"
+BAND, BAND_POINTS = 2, 160
+ODD = 3  # spreads
+SUMMARIES = {"mean": mean_and_sd, "median": median_and_mad}
+LEAST_SPREAD = 0.01  # as a share of the whole column's
+
+
+class Line(Pseudocode):
+    PEERS = "peers = the k nearest in context x"
+    USUAL = "find their usual y, and its spread"
+    SCORE = "score = |y − usual| / spread"
+    RANK, FLAG = ranking.PSEUDOCODE
 
 
 @dataclass(frozen=True)
@@ -71,16 +73,7 @@ class Context:
 
     def among(self, peers: Array) -> tuple[Array, Array]:
         """The usual value and its spread, for each row of `peers`."""
-        y = self.X[peers, self.judged]
-        if self.method == "mean":
-            usual, spread = y.mean(axis=-1), y.std(axis=-1)
-        else:
-            usual = np.median(y, axis=-1)
-            spread = np.median(np.abs(y - usual[..., None]), axis=-1) / scipy.special.ndtri(0.75)  # on the SD's scale
-        return ties.zeroed(usual, self.scale), np.maximum(spread, self.least_spread)
-
-    def deviations(self, y: Array, usual: Array, spread: Array) -> Array:
-        return np.asarray(ties.zeroed(np.abs(y - usual), self.scale) / spread)
+        return usual_and_spread(self.X[peers, self.judged], SUMMARIES[self.method], self.least_spread, self.scale)
 
     @cached_property
     def least_spread(self) -> float:
@@ -113,28 +106,29 @@ def without(data: Data, column: int) -> Data:
     return replace(data, X=np.delete(data.X, column, axis=1), features=features, scaler=scaler)
 
 
-def contextual_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, n, judged = data.X, len(data.X), judged_column(data)
     x, y = np.delete(X, judged, axis=1), X[:, judged]
     k = parameters.n_neighbors or min(round(1.5 * n**0.5), n - 1, 100)
     context = Context(X, judged, Neighbours(without(data, judged), k), parameters.method, column_scales(data)[judged])
-    scores, scales = np.full(n, np.nan), np.zeros(n)
-    # From left to right, a stretch at a time. Each stretch is told through its oddest point.
+    usual, spread = context.among(context.peers.indices)
+    final = deviation(y, usual, spread, context.scale)
+    scales = context.scale * (1 + final) / spread
+    scores = np.full(n, np.nan)
+    # From left to right, a stretch at a time. Each stretch is told by working its oddest point out again.
     for rows in np.array_split(np.argsort(x[:, 0], kind="stable"), min(n, STRETCHES)):
-        usual, spread = context.among(context.peers.indices[rows])
         before, scores = scores, scores.copy()
-        scores[rows] = context.deviations(y[rows], usual, spread)
-        scales[rows] = context.scale * (1 + scores[rows]) / spread
-        point = rows[ties.argmax(scores[rows], scales[rows])]
-        yield Step(tell_peers(data, context, point, before), 1)
-        yield Step(tell_usual(data, context, point, before, scores), 2)
-        yield Step(
-            tell_deviation(data, context, point, scores, scales[point]), 3, None, {"score": scores[point]}, STRETCH
-        )
+        scores[rows] = final[rows]
+        point = rows[ties.argmax(final[rows], scales[rows])]
+        peers = context.peers.search(point)
+        yield Step(tell_peers(data, context, point, before), Line.PEERS)
+        usual, spread = context.among(peers)
+        yield Step(tell_usual(data, context, point, usual, spread, before, scores), Line.USUAL)
+        score = float(deviation(y[point], usual, spread, context.scale))
+        told = tell_deviation(data, context, point, usual, spread, scores, scales[point])
+        yield Step(told, Line.SCORE, None, {"score": score}, STRETCH)
     model = DeviationScorer(scores, context, data.features[judged].name)
-    return (
-        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
-    )
+    return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG))
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +139,7 @@ class DeviationScorer(ranking.Detector):
 
     def predict(self, X: Array) -> Array:
         usual, spread = self.context.at(X)
-        return self.context.deviations(X[:, self.context.judged], usual, spread)
+        return deviation(X[:, self.context.judged], usual, spread, self.context.scale)
 
     def explain(self, x: Array) -> Story:
         context = self.context
@@ -156,10 +150,142 @@ class DeviationScorer(ranking.Detector):
             f"In this context {self.name} is usually {num(centre)}, give or take {num(unit)}. "
             f"{num(y)} is {num(score)} spreads from that."
         )
-        return Story(caption, marks=[*peer_marks(context, peers), deviation(context, x, usual)])
+        return Story(caption, marks=[*peer_marks(context, peers), arrow(context, x, usual)])
 
     def marks(self) -> list[Mark]:
         return band(self.context, self.scores)
+
+
+# What each step says and shows
+
+
+def at_height(context: Context, x: Array, y: Array | float) -> Array:
+    """Places with the context of x and the values y."""
+    return np.where(np.arange(x.shape[-1]) == context.judged, np.reshape(y, (-1, 1)), x)
+
+
+def band(context: Context, scores: Array) -> list[Mark]:
+    """What is usual, as far as points have been scored. With several columns of context it is no single curve."""
+    done = context.X[~np.isnan(scores)]
+    if context.X.shape[1] > 2 or not len(done):
+        return []
+    along = np.linspace(context.X.min(axis=0), context.X.max(axis=0), BAND_POINTS)
+    along = along[along[:, 1 - context.judged] <= done[:, 1 - context.judged].max()]
+    usual, spread = context.at(along)
+    low, middle, high = (at_height(context, along, usual + side * BAND * spread) for side in (-1, 0, 1))
+    return [
+        Outline(np.vstack([low, high[::-1]]), label=f"± {BAND} spreads"),
+        Segments(middle[:-1], middle[1:], label="usual", role="focus"),
+    ]
+
+
+def peer_marks(context: Context, peers: Array) -> list[Mark]:
+    if context.X.shape[1] > 2:
+        return [Rings(peers, label="peers")]
+    low, high = context.X[peers].min(axis=0), context.X[peers].max(axis=0)
+    return [Boxes(at_height(context, low, -np.inf), at_height(context, high, np.inf), label="peers", role="focus")]
+
+
+def arrow(context: Context, x: Array, usual: float) -> Mark:
+    return Segments(at_height(context, x, usual), x, arrows=True, label="deviation", role="alert")
+
+
+def working(score: float, y: float, usual: float, spread: float) -> list[Rounded]:
+    """The last three, with the digits that give the score."""
+    return operands(score, lambda y, usual, spread: abs(y - usual) / spread, y, usual, spread)
+
+
+def picture(context: Context, point: int, scores: Array, *more: Mark) -> list[Mark]:
+    peers = peer_marks(context, context.peers.indices[point])
+    return [*peers, *band(context, scores), *more, Rings([point], role="focus")]
+
+
+def charts(data: Data, context: Context, point: int, scores: Array, guides: Array) -> list[Histogram]:
+    peers, scored = np.append(context.peers.indices[point], point), np.flatnonzero(~np.isnan(scores))
+    values = data.X[peers, context.judged]
+    return [
+        Histogram(
+            "Peers", values, data.features[context.judged].name, focus=values[-1], guides=guides, data_rows=peers
+        ),
+        Histogram("Scores", scores[scored], LABEL, data_rows=scored),
+    ]
+
+
+@told_later
+def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Telling:
+    names, across = [feature.name for feature in data.features], int(context.judged == 0)
+    values = data.X[context.peers.indices[point], across]
+    low, high = ends(values, data.X[:, across])
+    where = f"{names[across]}, from {num(low)} to {num(high)}"
+    caption = (
+        f"The peers of {data.name(point)} are the {count(context.peers.k, 'point')} nearest in "
+        f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
+    )
+    yield caption
+    return Story(caption, (), picture(context, point, scores), charts(data, context, point, scores, np.empty(0)))
+
+
+@told_later
+def tell_usual(
+    data: Data, context: Context, point: int, usual: Any, spread: Any, before: Array, scores: Array
+) -> Telling:
+    peers, name = context.peers.indices[point], data.features[context.judged].name
+    y, k = data.X[peers, context.judged], len(peers)
+    centre, floored = resolved(usual, spread), spread == context.least_spread
+    caption = (
+        f"Among these peers the {context.method} {name} is {num(centre)}, give or take {num(spread)}: their spread."
+    )
+    if floored:
+        caption = (
+            f"These peers agree on {num(centre)} so closely that the spread is raised to a floor of {num(spread)}."
+        )
+    yield caption
+    if floored:
+        whole = data.X[:, context.judged].std()
+        share, whole = operands(spread, np.multiply, spread / whole, whole)
+        formula = [f"m = {tex(centre)}", rf"\sigma = {tex(share)} \cdot {tex(whole)} = {tex(spread)}"]
+    elif context.method == "median":
+        mad = np.median(np.abs(y - usual))
+        constant, mad = operands(spread, np.multiply, spread / mad, mad)
+        formula = [
+            rf"m = \text{{median}}(y) = {tex(centre)}",
+            rf"\sigma = {tex(constant)} \cdot \text{{median}}|y - m|",
+            rf"= {tex(constant)} \cdot {tex(mad)} = {tex(spread)}",
+        ]
+    else:
+        [terms] = operands(centre, np.mean, y) if k <= 4 else [[resolved(each, spread) for each in y]]
+        [squares] = operands(spread, lambda squares: np.sqrt(squares / k), ((y - usual) ** 2).sum())
+        formula = [
+            f"m = ({tex_sum(terms)}) / {k}",
+            f"= {tex(centre)}",
+            rf"\sigma = \sqrt{{{tex(squares)} / {k}}} = {tex(spread)}",
+        ]
+    guides = usual + spread * np.array([-1, 0, 1])
+    low, middle, high = at_height(context, data.X[point], guides)
+    marks = picture(context, point, scores, Segments(low, high, label="± 1 spread", role="ghost"))
+    question = WhereTo(f"What is usual in the context of {data.name(point)}?", middle, about=[point])
+    return Story(caption, formula, marks, charts(data, context, point, before, guides), question=question)
+
+
+@told_later
+def tell_deviation(
+    data: Data, context: Context, point: int, usual: Any, spread: Any, scores: Array, scale: float
+) -> Telling:
+    score = scores[point]
+    y, centre, unit = working(score, data.X[point, context.judged], usual, spread)
+    verdict = "a little unusual" if ties.below(BAND, score, scale) else "ordinary here"
+    if ties.below(ODD, score, scale):
+        verdict = "odd in this context"
+    side = f"{num(score)} spreads {'above' if y > centre else 'below'}" if score else "exactly at"
+    caption = (
+        f"At {num(y)}, {data.name(point)} is {side} the usual {num(centre)}: {verdict}. "
+        "It is the oddest of those just scored."
+    )
+    yield caption
+    formula = [r"s = |y - m| / \sigma", f"= |{tex(y)} - {factor(centre)}| / {tex(unit)}", f"= {tex(score)}"]
+    marks = picture(context, point, scores, arrow(context, data.X[point], usual))
+    shown = charts(data, context, point, scores, usual + spread * np.array([-1, 0, 1]))
+    return Story(caption, formula, marks, shown, values={"score": scores})
 
 
 CONTEXTUAL_ANOMALY = Algorithm(
@@ -167,8 +293,9 @@ CONTEXTUAL_ANOMALY = Algorithm(
     title="Deviation in context",
     task=Task.ANOMALY,
     parameters=Parameters,
-    steps=contextual_anomaly,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(deviation, usual_and_spread, nearest_others, *ranking.CODE),
+    pseudocode=Line.texts(),
     grains=("part", "stretch", "phase"),
     metrics={"score": "score", **ranking.METRICS},
     uses_distances=False,

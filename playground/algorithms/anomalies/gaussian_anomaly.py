@@ -1,8 +1,4 @@
-"""Anomalies by density: fit a Gaussian, or a mixture of them, and a point is strange where the density is low.
-
-With one Gaussian the score is the Mahalanobis distance d, for which p(x) = p(μ) exp(−d²/2). A mixture's score
-turns its density into a distance by the same formula, so that the two can be compared.
-"""
+"""Anomalies by density: fit a Gaussian, or a mixture of them, and a point is strange where the density is low."""
 
 from collections.abc import Generator
 from dataclasses import asdict, dataclass, replace
@@ -11,31 +7,38 @@ import numpy as np
 
 from playground.algorithms.anomalies import ranking
 from playground.algorithms.anomalies.anomaly_labels import known_normal
-from playground.algorithms.anomalies.gaussian_anomaly_stories import (
-    ellipses,
-    label_of,
-    measuring,
-    tell_covariance,
-    tell_distance,
-    tell_iteration,
-    tell_mean,
-    tell_start,
-)
 from playground.algorithms.clustering import mixtures
-from playground.algorithms.clustering.mixtures import Mixture
 from playground.algorithms.shared.scales import column_scales, equalised
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Mark
+from playground.core.charts import Histogram, Table
+from playground.core.marks import Centres, Ellipses, Mark, Rings, Segments
 from playground.core.parameters import choice, integer
-from playground.core.step import Step, Steps, Story
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
+from playground.printing.digits import position, spreads_of, vector_quotient
+from playground.printing.rounding import operands
 from playground.textbook import ties
+from playground.textbook.anomalies import gaussian_anomaly as textbook
 from playground.textbook.arrays import Array
-from playground.wording import num
+from playground.textbook.clustering.gmm import Maximised, em
+from playground.textbook.clustering.gmm_starts import collapsed, equal_gaussians, promising_centres
+from playground.textbook.clustering.mixtures import Mixture, full, usual_floor
+from playground.wording import count, listing, num, shortened, tex, tex_vector, vector
 
 STAGE = 1
 WAVES = 12
+MOST_SPOKES = 400
+CODE = (textbook.mahalanobis, textbook.density_score, textbook.centre_of, textbook.gaussian_around, equal_gaussians, em)
 LEAST_GAIN, MOST_ITERATIONS = 1e-4, 200
+
+
+class Line(Pseudocode):
+    START = "find the mean μ"
+    FIT = "find the covariance Σ"
+    SCORE = "score = Mahalanobis distance from μ"
+    RANK, FLAG = ranking.PSEUDOCODE
 
 
 @dataclass(frozen=True)
@@ -53,40 +56,36 @@ class Parameters:
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     if parameters.n_components == 1:
-        return "find the mean μ", "find the covariance Σ", "score = Mahalanobis distance from μ", *ranking.PSEUDOCODE
+        return Line.texts()
     return "start with k equal Gaussians", "fit them by EM", "score = how low the density is", *ranking.PSEUDOCODE
 
 
 def score(mixture: Mixture, X: Array) -> Array:
-    if len(mixture.means) == 1:
-        return np.asarray(ties.zeroed(np.sqrt(mixture.squared_distances(X)[:, 0]), mixture.scale))
-    return np.sqrt(2 * ties.zeroed(mixture.log_top - mixture.log_density(X), 1 + abs(mixture.log_top)).clip(0))
+    return textbook.mahalanobis(X, mixture) if len(mixture.means) == 1 else textbook.density_score(X, mixture)
 
 
-def gaussian_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     used = rows_to_fit(data, parameters)
     X, k = data.X[used], parameters.n_components
-    floor = mixtures.usual_floor(X)  # keeps Σ invertible when the points lie in a line
+    floor = usual_floor(X)
     if k == 1:
-        mean = ties.zeroed(X.mean(axis=0), column_scales(data))
-        yield Step(tell_mean(data, used, mean), 1, grain=STAGE)
-        mixture = Mixture(np.ones(1), mean[None], mixtures.shaped(mixtures.covariance_of(X), "full", floor)[None])
-        yield Step(tell_covariance(data, used, mixture), 2, grain=STAGE)
+        mean = textbook.centre_of(X, column_scales(data))
+        yield Step(tell_mean(data, used, mean), Line.START, grain=STAGE)
+        mixture = textbook.gaussian_around(mean, X, floor)
+        yield Step(tell_covariance(data, used, mixture), Line.FIT, grain=STAGE)
     else:
         mixture = yield from fit_mixture(data, used, k, floor, rng)
 
     scores = score(mixture, data.X)
-    scales = (mixture.scale + ties.magnitude(column_scales(data) / mixture.spreads)) * (1 + scores)
+    scales = (mixture.scale + ties.magnitude(column_scales(data) / mixtures.deviations(mixture))) * (1 + scores)
     scores = equalised(scores, scales)
     # Outwards in waves, which get smaller as the points get stranger.
     order, left = np.argsort(scores, kind="stable"), np.geomspace(len(scores), 1, WAVES + 1)[1:].round().astype(int)
     for scored in np.unique(len(scores) + 1 - left):
         told = tell_distance(data, mixture, scores, order[:scored])
-        yield Step(told, 3, None, {"score": scores[order[scored - 1]]}, STAGE)
+        yield Step(told, Line.SCORE, None, {"score": scores[order[scored - 1]]}, STAGE)
     model = DensityScorer(scores, mixture)
-    return (
-        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
-    )
+    return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG))
 
 
 def rows_to_fit(data: Data, parameters: Parameters) -> Array:
@@ -109,14 +108,14 @@ def fit_mixture(
     data: Data, used: Array, k: int, floor: float, rng: np.random.Generator
 ) -> Generator[Step, None, Mixture]:
     X = data.X[used]
-    mixture = mixtures.starting_at(mixtures.promising_means(X, k, "full", floor, rng), X, "full", floor)
-    yield Step(tell_start(data, used, mixture), 1, grain=STAGE)
-    shares, likelihood = mixtures.expectation(X, mixture)
-    for iteration in range(1, MOST_ITERATIONS + 1):
-        mixture, before = mixtures.maximisation(X, shares, mixture, "full", floor), likelihood
-        shares, likelihood = mixtures.expectation(X, mixture)
-        done = abs(likelihood - before) < LEAST_GAIN or iteration == MOST_ITERATIONS
-        yield Step(tell_iteration(data, used, mixture, floor, iteration, likelihood, done), 2, grain=STAGE * done)
+    mixture = equal_gaussians(X, promising_centres(X, k, full, floor, rng), full, floor)
+    yield Step(tell_start(used, mixture), Line.START, grain=STAGE)
+    fits = (event for event in em(X, mixture, full, floor) if isinstance(event, Maximised))
+    for iteration, (mixture, likelihood, gain) in enumerate(fits, 1):
+        done = bool(abs(gain) < LEAST_GAIN) or iteration == MOST_ITERATIONS
+        yield Step(
+            tell_iteration(data, used, mixture, floor, iteration, likelihood, done), Line.FIT, grain=STAGE * done
+        )
         if done:
             break
     return mixture
@@ -135,10 +134,8 @@ class DensityScorer(ranking.Detector):
 
     def explain(self, x: Array) -> Story:
         mixture, nearest = self.mixture, self.mixture.likeliest(x[None])[0]
-        distance, density = (
-            ties.zeroed(mixture.squared_distances(x[None])[0, nearest] ** 0.5, mixture.scale),
-            np.exp(mixture.log_density(x[None])[0]),
-        )
+        distance = ties.zeroed(mixture.squared_distances(x[None])[0, nearest] ** 0.5, mixture.scale)
+        density = np.exp(mixture.log_density(x[None])[0])
         caption = (
             f"This spot is {num(distance)} standard deviations from mean {nearest + 1}. The density here is "
             f"{num(density) if density else 'almost 0'}, and the score {num(self.predict(x[None])[0])}."
@@ -149,12 +146,143 @@ class DensityScorer(ranking.Detector):
         return [ellipses(self.mixture)]
 
 
+# What each step says and shows
+
+
+def label_of(mixture: Mixture) -> str:
+    return "Mahalanobis distance" if len(mixture.means) == 1 else "density score"
+
+
+def ellipses(mixture: Mixture) -> Ellipses:
+    return Ellipses(mixture.means, mixture.covariances, label="1σ and 2σ")
+
+
+def left_out(used: Array) -> Rings:
+    return Rings(np.flatnonzero(~used), label="left out of the fit", role="faint")
+
+
+def points(used: Array) -> str:
+    return count(used.sum(), "point" if used.all() else "known normal point")
+
+
+def picture(used: Array, mixture: Mixture, caption: str, formula: list[str]) -> Story:
+    rows = mixtures.table_rows(mixture, num)
+    marks = [ellipses(mixture), left_out(used), Centres(mixture.means, label="mean")]
+    return Story(caption, formula, marks, [Table("Fit", ("", "share", "mean μ", "spread σ"), rows)])
+
+
+def measuring(mixture: Mixture, x: Array) -> tuple[list[Mark], Array, Array]:
+    """The way to x along the axes of its likeliest Gaussian, longest first; each leg's length; each axis's σ."""
+    nearest = mixture.likeliest(x[None]).tolist()
+    mean, covariance = mixture.means[nearest], mixture.covariances[nearest]
+    axes, variances, _ = np.linalg.svd(covariance[0])
+    legs, distance = (x - mean[0]) @ axes, float(mixture.squared_distances(x[None])[0, nearest[0]] ** 0.5)
+    legs = ties.zeroed(legs, mixture.scale * np.sqrt(variances) + np.abs(legs).max())
+    corners = np.vstack([mean, mean + np.cumsum(legs[:, None] * axes.T, axis=0)])
+    marks: list[Mark] = [Segments(mean, x, role="alert")]
+    if len(x) <= 2 and len(mixture.means) == 1:  # only then do the legs on the canvas add up to the score
+        texts = [f"{num(deviations)}σ" for deviations in np.abs(legs) / np.sqrt(variances)]
+        marks = [
+            Ellipses(mean, covariance, (distance,), label="equally far", role="focus"),
+            Segments(corners[:-1], corners[1:], arrows=True, texts=texts, role="alert"),
+        ]
+    return marks, np.abs(legs), np.sqrt(variances)
+
+
+@told_later
+def tell_mean(data: Data, used: Array, mean: Array) -> Telling:
+    rows, shown = np.flatnonzero(used), position(mean, spreads_of(data.X))
+    caption = f"The centre of the Gaussian is the mean of the {points(used)}: {vector(shown)}."
+    yield caption
+    formula = [rf"\mu = {vector_quotient(mean * len(rows), len(rows), shown)}", f"= {tex_vector(shown)}"]
+    spokes = Segments(rows[:: len(rows) // MOST_SPOKES + 1], mean, role="faint")
+    cells = [(feature.name, num(value)) for feature, value in zip(data.features, shown, strict=True)]
+    marks = [spokes, left_out(used), Centres(mean[None], label="mean")]
+    return Story(caption, formula, marks, [Table("Fit", ("column", "mean μ"), cells)])
+
+
+@told_later
+def tell_covariance(data: Data, used: Array, mixture: Mixture) -> Telling:
+    [covariance], [widths] = mixture.covariances, mixtures.deviations(mixture)
+    spreads = np.sqrt(np.linalg.svd(covariance, compute_uv=False))
+    caption = (
+        "The covariance gives it a shape. One standard deviation, σ, "
+        f"is {num(spreads[0])} along its longest axis and {num(spreads[-1])} along its shortest."
+    )
+    if spreads[-1] ** 2 < 2 * usual_floor(data.X[used]):
+        caption = (
+            "The points have no spread in some direction, so the Gaussian is given a hair's width there. "
+            "Anything off it will score very high."
+        )
+    yield caption
+    covariance = ties.zeroed(covariance, mixture.scale * np.outer(widths, widths))
+    formula = [r"\Sigma = \sum (x - \mu)(x - \mu)^T / n"]
+    formula += [rf"\Sigma_{{{index + 1}}} = {tex_vector(row)}" for index, row in enumerate(covariance[:2])]
+    return picture(used, mixture, caption, formula)
+
+
+@told_later
+def tell_start(used: Array, mixture: Mixture) -> Telling:
+    caption = f"Start with {len(mixture.means)} equal Gaussians, spread over the {points(used)}."
+    yield caption
+    return picture(used, mixture, caption, [mixtures.DENSITY_FORMULA])
+
+
+@told_later
+def tell_iteration(
+    data: Data, used: Array, mixture: Mixture, floor: float, iteration: int, likelihood: float, done: bool
+) -> Telling:
+    caption = (
+        f"Iteration {iteration}: share the points among the Gaussians, and refit each to its shares. "
+        f"The mean log-likelihood is {num(likelihood)}{', and the fit ends here' * done}."
+    )
+    if len(flat := collapsed(data.X[used], mixture, full, floor)):
+        caption = (
+            f"Iteration {iteration}: Gaussian {listing(map(str, flat + 1), 5)} has collapsed onto a few points, "
+            "which will now look the most normal of all. Try fewer Gaussians."
+        )
+    yield caption
+    return picture(used, mixture, caption, mixtures.likelihood_formula(likelihood, int(used.sum())))
+
+
+@told_later
+def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) -> Telling:
+    point, score = scored[-1], scores[scored[-1]]
+    further = int(np.count_nonzero(scores > score))
+    beyond = f"{count(further, 'point is', 'points are')} stranger" if further else "No point is stranger"
+    caption = (
+        f"Along the ellipse's axes, {data.name(point)} is {num(score)} standard deviations from the mean: "
+        f"its Mahalanobis distance. {beyond}."
+    )
+    if len(mixture.means) > 1:
+        densities = textbook.highest_log_density(mixture), mixture.log_density(data.X[[point]])[0]
+        top, here = operands(score, lambda top, here: np.sqrt(2 * max(top - here, 0)), *densities)
+        caption = (
+            f"The log-density is {num(here)} at {data.name(point)} and {num(top)} at the highest mean, "
+            f"so its score is {num(score)}. {beyond}."
+        )
+    yield caption
+    way, legs, spreads = measuring(mixture, data.X[point])
+    if len(mixture.means) > 1:
+        [drop] = operands(score, lambda drop: np.sqrt(2 * drop), score**2 / 2)
+        formula = [r"s = \sqrt{2\,(\ln p_{\text{top}} - \ln p(x))}", rf"= \sqrt{{2 \cdot {tex(drop)}}} = {tex(score)}"]
+    else:
+        shown = operands(score, lambda legs, spreads: np.linalg.norm(legs / spreads), legs, spreads)
+        terms = shortened((f"({tex(leg)} / {tex(spread)})^2" for leg, spread in zip(*shown, strict=True)), r"\cdots", 3)
+        formula = [r"d^2 = (x - \mu)^T \Sigma^{-1} (x - \mu)", f"= {' + '.join(terms)}", f"d = {tex(score)}"]
+    marks = [ellipses(mixture), *way, Rings([point], role="focus")]
+    charts = [Histogram("Scores", scores[scored], label_of(mixture), focus=scores[point], data_rows=scored)]
+    question = None if len(scored) < len(scores) else WhereTo("Which point will score highest?", [point])
+    return Story(caption, formula, marks, charts, question=question)
+
+
 GAUSSIAN_ANOMALY = Algorithm(
     id="gaussian-anomaly",
     title="Gaussian density",
     task=Task.ANOMALY,
     parameters=Parameters,
-    steps=gaussian_anomaly,
+    steps=narrate,
+    code=(*CODE, *ranking.CODE),
     pseudocode=pseudocode,
     grains=("iteration", "stage", "phase"),
     metrics={"score": "score", **ranking.METRICS},

@@ -1,35 +1,38 @@
 """The isolation forest (Liu, Ting and Zhou, 2008): a strange point is one that a few random cuts leave alone."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from playground.algorithms.anomalies import ranking
-from playground.algorithms.anomalies.isolation_trees import Forest, Node, Tree, usual_length
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Histogram
 from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings, Role
 from playground.core.parameters import integer
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing.digits import addition
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
+from playground.textbook.anomalies import isolation_forest as textbook
+from playground.textbook.anomalies.isolation_trees import Node, Tree, usual_length
 from playground.textbook.arrays import Array
 from playground.wording import count, num, tex
 
-PSEUDOCODE = (
-    "cut at random until points are alone",
-    "path length = the cuts that it took",
-    "average many trees: short is strange",
-    *ranking.PSEUDOCODE,
-)
 TREE = 1
 LABEL = "isolation score"
 MOST_CUTS = 120  # that are drawn of one tree
+MOST_REMEMBERED = 5_000_000  # path lengths
+
+
+class Line(Pseudocode):
+    CUT = "cut at random until points are alone"
+    PATH = "path length = the cuts that it took"
+    AVERAGE = "average many trees: short is strange"
+    RANK, FLAG = ranking.PSEUDOCODE
 
 
 @dataclass(frozen=True)
@@ -42,52 +45,45 @@ class Parameters:
     threshold: float | None = ranking.threshold_parameter()
 
 
-def score(mean_length: Array, sample: int) -> Array:
-    """Towards 1 for a very short path, and 0.5 for one of length c(sample)."""
-    return 2 ** (-mean_length / usual_length(sample))
-
-
-def grow(X: Array, rows: Array, rng: np.random.Generator) -> Tree:
-    """Only short paths matter, so a tree stops at the depth of a balanced one."""
-    everywhere, deepest = np.full(X.shape[1], np.inf), math.ceil(math.log2(len(rows)))
-    nodes = [Node(rows, 0, -everywhere, everywhere)]
-    for node in nodes:  # which grows as it is walked
-        if len(node.rows) == 1 or node.depth == deepest:
-            continue
-        points = X[node.rows]
-        least, most = points.min(axis=0), points.max(axis=0)
-        if not len(varying := np.flatnonzero(least < most)):
-            continue
-        node.feature = feature = int(varying[rng.integers(len(varying))])
-        # Rounding must not put the cut on the largest value, with nothing above it.
-        node.cut = min(rng.uniform(least[feature], most[feature]), math.nextafter(most[feature], -math.inf))
-        node.left, above = len(nodes), points[:, feature] > node.cut
-        low, high = node.low.copy(), node.high.copy()
-        low[feature] = high[feature] = node.cut
-        nodes.append(Node(node.rows[~above], node.depth + 1, node.low, high))
-        nodes.append(Node(node.rows[above], node.depth + 1, low, node.high))
-    return Tree(nodes)
-
-
-def isolation_forest(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, n, sample = data.X, len(data.X), min(parameters.max_samples, len(data.X))
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, sample = data.X, min(parameters.max_samples, len(data.X))
     if not np.ptp(X, axis=0).any():
         raise InputError("No cut can part points that are all in one place. Add a point somewhere else.")
-    forest, total = Forest(), np.zeros(n)
-    for number in range(1, parameters.n_estimators + 1):
-        tree = grow(X, rng.choice(n, sample, replace=False), rng)
-        forest.trees.append(tree)
-        lengths = tree.lengths(X)
-        if number == 1:  # the others grow alike, so only this one is shown cut by cut
-            for index, node in enumerate(tree.nodes):
-                if node.left is not None:
-                    yield Step(tell_cut(data, tree, index, parameters.max_samples), 1)
-            for point in dict.fromkeys([int(lengths.argmin()), int(lengths.argmax())]):
-                yield Step(tell_path(data, tree, lengths, point), 2)
-        total += lengths
-        model = IsolationScorer(score(total / number, sample), forest, number, sample)
-        yield Step(tell_average(data, model), 3, model, {"top": model.scores.max()}, TREE)
-    return (yield from ranking.rank_and_flag(data, model, 1, parameters.contamination, parameters.threshold, line=4))
+    forest = Forest()
+    for event in textbook.isolation_forest(X, parameters.n_estimators, sample, rng):
+        match event:
+            case textbook.Cut() if not forest.trees:  # the others grow alike, so only the first is shown cut by cut
+                yield Step(tell_cut(data, event.nodes, event.place, parameters.max_samples), Line.CUT)
+            case textbook.Grown(tree, lengths):
+                if not forest.trees:
+                    for point in dict.fromkeys([int(lengths.argmin()), int(lengths.argmax())]):
+                        yield Step(tell_path(data, tree, lengths, point), Line.PATH)
+                forest.trees.append(tree)
+            case textbook.Averaged(scores):
+                model = IsolationScorer(scores, forest, len(forest.trees), sample)
+                yield Step(tell_average(data, model), Line.AVERAGE, model, {"top": scores.max()}, TREE)
+    return (yield from ranking.rank_and_flag(data, model, 1, parameters, Line.RANK, Line.FLAG))
+
+
+@dataclass(eq=False)
+class Forest:
+    """Trees that are only ever added to. It remembers its sums for the latest points that it was asked about,
+    since the canvas asks about the same ones again after each new tree."""
+
+    trees: list[Tree] = field(default_factory=list)
+    _asked: Array = field(default_factory=lambda: np.empty(0))
+    _sums: list[Array] = field(default_factory=list)
+
+    def mean_lengths(self, X: Array, trees: int) -> Array:
+        """Over the first so many trees."""
+        X = np.array(X, order="C")
+        if len(X) * trees > MOST_REMEMBERED or len(X) == 1:
+            return textbook.mean_path_lengths(X, self.trees[:trees])
+        if not np.array_equal(X, self._asked):
+            self._asked, self._sums = X, [np.zeros(len(X))]
+        for tree in self.trees[len(self._sums) - 1 : trees]:
+            self._sums.append(self._sums[-1] + tree.path_lengths(X))
+        return self._sums[trees] / trees
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +94,7 @@ class IsolationScorer(ranking.Detector):
     label = LABEL
 
     def predict(self, X: Array) -> Array:
-        return score(self.forest.mean_lengths(X, self.trees), self.sample)
+        return textbook.isolation_score(self.forest.mean_lengths(X, self.trees), self.sample)
 
     @property
     def lengths(self) -> Array:
@@ -106,10 +102,10 @@ class IsolationScorer(ranking.Detector):
         return -usual_length(self.sample) * np.log2(self.scores)
 
     def explain(self, x: Array) -> Story:
-        length = self.forest.mean_lengths(x[None], self.trees)
+        [length], [score] = self.forest.mean_lengths(x[None], self.trees), self.predict(x[None])
         caption = (
-            f"Over {count(self.trees, 'tree')} the mean path to here is {num(length[0])} cuts, against a median of "
-            f"{num(float(np.median(self.lengths)))}. The score is {num(score(length, self.sample)[0])}."
+            f"Over {count(self.trees, 'tree')} the mean path to here is {num(length)} cuts, against a median of "
+            f"{num(float(np.median(self.lengths)))}. The score is {num(score)}."
         )
         return Story(caption, marks=path_marks(self.forest.trees[self.trees - 1].path(x), f"path in tree {self.trees}"))
 
@@ -135,10 +131,10 @@ def path_marks(path: list[Node], label: str) -> list[Mark]:
 
 
 @told_later
-def tell_cut(data: Data, tree: Tree, index: int, max_samples: int) -> Telling:
-    node = tree.nodes[index]
+def tell_cut(data: Data, nodes: list[Node], index: int, max_samples: int) -> Telling:
+    node = nodes[index]
     assert node.left is not None
-    halves, values = tree.nodes[node.left : node.left + 2], data.X[node.rows, node.feature]
+    halves, values = nodes[node.left : node.left + 2], data.X[node.rows, node.feature]
     shown = threshold(node.cut, values)
     caption = (
         f"A random cut, {data.features[node.feature].name} = {num(shown)}, parts {count(len(node.rows), 'point')} "
@@ -149,11 +145,11 @@ def tell_cut(data: Data, tree: Tree, index: int, max_samples: int) -> Telling:
     if not index and len(node.rows) < max_samples:
         caption += f" With fewer than {max_samples:,} points, each tree takes them all."
     yield caption
-    alone = [each for each in tree.nodes[: node.left + 2] if len(each.rows) == 1]
+    alone = [each for each in nodes[: node.left + 2] if len(each.rows) == 1]
     points, depths = [each.rows[0] for each in alone], np.array([each.depth for each in alone])
     marks = [
         Boxes(node.low, node.high, role="faint"),
-        *cut_marks(tree.nodes[:index], "earlier cut", "plain"),
+        *cut_marks(nodes[:index], "earlier cut", "plain"),
         *cut_marks([node], "new cut", "focus"),
         Rings(points, label="alone after so many cuts", role="alert"),
         Labels(points, list(map(str, depths))),
@@ -208,16 +204,8 @@ def tell_average(data: Data, model: IsolationScorer) -> Telling:
     ]
     cuts = cut_marks(model.forest.trees[model.trees - 1].nodes, "this tree's cuts", "faint")
     marks = [*cuts, Rings([top], label="strangest so far", role="alert")]
-    charts = [
-        Histogram(
-            "Paths",
-            means,
-            "mean path length",
-            focus=means[top],
-            guides=[median] * (model.trees > 1),
-            data_rows=np.arange(len(data.X)),
-        )
-    ]
+    guides, rows = [median] * (model.trees > 1), np.arange(len(data.X))
+    charts = [Histogram("Paths", means, "mean path length", focus=means[top], guides=guides, data_rows=rows)]
     question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
     return Story(caption, formula, marks, charts, values={"mean path": means}, question=question)
 
@@ -232,8 +220,9 @@ ISOLATION_FOREST = Algorithm(
     title="Isolation forest",
     task=Task.ANOMALY,
     parameters=Parameters,
-    steps=isolation_forest,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(textbook.isolation_forest, *ranking.CODE),
+    pseudocode=Line.texts(),
     grains=("cut", "tree", "phase"),
     metrics={"top": "top score", **ranking.METRICS},
     uses_distances=False,

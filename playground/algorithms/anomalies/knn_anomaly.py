@@ -5,17 +5,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.anomalies import ranking
-from playground.algorithms.anomalies.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
-from playground.algorithms.shared.scales import distance_scale
+from playground.algorithms.anomalies.neighbours import Neighbours, Scoring, neighbourhood, tell_neighbours
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Segments
 from playground.core.parameters import choice, integer
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import operands
+from playground.textbook.anomalies.knn_anomaly import kth_distance, mean_distance
+from playground.textbook.anomalies.neighbours import nearest_others
 from playground.textbook.arrays import Array
 from playground.wording import listing, num, tex, tex_sum
 
 METHODS = {"kth": "k-th distance", "mean": "mean distance"}
+SCORES = {"kth": kth_distance, "mean": mean_distance}
+
+
+class Line(Pseudocode):
+    FIND = "find a point's k nearest neighbours"
+    SCORE = "its score is the k-th distance"
+    RANK, FLAG = ranking.PSEUDOCODE
 
 
 @dataclass(frozen=True)
@@ -27,26 +36,18 @@ class Parameters:
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    return "find a point's k nearest neighbours", f"its score is the {METHODS[parameters.method]}", *ranking.PSEUDOCODE
+    return Line.texts({Line.SCORE: f"its score is the {METHODS[parameters.method]}"})
 
 
-def score(distances: Array, method: str) -> Array:
-    """From the distances to the k nearest neighbours, nearest first along the last axis."""
-    return distances[..., -1] if method == "kth" else distances.mean(axis=-1)
-
-
-def knn_anomaly(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     neighbours, method = Neighbours(data, parameters.n_neighbors), parameters.method
-    scores = score(neighbours.distances, method)
-    tour = Tour(data, neighbours, np.arange(len(scores)), scores, METHODS[method])
-    for point in range(len(scores)):
-        yield Step(tell_neighbours(tour, point), 1)
-        yield Step(tell_score(tour, point, method), 2, None, {"score": scores[point]}, ranking.POINT)
+    scores = SCORES[method](neighbours.distances)
+    scoring = Scoring(data, neighbours, np.arange(len(scores)), scores, METHODS[method])
+    for point in scoring.turns():
+        yield Step(tell_neighbours(scoring, point), Line.FIND)
+        yield Step(tell_score(scoring, point, method), Line.SCORE, None, {"score": scores[point]}, ranking.POINT)
     model = DistanceScorer(scores, neighbours, method)
-    scale = distance_scale(data)
-    return (
-        yield from ranking.rank_and_flag(data, model, scale, parameters.contamination, parameters.threshold, line=3)
-    )
+    return (yield from ranking.rank_and_flag(data, model, neighbours.scale, parameters, Line.RANK, Line.FLAG))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +60,12 @@ class DistanceScorer(ranking.Detector):
         return METHODS[self.method]
 
     def predict(self, X: Array) -> Array:
-        return score(self.neighbours.of(X)[0], self.method)
+        return SCORES[self.method](self.neighbours.of(X)[0])
 
     def explain(self, x: Array) -> Story:
         (distances,), (indices,) = self.neighbours.of(x[None])
-        found = float(score(distances, self.method))
-        [shown] = operands(found, lambda distances: score(distances, self.method), distances)
+        found = float(SCORES[self.method](distances))
+        [shown] = operands(found, SCORES[self.method], distances)
         caption = f"The nearest points are {listing(map(num, shown), 6)} away, so the {self.label} is {num(found)}."
         return Story(caption, marks=neighbourhood(x, indices, distances))
 
@@ -73,17 +74,18 @@ class DistanceScorer(ranking.Detector):
 
 
 @told_later
-def tell_score(tour: Tour, point: int, method: str) -> Telling:
-    neighbours, found = tour.neighbours, tour.scores[point]
+def tell_score(scoring: Scoring, point: int, method: str) -> Telling:
+    neighbours = scoring.neighbours
+    found = float(SCORES[method](neighbours.distances[point]))
     measured = "On average they are" if method == "mean" else "The furthest of them is"
-    caption = f"{measured} {num(found)} away. That is the score of {tour.data.name(point)}."
+    caption = f"{measured} {num(found)} away. That is the score of {scoring.data.name(point)}."
     yield caption
     counted, formula = neighbours.indices[point][-1:], [f"s = d_{{{neighbours.k}}} = {tex(found)}"]
     if method == "mean":
         counted, [distances] = neighbours.indices[point], operands(found, np.mean, neighbours.distances[point])
         formula = [f"s = ({tex_sum(distances)}) / {neighbours.k}", f"= {tex(found)}"]
     arrows = Segments([point], counted, arrows=True, label="distance that counts", role="alert")
-    return tour.picture(point, caption, formula, arrows, scored=True)
+    return scoring.picture(point, caption, formula, arrows, scored=True)
 
 
 KNN_ANOMALY = Algorithm(
@@ -91,7 +93,8 @@ KNN_ANOMALY = Algorithm(
     title="Distance to neighbours",
     task=Task.ANOMALY,
     parameters=Parameters,
-    steps=knn_anomaly,
+    steps=narrate,
+    code=(kth_distance, mean_distance, nearest_others, *ranking.CODE),
     pseudocode=pseudocode,
     grains=ranking.GRAINS,
     metrics={"score": "score", **ranking.METRICS},

@@ -5,25 +5,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.anomalies import ranking
-from playground.algorithms.anomalies.neighbours import Neighbours, Tour, neighbourhood, tell_neighbours
-from playground.algorithms.shared.scales import distance_scale, equalised, snapped
+from playground.algorithms.anomalies.neighbours import Neighbours, Scoring, neighbourhood, tell_neighbours
+from playground.algorithms.shared.scales import equalised, snapped
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Circle, Mark, Segments
 from playground.core.parameters import integer
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import operands
+from playground.textbook.anomalies.lof import local_density, lof, outlier_factor, reach
+from playground.textbook.anomalies.neighbours import nearest_others
 from playground.textbook.arrays import Array
 from playground.wording import num, tex, tex_sum
 
-PSEUDOCODE = (
-    "find a point's k nearest neighbours",
-    "density = 1 / mean reach to them",
-    "LOF = their mean density / its own",
-    *ranking.PSEUDOCODE,
-)
 LABEL = "local outlier factor"
 FITS_IN = 1.2  # the factor up to which a point is called ordinary
+
+
+class Line(Pseudocode):
+    FIND = "find a point's k nearest neighbours"
+    DENSITY = "density = 1 / mean reach to them"
+    FACTOR = "LOF = their mean density / its own"
+    RANK, FLAG = ranking.PSEUDOCODE
 
 
 @dataclass(frozen=True)
@@ -33,21 +37,10 @@ class Parameters:
     threshold: float | None = ranking.threshold_parameter()
 
 
-def reach(neighbours: Neighbours, distances: Array, indices: Array) -> Array:
-    """The distance to each neighbour, but never less than the radius of that neighbour's own circle."""
-    return np.maximum(distances, neighbours.distances[indices, -1])
-
-
-def density(reaches: Array, least: float) -> Array:
-    """`least` keeps it finite where more than k points coincide."""
-    return 1 / np.maximum(reaches.mean(axis=-1), least)
-
-
-def lof(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    neighbours, least = Neighbours(data, parameters.n_neighbors), 1e-10 * (np.ptp(data.X, axis=0).max() or 1)
-    densities = density(reach(neighbours, neighbours.distances, neighbours.indices), least)
-    theirs = densities[neighbours.indices].mean(axis=1)
-    scores, scale = theirs / densities, distance_scale(data)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    neighbours = Neighbours(data, parameters.n_neighbors)
+    least, scale = 1e-10 * (np.ptp(data.X, axis=0).max() or 1), neighbours.scale
+    scores, densities = lof(neighbours.distances, neighbours.indices, least)
     # A density is as uncertain as its reach is short, unless it is capped.
     uncapped = np.where(densities < 1 / least, densities, 0)
     scales = scores * scale * np.maximum(uncapped, uncapped[neighbours.indices].max(axis=1))
@@ -55,16 +48,15 @@ def lof(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     # The widest circles come first, because one inside a tight cluster is too small to learn from.
     radii = neighbours.distances[:, -1]
     order = np.argsort(-equalised(radii, scale + radii), kind="stable")
-    tour = Tour(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL, FITS_IN)
-    for turn, point in enumerate(tour.order):
-        yield Step(tell_neighbours(tour, turn), 1)
-        yield Step(tell_density(tour, turn, densities[point], capped=not uncapped[point]), 2)
-        told = tell_factor(tour, turn, densities[point], theirs[point])
-        yield Step(told, 3, None, {"score": scores[point]}, ranking.POINT)
+    scoring = Scoring(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL, FITS_IN)
+    for turn in scoring.turns():
+        yield Step(tell_neighbours(scoring, turn), Line.FIND)
+        yield Step(tell_density(scoring, turn, least), Line.DENSITY)
+        yield Step(
+            tell_factor(scoring, turn, densities), Line.FACTOR, None, {"score": scores[order[turn]]}, ranking.POINT
+        )
     model = FactorScorer(scores, neighbours, densities, least)
-    return (
-        yield from ranking.rank_and_flag(data, model, scales, parameters.contamination, parameters.threshold, line=4)
-    )
+    return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +68,8 @@ class FactorScorer(ranking.Detector):
 
     def predict(self, X: Array) -> Array:
         distances, indices = self.neighbours.of(X)
-        return self.densities[indices].mean(axis=1) / density(reach(self.neighbours, distances, indices), self.least)
+        density = local_density(distances, self.neighbours.distances[indices, -1], self.least)
+        return outlier_factor(density, self.densities[indices])
 
     def explain(self, x: Array) -> Story:
         (distances,), (indices,) = self.neighbours.of(x[None])
@@ -99,8 +92,11 @@ def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
 
 
 @told_later
-def tell_density(tour: Tour, turn: int, own: float, capped: bool) -> Telling:
-    data, neighbours, i = tour.data, tour.neighbours, tour.order[turn]
+def tell_density(scoring: Scoring, turn: int, least: float) -> Telling:
+    data, neighbours, i = scoring.data, scoring.neighbours, scoring.order[turn]
+    distances, their_radii = neighbours.distances[i], neighbours.distances[neighbours.indices[i], -1]
+    own = float(local_density(distances, their_radii, least))
+    capped = own >= 1 / least
     [mean] = operands(own, np.reciprocal, 1 / own)
     caption = (
         "The reach to a neighbour is its distance, or the radius of its own circle if that is larger. "
@@ -111,26 +107,26 @@ def tell_density(tour: Tour, turn: int, own: float, capped: bool) -> Telling:
     yield caption
     formula = [r"\text{reach}(p, o) = \max(d(p, o),\ d_k(o))", rf"\rho = \text{{cap}} = {tex(own)}"]
     if not capped:
-        reaches = reach(neighbours, neighbours.distances[i], neighbours.indices[i])
-        [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reaches)
+        [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reach(distances, their_radii))
         formula[1:] = [rf"\rho = {neighbours.k} / ({tex_sum(shown)})", f"= {tex(own)}"]
     spokes = Segments([i], neighbours.indices[i], role="focus")
-    return tour.picture(turn, caption, formula, *their_circles(neighbours, i), spokes)
+    return scoring.picture(turn, caption, formula, *their_circles(neighbours, i), spokes)
 
 
 @told_later
-def tell_factor(tour: Tour, turn: int, own: float, theirs: float) -> Telling:
-    neighbours, i = tour.neighbours, tour.order[turn]
-    factor, name = tour.scores[i], tour.data.name(i)
+def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
+    neighbours, i = scoring.neighbours, scoring.order[turn]
+    own, theirs = densities[i], densities[neighbours.indices[i]]
+    factor, name = scoring.scores[i], scoring.data.name(i)
     reading = "it is in a sparser spot than they are" if factor > FITS_IN else "about 1 or less, so it fits in"
-    caption = f"Its neighbours' mean density is {num(theirs)}, so {name} has a factor of {num(factor)}: {reading}."
+    caption = (
+        f"Its neighbours' mean density is {num(theirs.mean())}, so {name} has a factor of {num(factor)}: {reading}."
+    )
     yield caption
-    formula = [
-        r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho",
-        f"= {tex_quotient(theirs, own, factor)}",
-    ]
+    quotient = tex_quotient(theirs.mean(), own, float(outlier_factor(own, theirs)))
+    formula = [r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho", f"= {quotient}"]
     own_circle = Circle([i], neighbours.distances[i, -1], label="neighbourhood", role="focus")
-    return tour.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)
+    return scoring.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)
 
 
 LOF = Algorithm(
@@ -138,8 +134,9 @@ LOF = Algorithm(
     title="Local outlier factor",
     task=Task.ANOMALY,
     parameters=Parameters,
-    steps=lof,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(lof, local_density, outlier_factor, nearest_others, *ranking.CODE),
+    pseudocode=Line.texts(),
     grains=ranking.GRAINS,
     metrics={"score": "score", **ranking.METRICS},
     twin=lambda data, parameters, steps: Twin(

@@ -4,10 +4,11 @@ Where the labels say which rows are anomalies, the alarms are checked against th
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from playground.algorithms.anomalies.anomaly_labels import Known, known_anomalies
+from playground.algorithms.anomalies.anomaly_labels import AnomalyLabels, known_anomalies
 from playground.algorithms.shared.scales import equalised, snapped
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
@@ -20,11 +21,12 @@ from playground.data.edits import ANOMALY_KINDS
 from playground.metrics.classification import roc_auc, roc_curve
 from playground.printing import rounding
 from playground.printing.digits import ends, portion
-from playground.textbook import ties
+from playground.textbook.anomalies.flagging import flag, rank, threshold_for
 from playground.textbook.arrays import Array
 from playground.wording import Rounded, count, listing, num, tex
 
 PSEUDOCODE = ("score every other spot alike, and rank", "flag the scores above a threshold")
+CODE = (rank, threshold_for, flag)
 GRAINS = ("part", "point", "phase")
 POINT, PHASE = 1, 2
 METRICS = {"flagged": "flagged", "precision": "precision", "recall": "recall", "auc": "AUC"} | {
@@ -59,31 +61,23 @@ class Detector(Scorer):
         return []
 
 
-def rank_and_flag(
-    data: Data, model: Detector, scale: Array | float, contamination: float, threshold: float | None, line: int
-) -> Steps:
-    """`scale` is that of the scores, for ties. A score that ties with the threshold is not flagged."""
-    known, scores, given = known_anomalies(data), equalised(model.scores, scale + model.scores), threshold is not None
-    yield Step(tell_ranking(data, replace(model, scores=scores), known), line, model, grain=PHASE)
-    if threshold is None:
-        threshold = quantile(scores, 1 - contamination)
+def rank_and_flag(data: Data, model: Detector, scale: Array | float, parameters: Any, ranks: int, flags: int) -> Steps:
+    """`scale` is that of the scores, for ties. `ranks` and `flags` are the lines of pseudocode."""
+    known, scores = known_anomalies(data), equalised(model.scores, scale + model.scores)
+    top = rank(scores)[:RANKED].copy()
+    yield Step(tell_ranking(data, replace(model, scores=scores), known, top), ranks, model, grain=PHASE)
+
+    given = parameters.threshold is not None
+    threshold = parameters.threshold if given else threshold_for(scores, parameters.contamination)
+    flagged = flag(scores, threshold, scale)
     scores = snapped(scores, threshold, scale + scores)
-    flagged = scores > threshold
     metrics = {"flagged": int(flagged.sum())} | (checked(known, scores, flagged) if known else {})
     story = tell_alarms(data, replace(model, scores=scores), known, threshold, given, flagged)
-    yield Step(story, line + 1, model, metrics, PHASE)
+    yield Step(story, flags, model, metrics, PHASE)
     return "ranked"
 
 
-def quantile(scores: Array, share: float) -> float:
-    """As numpy's, but exactly a score where the share falls exactly on one."""
-    place = share * (len(scores) - 1)
-    if not ties.zeroed(place - round(place), len(scores)):
-        return float(np.sort(scores)[round(place)])
-    return float(np.quantile(scores, share))
-
-
-def checked(known: Known, scores: Array, flagged: Array) -> dict[str, float]:
+def checked(known: AnomalyLabels, scores: Array, flagged: Array) -> dict[str, float]:
     """On the labelled rows. With no alarm there is no precision."""
     found, alarms = int((flagged & known.anomalous).sum()), int((flagged & known.labelled).sum())
     return {
@@ -97,21 +91,19 @@ def checked(known: Known, scores: Array, flagged: Array) -> dict[str, float]:
 # What each step says and shows
 
 
-def ranking(data: Data, model: Detector, known: Known | None, threshold: float = np.inf) -> tuple[Array, Bars]:
-    top = np.argsort(-model.scores, kind="stable")[:RANKED]
+def ranking(data: Data, model: Detector, known: AnomalyLabels | None, top: Array, threshold: float = np.inf) -> Bars:
     names = [
-        f"{rank}. {data.name(index)}"
-        + (f" · {data.classes[data.y[index]]}" if known and known.anomalous[index] else "")
-        for rank, index in enumerate(top, 1)
+        f"{place}. {data.name(row)}" + (f" · {data.classes[data.y[row]]}" if known and known.anomalous[row] else "")
+        for place, row in enumerate(top, 1)
     ]
     alarms = np.flatnonzero(model.scores[top] > threshold).tolist()
     lit = [Rings([index], np.ones(1), role="focus") for index in top]  # at full size, to stand out from other rings
-    return top, Bars("Ranking", names, model.scores[top], model.label, alarms, lit, data_rows=top)
+    return Bars("Ranking", names, model.scores[top], model.label, alarms, lit, data_rows=top)
 
 
-def roc(known: Known, scores: Array, flagged: Array) -> Curves:
+def roc(known: AnomalyLabels, scores: Array, flagged: Array) -> Curves:
     across, up, thresholds = roc_curve(known.anomalous[known.labelled], scores[known.labelled])
-    ranked = np.argsort(-scores, kind="stable")
+    ranked = rank(scores)
     return Curves(
         "ROC",
         [Curve("", across, up, leading=np.searchsorted(-scores[ranked], -thresholds, side="right"))],
@@ -126,15 +118,14 @@ def roc(known: Known, scores: Array, flagged: Array) -> Curves:
 
 
 @told_later
-def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
-    strangest = int(model.scores.argmax())
+def tell_ranking(data: Data, model: Detector, known: AnomalyLabels | None, top: Array) -> Telling:
     caption = (
-        f"The shading is the score that a new point would get. The strangest is {data.name(strangest)}, "
-        f"at {num(model.scores[strangest])}; the median is {num(float(np.median(model.scores)))}."
+        f"The shading is the score that a new point would get. The strangest is {data.name(top[0])}, "
+        f"at {num(model.scores[top[0]])}; the median is {num(float(np.median(model.scores)))}."
     )
     yield caption
-    top, bars = ranking(data, model, known)
-    ranks = Labels(top, [str(rank + 1) for rank in range(len(top))])
+    bars = ranking(data, model, known, top)
+    ranks = Labels(top, [str(place + 1) for place in range(len(top))])
     marks = [*model.marks(), Rings(top, label="highest scores"), ranks]
     charts = [bars, Histogram("Scores", model.scores, model.label, data_rows=np.arange(len(data.X)))]
     return Story(caption, marks=marks, charts=charts, question=WhereTo("Which point is the strangest?", top[:1]))
@@ -142,7 +133,7 @@ def tell_ranking(data: Data, model: Detector, known: Known | None) -> Telling:
 
 @told_later
 def tell_alarms(
-    data: Data, model: Detector, known: Known | None, threshold: float, given: bool, flagged: Array
+    data: Data, model: Detector, known: AnomalyLabels | None, threshold: float, given: bool, flagged: Array
 ) -> Telling:
     shown = written(threshold, model.scores, given)
     limit = f"{num(shown)}{', set in place of a share,' * given}"
@@ -155,7 +146,7 @@ def tell_alarms(
     scores = np.where(flagged, model.scores, np.minimum(model.scores, shown))  # none is over by rounding error
     line = Threshold(shown, "threshold", "threshold", {"contamination": float(f"{flagged.mean():.2g}")})
     histogram = Histogram("Scores", scores, model.label, line, data_rows=np.arange(len(data.X)))
-    charts = [histogram, ranking(data, model, known, threshold)[1]]
+    charts = [histogram, ranking(data, model, known, rank(model.scores)[:RANKED], threshold)]
     marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
     if not known:
         return Story(caption, marks=marks, charts=charts)
@@ -175,7 +166,7 @@ def written(threshold: float, scores: Array, given: bool) -> Rounded:
     return ends(np.array([threshold * (1 - 1e-11)]), scores[scores > threshold])[1]
 
 
-def findings(known: Known, flagged: Array) -> str:
+def findings(known: AnomalyLabels, flagged: Array) -> str:
     found, total = (flagged & known.anomalous).sum(), known.anomalous.sum()
     tally = f"{found:,} of {count(total, 'anomaly', 'anomalies')}"
     if sum(rows.sum() for rows in known.kinds.values()) == total:

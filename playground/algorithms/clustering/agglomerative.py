@@ -1,6 +1,6 @@
 """Agglomerative clustering: start with every point alone, and keep merging the two closest clusters."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import tee
@@ -9,16 +9,19 @@ import numpy as np
 import scipy
 
 from playground.algorithms.clustering.cutting import check_cut, cut_step, hulls, n_clusters_parameter
-from playground.algorithms.clustering.dendrogram import Hierarchy, Merge
+from playground.algorithms.clustering.dendrogram import Hierarchy
 from playground.algorithms.shared.scales import distance_scale
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Hull, Rings, Segments
 from playground.core.parameters import choice, level
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichPair
 from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering import agglomerative as textbook
+from playground.textbook.clustering.dendrogram import Merged, cut_at, cut_into
 from playground.wording import count, num, tex
 
 LINKAGES = {
@@ -28,12 +31,13 @@ LINKAGES = {
     "centroid": "the distance between their means",
     "ward": "how much merging them adds to the spread",
 }
-PSEUDOCODE = (
-    "start with each point as a cluster",
-    "merge the two closest clusters",
-    "repeat until one is left",
-    "cut the dendrogram",
-)
+
+
+class Line(Pseudocode):
+    START = "start with each point as a cluster"
+    MERGE = "merge the two closest clusters"
+    REPEAT = "repeat until one is left"
+    CUT = "cut the dendrogram"
 
 
 @dataclass(frozen=True)
@@ -45,67 +49,22 @@ class Parameters:
     distance_threshold: float | None = level("or at height", limits=(0, 1e40), help="Drag the line on the dendrogram.")
 
 
-def merges(X: Array, linkage: str, scale: float = 0) -> Iterator[Merge]:
-    """A merged cluster takes over the row of its earlier half in the table of distances.
-
-    The other half, and each cluster from itself, is infinitely far. Of pairs that are equally close, the one with
-    the earliest point merges, with its earliest partner.
-    """
-    n = len(X)
-    distances = scipy.spatial.distance.cdist(X, X)
-    np.fill_diagonal(distances, np.inf)
-    cluster, size = np.arange(n), np.ones(n)
-    # Each row's least is remembered, so that finding the closest pair reads n cells and not n².
-    nearest, gap = distances.argmin(axis=1), distances.min(axis=1)
-    for new_cluster in range(n, 2 * n - 1):
-        least = float(gap[gap.argmin()])
-        a = ties.at_most(gap, least, scale + least).argmax()
-        b = nearest[a] = ties.at_most(distances[a], least, scale + least).argmax()
-        yield Merge(int(cluster[a]), int(cluster[b]), least)
-
-        merged = distance_to_merged(linkage, distances[a], distances[b], least, size[a], size[b], size)
-        merged[a] = merged[b] = distances[:, b] = gap[b] = np.inf
-        distances[a] = distances[:, a] = merged
-        cluster[a], size[a] = new_cluster, size[a] + size[b]
-
-        closer = merged <= gap
-        stale = (~closer & ((nearest == a) | (nearest == b))).nonzero()[0]
-        nearest[closer] = a
-        nearest[stale] = distances[stale].argmin(axis=1)
-        np.minimum(gap, merged, out=gap)
-        gap[stale] = distances[stale, nearest[stale]]
-
-
-def distance_to_merged(
-    linkage: str, to_a: Array, to_b: Array, apart: float, a: float, b: float, others: Array
-) -> Array:
-    """Lance and Williams: the distances to A ∪ B follow from those to A and to B, and the sizes a, b and `others`."""
-    if linkage == "single":
-        return np.minimum(to_a, to_b)
-    if linkage == "complete":
-        return np.maximum(to_a, to_b)
-    if linkage == "average":
-        return (a * to_a + b * to_b) / (a + b)
-    if linkage == "centroid":
-        squared = (a * to_a**2 + b * to_b**2) / (a + b) - a * b * apart**2 / (a + b) ** 2
-    else:
-        squared = ((a + others) * to_a**2 + (b + others) * to_b**2 - others * apart**2) / (a + b + others)
-    return np.sqrt(np.maximum(squared, 0))
-
-
-def agglomerative(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    n, scale = len(data.X), distance_scale(data)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    n, linkage, scale = len(data.X), parameters.linkage, distance_scale(data)
     check_cut(n, parameters.n_clusters, parameters.distance_threshold)
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
-    happening, ahead = tee(merges(data.X, parameters.linkage, scale))
-    hierarchy = cache(lambda: Hierarchy(ahead, [str(row + 1) for row in data.rows]))
+    events, ahead = tee(textbook.agglomerative(data.X, getattr(textbook, linkage), scale))
+    merges = (event for event in ahead if isinstance(event, Merged))
+    hierarchy = cache(lambda: Hierarchy(merges, [str(row + 1) for row in data.rows]))
 
-    yield Step(tell_start(data, hierarchy, parameters.linkage), 1, metrics={"clusters": n})
-    for done, merge in enumerate(happening, 1):
-        story = tell_merge(data, hierarchy, parameters.linkage, scale, done, merge)
-        yield Step(story, 2 if done < n - 1 else 3, metrics={"clusters": n - done, "height": merge.height})
-
-    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, line=4)
+    for done, event in enumerate(events):
+        if isinstance(event, Merged):
+            told = tell_merge(data, hierarchy, linkage, scale, done, event)
+            metrics = {"clusters": n - done, "height": event.height}
+            yield Step(told, Line.MERGE if done < n - 1 else Line.REPEAT, metrics=metrics)
+        else:
+            yield Step(tell_start(data, hierarchy, linkage), Line.START, metrics={"clusters": n})
+    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, Line.CUT)
     return "cut"
 
 
@@ -147,7 +106,7 @@ def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> 
 
 @told_later
 def tell_merge(
-    data: Data, laid_out: Callable[[], Hierarchy], linkage: str, scale: float, done: int, merge: Merge
+    data: Data, laid_out: Callable[[], Hierarchy], linkage: str, scale: float, done: int, merge: Merged
 ) -> Telling:
     hierarchy = laid_out()
     left, right = hierarchy.members(merge.left), hierarchy.members(merge.right)
@@ -180,8 +139,9 @@ AGGLOMERATIVE = Algorithm(
     title="Agglomerative clustering",
     task=Task.CLUSTER,
     parameters=Parameters,
-    steps=agglomerative,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(textbook.agglomerative, cut_into, cut_at),
+    pseudocode=Line.texts(),
     grains=("merge",),
     setup_stops=1,
     metrics={"clusters": "clusters", "height": "merge height"},

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from playground.core.algorithm import Data
 from playground.core.marks import Centres, Mark, Segments
+from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -25,10 +27,13 @@ def placed(k: int, given: int) -> str:
     return "that you placed" if given <= k else f"that you placed first, of {given}"
 
 
-def first_marked(marked: Array) -> Array:
-    """(…, k, n) → (…, n). Much faster than `argmax`, when k is small."""
-    k = marked.shape[-2]
-    return np.asarray(k - (marked * np.arange(k, 0, -1, dtype=np.int16)[:, None]).max(axis=-2), int)
+@told_later
+def tell_start(data: Data, caption: str, handles: Centres, k: int) -> Telling:
+    """If there are not yet k centres, it asks for the next instead."""
+    if len(handles.at) < k:
+        caption = f"Click on the canvas to place {handles.label} {len(handles.at) + 1} of {k}."
+    yield caption
+    return Story(caption, marks=[handles], groups=np.full(len(data.X), NO_GROUP))
 
 
 def furthest_move(before: Array, after: Array, scales: Array) -> tuple[int, float]:

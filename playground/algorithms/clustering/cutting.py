@@ -16,6 +16,7 @@ from playground.errors import InputError
 from playground.printing.rounding import rounded, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.dendrogram import cut_at, cut_into
 from playground.wording import count, num
 
 MOST_HULLS = 40
@@ -37,16 +38,13 @@ def check_cut(points: int, n_clusters: int, height: float | None) -> None:
 def cut_step(
     data: Data, hierarchy: Hierarchy, n_clusters: int, height: float | None, scale: Array | float, line: int
 ) -> Step:
-    """Cuts at `height`, which undoes a merge at exactly that height, or midway between the two merges that leave
-    `n_clusters`. `scale` is that of the heights, for ties."""
+    """Cuts at `height` if there is one, or else into `n_clusters`. `scale` is that of the heights, for ties."""
     peaks, given = equalised(hierarchy.peaks, scale + hierarchy.peaks), height is not None
     if height is None:
-        kept = len(data.X) - n_clusters
-        heights = np.concatenate([[0], np.sort(peaks), [1.1 * peaks.max(initial=0)]])
-        made, height = hierarchy.first(kept), float(heights[kept : kept + 2].mean())
+        made, height = cut_into(peaks, n_clusters)
     else:
+        made = cut_at(peaks, height, scale)
         peaks = snapped(peaks, height, scale + height)
-        made = peaks < height
     labels = np.unique(hierarchy.labels(made), return_inverse=True)[1]
     story = tell_cut(hierarchy, peaks, made, height, given)
     return Step(story, line, Cut(data, labels), {"clusters": len(data.X) - int(made.sum())})

@@ -1,47 +1,40 @@
-"""DBSCAN: a cluster is all that can be reached by short hops through crowded points.
+"""DBSCAN: a cluster is all that can be reached by short hops through crowded points."""
 
-A point with enough points within ε, itself included, is a core point, and passes its cluster on to them all.
-A border point is reached but passes nothing on. What is never reached is noise, which is cluster −1.
-"""
-
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import scipy
 
-from playground.algorithms.clustering.dbscan_stories import (
-    tell_complete,
-    tell_end,
-    tell_noise,
-    tell_seed,
-    tell_start,
-    tell_visit,
-    tell_wave,
-)
-from playground.algorithms.clustering.radius import core_distances, fitted_radius
 from playground.algorithms.shared.scales import distance_scale, snapped
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.marks import Circle, Mark, Segments
+from playground.core.charts import Histogram, Table, Threshold
+from playground.core.marks import Circle, Crosses, Discs, Mark, Rings, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer, number
-from playground.core.step import NO_GROUP, Step, Steps, Story
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.errors import Offer
 from playground.printing.rounding import apart
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import Rounded, num
+from playground.textbook.clustering.dbscan import NOISE, Completed, Finished, Spread, Visited, dbscan, predict, within
+from playground.textbook.clustering.radius import core_distances, fitted_radius
+from playground.wording import Rounded, count, num, tex
 
-PSEUDOCODE = (
-    "count an unvisited point's neighbours",
-    "too few: it is noise, for now",
-    "enough: it is core; start a cluster",
-    "spread from each core to its neighbours",
-    "what no cluster reaches stays noise",
-)
 WAVE, CLUSTER = 1, 2
-NOISE = NO_GROUP
 NEVER = np.iinfo(np.int32).max
+MOST_SPOKES = 60
+
+
+class Line(Pseudocode):
+    COUNT = "count an unvisited point's neighbours"
+    NOISE = "too few: it is noise, for now"
+    SEED = "enough: it is core; start a cluster"
+    SPREAD = "spread from each core to its neighbours"
+    END = "what no cluster reaches stays noise"
 
 
 @dataclass(frozen=True)
@@ -61,131 +54,246 @@ class Parameters:
     )
 
 
-class Survey:
+class VisitLog:
     """What is found out about each point, and at which visit. Nothing is overwritten, so all steps can share it."""
 
-    def __init__(self, data: Data, eps: float, min_samples: int) -> None:
-        n = len(data.X)
-        self.data, self.eps, self.min_samples, self.visits = data, Rounded(eps), min_samples, 0
-        self.scale = eps + distance_scale(data)
-        self.reach = eps + ties.TOLERANCE * self.scale  # a point at exactly ε is within it
-        self.crowd, self.cluster = np.zeros(n, int), np.full(n, NOISE)
-        self.visited_at, self.joined_at = np.full(n, NEVER), np.full(n, NEVER)
+    def __init__(self, data: Data, parameters: Parameters) -> None:
+        self.data, self.min_samples = data, parameters.min_samples
+        self.eps = Rounded(parameters.eps or fitted_radius(data.X, self.min_samples))
+        self.scale = distance_scale(data)
+        self.visits = 0
+        self.counts = np.zeros(len(data.X), int)
+        self.cluster = np.full(len(data.X), NOISE)
+        self.visited_at, self.joined_at = np.full((2, len(data.X)), NEVER)
 
     @cached_property
     def core_distances(self) -> Array:
-        return np.asarray(snapped(core_distances(self.data.X, self.min_samples), self.eps, self.scale))
+        return np.asarray(snapped(core_distances(self.data.X, self.min_samples), self.eps, self.eps + self.scale))
 
-    def neighbours(self, point: int) -> Array:
-        return np.flatnonzero(np.linalg.norm(self.data.X - self.data.X[point], axis=1) <= self.reach)
-
-    def visit(self, point: int, cluster: int) -> Array:
-        """Count the point's neighbours. If it is core, those without a cluster join `cluster`, and are returned."""
-        near = self.neighbours(point)
+    def record(self, visit: Visited, cluster: int) -> None:
         self.visits += 1
-        self.crowd[point], self.visited_at[point] = len(near), self.visits
-        recruits = near[self.cluster[near] == NOISE] if len(near) >= self.min_samples else near[:0]
-        self.cluster[recruits], self.joined_at[recruits] = cluster, self.visits
-        return recruits
-
-    def unvisited(self, points: Array) -> Array:
-        return points[self.visited_at[points] == NEVER]
+        self.counts[visit.point] = visit.n_neighbours
+        self.cluster[visit.joined] = cluster
+        self.visited_at[visit.point] = self.joined_at[visit.joined] = self.visits
 
     def tally(self) -> dict[str, float]:
         noise = (self.cluster == NOISE) & (self.visited_at != NEVER)
         return {"clusters": int(self.cluster.max()) + 1, "noise": int(noise.sum())}
 
-    def now(self) -> "Clusters":
-        return Clusters(self, self.visits)
-
 
 @dataclass(frozen=True, eq=False)
 class Clusters(Model):
-    """The survey as it stood after so many visits."""
+    """The log as it stood after so many visits."""
 
-    survey: Survey
+    log: VisitLog
     visits: int
 
     def fitted(self) -> Array:
-        return np.where(self.survey.joined_at <= self.visits, self.survey.cluster, NOISE)
+        return np.where(self.log.joined_at <= self.visits, self.log.cluster, NOISE)
 
-    def kinds(self) -> tuple[Array, Array, Array, Array]:
-        """The rows that are core, border and noise, and those that have joined but await their visit."""
-        survey = self.survey
-        visited, joined = survey.visited_at <= self.visits, survey.joined_at <= self.visits
-        core = visited & (survey.crowd >= survey.min_samples)
-        masks = core, visited & joined & ~core, visited & ~joined, joined & ~visited
-        cores, borders, noise, waiting = map(np.flatnonzero, masks)
-        return cores, borders, noise, waiting
+    def kinds(self) -> tuple[Array, Array, Array]:
+        """The rows that are core, border and noise. Those that await their visit are none of them."""
+        log = self.log
+        visited, joined = log.visited_at <= self.visits, log.joined_at <= self.visits
+        core = visited & (log.counts >= log.min_samples)
+        return np.flatnonzero(core), np.flatnonzero(visited & joined & ~core), np.flatnonzero(visited & ~joined)
 
     def predict(self, X: Array) -> Array:
-        """As for a border point: the first cluster that has a core point within ε."""
-        cores, survey, clusters = self.kinds()[0], self.survey, np.full(len(X), NOISE)
-
-        def reached(rows: Array, by: Array) -> Array:
-            return rows[scipy.spatial.KDTree(survey.data.X[by]).query(X[rows])[0] <= survey.reach]
-
-        waiting = reached(np.arange(len(X)), cores)
-        for cluster in np.unique(survey.cluster[cores]):
-            clusters[reached(waiting, cores[survey.cluster[cores] == cluster])] = cluster
-            waiting = waiting[clusters[waiting] == NOISE]
-        return clusters
+        log, cores = self.log, self.kinds()[0]
+        return predict(X, log.data.X[cores], log.cluster[cores], log.eps, log.scale)
 
     def explain(self, x: Array) -> Story:
-        survey, cluster, cores = self.survey, int(self.predict(x[None])[0]), self.kinds()[0]
-        marks: list[Mark] = [Circle(x, survey.eps, label="radius ε", role="focus")]
+        log, cluster, cores = self.log, int(self.predict(x[None])[0]), self.kinds()[0]
+        marks: list[Mark] = [Circle(x, log.eps, label="radius ε", role="focus")]
         if not len(cores):
             return Story("Noise: there is no core point to reach this spot.", marks=marks)
-        cores = cores if cluster == NOISE else cores[survey.cluster[cores] == cluster]
-        distances = np.linalg.norm(survey.data.X[cores] - x, axis=1)
-        nearest = ties.zeroed(snapped(distances.min(), survey.eps, survey.scale), survey.scale)
-        gap, eps = num(apart(float(nearest), survey.eps)[0]), num(survey.eps)
+        cores = cores if cluster == NOISE else cores[log.cluster[cores] == cluster]
+        distances = np.linalg.norm(log.data.X[cores] - x, axis=1)
+        scale = log.eps + log.scale
+        nearest = ties.zeroed(snapped(distances.min(), log.eps, scale), scale)
+        gap, eps = num(apart(float(nearest), log.eps)[0]), num(log.eps)
         caption = f"Cluster {cluster + 1}: one of its core points is {gap} away, within ε = {eps}."
         if cluster == NOISE:
             caption = f"Noise: the nearest core point is {gap} away, beyond ε = {eps}."
         return Story(caption, marks=[*marks, Segments(x, cores[[distances.argmin()]], dashed=True)])
 
 
-def dbscan(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    eps = parameters.eps or fitted_radius(data.X, parameters.min_samples)
-    survey, cluster = Survey(data, eps, parameters.min_samples), 0
-    yield Step(tell_start(survey.now(), parameters), 1)
-    for point in range(len(data.X)):
-        if survey.visited_at[point] != NEVER:
-            continue
-        recruits, now = survey.visit(point, cluster), survey.now()
-        if not len(recruits):
-            yield Step(tell_noise(now, point), 2, now, survey.tally(), WAVE)
-            continue
-        yield Step(tell_seed(now, point), 3, now, survey.tally(), WAVE)
-        yield from spread(survey, cluster, survey.unvisited(recruits))
-        cluster += 1
-    now = survey.now()
-    yield Step(tell_end(now, parameters), 5, now, survey.tally(), CLUSTER)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    log = VisitLog(data, parameters)
+    now, cluster = Clusters(log, 0), 0
+    yield Step(tell_start(now, parameters), Line.COUNT)
+    for event in dbscan(data.X, float(log.eps), log.min_samples, log.scale):
+        match event:
+            case Visited(point, _, joined):
+                reached = log.cluster[point] != NOISE
+                log.record(event, cluster)
+                now, metrics = Clusters(log, log.visits), log.tally()
+                if reached:
+                    yield Step(tell_visit(now, point), Line.SPREAD, now, metrics)
+                elif len(joined):
+                    yield Step(tell_seed(now, point), Line.SEED, now, metrics, WAVE)
+                else:
+                    yield Step(tell_noise(now, point), Line.NOISE, now, metrics, WAVE)
+            case Spread(wave):
+                yield Step(tell_wave(now, np.array(wave)), Line.SPREAD, now, metrics, WAVE)
+            case Completed():
+                yield Step(tell_complete(now, cluster), Line.SPREAD, now, metrics, CLUSTER)
+                cluster += 1
+            case Finished():
+                yield Step(tell_end(now, parameters), Line.END, now, metrics, CLUSTER)
     return "finished" if cluster else "all noise"
 
 
-def spread(survey: Survey, cluster: int, wave: Array) -> Generator[Step]:
-    """Visit the points that have just joined. Those that they bring in are the next wave."""
-    while len(wave):
-        began, following = survey.visits, []
-        for point in wave.tolist():
-            following.append(survey.unvisited(survey.visit(point, cluster)))
-            now = survey.now()
-            yield Step(tell_visit(now, point), 4, now, survey.tally())
-        visited, wave = wave, np.concatenate(following)
-        if len(wave):
-            yield Step(tell_wave(now, visited, began), 4, now, survey.tally(), WAVE)
-    now = survey.now()
-    yield Step(tell_complete(now, cluster), 4, now, survey.tally(), CLUSTER)
+# What each step says and shows
+
+
+def picture(
+    now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Mark, focus: float | None = None
+) -> Story:
+    log, clusters = now.log, now.fitted()
+    cores, borders, noise = now.kinds()
+    marks = [
+        Discs(cores, log.eps, label="core, with its reach", groups=clusters[cores]),
+        Rings(borders, label="border"),
+        Crosses(noise, label="noise"),
+    ]
+    tallies = [np.bincount(clusters[kind], minlength=clusters.max() + 1) for kind in (cores, borders)]
+    rows = [
+        (str(index + 1), *(f"{each:,}" for each in tally)) for index, tally in enumerate(zip(*tallies, strict=True))
+    ]
+    needed = f"radius that holds {count(min(log.min_samples, len(clusters)), 'point')}"
+    line = Threshold(log.eps, "eps", "ε")
+    radii = Histogram("Radius", log.core_distances, needed, line, focus=focus, data_rows=np.arange(len(clusters)))
+    charts = [radii, Table("Clusters", ("cluster", "core", "border"), rows)]
+    values = {"points within ε": np.where(log.visited_at <= now.visits, log.counts, np.nan)}
+    return Story(caption, formula, [*marks, *extra], charts, clusters, values)
+
+
+def counted(now: Clusters, point: int, caption: str) -> Story:
+    """One point's circle, with a spoke to each of its neighbours."""
+    log, X = now.log, now.log.data.X
+    near = within(X, X[point], log.eps, log.scale)
+    enough = len(near) >= log.min_samples
+    sign = r"\geq" if enough else "<"
+    formula = [rf"N = \{{y : \|y - x\| \leq {tex(log.eps)}\}}", f"|N| = {len(near)} {sign} {log.min_samples}"]
+    circle = Circle([point], log.eps, label="radius ε", role="focus")
+    spokes = Segments([point], near[:MOST_SPOKES], role="plain")
+    return picture(now, caption, formula, spokes, circle, focus=float(log.core_distances[point]))
+
+
+def count_within(now: Clusters, point: int) -> str:
+    return f"{now.log.data.name(point).capitalize()} has {count(now.log.counts[point], 'point')} within ε"
+
+
+@told_later
+def tell_start(now: Clusters, parameters: Parameters) -> Telling:
+    log = now.log
+    caption = (
+        f"A core point has at least {count(log.min_samples, 'point')}, itself included, within the radius "
+        f"ε = {num(log.eps)}{'' if parameters.eps else ', which is fitted to the data'}. "
+        "Clusters spread from core point to core point."
+    )
+    yield caption
+    return picture(now, caption, (), Circle([0], log.eps, label="radius ε", role="focus"))
+
+
+@told_later
+def tell_noise(now: Clusters, point: int) -> Telling:
+    caption = (
+        f"{count_within(now, point)}, fewer than {now.log.min_samples}. It is noise, unless a cluster reaches it later."
+    )
+    yield caption
+    return counted(now, point, caption)
+
+
+@told_later
+def tell_seed(now: Clusters, point: int) -> Telling:
+    cluster, joined = now.log.cluster[point] + 1, int((now.log.joined_at == now.visits).sum()) - 1
+    others = count(joined, "neighbour joins", "neighbours join")
+    caption = f"{count_within(now, point)}, so it is core and starts cluster {cluster}. {others} it."
+    yield caption
+    return counted(now, point, caption)
+
+
+@told_later
+def tell_visit(now: Clusters, point: int) -> Telling:
+    log = now.log
+    joined = np.flatnonzero(log.joined_at == now.visits)
+    verdict = f", fewer than {log.min_samples}. It is a border point: the cluster does not spread from it."
+    if log.counts[point] >= log.min_samples:
+        news = f"{count(len(joined), 'more joins', 'more join')} cluster {log.cluster[point] + 1}"
+        verdict = f", so it is core. {news if len(joined) else 'It reaches no new point'}."
+    if rescued := int((log.visited_at[joined] < now.visits).sum()):
+        verdict += f" {count(rescued, 'was', 'were')} noise until now."
+    caption = count_within(now, point) + verdict
+    yield caption
+    return counted(now, point, caption)
+
+
+@told_later
+def tell_wave(now: Clusters, visited: Array) -> Telling:
+    log, began = now.log, now.visits - len(visited)
+    cores = int((log.counts[visited] >= log.min_samples).sum())
+    joined = np.flatnonzero((log.joined_at > began) & (log.joined_at <= now.visits))
+    sources = visited[log.joined_at[joined] - began - 1]
+    caption = (
+        f"Cluster {log.cluster[visited[0]] + 1} spreads. Of its {count(len(visited), 'newest point')}, "
+        f"{count(cores, 'is core and brings', 'are core and bring')} in {len(joined):,} more."
+    )
+    yield caption
+    size = int((now.fitted() == log.cluster[visited[0]]).sum())
+    formula = [f"|C| = {size - len(joined)} + {len(joined)} = {size}"]
+    return picture(now, caption, formula, Segments(sources, joined, arrows=True, label="brings in", role="focus"))
+
+
+@told_later
+def tell_complete(now: Clusters, cluster: int) -> Telling:
+    log, members = now.log, np.flatnonzero(now.fitted() == cluster)
+    cores = int((log.counts[members] >= log.min_samples).sum())
+    caption = (
+        f"Cluster {cluster + 1} can reach no further. It has {count(cores, 'core point')} "
+        f"and {count(len(members) - cores, 'border point')}."
+    )
+    yield caption
+    last = members[[log.joined_at[members].argmax()]]
+    formula = [f"|C| = {cores} + {len(members) - cores} = {len(members)}"]
+    story = picture(now, caption, formula, Rings(last, label="last to join", role="focus"))
+    return replace(story, question=WhereTo(f"Where will cluster {cluster + 1} stop spreading?", last))
+
+
+@told_later
+def tell_end(now: Clusters, parameters: Parameters) -> Telling:
+    log, (cores, borders, noise) = now.log, now.kinds()
+    n, clusters = len(log.counts), log.cluster.max() + 1
+    strays = count(len(noise), "point is", "points are") if len(noise) else "No point is"
+    formula = [r"\text{core} + \text{border} + \text{noise}", f"= {len(cores)} + {len(borders)} + {len(noise)} = {n}"]
+    caption = (
+        f"Every point is visited: {count(clusters, 'cluster')}, with {count(len(cores), 'core point')} and "
+        f"{len(borders):,} on a border. {strays} noise."
+    )
+    if clusters == 1 and not len(noise):
+        caption += " A smaller ε may part them."
+    if not clusters:
+        remedy = "Raise ε, or ask for fewer." if n >= log.min_samples else "Add points, or ask for fewer."
+        caption = (
+            f"All points are noise: a core needs {log.min_samples} points within ε = {num(log.eps)}, "
+            f"and the most crowded has {log.counts.max()}. {remedy}"
+        )
+    yield caption
+    story = picture(now, caption, formula)
+    if not clusters and parameters.eps and n >= log.min_samples:
+        offer = Offer("Fit ε to the data", {"parameters": {"min_samples": log.min_samples}})
+        return replace(story, offer=("ε is too small for these units.", offer))
+    return story
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     """scikit-learn misses a neighbour at exactly ε if its distance rounds up, so then it gets a hair more."""
-    survey = Survey(data, parameters.eps or fitted_radius(data.X, parameters.min_samples), parameters.min_samples)
-    tree, eps = scipy.spatial.KDTree(data.X), float(survey.eps)
-    surely_within, within = tree.count_neighbors(tree, [2 * eps - survey.reach, survey.reach])
-    eps = eps if surely_within == within else survey.reach
+    log = VisitLog(data, parameters)
+    tree, eps = scipy.spatial.KDTree(data.X), float(log.eps)
+    hair = ties.TOLERANCE * (eps + log.scale)
+    surely_within, perhaps_within = tree.count_neighbors(tree, [eps - hair, eps + hair])
+    eps += hair * bool(surely_within < perhaps_within)
     return Twin("sklearn.cluster.DBSCAN", {"eps": eps, "min_samples": parameters.min_samples})
 
 
@@ -194,8 +302,9 @@ DBSCAN = Algorithm(
     title="DBSCAN",
     task=Task.CLUSTER,
     parameters=Parameters,
-    steps=dbscan,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(dbscan,),
+    pseudocode=Line.texts(),
     grains=("point", "wave", "cluster"),
     opening_grain=WAVE,
     metrics={"clusters": "clusters", "noise": "noise points"},

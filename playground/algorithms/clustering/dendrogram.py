@@ -1,20 +1,13 @@
-"""Lays out a hierarchy. As in scipy, the n points are clusters 0 to n − 1, and merge t makes cluster n + t."""
+"""Lays out a hierarchy."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
 from playground.core.charts import FoldingDendrogram, Threshold
 from playground.core.step import NO_GROUP
 from playground.textbook.arrays import Array
-
-
-@dataclass(frozen=True, slots=True)
-class Merge:
-    left: int
-    right: int
-    height: float
+from playground.textbook.clustering.dendrogram import Merged, peak_heights
 
 
 class Hierarchy:
@@ -24,14 +17,13 @@ class Hierarchy:
     `made` is always a mask over the merges: those that have happened, or lie under a cut.
     """
 
-    def __init__(self, merges: Iterable[Merge], names: list[str], left_leads: bool = False) -> None:
+    def __init__(self, merges: Iterable[Merged], names: list[str], left_leads: bool = False) -> None:
         n, merges = len(names), list(merges)
         self.children = np.array([(merge.left, merge.right) for merge in merges], int).reshape(-1, 2)
         self.heights = np.array([merge.height for merge in merges])
-        size, peak = [1] * n, [0.0] * n
+        size = [1] * n
         for merge in merges:
             size.append(size[merge.left] + size[merge.right])
-            peak.append(max(merge.height, peak[merge.left], peak[merge.right]))
         start, colour = [0] * len(size), [0] * len(size)
         for new_colour, merge in enumerate(reversed(merges), 1):
             parent = len(size) - new_colour
@@ -43,7 +35,7 @@ class Hierarchy:
         for merge in merges:
             x.append((x[merge.left] + x[merge.right]) / 2)
         self.size, self.start, self.colour, self.x = np.array(size), np.array(start), np.array(colour), np.array(x)
-        self.peaks = np.array(peak[n:])  # the highest merge within each cluster, which inversions put above its own
+        self.peaks = peak_heights(merges)
         self.order = np.argsort(self.start[:n])
         self.names = [names[leaf] for leaf in self.order]
 

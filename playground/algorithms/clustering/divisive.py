@@ -1,31 +1,57 @@
 """Divisive clustering: start with one cluster of all points, and keep splitting the most mixed cluster in two."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cached_property, partial
 from itertools import tee
 
 import numpy as np
 import scipy
 
 from playground.algorithms.clustering.cutting import check_cut, cut_step, hulls, n_clusters_parameter
-from playground.algorithms.clustering.dendrogram import Hierarchy, Merge
-from playground.algorithms.clustering.two_way_splits import TRY_ALL_UP_TO, splinter, two_means
-from playground.algorithms.shared.scales import distance_scale, first_greatest, squares_scale
+from playground.algorithms.clustering.dendrogram import Hierarchy
+from playground.algorithms.shared.scales import distance_scale
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Dots, Hull, Mark, Rings, Segments
 from playground.core.parameters import choice, level
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import addition
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.dendrogram import cut_at, cut_into
+from playground.textbook.clustering.divisive import (
+    Picked,
+    Split,
+    Started,
+    as_merges,
+    diameter,
+    divisive,
+    sum_of_squares,
+)
+from playground.textbook.clustering.restarts import squares_scale
+from playground.textbook.clustering.two_way_splits import (
+    TRY_ALL_UP_TO,
+    Halved,
+    Left,
+    first_greatest,
+    splinter,
+    two_means,
+)
 from playground.wording import count, num, tex
 
 SPLIT = 1
 MOST_SPOKES = 150
-Layout = Callable[[], Hierarchy]
+
+
+class Line(Pseudocode):
+    START = "start with all points in one cluster"
+    PICK = "pick the widest cluster"
+    DIVIDE = "grow a splinter from its oddest point"
+    SPLIT = "split; repeat down to single points"
+    CUT = "cut the dendrogram"
 
 
 @dataclass(frozen=True)
@@ -42,96 +68,68 @@ class Parameters:
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    how = {
-        "splinter": ("pick the widest cluster", "grow a splinter from its oddest point"),
-        "2-means": ("pick the cluster of largest WCSS", "find its two halves of least WCSS"),
-    }[parameters.split]
-    return ("start with all points in one cluster", *how, "split; repeat down to single points", "cut the dendrogram")
+    reworded = {Line.PICK: "pick the cluster of largest WCSS", Line.DIVIDE: "find its two halves of least WCSS"}
+    return Line.texts(reworded if parameters.split == "2-means" else None)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Split:
-    """`height` is how mixed the cluster was. `leaving` is in the order in which its points left."""
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross."""
 
-    staying: Array
-    leaving: Array
-    height: float
+    data: Data
+    ahead: Iterator[object]
 
-    @property
-    def members(self) -> Array:
-        return np.append(self.staying, self.leaving)
+    @cached_property
+    def splits(self) -> list[Split]:
+        return [event for event in self.ahead if isinstance(event, Split)]
 
-
-def splits(X: Array, method: str, scale: float = 0) -> Iterator[Split]:
-    """A part is never more mixed than the whole, so the heights only fall. In a tie, the earliest splits."""
-    heights = np.full(len(X), -np.inf)  # of the clusters that wait, each at its earliest point
-    waiting: dict[int, tuple[Array, Array]] = {}
-
-    def wait(members: Array) -> None:
-        if len(members) > 1:
-            points = X[members]
-            table = scipy.spatial.distance.cdist(points, points) if method == "splinter" else points
-            heights[members[0]] = table.max() if method == "splinter" else wcss(points)
-            waiting[members[0]] = members, table
-
-    wait(np.arange(len(X)))
-    while waiting:
-        top = int(heights.argmax())
-        height = float(heights[top])
-        size = scale + height if method == "splinter" else squares_scale(height, len(waiting[top][0]), scale)
-        first = first_greatest(heights[: top + 1], size)
-        (members, table), heights[first] = waiting.pop(first), -np.inf
-        leaving = splinter(table, scale) if method == "splinter" else two_means(table, scale)
-        leaves = np.zeros(len(members), bool)
-        leaves[leaving] = True
-        yield Split(members[~leaves], members[leaving], height)
-        wait(members[~leaves])
-        wait(members[leaves])
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(as_merges(self.splits), [str(row + 1) for row in self.data.rows], left_leads=True)
 
 
-def wcss(points: Array) -> float:
-    offsets = points - points[0]  # so that identical points have no spread, however they round
-    return float(((offsets - offsets.sum(axis=0) / len(points)) ** 2).sum())
+def divided(X: Array, method: str, scale: float) -> Iterator[object]:
+    if method == "splinter":
+        return divisive(X, diameter, partial(splinter, scale=scale), lambda height, size: scale + height)
+    return divisive(X, sum_of_squares, partial(two_means, scale=scale), partial(squares_scale, scale=scale))
 
 
-def divisive(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    n, method, scale = len(data.X), parameters.split, distance_scale(data)
-    check_cut(n, parameters.n_clusters, parameters.distance_threshold)
-    # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
-    happening, ahead = tee(splits(data.X, method, scale))
-    layout = cache(lambda: Hierarchy(as_merges(list(ahead)), [str(row + 1) for row in data.rows], left_leads=True))
-
-    yield Step(tell_start(layout, method), 1, metrics={"clusters": 1})
-    for done, split in enumerate(happening):
-        metrics = {"clusters": done + 1, "height": split.height}
-        if len(split.staying) + len(split.leaving) > 2:  # a pair can part in only one way
-            yield Step(tell_pick(data, layout, method, scale, done, split), 2, metrics=metrics)
-            if method == "2-means":
-                yield Step(tell_halves(data, layout, done, split), 3, metrics=metrics)
-            for gone in range(len(split.leaving) if method == "splinter" else 0):
-                yield Step(tell_move(data, layout, done, split, gone), 3, metrics=metrics)
-        yield Step(tell_split(data, layout, method, done, split), 4, None, metrics | {"clusters": done + 2}, SPLIT)
-    scales = scale if method == "splinter" else scale * np.sqrt(layout().size[n:] * layout().heights)
-    yield cut_step(data, layout(), parameters.n_clusters, parameters.distance_threshold, scales, line=5)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, method, scale = data.X, parameters.split, distance_scale(data)
+    check_cut(len(X), parameters.n_clusters, parameters.distance_threshold)
+    events, ahead = tee(divided(X, method, scale))
+    layout, done = Layout(data, ahead), 0
+    metrics: dict[str, float] = {"clusters": 1}
+    for event in events:
+        match event:
+            case Left():
+                yield Step(tell_move(data, layout, done, event.size - 1), Line.DIVIDE, None, metrics)
+            case Picked():
+                metrics = {"clusters": done + 1, "height": event.height}
+                if len(event.members) > 2:  # a pair can part in only one way
+                    yield Step(tell_pick(data, layout, method, scale, done), Line.PICK, metrics=metrics)
+            case Split():
+                told = tell_split(data, layout, method, done, event)
+                done += 1
+                yield Step(told, Line.SPLIT, None, metrics | {"clusters": done + 1}, SPLIT)
+            case Halved():
+                yield Step(tell_halves(data, layout, done), Line.DIVIDE, metrics=metrics)
+            case Started():
+                yield Step(tell_start(layout, method), Line.START, metrics=metrics)
+    hierarchy = layout.hierarchy
+    scales = scale if method == "splinter" else scale * np.sqrt(hierarchy.size[len(X) :] * hierarchy.heights)
+    yield cut_step(data, hierarchy, parameters.n_clusters, parameters.distance_threshold, scales, Line.CUT)
     return "cut"
-
-
-def as_merges(done: list[Split]) -> Iterator[Merge]:
-    """Read backwards, the splits are merges."""
-    cluster = np.arange(len(done) + 1)  # the one that each point is in so far
-    for new_cluster, split in enumerate(reversed(done), len(cluster)):
-        yield Merge(int(cluster[split.staying[0]]), int(cluster[split.leaving[0]]), split.height)
-        cluster[split.staying] = cluster[split.leaving] = new_cluster
 
 
 # What each step says and shows
 
 
 def picture(
-    hierarchy: Hierarchy, done: int, caption: str, formula: list[str], *marks: Mark, focus: int | None = None
+    layout: Layout, done: int, caption: str, formula: list[str], *marks: Mark, focus: int | None = None
 ) -> Story:
     """After `done` splits. A cluster that is still whole is a wedge in the dendrogram."""
-    links = len(hierarchy.heights)
+    hierarchy, links = layout.hierarchy, len(layout.splits)
     whole = hierarchy.first(links - done)
     groups = hierarchy.labels(whole)
     chart = replace(hierarchy.chart(links, whole), shut=links - done, focus=focus, leaf_groups=groups[hierarchy.order])
@@ -142,14 +140,14 @@ def outlined(members: Array, label: str) -> Mark:
     return (Hull if len(members) > 1 else Rings)(members, label=label, role="focus")
 
 
-def furthest(X: Array, members: Array, diameter: float, scale: float) -> Array:
+def furthest(X: Array, members: Array, width: float, scale: float) -> Array:
     """The first two members that are so far apart. Only those far enough from the middle can be."""
     offsets = X[members] - X[members[0]]
     radii = np.linalg.norm(offsets - offsets.mean(axis=0), axis=1)
-    outer = members[radii + radii.max() >= 0.99 * diameter]
+    outer = members[radii + radii.max() >= 0.99 * width]
     pairs = scipy.spatial.distance.cdist(X[outer], X[outer])
     np.fill_diagonal(pairs, -np.inf)
-    return outer[list(divmod(first_greatest(pairs.ravel(), scale + diameter), len(outer)))]
+    return outer[list(divmod(first_greatest(pairs.ravel(), scale + width), len(outer)))]
 
 
 def spokes(X: Array, members: Array) -> Segments:
@@ -164,12 +162,13 @@ def tell_start(layout: Layout, method: str) -> Telling:
     }[method]
     caption = f"All points start in one cluster. The next to split is always {measure}."
     yield caption
-    return picture(layout(), 0, caption, [])
+    return picture(layout, 0, caption, [])
 
 
 @told_later
-def tell_pick(data: Data, layout: Layout, method: str, scale: float, done: int, split: Split) -> Telling:
-    members = split.members
+def tell_pick(data: Data, layout: Layout, method: str, scale: float, done: int) -> Telling:
+    split = layout.splits[done]
+    members = np.append(split.staying, split.leaving)
     which = f"Of the {done + 1:,} clusters, this one of {len(members):,} points is the"
     if method == "splinter":
         a, b = furthest(data.X, np.sort(members), split.height, scale)
@@ -184,13 +183,14 @@ def tell_pick(data: Data, layout: Layout, method: str, scale: float, done: int, 
         line = Segments([a], [b], label="diameter", role="alert")
     else:
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
-    story = picture(layout(), done, caption, [formula], outlined(members, "most mixed"), line)
+    story = picture(layout, done, caption, [formula], outlined(members, "most mixed"), line)
     question = WhereTo("Which cluster will be split next? Click its middle.", data.X[members].mean(axis=0))
     return replace(story, question=question if done else None)
 
 
 @told_later
-def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) -> Telling:
+def tell_move(data: Data, layout: Layout, done: int, gone: int) -> Telling:
+    split = layout.splits[done]
     mover, left = split.leaving[gone], split.leaving[:gone]
     rest = np.append(split.staying, split.leaving[gone + 1 :])
     distances = scipy.spatial.distance.cdist(data.X[mover, None], data.X.take(np.append(left, rest), axis=0))[0]
@@ -215,16 +215,17 @@ def tell_move(data: Data, layout: Layout, done: int, split: Split, gone: int) ->
     formula = [rf"\bar d_\mathrm{{rest}} = {tex_quotient(distances[gone:].sum(), len(rest), to_rest)}", *working]
     marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaving", role="alert")]
     lines = Segments([mover], (left if gone else rest)[:MOST_SPOKES], role="faint", label="distance")
-    story = picture(layout(), done, caption, formula, lines, *marks)
+    story = picture(layout, done, caption, formula, lines, *marks)
     groups = np.array(story.groups)
     groups[split.leaving[: gone + 1]] = done + 1  # the colour that the new cluster will have
     return replace(story, groups=groups, question=None if gone else WhereTo("Which point will leave first?", [mover]))
 
 
 @told_later
-def tell_halves(data: Data, layout: Layout, done: int, split: Split) -> Telling:
-    halves, size = (split.staying, split.leaving), len(split.members)
-    first, second = (wcss(data.X[half]) for half in halves)
+def tell_halves(data: Data, layout: Layout, done: int) -> Telling:
+    split = layout.splits[done]
+    halves, size = (split.staying, split.leaving), len(split.staying) + len(split.leaving)
+    first, second = (sum_of_squares(data.X[half]) for half in halves)
     how = f"Of all {2 ** (size - 1) - 1} ways to halve it, the best" if size <= TRY_ALL_UP_TO else "2-means"
     caption = f"{how} puts {count(len(halves[0]), 'point')} round one mean and {len(halves[1]):,} round another. "
     before, after = map(num, apart(split.height, first + second))
@@ -232,7 +233,7 @@ def tell_halves(data: Data, layout: Layout, done: int, split: Split) -> Telling:
     yield caption
     formula = [r"\mathrm{WCSS}_A + \mathrm{WCSS}_B", f"= {addition(np.array([first, second]))}"]
     means = Dots(np.array([data.X[half].mean(axis=0) for half in halves]), label="mean")
-    return picture(layout(), done, caption, formula, *(spokes(data.X, half) for half in halves), means)
+    return picture(layout, done, caption, formula, *(spokes(data.X, half) for half in halves), means)
 
 
 @told_later
@@ -247,7 +248,7 @@ def tell_split(data: Data, layout: Layout, method: str, done: int, split: Split)
     measure = "diameter" if method == "splinter" else "WCSS"
     formula = [rf"\mathrm{{height}} = \mathrm{{{measure}}} = {tex(split.height)}"]
     outlines = (outlined(half, "just split") for half in halves)
-    return picture(layout(), done + 1, caption, formula, *outlines, focus=len(data.X) - 2 - done)
+    return picture(layout, done + 1, caption, formula, *outlines, focus=len(data.X) - 2 - done)
 
 
 DIVISIVE = Algorithm(
@@ -255,7 +256,8 @@ DIVISIVE = Algorithm(
     title="Divisive clustering",
     task=Task.CLUSTER,
     parameters=Parameters,
-    steps=divisive,
+    steps=narrate,
+    code=(divisive, cut_into, cut_at),
     pseudocode=pseudocode,
     grains=("move", "split"),
     setup_stops=1,

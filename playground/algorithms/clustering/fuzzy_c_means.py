@@ -1,43 +1,38 @@
-"""Fuzzy c-means: every point belongs to every cluster by a degree u, and pulls on each centre with the weight uᵐ.
-
-Both halves of an iteration lower J = Σ uᵐ ‖x − c‖². As the fuzziness m nears 1 it becomes k-means.
-"""
+"""Fuzzy c-means: every point belongs to every cluster by a degree u, and pulls on each centre with the weight uᵐ."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering import sharing
-from playground.algorithms.clustering.centres import (
-    check_enough,
-    furthest_move,
-    placed,
-    trail_marks,
-)
+from playground.algorithms.clustering import memberships
+from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, tell_start, trail_marks
 from playground.algorithms.clustering.kmeans import Voronoi
 from playground.algorithms.shared.scales import column_scales, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
 from playground.core.marks import Centres, Ellipses, Mark, Rings
 from playground.core.parameters import choice, integer, number, positions
+from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.soft import SoftPartition
-from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.digits import addition, position, spreads_of, vector_quotient
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.clustering.centres import moved_apart, nearest_centre, random_points
+from playground.textbook.clustering import fuzzy_c_means as textbook
+from playground.textbook.clustering.centres import nearest_centre
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
-PSEUDOCODE = (
-    "choose k starting centres",
-    "share each point: nearer gets more",
-    "move each centre to its weighted mean",
-    "repeat until the memberships settle",
-)
 ITERATION = 1
 TOGETHER = 0.02  # centres this near, as a share of the points' spread, have run together
+
+
+class Line(Pseudocode):
+    START = "choose k starting centres"
+    SHARE = "share each point: nearer gets more"
+    MOVE = "move each centre to its weighted mean"
+    REPEAT = "repeat until the memberships settle"
 
 
 @dataclass(frozen=True)
@@ -74,70 +69,54 @@ class FuzzyClusters(SoftPartition):
         return nearest_centre(X, self.centres, self.scales)
 
     def probabilities(self, X: Array) -> Array:
-        return memberships(X, self.centres, self.m)
+        return textbook.memberships(X, self.centres, self.m)
 
     def explain(self, x: Array) -> Story:
-        shares, distances = self.probabilities(x[None])[0], Voronoi(self.centres, self.scales).distances(x)
+        u, distances = self.probabilities(x[None])[0], Voronoi(self.centres, self.scales).distances(x)
         return Story(
-            f"This spot is {sharing.split(shares)}. The distances are {listing(map(num, distances))}.",
-            marks=[sharing.spokes(x, self.centres, shares)],
+            f"This spot is {memberships.in_words(u)}. The distances are {listing(map(num, distances))}.",
+            marks=[memberships.spokes(x, self.centres, u)],
         )
 
 
-def fuzzy_c_means(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, k, m = data.X, parameters.n_clusters, parameters.m
     check_enough(len(X), k, "n_clusters")
     scales = column_scales(data)
     if parameters.init == "manual":
         centres = np.array(parameters.centres[:k]).reshape(-1, X.shape[1])
-    else:  # beside points, because with a high m a centre that is right on one never leaves it
-        centres = 0.85 * random_points(X, k, rng) + 0.15 * X[rng.choice(len(X), k, replace=False)]
-        centres = ties.zeroed(moved_apart(centres, X, rng), scales)
-    yield Step(tell_start(data, parameters, centres), 1)
+        where = placed(k, len(parameters.centres))
+    else:
+        centres = textbook.random_centres(X, k, rng, scales)
+        where = "at random among the points"
+    caption = f"Start with {count(k, 'centre')} {where}. Drag one to try another start."
+    yield Step(tell_start(data, caption, handles(centres, len(centres) < k), k), Line.START)
     if len(centres) < k:
         return "waiting for centres"
 
     trail: tuple[Array, ...] = (centres,)
-    shares, model = None, FuzzyClusters(centres, m, scales)
-    while True:
-        before, shares = shares, memberships(X, centres, m)
-        metrics = {"objective": objective(X, centres, shares, m, scales)}
-        converged = before is not None and ties.at_most(np.abs(shares - before).max(), parameters.tol, 1)
-        if converged or len(trail) > parameters.max_iter:
-            yield Step(tell_end(data, m, trail, converged), 4, model, metrics, ITERATION)
-            return "converged" if converged else "out of iterations"
-        row = sharing.most_changed(before, shares)
-        yield Step(tell_shares(data, model, trail, row, shares[row].copy()), 2, model, metrics)
-
-        centres = ties.zeroed(weighted_means(X, shares**m, centres), scales)
-        trail, model = (*trail, centres), FuzzyClusters(centres, m, scales)
-        metrics = {"objective": objective(X, centres, shares, m, scales)}
-        yield Step(tell_move(data, m, scales, trail), 3, model, metrics, ITERATION)
-
-
-def squared_distances(X: Array, centres: Array) -> Array:
-    offsets = X - centres[:, None]
-    return np.einsum("knd,knd->kn", offsets, offsets).T
-
-
-def memberships(X: Array, centres: Array, m: float) -> Array:
-    """u ∝ d^(−2 / (m − 1)), taken relative to the nearest centre so that nothing overflows."""
-    squared = np.maximum(squared_distances(X, centres), 1e-300)
-    closeness = (squared.min(axis=1, keepdims=True) / squared) ** (1 / (m - 1))
-    return closeness / closeness.sum(axis=1, keepdims=True)
+    model, before = FuzzyClusters(centres, m, scales), None
+    for event in textbook.fuzzy_c_means(X, centres, m, parameters.tol, scales):
+        if isinstance(event, textbook.Moved):
+            trail = (*trail, event.centres)
+            model = FuzzyClusters(event.centres, m, scales)
+        else:
+            u = event.u
+        metrics = {"objective": zeroed_squares(textbook.objective(X, trail[-1], u, m), len(X), scales.max())}
+        match event:
+            case textbook.Moved():
+                yield Step(tell_move(data, m, scales, trail), Line.MOVE, model, metrics, ITERATION)
+            case textbook.Shared() if len(trail) <= parameters.max_iter:
+                row, before = memberships.most_changed(before, u), u
+                yield Step(tell_memberships(data, model, trail, row, u[row].copy()), Line.SHARE, model, metrics)
+            case _:
+                break
+    converged = isinstance(event, textbook.Converged)
+    yield Step(tell_end(data, m, trail, converged), Line.REPEAT, model, metrics, ITERATION)
+    return "converged" if converged else "out of iterations"
 
 
-def weighted_means(X: Array, weights: Array, centres: Array) -> Array:
-    """A centre that nothing pulls on stays where it is."""
-    totals = weights.sum(axis=0)[:, None]
-    return np.where(totals > 0, X[0] + weights.T @ (X - X[0]) / np.where(totals > 0, totals, 1), centres)
-
-
-def objective(X: Array, centres: Array, shares: Array, m: float, scales: Array) -> float:
-    return zeroed_squares((shares**m * squared_distances(X, centres)).sum(), len(X), scales.max())
-
-
-# What each step says and shows. The shares are worked out again, so that no step need keep its own.
+# What each step says and shows. The memberships are worked out again, so that no step need keep its own.
 
 
 def handles(centres: Array, wants_more: bool = False) -> Centres:
@@ -145,39 +124,26 @@ def handles(centres: Array, wants_more: bool = False) -> Centres:
 
 
 def picture(
-    data: Data, m: float, trail: tuple[Array, ...], shares: Array, caption: str, formula: list[str], *extra: Mark
+    data: Data, m: float, trail: tuple[Array, ...], u: Array, caption: str, formula: list[str], *extra: Mark
 ) -> Story:
     centres, (k, d) = trail[-1], trail[-1].shape
-    weights = shares**m
-    spreads = (weights * squared_distances(data.X, centres)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
+    weights = u**m
+    spreads = (weights * textbook.squared_gaps(data.X, centres)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
     circles = spreads[:, None, None] * np.eye(d)
     marks: list[Mark] = [Ellipses(centres, circles, (1,), label="typical distance", groups=np.arange(k)), *extra]
     widths = spreads_of(data.X)
-    rows = [
-        (str(index + 1), num(shares[:, index].sum()), vector(position(centres[index], widths))) for index in range(k)
-    ]
+    rows = [(str(index + 1), num(u[:, index].sum()), vector(position(centres[index], widths))) for index in range(k)]
     table = Table("Clusters", ("cluster", "shares in all", "centre"), rows)
     marks += [*trail_marks(trail), handles(centres)]
-    return Story(caption, formula, marks, [table], sharing.strongest(shares), memberships=shares, chart_first=False)
+    return Story(caption, formula, marks, [table], memberships.strongest(u), memberships=u, chart_first=False)
 
 
 @told_later
-def tell_start(data: Data, parameters: Parameters, centres: Array) -> Telling:
-    k = parameters.n_clusters
-    where = placed(k, len(parameters.centres)) if parameters.init == "manual" else "at random among the points"
-    caption = f"Start with {count(k, 'centre')} {where}. Drag one to try another start."
-    if len(centres) < k:
-        caption = f"Click on the canvas to place centre {len(centres) + 1} of {k}."
+def tell_memberships(data: Data, model: FuzzyClusters, trail: tuple[Array, ...], row: int, own: Array) -> Telling:
+    """`own` are the memberships of the point in `row`."""
+    caption = f"Each point is shared out, the most to its nearest centre. Point x: {memberships.in_words(own)}."
     yield caption
-    return Story(caption, marks=[handles(centres, len(centres) < k)], groups=np.full(len(data.X), NO_GROUP))
-
-
-@told_later
-def tell_shares(data: Data, model: FuzzyClusters, trail: tuple[Array, ...], row: int, own: Array) -> Telling:
-    """`own` are the shares of the point in `row`."""
-    caption = f"Each point is shared out, the most to its nearest centre. Point x: {sharing.split(own)}."
-    yield caption
-    j, power = int(sharing.strongest(own)), 2 / (model.m - 1)
+    j, power = int(memberships.strongest(own)), 2 / (model.m - 1)
     distances = np.linalg.norm(ties.zeroed(trail[-1] - data.X[row], model.scales), axis=1)
     working = []
     if distances[j] > 0:
@@ -187,7 +153,7 @@ def tell_shares(data: Data, model: FuzzyClusters, trail: tuple[Array, ...], row:
             rf"u_{{{j + 1}}} = 1 \,/\, \sum_j (d_{{{j + 1}}} / d_j)^{{{tex(power)}}}",
             rf"= 1 / ({tex_sum(ratios)}) = {tex(own[j])}",
         ]
-    marks = sharing.spokes(data.X[row], trail[-1], own), Rings([row], label="x", role="focus")
+    marks = memberships.spokes(data.X[row], trail[-1], own), Rings([row], label="x", role="focus")
     formula = [f"d = {tex_vector(distances)}", *working]
     return picture(data, model.m, trail, model.probabilities(data.X), caption, formula, *marks)
 
@@ -198,12 +164,12 @@ def tell_move(data: Data, m: float, scales: Array, trail: tuple[Array, ...]) -> 
     moves = f"Centre {j + 1} moves furthest, by {num(shift)}." if shift else "The pulls balance, so no centre moves."
     caption = f"Each point pulls on each centre, harder if its share is larger. {moves}"
     yield caption
-    shares, centre = memberships(data.X, trail[-2], m), trail[-1][j]
-    weights, shown = shares[:, j] ** m, position(centre, spreads_of(data.X))
+    u, centre = textbook.memberships(data.X, trail[-2], m), trail[-1][j]
+    weights, shown = u[:, j] ** m, position(centre, spreads_of(data.X))
     formula = [rf"c_{{{j + 1}}} = \sum u^{{{tex(m)}}} x \,/\, \sum u^{{{tex(m)}}}"]
     if weights.any():
         formula += [f"= {vector_quotient(centre * weights.sum(), weights.sum(), shown)}", f"= {tex_vector(shown)}"]
-    story = picture(data, m, trail, shares, caption, formula)
+    story = picture(data, m, trail, u, caption, formula)
     question = WhereTo(f"Where will centre {j + 1} go?", centre, about=trail[-2][j])
     # Beside the mean weight rather than 0, so that the points that hardly pull stay in sight.
     return replace(story, question=question, sizes=weights + weights.mean() / 2, size_name=f"pull on {j + 1}")
@@ -211,22 +177,22 @@ def tell_move(data: Data, m: float, scales: Array, trail: tuple[Array, ...]) -> 
 
 @told_later
 def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) -> Telling:
-    shares = memberships(data.X, trail[-1], m)
+    u = textbook.memberships(data.X, trail[-1], m)
     centres, iterations = trail[-1], count(len(trail) - 1, "iteration")
     caption = f"The memberships were still changing at the limit of {iterations}."
     if converged:
         caption = f"The memberships have settled after {iterations}."
-    remark, marks = sharing.doubtful(shares, sure=0.6)
-    near = np.triu(squared_distances(centres, centres) <= TOGETHER**2 * data.X.var(axis=0).sum(), 1)
+    remark, marks = memberships.shared_points(u, sure=0.6)
+    near = np.triu(textbook.squared_gaps(centres, centres) <= TOGETHER**2 * data.X.var(axis=0).sum(), 1)
     if near.any():
         first, second = np.argwhere(near)[0] + 1
         remark = f"Centres {first} and {second} have run together, and halve the same points. Lower m or k."
     caption += f" {remark}"
     yield caption
     squared = (ties.zeroed(data.X[:, None] - centres, column_scales(data)) ** 2).sum(axis=2)
-    parts = (shares**m * squared).sum(axis=0)
+    parts = (u**m * squared).sum(axis=0)
     formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {addition(parts)}"]
-    return picture(data, m, trail, shares, caption, formula, *marks)
+    return picture(data, m, trail, u, caption, formula, *marks)
 
 
 FUZZY_C_MEANS = Algorithm(
@@ -234,8 +200,9 @@ FUZZY_C_MEANS = Algorithm(
     title="Fuzzy c-means",
     task=Task.CLUSTER,
     parameters=Parameters,
-    steps=fuzzy_c_means,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(textbook.fuzzy_c_means, textbook.random_centres),
+    pseudocode=Line.texts(),
     grains=("half-step", "iteration"),
     setup_stops=1,
     metrics={"objective": "objective J"},

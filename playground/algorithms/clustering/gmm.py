@@ -1,50 +1,50 @@
-"""A Gaussian mixture, fitted by expectation-maximisation (EM).
-
-It is k-means with doubt and with shape. The E-step shares each point among the Gaussians, and the M-step fits each
-Gaussian to its shares. Neither can lower the likelihood. The formulas of both are in `mixtures.py`.
-"""
+"""A Gaussian mixture, fitted by expectation-maximisation (EM): k-means with doubt and with shape."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count as counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering import mixtures, sharing
-from playground.algorithms.clustering.centres import check_enough
-from playground.algorithms.clustering.gmm_stories import (
-    tell_collapse,
-    tell_end,
-    tell_fit,
-    tell_shares,
-    tell_start,
-    tell_waiting,
-)
-from playground.algorithms.clustering.mixtures import Mixture, expectation, maximisation
+from playground.algorithms.clustering import memberships, mixtures
+from playground.algorithms.clustering.centres import check_enough, placed, tell_start
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.charts import Table
+from playground.core.marks import Centres, Ellipses, Mark, Rings, Segments
 from playground.core.models import Grid
 from playground.core.parameters import choice, integer, number, positions
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
 from playground.core.soft import SoftPartition
-from playground.core.step import Step, Steps, Story
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.digits import portion
+from playground.printing.rounding import operands, rounded
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.clustering.centres import random_points
-from playground.wording import num
+from playground.textbook.clustering import gmm_starts
+from playground.textbook.clustering.centres import moved_apart, random_points
+from playground.textbook.clustering.gmm import EMPTY, Collapsed, Expected, LevelledOff, Maximised, em
+from playground.textbook.clustering.mixtures import Mixture, diagonal, full, spherical, usual_floor
+from playground.textbook.probability import softmax
+from playground.wording import count, num, tex, tex_sum, tex_vector
 
-PSEUDOCODE = (
-    "start with k equal Gaussians",
-    "E: share each point among the Gaussians",
-    "M: fit each Gaussian to its shares",
-    "repeat until the likelihood levels off",
-)
 ITERATION = 1
+SHAPES = {"full": full, "diag": diagonal, "spherical": spherical}
+SHAPE_NAMES = {"full": "full: any ellipse", "diag": "diagonal: upright", "spherical": "spherical: round"}
+
+
+class Line(Pseudocode):
+    START = "start with k equal Gaussians"
+    EXPECT = "E: share each point among the Gaussians"
+    MAXIMISE = "M: fit each Gaussian to its shares"
+    REPEAT = "repeat until the likelihood levels off"
 
 
 @dataclass(frozen=True)
 class Parameters:
     n_components: int = integer(3, "k · Gaussians", 1, 10, limits=(1, 30))
-    covariance_type: str = choice("full", "Shape", mixtures.SHAPES, help="The ellipses that a Gaussian may have.")
+    covariance_type: str = choice("full", "Shape", SHAPE_NAMES, help="The ellipses that a Gaussian may have.")
     init_params: str = choice(
         "trials",
         "Start",
@@ -75,11 +75,11 @@ class Parameters:
     max_iter: int = integer(200, "Most iterations", 1, 300, limits=(1, 1000), log=True)
 
     def floor(self, X: Array) -> float:
-        return mixtures.usual_floor(X) if self.reg_covar is None else self.reg_covar
+        return usual_floor(X) if self.reg_covar is None else self.reg_covar
 
 
 @dataclass(frozen=True, eq=False)
-class Likeliest(SoftPartition):
+class MixtureClusters(SoftPartition):
     """Every spot belongs most to the Gaussian that is likeliest to have made it."""
 
     mixture: Mixture
@@ -91,52 +91,57 @@ class Likeliest(SoftPartition):
         return self.mixture.likeliest(X)
 
     def grid_scores(self, grid: Grid) -> Array:
-        return self.mixture.grid_log_joint(grid)
+        """A fast path: over a grid, ‖a + b‖² = ‖a‖² + ‖b‖² + 2 a·b needs only its rows and columns."""
+        means, whiteners = self.mixture.means[:, None], self.mixture.whiteners
+        across = np.where(grid.vertical, 0, grid.across - means) @ whiteners
+        up = np.where(grid.vertical, grid.up - means, 0) @ whiteners
+        halves = (across**2).sum(axis=2)[:, None, :] / 2 + (up**2).sum(axis=2)[:, :, None] / 2
+        return (self.mixture.log_peaks[:, None, None] - halves - up @ across.mT).transpose(1, 2, 0)
 
     def probabilities(self, X: Array) -> Array:
-        return expectation(X, self.mixture)[0]
+        return softmax(self.scores(X))
 
     def explain(self, x: Array) -> Story:
-        shares, best = self.probabilities(x[None])[0], self.predict(x[None])[0]
+        own, best = self.probabilities(x[None])[0], self.predict(x[None])[0]
         distance = ties.zeroed(np.sqrt(self.mixture.squared_distances(x[None])[0, best]), self.mixture.scale)
         return Story(
-            f"This spot is {sharing.split(shares)}. It is {num(distance)}σ from mean {best + 1}.",
-            marks=[sharing.spokes(x, self.mixture.means, shares)],
+            f"This spot is {memberships.in_words(own)}. It is {num(distance)}σ from mean {best + 1}.",
+            marks=[memberships.spokes(x, self.mixture.means, own)],
         )
 
 
-def gmm(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, shape, floor = data.X, parameters.covariance_type, parameters.floor(data.X)
-    check_enough(len(X), parameters.n_components, "n_components")
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, k = data.X, parameters.n_components
+    shape, floor = SHAPES[parameters.covariance_type], parameters.floor(X)
+    check_enough(len(X), k, "n_components")
     means = starting_means(X, parameters, floor, rng)
-    if len(means) < parameters.n_components:
-        yield Step(tell_waiting(data, parameters, means), 1)
+    if len(means) < k:
+        yield Step(tell_start(data, "", handles(means, wants_more=True), k), Line.START)
         return "waiting for means"
-    mixture = mixtures.starting_at(means, X, shape, floor)
-    if mixture.singular:
+    model = MixtureClusters(gmm_starts.equal_gaussians(X, means, shape, floor))
+    if model.mixture.singular:
         raise InputError("The points have no spread in some direction, so no Gaussian fits. Raise the variance floor.")
-    yield Step(tell_start(data, parameters, mixture), 1)
+    yield Step(tell_gaussians(data, parameters, model.mixture), Line.START)
 
-    earlier, model = None, Likeliest(mixture)
-    shares, likelihood = expectation(X, mixture)
-    for iteration in counter(1):
-        row = sharing.most_changed(earlier, shares)
-        yield Step(tell_shares(data, mixture, row, shares[row].copy()), 2, model, {"log_likelihood": likelihood})
-
-        fitted = maximisation(X, shares, mixture, shape, floor)
-        if fitted.singular:
-            yield Step(tell_collapse(data, parameters, mixture, fitted), 3, model, {"log_likelihood": likelihood})
-            return "collapsed"
-        earlier, before = shares, likelihood
-        shares, likelihood = expectation(X, fitted)  # for the next iteration, and to see what this one gained
-        model, metrics = Likeliest(fitted), {"log_likelihood": likelihood}
-        gain = ties.zeroed(likelihood - before, 1 + abs(likelihood))
-        yield Step(tell_fit(data, parameters, mixture, fitted, gain), 3, model, metrics, ITERATION)
-
-        mixture, converged = fitted, abs(gain) < parameters.tol
-        if converged or iteration == parameters.max_iter:
-            break
-    yield Step(tell_end(data, parameters, mixture, iteration, converged), 4, model, metrics, ITERATION)
+    before, iterations = None, 0
+    for event in em(X, model.mixture, shape, floor, parameters.tol):
+        match event:
+            case Expected(responsibilities, log_likelihood) if iterations < parameters.max_iter:
+                row, before = memberships.most_changed(before, responsibilities), responsibilities
+                metrics = {"log_likelihood": log_likelihood}
+                yield Step(tell_e_step(data, model, row, responsibilities[row].copy()), Line.EXPECT, model, metrics)
+            case Maximised(mixture, log_likelihood, gain):
+                told = tell_m_step(data, parameters, model, mixture, gain)
+                model, metrics = MixtureClusters(mixture), {"log_likelihood": log_likelihood}
+                iterations += 1
+                yield Step(told, Line.MAXIMISE, model, metrics, ITERATION)
+            case Collapsed(mixture):
+                yield Step(tell_collapse(data, model, mixture), Line.MAXIMISE, model, metrics)
+                return "collapsed"
+            case _:
+                break
+    converged = isinstance(event, LevelledOff)
+    yield Step(tell_end(data, parameters, model, iterations, converged), Line.REPEAT, model, metrics, ITERATION)
     return "converged" if converged else "out of iterations"
 
 
@@ -146,26 +151,155 @@ def starting_means(X: Array, parameters: Parameters, floor: float, rng: np.rando
         case "manual":
             return np.array(parameters.means_init[:k]).reshape(-1, X.shape[1])
         case "trials":
-            return mixtures.promising_means(X, k, parameters.covariance_type, floor, rng)
+            return gmm_starts.promising_centres(X, k, SHAPES[parameters.covariance_type], floor, rng)
         case "kmeans":
-            return mixtures.kmeans_centroids(X, k, rng)
+            return moved_apart(gmm_starts.kmeans_centres(X, k, rng), X, rng)
         case "k-means++":
-            return X[mixtures.far_apart(X, k, rng)]
+            return X[gmm_starts.greedy_plus_plus(gmm_starts.z_scores(X), k, rng)]
     return random_points(X, k, rng)
 
 
+# What each step says and shows. The responsibilities are worked out again, so that no step need keep its own.
+
+
+def handles(means: Array, wants_more: bool = False) -> Centres:
+    colours = np.arange(len(means))
+    return Centres(means, "means_init", {"init_params": "manual"}, wants_more, label="mean", groups=colours)
+
+
+def picture(data: Data, mixture: Mixture, r: Array | None, caption: str, formula: list[str], *more: Mark) -> Story:
+    """`r` are the responsibilities, once there are any."""
+    ellipses = Ellipses(mixture.means, mixture.covariances, label="1σ and 2σ", groups=np.arange(len(mixture.means)))
+    table = Table("Gaussians", ("", "π", "mean μ", "spread σ"), mixtures.table_rows(mixture, portion))
+    groups = np.full(len(data.X), NO_GROUP) if r is None else memberships.strongest(r)
+    marks = [ellipses, *more, handles(mixture.means)]
+    return Story(caption, formula, marks, [table], groups, memberships=r, chart_first=r is None)
+
+
+def trouble(data: Data, parameters: Parameters, mixture: Mixture) -> tuple[str, list[Mark]]:
+    """A sentence and a ring for a Gaussian that has collapsed or has no points, if there is one."""
+    floor, sizes = parameters.floor(data.X), mixture.weights * len(data.X)
+    if len(flat := gmm_starts.collapsed(data.X, mixture, SHAPES[parameters.covariance_type], floor)):
+        index, label = flat[0], "collapsed"
+        sentence = (
+            f"Gaussian {index + 1} has collapsed onto {count(max(round(sizes[index]), 1), 'point')}: it has no width "
+            "in some direction. Only the variance floor keeps its likelihood finite."
+        )
+    elif sizes.min() <= EMPTY:
+        index, label = sizes.argmin(), "empty"
+        sentence = (
+            f"Gaussian {index + 1} is so far off that it has no share of any point: with nothing to fit, it stays."
+        )
+    else:
+        return "", []
+    return sentence, [Rings(mixture.means[[index]], np.ones(1), label=label, role="alert")]
+
+
+@told_later
+def tell_gaussians(data: Data, parameters: Parameters, mixture: Mixture) -> Telling:
+    k, given = parameters.n_components, len(parameters.means_init)
+    where = {
+        "trials": f"at the most promising of {gmm_starts.TRIALS} starts",
+        "k-means++": "on points that lie far apart",
+        "random_from_data": "on random points",
+        "kmeans": "where k-means ends on the columns' z-scores",
+        "manual": f"on the means {placed(k, given)}",
+    }[parameters.init_params]
+    caption = f"Start with {count(k, 'Gaussian', 'equal Gaussians')}, {where}. Drag a mean to try another start."
+    yield caption
+    formula = [mixtures.DENSITY_FORMULA, rf"\pi_j = 1 / {k} = {tex(1 / k)}"]
+    return picture(data, mixture, None, caption, formula)
+
+
+@told_later
+def tell_e_step(data: Data, model: MixtureClusters, row: int, own: Array) -> Telling:
+    """`own` are the responsibilities for the point in `row`."""
+    caption = (
+        f"E-step: the likelier a Gaussian makes a point, the larger its share. Point x: {memberships.in_words(own)}."
+    )
+    yield caption
+    x, best = data.X[row], int(memberships.strongest(own))
+    logarithms = model.scores(x[None])[0]
+    # Heights beyond a float's range are given relative to the largest, which leaves the share as it is.
+    heights = np.exp(logarithms - (logarithms.max() if abs(logarithms.max()) > 500 else 0))
+    terms = heights[heights > 1e-4 * heights[best]]
+    if rounded(heights[best] / terms.sum()) != rounded(own[best]):  # even the slightest count here
+        terms = heights[heights > 0]
+    top, terms = operands(own[best], lambda top, terms: top / terms.sum(), heights[best], terms)
+    formula = [
+        rf"r_{{{best + 1}}} = \pi_{{{best + 1}}} N_{{{best + 1}}}(x) \,/\, \sum \pi_j N_j(x)",
+        rf"= \frac{{{tex(top)}}}{{{tex_sum(terms)}}} = {tex(own[best])}",
+    ]
+    marks = memberships.spokes(x, model.mixture.means, own), Rings([row], label="x", role="focus")
+    return picture(data, model.mixture, model.probabilities(data.X), caption, formula, *marks)
+
+
+@told_later
+def tell_m_step(data: Data, parameters: Parameters, model: MixtureClusters, new: Mixture, gain: float) -> Telling:
+    moves = {"full": "moves, stretches and turns", "diag": "moves and stretches", "spherical": "moves and resizes"}
+    outcome = f"rises by {num(gain)}" if gain > 0 else "stays as it was"
+    if gain < -1e-9:
+        outcome = f"falls by {num(-gain)}, which only the variance floor can cause"
+    caption = (
+        f"M-step: each Gaussian {moves[parameters.covariance_type]} to fit its shares. "
+        f"The mean log-likelihood, which measures the fit, {outcome}."
+    )
+    warning, rings = trouble(data, parameters, new)
+    if warning:
+        caption = f"M-step: {warning}"
+    yield caption
+    old, r = model.mixture, model.probabilities(data.X)
+    mover = int(ties.argmax(old.squared_distances(new.means).diagonal(), 1))
+    total, j = r[:, mover].sum(), mover + 1
+    formula = [
+        rf"\pi_{{{j}}} = \sum r \,/\, n = {tex_quotient(total, len(r), total / len(r))}",
+        rf"\mu_{{{j}}} = \sum r\,x \,/\, \sum r = {tex_vector(mixtures.written_mean(new, mover))}",
+    ]
+    trail = Segments(old.means, new.means, arrows=True, groups=np.arange(len(new.means)))
+    story = picture(data, new, r, caption, formula, trail, *rings)
+    return replace(story, question=WhereTo(f"Where will mean {j} go?", new.means[mover], about=old.means[mover]))
+
+
+@told_later
+def tell_collapse(data: Data, model: MixtureClusters, singular: Mixture) -> Telling:
+    index = int(np.linalg.eigvalsh(singular.covariances)[:, 0].argmin())
+    points = count(max(round(singular.weights[index] * len(data.X)), 1), "point")
+    caption = (
+        f"Gaussian {index + 1} collapses onto {points}: its width would be 0 and the likelihood infinite. "
+        "Raise the variance floor, or lower k."
+    )
+    yield caption
+    ring = Rings(model.mixture.means[[index]], np.ones(1), label="collapsed", role="alert")
+    formula = [r"\sigma \to 0,\ \ N(\mu) \to \infty"]
+    return picture(data, model.mixture, model.probabilities(data.X), caption, formula, ring)
+
+
+@told_later
+def tell_end(data: Data, parameters: Parameters, model: MixtureClusters, iterations: int, converged: bool) -> Telling:
+    mixture, r = model.mixture, model.probabilities(data.X)
+    caption = f"The likelihood was still changing at the limit of {count(iterations, 'iteration')}."
+    if converged:
+        caption = f"The likelihood has levelled off after {count(iterations, 'iteration')}."
+    warning, rings = trouble(data, parameters, mixture)
+    remark, marks = (warning, rings) if warning else memberships.shared_points(r)
+    caption += f" {remark}"
+    yield caption
+    formula = mixtures.likelihood_formula(mixture.log_density(data.X).mean(), len(r))
+    return picture(data, mixture, r, caption, formula, *marks)
+
+
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    first = next((step.model.mixture for step in steps if isinstance(step.model, Likeliest)), None)
-    if first is None or steps[-1].line != len(PSEUDOCODE):
+    first = next((step.model.mixture for step in steps if isinstance(step.model, MixtureClusters)), None)
+    if first is None or steps[-1].line != Line.REPEAT:
         return None
-    precisions = first.whiteners @ first.whiteners.transpose(0, 2, 1)
+    precisions = first.whiteners @ first.whiteners.mT
     layouts = {"full": precisions, "diag": precisions.diagonal(axis1=1, axis2=2), "spherical": precisions[:, 0, 0]}
     settings = {
         "n_components": parameters.n_components,
         "covariance_type": parameters.covariance_type,
         "reg_covar": parameters.floor(data.X),
         "tol": 0,  # scikit-learn notices a small gain one iteration later, so it is told how many to make
-        "max_iter": sum(step.line == 3 for step in steps),
+        "max_iter": sum(step.line == Line.MAXIMISE for step in steps),
         "weights_init": first.weights.tolist(),
         "means_init": first.means.tolist(),
         "precisions_init": layouts[parameters.covariance_type].tolist(),
@@ -178,8 +312,9 @@ GMM = Algorithm(
     title="Gaussian mixture",
     task=Task.CLUSTER,
     parameters=Parameters,
-    steps=gmm,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(em, gmm_starts.equal_gaussians, gmm_starts.promising_centres, gmm_starts.kmeans_centres),
+    pseudocode=Line.texts(),
     grains=("half-step", "iteration"),
     setup_stops=1,
     metrics={"log_likelihood": "mean log-likelihood"},

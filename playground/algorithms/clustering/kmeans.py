@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, trail_marks
+from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, tell_start, trail_marks
 from playground.algorithms.shared.scales import column_scales, equalised, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -127,12 +127,10 @@ def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Gener
         centroids = np.array(parameters.centroids[:k]).reshape(-1, X.shape[1])
         which = placed(k, len(parameters.centroids))
         caption = f"Start from the {count(k, 'centroid')} {which}. Drag one to try another start."
-        if len(centroids) < k:
-            caption = f"Click on the canvas to place centroid {len(centroids) + 1} of {k}."
     else:
         centroids = random_points(X, k, rng)
         caption = f"Start with {count(k, 'random point')} as centroids. Drag one to try another start."
-    yield Step(tell_start(data, caption, centroids, k), Line.START)
+    yield Step(tell_start(data, caption, handles(centroids, len(centroids) < k), k), Line.START)
     return centroids
 
 
@@ -171,12 +169,6 @@ def picture(
 
 
 @told_later
-def tell_start(data: Data, caption: str, centroids: Array, k: int) -> Telling:
-    yield caption
-    return Story(caption, marks=[handles(centroids, len(centroids) < k)], groups=np.full(len(data.X), NO_GROUP))
-
-
-@told_later
 def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array) -> Telling:
     drawn = chosen[-1]
     uniform = bool(weights.all())  # else the centroids so far have no weight
@@ -187,13 +179,16 @@ def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array) -> Telling:
             odds = "Every point already has a centroid on it, so any will do."
         caption = f"{odds} Centroid {len(chosen)} is {data.name(drawn)}."
     yield caption
-    chances = weights / weights.sum()
+    probabilities = weights / weights.sum()
     marks: list[Mark] = [handles(data.X[list(chosen)])]
     formula = [rf"P(x) = \frac{{1}}{{{len(weights)}}}"]
     if not uniform:
-        formula = [r"P(x) = D(x)^2 / \sum D^2", f"= {tex_quotient(weights[drawn], weights.sum(), chances[drawn])}"]
-        marks.insert(0, Rings(np.arange(len(weights)), chances, label="chance of being drawn", role="faint"))
-    return Story(caption, formula, marks, groups=np.full(len(weights), NO_GROUP), values={"chance": chances})
+        formula = [
+            r"P(x) = D(x)^2 / \sum D^2",
+            f"= {tex_quotient(weights[drawn], weights.sum(), probabilities[drawn])}",
+        ]
+        marks.insert(0, Rings(np.arange(len(weights)), probabilities, label="chance of being drawn", role="faint"))
+    return Story(caption, formula, marks, groups=np.full(len(weights), NO_GROUP), values={"chance": probabilities})
 
 
 @told_later

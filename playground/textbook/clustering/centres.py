@@ -3,27 +3,32 @@
 import numpy as np
 
 from playground.textbook.arrays import Array
-from playground.textbook.ties import TOLERANCE, at_most, magnitude
+from playground.textbook.ties import TOLERANCE, at_most
 
 
 def squared_distances(X: Array, centres: Array, scales: Array | float = 0) -> Array:
     """‖x − μ‖², (n, k). Centres that tie by hand for a point's nearest tie here too.
 
+    centres: (k, d), or (runs, k, d) for a result of (runs, n, k).
     scales: (d,) how large each column's numbers were before any scaling.
     """
     # ‖x‖² − 2 x·μ + ‖μ‖² is quick, but too rough to tell a tie from a near miss.
+    x_squared = X**2 @ np.ones(X.shape[1])
+    mu_squared = (centres**2).sum(axis=-1, keepdims=True)
     squared = -2 * centres @ X.T
-    squared += X**2 @ np.ones(X.shape[1])
-    squared += (centres**2).sum(axis=1, keepdims=True)
-    reach = magnitude(X) + magnitude(centres, scales)
-    close = squared <= squared.min(axis=0) + 2 * TOLERANCE * X.shape[1] * reach**2
-    if np.count_nonzero(close) > len(X):
-        unsure = close.sum(axis=0) > 1
-        squared[:, unsure] = measured_directly(X[unsure], centres, scales)
-    return squared.T
+    squared += x_squared
+    squared += mu_squared
+    least = squared.min(axis=-2, keepdims=True)
+    reach = x_squared.max(initial=0) + mu_squared.max() + np.vdot(scales, scales)
+    close = squared <= least + 6 * TOLERANCE * X.shape[1] * reach
+    if np.count_nonzero(close) > least.size:
+        for run in np.ndindex(centres.shape[:-2]):
+            if (unsure := close[run].sum(axis=0) > 1).any():
+                squared[run][:, unsure] = measured(X[unsure], centres[run], scales)
+    return squared.mT
 
 
-def measured_directly(X: Array, centres: Array, scales: Array | float) -> Array:
+def measured(X: Array, centres: Array, scales: Array | float) -> Array:
     squared, errors = np.empty((2, len(centres), len(X)))
     for index, centre in enumerate(centres):
         gaps = np.abs(X - centre)
@@ -34,11 +39,11 @@ def measured_directly(X: Array, centres: Array, scales: Array | float) -> Array:
 
 
 def arg_min(values: Array) -> Array:
-    """values.argmin(axis=1), but ten times as fast when the rows are short."""
-    k = values.shape[1]
-    least = values.T.min(axis=0) == values.T
+    """values.argmin(axis=-1), but ten times as fast when the rows are short."""
+    k = values.shape[-1]
+    least = values.mT == values.mT.min(axis=-2, keepdims=True)
     countdown = np.arange(k, 0, -1, dtype=np.int16)[:, None]
-    return k - (least * countdown).max(axis=0).astype(int)
+    return k - (least * countdown).max(axis=-2).astype(int)
 
 
 def nearest_centre(X: Array, centres: Array, scales: Array | float = 0) -> Array:

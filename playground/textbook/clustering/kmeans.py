@@ -30,12 +30,12 @@ class Drawn(NamedTuple):
 def kmeans(
     X: Array, centroids: Array, scales: Array | float = 0
 ) -> Iterator[Assigned | Moved | Converged]:
-    """X: (n, d) points. centroids: (k, d) where to start."""
-    previous = np.full(len(X), -1)
+    """X: (n, d) points. centroids: (k, d) where to start, or a stack of starts."""
+    previous = None
     while True:
         distances = squared_distances(X, centroids, scales)
         clusters = arg_min(distances)
-        if np.array_equal(clusters, previous):
+        if previous is not None and np.array_equal(clusters, previous):
             yield Converged(clusters)
             return
         yield Assigned(clusters)
@@ -47,10 +47,11 @@ def kmeans(
 
 def means(X: Array, clusters: Array, centroids: Array, scales: Array | float) -> Array:
     """Each cluster's mean. The centroid of an empty cluster stays where it is."""
-    k = len(centroids)
-    sizes = np.bincount(clusters, minlength=k)[:, None]
-    sums = np.column_stack([np.bincount(clusters, column, k) for column in X.T])
-    return zeroed(np.where(sizes > 0, sums / sizes.clip(1), centroids), scales)
+    members = clusters[..., None, :] == np.arange(centroids.shape[-2])[:, None]
+    members = members.astype(float)  # (k, n): 1 where the point is in the cluster
+    sizes = members.sum(axis=-1, keepdims=True)
+    averages = members @ X / np.maximum(sizes, 1)
+    return zeroed(np.where(sizes > 0, averages, centroids), scales)
 
 
 def wcss(X: Array, centroids: Array, clusters: Array) -> float:

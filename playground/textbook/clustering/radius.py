@@ -9,14 +9,15 @@ LEAST_SHARE = 0.06  # of the points, for a cluster to count
 
 
 def core_distances(X: Array, min_samples: int) -> Array:
-    """For each point, the least ε that makes it a core point. With too few points, the least that reaches them all."""
+    """(n,) the least ε that makes each point core, or else that reaches all points."""
     return scipy.spatial.KDTree(X).query(X, [min(min_samples, len(X))])[0][:, 0]
 
 
 def fitted_radius(X: Array, min_samples: int) -> float:
-    """An ε that makes nearly every point core, but stops short of merging the last two sizeable clusters.
+    """An ε that makes nearly every point core, but keeps two sizeable clusters apart.
 
-    The textbook's knee in the sorted core distances is often too small on even data and too large on real data.
+    The usual knee in the sorted core distances is often too small on even data, and
+    too large on real data.
     """
     cores = core_distances(X, max(min_samples, 2))
     if not cores.any():
@@ -29,9 +30,10 @@ def fitted_radius(X: Array, min_samples: int) -> float:
 
 
 def _merge_radii(X: Array, cores: Array, sizeable: float) -> Array:
-    """Two points are linked once ε makes both core and spans their distance, so this is single linkage."""
-    linked_at = scipy.spatial.distance.pdist(X)  # for each point in turn, its distances to the later ones
-    for point, row in enumerate(np.split(linked_at, np.arange(len(X) - 1, 0, -1).cumsum())):
+    """By single linkage: a pair links once ε makes both core and spans their gap."""
+    linked_at = scipy.spatial.distance.pdist(X)  # each point's to the later ones
+    row_ends = np.arange(len(X) - 1, 0, -1).cumsum()
+    for point, row in enumerate(np.split(linked_at, row_ends)):
         np.maximum(row, np.maximum(cores[point], cores[point + 1 :]), out=row)
     merges = scipy.cluster.hierarchy.linkage(linked_at, "single")
     sizes = np.append(np.ones(len(X)), merges[:, 3])
@@ -39,6 +41,6 @@ def _merge_radii(X: Array, cores: Array, sizeable: float) -> Array:
 
 
 def _rounded(radius: float) -> float:
-    """To just below, with the three digits on screen, so that they are the digits computed with."""
+    """Down to three digits, so that the ε on screen is the one computed with."""
     digit = 10.0 ** (np.floor(np.log10(radius)) - 2)
     return float(f"{np.floor(radius / digit - 1e-6) * digit:.3g}")

@@ -1,108 +1,25 @@
 """What each step of choosing k says and shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from playground.algorithms.clustering.centres import centroid_marks
-from playground.algorithms.clustering.criteria import Clustering, below_chord
+from playground.algorithms.clustering.choose_k.trials import MEASURES, MOST_SPOKES, Sweep, Trial, curve, picture, spokes
 from playground.algorithms.clustering.kmeans import exact_errors
-from playground.algorithms.shared.scales import distance_scale, squares_scale
-from playground.core.algorithm import Data
-from playground.core.charts import Chart, Curve, Curves, Table
-from playground.core.charts.distributions import Silhouettes
-from playground.core.marks import Boxes, Dots, Hull, Mark, Rings, Segments
+from playground.core.marks import Boxes, Dots, Hull, Rings, Segments
 from playground.core.questions import WhereTo
-from playground.core.scorecard import ALL_ALONE, ONE_CLUSTER
 from playground.core.step import Story, Telling, told_later
 from playground.errors import Offer
-from playground.metrics.silhouettes import Closeness, closeness
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import addition, portion, subtraction
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.choose_k import below_chord
+from playground.textbook.clustering.restarts import Clustering
 from playground.wording import count, num, tex
-
-MOST_SPOKES = 400
-MEASURES = {"elbow": "WCSS", "silhouette": "mean silhouette", "calinski-harabasz": "Calinski-Harabasz", "gap": "gap"}
-BARS = {"peak": "highest gap − s", "next": "next gap − s"}  # what a gap must reach, under each rule
-
-
-@dataclass(frozen=True)
-class Sweep:
-    """What is the same for every k."""
-
-    method: str
-    gap_rule: str
-    largest: int
-    asked_for: int
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """One k. `undefined` says why it has no score. `spreads` are the references' WCSS, and `step` is its last."""
-
-    data: Data
-    clustering: Clustering
-    score: float = 0
-    deviation: float = 0
-    undefined: str = ""
-    spreads: Array = field(default_factory=lambda: np.empty(0))
-    step: int = 0
-
-    @property
-    def k(self) -> int:
-        return len(self.clustering.centroids)
-
-    @property
-    def total(self) -> float:
-        return float(self.data.X.var(axis=0).sum() * len(self.data.X))
-
-    @property
-    def total_scale(self) -> float:
-        """For ties between sums of squares."""
-        return squares_scale(self.total, len(self.data.X), distance_scale(self.data))
-
-    @cached_property
-    def closeness(self) -> Closeness | None:
-        if not 1 < self.k < len(self.data.X):
-            return None
-        return closeness(self.data.X, self.clustering.clusters, distance_scale(self.data))
-
-
-def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> Chart:
-    method, trials = sweep.method, [trial for trial in trials if not trial.undefined]
-    if not trials:
-        return Table("Curve", ("k", MEASURES[method]), [(str(k), "?") for k in range(1, sweep.largest + 1)])
-    ks, scores = np.array([trial.k for trial in trials]), np.array([trial.score for trial in trials])
-    curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])]
-    if method == "gap" and len(trials) > 1:
-        lowered = scores - [trial.deviation for trial in trials]
-        x, bar = (
-            (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
-        )
-        curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True))
-    if method == "elbow" and best:
-        curves.append(Curve("straight line", ks[[0, -1]], scores[[0, -1]], dashed=True))
-    return Curves("Curve", curves, f"{MEASURES[method]} by k", best.k if best else None, x_range=(1, sweep.largest))
-
-
-def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
-    clusters, points = trial.clustering.clusters, np.arange(len(trial.data.X))
-    values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
-    instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
-    plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clusters, instead, data_rows=points)
-    return Story(
-        caption, formula, [*marks, centroid_marks(trial.clustering.centroids)], [chart, plot], clusters, values
-    )
-
-
-def spokes(X: Array, clustering: Clustering) -> Segments:
-    clusters = clustering.clusters[:MOST_SPOKES]
-    return Segments(X[:MOST_SPOKES], clustering.centroids[clusters], label="within", role="faint", groups=clusters)
 
 
 @told_later
@@ -122,22 +39,16 @@ def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts:
 
 @told_later
 def tell_reference(
-    sweep: Sweep,
-    before: Sequence[Trial],
-    trial: Trial,
-    points: Array,
-    found: Clustering,
-    spreads: tuple[float, ...],
-    total: int,
+    sweep: Sweep, before: Sequence[Trial], trial: Trial, points: Array, found: Clustering, total: int
 ) -> Telling:
     caption = (
-        f"Reference {len(spreads)} of {total}: as many points, scattered evenly over the data's box. "
+        f"Reference {len(trial.references)} of {total}: as many points, scattered evenly over the data's box. "
         f"With k = {trial.k} their WCSS is {num(found.wcss)}; the data's is {num(trial.clustering.wcss)}."
     )
     yield caption
     [wcss] = operands(np.log(found.wcss), np.log, found.wcss)
-    formula = [rf"\ln W^*_{{{len(spreads)}}} = \ln {tex(wcss)} = {tex(np.log(found.wcss))}"]
-    box = Boxes(trial.data.X.min(axis=0), trial.data.X.max(axis=0), label="the data's box", role="faint")
+    formula = [rf"\ln W^*_{{{len(trial.references)}}} = \ln {tex(wcss)} = {tex(np.log(found.wcss))}"]
+    box = Boxes(sweep.data.X.min(axis=0), sweep.data.X.max(axis=0), label="the data's box", role="faint")
     charts = picture(curve(sweep, before), trial, caption, formula).charts
     marks = [box, spokes(points, found), centroid_marks(found.centroids)]
     return Story(caption, formula, marks, charts, found.clusters, group_name="reference's cluster", moved=points)
@@ -148,7 +59,7 @@ def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial = trials[-1]
     if trial.undefined:
         yield trial.undefined
-        return picture(curve(sweep, trials), trial, trial.undefined, [], spokes(trial.data.X, trial.clustering))
+        return picture(curve(sweep, trials), trial, trial.undefined, [], spokes(sweep.data.X, trial.clustering))
     tell = {"elbow": _wcss, "silhouette": _silhouette, "calinski-harabasz": _ratio, "gap": _gap}[sweep.method]
     return (yield from tell(sweep, trials))
 
@@ -156,14 +67,14 @@ def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
 def _wcss(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial, found = trials[-1], trials[-1].clustering
     caption = f"With k = {trial.k} the squared distances to the centroids add up to a WCSS of {num(trial.score)}."
-    if len(trials) > 1 and (drop := ties.zeroed(trials[-2].score - trial.score, trial.total_scale)) >= 0:
-        caption += f" The extra cluster saves {num(drop)}, which is {portion(drop / trial.total)} of the whole spread."
+    if len(trials) > 1 and (drop := ties.zeroed(trials[-2].score - trial.score, sweep.total_scale)) >= 0:
+        caption += f" The extra cluster saves {num(drop)}, which is {portion(drop / sweep.total)} of the whole spread."
     elif len(trials) > 1:
         caption += " That is more than before, so k-means was trapped: give it more starts."
     yield caption
-    parts = np.bincount(found.clusters, exact_errors(trial.data, found.centroids, found.clusters))
+    parts = np.bincount(found.clusters, exact_errors(sweep.data, found.centroids, found.clusters))
     formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts) if trial.k > 1 else tex(trial.score)}"]
-    return picture(curve(sweep, trials), trial, caption, formula, spokes(trial.data.X, found))
+    return picture(curve(sweep, trials), trial, caption, formula, spokes(sweep.data.X, found))
 
 
 def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
@@ -187,8 +98,8 @@ def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
 
 
 def _ratio(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
-    trial, X, found = trials[-1], trials[-1].data.X, trials[-1].clustering
-    between, k = trial.total - found.wcss, trial.k
+    trial, X, found = trials[-1], sweep.data.X, trials[-1].clustering
+    between, k = sweep.total - found.wcss, trial.k
     caption = (
         f"With k = {k} the spread is {num(between)} between the clusters and {num(found.wcss)} within them. "
         f"Allowing for k, their ratio is {num(trial.score)}."
@@ -205,7 +116,7 @@ def _ratio(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
 
 
 def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
-    trial, logs = trials[-1], np.log(trials[-1].spreads)
+    trial, logs = trials[-1], np.log(trials[-1].references)
     own, theirs = operands(
         trial.score, lambda own, theirs: theirs - own, ties.zeroed(np.log(trial.clustering.wcss), 1), logs.mean()
     )
@@ -221,7 +132,7 @@ def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
         rf"= {tex(mean)} - \ln {tex(wcss)} = {tex(trial.score)}",
         rf"s = {tex(deviation)} \sqrt{{1 + 1/{len(logs)}}} = {tex(trial.deviation)}",
     ]
-    return picture(curve(sweep, trials), trial, caption, formula, spokes(trial.data.X, trial.clustering))
+    return picture(curve(sweep, trials), trial, caption, formula, spokes(sweep.data.X, trial.clustering))
 
 
 @told_later
@@ -238,7 +149,7 @@ def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Telling:
 def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
     method, k, score = sweep.method, best.k, best.score
     if method == "elbow":
-        sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), best.total_scale)
+        sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), sweep.total_scale)
         caption = (
             f"The elbow is at k = {k}, where the curve sags furthest below the line between its ends: by {num(sag)}."
         )
