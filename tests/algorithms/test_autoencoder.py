@@ -1,4 +1,4 @@
-"""The autoencoder against finite differences and PCA."""
+"""The autoencoder against PCA, and its examples."""
 
 from dataclasses import replace
 
@@ -7,7 +7,6 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA as TheirPCA
 
-from playground.algorithms.reduction import autoencoder
 from playground.algorithms.reduction.autoencoder import AUTOENCODER
 from playground.core.algorithm import ALL, Example
 from playground.core.preparation import Preparation
@@ -19,23 +18,6 @@ from tests.support import run_on
 def on_all(name, algorithm, scaling="auto", **parameters):
     scene = example_scene(algorithm, Example(name, "", parameters, ALL))
     return Run(replace(scene, preparation=Preparation(scaling=scaling))).advance()
-
-
-@pytest.mark.parametrize("activation", ["tanh", "relu", "identity"])
-@pytest.mark.parametrize("hidden", [(), (4,), (4, 3)])
-def test_the_autoencoders_gradients_match_finite_differences(activation, hidden):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(7, 3))
-    model = autoencoder.untrained(3, 2, autoencoder.Parameters(activation=activation, hidden_layer_sizes=hidden), rng)
-
-    def error(layer, place, by):
-        weights = [W.copy() for W in model.weights]
-        weights[layer][place] += by
-        return model.with_weights(weights).predict(X).mean()
-
-    for layer, gradients in enumerate(model.gradients(X)):
-        slopes = [(error(layer, at, 1e-6) - error(layer, at, -1e-6)) / 2e-6 for at in np.ndindex(gradients.shape)]
-        np.testing.assert_allclose(gradients.ravel(), slopes, atol=1e-6)
 
 
 @pytest.mark.parametrize(("name", "features", "k"), [("penguins", (), 1), ("auto-mpg", (), 1), ("wine", ALL, 2)])

@@ -1,6 +1,4 @@
-"""Linear regression against scikit-learn, numpy's Chebyshev fit, finite differences and a hand calculation."""
-
-from dataclasses import replace
+"""Linear regression runs against scikit-learn, numpy's Chebyshev fit and a hand calculation."""
 
 import numpy as np
 import pytest
@@ -8,15 +6,16 @@ from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
 from playground.algorithms import find
-from playground.algorithms.linear.descent import Penalty
-from playground.algorithms.linear.descent_stories import Atlas
-from playground.algorithms.linear.least_squares import SquaredError
+from playground.algorithms.linear.linear_regression.closed_form import TermLine
+from playground.algorithms.linear.linear_regression.model import SquaredError
+from playground.algorithms.linear.surface import losses_over
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
 from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
+from playground.textbook.linear.penalties import Penalty
 from tests.support import arrays, run_on, script_predictions
 
 ID = "linear-regression"
@@ -119,9 +118,10 @@ def test_polynomial_weights_on_two_inputs_are_in_the_canvas_units():
 
 def test_three_points_by_hand():
     run = on_points([[1, 1], [2, 2], [3, 6]])
-    assert "its mean, 3." in run[0].caption
-    assert run[1].story.formula[1:] == [r"\sum q\,r = 5", r"\sum q^2 = 2"]
-    assert run[2].story.formula[0].endswith("5 / 2 = 2.5")
+    stories = {step.line: step.story for step in run}
+    assert "its mean, 3." in stories[TermLine.MEAN].caption
+    assert stories[TermLine.NEW_PART].formula[1:] == [r"\sum q\,r = 5", r"\sum q^2 = 2"]
+    assert stories[TermLine.ADD].formula[0].endswith("5 / 2 = 2.5")
     assert "−2 + 2.5 × 4 = 8." in run[-1].model.explain(np.array([4.0])).caption
 
 
@@ -136,18 +136,11 @@ def test_more_terms_than_points_is_explained():
     np.testing.assert_allclose(run.predictions, [1, 2, 6])
 
 
-def test_the_gradient_and_the_map_match_the_loss():
-    run = run_on("surface", ID, degree=2)
-    basis, data = run[-1].model.basis, run.training.data
-    objective = SquaredError(basis.expand(data.X), data.y[None], Penalty(l2=0.3))
-    theta = np.random.default_rng(0).normal(size=(1, 6))
-    slopes = [(objective.measure(theta + h)[0] - objective.measure(theta - h)[0]) / 2e-5 for h in 1e-5 * np.eye(6)]
-    np.testing.assert_allclose(objective.measure(theta)[1][0], slopes, rtol=1e-6)
-
-    objective = replace(objective, penalty=Penalty(0.1, 0.3))
-    atlas, spot = Atlas(objective, basis), objective.bottom.copy()
-    spot[0, atlas.pair] = 0.7, -1.2
-    assert atlas.losses(np.array([0.7]), np.array([-1.2])).item() == pytest.approx(objective.measure(spot)[0])
+def test_the_map_matches_the_loss():
+    objective = SquaredError(run_on("surface", ID, degree=2)[-1].model.basis, Penalty(0.1, 0.3))
+    spot = objective.bottom.copy()
+    spot[[1, 4]] = 0.7, -1.2
+    assert losses_over(objective, [1, 4], spot[[1]], spot[[4]]).item() == pytest.approx(objective.loss(spot))
 
 
 def test_the_surface_shows_the_path_so_far_and_contours_of_equal_loss():

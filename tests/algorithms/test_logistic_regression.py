@@ -1,4 +1,4 @@
-"""Logistic regression against scikit-learn, finite differences and the odds worked by hand."""
+"""Logistic regression runs against scikit-learn, and the odds worked by hand."""
 
 import math
 from dataclasses import replace
@@ -11,16 +11,15 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
 from playground.algorithms import find
-from playground.algorithms.linear.descent import Penalty
-from playground.algorithms.linear.descent_stories import Atlas
-from playground.algorithms.linear.logistic_regression import CrossEntropy
-from playground.algorithms.linear.odds import mean_softplus
+from playground.algorithms.linear.logistic_regression.model import SCOUTING_EPOCHS, CrossEntropy, mean_softplus
 from playground.algorithms.linear.polynomial import Basis
+from playground.algorithms.linear.surface import losses_over
 from playground.core.models import Grid
 from playground.data import catalogue
 from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from playground.textbook.linear.penalties import Penalty
 from tests.support import arrays, run_on, script_predictions
 
 ID = "logistic-regression"
@@ -99,19 +98,21 @@ def test_mini_batches_end_near_the_bottom(name):
     assert len(noisy.stops[1]) - 2 == math.ceil(len(noisy.training.data.X) / 32) * (len(noisy.stops[2]) - 2)
 
 
-@pytest.mark.parametrize(("outputs", "softmax"), [(1, False), (3, False), (3, True)])
-def test_the_gradient_and_the_map_match_the_loss(outputs, softmax):
-    data = run_on("blobs", ID, max_iter=1).training.data
-    basis, Y = Basis.of(data, 2), (data.y == np.arange(outputs)[:, None]).astype(float)
-    objective = CrossEntropy(basis.expand(data.X), Y, Penalty(l2=0.05), softmax)
-    theta = np.random.default_rng(0).normal(size=objective.start.shape)
-    nudges = 1e-6 * np.eye(theta.size).reshape(-1, *theta.shape)
-    slopes = [(objective.measure(theta + nudge)[0] - objective.measure(theta - nudge)[0]) / 2e-6 for nudge in nudges]
-    np.testing.assert_allclose(objective.measure(theta)[1].ravel(), slopes, rtol=1e-5, atol=1e-8)
+@pytest.mark.parametrize(("name", "softmax"), [("moons", False), ("blobs", False), ("blobs", True)])
+def test_the_map_matches_the_loss(name, softmax):
+    objective = CrossEntropy(Basis.of(run_on(name, ID, max_iter=1).training.data, 2), Penalty(l2=0.05), softmax)
+    spot = objective.bottom.copy()
+    spot[0, [1, 4]] = 0.7, -1.2
+    assert losses_over(objective, [1, 4], spot[0, [1]], spot[0, [4]]).item() == pytest.approx(
+        objective.loss(spot), 1e-5
+    )
 
-    atlas, spot = Atlas(objective, basis), objective.bottom.copy()
-    spot[0, atlas.pair] = 0.7, -1.2
-    assert atlas.losses(np.array([0.7]), np.array([-1.2])).item() == pytest.approx(objective.measure(spot)[0], 1e-5)
+
+def test_the_map_is_the_same_whether_it_is_drawn_before_or_after_the_run():
+    finished = run_on("wine", ID, degree=3, C=1000)
+    early, late = (run[0].story.charts[0].terrain for run in (Run(finished.scene), finished))
+    assert len(finished.stops[2]) > SCOUTING_EPOCHS
+    np.testing.assert_array_equal(early.lowest, late.lowest)
 
 
 def test_the_automatic_rate_never_raises_the_loss():

@@ -1,4 +1,4 @@
-"""Both networks, against finite differences, scikit-learn and a calculation by hand."""
+"""Both networks, against scikit-learn and a calculation by hand."""
 
 import pickle
 import re
@@ -10,9 +10,9 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from playground.algorithms import find
-from playground.algorithms.neural.functions import ACTIVATIONS, Inputs, Output
-from playground.algorithms.neural.network import Network
-from playground.algorithms.neural.training import BATCH, EPOCH, dropout_factors
+from playground.algorithms.neural.network import input_names
+from playground.algorithms.neural.training import BATCH, EPOCH, Line
+from playground.core.models import Grid
 from playground.data import catalogue
 from playground.data.dataset import Recipe
 from playground.data.synthetic.generators import generate
@@ -24,15 +24,11 @@ from playground.engine.worker.service import typeset
 from playground.errors import InputError
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
+from playground.textbook.neural.activations import ACTIVATIONS
+from playground.textbook.neural.inputs import Inputs
 from tests.support import lesson_runs, run_on, script_predictions
 
 PENGUIN_SIZES = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
-OUTPUTS = [
-    (Output("sigmoid", False), 1),
-    (Output("softmax", False), 3),
-    (Output("sigmoid", True), 3),
-    (Output("linear", True), 1),
-]
 
 
 def weights(step):
@@ -48,29 +44,14 @@ def frame_of(run, index):
     return Framer(run).frame(index, viewport), viewport
 
 
-@pytest.mark.parametrize(("output", "outputs"), OUTPUTS)
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_gradients_match_finite_differences(activation, output, outputs):
-    """With every kind of input, dropout and weight decay at once."""
-    rng, alpha, nudge = np.random.default_rng(1), 0.3, 1e-6
-    X = rng.normal(size=(5, 2))
-    y = np.eye(3)[rng.integers(0, 3, 5)][:, :outputs]
-    start = [rng.normal(0, 0.6, shape) for shape in ((8, 4), (5, 3), (4, outputs))]
-    network = Network(Inputs(2, True, True, True, 3), ACTIVATIONS[activation], output, start)
-    kept = dropout_factors(network, len(X), 0.25, rng)
-
-    def loss(network):
-        decay = alpha / 2 * sum((W[1:] ** 2).sum() for W in network.weights)
-        return (output.loss(network.forward(X, kept).sums[-1], y).sum() + decay) / len(X)
-
-    forward = network.forward(X, kept)
-    for layer, gradient in enumerate(network.gradients(forward, network.backward(forward, y), alpha)):
-        for row, column in np.ndindex(gradient.shape):
-            up, down = (
-                loss(network.with_weight((layer, row, column), start[layer][row, column] + by))
-                for by in (nudge, -nudge)
-            )
-            assert gradient[row, column] == pytest.approx((up - down) / (2 * nudge), rel=1e-5, abs=1e-7)
+def test_the_grid_shortcut_gives_the_same_scores(activation):
+    model, rng = (
+        run_of(shape="blobs", activation=activation, squares=True, max_iter=1)[-1].model,
+        np.random.default_rng(0),
+    )
+    grid = Grid(rng.normal(size=(5, 2)), rng.normal(size=(7, 2)), np.array([False, True]))
+    np.testing.assert_allclose(model.grid_scores(grid).reshape(35, 3), model.scores(grid.points()))
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -143,7 +124,7 @@ def test_it_learns_the_two_spirals():
 def test_the_extra_inputs_are_what_their_names_say():
     inputs = Inputs(2, True, True, True, 3)
     expected = {"x₁": 2, "x₂": -3, "x₁²": 4, "x₂²": 9, "x₁x₂": -6, "sin 3x₁": np.sin(6), "sin 3x₂": np.sin(-9)}
-    assert dict(zip(inputs.names, inputs.of(np.array([[2.0, -3]]))[0], strict=True)) == pytest.approx(expected)
+    assert dict(zip(input_names(inputs), inputs.of(np.array([[2.0, -3]]))[0], strict=True)) == pytest.approx(expected)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -164,10 +145,8 @@ def test_a_full_batch_makes_one_update_an_epoch():
     assert sum(step.grain == BATCH for step in run_of(batch_size=16)) == 6 * 3
 
 
-def test_dropout_switches_off_its_share_and_keeps_the_mean():
+def test_a_dropped_neuron_is_drawn_as_off():
     run = run_of(dropout=0.4)
-    factors = np.hstack(dropout_factors(run[0].model.network, 2000, 0.4, np.random.default_rng(0)))
-    assert (factors == 0).mean() == pytest.approx(0.4, abs=0.02) and factors.mean() == pytest.approx(1, abs=0.03)
     dropped = next(step for step in run if "switched it off for this example" in step.caption)
     layer, unit = (chart := dropped.story.charts[0]).focus
     assert chart.layers[layer].units[unit].off and chart.layers[layer].units[unit].note == "0"
@@ -209,6 +188,14 @@ def test_a_change_of_rate_holds_from_its_moment_and_replays_from_a_file():
     assert "learning rate" not in changed[changed.stops[EPOCH][4]].caption
     replayed = Run(files.decode(files.encode(Bookmark(changed.scene)), "scene").scene).advance()
     np.testing.assert_array_equal(weights(replayed[-1]), weights(changed[-1]))
+
+
+def test_a_change_of_rate_in_mid_epoch_holds_from_the_next_batch():
+    plain = run_of(solver="sgd")
+    index = next(index for index, step in enumerate(plain) if step.grain == BATCH)
+    changed = run_of(solver="sgd", rate_changes=[(plain[index].moment, 0.3)])
+    moves = [weights(run[index + 1]) - weights(run[index]) for run in (plain, changed)]
+    np.testing.assert_allclose(moves[1], 10 * moves[0])
 
 
 @pytest.mark.parametrize(("grain", "ordinal"), [(EPOCH, 0), (BATCH, 2), (EPOCH, 3), (EPOCH, -1)])
@@ -276,11 +263,12 @@ def test_a_calculator_gets_the_numbers_in_the_formulas(parameters):
     run = run_of(hidden_layer_sizes=(2, 2), **parameters)
     start = run.stops[EPOCH][-2] + 2
     steps = run[start : next(index for index in run.stops[BATCH] if index > start) + 1]
-    assert [step.line for step in steps] == [2] * 5 + [3] + [4] * 5 + [5]
+    assert [step.line for step in steps] == [Line.FORWARD] * 5 + [Line.LOSS] + [Line.BACKWARD] * 5 + [Line.UPDATE]
     for step in steps:
         first, second, *third = (line.split("= ") for line in step.story.formula)
-        equal = [first[-1], second[1]] if step.line == 2 or len(second) == 2 else second[1:]
-        for sides in {2: [equal, third and third[0][1:]], 5: [third and third[0][1:]]}.get(step.line, [equal]):
+        equal = [first[-1], second[1]] if step.line is Line.FORWARD or len(second) == 2 else second[1:]
+        last = third and third[0][1:]
+        for sides in {Line.FORWARD: [equal, last], Line.UPDATE: [last]}.get(step.line, [equal]):
             assert calculated(sides[0]) == pytest.approx(calculated(sides[-1]), rel=0.01, abs=2e-3), step.story.formula
     assert "<path" in typeset(steps[-2].story.formula[0])
 

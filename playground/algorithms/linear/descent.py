@@ -1,175 +1,73 @@
-"""Gradient descent on a linear model's weights: measure the slope of the loss, step downhill, repeat.
-
-θ has one row for each output of the model. Its first column holds the intercepts, which no penalty touches.
-"""
+"""Follows a linear model's gradient descent, keeps a record of each update, and decides when and how it ends."""
 
 import math
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import count, islice, tee
+from itertools import count, repeat
+from typing import Any
 
 import numpy as np
 
-from playground.errors import InputError
+from playground.algorithms.linear.objective import EVERY_ROW, Objective, Rows
+from playground.algorithms.shared.overflow import quietly
+from playground.core.parameters import When, numbers
+from playground.core.pseudocode import Pseudocode
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import count as counted
+from playground.textbook.batches import mini_batches
+from playground.textbook.linear.gradient_descent import Differentiated, Predicted, Started, Updated
+from playground.textbook.linear.learning_rates import BarzilaiBorwein, constant, decaying
 
-Rows = Array | slice
-EVERY_ROW = slice(None)
-
-FLAT = 1e-7  # a slope this small, relative to the data's own scale, counts as the bottom
 BLOWN_UP = 1e3  # times the starting loss
 AUTOMATIC_EPOCHS, TYPED_EPOCHS, MINI_BATCH_EPOCHS = 3_000, 300, 30
-SCOUTING_EPOCHS = 200
-LARGEST_START = 1e250  # of the loss
+START = ("coef_init", "intercept_init")  # which a change to the shape of θ clears
 
 
-@dataclass(frozen=True)
-class Penalty:
-    """l1 Σ|θ| + l2 Σθ², added to the mean error."""
-
-    l1: float = 0
-    l2: float = 0
-
-    def __bool__(self) -> bool:
-        return bool(self.l1 or self.l2)
-
-    def each(self, weights: Array) -> Array:
-        return self.l1 * np.abs(weights) + self.l2 * weights**2
-
-    def cost(self, theta: Array) -> float:
-        return float(self.each(theta[..., 1:]).sum())
-
-    def shrink(self, theta: Array, rate: float) -> Array:
-        """|θ| has no slope at 0, so L1 acts after the step: it pulls each weight towards 0, and stops there."""
-        if not self.l1:
-            return theta
-        pull = theta.clip(-rate * self.l1, rate * self.l1)
-        pull[:, 0] = 0
-        return theta - pull
+class Line(Pseudocode):
+    START = "start with θ = 0"
+    PREDICT = "find each point's miss, θ·x − y"
+    GRADIENT = "∇L = mean of 2 (θ·x − y) x"
+    UPDATE = "θ ← θ − η ∇L"
+    REPEAT = "repeat until the gradient is 0"
 
 
-@dataclass(frozen=True, eq=False)
-class Objective:
-    """What is minimised: a model's mean error on X, (n, terms), and Y, (outputs, n), plus a penalty."""
-
-    X: Array
-    Y: Array
-    penalty: Penalty
-
-    def error(self, theta: Array, rows: Rows = EVERY_ROW) -> tuple[float, Array]:
-        """The mean error on these rows, and its gradient."""
-        raise NotImplementedError
-
-    def errors_around(self, theta: Array, pair: list[int], across: Array, up: Array) -> Array:
-        """The mean error, (len(up), len(across)), when two weights of θ's first row are moved by these amounts."""
-        raise NotImplementedError
-
-    @property
-    def bend(self) -> float:
-        """The most that one point's error can curve as its score changes."""
-        raise NotImplementedError
-
-    @property
-    def scale(self) -> float:
-        """The size of a typical mistake before any training."""
-        return 1.0
-
-    @property
-    def bottomless(self) -> bool:
-        """Whether ever larger weights keep lowering the loss."""
-        return False
-
-    @property
-    def start(self) -> Array:
-        return np.zeros((len(self.Y), self.X.shape[1]))
-
-    def given_start(self, intercepts: Sequence[float], weights: Sequence[float]) -> Array | None:
-        """θ from `intercept_init` and `coef_init`. One that is empty is all 0, and None stands for both."""
-        theta = self.start
-        for name, given, part in (("intercept", intercepts, theta[:, :1]), ("weights", weights, theta[:, 1:])):
-            if len(given) not in (0, part.size):
-                each = f", {part.shape[1]:,} for each class in turn" * (len(theta) > 1)
-                raise InputError(
-                    f"This model needs {counted(part.size, 'number')} as its starting {name}{each}, "
-                    f"not {len(given):,}. Leave the starting {name} empty to start from 0."
-                )
-            part.flat[:] = given or 0
-        if not self.measure(theta)[0] < LARGEST_START:
-            raise InputError("The loss at the starting weights is too large to work with. Start nearer to 0.")
-        return theta if theta.any() else None
-
-    @cached_property
-    def column_sizes(self) -> Array:
-        return np.sqrt((self.X**2).mean(axis=0))
-
-    @cached_property
-    def safe_rate(self) -> float:
-        """A learning rate that cannot overshoot, however the loss curves."""
-        return float(1 / (self.bend * (self.column_sizes**2).sum() + 2 * self.penalty.l2))
-
-    @cached_property
-    def bottom(self) -> Array:
-        """Where descent is heading, found ahead of the run so that a map of the loss can be laid out."""
-        return deque(islice(self.automatic_descent(), SCOUTING_EPOCHS), maxlen=1)[0].after
-
-    def automatic_descent(self) -> "Iterator[Stride]":
-        """The descent with every setting on auto. The map's scout and the run share it, so it is worked out once."""
-        return tee(self._unread_descent)[1]
-
-    @cached_property
-    def _unread_descent(self) -> "Iterator[Stride]":
-        return tee(_in_one_batch(self, Plan(None, None)))[0]
-
-    @cached_property
-    def gradient_scale(self) -> Array:
-        """Of the rounding error in each weight's slope."""
-        return max(100 * self.scale, ties.magnitude(self.Y)) * self.column_sizes
-
-    def stepped(self, theta: Array, gradient: Array, rate: float) -> Array:
-        return ties.zeroed(self.penalty.shrink(theta - rate * gradient, rate), np.abs(theta))
-
-    def measure(self, theta: Array, rows: Rows = EVERY_ROW) -> tuple[float, Array]:
-        """The loss L, and the gradient of all of it but the L1 penalty. Too long a step makes them infinite."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            error, gradient = self.error(theta, rows)
-            gradient[:, 1:] += 2 * self.penalty.l2 * theta[:, 1:]
-            return error + self.penalty.cost(theta), ties.zeroed(gradient, self.gradient_scale)
-
-    def is_flat(self, theta: Array, gradient: Array) -> bool:
-        slope = gradient.copy()
-        if l1 := self.penalty.l1:  # a weight at 0 stays there unless its gradient outweighs the penalty
-            slope[:, 1:] += np.where(theta, l1 * np.sign(theta), -gradient.clip(-l1, l1))[:, 1:]
-        return bool((np.abs(slope) <= FLAT * self.scale * self.column_sizes).all())
+def descent_lines(parameters: Any, reworded: dict[Line, str], l1: bool, l2: bool) -> tuple[str, ...]:
+    texts = dict(zip(Line, Line.texts(reworded), strict=True))
+    if any(parameters.coef_init) or any(parameters.intercept_init):
+        texts[Line.START] = "start with the given θ"
+    texts[Line.GRADIENT] += " + penalty" * l2
+    texts[Line.UPDATE] += ", then pull towards 0" * l1
+    return Line.texts(texts)
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """None stands for an automatic rate, as many epochs as suit the method, all rows in one batch, and θ = 0."""
-
-    rate: float | None
-    epochs: int | None
-    batch_size: int | None = None
-    start: Array | None = None
-
-    def first(self, objective: Objective) -> Array:
-        return objective.start if self.start is None else self.start
+def starting_weights(when: When) -> Any:
+    return numbers(
+        "Starting weights",
+        when=when,
+        help="One for each term but the intercept, class after class if there are several, for the inputs as scaled. "
+        "Empty is all 0. A click on the loss surface sets them.",
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class Stride:
-    """One update. `trail` is shared by the whole run; its first `number` + 1 weights lead up to `after`."""
+def starting_intercept(when: When) -> Any:
+    return numbers("Starting intercept", when=when, help="θ₀, or one for each class if there are several. Empty is 0.")
+
+
+def is_automatic(parameters: Any) -> bool:
+    return not (parameters.eta0 or parameters.max_iter or parameters.coef_init or parameters.intercept_init)
+
+
+@dataclass(eq=False)
+class GradientStep:
+    """One update, filled in as its events arrive. Number 0 is the start. The whole run shares `trail`."""
 
     number: int
     epoch: int
     rows: Rows
-    gradient: Array
-    rate: float
-    losses: tuple[float, float]  # on `rows`, before and after
     trail: list[Array] = field(repr=False)
+    gradient: Array = field(init=False)
+    rate: float = 0
+    losses: tuple[float, float] = (0, 0)  # on `rows`, before and after
     loss: float | None = None  # on all rows, at the end of an epoch
     outcome: str = ""
 
@@ -181,68 +79,83 @@ class Stride:
     def after(self) -> Array:
         return self.trail[self.number]
 
-
-def descend(objective: Objective, plan: Plan, rng: np.random.Generator | None = None) -> Iterator[Stride]:
-    """Every update. The last has an outcome."""
-    if rng is not None and plan.batch_size is not None and plan.batch_size < len(objective.X):
-        return _in_mini_batches(objective, plan, plan.batch_size, rng)
-    automatic = not (plan.rate or plan.epochs) and plan.start is None
-    return objective.automatic_descent() if automatic else _in_one_batch(objective, plan)
+    def arrive(self, theta: Array, before: float, after: float) -> None:
+        """A step that overflows is not shown as taken."""
+        self.losses = before, after
+        self.trail.append(theta if math.isfinite(after) else self.before)
 
 
-def _in_one_batch(objective: Objective, plan: Plan) -> Iterator[Stride]:
-    epochs = plan.epochs or (TYPED_EPOCHS if plan.rate else AUTOMATIC_EPOCHS)
-    theta, pacer = plan.first(objective), Pacer(objective.safe_rate)
-    loss, gradient = objective.measure(theta)
-    trail, losses = [theta], [loss]
-    for epoch in count(1):
-        for rate in [plan.rate] if plan.rate else pacer.rates():
-            moved = objective.stepped(theta, gradient, rate)
-            new_loss, new_gradient = objective.measure(moved)
-            if new_loss <= loss:
+Progress = Iterator[tuple[Line, GradientStep]]
+
+
+def in_one_batch(objective: Objective, theta: Array, eta: float | None, epochs: int | None) -> Progress:
+    epochs = epochs or (TYPED_EPOCHS if eta else AUTOMATIC_EPOCHS)
+    automatic = BarzilaiBorwein(objective.loss, objective.penalty, 0.3 * objective.safe_rate)
+    losses = [objective.loss(theta)]
+    step = GradientStep(0, 0, EVERY_ROW, [theta], loss=losses[0])
+    for event in quietly(objective.descent(theta, constant(eta) if eta else automatic, repeat(EVERY_ROW))):
+        if isinstance(event, Started):
+            yield Line.START, step
+        elif isinstance(event, Predicted):
+            if step.number and objective.is_flat(theta, event.errors):
+                step.outcome = "converged"
+            if step.outcome:
                 break
-        losses.append(new_loss)
-        if objective.is_flat(moved, new_gradient):
-            outcome = "converged"
-        elif not plan.rate and (new_loss > loss or np.array_equal(moved, theta)):
-            outcome = "stalled"
+            step = GradientStep(step.number + 1, step.epoch + 1, EVERY_ROW, step.trail)
+            yield Line.PREDICT, step
+        elif isinstance(event, Differentiated):
+            step.gradient, step.rate = event
+            yield Line.GRADIENT, step
         else:
-            outcome = _verdict(losses, epoch == epochs, may_bounce=(plan.rate or 0) > objective.safe_rate)
-        trail.append(moved if math.isfinite(new_loss) else theta)
-        shown = new_loss if math.isfinite(new_loss) else loss
-        yield Stride(epoch, epoch, EVERY_ROW, gradient, rate, (loss, new_loss), trail, shown, outcome)
-        if outcome:
-            return
-        if not plan.rate:
-            pacer.learn(moved - theta, new_gradient - gradient)
-        theta, loss, gradient = moved, new_loss, new_gradient
+            theta = event.theta
+            losses.append(objective.loss(theta) if eta else automatic.loss)
+            before, after = losses[-2:]
+            step.arrive(theta, before, after)
+            step.loss = after if math.isfinite(after) else before
+            step.outcome = verdict(losses, step.epoch == epochs, may_bounce=(eta or 0) > objective.safe_rate)
+            if not eta and (after > before or (after == before and np.array_equal(theta, step.before))):
+                step.outcome = "stalled"
+            yield Line.UPDATE, step
+    yield Line.REPEAT, step
 
 
-def _in_mini_batches(objective: Objective, plan: Plan, size: int, rng: np.random.Generator) -> Iterator[Stride]:
-    theta, total = plan.first(objective), len(objective.X)
+def in_mini_batches(
+    objective: Objective, theta: Array, eta: float | None, epochs: int | None, size: int, rng: np.random.Generator
+) -> Progress:
+    def batches() -> Iterator[Array]:
+        for _ in count():
+            for rows in mini_batches(rng.permutation(len(objective.X)), size):
+                yield rows
+                if step.outcome:
+                    return
+
+    per_epoch = math.ceil(len(objective.X) / size)
+    learning_rate = constant(eta) if eta else decaying(2 * objective.safe_rate, per_epoch)
     # The jitter may lift the loss above that of a good start, which is no divergence.
-    trail, losses = [theta], [max(objective.measure(each)[0] for each in (theta, objective.start))]
-    for epoch in count(1):
-        # Each batch points a slightly different way, so the automatic rate fades to let the jitter die down.
-        rate = plan.rate or _rounded(2 * objective.safe_rate / (1 + (epoch / 10) ** 2))
-        order = rng.permutation(total)
-        for first in range(0, total, size):
-            rows = order[first : first + size]
-            before, gradient = objective.measure(theta, rows)
-            moved = objective.stepped(theta, gradient, rate)
-            after, loss, outcome = objective.measure(moved, rows)[0], None, ""
-            theta = moved if math.isfinite(after) else theta
-            if first + size >= total or not after <= BLOWN_UP * losses[0]:
-                loss = objective.measure(theta)[0]
-                losses.append(loss if math.isfinite(after) else after)
-                outcome = _verdict(losses, epoch == (plan.epochs or MINI_BATCH_EPOCHS) and first + size >= total)
-            trail.append(theta)
-            yield Stride(len(trail) - 1, epoch, rows, gradient, rate, (before, after), trail, loss, outcome)
-            if outcome:
-                return
+    losses = [max(objective.loss(theta), objective.loss(objective.zero))]
+    step = GradientStep(0, 0, EVERY_ROW, [theta], loss=objective.loss(theta))
+    for event in quietly(objective.descent(theta, learning_rate, batches())):
+        match event:
+            case Started():
+                yield Line.START, step
+            case Predicted(batch=rows):
+                step = GradientStep(step.number + 1, step.number // per_epoch + 1, rows, step.trail)
+                yield Line.PREDICT, step
+            case Differentiated():
+                step.gradient, step.rate = event
+                yield Line.GRADIENT, step
+            case Updated(theta):
+                after = objective.loss(theta, step.rows)
+                step.arrive(theta, objective.loss(step.before, step.rows), after)
+                if step.number % per_epoch == 0 or not after <= BLOWN_UP * losses[0]:
+                    step.loss = objective.loss(step.after)
+                    losses.append(step.loss if math.isfinite(after) else after)
+                    step.outcome = verdict(losses, step.number == per_epoch * (epochs or MINI_BATCH_EPOCHS))
+                yield Line.UPDATE, step
+    yield Line.REPEAT, step
 
 
-def _verdict(losses: list[float], last_epoch: bool, may_bounce: bool = False) -> str:
+def verdict(losses: list[float], last_epoch: bool, may_bounce: bool = False) -> str:
     if not losses[-1] <= BLOWN_UP * losses[0] or (last_epoch and ties.below(losses[0], losses[-1], losses[0])):
         return "diverged"
     if not last_epoch:
@@ -250,34 +163,3 @@ def _verdict(losses: list[float], last_epoch: bool, may_bounce: bool = False) ->
     # With a small enough rate the loss on all rows can only fall.
     no_better = losses[-1] > min(losses) * (1 + 1e-9) or ties.at_most(losses[0], losses[-1], losses[0])
     return "bouncing" if may_bounce and no_better else "out of epochs"
-
-
-class Pacer:
-    """The automatic learning rate: long steps where the loss curves gently, and short ones where it curves sharply.
-
-    How much the gradient changed over the last step measures that curvature (Barzilai and Borwein's two estimates).
-    A ceiling, which rises with each step, keeps the first steps short enough to follow.
-    """
-
-    def __init__(self, safe_rate: float) -> None:
-        self.rate = self.ceiling = 0.3 * safe_rate
-        self.cautious: deque[float] = deque(maxlen=5)
-
-    def rates(self) -> Iterator[float]:
-        """To try in turn, until one lowers the loss."""
-        return (_rounded(self.rate / 2**halvings) for halvings in range(60))
-
-    def learn(self, step: Array, turn: Array) -> None:
-        turn = np.where(step, turn, 0)  # weights that L1 holds at 0 say nothing about the way ahead
-        self.ceiling = min(1.3 * self.ceiling, 1e30)
-        if (along := float(np.vdot(step, turn))) > 0 and (sharpness := float(np.vdot(turn, turn))) > 0:
-            bold = float(np.vdot(step, step)) / along
-            self.cautious.append(along / sharpness)
-            self.rate = min(self.ceiling, bold if self.cautious[-1] > 0.8 * bold else min(self.cautious))
-        else:
-            self.rate = min(self.ceiling, 2 * self.rate)
-
-
-def _rounded(rate: float) -> float:
-    """So that the rate on screen is the rate that is used."""
-    return float(f"{rate:.3g}")

@@ -1,4 +1,4 @@
-"""Polynomial features: a model that is linear in its weights can still bend, if it is given powers of its inputs."""
+"""The terms of a polynomial model, with their names and their weights in the canvas's units."""
 
 import math
 import re
@@ -6,8 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations_with_replacement
-from typing import Any
 
 import numpy as np
 
@@ -17,15 +15,16 @@ from playground.core.charts import Table
 from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import LOWERED, RAISED, Rounded, count, num, significant_digits, tex
-
-Term = tuple[int, ...]  # the features multiplied together: () is the constant 1, and (0, 0, 1) is x₁²x₂
+from playground.textbook.linear.polynomial import Term, horner, linear_prediction, polynomial_features, polynomial_terms
+from playground.wording import Rounded, count, num, significant_digits, tex
 
 MOST_TERMS = 300
 LARGEST_POWER = 1e140  # its square must still be a float
 # Far from 0, multiplied-out terms cancel. Weights that would need more digits are given for x less a round centre.
 LINE_DIGITS, CURVE_DIGITS = 13, 7
 LINE_WIDTH, MOST_LINES = 34, 3  # of an equation
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def middle(means: Array, spreads: Array) -> Array:
@@ -44,7 +43,7 @@ class Basis:
 
     data: Data
     degree: int
-    terms: tuple[Term, ...]
+    terms: Sequence[Term]
     origin: Array
 
     @staticmethod
@@ -57,8 +56,7 @@ class Basis:
             )
         if np.abs(data.X).max() > LARGEST_POWER ** (1 / degree):
             raise InputError(f"These values are too large to raise to the power {degree}. Switch on scaling.")
-        terms = (term for power in range(degree + 1) for term in combinations_with_replacement(range(width), power))
-        return Basis(data, degree, tuple(terms), np.zeros(width) if origin is None else origin)
+        return Basis(data, degree, polynomial_terms(width, degree), np.zeros(width) if origin is None else origin)
 
     def expand(self, X: Array) -> Array:
         """(n, features) → (n, terms)."""
@@ -69,23 +67,15 @@ class Basis:
         return self._products(np.where(features, X - self.origin, 1.0))
 
     def combine(self, X: Array, theta: Array) -> Array:
-        """expand(X) @ theta by Horner's rule, which spares a large grid the table of all its terms."""
+        """expand(X) @ theta."""
         if self.degree == 1:
-            return theta[0] + (X - self.origin) @ theta[1:]
-        inputs, weights = np.ascontiguousarray((X - self.origin).T), dict(zip(self.terms, theta.tolist(), strict=True))
-
-        def multiples_of(term: Term) -> Any:
-            longer = range(max(term, default=0), len(inputs)) if len(term) < self.degree else ()
-            return sum((inputs[feature] * multiples_of((*term, feature)) for feature in longer), weights[term])
-
-        return np.asarray(multiples_of(()))
+            return linear_prediction(X - self.origin, theta)
+        weights = dict(zip(self.terms, theta.tolist(), strict=True))
+        return np.asarray(horner(np.asfortranarray(X - self.origin), weights))
 
     def _products(self, X: Array) -> Array:
         reach = LARGEST_POWER ** (1 / self.degree)
-        inputs, columns = X.T.clip(-reach, reach), {self.terms[0]: np.ones(len(X))}
-        for term in self.terms[1:]:
-            columns[term] = columns[term[:-1]] * inputs[term[-1]]
-        return np.array(list(columns.values())).T
+        return polynomial_features(X.clip(-reach, reach), self.terms)
 
     @property
     def rescaled(self) -> bool:

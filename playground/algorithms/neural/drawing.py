@@ -1,44 +1,18 @@
-"""The names of a network's parts, its diagram, and its marks on the canvas."""
+"""A network's diagram, and its marks on the canvas."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
-from playground.algorithms.neural.functions import Inputs, numbered
-from playground.algorithms.neural.network import Network, Place
+from playground.algorithms.neural.network import NamedNetwork, numbered
 from playground.algorithms.neural.records import Problem, State
 from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.core.marks import Contour, Mark, Rings
 from playground.core.models import Partition, winners
 from playground.textbook.arrays import Array
+from playground.textbook.neural.network import forward, last_layer
 from playground.wording import listing, num, vector
-
-
-def names_of(network: Network) -> list[list[str]]:
-    """For the inputs and then each layer. Hidden neurons are numbered straight through, so that each has its own."""
-    return _names(network.inputs, tuple(network.widths))
-
-
-@lru_cache(maxsize=8)
-def _names(inputs: Inputs, widths: tuple[int, ...]) -> list[list[str]]:
-    *hidden, outputs = widths
-    starts = np.cumsum([0, *hidden]).tolist()
-    return [
-        inputs.names,
-        *(
-            [numbered("h", start + neuron) for neuron in range(width)]
-            for start, width in zip(starts, hidden, strict=False)
-        ),
-        [numbered("ŷ", neuron) for neuron in range(outputs)] if outputs > 1 else ["ŷ"],
-    ]
-
-
-def weight_name(names: Sequence[Sequence[str]], place: Place) -> str:
-    layer, row, column = place
-    neuron = names[layer + 1][column]
-    return f"{names[layer][row - 1]} → {neuron}" if row else f"bias of {neuron}"
 
 
 def diagram(
@@ -46,15 +20,15 @@ def diagram(
 ) -> Diagram:
     """`notes` and the neurons that are `off` go by layer and neuron, where the inputs are layer 0."""
     problem, network, notes = state.problem, state.network, notes or {}
-    inputs, *hidden, outputs = names_of(network)
+    inputs, *hidden, outputs = network.names
     activation = network.activation
-    span = (-1, 1) if activation.bounded else None
+    span = (-1, 1) if activation.name in ("tanh", "sigmoid", "step") else None
     units = [
         [Unit(name, _input_text(problem, name)) for name in inputs],
         *([Unit(name, f"Hidden neuron {name}, {activation.name}.", span=span) for name in layer] for layer in hidden),
         _output_units(problem, outputs),
     ]
-    titles = ["inputs", *(activation.name for _ in hidden), network.output.function]
+    titles = ["inputs", *(activation.name for _ in hidden), network.output.name]
     layers = [
         Layer(
             title,
@@ -68,8 +42,8 @@ def diagram(
     ]
 
     def values(X: Array) -> list[Array]:
-        *earlier, last = network.forward(X).values
-        return [*earlier, problem.origin + problem.unit * last]
+        passed = list(forward(network, network.inputs.of(X)))
+        return [*(layer.inputs for layer in passed), problem.origin + problem.unit * passed[-1].a]
 
     return Diagram("Network", layers, values, "weight_edits")
 
@@ -99,17 +73,17 @@ def _output_units(problem: Problem, names: Sequence[str]) -> list[Unit]:
 class Sides(Partition):
     """The two sides of one neuron: where its weighted sum is negative, and where it is positive."""
 
-    network: Network
+    network: NamedNetwork
     layer: int
     neuron: int
 
     def scores(self, X: Array) -> Array:
-        z = self.network.sums(X, self.layer, exact_zeros=False)[:, self.neuron]
+        z = self.network.grid_sums(X, self.layer)[:, self.neuron]
         return np.column_stack([np.zeros(len(z)), z])
 
 
-def zero_line(network: Network, layer: int, neuron: int) -> Mark:
-    name = names_of(network)[layer + 1][neuron]
+def zero_line(network: NamedNetwork, layer: int, neuron: int) -> Mark:
+    name = network.names[layer + 1][neuron]
     return Contour(Sides(network, layer, neuron), 1, (0,), label=f"z = 0 for {name}", role="focus")
 
 
@@ -117,10 +91,10 @@ def validation_marks(problem: Problem) -> list[Mark]:
     return [Rings(problem.validation, label="set aside", role="faint")] if len(problem.validation) else []
 
 
-def account(network: Network, x: Array, output: int) -> tuple[str, list[Mark]]:
+def explain_output(network: NamedNetwork, x: Array, output: int) -> tuple[str, list[Mark]]:
     """How one output neuron comes by its sum at x, and the line of the hidden neuron that adds the most to it."""
-    forward, names = network.forward(x[None], exact_zeros=True), names_of(network)
-    fed, z = forward.values[-2][0], forward.sums[-1][0, output]
+    last = last_layer(network, network.inputs.of(x[None]))
+    fed, z = last.inputs[0], last.z[0, output]
     terms = fed * network.weights[-1][1:, output]
     strongest, hidden = int(winners(np.abs(terms))), len(network.weights) - 1
     text = f"{'The last hidden layer gives' if hidden else 'The inputs are'} {vector(fed)}. "
@@ -128,4 +102,4 @@ def account(network: Network, x: Array, output: int) -> tuple[str, list[Mark]]:
     if not terms.any():
         return f"{text}.", []
     marks = [zero_line(network, hidden - 1, strongest)] if hidden else []
-    return f"{text}, and {names[-2][strongest]} counts most.", marks
+    return f"{text}, and {network.names[-2][strongest]} counts most.", marks

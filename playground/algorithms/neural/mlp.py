@@ -1,7 +1,6 @@
 """A multilayer perceptron that classifies: hidden layers bend the space until a line can separate the classes.
 
 Two classes share one sigmoid output. More get an output each: a softmax with cross-entropy, else sigmoids.
-The passes are in `network`, and the loop over batches and epochs in `training`.
 """
 
 from collections.abc import Sequence
@@ -11,9 +10,8 @@ from functools import partial
 import numpy as np
 
 from playground.algorithms.neural import training
-from playground.algorithms.neural.drawing import account
-from playground.algorithms.neural.functions import Output, log_softmax
-from playground.algorithms.neural.network import Network
+from playground.algorithms.neural.drawing import explain_output
+from playground.algorithms.neural.network import NamedNetwork
 from playground.algorithms.neural.records import Problem
 from playground.algorithms.neural.settings import Settings, scikit_learn_twin
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -21,6 +19,10 @@ from playground.core.models import Grid, Partition
 from playground.core.parameters import choice
 from playground.core.step import Step, Steps, Story
 from playground.textbook.arrays import Array
+from playground.textbook.linear.logistic_regression import log_one_vs_rest
+from playground.textbook.neural.inputs import class_targets
+from playground.textbook.neural.outputs import SIGMOID, SOFTMAX, SQUARED_SIGMOID
+from playground.textbook.probability import log_softmax
 from playground.wording import percent
 
 
@@ -31,12 +33,7 @@ class Parameters(Settings):
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     loss = "−ln P(true class)" if parameters.loss == "log_loss" else "½ Σ (ŷ − y)²"
-    return training.pseudocode(parameters, "start with small random weights", loss)
-
-
-def targets_of(y: Array, classes: int) -> Array:
-    """What the outputs should be: 1 for the true class, and 0 for the others."""
-    return y[:, None].astype(float) if classes == 2 else np.eye(classes)[y]
+    return training.pseudocode(parameters, {training.Line.LOSS: f"loss: L = {loss}"})
 
 
 def by_class(z: Array) -> Array:
@@ -45,7 +42,7 @@ def by_class(z: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class NetworkClassifier(Partition):
-    network: Network
+    network: NamedNetwork
     classes: tuple[str, ...]
     sure_at = 3.0
 
@@ -53,28 +50,25 @@ class NetworkClassifier(Partition):
         return by_class(self.network.sums(X))
 
     def grid_scores(self, grid: Grid) -> Array:
-        z = self.network.sums(grid.points(), exact_zeros=False)
-        return by_class(z).reshape(*grid.shape, -1)
+        return by_class(self.network.grid_sums(grid.points())).reshape(*grid.shape, -1)
 
     def probabilities(self, X: Array) -> Array:
-        z = self.scores(X)
-        if len(self.classes) > 2 and self.network.output.function == "sigmoid":
-            z = -np.logaddexp(0, -z)  # ln σ(z): separate sigmoids are scaled to add up to 1
-        return np.exp(log_softmax(z))
+        separate = len(self.classes) > 2 and self.network.output is SQUARED_SIGMOID
+        return np.exp((log_one_vs_rest if separate else log_softmax)(self.scores(X)))
 
     def loss(self, X: Array, y: Array) -> float:
-        return self.network.loss(X, targets_of(y, len(self.classes)))
+        return self.network.loss(X, class_targets(y, len(self.classes)))
 
     def explain(self, x: Array) -> Story:
         winner = int(self.predict(x[None])[0])
-        working, marks = account(self.network, x, winner if len(self.classes) > 2 else 0)
-        chance = percent(self.probabilities(x[None])[0, winner])
-        return Story(f"{working} So it says {self.classes[winner]}, at {chance}.", marks=marks)
+        working, marks = explain_output(self.network, x, winner if len(self.classes) > 2 else 0)
+        probability = percent(self.probabilities(x[None])[0, winner])
+        return Story(f"{working} So it says {self.classes[winner]}, at {probability}.", marks=marks)
 
 
-def mlp(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    targets, squared_error = targets_of(data.y, len(data.classes)), parameters.loss == "squared_error"
-    output = Output("sigmoid" if squared_error or len(data.classes) == 2 else "softmax", squared_error)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    targets = class_targets(data.y, len(data.classes))
+    output = SQUARED_SIGMOID if parameters.loss == "squared_error" else SIGMOID if len(data.classes) == 2 else SOFTMAX
     network = training.new_network(data, parameters, output, targets.shape[1], rng)
     model_of = partial(NetworkClassifier, classes=data.classes)
     problem = Problem(data, parameters, targets, model_of, *training.split(len(targets), parameters, rng))
@@ -92,7 +86,8 @@ MLP = Algorithm(
     opening_grain=training.EPOCH,
     family="Neural networks",
     parameters=Parameters,
-    steps=mlp,
+    steps=narrate,
+    code=training.code(SIGMOID, SOFTMAX, SQUARED_SIGMOID),
     pseudocode=pseudocode,
     grains=training.GRAINS,
     setup_stops=1,

@@ -1,7 +1,7 @@
 """A multilayer perceptron that predicts a number: a linear output adds up the hidden neurons' curves.
 
 Small random weights give outputs near 0, and gradient descent is slow to reach a target in the thousands. So the
-target may be standardised first, as a step of its own. The passes are in `network`, and the loop in `training`.
+target may be standardised first, as a step of its own.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,8 @@ from functools import partial
 import numpy as np
 
 from playground.algorithms.neural import training
-from playground.algorithms.neural.drawing import account, diagram
-from playground.algorithms.neural.functions import Output
-from playground.algorithms.neural.network import Network
+from playground.algorithms.neural.drawing import diagram, explain_output
+from playground.algorithms.neural.network import NamedNetwork
 from playground.algorithms.neural.records import Problem, State
 from playground.algorithms.neural.settings import Settings, scikit_learn_twin
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -25,6 +24,8 @@ from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neural.inputs import standardised_targets
+from playground.textbook.neural.outputs import LINEAR
 from playground.wording import factor, num, tex
 
 ROWS_SHOWN = 8
@@ -38,13 +39,13 @@ class Parameters(Settings):
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    start = "standardise y; random weights" if parameters.standardise_target else "start with small random weights"
-    return training.pseudocode(parameters, start, "½ (ŷ − y)²")
+    reworded = {training.Line.START: "standardise y; random weights"} if parameters.standardise_target else {}
+    return training.pseudocode(parameters, reworded)
 
 
 @dataclass(frozen=True, eq=False)
 class NetworkRegressor(Regressor):
-    network: Network
+    network: NamedNetwork
     origin: float
     unit: float
 
@@ -60,26 +61,19 @@ class NetworkRegressor(Regressor):
         if (self.origin, self.unit) != (0, 1):
             origin, unit, z = operands(value, lambda origin, unit, z: origin + unit * z, self.origin, self.unit, z)
             restored = f"{num(origin)} + {num(unit)} × {f'({num(z)})' if z < 0 else num(z)} = "
-        working, marks = account(self.network, x, 0)
+        working, marks = explain_output(self.network, x, 0)
         return Story(f"{working} So it predicts {restored}{num(value)}.", marks=marks)
 
 
-def mlp_regression(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    origin, unit = 0.0, 1.0
-    if parameters.standardise_target:
-        origin = float(ties.zeroed(data.y.mean(), ties.magnitude(data.y)))
-        unit = float(data.y.std()) if np.ptp(data.y) else 1.0
-    targets = ties.zeroed(data.y[:, None] - origin, abs(origin)) / unit
-    network = training.new_network(data, parameters, Output("linear", squared_error=True), 1, rng)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    network = training.new_network(data, parameters, LINEAR, 1, rng)
+    targets, origin, unit = standardised_targets(data.y) if parameters.standardise_target else (data.y[:, None], 0, 1)
     model_of = partial(NetworkRegressor, origin=origin, unit=unit)
     problem = Problem(data, parameters, targets, model_of, *training.split(len(targets), parameters, rng), origin, unit)
     if parameters.standardise_target:
         blank = State(problem, replace(network, weights=[np.zeros_like(W) for W in network.weights]))
-        yield training.step(blank, tell_standardising(blank), 1, training.EPOCH)
+        yield training.step(blank, tell_standardising(blank), training.Line.START, training.EPOCH)
     return (yield from training.train(problem, network, rng))
-
-
-# What each step says and shows
 
 
 @told_later
@@ -117,7 +111,8 @@ MLP_REGRESSION = Algorithm(
     task=Task.REGRESS,
     family="Neural networks",
     parameters=Parameters,
-    steps=mlp_regression,
+    steps=narrate,
+    code=(*training.code(LINEAR), standardised_targets),
     pseudocode=pseudocode,
     grains=training.GRAINS,
     setup_stops=lambda parameters: 1 + parameters.standardise_target,

@@ -1,83 +1,72 @@
-"""A fully connected network: the forward pass, and the backward pass that finds every weight's gradient.
+"""A network as it is shown and edited: with the features that it is fed, and a name for each neuron and weight."""
 
-Each neuron takes a weighted sum z of the values before it and gives the value a = f(z). Its δ is ∂L/∂z: how fast
-the loss L changes with that sum. Arrays of values, sums and δs have a row for each example.
-"""
-
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, combinations, pairwise
 
-import numpy as np
-
-from playground.algorithms.neural.functions import Activation, Inputs, Output
-from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neural.inputs import Inputs
+from playground.textbook.neural.network import Network, forward, last_layer
+from playground.wording import num
 
-NEAR_ZERO = 1e-9  # a larger sum is no rounding error, unless the inputs are far beyond what a network can learn from
 Place = tuple[int, int, int]  # of a weight: its layer, row and column
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def numbered(letter: str, index: int) -> str:
+    """x₁ for index 0."""
+    return letter + str(index + 1).translate(_SUBSCRIPTS)
+
+
+def input_names(inputs: Inputs) -> list[str]:
+    xs = [numbered("x", column) for column in range(inputs.columns)] if inputs.columns > 1 else ["x"]
+    multiple = "" if inputs.sine_frequency == 1 else num(inputs.sine_frequency or 0)
+    return [
+        *(xs if inputs.plain else ()),
+        *(f"{x}²" for x in xs if inputs.squares),
+        *(map("".join, combinations(xs, 2)) if inputs.products else ()),
+        *(f"sin {multiple}{x}" for x in xs if inputs.sine_frequency),
+    ]
 
 
 @dataclass(frozen=True, eq=False)
-class Pass:
-    """What the neurons computed. `values` starts with the inputs, so `values[layer]` is what that layer is fed.
-
-    `kept` multiplies each hidden layer's values: 1 without dropout, else 0 or 1 / (1 − dropout).
-    """
-
-    sums: list[Array]
-    values: list[Array]
-    kept: Sequence[Array] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Network:
-    """`weights` has a matrix for each layer, with a column for each neuron: its bias, then a weight for each source."""
-
+class NamedNetwork(Network):
     inputs: Inputs
-    activation: Activation
-    output: Output
-    weights: Sequence[Array]
 
     @property
     def widths(self) -> list[int]:
         """Of the hidden layers and the output layer."""
         return [W.shape[1] for W in self.weights]
 
-    def forward(self, X: Array, kept: Sequence[Array] = (), exact_zeros: bool = False) -> Pass:
-        sums, values = [], [self.inputs.of(X)]
-        for layer, W in enumerate(self.weights):
-            z = weighted_sums(values[-1], W, exact_zeros or self.activation.jumps)
-            a = self.output.value(z) if layer == len(self.weights) - 1 else self.activation.value(z)
-            sums.append(z)
-            values.append(a * kept[layer] if layer < len(kept) else a)
-        return Pass(sums, values, kept)
-
-    def backward(self, forward: Pass, y: Array) -> list[Array]:
-        """Each layer's δs. By the chain rule, a neuron's is its slope times the weighted δs of those that it feeds."""
-        deltas = [self.output.delta(forward.sums[-1], y)]
-        for layer in reversed(range(len(self.weights) - 1)):
-            blame = deltas[0] @ self.weights[layer + 1][1:].T
-            delta = self.activation.slope(forward.sums[layer]) * blame
-            deltas.insert(0, delta * forward.kept[layer] if forward.kept else delta)
-        return deltas
-
-    def gradients(self, forward: Pass, deltas: Sequence[Array], alpha: float = 0) -> list[Array]:
-        """∂L/∂w is δ times the value that the weight carries, averaged over the examples. Biases do not decay."""
+    @cached_property
+    def names(self) -> list[list[str]]:
+        """For the inputs and then each layer. Hidden neurons are numbered straight through, so each has its own."""
+        *hidden, outputs = self.widths
         return [
-            np.concatenate([delta.sum(axis=0, keepdims=True), a.T @ delta + alpha * W[1:]]) / len(a)
-            for W, a, delta in zip(self.weights, forward.values, deltas, strict=False)
+            input_names(self.inputs),
+            *([numbered("h", neuron) for neuron in range(*ends)] for ends in pairwise([0, *accumulate(hidden)])),
+            [numbered("ŷ", neuron) for neuron in range(outputs)] if outputs > 1 else ["ŷ"],
         ]
 
-    def sums(self, X: Array, layer: int = -1, exact_zeros: bool = True) -> Array:
-        """One layer's z. This keeps nothing on the way, which makes it the faster for a whole canvas of points."""
-        a, exact_zeros = self.inputs.of(X), exact_zeros or self.activation.jumps
+    def weight_name(self, place: Place) -> str:
+        layer, row, column = place
+        neuron = self.names[layer + 1][column]
+        return f"{self.names[layer][row - 1]} → {neuron}" if row else f"bias of {neuron}"
+
+    def sums(self, X: Array) -> Array:
+        return last_layer(self, self.inputs.of(X)).z
+
+    def grid_sums(self, X: Array, layer: int = -1) -> Array:
+        """One layer's z for a whole canvas. It works transposed, since numpy is slow along short rows."""
+        if self.activation.name == "step":  # which needs exact zeros
+            return [*forward(self, self.inputs.of(X))][layer].z
+        a = self.inputs.of(X).T
         for W in self.weights[:layer]:
-            a = self.activation.value(weighted_sums(a, W, exact_zeros))
-        return weighted_sums(a, self.weights[layer], exact_zeros)
+            a = self.activation.value(W[1:].T @ a + W[:1].T)
+        return (self.weights[layer][1:].T @ a + self.weights[layer][:1].T).T
 
     def loss(self, X: Array, y: Array) -> float:
-        return float(self.output.loss(self.sums(X, exact_zeros=False), y).mean())
+        return float(self.output.loss(self.sums(X), y).mean())
 
     def weight(self, place: Place) -> float:
         layer, row, column = place
@@ -85,31 +74,12 @@ class Network:
 
     def has(self, place: Place) -> bool:
         layer, row, column = place
-        return (
-            0 <= layer < len(self.weights)
-            and row in range(len(self.weights[layer]))
-            and (column in range(self.widths[layer]))
-        )
+        if layer not in range(len(self.weights)):
+            return False
+        return row in range(len(self.weights[layer])) and column in range(self.widths[layer])
 
-    def with_weight(self, place: Place, value: float) -> "Network":
+    def with_weight(self, place: Place, value: float) -> "NamedNetwork":
         layer, row, column = place
         weights = [W.copy() for W in self.weights]
         weights[layer][row, column] = value
         return replace(self, weights=weights)
-
-
-def weighted_sums(a: Array, W: Array, exact_zeros: bool) -> Array:
-    """b + a·w. Worked out transposed, since numpy adds a bias to a long row much faster than to many short ones."""
-    z = W[1:].T @ a.T
-    z += W[:1].T
-    if exact_zeros and np.abs(z).min(initial=1) < NEAR_ZERO:  # a step, a ReLU's slope and the class all turn at 0
-        z = ties.zeroed(z, np.abs(W[:1].T) + np.abs(W[1:].T) @ np.abs(a.T))
-    return z.T
-
-
-def random_weights(widths: Sequence[int], rng: np.random.Generator) -> list[Array]:
-    """Glorot's range, in which a signal neither fades nor swells from layer to layer. Two decimals are easy to read."""
-    return [
-        (rng.uniform(-1, 1, (1 + sources, neurons)) * np.sqrt(6 / (sources + neurons))).round(2)
-        for sources, neurons in pairwise(widths)
-    ]

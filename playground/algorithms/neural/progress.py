@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.neural.drawing import diagram, names_of, validation_marks, weight_name
-from playground.algorithms.neural.network import Network, Place
+from playground.algorithms.neural.drawing import diagram, validation_marks
+from playground.algorithms.neural.network import NamedNetwork, Place
 from playground.algorithms.neural.records import State, Update
 from playground.algorithms.neural.settings import Settings
 from playground.algorithms.shared.dot_products import from_to
@@ -36,7 +36,7 @@ def unless_edited(state: State, caption: str) -> str:
     change = from_to(state.replaced[place], state.network.weight(place))
     more = f" and {count(len(others), 'other weight')}" if others else ""
     return (
-        f"Here you changed {weight_name(names_of(state.network), place)} {change}{more}. "
+        f"Here you changed {state.network.weight_name(place)} {change}{more}. "
         f"That makes the training loss {num(state.loss)}."
     )
 
@@ -78,21 +78,21 @@ def steepest(gradients: Sequence[Array]) -> Place:
     return layer, first_row + row, column
 
 
-def moves(before: Network, after: Network) -> list[Array]:
+def moves(before: NamedNetwork, after: NamedNetwork) -> list[Array]:
     return [new - old for old, new in zip(before.weights, after.weights, strict=True)]
 
 
-def weight_table(network: Network, ranked_by: Sequence[Array], columns: dict[str, Sequence[Array]]) -> Table:
-    names, places = names_of(network), largest(ranked_by, MOST_ROWS)
+def weight_table(network: NamedNetwork, ranked_by: Sequence[Array], columns: dict[str, Sequence[Array]]) -> Table:
+    places = largest(ranked_by, MOST_ROWS)
     rows = [
-        (weight_name(names, place), *(num(layers[place[0]][place[1:]]) for layers in columns.values()))
+        (network.weight_name(place), *(num(layers[place[0]][place[1:]]) for layers in columns.values()))
         for place in places
     ]
     whole = len(places) == sum(W.size for W in network.weights)
     return Table("Numbers", ("weight" if whole else f"top {len(places)}", *columns), rows)
 
 
-def change_table(before: Network, after: Network) -> Table:
+def change_table(before: NamedNetwork, after: NamedNetwork) -> Table:
     return weight_table(after, moves(before, after), {"before": before.weights, "now": after.weights})
 
 
@@ -145,8 +145,7 @@ def tell_update(state: State, update: Update, number: int, batches: int) -> Tell
     rule = "Adam moves each weight" if isinstance(optimiser, Adam) else "each weight moves against its gradient"
     change = f"goes {from_to(old, new)}" if new != old else f"stays at {num(old)}"
     caption = (
-        f"Batch {number + 1} of {batches}: from {who}, {rule}. "
-        f"The steepest, {weight_name(names_of(after), place)}, {change}."
+        f"Batch {number + 1} of {batches}: from {who}, {rule}. The steepest, {after.weight_name(place)}, {change}."
     )
     yield (caption := unless_edited(state, caption))
 

@@ -1,14 +1,19 @@
 """What training keeps of each step, so that its story can be told later."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
-from playground.algorithms.neural.network import Network, Pass, Place
+import numpy as np
+
+from playground.algorithms.neural.network import NamedNetwork, Place
 from playground.algorithms.neural.settings import Settings
 from playground.core.algorithm import Data
 from playground.core.models import Model, winners
 from playground.textbook.arrays import Array
+from playground.textbook.neural.backpropagation import Propagated, backward
+from playground.textbook.neural.network import Activated, forward
 from playground.textbook.neural.optimisers import Optimiser
 
 
@@ -22,13 +27,13 @@ class Problem:
     data: Data
     settings: Settings
     targets: Array
-    model_of: Callable[[Network], Model]
+    model_of: Callable[[NamedNetwork], Model]
     train: Array
     validation: Array
     origin: float = 0
     unit: float = 1
 
-    def loss(self, network: Network, rows: Array) -> float:
+    def loss(self, network: NamedNetwork, rows: Array) -> float:
         return network.loss(self.data.X[rows], self.targets[rows])
 
 
@@ -40,7 +45,7 @@ class State:
     """
 
     problem: Problem
-    network: Network
+    network: NamedNetwork
     moment: int = 0
     replaced: Mapping[Place, float] = field(default_factory=dict)
 
@@ -53,7 +58,7 @@ class State:
         """On the rows that it learns from."""
         return self.problem.loss(self.network, self.problem.train)
 
-    def then(self, network: Network) -> "State":
+    def then(self, network: NamedNetwork) -> "State":
         return State(self.problem, network, self.moment + 1).edited()
 
     def edited(self) -> "State":
@@ -68,24 +73,33 @@ class State:
 
 @dataclass(frozen=True, eq=False)
 class Worked:
-    """One example's way through the network and back: the numbers of a `Pass`, each layer's as a flat array."""
+    """One row of a batch, and what each layer made of it. Its δs are worked out by the step that tells of them."""
 
     state: State
     row: int
-    sums: Sequence[Array]
-    values: Sequence[Array]
-    kept: Sequence[Array]
-    deltas: Sequence[Array]
-    loss: float
+    layers: list[Activated]
+    masks: list[Array]
+    deltas: Mapping[int, Array] = field(default_factory=dict)
 
     @staticmethod
-    def hardest(state: State, rows: Array, forward: Pass, deltas: Sequence[Array]) -> "Worked":
-        """The batch's example with the largest loss, which has the most to teach."""
-        losses = state.network.output.loss(forward.sums[-1], state.problem.targets[rows])
-        i = winners(losses)
-        parts = (forward.sums, forward.values, forward.kept, deltas)
-        sums, values, kept, own_deltas = ([layer[i].copy() for layer in part] for part in parts)
-        return Worked(state, int(rows[i]), sums, values, kept, own_deltas, float(losses[i]))
+    @np.errstate(over="ignore", invalid="ignore")
+    def hardest(state: State, rows: Array, batch: Propagated) -> "Worked":
+        """The one with the largest loss, which has the most to teach."""
+        i = winners(state.network.output.loss(batch.layers[-1].z, state.problem.targets[rows]))
+        layers = [Activated(*(part[i].copy() for part in layer)) for layer in batch.layers]
+        return Worked(state, int(rows[i]), layers, [mask[i].copy() for mask in batch.masks])
+
+    def forward_to(self, layer: int) -> Activated:
+        passed = forward(self.state.network, self.layers[0].inputs, self.masks)
+        return next(islice(passed, layer, None))
+
+    def back_to(self, layer: int) -> "Worked":
+        network, last = self.state.network, len(self.layers) - 1
+        deltas = {last: network.output.delta(self.layers[last].a, self.state.problem.targets[self.row])}
+        if layer < last:
+            passed = backward(network, self.layers, deltas[last], self.masks)
+            deltas = dict(zip(range(last, layer - 1, -1), passed, strict=False))
+        return replace(self, deltas=deltas)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,4 +108,4 @@ class Update:
     rate: float
     optimiser: Optimiser
     before: State
-    after: Network
+    after: NamedNetwork

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from playground.algorithms.neural.functions import ACTIVATIONS, Inputs
+from playground.algorithms.neural.network import input_names
 from playground.core.algorithm import Twin
 from playground.core.parameters import changes, choice, flag, integer, number, widths
 from playground.errors import InputError
+from playground.textbook.neural.activations import ACTIVATIONS
+from playground.textbook.neural.inputs import Inputs
 
 MOST_COLUMNS_TO_MULTIPLY = 16
 LARGEST_WEIGHT = 1e6
@@ -79,7 +81,7 @@ class Settings:
             raise InputError(f"Products of pairs are limited to {MOST_COLUMNS_TO_MULTIPLY} columns. Choose fewer.")
         frequency = self.sine_frequency if self.sines else None
         inputs = Inputs(columns, self.plain_inputs, self.squares, self.products, frequency)
-        if not inputs.names:
+        if not input_names(inputs):
             raise InputError("The network has no inputs. Switch on x, x² or sin kx.")
         return inputs
 

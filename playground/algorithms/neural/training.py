@@ -3,22 +3,34 @@
 Every example is learnt from, but only one an epoch is written out neuron by neuron, unless there are very few.
 """
 
-from collections.abc import Generator, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import Any, cast
 
 import numpy as np
 
 from playground.algorithms.neural import progress, worked
-from playground.algorithms.neural.functions import ACTIVATIONS, Output
-from playground.algorithms.neural.network import Network, random_weights
+from playground.algorithms.neural.network import NamedNetwork, input_names
 from playground.algorithms.neural.records import Problem, State, Update, Worked
 from playground.algorithms.neural.settings import LARGEST_WEIGHT, Settings
+from playground.algorithms.shared.overflow import quietly
 from playground.core.algorithm import Data
+from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Teller
 from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.batches import mini_batches
+from playground.textbook.neural.activations import ACTIVATIONS
+from playground.textbook.neural.backpropagation import (
+    Backpropagated,
+    Propagated,
+    backpropagation,
+    backward,
+    inverted_dropout,
+)
+from playground.textbook.neural.network import forward, random_weights
 from playground.textbook.neural.optimisers import SGD, Adam, Optimiser
+from playground.textbook.neural.outputs import Output
 
 GRAINS = ("neuron", "batch", "epoch")
 NEURON, BATCH, EPOCH = range(3)
@@ -29,16 +41,29 @@ MOST_BATCHES_TOLD = 30  # in each epoch
 MOST_WEIGHTS_KEPT = 2_000_000  # over all the batches told, which bounds the timeline's memory
 
 
-def pseudocode(settings: Settings, start: str, loss: str) -> tuple[str, ...]:
-    update = "g = mean δ·a;  w ← w − η " + ("m/√v" if settings.solver == "adam" else "g")
-    return start, "forward: z = b + Σ w·a;  a = f(z)", f"loss: L = {loss}", "backward: δ = f′(z) · Σ w·δ", update
+class Line(Pseudocode):
+    START = "start with small random weights"
+    FORWARD = "forward: z = b + Σ w·a;  a = f(z)"
+    LOSS = "loss: L = ½ (ŷ − y)²"
+    BACKWARD = "backward: δ = f′(z) · Σ w·δ"
+    UPDATE = "g = mean δ·a;  w ← w − η g"
 
 
-def new_network(data: Data, settings: Settings, output: Output, outputs: int, rng: np.random.Generator) -> Network:
+def pseudocode(settings: Settings, reworded: dict[Line, str]) -> tuple[str, ...]:
+    adam = {Line.UPDATE: "g = mean δ·a;  w ← w − η m/√v"} if settings.solver == "adam" else {}
+    return Line.texts(reworded | adam)
+
+
+def code(*outputs: Output) -> tuple[Callable[..., Any], ...]:
+    of_outputs = (function for output in outputs for function in (output.loss, output.delta))
+    return backpropagation, forward, backward, random_weights, *of_outputs
+
+
+def new_network(data: Data, settings: Settings, output: Output, outputs: int, rng: np.random.Generator) -> NamedNetwork:
     settings.check_changes()
     inputs = settings.inputs(data.X.shape[1])
-    weights = random_weights([len(inputs.names), *settings.hidden_layer_sizes, outputs], rng)
-    return Network(inputs, ACTIVATIONS[settings.activation], output, weights)
+    weights = random_weights([len(input_names(inputs)), *settings.hidden_layer_sizes, outputs], rng)
+    return NamedNetwork(weights, ACTIVATIONS[settings.activation], output, inputs)
 
 
 def split(size: int, settings: Settings, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -51,18 +76,19 @@ def split(size: int, settings: Settings, rng: np.random.Generator) -> tuple[Arra
     return np.sort(train), np.sort(validation)
 
 
-def train(problem: Problem, network: Network, rng: np.random.Generator) -> Steps:
+def train(problem: Problem, network: NamedNetwork, rng: np.random.Generator) -> Steps:
     settings = problem.settings
     state = first = State(problem, network).edited()
     optimiser: Optimiser = Adam() if settings.solver == "adam" else SGD()
-    yield step(state, progress.tell_start(state), 1, EPOCH)
+    X = network.inputs.of(problem.data.X)
+    yield step(state, progress.tell_start(state), Line.START, EPOCH)
 
     best, best_epoch, best_loss = state, 0, np.inf
     for epoch in range(1, settings.max_iter + 1):
         before = state
-        state, optimiser, diverged = yield from one_epoch(state, optimiser, rng)
+        state, optimiser, diverged = yield from one_epoch(state, X, optimiser, rng)
         if diverged:
-            yield step(state, progress.tell_divergence(state, epoch), 5, EPOCH)
+            yield step(state, progress.tell_divergence(state, epoch), Line.UPDATE, EPOCH)
             return "diverged"
         validation = {}
         if settings.early_stopping:
@@ -70,70 +96,80 @@ def train(problem: Problem, network: Network, rng: np.random.Generator) -> Steps
             if not best_epoch or ties.below(loss, best_loss, best_loss):
                 best, best_epoch, best_loss = state, epoch, loss
         state = state.then(state.network)
-        yield step(state, progress.tell_epoch(state, before, first, epoch), 5, EPOCH, **validation)
+        yield step(state, progress.tell_epoch(state, before, first, epoch), Line.UPDATE, EPOCH, **validation)
         if settings.early_stopping and epoch - best_epoch >= settings.n_iter_no_change:
             break
 
     if not settings.early_stopping:
         return "finished"
     last, state = state, state.then(best.network)
-    yield step(state, progress.tell_best(state, last, best_epoch, epoch), 5, EPOCH, validation_loss=best_loss)
+    yield step(state, progress.tell_best(state, last, best_epoch, epoch), Line.UPDATE, EPOCH, validation_loss=best_loss)
     return "stopped early" if epoch < settings.max_iter else "finished"
 
 
 def one_epoch(
-    state: State, optimiser: Optimiser, rng: np.random.Generator
+    state: State, X: Array, optimiser: Optimiser, rng: np.random.Generator
 ) -> Generator[Step, None, tuple[State, Optimiser, bool]]:
     """Also returns whether the weights blew up, in which case the state is the last before they did."""
     problem, settings = state.problem, state.problem.settings
     order = rng.permutation(problem.train) if settings.shuffle else problem.train
-    size = settings.batch_size or len(order)
-    batches = [order[start : start + size] for start in range(0, len(order), size)]
+    batches = mini_batches(order, settings.batch_size or len(order))
+    dropout = inverted_dropout(settings.hidden_layer_sizes, settings.dropout, rng)
     affordable = MOST_WEIGHTS_KEPT // (settings.max_iter * sum(W.size for W in state.network.weights))
 
-    for number, rows in enumerate(batches):
-        network, rate = state.network, settings.rate_at(state.moment)
-        written_out = number == 0 or len(order) <= FEW_ROWS  # and so within reach of a hand calculation
-        kept = dropout_factors(network, len(rows), settings.dropout, rng)
-        with np.errstate(over="ignore", invalid="ignore"):  # divergence is caught below
-            forward = network.forward(problem.data.X[rows], kept, exact_zeros=written_out)
-            deltas = network.backward(forward, problem.targets[rows])
-            optimiser = optimiser.fed(network.gradients(forward, deltas, settings.alpha or 0))
-            weights = [W - rate * optimiser.direction(layer) for layer, W in enumerate(network.weights)]
-            if written_out:  # with round numbers, a step can take a weight to exactly 0
-                weights = [ties.zeroed(new, np.abs(old)) for old, new in zip(network.weights, weights, strict=True)]
-        if not all(np.abs(W).max() <= LARGEST_WEIGHT for W in weights):
-            return state, optimiser, True
-
-        if written_out:
-            yield from neuron_by_neuron(Worked.hardest(state, rows, forward, deltas))
-        update = Update(rows, rate, optimiser, state, replace(network, weights=weights))
-        state = state.then(update.after)
-        if written_out or number < min(affordable, MOST_BATCHES_TOLD):
-            yield step(state, progress.tell_update(state, update, number, len(batches)), 5, BATCH)
+    done = 0
+    while done < len(batches):
+        rate, rest = settings.rate_at(state.moment), ((X[rows], problem.targets[rows]) for rows in batches[done:])
+        for event in quietly(backpropagation(state.network, rest, optimiser, rate, settings.alpha or 0, dropout)):
+            written_out = done == 0 or len(order) <= FEW_ROWS  # and so within reach of a hand calculation
+            if isinstance(event, Propagated):
+                if written_out:
+                    example = Worked.hardest(state, batches[done], event)
+            elif isinstance(event, Backpropagated):
+                optimiser = event.optimiser
+                if written_out and not will_blow_up(state.network, optimiser, rate):
+                    yield from neuron_by_neuron(example)
+            elif is_blown_up(event.network.weights):
+                return state, optimiser, True
+            else:
+                update = Update(batches[done], rate, optimiser, state, cast(NamedNetwork, event.network))
+                state = state.then(update.after)
+                if written_out or done < min(affordable, MOST_BATCHES_TOLD):
+                    yield step(state, progress.tell_update(state, update, done, len(batches)), Line.UPDATE, BATCH)
+                done += 1
+                if state.replaced or settings.rate_at(state.moment) != rate:
+                    break  # go on from the user's weights or rate
     return state, optimiser, False
 
 
-def dropout_factors(network: Network, examples: int, dropout: float, rng: np.random.Generator) -> list[Array]:
-    """0 for a neuron that is switched off. The rest are scaled up, so that prediction needs no correction."""
-    return [(rng.random((examples, width)) >= dropout) / (1 - dropout) for width in network.widths[:-1] if dropout]
+def is_blown_up(weights: Iterable[Array]) -> bool:
+    # The first test is the quicker, and nearly always enough.
+    return not all(np.vdot(W, W) <= LARGEST_WEIGHT**2 or np.abs(W).max() <= LARGEST_WEIGHT for W in weights)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def will_blow_up(network: NamedNetwork, optimiser: Optimiser, rate: float) -> bool:
+    """Looks ahead to the update, since numbers that overflow are not worth writing out."""
+    return is_blown_up(W - rate * optimiser.direction(layer) for layer, W in enumerate(network.weights))
 
 
 def neuron_by_neuron(example: Worked) -> Iterator[Step]:
     state = example.state
     layers = [[(layer, neuron) for neuron in range(width)] for layer, width in enumerate(state.network.widths)]
-    start = step(state, worked.tell_inputs(example), 2, NEURON)
+    start = step(state, worked.tell_inputs(example), Line.FORWARD, NEURON)
 
-    def like_start(told: Teller, line: int) -> Step:
+    def like_start(told: Teller, line: Line) -> Step:
         return Step(told, line, start.model, start.metrics, NEURON, start.moment)
 
     yield start
-    yield from (like_start(worked.tell_forward(example, *place), 2) for layer in layers for place in layer)
-    yield like_start(worked.tell_loss(example), 3)
-    yield from (like_start(worked.tell_delta(example, *place), 4) for layer in reversed(layers) for place in layer)
+    yield from (like_start(worked.tell_forward(example, *place), Line.FORWARD) for layer in layers for place in layer)
+    yield like_start(worked.tell_loss(example), Line.LOSS)
+    yield from (
+        like_start(worked.tell_delta(example, *place), Line.BACKWARD) for layer in reversed(layers) for place in layer
+    )
 
 
-def step(state: State, told: Teller, line: int, grain: int, **metrics: float) -> Step:
+def step(state: State, told: Teller, line: Line, grain: int, **metrics: float) -> Step:
     """The learning rate reported is the one that led here, so that a change leaves this step as it was."""
     rate = state.problem.settings.rate_at(max(state.moment - 1, 0))
     return Step(told, line, state.model, {"learning_rate": rate, **metrics}, grain, state.moment)

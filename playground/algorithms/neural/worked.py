@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.neural.drawing import diagram, names_of, zero_line
-from playground.algorithms.neural.functions import LEAK
+from playground.algorithms.neural.drawing import diagram, zero_line
 from playground.algorithms.neural.records import Worked
 from playground.core.charts import Table
 from playground.core.charts.diagram import Diagram
@@ -20,6 +19,8 @@ from playground.core.step import Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.neural.activations import LEAK
+from playground.textbook.neural.outputs import LINEAR, SQUARED_SIGMOID
 from playground.wording import factor, num, percent, shortened, tex, tex_vector, vector
 
 Working = Generator[str, None, tuple[str, list[str]]]  # yields a caption, then returns it with its formula
@@ -47,7 +48,7 @@ def picture(
 def noted(example: Worked, forward_to: tuple[int, int], back_to: tuple[int, int] | None = None) -> Diagram:
     """The diagram with each value found so far, or in its place the δ. Here the inputs are layer 0."""
     notes, off = {}, []
-    for layer in range(len(example.values)):
+    for layer in range(1 + len(example.layers)):
         for neuron, value in enumerate(inputs_to(example, layer).tolist()):
             if back_to and (-layer, neuron) <= (-back_to[0], back_to[1]):
                 notes[layer, neuron] = f"δ {num(delta_of(example, layer - 1, neuron))}"
@@ -59,11 +60,11 @@ def noted(example: Worked, forward_to: tuple[int, int], back_to: tuple[int, int]
 
 
 def all_of(example: Worked) -> tuple[int, int]:
-    return len(example.values), 0
+    return 1 + len(example.layers), 0
 
 
 def kept_factor(example: Worked, layer: int, neuron: int) -> float:
-    return float(example.kept[layer][neuron]) if layer < len(example.kept) else 1
+    return float(example.masks[layer][neuron]) if layer < len(example.masks) else 1
 
 
 def is_dropped(example: Worked, layer: int, neuron: int) -> bool:
@@ -85,10 +86,10 @@ def products(weights: Sequence[float] | Array, values: Sequence[float] | Array) 
     return " + ".join(shortened(terms, r"\cdots", most=MOST_TERMS))
 
 
-def softmax_share(sums: Array, neuron: int, share: float) -> str:
-    """Large sums are all lowered alike, which changes no share and keeps the powers finite."""
+def softmax_working(sums: Array, neuron: int, p: float) -> str:
+    """Large sums are all lowered alike, which changes no probability and keeps the powers finite."""
     sums = sums - sums.max() if np.abs(sums).max() > 100 else sums
-    own, total = operands(share, operator.truediv, np.exp(sums[neuron]), np.exp(sums).sum())
+    own, total = operands(p, operator.truediv, np.exp(sums[neuron]), np.exp(sums).sum())
     return rf"e^z / \sum e^{{z_k}} = {tex(own)} / {tex(total)}"
 
 
@@ -105,7 +106,7 @@ def delta_of(example: Worked, layer: int, neuron: int) -> float:
 
 def inputs_to(example: Worked, layer: int) -> Array:
     """As they are printed: the z-score of a mean is 0."""
-    fed = example.values[layer]
+    fed = example.layers[layer - 1].a if layer else example.layers[0].inputs
     return fed if layer or not example.state.problem.data.scaler else ties.zeroed(fed, 100)
 
 
@@ -130,17 +131,18 @@ def tell_inputs(example: Worked) -> Telling:
     caption = f"Follow {data.name(example.row)}{which} through the network. It enters as {vector(inputs)}. {truth}."
     yield caption
     formula = [rf"x = {tex_vector(inputs)}", rf"y = {tex_vector(y) if len(y) > 1 else tex(y[0])}"]
-    table = Table("Numbers", ("input", "value"), list(zip(state.network.inputs.names, map(num, inputs), strict=True)))
+    table = Table("Numbers", ("input", "value"), list(zip(state.network.names[0], map(num, inputs), strict=True)))
     return picture(example, caption, formula, noted(example, (0, len(inputs))), table, vector(inputs))
 
 
 @told_later
 def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
     network, problem = example.state.network, example.state.problem
-    names, hidden = names_of(network), layer < len(network.weights) - 1
+    names, hidden = network.names, layer < len(network.weights) - 1
     name, kept = names[layer + 1][neuron], kept_factor(example, layer, neuron)
-    z, a = example.sums[layer][neuron], example.values[layer + 1][neuron]
-    function = network.activation.name if hidden else network.output.function
+    _, sums, values = example.forward_to(layer)
+    z, a = sums[neuron], values[neuron]
+    function = network.activation.name if hidden else network.output.name
     if function != "softmax":
         f = network.activation.value if hidden else network.output.value
         kept, z = operands(a, lambda kept, z: kept * f(z), kept, z)
@@ -159,10 +161,7 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
     yield caption
 
     weights, fed = network.weights[layer][:, neuron], inputs_to(example, layer)
-    if function == "softmax":
-        applied = softmax_share(example.sums[layer], neuron, a)
-    else:
-        applied = FORMULAS[function][0].replace("#", tex(z))
+    applied = softmax_working(sums, neuron, a) if function == "softmax" else FORMULAS[function][0].replace("#", tex(z))
     if kept != 1:
         applied = rf"{tex(kept)} \cdot {factor(z) if function == 'linear' else applied}"
     shown: Sequence[Any] = weights, fed
@@ -182,7 +181,6 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
     story = picture(example, caption, formula, chart, table, f"{name} = {num(a)}", *line)
     if hidden or neuron or not problem.data.classes:
         return story
-    sums = example.sums[-1]
     answer = int(winners(sums) if len(sums) > 1 else sums[0] > 0)
     return replace(story, question=WhichClass("Which class will the output favour here?", [example.row], answer))
 
@@ -190,14 +188,13 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
 @told_later
 def tell_loss(example: Worked) -> Telling:
     network, problem = example.state.network, example.state.problem
-    data, y, predicted, names = problem.data, problem.targets[example.row], example.values[-1], names_of(network)[-1]
+    data, y, (_, z, predicted) = problem.data, problem.targets[example.row], example.layers[-1]
+    loss = float(network.output.loss(z[None], y[None])[0])
     marks: list[Mark] = []
-    if network.output.squared_error:
-        outputs, truths = operands(example.loss, lambda a, y: ((a - y) ** 2).sum() / 2, predicted, y)
+    if network.output in (LINEAR, SQUARED_SIGMOID):
+        outputs, truths = operands(loss, lambda a, y: ((a - y) ** 2).sum() / 2, predicted, y)
         said, wanted = (vector(values) if len(y) > 1 else num(values[0]) for values in (outputs, truths))
-        caption = (
-            f"The output is {said} and should be {wanted}. Half the squared error is the loss: {num(example.loss)}."
-        )
+        caption = f"The output is {said} and should be {wanted}. Half the squared error is the loss: {num(loss)}."
         squares = (rf"({tex(a)} - {factor(b)})^2" for a, b in zip(outputs, truths, strict=True))
         total = " + ".join(shortened(squares, r"\cdots", most=3))
         formula = (
@@ -206,33 +203,31 @@ def tell_loss(example: Worked) -> Telling:
             else [r"L = \frac{1}{2} (\hat y - y)^2", rf"= \frac{{1}}{{2}} {total}"]
         )
     else:
-        [chance] = operands(example.loss, lambda p: -np.log(p), np.exp(-example.loss))
+        [p] = operands(loss, lambda p: -np.log(p), np.exp(-loss))
         caption = (
-            f"The true class, {data.classes[data.y[example.row]]}, gets a probability of {num(chance)}. "
-            f"The loss is minus its logarithm: {num(example.loss)}."
+            f"The true class, {data.classes[data.y[example.row]]}, gets a probability of {num(p)}. "
+            f"The loss is minus its logarithm: {num(loss)}."
         )
         of_truth = rf"\hat y_{{{y.argmax() + 1}}}" if len(y) > 1 else r"\hat y" if y[0] else r"(1 - \hat y)"
-        formula = [rf"L = \text{{−}}\ln {of_truth}", rf"= \text{{−}}\ln {tex(chance)}"]
+        formula = [rf"L = \text{{−}}\ln {of_truth}", rf"= \text{{−}}\ln {tex(p)}"]
     yield caption
-    formula[-1] += f" = {tex(example.loss)}"
+    formula[-1] += f" = {tex(loss)}"
     if not data.classes and data.X.shape[1] == 1:
         reached = np.append(data.X[example.row], problem.origin + problem.unit * predicted[0])
         marks.append(Segments([example.row], reached, label="its error", role="alert"))
-    errors = network.output.error(example.sums[-1][None], y[None])[0]
+    errors = ties.zeroed(predicted - y, np.abs(y)) if network.output is LINEAR else predicted - y
     rows = [
         (name, *map(num, operands(error, operator.sub, a, b)), num(error))
-        for name, a, b, error in zip(names, predicted, y, errors, strict=True)
+        for name, a, b, error in zip(network.names[-1], predicted, y, errors, strict=True)
     ]
     table = Table("Numbers", ("output", "ŷ", "y", "ŷ − y"), rows)
-    return picture(
-        example, caption, formula, noted(example, all_of(example)), table, f"L = {num(example.loss)}", *marks
-    )
+    return picture(example, caption, formula, noted(example, all_of(example)), table, f"L = {num(loss)}", *marks)
 
 
 @told_later
 def tell_delta(example: Worked, layer: int, neuron: int) -> Telling:
-    network = example.state.network
-    names, hidden = names_of(network), layer < len(network.weights) - 1
+    example, network = example.back_to(layer), example.state.network
+    names, hidden = network.names, layer < len(network.weights) - 1
     name, delta = names[layer + 1][neuron], delta_of(example, layer, neuron)
     caption, formula = yield from (hidden_delta if hidden else output_delta)(example, layer, neuron, name)
     fed = inputs_to(example, layer)
@@ -256,8 +251,8 @@ def tell_delta(example: Worked, layer: int, neuron: int) -> Telling:
 
 def output_delta(example: Worked, layer: int, neuron: int, name: str) -> Working:
     output, (value, symbol) = example.state.network.output, symbols(example, layer, neuron)
-    a, y = example.values[-1][neuron], example.state.problem.targets[example.row, neuron]
-    delta, sloped = example.deltas[layer][neuron], output.squared_error and output.function == "sigmoid"
+    a, y = example.layers[-1].a[neuron], example.state.problem.targets[example.row, neuron]
+    delta, sloped = example.deltas[layer][neuron], output is SQUARED_SIGMOID
     if sloped:
         error, slope = operands(delta, operator.mul, a - y, a * (1 - a))
         caption = f"Now backwards. The δ of {name} is its error, {num(error)}, times its slope, {num(slope)}: "
@@ -279,7 +274,7 @@ def output_delta(example: Worked, layer: int, neuron: int, name: str) -> Working
 def hidden_delta(example: Worked, layer: int, neuron: int, name: str) -> Working:
     network, delta = example.state.network, delta_of(example, layer, neuron)
     onward, later = network.weights[layer + 1][1 + neuron], example.deltas[layer + 1]
-    factors = kept_factor(example, layer, neuron), float(network.activation.slope(example.sums[layer])[neuron])
+    factors = kept_factor(example, layer, neuron), float(network.activation.slope(example.layers[layer].z)[neuron])
     kept, slope, total = operands(delta, lambda *each: math.prod(each), *factors, total_of(onward, later))
     caption = f"The δs come back to {name} along its weights and add up to {num(total)}. "
     if not kept:

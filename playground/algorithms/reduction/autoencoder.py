@@ -5,39 +5,53 @@ code of one number is a curve, so training bends that curve through the points. 
 straight, and ends on PCA's axis.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from playground.algorithms.neural.functions import ACTIVATIONS, Inputs, Output
-from playground.algorithms.neural.network import Network, random_weights
-from playground.algorithms.reduction.autoencoder_stories import (
-    tell_decoding,
-    tell_divergence,
-    tell_encoding,
-    tell_end,
-    tell_epoch,
-    tell_error,
-    tell_slide,
-    tell_update,
+from playground.algorithms.neural.network import numbered
+from playground.algorithms.reduction.rebuilding import (
+    Rebuilder,
+    all_columns,
+    column_names,
+    mean_error_formula,
+    numbers_to_keep,
+    projection_chart,
+    shadows,
+    squared_error,
+    written,
 )
-from playground.algorithms.reduction.rebuilding import Rebuilder, numbers_to_keep
+from playground.algorithms.shared.overflow import quietly
 from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Chart
+from playground.core.charts.diagram import Diagram, Layer, Unit
+from playground.core.marks import Mark, Rings, Segments
 from playground.core.parameters import choice, integer, number, widths
-from playground.core.step import Step, Steps
+from playground.core.pseudocode import Pseudocode
+from playground.core.questions import WhereTo
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.digits import portion
+from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
-from playground.textbook.neural.optimisers import Adam
+from playground.textbook.neural.activations import ACTIVATIONS
+from playground.textbook.neural.network import Network, forward, last_layer
+from playground.textbook.reduction.autoencoder import Trained, autoencoder, reconstruct, untrained
+from playground.wording import count, factor, num, tex, tex_vector
 
-PSEUDOCODE = (
-    "encode each point: z = f(x)",
-    "decode it again: x′ = g(z)",
-    "measure the error ‖x − x′‖²",
-    "move each weight against its gradient",
-    "repeat for each batch and epoch",
-)
 TEN_EPOCHS = 1
 BLOWN_UP = 1e6  # times the error at the start
+CURVE_POINTS = 140
+
+
+class Line(Pseudocode):
+    ENCODE = "encode each point: z = f(x)"
+    DECODE = "decode it again: x′ = g(z)"
+    ERROR = "measure the error ‖x − x′‖²"
+    UPDATE = "move each weight against its gradient"
+    REPEAT = "repeat for each batch and epoch"
 
 
 @dataclass(frozen=True)
@@ -85,68 +99,219 @@ class Autoencoder(Rebuilder):
     def weights(self) -> list[Array]:
         return [*self.encoder.weights, *self.decoder.weights]
 
-    def with_weights(self, weights: Sequence[Array]) -> "Autoencoder":
-        half = len(weights) // 2
-        return Autoencoder(replace(self.encoder, weights=weights[:half]), replace(self.decoder, weights=weights[half:]))
-
     def embed(self, X: Array) -> Array:
-        return self.encoder.sums(X)
+        return last_layer(self.encoder, X).a
 
     def decode(self, Z: Array) -> Array:
-        return self.decoder.sums(Z)
-
-    def gradients(self, X: Array) -> list[Array]:
-        """Of the mean of ‖x − x′‖², for each matrix of `weights`, by backpropagation."""
-        encoding = self.encoder.forward(X)
-        Z = encoding.values[-1]
-        decoding = self.decoder.forward(Z)
-        late = self.decoder.backward(decoding, X)  # the target is the input itself
-        blame = late[0] @ self.decoder.weights[0][1:].T
-        early = self.encoder.backward(encoding, Z - blame)  # the target is the code that the decoder would prefer
-        halved = [*self.encoder.gradients(encoding, early), *self.decoder.gradients(decoding, late)]
-        return [2 * gradient for gradient in halved]  # a Network's loss is half the squared error
+        return last_layer(self.decoder, Z).a
 
 
-def untrained(columns: int, code_size: int, parameters: Parameters, rng: np.random.Generator) -> Autoencoder:
-    def network(layers: Sequence[int]) -> Network:
-        activation, output = ACTIVATIONS[parameters.activation], Output("linear", squared_error=True)
-        weights = random_weights(layers, rng)
-        weights[-1][0] = 0  # no output bias yet, so that the curve starts among the scaled points
-        return Network(Inputs(layers[0]), activation, output, weights)
-
-    narrowing = [columns, *parameters.hidden_layer_sizes, code_size]
-    return Autoencoder(network(narrowing), network(narrowing[::-1]))
+@np.errstate(all="ignore")
+def mean_error(model: Autoencoder, X: Array) -> float:
+    return float(model.predict(X).mean())
 
 
-def autoencoder(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    X, epochs, size = data.X, parameters.max_iter, parameters.batch_size or len(data.X)
-    model = untrained(X.shape[1], numbers_to_keep(data, parameters.n_components), parameters, rng)
-    error = first_error = float(model.predict(X).mean())
-    yield Step(tell_encoding(data, model, parameters.n_components), 1, model, {"error": error}, TEN_EPOCHS)
-    yield Step(tell_decoding(data, model), 2, model, {"error": error}, TEN_EPOCHS)
-    yield Step(tell_error(data, model, error), 3, model, {"error": error}, TEN_EPOCHS)
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    X, size = data.X, parameters.batch_size or len(data.X)
+    narrowing = [X.shape[1], *parameters.hidden_layer_sizes, numbers_to_keep(data, parameters.n_components)]
+    activation = ACTIVATIONS[parameters.activation]
+    model = Autoencoder(untrained(narrowing, activation, rng), untrained(narrowing[::-1], activation, rng))
+    error = mean_error(model, X)
+    limit, metrics = BLOWN_UP * error, {"error": error}
+    stages = reconstruct(X, model.encoder, model.decoder)
+    (codes,) = next(stages)
+    yield Step(tell_encoding(data, model, codes, parameters.n_components), Line.ENCODE, model, metrics, TEN_EPOCHS)
+    yield Step(tell_decoding(data, model, codes[0], *next(stages)), Line.DECODE, model, metrics, TEN_EPOCHS)
+    yield Step(tell_error(data, model, *next(stages)), Line.ERROR, model, metrics, TEN_EPOCHS)
 
-    adam = Adam()
-    for epoch in range(1, epochs + 1):
-        rate = parameters.learning_rate_init * (1 - (epoch - 1) / epochs)
-        earlier, earlier_error = model, error
-        for batch in np.split(rng.permutation(len(X)), range(size, len(X), size)):
-            before = model
-            with np.errstate(all="ignore"):  # an overflow is caught below
-                adam = adam.fed(model.gradients(X[batch]))
-                model = model.with_weights([W - rate * adam.direction(i) for i, W in enumerate(model.weights)])
-            if adam.updates == 1 and (updated := float(model.predict(X).mean())) < BLOWN_UP * first_error:
-                yield Step(tell_update(data, before, model, adam, batch, rate), 4, model, {"error": updated})
-        with np.errstate(all="ignore"):
-            error = float(model.predict(X).mean())
-        if not error <= BLOWN_UP * first_error:
-            yield Step(tell_divergence(data, earlier, epoch, rate), 5, earlier, {"error": earlier_error})
+    eta, epochs = parameters.learning_rate_init, parameters.max_iter
+    for event in quietly(autoencoder(X, model.encoder, model.decoder, eta, epochs, size, rng)):
+        trained = Autoencoder(event.encoder, event.decoder)
+        if event.adam.updates == 1 and (updated := mean_error(trained, X)) < limit:
+            yield Step(tell_update(data, model, trained, event), Line.UPDATE, trained, {"error": updated})
+        epoch, batch = divmod(event.adam.updates, math.ceil(len(X) / size))
+        if batch:
+            continue
+        if not (error := mean_error(trained, X)) <= limit:
+            yield Step(tell_divergence(data, model, epoch, event.rate), Line.REPEAT, model, metrics)
             return "diverged"
-        grain = TEN_EPOCHS if epoch % 10 == 0 else 0
-        yield Step(tell_epoch(data, earlier, model, epoch, earlier_error, error), 5, model, {"error": error}, grain)
-    yield Step(tell_slide(data, model), 2, model, {"error": error}, TEN_EPOCHS)
-    yield Step(tell_end(data, model), 3, model, {"error": error})
+        told = tell_epoch(data, model, trained, epoch, metrics["error"], error)
+        model, metrics = trained, {"error": error}
+        yield Step(told, Line.REPEAT, model, metrics, TEN_EPOCHS if epoch % 10 == 0 else 0)
+
+    stages = islice(reconstruct(X, model.encoder, model.decoder), 1, None)
+    yield Step(tell_slide(data, model, *next(stages)), Line.DECODE, model, metrics, TEN_EPOCHS)
+    yield Step(tell_end(data, model, *next(stages)), Line.ERROR, model, metrics)
     return "finished"
+
+
+def learnt_shape(data: Data, model: Autoencoder, label: str = "") -> Segments:
+    """What the decoder makes as the code runs through its range; of a longer code, each of the first two numbers."""
+    Z = model.embed(data.X)
+    varied = min(Z.shape[1], 2)
+    codes = np.tile(Z.mean(axis=0), (varied, CURVE_POINTS // varied, 1))
+    for index, thread in enumerate(codes):
+        thread[:, index] = np.linspace(Z[:, index].min(), Z[:, index].max(), len(thread))
+    curves = [model.decode(thread) for thread in codes]
+    start, end = np.vstack([curve[:-1] for curve in curves]), np.vstack([curve[1:] for curve in curves])
+    name = "learnt curve" if varied == 1 else "learnt axes"
+    return Segments(start, end, label=label or name, role="ghost" if label else "focus")
+
+
+def diagram(data: Data, model: Autoencoder) -> Diagram:
+    def units(letter: str, texts: Sequence[str], first: int = 0) -> list[Unit]:
+        return [Unit(numbered(letter, first + index), text) for index, text in enumerate(texts)]
+
+    def values(X: Array) -> list[Array]:
+        encoding = [layer.a for layer in forward(model.encoder, X)]
+        return [X, *encoding, *(layer.a for layer in forward(model.decoder, encoding[-1]))]
+
+    names, weights, neurons = column_names(data), model.weights, 0
+    layers = [Layer("inputs", units("x", [f"Input: {name}." for name in names]))]
+    for depth, W in enumerate(weights[:-1], 1):
+        if depth == len(weights) // 2:
+            layers.append(Layer("code", units("z", ["A number of the code."] * W.shape[1]), W))
+        else:
+            title = "encoder" if depth < len(weights) // 2 else "decoder"
+            layers.append(Layer(title, units("h", [f"A neuron of the {title}."] * W.shape[1], neurons), W))
+            neurons += W.shape[1]
+    layers.append(Layer("rebuilt", units("x′", [f"Rebuilt {name}." for name in names]), weights[-1]))
+    return Diagram("Network", layers, values)
+
+
+def picture(
+    data: Data, model: Autoencoder, caption: str, formula: Sequence[str], *marks: Mark, focus: int | None = None
+) -> Story:
+    charts: list[Chart] = [diagram(data, model), projection_chart(data, model, focus)]
+    values = {f"code{index + 1}": z for index, z in enumerate(model.embed(data.X).T[:3])}
+    return Story(
+        caption,
+        formula,
+        marks,
+        charts if data.X.shape[1] == 2 else charts[::-1],  # the canvas cannot show what a wider table learns
+        values=values | {"squared error": model.predict(data.X)},
+        offer=all_columns(data),
+    )
+
+
+def fit_marks(data: Data, model: Autoencoder) -> list[Mark]:
+    return [*shadows(data, model.rebuild(data.X)), learnt_shape(data, model)]
+
+
+@told_later
+def tell_encoding(data: Data, model: Autoencoder, codes: Array, wanted: int | None) -> Telling:
+    x, z = data.X[0], codes[0]
+    caption = (
+        f"The encoder squeezes each point's {len(x)} numbers into a code of {len(z)}. "
+        f"Its weights are still random: x gets z = {written(z)}."
+    )
+    if wanted and wanted > len(z):
+        caption += f" A code of {wanted} would be longer than the point."
+    yield caption
+    formula = [f"z = f{tex_vector(x)}", f"= {tex_vector(z) if len(z) > 1 else tex(z[0])}"]
+    return picture(data, model, caption, formula, Rings([0], label="x", role="focus"), focus=0)
+
+
+@told_later
+def tell_decoding(data: Data, model: Autoencoder, z: Array, rebuilt: Array) -> Telling:
+    shape = "curve" if len(z) == 1 else "surface"
+    caption = f"The decoder rebuilds each point from its code alone. All that it can make lies on one {shape}."
+    yield caption
+    formula = [rf"x' = g{tex_vector(z)}", f"= {tex_vector(rebuilt[0])}"]
+    marks = learnt_shape(data, model), Rings(rebuilt[0], label="x′", role="focus")
+    return replace(picture(data, model, caption, formula, *marks, focus=0), moved=rebuilt)
+
+
+@told_later
+def tell_error(data: Data, model: Autoencoder, errors: Array) -> Telling:
+    caption = (
+        f"Each point should come out where it went in, so no labels are needed. "
+        f"The mean squared error starts at {num(errors.mean())}."
+    )
+    yield caption
+    return picture(data, model, caption, mean_error_formula(errors), *fit_marks(data, model))
+
+
+@told_later
+def tell_update(data: Data, before: Autoencoder, model: Autoencoder, update: Trained) -> Telling:
+    *_, batch, adam, rate = update
+    gradients = adam.gradients[-1]
+    place = np.unravel_index(np.abs(gradients).argmax(), gradients.shape)
+    old, new = before.weights[-1][place], model.weights[-1][place]
+    was, becomes = apart(old, new)
+    caption = (
+        f"The errors of a batch of {count(len(batch), 'point')} flow back through decoder and encoder, and every "
+        f"weight takes a step. One goes from {num(was)} to {num(becomes)}."
+    )
+    yield caption
+    old, rate, direction = operands(becomes, lambda w, rate, d: w - rate * d, old, rate, adam.direction(-1)[place])
+    formula = [
+        rf"\partial E / \partial w = {tex(gradients[place])}",
+        r"w \leftarrow w - \eta \cdot \mathrm{Adam}(\partial E / \partial w)",
+        rf"= {tex(old)} - {tex(rate)} \cdot {factor(direction)} = {tex(becomes)}",
+    ]
+    marks = learnt_shape(data, before, "before"), *fit_marks(data, model), Rings(batch, label="batch")
+    return picture(data, model, caption, formula, *marks)
+
+
+@told_later
+def tell_epoch(
+    data: Data, earlier: Autoencoder, model: Autoencoder, epoch: int, earlier_error: float, error: float
+) -> Telling:
+    old, new = map(num, apart(earlier_error, error))
+    change = f"{'falls' if error < earlier_error else 'rises'} from {old} to" if old != new else "stays at"
+    caption = f"Epoch {epoch}: every point has had its pull on the weights. The mean squared error {change} {new}."
+    yield caption
+    marks = learnt_shape(data, earlier, "an epoch ago"), *fit_marks(data, model)
+    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *marks)
+
+
+@told_later
+def tell_divergence(data: Data, model: Autoencoder, epoch: int, rate: float) -> Telling:
+    caption = (
+        f"In epoch {epoch} the error exploded: a learning rate of {num(rate)} overshoots. "
+        "This is the network from before. Lower η."
+    )
+    yield caption
+    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *fit_marks(data, model))
+
+
+@told_later
+def tell_slide(data: Data, model: Autoencoder, rebuilt: Array) -> Telling:
+    errors = model.predict(data.X)
+    worst = int(errors.argmax())
+    caption = (
+        "Training is over. Each point slides to where the network rebuilds it. "
+        f"{data.name(worst).capitalize()} has the longest way: a squared error of {num(errors[worst])}."
+    )
+    yield caption
+    error, (x, copy) = squared_error(data.X[worst], rebuilt[worst])
+    formula = [f"x = {tex_vector(x)}", f"x' = {tex_vector(copy)}", rf"\|x - x'\|^2 = {tex(error)}"]
+    marks = learnt_shape(data, model), Segments([worst], rebuilt[worst], arrows=True, label="largest error")
+    question = WhereTo("Where will the ringed point be rebuilt?", rebuilt[worst], about=[worst])
+    return replace(picture(data, model, caption, formula, *marks, focus=worst), moved=rebuilt, question=question)
+
+
+@told_later
+def tell_end(data: Data, model: Autoencoder, errors: Array) -> Telling:
+    X, k = data.X, model.encoder.weights[-1].shape[1]
+    variances = np.linalg.eigvalsh(np.cov(X.T, bias=True))[::-1].clip(0)
+    kept, by_pca = 1 - errors.mean() / variances.sum(), round(variances[:k].sum() / variances.sum(), 13)
+    caption = f"Rebuilt from {count(k, 'number')} each, the points keep {portion(max(kept, 0))} of their variance. "
+    if kept < by_pca - 0.02:
+        advice = "Train for longer, or change η." if data.scaler else "Switch on scaling."
+        caption += f"Even PCA keeps {portion(by_pca)}. {advice}"
+    elif model.encoder.activation is ACTIVATIONS["identity"]:
+        caption += f"Linear neurons cannot beat PCA, which keeps {portion(by_pca)}."
+    else:
+        caption += f"PCA, which cannot bend, keeps {portion(by_pca)}."
+    yield caption
+    error, variance = operands(kept, lambda error, variance: 1 - error / variance, errors.mean(), variances.sum())
+    formula = [
+        r"\mathrm{kept} = 1 - E / \mathrm{variance}",
+        f"= 1 - {tex(error)} / {tex(variance)} = {tex(kept)}",
+    ]
+    return picture(data, model, caption, formula, *fit_marks(data, model))
 
 
 AUTOENCODER = Algorithm(
@@ -154,8 +319,9 @@ AUTOENCODER = Algorithm(
     title="Autoencoder",
     task=Task.REDUCE,
     parameters=Parameters,
-    steps=autoencoder,
-    pseudocode=PSEUDOCODE,
+    steps=narrate,
+    code=(autoencoder, reconstruct),
+    pseudocode=Line.texts(),
     grains=("epoch", "ten epochs"),
     setup_stops=4,
     metrics={"error": "mean error"},

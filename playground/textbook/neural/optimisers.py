@@ -46,9 +46,9 @@ class Adam:
 
     def means(self, layer: int) -> tuple[Array, Array]:
         """m̂ and v̂: the running means, corrected for having started at 0."""
-        return self.m[layer] / (1 - BETA_1**self.updates), self.v[layer] / (
-            1 - BETA_2**self.updates
-        )
+        m = self.m[layer] / (1 - BETA_1**self.updates)
+        v = self.v[layer] / (1 - BETA_2**self.updates)
+        return m, v
 
     def direction(self, layer: int) -> Array:
         m, v = self.means(layer)

@@ -1,0 +1,139 @@
+"""Linear regression: predict ŷ = θ·x, with the θ that makes the mean squared error (MSE), plus any penalty, least.
+
+Every point gets a leading 1, so that θ₀ is the intercept, and may get the powers of its inputs too.
+There are three ways to the same bottom: solve for one term after another, solve for ever weaker penalties, or descend.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.linear.descent import (
+    START,
+    descent_lines,
+    is_automatic,
+    starting_intercept,
+    starting_weights,
+)
+from playground.algorithms.linear.linear_regression.by_descent import by_descent
+from playground.algorithms.linear.linear_regression.closed_form import PathLine, TermLine, down_the_path, term_by_term
+from playground.algorithms.linear.linear_regression.model import SquaredError
+from playground.algorithms.linear.polynomial import Basis, middle
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.parameters import choice, integer, number
+from playground.core.step import Step, Steps
+from playground.textbook.linear.gradient_descent import gradient_descent
+from playground.textbook.linear.least_squares import least_squares
+from playground.textbook.linear.penalties import Penalty
+from playground.textbook.linear.ridge_and_lasso import penalty_path
+
+DESCENT = {"solver": ("descent",)}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    solver: str = choice("closed-form", "Solve by", {"closed-form": "closed form", "descent": "gradient descent"})
+    degree: int = integer(1, "Polynomial degree", 1, 15, clears=START, help="Above 1 the line can bend.")
+    penalty: str = choice(
+        "none",
+        "Penalty",
+        {"none": "none", "ridge": "ridge", "lasso": "lasso", "elastic-net": "elastic net"},
+        aliases={"l2": "ridge", "l1": "lasso", "elasticnet": "elastic-net"},
+        help="Ridge charges for Σθ², lasso for Σ|θ|, and the elastic net for both.",
+    )
+    alpha: float = number(
+        1,
+        "α · penalty strength",
+        1e-4,
+        1000,
+        limits=(1e-12, 1e12),
+        log=True,
+        when={"penalty": ("ridge", "lasso", "elastic-net")},
+        help="As in scikit-learn: ridge weighs it against the summed squared error, the others against half the mean.",
+    )
+    l1_ratio: float = number(0.5, "Share of lasso", 0, 1, percent=True, when={"penalty": ("elastic-net",)})
+    eta0: float | None = number(
+        None,
+        "η · learning rate",
+        0.001,
+        2,
+        limits=(1e-15, 1e6),
+        log=True,
+        off="auto",
+        when=DESCENT,
+        help="Auto fits each step's length to the curve of the loss.",
+    )
+    max_iter: int | None = integer(None, "Most epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto", when=DESCENT)
+    coef_init: tuple[float, ...] = starting_weights(DESCENT)
+    intercept_init: tuple[float, ...] = starting_intercept(DESCENT)
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    penalty = parameters.penalty
+    if parameters.solver == "descent":
+        return descent_lines(parameters, {}, penalty in ("lasso", "elastic-net"), penalty in ("ridge", "elastic-net"))
+    if penalty == "none":
+        return TermLine.texts()
+    return PathLine.texts({PathLine.SOLVE: "lower α: θ = (XᵀX + αI)⁻¹ Xᵀy"} if penalty == "ridge" else {})
+
+
+def penalty_of(parameters: Parameters, size: int, alpha: float) -> Penalty:
+    """scikit-learn's ridge minimises SSE + αΣθ², and its lasso MSE/2 + αΣ|θ|. Here all are added to the MSE."""
+    return {
+        "none": Penalty(),
+        "ridge": Penalty(l2=alpha / size),
+        "lasso": Penalty(l1=2 * alpha),
+        "elastic-net": Penalty(2 * alpha * parameters.l1_ratio, alpha * (1 - parameters.l1_ratio)),
+    }[parameters.penalty]
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    plain = parameters.solver == "closed-form" and parameters.penalty == "none"
+    origin = middle(data.X.mean(axis=0), data.X.std(axis=0)) if plain and parameters.degree > 1 else None
+    basis, penalty_at = Basis.of(data, parameters.degree, origin), partial(penalty_of, parameters, len(data.y))
+    if parameters.solver == "descent":
+        return by_descent(SquaredError(basis, penalty_at(parameters.alpha)), parameters)
+    objective = SquaredError(basis, penalty_at(parameters.alpha), switches={"solver": "descent"})
+    return term_by_term(objective) if plain else down_the_path(objective, penalty_at, parameters.alpha)
+
+
+def needs_scaling(parameters: Parameters) -> bool:
+    """Besides descent: in raw units a penalty would crush the low powers and leave the high ones free."""
+    return parameters.solver == "descent" or (parameters.penalty != "none" and parameters.degree > 1)
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
+    before, patient = Basis.of(data, parameters.degree).twins(), {"tol": 1e-10, "max_iter": 1_000_000}
+    estimators: dict[str, tuple[str, dict[str, Any]]] = {
+        "none": ("LinearRegression", {"tol": 1e-14}),
+        "ridge": ("Ridge", {"alpha": parameters.alpha, "solver": "svd"}),
+        "lasso": ("Lasso", {"alpha": parameters.alpha, **patient}),
+        "elastic-net": ("ElasticNet", {"alpha": parameters.alpha, "l1_ratio": parameters.l1_ratio, **patient}),
+    }
+    name, settings = estimators[parameters.penalty]
+    if before and parameters.penalty == "none":  # the same curve, from powers that stay small
+        before.insert(0, Twin("sklearn.preprocessing.MinMaxScaler", {"feature_range": (-1, 1)}))
+    exact = parameters.solver == "closed-form" or is_automatic(parameters)
+    return Twin(f"sklearn.linear_model.{name}", settings, before, exact)
+
+
+LINEAR_REGRESSION = Algorithm(
+    id="linear-regression",
+    title="Linear regression",
+    task=Task.REGRESS,
+    parameters=Parameters,
+    steps=narrate,
+    code=(least_squares, penalty_path, gradient_descent),
+    pseudocode=pseudocode,
+    grains=("part", "step"),
+    setup_stops=1,
+    metrics={"loss": "loss L"},
+    uses_distances=False,
+    descends=needs_scaling,
+    twin=twin,
+    works=Example("line", "Where the trend is straight and the noise is even, two numbers say all there is to say."),
+    fails=Example("line-outliers", "Squaring makes a large miss count hugely, so a few outliers tilt the whole line."),
+)

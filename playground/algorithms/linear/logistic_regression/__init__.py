@@ -1,0 +1,157 @@
+"""Logistic regression: read the score θ·x as log-odds, and choose θ to make the true classes most probable.
+
+Every point gets a leading 1, so that θ₀ is the intercept. The loss is the mean of −ln P(true class), plus any penalty.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.algorithms.linear.descent import (
+    START,
+    Line,
+    descent_lines,
+    in_mini_batches,
+    in_one_batch,
+    is_automatic,
+    starting_intercept,
+    starting_weights,
+)
+from playground.algorithms.linear.logistic_regression.captions import (
+    tell_end,
+    tell_gradient,
+    tell_probability,
+    tell_start,
+    tell_update,
+)
+from playground.algorithms.linear.logistic_regression.model import SCOUTING_EPOCHS, CrossEntropy
+from playground.algorithms.linear.polynomial import Basis
+from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.parameters import choice, integer, number
+from playground.core.step import Step, Steps
+from playground.textbook.linear.logistic_regression import logistic_regression
+from playground.textbook.linear.penalties import Penalty
+
+PART, UPDATE, EPOCH = range(3)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    link: str = choice(
+        "auto",
+        "Probabilities",
+        {"auto": "auto", "sigmoid": "sigmoid", "softmax": "softmax"},
+        clears=START,
+        help="Auto: sigmoid for two classes, softmax for more. Given more, sigmoids set each against the rest.",
+    )
+    degree: int = integer(
+        1, "Polynomial degree", 1, 6, limits=(1, 10), clears=START, help="Above 1 the boundary can bend."
+    )
+    penalty: str = choice("l2", "Penalty", {"none": "none", "l1": "L1", "l2": "L2"})
+    C: float = number(
+        1,
+        "C · trust in the data",
+        0.001,
+        1000,
+        limits=(1e-9, 1e9),
+        log=True,
+        when={"penalty": ("l2", "l1")},
+        help="A smaller C is a stronger penalty on large weights.",
+    )
+    mode: str = choice("batch", "Each step uses", {"batch": "all points", "mini-batch": "a mini-batch"})
+    batch_size: int = integer(32, "Batch size", 1, 256, limits=(1, 100_000), log=True, when={"mode": ("mini-batch",)})
+    eta0: float | None = number(
+        None,
+        "η · learning rate",
+        0.01,
+        100,
+        limits=(1e-12, 1e6),
+        log=True,
+        off="auto",
+        help="Auto fits each step's length to the curve of the loss.",
+    )
+    max_iter: int | None = integer(None, "Most epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto")
+    coef_init: tuple[float, ...] = starting_weights({})
+    intercept_init: tuple[float, ...] = starting_intercept({})
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    link = {
+        "auto": "sigmoid or softmax of θ·x",
+        "sigmoid": "1 / (1 + exp(−θ·x))",
+        "softmax": "softmax of the scores θ·x",
+    }
+    reworded = {Line.PREDICT: f"P = {link[parameters.link]}", Line.GRADIENT: "∇L = mean of (P − y) x"}
+    if parameters.mode != "batch":
+        reworded[Line.REPEAT] = "repeat with the next batch"
+    return descent_lines(parameters, reworded, parameters.penalty == "l1", parameters.penalty == "l2")
+
+
+def penalty_of(parameters: Parameters, size: int) -> Penalty:
+    """C weighs the summed errors against Σ|θ| or ½Σθ²; here the errors are averaged instead."""
+    strength = 1 / (parameters.C * size)
+    return {"none": Penalty(), "l1": Penalty(l1=strength), "l2": Penalty(l2=strength / 2)}[parameters.penalty]
+
+
+def uses_softmax(data: Data, parameters: Parameters) -> bool:
+    return parameters.link == "softmax" or (parameters.link == "auto" and len(data.classes) > 2)
+
+
+def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
+    basis, eta, epochs = Basis.of(data, parameters.degree), parameters.eta0, parameters.max_iter
+    objective = CrossEntropy(basis, penalty_of(parameters, len(data.X)), uses_softmax(data, parameters))
+    start = objective.start(parameters.intercept_init, parameters.coef_init)
+    progress = in_one_batch(objective, start, eta, epochs)
+    if parameters.mode != "batch" and parameters.batch_size < len(data.X):
+        progress = in_mini_batches(objective, start, eta, epochs, parameters.batch_size, rng)
+    scouts = parameters.mode == "batch" and is_automatic(parameters)  # the surface's own descent would be this one
+    tellers = dict(zip(Line, (tell_start, tell_probability, tell_gradient, tell_update, tell_end), strict=True))
+    for line, step in progress:
+        if line is Line.START:
+            model, metrics = objective.model(start), {"loss": step.loss or 0.0}
+        elif line is Line.UPDATE:
+            model = objective.model(step.after)
+            metrics = {"loss": metrics["loss"] if step.loss is None else step.loss, "eta": step.rate}
+        elif line is Line.REPEAT:
+            if scouts:
+                objective.bottom = step.trail[min(step.number, SCOUTING_EPOCHS)]
+            if step.outcome != "diverged" and not any(objective.penalty) and (model.predict(data.X) == data.y).all():
+                step.outcome = "separable"
+        grain = EPOCH if step.loss is not None else UPDATE if line is Line.UPDATE else PART
+        yield Step(tellers[line](objective, model, step), line, model, metrics, grain)
+    return step.outcome
+
+
+def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
+    softmax, many = uses_softmax(data, parameters), len(data.classes) > 2
+    # Softmax shares a two-class boundary between two rows of weights, which halves its L2 penalty.
+    C = parameters.C * (2 if softmax and not many and parameters.penalty == "l2" else 1)
+    settings = {"C": np.inf if parameters.penalty == "none" else C, "tol": 1e-8, "max_iter": 100_000}
+    lasso = {"l1_ratio": 1, "solver": "saga", "random_state": 0} if parameters.penalty == "l1" else {}
+    model = Twin("sklearn.linear_model.LogisticRegression", settings | lasso)
+    if many and not softmax:
+        model = Twin("sklearn.multiclass.OneVsRestClassifier", {"estimator": model})
+    exact = parameters.mode == "batch" and is_automatic(parameters)
+    return replace(model, before=Basis.of(data, parameters.degree).twins(), exact=exact)
+
+
+LOGISTIC_REGRESSION = Algorithm(
+    id="logistic-regression",
+    title="Logistic regression",
+    task=Task.CLASSIFY,
+    parameters=Parameters,
+    steps=narrate,
+    code=(logistic_regression,),
+    pseudocode=pseudocode,
+    grains=("part", "update", "epoch"),
+    setup_stops=1,
+    metrics={"loss": "loss L", "eta": "η"},
+    uses_distances=False,
+    descends=True,
+    twin=twin,
+    works=Example(
+        "imbalanced", "Where classes overlap along a straight border, it finds the border and says how sure it is."
+    ),
+    fails=Example("circles", "No straight line parts a ring from its centre. Polynomial degree 2 does."),
+)

@@ -1,0 +1,188 @@
+"""What each step of logistic regression says and shows."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from playground.algorithms.linear.descent import GradientStep
+from playground.algorithms.linear.descent_captions import (
+    BRIEF,
+    brief,
+    ending,
+    gradient_formula,
+    start_words,
+    update_caption,
+    update_formula,
+)
+from playground.algorithms.linear.logistic_regression.model import CrossEntropy, LogOdds
+from playground.algorithms.linear.logistic_regression.odds import odds_table, odds_words, printed_odds
+from playground.algorithms.linear.surface import surface_after, surface_before
+from playground.algorithms.shared.dot_products import dot_operands
+from playground.algorithms.shared.texts import MOST_BARS, Texts
+from playground.core.charts import Table
+from playground.core.charts.loss_surface import LossLandscape, LossSurface
+from playground.core.marks import Contour, Labels, Mark, Rings, Sketch
+from playground.core.questions import WhichClass
+from playground.core.step import Story, Telling, told_later
+from playground.printing.rounding import operands
+from playground.textbook.arrays import Array
+from playground.textbook.linear.logistic_regression import row_per_class
+from playground.textbook.probability import softmax
+from playground.wording import count, factor, num, shortened, tex, vector
+
+MOST_RINGS = 10
+
+
+def second_chart(model: LogOdds, log_odds: float | None = None) -> Table:
+    basis, classes = model.basis, model.basis.data.classes
+    if len(model.theta) == 1:
+        return odds_table(classes[1], log_odds) if len(basis.terms) <= 3 else basis.table(model.theta[0])
+    canvas = basis.on_canvas(model.theta[:4])
+    more = ["…"] * (len(classes) > 4)
+    rows = [(name, *map(num, weights), *more) for name, *weights in zip(canvas.names, *canvas.weights, strict=True)]
+    return Table("Weights", ("canvas units", *classes[:4], *more), rows)
+
+
+def picture(
+    objective: CrossEntropy,
+    model: LogOdds,
+    caption: str,
+    formula: list[str],
+    chart: LossSurface,
+    *extra: Mark,
+    log_odds: float | None = None,
+    question: WhichClass | None = None,
+) -> Story:
+    data, marks = model.basis.data, list(extra)
+    if len(model.theta) == 1 and model.theta[0, 1:].any():
+        marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
+    own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
+    story = Story(caption, formula, marks, [chart], values={"P(true class)": own}, question=question)
+    if model.affine and (texts := Texts.of(data)):
+        return in_words(texts, story, model.rows, row_per_class(objective.bottom))
+    return replace(story, charts=[chart, second_chart(model, log_odds), LossLandscape.of(chart)])
+
+
+@told_later
+def tell_start(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+    classes = model.basis.data.classes
+    caption = f"All {count(model.theta.size, 'weight')} start at 0, so everywhere " + (
+        f"the odds are even: P({classes[1]}) = 0.5. y is 1 for {classes[1]} and 0 for {classes[0]}."
+        if len(model.theta) == 1
+        else f"each of the {len(classes)} classes is equally probable. "
+        f"Each has its own θ; the updates show {classes[0]}'s."
+    )
+    loss, chosen = objective.loss(model.theta), model.theta.any()
+    if chosen:
+        caption = f"{start_words(model.theta, model.basis)}, where the loss is {num(loss)}."
+        caption += f" y is 1 for {classes[1]} and 0 for {classes[0]}." * (len(model.theta) == 1)
+    yield caption
+    inputs = r",\ ".join(shortened(["1", *map(model.basis.tex, range(1, len(model.basis.terms)))], r"\ldots", 6))
+    formula = [f"x = ({inputs})", rf"L = \text{{mean of }} {{-}}\ln P(y) = {tex(loss)}"]
+    if chosen:
+        penalty = r" + \text{penalty}" * any(objective.penalty)
+        formula[1:] = [rf"L = \text{{mean of }} {{-}}\ln P(y){penalty}", f"= {tex(loss)}"]
+    elif not model.softmax and len(model.theta) > 1:
+        formula[1] = rf"L = {len(classes)} \cdot \ln 2 = {tex(loss)}"
+    return picture(objective, model, caption, formula, surface_after(objective, step))
+
+
+@told_later
+def tell_probability(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+    """Worked through for one point, another at each step."""
+    data = model.basis.data
+    batch = range(len(data.X)) if isinstance(step.rows, slice) else step.rows
+    i = int(batch[(step.number - 1) % len(batch)])
+    group = int(data.y[i]) if len(model.theta) > 1 else 1
+    scores, name = model.sums(objective.X[i : i + 1])[0], data.classes[group]
+    if model.softmax:
+        p = softmax(scores)[group]
+        [shown] = operands(p, lambda scores: softmax(scores)[group], scores)
+        z, working = shown[group], f"the scores are {vector(shown)}, and softmax makes P({name}) = {num(p)}"
+    else:
+        z, odds, p = printed_odds(float(scores[group]))
+        working = odds_words(z, odds, p, name)
+    caption = f"Each point's score θ·x becomes a probability. At {data.name(i)}, {working}."
+    if texts := Texts.of(data):
+        caption = f"For {texts.quote(data.rows[i], 50)}, {working}."
+    yield caption
+
+    if model.softmax:
+        total = " + ".join(shortened((f"e^{{{tex(score)}}}" for score in shown), r"\cdots", 3))
+        probability = rf"P = e^{{{tex(z)}}} / ({total}) = {tex(p)}"
+    else:
+        probability = rf"P = 1 / (1 + e^{{-{factor(z)}}}) = {tex(p)}"
+    theta, x = dot_operands(z, model.rows[group], model.terms_of(data.X[i]), BRIEF)
+    formula = [rf"z = {brief(theta)}", rf"\cdot\ {brief(x)} = {tex(z)}", probability]
+    marks = [Rings([i], label="this point", role="focus"), Labels([i], [f"P({name}) = {num(p)}"], role="focus")]
+    question = WhichClass("Which class is the most probable here?", [i], int(model.predict(data.X[[i]])[0]))
+    asked, log_odds = question if model.theta.any() else None, float(scores[group])
+    return picture(
+        objective, model, caption, formula, surface_before(objective, step), *marks, log_odds=log_odds, question=asked
+    )
+
+
+@told_later
+def tell_gradient(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+    batch = step.rows
+    points = f"all {count(len(objective.X), 'point')}" if isinstance(batch, slice) else f"a batch of {len(batch):,}"
+    errors = np.abs(objective.link(model.theta @ objective.X[batch].T) - objective.Y[:, batch]).max(axis=0)
+    caption = (
+        f"Each point pulls on θ by its error P − y, here up to {num(errors.max())} in size. "
+        f"Averaged over {points}, the pulls give the gradient."
+    )
+    yield caption
+    if isinstance(batch, slice):
+        rings = Rings(np.argsort(-errors, kind="stable")[:MOST_RINGS], label="largest errors", role="focus")
+    else:
+        rings = Rings(batch, label="this batch", role="focus")
+    formula = gradient_formula(step, objective, r"(P - y)\,x")
+    return picture(objective, model, caption, formula, surface_before(objective, step, arrow=True), rings)
+
+
+@told_later
+def tell_update(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+    yield (caption := update_caption(step))
+    before = objective.model(step.before)
+    ghost = [Sketch(before, False, label="boundary before", role="ghost")] if before.theta[:, 1:].any() else []
+    formula = update_formula(step, objective)
+    return picture(objective, model, caption, formula, surface_after(objective, step), *ghost)
+
+
+@told_later
+def tell_end(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+    caption = ending(step, objective)
+    if step.outcome == "separable":
+        caption = (
+            "Every point is on its own side, so larger weights always lower the loss: it has no bottom. "
+            "A penalty would give it one."
+        )
+    yield caption
+    first = model.theta[:1]
+    formula = [rf"\theta = {brief(model.basis.as_trained(first).weights[0])}"]
+    if model.basis.rescaled:
+        formula += [r"\text{in the canvas's units:}", *model.basis.on_canvas(first).lines("z")]
+    return picture(objective, model, caption, formula, surface_after(objective, step))
+
+
+def per_word(texts: Texts, theta: Array) -> tuple[float, Array]:
+    """One row of θ, for the unscaled counts: the score of an empty message, and each word's weight."""
+    empty = texts.prepared(np.zeros((1, len(texts.words))))[0]
+    return float(theta[0] + theta[1:] @ empty), theta[1:] / (texts.data.scaler.unit if texts.data.scaler else 1)
+
+
+def in_words(texts: Texts, story: Story, rows: Array, final: Array) -> Story:
+    """Of word counts. `rows` hold the weights of each class's score, and `final` those that descent is heading for."""
+    places, (messages, words) = texts.data.rows, texts.uses
+    marks = [replace(mark, at=places[mark.at]) for mark in story.marks if isinstance(mark, Rings | Labels)]
+    if isinstance(question := story.question, WhichClass):
+        question = replace(question, at=places[question.at])
+    start, weights = per_word(texts, rows[1] - rows[0])
+    final_weights = per_word(texts, final[1] - final[0])[1]
+    heaviest = np.argsort(-np.abs(weights) * np.sqrt(texts.spread), kind="stable")[:MOST_BARS]
+    charts = [texts.balance(weights, heaviest, (0, 1)), story.charts[0]]
+    story, times = replace(story, marks=marks, question=question, charts=charts), texts.counts[messages, words]
+    if not weights.any():  # all messages would lie on one spot
+        return texts.on_map(story)
+    return texts.on_scales(story, start, weights[words] * times, final_weights[words] * times)
