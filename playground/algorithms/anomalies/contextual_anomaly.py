@@ -116,13 +116,14 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     scales = context.scale * (1 + final) / spread
     scores = np.full(n, np.nan)
     # From left to right, a stretch at a time. Each stretch is told by working its oddest point out again.
-    for rows in np.array_split(np.argsort(x[:, 0], kind="stable"), min(n, STRETCHES)):
+    for stretch, rows in enumerate(np.array_split(np.argsort(x[:, 0], kind="stable"), min(n, STRETCHES))):
         before, scores = scores, scores.copy()
         scores[rows] = final[rows]
         point = rows[ties.argmax(final[rows], scales[rows])]
-        peers = context.peers.search(point)
+        if not stretch:
+            context.peers.search(point)  # all are scored by now, but the first step tells only of a search
         yield Step(tell_peers(data, context, point, before), Line.PEERS)
-        usual, spread = context.among(peers)
+        usual, spread = context.among(context.peers.indices[point])
         yield Step(tell_usual(data, context, point, usual, spread, before, scores), Line.USUAL)
         score = float(deviation(y[point], usual, spread, context.scale))
         told = tell_deviation(data, context, point, usual, spread, scores, scales[point])
@@ -222,7 +223,9 @@ def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Telli
         f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
     )
     yield caption
-    return Story(caption, (), picture(context, point, scores), charts(data, context, point, scores, np.empty(0)))
+    so_far = band(context, scores)  # before the search, which the Code view is to show
+    marks = [*peer_marks(context, context.peers.search(point)), *so_far, Rings([point], role="focus")]
+    return Story(caption, (), marks, charts(data, context, point, scores, np.empty(0)))
 
 
 @told_later

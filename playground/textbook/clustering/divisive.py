@@ -45,13 +45,13 @@ def divisive(
         members = clusters[first_greatest(heights[: top + 1], tie_scale)]
         yield Picked(members, height)
 
-        leaving = yield from split(X[members])
+        leaving = yield from split(X.take(members, axis=0))
         leaves = np.zeros(len(members), bool)
         leaves[leaving] = True
         staying = members[~leaves]
         for half in staying, members[leaves]:
             clusters[half[0]] = half
-            heights[half[0]] = measure(X[half]) if len(half) > 1 else -np.inf
+            heights[half[0]] = measure(X.take(half, 0)) if len(half) > 1 else -np.inf
         yield Split(staying, members[leaving], height)
 
 

@@ -28,11 +28,11 @@ def best_kmeans(
     running = np.arange(len(starts))
     # The runs iterate side by side, and each drops out when it has converged.
     for _ in range(MOST_ITERATIONS):
-        (assigned,), (moved,) = islice(kmeans(X, centroids[running], scales), 2)
-        changed = (assigned != clusters[running]).any(axis=1)
+        before = centroids[running]
+        (assigned,), (moved,) = islice(kmeans(X, before, scales), 2)
         clusters[running] = assigned
         centroids[running] = moved
-        running = running[changed]
+        running = running[(moved != before).any(axis=(1, 2))]
         if not len(running):
             break
     totals = [wcss(X, *run) for run in zip(centroids, clusters, strict=True)]
