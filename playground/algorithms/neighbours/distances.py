@@ -60,8 +60,8 @@ class Metric:
     def counts_matches(self) -> bool:
         return self.name in ("hamming", "jaccard")
 
-    def distances(self, X: Array, x: Array) -> Array:
-        """From each row of X to x, for the textbook. Those that are equal by hand come out exactly equal."""
+    def distances(self, X: Array, x: Array, k: int) -> Array:
+        """From each row of X to x, for the textbook. Among the k least, those that tie by hand are equal."""
         A = self.stored if X is self.data.X else self.coordinates(X)
         [b] = self.coordinates(x[None])
         if self.name == "hamming":
@@ -71,7 +71,11 @@ class Metric:
         else:
             distances = cosine(A, b) if self.name == "cosine" else minkowski(A, b, self.p)
         lengths, scale = self.to_length(distances), self.scales(b[None]).item()
-        return self.from_length(equalised(ties.zeroed(lengths, scale), scale + lengths))
+        last = min(k, len(lengths)) - 1
+        radius = np.partition(lengths, last)[last]
+        close = np.flatnonzero(ties.at_most(lengths, radius, 2 * (scale + radius)))
+        lengths[close] = equalised(ties.zeroed(lengths[close], scale), scale + lengths[close])
+        return self.from_length(lengths)
 
     def lengths(self, A: Array, B: Array) -> Array:
         """For the index: from each row of A to each row of B, both given as `coordinates`, before `from_length`."""

@@ -39,8 +39,8 @@ class Parameters(DistanceParameters, NeighbourParameters):
 
 class LocalMean(Windowed):
     def regress(self, spot: Array) -> Iterator[Any]:
-        data, distance = self.finder.data, self.finder.metric.distances
-        return knn_regression(data.X, data.y, spot, self.k, distance, WEIGH[self.weights], self.scale)
+        data = self.finder.data
+        return knn_regression(data.X, data.y, spot, self.k, self.distances, WEIGH[self.weights], self.scale)
 
     def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
         return weighted_mean(self.finder.data.y[rows], WEIGH[self.weights](distances), self.scale)

@@ -62,7 +62,7 @@ class LocalLine(Windowed):
 
     def regress(self, spot: Array) -> Iterator[Any]:
         data = self.finder.data
-        return local_regression(data.X, data.y, spot, self.k, self.finder.metric.distances, WEIGH[self.weights])
+        return local_regression(data.X, data.y, spot, self.k, self.distances, WEIGH[self.weights])
 
     def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
         data, weights = self.finder.data, WEIGH[self.weights](distances)

@@ -44,6 +44,9 @@ class Windowed(Regressor):
     k: int
     weights: str
 
+    def distances(self, X: Array, x: Array) -> Array:
+        return self.finder.metric.distances(X, x, self.k)
+
     def regress(self, spot: Array) -> Iterator[Any]:
         """The textbook's two events: the neighbours chosen, and the prediction made."""
         raise NotImplementedError

@@ -42,7 +42,7 @@ def knn(
     distances = distance(X, x)
     yield Measured(distances)
 
-    nearest = distances.argsort(kind="stable")[:k]  # the earlier row wins a tie
+    nearest = k_smallest(distances, k)
     weights = weigh(distances[nearest])
     yield Chosen(nearest, distances[nearest], weights)
 
@@ -50,3 +50,10 @@ def knn(
     votes = levelled(votes, vote_scale(distances[nearest]))
     winner = int(votes.argmax())  # the first class wins a tie
     yield Voted(votes, winner)
+
+
+def k_smallest(distances: Array, k: int) -> Array:
+    """distances.argsort()[:k] without sorting the rest. The earlier row wins a tie."""
+    last = min(k, len(distances)) - 1
+    close = np.flatnonzero(distances <= np.partition(distances, last)[last])
+    return close[distances[close].argsort(kind="stable")[:k]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playground.textbook.arrays import Array
 from playground.textbook.neighbours.distances import minkowski
-from playground.textbook.neighbours.knn import Chosen, Distance, Weighting
+from playground.textbook.neighbours.knn import Chosen, Distance, Weighting, k_smallest
 from playground.textbook.neighbours.weights import uniform
 from playground.textbook.ties import zeroed
 
@@ -25,7 +25,7 @@ def knn_regression(
 ) -> Iterator[Chosen | Averaged]:
     """X: (n, d) training points. y: (n,) their values. x: (d,) a new point."""
     distances = distance(X, x)
-    nearest = distances.argsort(kind="stable")[:k]
+    nearest = k_smallest(distances, k)
     weights = weigh(distances[nearest])
     yield Chosen(nearest, distances[nearest], weights)
 

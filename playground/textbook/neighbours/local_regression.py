@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.textbook.arrays import Array
 from playground.textbook.neighbours.distances import minkowski
-from playground.textbook.neighbours.knn import Chosen, Distance, Weighting
+from playground.textbook.neighbours.knn import Chosen, Distance, Weighting, k_smallest
 from playground.textbook.neighbours.weights import triangular
 from playground.textbook.ties import TOLERANCE, zeroed
 
@@ -40,7 +40,7 @@ def local_regression(
 ) -> Iterator[Chosen | Fitted]:
     """X: (n, d) training points. y: (n,) their values. x: (d,) a new point."""
     distances = distance(X, x)
-    nearest = distances.argsort(kind="stable")[:k]
+    nearest = k_smallest(distances, k)
     weights = weigh(distances[nearest])
     yield Chosen(nearest, distances[nearest], weights)
 

@@ -8,9 +8,7 @@ from functools import cache
 import numpy as np
 
 from playground.algorithms.bayes.naive_bayes import features, words
-from playground.algorithms.bayes.naive_bayes.factors import (
-    CountFactor,
-)
+from playground.algorithms.bayes.naive_bayes.factors import CountFactor
 from playground.algorithms.bayes.naive_bayes.model import OF_COUNTS, NaiveBayes
 from playground.algorithms.bayes.naive_bayes.parameters import Parameters, check, kind_of, unused
 from playground.algorithms.bayes.naive_bayes.training import growing_models
@@ -25,14 +23,7 @@ from playground.textbook.bayes.multinomial import (
     learn_multinomial,
     log_likelihood_of_counts,
 )
-from playground.textbook.bayes.naive_bayes import (
-    Multiplied,
-    Normalised,
-    classify,
-    count_classes,
-    generate,
-    train,
-)
+from playground.textbook.bayes.naive_bayes import Multiplied, Normalised, classify, count_classes, generate, train
 
 FEATURE, STAGE = 1, 2
 FOR_COUNTS = (learn_multinomial, learn_complement, log_likelihood_of_counts, generate_counts)
@@ -97,24 +88,24 @@ def word_by_word(texts: Texts, parameters: Parameters, rng: np.random.Generator)
     model = next(models)
     yield Step(words.tell_priors(texts, model, unused(data, parameters)), Line.PRIORS, model, grain=STAGE)
 
-    lexicon = words.Lexicon(texts, deque(models, 1)[0])
-    model = replace(lexicon.model, used=0, order=lexicon.order)
+    evidence = words.WordEvidence(texts, deque(models, 1)[0])
+    model = replace(evidence.model, used=0, order=evidence.order)
     while model.used < width:
         singly = model.used < SINGLE_WORDS
         before, model = model, replace(model, used=min(model.used + 1 if singly else 2 * model.used, width))
-        told = words.tell_word(lexicon, model) if singly else words.tell_words(lexicon, before, model)
+        told = words.tell_word(evidence, model) if singly else words.tell_words(evidence, before, model)
         yield Step(told, Line.LEARN, model, grain=STAGE if model.used == width else FEATURE)
 
     if (size := min(parameters.n_samples, words.MOST_MADE_UP)) and not model.complement:
-        told = words.tell_made_up(lexicon, *samples(model, size, rng), int(rng.integers(2**32)))
+        told = words.tell_made_up(evidence, *samples(model, size, rng), int(rng.integers(2**32)))
         yield Step(told, Line.GENERATE, model, grain=STAGE)
 
-    row = example_row(lexicon.model, parameters.example)
-    for nth, event in enumerate(classify(data.X[row], lexicon.start(model), lexicon.log_ratios(row)), 1):
+    row = example_row(evidence.model, parameters.example)
+    for nth, event in enumerate(classify(data.X[row], evidence.start(model), evidence.log_ratios(row)), 1):
         if isinstance(event, Multiplied):
-            yield Step(words.tell_term(lexicon, row, nth), Line.MULTIPLY, model, grain=FEATURE)
+            yield Step(words.tell_term(evidence, row, nth), Line.MULTIPLY, model, grain=FEATURE)
         else:
-            yield Step(words.tell_verdict(lexicon, row), Line.DECIDE, model, grain=STAGE)
+            yield Step(words.tell_verdict(evidence, row), Line.DECIDE, model, grain=STAGE)
     return None
 
 

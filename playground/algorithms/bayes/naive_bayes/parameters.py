@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.bayes.naive_bayes import words
-from playground.algorithms.bayes.naive_bayes.factors import (
-    MOST_VALUES,
-)
+from playground.algorithms.bayes.naive_bayes.factors import MOST_VALUES
 from playground.algorithms.bayes.naive_bayes.model import OF_COUNTS
 from playground.algorithms.shared.texts import Texts
 from playground.core.algorithm import Data

@@ -22,14 +22,7 @@ from playground.core.algorithm import Data
 from playground.data.stages import known
 from playground.textbook.bayes.categorical import learn_categorical
 from playground.textbook.bayes.gaussian import learn_gaussian, variance_of
-from playground.textbook.bayes.naive_bayes import (
-    Counted,
-    Included,
-    Learner,
-    Learnt,
-    count_classes,
-    train,
-)
+from playground.textbook.bayes.naive_bayes import Counted, Included, Learner, Learnt, count_classes, train
 
 
 def growing_models(data: Data, parameters: Parameters) -> Iterator[NaiveBayes]:

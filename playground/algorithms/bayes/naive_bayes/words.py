@@ -30,7 +30,7 @@ MOST_MADE_UP = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon:
+class WordEvidence:
     """What each word will come to mean. `model` has all the likelihoods, whether or not it uses them yet."""
 
     texts: Texts
@@ -117,11 +117,11 @@ def tell_priors(texts: Texts, model: NaiveBayes, remark: str) -> Telling:
 
 
 @told_later
-def tell_word(lexicon: Lexicon, model: NaiveBayes) -> Telling:
-    texts, j = lexicon.texts, model.counted[-1]
-    low, high = int(lexicon.once[j].argmin()), int(lexicon.once[j].argmax())
+def tell_word(evidence: WordEvidence, model: NaiveBayes) -> Telling:
+    texts, j = evidence.texts, model.counted[-1]
+    low, high = int(evidence.once[j].argmin()), int(evidence.once[j].argmax())
     likelihood, classes = model.likelihoods[j], model.data.classes
-    gain = ties.zeroed(np.ptp(lexicon.once[j]), LOG_SCALE)
+    gain = ties.zeroed(np.ptp(evidence.once[j]), LOG_SCALE)
     seen = [texts.counts[model.data.rows[model.data.y == c], j].sum() for c in (high, low)]
     caption = (
         f"{texts.words[j]} occurs {count(seen[0], 'time')} in {classes[high]} and {num(seen[1])} in {classes[low]}. "
@@ -139,26 +139,26 @@ def tell_word(lexicon: Lexicon, model: NaiveBayes) -> Telling:
         formula.append(rf"\ln({' / '.join(map(tex, thetas))}) = {tex(float(endless(gain)))}")
     holders = np.flatnonzero(texts.counts[:, j])
     marks = [Rings(holders[:MOST_RINGS], label=f"has {texts.words[j]}", role="focus")]
-    charts = [lexicon.words(np.array(model.counted), j, j), counts(model, [j])]
-    return lexicon.shown(Story(caption, formula, marks, charts), model)
+    charts = [evidence.words(np.array(model.counted), j, j), counts(model, [j])]
+    return evidence.shown(Story(caption, formula, marks, charts), model)
 
 
 @told_later
-def tell_words(lexicon: Lexicon, before: NaiveBayes, model: NaiveBayes) -> Telling:
+def tell_words(evidence: WordEvidence, before: NaiveBayes, model: NaiveBayes) -> Telling:
     new, total = np.array(model.counted[before.used :]), len(model.likelihoods)
     caption = (
-        f"Do the same for {count(len(new), 'less telling word')}, such as {lexicon.texts.words[new[0]]}: "
+        f"Do the same for {count(len(new), 'less telling word')}, such as {evidence.texts.words[new[0]]}: "
         f"that makes {model.used} of {total}. {accuracy_remark(model)}"
     )
     yield caption
     formula = [r"\ln P(c, x) = \ln P(c)", rf"+\ \Sigma_{{j=1}}^{{{model.used}}} \ln P(x_j \mid c)"]
-    charts = [lexicon.words(new[:: len(new) // MOST_BARS + 1], new[0]), counts(model, new.tolist())]
-    return lexicon.shown(Story(caption, [] if model.complement else formula, charts=charts), model)
+    charts = [evidence.words(new[:: len(new) // MOST_BARS + 1], new[0]), counts(model, new.tolist())]
+    return evidence.shown(Story(caption, [] if model.complement else formula, charts=charts), model)
 
 
 @told_later
-def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Telling:
-    texts, model, rng = lexicon.texts, lexicon.model, np.random.default_rng(seed)
+def tell_made_up(evidence: WordEvidence, X: Array, y: Array, seed: int) -> Telling:
+    texts, model, rng = evidence.texts, evidence.model, np.random.default_rng(seed)
     made = (texts.data.scaler.restore(X) if texts.data.scaler else X).round().clip(0, 9).astype(int)
     plain = [word[1:-1] for word in texts.words]
     messages = [" ".join(rng.permutation(np.repeat(plain, each))) for each in made]
@@ -169,56 +169,58 @@ def tell_made_up(lexicon: Lexicon, X: Array, y: Array, seed: int) -> Telling:
     yield caption
     rows = [(model.data.classes[c], message) for c, message in zip(y, messages, strict=True)]
     formula = [r"c \sim P(c)", r"\text{word} \sim P(\text{word} \mid c)"]
-    return lexicon.texts.on_map(Story(caption, formula, charts=[Table("Invented", ("class", "message"), rows)]))
+    return evidence.texts.on_map(Story(caption, formula, charts=[Table("Invented", ("class", "message"), rows)]))
 
 
-def with_path(lexicon: Lexicon, story: Story, row: int, terms: Array) -> Story:
+def with_path(evidence: WordEvidence, story: Story, row: int, terms: Array) -> Story:
     """With the way from the corner to a message, one stretch for each word: across for one class, up for the other."""
-    story, place = lexicon.shown(story, lexicon.model), lexicon.model.data.rows[row]
+    story, place = evidence.shown(story, evidence.model), evidence.model.data.rows[row]
     marks: list[Mark] = [Rings([place], label="this message", role="focus")]
-    if story.plane is not lexicon.texts.map and len(terms):
+    if story.plane is not evidence.texts.map and len(terms):
         path = np.vstack([[0, 0], np.column_stack([(-terms).clip(0), terms.clip(0)]).cumsum(axis=0)])
         marks.append(Segments(path[:-1], path[1:], arrows=True, label="a word", role="focus"))
-        marks.append(Labels(path[-1], [lexicon.working(row).labels[len(terms)]], role="focus"))
+        marks.append(Labels(path[-1], [evidence.working(row).labels[len(terms)]], role="focus"))
     return replace(story, marks=[*story.marks, *marks])
 
 
 @told_later
-def tell_term(lexicon: Lexicon, row: int, number: int) -> Telling:
+def tell_term(evidence: WordEvidence, row: int, number: int) -> Telling:
     """The message's `number`-th word, from 1."""
-    labels, values, pair = lexicon.terms(row)
+    labels, values, pair = evidence.terms(row)
     terms = values[: number + 1]
     before, after = added(terms[:-1]), added(terms)
     was, now = apart(before, after)
     caption = (
-        f"{lexicon.texts.quote(lexicon.model.data.rows[row])} has {labels[number]}, which adds {num(terms[-1])}. "
-        f"The log-odds of {lexicon.texts.sides(pair)[1]} go from {num(was)} to {num(now)}."
+        f"{evidence.texts.quote(evidence.model.data.rows[row])} has {labels[number]}, which adds {num(terms[-1])}. "
+        f"The log-odds of {evidence.texts.sides(pair)[1]} go from {num(was)} to {num(now)}."
     )
     yield caption
-    whole, formula = lexicon.working(row), []
+    whole, formula = evidence.working(row), []
     if not np.isnan(after):
         before, term = operands(now, np.add, before, terms[-1])
         formula = [f"{tex(before)} + {factor(term)} = {tex(now)}"]
     chart = replace(whole, labels=whole.labels[: number + 1], values=terms, focus=[number])
-    return with_path(lexicon, Story(caption, formula, charts=[chart]), row, terms[1:])
+    return with_path(evidence, Story(caption, formula, charts=[chart]), row, terms[1:])
 
 
 @told_later
-def tell_verdict(lexicon: Lexicon, row: int) -> Telling:
-    model, data = lexicon.model, lexicon.model.data
-    total, own = added(lexicon.terms(row)[1]), model.probabilities(data.X[[row]])[0]
+def tell_verdict(evidence: WordEvidence, row: int) -> Telling:
+    model, data = evidence.model, evidence.model.data
+    total, own = added(evidence.terms(row)[1]), model.probabilities(data.X[[row]])[0]
     best, place = int(own.argmax()), data.rows[row]
     sure = "" if model.complement else f", with probability {percent(own[best])}"
-    caption = f"{lexicon.texts.quote(place)} adds up to {num(total)}: {data.classes[best]}{sure}."
+    caption = f"{evidence.texts.quote(place)} adds up to {num(total)}: {data.classes[best]}{sure}."
     if not np.isfinite(total):
-        caption = f"{lexicon.texts.quote(place)} has a word that rules a class out. The answer is {data.classes[best]}."
+        caption = (
+            f"{evidence.texts.quote(place)} has a word that rules a class out. The answer is {data.classes[best]}."
+        )
     caption += " Now type one of your own." if best == data.y[row] else f" But it is {data.classes[data.y[row]]}."
     yield caption
-    whole, formula = lexicon.working(row), []
+    whole, formula = evidence.working(row), []
     if np.isfinite(total) and len(data.classes) == 2 and not model.complement:
         [log_odds] = operands(own[1], sigmoid, total)
         formula = [rf"P(c_2 \mid x) = 1 / (1 + e^{{-{factor(log_odds)}}})", f"= {tex(own[1])}"]
     values = {} if model.complement else posteriors_on_hover(model, data)
     question = WhichClass("Which class does this message get?", [place], best)
     story = Story(caption, formula, charts=[whole], values=values, question=question)
-    return with_path(lexicon, story, row, whole.values[1:])
+    return with_path(evidence, story, row, whole.values[1:])

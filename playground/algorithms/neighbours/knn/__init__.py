@@ -58,19 +58,19 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     if texts := Texts.of(data):
         return (yield from among_messages(texts, model, parameters, rng))
     spots = typed_spots(data, parameters.queries) if parameters.queries else telling_spots(model, rng)
-    demo = points.Examples(model, spots)
-    yield Step(points.tell_start(demo, parameters.n_neighbors), Line.REMEMBER, grain=VOTE)
+    examples = points.Examples(model, spots)
+    yield Step(points.tell_start(examples, parameters.n_neighbors), Line.REMEMBER, grain=VOTE)
     for index, spot in enumerate(spots):
         for event in model.classify(spot):
             match event:
                 case Measured(distances):
-                    yield Step(points.tell_distances(demo, index, distances), Line.MEASURE)
+                    yield Step(points.tell_distances(examples, index, distances), Line.MEASURE)
                 case Chosen():
                     near = Neighbourhood(spot, *event)
-                    yield Step(points.tell_neighbours(demo, index, distances, near), Line.KEEP)
+                    yield Step(points.tell_neighbours(examples, index, distances, near), Line.KEEP)
                 case Voted(votes):
-                    yield Step(points.tell_vote(demo, index, distances, near, votes), Line.VOTE, grain=VOTE)
-    return (yield from sweep(demo))
+                    yield Step(points.tell_vote(examples, index, distances, near, votes), Line.VOTE, grain=VOTE)
+    return (yield from sweep(examples))
 
 
 def among_messages(texts: Texts, model: Neighbours, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -90,12 +90,12 @@ def among_messages(texts: Texts, model: Neighbours, parameters: Parameters, rng:
     return (yield from sweep(points.Examples(model, query.spot[None], query)))
 
 
-def sweep(demo: points.Examples) -> Steps:
-    model = demo.model
+def sweep(examples: points.Examples) -> Steps:
+    model = examples.model
     for k in (k for k in points.SWEEP if k < len(model.data.X)):
         tried = replace(model, k=k)
-        yield Step(points.tell_sweep(demo, tried), Line.SWEEP, tried, {"k": k}, VOTE)
-    yield Step(points.tell_chosen(demo), Line.SWEEP, model, {"k": model.k}, VOTE)
+        yield Step(points.tell_sweep(examples, tried), Line.SWEEP, tried, {"k": k}, VOTE)
+    yield Step(points.tell_chosen(examples), Line.SWEEP, model, {"k": model.k}, VOTE)
     return "classified"
 
 

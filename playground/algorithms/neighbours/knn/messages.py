@@ -16,6 +16,7 @@ from playground.core.questions import WhichClass
 from playground.core.step import Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
 from playground.textbook.arrays import Array
+from playground.textbook.neighbours.knn import k_smallest
 from playground.wording import count, listing, num
 
 CANDIDATES = 40
@@ -91,7 +92,7 @@ def tell_memory(texts: Texts, k: int, asked: int, has_points: bool) -> Telling:
 @told_later
 def tell_distances(query: Query, distances: Array) -> Telling:
     texts, metric = query.texts, query.model.finder.metric
-    rows = distances.argsort(kind="stable")[: min(query.model.k, np.count_nonzero(~query.itself))]
+    rows = k_smallest(distances, min(query.model.k, int((~query.itself).sum())))
     least, place = distances[rows[0]], texts.data.rows[rows[0]]
     caption = (
         f"Measure the {METRICS[metric.name]} distance from {texts.quote(query.row, 48)} to every message. "
@@ -101,7 +102,7 @@ def tell_distances(query: Query, distances: Array) -> Telling:
     everyone = texts.data.rows[:: len(texts.data.rows) // MOST_LINES + 1]
     marks = [Segments([query.row], everyone, label="distance", role="faint"), Rings([place], label="nearest")]
     formula, chart = distance_formula(metric, query.spot, rows[0], least), query.table(rows, distances[rows], False)
-    values = {"distance": metric.distances(texts.data.X, query.spot)}  # with its own, which was barred
+    values = {"distance": metric.distances(texts.data.X, query.spot, query.model.k)}  # with its own, which was barred
     return texts.on_map(Story(caption, formula, [*marks, query.ring()], [chart], values=values))
 
 

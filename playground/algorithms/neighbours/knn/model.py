@@ -32,14 +32,20 @@ class Neighbours(Partition):
     def data(self) -> Data:
         return self.finder.data
 
+    @property
+    def listed(self) -> int:
+        """How many of the nearest rows a table shows."""
+        return max(self.k + 3, 14)
+
     def classify(self, spot: Array, barred: Array | None = None) -> Iterator[Measured | Chosen | Voted]:
         """`barred` is a mask of the training rows that may not vote."""
+        n_barred = 0 if barred is None else int(barred.sum())
 
         def distance(X: Array, x: Array) -> Array:
-            distances = self.finder.metric.distances(X, x)
+            distances = self.finder.metric.distances(X, x, self.listed + n_barred)
             return distances if barred is None else np.where(barred, np.inf, distances)
 
-        k = self.k if barred is None else min(self.k, int((~barred).sum()))
+        k = min(self.k, len(self.data.X) - n_barred)
         return knn(self.data.X, self.data.y, spot, k, distance, WEIGH[self.weights], self._vote_scale)
 
     def poll(self, spot: Array, barred: Array | None = None) -> tuple[Neighbourhood, Array]:

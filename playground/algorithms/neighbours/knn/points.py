@@ -17,6 +17,7 @@ from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart, tex_addends, tex_quotient
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
+from playground.textbook.neighbours.knn import k_smallest
 from playground.wording import count, num, percent, tex
 
 MOST_LINES = 100
@@ -51,14 +52,16 @@ class Examples:
         return {k: (hits(k, *within), hits(k, *without)) for k in ks}
 
 
-def example_marks(demo: Examples, decided: int, model: Neighbours | None = None) -> Centres:
-    groups = np.where(np.arange(len(demo.spots)) < decided, (model or demo.model).predict(demo.spots), NO_GROUP)
-    return Centres(demo.spots, "queries", label="new point", groups=groups)
+def example_marks(examples: Examples, decided: int, model: Neighbours | None = None) -> Centres:
+    groups = np.where(
+        np.arange(len(examples.spots)) < decided, (model or examples.model).predict(examples.spots), NO_GROUP
+    )
+    return Centres(examples.spots, "queries", label="new point", groups=groups)
 
 
 def ranking(model: Neighbours, to_all: Array, near: Neighbourhood | None = None, weighed: bool = False) -> Table:
     """The nearest rows, with the neighbours lit once they are chosen."""
-    data, rows = model.data, to_all.argsort(kind="stable")[: max(model.k + 3, 14)]
+    data, rows = model.data, k_smallest(to_all, model.listed)
     distances = to_all[rows]
     # A few categories can be compared by eye.
     spelt = len(data.features) <= 4 and all(feature.categorical for feature in data.features)
@@ -74,31 +77,31 @@ def ranking(model: Neighbours, to_all: Array, near: Neighbourhood | None = None,
     return Table("Nearest", header, list(zip(*columns, strict=True)), range(model.k if near else 0))
 
 
-def accuracy_chart(demo: Examples, k: int | None) -> Curves:
-    ks, shares = np.array(list(demo.right)), np.array(list(demo.right.values())) / len(demo.tested)
+def accuracy_chart(examples: Examples, k: int | None) -> Curves:
+    ks, shares = np.array(list(examples.right)), np.array(list(examples.right.values())) / len(examples.tested)
     curves = [Curve("train", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
     return Curves("Sweep", curves, "accuracy by k", k, percent=True)
 
 
 @told_later
-def tell_start(demo: Examples, asked: int) -> Telling:
-    data, k = demo.model.data, demo.model.k
+def tell_start(examples: Examples, asked: int) -> Telling:
+    data, k = examples.model.data, examples.model.k
     caption = f"Training is just remembering the {len(data.X):,} points. "
     if k < asked:
         caption += f"That is fewer than k = {asked}, so all of them will vote."
-    elif demo.model.finder.metric.name == "hamming" and not all(each.categorical for each in data.features):
+    elif examples.model.finder.metric.name == "hamming" and not all(each.categorical for each in data.features):
         caption += "Hamming asks only whether two numbers are exactly equal: binning may suit them better."
     else:
         caption += f"Each numbered point is new, and will ask its {count(k, 'nearest neighbour')}."
     yield caption
     sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
     formula = [rf"n = {len(data.X)},\ k = {k}"]
-    return Story(caption, formula, [example_marks(demo, 0)], [Table("Memory", ("class", "points"), sizes)])
+    return Story(caption, formula, [example_marks(examples, 0)], [Table("Memory", ("class", "points"), sizes)])
 
 
 @told_later
-def tell_distances(demo: Examples, index: int, distances: Array) -> Telling:
-    finder, spot = demo.model.finder, demo.spots[index]
+def tell_distances(examples: Examples, index: int, distances: Array) -> Telling:
+    finder, spot = examples.model.finder, examples.spots[index]
     nearest, distance = int(distances.argmin()), distances.min()
     caption = (
         f"Measure the {METRICS[finder.metric.name]} distance from new point {index + 1}, "
@@ -110,22 +113,22 @@ def tell_distances(demo: Examples, index: int, distances: Array) -> Telling:
     marks = [
         Segments(spot, np.arange(0, size, size // MOST_LINES + 1), label="distance", role="faint"),
         Rings([nearest], label="nearest", role="focus"),
-        example_marks(demo, index),
+        example_marks(examples, index),
     ]
     formula = distance_formula(finder.metric, spot, nearest, distance)
-    return Story(caption, formula, marks, [ranking(demo.model, distances)], values={"distance": distances})
+    return Story(caption, formula, marks, [ranking(examples.model, distances)], values={"distance": distances})
 
 
 @told_later
-def tell_neighbours(demo: Examples, index: int, distances: Array, near: Neighbourhood) -> Telling:
-    model, metric = demo.model, demo.model.finder.metric
+def tell_neighbours(examples: Examples, index: int, distances: Array, near: Neighbourhood) -> Telling:
+    model, metric = examples.model, examples.model.finder.metric
     caption = (
         f"Keep the {model.k} nearest. The neighbourhood grows until it holds them, at a distance of {num(near.radius)}."
     )
     if (spare := np.count_nonzero(distances <= near.radius) - model.k) > 0:
         caption += f" Ties go by row order, which leaves out {spare}."
     yield caption
-    marks = [shape(metric, near, "neighbourhood"), Rings(near.rows, label="neighbour"), example_marks(demo, index)]
+    marks = [shape(metric, near, "neighbourhood"), Rings(near.rows, label="neighbour"), example_marks(examples, index)]
     formula = distance_formula(metric, near.spot, near.rows[-1], near.radius)
     return Story(caption, formula, marks, [ranking(model, distances, near)], values={"distance": distances})
 
@@ -138,8 +141,8 @@ def first_weight(near: Neighbourhood, weights: str) -> str:
 
 
 @told_later
-def tell_vote(demo: Examples, index: int, distances: Array, near: Neighbourhood, votes: Array) -> Telling:
-    model, winner = demo.model, int(votes.argmax())
+def tell_vote(examples: Examples, index: int, distances: Array, near: Neighbourhood, votes: Array) -> Telling:
+    model, winner = examples.model, int(votes.argmax())
     caption = f"New point {index + 1}: {verdict(model, votes).replace('The', 'the', 1)}"
     yield caption
     theirs, share = near.weights[model.data.y[near.rows] == winner], votes[winner] / votes.sum()
@@ -150,43 +153,43 @@ def tell_vote(demo: Examples, index: int, distances: Array, near: Neighbourhood,
     ]
     if model.weights != "uniform" and 0 < near.distances[0] < near.radius:
         formula.insert(0, f"w_1 = {first_weight(near, model.weights)}")
-    marks = [*voters(model, near), example_marks(demo, index + 1)]
+    marks = [*voters(model, near), example_marks(examples, index + 1)]
     question = WhichClass(f"Which class does new point {index + 1} get?", near.spot, winner)
     return Story(caption, formula, marks, [ranking(model, distances, near, weighed=True)], question=question)
 
 
-def regions(demo: Examples, model: Neighbours, caption: str, cursor: int | None, *marks: Mark) -> Story:
-    (seen, left_out), size = demo.right[model.k], len(demo.tested)
+def regions(examples: Examples, model: Neighbours, caption: str, cursor: int | None, *marks: Mark) -> Story:
+    (seen, left_out), size = examples.right[model.k], len(examples.tested)
     formula = [
         rf"\text{{{name}}} = {right} / {size} = {right / size:.3f}"
         for name, right in (("train", seen), ("leave-one-out", left_out))
     ]
-    story = Story(caption, formula, marks, [accuracy_chart(demo, cursor)])
-    if query := demo.query:
+    story = Story(caption, formula, marks, [accuracy_chart(examples, cursor)])
+    if query := examples.query:
         near, _ = model.poll(query.spot, query.itself)
         return query.texts.on_map(replace(story, marks=query.lines(near)))
     return story
 
 
 @told_later
-def tell_sweep(demo: Examples, model: Neighbours) -> Telling:
-    seen, left_out = (percent(right / len(demo.tested)) for right in demo.right[model.k])
+def tell_sweep(examples: Examples, model: Neighbours) -> Telling:
+    seen, left_out = (percent(right / len(examples.tested)) for right in examples.right[model.k])
     rule = "copies its nearest point" if model.k == 1 else f"asks its {model.k} nearest points"
     caption = (
-        f"With k = {model.k}, every {'message' if demo.query else 'spot'} {rule}. "
+        f"With k = {model.k}, every {'message' if examples.query else 'spot'} {rule}. "
         f"That gets {seen} of the training points right, and {left_out} when none may vote for itself."
     )
     yield caption
-    outline = shape(model.finder.metric, model.poll(demo.spots[-1])[0], "neighbourhood")
-    return regions(demo, model, caption, model.k, outline, example_marks(demo, len(demo.spots), model))
+    outline = shape(model.finder.metric, model.poll(examples.spots[-1])[0], "neighbourhood")
+    return regions(examples, model, caption, model.k, outline, example_marks(examples, len(examples.spots), model))
 
 
 @told_later
-def tell_chosen(demo: Examples) -> Telling:
-    k, left_out = demo.model.k, {k: right / len(demo.tested) for k, (_, right) in demo.right.items()}
+def tell_chosen(examples: Examples) -> Telling:
+    k, left_out = examples.model.k, {k: right / len(examples.tested) for k, (_, right) in examples.right.items()}
     best = max(left_out, key=lambda each: (left_out[each], each == k))
     own, highest = percents_apart(left_out[k], left_out[best])
     rival = "No k tried does better." if best == k else f"The best k tried is {best}, with {highest}."
     caption = f"The model with your k = {k} gets {own} right when no point votes for itself. {rival}"
     yield caption
-    return regions(demo, demo.model, caption, None)
+    return regions(examples, examples.model, caption, None)
