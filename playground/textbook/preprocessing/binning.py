@@ -64,7 +64,7 @@ def between_means(x: Array, k: int) -> Cutting:
         halfway = as_by_hand((means[:-1] + means[1:]) / 2, distinct)
         if np.array_equal(halfway, edges[1:-1]):
             break
-        edges = np.r_[low, halfway, high]
+        edges = np.concatenate([[low], halfway, [high]])
         yield Cut(edges)
     return edges
 
