@@ -10,14 +10,8 @@ from playground.algorithms.ensembles import out_of_bag
 from playground.algorithms.ensembles.committee import FAMILY
 from playground.algorithms.ensembles.out_of_bag import Bagged, Record, tell_bag, tell_end, tell_member, tell_vote
 from playground.algorithms.members import Member
-from playground.algorithms.shared.fitting import (
-    Narrowed,
-    check_suits,
-    fit_classifier,
-    subset,
-    twin_of_member,
-    with_features,
-)
+from playground.algorithms.shared import fitting
+from playground.algorithms.shared.fitting import fit_classifier, subset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.models import Partition
 from playground.core.parameters import flag, integer, learners, number
@@ -53,12 +47,14 @@ class Line(Pseudocode):
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     member, (n, d) = Member.of(parameters.estimator[0]), data.X.shape
-    check_suits(member, data)
+    fitting.check_suits(member, data)
 
     def fit(rows: Array, features: Array) -> Partition:
         if len(features) == d:
             return fit_classifier(member, subset(data, rows), rng)
-        return Narrowed(fit_classifier(member, with_features(subset(data, rows), features), rng), features)
+        return fitting.Narrowed(
+            fit_classifier(member, fitting.with_features(subset(data, rows), features), rng), features
+        )
 
     n_rows, n_features = fraction_of(n, parameters.max_samples), fraction_of(d, parameters.max_features)
     run = Bagged.start(data, "member", parameters.n_estimators)
@@ -86,7 +82,7 @@ def features_remark(data: Data, kept: Array) -> str:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    estimator = twin_of_member(Member.of(parameters.estimator[0]), data)
+    estimator = fitting.twin_of_member(Member.of(parameters.estimator[0]), data)
     if estimator is None:
         return None
     settings = {

@@ -10,7 +10,7 @@ from playground.algorithms.ensembles.vote_counter import QUANTUM, VoteCounter
 from playground.algorithms.members import Member
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Boxes, Labels, Mark
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid, Model, Partition
 from playground.core.step import Story
 from playground.printing.arithmetic import percents_apart
 from playground.printing.rounding import apart
@@ -97,6 +97,12 @@ class Tried(NamedTuple):
 
     def predict(self, X: Array) -> Array:
         return self.predicted if X is self.X else self.model.predict(X)
+
+
+def edges_of(models: Sequence[Model], feature: int) -> Array | None:
+    """Where any of them jumps; None if one is smooth."""
+    found = [edges for model in models if (edges := model.edges(feature)) is not None]
+    return np.unique(np.concatenate([np.empty(0), *found])) if len(found) == len(models) else None
 
 
 def tally_text(votes: Array, classes: Sequence[str], as_percents: bool = False) -> str:

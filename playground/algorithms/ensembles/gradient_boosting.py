@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms import find
-from playground.algorithms.ensembles.committee import FAMILY, Tried, gallery
+from playground.algorithms.ensembles.committee import FAMILY, Tried, edges_of, gallery
 from playground.algorithms.ensembles.sums import RunningSums
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_regressor
@@ -26,14 +26,7 @@ from playground.data.dataset import MAX_MAGNITUDE, Array
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook import ties
-from playground.textbook.ensembles.gradient_boosting import (
-    Added,
-    Compared,
-    Fitted,
-    Started,
-    gradient_boosting,
-    negative_gradient,
-)
+from playground.textbook.ensembles import gradient_boosting as textbook
 from playground.wording import count, factor, num, tex
 
 ROUND = 1
@@ -68,7 +61,7 @@ class Boosted(Regressor):
         return self.sums.upto(self.size, X)
 
     def edges(self, feature: int) -> Array | None:
-        return self.sums.edges(self.size, feature)
+        return edges_of(self.sums.members[: self.size], feature)
 
     def explain(self, x: Array) -> Story:
         mean, value = self.sums.start, self.predict(x[None])[0]
@@ -98,7 +91,7 @@ class Round:
 
     @property
     def residuals(self) -> Array:
-        return negative_gradient(self.data.y, self.before.predict(self.data.X))
+        return textbook.negative_gradient(self.data.y, self.before.predict(self.data.X))
 
     @property
     def member(self) -> Regressor:
@@ -119,15 +112,15 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
     # A member may refuse the data or diverge, so each is fitted before its round is told, and handed over when due.
     ahead: list[Tried] = []
-    for event in gradient_boosting(data.X, data.y, lambda _: ahead.pop(), parameters.n_estimators, rate):
+    for event in textbook.gradient_boosting(data.X, data.y, lambda _: ahead.pop(), parameters.n_estimators, rate):
         match event:
-            case Started(mean):
+            case textbook.Started(mean):
                 model = Boosted(RunningSums(mean, rate, ties.magnitude(data.y)), 0)
-                residuals = negative_gradient(data.y, np.full(len(data.y), mean))
+                residuals = textbook.negative_gradient(data.y, np.full(len(data.y), mean))
                 ahead.append(fit(residuals))
                 told = tell_start(round_from(model, residuals), unused_depth(parameters))
                 yield Step(told, Line.START, model, {"members": 0}, ROUND)
-            case Compared(residuals):
+            case textbook.Compared(residuals):
                 this, metrics = round_from(model, residuals), {"members": model.size}
                 if not ahead:
                     ahead.append(fit(residuals))
@@ -136,11 +129,11 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                     yield Step(tell_divergence(this), Line.ADD, model, metrics, ROUND)
                     return "diverged"
                 yield Step(tell_residuals(this), Line.RESIDUALS, model, metrics)
-            case Fitted(h):
+            case textbook.Fitted(h):
                 model.sums.members.append(h.model)
                 yield Step(tell_member(this, h.predicted.min(), h.predicted.max()), Line.FIT, model, metrics)
-            case Added(F):
-                model, error = Boosted(model.sums, model.size + 1), rmse(negative_gradient(data.y, F))
+            case textbook.Added(F):
+                model, error = Boosted(model.sums, model.size + 1), rmse(textbook.negative_gradient(data.y, F))
                 yield Step(tell_sum(this, model, error), Line.ADD, model, {"members": model.size}, ROUND)
     return "finished"
 
@@ -164,7 +157,7 @@ class WholeCorrection(Regressor):
         return self.round.before.predict(X) + self.round.member.predict(X)
 
     def edges(self, feature: int) -> Array | None:
-        return self.round.before.sums.edges(self.round.before.size + 1, feature)
+        return Boosted(self.round.before.sums, self.round.before.size + 1).edges(feature)
 
 
 def unused_depth(parameters: Parameters) -> str:
@@ -293,7 +286,10 @@ def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
     ]
     marks = [Sketch(this.before, label="before")] if len(data.features) == 1 else []
     return Story(
-        caption, formula, marks, [members_chart(this, model.size), residual_chart(this, negative_gradient(data.y, new))]
+        caption,
+        formula,
+        marks,
+        [members_chart(this, model.size), residual_chart(this, textbook.negative_gradient(data.y, new))],
     )
 
 
@@ -323,7 +319,7 @@ GRADIENT_BOOSTING = Algorithm(
     family=FAMILY,
     parameters=Parameters,
     steps=narrate,
-    code=(gradient_boosting,),
+    code=(textbook.gradient_boosting,),
     pseudocode=Line.texts(),
     grains=("part", "round"),
     setup_stops=1,

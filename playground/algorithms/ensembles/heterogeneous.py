@@ -78,12 +78,6 @@ def combined_on(grid: Grid, members: Sequence[Cached], combine: Callable[[Array,
     return refined_scores(grid, lambda X: combine(X, [each.model.probabilities(X) for each in members]), np.inf)
 
 
-def edges_of(models: Sequence[Partition], feature: int) -> Array | None:
-    """Where any of them jumps; None if one is smooth."""
-    found = [edges for model in models if (edges := model.edges(feature)) is not None]
-    return np.unique(np.concatenate(found)) if len(found) == len(models) else None
-
-
 def checked_members(entries: Sequence[Mapping[str, Any]], data: Data) -> list[Member]:
     members = [Member.of(entry) for entry in entries]
     for member in members:

@@ -28,19 +28,8 @@ from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart, products
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
+from playground.textbook.ensembles import mixture_of_experts as textbook
 from playground.textbook.ensembles.gate import Gate
-from playground.textbook.ensembles.mixture_of_experts import (
-    ExpertTrained,
-    GateTrained,
-    Reassigned,
-    Settled,
-    Started,
-    best_expert,
-    likelihood,
-    mixture_loss,
-    mixture_of_experts,
-    weighted_experts,
-)
 from playground.wording import count, listing, num, percent, shortened, tex, tex_vector
 
 ROUND = 1
@@ -95,7 +84,7 @@ class Mixture(Partition):
         return combined_on(grid, self.experts, self._combined)
 
     def loss(self, X: Array, y: Array) -> float:
-        return mixture_loss(self.gate, self.experts, X, y)
+        return textbook.mixture_loss(self.gate, self.experts, X, y)
 
     def explain(self, x: Array) -> Story:
         g, winner = self.gate.probabilities(x[None])[0], self.predict(x[None])[0]
@@ -111,7 +100,7 @@ class Mixture(Partition):
         return Story(caption, marks=[Sketch(self.experts[best], label=f"expert {best + 1}", role="focus")])
 
     def _combined(self, X: Array, opinions: Sequence[Array]) -> Array:
-        combine = weighted_experts if self.weighted else best_expert
+        combine = textbook.weighted_experts if self.weighted else textbook.best_expert
         return combine(self.gate.probabilities(X), opinions)
 
 
@@ -137,22 +126,22 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         return Cached(fit_weighted(member, data, weights, rng))
 
     trainers = [partial(fit, member) for member in members]
-    for event in mixture_of_experts(data.X, data.y, trainers, parameters.max_iter, parameters.tol, rng):
+    for event in textbook.mixture_of_experts(data.X, data.y, trainers, parameters.max_iter, parameters.tol, rng):
         match event:
-            case Started(gate, r):
+            case textbook.Started(gate, r):
                 state = State(data, members, Mixture(gate, (), parameters.combination == "weighted", data.classes), r)
                 yield Step(tell_start(state), Line.START, grain=ROUND)
-            case ExpertTrained(k, experts, fits):
+            case textbook.ExpertTrained(k, experts, fits):
                 state = replace(state, model=replace(state.model, experts=experts))
                 yield Step(tell_expert(state, k, fits), Line.EXPERTS, state.complete or experts[k])
-            case Reassigned(r):
+            case textbook.Reassigned(r):
                 state = replace(state, r=r)
                 yield Step(tell_responsibilities(state), Line.RESPONSIBILITIES, state.model)
-            case GateTrained(gate, loss):
+            case textbook.GateTrained(gate, loss):
                 old_gate = state.model.gate
                 state = replace(state, model=replace(state.model, gate=gate), round=state.round + 1)
                 yield Step(tell_gate(state, old_gate, loss), Line.GATE, state.model, grain=ROUND)
-            case Settled():
+            case textbook.Settled():
                 settled = True
     yield Step(tell_end(state, settled), Line.REPEAT, state.model, grain=ROUND)
     return "converged" if settled else "out of rounds"
@@ -231,7 +220,7 @@ def tell_responsibilities(after: State) -> Telling:
         f"{data.name(row).capitalize()} shifts most: expert {k + 1} goes from {was} to {now}."
     )
     yield caption
-    own = np.array([likelihood(expert, data.X, data.y)[row] for expert in model.experts])
+    own = np.array([textbook.likelihood(expert, data.X, data.y)[row] for expert in model.experts])
     trust, p, total = operands(after.r[row, k], lambda g, p, total: g * p / total, g[row, k], own[k], g[row] @ own)
     formula = [
         rf"g = {tex_vector(g[row].round(3))}",
@@ -284,7 +273,7 @@ MIXTURE_OF_EXPERTS = Algorithm(
     family=FAMILY,
     parameters=Parameters,
     steps=narrate,
-    code=(mixture_of_experts,),
+    code=(textbook.mixture_of_experts,),
     pseudocode=pseudocode,
     grains=("stage", "round"),
     setup_stops=1,

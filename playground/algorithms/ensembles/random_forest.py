@@ -9,7 +9,7 @@ import numpy as np
 from playground.algorithms.ensembles import out_of_bag
 from playground.algorithms.ensembles.committee import FAMILY
 from playground.algorithms.ensembles.out_of_bag import Bagged, Record, tell_bag, tell_member, tell_vote
-from playground.algorithms.trees.decision_tree import MERITS, figure, gain_formula
+from playground.algorithms.trees.gains import MERITS, figure, gain_formula
 from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits, unscaled_column
 from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin

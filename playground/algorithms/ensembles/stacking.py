@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
-from playground.algorithms.ensembles.committee import FAMILY, names_of
+from playground.algorithms.ensembles.committee import FAMILY, edges_of, names_of
 from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, members_chart, mistakes
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_classifier, twin_of_member
@@ -20,14 +20,8 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
-from playground.textbook.ensembles.stacking import (
-    FoldPredicted,
-    Stacked,
-    Trained,
-    meta_features,
-    stacked_prediction,
-    stacking,
-)
+from playground.textbook.ensembles import stacking as textbook
+from playground.textbook.ensembles.stacking import meta_features
 from playground.textbook.validation.folds import stratified_folds
 from playground.wording import count, listing, percent, shortened, tex_vector
 
@@ -70,7 +64,7 @@ class Stack(Partition):
         return self.meta.scores(self.inputs(X))
 
     def predict(self, X: Array) -> Array:
-        return stacked_prediction(X, self.members, self.meta)
+        return textbook.stacked_prediction(X, self.members, self.meta)
 
     def probabilities(self, X: Array) -> Array:
         return self.meta.probabilities(self.inputs(X))
@@ -81,7 +75,7 @@ class Stack(Partition):
         )
 
     def edges(self, feature: int) -> Array | None:
-        return heterogeneous.edges_of(self.members, feature)
+        return edges_of(self.members, feature)
 
     def explain(self, x: Array) -> Story:
         winner = self.predict(x[None])[0]
@@ -116,15 +110,15 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         return fit_classifier(meta_learner, meta_table(data, names, Z), rng)
 
     fits = heterogeneous.row_learners(members, data, rng)
-    for event in stacking(data.X, len(data.classes), fits, fit_meta, state.folds):
+    for event in textbook.stacking(data.X, len(data.classes), fits, fit_meta, state.folds):
         match event:
-            case FoldPredicted(fold, model, held_out):
+            case textbook.FoldPredicted(fold, model, held_out):
                 state = replace(state, held_out=(*state.held_out[: len(state.models)], held_out))
                 yield Step(tell_fold(state, model, fold), Line.HOLD_OUT, model)
-            case Trained(model):
+            case textbook.Trained(model):
                 state = replace(state, models=(*state.models, model))
                 yield Step(tell_member(state), Line.TRAIN, model, grain=STAGE)
-            case Stacked(meta):
+            case textbook.Stacked(meta):
                 stack = Stack(state.models, names, meta, data.classes)
                 yield Step(tell_meta(state, stack, meta_learner.algorithm.title), Line.META, stack, grain=STAGE)
                 yield Step(tell_end(state, stack), Line.PREDICT, stack, grain=STAGE)
@@ -267,7 +261,7 @@ STACKING = Algorithm(
     family=FAMILY,
     parameters=Parameters,
     steps=narrate,
-    code=(stacking, stacked_prediction, stratified_folds),
+    code=(textbook.stacking, textbook.stacked_prediction, stratified_folds),
     pseudocode=Line.texts(),
     grains=("fold", "stage"),
     accepts_nominal=True,

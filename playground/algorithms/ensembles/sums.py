@@ -38,11 +38,3 @@ class RunningSums:
 
     def correction(self, member: int, X: Array) -> Array:
         return ties.zeroed(self.members[member].predict(X), self.scale)
-
-    def edges(self, size: int, feature: int) -> Array | None:
-        found = [np.empty(0)]
-        for member in self.members[:size]:
-            if (edges := member.edges(feature)) is None:
-                return None
-            found.append(edges)
-        return np.unique(np.concatenate(found))

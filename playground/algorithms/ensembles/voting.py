@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
-from playground.algorithms.ensembles.committee import FAMILY, Committee, names_of, tally_text, winner_text
+from playground.algorithms.ensembles.committee import FAMILY, Committee, edges_of, names_of, tally_text, winner_text
 from playground.algorithms.ensembles.heterogeneous import SUMMED_DECIMALS, Cached, boundaries, members_chart, mistakes
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -103,7 +103,7 @@ class Vote(Partition):
         return committee
 
     def edges(self, feature: int) -> Array | None:
-        return heterogeneous.edges_of(self.members, feature)
+        return edges_of(self.members, feature)
 
     def result(self, x: Array) -> str:
         if self.hard:

@@ -5,38 +5,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.trees.gains import MERITS, Problem, candidate_table, figure, gain_formula, impurity_formula
 from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits
-from playground.algorithms.trees.tree_models import TreeModel, borders, stretches, where_cut
+from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Table
 from playground.core.marks import Cuts, Mark, Rings
 from playground.core.parameters import choice, integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
-from playground.printing.arithmetic import tex_quotient, tex_weighted_mean
-from playground.printing.rounding import apart, operands
-from playground.textbook import ties
+from playground.printing.arithmetic import tex_quotient
+from playground.printing.rounding import apart
 from playground.textbook.arrays import Array
 from playground.textbook.information import entropy, gini, proportions
-from playground.textbook.ties import SUMMED
-from playground.textbook.trees.decision_tree import (
-    by_gain,
-    by_gain_ratio,
-    decision_tree,
-    gain_ratio,
-    least_impure,
-    split_information,
-    weighted,
-)
-from playground.textbook.trees.growth import Candidate, Chosen, Divided, Leaf, Limits, Started, Stopped, chi_squared
+from playground.textbook.trees.decision_tree import by_gain, by_gain_ratio, decision_tree
+from playground.textbook.trees.growth import Chosen, Divided, Leaf, Limits, Started, Stopped, chi_squared
 from playground.textbook.trees.pruning import Compared, Pruned, reduced_error_pruning
-from playground.textbook.trees.splits import Rules, largest_branch, possible_splits
+from playground.textbook.trees.splits import Rules, largest_branch
 from playground.textbook.trees.tree import Path
 from playground.wording import count, listing, num, shortened, tex
 
 SPLIT = 1
-MERITS = {"entropy": "information gain", "gain_ratio": "gain ratio", "gini": "Gini gain"}
 
 
 @dataclass(frozen=True)
@@ -81,19 +70,6 @@ class Line(Pseudocode):
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     lines = Line.texts({Line.SCORE: f"find each split's {MERITS[parameters.criterion]}"})
     return lines[:-1] if parameters.pruning == "none" else lines
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """The rows that the tree grows on, and how it chooses its splits."""
-
-    X: Array
-    Y: Array
-    rules: Rules
-    criterion: str
-
-    def merit(self, candidate: Candidate) -> float:
-        return gain_ratio(candidate) if self.criterion == "gain_ratio" else candidate.gain
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -162,72 +138,6 @@ def picture(model: TreeModel, focus: Path | None, caption: str, formula: list[st
     return Story(caption, formula, [*box, *marks], [model.chart(focus)])
 
 
-def impurity_formula(counts: Array, rules: Rules) -> list[str]:
-    fractions = [rf"\frac{{{tex(size)}}}{{{tex(counts.sum())}}}" for size in counts if size]
-    if rules.impurity is gini:
-        start, terms = "G = 1 - ", [rf"\left({p}\right)^2" for p in fractions]
-    else:
-        start, terms = "H = -", [rf"{p} \log_2 {p}" for p in fractions]
-    shown = shortened(terms, r"\cdots", most=3)
-    return [
-        start + " - ".join(shown[:2]),
-        "".join(rf"-\ {term} " for term in shown[2:]) + f"= {figure(float(rules.impurity(counts)))}",
-    ]
-
-
-def gain_formula(best: Candidate, rules: Rules, by_ratio: bool = False) -> list[str]:
-    """Worked back from its last line, so that each result has the digits that the next line needs."""
-    gain, ratio = best.gain, []
-    if by_ratio:
-        gain, information = operands(gain_ratio(best), np.divide, gain, split_information(best))
-        ratio = [rf"\text{{ratio}} = {tex(gain)} / {tex(information)} = {tex(gain_ratio(best))}"]
-    known = best.sums.sum() / (best.sums.sum() + best.missing)
-    known, before, after = operands(
-        gain, lambda known, before, after: known * (before - after), known, best.before, best.after
-    )
-    difference = f"{tex(before)} - {tex(after)}"
-    difference = rf"{tex(known)}\,({difference})" if best.missing else difference
-    symbol = "G" if rules.impurity is gini else "H"
-    branches = tex_weighted_mean(best.sums.sum(axis=1), rules.impurity(best.sums), after)
-    return [
-        rf"{symbol}_{{\text{{after}}}} = {branches}",
-        rf"\text{{gain}} = {difference} = {tex(gain)}",
-        *ratio,
-    ]
-
-
-def figure(value: float) -> str:
-    """Three decimals, which line up in a table, unless they would leave little of the number."""
-    return num(value) if 0 < value < 0.01 else f"{value:.3f}"
-
-
-def candidate_table(model: TreeModel, tried: list[Candidate], criterion: str) -> Table:
-    # Beside plain gain, the ratio is worth its room only where it guards against many-way splits.
-    many_ways = criterion == "entropy" and any(each.split.levels for each in tried)
-    header = ["split", "left over", "gain"] + ["split info", "ratio"] * (many_ways or criterion == "gain_ratio")
-    rows = []
-    for each in tried:
-        figures = each.after, each.gain, split_information(each), gain_ratio(each)
-        rows.append([model.texts.question(each.split), *map(figure, figures)][: len(header)])
-    return Table("Splits", header, rows, focus=[0])
-
-
-def shown_candidates(leaf: Leaf, problem: Problem) -> list[Candidate]:
-    """Each feature's best, the best of all first. With few features there is room for some losing thresholds too."""
-    assert leaf.best
-    X, Y, rules = problem.X, weighted(problem.Y, leaf.sample), problem.rules
-    tried = [
-        least_impure(stretch, rules)
-        for feature in range(X.shape[1])
-        for splits in possible_splits(X, leaf.sample.rows, Y, [feature], rules)
-        for stretch in stretches(splits, 3 if X.shape[1] <= 2 else 1)
-    ]
-    merits = np.array(list(map(problem.merit, tried)))
-    # A lopsided threshold may have a higher ratio than its feature's best, but is never in the running.
-    eligible = ties.at_most(merits, problem.merit(leaf.best), SUMMED)
-    return [tried[index] for index in ties.argsort(-merits, SUMMED) if eligible[index]]
-
-
 @told_later
 def tell_start(model: TreeModel, rules: Rules, held_out: Array) -> Telling:
     counts = model.root.value
@@ -250,7 +160,7 @@ def tell_candidates(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
         f"{figure(problem.merit(leaf.best))}."
     )
     yield caption
-    tried, box = shown_candidates(leaf, problem), model.box(leaf.path, "this node")
+    tried, box = problem.rivals(leaf), model.box(leaf.path, "this node")
     marks: list[Mark] = [box] if leaf.path else []
     for rank, each in reversed(list(enumerate(tried[:12]))):
         split, texts = each.split, [figure(problem.merit(each))]
@@ -276,7 +186,7 @@ def tell_split(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
         )
         caption += f" Rows without a value ({num(leaf.best.missing)}) are {fate}."
     yield caption
-    charts = [model.chart(leaf.path), candidate_table(model, shown_candidates(leaf, problem), problem.criterion)]
+    charts = [model.chart(leaf.path), candidate_table(model, problem.rivals(leaf), problem.criterion)]
     box = model.box(leaf.path, "this node")
     cut = Cuts(split.feature, borders(split), within=box, label="new split", role="focus")
     marks = [box, cut] if leaf.path else [cut]

@@ -15,16 +15,7 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
-from playground.textbook.trees.one_r import (
-    Chosen,
-    Labelled,
-    Rule,
-    Scored,
-    Tabulated,
-    one_r,
-    rule_probabilities,
-    which_value,
-)
+from playground.textbook.trees import one_r as textbook
 from playground.wording import count, listing, tex, tex_sum
 
 FEATURE = 1
@@ -53,7 +44,7 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False)
 class RuleModel(Partition):
-    rule: Rule
+    rule: textbook.Rule
     texts: SplitTexts
 
     @property
@@ -86,10 +77,10 @@ class RuleModel(Partition):
         return np.flatnonzero(self.counts.any(axis=1)).tolist()
 
     def values_of(self, X: Array) -> Array:
-        return which_value(X[:, self.feature], self.rule.thresholds)
+        return textbook.which_value(X[:, self.feature], self.rule.thresholds)
 
     def scores(self, X: Array) -> Array:
-        return rule_probabilities(self.rule, X)
+        return textbook.rule_probabilities(self.rule, X)
 
     def probabilities(self, X: Array) -> Array:
         return self.scores(X)
@@ -135,16 +126,16 @@ class RuleModel(Partition):
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     texts, least = SplitTexts(data), parameters.min_bucket_size
     rules: tuple[RuleModel, ...] = ()
-    for event in one_r(data.X, data.y, len(data.classes), least, texts.kinds):
+    for event in textbook.one_r(data.X, data.y, len(data.classes), least, texts.kinds):
         match event:
-            case Tabulated(rule):
+            case textbook.Tabulated(rule):
                 model = RuleModel(rule, texts)
-            case Labelled():
+            case textbook.Labelled():
                 yield Step(tell_value(model, event.value, event.majority, rules), Line.LABEL)
-            case Scored(errors):
+            case textbook.Scored(errors):
                 rules = (*rules, model)
                 yield Step(tell_rule(rules), Line.SCORE, model, {"errors": errors}, FEATURE)
-            case Chosen(rule, errors):
+            case textbook.Chosen(rule, errors):
                 best = rules[rule.feature]
                 yield Step(tell_winner(best, rules, least), Line.KEEP, best, {"errors": errors}, FEATURE)
     return None
@@ -258,7 +249,7 @@ ONE_R = Algorithm(
     task=Task.CLASSIFY,
     parameters=Parameters,
     steps=narrate,
-    code=(one_r,),
+    code=(textbook.one_r,),
     pseudocode=Line.texts(),
     grains=("value", "feature"),
     metrics={"errors": "errors"},

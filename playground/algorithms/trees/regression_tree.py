@@ -18,16 +18,9 @@ from playground.printing.arithmetic import tex_quotient, tex_weighted_mean
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.trees import regression_tree as textbook
 from playground.textbook.trees.growth import Chosen, Divided, Leaf, Limits, Started, Stopped
 from playground.textbook.trees.leaf_fits import Fit, fit_mean, leaf_residuals
-from playground.textbook.trees.regression_tree import (
-    deviation,
-    least_spread,
-    regression_tree,
-    spreads,
-    value_splits,
-    variance,
-)
 from playground.textbook.trees.splits import Rules, Splits
 from playground.wording import count, num, shortened, tex
 
@@ -61,10 +54,11 @@ def pseudocode(parameters: Parameters, fit: str = "mean") -> tuple[str, ...]:
 def narrate(
     data: Data, parameters: Parameters, rng: np.random.Generator, fit: Callable[[Array, Array], Fit] = fit_mean
 ) -> Steps:
-    texts, impurity = SplitTexts(data), deviation if parameters.criterion == "deviation" else variance
+    texts = SplitTexts(data)
+    impurity = textbook.deviation if parameters.criterion == "deviation" else textbook.variance
     rules = Rules(impurity, parameters.min_samples_leaf or 1, texts.kinds)
     limits = Limits(parameters.max_depth, parameters.max_leaf_nodes, parameters.min_impurity_decrease)
-    for event in regression_tree(data.X, data.y, fit, rules, limits):
+    for event in textbook.regression_tree(data.X, data.y, fit, rules, limits):
         match event:
             case Started(tree):
                 model, metrics = ValueTree(tree, texts), {"leaves": 1}
@@ -94,7 +88,7 @@ def this_leaf(model: ValueTree, leaf: Leaf) -> list[Mark]:
 
 def reduction_formula(leaf: Leaf, rules: Rules) -> list[str]:
     assert leaf.best
-    best, symbol = leaf.best, r"\sigma" if rules.impurity is deviation else r"\sigma^2"
+    best, symbol = leaf.best, r"\sigma" if rules.impurity is textbook.deviation else r"\sigma^2"
     before, after = operands(best.gain, np.subtract, best.before, best.after)
     return [
         rf"{symbol}_{{\text{{after}}}} = {tex_weighted_mean(best.sums[:, 0], rules.impurity(best.sums), after)}",
@@ -104,13 +98,13 @@ def reduction_formula(leaf: Leaf, rules: Rules) -> list[str]:
 
 def splits_by_feature(data: Data, leaf: Leaf, rules: Rules) -> list[Splits]:
     features = range(len(data.features))
-    return [splits for j in features for splits in value_splits(data.X, data.y, leaf.sample.rows, [j], rules)]
+    return [splits for j in features for splits in textbook.value_splits(data.X, data.y, leaf.sample.rows, [j], rules)]
 
 
 def candidate_table(model: ValueTree, leaf: Leaf, found: list[Splits], rules: Rules) -> Table:
     """With few features there is room for the best of each stretch of thresholds."""
     y, most = model.data.y[leaf.sample.rows], max(6 // len(model.data.features), 1)
-    listed = [least_spread(stretch, y, rules) for splits in found for stretch in stretches(splits, most)]
+    listed = [textbook.least_spread(stretch, y, rules) for splits in found for stretch in stretches(splits, most)]
     ranked = [listed[rank] for rank in ties.argsort(-np.array([each.gain for each in listed]), listed[0].scale)]
     rows = [(model.texts.question(each.split), num(each.after), num(each.gain)) for each in ranked]
     return Table("Splits", ("split", "left over", "drop"), rows, focus=[0])
@@ -147,7 +141,7 @@ def tell_candidates(model: ValueTree, leaf: Leaf, rules: Rules, parameters: Para
     marks = [*model.leaf_marks([]), *this_leaf(model, leaf), cut]
     for splits in found:
         if len(splits.sums) > 1:
-            whole, left_over, _ = spreads(splits, model.data.y[leaf.sample.rows], rules)
+            whole, left_over, _ = textbook.spreads(splits, model.data.y[leaf.sample.rows], rules)
             shown = slice(None, None, len(left_over) // MOST_PROFILE_POINTS + 1)
             thresholds, heights = splits.values[shown].mean(axis=1), (whole - left_over[shown]) / (best.gain or 1)
             marks.append(Profile(int(splits.features[0]), thresholds, heights, label="drop at each cut", role="focus"))
@@ -216,7 +210,7 @@ REGRESSION_TREE = Algorithm(
     task=Task.REGRESS,
     parameters=Parameters,
     steps=narrate,
-    code=(regression_tree,),
+    code=(textbook.regression_tree,),
     pseudocode=pseudocode,
     grains=("half-step", "split"),
     setup_stops=1,

@@ -1,0 +1,94 @@
+"""The working behind a split of classes: its formulas, and the table of its rivals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.trees.tree_models import TreeModel, stretches
+from playground.core.charts import Table
+from playground.printing.arithmetic import tex_weighted_mean
+from playground.printing.rounding import operands
+from playground.textbook import ties
+from playground.textbook.arrays import Array
+from playground.textbook.information import gini
+from playground.textbook.ties import SUMMED
+from playground.textbook.trees.decision_tree import gain_ratio, least_impure, split_information, weighted
+from playground.textbook.trees.growth import Candidate, Leaf
+from playground.textbook.trees.splits import Rules, possible_splits
+from playground.wording import num, shortened, tex
+
+MERITS = {"entropy": "information gain", "gain_ratio": "gain ratio", "gini": "Gini gain"}
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The rows that the tree grows on, and how it chooses its splits."""
+
+    X: Array
+    Y: Array
+    rules: Rules
+    criterion: str
+
+    def merit(self, candidate: Candidate) -> float:
+        return gain_ratio(candidate) if self.criterion == "gain_ratio" else candidate.gain
+
+    def rivals(self, leaf: Leaf) -> list[Candidate]:
+        """Each feature's best, the best of all first. With few features, some losing thresholds too."""
+        assert leaf.best
+        Y, width = weighted(self.Y, leaf.sample), self.X.shape[1]
+        tried = [
+            least_impure(stretch, self.rules)
+            for feature in range(width)
+            for splits in possible_splits(self.X, leaf.sample.rows, Y, [feature], self.rules)
+            for stretch in stretches(splits, 3 if width <= 2 else 1)
+        ]
+        merits = np.array(list(map(self.merit, tried)))
+        # A lopsided threshold may have a higher ratio than its feature's best, but is never in the running.
+        eligible = ties.at_most(merits, self.merit(leaf.best), SUMMED)
+        return [tried[index] for index in ties.argsort(-merits, SUMMED) if eligible[index]]
+
+
+def impurity_formula(counts: Array, rules: Rules) -> list[str]:
+    fractions = [rf"\frac{{{tex(size)}}}{{{tex(counts.sum())}}}" for size in counts if size]
+    if rules.impurity is gini:
+        start, terms = "G = 1 - ", [rf"\left({p}\right)^2" for p in fractions]
+    else:
+        start, terms = "H = -", [rf"{p} \log_2 {p}" for p in fractions]
+    shown = shortened(terms, r"\cdots", most=3)
+    return [
+        start + " - ".join(shown[:2]),
+        "".join(rf"-\ {term} " for term in shown[2:]) + f"= {figure(float(rules.impurity(counts)))}",
+    ]
+
+
+def gain_formula(best: Candidate, rules: Rules, by_ratio: bool = False) -> list[str]:
+    """Worked back from its last line, so that each result has the digits that the next line needs."""
+    gain, ratio = best.gain, []
+    if by_ratio:
+        gain, information = operands(gain_ratio(best), np.divide, gain, split_information(best))
+        ratio = [rf"\text{{ratio}} = {tex(gain)} / {tex(information)} = {tex(gain_ratio(best))}"]
+    known = best.sums.sum() / (best.sums.sum() + best.missing)
+    known, before, after = operands(
+        gain, lambda known, before, after: known * (before - after), known, best.before, best.after
+    )
+    difference = f"{tex(before)} - {tex(after)}"
+    difference = rf"{tex(known)}\,({difference})" if best.missing else difference
+    symbol = "G" if rules.impurity is gini else "H"
+    branches = tex_weighted_mean(best.sums.sum(axis=1), rules.impurity(best.sums), after)
+    return [rf"{symbol}_{{\text{{after}}}} = {branches}", rf"\text{{gain}} = {difference} = {tex(gain)}", *ratio]
+
+
+def figure(value: float) -> str:
+    """Three decimals, which line up in a table, unless they would leave little of the number."""
+    return num(value) if 0 < value < 0.01 else f"{value:.3f}"
+
+
+def candidate_table(model: TreeModel, tried: list[Candidate], criterion: str) -> Table:
+    # Beside plain gain, the ratio is worth its room only where it guards against many-way splits.
+    many_ways = criterion == "entropy" and any(each.split.levels for each in tried)
+    header = ["split", "left over", "gain"] + ["split info", "ratio"] * (many_ways or criterion == "gain_ratio")
+    rows = []
+    for each in tried:
+        figures = each.after, each.gain, split_information(each), gain_ratio(each)
+        rows.append([model.texts.question(each.split), *map(figure, figures)][: len(header)])
+    return Table("Splits", header, rows, focus=[0])
