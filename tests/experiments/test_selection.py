@@ -29,7 +29,7 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.feature_selection import column_weights, leakage
+from playground.experiments.feature_selection import leakage
 from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA
 from tests.support import lesson_runs
 
@@ -161,12 +161,6 @@ def test_embedded_elimination_is_rfe_inside_each_fold(name):
 
     assert kept(run) == named(run, support(slice(None)))
     assert run.metrics["cv_accuracy"] == pytest.approx(np.mean([accuracy(*fold) for fold in folds_of(run)]))
-
-
-def test_ridge_weights_hold_with_more_columns_than_rows():
-    Z, y = scale(np.random.default_rng(0).normal(size=(10, 30))), np.arange(10) % 2
-    weights = column_weights.ridge(Z, 2.0 * y[:, None] - 1)
-    np.testing.assert_allclose(weights.ravel(), RidgeClassifier().fit(Z, y).coef_.ravel())
 
 
 def test_embedded_forward_is_orthogonal_matching_pursuit():

@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import chi2_contingency, pearsonr
 from sklearn.datasets import load_wine
 from sklearn.feature_selection import SelectKBest, SequentialFeatureSelector, f_classif
+from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import mutual_info_score
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
@@ -15,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import scale
 
 from playground.textbook.feature_selection import column_scores, wrappers
+from playground.textbook.feature_selection.embedded import ridge_weights
 from playground.textbook.feature_selection.filters import select_k_best
 from playground.textbook.feature_selection.leakage import eta_squared, leakage, r_squared
 from playground.textbook.validation.folds import stratified_folds
@@ -82,3 +84,9 @@ def test_explained_variance_follows_from_f_and_from_r():
     F = f_classif(X, y)[0]
     np.testing.assert_allclose(eta_squared(scale(X), y), 2 * F / (2 * F + len(y) - 3))
     np.testing.assert_allclose(r_squared(scale(X), X[:, 0]), np.corrcoef(X.T)[0] ** 2)
+
+
+def test_ridge_weights_hold_with_more_columns_than_rows():
+    Z, y = scale(np.random.default_rng(0).normal(size=(10, 30))), np.arange(10) % 2
+    weights = ridge_weights(Z, 2.0 * y[:, None] - 1)
+    np.testing.assert_allclose(weights.ravel(), RidgeClassifier().fit(Z, y).coef_.ravel())

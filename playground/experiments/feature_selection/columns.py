@@ -20,8 +20,6 @@ from playground.experiments.shared.fold_scoring import open_rows
 from playground.printing import arithmetic
 from playground.printing.figures import numbers_apart, percents_apart
 from playground.textbook import ties
-from playground.textbook.feature_selection.filters import SLACK, strongest  # noqa: F401 for column_weights
-from playground.textbook.feature_selection.wrappers import Columns  # noqa: F401
 from playground.wording import count, num, percent, tex
 
 Offered = tuple[str, Offer] | None

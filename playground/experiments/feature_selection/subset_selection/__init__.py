@@ -1,7 +1,7 @@
 """Subset selection: judge columns in company, by the cross-validated score of a learner that is trained on them.
 
 A wrapper tries each candidate subset with the learner itself. An embedded method lets a linear model's weights
-make the choice (`column_weights.py`), afresh inside each fold, and only then asks the learner. Either way the test
+make the choice, afresh inside each fold, and only then asks the learner. Either way the test
 rows stay out of it until the last step.
 """
 
@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,18 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.step import VALIDATED, Step, Steps, Teller
 from playground.errors import InputError, Offer
 from playground.experiments.feature_selection import column_weights, columns
-from playground.experiments.feature_selection.column_weights import Weighed
 from playground.experiments.feature_selection.subset_selection import captions
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
 from playground.experiments.shared.fold_scoring import Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.textbook.arrays import Array
+from playground.textbook.feature_selection.embedded import (
+    Weighed,
+    lasso_selection,
+    matching_pursuit,
+    recursive_elimination,
+)
 from playground.textbook.feature_selection.wrappers import (
     Columns,
     Selected,
@@ -45,6 +51,11 @@ from playground.textbook.validation.scoring import Scored, Split
 SUBSET, ROUND = 1, 2
 MOST_TRIALS = 2_000
 WRAPPERS = {"forward": forward_selection, "backward": backward_elimination, "best-subset": exhaustive_search}
+ROUTES: dict[str, Callable[..., Iterator[Weighed]]] = {
+    "forward": matching_pursuit,
+    "backward": recursive_elimination,
+    "l1-path": lasso_selection,
+}
 
 
 @dataclass(frozen=True)
@@ -160,24 +171,24 @@ class Search:
         """Each fold follows the route on its own training rows: one choice for all would have seen every fold."""
         setup, learner = self.setup, self.learner
         problems = [column_weights.linear_problem(setup.data, rows) for rows in (setup.rows, *self.trained)]
+        route = ROUTES[setup.search]
         if setup.search == "l1-path":
-            alphas = column_weights.penalties(*problems[0])
-            routes = [column_weights.lasso_path(Z, Y, alphas) for Z, Y in problems]
-        else:
-            route = column_weights.forward if setup.search == "forward" else column_weights.backward
-            routes = [route(Z, Y) for Z, Y in problems]
+            route = partial(route, alphas=column_weights.penalties(*problems[0]))
+        choices, *routes = (route(Z, Y) for Z, Y in problems)
+        # The folds' steps come first, and already show the column that is about to move.
+        moves = repeat(None) if setup.search == "l1-path" else (each.moved for each in route(*problems[0]))
 
         def fit(X: Array, y: Array) -> Model:
             return learner.fit(X[:, used], y)
 
         path: tuple[Weighed, ...] = ()
-        for overall, *in_folds in zip(*routes, strict=True):
+        for moved, *in_folds in zip(moves, *routes, strict=False):
             for event in cross_validate(self.X, setup.data.y, setup.tested, fit, learner.score):
                 if isinstance(event, Split):
                     used = in_folds[event.number].columns
                 elif isinstance(event, Scored):
-                    yield self.fold_step(event.number, used, overall.moved)
-            path = (*path, overall)
+                    yield self.fold_step(event.number, used, moved)
+            path = (*path, overall := next(choices))
             yield self.round_step(self.summary(overall.columns, overall.moved), captions.tell_weighed, path)
             if len(overall.columns) == last and setup.search != "l1-path":
                 break
@@ -249,7 +260,7 @@ SUBSET_SELECTION = Algorithm(
     task=Task.EVALUATE,
     parameters=Parameters,
     steps=narrate,
-    code=(*WRAPPERS.values(), cross_validate, refit, stratified_folds, random_folds),
+    code=(*WRAPPERS.values(), *ROUTES.values(), cross_validate, refit, stratified_folds, random_folds),
     pseudocode=pseudocode,
     grains=("fold", "subset", "round"),
     opening_grain=SUBSET,

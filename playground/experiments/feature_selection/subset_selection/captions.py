@@ -11,11 +11,12 @@ from playground.core.charts.series import Paths
 from playground.core.models import Model
 from playground.core.step import Story, Telling, told_later
 from playground.experiments.feature_selection import columns
-from playground.experiments.feature_selection.column_weights import PATH, Weighed
+from playground.experiments.feature_selection.column_weights import PATH
 from playground.experiments.feature_selection.columns import names, score_text
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
 from playground.experiments.shared.fold_scoring import Trial
 from playground.textbook.arrays import Array
+from playground.textbook.feature_selection.embedded import Weighed
 from playground.textbook.feature_selection.filters import strongest
 from playground.textbook.feature_selection.wrappers import Columns
 from playground.wording import count, num, tex
