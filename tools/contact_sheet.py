@@ -19,7 +19,7 @@ from playground.engine.timeline.run import LAST, Position
 from playground.scenes import library
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.app import application
-from playground.ui.export.shots import Look, Reel
+from playground.ui.export.slides import ExportStyle, SlideMaker
 from playground.ui.theme import THEMES
 from playground.ui.window import Window
 
@@ -28,7 +28,7 @@ def stops(name, options, look):
     """The slides to show, each with its reel and a position on it."""
     if name in library.outlines():
         for slide in library.lesson(name).slides:
-            reel = Reel(slide, look)
+            reel = SlideMaker(slide, look)
             yield from ((slide, reel, at) for at in (reel.key_steps(99) if slide.stops else [slide.bookmark.position]))
         return
     algorithm = registry()[name]
@@ -39,7 +39,7 @@ def stops(name, options, look):
     scene = example_scene(name, replace(example, parameters={**example.parameters, **settings}))
     probe = tuple(map(float, options.probe.split(","))) if options.probe else None
     slide = Slide(Bookmark(scene, probe=probe, chart=options.chart), algorithm.title)
-    reel = Reel(slide, look)
+    reel = SlideMaker(slide, look)
     ordinals = [int(step) - 1 for step in options.steps.split(",")] if options.steps else [0, reel.total(0) // 2, LAST]
     yield from ((slide, reel, Position(ordinal)) for ordinal in ordinals)
 
@@ -54,7 +54,7 @@ def in_window(wanted, look, theme):
         window.workspace.open("Open", replace(slide.bookmark, position=position))
         for _ in range(2):  # a panel that has just been shown asks for more
             app.processEvents()
-            while not window.workspace.link.idle:
+            while not window.workspace.worker.idle:
                 app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.workspace.motion.skip()
         yield window.grab().toImage()
@@ -77,7 +77,10 @@ def main(arguments=None):
     home = tempfile.TemporaryDirectory()
     os.environ.update(QT_QPA_PLATFORM="offscreen", PLAYGROUND_HOME=home.name)
     application()
-    look, columns = Look(*((1280, 720) if options.window else (1024, 576)), THEMES[options.theme]), options.columns
+    look, columns = (
+        ExportStyle(*((1280, 720) if options.window else (1024, 576)), THEMES[options.theme]),
+        options.columns,
+    )
     wanted = [stop for name in options.ids or registry() for stop in stops(name, options, look)]
     presented = (look.image(reel.shot(position)) for _, reel, position in wanted)
     images = list(in_window(wanted, look, options.theme) if options.window else presented)

@@ -42,10 +42,10 @@ def act(options: argparse.Namespace) -> None:
     else:
         check_painting()
         from playground.ui.export.job import Job  # Qt only when a picture is wanted
-        from playground.ui.export.shots import Look
+        from playground.ui.export.slides import ExportStyle
         from playground.ui.theme import THEMES
 
-        look = Look(int(width), int(height), THEMES[options.theme])
+        look = ExportStyle(int(width), int(height), THEMES[options.theme])
         job = Job(slides, title, suffix, look, still=options.step is not None)
         with Progress() as progress:
             content = job.produce(lambda share: progress.show(f"{share:.0%}"))

@@ -18,11 +18,11 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from playground.bundled import ASSETS
-from playground.ui.link import Link
+from playground.ui.worker.client import WorkerClient
 
 if TYPE_CHECKING:
     from playground.data.readers import ReadOptions
-    from playground.ui.opening import Start
+    from playground.ui.startup import Start
 
 
 @contextmanager
@@ -80,13 +80,13 @@ def launch(start: Start = None, options: ReadOptions | None = None, plugins: Seq
     """Returns when the window is closed."""
     gc.disable()  # all that a launch makes is kept, so looking for garbage would only slow it
     _bare_application()
-    link = Link()  # the worker takes longer to start than the window, so all that can wait comes after it
+    worker = WorkerClient()  # the worker takes longer to start than the window, so all that can wait comes after it
     app = application()
     with _plain_imports():
         from playground.ui.errors import reporting_errors
-        from playground.ui.opening import open_window
+        from playground.ui.startup import open_window
 
-        window = open_window(start, options, plugins, link)
+        window = open_window(start, options, plugins, worker)
     keep_for_good()
     # Python hears Ctrl+C only while it runs, so a timer wakes it now and then.
     pulse = QTimer(window, interval=300)

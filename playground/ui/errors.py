@@ -11,7 +11,7 @@ from types import TracebackType
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from playground.ui.home import data_folder
+from playground.ui.settings import data_folder
 
 
 def log_path() -> Path:

@@ -7,31 +7,31 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 from playground.data import edits
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import PANELS
-from playground.ui.canvas.panes import Panes
-from playground.ui.classroom.course import Course
+from playground.ui.actions.export_actions import ExportActions
+from playground.ui.actions.file_actions import FileActions
+from playground.ui.actions.menus import Menus
+from playground.ui.canvas.panes import PaneGrid
 from playground.ui.classroom.editor import LessonEditor
 from playground.ui.classroom.lesson_bar import LessonBar
-from playground.ui.classroom.presenting import Presenting
+from playground.ui.classroom.lesson_controller import LessonController
+from playground.ui.classroom.presentation import Presentation
 from playground.ui.classroom.speaker import SpeakerView
 from playground.ui.classroom.temporary_bar import TemporaryBar
-from playground.ui.commands import Commands, finish_typing
 from playground.ui.errors import log_path
-from playground.ui.export.exporting import Exporting
-from playground.ui.filing import Filing
-from playground.ui.link import Link
-from playground.ui.menus import Menus
-from playground.ui.panels.algorithms import AlgorithmPanel
+from playground.ui.panels.algorithm_panel import AlgorithmPanel
 from playground.ui.panels.banner import Banner
-from playground.ui.panels.charts import Charts
+from playground.ui.panels.charts_panel import ChartsPanel
 from playground.ui.panels.data_bar import DataBar
 from playground.ui.panels.inspection import Inspection
 from playground.ui.panels.table import TableView
 from playground.ui.panels.toolbar import Toolbar
 from playground.ui.panels.transport import Transport
-from playground.ui.panels.widgets import Card, column, holding, restyle
-from playground.ui.panels.working import WorkingCard
-from playground.ui.plugins import Plugins
-from playground.ui.workspace import Workspace
+from playground.ui.panels.working_card import WorkingCard
+from playground.ui.state.plugins import Plugins
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.basic import Card, column, holding, restyle
+from playground.ui.widgets.commands import Commands, finish_typing
+from playground.ui.worker.client import WorkerClient
 
 LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 244, 356, 226
 LEAST_RIGHT_WIDTH = 288
@@ -49,16 +49,16 @@ def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSpli
 
 
 class Window(QMainWindow):
-    def __init__(self, scene: Scene, link: Link | None = None) -> None:
+    def __init__(self, scene: Scene, worker: WorkerClient | None = None) -> None:
         super().__init__()
-        self.workspace = workspace = Workspace(scene, link or Link(), self)
+        self.workspace = workspace = Workspace(scene, worker or WorkerClient(), self)
         self.document = workspace.document
         self.commands = Commands(self, workspace.theme)
         self._restyle()
         self._insists_on_closing = False
-        self.course, self.plugins = Course(workspace), Plugins(workspace)
-        self.filing = Filing(self, workspace, self.course, self.plugins)
-        self.presenting, self.exporting = Presenting(self, workspace, self.commands), Exporting(self)
+        self.course, self.plugins = LessonController(workspace), Plugins(workspace)
+        self.file_actions = FileActions(self, workspace, self.course, self.plugins)
+        self.presenting, self.export_actions = Presentation(self, workspace, self.commands), ExportActions(self)
         self.menus = Menus(self)
         self.presenting.classes = self.menus.classes
         self.toolbar = Toolbar(workspace, self.commands, self.menus.by_title, self.menus.classes)
@@ -68,11 +68,11 @@ class Window(QMainWindow):
         self.speaker = SpeakerView(workspace, self.course)
         self.algorithms = AlgorithmPanel(workspace)
         self.data_bar = DataBar(workspace)
-        self.panes = Panes(workspace)
+        self.panes = PaneGrid(workspace)
         self.canvas = self.panes.canvas
         self.table = TableView(workspace)
         self.working = WorkingCard(workspace)
-        self.charts = Charts(workspace, self.commands)
+        self.charts = ChartsPanel(workspace, self.commands)
         self.transport = Transport(workspace, self.commands)
 
         self._large, self._small = holding(column((self.panes, 1))), Card(workspace)
@@ -105,7 +105,7 @@ class Window(QMainWindow):
 
         workspace.said.connect(self.banner.say)
         workspace.chart_changed.connect(self._place_pictures)
-        workspace.rivals.rearranged.connect(self._place_pictures)
+        workspace.panes.rearranged.connect(self._place_pictures)
         workspace.theme_changed.connect(self._restyle)
         self.document.changed.connect(self._retitle)
         self.document.changed.connect(lambda: setattr(self, "_insists_on_closing", False))  # there is more to lose
@@ -241,16 +241,16 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.filing.receive(event.mimeData())
+        self.file_actions.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing()
-        if not self.filing.close() and not self._insists_on_closing:
+        if not self.file_actions.close() and not self._insists_on_closing:
             self._insists_on_closing = True
             event.ignore()
             return
         self.presenting.stop()
-        self.exporting.close()
+        self.export_actions.close()
         self.editor.close()
-        self.filing.autosave.release()
+        self.file_actions.autosave.release()
         self.workspace.close()

@@ -25,9 +25,9 @@ from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 from playground.scenes.script import twin_of
 from playground.ui.canvas.picture import paint_plot
+from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import Brush, path_of
 from playground.ui.theme import THEMES
-from playground.ui.views.board import paint_charts
 from tests.contract import ALGORITHMS, VARIANTS, begun, small_scene, spread_over
 from tests.support import script_predictions
 

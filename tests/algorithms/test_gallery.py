@@ -13,9 +13,9 @@ from playground.core.models import Regressor
 from playground.engine.fields.field_maker import Fields
 from playground.engine.fields.projection import Projection
 from playground.engine.frame import Viewport
+from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views.board import paint_charts
 from tests.support import run_on
 
 pytestmark = pytest.mark.usefixtures("qapp")

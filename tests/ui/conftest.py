@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QApplication
 from playground.engine.scene import opening_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.app import application
-from playground.ui.link import Link
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.panels.chart_view import ChartView
+from playground.ui.worker.client import WorkerClient
 from tests.ui.driver import Driver
 
 
-class KeptLink(Link):
+class KeptWorker(WorkerClient):
     """Outlives its window, because a new worker's imports take longer than most tests."""
 
     def close(self):
@@ -21,14 +21,14 @@ class KeptLink(Link):
 
 
 @pytest.fixture(scope="session")
-def kept_link(qapp):
-    link = KeptLink()
-    yield link
-    Link.close(link)
+def kept_worker(qapp):
+    worker = KeptWorker()
+    yield worker
+    WorkerClient.close(worker)
 
 
 @pytest.fixture
-def launch(qtbot, kept_link):
+def launch(qtbot, kept_worker):
     """Opens windows, with the kept worker if it is free. Afterwards no other process and no window may be left."""
     application()
     before, drivers = set(psutil.Process().children()), []
@@ -38,7 +38,7 @@ def launch(qtbot, kept_link):
             Driver(
                 qtbot,
                 *arguments,
-                link=None if any(each.window.isVisible() for each in drivers) else kept_link,
+                worker=None if any(each.window.isVisible() for each in drivers) else kept_worker,
                 **options,
             )
         )
@@ -50,11 +50,11 @@ def launch(qtbot, kept_link):
         driver.window.close()  # the first may have been refused, to keep unsaved work
         driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    if any(driver.window.plugins.sources for driver in drivers) or not kept_link.idle:
-        kept_link.restart()
-        kept_link.process.waitForFinished()
+    if any(driver.window.plugins.sources for driver in drivers) or not kept_worker.idle:
+        kept_worker.restart()
+        kept_worker.process.waitForFinished()
     left = set(psutil.Process().children()) - before
-    assert {process.pid for process in left} <= {kept_link.process.processId()}
+    assert {process.pid for process in left} <= {kept_worker.process.processId()}
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 

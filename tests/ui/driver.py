@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit, QMessageBox
 
-from playground.ui.opening import open_window
 from playground.ui.plotting.items import Handle
+from playground.ui.startup import open_window
 
 PATIENCE_MS = 60_000
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -54,7 +54,7 @@ class Driver:
 
     def settle(self):
         QApplication.processEvents()
-        self.until(lambda: self.workspace.link.idle and not self.window.filing.background.pending)
+        self.until(lambda: self.workspace.worker.idle and not self.window.file_actions.background.pending)
         self.workspace.motion.skip()
         QApplication.processEvents()
 

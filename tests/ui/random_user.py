@@ -14,8 +14,8 @@ from playground.data.synthetic.generators import GENERATORS
 from playground.engine.worker.service import Service
 from playground.scenes import files, library, recovery
 from playground.scenes.bookmarks import Lesson
-from playground.ui.panels.widgets import Choice
-from playground.ui.state import same_work
+from playground.ui.state.state import same_work
+from playground.ui.widgets.basic import Choice
 
 KEYS = [
     *"PSTXEMLQDO0123NFRAGVWBKI[]+-",
@@ -72,7 +72,7 @@ class RandomUser:
         self.done[habit.__name__] += 1
         QTest.qWait(self.rng.choice([0, 0, 5, 40]))
         QApplication.processEvents()
-        for player in self.app.workspace.rivals.players:
+        for player in self.app.workspace.panes.players:
             assert player.scene.data is self.document.data
             assert player.frame.plane or len(player.frame.points.xy) == len(self.document.data)
 
@@ -140,11 +140,11 @@ class RandomUser:
 
     def save(self):
         """The file loses a scene only after a question, or if the user has removed it."""
-        state, filing = self.document.state, self.window.filing
+        state, file_actions = self.document.state, self.window.file_actions
         if state.file.path:
             held = scene_count(files.load(self.path))
             self.window.commands["save"].trigger()
-            self.app.until(lambda: not filing.background.pending)
+            self.app.until(lambda: not file_actions.background.pending)
             if self.app.question:
                 QApplication.activeModalWidget().reject()
             else:
@@ -152,7 +152,7 @@ class RandomUser:
                 assert scene_count(files.load(self.path)) >= held - removed and not state.modified
 
     def recover(self):
-        autosave, before = self.window.filing.autosave, self.document.state
+        autosave, before = self.window.file_actions.autosave, self.document.state
         autosave.flush()
         assert autosave.path.exists() == before.unsaved
         if before.unsaved:
@@ -163,14 +163,14 @@ class RandomUser:
             assert len(after.origins) == len(before.origins)
 
     def kill_worker(self):
-        self.app.workspace.link.process.kill()
+        self.app.workspace.worker.process.kill()
 
     def save_and_reopen(self):
-        filing = self.window.filing
-        before = files.first_bookmark(filing.content()).scene
-        filing.save_to(self.path)
-        filing.open(self.path)
-        self.app.until(lambda: not filing.background.pending)
+        file_actions = self.window.file_actions
+        before = files.first_bookmark(file_actions.content()).scene
+        file_actions.save_to(self.path)
+        file_actions.open(self.path)
+        self.app.until(lambda: not file_actions.background.pending)
         saved = files.load(self.path)
         for scene in (files.first_bookmark(saved).scene, self.document.scene):
             after, wanted = ((each.algorithm, each.settings(), each.seed) for each in (scene, before))
@@ -187,7 +187,7 @@ class RandomUser:
     def check_frames(self):
         """Each pane shows what an engine that has seen nothing else makes of its scene."""
         self.app.player.play(False)
-        players, deadline = self.app.workspace.rivals.players, QDeadlineTimer(FRAME_MS)
+        players, deadline = self.app.workspace.panes.players, QDeadlineTimer(FRAME_MS)
         while not (all(player.up_to_date for player in players) or deadline.hasExpired()):
             QTest.qWait(2)
         for player in (each for each in players if each.up_to_date):

@@ -8,14 +8,14 @@ from PySide6.QtTest import QTest
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.scenes import files, library, recovery
-from playground.ui.autosave import LEAST_SET_ASIDE, SET_ASIDE
-from playground.ui.home import data_folder
+from playground.ui.files.autosave import LEAST_SET_ASIDE, SET_ASIDE
+from playground.ui.settings import data_folder
 
 FROZEN = Path(__file__).parents[1] / "scenes/frozen"
 
 
 def panes(app):
-    scenes = [player.scene for player in app.workspace.rivals.players]
+    scenes = [player.scene for player in app.workspace.panes.players]
     return [(scene.algorithm, scene.settings(), scene.preparation, scene.seed) for scene in scenes]
 
 
@@ -72,15 +72,15 @@ def test_autosaves_of_version_1_come_back(launch):
         os.utime(shutil.copy(FROZEN / f"{name}.playground", folder), (age, age))
     app = launch()
     assert app.window.course.current.slide.notes == "Private" and "earlier window" in app.window.banner.text.text()
-    app.window.filing.autosave.recover(folder / "scene-1.playground")
+    app.window.file_actions.autosave.recover(folder / "scene-1.playground")
     app.settle()
     assert app.document.scene.algorithm == "decision-tree" and app.document.modified
-    (replaced,) = app.window.filing.autosave.left_behind(SET_ASIDE)
+    (replaced,) = app.window.file_actions.autosave.left_behind(SET_ASIDE)
     assert files.load(replaced).slides[0].notes == "Private"
 
 
 def test_replaced_work_is_set_aside_once_and_outlasts_many_others(app):
-    autosave = app.window.filing.autosave
+    autosave = app.window.file_actions.autosave
     app.click(app.canvas, (70, 90))
     app.menu("data:iris")
     app.press("Ctrl+Z", "Ctrl+Y", "Ctrl+Z", "Ctrl+Y")

@@ -19,7 +19,7 @@ from playground.ui.canvas.hover import describe_point
 from playground.ui.motion.frames import Transition
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.points import BLEND_STEP, paint_points
-from playground.ui.provisional import carried_over
+from playground.ui.player.provisional import carried_over
 from playground.ui.theme import THEMES
 
 SCENE = Scene(catalogue.load("stretched"), "gmm")

@@ -18,9 +18,9 @@ from playground.engine.scene import Scene, example_scene, opening_scene
 from playground.engine.timeline.run import Run
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
+from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.pointers import off_view
-from playground.ui.paint.tags import Tags
 from playground.ui.theme import THEMES
 
 VIEW, THEME = Viewport(-4, 4, -3, 3, 400, 300), THEMES["light"]

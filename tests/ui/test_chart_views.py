@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.charts import Bars, Curve, Curves
 from playground.core.charts.series import Series
+from playground.ui.charts.board import Board, paint_charts
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.host import Host
 from playground.ui.plotting.style import Style
 from playground.ui.theme import THEMES
-from playground.ui.views.board import Board, paint_charts
 from tests.ui.sample_charts import CHARTS, ROWS, X
 
 THEME = THEMES["light"]

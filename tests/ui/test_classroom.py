@@ -118,7 +118,7 @@ def test_the_lecturer_sees_the_notes_and_the_next_frame_and_unplugging_loses_not
 
 TWO_SCREENS = """
 from playground.ui.app import application
-from playground.ui.opening import open_window
+from playground.ui.startup import open_window
 app, window = application(), open_window()
 window.commands["present"].trigger()
 app.processEvents()
@@ -153,7 +153,7 @@ def test_panes_share_points_and_split_but_not_the_algorithm(app):
     app.press("Ctrl+D")
     app.choose("decision-tree")
     app.press("Right", "Right")
-    first, second = app.workspace.rivals.players
+    first, second = app.workspace.panes.players
     assert (first.scene.algorithm, second.scene.algorithm) == ("svm", "decision-tree")
     assert first.frame.index == second.frame.index == 2 and first.viewport == second.viewport
     assert app.player.total == len(Run(first.scene).advance())  # the longer run's

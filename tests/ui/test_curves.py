@@ -9,9 +9,9 @@ from playground.algorithms import find
 from playground.core.charts import Curve, Curves
 from playground.engine.scene import example_scene
 from playground.scenes.bookmarks import Bookmark
+from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views.board import paint_charts
 
 THEME = THEMES["light"]
 

@@ -15,10 +15,10 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.scenes.bookmarks import Bookmark
+from playground.ui.charts import dendrogram
+from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views import dendrogram
-from playground.ui.views.board import paint_charts
 
 
 @pytest.mark.parametrize("linkage", ["ward", "single"])

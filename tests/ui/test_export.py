@@ -167,7 +167,7 @@ def test_the_menu_exports_with_progress_and_copies_a_frame(app, tmp_path):
     app.menu("animate")  # off, so a picture for each step
     app.window.commands["export-run.gif"].trigger()
     app.answer_file_dialog(tmp_path / "run.gif")
-    assert app.window.exporting.progress.isVisible()
+    assert app.window.export_actions.progress.isVisible()
     app.until(lambda: app.said == ["Exported run.gif."])
     assert Image.open(tmp_path / "run.gif").n_frames == app.player.total
     app.menu("copy")
@@ -179,7 +179,7 @@ def test_the_menu_exports_with_progress_and_copies_a_frame(app, tmp_path):
 def test_an_export_can_be_cancelled(app, tmp_path):
     app.window.commands["export-run.mp4"].trigger()
     app.answer_file_dialog(tmp_path / "run.mp4")
-    progress = app.window.exporting.progress
+    progress = app.window.export_actions.progress
     app.until(lambda: progress.value() > 0)
     QTest.mouseClick(progress.findChild(QPushButton), LEFT)
     app.until(lambda: app.said)

@@ -13,11 +13,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.data import catalogue
-from playground.ui.panels.order import OrderDialog
+from playground.ui.panels.order_dialog import OrderDialog
 
 
 def preview(app):
-    dialog = app.window.filing.dialog
+    dialog = app.window.file_actions.dialog
     app.until(lambda: not dialog.background.pending and not dialog.progress.isVisible())
     return dialog
 
@@ -56,7 +56,7 @@ def test_a_workbooks_sheet_can_be_chosen(app, tmp_path):
         for cells in [("a", "b"), *((row, row / 2) for row in range(rows))]:
             sheet.append(cells)
     book.save(tmp_path / "book.xlsx")
-    app.window.filing.open(tmp_path / "book.xlsx")
+    app.window.file_actions.open(tmp_path / "book.xlsx")
     app.pick(preview(app).sheet, "Later")
     app.click(preview(app).open_button)
     assert len(app.data) == 5
@@ -113,7 +113,7 @@ def test_a_scene_reopens_to_the_same_frame(app, launch, tmp_path):
     app.press("R", "+", "]", *["Right"] * 5)
     app.press("Ctrl+S", settle=False)
     app.answer_file_dialog(tmp_path / "mine.playground")
-    assert not app.document.modified and app.window.filing.recent() == [tmp_path / "mine.playground"]
+    assert not app.document.modified and app.window.file_actions.recent() == [tmp_path / "mine.playground"]
     other = launch(tmp_path / "mine.playground")
     assert other.frame.caption == app.frame.caption and other.player.number == 6
     assert other.canvas.grab().toImage() == app.canvas.grab().toImage()
@@ -125,7 +125,7 @@ def test_a_scene_reopens_to_the_same_frame(app, launch, tmp_path):
 def test_a_bad_file_leaves_the_open_work_alone(app, tmp_path, content, cause):
     (tmp_path / "bad.playground").write_text(content)
     scene = app.document.scene
-    app.window.filing.open(tmp_path / "bad.playground")
+    app.window.file_actions.open(tmp_path / "bad.playground")
     app.settle()
     assert cause in app.said[-1] and app.document.scene is scene
 
@@ -139,7 +139,7 @@ def test_a_full_disk_gives_a_message_and_leaves_the_old_file(app, tmp_path, monk
     app.click(app.canvas, (70, 90))
     with monkeypatch.context() as patched:
         patched.setattr(os, "fsync", full)
-        app.window.filing.save_to(path)
+        app.window.file_actions.save_to(path)
         app.settle()
     assert any("No space left" in text and "mine" in text for text in app.said)
     assert path.read_text() == "old" and app.document.modified
@@ -151,10 +151,10 @@ import numpy as np
 from playground.data import edits
 from playground.data.dataset import blank
 from playground.ui.app import application
-from playground.ui.opening import open_window
+from playground.ui.startup import open_window
 app, window = application(), open_window(blank())
 window.document.edit("Draw", lambda data: edits.add_points(data, np.ones((int(sys.argv[1]), 2)), 0))
-while not window.filing.autosave.path.exists():
+while not window.file_actions.autosave.path.exists():
     app.processEvents()
     time.sleep(0.02)
 print("saved", flush=True)
@@ -166,7 +166,7 @@ def test_autosave_brings_back_the_points_of_two_killed_windows(launch):
     programs = [subprocess.Popen([sys.executable, "-c", DRAW_AND_WAIT, size], stdout=subprocess.PIPE) for size in "35"]
     try:
         assert [program.stdout.readline().strip() for program in programs] == [b"saved", b"saved"]
-        assert launch(catalogue.load("iris")).window.filing.autosave.left_behind() == []  # they are still in use
+        assert launch(catalogue.load("iris")).window.file_actions.autosave.left_behind() == []  # they are still in use
     finally:
         for program in programs:
             program.kill()
@@ -176,7 +176,7 @@ def test_autosave_brings_back_the_points_of_two_killed_windows(launch):
 
 def test_predictions_are_exported_with_labels_that_stay_text(app, tmp_path):
     (tmp_path / "in.csv").write_text('x,y,class\n0,0,=1+1\n0,1,=1+1\n5,5,"@b"\n5,6,"@b"\n')
-    app.window.filing.open(tmp_path / "in.csv", trusting=True)
+    app.window.file_actions.open(tmp_path / "in.csv", trusting=True)
     app.until(lambda: len(app.data) == 4)
     app.focus(app.window)
     app.press("End")
@@ -191,7 +191,7 @@ def test_points_that_an_opened_file_replaced_can_be_recovered_after_quitting(app
     app.menu("data:iris")
     app.window.close()
     later, menu = launch(catalogue.load("wine")), QMenu()
-    later.window.filing.autosave.fill(menu)
+    later.window.file_actions.autosave.fill(menu)
     left, replaced = menu.actions()
     assert left.text().startswith("Left") and left.text().endswith("Iris")
     replaced.trigger()

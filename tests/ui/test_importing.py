@@ -4,7 +4,7 @@ import pytest
 
 from playground.data import catalogue
 from playground.data.readers import ReadOptions
-from playground.ui.importing import ImportDialog
+from playground.ui.files.import_dialog import ImportDialog
 
 TEXT = "Id,born,share,region\n1,25/12/55,0.1,EU\n2,13/01/68,12%,NA\n# later\n3,14/02/69,0.3,AS\nTotal,,,\n"
 
@@ -19,7 +19,7 @@ def preview(app):
 def opened(app, tmp_path):
     def previewed(content):
         (tmp_path / "t.csv").write_bytes(content)
-        app.window.filing.open(tmp_path / "t.csv", ReadOptions(), trusting=True)
+        app.window.file_actions.open(tmp_path / "t.csv", ReadOptions(), trusting=True)
         return preview(app)
 
     return previewed

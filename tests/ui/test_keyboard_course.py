@@ -30,7 +30,7 @@ def open_from_the_browser(app, name):
 
 
 def shown(app):
-    players = app.workspace.rivals.players
+    players = app.workspace.panes.players
     app.until(lambda: all(player.up_to_date for player in players))
     assert all(player.frame.caption or player.frame.problem for player in players)
     return app.window.course.current.index, [player.frame.index for player in players]

@@ -7,12 +7,12 @@ from PySide6.QtTest import QTest
 
 from playground.algorithms import find, registry
 from playground.core.charts import Table
-from playground.engine.frames.layout import Layout, Showing
+from playground.engine.frames.layout import ChartChooser, Layout
 from playground.engine.scene import example_scene, opening_scene
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Slide
-from playground.ui.export.shots import Look, Reel
-from playground.ui.paint.slide import slide_layout
+from playground.ui.export.slides import ExportStyle, SlideMaker
+from playground.ui.slide import slide_layout
 from tests.contract import begun, small_scene, spread_over
 from tests.ui.driver import LEFT
 
@@ -26,7 +26,7 @@ def area(widget):
 
 
 def shown_in_turn(steps, room_for_two):
-    showing, scene = Showing(), opening_scene()
+    showing, scene = ChartChooser(), opening_scene()
     views = ({title: [Table(title, (), ())] for title in step} for step in steps)
     return ["".join(showing.choose(each, scene, "", Layout(), room_for_two)) for each in views]
 
@@ -76,7 +76,7 @@ def test_ctrl_and_a_click_shows_another_chart_and_the_layout_is_saved(launch):
     assert [chart.title for chart in charts.view.charts] == ["Numbers", "Network"]
     saved = files.decode(files.encode(app.workspace.bookmark()), "scene")
     assert (saved.chart, saved.layout) == ("Numbers", Layout(True, ("Network",)))
-    shot = Reel(Slide(saved), Look()).shot(saved.position)
+    shot = SlideMaker(Slide(saved), ExportStyle()).shot(saved.position)
     assert [chart.title for chart in shot.charts] == ["Numbers", "Network"]
     assert shot.layout.view.width() > 1.5 * shot.layout.body.width()
 
@@ -89,7 +89,7 @@ def test_a_comparisons_curves_are_overlaid(launch):
     app.settle()
     (chart,) = app.window.charts.view.charts
     curves = {curve.label: curve for curve in chart.curves}
-    for pane, player in enumerate(app.workspace.rivals.players, 1):
+    for pane, player in enumerate(app.workspace.panes.players, 1):
         np.testing.assert_array_equal(curves[f"pane {pane} train"].y, player.curves[0].curves[0].y)
 
 

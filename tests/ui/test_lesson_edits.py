@@ -39,7 +39,7 @@ def test_edits_are_kept_saved_and_undone_and_looking_changes_nothing(launch, pat
     app.press("End", "Ctrl+D", "Ctrl+Right")
     assert len(app.data) == 100 and app.document.scene.algorithm == "svm"
     app.press("Ctrl+S", "Ctrl+Left", "Ctrl+Tab")
-    assert len(app.data) == 101 and len(app.workspace.rivals.players) == 2 and not app.document.modified
+    assert len(app.data) == 101 and len(app.workspace.panes.players) == 2 and not app.document.modified
     saved = first_scene(path)
     assert (len(saved.scene.data), saved.scene.algorithm, saved.position.ordinal) == (101, "knn-anomaly", 0)
     app.press(*["Ctrl+Z"] * 6)

@@ -22,15 +22,15 @@ import numpy as np
 from playground.data import edits
 from playground.scenes import files
 from playground.ui.app import application
-from playground.ui.opening import open_window
+from playground.ui.startup import open_window
 path = Path(sys.argv[1])
 app, window = application(), open_window(files.load(path))
 window.document.edit("Draw", lambda data: edits.add_points(data, np.ones((7, 2)), 0))
-while not (window.filing.autosave.path.exists() and window.workspace.link.idle):
+while not (window.file_actions.autosave.path.exists() and window.workspace.worker.idle):
     app.processEvents()
     time.sleep(0.02)
 os.fsync = lambda _: (print("saving", flush=True), time.sleep(600))
-window.filing.save_to(path)
+window.file_actions.save_to(path)
 app.exec()
 """
 

@@ -25,7 +25,7 @@ def app(launch):
 def step(app, key, time=None):
     """With the clock held at that share of its time."""
     app.press(key, settle=False)
-    app.until(lambda: app.workspace.link.idle)
+    app.until(lambda: app.workspace.worker.idle)
     if time is not None:
         app.workspace.motion.clock.pause()
         app.workspace.motion.clock.setCurrentTime(round(time * FOR_EVER_MS))
@@ -105,10 +105,10 @@ def test_nothing_is_read_out_of_a_chart_on_the_move(app):
 
 
 def test_all_panes_move_and_stop_together(app):
-    motion, rivals = app.workspace.motion, app.workspace.rivals
-    rivals.add()
+    motion, panes = app.workspace.motion, app.workspace.panes
+    panes.add()
     app.settle()
     step(app, "Right", 0.5)
-    assert len(rivals.players) == 2 and all(motion.frame(pane) is not pane.frame for pane in rivals.players)
+    assert len(panes.players) == 2 and all(motion.frame(pane) is not pane.frame for pane in panes.players)
     motion.clock.setCurrentTime(FOR_EVER_MS)
-    assert all(motion.frame(pane) is pane.frame for pane in rivals.players)
+    assert all(motion.frame(pane) is pane.frame for pane in panes.players)

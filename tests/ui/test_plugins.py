@@ -54,7 +54,7 @@ def test_a_plugin_joins_the_panel_reloads_and_shows_its_errors(launch, plugin, t
     app.press("A")
     assert app.workspace.quiz.question.text == "Where will the window go?"
     app.press("Esc")
-    app.window.filing.save_to(tmp_path / "mine.playground")
+    app.window.file_actions.save_to(tmp_path / "mine.playground")
     app.settle()
     assert files.load(tmp_path / "mine.playground").scene.parameters == {"radius": 0.8}
 

@@ -12,7 +12,7 @@ def test_nothing_breaks_no_frame_is_stale_and_no_point_is_lost(app, tmp_path, ca
         assert not caplog.records, caplog.text
 
     app.window.presenting.stop()
-    app.workspace.rivals.end()
+    app.workspace.panes.end()
     app.document.choose_algorithm("kmeans")
     app.player.play(False)
     app.settle()

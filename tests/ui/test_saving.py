@@ -51,7 +51,7 @@ def test_the_ending_is_added_before_the_question(app, tmp_path):
         app.answer_file_dialog(tmp_path / "fig1.2")
         assert app.question == f"{name} already exists."
         app.answer("Cancel")
-        assert (tmp_path / name).read_text() == "old" and app.window.exporting.process is None
+        assert (tmp_path / name).read_text() == "old" and app.window.export_actions.process is None
 
 
 def test_a_saved_scene_becomes_a_lesson_and_undo_does_not_shrink_the_file_unasked(app, tmp_path):
@@ -98,7 +98,7 @@ def test_closing_a_lesson_or_opening_a_scene_leaves_its_file_and_undo_returns_to
     app.answer_file_dialog(scene := tmp_path / "scene.playground")
     app.focus(app.canvas)
     app.press("Ctrl+Z")
-    app.window.filing.open(scene)
+    app.window.file_actions.open(scene)
     app.settle()
     assert app.window.course.current is None and "Recover" in app.said[-1]
     add_point(app)
@@ -147,8 +147,8 @@ def test_a_change_by_another_window_is_noticed_by_its_content(launch, lesson):
 def test_no_output_replaces_the_table(launch, tmp_path):
     (table := tmp_path / "mine.csv").write_text(text := "x,y,class\n0,0,a\n0,1,a\n5,5,b\n5,6,b\n")
     app = launch(library.lesson(library.TOUR))
-    app.window.filing.open(table, trusting=True)
-    app.until(lambda: len(app.data) == 4 and not app.window.filing.dialog)
+    app.window.file_actions.open(table, trusting=True)
+    app.until(lambda: len(app.data) == 4 and not app.window.file_actions.dialog)
     assert app.window.course.current is None and not marked(app)
     (tmp_path / "folder").mkdir()
     os.link(table, tmp_path / "hard.csv")

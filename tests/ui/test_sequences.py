@@ -27,7 +27,7 @@ def test_a_stroke_is_even_and_in_order_and_a_text_file_opens_as_sentences(launch
     path = tmp_path / "story.txt"
     path.write_text("The rain fell, and we stayed in. The sun shone, and we went out. The wind blew all day long.")
     app.choose("masked-words")
-    app.window.filing.open(path, trusting=True)
+    app.window.file_actions.open(path, trusting=True)
     app.until(lambda: app.frame.plane)
     assert app.data.names == ["sentence"] and "rain" in app.frame.plane.names
 

@@ -105,7 +105,7 @@ def test_the_dialogs_fit_the_smallest_window(app, tmp_path):
     shrink(app)
     (tmp_path / "table.csv").write_text("a,b,kind\n1,2,x\n3,4,y\n")
     openers = (
-        lambda: app.window.filing.open(tmp_path / "table.csv"),
+        lambda: app.window.file_actions.open(tmp_path / "table.csv"),
         app.window.commands["lessons"].trigger,
         app.window.commands["edit-lesson"].trigger,
     )

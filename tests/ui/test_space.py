@@ -8,10 +8,10 @@ from playground.data import catalogue
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark, Slide
-from playground.ui.export.shots import Look, Reel
+from playground.ui.charts import space
+from playground.ui.charts.meshes import clipped, quads_of, zero_lines
+from playground.ui.export.slides import ExportStyle, SlideMaker
 from playground.ui.motion.charts import chart_between
-from playground.ui.views import space
-from playground.ui.views.meshes import clipped, quads_of, zero_lines
 from tests.ui.test_exploring import choose
 from tests.ui.test_vector_exports import check_alike
 
@@ -60,10 +60,10 @@ def test_a_drag_turns_it_for_every_step_and_view_until_a_double_click(opened):
     app.press("Left", "Right")
     np.testing.assert_allclose(pixel(corner), turned)
 
-    app.window.exporting.start("frame", ".png", exported.append)
+    app.window.export_actions.start("frame", ".png", exported.append)
     app.until(lambda: exported)
-    look = Look(1920, 1080, app.workspace.theme, app.workspace.turns)
-    shot = Reel(Slide(app.workspace.bookmark()), look).shot(Position(LAST))
+    look = ExportStyle(1920, 1080, app.workspace.theme, app.workspace.turns)
+    shot = SlideMaker(Slide(app.workspace.bookmark()), look).shot(Position(LAST))
     assert shot.charts[0].turn == (40, 10)
     assert QImage.fromData(exported[0]).convertToFormat(QImage.Format.Format_RGB32) == look.image(shot)
     app.focus(app.window)
@@ -136,8 +136,8 @@ def test_a_click_on_the_closed_forms_surface_switches_to_descent_and_a_new_degre
 @pytest.mark.usefixtures("qapp")
 @pytest.mark.parametrize(("title", "steps"), [("Lifted", (2, 4)), ("Fit 3D", (1, 2)), ("Surface 3D", (2, 3))])
 def test_it_moves_between_steps_and_exports_as_vectors(title, steps, tmp_path):
-    look = Look(1024, 576)
-    reel = Reel(Slide(bookmark(title)), look)
+    look = ExportStyle(1024, 576)
+    reel = SlideMaker(Slide(bookmark(title)), look)
     before, after = (reel.shot(Position(step)) for step in steps)
     old, new, half = before.charts[0], after.charts[0], chart_between(before.charts[0], after.charts[0], 0.5)
     ends = [chart.path[-1] if title == "Surface 3D" else chart.surface for chart in (old, new, half)]
@@ -160,8 +160,8 @@ def test_it_moves_between_steps_and_exports_as_vectors(title, steps, tmp_path):
 def test_runs_that_go_far_are_drawn_from_the_side_and_from_above(title, scene):
     pictures = []
     for turn in ((0, 0), (62, -11), (200, 60)):
-        look = Look(640, 360, turns={title: turn})
-        pictures.append(look.image(Reel(Slide(bookmark(title, scene=scene)), look).shot(Position(LAST))))
+        look = ExportStyle(640, 360, turns={title: turn})
+        pictures.append(look.image(SlideMaker(Slide(bookmark(title, scene=scene)), look).shot(Position(LAST))))
     assert (pictures[0] != pictures[1] != pictures[2]) == (title != "Surface")
 
 

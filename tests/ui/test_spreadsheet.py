@@ -49,6 +49,6 @@ def test_a_cell_that_is_being_typed_is_not_lost(app, tmp_path, leaving):
     app.focus(app.window.table)
     typed(app, "1 Tab 23")
     app.press("Ctrl+S" if leaving == "save" else "Ctrl+Q")
-    kept = files.load(path if leaving == "save" else app.window.filing.autosave.path)
+    kept = files.load(path if leaving == "save" else app.window.file_actions.autosave.path)
     assert kept.scene.data.column("x2").values.tolist() == [23]
     assert leaving == "quit" or app.window.table.hasFocus()

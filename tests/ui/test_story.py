@@ -61,7 +61,7 @@ def test_draw_two_classes_step_a_perceptron_then_drag_a_support_vector(app):
 def penguins(app):
     app.press("Ctrl+O", settle=False)
     app.answer_file_dialog(DATASETS / "penguins.csv")
-    dialog = app.window.filing.dialog
+    dialog = app.window.file_actions.dialog
     app.until(dialog.open_button.isEnabled)
     app.click(dialog.open_button)
     app.pick(app.window.data_bar.up, "flipper_length_mm")

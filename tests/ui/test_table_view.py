@@ -6,10 +6,10 @@ from PySide6.QtGui import QImage, QPainter
 
 from playground.core.charts import Table
 from playground.core.charts.grids import Scorecard
+from playground.ui.charts.board import paint_charts
+from playground.ui.charts.table import ROW
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
-from playground.ui.views.board import paint_charts
-from playground.ui.views.table import ROW
 
 ROWS = [(f"row {index}", f"−{index}.5") for index in range(60)]
 TABLE = Table("Table", ("name", "value"), ROWS)

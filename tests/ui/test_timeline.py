@@ -108,7 +108,7 @@ def test_a_long_run_shows_progress_and_can_be_stopped(app):
 
 def test_a_killed_worker_is_replaced_and_the_run_replayed(app):
     app.press("Right", "Right")
-    psutil.Process(app.workspace.link.process.processId()).kill()
+    psutil.Process(app.workspace.worker.process.processId()).kill()
     app.press("Right")
     assert app.frame.caption == Run(app.document.scene).advance()[3].caption
 
@@ -151,7 +151,7 @@ def test_a_point_catches_up_with_a_mouse_that_outran_the_worker(app):
     QTest.mousePress(app.canvas.viewport(), LEFT, pos=point(start))
     for shift in range(10, 70, 10):
         app.hover(app.canvas, start + shift, LEFT)
-    app.until(lambda: np.allclose(app.pixel(app.frame.points.xy[0]), start + 60, atol=2) and app.workspace.link.idle)
+    app.until(lambda: np.allclose(app.pixel(app.frame.points.xy[0]), start + 60, atol=2) and app.workspace.worker.idle)
     QTest.mouseRelease(app.canvas.viewport(), LEFT, pos=point(start + 60))
     assert app.document.history.count() == 1
 

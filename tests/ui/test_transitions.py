@@ -17,11 +17,11 @@ from playground.engine.frame import Fit, Frame, Heat, Regions, Surface, Viewport
 from playground.engine.scene import example_scene, opening_scene
 from playground.engine.timeline.run import Position
 from playground.engine.worker.service import Service
-from playground.ui.export.shots import Look
+from playground.ui.export.slides import ExportStyle
 from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.frames import Transition
 from playground.ui.motion.grids import _distances
-from playground.ui.paint.slide import Shot, slide_layout
+from playground.ui.slide import SlideContent, slide_layout
 
 # An entry's grain, and two of its steps between which the boundary moves.
 BOUNDARIES = {
@@ -94,7 +94,7 @@ def test_regions_go_from_one_step_to_the_next_by_degrees_and_come_back_the_same_
 @pytest.mark.parametrize("name", STEPS)
 def test_the_picture_moves_and_the_words_and_figures_do_not(qapp, name):
     before, after, viewport = ends(name)
-    way, look = Transition(before, after, viewport), Look(512, 288)
+    way, look = Transition(before, after, viewport), ExportStyle(512, 288)
     early, late = way.at(0.2), way.at(0.7)
     assert (early.caption, early.stats, early.charts, early.index) == (
         after.caption,
@@ -103,7 +103,7 @@ def test_the_picture_moves_and_the_words_and_figures_do_not(qapp, name):
         after.index,
     )
     layout = slide_layout(look.width / look.scale, look.height / look.scale, 1, False)
-    first, second, last = (look.image(Shot(layout, [frame], viewport)) for frame in (early, late, after))
+    first, second, last = (look.image(SlideContent(layout, [frame], viewport)) for frame in (early, late, after))
     assert first != second != last
 
 
@@ -166,10 +166,10 @@ def test_bars_grow_and_a_sweep_extends(qapp, chart_of):
 
 
 def assert_drawn_by_degrees(before, after):
-    frame, viewport, look = Frame(plain_points(opening_scene())), Viewport(), Look(768, 432)
+    frame, viewport, look = Frame(plain_points(opening_scene())), Viewport(), ExportStyle(768, 432)
     layout = slide_layout(look.width / look.scale, look.height / look.scale, 1, True)
     early, late, last = (
-        look.image(Shot(layout, [frame], viewport, charts=[chart_between(before, after, share)]))
+        look.image(SlideContent(layout, [frame], viewport, charts=[chart_between(before, after, share)]))
         for share in (0.2, 0.7, 1)
     )
     assert early != late != last

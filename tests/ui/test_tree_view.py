@@ -16,9 +16,9 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.scenes.bookmarks import Bookmark
+from playground.ui.charts import tree
+from playground.ui.charts.tree_layout import TreeLayout
 from playground.ui.paint.brush import text_width
-from playground.ui.views import tree
-from playground.ui.views.tree_layout import TreeLayout
 from tests.support import run_on
 
 SMALL = QRectF(0, 0, 340, 170)

@@ -14,7 +14,7 @@ from playground.engine.timeline.run import Position
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.export import stills
-from playground.ui.export.shots import Look, Reel
+from playground.ui.export.slides import ExportStyle, SlideMaker
 from playground.ui.theme import THEMES
 from tests.contract import ALGORITHMS, small_scene
 from tests.ui.sample_charts import CHARTS
@@ -52,15 +52,15 @@ def check_alike(shot, look, folder):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_entry(name, tmp_path):
-    look = Look(1024, 576, list(THEMES.values())[len(name) % len(THEMES)])
-    reel = Reel(Slide(Bookmark(small_scene(name, {}))), look)
+    look = ExportStyle(1024, 576, list(THEMES.values())[len(name) % len(THEMES)])
+    reel = SlideMaker(Slide(Bookmark(small_scene(name, {}))), look)
     check_alike(reel.shot(Position(2 * reel.total(0) // 3)), look, tmp_path)
 
 
 @pytest.fixture(scope="module")
 def slide():
-    look = Look(800, 450)
-    return Reel(Slide(Bookmark(small_scene("zero-r", {}))), look).shot(Position(0)), look
+    look = ExportStyle(800, 450)
+    return SlideMaker(Slide(Bookmark(small_scene("zero-r", {}))), look).shot(Position(0)), look
 
 
 @pytest.mark.parametrize("kind", CHARTS)
@@ -71,8 +71,8 @@ def test_every_kind_of_chart_with_numeric_axes(slide, kind, tmp_path):
 
 @pytest.mark.parametrize("name", ["decision-tree", "bagging", "linear-regression", "svm"])
 def test_the_other_charts_behind_an_entrys_tabs(name, tmp_path):
-    look = Look(800, 450)
-    reel = Reel(Slide(Bookmark(small_scene(name, {}))), look)
+    look = ExportStyle(800, 450)
+    reel = SlideMaker(Slide(Bookmark(small_scene(name, {}))), look)
     shot = reel.shot(Position(reel.total(0) - 1))
     charts = {type(chart).__name__: chart for chart in (*shot.frame.charts, *shot.frame.score_charts)}
     assert charts.keys() - CHARTS.keys()
@@ -82,5 +82,5 @@ def test_the_other_charts_behind_an_entrys_tabs(name, tmp_path):
 
 def test_unused_rows_leave_the_training_points_solid(tmp_path):
     slide = files.load(Path(__file__).parent / "cases" / "overfit.playground").slides[2]
-    look = Look()
-    check_alike(Reel(slide, look).shot(replace(slide.start, ordinal=5)), look, tmp_path)
+    look = ExportStyle()
+    check_alike(SlideMaker(slide, look).shot(replace(slide.start, ordinal=5)), look, tmp_path)

@@ -48,7 +48,7 @@ def soak(minutes=30):
     sys.excepthook = lambda *error: logging.getLogger("playground").error("Uncaught", exc_info=error)
     window, peaks = opened(opening_scene()), []
     window.workspace.player.set_speed(15.0)
-    processes = psutil.Process(), psutil.Process(window.workspace.link.process.processId())
+    processes = psutil.Process(), psutil.Process(window.workspace.worker.process.processId())
     bookmarks = [Bookmark(example_scene(name, each.works)) for name, each in registry().items()]
     began = time.monotonic()
     while time.monotonic() - began < 60 * minutes:

@@ -209,7 +209,7 @@ def own_memory():
     data = drawn("Blobs", np.repeat(CENTRES, 4000, axis=0) + rng.normal(size=(20_000, 2)), np.full(20_000, -1))
     window = opened(Scene(data, "kmeans", {"n_clusters": 5}))
     window.charts.choose("Scores")  # which has the worker import scikit-learn
-    processes, peak = [psutil.Process(), psutil.Process(window.workspace.link.process.processId())], 0
+    processes, peak = [psutil.Process(), psutil.Process(window.workspace.worker.process.processId())], 0
     for _ in range(30):
         window.commands["forward"].trigger()
         painted(window)
@@ -236,7 +236,7 @@ def csv():
         at_rest(window)
 
     def load(_):
-        window.filing.open(path, trusting=True)
+        window.file_actions.open(path, trusting=True)
         wait_until(lambda: len(window.document.data) == len(table))
         painted(window)
 

@@ -25,7 +25,7 @@ def wait_until(condition):
 
 def painted(window):
     """Ends with one paint of the whole window, as the peers do."""
-    APP.sendPostedEvents(window.workspace.link)
+    APP.sendPostedEvents(window.workspace.worker)
     wait_until(lambda: window.workspace.player.up_to_date)
     window.workspace.motion.skip()
     window.canvas.redraw()
@@ -35,7 +35,7 @@ def painted(window):
 
 def at_rest(window):
     APP.processEvents()
-    wait_until(lambda: window.workspace.link.idle)
+    wait_until(lambda: window.workspace.worker.idle)
     APP.processEvents()
 
 

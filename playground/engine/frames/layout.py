@@ -29,7 +29,7 @@ def has_room_for_two(width: float, height: float) -> bool:
 
 
 @dataclass(eq=False)
-class Showing:
+class ChartChooser:
     """Chooses the charts for one place. One that is showing stays put for as long as the steps have it."""
 
     titles: list[str] = field(default_factory=list)

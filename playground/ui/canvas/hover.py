@@ -11,9 +11,9 @@ from playground.data.pixels import image_of, pixel_names
 from playground.engine.frame import Frame, Viewport
 from playground.engine.scene import Scene
 from playground.scenes.predictions import result_column
+from playground.ui.charts.pictures import paint_picture
 from playground.ui.paint.brush import Brush, colour, kept_inside, paragraph_height, text_width
 from playground.ui.paint.cards import paint_card
-from playground.ui.views.pictures import paint_picture
 from playground.wording import num, percent
 
 MOST_SHARES = 4

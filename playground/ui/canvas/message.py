@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from playground.engine.timeline.verdicts import Verdict, reads_messages
 from playground.ui.canvas.widget import Canvas
+from playground.ui.charts.balance import balance_height
+from playground.ui.charts.board import paint_charts
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush, colour, paragraph_height, wrapped
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import FIGURE, TEXT
-from playground.ui.views.balance import balance_height
-from playground.ui.views.board import paint_charts
-from playground.ui.workspace import Workspace
 from playground.wording import listing
 
 WIDTH, FIELD, PAD, HEADLINE = 290, 26, 6, 26
@@ -79,7 +79,7 @@ class MessageCard(QWidget):
         self._scale = 0.0
         self.message.changed.connect(self.refresh)
         workspace.theme_changed.connect(self.update)
-        workspace.rivals.rearranged.connect(self.refresh)
+        workspace.panes.rearranged.connect(self.refresh)
         canvas.installEventFilter(self)
         self.refresh()
 

@@ -11,11 +11,11 @@ from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.data.pixels import pixel_grid, scanned, trains_on_images
 from playground.engine.worker.answers import Examined
 from playground.textbook.arrays import Array
+from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import CENTRE, Brush, polygon, wrapped
-from playground.ui.panels.widgets import Painted
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
-from playground.ui.views.board import paint_charts
-from playground.ui.workspace import Workspace
+from playground.ui.widgets.basic import Painted
 
 TITLE = "Draw a digit"
 BUTTON, CARD = (104, 28), (470, 262)

@@ -10,16 +10,16 @@ from playground.ui.canvas.pad import Pad
 from playground.ui.canvas.widget import Canvas
 from playground.ui.errors import painting
 from playground.ui.paint.brush import CENTRE, Brush
-from playground.ui.paint.slide import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
-from playground.ui.workspace import Workspace
+from playground.ui.slide import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
+from playground.ui.state.workspace import Workspace
 
 
-class Panes(QWidget):
+class PaneGrid(QWidget):
     """Clicking a title chooses the pane that the controls belong to, and its ✕ removes the pane."""
 
     def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.workspace, self.rivals, self.scale = workspace, workspace.rivals, 1.0
+        self.workspace, self.comparison_panes, self.scale = workspace, workspace.panes, 1.0
         self.canvas = Canvas(workspace, workspace.player, self)
         self.canvases = {workspace.player: self.canvas}
         self.pad = Pad(workspace, self)
@@ -27,12 +27,12 @@ class Panes(QWidget):
         self.mirrors = False  # while other panes, on the projector, set the viewport's size
         self._rects: list[QRectF] = []
         self.setMinimumSize(200, 140)
-        self.rivals.rearranged.connect(self.arrange)
-        workspace.dressed_changed.connect(self.update)
+        self.comparison_panes.rearranged.connect(self.arrange)
+        workspace.frames_changed.connect(self.update)
         self.arrange()
 
     def arrange(self) -> None:
-        players, scale = self.rivals.players, self.scale
+        players, scale = self.comparison_panes.players, self.scale
         for player in self.canvases.keys() - set(players):
             self.canvases.pop(player).deleteLater()
         self._rects = pane_rects(QRectF(0, 0, self.width() / scale, self.height() / scale), len(players))
@@ -61,9 +61,9 @@ class Panes(QWidget):
             return
         with painting(self) as painter:
             painter.scale(self.scale, self.scale)
-            brush, place = Brush(painter, self.workspace.theme), self.rivals.comparison.place
+            brush, place = Brush(painter, self.workspace.theme), self.comparison_panes.comparison.place
             brush.box(self._rects[place].adjusted(0, -PANE_TITLE + 1, 0, 0), brush.theme.accent_wash, radius=4)
-            titles = pane_titles([player.scene for player in self.rivals.players])
+            titles = pane_titles([player.scene for player in self.comparison_panes.players])
             paint_pane_titles(brush, [rect.adjusted(0, 0, -PANE_TITLE, 0) for rect in self._rects], titles, place)
             body = QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
             paint_shared_legend(brush, body, [canvas.shown_frame() for canvas in self.canvases.values()])
@@ -74,5 +74,5 @@ class Panes(QWidget):
         spot = event.position() / self.scale
         for index, (rect, cross) in enumerate(zip(self._rects, self._crosses(), strict=True)):
             if event.button() == Qt.MouseButton.LeftButton and rect.adjusted(0, -PANE_TITLE, 0, 0).contains(spot):
-                self.rivals.remove(index) if cross.contains(spot) else self.rivals.activate(index)
+                self.comparison_panes.remove(index) if cross.contains(spot) else self.comparison_panes.activate(index)
                 return

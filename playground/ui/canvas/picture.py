@@ -14,10 +14,10 @@ from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.paint import cards
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.paint.cards import Buttons
+from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import GHOST, WIDTHS, MarkPainter, lies_over_points
 from playground.ui.paint.pointers import paint_pointers
 from playground.ui.paint.points import paint_points, radius_on
-from playground.ui.paint.tags import Tags
 from playground.ui.plotting.host import paint_offscreen
 from playground.ui.plotting.style import Style
 

@@ -15,11 +15,11 @@ from playground.ui.canvas.tools import TOOLS, Gesture, nearest
 from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.errors import reported
 from playground.ui.paint.brush import Brush, colour
+from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.points import paint_points, radius_on
-from playground.ui.paint.tags import Tags
-from playground.ui.player import Player
-from playground.ui.workspace import Workspace
+from playground.ui.player.player import Player
+from playground.ui.state.workspace import Workspace
 
 SPOTLIGHT_RADIUS = 70
 MOST_RINGS, DIMMING = 12, 0.75

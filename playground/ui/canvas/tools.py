@@ -11,8 +11,8 @@ from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour, polygon
 from playground.ui.paint.marks import CENTRE_RADIUS
-from playground.ui.player import Player
-from playground.ui.workspace import Workspace
+from playground.ui.player.player import Player
+from playground.ui.state.workspace import Workspace
 
 CLICK_SLACK = 6
 REACH = 9

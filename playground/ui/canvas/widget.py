@@ -17,10 +17,10 @@ from playground.ui.canvas.picture import CanvasPlot
 from playground.ui.canvas.pointing import Pointing
 from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal, handle_at
 from playground.ui.paint.cards import Buttons
-from playground.ui.player import Player
+from playground.ui.player.player import Player
 from playground.ui.plotting.host import Host
 from playground.ui.plotting.style import Style
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
 from playground.wording import count
 
 HOLD_MS = 120
@@ -53,8 +53,8 @@ class Canvas(Host[pg.GraphicsWidget]):
         player.changed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         workspace.motion.ticked.connect(self.redraw)
         workspace.theme_changed.connect(self.redraw)
-        workspace.dressed_changed.connect(self.redraw)
-        workspace.rivals.rearranged.connect(self.redraw)
+        workspace.frames_changed.connect(self.redraw)
+        workspace.panes.rearranged.connect(self.redraw)
         workspace.tool_changed.connect(self.redraw)
         workspace.highlighted.connect(self._light)
         workspace.document.selection_changed.connect(self.redraw)
@@ -89,7 +89,7 @@ class Canvas(Host[pg.GraphicsWidget]):
 
     def shown_frame(self) -> Frame:
         frame, held = self.workspace.motion.frame(self.player), self.workspace.document.selection
-        frame = self.workspace.dressed(self.player, frame)
+        frame = self.workspace.with_overlays(self.player, frame)
         if len(held) and not (frame.plane and frame.plane.names) and held.max() < len(frame.points.xy):
             hint = [Note(f"{count(len(held), 'point')} held: drag, pick a class, or press Delete.")]
             marks = (*frame.marks, Rings(frame.points.xy[held], label="selected", role="focus"))
@@ -132,7 +132,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.bring_up_to_date()
         pixel, left = self._pixel(event), event.button() == Qt.MouseButton.LeftButton
         if left and (offer := self._offer_at(pixel)):
-            self.workspace.rivals.activate(self.workspace.rivals.players.index(self.player))
+            self.workspace.panes.activate(self.workspace.panes.players.index(self.player))
             self.workspace.document.take(offer)
             return
         tool = TOOLS[self.workspace.tool]
@@ -167,7 +167,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         if self.pointing.gesture and pixel is not None:
             self.pointing.gesture.move(pixel)
             self._pacing.start()
-            self.player.link.flush()  # so that the worker computes while this is painted
+            self.player.worker.flush()  # so that the worker computes while this is painted
 
     def _catch_up(self) -> None:
         if self.player.up_to_date:

@@ -18,11 +18,11 @@ from playground.scenes import library
 from playground.scenes.bookmarks import Lesson
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
-from playground.ui.panels.widgets import column, label, row, size_within, tip
-from playground.ui.player import Player
-from playground.ui.properties import having
+from playground.ui.player.player import Player
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT, Theme
-from playground.ui.workspace import Workspace
+from playground.ui.widgets.basic import column, label, row, size_within, tip
+from playground.ui.widgets.properties import having
 from playground.wording import count
 
 THUMBNAIL = QSize(176, 110)
@@ -119,7 +119,7 @@ class LessonBrowser(QDialog):
         for name in self.list.cards.keys() - self.waiting:
             self._hang(name)
         if self.waiting:
-            self.player = Player(workspace.link, workspace.document.scene, self)
+            self.player = Player(workspace.worker, workspace.document.scene, self)
             self.player.looks_ahead = False
             self.player.resize(round(THUMBNAIL.width() * DRAWN_AT), round(THUMBNAIL.height() * DRAWN_AT))
             self._start_next()

@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 from playground.algorithms import find
 from playground.engine.timeline.run import LAST
 from playground.scenes.bookmarks import PANELS, Slide
-from playground.ui.classroom.course import Course
-from playground.ui.commands import Commands
-from playground.ui.panels.widgets import column, describe, label, row
-from playground.ui.properties import having
+from playground.ui.classroom.lesson_controller import LessonController
+from playground.ui.widgets.basic import column, describe, label, row
+from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.properties import having
 from playground.wording import listing
 
 TITLE_BAR = 32  # at a guess: the system adds it only once the editor shows
@@ -31,7 +31,7 @@ TITLE_BAR = 32  # at a guess: the system adds it only once the editor shows
 class LessonEditor(QDialog):
     toggled = Signal()
 
-    def __init__(self, window: QWidget, course: Course, commands: Commands) -> None:
+    def __init__(self, window: QWidget, course: LessonController, commands: Commands) -> None:
         super().__init__(window, Qt.WindowType.Tool)
         self.setWindowTitle("Lesson")
         self.course, self._refreshing = course, False

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from playground.ui.commands import Commands
-from playground.ui.document import Document
-from playground.ui.panels.widgets import button, column, label, row, scrolling
-from playground.ui.properties import having
+from playground.ui.state.document import Document
+from playground.ui.widgets.basic import button, column, label, row, scrolling
+from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.properties import having
 
 MOST_LETTERS = 700
 MOST_SHARE = 0.15  # of the window's height; a longer text scrolls

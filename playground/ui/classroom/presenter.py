@@ -4,14 +4,17 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.engine.frames.layout import Showing, charts_of
+from playground.engine.frames.layout import ChartChooser, charts_of
 from playground.engine.frames.views import NO_VIEW, SCORES
-from playground.ui.canvas.panes import Panes
+from playground.ui.canvas.panes import PaneGrid
 from playground.ui.canvas.tools import TOOLS
-from playground.ui.commands import Commands
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.slide import (
+from playground.ui.paint.step_text import paint_stats, paint_working
+from playground.ui.panels.banner import Banner
+from playground.ui.panels.chart_view import ChartView
+from playground.ui.panels.toolbar import ClassPicker
+from playground.ui.slide import (
     SlideLayout,
     paint_heading,
     paint_slide_caption,
@@ -19,12 +22,9 @@ from playground.ui.paint.slide import (
     slide_scale,
     view_parts,
 )
-from playground.ui.paint.words import paint_stats, paint_working
-from playground.ui.panels.banner import Banner
-from playground.ui.panels.chart_view import ChartView
-from playground.ui.panels.toolbar import ClassPicker
-from playground.ui.panels.widgets import button, holding, restyle, row
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.basic import button, holding, restyle, row
+from playground.ui.widgets.commands import Commands
 
 PALETTE_MS = 2_500
 _PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "swap", "present")
@@ -40,7 +40,7 @@ class Presenter(QWidget):
         self.setWindowTitle("ML Playground presenter")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.addActions(list(commands.values()))
-        self.panes, self.view = Panes(workspace, self), ChartView(workspace)
+        self.panes, self.view = PaneGrid(workspace, self), ChartView(workspace)
         self.view.setParent(self)
         tools, others = (
             [button(commands[name], _LOOKS.get(name, "")) for name in names] for names in (TOOLS, _PALETTE)
@@ -59,15 +59,15 @@ class Presenter(QWidget):
         self._idle = QTimer(self, singleShot=True, interval=PALETTE_MS)
         self._idle.timeout.connect(self._hide_tools)
         self._layout: SlideLayout | None = None
-        self._working, self._showing = False, Showing()
-        workspace.chart_changed.connect(self._showing.forget)
+        self._working, self._chooser = False, ChartChooser()
+        workspace.chart_changed.connect(self._chooser.forget)
 
         self.setMouseTracking(True)
-        for signal in (workspace.dressed_changed, workspace.chart_changed, workspace.document.changed):
+        for signal in (workspace.frames_changed, workspace.chart_changed, workspace.document.changed):
             signal.connect(self.refresh)
         self.player.annotated.connect(self.refresh)
         self.player.progressed.connect(self.refresh)
-        workspace.rivals.progressed.connect(self.refresh)
+        workspace.panes.progressed.connect(self.refresh)
         workspace.theme_changed.connect(self._restyle)
         workspace.said.connect(self.banner.say)
         self._restyle()
@@ -82,13 +82,13 @@ class Presenter(QWidget):
         return (lesson.slide.title, lesson.slide.text) if lesson else ("", "")
 
     def refresh(self) -> None:
-        workspace, scale, panes = self.workspace, self.scale, len(self.workspace.rivals.players)
+        workspace, scale, panes = self.workspace, self.scale, len(self.workspace.panes.players)
         size = self.width() / scale, self.height() / scale
         has_view = workspace.chart != NO_VIEW
         self._layout = layout = slide_layout(*size, panes, has_view, *self._words(), swapped=workspace.swapped)
         views, place = workspace.views(), view_parts(layout.view, self.player.frame, panes)[1]
         wishes = workspace.chart, workspace.layout
-        titles = self._showing.choose(views, self.player.scene, *wishes, layout.fits_two, self.player.up_to_date)
+        titles = self._chooser.choose(views, self.player.scene, *wishes, layout.fits_two, self.player.up_to_date)
         charts = charts_of(views, titles)
         self.player.want_scores(SCORES in titles)
         self._working = not charts
@@ -113,7 +113,7 @@ class Presenter(QWidget):
         layout, player, theme = self._layout, self.player, self.workspace.theme
         assert layout
         with painting(self) as painter:
-            frame = self.workspace.quiz.dressed(player.frame)
+            frame = self.workspace.quiz.with_question(player.frame)
             painter.fillRect(self.rect(), theme.card)
             painter.scale(self.scale, self.scale)
             brush = Brush(painter, theme, frame.colours)

@@ -8,20 +8,20 @@ from playground.engine.frame import Frame
 from playground.engine.worker.answers import Shown
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.canvas.widget import Canvas
-from playground.ui.classroom.course import Course
+from playground.ui.classroom.lesson_controller import LessonController
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.words import paint_caption
-from playground.ui.panels.widgets import Painted, column, label, row
-from playground.ui.properties import having
+from playground.ui.paint.step_text import paint_caption
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
-from playground.ui.workspace import Workspace
+from playground.ui.widgets.basic import Painted, column, label, row
+from playground.ui.widgets.properties import having
 
 CAPTION_ROOM = 52
 LEAST_HEIGHT = 28  # of the picture and of the notes, so that the smallest window holds them under a lesson's text
 
 
 class SpeakerView(QFrame):
-    def __init__(self, workspace: Workspace, course: Course) -> None:
+    def __init__(self, workspace: Workspace, course: LessonController) -> None:
         super().__init__()
         self.workspace, self.course, self.player = workspace, course, workspace.player
         self.next_frame: Frame | None = None

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from playground.ui.commands import Commands
-from playground.ui.document import Document
-from playground.ui.panels.widgets import label, row
-from playground.ui.properties import having
+from playground.ui.state.document import Document
+from playground.ui.widgets.basic import label, row
+from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.properties import having
 from playground.wording import listing
 
 

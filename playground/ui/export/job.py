@@ -15,10 +15,10 @@ from playground.errors import InputError
 from playground.scenes.bookmarks import Slide
 from playground.scenes.script import as_script
 from playground.ui.export import movies, page, stills
-from playground.ui.export.shots import Look, Reel, headless_application
-from playground.ui.paint.slide import Shot
+from playground.ui.export.slides import ExportStyle, SlideMaker, headless_application
+from playground.ui.slide import SlideContent
 
-Writer = Callable[[Iterable[Shot], Look, str], bytes]
+Writer = Callable[[Iterable[SlideContent], ExportStyle, str], bytes]
 # Each format's writer, and how many steps of one scene it takes before the run is thinned.
 FORMATS: dict[str, tuple[Writer, int]] = {
     ".png": (stills.png, 1),
@@ -38,7 +38,7 @@ class Job:
     slides: tuple[Slide, ...]
     title: str
     suffix: str
-    look: Look = field(default_factory=Look)
+    look: ExportStyle = field(default_factory=ExportStyle)
     still: bool = False
     animated: bool = True
 
@@ -51,9 +51,9 @@ class Job:
         most = 1 if self.still or most == 1 else max(most // len(self.slides), min(most // 3, 20))
         return writer(self._shots(most, report), self.look, self.title)
 
-    def _shots(self, most: int, report: Callable[[float], object]) -> Iterator[Shot]:
+    def _shots(self, most: int, report: Callable[[float], object]) -> Iterator[SlideContent]:
         for done, slide in enumerate(self.slides):
-            reel = Reel(slide, self.look)
+            reel = SlideMaker(slide, self.look)
             positions = reel.key_steps(most) if most > 1 else [slide.start]
             pictures = movies.pictures_between(self.suffix, len(positions) * len(self.slides)) if self.animated else 0
             before = None

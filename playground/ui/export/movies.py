@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image
 
 from playground.errors import InputError
-from playground.ui.export.shots import Look
+from playground.ui.export.slides import ExportStyle
 from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.frames import Transition
 from playground.ui.motion.mixing import eased
-from playground.ui.paint.slide import Shot
+from playground.ui.slide import SlideContent
 
 STEP_MS, LAST_STEP_MS = 800, 2_400
 FRAMES_A_SECOND = 25
@@ -23,7 +23,7 @@ FEWEST_BETWEEN, MOST_BETWEEN = 3, 9
 BUDGETS = {".gif": 180, ".mp4": 600}
 
 
-class InBetween(Shot):
+class InBetween(SlideContent):
     """On the way to a step, and so on screen for just one picture."""
 
 
@@ -31,7 +31,7 @@ def pictures_between(suffix: str, steps: int) -> int:
     return min(max(BUDGETS[suffix] // steps, FEWEST_BETWEEN), MOST_BETWEEN) if suffix in BUDGETS else 0
 
 
-def shots_between(before: Shot, after: Shot, pictures: int) -> Iterator[Shot]:
+def shots_between(before: SlideContent, after: SlideContent, pictures: int) -> Iterator[SlideContent]:
     """None if nothing moves."""
     panes = [Transition(*ends, after.viewport) for ends in zip(before.frames, after.frames, strict=True)]
     for number in range(1, pictures + 1):
@@ -41,7 +41,7 @@ def shots_between(before: Shot, after: Shot, pictures: int) -> Iterator[Shot]:
             yield InBetween(**vars(replace(after, frames=[pane.at(share) for pane in panes], charts=charts)))
 
 
-def _timed(shots: Iterable[Shot]) -> Iterator[tuple[Shot, int]]:
+def _timed(shots: Iterable[SlideContent]) -> Iterator[tuple[SlideContent, int]]:
     """With milliseconds. The motion to a step is part of its time, since its caption is already up."""
     spent = 0
     for shot in shots:
@@ -49,7 +49,7 @@ def _timed(shots: Iterable[Shot]) -> Iterator[tuple[Shot, int]]:
         spent = spent + PICTURE_MS if isinstance(shot, InBetween) else 0
 
 
-def picture(shot: Shot, look: Look) -> Image.Image:
+def picture(shot: SlideContent, look: ExportStyle) -> Image.Image:
     image = look.image(shot)
     return Image.frombytes("RGB", (look.width, look.height), bytes(image.constBits()), "raw", "BGRX")
 
@@ -63,7 +63,7 @@ def _in_one_palette(passing: list[Image.Image], step: Image.Image) -> list[Image
     return [*pictures, last]
 
 
-def gif(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+def gif(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
     pictures, passing, durations, file = [], [], [], io.BytesIO()
     for shot, milliseconds in _timed(shots):
         durations.append(milliseconds)
@@ -78,7 +78,7 @@ def gif(shots: Iterable[Shot], look: Look, title: str) -> bytes:
     return file.getvalue()
 
 
-def mp4(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+def mp4(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
     try:
         import av
     except ImportError as error:

@@ -9,9 +9,9 @@ from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from playground.ui.export.flattened import Flattened
-from playground.ui.export.shots import Look
+from playground.ui.export.slides import ExportStyle
 from playground.ui.paint.brush import font
-from playground.ui.paint.slide import Shot
+from playground.ui.slide import SlideContent
 from playground.ui.theme import SMALL
 
 
@@ -21,19 +21,19 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def _paint_vectors(target: QPainter, shot: Shot, look: Look) -> None:
+def _paint_vectors(target: QPainter, shot: SlideContent, look: ExportStyle) -> None:
     device = Flattened(target)
     with QPainter(device) as painter:
         look.paint(painter, shot)
 
 
-def png(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+def png(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
     (shot,), buffer = shots, _buffer()
     look.image(shot).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+def svg(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
     (shot,), buffer = shots, _buffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version has no clipping
     generator.setOutputDevice(buffer)
@@ -49,7 +49,7 @@ def svg(shots: Iterable[Shot], look: Look, title: str) -> bytes:
     return re.sub(rb'(?<= font-family=")[^"<>]*(?=" font-size=)', lambda _: family, buffer.data().data())
 
 
-def pdf(shots: Iterable[Shot], look: Look, title: str) -> bytes:
+def pdf(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
     buffer = _buffer()
     writer = QPdfWriter(buffer)
     writer.setTitle(title)

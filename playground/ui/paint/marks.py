@@ -24,9 +24,9 @@ from playground.engine.frame import Ink, Viewport
 from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
+from playground.ui.paint.labels import Tag, Tags
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.paint.stamps import repeat
-from playground.ui.paint.tags import Tag, Tags
 from playground.ui.theme import CAPTION, SMALL, mixed
 from playground.wording import num
 

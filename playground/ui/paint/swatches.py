@@ -20,9 +20,9 @@ from playground.core.marks import (
 )
 from playground.engine.frame import Lines, Viewport
 from playground.ui.paint.brush import Brush
+from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import UNIT_CIRCLE, MarkPainter
 from playground.ui.paint.stamps import repeat
-from playground.ui.paint.tags import Tags
 
 MIDDLE, LEFT, RIGHT = np.array([[0.5, 0.5]]), np.array([[0.05, 0.5]]), np.array([[0.9, 0.5]])
 

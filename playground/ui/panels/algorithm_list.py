@@ -5,10 +5,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from playground.ui.paint.brush import font
-from playground.ui.panels.widgets import Field, describe, tip
-from playground.ui.properties import having
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
-from playground.ui.workspace import Workspace
+from playground.ui.widgets.basic import Field, describe, tip
+from playground.ui.widgets.properties import having
 
 _ID = Qt.ItemDataRole.UserRole
 
@@ -21,7 +21,7 @@ class AlgorithmList(QTreeWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         having(self, headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
-        self.document, self.listing = workspace.document, workspace.listing
+        self.document, self.listing = workspace.document, workspace.catalogue
         self.items: dict[str, QTreeWidgetItem] = {}
         self.groups: list[QTreeWidgetItem] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from playground.ui.panels.widgets import STRETCH, column, describe, label, row
-from playground.ui.properties import having
+from playground.ui.widgets.basic import STRETCH, column, describe, label, row
+from playground.ui.widgets.properties import having
 
 MS_A_LETTER, LEAST_MS, MOST_LETTERS = 90, 6_000, 900
 TOP = 42

@@ -20,6 +20,8 @@ from playground.core.marks import Mark, Rings
 from playground.engine.timeline.run import Position
 from playground.scenes.predictions import inert
 from playground.textbook.arrays import Array
+from playground.ui.charts.board import Board
+from playground.ui.charts.readout import Readout
 from playground.ui.panels import dials
 from playground.ui.panels.dials import Turn
 from playground.ui.panels.inspection import Inspection
@@ -28,9 +30,7 @@ from playground.ui.plotting.items import Handle
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Dial, Setting, Zone
-from playground.ui.views.board import Board
-from playground.ui.views.readout import Readout
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
 
 DIAL_PER_PIXEL, DIAL_PER_NOTCH = 0.02, 0.1
 DEGREES_PER_PIXEL = 0.5

@@ -13,9 +13,9 @@ from playground.data.dataset import Dataset, default_axes
 from playground.data.synthetic.generators import MAX_SIZE, generate
 from playground.data.words import counted_word
 from playground.ui.panels.form import Form, SliderControl
-from playground.ui.panels.widgets import Choice, describe, holding, label, literal, row
-from playground.ui.properties import having
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.basic import Choice, describe, holding, label, literal, row
+from playground.ui.widgets.properties import having
 from playground.wording import count
 
 LEAST_WIDTH = 384

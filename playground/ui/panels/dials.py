@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Position
 from playground.ui.plotting.zones import Dial
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
 
 
 @dataclass(eq=False)

@@ -14,9 +14,9 @@ from playground.core.parameters import NAMES, Spec
 from playground.data.dataset import exact_text
 from playground.errors import InputError
 from playground.ui.paint.brush import text_width
-from playground.ui.panels.widgets import STRETCH, Choice, Field, Slider, column, describe, label, row
-from playground.ui.properties import having
 from playground.ui.theme import TEXT
+from playground.ui.widgets.basic import STRETCH, Choice, Field, Slider, column, describe, label, row
+from playground.ui.widgets.properties import having
 
 NOTCHES = 100
 UNKNOWN = "–"

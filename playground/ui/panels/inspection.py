@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from playground.core.charts import Chart, Matrix, Pick
 from playground.core.marks import Mark, Rings
 from playground.engine.frames.views import CONFUSION
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
 
 
 class Inspection(QObject):
@@ -21,7 +21,7 @@ class Inspection(QObject):
         self.workspace = workspace
         self.pick: Pick | None = None
         # Queued, because a canvas puts out its lights when its frame changes.
-        for signal in (workspace.player.changed, workspace.dressed_changed, workspace.chart_changed):
+        for signal in (workspace.player.changed, workspace.frames_changed, workspace.chart_changed):
             signal.connect(self._follow, Qt.ConnectionType.QueuedConnection)
 
     @staticmethod

@@ -22,16 +22,16 @@ from playground.data import edits, words
 from playground.data.cells import typed_value
 from playground.data.dataset import Dataset, Kind
 from playground.errors import InputError
-from playground.ui.document import Document
 from playground.ui.paint.brush import text_width
-from playground.ui.panels.order import OrderDialog
+from playground.ui.panels.order_dialog import OrderDialog
 from playground.ui.panels.spreadsheet import Spreadsheet
-from playground.ui.panels.widgets import tip
-from playground.ui.player import Player
-from playground.ui.properties import having
-from playground.ui.state import State
+from playground.ui.player.player import Player
+from playground.ui.state.document import Document
+from playground.ui.state.state import State
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
-from playground.ui.workspace import Workspace
+from playground.ui.widgets.basic import tip
+from playground.ui.widgets.properties import having
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

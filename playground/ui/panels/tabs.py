@@ -5,8 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabBar
 
 from playground.ui.paint.brush import text_width
-from playground.ui.properties import having
 from playground.ui.theme import SMALL, TEXT
+from playground.ui.widgets.properties import having
 
 # The text's size and a tab's margin, from roomy to tight.
 FITS = ((TEXT, 4), (SMALL, 2), (SMALL - 1, 2), (SMALL - 1, 1))

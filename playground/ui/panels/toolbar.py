@@ -12,14 +12,14 @@ from playground.core.parameters import Spec
 from playground.data.dataset import MAX_CLASSES, UNLABELLED
 from playground.data.edits import class_names
 from playground.ui.canvas.tools import TOOLS
-from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush, elided
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.panels.form import Form
-from playground.ui.panels.widgets import STRETCH, button, describe, holding, literal, row
-from playground.ui.properties import having
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT, Theme
-from playground.ui.workspace import Workspace
+from playground.ui.widgets.basic import STRETCH, button, describe, holding, literal, row
+from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.properties import having
 
 LEAST_CLASSES, MOST_BUTTONS = 2, 6
 MENU_ONLY = ("spotlight",)  # the strip is full, and the presenter, where it is used, has a button for it

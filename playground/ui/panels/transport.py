@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QProgressBar
 from playground.core.parameters import specs
 from playground.engine.scene import RunSettings
 from playground.engine.timeline.run import Position
-from playground.ui.commands import Commands
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.words import paint_caption
+from playground.ui.paint.step_text import paint_caption
 from playground.ui.panels.form import Form
-from playground.ui.panels.widgets import Card, Choice, Painted, Slider, button, column, describe, label, row
-from playground.ui.properties import having
-from playground.ui.workspace import Workspace
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.basic import Card, Choice, Painted, Slider, button, column, describe, label, row
+from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.properties import having
 
 SPEEDS = {speed: f"{speed:g}× speed" for speed in (0.25, 0.5, 1.0, 2.0, 5.0, 15.0, 30.0)}
 CAPTION_HEIGHT, SHORT_CAPTION_HEIGHT = 48, 40  # two lines, of 19 and of 16 pixels
@@ -63,7 +63,7 @@ class Transport(Card):
         )
         self.setLayout(column(self.caption, controls, margins=(14, 2, 10, 4), spacing=4))
         self.set_short(False)
-        workspace.dressed_changed.connect(self._show_caption)
+        workspace.frames_changed.connect(self._show_caption)
         self.player.progressed.connect(self.refresh)
         self.refresh()
 
@@ -95,5 +95,5 @@ class Transport(Card):
         self.caption.update()
 
     def _paint_caption(self, brush: Brush, rect: QRectF) -> None:
-        frame = self.workspace.quiz.dressed(self.player.frame)
+        frame = self.workspace.quiz.with_question(self.player.frame)
         paint_caption(brush, rect, frame.problem.text if frame.problem else frame.caption)

@@ -1,0 +1,167 @@
+"""The Export menu, and a running export's progress."""
+
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QProcess, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu, QProgressDialog
+
+from playground.scenes import atomic, files, predictions
+from playground.scenes.bookmarks import Slide
+from playground.ui.actions.file_actions import SCENES
+from playground.ui.worker.client import worker_environment
+
+if TYPE_CHECKING:
+    from playground.ui.window import Window
+
+
+_CHOICES = {
+    "frame": ("This frame", {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}),
+    "run": ("This run", {".gif": "GIF", ".mp4": "MP4", ".pdf": "PDF slides", ".html": "a web page"}),
+    "lesson": ("The lesson", {".pdf": "PDF slides", ".html": "a web page"}),
+}
+_SIZES = {".png": (1920, 1080), ".gif": (1024, 576), ".html": (1600, 900)}
+
+
+class ExportActions(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.workspace, self.say = window, window.workspace, window.workspace.said.emit
+        self.process: QProcess | None = None
+        self.progress: QProgressDialog | None = None
+
+    def fill(self, menu: QMenu) -> None:
+        add = partial(self.window.commands.add, menu)
+        add("copy", "Copy this frame", lambda: self.start("frame", ".png", self._copy), "Ctrl+Shift+C")
+        for what, (text, formats) in _CHOICES.items():
+            for suffix, name in formats.items():
+                add(f"export-{what}{suffix}", f"{text} as {name}…", partial(self.ask, what, suffix))
+            if what != "lesson":
+                menu.addSeparator()
+        add("export-students", "The lesson for students…", self._ask_for_students, help="its file, without your notes")
+        add("export-scene", "This scene as a file of its own…", self._ask_for_scene)
+        menu.addSeparator()
+        add("export-script", "A scikit-learn script…", partial(self.ask, "run", ".py"))
+        add("export-table", "The data with predictions…", self._ask_for_table, help="as CSV")
+        self.workspace.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for name in ("students", "scene", *(f"lesson{suffix}" for suffix in _CHOICES["lesson"][1])):
+            self.window.commands[f"export-{name}"].setEnabled(self.workspace.document.state.lesson is not None)
+
+    def ask(self, what: str, suffix: str) -> None:
+        def chosen(path: Path) -> None:
+            self.start(what, suffix, partial(self._save, path))
+
+        self.window.file_actions.ask_export("Export", suffix[1:].upper(), suffix, chosen)
+
+    def _ask_for_students(self) -> None:
+        def chosen(path: Path) -> None:
+            self._write(path, partial(files.encode, files.for_students(self.window.file_actions.content())))
+
+        self.window.file_actions.ask_export(
+            "Export the lesson for students", SCENES, files.SUFFIX, chosen, "for students"
+        )
+
+    def _ask_for_scene(self) -> None:
+        def chosen(path: Path) -> None:
+            self._write(path, partial(files.encode, self.workspace.bookmark()))
+
+        self.window.file_actions.ask_export("Export this scene", SCENES, files.SUFFIX, chosen, "scene")
+
+    def _ask_for_table(self) -> None:
+        def chosen(path: Path) -> None:
+            if (player := self.workspace.player).up_to_date:
+                self._write(path, partial(predictions.as_csv, player.scene, player.frame.results, player.frame.points))
+            else:
+                self.say("The predictions are still being computed. Export once the step is on screen.")
+
+        self.window.file_actions.ask_export("Export the data with predictions", "CSV", ".csv", chosen)
+
+    def start(self, what: str, suffix: str, deliver: Callable[[bytes], object]) -> None:
+        from playground.ui.export.job import Job  # Pillow is not needed for a launch
+        from playground.ui.export.slides import ExportStyle
+
+        workspace, lesson = self.workspace, self.workspace.document.state.lesson
+        if self.process:
+            self.say("One export is still running.")
+            return
+        look = ExportStyle(*_SIZES.get(suffix, (1280, 720)), workspace.theme, workspace.turns)
+        title = f"{workspace.player.algorithm.title} on {workspace.document.data.name}"
+        job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame", workspace.motion.enabled)
+        if what == "lesson" and lesson:
+            job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title)
+
+        folder = tempfile.TemporaryDirectory()
+        self.progress = progress = QProgressDialog(
+            "Exporting…", "Cancel", 0, 0, self.window, autoClose=False, autoReset=False
+        )
+        progress.setWindowTitle("Export")
+        progress.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.process = process = QProcess(self)
+        process.setProcessEnvironment(worker_environment())
+        process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+        refusals: list[str] = []
+        process.readyReadStandardOutput.connect(partial(self._listen, refusals))
+        process.finished.connect(lambda: self._finish(folder, refusals, deliver))
+        progress.canceled.connect(process.kill)
+        process.start(sys.executable, ["-P", "-m", "playground.ui.export", str(Path(folder.name) / "made")])
+        process.write(pickle.dumps(list(self.window.plugins.sources.items())) + pickle.dumps(job))
+        process.closeWriteChannel()
+        progress.show()
+
+    def close(self) -> None:
+        if self.process and self.progress:
+            self.progress.cancel()
+            self.process.kill()
+            self.process.waitForFinished()
+
+    def _listen(self, refusals: list[str]) -> None:
+        while self.process and self.progress and self.process.canReadLine():
+            line = bytes(self.process.readLine().data()).decode().strip()
+            if line.startswith("!"):
+                refusals.append(line[1:])
+            elif line.isdecimal() and not self.progress.wasCanceled():
+                self.progress.setMaximum(100)
+                self.progress.setValue(int(line))
+
+    def _finish(
+        self, folder: "tempfile.TemporaryDirectory[str]", refusals: list[str], deliver: Callable[[bytes], object]
+    ) -> None:
+        process, progress = self.process, self.progress
+        assert process and progress
+        self.process = self.progress = None
+        with folder:
+            if progress.wasCanceled():
+                self.say("The export was cancelled. Nothing was written.")
+            elif process.exitStatus() == QProcess.ExitStatus.NormalExit and process.exitCode() == 0:
+                deliver((Path(folder.name) / "made").read_bytes())
+            else:
+                self.say(refusals[0] if refusals else "The export failed, and nothing was written.")
+        progress.hide()
+        progress.deleteLater()
+        process.deleteLater()
+
+    def _copy(self, content: bytes) -> None:
+        QGuiApplication.clipboard().setImage(QImage.fromData(content))
+        self.say("The frame is on the clipboard.")
+
+    def _save(self, path: Path, content: bytes) -> None:
+        self._write(path, lambda: content)
+
+    def _write(self, path: Path, make: Callable[[], bytes]) -> None:
+        file_actions = self.window.file_actions
+        if refusal := file_actions.refusal(path, exporting=True):  # a long export leaves time to open that very file
+            self.say(refusal)
+        else:
+            file_actions.background.start(
+                lambda: atomic.write(path, make()), lambda _: self.say(f"Exported {path.name}."), self.say
+            )

@@ -1,0 +1,281 @@
+"""The menu bar, which holds every command."""
+
+import random
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from playground.algorithms.members import can_be_member
+from playground.core.algorithm import Task
+from playground.data import catalogue, edits
+from playground.data.dataset import UNLABELLED, Recipe, blank
+from playground.data.synthetic.generators import GENERATORS, generate
+from playground.engine.scene import VALIDATION
+from playground.ui.actions.classroom_menus import ClassroomMenus
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.panels.toolbar import LEAST_CLASSES, class_icon
+from playground.ui.panels.transport import SPEEDS
+from playground.ui.theme import THEMES
+from playground.ui.widgets.basic import literal
+
+if TYPE_CHECKING:
+    from playground.ui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self.window, self.workspace, self.commands = window, window.workspace, window.commands
+        self.document = self.workspace.document
+        self.classroom = classroom = ClassroomMenus(window)
+        self.by_title: dict[str, QMenu] = {}
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Data", self._data),
+            ("&Tools", self._tools),
+            ("&Algorithm", self._algorithm),
+            ("&Step", self._step),
+            ("&View", self._view),
+            ("&Compare", classroom.fill_compare),
+            ("&Lesson", classroom.fill_lessons),
+            ("&Present", classroom.fill_present),
+            ("E&xport", window.export_actions.fill),
+            ("&Help", self._help),
+        ):
+            self.by_title[title.replace("&", "")] = menu = window.menuBar().addMenu(title)
+            fill(menu)
+        classroom.connect()
+        history = self.document.history
+        for signal in (self.workspace.player.progressed, self.workspace.tool_changed, history.indexChanged):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        commands, player, history = self.commands, self.workspace.player, self.document.history
+        commands[self.workspace.tool].setChecked(True)
+        commands["undo"].setEnabled(history.canUndo())
+        commands["redo"].setEnabled(history.canRedo())
+        commands["undo"].setText(f"Undo {history.undoText()}".strip())
+        commands["redo"].setText(f"Redo {history.redoText()}".strip())
+        commands.set_icon("play", "pause" if player.playing else "play", on_accent=True)
+        commands["validate"].setEnabled(can_be_member(player.algorithm, Task.EVALUATE))
+        stopped = player.finished and player.progress.outcome == "stopped"
+        commands["stop"].setText("Run again" if stopped else "Stop")
+        commands["stop"].setEnabled(stopped or not player.finished)
+
+    def _file(self, menu: QMenu) -> None:
+        add, file_actions = partial(self.commands.add, menu), self.window.file_actions
+        add(
+            "clear",
+            "New drawing",
+            lambda: self.document.load_data("Clear", blank()),
+            Key.New,
+            "trash-can-outline",
+            "clear the canvas",
+        )
+        add("new-table", "New table", self.window.new_table, "Ctrl+Shift+N", help="an empty table to type in")
+        add("open", "Open…", file_actions.ask_open, Key.Open, help="a table, a scene or a lesson")
+        for title, fill in (
+            ("Open recent", file_actions.list_recent),
+            ("Recover unsaved work", file_actions.autosave.fill),
+        ):
+            submenu = menu.addMenu(title)
+            submenu.aboutToShow.connect(partial(fill, submenu))
+        menu.addSeparator()
+        add("save", "Save", file_actions.save, Key.Save, help="the scene, or the whole lesson")
+        add("save-as", "Save as…", file_actions.ask_save, "Ctrl+Shift+S")
+        menu.addSeparator()
+        add("quit", "Quit", self.window.close, "Ctrl+Q", help="unsaved work comes back next time")
+
+    def _edit(self, menu: QMenu) -> None:
+        add, history = partial(self.commands.add, menu), self.document.history
+        add("undo", "Undo", history.undo, Key.Undo, "undo")
+        add("redo", "Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], "redo")
+        menu.addSeparator()
+        add("paste", "Paste a table", self.window.file_actions.paste, Key.Paste, help="cells copied from a spreadsheet")
+        add("select-all", "Select all points", self._select_all, Key.SelectAll)
+        add("delete", "Delete selected", self.window.delete_selected, ["Del", "Backspace"])
+        add("dismiss", "Dismiss", self.window.dismiss, "Esc", help="a presentation, question, selection or probe")
+        add("offer", "Take the canvas's suggestion", self.window.take_offer, "Ctrl+Return")
+        columns = menu.addMenu("Table column")
+        columns.aboutToShow.connect(lambda: self.window.table.fill_column_menu(columns))
+
+    def _select_all(self) -> None:
+        self.workspace.choose_tool("lasso")
+        self.document.select(list(range(len(self.document.data))))
+
+    def _data(self, menu: QMenu) -> None:
+        self.datasets, add = menu, self.commands.add
+        menu.addActions([self.commands["open"], self.commands["clear"]])
+        menu.addSeparator()
+        families = {shape.family: QMenu(shape.family, menu) for shape in GENERATORS.values() if shape.family}
+        for name, shape in GENERATORS.items():
+            add(
+                families.get(shape.family, menu),
+                f"data:{name}",
+                shape.title,
+                partial(self._generate, name),
+                help="generated points",
+            )
+        menu.addSeparator()
+        for submenu in (*families.values(), real := QMenu("Real data", menu)):
+            menu.addMenu(submenu)
+        for name, entry in catalogue.catalogue().items():
+            add(real, f"data:{name}", entry["title"], partial(self._load, name), help=f"licence: {entry['licence']}")
+
+    def _generate(self, name: str) -> None:
+        last = self.document.data.recipe or Recipe(name)
+        self.document.load_data("Generate data", generate(Recipe(name, last.size, last.noise, last.seed)))
+
+    def _load(self, name: str) -> None:
+        self.document.load_data("Open dataset", catalogue.load(name))
+
+    def _tools(self, menu: QMenu) -> None:
+        add, workspace, group = partial(self.commands.add, menu), self.workspace, QActionGroup(menu)
+        for name, tool in TOOLS.items():
+            group.addAction(
+                add(
+                    name,
+                    tool.title,
+                    partial(workspace.choose_tool, name),
+                    tool.key,
+                    tool.icon,
+                    tool.help,
+                    checkable=True,
+                )
+            )
+        add("pad", "Draw a digit", self._toggle_pad, "I", help="for the model on screen to read")
+        menu.addSeparator()
+        self.classes = menu.addMenu("Class")
+        for label in range(UNLABELLED, 9):
+            self.commands.add(
+                self.classes,
+                f"class:{label}",
+                f"Class {label + 1}",
+                partial(workspace.choose_label, label),
+                str(label + 1),
+            )
+        self.classes.aboutToShow.connect(self._list_classes)
+        add(
+            "new-class",
+            "New class",
+            lambda: workspace.choose_label(max(len(self.document.data.classes), LEAST_CLASSES)),
+            "N",
+            "plus",
+        )
+        self.window.addActions(self.classes.actions())  # their keys work while the menu lists others
+
+    def _toggle_pad(self) -> None:
+        (self.window.presenting.presenter or self.window).panes.pad.toggle()
+
+    def _list_classes(self) -> None:
+        self.classes.clear()
+        for label, name in enumerate(
+            ["Unlabelled", *edits.class_names(self.document.data.classes, LEAST_CLASSES)], UNLABELLED
+        ):
+            text = literal(name) + (f"\t{label + 1}" if label < 9 else "")
+            self.classes.addAction(
+                class_icon(label, self.workspace.theme), text, partial(self.workspace.choose_label, label)
+            )
+
+    def _algorithm(self, menu: QMenu) -> None:
+        add = partial(self.commands.add, menu)
+        add("find", "Find an algorithm", lambda: self.window.algorithms.open_list(), Key.Find)
+        self.algorithms: dict[str, QMenu] = {}
+        self.workspace.catalogue.changed.connect(partial(self._list_algorithms, menu, menu.addSeparator()))
+        for case in ("works", "fails"):
+            add(f"example:{case}", f"Show where it {case}", partial(self._show_example, case))
+        add("validate", "Cross-validate this", partial(self.document.choose_algorithm, VALIDATION), "Ctrl+E")
+        add("defaults", "Reset the parameters", lambda: self.document.change("Reset parameters", parameters={}))
+
+    def _show_example(self, case: str) -> None:
+        self.window.working.show_example(case)
+
+    def _list_algorithms(self, menu: QMenu, before: QAction) -> None:
+        for submenu in self.algorithms.values():
+            submenu.clear()
+        for each in self.workspace.catalogue.entries.values():
+            if each.heading not in self.algorithms:
+                self.algorithms[each.heading] = QMenu(each.heading, menu)
+                menu.insertMenu(before, self.algorithms[each.heading])
+            self.algorithms[each.heading].addAction(
+                literal(each.title), partial(self.document.choose_algorithm, each.id)
+            )
+
+    def _step(self, menu: QMenu) -> None:
+        add, player = partial(self.commands.add, menu), self.workspace.player
+
+        def move(by: int) -> None:
+            player.play(False)
+            if by == 1 and self.workspace.quiz.waiting:
+                self.workspace.quiz.ask_or_reveal()
+            elif by == 1 and player.at_end and self.window.presenting.presenter:  # some clickers send arrows
+                self.window.course.turn(1)
+            else:
+                {-2: player.first, 2: player.last}.get(by, partial(player.step, by))()
+
+        def change_speed(by: int) -> None:
+            speeds = list(SPEEDS)
+            player.set_speed(speeds[min(max(speeds.index(player.speed) + by, 0), len(speeds) - 1)])
+
+        add("play", "Play or pause", lambda: player.play(not player.playing), "Space")
+        add("forward", "Forward", partial(move, 1), "Right", "step-forward")
+        add("back", "Back", partial(move, -1), "Left", "step-backward")
+        add("first", "First step", partial(move, -2), "Home", "skip-backward")
+        add("last", "Last step", partial(move, 2), "End", "skip-forward")
+        menu.addSeparator()
+        add("coarser", "Bigger steps", lambda: player.choose_grain(player.grain + 1), "]")
+        add("finer", "Smaller steps", lambda: player.choose_grain(player.grain - 1), "[")
+        add("faster", "Faster", partial(change_speed, 1), "Shift+Up")
+        add("slower", "Slower", partial(change_speed, -1), "Shift+Down")
+        menu.addSeparator()
+        add("reroll", "New seed", self._reroll, "R", "dice-5-outline", "another random start and split")
+        add(
+            "stop",
+            "Stop",
+            lambda: player.rerun() if player.finished else player.stop(),
+            "Ctrl+.",
+            help="end a long run where it is",
+        )
+
+    def _reroll(self) -> None:
+        self.document.change(
+            "New seed", seed=random.choice([seed for seed in range(1000) if seed != self.document.scene.seed])
+        )
+
+    def _view(self, menu: QMenu) -> None:
+        add, window = partial(self.commands.add, menu), self.window
+        add("zoom-in", "Zoom in", lambda: window.canvas.zoom(1.4), ["+", "="])
+        add("zoom-out", "Zoom out", lambda: window.canvas.zoom(1 / 1.4), "-")
+        add("fit", "Fit the points", lambda: self.workspace.player.look_at(), "F", "fit-to-screen-outline")
+        menu.addSeparator()
+        add("table", "Table", window.arrange, "Ctrl+T", "table", "see and edit the rows", checkable=True)
+        add("enlarge", "Larger chart", window.arrange, "Ctrl+L", "arrow-expand", checkable=True)
+        add("swap", "Swap the chart and the canvas", self.workspace.swap, "C", "swap-horizontal")
+        also = menu.addMenu("Also show")
+        also.aboutToShow.connect(lambda: window.charts.list_others(also))
+        motion = self.workspace.motion
+        animate = add("animate", "Animate steps", lambda: motion.enable(not motion.enabled), checkable=True)
+        animate.setChecked(motion.enabled)
+        themes, group = menu.addMenu("Theme"), QActionGroup(menu)
+        for name, title in {
+            "system": "Follow the system",
+            **{name: theme.name for name, theme in THEMES.items()},
+        }.items():
+            action = self.commands.add(
+                themes, f"theme:{name}", title, partial(self.workspace.choose_theme, name), checkable=True
+            )
+            group.addAction(action).setChecked(name == self.workspace.theme_name)
+
+    def _help(self, menu: QMenu) -> None:
+        add, say = partial(self.commands.add, menu), self.workspace.said.emit
+        add(
+            "credit",
+            "About this data",
+            lambda: say(self.document.data.credit or "These points were drawn, generated or opened here."),
+        )
+        add("log", "Open the error log", self.window.open_log)

@@ -1,0 +1,89 @@
+"""One or more charts, side by side."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Signal
+
+from playground.core.charts import Chart
+from playground.ui.charts import show
+from playground.ui.paint.brush import Brush
+from playground.ui.plotting.host import paint_offscreen
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.style import Style
+from playground.ui.plotting.zones import Zone
+
+GAP = 6
+
+
+class Board(pg.GraphicsWidget):
+    """A chart keeps its pan and zoom for as long as it keeps its place."""
+
+    dragged = Signal(object, object)  # a Plot and its Handle
+    dropped = Signal()
+    turned = Signal(object, object)  # a chart, and what its box says
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.charts: Sequence[Chart] = ()
+        self._plots: list[Plot] = []
+
+    @property
+    def plots(self) -> list[Plot]:
+        """One for each chart. Without any, one holds the message."""
+        return self._plots[: max(len(self.charts), 1)]
+
+    def display(self, charts: Sequence[Chart], style: Style, instead: str = "") -> None:
+        before, self.charts = list(map(_identity, self.charts)), charts
+        while len(self._plots) < max(len(charts), 1):
+            self._add_plot()
+        for index, plot in enumerate(self._plots):
+            plot.setVisible(index < len(self.plots))
+        for index, (plot, rect) in enumerate(zip(self.plots, places(self.rect(), len(self.plots)), strict=True)):
+            plot.setGeometry(rect)
+            if before[index : index + 1] != list(map(_identity, charts[index : index + 1])):
+                plot.forget_zoom()
+            with plot.showing(style):
+                show(plot, charts[index]) if charts else plot.say(instead)
+
+    def _add_plot(self) -> None:
+        plot = Plot()
+        plot.setParentItem(self)  # only now does its box hear of the scene
+        plot.dragged.connect(lambda handle: self.dragged.emit(plot, handle))
+        plot.dropped.connect(self.dropped)
+        plot.box.turned.connect(lambda pixels: self.turned.emit(self.charts[self.plots.index(plot)], pixels))
+        self._plots.append(plot)
+
+    def plot_at(self, spot: QPointF) -> Plot | None:
+        return next((plot for plot in self.plots if plot.geometry().contains(spot)), None)
+
+    def zone_at(self, spot: QPointF) -> Zone | None:
+        """In the board's own pixels."""
+        plot = self.plot_at(spot)
+        plot = plot and plot.part_at(spot)
+        if plot is None or not plot.box.sceneBoundingRect().adjusted(-6, -6, 6, 6).contains(spot):
+            return None
+        zone = plot.zone_at(spot - plot.box.scenePos())
+        return zone and zone.translated(plot.box.scenePos())
+
+    @property
+    def zones(self) -> list[Zone]:
+        parts = (part for plot in self.plots for part in plot.parts)
+        return [zone.translated(part.box.scenePos()) for part in parts for zone in part.zones]
+
+
+def _identity(chart: Chart) -> tuple[type, str]:
+    return type(chart), chart.title
+
+
+def places(rect: QRectF, number: int) -> list[QRectF]:
+    """Side by side, one above the other in a tall space, or two by two."""
+    columns = 2 if number == 4 else 1 if rect.height() > rect.width() else number
+    rows = -(-number // columns)
+    width, height = (rect.width() + GAP) / columns, (rect.height() + GAP) / rows
+    return [QRectF(at % columns * width, at // columns * height, width - GAP, height - GAP) for at in range(number)]
+
+
+def paint_charts(brush: Brush, rect: QRectF, charts: Sequence[Chart]) -> Board:
+    """Into any painter. The board that did it is good until the next call."""
+    return paint_offscreen(brush, rect, Board, lambda board, style: board.display(charts, style))

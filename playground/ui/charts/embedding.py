@@ -1,0 +1,46 @@
+"""Points in their classes' colours and shapes, on a plane or in lanes along a line."""
+
+from functools import partial
+
+import numpy as np
+
+from playground.core.charts.scatters import Embedding
+from playground.textbook.arrays import Array
+from playground.ui.charts.lanes import jitter, lanes
+from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes
+from playground.ui.paint.points import radius_for
+from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.plot import Plot
+
+WIDEST_SPREAD = 44  # of the points in a lane, in pixels
+
+
+def show_embedding(plot: Plot, chart: Embedding) -> None:
+    x = chart.coordinates[:, 0]
+    across = Axis(*padded(x, 0.05), chart.names[0])
+    if chart.coordinates.shape[1] > 1:
+        y = chart.coordinates[:, 1]
+        plot.axes(across, Axis(*padded(y, 0.06), chart.names[1], grid=True))
+    else:
+        y = _in_lanes(plot, across, chart)
+    radius = round(radius_for(len(x)) * (0.75 if plot.box.height() > 220 else 0.55), 1)
+    show_classes(plot, x, y, chart.groups, radius)
+    if chart.focus is not None:
+        plot.dots(x[chart.focus], y[chart.focus], None, 2 * radius + 10, plot.look.theme.accent, 2.2)
+    ring_selected(plot, x, y, chart.data_rows, radius)
+
+    def describe(index: int) -> str:
+        figures = (plot.figure(at, bool(axis)) for axis, at in enumerate(chart.coordinates[index]))
+        return ", ".join(f"{name} {figure}" for name, figure in zip(chart.names, figures, strict=True))
+
+    plot.reader = partial(point_at, plot, x, y, chart.data_rows, describe)
+    plot.rows = partial(numbered, chart.data_rows, tuple(chart.names), *chart.coordinates.T)
+
+
+def _in_lanes(plot: Plot, across: Axis, chart: Embedding) -> Array:
+    """Returns each point's height."""
+    present, lane = np.unique(chart.groups, return_inverse=True)
+    plot.axes(across, lanes([chart.classes[group] if group >= 0 else "" for group in present]))
+    middles = np.arange(len(present))
+    plot.segments(across.low, middles, across.high, middles, plot.look.theme.border)
+    return lane + jitter(len(lane)) * min(0.6, WIDEST_SPREAD * len(present) / plot.box.height())

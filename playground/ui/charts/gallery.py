@@ -1,0 +1,121 @@
+"""Small multiples, in the rows and columns that make them largest."""
+
+from functools import cache, partial
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
+
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Thumbnail
+from playground.textbook.arrays import Array
+from playground.ui.charts import sheet
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, text_width
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.theme import Theme, mixed
+
+MOST_ZOOM = 6
+LABEL, GAP = 15, 5
+TINT = 0.6
+STRETCH = 1.35  # how far a picture's proportions may stray from the canvas's, to fill its cell
+
+
+def show_gallery(plot: Plot, chart: Gallery) -> None:
+    shown = chart.thumbnails
+    places = min(max(len(shown), chart.places), MOST_PANELS)
+    if not places:
+        plot.say("None yet")
+        return
+    sheet.zooming(plot, MOST_ZOOM)
+    room = plot.rect().adjusted(0, 0, 0, -LABEL if max(chart.total, chart.places) > MOST_PANELS else 0)
+    widest = max((text_width(each.label, bold=True) for each in shown), default=0)
+    cells = _cells(room, places, chart.aspect, widest)
+    width, height = _size(cells[0].width(), cells[0].height(), chart.aspect)
+    frames = [
+        QRectF(round(cell.center().x() - width / 2), round(cell.top() + 2), round(width), round(height))
+        for cell in cells
+    ]
+    curves = []
+    for thumbnail, frame in zip(shown, frames, strict=False):
+        if thumbnail.shares is not None and thumbnail.shares.ndim == 1:
+            curves.append(_curve(thumbnail.shares, frame))
+            if chart.centred:
+                middle = frame.center().y()
+                plot.segments(frame.left(), middle, frame.right(), middle, plot.look.theme.border)
+        else:
+            plot.image(_rgba(plot, thumbnail)[::-1], frame, smooth=True)
+    if curves:
+        x, y = np.hstack(curves)
+        plot.curve(x, y, plot.look.theme.ink, 1.6)
+    plot.drawing(partial(_paint_frames, plot, chart, frames, cells[0].width()))
+    plot.rows = lambda: [("model", "description"), *((each.label, each.description) for each in shown)]
+
+
+def _paint_frames(plot: Plot, chart: Gallery, frames: list[QRectF], pitch: float, brush: Brush) -> list[Zone]:
+    theme, shown, to_screen, zones = brush.theme, chart.thumbnails, sheet.to_screen(plot), []
+    pitch *= to_screen.m11()
+    for index, frame in enumerate(map(to_screen.mapRect, frames)):
+        if index >= len(shown):
+            brush.use(theme.border, dashed=True).drawRect(frame)
+            brush.text(frame, chart.awaited[index] if chart.awaited else str(index + 1), theme.muted, align=CENTRE)
+            continue
+        thumbnail, focus = shown[index], index == chart.focus
+        brush.box(frame, None, theme.accent if focus else theme.neutral, 1, 3 if focus else 1)
+        label = QRectF(frame.center().x() - pitch / 2, frame.bottom() + 1, pitch, LABEL)
+        brush.text(label, thumbnail.label, theme.accent if focus else theme.ink, bold=focus, align=CENTRE)
+        zones.append(Zone(frame & plot.box.rect(), thumbnail.description or thumbnail.label, thumbnail.region))
+    if max(chart.total, chart.places) > MOST_PANELS and chart.total > len(shown):
+        footer = to_screen.mapRect(QRectF(0, plot.height() - LABEL, plot.width() - GAP, LABEL))
+        brush.text(footer, f"{len(shown)} of {chart.total} shown", theme.muted, align=RIGHT)
+    return zones
+
+
+def _size(cell_width: float, cell_height: float, aspect: float) -> tuple[float, float]:
+    width, height = max(cell_width - GAP, 1), max(cell_height - LABEL - GAP, 1)
+    return min(width, height * aspect * STRETCH), min(height, width / aspect * STRETCH)
+
+
+def _cells(rect: QRectF, places: int, aspect: float, widest_label: float) -> list[QRectF]:
+    def merit(columns: int) -> float:
+        cell_width = rect.width() / columns
+        width, height = _size(cell_width, rect.height() / ceil(places / columns), aspect)
+        return width * height * (1 if cell_width >= widest_label else 0.6)
+
+    columns = max(range(1, places + 1), key=merit)
+    width = rect.width() / columns
+    height = _size(width, rect.height() / ceil(places / columns), aspect)[1] + LABEL + GAP
+    return [
+        QRectF(rect.left() + index % columns * width, rect.top() + index // columns * height, width, height)
+        for index in range(places)
+    ]
+
+
+def _curve(shares: Array, frame: QRectF) -> Array:
+    """Its x and its y, with gaps where it runs outside the frame and at its end."""
+    beyond = np.pad((shares > 1) * 1 - (shares < 0), 1, "edge")
+    hidden = np.abs(beyond[:-2] + beyond[1:-1] + beyond[2:]) == 3
+    y = np.where(hidden, np.nan, frame.bottom() - shares.clip(0, 1) * frame.height())
+    x = np.linspace(frame.left(), frame.right(), len(shares))
+    return np.array([np.append(x, x[-1]), np.append(y, np.nan)])
+
+
+def _rgba(plot: Plot, thumbnail: Thumbnail) -> Array:
+    theme = plot.look.theme
+    if thumbnail.groups is None:
+        assert thumbnail.shares is not None
+        return _shades(theme).take((thumbnail.shares.clip(0, 1) * 63).round().astype(int), axis=0)
+    inks = [mixed(theme.card, plot.look.group(each), TINT) for each in range(thumbnail.groups.max() + 1)]
+    rgba = _bytes(inks).take(thumbnail.groups, axis=0)
+    if thumbnail.emphasis is not None:
+        rgba[..., 3] = 30 + 225 * thumbnail.emphasis
+    return rgba
+
+
+@cache
+def _shades(theme: Theme) -> Array:
+    return _bytes([mixed(theme.card, theme.shade(level / 63), 0.8) for level in range(64)])
+
+
+def _bytes(inks: list[QColor]) -> Array:
+    return np.array([ink.getRgb() for ink in inks], np.uint8)

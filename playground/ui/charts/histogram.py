@@ -1,0 +1,62 @@
+"""A histogram, and the threshold that divides it."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from playground.core.charts import Histogram
+from playground.printing.rounding import apart
+from playground.textbook.arrays import Array
+from playground.ui.charts.points import ring_selected, selected
+from playground.ui.paint.brush import colour
+from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.wording import count, num
+
+BINS = 30
+FEW = 10  # selected rows, whose part of a bar might be too thin to see
+
+
+def show_histogram(plot: Plot, chart: Histogram) -> None:
+    if not len(chart.values):
+        plot.say("The histogram fills as the run goes on")
+        return
+    theme, edges = plot.look.theme, np.linspace(*padded(chart.values), BINS + 1)
+    bins, chosen = bin_of(chart.values, edges), selected(plot, chart.data_rows)
+    counts = np.bincount(bins, minlength=BINS)
+    plot.axes(Axis(edges[0], edges[-1], chart.x_label), Axis(0, counts.max() * 1.2, whole=True, grid=True))
+    beyond = chart.values > (chart.threshold.value if chart.threshold else np.inf)
+    lowest = 0.025 * counts.max()  # so that a lone stray stays visible
+    for members, fill in ((bins, colour(theme.accent, 0.55)), (bins[beyond], theme.alert), (bins[chosen], theme.ink)):
+        filled, heights = np.unique(members, return_counts=True)
+        if len(filled):
+            plot.bars(edges[filled], edges[filled + 1], 0, np.maximum(heights, lowest), fill, theme.card)
+    if len(chosen) <= FEW:
+        ring_selected(plot, chart.values, np.full(len(bins), 2 * lowest), chart.data_rows)
+    for guide in chart.guides:
+        plot.line(guide, theme.ink, 1.3, dashed=True)
+    if chart.focus is not None:
+        plot.line(chart.focus, theme.accent, 2.4)
+    if chart.threshold:
+        plot.threshold(chart.threshold)
+
+    def bar_at(spot: QPointF) -> Zone | None:
+        index = int(bin_of(plot.values_at(spot)[0], edges))
+        if not (0 <= index < BINS and counts[index]):
+            return None
+        rect = plot.rect_of(edges[index], edges[index + 1], 0, max(counts[index], lowest))
+        rows = None if chart.data_rows is None else chart.data_rows[bins == index]
+        return Zone(rect, bin_text(counts[index], edges, index), rows=rows)
+
+    plot.reader = bar_at
+    plot.rows = lambda: [("from", "to", "count"), *zip(edges[:-1], edges[1:], counts, strict=True)]
+
+
+def bin_of(values: Any, edges: Array) -> Any:
+    return np.searchsorted(edges, values, side="right") - 1
+
+
+def bin_text(number: int, edges: Array, index: int) -> str:
+    return f"{count(number, 'value')} from {' to '.join(map(num, apart(edges[index], edges[index + 1])))}"

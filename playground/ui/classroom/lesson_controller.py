@@ -1,0 +1,202 @@
+"""The open lesson: moving through it, and changing it. Every change is in the document's history."""
+
+from dataclasses import replace
+from typing import Any
+
+from playground.engine.timeline.run import Position
+from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide
+from playground.scenes.recovery import Recovery
+from playground.ui.state.state import (
+    PLAIN_SCENE,
+    File,
+    OpenLesson,
+    Origin,
+    Slot,
+    State,
+    same_work,
+    usual_title,
+    with_bookmark,
+    within_grains,
+)
+from playground.ui.state.workspace import Workspace
+
+
+class LessonController:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.document, self.player = workspace, workspace.document, workspace.player
+
+    @property
+    def current(self) -> OpenLesson | None:
+        return self.document.state.lesson
+
+    def open(self, lesson: Lesson) -> None:
+        self.workspace.open_document("Open lesson", Recovery(lesson, modified=False))
+
+    @property
+    def only_visiting(self) -> bool:
+        """Whether it is one of the playground's own lessons, as it came."""
+        state = self.document.state
+        return bool(state.lesson) and not (state.file.path or state.unsaved or self.document.presenting)
+
+    def close(self) -> None:
+        """The scene on screen stays, as a document of its own that has no file."""
+        before = self.document.state
+        if before.lesson:
+            after = replace(before, file=File(), lesson=None)
+            after.file.saved = None if before.unsaved else after
+            self.document.apply("Close lesson", lambda: after)
+
+    def go_to(self, index: int) -> bool:
+        current = self.current
+        if current is None or not 0 <= index < len(current.lesson.slides):
+            return False
+        self._show("Change scene", replace(current, index=index))
+        return True
+
+    def turn(self, by: int) -> bool:
+        return self.current is not None and self.go_to(self.current.index + by)
+
+    # A clicker
+
+    def advance(self) -> None:
+        """To the next bookmarked step, or the next step if the scene has none; after the last, to the next scene."""
+        player, stops = self.player, self.current.slide.stops if self.current else ()
+        player.play(False)
+        if self.workspace.quiz.waiting:
+            self.workspace.quiz.ask_or_reveal()
+        elif (stop := self.next_stop()) is not None:
+            player.go(stop)
+        elif not (stops or player.at_end) or not self.turn(1):
+            player.step(1)
+
+    def next_stop(self) -> Position | None:
+        rank, stops = self.player.rank, self.current.slide.stops if self.current else ()
+        return min((stop for stop in stops if rank(stop) > rank(self.player.position)), key=rank, default=None)
+
+    def retreat(self) -> None:
+        player, rank, current = self.player, self.player.rank, self.current
+        player.play(False)
+        if current is None:
+            player.step(-1)
+        elif rank(player.position) > rank(start := current.slide.start):
+            earlier = [stop for stop in (start, *current.slide.stops) if rank(stop) < rank(player.position)]
+            player.go(max(earlier, key=rank)) if current.slide.stops else player.step(-1)
+        elif self.go_to(current.index - 1):
+            slide = current.lesson.slides[current.index - 1]
+            player.go(slide.stops[-1]) if slide.stops else player.last()
+        else:
+            player.step(-1)
+
+    # Editing
+
+    def add_scene(self) -> None:
+        """The scene on screen, after the current one. The first starts a lesson.
+
+        Whoever adds a scene, changes it and adds again has been setting up the next: the first goes back to how it was.
+        """
+        state, current, bookmark = self.document.state, self.current, self.workspace.bookmark()
+        slide = Slide(bookmark, usual_title(bookmark))
+        if current is None:
+            slot = Slot(state.origin, PLAIN_SCENE)
+            self._store("New lesson", OpenLesson(Lesson("My lesson", (slide,)), 0, (slot,), added=(slide, slot)))
+            return
+        if not self._has_room(1):
+            return
+        entries, entry, place = current.entries, (slide, Slot(state.origin)), current.index + 1
+        if (added := current.added) and not self._saved_since(*added):
+            entries[current.index] = added[0], replace(added[1], temporary=current.slot.temporary)
+        is_copy = same_work(bookmark, entries[current.index][0].bookmark)
+        entries.insert(place, entry)
+        self._store("Add scene", replace(current.with_entries(entries), index=place, added=None if is_copy else entry))
+        if is_copy:
+            self.workspace.said.emit(f"Scene {place + 1} starts as a copy of scene {place}. Changes to it are kept.")
+        elif entries[current.index][0] is not current.slide:
+            self.workspace.said.emit(f"This is now scene {place + 1}. Scene {place} is as it was when you added it.")
+
+    def add_scenes(self, content: Bookmark | Lesson) -> None:
+        """Those of another file, after the current one."""
+        slides = content.slides if isinstance(content, Lesson) else (Slide(content, usual_title(content)),)
+        if (current := self.current) and self._has_room(len(slides)):
+            entries, place = current.entries, current.index + 1
+            entries[place:place] = [(slide, Slot(Origin(slide.bookmark.scene.data.columns))) for slide in slides]
+            self._show("Add scenes", replace(current.with_entries(entries), index=place))
+
+    def remove_scene(self) -> None:
+        if (current := self.current) and len(entries := current.entries) > 1:
+            del entries[current.index]
+            index, removed = min(current.index, len(entries) - 1), current.removed | {current.slot.key}
+            self._show("Remove scene", replace(current.with_entries(entries), index=index, removed=removed))
+
+    def move_scene(self, by: int) -> None:
+        if (current := self.current) and 0 <= current.index + by < len(entries := current.entries):
+            entries.insert(current.index + by, entries.pop(current.index))
+            self._store("Reorder scenes", replace(current.with_entries(entries), index=current.index + by))
+
+    def edit_scene(self, label: str, gesture: object = None, **fields: Any) -> None:
+        if current := self.current:
+            slide, slot = replace(current.slide, **fields), current.slot
+            slide = with_bookmark(slide, slide.bookmark)
+            if slot.temporary:
+                position = within_grains(slide.bookmark.position, slot.temporary[0].scene)
+                slot = replace(slot, temporary=(replace(slot.temporary[0], position=position), slot.temporary[1]))
+            added = (slide, slot) if current.added else None
+            self._store(label, replace(current.with_entry(slide, slot), added=added), gesture)
+
+    def start_here(self) -> None:
+        """Make the scene open at the step, and with the view, on screen."""
+        if current := self.current:
+            view, stored = self.workspace.bookmark(), current.slide.bookmark
+            position = within_grains(min([view.position, *current.slide.stops], key=self.player.rank), stored.scene)
+            bookmark = replace(stored, position=position, viewport=view.viewport, probe=view.probe)
+            bookmark = replace(bookmark, chart=view.chart, layout=view.layout)
+            self.edit_scene("Start here", bookmark=bookmark)
+
+    def toggle_stop(self) -> None:
+        """Bookmark the step on screen, or take its bookmark away."""
+        if (current := self.current) is None:
+            return
+        rank, here, stored = self.player.rank, self.player.position, current.slide.bookmark
+        others = [stop for stop in current.slide.stops if rank(stop) != rank(here)]
+        stops = others if len(others) < len(current.slide.stops) else [*others, here]
+        # The scene must not open later than its first stop, or a clicker would never get there.
+        bookmark = replace(stored, position=within_grains(min([stored.position, *stops], key=rank), stored.scene))
+        self.edit_scene("Bookmark step", bookmark=bookmark, stops=tuple(sorted(stops, key=rank)))
+
+    def retitle(self, title: str, gesture: object) -> None:
+        if current := self.current:
+            self._store("Rename lesson", replace(current, lesson=replace(current.lesson, title=title)), gesture)
+
+    # What was changed while presenting
+
+    def keep_temporary(self) -> None:
+        if (current := self.current) and current.temporary:
+            entries = current.entries
+            for index, (slide, slot) in enumerate(entries):
+                if slot.temporary:
+                    entries[index] = with_bookmark(slide, slot.temporary[0]), Slot(slot.temporary[1], slot.key)
+            self._store("Keep changes", replace(current.with_entries(entries), added=None))
+
+    def discard_temporary(self) -> None:
+        if (current := self.current) and current.temporary:
+            lesson = replace(current, slots=tuple(replace(slot, temporary=None) for slot in current.slots))
+            (self._show if current.slot.temporary else self._store)("Discard changes", lesson)
+
+    def _has_room(self, more: int) -> bool:
+        assert self.current
+        if not (fits := len(self.current.slots) + more <= MOST_SLIDES):
+            self.workspace.said.emit(f"A lesson holds at most {MOST_SLIDES} scenes.")
+        return fits
+
+    def _saved_since(self, added: Slide, slot: Slot) -> bool:
+        """Whoever saves a change to a scene means it for that scene."""
+        saved = self.document.state.file.saved
+        entries = saved.lesson.entries if saved and saved.lesson else []
+        return any(each.key is slot.key and not same_work(slide.bookmark, added.bookmark) for slide, each in entries)
+
+    def _store(self, label: str, lesson: OpenLesson, gesture: object = None) -> None:
+        self.document.apply(label, lambda: replace(self.document.state, lesson=lesson), gesture)
+
+    def _show(self, label: str, lesson: OpenLesson) -> None:
+        bookmark, origin = lesson.shown
+        state = State.showing(bookmark, origin, self.document.state.file, replace(lesson, added=None))
+        self.workspace.show(label, state, bookmark)

@@ -1,0 +1,1 @@
+"""File dialogs, the import preview and the autosave."""

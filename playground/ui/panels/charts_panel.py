@@ -1,0 +1,167 @@
+"""A step's figures and charts, under their tabs."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QMenu, QWidget
+
+from playground.core.charts import Chart
+from playground.engine.frames import comparing
+from playground.engine.frames.layout import MOST_CHARTS, ChartChooser, charts_of, has_room_for_two
+from playground.engine.frames.views import NO_VIEW, PROGRESS, SCORES, SHARED, WORKING, Views
+from playground.ui.charts.board import places
+from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats
+from playground.ui.panels.chart_view import ChartView
+from playground.ui.panels.tabs import tab_bar
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets import icons
+from playground.ui.widgets.basic import Choice, Painted, button, column, literal, row, tip
+from playground.ui.widgets.commands import Commands
+
+CURVE_CHOICE, LEAST_VIEW = QSize(236, 17), QSize(200, 70)
+
+
+class ChartsPanel(QWidget):
+    """A click on a tab shows that chart, and with Ctrl held shows it too. Until then the entry chooses."""
+
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.titles: list[str] = []  # of the charts that show
+        self._offered: list[str] = []
+        self._chooser, self._shown_for = ChartChooser(), ""
+        self.tabs = tab_bar("Views")
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setIconSize(QSize(8, 8))
+        self.tabs.setToolTip(tip("Hold Ctrl as you click, to see several charts at once."))
+        self.tabs.currentChanged.connect(self._pick)
+        self.tabs.tabBarClicked.connect(self._pick_again)
+        self.stats = Painted(
+            workspace, "Figures", lambda brush, rect: paint_stats(brush, rect, workspace.player.frame.stats)
+        )
+        self.stats.setFixedHeight(STATS_HEIGHT)
+        self.view = ChartView(workspace)
+        self.view.setMinimumSize(LEAST_VIEW)
+        self.curve = Choice("Curve", "The figure to plot over the run.")
+        self.curve.setParent(self.view.viewport())
+        self.curve.setObjectName("quiet")
+        self.curve.setFixedSize(CURVE_CHOICE)
+        self.curve.activated.connect(lambda: workspace.choose_curve(self.curve.currentData()))
+        buttons = (button(commands[name], "small") for name in ("swap", "enlarge"))
+        self.view.installEventFilter(self)
+        header = row((self.tabs, 1), *buttons, spacing=0)
+        self.setLayout(column(header, row(4, self.stats), (self.view, 1), margins=(6, 1, 4, 2), spacing=3))
+        workspace.chart_changed.connect(self._chooser.forget)
+        for signal in (
+            workspace.frames_changed,
+            workspace.player.annotated,
+            workspace.chart_changed,
+            self.view.inspection.changed,
+        ):
+            signal.connect(self.refresh)
+        workspace.player.progressed.connect(self._follow_progress)
+        workspace.panes.progressed.connect(self._follow_progress)
+        self.refresh()
+
+    @property
+    def title(self) -> str:
+        return self.titles[0] if self.titles else ""
+
+    def refresh(self) -> None:
+        workspace, player = self.workspace, self.workspace.player
+        self._followed = self._progress()
+        blank = not (player.up_to_date or player.frame.caption or player.frame.charts)
+        if blank and self._shown_for == player.scene.algorithm:
+            # New points await their first frame. The tabs will be the same, and must not flicker meanwhile.
+            self.curve.hide()
+            self.stats.update()
+            self.view.display(())
+            return
+        self._shown_for = player.scene.algorithm
+        views, two = workspace.views(), has_room_for_two(self.view.width(), self.view.height())
+        chart = "" if workspace.chart in (WORKING, NO_VIEW) else workspace.chart  # those are for slides
+        self.titles = self._chooser.choose(views, player.scene, chart, workspace.layout, two, player.up_to_date)
+        charts = charts_of(views, self.titles)
+        self._fill_tabs(views)
+        self.stats.setVisible(bool(player.frame.stats) and self.title != comparing.TITLE)
+        self.stats.update()
+        self.view.display(charts)
+        self._place_curve_choice(views, charts)
+        if not workspace.presenting:
+            player.want_scores(SCORES in self.titles)
+
+    def choose(self, title: str) -> None:
+        self.workspace.choose_chart(title)
+
+    def toggle(self, title: str) -> None:
+        """Shows a chart beside the others, or takes it away."""
+        titles = [each for each in self.titles if each != title] if title in self.titles else [*self.titles, title]
+        first, *also = titles[-MOST_CHARTS:] or [title]
+        self.workspace.choose_layout(replace(self.workspace.layout, also=tuple(also)), first)
+
+    def list_others(self, menu: QMenu) -> None:
+        menu.clear()
+        for title in self._offered:
+            action = menu.addAction(literal(title), partial(self.toggle, title))
+            action.setCheckable(True)
+            action.setChecked(title in self.titles)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.refresh()
+        return False
+
+    def _fill_tabs(self, views: Views) -> None:
+        offered = sorted(views, key=lambda name: (name in SHARED and name != comparing.TITLE, name != PROGRESS, name))
+        self.tabs.blockSignals(True)
+        if offered != self._offered:
+            self._offered = offered
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for name in offered:
+                self.tabs.addTab(literal(name))
+        self.tabs.setCurrentIndex(offered.index(self.title) if self.titles else -1)
+        accent = self.workspace.theme.accent
+        for index, name in enumerate(offered):
+            beside = name in self.titles[1:]
+            if beside == self.tabs.tabIcon(index).isNull():
+                self.tabs.setTabIcon(index, icons.icon("circle", accent, accent) if beside else QIcon())
+        self.tabs.blockSignals(False)
+
+    def _place_curve_choice(self, views: Views, charts: list[Chart]) -> None:
+        """Over the chart's own axis label, which says the same."""
+        curves, progress = self.workspace.player.curves, views[PROGRESS] if PROGRESS in self.titles else ()
+        self.curve.setVisible(bool(progress) and len(curves) > 1 and not self.view.inspection.pick)
+        if progress:
+            shown = progress[0]
+            labels = {each.title: each.x_label for each in curves} | {shown.title: getattr(shown, "x_label", "")}
+            self.curve.offer(labels, shown.title)
+            place = places(QRectF(self.view.rect()), len(charts))[charts.index(shown)].toRect()
+            self.curve.move(place.center().x() + 15 - self.curve.width() // 2, place.bottom() + 1 - self.curve.height())
+
+    def _progress(self) -> tuple[object, ...]:
+        player = self.workspace.player
+        return [each.curves for each in self.workspace.panes.players], player.number, player.finished
+
+    def _follow_progress(self) -> None:
+        if self._progress() != self._followed:
+            self.refresh()
+
+    def _pick(self, index: int) -> None:
+        if not _adding():
+            self.workspace.choose_layout(replace(self.workspace.layout, also=()), self._offered[index])
+        else:
+            self.refresh()  # the click has been taken, and must not move the current tab
+
+    def _pick_again(self, index: int) -> None:
+        if index >= 0 and _adding():
+            self.toggle(self._offered[index])
+        elif index == self.tabs.currentIndex() >= 0:
+            self._pick(index)
+
+
+def _adding() -> bool:
+    return bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier)

@@ -1,0 +1,79 @@
+"""The top right card: how the algorithm works, and when."""
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtWidgets import QPushButton, QStackedWidget
+
+from playground.engine.scene import example_scene
+from playground.scenes.bookmarks import Bookmark
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.step_text import paint_working
+from playground.ui.panels.tabs import tab_bar
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.basic import STRETCH, Card, Painted, column, describe, holding, label, row, scrolling
+
+FOLDED = 0  # the tab that gives the room to the charts
+
+
+class WorkingCard(Card):
+    """Where it must take turns with the charts it has a tab for them, and folds to its tabs while that is chosen."""
+
+    turned = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.working = Painted(workspace, "Pseudocode and formula", self._paint)
+        self.texts = {case: label(wraps=True) for case in ("works", "fails")}
+        self.buttons = {case: QPushButton("Show me") for case in self.texts}
+        cases = column(margins=(6, 2, 6, 2), spacing=3)
+        for case, button in self.buttons.items():
+            describe(
+                button, f"Show where it {case}", f"Open sample data on which it {case}. Undo brings your points back."
+            )
+            button.clicked.connect(lambda _, case=case: self.show_example(case))
+            cases.addLayout(
+                column(row(label(f"It {case} on", "heading"), STRETCH, button), self.texts[case], 6, spacing=1)
+            )
+        cases.addStretch()
+        self.tabs, self._pages = tab_bar("About the algorithm"), QStackedWidget()
+        self.tabs.setUsesScrollButtons(False)
+        for title in ("Charts", "How it works", "When it works"):
+            self.tabs.addTab(title)
+        for page in (self.working, scrolling(holding(cases))):
+            self._pages.addWidget(page)
+        self.tabs.currentChanged.connect(self._turn)
+        self.setLayout(column(self.tabs, (self._pages, 1), margins=(8, 3, 8, 4), spacing=4))
+        self.take_turns_with("")
+        workspace.player.changed.connect(self.refresh)
+        workspace.player.annotated.connect(self.working.update)
+        self.refresh()
+
+    @property
+    def folded(self) -> bool:
+        return self.tabs.currentIndex() == FOLDED
+
+    def take_turns_with(self, title: str) -> None:
+        """With no title it stays open."""
+        if title:
+            self.tabs.setTabText(FOLDED, title)
+        if self.tabs.isTabVisible(FOLDED) != bool(title):
+            self.tabs.setTabVisible(FOLDED, bool(title))
+            self.tabs.setCurrentIndex(FOLDED if title else max(self.tabs.currentIndex(), FOLDED + 1))
+
+    def _turn(self, tab: int) -> None:
+        self._pages.setCurrentIndex(tab - 1)
+        self._pages.setVisible(not self.folded)
+        self.setMaximumHeight(self.tabs.sizeHint().height() + 9 if self.folded else self.tabs.maximumHeight())
+        self.turned.emit()
+
+    def refresh(self) -> None:
+        for case, text in self.texts.items():
+            text.setText(getattr(self.workspace.player.algorithm, case).text)
+        self.working.update()
+
+    def show_example(self, case: str) -> None:
+        algorithm = self.workspace.player.algorithm
+        self.workspace.open("Open example", Bookmark(example_scene(algorithm.id, getattr(algorithm, case))))
+        self.workspace.player.last()
+
+    def _paint(self, brush: Brush, rect: QRectF) -> None:
+        paint_working(brush, rect, self.workspace.player.frame, self.workspace.player.formula)

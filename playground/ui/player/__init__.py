@@ -1,0 +1,1 @@
+"""One scene's timeline in the window."""

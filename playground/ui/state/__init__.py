@@ -1,0 +1,1 @@
+"""What a window's widgets show and change: the document, its panes, and the choices made in it."""

@@ -1,0 +1,106 @@
+"""The other panes of a comparison: a player for each, kept to the scene, view and step of the main one."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from playground.engine.timeline.run import LAST, Position
+from playground.scenes.bookmarks import MOST_PANES, Comparison, Pane
+from playground.ui.player.player import Player
+from playground.ui.state.document import Document
+from playground.ui.state.state import essentials
+
+
+class ComparisonPanes(QObject):
+    """The panel, the timeline and the charts belong to the main pane. Activating another makes it the main one."""
+
+    rearranged = Signal()
+    changed = Signal()  # any pane's frame
+    progressed = Signal()  # any other pane's run, or its curves
+
+    def __init__(self, document: Document, main: Player) -> None:
+        super().__init__(main)
+        self.document, self.main = document, main
+        self.others: list[Player] = []
+        self._following = False
+        main.progressed.connect(self._keep_up)
+        main.changed.connect(self.changed)
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.document.state.comparison
+
+    @property
+    def players(self) -> list[Player]:
+        """All panes', in their order."""
+        place = self.comparison.place
+        return [*self.others[:place], self.main, *self.others[place:]]
+
+    def add(self) -> None:
+        """A copy of the main pane, which becomes the main one so that the next change goes to it."""
+        panes = self._panes()
+        if len(panes) < MOST_PANES:
+            self._arrange("Add a pane", [*panes, Pane.of(self.document.scene)], len(panes))
+
+    def remove(self, index: int) -> None:
+        panes, place = self._panes(), self.comparison.place
+        if len(panes) > 1:
+            del panes[index]
+            self._arrange("Remove a pane", panes, max(place - (index <= place), 0))
+
+    def activate(self, index: int) -> None:
+        if index != self.comparison.place:
+            self._arrange("Choose a pane", self._panes(), index)
+
+    def end(self) -> None:
+        if self.others:
+            self._arrange("Stop comparing", [Pane.of(self.document.scene)], 0)
+
+    def set(self, label: str, **fields: bool) -> None:
+        state = self.document.state
+        self.document.apply(label, lambda: replace(state, comparison=replace(state.comparison, **fields)))  # type: ignore[arg-type]
+        if not self.comparison.together:
+            self.main.last()
+
+    def _panes(self) -> list[Pane]:
+        return [Pane.of(player.scene) for player in self.players]
+
+    def _arrange(self, label: str, panes: list[Pane], place: int) -> None:
+        state, position = self.document.state, self.main.position
+        comparison = replace(state.comparison, rivals=(*panes[:place], *panes[place + 1 :]), place=place)
+        self.document.apply(label, lambda: replace(state, scene=panes[place].on(state.scene), comparison=comparison))
+        self.main.go(position)
+
+    def follow(self) -> None:
+        """After a change to the document."""
+        scene, rivals = self.document.scene, self.comparison.rivals
+        while len(self.others) > len(rivals):
+            self.others.pop().close()
+        for index, rival in enumerate(rivals):
+            wanted = rival.refreshed().on(scene)
+            if index == len(self.others):
+                self.others.append(player := Player(self.main.worker, wanted, self))
+                player.changed.connect(self.changed)
+                player.progressed.connect(self._keep_up)
+                player.progressed.connect(self.progressed)
+            elif essentials(wanted) != essentials(self.others[index].scene):
+                self.others[index].show(wanted)
+        self._keep_up()
+        self.rearranged.emit()
+
+    def close(self) -> None:
+        for player in self.others:
+            player.close()
+
+    def _keep_up(self) -> None:
+        if self._following:
+            return
+        self._following, main, together = True, self.main, self.comparison.together
+        for player in self.others:
+            player.go(main.position if together else Position(LAST))
+            if player.grain != min(main.grain, len(player.algorithm.grains) - 1):
+                player.choose_grain(main.grain)
+            player.place_probe(main.probe)
+            player.share_view(main)
+        main.stretch(max((player.total for player in self.others if together), default=0))
+        self._following = False

@@ -1,0 +1,88 @@
+"""Keeps the worker supplied with the user's plug-ins, and reloads each when its file is saved."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from playground.algorithms import plugins, register
+from playground.algorithms.listing import Listed
+from playground.engine.worker.messages import Failure
+from playground.errors import InputError
+from playground.ui.state.workspace import Workspace
+from playground.ui.worker.client import Request
+
+# Editors save in many ways, some of which a file watcher misses; reading a small file now and then misses none.
+POLL_MS = 400
+LOADING_MS = 10_000
+
+
+class Plugins(QObject):
+    """`sources` holds each file's last version that loaded, which stays in use while a later one is broken."""
+
+    loaded = Signal(str)  # with an algorithm's id, if it is new; else empty
+    channel = -1
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace, self.worker = workspace, workspace.worker
+        self.sources: dict[Path, str] = {}
+        self._seen: dict[Path, str | None] = {}
+        self._waiting: list[tuple[Path, str]] = []
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._look)
+        self.worker.clients.append(self)
+
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._seen)
+
+    def watch(self, path: Path) -> None:
+        self._seen[path] = None
+        self._poll.start()
+        self._look()
+
+    def when_loaded(self, act: Callable[[], object]) -> None:
+        """A scene that names a plug-in must wait for it."""
+        QTimer.singleShot(20, self, lambda: self.when_loaded(act)) if self._waiting else act()
+
+    def _look(self) -> None:
+        for path, seen in self._seen.items():
+            try:
+                source = plugins.read(path)
+            except InputError:  # perhaps in mid-save
+                continue
+            if source != seen:
+                self._seen[path] = source
+                self._waiting.append((path, source))
+                self.worker.hurry()
+
+    def next_request(self) -> Request | None:
+        if not self._waiting:
+            return None
+        return Request(-1, "load_plugin", self._waiting[0], partial(self._arrived, *self._waiting[0]), LOADING_MS)
+
+    def sent(self, request: Request) -> None: ...
+
+    def _arrived(self, path: Path, source: str, answer: list[plugins.Outline] | str) -> None:
+        self._waiting.pop(0)
+        if isinstance(answer, str):
+            self.workspace.said.emit(answer)
+        elif self.sources.get(path) != source:
+            first, self.sources[path] = path not in self.sources, source
+            algorithms = [register(outline.algorithm()) for outline in answer]
+            self.loaded.emit(algorithms[0].id if first else "")
+            self.workspace.rerun()
+            self.workspace.catalogue.add(map(Listed.of, algorithms))  # only once no scene has a parameter that is gone
+            self.workspace.said.emit(f"{'Loaded' if first else 'Reloaded'} {path.name}.")
+
+    def failed(self, failure: Failure) -> None:
+        self.workspace.said.emit(f"{self._waiting.pop(0)[0].name} could not be loaded. {failure.summary}")
+
+    def worker_replaced(self, to_blame: bool) -> None:
+        if to_blame:
+            self.workspace.said.emit(
+                f"{self._waiting.pop(0)[0].name} did not finish loading. Is there a loop at its top level?"
+            )
+        self._waiting[:0] = self.sources.items()

@@ -1,0 +1,1 @@
+"""What the panels are built from: small widgets, icons and named commands."""
