@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.preparation import Preparation
 from playground.core.step import Step, Steps
-from playground.data.dataset import MAX_ROWS, Array, Column, Dataset
+from playground.data.dataset import MAX_ROWS, Array, Column, Dataset, Recipe
 from playground.data.stages import Scaler
 from playground.data.vectorizer import Corpus
 
@@ -72,14 +72,20 @@ def without_row(data: Data) -> Data:
 
 @dataclass(frozen=True)
 class Example:
-    """Sample data, by name, with the settings that make the point of `text`."""
+    """Sample data with the settings that make the point of `text`.
 
-    data: str
+    data: the name of a built-in table or generator, a generator's recipe, or a function that builds the table.
+    test_share: by default the usual one, or none of a small table.
+    """
+
+    data: str | Recipe | Callable[[], Dataset]
     text: str
     parameters: Mapping[str, Any] = field(default_factory=dict)
     features: tuple[str, ...] = ()
     target: str | None = None
     hidden_share: float = 0
+    test_share: float | None = None
+    seed: int = 0
 
 
 ALL = ("*",)  # as an example's features: every column, with the axes as they are
@@ -105,7 +111,8 @@ class Algorithm:
     """Everything that the panel, the command line and the tests need to know.
 
     code: the textbook functions that its steps come from, which the Code view follows. If none, it follows `steps`.
-    grains: names for the sizes of step, finest first.
+    grains: names for the sizes of step, finest first. Saved files hold them, and `grain_labels` may give one
+        other words on screen.
     metrics: the label of each metric that the steps report.
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
@@ -145,10 +152,14 @@ class Algorithm:
     main_picture: str = ""
     setup_stops: int | Callable[[Any], int] = 0
     code: Sequence[Callable[..., Any]] = ()
+    grain_labels: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def heading(self) -> str:
         return self.family or self.task.value
+
+    def step_size(self, grain: int) -> str:
+        return self.grain_labels.get(self.grains[grain], self.grains[grain])
 
     def descends_with(self, parameters: Any) -> bool:
         return self.descends(parameters) if callable(self.descends) else self.descends

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial, wraps
-from typing import TYPE_CHECKING, ParamSpec
+from typing import TYPE_CHECKING, Literal, ParamSpec
 
 from playground.core.charts import Chart
 from playground.core.marks import Mark
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from playground.core.models import Model
 
 Arguments = ParamSpec("Arguments")
+# What the engine draws unasked: the model's regions or curve, crosses on its mistakes, residuals, the points' classes.
+Layer = Literal["model", "mistakes", "residuals", "classes"]
 NO_GROUP = -1
 TRAINED, TESTED, IDLE, VALIDATED = 0, 1, 2, 3
 PART_NAMES = {TRAINED: "train", VALIDATED: "validation", TESTED: "test"}
@@ -60,6 +62,7 @@ class Story:
     plane: Plane | None = None  # takes the place of the table's canvas
     prompt: Prompt | None = None
     offer: tuple[str, Offer] | None = None  # a line on the canvas, with its button
+    omits: Sequence[Layer] = ()
 
 
 # A story told in two parts: it yields its caption, and only then draws and returns the Story.

@@ -19,8 +19,10 @@ def catalogue() -> dict[str, dict[str, Any]]:
     return tomllib.loads((DATASETS / "catalogue.toml").read_text(encoding="utf-8"))
 
 
-def load(name: str) -> Dataset:
-    """A real dataset, or a generator's default sample."""
+def load(name: str | Recipe) -> Dataset:
+    """A real dataset, or a generator's sample."""
+    if isinstance(name, Recipe):
+        return generate(name)
     if name in GENERATORS:
         return generate(Recipe(name))
     if name not in catalogue():

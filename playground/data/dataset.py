@@ -268,14 +268,20 @@ def unique_names(wanted: Iterable[str]) -> list[str]:
     return list(names)
 
 
-def drawn(name: str, positions: Array, labels: Array, classes: Sequence[str] = ("A", "B")) -> Dataset:
+def drawn(
+    name: str,
+    positions: Array,
+    labels: Array,
+    classes: Sequence[str] = ("A", "B"),
+    axes: tuple[str, str] = ("x1", "x2"),
+) -> Dataset:
     """Points on a plane, shape (n, 2), with their class indices."""
     columns = (
-        Column("x1", "numeric", positions[:, 0]),
-        Column("x2", "numeric", positions[:, 1]),
+        Column(axes[0], "numeric", positions[:, 0]),
+        Column(axes[1], "numeric", positions[:, 1]),
         Column("class", "nominal", np.where(labels == UNLABELLED, np.nan, labels), tuple(classes)),
     )
-    return Dataset(name, columns, ("x1", "x2"), "class")
+    return Dataset(name, columns, axes, "class")
 
 
 def blank() -> Dataset:

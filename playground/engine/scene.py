@@ -175,14 +175,15 @@ def suitable_test_share(data: Dataset, current: float = USUAL_TEST_SHARE) -> flo
 
 
 def example_scene(algorithm: str, example: Example) -> Scene:
-    data = catalogue.load(example.data).with_roles(None, example.target)
+    data = (example.data() if callable(example.data) else catalogue.load(example.data)).with_roles(None, example.target)
     data = (
         replace(data, chosen_features=tuple(data.trainable))
         if example.features == ALL
         else data.with_roles(example.features)
     )
+    test_share = suitable_test_share(data) if example.test_share is None else example.test_share
     return Scene(
-        data, algorithm, example.parameters, test_share=suitable_test_share(data), hidden_share=example.hidden_share
+        data, algorithm, example.parameters, test_share=test_share, seed=example.seed, hidden_share=example.hidden_share
     )
 
 

@@ -18,8 +18,7 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import Dataset, Recipe, drawn
 from playground.data.edits import add_points, class_names
-from playground.data.synthetic.generators import generate
-from playground.engine.scene import Scene
+from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slide
 
@@ -66,14 +65,11 @@ def lesson(name: str) -> Lesson:
 
 def _slide(entry: dict[str, Any]) -> Slide:
     pane, grains = _pane(entry), find(entry["algorithm"]).grains
+    start = _start(entry)
+    if start.algorithm == pane.algorithm:
+        pane = replace(pane, parameters={**start.parameters, **pane.parameters})
     scene = pane.on(
-        Scene(
-            _data(entry),
-            pane.algorithm,
-            test_share=entry.get("test_share", 0),
-            seed=entry.get("seed", 0),
-            hidden_share=entry.get("hidden_share", 0),
-        )
+        replace(start, **{key: entry[key] for key in ("test_share", "seed", "hidden_share") if key in entry})
     )
 
     def position(step: int | str) -> Position:
@@ -86,6 +82,13 @@ def _slide(entry: dict[str, Any]) -> Slide:
     return Slide(bookmark, entry["title"], entry["text"], entry.get("notes", ""), stops, hidden)
 
 
+def _start(entry: dict[str, Any]) -> Scene:
+    """A slide with no `data` may name the entry whose `example` it starts from, settings and all."""
+    if "example" in entry and "data" not in entry:
+        return example_scene(entry["example"], find(entry["example"]).works)
+    return Scene(_data(entry), entry["algorithm"], test_share=0, seed=0)
+
+
 def _pane(entry: dict[str, Any]) -> Pane:
     return Pane(entry["algorithm"], entry.get("parameters", {}), build(Preparation, entry.get("preparation", {})))
 
@@ -96,7 +99,7 @@ def _data(entry: dict[str, Any]) -> Dataset:
     if source is None:
         data = drawn("Drawing", np.empty((0, 2)), np.empty(0), class_names((), 2))
     else:
-        data = catalogue.load(source) if isinstance(source, str) else generate(Recipe(**source))
+        data = catalogue.load(source if isinstance(source, str) else Recipe(**source))
     data = data.with_roles(None, entry.get("target"))
     data = data.with_roles(data.trainable if entry.get("features") == "all" else entry.get("features"))
     for x, y, label in entry.get("points", ()):

@@ -48,7 +48,8 @@ def listing_of(trace: Trace) -> Listing:
         range(trace.function.co_firstlineno, (node.end_lineno or node.lineno) + 1),
         trace.lines,
         trace.variables,
-        frozenset(_changed_in_place(node, trace.lines)) | {each.id for each in names if isinstance(each.ctx, ast.Store)},
+        frozenset(_changed_in_place(node, trace.lines))
+        | {each.id for each in names if isinstance(each.ctx, ast.Store)},
         frozenset(each.id for each in names),
         notebook,
     )

@@ -53,8 +53,9 @@ class Framer:
         results, scored = run.results(step), scoring.scores(run, step, brief=True)
         points, plane = self._marked_points(step, story, results), story.plane
         view = planes.PlaneView(plane, fields) if plane else fields
-        background = None if plane else self._background(step.model, fields)
-        beneath = () if plane else (*self._copies(), *self._residuals(step, results))
+        background = None if plane or "model" in story.omits else self._background(step.model, fields)
+        residuals = [] if plane or "residuals" in story.omits else self._residuals(step, results)
+        beneath = () if plane else (*self._copies(), *residuals)
         handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
         return Frame(
             points=planes.points_on(plane, points) if plane else points,
@@ -135,7 +136,10 @@ class Framer:
             points = replace(
                 points, sizes=self._per_row(story.sizes / (story.sizes.mean() or 1), 1.0), size_name=story.size_name
             )
-        if self.classifies and (step.parts is not None or self.run.algorithm.task is not Task.EVALUATE):
+        if "classes" in story.omits:
+            points = replace(points, labels=np.zeros_like(points.labels), classes=())
+        scored = step.parts is not None or self.run.algorithm.task is not Task.EVALUATE
+        if self.classifies and scored and "mistakes" not in story.omits:
             judged = (self._points.labels != UNLABELLED) & ~np.isnan(results)
             if step.parts is not None:
                 judged &= parts != IDLE
@@ -216,7 +220,7 @@ class Framer:
             given = "Given" if run.algorithm.task is Task.EVALUATE else "Trained on"  # which may choose among them
             notes.append(Note(f"{given} {len(self.projection.features)} columns.{sliced}"))
         if run.thinned_after:
-            notes.append(Note(f"After step {run.thinned_after:,} only each {run.algorithm.grains[-1]} is kept."))
+            notes.append(Note(f"After step {run.thinned_after:,} only each {run.algorithm.step_size(-1)} is kept."))
         if run.outcome == FULL:
             notes.append(Note("The run ends here because its timeline is full. Try fewer rows or fewer epochs."))
         return tuple(notes)

@@ -55,7 +55,7 @@ class CurveMaker:
             x, steps = np.array(ordinals)[present] + 1 - offset, np.array(indices)[present]
             return [Curve(label, x, y[present], dashed, steps=steps)] if present.any() else []
 
-        by = f"by {run.algorithm.grains[grain]}"
+        by = f"by {run.algorithm.step_size(grain)}"
         charts = []
         for measure, label in PLOTTED.items():
             found = [self._scores.get(index, {}).get(measure, {}) for index in indices]

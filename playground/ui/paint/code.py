@@ -103,7 +103,11 @@ class CodeLayout:
         if not lit or lit[-1] < own[0] + self.code_rows:
             return min(own[0], self.last_top)
         ending = own[-1] + 1 - self.code_rows
-        return ending if ending <= lit[0] else min(ending, lit[-1] + 1 + min(CONTEXT, self.code_rows // 3) - self.code_rows)
+        return (
+            ending
+            if ending <= lit[0]
+            else min(ending, lit[-1] + 1 + min(CONTEXT, self.code_rows // 3) - self.code_rows)
+        )
 
 
 def paint_code(brush: Brush, rect: QRectF, listing: Listing, top: int | None = None) -> None:
@@ -153,7 +157,10 @@ def _paint_variables(brush: Brush, rect: QRectF, listing: Listing) -> None:
     values_at = shapes_at + max((len(each.shape) + 1 for each in variables if each.shape), default=0)
     columns = max(int(rect.width() / _advance()) - values_at - 1, 2)
     for index, variable in enumerate(variables):
-        row, written = QRectF(rect.left(), rect.top() + index * ROW, rect.width(), ROW), variable.name in listing.written
+        row, written = (
+            QRectF(rect.left(), rect.top() + index * ROW, rect.width(), ROW),
+            variable.name in listing.written,
+        )
         _write(brush, row, 0.5, variable.name, theme.accent if written else theme.ink, written)
         _write(brush, row, shapes_at, variable.shape, theme.muted)
         _write(brush, row, values_at, _shortened(variable.value, columns), theme.ink)
