@@ -12,8 +12,6 @@ import numpy as np
 
 from playground.data.dataset import Array, Column
 from playground.textbook.preprocessing.augmentation import bootstrap, jitter, subsample
-from playground.textbook.preprocessing.binning import bin_of as bin_of
-from playground.textbook.preprocessing.imputation import mode as mode
 from playground.textbook.preprocessing.scaling import min_max, scaled, z_score
 from playground.wording import num
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -39,14 +38,3 @@ def percents_apart(*shares: float, decimals: int = 0) -> list[str]:
 def to_scale(value: float, spread: float) -> Rounded:
     """With the digits that show where it lies in a spread this wide: among years, 2004.7 and not 2005."""
     return to_within(value, FINE_ENOUGH * spread or np.inf)
-
-
-def as_by_hand(results: Any, values: Any) -> Any:
-    """Means and other results that lie among `values`, made exactly the value or short decimal that each ties with."""
-    known, scale = np.unique(values), ties.magnitude(values)
-    decimals = 11 - int(np.log10(scale or 1))
-    short = np.array([round(each, decimals) for each in np.ravel(results).tolist()]).reshape(np.shape(results)) + 0.0
-    above = np.searchsorted(known, results)
-    for nearby in (short, known[np.maximum(above - 1, 0)], known[np.minimum(above, len(known) - 1)]):
-        results = np.where(ties.zeroed(results - nearby, scale), results, nearby)
-    return results

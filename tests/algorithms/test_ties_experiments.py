@@ -11,7 +11,6 @@ import pytest
 from playground.core.binning import Binner, bin_edges
 from playground.core.imputation import Imputer
 from playground.data.dataset import Column, Dataset, drawn
-from playground.data.stages import bin_of
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, Observed, binned
@@ -21,6 +20,7 @@ from playground.metrics.regression import regression_errors
 from playground.printing.figures import numbers_apart, percents_apart
 from playground.printing.scores import average_formulas
 from playground.textbook.feature_selection.filters import strongest
+from playground.textbook.preprocessing.binning import bin_of
 from tests.calculator import false_in_sentence
 
 GRIDS = pytest.mark.parametrize(("offset", "parts"), list(product((0, 2005), (10, 3))))

@@ -1,6 +1,5 @@
 """The sizes that rounding errors follow in a table, for `textbook.ties`, and ties among many values at once."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -36,19 +35,9 @@ def distance_scale(data: Data) -> float:
     return ties.magnitude(column_scales(data)[fractional])
 
 
-def squares_scale(total: float, terms: int, scale: float) -> float:
-    """For a `total` of squared distances, each with the given `scale`."""
-    return total + scale * math.sqrt(terms * total)
-
-
 def zeroed_squares(total: float, terms: int, scale: float) -> float:
     """A `total` of squared distances: 0 if they are no more than rounding errors."""
     return float(total) if ties.below(0, np.sqrt(total / terms), scale) else 0.0
-
-
-def first_greatest(values: Array, scale: float) -> int:
-    """`ties.argmax` for one short row in a hot loop, where that would take three times as long."""
-    return int((values >= values[values.argmax()] - ties.TOLERANCE * scale).argmax())
 
 
 def snapped(values: Any, limit: float, scale: Any) -> Any:

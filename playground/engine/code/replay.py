@@ -75,4 +75,5 @@ def _code_of(function: Any) -> CodeType:
     """Of a function, or of what a plug-in may give in its place."""
     while isinstance(function := inspect.unwrap(function), partial):
         function = function.func
-    return (function if inspect.isroutine(function) else function.__call__).__code__
+    routine: Any = function if inspect.isroutine(function) else type(function).__call__
+    return routine.__code__

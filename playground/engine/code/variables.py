@@ -65,7 +65,7 @@ def _parts(value: Any, depth: int) -> str:
     if isinstance(value, Collection):
         opening, closing = "()" if isinstance(value, tuple) else "{}" if isinstance(value, set | frozenset) else "[]"
         return opening + _joined(_text(each, depth) for each in value) + closing
-    return type(value).__name__
+    return getattr(value, "__name__", type(value).__name__)
 
 
 def _joined(parts: Iterator[str]) -> str:

@@ -23,10 +23,11 @@ from playground.core.marks import (
     Segments,
 )
 from playground.core.models import Grid
-from playground.data.stages import known, mode
+from playground.data.stages import known
 from playground.engine.frame import Handles, canvas_positions, jitter
 from playground.engine.timeline.run import Run
 from playground.textbook.arrays import Array
+from playground.textbook.preprocessing.imputation import mode
 from playground.wording import listing, num
 
 

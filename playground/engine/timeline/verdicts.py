@@ -9,12 +9,13 @@ from playground.core.additive import ENDLESS, Additive
 from playground.core.algorithm import Task
 from playground.core.charts.distributions import Balance
 from playground.core.models import Model, Partition
-from playground.data.stages import known, mode
+from playground.data.stages import known
 from playground.data.words import count_name, counted_word, words_of
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.preprocessing.imputation import mode
 from playground.wording import percent
 
 

@@ -8,9 +8,7 @@ import numpy as np
 
 from playground.core.binning import names_of_bins
 from playground.data.dataset import Array, Column
-from playground.data.stages import bin_of
 from playground.printing import arithmetic
-from playground.printing.figures import as_by_hand
 from playground.printing.rounding import operands
 from playground.textbook.feature_selection.column_scores import (
     CEILING,
@@ -22,6 +20,8 @@ from playground.textbook.feature_selection.column_scores import (
     mutual_information,
     signal_to_noise,
 )
+from playground.textbook.preprocessing.binning import bin_of
+from playground.textbook.preprocessing.decimals import as_by_hand
 from playground.wording import factor, tex, tex_sum
 
 
