@@ -10,8 +10,9 @@ from playground.core.algorithm import Task
 from playground.core.parameters import variants
 from playground.data.dataset import Recipe
 from playground.data.synthetic.generators import generate
-from playground.engine.scene import Scene, example_scene
+from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
+from tests.stock import STOCK, stock_scene
 
 ALGORITHMS = list(registry())
 VARIANTS = [
@@ -30,7 +31,7 @@ MOST_STEPS = 400  # of a run that is only checked for its form
 
 
 def small_scene(name, settings):
-    """On the kind of data that the entry's own example has, if a few blobs will not do."""
+    """On the kind of data that its stock scene has, if a few blobs will not do."""
     algorithm = registry()[name]
     scene = Scene(
         generate(Recipe("blobs", 24, 0.7)),
@@ -38,17 +39,15 @@ def small_scene(name, settings):
         settings,
         test_share=0.2,
         seed=3,
-        hidden_share=algorithm.works.hidden_share,
+        hidden_share=STOCK[name].hidden_share,
     )
     if name in QUICK:
-        example = example_scene(name, algorithm.works)
+        example = stock_scene(name)
         return replace(example, parameters={**example.parameters, **QUICK[name], **settings}, sample=40, seed=3)
     if scene.task is Task.REGRESS:
         return replace(scene, data=generate(Recipe("sine", 24, 0.7)))
     if algorithm.task in (Task.PREPARE, Task.EVALUATE) and name not in ("binning", "scaling", "augmentation"):
-        return replace(
-            scene, data=example_scene(name, algorithm.works).data, sample=None if name == "imputation" else 40
-        )
+        return replace(scene, data=stock_scene(name).data, sample=None if name == "imputation" else 40)
     return scene
 
 

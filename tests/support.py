@@ -31,6 +31,15 @@ def lesson_runs(name, slide):
     return [Run(scene).advance() for scene in bookmark.comparison.scenes(bookmark.scene)]
 
 
+def all_lesson_runs(name):
+    """Every pane of every slide."""
+    return [run for slide in range(len(library.lesson(name).slides)) for run in lesson_runs(name, slide + 1)]
+
+
+def accuracy(*runs):
+    return [round(100 * run.metrics["test_accuracy"]) for run in runs]
+
+
 def script_predictions(run):
     """What the exported scikit-learn script prints."""
     with redirect_stdout(StringIO()) as printed:

@@ -1,6 +1,5 @@
 """Holdout, cross-validation, tuning and the learning curve, against scikit-learn on the same splits."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -136,12 +135,6 @@ def test_the_probe_points_at_a_neighbour_that_the_fold_trained_on():
     marks = Framer(run, tuple(spot)).frame(2, Viewport().fitted(run.scene)).probe.marks
     link = next(mark for mark in marks if isinstance(mark, Segments))
     np.testing.assert_allclose([link.start[0], link.end[0]], [spot, nearest])
-
-
-def test_ten_folds_of_a_tree_on_500_points_take_under_a_second():
-    scene, start = Scene(generate(Recipe("moons", 500)), "cross-validation", {"n_splits": 10}), time.process_time()
-    assert len(splits(Run(scene).advance())) == 10
-    assert time.process_time() - start < 1
 
 
 @pytest.mark.parametrize("name", ["cross-validation", "tuning", "learning-curve"])

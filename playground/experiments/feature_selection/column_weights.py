@@ -1,15 +1,11 @@
-"""The least-squares problem whose weights choose columns, and the routes through it."""
+"""The least-squares problem whose weights choose columns."""
 
 import numpy as np
 
 from playground.core.algorithm import Data
 from playground.experiments.feature_selection.columns import learnable
 from playground.textbook.arrays import Array
-from playground.textbook.feature_selection import embedded
 
-Weighed = embedded.Weighed
-ridge = embedded.ridge_weights
-forward, backward, lasso_path = embedded.matching_pursuit, embedded.recursive_elimination, embedded.lasso_selection
 # Shares of the least penalty that keeps every weight at 0. They start close together, where columns come in singly.
 PATH = 0.999 * 0.01 ** np.linspace(0, 1, 16) ** 1.5
 

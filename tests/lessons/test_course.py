@@ -1,0 +1,42 @@
+"""The order of the course, and its reach."""
+
+import tomllib
+
+import pytest
+
+from playground.algorithms import registry
+from playground.bundled import ASSETS
+from playground.engine.timeline.run import LAST, Run
+from playground.scenes import files, library
+
+
+def test_every_entry_is_reached_from_a_lesson():
+    taught = {
+        scene.algorithm
+        for name in library.outlines()
+        for slide in library.lesson(name).slides
+        for scene in slide.bookmark.comparison.scenes(slide.bookmark.scene)
+    }
+    assert set(registry()) - taught == set()
+
+
+def test_the_course_holds_each_lesson_once_from_vectors_to_fairness():
+    order = [name for chapter in library.chapters() for name in chapter.lessons]
+    assert sorted(order) == sorted(path.stem for path in (ASSETS / "lessons").glob("*.toml"))
+    plan = tomllib.loads((ASSETS / "course.toml").read_text(encoding="utf-8"))
+    assert set(plan["covers"]) <= set(order)
+    assert order == list(library.outlines())
+    assert order[:3] == [library.TOUR, "vector-basics", "probability"] and order[-1] == "failed-group"
+
+
+@pytest.mark.parametrize("name", library.outlines())
+def test_every_lesson_runs_and_survives_a_file(name):
+    lesson = library.lesson(name)
+    assert files.encode(files.decode(files.encode(lesson), name)) == files.encode(lesson)
+    for slide in lesson.slides:
+        assert slide.title and 0 < len(slide.text) <= 200
+        run = Run(slide.bookmark.scene)
+        for stop in (slide.bookmark.position, *slide.stops):
+            if stop.ordinal < LAST:
+                run.advance(enough=lambda run=run, stop=stop: run.reached(stop))
+                assert stop.ordinal < len(run.stops[stop.grain]), slide.title
