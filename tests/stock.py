@@ -3,9 +3,14 @@
 from functools import partial
 
 from playground.core.algorithm import ALL, Example
+from playground.data import catalogue
 from playground.engine.scene import example_scene
 
-on = partial(Example, text="")
+
+def on(data, **settings):
+    return Example(partial(catalogue.load, data), "", **settings)
+
+
 STOCK = {
     "distributions": on("stretched"),
     "vectors": on("circles"),

@@ -1,4 +1,4 @@
-"""Writes the first, a middle and the last frame of algorithms, or every stop of lessons, to one picture to look at.
+"""Writes four frames of each algorithm's example, or every stop of lessons, to one picture to look at.
 
 python -m tools.contact_sheet [ID…] [--window] [--theme T] [--fails] [--data NAME] [--set NAME=VALUE] [--steps 1,2,9]
 
@@ -15,7 +15,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from playground.algorithms import registry
 from playground.engine.scene import example_scene
-from playground.engine.timeline.run import LAST, Position
+from playground.engine.timeline.run import Position
 from playground.scenes import library
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.app import application
@@ -38,10 +38,13 @@ def stops(name, options, look):
     settings = dict(text.split("=", 1) for text in options.set)
     scene = example_scene(name, replace(example, parameters={**example.parameters, **settings}))
     probe = tuple(map(float, options.probe.split(","))) if options.probe else None
-    slide = Slide(Bookmark(scene, probe=probe, chart=options.chart), algorithm.title)
+    slide = Slide(Bookmark(scene, probe=probe, chart=options.chart), "" if options.blind else algorithm.title)
     reel = SlideMaker(slide, look)
-    ordinals = [int(step) - 1 for step in options.steps.split(",")] if options.steps else [0, reel.total(0) // 2, LAST]
-    yield from ((slide, reel, Position(ordinal)) for ordinal in ordinals)
+    grain = algorithm.grains.index(options.grain) if options.grain else algorithm.opening_grain
+    total = reel.total(grain)
+    usual = sorted({0, min(max(total // 5, 1), total - 1), total // 2, total - 1})
+    ordinals = [int(step) - 1 for step in options.steps.split(",")] if options.steps else usual
+    yield from ((slide, reel, Position(ordinal, grain)) for ordinal in ordinals)
 
 
 def in_window(wanted, look, theme):
@@ -69,8 +72,9 @@ def main(arguments=None):
     parser.add_argument("--window", action="store_true", help="the whole window")
     parser.add_argument("--set", action="append", default=[])
     parser.add_argument("--theme", choices=THEMES, default="light")
-    parser.add_argument("--columns", type=int, default=3)
-    for option in ("--data", "--steps", "--chart", "--probe"):
+    parser.add_argument("--columns", type=int, default=2)
+    parser.add_argument("--blind", action="store_true", help="without title and caption, to see what the picture says")
+    for option in ("--data", "--steps", "--grain", "--chart", "--probe"):
         parser.add_argument(option, default="")
     options = parser.parse_args(arguments)
 
@@ -82,7 +86,7 @@ def main(arguments=None):
         options.columns,
     )
     wanted = [stop for name in options.ids or registry() for stop in stops(name, options, look)]
-    presented = (look.image(reel.shot(position)) for _, reel, position in wanted)
+    presented = (look.image(replace(reel.shot(position), captioned=not options.blind)) for _, reel, position in wanted)
     images = list(in_window(wanted, look, options.theme) if options.window else presented)
     width, height = look.width + 8, look.height + 8
     sheet = QImage(columns * width, -(-len(images) // columns) * height, QImage.Format.Format_RGB32)

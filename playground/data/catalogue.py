@@ -7,6 +7,7 @@ from typing import Any
 
 from playground.bundled import DATASETS
 from playground.data.dataset import Dataset, Recipe
+from playground.data.edits import rename_column
 from playground.data.readers import ReadOptions, interpret, read_table
 from playground.data.readers.table import Declaration
 from playground.data.synthetic.generators import GENERATORS, generate
@@ -40,3 +41,16 @@ def load(name: str | Recipe) -> Dataset:
         credit=f"{entry['credit']} Licence: {entry['licence']}.",
     )
     return with_word_counts(data, entry["words"]) if "words" in entry else data
+
+
+def with_plain_names(data: Dataset, source: object) -> Dataset:
+    """A built-in table as a slide should name it. Commands keep the file's names, which are easier to type."""
+    if not isinstance(source, str) or source not in catalogue() or source == "digits":  # its names give its shape
+        return data
+    entry = catalogue()[source]
+    if "classes" in entry:
+        data = data.with_columns(replace(data.column(entry["target"]), levels=tuple(entry["classes"])))
+    for name in data.names:
+        if (plain := entry.get("names", {}).get(name, name.replace("_", " "))) != name:
+            data = rename_column(data, name, plain)
+    return data

@@ -181,6 +181,7 @@ def example_scene(algorithm: str, example: Example) -> Scene:
         if example.features == ALL
         else data.with_roles(example.features)
     )
+    data = catalogue.with_plain_names(data, example.data)
     test_share = suitable_test_share(data) if example.test_share is None else example.test_share
     return Scene(
         data, algorithm, example.parameters, test_share=test_share, seed=example.seed, hidden_share=example.hidden_share

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from playground.algorithms import find
+from playground.core.algorithm import Example
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.engine.frame import Viewport
 from playground.engine.frames.layout import Layout
-from playground.engine.scene import Scene
+from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import LAST, Position
 from playground.errors import InputError
 from playground.textbook.arrays import Array
@@ -92,6 +93,11 @@ class Bookmark:
     def start(self) -> Position:
         at_the_end = self.comparison.rivals and not self.comparison.together
         return replace(self.position, ordinal=LAST) if at_the_end else self.position
+
+
+def example_bookmark(algorithm: str, example: Example) -> Bookmark:
+    """At its first step, and at the step size that suits a lecture."""
+    return Bookmark(example_scene(algorithm, example), Position(0, find(algorithm).opening_grain))
 
 
 @dataclass(frozen=True, eq=False)

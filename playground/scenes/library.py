@@ -104,4 +104,4 @@ def _data(entry: dict[str, Any]) -> Dataset:
     data = data.with_roles(data.trainable if entry.get("features") == "all" else entry.get("features"))
     for x, y, label in entry.get("points", ()):
         data = replace(add_points(data, np.array([[x, y]], float), label), recipe=None)
-    return data
+    return catalogue.with_plain_names(data, source)

@@ -132,7 +132,7 @@ class Menus:
         self.document.load_data("Generate data", generate(Recipe(name, last.size, last.noise, last.seed)))
 
     def _load(self, name: str) -> None:
-        self.document.load_data("Open dataset", catalogue.load(name))
+        self.document.load_data("Open dataset", catalogue.with_plain_names(catalogue.load(name), name))
 
     def _tools(self, menu: QMenu) -> None:
         add, workspace, group = partial(self.commands.add, menu), self.workspace, QActionGroup(menu)

@@ -55,7 +55,7 @@ def _tick(brush: Brush, rect: QRectF) -> None:
     brush.line((rect.center().x(), rect.top() + 5), (rect.center().x(), rect.bottom() - 5), brush.theme.muted)
 
 
-def _entries(theme: Theme, frame: Frame) -> list[Entry]:
+def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
     points = frame.points
 
     def glyph(shown: Glyph) -> Swatch:
@@ -127,7 +127,7 @@ class Legend:
     """Against the right of `room`, on as many rows as fit there. The first row starts `indent` further in."""
 
     def __init__(self, frames: Sequence[Frame], theme: Theme, room: QRectF, indent: float = 0) -> None:
-        entries = list(dict(entry for frame in frames for entry in _entries(theme, frame)).items())
+        entries = list(dict(entry for frame in frames for entry in legend_entries(theme, frame)).items())
         most_rows = int(room.height() // ROW)
         rows: list[list[Entry]] = [[]]
         free = room.width() - indent
