@@ -18,7 +18,8 @@ from tests.contract import ALGORITHMS
 CLICKS = range(3, 37)
 MOST_KEYS = 7
 HOME_MADE = re.compile(
-    r"^(Most|Least) (?!squares)|\b(bells?|strays?|supple|stiff|give or take|class by class|trust in the data|surprise)\b"
+    r"^(Most|Least) (?!squares)"
+    r"|\b(bells?|strays?|supple|stiff|give or take|class by class|trust in the data|surprise)\b"
 )
 VAGUE_STEP_SIZES = {"part", "stretch", "stage", "phase", "detail", "doubling", "spot"}
 

@@ -9,7 +9,7 @@ from tests.support import accuracy, all_lesson_runs, lesson_runs
 def test_baselines():
     zero, one, _, tree, one_on_xor, tree_on_xor = all_lesson_runs("baselines")
     assert accuracy(zero, one, tree, tree_on_xor) == [33, 93, 97, 85] and accuracy(one_on_xor)[0] <= 50
-    assert one[-1].caption.startswith("petal_width") and tree.metrics["leaves"] == 7 and tree.training.test.sum() == 30
+    assert one[-1].caption.startswith("petal width") and tree.metrics["leaves"] == 7 and tree.training.test.sum() == 30
 
 
 def test_piece_by_piece():
