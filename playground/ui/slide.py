@@ -1,25 +1,28 @@
-"""A whole slide: the canvas, the caption and one view. The presenter and every export lay it out alike."""
+"""A whole slide: the canvas, the caption and one view. The presenter and every export assemble and paint it here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts import Chart
 from playground.engine.frame import Frame, Viewport
-from playground.engine.frames.layout import has_room_for_two
+from playground.engine.frames.comparing import pane_titles
+from playground.engine.frames.layout import ChartChooser, charts_of, has_room_for_two
+from playground.engine.frames.views import NO_VIEW, SCORES
+from playground.scenes.bookmarks import Slide
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
-from playground.ui.paint.differences import with_disagreement
-from playground.ui.paint.legend import Legend
+from playground.ui.paint.panes import paint_pane_titles, paint_shared_legend, pane_rects
 from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats, paint_working
-from playground.ui.theme import CAPTION, FIGURE, TEXT
+from playground.ui.snapshot import Snapshot
+from playground.ui.theme import CAPTION, FIGURE
 
 # A slide is laid out this high and then scaled: the smallest text is 1/48 of its height and the caption 1/29.
 HEIGHT = 576
-MARGIN, PANE_TITLE, SHARED_LEGEND, COUNTER = 10, 20, 46, 16
+MARGIN, COUNTER = 10, 16
 STUDENT_TEXT = 15
 MOST_TEXT_LINES = 5
 
@@ -42,10 +45,12 @@ def slide_scale(width: float, height: float) -> float:
     return min(height / HEIGHT, width / (HEIGHT * 4 / 3))
 
 
-def slide_layout(
-    width: float, height: float, panes: int, has_view: bool, title: str = "", text: str = "", swapped: bool = False
-) -> SlideLayout:
-    """If `swapped`, the view takes the large place at the left, and the canvas the side."""
+def slide_layout(width: float, height: float, slide: Slide) -> SlideLayout:
+    """Where the charts are the main picture, the view takes the large place at the left, and the canvas the side."""
+    bookmark, title, text = slide.bookmark, slide.title, slide.text
+    panes = len(bookmark.comparison.rivals) + 1
+    has_view = bookmark.chart != NO_VIEW
+    swapped = bookmark.layout.charts_are_main(bookmark.scene, bookmark.chart, panes)
     inner = QRectF(MARGIN, 6, width - 2 * MARGIN, height - 10)
     lines = _student_lines(text, inner.width())
     heading = QRectF(inner)
@@ -63,25 +68,6 @@ def slide_layout(
     return SlideLayout(heading, body, pane_rects(body, panes), view, caption)
 
 
-def pane_rects(body: QRectF, panes: int) -> list[QRectF]:
-    """Several panes each leave room above for a title, and together room below for a legend."""
-    if panes == 1:
-        return [body]
-    columns, rows = (2, 2) if panes == 4 else (panes, 1)
-    if body.height() > 1.3 * body.width():
-        columns, rows = rows, columns
-    width, height = (body.width() - 4 * (columns - 1)) / columns, (body.height() - SHARED_LEGEND) / rows
-    return [
-        QRectF(
-            body.left() + index % columns * (width + 4),
-            body.top() + index // columns * height + PANE_TITLE,
-            width,
-            max(height - PANE_TITLE, 20),
-        )
-        for index in range(panes)
-    ]
-
-
 @dataclass(frozen=True, eq=False)
 class SlideContent:
     """All that is on a slide. With a `formula`, the view is the pseudocode and it; else it is the `charts`."""
@@ -97,31 +83,72 @@ class SlideContent:
     title: str = ""
     text: str = ""
     captioned: bool = True
+    shows_scores: bool = False
 
     @property
     def frame(self) -> Frame:
         return self.frames[self.active]
 
 
-def paint_slide(brush: Brush, bounds: QRectF, shot: SlideContent) -> None:
-    layout = shot.layout
+def assemble_slide(
+    slide: Slide,
+    layout: SlideLayout,
+    snapshot: Snapshot,
+    chooser: ChartChooser,
+    counter: str,
+    typeset: Callable[[str], str | None],
+    arrived: bool = True,
+) -> SlideContent:
+    """Its view is charts, or else the working. Its frames have no overlays yet. Private notes are left behind."""
+    bookmark, views = slide.bookmark, snapshot.views()
+    titles = chooser.choose(views, snapshot.scene, bookmark.chart, bookmark.layout, layout.fits_two, arrived)
+    charts = charts_of(views, titles)
+    working = bookmark.chart != NO_VIEW and not charts
+    return SlideContent(
+        layout,
+        snapshot.frames,
+        snapshot.viewport,
+        snapshot.comparison.place,
+        pane_titles(snapshot.scenes) if len(snapshot.scenes) > 1 else (),
+        charts,
+        list(map(typeset, snapshot.frame.formula)) if working else None,
+        counter,
+        slide.title,
+        slide.text,
+        shows_scores=SCORES in titles,
+    )
+
+
+def step_counter(number: int, total: int, grain: str) -> str:
+    return f"Step {max(number, 1):,} of {total:,} · by {grain}" if total else ""
+
+
+def paint_slide(brush: Brush, bounds: QRectF, content: SlideContent, pictures: bool = True) -> None:
+    """Without `pictures` it leaves out the canvases and charts, which the presenter has as live widgets."""
+    layout, frames = content.layout, content.frames
     brush.painter.fillRect(bounds, QColor(brush.theme.card))
-    paint_heading(brush, layout.heading, shot.title, shot.text)
-    for frame, rect in zip(shot.frames, layout.panes, strict=True):
+    _paint_heading(brush, layout.heading, content.title, content.text)
+    if pictures:
+        _paint_panes(brush, content)
+    brush = Brush(brush.painter, brush.theme, content.frame.colours)
+    if content.formula is not None:
+        paint_working(brush, layout.view, content.frame, content.formula)
+    elif content.charts:
+        figures, chart = view_parts(layout.view, content.frame, len(frames))
+        paint_stats(brush, figures, content.frame.stats if figures.height() else ())
+        if pictures:
+            paint_charts(brush, chart, content.charts)
+    if content.captioned:
+        _paint_caption(brush, layout.caption, content.frame, content.counter)
+
+
+def _paint_panes(brush: Brush, content: SlideContent) -> None:
+    for frame, rect in zip(content.frames, content.layout.panes, strict=True):
         with brush.within(rect):
-            paint_plot(brush, frame, shot.viewport)
-    if len(shot.frames) > 1:
-        paint_pane_titles(brush, layout.panes, shot.pane_titles, shot.active)
-        paint_shared_legend(brush, layout.body, shot.frames)
-    brush = Brush(brush.painter, brush.theme, shot.frame.colours)
-    if shot.formula is not None:
-        paint_working(brush, layout.view, shot.frame, shot.formula)
-    elif shot.charts:
-        figures, chart = view_parts(layout.view, shot.frame, len(shot.frames))
-        paint_stats(brush, figures, shot.frame.stats if figures.height() else ())
-        paint_charts(brush, chart, shot.charts)
-    if shot.captioned:
-        paint_slide_caption(brush, layout.caption, shot.frame, shot.counter)
+            paint_plot(brush, frame, content.viewport)
+    if len(content.frames) > 1:
+        paint_pane_titles(brush, content.layout.panes, content.pane_titles, content.active)
+        paint_shared_legend(brush, content.layout.body, content.frames)
 
 
 def view_parts(view: QRectF, frame: Frame, panes: int) -> tuple[QRectF, QRectF]:
@@ -139,35 +166,13 @@ def _student_lines(text: str, width: float) -> list[str]:
     )
 
 
-def paint_heading(brush: Brush, rect: QRectF, title: str, text: str) -> None:
+def _paint_heading(brush: Brush, rect: QRectF, title: str, text: str) -> None:
     brush.text(QRectF(rect.left(), rect.top(), rect.width(), 22), title, brush.theme.accent, FIGURE, bold=True)
     corner = QPointF(rect.left(), rect.top() + (24 if title else 0))
     brush.paragraph(corner, _student_lines(text, rect.width()), rect.width(), size=STUDENT_TEXT)
 
 
-def paint_pane_titles(brush: Brush, panes: Sequence[QRectF], titles: Sequence[str], active: int) -> None:
-    for index, (rect, title) in enumerate(zip(panes, titles, strict=False)):
-        ink = brush.theme.accent if index == active else brush.theme.ink
-        brush.text(
-            QRectF(rect.left() + 2, rect.top() - PANE_TITLE, rect.width() - 4, PANE_TITLE), title, ink, TEXT, True
-        )
-
-
-def paint_shared_legend(brush: Brush, body: QRectF, frames: Sequence[Frame]) -> None:
-    frames = sorted(frames, key=lambda frame: frame.points.groups is None)  # the last decides a shared entry's look
-    room = QRectF(body.left() + 2, body.bottom() - SHARED_LEGEND + 2, body.width() - 4, SHARED_LEGEND - 2)
-    Legend(frames, brush.theme, room).paint(brush)
-
-
-def in_pane(frame: Frame, main: Frame, viewport: Viewport, shaded: bool) -> Frame:
-    """A frame as one pane of several. It does not repeat the main pane's notes."""
-    if frame is main:
-        return replace(frame, own_legend=False)
-    notes = tuple(note for note in frame.notes if note.text not in [each.text for each in main.notes])
-    return replace(with_disagreement(frame, main, viewport) if shaded else frame, own_legend=False, notes=notes)
-
-
-def paint_slide_caption(brush: Brush, rect: QRectF, frame: Frame, counter: str) -> None:
+def _paint_caption(brush: Brush, rect: QRectF, frame: Frame, counter: str) -> None:
     """Never smaller: a long caption takes the counter's line, and then grows over the foot of the canvas."""
     lines = wrapped(frame.problem.text if frame.problem else frame.caption, rect.width(), CAPTION)
     height = paragraph_height(lines, CAPTION)

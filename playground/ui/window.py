@@ -1,5 +1,8 @@
 """The main window: lays out the panels around the canvas."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
@@ -11,6 +14,7 @@ from playground.ui.actions.export_actions import ExportActions
 from playground.ui.actions.file_actions import FileActions
 from playground.ui.actions.menus import Menus
 from playground.ui.canvas.panes import PaneGrid
+from playground.ui.classroom.browser import LessonBrowser
 from playground.ui.classroom.editor import LessonEditor
 from playground.ui.classroom.lesson_bar import LessonBar
 from playground.ui.classroom.lesson_controller import LessonController
@@ -58,8 +62,11 @@ class Window(QMainWindow):
         self._insists_on_closing = False
         self.course, self.plugins = LessonController(workspace), Plugins(workspace)
         self.file_actions = FileActions(self, workspace, self.course, self.plugins)
-        self.presenting, self.export_actions = Presentation(self, workspace, self.commands), ExportActions(self)
-        self.menus = Menus(self)
+        self.export_actions = ExportActions(self, workspace, self.file_actions)
+        self.presenting = Presentation(self, workspace, self.commands)
+        self.menus = Menus(
+            self.menuBar(), workspace, self.commands, self.file_actions, self.export_actions, self.presenting
+        )
         self.presenting.classes = self.menus.classes
         self.toolbar = Toolbar(workspace, self.commands, self.menus.by_title, self.menus.classes)
         self.lesson_bar = LessonBar(self.document, self.commands)
@@ -97,6 +104,7 @@ class Window(QMainWindow):
         self.speaker.hide()
         self.arrange()
         self.canvas.setFocus()
+        self._handle_commands()
         self.presenting.changed.connect(self._follow_presenter)
         self.document.changed.connect(self._follow_lesson)
         self.editor.toggled.connect(self._follow_lesson)
@@ -111,6 +119,31 @@ class Window(QMainWindow):
         self.document.changed.connect(lambda: setattr(self, "_insists_on_closing", False))  # there is more to lose
         self.document.saved.connect(self._retitle)
         self._retitle()
+
+    def _handle_commands(self) -> None:
+        handlers: dict[str, Callable[[], object]] = {
+            "new-table": self.new_table,
+            "quit": self.close,
+            "delete": self.delete_selected,
+            "dismiss": self.dismiss,
+            "offer": self.take_offer,
+            "pad": lambda: (self.presenting.presenter or self).panes.pad.toggle(),
+            "find": self.algorithms.open_list,
+            "example:works": partial(self.working.show_example, "works"),
+            "example:fails": partial(self.working.show_example, "fails"),
+            "table": self.arrange,
+            "enlarge": self.arrange,
+            "lessons": lambda: LessonBrowser(self, self.workspace, self.course.open).open(),
+            "add-scene": self.edit_lesson,
+            "edit-lesson": self.edit_lesson,
+            "log": self.open_log,
+        }
+        for name, handler in handlers.items():
+            self.commands.handle(name, handler)
+        menus = self.menus
+        menus.table_column.aboutToShow.connect(partial(self.table.fill_column_menu, menus.table_column))
+        menus.also_show.aboutToShow.connect(partial(self.charts.list_others, menus.also_show))
+        self.addActions(menus.classes.actions())  # their keys work while the menu lists others
 
     def arrange(self) -> None:
         self._short = short = self.height() < SHORT
@@ -191,6 +224,14 @@ class Window(QMainWindow):
         self.table.setFocus()
         self.table.setCurrentIndex(self.table.cells.index(0, 0))
 
+    def edit_lesson(self) -> None:
+        if self.course.current is None:
+            self.course.add_scene()
+        if self.editor.isHidden():
+            self.editor.resize(350, min(560, self.height() - 240))
+            self.editor.move(self.geometry().right() - self.editor.width() - 8, self.geometry().top() + 130)
+        self.editor.show()
+
     def delete_selected(self) -> None:
         self.table.delete_selected() if self.table.hasFocus() else self.workspace.delete_selection()
 
@@ -203,7 +244,7 @@ class Window(QMainWindow):
         self.workspace.quiz.end()
         Inspection.of(self.workspace).choose(None)
         self.document.select([])
-        self.workspace.player.place_probe(None)
+        self.workspace.player.camera.place_probe(None)
         self.canvas.setFocus()
 
     def take_offer(self) -> None:

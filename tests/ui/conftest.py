@@ -16,7 +16,7 @@ class KeptWorker(WorkerClient):
     """Outlives its window, because a new worker's imports take longer than most tests."""
 
     def close(self):
-        self.clients = []
+        self.callers = []
         self.setParent(None)
 
 

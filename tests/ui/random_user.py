@@ -186,19 +186,21 @@ class RandomUser:
 
     def check_frames(self):
         """Each pane shows what an engine that has seen nothing else makes of its scene."""
-        self.app.player.play(False)
+        self.app.player.playback.pause()
         players, deadline = self.app.workspace.panes.players, QDeadlineTimer(FRAME_MS)
         while not (all(player.up_to_date for player in players) or deadline.hasExpired()):
             QTest.qWait(2)
         for player in (each for each in players if each.up_to_date):
             frame = player.frame
-            if (frame.problem and frame.problem.text.startswith("Stopped")) or player.progress.outcome == "stopped":
+            if (
+                frame.problem and frame.problem.text.startswith("Stopped")
+            ) or player.timeline.progress.outcome == "stopped":
                 continue
             service = Service()
             if frame.problem:  # it may have been refused at a later step, which the window had looked ahead to
                 service.complete(player.scene)
             fresh = service.show(
-                None if frame.problem else player.scene, player.position, player.viewport, player.probe
+                None if frame.problem else player.scene, player.timeline.position, player.viewport, player.camera.probe
             )
             if fresh.reached:
                 self.done["frames compared"] += 1

@@ -15,7 +15,7 @@ from playground.ui.theme import THEMES, mixed
 
 
 def lesson_place(app):
-    return app.window.course.current.index, app.player.number
+    return app.window.course.current.index, app.player.timeline.number
 
 
 def test_a_clicker_runs_a_lesson(launch):
@@ -156,7 +156,7 @@ def test_panes_share_points_and_split_but_not_the_algorithm(app):
     first, second = app.workspace.panes.players
     assert (first.scene.algorithm, second.scene.algorithm) == ("svm", "decision-tree")
     assert first.frame.index == second.frame.index == 2 and first.viewport == second.viewport
-    assert app.player.total == len(Run(first.scene).advance())  # the longer run's
+    assert app.player.timeline.total == len(Run(first.scene).advance())  # the longer run's
 
     app.click(app.window.panes.canvases[first], (40, 60))
     assert len(first.frame.points.xy) == len(second.frame.points.xy) == 101
@@ -224,7 +224,7 @@ def test_guess_the_next_split(app):
 
 def test_guess_which_clusters_merge(app):
     question = asked(app, "agglomerative")
-    app.player.look_at(app.player.viewport.around(question.left[0], np.full(2, 2e-4)))
+    app.player.camera.look_at(app.player.viewport.around(question.left[0], np.full(2, 2e-4)))
     for side in (question.left, question.right):
         app.click(app.canvas, app.pixel(side[0]))
     assert revealed(app).startswith("The guess was right.")
@@ -280,7 +280,7 @@ def test_an_unsaved_lesson_comes_back(app, launch):
 
 def test_the_tour_opens_on_the_first_launch_only(launch):
     first = launch()
-    assert first.window.course.current.lesson is library.lesson(library.TOUR) and first.player.total > 10
+    assert first.window.course.current.lesson is library.lesson(library.TOUR) and first.player.timeline.total > 10
     first.window.close()
     assert launch().window.course.current is None
 

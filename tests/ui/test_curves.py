@@ -64,12 +64,12 @@ def test_a_click_on_the_progress_curve_goes_to_that_step_and_keeps_the_grain(lau
     app = launch(Bookmark(example_scene("perceptron", find("perceptron").fails)))
     app.window.charts.choose("Progress")
     app.press("Up")
-    grain = app.player.grain
+    grain = app.player.timeline.grain
     view = app.window.charts.view
     view.grab()
     points = points_of(view.board)
     step = sorted(points)[1]
     app.click(view, points[step].toPoint())
-    assert (app.frame.index, app.player.grain) == (step, grain) and step > 0 and grain > 0
-    app.drag_line(view, app.player.total)
-    assert app.player.number == app.player.total
+    assert (app.frame.index, app.player.timeline.grain) == (step, grain) and step > 0 and grain > 0
+    app.drag_line(view, app.player.timeline.total)
+    assert app.player.timeline.number == app.player.timeline.total

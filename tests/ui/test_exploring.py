@@ -59,7 +59,7 @@ def test_a_zoom_holds_the_spot_outlasts_steps_and_is_reset_by_a_double_click(cha
     np.testing.assert_allclose(app.spot(view, curve.x[35], curve.y[35]), spot - [40, 0], atol=4)
     app.double_click(view, spot)
     np.testing.assert_allclose(widths(plot), home)
-    assert app.player.position == Position(31)
+    assert app.player.timeline.position == Position(31)
 
 
 def test_a_pinch_zooms(chart):

@@ -169,7 +169,7 @@ def test_the_menu_exports_with_progress_and_copies_a_frame(app, tmp_path):
     app.answer_file_dialog(tmp_path / "run.gif")
     assert app.window.export_actions.progress.isVisible()
     app.until(lambda: app.said == ["Exported run.gif."])
-    assert Image.open(tmp_path / "run.gif").n_frames == app.player.total
+    assert Image.open(tmp_path / "run.gif").n_frames == app.player.timeline.total
     app.menu("copy")
     app.until(lambda: len(app.said) == 2)
     assert QApplication.clipboard().image().width() == 1920

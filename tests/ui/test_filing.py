@@ -115,7 +115,7 @@ def test_a_scene_reopens_to_the_same_frame(app, launch, tmp_path):
     app.answer_file_dialog(tmp_path / "mine.playground")
     assert not app.document.modified and app.window.file_actions.recent() == [tmp_path / "mine.playground"]
     other = launch(tmp_path / "mine.playground")
-    assert other.frame.caption == app.frame.caption and other.player.number == 6
+    assert other.frame.caption == app.frame.caption and other.player.timeline.number == 6
     assert other.canvas.grab().toImage() == app.canvas.grab().toImage()
 
 

@@ -10,7 +10,7 @@ from playground.core.charts import Table
 from playground.engine.frames.layout import ChartChooser, Layout
 from playground.engine.scene import example_scene, opening_scene
 from playground.scenes import files, library
-from playground.scenes.bookmarks import Bookmark, Slide
+from playground.scenes.bookmarks import Bookmark, Comparison, Pane, Slide
 from playground.ui.export.slides import ExportStyle, SlideMaker
 from playground.ui.slide import slide_layout
 from tests.contract import begun, small_scene, spread_over
@@ -90,12 +90,13 @@ def test_a_comparisons_curves_are_overlaid(launch):
     (chart,) = app.window.charts.view.charts
     curves = {curve.label: curve for curve in chart.curves}
     for pane, player in enumerate(app.workspace.panes.players, 1):
-        np.testing.assert_array_equal(curves[f"pane {pane} train"].y, player.curves[0].curves[0].y)
+        np.testing.assert_array_equal(curves[f"pane {pane} train"].y, player.fetcher.curves[0].curves[0].y)
 
 
 @pytest.mark.parametrize("panes", [2, 3, 4])
 def test_panes_fill_their_place(panes):
-    layout = slide_layout(1024, 576, panes, has_view=True)
+    comparison = Comparison((Pane.of(opening_scene()),) * (panes - 1))
+    layout = slide_layout(1024, 576, Slide(Bookmark(opening_scene(), comparison=comparison)))
     filled = sum(area(pane) for pane in layout.panes)
     assert filled > 0.78 * area(layout.body)
 

@@ -10,7 +10,7 @@ from playground.engine.scene import opening_scene
 from playground.engine.timeline.run import Position
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
-from playground.ui.export.overlay import overlay_of
+from playground.ui.export.slides import ExportStyle, SlideMaker
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_edits_are_kept_saved_and_undone_and_looking_changes_nothing(launch, pat
     assert app.window.course.current.slide.bookmark.scene.algorithm == "svm" and len(app.data) == 100
     app.press("Right", "Right")
     app.menu("start-here")
-    assert app.window.course.current.slide.start == app.player.position != Position()
+    assert app.window.course.current.slide.start == app.player.timeline.position != Position()
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_notes_and_the_ghost_reopen_and_are_exported(app, launch, tmp_path):
     app = launch(path)
     app.until(lambda: app.marks("pinned"))
     assert app.canvas.grab().toImage() == before
-    ghost, ink = overlay_of(files.load(path))
+    ghost, ink = SlideMaker(Slide(files.load(path)), ExportStyle()).overlay
     np.testing.assert_array_equal(ghost.lines[0], pinned.lines[0])
     np.testing.assert_array_equal(ink.lines[0], app.document.state.ink[0])
 

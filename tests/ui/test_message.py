@@ -31,6 +31,6 @@ def test_from_a_table_of_texts_to_a_typed_message_on_the_projector(launch):
     app.focus(field)
     QTest.keyClicks(field, " now 2")
     app.press("PgDown")
-    assert field.text() == card.field.text() == "claim a free <b>prize</b> now 2" and app.player.number == 2
+    assert field.text() == card.field.text() == "claim a free <b>prize</b> now 2" and app.player.timeline.number == 2
     app.press("Esc")
     assert app.presenter and app.canvas.hasFocus()

@@ -87,7 +87,7 @@ def test_an_error_in_painting_is_reported_and_goes_no_further(app, monkeypatch):
 
 def test_hovering_before_another_kind_of_algorithm_has_answered_claims_no_class(app):
     app.document.choose_algorithm("dbscan")
-    app.player.last()
+    app.player.timeline.last()
     app.settle()
     assert "→" in describe_point(app.player.scene, app.player.frame, 0)[-1]
     app.document.choose_algorithm("knn")

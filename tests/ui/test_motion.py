@@ -61,10 +61,10 @@ def test_canvas_and_chart_move_together_and_rest_on_the_exact_step(app):
 def test_a_key_never_waits_and_turning_back_starts_from_where_the_picture_is(app):
     step(app, "Right", 1 / 3)
     step(app, "Left", 0)
-    assert app.player.number == 3 and cursor(app) == pytest.approx(3.5)
+    assert app.player.timeline.number == 3 and cursor(app) == pytest.approx(3.5)
     step(app, "Right")
     step(app, "Right", 0)
-    assert app.player.number == 5 and cursor(app) == 4
+    assert app.player.timeline.number == 5 and cursor(app) == 4
 
 
 def test_the_setting_turns_motion_off_and_is_remembered(app, launch):
@@ -82,13 +82,13 @@ def test_scrubbing_fast_play_and_edits_do_not_animate(app):
     app.press("+", settle=False)
     assert not motion.running
     player.changed.connect(lambda: seen.append(motion.running))
-    player.scrub(True)
+    player.playback.scrub(True)
     step(app, "Right")
-    player.scrub(False)
-    player.set_speed(8)
-    player.play(True)
-    app.until(lambda: player.number > 8)
-    player.play(False)
+    player.playback.scrub(False)
+    player.playback.set_speed(8)
+    player.playback.play()
+    app.until(lambda: player.timeline.number > 8)
+    player.playback.pause()
     assert len(seen) > 3 and not any(seen)
 
 

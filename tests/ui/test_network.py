@@ -26,7 +26,7 @@ class User:
         self.view.viewport().repaint()
 
     def go(self, ordinal, grain=EPOCH):
-        self.player.go(Position(ordinal, grain))
+        self.player.timeline.go(Position(ordinal, grain))
         self.wait()
 
     def weights(self):

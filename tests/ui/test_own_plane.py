@@ -14,7 +14,7 @@ def pixel(app, xy):
 
 def test_a_plane_can_be_hovered_asked_about_and_annotated_but_not_edited(launch):
     app = launch(Bookmark(example_scene("apriori", find("apriori").works)))
-    app.player.go(Position(54))
+    app.player.timeline.go(Position(54))
     app.settle()
     data, plain = app.data, app.canvas.grab().toImage()
     app.hover(app.canvas, pixel(app, app.frame.points.xy[0]))

@@ -29,7 +29,7 @@ def take(app, label):
 def to_the_end(app):
     app.focus(app.canvas)
     app.press("End")
-    app.until(lambda: app.player.finished and app.player.up_to_date)
+    app.until(lambda: app.player.timeline.finished and app.player.up_to_date)
     app.settle()
 
 

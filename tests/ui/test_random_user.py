@@ -14,7 +14,7 @@ def test_nothing_breaks_no_frame_is_stale_and_no_point_is_lost(app, tmp_path, ca
     app.window.presenting.stop()
     app.workspace.panes.end()
     app.document.choose_algorithm("kmeans")
-    app.player.play(False)
+    app.player.playback.pause()
     app.settle()
     user.check_frames()
     assert user.done["frames compared"]

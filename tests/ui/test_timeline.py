@@ -28,19 +28,19 @@ def test_the_keys_work_wherever_the_focus_is(app):
         visited = []
         for key in ("Home", "Right", "PgDown", "PgDown", "Left", "PgUp", "End"):
             app.press(key, settle=False)
-            visited.append(app.player.number)
-        assert visited == [1, 2, 3, 4, 3, 2, app.player.total], widget
+            visited.append(app.player.timeline.number)
+        assert visited == [1, 2, 3, 4, 3, 2, app.player.timeline.total], widget
         app.press("Space", settle=False)
-        assert app.player.playing
+        assert app.player.playback.playing
         app.press("Space")
-        assert not app.player.playing
+        assert not app.player.playback.playing
     assert app.document.history.count() == 0
 
 
 def test_a_text_field_keeps_its_keys(app):
     app.press("Ctrl+F")
     app.press("K", "Space", "Left", "End")
-    assert app.window.algorithms.search.text().lower() == "k " and app.player.number == 1
+    assert app.window.algorithms.search.text().lower() == "k " and app.player.timeline.number == 1
 
 
 def test_quick_key_presses_are_never_lost(app):
@@ -53,7 +53,7 @@ def test_play_runs_to_the_end_and_stops(app):
     app.choose("kmeans")
     app.pick(app.window.transport.speed, 30.0)
     app.click(app.window.transport.buttons["play"])
-    app.until(lambda: not app.player.playing and app.player.up_to_date)
+    app.until(lambda: not app.player.playback.playing and app.player.up_to_date)
     assert "converged" in app.frame.caption
 
 
@@ -69,9 +69,9 @@ def test_an_edit_reruns_at_the_same_step_or_at_the_last(app):
 def test_an_edit_in_mid_play_plays_on(app):
     app.press("Space")
     app.click(app.canvas, (70, 90))
-    number = app.player.number
-    app.until(lambda: app.player.number > number and app.player.up_to_date)
-    assert app.player.playing and len(app.frame.points.xy) == 101
+    number = app.player.timeline.number
+    app.until(lambda: app.player.timeline.number > number and app.player.up_to_date)
+    assert app.player.playback.playing and len(app.frame.points.xy) == 101
 
 
 def test_a_bad_value_is_named_and_changes_nothing(app):
@@ -91,7 +91,7 @@ def test_the_scores_and_confusion_matrices_are_shown(app):
     app.press("End")
     charts = app.window.charts
     (curves,) = charts.view.charts
-    assert [curve.label for curve in curves.curves] == ["train", "test"] and curves.cursor == app.player.total
+    assert [curve.label for curve in curves.curves] == ["train", "test"] and curves.cursor == app.player.timeline.total
     app.click(charts.tabs, charts.tabs.tabRect(charts.tabs.count() - 1).center())
     assert [matrix.counts.sum() for matrix in charts.view.charts] == [80, 20]
 
@@ -100,10 +100,10 @@ def test_a_long_run_shows_progress_and_can_be_stopped(app):
     endless = Scene(generate(Recipe("xor", 20_000)), "perceptron", {"max_iter": 10_000})
     app.workspace.open("Open", Bookmark(endless))
     transport = app.window.transport
-    app.until(lambda: transport.stop.isVisible() and app.player.total > 10)
+    app.until(lambda: transport.stop.isVisible() and app.player.timeline.total > 10)
     assert transport.busy.isVisible()
     app.click(transport.stop)
-    assert app.player.progress.outcome == "stopped" and app.frame.caption
+    assert app.player.timeline.progress.outcome == "stopped" and app.frame.caption
 
 
 def test_a_killed_worker_is_replaced_and_the_run_replayed(app):
@@ -138,7 +138,7 @@ def test_a_scrubbed_frame_is_a_draft_until_the_slider_is_let_go(app):
         *((scrubber.width() * share, 8) for share in (0.3, 0.6)),
         on_the_way=lambda: (app.until(lambda: app.player.up_to_date), drafts.append(app.frame)),
     )
-    full = Service().show(app.player.scene, app.player.position, app.player.viewport, None).frame
+    full = Service().show(app.player.scene, app.player.timeline.position, app.player.viewport, None).frame
     assert drafts[0].index == app.frame.index
     assert border_vertices(drafts[0]) < 0.6 * border_vertices(full) and border_vertices(app.frame) == border_vertices(
         full

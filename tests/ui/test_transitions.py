@@ -14,9 +14,11 @@ from playground.core.charts.distributions import Balance
 from playground.core.charts.series import Series, Sweep
 from playground.core.marks import Outline, Rings, Segments
 from playground.engine.frame import Fit, Frame, Heat, Regions, Surface, Viewport, plain_points
+from playground.engine.frames.views import NO_VIEW
 from playground.engine.scene import example_scene, opening_scene
 from playground.engine.timeline.run import Position
 from playground.engine.worker.service import Service
+from playground.scenes.bookmarks import Bookmark, Slide
 from playground.ui.export.slides import ExportStyle
 from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.frames import Transition
@@ -102,7 +104,9 @@ def test_the_picture_moves_and_the_words_and_figures_do_not(qapp, name):
         after.charts,
         after.index,
     )
-    layout = slide_layout(look.width / look.scale, look.height / look.scale, 1, False)
+    layout = slide_layout(
+        look.width / look.scale, look.height / look.scale, Slide(Bookmark(opening_scene(), chart=NO_VIEW))
+    )
     first, second, last = (look.image(SlideContent(layout, [frame], viewport)) for frame in (early, late, after))
     assert first != second != last
 
@@ -167,7 +171,7 @@ def test_bars_grow_and_a_sweep_extends(qapp, chart_of):
 
 def assert_drawn_by_degrees(before, after):
     frame, viewport, look = Frame(plain_points(opening_scene())), Viewport(), ExportStyle(768, 432)
-    layout = slide_layout(look.width / look.scale, look.height / look.scale, 1, True)
+    layout = slide_layout(look.width / look.scale, look.height / look.scale, Slide(Bookmark(opening_scene())))
     early, late, last = (
         look.image(SlideContent(layout, [frame], viewport, charts=[chart_between(before, after, share)]))
         for share in (0.2, 0.7, 1)

@@ -20,9 +20,9 @@ MOONS, SINE = generate(Recipe("moons", 60, 0.7)), generate(Recipe("sine", 40))
 
 
 def to_the_end(app):
-    app.player.last()
+    app.player.timeline.last()
     app.settle()
-    app.until(lambda: app.player.finished and app.player.up_to_date)
+    app.until(lambda: app.player.timeline.finished and app.player.up_to_date)
     app.settle()
 
 
@@ -98,7 +98,7 @@ def test_the_picture_and_the_hover_tell_a_validation_fold_from_the_test_set(laun
     def hover():
         return describe_point(app.document.scene, app.frame, int(app.frame.points.test.argmax()))[0]
 
-    app.player.go(Position(1))
+    app.player.timeline.go(Position(1))
     app.settle()
     assert "validation points" in app.frame.caption and hover().endswith("in the validation fold")
     to_the_end(app)

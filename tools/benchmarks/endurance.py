@@ -27,7 +27,7 @@ def play(window, bookmark):
     window.workspace.open("Open", bookmark)
     player, loop = window.workspace.player, QEventLoop()
     again = QTimer(interval=50)
-    again.timeout.connect(lambda: player.playing or player.play(True))
+    again.timeout.connect(lambda: player.playback.playing or player.playback.play())
     again.start()
     QTimer.singleShot(1000 * SECONDS_EACH, loop.quit)
     loop.exec()
@@ -47,7 +47,7 @@ def soak(minutes=30):
     logging.getLogger("playground").addHandler(errors)
     sys.excepthook = lambda *error: logging.getLogger("playground").error("Uncaught", exc_info=error)
     window, peaks = opened(opening_scene()), []
-    window.workspace.player.set_speed(15.0)
+    window.workspace.player.playback.set_speed(15.0)
     processes = psutil.Process(), psutil.Process(window.workspace.worker.process.processId())
     bookmarks = [Bookmark(example_scene(name, each.works)) for name, each in registry().items()]
     began = time.monotonic()

@@ -56,11 +56,11 @@ def kmeans_step(size):
     """The worker is kept from looking ahead, so each half iteration is computed while the clock runs."""
     window = opened(Scene(blobs(size), "kmeans", {"n_clusters": 5}))
     player = window.workspace.player
-    player.looks_ahead = False
+    player.fetcher.looks_ahead = False
 
     def prepare(run):
         window.document.change("New seed", seed=run + 1)
-        player.go(Position(1 + run % 2))
+        player.timeline.go(Position(1 + run % 2))
         at_rest(window)
         return player.frame.index
 
@@ -78,7 +78,7 @@ def final_boundary(algorithm, parameters, size):
     from sklearn.datasets import make_moons
 
     window = opened(Scene(generate(Recipe("moons")), algorithm, parameters))
-    window.workspace.player.last()
+    window.workspace.player.timeline.last()
 
     def prepare(run):
         at_rest(window)
@@ -87,7 +87,7 @@ def final_boundary(algorithm, parameters, size):
     def refit(data):
         window.document.load_scene("Open", replace(window.document.scene, data=data))
         painted(window)
-        assert window.workspace.player.finished
+        assert window.workspace.player.timeline.finished
 
     result = median_ms(refit, prepare)
     window.close()
@@ -147,7 +147,7 @@ def drag():
     for name in FIRST_SIX:
         window = opened(generated_scene(name, 200))
         player = window.workspace.player
-        player.last()
+        player.timeline.last()
         window.workspace.choose_tool("move")
         start = player.viewport.to_pixels(player.frame.points.xy[0])
         rates[f"{name}_dragged_a_second"] = frames_a_second(window, start, Qt.MouseButton.LeftButton)
@@ -172,9 +172,9 @@ class PaintedMoments(QObject):
 def moving_step(name, parameters, grain, ordinal):
     window = opened(replace(generated_scene(name, 2000), parameters=parameters))
     player, moving = window.workspace.player, window.workspace.motion
-    player.choose_grain(grain)
+    player.timeline.choose_grain(grain)
     at_rest(window)
-    player.go(Position(ordinal % player.total - 1, grain))
+    player.timeline.go(Position(ordinal % player.timeline.total - 1, grain))
     at_rest(window)
     moving.duration_ms = 2500  # for enough frames to count
     window.commands["forward"].trigger()
@@ -195,7 +195,7 @@ def motion():
 
 def large():
     window = opened(Scene(blobs(100_000), "kmeans", {"n_clusters": 5}))
-    window.workspace.player.go(Position(4))
+    window.workspace.player.timeline.go(Position(4))
     rate = frames_a_second(window, np.array([300, 300]), Qt.MouseButton.RightButton)
     window.close()
     return {"panned_a_second_100000": rate, "kmeans_100000": kmeans_step(100_000)}
@@ -285,12 +285,12 @@ def entry(name):
 
     with stalls() as gaps:
         first = median_ms(choose, prepare)
-        player.choose_grain(0)
+        player.timeline.choose_grain(0)
         at_rest(window)
-        player.scrub(True)
-        for ordinal in np.unique(np.linspace(0, player.total - 1, 30).round().astype(int)).tolist()[::-1]:
+        player.playback.scrub(True)
+        for ordinal in np.unique(np.linspace(0, player.timeline.total - 1, 30).round().astype(int)).tolist()[::-1]:
             began = time.perf_counter()
-            player.go(Position(ordinal))
+            player.timeline.go(Position(ordinal))
             wait_until(lambda: player.up_to_date)
             APP.processEvents()  # paints what changed, as playing does
             scrubs.append(1000 * (time.perf_counter() - began))

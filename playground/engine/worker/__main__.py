@@ -40,12 +40,12 @@ def _next_request(requests: "queue.SimpleQueue[bytes]", unloaded: list[str]) -> 
     return requests.get()
 
 
-def _answer(services: dict[int, Service], request: bytes) -> bytes:
+def _answer(services: dict[int, Service], message: bytes) -> bytes:
     """With the seconds that it took, which the window cannot tell while it paints."""
     began = time.perf_counter()
     try:
-        channel, method, arguments = pickle.loads(request)
-        return encode((getattr(services[channel], method)(*arguments), time.perf_counter() - began))
+        channel, request = pickle.loads(message)
+        return encode((request.answer(services[channel]), time.perf_counter() - began))
     except (Exception, SystemExit) as error:
         failure = Failure(plugins.blame(error) or f"{type(error).__name__}: {error}", traceback.format_exc())
         return encode((failure, time.perf_counter() - began))

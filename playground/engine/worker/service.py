@@ -1,15 +1,12 @@
-"""The questions that the window asks of the engine. Each is answered quickly, so that the next can follow."""
+"""One run, and the work behind each request about it. Each is answered quickly, so that the next can follow."""
 
 import gc
 import math
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
-from playground.algorithms import plugins, registry
-from playground.algorithms.listing import Listed
 from playground.core.charts import Curves, Table
 from playground.core.questions import Question
 from playground.core.scorecard import scorecard
@@ -123,19 +120,8 @@ class Service:
         run = self._run
         return weigh(run, run[run.index_of(position)].model, message) if run else Verdict(self._problem.text)
 
-    def listing(self) -> list[Listed]:
-        return list(map(Listed.of, registry().values()))
-
-    def load_plugin(self, path: Path, source: str) -> list[plugins.Outline] | str:
-        """The outlines of its algorithms, or what is wrong with it."""
-        try:
-            with plugins.blamed():
-                return list(map(plugins.Outline.of, plugins.load(path, source)))
-        except InputError as error:
-            return str(error)
-
-    def typeset(self, lines: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(map(typeset, lines))
+    def typeset(self, lines: tuple[str, ...]) -> dict[str, str]:
+        return {line: typeset(line) for line in lines}
 
     def _begin(self, scene: Scene) -> None:
         self._scene, self._run, self._framer, self._curves = scene, None, None, None
@@ -148,10 +134,10 @@ class Service:
 
     def _advance(self, seconds: float, position: Position) -> None:
         try:
-            if run := self._run:
-                run.advance(seconds) if position.ordinal >= LAST else run.advance(
-                    seconds, lambda: run.reached(position)
-                )
+            if (run := self._run) and position.ordinal >= LAST:
+                run.advance(seconds)
+            elif run:
+                run.advance(seconds, lambda: run.reached(position))
         except InputError as error:
             self._run, self._problem = None, Note(str(error), error.offer)
 

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from playground.scenes import library
 from playground.scenes.bookmarks import MOST_PANES
-from playground.ui.classroom.browser import LessonBrowser
-
-if TYPE_CHECKING:
-    from playground.ui.window import Window
+from playground.ui.actions.file_actions import FileActions
+from playground.ui.classroom.presentation import Presentation
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.commands import Commands
 
 
 class ClassroomMenus:
-    def __init__(self, window: "Window") -> None:
-        self.window, self.workspace, self.commands = window, window.workspace, window.commands
-        self.course, self.presenting, self.panes = window.course, window.presenting, window.workspace.panes
+    def __init__(
+        self, workspace: Workspace, commands: Commands, file_actions: FileActions, presentation: Presentation
+    ) -> None:
+        self.workspace, self.panes, self.commands = workspace, workspace.panes, commands
+        self.file_actions, self.course, self.presenting = file_actions, file_actions.course, presentation
 
     def fill_compare(self, menu: QMenu) -> None:
         add, panes, workspace = partial(self.commands.add, menu), self.panes, self.workspace
@@ -50,18 +51,18 @@ class ClassroomMenus:
         )
 
     def fill_lessons(self, menu: QMenu) -> None:
-        add, course, file_actions = partial(self.commands.add, menu), self.course, self.window.file_actions
-        add("lessons", "Lessons…", self._browse, "Ctrl+B", "school-outline", "those that come with the playground")
+        add, course, file_actions = partial(self.commands.add, menu), self.course, self.file_actions
+        add("lessons", "Lessons…", None, "Ctrl+B", "school-outline", "those that come with the playground")
         add("tour", "Take the tour", lambda: course.open(library.lesson(library.TOUR)))
         menu.addSeparator()
         add("next-scene", "Next scene", partial(course.turn, 1), "Ctrl+Right", "chevron-right")
         add("previous-scene", "Previous scene", partial(course.turn, -1), "Ctrl+Left", "chevron-left")
         menu.addSeparator()
-        add("add-scene", "Add this scene", self._add_scene, "Ctrl+K", help="the first starts a lesson")
+        add("add-scene", "Add this scene", course.add_scene, "Ctrl+K", help="the first starts a lesson")
         add("add-from-file", "Add scenes from a file…", file_actions.ask_add_scenes)
         add("start-here", "Start this scene here", course.start_here, help="at the step, and with the view, on screen")
         add("bookmark", "Bookmark this step", course.toggle_stop, "K", help="a clicker then jumps between bookmarks")
-        add("edit-lesson", "Edit the lesson…", self._edit, icon="pencil-outline")
+        add("edit-lesson", "Edit the lesson…", None, icon="pencil-outline")
         menu.addSeparator()
         add("keep-temporary", "Keep what was changed while presenting", course.keep_temporary)
         add("discard-temporary", "Discard what was changed while presenting", course.discard_temporary)
@@ -124,19 +125,3 @@ class ClassroomMenus:
     def _click(self, move: Callable[[], None]) -> None:
         if not self.presenting.blank(False):  # the first click after blanking only brings the picture back
             move()
-
-    def _browse(self) -> None:
-        LessonBrowser(self.window, self.workspace, self.course.open).open()
-
-    def _add_scene(self) -> None:
-        self.course.add_scene()
-        self._edit()
-
-    def _edit(self) -> None:
-        editor, window = self.window.editor, self.window
-        if self.course.current is None:
-            self.course.add_scene()
-        if editor.isHidden():
-            editor.resize(350, min(560, window.height() - 240))
-            editor.move(window.geometry().right() - editor.width() - 8, window.geometry().top() + 130)
-        editor.show()

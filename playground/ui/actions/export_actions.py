@@ -7,20 +7,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QProcess, Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QMenu, QProgressDialog
+from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
 
 from playground.scenes import atomic, files, predictions
 from playground.scenes.bookmarks import Slide
-from playground.ui.actions.file_actions import SCENES
+from playground.ui.actions.file_actions import SCENES, FileActions
+from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.commands import Commands
 from playground.ui.worker.client import worker_environment
-
-if TYPE_CHECKING:
-    from playground.ui.window import Window
-
 
 _CHOICES = {
     "frame": ("This frame", {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}),
@@ -31,14 +28,15 @@ _SIZES = {".png": (1920, 1080), ".gif": (1024, 576), ".html": (1600, 900)}
 
 
 class ExportActions(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, file_actions: FileActions) -> None:
         super().__init__(window)
-        self.window, self.workspace, self.say = window, window.workspace, window.workspace.said.emit
+        self.window, self.workspace, self.say = window, workspace, workspace.said.emit
+        self.file_actions = file_actions
         self.process: QProcess | None = None
         self.progress: QProgressDialog | None = None
 
-    def fill(self, menu: QMenu) -> None:
-        add = partial(self.window.commands.add, menu)
+    def fill(self, commands: Commands, menu: QMenu) -> None:
+        add = partial(commands.add, menu)
         add("copy", "Copy this frame", lambda: self.start("frame", ".png", self._copy), "Ctrl+Shift+C")
         for what, (text, formats) in _CHOICES.items():
             for suffix, name in formats.items():
@@ -50,32 +48,30 @@ class ExportActions(QObject):
         menu.addSeparator()
         add("export-script", "A scikit-learn script…", partial(self.ask, "run", ".py"))
         add("export-table", "The data with predictions…", self._ask_for_table, help="as CSV")
-        self.workspace.document.changed.connect(self._refresh)
-        self._refresh()
+        self.workspace.document.changed.connect(lambda: self._refresh(commands))
+        self._refresh(commands)
 
-    def _refresh(self) -> None:
+    def _refresh(self, commands: Commands) -> None:
         for name in ("students", "scene", *(f"lesson{suffix}" for suffix in _CHOICES["lesson"][1])):
-            self.window.commands[f"export-{name}"].setEnabled(self.workspace.document.state.lesson is not None)
+            commands[f"export-{name}"].setEnabled(self.workspace.document.state.lesson is not None)
 
     def ask(self, what: str, suffix: str) -> None:
         def chosen(path: Path) -> None:
             self.start(what, suffix, partial(self._save, path))
 
-        self.window.file_actions.ask_export("Export", suffix[1:].upper(), suffix, chosen)
+        self.file_actions.ask_export("Export", suffix[1:].upper(), suffix, chosen)
 
     def _ask_for_students(self) -> None:
         def chosen(path: Path) -> None:
-            self._write(path, partial(files.encode, files.for_students(self.window.file_actions.content())))
+            self._write(path, partial(files.encode, files.for_students(self.file_actions.content())))
 
-        self.window.file_actions.ask_export(
-            "Export the lesson for students", SCENES, files.SUFFIX, chosen, "for students"
-        )
+        self.file_actions.ask_export("Export the lesson for students", SCENES, files.SUFFIX, chosen, "for students")
 
     def _ask_for_scene(self) -> None:
         def chosen(path: Path) -> None:
             self._write(path, partial(files.encode, self.workspace.bookmark()))
 
-        self.window.file_actions.ask_export("Export this scene", SCENES, files.SUFFIX, chosen, "scene")
+        self.file_actions.ask_export("Export this scene", SCENES, files.SUFFIX, chosen, "scene")
 
     def _ask_for_table(self) -> None:
         def chosen(path: Path) -> None:
@@ -84,7 +80,7 @@ class ExportActions(QObject):
             else:
                 self.say("The predictions are still being computed. Export once the step is on screen.")
 
-        self.window.file_actions.ask_export("Export the data with predictions", "CSV", ".csv", chosen)
+        self.file_actions.ask_export("Export the data with predictions", "CSV", ".csv", chosen)
 
     def start(self, what: str, suffix: str, deliver: Callable[[bytes], object]) -> None:
         from playground.ui.export.job import Job  # Pillow is not needed for a launch
@@ -114,7 +110,7 @@ class ExportActions(QObject):
         process.finished.connect(lambda: self._finish(folder, refusals, deliver))
         progress.canceled.connect(process.kill)
         process.start(sys.executable, ["-P", "-m", "playground.ui.export", str(Path(folder.name) / "made")])
-        process.write(pickle.dumps(list(self.window.plugins.sources.items())) + pickle.dumps(job))
+        process.write(pickle.dumps(list(self.file_actions.plugins.sources.items())) + pickle.dumps(job))
         process.closeWriteChannel()
         progress.show()
 
@@ -158,7 +154,7 @@ class ExportActions(QObject):
         self._write(path, lambda: content)
 
     def _write(self, path: Path, make: Callable[[], bytes]) -> None:
-        file_actions = self.window.file_actions
+        file_actions = self.file_actions
         if refusal := file_actions.refusal(path, exporting=True):  # a long export leaves time to open that very file
             self.say(refusal)
         else:

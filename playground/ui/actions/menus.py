@@ -2,10 +2,9 @@
 
 import random
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Task
@@ -14,23 +13,36 @@ from playground.data.dataset import UNLABELLED, Recipe, blank
 from playground.data.synthetic.generators import GENERATORS, generate
 from playground.engine.scene import VALIDATION
 from playground.ui.actions.classroom_menus import ClassroomMenus
+from playground.ui.actions.export_actions import ExportActions
+from playground.ui.actions.file_actions import FileActions
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.classroom.presentation import Presentation
 from playground.ui.panels.toolbar import LEAST_CLASSES, class_icon
 from playground.ui.panels.transport import SPEEDS
+from playground.ui.state.workspace import Workspace
 from playground.ui.theme import THEMES
 from playground.ui.widgets.basic import literal
-
-if TYPE_CHECKING:
-    from playground.ui.window import Window
+from playground.ui.widgets.commands import Commands
 
 Key = QKeySequence.StandardKey
+ZOOM = 1.4
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self.window, self.workspace, self.commands = window, window.workspace, window.commands
-        self.document = self.workspace.document
-        self.classroom = classroom = ClassroomMenus(window)
+    """The window handles the commands that act on its own widgets, and fills `table_column` and `also_show`."""
+
+    def __init__(
+        self,
+        bar: QMenuBar,
+        workspace: Workspace,
+        commands: Commands,
+        file_actions: FileActions,
+        export_actions: ExportActions,
+        presentation: Presentation,
+    ) -> None:
+        self.workspace, self.document, self.commands = workspace, workspace.document, commands
+        self.file_actions, self.presentation = file_actions, presentation
+        self.classroom = classroom = ClassroomMenus(workspace, commands, file_actions, presentation)
         self.by_title: dict[str, QMenu] = {}
         for title, fill in (
             ("&File", self._file),
@@ -43,10 +55,10 @@ class Menus:
             ("&Compare", classroom.fill_compare),
             ("&Lesson", classroom.fill_lessons),
             ("&Present", classroom.fill_present),
-            ("E&xport", window.export_actions.fill),
+            ("E&xport", partial(export_actions.fill, commands)),
             ("&Help", self._help),
         ):
-            self.by_title[title.replace("&", "")] = menu = window.menuBar().addMenu(title)
+            self.by_title[title.replace("&", "")] = menu = bar.addMenu(title)
             fill(menu)
         classroom.connect()
         history = self.document.history
@@ -61,14 +73,14 @@ class Menus:
         commands["redo"].setEnabled(history.canRedo())
         commands["undo"].setText(f"Undo {history.undoText()}".strip())
         commands["redo"].setText(f"Redo {history.redoText()}".strip())
-        commands.set_icon("play", "pause" if player.playing else "play", on_accent=True)
+        commands.set_icon("play", "pause" if player.playback.playing else "play", on_accent=True)
         commands["validate"].setEnabled(can_be_member(player.algorithm, Task.EVALUATE))
-        stopped = player.finished and player.progress.outcome == "stopped"
+        stopped = player.timeline.stopped
         commands["stop"].setText("Run again" if stopped else "Stop")
-        commands["stop"].setEnabled(stopped or not player.finished)
+        commands["stop"].setEnabled(stopped or not player.timeline.finished)
 
     def _file(self, menu: QMenu) -> None:
-        add, file_actions = partial(self.commands.add, menu), self.window.file_actions
+        add, file_actions = partial(self.commands.add, menu), self.file_actions
         add(
             "clear",
             "New drawing",
@@ -77,7 +89,7 @@ class Menus:
             "trash-can-outline",
             "clear the canvas",
         )
-        add("new-table", "New table", self.window.new_table, "Ctrl+Shift+N", help="an empty table to type in")
+        add("new-table", "New table", None, "Ctrl+Shift+N", help="an empty table to type in")
         add("open", "Open…", file_actions.ask_open, Key.Open, help="a table, a scene or a lesson")
         for title, fill in (
             ("Open recent", file_actions.list_recent),
@@ -89,20 +101,19 @@ class Menus:
         add("save", "Save", file_actions.save, Key.Save, help="the scene, or the whole lesson")
         add("save-as", "Save as…", file_actions.ask_save, "Ctrl+Shift+S")
         menu.addSeparator()
-        add("quit", "Quit", self.window.close, "Ctrl+Q", help="unsaved work comes back next time")
+        add("quit", "Quit", None, "Ctrl+Q", help="unsaved work comes back next time")
 
     def _edit(self, menu: QMenu) -> None:
         add, history = partial(self.commands.add, menu), self.document.history
         add("undo", "Undo", history.undo, Key.Undo, "undo")
         add("redo", "Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], "redo")
         menu.addSeparator()
-        add("paste", "Paste a table", self.window.file_actions.paste, Key.Paste, help="cells copied from a spreadsheet")
+        add("paste", "Paste a table", self.file_actions.paste, Key.Paste, help="cells copied from a spreadsheet")
         add("select-all", "Select all points", self._select_all, Key.SelectAll)
-        add("delete", "Delete selected", self.window.delete_selected, ["Del", "Backspace"])
-        add("dismiss", "Dismiss", self.window.dismiss, "Esc", help="a presentation, question, selection or probe")
-        add("offer", "Take the canvas's suggestion", self.window.take_offer, "Ctrl+Return")
-        columns = menu.addMenu("Table column")
-        columns.aboutToShow.connect(lambda: self.window.table.fill_column_menu(columns))
+        add("delete", "Delete selected", None, ["Del", "Backspace"])
+        add("dismiss", "Dismiss", None, "Esc", help="a presentation, question, selection or probe")
+        add("offer", "Take the canvas's suggestion", None, "Ctrl+Return")
+        self.table_column = menu.addMenu("Table column")
 
     def _select_all(self) -> None:
         self.workspace.choose_tool("lasso")
@@ -148,7 +159,7 @@ class Menus:
                     checkable=True,
                 )
             )
-        add("pad", "Draw a digit", self._toggle_pad, "I", help="for the model on screen to read")
+        add("pad", "Draw a digit", None, "I", help="for the model on screen to read")
         menu.addSeparator()
         self.classes = menu.addMenu("Class")
         for label in range(UNLABELLED, 9):
@@ -167,10 +178,6 @@ class Menus:
             "N",
             "plus",
         )
-        self.window.addActions(self.classes.actions())  # their keys work while the menu lists others
-
-    def _toggle_pad(self) -> None:
-        (self.window.presenting.presenter or self.window).panes.pad.toggle()
 
     def _list_classes(self) -> None:
         self.classes.clear()
@@ -184,16 +191,13 @@ class Menus:
 
     def _algorithm(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
-        add("find", "Find an algorithm", lambda: self.window.algorithms.open_list(), Key.Find)
+        add("find", "Find an algorithm", None, Key.Find)
         self.algorithms: dict[str, QMenu] = {}
         self.workspace.catalogue.changed.connect(partial(self._list_algorithms, menu, menu.addSeparator()))
         for case in ("works", "fails"):
-            add(f"example:{case}", f"Show where it {case}", partial(self._show_example, case))
+            add(f"example:{case}", f"Show where it {case}", None)
         add("validate", "Cross-validate this", partial(self.document.choose_algorithm, VALIDATION), "Ctrl+E")
         add("defaults", "Reset the parameters", lambda: self.document.change("Reset parameters", parameters={}))
-
-    def _show_example(self, case: str) -> None:
-        self.window.working.show_example(case)
 
     def _list_algorithms(self, menu: QMenu, before: QAction) -> None:
         for submenu in self.algorithms.values():
@@ -210,26 +214,31 @@ class Menus:
         add, player = partial(self.commands.add, menu), self.workspace.player
 
         def move(by: int) -> None:
-            player.play(False)
+            player.playback.pause()
             if by == 1 and self.workspace.quiz.waiting:
                 self.workspace.quiz.ask_or_reveal()
-            elif by == 1 and player.at_end and self.window.presenting.presenter:  # some clickers send arrows
-                self.window.course.turn(1)
+            elif by == 1 and player.timeline.at_end and self.presentation.presenter:  # some clickers send arrows
+                self.file_actions.course.turn(1)
             else:
-                {-2: player.first, 2: player.last}.get(by, partial(player.step, by))()
+                {-2: player.timeline.first, 2: player.timeline.last}.get(by, partial(player.timeline.step, by))()
 
         def change_speed(by: int) -> None:
             speeds = list(SPEEDS)
-            player.set_speed(speeds[min(max(speeds.index(player.speed) + by, 0), len(speeds) - 1)])
+            player.playback.set_speed(speeds[min(max(speeds.index(player.playback.speed) + by, 0), len(speeds) - 1)])
 
-        add("play", "Play or pause", lambda: player.play(not player.playing), "Space")
+        add(
+            "play",
+            "Play or pause",
+            lambda: player.playback.pause() if player.playback.playing else player.playback.play(),
+            "Space",
+        )
         add("forward", "Forward", partial(move, 1), "Right", "step-forward")
         add("back", "Back", partial(move, -1), "Left", "step-backward")
         add("first", "First step", partial(move, -2), "Home", "skip-backward")
         add("last", "Last step", partial(move, 2), "End", "skip-forward")
         menu.addSeparator()
-        add("coarser", "Bigger steps", lambda: player.choose_grain(player.grain + 1), "]")
-        add("finer", "Smaller steps", lambda: player.choose_grain(player.grain - 1), "[")
+        add("coarser", "Bigger steps", lambda: player.timeline.choose_grain(player.timeline.grain + 1), "]")
+        add("finer", "Smaller steps", lambda: player.timeline.choose_grain(player.timeline.grain - 1), "[")
         add("faster", "Faster", partial(change_speed, 1), "Shift+Up")
         add("slower", "Slower", partial(change_speed, -1), "Shift+Down")
         menu.addSeparator()
@@ -237,7 +246,7 @@ class Menus:
         add(
             "stop",
             "Stop",
-            lambda: player.rerun() if player.finished else player.stop(),
+            lambda: player.rerun() if player.timeline.finished else player.fetcher.stop(),
             "Ctrl+.",
             help="end a long run where it is",
         )
@@ -248,16 +257,16 @@ class Menus:
         )
 
     def _view(self, menu: QMenu) -> None:
-        add, window = partial(self.commands.add, menu), self.window
-        add("zoom-in", "Zoom in", lambda: window.canvas.zoom(1.4), ["+", "="])
-        add("zoom-out", "Zoom out", lambda: window.canvas.zoom(1 / 1.4), "-")
-        add("fit", "Fit the points", lambda: self.workspace.player.look_at(), "F", "fit-to-screen-outline")
+        add = partial(self.commands.add, menu)
+        camera = self.workspace.player.camera
+        add("zoom-in", "Zoom in", partial(camera.zoom, ZOOM), ["+", "="])
+        add("zoom-out", "Zoom out", partial(camera.zoom, 1 / ZOOM), "-")
+        add("fit", "Fit the points", camera.look_at, "F", "fit-to-screen-outline")
         menu.addSeparator()
-        add("table", "Table", window.arrange, "Ctrl+T", "table", "see and edit the rows", checkable=True)
-        add("enlarge", "Larger chart", window.arrange, "Ctrl+L", "arrow-expand", checkable=True)
+        add("table", "Table", None, "Ctrl+T", "table", "see and edit the rows", checkable=True)
+        add("enlarge", "Larger chart", None, "Ctrl+L", "arrow-expand", checkable=True)
         add("swap", "Swap the chart and the canvas", self.workspace.swap, "C", "swap-horizontal")
-        also = menu.addMenu("Also show")
-        also.aboutToShow.connect(lambda: window.charts.list_others(also))
+        self.also_show = menu.addMenu("Also show")
         motion = self.workspace.motion
         animate = add("animate", "Animate steps", lambda: motion.enable(not motion.enabled), checkable=True)
         animate.setChecked(motion.enabled)
@@ -278,4 +287,4 @@ class Menus:
             "About this data",
             lambda: say(self.document.data.credit or "These points were drawn, generated or opened here."),
         )
-        add("log", "Open the error log", self.window.open_log)
+        add("log", "Open the error log", None)

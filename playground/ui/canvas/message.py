@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from playground.engine.timeline.verdicts import Verdict, reads_messages
+from playground.engine.worker.requests import ClassifyMessage
 from playground.ui.canvas.widget import Canvas
 from playground.ui.charts.balance import balance_height
 from playground.ui.charts.board import paint_charts
@@ -38,7 +39,7 @@ class Message(QObject):
     def _ask(self) -> None:
         player = self.player
         if self.text.strip() and not player.frame.problem and reads_messages(player.scene):
-            player.inquire("weigh", (player.position, self.text), self._answered)
+            player.fetcher.ask(ClassifyMessage(player.timeline.position, self.text), self._answered)
         else:
             self.verdict = None
         self.changed.emit()

@@ -10,6 +10,7 @@ from playground.core.algorithm import Task
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.data.pixels import pixel_grid, scanned, trains_on_images
 from playground.engine.worker.answers import Examined
+from playground.engine.worker.requests import ExamineRow
 from playground.textbook.arrays import Array
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import CENTRE, Brush, polygon, wrapped
@@ -86,7 +87,7 @@ class Pad(Painted):
         self.image = brightest * scanned([np.array(stroke) for stroke in self.strokes], *grid.shape)
         row = np.zeros(grid.size)
         row[grid] = self.image
-        self.player.inquire("examine", (self.player.position, row), self._answered)
+        self.player.fetcher.ask(ExamineRow(self.player.timeline.position, row), self._answered)
         self.update()
 
     def _answered(self, answer: Examined) -> None:

@@ -10,7 +10,7 @@ from playground.ui.canvas.pad import Pad
 from playground.ui.canvas.widget import Canvas
 from playground.ui.errors import painting
 from playground.ui.paint.brush import CENTRE, Brush
-from playground.ui.slide import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
+from playground.ui.paint.panes import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
 from playground.ui.state.workspace import Workspace
 
 

@@ -92,7 +92,7 @@ class Pan(Gesture):
         if self.player.frame.plane:  # it has a fixed view of its own
             return
         view = self.player.viewport
-        self.workspace.player.look_at(
+        self.workspace.player.camera.look_at(
             view.around((view.low + view.high) / 2 - (pixel - self.latest) * view.pixel * [1, -1], view.pixel)
         )
 
@@ -127,9 +127,9 @@ class Move(Pan):
 
     def put_handle(self, index: int, pixel: Array) -> None:
         assert self.handles
-        self.player.play(False)
+        self.player.playback.pause()
         if self.handles.rewinds:
-            self.player.first()
+            self.player.timeline.first()
         self.document.set_parameters("Place centres", self.handles.moved(index, self.place(pixel)[0]), self)
 
     def click(self) -> None:
@@ -261,7 +261,7 @@ class Probe(Gesture):
 
     def drag(self, pixel: Array) -> None:
         x, y = self.place(pixel)[0].tolist()
-        self.workspace.player.place_probe((x, y))
+        self.workspace.player.camera.place_probe((x, y))
 
 
 class Pen(Gesture):

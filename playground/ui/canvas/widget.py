@@ -63,18 +63,14 @@ class Canvas(Host[pg.GraphicsWidget]):
     def buttons(self) -> Buttons:
         return self.plot.buttons
 
-    def zoom(self, factor: float) -> None:
-        view = self.player.viewport
-        self.workspace.player.look_at(view.around((view.low + view.high) / 2, view.pixel / factor))
-
     def claim_viewport(self) -> None:
         if self.isVisible() and self.player is self.workspace.player and not self.mirrors:
             width, height = (max(round(side / self.magnification), 1) for side in (self.width(), self.height()))
-            self.player.resize(width, height)
+            self.player.camera.resize(width, height)
         self.redraw()
 
     def _follow_box(self) -> None:
-        self.workspace.player.look_at(self.plot.viewport_shown())
+        self.workspace.player.camera.look_at(self.plot.viewport_shown())
 
     def _frame_changed(self) -> None:
         self.pointing.lit = None
@@ -112,7 +108,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         self.claim_viewport()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.workspace.player.follow_hand(False)  # no release will come
+        self.workspace.player.playback.drag(False)  # no release will come
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointing.move(None)
@@ -152,7 +148,7 @@ class Canvas(Host[pg.GraphicsWidget]):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel, gesture = self._pixel(event), self.pointing.gesture
         if gesture:
-            self.workspace.player.follow_hand(True)
+            self.workspace.player.playback.drag(True)
             self._holding.start()
             self._unhandled = pixel
             if isinstance(gesture, Pan) and self._pacing.isActive() and not self.player.up_to_date:
@@ -167,7 +163,7 @@ class Canvas(Host[pg.GraphicsWidget]):
         if self.pointing.gesture and pixel is not None:
             self.pointing.gesture.move(pixel)
             self._pacing.start()
-            self.player.worker.flush()  # so that the worker computes while this is painted
+            self.workspace.worker.flush()  # so that the worker computes while this is painted
 
     def _catch_up(self) -> None:
         if self.player.up_to_date:
@@ -176,7 +172,7 @@ class Canvas(Host[pg.GraphicsWidget]):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture, self.pointing.gesture, self._unhandled = self.pointing.gesture, None, None
         self._holding.stop()
-        self.workspace.player.follow_hand(False)
+        self.workspace.player.playback.drag(False)
         if gesture:
             gesture.move(self._pixel(event))
             gesture.release()
@@ -188,7 +184,7 @@ class Canvas(Host[pg.GraphicsWidget]):
             super().wheelEvent(event)
 
     def _hold(self) -> None:
-        self.workspace.player.follow_hand(False)
+        self.workspace.player.playback.drag(False)
         if self.pointing.gesture:
             self.pointing.gesture.hold()
 

@@ -120,8 +120,8 @@ class LessonBrowser(QDialog):
             self._hang(name)
         if self.waiting:
             self.player = Player(workspace.worker, workspace.document.scene, self)
-            self.player.looks_ahead = False
-            self.player.resize(round(THUMBNAIL.width() * DRAWN_AT), round(THUMBNAIL.height() * DRAWN_AT))
+            self.player.fetcher.looks_ahead = False
+            self.player.camera.resize(round(THUMBNAIL.width() * DRAWN_AT), round(THUMBNAIL.height() * DRAWN_AT))
             self._start_next()
             self.player.changed.connect(self._take_picture, Qt.ConnectionType.QueuedConnection)
             self.finished.connect(self.player.close)
@@ -145,8 +145,8 @@ class LessonBrowser(QDialog):
             self.waiting.sort(key=self.list.distance)
         cover = library.cover(self.waiting[0])
         self.player.show(cover.scene)
-        self.player.go(cover.position)
-        self.player.look_at()
+        self.player.timeline.go(cover.position)
+        self.player.camera.look_at()
 
     def _take_picture(self) -> None:
         if not (self.waiting and self.player.up_to_date):

@@ -61,31 +61,31 @@ class LessonController:
     def advance(self) -> None:
         """To the next bookmarked step, or the next step if the scene has none; after the last, to the next scene."""
         player, stops = self.player, self.current.slide.stops if self.current else ()
-        player.play(False)
+        player.playback.pause()
         if self.workspace.quiz.waiting:
             self.workspace.quiz.ask_or_reveal()
         elif (stop := self.next_stop()) is not None:
-            player.go(stop)
-        elif not (stops or player.at_end) or not self.turn(1):
-            player.step(1)
+            player.timeline.go(stop)
+        elif not (stops or player.timeline.at_end) or not self.turn(1):
+            player.timeline.step(1)
 
     def next_stop(self) -> Position | None:
-        rank, stops = self.player.rank, self.current.slide.stops if self.current else ()
-        return min((stop for stop in stops if rank(stop) > rank(self.player.position)), key=rank, default=None)
+        rank, stops = self.player.timeline.rank, self.current.slide.stops if self.current else ()
+        return min((stop for stop in stops if rank(stop) > rank(self.player.timeline.position)), key=rank, default=None)
 
     def retreat(self) -> None:
-        player, rank, current = self.player, self.player.rank, self.current
-        player.play(False)
+        player, rank, current = self.player, self.player.timeline.rank, self.current
+        player.playback.pause()
         if current is None:
-            player.step(-1)
-        elif rank(player.position) > rank(start := current.slide.start):
-            earlier = [stop for stop in (start, *current.slide.stops) if rank(stop) < rank(player.position)]
-            player.go(max(earlier, key=rank)) if current.slide.stops else player.step(-1)
+            player.timeline.step(-1)
+        elif rank(player.timeline.position) > rank(start := current.slide.start):
+            earlier = [stop for stop in (start, *current.slide.stops) if rank(stop) < rank(player.timeline.position)]
+            player.timeline.go(max(earlier, key=rank)) if current.slide.stops else player.timeline.step(-1)
         elif self.go_to(current.index - 1):
             slide = current.lesson.slides[current.index - 1]
-            player.go(slide.stops[-1]) if slide.stops else player.last()
+            player.timeline.go(slide.stops[-1]) if slide.stops else player.timeline.last()
         else:
-            player.step(-1)
+            player.timeline.step(-1)
 
     # Editing
 
@@ -146,7 +146,9 @@ class LessonController:
         """Make the scene open at the step, and with the view, on screen."""
         if current := self.current:
             view, stored = self.workspace.bookmark(), current.slide.bookmark
-            position = within_grains(min([view.position, *current.slide.stops], key=self.player.rank), stored.scene)
+            position = within_grains(
+                min([view.position, *current.slide.stops], key=self.player.timeline.rank), stored.scene
+            )
             bookmark = replace(stored, position=position, viewport=view.viewport, probe=view.probe)
             bookmark = replace(bookmark, chart=view.chart, layout=view.layout)
             self.edit_scene("Start here", bookmark=bookmark)
@@ -155,7 +157,7 @@ class LessonController:
         """Bookmark the step on screen, or take its bookmark away."""
         if (current := self.current) is None:
             return
-        rank, here, stored = self.player.rank, self.player.position, current.slide.bookmark
+        rank, here, stored = self.player.timeline.rank, self.player.timeline.position, current.slide.bookmark
         others = [stop for stop in current.slide.stops if rank(stop) != rank(here)]
         stops = others if len(others) < len(current.slide.stops) else [*others, here]
         # The scene must not open later than its first stop, or a clicker would never get there.

@@ -1,27 +1,21 @@
 """The full-screen slide that the class sees. Its canvas and chart are live."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.engine.frames.layout import ChartChooser, charts_of
-from playground.engine.frames.views import NO_VIEW, SCORES
+from playground.engine.frames.layout import ChartChooser
+from playground.scenes.bookmarks import Slide
 from playground.ui.canvas.panes import PaneGrid
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.step_text import paint_stats, paint_working
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.toolbar import ClassPicker
-from playground.ui.slide import (
-    SlideLayout,
-    paint_heading,
-    paint_slide_caption,
-    slide_layout,
-    slide_scale,
-    view_parts,
-)
+from playground.ui.slide import assemble_slide, paint_slide, slide_layout, slide_scale, step_counter, view_parts
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.basic import button, holding, restyle, row
 from playground.ui.widgets.commands import Commands
@@ -58,14 +52,13 @@ class Presenter(QWidget):
         self.cover.hide()
         self._idle = QTimer(self, singleShot=True, interval=PALETTE_MS)
         self._idle.timeout.connect(self._hide_tools)
-        self._layout: SlideLayout | None = None
-        self._working, self._chooser = False, ChartChooser()
+        self._chooser = ChartChooser()
         workspace.chart_changed.connect(self._chooser.forget)
 
         self.setMouseTracking(True)
         for signal in (workspace.frames_changed, workspace.chart_changed, workspace.document.changed):
             signal.connect(self.refresh)
-        self.player.annotated.connect(self.refresh)
+        self.player.details.changed.connect(self.refresh)
         self.player.progressed.connect(self.refresh)
         workspace.panes.progressed.connect(self.refresh)
         workspace.theme_changed.connect(self._restyle)
@@ -77,26 +70,24 @@ class Presenter(QWidget):
     def scale(self) -> float:
         return slide_scale(self.width(), self.height()) * self.zoom
 
-    def _words(self) -> tuple[str, str]:
-        lesson = self.workspace.document.state.lesson
-        return (lesson.slide.title, lesson.slide.text) if lesson else ("", "")
-
     def refresh(self) -> None:
-        workspace, scale, panes = self.workspace, self.scale, len(self.workspace.panes.players)
-        size = self.width() / scale, self.height() / scale
-        has_view = workspace.chart != NO_VIEW
-        self._layout = layout = slide_layout(*size, panes, has_view, *self._words(), swapped=workspace.swapped)
-        views, place = workspace.views(), view_parts(layout.view, self.player.frame, panes)[1]
-        wishes = workspace.chart, workspace.layout
-        titles = self._chooser.choose(views, self.player.scene, *wishes, layout.fits_two, self.player.up_to_date)
-        charts = charts_of(views, titles)
-        self.player.want_scores(SCORES in titles)
-        self._working = not charts
-        self.view.setVisible(bool(charts))
+        workspace, player, scale = self.workspace, self.player, self.scale
+        lesson, bookmark = workspace.document.state.lesson, workspace.bookmark()
+        slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
+        layout = slide_layout(self.width() / scale, self.height() / scale, slide)
+        counter = step_counter(
+            player.timeline.number, player.timeline.total, player.algorithm.grains[player.timeline.grain]
+        )
+        typeset = player.details.typeset.get
+        self.content = content = assemble_slide(
+            slide, layout, workspace.snapshot(), self._chooser, counter, typeset, player.up_to_date
+        )
+        player.details.want_scores(content.shows_scores)
+        self.view.setVisible(bool(content.charts))
         self.panes.scale = scale
         self.view.magnify(scale)
-        self.view.setGeometry(self._on_screen(place))
-        self.view.display(charts)
+        self.view.setGeometry(self._on_screen(view_parts(layout.view, content.frame, len(layout.panes))[1]))
+        self.view.display(content.charts)
         self.panes.setGeometry(self._on_screen(layout.body))
         self.panes.arrange()
         self.cover.setGeometry(self.rect())
@@ -110,20 +101,14 @@ class Presenter(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        layout, player, theme = self._layout, self.player, self.workspace.theme
-        assert layout
         with painting(self) as painter:
-            frame = self.workspace.quiz.with_question(player.frame)
-            painter.fillRect(self.rect(), theme.card)
+            frames = list(self.content.frames)
+            frames[self.content.active] = self.workspace.quiz.with_question(self.content.frame)
             painter.scale(self.scale, self.scale)
-            brush = Brush(painter, theme, frame.colours)
-            paint_heading(brush, layout.heading, *self._words())
-            if self._working and not layout.view.isEmpty():
-                paint_working(brush, layout.view, frame, player.formula)
-            elif not (figures := view_parts(layout.view, frame, len(layout.panes))[0]).isEmpty():
-                paint_stats(brush, figures, frame.stats)
-            counter = f"Step {max(player.number, 1):,} of {player.total:,} · by {player.algorithm.grains[player.grain]}"
-            paint_slide_caption(brush, layout.caption, frame, counter if player.total else "")
+            bounds = QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
+            paint_slide(
+                Brush(painter, self.workspace.theme), bounds, replace(self.content, frames=frames), pictures=False
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from playground.engine.frame import Frame
 from playground.engine.worker.answers import Shown
+from playground.engine.worker.requests import ShowFrame
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.canvas.widget import Canvas
 from playground.ui.classroom.lesson_controller import LessonController
@@ -47,12 +48,13 @@ class SpeakerView(QFrame):
         lesson, player, stop = self.course.current, self.player, self.course.next_stop()
         if self.notes.toPlainText() != (notes := lesson.slide.notes if lesson else ""):
             self.notes.setPlainText(notes)
-        if stop is None and (player.at_end or (lesson and lesson.slide.stops)):
+        if stop is None and (player.timeline.at_end or (lesson and lesson.slide.stops)):
             following = lesson.lesson.slides[lesson.index + 1 :] if lesson else ()
             self.next_frame, self.next_text = None, f"Next scene: {following[0].title}" if following else "The end."
             self.next.update()
         else:
-            player.inquire("show", (None, stop or player.after(1), player.viewport, player.probe), self._arrived)
+            request = ShowFrame(None, stop or player.timeline.after(1), player.viewport, player.camera.probe)
+            player.fetcher.ask(request, self._arrived)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

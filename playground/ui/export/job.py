@@ -14,7 +14,7 @@ from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes.bookmarks import Slide
 from playground.scenes.script import as_script
-from playground.ui.export import movies, page, stills
+from playground.ui.export import movies, stills, web_page
 from playground.ui.export.slides import ExportStyle, SlideMaker, headless_application
 from playground.ui.slide import SlideContent
 
@@ -26,7 +26,7 @@ FORMATS: dict[str, tuple[Writer, int]] = {
     ".pdf": (stills.pdf, 24),
     ".gif": (movies.gif, 60),
     ".mp4": (movies.mp4, 150),
-    ".html": (page.html, 150),
+    ".html": (web_page.html, 150),
 }
 SCRIPT = ".py"
 

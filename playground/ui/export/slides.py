@@ -12,17 +12,18 @@ from PySide6.QtWidgets import QApplication
 
 from playground.algorithms import find
 from playground.core.charts.surfaces import Turn, as_turned
+from playground.core.marks import Mark
 from playground.engine.frame import Frame, Viewport
-from playground.engine.frames import comparing
-from playground.engine.frames.layout import ChartChooser, charts_of
-from playground.engine.frames.views import NO_VIEW, SCORES, compared, views_of
+from playground.engine.frames.layout import ChartChooser
+from playground.engine.frames.views import SCORES
 from playground.engine.timeline.run import LAST, Position
 from playground.engine.timeline.training import Note
 from playground.engine.worker.service import Service, typeset
-from playground.scenes.bookmarks import Slide
-from playground.ui.export.overlay import overlay_of
+from playground.scenes.bookmarks import Ghost, Slide
 from playground.ui.paint.brush import Brush
-from playground.ui.slide import SlideContent, in_pane, paint_slide, slide_layout, slide_scale
+from playground.ui.paint.differences import ghost_of
+from playground.ui.slide import SlideContent, assemble_slide, paint_slide, slide_layout, slide_scale, step_counter
+from playground.ui.snapshot import Snapshot, overlay_marks
 from playground.ui.theme import THEMES, Theme
 
 
@@ -58,16 +59,14 @@ class ExportStyle:
 
 
 class SlideMaker:
-    """Private notes never get this far: a shot has no place for them."""
-
     def __init__(self, slide: Slide, look: ExportStyle) -> None:
-        self.slide, self.bookmark, self.overlay = slide, slide.bookmark, overlay_of(slide.bookmark)
-        self.turns, comparison = look.turns, self.bookmark.comparison
-        self.scenes, self.active = comparison.scenes(self.bookmark.scene), comparison.place
-        self.algorithm = find(self.bookmark.scene.algorithm)
-        size, has_view = (look.width / look.scale, look.height / look.scale), self.bookmark.chart != NO_VIEW
-        swapped = self.bookmark.layout.charts_are_main(self.bookmark.scene, self.bookmark.chart, len(self.scenes))
-        self.layout = slide_layout(*size, len(self.scenes), has_view, slide.title, slide.text, swapped)
+        self.slide = slide
+        self.bookmark = bookmark = slide.bookmark
+        self.overlay = overlay_marks(_traced(bookmark.ghost) if bookmark.ghost else (), bookmark.ink)
+        self.turns = look.turns
+        self.scenes = bookmark.comparison.scenes(bookmark.scene)
+        self.algorithm = find(bookmark.scene.algorithm)
+        self.layout = slide_layout(look.width / look.scale, look.height / look.scale, slide)
         self._chooser = ChartChooser()
         pane = self.layout.panes[0]
         width, height = max(round(pane.width()), 1), max(round(pane.height()), 1)
@@ -101,41 +100,33 @@ class SlideMaker:
         return position.grain, min(position.ordinal + 1, self.total(position.grain))
 
     def shot(self, position: Position) -> SlideContent:
-        comparison, (grain, number) = self.bookmark.comparison, self._number(position)
-        counter = f"Step {number:,} of {self.total(grain):,} · by {self.algorithm.grains[grain]}"
+        bookmark, comparison = self.bookmark, self.bookmark.comparison
+        grain, number = self._number(position)
+        counter = step_counter(number, self.total(grain), self.algorithm.grains[grain])
         if len(self.scenes) > 1 and not comparison.together:
             position, counter, number = Position(LAST, grain), "Each at its last step", LAST
-        frames = [service.show(None, position, self.viewport, self.bookmark.probe).frame for service in self.services]
-        frame, service, bookmark = frames[self.active], self.services[self.active], self.bookmark
-        scores = service.scores(frame.index) if SCORES in (bookmark.chart, *bookmark.layout.also) else None
-        curves = [each.curves(grain) for each in self.services]
-        views = compared(
-            views_of(frame, bookmark.scene, curves[self.active], number, scores), frames, curves, self.active
-        )
-        titles = self._chooser.choose(views, bookmark.scene, bookmark.chart, bookmark.layout, self.layout.fits_two)
-        charts = charts_of(views, titles)
-        working = bookmark.chart != NO_VIEW and not charts
-        return SlideContent(
-            self.layout,
-            self._with_overlays(frames),
-            self.viewport,
-            self.active,
-            comparing.pane_titles(self.scenes) if len(frames) > 1 else (),
-            [as_turned(chart, self.turns) for chart in charts],
-            list(map(typeset, frame.formula)) if working else None,
-            counter,
-            self.slide.title,
-            self.slide.text,
+        frames = [service.show(None, position, self.viewport, bookmark.probe).frame for service in self.services]
+        main = comparison.place
+        wants_scores = SCORES in (bookmark.chart, *bookmark.layout.also)
+        scores = self.services[main].scores(frames[main].index) if wants_scores else None
+        curves = [service.curves(grain) for service in self.services]
+        snapshot = Snapshot(comparison, self.scenes, frames, curves, self.viewport, number, scores, self.overlay)
+        content = assemble_slide(self.slide, self.layout, snapshot, self._chooser, counter, typeset)
+        return replace(
+            content,
+            frames=[_without_offers(snapshot.with_overlays(frame, pane == main)) for pane, frame in enumerate(frames)],
+            charts=[as_turned(chart, self.turns) for chart in content.charts],
         )
 
-    def _with_overlays(self, frames: list[Frame]) -> list[Frame]:
-        """A file has nothing to click, so the notes lose their offers."""
-        if len(frames) > 1:
-            frames = [
-                in_pane(each, frames[self.active], self.viewport, self.bookmark.comparison.shaded) for each in frames
-            ]
-        notes = [tuple(Note(note.text) for note in each.notes if not note.invitation) for each in frames]
-        return [
-            replace(each, marks=(*each.marks, *self.overlay), notes=kept)
-            for each, kept in zip(frames, notes, strict=True)
-        ]
+
+def _without_offers(frame: Frame) -> Frame:
+    """A file has nothing to click."""
+    return replace(frame, notes=tuple(Note(note.text) for note in frame.notes if not note.invitation))
+
+
+def _traced(ghost: Ghost) -> tuple[Mark, ...]:
+    service = Service()
+    shown = service.show(ghost.scene.refreshed(), ghost.position, ghost.viewport, ghost.probe)
+    while not shown.reached:
+        shown = service.show(None, ghost.position, ghost.viewport, ghost.probe)
+    return ghost_of(shown.frame)

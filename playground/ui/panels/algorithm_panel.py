@@ -188,7 +188,7 @@ class AlgorithmPanel(Card):
     def _tune(self, text: str, values: dict[str, Any], drag: object) -> None:
         """In mid-run, a timed parameter changes from now on. At either end it changes for the whole run."""
         player, settings = self.workspace.player, self.document.scene.settings()
-        moment = player.frame.moment if player.position.ordinal < LAST else 0
+        moment = player.frame.moment if player.timeline.position.ordinal < LAST else 0
         for name in list(values):
             if timed := self.parameters.specs[name].timed:
                 earlier = [change for change in getattr(settings, timed) if change[0] < moment]

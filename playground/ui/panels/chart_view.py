@@ -80,7 +80,7 @@ class ChartView(Host[Board]):
         workspace, player = self.workspace, self.workspace.player
         scales = self.magnification, self.devicePixelRatioF()
         style = Style(workspace.theme, player.frame.colours, *scales, selected=workspace.document.selection)
-        waiting = "Nothing to show yet" if player.frame.problem or player.finished else "Computing…"
+        waiting = "Nothing to show yet" if player.frame.problem or player.timeline.finished else "Computing…"
         self.paint_on(workspace.theme.card)
         self.readout.setGeometry(self.board.rect())
         exact = list(self.inspection.shown(self.charts))
@@ -171,7 +171,7 @@ class ChartView(Host[Board]):
         zone, plot = self.board.zone_at(event.scenePos()), self.board.plot_at(event.scenePos())
         explored = plot is not None and plot.part_at(event.scenePos()).box.explored
         if zone and zone.step is not None:
-            self._undo_click = partial(self._go, self.workspace.player.position) if explored else None
+            self._undo_click = partial(self._go, self.workspace.player.timeline.position) if explored else None
             self._go_to_step(zone.step)
         elif zone and zone.pick:
             self._spot = self._region = None  # the chart is laid out anew, so the pointer is no longer on that part
@@ -209,7 +209,7 @@ class ChartView(Host[Board]):
             axis = plot.up if handle.horizontal else plot.across
             pixel = plot.box.viewPixelSize()[handle.horizontal]
             value = round(axis.value(handle.value()), -math.floor(math.log10(pixel)))
-            self.workspace.player.last()  # a threshold belongs to the result
+            self.workspace.player.timeline.last()  # a threshold belongs to the result
             self.workspace.document.set_parameters(
                 f"Move the {threshold.label}", {threshold.parameter: max(value, 0)}, self._drag
             )
@@ -238,18 +238,15 @@ class ChartView(Host[Board]):
     def _go_to_step(self, index: int) -> None:
         """Where the user's grain has a stop at that step, other panes then stay in time with this one."""
         player = self.workspace.player
-        grain, stops = player.grain, player.progress.stops
+        grain, stops = player.timeline.grain, player.timeline.progress.stops
         ordinals = np.flatnonzero(stops[grain] == index) if grain < len(stops) else np.empty(0)
         self._go(Position(int(ordinals[0]), grain) if len(ordinals) else Position(index))
 
     def _go(self, position: Position) -> None:
         """The user's grain is kept."""
         player = self.workspace.player
-        grain = player.grain
-        player.play(False)
-        player.go(position)
-        if player.grain != grain:
-            player.choose_grain(grain)
+        player.playback.pause()
+        player.timeline.go(position, player.timeline.grain)
 
     def _dial_at(self, spot: QPointF) -> Dial | None:
         """None too while the chart is still that of an algorithm which the user has just left."""

@@ -57,7 +57,7 @@ class ChartsPanel(QWidget):
         workspace.chart_changed.connect(self._chooser.forget)
         for signal in (
             workspace.frames_changed,
-            workspace.player.annotated,
+            workspace.player.details.changed,
             workspace.chart_changed,
             self.view.inspection.changed,
         ):
@@ -81,7 +81,7 @@ class ChartsPanel(QWidget):
             self.view.display(())
             return
         self._shown_for = player.scene.algorithm
-        views, two = workspace.views(), has_room_for_two(self.view.width(), self.view.height())
+        views, two = workspace.snapshot().views(), has_room_for_two(self.view.width(), self.view.height())
         chart = "" if workspace.chart in (WORKING, NO_VIEW) else workspace.chart  # those are for slides
         self.titles = self._chooser.choose(views, player.scene, chart, workspace.layout, two, player.up_to_date)
         charts = charts_of(views, self.titles)
@@ -91,7 +91,7 @@ class ChartsPanel(QWidget):
         self.view.display(charts)
         self._place_curve_choice(views, charts)
         if not workspace.presenting:
-            player.want_scores(SCORES in self.titles)
+            player.details.want_scores(SCORES in self.titles)
 
     def choose(self, title: str) -> None:
         self.workspace.choose_chart(title)
@@ -133,7 +133,7 @@ class ChartsPanel(QWidget):
 
     def _place_curve_choice(self, views: Views, charts: list[Chart]) -> None:
         """Over the chart's own axis label, which says the same."""
-        curves, progress = self.workspace.player.curves, views[PROGRESS] if PROGRESS in self.titles else ()
+        curves, progress = self.workspace.player.fetcher.curves, views[PROGRESS] if PROGRESS in self.titles else ()
         self.curve.setVisible(bool(progress) and len(curves) > 1 and not self.view.inspection.pick)
         if progress:
             shown = progress[0]
@@ -144,7 +144,11 @@ class ChartsPanel(QWidget):
 
     def _progress(self) -> tuple[object, ...]:
         player = self.workspace.player
-        return [each.curves for each in self.workspace.panes.players], player.number, player.finished
+        return (
+            [each.fetcher.curves for each in self.workspace.panes.players],
+            player.timeline.number,
+            player.timeline.finished,
+        )
 
     def _follow_progress(self) -> None:
         if self._progress() != self._followed:

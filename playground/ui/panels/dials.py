@@ -22,15 +22,15 @@ class Turn:
     @staticmethod
     def begin(workspace: Workspace, dial: Dial) -> "Turn":
         player = workspace.player
-        player.play(False)
-        return Turn(workspace, dial, player.frame.moment, player.position, dial.value)
+        player.playback.pause()
+        return Turn(workspace, dial, player.frame.moment, player.timeline.position, dial.value)
 
     def is_of(self, dial: Dial | None) -> bool:
         return dial is not None and (dial.parameter, dial.place) == (self.dial.parameter, self.dial.place)
 
     @property
     def undisturbed(self) -> bool:
-        return (self.scene, self.position) == (self.workspace.document.scene, self.workspace.player.position)
+        return (self.scene, self.position) == (self.workspace.document.scene, self.workspace.player.timeline.position)
 
     def to(self, value: float) -> None:
         """Later changes are dropped: they were made to a future that this one replaces."""

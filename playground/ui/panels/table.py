@@ -102,8 +102,8 @@ class EditableCells(Cells):
         typed = value != self.data(index) and self.document.edit(
             "Edit cell", lambda data: edits.type_cell(_ready_for(data, name, value), index.row(), name, value)
         )
-        if typed and self.player.chosen_view is None:  # a typed point may lie anywhere
-            self.player.look_at()
+        if typed and self.player.camera.chosen_view is None:  # a typed point may lie anywhere
+            self.player.camera.look_at()
         return typed
 
 

@@ -28,9 +28,11 @@ class Transport(Card):
         self.buttons["play"].setIconSize(QSize(24, 24))
         self.scrubber = Slider()
         describe(self.scrubber, "Timeline")
-        self.scrubber.sliderPressed.connect(lambda: self.player.scrub(True))
-        self.scrubber.sliderReleased.connect(lambda: self.player.scrub(False))
-        self.scrubber.valueChanged.connect(lambda number: self.player.go(Position(number - 1, self.player.grain)))
+        self.scrubber.sliderPressed.connect(lambda: self.player.playback.scrub(True))
+        self.scrubber.sliderReleased.connect(lambda: self.player.playback.scrub(False))
+        self.scrubber.valueChanged.connect(
+            lambda number: self.player.timeline.go(Position(number - 1, self.player.timeline.grain))
+        )
         self.counter = label(name="heading")
         self.counter.setMinimumWidth(128)
         self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -38,9 +40,9 @@ class Transport(Card):
         self.busy.setFixedSize(44, 8)
         self.stop = button(commands["stop"], "outlined", text=True)
         self.grain = Choice("Step size", "How much one step does. Up and Down change it too.", letters=9)
-        self.grain.activated.connect(lambda grain: self.player.choose_grain(grain))
+        self.grain.activated.connect(lambda grain: self.player.timeline.choose_grain(grain))
         self.speed = Choice("Speed", letters=8)
-        self.speed.activated.connect(lambda: self.player.set_speed(self.speed.currentData()))
+        self.speed.activated.connect(lambda: self.player.playback.set_speed(self.speed.currentData()))
         self.seed = Form({"seed": specs(RunSettings)["seed"]}, inline=True)
         self.seed.setFixedWidth(96)
         self.seed.edited.connect(lambda text, values, drag: workspace.document.change(text, **values))
@@ -72,22 +74,30 @@ class Transport(Card):
 
     def refresh(self) -> None:
         player = self.player
-        stopped = player.finished and player.progress.outcome == "stopped"
+        stopped = player.timeline.stopped
         # A run that is about to finish keeps the last one's length, or the scrubber would jump with every edit.
-        total = player.total if player.finished or player.slow else max(player.total, self.scrubber.maximum())
+        total = (
+            player.timeline.total
+            if player.timeline.finished or player.fetcher.slow
+            else max(player.timeline.total, self.scrubber.maximum())
+        )
         if not self.scrubber.isSliderDown():
             self.scrubber.blockSignals(True)
             self.scrubber.setRange(1, max(total, 1))
-            self.scrubber.setValue(player.number)
+            self.scrubber.setValue(player.timeline.number)
             self.scrubber.blockSignals(False)
         self.scrubber.setEnabled(total > 1)
         self.counter.setText(
-            f"Step {max(player.number, 1):,} of {total:,}{'+' * (player.slow or stopped)}" if total else "No steps"
+            f"Step {max(player.timeline.number, 1):,} of {total:,}{'+' * (player.fetcher.slow or stopped)}"
+            if total
+            else "No steps"
         )
-        self.busy.setVisible(player.slow)
-        self.stop.setVisible(player.slow or stopped)
-        self.grain.offer({grain: f"by {name}" for grain, name in enumerate(player.algorithm.grains)}, player.grain)
-        self.speed.offer(SPEEDS, player.speed)
+        self.busy.setVisible(player.fetcher.slow)
+        self.stop.setVisible(player.fetcher.slow or stopped)
+        self.grain.offer(
+            {grain: f"by {name}" for grain, name in enumerate(player.algorithm.grains)}, player.timeline.grain
+        )
+        self.speed.offer(SPEEDS, player.playback.speed)
         self.seed.display(player.scene)
 
     def _show_caption(self) -> None:

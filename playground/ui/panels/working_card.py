@@ -44,7 +44,7 @@ class WorkingCard(Card):
         self.setLayout(column(self.tabs, (self._pages, 1), margins=(8, 3, 8, 4), spacing=4))
         self.take_turns_with("")
         workspace.player.changed.connect(self.refresh)
-        workspace.player.annotated.connect(self.working.update)
+        workspace.player.details.changed.connect(self.working.update)
         self.refresh()
 
     @property
@@ -73,7 +73,8 @@ class WorkingCard(Card):
     def show_example(self, case: str) -> None:
         algorithm = self.workspace.player.algorithm
         self.workspace.open("Open example", Bookmark(example_scene(algorithm.id, getattr(algorithm, case))))
-        self.workspace.player.last()
+        self.workspace.player.timeline.last()
 
     def _paint(self, brush: Brush, rect: QRectF) -> None:
-        paint_working(brush, rect, self.workspace.player.frame, self.workspace.player.formula)
+        player = self.workspace.player
+        paint_working(brush, rect, player.frame, player.formula)

@@ -11,7 +11,7 @@ from playground.core.charts import Chart, Curves
 from playground.engine.frame import Frame, Viewport
 from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.mixing import eased
-from playground.ui.player.player import STEPS_A_SECOND, Player
+from playground.ui.player.player import Player
 from playground.ui.state.comparison import ComparisonPanes
 
 if TYPE_CHECKING:
@@ -77,8 +77,8 @@ class Motion(QObject):
         """One of the main pane's charts as it should be drawn now. One at rest is returned itself."""
         player = self._panes.main
         move = self._moves.get(player)
-        along_run = isinstance(chart, Curves) and chart.cursor == player.number - chart.step_offset
-        if isinstance(chart, Curves) and along_run and namesake(chart, player.curves):
+        along_run = isinstance(chart, Curves) and chart.cursor == player.timeline.number - chart.step_offset
+        if isinstance(chart, Curves) and along_run and namesake(chart, player.fetcher.curves):
             return self._run_curves(chart, move)
         if move is None or move.after is not player.frame:
             return chart
@@ -98,24 +98,24 @@ class Motion(QObject):
 
     def _animates(self, player: Player) -> bool:
         dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        return self.enabled and not (player.hurried or dragging)
+        return self.enabled and not (player.playback.hurried or dragging)
 
     def _place(self) -> tuple[int, int]:
-        return self._panes.main.grain, self._panes.main.number
+        return self._panes.main.timeline.grain, self._panes.main.timeline.number
 
     def _run_curves(self, chart: Curves, move: Move | None) -> Chart:
         """The timeline moves before the worker's frame comes. The cursor waits for it, to move with the canvas."""
         player = self._panes.main
         waiting = self._cursor != self._place() and self._animates(player)
         grain, number = self._cursor if waiting else self._cursor_before
-        if grain != player.grain or not (waiting or move):
+        if grain != player.timeline.grain or not (waiting or move):
             return chart
         share = self._share(move) if move and not waiting else 0
         return chart_between(replace(chart, cursor=number - chart.step_offset), chart, share)
 
     def _follow_progress(self) -> None:
         player = self._panes.main
-        if player.hurried:
+        if player.playback.hurried:
             self.skip()
         if player.up_to_date:
             self._cursor = self._place()
@@ -126,12 +126,12 @@ class Motion(QObject):
         for player, frame in self._latest.items():
             before, move = latest.get(player, frame), self._moves.get(player)
             if before is frame:
-                if move and player.stepped:  # it carries on, and ends with any pane whose frame comes later
+                if move and player.fetcher.stepped:  # it carries on, and ends with any pane whose frame comes later
                     moves[player] = move
                 continue
             if player is self._panes.main:
                 self._cursor_before, self._cursor = self._cursor, self._place()
-            if player.stepped and self._animates(player):
+            if player.fetcher.stepped and self._animates(player):
                 turned_back = move is not None and move.before.index == frame.index
                 head_start = 1 - self._share(move) if move and turned_back else 0
                 moves[player], started = Move(before, frame, player.viewport, head_start), True
@@ -148,9 +148,10 @@ class Motion(QObject):
 
     def _restart(self) -> None:
         main = self._panes.main
-        beat = 1000 / (STEPS_A_SECOND * main.speed)
         self.clock.stop()
         self.clock.setDuration(
-            min(self.duration_ms, round(MOST_OF_A_BEAT * beat)) if main.playing else self.duration_ms
+            min(self.duration_ms, round(MOST_OF_A_BEAT * main.playback.step_ms))
+            if main.playback.playing
+            else self.duration_ms
         )
         self.clock.start()

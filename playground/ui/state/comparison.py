@@ -9,21 +9,26 @@ from playground.scenes.bookmarks import MOST_PANES, Comparison, Pane
 from playground.ui.player.player import Player
 from playground.ui.state.document import Document
 from playground.ui.state.state import essentials
+from playground.ui.worker.client import WorkerClient
 
 
 class ComparisonPanes(QObject):
-    """The panel, the timeline and the charts belong to the main pane. Activating another makes it the main one."""
+    """The panel, the timeline and the charts belong to the main pane. Activating another makes it the main one.
+
+    The others follow what the user does to the main one. Only their lengths come back, and those move nothing.
+    """
 
     rearranged = Signal()
     changed = Signal()  # any pane's frame
     progressed = Signal()  # any other pane's run, or its curves
 
-    def __init__(self, document: Document, main: Player) -> None:
+    def __init__(self, document: Document, main: Player, worker: WorkerClient) -> None:
         super().__init__(main)
-        self.document, self.main = document, main
+        self.document, self.main, self._worker = document, main, worker
         self.others: list[Player] = []
-        self._following = False
-        main.progressed.connect(self._keep_up)
+        timeline, camera = main.timeline, main.camera
+        for signal in (timeline.moved, timeline.grain_changed, camera.moved, camera.probed, main.playback.changed):
+            signal.connect(self._lead)
         main.changed.connect(self.changed)
 
     @property
@@ -60,16 +65,16 @@ class ComparisonPanes(QObject):
         state = self.document.state
         self.document.apply(label, lambda: replace(state, comparison=replace(state.comparison, **fields)))  # type: ignore[arg-type]
         if not self.comparison.together:
-            self.main.last()
+            self.main.timeline.last()
 
     def _panes(self) -> list[Pane]:
         return [Pane.of(player.scene) for player in self.players]
 
     def _arrange(self, label: str, panes: list[Pane], place: int) -> None:
-        state, position = self.document.state, self.main.position
+        state, position = self.document.state, self.main.timeline.position
         comparison = replace(state.comparison, rivals=(*panes[:place], *panes[place + 1 :]), place=place)
         self.document.apply(label, lambda: replace(state, scene=panes[place].on(state.scene), comparison=comparison))
-        self.main.go(position)
+        self.main.timeline.go(position)
 
     def follow(self) -> None:
         """After a change to the document."""
@@ -79,28 +84,28 @@ class ComparisonPanes(QObject):
         for index, rival in enumerate(rivals):
             wanted = rival.refreshed().on(scene)
             if index == len(self.others):
-                self.others.append(player := Player(self.main.worker, wanted, self))
+                self.others.append(player := Player(self._worker, wanted, self))
                 player.changed.connect(self.changed)
-                player.progressed.connect(self._keep_up)
+                player.progressed.connect(self._stretch)
                 player.progressed.connect(self.progressed)
             elif essentials(wanted) != essentials(self.others[index].scene):
                 self.others[index].show(wanted)
-        self._keep_up()
+        self._lead()
+        self._stretch()
         self.rearranged.emit()
 
     def close(self) -> None:
         for player in self.others:
             player.close()
 
-    def _keep_up(self) -> None:
-        if self._following:
-            return
-        self._following, main, together = True, self.main, self.comparison.together
+    def _lead(self) -> None:
+        main = self.main
+        position = main.timeline.position if self.comparison.together else Position(LAST)
         for player in self.others:
-            player.go(main.position if together else Position(LAST))
-            if player.grain != min(main.grain, len(player.algorithm.grains) - 1):
-                player.choose_grain(main.grain)
-            player.place_probe(main.probe)
-            player.share_view(main)
-        main.stretch(max((player.total for player in self.others if together), default=0))
-        self._following = False
+            player.playback.scrubbing = main.playback.hurried
+            player.timeline.go(position, main.timeline.grain)
+            player.camera.match(main.viewport, main.camera.probe)
+
+    def _stretch(self) -> None:
+        totals = [player.timeline.total for player in self.others if self.comparison.together]
+        self.main.timeline.stretch(max(totals, default=0))

@@ -2,16 +2,17 @@
 
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.core.marks import Mark
-from playground.engine.frame import Ink
 from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Ghost
 from playground.ui.paint.differences import ghost_of
 from playground.ui.player.player import Player
+from playground.ui.snapshot import overlay_marks
 from playground.ui.state.document import Document
 from playground.ui.state.state import State
+from playground.ui.worker.client import WorkerClient
 
 
 class Overlay(QObject):
@@ -20,26 +21,27 @@ class Overlay(QObject):
     changed = Signal()
     said = Signal(str)
 
-    def __init__(self, document: Document, main: Player) -> None:
+    def __init__(self, document: Document, main: Player, worker: WorkerClient) -> None:
         super().__init__(main)
-        self.document, self.main = document, main
+        self.document, self.main, self._worker = document, main, worker
         self._traced: WeakKeyDictionary[Ghost, tuple[Mark, ...]] = WeakKeyDictionary()
         self._tracer: Player | None = None
+        self._pin_wanted = False
         document.changed.connect(self._follow)
+        main.changed.connect(self._pin_when_shown, Qt.ConnectionType.QueuedConnection)
 
     def marks(self) -> tuple[Mark, ...]:
         state = self.document.state
-        ghost = self._traced.get(state.ghost, ()) if state.ghost else ()
-        return (*ghost, Ink(list(state.ink), dashed=False, role="alert")) if state.ink else ghost
+        return overlay_marks(self._traced.get(state.ghost, ()) if state.ghost else (), state.ink)
 
     def toggle_ghost(self) -> None:
         main = self.main
         if self.document.state.ghost:
             self.document.annotate("Remove ghost", ghost=None)
         elif not main.up_to_date:  # pin the step that was asked for, not the one still on screen
-            QTimer.singleShot(10, self, self.toggle_ghost)
+            self._pin_wanted = not self._pin_wanted
         elif marks := ghost_of(main.frame):
-            ghost = Ghost(main.scene, Position(main.frame.index), main.viewport, main.probe)
+            ghost = Ghost(main.scene, Position(main.frame.index), main.viewport, main.camera.probe)
             self._traced[ghost] = marks
             self.document.annotate("Pin ghost", ghost=ghost)
         else:
@@ -56,6 +58,11 @@ class Overlay(QObject):
             self._tracer.deleteLater()
             self._tracer = None
 
+    def _pin_when_shown(self) -> None:
+        if self._pin_wanted and self.main.up_to_date:
+            self._pin_wanted = False
+            self.toggle_ghost()
+
     def _follow(self, before: State) -> None:
         state = self.document.state
         if state.ghost is not before.ghost:
@@ -66,12 +73,10 @@ class Overlay(QObject):
             self.changed.emit()
 
     def _trace(self, ghost: Ghost) -> None:
-        self._tracer = tracer = Player(self.main.worker, ghost.scene.refreshed(), self)
-        tracer.looks_ahead = False
-        tracer.go(ghost.position)
-        tracer.look_at(ghost.viewport)
-        tracer.resize(ghost.viewport.width, ghost.viewport.height)
-        tracer.place_probe(ghost.probe)
+        self._tracer = tracer = Player(self._worker, ghost.scene.refreshed(), self)
+        tracer.fetcher.looks_ahead = False
+        tracer.timeline.go(ghost.position)
+        tracer.camera.match(ghost.viewport, ghost.probe)
         tracer.changed.connect(self._take, Qt.ConnectionType.QueuedConnection)
 
     def _take(self) -> None:

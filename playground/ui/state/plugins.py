@@ -1,7 +1,6 @@
 """Keeps the worker supplied with the user's plug-ins, and reloads each when its file is saved."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -9,9 +8,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.algorithms import plugins, register
 from playground.algorithms.listing import Listed
 from playground.engine.worker.messages import Failure
+from playground.engine.worker.requests import LoadPlugin
 from playground.errors import InputError
 from playground.ui.state.workspace import Workspace
-from playground.ui.worker.client import Request
+from playground.ui.worker.client import Call, Priority
 
 # Editors save in many ways, some of which a file watcher misses; reading a small file now and then misses none.
 POLL_MS = 400
@@ -29,10 +29,11 @@ class Plugins(QObject):
         self.workspace, self.worker = workspace, workspace.worker
         self.sources: dict[Path, str] = {}
         self._seen: dict[Path, str | None] = {}
-        self._waiting: list[tuple[Path, str]] = []
+        self._waiting: list[LoadPlugin] = []
+        self._deferred: list[Callable[[], object]] = []
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._look)
-        self.worker.clients.append(self)
+        self.worker.callers.append(self)
 
     @property
     def paths(self) -> list[Path]:
@@ -45,7 +46,8 @@ class Plugins(QObject):
 
     def when_loaded(self, act: Callable[[], object]) -> None:
         """A scene that names a plug-in must wait for it."""
-        QTimer.singleShot(20, self, lambda: self.when_loaded(act)) if self._waiting else act()
+        self._deferred.append(act)
+        self._resume()
 
     def _look(self) -> None:
         for path, seen in self._seen.items():
@@ -55,34 +57,39 @@ class Plugins(QObject):
                 continue
             if source != seen:
                 self._seen[path] = source
-                self._waiting.append((path, source))
+                self._waiting.append(LoadPlugin(path, source))
                 self.worker.hurry()
 
-    def next_request(self) -> Request | None:
-        if not self._waiting:
-            return None
-        return Request(-1, "load_plugin", self._waiting[0], partial(self._arrived, *self._waiting[0]), LOADING_MS)
+    def next_call(self) -> Call | None:
+        return Call(Priority.PLUGIN, self._waiting[0], self._arrived, LOADING_MS) if self._waiting else None
 
-    def sent(self, request: Request) -> None: ...
+    def sent(self, call: Call) -> None: ...
 
-    def _arrived(self, path: Path, source: str, answer: list[plugins.Outline] | str) -> None:
-        self._waiting.pop(0)
+    def _arrived(self, answer: list[plugins.Outline] | str) -> None:
+        request = self._waiting.pop(0)
         if isinstance(answer, str):
             self.workspace.said.emit(answer)
-        elif self.sources.get(path) != source:
-            first, self.sources[path] = path not in self.sources, source
+        elif self.sources.get(request.path) != request.source:
+            first = request.path not in self.sources
+            self.sources[request.path] = request.source
             algorithms = [register(outline.algorithm()) for outline in answer]
             self.loaded.emit(algorithms[0].id if first else "")
             self.workspace.rerun()
             self.workspace.catalogue.add(map(Listed.of, algorithms))  # only once no scene has a parameter that is gone
-            self.workspace.said.emit(f"{'Loaded' if first else 'Reloaded'} {path.name}.")
+            self.workspace.said.emit(f"{'Loaded' if first else 'Reloaded'} {request.path.name}.")
+        self._resume()
 
     def failed(self, failure: Failure) -> None:
-        self.workspace.said.emit(f"{self._waiting.pop(0)[0].name} could not be loaded. {failure.summary}")
+        self.workspace.said.emit(f"{self._waiting.pop(0).path.name} could not be loaded. {failure.summary}")
+        self._resume()
 
     def worker_replaced(self, to_blame: bool) -> None:
         if to_blame:
-            self.workspace.said.emit(
-                f"{self._waiting.pop(0)[0].name} did not finish loading. Is there a loop at its top level?"
-            )
-        self._waiting[:0] = self.sources.items()
+            name = self._waiting.pop(0).path.name
+            self.workspace.said.emit(f"{name} did not finish loading. Is there a loop at its top level?")
+        self._waiting[:0] = [LoadPlugin(path, source) for path, source in self.sources.items()]
+        self._resume()
+
+    def _resume(self) -> None:
+        while self._deferred and not self._waiting:
+            self._deferred.pop(0)()

@@ -9,6 +9,7 @@ from playground.engine.frame import Frame
 from playground.engine.frames import guessing
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Position
+from playground.engine.worker.requests import FindQuestion
 from playground.textbook.arrays import Array
 from playground.ui.player.player import Player
 
@@ -35,8 +36,8 @@ class Quiz(QObject):
             self.revealed = True
             self._go(self._answer)
         else:
-            self.player.play(False)
-            self.player.inquire("next_question", (self.player.position, self.player.probe), self._pose)
+            self.player.playback.pause()
+            self.player.fetcher.ask(FindQuestion(self.player.timeline.position, self.player.camera.probe), self._pose)
 
     def end(self) -> None:
         self.question = None
@@ -79,13 +80,12 @@ class Quiz(QObject):
         self._go(self._answer - 1)
 
     def _go(self, index: int) -> None:
-        grain, self._stands = self.player.grain, None
-        self.player.go(Position(index))
-        self.player.choose_grain(grain)
-        self._stands = self.player.scene, self.player.position
+        self._stands = None
+        self.player.timeline.go(Position(index), self.player.timeline.grain)
+        self._stands = self.player.scene, self.player.timeline.position
         self.changed.emit()
 
     def _check(self) -> None:
         """Any other move or edit ends it."""
-        if self.question and self._stands and self._stands != (self.player.scene, self.player.position):
+        if self.question and self._stands and self._stands != (self.player.scene, self.player.timeline.position):
             self.end()

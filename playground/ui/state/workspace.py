@@ -11,13 +11,13 @@ from playground.data import edits
 from playground.data.dataset import MAX_CLASSES
 from playground.engine.frame import Frame
 from playground.engine.frames.layout import Layout
-from playground.engine.frames.views import NO_VIEW, WORKING, Views, compared
+from playground.engine.frames.views import NO_VIEW, WORKING
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
 from playground.ui.player.player import Player
 from playground.ui.settings import open_settings
-from playground.ui.slide import in_pane
+from playground.ui.snapshot import Snapshot
 from playground.ui.state.clock import Motion
 from playground.ui.state.comparison import ComparisonPanes
 from playground.ui.state.document import Document, needs_refit, views_after
@@ -42,9 +42,10 @@ class Workspace(QObject):
         self.worker, self.catalogue = worker, Catalogue(worker, self)
         worker.setParent(self)
         self.settings = open_settings(self)
-        self.document = Document(scene, lambda: replace(self.bookmark(), viewport=self.player.chosen_view), self)
+        self.document = Document(scene, lambda: replace(self.bookmark(), viewport=self.player.camera.chosen_view), self)
         self.player = Player(self.worker, scene, self)
-        self.panes, self.quiz = ComparisonPanes(self.document, self.player), Quiz(self.player)
+        self.panes = ComparisonPanes(self.document, self.player, worker)
+        self.quiz = Quiz(self.player)
         self.motion = Motion(self.panes, self.settings, self)
         self.tool, self.label, self.value = "point", 0, 0.0
         self.chart, self.layout = "", Layout()  # as in a bookmark
@@ -53,7 +54,7 @@ class Workspace(QObject):
         self.theme_name = str(self.settings.value("theme", "system"))
         self.theme: Theme = chosen_theme(self.theme_name)
         self.document.changed.connect(self._follow)
-        self.overlay = Overlay(self.document, self.player)  # after the panes, which must follow a change first
+        self.overlay = Overlay(self.document, self.player, worker)  # after the panes, which must follow a change first
         self.overlay.said.connect(self.said)
         self.overlay.changed.connect(self.frames_changed)
         self.document.refused.connect(self.said)
@@ -105,23 +106,29 @@ class Workspace(QObject):
     def swap(self) -> None:
         self.choose_layout(replace(self.layout, swapped=not self.swapped), "" if self.chart == NO_VIEW else self.chart)
 
-    def views(self) -> Views:
-        players = self.panes.players
-        frames, curves = [player.frame for player in players], [player.curves for player in players]
-        return compared(self.player.views(self.curve), frames, curves, self.panes.comparison.place)
+    def snapshot(self) -> Snapshot:
+        main, players = self.player, self.panes.players
+        return Snapshot(
+            # While the panes are catching up with the document, its place may be one that has no player yet.
+            replace(self.panes.comparison, place=players.index(main)),
+            [player.scene for player in players],
+            [player.frame for player in players],
+            [player.fetcher.curves for player in players],
+            main.viewport,
+            main.timeline.number,
+            main.details.scores,
+            self.overlay.marks(),
+            self.curve,
+        )
 
     def next_chart(self) -> None:
-        titles = ["", WORKING, *sorted(self.views()), NO_VIEW]
+        titles = ["", WORKING, *sorted(self.snapshot().views()), NO_VIEW]
         self.choose_chart(titles[(titles.index(self.chart) + 1) % len(titles) if self.chart in titles else 0])
 
     def with_overlays(self, player: Player, frame: Frame) -> Frame:
         """A pane's frame with all that is laid over it."""
-        if player is self.player:
-            frame = self.quiz.with_question(frame)
-        if self.panes.others:
-            main = frame if player is self.player else self.player.frame
-            frame = in_pane(frame, main, player.viewport, self.panes.comparison.shaded)
-        return replace(frame, marks=(*frame.marks, *self.overlay.marks()))
+        is_main = player is self.player
+        return self.snapshot().with_overlays(self.quiz.with_question(frame) if is_main else frame, is_main)
 
     def rerun(self) -> None:
         """After a plug-in has changed."""
@@ -161,14 +168,14 @@ class Workspace(QObject):
             return True
         answers, answer = getattr(scene.settings(), parameter), (frame.moment, scene.data.ids[frame.prompt.row], label)
         if answer in answers:  # nothing changes, so the later answers still stand
-            self.player.step(1)
+            self.player.timeline.step(1)
             return True
         is_new = label == len(scene.data.classes)
         data = edits.relabel_rows(scene.data, np.empty(0, int), label) if is_new else scene.data
         earlier = [row for row in answers if row[0] < frame.moment]
         self.document.change("Answer", data=data, parameters={**scene.parameters, parameter: [*earlier, answer]})
-        self.player.play(False)
-        self.player.last()
+        self.player.playback.pause()
+        self.player.timeline.last()
         return True
 
     @property
@@ -186,8 +193,10 @@ class Workspace(QObject):
     def bookmark(self) -> Bookmark:
         """A view that is simply fitted to the points is left out, so that it fits any other place too."""
         player = self.player
-        viewport = None if player.fits_its_points else player.viewport
-        view = Bookmark(self.document.scene, player.position, viewport, player.probe, self.chart, layout=self.layout)
+        viewport = None if player.camera.fits_its_points else player.viewport
+        view = Bookmark(
+            self.document.scene, player.timeline.position, viewport, player.camera.probe, self.chart, layout=self.layout
+        )
         return self.document.state.bookmark(view)
 
     def open(self, label: str, bookmark: Bookmark) -> None:
@@ -219,12 +228,12 @@ class Workspace(QObject):
     def show(self, label: str, state: State, view: Bookmark) -> None:
         with self.worker.gathering():
             self.document.apply(label, lambda: state)
-        self.player.play(False)
-        self.player.go(view.start)
+        self.player.playback.pause()
+        self.player.timeline.go(view.start)
         self.layout = view.layout
         self.choose_chart(view.chart)
-        self.player.look_at(view.viewport)
-        self.player.place_probe(view.probe)
+        self.player.camera.look_at(view.viewport)
+        self.player.camera.place_probe(view.probe)
 
     def _follow(self, before: State) -> None:
         state, scene = self.document.state, self.document.scene
@@ -236,8 +245,8 @@ class Workspace(QObject):
         if scene is not before.scene:
             self.player.show(scene, refit)
         elif refit:
-            self.player.place_probe(None)
-            self.player.look_at()
+            self.player.camera.place_probe(None)
+            self.player.camera.look_at()
             self.frames_changed.emit()
         self.panes.follow()
         if rearranged or scene.algorithm != before.scene.algorithm:

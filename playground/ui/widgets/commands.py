@@ -33,12 +33,13 @@ class Commands(dict[str, QAction]):
         menu: QMenu,
         name: str,
         text: str,
-        run: Callable[[], object],
+        run: Callable[[], object] | None,
         keys: Key | Sequence[Key] = (),
         icon: str = "",
         help: str = "",
         checkable: bool = False,
     ) -> QAction:
+        """One with nothing to `run` acts on the window's widgets, which are made later and `handle` it."""
         self[name] = action = having(
             QAction(text, self.window, checkable=checkable, iconVisibleInMenu=False), objectName=name
         )
@@ -52,12 +53,16 @@ class Commands(dict[str, QAction]):
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText()}{f' ({shortcut})' if shortcut else ''}{f': {help}' if help else ''}")
         action.triggered.connect(finish_typing)
-        action.triggered.connect(lambda: run())
+        if run:
+            self.handle(name, run)
         menu.addAction(action)
         menu.setToolTipsVisible(True)
         if icon:
             self.set_icon(name, icon)
         return action
+
+    def handle(self, name: str, run: Callable[[], object]) -> None:
+        self[name].triggered.connect(lambda: run())
 
     def set_icon(self, name: str, glyph: str, on_accent: bool = False) -> None:
         if self._icons.get(name) != (glyph, on_accent):

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from playground.algorithms.listing import Listed
 from playground.engine.worker.messages import Failure
-from playground.ui.worker.client import Request, WorkerClient
+from playground.engine.worker.requests import ListAlgorithms
+from playground.ui.worker.client import Call, Priority, WorkerClient
 
 
 class Catalogue(QObject):
@@ -17,16 +18,16 @@ class Catalogue(QObject):
         super().__init__(parent)
         self.entries: dict[str, Listed] = {}
         self._wanted = True
-        worker.clients.append(self)
+        worker.callers.append(self)
 
     def add(self, entries: Iterable[Listed]) -> None:
         self.entries = self.entries | {entry.id: entry for entry in entries}
         self.changed.emit()
 
-    def next_request(self) -> Request | None:
-        return Request(-2, "listing", (), self.add) if self._wanted else None
+    def next_call(self) -> Call | None:
+        return Call(Priority.CATALOGUE, ListAlgorithms(), self.add) if self._wanted else None
 
-    def sent(self, request: Request) -> None:
+    def sent(self, call: Call) -> None:
         self._wanted = False
 
     def failed(self, failure: Failure) -> None: ...

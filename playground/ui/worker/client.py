@@ -7,13 +7,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QElapsedTimer, QEvent, QObject, QProcess, QProcessEnvironment, QTimer
 
 import playground
 from playground.engine.worker.messages import HEADER, Failure, encode
+
+if TYPE_CHECKING:  # the worker is started before anything so slow is imported
+    from playground.engine.worker.requests import Request
 
 STUCK_MS = 60_000
 # A request that nobody wants any more may take this long before its worker is replaced.
@@ -23,31 +27,43 @@ AWAITED_MS = 33  # a frame, at 30 a second
 PIPE_MS = 3
 HIGH_PRIORITY = 1  # Qt.HighEventPriority; importing `Qt` for it would start the worker 35 ms later
 
+Answer = TypeVar("Answer")
 
-@dataclass(frozen=True)
-class Request:
-    """A call to a method of the engine's Service. The lowest `urgency` goes first.
 
-    One that is `held` is wanted, but not yet: its client wakes the worker when it is time. For one that is
+class Priority(IntEnum):
+    """The lowest goes first."""
+
+    CATALOGUE = auto()
+    PLUGIN = auto()
+    FRAME = auto()
+    DETAIL = auto()
+    LOOK_AHEAD = auto()
+    SCORES = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Generic[Answer]):
+    """A request, and where its answer goes.
+
+    One that is `held` is wanted, but not yet: its caller wakes the client when it is time. For one that is
     `awaited` the window waits a moment, if the last such came quickly: that saves painting a provisional frame.
     """
 
-    urgency: int
-    method: str
-    arguments: tuple[Any, ...]
-    deliver: Callable[[Any], None]
-    patience_ms: int = STUCK_MS
+    priority: Priority
+    request: "Request[Answer]"
+    deliver: Callable[[Answer], None]
+    timeout_ms: int = STUCK_MS
     held: bool = False
     awaited: bool = False
 
 
-class Client(Protocol):
-    channel: int
+class Caller(Protocol):
+    channel: int  # the worker keeps a run for each
 
-    def next_request(self) -> Request | None:
-        """What it wants now. Asking must change nothing: another client's request may be sent instead."""
+    def next_call(self) -> Call | None:
+        """What it wants now. Asking must change nothing: another caller's request may be sent instead."""
 
-    def sent(self, request: Request) -> None: ...
+    def sent(self, call: Call) -> None: ...
 
     def failed(self, failure: Failure) -> None: ...
 
@@ -57,8 +73,8 @@ class Client(Protocol):
 class WorkerClient(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.clients: list[Client] = []
-        self._in_flight: tuple[Client, Request] | None = None
+        self.callers: list[Caller] = []
+        self._in_flight: tuple[Caller, Call] | None = None
         self._received = bytearray()
         self._since = QElapsedTimer()
         self._closed = self._woken = self._quick = self._reading = self._gathering = False
@@ -73,7 +89,7 @@ class WorkerClient(QObject):
 
     @property
     def idle(self) -> bool:
-        return self._in_flight is None and not any(client.next_request() for client in self.clients)
+        return self._in_flight is None and not any(caller.next_call() for caller in self.callers)
 
     def wake(self) -> None:
         """Several changes in one turn of the event loop make one request.
@@ -104,14 +120,14 @@ class WorkerClient(QObject):
         finally:
             self._gathering = before
 
-    def abandon(self, client: Client) -> None:
-        """The client no longer needs the answer that it is waiting for."""
-        if self._in_flight and self._in_flight[0] is client:
+    def abandon(self, caller: Caller) -> None:
+        """The caller no longer needs the answer that it is waiting for."""
+        if self._in_flight and self._in_flight[0] is caller:
             self._watchdog.start(max(0, UNWANTED_MS - self._since.elapsed()))
 
     def hurry(self) -> None:
         """Something more pressing has come up than whatever the worker is doing."""
-        if self._in_flight and self._in_flight[1].urgency >= 0:
+        if self._in_flight and self._in_flight[1].priority >= Priority.FRAME:
             self.abandon(self._in_flight[0])
         self.wake()
 
@@ -129,19 +145,17 @@ class WorkerClient(QObject):
         self.process.start(sys.executable, ["-P", "-m", "playground.engine.worker"])
 
     def _send(self) -> None:
-        wanted = [
-            (client, request) for client in self.clients if (request := client.next_request()) and not request.held
-        ]
+        wanted = [(caller, call) for caller in self.callers if (call := caller.next_call()) and not call.held]
         if wanted and self._in_flight is None and not self._closed:
-            self._in_flight = client, request = min(wanted, key=lambda pair: pair[1].urgency)
+            self._in_flight = caller, call = min(wanted, key=lambda pair: pair[1].priority)
             # To the back of the queue, so that panes take turns.
-            self.clients = [other for other in self.clients if other is not client] + [client]
-            client.sent(request)
+            self.callers = [other for other in self.callers if other is not caller] + [caller]
+            caller.sent(call)
             if self.process.state() == QProcess.ProcessState.NotRunning:
                 self._start()
             self._since.start()
-            self._watchdog.start(request.patience_ms)
-            self.process.write(encode((client.channel, request.method, request.arguments)))
+            self._watchdog.start(call.timeout_ms)
+            self.process.write(encode((caller.channel, call.request)))
             while self.process.bytesToWrite() and self.process.waitForBytesWritten(PIPE_MS):
                 pass
 
@@ -166,26 +180,26 @@ class WorkerClient(QObject):
             return
         assert self._in_flight
         answer, seconds = pickle.loads(self._received[HEADER.size :])
-        (client, request), self._in_flight, self._received = self._in_flight, None, bytearray()
+        (caller, call), self._in_flight, self._received = self._in_flight, None, bytearray()
         self._watchdog.stop()
-        if request.awaited:
+        if call.awaited:
             self._quick = 1000 * seconds + PIPE_MS <= AWAITED_MS
         self.wake()
-        if client not in self.clients:  # closed meanwhile
+        if caller not in self.callers:  # closed meanwhile
             return
         if isinstance(answer, Failure):
             logging.getLogger("playground").error("%s", answer.details)
-            client.failed(answer)
+            caller.failed(answer)
         else:
-            request.deliver(answer)
+            call.deliver(answer)
 
     def _replace(self) -> None:
         if self._closed:
             return
         blamed, self._in_flight, self._received = self._in_flight, None, bytearray()
         self._watchdog.stop()
-        for client in list(self.clients):
-            client.worker_replaced(to_blame=blamed is not None and blamed[0] is client)
+        for caller in list(self.callers):
+            caller.worker_replaced(to_blame=blamed is not None and blamed[0] is caller)
         self.wake()
 
 
