@@ -86,6 +86,11 @@ class Segments(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Squares(Segments):
+    """Upright segments, such as residuals, each the side of a square as it is seen."""
+
+
+@dataclass(frozen=True, eq=False)
 class Cuts(Mark):
     """Dashed lines where a feature has each of `values`, drawn if it is on an axis.
 

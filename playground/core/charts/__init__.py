@@ -38,10 +38,14 @@ class CanvasView(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`data_rows` links it to the canvas: the training row behind each value. In a frame they are the table's rows."""
+    """`data_rows` links it to the canvas: the training row behind each value. In a frame they are the table's rows.
+
+    A main picture that stands `alone` needs the whole of the large place, so no other chart joins it unasked.
+    """
 
     title: str
     data_rows: Array | None = field(default=None, kw_only=True)
+    alone: bool = field(default=False, kw_only=True)
 
     def on_canvas(self, view: CanvasView) -> "Chart":
         """The chart as it goes into a frame: any models in it sampled, and any marks placed."""

@@ -53,7 +53,8 @@ class ChartChooser:
         awaited = list(views)[:1] if any(charts for title, charts in views.items() if title not in SHARED) else []
         offered = [title for title, charts in views.items() if (charts or title in awaited) and title not in also]
         main = [title for title in offered if title == find(scene.algorithm).main_picture]
-        companions = _companions(scene, views, offered) if room_for_two and not also else []
+        alone = any(each.alone for each in charts_of(views, main))
+        companions = _companions(scene, views, offered) if room_for_two and not (also or alone) else []
         wanted = list(dict.fromkeys([*(main or offered[:1]), *companions]))[:2]
         staying = [title for title in self.titles if title in offered]
         chosen = list(dict.fromkeys([*main, *staying, *wanted]))[: len(wanted)]

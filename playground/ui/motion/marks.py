@@ -155,9 +155,11 @@ def _sliding(before: Any, after: Mark) -> Tween[Mark] | None:
 
 
 def _same_segments(before: Segments, after: Segments) -> bool:
-    """Arrows in focus, or such as residuals, which keep their starts."""
-    return (after.arrows and after.role == "focus") or (
-        len(after.end) > 1 and np.array_equal(before.start, after.start)
+    """Arrows in focus, the pieces of a curve in focus, or such as residuals, which keep their starts."""
+    several = len(after.end) > 1
+    joined = several and np.array_equal(after.start[1:], after.end[:-1])
+    return (after.role == "focus" and (after.arrows or joined)) or (
+        several and np.array_equal(before.start, after.start)
     )
 
 

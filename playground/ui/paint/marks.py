@@ -19,6 +19,7 @@ from playground.core.marks import (
     Profile,
     Rings,
     Segments,
+    Squares,
 )
 from playground.engine.frame import Ink, Viewport
 from playground.textbook.arrays import Array
@@ -42,7 +43,7 @@ UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 def lies_over_points(mark: Mark) -> bool:
     """A few lines that the step is about must show through a crowd; many would hide it."""
-    if isinstance(mark, Segments):
+    if isinstance(mark, Segments) and not isinstance(mark, Squares):
         return mark.role in ("focus", "alert") and len(mark.end) <= _CROWD
     return isinstance(mark, Lens | Rings | Crosses | Dots | Centres | Ink)
 
@@ -73,6 +74,8 @@ class MarkPainter:
                 self._labels(mark)
             case Centres():
                 self._centres(mark)
+            case Squares():
+                self._squares(mark)
             case Segments():
                 self._segments(mark)
             case Boxes():
@@ -210,6 +213,15 @@ class MarkPainter:
                 spots = tail + np.outer(np.linspace(0.8, 0.2, 7), tip - tail) - [0, 11 * level]
                 places = [tag_rect(x, y, text, bold) for x, y in spots]
                 self._tags.append(Tag(places, text, self._ink(mark), bold))
+
+    def _squares(self, mark: Squares) -> None:
+        """Those above their ends lie to the left, and the others to the right, clear of a line that rises."""
+        start, end = (self._pixels(ends).clip(-1e5, 1e5).tolist() for ends in (mark.start, mark.end))
+        ink = self._ink(mark)
+        for (x, y), (_, reached) in zip(start, end, strict=True):
+            square = QRectF(x, y, y - reached, reached - y).normalized()
+            self.brush.use(colour(ink, 0.45), 1, fill=colour(ink, 0.13)).drawRect(square)
+            self.brush.line((x, y), (x, reached), ink, 1.8)
 
     def _boxes(self, mark: Boxes) -> None:
         low, high = (self._pixels(corner).clip(1, self.size - 1) for corner in (mark.low, mark.high))

@@ -17,6 +17,7 @@ from playground.core.marks import (
     Profile,
     Rings,
     Segments,
+    Squares,
 )
 from playground.engine.frame import Lines, Viewport
 from playground.ui.paint.brush import Brush
@@ -49,6 +50,8 @@ def paint_swatch(brush: Brush, rect: QRectF, mark: Mark) -> None:
 def _sample(mark: Mark, slanted: bool, width: int, height: int) -> Mark | None:
     """In the unit square."""
     match mark:
+        case Squares():
+            return Squares(np.array([[0.85, 0.85]]), np.array([[0.85, 0.15]]))
         case Segments():
             return Segments(LEFT, RIGHT, mark.dashed, mark.arrows)
         case Lines():
