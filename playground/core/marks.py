@@ -128,10 +128,14 @@ class Cells(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Outline(Mark):
-    """A closed line through these places, lightly filled. One that is `round` has a circle in the legend."""
+    """A closed line through these places, lightly filled. One that is `round` has a circle in the legend.
+
+    Of one that is `shaded`, the area matters more than the line.
+    """
 
     at: Places
     round: bool = False
+    shaded: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from playground.core.models import Model
 
 Arguments = ParamSpec("Arguments")
-# What the engine draws unasked: the model's regions or curve, crosses on its mistakes, residuals, the points' classes.
-Layer = Literal["model", "mistakes", "residuals", "classes"]
+# What the engine draws unasked: the model's regions or curve, crosses on its mistakes, residuals, the points' classes,
+# and the points themselves.
+Layer = Literal["model", "mistakes", "residuals", "classes", "points"]
 NO_GROUP = -1
 TRAINED, TESTED, IDLE, VALIDATED = 0, 1, 2, 3
 PART_NAMES = {TRAINED: "train", VALIDATED: "validation", TESTED: "test"}

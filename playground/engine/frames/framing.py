@@ -57,8 +57,9 @@ class Framer:
         residuals = [] if plane or "residuals" in story.omits else self._residuals(step, results)
         beneath = () if plane else (*self._copies(), *residuals)
         handles = next((mark for mark in story.marks if isinstance(mark, Centres) and mark.parameter), None)
+        shown = replace(points, xy=np.full_like(points.xy, np.nan)) if "points" in story.omits else points
         return Frame(
-            points=planes.points_on(plane, points) if plane else points,
+            points=planes.points_on(plane, points) if plane else shown,
             index=index,
             caption=story.caption,
             formula=tuple(story.formula),

@@ -258,7 +258,8 @@ class MarkPainter:
         if len(pixels) > 1 and np.isfinite(pixels).all() and np.abs(pixels).max() < 1e7:
             ink = self._ink(mark)
             fill = colour(ink, 0.16 if mark.groups is not None else 0.07 if mark.role == "focus" else 0.02)
-            self.brush.use(ink, WIDTHS[mark.role], fill=fill).drawPolygon(polygon(pixels))
+            width, fill = (WIDTHS["plain"], colour(ink, 0.2)) if mark.shaded else (WIDTHS[mark.role], fill)
+            self.brush.use(ink, width, fill=fill).drawPolygon(polygon(pixels))
 
 
 def _outermost(centres: Array, radii: Array) -> Array:
