@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from playground.core.marks import Boxes, Mark
 from playground.textbook.arrays import Array
 
 if TYPE_CHECKING:
-    from playground.core.models import Grid
+    from playground.core.models import Grid, Partition
 
 
 class CanvasView(Protocol):
@@ -29,6 +29,9 @@ class CanvasView(Protocol):
 
     def place(self, mark: Mark) -> Mark: ...
 
+    def regions(self, model: "Partition", shaded: bool = True) -> Any:
+        """A classifier's regions and boundary over the canvas, as a frame holds them."""
+
     def table_rows(self, rows: Array) -> Array:
         """Where these training rows are in the table."""
 
@@ -41,11 +44,18 @@ class Chart:
     """`data_rows` links it to the canvas: the training row behind each value. In a frame they are the table's rows.
 
     A main picture that stands `alone` needs the whole of the large place, so no other chart joins it unasked.
+    The charts `above` it stand side by side, in `above_share` of its height; none may have panels of its own.
     """
 
     title: str
     data_rows: Array | None = field(default=None, kw_only=True)
     alone: bool = field(default=False, kw_only=True)
+    above: Sequence["Chart"] = field(default=(), kw_only=True)
+    above_share: float = field(default=0.5, kw_only=True)
+
+    def in_frame(self, view: CanvasView) -> "Chart":
+        chart = self.on_canvas(view)
+        return replace(chart, above=[each.on_canvas(view) for each in self.above]) if self.above else chart
 
     def on_canvas(self, view: CanvasView) -> "Chart":
         """The chart as it goes into a frame: any models in it sampled, and any marks placed."""

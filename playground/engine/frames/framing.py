@@ -68,7 +68,7 @@ class Framer:
             background=background,
             marks=(*beneath, *map(view.place, story.marks)),
             handles=self.projection.handles(handles) if handles and not plane else None,
-            charts=tuple(chart.on_canvas(view) for chart in story.charts),
+            charts=tuple(chart.in_frame(view) for chart in story.charts),
             group_name=story.group_name,
             chart_first=story.chart_first,
             score_charts=scoring.score_charts(run, step, scored),

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.charts import CanvasView
 from playground.core.marks import Boxes, Circle, Cuts, Hull, Lens, Mark, Outline, Places, Profile, Segments
-from playground.core.models import Grid
+from playground.core.models import Grid, Partition
 from playground.core.plane import Plane
 from playground.data.dataset import Array, Column
 from playground.engine.fields.projection import hull
@@ -37,6 +37,9 @@ class PlaneView:
 
     def place(self, mark: Mark) -> Mark:
         return place(mark, self.plane)
+
+    def regions(self, model: Partition, shaded: bool = True) -> Any:
+        return self.table.regions(model, shaded)
 
     def table_rows(self, rows: Array) -> Array:
         return self.table.table_rows(rows)

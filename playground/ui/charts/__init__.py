@@ -7,13 +7,28 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from PySide6.QtCore import QRectF
+
 from playground.core.charts import Chart
 from playground.ui.plotting.plot import Plot
 
 View = Callable[[Plot, Any], None]
+GAP = 8
 
 
 def show(plot: Plot, chart: Chart) -> None:
+    if not chart.above:
+        _show_alone(plot, chart)
+        return
+    top, pitch = plot.height() * chart.above_share, (plot.width() + GAP) / len(chart.above)
+    above = [QRectF(index * pitch, 0, pitch - GAP, top - GAP) for index in range(len(chart.above))]
+    parts = plot.split([QRectF(0, top, plot.width(), plot.height() - top), *above])
+    for part, each in zip(parts, (chart, *chart.above), strict=True):
+        _show_alone(part, each)
+    plot.rows = parts[0].rows
+
+
+def _show_alone(plot: Plot, chart: Chart) -> None:
     kind: type = type(chart)
     _view_of(kind)(plot, chart)
 

@@ -267,9 +267,9 @@ class ChartView(Host[Board]):
         moved = box.explored or chart.title in self.workspace.turns
         menu.addAction("Reset the view" if box.turns else "Reset the zoom", box.reset).setEnabled(moved)
         if isinstance(chart, Curves) or (isinstance(chart, Sweep) and not chart.percent):
-            log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.up.log))
+            log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.parts[0].up.log))
             log.setCheckable(True)
-            log.setChecked(plot.up.log)
+            log.setChecked(plot.parts[0].up.log)
         menu.addAction("Copy the data", lambda: _copy(plot)).setEnabled(plot.rows is not None)
         menu.popup(event.globalPos())
 
