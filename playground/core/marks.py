@@ -131,11 +131,13 @@ class Outline(Mark):
     """A closed line through these places, lightly filled. One that is `round` has a circle in the legend.
 
     Of one that is `shaded`, the area matters more than the line.
+    With a `margin`, in pixels, it is convex and keeps that far outside them.
     """
 
     at: Places
     round: bool = False
     shaded: bool = False
+    margin: float = field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,9 +147,10 @@ class Lens(Outline):
 
 @dataclass(frozen=True, eq=False)
 class Hull(Mark):
-    """The convex outline around these places."""
+    """The convex outline around these places, `margin` pixels outside them."""
 
     at: Places
+    margin: float = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,8 @@
 from playground.core.models import Partition
 from playground.textbook.arrays import Array
 
+MOST_PIES = 200  # up to so many points that show no class are drawn as pies of their memberships
+
 
 class SoftPartition(Partition):
     """Every spot belongs to each group in part. The canvas blends the groups' colours in those shares."""

@@ -11,6 +11,7 @@ from playground.core.algorithm import Task
 from playground.core.charts import Chart
 from playground.core.marks import Mark
 from playground.core.plane import Plane
+from playground.core.soft import MOST_PIES
 from playground.core.step import Prompt
 from playground.data.dataset import UNLABELLED, Array, Column, Dataset
 from playground.data.splits import lots
@@ -136,6 +137,11 @@ class Points:
     size_name: str = ""
     true_scale: bool = False
     validating: bool = False  # whether the rows in `test` are a validation fold instead
+
+    @property
+    def are_pies(self) -> bool:
+        """A pie has no shape to tell a class by, and needs room."""
+        return self.memberships is not None and not self.classes and len(self.xy) <= MOST_PIES
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,11 +45,13 @@ class Chart:
 
     A main picture that stands `alone` needs the whole of the large place, so no other chart joins it unasked.
     The charts `above` it stand side by side, in `above_share` of its height; none may have panels of its own.
+    One that is `on_request` has its tab, but never takes half of the room from the first chart.
     """
 
     title: str
     data_rows: Array | None = field(default=None, kw_only=True)
     alone: bool = field(default=False, kw_only=True)
+    on_request: bool = field(default=False, kw_only=True)
     above: Sequence["Chart"] = field(default=(), kw_only=True)
     above_share: float = field(default=0.5, kw_only=True)
 
@@ -171,6 +173,7 @@ class Histogram(Chart):
     threshold: Threshold | None = None
     focus: float | None = None
     guides: Sequence[float] | Array = ()
+    span: tuple[float, float] | None = None  # of the values still to come, so that the axis holds still
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,6 +242,7 @@ class Dendrogram(Chart):
     focus: int | None = None
     cut: Threshold | None = None
     joined: float = 1  # between two steps: how much of the link in focus is drawn
+    measure: str = "height"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

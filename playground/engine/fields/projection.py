@@ -151,7 +151,7 @@ class Projection:
             radius = mark.radius * self._stretch(self.training.data.X[:1], np.full(len(self.features), mark.radius))
             return replace(mark, at=self.to_canvas(mark.at), radius=radius[0])
         if isinstance(mark, Hull):
-            return Outline(hull(self.to_canvas(mark.at)), **style)
+            return Outline(hull(self.to_canvas(mark.at)), margin=mark.margin, **style)
         if isinstance(mark, Cuts):
             return Segments(*self._cut_ends(mark), dashed=True, texts=mark.texts, **style)
         if isinstance(mark, Profile):  # on the canvas, `feature` is the axis

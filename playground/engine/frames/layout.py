@@ -67,7 +67,7 @@ class ChartChooser:
 
 def _companions(scene: Scene, views: Views, offered: list[str]) -> list[str]:
     """What is worth half of the room: the loss that gradient descent lowers, or else the step's other charts."""
-    own = [title for title in offered if title not in SHARED]
+    own = [title for title in offered if title not in SHARED and not any(chart.on_request for chart in views[title])]
     descends = find(scene.algorithm).descends_with(scene.settings())
     return [PROGRESS, *own] if descends and any(chart.title == "loss" for chart in views.get(PROGRESS, ())) else own
 

@@ -20,13 +20,14 @@ FEW = 10  # selected rows, whose part of a bar might be too thin to see
 
 
 def show_histogram(plot: Plot, chart: Histogram) -> None:
-    if not len(chart.values):
+    if not len(chart.values) and chart.span is None:
         plot.say("The histogram fills as the run goes on")
         return
-    theme, edges = plot.look.theme, np.linspace(*padded(chart.values), BINS + 1)
+    theme = plot.look.theme
+    edges = np.linspace(*padded(np.append(chart.values, chart.span or ())), BINS + 1)
     bins, chosen = bin_of(chart.values, edges), selected(plot, chart.data_rows)
     counts = np.bincount(bins, minlength=BINS)
-    plot.axes(Axis(edges[0], edges[-1], chart.x_label), Axis(0, counts.max() * 1.2, whole=True, grid=True))
+    plot.axes(Axis(edges[0], edges[-1], chart.x_label), Axis(0, max(counts.max(), 1) * 1.2, whole=True, grid=True))
     beyond = chart.values > (chart.threshold.value if chart.threshold else np.inf)
     lowest = 0.025 * counts.max()  # so that a lone stray stays visible
     for members, fill in ((bins, colour(theme.accent, 0.55)), (bins[beyond], theme.alert), (bins[chosen], theme.ink)):

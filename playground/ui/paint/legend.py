@@ -13,6 +13,7 @@ from playground.engine.fields.blends import Blend
 from playground.engine.frame import Fit, Frame, Heat, Lines, Regions, Surface
 from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
 from playground.ui.paint.fields import SOFT_BOUNDARY
+from playground.ui.paint.pies import paint_pie
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.paint.swatches import paint_swatch
 from playground.ui.theme import Theme
@@ -55,6 +56,10 @@ def _tick(brush: Brush, rect: QRectF) -> None:
     brush.line((rect.center().x(), rect.top() + 5), (rect.center().x(), rect.bottom() - 5), brush.theme.muted)
 
 
+def _pie(brush: Brush, rect: QRectF) -> None:
+    paint_pie(brush, rect.center(), [0.6, 0.4], 7.5)
+
+
 def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
     points = frame.points
 
@@ -84,7 +89,9 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
         entries.append((f"size: {points.size_name}", glyph(Glyph(0, -1))))
     if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
-    if points.memberships is not None or soft:
+    if points.are_pies:
+        entries.append(("membership", _pie))
+    elif points.memberships is not None or soft:
         label = "blend: in doubt" if points.memberships is None else "blend: membership"
         entries.append((label, partial(_ramp, [colour(theme.group(0)), colour(theme.group(1))])))
     elif points.groups is not None and (points.groups >= 0).any():

@@ -255,11 +255,20 @@ class MarkPainter:
 
     def _outline(self, mark: Outline) -> None:
         pixels = self._pixels(mark.at)
+        if mark.margin and len(pixels):
+            pixels = _widened(pixels, mark.margin)
         if len(pixels) > 1 and np.isfinite(pixels).all() and np.abs(pixels).max() < 1e7:
             ink = self._ink(mark)
             fill = colour(ink, 0.16 if mark.groups is not None else 0.07 if mark.role == "focus" else 0.02)
             width, fill = (WIDTHS["plain"], colour(ink, 0.2)) if mark.shaded else (WIDTHS[mark.role], fill)
             self.brush.use(ink, width, fill=fill).drawPolygon(polygon(pixels))
+
+
+def _widened(corners: Array, margin: float) -> Array:
+    """Each short arc of a circle goes round the corner that lies furthest in its direction."""
+    arcs = np.stack([UNIT_CIRCLE[:-1], UNIT_CIRCLE[1:]], axis=1)
+    furthest = corners[(corners @ arcs.sum(axis=1).T).argmax(axis=0)]
+    return (furthest[:, None] + margin * arcs).reshape(-1, 2)
 
 
 def _outermost(centres: Array, radii: Array) -> Array:

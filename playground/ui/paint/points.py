@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTran
 from playground.engine.frame import Points, Viewport
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, path_of
+from playground.ui.paint.pies import PIE_SIZE, paint_pies
 from playground.ui.paint.stamps import blank, stamp
 from playground.ui.theme import Theme
 
@@ -95,7 +96,10 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
     fields = points.labels, colours, *flags, shades if points.groups is None else nowhere, blends
     usual = radius_on(viewport, len(pixels))
     radii = usual if points.sizes is None else (2 * usual * np.sqrt(points.sizes)).round().clip(4, 44) / 2
-    paint_glyphs(brush, pixels, fields, radii, viewport)
+    if points.are_pies and points.memberships is not None:
+        paint_pies(brush, pixels, points.memberships, radii * PIE_SIZE, viewport)
+    else:
+        paint_glyphs(brush, pixels, fields, radii, viewport)
     _paint_half_known(brush, pixels, colours, viewport)
 
 
