@@ -9,6 +9,7 @@ from playground.cli.outputs import check_output
 from playground.cli.parsers import SUFFIXES
 from playground.cli.reporting import Progress
 from playground.engine.frames.framing import Framer
+from playground.engine.frames.views import CODE
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import atomic, files, library, predictions
@@ -60,6 +61,8 @@ def chosen_slides(content: Bookmark | Lesson, options: argparse.Namespace, one: 
     if isinstance(content, Bookmark):
         content = Lesson(f"{find(content.scene.algorithm).title} on {content.scene.data.name}", (Slide(content),))
     slides = content.slides
+    if options.code:
+        slides = tuple(replace(slide, bookmark=replace(slide.bookmark, chart=CODE)) for slide in slides)
     if options.slide is not None or one:
         slides = (slides[counted("--scene", 1 if options.slide is None else options.slide, len(slides))],)
     if options.step is not None:

@@ -1,20 +1,22 @@
 """A whole slide: the canvas, the caption and one view. The presenter and every export assemble and paint it here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts import Chart
+from playground.engine.code.listing import Listing
 from playground.engine.frame import Frame, Viewport
 from playground.engine.frames.comparing import pane_titles
 from playground.engine.frames.layout import ChartChooser, charts_of, has_room_for_two
-from playground.engine.frames.views import NO_VIEW, SCORES
+from playground.engine.frames.views import CODE, NO_VIEW, SCORES
 from playground.scenes.bookmarks import Slide
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
+from playground.ui.paint.code import paint_code
 from playground.ui.paint.panes import paint_pane_titles, paint_shared_legend, pane_rects
 from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats, paint_working
 from playground.ui.snapshot import Snapshot
@@ -23,6 +25,7 @@ from playground.ui.theme import CAPTION, FIGURE
 # A slide is laid out this high and then scaled: the smallest text is 1/48 of its height and the caption 1/29.
 HEIGHT = 576
 MARGIN, COUNTER = 10, 16
+CODE_SHARE = 0.6
 STUDENT_TEXT = 15
 MOST_TEXT_LINES = 5
 
@@ -34,6 +37,8 @@ class SlideLayout:
     panes: list[QRectF]
     view: QRectF
     caption: QRectF
+    code: QRectF = field(default_factory=QRectF)
+    has_canvas: bool = True
 
     @property
     def fits_two(self) -> bool:
@@ -58,6 +63,11 @@ def slide_layout(width: float, height: float, slide: Slide) -> SlideLayout:
     caption = QRectF(inner)
     caption.setTop(inner.bottom() - COUNTER - paragraph_height([""] * (2 if width >= 1000 else 3), CAPTION) - 4)
     body = QRectF(inner.left(), heading.bottom(), inner.width(), max(caption.top() - heading.bottom(), 60))
+    if bookmark.chart == CODE:  # it shares the slide with the main picture alone
+        code = body.adjusted((1 - CODE_SHARE) * body.width(), 0, 0, 0)
+        body.setRight(code.left() - MARGIN)
+        view = body if swapped else QRectF()
+        return SlideLayout(heading, body, pane_rects(body, panes), view, caption, code, has_canvas=not swapped)
     side = min(max(0.33 * width, 290) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
     if swapped:
         side = (0.36 if panes == 1 else 0.5) * width
@@ -84,6 +94,7 @@ class SlideContent:
     text: str = ""
     captioned: bool = True
     shows_scores: bool = False
+    code: Listing | None = None
 
     @property
     def frame(self) -> Frame:
@@ -102,8 +113,8 @@ def assemble_slide(
     """Its view is charts, or else the working. Its frames have no overlays yet. Private notes are left behind."""
     bookmark, views = slide.bookmark, snapshot.views()
     titles = chooser.choose(views, snapshot.scene, bookmark.chart, bookmark.layout, layout.fits_two, arrived)
-    charts = charts_of(views, titles)
-    working = bookmark.chart != NO_VIEW and not charts
+    charts = [] if layout.view.isEmpty() else charts_of(views, titles)
+    working = not (charts or layout.view.isEmpty())
     return SlideContent(
         layout,
         snapshot.frames,
@@ -116,6 +127,7 @@ def assemble_slide(
         slide.title,
         slide.text,
         shows_scores=SCORES in titles,
+        code=snapshot.code if bookmark.chart == CODE else None,
     )
 
 
@@ -128,8 +140,10 @@ def paint_slide(brush: Brush, bounds: QRectF, content: SlideContent, pictures: b
     layout, frames = content.layout, content.frames
     brush.painter.fillRect(bounds, QColor(brush.theme.card))
     _paint_heading(brush, layout.heading, content.title, content.text)
-    if pictures:
+    if pictures and layout.has_canvas:
         _paint_panes(brush, content)
+    if content.code:
+        paint_code(brush, layout.code, content.code)
     brush = Brush(brush.painter, brush.theme, content.frame.colours)
     if content.formula is not None:
         paint_working(brush, layout.view, content.frame, content.formula)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from playground.core.charts import Curves, Table
 from playground.core.marks import Mark
+from playground.engine.code.listing import Listing
 from playground.engine.frame import Frame, Ink, Viewport
 from playground.engine.frames.views import Views, compared, views_of
 from playground.engine.scene import Scene
@@ -15,7 +16,7 @@ from playground.ui.paint.differences import with_disagreement
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """`scenes`, `frames` and `curves` have an entry for each pane. `number` and `scores` are the main pane's.
+    """`scenes`, `frames` and `curves` have an entry for each pane. `number`, `scores` and `code` are the main pane's.
 
     `curve` names the figure that is plotted over the run; empty is the first.
     """
@@ -29,6 +30,7 @@ class Snapshot:
     scores: Table | None
     overlay: tuple[Mark, ...]
     curve: str = ""
+    code: Listing | None = None
 
     @property
     def scene(self) -> Scene:

@@ -37,6 +37,8 @@ class Theme:
     alert: str
     neutral: str
     heat: str
+    string: str
+    number: str
     tint: float
     weight: float
     groups: tuple[str, ...]
@@ -108,6 +110,8 @@ _TABLE: dict[str, tuple[Any, Any, Any]] = {
     "alert": ("#C01048", "#FF7A9C", "#B00020"),
     "neutral": ("#8A909E", "#858C9C", "#555555"),
     "heat": ("#C2ADF0", "#553A94", "#B59BEC"),
+    "string": ("#0B6B3A", "#7FD8A4", "#005226"),
+    "number": ("#9A4E00", "#F5B971", "#733A00"),
     "tint": (0.22, 0.26, 0.26),
     "weight": (1.0, 1.0, 1.4),
     "groups": (_ON_WHITE, _ON_BLACK, _ON_WHITE),

@@ -41,6 +41,7 @@ LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 244, 356, 226
 LEAST_RIGHT_WIDTH = 288
 LEAST_SIZE = QSize(940, 480)  # a 1080p screen at 200%, less its title bar and task bar
 SHORT = 620  # in a lower window the pseudocode, the charts and the table take turns on the right
+TALL = 1000  # in a lower window the code takes the charts' room too
 GAP, SHORT_GAP = 7, 4
 
 
@@ -112,7 +113,7 @@ class Window(QMainWindow):
         self.working.turned.connect(self._share_right)
 
         workspace.said.connect(self.banner.say)
-        workspace.chart_changed.connect(self._place_pictures)
+        workspace.chart_changed.connect(self._follow_view)
         workspace.panes.rearranged.connect(self._place_pictures)
         workspace.theme_changed.connect(self._restyle)
         self.document.changed.connect(self._retitle)
@@ -159,7 +160,7 @@ class Window(QMainWindow):
         if self.table.parent() is not (place := self._right if short else self._plot):
             place.addWidget(self.table)
         self.table.setVisible(table)
-        self._right.setVisible(shown["working"] or shown["charts"] or (short and table))
+        self._right.setVisible(shown["working"] or shown["charts"] or self.working.shows_code or (short and table))
         self._place_pictures()
         self.algorithms.show_parts(shown["algorithms"], shown["parameters"])
         self.toolbar.show_parts(shown["data"], shown["tools"])
@@ -167,20 +168,24 @@ class Window(QMainWindow):
 
         width, height = self.width() - 4 * gap - 2, self.height() - 190
         right = max(min(RIGHT_WIDTH, int(width * 0.3)), int(width * 0.25), LEAST_RIGHT_WIDTH)
-        if self.commands["enlarge"].isChecked():
+        self._shows_code = self.working.shows_code
+        if self.commands["enlarge"].isChecked() or self._shows_code:
             right = int((width - LEFT_WIDTH) * 0.55)
+        working = int(height * 0.7) if self._shows_code else max(WORKING_HEIGHT, int(height * 0.38))
         self._columns.setSizes([LEFT_WIDTH, width - LEFT_WIDTH - right, right])
-        self._right.setSizes([working := max(WORKING_HEIGHT, int(height * 0.38)), height - working, height])
+        self._right.setSizes([working, height - working, height])
         self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
 
     def _share_right(self) -> None:
         covered = self._short and self.commands["table"].isChecked()
         charts = "charts" not in self._hidden and not covered
-        working = "working" not in self._hidden and not covered and not self.commands["enlarge"].isChecked()
+        code, enlarged = self.working.shows_code, self.commands["enlarge"].isChecked()
+        working = code or not ("working" in self._hidden or covered or enlarged)
         in_turns = self._short and charts and working
         self.working.take_turns_with(("Canvas" if self.workspace.swapped else "Charts") if in_turns else "")
         self.working.setVisible(working)
-        self._small.setVisible(charts and (self.working.folded or not in_turns))
+        crowded = in_turns or (code and self.height() < TALL)
+        self._small.setVisible(charts and (self.working.folded or not crowded))
 
     def _place_pictures(self) -> None:
         """Where a lesson hides the charts, the canvas is all that there is to show."""
@@ -194,6 +199,9 @@ class Window(QMainWindow):
             if had_keys:
                 self.canvas.setFocus()
         self._share_right()
+
+    def _follow_view(self) -> None:
+        self._place_pictures() if self._shows_code == self.working.shows_code else self.arrange()
 
     def _follow_lesson(self) -> None:
         lesson = self.course.current

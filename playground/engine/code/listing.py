@@ -1,7 +1,7 @@
 """What the Code view shows for one step, as plain data."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -30,6 +30,9 @@ class Listing:
     written: frozenset[str]
     read: frozenset[str]
     notebook: str
+
+    def unlit(self) -> "Listing":
+        return replace(self, lit=frozenset(), variables=())
 
     def main_variables(self, most: int) -> list[Variable]:
         """Those that the step had most to do with, in the function's own order."""

@@ -67,7 +67,7 @@ class Tracer:
         if not self._stack or frame is not self._stack[-1]:
             return None
         function = frame.f_code
-        if event == "line":
+        if event == "line" and function.co_name != "<lambda>":  # its line ran where it was made, not here
             self._lines[function.co_filename].add(frame.f_lineno)
             self._line_ran = True
         elif event == "return":  # or a yield

@@ -42,7 +42,7 @@ def _text(value: Any, depth: int = 0) -> str:
         corner = value[(slice(MOST_ITEMS + 1),) * value.ndim]
         if value.dtype.kind == "f" and np.isfinite(corner).all():
             corner = ties.zeroed(corner, np.abs(corner).max(initial=0))
-        value = corner.tolist()
+        value, depth = corner.tolist(), 0
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):

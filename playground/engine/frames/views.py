@@ -13,7 +13,9 @@ from playground.engine.scene import Scene
 PROGRESS, CONFUSION, ERRORS, SCORES = "Progress", "Confusion", "Errors", "Scores"
 SHARED = (PROGRESS, CONFUSION, ERRORS, SCORES, comparing.TITLE)  # the others are an entry's own
 WORKING = "How it works"  # the pseudocode and formula, which can take a chart's place on a slide
+CODE = "Source code"  # which stands beside the main picture
 NO_VIEW = "none"
+NOT_CHARTS = (WORKING, CODE, NO_VIEW)
 
 Views = dict[str, Sequence[Chart]]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from playground.algorithms import find
 from playground.core.charts import Chart, Curves
+from playground.engine.code.listing import Listing
 from playground.engine.frame import Frame, plain_points
 from playground.engine.scene import Scene
 from playground.engine.timeline.training import Note
@@ -27,6 +28,7 @@ class Shown:
     frame: Frame
     progress: Progress
     reached: bool = True
+    code: Listing | None = None  # if it was asked for, and could be had at once
 
 
 @dataclass(frozen=True, eq=False)

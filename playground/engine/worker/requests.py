@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -11,6 +11,7 @@ from playground.algorithms import plugins, registry
 from playground.algorithms.listing import Listed
 from playground.core.charts import Table
 from playground.core.questions import Question
+from playground.engine.code.listing import Listing
 from playground.engine.frame import Viewport
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Position
@@ -40,9 +41,22 @@ class ShowFrame(Request[Shown]):
     viewport: Viewport
     probe: tuple[float, float] | None
     draft: bool = False
+    with_code: bool = False
 
     def answer(self, service: Service) -> Shown:
-        return service.show(self.scene, self.position, self.viewport, self.probe, self.draft)
+        shown = service.show(self.scene, self.position, self.viewport, self.probe, self.draft)
+        return replace(shown, code=service.code(shown.frame.index, self.position.grain)) if self.with_code else shown
+
+
+@dataclass(frozen=True)
+class TraceCode(Request[Listing | None]):
+    """The answer is None until the replay has come as far as this step."""
+
+    index: int
+    grain: int
+
+    def answer(self, service: Service) -> Listing | None:
+        return service.code(self.index, self.grain)
 
 
 @dataclass(frozen=True)

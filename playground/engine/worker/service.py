@@ -2,14 +2,19 @@
 
 import gc
 import math
+from bisect import bisect_left
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from playground.algorithms import find
 from playground.core.charts import Curves, Table
 from playground.core.questions import Question
 from playground.core.scorecard import scorecard
+from playground.engine.code.listing import Listing, listing_of
+from playground.engine.code.replay import Replay, roots_of
+from playground.engine.code.tracer import Trace
 from playground.engine.fields.field_maker import Fields
 from playground.engine.frame import Viewport
 from playground.engine.frames.framing import Framer
@@ -25,6 +30,7 @@ from playground.textbook.arrays import Array
 # Long enough for most runs to end, so that a boundary follows a dragged point instead of starting over.
 SEEK_SECONDS = 0.25
 SLICE_SECONDS = 0.008
+REPLAY_SECONDS = 0.02
 QUESTION_REACH = 400
 
 
@@ -35,6 +41,7 @@ class Service:
         self._problem = Note("")
         self._framer: Framer | None = None
         self._curves: CurveMaker | None = None
+        self._replay: Replay | None = None
 
     def show(
         self,
@@ -92,6 +99,17 @@ class Service:
         clusters = run.results(run[index])[run.training.data.rows] if fitted is None else fitted
         return scorecard(run.cluster_scores(run[index]), clusters)
 
+    def code(self, index: int, grain: int, seconds: float = REPLAY_SECONDS) -> Listing | None:
+        """None if the time runs out first. Where the scene cannot run, nothing is lit."""
+        assert self._scene is not None
+        if not self._run:
+            return listing_of(Trace(roots_of(find(self._scene.algorithm))[0]))
+        self._replay = self._replay or Replay(self._run)
+        stops = self._run.stops[min(grain, len(self._run.stops) - 1)]
+        earlier = bisect_left(stops, index)
+        trace = self._replay.trace(index, seconds, since=stops[earlier - 1] if earlier else None)
+        return trace and listing_of(trace)
+
     def next_question(self, position: Position, probe: tuple[float, float] | None) -> tuple[int, Question] | None:
         """The first question after this step, and the index of the step that answers it. At the end, the probe's."""
         if not self._run:
@@ -124,7 +142,8 @@ class Service:
         return {line: typeset(line) for line in lines}
 
     def _begin(self, scene: Scene) -> None:
-        self._scene, self._run, self._framer, self._curves = scene, None, None, None
+        self._scene = scene
+        self._run = self._framer = self._curves = self._replay = None
         gc.collect(1)  # any cycles of the last run, now that there is little else to go through
         try:
             self._run = Run(scene)

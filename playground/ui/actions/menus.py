@@ -264,6 +264,7 @@ class Menus:
         add("fit", "Fit the points", camera.look_at, "F", "fit-to-screen-outline")
         menu.addSeparator()
         add("table", "Table", None, "Ctrl+T", "table", "see and edit the rows", checkable=True)
+        add("code", "Code", self.workspace.toggle_code, "Ctrl+U", "code-tags", "see the lines that have just run")
         add("enlarge", "Larger chart", None, "Ctrl+L", "arrow-expand", checkable=True)
         add("swap", "Swap the chart and the canvas", self.workspace.swap, "C", "swap-horizontal")
         self.also_show = menu.addMenu("Also show")

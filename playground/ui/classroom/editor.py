@@ -129,6 +129,6 @@ class LessonEditor(QDialog):
 
 
 def _stops_text(slide: Slide) -> str:
-    grains = find(slide.bookmark.scene.algorithm).grains
-    stops = ["the end" if stop.ordinal >= LAST else f"{grains[stop.grain]} {stop.ordinal + 1}" for stop in slide.stops]
+    size = find(slide.bookmark.scene.algorithm).step_size
+    stops = ["the end" if stop.ordinal >= LAST else f"{size(stop.grain)} {stop.ordinal + 1}" for stop in slide.stops]
     return f"Stops at {listing(stops, 5)}" if stops else "Stops at every step"

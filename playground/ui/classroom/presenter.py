@@ -21,7 +21,7 @@ from playground.ui.widgets.basic import button, holding, restyle, row
 from playground.ui.widgets.commands import Commands
 
 PALETTE_MS = 2_500
-_PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "swap", "present")
+_PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "code", "swap", "present")
 _LOOKS = {"play": "play", "present": "primary"}
 
 
@@ -76,7 +76,7 @@ class Presenter(QWidget):
         slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
         layout = slide_layout(self.width() / scale, self.height() / scale, slide)
         counter = step_counter(
-            player.timeline.number, player.timeline.total, player.algorithm.grains[player.timeline.grain]
+            player.timeline.number, player.timeline.total, player.algorithm.step_size(player.timeline.grain)
         )
         typeset = player.details.typeset.get
         self.content = content = assemble_slide(
@@ -89,6 +89,7 @@ class Presenter(QWidget):
         self.view.setGeometry(self._on_screen(view_parts(layout.view, content.frame, len(layout.panes))[1]))
         self.view.display(content.charts)
         self.panes.setGeometry(self._on_screen(layout.body))
+        self.panes.setVisible(layout.has_canvas)
         self.panes.arrange()
         self.cover.setGeometry(self.rect())
         self.update()

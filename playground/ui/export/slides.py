@@ -15,7 +15,7 @@ from playground.core.charts.surfaces import Turn, as_turned
 from playground.core.marks import Mark
 from playground.engine.frame import Frame, Viewport
 from playground.engine.frames.layout import ChartChooser
-from playground.engine.frames.views import SCORES
+from playground.engine.frames.views import CODE, SCORES
 from playground.engine.timeline.run import LAST, Position
 from playground.engine.timeline.training import Note
 from playground.engine.worker.service import Service, typeset
@@ -102,7 +102,7 @@ class SlideMaker:
     def shot(self, position: Position) -> SlideContent:
         bookmark, comparison = self.bookmark, self.bookmark.comparison
         grain, number = self._number(position)
-        counter = step_counter(number, self.total(grain), self.algorithm.grains[grain])
+        counter = step_counter(number, self.total(grain), self.algorithm.step_size(grain))
         if len(self.scenes) > 1 and not comparison.together:
             position, counter, number = Position(LAST, grain), "Each at its last step", LAST
         frames = [service.show(None, position, self.viewport, bookmark.probe).frame for service in self.services]
@@ -110,7 +110,10 @@ class SlideMaker:
         wants_scores = SCORES in (bookmark.chart, *bookmark.layout.also)
         scores = self.services[main].scores(frames[main].index) if wants_scores else None
         curves = [service.curves(grain) for service in self.services]
-        snapshot = Snapshot(comparison, self.scenes, frames, curves, self.viewport, number, scores, self.overlay)
+        code = self.services[main].code(frames[main].index, grain, math.inf) if bookmark.chart == CODE else None
+        snapshot = Snapshot(
+            comparison, self.scenes, frames, curves, self.viewport, number, scores, self.overlay, code=code
+        )
         content = assemble_slide(self.slide, self.layout, snapshot, self._chooser, counter, typeset)
         return replace(
             content,

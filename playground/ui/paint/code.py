@@ -19,7 +19,6 @@ LEAST_COLUMNS = 64
 HANGING = 8
 LEAST_SCALE, MOST_SCALE = 0.85, 1.25
 MOST_VARIABLES = 6
-CONTEXT = 2  # rows kept in sight after the last lit one
 
 Lines = tuple[tuple[Span, ...], ...]
 
@@ -97,17 +96,13 @@ class CodeLayout:
 
     @property
     def top(self) -> int:
-        """The function's first row, unless its lit lines would then be out of sight."""
+        """A function that is too long loses its head rather than its loop, unless lit lines would be out of sight."""
         own = [index for index, row in enumerate(self.rows) if row.number in self.listing.function]
         lit = [index for index in own if self.rows[index].number in self.listing.lit]
-        if not lit or lit[-1] < own[0] + self.code_rows:
+        if not lit or len(own) <= self.code_rows:
             return min(own[0], self.last_top)
         ending = own[-1] + 1 - self.code_rows
-        return (
-            ending
-            if ending <= lit[0]
-            else min(ending, lit[-1] + 1 + min(CONTEXT, self.code_rows // 3) - self.code_rows)
-        )
+        return ending if ending <= lit[0] else min(ending, max(own[0], lit[-1] + 1 - self.code_rows))
 
 
 def paint_code(brush: Brush, rect: QRectF, listing: Listing, top: int | None = None) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from playground.core.charts import Chart
 from playground.engine.frames import comparing
 from playground.engine.frames.layout import MOST_CHARTS, ChartChooser, charts_of, has_room_for_two
-from playground.engine.frames.views import NO_VIEW, PROGRESS, SCORES, SHARED, WORKING, Views
+from playground.engine.frames.views import NOT_CHARTS, PROGRESS, SCORES, SHARED, Views
 from playground.ui.charts.board import places
 from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats
 from playground.ui.panels.chart_view import ChartView
@@ -82,7 +82,7 @@ class ChartsPanel(QWidget):
             return
         self._shown_for = player.scene.algorithm
         views, two = workspace.snapshot().views(), has_room_for_two(self.view.width(), self.view.height())
-        chart = "" if workspace.chart in (WORKING, NO_VIEW) else workspace.chart  # those are for slides
+        chart = "" if workspace.chart in NOT_CHARTS else workspace.chart  # those are for slides
         self.titles = self._chooser.choose(views, player.scene, chart, workspace.layout, two, player.up_to_date)
         charts = charts_of(views, self.titles)
         self._fill_tabs(views)

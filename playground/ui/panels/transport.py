@@ -95,7 +95,8 @@ class Transport(Card):
         self.busy.setVisible(player.fetcher.slow)
         self.stop.setVisible(player.fetcher.slow or stopped)
         self.grain.offer(
-            {grain: f"by {name}" for grain, name in enumerate(player.algorithm.grains)}, player.timeline.grain
+            {grain: f"by {player.algorithm.step_size(grain)}" for grain in range(len(player.algorithm.grains))},
+            player.timeline.grain,
         )
         self.speed.offer(SPEEDS, player.playback.speed)
         self.seed.display(player.scene)

@@ -1,17 +1,20 @@
-"""The top right card: how the algorithm works, and when."""
+"""The top right card: how the algorithm works, in pseudocode and in code, and when."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QPushButton, QStackedWidget
 
-from playground.engine.scene import example_scene
-from playground.scenes.bookmarks import Bookmark
+from playground.engine.frames.views import CODE
+from playground.scenes.bookmarks import example_bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.step_text import paint_working
+from playground.ui.panels.code_view import CodeView
 from playground.ui.panels.tabs import tab_bar
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.basic import STRETCH, Card, Painted, column, describe, holding, label, row, scrolling
 
-FOLDED = 0  # the tab that gives the room to the charts
+FOLDED, PSEUDOCODE, SOURCE = range(3)  # the first tab gives the room to the charts
 
 
 class WorkingCard(Card):
@@ -22,6 +25,8 @@ class WorkingCard(Card):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.working = Painted(workspace, "Pseudocode and formula", self._paint)
+        self.code = CodeView(workspace)
+        self.code.copy.hide()
         self.texts = {case: label(wraps=True) for case in ("works", "fails")}
         self.buttons = {case: QPushButton("Show me") for case in self.texts}
         cases = column(margins=(6, 2, 6, 2), spacing=3)
@@ -36,13 +41,14 @@ class WorkingCard(Card):
         cases.addStretch()
         self.tabs, self._pages = tab_bar("About the algorithm"), QStackedWidget()
         self.tabs.setUsesScrollButtons(False)
-        for title in ("Charts", "How it works", "When it works"):
+        for title in ("Charts", "How it works", "Code", "When it works"):
             self.tabs.addTab(title)
-        for page in (self.working, scrolling(holding(cases))):
+        for page in (self.working, self.code, scrolling(holding(cases))):
             self._pages.addWidget(page)
         self.tabs.currentChanged.connect(self._turn)
-        self.setLayout(column(self.tabs, (self._pages, 1), margins=(8, 3, 8, 4), spacing=4))
+        self.setLayout(column(row((self.tabs, 1), self.code.copy), (self._pages, 1), margins=(8, 3, 8, 4), spacing=4))
         self.take_turns_with("")
+        workspace.chart_changed.connect(self._follow_view)
         workspace.player.changed.connect(self.refresh)
         workspace.player.details.changed.connect(self.working.update)
         self.refresh()
@@ -51,18 +57,31 @@ class WorkingCard(Card):
     def folded(self) -> bool:
         return self.tabs.currentIndex() == FOLDED
 
+    @property
+    def shows_code(self) -> bool:
+        """The code is a view of the scene, so it is presented, exported and saved too."""
+        return self.workspace.chart == CODE
+
+    def _follow_view(self) -> None:
+        if self.shows_code != (self.tabs.currentIndex() == SOURCE):
+            self.tabs.setCurrentIndex(SOURCE if self.shows_code else PSEUDOCODE)
+
     def take_turns_with(self, title: str) -> None:
         """With no title it stays open."""
         if title:
             self.tabs.setTabText(FOLDED, title)
         if self.tabs.isTabVisible(FOLDED) != bool(title):
             self.tabs.setTabVisible(FOLDED, bool(title))
-            self.tabs.setCurrentIndex(FOLDED if title else max(self.tabs.currentIndex(), FOLDED + 1))
+            folds = title and not self.shows_code
+            self.tabs.setCurrentIndex(FOLDED if folds else max(self.tabs.currentIndex(), PSEUDOCODE))
 
     def _turn(self, tab: int) -> None:
         self._pages.setCurrentIndex(tab - 1)
         self._pages.setVisible(not self.folded)
         self.setMaximumHeight(self.tabs.sizeHint().height() + 9 if self.folded else self.tabs.maximumHeight())
+        self.code.copy.setVisible(tab == SOURCE)
+        if self.shows_code != (tab == SOURCE):
+            self.workspace.toggle_code()
         self.turned.emit()
 
     def refresh(self) -> None:
@@ -72,8 +91,10 @@ class WorkingCard(Card):
 
     def show_example(self, case: str) -> None:
         algorithm = self.workspace.player.algorithm
-        self.workspace.open("Open example", Bookmark(example_scene(algorithm.id, getattr(algorithm, case))))
-        self.workspace.player.timeline.last()
+        bookmark = example_bookmark(algorithm.id, getattr(algorithm, case))
+        self.workspace.open("Open example", replace(bookmark, chart=CODE if self.shows_code else ""))
+        if case == "fails":  # which only the end shows
+            self.workspace.player.timeline.last()
 
     def _paint(self, brush: Brush, rect: QRectF) -> None:
         player = self.workspace.player

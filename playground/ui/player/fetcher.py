@@ -87,6 +87,7 @@ class Fetcher(QObject):
         before, self.scene = self.scene, scene
         if scene.algorithm != before.algorithm:
             self.curves = ()
+            self.details.code = None
         self.stepped = self._stopping = False
         self._crashes = 0
         self._questions.clear()
@@ -134,17 +135,18 @@ class Fetcher(QObject):
             return self._about_scene(Call(Priority.FRAME, StopRun(), self._stopped))
         if self._wants_frame:
             scene = None if current else self.scene
-            request = ShowFrame(scene, self._timeline.position, self._camera.viewport, self._camera.probe, hurried)
+            position, camera = self._timeline.position, self._camera
+            request = ShowFrame(scene, position, camera.viewport, camera.probe, hurried, self.details.wants_code)
             # How long the last frame took says nothing of another algorithm's.
             familiar = self._answered is not None and self._answered[1].algorithm == self.scene.algorithm
             awaited = familiar and not self._playback.dragging
             return Call(Priority.FRAME, request, partial(self._shown, self.scene), awaited=awaited)
-        if self.frame.problem or not current:
+        if not current:
             return None
-        if self._questions:
+        if self._questions and not self.frame.problem:
             return next(iter(self._questions.values()))
-        extras = [] if hurried else list(self.details.calls(self.frame))
-        if self.looks_ahead and self._curves_grain != grain:
+        extras = [] if hurried else list(self.details.calls(self.frame, grain))
+        if self.looks_ahead and self._curves_grain != grain and not self.frame.problem:
             extras.append(Call(Priority.LOOK_AHEAD, ComputeAhead(grain), partial(self._computed_ahead, grain)))
         if not extras:
             return None
@@ -177,7 +179,7 @@ class Fetcher(QObject):
         self._waiting = False
         self.stepped = before is not None and before[1] is scene is self.scene and before[0].index != shown.frame.index
         self.frame = carried_over(shown.frame, scene, self.scene)
-        self.details.forget()
+        self.details.start_over(shown.code)
         if scene is self.scene:
             self._outdated |= not shown.reached
             self._take(shown.progress)

@@ -13,7 +13,7 @@ from playground.algorithms import find
 from playground.data.dataset import Array, Dataset
 from playground.data.synthetic.generators import generate
 from playground.engine.frames.layout import Layout
-from playground.engine.frames.views import NO_VIEW, WORKING
+from playground.engine.frames.views import NOT_CHARTS
 from playground.engine.scene import Scene, suitable_test_share
 from playground.errors import InputError, Offer
 from playground.scenes.bookmarks import Bookmark
@@ -186,7 +186,7 @@ def views_after(view: Bookmark, before: State, after: State) -> Bookmark:
     """Another algorithm has other charts."""
     if after.scene.algorithm == before.scene.algorithm:
         return view
-    return replace(view, chart=view.chart if view.chart in (WORKING, NO_VIEW) else "", layout=Layout())
+    return replace(view, chart=view.chart if view.chart in NOT_CHARTS else "", layout=Layout())
 
 
 def _as_generated(data: Dataset) -> bool:

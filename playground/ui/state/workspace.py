@@ -11,7 +11,7 @@ from playground.data import edits
 from playground.data.dataset import MAX_CLASSES
 from playground.engine.frame import Frame
 from playground.engine.frames.layout import Layout
-from playground.engine.frames.views import NO_VIEW, WORKING
+from playground.engine.frames.views import CODE, NO_VIEW, WORKING
 from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
@@ -54,6 +54,7 @@ class Workspace(QObject):
         self.theme_name = str(self.settings.value("theme", "system"))
         self.theme: Theme = chosen_theme(self.theme_name)
         self.document.changed.connect(self._follow)
+        self.chart_changed.connect(lambda: self.player.details.want_code(self.chart == CODE))
         self.overlay = Overlay(self.document, self.player, worker)  # after the panes, which must follow a change first
         self.overlay.said.connect(self.said)
         self.overlay.changed.connect(self.frames_changed)
@@ -103,6 +104,9 @@ class Workspace(QObject):
         """Whether the charts have the large place, and the canvas the small one."""
         return self.layout.charts_are_main(self.document.scene, self.chart, len(self.panes.players))
 
+    def toggle_code(self) -> None:
+        self.choose_chart("" if self.chart == CODE else CODE)
+
     def swap(self) -> None:
         self.choose_layout(replace(self.layout, swapped=not self.swapped), "" if self.chart == NO_VIEW else self.chart)
 
@@ -119,10 +123,11 @@ class Workspace(QObject):
             main.details.scores,
             self.overlay.marks(),
             self.curve,
+            main.details.code,
         )
 
     def next_chart(self) -> None:
-        titles = ["", WORKING, *sorted(self.snapshot().views()), NO_VIEW]
+        titles = ["", WORKING, CODE, *sorted(self.snapshot().views()), NO_VIEW]
         self.choose_chart(titles[(titles.index(self.chart) + 1) % len(titles) if self.chart in titles else 0])
 
     def with_overlays(self, player: Player, frame: Frame) -> Frame:
