@@ -17,7 +17,7 @@ from PySide6.QtGui import QImage, QPainter
 from playground.algorithms import registry
 from playground.data.readers import read_dataset
 from playground.engine.frame import Viewport
-from playground.engine.scene import example_scene, first_scene
+from playground.engine.scene import first_scene
 from playground.engine.timeline.run import Position
 from playground.engine.worker.service import Service
 from playground.errors import InputError
@@ -26,6 +26,7 @@ from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slid
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
+from tests.stock import stock_scene
 
 NUMBERS = [0, -1, 1, 2, 0.5, 1e-320, 1e-30, 1e15, 1e39, 1e308, -1e308, 2**31, 2**63, 10**400]
 STRANGERS = [
@@ -60,7 +61,7 @@ SCRAPS = [
 @cache
 def saved(name):
     """A lesson with every optional part, around an entry's example cut down to a few rows."""
-    scene = replace(example_scene(name, registry()[name].works), sample=None)
+    scene = replace(stock_scene(name), sample=None)
     bookmark = Bookmark(scene, Position(2), Viewport(), (0, 0), "", Comparison((Pane.of(scene),)))
     whole = json.loads(files.encode(Lesson("Lesson", (Slide(bookmark, stops=(Position(3),)),))))
     data = whole["lesson"]["slides"][0]["scene"]["data"]

@@ -14,10 +14,10 @@ from playground.algorithms.given import as_meant
 from playground.bundled import DATASETS
 from playground.cli import main, reporting, run
 from playground.core.parameters import build, specs
-from playground.engine.scene import opening_scene
 from playground.engine.timeline.run import Run
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
+from tests.stock import stock_scene
 from tests.support import arrays
 
 PLUGIN = DATASETS.parent / "docs" / "examples" / "my_algorithm.py"
@@ -127,7 +127,7 @@ def test_progress_shows_on_a_terminal_alone_and_is_wiped(terminal, capsys, monke
 
 def test_a_lesson_is_exported_for_students_without_its_notes_and_never_over_itself(tmp_path):
     own, handout = tmp_path / "own.playground", tmp_path / "handout.playground"
-    files.save(own, Lesson("Week 1", (Slide(Bookmark(opening_scene()), "Margins", "Look.", "A secret."),)))
+    files.save(own, Lesson("Week 1", (Slide(Bookmark(stock_scene()), "Margins", "Look.", "A secret."),)))
     assert main(["export", str(own), "-o", str(handout)]) == 0
     assert main(["export", str(own), "-o", str(own)]) == 2
     assert "secret" in own.read_text() and "secret" not in handout.read_text()

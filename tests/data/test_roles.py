@@ -9,9 +9,10 @@ import pytest
 import playground
 from playground.cli import main
 from playground.data.dataset import Column, Dataset
-from playground.engine.scene import Scene, first_scene, opening_scene
+from playground.engine.scene import Scene, first_scene
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
+from tests.stock import stock_scene
 
 ROWS = 60
 rng = np.random.default_rng(0)
@@ -142,7 +143,7 @@ def test_measurements_are_classes_only_on_request(run, read):
     assert "'potassium' is a quantity" in run("knn", table)[1]
     assert run("knn", table, "--target", "potassium")[0]["target"] == "potassium"
     assert run("linear-regression", table)[0]["target"] == "potassium"
-    assert opening_scene().with_data(read(csv(table)).data).algorithm == "linear-regression"
+    assert stock_scene().with_data(read(csv(table)).data).algorithm == "linear-regression"
 
 
 def test_clustering_keeps_a_quantity_that_was_only_guessed_to_be_the_target(run):

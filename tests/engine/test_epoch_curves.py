@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from playground.algorithms import find
-from playground.engine.scene import example_scene
 from playground.engine.timeline.curves import CurveMaker
 from playground.engine.timeline.run import Run
 from tests.contract import small_scene
+from tests.stock import stock_scene
 
 
 @pytest.mark.parametrize(
@@ -26,7 +25,7 @@ from tests.contract import small_scene
     ],
 )
 def test_the_axis_counts_epochs(name, settings, epoch):
-    scene = example_scene(name, find(name).works)
+    scene = stock_scene(name)
     run = Run(replace(scene, parameters={**scene.parameters, **settings})).advance()
     maker, grain = CurveMaker(run), len(run.stops) - 1
     maker.work(grain, 60)

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from playground.core.preparation import Preparation
 from playground.data.dataset import Column, Dataset
 from playground.engine.frame import Viewport
-from playground.engine.scene import Scene, opening_scene
+from playground.engine.scene import Scene
 from playground.engine.timeline.run import LAST, Position, Run
 from playground.errors import InputError
 from playground.scenes import files, recovery
 from playground.scenes.bookmarks import Bookmark
 from playground.scenes.schema import VERSION
+from tests.stock import stock_scene
 
 FROZEN = Path(__file__).parent / "frozen"
 texts = st.text(st.characters(codec="utf-8"), max_size=8) | st.just('\n      "rows": []\n')
@@ -131,7 +132,7 @@ def test_a_frozen_file_is_saved_in_the_newest_format_and_then_stays_the_same(nam
     ],
 )
 def test_damage_is_named(place, value, cause):
-    content = part = json.loads(files.encode(Bookmark(opening_scene())))
+    content = part = json.loads(files.encode(Bookmark(stock_scene())))
     for key in place[:-1]:
         part = part[key]
     part[place[-1]] = value
@@ -152,7 +153,7 @@ def test_a_file_with_a_stretch_cut_out_opens_or_is_refused(data):
 
 
 def test_a_file_saved_by_a_windows_editor_opens():
-    content = b"\xef\xbb\xbf" + files.encode(Bookmark(opening_scene())).replace(b"\n", b"\r\n")
+    content = b"\xef\xbb\xbf" + files.encode(Bookmark(stock_scene())).replace(b"\n", b"\r\n")
     assert len(files.decode(content, "scene").scene.data) == 100
 
 
@@ -164,5 +165,5 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
     (path := tmp_path / "scene.playground").write_text("old")
     monkeypatch.setattr(os if failing == "fsync" else Path, failing, refuse)
     with pytest.raises(InputError, match="Read-only file system"):
-        files.save(path, Bookmark(opening_scene()))
+        files.save(path, Bookmark(stock_scene()))
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]

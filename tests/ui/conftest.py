@@ -3,12 +3,12 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from playground.engine.scene import opening_scene
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.app import application
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.panels.chart_view import ChartView
 from playground.ui.worker.client import WorkerClient
+from tests.stock import stock_scene
 from tests.ui.driver import Driver
 
 
@@ -61,7 +61,7 @@ def launch(qtbot, kept_worker):
 @pytest.fixture
 def app(launch):
     """On the two moons, with the support vector machine."""
-    return launch(Bookmark(opening_scene()))
+    return launch(Bookmark(stock_scene()))
 
 
 @pytest.fixture

@@ -8,13 +8,12 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from playground.algorithms import find
 from playground.core.marks import Labels, Segments
 from playground.data import catalogue
 from playground.data.dataset import Column
 from playground.engine.frame import Frame, Viewport, plain_points
 from playground.engine.frames.framing import Framer
-from playground.engine.scene import Scene, example_scene, opening_scene
+from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.paint.brush import Brush
@@ -22,6 +21,7 @@ from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.pointers import off_view
 from playground.ui.theme import THEMES
+from tests.stock import stock_scene
 
 VIEW, THEME = Viewport(-4, 4, -3, 3, 400, 300), THEMES["light"]
 
@@ -48,7 +48,7 @@ def label_among(image, points):
 @pytest.mark.parametrize("name", ["decision-tree", "svm", "kmeans", "naive-bayes", "linear-regression", "lof"])
 @pytest.mark.parametrize("size", [(650, 500), (400, 300)])
 def test_the_legend_ticks_and_notes_stand_outside_the_box_and_the_points_inside(image, name, size):
-    run = Run(example_scene(name, find(name).works)).advance()
+    run = Run(stock_scene(name)).advance()
     view = Viewport(width=size[0], height=size[1]).fitted(run.scene)
     frame = Framer(run).frame(len(run) - 1, view)
     plot = shown(image, frame, view)
@@ -84,7 +84,7 @@ def test_axes_are_equal_only_where_distance_matters_or_on_a_drawing(algorithm, e
 
 @pytest.mark.parametrize(("days", "form"), [(4000, r"\d{4}"), (300, r"\d{4}-\d\d"), (9, r"\d{4}-\d\d-\d\d")])
 def test_dates_are_ticked_at_round_years_months_or_days(image, days, form):
-    points = plain_points(opening_scene())
+    points = plain_points(stock_scene())
     points = replace(points, axes=(Column("when", "date", np.empty(0)), points.axes[1]))
     names = shown(image, Frame(points), replace(VIEW, left=-7000, right=days - 7000, width=700)).across.names
     assert len(names) >= 2 and all(re.fullmatch(form, text) for text in names.values())

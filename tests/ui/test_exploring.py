@@ -7,16 +7,15 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QNativeGestureEven
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from playground.algorithms import find
-from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
+from tests.stock import stock_scene
 from tests.ui.driver import LEFT, point
 
 
 @pytest.fixture(params=["window", "presenting"])
 def chart(launch, request):
-    scene = example_scene("logistic-regression", find("logistic-regression").works)
+    scene = stock_scene("logistic-regression")
     app = launch(Bookmark(scene))
     app.workspace.open("Open", Bookmark(scene, Position(30), chart="Progress"))
     app.settle()

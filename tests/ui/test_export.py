@@ -20,10 +20,11 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from playground.cli import main
 from playground.data.dataset import drawn
-from playground.engine.scene import Scene, opening_scene
+from playground.engine.scene import Scene
 from playground.engine.timeline.run import LAST, Position, Run
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
+from tests.stock import stock_scene
 from tests.ui.driver import LEFT
 
 MARKUP = '</script><img src=x onerror="document.title=1"><b>&amp;'
@@ -57,7 +58,7 @@ def test_a_png_needs_no_display_and_takes_size_step_and_theme(tmp_path):
 
 
 def test_an_svg_is_all_vectors_and_its_text_is_text(export):
-    root = ElementTree.parse(export(Bookmark(opening_scene(), Position(LAST)), ".svg")).getroot()
+    root = ElementTree.parse(export(Bookmark(stock_scene(), Position(LAST)), ".svg")).getroot()
     tags = [element.tag.rpartition("}")[2] for element in root.iter()]
     assert "image" not in tags and tags.count("path") > 100 and "No pair can improve" in "".join(root.itertext())
     marked = ElementTree.parse(export(Bookmark(MARKED), ".svg")).getroot()
@@ -65,7 +66,7 @@ def test_an_svg_is_all_vectors_and_its_text_is_text(export):
 
 
 def test_a_pdf_frame_is_one_page_and_a_long_run_is_thinned(export):
-    run, bookmark = Run(opening_scene()).advance(), Bookmark(opening_scene())
+    run, bookmark = Run(stock_scene()).advance(), Bookmark(stock_scene())
     (page,) = PdfReader(export(bookmark, ".pdf", "--step", "9")).pages
     assert not page.images and "Step 9 of" in " ".join(page.extract_text().split())
     pages = page_texts(export(bookmark, ".pdf"))
@@ -122,7 +123,7 @@ def browse(path, *options):
 
 
 def test_a_browser_draws_the_svg_like_the_png(export, tmp_path):
-    bookmark = Bookmark(opening_scene(), Position(20))
+    bookmark = Bookmark(stock_scene(), Position(20))
     browse(export(bookmark, ".svg"), "--window-size=1400,1000", f"--screenshot={tmp_path / 'seen.png'}")
     pictures = Image.open(tmp_path / "seen.png").crop((0, 0, 1280, 720)), Image.open(export(bookmark, ".png"))
     seen, painted = (np.asarray(picture.convert("L").reduce(40), float) for picture in pictures)

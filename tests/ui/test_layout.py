@@ -5,20 +5,20 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from playground.algorithms import find, registry
+from playground.algorithms import registry
 from playground.core.charts import Table
 from playground.engine.frames.layout import ChartChooser, Layout
-from playground.engine.scene import example_scene, opening_scene
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Comparison, Pane, Slide
 from playground.ui.export.slides import ExportStyle, SlideMaker
 from playground.ui.slide import slide_layout
 from tests.contract import begun, small_scene, spread_over
+from tests.stock import stock_scene
 from tests.ui.driver import LEFT
 
 
 def example(name):
-    return Bookmark(example_scene(name, find(name).works))
+    return Bookmark(stock_scene(name))
 
 
 def area(widget):
@@ -26,7 +26,7 @@ def area(widget):
 
 
 def shown_in_turn(steps, room_for_two):
-    showing, scene = ChartChooser(), opening_scene()
+    showing, scene = ChartChooser(), stock_scene()
     views = ({title: [Table(title, (), ())] for title in step} for step in steps)
     return ["".join(showing.choose(each, scene, "", Layout(), room_for_two)) for each in views]
 
@@ -95,8 +95,8 @@ def test_a_comparisons_curves_are_overlaid(launch):
 
 @pytest.mark.parametrize("panes", [2, 3, 4])
 def test_panes_fill_their_place(panes):
-    comparison = Comparison((Pane.of(opening_scene()),) * (panes - 1))
-    layout = slide_layout(1024, 576, Slide(Bookmark(opening_scene(), comparison=comparison)))
+    comparison = Comparison((Pane.of(stock_scene()),) * (panes - 1))
+    layout = slide_layout(1024, 576, Slide(Bookmark(stock_scene(), comparison=comparison)))
     filled = sum(area(pane) for pane in layout.panes)
     assert filled > 0.78 * area(layout.body)
 

@@ -6,16 +6,16 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from playground.cli import main
-from playground.engine.scene import opening_scene
 from playground.engine.timeline.run import Position
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
 from playground.ui.export.slides import ExportStyle, SlideMaker
+from tests.stock import stock_scene
 
 
 @pytest.fixture
 def path(tmp_path):
-    slides = tuple(Slide(Bookmark(opening_scene()), title, stops=(Position(1, 2),)) for title in ("One", "Two"))
+    slides = tuple(Slide(Bookmark(stock_scene()), title, stops=(Position(1, 2),)) for title in ("One", "Two"))
     files.save(path := tmp_path / "class.playground", Lesson("Class", slides))
     return path
 

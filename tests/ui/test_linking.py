@@ -7,18 +7,17 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from playground.algorithms import find
 from playground.engine.frame import Viewport
 from playground.engine.frames.framing import Framer
-from playground.engine.scene import example_scene
 from playground.engine.timeline.run import LAST, Position, Run
 from playground.scenes.bookmarks import Bookmark
 from tests.contract import small_scene
+from tests.stock import stock_scene
 from tests.ui.driver import LEFT, point
 
 
 def opened(launch, name, chart):
-    scene = replace(example_scene(name, find(name).works), test_share=0.25)
+    scene = replace(stock_scene(name), test_share=0.25)
     app = launch(Bookmark(scene))
     app.workspace.open("Open", Bookmark(scene, Position(LAST), chart=chart))
     app.settle()

@@ -9,11 +9,11 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDesktopServices
 
-from playground.engine.scene import opening_scene
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.canvas.hover import describe_point
 from playground.ui.errors import log_path, reporting_errors
+from tests.stock import stock_scene
 
 SAVE_FOR_EVER = """
 import os, sys, time
@@ -36,7 +36,7 @@ app.exec()
 
 
 def test_a_kill_in_mid_save_loses_nothing_and_leaves_no_process(launch, tmp_path):
-    files.save(path := tmp_path / "class.playground", Bookmark(opening_scene()))
+    files.save(path := tmp_path / "class.playground", Bookmark(stock_scene()))
     before = path.read_bytes()
     with subprocess.Popen([sys.executable, "-c", SAVE_FOR_EVER, path], stdout=subprocess.PIPE) as program:
         try:
@@ -46,7 +46,7 @@ def test_a_kill_in_mid_save_loses_nothing_and_leaves_no_process(launch, tmp_path
             program.kill()
     assert path.read_bytes() == before
     app = launch()
-    assert len(app.data) == len(opening_scene().data) + 7
+    assert len(app.data) == len(stock_scene().data) + 7
     app.until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
 

@@ -3,13 +3,12 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from playground.algorithms import find
-from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
+from tests.stock import stock_scene
 
 FOR_EVER_MS = 600_000
-SVM = Bookmark(example_scene("svm", find("svm").works), Position(2, 1), chart="Progress")
+SVM = Bookmark(stock_scene("svm"), Position(2, 1), chart="Progress")
 
 
 @pytest.fixture

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from playground.algorithms import find
-from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
+from tests.stock import stock_scene
 
 
 def pixel(app, xy):
@@ -13,7 +12,7 @@ def pixel(app, xy):
 
 
 def test_a_plane_can_be_hovered_asked_about_and_annotated_but_not_edited(launch):
-    app = launch(Bookmark(example_scene("apriori", find("apriori").works)))
+    app = launch(Bookmark(stock_scene("apriori")))
     app.player.timeline.go(Position(54))
     app.settle()
     data, plain = app.data, app.canvas.grab().toImage()

@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms import find
 from playground.data.pixels import image_of, scanned
 from playground.engine.frame import Frame, plain_points
-from playground.engine.scene import example_scene
 from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.canvas import hover
 from playground.ui.canvas.pad import CLEAR, PAPER, UNAVAILABLE
+from tests.stock import stock_scene
 
-DIGITS = example_scene("cnn", find("cnn").works)
+DIGITS = stock_scene("cnn")
 
 
 def arc(x, y, across, down, start, end):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from playground.algorithms.reduction.pca import PCA
 from playground.core.preparation import Preparation
 from playground.data import catalogue
-from playground.engine.scene import Scene, example_scene
+from playground.engine.scene import Scene
 from playground.scenes.bookmarks import Bookmark
+from tests.stock import stock_scene
 
 
 def step_to(app, words):
@@ -38,7 +38,7 @@ def figure(app, label):
 
 
 def test_turning_the_axis_by_hand_shows_the_variance_fall(launch):
-    app = launch(Bookmark(example_scene("pca", PCA.works)))
+    app = launch(Bookmark(stock_scene("pca")))
     step_to(app, "Drag the handle")
     index, table, shares = app.frame.index, app.data, [figure(app, "variance kept")]
     mean = app.frame.points.xy.mean(axis=0)
@@ -57,7 +57,7 @@ def test_turning_the_axis_by_hand_shows_the_variance_fall(launch):
 
 
 def test_the_points_glide_onto_the_axis_and_back(launch):
-    app = launch(Bookmark(example_scene("pca", PCA.works)))
+    app = launch(Bookmark(stock_scene("pca")))
     step_to(app, "Keep 1 of")
     home, seen = app.frame.points.xy, []
     app.canvas.grab()

@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.engine.fields.polygons import flat_regions
 from playground.engine.frame import Frame, Viewport, plain_points
-from playground.engine.scene import opening_scene
 from playground.ui.motion.frames import Transition
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.fields import paint_regions
 from playground.ui.theme import THEMES
+from tests.stock import stock_scene
 
 VIEW, THEME = Viewport(-4, 4, -3, 3, 400, 300), THEMES["light"]
 CORNERS = np.array([[-4, -3], [4, -3], [4, 3], [-4, 3]])
@@ -45,6 +45,6 @@ def test_the_tint_grows_with_the_lead_until_the_model_is_sure(qapp, weights, bia
 @pytest.mark.parametrize("share", [0, 1])
 def test_a_glide_starts_and_ends_with_the_steps_own_fading(share):
     ends = field((1, 0), 0.5), field((20, 30), -4)
-    frames = (Frame(plain_points(opening_scene()), background=end) for end in ends)
+    frames = (Frame(plain_points(stock_scene()), background=end) for end in ends)
     glided = Transition(*frames, ends[0].viewport).at(share).background
     np.testing.assert_allclose(glided.corner_scores / glided.sure_at, ends[share].corner_scores / 3)

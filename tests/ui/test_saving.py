@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from playground.data import catalogue
-from playground.engine.scene import opening_scene
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide
+from tests.stock import stock_scene
 
 
 def add_point(app):
@@ -28,7 +28,7 @@ def sizes(path):
 
 @pytest.fixture
 def lesson(tmp_path):
-    slides = tuple(Slide(Bookmark(opening_scene()), title, "Look", "Secret") for title in ("One", "Two"))
+    slides = tuple(Slide(Bookmark(stock_scene()), title, "Look", "Secret") for title in ("One", "Two"))
     files.save(path := tmp_path / "class.playground", Lesson("Class", slides))
     return path
 

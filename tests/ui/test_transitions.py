@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from playground.algorithms import find
 from playground.core.charts import Bars, Curve, Curves, Dendrogram, Table, Tree
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.distributions import Balance
@@ -15,7 +14,6 @@ from playground.core.charts.series import Series, Sweep
 from playground.core.marks import Outline, Rings, Segments
 from playground.engine.frame import Fit, Frame, Heat, Regions, Surface, Viewport, plain_points
 from playground.engine.frames.views import NO_VIEW
-from playground.engine.scene import example_scene, opening_scene
 from playground.engine.timeline.run import Position
 from playground.engine.worker.service import Service
 from playground.scenes.bookmarks import Bookmark, Slide
@@ -24,6 +22,7 @@ from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.frames import Transition
 from playground.ui.motion.grids import _distances
 from playground.ui.slide import SlideContent, slide_layout
+from tests.stock import stock_scene
 
 # An entry's grain, and two of its steps between which the boundary moves.
 BOUNDARIES = {
@@ -45,7 +44,7 @@ STEPS = BOUNDARIES | {
 
 @cache
 def ends(name):
-    scene, service, (grain, *ordinals) = example_scene(name, find(name).works), Service(), STEPS[name]
+    scene, service, (grain, *ordinals) = stock_scene(name), Service(), STEPS[name]
     service.complete(scene)
     viewport = Viewport(width=480, height=360).fitted(scene)
     return *(service.show(None, Position(ordinal, grain), viewport, None).frame for ordinal in ordinals), viewport
@@ -105,7 +104,7 @@ def test_the_picture_moves_and_the_words_and_figures_do_not(qapp, name):
         after.index,
     )
     layout = slide_layout(
-        look.width / look.scale, look.height / look.scale, Slide(Bookmark(opening_scene(), chart=NO_VIEW))
+        look.width / look.scale, look.height / look.scale, Slide(Bookmark(stock_scene(), chart=NO_VIEW))
     )
     first, second, last = (look.image(SlideContent(layout, [frame], viewport)) for frame in (early, late, after))
     assert first != second != last
@@ -170,8 +169,8 @@ def test_bars_grow_and_a_sweep_extends(qapp, chart_of):
 
 
 def assert_drawn_by_degrees(before, after):
-    frame, viewport, look = Frame(plain_points(opening_scene())), Viewport(), ExportStyle(768, 432)
-    layout = slide_layout(look.width / look.scale, look.height / look.scale, Slide(Bookmark(opening_scene())))
+    frame, viewport, look = Frame(plain_points(stock_scene())), Viewport(), ExportStyle(768, 432)
+    layout = slide_layout(look.width / look.scale, look.height / look.scale, Slide(Bookmark(stock_scene())))
     early, late, last = (
         look.image(SlideContent(layout, [frame], viewport, charts=[chart_between(before, after, share)]))
         for share in (0.2, 0.7, 1)
@@ -193,7 +192,7 @@ def test_the_path_on_a_loss_surface_extends():
 
 
 def halfway(before, after):
-    points = plain_points(opening_scene())
+    points = plain_points(stock_scene())
     return Transition(Frame(points, **before), Frame(points, index=1, **after), Viewport()).at(0.5)
 
 
