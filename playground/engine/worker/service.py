@@ -108,7 +108,7 @@ class Service:
         stops = self._run.stops[min(grain, len(self._run.stops) - 1)]
         earlier = bisect_left(stops, index)
         trace = self._replay.trace(index, seconds, since=stops[earlier - 1] if earlier else None)
-        return trace and listing_of(trace)
+        return listing_of(trace) if trace else None
 
     def next_question(self, position: Position, probe: tuple[float, float] | None) -> tuple[int, Question] | None:
         """The first question after this step, and the index of the step that answers it. At the end, the probe's."""
