@@ -32,10 +32,11 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Rings(Mark):
-    """With `sizes`, each ring grows with its share of the largest."""
+    """With `sizes`, each ring grows with its share of the largest, or of `full` if that is larger."""
 
     at: Places
     sizes: Array | None = None
+    full: float = field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,8 @@ from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.textbook.anomalies.isolation_trees import usual_length
 from playground.textbook.anomalies.neighbours import neighbour_table
-from tests.support import lesson_runs, run_on
+from tests.stock import stock_scene
+from tests.support import run_on
 
 # Without ties between distances, which each library breaks its own way.
 TABLES = [("all-anomalies", None), ("wine", catalogue.load("wine").trainable), ("diabetes", ["bmi", "s1", "s2", "s5"])]
@@ -120,7 +121,7 @@ def test_contextual_scores_are_those_of_brute_force(name, features, method):
 
 
 def test_in_seattle_a_warm_spring_day_is_flagged_and_the_same_warmth_in_july_is_not():
-    run = example("contextual-anomaly", "works")
+    run = run_on("seattle-weather", "contextual-anomaly", contamination=0.01)
     (X, model), flagged = outcome(run), marked(run, "flagged")
     day, warmth = X.T
     waves = np.column_stack([f(2 * np.pi * n * day / 365.25) for n in range(3) for f in (np.sin, np.cos)])
@@ -145,8 +146,10 @@ def test_peers_that_all_agree_get_a_floor_and_a_sentence():
     ("algorithm", "least_recall_where_it_works", "most_recall_where_it_fails"),
     [("isolation-forest", 1, 0.4), ("cluster-anomaly", 1, 0.2)],
 )
-def test_the_examples_show_what_they_say(algorithm, least_recall_where_it_works, most_recall_where_it_fails):
-    assert example(algorithm, "works").metrics["recall"] >= least_recall_where_it_works
+def test_planted_anomalies_are_found_where_it_works_and_missed_where_it_fails(
+    algorithm, least_recall_where_it_works, most_recall_where_it_fails
+):
+    assert Run(stock_scene(algorithm)).advance().metrics["recall"] >= least_recall_where_it_works
     assert example(algorithm, "fails").metrics["recall"] <= most_recall_where_it_fails
 
 
@@ -215,24 +218,3 @@ def test_an_anomaly_in_a_table_without_classes_makes_the_other_rows_normal():
     assert marked_cars.classes == ("normal", "global") and marked_cars.labels.tolist() == [0] * len(cars) + [1]
     with pytest.raises(InputError, match="is a quantity"):
         edits.add_anomalies(cars, far)
-
-
-def found(run):
-    return tuple(run.metrics[kind] for kind in edits.ANOMALY_KINDS)
-
-
-def test_the_lesson_says_what_the_runs_do():
-    (distance,), (context,), (clusters,), panes, (forest,) = (lesson_runs("anomalies", slide) for slide in range(1, 6))
-    assert np.bincount(distance.scene.data.labels).tolist() == [87, 3, 3, 7]
-    assert found(distance) == (3, 0, 0) and distance.metrics["flagged"] == 6
-    assert found(context) == (3, 3, 0) and context.metrics["precision"] == 1
-    assert found(clusters) == (3, 0, 7) and clusters.metrics["precision"] == 1
-    assert list(map(found, panes)) == [(3, 3, 0), (3, 0, 7)]
-    assert forest.metrics["precision"] < 1 and all(found(forest))
-    assert forest.metrics["auc"] > max(0.95, *(run.metrics["auc"] for run in (distance, context, clusters)))
-    robust = Run(replace(context.scene, parameters={"method": "median"})).advance()
-    strays = context.training.data.X[context.scene.data.labels == 1]
-    assert (context[-1].model.context.at(strays)[1] > robust[-1].model.context.at(strays)[1]).all()
-    assert clusters[clusters.stops[1][7]].caption.startswith("Cluster 5 is small")
-    wider = Run(replace(distance.scene, parameters={"n_neighbors": 10, "contamination": 0.1})).advance()
-    assert wider.metrics["collective"] == 7

@@ -1,4 +1,4 @@
-"""Choosing k, against scikit-learn and brute force; and its lesson."""
+"""Choosing k, against scikit-learn and brute force."""
 
 from dataclasses import replace
 from itertools import product
@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from playground.data.dataset import drawn
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
-from tests.support import arrays, lesson_runs, run_on
+from tests.support import arrays, run_on
 
 
 def curve(run):
@@ -84,17 +84,6 @@ def test_the_examples_show_what_they_say():
     for method in ("elbow", "silhouette", "calinski-harabasz"):
         assert run_on("blobs", "choose-k", method=method).metrics["k"] == 3
     assert run_on("circles", "choose-k", method="silhouette").metrics["k"] > 3
-
-
-def test_the_lesson():
-    (elbow,), (silhouette,), (gap, rival), (iris,) = (lesson_runs("how-many", slide) for slide in (1, 2, 3, 4))
-    savings = -np.diff(curve(elbow).y)
-    assert elbow.metrics["k"] == 3 and (savings > 0).all() and savings[2:].max() < 0.1 * savings[1]
-    three, four = (silhouette[step].story.charts[1] for step in curve(silhouette).steps[1:3])
-    halved = three.groups == three.groups[four.groups == 3][0]
-    assert np.quantile(three.values, 0.05) > 0.5 and four.values[halved].mean() < 0.7 * three.values[halved].mean()
-    assert gap.metrics["k"] == 1 and "no clusters" in gap[-1].caption and rival.metrics["k"] > 1
-    assert iris.metrics["k"] == 2
 
 
 def test_by_default_the_gap_is_held_against_the_highest():

@@ -52,8 +52,8 @@ def test_all_noise_is_explained_with_a_remedy_that_works():
     assert run_on("auto-mpg", "dbscan", **run[-1].story.offer[1].changes["parameters"]).metrics["clusters"] > 0
 
 
-def test_the_examples_show_what_they_say():
-    works, fails = (Run(example_scene("dbscan", example)).advance() for example in (DBSCAN.works, DBSCAN.fails))
+def test_it_follows_spirals_and_fails_on_unequal_densities():
+    works, fails = run_on("spirals", "dbscan"), Run(example_scene("dbscan", DBSCAN.fails)).advance()
     assert works.metrics["clusters"] == 2 and works.metrics["rand_index"] > 0.98
     noise, loose = np.array(fails.predictions) == -1, fails.training.data.y == 1
     assert noise[loose].mean() > 0.7 and noise[~loose].mean() < 0.05

@@ -36,9 +36,8 @@ def test_centres_that_run_together_are_explained():
     assert "run together" in playground.run("fuzzy-c-means", X)[-1].caption
 
 
-def test_the_examples_show_what_they_say():
-    examples = FUZZY_C_MEANS.works, FUZZY_C_MEANS.fails
-    works, fails = (Run(example_scene("fuzzy-c-means", example)).advance() for example in examples)
+def test_it_shares_touching_species_and_fails_on_unequal_sizes():
+    works, fails = run_on("iris", "fuzzy-c-means"), Run(example_scene("fuzzy-c-means", FUZZY_C_MEANS.fails)).advance()
     shared = works[-1].story.memberships.max(axis=1) < 0.6
     assert works.metrics["v_measure"] > 0.8 and shared.any() and (works.training.data.y[shared] > 0).all()
     clusters, truth = np.array(fails.predictions), fails.training.data.y

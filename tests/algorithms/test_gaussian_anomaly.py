@@ -15,6 +15,7 @@ from playground.data.dataset import UNLABELLED, drawn
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from tests.stock import stock_scene
 from tests.support import run_on
 
 NAME = "gaussian-anomaly"
@@ -70,8 +71,8 @@ def test_points_in_a_line_get_a_sentence():
     assert "no spread in some direction" in fit.caption
 
 
-def test_the_examples_show_what_they_say():
-    works, fails = (example_scene(NAME, example) for example in (find(NAME).works, find(NAME).fails))
+def test_it_finds_global_anomalies_and_a_clump_only_if_not_fitted_on_it():
+    works, fails = stock_scene(NAME), example_scene(NAME, find(NAME).fails)
     mended = replace(fails, parameters={**fails.parameters, "fit_on": "normal"})
     assert [Run(scene).advance().metrics["recall"] for scene in (works, fails, mended)] == [1, 0, 1]
 

@@ -76,10 +76,10 @@ def test_a_constant_column_is_no_collapse_but_needs_a_floor():
 
 def test_a_gaussian_without_points_stays_and_is_explained():
     run = playground.run("gmm", CLOUD, n_components=2, init_params="manual", means_init=[[0, 0], [500, 500]])
-    assert "no share of any point" in run[-1].caption
+    assert "responsible for no point" in run[-1].caption
     assert run[-1].model.mixture.means[1].tolist() == [500, 500]
 
 
-def test_the_examples_show_what_they_say():
-    works, fails = (Run(example_scene("gmm", example)).advance() for example in (GMM.works, GMM.fails))
+def test_it_finds_stripes_but_not_moons():
+    works, fails = run_on("stretched", "gmm"), Run(example_scene("gmm", GMM.fails)).advance()
     assert works.metrics["v_measure"] == pytest.approx(1) and fails.metrics["v_measure"] < 0.6

@@ -208,7 +208,7 @@ def test_a_score_at_the_threshold_is_not_flagged(offset, unit):
         for settings, limit in [*limits, ({"contamination": 0.3}, sorted(scores)[7])]:
             run = playground.run("knn-anomaly", X, n_neighbors=2, **settings)
             assert run.metrics["flagged"] == sum(score > limit for score in scores)
-        assert f"strangest is point {scores.index(max(scores)) + 1}," in run[-2].caption
+        assert f"most anomalous is point {scores.index(max(scores)) + 1}," in run[-2].caption
 
 
 @on_each_grid

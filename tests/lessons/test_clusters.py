@@ -4,24 +4,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from playground.core.algorithm import Task
-from playground.scenes import library
 from tests.support import all_lesson_runs, lesson_runs, run_on
 
 
 def test_share_or_split():
-    usual, _, fuzzier, blobs, long = all_lesson_runs("share-or-split")
-    assert [(run[-1].story.memberships.max(axis=1) < 0.6).sum() for run in (usual, fuzzier)] == [7, 80]
-    assert blobs.metrics["v_measure"] == pytest.approx(1) and long.metrics["v_measure"] < 0.05
+    usual, _, fuzzier, groups, long = all_lesson_runs("share-or-split")
+    assert [(run[-1].story.memberships.max(axis=1) < 0.6).sum() for run in (usual, fuzzier)] == [3, 40]
+    assert adjusted_rand_score(groups.predictions, [0] * 4 + [1] * 3 + [2] * 5) == 1
+    assert long.metrics["v_measure"] < 0.05
     halves = run_on("stretched", "divisive", n_clusters=2)
     assert len(set(zip(halves.predictions, halves.training.data.y, strict=True))) == 6
-
-
-def test_what_is_usual():
-    linear, bent, single, polluted, clean = all_lesson_runs("what-is-usual")
-    assert "keep 74%" in linear[-1].caption and "keep 98%" in bent[-1].caption and "keeps 74%" in bent[-1].caption
-    assert "5 of 5 global anomalies, with 0 false" in single[-1].caption
-    assert "0 of 7" in polluted[-1].caption and "7 of 7" in clean[-1].caption
 
 
 def test_a_bad_start_traps_kmeans():
@@ -39,11 +31,16 @@ def test_single_linkage_chains():
     assert adjusted_rand_score(x[abs(x) > 1] > 0, np.array(complete.predictions)[abs(x) > 1]) == 1
 
 
-def test_lof_finds_what_distance_misses():
-    distance, factor = lesson_runs("local-outliers", 3)
-    X = factor.training.data.X
-    stray = np.flatnonzero(X[:, 0] < -2)[X[X[:, 0] < -2, 1].argmax()]
-    assert factor.scene.task is Task.ANOMALY and np.argmax(factor.predictions) == stray
-    assert (np.array(distance.predictions) > distance.predictions[stray]).sum() >= 20
-    assert (X[distance[-1].story.marks[0].at, 0] > -1.5).all()
-    assert f"point {stray + 1} " in factor[library.lesson("local-outliers").slides[1].start.ordinal].caption
+def curve(run):
+    return run[-1].story.charts[0].curves[0]
+
+
+def test_how_many_clusters():
+    (elbow,), (silhouette,), (gap, rival), (iris,) = (lesson_runs("how-many", slide) for slide in (1, 2, 3, 4))
+    savings = -np.diff(curve(elbow).y)
+    assert elbow.metrics["k"] == 3 and (savings > 0).all() and savings[2:].max() < 0.1 * savings[1]
+    three, four = (silhouette[step].story.charts[1] for step in curve(silhouette).steps[1:3])
+    halved = three.groups == three.groups[four.groups == 3][0]
+    assert np.quantile(three.values, 0.05) > 0.5 and four.values[halved].mean() < 0.7 * three.values[halved].mean()
+    assert gap.metrics["k"] == 1 and "no clusters" in gap[-1].caption and rival.metrics["k"] > 1
+    assert iris.metrics["k"] == 2

@@ -56,7 +56,8 @@ def test_an_ellipse_is_in_the_canvas_units_and_is_the_shadow_of_more_columns():
 
 
 def test_ellipses_and_the_background_glide():
-    before, after = frames(SCENE, 1, 2)
+    crowd = Scene(catalogue.load("penguins"), "gmm")  # a few points would be pies, with no background
+    before, after = frames(crowd, 1, 2)
     half = Transition(before, after, after.background.viewport).at(0.5)
     np.testing.assert_allclose(
         2 * ellipses(half).covariances, ellipses(before).covariances + ellipses(after).covariances

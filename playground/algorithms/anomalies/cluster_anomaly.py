@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.anomalies import ranking
+from playground.algorithms.anomalies import examples, ranking
 from playground.algorithms.clustering.centres import centroid_marks, check_enough
 from playground.algorithms.clustering.kmeans import Voronoi
 from playground.algorithms.shared.scales import column_scales
@@ -42,9 +42,9 @@ class Line(Pseudocode):
 class Parameters:
     n_clusters: int = integer(5, "k · clusters", 1, 15, limits=(1, 30))
     min_share: float = number(
-        0.1, "Small is under", 0, 0.5, percent=True, help="A cluster with a smaller share of the points is small."
+        0.1, "Minimum cluster size", 0, 0.5, percent=True, help="A cluster with a smaller share of the points is small."
     )
-    n_init: int = integer(5, "Starts of k-means", 1, 20, help="The one with the tightest clusters is shown.")
+    n_init: int = integer(5, "Restarts of k-means", 1, 20, help="The one with the tightest clusters is shown.")
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()
 
@@ -66,7 +66,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     for event in cluster_anomaly(X, clustering.centroids, clustering.clusters, parameters.min_share, scales.max()):
         match event:
             case Sized(large):
-                yield Step(tell_sizes(clustering, large, parameters.min_share), Line.SET_ASIDE, grain=STAGE)
+                yield Step(tell_sizes(X, clustering, large, parameters.min_share), Line.SET_ASIDE, grain=STAGE)
             case Measured(cluster, scores):
                 told = tell_distances(data, scales, clustering, large, cluster, scores)
                 yield Step(told, Line.SCORE, None, {"top": np.nanmax(scores)}, STAGE)
@@ -91,7 +91,7 @@ def narrate_kmeans(
             continue
         run = (*run, Clustering(centroids[order], numbers[event.clusters]))
         done = isinstance(event, Converged) or len(run) > MOST_ITERATIONS
-        yield Step(tell_clustering(run, done), Line.CLUSTER, grain=STAGE * done)
+        yield Step(tell_clustering(X, run, done), Line.CLUSTER, grain=STAGE * done)
         if done:
             break
     return run[-1]
@@ -118,7 +118,10 @@ class ClusterScorer(ranking.Detector):
         return Story(caption, marks=[Segments(x, self.clustering.centroids[nearest], arrows=True, role="focus")])
 
     def marks(self) -> list[Mark]:
-        return [Centres(self.clustering.centroids[self.large], label="large cluster", role="faint")]
+        return [Centres(self.clustering.centroids[self.large], label="large cluster's centroid", role="faint")]
+
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        return [*self.marks(), ranking.boundary(self, threshold)]
 
 
 # What each step says and shows
@@ -127,25 +130,39 @@ class ClusterScorer(ranking.Detector):
 def size_bars(clustering: Clustering, small: Array) -> Bars:
     names = [f"cluster {index + 1}" + " · small" * bool(each) for index, each in enumerate(small)]
     rows, focus = np.arange(len(clustering.clusters)), np.flatnonzero(small).tolist()
-    return Bars("Sizes", names, clustering.sizes, "points", focus, bins=clustering.clusters, data_rows=rows)
+    colours = range(len(names))
+    return Bars(
+        "Sizes", names, clustering.sizes, "points", focus, groups=colours, bins=clustering.clusters, data_rows=rows
+    )
+
+
+def own_distances(X: Array, clustering: Clustering) -> Histogram:
+    """What the scores would be if small clusters counted."""
+    distances = np.linalg.norm(X - clustering.centroids[clustering.clusters], axis=1)
+    return Histogram("Scores", distances, "distance to own centroid", data_rows=np.arange(len(X)))
 
 
 def outlines(clustering: Clustering, large: Array) -> list[Mark]:
     small = np.flatnonzero(~large[clustering.clusters])
     hulls = [
-        Hull(np.flatnonzero(clustering.clusters == index), groups=[index]) for index in np.flatnonzero(large).tolist()
+        Hull(np.flatnonzero(clustering.clusters == index), 8, groups=[index])
+        for index in np.flatnonzero(large).tolist()
     ]
-    return [*hulls, Rings(small, label="in a small cluster", role="alert")]
+    return [*hulls, Rings(small, label="in a small cluster")]
 
 
 @told_later
-def tell_clustering(run: tuple[Clustering, ...], done: bool) -> Telling:
+def tell_clustering(X: Array, run: tuple[Clustering, ...], done: bool) -> Telling:
     iteration = len(run) - 1
     now, before = run[iteration], run[max(iteration - 1, 0)]
-    changed = count(int((now.clusters != before.clusters).sum()), "point changes", "points change")
+    moved = int((now.clusters != before.clusters).sum())
+    changed = count(moved, "point changes", "points change") if moved else "no point changes"
     caption = f"Iteration {iteration}: each centroid moves to the mean of its points, and {changed} cluster."
     if not iteration:
-        caption = f"k-means starts from {count(len(now.centroids), 'centroid')}, and every point joins the nearest."
+        caption = (
+            f"What is normal here? First find the clusters: "
+            f"k-means starts from {count(len(now.centroids), 'centroid')}."
+        )
     if done:
         caption += " These are the clusters."
     yield caption
@@ -153,11 +170,12 @@ def tell_clustering(run: tuple[Clustering, ...], done: bool) -> Telling:
         Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))),
         centroid_marks(now.centroids),
     ]
-    return Story(caption, marks=marks, charts=[size_bars(now, now.sizes < 0)], groups=now.clusters)
+    charts = [own_distances(X, now), size_bars(now, now.sizes < 0)]
+    return Story(caption, marks=marks, charts=charts, groups=now.clusters, omits=("classes",))
 
 
 @told_later
-def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Telling:
+def tell_sizes(X: Array, clustering: Clustering, large: Array, min_share: float) -> Telling:
     sizes, n = clustering.sizes, len(clustering.clusters)
     small, limit = np.flatnonzero(~large), f"under {exact_percent(min_share)} of the points"
     caption = f"No cluster is set aside for holding {limit}, so every centroid stands for something normal."
@@ -176,7 +194,8 @@ def tell_sizes(clustering: Clustering, large: Array, min_share: float) -> Tellin
     ]
     question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
     marks = [*outlines(clustering, large), centroid_marks(clustering.centroids)]
-    return Story(caption, formula, marks, [size_bars(clustering, ~large)], clustering.clusters, question=question)
+    charts = [own_distances(X, clustering), size_bars(clustering, ~large)]
+    return Story(caption, formula, marks, charts, clustering.clusters, question=question, omits=("classes",))
 
 
 @told_later
@@ -196,7 +215,7 @@ def tell_distances(
     formula = [r"s = \|x - \mu_{\text{large}}\|", rf"= \|{tex_vector(offset)}\|", f"= {tex(scores[furthest])}"]
     marks = [
         *outlines(clustering, large),
-        Segments(members[::every], ends[::every], label="distance that counts"),
+        Segments(members[::every], ends[::every], label="anomaly score"),
         Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
         centroid_marks(clustering.centroids),
     ]
@@ -205,26 +224,27 @@ def tell_distances(
         Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored),
         size_bars(clustering, ~large),
     ]
-    return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores})
+    return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores}, omits=("classes",))
 
 
 CLUSTER_ANOMALY = Algorithm(
     id="cluster-anomaly",
-    title="Distance to clusters",
+    title="Clustering-based anomalies",
     task=Task.ANOMALY,
     parameters=Parameters,
     steps=narrate,
     code=(cluster_anomaly, kmeans, *ranking.CODE),
     pseudocode=Line.texts(),
     grains=("iteration", "stage", "phase"),
+    grain_labels={"stage": "cluster", **ranking.PHASE_LABEL},
     metrics={"top": "top score", **ranking.METRICS},
     works=Example(
-        "collective-anomalies",
-        "Round clusters with strays, or with a clump of anomalies whose members hide one another from k-NN.",
-        {"n_clusters": 3, "contamination": 0.07},
+        examples.small_cluster,
+        "Round clusters with outliers, or with a clump of anomalies whose members hide one another from k-NN.",
+        {"n_clusters": 3, "contamination": 0.08},
     ),
     fails=Example(
         "contextual-anomalies",
-        "Data along a curve: k-means chops it into lengths, and their ends look stranger than points off the curve.",
+        "Data along a curve: k-means chops it into lengths, and their ends score higher than points off the curve.",
     ),
 )

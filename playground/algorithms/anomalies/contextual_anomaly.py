@@ -1,7 +1,7 @@
 """Contextual anomalies: 20 °C is an ordinary day in Seattle, but not in January.
 
 The column on the vertical axis is judged, and the other columns are its context. A point's peers are those
-nearest to it in context alone, and its score is how many of their spreads it lies from what is usual for them.
+nearest to it in context alone, and its score is the size of its z-score among them.
 """
 
 from dataclasses import dataclass, replace
@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.anomalies import ranking
+from playground.algorithms.anomalies import examples, ranking
 from playground.algorithms.anomalies.neighbours import Neighbours
 from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Histogram
-from playground.core.marks import Boxes, Mark, Outline, Rings, Segments
+from playground.core.marks import Boxes, Cuts, Labels, Mark, Outline, Rings, Segments
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -32,17 +32,17 @@ from playground.wording import Rounded, count, factor, num, tex, tex_sum
 
 STRETCH = 1
 STRETCHES = 24
-LABEL = "spreads from usual"
+LABEL = "|z-score| in context"
 BAND, BAND_POINTS = 2, 160
-ODD = 3  # spreads
+ODD = 3  # standard deviations
 SUMMARIES = {"mean": mean_and_sd, "median": median_and_mad}
 LEAST_SPREAD = 0.01  # as a share of the whole column's
 
 
 class Line(Pseudocode):
     PEERS = "peers = the k nearest in context x"
-    USUAL = "find their usual y, and its spread"
-    SCORE = "score = |y − usual| / spread"
+    USUAL = "find their mean y and its SD"
+    SCORE = "score = |z| = |y − mean| / SD"
     RANK, FLAG = ranking.PSEUDOCODE
 
 
@@ -53,12 +53,17 @@ class Parameters:
     )
     method: str = choice(
         "mean",
-        "Usual",
+        "Statistics",
         {"mean": "mean and SD", "median": "median and MAD"},
         help="The median and the median absolute deviation are not swayed by anomalies among the peers.",
     )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()
+
+
+def pseudocode(parameters: Parameters) -> tuple[str, ...]:
+    robust = {Line.USUAL: "find their median y, and SD by the MAD", Line.SCORE: "score = |z| = |y − median| / SD"}
+    return Line.texts(robust if parameters.method == "median" else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +142,7 @@ class DeviationScorer(ranking.Detector):
     context: Context
     name: str
     label = LABEL
+    shaded = False
 
     def predict(self, X: Array) -> Array:
         usual, spread = self.context.at(X)
@@ -148,13 +154,21 @@ class DeviationScorer(ranking.Detector):
         score = self.predict(x[None])[0]
         y, centre, unit = working(score, x[context.judged], usual, spread)
         caption = (
-            f"In this context {self.name} is usually {num(centre)}, give or take {num(unit)}. "
-            f"{num(y)} is {num(score)} spreads from that."
+            f"In this context {self.name} is usually {num(centre)}, with a standard deviation of {num(unit)}. "
+            f"{num(y)} is {num(score)} of those away."
         )
         return Story(caption, marks=[*peer_marks(context, peers), arrow(context, x, usual)])
 
     def marks(self) -> list[Mark]:
         return band(self.context, self.scores)
+
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        """A line at the top outlier's value shows the contexts in which that is ordinary."""
+        top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
+        values = self.context.X[top, self.context.judged]
+        level = Cuts(self.context.judged, values[:1], label="same value elsewhere")
+        scores = Labels(top, list(map(z_text, self.scores[top])), role="alert")
+        return [*self.marks(), level, scores]
 
 
 # What each step says and shows
@@ -175,8 +189,8 @@ def band(context: Context, scores: Array) -> list[Mark]:
     usual, spread = context.at(along)
     low, middle, high = (at_height(context, along, usual + side * BAND * spread) for side in (-1, 0, 1))
     return [
-        Outline(np.vstack([low, high[::-1]]), label=f"± {BAND} spreads"),
-        Segments(middle[:-1], middle[1:], label="usual", role="focus"),
+        Outline(np.vstack([low, high[::-1]]), label=f"± {BAND} SD", role="faint", shaded=True),
+        Segments(middle[:-1], middle[1:], label=context.method),
     ]
 
 
@@ -187,8 +201,12 @@ def peer_marks(context: Context, peers: Array) -> list[Mark]:
     return [Boxes(at_height(context, low, -np.inf), at_height(context, high, np.inf), label="peers", role="focus")]
 
 
+def z_text(score: float) -> str:
+    return f"|z| = {num(round(score, 1))}"
+
+
 def arrow(context: Context, x: Array, usual: float) -> Mark:
-    return Segments(at_height(context, x, usual), x, arrows=True, label="deviation", role="alert")
+    return Segments(at_height(context, x, usual), x, arrows=True, label="deviation", role="focus")
 
 
 def working(score: float, y: float, usual: float, spread: float) -> list[Rounded]:
@@ -204,11 +222,11 @@ def picture(context: Context, point: int, scores: Array, *more: Mark) -> list[Ma
 def charts(data: Data, context: Context, point: int, scores: Array, guides: Array) -> list[Histogram]:
     peers, scored = np.append(context.peers.indices[point], point), np.flatnonzero(~np.isnan(scores))
     values = data.X[peers, context.judged]
+    column = data.X[:, context.judged]
+    label, span = f"peers' {data.features[context.judged].name}", (float(column.min()), float(column.max()))
     return [
-        Histogram(
-            "Peers", values, data.features[context.judged].name, focus=values[-1], guides=guides, data_rows=peers
-        ),
-        Histogram("Scores", scores[scored], LABEL, data_rows=scored),
+        Histogram("Peers", values, label, focus=values[-1], guides=guides, span=span, data_rows=peers),
+        Histogram("Scores", scores[scored], LABEL, span=(0, ODD), data_rows=scored),
     ]
 
 
@@ -219,13 +237,13 @@ def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Telli
     low, high = ends(values, data.X[:, across])
     where = f"{names[across]}, from {num(low)} to {num(high)}"
     caption = (
-        f"The peers of {data.name(point)} are the {count(context.peers.k, 'point')} nearest in "
+        f"What is usual here? The peers of {data.name(point)} are the {count(context.peers.k, 'point')} nearest in "
         f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
     )
     yield caption
     so_far = band(context, scores)  # before the search, which the Code view is to show
     marks = [*peer_marks(context, context.peers.search(point)), *so_far, Rings([point], role="focus")]
-    return Story(caption, (), marks, charts(data, context, point, scores, np.empty(0)))
+    return Story(caption, (), marks, charts(data, context, point, scores, np.empty(0)), omits=("classes",))
 
 
 @told_later
@@ -236,11 +254,12 @@ def tell_usual(
     y, k = data.X[peers, context.judged], len(peers)
     centre, floored = resolved(usual, spread), spread == context.least_spread
     caption = (
-        f"Among these peers the {context.method} {name} is {num(centre)}, give or take {num(spread)}: their spread."
+        f"Among these peers the {context.method} {name} is {num(centre)}, with a standard deviation of {num(spread)}."
     )
     if floored:
         caption = (
-            f"These peers agree on {num(centre)} so closely that the spread is raised to a floor of {num(spread)}."
+            f"These peers agree on {num(centre)} so closely that "
+            f"the standard deviation is raised to a floor of {num(spread)}."
         )
     yield caption
     if floored:
@@ -265,9 +284,11 @@ def tell_usual(
         ]
     guides = usual + spread * np.array([-1, 0, 1])
     low, middle, high = at_height(context, data.X[point], guides)
-    marks = picture(context, point, scores, Segments(low, high, label="± 1 spread", role="ghost"))
+    marks = picture(context, point, scores, Segments(low, high, label="± 1 SD", role="ghost"))
     question = WhereTo(f"What is usual in the context of {data.name(point)}?", middle, about=[point])
-    return Story(caption, formula, marks, charts(data, context, point, before, guides), question=question)
+    return Story(
+        caption, formula, marks, charts(data, context, point, before, guides), question=question, omits=("classes",)
+    )
 
 
 @told_later
@@ -278,35 +299,38 @@ def tell_deviation(
     y, centre, unit = working(score, data.X[point, context.judged], usual, spread)
     verdict = "a little unusual" if ties.below(BAND, score, scale) else "ordinary here"
     if ties.below(ODD, score, scale):
-        verdict = "odd in this context"
-    side = f"{num(score)} spreads {'above' if y > centre else 'below'}" if score else "exactly at"
+        verdict = "anomalous in this context"
+    side = f"{num(score)} standard deviations {'above' if y > centre else 'below'}" if score else "exactly at"
     caption = (
-        f"At {num(y)}, {data.name(point)} is {side} the usual {num(centre)}: {verdict}. "
-        "It is the oddest of those just scored."
+        f"At {num(y)}, {data.name(point)} is {side} its peers' {context.method}: {verdict}. "
+        "It scores highest in this window."
     )
     yield caption
-    formula = [r"s = |y - m| / \sigma", f"= |{tex(y)} - {factor(centre)}| / {tex(unit)}", f"= {tex(score)}"]
-    marks = picture(context, point, scores, arrow(context, data.X[point], usual))
+    formula = [r"|z| = |y - m| / \sigma", f"= |{tex(y)} - {factor(centre)}| / {tex(unit)}", f"= {tex(score)}"]
+    label = Labels([point], [z_text(score)], role="focus")
+    marks = picture(context, point, scores, arrow(context, data.X[point], usual), label)
     shown = charts(data, context, point, scores, usual + spread * np.array([-1, 0, 1]))
-    return Story(caption, formula, marks, shown, values={"score": scores})
+    return Story(caption, formula, marks, shown, values={"score": scores}, omits=("classes",))
 
 
 CONTEXTUAL_ANOMALY = Algorithm(
     id="contextual-anomaly",
-    title="Deviation in context",
+    title="Contextual anomalies",
     task=Task.ANOMALY,
     parameters=Parameters,
     steps=narrate,
     code=(deviation, usual_and_spread, nearest_others, *ranking.CODE),
-    pseudocode=Line.texts(),
+    pseudocode=pseudocode,
     grains=("part", "stretch", "phase"),
+    grain_labels={"part": "calculation", "stretch": "window", **ranking.PHASE_LABEL},
+    opening_grain=STRETCH,
     metrics={"score": "score", **ranking.METRICS},
     uses_distances=False,
     row_limit=20_000,
     works=Example(
-        "seattle-weather",
-        "A value that depends on its context: a warm day in spring is flagged, and the same warmth in July is not.",
-        {"contamination": 0.01},
+        examples.temperatures,
+        "A value that depends on its context: a warm day in February is flagged, and the same warmth in May is not.",
+        {"method": "median", "contamination": 0.015},
     ),
     fails=Example(
         "collective-anomalies",

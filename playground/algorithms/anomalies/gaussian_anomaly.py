@@ -1,17 +1,17 @@
-"""Anomalies by density: fit a Gaussian, or a mixture of them, and a point is strange where the density is low."""
+"""Anomalies by density: fit a Gaussian, or a mixture of them, and a point is an outlier where the density is low."""
 
 from collections.abc import Generator
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.anomalies import ranking
+from playground.algorithms.anomalies import examples, ranking
 from playground.algorithms.anomalies.anomaly_labels import known_normal
 from playground.algorithms.clustering import mixtures
 from playground.algorithms.shared.scales import column_scales, equalised
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Histogram, Table
-from playground.core.marks import Centres, Ellipses, Mark, Rings, Segments
+from playground.core.marks import Centres, Circle, Ellipses, Labels, Mark, Rings, Segments
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -25,11 +25,12 @@ from playground.textbook.arrays import Array
 from playground.textbook.clustering.gmm import Maximised, em
 from playground.textbook.clustering.gmm_starts import collapsed, equal_gaussians, promising_centres
 from playground.textbook.clustering.mixtures import Mixture, full, usual_floor
-from playground.wording import count, listing, num, shortened, tex, tex_vector, vector
+from playground.wording import count, listing, num, shortened, tex, tex_vector
 
 STAGE = 1
 WAVES = 12
 MOST_SPOKES = 400
+ROOMY = 1  # standard deviations: a shorter leg has no room for its label
 CODE = (textbook.mahalanobis, textbook.density_score, textbook.centre_of, textbook.gaussian_around, equal_gaussians, em)
 LEAST_GAIN, MOST_ITERATIONS = 1e-4, 200
 
@@ -43,7 +44,7 @@ class Line(Pseudocode):
 
 @dataclass(frozen=True)
 class Parameters:
-    n_components: int = integer(1, "Gaussians", 1, 8, limits=(1, 30))
+    n_components: int = integer(1, "Components", 1, 8, limits=(1, 30))
     fit_on: str = choice(
         "all",
         "Fit on",
@@ -79,7 +80,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     scores = score(mixture, data.X)
     scales = (mixture.scale + ties.magnitude(column_scales(data) / mixtures.deviations(mixture))) * (1 + scores)
     scores = equalised(scores, scales)
-    # Outwards in waves, which get smaller as the points get stranger.
+    # Outwards in waves, which get smaller as the points get more anomalous.
     order, left = np.argsort(scores, kind="stable"), np.geomspace(len(scores), 1, WAVES + 1)[1:].round().astype(int)
     for scored in np.unique(len(scores) + 1 - left):
         told = tell_distance(data, mixture, scores, order[:scored])
@@ -109,7 +110,7 @@ def fit_mixture(
 ) -> Generator[Step, None, Mixture]:
     X = data.X[used]
     mixture = equal_gaussians(X, promising_centres(X, k, full, floor, rng), full, floor)
-    yield Step(tell_start(used, mixture), Line.START, grain=STAGE)
+    yield Step(tell_start(data, used, mixture), Line.START, grain=STAGE)
     fits = (event for event in em(X, mixture, full, floor) if isinstance(event, Maximised))
     for iteration, (mixture, likelihood, gain) in enumerate(fits, 1):
         done = bool(abs(gain) < LEAST_GAIN) or iteration == MOST_ITERATIONS
@@ -145,6 +146,9 @@ class DensityScorer(ranking.Detector):
     def marks(self) -> list[Mark]:
         return [ellipses(self.mixture)]
 
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        return [*self.marks(), ranking.boundary(self, threshold)]
+
 
 # What each step says and shows
 
@@ -165,10 +169,17 @@ def points(used: Array) -> str:
     return count(used.sum(), "point" if used.all() else "known normal point")
 
 
-def picture(used: Array, mixture: Mixture, caption: str, formula: list[str]) -> Story:
+def picture(data: Data, used: Array, mixture: Mixture, caption: str, formula: list[str]) -> Story:
     rows = mixtures.table_rows(mixture, num)
-    marks = [ellipses(mixture), left_out(used), Centres(mixture.means, label="mean")]
-    return Story(caption, formula, marks, [Table("Fit", ("", "share", "mean μ", "spread σ"), rows)])
+    marks = [
+        ellipses(mixture),
+        left_out(used),
+        Centres(mixture.means, texts=["μ"] * (len(mixture.means) == 1), label="mean"),
+    ]
+    distances = np.sqrt(mixture.squared_distances(data.X).min(axis=1))
+    histogram = Histogram("Scores", distances, "Mahalanobis distance", data_rows=np.arange(len(data.X)))
+    table = Table("Fit", mixtures.HEADER, rows, on_request=True)
+    return Story(caption, formula, marks, [histogram, table], omits=("classes",))
 
 
 def measuring(mixture: Mixture, x: Array) -> tuple[list[Mark], Array, Array]:
@@ -179,12 +190,13 @@ def measuring(mixture: Mixture, x: Array) -> tuple[list[Mark], Array, Array]:
     legs, distance = (x - mean[0]) @ axes, float(mixture.squared_distances(x[None])[0, nearest[0]] ** 0.5)
     legs = ties.zeroed(legs, mixture.scale * np.sqrt(variances) + np.abs(legs).max())
     corners = np.vstack([mean, mean + np.cumsum(legs[:, None] * axes.T, axis=0)])
-    marks: list[Mark] = [Segments(mean, x, role="alert")]
+    marks: list[Mark] = [Segments(mean, x, role="focus")]
     if len(x) <= 2 and len(mixture.means) == 1:  # only then do the legs on the canvas add up to the score
-        texts = [f"{num(deviations)}σ" for deviations in np.abs(legs) / np.sqrt(variances)]
+        lengths = np.abs(legs) / np.sqrt(variances)
+        texts = [f"{num(length)}σ" for length in lengths] if lengths.min() > ROOMY else []
         marks = [
-            Ellipses(mean, covariance, (distance,), label="equally far", role="focus"),
-            Segments(corners[:-1], corners[1:], arrows=True, texts=texts, role="alert"),
+            Ellipses(mean, covariance, (distance,), label="same Mahalanobis distance", role="focus"),
+            Segments(corners[:-1], corners[1:], arrows=True, texts=texts),
         ]
     return marks, np.abs(legs), np.sqrt(variances)
 
@@ -192,13 +204,19 @@ def measuring(mixture: Mixture, x: Array) -> tuple[list[Mark], Array, Array]:
 @told_later
 def tell_mean(data: Data, used: Array, mean: Array) -> Telling:
     rows, shown = np.flatnonzero(used), position(mean, spreads_of(data.X))
-    caption = f"The centre of the Gaussian is the mean of the {points(used)}: {vector(shown)}."
+    caption = (
+        f"Are the outliers simply the points furthest from the mean? "
+        f"Fit a Gaussian to the {points(used)}, starting with that mean."
+    )
     yield caption
     formula = [rf"\mu = {vector_quotient(mean * len(rows), len(rows), shown)}", f"= {tex_vector(shown)}"]
     spokes = Segments(rows[:: len(rows) // MOST_SPOKES + 1], mean, role="faint")
     cells = [(feature.name, num(value)) for feature, value in zip(data.features, shown, strict=True)]
-    marks = [spokes, left_out(used), Centres(mean[None], label="mean")]
-    return Story(caption, formula, marks, [Table("Fit", ("column", "mean μ"), cells)])
+    marks = [spokes, left_out(used), Centres(mean[None], texts=["μ"], label="mean")]
+    distances = np.linalg.norm(data.X - mean, axis=1)
+    histogram = Histogram("Scores", distances, "Euclidean distance", data_rows=np.arange(len(data.X)))
+    table = Table("Fit", ("feature", "mean μ"), cells, on_request=True)
+    return Story(caption, formula, marks, [histogram, table], omits=("classes",))
 
 
 @told_later
@@ -218,14 +236,14 @@ def tell_covariance(data: Data, used: Array, mixture: Mixture) -> Telling:
     covariance = ties.zeroed(covariance, mixture.scale * np.outer(widths, widths))
     formula = [r"\Sigma = \sum (x - \mu)(x - \mu)^T / n"]
     formula += [rf"\Sigma_{{{index + 1}}} = {tex_vector(row)}" for index, row in enumerate(covariance[:2])]
-    return picture(used, mixture, caption, formula)
+    return picture(data, used, mixture, caption, formula)
 
 
 @told_later
-def tell_start(used: Array, mixture: Mixture) -> Telling:
+def tell_start(data: Data, used: Array, mixture: Mixture) -> Telling:
     caption = f"Start with {len(mixture.means)} equal Gaussians, spread over the {points(used)}."
     yield caption
-    return picture(used, mixture, caption, [mixtures.DENSITY_FORMULA])
+    return picture(data, used, mixture, caption, [mixtures.DENSITY_FORMULA])
 
 
 @told_later
@@ -233,7 +251,7 @@ def tell_iteration(
     data: Data, used: Array, mixture: Mixture, floor: float, iteration: int, likelihood: float, done: bool
 ) -> Telling:
     caption = (
-        f"Iteration {iteration}: share the points among the Gaussians, and refit each to its shares. "
+        f"EM iteration {iteration}: an E-step and an M-step refit the Gaussians. "
         f"The mean log-likelihood is {num(likelihood)}{', and the fit ends here' * done}."
     )
     if len(flat := collapsed(data.X[used], mixture, full, floor)):
@@ -242,17 +260,22 @@ def tell_iteration(
             "which will now look the most normal of all. Try fewer Gaussians."
         )
     yield caption
-    return picture(used, mixture, caption, mixtures.likelihood_formula(likelihood, int(used.sum())))
+    return picture(data, used, mixture, caption, mixtures.likelihood_formula(likelihood, int(used.sum())))
 
 
 @told_later
 def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) -> Telling:
     point, score = scored[-1], scores[scored[-1]]
     further = int(np.count_nonzero(scores > score))
-    beyond = f"{count(further, 'point is', 'points are')} stranger" if further else "No point is stranger"
+    beyond = f"{count(further, 'point scores', 'points score')} higher" if further else "No point scores higher"
+    euclidean = np.linalg.norm(data.X - mixture.means[0], axis=1)
+    further_out = int(ties.below(euclidean[point], euclidean, euclidean.max()).sum())
+    deceptive = len(mixture.means) == 1 and not further and further_out > 0
+    if deceptive:
+        beyond += f", though {count(further_out, 'is', 'are')} further in Euclidean distance"
     caption = (
-        f"Along the ellipse's axes, {data.name(point)} is {num(score)} standard deviations from the mean: "
-        f"its Mahalanobis distance. {beyond}."
+        f"The Mahalanobis distance of {data.name(point)} is {num(score)} standard deviations, "
+        f"along the ellipse's axes. {beyond}."
     )
     if len(mixture.means) > 1:
         densities = textbook.highest_log_density(mixture), mixture.log_density(data.X[[point]])[0]
@@ -271,23 +294,33 @@ def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) ->
         terms = shortened((f"({tex(leg)} / {tex(spread)})^2" for leg, spread in zip(*shown, strict=True)), r"\cdots", 3)
         formula = [r"d^2 = (x - \mu)^T \Sigma^{-1} (x - \mu)", f"= {' + '.join(terms)}", f"d = {tex(score)}"]
     marks = [ellipses(mixture), *way, Rings([point], role="focus")]
-    charts = [Histogram("Scores", scores[scored], label_of(mixture), focus=scores[point], data_rows=scored)]
+    if len(mixture.means) == 1:
+        marks.append(Labels([point], [f"{num(round(score, 1))}σ"], role="focus"))
+    if deceptive:
+        marks.insert(0, Circle(mixture.means, euclidean[point], label="same Euclidean distance", role="ghost"))
+    span = float(scores.min()), float(scores.max())
+    charts = [Histogram("Scores", scores[scored], label_of(mixture), focus=scores[point], span=span, data_rows=scored)]
     question = None if len(scored) < len(scores) else WhereTo("Which point will score highest?", [point])
-    return Story(caption, formula, marks, charts, question=question)
+    return Story(caption, formula, marks, charts, question=question, omits=("classes",))
 
 
 GAUSSIAN_ANOMALY = Algorithm(
     id="gaussian-anomaly",
-    title="Gaussian density",
+    title="Statistical anomalies",
     task=Task.ANOMALY,
     parameters=Parameters,
     steps=narrate,
     code=(*CODE, *ranking.CODE),
     pseudocode=pseudocode,
     grains=("iteration", "stage", "phase"),
+    grain_labels={"stage": "contour", **ranking.PHASE_LABEL},
     metrics={"score": "score", **ranking.METRICS},
     uses_distances=False,
-    works=Example("global-anomalies", "One oval cloud, at any slant and in any units, or as many as it has Gaussians."),
+    works=Example(
+        examples.against_the_trend,
+        "One elliptical cloud, at any slant and in any units, or as many as it has Gaussians.",
+        {"contamination": 0.03},
+    ),
     fails=Example(
         "collective-anomalies",
         "Fitted on all points, a mixture gives a clump of anomalies a Gaussian of its own. Fit on known normal ones.",

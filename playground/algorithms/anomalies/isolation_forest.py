@@ -1,13 +1,13 @@
-"""The isolation forest (Liu, Ting and Zhou, 2008): a strange point is one that a few random cuts leave alone."""
+"""The isolation forest (Liu, Ting and Zhou, 2008): an outlier is one that a few random cuts leave alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from playground.algorithms.anomalies import ranking
+from playground.algorithms.anomalies import examples, ranking
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Histogram
+from playground.core.charts import Bars, Histogram
 from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings, Role
 from playground.core.parameters import integer
 from playground.core.pseudocode import Pseudocode
@@ -23,7 +23,7 @@ from playground.textbook.arrays import Array
 from playground.wording import count, num, tex
 
 TREE = 1
-LABEL = "isolation score"
+LABEL = "anomaly score"
 MOST_CUTS = 120  # that are drawn of one tree
 MOST_REMEMBERED = 5_000_000  # path lengths
 
@@ -31,7 +31,7 @@ MOST_REMEMBERED = 5_000_000  # path lengths
 class Line(Pseudocode):
     CUT = "cut at random until points are alone"
     PATH = "path length = the cuts that it took"
-    AVERAGE = "average many trees: short is strange"
+    AVERAGE = "average many trees: outliers are short"
     RANK, FLAG = ranking.PSEUDOCODE
 
 
@@ -39,7 +39,13 @@ class Line(Pseudocode):
 class Parameters:
     n_estimators: int = integer(50, "Trees", 1, 200, limits=(1, 500), log=True)
     max_samples: int = integer(
-        256, "Points per tree", 4, 512, limits=(2, 1024), log=True, help="Each tree draws its own, or takes them all."
+        256,
+        "Max samples",
+        4,
+        512,
+        limits=(2, 1024),
+        log=True,
+        help="How many points each tree draws. With fewer, it takes them all.",
     )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()
@@ -109,6 +115,10 @@ class IsolationScorer(ranking.Detector):
         )
         return Story(caption, marks=path_marks(self.forest.trees[self.trees - 1].path(x), f"path in tree {self.trees}"))
 
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
+        return [Labels(top, [f"mean path {num(round(length, 1))}" for length in self.lengths[top]], role="alert")]
+
 
 # What each step says and shows
 
@@ -130,6 +140,23 @@ def path_marks(path: list[Node], label: str) -> list[Mark]:
     return [Boxes(low, high, label=label, role="focus")]
 
 
+def isolating(tree: Tree, x: Array, point: int, label: str, role: Role) -> list[Mark]:
+    """The cuts on the way to one point, the box that they leave it in, and their number."""
+    *path, leaf = tree.path(x)
+    cuts = count(leaf.depth, "cut") + ", not yet alone" * (len(leaf.rows) > 1)
+    return [
+        *cut_marks(path, label, role),
+        Boxes(leaf.low, leaf.high, role=role),
+        Rings([point], role=role),
+        Labels([point], [cuts], role=role),
+    ]
+
+
+def extremes(data: Data, lengths: Array, shortest: int, longest: int, measure: str) -> Bars:
+    rows = np.array([longest, shortest])
+    return Bars("Extremes", list(map(data.name, rows)), lengths[rows], measure, [1], data_rows=rows)
+
+
 @told_later
 def tell_cut(data: Data, nodes: list[Node], index: int, max_samples: int) -> Telling:
     node = nodes[index]
@@ -141,7 +168,7 @@ def tell_cut(data: Data, nodes: list[Node], index: int, max_samples: int) -> Tel
         f"into {len(halves[0].rows)} and {len(halves[1].rows)}."
     )
     if freed := [data.name(half.rows[0]) for half in halves if len(half.rows) == 1]:
-        caption += f" That leaves {' and '.join(freed)} alone after {count(node.depth + 1, 'cut')}."
+        caption += f" That isolates {' and '.join(freed)} after {count(node.depth + 1, 'cut')}."
     if not index and len(node.rows) < max_samples:
         caption += f" With fewer than {max_samples:,} points, each tree takes them all."
     yield caption
@@ -151,16 +178,18 @@ def tell_cut(data: Data, nodes: list[Node], index: int, max_samples: int) -> Tel
         Boxes(node.low, node.high, role="faint"),
         *cut_marks(nodes[:index], "earlier cut", "plain"),
         *cut_marks([node], "new cut", "focus"),
-        Rings(points, label="alone after so many cuts", role="alert"),
+        Rings(points, label="isolated, after so many cuts"),
         Labels(points, list(map(str, depths))),
     ]
     least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
     formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
-    paths = Histogram("Paths", depths, "cuts until alone", data_rows=np.array(points, int))
+    paths = Histogram("Paths", depths, "path length", data_rows=np.array(points, int), on_request=True)
+    above = (values > node.cut).astype(int)
+    sides = Bars("Sides", ["below the cut", "above it"], np.bincount(above), "points", bins=above, data_rows=node.rows)
     cut = Histogram(
         "Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut], data_rows=node.rows
     )
-    return Story(caption, formula, marks, [paths, cut] if alone else [cut, paths])
+    return Story(caption, formula, marks, [cut, sides, paths], omits=("classes",))
 
 
 @told_later
@@ -169,7 +198,7 @@ def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
     leaf, size = path[-1], len(path[-1].rows)
     caption = f"The {'shortest' if shortest else 'longest'} path: after {count(leaf.depth, 'cut')} {data.name(point)} "
     if size == 1:
-        caption += "is alone." if point in leaf.rows else "is in a box that the tree cuts no further."
+        caption += "is isolated." if point in leaf.rows else "is in a box that the tree cuts no further."
     else:
         caption += f"is still in a box of {size} points. Parting them would take about {num(usual_length(size))} more."
     yield caption
@@ -177,9 +206,12 @@ def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
         r"h = \text{cuts} + c(\text{points in the box})",
         f"= {leaf.depth} + c({size}) = {addition(np.array([leaf.depth, usual_length(size)]))}",
     ]
-    marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="alert")]
-    charts = [Histogram("Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X)))]
-    return Story(caption, formula, marks, charts, values={"path length": lengths})
+    marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="focus")]
+    charts = [
+        Histogram("Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X))),
+        extremes(data, lengths, int(lengths.argmin()), int(lengths.argmax()), "path length"),
+    ]
+    return Story(caption, formula, marks, charts, values={"path length": lengths}, omits=("classes",))
 
 
 @told_later
@@ -202,12 +234,18 @@ def tell_average(data: Data, model: IsolationScorer) -> Telling:
         f"= 2^{{-{tex(length)} / {tex(unit)}}} = {tex(model.scores[top])}",
         r"c(n) = 2\,(\ln(n - 1) + 0.5772 - 1 + 1/n)" if model.sample > 2 else "c(2) = 1",
     ]
-    cuts = cut_marks(model.forest.trees[model.trees - 1].nodes, "this tree's cuts", "faint")
-    marks = [*cuts, Rings([top], label="strangest so far", role="alert")]
+    tree, deepest = model.forest.trees[model.trees - 1], int(ties.argmin(model.scores, 1))
+    marks = [
+        *isolating(tree, data.X[deepest], deepest, "to the most normal", "focus"),
+        *isolating(tree, data.X[top], top, "to the most anomalous", "alert"),
+    ]
     guides, rows = [median] * (model.trees > 1), np.arange(len(data.X))
-    charts = [Histogram("Paths", means, "mean path length", focus=means[top], guides=guides, data_rows=rows)]
+    charts = [
+        Histogram("Paths", means, "mean path length", focus=means[top], guides=guides, data_rows=rows),
+        extremes(data, means, top, deepest, "mean path length"),
+    ]
     question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
-    return Story(caption, formula, marks, charts, values={"mean path": means}, question=question)
+    return Story(caption, formula, marks, charts, values={"mean path": means}, question=question, omits=("classes",))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
@@ -224,11 +262,17 @@ ISOLATION_FOREST = Algorithm(
     code=(textbook.isolation_forest, *ranking.CODE),
     pseudocode=Line.texts(),
     grains=("cut", "tree", "phase"),
+    grain_labels=ranking.PHASE_LABEL,
     metrics={"top": "top score", **ranking.METRICS},
     uses_distances=False,
     row_limit=20_000,
     twin=twin,
-    works=Example("global-anomalies", "Points beyond the rest. It measures no distances, so units do not matter."),
+    works=Example(
+        examples.two_outliers,
+        "Points beyond the rest. It measures no distances, so units do not matter.",
+        {"n_estimators": 16, "contamination": 0.06},
+        seed=0,
+    ),
     fails=Example(
         "contextual-anomalies",
         "Anomalies within the range of every column: its cuts follow the axes, and free the extremes first.",

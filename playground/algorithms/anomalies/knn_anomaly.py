@@ -1,13 +1,22 @@
-"""Anomalies by distance: a point is strange if even its nearest neighbours are far away."""
+"""Anomalies by distance: a point is an outlier if even its nearest neighbours are far away."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.anomalies import ranking
-from playground.algorithms.anomalies.neighbours import Neighbours, Scoring, neighbourhood, tell_neighbours
+from playground.algorithms.anomalies import examples, ranking
+from playground.algorithms.anomalies.neighbours import (
+    EXAMPLE,
+    GRAIN_LABELS,
+    GRAINS,
+    PHASE,
+    Neighbours,
+    Scoring,
+    neighbourhood,
+    tell_neighbours,
+)
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Segments
+from playground.core.marks import Circle, Labels, Segments
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -15,7 +24,7 @@ from playground.printing.rounding import operands
 from playground.textbook.anomalies.knn_anomaly import kth_distance, mean_distance
 from playground.textbook.anomalies.neighbours import nearest_others
 from playground.textbook.arrays import Array
-from playground.wording import listing, num, tex, tex_sum
+from playground.wording import count, listing, num, tex, tex_sum
 
 METHODS = {"kth": "k-th distance", "mean": "mean distance"}
 SCORES = {"kth": kth_distance, "mean": mean_distance}
@@ -45,9 +54,9 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     scoring = Scoring(data, neighbours, np.arange(len(scores)), scores, METHODS[method])
     for point in scoring.turns():
         yield Step(tell_neighbours(scoring, point), Line.FIND)
-        yield Step(tell_score(scoring, point, method), Line.SCORE, None, {"score": scores[point]}, ranking.POINT)
+        yield Step(tell_score(scoring, point, method), Line.SCORE, None, {"score": scores[point]}, scoring.grain(point))
     model = DistanceScorer(scores, neighbours, method)
-    return (yield from ranking.rank_and_flag(data, model, neighbours.scale, parameters, Line.RANK, Line.FLAG))
+    return (yield from ranking.rank_and_flag(data, model, neighbours.scale, parameters, Line.RANK, Line.FLAG, PHASE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,31 +86,43 @@ class DistanceScorer(ranking.Detector):
 def tell_score(scoring: Scoring, point: int, method: str) -> Telling:
     neighbours = scoring.neighbours
     found = float(SCORES[method](neighbours.distances[point]))
-    measured = "On average they are" if method == "mean" else "The furthest of them is"
-    caption = f"{measured} {num(found)} away. That is the score of {scoring.data.name(point)}."
+    measured = "mean distance to" if method == "mean" else "distance to the furthest of"
+    caption = (
+        f"The anomaly score of {scoring.data.name(point)} is the {measured} its "
+        f"{count(neighbours.k, 'nearest neighbour')}: {num(found)}."
+    )
     yield caption
     counted, formula = neighbours.indices[point][-1:], [f"s = d_{{{neighbours.k}}} = {tex(found)}"]
     if method == "mean":
         counted, [distances] = neighbours.indices[point], operands(found, np.mean, neighbours.distances[point])
         formula = [f"s = ({tex_sum(distances)}) / {neighbours.k}", f"= {tex(found)}"]
-    arrows = Segments([point], counted, arrows=True, label="distance that counts", role="alert")
-    return scoring.picture(point, caption, formula, arrows, scored=True)
+    marks = (
+        Segments([point], neighbours.indices[point]),
+        Circle([point], neighbours.distances[point, -1], label="k nearest neighbours", role="focus"),
+        Segments([point], counted, arrows=True, label="distance", role="focus"),
+        Labels([point], [f"score {num(found)}"], role="focus"),
+    )
+    return scoring.picture(point, caption, formula, scoring.nearest(point), *marks, scored=True)
 
 
 KNN_ANOMALY = Algorithm(
     id="knn-anomaly",
-    title="Distance to neighbours",
+    title="k-NN anomaly detection",
     task=Task.ANOMALY,
     parameters=Parameters,
     steps=narrate,
     code=(kth_distance, mean_distance, nearest_others, *ranking.CODE),
     pseudocode=pseudocode,
-    grains=ranking.GRAINS,
+    grains=GRAINS,
+    grain_labels=GRAIN_LABELS,
+    opening_grain=EXAMPLE,
     metrics={"score": "score", **ranking.METRICS},
-    works=Example("outliers", "Strays far from clusters that are all about equally dense."),
+    works=Example(
+        examples.three_outliers, "Outliers far from clusters that are all about equally dense.", {"contamination": 0.07}
+    ),
     fails=Example(
         "unequal-densities",
         "One distance must serve everywhere: it flags the edge of a loose cluster, "
-        "and misses a stray beside a tight one.",
+        "and misses an outlier beside a tight one.",
     ),
 )

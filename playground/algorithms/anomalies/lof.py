@@ -1,14 +1,25 @@
-"""The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000): strange is sparser than one's own neighbours."""
+"""The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000): an outlier is sparser than its neighbours."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.anomalies import ranking
-from playground.algorithms.anomalies.neighbours import Neighbours, Scoring, neighbourhood, tell_neighbours
+from playground.algorithms.anomalies import examples, ranking
+from playground.algorithms.anomalies.neighbours import (
+    EXAMPLE,
+    GRAIN_LABELS,
+    GRAINS,
+    PHASE,
+    Neighbours,
+    Scoring,
+    neighbourhood,
+    score_rings,
+    tell_neighbours,
+)
 from playground.algorithms.shared.scales import equalised, snapped
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.marks import Circle, Mark, Segments
+from playground.core.charts import Bars
+from playground.core.marks import Circle, Labels, Mark, Role, Segments
 from playground.core.parameters import integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -19,14 +30,14 @@ from playground.textbook.anomalies.neighbours import nearest_others
 from playground.textbook.arrays import Array
 from playground.wording import num, tex, tex_sum
 
-LABEL = "local outlier factor"
+LABEL = "LOF"
 FITS_IN = 1.2  # the factor up to which a point is called ordinary
 
 
 class Line(Pseudocode):
     FIND = "find a point's k nearest neighbours"
-    DENSITY = "density = 1 / mean reach to them"
-    FACTOR = "LOF = their mean density / its own"
+    DENSITY = "lrd = 1 / mean reachability distance"
+    FACTOR = "LOF = their mean lrd / its own lrd"
     RANK, FLAG = ranking.PSEUDOCODE
 
 
@@ -48,15 +59,19 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     # The widest circles come first, because one inside a tight cluster is too small to learn from.
     radii = neighbours.distances[:, -1]
     order = np.argsort(-equalised(radii, scale + radii), kind="stable")
-    scoring = Scoring(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL, FITS_IN)
+    scoring = Scoring(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL)
     for turn in scoring.turns():
         yield Step(tell_neighbours(scoring, turn), Line.FIND)
         yield Step(tell_density(scoring, turn, least), Line.DENSITY)
         yield Step(
-            tell_factor(scoring, turn, densities), Line.FACTOR, None, {"score": scores[order[turn]]}, ranking.POINT
+            tell_factor(scoring, turn, densities),
+            Line.FACTOR,
+            None,
+            {"score": scores[order[turn]]},
+            scoring.grain(turn),
         )
     model = FactorScorer(scores, neighbours, densities, least)
-    return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG))
+    return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG, PHASE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +80,7 @@ class FactorScorer(ranking.Detector):
     densities: Array
     least: float
     label = LABEL
+    shaded = False
 
     def predict(self, X: Array) -> Array:
         distances, indices = self.neighbours.of(X)
@@ -80,13 +96,25 @@ class FactorScorer(ranking.Detector):
         )
         return Story(caption, marks=neighbourhood(x, indices, distances))
 
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        """The point that distance alone would flag first is shown beside the highest factor, for contrast."""
+        top, remotest = int(self.scores.argmax()), int(self.neighbours.distances[:, -1].argmax())
+        rows = list(dict.fromkeys([top, remotest]))
+        factors = [factor_label(row, self.scores[row], "alert" if flagged[row] else "plain") for row in rows]
+        circles = [Circle([row], self.neighbours.distances[row, -1], label="k nearest neighbours") for row in rows]
+        return [score_rings(self.scores, np.arange(len(self.scores)), LABEL), *circles, *factors]
+
 
 # What each step says and shows
 
 
+def factor_label(row: int, factor: float, role: Role) -> Labels:
+    return Labels([row], [f"LOF {num(round(factor, 2))}"], role=role)
+
+
 def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
     return [
-        Circle([other], neighbours.distances[other, -1], label="a neighbour's circle")
+        Circle([other], neighbours.distances[other, -1], label="a neighbour's k nearest")
         for other in neighbours.indices[i]
     ]
 
@@ -99,18 +127,18 @@ def tell_density(scoring: Scoring, turn: int, least: float) -> Telling:
     capped = own >= 1 / least
     [mean] = operands(own, np.reciprocal, 1 / own)
     caption = (
-        "The reach to a neighbour is its distance, or the radius of its own circle if that is larger. "
-        f"The mean reach is {num(mean)}, so the density is {num(own)}."
+        "A reachability distance is never less than that neighbour's own radius. "
+        f"Their mean is {num(mean)}, so the local reachability density (lrd) is {num(own)}."
     )
     if capped:
         caption = f"{data.name(i).capitalize()} and its neighbours coincide, so their density is capped at {num(own)}."
     yield caption
-    formula = [r"\text{reach}(p, o) = \max(d(p, o),\ d_k(o))", rf"\rho = \text{{cap}} = {tex(own)}"]
+    formula = [r"\text{reach-dist}(p, o) = \max(d(p, o),\ d_k(o))", rf"\mathrm{{lrd}} = \text{{cap}} = {tex(own)}"]
     if not capped:
         [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reach(distances, their_radii))
-        formula[1:] = [rf"\rho = {neighbours.k} / ({tex_sum(shown)})", f"= {tex(own)}"]
+        formula[1:] = [rf"\mathrm{{lrd}} = {neighbours.k} / ({tex_sum(shown)})", f"= {tex(own)}"]
     spokes = Segments([i], neighbours.indices[i], role="focus")
-    return scoring.picture(turn, caption, formula, *their_circles(neighbours, i), spokes)
+    return scoring.picture(turn, caption, formula, scoring.nearest(i), *their_circles(neighbours, i), spokes)
 
 
 @told_later
@@ -118,15 +146,25 @@ def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
     neighbours, i = scoring.neighbours, scoring.order[turn]
     own, theirs = densities[i], densities[neighbours.indices[i]]
     factor, name = scoring.scores[i], scoring.data.name(i)
-    reading = "it is in a sparser spot than they are" if factor > FITS_IN else "about 1 or less, so it fits in"
+    reading = "it lies in a sparser spot than they do" if factor > FITS_IN else "about 1 or less, so it fits in"
     caption = (
-        f"Its neighbours' mean density is {num(theirs.mean())}, so {name} has a factor of {num(factor)}: {reading}."
+        f"The local outlier factor of {name}, its neighbours' mean density over its own, is {num(factor)}: {reading}."
     )
     yield caption
     quotient = tex_quotient(theirs.mean(), own, float(outlier_factor(own, theirs)))
-    formula = [r"\mathrm{LOF} = \bar\rho_{\text{neighbours}} / \rho", f"= {quotient}"]
-    own_circle = Circle([i], neighbours.distances[i, -1], label="neighbourhood", role="focus")
-    return scoring.picture(turn, caption, formula, *their_circles(neighbours, i), own_circle, scored=True)
+    formula = [r"\mathrm{LOF} = \text{mean lrd of neighbours} \,/\, \mathrm{lrd}", f"= {quotient}"]
+    own_circle = Circle([i], neighbours.distances[i, -1], label="k nearest neighbours", role="focus")
+    marks = *their_circles(neighbours, i), own_circle, factor_label(i, factor, "focus")
+    rows = np.append(i, neighbours.indices[i])
+    bars = Bars(
+        "Densities",
+        [name, "its neighbours"],
+        [own, theirs.mean()],
+        "local reachability density",
+        bins=(rows != i).astype(int),
+        data_rows=rows,
+    )
+    return scoring.picture(turn, caption, formula, bars, *marks, scored=True)
 
 
 LOF = Algorithm(
@@ -137,17 +175,21 @@ LOF = Algorithm(
     steps=narrate,
     code=(lof, local_density, outlier_factor, nearest_others, *ranking.CODE),
     pseudocode=Line.texts(),
-    grains=ranking.GRAINS,
+    grains=GRAINS,
+    grain_labels=GRAIN_LABELS,
+    opening_grain=EXAMPLE,
     metrics={"score": "score", **ranking.METRICS},
     twin=lambda data, parameters, steps: Twin(
         "sklearn.neighbors.LocalOutlierFactor", {"n_neighbors": parameters.n_neighbors}
     ),
     works=Example(
-        "unequal-densities", "Clusters of different densities: each point is held to its own neighbours' standard."
+        examples.local_outlier,
+        "Clusters of different densities: each point is held to its own neighbours' standard.",
+        {"n_neighbors": 4, "contamination": 0.02},
     ),
     fails=Example(
         "outliers",
-        "With too small a k, chance gaps inside a cluster look as strange as real strays.",
+        "With too small a k, chance gaps inside a cluster look as anomalous as real outliers.",
         {"n_neighbors": 1},
     ),
 )

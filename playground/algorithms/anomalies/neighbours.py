@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.anomalies import ranking
 from playground.algorithms.neighbours.distances import DistanceParameters
 from playground.algorithms.neighbours.search import Finder
 from playground.algorithms.shared.scales import distance_scale
 from playground.core.algorithm import Data
-from playground.core.charts import Bars, Chart, Histogram
+from playground.core.charts import Bars, Histogram
 from playground.core.marks import Circle, Mark, Places, Rings, Segments
 from playground.core.step import Story, Telling, told_later
 from playground.errors import InputError
@@ -17,7 +19,11 @@ from playground.textbook.anomalies.neighbours import nearest_others
 from playground.textbook.arrays import Array
 from playground.wording import count, tex_vector
 
-MOST_RINGS = 1_000
+GRAINS = ("part", "point", "example", "phase")
+GRAIN_LABELS = {"part": "calculation", "example": "worked example", **ranking.PHASE_LABEL}
+POINT, EXAMPLE, PHASE = 1, 2, 3
+MOST_RINGS = 200
+ORDINARY_EXAMPLES, ANOMALOUS_EXAMPLES = 5, 3
 
 
 class Neighbours:
@@ -44,48 +50,70 @@ class Neighbours:
 
 def neighbourhood(centre: Places, indices: Array, distances: Array) -> list[Mark]:
     return [
-        Circle(centre, distances[-1], label="neighbourhood", role="focus"),
-        Segments(centre, indices, label="to a neighbour", role="focus"),
+        Circle(centre, distances[-1], label="k nearest neighbours", role="focus"),
+        Segments(centre, indices, role="focus"),
     ]
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """The points are scored in `order`. Each keeps a ring for how far its score is above `ordinary`."""
+    """The points are scored in `order`. Each keeps a ring of the size of its score."""
 
     data: Data
     neighbours: Neighbours
     order: Array
     scores: Array  # by row; a step shows only those that it has reached
     label: str
-    ordinary: float = 0
 
     def turns(self) -> range:
         self.neighbours.search(self.order[0])  # all are scored by now, but the first step tells only of a search
         return range(len(self.order))
 
-    def picture(self, turn: int, caption: str, formula: Sequence[str], *marks: Mark, scored: bool = False) -> Story:
+    @cached_property
+    def examples(self) -> set[int]:
+        """The turns that are worth a lecture's time: a few along the way, and those of the highest scores."""
+        along = np.linspace(0, len(self.order) - 1, ORDINARY_EXAMPLES).round().astype(int)
+        highest = np.argsort(-self.scores[self.order], kind="stable")[:ANOMALOUS_EXAMPLES]
+        return {*along.tolist(), *highest.tolist()}
+
+    def grain(self, turn: int) -> int:
+        """Of the step that ends this turn."""
+        return EXAMPLE if turn in self.examples else POINT
+
+    def nearest(self, point: int) -> Bars:
+        rows, measure = self.neighbours.indices[point], f"distance from {self.data.name(point)}"
+        return Bars(
+            "Nearest", list(map(self.data.name, rows)), self.neighbours.distances[point], measure, data_rows=rows
+        )
+
+    def picture(
+        self, turn: int, caption: str, formula: Sequence[str], bars: Bars, *marks: Mark, scored: bool = False
+    ) -> Story:
         """About the point whose `turn` it is, which may by now be `scored` itself."""
         point, done = self.order[turn], self.order[: turn + scored]
-        ringed = done[self.scores[done] > self.ordinary][-MOST_RINGS:]
-        rings = Rings(ringed, self.scores[ringed] - self.ordinary, label="size of score", role="faint")
-        nearest = self.neighbours.indices[point]
-        names = [self.data.name(other) for other in nearest]
         focus = self.scores[point] if scored else None
-        distances, measured = self.neighbours.distances[point], f"distance from {self.data.name(point)}"
-        charts: list[Chart] = [
-            Histogram("Scores", self.scores[done], self.label, focus=focus, data_rows=done),
-            Bars("Nearest", names, distances, measured, data_rows=nearest),
-        ]
-        marks = (rings, *marks, Rings([point], role="focus"))
-        return Story(caption, formula, marks, charts if len(done) else charts[::-1])
+        span = float(self.scores.min()), float(self.scores.max())
+        histogram = Histogram("Scores", self.scores[done], self.label, focus=focus, span=span, data_rows=done)
+        marks = (score_rings(self.scores, done, self.label), *marks, Rings([point], role="focus"))
+        return Story(caption, formula, marks, [histogram, bars] if len(done) else [bars, histogram], omits=("classes",))
+
+
+def score_rings(scores: Array, rows: Array, label: str) -> Rings:
+    """For scores above the median. They are on the scale of the highest of all, so each keeps its size."""
+    sizes = scores - np.median(scores)
+    rows = rows[sizes[rows] > 0]
+    ringed = rows[np.argsort(-sizes[rows], kind="stable")[:MOST_RINGS]]
+    return Rings(ringed, sizes[ringed], full=float(sizes.max()), label=f"size: {label}", role="faint")
 
 
 @told_later
 def tell_neighbours(scoring: Scoring, turn: int) -> Telling:
     point, neighbours = scoring.order[turn], scoring.neighbours
     distances = neighbours.distances[point]
-    caption = f"Grow a circle round {scoring.data.name(point)} until it holds {count(neighbours.k, 'other point')}."
+    caption = (
+        f"Is {scoring.data.name(point)} an outlier? "
+        f"Grow a circle round it until it holds its {count(neighbours.k, 'nearest neighbour')}."
+    )
     yield caption
     circle = neighbourhood([point], neighbours.search(point), distances)
-    return scoring.picture(turn, caption, [f"d = {tex_vector(distances)}"], *circle)
+    return scoring.picture(turn, caption, [f"d = {tex_vector(distances)}"], scoring.nearest(point), *circle)

@@ -4,7 +4,7 @@ Where the labels say which rows are anomalies, the alarms are checked against th
 """
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from playground.algorithms.anomalies.anomaly_labels import AnomalyLabels, known_
 from playground.algorithms.shared.scales import equalised, snapped
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Curve, Curves, Histogram, Threshold
-from playground.core.marks import Labels, Mark, Rings
-from playground.core.models import Scorer
+from playground.core.marks import Contour, Labels, Mark, Rings
+from playground.core.models import Partition, Scorer
 from playground.core.parameters import level, number
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
 from playground.data.edits import ANOMALY_KINDS
 from playground.metrics.classification import roc_auc, roc_curve
 from playground.printing import rounding
@@ -27,27 +27,37 @@ from playground.wording import Rounded, count, listing, num, tex
 
 PSEUDOCODE = ("score every other spot alike, and rank", "flag the scores above a threshold")
 CODE = (rank, threshold_for, flag)
-GRAINS = ("part", "point", "phase")
-POINT, PHASE = 1, 2
+PHASE = 2
+PHASE_LABEL = {"phase": "result"}
 METRICS = {"flagged": "flagged", "precision": "precision", "recall": "recall", "auc": "AUC"} | {
     kind: f"{kind} found" for kind in ANOMALY_KINDS
 }
-RANKED = 10
+RANKED, MOST_LABELS = 8, 3
 
 
 def contamination_parameter() -> float:
-    share: float = number(0.05, "Share to flag", 0, 0.5, percent=True, clears=("threshold",), overridden_by="threshold")
+    share: float = number(
+        0.05,
+        "Contamination",
+        0,
+        0.5,
+        percent=True,
+        help="The share of the points to flag as outliers.",
+        clears=("threshold",),
+        overridden_by="threshold",
+    )
     return share
 
 
 def threshold_parameter() -> float | None:
-    score: float | None = level("or above score", limits=(0, 1e40), help="Drag the line on the histogram.")
+    score: float | None = level("or score threshold", limits=(0, 1e40), help="Drag the line on the histogram.")
     return score
 
 
 @dataclass(frozen=True, eq=False)
 class Detector(Scorer):
     scores: Array  # of the training points; a detector that uses neighbours judges each without itself
+    shaded: ClassVar[bool] = True  # whether the alarms are shown over the field of scores
 
     def fitted(self) -> Array:
         return self.scores
@@ -57,15 +67,39 @@ class Detector(Scorer):
         return float(self.scores.min()), float(min(self.scores.max(), 3 * np.quantile(self.scores, 0.95)))
 
     def marks(self) -> list[Mark]:
-        """Its idea of what is normal, to keep on the canvas under the alarms."""
+        """Its idea of what is normal, to keep on the canvas under the ranks."""
         return []
 
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        """The same under the alarms."""
+        return self.marks()
 
-def rank_and_flag(data: Data, model: Detector, scale: Array | float, parameters: Any, ranks: int, flags: int) -> Steps:
-    """`scale` is that of the scores, for ties. `ranks` and `flags` are the lines of pseudocode."""
+
+@dataclass(frozen=True, eq=False)
+class ScoreField(Partition):
+    """A detector's scores as the one column that a contour traces."""
+
+    detector: Detector
+
+    def scores(self, X: Array) -> Array:
+        return self.detector.predict(X)[:, None]
+
+
+def boundary(detector: Detector, threshold: float) -> Mark:
+    """Only for a detector that scores its training points as it does new ones."""
+    return Contour(ScoreField(detector), 0, (threshold,), label="threshold", role="alert")
+
+
+def rank_and_flag(
+    data: Data, model: Detector, scale: Array | float, parameters: Any, ranks: int, flags: int, grain: int = PHASE
+) -> Steps:
+    """`scale` is that of the scores, for ties. `ranks` and `flags` are the lines of pseudocode.
+
+    `grain` is the entry's coarsest.
+    """
     known, scores = known_anomalies(data), equalised(model.scores, scale + model.scores)
     top = rank(scores)[:RANKED].copy()
-    yield Step(tell_ranking(data, replace(model, scores=scores), known, top), ranks, model, grain=PHASE)
+    yield Step(tell_ranking(data, replace(model, scores=scores), known, top), ranks, model, grain=grain)
 
     given = parameters.threshold is not None
     threshold = parameters.threshold if given else threshold_for(scores, parameters.contamination)
@@ -73,7 +107,7 @@ def rank_and_flag(data: Data, model: Detector, scale: Array | float, parameters:
     scores = snapped(scores, threshold, scale + scores)
     metrics = {"flagged": int(flagged.sum())} | (checked(known, scores, flagged) if known else {})
     story = tell_alarms(data, replace(model, scores=scores), known, threshold, given, flagged)
-    yield Step(story, flags, model, metrics, PHASE)
+    yield Step(story, flags, model, metrics, grain)
     return "ranked"
 
 
@@ -107,8 +141,8 @@ def roc(known: AnomalyLabels, scores: Array, flagged: Array) -> Curves:
     return Curves(
         "ROC",
         [Curve("", across, up, leading=np.searchsorted(-scores[ranked], -thresholds, side="right"))],
-        "share of normal points flagged",
-        y_label="recall",
+        "false positive rate",
+        y_label="true positive rate",
         x_range=(0, 1),
         y_range=(0, 1),
         diagonal=True,
@@ -120,15 +154,17 @@ def roc(known: AnomalyLabels, scores: Array, flagged: Array) -> Curves:
 @told_later
 def tell_ranking(data: Data, model: Detector, known: AnomalyLabels | None, top: Array) -> Telling:
     caption = (
-        f"The shading is the score that a new point would get. The strangest is {data.name(top[0])}, "
+        f"The shading is the anomaly score that a new point would get. The most anomalous is {data.name(top[0])}, "
         f"at {num(model.scores[top[0]])}; the median is {num(float(np.median(model.scores)))}."
     )
     yield caption
     bars = ranking(data, model, known, top)
-    ranks = Labels(top, [str(place + 1) for place in range(len(top))])
-    marks = [*model.marks(), Rings(top, label="highest scores"), ranks]
-    charts = [bars, Histogram("Scores", model.scores, model.label, data_rows=np.arange(len(data.X)))]
-    return Story(caption, marks=marks, charts=charts, question=WhereTo("Which point is the strangest?", top[:1]))
+    first = top[:MOST_LABELS]
+    ranks = Labels(first, [f"rank {place + 1}" for place in range(len(first))])
+    marks = [*model.marks(), Rings(first, label="highest scores"), ranks]
+    charts = [Histogram("Scores", model.scores, model.label, data_rows=np.arange(len(data.X))), bars]
+    question = WhereTo("Which point is the most anomalous?", top[:1])
+    return Story(caption, marks=marks, charts=charts, question=question, omits=("classes",))
 
 
 @told_later
@@ -136,27 +172,28 @@ def tell_alarms(
     data: Data, model: Detector, known: AnomalyLabels | None, threshold: float, given: bool, flagged: Array
 ) -> Telling:
     shown = written(threshold, model.scores, given)
-    limit = f"{num(shown)}{', set in place of a share,' * given}"
+    limit = f"{num(shown)}{', set in place of the contamination,' * given}"
     caption = f"A threshold of {limit} flags {count(flagged.sum(), 'point')}"
     if known:
         caption += f". {findings(known, flagged)}"
     else:
-        caption += f", {portion(flagged.mean())} of all. Drag it on the histogram to flag more or fewer."
+        caption += f" as anomalous, {portion(flagged.mean())} of all. Drag it to flag more or fewer."
     yield caption
     scores = np.where(flagged, model.scores, np.minimum(model.scores, shown))  # none is over by rounding error
     line = Threshold(shown, "threshold", "threshold", {"contamination": float(f"{flagged.mean():.2g}")})
     histogram = Histogram("Scores", scores, model.label, line, data_rows=np.arange(len(data.X)))
     charts = [histogram, ranking(data, model, known, rank(model.scores)[:RANKED], threshold)]
-    marks = [*model.marks(), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
-    if not known:
-        return Story(caption, marks=marks, charts=charts)
+    marks = [*model.alarm_marks(threshold, flagged), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
+    omits: tuple[Layer, ...] = () if model.shaded else ("model",)
+    if not known:  # the classes, if there are any, have nothing to do with anomalies
+        return Story(caption, marks=marks, charts=charts, omits=(*omits, "classes"))
 
     found, alarms = (flagged & known.anomalous).sum(), (flagged & known.labelled).sum()
     total = known.anomalous.sum()
     formula = [rf"\text{{precision}} = {found} / {alarms} = {tex(found / alarms)}"] if alarms else []
     formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
     marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
-    return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)])
+    return Story(caption, formula, marks, [*charts, roc(known, model.scores, flagged)], omits=omits)
 
 
 def written(threshold: float, scores: Array, given: bool) -> Rounded:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import tee
 
 import numpy as np
 import scipy
 
-from playground.algorithms.clustering.cutting import check_cut, cut_step, hulls, n_clusters_parameter
+from playground.algorithms.clustering import examples, outlines
+from playground.algorithms.clustering.cutting import Drawing, check_cut, cluster_name, cut_step, n_clusters_parameter
 from playground.algorithms.clustering.dendrogram import Hierarchy
 from playground.algorithms.shared.scales import distance_scale
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.marks import Hull, Rings, Segments
+from playground.core.marks import Mark, Segments
 from playground.core.parameters import choice, level
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichPair
@@ -29,8 +30,9 @@ LINKAGES = {
     "complete": "the distance between their furthest points",
     "average": "the mean distance between their points",
     "centroid": "the distance between their means",
-    "ward": "how much merging them adds to the spread",
+    "ward": "how much merging them adds to the within-cluster variance",
 }
+NAMES = {name: name for name in LINKAGES} | {"ward": "Ward"}
 
 
 class Line(Pseudocode):
@@ -42,11 +44,11 @@ class Line(Pseudocode):
 
 @dataclass(frozen=True)
 class Parameters:
-    linkage: str = choice(
-        "ward", "Linkage", {name: name for name in LINKAGES} | {"ward": "Ward"}, help="How far apart two clusters are."
-    )
+    linkage: str = choice("ward", "Linkage", NAMES, help="How the distance between two clusters is measured.")
     n_clusters: int = n_clusters_parameter()
-    distance_threshold: float | None = level("or at height", limits=(0, 1e40), help="Drag the line on the dendrogram.")
+    distance_threshold: float | None = level(
+        "or cut at height", limits=(0, 1e40), help="Drag the line on the dendrogram."
+    )
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -55,29 +57,49 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
     events, ahead = tee(textbook.agglomerative(data.X, getattr(textbook, linkage), scale))
     merges = (event for event in ahead if isinstance(event, Merged))
-    hierarchy = cache(lambda: Hierarchy(merges, [str(row + 1) for row in data.rows]))
+    hierarchy = cache(
+        lambda: Hierarchy(merges, [str(row + 1) for row in data.rows], f"{NAMES[linkage]} linkage distance")
+    )
+    # A hull would cover whatever a chain winds round, so single linkage is drawn as its links.
+    draw = partial(chains, cache(lambda: links(data.X, hierarchy()))) if linkage == "single" else outlines.nested
 
     for done, event in enumerate(events):
         if isinstance(event, Merged):
-            told = tell_merge(data, hierarchy, linkage, scale, done, event)
+            told = tell_merge(data, hierarchy, draw, linkage, scale, done, event)
             metrics = {"clusters": n - done, "height": event.height}
             yield Step(told, Line.MERGE if done < n - 1 else Line.REPEAT, metrics=metrics)
         else:
             yield Step(tell_start(data, hierarchy, linkage), Line.START, metrics={"clusters": n})
-    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, Line.CUT)
+    yield cut_step(data, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, Line.CUT, draw)
     return "cut"
 
 
 # What each step says and shows
 
 
+def links(X: Array, hierarchy: Hierarchy) -> Array:
+    """(merges, 2) the nearest two points across each merge: together, a minimum spanning tree."""
+    sides = (map(hierarchy.members, children) for children in hierarchy.children.tolist())
+    return np.array([extreme_pair(X, left, right, np.argmin) for left, right in sides], int).reshape(-1, 2)
+
+
+def chains(all_links: Callable[[], Array], hierarchy: Hierarchy, made: Array) -> list[Mark]:
+    start, end = all_links()[made].T
+    return [Segments(start, end, label="link", groups=hierarchy.labels(made)[start])]
+
+
+def extreme_pair(X: Array, left: Array, right: Array, pick: Callable[[Array], np.intp]) -> tuple[int, int]:
+    pairs = scipy.spatial.distance.cdist(X[left], X[right])
+    a, b = np.unravel_index(pick(pairs), pairs.shape)
+    return left[a], right[b]
+
+
 def measure(X: Array, left: Array, right: Array, linkage: str, height: float) -> tuple[Segments, list[str]]:
     """The line that the linkage measures between two clusters, and its working."""
     if linkage in ("single", "complete"):
-        pairs = scipy.spatial.distance.cdist(X[left], X[right])
-        a, b = np.unravel_index(pairs.argmin() if linkage == "single" else pairs.argmax(), pairs.shape)
+        a, b = extreme_pair(X, left, right, np.argmin if linkage == "single" else np.argmax)
         extreme = r"\min" if linkage == "single" else r"\max"
-        line = Segments([left[a]], [right[b]], label="linkage", role="focus")
+        line = Segments([a], [b], label="linkage distance", role="focus")
         return line, [rf"d(A, B) = {extreme} \|a - b\| = {tex(height)}"]
     a, b = len(left), len(right)
     formula = [rf"d(A, B) = \|\mu_A - \mu_B\| = {tex(height)}"]
@@ -97,20 +119,21 @@ def measure(X: Array, left: Array, right: Array, linkage: str, height: float) ->
 @told_later
 def tell_start(data: Data, hierarchy: Callable[[], Hierarchy], linkage: str) -> Telling:
     caption = (
-        f"Each point starts as a cluster of its own. Two clusters are judged by {LINKAGES[linkage]}, "
-        "and the dendrogram will join them at that height."
+        "Each point starts as its own cluster. Which two are closest? "
+        f"{linkage.capitalize()} linkage goes by {LINKAGES[linkage]}."
     )
     yield caption
-    return Story(caption, charts=[hierarchy().chart(0, hierarchy().first(0))], groups=np.full(len(data.X), NO_GROUP))
+    chart = hierarchy().chart(0, hierarchy().first(0))
+    return Story(caption, (), outlines.numbers(hierarchy()), [chart], np.full(len(data.X), NO_GROUP))
 
 
 @told_later
 def tell_merge(
-    data: Data, laid_out: Callable[[], Hierarchy], linkage: str, scale: float, done: int, merge: Merged
+    data: Data, laid_out: Callable[[], Hierarchy], draw: Drawing, linkage: str, scale: float, done: int, merge: Merged
 ) -> Telling:
     hierarchy = laid_out()
     left, right = hierarchy.members(merge.left), hierarchy.members(merge.right)
-    first, second = (data.name(side[0]) if len(side) == 1 else f"a cluster of {len(side):,}" for side in (left, right))
+    first, second = cluster_name(data, left), cluster_name(data, right)
     height, peak = merge.height, hierarchy.peaks[done - 1]
     outcome = f"leaving {count(len(data.X) - done, 'cluster')}"
     if ties.below(height, peak, scale + peak):
@@ -120,8 +143,8 @@ def tell_merge(
     yield caption
     made = hierarchy.first(done)
     line, formula = measure(data.X, left, right, linkage, merge.height)
-    sides = [(Hull if len(side) > 1 else Rings)(side, label="merging", role="focus") for side in (left, right)]
-    marks = [*hulls(hierarchy, made), *sides, line]
+    sides = [outlines.in_focus(hierarchy, side, "merging") for side in (merge.left, merge.right)]
+    marks = [*draw(hierarchy, made), *sides * (linkage != "single"), line, *outlines.numbers(hierarchy)]
     chart, groups = hierarchy.chart(done, made), hierarchy.labels(made, lone_points=False)
     return Story(caption, formula, marks, [chart], groups, question=WhichPair("Which two merge next?", left, right))
 
@@ -148,13 +171,13 @@ AGGLOMERATIVE = Algorithm(
     row_limit=3_000,
     twin=twin,
     works=Example(
-        "circles",
-        "Any number of clusters from one run. Single linkage follows any shape that a gap surrounds.",
-        {"linkage": "single", "n_clusters": 2},
+        examples.twelve_points,
+        "Clusters within clusters. One run gives the whole dendrogram, which can be cut into any number of them.",
+        {"linkage": "complete"},
     ),
     fails=Example(
         "outliers",
-        "A merge is never undone. Single linkage chains clusters together, and spends its last cuts on strays.",
+        "A merge is never undone. Single linkage chains clusters together, and spends its last cuts on outliers.",
         {"linkage": "single", "n_clusters": 2},
     ),
 )

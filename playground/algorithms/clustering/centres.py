@@ -33,7 +33,11 @@ def tell_start(data: Data, caption: str, handles: Centres, k: int) -> Telling:
     if len(handles.at) < k:
         caption = f"Click on the canvas to place {handles.label} {len(handles.at) + 1} of {k}."
     yield caption
-    return Story(caption, marks=[handles], groups=np.full(len(data.X), NO_GROUP))
+    return unclustered(data, caption, [], handles)
+
+
+def unclustered(data: Data, caption: str, formula: list[str], *marks: Mark) -> Story:
+    return Story(caption, formula, marks, groups=np.full(len(data.X), NO_GROUP), chart_first=False, omits=("classes",))
 
 
 def furthest_move(before: Array, after: Array, scales: Array) -> tuple[int, float]:
@@ -52,4 +56,4 @@ def trail_marks(trail: Sequence[Array]) -> list[Mark]:
     if len(trail) < 2:
         return []
     colours = np.tile(np.arange(len(trail[0])), len(trail) - 1)
-    return [Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), label="trail", groups=colours)]
+    return [Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), arrows=True, label="trail", groups=colours)]

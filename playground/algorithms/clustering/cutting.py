@@ -1,14 +1,16 @@
 """Cutting a finished hierarchy into clusters, however it was built."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from playground.algorithms.clustering.dendrogram import Hierarchy
+from playground.algorithms.clustering.outlines import nested, numbers
 from playground.algorithms.shared.scales import distance_scale, equalised, snapped
 from playground.core.algorithm import Data
 from playground.core.charts import Threshold
-from playground.core.marks import Hull, Mark, Segments
+from playground.core.marks import Mark, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer
 from playground.core.step import Step, Story, Telling, told_later
@@ -19,12 +21,13 @@ from playground.textbook.arrays import Array
 from playground.textbook.clustering.dendrogram import cut_at, cut_into
 from playground.wording import count, num
 
-MOST_HULLS = 40
+MOST_LISTED = 5
+Drawing = Callable[[Hierarchy, Array], list[Mark]]  # the clusters that a mask of merges makes
 
 
 def n_clusters_parameter() -> int:
     height = "distance_threshold"
-    clusters: int = integer(3, "Cut into clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
+    clusters: int = integer(3, "Number of clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
     return clusters
 
 
@@ -35,8 +38,22 @@ def check_cut(points: int, n_clusters: int, height: float | None) -> None:
         )
 
 
+def cluster_name(data: Data, members: Array) -> str:
+    if len(members) == 1:
+        return data.name(members[0])
+    if len(members) <= MOST_LISTED:
+        return "{" + ", ".join(map(str, np.sort(data.rows[members]) + 1)) + "}"
+    return f"a cluster of {len(members):,}"
+
+
 def cut_step(
-    data: Data, hierarchy: Hierarchy, n_clusters: int, height: float | None, scale: Array | float, line: int
+    data: Data,
+    hierarchy: Hierarchy,
+    n_clusters: int,
+    height: float | None,
+    scale: Array | float,
+    line: int,
+    draw: Drawing = nested,
 ) -> Step:
     """Cuts at `height` if there is one, or else into `n_clusters`. `scale` is that of the heights, for ties."""
     peaks, given = equalised(hierarchy.peaks, scale + hierarchy.peaks), height is not None
@@ -46,7 +63,7 @@ def cut_step(
         made = cut_at(peaks, height, scale)
         peaks = snapped(peaks, height, scale + height)
     labels = np.unique(hierarchy.labels(made), return_inverse=True)[1]
-    story = tell_cut(hierarchy, peaks, made, height, given)
+    story = tell_cut(hierarchy, peaks, made, height, given, draw)
     return Step(story, line, Cut(data, labels), {"clusters": len(data.X) - int(made.sum())})
 
 
@@ -68,18 +85,8 @@ class Cut(Model):
         return Story(caption, marks=[Segments(x, [nearest], dashed=True)])
 
 
-def hulls(hierarchy: Hierarchy, made: Array) -> list[Mark]:
-    clusters = hierarchy.clusters(made)
-    largest = clusters[np.argsort(-hierarchy.size[clusters], kind="stable")[:MOST_HULLS]]
-    return [
-        Hull(hierarchy.members(cluster), label="its outline", groups=[hierarchy.colour[cluster]])
-        for cluster in largest.tolist()
-        if hierarchy.size[cluster] > 1
-    ]
-
-
 @told_later
-def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool) -> Telling:
+def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool, draw: Drawing) -> Telling:
     left, shown = len(hierarchy.clusters(made)), threshold(height, peaks)
     clusters = count(left, "cluster")
     caption = f"Cutting the dendrogram at height {num(shown)} leaves {clusters}."
@@ -89,4 +96,6 @@ def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, giv
     caption += " The height, not a count, now decides." if given else " Drag the line to cut elsewhere."
     yield caption
     chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut", {"n_clusters": left}))
-    return Story(caption, marks=hulls(hierarchy, made), charts=[chart], groups=hierarchy.labels(made))
+    return Story(
+        caption, marks=[*draw(hierarchy, made), *numbers(hierarchy)], charts=[chart], groups=hierarchy.labels(made)
+    )

@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from playground.algorithms.clustering import examples
 from playground.algorithms.shared.scales import distance_scale, snapped
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Histogram, Table, Threshold
+from playground.core.charts import Table, Threshold
+from playground.core.charts.sorted_values import SortedValues
 from playground.core.marks import Circle, Crosses, Discs, Mark, Rings, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer, number
@@ -30,10 +32,10 @@ MOST_SPOKES = 60
 
 
 class Line(Pseudocode):
-    COUNT = "count an unvisited point's neighbours"
-    NOISE = "too few: it is noise, for now"
-    SEED = "enough: it is core; start a cluster"
-    SPREAD = "spread from each core to its neighbours"
+    COUNT = "count the points within ε of a new one"
+    NOISE = "under MinPts: it is noise, for now"
+    SEED = "else it is core: start a cluster"
+    SPREAD = "expand it from core point to core point"
     END = "what no cluster reaches stays noise"
 
 
@@ -50,7 +52,12 @@ class Parameters:
         help="Auto makes most points core, short of merging all. You can also drag it on the Radius chart.",
     )
     min_samples: int = integer(
-        5, "Points for a core", 1, 30, limits=(1, 1000), help="How many must lie within ε, counting the point itself."
+        5,
+        "MinPts",
+        1,
+        30,
+        limits=(1, 1000),
+        help="A core point has at least this many points within ε, counting itself.",
     )
 
 
@@ -104,7 +111,7 @@ class Clusters(Model):
 
     def explain(self, x: Array) -> Story:
         log, cluster, cores = self.log, int(self.predict(x[None])[0]), self.kinds()[0]
-        marks: list[Mark] = [Circle(x, log.eps, label="radius ε", role="focus")]
+        marks: list[Mark] = [Circle(x, log.eps, label="ε-neighbourhood", role="focus")]
         if not len(cores):
             return Story("Noise: there is no core point to reach this spot.", marks=marks)
         cores = cores if cluster == NOISE else cores[log.cluster[cores] == cluster]
@@ -147,24 +154,24 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 # What each step says and shows
 
 
-def picture(
-    now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Mark, focus: float | None = None
-) -> Story:
+def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Mark, focus: int | None = None) -> Story:
     log, clusters = now.log, now.fitted()
     cores, borders, noise = now.kinds()
     marks = [
-        Discs(cores, log.eps, label="core, with its reach", groups=clusters[cores]),
-        Rings(borders, label="border"),
-        Crosses(noise, label="noise"),
+        Discs(cores, log.eps, label="within ε of a core point", groups=clusters[cores]),
+        Rings(borders, label="border point"),
+        Crosses(noise, label="noise", role="alert"),
     ]
     tallies = [np.bincount(clusters[kind], minlength=clusters.max() + 1) for kind in (cores, borders)]
     rows = [
         (str(index + 1), *(f"{each:,}" for each in tally)) for index, tally in enumerate(zip(*tallies, strict=True))
     ]
-    needed = f"radius that holds {count(min(log.min_samples, len(clusters)), 'point')}"
+    measure = f"k-distance (k = {min(log.min_samples, len(clusters)) - 1})"  # a point is not its own neighbour
     line = Threshold(log.eps, "eps", "ε")
-    radii = Histogram("Radius", log.core_distances, needed, line, focus=focus, data_rows=np.arange(len(clusters)))
-    charts = [radii, Table("Clusters", ("cluster", "core", "border"), rows)]
+    radii = SortedValues(
+        "Radius", log.core_distances, clusters, measure, line, focus, data_rows=np.arange(len(clusters))
+    )
+    charts = [radii, Table("Clusters", ("cluster", "core", "border"), rows, on_request=True)]
     values = {"points within ε": np.where(log.visited_at <= now.visits, log.counts, np.nan)}
     return Story(caption, formula, [*marks, *extra], charts, clusters, values)
 
@@ -176,9 +183,9 @@ def counted(now: Clusters, point: int, caption: str) -> Story:
     enough = len(near) >= log.min_samples
     sign = r"\geq" if enough else "<"
     formula = [rf"N = \{{y : \|y - x\| \leq {tex(log.eps)}\}}", f"|N| = {len(near)} {sign} {log.min_samples}"]
-    circle = Circle([point], log.eps, label="radius ε", role="focus")
+    circle = Circle([point], log.eps, label="ε-neighbourhood", role="focus")
     spokes = Segments([point], near[:MOST_SPOKES], role="plain")
-    return picture(now, caption, formula, spokes, circle, focus=float(log.core_distances[point]))
+    return picture(now, caption, formula, spokes, circle, focus=point)
 
 
 def count_within(now: Clusters, point: int) -> str:
@@ -189,12 +196,11 @@ def count_within(now: Clusters, point: int) -> str:
 def tell_start(now: Clusters, parameters: Parameters) -> Telling:
     log = now.log
     caption = (
-        f"A core point has at least {count(log.min_samples, 'point')}, itself included, within the radius "
-        f"ε = {num(log.eps)}{'' if parameters.eps else ', which is fitted to the data'}. "
-        "Clusters spread from core point to core point."
+        f"Where are the points dense? A core point has at least MinPts = {log.min_samples} points, itself included, "
+        f"within the radius ε = {num(log.eps)}{'' if parameters.eps else ', which is fitted to the data'}."
     )
     yield caption
-    return picture(now, caption, (), Circle([0], log.eps, label="radius ε", role="focus"))
+    return picture(now, caption, (), Circle([0], log.eps, label="ε-neighbourhood", role="focus"))
 
 
 @told_later
@@ -219,7 +225,7 @@ def tell_seed(now: Clusters, point: int) -> Telling:
 def tell_visit(now: Clusters, point: int) -> Telling:
     log = now.log
     joined = np.flatnonzero(log.joined_at == now.visits)
-    verdict = f", fewer than {log.min_samples}. It is a border point: the cluster does not spread from it."
+    verdict = f", fewer than {log.min_samples}. It is a border point: the cluster does not expand from it."
     if log.counts[point] >= log.min_samples:
         news = f"{count(len(joined), 'more joins', 'more join')} cluster {log.cluster[point] + 1}"
         verdict = f", so it is core. {news if len(joined) else 'It reaches no new point'}."
@@ -237,7 +243,7 @@ def tell_wave(now: Clusters, visited: Array) -> Telling:
     joined = np.flatnonzero((log.joined_at > began) & (log.joined_at <= now.visits))
     sources = visited[log.joined_at[joined] - began - 1]
     caption = (
-        f"Cluster {log.cluster[visited[0]] + 1} spreads. Of its {count(len(visited), 'newest point')}, "
+        f"Cluster {log.cluster[visited[0]] + 1} expands. Of its {count(len(visited), 'newest point')}, "
         f"{count(cores, 'is core and brings', 'are core and bring')} in {len(joined):,} more."
     )
     yield caption
@@ -251,32 +257,33 @@ def tell_complete(now: Clusters, cluster: int) -> Telling:
     log, members = now.log, np.flatnonzero(now.fitted() == cluster)
     cores = int((log.counts[members] >= log.min_samples).sum())
     caption = (
-        f"Cluster {cluster + 1} can reach no further. It has {count(cores, 'core point')} "
+        f"No more points are density-reachable, so cluster {cluster + 1} is complete. "
+        f"It has {count(cores, 'core point')} "
         f"and {count(len(members) - cores, 'border point')}."
     )
     yield caption
     last = members[[log.joined_at[members].argmax()]]
     formula = [f"|C| = {cores} + {len(members) - cores} = {len(members)}"]
     story = picture(now, caption, formula, Rings(last, label="last to join", role="focus"))
-    return replace(story, question=WhereTo(f"Where will cluster {cluster + 1} stop spreading?", last))
+    return replace(story, question=WhereTo(f"Where will cluster {cluster + 1} stop expanding?", last))
 
 
 @told_later
 def tell_end(now: Clusters, parameters: Parameters) -> Telling:
     log, (cores, borders, noise) = now.log, now.kinds()
     n, clusters = len(log.counts), log.cluster.max() + 1
-    strays = count(len(noise), "point is", "points are") if len(noise) else "No point is"
+    outliers = count(len(noise), "point is", "points are") if len(noise) else "No point is"
     formula = [r"\text{core} + \text{border} + \text{noise}", f"= {len(cores)} + {len(borders)} + {len(noise)} = {n}"]
     caption = (
         f"Every point is visited: {count(clusters, 'cluster')}, with {count(len(cores), 'core point')} and "
-        f"{len(borders):,} on a border. {strays} noise."
+        f"{count(len(borders), 'border point')}. {outliers} noise."
     )
     if clusters == 1 and not len(noise):
         caption += " A smaller ε may part them."
     if not clusters:
-        remedy = "Raise ε, or ask for fewer." if n >= log.min_samples else "Add points, or ask for fewer."
+        remedy = "Raise ε, or lower MinPts." if n >= log.min_samples else "Add points, or lower MinPts."
         caption = (
-            f"All points are noise: a core needs {log.min_samples} points within ε = {num(log.eps)}, "
+            f"All points are noise: a core point needs {log.min_samples} points within ε = {num(log.eps)}, "
             f"and the most crowded has {log.counts.max()}. {remedy}"
         )
     yield caption
@@ -310,7 +317,11 @@ DBSCAN = Algorithm(
     metrics={"clusters": "clusters", "noise": "noise points"},
     row_limit=3_000,
     twin=twin,
-    works=Example("spirals", "Clusters of any shape with gaps between them. It finds how many, and leaves strays out."),
+    works=Example(
+        examples.shapes_in_noise,
+        "Clusters of any shape with gaps between them. It finds how many, and leaves outliers as noise.",
+        {"eps": 0.62},
+    ),
     fails=Example(
         "unequal-densities",
         "Clusters of unequal density: an ε that suits the tight one calls the loose one noise. Touching ones merge.",

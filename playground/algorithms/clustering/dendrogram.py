@@ -14,16 +14,20 @@ class Hierarchy:
     """Leaves are ordered so that each cluster is one stretch of them, and the larger side of a merge keeps its colour.
 
     With `left_leads`, the left side keeps it instead, whatever its size.
+    `measure` names the heights.
     `made` is always a mask over the merges: those that have happened, or lie under a cut.
     """
 
-    def __init__(self, merges: Iterable[Merged], names: list[str], left_leads: bool = False) -> None:
+    def __init__(self, merges: Iterable[Merged], names: list[str], measure: str, left_leads: bool = False) -> None:
         n, merges = len(names), list(merges)
+        self.measure = measure
         self.children = np.array([(merge.left, merge.right) for merge in merges], int).reshape(-1, 2)
         self.heights = np.array([merge.height for merge in merges])
         size = [1] * n
+        self.levels = [0] * n  # how deeply clusters are nested within each
         for merge in merges:
             size.append(size[merge.left] + size[merge.right])
+            self.levels.append(1 + max(self.levels[merge.left], self.levels[merge.right]))
         start, colour = [0] * len(size), [0] * len(size)
         for new_colour, merge in enumerate(reversed(merges), 1):
             parent = len(size) - new_colour
@@ -77,6 +81,7 @@ class Hierarchy:
             float(height.max()),
             drawn - 1 if drawn and cut is None else None,
             cut,
+            measure=self.measure,
             spans=spans[:drawn],
             parents=parents[n:][:drawn],
             leaf_groups=leaf_groups,

@@ -1,4 +1,4 @@
-"""Divisive clustering: start with one cluster of all points, and keep splitting the most mixed cluster in two."""
+"""Divisive clustering: start with one cluster of all points, and keep splitting the least compact cluster in two."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,8 @@ from itertools import tee
 import numpy as np
 import scipy
 
-from playground.algorithms.clustering.cutting import check_cut, cut_step, hulls, n_clusters_parameter
+from playground.algorithms.clustering import examples, outlines
+from playground.algorithms.clustering.cutting import check_cut, cluster_name, cut_step, n_clusters_parameter
 from playground.algorithms.clustering.dendrogram import Hierarchy
 from playground.algorithms.shared.scales import distance_scale
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -43,13 +44,14 @@ from playground.textbook.clustering.two_way_splits import (
 from playground.wording import count, num, tex
 
 SPLIT = 1
+MEASURES = {"splinter": "diameter", "2-means": "WCSS"}
 MOST_SPOKES = 150
 
 
 class Line(Pseudocode):
     START = "start with all points in one cluster"
-    PICK = "pick the widest cluster"
-    DIVIDE = "grow a splinter from its oddest point"
+    PICK = "pick the cluster of largest diameter"
+    DIVIDE = "grow a splinter group from its outlier"
     SPLIT = "split; repeat down to single points"
     CUT = "cut the dendrogram"
 
@@ -58,13 +60,15 @@ class Line(Pseudocode):
 class Parameters:
     split: str = choice(
         "splinter",
-        "Split by",
+        "Split method",
         {"splinter": "splinter group", "2-means": "2-means"},
         help="A splinter group leaves the widest cluster (DIANA), or 2-means halves the one with the largest WCSS.",
         clears=("distance_threshold",),
     )
     n_clusters: int = n_clusters_parameter()
-    distance_threshold: float | None = level("or at height", limits=(0, 1e80), help="Drag the line on the dendrogram.")
+    distance_threshold: float | None = level(
+        "or cut at height", limits=(0, 1e80), help="Drag the line on the dendrogram."
+    )
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -78,6 +82,7 @@ class Layout:
 
     data: Data
     ahead: Iterator[object]
+    measure: str
 
     @cached_property
     def splits(self) -> list[Split]:
@@ -85,7 +90,8 @@ class Layout:
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        return Hierarchy(as_merges(self.splits), [str(row + 1) for row in self.data.rows], left_leads=True)
+        names = [str(row + 1) for row in self.data.rows]
+        return Hierarchy(as_merges(self.splits), names, f"{self.measure} before the split", left_leads=True)
 
 
 def divided(X: Array, method: str, scale: float) -> Iterator[object]:
@@ -98,7 +104,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     X, method, scale = data.X, parameters.split, distance_scale(data)
     check_cut(len(X), parameters.n_clusters, parameters.distance_threshold)
     events, ahead = tee(divided(X, method, scale))
-    layout, done = Layout(data, ahead), 0
+    layout, done = Layout(data, ahead, MEASURES[method]), 0
     metrics: dict[str, float] = {"clusters": 1}
     for event in events:
         match event:
@@ -109,7 +115,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 if len(event.members) > 2:  # a pair can part in only one way
                     yield Step(tell_pick(data, layout, method, scale, done), Line.PICK, metrics=metrics)
             case Split():
-                told = tell_split(data, layout, method, done, event)
+                told = tell_split(data, layout, done, event)
                 done += 1
                 yield Step(told, Line.SPLIT, None, metrics | {"clusters": done + 1}, SPLIT)
             case Halved():
@@ -133,11 +139,14 @@ def picture(
     whole = hierarchy.first(links - done)
     groups = hierarchy.labels(whole)
     chart = replace(hierarchy.chart(links, whole), shut=links - done, focus=focus, leaf_groups=groups[hierarchy.order])
-    return Story(caption, formula, [*hulls(hierarchy, whole), *marks], [chart], groups)
+    return Story(
+        caption, formula, [*outlines.hulls(hierarchy, whole), *marks, *outlines.numbers(hierarchy)], [chart], groups
+    )
 
 
-def outlined(members: Array, label: str) -> Mark:
-    return (Hull if len(members) > 1 else Rings)(members, label=label, role="focus")
+def outlined(layout: Layout, done: int, label: str) -> Mark:
+    """The cluster that is split after `done` others."""
+    return outlines.in_focus(layout.hierarchy, 2 * len(layout.splits) - done, label)
 
 
 def furthest(X: Array, members: Array, width: float, scale: float) -> Array:
@@ -157,8 +166,8 @@ def spokes(X: Array, members: Array) -> Segments:
 @told_later
 def tell_start(layout: Layout, method: str) -> Telling:
     measure = {
-        "splinter": "the widest: the one whose two furthest points are furthest apart",
-        "2-means": "the most mixed: the one whose points spread most round their mean (WCSS)",
+        "splinter": "the one of largest diameter, which is the distance between its two furthest points",
+        "2-means": "the one with the largest within-cluster sum of squares (WCSS)",
     }[method]
     caption = f"All points start in one cluster. The next to split is always {measure}."
     yield caption
@@ -169,21 +178,21 @@ def tell_start(layout: Layout, method: str) -> Telling:
 def tell_pick(data: Data, layout: Layout, method: str, scale: float, done: int) -> Telling:
     split = layout.splits[done]
     members = np.append(split.staying, split.leaving)
-    which = f"Of the {done + 1:,} clusters, this one of {len(members):,} points is the"
+    which = f"Of the {done + 1:,} clusters, this one has the largest {layout.measure}: "
     if method == "splinter":
         a, b = furthest(data.X, np.sort(members), split.height, scale)
-        caption = f"{which} widest: " if done else "Measure the cluster's diameter: "
+        caption = which if done else "Measure the cluster's diameter: "
         caption += f"{data.name(a)} and {data.name(b)} are {num(split.height)} apart."
     else:
-        caption = f"{which} most mixed: " if done else "Measure the cluster's WCSS: "
+        caption = which if done else "Measure the cluster's WCSS: "
         caption += f"its squared distances to its mean add up to {num(split.height)}."
     yield caption
     if method == "splinter":
         formula = rf"\mathrm{{diameter}} = \max \|a - b\| = {tex(split.height)}"
-        line = Segments([a], [b], label="diameter", role="alert")
+        line = Segments([a], [b], label="diameter", role="focus")
     else:
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
-    story = picture(layout, done, caption, [formula], outlined(members, "most mixed"), line)
+    story = picture(layout, done, caption, [formula], outlined(layout, done, "to be split"), line)
     question = WhereTo("Which cluster will be split next? Click its middle.", data.X[members].mean(axis=0))
     return replace(story, question=question if done else None)
 
@@ -195,7 +204,10 @@ def tell_move(data: Data, layout: Layout, done: int, gone: int) -> Telling:
     rest = np.append(split.staying, split.leaving[gone + 1 :])
     distances = scipy.spatial.distance.cdist(data.X[mover, None], data.X.take(np.append(left, rest), axis=0))[0]
     to_rest, name = distances[gone:].sum() / len(rest), data.name(mover).capitalize()
-    caption = f"{name} is the oddest, on average {num(to_rest)} from the others. It leaves to start a splinter group."
+    caption = (
+        f"{name} is the most dissimilar, on average {num(to_rest)} from the others. "
+        "It leaves to start a splinter group."
+    )
     if gone:
         to_left = distances[:gone].sum() / gone
         far, near = num(to_rest), num(to_left)
@@ -213,7 +225,10 @@ def tell_move(data: Data, layout: Layout, done: int, gone: int) -> Telling:
             rf"\mathrm{{gain}} = {tex(to_rest)} - {tex(to_left)} = {tex(gain)}",
         ]
     formula = [rf"\bar d_\mathrm{{rest}} = {tex_quotient(distances[gone:].sum(), len(rest), to_rest)}", *working]
-    marks = [Hull(split.leaving[: gone + 1], groups=[done + 1]), Rings([mover], label="leaving", role="alert")]
+    marks = [
+        Hull(split.leaving[: gone + 1], outlines.MARGIN, groups=[done + 1]),
+        Rings([mover], label="leaving", role="focus"),
+    ]
     lines = Segments([mover], (left if gone else rest)[:MOST_SPOKES], role="faint", label="distance")
     story = picture(layout, done, caption, formula, lines, *marks)
     groups = np.array(story.groups)
@@ -237,18 +252,16 @@ def tell_halves(data: Data, layout: Layout, done: int) -> Telling:
 
 
 @told_later
-def tell_split(data: Data, layout: Layout, method: str, done: int, split: Split) -> Telling:
-    halves = split.staying, split.leaving
-    first, second = (data.name(half[0]) if len(half) == 1 else count(len(half), "point") for half in halves)
-    caption = f"The most mixed cluster splits at height {num(split.height)} into {first} and {second}"
-    if method == "splinter" and len(split.staying) > 1:
-        caption += ": no other point is nearer to the splinter"
-    caption += f". That makes {done + 2:,} clusters."
+def tell_split(data: Data, layout: Layout, done: int, split: Split) -> Telling:
+    first, second = cluster_name(data, split.staying), cluster_name(data, split.leaving)
+    caption = (
+        f"The cluster with the largest {layout.measure}, {num(split.height)}, splits into {first} and {second}. "
+        f"That makes {done + 2:,} clusters."
+    )
     yield caption
-    measure = "diameter" if method == "splinter" else "WCSS"
-    formula = [rf"\mathrm{{height}} = \mathrm{{{measure}}} = {tex(split.height)}"]
-    outlines = (outlined(half, "just split") for half in halves)
-    return picture(layout, done + 1, caption, formula, *outlines, focus=len(data.X) - 2 - done)
+    formula = [rf"\mathrm{{height}} = \mathrm{{{layout.measure}}} = {tex(split.height)}"]
+    parent = outlined(layout, done, "just split")
+    return picture(layout, done + 1, caption, formula, parent, focus=len(data.X) - 2 - done)
 
 
 DIVISIVE = Algorithm(
@@ -260,10 +273,14 @@ DIVISIVE = Algorithm(
     code=(divisive, cut_into, cut_at),
     pseudocode=pseudocode,
     grains=("move", "split"),
+    opening_grain=SPLIT,
     setup_stops=1,
     metrics={"clusters": "clusters", "height": "split height"},
     row_limit=3_000,
-    works=Example("blobs", "Compact clusters. The first splits see all the points, so the big divisions come first."),
+    works=Example(
+        examples.twelve_points,
+        "Compact clusters. The first splits see all the points, so the big divisions come first.",
+    ),
     fails=Example(
         "stretched", "A split is never undone, and it favours round halves: long clusters are cut across the middle."
     ),

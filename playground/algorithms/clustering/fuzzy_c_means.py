@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering import memberships
+from playground.algorithms.clustering import examples, memberships
 from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, tell_start, trail_marks
 from playground.algorithms.clustering.kmeans import Voronoi
 from playground.algorithms.shared.scales import column_scales, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
-from playground.core.marks import Centres, Ellipses, Mark, Rings
+from playground.core.marks import Centres, Mark, Rings
 from playground.core.parameters import choice, integer, number, positions
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -30,7 +30,7 @@ TOGETHER = 0.02  # centres this near, as a share of the points' spread, have run
 
 class Line(Pseudocode):
     START = "choose k starting centres"
-    SHARE = "share each point: nearer gets more"
+    SHARE = "memberships: nearer centres get more"
     MOVE = "move each centre to its weighted mean"
     REPEAT = "repeat until the memberships settle"
 
@@ -38,24 +38,32 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     n_clusters: int = integer(3, "k · clusters", 1, 10, limits=(1, 30))
-    m: float = number(2, "m · fuzziness", 1.1, 6, limits=(1.01, 50), log=True, help="Near 1 it is k-means.")
+    m: float = number(
+        2,
+        "m · fuzzifier",
+        1.1,
+        6,
+        limits=(1.01, 50),
+        log=True,
+        help="The larger, the more evenly points are shared. Near 1 it is k-means.",
+    )
     init: str = choice(
         "random",
-        "Start",
+        "Initialisation",
         {"random": "at random", "manual": "placed by hand"},
         help="Where the centres start. You can also drag them on the canvas.",
         clears=("centres",),
     )
     centres: tuple[tuple[float, ...], ...] = positions("Centres", when={"init": ("manual",)})
     tol: float = number(
-        1e-4, "Least change", 1e-8, 0.1, limits=(0, 1), log=True, help="It stops when no membership changes by more."
+        1e-4, "Tolerance", 1e-8, 0.1, limits=(0, 1), log=True, help="It stops when no membership changes by more."
     )
-    max_iter: int = integer(200, "Most iterations", 1, 300, limits=(1, 1000), log=True)
+    max_iter: int = integer(200, "Maximum iterations", 1, 300, limits=(1, 1000), log=True)
 
 
 @dataclass(frozen=True, eq=False)
 class FuzzyClusters(SoftPartition):
-    """The nearest centre has the largest share, so the borders are those of k-means."""
+    """The nearest centre has the largest share, so the boundaries are those of k-means."""
 
     centres: Array  # (k, d)
     m: float
@@ -89,7 +97,10 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     else:
         centres = textbook.random_centres(X, k, rng, scales)
         where = "at random among the points"
-    caption = f"Start with {count(k, 'centre')} {where}. Drag one to try another start."
+    caption = (
+        f"Must a point belong to just one cluster? "
+        f"Start with {count(k, 'centre')} {where}. Drag one to try another start."
+    )
     yield Step(tell_start(data, caption, handles(centres, len(centres) < k), k), Line.START)
     if len(centres) < k:
         return "waiting for centres"
@@ -123,25 +134,28 @@ def handles(centres: Array, wants_more: bool = False) -> Centres:
     return Centres(centres, "centres", {"init": "manual"}, wants_more, label="centre", groups=np.arange(len(centres)))
 
 
-def picture(
-    data: Data, m: float, trail: tuple[Array, ...], u: Array, caption: str, formula: list[str], *extra: Mark
-) -> Story:
-    centres, (k, d) = trail[-1], trail[-1].shape
-    weights = u**m
-    spreads = (weights * textbook.squared_gaps(data.X, centres)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
-    circles = spreads[:, None, None] * np.eye(d)
-    marks: list[Mark] = [Ellipses(centres, circles, (1,), label="typical distance", groups=np.arange(k)), *extra]
-    widths = spreads_of(data.X)
-    rows = [(str(index + 1), num(u[:, index].sum()), vector(position(centres[index], widths))) for index in range(k)]
-    table = Table("Clusters", ("cluster", "shares in all", "centre"), rows)
-    marks += [*trail_marks(trail), handles(centres)]
-    return Story(caption, formula, marks, [table], memberships.strongest(u), memberships=u, chart_first=False)
+def picture(data: Data, trail: tuple[Array, ...], u: Array, caption: str, formula: list[str], *extra: Mark) -> Story:
+    centres, widths = trail[-1], spreads_of(data.X)
+    rows = [(str(j + 1), num(u[:, j].sum()), vector(position(centres[j], widths))) for j in range(len(centres))]
+    return Story(
+        caption,
+        formula,
+        [*extra, *trail_marks(trail), handles(centres)],
+        [Table("Clusters", ("cluster", "total membership", "centre"), rows, on_request=True)],
+        memberships.strongest(u),
+        memberships=u,
+        chart_first=False,
+        omits=memberships.omitted(data),
+    )
 
 
 @told_later
 def tell_memberships(data: Data, model: FuzzyClusters, trail: tuple[Array, ...], row: int, own: Array) -> Telling:
     """`own` are the memberships of the point in `row`."""
-    caption = f"Each point is shared out, the most to its nearest centre. Point x: {memberships.in_words(own)}."
+    caption = (
+        f"A point's membership is highest in the nearest cluster. "
+        f"{data.name(row).capitalize()} is {memberships.in_words(own)}."
+    )
     yield caption
     j, power = int(memberships.strongest(own)), 2 / (model.m - 1)
     distances = np.linalg.norm(ties.zeroed(trail[-1] - data.X[row], model.scales), axis=1)
@@ -153,26 +167,26 @@ def tell_memberships(data: Data, model: FuzzyClusters, trail: tuple[Array, ...],
             rf"u_{{{j + 1}}} = 1 \,/\, \sum_j (d_{{{j + 1}}} / d_j)^{{{tex(power)}}}",
             rf"= 1 / ({tex_sum(ratios)}) = {tex(own[j])}",
         ]
-    marks = memberships.spokes(data.X[row], trail[-1], own), Rings([row], label="x", role="focus")
+    marks = memberships.spokes(data.X[row], trail[-1], own), Rings([row], label=data.name(row), role="focus")
     formula = [f"d = {tex_vector(distances)}", *working]
-    return picture(data, model.m, trail, model.probabilities(data.X), caption, formula, *marks)
+    return picture(data, trail, model.probabilities(data.X), caption, formula, *marks)
 
 
 @told_later
 def tell_move(data: Data, m: float, scales: Array, trail: tuple[Array, ...]) -> Telling:
     j, shift = furthest_move(trail[-2], trail[-1], scales)
-    moves = f"Centre {j + 1} moves furthest, by {num(shift)}." if shift else "The pulls balance, so no centre moves."
-    caption = f"Each point pulls on each centre, harder if its share is larger. {moves}"
+    moves = f"Centre {j + 1} moves furthest." if shift else "Each is there already."
+    caption = f"Each centre moves to the mean of all the points, weighted by their memberships. {moves}"
     yield caption
     u, centre = textbook.memberships(data.X, trail[-2], m), trail[-1][j]
     weights, shown = u[:, j] ** m, position(centre, spreads_of(data.X))
     formula = [rf"c_{{{j + 1}}} = \sum u^{{{tex(m)}}} x \,/\, \sum u^{{{tex(m)}}}"]
     if weights.any():
         formula += [f"= {vector_quotient(centre * weights.sum(), weights.sum(), shown)}", f"= {tex_vector(shown)}"]
-    story = picture(data, m, trail, u, caption, formula)
+    story = picture(data, trail, u, caption, formula)
     question = WhereTo(f"Where will centre {j + 1} go?", centre, about=trail[-2][j])
     # Beside the mean weight rather than 0, so that the points that hardly pull stay in sight.
-    return replace(story, question=question, sizes=weights + weights.mean() / 2, size_name=f"pull on {j + 1}")
+    return replace(story, question=question, sizes=weights + weights.mean() / 2, size_name=f"weight for centre {j + 1}")
 
 
 @told_later
@@ -182,7 +196,7 @@ def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) ->
     caption = f"The memberships were still changing at the limit of {iterations}."
     if converged:
         caption = f"The memberships have settled after {iterations}."
-    remark, marks = memberships.shared_points(u, sure=0.6)
+    remark = memberships.shared_points(u, "membership", sure=0.6)
     near = np.triu(textbook.squared_gaps(centres, centres) <= TOGETHER**2 * data.X.var(axis=0).sum(), 1)
     if near.any():
         first, second = np.argwhere(near)[0] + 1
@@ -192,7 +206,7 @@ def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) ->
     squared = (ties.zeroed(data.X[:, None] - centres, column_scales(data)) ** 2).sum(axis=2)
     parts = (u**m * squared).sum(axis=0)
     formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {addition(parts)}"]
-    return picture(data, m, trail, u, caption, formula, *marks)
+    return picture(data, trail, u, caption, formula)
 
 
 FUZZY_C_MEANS = Algorithm(
@@ -206,7 +220,12 @@ FUZZY_C_MEANS = Algorithm(
     grains=("half-step", "iteration"),
     setup_stops=1,
     metrics={"objective": "objective J"},
-    works=Example("iris", "Round clusters that touch: the points between them are shared, not forced to one side."),
+    works=Example(
+        examples.touching_clusters,
+        "Round clusters that touch: the points between them are shared, not forced to one side.",
+        {"tol": 0.02},
+        seed=13,
+    ),
     fails=Example(
         "unequal-sizes",
         "Clusters of unequal size or long shape, as for k-means: it splits the large one and joins the small ones.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering import memberships, mixtures
+from playground.algorithms.clustering import examples, memberships, mixtures
 from playground.algorithms.clustering.centres import check_enough, placed, tell_start
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -36,18 +36,18 @@ SHAPE_NAMES = {"full": "full: any ellipse", "diag": "diagonal: upright", "spheri
 
 class Line(Pseudocode):
     START = "start with k equal Gaussians"
-    EXPECT = "E: share each point among the Gaussians"
-    MAXIMISE = "M: fit each Gaussian to its shares"
-    REPEAT = "repeat until the likelihood levels off"
+    EXPECT = "E-step: find the responsibilities"
+    MAXIMISE = "M-step: refit each Gaussian to them"
+    REPEAT = "repeat until the likelihood converges"
 
 
 @dataclass(frozen=True)
 class Parameters:
-    n_components: int = integer(3, "k · Gaussians", 1, 10, limits=(1, 30))
-    covariance_type: str = choice("full", "Shape", SHAPE_NAMES, help="The ellipses that a Gaussian may have.")
+    n_components: int = integer(3, "k · components", 1, 10, limits=(1, 30))
+    covariance_type: str = choice("full", "Covariance type", SHAPE_NAMES, help="The ellipses that a Gaussian may have.")
     init_params: str = choice(
         "trials",
-        "Start",
+        "Initialisation",
         {
             "trials": "best of a few",
             "k-means++": "k-means++",
@@ -61,18 +61,18 @@ class Parameters:
     means_init: tuple[tuple[float, ...], ...] = positions("Means", when={"init_params": ("manual",)})
     reg_covar: float | None = number(
         None,
-        "Variance floor",
+        "Regularisation",
         1e-6,
         1,
         limits=(0, 1e18),
         log=True,
         off="auto",
-        help="Added to every variance, so that no Gaussian shrinks to nothing. Auto is a millionth of the data's.",
+        help="Added to every variance, so that no covariance collapses. Auto is a millionth of the data's.",
     )
     tol: float = number(
-        1e-5, "Least gain", 1e-8, 0.1, limits=(0, 10), log=True, help="In the mean log-likelihood, per iteration."
+        1e-5, "Tolerance", 1e-8, 0.1, limits=(0, 10), log=True, help="EM stops when the mean log-likelihood gains less."
     )
-    max_iter: int = integer(200, "Most iterations", 1, 300, limits=(1, 1000), log=True)
+    max_iter: int = integer(200, "Maximum iterations", 1, 300, limits=(1, 1000), log=True)
 
     def floor(self, X: Array) -> float:
         return usual_floor(X) if self.reg_covar is None else self.reg_covar
@@ -120,7 +120,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         return "waiting for means"
     model = MixtureClusters(gmm_starts.equal_gaussians(X, means, shape, floor))
     if model.mixture.singular:
-        raise InputError("The points have no spread in some direction, so no Gaussian fits. Raise the variance floor.")
+        raise InputError("The points have no spread in some direction, so no Gaussian fits. Raise the regularisation.")
     yield Step(tell_gaussians(data, parameters, model.mixture), Line.START)
 
     before, iterations = None, 0
@@ -170,10 +170,12 @@ def handles(means: Array, wants_more: bool = False) -> Centres:
 def picture(data: Data, mixture: Mixture, r: Array | None, caption: str, formula: list[str], *more: Mark) -> Story:
     """`r` are the responsibilities, once there are any."""
     ellipses = Ellipses(mixture.means, mixture.covariances, label="1σ and 2σ", groups=np.arange(len(mixture.means)))
-    table = Table("Gaussians", ("", "π", "mean μ", "spread σ"), mixtures.table_rows(mixture, portion))
+    table = Table("Gaussians", mixtures.HEADER, mixtures.table_rows(mixture, portion), on_request=True)
     groups = np.full(len(data.X), NO_GROUP) if r is None else memberships.strongest(r)
     marks = [ellipses, *more, handles(mixture.means)]
-    return Story(caption, formula, marks, [table], groups, memberships=r, chart_first=r is None)
+    return Story(
+        caption, formula, marks, [table], groups, memberships=r, chart_first=False, omits=memberships.omitted(data)
+    )
 
 
 def trouble(data: Data, parameters: Parameters, mixture: Mixture) -> tuple[str, list[Mark]]:
@@ -183,12 +185,12 @@ def trouble(data: Data, parameters: Parameters, mixture: Mixture) -> tuple[str, 
         index, label = flat[0], "collapsed"
         sentence = (
             f"Gaussian {index + 1} has collapsed onto {count(max(round(sizes[index]), 1), 'point')}: it has no width "
-            "in some direction. Only the variance floor keeps its likelihood finite."
+            "in some direction. Only regularisation keeps its likelihood finite."
         )
     elif sizes.min() <= EMPTY:
         index, label = sizes.argmin(), "empty"
         sentence = (
-            f"Gaussian {index + 1} is so far off that it has no share of any point: with nothing to fit, it stays."
+            f"Gaussian {index + 1} is so far off that it is responsible for no point: with nothing to fit, it stays."
         )
     else:
         return "", []
@@ -205,7 +207,10 @@ def tell_gaussians(data: Data, parameters: Parameters, mixture: Mixture) -> Tell
         "kmeans": "where k-means ends on the columns' z-scores",
         "manual": f"on the means {placed(k, given)}",
     }[parameters.init_params]
-    caption = f"Start with {count(k, 'Gaussian', 'equal Gaussians')}, {where}. Drag a mean to try another start."
+    caption = (
+        f"Which Gaussians made these points? EM starts with {count(k, 'Gaussian', 'equal ones')}, "
+        f"{where}. Drag a mean to try another start."
+    )
     yield caption
     formula = [mixtures.DENSITY_FORMULA, rf"\pi_j = 1 / {k} = {tex(1 / k)}"]
     return picture(data, mixture, None, caption, formula)
@@ -215,7 +220,8 @@ def tell_gaussians(data: Data, parameters: Parameters, mixture: Mixture) -> Tell
 def tell_e_step(data: Data, model: MixtureClusters, row: int, own: Array) -> Telling:
     """`own` are the responsibilities for the point in `row`."""
     caption = (
-        f"E-step: the likelier a Gaussian makes a point, the larger its share. Point x: {memberships.in_words(own)}."
+        "E-step: a Gaussian's responsibility is the probability that it made the point. "
+        f"{data.name(row).capitalize()} is {memberships.in_words(own)}."
     )
     yield caption
     x, best = data.X[row], int(memberships.strongest(own))
@@ -230,19 +236,19 @@ def tell_e_step(data: Data, model: MixtureClusters, row: int, own: Array) -> Tel
         rf"r_{{{best + 1}}} = \pi_{{{best + 1}}} N_{{{best + 1}}}(x) \,/\, \sum \pi_j N_j(x)",
         rf"= \frac{{{tex(top)}}}{{{tex_sum(terms)}}} = {tex(own[best])}",
     ]
-    marks = memberships.spokes(x, model.mixture.means, own), Rings([row], label="x", role="focus")
+    marks = memberships.spokes(x, model.mixture.means, own), Rings([row], label=data.name(row), role="focus")
     return picture(data, model.mixture, model.probabilities(data.X), caption, formula, *marks)
 
 
 @told_later
 def tell_m_step(data: Data, parameters: Parameters, model: MixtureClusters, new: Mixture, gain: float) -> Telling:
     moves = {"full": "moves, stretches and turns", "diag": "moves and stretches", "spherical": "moves and resizes"}
-    outcome = f"rises by {num(gain)}" if gain > 0 else "stays as it was"
+    outcome = "rises" if gain > 0 else "stays as it was"
     if gain < -1e-9:
-        outcome = f"falls by {num(-gain)}, which only the variance floor can cause"
+        outcome = "falls, which only regularisation can cause"
     caption = (
-        f"M-step: each Gaussian {moves[parameters.covariance_type]} to fit its shares. "
-        f"The mean log-likelihood, which measures the fit, {outcome}."
+        f"M-step: each Gaussian {moves[parameters.covariance_type]} to fit the points that it is responsible for. "
+        f"The mean log-likelihood {outcome}."
     )
     warning, rings = trouble(data, parameters, new)
     if warning:
@@ -266,7 +272,7 @@ def tell_collapse(data: Data, model: MixtureClusters, singular: Mixture) -> Tell
     points = count(max(round(singular.weights[index] * len(data.X)), 1), "point")
     caption = (
         f"Gaussian {index + 1} collapses onto {points}: its width would be 0 and the likelihood infinite. "
-        "Raise the variance floor, or lower k."
+        "Raise the regularisation, or lower k."
     )
     yield caption
     ring = Rings(model.mixture.means[[index]], np.ones(1), label="collapsed", role="alert")
@@ -279,13 +285,12 @@ def tell_end(data: Data, parameters: Parameters, model: MixtureClusters, iterati
     mixture, r = model.mixture, model.probabilities(data.X)
     caption = f"The likelihood was still changing at the limit of {count(iterations, 'iteration')}."
     if converged:
-        caption = f"The likelihood has levelled off after {count(iterations, 'iteration')}."
+        caption = f"EM has converged after {count(iterations, 'iteration')}."
     warning, rings = trouble(data, parameters, mixture)
-    remark, marks = (warning, rings) if warning else memberships.shared_points(r)
-    caption += f" {remark}"
+    caption += f" {warning or memberships.shared_points(r, 'responsibility')}"
     yield caption
     formula = mixtures.likelihood_formula(mixture.log_density(data.X).mean(), len(r))
-    return picture(data, mixture, r, caption, formula, *marks)
+    return picture(data, mixture, r, caption, formula, *rings)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -320,10 +325,15 @@ GMM = Algorithm(
     metrics={"log_likelihood": "mean log-likelihood"},
     uses_distances=False,
     twin=twin,
-    works=Example("stretched", "Oval clusters of any size and slant, even where they overlap."),
+    works=Example(
+        examples.overlapping_ellipses,
+        "Elliptical clusters of any size and slant, even where they overlap.",
+        {"init_params": "random_from_data", "tol": 0.003},
+        seed=27,
+    ),
     fails=Example(
         "moons",
-        "Curved clusters, which no ellipse fits. A bad start can trap it, and a Gaussian can collapse onto a point.",
+        "Curved clusters, which no ellipse fits. EM can stop at a local maximum, and a Gaussian can collapse.",
         {"n_components": 2},
     ),
 )

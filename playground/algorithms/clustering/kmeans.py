@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, tell_start, trail_marks
+from playground.algorithms.clustering import examples
+from playground.algorithms.clustering.centres import (
+    check_enough,
+    furthest_move,
+    placed,
+    tell_start,
+    trail_marks,
+    unclustered,
+)
 from playground.algorithms.shared.scales import column_scales, equalised, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -30,7 +38,7 @@ MOST_SPOKES = 400
 
 class Line(Pseudocode):
     START = "choose k starting centroids"
-    ASSIGN = "give each point to its nearest centroid"
+    ASSIGN = "assign each point to its nearest centroid"
     MOVE = "move each centroid to its points' mean"
     REPEAT = "repeat until no point changes cluster"
 
@@ -40,13 +48,13 @@ class Parameters:
     n_clusters: int = integer(3, "k · clusters", 1, 10, limits=(1, 30))
     init: str = choice(
         "random",
-        "Start",
+        "Initialisation",
         {"random": "random points", "k-means++": "k-means++", "manual": "placed by hand"},
         help="Where the centroids start. You can also drag them on the canvas.",
         clears=("centroids",),
     )
     centroids: tuple[tuple[float, ...], ...] = positions("Centroids", when={"init": ("manual",)})
-    max_iter: int = integer(100, "Most iterations", 1, 300, limits=(1, 1000), log=True)
+    max_iter: int = integer(100, "Maximum iterations", 1, 300, limits=(1, 1000), log=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +137,10 @@ def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Gener
         caption = f"Start from the {count(k, 'centroid')} {which}. Drag one to try another start."
     else:
         centroids = random_points(X, k, rng)
-        caption = f"Start with {count(k, 'random point')} as centroids. Drag one to try another start."
+        caption = (
+            f"Which points belong together? To find {count(k, 'cluster')}, k-means starts with "
+            f"{count(k, 'random point')} as centroids. Drag one to try another start."
+        )
     yield Step(tell_start(data, caption, handles(centroids, len(centroids) < k), k), Line.START)
     return centroids
 
@@ -162,10 +173,22 @@ def picture(
         caption,
         formula,
         [*marks, handles(centroids)],
-        [Table("Clusters", ("cluster", "points", "centroid"), rows)],
+        [Table("Clusters", ("cluster", "points", "centroid"), rows, on_request=True)],
         clusters,
         {"distance to centroid": np.sqrt(exact_errors(data, centroids, clusters))},
+        chart_first=False,
+        omits=("classes",),
     )
+
+
+def spokes(data: Data, centroids: Array, clusters: Array) -> list[Mark]:
+    return [Segments(data.X, centroids[clusters], role="faint", groups=clusters)] if len(data.X) <= MOST_SPOKES else []
+
+
+def are_the_classes(data: Data, clusters: Array) -> bool:
+    """Whether each cluster is exactly one class."""
+    pairs = np.unique(np.column_stack([data.y, clusters]), axis=0)
+    return len(pairs) == len(np.unique(data.y)) == len(np.unique(clusters))
 
 
 @told_later
@@ -187,47 +210,46 @@ def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array) -> Telling:
             r"P(x) = D(x)^2 / \sum D^2",
             f"= {tex_quotient(weights[drawn], weights.sum(), probabilities[drawn])}",
         ]
-        marks.insert(0, Rings(np.arange(len(weights)), probabilities, label="chance of being drawn", role="faint"))
-    return Story(caption, formula, marks, groups=np.full(len(weights), NO_GROUP), values={"chance": probabilities})
+        marks.insert(0, Rings(np.arange(len(weights)), probabilities, label="probability of being drawn", role="faint"))
+    return replace(unclustered(data, caption, formula, *marks), values={"probability": probabilities})
 
 
 @told_later
 def tell_assignment(data: Data, model: Voronoi, trail: tuple[Array, ...], before: Array, clusters: Array) -> Telling:
     changed = np.flatnonzero(clusters != before)
     shown = changed[0]
-    caption = "Every point joins its nearest centroid."
+    caption = "Assignment step: every point joins its nearest centroid."
     if len(trail) > 1:
-        caption = (
-            f"The borders follow the centroids, and {count(len(changed), 'point changes', 'points change')} cluster."
-        )
-    caption += f" Point x joins cluster {clusters[shown] + 1}.{empty_clusters(clusters, len(trail[-1]))}"
+        switchers = count(len(changed), "point changes", "points change")
+        caption = f"Assignment step: the boundaries follow the centroids, and {switchers} cluster."
+    caption += empty_clusters(clusters, len(trail[-1]))
     yield caption
+    number = data.rows[shown] + 1
     formula = [
-        r"c = \arg\min_j \|x - \mu_j\|",
+        rf"c_{{{number}}} = \arg\min_j \|x_{{{number}}} - \mu_j\|",
         rf"= \arg\min {tex_vector(model.distances(data.X[shown]))} = {clusters[shown] + 1}",
     ]
-    marks: list[Mark] = []
-    if len(data.X) <= MOST_SPOKES:
-        marks.append(Segments(data.X, trail[-1][clusters], role="faint", groups=clusters))
+    marks = spokes(data, trail[-1], clusters)
     if len(trail) > 1 and len(changed) <= MOST_SPOKES:
-        marks.append(Rings(changed, label="changed cluster"))
-    marks.append(Rings([shown], label="x", role="focus"))
+        marks.append(Rings(changed[1:], label="changed cluster"))
+    marks.append(Rings([shown], label=data.name(shown), role="focus"))
     return picture(data, trail, clusters, caption, formula, *marks)
 
 
 @told_later
 def tell_move(data: Data, scales: Array, trail: tuple[Array, ...], clusters: Array) -> Telling:
     mover, shift = furthest_move(trail[-2], trail[-1], scales)
-    caption = f"Each centroid moves to the mean of its points. Centroid {mover + 1} moves furthest, by {num(shift)}."
+    caption = f"Update step: each centroid moves to the mean of its points. Centroid {mover + 1} moves furthest."
     if not shift:
-        caption, mover = "Each centroid is already at the mean of its points, so none moves.", clusters.min()
+        caption, mover = "Update step: each centroid is already at the mean of its points.", clusters.min()
     caption += empty_clusters(clusters, len(trail[-1]))
     yield caption
     size, mean = int(np.count_nonzero(clusters == mover)), trail[-1][mover]
     shown = position(mean, spreads_of(data.X))
     formula = [rf"\mu_{{{mover + 1}}} = {vector_quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
     question = WhereTo(f"Where will centroid {mover + 1} go?", mean, about=trail[-2][mover])
-    return replace(picture(data, trail, clusters, caption, formula), question=question)
+    story = picture(data, trail, clusters, caption, formula, *spokes(data, trail[-1], clusters))
+    return replace(story, question=question)
 
 
 @told_later
@@ -238,10 +260,12 @@ def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: b
     if converged:
         caption = f"No point changes cluster, so k-means has converged after {iterations}."
     if len(np.flatnonzero(np.bincount(clusters))) > 1 and parts.sum() < spread:
-        caption += f" The clusters explain {portion(1 - parts.sum() / spread)} of the spread."
+        caption += f" The clusters explain {portion(1 - parts.sum() / spread)} of the variance."
     caption += empty_clusters(clusters, len(trail[-1]))
     yield caption
-    return picture(data, trail, clusters, caption, [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts)}"])
+    story = picture(data, trail, clusters, caption, [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts)}"])
+    # k-means never saw the classes. Their shapes appear at the end, if they say more than the colours do.
+    return story if are_the_classes(data, clusters) else replace(story, omits=())
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -264,9 +288,14 @@ KMEANS = Algorithm(
     setup_stops=1,
     metrics={"wcss": "WCSS"},
     twin=twin,
-    works=Example("iris", "Clusters that are round, of similar size and apart, when you know how many there are."),
+    works=Example(
+        examples.four_villages,
+        "Clusters that are round, of similar size and apart, when you know how many there are.",
+        {"n_clusters": 4},
+        seed=249,
+    ),
     fails=Example(
         "stretched",
-        "Long or curved clusters: its borders are straight and halfway between centroids. A bad start can trap it too.",
+        "Long or curved clusters: its boundaries are straight. A bad initialisation can trap it in a local minimum.",
     ),
 )

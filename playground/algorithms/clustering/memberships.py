@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from playground.core.marks import Mark, Rings, Segments
+from playground.core.algorithm import Data
+from playground.core.marks import Segments
+from playground.core.soft import MOST_PIES
+from playground.core.step import Layer
 from playground.printing.digits import portion
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -10,7 +13,6 @@ from playground.wording import count, percent
 
 SURE = 0.9
 SCALE = 1e4  # for ties: a membership inherits the errors of distances between points that may be far from 0
-MOST_RINGS = 40  # more would hide the blends that they point at
 
 
 def leading(memberships: Array) -> Array:
@@ -39,10 +41,14 @@ def most_changed(before: Array | None, memberships: Array) -> int:
     return int(ties.argmax(-memberships.max(axis=1) if before is None else np.abs(memberships - before).sum(axis=1), 1))
 
 
-def shared_points(memberships: Array, sure: float = SURE) -> tuple[str, list[Mark]]:
-    """A sentence on the points that no cluster can claim, and rings around them."""
-    rows = np.flatnonzero(ties.below(memberships.max(axis=1), sure, SCALE))
-    if not len(rows):
-        return f"Every point is at least {percent(sure)} in one cluster.", []
-    sentence = f"{count(len(rows), 'point is', 'points are')} shared: under {percent(sure)} in any one cluster."
-    return sentence, [Rings(rows, label="shared")] if len(rows) <= MOST_RINGS else []
+def shared_points(memberships: Array, measure: str, sure: float = SURE) -> str:
+    """A sentence on the points that no cluster can claim."""
+    shared = int(ties.below(memberships.max(axis=1), sure, SCALE).sum())
+    if not shared:
+        return f"Every point has a {measure} of at least {percent(sure)} in one cluster."
+    return f"{count(shared, 'point is', 'points are')} shared, with no {measure} as high as {percent(sure)}."
+
+
+def omitted(data: Data) -> tuple[Layer, ...]:
+    """A few points are pies, which need neither shapes nor a shaded background. A crowd needs the shading."""
+    return ("classes", "model") if len(data.X) <= MOST_PIES else ()

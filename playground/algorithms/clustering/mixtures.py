@@ -11,6 +11,7 @@ from playground.textbook.arrays import Array
 from playground.textbook.clustering.mixtures import Mixture
 from playground.wording import Rounded, vector
 
+HEADER = ("", "weight π", "mean μ", "SD σ")
 DENSITY_FORMULA = r"p(x) = \sum_j \pi_j \, N(x \mid \mu_j, \Sigma_j)"
 
 

@@ -29,7 +29,8 @@ def show_dendrogram(plot: Plot, chart: Dendrogram) -> None:
     leaves, heights = len(chart.leaves), partial(_heights_in_view, plot, chart)
     roomy = max(ROOMY_LEAF, 1.5 * text_width(max(chart.leaves, key=len)))
     confined = Confined(max(leaves * roomy / max(plot.width(), 1), 3), heights=heights)
-    plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), Axis(*heights(leaves), grid=True, fixed=True), confined=confined)
+    up = Axis(*heights(leaves), chart.measure, grid=True, fixed=True)
+    plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), up, confined=confined)
     plot.drawing(lambda brush: _paint_links(brush, plot, chart))
     plot.drawing(lambda brush: _paint_foot(brush, plot, chart))
     ring_selected(plot, np.arange(leaves), np.zeros(leaves), chart.data_rows, radius=0)
@@ -115,12 +116,12 @@ def _paint_links(brush: Brush, plot: Plot, chart: Dendrogram) -> list[Zone]:
     if chart.focus is not None and chart.joined < 1:
         drawn[chart.focus] = traced[chart.focus] = False
     hues = np.where(chart.link_groups < 0, -1, chart.link_groups % len(theme.groups))
-    width = 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
+    width = 2.4 if leaves <= FEW else 1.7 if leaves <= 120 or drawn.sum() <= 120 else 1
     for hue in np.unique(hues[drawn.any(axis=1)]).tolist():
         draw_lines(brush.use(theme.group(hue), width), _strokes(sides[drawn & (hues == hue)[:, None]]))
     draw_lines(brush.use(theme.ink, width + 0.8), _strokes(sides[traced]))
     if chart.focus is not None:
-        draw_lines(brush.use(theme.ink, 3), _rising(sides[chart.focus], chart.joined))
+        draw_lines(brush.use(theme.accent, 3.4), _rising(sides[chart.focus], chart.joined))
     return zones
 
 
@@ -181,11 +182,13 @@ def _paint_foot(brush: Brush, plot: Plot, chart: Dendrogram) -> None:
     brush.box(foot, theme.card, radius=0)
     borders = _across(plot, np.arange(leaves + 1) - 0.5)
     pitch, in_view = borders[1] - borders[0], np.flatnonzero((borders[1:] > 0) & (borders[:-1] < foot.width())).tolist()
-    if all(text_width(chart.leaves[leaf]) + 4 < pitch for leaf in in_view):
-        for leaf in in_view:
-            brush.text(QRectF(borders[leaf], foot.top(), pitch, FOOT), chart.leaves[leaf], theme.muted, align=CENTRE)
-        return
     groups = chart.leaf_groups if isinstance(chart, FoldingDendrogram) else np.full(leaves, -1)
+    if all(text_width(chart.leaves[leaf]) + 2 < pitch for leaf in in_view):
+        for leaf in in_view:
+            cell = QRectF(borders[leaf], foot.top(), pitch, FOOT)
+            brush.box(cell.adjusted(0.5, 0, -0.5, 0), colour(theme.group(groups[leaf]), 0.3), radius=3)
+            brush.text(cell, chart.leaves[leaf], align=CENTRE)
+        return
     starts = np.flatnonzero(np.diff(groups, prepend=groups[0] - 1))
     sizes = np.diff(starts, append=leaves)
     seen = (groups[starts] >= 0) & (sizes * pitch >= 1.5)

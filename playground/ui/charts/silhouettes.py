@@ -29,7 +29,7 @@ def show_silhouettes(plot: Plot, chart: Silhouettes) -> None:
     places[order] = np.arange(len(order)) + ranks[order] * len(order) * min(GAP, 0.15 / len(groups))
     blades = {group: order[chart.groups[order] == group] for group in groups.tolist()}
     names = {float(places[members].mean()): str(group + 1) for group, members in blades.items()}
-    across = Axis(min(float(chart.values.min()) - 0.02, -0.1), 1.02, "each point's silhouette")
+    across = Axis(min(float(chart.values.min()) - 0.02, -0.1), 1.02, "silhouette coefficient")
     up = Axis(-1, places.max() + 1, "cluster", names=names, downwards=True)
     plot.axes(across, up, [Key(f"mean {num(mean)}", theme.ink, "dashed")])
     for group, members in blades.items():

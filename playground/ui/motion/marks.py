@@ -187,10 +187,10 @@ def _swelling(before: Rings, after: Rings) -> Tween[Mark] | None:
     at = np.vstack([before.at, after.at])
     _, first, which = np.unique(at @ [1, 1j], return_index=True, return_inverse=True)
     old, new = np.zeros((2, len(first)))
-    old[which[: len(before.at)]] = before.sizes / (before.sizes.max(initial=0) or 1)
-    new[which[len(before.at) :]] = after.sizes / (after.sizes.max(initial=0) or 1)
+    old[which[: len(before.at)]] = before.sizes / (before.sizes.max(initial=before.full) or 1)
+    new[which[len(before.at) :]] = after.sizes / (after.sizes.max(initial=after.full) or 1)
     if not differ(old, new) or after.groups is not None:
         return None
     # Sizes count as shares of the largest, so a full ring that has no place holds the scale still.
     at = np.vstack([at[first], [np.nan, np.nan]])
-    return lambda share: replace(after, at=at, sizes=np.append(mixed(old, new, share), 1))
+    return lambda share: replace(after, at=at, sizes=np.append(mixed(old, new, share), 1), full=0)

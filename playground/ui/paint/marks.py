@@ -116,7 +116,7 @@ class MarkPainter:
 
             repeat(self.brush, pixels, radius + width, (ink, width, radius), ring)
         elif len(shown):
-            radii = self.point_radius + 2 + 17 * mark.sizes[shown] / (mark.sizes.max() or 1)
+            radii = self.point_radius + 2 + 17 * mark.sizes[shown] / (mark.sizes.max(initial=mark.full) or 1)
             painter = self.brush.use(ink, width)
             for (x, y), size in zip(pixels.tolist(), radii.tolist(), strict=True):
                 painter.drawEllipse(QPointF(x, y), size, size)

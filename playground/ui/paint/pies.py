@@ -9,14 +9,19 @@ from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush
 
-PIE_SIZE = 1.45  # times a plain point's radius
+LARGEST = 15  # radius in pixels, beyond which weighted pies would hide one another
 FULL_TURN = 360 * 16  # Qt's angles are in sixteenths of a degree
 THINNEST = 0.01  # a smaller share would be a stray line
 
 
+def pie_size(count: int) -> float:
+    """Times a plain point's radius."""
+    return float(np.interp(count, [50, 120], [1.85, 1.35]))
+
+
 def paint_pies(brush: Brush, pixels: Array, memberships: Array, radii: float | Array, viewport: Viewport) -> None:
     """Smaller ones go on top."""
-    sizes = np.broadcast_to(radii, len(pixels))
+    sizes = np.broadcast_to(np.minimum(radii, LARGEST), len(pixels))
     visible = ((pixels > -10) & (pixels < [viewport.width + 10, viewport.height + 10])).all(axis=1)
     for row in np.argsort(-sizes, kind="stable").tolist():
         if visible[row]:

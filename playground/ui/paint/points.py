@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTran
 from playground.engine.frame import Points, Viewport
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, path_of
-from playground.ui.paint.pies import PIE_SIZE, paint_pies
+from playground.ui.paint.pies import paint_pies, pie_size
 from playground.ui.paint.stamps import blank, stamp
 from playground.ui.theme import Theme
 
@@ -97,7 +97,7 @@ def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
     usual = radius_on(viewport, len(pixels))
     radii = usual if points.sizes is None else (2 * usual * np.sqrt(points.sizes)).round().clip(4, 44) / 2
     if points.are_pies and points.memberships is not None:
-        paint_pies(brush, pixels, points.memberships, radii * PIE_SIZE, viewport)
+        paint_pies(brush, pixels, points.memberships, radii * pie_size(len(pixels)), viewport)
     else:
         paint_glyphs(brush, pixels, fields, radii, viewport)
     _paint_half_known(brush, pixels, colours, viewport)

@@ -151,6 +151,7 @@ class Handle(pg.InfiniteLine):
     def __init__(self, horizontal: bool) -> None:
         super().__init__(angle=0 if horizontal else 90, movable=True)
         self.horizontal = horizontal
+        self.label_at = 1.0  # how far along a level line
         self.threshold: Threshold | None = None
         self.grip = _Grip(self)
         self.setCursor(Qt.CursorShape.SplitVCursor if horizontal else Qt.CursorShape.SplitHCursor)
@@ -177,7 +178,9 @@ class Handle(pg.InfiniteLine):
             size = self.grip.textItem.boundingRect().size()
             x, y = box.to_pixels(self.value(), self.value())[0].tolist()
             room_x, room_y = box.width() - size.width(), box.height() - size.height()
-            left, top = (room_x, y - size.height() / 2) if self.horizontal else (x - size.width() / 2, 0)
+            left, top = (
+                (self.label_at * room_x, y - size.height() / 2) if self.horizontal else (x - size.width() / 2, 0)
+            )
             self.grip.setParentItem(box)
             self.grip.setPos(max(min(left, room_x), 0), max(min(top, room_y), 0))
 

@@ -249,11 +249,12 @@ class Plot(pg.GraphicsWidget):
         item.setValue(float((self.up if horizontal else self.across).placed(value)))
         return item
 
-    def threshold(self, threshold: Threshold, horizontal: bool = False) -> Handle:
+    def threshold(self, threshold: Threshold, horizontal: bool = False, label_at: float = 1) -> Handle:
         """A line whose drag sets a parameter. It waits at the edge if its value lies beyond."""
         item, axis = self.take(Handle, horizontal), self.up if horizontal else self.across
         text = f"{'↕ ' if horizontal else '↔ '}" * self.look.live + f"{threshold.label} {num(threshold.value)}"
         item.threshold = threshold
+        item.label_at = label_at
         item.display(
             self.look, float(np.clip(axis.placed(threshold.value), *axis.span)), self.look.theme.alert, 2, text
         )

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import scipy
 
+from playground.algorithms.clustering import examples
 from playground.algorithms.clustering.choose_k.captions import tell_choice, tell_clustering, tell_reference, tell_score
 from playground.algorithms.clustering.choose_k.trials import BARS, Sweep, Trial
 from playground.algorithms.clustering.kmeans import Voronoi
@@ -39,27 +40,35 @@ METHODS = {
 class Line(Pseudocode):
     RUN = "for k = 1, 2, …: run k-means"
     SCORE = "plot its WCSS"
-    PICK = "pick the k where the curve bends"
+    PICK = "pick the k at the curve's elbow"
 
 
 class GapLine(Pseudocode):
     RUN = Line.RUN.text
-    COMPARE = "run it on evenly scattered points too"
+    COMPARE = "run it on uniform reference sets too"
     SCORE = "gap = how much tighter the data is"
     PICK = "pick first k with gap ≥ a bar"
 
 
 @dataclass(frozen=True)
 class Parameters:
-    method: str = choice("elbow", "Judge by", METHODS, help="The score for each k, and the rule that picks one.")
-    max_clusters: int = integer(8, "Largest k", 3, 15, limits=(3, 30))
-    n_init: int = integer(10, "Starts for each k", 1, 20, limits=(1, 30), help="The run with the lowest WCSS is kept.")
+    method: str = choice("elbow", "Method", METHODS, help="The score for each k, and the rule that picks one.")
+    max_clusters: int = integer(8, "Maximum k", 3, 15, limits=(3, 30))
+    n_init: int = integer(
+        10, "Restarts for each k", 1, 20, limits=(1, 30), help="The run with the lowest WCSS is kept."
+    )
     n_references: int = integer(
-        10, "Reference sets", 2, 30, limits=(2, 100), when={"method": ("gap",)}, help="Sets of evenly scattered points."
+        10,
+        "Reference sets",
+        2,
+        30,
+        limits=(2, 100),
+        when={"method": ("gap",)},
+        help="Sets of uniformly scattered points.",
     )
     gap_rule: str = choice(
         "peak",
-        "One deviation from",
+        "Within one SD of",
         {"peak": "the highest gap", "next": "the next gap"},
         when={"method": ("gap",)},
         help="The original rule looks only at the next k, so it stops early when two clusters fit no better than one.",
@@ -73,7 +82,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
         case "silhouette":
             return Line.RUN.text, "average every point's silhouette", "pick the k with the highest mean"
         case "calinski-harabasz":
-            return Line.RUN.text, "divide spread between by within", "pick the k with the highest ratio"
+            return Line.RUN.text, "between- over within-cluster variance", "pick the k with the highest ratio"
     return Line.texts()
 
 
@@ -162,11 +171,13 @@ CHOOSE_K = Algorithm(
     code=(textbook.elbow, textbook.highest_score, gap_statistic),
     pseudocode=pseudocode,
     grains=("detail", "k"),
+    grain_labels={"detail": "k-means run"},
+    opening_grain=EACH_K,
     metrics={"k": "k", "wcss": "WCSS"},
     row_limit=3_000,
     twin=twin,
     main_picture="Curve",
-    works=Example("blobs", "Round clusters that stand apart: the curve bends or peaks at their number."),
+    works=Example(examples.four_clusters, "Round clusters that stand apart: the curve bends or peaks at their number."),
     fails=Example(
         "circles",
         "Every rule judges k-means's round clusters, so two rings are counted as many pieces.",

@@ -8,7 +8,7 @@ import numpy as np
 from playground.algorithms.clustering.centres import centroid_marks
 from playground.algorithms.clustering.choose_k.trials import MEASURES, MOST_SPOKES, Sweep, Trial, curve, picture, spokes
 from playground.algorithms.clustering.kmeans import exact_errors
-from playground.core.marks import Boxes, Dots, Hull, Rings, Segments
+from playground.core.marks import Boxes, Dots, Rings, Segments
 from playground.core.questions import WhereTo
 from playground.core.step import Story, Telling, told_later
 from playground.errors import Offer
@@ -25,7 +25,7 @@ from playground.wording import count, num, tex
 @told_later
 def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts: int) -> Telling:
     sizes = np.bincount(trial.clustering.clusters, minlength=trial.k)
-    caption = f"Start with k = 1: all {sizes[0]:,} points are one cluster, round their mean."
+    caption = f"How many clusters are there? Start with k = 1: all {sizes[0]:,} points in one."
     if sweep.largest < sweep.asked_for:
         caption += f" They are on only {sweep.largest} spots, so k stops there."
     question = None
@@ -34,7 +34,9 @@ def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts:
         caption = f"Try k = {trial.k}. {runs} has a new cluster of {count(sizes[-1], 'point')}."
         question = WhereTo(f"With k = {trial.k}, where will the new centroid go?", trial.clustering.centroids[-1])
     yield caption
-    return replace(picture(curve(sweep, before), trial, caption, []), question=question)
+    # The first WCSS is the total sum of squares, which is known from the start.
+    known = [replace(trial, score=trial.clustering.wcss)] if sweep.method == "elbow" and not before else before
+    return replace(picture(curve(sweep, known), trial, caption, []), question=question)
 
 
 @told_later
@@ -42,7 +44,7 @@ def tell_reference(
     sweep: Sweep, before: Sequence[Trial], trial: Trial, points: Array, found: Clustering, total: int
 ) -> Telling:
     caption = (
-        f"Reference {len(trial.references)} of {total}: as many points, scattered evenly over the data's box. "
+        f"Reference {len(trial.references)} of {total}: as many points, scattered uniformly over the data's box. "
         f"With k = {trial.k} their WCSS is {num(found.wcss)}; the data's is {num(trial.clustering.wcss)}."
     )
     yield caption
@@ -66,11 +68,11 @@ def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
 
 def _wcss(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial, found = trials[-1], trials[-1].clustering
-    caption = f"With k = {trial.k} the squared distances to the centroids add up to a WCSS of {num(trial.score)}."
+    caption = f"With k = {trial.k} the within-cluster sum of squares (WCSS) is {num(trial.score)}."
     if len(trials) > 1 and (drop := ties.zeroed(trials[-2].score - trial.score, sweep.total_scale)) >= 0:
-        caption += f" The extra cluster saves {num(drop)}, which is {portion(drop / sweep.total)} of the whole spread."
+        caption += f" The extra cluster removes {portion(drop / sweep.total)} of the total."
     elif len(trials) > 1:
-        caption += " That is more than before, so k-means was trapped: give it more starts."
+        caption += " That is more than before, a local minimum: give k-means more restarts."
     yield caption
     parts = np.bincount(found.clusters, exact_errors(sweep.data, found.centroids, found.clusters))
     formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts) if trial.k > 1 else tex(trial.score)}"]
@@ -94,14 +96,14 @@ def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     ]
     ends = np.flatnonzero((clusters == clusters[x]) | (clusters == near.next_best[x]))[:MOST_SPOKES]
     lines = Segments([x], ends, label="distances in a and b", role="faint", groups=clusters[ends])
-    return picture(curve(sweep, trials), trial, caption, formula, lines, Rings([x], label="worst placed", role="alert"))
+    return picture(curve(sweep, trials), trial, caption, formula, lines, Rings([x], label="worst placed", role="focus"))
 
 
 def _ratio(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial, X, found = trials[-1], sweep.data.X, trials[-1].clustering
     between, k = sweep.total - found.wcss, trial.k
     caption = (
-        f"With k = {k} the spread is {num(between)} between the clusters and {num(found.wcss)} within them. "
+        f"With k = {k} the sum of squares is {num(between)} between the clusters and {num(found.wcss)} within them. "
         f"Allowing for k, their ratio is {num(trial.score)}."
     )
     yield caption
@@ -122,7 +124,8 @@ def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     )
     caption = (
         f"With k = {trial.k} the log of the WCSS is {num(own)} for the data and on average "
-        f"{num(theirs)} for the references: a gap of {num(trial.score)}, give or take s = {num(trial.deviation)}."
+        f"{num(theirs)} for the references: a gap of {num(trial.score)}, "
+        f"with standard deviation s = {num(trial.deviation)}."
     )
     yield caption
     mean, wcss = operands(trial.score, lambda mean, wcss: mean - np.log(wcss), logs.mean(), trial.clustering.wcss)
@@ -139,11 +142,9 @@ def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
 def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Telling:
     caption, formula = _reason(sweep, [trial for trial in trials if not trial.undefined], best)
     yield caption
-    clusters = best.clustering.clusters
-    hulls = [Hull(np.flatnonzero(clusters == each), label="chosen", groups=[each]) for each in np.unique(clusters)]
     changes = {"algorithm": "kmeans", "parameters": {"n_clusters": best.k, "init": "k-means++"}}
     offer = f"The rule picks k = {best.k}.", Offer(f"Run k-means with k = {best.k}", changes)
-    return replace(picture(curve(sweep, trials, best), best, caption, formula, *hulls), offer=offer)
+    return replace(picture(curve(sweep, trials, best), best, caption, formula), offer=offer)
 
 
 def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
@@ -151,9 +152,9 @@ def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, li
     if method == "elbow":
         sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), sweep.total_scale)
         caption = (
-            f"The elbow is at k = {k}, where the curve sags furthest below the line between its ends: by {num(sag)}."
+            f"The elbow is at k = {k}, where the curve lies furthest below its chord. Beyond it, clusters gain less."
         )
-        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
+        return caption, [rf"\mathrm{{chord}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
     if method != "gap":
         caption = f"The {MEASURES[method]} is highest at k = {k}, with {num(score)}."
         if best is trials[-1] and len(trials) > 1:
@@ -167,14 +168,12 @@ def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, li
 def _gap_reason(rule: str, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
     k, score, peak = best.k, best.score, max(trials, key=lambda trial: trial.score)
     if best is trials[-1]:
-        return f"The gap is still rising by more than its deviation s at the last k, {k}. Try a larger k.", []
+        return f"The gap is still rising by more than its SD at the last k, {k}. Try a larger k.", []
     rival, which = (trials[k], "next") if rule == "next" else (peak, "highest")
     gap, bar = apart(score, rival.score - rival.deviation)
-    caption = (
-        f"k = {k} is the first whose gap, {num(gap)}, is at least the {which} gap less one deviation, {num(bar)}. "
-    )
+    caption = f"k = {k} is the first whose gap, {num(gap)}, is at least the {which} gap less one SD, {num(bar)}. "
     if rival is best:
-        caption = f"The highest gap is {num(score)}, at k = {k}, and no smaller k comes within one deviation of it. "
+        caption = f"The highest gap is {num(score)}, at k = {k}, and no smaller k comes within one SD of it. "
     formula = [
         rf"\mathrm{{gap}}({k}) \geq \mathrm{{gap}}({rival.k}) - s_{{{rival.k}}}",
         rf"{tex(gap)} \geq {subtraction(rival.score, rival.deviation, bar)}",

@@ -9,11 +9,11 @@ import numpy as np
 from playground.algorithms.clustering.centres import centroid_marks
 from playground.algorithms.shared.scales import distance_scale
 from playground.core.algorithm import Data
-from playground.core.charts import Chart, Curve, Curves, Table
+from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.distributions import Silhouettes
 from playground.core.marks import Mark, Segments
 from playground.core.scorecard import ALL_ALONE, ONE_CLUSTER
-from playground.core.step import Story
+from playground.core.step import NO_GROUP, Story
 from playground.metrics.silhouettes import Closeness, closeness
 from playground.textbook.arrays import Array
 from playground.textbook.clustering.restarts import Clustering, squares_scale
@@ -83,7 +83,7 @@ class Trial:
 def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> Chart:
     method, trials = sweep.method, [trial for trial in trials if not trial.undefined]
     if not trials:
-        return Table("Curve", ("k", MEASURES[method]), [(str(k), "?") for k in range(1, sweep.largest + 1)])
+        return Curves("Curve", [], MEASURES[method])
     ks, scores = np.array([trial.k for trial in trials]), np.array([trial.score for trial in trials])
     curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])]
     if method == "gap" and len(trials) > 1:
@@ -91,17 +91,34 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
         x, bar = (
             (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
         )
-        curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True))
+        curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True, group=NO_GROUP))
     if method == "elbow" and best:
-        curves.append(Curve("straight line", ks[[0, -1]], scores[[0, -1]], dashed=True))
-    return Curves("Curve", curves, f"{MEASURES[method]} by k", best.k if best else None, x_range=(1, sweep.largest))
+        chord = np.interp(best.k, ks[[0, -1]], scores[[0, -1]])
+        curves.append(Curve("chord", ks[[0, -1]], scores[[0, -1]], dashed=True, group=NO_GROUP))
+        curves.append(Curve("", np.full(2, best.k), np.array([chord, best.score]), group=NO_GROUP))
+    current = best or trials[-1]
+    return Curves(
+        "Curve",
+        curves,
+        "number of clusters k",
+        y_label=MEASURES[method],
+        x_range=(1, sweep.largest),
+        spot=(current.k, current.score),
+    )
 
 
 def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
     clusters, points = trial.clustering.clusters, np.arange(len(trial.sweep.data.X))
     values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
     instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
-    plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clusters, instead, data_rows=points)
+    plot = Silhouettes(
+        "Silhouettes",
+        values.get("silhouette", np.empty(0)),
+        clusters,
+        instead,
+        data_rows=points,
+        on_request=trial.sweep.method != "silhouette",
+    )
     return Story(
         caption, formula, [*marks, centroid_marks(trial.clustering.centroids)], [chart, plot], clusters, values
     )
@@ -109,4 +126,4 @@ def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks
 
 def spokes(X: Array, clustering: Clustering) -> Segments:
     clusters = clustering.clusters[:MOST_SPOKES]
-    return Segments(X[:MOST_SPOKES], clustering.centroids[clusters], label="within", role="faint", groups=clusters)
+    return Segments(X[:MOST_SPOKES], clustering.centroids[clusters], role="faint", groups=clusters)

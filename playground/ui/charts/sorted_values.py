@@ -1,0 +1,30 @@
+"""Values in rising order, and the level that divides them."""
+
+from functools import partial
+
+import numpy as np
+
+from playground.core.charts.sorted_values import SortedValues
+from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs
+from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.plot import Plot
+from playground.wording import num
+
+
+def show_sorted_values(plot: Plot, chart: SortedValues) -> None:
+    theme, values = plot.look.theme, chart.values
+    order = np.argsort(values, kind="stable")
+    ranks = order.argsort() + 1
+    top = 1.08 * float(values.max()) or 1
+    plot.axes(Axis(*padded(ranks), "points, sorted", whole=True), Axis(0, top, chart.measure, grid=True))
+    plot.curve(ranks[order], values[order], theme.neutral, 1)
+    no = np.zeros(len(values), bool)
+    show_glyphs(plot, ranks, values, (no, chart.groups, no, no, no, no), 2.5)
+    if chart.focus is not None:
+        plot.dots(ranks[chart.focus], values[chart.focus], None, 16, theme.accent, 2.4)
+    ring_selected(plot, ranks, values, chart.data_rows)
+    plot.threshold(chart.threshold, horizontal=True, label_at=0)  # clear of the knee
+    plot.reader = partial(
+        point_at, plot, ranks, values, chart.data_rows, lambda index: f"{chart.measure} {num(values[index])}"
+    )
+    plot.rows = partial(numbered, chart.data_rows, ("rank", chart.measure), ranks, values)
