@@ -17,7 +17,7 @@ IMPUTATIONS = {
     "median": "median",
     "mode": "mode",
     "category": "own category",
-    "predicted": "predicted",
+    "predicted": "k-NN",
 }
 AUGMENTATIONS = {"bootstrap": "bootstrap", "subsample": "subsample", "jitter": "jitter"}
 BINNINGS = {"uniform": "equal width", "quantile": "equal frequency", "kmeans": "k-means"}
@@ -27,18 +27,22 @@ SCALINGS = {"z-score": "z-score", "min-max": "min-max"}
 @dataclass(frozen=True)
 class Preparation:
     imputation: str = choice(
-        "none", "Missing cells", OFF | IMPUTATIONS, help="How to fill the cells that have no value."
+        "none", "Missing values", OFF | IMPUTATIONS, help="Imputation: how to fill the cells that have no value."
     )
-    augmentation: str = choice("none", "Augment", OFF | AUGMENTATIONS, help="Resample or add to the training rows.")
-    share: float = number(0.5, "Share kept", 0.01, 1, percent=True, when={"augmentation": ("subsample",)})
-    spread: float = number(0.1, "Jitter, in σ", 0, 1, when={"augmentation": ("jitter",)})
-    binning: str = choice("none", "Binning", OFF | BINNINGS, help="Turn each numeric column into ordered bins.")
+    augmentation: str = choice(
+        "none", "Augmentation", OFF | AUGMENTATIONS, help="Resample or add to the training rows."
+    )
+    share: float = number(0.5, "Sample fraction", 0.01, 1, percent=True, when={"augmentation": ("subsample",)})
+    spread: float = number(0.1, "Noise, in σ", 0, 1, when={"augmentation": ("jitter",)})
+    binning: str = choice(
+        "none", "Binning", OFF | BINNINGS, help="Discretisation: turn each numeric feature into ordered bins."
+    )
     n_bins: int = integer(4, "Bins", 2, 12, limits=(2, 30), when={"binning": tuple(BINNINGS)})
     scaling: str = choice(
         "auto",
         "Scaling",
         {"auto": "auto"} | OFF | SCALINGS,
-        help="Give the numeric columns the same spread. It starts on for gradient descent.",
+        help="Standardise the numeric features, or normalise them to 0–1. It starts on for gradient descent.",
     )
 
 

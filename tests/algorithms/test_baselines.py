@@ -86,6 +86,6 @@ def test_the_examples_show_what_they_say():
     assert example("zero-r", "fails").metrics["train_accuracy"] == pytest.approx(1 / 3, abs=0.02)
     assert example("one-r", "works").metrics["test_accuracy"] > 0.9
     assert example("one-r", "fails").metrics["test_accuracy"] <= 0.6
-    assert example("nearest-centroid", "works").metrics["test_accuracy"] == 1
+    assert example("nearest-centroid", "works").metrics["train_accuracy"] == 1
     rings = example("nearest-centroid", "fails")
     assert np.abs(rings[-1].model.centres).max() < 0.4 and rings.metrics["train_accuracy"] < 0.7

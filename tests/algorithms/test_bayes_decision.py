@@ -1,7 +1,5 @@
 """Bayes decisions against scipy's densities and scikit-learn's discriminants, and the lessons' claims."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import scipy
@@ -9,14 +7,11 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from playground.algorithms.bayes.bayes_decision import Line
 from playground.algorithms.bayes.gaussian_marks import ellipse
-from playground.core.marks import Dots
 from playground.engine.fields.projection import Projection
-from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.scenes import library
 from tests.algorithms.test_baselines import example
 from tests.algorithms.test_naive_bayes import measurements
-from tests.support import lesson_runs, run_on, script_predictions
+from tests.support import run_on, script_predictions
 
 LOSS = [[0, 2, 9], [1, 0, 1], [5, 3, 0.5]]
 
@@ -87,6 +82,32 @@ def test_an_ellipse_is_two_deviations_out_on_any_two_axes():
     np.testing.assert_allclose(distances, 2, rtol=0.005)
 
 
+@pytest.mark.parametrize(
+    ("line", "weights"), [(Line.LIKELIHOOD, [1, 1]), (Line.MAP, [0.75, 0.25]), (Line.RISK, [0.75, 2])]
+)
+def test_the_picture_is_the_weighted_densities_and_the_threshold_is_where_they_cross(line, weights):
+    run = example("bayes-decision", "works")
+    chart, x, y = last(run, line).story.charts[0], run.training.data.X[:, 0], run.training.data.y
+
+    def heights(at):
+        return [
+            weight * scipy.stats.norm.pdf(at, x[y == c].mean(), x[y == c].std()) for c, weight in enumerate(weights)
+        ]
+
+    np.testing.assert_allclose(chart.heights, heights(chart.x), rtol=1e-5)
+    np.testing.assert_array_equal(chart.decided, chart.heights.argmax(axis=0))
+    assert chart.thresholds == pytest.approx(
+        [scipy.optimize.brentq(lambda at: np.subtract(*heights(at)), 4, 7)], abs=0.01
+    )
+
+
+def test_with_more_features_the_picture_is_a_section_through_two_means():
+    run = run_on("breast-cancer", "bayes-decision", covariance_type="tied", rule="ml")
+    chart = run[-1].story.charts[0]
+    np.testing.assert_allclose(chart.x[chart.heights.argmax(axis=1)], [0, 1], atol=0.01)
+    assert chart.thresholds == pytest.approx([0.5], abs=0.01)
+
+
 def test_the_examples_show_what_they_say():
     works = example("bayes-decision", "works")
     assert (
@@ -94,34 +115,3 @@ def test_the_examples_show_what_they_say():
         and works.metrics["cost"] < last(works, Line.MAP).metrics["cost"]
     )
     assert accuracy(example("bayes-decision", "fails")) < 0.7
-
-
-def test_the_lesson_on_costs():
-    (likelier,), (priced,), (probed,), (rare, cancelled) = (lesson_runs("costs", slide) for slide in (1, 2, 3, 4))
-    assert mistakes(likelier) == mistakes(priced, Line.MAP) == (53, 12) and round(accuracy(likelier), 2) == 0.89
-    assert mistakes(priced)[0] == 9 and round(accuracy(priced), 2) == 0.81
-    assert (last(priced, Line.MAP).metrics["cost"], priced.metrics["cost"]) == (542, 190)
-
-    model, probe = probed[-1].model, np.array([library.lesson("costs").slides[2].bookmark.probe])
-    assert round(model.probabilities(probe)[0, 0], 2) == 0.85 and model.predict(probe) == 1
-    X = probed.training.data.X
-    np.testing.assert_array_equal(model.predict(X), model.probabilities(X)[:, 1] > 1 / 11)
-
-    assert mistakes(rare)[0] == 149 and rare.training.data.y.sum() == 212
-    assert (
-        cancelled.predictions
-        == run_on("breast-cancer", "bayes-decision", rule="ml", covariance_type="tied").predictions
-    )
-
-
-def test_the_lesson_on_generative_models():
-    (penguins,), bells, slanted, rings = (lesson_runs("generative", slide) for slide in range(1, 5))
-    data, made = penguins.training.data, next(mark for mark in penguins[9].story.marks if isinstance(mark, Dots))
-    assert np.corrcoef(data.X[data.y == 2].T)[0, 1] > 0.6 and abs(np.corrcoef(made.at[made.groups == 2].T)[0, 1]) < 0.3
-
-    assert accuracy(bells[0]) == pytest.approx(accuracy(bells[1]), abs=0.015) and accuracy(bells[0]) > 0.9
-    assert accuracy(slanted[0]) < 0.9 and accuracy(slanted[1]) == 1
-    assert accuracy(Run(replace(slanted[0].scene, algorithm="bayes-decision")).advance()) == 1
-
-    assert accuracy(rings[0]) > 0.97 and accuracy(rings[1]) <= np.bincount(rings[1].training.data.y).max() / 200
-    assert accuracy(Run(replace(rings[1].scene, parameters={"degree": 2})).advance()) > 0.97

@@ -65,5 +65,8 @@ def test_the_defaults_learn_real_data_in_raw_units(name, least, all_columns):
 
 def test_the_examples_show_what_they_say():
     works, fails = example("bayes-optimal", "works"), example("bayes-optimal", "fails")
-    assert works.metrics["test_accuracy"] == 1 and (works[-1].model.mistakes == 0).sum() > 1
+    assert works.metrics["train_accuracy"] == 1 and works[-1].model.mistakes.min() == 1
+    posterior, vote = works[-1].story.charts
+    assert posterior.groups[posterior.values.argmax()] != vote.values.argmax()
+    np.testing.assert_allclose(vote.values, np.bincount(posterior.groups, posterior.values))
     assert fails.metrics["train_accuracy"] < 0.7 and fails.metrics["map_posterior"] > 0.5

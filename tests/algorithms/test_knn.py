@@ -22,7 +22,6 @@ from playground.data.arrays import from_arrays
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.wording import percent
 from tests.support import arrays, lesson_runs, run_on
 
 WINE = ["alcohol", "flavanoids", "color_intensity", "hue"]
@@ -92,6 +91,7 @@ def test_hamming_on_play_tennis_gives_the_numbers_by_hand():
     run = run_on("play-tennis", "knn", metric="hamming", n_neighbors=3, queries=[day])
     assert distances_of(run).tolist() == [2, 1, 3, 3, 3, 2, 2, 2, 2, 4, 2, 2, 4, 2]
     assert step_at(run, Line.MEASURE).story.formula[1:] == ["= 0 + 1 + 0 + 0", "= 1"]
+    assert step_at(run, Line.VOTE).story.charts[0].values.tolist() == [3, 0]
     assert "leaves out 6" in step_at(run, Line.KEEP).caption
     assert "3 for no. So the class is no." in step_at(run, Line.VOTE).caption
 
@@ -161,26 +161,15 @@ def test_unusable_feature_weights_are_refused(weights):
 
 
 def test_the_examples_show_what_they_say():
-    assert Run(example_scene("knn", KNN.works)).advance().metrics["test_accuracy"] >= 0.95
+    works = Run(example_scene("knn", KNN.works)).advance()
+    left_out = works[-1].story.charts[0].curves[1]
+    assert left_out.x[left_out.y.argmax()] == works[-1].model.k and left_out.y.max() >= 0.9
+    captions = {step.model.k: step.caption for step in works if step.line == Line.SWEEP}
+    assert captions[1].endswith("overfitting.") and captions[45].endswith("underfitting.")
+    assert "fitting" not in captions[9]
     raw = example_scene("knn", KNN.fails)
     scaled = Scene(raw.data, "knn", preparation=Preparation(scaling="z-score"), test_share=raw.test_share)
     assert Run(raw).advance().metrics["test_accuracy"] + 0.1 < Run(scaled).advance().metrics["test_accuracy"]
-
-
-def test_the_lesson_is_true():
-    (voting,), (one,), (sweep,) = (lesson_runs("choosing-k", slide) for slide in (1, 2, 5))
-    assert [voting[index].line for index in (1, 2, 3, 5, 6)] == [Line.MEASURE, *[Line.KEEP, Line.VOTE] * 2]
-    assert one.metrics["train_accuracy"] == 1 and percent(one.metrics["test_accuracy"]) == "76%"
-    runs = lesson_runs("choosing-k", 3) + lesson_runs("choosing-k", 4)
-    assert [percent(run.metrics["test_accuracy"]) for run in runs] == ["76%", "88%", "88%", "74%"]
-    assert (
-        runs[1].metrics["train_accuracy"] < 1 and runs[3].metrics["train_accuracy"] < runs[2].metrics["train_accuracy"]
-    )
-    everyone = Run(replace(one.scene, parameters={"n_neighbors": 100})).advance()
-    assert len(one.training.data.X) == 100 and len(set(everyone.predictions)) == 1
-    train, honest = sweep[-1].story.charts[0].curves
-    assert sweep[10].model.k == train.x[train.y.argmax()] == 1
-    assert honest.x[honest.y >= honest.y.max() - 0.015].tolist() == [3, 5, 9, 15, 25]
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score
 from sklearn.neighbors import KNeighborsRegressor
 
 from playground.algorithms import find
@@ -52,6 +53,13 @@ def test_each_stop_says_what_the_final_model_predicts(name):
         assert story.caption.endswith(f"{num(run[-1].model.predict(story.question.at[None, :1])[0])}.")
 
 
+def test_the_weights_chart_gives_the_prediction():
+    run = run_on("sine", "knn-regression", weights="linear")
+    data, story = run.training.data, [step.story for step in run if step.line == Line.PREDICT][7]
+    curve = story.charts[0].curves[0]
+    assert curve.y @ data.y[[data.X[:, 0].tolist().index(x) for x in curve.x]] == pytest.approx(story.question.at[1])
+
+
 def test_the_mean_is_flat_between_its_edges():
     model = run_on("sine", "knn-regression")[-1].model
     edges = np.unique(model.edges(0))[:, None]
@@ -69,7 +77,9 @@ def test_defaults_succeed_on_all_columns_in_raw_units(name, data, target):
 
 def test_the_examples_show_what_they_say():
     mean, line = example("knn-regression", "works"), example("local-regression", "works")
-    assert mean.metrics["test_r2"] > 0.85 and line.metrics["test_r2"] > 0.85
+    xs = np.linspace(-2.8, 2.8, 50)
+    for run in (mean, line):
+        assert r2_score(1.5 * np.sin(1.3 * xs), run[-1].model.predict(xs[:, None])) > 0.85
     end = np.array([[3.0]])
     assert abs(line[-1].model.predict(end) - 1.5 * np.sin(3.9)) < abs(mean[-1].model.predict(end) - 1.5 * np.sin(3.9))
     flat = example("knn-regression", "fails")[-1].model.predict(np.array([[-3], [-2], [2], [3.0]]))

@@ -150,7 +150,7 @@ def test_when_every_class_is_ruled_out_the_priors_decide():
 
 def test_any_row_can_be_worked_out():
     run = run_on("play-tennis", "naive-bayes", smoothing="none", example=2)
-    assert [list(row) for row in run[-1].story.charts[0].rows] == [
+    assert [list(row) for row in run[-1].story.charts[1].rows] == [
         ["prior", "5/14", "9/14"],
         ["Outlook = sunny", "3/5", "2/9"],
         ["Temp = hot", "2/5", "2/9"],
@@ -159,6 +159,9 @@ def test_any_row_can_be_worked_out():
         ["product", "0.0411", "0.00353"],
         ["posterior", "0.921", "0.079"],
     ]
+    factors, table = run[-1].story.charts[:2]
+    assert [list(row.texts) for row in factors.rows[:-1]] == [row[1:] for row in table.rows[:-1]]
+    np.testing.assert_allclose(factors.rows[1].lengths, [1, (2 / 9) / (3 / 5)])
     assert "1 missing cell gave no factor" in run_on("titanic", "naive-bayes", TITANIC, example=13)[-1].caption
     with pytest.raises(InputError, match="Row 15 is not a training row"):
         run_on("play-tennis", "naive-bayes", example=15)
@@ -199,11 +202,15 @@ def test_a_likelihood_that_does_not_suit_is_refused(name, likelihood, message):
 def test_the_examples_show_what_they_say():
     algorithm = find("naive-bayes")
     works, fails = (Run(example_scene(algorithm.id, each)).advance() for each in (algorithm.works, algorithm.fails))
-    assert works.metrics["test_accuracy"] > 0.9 and fails.metrics["train_accuracy"] < 0.7
+    assert works.metrics["train_accuracy"] > 0.9 and fails.metrics["train_accuracy"] < 0.7
+    X, y = works.training.data.X, works.training.data.y
+    assert (
+        max(oracle.GaussianNB().fit(X[:, [j]], y).score(X[:, [j]], y) for j in (0, 1)) < works.metrics["train_accuracy"]
+    )
     assert Run(example_scene("bayes-decision", algorithm.fails)).advance().metrics["train_accuracy"] > 0.95
 
 
-def test_no_point_is_marked_wrong_before_a_feature_is_learnt():
-    run = run_on("penguins", "naive-bayes")
-    framer, viewport = Framer(run), Viewport().fitted(run.scene)
-    assert [bool(framer.frame(index, viewport).points.wrong.any()) for index in range(5)] == [False] * 4 + [True]
+def test_the_bars_fill_in_as_the_run_goes_on():
+    run = Run(example_scene("naive-bayes", find("naive-bayes").works)).advance()
+    filled = [sum(len(row.lengths) for row in step.story.charts[0].rows) for step in run]
+    assert filled == [2, 3, 4, 4, 5, 6, 6, 6, 8, 8, 10]

@@ -14,7 +14,7 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.engine.timeline.verdicts import weigh
-from tests.support import lesson_runs, script_predictions
+from tests.support import script_predictions
 
 DATA = catalogue.load("messages")
 MESSAGE, COUNTS = "Free FREE lunch tomorrow, zebra?", {"“free”": 2, "“lunch”": 1, "“tomorrow”": 1}
@@ -107,17 +107,3 @@ def test_three_classes_and_an_empty_text_have_frames_and_verdicts(algorithm, par
     assert all(np.isfinite(framer.frame(index, Viewport()).points.xy).all() for index in range(len(run)))
     found = verdict(run, "claim your free prize")
     assert found.parts.groups[1] == found.group and not np.isnan(found.parts.values).any()
-
-
-def test_the_lesson_tells_the_truth():
-    (bayes,), (unsmoothed,), (logistic,), (cosine, euclidean) = (lesson_runs("spam", slide) for slide in (2, 3, 4, 5))
-    assert len(bayes.training.data.features) == 193 and "193 of 193" in bayes[17].caption
-    prize, lunch = verdict(bayes, "claim your free prize"), verdict(bayes, "are you free for lunch")
-    assert (prize.group, lunch.group) == (1, 0) and prize.parts.values[3] == lunch.parts.values[3] > 0
-    assert verdict(bayes, "claim your free prize I will see you at home later").group == 0
-    assert verdict(bayes, "prize free your claim").text == prize.text
-    ruled_out = verdict(unsmoothed, "free cash now tomorrow")
-    assert ruled_out.group == 0 and ruled_out.parts.values[-1] == -np.inf and (ruled_out.parts.values[1:-1] > 0).all()
-    assert verdict(bayes, "free cash now tomorrow").group == 1
-    assert (verdict(logistic, "claim your free prize").parts.values[1:] < prize.parts.values[1:]).all()
-    assert cosine.metrics["test_accuracy"] > euclidean.metrics["test_accuracy"] + 0.1

@@ -44,8 +44,8 @@ def test_imputation(method, strategy):
     holed = np.where(np.random.default_rng(0).random(X.shape) < 0.1, np.nan, X)
     expected = SimpleImputer(strategy=strategy).fit_transform(holed)
     np.testing.assert_allclose(prepared(holed, imputation=method), expected)
-    watched = playground.run("imputation", holed, strategy=method)[-1].story.marks[0].at
-    np.testing.assert_allclose(watched, expected[np.isnan(holed).any(axis=1)])
+    watched = playground.run("imputation", holed, strategy=method)[-1].story.filled
+    np.testing.assert_allclose(watched, expected)
     assert len(prepared(holed, imputation="drop")) == (~np.isnan(holed).any(axis=1)).sum()
 
 

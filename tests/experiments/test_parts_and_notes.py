@@ -73,8 +73,9 @@ def test_the_note_on_rows_not_drawn_follows_the_filling(name, strategy):
         counts.append(int(said[0]) if said else 0)
         assert counts[-1] == np.isnan(frame.points.xy).any(axis=1).sum()
         assert not [note for note in frame.notes if "kept" in note.text]
-    assert counts[0] == np.isnan(data.matrix(data.axes)).any(axis=1).sum() > 0
-    assert counts[-1] == (counts[0] if strategy == "drop" else 0)
+    incomplete = np.isnan(data.matrix(data.axes)).any(axis=1).sum()
+    assert counts[0] == 0 < incomplete  # they wait in the margin
+    assert counts[-1] == (incomplete if strategy == "drop" else 0)
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,23 @@
 """What the lessons on preparing claim, held to their computed runs."""
 
-from dataclasses import replace
+import numpy as np
 
-import pytest
-
-from playground.engine.timeline.run import Run
 from tests.support import accuracy, all_lesson_runs
 
 
 def test_preparing():
-    scaling, raw, scaled, filled, widths, counts, bootstrap = all_lesson_runs("preparing")
-    variances = scaling.training.data.X.var(axis=0)
-    assert variances[1] / variances.sum() > 0.99 and "every column has the same part" in scaling[-1].caption
+    scaling, raw, scaled, mean, nearest, filled, binning, jitter, bootstrap = all_lesson_runs("preparing")
+    assert [scaling[index].story.charts[1].values.tolist() for index in (0, -1)] == [[1, 4], [5, 0]]
+    assert "99%" in scaling[0].caption and "every feature has the same part" in scaling[-1].caption
     assert accuracy(raw, scaled) == [88, 96]
+
+    gaps = np.isnan(mean.training.data.X[:, 1])
+    flat, sloping = (run[-1].story.filled[gaps] for run in (mean, nearest))
+    assert len(flat) == 8 and np.ptp(flat[:, 1]) == 0 and np.corrcoef(sloping.T)[0, 1] > 0.95
     assert filled.scene.table.column("age").missing > 200 and filled.metrics["missing"] == 0
-    assert "3, 51, 45, 1 rows" in widths[-1].caption and "25, 25, 25, 25 rows" in counts[-1].caption
+
+    chart = binning[-1].story.charts[0]
+    counts = [np.histogram(chart.values, lane.edges)[0].tolist() for lane in chart.lanes]
+    assert counts == [[21, 11, 4, 4], [10, 10, 10, 10], [18, 12, 6, 4]]
+    assert "from 86% to 98%" in jitter[-1].caption
     assert "leaves out 38 of the 100" in bootstrap[-1].caption
-
-
-def test_local_fits():
-    window, means, lines, network = all_lesson_runs("local-fits")
-    straight = Run(replace(window.scene, algorithm="linear-regression", parameters={})).advance()
-    assert window.metrics["test_rmse"] / straight.metrics["test_rmse"] == pytest.approx(1 / 3, abs=0.02)
-    assert [run.metrics["test_rmse"] for run in (lines, means)] == pytest.approx([0.37, 0.51], abs=0.0055)
-    assert network.metrics["test_r2"] > 0.85

@@ -1,4 +1,4 @@
-"""Classes' densities on the canvas: a bell along each axis, an ellipse where they meet, and posteriors on hover."""
+"""Classes' densities on the canvas: a Gaussian along each axis, an ellipse where they meet, and posteriors on hover."""
 
 from itertools import combinations
 
@@ -15,7 +15,7 @@ _ALONG = np.linspace(-3.6, 3.6, 61)
 _AROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 
 
-def bell(feature: int, group: int, mean: float, deviation: float, height: float, label: str, role: Role) -> Profile:
+def gaussian(feature: int, group: int, mean: float, deviation: float, height: float, label: str, role: Role) -> Profile:
     heights = height * np.exp(-(_ALONG**2) / 2)
     return Profile(feature, mean + deviation * _ALONG, heights, label=label, role=role, groups=[group])
 
@@ -31,7 +31,7 @@ def ellipse(group: int, mean: Array, covariance: Array, role: Role = "plain") ->
         shared = correlation[first, second]
         rest = (correlation[second] - shared * correlation[first]) / np.sqrt(max(1 - shared**2, 1e-12))
         rims.append(np.outer(np.cos(_AROUND), correlation[first]) + np.outer(np.sin(_AROUND), rest))
-    return [Hull(mean + DEVIATIONS * deviation * np.vstack(rims), label=f"{DEVIATIONS}σ", role=role, groups=[group])]
+    return [Hull(mean + DEVIATIONS * deviation * np.vstack(rims), role=role, groups=[group])]
 
 
 def posteriors_on_hover(model: Partition, data: Data) -> dict[str, Array]:

@@ -15,10 +15,11 @@ from playground.algorithms.neighbours.neighbourhoods import (
     neighbours_twin,
 )
 from playground.algorithms.neighbours.search import Finder
-from playground.algorithms.neighbours.windows import Line, SlidingWindow, Windowed, slide_window
+from playground.algorithms.neighbours.windows import SPOT, Line, SlidingWindow, Windowed, slide_window
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Mark, Segments
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.printing.arithmetic import tex_addends, tex_products
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
@@ -62,7 +63,7 @@ def mean_marks(model: Windowed, near: Neighbourhood, mean: float) -> list[Mark]:
         return [Segments(near.spot, near.rows, role="faint")]
     reach = np.abs(model.finder.data.X[near.rows] - near.spot).max()
     start, end = (np.append(near.spot + side * reach, mean) for side in (-1, 1))
-    return [Segments(start, end, label="window's mean", role="alert")]
+    return [Segments(start, end, label="their mean", role="focus")]
 
 
 def averaged(model: Windowed, near: Neighbourhood) -> str:
@@ -96,17 +97,19 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
 
 KNN_REGRESSION = Algorithm(
     id="knn-regression",
-    title="k nearest: regression",
+    title="k-NN regression",
     task=Task.REGRESS,
     parameters=Parameters,
     steps=narrate,
     code=(knn_regression,),
     pseudocode=Line.texts(),
     grains=("part", "spot"),
+    grain_labels={"part": "step", "spot": "query point"},
+    opening_grain=SPOT,
     accepts_nominal=True,
     row_limit=ROW_LIMIT,
     twin=twin,
-    works=Example("sine", "A curve of any shape, where points are dense enough.", {"n_neighbors": 9}),
+    works=Example(Recipe("sine", 40, 0.5), "A curve of any shape, where points are dense enough.", test_share=0),
     fails=Example(
         "line",
         "A mean cannot follow a trend past the last points, so a wide window goes flat at both ends.",

@@ -10,11 +10,12 @@ import numpy as np
 from playground.algorithms.neighbours.distances import DistanceParameters
 from playground.algorithms.neighbours.neighbourhoods import ROW_LIMIT, WEIGH, Neighbourhood, weighting
 from playground.algorithms.neighbours.search import Finder
-from playground.algorithms.neighbours.windows import Line, SlidingWindow, Windowed, slide_window
+from playground.algorithms.neighbours.windows import SPOT, Line, SlidingWindow, Windowed, slide_window
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Mark, Segments
 from playground.core.parameters import integer
 from playground.core.step import Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.errors import InputError
 from playground.printing.rounding import operands
 from playground.textbook import ties
@@ -30,7 +31,7 @@ from playground.wording import count, factor, num, tex, tex_vector, vector
 MOST_FEATURES = 100
 ROWS_PER_COEFFICIENT = 10
 REWORDED = {
-    Line.FIND: "find and weigh the k nearest to the spot",
+    Line.FIND: "find and weight the k nearest to x",
     Line.PREDICT: "fit a line to them, and read it there",
 }
 
@@ -78,10 +79,12 @@ class LocalLine(Windowed):
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     if len(data.features) > MOST_FEATURES:
-        raise InputError(f"Local regression fits a new line at every spot, and is limited to {MOST_FEATURES} columns.")
+        raise InputError(
+            f"Local regression fits a new line at every query point, and is limited to {MOST_FEATURES} columns."
+        )
     k = parameters.n_neighbors or ROWS_PER_COEFFICIENT * (1 + len(data.features))
     model = LocalLine(Finder(data, parameters), min(k, len(data.X)), parameters.weights)
-    return (yield from slide_window(model, k, tell_line, "Each spot has its own straight fit, so the whole can bend."))
+    return (yield from slide_window(model, k, tell_line, "Each x has its own linear fit, so the whole can bend."))
 
 
 def printable(model: Windowed, near: Neighbourhood, line: LinearFit) -> LinearFit:
@@ -96,10 +99,10 @@ def line_marks(model: Windowed, near: Neighbourhood, line: LinearFit) -> list[Ma
     reach = np.linalg.norm(model.finder.data.X[near.rows] - near.spot, axis=1).max()
     if len(near.spot) == 1:
         xs = near.spot + np.array([[-reach], [reach]])
-        return [Segments(*np.column_stack([xs, line.at(xs)]), label="window's line", role="alert")]
+        return [Segments(*np.column_stack([xs, line.at(xs)]), label="local fit", role="focus")]
     ends = near.spot + np.outer([0, reach / 2 / (np.linalg.norm(line.slopes) or 1)], line.slopes)
     tail, tip = np.column_stack([ends, line.at(ends)])
-    return [Segments(tail, tip, arrows=True, label="uphill", role="alert")]
+    return [Segments(tail, tip, arrows=True, label="gradient", role="focus")]
 
 
 def fitted(model: Windowed, near: Neighbourhood, line: LinearFit) -> str:
@@ -109,8 +112,8 @@ def fitted(model: Windowed, near: Neighbourhood, line: LinearFit) -> str:
     if near.radius > 0 and np.count_nonzero(near.weights) <= len(slopes):
         return f"Too few points have any weight here to fix every slope. One of the best fits gives {value}."
     if len(slopes) == 1:
-        return f"The best line through these {points} has slope {num(slopes[0])}. At this spot it gives {value}."
-    return f"The best plane through these {points} has slopes {vector(slopes)}. At this spot it gives {value}."
+        return f"The least-squares line through these {points} has slope {num(slopes[0])}, and predicts {value}."
+    return f"The least-squares plane through these {points} has slopes {vector(slopes)}, and predicts {value}."
 
 
 @told_later
@@ -132,14 +135,21 @@ def tell_line(slide: SlidingWindow, index: int, near: Neighbourhood, line: Linea
 
 LOCAL_REGRESSION = Algorithm(
     id="local-regression",
-    title="Local regression",
+    title="Local regression (LOESS)",
     task=Task.REGRESS,
     parameters=Parameters,
     steps=narrate,
     code=(local_regression,),
     pseudocode=Line.texts(REWORDED),
     grains=("part", "spot"),
+    grain_labels={"part": "step", "spot": "query point"},
+    opening_grain=SPOT,
     row_limit=ROW_LIMIT,
-    works=Example("sine", "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends."),
+    works=Example(
+        Recipe("sine", 60, 0.5),
+        "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends.",
+        {"n_neighbors": 18},
+        test_share=0,
+    ),
     fails=Example("steps", "A line cannot jump, so a sudden change is smeared over the width of the window."),
 )

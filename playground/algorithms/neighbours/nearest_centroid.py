@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
+from playground.algorithms.neighbours.examples import three_clusters
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Table
-from playground.core.marks import Centres, Mark, Segments, Sketch
+from playground.core.charts import Bars, Table
+from playground.core.marks import Centres, Dots, Mark, Rings, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice
 from playground.core.pseudocode import Pseudocode
@@ -23,8 +24,8 @@ from playground.textbook.neighbours.nearest_centroid import NEARNESS, class_cent
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
 STAGE = 1
-MOST_SPOKES = 600
-MOST_BISECTORS = 6
+FEW_SPOKES, MOST_SPOKES = 20, 600
+MOST_BISECTORS, MOST_BARS = 6, 12
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Parameters:
 class Line(Pseudocode):
     CENTRE = "μ = the mean of each class"
     BISECT = "two classes meet where equally far"
-    CLASSIFY = "say the class of the nearest μ"
+    CLASSIFY = "predict the class of the nearest μ"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -85,7 +86,7 @@ class Centroids(Partition):
         told = listing(f"{text} from {self.classes[c]}" for text, c in zip(texts, near, strict=True))
         outcome = "A tie goes to the first class" if tied.sum() > 1 else "The nearest centroid wins"
         lines = Segments(x, self.centres[near], texts=texts, label="distance", groups=near)
-        return Story(f"This spot is {told}. {outcome}: {self.classes[best]}.", marks=[lines])
+        return Story(f"This point is {told}. {outcome}: {self.classes[best]}.", marks=[lines])
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -108,7 +109,22 @@ def shown(model: Centroids, spot: Array) -> list[float]:
     return [to_within(value, each / 100 or np.inf) for value, each in zip(spot, reach, strict=True)]
 
 
-def picture(data: Data, model: Centroids, known: int, caption: str, formula: list[str], *extra: Mark) -> Story:
+def query_point(model: Centroids) -> Array:
+    """Among the centroids, and nearer to the last."""
+    return 0.45 * model.centres[-1] + 0.25 * model.centres.mean(axis=0) + 0.3 * model.centres[0]
+
+
+def distance_chart(model: Centroids, known: int, decided: bool) -> Bars:
+    distances = model.distances(query_point(model)[None])[0, :known]
+    classes = np.sort(np.argsort(distances, kind="stable")[:MOST_BARS]).tolist()
+    nearest = [classes.index(distances.argmin())] if decided else []
+    names = [model.classes[c] for c in classes]
+    return Bars("Distances", names, distances[classes], "distance from the query point", nearest, groups=classes)
+
+
+def picture(
+    data: Data, model: Centroids, known: int, caption: str, formula: list[str], *extra: Mark, decided: bool = False
+) -> Story:
     centres = model.centres[:known]
     listed = range(known)[-4:]
     columns = [shown(model, centres[c]) for c in listed]
@@ -116,9 +132,10 @@ def picture(data: Data, model: Centroids, known: int, caption: str, formula: lis
     chart = Table("Centroids", ["", *(data.classes[c] for c in listed)], rows)
     initials = [name[:1].upper() for name in data.classes]
     texts = initials[:known] if len(set(initials)) == len(initials) else ()
-    return Story(
-        caption, formula, [*extra, Centres(centres, texts=texts, label="centroid", groups=range(known))], [chart]
-    )
+    query = query_point(model)[None]
+    marks = [*extra, Centres(centres, texts=texts, label="centroid", groups=range(known))]
+    marks += [Dots(query), Rings(query, label="query point", role="focus")]
+    return Story(caption, formula, marks, [distance_chart(model, known, decided), chart])
 
 
 @told_later
@@ -134,7 +151,7 @@ def tell_centre(data: Data, model: Centroids, c: int) -> Telling:
         [sums] = operands(printed, lambda sums: sums / len(rows), centre * len(rows))
         formula.insert(0, rf"\mu = {tex_vector(sums)}\ /\ {len(rows)}")
     some = rows[:MOST_SPOKES]
-    spokes = Segments(some, centre, label="its points", role="faint", groups=data.y[some])
+    spokes = Segments(some, centre, role="faint" if len(some) > FEW_SPOKES else "plain", groups=data.y[some])
     question = WhereTo(f"Where is the centroid of {data.classes[c]}?", centre, some)
     return replace(picture(data, model, c + 1, caption, formula, spokes), question=question)
 
@@ -144,8 +161,8 @@ def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) ->
     pair = model.between(*pairs[-1])
     (start, end), names = pair.centres, " and ".join(pair.classes)
     gap = pair.distances(start[None])[0, 1]
-    shape = "a straight line, at right angles to the gap" if model.euclidean else "a bent line through their middle"
-    caption = f"The centroids of {names} are {num(gap)} apart. The spots equally far from both form {shape}."
+    shape = "a straight line, the perpendicular bisector" if model.euclidean else "a bent line through their middle"
+    caption = f"The centroids of {names} are {num(gap)} apart. The points equally far from both form {shape}."
     if not gap:
         caption = f"{names} have the same centroid, so no line parts them. The tie goes to {pair.classes[0]}."
     yield caption
@@ -154,23 +171,23 @@ def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) ->
         [squares] = operands(gap, lambda squares: np.sqrt(squares.sum()), (end - start) ** 2)
         distance = rf"\sqrt{{{tex_sum(squares)}}}"
     formula = [f"d = {distance}", f"= {tex(gap)}", rf"\text{{middle}} = {tex_vector(shown(model, middle))}"]
-    marks: list[Mark] = [
-        Sketch(model.between(*earlier), label="earlier bisector") for earlier in pairs[-MOST_BISECTORS:-1]
-    ]
-    marks += [Segments(start, end, texts=[num(gap)], label="gap"), Sketch(pair, False, label="bisector", role="focus")]
+    marks: list[Mark] = [Sketch(model.between(*earlier), label="earlier") for earlier in pairs[-MOST_BISECTORS:-1]]
+    marks += [Segments(start, end, texts=[num(gap)]), Sketch(pair, False, label="bisector", role="focus")]
     return picture(data, model, len(data.classes), caption, formula, *marks)
 
 
 @told_later
 def tell_regions(data: Data, model: Centroids) -> Telling:
+    query = query_point(model)
+    answer = model.predict(query[None])[0]
     right, classes = int((model.predict(data.X) == data.y).sum()), len(data.classes)
     caption = (
-        f"Each spot takes the class of its nearest centroid. {right:,} of {count(len(data.y), 'training point')} "
-        "lie nearest to their own."
+        f"Every point gets the class of its nearest centroid, so the query point is {data.classes[answer]}. "
+        f"The rule gets {right:,} of {count(len(data.y), 'training point')} right."
     )
     yield caption
     formula = [r"\hat y = \text{the } c \text{ with least } d(x, \mu_c)"]
-    story = picture(data, model, classes, caption, formula)
+    story = picture(data, model, classes, caption, formula, *model.explain(query).marks, decided=True)
     return replace(story, values={"to own centroid": model.distances(data.X)[np.arange(len(data.y)), data.y]})
 
 
@@ -187,11 +204,14 @@ NEAREST_CENTROID = Algorithm(
     code=(class_centroids, distances_to, nearest_centroid),
     pseudocode=pseudocode,
     grains=("class", "stage"),
+    grain_labels={"class": "step", "stage": "task"},
     twin=twin,
     works=Example(
-        "blobs", "Each class is one round clump, and all are about equally wide. It keeps one point a class."
+        three_clusters,
+        "Each class is one round cluster, and all are about equally wide. It keeps one point a class.",
+        test_share=0,
     ),
     fails=Example(
-        "circles", "A class that is not one clump. A ring's centroid lies in its hole, on top of the other's."
+        "circles", "A class that is not one cluster. A ring's centroid lies in its hole, on top of the other's."
     ),
 )

@@ -16,8 +16,8 @@ WEIGH = {"uniform": uniform, "distance": inverse_distance, "linear": triangular}
 def weighting(default: str) -> Any:
     return choice(
         default,
-        "Neighbours count",
-        {"uniform": "all the same", "distance": "1 / d", "linear": "1 − d / d max"},
+        "Weights",
+        {"uniform": "uniform", "distance": "1 / d", "linear": "1 − d / d max"},
         help="d is a neighbour's distance, and d max that of the farthest neighbour, which then counts for nothing.",
     )
 
@@ -30,7 +30,7 @@ class NeighbourParameters:
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
-    """One spot's neighbours, nearest first."""
+    """One query point's neighbours, nearest first."""
 
     spot: Array
     rows: Array

@@ -1,7 +1,7 @@
 """A window of neighbours that slides over the data, as the local regressors show it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,8 @@ from playground.algorithms.neighbours.distances import MINKOWSKI
 from playground.algorithms.neighbours.drawing import describe, distance_formula, rings, rounded, shape
 from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
 from playground.algorithms.neighbours.search import Finder
-from playground.core.charts import Curve, Curves, Table
+from playground.core.charts import Chart, Curve, Curves, Table
+from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
 from playground.core.models import Regressor
 from playground.core.pseudocode import Pseudocode
@@ -31,9 +32,9 @@ TRACE_PIECES, PIECE = 4, 120  # a mark with many more lines is drawn thin
 
 class Line(Pseudocode):
     REMEMBER = "remember the training points"
-    FIND = "find the k nearest to the spot"
+    FIND = "find the k nearest to the query point"
     PREDICT = "predict the (weighted) mean of their y"
-    REPEAT = "do so at every spot"
+    REPEAT = "do so at every x"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,16 +78,16 @@ class Windowed(Regressor):
         return (ordered[self.k :] + ordered[: -self.k]) / 2
 
     def window_marks(self, near: Neighbourhood) -> list[Mark]:
-        window = shape(self.finder.metric, near, "window")
+        window = replace(shape(self.finder.metric, near, "window"), role="faint")
         if len(near.spot) > 1 or np.ptp(near.weights) == 0:
             return [window, rings(near)]
         xs = self.finder.data.X[near.rows, 0]
         order = xs.argsort()
-        return [window, Profile(0, xs[order], near.weights[order] / near.weights.max(), label="weight", role="focus")]
+        return [window, Profile(0, xs[order], near.weights[order] / near.weights.max(), label="weight", role="faint")]
 
     def answer_marks(self, spot: Array, value: float) -> list[Mark]:
         at = np.append(spot, value)[None]
-        return [Rings(at, label="this spot", role="alert"), Labels(at, [num(self.shown(value))], role="alert")]
+        return [Rings(at, label="query point", role="focus"), Labels(at, [num(self.shown(value))], role="focus")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +129,35 @@ class SlidingWindow:
             return []
         line = self._curve[self._curve[:, 0] <= self.stops[upto, 0]]
         pieces = (line[start : start + PIECE + 1] for start in range(0, len(line) - 1, PIECE))
-        return [Segments(piece[:-1], piece[1:], label="prediction so far", role="focus") for piece in pieces]
+        return [Segments(piece[:-1], piece[1:], label="prediction so far", role="plain") for piece in pieces]
+
+    def charts(self, near: Neighbourhood) -> list[Chart]:
+        return [self.weights_chart(near), self.table(near)]
+
+    def weights_chart(self, near: Neighbourhood) -> Curves:
+        """Along one input it slides with the window. With more, it is by distance."""
+        data, weights = self.model.finder.data, near.weights / (near.weights.sum() or 1)
+        if self.traces:
+            places, label, (low, high) = data.X[near.rows, 0], data.features[0].name, self.stops[[0, -1], 0]
+        else:
+            places, label, low, high = near.distances, "distance", 0, 1.3 * near.radius
+        order = places.argsort()
+        places, weights = places[order], weights[order]
+        low, high = min(low, places[0]), max(high, places[-1])
+        curves = [
+            Curve("", places, weights),
+            Curve("", np.array([places[-1], places[-1], high]), np.array([weights[-1], 0, 0]), dashed=True),
+        ]
+        if self.traces:
+            curves.append(Curve("", np.array([low, places[0], places[0]]), np.array([0, 0, weights[0]]), dashed=True))
+        return Curves(
+            "Weights",
+            curves,
+            label,
+            y_label="weight",
+            x_range=(low, high),
+            y_range=(0, 1.3 * weights.max() or 1),
+        )
 
     def table(self, near: Neighbourhood) -> Table:
         data, shown = self.model.finder.data, self.model.shown
@@ -136,14 +165,14 @@ class SlidingWindow:
         rows = [
             (data.name(row), num(distance), num(weight), num(shown(data.y[row]))) for row, distance, weight in cells
         ]
-        return Table("Window", ("nearest", "distance", "weight", data.target or "y"), rows)
+        return Table("Window", ("nearest", "distance", "weight", data.target or "y"), rows, on_request=True)
 
     def answered(
         self, index: int, near: Neighbourhood, value: float, caption: str, formula: Sequence[str], *fit: Mark
     ) -> Story:
         marks = [*self.trace(index), *self.model.window_marks(near), *fit, *self.model.answer_marks(near.spot, value)]
         guess = WhereTo("Where will the prediction be?", np.append(near.spot, value), near.rows)
-        return Story(caption, formula, marks, [self.table(near)], question=guess if self.traces else None)
+        return Story(caption, formula, marks, self.charts(near), question=guess if self.traces else None)
 
 
 def slide_window(model: Windowed, asked: int, tell_prediction: Callable[..., Teller], remark: str) -> Steps:
@@ -171,7 +200,14 @@ def error_chart(model: Windowed) -> Curves:
     for label, (distances, rows) in found.items():
         errors = np.array([y - model.estimate(X, distances[:, :k], rows[:, :k]) for k in ks])
         curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
-    return Curves("Sweep", curves, "RMSE by k", log_y=True)
+    return Curves("Sweep", curves, "k", y_label="RMSE", log_y=True)
+
+
+def other_windows(model: Windowed) -> Gallery:
+    """The fit with a much narrower and a much wider window."""
+    ks = sorted({max(model.k // 4, 1), model.k, min(4 * model.k, len(model.finder.data.X))})
+    panels = [Panel(f"k = {k}", model if k == model.k else replace(model, k=k)) for k in ks]
+    return Gallery("Other k", panels, ks.index(model.k))
 
 
 @told_later
@@ -180,17 +216,16 @@ def tell_start(slide: SlidingWindow, asked: int) -> Telling:
     plan = (
         f"That is fewer than k = {asked}, so the window will hold them all."
         if k < asked
-        else f"A window that holds the {k} nearest will visit each marked spot."
+        else f"To predict at a new point, a window takes its {count(k, 'nearest neighbour')}."
     )
-    caption = f"Training is just remembering the {count(len(data.X), 'point')}. {plan}"
+    caption = f"This is a lazy learner: training just stores the {count(len(data.X), 'point')}. {plan}"
     yield caption
-    stops = np.column_stack([slide.stops, np.full(len(slide.stops), data.y.min())])
-    rows = [(str(number), describe(data, spot)) for number, spot in enumerate(slide.stops, 1)]
-    marks: list[Mark] = [Rings(stops, label="spot to visit", role="alert")]
+    spot = slide.stops[len(slide.stops) // 2]
+    near = Neighbourhood(spot, *next(slide.model.regress(spot)))
+    marks: list[Mark] = [Rings(slide.stops, label="query point")]
     if slide.traces:
-        rows = [(str(number), num(x)) for number, x in enumerate(slide.stops[:, 0], 1)]
-        marks = [Cuts(0, slide.stops[:, 0], label="spot to visit", role="faint")]
-    return Story(caption, [rf"n = {len(data.X)},\ k = {k}"], marks, [Table("Window", ("stop", "spot"), rows)])
+        marks = [*slide.model.window_marks(near), Cuts(0, spot, ["y = ?"], label="query point", role="focus")]
+    return Story(caption, [rf"n = {len(data.X)},\ k = {k}"], marks, slide.charts(near))
 
 
 @told_later
@@ -203,9 +238,11 @@ def tell_window(slide: SlidingWindow, index: int, near: Neighbourhood) -> Tellin
     )
     yield caption
     formula = distance_formula(model.finder.metric, near.spot, near.rows[-1], near.radius)
-    spot = Cuts(0, near.spot, label="this spot", role="alert") if slide.traces else model.answer_marks(near.spot, 0)[0]
+    spot = (
+        Cuts(0, near.spot, label="query point", role="focus") if slide.traces else model.answer_marks(near.spot, 0)[0]
+    )
     marks = [*slide.trace(index - 1), *model.window_marks(near), spot]
-    return Story(caption, formula, marks, [slide.table(near)])
+    return Story(caption, formula, marks, slide.charts(near))
 
 
 @told_later
@@ -214,8 +251,13 @@ def tell_end(model: Windowed, remark: str) -> Telling:
     tested = slice(None, None, len(data.X) // 2000 + 1)
     errors = ties.zeroed(data.y[tested] - model.predict(data.X[tested]), model.scale)
     squares, error = errors @ errors, np.sqrt(errors @ errors / len(errors))
-    caption = f"Doing so at every spot gives the model. {remark} It misses the training points by about {num(error)}."
+    caption = f"Doing so everywhere gives the model. {remark} Its training RMSE is {num(error)}."
     yield caption
     [squares] = operands(error, lambda squares: np.sqrt(squares / len(errors)), squares)
     formula = [rf"\text{{RMSE}} = \sqrt{{{tex(squares)} / {len(errors)}}} = {tex(error)}"]
-    return Story(caption, formula, charts=[error_chart(model)])
+    return Story(
+        caption,
+        formula,
+        charts=[error_chart(model), *([other_windows(model)] if len(data.features) == 1 else [])],
+        omits=["residuals"],
+    )

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.preprocessing.examples import incomes
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.binning import STRATEGIES, Binner, printed_edges
-from playground.core.charts import Bars, Histogram
+from playground.core.binning import STRATEGIES, Binner, bin_edges, printed_edges
+from playground.core.charts.binnings import Binning, Binnings
 from playground.core.marks import Cuts, Mark
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
@@ -26,18 +27,18 @@ COLUMN = 1
 
 @dataclass(frozen=True)
 class Parameters:
-    strategy: str = choice("uniform", "Method", BINNINGS)
+    strategy: str = choice("uniform", "Strategy", BINNINGS)
     n_bins: int = integer(4, "Bins", 2, 12, limits=(2, 30))
 
 
 class Line(Pseudocode):
-    RANGE = "take a column's range"
+    RANGE = "take a feature's range"
     CUT = "cut it into equal widths"
     REPLACE = "replace each value by its bin"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    cuts = {"quantile": "cut it into equal numbers of rows", "kmeans": "move each edge between two bins' means"}
+    cuts = {"quantile": "cut it at quantiles: equal counts", "kmeans": "move each edge between two bins' means"}
     return Line.texts({Line.CUT: cuts.get(parameters.strategy, Line.CUT.text)})
 
 
@@ -65,14 +66,14 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         for event in binning(data.X[:, column], parameters.n_bins, STRATEGIES[parameters.strategy]):
             match event:
                 case Spanned(low, high):
-                    yield Step(tell_range(model, column, [low, high]), Line.RANGE, model)
+                    yield Step(tell_range(model, column, [low, high], parameters), Line.RANGE, model)
                 case Cut(edges):
                     before = cuts[-1] if cuts else None
                     yield Step(tell_edges(model, column, before, edges, parameters, len(cuts)), Line.CUT, model)
                     cuts.append(edges)
                 case Binned(bins):
                     model = Bins(data, model.binner.with_feature(column, cuts[-1], data.X[:, column]))
-                    yield Step(tell_bins(model, column, bins), Line.REPLACE, model, grain=COLUMN)
+                    yield Step(tell_bins(model, column, bins, parameters), Line.REPLACE, model, grain=COLUMN)
     return "binned"
 
 
@@ -80,14 +81,27 @@ def edge_marks(model: Bins) -> list[Mark]:
     return [Cuts(column, edges[1:-1], label="bin edge") for column, edges in model.binner.edges_by_feature.items()]
 
 
+def strategies(data: Data, column: int, parameters: Parameters, edges: Array | None) -> Binnings:
+    """Once the chosen strategy has `edges`, the others stand beside it for comparison."""
+    values = data.X[:, column]
+
+    def lane(strategy: str) -> Binning:
+        if edges is None:
+            return Binning(BINNINGS[strategy])
+        own = edges if strategy == parameters.strategy else list(bin_edges(values, strategy, parameters.n_bins))[-1]
+        return Binning(BINNINGS[strategy], own, list(map(num, printed_edges(own, values)[1:-1])))
+
+    lanes, focus = list(map(lane, BINNINGS)), list(BINNINGS).index(parameters.strategy)
+    return Binnings("Bins", values, data.features[column].name, lanes, focus, data_rows=np.arange(len(values)))
+
+
 @told_later
-def tell_range(model: Bins, column: int, ends: list[float]) -> Telling:
-    values, name = model.data.X[:, column], model.data.features[column].name
+def tell_range(model: Bins, column: int, ends: list[float], parameters: Parameters) -> Telling:
+    name = model.data.features[column].name
     low, high = (num(to_scale(end, np.ptp(ends))) for end in ends)
-    caption = f"{name} runs from {low} to {high}. That range will be cut into bins."
+    caption = f"Binning, or discretisation, cuts the range of {name}, {low} to {high}, into intervals called bins."
     yield caption
-    marks = [*edge_marks(model), Cuts(column, ends, [low, high], label="range", role="focus")]
-    return Story(caption, (), marks, [Histogram("Column", values, name, data_rows=np.arange(len(values)))])
+    return Story(caption, (), edge_marks(model), [strategies(model.data, column, parameters, None)])
 
 
 @told_later
@@ -97,11 +111,12 @@ def tell_edges(
     values, inner, bins = model.data.X[:, column], edges[1:-1], parameters.n_bins
     span = edges[-1] - edges[0]
     if parameters.strategy == "quantile":
-        caption = f"Put an edge after every {num(len(values) / bins)} rows, in order of size."
+        caption = f"Equal frequency: cut at the quantiles, so that each bin gets about {num(len(values) / bins)} rows."
     elif before is None:
-        caption = f"{bins} bins of equal width are {num(span / bins)} wide each."
+        caption = f"Equal width: cut the range into {bins} bins, each {num(span / bins)} wide."
+        caption += " k-means starts from these." * (parameters.strategy == "kmeans")
     else:
-        caption = f"Round {moves}: each edge moves to halfway between the means of the bins either side."
+        caption = f"k-means, iteration {moves}: each edge moves to halfway between the means of the bins either side."
     if len(inner) + 1 < bins:
         caption += f" Equal values or an empty bin leave only {count(len(inner) + 1, 'bin')}."
     yield caption
@@ -116,21 +131,22 @@ def tell_edges(
         means = [float(as_by_hand(values[members == each].mean(), values)) for each in np.unique(members)]
         formula = [r"e_1 = (\mu_1 + \mu_2) / 2"]
         formula += [f"= ({arithmetic.terms(means[:2], shown[0], 2)}) / 2", f"= {tex(shown[0])}"] if shown else []
-        marks.append(Cuts(column, means, label="bin's mean", role="faint"))
-    marks.append(Cuts(column, inner, list(map(num, shown)), label="new edge", role="focus"))
-    name = model.data.features[column].name
-    chart = Histogram("Column", values, name, guides=inner, data_rows=np.arange(len(values)))
+    marks.append(Cuts(column, inner, label="new edge", role="focus"))
+    chart = strategies(model.data, column, parameters, edges)
     return Story(caption, formula, marks, [chart])
 
 
 @told_later
-def tell_bins(model: Bins, column: int, bins: Array) -> Telling:
-    name, names = model.data.features[column].name, model.binner.names_by_feature[column]
-    sizes = np.bincount(bins, minlength=len(names))
-    caption = f"Each {name} is replaced by its bin. The bins hold {listing(map(str, sizes))} rows."
+def tell_bins(model: Bins, column: int, bins: Array, parameters: Parameters) -> Telling:
+    data, sizes = model.data, np.bincount(bins, minlength=len(model.binner.names_by_feature[column]))
+    caption = (
+        f"Each value of {data.features[column].name} is replaced by its bin. "
+        f"With {BINNINGS[parameters.strategy]}, the bins hold {listing(map(str, sizes))} rows."
+    )
     yield caption
-    chart = Bars("Bins", names, sizes, "rows", bins=bins, data_rows=np.arange(len(bins)))
-    return Story(caption, (), edge_marks(model), [chart], groups=bins, group_name="bin")
+    chart = strategies(data, column, parameters, model.binner.edges_by_feature[column])
+    groups = None if data.classes else bins  # classes keep their colours
+    return Story(caption, (), edge_marks(model), [chart], groups, {"bin": bins + 1}, group_name="bin")
 
 
 BINNING = Algorithm(
@@ -142,14 +158,17 @@ BINNING = Algorithm(
     code=(binning,),
     pseudocode=pseudocode,
     grains=("step", "column"),
+    grain_labels={"column": "feature"},
+    main_picture="Bins",
     uses_distances=False,
     accepts_nominal=True,
     works=Example(
-        "blobs",
-        "A learner that needs categories, when the edges fall in the gaps.",
-        {"strategy": "kmeans", "n_bins": 3},
+        incomes,
+        "A learner that needs categories. k-means puts the edges in the gaps between clusters of values.",
+        {"strategy": "kmeans"},
+        test_share=0,
     ),
     fails=Example(
-        "outliers", "Strays stretch equal widths, so most rows share a few bins. Within a bin all detail is lost."
+        "outliers", "Outliers stretch equal widths, so most rows share a few bins. Within a bin all detail is lost."
     ),
 )

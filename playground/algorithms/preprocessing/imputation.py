@@ -1,18 +1,20 @@
 """Imputation: learn from the cells that have a value what to put in those that have none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.preprocessing.examples import patients
+from playground.algorithms.preprocessing.margins import margin_marks, with_margins
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Histogram, Table
 from playground.core.imputation import Imputer
-from playground.core.marks import Cuts, Mark, Rings, Segments
+from playground.core.marks import Crosses, Cuts, Mark, Rings, Segments
 from playground.core.parameters import choice
 from playground.core.preparation import IMPUTATIONS
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
 from playground.data.stages import known
 from playground.printing import arithmetic
@@ -22,28 +24,28 @@ from playground.textbook.preprocessing.knn_imputation import DONORS, knn_impute
 from playground.wording import count, listing, num, percent, tex
 
 COLUMN = 1
-MOST_LINES, MOST_LISTED, MOST_COLUMNS = 15, 8, 3
+MOST_LISTED, MOST_COLUMNS = 10, 3
 
 
 @dataclass(frozen=True)
 class Parameters:
     strategy: str = choice(
         "mean",
-        "Method",
+        "Strategy",
         IMPUTATIONS,
         help="A category has no mean, so it gets the mode; a number has no category, so the median.",
     )
 
 
 class Line(Pseudocode):
-    COUNT = "count the missing cells"
-    LEARN = "learn a value for the column"
-    FILL = "fill the cell"
+    COUNT = "count the missing values"
+    LEARN = "estimate from the observed values"
+    FILL = "impute the missing value"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    dropping = {Line.LEARN: "drop the rows that lack a column", Line.FILL: "see what is left"}
-    predicting = {Line.LEARN: "find the most similar complete rows"}
+    dropping = {Line.LEARN: "drop the rows that lack a feature", Line.FILL: "see what is left"}
+    predicting = {Line.LEARN: "find the k nearest rows that have it"}
     return Line.texts({"drop": dropping, "predicted": predicting}.get(parameters.strategy))
 
 
@@ -80,7 +82,7 @@ def narrate_dropping(data: Data, absent: Array) -> Steps:
     for column, dropped, kept in drop_rows(absent):
         metrics = {"missing": int(absent[kept].sum())}
         yield Step(tell_dropped(data, column, dropped, kept), Line.LEARN, metrics=metrics, grain=COLUMN)
-    yield Step(tell_left(kept), Line.FILL, metrics={"missing": 0}, grain=COLUMN)
+    yield Step(tell_left(data, kept), Line.FILL, metrics={"missing": 0}, grain=COLUMN)
     return "dropped"
 
 
@@ -121,15 +123,8 @@ def spread_of(values: Array) -> float:
 
 def cell_text(feature: Column, value: float, spread: float) -> str:
     if np.isnan(value):
-        return num(value)
+        return "?"
     return num(to_scale(value, spread)) if feature.kind == "numeric" else feature.text(value)
-
-
-def half_known(rows: Array, label: str) -> list[Mark]:
-    """A row that lacks the value on one axis lies somewhere on a line. Many such lines would hide the points."""
-    if len(rows) > MOST_LINES:
-        return []
-    return [Cuts(column, known(values), label=label, role="faint") for column, values in enumerate(rows.T)]
 
 
 def gaps_table(data: Data, imputer: Imputer | None, table: Array, row: int | None = None) -> Table:
@@ -154,7 +149,8 @@ def picture(
     """`row` has just been filled."""
     data, column, feature = filling.data, filling.column, filling.feature
     values, filled = known(table[:, column]), (np.isnan(data.X) & ~np.isnan(table)).any(axis=1)
-    rings = Rings(table[filled], label="filled in")
+    placed = with_margins(data, table)
+    rings = Rings(placed[filled & (np.arange(len(table)) != row)], label="imputed")
     present = np.flatnonzero(~np.isnan(table[:, column]))
     chart: Chart = Histogram(
         "Column", values, feature.name, focus=None if row is None else table[row, column], data_rows=present
@@ -163,10 +159,21 @@ def picture(
         levels = values.astype(int)
         sizes = np.bincount(levels, minlength=len(feature.levels))
         chart = Bars("Column", feature.levels, sizes, "rows", bins=levels, data_rows=present)
-    gaps = gaps_table(data, filling.imputer, table, row)
-    few = np.isnan(data.X).any(axis=1).sum() <= MOST_LISTED  # too few to change the column's shape
-    charts = [gaps, chart] if few and row is not None else [chart, gaps]
-    return Story(caption, formula, [rings, *marks], charts, filled=table)
+    charts = in_order(data, gaps_table(data, filling.imputer, table, row), chart)
+    return Story(
+        caption, formula, [rings, *margin_marks(data, table), *marks], charts, filled=placed, omits=unlabelled(data)
+    )
+
+
+def unlabelled(data: Data) -> tuple[Layer, ...]:
+    """A table without classes is drawn in full colour, not in the grey of a missing label."""
+    return () if data.classes else ("classes",)
+
+
+def in_order(data: Data, gaps: Table, summary: Chart) -> list[Chart]:
+    """A few gaps are best seen cell by cell, and hardly change the shape of their column."""
+    few = np.isnan(data.X).any(axis=1).sum() <= MOST_LISTED
+    return [gaps, replace(summary, on_request=True)] if few else [summary, gaps]
 
 
 def rows_chart(kept: Array) -> Bars:
@@ -178,35 +185,43 @@ def rows_chart(kept: Array) -> Bars:
 def tell_dropped(data: Data, column: int, dropped: Array, kept: Array) -> Telling:
     caption = f"Dropping the rows without {data.features[column].name} loses {count(int(dropped.sum()), 'more row')}."
     yield caption
-    return Story(caption, marks=half_known(data.X[dropped], "dropped row"), charts=[rows_chart(kept)])
+    placed = np.where((kept | dropped)[:, None], with_margins(data, data.X), np.nan)
+    marks = [*margin_marks(data, data.X), Crosses(placed[dropped], label="dropped", role="alert")]
+    return Story(caption, marks=marks, charts=[rows_chart(kept)], filled=placed, omits=unlabelled(data))
 
 
 @told_later
-def tell_left(kept: Array) -> Telling:
+def tell_left(data: Data, kept: Array) -> Telling:
     left = count(int(kept.sum()), "complete row remains", "complete rows remain")
     caption = f"{left}, {percent(kept.mean())} of the table."
     yield caption
-    return Story(caption, marks=[Rings(np.flatnonzero(kept), label="kept", role="faint")], charts=[rows_chart(kept)])
+    return Story(caption, charts=[rows_chart(kept)], omits=unlabelled(data))
 
 
 @told_later
 def tell_count(data: Data, absent: Array) -> Telling:
-    caption = "No cell is missing in these columns. Empty one in the table view, or open the Titanic data."
+    caption = "No value is missing in these features. Empty a cell in the table view, or open the Titanic data."
     if absent.any():
         caption = (
-            f"{count(int(absent.sum()), 'cell is', 'cells are')} missing, "
-            f"in {int(absent.any(axis=1).sum()):,} of {len(absent):,} rows."
+            f"{count(int(absent.sum()), 'value is', 'values are')} missing, "
+            f"in {int(absent.any(axis=1).sum()):,} of {len(absent):,} rows. Imputation estimates them from the rest."
         )
     if len(empty := np.flatnonzero(absent.all(axis=0))):
         caption += f" {listing(data.features[column].name for column in empty)} has no value to learn from."
     yield caption
     rows, columns = np.nonzero(absent)
     names = [feature.name for feature in data.features]
-    bars = Bars("Missing", names, absent.sum(axis=0), "missing cells", bins=columns, data_rows=rows)
+    bars = Bars("Missing", names, absent.sum(axis=0), "missing values", bins=columns, data_rows=rows)
     if not absent.any():
         return Story(caption, charts=[bars])
-    lines, charts = half_known(data.X[absent.any(axis=1)], "row with a gap"), [gaps_table(data, None, data.X), bars]
-    return Story(caption, marks=lines, charts=charts if absent.any(axis=1).sum() <= MOST_LISTED else charts[::-1])
+    charts = in_order(data, gaps_table(data, None, data.X), bars)
+    return Story(
+        caption,
+        marks=margin_marks(data, data.X),
+        charts=charts,
+        filled=with_margins(data, data.X),
+        omits=unlabelled(data),
+    )
 
 
 @told_later
@@ -214,16 +229,20 @@ def tell_rule(filling: Filling, typical: float) -> Telling:
     name, size = filling.feature.name, len(filling.known)
     rule = filling.imputer.rule(filling.column)
     if rule == "predicted":
-        caption = f"Each missing {name} will come from the rows that are most alike in the other columns."
+        caption = f"k-NN imputation: each missing {name} will come from the nearest neighbours in the other features."
     elif rule == "category":
         caption = f"Being unknown may itself tell something, so {name} gets one more category."
     else:
-        caption = f"The {rule} of the {count(size, 'known value')} of {name} is {filling.text(typical)}."
+        caption = f"The {rule} of the {count(size, 'observed value')} of {name} is {filling.text(typical)}."
+        caption += " Every gap gets that same value."
     yield caption
     if rule == "predicted":
-        return picture(filling, filling.table, caption, [])
+        rows = np.flatnonzero(np.isnan(filling.table[:, filling.column]))[:MOST_LISTED]
+        low = with_margins(filling.data, filling.table)[rows]
+        high = with_filled(low, filling.column, np.arange(len(rows)), filling.known.max())
+        return picture(filling, filling.table, caption, [], Segments(low, high, True, label="possible values"))
     mean = arithmetic.quotient(typical * size, size, to_scale(typical, filling.spread))
-    line = Cuts(filling.column, [typical], [filling.text(typical)], label="fill value", role="focus")
+    line = Cuts(filling.column, [typical], [filling.text(typical)], label="imputed value", role="focus")
     return picture(filling, filling.table, caption, [rf"\bar x = {mean}"] if rule == "mean" else [], line)
 
 
@@ -233,17 +252,19 @@ def tell_fill(filling: Filling, rows: Array, values: Array) -> Telling:
     from_donors = filling.imputer.method == "predicted" and not np.isnan(data.X[row]).all()
     caption = f"{data.name(row).capitalize()} gets {filling.feature.name} = {filling.text(values[-1])}"
     if from_donors:
-        caption += f", from its {count(min(DONORS, len(filling.known)), 'most similar row')}"
-    caption += f". That makes {len(rows):,} filled in this column."
+        statistic = "mode" if data.features[column].categorical else "mean"
+        caption += f", the {statistic} of its {count(min(DONORS, len(filling.known)), 'nearest neighbour')}"
+    caption += f": {len(rows):,} of {len(data.X) - len(filling.known):,} imputed."
     yield caption
 
     table, formula = with_filled(filling.table, column, rows, values), []
-    marks: list[Mark] = [Rings(table[row], label="this row", role="focus")]
-    if np.isnan(table[row]).any():  # it may still have no place on the canvas
-        marks.append(Cuts(column, values[-1:], [data.name(row)], label="fill value", role="focus"))
+    start, end = (with_margins(data, each)[row] for each in (filling.table, table))
+    marks: list[Mark] = [Segments(start, end, dashed=True), Rings(end, role="focus")]
+    if filling.imputer.method != "predicted":
+        marks.append(Cuts(column, values[-1:], label="imputed value", role="focus"))
     if from_donors:
         donors = filling.imputer.donors(data.X[[row]], column)[0]
-        marks.append(Segments(table[row], donors, label="similar row", role="focus"))
+        marks.append(Segments(end, donors, label="nearest neighbour", role="focus"))
         if not data.features[column].categorical:
             mean = to_scale(values[-1], filling.spread)
             added = arithmetic.terms(data.X[donors, column], mean, len(donors))
@@ -260,12 +281,16 @@ IMPUTATION = Algorithm(
     code=(impute, knn_impute, drop_rows, missing_cells),
     pseudocode=pseudocode,
     grains=("cell", "column"),
-    metrics={"missing": "cells missing"},
+    grain_labels={"cell": "value", "column": "feature"},
+    metrics={"missing": "values missing"},
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,
     works=Example(
-        "penguins", "A few cells, missing for no reason to do with their value: the rest of each row stays usable."
+        patients,
+        "Values that are missing at random, and that the other features predict. No row is lost.",
+        {"strategy": "predicted"},
+        test_share=0,
     ),
     fails=Example(
         "titanic",

@@ -14,8 +14,8 @@ class Drawn(NamedTuple):
 
 
 class Copied(NamedTuple):
-    copies: Array  # (n, d) of all the rows
-    row: int  # which of them this is
+    copies: Array  # (n × times, d) of all the rows, in order
+    row: int  # whose copies these are
 
 
 def bootstrap(n: int, rng: np.random.Generator) -> Iterator[Drawn]:
@@ -33,9 +33,12 @@ def subsample(n: int, share: float, rng: np.random.Generator) -> Iterator[Drawn]
         yield Drawn(sample, draw)
 
 
-def jitter(X: Array, deviations: Array, rng: np.random.Generator) -> Iterator[Copied]:
+def jitter(
+    X: Array, deviations: Array, rng: np.random.Generator, times: int = 1
+) -> Iterator[Copied]:
     """X: (n, d). deviations: (d,) of the noise in each column."""
-    noise = deviations * rng.normal(size=X.shape)
-    copies = X + noise
+    originals = X.repeat(times, axis=0)
+    noise = deviations * rng.normal(size=originals.shape)
+    copies = originals + noise
     for row in range(len(X)):
         yield Copied(copies, row)

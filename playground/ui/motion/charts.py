@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.charts import Bars, Chart, Curves, Dendrogram, Tree, TreeNode
+from playground.core.charts.densities import Densities
 from playground.core.charts.diagram import Diagram
 from playground.core.charts.distributions import Balance, Frequencies, Strips
 from playground.core.charts.loss_surface import LossSurface
@@ -40,6 +41,8 @@ def chart_between(before: Any, after: Chart, share: float) -> Chart:
             return _dendrogram(before, after, share)
         case LossSurface():
             return _descent(before, after, share)
+        case Densities():
+            return _all_mixed(before, after, share, only=("heights", "thresholds"))
         case Diagram():  # its weights are printed, so only its units' pictures move
             return _all_mixed(before, after, share, only=("layers", "pictures", "shares"))
     return _all_mixed(before, after, share) if isinstance(after, PRINT_NO_VALUES) else after

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.bayes.bayes_decision.model import Decision
-from playground.algorithms.bayes.gaussian_marks import bell, ellipse, posteriors_on_hover
+from playground.algorithms.bayes.bayes_decision.section import Section
+from playground.algorithms.bayes.examples import blood_tests
+from playground.algorithms.bayes.gaussian_marks import ellipse, posteriors_on_hover
 from playground.algorithms.bayes.products import Power, factors_of, from_log
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -29,14 +31,12 @@ RULE = 1
 RULES = ("ml", "map", "loss")
 COVARIANCES = {"full": full, "tied": tied, "diag": diagonal}
 MOST_FEATURES = 300
-MOST_BELLS = 120
-MOST_RINGS = 15  # more would hide the boundary that they lie along
 MOST_COLUMNS = 4
 
 
 @dataclass(frozen=True)
 class Parameters:
-    rule: str = choice("loss", "Decide by", {"ml": "maximum likelihood", "map": "MAP", "loss": "least expected loss"})
+    rule: str = choice("loss", "Decision rule", {"ml": "maximum likelihood", "map": "MAP", "loss": "minimum risk"})
     priors: tuple[float, ...] = numbers(
         "Priors",
         limits=(0, 1e9),
@@ -44,19 +44,21 @@ class Parameters:
         when={"rule": ("map", "loss")},
     )
     loss: tuple[tuple[float, ...], ...] = matrix(
-        "Loss", help="What it costs to say the column's class when the row's is true.", when={"rule": ("loss",)}
+        "Loss matrix",
+        help="What it costs to predict the column's class when the row's is true.",
+        when={"rule": ("loss",)},
     )
     covariance_type: str = choice(
         "full",
-        "Covariance",
-        {"full": "each class its own", "tied": "one for all classes", "diag": "no correlations"},
+        "Covariance type",
+        {"full": "full (QDA)", "tied": "tied (LDA)", "diag": "diagonal"},
         help="Quadratic discriminant analysis, linear discriminant analysis, or Gaussian naive Bayes.",
     )
 
 
 class Line(Pseudocode):
-    FIT = "fit a normal p(x | c) to each class"
-    LIKELIHOOD = "likelihood: the largest p(x | c)"
+    FIT = "fit a Gaussian p(x | c) to each class"
+    LIKELIHOOD = "ML: the largest likelihood p(x | c)"
     MAP = "MAP: the largest p(x | c) P(c)"
     RISK = "risk: the least Σ L(c, a) P(c | x)"
 
@@ -77,14 +79,15 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     by_risk = replace(by_posterior, rule="loss")
     rules = (by_likelihood, by_posterior, by_risk)[: 1 + RULES.index(parameters.rule)]
 
+    section = Section(data, normals)
     for c in range(classes):
-        told = tell_density(data, by_likelihood, c, parameters.covariance_type)
+        told = tell_density(section, by_likelihood, c, parameters.covariance_type)
         yield Step(told, Line.FIT, grain=RULE * (c == classes - 1))
     events, before = decide(normals.log(data.X), priors, losses), None
     for model, line, (decisions,) in zip(rules, (Line.LIKELIHOOD, Line.MAP, Line.RISK), events, strict=False):
         metrics = {"cost": float(losses[data.y, decisions].sum())}
-        yield Step(tell_example(data, model, rules), line, before)
-        yield Step(tell_decision(data, before, model, rules, decisions), line, model, metrics, RULE)
+        yield Step(tell_example(section, before, model, rules), line, before)
+        yield Step(tell_decision(section, before, model, rules, decisions), line, model, metrics, RULE)
         before = model
     return None
 
@@ -105,24 +108,20 @@ def chosen_losses(data: Data, parameters: Parameters) -> Array:
     return np.array(parameters.loss)
 
 
-def densities(model: Decision, shown: int, focus: int = -1) -> list[Mark]:
-    """Each bell is scaled by its class's weight under the rule, so that the taller one wins."""
-    normals, weights = model.normals, model.weights()
-    label = "p(x | c)" + " P(c)" * (model.rule != "ml") + " × loss" * model.has_regrets
-    heights = weights[:, None] / normals.deviations
-    heights /= heights.max(axis=0)
-    marks: list[Mark] = []
-    for c in range(shown):
-        marks += ellipse(c, normals.means[c], normals.covariances[c], "focus" if c == focus else "faint")
-        for j in range(heights.shape[1] if heights.size <= MOST_BELLS else 0):
-            marks.append(bell(j, c, normals.means[c, j], normals.deviations[c, j], heights[c, j], label, "plain"))
-    return marks
+def ellipses(section: Section, fitted: int | None = None, focus: int = -1) -> list[Mark]:
+    pairs = enumerate(zip(section.normals.means[:fitted], section.normals.covariances, strict=False))
+    marks = [mark for c, pair in pairs for mark in ellipse(c, *pair, "focus" if c == focus else "faint")]
+    return marks if fitted else [*marks, *section.marks()]
+
+
+def tables(data: Data, model: Decision, rules: Sequence[Decision]) -> list[Table]:
+    return [working(data, model, example_row(data, rules)), *([loss_table(model)] if rules[-1].rule == "loss" else [])]
 
 
 def loss_table(model: Decision) -> Table:
     shown = range(len(model.classes))[:MOST_COLUMNS]
     rows = [[f"is {name}", *(num(model.losses[c, a]) for a in shown)] for c, name in enumerate(model.classes)]
-    return Table("Loss", ["", *(f"say {model.classes[a]}" for a in shown)], rows)
+    return Table("Loss", ["", *(f"predict {model.classes[a]}" for a in shown)], rows)
 
 
 def working(data: Data, model: Decision, row: int) -> Table:
@@ -131,7 +130,7 @@ def working(data: Data, model: Decision, row: int) -> Table:
     if model.rule != "ml":
         rows += [["P(c)", *map(num, model.priors[shown])], ["P(c | x)", *map(num, model.probabilities(x)[0, shown])]]
     if model.rule == "loss":
-        rows.append(["risk of saying", *map(num, model.risks(x)[0, shown])])
+        rows.append(["risk", *map(num, model.risks(x)[0, shown])])
     return Table("Working", [data.name(row), *(data.classes[c] for c in shown)], rows, [len(rows) - 1])
 
 
@@ -149,19 +148,22 @@ def example_row(data: Data, rules: Sequence[Decision]) -> int:
 
 
 @told_later
-def tell_density(data: Data, model: Decision, c: int, covariance_type: str) -> Telling:
+def tell_density(section: Section, model: Decision, c: int, covariance_type: str) -> Telling:
+    data = section.data
     normals, rows = model.normals, np.flatnonzero(data.y == c)
     shape = {
-        "full": "with its own spread and tilt",
-        "tied": "with the spread and tilt that all classes share",
-        "diag": "with its own spread but no tilt",
+        "full": "with its own covariance matrix",
+        "tied": "with the covariance matrix that all classes share",
+        "diag": "with its own variances and no correlation",
     }[covariance_type]
+    if section.is_whole:
+        shape = f"standard deviation {num(normals.deviations[c, 0])}"
     if normals.flat[c]:
-        shape = "but flat in some direction, so it gets a sliver of width"
+        shape = "but flat in some direction, so its variance is raised a little"
     mean = centre(normals, c)
     caption = (
-        f"Fit a normal density to the {count(len(rows), 'point')} of {data.classes[c]}: "
-        f"centred on {vector(mean)}, {shape}."
+        f"Fit the likelihood p(x | {data.classes[c]}), a Gaussian, to its {count(len(rows), 'point')}: "
+        f"mean {num(mean[0]) if section.is_whole else vector(mean)}, {shape}."
     )
     yield caption
     formula = [rf"\mu = {tex_vector(mean)}", rf"\sigma = {tex_vector(normals.deviations[c])}"]
@@ -177,7 +179,7 @@ def tell_density(data: Data, model: Decision, c: int, covariance_type: str) -> T
     ]
     chart = Table("Working", ["", *(data.classes[each] for each in shown)], cells)
     question = WhereTo(f"Where will the density of {data.classes[c]} peak?", normals.means[c], rows[:600])
-    return Story(caption, formula, densities(model, c + 1, c), [chart], question=question)
+    return Story(caption, formula, ellipses(section, c + 1, c), [section.chart(model, c + 1), chart], question=question)
 
 
 def worked(model: Decision, x: Array, c: int) -> str:
@@ -195,55 +197,52 @@ def worked(model: Decision, x: Array, c: int) -> str:
 
 
 @told_later
-def tell_example(data: Data, model: Decision, rules: Sequence[Decision]) -> Telling:
+def tell_example(section: Section, before: Decision | None, model: Decision, rules: Sequence[Decision]) -> Telling:
+    data = section.data
     row = example_row(data, rules)
     x = data.X[[row]]
     opening = {
-        "ml": f"Which density is highest at {data.name(row)}?",
-        "map": "Now multiply each density by its prior, how common the class is.",
+        "ml": f"Which likelihood is highest at {data.name(row)}?",
+        "map": "Now multiply each likelihood by its prior, how common the class is.",
         "loss": "Now weigh each mistake by its loss.",
     }[model.rule]
     caption = f"{opening} {model.comparison(x[0])}"
     yield caption
     best, formula = int(model.predict(x)[0]), [worked(model, x[0], c) for c in model.leading(x[0], 3)]
-    marks = [*densities(model, len(data.classes)), Rings([row], label="example", role="focus")]
+    marks = [*ellipses(section), Rings([row], label="this point", role="focus")]
     question = WhichClass(f"{opening} Which class does this point get?", [row], best)
-    charts = [working(data, model, row), *([loss_table(model)] if rules[-1].rule == "loss" else [])]
-    return Story(caption, formula, marks, charts, question=question)
+    charts = [section.chart(model, before=before, row=row), *tables(data, model, rules)]
+    return Story(caption, formula, marks, charts, question=question, omits=["mistakes"])
 
 
 @told_later
 def tell_decision(
-    data: Data, before: Decision | None, model: Decision, rules: Sequence[Decision], decided: Array
+    section: Section, before: Decision | None, model: Decision, rules: Sequence[Decision], decided: Array
 ) -> Telling:
+    data = section.data
     wrong, cost = int((decided != data.y).sum()), model.losses[data.y, decided].sum()
     plain = np.array_equal(model.losses, 1 - np.eye(len(data.classes)))
     result = count(wrong, "training mistake") + ("" if plain else f", costing {num(cost)}")
     if before is None:
-        caption = f"Maximum likelihood gives each spot to the highest density, however rare its class: {result}."
+        caption = (
+            f"Maximum likelihood puts the decision boundary where the curves cross, however rare a class is: {result}."
+        )
         formula = [r"\hat y = \text{the } c \text{ with largest } p(x \mid c)"]
     else:
         moved = np.flatnonzero(decided != before.predict(data.X))
         changed = count(len(moved), "point changes", "points change")
         if model.rule == "map":
-            caption = f"MAP picks the most probable class, so rare ones give way. With priors {vector(model.priors)}, "
-            caption += f"{changed} class. Now {result}."
+            caption = "MAP weights each curve by its prior, which minimises the expected error. "
+            caption += f"{changed} class: now {result}."
             formula = [r"P(c \mid x) \propto p(x \mid c)\,P(c)", f"P(c) = {tex_vector(model.priors)}"]
         else:
-            caption = f"Least expected loss: {changed} class, away from the dearer mistakes. Now {result}."
+            caption = f"Minimum risk also weights each curve by its loss. {changed} class: now {result}."
             formula = [r"R(a \mid x) = \Sigma_c\, L(c, a)\,P(c \mid x)", *threshold(model)]
             if plain:
-                caption = (
-                    "Every mistake costs 1, so least expected loss is just MAP. Raise a loss to move the boundary."
-                )
+                caption = "Every mistake costs 1, so minimum risk is just MAP. Raise a loss to move the boundary."
     yield caption
-    marks = densities(model, len(data.classes))
-    if before:
-        marks.append(Sketch(before, label="boundary before"))
-        marks.append(Rings(moved if len(moved) <= MOST_RINGS else [], label="changed"))
-    charts = [working(data, model, example_row(data, rules))]
-    if rules[-1].rule == "loss":
-        charts.insert(model.rule != "loss", loss_table(model))
+    marks = [*ellipses(section), *([Sketch(before, label="before")] if before else [])]
+    charts = [section.chart(model, decided=model, before=before), *tables(data, model, rules)]
     return Story(caption, formula, marks, charts, values=posteriors_on_hover(model, data))
 
 
@@ -254,7 +253,7 @@ def threshold(model: Decision) -> list[str]:
     cutoff = to_within(cutoff, (1 - cutoff) / 10)  # a threshold of 0.99999 is not one of 1
     first, second = operands(cutoff, lambda first, second: first / (first + second), *model.regrets)
     fraction = f"{tex(first)} / ({tex(first)} + {tex(second)}) = {tex(cutoff)}"
-    return [r"\text{say } c_2 \text{ if } P(c_2 \mid x) \text{ is above}", fraction]
+    return [r"\text{predict } c_2 \text{ if } P(c_2 \mid x) \text{ is above}", fraction]
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -275,20 +274,23 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
 
 BAYES_DECISION = Algorithm(
     id="bayes-decision",
-    title="Bayes decision",
+    title="Bayes decision theory",
     task=Task.CLASSIFY,
     parameters=Parameters,
     steps=narrate,
     code=(decide, fit_normals),
     pseudocode=pseudocode,
     grains=("step", "rule"),
+    opening_grain=RULE,
+    main_picture="Densities",
     metrics={"cost": "training cost"},
     uses_distances=False,
     twin=twin,
     works=Example(
-        "imbalanced",
-        "Bell-shaped classes, and known costs. Here missing a rare B costs 20 false alarms, so the boundary moves.",
-        {"loss": ((0, 1), (20, 0))},
+        blood_tests,
+        "Gaussian classes, with known priors and losses. Here a missed illness costs as much as 8 false alarms.",
+        {"loss": ((0, 1), (8, 0))},
+        test_share=0,
     ),
-    fails=Example("spirals", "The decision is only as good as the densities, and a spiral is nothing like a bell."),
+    fails=Example("spirals", "The decision is only as good as the densities, and a spiral is nothing like a Gaussian."),
 )

@@ -80,19 +80,19 @@ class Decision(Partition):
     def comparison(self, x: Array) -> str:
         X, shown = x[None], self.leading(x, 3)
         if self.rule == "ml":
-            measure, logs = "Densities", self.normals.log(X)[shown, 0]
+            measure, logs = "Likelihoods", self.normals.log(X)[shown, 0]
             texts = list(map(from_log, logs))
         elif self.rule == "map":
             measure, texts = "Posteriors", list(map(num, self.probabilities(X)[0, shown]))
         else:
-            measure, texts = "Expected loss of saying", list(map(num, self.risks(X)[0, shown]))
+            measure, texts = "Risks", list(map(num, self.risks(X)[0, shown]))
         figures = listing(f"{self.classes[c]} {text}" for c, text in zip(shown, texts, strict=True))
         return f"{measure}: {figures}. {self.outcome(x)}"
 
     def outcome(self, x: Array) -> str:
         scores = self.scores(x[None])[0]
         name = self.classes[scores.argmax()]
-        return f"A tie goes to the first, {name}." if (scores == scores.max()).sum() > 1 else f"So say {name}."
+        return f"A tie goes to the first, {name}." if (scores == scores.max()).sum() > 1 else f"So predict {name}."
 
     def risk_terms(self, x: Array, decision: int, write: Callable[[float], str]) -> list[tuple[str, str]]:
         """The loss and the posterior of each class for which the decision costs anything."""
@@ -104,14 +104,14 @@ class Decision(Partition):
         caption = self.comparison(x)
         if self.rule == "map":
             joint = listing(f"{self.classes[c]} {from_log(logs[c])} × {num(self.priors[c])}" for c in shown)
-            caption = f"Density × prior: {joint}. {caption}"
+            caption = f"Likelihood × prior: {joint}. {caption}"
         if self.rule == "loss":
             risks = []
             for a in shown:
                 added = " + ".join(shortened(map(" × ".join, self.risk_terms(x, a, num)), most=3)) or "0"
                 risks.append(f"{self.classes[a]} {added} = {num(posterior @ self.losses[:, a])}")
             caption = (
-                f"Posteriors: {listing(f'{self.classes[c]} {num(posterior[c])}' for c in shown)}. Expected loss of "
-                f"saying: {'; '.join(risks)}. {self.outcome(x)}"
+                f"Posteriors: {listing(f'{self.classes[c]} {num(posterior[c])}' for c in shown)}. Risk of "
+                f"predicting: {'; '.join(risks)}. {self.outcome(x)}"
             )
         return Story(caption, marks=[Segments(x, self.normals.means[shown], True, label="to the means", groups=shown)])

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.bayes.bayes_optimal.model import Vote, predictions
+from playground.algorithms.bayes.examples import ten_points
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts import Table
-from playground.core.marks import Mark, Rings, Sketch
+from playground.core.charts import Bars
+from playground.core.marks import Labels, Mark, Rings, Sketch
 from playground.core.parameters import flag, integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import UNLABELLED
 from playground.printing.arithmetic import tex_products
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
@@ -21,11 +23,11 @@ from playground.wording import count, num, percent, tex
 
 DOUBLING = 1
 MOST_LINES = 10
-TABLE_ROWS = 16
+MOST_BARS = 8
 
 
 class Line(Pseudocode):
-    PRIOR = "give every hypothesis h the same P(h)"
+    PRIOR = "give every hypothesis h the same prior"
     UPDATE = "for each point: P(h) × P(y | x, h)"
     VOTE = "vote: add up P(h | D) for each class"
 
@@ -39,18 +41,18 @@ class Parameters:
         2000,
         limits=(1, 5000),
         log=True,
-        help="Each puts one centre a class at random, blind to the labels, and says the nearest: a straight border.",
+        help="Each is a linear classifier: it places a centre for each class at random, and predicts the nearest.",
     )
     noise: float = number(
         0.2,
-        "ε · wrong labels",
+        "ε · label noise",
         0,
         0.45,
         limits=(0, 0.49),
         percent=True,
-        help="The chance that a label is wrong. At 0, one mistake rules a hypothesis out.",
+        help="The probability that a label is wrong. At 0, one mistake rules a hypothesis out.",
     )
-    shuffle: bool = flag(True, "Points in random order")
+    shuffle: bool = flag(True, "Shuffle")
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -79,32 +81,62 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     return None
 
 
-def picture(data: Data, model: Vote, seen: Array, caption: str, formula: list[str], *extra: Mark) -> Story:
+def names(data: Data, model: Vote, shown: list[int]) -> list[Mark]:
+    """On the lines of a few hypotheses, where each is one straight line in a plane."""
+    if len(model.mistakes) > MOST_BARS or model.hypotheses.slopes.shape[::2] != (2, 2):
+        return []
+    origin, slopes, biases = model.hypotheses
+    normals, offsets = (slopes[1] - slopes[0])[shown], (biases[1] - biases[0])[shown]
+    lengths = np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-300)
+    feet, along = origin - offsets[:, None] * normals / lengths**2, normals[:, ::-1] * [1, -1] / lengths
+    low, high = data.X.min(axis=0), data.X.max(axis=0)
+    places = feet[:, None] + np.linspace(-1, 1, 101)[:, None] * np.linalg.norm(high - low) * along[:, None]
+    inside = ((low <= places) & (places <= high)).all(axis=2)
+    ends = places[np.arange(len(shown)), np.where(inside.any(axis=1), inside.argmax(axis=1), 50)]
+    return [Labels(ends, [f"h{h + 1}" for h in shown])]
+
+
+def posterior_charts(data: Data, model: Vote, row: int | None) -> list[Bars]:
+    """The most probable hypotheses, coloured by what they predict at one training row, and their vote there."""
+    shown = np.sort(np.argsort(model.mistakes, kind="stable")[:MOST_BARS])
+    measure = "posterior P(h | D)" + f", top {MOST_BARS}" * (len(shown) < len(model.mistakes))
+    lines = [Sketch(model.hypothesis(h), False, role="focus") for h in shown]
+    bars = Bars("Posterior", [f"h{h + 1}" for h in shown], model.posterior[shown], measure, regions=lines)
+    if row is None:
+        return [bars]
+    said, votes = model.hypotheses.predict(data.X[[row]])[0, shown], model.probabilities(data.X[[row]])[0]
+    labels = [f"h{h + 1}: {data.classes[c]}" for h, c in zip(shown, said, strict=True)]
+    classes = np.sort(np.argsort(-votes, kind="stable")[:MOST_BARS]).tolist()
+    return [
+        replace(bars, labels=labels, groups=said.tolist(), focus=np.flatnonzero(shown == model.best).tolist()),
+        Bars("Vote", [data.classes[c] for c in classes], votes[classes], "weighted vote at the ring", groups=classes),
+    ]
+
+
+def picture(
+    data: Data, model: Vote, seen: Array, caption: str, formula: list[str], row: int | None = None, *extra: Mark
+) -> Story:
     posterior, ranked = model.posterior, np.argsort(model.mistakes, kind="stable")
-    rivals = [h for h in ranked[1:MOST_LINES] if posterior[h] >= 0.01 * posterior.max()]
-    marks: list[Mark] = [Sketch(model.hypothesis(h), False, label="likely h", role="faint") for h in rivals]
-    marks.append(Sketch(model.map, label="MAP h", role="focus"))
-    rows = [[f"h{h + 1}", str(model.mistakes[h]), num(posterior[h])] for h in ranked[:TABLE_ROWS]]
-    if len(ranked) > TABLE_ROWS:
-        rows.append([f"{len(ranked) - TABLE_ROWS:,} others", "", num(posterior[ranked[TABLE_ROWS:]].sum())])
-    chart = Table("Posterior", ["hypothesis", "mistakes", "P(h | D)"], rows, [0])
-    groups = np.full(len(data.y), NO_GROUP)
-    groups[seen] = data.y[seen]
-    waiting = len(seen) < len(data.y)
-    return Story(caption, formula, [*marks, *extra], [chart], groups if waiting else None, group_name="arrived")
+    rivals = [h for h in ranked[1:MOST_LINES] if posterior[h] >= 0.1 * posterior.max()]
+    marks: list[Mark] = [Sketch(model.hypothesis(h), False, label="hypothesis", role="faint") for h in rivals]
+    marks += [Sketch(model.map, label="MAP", role="focus"), *names(data, model, [model.best, *rivals]), *extra]
+    labels = np.full(len(data.y), UNLABELLED)
+    labels[seen] = data.y[seen]
+    return Story(caption, formula, marks, posterior_charts(data, model, row), labels=labels, omits=["mistakes"])
 
 
 @told_later
 def tell_prior(data: Data, model: Vote) -> Telling:
     size = len(model.mistakes)
     caption = (
-        f"A hypothesis h is a guess at straight borders between the classes. Draw {size:,} at random. "
-        f"No label has arrived yet, so each has probability 1/{size}."
+        f"Each line is a hypothesis h about the decision boundary. Before any label is seen, "
+        f"all {size:,} have the same prior, 1/{size}."
     )
     yield caption
     story = picture(data, model, np.empty(0, int), caption, [f"P(h) = 1 / {size} = {tex(1 / size)}"])
     some = range(min(size, 2 * MOST_LINES))
-    return replace(story, marks=[Sketch(model.hypothesis(h), False, label="some h", role="faint") for h in some])
+    lines = [Sketch(model.hypothesis(h), False, label="hypothesis", role="faint") for h in some]
+    return replace(story, marks=[*lines, *names(data, model, list(some))])
 
 
 @told_later
@@ -116,9 +148,8 @@ def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Telling:
     lead = f"{'still' if best == before.best and len(seen) > 1 else 'now'} leads"
     lead = f"ties with {count(level, 'other')} for the lead" if level else lead
     caption = (
-        f"{data.name(i).capitalize()} is {data.classes[data.y[i]]}. The hypotheses that said so hold "
-        f"{percent(round(mass, 12))} of the weight: multiply them by {num(right)}, the rest by {num(wrong)}, "
-        f"and rescale. h{best + 1} {lead}."
+        f"{data.name(i).capitalize()} is {data.classes[data.y[i]]}. Bayes' rule multiplies the hypotheses that "
+        f"predicted so by {num(right)} and the rest by {num(wrong)}, then normalises. h{best + 1} {lead}."
     )
     yield caption
     masses, posterior = np.array([mass, before.posterior[~agrees].sum()]), model.posterior[best]
@@ -134,7 +165,7 @@ def tell_point(data: Data, before: Vote, model: Vote, seen: Array) -> Telling:
         rf"P(h_{{{best + 1}}}) = {tex(prior)} \cdot {tex(likelihood)}\ /\ {tex(evidence)}",
         f"= {tex(posterior)}",
     ]
-    story = picture(data, model, seen, caption, formula, Rings([i], label="new point", role="focus"))
+    story = picture(data, model, seen, caption, formula, i, Rings([i], label="new point", role="focus"))
     answer = int(model.predict(data.X[[i]])[0])
     return replace(story, question=WhichClass("Once this point has arrived, how does the vote go there?", [i], answer))
 
@@ -147,7 +178,7 @@ def tell_none_left(data: Data, model: Vote, seen: Array) -> Telling:
     )
     yield caption
     ring = Rings(seen[-1:], label="new point", role="alert")
-    return picture(data, model, seen, caption, [r"P(y \mid x, h) = 0 \text{ for all } h"], ring)
+    return picture(data, model, seen, caption, [r"P(y \mid x, h) = 0 \text{ for all } h"], int(seen[-1]), ring)
 
 
 @told_later
@@ -155,36 +186,38 @@ def tell_vote(data: Data, model: Vote, voted: Array) -> Telling:
     alone, mass = model.map.predict(data.X), model.posterior.max()
     differ = np.flatnonzero(voted != alone)
     if len(differ):
-        verdict = f"The others outvote it on {count(len(differ), 'training point')}."
+        verdict = f"The weighted vote of all the hypotheses overrules it on {count(len(differ), 'training point')}."
     elif model.settled:
-        verdict = "With over half it cannot be outvoted: enough data makes MAP and the vote agree."
+        verdict = "With over half it cannot be outvoted, so MAP and the Bayes optimal vote agree."
     else:
-        verdict = "The others could outvote it, but do so on no training point."
-    caption = (
-        f"All points are in. The likeliest hypothesis (MAP), h{model.best + 1}, has {percent(mass)} of the weight. "
-    )
-    caption += verdict
+        verdict = "The weighted vote of all the hypotheses agrees with it on every training point."
+    caption = f"The MAP hypothesis, h{model.best + 1}, has {percent(mass)} of the posterior. {verdict}"
     yield caption
     formula = [r"\text{vote}(c) = \Sigma_{h(x) = c}\, P(h \mid D)", rf"P(h_{{{model.best + 1}}} \mid D) = {tex(mass)}"]
-    return picture(
-        data, model, np.arange(len(data.y)), caption, formula, Rings(differ, label="MAP outvoted", role="alert")
-    )
+    row = int(differ[0] if len(differ) else model.probabilities(data.X[:500]).max(axis=1).argmin())
+    ring = Rings([row], label="MAP outvoted" if len(differ) else "closest vote", role="focus")
+    return replace(picture(data, model, np.arange(len(data.y)), caption, formula, row, ring), omits=())
 
 
 BAYES_OPTIMAL = Algorithm(
     id="bayes-optimal",
-    title="Bayes optimal vote",
+    title="Bayes optimal classifier",
     task=Task.CLASSIFY,
     parameters=Parameters,
     steps=narrate,
     code=(bayes_optimal, draw_hypotheses),
     pseudocode=Line.texts(),
     grains=("point", "doubling"),
-    metrics={"map_accuracy": "MAP accuracy", "map_posterior": "MAP weight"},
+    grain_labels={"doubling": "1, 2, 4… points"},
+    metrics={"map_accuracy": "MAP accuracy", "map_posterior": "MAP posterior"},
     uses_distances=False,
     row_limit=5_000,
     works=Example(
-        "separable", "Some of its hypotheses fit. While many do, their vote runs down the middle of the gap."
+        ten_points,
+        "Few points, so that several hypotheses stay probable. Their weighted vote beats the MAP one alone.",
+        {"n_hypotheses": 7, "noise": 0.3},
+        test_share=0,
+        seed=182,
     ),
     fails=Example(
         "circles", "No hypothesis is near the truth. It is optimal only for its set, and grows sure of a bad line."

@@ -3,15 +3,16 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
+from playground.algorithms.bayes.examples import fruit
 from playground.algorithms.bayes.naive_bayes import features, words
 from playground.algorithms.bayes.naive_bayes.factors import CountFactor
 from playground.algorithms.bayes.naive_bayes.model import OF_COUNTS, NaiveBayes
-from playground.algorithms.bayes.naive_bayes.parameters import Parameters, check, kind_of, unused
+from playground.algorithms.bayes.naive_bayes.parameters import MOST_MADE_UP, Parameters, check, kind_of, unused
 from playground.algorithms.bayes.naive_bayes.training import growing_models
+from playground.algorithms.bayes.naive_bayes.worked import Worked, example_row
 from playground.algorithms.shared.texts import Texts
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.pseudocode import Pseudocode
@@ -31,11 +32,11 @@ SINGLE_WORDS = 12  # the rest come in ever larger handfuls
 
 
 class Line(Pseudocode):
-    PRIORS = "P(c) = each class's share of the rows"
+    PRIORS = "prior P(c) = the class's share of rows"
     LEARN = "for each feature j, learn P(xⱼ | c)"
     GENERATE = "to generate: draw c, then each xⱼ"
     MULTIPLY = "to classify: P(c) × each P(xⱼ | c)"
-    DECIDE = "divide by the sum; the largest wins"
+    DECIDE = "normalise; the largest posterior wins"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -54,30 +55,31 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     if texts := Texts.of(data):
         return (yield from word_by_word(texts, parameters, rng))
     models, width = growing_models(data, parameters), len(data.features)
-    yield Step(features.tell_priors(next(models), unused(data, parameters)), Line.PRIORS, grain=STAGE)
+    worked = Worked(data, parameters)
+    yield Step(features.tell_priors(worked, next(models), unused(data, parameters)), Line.PRIORS, grain=STAGE)
 
-    # The steps ask about a row that only the finished model can pick, so one that is shown trains it ahead.
-    example = cache(lambda: example_row(deque(growing_models(data, parameters), 1)[0], parameters.example))
     for j in range(width):
         before = next(models)
         for c in range(len(data.classes)):
-            yield Step(features.tell_likelihood(before, j, c), Line.LEARN, before if j else None)
+            yield Step(features.tell_likelihood(worked, before, j, c), Line.LEARN, before if j else None)
         model, grain = next(models), STAGE if j + 1 == width else FEATURE
-        yield Step(features.tell_feature(before, model, example), Line.LEARN, model, grain=grain)
+        yield Step(features.tell_feature(worked, before, model), Line.LEARN, model, grain=grain)
 
     if parameters.n_samples and not model.complement:
         X, y = samples(model, parameters.n_samples, np.random.default_rng(rng.integers(2**32)))
-        yield Step(features.tell_samples(model, X, y), Line.GENERATE, model, grain=STAGE)
+        yield Step(features.tell_samples(worked, model, X, y), Line.GENERATE, model, grain=STAGE)
 
     row, so_far = example_row(model, parameters.example), model.log_priors
     evidence = {j: model.likelihoods[j].log for j in model.evidence(data.X[row])}
     for event in classify(data.X[row], model.log_priors, evidence):
         match event:
             case Multiplied(j, log_joint):
-                yield Step(features.tell_factor(model, row, j, so_far, log_joint), Line.MULTIPLY, model, grain=FEATURE)
+                yield Step(
+                    features.tell_factor(worked, model, j, so_far, log_joint), Line.MULTIPLY, model, grain=FEATURE
+                )
                 so_far = log_joint
             case Normalised(posterior):
-                yield Step(features.tell_posterior(model, row, so_far, posterior), Line.DECIDE, model, grain=STAGE)
+                yield Step(features.tell_posterior(worked, model, so_far, posterior), Line.DECIDE, model, grain=STAGE)
     return None
 
 
@@ -96,7 +98,7 @@ def word_by_word(texts: Texts, parameters: Parameters, rng: np.random.Generator)
         told = words.tell_word(evidence, model) if singly else words.tell_words(evidence, before, model)
         yield Step(told, Line.LEARN, model, grain=STAGE if model.used == width else FEATURE)
 
-    if (size := min(parameters.n_samples, words.MOST_MADE_UP)) and not model.complement:
+    if (size := min(parameters.n_samples, MOST_MADE_UP)) and not model.complement:
         told = words.tell_made_up(evidence, *samples(model, size, rng), int(rng.integers(2**32)))
         yield Step(told, Line.GENERATE, model, grain=STAGE)
 
@@ -113,15 +115,6 @@ def samples(model: NaiveBayes, size: int, rng: np.random.Generator) -> tuple[Arr
     if thetas := [each.theta for each in model.likelihoods if isinstance(each, CountFactor)]:
         return generate_counts(model.data.X, model.data.y, np.column_stack(thetas), size, rng)
     return generate(model.data.y, model.likelihoods, size, rng)
-
-
-def example_row(model: NaiveBayes, wanted: int | None) -> int:
-    """Unless one is asked for, a complete row that is likely but not certain: there the arithmetic matters."""
-    data = model.data
-    if wanted is None:
-        X = data.X[:500]
-        return int((np.abs(model.probabilities(X).max(axis=1) - 0.8) + np.isnan(X).any(axis=1)).argmin())
-    return int((data.rows == wanted - 1).argmax())
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -155,12 +148,16 @@ NAIVE_BAYES = Algorithm(
     code=(train, classify, generate, count_classes, *FOR_COUNTS),
     pseudocode=pseudocode,
     grains=("class", "feature", "stage"),
+    grain_labels={"class": "step", "stage": "task"},
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,
     twin=twin,
     works=Example(
-        "penguins", "Features that are nearly independent within a class. It needs few rows, and takes gaps."
+        fruit,
+        "Features that are conditionally independent given the class. It needs few rows, and takes missing values.",
+        {"n_samples": 60},
+        test_share=0,
     ),
     fails=Example("xor", "Features that depend on each other. One at a time, the two classes of XOR look the same."),
 )

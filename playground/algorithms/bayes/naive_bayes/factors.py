@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.algorithms.bayes.gaussian_marks import bell
+from playground.algorithms.bayes.gaussian_marks import gaussian
 from playground.algorithms.bayes.products import Power, from_log
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
@@ -23,7 +23,7 @@ from playground.textbook.preprocessing.binning import bin_of
 from playground.wording import count, listing, num, significant_digits, tex
 
 MOST_VALUES = 20  # a numeric column with no more than this many takes each as a category
-LABEL = "P(x | class)"
+LABEL = "likelihood"
 Levels = tuple[tuple[str, ...], Array]  # the names of a feature's values, and the borders between them
 
 
@@ -113,7 +113,7 @@ class GaussianFactor(Gaussian):
     def sentence(self, name: str, c: int, group: str) -> str:
         return (
             f"Within {group}, {name} has mean {num(self.centre(c))} and standard deviation {num(self.deviation[c])}. "
-            "Those two numbers make its bell curve."
+            "That Gaussian is its likelihood."
         )
 
     def formula(self, c: int) -> list[str]:
@@ -130,7 +130,9 @@ class GaussianFactor(Gaussian):
         ]
 
     def profile(self, feature: int, c: int, role: Role) -> Profile:
-        return bell(feature, c, self.mean[c], self.deviation[c], self.deviation.min() / self.deviation[c], LABEL, role)
+        return gaussian(
+            feature, c, self.mean[c], self.deviation[c], self.deviation.min() / self.deviation[c], LABEL, role
+        )
 
 
 @dataclass(frozen=True, eq=False)

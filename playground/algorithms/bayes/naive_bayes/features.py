@@ -1,6 +1,6 @@
 """What naive Bayes says and shows of a table's features: densities on the canvas, and tables beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,32 +8,34 @@ import numpy as np
 from playground.algorithms.bayes.gaussian_marks import ellipse, posteriors_on_hover
 from playground.algorithms.bayes.naive_bayes.factors import GaussianFactor
 from playground.algorithms.bayes.naive_bayes.model import NaiveBayes
+from playground.algorithms.bayes.naive_bayes.worked import Worked
 from playground.algorithms.bayes.products import Power, factors_of, from_log
 from playground.core.additive import ENDLESS
+from playground.core.algorithm import Data
 from playground.core.charts import Table
-from playground.core.marks import Dots, Labels, Mark, Rings
+from playground.core.marks import Dots, Labels, Mark, Rings, Segments
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.textbook.arrays import Array
 from playground.textbook.probability import logsumexp
 from playground.wording import count, listing, num, percent, shortened, tex
 
-MOST_RINGS = 25  # more would hide the points
+MOST_DROPS = 100  # more would hide the points
 MOST_PROFILES = 120
 MOST_COLUMNS = 4  # classes in a table
 
 
-def densities(model: NaiveBayes, current: int = -1) -> list[Mark]:
-    """Of every feature learnt so far; the canvas shows those on its axes."""
+def densities(model: NaiveBayes, current: int = -1, joint: bool = False) -> list[Mark]:
+    """Of every feature learnt so far; the canvas shows those on its axes. `joint` adds their product's ellipse."""
     classes, learnt = range(len(model.sizes)), model.likelihoods[: model.used]
     few = len(learnt) * len(classes) <= MOST_PROFILES
     marks: list[Mark] = [
         each.profile(j, c, "plain") for j, each in enumerate(learnt) if few or j == current for c in classes
     ]
-    bells = [each for each in learnt if isinstance(each, GaussianFactor)]
-    if few and len(bells) == len(model.data.features):
+    gaussians = [each for each in learnt if isinstance(each, GaussianFactor)]
+    if joint and few and len(gaussians) == len(model.data.features):
         for c in classes:
-            means, deviations = np.array([(each.mean[c], each.deviation[c]) for each in bells]).T
+            means, deviations = np.array([(each.mean[c], each.deviation[c]) for each in gaussians]).T
             marks += ellipse(c, means, np.diag(deviations**2), "faint")
     return marks
 
@@ -43,7 +45,8 @@ def table(title: str, model: NaiveBayes, rows: list[list[str]], shown: Sequence[
     kept = sorted(shown[:MOST_COLUMNS])
     rows = [["start" if model.complement else "prior", *map(model.prior, range(len(model.sizes)))], *rows]
     header = ["", *(model.data.classes[c] for c in kept)]
-    return Table(title, header, [[row[0], *(row[c + 1] for c in kept)] for row in rows], focus)
+    cells = [[row[0], *(row[c + 1] for c in kept)] for row in rows]
+    return Table(title, header, cells, focus, on_request=True)
 
 
 def counts(model: NaiveBayes, features: Sequence[int], up_to: int | None = None) -> Table:
@@ -71,7 +74,7 @@ def example_marks(model: NaiveBayes, row: int, most: int = 1) -> list[Mark]:
     posterior, names = model.probabilities(model.data.X[[row]])[0], model.data.classes
     leading = np.argsort(-posterior, kind="stable")[:most]
     text = names[leading[0]] if model.complement else ", ".join(f"{names[c]} {percent(posterior[c])}" for c in leading)
-    return [Rings([row], label="example", role="focus"), Labels([row], [text], role="focus")]
+    return [Rings([row], label="point to classify", role="focus"), Labels([row], [text], role="focus")]
 
 
 def priors(model: NaiveBayes, remark: str) -> Telling:
@@ -88,11 +91,24 @@ def priors(model: NaiveBayes, remark: str) -> Telling:
     return Story(caption, formula, charts=[counts(model, [])])
 
 
-tell_priors = told_later(priors)
+@told_later
+def tell_priors(worked: Worked, model: NaiveBayes, remark: str) -> Telling:
+    story = yield from priors(model, remark)
+    marks = [worked.ring(), Labels([worked.row], ["which class?"], role="focus")]
+    return replace(story, marks=marks, charts=[worked.chart(), *story.charts])
+
+
+def drops(data: Data, rows: Array, j: int) -> list[Mark]:
+    """From each of these rows to the axis of the one feature that counts."""
+    if data.table is None or data.features[j].name not in data.table.axes:
+        return []
+    rows = rows[:: len(rows) // MOST_DROPS + 1]
+    feet = np.where(np.arange(len(data.features)) == j, data.X[rows], -np.inf)
+    return [Segments(rows, feet, role="faint", groups=data.y[rows])]
 
 
 @told_later
-def tell_likelihood(model: NaiveBayes, j: int, c: int) -> Telling:
+def tell_likelihood(worked: Worked, model: NaiveBayes, j: int, c: int) -> Telling:
     data, likelihood = model.data, model.likelihoods[j]
     rows = np.flatnonzero(((data.y == c) != model.complement) & ~np.isnan(data.X[:, j]))
     caption = likelihood.sentence(data.features[j].name, c, data.classes[c])
@@ -101,49 +117,45 @@ def tell_likelihood(model: NaiveBayes, j: int, c: int) -> Telling:
     yield caption
     marks = densities(model)
     marks += [likelihood.profile(j, each, "focus" if each == c else "plain") for each in range(c + 1)]
-    formula, charts = likelihood.formula(c), [counts(model, [j], c)]
-    if len(rows) <= MOST_RINGS:
-        return Story(
-            caption, formula, [*marks, Rings(rows, label="counted", groups=np.full(max(len(rows), 1), c))], charts
-        )
-    others_grey = np.full(len(data.y), NO_GROUP)
-    others_grey[rows] = data.y[rows]
-    return Story(caption, formula, marks, charts, others_grey, group_name="counted")
+    marks += [*drops(data, rows, j), worked.ring()]
+    charts = [worked.chart(j, c + 1), counts(model, [j], c)]
+    return Story(caption, likelihood.formula(c), marks, charts, omits=["model", "mistakes"])
 
 
 @told_later
-def tell_feature(before: NaiveBayes, model: NaiveBayes, example: Callable[[], int]) -> Telling:
+def tell_feature(worked: Worked, before: NaiveBayes, model: NaiveBayes) -> Telling:
     data, j = model.data, before.used
-    old, new = before.predict(data.X), model.predict(data.X)
-    changed, name = np.flatnonzero(old != new), data.features[j].name
+    new, name = model.predict(data.X), data.features[j].name
     caption = (
-        f"Multiply in the likelihood of {name}. That changes the answer for {count(len(changed), 'training row')}, "
-        f"and {(new == data.y).sum():,} of {len(new):,} are now right."
+        f"Multiply in the likelihood of {name}{', naively assuming independence within each class' * bool(j)}. "
+        f"Now {(new == data.y).sum():,} of {count(len(new), 'training row')} are right."
     )
     yield caption
     terms = shortened((rf"P(x_{{{each + 1}}} \mid c)" for each in range(model.used)), r"\cdots", most=3)
     formula = [] if model.complement else [r"P(c \mid x) \propto P(c)", r"\cdot\ " + r" \cdot ".join(terms)]
-    marks = [*densities(model, j), Rings(changed if len(changed) <= MOST_RINGS else [], label="answer changed")]
-    row = example()
+    marks = [*densities(model, j, joint=True), worked.ring()]
+    row = worked.row
     question = WhichClass(f"Once {name} counts too, which class does this point get?", [row], int(new[row]))
-    return Story(caption, formula, marks, [counts(model, [j])], question=question)
+    return Story(caption, formula, marks, [worked.chart(j), counts(model, [j])], question=question, omits=["mistakes"])
 
 
 @told_later
-def tell_samples(model: NaiveBayes, X: Array, y: Array) -> Telling:
+def tell_samples(worked: Worked, model: NaiveBayes, X: Array, y: Array) -> Telling:
     caption = (
-        "The model can make up data: draw a class, then each feature by itself. "
+        "The model is generative: sample a class, then each feature independently. "
         f"Do its {count(len(X), 'new point')} look like the real, grey ones?"
     )
     yield caption
-    marks = [*densities(model), Dots(X, label="generated", groups=y)]
+    marks = [*densities(model, joint=True), Dots(X, label="generated", groups=y)]
     formula, greyed = [r"c \sim P(c)", r"x_j \sim P(x_j \mid c)"], np.full(len(model.data.y), NO_GROUP)
-    return Story(caption, formula, marks, [counts(model, range(model.used))], groups=greyed)
+    charts = [replace(worked.chart(model.used - 1), focus=None), counts(model, range(model.used))]
+    return Story(caption, formula, marks, charts, groups=greyed, omits=["model", "mistakes"])
 
 
 @told_later
-def tell_factor(model: NaiveBayes, row: int, j: int, before: Array, after: Array) -> Telling:
+def tell_factor(worked: Worked, model: NaiveBayes, j: int, before: Array, after: Array) -> Telling:
     """`before` and `after` are the logarithms of each class's product."""
+    row = worked.row
     data, x, so_far = model.data, model.data.X[row], replace(model, used=j + 1)
     likelihood, leading = model.likelihoods[j], np.sort(np.argsort(-after, kind="stable")[:3]).tolist()
     factors = ", ".join(f"{data.classes[c]} by {likelihood.factor(x[j], c)}" for c in leading)
@@ -154,15 +166,19 @@ def tell_factor(model: NaiveBayes, row: int, j: int, before: Array, after: Array
         product = r" \cdot ".join(factors_of(after[c], [Power(before[c]), Power(logs[c])], tex))
         formula.append(rf"c_{{{c + 1}}}\!:\ {product} = {from_log(after[c], tex)}")
     marks = [*densities(model, j), *model.readings(x, [j]), *example_marks(so_far, row)]
-    return Story(caption, formula, marks, [working(so_far, x, False), counts(model, range(model.used))])
+    charts = [worked.chart(j, product=after), working(so_far, x, False), counts(model, range(model.used))]
+    return Story(caption, formula, marks, charts, omits=["model", "mistakes"])
 
 
 @told_later
-def tell_posterior(model: NaiveBayes, row: int, joint: Array, posterior: Array) -> Telling:
+def tell_posterior(worked: Worked, model: NaiveBayes, joint: Array, posterior: Array) -> Telling:
+    row = worked.row
     data, x = model.data, model.data.X[row]
     divides = not model.complement and joint.max() > -ENDLESS
     name = data.name(row)
-    task = f"Divide each product for {name} by their sum" if divides else f"Compare the products for {name}"
+    task = (
+        "Bayes' rule: the posterior is each product over their sum" if divides else f"Compare the products for {name}"
+    )
     caption = f"{task}. {model.verdict(x)}"
     if gaps := int(np.isnan(x).sum()):
         caption += f" {count(gaps, 'missing cell')} gave no factor."
@@ -172,6 +188,9 @@ def tell_posterior(model: NaiveBayes, row: int, joint: Array, posterior: Array) 
         log_posterior = np.log(posterior.max())
         part, whole = factors_of(log_posterior, [Power(joint.max()), Power(logsumexp(joint).item(), -1)], tex)
         formula = [r"P(c \mid x) = P(c, x)\ /\ P(x)", rf"= \frac{{{part}}}{{{whole}}} = {from_log(log_posterior, tex)}"]
-    charts = [working(model, x, True), counts(model, range(model.used))]
+    factors = worked.chart(model.used - 1, product=joint, finished=True)
+    charts = [factors, working(model, x, True), counts(model, range(model.used))]
     values = {} if model.complement else posteriors_on_hover(model, data)
-    return Story(caption, formula, [*densities(model), *example_marks(model, row, 2)], charts, values=values)
+    return Story(
+        caption, formula, [*densities(model), *example_marks(model, row, 2)], charts, values=values, omits=["mistakes"]
+    )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.bayes.naive_bayes import words
 from playground.algorithms.bayes.naive_bayes.factors import MOST_VALUES
 from playground.algorithms.bayes.naive_bayes.model import OF_COUNTS
 from playground.algorithms.shared.texts import Texts
@@ -15,6 +14,7 @@ from playground.data.stages import known
 from playground.data.words import are_counts
 from playground.errors import InputError
 
+MOST_MADE_UP = 8  # messages
 COUNTED = ("auto", "categorical", "bernoulli", "multinomial", "complement")
 GENERATIVE = ("auto", "gaussian", "categorical", "bernoulli", "multinomial")
 
@@ -25,14 +25,14 @@ class Parameters:
         "auto",
         "Likelihood",
         {
-            "auto": "by kind of column",
+            "auto": "auto",
             "gaussian": "Gaussian",
             "categorical": "categorical",
             "bernoulli": "Bernoulli",
             "multinomial": "multinomial",
             "complement": "complement",
         },
-        help="By kind: a bell curve for a number, a table for a category, multinomial for word counts.",
+        help="Auto: a Gaussian for a number, a table for a category, multinomial for word counts.",
     )
     smoothing: str = choice(
         "laplace",
@@ -42,7 +42,7 @@ class Parameters:
         when={"likelihood": COUNTED},
     )
     alpha: float = number(
-        1, "α · added to counts", 0, 10, limits=(0, 1e6), when={"likelihood": COUNTED, "smoothing": ("laplace",)}
+        1, "α · pseudocount", 0, 10, limits=(0, 1e6), when={"likelihood": COUNTED, "smoothing": ("laplace",)}
     )
     epsilon: float = number(
         0.001,
@@ -55,16 +55,16 @@ class Parameters:
     )
     var_smoothing: float = number(
         1e-9,
-        "Added to variances",
+        "Variance smoothing",
         1e-12,
         1,
         log=True,
-        help="As a share of the largest variance of any column.",
+        help="Added to every variance, as a share of the largest variance of any feature.",
         when={"likelihood": ("auto", "gaussian")},
     )
     binarize: float | None = number(
         None,
-        "Counts as 1 above",
+        "Binarise threshold",
         -5,
         5,
         limits=(-MAX_MAGNITUDE, MAX_MAGNITUDE),
@@ -74,10 +74,10 @@ class Parameters:
     )
     n_bins: int = integer(
         4,
-        "Ranges of a number",
+        "Bins",
         2,
         20,
-        help="A numeric column with over 20 values is cut into this many equally wide ranges.",
+        help="A numeric feature with over 20 values is cut into this many bins of equal width.",
         when={"likelihood": ("categorical",)},
     )
     n_samples: int = integer(
@@ -128,11 +128,11 @@ def unused(data: Data, parameters: Parameters) -> str:
     if changed("smoothing", "alpha", "epsilon") and len(gaussian) == len(data.features):
         remark += " Nothing is counted, so no count is smoothed."
     if changed("var_smoothing") and not gaussian:
-        remark += " No column gets a bell curve, so there is no variance to add to."
+        remark += " No column gets a Gaussian, so there is no variance to add to."
     if changed("binarize") and not numbers:
         remark += " No column is a number, so none is cut in two."
     if changed("n_bins") and all(len(np.unique(known(column))) <= MOST_VALUES for column in numbers):
         remark += f" No column has over {MOST_VALUES} different numbers, so none is cut into ranges."
-    if changed("n_samples") and parameters.n_samples > words.MOST_MADE_UP and Texts.of(data):
-        remark += f" Only {words.MOST_MADE_UP} messages will be made up."
+    if changed("n_samples") and parameters.n_samples > MOST_MADE_UP and Texts.of(data):
+        remark += f" Only {MOST_MADE_UP} messages will be made up."
     return remark

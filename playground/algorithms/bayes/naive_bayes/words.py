@@ -26,7 +26,6 @@ from playground.textbook.probability import sigmoid
 from playground.wording import count, factor, num, percent, tex
 
 MOST_RINGS = 60
-MOST_MADE_UP = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +162,7 @@ def tell_made_up(evidence: WordEvidence, X: Array, y: Array, seed: int) -> Telli
     plain = [word[1:-1] for word in texts.words]
     messages = [" ".join(rng.permutation(np.repeat(plain, each))) for each in made]
     caption = (
-        "The model can make up a message: draw a class, then each word by itself. "
+        "The model is generative: sample a class, then each word independently. "
         f"It knows nothing of order. One for {model.data.classes[y[0]]}: “{shorten(messages[0], 44, placeholder='…')}”"
     )
     yield caption

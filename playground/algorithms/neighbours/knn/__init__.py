@@ -24,6 +24,7 @@ from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.parameters import choice, positions, specs
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
+from playground.data.dataset import Recipe
 from playground.data.words import are_counts
 from playground.errors import InputError
 from playground.textbook.arrays import Array
@@ -38,7 +39,7 @@ class Line(Pseudocode):
     MEASURE = "measure the distance to each of them"
     KEEP = "keep the k nearest"
     VOTE = "the class with the most votes wins"
-    SWEEP = "do so at every spot, and compare k"
+    SWEEP = "do so everywhere, and compare k"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Parameters(DistanceParameters, NeighbourParameters):
         {"auto": "auto"} | METRICS,
         help=f"Auto is Euclidean, or cosine for word counts. {specs(DistanceParameters)['metric'].help}",
     )
-    queries: tuple[tuple[float, ...], ...] = positions("Example points", help="Drag them on the canvas.")
+    queries: tuple[tuple[float, ...], ...] = positions("Query points", help="Drag them on the canvas.")
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -109,7 +110,7 @@ def typed_spots(data: Data, queries: Sequence[Sequence[float]]) -> Array:
     """A point that is dragged among categories belongs to the nearest."""
     spots = np.array(queries, float)
     if spots.shape[1] != len(data.features):
-        raise InputError(f"Each example point needs {count(len(data.features), 'coordinate')}, one for each feature.")
+        raise InputError(f"Each query point needs {count(len(data.features), 'coordinate')}, one for each feature.")
     for index, feature in enumerate(data.features):
         if feature.categorical:
             spots[:, index] = spots[:, index].round().clip(0, len(feature.levels) - 1)
@@ -140,21 +141,26 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
 
 KNN = Algorithm(
     id="knn",
-    title="k nearest neighbours",
+    title="k-nearest neighbours",
     task=Task.CLASSIFY,
     parameters=Parameters,
     steps=narrate,
     code=(knn,),
     pseudocode=Line.texts(),
     grains=("part", "vote"),
+    grain_labels={"part": "step"},
     metrics={"k": "k"},
     accepts_nominal=True,
     row_limit=ROW_LIMIT,
     twin=twin,
-    works=Example("moons", "Borders of any shape, as long as points that are close tend to share a class."),
+    works=Example(
+        Recipe("moons", 60, 0.7, 12),
+        "Decision boundaries of any shape, as long as close points tend to share a class.",
+        test_share=0,
+    ),
     fails=Example(
         "wine",
-        "Columns in different units: proline, in the hundreds, decides who is near, until scaling is switched on.",
+        "Features in different units: proline, in the hundreds, decides who is near, until scaling is switched on.",
         features=("proline", "flavanoids"),
     ),
 )

@@ -82,7 +82,7 @@ def tell_memory(texts: Texts, k: int, asked: int, has_points: bool) -> Telling:
         f"each as {count(len(texts.words), 'word count')}. On this map, messages that share words lie close."
     )
     caption += f" That is fewer than k = {asked}, so all of them will vote." if k < asked else ""
-    caption += " Messages take the place of your example points." if has_points else ""
+    caption += " Messages take the place of your query points." if has_points else ""
     yield caption
     sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
     chart = Table("Memory", ("class", "messages"), sizes)

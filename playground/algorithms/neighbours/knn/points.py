@@ -10,7 +10,8 @@ from playground.algorithms.neighbours.drawing import describe, distance_formula,
 from playground.algorithms.neighbours.knn.messages import Query
 from playground.algorithms.neighbours.knn.model import Neighbours, verdict, voters
 from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
-from playground.core.charts import Curve, Curves, Table
+from playground.core.algorithm import Data
+from playground.core.charts import Bars, Chart, Curve, Curves, Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Story, Telling, told_later
@@ -20,9 +21,10 @@ from playground.textbook.arrays import Array
 from playground.textbook.neighbours.knn import k_smallest
 from playground.wording import count, num, percent, tex
 
-MOST_LINES = 100
+MOST_LINES, MOST_BARS = 100, 9
 SWEEP = (1, 3, 5, 9, 15, 25, 45)
 MOST_LEFT_OUT = 2_000
+CLEAR_GAP = 0.05  # in accuracy
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ def example_marks(examples: Examples, decided: int, model: Neighbours | None = N
     groups = np.where(
         np.arange(len(examples.spots)) < decided, (model or examples.model).predict(examples.spots), NO_GROUP
     )
-    return Centres(examples.spots, "queries", label="new point", groups=groups)
+    return Centres(examples.spots, "queries", label="query point", groups=groups)
 
 
 def ranking(model: Neighbours, to_all: Array, near: Neighbourhood | None = None, weighed: bool = False) -> Table:
@@ -77,26 +79,54 @@ def ranking(model: Neighbours, to_all: Array, near: Neighbourhood | None = None,
     return Table("Nearest", header, list(zip(*columns, strict=True)), range(model.k if near else 0))
 
 
+def votes_chart(data: Data, votes: Array, measure: str, decided: bool = False) -> Bars:
+    shown = np.sort(np.argsort(-votes, kind="stable")[:MOST_BARS]).tolist()
+    winner = [shown.index(votes.argmax())] if decided else []
+    return Bars("Votes", [data.classes[c] for c in shown], votes[shown], measure, winner, groups=shown)
+
+
+def query_charts(
+    model: Neighbours, distances: Array, near: Neighbourhood | None = None, votes: Array | None = None
+) -> list[Chart]:
+    """The classes of all points, then of the neighbours, then their votes; the least distances; and their table."""
+    data, rows = model.data, k_smallest(distances, MOST_BARS)
+    sizes = np.bincount(data.y[near.rows] if near else data.y, minlength=len(data.classes))
+    tally = votes_chart(data, sizes, f"of the {model.k} nearest" if near else "training points")
+    nearest = Bars(
+        "Distances",
+        [str(rank + 1) for rank in range(len(rows))],
+        distances[rows],
+        "distance, nearest first",
+        range(model.k if near else 0),
+        groups=data.y[rows].tolist(),
+        data_rows=rows,
+    )
+    table = ranking(model, distances, near, weighed=votes is not None)
+    return [tally if votes is None else votes_chart(data, votes, "votes", decided=True), nearest, table]
+
+
 def accuracy_chart(examples: Examples, k: int | None) -> Curves:
     ks, shares = np.array(list(examples.right)), np.array(list(examples.right.values())) / len(examples.tested)
-    curves = [Curve("train", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
-    return Curves("Sweep", curves, "accuracy by k", k, percent=True)
+    curves = [Curve("training", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
+    ticks = {each: str(each) for each in SWEEP if each in ks}
+    return Curves("Sweep", curves, "k", k, percent=True, log_x=True, x_ticks=ticks, y_label="accuracy")
 
 
 @told_later
 def tell_start(examples: Examples, asked: int) -> Telling:
     data, k = examples.model.data, examples.model.k
-    caption = f"Training is just remembering the {len(data.X):,} points. "
+    caption = f"k-NN is a lazy learner: training just stores the {len(data.X):,} points. "
     if k < asked:
         caption += f"That is fewer than k = {asked}, so all of them will vote."
     elif examples.model.finder.metric.name == "hamming" and not all(each.categorical for each in data.features):
         caption += "Hamming asks only whether two numbers are exactly equal: binning may suit them better."
     else:
-        caption += f"Each numbered point is new, and will ask its {count(k, 'nearest neighbour')}."
+        caption += f"Each numbered query point will ask its {count(k, 'nearest neighbour')}."
     yield caption
-    sizes = [(name, str(size)) for name, size in zip(data.classes, np.bincount(data.y), strict=False)]
     formula = [rf"n = {len(data.X)},\ k = {k}"]
-    return Story(caption, formula, [example_marks(examples, 0)], [Table("Memory", ("class", "points"), sizes)])
+    return Story(
+        caption, formula, [example_marks(examples, 0)], [votes_chart(data, np.bincount(data.y), "training points")]
+    )
 
 
 @told_later
@@ -104,9 +134,8 @@ def tell_distances(examples: Examples, index: int, distances: Array) -> Telling:
     finder, spot = examples.model.finder, examples.spots[index]
     nearest, distance = int(distances.argmin()), distances.min()
     caption = (
-        f"Measure the {METRICS[finder.metric.name]} distance from new point {index + 1}, "
-        f"{describe(finder.data, spot)}, to every point. The least is {num(distance)}, "
-        f"to {describe(finder.data, finder.data.X[nearest])}."
+        f"Measure the {METRICS[finder.metric.name]} distance from query point {index + 1}, "
+        f"{describe(finder.data, spot)}, to every training point. The least is {num(distance)}."
     )
     yield caption
     size = len(finder.data.X)
@@ -116,7 +145,7 @@ def tell_distances(examples: Examples, index: int, distances: Array) -> Telling:
         example_marks(examples, index),
     ]
     formula = distance_formula(finder.metric, spot, nearest, distance)
-    return Story(caption, formula, marks, [ranking(examples.model, distances)], values={"distance": distances})
+    return Story(caption, formula, marks, query_charts(examples.model, distances), values={"distance": distances})
 
 
 @told_later
@@ -130,7 +159,7 @@ def tell_neighbours(examples: Examples, index: int, distances: Array, near: Neig
     yield caption
     marks = [shape(metric, near, "neighbourhood"), Rings(near.rows, label="neighbour"), example_marks(examples, index)]
     formula = distance_formula(metric, near.spot, near.rows[-1], near.radius)
-    return Story(caption, formula, marks, [ranking(model, distances, near)], values={"distance": distances})
+    return Story(caption, formula, marks, query_charts(model, distances, near), values={"distance": distances})
 
 
 def first_weight(near: Neighbourhood, weights: str) -> str:
@@ -143,7 +172,7 @@ def first_weight(near: Neighbourhood, weights: str) -> str:
 @told_later
 def tell_vote(examples: Examples, index: int, distances: Array, near: Neighbourhood, votes: Array) -> Telling:
     model, winner = examples.model, int(votes.argmax())
-    caption = f"New point {index + 1}: {verdict(model, votes).replace('The', 'the', 1)}"
+    caption = f"Query point {index + 1}: {verdict(model, votes).replace('The', 'the', 1)}"
     yield caption
     theirs, share = near.weights[model.data.y[near.rows] == winner], votes[winner] / votes.sum()
     won, total = operands(share, np.divide, votes[winner], votes.sum())
@@ -154,8 +183,8 @@ def tell_vote(examples: Examples, index: int, distances: Array, near: Neighbourh
     if model.weights != "uniform" and 0 < near.distances[0] < near.radius:
         formula.insert(0, f"w_1 = {first_weight(near, model.weights)}")
     marks = [*voters(model, near), example_marks(examples, index + 1)]
-    question = WhichClass(f"Which class does new point {index + 1} get?", near.spot, winner)
-    return Story(caption, formula, marks, [ranking(model, distances, near, weighed=True)], question=question)
+    question = WhichClass(f"Which class does query point {index + 1} get?", near.spot, winner)
+    return Story(caption, formula, marks, query_charts(model, distances, near, votes), question=question)
 
 
 def regions(examples: Examples, model: Neighbours, caption: str, cursor: int | None, *marks: Mark) -> Story:
@@ -171,14 +200,22 @@ def regions(examples: Examples, model: Neighbours, caption: str, cursor: int | N
     return story
 
 
+def diagnosis(examples: Examples, k: int) -> str:
+    """Of a k that does clearly worse than the best."""
+    best = max(examples.right, key=lambda each: examples.right[each][1])
+    (seen, left_out), margin = examples.right[k], CLEAR_GAP * len(examples.tested)
+    if examples.right[best][1] - left_out < margin:
+        return ""
+    if k > best:
+        return " So many neighbours smooth the shape away: underfitting."
+    return " So few neighbours follow the noise: overfitting." if seen - left_out >= margin else ""
+
+
 @told_later
 def tell_sweep(examples: Examples, model: Neighbours) -> Telling:
     seen, left_out = (percent(right / len(examples.tested)) for right in examples.right[model.k])
-    rule = "copies its nearest point" if model.k == 1 else f"asks its {model.k} nearest points"
-    caption = (
-        f"With k = {model.k}, every {'message' if examples.query else 'spot'} {rule}. "
-        f"That gets {seen} of the training points right, and {left_out} when none may vote for itself."
-    )
+    caption = f"With k = {model.k}, training accuracy is {seen}, and {left_out} when no point may vote for itself."
+    caption += diagnosis(examples, model.k)
     yield caption
     outline = shape(model.finder.metric, model.poll(examples.spots[-1])[0], "neighbourhood")
     return regions(examples, model, caption, model.k, outline, example_marks(examples, len(examples.spots), model))
@@ -190,6 +227,6 @@ def tell_chosen(examples: Examples) -> Telling:
     best = max(left_out, key=lambda each: (left_out[each], each == k))
     own, highest = percents_apart(left_out[k], left_out[best])
     rival = "No k tried does better." if best == k else f"The best k tried is {best}, with {highest}."
-    caption = f"The model with your k = {k} gets {own} right when no point votes for itself. {rival}"
+    caption = f"Choose k by cross-validation. Your k = {k} has a leave-one-out accuracy of {own}. {rival}"
     yield caption
     return regions(examples, examples.model, caption, None)

@@ -1,0 +1,31 @@
+"""The small tables on which the Bayesian classifiers open."""
+
+import numpy as np
+import scipy
+
+from playground.data.dataset import Column, Dataset, drawn
+
+
+def blood_tests() -> Dataset:
+    """One feature, and a disease that one patient in four has. The values lie at their Gaussians' quantiles."""
+    classes = (4.0, 45), (6.4, 15)
+    levels = [mean + scipy.special.ndtri((np.arange(size) + 0.5) / size) for mean, size in classes]
+    columns = (
+        Column("biomarker level", "numeric", np.concatenate(levels).round(2)),
+        Column("diagnosis", "nominal", np.repeat([0.0, 1.0], [45, 15]), ("healthy", "ill")),
+    )
+    return Dataset("Blood tests", columns, ("biomarker level", "diagnosis"), "diagnosis")
+
+
+def fruit() -> Dataset:
+    """Within each class the two features are independent. Neither parts the classes by itself."""
+    rng = np.random.default_rng(5)
+    sizes = np.vstack([rng.normal([7.7, 6.9], [0.7, 0.45], (25, 2)), rng.normal([6.1, 8.0], [0.5, 0.65], (15, 2))])
+    return drawn("Fruit", sizes.round(1), np.repeat([0, 1], [25, 15]), ("apple", "pear"), ("width", "height"))
+
+
+def ten_points() -> Dataset:
+    """So few that several lines stay probable."""
+    below = np.array([[1.0, 1.6], [2.6, 3.0], [3.6, 0.8], [5.4, 2.0], [7.0, 0.9]])
+    above = np.array([[1.8, 5.0], [4.4, 3.9], [5.6, 5.3], [7.0, 3.2], [8.4, 4.4]])
+    return drawn("Ten points", np.stack([below, above], axis=1).reshape(-1, 2), np.arange(10) % 2)

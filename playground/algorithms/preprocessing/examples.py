@@ -1,0 +1,49 @@
+"""The small tables on which the stages of preparation open."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.data.dataset import Column, Dataset, drawn
+from playground.textbook.arrays import Array
+
+
+def leaves() -> Dataset:
+    """Only the width tells the species apart, and the length varies far more."""
+    rng, species = np.random.default_rng(4), np.arange(36) % 2
+    length = rng.permutation(np.linspace(4, 17, 36)).round(1)
+    width = (np.where(species, 2.0, 1.2) + rng.normal(0, 0.14, 36)).round(2)
+    return drawn(
+        "Leaves", np.column_stack([length, width]), species, ("willow", "olive"), ("length (cm)", "width (cm)")
+    )
+
+
+def patients() -> Dataset:
+    """A quarter of the weights are missing, at heights of every kind."""
+    rng = np.random.default_rng(1)
+    height = np.linspace(148, 202, 32).round()
+    weight = (0.45 * height - 6 + rng.uniform(-6, 6, 32)).round()
+    weight[2::4] = np.nan
+    return unlabelled("Patients", {"height (cm)": height, "weight (kg)": weight})
+
+
+def incomes() -> Dataset:
+    """Skewed and in clusters, so that the three strategies disagree."""
+    rng = np.random.default_rng(0)
+    clusters = (10, 26, 18), (36, 52, 12), (66, 82, 6), (112, 130, 4)
+    income = np.concatenate([np.linspace(*cluster) for cluster in clusters]).round(1)
+    savings = (0.5 * income + rng.uniform(0, 130, 40)).round()
+    table = unlabelled("Incomes", {"income (£1,000)": income, "savings (£1,000)": savings})
+    return replace(table, chosen_features=table.axes[:1])
+
+
+def few_points() -> Dataset:
+    """One level cut happens to part the classes, and grazes half of the points."""
+    below = np.array([[1.2, 0.7], [3.0, 0.9], [4.8, 0.7], [6.0, 2.9], [7.4, 2.8], [8.8, 2.9]])
+    above = np.array([[0.6, 3.1], [2.0, 3.2], [3.4, 3.1], [4.8, 5.2], [6.6, 5.0], [8.4, 5.2]])
+    return drawn("Few points", np.stack([below, above], axis=1).reshape(-1, 2), np.arange(12) % 2)
+
+
+def unlabelled(name: str, columns: dict[str, Array]) -> Dataset:
+    across, up = columns
+    return Dataset(name, tuple(Column(each, "numeric", values) for each, values in columns.items()), (across, up))
