@@ -229,7 +229,7 @@ def tell_distances(
 
 CLUSTER_ANOMALY = Algorithm(
     id="cluster-anomaly",
-    title="Clustering-based anomalies",
+    title="Cluster-based anomalies",
     task=Task.ANOMALY,
     parameters=Parameters,
     steps=narrate,

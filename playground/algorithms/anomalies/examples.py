@@ -38,9 +38,7 @@ def temperatures() -> Dataset:
     noise = np.random.default_rng(4).normal(0, 1.4, len(days)).clip(-2.6, 2.6)
     degrees = 15 - 11 * np.cos(2 * np.pi * (days - 15) / 365) + noise
     degrees[days == 41], degrees[days == 191] = 19, 14
-    return unlabelled(
-        "Made-up temperatures", np.column_stack([days, degrees.round(1)]), ("day of year", "temperature (°C)")
-    )
+    return unlabelled("Made-up year", np.column_stack([days, degrees.round(1)]), ("day of year", "temperature (°C)"))
 
 
 def two_outliers() -> Dataset:

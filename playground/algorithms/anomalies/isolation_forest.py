@@ -31,7 +31,7 @@ MOST_REMEMBERED = 5_000_000  # path lengths
 class Line(Pseudocode):
     CUT = "cut at random until points are alone"
     PATH = "path length = the cuts that it took"
-    AVERAGE = "average many trees: outliers are short"
+    AVERAGE = "average many trees: short is anomalous"
     RANK, FLAG = ranking.PSEUDOCODE
 
 

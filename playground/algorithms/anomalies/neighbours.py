@@ -20,7 +20,7 @@ from playground.textbook.arrays import Array
 from playground.wording import count, tex_vector
 
 GRAINS = ("part", "point", "example", "phase")
-GRAIN_LABELS = {"part": "calculation", "example": "worked example", **ranking.PHASE_LABEL}
+GRAIN_LABELS = {"part": "calculation", **ranking.PHASE_LABEL}
 POINT, EXAMPLE, PHASE = 1, 2, 3
 MOST_RINGS = 200
 ORDINARY_EXAMPLES, ANOMALOUS_EXAMPLES = 5, 3

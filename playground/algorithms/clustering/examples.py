@@ -77,7 +77,7 @@ def overlapping_ellipses() -> Dataset:
         cloud(rng, 36, (0.1, 0.1), (1.15, 0.42), -45),
         cloud(rng, 36, (2.5, 0.2), (1.15, 0.42), 55),
     ]
-    return unlabelled("Overlapping ellipses", np.vstack(clouds))
+    return unlabelled("Three ellipses", np.vstack(clouds))
 
 
 def touching_clusters() -> Dataset:

@@ -48,7 +48,7 @@ def show_curves(plot: Plot, chart: Curves) -> None:
     if chart.cursor is not None:
         plot.cursor_at(float(np.clip(chart.cursor, across.low, across.high)))
     if chart.spot is not None:
-        plot.dots(*chart.spot, theme.alert, 11, theme.card)
+        plot.dots(*chart.spot, theme.accent, 13, theme.card)
     plot.reader = partial(_nearest_point, plot, chart, curves)
     plot.rows = partial(_rows, chart, curves)
 

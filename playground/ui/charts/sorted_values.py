@@ -25,6 +25,6 @@ def show_sorted_values(plot: Plot, chart: SortedValues) -> None:
     ring_selected(plot, ranks, values, chart.data_rows)
     plot.threshold(chart.threshold, horizontal=True, label_at=0)  # clear of the knee
     plot.reader = partial(
-        point_at, plot, ranks, values, chart.data_rows, lambda index: f"{chart.measure} {num(values[index])}"
+        point_at, plot, ranks, values, chart.data_rows, lambda index: f"{chart.measure} {num(float(values[index]))}"
     )
     plot.rows = partial(numbered, chart.data_rows, ("rank", chart.measure), ranks, values)

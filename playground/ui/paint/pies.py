@@ -22,7 +22,8 @@ def pie_size(count: int) -> float:
 def paint_pies(brush: Brush, pixels: Array, memberships: Array, radii: float | Array, viewport: Viewport) -> None:
     """Smaller ones go on top."""
     sizes = np.broadcast_to(np.minimum(radii, LARGEST), len(pixels))
-    visible = ((pixels > -10) & (pixels < [viewport.width + 10, viewport.height + 10])).all(axis=1)
+    x, y = pixels.T
+    visible = (x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10)
     for row in np.argsort(-sizes, kind="stable").tolist():
         if visible[row]:
             paint_pie(brush, QPointF(*pixels[row]), memberships[row].tolist(), float(sizes[row]))
