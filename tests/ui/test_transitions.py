@@ -12,6 +12,8 @@ from playground.core.charts.diagram import Diagram
 from playground.core.charts.distributions import Balance
 from playground.core.charts.series import Series, Sweep
 from playground.core.marks import Outline, Rings, Segments
+from playground.data import catalogue
+from playground.data.dataset import Recipe
 from playground.engine.frame import Fit, Frame, Heat, Regions, Surface, Viewport, plain_points
 from playground.engine.frames.views import NO_VIEW
 from playground.engine.timeline.run import Position
@@ -40,11 +42,17 @@ STEPS = BOUNDARIES | {
     "gradient-boosting": (1, 1, 2),
     "linear-regression": (0, 1, 2),
 }
+# Only a crowd has a mixture's regions behind it, and single linkage has no hulls.
+CHANGES = {
+    "gmm": {"data": catalogue.load(Recipe("stretched", 240))},
+    "agglomerative": {"parameters": {"linkage": "complete"}},
+}
 
 
 @cache
 def ends(name):
-    scene, service, (grain, *ordinals) = stock_scene(name), Service(), STEPS[name]
+    scene = replace(stock_scene(name), **CHANGES.get(name, {}))
+    service, (grain, *ordinals) = Service(), STEPS[name]
     service.complete(scene)
     viewport = Viewport(width=480, height=360).fitted(scene)
     return *(service.show(None, Position(ordinal, grain), viewport, None).frame for ordinal in ordinals), viewport
@@ -136,7 +144,7 @@ def test_a_split_draws_itself_with_its_colour_behind_the_tip_as_the_node_opens()
 def test_a_merge_joins_on_the_canvas_and_in_the_dendrogram():
     before, after, viewport = ends("agglomerative")
     half = Transition(before, after, viewport).at(0.5)
-    (link,), (whole,) = marks(half, "linkage"), marks(after, "linkage")
+    (link,), (whole,) = marks(half, "linkage distance"), marks(after, "linkage distance")
     np.testing.assert_allclose(link.end, (whole.start + whole.end) / 2)
 
     def largest_area(frame):
