@@ -16,7 +16,6 @@ from playground.data.dataset import UNLABELLED, drawn
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from tests.support import lesson_runs
 
 ENTRY = find("active-learning")
 DOUBTS = {
@@ -36,7 +35,7 @@ def marked(step, label):
 
 
 def asked(run):
-    return [int(marked(step, "the question")[0].at[0]) for step in run if step.line == Line.ASK]
+    return [int(marked(step, "query")[0].at[0]) for step in run if step.line == Line.ASK]
 
 
 def asked_ids(run):
@@ -150,7 +149,7 @@ def test_a_learner_without_probabilities_is_pointed_to_the_committee():
 
 def test_the_examples_show_what_they_say():
     ours, random = curves(Run(example_scene("active-learning", ENTRY.works)).advance())
-    assert ours[8] == 1 > random.max()
+    assert ours[3] == 1 > random.max()
     run = Run(example_scene("active-learning", ENTRY.fails)).advance()
     ours, random = curves(run)
     assert ours[-1] < 0.8 < random[-1] and unasked_clumps(run) == [0]
@@ -161,19 +160,6 @@ def unasked_clumps(run):
     data, labels = run.training.data, run[-1].story.labels
     clumps, right = (data.X > 0) @ [1, 2], run[-1].model.predict(data.X) == data.oracle
     return [round(right[clumps == clump].mean(), 1) for clump in range(4) if (labels[clumps == clump] < 0).all()]
-
-
-def test_the_lesson():
-    (run,) = lesson_runs("right-question", 2)
-    ours, random = curves(run)
-    assert sorted(run.training.data.y[run.training.data.y >= 0]) == [0, 1, 2]
-    assert ours[4] == 1 > random.max() and len(random) == 13
-    assert lesson_runs("right-question", 3)[0][-1].story.prompt
-    (run,) = lesson_runs("right-question", 4)
-    assert "all agree" in run[1].caption and "They disagree" in run[13].caption
-    (run,) = lesson_runs("right-question", 5)
-    ours, random = curves(run)
-    assert round(ours[-1], 2) == 0.75 and random[-1] > 0.85 and unasked_clumps(run) == [0]
 
 
 def test_a_class_with_next_to_no_chance_is_not_listed_as_one_per_cent():

@@ -18,7 +18,6 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.engine.timeline.scoring import scores
 from playground.errors import InputError
-from tests.support import lesson_runs
 
 ENTRY = find("self-training")
 LOGISTIC = LogisticRegression(C=10, tol=1e-9, max_iter=10_000)
@@ -81,8 +80,8 @@ def test_the_hidden_labels_only_mark_the_mistakes():
     frame = Framer(run).frame(len(run) - 1, Viewport().fitted(run.scene))
     drawn_as = frame.points.labels
     wrong = (drawn_as != UNLABELLED) & (drawn_as != run.scene.data.labels)
-    rings = next(mark for mark in frame.marks if mark.label == "wrong guess")
-    np.testing.assert_allclose(rings.at, frame.points.xy[wrong])
+    crosses = next(mark for mark in frame.marks if mark.label == "wrong pseudo-label")
+    np.testing.assert_allclose(crosses.at, frame.points.xy[wrong])
     assert wrong.sum() == run.metrics["wrong"] > 0
 
 
@@ -126,18 +125,3 @@ def test_the_examples_show_what_they_say():
     run = Run(example_scene("self-training", ENTRY.fails)).advance()
     start, end = first_and_last(run)
     assert end < start - 0.05 and len(set(wrong_by_round(run))) >= 5
-
-
-def test_the_lesson():
-    (run,) = lesson_runs("spreading-mistake", 1)
-    assert (run.training.data.y != UNLABELLED).sum() == 2
-    assert np.round(first_and_last(run), 2).tolist() == [0.64, 0.99]
-    (run,) = lesson_runs("spreading-mistake", 2)
-    assert np.round(first_and_last(run), 2).tolist() == [0.96, 0.5] and wrong_by_round(run)[:3] == [0, 6, 26]
-    after_one_round = run[3].story.labels
-    assert (after_one_round == 0).sum() > 3 * (after_one_round == 1).sum()
-    (run,) = lesson_runs("spreading-mistake", 3)
-    assert 0.5 < run.metrics["hidden_accuracy"] < 0.56
-    guessing, asking = lesson_runs("spreading-mistake", 4)
-    assert guessing.metrics["guessed"] > 100 and guessing.metrics["hidden_accuracy"] == 0.5
-    assert (asking.metrics["asked"], asking.metrics["hidden_accuracy"]) == (5, 1)

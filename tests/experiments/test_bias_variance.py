@@ -58,7 +58,7 @@ def test_a_line_through_a_line_has_the_textbooks_terms():
 def test_the_terms_add_up_to_the_measured_error(name, learner):
     run = studied(catalogue.load(name), learner=learner, n_values=3, n_resamples=4)
     found = curves(run)
-    np.testing.assert_allclose(found.pop("error"), sum(found.values()))
+    np.testing.assert_allclose(found.pop("total error"), sum(found.values()))
     assert [run[index].line for index in run[-1].story.charts[0].curves[0].steps] == [Line.VARIANCE] * 3
 
 
@@ -80,7 +80,7 @@ def test_the_bootstrap_agrees_with_scikit_learn_on_the_same_samples():
         predictions.append(theirs.predict(data.X[tested]))
     assert (tested == data.held_out).all()
     assert run.metrics["variance"] == pytest.approx(np.var(predictions, axis=0).mean())
-    assert curves(run)["error"] == pytest.approx(np.mean((predictions - data.y[tested]) ** 2))
+    assert curves(run)["total error"] == pytest.approx(np.mean((predictions - data.y[tested]) ** 2))
 
 
 def test_one_moved_point_ends_the_claim_to_know_the_truth():
@@ -111,7 +111,7 @@ def test_every_learner_can_be_studied(learner):
 
 def test_a_choice_can_be_swept_and_an_unknown_setting_is_refused():
     run = studied(catalogue.load("moons"), learner="svm", param_name="kernel", n_resamples=2, train_size=30)
-    assert len(curves(run)["error"]) == 3
+    assert len(curves(run)["total error"]) == 3
     with pytest.raises(InputError, match="no setting 'depth'") as refusal:
         studied(catalogue.load("sine"), param_name="depth")
     assert Run(Scene(catalogue.load("sine"), "bias-variance", **refusal.value.offer.changes))
@@ -119,7 +119,10 @@ def test_a_choice_can_be_swept_and_an_unknown_setting_is_refused():
 
 def test_the_examples_show_what_they_say():
     examples = BIAS_VARIANCE.works, BIAS_VARIANCE.fails
-    works, fails = (curves(Run(example_scene("bias-variance", example)).advance()) for example in examples)
+    run, real = (Run(example_scene("bias-variance", example)).advance() for example in examples)
+    works, fails = curves(run), curves(real)
     assert works["bias²"][0] > 10 * works["variance"][0] and works["variance"][-1] > 10 * works["bias²"][-1]
-    assert 0 < works["error"].argmin() < len(works["error"]) - 1
-    assert set(fails) == {"bias² + noise", "variance", "error"}
+    assert 0 < works["total error"].argmin() < len(works["total error"]) - 1
+    titles = [each.title for each in run[-1].story.charts[0].above]
+    assert titles == ["underfit: high bias", "best trade-off", "overfit: high variance"]
+    assert set(fails) == {"bias² + noise", "variance", "total error"}

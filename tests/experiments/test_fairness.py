@@ -1,4 +1,4 @@
-"""Fairness, against scikit-learn and the generator's known truth; and its lesson."""
+"""Fairness, against scikit-learn and the generator's known truth."""
 
 from dataclasses import replace
 
@@ -12,10 +12,11 @@ from playground.core.step import TESTED, TRAINED
 from playground.data import catalogue
 from playground.data.dataset import Recipe
 from playground.data.synthetic.generators import generate
-from playground.engine.scene import Scene
+from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from tests.support import lesson_runs, run_on
+from playground.experiments.diagnostics.fairness import FAIRNESS
+from tests.support import run_on
 
 APPLICANTS = generate(Recipe("two-groups", 400, 0.1))
 BIASES = ["none", "historical", "sampling", "measurement", "model", "evaluation"]
@@ -94,6 +95,16 @@ def test_test_rows_reach_no_model_and_the_canvas_agrees_with_the_chart(bias, rem
     assert run.metrics["test_accuracy"] == pytest.approx(1 - rates(run)["all"][0])
 
 
+def test_the_example_fails_the_minority_until_each_group_has_its_model():
+    run = Run(example_scene("fairness", FAIRNESS.works)).advance()
+    before, after = (step for step in run if "error_gap" in step.metrics)
+    assert before.metrics["error_gap"] > 0.25 and after.metrics["error_gap"] < 0.06
+    for step, failed in ((before, ["minority"]), (after, [])):
+        chart = step.story.charts[0]
+        assert [row.label for row in chart.rows if row.failed] == failed
+        assert [panel.wrong.sum() for panel in chart.above] == [row.counts[0, 0] for row in chart.rows[:2]]
+
+
 def test_an_undefined_rate_is_explained():
     run = run_on("penguins", "fairness", group="island")
     assert rates(run)["Dream"][1] is None and any("recall is undefined" in step.caption for step in run)
@@ -124,15 +135,6 @@ def test_data_without_groups_gets_an_offer_that_works():
     with pytest.raises(InputError) as refusal:
         Run(scene)
     assert Run(replace(scene, **refusal.value.offer.changes)).advance().outcome == "compared"
-
-
-def test_the_lesson():
-    first, second, blind, each, titanic = (rates(lesson_runs("failed-group", slide)[0]) for slide in range(1, 6))
-    assert first["all"][0] < 0.15
-    assert second["majority"][0] < 0.01 and second["majority"][1] > 0.9 and second["minority"][1] < 0.2
-    assert blind["all"][0] < 0.05
-    assert each["majority"][0] < 0.05 and each["minority"][0] < 0.05
-    assert titanic["female"][1] < 0.5 and titanic["female"][0] > titanic["male"][0] + 0.2
 
 
 def test_the_bias_can_be_turned_against_a_group_by_its_name():

@@ -1,4 +1,4 @@
-"""Thresholds and ROC, against scikit-learn; and the lessons on scores."""
+"""Thresholds and ROC, against scikit-learn."""
 
 from dataclasses import replace
 
@@ -27,7 +27,6 @@ from playground.engine.timeline.scoring import matrices
 from playground.errors import InputError
 from playground.experiments.diagnostics.roc import ROC
 from playground.experiments.diagnostics.thresholds import round_number_between
-from tests.support import lesson_runs
 
 CLASSIFIERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.CLASSIFY)]
 
@@ -134,37 +133,7 @@ def test_thresholds_are_round(low, high, expected):
 
 def test_the_examples_show_what_they_say():
     works, fails = (Run(example_scene("roc", example)).advance() for example in (ROC.works, ROC.fails))
-    assert works.metrics["auc"] > 0.95 > fails.metrics["auc"] and len(chart_of(fails).thresholds) == 3
-
-
-def rounded(run, *names):
-    return [round(run.metrics[name], 3) for name in names]
-
-
-def test_the_lesson_on_imbalance():
-    (baseline,), (model,), (left, right), (lowered,) = (lesson_runs("imbalance", slide) for slide in (1, 2, 3, 4))
-    assert counts(baseline) == [[180, 0], [20, 0]] and counts(model) == [[176, 4], [12, 8]]
-    assert rounded(model, "test_accuracy", "test_precision[B]", "test_recall[B]") == [0.92, 0.667, 0.4]
-    assert [rounded(run, "test_f1_macro", "test_auc") for run in (left, right)] == [[0.728, 0.907], [0.474, 0.5]]
-    assert counts(lowered) == [[152, 28], [3, 17]] and lowered.metrics["test_accuracy"] < 0.9
-
-
-def test_the_lesson_on_averages():
-    (stump,), (same,), (baseline,), (left, right) = (lesson_runs("macro-micro", slide) for slide in (1, 2, 3, 4))
-    assert counts(stump) == counts(same) == [[160, 0, 0], [0, 20, 0], [0, 20, 0]]
-    assert (
-        rounded(same, "train_accuracy", *(f"train_{name}_micro" for name in ("recall", "precision", "f1"))) == [0.9] * 4
-    )
-    assert rounded(baseline, *(f"train_recall_{name}" for name in ("micro", "macro", "weighted"))) == [0.8, 0.333, 0.8]
-    assert [rounded(run, "train_f1_micro", "train_f1_macro") for run in (left, right)] == [[0.9, 0.556], [0.95, 0.916]]
-    assert np.diagonal(counts(right)).tolist() == [150, 20, 20]
-
-
-def test_the_lesson_on_thresholds():
-    (sweep,), (priced,), (area,), (rare,) = (lesson_runs("thresholds", slide) for slide in (1, 2, 3, 4))
-    assert counts(sweep, 2) == [[30, 0], [30, 0]] and counts(sweep, 62) == [[0, 30], [0, 30]]
-    assert counts(priced, 63) == [[22, 8], [4, 26]] and counts(priced) == [[9, 21], [0, 30]]
-    chart = chart_of(area)
-    in_order = (chart.scores[chart.groups == 1, None] > chart.scores[chart.groups == 0]).sum()
-    assert in_order == 806 and "806" in area[63].story.formula[1] and rounded(area, "auc") == [0.896]
-    assert counts(rare) == [[152, 28], [3, 17]] and rounded(rare, "auc", "test_precision[B]") == [0.907, 0.378]
+    assert 0.8 < works.metrics["auc"] < 0.95 and len(chart_of(works).thresholds) == 21
+    assert len(chart_of(fails).thresholds) == 3
+    crosses = next(mark for mark in works[-1].story.marks if mark.label == "misclassified")
+    assert len(crosses.at) == np.trace(np.fliplr(counts(works))) > 0

@@ -29,13 +29,10 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.experiments.feature_selection import leakage
 from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA
-from tests.support import lesson_runs
 
 FILTER, SUBSET, LEAKAGE = "filter-selection", "subset-selection", "leakage"
 CENTROID = {"learner": "nearest-centroid"}
-XOR = "kept xor_a and xor_b"
 
 
 def whole(name):
@@ -172,7 +169,7 @@ def test_embedded_forward_is_orthogonal_matching_pursuit():
 @pytest.mark.parametrize("name", ["wine", "breast-cancer"])
 def test_the_l1_path_is_the_lassos(name):
     run = run_of(name, SUBSET, search="l1-path", **CENTROID)
-    (X, y), path = arrays_of(run), run[-2].story.charts[0]
+    (X, y), path = arrays_of(run), run[-2].story.charts[1]
     Y = 2 * np.eye(y.max() + 1)[y][:, int(y.max() == 1) :] - 1
     for alpha, weights in zip(path.x[::5], path.values[::5], strict=True):
         theirs = Lasso(alpha, tol=1e-10, max_iter=100_000).fit(scale(X), Y).coef_
@@ -180,9 +177,27 @@ def test_the_l1_path_is_the_lassos(name):
     assert 1 <= len(kept(run)) <= 2
 
 
+@pytest.mark.parametrize("search", ["forward", "backward"])
+def test_the_grid_has_each_rounds_subset_and_every_trials_score(search):
+    run = run_of("iris", SUBSET, search=search, n_features_to_select=None, **CENTROID)
+    [grid], decided = run[-1].story.charts[0].above, [step for step in run[:-1] if step.model]
+    assert grid.included.sum(axis=0).tolist() == [step.metrics["columns"] for step in decided]
+    assert {name for name, own in zip(grid.features, grid.included[:, grid.chosen], strict=True) if own} == kept(run)
+    tried = [step.metrics["cv_accuracy"] for step in run if step.metrics and not step.model][search == "backward" :]
+    assert sorted(grid.scores[np.isfinite(grid.scores)]) == sorted(tried)
+
+
+def test_the_canvas_shows_the_feature_that_is_scored_and_never_a_slice_of_a_model():
+    run = run_of("wine", FILTER, k=3, **CENTROID)
+    X, ranking = arrays_of(run)[0], run[-1].story.charts[0]
+    np.testing.assert_array_equal(run[5].story.plane.xy[:, 0], X[:, 4])
+    assert set(ranking.features[: ranking.kept]) == kept(run) and (ranking.counts.sum(axis=(1, 2)) == len(X)).all()
+    assert Framer(run).frame(len(run) - 1, Viewport()).background is None
+
+
 def test_a_click_on_the_curve_goes_to_the_round_of_that_size():
     run = run_of("mixed-columns", SUBSET, n_features_to_select=3, **CENTROID)
-    curve = run[-1].story.charts[1].curves[0]
+    curve = run[-1].story.charts[0].curves[0]
     assert [run[step].metrics for step in curve.steps] == [
         {"columns": size, "cv_accuracy": score} for size, score in zip([1, 2, 3], curve.y, strict=True)
     ]
@@ -313,48 +328,11 @@ def test_the_examples_show_what_they_say():
     def ran(name, case):
         return Run(example_scene(name, getattr(registry()[name], case))).advance()
 
-    assert ran(FILTER, "works").metrics["test_accuracy"] > 0.85 < ran(SUBSET, "works").metrics["test_accuracy"]
+    filtered, searched = ran(FILTER, "works"), ran(SUBSET, "works")
+    assert filtered.metrics["test_accuracy"] > 0.85 < searched.metrics["test_accuracy"]
+    assert kept(filtered) == {"hours studied", "attendance (%)"} == kept(searched) - {"hours slept"} != kept(searched)
+    leaked = ran(LEAKAGE, "works").metrics
+    assert leaked["outside_accuracy"] > 0.8 and leaked["inside_accuracy"] == pytest.approx(0.5, abs=0.05)
     assert kept(ran(FILTER, "fails")) == {"useful_a", "copy_of_a"}
     assert not kept(ran(SUBSET, "fails")) & {"xor_a", "xor_b"}
     assert (ran(LEAKAGE, "works").outcome, ran(LEAKAGE, "fails").outcome) == ("leaked", "no clear leak")
-
-
-def test_the_lesson_on_the_leak():
-    (noise,), (cancer,) = lesson_runs("leak", 3), lesson_runs("leak", 4)
-    found = noise.metrics
-    assert (found["outside_accuracy"], found["inside_accuracy"], found["test_accuracy"]) == pytest.approx(
-        (0.85, 0.5, 0.5)
-    )
-    assert "20 columns of 500" in noise[1].caption and "80 new rows" in noise[-1].caption
-    for outside in [index for index, step in enumerate(noise) if step.line is leakage.Line.OUTSIDE][:3]:
-        leaky, honest = (
-            np.mean((noise.results(step) == noise.training.truth)[step.parts == VALIDATED])
-            for step in noise[outside : outside + 2]
-        )
-        assert leaky >= 0.75 and honest <= leaky - 0.15
-    assert abs(cancer.metrics["outside_accuracy"] - cancer.metrics["inside_accuracy"]) <= 0.02
-    assert all(
-        "share 5 of 5" in step.caption or "share 4 of 5" in step.caption
-        for step in cancer
-        if step.line is leakage.Line.INSIDE
-    )
-
-
-def test_the_lesson_on_features_that_work_together():
-    (filtered,), (seen,), (forward,), (backward,) = (lesson_runs("together", slide) for slide in (1, 2, 3, 4))
-    assert kept(filtered) == {"useful_a", "copy_of_a"} and max(metric(filtered, "score")[3:]) < 0.05
-    assert "missed xor_a and xor_b" in seen[10].caption
-    X, y = arrays_of(seen)
-    assert np.mean((X[:, 0] * X[:, 1] > 0) == y) == 1
-    assert (
-        not kept(forward) & {"xor_a", "xor_b"}
-        and max(forward.metrics["cv_accuracy"], forward.metrics["test_accuracy"]) < 0.9
-    )
-    assert 0 < -np.diff(forward[-2].story.charts[0].values)[0] < 0.03
-    assert Run(replace(forward.scene, seed=3)).advance().outcome != forward.outcome
-    assert backward.outcome == XOR and backward.metrics["cv_accuracy"] == backward.metrics["test_accuracy"] == 1
-    dropped_xor = [step.metrics["cv_accuracy"] for step in backward if step.caption.startswith("Try without xor")]
-    assert max(dropped_xor) < 0.9
-    assert [sum(step.caption.startswith("Try") for step in run) for run in (backward, forward)] == [34, 15]
-    for search, finds in (("best-subset", True), ("l1-path", False)):
-        assert (Run(replace(backward.scene, parameters={"search": search})).advance().outcome == XOR) is finds

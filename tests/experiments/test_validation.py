@@ -18,6 +18,7 @@ import playground
 from playground.algorithms import find, plugged_in, registry
 from playground.algorithms.members import Member, can_be_member
 from playground.core.algorithm import Task
+from playground.core.charts.series import Sweep
 from playground.core.marks import Segments
 from playground.core.preparation import Preparation
 from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
@@ -30,7 +31,6 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.experiments.validation import candidates, cross_validation, holdout, learning_curve, tuning
-from tests.support import lesson_runs
 
 SCALED = Preparation(scaling="z-score")
 RMSE = "neg_root_mean_squared_error"
@@ -63,8 +63,12 @@ def splits(run):
     return [(np.flatnonzero(s.parts == TRAINED), np.flatnonzero(s.parts == part)) for s in run if s.line == line]
 
 
+def sweep(step):
+    return next(chart for chart in step.story.charts if isinstance(chart, Sweep))
+
+
 def curves(run):
-    return [series.values for series in run[-1].story.charts[0].series]
+    return [series.values for series in sweep(run[-1]).series]
 
 
 def arrays(run):
@@ -88,7 +92,7 @@ def test_fold_scores_are_scikit_learns(method):
     np.testing.assert_allclose(curves(run)[0], theirs)
     assert run.metrics["mean_accuracy"] == pytest.approx(np.mean(theirs))
     assert len(cv) == (len(X) if method == "leave-one-out" else 5)
-    np.testing.assert_array_equal(run[-1].story.charts[1].counts, confusion_matrix(y, predicted))
+    np.testing.assert_array_equal(run[-1].story.charts[-1].counts, confusion_matrix(y, predicted))
 
 
 def test_a_regressor_with_gaps_is_scored_like_scikit_learns_pipeline():
@@ -151,6 +155,27 @@ def test_too_many_folds_are_refused():
     with pytest.raises(InputError, match="2,001 models") as refusal:
         finished(generate(Recipe("moons", 2001)), "cross-validation", method="leave-one-out")
     assert refusal.value.offer.changes == {"sample": 500}
+
+
+def test_the_strip_of_folds_has_the_rows_and_scores_of_each_split():
+    run = finished(MOONS, "cross-validation", test_share=0.25, n_splits=3)
+    strip, held_out = run[-1].story.charts[0], run.training.data.held_out
+    assert [each.score for each in strip.rounds] == curves(run)[0].tolist()
+    for each in strip.rounds:
+        np.testing.assert_array_equal(np.repeat(each.parts, strip.cells), run[each.step].parts[strip.data_rows])
+    assert strip.blocks[-1].part == TESTED and held_out[strip.data_rows[-strip.blocks[-1].size :]].all()
+
+
+def test_of_very_many_folds_the_strip_keeps_the_latest_in_sight():
+    run = finished(MOONS, "cross-validation", method="leave-one-out", learner="zero-r")
+    strip = run[-2].story.charts[0]
+    assert strip.rounds[strip.focus].label == "model 40" and len(strip.rounds) == 20 and sum(strip.cells) == 40
+
+
+def test_a_holdouts_bars_mark_the_points_that_each_split_tested():
+    run = finished(MOONS, "holdout", n_splits=3)
+    for each in run[-1].story.charts[0].rounds:
+        np.testing.assert_array_equal(each.parts, run[each.step].parts)
 
 
 # No leaks
@@ -327,66 +352,28 @@ def test_sizes_may_be_shares_and_the_smallest_sample_has_every_class():
         finished(MOONS, "learning-curve", train_sizes=(5, 33))
 
 
-# Examples and lessons
+# Examples
 
 
 def test_the_examples_show_what_they_say():
-    large, small = (curves(example("holdout", case))[0] for case in ("works", "fails"))
-    assert np.abs(large - large.mean()).max() < 0.06 and np.ptp(small) == pytest.approx(0.2)
+    run = example("holdout", "works")
+    splits_alone, means = curves(run)
+    assert np.ptp(splits_alone) > 0.15 and np.ptp(curves(example("holdout", "fails"))[0]) == pytest.approx(0.2)
+    assert np.ptp(means[3:]) < np.ptp(splits_alone) / 2
     run = example("cross-validation", "fails")
-    assert run.metrics["mean_accuracy"] == 0 and "too gloomy" in run[-1].caption
+    assert run.metrics["mean_accuracy"] == 0 and "pessimistic" in run[-1].caption
     run = example("tuning", "works")
     training, validation = curves(run)
-    assert training.argmax() == 0 < validation.argmax() and run.metrics["test_accuracy"] > validation[0]
+    assert (np.diff(training) < 0).all() and min(validation[0], validation[-1]) > 2 * validation.min()
+    assert run.metrics["test_rmse"] < 1.25 * validation.min()
+    fits = [(each.title, each.note.split()[-1]) for each in sweep(run[-1]).above]
+    assert fits == [("underfitting", "1"), ("best fit", str(validation.argmin() + 1)), ("overfitting", "10")]
     assert curves(example("tuning", "fails"))[1].max() < 0.75
     training, validation = curves(example("learning-curve", "works"))
-    assert training.min() == 1 and validation[-1] > validation[0] + 0.3
-    assert all(0.35 < each[-1] < 0.65 for each in curves(example("learning-curve", "fails")))
-
-
-def test_the_lesson_on_one_split():
-    tree, neighbours = lesson_runs("one-split", 2)
-    scores, rival = curves(tree)[0], curves(neighbours)[0]
-    np.testing.assert_array_equal(scores, curves(lesson_runs("one-split", 1)[0])[0])
-    assert np.round([scores.min(), scores.max(), scores[2], scores[5]], 2).tolist() == [0.58, 0.92, 0.58, 0.92]
-    assert [each.tolist() for _, each in splits(tree)] == [each.tolist() for _, each in splits(neighbours)]
-    assert len(splits(tree)[0][1]) == 12 and np.flatnonzero(scores > rival).tolist() == [8]
-    assert np.round([scores.mean(), rival.mean()], 2).tolist() == [0.83, 0.88]
-
-    (run,) = lesson_runs("one-split", 3)
-    y = arrays(run)[1]
-    lacking = np.array([not y[tested].any() for _, tested in splits(run)])
-    assert y.sum() == 6 and lacking.sum() == 3 and (curves(run)[0][lacking] == 1).sum() == 1
-    assert all(y[tested].any() for _, tested in splits(Run(replace(run.scene, parameters={})).advance()))
-
-    (run,) = lesson_runs("one-split", 4)
-    means = [Run(replace(run.scene, seed=seed)).advance().metrics["mean_accuracy"] for seed in range(10)]
-    assert round(means[0], 2) == 0.87 and np.std(means) < scores.std() / 2
-
-    (run,) = lesson_runs("one-split", 5)
-    assert run.metrics["mean_accuracy"] == 0
-    for cure in ({"shuffle": True}, {"method": "stratified"}):
-        assert Run(replace(run.scene, parameters=run.scene.parameters | cure)).advance().metrics["mean_accuracy"] > 0.9
-
-
-def test_the_lesson_on_under_and_overfitting():
-    polynomial, neighbours, grid, line, wiggly = (lesson_runs("under-overfitting", slide)[0] for slide in range(1, 6))
-    training, validation = curves(polynomial)
-    assert (np.diff(training) < 0).all() and (validation.argmin(), validation.argmax()) == (4, 11)
-    assert min(training[0], validation[0]) > 2 * validation[4] and polynomial.metrics["test_rmse"] > validation[4]
-
-    training, validation = curves(neighbours)
-    assert neighbours[0].story.charts[0].ticks[-1] == "100" and training[0] == 1
-    assert validation.max() > max(validation[0], validation[-1]) + 0.03
-
-    validation, training = (chart.values.reshape(5, 5) for chart in grid[-1].story.charts)
-    assert validation[0].max() < 0.6 and training[-1, -1] == 1 and validation[-1, -1] < validation.max() - 0.08
-    assert training.flat[validation.argmax()] < 1
-
-    np.testing.assert_allclose(curves(line), 1, atol=0.12)
-    training, validation = curves(wiggly)
-    assert validation[0] > curves(line)[1][0]
-    np.testing.assert_allclose([training[-1], validation[-1]], 0.4, atol=0.03)
+    assert (np.diff(training) > 0).all() and (np.diff(validation) < 0).all() and validation[0] > 5 * training[0]
+    np.testing.assert_allclose([training[-1], validation[-1]], 0.45, atol=0.05)
+    run = example("learning-curve", "fails")
+    assert all(0.35 < each[-1] < 0.65 for each in curves(run)) and "underfitting" in run[-1].caption
 
 
 @pytest.mark.parametrize("name", ["iris", "wine"])

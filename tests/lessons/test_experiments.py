@@ -6,10 +6,10 @@ from tests.support import lesson_runs
 
 def test_two_errors():
     (run,), slides = lesson_runs("two-errors", 3), library.lesson("two-errors").slides
-    stiff, supple = (run[slide.stops[-1].ordinal] for slide in slides[:2])
+    simple, flexible = (run[slide.stops[-1].ordinal] for slide in slides[:2])
     assert (
-        stiff.metrics["bias"] > 5 * stiff.metrics["variance"]
-        and supple.metrics["variance"] > 5 * supple.metrics["bias"]
+        simple.metrics["bias"] > 5 * simple.metrics["variance"]
+        and flexible.metrics["variance"] > 5 * flexible.metrics["bias"]
     )
     assert "degree = 1" in run[1].caption and "degree = 15" in run[slides[1].start.ordinal].caption
     assert all(text in run[-1].caption for text in ("degree = 5,", "0.108", "0.0839"))

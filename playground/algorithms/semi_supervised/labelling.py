@@ -37,7 +37,7 @@ def check_probabilistic(member: Member, model: Partition, parameters: Any, remed
     if type(own).probabilities is Partition.probabilities:  # type: ignore[union-attr]
         usual = type(parameters)().estimator
         raise InputError(
-            f"{member.algorithm.title} gives no probabilities, so it cannot say how sure it is. "
+            f"{member.algorithm.title} gives no probabilities, so it cannot say how confident it is. "
             f"Choose another learner{remedy}.",
             setting(f"Use {Member.of(usual[0]).algorithm.title.lower()}", parameters, estimator=usual),
         )

@@ -13,14 +13,14 @@ from playground.algorithms.semi_supervised import labelling
 from playground.algorithms.semi_supervised.labelling import hidden_accuracy, hidden_labels, originals
 from playground.algorithms.shared.fitting import subset, twin_of_member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Bars, Chart, Curve, Curves, Histogram, Threshold
-from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
+from playground.core.charts import Chart, Curve, Curves, Histogram, Threshold
+from playground.core.marks import Crosses, Labels, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice, integer, learners, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.dataset import UNLABELLED, Array
+from playground.data.dataset import UNLABELLED, Array, Recipe
 from playground.metrics.classification import probability_scale
 from playground.printing.figures import percents_apart
 from playground.printing.rounding import threshold
@@ -30,23 +30,22 @@ from playground.textbook.semi_supervised.learners import Trained
 from playground.wording import Rounded, count, num, percent, tex, tex_vector
 
 ROUND = 1
-MOST_BOLD_RINGS = 12
 
 
 class Line(Pseudocode):
     START = "start with the few given labels"
     TRAIN = "train on the labelled points"
-    PICK = "pick grey points with P > threshold"
-    LABEL = "give each its most probable class"
+    PICK = "pick unlabelled points with P > threshold"
+    LABEL = "pseudo-label each with its likeliest class"
     REPEAT = "repeat until none is picked"
 
 
 @dataclass(frozen=True)
 class Parameters:
-    criterion: str = choice("threshold", "Label", {"threshold": "all that are sure", "k_best": "the k surest"})
+    criterion: str = choice("threshold", "Criterion", {"threshold": "threshold", "k_best": "k most confident"})
     threshold: float = number(
         0.9,
-        "Sure above",
+        "Confidence threshold",
         0.5,
         0.99,
         limits=(0, 1),
@@ -56,14 +55,14 @@ class Parameters:
     k_best: int = integer(
         10, "k · labels a round", 1, 100, limits=(1, 10_000), log=True, when={"criterion": ("k_best",)}
     )
-    max_iter: int = integer(40, "Most rounds", 1, 200, limits=(1, 500), log=True)
+    max_iter: int = integer(40, "Maximum rounds", 1, 200, limits=(1, 500), log=True)
     estimator: tuple[Mapping[str, Any], ...] = learners(
-        [{"id": "logistic-regression", "C": 10}], "Learner", several=False
+        [{"id": "logistic-regression", "C": 10}], "Base learner", several=False
     )
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    return Line.texts({Line.PICK: "pick the k surest grey points"} if parameters.criterion == "k_best" else None)
+    return Line.texts({Line.PICK: "pick the k most confident points"} if parameters.criterion == "k_best" else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,47 +137,43 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 
 def confidence_chart(state: State, confidence: Array) -> Histogram:
-    chart = Histogram("Confidence", confidence, "confidence in the grey points", data_rows=state.unlabelled)
+    chart = Histogram(
+        "Confidence", confidence, "confidence of unlabelled points", accepts=True, data_rows=state.unlabelled
+    )
+    chart = replace(chart, span=(1 / len(state.data.classes), 1))
     if state.parameters.criterion == "k_best":
         return replace(chart, guides=np.sort(confidence)[-state.parameters.k_best :][:1])
-    return replace(chart, threshold=Threshold(state.parameters.threshold, "threshold", "sure above"))
+    return replace(chart, threshold=Threshold(state.parameters.threshold, "threshold", "threshold"))
 
 
 def labels_chart(state: State) -> Chart:
-    if not state.round:
-        names, bins = ("unlabelled", *state.data.classes), state.labels + 1
-        sizes = np.bincount(bins, minlength=len(names))
-        return Bars("Labels", names, sizes, "points", bins=bins, data_rows=np.arange(len(bins)))
-
     def total(rows: Array) -> Array:
         return np.bincount(state.rounds[rows], minlength=state.round + 1).cumsum()
 
     rounds = np.arange(state.round + 1)
-    curves = [Curve("guessed", rounds, total(state.guessed))]
+    curves = [Curve("pseudo-labels", rounds, total(state.guessed))]
     if "wrong" in state.metrics:
         curves.append(Curve("wrong", rounds, total(state.wrong), dashed=True))
-    return Curves("Labels", curves, "labels by round")
+    everyone = 0, int((state.data.y == UNLABELLED).sum())
+    return Curves("Labels", curves, "round", x_range=(0, max(state.round, 4)), y_label="points", y_range=everyone)
 
 
-def picture(
-    state: State, caption: str, formula: Sequence[str], confidence: Array | None, *extra: Mark, in_front: bool = True
-) -> Story:
-    """`confidence` is of the points that are still unlabelled; `in_front` is whether its chart comes first."""
-    data, guessed = state.data, state.guessed
+def picture(state: State, caption: str, formula: Sequence[str], confidence: Array | None, *extra: Mark) -> Story:
+    """`confidence` is of the points that are still unlabelled."""
+    data = state.data
     marks = [
-        Segments(state.sources[guessed], guessed, groups=state.labels[guessed], role="faint", label="from its nearest"),
-        Rings(np.flatnonzero(data.y != UNLABELLED), label="given"),
-        Rings(state.wrong, label="wrong guess", role="alert"),
+        Rings(np.flatnonzero(data.y != UNLABELLED), label="given label"),
+        Crosses(state.wrong, label="wrong pseudo-label", role="alert"),
         *extra,
     ]
-    charts = [labels_chart(state)]
-    if confidence is not None and len(confidence):
-        charts.insert(0 if in_front else 1, confidence_chart(state, confidence))
+    charts = [confidence_chart(state, np.empty(0) if confidence is None else confidence), labels_chart(state)]
     values = {"labelled in round": np.where(state.rounds > 0, state.rounds, np.nan)}
     if confidence is not None:
         values["confidence"] = np.full(len(data.y), np.nan)
         values["confidence"][state.unlabelled] = confidence
-    return Story(caption, formula, marks, charts, values=values, labels=state.labels[originals(data)])
+    return Story(
+        caption, formula, marks, charts, values=values, labels=state.labels[originals(data)], omits=["mistakes"]
+    )
 
 
 def confidence_of(state: State, model: Partition) -> Array:
@@ -191,7 +186,7 @@ def tell_start(state: State) -> Telling:
     grey = len(state.unlabelled)
     caption = (
         f"{count(len(state.labels) - grey, 'point has', 'points have')} a label, and {grey:,} "
-        f"{'is' if grey == 1 else 'are'} grey. The learner will label the grey ones itself, the surest first."
+        f"{'is' if grey == 1 else 'are'} unlabelled. Can the learner label those itself, the most confident first?"
     )
     yield caption
     return picture(state, caption, [], None)
@@ -206,10 +201,10 @@ def tell_trained(state: State, model: Partition, before: Partition | None) -> Te
         caption = f"Train on the {given:,} given labels alone.{score}"
         yield caption
         return picture(state, caption, [], confidence_of(state, model))
-    caption = f"Train again, on the {given:,} given labels and {count(guessed, 'guess', 'guesses')}, all alike.{score}"
+    caption = f"Train again, on the {given:,} given labels and {count(guessed, 'pseudo-label')}.{score}"
     yield caption
     formula = [rf"n = {given} + {guessed} = {given + guessed}"]
-    return picture(state, caption, formula, confidence_of(state, model), Sketch(before, label="boundary before"))
+    return picture(state, caption, formula, confidence_of(state, model), Sketch(before, label="previous boundary"))
 
 
 @told_later
@@ -217,26 +212,26 @@ def tell_picked(state: State, probabilities: Array, picked: Array) -> Telling:
     parameters, rest, confidence = state.parameters, state.unlabelled, probabilities.max(axis=1)
     # The nearest case to the line: the least sure that is picked, or else the surest that is not.
     edge = picked[confidence[picked].argmin()] if len(picked) else confidence.argmax()
-    name, least, grey = state.data.name(rest[edge]), confidence[edge], count(len(rest), "grey point")
+    name, least, grey = state.data.name(rest[edge]), confidence[edge], count(len(rest), "unlabelled point")
     line, test = Rounded(parameters.threshold), ""
     if parameters.criterion == "k_best":
-        caption = f"Of {grey}, pick the {len(picked):,} surest. The least sure of those is {name}, at {num(least)}."
+        caption = f"Of {grey}, pick the {len(picked):,} most confident. The last of those is {name}, at {num(least)}."
     elif not len(picked):
         least = threshold(least, [line]) if ties.below(least, line, probability_scale(least)) else line
-        caption = f"No grey point is surer than {num(line)}. The nearest is {name}, at {num(least)}."
+        caption = f"No unlabelled point has a confidence above {num(line)}. The nearest is {name}, at {num(least)}."
         test = rf" \le {tex(line)}"
     else:
         least = threshold(least, [line])
         caption = (
-            f"Of {grey}, {count(len(picked), 'is', 'are')} surer than {num(line)}. "
-            f"The least sure of those is {name}, at {num(least)}."
+            f"Of {grey}, {count(len(picked), 'has', 'have')} a confidence above {num(line)}. "
+            f"The lowest of those is {name}, at {num(least)}."
         )
         test = f" > {tex(line)}"
     caption = f"Round {state.round + 1}. {caption}"
     yield caption
     shown = [least if p == confidence[edge] else p for p in probabilities[edge]]
     formula = [rf"P = {tex_vector(shown)}", rf"\max P = {tex(least)}{test}"]
-    rings = Rings(rest[picked], label="picked", role="focus" if len(picked) <= MOST_BOLD_RINGS else "faint")
+    rings = Rings(rest[picked], np.zeros(len(picked)), label="picked", role="focus")  # the tightest rings
     tag = Labels([rest[edge]], [num(least)], role="focus")
     return picture(state, caption, formula, confidence, rings, tag)
 
@@ -245,10 +240,12 @@ def tell_picked(state: State, probabilities: Array, picked: Array) -> Telling:
 def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partition) -> Telling:
     wrong = np.intersect1d(rows, state.wrong)
     caught = int(np.isin(state.sources[wrong], state.wrong).sum())
-    caption = f"{count(len(rows), 'point takes', 'points take')} the class that the model predicts."
+    caption = f"{count(len(rows), 'point takes', 'points take')} the predicted class as a pseudo-label."
     if len(wrong):
-        caption += f" {count(len(wrong), 'guess is', 'guesses are')} wrong"
-        caption += f"; {count(caught, 'lies', 'lie')} by an earlier mistake." if caught else ", but it cannot know."
+        caption += f" {count(len(wrong), 'is', 'are')} wrong"
+        caption += (
+            f"; {count(caught, 'lies', 'lie')} by an earlier mistake." if caught else ", but the model cannot know."
+        )
     elif (hidden_labels(state.data)[rows] != UNLABELLED).all():
         caption += " The hidden labels agree."
     yield caption
@@ -256,7 +253,7 @@ def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partit
     row, guess = int(rows[edge]), int(state.labels[rows[edge]])
     formula = [rf"P = {tex_vector(probabilities[edge])}", rf"\hat y = \arg\max P = \text{{class }} {guess + 1}"]
     tag = Labels([row], [state.data.classes[guess]], role="focus")
-    story = picture(state, caption, formula, confidence_of(state, model), tag, in_front=False)
+    story = picture(state, caption, formula, confidence_of(state, model), tag)
     return replace(story, question=WhichClass("Which label will this point take?", [row], guess))
 
 
@@ -265,25 +262,23 @@ def tell_end(state: State, model: Partition, first: Partition, outcome: str) -> 
     parameters, left = state.parameters, len(state.unlabelled)
     caption = {
         "all labelled": f"After {count(state.round, 'round')} every point has a label.",
-        "out of rounds": f"Round {state.round} was the last, with {count(left, 'point')} still grey.",
+        "out of rounds": f"Round {state.round} was the last, with {count(left, 'point')} still unlabelled.",
         "unsure": f"It stops, unsure of {count(left, 'point')}.",
     }[outcome]
     start, end = hidden_accuracy(state.data, first), hidden_accuracy(state.data, model)
     if not state.round:
-        caption += " Nothing was learnt from them: lower the threshold, or label the k surest."
+        caption += " Nothing was learnt from them: lower the threshold, or label the k most confident."
     elif start is not None and end is not None:
         was, now = percents_apart(start, end)
         change = f"stayed at {now}" if was == now else f"{'rose' if end > start else 'fell'} from {was} to {now}"
-        caption += (
-            f" Accuracy on the hidden labels {change}; {count(len(state.wrong), 'guess is', 'guesses are')} wrong."
-        )
+        caption += f" Accuracy on the hidden labels {change}, with {count(len(state.wrong), 'wrong pseudo-label')}."
     yield caption
     alone = Sketch(first, label="given labels alone")
-    story = picture(state, caption, [], confidence_of(state, model), alone, in_front=not state.round)
+    story = picture(state, caption, [], confidence_of(state, model), alone)
     if state.round:
         return story
-    offer = labelling.setting("Label the k surest", parameters, criterion="k_best")
-    return replace(story, offer=("No point was sure enough.", offer))
+    offer = labelling.setting("Label the k most confident", parameters, criterion="k_best")
+    return replace(story, offer=("No point passed the threshold.", offer))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -308,21 +303,23 @@ SELF_TRAINING = Algorithm(
     code=(textbook.self_training,),
     pseudocode=pseudocode,
     grains=("stage", "round"),
+    grain_labels={"stage": "step"},
     setup_stops=2,
-    metrics={"wrong": "wrong", "guessed": "guessed"},
+    metrics={"wrong": "wrong", "guessed": "pseudo-labels"},
     uses_unlabelled=True,
     uses_distances=False,
     accepts_nominal=True,
     row_limit=labelling.ROW_LIMIT,
     twin=twin,
     works=Example(
-        "unequal-sizes",
-        "If gaps part the classes, the labels spread through each, and the boundary moves into the gap.",
+        Recipe("separable", 120, 0.1, seed=9),
+        "If a gap separates the classes, the pseudo-labels spread through each, and the boundary moves into the gap.",
         hidden_share=0.99,
+        test_share=0,
     ),
     fails=Example(
         "separable",
-        "If its first guesses are wrong, it learns from them and grows surer of the mistake.",
+        "If its first pseudo-labels are wrong, it learns from them and grows more confident of the mistake.",
         hidden_share=0.99,
     ),
 )

@@ -166,7 +166,7 @@ class Matrix(Chart):
 
 @dataclass(frozen=True, eq=False)
 class Histogram(Chart):
-    """Values above `threshold` are drawn as alerts; `guides` are plain vertical lines."""
+    """Values above `threshold` are drawn as alerts, unless it `accepts` them; `guides` are plain vertical lines."""
 
     values: Array
     x_label: str
@@ -174,6 +174,7 @@ class Histogram(Chart):
     focus: float | None = None
     guides: Sequence[float] | Array = ()
     span: tuple[float, float] | None = None  # of the values still to come, so that the axis holds still
+    accepts: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,14 +40,16 @@ class Pairwise(Chart):
 class RateRow:
     """`counts` has, for each measure, how many and out of how many; None until they are known.
 
-    `earlier` counts are marked for comparison. `data_rows` are as a chart's. `colour` is one of the theme's groups.
+    `earlier` counts are marked for comparison. `data_rows` are as a chart's.
+    A row that is `failed` is worse served than the others; a `total` is of them all.
     """
 
     label: str
     data_rows: Array
     counts: Array | None = None
     earlier: Array | None = None
-    colour: int | None = None
+    failed: bool = False
+    total: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,11 +68,12 @@ class Sweep(Chart):
 
 @dataclass(frozen=True, eq=False)
 class Tradeoff(Chart):
-    """Scores cut by a threshold, with its confusion matrix and its place on the ROC and precision-recall curves.
+    """Scores cut by a threshold, with its confusion matrix and its place on the ROC or precision-recall curve.
 
     For each row, `scores` has its score and `groups` its class; those of class `positive` are the ones to find.
     `thresholds` fall, and each has its true positives in `hits`, its false ones in `alarms`, and in `steps` the
-    index of the step that shows it. The curves are faint past the first `traced` of them.
+    index of the step that shows it. The curve is drawn through the first `traced` of them.
+    Scores are NaN until they are known.
     """
 
     scores: Array
@@ -86,7 +87,8 @@ class Tradeoff(Chart):
     steps: Array
     threshold: float | None = None
     traced: int = 0
-    shaded: bool = False  # the area under the ROC curve
+    area: str = ""  # written in the area under the curve, which is then shaded
+    precision_recall: bool = False  # instead of the ROC curve
 
 
 def threshold_text(threshold: float) -> str:

@@ -11,17 +11,20 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts import Bars, Chart, Curve, Curves, Table
+from playground.core.charts import Bars, Chart, Curve, Curves
+from playground.core.charts.miniature import Miniature
 from playground.core.marks import Dots, Mark, Outline, Rings, Segments, Sketch
 from playground.core.models import Model
 from playground.core.parameters import integer, setting
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.errors import InputError
 from playground.experiments.diagnostics.averages import Average, Votes
 from playground.experiments.diagnostics.complexity import Complexities, complexities_of
 from playground.experiments.diagnostics.training_set_sampler import Sampler, as_vectors, sampler_for
+from playground.experiments.shared import pictures
 from playground.experiments.shared.fold_scoring import NO_ROWS
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
@@ -40,25 +43,25 @@ from playground.textbook.diagnostics.bias_variance import (
 from playground.wording import count, num, percent, tex
 
 SETTING = 1
-MOST_CURVES, MOST_BOUNDARIES, MOST_RINGS = 30, 6, 120
+MOST_CURVES, MOST_BOUNDARIES, MOST_RINGS = 15, 6, 120
 HUGE = 1e100  # a diverged model's predictions could not be squared
 
 
 class Line(Pseudocode):
     EACH = "for each complexity:"
-    TRAIN = "  train on one sample after another"
-    BIAS = "  bias: the average's miss of the truth"
-    VARIANCE = "  variance: the models' scatter"
+    TRAIN = "  train on many training sets"
+    BIAS = "  bias: mean prediction − truth"
+    VARIANCE = "  variance: scatter about that mean"
     PICK = "pick the least bias² + variance + noise"
 
 
 @dataclass(frozen=True)
 class Parameters:
     learner: tuple[dict[str, Any], ...] = learner_parameter({"id": "linear-regression"})
-    param_name: str | None = setting("Complexity", help="The learner's setting to vary, such as its degree or depth.")
+    param_name: str | None = setting("Complexity", help="The hyperparameter to vary, such as its degree or depth.")
     n_values: int = integer(6, "Values to try", 2, 12, limits=(1, 30))
-    n_resamples: int = integer(15, "Samples for each", 2, 100, limits=(2, 500), log=True)
-    train_size: int | None = integer(None, "Sample size", 5, 500, limits=(2, 20_000), log=True, off="all")
+    n_resamples: int = integer(15, "Training sets", 2, 100, limits=(2, 500), log=True)
+    train_size: int | None = integer(None, "Training set size", 5, 500, limits=(2, 20_000), log=True, off="all")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,11 +105,11 @@ class Study:
         return not self.data.classes and len(self.data.features) == 1 and not self.data.features[0].categorical
 
     def truth(self) -> list[Mark]:
-        return [Sketch(self.sampler.truth, label="truth", role="alert")] if self.sampler.truth else []
+        return [Sketch(self.sampler.truth, label="true function", role="focus")] if self.sampler.truth else []
 
     def sketches(self, models: tuple[Any, ...]) -> list[Mark]:
         shown = models[-(MOST_BOUNDARIES if self.data.classes else MOST_CURVES) :]
-        return [Sketch(model, dashed=False, label="other samples", role="faint") for model in shown]
+        return [Sketch(model, dashed=False, label="one model each", role="faint") for model in shown]
 
     def rings(self, sizes: Array, label: str) -> list[Mark]:
         """At some of the test points, where there is no curve to measure from."""
@@ -171,12 +174,39 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     return "finished"
 
 
-def charts(study: Study, trials: tuple[Resampled, ...], shown: Resampled | None) -> list[Chart]:
-    names = {"bias": study.bias_name, "variance": "variance", "noise": "noise", "error": "error"}
+def side_by_side(study: Study, trials: tuple[Resampled, ...], decided: bool) -> list[Chart]:
+    """The models of the first setting, the best so far and the latest. They get their names once all are `decided`."""
+    if not pictures.fits_canvas(study.data):
+        return []
+    everyone = np.arange(len(study.data.X))
+    if not trials:
+        points = pictures.miniature("true function" if study.sampler.truth else "data", "", study.data, everyone, None)
+        return [replace(points, sketches=study.truth())]
+    best = trials[least_error([each.terms for each in trials], ties.magnitude(study.sampler.Y_test))]
+
+    def miniature(trial: Resampled) -> Miniature:
+        title, note = study.complexities.setting(trial.index), ""
+        if decided and len(trials) > 1:
+            title, note = diagnosis(trial.terms, best.terms) if trial is not best else "best trade-off", title
+        points = pictures.miniature(title, note, study.data, NO_ROWS if study.sampler.truth else everyone, None)
+        return replace(points, sketches=[*study.sketches(trial.models), *study.truth()])
+
+    return list(map(miniature, dict.fromkeys([trials[0], best, trials[-1]])))
+
+
+def diagnosis(terms: Terms, best: Terms) -> str:
+    """By the term that has grown more."""
+    return (
+        "underfit: high bias" if terms.bias - best.bias > terms.variance - best.variance else "overfit: high variance"
+    )
+
+
+def charts(study: Study, trials: tuple[Resampled, ...], shown: Resampled | None, decided: bool = False) -> list[Chart]:
+    names = {"bias": study.bias_name, "variance": "variance", "noise": "noise", "error": "total error"}
     if not study.sampler.fresh:
         del names["noise"]
     complexities = study.complexities
-    x, steps = np.array([each.index for each in trials]), [each.step for each in trials]
+    x, steps = np.array([complexities.places[each.index] for each in trials]), [each.step for each in trials]
     colours = {"bias": 1, "variance": 2, "noise": -1, "error": None}
     curves = [
         Curve(name, x, np.array([getattr(each.terms, key) for each in trials]), key == "noise", colours[key], steps)
@@ -189,10 +219,13 @@ def charts(study: Study, trials: tuple[Resampled, ...], shown: Resampled | None)
         "Trade-off",
         curves,
         complexities.label or "learner",
-        x_ticks=dict(enumerate(complexities.texts)),
+        x_ticks=dict(zip(complexities.places, complexities.texts, strict=True)),
         y_range=(0, top),
-        y_label=f"cut off at {num(top)}" if max(errors) > top else "",
-        spot=None if shown is None else (shown.index, min(shown.terms.error, top)),
+        y_label=("error rate" if study.data.classes else "squared error")
+        + f", cut off at {num(top)}" * (max(errors) > top),
+        spot=None if shown is None else (complexities.places[shown.index], min(shown.terms.error, top)),
+        above=side_by_side(study, trials, decided),
+        alone=True,
     )
     if shown is None:
         return [tradeoff]
@@ -219,44 +252,40 @@ def band(study: Study, trial: Resampled) -> list[Mark]:
     x = np.linspace(study.sampler.X_test.min(), study.sampler.X_test.max(), 150)
     curves = np.array([model.predict(x[:, None]) for model in trial.models]).clip(-HUGE, HUGE)
     above, below = (np.column_stack([x, curves.mean(axis=0) + side * curves.std(axis=0)]) for side in (1, -1))
-    return [Outline(np.vstack([above, below[::-1]]), label="average ± 1σ", groups=[2])]
+    return [Outline(np.vstack([above, below[::-1]]), label="mean ± SD", groups=[2])]
 
 
 @told_later
 def tell_start(study: Study, n_values: int | None) -> Telling:
-    sampler, samples = study.sampler, f"{study.resamples} samples of {count(study.sampler.size, 'point')}"
+    sampler, samples = study.sampler, f"{study.resamples} training sets of {count(study.sampler.size, 'point')}"
     caption = (
-        f"The truth is unknown here, so {samples} are drawn from the solid ones, with repeats. "
-        "Noise and bias cannot then be told apart."
+        f"The truth is unknown here, so {samples} are drawn by the bootstrap. Noise and bias cannot then be told apart."
     )
     if sampler.fresh:
-        caption = f"These points came from a generator, so the truth is known. It will deal {samples}, all new."
+        caption = f"The truth is known. Fit {samples}: how wrong are the fits on average, and how much do they vary?"
     if n_values not in (None, len(study.complexities.members)):
         caption += f" It tries {count(len(study.complexities.members), 'value')}, not {n_values}."
     yield caption
     marks = study.truth() if study.curved else []
-    meanings = [("bias²", "average model and truth"), ("variance", "each model and the average")]
-    table = Table("Trade-off", ("term", "squared gap between"), [*meanings, ("noise", "data and truth")])
-    return Story(caption, marks=marks, charts=[table])
+    return Story(caption, marks=marks, charts=charts(study, (), None))
 
 
 @told_later
 def tell_sample(study: Study, trials: tuple[Resampled, ...], drawn: Data, rows: Array) -> Telling:
     trial = trials[-1]
     number, error = len(trial.models), decompose(trial.predictions[-1][None], study.sampler.Y_test).error
-    caption = (
-        f"With {study.complexities.setting(trial.index)}, sample {number} gives a model with {error_of(study, error)}."
-    )
+    chosen = study.complexities.setting(trial.index)
+    caption = f"With {chosen}, training set {number} gives a model with {error_of(study, error)}."
     if number > 1:
         caption += f" The variance of the {number} so far is {num(trial.terms.variance)}."
     yield caption
     marks = [*study.sketches(trial.models[:-1]), *study.truth()]
-    story = Story(caption, the_sum(study, trial.terms), marks, charts(study, trials, trial))
+    story = Story(caption, the_sum(study, trial.terms), marks, charts(study, trials, trial), omits=["mistakes"])
     if not study.sampler.fresh:
         copies = np.maximum(np.bincount(rows, minlength=len(drawn.X)), 1)
         return replace(story, sizes=copies, size_name="times drawn")
     at, groups = (drawn.X, drawn.y) if drawn.classes else (np.column_stack([drawn.X, drawn.y]), None)
-    return replace(story, marks=[*marks, Dots(at, label="new sample", groups=groups)])
+    return replace(story, marks=[*marks, Dots(at, label="training set", groups=groups)])
 
 
 @told_later
@@ -277,7 +306,10 @@ def tell_bias(study: Study, trials: tuple[Resampled, ...]) -> Telling:
     if study.curved:
         shown = sampler.X_test[:, 0].argsort()[:: len(squares) // 60 + 1]
         ends = [np.column_stack([sampler.X_test[shown], values[shown]]) for values in (average, truth)]
-        marks = [Segments(ends[0], ends[1], label="bias" if sampler.fresh else "miss", role="focus"), *study.truth()]
+        marks = [
+            Segments(ends[0], ends[1], label="bias" if sampler.fresh else "residual", role="alert"),
+            *study.truth(),
+        ]
         question = WhereTo("Where will the average miss most?", ends[0][squares[shown].argmax()])
     gap = rf"\|\bar{{p}} - {target}\|^2 / 2" if study.data.classes else rf"(\bar{{y}} - {target})^2"
     mean = arithmetic.quotient(trial.terms.bias * len(squares), len(squares), trial.terms.bias)
@@ -288,10 +320,9 @@ def tell_bias(study: Study, trials: tuple[Resampled, ...]) -> Telling:
 @told_later
 def tell_variance(study: Study, trials: tuple[Resampled, ...]) -> Telling:
     trial, terms = trials[-1], trials[-1].terms
-    rest = "bias² and noise" if study.sampler.fresh else "the rest"
     caption = (
-        f"Variance is how far the models scatter around their average: {num(terms.variance)}. "
-        f"With {rest}, {study.complexities.setting(trial.index)} makes {error_of(study, terms.error)}."
+        f"With {study.complexities.setting(trial.index)}, the variance of the models about their mean is "
+        f"{num(terms.variance)}. The error of that mean, {study.bias_name}, is {num(terms.bias)}."
     )
     yield caption
     marks = [*study.sketches(trial.models), *band(study, trial), *study.truth()]
@@ -324,23 +355,27 @@ def tell_best(study: Study, trials: tuple[Resampled, ...], best: Resampled) -> T
     )
     yield caption
     marks = [*study.sketches(best.models), *study.truth()]
-    return Story(caption, the_sum(study, terms), marks, charts(study, trials, best))
+    return Story(caption, the_sum(study, terms), marks, charts(study, trials, best, decided=True))
 
 
 BIAS_VARIANCE = Algorithm(
     id="bias-variance",
-    title="Bias and variance",
+    title="Bias-variance trade-off",
     task=Task.EVALUATE,
     parameters=Parameters,
     steps=narrate,
     code=(bias_variance, least_error),
     pseudocode=Line.texts(),
     grains=("sample", "setting"),
+    grain_labels={"sample": "training set", "setting": "complexity"},
+    opening_grain=SETTING,
+    main_picture="Trade-off",
     metrics={"bias": "bias²", "bias_and_noise": "bias² + noise", "variance": "variance"},
     works=Example(
-        "sine",
-        "Generated data, whose truth is known: stiff models share one mistake, and supple ones each make their own.",
-        {"train_size": 25},
+        Recipe("sine", 45, 0.6),
+        "The true function is known: simple models share one mistake, and flexible ones each make their own.",
+        {"n_values": 8},
+        test_share=0,
     ),
     fails=Example(
         "auto-mpg",

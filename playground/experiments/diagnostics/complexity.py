@@ -1,4 +1,4 @@
-"""The setting that makes a learner stiff or supple, and a few values of it to try."""
+"""The setting that makes a learner simple or flexible, and a few values of it to try."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,16 +14,20 @@ from playground.wording import listing, num
 
 # The first of these that a learner has, and heeds, is its complexity.
 USUAL = ("n_neighbors", "max_depth", "gamma", "degree", "C", "alpha", "n_estimators", "min_samples_leaf", "max_iter")
-STIFFENING = ("n_neighbors", "alpha", "min_samples_leaf", "min_bucket_size")
+SIMPLIFYING = ("n_neighbors", "alpha", "min_samples_leaf", "min_bucket_size")
 
 
 @dataclass(frozen=True, eq=False)
 class Complexities:
-    """From stiff to supple, where that is known. A learner without settings has one entry, and no `label`."""
+    """From simple to flexible, where that is known. A learner without settings has one entry, and no `label`.
+
+    `places` are along a chart's axis: a rising count stands at its own value, and anything else is evenly spaced.
+    """
 
     label: str
     texts: tuple[str, ...]
     members: tuple[Member, ...]
+    places: tuple[int, ...]
 
     def setting(self, index: int) -> str:
         return f"{self.label} = {self.texts[index]}" if self.label else self.texts[index]
@@ -39,14 +43,16 @@ def complexities_of(member: Member, name: str | None, most: int, rows: int) -> C
         )
     name = name or next((usual for usual in USUAL if usual in declared), None)
     if name is None:
-        return Complexities("", (member.algorithm.title,), (member,))
+        return Complexities("", (member.algorithm.title,), (member,), (0,))
     spec = declared[name]
     values = _values(spec, most, rows // 2 if name in ("n_neighbors", "min_samples_leaf") else np.inf)
-    values = values[::-1] if name in STIFFENING else values
+    values = values[::-1] if name in SIMPLIFYING else values
+    counted = spec.kind == "integer" and not spec.log and name not in SIMPLIFYING
     return Complexities(
-        spec.label.split(" · ")[0] if " · " in spec.label else spec.label.lower().removeprefix("most "),
+        spec.label.split(" · ")[0] if " · " in spec.label else spec.label.lower(),
         tuple(spec.options[value] if spec.options else num(value) for value in values),
         tuple(with_values(member, {name: value}) for value in values),
+        tuple(values if counted else range(len(values))),
     )
 
 

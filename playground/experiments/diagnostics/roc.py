@@ -9,10 +9,10 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts import Table
+from playground.core.charts import Chart
 from playground.core.charts.series import Tradeoff, threshold_text
 from playground.core.evidence import evidence, has_probabilities
-from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.marks import Contour, Crosses, Labels, Mark, Rings, Segments
 from playground.core.models import Partition
 from playground.core.parameters import class_name, level
 from playground.core.pseudocode import Pseudocode
@@ -20,6 +20,7 @@ from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.experiments.diagnostics.thresholds import Scoring, Thresholded, thresholds_under
+from playground.experiments.shared.examples import patients
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
 from playground.metrics.classification import average_precision, roc_auc, score_scale, sweep
@@ -50,9 +51,9 @@ class Parameters:
 
 
 class Line(Pseudocode):
-    TRAIN = "train, then score each row to judge"
+    TRAIN = "train, then score each test point"
     START = "start with t above every score"
-    LOWER = "lower t; score ≥ t is called positive"
+    LOWER = "lower t; predict positive if score ≥ t"
     AREA = "AUC = the area under the ROC curve"
     CHOOSE = "choose the t to use"
 
@@ -74,6 +75,22 @@ class Ranking:
     @property
     def is_positive(self) -> Array:
         return self.chart.groups == self.chart.positive
+
+    def story(self, caption: str, formula: list[str], marks: list[Mark], **changes: Any) -> Story:
+        """Only the judged rows are crossed out, so that the crosses are the chart's false positives and negatives."""
+        chart = replace(self.chart, **changes)
+        if chart.threshold is not None:
+            wrong = self.rows[(chart.scores >= chart.threshold) != self.is_positive]
+            marks = [Crosses(wrong, label="misclassified"), *marks]
+        values = np.full(len(self.data.X), np.nan)
+        values[self.rows] = chart.scores
+        return Story(
+            caption, formula, marks, both_curves(chart), values={chart.score_label: values}, omits=["mistakes"]
+        )
+
+
+def both_curves(chart: Tradeoff) -> list[Chart]:
+    return [chart, replace(chart, title="Precision-recall", precision_recall=True)]
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -110,7 +127,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     usual, chosen = usual_and_chosen(model, parameters)
     yield step(tell_area(ranking, metrics["auc"], usual), Line.AREA, Thresholded(scoring, usual), metrics)
     tp, fp = count_positives(is_positive, scores, chosen)
-    yield step(tell_choice(ranking, chosen, tp, fp), Line.CHOOSE, Thresholded(scoring, chosen), metrics)
+    yield step(tell_choice(ranking, metrics["auc"], chosen, tp, fp), Line.CHOOSE, Thresholded(scoring, chosen), metrics)
     return "swept"
 
 
@@ -134,7 +151,7 @@ def rank(data: Data, parameters: Parameters, model: Partition, positive: int, ro
     tried = np.unique(np.linspace(0, len(levels) - 1, MOST_THRESHOLDS).round().astype(int))
     names, steps = (data.classes[positive], scoring.others), FIRST_THRESHOLD + np.arange(len(tried))
     curve = thresholds_under(levels, tried, has_probabilities(model)), tp[tried], fp[tried]
-    chart = Tradeoff("ROC", scores, y, positive, names, scoring.label, *curve, steps, data_rows=rows)
+    chart = Tradeoff("ROC", scores, y, positive, names, scoring.label, *curve, steps, data_rows=rows, alone=True)
     return Ranking(data, parameters, scoring, rows, chart)
 
 
@@ -171,24 +188,23 @@ def tell_task(
     data: Data, parameters: Parameters, member: Member, positive: int, trained: Array, judged: Array
 ) -> Telling:
     name, wanted = data.classes[positive], judged[data.y[judged] == positive]
-    caption = f"The task is to find {name}. {member.algorithm.title} trains on {count(len(trained), 'row')}"
+    caption = f"The positive class is {name}. {member.algorithm.title} trains on {count(len(trained), 'point')}"
     if judged is not trained:
-        caption += f", and is judged on {len(judged):,} others: {len(wanted):,} positive, the rest negative."
+        caption += f". Can it rank the {len(wanted):,} positives above the rest of the {len(judged):,} test points?"
     else:
         caption += f" and is judged on the same ones, {len(wanted):,} of them positive. That flatters it."
     yield caption
 
-    marks = [Rings(wanted, label="to be found")]
-    sizes = [np.bincount(data.y[rows], minlength=len(data.classes)) for rows in (trained, judged)]
-    cells = [
-        (each, "positive" if each == name else "negative", *(f"{size[label]:,}" for size in sizes))
-        for label, each in enumerate(data.classes)
-    ]
-    charts = [Table("ROC", ("class", "is", "trained", "judged"), cells, [positive])]
+    others = data.classes[1 - positive] if len(data.classes) == 2 else "other"
+    unknown, ends = np.full(len(judged), np.nan), np.array([0, 1])
+    curve = ends[::-1], ends * len(wanted), ends * (len(judged) - len(wanted)), FIRST_THRESHOLD + ends
+    charts = both_curves(
+        Tradeoff("ROC", unknown, data.y[judged], positive, (name, others), "score", *curve, alone=True)
+    )
     if judged is not trained:
-        return Story(caption, marks=marks, charts=charts, offer=next_class(data, parameters, positive))
+        return Story(caption, charts=charts, offer=next_class(data, parameters, positive))
     reason = "The test rows lack positives or negatives." if np.any(data.held_out) else "No rows are held out."
-    return Story(caption, marks=marks, charts=charts, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
+    return Story(caption, charts=charts, offer=(reason, Offer("Hold out half", {"test_share": 0.5})))
 
 
 def next_class(data: Data, parameters: Parameters, positive: int) -> tuple[str, Offer]:
@@ -203,28 +219,23 @@ def tell_scores(ranking: Ranking) -> Telling:
     scoring, scores = ranking.scoring, ranking.chart.scores
     lowest, highest = scores_apart(scores, np.array([scores.argmin(), scores.argmax()]))
     span = f"here {lowest} for all" if lowest == highest else f"here from {lowest} to {highest}"
-    meaning = "a probability of being" if has_probabilities(scoring.model) else "a score, the lead over any rival of"
-    caption = f"The model gives each row {meaning} {ranking.name}, {span}. A threshold will turn that into yes or no."
+    meaning = "a probability of being" if has_probabilities(scoring.model) else "a score for being"
+    caption = (
+        f"The model gives each point {meaning} {ranking.name}, {span}. A threshold will turn that into a prediction."
+    )
     yield caption
     shown = np.unique(np.argsort(scores)[np.linspace(0, len(scores) - 1, 5).astype(int)])
     levels = tuple(np.linspace(scores.min(), scores.max(), 7)[1:-1].tolist())
-    marks = [
+    marks: list[Mark] = [
         Contour(Thresholded(scoring, 0), scoring.positive, levels, label=f"equal {scoring.label}"),
-        Rings(ranking.rows[shown]),
         Labels(ranking.rows[shown], list(map(num, scores[shown]))),
     ]
     offer = next_class(ranking.data, ranking.parameters, scoring.positive)
-    return Story(caption, marks=marks, charts=[ranking.chart], values=row_scores(ranking), offer=offer)
+    return replace(ranking.story(caption, [], marks), offer=offer)
 
 
 def scores_apart(scores: Array, pair: Array) -> list[str]:
     return numbers_apart(*scores[pair], scale=score_scale(scores)[pair].min())
-
-
-def row_scores(ranking: Ranking) -> dict[str, Array]:
-    values = np.full(len(ranking.data.X), np.nan)
-    values[ranking.rows] = ranking.chart.scores
-    return {ranking.scoring.label: values}
 
 
 @told_later
@@ -234,27 +245,24 @@ def tell_threshold(ranking: Ranking, place: int, tp: int, fp: int) -> Telling:
     start = f"At {threshold_text(threshold)}"
     if not place:
         caption = (
-            f"{start} the threshold is above every judged row's {chart.score_label}, so none is called {ranking.name}. "
-            "There is no false alarm, and precision is 0/0: undefined."
+            f"{start} the threshold is above every {chart.score_label}, so no point is predicted {ranking.name}. "
+            "The ROC curve starts at (0, 0), and precision is undefined."
         )
     else:
         if found and false:
             event = f"{count(found, 'positive')} and {count(false, 'negative')} pass together: the ROC curve slants"
         elif found:
-            event = f"{count(found, 'more positive')} {'is' if found == 1 else 'are'} found: the ROC curve goes up"
+            event = f"{count(found, 'more positive')} {'passes' if found == 1 else 'pass'}: the ROC curve goes up"
         else:
             event = f"{count(false, 'more negative')} {'passes' if false == 1 else 'pass'}: the ROC curve goes right"
-        caption = f"{start}, {event}. That finds {tp:,} of {chart.hits[-1]:,} so far, for {count(fp, 'false alarm')}."
+        caption = f"{start}, {event}. So far: {count(tp, 'true positive')} and {count(fp, 'false positive')}."
     yield caption
     rows = ranking.rows[(chart.scores >= threshold) & (chart.scores < chart.thresholds[max(place - 1, 0)])]
-    return Story(
-        caption,
-        rates(chart, tp, fp),
-        [Rings(rows, label="just passed", role="focus")] if place else [],
-        [replace(chart, threshold=threshold, traced=place + 1)],
-        values=row_scores(ranking),
-        question=WhereTo("Which point will the falling threshold reach next?", rows) if len(rows) == 1 else None,
-    )
+    marks: list[Mark] = [Rings(rows, label="just passed", role="focus")] if place else []
+    story = ranking.story(caption, rates(chart, tp, fp), marks, threshold=threshold, traced=place + 1)
+    if len(rows) != 1:
+        return story
+    return replace(story, question=WhereTo("Which point will the falling threshold reach next?", rows))
 
 
 def rates(chart: Tradeoff, tp: int, fp: int) -> list[str]:
@@ -263,8 +271,8 @@ def rates(chart: Tradeoff, tp: int, fp: int) -> list[str]:
         return rf"\text{{{name}}} = \text{{{part}/({part}+{other})}} = {value}/{value + rest} {result}"
 
     return [
-        line("recall", "TP", "FN", tp, chart.hits[-1] - tp),
-        line("FP rate", "FP", "TN", fp, chart.alarms[-1] - fp),
+        line("TPR", "TP", "FN", tp, chart.hits[-1] - tp),
+        line("FPR", "FP", "TN", fp, chart.alarms[-1] - fp),
         line("precision", "TP", "FP", tp, fp),
     ]
 
@@ -276,7 +284,7 @@ def tell_area(ranking: Ranking, auc: float, threshold: float) -> Telling:
     halves = round(2 * auc * pairs)
     auc, _ = apart(halves / (2 * pairs), 1)
     caption = (
-        f"The area under the ROC curve is {num(auc)}: in {percent(auc)} of the {count(pairs, 'pair')} "
+        f"The area under the ROC curve, AUC, is {num(auc)}: in {percent(auc)} of the {count(pairs, 'pair')} "
         "of a positive and a negative, the positive scores higher. Ties count half."
     )
     yield caption
@@ -290,36 +298,28 @@ def tell_area(ranking: Ranking, auc: float, threshold: float) -> Telling:
     high = np.where(ranking.is_positive, -np.inf, chart.scores).argmax()
     pair = ranking.rows[[low, high]]
     label = "closest pair" if chart.scores[low] >= chart.scores[high] else "worst pair"
-    marks = [
+    marks: list[Mark] = [
         Segments(pair[:1], pair[1:], label=label, role="focus"),
         Labels(pair, scores_apart(chart.scores, np.array([low, high])), role="focus"),
     ]
-    whole = replace(chart, threshold=threshold, traced=len(chart.steps), shaded=True)
-    return Story(caption, formula, marks, [whole], values=row_scores(ranking))
+    return ranking.story(
+        caption, formula, marks, threshold=threshold, traced=len(chart.steps), area=f"AUC = {num(auc)}"
+    )
 
 
 @told_later
-def tell_choice(ranking: Ranking, threshold: float, tp: int, fp: int) -> Telling:
+def tell_choice(ranking: Ranking, auc: float, threshold: float, tp: int, fp: int) -> Telling:
     chart = ranking.chart
-    called = chart.scores >= threshold
-    missed, false = ranking.rows[~called & ranking.is_positive], ranking.rows[called & ~ranking.is_positive]
-    outcome = f"finds {tp:,} of {chart.hits[-1]:,}, for {count(fp, 'false alarm')}"
+    outcome = f"finds {tp:,} of {count(chart.hits[-1], 'positive')}, with {count(fp, 'false positive')}"
     caption = (
         f"A threshold of {threshold_text(threshold)} "
-        f"{outcome if called.any() else 'calls no row positive, so precision is 0/0: undefined'}. "
-        "Drag it, or click a curve, to trade misses for false alarms."
+        f"{outcome if tp + fp else 'predicts no positive, so precision is 0/0: undefined'}. "
+        "Drag it to trade false negatives for false positives."
     )
     yield caption
-    kinds = Rings(missed, label="missed", role="focus"), Rings(false, label="false alarm", role="alert")
-    marks: list[Mark] = [rings for rings in kinds if len(rings.at)]
-    return Story(
-        caption,
-        rates(chart, tp, fp),
-        marks,
-        [replace(chart, threshold=threshold, traced=len(chart.steps))],
-        values=row_scores(ranking),
-        offer=next_class(ranking.data, ranking.parameters, chart.positive),
-    )
+    area = f"AUC = {num(apart(auc, 1)[0])}"
+    story = ranking.story(caption, rates(chart, tp, fp), [], threshold=threshold, traced=len(chart.steps), area=area)
+    return replace(story, offer=next_class(ranking.data, ranking.parameters, chart.positive))
 
 
 ROC = Algorithm(
@@ -331,10 +331,13 @@ ROC = Algorithm(
     code=(roc, area_under_roc, count_positives),
     pseudocode=Line.texts(),
     grains=("threshold", "stretch"),
-    metrics={"auc": "AUC", "average_precision": "avg. precision"},
+    grain_labels={"stretch": "tenth of the curve"},
+    metrics={"auc": "AUC", "average_precision": "average precision"},
     main_picture="ROC",
     works=Example(
-        "breast-cancer", "Scores that rank the rows well: the curve then shows what each further find costs."
+        partial(patients, seed=2),
+        "Scores that rank most positives first: the curve shows what each further true positive costs.",
+        test_share=0.5,
     ),
     fails=Example(
         "breast-cancer",

@@ -9,8 +9,8 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.core.algorithm import Data
 from playground.core.charts.scatters import PairPlot, PairPlots
-from playground.core.marks import Mark, Rings
 from playground.core.models import Model
+from playground.core.plane import Plane
 from playground.core.step import Story
 from playground.data.dataset import Array, Column, Dataset
 from playground.data.stages import known
@@ -23,7 +23,7 @@ from playground.textbook import ties
 from playground.wording import count, num, percent, tex
 
 Offered = tuple[str, Offer] | None
-MOST_RINGS, MOST_WORST = 300, 10
+MARGIN = 0.06  # of a plane's range, on each side
 
 
 def split(data: Data) -> tuple[Array, Array]:
@@ -87,7 +87,7 @@ def names(data: Data, columns: Sequence[int], most: int = 2) -> str:
     """a and b; beyond `most`, only how many."""
     listed = [data.features[column].name for column in columns]
     if not listed or len(listed) > most:
-        return count(len(listed), "column")
+        return count(len(listed), "feature")
     return " and ".join(filter(None, [", ".join(listed[:-1]), listed[-1]]))
 
 
@@ -124,17 +124,26 @@ def min_max_scaled(values: Array) -> Array:
     return np.nan_to_num((values - present.min()) / (np.ptp(present) or 1)) if len(present) else np.zeros(len(values))
 
 
-def sized_by(data: Data, column: int, story: Story) -> Story:
-    """Any column can be seen on the canvas, whatever is on the axes: as the size of the points."""
-    values, name = data.X[:, column], data.features[column].name
-    return replace(story, sizes=(0.25 + min_max_scaled(values)) ** 2, size_name=name, values={name: values})
+def seen_along(data: Data, columns: Sequence[int], story: Story) -> Story:
+    """With the first two of `columns` on the canvas, or a single one against the target.
+
+    The table's own canvas stays if it has those axes or all the features, but never with a mere slice of a model.
+    """
+    if data.table is None or not columns or {*_axes(data, columns)} == {*data.table.axes} or len(data.features) <= 2:
+        return replace(story, omits=[*story.omits, "model"]) if len(columns) > 2 else story
+    [plot] = pair_chart("", data, np.arange(len(data.X)), columns).plots
+    xy = np.full((len(data.table), 2), np.nan)
+    xy[data.rows] = plot.xy
+    (left, right), (bottom, top) = map(_range, plot.xy.T)
+    across, up = ({float(at): name for at, name in enumerate(levels)} or None for levels in plot.levels)
+    plane = Plane((plot.across, plot.up), xy, (left, right, bottom, top), ticks=(across, up))
+    return replace(story, plane=plane, marks=())
 
 
-def ringed_errors(data: Data, rows: Array, errors: Array) -> Mark:
-    if data.classes:
-        return Rings(rows[errors][:MOST_RINGS], label="wrong in validation", role="alert")
-    worst = np.argsort(-np.abs(errors), kind="stable")[: min(len(rows) // 10 + 1, MOST_WORST)]
-    return Rings(rows[worst], label="worst in validation", role="alert")
+def _range(values: Array) -> tuple[float, float]:
+    present = known(values) if len(known(values)) else np.zeros(1)
+    margin = MARGIN * np.ptp(present) or max(abs(present[0]), 1)
+    return float(present.min() - margin), float(present.max() + margin)
 
 
 def coloured(data: Data, rows: Array, plot: PairPlot) -> PairPlot:
@@ -164,7 +173,7 @@ def all_columns_offer(data: Data, learner: Member) -> Offered:
     ]
     if len(usable) <= len(table.features):
         return None
-    offer = Offer(f"Use all {len(usable)} columns", {"data": replace(table, chosen_features=tuple(usable))})
+    offer = Offer(f"Use all {len(usable)} features", {"data": replace(table, chosen_features=tuple(usable))})
     return "Only the axes are there to choose from.", offer
 
 
@@ -186,7 +195,7 @@ def training_offer(data: Data, columns: Sequence[int], learner: Mapping[str, Any
         "algorithm": learner["id"],
         "parameters": {name: value for name, value in learner.items() if name != "id"},
     }
-    return f"Chosen: {names(data, columns, 3)}.", Offer("Show and train on the choice", changes)
+    return f"Kept {len(columns)}.", Offer("Show and train on the choice", changes)
 
 
 def _showing(data: Data, names: Sequence[str]) -> Dataset:

@@ -13,18 +13,18 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
-from playground.core.charts import Bars
+from playground.core.charts import Chart
 from playground.core.charts.scatters import PairPlot, PairPlots
-from playground.core.marks import Rings
+from playground.core.charts.selection import Pipeline, Pipelines
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
 from playground.data import catalogue
-from playground.data.dataset import Array, Column
+from playground.data.dataset import Array, Column, Recipe
 from playground.errors import Offer
 from playground.experiments.feature_selection import columns
-from playground.experiments.feature_selection.columns import score_text
+from playground.experiments.feature_selection.columns import Offered, score_text
 from playground.experiments.shared.fold_scoring import Measure, Trial, open_rows
 from playground.experiments.shared.learner import Guess, Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter
@@ -56,24 +56,24 @@ class Parameters:
         "selection",
         "What leaks",
         {"selection": "selection", "pca": "PCA"},
-        help="Selection keeps the columns with the highest ANOVA F. PCA keeps the widest directions, without labels.",
+        help="Selection keeps the features with the highest ANOVA F. PCA never sees the labels.",
     )
-    k: int = integer(20, "k · columns to keep", 1, 100, limits=(1, 1000), log=True, when={"method": ("selection",)})
+    k: int = integer(20, "k · features to keep", 1, 100, limits=(1, 1000), log=True, when={"method": ("selection",)})
     n_components: int = integer(5, "Components", 1, 30, limits=(1, 1000), when={"method": ("pca",)})
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 50))
     learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "nearest-centroid"})
 
 
 class Line(Pseudocode):
-    LEAK = "outside: choose columns on ALL rows"
+    LEAK = "leaky: select features on ALL rows"
     OUTSIDE = "each fold: train on those, validate"
-    INSIDE = "inside: choose columns on training rows"
+    INSIDE = "correct: select them on training rows"
     COMPARE = "compare the two mean scores"
     NEW = "try the leaky model on new rows"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    pca = {Line.LEAK: "outside: fit PCA on ALL rows", Line.INSIDE: "inside: fit PCA on training rows"}
+    pca = {Line.LEAK: "leaky: fit PCA on ALL rows", Line.INSIDE: "correct: fit PCA on training rows"}
     return Line.texts(pca if parameters.method == "pca" else None)
 
 
@@ -130,6 +130,7 @@ class Tally:
     learner: Member
     folds: int
     chance: float
+    stage: str  # what is fitted before the learner
     outside: tuple[Attempt, ...] = ()
     inside: tuple[Attempt, ...] = ()
 
@@ -165,13 +166,15 @@ def reduce_on(data: Data, rows: Array, parameters: Parameters) -> Reduction:
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     data = without_row(data)
-    columns.require_numbers(data, "This experiment", "Choose other columns, or pure noise.", noise_offer())
+    columns.require_numbers(data, "This experiment", "Choose other features, or pure noise.", noise_offer())
     learner, rows = Learner(Member.of(parameters.learner[0]), rng), open_rows(data)
     dealt = folds(data, rows, parameters.cv, rng)
     splits = [(other_folds(dealt, fold), tested) for fold, tested in enumerate(dealt)]
     chance = float(np.mean([Trial.of(Guess.of(data, split[0]), data, *split).score for split in splits]))
-    tally = Tally(data, learner.member, len(dealt), chance)
-    yield Step(tell_start(tally, Reduction(data, rows, tuple(range(len(data.features))))), Line.LEAK, grain=FOLD)
+    tally = Tally(
+        data, learner.member, len(dealt), chance, "fit PCA" if parameters.method == "pca" else "select features"
+    )
+    yield Step(tell_start(tally), Line.LEAK, grain=FOLD)
 
     def reduce(X: Any, y: Array) -> Reduction:
         return reduce_on(data, X.rows, parameters)
@@ -206,159 +209,190 @@ def noise_offer() -> Offer:
     return Offer("Use pure noise", {"data": catalogue.load(NOISE)})
 
 
-def scoreboard(tally: Tally, final: Attempt | None = None) -> Bars:
-    bars = {"outside (leaky)": tally.outside_score} if tally.outside else {}
-    bars |= {"inside (honest)": tally.inside_score} if tally.inside else {}
-    bars |= {"new rows": final.score} if final else {}
-    bars["chance"] = tally.chance
-    heading = Measure.of(tally.data).name + (f", mean of {count(len(tally.outside), 'fold')}" if tally.outside else "")
-    return Bars("Scores", list(bars), list(bars.values()), heading, [0] if tally.outside else [])
+def result(tally: Tally, attempts: tuple[Attempt, ...]) -> tuple[str, str]:
+    """A pipeline's mean score so far, and what to make of it."""
+    mean = score_text(tally.data, float(np.mean([each.score for each in attempts]))) if attempts else "?"
+    return mean, f"chance is {score_text(tally.data, tally.chance)}; cross-validation says"
+
+
+def charts(tally: Tally, leaky: PairPlot, correct: PairPlot, focus: str = "") -> list[Chart]:
+    """The two pipelines, which differ only in their order. `focus` is the way that this step goes."""
+    split, learn = ("split", "into folds"), ("train", "and validate")
+    leaking, seen = zip((tally.stage, "on all rows"), split, learn, strict=True)
+    sound, unseen = zip(split, (tally.stage, "on training rows"), learn, strict=True)
+    pipelines = [
+        Pipeline("Leaky: before the split", leaking, seen, *result(tally, tally.outside), 0, focus == "outside"),
+        Pipeline("Correct: inside each fold", sound, unseen, *result(tally, tally.inside), None, focus == "inside"),
+    ]
+    inputs = PairPlots("Inputs", [leaky, correct])
+    return [Pipelines("Scores", pipelines, inputs, alone=True), inputs]
 
 
 def flattened(heading: str, reduction: Reduction, trained: Array, tested: Array | None = None) -> PairPlot:
-    """What the learner is given, seen along the two directions in which its training rows spread most."""
+    """What the learner is given, along the two directions in which its training rows vary most.
+
+    Of selected features and two classes or a number, the first is instead the direction in which the target grows.
+    """
     data, rows = reduction.data, trained if tested is None else np.append(trained, tested)
     given, own = reduction.apply(data.X[rows]), np.arange(len(trained))
     if reduction.directions is None:
         given = columns.z_scores(given, own)
-        given = given @ principal_directions(given[own], 2)
+        directions = principal_directions(given[own], 2)
+        trend = given[own].T @ (data.y[trained] - data.y[trained].mean())
+        if 1 < len(reduction.kept) < len(data.features) and len(data.classes) <= 2 and trend.any():
+            trend /= np.linalg.norm(trend)
+            rest = given[own] - np.outer(given[own] @ trend, trend)
+            directions = np.column_stack([trend, principal_directions(rest, 1)])
+        given = given @ directions
     xy = np.column_stack([given, np.random.default_rng(0).random(len(rows))])[:, :2]  # one number alone is spread out
     xy[:, 0] *= -1 if xy[own, 0] @ (data.y[trained] - data.y[trained].mean()) < 0 else 1  # classes keep their sides
     test = None if tested is None else np.arange(len(rows)) >= len(trained)
     return columns.coloured(data, rows, PairPlot(xy, "", heading, test=test))
 
 
-def views(tally: Tally, *attempts: tuple[str, Attempt]) -> PairPlots:
-    plots = [
-        flattened(f"{label}: {score_text(tally.data, each.score)}", each.reduction, each.trained, each.tested)
-        for label, each in attempts
-    ]
-    return PairPlots("Inputs", plots)
+def fold_plot(tally: Tally, attempts: tuple[Attempt, ...]) -> PairPlot:
+    """The latest fold of one way; before its first, what there is to choose from."""
+    if not attempts:
+        data, rows = tally.data, open_rows(tally.data)
+        everything = Reduction(data, rows, tuple(range(len(data.features))))
+        return flattened(
+            f"all {count(len(data.features), 'feature')}", everything, rows[:: len(rows) // MOST_FLATTENED + 1]
+        )
+    now = attempts[-1]
+    return flattened(
+        f"fold {len(attempts)}: {score_text(tally.data, now.score)}", now.reduction, now.trained, now.tested
+    )
 
 
-def fold_views(tally: Tally) -> PairPlots:
-    inside = [("inside", tally.inside[-1])] if len(tally.inside) == len(tally.outside) else []
-    return views(tally, ("outside", tally.outside[-1]), *inside)
+def fold_charts(tally: Tally, focus: str = "") -> list[Chart]:
+    return charts(tally, fold_plot(tally, tally.outside), fold_plot(tally, tally.inside), focus)
+
+
+def picture(tally: Tally, caption: str, formula: list[str], shown: list[Chart], offer: Offered = None) -> Story:
+    """A model of so many features has only a slice to show on the canvas."""
+    offer = columns.all_columns_offer(tally.data, tally.learner) or offer
+    sliced = len(tally.data.features) > 2
+    return Story(caption, formula, charts=shown, offer=offer, omits=["model", "mistakes"] if sliced else [])
 
 
 @told_later
-def tell_start(tally: Tally, everything: Reduction) -> Telling:
-    data, rows = tally.data, everything.rows
+def tell_start(tally: Tally) -> Telling:
+    data, rows = tally.data, open_rows(tally.data)
     caption = (
-        f"{count(len(rows), 'row')} and {count(len(data.features), 'column')}. "
-        f"{'Always saying the commonest class' if data.classes else 'Always saying the mean'} "
-        f"scores {score_text(data, tally.chance)}. Can fewer, better columns beat that?"
+        f"{count(len(rows), 'row')} and {count(len(data.features), 'feature')}; chance scores "
+        f"{score_text(data, tally.chance)}. Does it matter whether we {tally.stage} before or after the split?"
     )
     caption += columns.rare_class(data, rows, tally.folds)
     yield caption
-    some = rows[:: len(rows) // MOST_FLATTENED + 1]
-    charts = [PairPlots("Inputs", [flattened("all columns, seen in 2-D", everything, some)]), scoreboard(tally)]
-    return Story(caption, charts=charts, offer=columns.all_columns_offer(data, tally.learner))
+    plot = fold_plot(tally, ())
+    return picture(tally, caption, [], charts(tally, plot, plot))
 
 
 @told_later
 def tell_leak(tally: Tally, leaky: Reduction, wanted: int) -> Telling:
     data, rows = tally.data, leaky.rows
     if leaky.directions is None:
-        number, size = len(leaky.kept), count(len(leaky.kept), "column")
+        number, size = len(leaky.kept), count(len(leaky.kept), "feature")
         done = f"keep the {size} of {len(data.features)} that best match the {'labels' if data.classes else 'target'}"
     else:
         number, size = leaky.directions.shape[1], count(leaky.directions.shape[1], "component")
         done = f"fit PCA to the z-scores and keep {size}"
     remark = "Each is a validation row later." if number == wanted else f"Keeping {wanted} would drop nothing."
-    caption = f"The mistake: before any split, {done}, using all {len(rows):,} rows. {remark}"
+    caption = f"The leak: before any split, {done}, using all {len(rows):,} rows. {remark}"
     yield caption
     offer = (
         columns.axes_offer(f"Best: {columns.names(data, leaky.kept[:2])}.", data, leaky.kept) if leaky.kept else None
     )
-    marks = [Rings(rows[: columns.MOST_RINGS], label="seen too early")]
-    charts = [PairPlots("Inputs", [flattened(f"the {size}, seen in 2-D", leaky, rows)]), scoreboard(tally)]
-    return Story(caption, marks=marks, charts=charts, offer=columns.all_columns_offer(data, tally.learner) or offer)
+    shown = charts(tally, flattened(f"the {size}", leaky, rows), fold_plot(tally, ()), "outside")
+    return picture(tally, caption, [], shown, offer)
 
 
 @told_later
 def tell_outside(tally: Tally) -> Telling:
     data, now = tally.data, tally.outside[-1]
-    helped = "choose the columns" if now.reduction.kept else "shape the components"
+    helped = "select the features" if now.reduction.kept else "fit the components"
     caption = (
         f"Fold {len(tally.outside)} of {tally.folds}, the leaky way: {score_text(data, now.score)}. "
         f"The learner never saw its {count(len(now.tested), 'validation row')}, but they helped to {helped}."
     )
     yield caption
-    marks = [Rings(now.tested[: columns.MOST_RINGS], label="seen too early")]
-    return Story(caption, [now.formula()], marks, [fold_views(tally), scoreboard(tally)])
+    return picture(tally, caption, [now.formula()], fold_charts(tally, "outside"))
 
 
 @told_later
 def tell_inside(tally: Tally) -> Telling:
     data, now, leaky = tally.data, tally.inside[-1], tally.outside[-1]
     kept = now.reduction.kept
-    redone = "choose again" if kept else "fit PCA again"
-    overlap = f" The two choices share {len({*kept} & {*leaky.reduction.kept})} of {len(kept)} columns." if kept else ""
+    overlap = f" The two ways share {len({*kept} & {*leaky.reduction.kept})} of {len(kept)} features." if kept else ""
     honest, flattered = columns.scores_apart(data, now.score, leaky.score)
     caption = (
-        f"Fold {len(tally.inside)}, the honest way: {redone} on its {len(now.trained):,} training rows alone. "
+        f"Fold {len(tally.inside)}, the correct way: {tally.stage} on its {len(now.trained):,} training rows alone. "
         f"That scores {honest}, against {flattered}.{overlap}"
     )
     yield caption
-    return Story(caption, [now.formula()], charts=[fold_views(tally), scoreboard(tally)])
+    return picture(tally, caption, [now.formula()], fold_charts(tally, "inside"))
 
 
 @told_later
 def tell_verdict(tally: Tally) -> Telling:
     data, outside, inside = tally.data, tally.outside_score, tally.inside_score
     if tally.flattered:
-        moral = "The gap is the leak: only the second score can be trusted."
+        moral = "The gap is data leakage: only the second score can be trusted."
     elif tally.outside[0].reduction.kept:
-        moral = "No clear leak this time; the danger is in many columns and few rows."
+        moral = "No clear leak this time; the danger is in many features and few rows."
     else:
         moral = "PCA never sees the labels, so a gap is mostly luck. It still belongs inside."
     caption = (
-        f"Outside the folds: {score_text(data, outside)}. Inside them: {score_text(data, inside)}. "
+        f"Before the split: {score_text(data, outside)}. Inside each fold: {score_text(data, inside)}. "
         f"Chance: {score_text(data, tally.chance)}. {moral}"
     )
     yield caption
     gap = ties.zeroed(outside - inside, Measure.of(data).scale)
     formula = [rf"\text{{gap}} = {arithmetic.difference(outside, inside, gap)}"]
-    tested, errors = (np.concatenate([getattr(each, name) for each in tally.inside]) for name in ("tested", "errors"))
-    marks = [replace(columns.ringed_errors(data, tested, errors), label="missed the honest way")]
-    offer = columns.all_columns_offer(data, tally.learner)
-    if not (offer or tally.flattered or len(data.features) > len(data.X)):
-        offer = "To see a large leak, try 500 columns that mean nothing.", noise_offer()
-    return Story(caption, formula, marks, [scoreboard(tally), fold_views(tally)], offer=offer)
+    offer = None
+    if not (tally.flattered or len(data.features) > len(data.X)):
+        offer = "To see a large leak, try 500 features that mean nothing.", noise_offer()
+    return picture(tally, caption, formula, fold_charts(tally), offer)
 
 
 @told_later
 def tell_fresh(tally: Tally, final: Attempt) -> Telling:
-    data = tally.data
+    data, score = tally.data, score_text(tally.data, final.score)
     caption = (
         f"The leaky way promised {score_text(data, tally.outside_score)}. "
-        f"On {count(len(final.tested), 'new row')}, held out from the start, it gets {score_text(data, final.score)}."
+        f"On {count(len(final.tested), 'new row')}, held out from the start, it gets {score}."
     )
     if data.classes and (luck := 2 * (final.score * (1 - final.score) / len(final.tested)) ** 0.5) >= 0.05:
         caption = f"{caption[:-1]}, which luck alone can move by {100 * luck:.0f} percentage points."
     yield caption
-    charts = [scoreboard(tally, final), views(tally, ("new rows", final))]
-    offer = columns.all_columns_offer(data, tally.learner)
-    return Story(caption, [final.formula()], charts=charts, offer=offer)
+    plot = flattened(f"new rows: {score}", final.reduction, final.trained, final.tested)
+    return picture(tally, caption, [final.formula()], charts(tally, plot, fold_plot(tally, tally.inside), "outside"))
 
 
 LEAKAGE = Algorithm(
     id="leakage",
-    title="Leakage",
+    title="Data leakage",
     task=Task.EVALUATE,
     parameters=Parameters,
     steps=narrate,
     code=(leakage, stratified_folds, random_folds),
     pseudocode=pseudocode,
     grains=("fit", "fold"),
-    metrics={f"{way}_{measure}": way for measure in ("accuracy", "rmse") for way in ("outside", "inside")},
+    metrics={
+        f"{way}_{measure}": label
+        for measure in ("accuracy", "rmse")
+        for way, label in (("outside", "leaky CV"), ("inside", "correct CV"))
+    },
     row_limit=5_000,
     main_picture="Scores",
-    works=Example(NOISE, "Many columns and few rows. Chosen outside the folds, pure noise scores far above chance."),
+    works=Example(
+        Recipe(NOISE, 80, seed=6),
+        "Many features and few rows. Selected before the split, pure noise scores far above chance.",
+        test_share=0,
+    ),
     fails=Example(
         "breast-cancer",
-        "A strong signal and many rows. Every fold picks much the same columns, so the mistake goes unnoticed.",
+        "A strong signal and many rows. Every fold picks much the same features, so the mistake goes unnoticed.",
         {"k": 5},
         ALL,
     ),

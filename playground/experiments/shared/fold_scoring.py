@@ -1,7 +1,6 @@
 """What the experiments that score a learner on split after split have in common."""
 
 import textwrap
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 
 from playground.core.algorithm import Data
-from playground.core.charts import Chart
 from playground.core.charts.series import Series
-from playground.core.marks import Mark, Rings, Role, Sketch
+from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Model, Partition, Regressor
 from playground.core.questions import WhichClass
-from playground.core.step import NO_GROUP, TESTED, VALIDATED, Story
+from playground.core.step import TESTED, VALIDATED
 from playground.errors import InputError
 from playground.experiments.shared.trials import parts
 from playground.metrics.regression import residuals
@@ -25,8 +23,7 @@ from playground.textbook.arrays import Array
 from playground.textbook.validation.scoring import Failed, first_best
 from playground.wording import count, num, tex
 
-MOST_RINGS = 40
-MOST_COLOURS = 10
+MOST_RINGS = 12
 LONGEST_REASON = 140
 NO_ROWS = np.empty(0, int)
 
@@ -156,7 +153,7 @@ class FoldScores:
         train_scores, scores = self.train_scores[: self.done], self.scores[: self.done]
         return [
             Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
-            Series("validation ± σ", scores.mean(axis=1), scores.std(axis=1), joined),
+            Series("validation ± SD", scores.mean(axis=1), scores.std(axis=1), joined),
         ]
 
     def mean_formulas(self, trial: int) -> list[str]:
@@ -170,14 +167,6 @@ def open_rows(data: Data) -> Array:
 
 def draw_seeds(rng: np.random.Generator, how_many: int) -> list[int]:
     return rng.integers(2**31, size=how_many).tolist()
-
-
-def fold_story(caption: str, charts: Sequence[Chart], data: Data, dealt: list[Array]) -> Story:
-    """The folds are coloured, if they are few enough to tell apart."""
-    groups = np.full(len(data.X), NO_GROUP)
-    for fold, rows in enumerate(dealt):
-        groups[rows] = fold
-    return Story(caption, charts=charts, groups=groups if len(dealt) <= MOST_COLOURS else None, group_name="fold")
 
 
 def refusal_of(failure: Failed) -> str:
@@ -194,8 +183,7 @@ def reason(refusal: str) -> str:
 
 def ringed(rows: Array, label: str) -> list[Mark]:
     """Nothing, if they are so many that rings would hide the picture."""
-    role: Role = "focus" if len(rows) == 1 else "plain"
-    return [Rings(rows, label=label, role=role)] if 0 < len(rows) <= MOST_RINGS else []
+    return [Rings(rows, label=label, role="focus")] if 0 < len(rows) <= MOST_RINGS else []
 
 
 def sketch(model: Model, label: str) -> Mark:
@@ -215,7 +203,7 @@ def mean_formula(scores: Array, name: str = "mean") -> str:
 
 
 def deviation_formula(scores: Array, measure: Measure) -> str:
-    return rf"\text{{spread }} \sigma = {arithmetic.root_of_mean(len(scores), measure.deviation(scores))}"
+    return rf"\text{{standard deviation}} = {arithmetic.root_of_mean(len(scores), measure.deviation(scores))}"
 
 
 def rare_class(data: Data, rows: Array, n_folds: int) -> str:

@@ -30,7 +30,7 @@ PLAIN_MARKS = (Rings, Dots, Labels, Centres, Segments, Boxes, Outline, Hull)  # 
 
 def learner_parameter(default: Mapping[str, Any]) -> Any:
     """Every experiment that runs a learner declares this as its `learner`."""
-    return learners([default], "Learner", several=False, help="The algorithm on trial, with its parameters.")
+    return learners([default], "Learner", several=False, help="The algorithm to evaluate, with its hyperparameters.")
 
 
 def train(

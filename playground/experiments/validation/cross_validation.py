@@ -6,6 +6,7 @@ fitted to the others. The mean of the folds' scores estimates how a model of all
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,10 @@ from playground.core.charts.series import Sweep
 from playground.core.marks import Mark, Rings
 from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
+from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
-from playground.experiments.shared import fold_scoring
+from playground.experiments.shared import fold_scoring, pictures
+from playground.experiments.shared.examples import students
 from playground.experiments.shared.fold_scoring import NO_ROWS, Measure, Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts, train
@@ -39,20 +41,20 @@ IN_FOLDS = {"method": ("stratified", "k-fold")}
 class Parameters:
     method: str = choice(
         "stratified",
-        "Folds are",
+        "Method",
         {"stratified": "stratified", "k-fold": "plain k-fold", "leave-one-out": "leave-one-out"},
-        help="Stratified folds each get their share of every class. A regressor has no classes, so its are plain.",
+        help="Stratified folds each get their share of every class. A regressor's folds are always plain.",
     )
     n_splits: int = integer(5, "k · folds", 2, 20, limits=(2, 100), when=IN_FOLDS)
     shuffle: bool = flag(
-        True, "Shuffle first", when=IN_FOLDS, help="If not, the folds take the rows in the order of the table."
+        True, "Shuffle", when=IN_FOLDS, help="If not, the folds take the rows in the order of the table."
     )
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
 
 
 class Line(Pseudocode):
-    DEAL = "deal the points into k folds"
-    SET_ASIDE = "for each fold: set it aside,"
+    DEAL = "split the points into k folds"
+    SET_ASIDE = "for each fold: hold it out,"
     VALIDATE = "    train on the rest, validate on it"
     REPORT = "report the mean; train on all"
 
@@ -105,12 +107,28 @@ def _hides_a_class(data: Data, dealt: list[Array]) -> bool:
     return bool(data.classes) and 1 in np.bincount(np.concatenate([np.unique(data.y[rows]) for rows in dealt]))
 
 
-def _chart(data: Data, dealt: list[Array], scores: Array, focus: int | None = None) -> Sweep:
+def _left_out(fold: Array) -> list[Mark]:
+    """One hollow point is hard to find."""
+    return fold_scoring.ringed(fold, "left out") if len(fold) == 1 else []
+
+
+def _charts(data: Data, dealt: list[Array], scores: Array, focus: int | None = None) -> list[Chart]:
     measure, ticks = Measure.of(data), [str(fold + 1) for fold in range(len(dealt))]
-    name = "absolute error" if _singly(dealt) and not measure.classifies else measure.name
+    name = "absolute error" if _singly(dealt) and not measure.classifies else f"validation {measure.name}"
     steps = 2 + 2 * np.arange(len(scores))
     series = fold_scoring.running_mean(scores, "each fold")
-    return Sweep("Folds", ticks, series, "fold", f"validation {name}", measure.classifies, focus, steps=steps)
+    sweep = Sweep("Running mean", ticks, series, "fold", name, measure.classifies, focus, steps=steps)
+
+    # The folds that have no round in sight share a block.
+    shown = pictures.rounds_in_sight(len(dealt), focus)
+    rest = np.concatenate(dealt)
+    blocks = [(f"fold {fold + 1}", VALIDATED if fold == focus else TRAINED, dealt[fold]) for fold in shown]
+    blocks.append(("other folds", TRAINED, np.setdiff1d(rest, np.concatenate([dealt[fold] for fold in shown]))))
+    blocks.append(("test set", TESTED, np.setdiff1d(np.arange(len(data.X)), rest)))
+    bar = pictures.split_bar(data, blocks, "Folds")
+    places, unsplit = np.arange(len(bar.blocks)), [IDLE if each.part == TESTED else TRAINED for each in bar.blocks]
+    rounds = {fold: np.where(places == place, VALIDATED, unsplit) for place, fold in enumerate(shown)}
+    return [pictures.with_rounds(bar, "model", rounds, [block.size for block in bar.blocks], sweep), sweep]
 
 
 @told_later
@@ -122,16 +140,17 @@ def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Telling
         smallest, largest = len(dealt[-1]), len(dealt[0])
         size = f"{smallest:,}" if smallest == largest else f"{smallest:,} or {largest:,}"
         how = "at random" if parameters.shuffle else "in the table's order"
+        kind = "folds"
         if parameters.method == "stratified" and data.classes:
-            how = "class by class" if parameters.shuffle else f"class by class, {how},"
-        caption = f"Deal {len(rows):,} points {how} into {len(dealt)} folds of {size}."
+            kind = "stratified folds"
+        caption = f"Split {len(rows):,} points {how} into {len(dealt)} {kind} of {size}."
     sealed = len(data.X) - len(rows)
     remark = fold_scoring.rare_class(data, rows, 2 if parameters.method == "leave-one-out" else len(dealt))
-    if sealed and not remark:
-        remark = f"The test set of {count(sealed, 'faint point')} takes no part."
+    if not remark:
+        remark = "Each fold will be the validation set once." + " The test set takes no part." * bool(sealed)
     caption = f"{caption} {remark}".strip()
     yield caption
-    return fold_scoring.fold_story(caption, [_chart(data, dealt, np.empty(0))], data, dealt)
+    return Story(caption, charts=_charts(data, dealt, np.empty(0)))
 
 
 @told_later
@@ -140,13 +159,11 @@ def tell_aside(data: Data, dealt: list[Array], scores: Array, others: int) -> Te
     tested = dealt[fold]
     what = data.name(tested[0]) if len(tested) == 1 else f"its {len(tested):,} points"
     caption = (
-        f"Fold {fold + 1} of {len(dealt):,}: set {what} aside for validation. "
+        f"Fold {fold + 1} of {len(dealt):,}: hold out {what} for validation. "
         f"A new model will learn from the other {others:,} alone."
     )
     yield caption
-    return Story(
-        caption, marks=fold_scoring.ringed(tested, f"fold {fold + 1}"), charts=[_chart(data, dealt, scores, fold)]
-    )
+    return Story(caption, marks=_left_out(tested), charts=_charts(data, dealt, scores, fold))
 
 
 @told_later
@@ -159,8 +176,8 @@ def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Telling:
     return Story(
         caption,
         [trial.formula(), *([fold_scoring.mean_formula(scores)] if fold else [])],
-        fold_scoring.ringed(trial.tested, f"fold {fold + 1}"),
-        [_chart(data, dealt, scores, fold)],
+        _left_out(trial.tested),
+        _charts(data, dealt, scores, fold),
         question=trial.question(),
     )
 
@@ -170,12 +187,12 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
     measure, rows = Measure.of(data), np.concatenate(dealt)
     estimate = measure.named(scores.mean())
     if not _singly(dealt):
-        estimate += f", give or take {measure.text(measure.deviation(scores))}"
+        estimate += f", with a standard deviation of {measure.text(measure.deviation(scores))}"
     elif not measure.classifies:  # the RMSE of one point is just the size of its error
         estimate = f"an error of {measure.text(scores.mean())}"
-    meaning = f"Expect about that on new points from this last model, trained on all {len(rows):,}."
+    meaning = f"That estimates how this model, trained on all {len(rows):,} points, will generalise."
     if _hides_a_class(data, dealt):
-        meaning = "That may be too gloomy: a fold held the whole of a class, which its model could never learn."
+        meaning = "That may be pessimistic: a fold held the whole of a class, which its model never saw."
     caption = f"The {len(dealt):,} folds average {estimate}. {meaning}"
     yield caption
 
@@ -183,10 +200,11 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
     if not _singly(dealt):
         formula.append(fold_scoring.deviation_formula(scores, measure))
     marks: list[Mark] = []
-    charts: list[Chart] = [_chart(data, dealt, scores)]
+    charts = _charts(data, dealt, scores)
     if measure.classifies:
         missed = rows[predicted[rows] != data.y[rows]]
-        marks = [Rings(missed, label="wrong in its fold", role="alert")] if len(missed) else []
+        tightest = np.zeros(len(missed))
+        marks = [Rings(missed, tightest, label="wrong in its fold", role="alert")] if len(missed) else []
         counts = confusion(data.y[rows], predicted[rows], len(data.classes))
         known = data.table.classes if data.table else data.classes
         groups, cells = list(map(known.index, data.classes)), (data.y * len(counts) + predicted)[rows].astype(int)
@@ -203,13 +221,17 @@ CROSS_VALIDATION = Algorithm(
     code=(cross_validate, stratified_folds, random_folds, unshuffled, leave_one_out),
     pseudocode=Line.texts(),
     works=Example(
-        "moons", "Every point validates once, so the mean is steadier than one split, and no data is given up for it."
+        partial(students, 60),
+        "Every point validates once, so the mean is steadier than one split, and no data is given up for it.",
+        test_share=0,
     ),
     fails=Example(
         "iris",
         "The table is sorted by species. Unshuffled, each of three folds holds a species that its model never met.",
         {"method": "k-fold", "n_splits": 3, "shuffle": False},
+        test_share=0,
     ),
     grains=("step", "fold"),
-    metrics={"mean_accuracy": "mean of folds", "mean_rmse": "mean of folds"},
+    main_picture="Folds",
+    metrics={"mean_accuracy": "mean CV accuracy", "mean_rmse": "mean CV RMSE"},
 )

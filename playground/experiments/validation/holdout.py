@@ -11,12 +11,12 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart, Table
 from playground.core.charts.series import Sweep
-from playground.core.models import Model
 from playground.core.parameters import flag, integer, number
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
+from playground.core.step import TESTED, TRAINED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
-from playground.experiments.shared import fold_scoring
+from playground.experiments.shared import fold_scoring, pictures
+from playground.experiments.shared.examples import students
 from playground.experiments.shared.fold_scoring import Measure, Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
@@ -27,15 +27,16 @@ from playground.wording import count, num, percent
 
 USUAL_SHARE = 0.25
 SPLIT = 1
+MOST_CELLS = 120  # points that a split's bar can show one by one
 
 
 @dataclass(frozen=True)
 class Parameters:
-    stratify: bool = flag(True, "Stratify by class", help="Give the test set its share of every class.")
+    stratify: bool = flag(True, "Stratified", help="Give the test set its share of every class.")
     n_splits: int = integer(10, "Splits", 1, 50, limits=(1, 500), help="Each is drawn afresh from all the points.")
     test_size: float | None = number(
         None,
-        "Share tested",
+        "Test size",
         0.05,
         0.9,
         percent=True,
@@ -48,7 +49,7 @@ class Parameters:
 class Line(Pseudocode):
     DRAW = "repeat: draw a test set at random"
     TEST = "    train on the rest, test on it"
-    SPREAD = "see how far the scores spread"
+    SPREAD = "report the mean and standard deviation"
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -60,59 +61,82 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     size = min(max(round(share * total), 1), total - 1)
     draw = partial(stratified_test_set if parameters.stratify and data.classes else random_test_set, data.y, size, rng)
 
-    scores, trials = np.empty(parameters.n_splits), []
+    scores = np.empty(parameters.n_splits)
+    trials: tuple[Trial, ...] = ()
     for event in holdout(indexed(data), data.y, parameters.n_splits, draw, learner.fit, learner.score):
         match event:
             case Split(split, train, test):
-                yield Step(
-                    tell_split(data, test, scores[:split], parameters), Line.DRAW, parts=parts(data, train, test)
-                )
+                yield Step(tell_split(data, trials, test, parameters), Line.DRAW, parts=parts(data, train, test))
                 [learner.seed] = fold_scoring.draw_seeds(rng, 1)
             case Scored(split, model, score):
                 scores[split] = score
-                trials.append(learner.trial)
+                trials = (*trials, learner.trial)
                 metrics = measure.metric("mean", scores[: split + 1].mean())
-                told = tell_score(learner.trial, scores[: split + 1], parameters)
+                told = tell_score(trials, parameters)
                 yield Step(told, Line.TEST, model, metrics, SPLIT, parts=learner.trial.parts)
             case Averaged():
-                worst, best = trials[measure.worst(scores)], trials[measure.best(scores)]
-                told = tell_spread(worst, best.model, scores, parameters)
-                yield Step(told, Line.SPREAD, worst.model, metrics, SPLIT, parts=worst.parts)
+                worst = trials[measure.worst(scores)]
+                yield Step(tell_spread(trials, parameters), Line.SPREAD, worst.model, metrics, SPLIT, parts=worst.parts)
     return "finished"
 
 
-def _charts(data: Data, tested: Array, scores: Array, parameters: Parameters, focus: int) -> list[Chart]:
+def _scores(trials: Sequence[Trial]) -> Array:
+    return np.array([trial.score for trial in trials])
+
+
+def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> Chart:
+    """This split as one bar, and under it which points each split so far has tested."""
+    everyone = np.arange(len(data.X))
+    trained = np.setdiff1d(everyone, tested)
+    bar = pictures.split_bar(data, [("training set", TRAINED, trained), ("test set", TESTED, tested)], "Splits")
+    singly = len(everyone) <= MOST_CELLS
+
+    def cells(split: int) -> Array:
+        if split >= len(trials) and split != sweep.focus:
+            return np.full(len(everyone) if singly else 2, TRAINED)
+        own = trials[split].tested if split < len(trials) else tested
+        return np.where(np.isin(everyone, own), TESTED, TRAINED) if singly else np.array([TRAINED, TESTED])
+
+    rounds = {split: cells(split) for split in pictures.rounds_in_sight(len(sweep.ticks), sweep.focus)}
+    sizes = [1] * len(everyone) if singly else [len(trained), len(tested)]
+    return pictures.with_rounds(bar, "split", rounds, sizes, sweep)
+
+
+def _charts(data: Data, trials: Sequence[Trial], tested: Array, parameters: Parameters, focus: int) -> list[Chart]:
     measure, ticks = Measure.of(data), [str(split + 1) for split in range(parameters.n_splits)]
-    series, steps = fold_scoring.running_mean(scores, "each split"), 1 + 2 * np.arange(len(scores))
-    splits = Sweep("Splits", ticks, series, "split", f"test {measure.name}", measure.classifies, focus, steps=steps)
+    series, steps = fold_scoring.running_mean(_scores(trials), "each split"), 1 + 2 * np.arange(len(trials))
+    sweep = Sweep(
+        "Running mean", ticks, series, "split", f"test {measure.name}", measure.classifies, focus, steps=steps
+    )
+    charts = [_bars(data, trials, tested, sweep), sweep]
     if not data.classes:
-        return [splits]
+        return charts
     everywhere, here = np.bincount(data.y), np.bincount(data.y[tested], minlength=len(data.classes))
     rows = [
         (name, f"{whole:,} · {percent(whole / len(data.y))}", f"{part:,} · {percent(part / len(tested))}")
         for name, whole, part in zip(data.classes, everywhere, here, strict=False)
     ]
-    return [splits, Table("Shares", ("class", "all points", "tested"), rows, np.flatnonzero(here == 0).tolist())]
+    return [*charts, Table("Shares", ("class", "all points", "test set"), rows, np.flatnonzero(here == 0).tolist())]
 
 
 @told_later
-def tell_split(data: Data, tested: Array, scores: Array, parameters: Parameters) -> Telling:
-    how = "class by class" if parameters.stratify and data.classes else "at random"
-    caption = f"Split {len(scores) + 1}: draw {len(tested):,} of the {len(data.X):,} points {how} to test on."
-    if data.classes:
+def tell_split(data: Data, trials: Sequence[Trial], tested: Array, parameters: Parameters) -> Telling:
+    kind = "stratified" if parameters.stratify and data.classes else "random"
+    caption = f"Split {len(trials) + 1}: hold out a {kind} test set, {len(tested):,} of the {len(data.X):,} points."
+    remark = "How different will the score be?" if trials else "How will a model do on points that it never saw?"
+    if data.classes and not parameters.stratify:
         sizes = np.bincount(data.y)
         rarest = int(sizes.argmin())
         drawn, due = int((data.y[tested] == rarest).sum()), sizes[rarest] * len(tested) / len(data.X)
-        caption += (
-            f" Class {data.classes[rarest]} gets {drawn or 'none'}; its fair share is {num(round(due, 1) or due)}."
-        )
+        remark = f"Class {data.classes[rarest]} gets {drawn or 'none'}; its fair share is {num(round(due, 1) or due)}."
+    caption = f"{caption} {remark}"
     yield caption
-    charts = _charts(data, tested, scores, parameters, len(scores))
-    return Story(caption, marks=fold_scoring.ringed(tested, "drawn"), charts=charts)
+    return Story(caption, charts=_charts(data, trials, tested, parameters, len(trials)))
 
 
 @told_later
-def tell_score(trial: Trial, scores: Array, parameters: Parameters) -> Telling:
+def tell_score(trials: Sequence[Trial], parameters: Parameters) -> Telling:
+    trial, scores = trials[-1], _scores(trials)
     low, high = Measure.of(trial.data).texts(scores.min(), scores.max())
     caption = f"Split {len(scores)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}."
     caption += f" Scores so far run from {low} to {high}." if low != high else ""
@@ -120,31 +144,32 @@ def tell_score(trial: Trial, scores: Array, parameters: Parameters) -> Telling:
     return Story(
         caption,
         [trial.formula(), *([fold_scoring.mean_formula(scores)] if len(scores) > 1 else [])],
-        fold_scoring.ringed(trial.tested, "drawn"),
-        _charts(trial.data, trial.tested, scores, parameters, len(scores) - 1),
+        charts=_charts(trial.data, trials, trial.tested, parameters, len(trials) - 1),
         question=trial.question(),
     )
 
 
 @told_later
-def tell_spread(worst: Trial, best: Model, scores: Array, parameters: Parameters) -> Telling:
-    measure = Measure.of(worst.data)
-    focus, (low, mean, high) = measure.worst(scores), measure.texts(scores.min(), scores.mean(), scores.max())
+def tell_spread(trials: Sequence[Trial], parameters: Parameters) -> Telling:
+    data, scores = trials[0].data, _scores(trials)
+    measure = Measure.of(data)
+    worst, best = measure.worst(scores), measure.best(scores)
+    low, mean, high = measure.texts(scores.min(), scores.mean(), scores.max())
     if len(scores) == 1:
         caption = f"One split gives {measure.named(scores[0])}, and no idea how much of that is luck. Try more splits."
     elif low == high:
-        caption = f"All {len(scores)} splits give {measure.named(scores[0])}: here the draw made no difference."
+        caption = f"All {len(scores)} splits give {measure.named(scores[0])}: here the split made no difference."
     else:
         caption = (
             f"One learner, {len(scores)} splits: from {low} to {high}, with a mean of "
-            f"{mean}. Only the draw differs. This is the worst, split {focus + 1}."
+            f"{mean}. Only the split differs. This is the worst, split {worst + 1}."
         )
     yield caption
     return Story(
         caption,
         [fold_scoring.mean_formula(scores), fold_scoring.deviation_formula(scores, measure)],
-        [fold_scoring.sketch(best, "best split's model")] if best is not worst.model else [],
-        _charts(worst.data, worst.tested, scores, parameters, focus),
+        [fold_scoring.sketch(trials[best].model, "best split")] if best != worst else [],
+        _charts(data, trials, trials[worst].tested, parameters, worst),
     )
 
 
@@ -157,9 +182,10 @@ HOLDOUT = Algorithm(
     code=(holdout,),
     pseudocode=Line.texts(),
     works=Example(
-        "breast-cancer",
-        "With over a hundred points to test on, any one split lands near the mean.",
-        {"learner": [{"id": "decision-tree", "max_depth": 3}]},
+        partial(students, 60),
+        "A test set gives an honest score. Each random split gives another, so their mean is the steadier estimate.",
+        {"test_size": 0.3, "n_splits": 8},
+        test_share=0,
     ),
     fails=Example(
         "spirals",
@@ -167,5 +193,6 @@ HOLDOUT = Algorithm(
         {"test_size": 0.1, "stratify": False},
     ),
     grains=("step", "split"),
-    metrics={"mean_accuracy": "mean of splits", "mean_rmse": "mean of splits"},
+    main_picture="Splits",
+    metrics={"mean_accuracy": "mean test accuracy", "mean_rmse": "mean test RMSE"},
 )

@@ -13,12 +13,14 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts import Chart
 from playground.core.charts.series import Sweep
 from playground.core.parameters import integer, numbers
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.errors import InputError
-from playground.experiments.shared import fold_scoring
+from playground.experiments.shared import fold_scoring, pictures
 from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
@@ -44,16 +46,20 @@ SIZE = 1
 
 @dataclass(frozen=True)
 class Parameters:
-    n_sizes: int = integer(8, "Sizes", 2, 20, clears=("train_sizes",), help="Each a like multiple of the one before.")
+    n_sizes: int = integer(
+        8, "Number of sizes", 2, 20, clears=("train_sizes",), help="Spaced evenly on a logarithmic scale."
+    )
     train_sizes: tuple[float, ...] = numbers(
-        "Or these", limits=(0, 1e9), help="Numbers of points or, if none is above 1, shares of the most there can be."
+        "Training sizes",
+        limits=(0, 1e9),
+        help="Numbers of points or, if none is above 1, shares of the most there can be.",
     )
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 100))
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})
 
 
 class Line(Pseudocode):
-    DEAL = "deal the points into folds"
+    DEAL = "split the points into folds"
     EACH = "for each size n, for each fold:"
     VALIDATE = "    train on n others, validate on it"
     AVERAGE = "  average the folds' scores"
@@ -88,7 +94,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     sizes = training_sizes(data, parameters, min(map(len, orders)))
     shape = len(sizes), len(dealt)
     curve = CurveScores(data, np.empty(shape), np.empty(shape), sizes)
-    yield Step(tell_plan(curve, dealt, parameters), Line.DEAL, grain=SIZE, parts=parts(data, rows, NO_ROWS))
+    yield Step(tell_plan(curve, dealt, orders[0], parameters), Line.DEAL, grain=SIZE, parts=parts(data, rows, NO_ROWS))
 
     clock, measure = itertools.count(1), Measure.of(data)
     trials: list[Trial] = []  # at the present size
@@ -105,7 +111,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
             case Plotted() as last:
                 curve = curve.summed_up(next(clock))
                 metrics = measure.metric("validation", last.mean)
-                told = tell_size(curve, trials[0], shown[-1].trained if shown else NO_ROWS)
+                told = tell_size(curve, trials[0])
                 shown.append(trials[0])
                 yield Step(told, Line.AVERAGE, shown[-1].model, metrics, SIZE, parts=shown[-1].parts)
             case Failed():
@@ -115,28 +121,34 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 yield Step(tell_refusal(curve, refusal), Line.AVERAGE, grain=SIZE, parts=split)
     if not shown:
         raise InputError(f"None of these sizes works. {refusal}")
-    told = tell_verdict(curve, shown[0], shown[-1], measure.merits(generalisation_gap(last, measure.scale)))
+    told = tell_verdict(curve, shown, measure.merits(generalisation_gap(last, measure.scale)))
     yield Step(told, Line.COMPARE, shown[-1].model, metrics, SIZE, parts=shown[-1].parts)
     return "finished"
 
 
-def _chart(curve: CurveScores, focus: int | None) -> Sweep:
+def _chart(curve: CurveScores, focus: int | None, *above: Chart) -> Sweep:
     measure, ticks = Measure.of(curve.data), [f"{size:,}" for size in curve.sizes]
     series = curve.series()
-    return Sweep("Curve", ticks, series, "training size", measure.name, measure.classifies, focus, steps=curve.steps)
+    chart = Sweep("Curve", ticks, series, "training set size", measure.name, measure.classifies, focus)
+    share = pictures.MINIATURES_SHARE if len(above) > 1 else pictures.BAR_SHARE
+    return replace(chart, steps=curve.steps, above=above, above_share=share)
+
+
+def _bar(trial: Trial) -> Chart:
+    return pictures.bar_of_sets(trial.data, trial.trained, trial.tested)
 
 
 @told_later
-def tell_plan(curve: CurveScores, dealt: list[Array], parameters: Parameters) -> Telling:
+def tell_plan(curve: CurveScores, dealt: list[Array], order: Array, parameters: Parameters) -> Telling:
     data, rows, sizes = curve.data, np.concatenate(dealt), curve.sizes
     span = f"{sizes[0]:,} up to {sizes[-1]:,}" if len(sizes) > 1 else f"{sizes[0]:,}"
-    caption = f"Deal {len(rows):,} points into {len(dealt)} folds. Each validates models trained on {span} of the rest."
+    caption = f"Does more data help? Train on {span} points, and score each size by {len(dealt)}-fold cross-validation."
     if parameters.n_sizes not in (Parameters.n_sizes, len(sizes)):
         why = "You typed" if parameters.train_sizes else "There is room for"
         caption += f" {why} {count(len(sizes), 'size')}, not {parameters.n_sizes}."
     caption = f"{caption} {fold_scoring.rare_class(data, rows, len(dealt))}".strip()
     yield caption
-    return fold_scoring.fold_story(caption, [_chart(curve, None)], data, dealt)
+    return Story(caption, charts=[_chart(curve, None, pictures.bar_of_sets(data, order[: sizes[0]], dealt[0]))])
 
 
 @told_later
@@ -147,13 +159,12 @@ def tell_fold(curve: CurveScores, trials: Sequence[Trial]) -> Telling:
     return Story(
         caption,
         [trial.formula()],
-        fold_scoring.ringed(trial.trained, "trained on"),
-        [replace(_chart(curve, curve.done), pending=[each.score for each in trials])],
+        charts=[replace(_chart(curve, curve.done, _bar(trial)), pending=[each.score for each in trials])],
     )
 
 
 @told_later
-def tell_size(curve: CurveScores, trial: Trial, before: Array) -> Telling:
+def tell_size(curve: CurveScores, trial: Trial) -> Telling:
     measure, place = Measure.of(curve.data), curve.done - 1
     train_scores, scores = curve.train_scores[place], curve.scores[place]
     caption = (
@@ -165,8 +176,7 @@ def tell_size(curve: CurveScores, trial: Trial, before: Array) -> Telling:
     return Story(
         caption,
         curve.mean_formulas(place),
-        fold_scoring.ringed(np.setdiff1d(trial.trained, before), "just added"),
-        [_chart(curve, place)],
+        charts=[_chart(curve, place, _bar(trial))],
         question=trial.question(),
     )
 
@@ -179,17 +189,35 @@ def tell_refusal(curve: CurveScores, refusal: str) -> Telling:
     return Story(caption, charts=[_chart(curve, place)])
 
 
+def _validation(curve: CurveScores, trial: Trial) -> float:
+    return float(curve.scores[curve.sizes.index(len(trial.trained))].mean())
+
+
+def _fits(shown: Sequence[Trial]) -> list[Chart]:
+    """The models of the fewest points, the most, and a size between."""
+    if len(shown) == 1 or not pictures.fits_canvas(shown[0].data):
+        return [_bar(shown[-1])]
+    some = (shown[place] for place in sorted({0, len(shown) // 2, len(shown) - 1}))
+    return [
+        pictures.miniature(count(len(each.trained), "point"), "", each.data, each.trained, each.model) for each in some
+    ]
+
+
 @told_later
-def tell_verdict(curve: CurveScores, first: Trial, last: Trial, worse_by: float) -> Telling:
+def tell_verdict(curve: CurveScores, shown: Sequence[Trial], worse_by: float) -> Telling:
+    last = shown[-1]
     measure, place = Measure.of(curve.data), curve.sizes.index(len(last.trained))
     training, validation = curve.train_scores[place].mean(), curve.scores[place].mean()
-    wide = WIDE_GAP if measure.classifies else (WIDE_RATIO - 1) * training
+    luck = curve.scores[place].std()  # a smaller gap in accuracy is no more than the folds differ by
+    wide = max(WIDE_GAP, luck) if measure.classifies else (WIDE_RATIO - 1) * training
     if ties.below(wide, worse_by, measure.scale):
         advice = "Such a gap is overfitting: more points, or a simpler model, may narrow it."
+    elif len(shown) > 1 and ties.below(wide, measure.merits(validation - _validation(curve, shown[-2])), measure.scale):
+        advice = "The gap is small, but validation is still improving, so more points may help."
     elif ties.below(worse_by, -wide, measure.scale):
         advice = "Validation does better than training only by luck, so there is no sign of overfitting."
     else:
-        advice = "They are close, so more points will do little. If the score is poor, change the model."
+        advice = "The curves have met, so more data will do little. If the score is poor, that is underfitting."
     caption = (
         f"At {count(len(last.trained), 'point')}, training gives {measure.named(training)} "
         f"and validation {measure.text(validation)}. {advice}"
@@ -199,8 +227,7 @@ def tell_verdict(curve: CurveScores, first: Trial, last: Trial, worse_by: float)
     return Story(
         caption,
         [rf"\text{{gap}} = {gap}"],
-        [fold_scoring.sketch(first.model, f"trained on {len(first.trained):,}")] if first is not last else [],
-        [_chart(curve, None)],
+        charts=[_chart(curve, None, *_fits(shown))],
     )
 
 
@@ -213,7 +240,12 @@ LEARNING_CURVE = Algorithm(
     code=(learning_curve, generalisation_gap, stratified_folds, random_folds),
     pseudocode=Line.texts(),
     main_picture="Curve",
-    works=Example("circles", "A tree fits any sample perfectly, and its validation score climbs as the sample grows."),
+    works=Example(
+        Recipe("sine", 150, 0.45),
+        "A flexible model overfits a small sample. With more data the two errors meet, near the noise level.",
+        {"learner": [{"id": "linear-regression", "degree": 9}], "train_sizes": (20, 30, 45, 65, 90, 120)},
+        test_share=0,
+    ),
     fails=Example(
         "xor",
         "More points do not help a model that is too simple: both curves settle together, near guessing.",
@@ -221,5 +253,5 @@ LEARNING_CURVE = Algorithm(
     ),
     grains=("fold", "size"),
     opening_grain=SIZE,
-    metrics={"validation_accuracy": "mean validation", "validation_rmse": "mean validation"},
+    metrics={"validation_accuracy": "CV accuracy", "validation_rmse": "CV RMSE"},
 )

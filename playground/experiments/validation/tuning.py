@@ -1,4 +1,4 @@
-"""Tuning: choose a learner's parameters by cross-validation, and open the test set only once the choice is made.
+"""Tuning: choose a learner's hyperparameters by cross-validation, and open the test set only once the choice is made.
 
 The training score cannot choose, because it favours whatever memorises most. The test set must not, because a score
 that has been used to choose is no longer a fair one. So every value is judged on the same validation folds.
@@ -16,18 +16,21 @@ from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.grids import HeatGrid
 from playground.core.charts.series import Sweep
+from playground.core.models import Model
 from playground.core.parameters import flag, integer, numbers, setting
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.errors import InputError, Offer
-from playground.experiments.shared import fold_scoring
+from playground.experiments.shared import fold_scoring, pictures
 from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.experiments.validation import candidates
 from playground.experiments.validation.candidates import Axis
+from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.validation.folds import random_folds, stratified_folds
+from playground.textbook.validation.folds import other_folds, random_folds, stratified_folds
 from playground.textbook.validation.grid_search import Chosen, Tested, grid_search
 from playground.textbook.validation.scoring import Averaged, Failed, Scored, Split
 from playground.wording import count
@@ -40,28 +43,32 @@ TYPED = "Leave it empty for values over the range of the parameter's slider."
 
 @dataclass(frozen=True)
 class Parameters:
-    parameter: str | None = setting("Tune", clears=("values",), help="Auto picks the one that usually matters most.")
+    parameter: str | None = setting(
+        "Hyperparameter", clears=("values",), help="Auto picks the one that usually matters most."
+    )
     values: tuple[float, ...] = numbers("Values", help=TYPED)
-    grid: bool = flag(False, "Grid of two", help="Try every pair of values of two parameters.")
-    second_parameter: str | None = setting("And", when=ON_A_GRID, clears=("second_values",))
+    grid: bool = flag(False, "Grid search", help="Try every pair of values of two hyperparameters.")
+    second_parameter: str | None = setting("Second one", when=ON_A_GRID, clears=("second_values",))
     second_values: tuple[float, ...] = numbers("Values", when=ON_A_GRID, help=TYPED)
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 100))
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "knn"})
 
 
 class Line(Pseudocode):
-    DEAL = "seal the test set; deal the folds"
+    DEAL = "hold out the test set; make the folds"
     VALIDATE = "for each value: validate on each fold"
     AVERAGE = "    average the folds' scores"
     KEEP = "keep the best value; train on all"
-    TEST = "open the test set, once"
+    TEST = "score on the test set, once"
 
 
 @dataclass(frozen=True, eq=False)
 class Search(FoldScores):
-    """The values to try, and their scores so far."""
+    """The values to try, and their scores so far. `models` are of all the folds, by trial."""
 
     axes: list[Axis]
+    folds: list[Array]
+    models: dict[int, Model]
 
     @property
     def best(self) -> int:
@@ -107,8 +114,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     dealt, seeds = folds(data, rows, parameters.cv, rng), fold_scoring.draw_seeds(rng, parameters.cv + 1)
     axes = choose_axes(member, data, parameters, len(rows) - len(dealt[0]))
     shape = int(np.prod([len(axis.values) for axis in axes])), parameters.cv
-    search, sealed = Search(data, np.empty(shape), np.empty(shape), axes), parts(data, rows, NO_ROWS)
-    yield Step(tell_plan(search, dealt), Line.DEAL, grain=VALUE, parts=sealed)
+    search, sealed = Search(data, np.empty(shape), np.empty(shape), axes, dealt, {}), parts(data, rows, NO_ROWS)
+    yield Step(tell_plan(search), Line.DEAL, grain=VALUE, parts=sealed)
 
     learner, X = Learner(member, rng), indexed(data)
     grid = [search.values(index) for index in range(len(search.scores))]
@@ -134,6 +141,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 told = tell_fold(search, trial, search.scores[tried, : fold + 1].copy())
                 yield Step(told, Line.VALIDATE, model, parts=trial.parts)
             case Averaged():
+                search.models[tried] = model
                 search = search.summed_up(next(clock))
                 metrics = measure.metric("validation", search.scores[tried].mean())
                 yield Step(tell_value(search), Line.AVERAGE, model, metrics, VALUE, parts=sealed)
@@ -161,48 +169,68 @@ def _best_mean(search: Search) -> float:
     return float(search.scores[search.best].mean())
 
 
+def _fits(search: Search) -> list[Chart]:
+    """The chosen model, and of those that validate worse, the loosest and the closest fit to the training set."""
+    measure, best = Measure.of(search.data), search.best
+    training, validation = (measure.merits(each.mean(axis=1)) for each in (search.train_scores, search.scores))
+    worse = ties.below(validation, validation[best], measure.scale)
+    shown = {best: "best fit"}
+    for name, excess in (("underfitting", training[best] - training), ("overfitting", training - training[best])):
+        if len(trials := np.flatnonzero(worse & ties.below(0, excess, measure.scale))):
+            shown[int(trials[excess[trials].argmax()])] = name
+    rows = np.concatenate(search.folds)
+    return [
+        pictures.miniature(name, search.text(trial), search.data, rows, search.models[trial])
+        for trial, name in sorted(shown.items())
+        if len(shown) > 1
+    ]
+
+
 def _charts(
     search: Search, focus: int | None, decided: bool = False, test: float | None = None, pending: Array = NO_ROWS
 ) -> list[Chart]:
     measure, first, best = Measure.of(search.data), search.axes[0], search.best if decided else None
     train_scores, scores = search.train_scores[: search.done], search.scores[: search.done]
     shared: dict[str, Any] = {"percent": measure.classifies, "focus": focus, "best": best, "steps": search.steps}
+    data, fold = search.data, max(len(pending) - 1, 0)
+    bar = pictures.bar_of_sets(data, other_folds(search.folds, fold), search.folds[fold])
+    fits = _fits(search) if decided and pictures.fits_canvas(data) else []
+    over: dict[str, Any] = {"above": fits or [bar], "alone": True}
+    over["above_share"] = pictures.MINIATURES_SHARE if fits else pictures.BAR_SHARE
     if len(search.axes) == 1:
+        shared |= over
         series = search.series(joined=not first.spec.options)
         final = None if test is None else ("test", test)
         return [Sweep("Tuning", first.ticks, series, first.label, measure.name, final=final, pending=pending, **shared)]
     second, shared["lower_is_better"] = search.axes[1], not measure.classifies
-    return [
+    validation, training = (
         HeatGrid(title, first.ticks, second.ticks, each.mean(axis=1), first.label, second.label, name, **shared)
         for title, name, each in (
             ("Tuning", f"validation {measure.name}", scores),
             ("Training", f"training {measure.name}", train_scores),
         )
-    ]
+    )
+    return [replace(validation, **over), training]
 
 
 @told_later
-def tell_plan(search: Search, dealt: list[Array]) -> Telling:
-    data, rows = search.data, np.concatenate(dealt)
+def tell_plan(search: Search) -> Telling:
+    data, dealt = search.data, search.folds
+    rows = np.concatenate(dealt)
     sealed, labels = len(data.X) - len(rows), " and ".join(axis.label for axis in search.axes)
     what = count(len(search.scores), "pair" if len(search.axes) > 1 else "value")
-    caption = f"Try {what} of {labels}, each on the same {len(dealt)} folds of {len(rows):,} points."
-    seal = f"The test set of {count(sealed, 'faint point')} stays sealed until the end." if sealed else ""
+    caption = f"Try {what} of {labels}, scoring each by {len(dealt)}-fold cross-validation on {len(rows):,} points."
+    seal = "The test set is not touched until the end." if sealed else ""
     caption = f"{caption} {fold_scoring.rare_class(data, rows, len(dealt)) or seal}".strip()
     yield caption
-    return fold_scoring.fold_story(caption, _charts(search, None), data, dealt)
+    return Story(caption, charts=_charts(search, None))
 
 
 @told_later
 def tell_fold(search: Search, trial: Trial, so_far: Array) -> Telling:
-    caption = f"With {search.text(search.done)}, fold {len(so_far)} is set aside: the model {trial.outcome()}."
+    caption = f"With {search.text(search.done)}, fold {len(so_far)} is the validation set: the model {trial.outcome()}."
     yield caption
-    return Story(
-        caption,
-        [trial.formula()],
-        fold_scoring.ringed(trial.tested, "validation fold"),
-        _charts(search, search.done, pending=so_far),
-    )
+    return Story(caption, [trial.formula()], charts=_charts(search, search.done, pending=so_far))
 
 
 @told_later
@@ -215,6 +243,9 @@ def tell_value(search: Search) -> Telling:
         verdict = " The best so far."
     else:
         verdict = " That ties with the best." if mean == best_mean else f" The best is still {best_mean}."
+        training = measure.merits(search.train_scores[[tried, best]].mean(axis=1))
+        if mean != best_mean and ties.below(training[1], training[0], measure.scale):
+            verdict = " Better in training than the best so far, but worse in validation: overfitting."
     caption = (
         f"With {search.text(tried)}, the folds average {measure.named(search.train_scores[tried].mean())} in training "
         f"and {mean} in validation.{verdict}"
@@ -236,9 +267,9 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
     best, rows = search.best, len(search.data.X) - sealed
     caption = f"Validation picks {search.text(best)}, with {Measure.of(search.data).named(_best_mean(search))}. "
     if sealed:
-        caption += f"Here it is trained on all {rows:,} points; the test set is still sealed."
+        caption += f"It is retrained on all {rows:,} points of the folds; the test set is still untouched."
     else:
-        caption += "A winner's score flatters it: hold out a test set for a fair one."
+        caption += "A winner's score is optimistic: hold out a test set for an unbiased one."
     yield caption
     return Story(
         caption,
@@ -252,15 +283,14 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
 def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
     promised = Measure.of(search.data).text(_best_mean(search))
     caption = (
-        f"Open the test set: the chosen model {trial.outcome()}. "
+        f"Only now use the test set: the chosen model {trial.outcome()}. "
         f"That is the score to report; validation said {promised}."
     )
     yield caption
     return Story(
         caption,
         [trial.formula()],
-        fold_scoring.ringed(trial.tested, "just opened"),
-        _charts(search, None, decided=True, test=trial.score),
+        charts=_charts(search, None, decided=True, test=trial.score),
         question=trial.question(),
         offer=(f"Best: {search.text(search.best)}.", offer),
     )
@@ -268,7 +298,7 @@ def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
 
 TUNING = Algorithm(
     id="tuning",
-    title="Tuning",
+    title="Hyperparameter tuning",
     task=Task.EVALUATE,
     parameters=Parameters,
     steps=narrate,
@@ -276,7 +306,10 @@ TUNING = Algorithm(
     pseudocode=Line.texts(),
     main_picture="Tuning",
     works=Example(
-        "wine", "Training favours k = 1, which only memorises. Validation finds a k that holds up on the test."
+        Recipe("sine", 32, 0.45),
+        "The training error only ever falls. Validation finds the degree between underfitting and overfitting.",
+        {"learner": [{"id": "linear-regression"}], "values": tuple(range(1, 11))},
+        test_share=0.25,
     ),
     fails=Example(
         "xor",
@@ -285,5 +318,5 @@ TUNING = Algorithm(
     ),
     grains=("fold", "value"),
     opening_grain=VALUE,
-    metrics={"validation_accuracy": "validation", "validation_rmse": "validation"},
+    metrics={"validation_accuracy": "CV accuracy", "validation_rmse": "CV RMSE"},
 )

@@ -24,11 +24,11 @@ MARGIN = 0.025  # of an axis, so that a line along its end is not cut in half
 
 def show_curves(plot: Plot, chart: Curves) -> None:
     curves = [curve for curve in map(_without_gaps, chart.curves) if len(curve.x)]
-    if not curves:
+    if not curves and not (chart.x_ticks and chart.y_range):
         plot.say(f"No {chart.x_label} yet")
         return
     theme = plot.look.theme
-    xs, ys = (np.concatenate([getattr(curve, axis) for curve in curves]) for axis in "xy")
+    xs, ys = (np.concatenate([[], *(getattr(curve, axis) for curve in curves)]) for axis in "xy")
     inks = [theme.accent if curve.group is None else plot.look.group(curve.group) for curve in curves]
     keys = {
         curve.label: Key(curve.label, ink, "dashed" if curve.dashed else "line")
@@ -49,7 +49,7 @@ def show_curves(plot: Plot, chart: Curves) -> None:
         plot.cursor_at(float(np.clip(chart.cursor, across.low, across.high)))
     if chart.spot is not None:
         plot.dots(*chart.spot, theme.accent, 13, theme.card)
-    plot.reader = partial(_nearest_point, plot, chart, curves)
+    plot.reader = partial(_nearest_point, plot, chart, curves) if curves else None
     plot.rows = partial(_rows, chart, curves)
 
 
@@ -70,7 +70,7 @@ def _across(chart: Curves, xs: Array) -> Axis:
 
 
 def _up(chart: Curves, ys: Array) -> Axis:
-    if chart.log_y and ys.max() > 0 and ys.min() >= 0:
+    if chart.log_y and ys.max(initial=0) > 0 and ys.min() >= 0:
         return Axis(ys[ys > 0].min(), ys.max(), chart.y_label, log=True, percent=chart.percent, grid=True)
     if chart.y_range:
         low, high = chart.y_range

@@ -35,9 +35,9 @@ def show_heat_grid(plot: Plot, chart: HeatGrid) -> None:
     fills += [colour(theme.neutral, 0.1)] * (columns * rows - len(fills))
     (y, x), (wide, tall) = np.divmod(np.arange(columns * rows), columns), half_sizes(plot, columns, rows)
     plot.coloured_bars(x - wide, x + wide, y - tall, y + tall, fills)
-    for marked, ink in ((chart.focus, theme.ink), (chart.best, theme.alert)):
+    for marked, ink in ((chart.focus, theme.muted), (chart.best, theme.ink)):
         if marked is not None:
-            plot.bars(x[marked] - wide, x[marked] + wide, y[marked] - tall, y[marked] + tall, None, ink, 2.4)
+            plot.bars(x[marked] - wide, x[marked] + wide, y[marked] - tall, y[marked] + tall, None, ink, 3)
 
     def written(column: int, row: int) -> tuple[str, str]:
         if (cell := row * columns + column) >= len(chart.values):

@@ -30,7 +30,8 @@ def show_histogram(plot: Plot, chart: Histogram) -> None:
     plot.axes(Axis(edges[0], edges[-1], chart.x_label), Axis(0, max(counts.max(), 1) * 1.2, whole=True, grid=True))
     beyond = chart.values > (chart.threshold.value if chart.threshold else np.inf)
     lowest = 0.025 * counts.max()  # so that a lone stray stays visible
-    for members, fill in ((bins, colour(theme.accent, 0.55)), (bins[beyond], theme.alert), (bins[chosen], theme.ink)):
+    below, above = (theme.neutral, theme.accent) if chart.accepts else (colour(theme.accent, 0.55), theme.alert)
+    for members, fill in ((bins, below), (bins[beyond], above), (bins[chosen], theme.ink)):
         filled, heights = np.unique(members, return_counts=True)
         if len(filled):
             plot.bars(edges[filled], edges[filled + 1], 0, np.maximum(heights, lowest), fill, theme.card)

@@ -25,7 +25,7 @@ def show_pair_plots(plot: Plot, chart: PairPlots) -> None:
     corners = [(0, index * (height + GAP)) if tall else (index * (width + GAP), 0) for index in range(number)]
     parts = plot.split([QRectF(left, top, width, height) for left, top in corners])
     for part, pair in zip(parts, chart.plots, strict=True):
-        _show_pair(part, pair)
+        show_pair(part, pair)
     plot.rows = partial(_rows, chart)
 
 
@@ -35,7 +35,7 @@ def _axis(values: Array, name: str, levels: Sequence[str]) -> Axis:
     return Axis(low, high, name, names=dict(enumerate(levels)))
 
 
-def _show_pair(plot: Plot, pair: PairPlot) -> None:
+def show_pair(plot: Plot, pair: PairPlot) -> None:
     x, y = pair.xy.T
     across, up = _axis(x, pair.across, pair.levels[0]), _axis(y, pair.up, pair.levels[1])
     if pair.across:
@@ -56,7 +56,7 @@ def _show_pair(plot: Plot, pair: PairPlot) -> None:
 
     def describe(index: int) -> str:
         if not pair.across:
-            return "test row" if test[index] else "training row"
+            return "held out" if test[index] else "trained on"
         across, up = (
             levels[round(at)] if levels else plot.figure(at, upright)
             for at, levels, upright in zip(pair.xy[index], pair.levels, (False, True), strict=True)

@@ -34,10 +34,10 @@ def show_rates(plot: Plot, chart: Rates) -> None:
     plot.bars(x - HALF, x + HALF, y + top, y + bottom, colour(theme.neutral, 0.13))
     lefts = np.arange(columns) - HALF
     for lane, row in enumerate(chart.rows):
-        ink = theme.neutral if row.colour is None else theme.group(row.colour)
+        ink = theme.neutral if row.total else theme.alert if row.failed else theme.accent
         if row.counts is not None:
-            plot.bars(lefts, lefts + 2 * HALF * _shares(row.counts), lane + top, lane + bottom, colour(ink, 0.55))
-        if row.colour is not None and len(selected(plot, row.data_rows)):
+            plot.bars(lefts, lefts + 2 * HALF * _shares(row.counts), lane + top, lane + bottom, colour(ink, 0.45))
+        if not row.total and len(selected(plot, row.data_rows)):
             plot.bars(-HALF, columns - 1 + HALF, lane + top, lane + bottom, None, theme.accent, 2)
     plot.drawing(partial(_paint_figures, plot, chart, top, bottom))
     plot.reader = partial(_read, plot, chart)

@@ -1,6 +1,7 @@
 """Scores along a row of trials."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
@@ -29,9 +30,9 @@ def show_sweep(plot: Plot, chart: Sweep) -> None:
     theme, up = plot.look.theme, _up(chart)
     keys = [Key(each.label, _ink(plot, each), "line" if each.joined else "dot") for each in chart.series]
     if chart.final and chart.best is not None:
-        keys.append(Key(f"{chart.final[0]} {score_text(chart.final[1], chart.percent)}", theme.alert, "dot"))
+        keys.append(Key(f"{chart.final[0]} {score_text(chart.final[1], chart.percent)}", theme.ink, "dot"))
     names: dict[float, str] = dict(enumerate(chart.ticks))
-    plot.axes(Axis(-0.5, len(names) - 0.5, f"{chart.measure} by {chart.x_label}", names=names), up, keys)
+    plot.axes(Axis(-0.5, len(names) - 0.5, chart.x_label, names=names), replace(up, label=chart.measure), keys)
     if chart.focus is not None:
         plot.bars(chart.focus - 0.5, chart.focus + 0.5, up.low, up.high, colour(theme.accent, 0.1))
     for series in sorted(chart.series, key=lambda each: not each.minor):
@@ -40,9 +41,9 @@ def show_sweep(plot: Plot, chart: Sweep) -> None:
         plot.dots(chart.focus or 0, np.minimum(chart.pending, up.high), None, 8, theme.accent, 1.4)
         plot.dots(chart.focus or 0, min(chart.pending[-1], up.high), theme.accent, 8)
     if chart.best is not None:
-        plot.dots(chart.best, chart.series[-1].values[chart.best], None, 14, theme.ink, 1.8)
+        plot.dots(chart.best, chart.series[-1].values[chart.best], None, 16, theme.accent, 2)
         if chart.final:
-            plot.dots(chart.best, min(chart.final[1], up.high), theme.alert, 11, theme.card)
+            plot.dots(chart.best, min(chart.final[1], up.high), theme.ink, 11, theme.card)
     plot.drawing(partial(_paint_arrows, plot, chart))
     plot.reader = partial(_trial_at, plot, chart)
     plot.rows = partial(_rows, chart)

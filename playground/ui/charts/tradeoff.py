@@ -1,4 +1,4 @@
-"""A threshold on a strip of scores, with its four counts and the ROC and precision-recall curves."""
+"""A threshold on a strip of scores, with its four counts and the ROC or precision-recall curve."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts.cells import cell_at, cell_rect, half_sizes
 from playground.ui.charts.lanes import jitter, lanes
 from playground.ui.charts.points import point_at, ring_selected, selected, show_classes
-from playground.ui.paint.brush import CENTRE, Brush, colour
+from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.plotting.axis import LINE, Axis, padded
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -22,46 +22,53 @@ from playground.ui.theme import FIGURE, SMALL
 from playground.wording import count, percent
 
 MOST_DOTS = 600
-ROOMY = 330  # from this height on, the strip has ticks and everything its full name
+ROOMY, GAP = 280, 8  # pixels
+TICKED = 90  # the least height at which the strip has an axis
 GRIP = 18  # pixels above the strip's lanes, for the threshold's label
 NAMES = (("TP", "FN"), ("FP", "TN"))
-WORDS = (("found", "missed"), ("false alarms", "left alone"))
+WORDS = (("true positives", "false negatives"), ("false positives", "true negatives"))
 
 
 def show_tradeoff(plot: Plot, chart: Tradeoff) -> None:
-    roomy = plot.height() >= ROOMY
-    strip, counts, roc, precision_recall = plot.split(_places(plot.width(), plot.height()))
-    _show_strip(strip, chart, roomy)
+    strip, counts, curve = plot.split(_places(plot.width(), plot.height()))
+    _show_strip(strip, chart)
     _show_counts(counts, chart)
 
     theme, positives, negatives = plot.look.theme, chart.hits[-1], chart.alarms[-1]
     called = chart.groups[_called(chart, chart.threshold)] == chart.positive
     hits, alarms = called.sum(), (~called).sum()
     false_rates, recalls, precisions = _rates(chart)
-    _square(roc, "ROC", "false positive rate" if roomy else "FP rate", "recall")
-    roc.curve([0, 1], [0, 1], theme.neutral, 1, dashed=True)
-    if chart.shaded:
-        roc.area(np.append(false_rates, 1), np.append(recalls, 0), colour(theme.accent, 0.2))
-    _show_curve(roc, chart, false_rates, recalls, (alarms / negatives, hits / positives))
-
-    _square(precision_recall, "Precision-recall" if precision_recall.width() > 200 else "PR", "recall", "precision")
-    precision_recall.curve([0, 1], positives / (positives + negatives), theme.neutral, 1, dashed=True)
-    _show_curve(precision_recall, chart, recalls, precisions, (hits / positives, float(ratio(hits, hits + alarms))))
+    if chart.precision_recall:
+        _square(curve, "Precision-recall", "recall", "precision")
+        curve.curve([0, 1], positives / (positives + negatives), theme.neutral, 1, dashed=True)
+        _show_curve(curve, chart, recalls, precisions, (hits / positives, float(ratio(hits, hits + alarms))))
+    else:
+        _square(curve, "ROC curve", "false positive rate", "true positive rate")
+        curve.curve([0, 1], [0, 1], theme.neutral, 1, dashed=True)
+        if chart.area:
+            curve.area(np.append(false_rates, 1), np.append(recalls, 0), colour(theme.accent, 0.16))
+            curve.text(0.98, 0.04, chart.area, theme.accent, (1, 1), bold=True)
+        if curve.width() >= ROOMY:
+            curve.text(0.55, 0.55, "chance", theme.muted, (0, 0))
+        _show_curve(curve, chart, false_rates, recalls, (alarms / negatives, hits / positives))
     plot.rows = partial(_rows, chart)
 
 
 def _places(width: float, height: float) -> list[QRectF]:
-    """Of the strip, the counts and the two curves. In a tall space the counts get a row of their own."""
-    strip = QRectF(0, 0, width, min(height * (0.27 if height >= ROOMY else 0.33), 170))
-    rest = QRectF(0, strip.bottom() + 4, width, height - strip.bottom() - 4)
-    if height >= ROOMY and width < 1.4 * height:
-        counts = QRectF(0, rest.top(), width, height * 0.23)
-        rest.setTop(counts.bottom() + 4)
-    else:
-        counts = QRectF(0, rest.top(), max(width * 0.26, 84), min(rest.height(), 0.37 * width + 50))
-        rest.setLeft(counts.right() + 6)
-    roc = QRectF(rest.left(), rest.top(), rest.width() / 2, min(rest.height(), rest.width() / 2 + 50))
-    return [strip, counts, roc, roc.translated(roc.width(), 0)]
+    """Of the strip, the counts and the curve. A wide space gives the curve all of its height."""
+    if width >= 1.25 * height and height >= ROOMY:
+        left = width - min(height, 0.56 * width)
+        strip = QRectF(0, 0, left - GAP, 0.5 * height)
+        return [
+            strip,
+            strip.translated(0, strip.height()).adjusted(0, GAP, 0, 0),
+            QRectF(left, 0, width - left, height),
+        ]
+    strip = QRectF(0, 0, width, min(0.3 * height, 170))
+    top = strip.bottom() + GAP
+    side = min(height - top, 0.68 * width + 30)
+    left = max(width - side - 30, 0.3 * width)
+    return [strip, QRectF(0, top, left - GAP, side), QRectF(left, top, width - left, side)]
 
 
 def _called(chart: Tradeoff, threshold: float | None) -> Array:
@@ -87,23 +94,27 @@ def _threshold_zone(chart: Tradeoff, place: int, pixel: Array) -> Zone:
     return Zone(around(*pixel), text, step=int(chart.steps[place]), rows=_rows_of(chart, _called(chart, threshold)))
 
 
-def _show_strip(plot: Plot, chart: Tradeoff, roomy: bool) -> None:
+def _show_strip(plot: Plot, chart: Tradeoff) -> None:
     """The positives in the upper lane, the others in the lower."""
-    across, up = Axis(*padded(chart.thresholds, 0.025), ticks=roomy), lanes(chart.names)
+    across, up = (
+        Axis(*padded(chart.thresholds, 0.025), chart.score_label, ticks=plot.height() >= TICKED),
+        lanes(chart.names),
+    )
     lane = max(plot.room_under((), across) - GRIP, 2) / 2
     plot.axes(across, replace(up, low=up.low - GRIP / lane))
     plot.bars(across.low, across.high, up.low, up.high, colour(plot.look.theme.neutral, 0.1))
+    if np.isnan(chart.scores).any():
+        plot.text(np.mean(across.span), 0.5, "not scored yet", plot.look.theme.muted)
+        return
     at = None if chart.threshold is None else float(np.clip(chart.threshold, chart.thresholds[-1], chart.thresholds[0]))
     if at is not None:
         plot.bars(at, across.high, up.low, up.high, colour(plot.look.group(chart.positive), plot.look.theme.tint))
     x, y = chart.scores, (chart.groups != chart.positive) + 0.6 * jitter(len(chart.scores))
-    shown, radius = slice(None, None, len(x) // MOST_DOTS + 1), round(min(lane / 7, 4.5), 1) if len(x) <= 150 else 2.6
+    shown, radius = slice(None, None, len(x) // MOST_DOTS + 1), round(min(lane / 7, 5.5), 1) if len(x) <= 150 else 2.6
     show_classes(plot, x[shown], y[shown], chart.groups[shown], radius)
     ring_selected(plot, x, y, chart.data_rows, radius)
-    if at is None or chart.threshold is None:
-        plot.text(across.low, up.low, f"{chart.score_label} →", plot.look.theme.muted, (0, 1))
-    else:
-        plot.cursor_at(at, f"{chart.score_label} ≥ {threshold_text(chart.threshold)}")
+    if at is not None and chart.threshold is not None:
+        plot.cursor_at(at, f"threshold {threshold_text(chart.threshold)}")
 
     def read(spot: QPointF) -> Zone:
         """Any click goes to the nearest threshold, also one on a point."""
@@ -118,9 +129,9 @@ def _show_strip(plot: Plot, chart: Tradeoff, roomy: bool) -> None:
 
 
 def _show_counts(plot: Plot, chart: Tradeoff) -> None:
-    theme, known, wide = plot.look.theme, chart.threshold is not None, plot.width() > 280
-    across = replace(lanes([f"called {name}" for name in chart.names], downwards=False), ticks=wide)
-    up = replace(lanes([f"is {name}" for name in chart.names]), ticks=wide)
+    theme, known, wide = plot.look.theme, chart.threshold is not None, plot.width() > 240
+    across = replace(lanes([f"pred. {name}" for name in chart.names], downwards=False), ticks=wide)
+    up = replace(lanes(chart.names), ticks=wide)
     plot.axes(across, up, [] if wide else [Key("Confusion", look="title")])
     cells = 2 * (chart.groups != chart.positive) + ~_called(chart, chart.threshold)
     counts, (half_width, half_height) = np.bincount(cells, minlength=4).reshape(2, 2), half_sizes(plot, 4, 4)
@@ -134,17 +145,16 @@ def _show_counts(plot: Plot, chart: Tradeoff) -> None:
         for (row, column), number in np.ndenumerate(counts):
             cell = cell_rect(plot, column, row)
             name, words, large = NAMES[row][column], WORDS[row][column], cell.width() > 75
-            lines = [name] if not large else [name, words] if cell.height() > 4 * LINE else [f"{name}: {words}"]
-            top = QRectF(cell.left(), cell.center().y() - LINE * (len(lines) + 1) / 2, cell.width(), LINE)
+            top = QRectF(cell.left(), cell.center().y() - LINE, cell.width(), LINE)
             brush.text(top, str(number) if known else "?", size=FIGURE if large else SMALL, bold=True, align=CENTRE)
-            for place, line in enumerate(lines, 1):
-                brush.text(top.translated(0, place * LINE), line, align=CENTRE)
+            spelt_out = text_width(WORDS[0][1]) < cell.width() - 4
+            brush.text(top.translated(0, LINE + 2), words if spelt_out else name, align=CENTRE)
 
     def read(spot: QPointF) -> Zone | None:
         if not known or (cell := cell_at(plot, spot, 2, 2)) is None:
             return None
         column, row = cell
-        text = f"{count(counts[row, column], 'row')} of {chart.names[row]}, called {chart.names[column]}"
+        text = f"{count(counts[row, column], 'row')} of {chart.names[row]}, predicted {chart.names[column]}"
         return Zone(cell_rect(plot, column, row), text, rows=_rows_of(chart, cells == 2 * row + column))
 
     plot.drawing(paint)
@@ -153,16 +163,21 @@ def _show_counts(plot: Plot, chart: Tradeoff) -> None:
 
 def _square(plot: Plot, title: str, across: str, up: str) -> None:
     axis = Axis(-0.05, 1.05, grid=True)
-    plot.axes(replace(axis, label=across), axis, [Key(title, look="title"), Key(f"↑ {up}", look="note")])
+    plot.axes(
+        replace(axis, label=across),
+        axis,
+        [Key(f"↑ {up}", look="note"), Key(title, look="title")][: 1 + (plot.width() >= ROOMY)],
+    )
 
 
 def _show_curve(plot: Plot, chart: Tradeoff, x: Array, y: Array, spot: tuple[float, float]) -> None:
     """A precision of 0/0 has no place, so it is left out."""
     theme, defined = plot.look.theme, np.flatnonzero(~np.isnan(y))
-    plot.curve(x, y, colour(theme.accent, 0.25))
-    plot.curve(x[: chart.traced], y[: chart.traced], theme.accent)
+    if not len(defined) or np.isnan(chart.scores).any():
+        return
+    plot.curve(x[: chart.traced], y[: chart.traced], theme.accent, 3)
     if chart.threshold is not None and not np.isnan(spot[1]):
-        plot.dots(*spot, theme.alert, 10, theme.card)
+        plot.dots(*spot, theme.alert, 13, theme.card)
     joins = np.searchsorted(-chart.thresholds, -chart.scores).clip(max=len(x) - 1)  # where each row is first called
     ring_selected(plot, x[joins], y[joins], chart.data_rows)
 

@@ -16,7 +16,7 @@ from playground.algorithms.semi_supervised.labelling import fitter, hidden_accur
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
-from playground.data.dataset import UNLABELLED, Array
+from playground.data.dataset import UNLABELLED, Array, Recipe
 from playground.data.splits import lots
 from playground.errors import InputError
 from playground.textbook.semi_supervised import active_learning as textbook
@@ -27,18 +27,18 @@ QUERY = 1
 
 class Line(Pseudocode):
     TRAIN = "train on the labelled points"
-    SCORE = "score each grey point"
+    SCORE = "score each unlabelled point"
     ASK = "ask the oracle"
-    REPEAT = "repeat while questions are left"
+    REPEAT = "repeat while queries are left"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     score, pick = {
-        "least-confidence": ("score each grey point: 1 − max P", "the highest"),
+        "least-confidence": ("uncertainty = 1 − max P", "the highest"),
         "margin": ("margin = best P − second best P", "the smallest"),
-        "entropy": ("score each grey point: Σ p log₂(1/p)", "the highest"),
-        "committee": ("a committee votes on each grey point", "the most disputed"),
-        "random": ("draw one grey point by lot", "it"),
+        "entropy": ("uncertainty = Σ p log₂(1/p)", "the highest"),
+        "committee": ("a committee votes on each point", "the most disputed"),
+        "random": ("draw an unlabelled point at random", "it"),
     }[parameters.strategy]
     return Line.texts({Line.SCORE: score, Line.ASK: f"ask the oracle about {pick}"})
 
@@ -58,7 +58,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         match event:
             case Trained(model, labels) if label == UNLABELLED:
                 if parameters.strategy not in ("committee", "random"):
-                    labelling.check_probabilistic(member, model, parameters, ", or ask by a committee's vote")
+                    labelling.check_probabilistic(member, model, parameters, ", or query by committee")
                 baseline = random_accuracies(member, data, parameters.n_random_runs, rng.spawn(1)[0])
                 state = State(data, parameters, labels, model).scored(hidden_accuracy(data, model))
                 unused = len(parameters.answers) - len(answered) if asks_user else 0
@@ -116,7 +116,7 @@ def askable(data: Data, parameters: Parameters) -> Array:
     known = data.y == UNLABELLED if parameters.oracle == "user" else hidden_labels(data) != UNLABELLED
     if not known.any():
         raise InputError(
-            "These grey points have no hidden labels to look up. Answer the questions yourself, or hide some labels.",
+            "These points have no hidden labels to look up. Answer the queries yourself, or hide some labels.",
             labelling.setting("I will answer", parameters, oracle="user"),
         )
     return np.unique(originals(data)[known])
@@ -148,14 +148,19 @@ ACTIVE_LEARNING = Algorithm(
     code=(textbook.active_learning,),
     pseudocode=pseudocode,
     grains=("stage", "question"),
+    grain_labels={"stage": "step", "question": "query"},
     setup_stops=1,
-    metrics={"asked": "asked"},
+    metrics={"asked": "labels asked for"},
     uses_unlabelled=True,
     uses_distances=False,
     accepts_nominal=True,
     row_limit=labelling.ROW_LIMIT,
     works=Example(
-        "stretched", "A few labels near the boundary teach it more than many taken at random.", hidden_share=0.99
+        Recipe("separable", 80, 0.9, seed=7),
+        "A few labels near the decision boundary teach it more than many taken at random.",
+        {"n_queries": 6, "n_random_runs": 5},
+        hidden_share=0.99,
+        test_share=0,
     ),
     fails=Example(
         "xor",

@@ -11,7 +11,7 @@ from playground.algorithms.semi_supervised.active_learning.parameters import Par
 from playground.algorithms.semi_supervised.labelling import hidden_labels, originals, setting
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves, Table
-from playground.core.marks import Labels, Mark, Rings, Sketch
+from playground.core.marks import Crosses, Labels, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhereTo, WhichClass
 from playground.core.step import Prompt, Story, Telling, told_later
@@ -21,7 +21,7 @@ from playground.textbook import ties
 from playground.wording import count, listing, num, percent, tex_vector
 
 LISTED = 5
-MOST_SKETCHES = 7
+MOST_SKETCHES, MOST_RINGS = 7, 60
 LEAST_SIZE, MOST_SIZE = 0.2, 3.0
 
 
@@ -68,10 +68,10 @@ class Query:
 
 
 def accuracy_chart(state: State) -> list[Chart]:
-    lines = (("its questions", state.accuracies, False), ("random", state.baseline, True))
+    lines = (("active", state.accuracies, False), ("random", state.baseline, True))
     curves = [Curve(label, np.arange(len(y)), np.array(y), dashed) for label, y, dashed in lines if y]
     questions = 0, max(min(state.parameters.n_queries, int((state.data.y == UNLABELLED).sum())), 2)
-    chart = Curves("Accuracy", curves, "hidden labels right, by question", percent=True, x_range=questions)
+    chart = Curves("Accuracy", curves, "queries", percent=True, y_label="accuracy", x_range=questions)
     return [chart] if curves else []
 
 
@@ -94,13 +94,14 @@ def why_chart(state: State, query: Query) -> Table:
     likeliest = (", ".join(leaders(state, query, place, 3 if query.committee else 2)) for place in places)
     rows = list(zip(map(str, state.data.rows[query.rows[places]] + 1), likeliest, scores, strict=True))
     header = "point", "votes" if query.committee else "likeliest", measure.name if measure else "drawn"
-    return Table("Why", header, rows, [places.index(query.place)])
+    return Table("Why", header, rows, [places.index(query.place)], on_request=True)
 
 
 def picture(state: State, caption: str, formula: Sequence[str], query: Query | None, *extra: Mark) -> Story:
-    marks = [Rings(np.array(state.asked, int), label="answered"), *extra]
-    charts = [*([why_chart(state, query)] if query else []), *accuracy_chart(state)]
-    story = Story(caption, formula, marks, charts, labels=state.labels)
+    labelled = np.flatnonzero(state.labels != UNLABELLED)
+    marks = [Rings(labelled if len(labelled) <= MOST_RINGS else np.array(state.asked, int)), *extra]
+    charts = [*accuracy_chart(state), *([why_chart(state, query)] if query else [])]
+    story = Story(caption, formula, marks, charts, labels=state.labels, omits=["mistakes"])
     if query is None or (measure := state.measure) is None:
         return story
     uncertainty = measure.uncertainty(query.P)
@@ -109,7 +110,7 @@ def picture(state: State, caption: str, formula: Sequence[str], query: Query | N
     if (span := np.ptp(uncertainty)) > 1e-9:  # squared, so that the few that matter stand out
         sizes[query.rows] = LEAST_SIZE + (MOST_SIZE - LEAST_SIZE) * ((uncertainty - uncertainty.min()) / span) ** 2
     sizes[state.labels != UNLABELLED] = sizes[query.rows].mean()
-    return replace(story, values={measure.name: scores}, sizes=sizes[originals(state.data)], size_name="doubt")
+    return replace(story, values={measure.name: scores}, sizes=sizes[originals(state.data)], size_name="uncertainty")
 
 
 def working(state: State, query: Query) -> list[str]:
@@ -125,7 +126,7 @@ def standing(state: State) -> str:
     if not state.accuracies:
         return ""
     level = len(state.baseline) == len(state.accuracies)
-    versus = f"; random questions get {percent(state.baseline[-1])}" if level else ""
+    versus = f"; random labels get {percent(state.baseline[-1])}" if level else ""
     return f" It gets {percent(state.accuracies[-1])} of the hidden labels right{versus}."
 
 
@@ -134,12 +135,12 @@ def tell_start(state: State, unused_answers: int) -> Telling:
     given, parameters = np.flatnonzero(state.labels != UNLABELLED), state.parameters
     caption = (
         f"Train on the {len(given):,} labels that are given.{standing(state)} "
-        f"It may ask for {count(parameters.n_queries, 'more', 'more')}."
+        f"Which {count(parameters.n_queries, 'more', 'more')} should it ask for?"
     )
     if unused_answers:
-        caption += f" {count(unused_answers, 'answer fits', 'answers fit')} no grey point and class."
+        caption += f" {count(unused_answers, 'answer fits', 'answers fit')} no unlabelled point and class."
     yield caption
-    story = picture(state, caption, [], None, Rings(given, label="given", role="focus"))
+    story = picture(state, caption, [], None)
     if parameters.oracle == "user":
         return story
     return replace(story, offer=("The hidden labels will answer.", setting("I will answer", parameters, oracle="user")))
@@ -147,13 +148,13 @@ def tell_start(state: State, unused_answers: int) -> Telling:
 
 @told_later
 def tell_scores(state: State, query: Query) -> Telling:
-    grey, measure = count(len(query.rows), "grey point"), state.measure
+    grey, measure = count(len(query.rows), "unlabelled point"), state.measure
     if measure is None:
         caption = f"The model has no say: each of the {grey} is as likely to be drawn."
         yield caption
         return picture(state, caption, working(state, query), query, Rings(query.rows, label="candidate", role="faint"))
     scores, name = measure.of(query.P), measure.name
-    voters = f"{len(query.committee)} models, each trained on its own draw of the labels, vote on {grey}."
+    voters = f"{len(query.committee)} models, each trained on a bootstrap sample, vote on {grey}."
     if len(scores) > 1 and not ties.zeroed(np.ptp(scores), 1):
         caption = f"{voters} They split alike on all." if query.committee else f"All {grey} score {num(scores[0])}."
         if query.committee and not scores.any():
@@ -161,12 +162,12 @@ def tell_scores(state: State, query: Query) -> Telling:
     elif query.committee:
         caption = f"{voters} They disagree on {int((scores > 0).sum()):,}."
     elif len(scores) == 1:
-        caption = f"The one grey point that is left scores {num(scores[0])}."
+        caption = f"The one unlabelled point that is left scores {num(scores[0])}."
     else:
         surest, least_sure = numbers_apart(scores[-1], scores[0], scale=1)
         caption = (
-            f"Score {grey}. The bigger a point, the more the model doubts it: "
-            f"{name} runs from {surest} at the surest to {least_sure}."
+            f"Score {grey}. The bigger a point, the more uncertain the model is: "
+            f"its {name} runs from {surest} to {least_sure}."
         )
     yield caption
     sketches = [Sketch(member, label="a member") for member in query.committee[:MOST_SKETCHES]]
@@ -179,7 +180,7 @@ def reason(state: State, query: Query) -> str:
     if query.place:
         return f"Your answer was about {name}, which now ranks {query.place + 1:,} of {len(query.rows):,}."
     if measure is None:
-        return f"The lot falls on {name}."
+        return f"The random draw is {name}."
     scores, split = measure.of(query.P), listing(leaders(state, query, 0, most=3))
     tied = int(ties.at_most(np.abs(scores - scores[0]), 0, 1).sum())
     if tied > 1:
@@ -191,25 +192,25 @@ def reason(state: State, query: Query) -> str:
 def tell_asked(state: State, query: Query, label: int) -> Telling:
     """`label` is UNLABELLED while the user has yet to answer."""
     parameters, row = state.parameters, query.row
-    caption = f"Question {len(state.asked) + 1}. {reason(state, query)}"
+    caption = f"Query {len(state.asked) + 1}. {reason(state, query)}"
     if parameters.oracle != "user":
-        caption += " Ask for its label."
+        caption += " Ask the oracle for its label."
     elif label != UNLABELLED:
         caption += f" You said {state.data.classes[label]}; pick another class to change that."
     else:
         caption += " Press its class's number, or click a point of it."
     yield caption
 
-    ring = Rings([row], np.ones(1), label="the question", role="alert")
+    ring = Rings([row], np.ones(1), label="query", role="focus")
     marks: list[Mark] = [ring, Labels([row], ["?"], role="focus")]
     if parameters.oracle != "user":
         return picture(state, caption, working(state, query), query, *marks)
     if label == UNLABELLED and state.before:  # an answer leads straight to the next question, so show what it changed
-        marks.append(Sketch(state.before, label="boundary before"))
+        marks.append(Sketch(state.before, label="previous boundary"))
     # The user must see where the classes are, so one point of each is named, and no swollen point covers it.
     classes, examples = np.unique(state.labels, return_index=True)
     names = [f"{each + 1}: {state.data.classes[each]}" for each in classes[1:]]  # the first is UNLABELLED
-    marks += [Rings([row], role="alert"), Labels(examples[1:], names)]
+    marks += [Rings([row], role="focus"), Labels(examples[1:], names)]
     story = picture(state, caption, working(state, query), query, *marks)
     story = replace(story, sizes=None, prompt=Prompt("answers", row))
     if label != UNLABELLED:
@@ -228,14 +229,14 @@ def tell_trained(state: State, query: Query) -> Telling:
     data, row, before = state.data, state.asked[-1], state.before
     assert before
     label, truth = int(state.labels[row]), hidden_labels(data)[row]
-    remark = "as it guessed" if before.predict(data.X[[row]])[0] == label else "a surprise"
+    remark = "as predicted" if before.predict(data.X[[row]])[0] == label else "against the prediction"
     if truth not in (UNLABELLED, label):
         remark = f"though its hidden label is {data.classes[truth]}"
-    caption = f"The answer is {data.classes[label]}, {remark}. Train again.{standing(state)}"
+    caption = f"The oracle says {data.classes[label]}, {remark}. Train again.{standing(state)}"
     yield caption
     old, new = (model.probabilities(data.X[[row]])[0] for model in (before, state.model))
     formula = [rf"\text{{before: }} P = {tex_vector(old)}", rf"\text{{now: }} P = {tex_vector(new)}"]
-    marks = Sketch(before, label="boundary before"), Labels([row], [data.classes[label]], role="focus")
+    marks = Sketch(before, label="previous boundary"), Labels([row], [data.classes[label]], role="focus")
     story = picture(state, caption, formula, None, *marks)
     story = replace(story, charts=[*story.charts, why_chart(state, query)])
     if state.parameters.oracle == "user":
@@ -246,10 +247,10 @@ def tell_trained(state: State, query: Query) -> Telling:
 @told_later
 def tell_end(state: State, left: int) -> Telling:
     asked, known = np.array(state.asked), int((state.labels != UNLABELLED).sum())
-    caption = f"After {count(len(asked), 'question')} it has {known:,} of {len(state.labels):,} labels."
+    caption = f"After {count(len(asked), 'query', 'queries')} it has {known:,} of {len(state.labels):,} labels."
     caption += standing(state) + ("" if left else " Nothing is left to ask.")
     yield caption
     order = Labels(asked[:9], [str(number + 1) for number in range(len(asked[:9]))])
     truth = hidden_labels(state.data)
     wrong = np.flatnonzero((truth != UNLABELLED) & (truth != state.model.predict(state.data.X)))
-    return picture(state, caption, [], None, Rings(wrong, label="still wrong", role="alert"), order)
+    return picture(state, caption, [], None, Crosses(wrong, label="still wrong", role="alert"), order)

@@ -43,9 +43,9 @@ def confidence_working(p: Array, score: float) -> list[str]:
 
 MEASURES = {
     "least-confidence": Measure(
-        "1 − max P", least_confidence, least_confidence, confidence_working, "weakest best guess"
+        "1 − max P", least_confidence, least_confidence, confidence_working, "least confidence"
     ),
-    "margin": Measure("margin", margin, smallest_margin, margin_working, "closest race"),
-    "entropy": Measure("entropy", entropy, entropy, entropy_working, "most even spread"),
+    "margin": Measure("margin", margin, smallest_margin, margin_working, "smallest margin"),
+    "entropy": Measure("entropy", entropy, entropy, entropy_working, "highest entropy"),
     "committee": Measure("entropy", entropy, entropy, entropy_working, "most divided vote"),
 }

@@ -9,20 +9,20 @@ from playground.core.parameters import changes, choice, integer, learners
 STRATEGIES = {
     "least-confidence": "least confidence",
     "margin": "smallest margin",
-    "entropy": "most entropy",
-    "committee": "committee's vote",
-    "random": "chance",
+    "entropy": "highest entropy",
+    "committee": "query by committee",
+    "random": "random sampling",
 }
 
 
 @dataclass(frozen=True)
 class Parameters:
     strategy: str = choice(
-        "margin", "Ask by", STRATEGIES, help="With two classes, the first three all ask about the same points."
+        "margin", "Query strategy", STRATEGIES, help="With two classes, the first three all ask about the same points."
     )
     n_estimators: int = integer(
         5,
-        "Committee members",
+        "Committee size",
         2,
         15,
         limits=(2, 50),
@@ -31,17 +31,17 @@ class Parameters:
     )
     oracle: str = choice(
         "hidden",
-        "Who answers",
+        "Oracle",
         {"hidden": "hidden labels", "user": "you"},
         help="If you do, the run waits until you pick a class, press its number or click a point of it.",
     )
-    n_queries: int = integer(12, "Questions", 1, 100, limits=(1, 500))
+    n_queries: int = integer(12, "Queries", 1, 100, limits=(1, 500))
     n_random_runs: int = integer(
-        3, "Random runs to beat", 0, 20, limits=(0, 100), help="Their mean accuracy is the dashed curve."
+        3, "Random baselines", 0, 20, limits=(0, 100), help="Their mean accuracy is the dashed curve."
     )
     estimator: tuple[Mapping[str, Any], ...] = learners(
-        [{"id": "logistic-regression", "C": 100}], "Learner", several=False
+        [{"id": "logistic-regression", "C": 100}], "Base learner", several=False
     )
     answers: tuple[tuple[float, ...], ...] = changes(
-        "Answers", when={"oracle": ("user",)}, help="The question's number, the row's id, the class."
+        "Answers", when={"oracle": ("user",)}, help="The query's number, the row's id, the class."
     )

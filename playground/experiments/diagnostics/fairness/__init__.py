@@ -15,6 +15,7 @@ from playground.errors import InputError, Offer
 from playground.experiments.diagnostics.fairness import captions as tell
 from playground.experiments.diagnostics.fairness.captions import Audit
 from playground.experiments.diagnostics.fairness.study import MOST_GROUPS, AsRecorded, OneEach, Study, groups_of, inject
+from playground.experiments.shared.examples import applicants
 from playground.experiments.shared.fold_scoring import NO_ROWS
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import PreparedClassifier, learner_parameter, parts
@@ -55,7 +56,7 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     group: str | None = column(
-        "Group by", help="The column that says which group a row is in. It need not be a feature."
+        "Group by", help="The sensitive attribute, which says which group a row is in. It need not be a feature."
     )
     bias: str = choice(
         "none",
@@ -80,7 +81,7 @@ class Parameters:
     positive_class: str | None = class_name(
         "Positive class", off="last", help="The outcome that people want. Recall and the positive rate are about it."
     )
-    test_size: float = number(0.5, "Share tested", 0.1, 0.9, percent=True, help="Of each class of each group.")
+    test_size: float = number(0.5, "Test size", 0.1, 0.9, percent=True, help="Of each class of each group.")
     learner: tuple[dict[str, object], ...] = learner_parameter({"id": "knn"})
 
 
@@ -199,12 +200,14 @@ FAIRNESS = Algorithm(
     code=(compare_groups, one_model, model_per_group, balancing_weights, *ON_THE_DATA),
     pseudocode=Line.texts(),
     grains=("group", "stage"),
+    grain_labels={"stage": "model"},
     metrics={"error_gap": "error gap", "recall_gap": "recall gap"},
     main_picture="Groups",
     works=Example(
-        "two-groups",
+        applicants,
         "Each group has enough test rows: a model that fails one of them cannot hide behind its average.",
-        {"bias": "model", "remedy": "per-group"},
+        {"learner": [{"id": "decision-tree", "max_depth": 1}], "remedy": "per-group"},
+        test_share=0,
     ),
     fails=Example(
         "penguins",

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.algorithm import without_row
+from playground.core.charts import Chart
 from playground.core.charts.grids import RateRow, Rates
-from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
+from playground.core.charts.miniature import Miniature
+from playground.core.marks import Mark, Rings, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
 from playground.core.step import Story, Telling, told_later
 from playground.errors import Offer
 from playground.experiments.diagnostics.fairness.study import Study
+from playground.experiments.shared import pictures
 from playground.printing import arithmetic
 from playground.printing.figures import percents_apart
 from playground.textbook.arrays import Array
@@ -25,6 +27,8 @@ from playground.wording import count, listing, num, percent, tex
 ERROR, RECALL = 0, 1
 FEW = 10  # test rows, below which a rate says little
 MOST_TRAILS = 300
+WIDE_GAP = 0.1  # in error rate, above the best served group's, from which a group is marked
+PANELS_SHARE = 0.56
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,22 +54,35 @@ class Audit:
         return float(wrong / tested)
 
 
-def ringed(study: Study, group: int, rows: Array | None = None) -> Rings:
-    members = np.flatnonzero(study.groups.of == group) if rows is None else study.groups.among(rows, group)
-    return Rings(members, label=f"{study.groups.column}: {study.groups.names[group]}", role="faint")
+def panel(study: Study, audit: Audit | None, group: int, split: bool) -> Miniature:
+    """The group's points; once there is a model, its test points and the regions that judge them."""
+    data, name = study.data, study.groups.names[group]
+    rows = study.groups.among(study.test, group) if audit else np.flatnonzero(study.groups.of == group)
+    shown = pictures.miniature(f"{name}: {count(len(rows), 'test point' if audit else 'point')}", "", data, rows, None)
+    if data.X is not study.truth.X:
+        shown = replace(shown, at=data.X[rows], extent=data.X)
+    if audit is None:
+        return replace(shown, hollow=np.isin(rows, study.test) & split)
+    model = audit.models[group % len(audit.models)] if pictures.fits_canvas(data) else None
+    return replace(shown, model=model, groups=study.truth.y[rows], wrong=audit.predicted[rows] != study.truth.y[rows])
 
 
-def chart(study: Study, audit: Audit | None = None, focus: int | None = None) -> Rates:
-    """With the overall rates, and the groups' so far. A group's colour comes after the classes'."""
+def chart(study: Study, audit: Audit | None = None, focus: int | None = None, split: bool = True) -> Rates:
+    """With the overall rates, and the groups' so far."""
     earlier, names = audit.earlier if audit else None, study.groups.names
     now, then = (each.overall if each else None for each in (audit, earlier))
+    errors = audit.rates(ERROR) if audit and audit.counts else {}
     rows = []
     for group, name in enumerate(names):
         counts = audit.counts[group] if audit and group < len(audit.counts) else None
         members = np.flatnonzero(study.groups.of == group)
         before = earlier.counts[group] if earlier else None
-        rows.append(RateRow(name, members, counts, before, len(study.data.classes) + group))
-    return Rates("Groups", RATES, [*rows, RateRow("all", study.test, now, then)], focus, "before the remedy")
+        failed = group in errors and errors[group] >= min(errors.values()) + WIDE_GAP
+        rows.append(RateRow(name, members, counts, before, failed))
+    rows.append(RateRow("all", study.test, now, then, total=True))
+    panels: list[Chart] = [panel(study, audit, group, split) for group in range(len(names))]
+    share = PANELS_SHARE if len(names) == 2 else pictures.MINIATURES_SHARE
+    return Rates("Groups", RATES, rows, focus, "before the remedy", above=panels, above_share=share)
 
 
 def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks: Mark) -> Story:
@@ -73,7 +90,7 @@ def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks
     data, moved = study.data, study.data.X is not study.truth.X
     placed = [replace(mark, at=data.X[mark.at]) if moved and isinstance(mark, Rings) else mark for mark in marks]
     labels = None if data.y is study.truth.y else data.y
-    return Story(caption, formula, placed, [rates], labels=labels, moved=data.X if moved else None)
+    return Story(caption, formula, placed, [rates], labels=labels, moved=data.X if moved else None, omits=["mistakes"])
 
 
 def boundaries(audit: Audit) -> list[Mark]:
@@ -81,7 +98,7 @@ def boundaries(audit: Audit) -> list[Mark]:
         return []
     names = audit.study.groups.names
     return [
-        Sketch(model, dashed=bool(group % 2), label=f"{name}'s boundary", role=("focus", "alert", "plain")[group // 2])
+        Sketch(model, dashed=bool(group % 2), label=f"{name}'s boundary", role=("focus", "plain", "faint")[group // 2])
         for group, (model, name) in enumerate(zip(audit.models, names, strict=True))
     ]
 
@@ -90,26 +107,20 @@ def boundaries(audit: Audit) -> list[Mark]:
 def groups(study: Study) -> Telling:
     found = study.groups
     sizes = (f"{size:,} {name}" for size, name in zip(np.bincount(found.of), found.names, strict=True))
-    caption = (
-        f"The column “{found.column}” sorts the rows into groups: {listing(sizes, 4)}. Will a model serve them alike?"
-    )
+    caption = f"The rows fall into groups by “{found.column}”: {listing(sizes, 4)}. Will one model serve them alike?"
     yield caption
-    X = np.nan_to_num(without_row(study.data).X)
-    members = (np.flatnonzero(found.of == group) for group in range(len(found.names)))
-    typical = [rows[np.abs(X[rows] - np.median(X[rows], axis=0)).sum(axis=1).argmin()] for rows in members]
-    story = picture(study, caption, [], chart(study), Labels(typical, found.names, role="focus"))
-    return replace(story, groups=len(study.data.classes) + found.of, group_name=f"colour: {found.column}")
+    return picture(study, caption, [], chart(study, split=False))
 
 
 @told_later
 def split(study: Study) -> Telling:
     caption = (
         f"Each group is split in the same proportions: {count(len(study.training), 'row')} to train on and "
-        f"{len(study.test):,} to test. Colours are now classes; "
-        f"“{study.data.classes[study.positive]}” counts as positive."
+        f"{len(study.test):,} to test. "
+        f"The positive class is “{study.data.classes[study.positive]}”."
     )
     yield caption
-    return picture(study, caption, [], chart(study), ringed(study, study.victim))
+    return picture(study, caption, [], chart(study))
 
 
 @told_later
@@ -123,7 +134,7 @@ def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] 
         f"Of its {count(len(touched) + training, 'training row')}, only {training:,} can be collected.",
         "measurement": f"Measurement bias: {name} is measured badly, in training and test alike. Its numbers get noise "
         f"of {num(NOISIEST * strength)} standard deviations.",
-        "model": "Model bias: the learner is swapped for a rule with one question. If it cannot fit every group, "
+        "model": "Model bias: the learner is swapped for a decision stump. If it cannot fit every group, "
         "it will fit the largest.",
         "evaluation": f"Evaluation bias: the test set neglects {name}. "
         f"Of its {count(len(touched) + test, 'test row')}, it keeps only {test:,}.",
@@ -134,7 +145,7 @@ def injected(study: Study, bias: str, strength: float, offer: tuple[str, Offer] 
         some = touched[:MOST_TRAILS]
         marks = [Segments(study.truth.X[some], study.data.X[some], label="error", role="faint")]
     if bias == "model":
-        marks = [ringed(study, int(np.bincount(study.groups.of).argmax()))]
+        marks = []
     return replace(picture(study, caption, [], chart(study), *marks), offer=offer)
 
 
@@ -164,7 +175,9 @@ def one_group(audit: Audit, group: int) -> Telling:
     study = audit.study
     name, positive = study.groups.names[group], study.data.classes[study.positive]
     (wrong, tested), (found, really), (called, _) = audit.counts[group].tolist()
-    caption = f"In {name} it gets {wrong:,} of {count(tested, 'test row')} wrong, and calls {called:,} “{positive}”. "
+    caption = (
+        f"In {name} it gets {wrong:,} of {count(tested, 'test row')} wrong, and predicts “{positive}” for {called:,}. "
+    )
     caption += (
         f"Of the {really:,} that really {'is' if really == 1 else 'are'}, it finds {found:,}."
         if really
@@ -180,7 +193,7 @@ def one_group(audit: Audit, group: int) -> Telling:
         for measure, (some, of) in zip(RATES, audit.counts[group].tolist(), strict=True)
         if of
     ]
-    return picture(study, caption, formula, chart(study, audit, group), ringed(study, group, study.test))
+    return picture(study, caption, formula, chart(study, audit, group))
 
 
 @told_later
@@ -211,8 +224,9 @@ def comparison(audit: Audit) -> Telling:
         for measure, rates in ((ERROR, errors), (RECALL, recalls))
         if (gap := audit.gaps[measure]) is not None
     ]
-    marks = [*boundaries(audit), ringed(study, study.victim if worst == best else worst)]
-    return picture(study, caption, formula, chart(study, audit, focus=None if worst == best else worst), *marks)
+    return picture(
+        study, caption, formula, chart(study, audit, focus=None if worst == best else worst), *boundaries(audit)
+    )
 
 
 @told_later
@@ -242,4 +256,4 @@ def own_model(audit: Audit, group: int, trained: bool) -> Telling:
     if not trained:
         caption = f"The learner cannot be trained on the {rows} of {name} alone, so that group keeps the shared model."
     yield caption
-    return picture(study, caption, [], chart(study, audit, focus=group), ringed(study, group, study.training))
+    return picture(study, caption, [], chart(study, audit, focus=group))

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
+from playground.core.algorithm import Algorithm, Data, Example, Task, without_row
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
@@ -23,6 +23,7 @@ from playground.experiments.feature_selection.columns import names
 from playground.experiments.feature_selection.filter_selection import captions
 from playground.experiments.feature_selection.filter_selection.captions import Survey
 from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, binned
+from playground.experiments.shared.examples import students
 from playground.experiments.shared.fold_scoring import Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
@@ -42,11 +43,11 @@ LEAST_SYNERGY, LEAST_PAIRED_ROWS = 0.3, 30  # bits; and fewer rows than this sho
 class Parameters:
     score_func: str = choice(
         "mutual-information",
-        "Score",
+        "Scoring function",
         {name: criterion.label for name, criterion in CRITERIA.items()},
         help="The first two count rows in bins, and see any shape. The others compare means.",
     )
-    k: int = integer(2, "k · columns to keep", 1, 20, limits=(1, 1000))
+    k: int = integer(2, "k · features to keep", 1, 20, limits=(1, 1000))
     n_bins: int = integer(
         4,
         "Bins",
@@ -54,16 +55,16 @@ class Parameters:
         10,
         limits=(2, 30),
         when={"score_func": ("mutual-information", "chi2")},
-        help="A numeric column is cut into bins of equally many rows.",
+        help="A numeric feature is cut into bins of equally many rows.",
     )
     learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
 
 
 class Line(Pseudocode):
-    EACH = "for each column, by itself:"
+    EACH = "for each feature, by itself:"
     SCORE = "  score = "
     KEEP = "keep the k highest scores"
-    TRAIN = "train the learner on those columns"
+    TRAIN = "train the learner on those features"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -141,23 +142,24 @@ def missed_pair(survey: Survey, kept: Columns) -> tuple[Columns, float, float] |
 
 FILTER_SELECTION = Algorithm(
     id="filter-selection",
-    title="Filter selection",
+    title="Filter feature selection",
     task=Task.EVALUATE,
     parameters=Parameters,
     steps=narrate,
     code=(select_k_best, best_class, *(criterion.function for criterion in CRITERIA.values())),
     pseudocode=pseudocode,
     grains=("column", "stage"),
-    metrics={"score": "this column's score"},
+    grain_labels={"column": "feature", "stage": "ranking"},
+    metrics={"score": "feature's score"},
     main_picture="Ranking",
     works=Example(
-        "wine",
-        "Columns that each say something by themselves. One look at each is enough, however many there are.",
-        {"score_func": "anova-f", "k": 6, "learner": "naive-bayes"},
-        ALL,
+        partial(students, 130, ("shoe size", "height (cm)", "commute (min)"), seed=2),
+        "Features that each say something by themselves. One look at each is enough, however many there are.",
+        {"score_func": "anova-f", "learner": "naive-bayes"},
+        test_share=0.25,
     ),
     fails=Example(
         "mixed-columns",
-        "Columns that repeat each other are both kept, and an XOR pair, which only works together, is dropped.",
+        "Features that repeat each other are both kept, and an XOR pair, which only works together, is dropped.",
     ),
 )

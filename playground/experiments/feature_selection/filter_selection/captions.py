@@ -8,8 +8,9 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Data
-from playground.core.charts import Bars, Chart, Table
+from playground.core.charts import Chart, Table
 from playground.core.charts.distributions import ClassHistograms
+from playground.core.charts.selection import FeatureRanking
 from playground.core.marks import Cuts, Mark
 from playground.core.step import Story, Telling, told_later
 from playground.experiments.feature_selection import columns
@@ -32,7 +33,7 @@ from playground.textbook.feature_selection.wrappers import Columns
 from playground.wording import count, num, tex
 
 MOST_TABLE_CLASSES = 4
-MOST_BARS = 30
+MOST_LANES, BINS = 30, 16
 TWIN_CORRELATION = 0.9
 
 
@@ -54,12 +55,29 @@ class Survey:
         return Observed(data.features[column], values, self.groups[present], self.group_names, self.n_bins, target)
 
 
-def ranking(survey: Survey, scores: Array, focus: Columns) -> Bars:
-    """A column in focus is listed even if it is far down."""
-    order = [each for place, each in enumerate(strongest(scores, len(scores))) if place < MOST_BARS or each in focus]
-    labels = [survey.data.features[column].name for column in order]
-    lit = [place for place, column in enumerate(order) if column in focus]
-    return Bars("Ranking", labels, scores[order], survey.criterion.label, lit)
+def histograms(survey: Survey, column: int) -> Array:
+    """(classes, BINS) counts, over the column's own range."""
+    observed, classes = survey.observed(column), len(survey.group_names)
+    bins = (columns.min_max_scaled(observed.values) * BINS).astype(int).clip(max=BINS - 1)
+    return np.bincount(observed.groups * BINS + bins, minlength=classes * BINS).reshape(classes, BINS)
+
+
+def ranking(survey: Survey, scores: Array, focus: Columns = (), kept: Columns = ()) -> FeatureRanking:
+    """Those that have a score come first, the best on top. A column in focus is listed even if it is far down."""
+    total = len(survey.data.features)
+    order = [*(strongest(scores, len(scores)) if len(scores) else ()), *range(len(scores), total)]
+    order = [each for place, each in enumerate(order) if place < MOST_LANES or each in focus]
+    return FeatureRanking(
+        "Ranking",
+        [survey.data.features[column].name for column in order],
+        np.array([histograms(survey, column) for column in order]),
+        [group_name(survey, group) for group in range(len(survey.group_names))],
+        np.append(scores, np.full(total - len(scores), np.nan))[order],
+        survey.criterion.label,
+        [place for place, column in enumerate(order) if column in focus],
+        len(kept) or None,
+        alone=True,
+    )
 
 
 def place_of(scores: Array, column: int) -> int:
@@ -103,14 +121,13 @@ def tell_start(survey: Survey, bins_chosen: bool) -> Telling:
     if not data.classes and survey.criterion.function is not correlation:
         about = f"whether {data.target} is low or high"
     caption = (
-        f"Which of {count(total, 'column')} can tell us {about}? "
-        f"Score each alone, by its {survey.criterion.label} in the {count(len(survey.rows), 'training row')}."
+        f"Which of {count(total, 'feature')} can tell us {about}? "
+        f"Score each alone, by its {survey.criterion.label} in the {count(len(survey.rows), 'training point')}."
     )
     if bins_chosen and survey.criterion.counts and all(feature.categorical for feature in data.features):
         caption += " Categories are their own bins."
     yield caption
-    waiting = Table("Ranking", ["column", "score"], [[feature.name, "?"] for feature in data.features[:MOST_BARS]])
-    return Story(caption, charts=[waiting], offer=columns.all_columns_offer(data, survey.learner))
+    return Story(caption, charts=[ranking(survey, np.empty(0))], offer=columns.all_columns_offer(data, survey.learner))
 
 
 @told_later
@@ -124,15 +141,13 @@ def tell_column(survey: Survey, scores: Array, rating: Rating) -> Telling:
     if observed.says_nothing:
         caption = f"{name} scores 0: it has only one value, or values for only one class, so it can tell nothing apart."
     elif scores[column] == CEILING:
-        caption = (
-            f"{name} parts the classes with next to no spread inside them, so its score is capped at {num(CEILING)}."
-        )
+        caption = f"{name} has next to no variance within the classes, so its score is capped at {num(CEILING)}."
     yield caption
-    charts = [column_chart(survey, column, observed), ranking(survey, scores, (column,))]
+    charts = [ranking(survey, scores, (column,)), column_chart(survey, column, observed)]
     offer = columns.all_columns_offer(data, survey.learner)
     formula = survey.criterion.working(rating.score, *rating.terms) if rating.terms else []
     story = Story(caption, formula, column_marks(survey, column, observed), charts, offer=offer)
-    return columns.sized_by(data, column, story)
+    return columns.seen_along(data, [column], story)
 
 
 def finding(survey: Survey, observed: Observed) -> str:
@@ -182,11 +197,11 @@ def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Telling:
         last = scores[kept[-1]]
         last, following = apart(*equalised([last, np.delete(scores, kept).max()], SLACK * last))
         formula = [rf"\text{{last kept }} {tex(last)} \geq {tex(following)} \text{{ next}}"]
-    charts = [ranking(survey, scores, kept), columns.pair_chart("Column", data, survey.rows, kept)]
+    charts = [ranking(survey, scores, kept=kept), columns.pair_chart("Column", data, survey.rows, kept)]
     offer = columns.all_columns_offer(data, survey.learner) or columns.axes_offer(
         f"Best: {names(data, kept[:2])}.", data, kept
     )
-    return columns.sized_by(data, kept[0], Story(caption, formula, charts=charts, offer=offer))
+    return columns.seen_along(data, kept, Story(caption, formula, charts=charts, offer=offer))
 
 
 @told_later
@@ -203,23 +218,25 @@ def tell_missed(survey: Survey, scores: Array, kept: Columns, pair: Columns, tog
         for column in pair
         if columns.on_axis(data, column)
     ]
-    charts = [columns.pair_chart("Column", data, survey.rows, pair), ranking(survey, scores, pair)]
-    return Story(caption, formula, marks, charts, offer=columns.axes_offer(f"Missed: {names(data, pair)}.", data, pair))
+    charts = [ranking(survey, scores, pair), columns.pair_chart("Column", data, survey.rows, pair)]
+    offer = columns.axes_offer(f"Missed: {names(data, pair)}.", data, pair)
+    return columns.seen_along(data, pair, Story(caption, formula, marks, charts, offer=offer))
 
 
 def verdict(survey: Survey, trial: Trial) -> str:
     part = "test" if len(survey.rows) < len(survey.data.X) else "training"
     score = score_text(survey.data, trial.score)
-    return f"{survey.learner.algorithm.title} gets {score} on the {count(len(trial.tested), f'{part} row')}"
+    return f"{survey.learner.algorithm.title} gets {score} on the {count(len(trial.tested), f'{part} point')}"
 
 
 @told_later
 def tell_baseline(survey: Survey, scores: Array, kept: Columns, trial: Trial) -> Telling:
     data = survey.data
-    caption = f"First, for comparison, with all {len(scores)} columns: {verdict(survey, trial)}."
+    caption = f"First, for comparison, with all {len(scores)} features: {verdict(survey, trial)}."
     yield caption
-    charts = [ranking(survey, scores, ()), columns.pair_chart("Column", data, survey.rows, kept)]
-    return Story(caption, [trial.formula()], charts=charts)
+    charts = [ranking(survey, scores), columns.pair_chart("Column", data, survey.rows, kept)]
+    best_first = strongest(scores, len(scores))
+    return columns.seen_along(data, best_first, Story(caption, [trial.formula()], charts=charts))
 
 
 @told_later
@@ -227,11 +244,11 @@ def tell_trained(
     survey: Survey, scores: Array, kept: Columns, trial: Trial, with_all: float | None, learner: Mapping[str, Any]
 ) -> Telling:
     data = survey.data
-    against = "" if with_all is None else f", against {score_text(data, with_all)} with all columns"
+    against = "" if with_all is None else f", against {score_text(data, with_all)} with all features"
     caption = f"With {names(data, kept)}, {verdict(survey, trial)}{against}."
     if len(survey.rows) == len(data.X):
-        caption += " Hold out rows for a fair test."
+        caption += " Hold out points for a fair test."
     yield caption
-    charts = [columns.pair_chart("Column", data, survey.rows, kept), ranking(survey, scores, kept)]
+    charts = [ranking(survey, scores, kept=kept), columns.pair_chart("Column", data, survey.rows, kept)]
     offer = columns.all_columns_offer(data, survey.learner) or columns.training_offer(data, kept, learner)
-    return Story(caption, [trial.formula()], charts=charts, offer=offer)
+    return columns.seen_along(data, kept, Story(caption, [trial.formula()], charts=charts, offer=offer))

@@ -138,7 +138,7 @@ CRITERIA = {
         "mutual information", mutual_information, information_working, "bits it tells of the class"
     ),
     "chi2": Criterion("χ²", chi_squared, chi_squared_working, "how far counts are from chance"),
-    "signal-to-noise": Criterion("signal-to-noise", signal_to_noise, signal_working, "gap of class means / spread"),
+    "signal-to-noise": Criterion("signal-to-noise", signal_to_noise, signal_working, "gap of class means / sum of SDs"),
     "anova-f": Criterion("ANOVA F", anova_f, anova_working, "variance between / within"),
     "correlation": Criterion("correlation", correlation, correlation_working, "|correlation with the target|"),
 }

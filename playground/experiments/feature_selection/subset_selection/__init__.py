@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.core.algorithm import ALL, Algorithm, Data, Example, Task, without_row
+from playground.core.algorithm import Algorithm, Data, Example, Task, without_row
 from playground.core.models import Model
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
@@ -24,6 +24,7 @@ from playground.errors import InputError, Offer
 from playground.experiments.feature_selection import column_weights, columns
 from playground.experiments.feature_selection.subset_selection import captions
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
+from playground.experiments.shared.examples import students
 from playground.experiments.shared.fold_scoring import Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
@@ -63,8 +64,13 @@ class Parameters:
     search: str = choice(
         "forward",
         "Search",
-        {"forward": "forward", "backward": "backward", "best-subset": "best subset (L0)", "l1-path": "L1 path"},
-        help="Add one column at a time, drop one at a time, try every subset, or loosen a penalty on the weights.",
+        {
+            "forward": "forward selection",
+            "backward": "backward elimination",
+            "best-subset": "best subset (L0)",
+            "l1-path": "L1 path",
+        },
+        help="Add one feature at a time, drop one at a time, try every subset, or loosen a penalty on the weights.",
     )
     method: str = choice(
         "wrapper",
@@ -74,7 +80,7 @@ class Parameters:
         help="A wrapper tries every candidate with the learner. Embedded goes by a linear model's weights.",
     )
     n_features_to_select: int | None = integer(
-        2, "Columns to keep", 1, 20, limits=(1, 1000), off="best", help="Best: as many as give the best score."
+        2, "Features to keep", 1, 20, limits=(1, 1000), off="best", help="Best: as many as give the best score."
     )
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 50))
     learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
@@ -85,14 +91,14 @@ class Parameters:
 
 
 class Line(Pseudocode):
-    START = "start with no columns"
+    START = "start with no features"
     VALIDATE = "in each fold: choose, train, validate"
-    DECIDE = "add the best match to the errors"
+    DECIDE = "add the best match to the residuals"
     TEST = "train on the choice, and test it"
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
-    everything, in_folds = "start with all columns", Line.VALIDATE.text
+    everything, in_folds = "start with all features", Line.VALIDATE.text
     reworded = {
         ("forward", False): (Line.START.text, "cross-validate with each one added", "add the best; repeat"),
         ("backward", False): (everything, "cross-validate with each one dropped", "drop the least missed; repeat"),
@@ -103,7 +109,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
         ),
         ("forward", True): (),
         ("backward", True): (everything, in_folds, "drop the smallest weight; refit"),
-        ("l1-path", True): ("start with α so high that all w = 0", in_folds, "lower α; keep columns with w ≠ 0"),
+        ("l1-path", True): ("start with α so high that all w = 0", in_folds, "lower α; keep features with w ≠ 0"),
     }[parameters.search, parameters.embedded]
     return Line.texts(dict(zip(Line, reworded, strict=False)))
 
@@ -112,9 +118,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     data = without_row(data)
     rows, test = columns.split(data)
     check(data, parameters, rows)
-    setup = Setup(
-        data, Member.of(parameters.learner[0]), parameters.search, rows, folds(data, rows, parameters.cv, rng)
-    )
+    dealt = folds(data, rows, parameters.cv, rng)
+    setup = Setup(data, Member.of(parameters.learner[0]), parameters.search, rows, dealt, n_rounds(data, parameters))
     wanted = parameters.n_features_to_select
     yield Step(captions.tell_start(setup, parameters.embedded, wanted), Line.START, grain=ROUND)
 
@@ -155,7 +160,7 @@ class Search:
             match event:
                 case Scored(fold):
                     used = tuple(learner.trained.columns.tolist())
-                    yield self.fold_step(fold, used, moved := self.moved_to_make(used))
+                    yield self.fold_step(fold, used, moved := self.moved_to_make(used), tried)
                 case Tried(used):
                     tried.append(trial := self.summary(used, moved))
                     leader = [best := setup.best([*leader, trial])]
@@ -164,7 +169,7 @@ class Search:
                     yield Step(told, Line.VALIDATE, None, self.metrics(trial), SUBSET)
                 case Selected(used):
                     trial = next(each for each in tried if each.columns == used)
-                    yield self.round_step(trial, captions.tell_round, tried)
+                    yield self.round_step(trial, captions.tell_round, tried, tried)
                     tried, leader = [], []
 
     def embedded(self, last: int) -> Iterator[Step]:
@@ -203,17 +208,20 @@ class Search:
 
     def summary(self, subset: Columns, moved: int | None) -> Subset:
         scores = tuple(trial.score for trial in self.fold_trials)
-        return Subset(subset, moved, scores, np.concatenate([trial.errors for trial in self.fold_trials]))
+        return Subset(subset, moved, scores, self.fold_trials[-1].errors)
 
-    def fold_step(self, fold: int, used: Columns, moved: int | None) -> Step:
+    def fold_step(self, fold: int, used: Columns, moved: int | None, tried: Sequence[Subset] = ()) -> Step:
         self.fold_trials[fold:] = [self.learner.trial]
-        so_far = Subset(used, moved, tuple(trial.score for trial in self.fold_trials), self.learner.trial.errors)
+        so_far = self.summary(used, moved)
         self.steps += 1
-        return Step(captions.tell_fold(self.setup, so_far), Line.VALIDATE, parts=self.parts[fold])
+        told = captions.tell_fold(self.setup, self.rounds, tried, len(tried), so_far)
+        return Step(told, Line.VALIDATE, parts=self.parts[fold])
 
-    def round_step(self, trial: Subset, tell: Callable[..., Teller], working: Sequence[Any]) -> Step:
+    def round_step(
+        self, trial: Subset, tell: Callable[..., Teller], working: Sequence[Any], tried: Sequence[Subset] = ()
+    ) -> Step:
         data, rows = self.setup.data, self.setup.rows
-        self.rounds = (*self.rounds, Round(trial, self.steps))
+        self.rounds = (*self.rounds, Round(trial, self.steps, tuple(tried)))
         model = columns.as_shown(self.learner.fit(self.X[rows][:, trial.columns], data.y[rows]), data, trial.columns)
         self.steps += 1
         return Step(tell(self.setup, self.rounds, working), Line.DECIDE, model, self.metrics(trial), ROUND)
@@ -227,6 +235,13 @@ def last_size(data: Data, parameters: Parameters) -> int:
     return min(parameters.n_features_to_select or (1 if parameters.search == "backward" else total), total)
 
 
+def n_rounds(data: Data, parameters: Parameters) -> int:
+    if parameters.search == "l1-path":
+        return len(column_weights.PATH)
+    last = last_size(data, parameters)
+    return len(data.features) - last + 1 if parameters.search == "backward" else last
+
+
 def check(data: Data, parameters: Parameters, rows: Array) -> None:
     def offer(label: str, **changes: Any) -> Offer:
         return Offer(label, {"parameters": asdict(parameters) | changes})
@@ -238,7 +253,7 @@ def check(data: Data, parameters: Parameters, rows: Array) -> None:
         problem = column_weights.linear_problem(data, rows) if len(rows) > 1 else None
         if not (problem and column_weights.penalties(*problem)[0] > 1e-12 * np.ptp(data.y[rows])):
             raise InputError(
-                "No column rises or falls with the target, so a linear model gives none any weight.", wrapper
+                "No feature rises or falls with the target, so a linear model gives none any weight.", wrapper
             )
         return
     trials = {
@@ -249,7 +264,7 @@ def check(data: Data, parameters: Parameters, rows: Array) -> None:
     if trials > MOST_TRIALS:
         amount = f"{trials:,}" if trials < 10**12 else f"over 1e{len(str(trials)) - 1}"
         raise InputError(
-            f"With {total} columns this search would cross-validate {amount} subsets; the limit is {MOST_TRIALS:,}.",
+            f"With {total} features this search would cross-validate {amount} subsets; the limit is {MOST_TRIALS:,}.",
             offer("Search forward for 2", search="forward", n_features_to_select=2),
         )
 
@@ -264,16 +279,16 @@ SUBSET_SELECTION = Algorithm(
     pseudocode=pseudocode,
     grains=("fold", "subset", "round"),
     opening_grain=SUBSET,
-    metrics={"cv_accuracy": "in the folds", "cv_rmse": "folds' RMSE", "columns": "columns"},
+    metrics={"cv_accuracy": "CV accuracy", "cv_rmse": "CV RMSE", "columns": "features"},
     main_picture="Search",
     works=Example(
-        "wine",
-        "A few columns that complement each other. Each is judged by what it adds, so a mere copy gains little.",
-        {"learner": "naive-bayes"},
-        ALL,
+        partial(students, 130, ("shoe size", "height (cm)", "hours slept", "commute (min)"), seed=4),
+        "A few features that complement each other. The score rises while they are added, and then no more.",
+        {"n_features_to_select": None, "learner": "naive-bayes"},
+        test_share=0.25,
     ),
     fails=Example(
         "mixed-columns",
-        "Columns that only work together. Neither of the XOR pair helps alone, so going forward passes them by.",
+        "Features that only work together. Neither of the XOR pair helps alone, so going forward passes them by.",
     ),
 )

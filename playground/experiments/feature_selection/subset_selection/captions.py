@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.charts import Bars, Chart, Curve, Curves, Table
+from playground.core.charts import Bars, Chart
 from playground.core.charts.series import Paths
 from playground.core.models import Model
 from playground.core.step import Story, Telling, told_later
 from playground.experiments.feature_selection import columns
 from playground.experiments.feature_selection.column_weights import PATH
 from playground.experiments.feature_selection.columns import names, score_text
+from playground.experiments.feature_selection.subset_selection.pictures import MOST_BARS, leaderboard, search_chart
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
 from playground.experiments.shared.fold_scoring import Trial
 from playground.textbook.arrays import Array
@@ -21,86 +22,53 @@ from playground.textbook.feature_selection.filters import strongest
 from playground.textbook.feature_selection.wrappers import Columns
 from playground.wording import count, num, tex
 
-MOST_BARS = 30
-
-
-def trial_label(setup: Setup, trial: Subset) -> str:
-    if trial.moved is None:
-        return names(setup.data, trial.columns).replace(" and ", ", ")
-    return f"{'+' if setup.search == 'forward' else '−'} {setup.data.features[trial.moved].name}"
-
-
-def leaderboard(setup: Setup, trials: Sequence[Subset], focus: Subset) -> Bars:
-    ranked = setup.ranked(trials)
-    shown = [trial for place, trial in enumerate(ranked) if place < MOST_BARS or trial is focus]
-    labels, scores = [trial_label(setup, trial) for trial in shown], [trial.score for trial in shown]
-    return Bars("Search", labels, scores, f"cross-validated {setup.measure.name}", [shown.index(focus)])
-
-
-def progress(setup: Setup, rounds: Sequence[Round]) -> Curves:
-    """The best score at each size."""
-    sizes = sorted({len(each.trial.columns) for each in rounds})
-    best = [setup.best(each.trial for each in rounds if len(each.trial.columns) == size) for size in sizes]
-    shown_at = {each.trial: each.step for each in rounds}
-    scores, steps = np.array([trial.score for trial in best]), [shown_at[trial] for trial in best]
-    curve = Curve(setup.measure.name, np.array(sizes), scores, steps=steps)
-    return Curves(
-        "Search",
-        [curve],
-        f"columns · cross-validated {setup.measure.name}",
-        percent=bool(setup.data.classes),
-        log_y=not setup.data.classes,
-    )
-
 
 def newest_first(trial: Subset) -> Columns:
     """A plot shows two columns: the one just added should be among them."""
     subset = trial.columns
-    return (subset[0], trial.moved) if trial.moved in subset[1:] else subset
+    return (subset[0], subset[-1], *subset[1:-1]) if subset[1:] and trial.moved == subset[-1] else subset
 
 
-def picture(
-    setup: Setup, trial: Subset, caption: str, formula: list[str], chart: Chart, rows: Array | None = None
-) -> Story:
-    """The trial's mistakes among `rows`, by default all folds', and its newest column as the points' sizes."""
-    data, charts = setup.data, [chart]
-    if trial.columns:
-        charts.append(columns.pair_chart("Columns", data, setup.rows, newest_first(trial)))
-    marks = [columns.ringed_errors(data, np.concatenate(setup.tested) if rows is None else rows, trial.errors)]
-    story = Story(caption, formula, marks, charts, offer=columns.all_columns_offer(data, setup.learner))
-    shown = trial.columns[-1:] if trial.moved is None else (trial.moved,)
-    return columns.sized_by(data, shown[0], story) if shown else story
+def picture(setup: Setup, trial: Subset, caption: str, formula: list[str], *charts: Chart) -> Story:
+    """With the trial's features on the canvas."""
+    data, shown = setup.data, newest_first(trial)
+    pair = [columns.pair_chart("Columns", data, setup.rows, shown)] if shown else []
+    offer = columns.all_columns_offer(data, setup.learner)
+    story = Story(caption, formula, charts=[*charts, *pair], offer=offer)
+    return columns.seen_along(data, shown, story)
 
 
 @told_later
 def tell_start(setup: Setup, embedded: bool, wanted: int | None) -> Telling:
     data, total = setup.data, len(setup.data.features)
-    judge = "A linear model's weights on z-scores choose" if embedded else "Each subset gets a trial"
+    judge = "A linear model's weights choose" if embedded else "A wrapper tries subsets"
     caption = (
-        f"Which of {count(total, 'column')} does {setup.learner.algorithm.title} need? {judge}; "
-        f"{len(setup.tested)} folds of the {len(setup.rows):,} training rows give the score."
+        f"Which of {count(total, 'feature')} does {setup.learner.algorithm.title} need? {judge}, "
+        f"and {len(setup.tested)}-fold cross-validation (CV) gives the score."
     )
     caption += columns.rare_class(data, setup.rows, len(setup.tested))
     if wanted and wanted > total:
         caption += f" There are too few to keep {wanted}."
     yield caption
     formula = [rf"2^{{{total}}} - 1 = {tex(2.0**total - 1)}\ \text{{possible subsets}}"]
-    waiting = Table("Search", ["column"], [[feature.name] for feature in data.features[:MOST_BARS]])
-    return Story(caption, formula, charts=[waiting], offer=columns.all_columns_offer(data, setup.learner))
+    return Story(
+        caption, formula, charts=[search_chart(setup, ())], offer=columns.all_columns_offer(data, setup.learner)
+    )
 
 
 @told_later
-def tell_fold(setup: Setup, so_far: Subset) -> Telling:
+def tell_fold(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], earlier: int, so_far: Subset) -> Telling:
+    """The round goes on to add to `trials`; only the `earlier` ones came before this step."""
     data, done = setup.data, len(so_far.scores)
-    used = f"train on {names(data, so_far.columns)}" if so_far.columns else "no column is chosen here, so just guess"
+    used = f"train on {names(data, so_far.columns)}" if so_far.columns else "no feature is chosen here, so just guess"
     caption = (
         f"Fold {done} of {len(setup.tested)}: {used}. "
-        f"On its {count(len(so_far.errors), 'validation row')} that scores {score_text(data, so_far.scores[-1])}."
+        f"On its {count(len(so_far.errors), 'validation point')} that scores {score_text(data, so_far.scores[-1])}."
     )
     yield caption
-    chart = Bars("Search", [f"fold {fold + 1}" for fold in range(done)], so_far.scores, setup.measure.name, [done - 1])
+    chart = Bars("Round", [f"fold {fold + 1}" for fold in range(done)], so_far.scores, setup.measure.name, [done - 1])
     formula = [setup.measure.formula(so_far.errors)]
-    return picture(setup, so_far, caption, formula, chart, setup.tested[done - 1])
+    return picture(setup, so_far, caption, formula, search_chart(setup, rounds, [*trials[:earlier], so_far]), chart)
 
 
 @told_later
@@ -118,32 +86,33 @@ def tell_trial(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], 
     standing = "That ties with the best." if score == best_score else f"The best of this round is {best_score}."
     if trial is best:
         standing = "The best of this round so far." if done > 1 else ""
-    caption = f"{attempt}: {score} over the folds. {standing}".strip()
+    caption = f"{attempt}: {score} in cross-validation. {standing}".strip()
     yield caption
     formula = columns.mean_formula(setup.measure.name, trial.scores)
-    return picture(setup, trial, caption, formula, leaderboard(setup, trials[:done], trial))
+    charts = search_chart(setup, rounds, trials[:done]), leaderboard(setup, trials[:done], trial)
+    return picture(setup, trial, caption, formula, *charts)
 
 
 def change(setup: Setup, rounds: Sequence[Round]) -> str:
     if len(rounds) == 1:
-        return f"The folds give {score_text(setup.data, rounds[0].trial.score)}."
+        return f"Cross-validation gives {score_text(setup.data, rounds[0].trial.score)}."
     before, now = columns.scores_apart(setup.data, rounds[-2].trial.score, rounds[-1].trial.score)
     return f"The score stays at {now}." if before == now else f"The score goes from {before} to {now}."
 
 
 def settled(setup: Setup, rounds: Sequence[Round], caption: str, formula: list[str], chart: Chart) -> Story:
     data, trial = setup.data, rounds[-1].trial
-    story = picture(setup, trial, caption, formula, chart)
+    story = picture(setup, trial, caption, formula, search_chart(setup, rounds), chart)
     shown = newest_first(trial)
     offer = columns.axes_offer(f"Now in: {names(data, shown)}.", data, shown) if len(shown) == 2 else None
-    return replace(story, sizes=None, offer=story.offer or offer)
+    return replace(story, offer=story.offer or offer)
 
 
 @told_later
 def tell_round(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset]) -> Telling:
     data, trial = setup.data, rounds[-1].trial
     if trial.moved is None and setup.search == "backward":
-        decision = f"Start from all {count(len(trial.columns), 'column')}."
+        decision = f"Start from all {count(len(trial.columns), 'feature')}."
     elif trial.moved is None:
         best = names(data, trial.columns, 3)
         decision = f"Of {count(len(trials), 'subset')} of size {len(trial.columns)}, the best is {best}."
@@ -162,11 +131,11 @@ def tell_round(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset]) 
 @told_later
 def tell_weighed(setup: Setup, rounds: Sequence[Round], way: Sequence[Weighed]) -> Telling:
     data, now, forward = setup.data, way[-1], setup.search == "forward"
-    merit = "match with the errors" if forward else "size of weight"
+    merit = "correlation with the residuals" if forward else "size of weight"
     if setup.search == "l1-path":
         decision = path_decision(setup, way)
     elif now.moved is None:
-        decision = f"Fit a linear model to all {count(len(now.columns), 'column')}."
+        decision = f"Fit a linear model to all {count(len(now.columns), 'feature')}."
     elif forward:
         decision = f"Add {names(data, [now.moved])}: its {merit} is the greatest, {num(now.merits.max())}."
     else:
@@ -178,12 +147,12 @@ def tell_weighed(setup: Setup, rounds: Sequence[Round], way: Sequence[Weighed]) 
     if setup.search == "l1-path":
         weights, every = np.array([each.merits for each in way]), [feature.name for feature in data.features]
         alphas = way[0].alpha * PATH / PATH[0]
-        chart: Chart = Paths("Search", alphas, weights, every, "α · penalty", "size of weight, on z-scores", log=True)
+        chart: Chart = Paths("Round", alphas, weights, every, "α · penalty", "size of weight, on z-scores", log=True)
         formula[0] = rf"\alpha = {tex(now.alpha)}:\ \text{{{setup.measure.name}}}"
     else:
         order = strongest(now.merits if forward else -now.merits, MOST_BARS)  # the one that moves comes first
         labels = [data.features[now.candidates[place]].name for place in order]
-        chart = Bars("Search", labels, now.merits[list(order)], f"{merit}, on z-scores", [0] * (now.moved is not None))
+        chart = Bars("Round", labels, now.merits[list(order)], f"{merit}, on z-scores", [0] * (now.moved is not None))
     return settled(setup, rounds, caption, formula, chart)
 
 
@@ -203,14 +172,17 @@ def tell_end(
 ) -> Telling:
     data = setup.data
     why = ", the best of that size on the path" if setup.search == "l1-path" else ""
-    caption = f"Keep {names(data, chosen.columns)}{why}: {score_text(data, chosen.score)} in the folds. "
+    caption = f"Keep {names(data, chosen.columns, 3)}{why}: {score_text(data, chosen.score)} in cross-validation. "
     if len(test):
         final = Trial.of(model, data, setup.rows, test)
-        caption += f"On the {count(len(test), 'test row')}, which had no say: {score_text(data, final.score)}."
+        caption += f"On the {count(len(test), 'test point')}, which played no part: {score_text(data, final.score)}."
     else:
-        caption += "A score that was used to choose can flatter; hold out rows for a fair test."
+        caption += "A score that was used to choose is optimistic; hold out points for a fair test."
     yield caption
     formula = [final.formula()] if len(test) else columns.mean_formula(setup.measure.name, chosen.scores)
-    charts = [columns.pair_chart("Columns", data, setup.rows, chosen.columns), progress(setup, rounds)]
+    charts = [
+        search_chart(setup, rounds, chosen=chosen),
+        columns.pair_chart("Columns", data, setup.rows, chosen.columns),
+    ]
     offer = columns.all_columns_offer(data, setup.learner) or columns.training_offer(data, chosen.columns, learner)
-    return Story(caption, formula, charts=charts, offer=offer)
+    return columns.seen_along(data, chosen.columns, Story(caption, formula, charts=charts, offer=offer))

@@ -18,7 +18,7 @@ from playground.textbook.feature_selection.wrappers import Columns
 class Subset:
     """A subset and its score in each fold. `moved` is the column that was added or dropped to make it.
 
-    `errors` are those of the validation folds, one fold after another.
+    `errors` are those of its latest validation fold.
     """
 
     columns: Columns
@@ -40,6 +40,7 @@ class Setup:
     search: str
     rows: Array
     tested: list[Array]  # for each fold
+    n_rounds: int  # if the search runs to its end
 
     @cached_property
     def measure(self) -> Measure:
@@ -57,7 +58,8 @@ class Setup:
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """A subset that the search settled on along its way, and the index of the step that showed it."""
+    """A subset that the search settled on along its way, and the index of the step that showed it, and its rivals."""
 
     trial: Subset
     step: int
+    tried: tuple[Subset, ...] = ()

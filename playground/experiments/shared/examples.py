@@ -1,0 +1,49 @@
+"""Small made-up tables for the experiments' examples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playground.data.dataset import Column, Dataset, drawn
+
+AXES = ("hours studied", "attendance (%)")
+
+
+def students(size: int, others: Sequence[str] = (), seed: int = 0) -> Dataset:
+    """Who passes an exam. The axes matter most, and sleep a little. `others` names the further features to include."""
+    rng = np.random.default_rng(seed)
+    studied, attended, slept, luck = rng.uniform(-1, 1, (4, size))
+    merit = studied + 0.85 * attended + 0.4 * slept * ("hours slept" in others) + 0.4 * luck
+    features = {
+        "shoe size": rng.normal(41, 2.5, size),
+        "hours studied": 20 + 18 * studied,
+        "height (cm)": rng.normal(172, 9, size),
+        "hours slept": 6.5 + 2.5 * slept,
+        "attendance (%)": 65 + 35 * attended,
+        "commute (min)": rng.uniform(5, 70, size),
+    }
+    names = tuple(name for name in features if name in (*AXES, *others))
+    result = Column("result", "nominal", merit > np.median(merit), ("fail", "pass"))
+    columns = (*(Column(name, "numeric", features[name].round(1)) for name in names), result)
+    return Dataset("Students", columns, AXES, "result", names if others else None)
+
+
+def applicants() -> Dataset:
+    """Half of each group is qualified, but the test suits the minority less: its pass mark is 45, not 62."""
+    rng, order = np.random.default_rng(0), np.arange(160)
+    minority, qualified = order < 40, order % 2
+    score = np.where(minority, 45, 62) + (2 * qualified - 1) * rng.uniform(1, 20, 160) + rng.normal(0, 2, 160)
+    columns = (
+        Column("experience (years)", "numeric", rng.uniform(0, 10, 160).round(1)),
+        Column("test score", "numeric", score.round(1)),
+        Column("group", "nominal", minority, ("majority", "minority")),
+        Column("qualified", "nominal", qualified, ("unqualified", "qualified")),
+    )
+    return Dataset("Applicants", columns, ("experience (years)", "test score"), "qualified")
+
+
+def patients(seed: int = 0) -> Dataset:
+    """Twenty healthy and twenty ill, who overlap."""
+    ill = np.arange(40) % 2
+    measured = np.random.default_rng(seed).normal([120, 5], [12, 0.8], (40, 2)) + np.outer(ill, [14, 0.9])
+    return drawn("Patients", measured.round(1), ill, ("healthy", "ill"), ("blood pressure", "blood sugar"))

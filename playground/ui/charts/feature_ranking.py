@@ -1,0 +1,72 @@
+"""Features in the order of their scores, each with the histograms that it was scored by."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from playground.core.charts.selection import FeatureRanking
+from playground.ui.charts import lanes
+from playground.ui.paint.brush import RIGHT, Brush, colour
+from playground.ui.plotting.axis import LINE, Axis
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.wording import num
+
+# Shares of the width: where the histograms end, and where the scores' bars start and end.
+HISTOGRAMS, BARS, LONGEST = 0.48, 0.54, 0.8
+TALLEST_LANE, MOST_KEYS = 70, 4
+FLOOR, HEIGHT, HALF_BAR = 0.42, 0.82, 0.2  # in lanes
+DROPPED = 0.45  # the opacity of the veil over a feature that is not kept
+
+
+def show_feature_ranking(plot: Plot, chart: FeatureRanking) -> None:
+    theme, places = plot.look.theme, np.arange(len(chart.features))
+    keys = [Key(name, plot.look.group(group), "patch") for group, name in enumerate(chart.classes[:MOST_KEYS])]
+    headings = {HISTOGRAMS / 2: "histogram by class", (BARS + 1) / 2: chart.measure}
+    across = Axis(0, 1, names=headings, fixed=True)
+    if len(places) > lanes.rows_that_fit(plot, across, keys):
+        lanes.list_axes(plot, across, chart.features, keys, min(chart.focus, default=0))
+    else:
+        plot.axes(across, replace(lanes.lanes(chart.features), longest=TALLEST_LANE * len(places)), keys)
+    focus = np.array(chart.focus, int)
+    plot.bars(0, 1, focus - 0.5, focus + 0.5, colour(theme.accent, 0.1))
+    _show_histograms(plot, chart)
+
+    known = np.nan_to_num(chart.scores)
+    ends = BARS + (LONGEST - BARS) * known / (known.max() or 1)
+    plot.bars(BARS, ends, places - HALF_BAR, places + HALF_BAR, theme.accent)
+    texts = ["?" if np.isnan(score) else num(score) for score in chart.scores.tolist()]
+    lanes.show_figures(plot, ends, texts)
+    if chart.kept is not None and chart.kept < len(places):
+        plot.bars(0, 1, chart.kept - 0.5, len(places) - 0.5, colour(theme.card, DROPPED))
+        plot.line(chart.kept - 0.5, theme.ink, 1.6, dashed=True, horizontal=True)
+        plot.drawing(partial(_paint_sides, plot, chart.kept - 0.5))
+    plot.reader = partial(_read, plot, chart, texts)
+    plot.rows = lambda: [("feature", chart.measure), *zip(chart.features, texts, strict=True)]
+
+
+def _show_histograms(plot: Plot, chart: FeatureRanking) -> None:
+    """Over one another, so that a useless feature looks muddy."""
+    features, classes, bins = chart.counts.shape
+    edges, floors = np.linspace(0.01, HISTOGRAMS, bins + 1), np.arange(features) + FLOOR
+    tops = floors[:, None, None] - HEIGHT * chart.counts / chart.counts.max(axis=(1, 2), keepdims=True).clip(1)
+    for group in range(classes):
+        lane, place = np.nonzero(chart.counts[:, group])
+        fill = colour(plot.look.group(group), 0.6)
+        plot.bars(edges[place], edges[place + 1], tops[lane, group, place], floors[lane], fill)
+    plot.segments(edges[0], floors, edges[-1], floors, plot.look.theme.neutral)
+
+
+def _paint_sides(plot: Plot, cut: float, brush: Brush) -> None:
+    below = QRectF(0, plot.pixels(0, cut)[0, 1] + 1, plot.box.width() - 6, LINE)
+    brush.text(below.translated(0, -LINE - 2), "kept", brush.theme.accent, bold=True, align=RIGHT)
+    brush.text(below, "dropped", brush.theme.muted, bold=True, align=RIGHT)
+
+
+def _read(plot: Plot, chart: FeatureRanking, texts: list[str], spot: QPointF) -> Zone | None:
+    if (lane := lanes.lane_at(plot, spot, len(texts))) is None:
+        return None
+    return Zone(lanes.lane_rect(plot, lane), f"{chart.features[lane]}: {chart.measure} {texts[lane]}")

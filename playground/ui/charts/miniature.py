@@ -1,0 +1,76 @@
+"""Points and a model, small and without ticks."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from playground.core.charts.miniature import Miniature
+from playground.engine.frame import Lines, Viewport
+from playground.textbook.arrays import Array
+from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs, table_classes
+from playground.ui.paint.brush import Brush, colour, tag_rect
+from playground.ui.paint.fields import paint_regions
+from playground.ui.paint.points import radius_for
+from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.header import Key
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.style import Ink
+
+MOST_POINTS = 1_000
+ROOMY = 260  # pixels across, from which the points have nearly their usual size
+
+
+def show_miniature(plot: Plot, chart: Miniature) -> None:
+    theme = plot.look.theme
+    across, up = (_axis(values) for values in chart.extent.T)
+    plot.axes(across, up, [Key(chart.title, look="title")])
+    if chart.regions:
+        plot.drawing(partial(_paint_regions, plot, chart))
+        _show_lines(plot, chart.regions.boundary, theme.ink, 1.6)
+
+    x, y = chart.at.T
+    no = np.zeros(len(x), bool)
+    classes = no.astype(int) if chart.groups is None else table_classes(plot, chart.groups)
+    fields = classes, classes, *(no if flags is None else flags for flags in (chart.hollow, chart.wrong)), no, no
+    shown = slice(None, None, len(x) // MOST_POINTS + 1)
+    radius = round(radius_for(len(x)) * (0.9 if plot.width() >= ROOMY else 0.6), 1)
+    show_glyphs(plot, x[shown], y[shown], tuple(field[shown] for field in fields), radius)
+    for mark in chart.sketches:
+        assert isinstance(mark, Lines)
+        faint = mark.role == "faint"
+        _show_lines(plot, mark.lines, colour(theme.of_role(mark.role), 0.7 if faint else 1), 2 - faint, mark.dashed)
+    ring_selected(plot, x, y, chart.data_rows, radius)
+    plot.drawing(partial(_paint_frame, plot, chart.note))
+
+    def describe(index: int) -> str:
+        return f"{plot.figure(x[index])}, {plot.figure(y[index], upright=True)}"
+
+    plot.reader = partial(point_at, plot, x, y, chart.data_rows, describe)
+    plot.rows = partial(numbered, chart.data_rows, ("across", "up"), x, y)
+
+
+def _axis(values: Array) -> Axis:
+    known = values[np.isfinite(values)]
+    return Axis(*(padded(known, 0.06) if len(known) else (0, 1)), ticks=False)
+
+
+def _paint_regions(plot: Plot, chart: Miniature, brush: Brush) -> None:
+    (left, right), (bottom, top) = plot.box.viewRange()
+    width, height = max(round(plot.box.width()), 1), max(round(plot.box.height()), 1)
+    paint_regions(brush, chart.regions, Viewport(left, right, bottom, top, width, height))
+
+
+def _paint_frame(plot: Plot, note: str, brush: Brush) -> None:
+    frame = plot.box.rect().adjusted(1, 1, -1, -1)
+    brush.box(frame, None, brush.theme.border, radius=3)
+    if note:
+        tag = tag_rect(0, 0, note, most=frame.width() - 4)
+        tag.moveBottomRight(frame.bottomRight() - QPointF(2, 2))
+        brush.tag(tag, note)
+
+
+def _show_lines(plot: Plot, lines: list[Array], ink: Ink, width: float, dashed: bool = False) -> None:
+    if lines:
+        x, y = np.vstack([part for line in lines for part in (line, [np.nan, np.nan])]).T
+        plot.curve(x, y, ink, width, dashed)
