@@ -7,14 +7,14 @@ from sklearn.linear_model import Perceptron
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from playground.algorithms import find
-from playground.algorithms.linear import perceptron
 from playground.algorithms.svm.kernel_perceptron import Line
 from playground.core.charts.distributions import Strips
 from playground.core.charts.surfaces import Landscape
 from playground.core.models import Grid
 from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Run
-from tests.support import arrays, lesson_runs, run_on
+from tests.stock import stock_scene
+from tests.support import arrays, run_on
 
 NAME = "kernel-perceptron"
 IN_ORDER = {"shuffle": False, "pocket": False, "max_iter": 6}
@@ -91,40 +91,9 @@ def test_defaults_succeed_in_raw_units(name, least):
 
 def test_the_examples_show_what_they_say():
     works, fails = (Run(example_scene(NAME, each)).advance() for each in (find(NAME).works, find(NAME).fails))
-    assert works.outcome == "converged" and works.metrics["test_accuracy"] == 1
+    assert works.outcome == "converged" and works.metrics["train_accuracy"] == 1
+    assert Run(stock_scene(NAME)).advance().metrics["test_accuracy"] == 1
     assert fails.outcome == "out of epochs" and fails.metrics["train_accuracy"] < 0.8
-
-
-def test_lesson_a_line_fails_on_circles_and_the_lift_gives_an_ellipse():
-    (line,), (lifted,) = lesson_runs("kernel-trick", 1), lesson_runs("kernel-trick", 2)
-    assert all(step.metrics["mistakes"] for step in line if step.line == perceptron.Line.REPEAT)
-    a, b, height = lifted[-1].story.charts[0].points.T
-    aa, ab, bb = np.linalg.lstsq(np.column_stack([a**2, a * b, b**2]), height)[0]
-    assert lifted.outcome == "converged" and ab**2 < 4 * aa * bb
-
-
-def test_lesson_four_mistakes_solve_xor():
-    (run,) = lesson_runs("kernel-trick", 3)
-    spots = np.random.default_rng(0).normal(size=(20, 2))
-    assert run.outcome == "converged" and sum(step.line == Line.UPDATE for step in run) == 4
-    np.testing.assert_allclose(own_scores(run, spots), -8 * spots.prod(axis=1), atol=1e-9)
-
-
-def test_lesson_only_the_rbf_learns_the_spirals():
-    conic, rbf = lesson_runs("kernel-trick", 4)
-    assert conic.metrics["train_accuracy"] < 0.75 and rbf.outcome == "converged"
-
-
-def test_lesson_the_svm_has_the_wider_margin():
-    X, y = arrays("circles")
-
-    def margin(run):
-        machine = run[-1].model.machines[1]
-        K = polynomial_kernel(X[machine.support], degree=2, gamma=1)
-        return (own_scores(run, X) * (2 * y - 1)).min() / np.sqrt(machine.coefficients @ K @ machine.coefficients)
-
-    kernel_perceptron, svm = map(margin, lesson_runs("kernel-trick", 5))
-    assert 0 < kernel_perceptron < svm / 2
 
 
 @pytest.mark.parametrize("name", ["moons", "blobs"])

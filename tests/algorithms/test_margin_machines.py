@@ -14,6 +14,7 @@ from playground.data.dataset import Recipe, drawn
 from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
+from tests.stock import stock_scene
 from tests.support import arrays, run_on
 
 NAMES = ["multiclass-svm", "ordinal-svm", "rank-svm"]
@@ -124,7 +125,8 @@ def test_out_of_rounds_it_keeps_the_best_and_says_so(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_examples_show_what_they_say(name):
     works, fails = (Run(example_scene(name, each)).advance() for each in (find(name).works, find(name).fails))
-    assert works.metrics["test_accuracy"] >= 0.95 and fails.metrics["test_accuracy"] < 0.85
+    assert works.metrics["train_accuracy"] == 1 and fails.metrics["test_accuracy"] < 0.85
+    assert Run(stock_scene(name)).advance().metrics["test_accuracy"] >= 0.95
     assert fails.outcome == "converged"  # the fault is the model's
 
 
@@ -139,3 +141,14 @@ def test_sharing_one_direction_needs_fewer_points():
 def test_when_no_direction_helps_w_is_exactly_zero():
     run = run_on("circles", "ordinal-svm")
     assert not run[-1].model.w.any() and "w = 0" in run[-1].caption
+
+
+@pytest.mark.parametrize("data", ["circles", "ordered"])
+def test_the_ranked_list_counts_its_inversions_as_one_would_by_hand(data):
+    run = run_on(data, "rank-svm")
+    for step in run[0], run[2], run[-1]:
+        chart = step.story.charts[0]
+        assert (np.diff(chart.scores) <= 1e-9).all() and (run.training.data.y[chart.data_rows] == chart.groups).all()
+        assert chart.inversions == np.triu(chart.groups[:, None] < chart.groups).sum()
+        below, above = chart.inverted.T
+        assert (below > above).all() and (chart.groups[below] > chart.groups[above]).all()

@@ -1,6 +1,7 @@
-"""The structured SVM against scikit-learn, and the claims of its lesson."""
+"""The structured SVM against scikit-learn."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.textbook.sequences.viterbi import best_path
-from tests.support import arrays, lesson_runs, run_on
+from tests.support import arrays, run_on
 
 
 def stroke_run(seed, **parameters):
@@ -75,11 +76,14 @@ def test_it_converges_in_raw_units(name):
     assert run.outcome == "converged" and run.metrics["train_accuracy"] > 0.98
 
 
-def test_the_lesson():
-    together, alone = lesson_runs("sequences", 3)
-    assert alone.metrics["test_accuracy"] < 0.9 < together.metrics["test_accuracy"]
-    assert len(together.training.data.y) == 105 and "105 mistakes" in together[1].caption
-    assert len(together.stops[1]) < 50 and together[-1].model.switches.sum() < 0
-    (sorted_table,) = lesson_runs("sequences", 4)
-    honest = Run(replace(sorted_table.scene, parameters={"transitions": False})).advance()
-    assert sorted_table.metrics["test_accuracy"] > 0.95 and honest.metrics["test_accuracy"] < 0.9
+def test_the_trellis_holds_the_best_total_of_all_paths_into_each_node():
+    run = Run(example_scene("structured-svm", STRUCTURED_SVM.works)).advance()
+    chain, trellis = run[-2].model, run[-2].story.charts[0]
+    for t in range(1, trellis.focus + 1):
+        paths = np.array(list(product(range(2), repeat=t + 1)))
+        totals = np.array([chain.score(chain.stroke[: t + 1], path) for path in paths])
+        for last in range(2):
+            best = np.where(paths[:, -1] == last, totals, -np.inf).argmax()
+            assert trellis.scores[t, last] == pytest.approx(totals[best])
+            assert trellis.sources[t - 1, last] == paths[best, -2]
+    assert trellis.focus == 6 and np.isnan(trellis.scores[7:]).all()

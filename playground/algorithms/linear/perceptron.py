@@ -8,21 +8,23 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from playground.algorithms.linear.weight_arrows import starts_at_origin, weight_arrows
 from playground.algorithms.shared import dot_products
 from playground.algorithms.shared.one_vs_rest import BinaryProblem, binary_problems, one_vs_rest, verdict
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Curve, Curves, Table
-from playground.core.marks import Contour, Mark, Rings, Segments
+from playground.core.charts.distributions import Divider, Strips
+from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, flag, integer, number, numbers
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Dataset, drawn
 from playground.errors import InputError
 from playground.textbook.arrays import Array
 from playground.textbook.linear import perceptron as textbook
-from playground.textbook.linear.weight_errors import dots
-from playground.wording import Rounded, count, factor, num, shortened, tex, tex_vector, vector
+from playground.wording import Rounded, count, factor, num, shortened, tex, tex_vector
 
 UPDATE, EPOCH = 1, 2
 USUAL_EPOCHS, HOPELESS_EPOCHS = 30, 12
@@ -48,7 +50,7 @@ class Parameters:
     eta0: float = number(1, "η · learning rate", 0.01, 10, limits=(1e-9, 1e6), log=True)
     max_iter: int | None = integer(
         None,
-        "Most epochs",
+        "Maximum epochs",
         1,
         1000,
         limits=(1, 10_000),
@@ -57,7 +59,7 @@ class Parameters:
         help=f"“auto” is {USUAL_EPOCHS}, or {HOPELESS_EPOCHS} if no line separates the classes.",
     )
     weights: tuple[float, ...] = numbers(
-        "Starting θ", help="The bias, then one weight a feature: 0, 1, -1. Empty is all 0."
+        "Initial weights θ", help="The bias, then one weight a feature: 0, 1, -1. Empty is all 0."
     )
     shuffle: bool = flag(False, "Shuffle each epoch", when={"mode": ("online",)})
 
@@ -123,8 +125,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     def train(problem: BinaryProblem, model: Hyperplanes) -> Generator[Step, None, tuple[Hyperplanes, str]]:
         zero_scores = model.zero_scores
         state = State(data, parameters, problem, model.with_row(problem.column, start, parameters.eta0 * scales), [], 0)
-        drawn = state.model if state.model.theta.any() else None
-        yield Step(tell_start(state), Line.START, drawn, grain=EPOCH)
+        shown = state.model if state.model.theta.any() else None
+        yield Step(tell_start(state), Line.START, shown, grain=EPOCH)
         metrics = {"mistakes": 0}
         for event in learn(X, problem.y, start, parameters.eta0, rule, scales=scales):
             if isinstance(event, textbook.Scored):
@@ -133,14 +135,14 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 if mistake:
                     metrics = {"mistakes": metrics["mistakes"] + 1}
                 zero_scores += not score
-                yield Step(partial(tell_score, state, i, score, mistake), Line.SCORE, drawn, metrics)
+                yield Step(partial(tell_score, state, i, score, mistake), Line.SCORE, shown, metrics)
             elif isinstance(event, textbook.Updated):
-                drawn = state.model.with_row(problem.column, event.theta, event.scales)
-                before, state = state, State(data, parameters, problem, drawn, state.mistakes, state.epochs)
-                yield Step(tell_update(before, state, cause), Line.UPDATE, drawn, metrics, UPDATE)
+                shown = state.model.with_row(problem.column, event.theta, event.scales)
+                before, state = state, State(data, parameters, problem, shown, state.mistakes, state.epochs)
+                yield Step(tell_update(before, state, cause), Line.UPDATE, shown, metrics, UPDATE)
             elif isinstance(event, textbook.Summed):
                 cause, metrics = event, {"mistakes": int(event.wrong.sum())}
-                yield Step(tell_mistakes(state, event), Line.SCORE, drawn, metrics)
+                yield Step(tell_mistakes(state, event), Line.SCORE, shown, metrics)
             else:
                 state.mistakes.append(event.mistakes)
                 state = state._replace(epochs=state.epochs + 1, model=replace(state.model, zero_scores=zero_scores))
@@ -148,7 +150,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 yield Step(tell_epoch(state, outcome), Line.REPEAT, state.model, metrics, EPOCH)
                 if outcome:
                     break
-                drawn = state.model if state.model.theta.any() else None
+                shown = state.model if state.model.theta.any() else None
                 metrics = {"mistakes": 0}
         return state.model, outcome
 
@@ -181,36 +183,36 @@ def printed_theta(state: State) -> list[Rounded]:
     return dot_products.printed_hyperplane(state.theta, state.data.X, dot_products.harmless_error(scores))
 
 
-def picture(state: State, caption: str, formula: list[str], *extra: Mark) -> Story:
-    data, problem, theta = state.data, state.problem, state.theta
-    marks = list(extra)
-    if length := np.linalg.norm(theta[1:]):
-        normal, middle = theta[1:] / length, data.X.mean(axis=0)
-        foot = middle - normal * (theta[0] + theta[1:] @ middle) / length
-        reach = 0.7 * (data.X @ normal).std()
-        marks.append(Segments(foot, foot + reach * normal, arrows=True, label="direction of θ", role="focus"))
-        if not problem.alone:
-            marks.append(Contour(state.model, problem.column, (0,), label="this perceptron's line", role="focus"))
+def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
+    data, problem, marks = state.data, state.problem, list(extra)
+    if state.theta[1:].any() and not problem.alone:
+        marks.append(Contour(state.model, problem.column, (0,), label="this perceptron", role="focus"))
+    scores, rows = state.model.scores(data.X)[:, problem.column], np.arange(len(data.X))
     names = ["bias", *(feature.name for feature in data.features)]
     epochs = Curve("mistakes", np.arange(state.epochs) + 1, np.array(state.mistakes[: state.epochs]))
     charts = [
+        Strips("Sides", scores, data.y, data.classes, "score θ·x", [Divider(0, "boundary")], focus, data_rows=rows),
         Table("Weights", ("input", "θ"), list(zip(names, map(num, printed_theta(state)), strict=True))),
         Curves("Epochs", [epochs] if state.epochs else [], "mistakes by epoch"),
     ]
-    scores = state.model.scores(data.X)[:, problem.column]
-    return Story(caption, formula, marks, charts[:: -1 if state.epochs > 1 else 1], values={"θ·x": scores})
+    return Story(caption, formula, marks, charts, values={"θ·x": scores})
+
+
+def arrows(state: State, before: State | None = None, term: str = "", group: int | None = None) -> list[Mark]:
+    """Of the weights, without the bias."""
+    return weight_arrows(state.data.X, state.theta[1:], before.theta[1:] if before else None, term, group)
 
 
 @told_later
 def tell_start(state: State) -> Telling:
     problem, low = state.problem, "−1" if state.parameters.rule == "sign" else "0"
-    start = "All weights start at 0: there is no line yet."
+    start = "Find a line that separates the classes. The weights θ start at 0."
     if state.theta.any():
         start = "Start from the weights that you typed."
     caption = f"{problem.heading}{start} y is 1 for {problem.positive} and {low} for {problem.negative}."
     yield caption
     inputs = r",\ ".join(shortened(["1", *(f"x_{{{j}}}" for j in range(1, len(state.theta)))], r"\ldots"))
-    return picture(state, caption, [rf"\theta = {tex_vector(printed_theta(state))}", f"x = ({inputs})"])
+    return picture(state, caption, [rf"\theta = {tex_vector(printed_theta(state))}", f"x = ({inputs})"], *arrows(state))
 
 
 def tell_score(state: State, i: int, score: float, wrong: bool) -> Telling:
@@ -230,7 +232,8 @@ def tell_score(state: State, i: int, score: float, wrong: bool) -> Telling:
         check = rf"\hat y = {int(score > 0)},\ y = {int(y > 0)}"
     theta, x = dot_products.dot_operands(score, state.theta, np.append(1, state.data.X[i]))
     formula = [*dot_products.dot_lines(r"\theta \cdot x", tex(score), theta, x), check]
-    story = picture(state, caption, formula, Rings([i], label="this point", role="alert" if wrong else "focus"))
+    ring = Rings([i], label="this point", role="alert" if wrong else "focus")
+    story = picture(state, caption, formula, *arrows(state), ring, focus=[i])
     question = WhichClass("Which class does the line give this point?", [i], int(score > 0))
     return replace(story, question=question if state.problem.alone else None)
 
@@ -242,16 +245,17 @@ def rule_term(state: State) -> str:
 
 @told_later
 def tell_update(before: State, after: State, cause: textbook.Scored | textbook.Summed) -> Telling:
-    problem, marks = after.problem, list[Mark]()
+    problem, focus = after.problem, list[int]()
     if isinstance(cause, textbook.Summed):
         x, y = cause.total, 1
-        caption = f"{problem.heading}All the corrections are added at once, which makes θ = {vector(after.theta)}."
+        caption = f"{problem.heading}The corrections for all the mistakes are summed, and added to θ at once."
     else:
-        x, y = np.append(1, after.data.X[cause.i]), problem.y[cause.i]
-        change = dot_products.from_to(cause.score, float(dots(after.theta, x, after.model.scales)))
-        caption = f"{problem.heading}{'Adding' if y > 0 else 'Subtracting'} η times {after.data.name(cause.i)} "
-        caption += f"moves the line, and takes its score {change}."
-        marks.append(Rings([cause.i], label="this point", role="focus"))
+        x, y, focus = np.append(1, after.data.X[cause.i]), problem.y[cause.i], [cause.i]
+        action = "add ηx to θ. That raises" if y > 0 else "subtract ηx from θ. That lowers"
+        caption = (
+            f"{problem.heading}{after.data.name(cause.i).capitalize()} ({problem.side(y)}) was misclassified, "
+            f"so {action} its score θ·x, and moves the decision boundary."
+        )
     yield caption
     theta, multiple, x = dot_products.step_operands(after.theta, before.theta, after.parameters.eta0 * y, x)
     formula = [
@@ -259,9 +263,14 @@ def tell_update(before: State, after: State, cause: textbook.Scored | textbook.S
         rf"\eta\,{rule_term(after)} = {factor(multiple)} \cdot {tex_vector(x)}",
         rf"\theta = {tex_vector(after.theta)}",
     ]
+    marks = arrows(after, before, "+ηΣ")
+    if focus:
+        marks = arrows(after, before, "+ηx" if y > 0 else "−ηx", int(after.data.y[focus[0]]))
+        marks += [Segments(np.zeros(len(x) - 1), focus, role="faint")] * starts_at_origin(after.data.X)
+        marks += [Rings(focus, label="mistake x", role="focus"), Labels(focus, ["x"], role="focus")]
     if before.theta[1:].any():
-        marks.insert(0, Contour(before.model, problem.column, (0,), label="line before"))
-    return picture(after, caption, formula, *marks)
+        marks.insert(0, Contour(before.model, problem.column, (0,), label="boundary before", role="faint"))
+    return picture(after, caption, formula, *marks, focus=focus)
 
 
 @told_later
@@ -269,7 +278,8 @@ def tell_mistakes(state: State, summed: textbook.Summed) -> Telling:
     mistakes = count(summed.wrong.sum(), "is a mistake", "are mistakes")
     yield (caption := f"{state.problem.heading}With θ held still, every point is scored: {mistakes}.")
     formula = [f"{rule_term(state)} = {tex_vector(summed.total)}"]
-    return picture(state, caption, formula, Rings(np.flatnonzero(summed.wrong), label="mistake", role="alert"))
+    rings = Rings(np.flatnonzero(summed.wrong), label="mistake", role="alert")
+    return picture(state, caption, formula, *arrows(state), rings)
 
 
 @told_later
@@ -277,12 +287,12 @@ def tell_epoch(state: State, outcome: str) -> Telling:
     mistakes = count(state.mistakes[state.epochs - 1], "mistake")
     ending = {
         "": f" had {mistakes}, so start another epoch: one more pass through all the points.",
-        "converged": " had no mistake: the line separates the classes, and the perceptron stops.",
+        "converged": " had no mistake: it has converged. The line separates the classes, at a right angle to θ.",
         "out of epochs": f", the last, still had {mistakes}. A separating line exists: allow more epochs.",
-        "not separable": f", the last, still had {mistakes}. No line separates these points: it would never stop.",
+        "not separable": f", the last, still had {mistakes}. These points are not linearly separable.",
     }[outcome]
     yield (caption := f"{state.problem.heading}Epoch {state.epochs}{ending}")
-    return picture(state, caption, [rf"\theta = {tex_vector(printed_theta(state))}"])
+    return picture(state, caption, [rf"\theta = {tex_vector(printed_theta(state))}"], *arrows(state))
 
 
 def may_round_a_tie(data: Data, parameters: Parameters, steps: Sequence[Step]) -> bool:
@@ -304,6 +314,14 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     return Twin("sklearn.linear_model.Perceptron", settings, exact=exact)
 
 
+def round_the_origin() -> Dataset:
+    """In whole numbers, for working by hand, and spread so that θ stays on the canvas."""
+    x1 = [-4, 4, 4, -3, -5, 0, 1, 3, 2, 5, 6, -6, -6, 4]
+    x2 = [3, -1, -2, -2, -3, -3, -4, -2, 4, -1, 3, -1, -2, 4]
+    y = [0, 1, 1, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 1]
+    return drawn("Round the origin", np.column_stack([x1, x2]), np.array(y))
+
+
 PERCEPTRON = Algorithm(
     id="perceptron",
     title="Perceptron",
@@ -314,8 +332,12 @@ PERCEPTRON = Algorithm(
     pseudocode=pseudocode,
     grains=("point", "update", "epoch"),
     setup_stops=1,
+    opening_grain=UPDATE,
     metrics={"mistakes": "mistakes"},
     twin=twin,
-    works=Example("separable", "If a line can separate the classes, it finds one. The wider the gap, the sooner."),
+    works=Example(
+        round_the_origin,
+        "If a line can separate the classes, it finds one. The wider the margin, the sooner.",
+    ),
     fails=Example("xor", "If no line can, as with XOR, it never settles, and its last line need not be a good one."),
 )

@@ -1,12 +1,13 @@
 """Classes in order: one score w·x, cut into a band for each class. The ordinal and ranking SVMs both end in this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from playground.algorithms.shared import dot_products
 from playground.core.algorithm import Data
-from playground.core.marks import Mark, Role, Segments
+from playground.core.marks import Labels, Mark, Segments
 from playground.core.models import Grid, Partition
 from playground.core.step import Story
 from playground.printing.rounding import apart, to_within
@@ -74,9 +75,13 @@ class Bands(Partition):
         return Story(f"{working} That is {where}, so the class is {self.classes[band]}.", marks=marks)
 
 
-def direction(X: Array, w: Array, label: str = "w", role: Role = "focus") -> list[Mark]:
-    """An arrow along w through the middle of the points."""
-    if not (length := np.linalg.norm(w)):
+def direction(X: Array, w: Array, thresholds: Sequence[float] = ()) -> list[Mark]:
+    """An arrow along w through the middle of the points, with the thresholds named where it crosses them."""
+    if not w @ w:
         return []
-    reach = w / length * 1.4 * (X @ w / length).std()
-    return [Segments(X.mean(axis=0) - reach, X.mean(axis=0) + reach, arrows=True, label=label, role=role)]
+    middle, scores = X.mean(axis=0), X @ w
+    spots = middle + np.outer(np.array([scores.min(), scores.max(), *thresholds]) - scores.mean(), w) / (w @ w)
+    return [
+        Segments(spots[0], spots[1], arrows=True, label="direction w", role="focus"),
+        Labels(spots[2:], list(map(threshold_name, range(len(thresholds)))), role="focus"),
+    ]

@@ -54,7 +54,7 @@ class Chain(Model):
         winner, runner_up = np.argsort(-total, kind="stable")[:2]
         caption = (
             f"Alone, this spot leans to {names[first]} by {num(own[first] - own[second])}. Between neighbours "
-            f"labelled {names[before]} and {names[after]}, with the switches counted, {names[winner]} wins by "
+            f"labelled {names[before]} and {names[after]}, with the transitions counted, {names[winner]} wins by "
             f"{num(total[winner] - total[runner_up])}."
         )
         neighbours = Segments(x, self.stroke[t : t + 2], dashed=True, label="neighbours", role="focus")

@@ -7,17 +7,16 @@ from functools import partial
 
 import numpy as np
 
-from playground.algorithms.shared.dot_products import from_to
 from playground.algorithms.shared.one_vs_rest import BinaryProblem, one_vs_rest, verdict
 from playground.algorithms.shared.refining import refined_scores
-from playground.algorithms.svm import machines
+from playground.algorithms.svm import examples, machines
 from playground.algorithms.svm.lifting import lifted_space
 from playground.algorithms.svm.machines import FAINT, KERNELS, Kernel, LazyGram, Machine, Machines, State, rescaled_sums
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import Grid, winners
-from playground.core.parameters import choice, flag, integer, number
+from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -29,7 +28,6 @@ from playground.textbook.svm.kernel_perceptron import Pocketed, Reweighted, kern
 from playground.wording import count, factor, num, tex, tex_sum
 
 UPDATE, EPOCH = 1, 2
-MOST_RINGS = 40  # more would hide the points, whose sizes show α anyway
 SHARPNESS = 4  # with the automatic γ, an RBF falls to 1/e at half the points' spread
 
 
@@ -47,10 +45,10 @@ class Parameters:
         off="fitted", help="“fitted” is 4 / (sum of the variances) for RBF, and 1 / (mean ‖x‖²) for a polynomial."
     )
     degree: int = machines.degree_parameter(2)
-    coef0: float = number(1, "Constant term", 0, 5, limits=(0, 1e6), when={"kernel": ("poly",)})
-    max_iter: int = integer(10, "Most epochs", 1, 200, limits=(1, 1000), log=True)
+    coef0: float = machines.coef0_parameter()
+    max_iter: int = integer(10, "Maximum epochs", 1, 200, limits=(1, 1000), log=True)
     shuffle: bool = flag(True, "Shuffle each epoch")
-    pocket: bool = flag(True, "Keep the best α", help="If the epochs run out, go back to the α with fewest errors.")
+    pocket: bool = flag(True, "Pocket algorithm", help="If the epochs run out, go back to the α with fewest errors.")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -78,19 +76,12 @@ class KernelSums(Machines):
             return Story(f"Every vote has all but faded out here. What is left of them makes the class {winner}.")
         column = 1 if len(scores) == 2 else int(winners(scores))
         machine = self.machines[column]
-        terms = votes(machine, x)[1]
+        terms = machine.votes(x)[1]
         plus, minus = operands(scores[column], operator.sub, terms[terms > 0].sum(), -terms[terms < 0].sum())
         working = (
             f"The votes for and against {self.classes[column]} give {num(plus)} − {num(minus)} = {num(scores[column])}."
         )
         return Story(f"{working} {verdict(scores, self.classes)}", marks=vote_lines(machine, x))
-
-
-def votes(machine: Machine, x: Array) -> tuple[Array, Array]:
-    """The rows with α > 0 and their terms α y K(xᵢ, x), the strongest first."""
-    terms = machine.terms(x)
-    order = np.argsort(-np.abs(terms), kind="stable")
-    return machine.support[order], terms[order]
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -140,26 +131,27 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
     data, problem, machine, alpha = state.data, state.problem, state.machine, state.machine.alpha
     scores, marks = state.model.scores_of(problem.column, data.X), list(extra)
-    if 0 < len(machine.support) <= MOST_RINGS:
-        marks.insert(0, Rings(machine.support, label="α > 0"))
     if len(machine.support) and not problem.alone:
         marks.append(Contour(state.model, problem.column, (0,), label="f = 0", role="focus"))
     heaviest = sorted(machine.support.tolist(), key=lambda i: -alpha[i])[:100] or list(range(len(alpha)))[:6]
     lit = [place for place, i in enumerate(heaviest) if i in focus]
     names = [data.name(i) for i in heaviest]
-    weights = Bars("Weights", names, alpha[heaviest], "α: mistakes so far", lit, data_rows=np.array(heaviest))
+    weights = Bars(
+        "Weights", names, alpha[heaviest], "α: mistakes so far", lit, data_rows=np.array(heaviest), on_request=True
+    )
     charts = [lifted_space(state, scores, focus), weights]
     values = {"α": alpha, "f(x)": scores}
     return Story(caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")
 
 
 def vote_lines(machine: Machine, x: Array) -> list[Mark]:
-    rows, terms = (strongest[:3] for strongest in votes(machine, x))
+    rows, terms = (strongest[:3] for strongest in machine.votes(x))
     heard = np.abs(terms) > 0.01 * np.abs(terms).max(initial=0)
     rows, terms = rows[heard], terms[heard]
     # The text on a short line would cover the point itself, so those lines come last and go without.
     lengths = np.linalg.norm(machine.X[rows] - x, axis=1)
-    order, roomy = np.argsort(-lengths), (lengths > 0.15 * np.ptp(machine.X, axis=0).max()).sum()
+    order = ties.argsort(-lengths, ties.magnitude(machine.X, x))
+    roomy = (lengths > 0.15 * np.ptp(machine.X, axis=0).max()).sum()
     rows, texts = rows[order], [f"{'+' * (term > 0)}{num(term)}" for term in terms[order][:roomy].tolist()]
     return [Segments(x, rows.astype(int), dashed=True, texts=texts, label="top votes")] if len(rows) else []
 
@@ -167,8 +159,10 @@ def vote_lines(machine: Machine, x: Array) -> list[Mark]:
 @told_later
 def tell_start(state: State) -> Telling:
     problem, kernel = state.problem, state.machine.kernel
-    caption = f"{problem.heading}Each point has a weight α that counts its mistakes, 0 so far. "
-    caption += f"y is 1 for {problem.positive} and −1 for {problem.negative}."
+    caption = (
+        f"{problem.heading}The kernel lifts the points into a feature space, where a flat plane may separate "
+        f"{problem.positive} from {problem.negative}. Each point's weight α starts at 0."
+    )
     yield caption
     gamma = tex(rounded(kernel.gamma, extra=3))  # every vote is worked out from it
     rule = rf"\exp(-{gamma}\,\|a - b\|^2)"
@@ -190,7 +184,7 @@ def tell_score(state: State, scored: Scored) -> Telling:
         caption = f"No point has any weight yet, so {data.name(i)} ({state.problem.side(y)}) scores 0, {result}."
     caption = state.problem.heading + caption
     yield caption
-    terms = votes(state.machine, data.X[i])[1]
+    terms = state.machine.votes(data.X[i])[1]
     terms = ties.zeroed(terms, ties.magnitude(terms) * (state.machine.kernel.name == "poly"))
     rest = ties.zeroed(terms[2:].sum(), np.abs(terms[2:]).sum())
     [shown] = operands(score, np.sum, terms if weighted <= 3 else [*terms[:2], rest])
@@ -210,8 +204,8 @@ def tell_update(before: State, after: State, scored: Scored, new: float) -> Tell
     i, old, _ = scored
     y, alpha = after.problem.y[i], int(after.machine.alpha[i])
     caption = after.problem.heading + (
-        f"{after.data.name(i).capitalize()} was wrong, so its α grows to {alpha}. Its vote for {after.problem.side(y)} "
-        f"takes its own score {from_to(old, new)}."
+        f"{after.data.name(i).capitalize()} was misclassified, so its weight α grows to {alpha}. "
+        f"It now votes more for {after.problem.side(y)}, wherever the kernel finds points like it."
     )
     yield caption
     own = after.machine.kernel.diagonal(after.data.X[i : i + 1])[0]
@@ -223,7 +217,7 @@ def tell_update(before: State, after: State, scored: Scored, new: float) -> Tell
     ]
     marks: list[Mark] = [Rings([i], role="focus"), Labels([i], [f"α = {alpha}"], role="focus")]
     if len(before.machine.support):
-        marks.append(Contour(before.model, before.problem.column, (0,), label="before"))
+        marks.append(Contour(before.model, before.problem.column, (0,), label="boundary before"))
     return picture(after, caption, formula, *marks, focus=[i])
 
 
@@ -232,7 +226,7 @@ def tell_epoch(state: State, epoch: int, mistakes: int, last: bool, errors: int)
     used = len(state.machine.support)
     caption = f"Epoch {epoch} had {count(mistakes, 'mistake')}"
     if not mistakes:
-        caption = f"Epoch {epoch} had no mistake: a flat plane parts the lifted points. {used:,} of them define it."
+        caption = f"Epoch {epoch} had no mistake: a flat plane separates the lifted points. {used:,} of them define it."
     elif not last:
         caption += ", so go through the points again."
     elif errors:
@@ -265,11 +259,14 @@ KERNEL_PERCEPTRON = Algorithm(
     grains=("point", "update", "epoch"),
     setup_stops=1,
     metrics={"mistakes": "mistakes", "support": "α > 0"},
+    opening_grain=UPDATE,
+    main_picture="Lifted",
     row_limit=5_000,
     works=Example(
-        "circles",
+        examples.ring_and_core,
         "Classes that a curve can separate: once the points are lifted, a flat plane does it.",
         {"kernel": "poly", "gamma": 1},
+        test_share=0,
     ),
     fails=Example(
         "spirals",

@@ -24,7 +24,12 @@ _CACHED = 10_000_000
 
 
 def gamma_parameter(**options: Any) -> Any:
-    return number(None, "γ · kernel sharpness", 0.01, 100, limits=(1e-20, 1e20), log=True, **options)
+    return number(None, "γ · kernel coefficient", 0.01, 100, limits=(1e-20, 1e20), log=True, **options)
+
+
+def coef0_parameter() -> Any:
+    advice = "The constant c in the polynomial kernel (γ a·b + c)ᵈ."
+    return number(1, "coef0", 0, 5, limits=(0, 1e6), help=advice, when={"kernel": ("poly",)})
 
 
 def degree_parameter(default: int) -> Any:
@@ -106,6 +111,12 @@ class Machine:
     def terms(self, x: Array) -> Array:
         """α y K(xᵢ, x) for each support vector."""
         return self.coefficients * self.kernel(*map(self.kernel.centred, (x[None], self.X[self.support])))[0]
+
+    def votes(self, x: Array) -> tuple[Array, Array]:
+        """The support vectors and their `terms`, the strongest first. Those that tie keep the table's order."""
+        terms = self.terms(x)
+        order = ties.argsort(-np.abs(terms), MARGIN_SCALE * np.sort(np.abs(terms))[:0:-1])
+        return self.support[order], terms[order]
 
     def normal(self) -> Array:
         """w, for the linear kernel."""

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.shared import dot_products
-from playground.algorithms.svm import rounds
+from playground.algorithms.svm import examples, rounds
 from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
 from playground.core.algorithm import Data, Example, Twin
 from playground.core.charts import Table
 from playground.core.charts.distributions import Divider
-from playground.core.marks import Contour, Mark, Rings, Segments, Sketch
+from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import Grid, Partition
 from playground.core.parameters import flag
 from playground.core.pseudocode import Pseudocode
@@ -29,12 +29,14 @@ from playground.textbook.svm.cutting_planes import solved_scale
 from playground.textbook.svm.multiclass_svm import best_rivals, class_score_scale, class_scores, hinge, multiclass_svm
 from playground.wording import Rounded, count, factor, listing, num, tex, vector
 
+MOST_NAMED = 5  # weight vectors
+
 
 class Line(Pseudocode):
     START = "start with w = 0 for every class"
-    VIOLATORS = "find points that lead a rival by < 1"
-    REFIT = "sum them into a cut; refit every w"
-    REPEAT = "repeat until objective = floor"
+    VIOLATORS = "find points whose margin is under 1"
+    REFIT = "add a cutting plane; refit every w"
+    REPEAT = "repeat until the duality gap is 0"
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,10 @@ class Parameters:
     C: float = rounds.cost(1)
     with_mean: bool = flag(
         True,
-        "Measure from the mean",
-        help="The biases are kept small too. Off, that pulls the boundaries towards the origin.",
+        "Centre the features",
+        help="The biases are regularised too. Off, that pulls the boundaries towards the origin.",
     )
-    max_iter: int = rounds.most_rounds()
+    max_iter: int = rounds.max_iterations()
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,27 +138,27 @@ def picture(
     if longest := np.linalg.norm(w, axis=1).max():
         leads, middle, classes = Leads(model), data.X.mean(axis=0), np.arange(len(w))
         marks += [Contour(leads, k, (1,), label="" if k else "margin", groups=[k]) for k in range(len(w))]
-        reach = (data.X @ w.T).std(axis=0).max() / longest**2  # one scale for all, so their lengths compare
-        marks.append(Segments(middle, middle + reach * w, arrows=True, label="w", role="focus", groups=classes))
+        reach = 1.2 * (data.X @ w.T).std(axis=0).max() / longest**2  # one scale for all, so their lengths compare
+        marks.append(Segments(middle, middle + reach * w, arrows=True, role="focus", groups=classes))
+        if len(w) <= MOST_NAMED:
+            marks.append(Labels(middle + reach * w, [f"w({name})" for name in data.classes]))
     rows = [(name, vector(row[1:]), num(row[0])) for name, row in zip(data.classes, model.printed(data.X), strict=True)]
     charts = [
-        rounds.strips(data, "Margins", lead, "lead of own class over best rival", [Divider(0, "tie", 0, 1)], focus),
+        rounds.strips(data, "Margins", lead, "margin: own score − best other", [Divider(0, "tie", 0, 1)], focus),
         Table("Weights", ("class", "w", "b"), rows),
     ]
-    return Story(caption, formula, marks, charts, values={"lead": lead, "slack ξ": hinge(lead)})
+    return Story(caption, formula, marks, charts, values={"margin": lead, "slack ξ": hinge(lead)})
 
 
 @told_later
 def tell_start(state: Round[ClassScores]) -> Telling:
     data, model = state.data, state.model
     caption = (
-        f"Each of the {len(data.classes)} classes has a score, and a point's own class should lead by 1. "
-        "All weights start at 0, so all tie."
+        f"Each of the {len(data.classes)} classes gets a weight vector w, and the highest score wins. "
+        "A point's own class should win by a margin of 1."
     )
-    if model.origin.any():
-        caption += " m is the points' mean."
     yield caption
-    score = r"s_k = w_k \cdot (x - m) + w_{k0}" if model.origin.any() else r"s_k = w_k \cdot x + w_{k0}"
+    score = r"s_k = w_k \cdot (x - \bar x) + w_{k0}" if model.origin.any() else r"s_k = w_k \cdot x + w_{k0}"
     return picture(state, caption, [score, r"s_{\text{own}} - s_{\text{rival}} \ge 1 - \xi"])
 
 
@@ -167,14 +169,13 @@ def tell_violators(state: Round[ClassScores]) -> Telling:
     rival, lead = best_rivals(scores, data.y)
     short, i = np.flatnonzero(lead < 1 - NO_SLACK), int(ties.argmin(lead, solved_scale(lead)))
     if not len(short):
-        yield (caption := "Every point leads by 1, but smaller weights might do too.")
+        yield (caption := "Every point has a margin of 1, but smaller weights might do too.")
         return picture(state, caption, [r"\Sigma\xi = 0"])
     own, other = operands(1 - lead[i], lambda own, other: 1 - own + other, scores[i, data.y[i]], scores[i, rival[i]])
     caption = (
-        f"The lead is under 1 for {count(len(short), 'point')}. "
-        f"{'The worst is' if model.weights.any() else 'One is'} {data.name(i)}: its class "
-        f"{data.classes[data.y[i]]} scores {num(own)} and {data.classes[rival[i]]} scores {num(other)}. "
-        f"What it falls short by is its slack, {num(1 - lead[i])}."
+        f"The margin is under 1 for {count(len(short), 'point')}. "
+        f"{'The worst is' if model.weights.any() else 'One is'} {data.name(i)}, where {data.classes[data.y[i]]} "
+        f"should beat {data.classes[rival[i]]} by 1. The shortfall is its slack ξ."
     )
     yield caption
     formula = [
@@ -183,28 +184,29 @@ def tell_violators(state: Round[ClassScores]) -> Telling:
     ]
     marks = rounds.violator_rings(short), Rings([i], label="this point", role="focus")
     question = WhereTo("Which point has the most slack?", [i]) if model.weights.any() else None
-    return replace(picture(state, caption, formula, *marks, focus=[i]), question=question)
+    return replace(picture(state, caption, formula, *marks, focus=[i]), question=question, omits=["mistakes"])
 
 
 @told_later
 def tell_refit(before: Round[ClassScores], after: Round[ClassScores]) -> Telling:
-    caption = rounds.refit_words(before, after, "every w")
-    if after.fit.rounds > 1:
-        caption = f"Each violator pulls its class's w and pushes its rival's. {caption}"
+    data = after.data
+    violators = int((best_rivals(after.model.scores(data.X), data.y)[1] < 1 - NO_SLACK).sum())
+    caption = (
+        "Each margin violator pulls its own class's w towards it, and pushes its rival's away. "
+        + rounds.violators_words(violators, len(data.y))
+    )
     yield caption
-    formula = [*rounds.objective_lines(after), rf"\text{{floor, from the cuts}} = {tex(after.fit.floor)}"]
-    ghost = [Sketch(before.model, dashed=False, label="before", role="ghost")] if before.fit.w.any() else []
-    return picture(after, caption, formula, *ghost)
+    return picture(after, caption, rounds.objective_lines(after))
 
 
 @told_later
 def tell_end(state: Round[ClassScores]) -> Telling:
     support = np.flatnonzero(best_rivals(state.model.scores(state.data.X), state.data.y)[1] < 1 + 1e-3)
-    result = f"It rests on the {count(len(support), 'ringed point')} on or inside a margin."
+    result = f"It rests on {count(len(support), 'support vector')}, on or inside a margin."
     if not state.model.weights[:, 1:].any():
         result = "No line helps, so only biases are left."
     yield (caption := rounds.end_words(state, result))
-    return picture(state, caption, rounds.objective_lines(state), Rings(support, label="support"))
+    return picture(state, caption, rounds.objective_lines(state), Rings(support, label="support vector"))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
@@ -221,6 +223,8 @@ MULTICLASS_SVM = rounds.svm_entry(
     code=(multiclass_svm, best_rivals),
     pseudocode=Line.texts(),
     twin=twin,
-    works=Example("blobs", "Several classes with straight borders between them. All the margins are widened together."),
+    works=Example(
+        examples.three_clumps, "Several classes with straight boundaries. All the margins are widened together."
+    ),
     fails=Example("circles", "Every class gets one convex region, so none can surround another."),
 )

@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 import numpy as np
 
 from playground.algorithms.shared.dot_products import input_sizes
-from playground.algorithms.svm import rounds
+from playground.algorithms.svm import examples, rounds
 from playground.algorithms.svm.bands import Bands, direction, order_of, scores_along, threshold_name
 from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
 from playground.core.algorithm import Data, Example
 from playground.core.charts import Table
 from playground.core.charts.distributions import Divider
-from playground.core.marks import Contour, Mark, Rings, Segments
-from playground.core.models import Partition
+from playground.core.marks import Mark, Rings, Segments
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -23,41 +21,28 @@ from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.svm.cutting_planes import solved_scale
 from playground.textbook.svm.ordinal_svm import best_thresholds, ordinal_slacks, ordinal_svm
-from playground.wording import Rounded, count, factor, num, tex, tex_vector
+from playground.wording import count, factor, num, tex, tex_vector
 
 MOST_SLACK_LINES = 300
 
 
 class Line(Pseudocode):
     START = "start with w = 0"
-    VIOLATORS = "sum the margin violators into a cut"
-    REFIT = "refit w to all cuts; place each θ"
-    REPEAT = "repeat until objective = floor"
+    VIOLATORS = "find the margin violators"
+    REFIT = "add a cutting plane; refit w and θ"
+    REPEAT = "repeat until the duality gap is 0"
 
 
 @dataclass(frozen=True)
 class Parameters:
     C: float = rounds.cost(1)
-    max_iter: int = rounds.most_rounds()
+    max_iter: int = rounds.max_iterations()
 
 
 @dataclass(frozen=True, eq=False)
 class Thresholds(Bands):
-    sure_at = 1
-
     def loss(self, X: Array, y: Array) -> float:
         return float(ordinal_slacks(X, y, self.w, self.thresholds).sum(axis=1).mean())
-
-
-@dataclass(frozen=True, eq=False)
-class Score(Partition):
-    """w·x alone, to draw its level lines."""
-
-    w: Array
-    affine = True
-
-    def scores(self, X: Array) -> Array:
-        return (X @ self.w)[:, None]
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -80,8 +65,7 @@ def picture(
 ) -> Story:
     data, model = state.data, state.model
     scores, slacks, thetas = scores_along(data.X, model.w), slacks_of(state), model.thresholds
-    margins = Contour(Score(model.w), 0, tuple(np.r_[thetas - 1, thetas + 1].tolist()), label="θ ± 1")
-    marks = [margins, *extra, *direction(data.X, model.w)] if model.w.any() else list(extra)
+    marks = [*extra, *direction(data.X, model.w, thetas.tolist())]
     dividers = [Divider(theta, threshold_name(j), -1, 1) for j, theta in enumerate(thetas.tolist())]
     rows = [
         (f"{threshold_name(j)}: {data.classes[j]} | {data.classes[j + 1]}", num(theta), num(slacks[:, j].sum()))
@@ -107,8 +91,8 @@ def slack_lines(state: Round[Thresholds]) -> list[Mark]:
 @told_later
 def tell_start(state: Round[Thresholds]) -> Telling:
     caption = (
-        f"The classes count in their listed order, {order_of(state.data)}: one direction w and "
-        f"{count(len(state.model.thresholds), 'threshold')} must part them. At w = 0 all points score 0."
+        f"The classes are in order: {order_of(state.data)}. Can one score w·x, cut by "
+        f"{count(len(state.model.thresholds), 'threshold')} θ, grade every point?"
     )
     yield caption
     formula = [r"\text{below } \theta:\ \ w \cdot x \le \theta - 1 + \xi"]
@@ -120,18 +104,15 @@ def tell_violators(state: Round[Thresholds]) -> Telling:
     data, model, slacks = state.data, state.model, slacks_of(state)
     i, j = divmod(int(ties.argmax(slacks.ravel(), solved_scale(slacks))), slacks.shape[1])
     if slacks[i, j] <= NO_SLACK:
-        yield (caption := "No point misses a margin, but a shorter w might do as well.")
+        yield (caption := "No point violates a margin, but a shorter w might do as well.")
         return picture(state, caption, [r"\Sigma\xi = 0"])
     above = data.y[i] > j
     side, exact = 1 if above else -1, (scores_along(data.X[i], model.w), model.thresholds[j])
     score, theta = operands(slacks[i, j], lambda score, theta: 1 + side * (theta - score), *exact)
-    margin = Rounded(Decimal(repr(theta)) + side)  # as by hand, from θ as it is printed
     caption = (
-        f"{count((slacks.max(axis=1) > NO_SLACK).sum(), 'point misses', 'points miss')} a margin. "
-        f"{'The worst' if model.w.any() else 'One'} is {data.name(i)}: it scores {num(score)}, "
-        f"but {data.classes[data.y[i]]} needs at {'least' if above else 'most'} "
-        f"{threshold_name(j)} {'+' if above else '−'} 1 = {num(margin)}. "
-        f"The shortfall is its slack, {num(slacks[i, j])}."
+        f"{count((slacks.max(axis=1) > NO_SLACK).sum(), 'point violates', 'points violate')} a margin. "
+        f"{'The worst' if model.w.any() else 'One'} is {data.name(i)}: {data.classes[data.y[i]]} should score "
+        f"at least 1 {'above' if above else 'below'} {threshold_name(j)}. The shortfall is its slack ξ."
     )
     yield caption
     rule, high, low = (rf"\theta_{{{j + 1}}} - w \cdot x", theta, score)
@@ -141,14 +122,18 @@ def tell_violators(state: Round[Thresholds]) -> Telling:
     story = picture(
         state, caption, formula, *slack_lines(state), Rings([i], label="this point", role="focus"), focus=[i]
     )
-    return replace(story, question=WhereTo("Which point misses its margin most?", [i]) if model.w.any() else None)
+    return replace(story, question=WhereTo("Which point has the most slack?", [i]) if model.w.any() else None)
 
 
 @told_later
 def tell_refit(before: Round[Thresholds], after: Round[Thresholds]) -> Telling:
-    yield (caption := f"{rounds.refit_words(before, after, 'w')} Each θ moves to where its slack is least.")
+    violators = int((slacks_of(after).max(axis=1) > NO_SLACK).sum())
+    caption = "w is refitted, and each threshold θ settles between two neighbouring classes. " + rounds.violators_words(
+        violators, len(after.data.y)
+    )
+    yield caption
     formula = [rf"w = {tex_vector(after.model.printed(after.data.X)[0])}", *rounds.objective_lines(after)]
-    return picture(after, caption, formula, *direction(after.data.X, before.model.w, "before", "ghost"))
+    return picture(after, caption, formula, *slack_lines(after))
 
 
 @told_later
@@ -156,6 +141,8 @@ def tell_end(state: Round[Thresholds]) -> Telling:
     data, model = state.data, state.model
     off = np.abs(model.predict(data.X) - data.y)
     result = f"It is one class off for {count((off == 1).sum(), 'point')}, and further off for {(off > 1).sum():,}."
+    if not off.any():
+        result = "The boundaries are parallel, and every training point is in its own band."
     yield (caption := rounds.end_words(state, result))
     w, thresholds = model.printed(data.X)
     formula = [rf"w = {tex_vector(w)}", rf"\theta = {tex_vector(thresholds)}"]
@@ -171,6 +158,10 @@ ORDINAL_SVM = rounds.svm_entry(
     steps=narrate,
     code=(ordinal_svm, ordinal_slacks),
     pseudocode=Line.texts(),
-    works=Example("ordered", "Grades that rise along one direction. All classes share it, so each needs few points."),
+    works=Example(
+        examples.grades,
+        "Grades that rise along one direction. All classes share it, so each needs few points.",
+        {"C": 3},
+    ),
     fails=Example("blobs", "Classes in no real order. Its boundaries are parallel, and no such bands part these."),
 )

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.shared import dot_products
-from playground.algorithms.svm import rounds
-from playground.algorithms.svm.bands import Bands, direction, order_of, scores_along, threshold_name
+from playground.algorithms.svm import examples, rounds
+from playground.algorithms.svm.bands import Bands, direction, order_of, scores_along
 from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
 from playground.core.algorithm import Data, Example
 from playground.core.charts import Histogram
-from playground.core.charts.distributions import Divider
+from playground.core.charts.orders import RankedList
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichPair
@@ -21,24 +21,24 @@ from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.svm.cutting_planes import solved_scale
 from playground.textbook.svm.rank_svm import pairs_short_of, rank_svm, ranking_cut, size_thresholds
-from playground.wording import count, factor, num, percent, tex, tex_vector
+from playground.wording import count, factor, percent, tex, tex_vector
 
 MOST_PAIRS = 6_000  # in the histogram
-MOST_PAIR_LINES = 120
+MOST_ARCS = 80
 
 
 class Line(Pseudocode):
     START = "start with w = 0"
     VIOLATORS = "find pairs with w·(xᵢ − xⱼ) < 1"
-    REFIT = "sum them into a cut; refit w to all"
-    REPEAT = "repeat until objective = floor"
+    REFIT = "add a cutting plane; refit w"
+    REPEAT = "repeat until the duality gap is 0"
     SPLIT = "split the ranking by class sizes"
 
 
 @dataclass(frozen=True)
 class Parameters:
     C: float = rounds.cost(0.1)
-    max_iter: int = rounds.most_rounds()
+    max_iter: int = rounds.max_iterations()
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,38 +87,66 @@ def lead_of(data: Data, i: int, j: int, w: Array) -> float:
     return float(ties.zeroed((data.X[i] - data.X[j]) @ w, 100 * np.abs(data.X[i]) @ np.abs(w)))
 
 
+def ranking(data: Data, w: Array) -> Array:
+    """The rows from the highest score down. Those that tie keep the table's order."""
+    scores = scores_along(data.X, w)
+    return ties.argsort(-scores, solved_scale(scores - scores.mean()) + ties.magnitude(scores))
+
+
+def inversions(data: Data, w: Array) -> int:
+    """The pairs in which the lower class is ranked above the higher."""
+    places = np.argsort(ranking(data, w))
+    return int(pairs_short_of(0, -places, data.y)[0].sum())
+
+
+def ranked_list(data: Data, w: Array, focus: Sequence[int]) -> RankedList:
+    rows = ranking(data, w)
+    places = np.argsort(rows)
+    pairs = places[np.column_stack(some_pairs(data.y))]
+    inverted = pairs[pairs[:, 0] > pairs[:, 1]]
+    return RankedList(
+        "Ranking",
+        scores_along(data.X, w)[rows],
+        data.y[rows],
+        data.classes,
+        "score w·x",
+        inverted[:: len(inverted) // MOST_ARCS + 1],
+        inversions(data, w),
+        places[list(focus)].tolist(),
+        data_rows=rows,
+    )
+
+
 def picture(state: Round[Ranking], caption: str, formula: list[str], *extra: Mark, pair: Sequence[int] = ()) -> Story:
-    data, model = state.data, state.model
-    scores, (higher, lower) = scores_along(data.X, model.w), some_pairs(data.y)
-    marks, lead = [*extra, *direction(data.X, model.w)], None
+    """A ranking names no classes, so it has neither regions nor misclassified points."""
+    data, w = state.data, state.model.w
+    scores, (higher, lower) = scores_along(data.X, w), some_pairs(data.y)
+    marks, lead = [*extra, *direction(data.X, w)], None
+    if w.any() and len(scores) <= MOST_ARCS:
+        feet = data.X.mean(axis=0) + np.outer(scores - scores.mean(), w) / (w @ w)
+        marks.insert(0, Segments(np.arange(len(scores)), feet, role="faint", groups=data.y))
     if pair:
         (i, j), lead = pair, float(scores[pair[0]] - scores[pair[1]])
-        marks += [Segments([j], [i], arrows=True, label="xᵢ − xⱼ", role="alert"), Rings(pair, role="alert")]
+        marks += [Segments([j], [i], arrows=True, label="xᵢ − xⱼ", role="alert"), Rings(pair, role="focus")]
         marks.append(Labels(pair, "ij", role="focus"))
-    dividers = [Divider(theta, threshold_name(j)) for j, theta in enumerate(model.thresholds.tolist())]
     which = "each pair" if len(higher) == pair_count(data.y) else f"{MOST_PAIRS:,} of the pairs"
     charts = [
-        rounds.strips(data, "Ranking", scores, "score w·x", dividers if model.w.any() else [], pair),
-        Histogram("Pairs", scores[higher] - scores[lower], f"lead in {which}", focus=lead, guides=(0, 1)),
+        ranked_list(data, w, pair),
+        Histogram(
+            "Pairs", scores[higher] - scores[lower], f"margin of {which}", focus=lead, guides=(0, 1), on_request=True
+        ),
     ]
     violated = np.add(*pairs_short_of(1 - NO_SLACK, scores, data.y))
-    return Story(caption, formula, marks, charts, values={"w·x": scores, "violated pairs": violated})
-
-
-def pair_lines(data: Data, w: Array) -> Mark:
-    scores, (higher, lower) = data.X @ w, some_pairs(data.y)
-    short = np.flatnonzero(scores[higher] - scores[lower] < 1 - NO_SLACK)
-    drawn = short[:: len(short) // MOST_PAIR_LINES + 1]
-    whole = len(drawn) == len(short) and len(higher) == pair_count(data.y)
-    return Segments(lower[drawn], higher[drawn], label="violated" if whole else "some violated", role="faint")
+    values = {"w·x": scores, "violated pairs": violated}
+    return Story(caption, formula, marks, charts, values=values, omits=["model", "mistakes"])
 
 
 @told_later
 def tell_start(state: Round[Ranking]) -> Telling:
     data = state.data
     caption = (
-        f"The listed order, {order_of(data)}, gives {count(pair_count(data.y), 'pair')} of a higher point i and a "
-        "lower point j. In each, i should outscore j by 1. Start at w = 0."
+        f"Rank by a score w·x, so that {order_of(data)}. In each of {count(pair_count(data.y), 'pair')}, "
+        "the better point should score 1 more. At w = 0 all tie, in table order."
     )
     yield caption
     return picture(state, caption, [r"y_i > y_j:\ \ w \cdot (x_i - x_j) \ge 1 - \xi"])
@@ -134,11 +162,11 @@ def tell_violators(state: Round[Ranking]) -> Telling:
     lead = lead_of(data, i, j, model.w)
     slack = 1 - lead
     [lead] = operands(slack, lambda lead: 1 - lead, lead)
-    standing = f"trails by {num(-lead)}" if lead < 0 else f"leads by only {num(lead)}" if lead else "ties with it"
+    standing = "is behind" if lead < 0 else "is too close" if lead else "ties with it"
     caption = (
-        f"The lead is under 1 in {count(violated, 'pair')}. In {'the worst' if model.w.any() else 'this one'}, "
+        f"The margin is under 1 in {count(violated, 'pair')}. In {'the worst' if model.w.any() else 'this one'}, "
         f"i ({data.classes[data.y[i]]}) should be ahead of j ({data.classes[data.y[j]]}), but {standing}. "
-        f"The shortfall is the pair's slack, {num(slack)}."
+        "The shortfall is its slack ξ."
     )
     yield caption
     w, difference = dot_products.dot_operands(lead, model.w, data.X[i] - data.X[j])
@@ -146,19 +174,19 @@ def tell_violators(state: Round[Ranking]) -> Telling:
         *dot_products.dot_lines(r"w \cdot (x_i - x_j)", tex(lead), w, difference),
         rf"\xi = 1 - {factor(lead)} = {tex(slack)}",
     ]
-    story = picture(state, caption, formula, pair_lines(data, model.w), pair=(i, j))
+    story = picture(state, caption, formula, pair=(i, j))
     return replace(story, question=WhichPair("Which pair is ranked worst?", [i], [j]) if model.w.any() else None)
 
 
 @told_later
 def tell_refit(before: Round[Ranking], after: Round[Ranking]) -> Telling:
     data, model = after.data, after.model
-    i, j = worst_pair(data.X @ before.model.w, data.y)
-    old, new = (lead_of(data, i, j, each.model.w) for each in (before, after))
-    change = f"stays at about {num(new)}" if num(old) == num(new) else f"goes from {num(old)} to {num(new)}"
-    yield (caption := f"{rounds.refit_words(before, after, 'w')} This pair's lead {change}.")
+    old, new = (inversions(data, each.model.w) for each in (before, after))
+    change = f"stays at {new:,}" if old == new else f"{'falls' if new < old else 'rises'} from {old:,} to {new:,}"
+    caption = f"Each violated pair pulls w along xᵢ − xⱼ. The number of inverted pairs {change}."
+    yield caption
     formula = [rf"w = {tex_vector(model.printed(data.X)[0])}", *rounds.objective_lines(after)]
-    return picture(after, caption, formula, *direction(data.X, before.model.w, "before", "ghost"), pair=(i, j))
+    return picture(after, caption, formula)
 
 
 @told_later
@@ -169,7 +197,7 @@ def tell_end(state: Round[Ranking]) -> Telling:
     caption = rounds.end_words(state, f"It puts {percent(1 - wrong / pair_count(data.y))} of the pairs in order.")
     yield caption
     formula = [rf"w = {tex_vector(model.printed(data.X)[0])}", *rounds.objective_lines(state)]
-    return picture(state, caption, formula, pair_lines(data, model.w))
+    return picture(state, caption, formula)
 
 
 @told_later
@@ -180,13 +208,13 @@ def tell_classes(state: Round[Ranking]) -> Telling:
     thresholds, taken = model.printed(data.X)[1], int((model.predict(data.X) == 0).sum())
     tie = f" A tie there makes it {taken:,}." if taken != size else ""
     caption = (
-        f"A ranking names no classes, so split it by their sizes: {data.classes[0]} has {count(size, 'point')} and "
-        f"takes the lowest {size:,}, up to θ₁ = {num(thresholds[0])}.{tie} {data.classes[1]} comes next."
+        f"The ranking has {count(inversions(data, model.w), 'inverted pair')}. To name classes too, cut it by their "
+        f"sizes: {data.classes[0]} takes the lowest {size:,}, and so on.{tie}"
     )
     yield caption
     low, high = operands(thresholds[0], lambda low, high: (low + high) / 2, scores[last], scores[following])
     formula = [rf"\theta_1 = ({tex(low)} + {factor(high)}) / 2", rf"\theta = {tex_vector(thresholds)}"]
-    return picture(state, caption, formula, Rings([last, following], label="either side of θ₁", role="focus"))
+    return replace(picture(state, caption, formula), omits=())
 
 
 RANK_SVM = rounds.svm_entry(
@@ -196,6 +224,9 @@ RANK_SVM = rounds.svm_entry(
     steps=narrate,
     code=(rank_svm, ranking_cut),
     pseudocode=Line.texts(),
-    works=Example("ordered", "When the order matters more than the class, as in search results or grades."),
+    main_picture="Ranking",
+    works=Example(
+        examples.search_results, "When the order matters more than the class, as in search results.", {"C": 0.3}
+    ),
     fails=Example("circles", "When the best lie in the middle. A linear score only ever rises one way."),
 )

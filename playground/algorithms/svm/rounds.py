@@ -17,24 +17,26 @@ from playground.core.step import Step, Teller
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.svm.cutting_planes import Finished, Fitted, Rounds
-from playground.wording import count, num, tex
+from playground.wording import count, tex
 
 ROUND = 1
 MOST_BOLD_RINGS = 40
 NO_SLACK = 1e-6  # a point this close to its margin is on it
 M = TypeVar("M", bound=Model, covariant=True)
 
-METRICS = {"objective": "objective", "floor": "floor"}
-svm_entry = partial(Algorithm, task=Task.CLASSIFY, grains=("half-round", "round"), setup_stops=1, metrics=METRICS)
+METRICS = {"objective": "objective", "floor": "lower bound"}
+svm_entry = partial(
+    Algorithm, task=Task.CLASSIFY, grains=("half-round", "round"), setup_stops=1, opening_grain=ROUND, metrics=METRICS
+)
 
 
 def cost(default: float) -> Any:
     advice = "Low: a wide margin with many violators. High: a narrow one with few."
-    return number(default, "C · cost of slack", 0.001, 1000, limits=(1e-9, 1e9), log=True, help=advice)
+    return number(default, "C · slack penalty", 0.001, 1000, limits=(1e-9, 1e9), log=True, help=advice)
 
 
-def most_rounds() -> Any:
-    return integer(500, "Most rounds", 1, 2000, limits=(1, 5000), log=True)
+def max_iterations() -> Any:
+    return integer(500, "Maximum iterations", 1, 2000, limits=(1, 5000), log=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +88,7 @@ def strips(data: Data, title: str, values: Array, label: str, dividers: list[Div
 
 def violator_rings(rows: Array) -> Rings:
     """Thin where they are many, or they would hide the points."""
-    return Rings(rows, label="violator", role="alert" if len(rows) <= MOST_BOLD_RINGS else "faint")
+    return Rings(rows, label="margin violator", role="alert" if len(rows) <= MOST_BOLD_RINGS else "faint")
 
 
 def objective_lines(state: Round[Model]) -> list[str]:
@@ -95,17 +97,14 @@ def objective_lines(state: Round[Model]) -> list[str]:
     return [
         r"\text{objective} = \|w\|^2 / 2 + C\,\Sigma\xi",
         rf"= {tex(length)} + {tex(C)} \cdot {tex(slack)} = {tex(state.fit.objective)}",
+        rf"\text{{lower bound}} = {tex(state.fit.floor)}",
     ]
 
 
-def refit_words(before: Round[Model], after: Round[Model], subject: str) -> str:
-    refit = f"Refitting {subject} to {'both' if after.fit.rounds == 2 else f'all {after.fit.rounds}'} cuts"
-    if after.fit.rounds == 1:
-        refit = f"The violators add up to one rule, a “cut”. Fitting {subject} to it"
-    if num(after.slack) == num(before.slack):
-        return f"{refit} leaves the total slack at about {num(after.slack)}."
-    change = "raises" if after.slack > before.slack else "lowers"
-    return f"{refit} {change} the total slack from {num(before.slack)} to {num(after.slack)}."
+def violators_words(violators: int, of: int) -> str:
+    if not violators:
+        return "No point violates a margin now."
+    return f"{violators:,} of the {of:,} points {'violates' if violators == 1 else 'violate'} a margin now."
 
 
 def end_words(state: Round[Model], result: str) -> str:
@@ -113,6 +112,6 @@ def end_words(state: Round[Model], result: str) -> str:
     if state.outcome == "converged" and not state.fit.w.any():
         return f"After {rounds} the optimum turns out to be w = 0: no direction is worth its cost, so all points tie."
     if state.outcome == "converged":
-        return f"After {rounds} the objective meets its floor, which no w can beat: the optimum. {result}"
+        return f"The optimum, after {rounds}: the widest margin for the least slack. {result}"
     advice = "Allow more rounds, lower C" if state.outcome == "out of rounds" else "Rounding errors stop it. Lower C"
     return f"This is the best of {rounds}, but not proven the optimum. {advice} or switch on scaling."

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.shared.dot_products import input_sizes
-from playground.algorithms.svm import rounds
+from playground.algorithms.svm import examples, rounds
 from playground.algorithms.svm.chain import Chain
 from playground.algorithms.svm.multiclass_svm import ClassScores
 from playground.algorithms.svm.rounds import ROUND, Round
 from playground.core.algorithm import Data, Example
 from playground.core.charts import Table
+from playground.core.charts.orders import Route, Trellis
 from playground.core.charts.series import Ribbons
 from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
 from playground.core.models import Model
@@ -25,7 +26,7 @@ from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.sequences.viterbi import Advanced, path_scale, trace_back, viterbi
 from playground.textbook.svm import structured_svm as textbook
-from playground.textbook.svm.cutting_planes import Cut, solved_scale
+from playground.textbook.svm.cutting_planes import solved_scale
 from playground.wording import count, factor, num, tex, tex_vector
 
 MOST_SWITCHES_LISTED = 30
@@ -36,17 +37,17 @@ class Line(Pseudocode):
     START = "start with all weights w = 0"
     VIOLATORS = "find ŷ with top score + mistakes"
     REFIT = "refit w: truth must beat every ŷ"
-    REPEAT = "repeat until objective = floor"
-    DECODE = "label the stroke by Viterbi"
+    REPEAT = "repeat until the duality gap is 0"
+    DECODE = "decode the sequence by Viterbi"
 
 
 @dataclass(frozen=True)
 class Parameters:
     transitions: bool = flag(
-        True, "Use the order", help="Learns a weight for each change of class. Off, each point is labelled alone."
+        True, "Transition weights", help="Learns a weight for each change of class. Off, each point is labelled alone."
     )
     C: float = rounds.cost(1)
-    max_iter: int = rounds.most_rounds()
+    max_iter: int = rounds.max_iterations()
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -93,7 +94,7 @@ def viterbi_stops(chain: Chain) -> list[int]:
 
 
 def switches_in(labels: Array) -> str:
-    return count(int(np.count_nonzero(np.diff(labels))), "switch", "switches")
+    return count(int(np.count_nonzero(np.diff(labels))), "transition")
 
 
 def line(points: Array, labels: Array, label: str) -> Segments:
@@ -103,22 +104,39 @@ def line(points: Array, labels: Array, label: str) -> Segments:
     return Segments(np.vstack([middles, middles]), ends, label=label, groups=groups, role="focus")
 
 
-def picture(state: Round[Chain], caption: str, formula: list[str], marks: list[Mark], **ribbons: Array) -> Story:
+def trellis(state: Round[Chain], *routes: Route) -> Trellis:
+    """With each point's own scores, and the true labels under these routes."""
+    data, chain = state.data, state.model
+    scores = chain.alone.scores(chain.stroke)
+    favoured = scores.argmax(axis=1)
+    if not chain.alone.weights.any():
+        scores, favoured = np.full_like(scores, np.nan), np.full_like(favoured, NO_GROUP)
+    routes = (Route("true labels", on_stroke(chain, data.y), "faint"), *routes)
+    rows = np.arange(len(data.X))
+    return Trellis("Trellis", scores, "score w·x", data.classes, favoured, routes, places=chain.places, data_rows=rows)
+
+
+def picture(
+    state: Round[Chain], caption: str, formula: list[str], marks: list[Mark], paths: Trellis, **ribbons: Array
+) -> Story:
     """`ribbons` label the whole stroke, and are shown below the truth."""
     data, chain, names = state.data, state.model, state.data.classes
     marks = [*marks, Labels(chain.stroke[[0, -1]], ["start", "end"])]
     if chain.ordered and chain.alone.weights[:, 1:].any():
         marks.append(Sketch(chain.alone, label="each point alone"))
-    ribbons = {"training labels": on_stroke(chain, data.y), **ribbons}
+    ribbons = {"true labels": on_stroke(chain, data.y), **ribbons}
     pairs = [(a, b) for a in range(len(names)) for b in range(len(names)) if a != b and chain.ordered]
     weights = [(f"{names[a]} → {names[b]}", num(chain.switches[a, b])) for a, b in pairs[:MOST_SWITCHES_LISTED]]
     inputs = ["bias", *(feature.name for feature in data.features)]
     for name, row in zip(names, chain.alone.printed(data.X), strict=True):
         weights += [(f"{name}: {each}", num(weight)) for each, weight in zip(inputs, row, strict=True)]
     labels, rows = np.array(list(ribbons.values())), np.arange(len(data.X))
-    chart = Ribbons("Labels", list(ribbons), labels, names, "points, in order", chain.places, data_rows=rows)
+    chart = Ribbons(
+        "Labels", list(ribbons), labels, names, "points, in order", chain.places, data_rows=rows, on_request=True
+    )
     offer = order_warning(data.y) if chain.ordered else None
-    return Story(caption, formula, marks, [chart, Table("Weights", ("for", "w"), weights)], offer=offer)
+    table = Table("Weights", ("for", "w"), weights, on_request=True)
+    return Story(caption, formula, marks, [paths, chart, table], offer=offer)
 
 
 def on_stroke(chain: Chain, labels: Array) -> Array:
@@ -140,36 +158,33 @@ def decoding(state: Round[Chain], caption: str, formula: list[str], *extra: Mark
     chain = state.model
     marks = [line(chain.stroke, chain.decoded, "best labelling"), *extra]
     ribbons = {"alone": chain.alone.predict(chain.stroke)} | ({"decoded": chain.decoded} if chain.ordered else {})
-    return picture(state, caption, formula, marks, **ribbons)
-
-
-def lead_over(rival: Cut, w: Array) -> float:
-    """How far the truth outscores the labelling that this cut was made of."""
-    return float(ties.zeroed(rival.normal @ w, 100 * np.abs(rival.normal) @ np.abs(w)))
+    paths = trellis(state, Route("best path", chain.decoded, "focus"))
+    return picture(state, caption, formula, marks, paths, **ribbons)
 
 
 @told_later
 def tell_start(state: Round[Chain]) -> Telling:
     data, chain, stroke = state.data, state.model, state.model.stroke
     caption = (
-        f"The {len(data.y):,} training points form one stroke, in table order, with {switches_in(data.y)} of class. "
-        "All weights start at 0, so every labelling ties."
+        f"The {len(data.y):,} rows are one sequence, to be labelled as a whole. Each labelling is a path through the "
+        "trellis, and the true one should score highest."
     )
     yield caption
-    score = r"\text{score}(y) = \Sigma\, w_{y_t} \cdot x_t" + (r" + \Sigma\, w_{\text{switch}}" * chain.ordered)
+    score = r"\text{score}(y) = \Sigma\, w_{y_t} \cdot x_t" + (r" + \Sigma\, w_{y_{t-1} \to y_t}" * chain.ordered)
     formula = [score, rf"{len(data.classes)}^{{{len(data.y)}}}\ \text{{labellings}}"]
-    return picture(state, caption, formula, [Segments(stroke[:-1], stroke[1:], label="stroke", role="faint")])
+    sequence = Segments(stroke[:-1], stroke[1:], label="sequence", role="faint")
+    return replace(picture(state, caption, formula, [sequence], trellis(state)), omits=["mistakes"])
 
 
 @told_later
 def tell_violator(state: Round[Chain]) -> Telling:
     chain, mistakes = state.model, int(state.fit.cut.offset)
     caption = (
-        f"The true labelling should outscore any other by 1 for each mistake. The worst violator, ŷ, has "
-        f"{count(mistakes, 'mistake')}, and the truth leads it by {num(lead_over(state.fit.cut, state.fit.w))}."
+        "The true path should outscore any other by 1 for each mistake. "
+        f"The most violating path ŷ, found by Viterbi, has {count(mistakes, 'mistake')}."
     )
     if not mistakes:
-        caption = "The truth leads every other labelling by its number of mistakes. Smaller weights might do so too."
+        caption = "The true path outscores every other by its number of mistakes. Smaller weights might do so too."
     yield caption
     X, y, decoded = state.data.X, state.data.y, chain.decoded
     rival = textbook.most_violating(X, y, chain.alone.weights, chain.switches)
@@ -180,19 +195,22 @@ def tell_violator(state: Round[Chain]) -> Telling:
         rf"= {mistakes} + {factor(theirs)} - {factor(true)} = {tex(state.slack)}",
     ]
     marks = [line(X, rival, "most violating ŷ"), Rings(wrong, label="wrong in ŷ", role="alert")]
-    return picture(state, caption, formula, marks, violating=on_stroke(chain, rival), decoded=decoded)
+    violating = on_stroke(chain, rival)
+    paths = trellis(state, Route("most violating ŷ", violating, "alert"))
+    story = picture(state, caption, formula, marks, paths, violating=violating, decoded=decoded)
+    return replace(story, omits=["mistakes"])
 
 
 @told_later
 def tell_refit(before: Round[Chain], state: Round[Chain]) -> Telling:
     chain = state.model
-    was, now = (num(lead_over(before.fit.cut, each.fit.w)) for each in (before, state))
-    change = f"stays at about {now}" if was == now else f"goes from {was} to {now}"
-    caption = f"Refit w to the {count(state.fit.rounds, 'violator')} so far. The truth's lead over the latest {change}."
-    if chain.ordered:
-        k = len(chain.switches)
-        total = ties.zeroed(chain.switches.sum(), solved_scale(chain.switches))
-        caption += f" A switch of class now scores {num(total / (k * k - k))} on average."
+    wrong = int((chain.decoded[chain.places] != state.data.y).sum())
+    caption = (
+        f"Refit w to lift the true path above the {count(state.fit.rounds, 'violator')} so far. "
+        f"The best path now gets {count(wrong, 'label')} wrong."
+    )
+    if chain.ordered and ties.below(chain.switches.sum(), 0, solved_scale(chain.switches)):
+        caption += " Changing class has a cost."
     yield caption
     return decoding(state, caption, rounds.objective_lines(state))
 
@@ -200,7 +218,7 @@ def tell_refit(before: Round[Chain], state: Round[Chain]) -> Telling:
 @told_later
 def tell_trained(state: Round[Chain]) -> Telling:
     chain = state.model
-    result = "Now Viterbi labels the stroke." if chain.ordered else "Each point is labelled alone."
+    result = "Now Viterbi decodes the sequence." if chain.ordered else "Each point is labelled alone."
     yield (caption := rounds.end_words(state, result))
     story = decoding(state, caption, rounds.objective_lines(state))
     if not chain.ordered:
@@ -215,16 +233,16 @@ def tell_viterbi(state: Round[Chain], event: Advanced) -> Telling:
     scale = path_scale(scores[: t + 1], chain.switches)
     best, so_far = ties.settled(event.best[: t + 1], scale), trace_back(event.best[: t + 1], chain.switches, scale)
     own, source = int(scores[t].argmax()), so_far[-2]
-    leader, runner_up = np.argsort(-best[t], kind="stable")[:2]
+    leader = int(best[t].argmax())
     caption = (
-        f"Viterbi keeps the best way to reach each class. Alone, this point is {names[own]}; the best way here ends "
-        f"in {names[leader]}, {num(best[t, leader] - best[t, runner_up])} ahead of {names[runner_up]}."
+        f"Viterbi keeps only the best path into each node, with a back-pointer. Alone, this point is {names[own]}; "
+        f"the best path so far ends in {names[leader]}."
     )
     yield caption
     terms = best[t - 1, source], chain.switches[source, leader], scores[t, leader]
     earlier, switch, here = operands(best[t, leader], lambda *terms: sum(terms), *terms)
     formula = [
-        r"\text{best} = \text{before} + \text{switch} + w \cdot x",
+        r"\text{best} = \text{before} + \text{transition} + w \cdot x",
         rf"= {tex(earlier)} + {factor(switch)} + {factor(here)}",
         rf"\text{{each class: }}{tex_vector(best[t])}",
     ]
@@ -234,8 +252,15 @@ def tell_viterbi(state: Round[Chain], event: Advanced) -> Telling:
         Rings(stroke[t], label="this point", role="focus"),
     ]
     decoded = np.append(so_far, np.full(len(stroke) - t - 1, NO_GROUP))
-    story = picture(state, caption, formula, marks, alone=scores.argmax(axis=1), decoded=decoded)
-    return replace(story, question=WhichClass("Which class leads when Viterbi gets here?", stroke[t], int(leader)))
+    paths = replace(
+        trellis(state, Route("best path so far", so_far, "focus")),
+        scores=np.vstack([best, np.full_like(scores[t + 1 :], np.nan)]),
+        measure="best total",
+        sources=ties.argmax(best[:-1, :, None] + chain.switches, scale, axis=1),
+        focus=t,
+    )
+    story = picture(state, caption, formula, marks, paths, alone=scores.argmax(axis=1), decoded=decoded)
+    return replace(story, question=WhichClass("Which class leads when Viterbi gets here?", stroke[t], leader))
 
 
 @told_later
@@ -244,7 +269,7 @@ def tell_decoded(state: Round[Chain]) -> Telling:
     alone = chain.alone.predict(chain.stroke)
     overruled = chain.stroke[alone != chain.decoded]
     caption = (
-        f"Tracing back from the end gives the best labelling, with {switches_in(chain.decoded)} in place of "
+        f"Following the back-pointers gives the best path, with {switches_in(chain.decoded)} in place of "
         f"{np.count_nonzero(np.diff(alone))}: neighbours overrule {count(len(overruled), 'point')}."
     )
     if state.outcome != "converged":
@@ -263,7 +288,11 @@ STRUCTURED_SVM = rounds.svm_entry(
     code=(textbook.structured_svm, textbook.most_violating, viterbi),
     pseudocode=lambda parameters: Line.texts()[: 5 if parameters.transitions else 4],
     row_limit=2_000,
-    works=Example("noisy-stroke", "Where classes come in runs, a point's neighbours put right what noise got wrong."),
+    opening_grain=0,
+    main_picture="Trellis",
+    works=Example(
+        examples.activity, "Where classes come in runs, a point's neighbours put right what noise got wrong."
+    ),
     fails=Example(
         "xor", "In shuffled rows the order says nothing. What is left is a straight line, which XOR defeats."
     ),

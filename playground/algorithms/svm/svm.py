@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.shared.dot_products import LONGEST_WHOLE, from_to
+from playground.algorithms.shared.dot_products import LONGEST_WHOLE
 from playground.algorithms.shared.one_vs_rest import BinaryProblem, one_vs_rest, verdict
-from playground.algorithms.svm import machines
+from playground.algorithms.svm import examples, machines
 from playground.algorithms.svm.lifting import lifted_space
 from playground.algorithms.svm.machines import KERNELS, Kernel, LazyGram, Machine, Machines, State
+from playground.algorithms.svm.street import separating_lines, street
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Table
+from playground.core.charts import Chart, Table
+from playground.core.charts.distributions import Divider, Strips
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import winners
 from playground.core.parameters import choice, integer, number
@@ -28,11 +30,12 @@ from playground.wording import count, factor, num, tex, vector
 PAIR, MACHINE = 1, 2
 NO_GAP = 1e-3  # a gap under this share of the points' reach counts as none
 MOST_SLACK_LINES = 300
+MOST_LISTED = 200
 
 
 class Line(Pseudocode):
     START = "start with every α = 0"
-    PICK = "pick the worst pair i, j"
+    PICK = "pick the most violating pair i, j"
     OPTIMISE = "optimise αᵢ and αⱼ together"
     REPEAT = "repeat until no pair can improve"
 
@@ -41,17 +44,15 @@ class Line(Pseudocode):
 class Parameters:
     kernel: str = choice("rbf", "Kernel", KERNELS)
     margin: str = choice("soft", "Margin", {"soft": "soft", "hard": "hard"}, help="A hard margin lets no point inside.")
-    C: float = number(
-        1, "C · cost of a violation", 0.01, 1000, limits=(1e-9, 1e9), log=True, when={"margin": ("soft",)}
-    )
+    C: float = number(1, "C · slack penalty", 0.01, 1000, limits=(1e-9, 1e9), log=True, when={"margin": ("soft",)})
     gamma: float | None = machines.gamma_parameter(
         off="scale",
         help="The larger, the shorter each point's reach. “scale” is 1 / (features × variance).",
         when={"kernel": ("rbf", "poly")},
     )
     degree: int = machines.degree_parameter(3)
-    coef0: float = number(1, "Constant term", 0, 5, limits=(0, 1e6), when={"kernel": ("poly",)})
-    max_iter: int = integer(10_000, "Most pairs", 10, 20_000, limits=(1, 100_000), log=True)
+    coef0: float = machines.coef0_parameter()
+    max_iter: int = integer(10_000, "Maximum iterations", 10, 20_000, limits=(1, 100_000), log=True)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -74,10 +75,10 @@ class Margins(Machines):
                 w, x, b = operands(score, lambda w, x, b: w @ x + b, w, x, b)
             working = f"w·x + b = {vector(w)}·{vector(x)} {'−' if b < 0 else '+'} {num(abs(b))} = {num(score)}."
             return Story(f"{working} {verdict(scores, self.classes)}")
-        strongest = machine.support[np.argsort(-np.abs(machine.terms(x)))[:3]]
+        strongest = machine.votes(x)[0][:3]
         total, b = operands(score, operator.add, score - machine.bias, machine.bias)
         working = f"The support vectors add up to {num(total)}; with b = {num(b)}, f = {num(score)}."
-        marks = [Segments(x, strongest, dashed=True, label="strongest pull", role="focus")]
+        marks = [Segments(x, strongest, dashed=True, label="largest terms", role="focus")]
         return Story(f"{working} {verdict(scores, self.classes)}", marks=marks)
 
 
@@ -124,23 +125,48 @@ def widest_gap(alpha_y: Array, unbiased_scores: Array) -> float:
     return float(2 * np.sqrt(np.maximum(alpha_y @ unbiased_scores, 0)) / np.abs(alpha_y).sum())
 
 
-def picture(state: State, caption: str, formula: list[str], pair: Picked | None = None) -> Story:
-    data, y, machine, alpha = state.data, state.problem.y, state.machine, state.machine.alpha
-    scores = state.model.scores_of(state.problem.column, data.X)
-    slack = 1 - y * scores
+def scores_and_slack(state: State) -> tuple[Array, Array]:
+    scores = state.model.scores_of(state.problem.column, state.data.X)
+    slack = 1 - state.problem.y * scores
     slack[slack < 2 * LEAST_GAP] = 0
-    marks: list[Mark] = []
+    return scores, slack
+
+
+def is_straight(state: State) -> bool:
+    """Whether the boundary is a line in the plane."""
+    return state.machine.kernel.name == "linear" and state.data.X.shape[1] == 2
+
+
+def picture(state: State, caption: str, formula: list[str], *extra: Mark, pair: Picked | None = None) -> Story:
+    data, machine = state.data, state.machine
+    scores, slack = scores_and_slack(state)
+    marks, focus = list(extra), [pair.i, pair.j] if pair else []
     if len(machine.support):
-        marks.append(Contour(state.model, state.problem.column, (-1, 1), label="margin ±1"))
-        marks += slack_lines(data.X, y * slack, machine)
+        if is_straight(state) and machine.normal().any():
+            marks += street(data.X, scores, machine.normal())
+        else:
+            marks.append(Contour(state.model, state.problem.column, (-1, 1), label="margin"))
+        marks += slack_lines(data.X, state.problem.y * slack, machine)
         marks.append(Rings(machine.support, label="support vector"))
     if pair:
-        marks += [Rings([pair.i, pair.j], role="focus"), Labels([pair.i, pair.j], "ij", role="focus")]
-    heaviest = machine.support[np.lexsort((-slack[machine.support], -alpha[machine.support]))[:200]].tolist()
-    rows = [(data.name(i), num(alpha[i]), num(slack[i])) for i in heaviest]
-    table = Table("Support", ("vector", "α", "slack ξ"), rows)
-    lifted = lifted_space(state, scores, [pair.i, pair.j] if pair else [], (-1, 1))
-    return Story(caption, formula, marks, [table, lifted], values={"α": alpha, "slack ξ": slack}, chart_first=False)
+        marks += [Rings(focus, role="focus"), Labels(focus, "ij", role="focus")]
+    charts: list[Chart] = [lifted_space(state, scores, focus, (-1, 1)), support_table(state, slack)]
+    if is_straight(state):  # nothing is lifted, so that picture comes last
+        margin, rows = [Divider(0, "boundary", -1, 1)], np.arange(len(scores))
+        strips = Strips("Margin", scores, data.y, data.classes, "score w·x + b", margin, focus, data_rows=rows)
+        charts = [strips, *charts[::-1]]
+    return Story(caption, formula, marks, charts, values={"α": machine.alpha, "slack ξ": slack})
+
+
+def support_table(state: State, slack: Array) -> Table:
+    """By α, then by slack, then in the table's order. Until there is a support vector, the first few points."""
+    alpha, support = state.machine.alpha, state.machine.support
+    if not len(support):
+        support = np.arange(len(alpha))[:6]
+    support = support[ties.argsort(-slack[support], MARGIN_SCALE)]
+    support = support[ties.argsort(-alpha[support], MARGIN_SCALE * alpha.max())]
+    rows = [(state.data.name(i), num(alpha[i]), num(slack[i])) for i in support[:MOST_LISTED].tolist()]
+    return Table("Support", ("point", "α", "slack ξ"), rows)
 
 
 def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
@@ -154,20 +180,22 @@ def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
 @told_later
 def tell_start(state: State) -> Telling:
     problem = state.problem
-    caption = problem.heading + (
-        "Each point has a weight α, its say in the score f. All start at 0, so there is no boundary yet. "
-        f"f should reach y = 1 for {problem.positive} and −1 for {problem.negative}."
+    lines = separating_lines(state.data.X, problem.y) if is_straight(state) else []
+    opening = "Many lines separate these classes. Which is best?" if lines else "Where should the boundary go?"
+    yield (
+        caption
+        := f"{problem.heading}{opening} The SVM seeks the maximum margin: the widest street between the classes."
     )
-    yield caption
-    return picture(state, caption, [r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"])
+    formula = [r"\min\ \|w\|^2 / 2,\ \ y\,f(x) \ge 1", r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"]
+    return picture(state, caption, formula, *lines)
 
 
 @told_later
 def tell_pair(state: State, pair: Picked, unbiased_error: float) -> Telling:
     error_i, error_j = (ties.zeroed(unbiased_error + state.machine.bias + gap, MARGIN_SCALE) for gap in (0, pair.gap))
     caption = state.problem.heading + (
-        f"Of the points whose α can raise f, i has the lowest error f − y: {num(error_i)}. "
-        f"Weights move in pairs, and j, with error {num(error_j)}, is the partner that helps most."
+        "Weights α change two at a time. Point i breaks the optimality conditions most, "
+        "and j is the partner that improves the margin most."
     )
     yield caption
     error_i, error_j = operands(-pair.gap, operator.sub, error_i, error_j)
@@ -177,19 +205,23 @@ def tell_pair(state: State, pair: Picked, unbiased_error: float) -> Telling:
         rf"\eta = K_{{ii}} + K_{{jj}} - 2K_{{ij}} = {tex(pair.eta)}",
     ]
     question = WhereTo("Which point is picked next, as i?", [pair.i])
-    return replace(picture(state, caption, formula, pair), question=question)
+    return replace(picture(state, caption, formula, pair=pair), question=question)
 
 
 @told_later
 def tell_update(before: State, state: State, pair: Picked, shift: float) -> Telling:
-    (old_i, old_j), (alpha_i, alpha_j) = (each.machine.alpha[[pair.i, pair.j]] for each in (before, state))
+    old_j, alpha_j = (each.machine.alpha[pair.j] for each in (before, state))
     if not pair.eta:
         caption = f"{state.problem.heading}The kernel cannot tell i from j, so only a bound could stop their α."
         yield caption
-        return picture(state, caption, [rf"\eta = 0,\ \ \alpha_j \leftarrow {tex(alpha_j)}"], pair)
+        return picture(state, caption, [rf"\eta = 0,\ \ \alpha_j \leftarrow {tex(alpha_j)}"], pair=pair)
     clipped = not ties.at_most(pair.gap / pair.eta, shift, MARGIN_SCALE * shift)
-    caption = f"{state.problem.heading}αᵢ goes {from_to(old_i, alpha_i)} and αⱼ {from_to(old_j, alpha_j)}"
-    caption += ", as far as their bounds allow." if clipped else ", which makes their errors equal."
+    violators = int(np.count_nonzero(scores_and_slack(state)[1]))
+    standing = f"{count(violators, 'point is', 'points are')} inside the margin or on the wrong side"
+    caption = (
+        f"{state.problem.heading}Points i and j get new weights α{', up to a bound' * clipped}. "
+        f"Now {standing if violators else 'no point is inside the margin'}."
+    )
     yield caption
     pull = -state.problem.y[pair.j] * pair.gap
     unclipped = old_j + pull / pair.eta if clipped else alpha_j
@@ -199,15 +231,17 @@ def tell_update(before: State, state: State, pair: Picked, shift: float) -> Tell
         r"\alpha_j \leftarrow \alpha_j + \frac{y_j (E_i - E_j)}{\eta}",
         rf"= {tex(old)} + \frac{{{tex(pull)}}}{{{tex(eta)}}} = {tex(unclipped)}{bounded}",
     ]
-    return picture(state, caption, formula, pair)
+    return picture(state, caption, formula, pair=pair)
 
 
 @told_later
 def tell_end(state: State, metrics: dict[str, float], outcome: str) -> Telling:
+    best = "The maximum margin: no wider street is free of points."
+    if scores_and_slack(state)[1].any():
+        best = "The best soft margin: as wide as it can be for the slack that it costs."
     ending = {
-        "converged": "No pair can improve, so the margin is the best. "
-        f"It rests on the {count(metrics['support'], 'ringed point')} with α > 0: the support vectors.",
-        "out of pairs": "The limit of pairs came before the best margin. Allow more, lower C, or switch on scaling.",
+        "converged": f"{best} It rests on {count(metrics['support'], 'support vector')} alone, the points with α > 0.",
+        "out of pairs": "The iterations ran out before the optimum. Allow more, lower C, or switch on scaling.",
         "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",
     }[outcome]
     yield (caption := state.problem.heading + ending)
@@ -239,13 +273,18 @@ SVM = Algorithm(
     code=(smo,),
     pseudocode=Line.texts(),
     grains=("half-step", "pair", "machine"),
-    metrics={"support": "support", "margin": "margin", "objective": "objective"},
+    metrics={"support": "support vectors", "margin": "margin", "objective": "dual"},
+    opening_grain=PAIR,
     row_limit=5_000,
     twin=twin,
-    works=Example("moons", "Classes with a gap between them, straight or, with a kernel, curved.", {"C": 10}),
+    works=Example(
+        examples.two_clumps,
+        "Classes with a gap between them. Choose the RBF or a polynomial kernel if the gap is curved.",
+        {"kernel": "linear", "C": 10},
+    ),
     fails=Example(
         "imbalanced",
-        "A sharp kernel with a high C draws an island round each stray point: right in training, wrong on new points.",
+        "Overfitting: a high γ and C draw an island round each outlier. Right in training, wrong on new points.",
         {"C": 1000, "gamma": 30},
     ),
 )

@@ -1,0 +1,52 @@
+"""Charts of things in an order: a ranking, and a sequence with a class at each position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playground.core.charts import Chart
+from playground.core.marks import Role
+from playground.textbook.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class RankedList(Chart):
+    """Items from the top of the list down. `groups` index `names`, and a later group belongs higher up.
+
+    `inverted` is (pairs, 2): places in the list that are the wrong way round. It may be a sample of the `inversions`.
+    """
+
+    scores: Array
+    groups: Array
+    names: Sequence[str]
+    measure: str
+    inverted: Array
+    inversions: int
+    focus: Sequence[int] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A way through a trellis: a class for each position from the first. Below 0 is a gap."""
+
+    label: str
+    groups: Array
+    role: Role
+
+
+@dataclass(frozen=True, eq=False)
+class Trellis(Chart):
+    """A node for each position and class, with its value in `scores`, (positions, classes). NaN is not known yet.
+
+    `favoured` is the class that each position would get alone, or below 0. `sources` is (positions − 1, classes), or
+    shorter: for each node from the second position on, the class before it on the best way there.
+    `places` are the positions that `data_rows` are.
+    """
+
+    scores: Array
+    measure: str
+    classes: Sequence[str]
+    favoured: Array
+    routes: Sequence[Route]
+    sources: Array | None = None
+    focus: int | None = None
+    places: Array | None = None
