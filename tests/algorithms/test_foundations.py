@@ -1,4 +1,4 @@
-"""Vectors against numpy, laws against scipy.stats, regions against counting one by one, and their two lessons."""
+"""Vectors against numpy, distributions against scipy.stats, regions against counting one by one."""
 
 from dataclasses import replace
 
@@ -18,11 +18,8 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.engine.worker.service import typeset
 from playground.errors import InputError
-from playground.textbook.foundations.events import conditional, joint, probability
-from playground.textbook.foundations.matrices import determinant
-from playground.textbook.foundations.vectors import cosine
 from playground.wording import num, vector
-from tests.support import lesson_runs, run_on
+from tests.support import run_on
 
 
 def mark(step, label):
@@ -43,7 +40,7 @@ def test_two_vectors_measure_as_in_numpy(seed):
     u, v = np.random.default_rng(seed).normal(size=(2, 2))
     run = run_on("blobs", "vectors", tips=[u, v])
     shadow = v * np.linalg.lstsq(v[:, None], u)[0]
-    assert [value for _, value in run[-1].story.charts[0].rows[1:]] == [
+    assert [value for _, value in run[-1].story.charts[1].rows[1:]] == [
         *(f"{num(np.linalg.norm(u, order))}, {num(np.linalg.norm(v, order))}" for order in (2, 1)),
         num(spatial.distance.euclidean(u, v)),
         num(np.dot(u, v)),
@@ -95,16 +92,17 @@ def test_the_offer_brings_the_origin_among_the_points():
 
 def test_the_normal_fit_is_scipys_after_every_sample():
     run = run_on("penguins", "distributions", n_samples=30)
-    values = run.training.data.X[samples(run)[:, 0], 0]
+    values = np.array([mark(step, "this sample").at[0, 0] for step in run[1:-1]])
+    assert np.isin(values, run.training.data.X[:, 0]).all()
     for seen in range(2, 31):
         law, fitted = run[seen].model, stats.norm.fit(values[:seen])
         assert (law.mean, law.deviation) == pytest.approx(fitted)
         np.testing.assert_allclose(law.density(values), stats.norm.pdf(values, *fitted))
-        assert [curve.y[-1] for curve in run[seen].story.charts[1].curves[::2]] == pytest.approx(fitted)
+        assert [chart.curves[0].y[-1] for chart in run[seen].story.charts] == pytest.approx(fitted)
 
 
 @pytest.mark.parametrize("law", ["bernoulli", "binomial", "categorical", "multinomial"])
-def test_the_counting_laws_are_scipys(law):
+def test_the_counting_distributions_are_scipys(law):
     run = run_on("penguins", "distributions", law=law, n_samples=60, n_trials=4)
     classes, chart = run.training.data.y[samples(run)], run[-1].story.charts[0]
     p, counts = np.bincount(classes.ravel()) / classes.size, (classes[:, :, None] == np.arange(3)).sum(axis=1)
@@ -124,7 +122,7 @@ def test_the_counting_laws_are_scipys(law):
     np.testing.assert_allclose(chart.seen, seen)
 
 
-def test_the_samples_follow_the_binomial_law():
+def test_the_samples_follow_the_binomial_distribution():
     seen = run_on("moons", "distributions", law="binomial", n_samples=1000)[-1].story.charts[0].seen
     assert stats.chisquare(1000 * seen, 1000 * stats.binom.pmf(range(6), 5, 0.5)).pvalue > 0.01
 
@@ -200,22 +198,22 @@ def test_the_examples_show_what_they_say():
     assert Run(example_scene(vectors.id, vectors.fails)).advance().outcome == "singular"
 
 
-def test_the_lesson_on_vectors():
-    (norms,), (pair,), (square,), (moved,), (flat,) = (lesson_runs("vector-basics", slide) for slide in range(1, 6))
-    assert [np.linalg.norm(norms[0].model.u, order) for order in (2, 1, np.inf)] == pytest.approx([2, 2.8, 1.6])
-    assert "u·v = 4." in at(pair, Line.INNER).caption and cosine(pair[0].model.u, pair[0].model.v) == pytest.approx(0.8)
-    assert cosine(square[0].model.u, square[0].model.v) == 0 and "orthogonal" in at(square, Line.INNER).caption
-    assert determinant(moved[0].model.A) == pytest.approx(0.8) and np.allclose(
-        moved[-1].story.moved, moved.training.data.X
-    )
-    assert flat.outcome == "singular" and np.linalg.matrix_rank(flat[-1].story.moved) == 1
+def test_the_dots_stack_into_numpys_histogram_under_a_curve_of_the_same_area():
+    run = Run(example_scene("distributions", find("distributions").works)).advance()
+    values = np.array([mark(step, "this sample").at[0, 0] for step in run[1:-1]])
+    for seen in (16, 256):
+        plane, curve = run[seen].story.plane, mark(run[seen], "fitted Gaussian").at
+        height, dots = list(plane.ticks[1].items())[-1]
+        counts, edges = np.histogram(values[:seen], 21, plane.bounds[:2])
+        x, y = plane.xy[plane.xy[:, 1] < plane.bounds[3]].T * [[1], [int(dots) / height]]
+        assert np.histogram(x, edges)[0].tolist() == counts.tolist()
+        np.testing.assert_allclose(np.sort(y), sorted(k + 0.5 for count in counts for k in range(count)))
+        area = np.trapezoid(curve[:, 1] * int(dots) / height, curve[:, 0])
+        assert area == pytest.approx(seen * (edges[1] - edges[0]), rel=0.02)
 
 
-def test_the_lesson_on_probability():
-    (coin,), (handful,), (humps,), (boxes,), (test,) = (lesson_runs("probability", slide) for slide in range(1, 6))
-    assert coin.training.data.y.mean() == 0.1 and coin[1].model.p[0] in (0, 1) and abs(coin[-1].model.p[0] - 0.9) < 0.02
-    assert handful.training.data.y.mean() == 0.5 and 0.28 < handful[-1].story.charts[0].seen[3] < 0.38
-    assert (np.abs(humps.training.data.X[:, 0] - humps[-1].model.mean) < 0.3).mean() < 0.03
-    assert 0 < joint(*boxes[0].model.inside) < conditional(*boxes[0].model.inside)
-    E, F = test[0].model.inside
-    assert conditional(F, E) == 1 and conditional(E, F) < 0.3 and probability(E) < 0.1
+def test_the_points_appear_only_when_they_are_projected():
+    run = Run(example_scene("vectors", find("vectors").works)).advance()
+    frames = [Framer(run).frame(index, Viewport()) for index in range(len(run))]
+    assert [np.isfinite(frame.points.xy).any() for frame in frames] == [False] * 7 + [True]
+    assert not any(frame.notes or frame.points.classes for frame in frames)

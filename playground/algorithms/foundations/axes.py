@@ -10,6 +10,8 @@ from playground.data import catalogue
 from playground.errors import InputError, Offer
 from playground.textbook.arrays import Array
 
+COLOURS = np.array([1, 2])  # of two vectors or regions; the points, drawn without their classes, take the first
+
 
 @dataclass(frozen=True, eq=False)
 class Axes:
@@ -21,11 +23,6 @@ class Axes:
     @property
     def points(self) -> Array:
         return self.data.X[:, self.slots]
-
-    @property
-    def colours(self) -> Array:
-        """Two that no class has."""
-        return len(self.data.classes) + np.arange(2)
 
     def read(self, places: Sequence[Sequence[float]] | Array) -> Array:
         """(n, features) → (n, 2)."""

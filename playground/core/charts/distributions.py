@@ -19,16 +19,12 @@ class ClassHistograms(Chart):
 
 @dataclass(frozen=True, eq=False)
 class Frequencies(Chart):
-    """A bar for each share `seen`, and a dot for each share `expected`.
-
-    The outcomes have `names`, or else are equal bins over `span`, and then the dots are joined into a curve.
-    """
+    """For each of the outcomes in `names`, a bar for the share `seen`, and a dot for the share `expected`."""
 
     seen: Array
     expected: Array
     x_label: str
-    names: Sequence[str] = ()
-    span: tuple[float, float] = (0, 1)
+    names: Sequence[str]
     focus: int | None = None
     bins: Array | None = None  # the bar of each of `data_rows`
 

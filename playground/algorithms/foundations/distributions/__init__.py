@@ -1,18 +1,19 @@
-"""Probability on the user's own points: draw them at random and fit a law, or count them in two regions.
+"""Probability on the user's own points: draw them at random and fit a distribution, or count them in two regions.
 
-A point is put back after each draw, so the draws are independent and the law that they follow is known exactly.
+A point is put back after each draw, so the draws are independent and their distribution is known exactly.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from playground.algorithms.foundations.axes import axes_of, column_names, sample_points
 from playground.algorithms.foundations.distributions import multinomial, normal, regions, sampling
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer, positions
 from playground.core.step import Steps
-from playground.data.dataset import UNLABELLED
+from playground.data.dataset import UNLABELLED, Dataset, drawn
 from playground.errors import InputError
 from playground.textbook.foundations.distributions import draw, fit_multinomial, fit_normal, standard_error
 
@@ -22,17 +23,17 @@ SAMPLING = {"topic": ("samples",)}
 
 @dataclass(frozen=True)
 class Parameters:
-    topic: str = choice("samples", "Show", {"samples": "samples and a law", "regions": "two regions"})
+    topic: str = choice("samples", "Show", {"samples": "sampling", "regions": "two events"})
     law: str = choice(
         "normal",
-        "Law",
+        "Distribution",
         LAWS,
-        help="The normal law is fitted to the horizontal axis, and the others to the classes.",
+        help="The normal distribution is fitted to the horizontal axis, and the others to the classes.",
         when=SAMPLING,
     )
     n_samples: int = integer(100, "Samples", 1, 1000, limits=(1, 2000), log=True, when=SAMPLING)
     n_trials: int = integer(
-        5, "n · points a sample", 1, 12, limits=(1, 30), when=SAMPLING | {"law": ("binomial", "multinomial")}
+        5, "n · trials", 1, 12, limits=(1, 30), when=SAMPLING | {"law": ("binomial", "multinomial")}
     )
     corners: tuple[tuple[float, ...], ...] = positions("Corners of E and F", when={"topic": ("regions",)})
 
@@ -43,7 +44,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     if parameters.law == "normal":
         return normal.narrate(data, horizontal(data), parameters.n_samples, rng)
     if (data.y == UNLABELLED).all():
-        message = f"The {LAWS[parameters.law]} law counts classes, and no point has one. Label some points."
+        message = f"The {LAWS[parameters.law]} distribution counts classes, and no point has one. Label some points."
         raise InputError(message, sample_points())
     trials = parameters.n_trials if parameters.law in ("binomial", "multinomial") else 1
     return multinomial.narrate(data, parameters.law, parameters.n_samples, trials, rng)
@@ -54,9 +55,17 @@ def horizontal(data: Data) -> int:
     names = column_names(data)
     across = data.table.axes[0] if data.table else names[0]
     if across not in names or (data.table and data.table.column(across).categorical):
-        message = "The normal law needs numbers. Put a numeric column other than the target on the horizontal axis."
+        message = "The normal distribution needs a numeric column other than the target on the horizontal axis."
         raise InputError(message, sample_points())
     return names.index(across)
+
+
+def adults() -> Dataset:
+    rng = np.random.default_rng(1)
+    heights = 170 + 8 * scipy.special.ndtri(rng.permutation(np.arange(0.5, 200)) / 200)
+    weights = 0.8 * heights - 66 + rng.normal(0, 6, len(heights))
+    points, tall = np.column_stack([heights, weights]).round(1), (heights > 175).astype(int)
+    return drawn("Adults", points, 1 - tall, ("over 175 cm", "shorter"), ("height (cm)", "weight (kg)"))
 
 
 DISTRIBUTIONS = Algorithm(
@@ -70,8 +79,15 @@ DISTRIBUTIONS = Algorithm(
     grains=("sample", "doubling"),
     uses_distances=False,
     accepts_nominal=True,
-    works=Example("stretched", "When the law has the data's shape, more samples bring it ever closer to the truth."),
+    grain_labels={"doubling": "key step"},
+    opening_grain=sampling.DOUBLING,
+    works=Example(
+        adults,
+        "When the distribution has the data's shape, more samples bring the fit ever closer to the truth.",
+        {"n_samples": 256},
+        seed=255,
+    ),
     fails=Example(
-        "xor", "A law of the wrong shape stays wrong: one bell over two humps peaks where hardly a point is."
+        "xor", "The wrong distribution stays wrong: one Gaussian over two modes peaks where hardly a point is."
     ),
 )

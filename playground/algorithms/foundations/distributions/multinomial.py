@@ -29,7 +29,7 @@ class Multinomial(Model):
         return distributions.multinomial_probability(counts, self.p)
 
     def explain(self, x: Array) -> Story:
-        return Story("This law is about the class of a point drawn at random, wherever on the canvas it lies.")
+        return Story("This distribution is about the class of a point drawn at random, wherever on the canvas it lies.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,7 @@ def bars_of(urn: Urn) -> tuple[Array, list[str], str]:
     likeliest = sorted(np.unique(urn.counts, axis=0), key=Multinomial(urn.truth).probability)[-MOST_OUTCOMES:]
     rows = sorted(map(tuple, likeliest), reverse=True)
     names = ["·".join(map(str, counts)) for counts in rows]
-    return np.array(rows), names, f"likeliest counts of {'·'.join(shortened(urn.names))}"
+    return np.array(rows), names, f"most probable counts of {'·'.join(shortened(urn.names))}"
 
 
 def counting_charts(urn: Urn, seen: int, fit: Multinomial | None) -> list[Chart]:
@@ -96,12 +96,15 @@ def counting_charts(urn: Urn, seen: int, fit: Multinomial | None) -> list[Chart]
     samples, outcome = np.nonzero(matches)
     frequencies = matches.sum(axis=0) / max(seen, 1)
     bins, drawn = outcome.repeat(urn.trials), urn.drawn[samples].ravel()
-    chart = Frequencies("Law", frequencies, expected, label, names, focus=latest, bins=bins, data_rows=drawn)
+    chart = Frequencies("Distribution", frequencies, expected, label, names, focus=latest, bins=bins, data_rows=drawn)
     if not seen:
         return [chart, estimates({}, [], [])]
     running = urn.counts[:seen].cumsum(axis=0).T / (urn.trials * np.arange(1, seen + 1))
     groups = [urn.data.classes.index(urn.names[0])] if urn.two_way else range(MOST_CURVES)
-    return [chart, estimates({f"p({name})": p for name, p in zip(urn.names, running, strict=True)}, urn.truth, groups)]
+    return [
+        chart,
+        estimates({f"p({name})": p for name, p in zip(urn.names, running, strict=True)}, urn.truth, groups),
+    ]
 
 
 def revealed(urn: Urn, seen: int) -> Array:
@@ -138,7 +141,7 @@ def tell_sample(urn: Urn, seen: int, fit: Multinomial) -> Telling:
         result = "has " + listing((f"{counts[j]} × {urn.names[j]}" for j in ([0] if urn.two_way else present)), most=4)
     caption = (
         f"Sample {seen} {result}. So far {totals[shown]:,} of {count(draws, 'draw')} gave {urn.names[shown]}, "
-        f"so its chance is put at {num(fit.p[shown])}."
+        f"so the maximum-likelihood estimate is {num(fit.p[shown])}."
     )
     yield caption
     formula = [f"p = {tex_vector(totals)} / {draws}", f"= {tex_vector(fit.p)}"]
@@ -165,11 +168,11 @@ def tell_comparison(urn: Urn, fit: Multinomial) -> Telling:
     p, q = operands(error, lambda p, q: np.sqrt(p * q / draws), p, 1 - p)
     caption = (
         f"All the points are shown: p is really {urn.written(urn.truth)}. From {count(draws, 'draw')} the fit said "
-        f"{urn.written(fit.p)}. Four times the draws halve the usual error."
+        f"{urn.written(fit.p)}. Four times the draws halve the standard error."
     )
     yield caption
     formula = [
-        r"\text{usual error} = \sqrt{p\,(1 - p)\ /\ N}",
+        r"\text{standard error} = \sqrt{p\,(1 - p)\ /\ N}",
         rf"= \sqrt{{{tex(p)} \cdot {tex(q)}\ /\ {draws}}} = {tex(error)}",
     ]
     marks = [Rings(np.unique(urn.drawn), label="drawn", role="faint")]

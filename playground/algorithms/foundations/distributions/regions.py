@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.foundations.axes import Axes
+from playground.algorithms.foundations.axes import COLOURS, Axes
 from playground.core.charts import Bars, Table
-from playground.core.marks import Boxes, Centres, Crosses, Labels, Mark, Rings
+from playground.core.marks import Boxes, Centres, Crosses, Mark, Rings
 from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -61,9 +61,8 @@ class Events(Model):
         spot = self.holding(self.axes.read(x))
         alike = np.flatnonzero((self.inside == spot).all(axis=0))
         where = " and ".join(f"{'in' if spot[region, 0] else 'outside'} {NAMES[region]}" for region in (E, F))
-        caption = (
-            f"This spot is {where}, like {len(alike):,} of the points: a chance of {num(len(alike) / self.count())}."
-        )
+        p = num(len(alike) / self.count())
+        caption = f"This spot is {where}, like {len(alike):,} of the points: a probability of {p}."
         return Story(caption, marks=[Rings(alike, role="focus")])
 
 
@@ -102,13 +101,16 @@ def picture(events: Events, focus: Sequence[int], caption: str, formula: Sequenc
     bars = [(name, value, index in focus) for index, (name, value) in enumerate(so_far) if value is not None]
     shown, heights, lit = zip(*bars, strict=True)
     bins, members = np.nonzero([{"P(E)": in_e, "P(F)": in_f}.get(name, in_e & in_f) for name in shown])
-    chart = Bars("Chances", shown, heights, "probability", np.flatnonzero(lit).tolist(), bins=bins, data_rows=members)
-    boxes = [Boxes(axes.at(low[each]), axes.at(high[each]), groups=axes.colours[[each]]) for each in (E, F)]
-    letters = Labels(axes.at([[low[E, 0], high[E, 1]], [high[F, 0], low[F, 1]]]), NAMES, role="focus")
-    colours = axes.colours.repeat(2)
-    handles = Centres(axes.at(events.corners), "corners", rewinds=False, label="corner to drag", groups=colours)
+    chart = Bars(
+        "Probabilities", shown, heights, "probability", np.flatnonzero(lit).tolist(), bins=bins, data_rows=members
+    )
+    boxes = [Boxes(axes.at(low[each]), axes.at(high[each]), groups=COLOURS[[each]]) for each in (E, F)]
+    colours = COLOURS.repeat(2)
+    handles = Centres(
+        axes.at(events.corners), "corners", rewinds=False, texts="EEFF", label="corner to drag", groups=colours
+    )
     table = Table("Counts", ("points", "in F", "not in F", "all"), rows)
-    return Story(caption, formula, [*boxes, *marks, letters, handles], [chart, table])
+    return Story(caption, formula, [*boxes, *marks, handles], [chart, table], omits=["classes"])
 
 
 def ringed(events: Events, *regions: int) -> Rings:
@@ -124,7 +126,7 @@ def tell_alone(events: Events, region: int, p: float) -> Telling:
     name, inside = NAMES[region], events.count(region)
     caption = (
         f"Pick a point at random. Region {name} holds {inside:,} of the {count(events.count(), 'point')}, so the "
-        f"chance of {name} is {num(p)}. Drag any corner."
+        f"probability of {name} is {num(p)}. Drag any corner."
     )
     yield caption
     formula = [f"P({name}) = {inside} / {events.count()} = {tex(p)}"]
@@ -147,8 +149,8 @@ def tell_conditional(events: Events, region: int, given: int, p: float | None) -
     if p is not None:
         formula.append(f"= {events.count(E, F)} / {events.count(given)} = {tex(p)}")
         caption = (
-            f"Told that the point is in {condition}, forget the rest. {name} holds {events.count(E, F):,} of those "
-            f"{events.count(given):,}: the chance of {name} given {condition} is {num(p)}."
+            f"Given {condition}, forget the rest. {name} holds {events.count(E, F):,} of those "
+            f"{events.count(given):,}: the conditional probability P({name} | {condition}) is {num(p)}."
         )
     yield caption
     return picture(events, [3 + region], caption, formula, ruled_out(events, given), ringed(events, E, F))
@@ -168,7 +170,7 @@ def tell_bayes(events: Events, terms: tuple[float, float, float] | None, posteri
         )
     yield caption
     low, high = events.corners.min(axis=1).max(axis=0), events.corners.max(axis=1).min(axis=0)
-    overlap = Boxes(events.axes.at(low), events.axes.at(high), label="overlap", role="alert")
+    overlap = Boxes(events.axes.at(low), events.axes.at(high), label="overlap", role="focus")
     return picture(events, [3, 4], caption, formula, *[overlap] * bool((low <= high).all()), ringed(events, E, F))
 
 
@@ -179,11 +181,11 @@ def tell_independence(events: Events, are_independent: bool) -> Telling:
     if after is None:
         caption = "F never happens, so it can tell nothing about E."
     elif are_independent:
-        caption = f"Knowing F leaves the chance of E at {num(before)}: the two are independent."
+        caption = f"Knowing F leaves the probability of E at {num(before)}: the two are independent."
     else:
         old, new = map(num, apart(before, after))
         caption = (
-            f"Knowing F {'raises' if after > before else 'lowers'} the chance of E from {old} to {new}. "
+            f"Knowing F {'raises' if after > before else 'lowers'} the probability of E from {old} to {new}. "
             "If the two were independent, it would not change."
         )
     yield caption

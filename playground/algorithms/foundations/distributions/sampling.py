@@ -13,8 +13,8 @@ DOUBLING = 1
 
 class Line(Pseudocode):
     START = "every point is equally likely"
-    DRAW = "draw a sample, put it back, refit"
-    COMPARE = "compare the law with all the points"
+    DRAW = "sample with replacement; refit"
+    COMPARE = "compare the fit with the population"
 
 
 def grain_of(seen: int) -> int:
@@ -22,9 +22,9 @@ def grain_of(seen: int) -> int:
 
 
 def estimates(running: dict[str, Array], truths: Sequence[float] | Array, groups: Sequence[int]) -> Curves:
-    """Each estimate after each sample, and dashed, the value for all the points."""
+    """Each estimate after each sample, and dashed, the population's value."""
     curves = []
     for (name, values), truth, group in zip(running.items(), truths, groups, strict=False):
         curves.append(Curve(name, np.arange(1, len(values) + 1), values, group=group))
         curves.append(Curve("", np.array([1, max(len(values), 2)]), np.full(2, truth), dashed=True, group=group))
-    return Curves("Estimate", curves, "samples", y_label="dashed: all the points")
+    return Curves("Estimate", curves, "samples", y_label="dashed: population")

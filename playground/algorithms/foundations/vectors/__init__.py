@@ -10,6 +10,7 @@ from playground.algorithms.foundations.vectors.marks import origin_is_away
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, numbers, positions
 from playground.core.step import Steps
+from playground.data.dataset import Dataset, drawn
 from playground.errors import InputError
 from playground.textbook.arrays import Array
 from playground.wording import count
@@ -66,6 +67,14 @@ def two(axes: Axes, places: tuple[tuple[float, ...], ...], name: str) -> Array:
     return axes.read(places)
 
 
+def ellipse() -> Dataset:
+    """A loose ring of points round the origin, with room inside for the two vectors."""
+    turns = np.linspace(0, 2 * np.pi, 14, endpoint=False) + 0.3
+    radii = np.resize([1, 0.7, 0.9], len(turns))
+    points = radii[:, None] * np.column_stack([3.6 * np.cos(turns), 2.35 * np.sin(turns)])
+    return drawn("Round the origin", points.round(1), np.zeros(len(turns), int))
+
+
 VECTORS = Algorithm(
     id="vectors",
     title="Vectors and matrices",
@@ -75,7 +84,7 @@ VECTORS = Algorithm(
     code=(*pair.CODE, *matrix.CODE),
     pseudocode=lambda parameters: (pair.Line if parameters.topic == "pair" else matrix.Line).texts(),
     uses_distances=False,
-    works=Example("circles", "Every row of numbers is a vector. Lengths and angles say how alike two rows are."),
+    works=Example(ellipse, "Every row of numbers is a vector. Lengths and angles say how alike two rows are."),
     fails=Example(
         "circles",
         "A matrix whose columns lie on one line flattens the plane. It has no inverse: what it loses stays lost.",

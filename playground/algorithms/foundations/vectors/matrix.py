@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from playground.algorithms.foundations.axes import Axes
+from playground.algorithms.foundations.axes import COLOURS, Axes
 from playground.algorithms.foundations.vectors.marks import ORIGIN, SQUARE, arrows, centring, line_along
 from playground.core.charts import Table
 from playground.core.marks import Labels, Mark, Outline, Rings, Segments
@@ -75,9 +75,13 @@ def picture(
     rows = [("" if index else name, *map(num, row)) for name, A in shown.items() for index, row in enumerate(A)]
     table = Table("Matrix", ("", "column 1", "column 2"), rows, [] if back is None else [2, 3])
     start, end = (axes.at(mapping(ends) if moved else ends) for ends in grid(axes))
-    marks = [Segments(start, end, label="grid", role="faint"), *extra, *arrows(axes, mapping.A.T, "columns", matrix=())]
+    marks = [
+        Segments(start, end, label="grid", role="faint"),
+        *extra,
+        *arrows(axes, mapping.A.T, "columns", "12", matrix=()),
+    ]
     places = axes.at(mapping(axes.points)) if moved else None
-    return Story(caption, formula, marks, [table], moved=places, offer=centring(axes))
+    return Story(caption, formula, marks, [table], moved=places, offer=centring(axes), omits=["classes"])
 
 
 def grid(axes: Axes) -> tuple[Array, Array]:
@@ -92,7 +96,8 @@ def grid(axes: Axes) -> tuple[Array, Array]:
 @told_later
 def tell_columns(mapping: LinearMap, first: Array, second: Array) -> Telling:
     caption = (
-        f"A matrix moves the whole plane. Its columns say how: (1, 0) goes to {vector(first)}, and (0, 1) to "
+        f"A matrix is a linear transformation of the plane. Its columns say how: "
+        f"(1, 0) goes to {vector(first)}, and (0, 1) to "
         f"{vector(second)}. Drag them."
     )
     yield caption
@@ -108,8 +113,8 @@ def tell_one_point(mapping: LinearMap, row: int, image: Array) -> Telling:
     caption = f"For x = {vector([a, b])}, go {num(a)} times column 1, then {num(b)} times column 2. That is Ax."
     yield caption
     terms = [rf"Ax = {tex(a)} \cdot {tex_vector(left)}", rf"+\ {factor(b)} \cdot {tex_vector(right)}"]
-    path = Segments(at([ORIGIN, x[0] * first]), at([x[0] * first, image]), True, True, groups=mapping.axes.colours)
-    rings = Rings([row], label="x", role="focus"), Rings(at(image), label="Ax", role="alert")
+    path = Segments(at([ORIGIN, x[0] * first]), at([x[0] * first, image]), True, True, groups=COLOURS)
+    rings = Rings([row], label="x", role="focus"), Rings(at(image), label="Ax")
     labels = Labels(at([x, image]), ["x", "Ax"])
     story = picture(mapping, caption, [*terms, f"= {tex_vector(image)}"], path, *rings, labels, moved=False)
     return replace(story, question=WhereTo("Where will A send the ringed point?", at(image), [row]))
@@ -133,7 +138,7 @@ def tell_determinant(mapping: LinearMap, det: float) -> Telling:
     yield caption
     a, b, c, d = map(factor, operands(det, lambda a, b, c, d: a * d - b * c, *mapping.A.ravel()))
     formula = [r"\det\,A = ad - bc", rf"= {a} \cdot {d} - {b} \cdot {c} = {tex(det)}"]
-    image = Outline(mapping.axes.at(mapping(SQUARE)), label="its image", role="alert")
+    image = Outline(mapping.axes.at(mapping(SQUARE)), label="its image", role="focus", shaded=True)
     return picture(mapping, caption, formula, Outline(mapping.axes.at(SQUARE), label="unit square"), image)
 
 
@@ -147,7 +152,7 @@ def tell_inverse(mapping: LinearMap, row: int, det: float, back: Array) -> Telli
     [divisor] = operands(back.ravel(), lambda divisor: back.ravel() * det / divisor, det)
     formula = [rf"A^{{-1}} = {ADJUGATE}\ /\ {factor(divisor)}", "= " + MATRIX.format(*map(tex, back.ravel()))]
     paths = Segments(at(images), mapping.axes.data.X, role="faint")
-    way = Segments(at(images[row]), at(transform(back, images[row])), arrows=True, label="the way back", role="alert")
+    way = Segments(at(images[row]), at(transform(back, images[row])), arrows=True, label="the way back", role="focus")
     return picture(mapping, caption, formula, paths, way, back=back)
 
 
@@ -184,5 +189,5 @@ def tell_no_inverse(mapping: LinearMap, lost: Array) -> Telling:
         "No matrix can tell where a point came from, so there is no inverse. Drag a column off the line to get one."
     )
     yield caption
-    line = replace(line_along(mapping.axes, lost, "all sent to the origin"), role="alert")
+    line = replace(line_along(mapping.axes, lost, "null space: sent to 0"), role="alert")
     return picture(mapping, caption, [rf"A^{{-1}} = {ADJUGATE}\ /\ 0", r"\text{is undefined}"], line)

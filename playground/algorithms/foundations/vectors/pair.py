@@ -1,15 +1,15 @@
 """Two vectors: their lengths, their angle, and the shadow of one on the other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
 from playground.algorithms.foundations.axes import Axes
-from playground.algorithms.foundations.vectors.marks import ORIGIN, SQUARE, arrows, centring, line_along
-from playground.core.charts import Table
-from playground.core.marks import Labels, Mark, Outline, Rings, Segments
+from playground.algorithms.foundations.vectors.marks import ORIGIN, SQUARE, arrows, centring, line_along, reach_of
+from playground.core.charts import Bars, Table
+from playground.core.marks import Dots, Labels, Mark, Outline, Rings, Segments
 from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -26,7 +26,7 @@ CODE = (norm, l1_and_max_norms, distance, inner, cosine, projection)
 class Line(Pseudocode):
     COORDINATES = "read off the coordinates of u and v"
     NORM = "measure lengths with a norm"
-    INNER = "multiply and add: the inner product"
+    INNER = "multiply and add: the dot product"
     COSINE = "divide by the lengths: the cosine"
     PROJECT = "project onto the line of v"
 
@@ -75,12 +75,20 @@ def measures(u: Array, v: Array) -> Iterator[tuple[str, str]]:
     yield "projection", vector(projection(u, v))
 
 
-def picture(pair: Pair, row: int, caption: str, formula: list[str], *extra: Mark) -> Story:
-    """The table of measures ends at `row`."""
+def picture(pair: Pair, row: int, caption: str, formula: list[str], bars: Mapping[str, float], *extra: Mark) -> Story:
+    """The table of measures ends at `row`, and `bars` compare the numbers that this step is about."""
     axes, tips = pair.axes, np.array([pair.u, pair.v])
-    marks = [*extra, *arrows(axes, tips, "tips"), Labels(axes.at(tips), "uv", role="focus")]
-    table = Table("Measures", ("measure", "value"), list(islice(measures(*tips), row + 1)), [row])
-    return Story(caption, formula, marks, [table], offer=centring(axes))
+    far = axes.at(reach_of(axes) * np.eye(2))
+    marks = [Segments(-far, far, role="faint"), *extra, *arrows(axes, tips, "tips", "uv")]
+    charts = [
+        Bars("Magnitudes", list(bars), list(bars.values()), "value"),
+        Table("Measures", ("measure", "value"), list(islice(measures(*tips), row + 1)), [row]),
+    ]
+    return Story(caption, formula, marks, charts, offer=centring(axes), omits=["classes", "points"])
+
+
+def lengths(pair: Pair) -> dict[str, float]:
+    return {"‖u‖": norm(pair.u), "‖v‖": norm(pair.v)}
 
 
 @told_later
@@ -91,9 +99,9 @@ def tell_coordinates(pair: Pair) -> Telling:
         f"{num(pair.u[1])} up. Drag either tip, at any step."
     )
     yield caption
-    along_axes = Segments(at([ORIGIN, ORIGIN]), at(np.diag(tips[np.abs(tips).argmax(axis=0), [0, 1]])))
     drops = Segments(at([*tips * [1, 0], *tips * [0, 1]]), at([*tips, *tips]), dashed=True, label="coordinates")
-    return picture(pair, 0, caption, [f"u = {tex_vector(pair.u)}", f"v = {tex_vector(pair.v)}"], along_axes, drops)
+    bars = dict(zip(("u₁", "u₂", "v₁", "v₂"), tips.ravel().tolist(), strict=True))
+    return picture(pair, 0, caption, [f"u = {tex_vector(pair.u)}", f"v = {tex_vector(pair.v)}"], bars, drops)
 
 
 @told_later
@@ -105,7 +113,9 @@ def tell_norm(pair: Pair, length: float) -> Telling:
     squares = " + ".join(map(squared, *operands(length, norm, pair.u)))
     formula = [r"\|u\|_2 = \sqrt{u_1^2 + u_2^2}", rf"= \sqrt{{{squares}}} = {tex(length)}"]
     circle = Outline(pair.axes.at(arc(length, 0, 2 * np.pi)), round=True, label="same L2 norm", role="focus")
-    return picture(pair, 1, caption, formula, circle, Outline(pair.axes.at([ORIGIN, pair.u * [1, 0], pair.u])))
+    return picture(
+        pair, 1, caption, formula, lengths(pair), circle, Outline(pair.axes.at([ORIGIN, pair.u * [1, 0], pair.u]))
+    )
 
 
 @told_later
@@ -119,8 +129,10 @@ def tell_other_norms(pair: Pair, l1: float, longest: float) -> Telling:
     formula = [rf"\|u\|_1 = {addition(np.abs(u))}", rf"\|u\|_\infty = \max({tex(across)},\ {tex(up)}) = {tex(longest)}"]
     diamond = Outline(at(l1 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])), label="same L1 norm", role="focus")
     square = Outline(at(longest * (2 * SQUARE - 1)), label="same L∞ norm")
-    legs = Segments(at([ORIGIN, u * [1, 0]]), at([u * [1, 0], u]), texts=[num(across), num(up)], role="alert")
-    return picture(pair, 2, caption, formula, diamond, square, legs)
+    legs = Segments(at([ORIGIN, u * [1, 0]]), at([u * [1, 0], u]), texts=[num(across), num(up)], dashed=True)
+    circle = Outline(at(arc(norm(u), 0, 2 * np.pi)), round=True, label="same L2 norm", role="faint")
+    bars = {"L1 norm": l1, "L2 norm": norm(u), "L∞ norm": longest}
+    return picture(pair, 2, caption, formula, bars, diamond, circle, square, legs)
 
 
 @told_later
@@ -129,23 +141,26 @@ def tell_distance(pair: Pair, length: float) -> Telling:
     caption = f"The difference u − v leads from v to u. Its length, {num(length)}, is the distance between the two."
     yield caption
     formula = [f"u - v = {tex_vector(*operands(length, norm, gap))}", rf"\|u - v\| = {tex(length)}"]
-    difference = Segments(at([pair.v, ORIGIN]), at([pair.u, gap]), arrows=True, label="u − v", role="alert")
-    return picture(pair, 3, caption, formula, difference)
+    difference = Segments(at([pair.v, ORIGIN]), at([pair.u, gap]), arrows=True, texts=["u − v"] * 2, role="focus")
+    return picture(pair, 3, caption, formula, lengths(pair) | {"‖u − v‖": length}, difference)
 
 
 @told_later
 def tell_inner(pair: Pair, value: float) -> Telling:
     axes, v = pair.axes, pair.v
     verdict = "positive, because u is on v's side of" if value > 0 else "negative, because u points away from v, behind"
-    caption = f"Multiply matching coordinates and add: u·v = {num(value)}. "
+    caption = f"The dot product multiplies matching coordinates and adds: u·v = {num(value)}. "
     caption += f"It is {verdict} the dashed line." if value else "Such vectors are called orthogonal."
     yield caption
     terms = (rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(*operands(value, inner, pair.u, v), strict=True))
     products = inner(axes.points, v)
     formula = [r"u \cdot v = u_1 v_1 + u_2 v_2", f"= {' + '.join(terms)}", f"= {tex(value)}"]
-    line = line_along(axes, v[::-1] * [-1, 1], "x·v = 0")
-    ahead = Rings(np.flatnonzero(products > 0), label="x·v > 0", role="faint")
-    return replace(picture(pair, 4, caption, formula, line, ahead), values={"x·v": products})
+    ahead = reach_of(axes) * v / (norm(v) or 1)
+    side = ahead[::-1] * [-1, 1]
+    half_plane = Outline(axes.at([side, side + ahead, ahead - side, -side]), label="x·v > 0", role="faint", shaded=True)
+    bars = {"u₁v₁": pair.u[0] * v[0], "u₂v₂": pair.u[1] * v[1], "u·v": value}
+    story = picture(pair, 4, caption, formula, bars, half_plane, line_along(axes, side, "x·v = 0"))
+    return replace(story, values={"x·v": products})
 
 
 @told_later
@@ -155,18 +170,20 @@ def tell_cosine(pair: Pair, value: float | None) -> Telling:
     if value is None:
         caption = "A vector of length 0 points nowhere, so there is no angle to take."
         yield caption
-        return picture(pair, 5, caption, formula)
+        return picture(pair, 5, caption, formula, lengths(pair))
     angle = np.arccos(value)
     caption = (
-        f"Dividing by both lengths leaves the cosine, {num(value)}: an angle of {np.degrees(angle):.0f}°. "
+        f"Dividing by both lengths leaves the cosine similarity, {num(value)}: an angle of {np.degrees(angle):.0f}°. "
         "It is 1 for the same direction and −1 for the opposite."
     )
     yield caption
     top, first, second = operands(value, lambda top, a, b: top / (a * b), inner(u, v), norm(u), norm(v))
     wedge = arc(0.6 * min(norm(u), norm(v)), np.arctan2(v[1], v[0]), np.copysign(angle, v[0] * u[1] - v[1] * u[0]))
     formula.append(rf"= {tex(top)}\ /\ ({tex(first)} \cdot {tex(second)}) = {tex(value)}")
-    degrees = Labels(at(wedge[len(wedge) // 2]), [f"{np.degrees(angle):.0f}°"], role="alert")
-    return picture(pair, 5, caption, formula, Outline(at([ORIGIN, *wedge]), label="angle θ", role="alert"), degrees)
+    degrees = Labels(at(wedge[len(wedge) // 2]), [f"θ = {np.degrees(angle):.0f}°"], role="focus")
+    bars = {"u·v": float(inner(u, v)), "‖u‖ ‖v‖": norm(u) * norm(v)}
+    sector = Outline(at([ORIGIN, *wedge]), label="angle θ", role="focus", shaded=True)
+    return picture(pair, 5, caption, formula, bars, sector, degrees)
 
 
 @told_later
@@ -176,15 +193,19 @@ def tell_projection(pair: Pair, shadow: Array) -> Telling:
     if not norm(v):
         caption = "v has length 0, so it has no line to project onto. Drag its tip out."
         yield caption
-        return picture(pair, 6, caption, formula)
+        return picture(pair, 6, caption, formula, lengths(pair))
     top, bottom = float(inner(u, v)), float(inner(v, v))
     caption = f"Drop u at a right angle onto the line of v. Its shadow, the projection, is {num(top / bottom)} times v."
     yield caption
     top, bottom, shown = operands(shadow, lambda top, bottom, v: top / bottom * v, top, bottom, v)
     formula += [rf"= ({tex(top)}\ /\ {tex(bottom)}) \cdot {tex_vector(shown)}", f"= {tex_vector(shadow)}"]
-    drop = Segments(at(u), at(shadow), arrows=True, role="alert")
-    foot = Rings(at(shadow), label="projection", role="alert")
-    story = picture(pair, 6, caption, formula, line_along(pair.axes, v, "line of v"), drop, foot)
+    marks = [
+        line_along(pair.axes, v, "line of v"),
+        Outline(at([ORIGIN, shadow, u]), role="focus", shaded=True),
+        Rings(at(shadow), label="projection p", role="focus"),
+        Labels(at(shadow), ["p"], role="focus"),
+    ]
+    story = picture(pair, 6, caption, formula, {"‖u‖": norm(u), "‖p‖": norm(shadow)}, *marks)
     return replace(story, question=WhereTo("Which spot on the line of v is nearest to u?", at(shadow), at(u)))
 
 
@@ -192,10 +213,14 @@ def tell_projection(pair: Pair, shadow: Array) -> Telling:
 def tell_all_projected(pair: Pair, shadows: Array) -> Telling:
     caption, formula = "The only multiple of v is the origin, so every point lands there.", []
     if length := norm(pair.v):
-        caption = (
-            "Every point drops onto the line, and one number now says where it is. Turn v to keep the most spread."
-        )
+        caption = "Every row is a vector too. Projected onto v, each is one number. Turn v to keep the most variance."
         formula = [rf"z = x \cdot v\ /\ \|v\| = x \cdot {tex_vector(pair.v / length)}"]
     yield caption
-    drops = Segments(pair.axes.data.X, pair.axes.at(shadows), label="drop", role="faint")
-    return replace(picture(pair, 6, caption, formula, drops), moved=pair.axes.at(shadows))
+    X, feet = pair.axes.data.X, pair.axes.at(shadows)
+    marks = (
+        line_along(pair.axes, pair.v, "line of v"),
+        Segments(X, feet, role="faint"),
+        Dots(X, label="before projection"),
+    )
+    bars = {"variance before": pair.axes.points.var(axis=0).sum(), "variance after": shadows.var(axis=0).sum()}
+    return replace(picture(pair, 6, caption, formula, bars, *marks), moved=feet, omits=["classes"])
