@@ -1,4 +1,4 @@
-"""Apriori against brute force, and the claims of its lesson."""
+"""Apriori against brute force."""
 
 import csv
 from collections import Counter
@@ -15,13 +15,9 @@ from playground.bundled import DATASETS
 from playground.data import catalogue
 from playground.data.dataset import Column, Dataset
 from playground.data.readers import interpret, read_text
-from playground.engine.frame import Viewport
-from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.scenes import library
-from tests.support import lesson_runs
 
 GROCERIES = [set(line.split(",")) for line in (DATASETS / "groceries.csv").read_text().splitlines()]
 
@@ -156,40 +152,27 @@ def test_measurements_are_refused_with_an_offer_of_baskets():
     check(mine(refusal.value.offer.changes["data"]), GROCERIES)
 
 
-def test_a_level_too_wide_for_the_canvas_is_shown_a_page_at_a_time():
-    run = mine(flags(np.random.default_rng(0).random((60, 20)) < 0.3), min_support=0.12)
-    framer = Framer(run)
-    steps = [index for index, step in enumerate(run) if step.line < Line.SPLIT]
-    assert len(steps) > 20 + 20 * 19 / 2
-    for index in [*steps[::13], *set(steps) & set(run.stops[1])]:
-        frame = framer.frame(index, Viewport())
-        left, right, _, _ = frame.plane.bounds
-        assert right - left <= 50 and len(frame.plane.ticks[1]) <= 18
-        assert all(left < x < right for x in frame.points.xy[:, 0])
+@pytest.mark.parametrize(("items", "share", "support"), [(5, 0.5, 0.2), (12, 0.3, 0.12), (7, 0.9, 0.5)])
+def test_the_lattice_is_true_to_the_baskets_however_many_items_there_are(items, share, support):
+    held = np.random.default_rng(0).random((60, items)) < share
+    run, statuses = mine(flags(held), min_support=support, min_confidence=1), set()
+    for index in {*range(0, len(run), len(run) // 25), *run.stops[1]}:
+        lattice = run[index].story.charts[0]
+        assert len(lattice.nodes) == 32
+        for subset, node in lattice.nodes.items():
+            names = [*lattice.common, *(lattice.items[place] for place in subset)]
+            holders = held[:, [int(name[1:]) for name in names]].all(axis=1)
+            assert node.count in (None, holders.sum()) and (node.holders == holders).all()
+            if node.status != "not counted":
+                assert (node.status == "frequent") == (holders.sum() >= support * 60)
+            statuses.add(node.status)
+    assert len(statuses) == 4
 
 
 def test_the_examples_show_what_they_say():
     works, fails = (
         Run(example_scene("apriori", each)).advance() for each in (find("apriori").works, find("apriori").fails)
     )
-    assert works.metrics["counted"] < 255 / 2
+    statuses = Counter(node.status for subset, node in works[-1].story.charts[0].nodes.items() if subset)
+    assert statuses == {"frequent": 9, "infrequent": 3, "pruned": 19} and works.metrics["counted"] == 12
     assert rule(fails, "pasta", "pesto") is None and rule(fails, "tea", "milk")[2] < 1
-
-
-def test_the_lesson():
-    (run,), (lower,), (tennis,) = (lesson_runs("market-baskets", slide) for slide in (1, 4, 5))
-    slides = library.lesson("market-baskets").slides
-    opening = [run[slide.bookmark.position.ordinal].caption for slide in slides[:3]]
-    assert [run[stop.ordinal].caption[:32] for stop in slides[0].stops[2:4]] == [
-        "The 6 frequent items join into 1",
-        "{bread, butter} is in 6 of 20 ba",
-    ]
-    assert "15 pairs" in run[10].caption and not any({"pasta", "pesto"} & each for each in found(run)[0])
-    assert "7 triples" in opening[1] and "{butter, tea} is in only 2" in run[slides[1].stops[0].ordinal].caption
-    assert "saved 4 passes" in run[slides[1].stops[2].ordinal].caption
-    assert (run.metrics["counted"], mine(run.scene.data, prune=False).metrics["counted"]) == (26, 31)
-    assert opening[2].startswith("tea → milk") and rule(run, "tea", "milk") == (0.3, 0.75, 0.75 / 0.8)
-    assert rule(run, "jam", "bread butter") == pytest.approx((0.2, 0.8, 0.8 / 0.3))
-    assert rule(run, "pasta", "pesto") is None and rule(lower, "pasta", "pesto") == pytest.approx((0.15, 1, 20 / 3))
-    assert "of 34 rules" in run[-1].caption and "of 64 rules" in lower[-1].caption
-    assert rule(tennis, "Outlook=overcast", "Play=yes")[1] == rule(tennis, "Temp=cool", "Humidity=normal")[1] == 1

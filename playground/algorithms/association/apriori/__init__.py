@@ -7,7 +7,7 @@ from itertools import compress, islice
 
 import numpy as np
 
-from playground.algorithms.association.apriori import itemsets, rules
+from playground.algorithms.association.apriori import itemsets, lattice, rules
 from playground.algorithms.association.apriori.baskets import Baskets, baskets_of
 from playground.algorithms.association.apriori.levels import PRUNED, Level
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -15,6 +15,7 @@ from playground.core.models import Model
 from playground.core.parameters import flag, integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
+from playground.data.dataset import Column, Dataset
 from playground.errors import Offer
 from playground.textbook import ties
 from playground.textbook.association import apriori as textbook
@@ -27,10 +28,10 @@ MOST_CANDIDATES = MOST_RULES = 20_000
 
 
 class Line(Pseudocode):
-    JOIN = "join frequent sets into larger ones"
-    PRUNE = "prune those with a rare subset"
-    COUNT = "count the rest; keep the frequent"
-    SPLIT = "split each frequent set into A → B"
+    JOIN = "join frequent itemsets: candidates"
+    PRUNE = "prune if a subset is infrequent"
+    COUNT = "count support; keep the frequent"
+    SPLIT = "split each itemset into A → B"
     KEEP = "keep the rules that are confident"
 
 
@@ -38,22 +39,22 @@ class Line(Pseudocode):
 class Parameters:
     min_support: float = number(
         0.2,
-        "Least support",
+        "Minimum support",
         0.01,
         1,
         limits=(0.00001, 1),
         percent=True,
-        help="A set of items is frequent if at least this share of the baskets hold it.",
+        help="An itemset is frequent if at least this share of the baskets hold it.",
     )
     min_confidence: float = number(
         0.7,
-        "Least confidence",
+        "Minimum confidence",
         0,
         1,
         percent=True,
         help="A → B is kept if at least this share of the baskets with A also hold B.",
     )
-    max_len: int | None = integer(None, "Most items in a set", 2, 6, limits=(1, 100), off="any")
+    max_len: int | None = integer(None, "Maximum itemset size", 2, 6, limits=(1, 100), off="any")
     prune: bool = flag(True, "Prune by subsets", help="Off: every candidate is counted. The result is the same.")
 
 
@@ -104,7 +105,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         return "no rules"
 
     confident: list[bool] = []
-    plot = rules.RulePlot(baskets, split(frequent, len(baskets)), confident, needed, parameters.min_confidence)
+    plot = rules.RulePlot(level, split(frequent, len(baskets)), confident, parameters.min_confidence)
     yield Step(rules.tell_splitting(plot), Line.SPLIT, None, metrics, STAGE)
     for index, judged in enumerate(judge(plot.rules, parameters.min_confidence)):
         confident.append(judged.kept)
@@ -132,6 +133,14 @@ def lower(parameters: Parameters) -> Offer | None:
     return Offer(f"Lower it to {percent(half)}", {"parameters": asdict(parameters) | {"min_support": half}})
 
 
+def five_items() -> Dataset:
+    """Few enough for the whole lattice, with the initials A to E."""
+    baskets = "ABC", "ABC", "AB", "BCE", "ABCD", "AD", "BC", "ACD", "ABE", "AD"
+    names = "apples", "bread", "cheese", "dates", "eggs"
+    held = {name: np.array([name[0].upper() in basket for basket in baskets], float) for name in names}
+    return Dataset("Ten baskets", tuple(Column(name, "numeric", held[name]) for name in names), names[:2])
+
+
 APRIORI = Algorithm(
     id="apriori",
     title="Apriori",
@@ -141,12 +150,19 @@ APRIORI = Algorithm(
     code=(textbook.apriori, split, judge),
     pseudocode=Line.texts(),
     grains=("candidate", "stage"),
-    metrics={"counted": "sets counted", "rules": "rules kept"},
+    metrics={"counted": "itemsets counted", "rules": "rules kept"},
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,
     reads_table=True,
-    works=Example("groceries", "Baskets or categories in which few sets are common, so that most are never counted."),
+    grain_labels={"stage": "level"},
+    opening_grain=STAGE,
+    main_picture=lattice.TITLE,
+    works=Example(
+        five_items,
+        "Baskets or categories in which few itemsets are frequent, so that most are never counted.",
+        {"min_support": 0.3},
+    ),
     fails=Example(
         "groceries",
         "It misses rare patterns however strong, like pasta with pesto. Common items make confident, empty rules.",

@@ -9,18 +9,26 @@ import numpy as np
 
 from playground.algorithms.association.apriori.baskets import Baskets
 from playground.algorithms.association.apriori.itemsets import MOST_LISTED, support_percent
+from playground.algorithms.association.apriori.lattice import lattice
+from playground.algorithms.association.apriori.levels import Level
 from playground.core.charts import Table
-from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings
+from playground.core.charts.lattice import Lattice
+from playground.core.marks import Boxes, Cuts, Dots, Labels, Mark, Rings
 from playground.core.plane import Plane
 from playground.core.questions import WhereTo
 from playground.core.step import Story, Telling, told_later
 from playground.printing.digits import exact_percent
 from playground.printing.rounding import operands, threshold
 from playground.textbook.arrays import Array
+from playground.textbook.association.apriori import Itemset
 from playground.textbook.association.rules import Rule
 from playground.wording import count, num, percent, shortened, tex
 
 MOST_DRAWN = 400
+
+
+def itemset_of(rule: Rule) -> Itemset:
+    return tuple(sorted(rule.A + rule.B))
 
 
 def lift_of(rule: Rule) -> float:
@@ -36,11 +44,14 @@ def short_lift(rule: Rule) -> str:
 class RulePlot:
     """All the rules, in the order in which they are judged."""
 
-    baskets: Baskets
+    level: Level  # the last of the search
     rules: Sequence[Rule]
     confident: Sequence[bool]  # grows as they are judged
-    needed: int
     min_confidence: float
+
+    @property
+    def baskets(self) -> Baskets:
+        return self.level.baskets
 
     @cached_property
     def xy(self) -> Array:
@@ -59,7 +70,7 @@ class RulePlot:
     @cached_property
     def supports(self) -> tuple[float, float]:
         """The ends of the horizontal axis."""
-        least, most = self.needed / len(self.baskets), float(self.xy[:, 0].max())
+        least, most = self.level.needed / len(self.baskets), float(self.xy[:, 0].max())
         margin = 0.1 * (most - least) or 0.2 * least
         return max(least - margin, 0), min(most + margin, 1)
 
@@ -72,7 +83,7 @@ class RulePlot:
         return " → ".join(side if len(side) <= letters else f"{side[: letters - 1]}…" for side in sides)
 
     def confidence(self, rule: Rule) -> str:
-        """With decimals, if a whole percentage would be on the wrong side of the least confidence."""
+        """With decimals, if a whole percentage would be on the wrong side of the minimum confidence."""
         exact, least = round(100 * rule.confidence, 12), round(100 * self.min_confidence, 12)
         if 1 <= exact <= 99 and (round(exact) >= least) == (exact >= least):
             return percent(rule.confidence)
@@ -107,25 +118,37 @@ class RulePlot:
         listed = [index for index in ranked if self.confident[index]][:MOST_LISTED]
         rows = [(self.name(i), self.confidence(self.rules[i]), short_lift(self.rules[i])) for i in listed]
         lit = [listed.index(focus)] if focus in listed else []
-        table = Table("Rules", ("kept, by lift", "conf.", "lift"), rows, lit)
+        table = Table("Rules", ("kept, by lift", "conf.", "lift"), rows, lit, on_request=True)
         plane = self.plane(ranked if focus is None or focus in ranked else [*ranked, focus])
-        bar = Cuts(1, [self.min_confidence], within=self.width, label="least confidence")
-        return Story(caption, formula, [bar, *extra], [table], plane=plane)
+        bar = Cuts(1, [self.min_confidence], within=self.width, label="minimum confidence")
+        return Story(caption, formula, [bar, *extra], [self.on_lattice(focus), table], plane=plane)
+
+    def on_lattice(self, index: int | None) -> Lattice:
+        """A rule leads from its antecedent to the itemset of both sides."""
+        if index is None:
+            return lattice(self.level, self.level.counts, outlined=[itemset_of(rule) for rule in self.rules])
+        rule = self.rules[index]
+        both = itemset_of(rule)
+        text = f"{self.name(index, 24)}: confidence {rule.n_both:,}/{rule.n_A:,}"
+        return lattice(self.level, self.level.counts, both, [rule.A, both], (rule.A, both, text))
 
 
 @told_later
 def tell_splitting(plot: RulePlot) -> Telling:
-    sets = [(tuple(sorted(rule.A + rule.B)), rule.n_both) for rule in plot.rules]
+    sets = [(itemset_of(rule), rule.n_both) for rule in plot.rules]
     splits = Counter(sets)
     caption = (
-        f"Split in every way, the {count(len(splits), 'frequent set')} of several items can make {len(sets):,} rules. "
+        f"Split in every way, the {count(len(splits), 'frequent itemset')} of several items can make "
+        f"{len(sets):,} association rules. "
         "A → B claims that a basket with A also holds B."
     )
     yield caption
     rows = [(plot.baskets.name(itemset), f"{held:,}", f"{rules:,}") for (itemset, held), rules in splits.items()]
-    table = Table("Rules", ("frequent set", "baskets", "rules"), rows[:MOST_LISTED])
+    table = Table("Rules", ("itemset", "baskets", "rules"), rows[:MOST_LISTED], on_request=True)
     formula = [r"\mathrm{confidence} = n(A, B) / n(A)", r"\mathrm{lift} = \mathrm{confidence} / \mathrm{support}(B)"]
-    return replace(plot.story(0, caption, formula), charts=[table])
+    story = plot.story(0, caption, formula)
+    candidates = Dots(np.unique(plot.xy, axis=0)[:MOST_DRAWN], label="candidate rule")
+    return replace(story, marks=[*story.marks, candidates], charts=[story.charts[0], table])
 
 
 def arithmetic(rule: Rule) -> list[str]:
@@ -169,7 +192,7 @@ def tell_end(plot: RulePlot) -> Telling:
         surest = max(plot.rules, key=lambda rule: rule.confidence)
         caption = (
             f"None of the {total:,} rules has a confidence of {exact_percent(plot.min_confidence)}: "
-            f"the best has {plot.confidence(surest)}. Lower the least confidence."
+            f"the best has {plot.confidence(surest)}. Lower the minimum confidence."
         )
         yield caption
         return plot.story(total, caption, [])
@@ -186,4 +209,4 @@ def tell_end(plot: RulePlot) -> Telling:
     marks = [Rings(plot.xy[best], role="focus"), Labels(plot.xy[best], [plot.name(best, 24)], role="focus")]
     if empty:
         marks.append(Labels(plot.xy[worst], [plot.name(worst, 24)]))
-    return plot.story(total, caption, arithmetic(plot.rules[best]), *marks)
+    return plot.story(total, caption, arithmetic(plot.rules[best]), *marks, focus=best)
