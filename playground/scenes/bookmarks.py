@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Literal, get_args
 
 from playground.algorithms import find
 from playground.core.algorithm import Example
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
+from playground.data.dataset import blank
 from playground.engine.frame import Viewport
 from playground.engine.frames.layout import Layout
 from playground.engine.scene import Scene, example_scene
@@ -20,6 +22,8 @@ MOST_PANES = 4
 MOST_SLIDES = 200
 Panel = Literal["tools", "data", "algorithms", "parameters", "working", "charts"]
 PANELS: tuple[Panel, ...] = get_args(Panel)
+MOST_SLIDERS = 4
+SlideKind = Literal["scene", "title", "text", "picture"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +80,7 @@ class Bookmark:
     """A scene, and where the user stands in it. Without a viewport the view is fitted to the points.
 
     `chart` is the title of the first view beside the canvas; empty lets the entry choose. `ink` is the pen's strokes,
-    each of shape (points, 2) in the units of the axes.
+    each of shape (points, 2) in the units of the axes. `sliders` names the parameters to offer while presenting.
     """
 
     scene: Scene
@@ -88,6 +92,7 @@ class Bookmark:
     ink: tuple[Array, ...] = ()
     ghost: Ghost | None = None
     layout: Layout = field(default_factory=Layout)
+    sliders: tuple[str, ...] = ()
 
     @property
     def start(self) -> Position:
@@ -100,9 +105,17 @@ def example_bookmark(algorithm: str, example: Example) -> Bookmark:
     return Bookmark(example_scene(algorithm, example), Position(0, find(algorithm).opening_grain))
 
 
+@cache
+def empty_bookmark() -> Bookmark:
+    return Bookmark(Scene(blank(), "svm"))
+
+
 @dataclass(frozen=True, eq=False)
 class Slide:
-    """`text` is for students and `notes` for the lecturer alone. A clicker jumps between `stops`, if there are any."""
+    """`text` is for students and `notes` for the lecturer alone. A clicker jumps between `stops`, if there are any.
+
+    A title, text or picture slide has no scene: its bookmark is `empty_bookmark()`, and is not saved.
+    """
 
     bookmark: Bookmark
     title: str = ""
@@ -110,6 +123,13 @@ class Slide:
     notes: str = ""
     stops: tuple[Position, ...] = ()
     hidden: tuple[Panel, ...] = ()
+    markdown: bool = True
+    kind: SlideKind = "scene"
+    picture: bytes = b""
+
+    @property
+    def has_scene(self) -> bool:
+        return self.kind == "scene"
 
     @property
     def start(self) -> Position:
@@ -121,3 +141,8 @@ class Lesson:
     title: str
     slides: tuple[Slide, ...]
     summary: str = ""
+
+    def nearest_scene(self, index: int) -> int | None:
+        """The last slide up to this one that has a scene, or else the first after it."""
+        places = (*range(index, -1, -1), *range(index + 1, len(self.slides)))
+        return next((place for place in places if self.slides[place].has_scene), None)

@@ -16,7 +16,7 @@ from playground.engine.frames.layout import Layout
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import LAST, Position
 from playground.errors import InputError
-from playground.scenes.bookmarks import Bookmark, Comparison, Ghost, Lesson, Pane, Slide
+from playground.scenes.bookmarks import Bookmark, Comparison, Ghost, Lesson, Pane, Slide, empty_bookmark
 from playground.scenes.schema import (
     FORMAT,
     VERSION,
@@ -63,6 +63,7 @@ def saved_scene(bookmark: Bookmark) -> SavedScene:
         chart=bookmark.chart,
         also=bookmark.layout.also,
         swapped=bookmark.layout.swapped,
+        sliders=bookmark.sliders,
         comparison=panes if rivals else None,
         ink=[stroke.tolist() for stroke in bookmark.ink],
         ghost=_saved_ghost(bookmark.ghost, scene.data) if bookmark.ghost else None,
@@ -85,6 +86,7 @@ def restored_scene(saved: SavedScene) -> Bookmark:
         tuple(np.array(stroke) for stroke in saved.ink),
         _restored_ghost(saved.ghost, scene.data) if saved.ghost else None,
         Layout(saved.swapped, saved.also),
+        saved.sliders,
     )
 
 
@@ -153,9 +155,18 @@ def _restored_ghost(saved: SavedGhost, shared: Dataset) -> Ghost:
 
 def _saved_slide(slide: Slide) -> SavedSlide:
     stops = [_saved_step(stop, slide.bookmark.scene.algorithm) for stop in slide.stops]
-    return SavedSlide(slide.title, slide.text, slide.notes, stops, slide.hidden, saved_scene(slide.bookmark))
+    scene = saved_scene(slide.bookmark) if slide.has_scene else None
+    return SavedSlide(**_plain_fields(slide), stops=stops, scene=scene)
 
 
 def _restored_slide(saved: SavedSlide) -> Slide:
+    if (saved.kind == "scene") != (saved.scene is not None):
+        raise InputError(f"A {saved.kind} slide must hold {'no' if saved.scene else 'a'} scene.")
+    if saved.scene is None:
+        return Slide(empty_bookmark(), **_plain_fields(saved))
     stops = tuple(_restored_step(stop, saved.scene.algorithm) for stop in saved.stops)
-    return Slide(restored_scene(saved.scene), saved.title, saved.text, saved.notes, stops, saved.hidden)
+    return Slide(restored_scene(saved.scene), stops=stops, **_plain_fields(saved))
+
+
+def _plain_fields(slide: Slide | SavedSlide) -> dict[str, Any]:
+    return {name: getattr(slide, name) for name in ("kind", "title", "text", "markdown", "notes", "hidden", "picture")}

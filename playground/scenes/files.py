@@ -61,7 +61,7 @@ def for_students(content: Bookmark | Lesson) -> Bookmark | Lesson:
 
 
 def first_bookmark(content: Bookmark | Lesson) -> Bookmark:
-    return content if isinstance(content, Bookmark) else content.slides[0].bookmark
+    return content if isinstance(content, Bookmark) else content.slides[content.nearest_scene(0) or 0].bookmark
 
 
 def _check_size(size: int, what: str) -> None:
@@ -106,7 +106,7 @@ def _scenes(whole: SavedFile) -> Iterator[SavedScene]:
     if whole.scene:
         yield whole.scene
     if whole.lesson:
-        yield from (slide.scene for slide in whole.lesson.slides)
+        yield from (slide.scene for slide in whole.lesson.slides if slide.scene)
     if whole.autosave:
         yield from whole.autosave.temporary.values()
 

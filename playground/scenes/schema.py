@@ -10,7 +10,8 @@ from msgspec import Meta, Raw, Struct
 from playground.data.dataset import MAX_COLUMNS, MAX_ROWS, Kind
 from playground.data.synthetic.generators import MAX_SIZE
 from playground.engine.frames.layout import MOST_CHARTS
-from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDES, Panel
+from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDERS, MOST_SLIDES, Panel, SlideKind
+from playground.scenes.pictures import MOST_BYTES
 
 FORMAT = "ml-playground"
 VERSION = 2
@@ -104,19 +105,23 @@ class SavedScene(SavedRun, kw_only=True):
     chart: str
     also: Annotated[tuple[str, ...], Meta(max_length=MOST_CHARTS)] = ()
     swapped: bool | None = False  # as every scene of version 1 was laid out
+    sliders: Annotated[tuple[str, ...], Meta(max_length=MOST_SLIDERS)] = ()
     comparison: SavedComparison | None
     ink: list[Stroke] = []
     ghost: SavedGhost | None = None
     data: SavedData
 
 
-class SavedSlide(Strict):
+class SavedSlide(Strict, kw_only=True):
+    kind: SlideKind = "scene"
     title: str
     text: str
+    markdown: bool = False  # the text of version 1 is plain
     notes: str
     stops: list[SavedStep]
     hidden: tuple[Panel, ...]
-    scene: SavedScene
+    picture: Annotated[bytes, Meta(max_length=MOST_BYTES)] = b""  # in base64
+    scene: SavedScene | None = None
 
 
 class SavedLesson(Strict):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
 from playground.core.charts import Chart
@@ -13,11 +13,13 @@ from playground.engine.frames.comparing import pane_titles
 from playground.engine.frames.layout import ChartChooser, charts_of, has_room_for_two
 from playground.engine.frames.views import CODE, NO_VIEW, SCORES
 from playground.scenes.bookmarks import Slide
+from playground.scenes.markdown import parse
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.paint.code import paint_code
 from playground.ui.paint.panes import paint_pane_titles, paint_shared_legend, pane_rects
+from playground.ui.paint.rich_text import Maths, RichText, fitted, no_maths
 from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats, paint_working
 from playground.ui.snapshot import Snapshot
 from playground.ui.theme import CAPTION, FIGURE
@@ -28,6 +30,8 @@ MARGIN, COUNTER = 10, 16
 CODE_SHARE = 0.6
 STUDENT_TEXT = 15
 MOST_TEXT_LINES = 5
+MOST_TEXT_HEIGHT = 150  # of Markdown, which shrinks to fit
+SLIDER_ROW = 36
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class SlideLayout:
     caption: QRectF
     code: QRectF = field(default_factory=QRectF)
     has_canvas: bool = True
+    sliders: QRectF = field(default_factory=QRectF)
+    rich_text: RichText | None = None  # where the text is Markdown
 
     @property
     def fits_two(self) -> bool:
@@ -50,24 +56,32 @@ def slide_scale(width: float, height: float) -> float:
     return min(height / HEIGHT, width / (HEIGHT * 4 / 3))
 
 
-def slide_layout(width: float, height: float, slide: Slide) -> SlideLayout:
+def slide_layout(
+    width: float, height: float, slide: Slide, maths: Maths = no_maths, slider_rows: int = 0
+) -> SlideLayout:
     """Where the charts are the main picture, the view takes the large place at the left, and the canvas the side."""
     bookmark, title, text = slide.bookmark, slide.title, slide.text
     panes = len(bookmark.comparison.rivals) + 1
     has_view = bookmark.chart != NO_VIEW
     swapped = bookmark.layout.charts_are_main(bookmark.scene, bookmark.chart, panes)
     inner = QRectF(MARGIN, 6, width - 2 * MARGIN, height - 10)
-    lines = _student_lines(text, inner.width())
+    rich_text = None
+    if text and slide.markdown:
+        rich_text = fitted(parse(text), maths, QSizeF(inner.width(), MOST_TEXT_HEIGHT), range(STUDENT_TEXT, 11, -1))
+        text_height = min(rich_text.height, MOST_TEXT_HEIGHT)
+    else:
+        text_height = paragraph_height(_student_lines(text, inner.width()), STUDENT_TEXT)
     heading = QRectF(inner)
-    heading.setHeight((24 if title else 0) + paragraph_height(lines, STUDENT_TEXT) + (5 if title or text else 0))
+    heading.setHeight((24 if title else 0) + text_height + (5 if title or text else 0))
     caption = QRectF(inner)
     caption.setTop(inner.bottom() - COUNTER - paragraph_height([""] * (2 if width >= 1000 else 3), CAPTION) - 4)
-    body = QRectF(inner.left(), heading.bottom(), inner.width(), max(caption.top() - heading.bottom(), 60))
+    sliders = QRectF(inner.left(), caption.top() - slider_rows * SLIDER_ROW, inner.width(), slider_rows * SLIDER_ROW)
+    body = QRectF(inner.left(), heading.bottom(), inner.width(), max(sliders.top() - heading.bottom(), 60))
     if bookmark.chart == CODE:  # it shares the slide with the main picture alone
         code = body.adjusted((1 - CODE_SHARE) * body.width(), 0, 0, 0)
         body.setRight(code.left() - MARGIN)
         view = body if swapped else QRectF()
-        return SlideLayout(heading, body, pane_rects(body, panes), view, caption, code, has_canvas=not swapped)
+        return SlideLayout(heading, body, pane_rects(body, panes), view, caption, code, not swapped, sliders, rich_text)
     side = min(max(0.33 * width, 290) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
     if swapped:
         side = (0.36 if panes == 1 else 0.5) * width
@@ -75,7 +89,7 @@ def slide_layout(width: float, height: float, slide: Slide) -> SlideLayout:
     body.setRight(view.left() - (MARGIN if has_view else 0))
     if swapped:
         body, view = view, body
-    return SlideLayout(heading, body, pane_rects(body, panes), view, caption)
+    return SlideLayout(heading, body, pane_rects(body, panes), view, caption, sliders=sliders, rich_text=rich_text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +153,7 @@ def paint_slide(brush: Brush, bounds: QRectF, content: SlideContent, pictures: b
     """Without `pictures` it leaves out the canvases and charts, which the presenter has as live widgets."""
     layout, frames = content.layout, content.frames
     brush.painter.fillRect(bounds, QColor(brush.theme.card))
-    _paint_heading(brush, layout.heading, content.title, content.text)
+    _paint_heading(brush, layout, content.title, content.text)
     if pictures and layout.has_canvas:
         _paint_panes(brush, content)
     if content.code:
@@ -180,10 +194,15 @@ def _student_lines(text: str, width: float) -> list[str]:
     )
 
 
-def _paint_heading(brush: Brush, rect: QRectF, title: str, text: str) -> None:
+def _paint_heading(brush: Brush, layout: SlideLayout, title: str, text: str) -> None:
+    rect = layout.heading
     brush.text(QRectF(rect.left(), rect.top(), rect.width(), 22), title, brush.theme.accent, FIGURE, bold=True)
     corner = QPointF(rect.left(), rect.top() + (24 if title else 0))
-    brush.paragraph(corner, _student_lines(text, rect.width()), rect.width(), size=STUDENT_TEXT)
+    if layout.rich_text:
+        with brush.within(QRectF(corner, rect.bottomRight())):
+            layout.rich_text.paint(brush, QPointF())
+    else:
+        brush.paragraph(corner, _student_lines(text, rect.width()), rect.width(), size=STUDENT_TEXT)
 
 
 def _paint_caption(brush: Brush, rect: QRectF, frame: Frame, counter: str) -> None:

@@ -70,7 +70,7 @@ class Window(QMainWindow):
         )
         self.presenting.classes = self.menus.classes
         self.toolbar = Toolbar(workspace, self.commands, self.menus.by_title, self.menus.classes)
-        self.lesson_bar = LessonBar(self.document, self.commands)
+        self.lesson_bar = LessonBar(workspace, self.commands)
         self.temporary_bar = TemporaryBar(self.document, self.commands)
         self.editor = LessonEditor(self, self.course, self.commands)
         self.speaker = SpeakerView(workspace, self.course)

@@ -268,7 +268,8 @@ def test_a_lesson_is_made_in_the_window_and_saved_as_one_file(app, launch, tmp_p
     assert [stop.ordinal for stop in second.stops] == [2]
     student = launch(tmp_path / "class.playground")
     student.click(student.window.lesson_bar.buttons["next-scene"])
-    assert student.window.lesson_bar.text.text() == "<b>Look</b>" and not student.window.algorithms.list.isVisible()
+    assert student.window.lesson_bar.text.laid_out(500).document.toPlainText() == "<b>Look</b>"
+    assert not student.window.algorithms.list.isVisible()
 
 
 def test_an_unsaved_lesson_comes_back(app, launch):

@@ -17,6 +17,7 @@ from playground.engine.scene import Scene
 from playground.engine.timeline.run import Position
 from playground.engine.timeline.verdicts import Verdict
 from playground.engine.worker.answers import Examined, Progress, Shown
+from playground.engine.worker.maths import Drawing, Formula, draw
 from playground.errors import InputError
 from playground.textbook.arrays import Array
 
@@ -116,6 +117,14 @@ class Typeset(Request[dict[str, str]]):
 
     def answer(self, service: Service) -> dict[str, str]:
         return service.typeset(self.lines)
+
+
+@dataclass(frozen=True)
+class DrawMaths(Request[Drawing | None]):
+    formula: Formula
+
+    def answer(self, service: Service) -> Drawing | None:
+        return draw(self.formula)
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ class Presenter(QWidget):
         for signal in (workspace.frames_changed, workspace.chart_changed, workspace.document.changed):
             signal.connect(self.refresh)
         self.player.details.changed.connect(self.refresh)
+        workspace.typesetter.changed.connect(self.refresh)
         self.player.progressed.connect(self.refresh)
         workspace.panes.progressed.connect(self.refresh)
         workspace.theme_changed.connect(self._restyle)
@@ -74,7 +75,7 @@ class Presenter(QWidget):
         workspace, player, scale = self.workspace, self.player, self.scale
         lesson, bookmark = workspace.document.state.lesson, workspace.bookmark()
         slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
-        layout = slide_layout(self.width() / scale, self.height() / scale, slide)
+        layout = slide_layout(self.width() / scale, self.height() / scale, slide, workspace.typesetter.drawing)
         counter = step_counter(
             player.timeline.number, player.timeline.total, player.algorithm.step_size(player.timeline.grain)
         )

@@ -24,6 +24,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+EVERY_PROPERTY = 2**31 - 1  # of a font
+
 
 class Flattened(QPaintDevice):
     def __init__(self, target: QPainter) -> None:
@@ -79,7 +81,9 @@ class _Engine(QPaintEngine):
         target = self._ready()
         target.setPen(self._faded(self.painter().pen().color()))
         target.setBrush(QBrush())
-        target.setFont(item.font())
+        font = item.font()
+        font.setResolveMask(EVERY_PROPERTY)  # or rich text would take its size from the page
+        target.setFont(font)
         target.setTransform(self.painter().combinedTransform())
         target.drawText(spot, item.text())
 
@@ -98,6 +102,8 @@ class _Engine(QPaintEngine):
     def _draw(self, path: QPainterPath, fill: QBrush) -> None:
         target, transform = self._ready(), self.painter().combinedTransform()
         pen, fill = QPen(self.painter().pen()), QBrush(fill)
+        if pen.brush().style() == Qt.BrushStyle.NoBrush:  # as for a formula's outlines, which a colour would bring out
+            pen.setStyle(Qt.PenStyle.NoPen)
         pen.setWidthF((pen.widthF() or 1) * (1 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5))
         pen.setCosmetic(False)
         pen.setColor(self._faded(pen.color()))

@@ -18,6 +18,7 @@ from playground.engine.frames.layout import ChartChooser
 from playground.engine.frames.views import CODE, SCORES
 from playground.engine.timeline.run import LAST, Position
 from playground.engine.timeline.training import Note
+from playground.engine.worker.maths import draw
 from playground.engine.worker.service import Service, typeset
 from playground.scenes.bookmarks import Ghost, Slide
 from playground.ui.paint.brush import Brush
@@ -66,7 +67,7 @@ class SlideMaker:
         self.turns = look.turns
         self.scenes = bookmark.comparison.scenes(bookmark.scene)
         self.algorithm = find(bookmark.scene.algorithm)
-        self.layout = slide_layout(look.width / look.scale, look.height / look.scale, slide)
+        self.layout = slide_layout(look.width / look.scale, look.height / look.scale, slide, draw)
         self._chooser = ChartChooser()
         pane = self.layout.panes[0]
         width, height = max(round(pane.width()), 1), max(round(pane.height()), 1)

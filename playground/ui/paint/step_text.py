@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF
 from PySide6.QtSvg import QSvgRenderer
 
 from playground.engine.frame import Frame
+from playground.engine.worker.maths import in_colour
 from playground.ui.paint.brush import Brush, paragraph_height, text_width, wrapped
 from playground.ui.theme import CAPTION, FIGURE, TEXT
 
@@ -60,15 +61,13 @@ def paint_pseudocode(brush: Brush, rect: QRectF, frame: Frame) -> float:
 
 
 @lru_cache(maxsize=8)  # a long line takes 400 kB
-def _renderer(svg: str, ink: str) -> QSvgRenderer:
-    return QSvgRenderer(
-        QByteArray(svg.replace('"black"', f'"{ink}"').replace("<svg ", f'<svg fill="{ink}" ', 1).encode())
-    )
+def svg_renderer(svg: str, ink: str) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(in_colour(svg, ink)))
 
 
 def paint_formula(brush: Brush, rect: QRectF, lines: Sequence[str | None]) -> None:
     """Lines of SVG, shrunk alike until they fit. One that is not typeset yet leaves a gap."""
-    renderers = [_renderer(svg, brush.theme.ink) if svg else None for svg in lines]
+    renderers = [svg_renderer(svg, brush.theme.ink) if svg else None for svg in lines]
     sizes = [renderer.viewBoxF() if renderer else QRectF(0, 0, 1, 18) for renderer in renderers]
     if not sizes or rect.height() <= 0:
         return

@@ -20,6 +20,7 @@ from playground.scenes.bookmarks import Bookmark
 from playground.ui.state.state import File, Origin, State, same_generator, same_work, within_grains
 
 MOST_UNDOS = 1_000
+NO_SCENE = "This slide has no scene to change. Turn to one that has, or press Ctrl+K to add one."
 
 
 class _Edit(QUndoCommand):
@@ -108,6 +109,8 @@ class Document(QObject):
         before = self.state
         if after.file is not before.file or after.lesson is not before.lesson:
             return after
+        if not before.has_scene:
+            raise InputError(NO_SCENE)
         if not after.on_plane_of(before):
             after = replace(after, ink=(), ghost=None)
         if (lesson := after.lesson) is None:  # with other data it is another scene, which has no file yet
@@ -122,12 +125,12 @@ class Document(QObject):
 
     def keep_layout(self, layout: Layout, chart: str) -> None:
         """A lesson's scene keeps it as an edit. A scene on its own is saved as it is on screen."""
-        if (lesson := self.state.lesson) and not self.presenting:
+        if (lesson := self.state.lesson) and lesson.slide.has_scene and not self.presenting:
             slide = replace(lesson.slide, bookmark=replace(lesson.slide.bookmark, layout=layout, chart=chart))
             self.apply("Arrange the charts", lambda: replace(self.state, lesson=lesson.with_entry(slide, lesson.slot)))
 
     def annotate(self, label: str, gesture: object = None, **fields: Any) -> None:
-        """Change the `ink` or the `ghost`."""
+        """Change the `ink`, the `ghost` or the `sliders`."""
         self.apply(label, lambda: replace(self.state, **fields), gesture)
 
     def change(self, label: str, gesture: object = None, **fields: Any) -> bool:

@@ -116,15 +116,25 @@ class State:
     ink: tuple[Array, ...] = ()
     ghost: Ghost | None = None
     lesson: OpenLesson | None = None
+    sliders: tuple[str, ...] = ()
 
     @staticmethod
     def showing(bookmark: Bookmark, origin: Origin, file: File, lesson: OpenLesson | None = None) -> "State":
-        return State(bookmark.scene, origin, file, bookmark.comparison, bookmark.ink, bookmark.ghost, lesson)
+        return State(
+            bookmark.scene, origin, file, bookmark.comparison, bookmark.ink, bookmark.ghost, lesson, bookmark.sliders
+        )
 
     def bookmark(self, view: Bookmark | None = None) -> Bookmark:
         """At the step, and with the view, of another."""
         view = view or Bookmark(self.scene)
-        return replace(view, scene=self.scene, comparison=self.comparison, ink=self.ink, ghost=self.ghost)
+        return replace(
+            view, scene=self.scene, comparison=self.comparison, ink=self.ink, ghost=self.ghost, sliders=self.sliders
+        )
+
+    @property
+    def has_scene(self) -> bool:
+        """Whether there is one on screen, and not a title, text or picture slide."""
+        return self.lesson is None or self.lesson.slide.has_scene
 
     @property
     def name(self) -> str:
@@ -204,7 +214,8 @@ def essentials(scene: Scene) -> tuple[object, ...]:
 
 def same_work(one: Bookmark, other: Bookmark) -> bool:
     """Whatever the step, the view and the pane that has the controls."""
-    return one.ink is other.ink and one.ghost is other.ghost and _panes(one) == _panes(other)
+    same_overlay = one.ink is other.ink and one.ghost is other.ghost
+    return same_overlay and one.sliders == other.sliders and _panes(one) == _panes(other)
 
 
 def _panes(bookmark: Bookmark) -> list[object]:
@@ -225,6 +236,8 @@ def usual_title(bookmark: Bookmark) -> str:
 
 def with_bookmark(slide: Slide, bookmark: Bookmark) -> Slide:
     """A title that nobody has typed follows the scene."""
+    if not slide.has_scene:
+        return slide
     title = usual_title(bookmark) if slide.title == usual_title(slide.bookmark) else slide.title
     stops = tuple(dict.fromkeys(within_grains(stop, bookmark.scene) for stop in slide.stops))
     return replace(slide, bookmark=bookmark, title=title, stops=stops)

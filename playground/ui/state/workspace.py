@@ -20,10 +20,11 @@ from playground.ui.settings import open_settings
 from playground.ui.snapshot import Snapshot
 from playground.ui.state.clock import Motion
 from playground.ui.state.comparison import ComparisonPanes
-from playground.ui.state.document import Document, needs_refit, views_after
+from playground.ui.state.document import NO_SCENE, Document, needs_refit, views_after
 from playground.ui.state.overlay import Overlay
 from playground.ui.state.quiz import Quiz
 from playground.ui.state.state import File, OpenLesson, Origin, Slot, State
+from playground.ui.state.typesetter import Typesetter
 from playground.ui.theme import Theme, chosen_theme
 from playground.ui.worker.catalogue import Catalogue
 from playground.ui.worker.client import WorkerClient
@@ -45,6 +46,7 @@ class Workspace(QObject):
         self.document = Document(scene, lambda: replace(self.bookmark(), viewport=self.player.camera.chosen_view), self)
         self.player = Player(self.worker, scene, self)
         self.panes = ComparisonPanes(self.document, self.player, worker)
+        self.typesetter = Typesetter(self.document, worker, self)
         self.quiz = Quiz(self.player)
         self.motion = Motion(self.panes, self.settings, self)
         self.tool, self.label, self.value = "point", 0, 0.0
@@ -207,6 +209,9 @@ class Workspace(QObject):
     def open(self, label: str, bookmark: Bookmark) -> None:
         """In place of the scene on screen, which may be a lesson's."""
         state, origin = self.document.state, Origin(bookmark.scene.data.columns)
+        if not state.has_scene:
+            self.said.emit(NO_SCENE)
+            return
         lesson = state.lesson and state.lesson.changed(bookmark, origin, self.document.presenting)
         self.show(label, State.showing(bookmark, origin, state.file if lesson else File(), lesson), bookmark)
 
@@ -219,7 +224,8 @@ class Workspace(QObject):
         file, content = File(work.file, work.digest), work.content
         if isinstance(content, Lesson):
             slots = [Slot(origin(slide.bookmark)) for slide in content.slides]
-            for index in work.temporary.keys() & range(len(slots)):
+            scenes = {index for index, slide in enumerate(content.slides) if slide.has_scene}
+            for index in work.temporary.keys() & scenes:
                 source = Origin((), work.tables) if index in work.other_data else slots[index].origin
                 slots[index] = replace(slots[index], temporary=(work.temporary[index], source))
             lesson = OpenLesson(content, min(work.index, len(slots) - 1), tuple(slots))
