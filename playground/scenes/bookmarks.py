@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from playground.algorithms import find
 from playground.core.algorithm import Example
-from playground.core.parameters import build
+from playground.core.parameters import build, specs
 from playground.core.preparation import Preparation
 from playground.data.dataset import blank
 from playground.engine.frame import Viewport
@@ -108,6 +108,24 @@ def example_bookmark(algorithm: str, example: Example) -> Bookmark:
 @cache
 def empty_bookmark() -> Bookmark:
     return Bookmark(Scene(blank(), "svm"))
+
+
+def variant_bookmark(algorithm: str, variant: Mapping[str, Any]) -> Bookmark:
+    """The entry's own example, with these settings too."""
+    example = find(algorithm).works
+    parameters = with_variant(algorithm, example.parameters, variant)
+    return example_bookmark(algorithm, replace(example, parameters=parameters))
+
+
+def with_variant(algorithm: str, parameters: Mapping[str, Any], variant: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Also makes any other choice that a setting needs in order to count."""
+    declared, merged = specs(find(algorithm).parameters), dict(parameters)
+    for name, value in (variant or {}).items():
+        for other, wanted in declared[name].when.items():
+            if merged.get(other, declared[other].default) not in wanted:
+                merged[other] = wanted[0]
+        merged[name] = declared[name].parse(name, value)
+    return merged
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """The main window: lays out the panels around the canvas."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from playground.data import edits
 from playground.engine.scene import Scene
+from playground.scenes import library
 from playground.scenes.bookmarks import PANELS
 from playground.ui.actions.export_actions import ExportActions
 from playground.ui.actions.file_actions import FileActions
@@ -22,6 +23,8 @@ from playground.ui.classroom.presentation import Presentation
 from playground.ui.classroom.speaker import SpeakerView
 from playground.ui.classroom.temporary_bar import TemporaryBar
 from playground.ui.errors import log_path
+from playground.ui.help.glossary import Glossary
+from playground.ui.help.keys import KeySheet
 from playground.ui.panels.algorithm_panel import AlgorithmPanel
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.charts_panel import ChartsPanel
@@ -112,7 +115,10 @@ class Window(QMainWindow):
         self.plugins.loaded.connect(self._choose_plugin)
         self.working.turned.connect(self._share_right)
 
+        self.algorithms.list.lesson_chosen.connect(lambda name: self.course.open(library.lesson(name)))
+
         workspace.said.connect(self.banner.say)
+        workspace.looked_up.connect(lambda term: self.glossary.look_up(term))
         workspace.chart_changed.connect(self._follow_view)
         workspace.panes.rearranged.connect(self._place_pictures)
         workspace.theme_changed.connect(self._restyle)
@@ -120,6 +126,10 @@ class Window(QMainWindow):
         self.document.changed.connect(lambda: setattr(self, "_insists_on_closing", False))  # there is more to lose
         self.document.saved.connect(self._retitle)
         self._retitle()
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self, self.workspace)
 
     def _handle_commands(self) -> None:
         handlers: dict[str, Callable[[], object]] = {
@@ -137,6 +147,8 @@ class Window(QMainWindow):
             "lessons": lambda: LessonBrowser(self, self.workspace, self.course.open).open(),
             "add-scene": self.edit_lesson,
             "edit-lesson": self.edit_lesson,
+            "glossary": lambda: self.glossary.look_up(),
+            "keys": lambda: KeySheet(self, self.menus.by_title).open(),
             "log": self.open_log,
         }
         for name, handler in handlers.items():

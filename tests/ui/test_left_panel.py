@@ -50,7 +50,7 @@ def test_a_double_click_in_the_list_changes_no_parameter(app):
     slider = app.control("C").slider
     spot = slider.mapTo(window, QPoint(30, 8))
     app.click(panel.name)
-    panel.list.chosen.emit("svm")
+    panel.list.chosen.emit("svm", {})
     QApplication.processEvents()
     QTest.mouseClick(window.windowHandle(), LEFT, pos=spot)
     assert app.document.history.count() == 0

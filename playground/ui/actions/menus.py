@@ -191,7 +191,7 @@ class Menus:
 
     def _algorithm(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
-        add("find", "Find an algorithm", None, Key.Find)
+        add("find", "Find an algorithm or a lesson", None, Key.Find)
         self.algorithms: dict[str, QMenu] = {}
         self.workspace.catalogue.changed.connect(partial(self._list_algorithms, menu, menu.addSeparator()))
         for case in ("works", "fails"):
@@ -283,6 +283,9 @@ class Menus:
 
     def _help(self, menu: QMenu) -> None:
         add, say = partial(self.commands.add, menu), self.workspace.said.emit
+        add("glossary", "Glossary", None, "F1", help="the terms on screen come first")
+        add("keys", "Keys", None, ["?", "Ctrl+/"])
+        menu.addSeparator()
         add(
             "credit",
             "About this data",

@@ -1,96 +1,107 @@
 """The algorithms to choose from, and the field that searches them."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
+from playground.reference.search import MOST_TERMS, find_entries, find_lessons, find_terms
+from playground.scenes import library
 from playground.ui.paint.brush import font
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
 from playground.ui.widgets.basic import Field, describe, tip
 from playground.ui.widgets.properties import having
 
-_ID = Qt.ItemDataRole.UserRole
+_ACTION = Qt.ItemDataRole.UserRole
 
 
 class AlgorithmList(QTreeWidget):
-    """Grouped by task, with one group open at a time so that the other groups stay near."""
+    """Grouped by task, with one group open at a time so that the others stay near. A search lists the best first."""
 
-    chosen = Signal(str)
+    chosen = Signal(str, object)  # an id, and the settings of its variant
+    lesson_chosen = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         having(self, headerHidden=True, indentation=16, expandsOnDoubleClick=False, accessibleName="Algorithms")
-        self.document, self.listing = workspace.document, workspace.catalogue
+        self.workspace, self.listing = workspace, workspace.catalogue
         self.items: dict[str, QTreeWidgetItem] = {}
         self.groups: list[QTreeWidgetItem] = []
+        self._query = ""
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.listing.changed.connect(self.fill)
+        self.listing.changed.connect(lambda: self.search(self._query))
         self.itemClicked.connect(self._take)
 
-    def fill(self) -> None:
+    def search(self, text: str) -> None:
+        self._query = text.strip()
         self.clear()
-        self.items, groups = {}, {}
-        for algorithm in self.listing.entries.values():
-            if algorithm.heading not in groups:
-                groups[algorithm.heading] = group = QTreeWidgetItem(self, [algorithm.heading])
-                group.setFont(0, font(TEXT, bold=True))
-                group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            self.items[algorithm.id] = item = QTreeWidgetItem(groups[algorithm.heading], [algorithm.title])
-            item.setData(0, _ID, algorithm.id)
-            item.setToolTip(0, tip(algorithm.hint))
-        self.groups = list(groups.values())
+        self.items, self.groups = {}, []
+        self._list_found() if self._query else self._list_all()
+
+    def _list_all(self) -> None:
+        for entry in self.listing.entries.values():
+            self.items[entry.id] = self._add(
+                entry.heading, entry.title, entry.hint, partial(self.chosen.emit, entry.id, {})
+            )
         self.reveal()
 
+    def _list_found(self) -> None:
+        hits = find_entries(self._query, self.listing.entries)
+        for hit in hits:
+            title, choose = hit.entry.title, partial(self.chosen.emit, hit.entry.id, hit.parameters)
+            text = f"{title}\n{hit.term.name}" if hit.term and hit.parameters else title
+            self.items[hit.entry.id] = self._add("Algorithms", text, hit.entry.hint, choose)
+        for name in find_lessons(self._query, hits[0] if hits else None):
+            outline = library.outlines()[name]
+            hint = f"{outline['title']}. {outline['summary']}"
+            self._add("Lessons", outline["title"], hint, partial(self.lesson_chosen.emit, name))
+        for term in find_terms(self._query)[:MOST_TERMS]:
+            self._add("Glossary", term.title, term.meaning, partial(self.workspace.looked_up.emit, term))
+        self.expandAll()
+        if self.groups:
+            self.setCurrentItem(self.groups[0].child(0) or self.groups[0])
+        else:
+            QTreeWidgetItem(self, ["Nothing found"]).setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _add(self, heading: str, text: str, hint: str, action: Callable[[], object]) -> QTreeWidgetItem:
+        if not (group := next((each for each in self.groups if each.text(0) == heading), None)):
+            self.groups.append(group := QTreeWidgetItem(self, [heading]))
+            group.setFont(0, font(TEXT, bold=True))
+            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item = QTreeWidgetItem(group, [text])
+        item.setData(0, _ACTION, action)
+        item.setToolTip(0, tip(hint))
+        return item
+
     def reveal(self) -> None:
-        if item := self.items.get(self.document.scene.algorithm):
+        if not self._query and (item := self.items.get(self.workspace.document.scene.algorithm)):
             self._open(item.parent())
             self.setCurrentItem(item)
             self.scrollToItem(item.parent() or item)
             self.scrollToItem(item)
 
-    def search(self, text: str) -> None:
-        for algorithm_id, item in self.items.items():
-            item.setHidden(
-                not all(word in f"{algorithm_id} {item.text(0)}".casefold() for word in text.casefold().split())
-            )
-        for group in self.groups:
-            group.setHidden(all(item.isHidden() for item in self.items.values() if item.parent() is group))
-            group.setExpanded(True)
-        if best := self._best_match(text):
-            self.setCurrentItem(self.items[best])
-        elif not text:
-            self.reveal()
-
-    def choose_found(self, text: str) -> None:
-        if best := self._best_match(text) if text else self.document.scene.algorithm:
-            self.chosen.emit(best)
+    def take_current(self) -> None:
+        if item := self.currentItem():
+            self._take(item)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and (item := self.currentItem()):
-            self._take(item)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.take_current()
         else:
             super().keyPressEvent(event)
-
-    def _best_match(self, text: str) -> str:
-        """A match of the whole name comes before one of its start, and that before any other."""
-
-        def distance(algorithm_id: str) -> tuple[bool, bool]:
-            names, wanted = (algorithm_id, self.items[algorithm_id].text(0).casefold()), text.casefold().strip()
-            return wanted not in names, not any(name.startswith(wanted) for name in names)
-
-        found = [algorithm_id for algorithm_id, item in self.items.items() if text and not item.isHidden()]
-        return min(found, key=distance, default="")
 
     def _open(self, opened: QTreeWidgetItem | None) -> None:
         for group in self.groups:
             group.setExpanded(group is opened)
 
     def _take(self, item: QTreeWidgetItem) -> None:
-        if item.parent():
-            self.chosen.emit(item.data(0, _ID))
+        if action := item.data(0, _ACTION):
+            action()
         elif item.isExpanded():
-            self._open(None)
+            item.setExpanded(False)
         else:
             self._open(item)
             self.scrollToItem(item.child(item.childCount() - 1) or item)
@@ -101,12 +112,12 @@ class SearchField(Field):
     """Enter takes the best match, and Down goes on to the list."""
 
     def __init__(self, algorithms: AlgorithmList) -> None:
-        super().__init__(placeholderText="Find an algorithm", clearButtonEnabled=True)
+        super().__init__(placeholderText="Algorithm, term or lesson", clearButtonEnabled=True)
         self.setObjectName("search")
-        describe(self, "Find an algorithm")
+        describe(self, "Find an algorithm, a term or a lesson")
         self.list = algorithms
         self.textChanged.connect(algorithms.search)
-        self.returnPressed.connect(lambda: algorithms.choose_found(self.text()))
+        self.returnPressed.connect(algorithms.take_current)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):

@@ -44,6 +44,7 @@ class AlgorithmPanel(Card):
         self.name.clicked.connect(lambda opened: self.open_list() if opened else self.close_list())
         self.list = AlgorithmList(workspace)
         self.list.chosen.connect(self._choose)
+        self.list.lesson_chosen.connect(self.close_list)
         self.search = SearchField(self.list)
         self._chooser = holding(column(self.search, (self.list, 1), spacing=4))
         self._rule = having(QFrame(), objectName="rule")
@@ -114,11 +115,11 @@ class AlgorithmPanel(Card):
         if appears:
             self.list.reveal()
 
-    def _choose(self, algorithm: str) -> None:
+    def _choose(self, algorithm: str, variant: Mapping[str, str]) -> None:
         if self.name.isChecked():  # the second half of a double click would land on a parameter
             self._let_clicks_through(False)
             self._double_click.start()
-        self.document.choose_algorithm(algorithm)
+        self.document.choose_algorithm(algorithm, variant)
         self.close_list()
 
     def _let_clicks_through(self, through: bool) -> None:
@@ -143,8 +144,7 @@ class AlgorithmPanel(Card):
             old.deleteLater()
             self.scroller.verticalScrollBar().setValue(0)
             self._show_name()
-            if not self.search.text():
-                self.list.reveal()
+            self.list.reveal()
         self._display_parameters()
         unneeded = {
             "test_share": not scene.task.supervised,

@@ -1,16 +1,15 @@
 """The bottom panel: the caption, and the controls of the timeline."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QProgressBar
 
 from playground.core.parameters import specs
 from playground.engine.scene import RunSettings
 from playground.engine.timeline.run import Position
-from playground.ui.paint.brush import Brush
-from playground.ui.paint.step_text import paint_caption
+from playground.ui.panels.caption import Caption
 from playground.ui.panels.form import Form
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import Card, Choice, Painted, Slider, button, column, describe, label, row
+from playground.ui.widgets.basic import Card, Choice, Slider, button, column, describe, label, row
 from playground.ui.widgets.commands import Commands
 from playground.ui.widgets.properties import having
 
@@ -22,7 +21,7 @@ class Transport(Card):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__(workspace)
         self.player = workspace.player
-        self.caption = Painted(workspace, "Caption", self._paint_caption)
+        self.caption = Caption(workspace)
         self.buttons = {name: button(commands[name]) for name in ("first", "back", "play", "forward", "last", "reroll")}
         self.buttons["play"].setObjectName("play")
         self.buttons["play"].setIconSize(QSize(24, 24))
@@ -65,7 +64,6 @@ class Transport(Card):
         )
         self.setLayout(column(self.caption, controls, margins=(14, 2, 10, 4), spacing=4))
         self.set_short(False)
-        workspace.frames_changed.connect(self._show_caption)
         self.player.progressed.connect(self.refresh)
         self.refresh()
 
@@ -100,11 +98,3 @@ class Transport(Card):
         )
         self.speed.offer(SPEEDS, player.playback.speed)
         self.seed.display(player.scene)
-
-    def _show_caption(self) -> None:
-        self.caption.setAccessibleDescription(self.player.frame.caption)
-        self.caption.update()
-
-    def _paint_caption(self, brush: Brush, rect: QRectF) -> None:
-        frame = self.workspace.quiz.with_question(self.player.frame)
-        paint_caption(brush, rect, frame.problem.text if frame.problem else frame.caption)

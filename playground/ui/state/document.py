@@ -1,6 +1,6 @@
 """The one open document, a scene or a lesson, and the history of its edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from playground.engine.frames.layout import Layout
 from playground.engine.frames.views import NOT_CHARTS
 from playground.engine.scene import Scene, suitable_test_share
 from playground.errors import InputError, Offer
-from playground.scenes.bookmarks import Bookmark
+from playground.scenes.bookmarks import Bookmark, with_variant
 from playground.ui.state.state import File, Origin, State, same_generator, same_work, within_grains
 
 MOST_UNDOS = 1_000
@@ -156,7 +156,7 @@ class Document(QObject):
 
         return self.apply(label, edited, gesture)
 
-    def choose_algorithm(self, algorithm: str) -> None:
+    def choose_algorithm(self, algorithm: str, variant: Mapping[str, Any] | None = None) -> None:
         """With the parameters that it had last time. An experiment takes over the learner on screen."""
         if algorithm != self.scene.algorithm:
             self._parameters[self.scene.algorithm] = self.scene
@@ -164,7 +164,11 @@ class Document(QObject):
             if last and (last.data.name, last.data.features) != (self.data.name, self.data.features):
                 last = last.with_data(self.data)
             parameters = {**(last.parameters if last else {}), **self.scene.handed_to(find(algorithm))}
-            self.change("Choose algorithm", algorithm=algorithm, parameters=parameters)
+            self.change(
+                "Choose algorithm", algorithm=algorithm, parameters=with_variant(algorithm, parameters, variant)
+            )
+        elif variant:
+            self.change("Choose variant", parameters=with_variant(algorithm, self.scene.parameters, variant))
 
     def load_data(self, label: str, data: Dataset, stored: bool = True, table: Path | None = None) -> None:
         """Data that is not `stored` anywhere, as after a paste, counts as unsaved."""

@@ -36,6 +36,7 @@ class Workspace(QObject):
     chart_changed = Signal()
     frames_changed = Signal()  # any pane's frame, or anything that is laid over it
     said = Signal(str)
+    looked_up = Signal(object)  # a term of the glossary
     highlighted = Signal(object)  # a mark to light on the canvas, or None
 
     def __init__(self, scene: Scene, worker: WorkerClient, parent: QObject | None = None) -> None:

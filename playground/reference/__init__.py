@@ -1,0 +1,1 @@
+"""What a student looks up: the glossary, and a search of entries, terms and lessons."""

@@ -1,0 +1,1 @@
+"""The glossary and the sheet of keys."""
