@@ -12,7 +12,7 @@ from playground.core.preparation import Preparation
 from playground.data.arrays import from_arrays
 from playground.engine.scene import Scene, first_scene
 from playground.engine.timeline.run import Run
-from playground.engine.timeline.unheeded import unheeded
+from playground.engine.timeline.unused_settings import unused_settings
 from playground.scenes.bookmarks import Bookmark
 from playground.system import check_display
 
@@ -37,7 +37,7 @@ def run(
     parameters = as_meant(find(id).parameters, params)
     preparation = build(Preparation, as_meant(Preparation, prepare or {}))
     scene = Scene(from_arrays(X, y), id, parameters, preparation, test_share, sample, seed, hidden_share)
-    for sentence in unheeded(scene):
+    for sentence in unused_settings(scene):
         warnings.warn(sentence, stacklevel=2)
     return Run(scene).advance()
 

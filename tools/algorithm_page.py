@@ -5,7 +5,8 @@ from pathlib import Path
 
 from playground.algorithms import registry
 from playground.core.parameters import specs
-from playground.data.dataset import MAX_ROWS, exact_text
+from playground.data.column import exact_text
+from playground.data.dataset import MAX_ROWS
 
 PAGE = Path(__file__).parent.parent / "docs" / "algorithms.md"
 INTRODUCTION = f"""\

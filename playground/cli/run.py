@@ -9,7 +9,7 @@ from playground.cli.outputs import check_output, check_scene_name
 from playground.cli.reporting import Progress, report
 from playground.cli.scene_options import notes_on, roles_of, scene_of
 from playground.engine.timeline.run import LAST, Position, Run
-from playground.engine.timeline.unheeded import unheeded
+from playground.engine.timeline.unused_settings import unused_settings
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 from playground.wording import count, num
@@ -31,7 +31,7 @@ def act(options: argparse.Namespace) -> None:
         lines = [] if options.json else as_lines(result, metrics)
     if options.save:
         files.save(options.save, Bookmark(result.scene, Position(LAST)))
-    report(options, content, lines, [*unheeded(result.scene), *notes_on(result, options)])
+    report(options, content, lines, [*unused_settings(result.scene), *notes_on(result, options)])
 
 
 def as_json(result: Run, metrics: dict[str, float], progress: Progress) -> dict[str, object]:

@@ -9,7 +9,8 @@ import numpy as np
 
 from playground.core.preparation import Preparation
 from playground.core.step import Step, Steps
-from playground.data.dataset import MAX_ROWS, Array, Column, Dataset, Recipe
+from playground.data.column import Column
+from playground.data.dataset import MAX_ROWS, Array, Dataset, Recipe
 from playground.data.stages import Scaler
 from playground.data.vectorizer import Corpus
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from playground.data.cells import checked_numbers, coded
-from playground.data.dataset import Column, Dataset, default_axes, unique_names
+from playground.data.column import Column
+from playground.data.dataset import Dataset, default_axes, unique_names
 from playground.data.identifiers import identifiers
 from playground.errors import InputError
 

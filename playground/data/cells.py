@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from playground.data.dataset import MAX_CLASSES, MAX_MAGNITUDE, Array, Column, Kind
+from playground.data.column import MAX_CLASSES, Column, Kind
+from playground.data.dataset import MAX_MAGNITUDE, Array
 from playground.data.dates import day
 from playground.errors import InputError
 

@@ -4,96 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal
 
 import numpy as np
 
+from playground.data.column import MAX_CLASSES, Column, read_only
 from playground.data.identifiers import identifiers
 from playground.data.targets import is_quantity, is_time, likely_target, marked_target
 from playground.errors import InputError
 from playground.textbook.arrays import Array
 from playground.wording import listing
 
-Kind = Literal["numeric", "nominal", "ordinal", "date", "text"]
-
 UNLABELLED = -1
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000
-MAX_CLASSES = 30
-NEARLY_EMPTY = 0.2  # of a column's cells are filled, or fewer
 # Squares, cubes and sums of values up to this size stay finite.
 MAX_MAGNITUDE = 1e30
-EPOCH = datetime(1970, 1, 1)
 DAY_RANGE = (-719_162, 2_932_896)  # the years 1 to 9999
-
-
-def read_only(values: Any, dtype: Any = float) -> Array:
-    array = np.asarray(values, dtype=dtype).view()
-    array.flags.writeable = False
-    return array
-
-
-def exact_text(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(float(value)).removesuffix(".0")
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """Every cell is a float: a number, an index into `levels`, or days since 1970. NaN is a missing cell."""
-
-    name: str
-    kind: Kind
-    values: Array
-    levels: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "values", read_only(self.values))
-
-    @property
-    def categorical(self) -> bool:
-        return self.kind in ("nominal", "ordinal", "text")
-
-    @property
-    def missing(self) -> int:
-        return int(np.isnan(self.values).sum())
-
-    def text(self, value: float) -> str:
-        """A value as a file would hold it; empty if missing."""
-        if np.isnan(value):
-            return ""
-        if self.categorical:
-            return self.levels[int(value)]
-        if self.kind == "date":
-            return (EPOCH + timedelta(seconds=round(value * 86_400))).isoformat(" ").removesuffix(" 00:00:00")
-        return exact_text(value)
-
-    def as_nominal(self) -> Column:
-        """The same cells with each distinct value as a level, as when 0 and 1 stand for classes."""
-        if self.categorical:
-            return self
-        known = ~np.isnan(self.values)
-        distinct, inverse = np.unique(self.values[known], return_inverse=True)
-        codes = np.full(len(known), np.nan)
-        codes[known] = inverse
-        return Column(self.name, "nominal", codes, tuple(map(self.text, distinct)))
-
-    @cached_property
-    def can_be_classes(self) -> bool:
-        if self.categorical:
-            return len(self.levels) <= MAX_CLASSES
-        return len(self.distinct) <= MAX_CLASSES
-
-    @cached_property
-    def distinct(self) -> Array:
-        """The different values, in rising order."""
-        return np.unique(self.values[~np.isnan(self.values)])
-
-    @property
-    def nearly_empty(self) -> bool:
-        return len(self.values) - self.missing < NEARLY_EMPTY * len(self.values)
 
 
 @dataclass(frozen=True)

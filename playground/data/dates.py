@@ -7,7 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from playground.data.dataset import EPOCH, Array
+from playground.data.column import EPOCH
+from playground.data.dataset import Array
 
 PIVOT = 30  # as in a spreadsheet, 29 is 2029 and 30 is 1930
 LONGEST_DATE = 50

@@ -6,17 +6,8 @@ from string import ascii_uppercase
 import numpy as np
 
 from playground.data.cells import MISSING, coded, day, is_number, typed_value
-from playground.data.dataset import (
-    DAY_RANGE,
-    MAX_CLASSES,
-    UNLABELLED,
-    Array,
-    Column,
-    Dataset,
-    Kind,
-    default_axes,
-    unique_names,
-)
+from playground.data.column import MAX_CLASSES, Column, Kind
+from playground.data.dataset import DAY_RANGE, UNLABELLED, Array, Dataset, default_axes, unique_names
 from playground.data.words import recounted
 from playground.errors import InputError
 

@@ -1,16 +1,13 @@
 """Row numbers and ids, which tell nothing about their rows. They are known by name and values, so nothing is saved."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from playground.data.dataset import Array, Column
+from playground.data.column import Column
+from playground.textbook.arrays import Array
 
 MANY = 30  # more different values than a column of categories has
 LEAST_NAMES = 5

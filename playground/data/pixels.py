@@ -7,7 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from playground.data.dataset import Array, Dataset, read_only
+from playground.data.column import read_only
+from playground.data.dataset import Array, Dataset
 
 PIXEL = re.compile(r"pixel_([0-9]{1,4})_([0-9]{1,4})")
 # The digits were scanned at four times their size. They fill the height, and leave a margin on both sides.

@@ -10,7 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from playground.data.dataset import Array, Column
+from playground.data.column import Column
+from playground.data.dataset import Array
 from playground.textbook.preprocessing.augmentation import bootstrap, jitter, subsample
 from playground.textbook.preprocessing.scaling import min_max, scaled, z_score
 from playground.wording import num

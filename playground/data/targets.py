@@ -1,17 +1,12 @@
 """Which column a table is about, and whether its numbers are classes or a quantity."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.data.column import Column
 from playground.data.identifiers import identifiers, name_words
-
-if TYPE_CHECKING:
-    from playground.data.dataset import Column
 
 FEW_CODES = 10
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.data import words
-from playground.data.dataset import Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import Array, Dataset
 from playground.data.words import MAP, WordMap, count_name, counted_word
 from playground.errors import InputError
 

@@ -12,7 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.data.dataset import MAX_COLUMNS, Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import MAX_COLUMNS, Array, Dataset
 from playground.errors import InputError, Offer
 
 WORD = re.compile(r"\w+(?:'\w+)*")

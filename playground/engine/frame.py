@@ -12,7 +12,8 @@ from playground.core.charts import Chart
 from playground.core.marks import Mark
 from playground.core.plane import Plane
 from playground.core.step import Prompt
-from playground.data.dataset import UNLABELLED, Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import UNLABELLED, Array, Dataset
 from playground.data.splits import lots
 from playground.engine.scene import Scene
 from playground.engine.timeline.training import Note

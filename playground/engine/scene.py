@@ -14,7 +14,8 @@ from playground.core.algorithm import ALL, Algorithm, Example, Task
 from playground.core.parameters import build, integer, number, specs
 from playground.core.preparation import Preparation
 from playground.data import catalogue
-from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import MAX_ROWS, UNLABELLED, Array, Dataset
 from playground.data.pixels import pixel_names
 from playground.data.splits import held_out
 from playground.data.synthetic.generators import GENERATORS, TRENDS

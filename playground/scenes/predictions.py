@@ -8,7 +8,8 @@ import numpy as np
 
 from playground.algorithms import find
 from playground.core.algorithm import Task
-from playground.data.dataset import Array, Column, unique_names
+from playground.data.column import Column
+from playground.data.dataset import Array, unique_names
 from playground.engine.frame import Points
 from playground.engine.scene import Scene
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
-from playground.data.dataset import MAX_COLUMNS, MAX_ROWS, Kind
+from playground.data.column import Kind
+from playground.data.dataset import MAX_COLUMNS, MAX_ROWS
 from playground.data.synthetic.generators import MAX_SIZE
 from playground.engine.frames.layout import MOST_CHARTS
 from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDES, Panel

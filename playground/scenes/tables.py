@@ -6,7 +6,8 @@ import msgspec
 import numpy as np
 
 from playground.data.cells import checked_numbers, day
-from playground.data.dataset import DAY_RANGE, Column, Dataset, Recipe
+from playground.data.column import Column
+from playground.data.dataset import DAY_RANGE, Dataset, Recipe
 from playground.data.synthetic.generators import GENERATORS
 from playground.errors import InputError
 from playground.scenes.schema import Cell, Rows, SavedColumn, SavedData, SavedRecipe

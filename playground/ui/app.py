@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import gc
 import os
 import signal
@@ -65,28 +64,16 @@ def keep_for_good() -> None:
     gc.enable()
 
 
-@contextmanager
-def _plain_imports() -> Iterator[None]:
-    """For its `__feature__` switches, which are not used here, PySide reads the source of every module imported."""
-    hooked = builtins.__import__
-    builtins.__import__ = getattr(builtins, "__orig_import__", hooked)
-    try:
-        yield
-    finally:
-        builtins.__import__ = hooked
-
-
 def launch(start: Start = None, options: ReadOptions | None = None, plugins: Sequence[Path] = ()) -> None:
     """Returns when the window is closed."""
-    gc.disable()  # all that a launch makes is kept, so looking for garbage would only slow it
+    gc.disable()  # all that a launch makes is kept, so looking for garbage would only add 80 ms
     _bare_application()
     worker = WorkerClient()  # the worker takes longer to start than the window, so all that can wait comes after it
     app = application()
-    with _plain_imports():
-        from playground.ui.errors import reporting_errors
-        from playground.ui.startup import open_window
+    from playground.ui.errors import reporting_errors
+    from playground.ui.startup import open_window
 
-        window = open_window(start, options, plugins, worker)
+    window = open_window(start, options, plugins, worker)
     keep_for_good()
     # Python hears Ctrl+C only while it runs, so a timer wakes it now and then.
     pulse = QTimer(window, interval=300)

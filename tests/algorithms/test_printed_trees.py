@@ -9,7 +9,8 @@ import pytest
 from playground.core.charts import Table, Tree
 from playground.core.preparation import Preparation
 from playground.data import catalogue
-from playground.data.dataset import EPOCH, Column, Dataset
+from playground.data.column import EPOCH, Column
+from playground.data.dataset import Dataset
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from tests.calculator import false_in_formula, false_in_sentence

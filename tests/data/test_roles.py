@@ -8,7 +8,8 @@ import pytest
 
 import playground
 from playground.cli import main
-from playground.data.dataset import Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import Dataset
 from playground.engine.scene import Scene, first_scene, opening_scene
 from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark

@@ -12,7 +12,8 @@ from playground import cli
 from playground.bundled import DATASETS
 from playground.data import catalogue, edits, words
 from playground.data.cells import coded
-from playground.data.dataset import MAX_COLUMNS, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import MAX_COLUMNS, Dataset
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playground.core.preparation import Preparation
-from playground.data.dataset import Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import Dataset
 from playground.engine.frame import Viewport
 from playground.engine.scene import Scene, opening_scene
 from playground.engine.timeline.run import LAST, Position, Run

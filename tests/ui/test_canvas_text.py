@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from playground.algorithms import find
 from playground.core.marks import Labels, Segments
 from playground.data import catalogue
-from playground.data.dataset import Column
+from playground.data.column import Column
 from playground.engine.frame import Frame, Viewport, plain_points
 from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene, opening_scene

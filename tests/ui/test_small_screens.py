@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLabel, QLine
 
 from playground.data import catalogue
 from playground.scenes import library
-from playground.ui.paint import words
+from playground.ui.paint import step_text
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.theme import THEMES
 
@@ -175,12 +175,12 @@ def test_figures_caption_and_pseudocode_are_never_cut(qapp, monkeypatch, width):
     stats = [("99.95%", "train"), ("80%", "test"), ("1,204", "support vectors"), ("0.0004113", "margin")]
     stats += [("−12,345.678", "objective")]
     for some in (stats[:1], stats[:3], stats):
-        texts = written(monkeypatch, words.paint_stats, width, words.STATS_HEIGHT, some)
+        texts = written(monkeypatch, step_text.paint_stats, width, step_text.STATS_HEIGHT, some)
         assert texts == [text for figure in some for text in figure]
 
     caption = "The weight moves from 0.123456 to −12,345.678. " * (width // 110)
-    assert " ".join(written(monkeypatch, words.paint_caption, width, 40, caption)) == caption.strip()
+    assert " ".join(written(monkeypatch, step_text.paint_caption, width, 40, caption)) == caption.strip()
 
     code = ("for each row, find the nearest of the centroids",) * 7
     frame = SimpleNamespace(pseudocode=code, line=1)
-    assert " ".join(written(monkeypatch, words.paint_working, width, 190, frame, ())).count("centroids") == 7
+    assert " ".join(written(monkeypatch, step_text.paint_working, width, 190, frame, ())).count("centroids") == 7

@@ -1,6 +1,5 @@
 """Tables from files and the clipboard: a format's reader gives cells, and `interpret` gives them meaning."""
 
-import gc
 import io
 import re
 import unicodedata
@@ -82,11 +81,7 @@ def read_text(text: str, name: str, options: ReadOptions | None = None) -> Table
         raise InputError(f"{name} is not a table, or its text encoding is unknown. Save it as UTF-8 CSV.")
     if _DOCUMENT.match(text):
         raise InputError(f"{name} is a web page or a document, not a table. Save or download the data itself, as CSV.")
-    gc.disable()  # it would go over every row again and again, and find nothing
-    try:
-        return records.read(text, name, options) if records.is_json(text, name) else _read_lines(text, name, options)
-    finally:
-        gc.enable()
+    return records.read(text, name, options) if records.is_json(text, name) else _read_lines(text, name, options)
 
 
 def _read_lines(text: str, name: str, options: ReadOptions) -> Table:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from playground.data.cells import DASHES, MISSING, PLACEHOLDERS, checked_numbers, coded, number, numbers, unit_of
-from playground.data.dataset import Array, Column, Kind
+from playground.data.column import Column, Kind
+from playground.data.dataset import Array
 from playground.data.dates import PIVOT, days, full_year, has_short_year, is_date
 from playground.data.identifiers import name_words
 from playground.data.readers.decimals import OTHER

@@ -8,7 +8,8 @@ from pathlib import PurePath
 import numpy as np
 
 from playground.data.cells import checked_numbers, coded, is_number
-from playground.data.dataset import MAX_CLASSES, Array, Column, Dataset, Kind, default_axes
+from playground.data.column import MAX_CLASSES, Column, Kind
+from playground.data.dataset import Array, Dataset, default_axes
 from playground.data.dates import is_date
 from playground.data.identifiers import identifiers
 from playground.data.readers.columns import category_column, date_column, numeric_column, without_unit

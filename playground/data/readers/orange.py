@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from playground.data.dataset import Kind, unique_names
+from playground.data.column import Kind
+from playground.data.dataset import unique_names
 from playground.data.readers.table import Declaration, ReadOptions, Row, Table, check_shape
 from playground.errors import InputError
 from playground.wording import listing

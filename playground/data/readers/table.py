@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from playground.data.dataset import Array, Kind, check_size, exact_text
+from playground.data.column import Kind, exact_text
+from playground.data.dataset import Array, check_size
 from playground.errors import InputError
 
 MAX_BYTES = 50_000_000

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.data.dataset import Array, Column, Dataset, Recipe, drawn
+from playground.data.column import Column
+from playground.data.dataset import Array, Dataset, Recipe, drawn
 from playground.data.synthetic import anomalies, trends, wide_tables
 from playground.data.synthetic.manifolds import arch
 from playground.data.synthetic.populations import pets, two_groups

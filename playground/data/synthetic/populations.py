@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.data.dataset import Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import Array, Dataset
 
 MINORITY_SHARE = 0.25
 PASS_MARKS = np.array([60.0, 42.0])  # the majority's and the minority's

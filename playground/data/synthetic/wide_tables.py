@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.random import Generator
 
-from playground.data.dataset import Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import Array, Dataset
 
 NOISE_COLUMNS = 500
 

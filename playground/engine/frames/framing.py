@@ -10,7 +10,8 @@ from playground.core.marks import Centres, Dots, Mark, Segments
 from playground.core.models import Model, Partition, Projector, Regressor, Scorer
 from playground.core.questions import Question, WhereCut, WhereTo, WhichClass, WhichPair
 from playground.core.step import IDLE, NO_GROUP, TESTED, VALIDATED, Step, Story
-from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Column, Dataset, unique_names
+from playground.data.column import Column
+from playground.data.dataset import MAX_COLUMNS, UNLABELLED, Array, Dataset, unique_names
 from playground.data.words import MAP
 from playground.engine.fields.field_maker import Fields
 from playground.engine.fields.projection import Projection

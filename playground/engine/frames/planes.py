@@ -9,7 +9,8 @@ from playground.core.charts import CanvasView
 from playground.core.marks import Boxes, Circle, Cuts, Hull, Lens, Mark, Outline, Places, Profile, Segments
 from playground.core.models import Grid, Partition
 from playground.core.plane import Plane
-from playground.data.dataset import Array, Column
+from playground.data.column import Column
+from playground.data.dataset import Array
 from playground.engine.fields.projection import hull
 from playground.engine.frame import Explanation, Points
 

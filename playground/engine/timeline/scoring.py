@@ -1,9 +1,7 @@
 """How well a step's model does on the training, validation and test rows."""
 
-from __future__ import annotations
-
 import operator
-from typing import TYPE_CHECKING
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,19 +13,33 @@ from playground.core.models import Partition
 from playground.core.step import Step
 from playground.data.dataset import UNLABELLED, Array
 from playground.data.edits import ANOMALY_KINDS
+from playground.engine.scene import Scene
+from playground.engine.timeline.training import Training
 from playground.metrics.classification import averaged_aucs, averaged_scores, class_scores, confusion, roc_auc
 from playground.metrics.regression import ERRORS, regression_errors
 from playground.wording import num, percent
 
-if TYPE_CHECKING:
-    from playground.engine.timeline.run import Run
-
 Scores = dict[str, dict[str, float]]  # by measure, then by part
 AUC_ROWS = 3_000  # AUC asks the model about every row again, so beyond this many only the last step has it
-_latest: WeakKeyDictionary[Run, tuple[tuple[object, ...], tuple[Matrix, ...]]] = WeakKeyDictionary()
 
 
-def scores(run: Run, step: Step, brief: bool = False) -> Scores:
+class ScoredRun(Protocol):
+    """What scoring needs of a `Run`."""
+
+    scene: Scene
+    training: Training
+
+    @property
+    def finished(self) -> bool: ...
+    def __getitem__(self, index: int) -> Step: ...
+    def results(self, step: Step) -> Array: ...
+    def scored_rows(self, step: Step) -> dict[str, Array]: ...
+
+
+_latest: WeakKeyDictionary[ScoredRun, tuple[tuple[object, ...], tuple[Matrix, ...]]] = WeakKeyDictionary()
+
+
+def scores(run: ScoredRun, step: Step, brief: bool = False) -> Scores:
     """Accuracy or the regression errors, and the loss of a model that has one.
 
     The last step, which is the run's result, has all of a classifier's `report` too, unless they are to be `brief`.
@@ -66,7 +78,7 @@ def headline(found: Scores) -> list[tuple[str, str]]:
     return [(num(value), f"{part} RMSE") for part, value in found.get("rmse", {}).items()] + fit[-1:]
 
 
-def score_charts(run: Run, step: Step, found: Scores) -> tuple[Chart, ...]:
+def score_charts(run: ScoredRun, step: Step, found: Scores) -> tuple[Chart, ...]:
     """A classifier's confusion matrices, or a regressor's table of errors."""
     if not found:
         return ()
@@ -79,7 +91,7 @@ def score_charts(run: Run, step: Step, found: Scores) -> tuple[Chart, ...]:
     return matrices(run, step)
 
 
-def matrices(run: Run, step: Step) -> tuple[Matrix, ...]:
+def matrices(run: ScoredRun, step: Step) -> tuple[Matrix, ...]:
     """One for each part. The latest are kept: a frame may ask twice, and steps often share their model."""
     wants_auc = len(run.scene.data) <= AUC_ROWS or (run.finished and step is run[-1])
     subject, latest = (step.model, step.parts, wants_auc), _latest.get(run)
@@ -96,7 +108,7 @@ def matrices(run: Run, step: Step) -> tuple[Matrix, ...]:
     return _latest[run][1]
 
 
-def _matrix(run: Run, step: Step, part: str, rows: Array, ranked: Array | None) -> Matrix:
+def _matrix(run: ScoredRun, step: Step, part: str, rows: Array, ranked: Array | None) -> Matrix:
     """`ranked` is the model's evidence, for each row of the table and each class that it has learnt."""
     table, class_ids, results = run.scene.data, run.training.class_ids, run.results(step)
     truth, said = table.labels[rows].astype(int), results[rows].astype(int)

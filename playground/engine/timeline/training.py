@@ -10,7 +10,8 @@ from playground.core import preparation
 from playground.core.algorithm import Algorithm, Data, Task, without_row
 from playground.core.parameters import specs
 from playground.data import words
-from playground.data.dataset import UNLABELLED, Array, Dataset, read_only, why_no_classes
+from playground.data.column import read_only
+from playground.data.dataset import UNLABELLED, Array, Dataset, why_no_classes
 from playground.data.splits import sampled
 from playground.data.stages import Features, Scaler
 from playground.data.vectorizer import ROW, Corpus, Vectorizer

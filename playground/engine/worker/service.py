@@ -1,6 +1,5 @@
 """One run, and the work behind each request about it. Each is answered quickly, so that the next can follow."""
 
-import gc
 import math
 from dataclasses import replace
 from functools import lru_cache
@@ -125,7 +124,6 @@ class Service:
 
     def _begin(self, scene: Scene) -> None:
         self._scene, self._run, self._framer, self._curves = scene, None, None, None
-        gc.collect(1)  # any cycles of the last run, now that there is little else to go through
         try:
             self._run = Run(scene)
             self._curves = CurveMaker(self._run)
@@ -154,6 +152,4 @@ def typeset(latex: str) -> str:
 
     ziamath.config.svg2 = False  # QtSvg has no <symbol>
     ziamath.config.precision = 2
-    picture = str(ziamath.Latex(latex, size=17).svg())
-    gc.collect(0)  # a formula's layout is full of cycles, and the worker seldom collects
-    return picture
+    return str(ziamath.Latex(latex, size=17).svg())

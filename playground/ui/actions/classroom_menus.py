@@ -76,20 +76,9 @@ class ClassroomMenus:
         screens.aboutToShow.connect(partial(presenting.list_screens, screens))
         menu.addSeparator()
         add("next", "Next", partial(self._click, self.course.advance), "PgDown", "chevron-right")
+        add("previous", "Previous", partial(self._click, self.course.retreat), "PgUp", "chevron-left")
         add(
-            "previous",
-            "Previous",
-            partial(self._click, self.course.retreat),
-            "PgUp",
-            "chevron-left",
-        )
-        add(
-            "ask",
-            "Ask the class",
-            workspace.quiz.ask_or_reveal,
-            "A",
-            "account-question-outline",
-            "guess the next step",
+            "ask", "Ask the class", workspace.quiz.ask_or_reveal, "A", "account-question-outline", "guess the next step"
         )
         add("next-view", "Next view", workspace.next_chart, "V", "chart-box-outline", "beside the canvas")
         add("wipe", "Wipe the pen's notes", workspace.overlay.wipe, "W")

@@ -91,10 +91,8 @@ class Menus:
         )
         add("new-table", "New table", None, "Ctrl+Shift+N", help="an empty table to type in")
         add("open", "Open…", file_actions.ask_open, Key.Open, help="a table, a scene or a lesson")
-        for title, fill in (
-            ("Open recent", file_actions.list_recent),
-            ("Recover unsaved work", file_actions.autosave.fill),
-        ):
+        lists = {"Open recent": file_actions.list_recent, "Recover unsaved work": file_actions.autosave.fill}
+        for title, fill in lists.items():
             submenu = menu.addMenu(title)
             submenu.aboutToShow.connect(partial(fill, submenu))
         menu.addSeparator()
@@ -120,18 +118,13 @@ class Menus:
         self.document.select(list(range(len(self.document.data))))
 
     def _data(self, menu: QMenu) -> None:
-        self.datasets, add = menu, self.commands.add
+        add = self.commands.add
         menu.addActions([self.commands["open"], self.commands["clear"]])
         menu.addSeparator()
         families = {shape.family: QMenu(shape.family, menu) for shape in GENERATORS.values() if shape.family}
         for name, shape in GENERATORS.items():
-            add(
-                families.get(shape.family, menu),
-                f"data:{name}",
-                shape.title,
-                partial(self._generate, name),
-                help="generated points",
-            )
+            place = families.get(shape.family, menu)
+            add(place, f"data:{name}", shape.title, partial(self._generate, name), help="generated points")
         menu.addSeparator()
         for submenu in (*families.values(), real := QMenu("Real data", menu)):
             menu.addMenu(submenu)
@@ -148,28 +141,14 @@ class Menus:
     def _tools(self, menu: QMenu) -> None:
         add, workspace, group = partial(self.commands.add, menu), self.workspace, QActionGroup(menu)
         for name, tool in TOOLS.items():
-            group.addAction(
-                add(
-                    name,
-                    tool.title,
-                    partial(workspace.choose_tool, name),
-                    tool.key,
-                    tool.icon,
-                    tool.help,
-                    checkable=True,
-                )
-            )
+            choose = partial(workspace.choose_tool, name)
+            group.addAction(add(name, tool.title, choose, tool.key, tool.icon, tool.help, checkable=True))
         add("pad", "Draw a digit", None, "I", help="for the model on screen to read")
         menu.addSeparator()
         self.classes = menu.addMenu("Class")
         for label in range(UNLABELLED, 9):
-            self.commands.add(
-                self.classes,
-                f"class:{label}",
-                f"Class {label + 1}",
-                partial(workspace.choose_label, label),
-                str(label + 1),
-            )
+            choose = partial(workspace.choose_label, label)
+            self.commands.add(self.classes, f"class:{label}", f"Class {label + 1}", choose, str(label + 1))
         self.classes.aboutToShow.connect(self._list_classes)
         add(
             "new-class",
@@ -226,12 +205,10 @@ class Menus:
             speeds = list(SPEEDS)
             player.playback.set_speed(speeds[min(max(speeds.index(player.playback.speed) + by, 0), len(speeds) - 1)])
 
-        add(
-            "play",
-            "Play or pause",
-            lambda: player.playback.pause() if player.playback.playing else player.playback.play(),
-            "Space",
-        )
+        def stop_or_rerun() -> None:
+            player.rerun() if player.timeline.finished else player.fetcher.stop()
+
+        add("play", "Play or pause", player.playback.toggle, "Space")
         add("forward", "Forward", partial(move, 1), "Right", "step-forward")
         add("back", "Back", partial(move, -1), "Left", "step-backward")
         add("first", "First step", partial(move, -2), "Home", "skip-backward")
@@ -243,13 +220,7 @@ class Menus:
         add("slower", "Slower", partial(change_speed, -1), "Shift+Down")
         menu.addSeparator()
         add("reroll", "New seed", self._reroll, "R", "dice-5-outline", "another random start and split")
-        add(
-            "stop",
-            "Stop",
-            lambda: player.rerun() if player.timeline.finished else player.fetcher.stop(),
-            "Ctrl+.",
-            help="end a long run where it is",
-        )
+        add("stop", "Stop", stop_or_rerun, "Ctrl+.", help="end a long run where it is")
 
     def _reroll(self) -> None:
         self.document.change(
@@ -271,10 +242,8 @@ class Menus:
         animate = add("animate", "Animate steps", lambda: motion.enable(not motion.enabled), checkable=True)
         animate.setChecked(motion.enabled)
         themes, group = menu.addMenu("Theme"), QActionGroup(menu)
-        for name, title in {
-            "system": "Follow the system",
-            **{name: theme.name for name, theme in THEMES.items()},
-        }.items():
+        titles = {"system": "Follow the system"} | {name: theme.name for name, theme in THEMES.items()}
+        for name, title in titles.items():
             action = self.commands.add(
                 themes, f"theme:{name}", title, partial(self.workspace.choose_theme, name), checkable=True
             )

@@ -10,8 +10,9 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from playground.core.marks import Mark, Rings
 from playground.textbook.arrays import Array
+from playground.ui.canvas.gesture import Gesture, nearest
 from playground.ui.canvas.hover import paint_hover
-from playground.ui.canvas.tools import TOOLS, Gesture, nearest
+from playground.ui.canvas.tools import TOOLS
 from playground.ui.canvas.viewport_plot import ViewportPlot
 from playground.ui.errors import reported
 from playground.ui.paint.brush import Brush, colour

@@ -9,7 +9,8 @@ from playground.engine.frame import Frame, Viewport
 from playground.textbook.arrays import Array
 from playground.ui.canvas import scales
 from playground.ui.canvas.margins import Margins
-from playground.ui.plotting.plot import NO_AXIS, Plot
+from playground.ui.plotting.axes import NO_AXIS
+from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Ink
 
 

@@ -13,9 +13,10 @@ from playground.engine.frame import Frame
 from playground.engine.timeline.training import Note
 from playground.errors import Offer
 from playground.textbook.arrays import Array
+from playground.ui.canvas.gesture import handle_at
 from playground.ui.canvas.picture import CanvasPlot
 from playground.ui.canvas.pointing import Pointing
-from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal, handle_at
+from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal
 from playground.ui.paint.cards import Buttons
 from playground.ui.player.player import Player
 from playground.ui.plotting.host import Host

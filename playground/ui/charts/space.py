@@ -18,8 +18,9 @@ from playground.ui.charts.points import MOST_RINGS, selected
 from playground.ui.paint.arrays import draw_lines, fill_polygons, polygon
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, text_width
 from playground.ui.paint.points import paint_glyphs, radius_for
+from playground.ui.plotting.axes import NO_AXIS
 from playground.ui.plotting.header import Key
-from playground.ui.plotting.plot import NO_AXIS, Plot
+from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Ink
 
 LEFT, RIGHT, ABOVE, BELOW = 30, 16, 5, 27  # pixels round the cube, for its ticks and names

@@ -53,7 +53,7 @@ class Headings(QStyledItemDelegate):
         painter.restore()
 
 
-class Shelves(QListWidget):
+class LessonList(QListWidget):
     """Cards that flow in rows. A heading is as wide as the list, so each chapter starts a row of its own."""
 
     def __init__(self, theme: Theme) -> None:
@@ -95,7 +95,7 @@ class LessonBrowser(QDialog):
         super().__init__(window)
         self.setWindowTitle("Lessons")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.theme, self.list = workspace.theme, Shelves(workspace.theme)
+        self.theme, self.list = workspace.theme, LessonList(workspace.theme)
         self.contents = having(QListWidget(), accessibleName="Chapters", wordWrap=True, spacing=3)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems([heading.text() for heading in self.list.headings])

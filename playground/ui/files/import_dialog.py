@@ -9,13 +9,14 @@ from typing import Any, get_args
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QProgressBar, QTableView, QWidget
 
-from playground.data.dataset import Dataset, Kind, default_axes
+from playground.data.column import Kind
+from playground.data.dataset import Dataset, default_axes
 from playground.data.readers import Imported, ReadOptions, Table, interpret
 from playground.data.readers.table import Declaration, options_in_doubt
 from playground.errors import InputError
 from playground.ui.files.background import Background
 from playground.ui.panels.order_dialog import OrderDialog
-from playground.ui.panels.table import Cells, Role
+from playground.ui.panels.table import Role, TableModel
 from playground.ui.widgets.basic import STRETCH, Choice, column, holding, label, row, size_within
 from playground.ui.widgets.properties import having
 from playground.wording import count
@@ -57,7 +58,7 @@ _WORTH_ASKING = {"day_first", "year_first", "century", "percent_as_fraction", "n
 _FLAG = re.compile(r" \(--[^()]*\)(?=\.$)")  # the command line's name for a choice
 
 
-class Preview(Cells):
+class Preview(TableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
             shown = self.table.columns[section]

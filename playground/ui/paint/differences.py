@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.core.marks import Centres, Mark, Outline, Rings
-from playground.data.dataset import MAX_CLASSES, Array
+from playground.data.column import MAX_CLASSES
+from playground.data.dataset import Array
 from playground.engine.frame import Fit, Frame, Lines, Regions, Viewport
 from playground.ui.paint.brush import path_of
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QToolButton, QWidget
 
 from playground.algorithms.members import Member
 from playground.core.parameters import MOST_MEMBERS, Spec, specs
-from playground.data.dataset import exact_text
+from playground.data.column import exact_text
 from playground.errors import InputError
 from playground.ui.panels.form import Context, Control, Form
 from playground.ui.widgets.basic import STRETCH, Choice, Field, column, describe, holding, label, row

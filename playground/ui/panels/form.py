@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from playground.algorithms.listing import Listed
 from playground.core.algorithm import Task
 from playground.core.parameters import NAMES, Spec
-from playground.data.dataset import exact_text
+from playground.data.column import exact_text
 from playground.errors import InputError
 from playground.ui.paint.brush import text_width
 from playground.ui.theme import TEXT

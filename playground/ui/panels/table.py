@@ -20,7 +20,8 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from playground.data import edits, words
 from playground.data.cells import typed_value
-from playground.data.dataset import Dataset, Kind
+from playground.data.column import Kind
+from playground.data.dataset import Dataset
 from playground.errors import InputError
 from playground.ui.paint.brush import text_width
 from playground.ui.panels.order_dialog import OrderDialog
@@ -39,7 +40,7 @@ _TOP = QModelIndex()
 _TIMELINE_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-class Cells(QAbstractTableModel):
+class TableModel(QAbstractTableModel):
     """A dataset's cells, read-only."""
 
     def __init__(self, table: Dataset) -> None:
@@ -71,7 +72,7 @@ class Cells(QAbstractTableModel):
         return column.name if role == Role.DisplayRole else None
 
 
-class EditableCells(Cells):
+class EditableTableModel(TableModel):
     """With an empty row at the end, for typing a new one."""
 
     def __init__(self, document: Document, player: Player) -> None:
@@ -122,7 +123,7 @@ class TableView(Spreadsheet):
         super().__init__()
         self.setAccessibleName("Table")
         self.workspace, self.document = workspace, workspace.document
-        self.cells = EditableCells(self.document, workspace.player)
+        self.cells = EditableTableModel(self.document, workspace.player)
         self.cells.setParent(self)
         self.setModel(self.cells)
         self._following = False

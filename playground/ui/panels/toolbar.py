@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLayout, QMenu, QToolButton
 
 from playground.core.parameters import Spec
-from playground.data.dataset import MAX_CLASSES, UNLABELLED
+from playground.data.column import MAX_CLASSES
+from playground.data.dataset import UNLABELLED
 from playground.data.edits import class_names
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.paint.brush import Brush, elided

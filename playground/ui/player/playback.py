@@ -49,6 +49,9 @@ class Playback(QObject):
             self._ticks.stop()
             self.changed.emit()
 
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
     def set_speed(self, speed: float) -> None:
         self.speed = speed
         self._ticks.setInterval(self.step_ms)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from playground.algorithms import find
-from playground.data.dataset import Array, Column, Dataset
+from playground.data.column import Column
+from playground.data.dataset import Array, Dataset
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark, Comparison, Ghost, Lesson, Slide

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from playground.core.charts.surfaces import Turn
 from playground.data import edits
-from playground.data.dataset import MAX_CLASSES
+from playground.data.column import MAX_CLASSES
 from playground.engine.frame import Frame
 from playground.engine.frames.layout import Layout
 from playground.engine.frames.views import NO_VIEW, WORKING

@@ -212,7 +212,4 @@ def worker_environment() -> QProcessEnvironment:
     environment.insert("PYTHONPATH", os.pathsep.join(paths))
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         environment.insert(name, "1")  # on small arrays more threads only take the window's core
-    # glibc would hand each large array's pages back to the system, and fault them in again for the next.
-    environment.insert("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
-    environment.insert("MALLOC_TRIM_THRESHOLD_", str(64 << 20))
     return environment

@@ -6,7 +6,7 @@ from playground.core.preparation import Preparation
 from playground.engine.scene import Scene
 
 
-def unheeded(scene: Scene) -> list[str]:
+def unused_settings(scene: Scene) -> list[str]:
     algorithm, stages, sentences = find(scene.algorithm), scene.preparation, []
     if scene.test_share and not scene.task.supervised:
         sentences.append(f"{algorithm.title} has nothing to test, so no rows are held out.")

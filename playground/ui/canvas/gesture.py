@@ -1,0 +1,70 @@
+"""A press, drag and release on the canvas, and what lies under them. Positions are in the canvas's pixels."""
+
+import numpy as np
+
+from playground.data import edits
+from playground.engine.frame import Viewport
+from playground.textbook.arrays import Array
+from playground.ui.paint.brush import Brush
+from playground.ui.paint.marks import CENTRE_RADIUS
+from playground.ui.player.player import Player
+from playground.ui.state.workspace import Workspace
+
+CLICK_SLACK = 6
+REACH = 9
+
+
+def distances(player: Player, xy: Array, pixel: Array) -> Array:
+    return np.nan_to_num(np.hypot(*(player.frame.seen_through(player.viewport).to_pixels(xy) - pixel).T), nan=np.inf)
+
+
+def nearest(player: Player, xy: Array, pixel: Array, reach: float = REACH) -> int | None:
+    gaps = distances(player, xy, pixel)
+    return int(gaps.argmin()) if len(gaps) and gaps.min() <= reach else None
+
+
+def handle_at(player: Player, pixel: Array) -> int | None:
+    handles = player.frame.handles
+    return nearest(player, handles.xy, pixel, CENTRE_RADIUS + 2) if handles else None
+
+
+def tidy(xy: Array, viewport: Viewport) -> Array:
+    """No more digits than a pixel can tell, so that the numbers on screen are the numbers computed with."""
+    digits = -np.floor(np.log10(viewport.pixel)).astype(int)
+    return np.column_stack([xy[:, axis].round(digits[axis]) for axis in (0, 1)])
+
+
+class Gesture:
+    """From a press to its release. It is a click until the mouse has left CLICK_SLACK, and then a drag."""
+
+    def __init__(self, workspace: Workspace, player: Player, pixel: Array) -> None:
+        self.workspace, self.document, self.player = workspace, workspace.document, player
+        self.start, self.latest, self.dragging = pixel, pixel, False
+        self.begin()
+
+    def move(self, pixel: Array) -> None:
+        self.dragging |= bool(np.hypot(*(pixel - self.start)) > CLICK_SLACK)
+        if self.dragging:
+            self.drag(pixel)
+            self.latest = pixel
+
+    def release(self) -> None:
+        self.drop() if self.dragging else self.click()
+
+    def place(self, pixels: Array) -> Array:
+        return tidy(self.player.viewport.from_pixels(np.atleast_2d(pixels)), self.player.viewport)
+
+    def add(self, label: str, pixels: Array) -> None:
+        held = self.workspace.label, self.workspace.value if self.workspace.paints_values else None
+        self.document.edit(label, lambda data: edits.add_points(data, self.place(pixels), *held), self)
+
+    def stroke(self, pixel: Array, spacing: float) -> Array:
+        """Spots along the way from the latest, since a fast mouse reports few."""
+        return np.linspace(self.latest, pixel, int(np.hypot(*(pixel - self.latest)) / spacing) + 2)[1:]
+
+    def begin(self) -> None: ...
+    def click(self) -> None: ...
+    def drag(self, pixel: Array) -> None: ...
+    def drop(self) -> None: ...
+    def hold(self) -> None: ...
+    def paint(self, brush: Brush) -> None: ...
