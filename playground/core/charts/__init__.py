@@ -38,6 +38,12 @@ class CanvasView(Protocol):
     def usable_rows(self) -> tuple[Array, Array, Array]:
         """All that a model can be asked about: their places in the table, their X, and whether each is trained on."""
 
+    def test_set(self) -> tuple[Array, Array]:
+        """The X and y of a classifier's test rows. A class that it never trained on is -1."""
+
+    def fractions(self, rows: Array) -> Array:
+        """(n, 2) how far across and up the canvas these training rows are, from 0 to 1."""
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:

@@ -84,6 +84,15 @@ class Fields:
         rows = np.flatnonzero(training.usable)
         return rows, training.prepared[rows], np.isin(rows, training.data.rows)
 
+    def test_set(self) -> tuple[Array, Array]:
+        training = self.projection.training
+        rows = training.usable & training.test & ~np.isnan(training.truth)
+        matches = training.truth[rows, None] == training.class_ids
+        return training.prepared[rows], np.where(matches.any(axis=1), matches.argmax(axis=1), -1)
+
+    def fractions(self, rows: Array) -> Array:
+        return (self.projection.to_canvas(rows) - self.viewport.low) / (self.viewport.high - self.viewport.low)
+
     def _sketch(self, model: Partition | Regressor) -> list[Array]:
         lines = _sketches.get(self.projection, {}).get((model, self.viewport, self.draft))
         if lines is not None:

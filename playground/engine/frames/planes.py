@@ -47,6 +47,12 @@ class PlaneView:
     def usable_rows(self) -> tuple[Array, Array, Array]:
         return self.table.usable_rows()
 
+    def test_set(self) -> tuple[Array, Array]:
+        return self.table.test_set()
+
+    def fractions(self, rows: Array) -> Array:
+        return self.table.fractions(rows)
+
 
 def points_on(plane: Plane, rows: Points) -> Points:
     """The table's rows in their new places, or else the plane's own items."""

@@ -1,4 +1,7 @@
-"""A tree, from the top down. Where a node's text has no room, the bar of its classes or value stands alone."""
+"""A tree, from the top down. Its rows flow down the branches in bands, and come to rest in piles below the leaves.
+
+Where a node's text and counts have no room, the bar of its classes or value stands alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,18 +12,20 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from playground.core.charts import Tree, TreeNode
+from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.charts.points import selected
-from playground.ui.charts.tree_layout import BAR, LINE, TreeLayout
-from playground.ui.paint.arrays import draw_lines
-from playground.ui.paint.brush import CENTRE, Brush, tag_rect
-from playground.ui.paint.points import Glyph, paint_glyph
+from playground.ui.charts.points import selected, table_classes
+from playground.ui.charts.tree_layout import BAR, LINE, SWATCH, TreeLayout, tally, tally_width
+from playground.ui.paint.arrays import draw_lines, polygon
+from playground.ui.paint.brush import CENTRE, Brush, colour, tag_rect, text_width
+from playground.ui.paint.points import Glyph, paint_glyph, paint_glyphs
 from playground.ui.paint.stamps import repeat
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 
 SPECK = 7  # pixels: a node that is narrower or lower is a plain mark in its colour
+WIDEST_BAND, MOST_BANDED = 26, 64  # pixels for all the rows; nodes
 REACH = 2  # pixels outside a node at which the pointer is still on it
 
 
@@ -34,6 +39,7 @@ def show_tree(plot: Plot, chart: Tree) -> None:
         boxes, texts = at_zoom(*plot.box.zooms.round(8).tolist())
         return boxes + np.append(plot.pixels(0, 0), [0, 0]), texts
 
+    plot.drawing(lambda brush: _paint_piles(plot, brush, layout, placed()[0]))
     plot.drawing(lambda brush: _paint(brush, plot.box.rect(), layout, passed, *placed()))
     plot.reader = lambda spot: _node_at(plot, chart, placed()[0], spot)
     plot.rows = partial(_rows, chart)
@@ -69,7 +75,11 @@ def _paint(brush: Brush, view: QRectF, layout: TreeLayout, passed: Array, boxes:
     middle, bottom = left + width / 2, top + height
     branches = np.column_stack([middle[parents], bottom[parents], middle, top])  # the one that leads to each node
     crossing = _in_view(branches, view) & (parents >= 0)
-    draw_lines(brush.use(theme.neutral, 1.2 if crossing.sum() < 200 else 0.8), branches[crossing])
+    if len(nodes) <= MOST_BANDED and layout.levels.min() >= 3 * LINE:
+        for index in np.flatnonzero(crossing).tolist():
+            _paint_bands(brush, nodes[index], branches[index], WIDEST_BAND / nodes[0].counts.sum())
+    else:
+        draw_lines(brush.use(theme.neutral, 1.2 if crossing.sum() < 200 else 0.8), branches[crossing])
     draw_lines(brush.use(theme.ink, 2.4 if passed.sum() < 60 else 1.2), branches[crossing & passed])
 
     seen = _in_view(np.column_stack([left, top, left + width, bottom]), view)
@@ -82,6 +92,34 @@ def _paint(brush: Brush, view: QRectF, layout: TreeLayout, passed: Array, boxes:
     # New nodes first, so that they come out from behind their parents.
     for index in sorted(whole, key=lambda index: nodes[index].grown):
         _paint_node(brush, whole[index], nodes[index], texts[index], not layout.is_fork[index], passed[index])
+
+
+def _paint_bands(brush: Brush, node: TreeNode, branch: Array, unit: float) -> None:
+    """Along the branch that leads to a node, a band for each class. A row is `unit` pixels wide."""
+    start, end = branch.reshape(2, 2)
+    along = (end - start) / (np.hypot(*(end - start)) or 1)
+    slant = 1 / max(along[1], 0.4)  # a band is cut level at its ends, which would thin it
+    widths = np.maximum(node.counts * unit, 1.2 * (node.counts > 0)) * slant / 2
+    edges = np.outer(np.append(0, widths.cumsum()) * 2 - widths.sum(), [1, 0])
+    for group in np.flatnonzero(widths).tolist():
+        left, right = edges[group : group + 2]
+        ink = brush.group(group) if node.shade is None else brush.theme.neutral
+        corners = np.array([start + left, start + right, end + right, end + left])
+        brush.use(None, fill=colour(ink, 0.6)).drawPolygon(polygon(corners))
+
+
+def _paint_piles(plot: Plot, brush: Brush, layout: TreeLayout, boxes: Array) -> None:
+    spots, groups = layout.piles(*plot.box.zooms.tolist())
+    if not len(spots):
+        return
+    spots = spots + plot.pixels(0, 0)
+    if layout.grown == 1:
+        left, top, width, height = boxes[~layout.is_fork].T
+        middle, floor = left + width / 2, np.full(len(left), spots[:, 1].min() - layout.pitch / 2)
+        draw_lines(brush.use(brush.theme.border, 1.5), np.column_stack([middle, top + height, middle, floor]))
+    classes, no = table_classes(plot, groups), np.zeros(len(groups), bool)
+    extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
+    paint_glyphs(brush, spots, (classes, classes, no, no, no, no), 0.42 * layout.pitch, extent)
 
 
 def _in_view(corners: Array, view: QRectF) -> Array:
@@ -109,10 +147,23 @@ def _paint_node(brush: Brush, box: QRectF, node: TreeNode, lines: list[str], is_
     brush.box(box, theme.accent_wash if node.focus else theme.card, edge, 3, 2 if node.focus or passed else 1)
     for row, line in enumerate(lines):
         brush.text(QRectF(box.left(), box.top() + 2 + row * LINE, box.width(), LINE), line, align=CENTRE)
+    if lines and box.height() >= (len(lines) + 1) * LINE + BAR + 4:
+        _paint_tally(brush, node, box.center().x(), box.top() + 2 + len(lines) * LINE)
     if not lines and is_leaf and node.shade is None and box.height() > 18:
         winner = brush.class_of(int(node.counts.argmax()))
         paint_glyph(brush, box.center().x(), box.top() + 9, Glyph(winner, winner), 4.5)
     _paint_bar(brush, box, node)
+
+
+def _paint_tally(brush: Brush, node: TreeNode, middle: float, top: float) -> None:
+    left = middle - tally_width(node) / 2
+    for group, text in tally(node):
+        if group >= 0:
+            own = brush.class_of(group)
+            paint_glyph(brush, left + SWATCH - 7, top + LINE / 2, Glyph(own, own), 4)
+            left += SWATCH
+        brush.text(QRectF(left, top, text_width(text) + 1, LINE), text, brush.theme.muted)
+        left += text_width(text)
 
 
 def _paint_bar(brush: Brush, box: QRectF, node: TreeNode) -> None:
@@ -133,6 +184,8 @@ def _paint_branch_labels(brush: Brush, branches: list[QLineF], texts: list[str],
     shapes = {text: tag_rect(0, 0, text, most=90).adjusted(0, 2, 0, -2) for text in set(texts)}
     for branch, text in zip(branches, texts, strict=True):
         spot = branch.x2() - min(max(0.3 * branch.dx(), -40), 40), max(branch.center().y(), branch.y2() - 30)
+        if branch.dy() < 2 * LINE < abs(branch.dx()):  # too flat to be written on, so the label goes beside its end
+            spot = branch.x2() + np.sign(branch.dx()) * (shapes[text].right() + 4), branch.y2() - 9
         label = shapes[text].translated(*spot)
         if branch.dy() >= LINE - 1 and not any(map(label.intersects, taken)):
             taken.append(label)

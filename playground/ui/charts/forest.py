@@ -1,0 +1,56 @@
+"""Many trees in outline, each under the feature that its root tests."""
+
+from functools import partial
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from playground.core.charts.trees import Forest, Skeleton
+from playground.ui.charts import sheet
+from playground.ui.charts.tree_layout import spread
+from playground.ui.paint.arrays import draw_lines
+from playground.ui.paint.brush import CENTRE, Brush
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+
+MOST_ZOOM = 6
+LABEL, GAP = 15, 3
+TALLEST_LEVEL = 30
+
+
+def show_forest(plot: Plot, chart: Forest) -> None:
+    sheet.zooming(plot, MOST_ZOOM)
+    places = chart.places
+    columns = max(range(1, places + 1), key=lambda each: min(plot.width() / each, plot.height() / ceil(places / each)))
+    width, height = plot.width() / columns, plot.height() / ceil(places / columns)
+    cells = [QRectF(place % columns * width, place // columns * height, width, height) for place in range(places)]
+    plot.drawing(partial(_paint, plot, chart, cells))
+    plot.rows = lambda: [("root", "description"), *((tree.label, tree.description) for tree in chart.trees)]
+
+
+def _paint(plot: Plot, chart: Forest, cells: list[QRectF], brush: Brush) -> list[Zone]:
+    theme, zones = brush.theme, []
+    for index, cell in enumerate(map(sheet.to_screen(plot).mapRect, cells)):
+        frame = cell.adjusted(1, 1, -GAP, -GAP)
+        if index >= len(chart.trees):
+            brush.use(theme.border, dashed=True).drawRoundedRect(frame, 4, 4)
+            brush.text(frame, f"tree {index + 1}", theme.muted, align=CENTRE)
+            continue
+        tree, focus = chart.trees[index], index == chart.focus
+        brush.box(frame, None, theme.accent if focus else theme.border, 4, 2 if focus else 1)
+        brush.text(QRectF(frame.left() + 2, frame.top(), frame.width() - 4, LABEL), tree.label, align=CENTRE)
+        _paint_skeleton(brush, tree, frame.adjusted(3, LABEL + 2, -3, -6))
+        zones.append(Zone(frame & plot.box.rect(), tree.description))
+    return zones
+
+
+def _paint_skeleton(brush: Brush, tree: Skeleton, room: QRectF) -> None:
+    depth, places = map(np.array, spread(tree.parents))
+    level = min(room.height() / max(depth.max(), 1), TALLEST_LEVEL)
+    spots = np.column_stack([room.left() + places * room.width(), room.top() + depth * level])
+    draw_lines(brush.use(brush.theme.muted, 1), np.hstack([spots[list(tree.parents)], spots])[1:])
+    leaves = np.setdiff1d(np.arange(len(spots)), tree.parents).tolist()
+    radius = float(np.clip(0.6 * room.width() / len(leaves), 2, 4.5))
+    for leaf in leaves:
+        brush.use(None, fill=brush.group(tree.classes[leaf])).drawEllipse(QPointF(*spots[leaf]), radius, radius)
