@@ -36,10 +36,12 @@ def test_one_r_on_tennis_gives_the_textbooks_errors():
     errors = {name: rule.errors.sum() for name, rule in rules_of(run).items()}
     assert errors == {"Outlook": 4, "Temp": 5, "Humidity": 4, "Wind": 5}
     assert run[-1].caption == (
-        "Outlook makes the fewest errors, 4, and comes first in the tie. "
+        "The rule on Outlook makes the fewest errors, 4, and comes first in the tie. "
         "The model: overcast → yes, rain → yes, sunny → no."
     )
-    assert "Where Temp is hot: 2 no, 2 yes. Say no (the first in a tie), and make 2 errors." in [s.caption for s in run]
+    assert "Where Temp is hot: 2 no, 2 yes. Predict no (the first in a tie), and make 2 errors." in [
+        s.caption for s in run
+    ]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,7 @@ def test_nearest_centroid_is_scikit_learns(name, metric, all_columns):
 def test_the_examples_show_what_they_say():
     assert example("zero-r", "works").metrics["train_accuracy"] == pytest.approx(0.9)
     assert example("zero-r", "fails").metrics["train_accuracy"] == pytest.approx(1 / 3, abs=0.02)
-    assert example("one-r", "works").metrics["test_accuracy"] > 0.9
+    assert example("one-r", "works").metrics["errors"] == 6  # of 150
     assert example("one-r", "fails").metrics["test_accuracy"] <= 0.6
     assert example("nearest-centroid", "works").metrics["train_accuracy"] == 1
     rings = example("nearest-centroid", "fails")

@@ -31,7 +31,7 @@ def test_it_predicts_as_scikit_learn_does(name, limit, criterion):
 def test_the_six_day_worked_example(criterion, winner):
     run = run_on("six-days", "decision-tree", criterion=criterion)
     assert first(run, Line.START).story.formula[-1] == "= 1.000"
-    rows = {row[0]: list(row[1:]) for row in first(run, Line.SCORE).story.charts[0].rows}
+    rows = {row[0]: list(row[1:]) for row in first(run, Line.SCORE).story.charts[-1].rows}
     assert rows["Outlook"] == ["0.459", "0.541", "1.459", "0.371"]
     assert (rows["Wind"][1], rows["Wind"][3]) == ("0.459", "0.500")
     assert first(run, Line.SPLIT).caption.startswith(f"Split on “{winner}”")
@@ -39,7 +39,7 @@ def test_the_six_day_worked_example(criterion, winner):
 
 def test_the_table_lists_the_textbooks_gains_for_play_tennis():
     run = run_on("play-tennis", "decision-tree")
-    gains = {row[0]: row[2] for row in first(run, Line.SCORE).story.charts[0].rows}
+    gains = {row[0]: row[2] for row in first(run, Line.SCORE).story.charts[-1].rows}
     assert gains == {"Outlook": "0.247", "Humidity": "0.152", "Wind": "0.048", "Temp": "0.029"}
     assert len(run[-1].model.root.children) == 3 and (run.metrics["leaves"], run.metrics["train_accuracy"]) == (5, 1)
 

@@ -61,7 +61,7 @@ def test_the_examples_show_what_they_say():
         Run(example_scene("gradient-boosting", example)).advance()
         for example in (GRADIENT_BOOSTING.works, GRADIENT_BOOSTING.fails)
     )
-    assert scores(works, rounds(works)[0])["r2"]["test"] < 0.5 and works.metrics["test_r2"] > 0.8
+    assert scores(works, rounds(works)[0])["r2"]["train"] < 0.7 and works.metrics["train_r2"] > 0.9
     errors = [scores(fails, step)["rmse"] for step in rounds(fails)]
     assert errors[-1]["train"] < 0.1 * errors[-1]["test"]
     assert errors[-1]["test"] > 1.1 * min(error["test"] for error in errors)

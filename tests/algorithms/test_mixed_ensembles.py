@@ -11,6 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground.algorithms import find, registry
+from playground.algorithms.ensembles.examples import different_mistakes, unequal_members
 from playground.algorithms.ensembles.heterogeneous import deal_folds
 from playground.algorithms.ensembles.mixture_of_experts import Line
 from playground.algorithms.members import can_be_member
@@ -26,6 +27,7 @@ from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
+from tests.algorithms.ensemble_errors import held_out_errors
 from tests.support import run_on
 
 WINE = [column.name for column in catalogue.load("wine").columns if column.name != "cultivar"]
@@ -108,7 +110,7 @@ def test_folds_are_stratified_and_never_part_the_copies_of_a_row():
 def test_stacking_matches_scikit_learn_on_the_same_folds(name, features):
     run = run_on(name, "stacking", features)
     data, model = run.training.data, run[-1].model
-    final, folds = LogisticRegression(tol=1e-10, max_iter=5000), PredefinedSplit(run[0].story.groups)
+    final, folds = LogisticRegression(tol=1e-10, max_iter=5000), PredefinedSplit(run[0].story.values["fold"])
     theirs = StackingClassifier(their_members(), final, cv=folds).fit(data.X, data.y)
     np.testing.assert_allclose(model.meta.theta[:, 1:], theirs.final_estimator_.coef_, rtol=1e-3, atol=2e-3)
     np.testing.assert_allclose(model.probabilities(data.X), theirs.predict_proba(data.X), atol=2e-3)
@@ -117,7 +119,7 @@ def test_stacking_matches_scikit_learn_on_the_same_folds(name, features):
 def test_stacking_is_not_fooled_by_a_member_that_memorises():
     members = "knn n_neighbors=1; logistic-regression"
     run = Run(Scene(generate(Recipe("imbalanced", 300, 1)), "stacking", {"estimators": members})).advance()
-    memoriser, line = run[-2].story.charts[0].values
+    memoriser, line = run[-2].story.charts[-1].values
     assert accuracy(run[-1].model.members[0], run) == 1 and line > memoriser
 
 
@@ -153,6 +155,32 @@ def test_defaults_succeed_in_raw_units(ensemble):
         assert run_on(name, ensemble, features).metrics["train_accuracy"] > least
 
 
+@pytest.mark.parametrize(("name", "table"), [("voting", different_mistakes), ("stacking", unequal_members)])
+def test_combining_beats_the_best_member_on_the_test_rows_of_most_seeds(name, table):
+    scene = example_scene(name, find(name).works)
+    errors = np.array(
+        [held_out_errors(Run(replace(scene, data=table(seed), seed=seed)).advance()) for seed in range(10)]
+    )
+    together, best = errors[:, -1], errors[:, :-1].min(axis=1)
+    assert (together < best).sum() >= 8 and together.sum() < 0.6 * best.sum()
+
+
+def test_the_bars_count_the_test_rows_or_else_the_training_rows():
+    for test_share, part in (0.3, "test"), (0, "train"):
+        run = Run(Scene(catalogue.load("wine"), "voting", test_share=test_share)).advance()
+        rows = run.scored_rows(run[-1])[part]
+        models, X = [*run[-1].model.members, run[-1].model], run.training.prepared[rows]
+        assert held_out_errors(run) == [(model.predict(X) != run.training.truth[rows]).sum() for model in models]
+
+
+def test_the_diagram_shows_the_meta_learners_weights():
+    run = example("stacking", "works")
+    weights = run[-1].story.charts[0].weights
+    np.testing.assert_allclose(weights, run[-1].model.meta.theta[0, 1:])
+    assert abs(weights[0]) < 0.3 * min(weights[1:])
+    assert held_out_errors(run)[-1] < held_out_errors(Run(replace(run.scene, algorithm="voting")).advance())[-1]
+
+
 def test_the_examples_show_what_they_say():
     def both(name, case):
         run = example(name, case)
@@ -160,13 +188,8 @@ def test_the_examples_show_what_they_say():
         parts = model.experts if name == "mixture-of-experts" else model.members
         return accuracy(model, run), sorted(accuracy(part, run) for part in parts), run
 
-    together, alone, _ = both("voting", "works")
-    assert together > alone[-1]
     together, alone, _ = both("voting", "fails")
     assert together < alone[-1] - 0.05
-    together, alone, run = both("stacking", "works")
-    vote = Run(replace(run.scene, algorithm="voting")).advance()
-    assert together >= alone[-1] - 0.01 and together > accuracy(vote[-1].model, vote) + 0.05
     assert both("stacking", "fails")[0] < 0.7
     together, alone, _ = both("mixture-of-experts", "works")
     assert together > 0.95 and alone[-1] < 0.8

@@ -81,13 +81,11 @@ def test_defaults_succeed_on_all_columns_in_raw_units(name, data, target):
 
 
 def test_the_examples_show_what_they_say():
-    np.testing.assert_allclose(
-        np.sort(example("regression-tree", "works")[-1].model.edges(0)), [-1.5, 0, 1.5], atol=0.1
-    )
+    np.testing.assert_allclose(np.sort(example("regression-tree", "works")[-1].model.edges(0)), [2, 4, 6])
     near, far = example("regression-tree", "fails")[-1].model.predict(np.array([[3.0], [30]]))
     assert near == far
     lines = example("model-tree", "works")
     means = Run(replace(lines.scene, algorithm="regression-tree", parameters={"max_leaf_nodes": 8})).advance()
-    assert lines.metrics["leaves"] == 3 and lines.metrics["test_rmse"] < means.metrics["test_rmse"]
+    assert lines.metrics["leaves"] == 3 and lines.metrics["train_rmse"] < means.metrics["train_rmse"]
     wild = example("model-tree", "fails")
     assert wild.metrics["test_rmse"] > 1.3 * wild.metrics["train_rmse"]

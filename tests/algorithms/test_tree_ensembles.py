@@ -1,4 +1,4 @@
-"""Bagging, the random forest and AdaBoost, the trees that they grow, and their lesson."""
+"""Bagging, the random forest and AdaBoost, and the trees that they grow."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.textbook.trees.decision_tree import class_probabilities
 from tests.algorithms.test_decision_tree import first
-from tests.support import lesson_runs, run_on
+from tests.support import run_on
 
 WINE = [column.name for column in catalogue.load("wine").columns if column.name != "cultivar"]
 
@@ -184,7 +184,7 @@ def test_the_forest_is_as_good_as_scikit_learns_and_ranks_features_alike():
     data = run.training.data
     theirs = RandomForestClassifier(150, oob_score=True, random_state=0).fit(data.X, data.y)
     assert run.metrics["oob_error"] == pytest.approx(1 - theirs.oob_score_, abs=0.02)
-    bars = run[-1].story.charts[1]
+    bars = run[-1].story.charts[-1]
     ours = dict(zip(bars.labels, bars.values, strict=True))
     np.testing.assert_allclose([ours[name] for name in WINE], theirs.feature_importances_, atol=0.06)
 
@@ -214,7 +214,7 @@ def line_of(labels):
 
 def test_a_round_of_adaboost_is_told_with_its_numbers():
     run = Run(Scene(line_of([0, 0, 1, 1, 0]), "adaboost", {"n_estimators": 1})).advance()
-    assert "exact weights" in first(run, adaboost.Line.TRAIN).caption and first(run, adaboost.Line.TRAIN).metrics[
+    assert "weighted rows" in first(run, adaboost.Line.TRAIN).caption and first(run, adaboost.Line.TRAIN).metrics[
         "weighted_error"
     ] == pytest.approx(0.2)
     assert "α = 1.386" in first(run, adaboost.Line.JOIN).caption
@@ -242,33 +242,8 @@ def test_the_examples_show_what_they_say():
     assert stumps.metrics["train_accuracy"] <= alone + 0.02 < 0.9
     forest = example("random-forest", "fails")
     assert forest.metrics["test_accuracy"] < rival(forest, "svm", kernel="linear").metrics["test_accuracy"]
-    ring = example("adaboost", "works")
-    assert ring.metrics["train_accuracy"] == 1 and min(step.metrics.get("weighted_error", 1) for step in ring) > 0.2
+    boosted = example("adaboost", "works")
+    data = boosted.training.data
+    assert boosted.metrics["train_accuracy"] == 1
+    assert [(stump.predict(data.X) != data.y).sum() >= 3 for stump in members(boosted)] == [True] * 3
     assert example("adaboost", "fails").metrics["test_accuracy"] < 0.7
-
-
-def test_the_lesson_on_bagging():
-    (run,) = lesson_runs("bagging-boosting", 1)
-    assert len({model.predict(run.training.prepared).tobytes() for model in members(run)}) == 25
-    tree, bagged = (each.metrics for each in lesson_runs("bagging-boosting", 2))
-    assert tree["train_accuracy"] == 1
-    assert (round(tree["test_accuracy"], 2), round(bagged["test_accuracy"], 2)) == (0.76, 0.84)
-
-
-def test_the_lesson_on_boosting():
-    (run,) = lesson_runs("bagging-boosting", 3)
-    data = run.training.data
-    for stump, step in zip(members(run), (step for step in run if step.line == adaboost.Line.REWEIGHT), strict=True):
-        assert step.story.sizes[stump.predict(data.X) != data.y].sum() == pytest.approx(0.5)
-    bagged, boosted = lesson_runs("bagging-boosting", 4)
-    assert len(members(bagged)) == len(members(boosted)) == 25
-    for part in ("train_accuracy", "test_accuracy"):
-        assert bagged.metrics[part] < 0.9 and boosted.metrics[part] > 0.95
-
-
-def test_the_lesson_on_wrong_labels():
-    (run,) = lesson_runs("bagging-boosting", 5)
-    data, wrong = run.training.data, [80, 81]
-    assert np.flatnonzero(((data.X - [0.8, 0.6]) @ [0.6, 0.8] > 0) != data.y).tolist() == wrong
-    assert sorted(np.argsort(run[-1].story.sizes)[-2:]) == wrong
-    np.testing.assert_array_equal(run[-1].model.predict(data.X[wrong]), data.y[wrong])

@@ -8,53 +8,58 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles.committee import FAMILY, Committee, Tried, gallery
+from playground.algorithms.ensembles.examples import three_stumps
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_weighted, twin_of_member
 from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Chart, Curve, Curves
-from playground.core.charts.gallery import Panel
-from playground.core.marks import Cuts, Mark, Rings, Sketch
+from playground.core.charts.ensembles import Combination
+from playground.core.charts.gallery import MOST_POINTS, Gallery, Panel
+from playground.core.marks import Boxes, Cuts, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import integer, learners, number
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.adaboost import TINY, Dropped, Joined, Trained, Weighted, adaboost, beats_guessing
 from playground.textbook.ties import SUMMED
-from playground.wording import count, num, percent, significant_digits, tex
+from playground.wording import LOWERED, count, num, percent, significant_digits, tex
 
 ROUND = 1
 STUMP = {"id": "decision-tree", "criterion": "gini", "max_depth": 1}
+MOST_IN_A_ROW = 5  # with more rounds, the learners are shown in a grid
+MOST_RINGED = 10  # more rings would hide how the points have grown
 MOST_DRAWS = 5  # of a resample, before concluding that the learner cannot beat chance
 
 
 @dataclass(frozen=True)
 class Parameters:
-    estimator: tuple[Mapping[str, Any], ...] = learners([STUMP], "Learner", several=False)
+    estimator: tuple[Mapping[str, Any], ...] = learners([STUMP], "Base learner", several=False)
     n_estimators: int = integer(30, "Rounds", 1, 300, limits=(1, 2000), log=True)
     learning_rate: float = number(1, "η · learning rate", 0.05, 2, limits=(0.001, 5), log=True, help="Scales every α.")
 
 
 class Line(Pseudocode):
     START = "give every row the same weight w"
-    TRAIN = "train a learner on the weighted rows"
-    JOIN = "add it to the vote with a say of α"
+    TRAIN = "train a weak learner on the weighted rows"
+    JOIN = "add it to the vote with weight α"
     REWEIGHT = "multiply its mistakes' w by exp(α)"
     REPEAT = "repeat, then predict by weighted vote"
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """A learner, the rows that it gets wrong, and their total weight ε."""
+    """A learner, the rows that it gets wrong, and their total weight ε. `weights` are the rows', if few."""
 
     model: Partition
     wrong: Array
     error: float
     alpha: float
+    weights: Array | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +95,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     for event in events:
         match event:
             case Trained(learner, mistakes, error):
-                new, metrics = Round(learner.model, mistakes, error, alpha=0), {"weighted_error": error}
+                new = Round(learner.model, mistakes, error, 0, state.weights if len(data.y) <= MOST_POINTS else None)
+                metrics = {"weighted_error": error}
                 yield Step(tell_learner(state, new), Line.TRAIN, state.committee.if_any(), metrics)
             case Dropped():
                 yield Step(tell_useless(state, new), Line.REPEAT, state.committee.if_any() or new.model, metrics, ROUND)
@@ -117,25 +123,39 @@ def noun(state: State) -> str:
     return "stump" if is_stump else "learner"
 
 
+def alpha_text(each: Round) -> str:
+    return f"{each.alpha:.2f}" if len(each.wrong) else "∞"
+
+
 def charts(state: State, candidate: Round | None = None, focused: bool = True) -> list[Chart]:
-    size = state.committee.size
+    """A few learners stand in a row and feed the vote. Many are a grid of terms, above the curve of their weights."""
+    size, planned = state.committee.size, state.parameters.n_estimators
+    rounds = [*state.rounds[:size], *([candidate] if candidate else [])]
+    names = [f"{noun(state)} {number + 1}" for number in range(min(planned, MOST_IN_A_ROW))]
 
     def panel(index: int) -> Panel:
-        each = candidate if candidate and index == size else state.rounds[index]
+        each = rounds[index]
         description = f"Round {index + 1}: {count(len(each.wrong), 'mistake')}, of weight ε = {num(each.error)}."
-        label = "new" if each is candidate else f"α {each.alpha:.2f}" if len(each.wrong) else "α ∞"
-        return Panel(label, each.model, description, Rings(each.wrong, role="alert"))
+        term = f"h{index + 1}".translate(LOWERED)
+        term = term if each is candidate else f"{alpha_text(each)} {term}"
+        label = names[index] if planned <= MOST_IN_A_ROW else term
+        return Panel(label, each.model, description, Rings(each.wrong, role="alert"), sizes=each.weights)
 
-    title, planned = f"{noun(state).capitalize()}s", state.parameters.n_estimators
-    alphas = Curve("α", np.arange(size) + 1, np.array([each.alpha for each in state.rounds[:size]]))
-    return [
-        gallery(title, size + bool(candidate), planned, panel, focused),
-        Curves("Say", [alphas] if size else [], "α by round"),
-    ]
+    title, alphas = f"{noun(state).capitalize()}s", [each.alpha for each in rounds[:size]]
+    members = replace(gallery(title, len(rounds), planned, panel, focused), labels=state.data.y)
+    if planned > MOST_IN_A_ROW:
+        curve = Curve("α", np.arange(size) + 1, np.array(alphas))
+        weights = Curves("Learner weights", [curve] if size else [], "round", y_label="learner weight α")
+        return [replace(members, summed=True, labels=None), weights]
+    result = Gallery(title, [Panel("weighted vote", state.committee)] if size else [], places=1, labels=state.data.y)
+    labels = [f"α = {alpha_text(each)}" for each in rounds[:size]]
+    return [Combination(title, replace(members, awaited=names), "weighted vote", result, alphas, labels)]
 
 
-def picture(state: State, caption: str, formula: list[str], marks: list[Mark], shown: list[Chart]) -> Story:
-    return Story(caption, formula, marks, shown, values={"weight": state.weights}, sizes=state.weights)
+def picture(
+    state: State, caption: str, formula: list[str], marks: list[Mark], shown: list[Chart], omits: Sequence[Layer] = ()
+) -> Story:
+    return Story(caption, formula, marks, shown, values={"weight": state.weights}, sizes=state.weights, omits=omits)
 
 
 def outline(state: State, model: Partition) -> Mark:
@@ -145,12 +165,19 @@ def outline(state: State, model: Partition) -> Mark:
     return Sketch(model, label=label, role="focus")
 
 
+def sides(state: State, model: Partition) -> list[Mark]:
+    """A stump's leaves in the colours that they predict, if the canvas has all the features."""
+    if noun(state) != "stump" or not isinstance(model, TreeModel) or len(state.data.features) > 2:
+        return []
+    return [Boxes(*model.corners([path]), groups=[int(counts.argmax())], role="faint") for path, counts in model.leaves]
+
+
 @told_later
 def tell_start(state: State) -> Telling:
     rows = len(state.weights)
-    caption = f"All {rows} points start with the same weight. A point's size will show how much it counts."
+    caption = f"All {rows} points start with the same weight, which their size shows."
     if noun(state) == "stump":
-        caption += " Each learner is a stump: a tree of one question."
+        caption += " Each weak learner is a stump: a tree of one split."
     yield caption
     return picture(state, caption, [rf"w_i = \frac{{1}}{{{rows}}} = {tex(1 / rows)}"], [], charts(state))
 
@@ -158,21 +185,21 @@ def tell_start(state: State) -> Telling:
 @told_later
 def tell_learner(state: State, new: Round) -> Telling:
     exact, model = state.member.algorithm.accepts_weights, new.model
-    how = "trained with the exact weights" if exact else "trained on rows resampled by weight"
+    how = "trained on the weighted rows" if exact else "trained on rows resampled by weight"
     split = model.root.split if noun(state) == "stump" and isinstance(model, TreeModel) else None
     does = "gets"
     if split and isinstance(model, TreeModel):
         answers = np.unique([leaf.value.argmax() for leaf in model.root.children])
-        same = f" but says {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
-        does = f"asks “{model.texts.question(split)}”{same}. It gets"
+        same = f" but predicts {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
+        does = f"splits on “{model.texts.question(split)}”{same}. It gets"
     caption = (
-        f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} {count(len(new.wrong), 'point')} wrong: "
-        f"{percent(new.error)} of the weight."
+        f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} "
+        f"{count(len(new.wrong), 'point')} wrong: {percent(new.error)} of the weight."
     )
     yield caption
     formula = [rf"\varepsilon = \sum_{{\text{{wrong}}}} w_i = {tex(new.error)}"]
-    marks = [outline(state, model), Rings(new.wrong, label="its mistake", role="alert")]
-    story = picture(state, caption, formula, marks, charts(state, new))
+    marks = [*sides(state, model), outline(state, model), Rings(new.wrong, label="its mistake", role="alert")]
+    story = picture(state, caption, formula, marks, charts(state, new), omits=("model", "mistakes"))
     return replace(story, question=where_cut(split) if split else None)
 
 
@@ -183,7 +210,7 @@ def tell_alpha(state: State) -> Telling:
     wrong = int((state.committee.predict(data.X) != data.y).sum())
     error, guessing = percents_apart(new.error, 1 - 1 / K)
     caption = (
-        f"An error of {error}, against {guessing} for guessing, earns a say of "
+        f"An error of {error}, against {guessing} for guessing, earns a learner weight of "
         f"α = {num(new.alpha)}. The vote of {count(size, noun(state))} gets {count(wrong, 'point')} wrong."
     )
     yield caption
@@ -195,7 +222,7 @@ def tell_alpha(state: State) -> Telling:
     if rate != 1:
         general, worked = rf"\eta \left({general}\right)", rf"{tex(rate)} \left({worked}\right)"
     formula = [rf"\alpha = {general}", f"= {worked} = {tex(new.alpha)}"]
-    return picture(state, caption, formula, [outline(state, new.model)], charts(state))
+    return picture(state, caption, formula, [], charts(state))
 
 
 @told_later
@@ -203,8 +230,8 @@ def tell_weights(before: State, after: State) -> Telling:
     new = after.rounds[after.committee.size - 1]
     held, holds = percents_apart(new.error, after.weights[new.wrong].sum())
     caption = (
-        f"Its {count(len(new.wrong), 'mistake swells', 'mistakes swell')} and the rest shrink. The mistakes held "
-        f"{held} of the weight and now hold {holds}."
+        f"Its {count(len(new.wrong), 'mistake gains', 'mistakes gain')} weight, and the rest lose it. "
+        f"The mistakes held {held} of the weight and now hold {holds}."
     )
     yield caption
     weights, growth = before.weights[new.wrong], math.exp(new.alpha)
@@ -222,13 +249,18 @@ def tell_weights(before: State, after: State) -> Telling:
         rf"Z = {tex(right)} + {tex(missed)} \cdot {tex(fine)} = {tex(total)}",
         rf"w \leftarrow {tex(old)} \cdot {tex(rough)} / {tex(total)} = {tex(after.weights[heaviest])}",
     ]
-    return picture(after, caption, formula, [Rings([heaviest], label="heaviest mistake", role="focus")], charts(after))
+    marks = [outline(after, new.model)]
+    if len(new.wrong) <= MOST_RINGED:
+        marks.append(Rings(new.wrong, label="its mistake", role="alert"))
+    return picture(after, caption, formula, marks, charts(after), omits=("mistakes",))
 
 
 @told_later
 def tell_useless(state: State, new: Round) -> Telling:
     ending = "It is dropped, and boosting stops." if state.committee.size else "There is nothing to boost."
-    caption = f"An error of {percent(new.error)} is no better than guessing, so it would get no say. {ending}"
+    caption = (
+        f"An error of {percent(new.error)} is no better than guessing, so its weight α would be 0 or less. {ending}"
+    )
     yield caption
     K = len(state.data.classes)
     tied = new.error <= 1 - 1 / K + TINY
@@ -251,8 +283,8 @@ def tell_end(state: State) -> Telling:
     held = np.sort(state.weights)[::-1].cumsum()
     hard = int(ties.below(held, 0.5, SUMMED).sum()) + 1
     caption = (
-        f"The first {noun(state)} got {count(len(state.rounds[0].wrong), 'point')} wrong; the vote of {size} gets "
-        f"{wrong}. Half of the weight has ended up on {count(hard, 'hard point')}."
+        f"The first {noun(state)} got {count(len(state.rounds[0].wrong), 'point')} wrong; the weighted vote of "
+        f"{size} gets {wrong}. Half of the weight has ended up on {count(hard, 'hard point')}."
     )
     yield caption
     formula = [rf"\hat y(x) = \arg\max_k \sum_{{t=1}}^{{{size}}} \alpha_t\,[h_t(x) = k]"]
@@ -278,13 +310,16 @@ ADABOOST = Algorithm(
     code=(adaboost,),
     pseudocode=Line.texts(),
     grains=("stage", "round"),
+    grain_labels={"stage": "sub-step"},
     setup_stops=1,
-    metrics={"weighted_error": "error ε"},
+    metrics={"weighted_error": "weighted error ε"},
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,
     works=Example(
-        "circles", "Clean labels. Each stump is barely better than a guess, yet together they fence a class in."
+        three_stumps,
+        "Clean labels. Each stump makes mistakes, yet their weighted vote makes none.",
+        {"n_estimators": 3},
     ),
     fails=Example(
         "xor", "A vote of stumps adds up one feature at a time, so it cannot learn that two features act together."

@@ -17,6 +17,7 @@ from playground.core.models import Partition
 from playground.core.parameters import flag, integer, learners, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
+from playground.data.dataset import Recipe
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.bagging import Drawn, Trained, Voted, bagging
 from playground.textbook.ensembles.members import fraction_of
@@ -27,19 +28,27 @@ MEMBER = 1
 
 @dataclass(frozen=True)
 class Parameters:
-    estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "decision-tree"}], "Learner", several=False)
+    estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "decision-tree"}], "Base learner", several=False)
     n_estimators: int = integer(
-        25, "Members", 1, 200, limits=(1, 1000), log=True, help="An odd number makes ties rare."
+        25, "Estimators", 1, 200, limits=(1, 1000), log=True, help="An odd number makes ties rare."
     )
-    max_samples: float = number(1, "Rows drawn", 0.05, 1, limits=(0.001, 1), percent=True)
-    bootstrap: bool = flag(True, "With replacement", help="Without it, draw under 100% or all samples are the same.")
+    max_samples: float = number(1, "Max samples", 0.05, 1, limits=(0.001, 1), percent=True)
+    bootstrap: bool = flag(
+        True, "Bootstrap", help="Draw with replacement. Without it, draw under 100% or all samples are the same."
+    )
     max_features: float = number(
-        1, "Features kept", 0.05, 1, limits=(0.001, 1), percent=True, help="Each member sees a random share of them."
+        1,
+        "Max features",
+        0.05,
+        1,
+        limits=(0.001, 1),
+        percent=True,
+        help="Each member sees a random subset of the features.",
     )
 
 
 class Line(Pseudocode):
-    DRAW = "draw a random sample of the rows"
+    DRAW = "draw a bootstrap sample of the rows"
     TRAIN = "train a member on that sample"
     VOTE = "add its vote; score out-of-bag rows"
     REPEAT = "repeat, then predict by majority"
@@ -57,7 +66,9 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         )
 
     n_rows, n_features = fraction_of(n, parameters.max_samples), fraction_of(d, parameters.max_features)
-    run = Bagged.start(data, "member", parameters.n_estimators)
+    run = Bagged.start(
+        data, "Members", "tree" if member.algorithm.id == "decision-tree" else "member", parameters.n_estimators
+    )
     for event in bagging(data.X, data.y, fit, run.planned, n_rows, n_features, rng, parameters.bootstrap):
         match event:
             case Drawn(copies, features):
@@ -105,15 +116,21 @@ BAGGING = Algorithm(
     code=(bagging,),
     pseudocode=Line.texts(),
     grains=("stage", "member"),
+    grain_labels={"stage": "sub-step"},
+    opening_grain=MEMBER,
     setup_stops=1,
     metrics=out_of_bag.METRICS,
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,
-    works=Example("moons", "Unstable learners, such as deep trees. Each errs in its own places, and the vote in few."),
+    works=Example(
+        Recipe("moons", 140, 0.6, seed=3),
+        "High-variance learners, such as deep trees. Each overfits in its own places, and the vote in few.",
+        test_share=0,
+    ),
     fails=Example(
         "moons",
-        "Learners that are too simple. Stumps all miss the shape in much the same way, and no vote mends that.",
+        "High-bias learners. Stumps all miss the shape in much the same way, and no vote mends that.",
         {"estimator": "decision-tree max_depth=1"},
     ),
 )

@@ -15,14 +15,15 @@ from playground.algorithms.trees import regression_tree
 from playground.algorithms.trees.split_texts import unscaled_column
 from playground.algorithms.trees.value_tree import ValueTree
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts.gallery import Gallery, Panel
+from playground.core.charts import Chart
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.charts.scatters import Scatter
 from playground.core.marks import Mark, Rings, Segments, Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import integer, learners, number, specs
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.dataset import MAX_MAGNITUDE, Array
+from playground.data.dataset import MAX_MAGNITUDE, Array, Recipe
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook import ties
@@ -38,9 +39,9 @@ class Parameters:
     n_estimators: int = integer(50, "Rounds", 1, 300, limits=(1, 1000), log=True)
     learning_rate: float = number(0.1, "η · learning rate", 0.01, 1, limits=(1e-6, 10), log=True)
     max_depth: int = integer(
-        3, "Most depth", 1, 8, limits=(1, 30), help="Of each tree, unless the member is given a depth of its own."
+        3, "Maximum depth", 1, 8, limits=(1, 30), help="Of each tree, unless the member is given a depth of its own."
     )
-    estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "regression-tree"}], "Member", several=False)
+    estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "regression-tree"}], "Base learner", several=False)
 
 
 class Line(Pseudocode):
@@ -74,7 +75,7 @@ class Boosted(Regressor):
             f"From the mean, {num(start)}, {count(self.size, 'member adds', 'members add')} {num(added)} to make "
             f"{num(value)}. The latest adds {num(rate)} × {num(latest)} = {num(self.sums.rate * last)}."
         )
-        return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="alert")])
+        return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="focus")])
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +187,7 @@ def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> 
     )
     if len(data.features) > 1:
         guesses = this.member.predict(data.X[shown]) if with_member else chart.x
-        return replace(chart, x=guesses, label=f"residual by the {this.noun}'s guess") if with_member else chart
+        return replace(chart, x=guesses, label=f"residual by the {this.noun}'s prediction") if with_member else chart
     restore = data.scaler.restore if data.scaler else np.asarray
     name = unscaled_column(data, 0).name
     chart = replace(chart, x=restore(data.X)[shown, 0], label=f"residual by {name}")
@@ -200,7 +201,8 @@ def members_chart(this: Round, size: int) -> Gallery:
     def panel(index: int) -> Panel:
         return Panel(f"{this.noun} {index + 1}", this.before.sums.members[index])
 
-    return replace(gallery("Members", size, this.planned, panel), centred=True)
+    awaited = [f"{this.noun} {number + 1}" for number in range(MOST_PANELS)]
+    return replace(gallery("Members", size, this.planned, panel), centred=True, summed=True, awaited=awaited)
 
 
 @told_later
@@ -208,20 +210,19 @@ def tell_start(this: Round, remark: str) -> Telling:
     mean, size = this.before.sums.start, len(this.data.y)
     shown = to_within(mean, this.error / 100)
     caption = (
-        f"Start with the simplest guess: the mean, {num(shown)}, everywhere. It misses by about {num(this.error)}."
-        + remark
+        f"Start with the simplest model: the mean, {num(shown)}, everywhere. Its RMSE is {num(this.error)}." + remark
     )
     yield caption
     formula = [rf"F_0 = \bar y = {tex_quotient(mean * size, size, shown)}"]
-    return Story(caption, formula, charts=[residual_chart(this, this.residuals)])
+    return Story(caption, formula, charts=[residual_chart(this, this.residuals), members_chart(this, 0)])
 
 
 @told_later
 def tell_residuals(this: Round) -> Telling:
     data, worst, size = this.data, this.worst, this.before.size
     caption = (
-        f"Round {size + 1}: a residual is what a point's prediction still lacks. "
-        f"They are about {num(this.error)} in size. The largest is {num(this.largest)}."
+        f"Round {size + 1}: the residuals are what the prediction still lacks, and the negative gradient of the "
+        f"squared error. The largest is {num(to_within(this.largest, this.error / 100))}."
     )
     yield caption
     residuals = this.residuals
@@ -231,15 +232,16 @@ def tell_residuals(this: Round) -> Telling:
     marks: list[Mark] = [Rings(rows, np.abs(residuals[rows]), label="residual's size")]
     if len(data.features) == 1:
         marks = [Segments(np.column_stack([data.X, guesses])[rows], rows, label="residual", role="focus")]
-    charts = [residual_chart(this, residuals), *([members_chart(this, size)] if size else [])]
-    marks.append(Rings([worst], label="largest", role="alert"))
+    charts = [residual_chart(this, residuals), members_chart(this, size)]
+    marks.append(Rings([worst], label="largest", role="focus"))
     return Story(caption, formula, marks, charts, values={"residual": residuals})
 
 
 @told_later
 def tell_member(this: Round, least: float, most: float) -> Telling:
     data, member, worst = this.data, this.member, this.worst
-    least, most = apart(*ties.zeroed(np.array([least, most]), this.before.sums.scale))
+    ends = ties.zeroed(np.array([least, most]), this.before.sums.scale)
+    least, most = apart(*(to_within(end, np.ptp(ends) / 200) for end in ends)) if np.ptp(ends) else ends
     kind = (
         f"A tree of {count(len(member.leaves), 'leaf', 'leaves')}" if isinstance(member, ValueTree) else "A new member"
     )
@@ -256,12 +258,11 @@ def tell_member(this: Round, least: float, most: float) -> Telling:
     rows, chart = np.arange(0, len(guesses), len(guesses) // MOST_MARKED + 1), residual_chart(this, residuals, True)
     marks: list[Mark] = [Rings(rows, np.abs(guesses[rows]), label="correction's size", role="faint")]
     if len(data.features) == 1:
-        marks = [Sketch(WholeCorrection(this), label=f"prediction + whole {this.noun}", role="alert")]
-    if not isinstance(member, ValueTree):
-        return Story(caption, formula, marks, [chart, members_chart(this, this.before.size + 1)], values={"h": guesses})
-    if len(data.features) == 2:
-        marks = member.leaf_marks([path for path, _ in member.leaves])
-    charts = [chart, member.chart(None)][:: 1 if len(data.features) == 1 else -1]
+        marks = [Sketch(WholeCorrection(this), label=f"prediction + {this.noun}", role="focus")]
+    charts: list[Chart] = [chart, members_chart(this, this.before.size + 1)]
+    if isinstance(member, ValueTree):
+        charts.append(member.chart(None))
+        marks = member.leaf_marks([path for path, _ in member.leaves]) if len(data.features) == 2 else marks
     return Story(caption, formula, marks, charts, values={"h": guesses})
 
 
@@ -272,7 +273,7 @@ def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
     change = f"{'falls' if error < this.error else 'grows'} from {was} to {now}"
     if not ties.zeroed(error - this.error, model.sums.scale):
         change = f"stays at {num(error)}"
-    caption = f"Add η = {num(rate)} times {this.noun} {model.size} to the sum. The training error {change}."
+    caption = f"Add η = {num(rate)} times {this.noun} {model.size} to the sum. The training RMSE {change}."
     caption += " That was the last round." if model.size == this.planned else ""
     yield caption
     old, new = this.before.predict(data.X)[worst], model.predict(data.X)
@@ -289,7 +290,7 @@ def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
         caption,
         formula,
         marks,
-        [members_chart(this, model.size), residual_chart(this, textbook.negative_gradient(data.y, new))],
+        [residual_chart(this, textbook.negative_gradient(data.y, new)), members_chart(this, model.size)],
     )
 
 
@@ -300,7 +301,7 @@ def tell_divergence(this: Round) -> Telling:
         f"has grown to {num(this.error)}, so the run stops. Try a smaller learning rate."
     )
     yield caption
-    return Story(caption, charts=[residual_chart(this, this.residuals)])
+    return Story(caption, charts=[residual_chart(this, this.residuals), members_chart(this, this.before.size)])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -322,19 +323,21 @@ GRADIENT_BOOSTING = Algorithm(
     code=(textbook.gradient_boosting,),
     pseudocode=Line.texts(),
     grains=("part", "round"),
+    grain_labels={"part": "sub-step"},
     setup_stops=1,
     metrics={"members": "members"},
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,
     works=Example(
-        "sine",
+        Recipe("sine", 50),
         "Many small trees, each a poor model alone, add up to a curve of any shape.",
-        {"max_depth": 2, "learning_rate": 0.3, "n_estimators": 20},
+        {"max_depth": 2, "learning_rate": 0.5, "n_estimators": 8},
+        test_share=0,
     ),
     fails=Example(
         "uneven-noise",
-        "With big steps it soon fits the noise: the training error vanishes while the test error grows.",
+        "With a large learning rate it soon overfits: the training error vanishes while the test error grows.",
         {"learning_rate": 0.5, "n_estimators": 30},
     ),
 )

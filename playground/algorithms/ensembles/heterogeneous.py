@@ -1,4 +1,4 @@
-"""What ensembles of a few different learners share: cached answers, held-out folds, and a gallery."""
+"""What ensembles of a few different learners share: cached answers, held-out folds, and their charts."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_classifier, subset, twin_of_member
 from playground.algorithms.shared.refining import refined_scores
 from playground.core.algorithm import Data, Twin
+from playground.core.charts.ensembles import Combination, HeldOutErrors
 from playground.core.charts.gallery import Gallery, Panel, fingerprint
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
@@ -86,7 +87,7 @@ def checked_members(entries: Sequence[Mapping[str, Any]], data: Data) -> list[Me
 
 
 def deal_folds(data: Data, folds: int, rng: np.random.Generator) -> Array:
-    """Each row's fold. They are dealt class by class, and the copies of one row of the table stay together."""
+    """Each row's fold. They are stratified, and the copies of one row of the table stay together."""
     _, first, copies = np.unique(data.rows, return_index=True, return_inverse=True)
     if len(first) < folds:
         raise InputError(f"Holding out each of {folds} folds needs at least {folds} training rows.")
@@ -110,17 +111,30 @@ def mistakes(model: Partition, data: Data) -> Array:
 
 
 def boundaries(members: Sequence[Partition]) -> list[Mark]:
-    return [Sketch(member, label="a member's boundary") for member in members]
+    return [Sketch(member, label="a member's boundary", role="faint") for member in members]
 
 
-def members_chart(data: Data, names: Sequence[str], models: Sequence[Partition], focus: int | None = None) -> Gallery:
-    """The members trained so far, of all those in `names`."""
+def combination(
+    data: Data,
+    names: Sequence[str],
+    models: Sequence[Partition],
+    combiner: str,
+    ensemble: Partition | None = None,
+    focus: int | None = None,
+) -> Combination:
+    """The members trained so far, of all those in `names`, and the `ensemble` once there is one."""
 
     def panel(name: str, model: Partition) -> Panel:
         wrong = mistakes(model, data)
         return Panel(name, model, f"{name}: {count(len(wrong), 'training row')} wrong.", Rings(wrong, role="alert"))
 
-    return Gallery("Members", list(map(panel, names, models)), focus, len(names), awaited=names)
+    members = Gallery("Members", list(map(panel, names, models)), focus, len(names), awaited=names, labels=data.y)
+    result = Gallery("Result", [panel(combiner, ensemble)] if ensemble else [], places=1, labels=data.y)
+    return Combination("Members", members, combiner, result)
+
+
+def errors_chart(data: Data, names: Sequence[str], models: Sequence[Partition]) -> HeldOutErrors:
+    return HeldOutErrors("Test errors", names, models, data.X, data.y)
 
 
 def named_twins(members: Sequence[Member], data: Data) -> list[tuple[str, Twin]] | None:

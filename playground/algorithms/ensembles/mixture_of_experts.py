@@ -24,7 +24,7 @@ from playground.core.models import Grid, Partition
 from playground.core.parameters import choice, integer, learners, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart, products
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
@@ -39,9 +39,9 @@ ROUND = 1
 class Parameters:
     estimators: tuple[Mapping[str, Any], ...] = learners([{"id": "logistic-regression"}] * 3, "Experts")
     combination: str = choice("weighted", "Predict by", {"weighted": "weighted experts", "best": "the best expert"})
-    max_iter: int = integer(15, "Most rounds", 1, 100, limits=(1, 1000), log=True)
+    max_iter: int = integer(15, "Maximum iterations", 1, 100, limits=(1, 1000), log=True)
     tol: float = number(
-        0.002, "Least improvement", 0.0001, 0.1, limits=(0, 1), log=True, help="In the loss, over one round."
+        0.002, "Tolerance", 0.0001, 0.1, limits=(0, 1), log=True, help="Stop when an iteration lowers the loss by less."
     )
 
 
@@ -150,30 +150,32 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 # What each step says and shows
 
 
-def trust_in(gate: Gate, k: int, X: Array) -> Array:
-    return gate.probabilities(X)[:, k]
+def is_chosen(gate: Gate, k: int, X: Array) -> Array:
+    return GateRegions(gate).predict(X) == k
 
 
-def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: int | None = None) -> Story:
-    """Each expert's thumbnail fades where the gate does not trust it."""
+def picture(
+    state: State, caption: str, formula: list[str], *extra: Mark, focus: int | None = None, omits: Sequence[Layer] = ()
+) -> Story:
+    """Each expert's thumbnail is grey where the gate prefers another."""
     X, gate = state.data.X, state.model.gate
     owners = GateRegions(gate).predict(X)
     panels = []
     for k, expert in enumerate(state.model.experts):
         rows = np.flatnonzero(owners == k)
         description = f"{state.members[k].algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
-        panels.append(Panel(f"expert {k + 1}", expert, description, Rings(rows), partial(trust_in, gate, k)))
+        panels.append(Panel(f"expert {k + 1}", expert, description, Rings(rows), partial(is_chosen, gate, k)))
     present = np.unique(owners).tolist()
     middles = np.array([X[owners == k].mean(axis=0) for k in present])
     marks = [
-        Sketch(GateRegions(gate), dashed=False, label="the gate's borders", role="focus"),
+        Sketch(GateRegions(gate), label="gate's boundary", role="focus"),
         Labels(middles, [f"expert {k + 1}" for k in present], role="focus"),
         *extra,
     ]
     values = {f"r of expert {k + 1}": r for k, r in enumerate(state.r.T)}
     names = [f"expert {k + 1}" for k in range(len(state.members))]
-    chart = Gallery("Experts", panels, focus, len(names), awaited=names)
-    return Story(caption, formula, marks, [chart], values=values)
+    chart = Gallery("Experts", panels, focus, len(names), awaited=names, labels=state.data.y)
+    return Story(caption, formula, marks, [chart], values=values, omits=omits)
 
 
 def rows_by_expert(state: State) -> str:
@@ -184,8 +186,8 @@ def rows_by_expert(state: State) -> str:
 @told_later
 def tell_start(state: State) -> Telling:
     caption = (
-        f"A gate g says which of {count(len(state.members), 'expert')} to trust where. It starts at random, giving "
-        f"them {rows_by_expert(state)} of the rows. An expert's share of a row is its responsibility, r."
+        f"A gating network g decides which of {count(len(state.members), 'expert')} is responsible where. "
+        f"It starts at random, giving them {rows_by_expert(state)} of the rows."
     )
     yield caption
     return picture(state, caption, [r"g(x) = \text{softmax}(V x)", "r = g(x)"])
@@ -194,18 +196,20 @@ def tell_start(state: State) -> Telling:
 @told_later
 def tell_expert(state: State, k: int, fits: list[float]) -> Telling:
     data, weights, expert = state.data, state.r[:, k], state.model.experts[k]
-    how = "with its exact weights" if state.members[k].algorithm.accepts_weights else "on rows resampled by weight"
+    how = "weighted" if state.members[k].algorithm.accepts_weights else "resampled"
     right = 1 - weights[mistakes(expert, data)].sum() / (weights.sum() or 1)
     result = (
         f"It gets {percent(right)} of that weight right." if fits[0] >= fits[-1] else "No better: the old one stays."
     )
-    caption = f"Expert {k + 1}'s shares add up to {num(round(weights.sum(), 1))} rows. It trains {how}. {result}"
+    caption = f"M-step: expert {k + 1} trains on the rows, {how} by its responsibility for them. {result}"
     yield caption
     new, *old = apart(*fits)
     formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(new)}"]
     formula += [rf"\text{{before: }} {tex(fit)}" for fit in old]
-    story = picture(state, caption, formula, Sketch(expert, label="this expert", role="alert"), focus=k)
-    return replace(story, sizes=weights)
+    story = picture(
+        state, caption, formula, Sketch(expert, label="this expert", dashed=False), focus=k, omits=("model", "mistakes")
+    )
+    return replace(story, sizes=weights, size_name="responsibility")
 
 
 @told_later
@@ -216,7 +220,7 @@ def tell_responsibilities(after: State) -> Telling:
     k = int((after.r - g)[row].argmax())
     was, now = percents_apart(g[row, k], after.r[row, k])
     caption = (
-        f"Rows shift towards the experts that get them right: {len(reassigned)} leave the gate's choice. "
+        f"E-step: responsibility shifts to the experts that get a row right. "
         f"{data.name(row).capitalize()} shifts most: expert {k + 1} goes from {was} to {now}."
     )
     yield caption
@@ -228,23 +232,23 @@ def tell_responsibilities(after: State) -> Telling:
         rf"r_{k + 1} = {tex(trust)} \cdot {tex(p)} / {tex(total)} = {tex(after.r[row, k])}",
     ]
     marks = (
-        Rings(reassigned, label="prefers another expert", role="alert"),
+        Rings(reassigned, label="changes expert"),
         Rings([row], label="shifts most", role="focus"),
     )
-    return picture(after, caption, formula, *marks)
+    return picture(after, caption, formula, *marks, omits=("mistakes",))
 
 
 @told_later
 def tell_gate(state: State, old_gate: Gate, loss: float) -> Telling:
     data, model = state.data, state.model
     caption = (
-        f"Round {state.round}: the gate moves its borders to follow the responsibilities. "
+        f"Iteration {state.round}: the gate's boundaries move to follow the responsibilities. "
         f"The experts now get {rows_by_expert(state)} of the rows, and the loss is {num(loss)}."
     )
     yield caption
     was, now = apart(replace(model, gate=old_gate).loss(data.X, data.y), loss)
     formula = [r"L = -\text{mean}\ \ln \sum_k g_k\,P_k(y)", rf"{tex(was)} \to {tex(now)}"]
-    story = picture(state, caption, formula, Sketch(GateRegions(old_gate), label="before"))
+    story = picture(state, caption, formula, Sketch(GateRegions(old_gate), label="before", role="faint"))
     changed = np.flatnonzero(model.predict(data.X) != replace(model, gate=old_gate).predict(data.X))[:1]
     asked = [
         WhichClass("Once the gate has moved, which class does this point get?", [row], int(model.predict(data.X)[row]))
@@ -258,8 +262,8 @@ def tell_end(state: State, settled: bool) -> Telling:
     data, model = state.data, state.model
     alone = min(len(mistakes(expert, data)) for expert in model.experts)
     caption = (
-        f"{'The loss has settled' if settled else 'The rounds are used up'}. Asked everywhere, the best single expert "
-        f"would get {count(alone, 'row')} wrong. The mixture gets {len(mistakes(model, data))}."
+        f"{'The loss has settled' if settled else 'The iterations are used up'}. Asked everywhere, the best "
+        f"single expert would get {count(alone, 'row')} wrong. The mixture gets {len(mistakes(model, data))}."
     )
     yield caption
     formula = r"P(y) = \sum_k g_k(x)\,P_k(y)" if model.weighted else r"P(y) = P_k(y),\ k = \arg\max g(x)"
@@ -276,10 +280,14 @@ MIXTURE_OF_EXPERTS = Algorithm(
     code=(textbook.mixture_of_experts,),
     pseudocode=pseudocode,
     grains=("stage", "round"),
+    grain_labels={"stage": "sub-step", "round": "iteration"},
     setup_stops=1,
     uses_distances=False,
     works=Example(
-        "circles", "Data with a simple rule in each region. Three straight lines, each in its place, make a ring."
+        "circles",
+        "Data with a simple rule in each region. Three straight lines, each in its place, make a ring.",
+        {"tol": 0.02},
+        test_share=0,
     ),
-    fails=Example("spirals", "More bends than experts. The gate's borders are straight, and so are these experts'."),
+    fails=Example("spirals", "More bends than experts. The gate's boundaries are straight, and so are these experts'."),
 )

@@ -1,5 +1,6 @@
 """What bagging and the random forest share: a record of each member, and the stories of the out-of-bag vote."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,17 +8,16 @@ import numpy as np
 from playground.algorithms.ensembles.committee import Committee, gallery, tally_text
 from playground.core.algorithm import Data
 from playground.core.charts import Chart, Curve, Curves
-from playground.core.charts.gallery import Gallery, Panel
+from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Rings, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
-from playground.core.step import Story, Telling, told_later
+from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.bagging import Voted
 from playground.wording import count, percent
 
 METRICS = {"oob_error": "out-of-bag error"}
-CLOSE_VOTES_RINGED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +38,17 @@ class Bagged:
     """A run so far. All of its steps share the lists, which only grow; this one sees the first `committee.size`."""
 
     data: Data
+    title: str  # of the gallery
     noun: str
     planned: int
     committee: Committee
     records: list[Record]
     votes: list[Voted]
+    main_chart: "Callable[[Bagged, bool], Chart] | None" = None  # comes before the others
 
     @staticmethod
-    def start(data: Data, noun: str, planned: int) -> "Bagged":
-        return Bagged(data, noun, planned, Committee.empty(data.classes, len(data.features)), [], [])
+    def start(data: Data, title: str, noun: str, planned: int) -> "Bagged":
+        return Bagged(data, title, noun, planned, Committee.empty(data.classes, len(data.features)), [], [])
 
     def joined_by(self, record: Record) -> "Bagged":
         self.records.append(record)
@@ -71,9 +73,10 @@ def members_chart(run: Bagged, focused: bool) -> Gallery:
         unseen = record.unseen
         score = f"wrong on {len(record.missed)} of the {len(unseen)} rows that it did not see"
         description = f"{run.noun.capitalize()} {member + 1}: {score if len(unseen) else 'it saw every row'}."
-        return Panel(str(member + 1), record.model, description, Rings(unseen, role="focus"))
+        return Panel(f"{run.noun} {member + 1}", record.model, description, Rings(unseen, role="focus"))
 
-    return gallery(f"{run.noun.capitalize()}s", run.size, run.planned, panel, focused)
+    awaited = [f"{run.noun} {number + 1}" for number in range(MOST_PANELS)]
+    return replace(gallery(run.title, run.size, run.planned, panel, focused), awaited=awaited)
 
 
 def lone_errors(run: Bagged) -> Array:
@@ -83,24 +86,29 @@ def lone_errors(run: Bagged) -> Array:
 
 
 def charts(run: Bagged, focused: bool = False) -> list[Chart]:
-    curves = []
-    if run.metrics:
-        sizes = np.arange(run.size) + 1
-        together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.size]])
-        curves = [Curve("the vote", sizes, together), Curve(f"one {run.noun}", sizes, lone_errors(run), dashed=True)]
-    return [members_chart(run, focused), Curves("Error", curves, f"out-of-bag error by {run.noun}s")]
+    members = members_chart(run, focused)
+    return [run.main_chart(run, focused), error_chart(run), members] if run.main_chart else [members, error_chart(run)]
+
+
+def error_chart(run: Bagged) -> Curves:
+    chart = Curves("Error", [], f"{run.noun}s", percent=True, y_label="out-of-bag error", x_range=(1, run.planned))
+    if not run.metrics:
+        return chart
+    sizes, alone = np.arange(run.size) + 1, lone_errors(run)
+    together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.size]])
+    curves = [Curve("vote", sizes, together), Curve(f"one {run.noun}", sizes, alone, dashed=True, group=NO_GROUP)]
+    return replace(chart, curves=curves, y_range=(0, 1.15 * max(together.max(), alone.max()) or 1))
 
 
 @told_later
 def tell_bag(run: Bagged, copies: Array, replacing: bool, remark: str = "") -> Telling:
     unseen = np.flatnonzero(copies == 0)
     rows, drawn, left_out = len(copies), int(copies.sum()), len(unseen)
-    caption = f"For {run.noun} {run.size + 1}, draw {count(drawn, 'row')} "
+    caption = f"The {'bootstrap ' * replacing}sample for {run.noun} {run.size + 1} draws {count(drawn, 'row')} "
     if replacing:
-        caption += f"with replacement: {(copies > 1).sum()} come up more than once, and {left_out} never."
-        caption += " Those are “out of bag”." if left_out and not run.size else ""
+        caption += f"with replacement: {(copies > 1).sum()} come up more than once, and {left_out} stay out of bag."
     else:
-        caption += f"without replacement, which leaves {left_out} out of its bag."
+        caption += f"without replacement, which leaves {left_out} out of bag."
     yield caption + remark
     formula = [rf"\text{{out of bag}} = \frac{{{left_out}}}{{{rows}}} = {left_out / rows:.3f}"]
     if replacing:
@@ -108,7 +116,14 @@ def tell_bag(run: Bagged, copies: Array, replacing: bool, remark: str = "") -> T
         formula.append(rf"\text{{expected}} = \left(1 - \frac{{1}}{{{rows}}}\right)^{{{drawn}}} = {expected:.3f}")
     marks, sizes = [Rings(unseen, label="out of bag", role="faint")], copies.astype(float)
     return Story(
-        caption + remark, formula, marks, charts(run), values={"copies": sizes}, sizes=sizes, size_name="copies"
+        caption + remark,
+        formula,
+        marks,
+        charts(run),
+        values={"copies": sizes},
+        sizes=sizes,
+        size_name="copies",
+        omits=("mistakes",),
     )
 
 
@@ -120,16 +135,22 @@ def tell_member(run: Bagged) -> Telling:
     caption, formula = f"{name} has seen every row, so none is left to check it on.", []
     if unseen:
         caption = (
-            f"{name} is trained on its own sample. Of {count(unseen, 'row')} it never saw, it gets {missed} wrong."
+            f"{name} is trained on its own sample. It gets {missed} of its {count(unseen, 'out-of-bag row')} wrong."
         )
         formula = [rf"\text{{its error}} = \frac{{{missed}}}{{{unseen}}} = {missed / unseen:.3f}"]
     yield caption
     marks = [
         Sketch(record.model, dashed=False, label=f"this {run.noun}", role="focus"),
-        Rings(record.missed, label="its out-of-bag mistake", role="alert"),
+        Rings(record.missed, label="out-of-bag error", role="alert"),
     ]
     return Story(
-        caption, formula, marks, charts(run, focused=True), sizes=record.copies.astype(float), size_name="copies"
+        caption,
+        formula,
+        marks,
+        charts(run, focused=True),
+        sizes=record.copies.astype(float),
+        size_name="copies",
+        omits=("mistakes",),
     )
 
 
@@ -137,9 +158,9 @@ def tell_member(run: Bagged) -> Telling:
 def tell_vote(run: Bagged) -> Telling:
     data, (judged, wrong) = run.data, run.votes[run.size - 1]
     caption = f"{count(run.size, run.noun)} now {'votes' if run.size == 1 else 'vote'}. "
-    formula = [rf"\hat y(x) = \text{{the commonest of }} h_1(x), \ldots, h_{{{run.size}}}(x)"] if run.size > 2 else []
+    formula = [rf"\hat y(x) = \text{{the majority of }} h_1(x), \ldots, h_{{{run.size}}}(x)"] if run.size > 2 else []
     if judged:
-        caption += f"Judged only by {run.noun}s that did not see them, {wrong} of {judged} rows are wrong."
+        caption += f"Out of bag, judged only by {run.noun}s that did not see them, {wrong} of {judged} rows are wrong."
         formula.append(rf"\text{{out-of-bag error}} = \frac{{{wrong}}}{{{judged}}} = {wrong / judged:.3f}")
     else:
         caption += "No row has been left out, so there is no out-of-bag error."
@@ -159,18 +180,14 @@ def ending(run: Bagged) -> Telling:
     caption = f"All {count(run.size, run.noun)} are in. " if run.size > 1 else f"One {run.noun} was asked for. "
     if run.metrics:
         caption += (
-            f"On rows it has not seen, a single {run.noun} is wrong {percent(lone_errors(run)[-1])} of the time, "
-            f"and the vote {percent(run.metrics['oob_error'])}."
+            f"The out-of-bag error of a single {run.noun} is {percent(lone_errors(run)[-1])} on average, "
+            f"and that of their majority vote {percent(run.metrics['oob_error'])}."
         )
     else:
         wrong = (run.committee.predict(data.X) != data.y).sum()
         caption += f"Their vote gets {wrong} of {len(data.y)} training rows wrong."
     yield caption
-    votes = run.committee.votes(data.X)
-    closest = np.argsort(votes.max(axis=1), kind="stable")[:CLOSE_VOTES_RINGED]
-    disputed = closest[votes[closest].max(axis=1) < run.size]
-    marks = [Rings(disputed, label="closest votes", role="focus")]
-    return Story(caption, marks=marks, charts=charts(run))
+    return Story(caption, charts=charts(run))
 
 
 tell_end = told_later(ending)

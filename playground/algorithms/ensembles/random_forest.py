@@ -3,17 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
 from playground.algorithms.ensembles import out_of_bag
 from playground.algorithms.ensembles.committee import FAMILY
+from playground.algorithms.ensembles.examples import wave
 from playground.algorithms.ensembles.out_of_bag import Bagged, Record, tell_bag, tell_member, tell_vote
 from playground.algorithms.trees.gains import MERITS, figure, gain_formula
 from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits, unscaled_column
 from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
+from playground.core.charts.trees import Forest, Skeleton
 from playground.core.marks import Cuts, Mark, Sketch
 from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
@@ -28,6 +31,7 @@ from playground.textbook.trees.splits import Rules
 from playground.wording import count, listing
 
 STAGE, TREE = 1, 2
+MOST_TREES, DRAWN_DEPTH = 15, 6  # in the picture of the forest
 
 
 @dataclass(frozen=True)
@@ -35,14 +39,14 @@ class Parameters:
     n_estimators: int = integer(25, "Trees", 1, 200, limits=(1, 1000), log=True, help="An odd number makes ties rare.")
     max_features: str = choice(
         "sqrt",
-        "Features at a split",
+        "Max features",
         {"sqrt": "√d of d", "log2": "log₂ d of d", "half": "half", "one": "one", "all": "all"},
         help="How many are drawn for each split, rounded down. With all of them this is bagging.",
     )
-    criterion: str = choice("gini", "Split by", {name: MERITS[name] for name in ("gini", "entropy")})
-    max_depth: int | None = integer(None, "Most depth", 1, 12, limits=(1, 1000), off="any")
-    min_samples_leaf: int = integer(1, "Least rows in a leaf", 1, 30, limits=(1, 100_000))
-    bootstrap: bool = flag(True, "Bootstrap the rows", help="If off, every tree gets all the rows.")
+    criterion: str = choice("gini", "Criterion", {name: MERITS[name] for name in ("gini", "entropy")})
+    max_depth: int | None = integer(None, "Maximum depth", 1, 12, limits=(1, 1000), off="any")
+    min_samples_leaf: int = integer(1, "Min. samples per leaf", 1, 30, limits=(1, 100_000))
+    bootstrap: bool = flag(True, "Bootstrap", help="If off, every tree gets all the rows.")
 
 
 class Line(Pseudocode):
@@ -61,7 +65,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     X, Y, texts = data.X, np.eye(len(data.classes))[data.y], SplitTexts(data)
     rules = Rules(gini if parameters.criterion == "gini" else entropy, parameters.min_samples_leaf, texts.kinds)
     n_features = features_per_split(parameters.max_features, len(data.features))
-    run = Bagged.start(data, "tree", parameters.n_estimators)
+    run = replace(Bagged.start(data, "Trees", "tree", parameters.n_estimators), main_chart=forest_chart)
     for event in random_forest(X, Y, run.planned, n_features, rules, rng, parameters.max_depth, parameters.bootstrap):
         match event:
             case Drawn():
@@ -86,6 +90,24 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 # What each step says and shows; the rest is in `out_of_bag.py`
 
 
+def skeleton(tree: TreeModel, number: int) -> Skeleton:
+    nodes = {path: node for path, node in tree.root.walk() if len(path) <= DRAWN_DEPTH}
+    places = {path: place for place, path in enumerate(nodes)}
+    parents = [places[path[:-1]] if path else -1 for path in nodes]
+    split = tree.root.split
+    description = f"Tree {number} has {count(len(tree.leaves), 'leaf', 'leaves')}."
+    description += f" Its root splits on “{tree.texts.question(split)}”." if split else ""
+    root = tree.texts.columns[split.feature].name if split else "no split"
+    return Skeleton(root, description, parents, [int(node.value.argmax()) for node in nodes.values()])
+
+
+def forest_chart(run: Bagged, focused: bool) -> Forest:
+    """The latest trees."""
+    latest = range(max(run.size - MOST_TREES, 0), run.size)
+    trees = [skeleton(cast(TreeModel, run.records[index].model), index + 1) for index in latest]
+    return Forest("Forest", trees, min(run.planned, MOST_TREES), len(trees) - 1 if focused else None)
+
+
 @told_later
 def tell_split(run: Bagged, copies: Array, tree: TreeModel, event: Branched, rules: Rules) -> Telling:
     root, path, drawn, best = event
@@ -98,20 +120,27 @@ def tell_split(run: Bagged, copies: Array, tree: TreeModel, event: Branched, rul
     else:
         offer = f"may use only {names}, drawn at random"
     caption = (
-        f"For a leaf of {count(round(root.at(path).value.sum()), 'row')}, tree {run.size + 1} {offer}. "
+        f"At a node of {count(round(root.at(path).value.sum()), 'row')}, tree {run.size + 1} {offer}. "
         f"The best split is “{tree.texts.question(split)}”, gaining {figure(best.gain)}."
     )
     yield caption
     box = tree.box(path, "this node")
     marks: list[Mark] = [
-        Sketch(tree, dashed=False, label="this tree", role="focus"),
-        *([replace(box, role="plain")] if path else []),
-        Cuts(split.feature, borders(split), within=box, label="new split", role="alert"),
+        Sketch(tree, dashed=False, label="this tree"),
+        *([replace(box, role="faint")] if path else []),
+        Cuts(split.feature, borders(split), within=box, label="new split", role="focus"),
     ]
-    charts = [replace(tree.chart(path), title="Growing"), out_of_bag.members_chart(run, focused=False)]
+    charts = [replace(tree.chart(path), title="Growing"), *out_of_bag.charts(run)]
     sizes = copies.astype(float)
     return Story(
-        caption, gain_formula(best, rules), marks, charts, sizes=sizes, size_name="copies", question=where_cut(split)
+        caption,
+        gain_formula(best, rules),
+        marks,
+        charts,
+        sizes=sizes,
+        size_name="copies",
+        question=where_cut(split),
+        omits=("mistakes",),
     )
 
 
@@ -121,9 +150,9 @@ def tell_end(run: Bagged, importances: Array) -> Telling:
     ranked = ties.argsort(-importances, SUMMED)
     names = [unscaled_column(run.data, each).name for each in ranked]
     importance = Bars(
-        "Importance", names, importances[ranked] / (importances.sum() or 1), "share of the impurity removed"
+        "Importance", names, importances[ranked] / (importances.sum() or 1), "share of the impurity decrease"
     )
-    return replace(story, charts=[story.charts[0], importance])
+    return replace(story, charts=[*story.charts, importance])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -145,14 +174,20 @@ RANDOM_FOREST = Algorithm(
     code=(random_forest,),
     pseudocode=Line.texts(),
     grains=("split", "stage", "tree"),
+    grain_labels={"stage": "sub-step"},
+    opening_grain=TREE,
     setup_stops=1,
     metrics=out_of_bag.METRICS,
     uses_distances=False,
     accepts_nominal=True,
     accepts_missing=True,
     twin=twin,
-    works=Example("wine", "Tables of almost any kind, in any units, with little tuning. The vote beats a single tree."),
+    works=Example(
+        wave,
+        "Tables of almost any kind, in any units, with little tuning. The vote beats a single tree.",
+        test_share=0,
+    ),
     fails=Example(
-        "stretched", "Every cut is parallel to an axis, so a slanted border stays a staircase that a line would beat."
+        "stretched", "Every cut is parallel to an axis, so a slanted boundary stays a staircase that a line would beat."
     ),
 )

@@ -8,11 +8,13 @@ import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
 from playground.algorithms.ensembles.committee import FAMILY, edges_of, names_of
-from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, members_chart, mistakes
+from playground.algorithms.ensembles.examples import unequal_members
+from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, combination, errors_chart
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import check_suits, fit_classifier, twin_of_member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
+from playground.core.charts.ensembles import Combination
 from playground.core.marks import Rings
 from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import integer, learners
@@ -23,7 +25,7 @@ from playground.data.dataset import Array, Column
 from playground.textbook.ensembles import stacking as textbook
 from playground.textbook.ensembles.stacking import meta_features
 from playground.textbook.validation.folds import stratified_folds
-from playground.wording import count, listing, percent, shortened, tex_vector
+from playground.wording import count, listing, num, percent, shortened, tex_vector
 
 STAGE = 1
 ROWS_LISTED = 100
@@ -31,7 +33,7 @@ ROWS_LISTED = 100
 
 @dataclass(frozen=True)
 class Parameters:
-    estimators: tuple[Mapping[str, Any], ...] = learners(heterogeneous.DEFAULT_MEMBERS, "Members")
+    estimators: tuple[Mapping[str, Any], ...] = learners(heterogeneous.DEFAULT_MEMBERS, "Estimators")
     final_estimator: tuple[Mapping[str, Any], ...] = learners(
         [{"id": "logistic-regression"}], "Meta-learner", several=False
     )
@@ -39,7 +41,7 @@ class Parameters:
 
 
 class Line(Pseudocode):
-    DEAL = "deal the rows into folds"
+    DEAL = "split the rows into stratified folds"
     HOLD_OUT = "predict each fold from the others"
     TRAIN = "train that member on all the rows"
     META = "train a meta-learner on the predictions"
@@ -82,8 +84,8 @@ class Stack(Partition):
         percents = (percent(member.probabilities(x[None])[0, winner]) for member in self.members)
         opinions = listing((f"{name} {text}" for name, text in zip(self.names, percents, strict=True)), most=4)
         caption = (
-            f"The members' chances of {self.classes[winner]} are: {opinions}. From those the meta-learner makes it "
-            f"{percent(self.probabilities(x[None])[0, winner])}, so the class is {self.classes[winner]}."
+            f"The members' probabilities of {self.classes[winner]} are: {opinions}. From those the meta-learner "
+            f"makes it {percent(self.probabilities(x[None])[0, winner])}, so the class is {self.classes[winner]}."
         )
         return Story(caption, marks=boundaries(self.members))
 
@@ -94,6 +96,7 @@ class State:
 
     data: Data
     names: list[str]
+    meta_name: str
     folds: Array
     models: tuple[Cached, ...] = ()
     held_out: tuple[Array, ...] = ()
@@ -102,7 +105,7 @@ class State:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     members = heterogeneous.checked_members(parameters.estimators, data)
     meta_learner, names = Member.of(parameters.final_estimator[0]), names_of(members)
-    state = State(data, names, heterogeneous.deal_folds(data, parameters.cv, rng))
+    state = State(data, names, meta_learner.algorithm.title, heterogeneous.deal_folds(data, parameters.cv, rng))
     check_suits(meta_learner, replace(data, features=()))
     yield Step(tell_folds(state), Line.DEAL, grain=STAGE)
 
@@ -120,7 +123,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 yield Step(tell_member(state), Line.TRAIN, model, grain=STAGE)
             case textbook.Stacked(meta):
                 stack = Stack(state.models, names, meta, data.classes)
-                yield Step(tell_meta(state, stack, meta_learner.algorithm.title), Line.META, stack, grain=STAGE)
+                yield Step(tell_meta(state, stack), Line.META, stack, grain=STAGE)
                 yield Step(tell_end(state, stack), Line.PREDICT, stack, grain=STAGE)
     return "stacked"
 
@@ -159,20 +162,45 @@ def predictions_table(state: State, focus: Sequence[int] = ()) -> Table:
     return Table("Predictions", header, list(map(cells, range(len(data.X))[:ROWS_LISTED])), focus)
 
 
-def gallery(state: State, trial: Partition | None = None, focus: int | None = None) -> Chart:
-    names = [f"#{number} {name}" for number, name in enumerate(state.names, 1)]
-    return members_chart(state.data, names, [*state.models, *([trial] if trial else [])], focus)
+def diagram(
+    state: State, models: Sequence[Partition], stack: Stack | None = None, focus: int | None = None
+) -> Combination:
+    return combination(state.data, state.names, models, f"meta-learner: {state.meta_name}", stack, focus)
+
+
+def charts(state: State, trial: Partition | None = None, focus: int | None = None) -> list[Chart]:
+    """A `trial` is a copy of the next member, trained without one fold."""
+    members = (
+        diagram(state, [*state.models, trial], focus=len(state.models))
+        if trial
+        else diagram(state, state.models, focus=focus)
+    )
+    return [members, errors_chart(state.data, [*state.names, "stack"], state.models)]
+
+
+def weighted_diagram(state: State, stack: Stack) -> Combination:
+    """A linear meta-learner of two classes has one weight for each member. Any other shows its reliance on each."""
+    if stack.meta.affine and len(stack.classes) == 2:
+        size = len(stack.members)
+        leads = np.diff(stack.meta.scores(np.vstack([np.zeros(size), np.eye(size)])))[:, 0]
+        name, weights = "w =", leads[1:] - leads[0]
+    else:
+        name, weights = "reliance", reliance(state, stack.meta)
+    labels = [f"{name} {num(weight)}" for weight in weights.round(2)]
+    return replace(diagram(state, state.models, stack), weights=weights.tolist(), weight_labels=labels)
 
 
 @told_later
 def tell_folds(state: State) -> Telling:
     caption = (
-        f"The {len(state.folds)} rows are dealt into {state.folds.max() + 1} folds, so that each of the "
-        f"{count(len(state.names), 'member')} can be asked about rows that it has not seen."
+        f"The {len(state.folds)} training rows are split into {state.folds.max() + 1} stratified folds, so that the "
+        "meta-learner can learn from out-of-fold predictions."
     )
     yield caption
-    charts = [gallery(state), predictions_table(state)]
-    return Story(caption, charts=charts, groups=state.folds, group_name="fold")
+    marks = [Rings(np.flatnonzero(state.folds == 0), label="fold 1")]
+    return Story(
+        caption, marks=marks, charts=[*charts(state), predictions_table(state)], values={"fold": state.folds + 1}
+    )
 
 
 @told_later
@@ -180,17 +208,15 @@ def tell_fold(state: State, model: Partition, fold: int) -> Telling:
     data, index, rows = state.data, len(state.models), np.flatnonzero(state.folds == fold)
     wrong = int((model.predict(data.X[rows]) != data.y[rows]).sum())
     caption = (
-        f"#{index + 1}, {state.names[index]}, is trained without fold {fold + 1} and predicts its "
-        f"{count(len(rows), 'row')}, {wrong} wrongly. Its probabilities go into the table."
+        f"{state.names[index]} is trained without fold {fold + 1} and predicts its "
+        f"{count(len(rows), 'row')}, {wrong} wrongly. Its probabilities become the meta-learner's features."
     )
     yield caption
     formula = [
         rf"P_{index + 1}(x_{{{data.rows[rows[0]] + 1}}}) = {tex_vector(state.held_out[index][rows[0]].round(2))}"
     ]
     table = predictions_table(state, rows.tolist())
-    return Story(
-        caption, formula, [Rings(rows, label="held-out fold", role="focus")], [table, gallery(state, model, index)]
-    )
+    return Story(caption, formula, [Rings(rows, label=f"fold {fold + 1}")], [*charts(state, model), table])
 
 
 @told_later
@@ -198,19 +224,18 @@ def tell_member(state: State) -> Telling:
     data, index, rows = state.data, len(state.models) - 1, len(state.folds)
     unseen = np.flatnonzero(winners(state.held_out[index]) != data.y)
     caption = (
-        f"For later use, {state.names[index]} is trained on all {rows} rows. It gets "
-        f"{len(mistakes(state.models[index], data))} of them wrong now, and got {len(unseen)} wrong when held out."
+        f"{state.names[index]} got {len(unseen)} of its {rows} out-of-fold predictions wrong. "
+        "They are kept for the meta-learner, and it is now trained on all the rows."
     )
     yield caption
-    formula = [rf"\text{{held-out error}} = \frac{{{len(unseen)}}}{{{rows}}} = {len(unseen) / rows:.3f}"]
-    charts = [gallery(state, focus=index), predictions_table(state)]
-    return Story(caption, formula, [Rings(unseen, label="wrong when held out", role="alert")], charts)
+    formula = [rf"\text{{out-of-fold error}} = \frac{{{len(unseen)}}}{{{rows}}} = {len(unseen) / rows:.3f}"]
+    return Story(caption, formula, charts=[*charts(state, focus=index), predictions_table(state)])
 
 
 @told_later
-def tell_meta(state: State, stack: Stack, title: str) -> Telling:
+def tell_meta(state: State, stack: Stack) -> Telling:
     data, relied = state.data, reliance(state, stack.meta)
-    caption = f"One more model, the meta-learner ({title}), learns the class from the members' answers alone. "
+    caption = "The meta-learner learns the class from the members' out-of-fold predictions alone. "
     caption += (
         f"It relies most on {state.names[relied.argmax()]}." if relied.max() > 1e-9 else "It finds no use for them."
     )
@@ -221,23 +246,33 @@ def tell_meta(state: State, stack: Stack, title: str) -> Telling:
         rf"z = {tex_vector(stack.inputs(data.X)[row].round(2))}",
         rf"\text{{meta}}(z) = {tex_vector(stack.probabilities(data.X)[row].round(2))}",
     ]
-    charts = [Bars("Reliance", state.names, relied.round(3), "change in P without this member"), gallery(state)]
+    shown = [
+        weighted_diagram(state, stack),
+        errors_chart(data, [*state.names, "stack"], state.models),
+        Bars("Reliance", state.names, relied.round(3), "change in P without this member"),
+    ]
     question = WhichClass("The members disagree here. What will the stack say?", [row], int(stack.predict(data.X)[row]))
-    return Story(caption, formula, [Rings([row], label="most disputed, z", role="focus")], charts, question=question)
+    return Story(
+        caption,
+        formula,
+        [*boundaries(stack.members), Rings([row], label="most disputed point", role="focus")],
+        shown,
+        question=question,
+        omits=("model", "mistakes"),
+    )
 
 
 @told_later
 def tell_end(state: State, stack: Stack) -> Telling:
     data = state.data
-    alone = listing(str(len(mistakes(model, data))) for model in stack.members)
     caption = (
-        "A new point goes to the members, and their answers to the meta-learner. "
-        f"The stack gets {count(len(mistakes(stack, data)), 'training row')} wrong; the members got {alone}."
+        "A new point goes to the members, and their predictions to the meta-learner. "
+        "The stack is judged on test rows, which neither has seen."
     )
     yield caption
     inputs = r",\ ".join(shortened((f"P_{each + 1}(x)" for each in range(len(stack.members))), r"\ldots", most=3))
-    marks = boundaries(stack.members)
-    return Story(caption, [rf"\hat y(x) = \text{{meta}}({inputs})"], marks, [gallery(state)])
+    shown = [weighted_diagram(state, stack), errors_chart(data, [*state.names, "stack"], [*state.models, stack])]
+    return Story(caption, [rf"\hat y(x) = \text{{meta}}({inputs})"], charts=shown)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -264,10 +299,15 @@ STACKING = Algorithm(
     code=(textbook.stacking, textbook.stacked_prediction, stratified_folds),
     pseudocode=Line.texts(),
     grains=("fold", "stage"),
+    grain_labels={"stage": "member"},
+    opening_grain=STAGE,
     accepts_nominal=True,
     twin=twin,
     works=Example(
-        "moons", "Members of unequal worth. It finds out which to trust, where a vote would count all alike."
+        unequal_members,
+        "Members of unequal worth. It finds out which to trust, where a vote would count all alike.",
+        {"estimators": "logistic-regression; naive-bayes; decision-tree max_depth=1"},
+        test_share=0.5,
     ),
     fails=Example(
         "circles",

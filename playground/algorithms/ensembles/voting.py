@@ -1,7 +1,7 @@
 """Voting: a hard vote counts the classes that the members pick, and a soft vote averages their probabilities."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,11 +9,20 @@ import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
 from playground.algorithms.ensembles.committee import FAMILY, Committee, edges_of, names_of, tally_text, winner_text
-from playground.algorithms.ensembles.heterogeneous import SUMMED_DECIMALS, Cached, boundaries, members_chart, mistakes
+from playground.algorithms.ensembles.examples import different_mistakes
+from playground.algorithms.ensembles.heterogeneous import (
+    SUMMED_DECIMALS,
+    Cached,
+    boundaries,
+    combination,
+    errors_chart,
+    mistakes,
+)
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Bars, Table
-from playground.core.marks import Labels, Rings, Sketch
+from playground.core.charts import Bars, Chart, Table
+from playground.core.charts.ensembles import Combination
+from playground.core.marks import Labels, Rings
 from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import choice, integer, learners, numbers
 from playground.core.pseudocode import Pseudocode
@@ -31,8 +40,8 @@ WORKED_VOTES = 5
 
 @dataclass(frozen=True)
 class Parameters:
-    estimators: tuple[Mapping[str, Any], ...] = learners(heterogeneous.DEFAULT_MEMBERS, "Members")
-    voting: str = choice("hard", "Vote with", {"hard": "classes", "soft": "probabilities"})
+    estimators: tuple[Mapping[str, Any], ...] = learners(heterogeneous.DEFAULT_MEMBERS, "Estimators")
+    voting: str = choice("hard", "Voting", {"hard": "hard (classes)", "soft": "soft (probabilities)"})
     weighting: str = choice(
         "typed",
         "Weights",
@@ -111,13 +120,35 @@ class Vote(Partition):
             return f"The votes are {tally_text(votes, self.classes)}. {winner_text(votes, self.classes)}"
         mean = self.scores(x[None])[0]
         tally = tally_text(mean * (mean >= 0.005), self.classes, as_percents=True)
-        return f"The mean chances are {tally}. {winner_text(mean, self.classes)}"
+        return f"The mean probabilities are {tally}. {winner_text(mean, self.classes)}"
 
     def explain(self, x: Array) -> Story:
         picks = [self.classes[each] for each in winners(self.ballots(x[None])[:, 0])]
-        opinions = listing((f"{name} says {pick}" for name, pick in zip(self.names, picks, strict=True)), most=4)
+        opinions = listing((f"{name} predicts {pick}" for name, pick in zip(self.names, picks, strict=True)), most=4)
         marks = [*boundaries(self.members), Labels(x, [listing(picks, most=4)], role="focus")]
         return Story(f"{opinions}. {self.result(x)}", marks=marks)
+
+
+@dataclass(frozen=True, eq=False)
+class Voters:
+    """What every step's charts need. `rule` names how the votes are combined."""
+
+    data: Data
+    names: Sequence[str]
+    rule: str
+
+    def charts(
+        self,
+        models: Sequence[Partition],
+        weights: Iterable[float] = (),
+        focus: int | None = None,
+        vote: Vote | None = None,
+    ) -> tuple[Combination, Chart]:
+        diagram, known = combination(self.data, self.names, models, self.rule, vote, focus), list(weights)
+        return (
+            replace(diagram, weights=known, weight_labels=[f"w = {num(weight)}" for weight in known]),
+            errors_chart(self.data, [*self.names, self.rule], [*models, *([vote] if vote else [])]),
+        )
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -130,28 +161,29 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     else:
         weights = typed_weights(parameters)
         events = train_members(data.X, fits)
-    yield Step(tell_start(data, names), Line.TRAIN, grain=STAGE)
+    voters = Voters(data, names, "majority vote" if parameters.voting == "hard" else "mean probability")
+    yield Step(tell_start(voters), Line.TRAIN, grain=STAGE)
 
     models: tuple[Cached, ...] = ()
     for event in events:
         match event:
             case Trained(member):
                 models += (member,)
-                yield Step(tell_member(data, names, models), Line.TRAIN, member, grain=STAGE)
+                yield Step(tell_member(voters, models), Line.TRAIN, member, grain=STAGE)
             case Weighed(weight, wrong):
                 weights = np.append(weights, weight)
-                yield Step(tell_weight(data, names, models, weights, wrong), Line.WEIGH, member)
+                yield Step(tell_weight(voters, models, weights, wrong), Line.WEIGH, member)
     if not weights.any():  # every member was always wrong, so none deserves more than another
         weights = np.ones(len(members))
     vote = Vote(models, names, weights, data.classes, parameters.voting == "hard")
 
     picks = np.array([model.predict(data.X) for model in models])
     disputed = np.flatnonzero((picks != picks[0]).any(axis=0))
-    yield Step(tell_disputes(data, vote, disputed), Line.VOTE, grain=STAGE)
+    yield Step(tell_disputes(voters, vote, disputed), Line.VOTE, grain=STAGE)
     # One point for each way of disagreeing.
     for row in disputed[np.unique(picks[:, disputed], axis=1, return_index=True)[1][:WORKED_VOTES]].tolist():
-        yield Step(tell_ballot(data, vote, row), Line.VOTE)
-    yield Step(tell_end(data, vote), Line.PREDICT, vote, grain=STAGE)
+        yield Step(tell_ballot(voters, vote, row), Line.VOTE)
+    yield Step(tell_end(voters, vote), Line.PREDICT, vote, grain=STAGE)
     return "votes counted"
 
 
@@ -169,14 +201,16 @@ def typed_weights(parameters: Parameters) -> Array:
 
 
 @told_later
-def tell_start(data: Data, names: list[str]) -> Telling:
+def tell_start(voters: Voters) -> Telling:
+    data, names = voters.data, voters.names
     caption = f"{count(len(names), 'member')} will learn from the same {len(data.X)} rows: {listing(names, most=4)}."
     yield caption
-    return Story(caption, charts=[members_chart(data, names, ())])
+    return Story(caption, charts=voters.charts(()))
 
 
 @told_later
-def tell_member(data: Data, names: list[str], models: Sequence[Partition]) -> Telling:
+def tell_member(voters: Voters, models: Sequence[Partition]) -> Telling:
+    data, names = voters.data, voters.names
     index, rows, wrong = len(models) - 1, len(data.X), mistakes(models[-1], data)
     caption = f"{names[index]}, on its own, gets {len(wrong)} of the {rows} training rows wrong."
     if index and len(wrong):
@@ -184,42 +218,45 @@ def tell_member(data: Data, names: list[str], models: Sequence[Partition]) -> Te
         caption += f" An earlier member also missed {shared} of them." if shared else " No earlier member missed those."
     yield caption
     formula = [rf"\text{{accuracy}} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {1 - len(wrong) / rows:.3f}"]
-    marks = [Sketch(model, label="earlier member") for model in models[-2:-1]]
-    return Story(caption, formula, marks, [members_chart(data, names, models, index)])
+    return Story(caption, formula, charts=voters.charts(models, focus=index))
 
 
 @told_later
-def tell_weight(data: Data, names: list[str], models: Sequence[Partition], weights: Array, wrong: Array) -> Telling:
-    index, rows = len(models) - 1, len(data.X)
+def tell_weight(voters: Voters, models: Sequence[Partition], weights: Array, wrong: Array) -> Telling:
+    index, rows = len(models) - 1, len(voters.data.X)
     caption = (
-        f"Tested on rows held out from its training, {names[index]} gets {len(wrong)} of {rows} wrong. "
+        f"In cross-validation, {voters.names[index]} gets {len(wrong)} of {rows} wrong. "
         f"Its accuracy, {weights[index]:.3f}, is its weight."
     )
     yield caption
     formula = [rf"w_{index + 1} = \frac{{{rows - len(wrong)}}}{{{rows}}} = {weights[index]:.3f}"]
     charts = [
-        Bars("Weights", names[: index + 1], weights, "held-out accuracy"),
-        members_chart(data, names, models, index),
+        *voters.charts(models, weights, index),
+        Bars("Weights", voters.names[: index + 1], weights, "cross-validated accuracy"),
     ]
-    return Story(caption, formula, [Rings(wrong, label="wrong when held out", role="alert")], charts)
+    return Story(
+        caption, formula, [Rings(wrong, label="wrong when held out", role="alert")], charts, omits=("mistakes",)
+    )
 
 
 @told_later
-def tell_disputes(data: Data, vote: Vote, disputed: Array) -> Telling:
+def tell_disputes(voters: Voters, vote: Vote, disputed: Array) -> Telling:
+    data = voters.data
     caption = "The members agree on every training row, so the vote matters only between their boundaries."
     if len(disputed):
         caption = (
-            f"The members agree on {count(len(data.X) - len(disputed), 'row')}. "
+            f"The members agree on {count(len(data.X) - len(disputed), 'training row')}. "
             f"The vote has to settle the other {len(disputed)}, which lie between their boundaries."
         )
     yield caption
     formula = [r"w = (" + r",\ ".join(map(tex, vote.weights)) + ")"]
-    marks = [*boundaries(vote.members), Rings(disputed, label="disputed", role="alert")]
-    return Story(caption, formula, marks, [members_chart(data, vote.names, vote.members)])
+    marks = [*boundaries(vote.members), Rings(disputed, label="members disagree")]
+    return Story(caption, formula, marks, voters.charts(vote.members, vote.weights))
 
 
 @told_later
-def tell_ballot(data: Data, vote: Vote, row: int) -> Telling:
+def tell_ballot(voters: Voters, vote: Vote, row: int) -> Telling:
+    data = voters.data
     ballots, scores = vote.ballots(data.X)[:, row], vote.scores(data.X)[row]
     winner = int(scores.argmax())
     truth = "That is right." if winner == data.y[row] else f"But it is {data.classes[data.y[row]]}."
@@ -237,26 +274,34 @@ def tell_ballot(data: Data, vote: Vote, row: int) -> Telling:
     ]
     table = Table(
         "Ballot",
-        ("member", "says", "w", f"to {data.classes[winner]}"),
+        ("member", "predicts", "w", f"to {data.classes[winner]}"),
         rows,
         np.flatnonzero(winners(ballots) == winner).tolist(),
     )
-    marks = [*boundaries(vote.members), Rings([row], label="this point", role="focus")]
+    picks = [data.classes[pick] for pick in winners(ballots)]
+    marks = [
+        *boundaries(vote.members),
+        Rings([row], label="this point", role="focus"),
+        Labels([row], [listing(picks, most=4)], role="focus"),
+    ]
     question = WhichClass("Which class wins the vote at this point?", [row], winner)
-    return Story(caption, formula, marks, [table, members_chart(data, vote.names, vote.members)], question=question)
+    diagram, errors = voters.charts(vote.members, vote.weights)
+    charts = [replace(diagram, weight_labels=picks), errors, table]
+    return Story(caption, formula, marks, charts, question=question)
 
 
 @told_later
-def tell_end(data: Data, vote: Vote) -> Telling:
-    alone = listing(str(len(mistakes(model, data))) for model in vote.members)
+def tell_end(voters: Voters, vote: Vote) -> Telling:
+    data = voters.data
+    alone = listing((str(len(mistakes(model, data))) for model in vote.members), most=5)
     caption = (
-        f"Every spot is settled that way. The vote gets {count(len(mistakes(vote, data)), 'training row')} wrong; "
-        f"alone, the members got {alone} wrong."
+        f"The vote gets {count(len(mistakes(vote, data)), 'training row')} wrong; alone, the members got {alone} "
+        "wrong. The fair comparison is on test rows, which none has seen."
     )
     yield caption
     ballot = "[h_m(x) = k]" if vote.hard else r"P_m(k \mid x)"
     formula = [rf"\hat y(x) = \arg\max_k \sum_m w_m\,{ballot}"]
-    return Story(caption, formula, boundaries(vote.members), [members_chart(data, vote.names, vote.members)])
+    return Story(caption, formula, charts=voters.charts(vote.members, vote.weights, vote=vote))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -281,12 +326,15 @@ VOTING = Algorithm(
     code=(train_members, train_and_weigh, hard_vote, soft_vote),
     pseudocode=pseudocode,
     grains=("step", "stage"),
+    grain_labels={"step": "sub-step", "stage": "member"},
     accepts_nominal=True,
     twin=twin,
     works=Example(
-        "wine",
-        "Members that are about equally good and err in different places: a lone mistake is outvoted.",
-        {"estimators": "decision-tree; naive-bayes; knn n_neighbors=1"},
+        different_mistakes,
+        "Members that err in different places: a lone mistake is outvoted.",
+        {"estimators": "naive-bayes; decision-tree max_depth=1; knn n_neighbors=25"},
+        seed=3,
+        test_share=0.5,
     ),
     fails=Example("moons", "Two members that are wrong in the same way outvote the one that is right."),
 )

@@ -5,14 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.trees.gains import MERITS, Problem, candidate_table, figure, gain_formula, impurity_formula
+from playground.algorithms.trees.examples import exam_results
+from playground.algorithms.trees.gains import (
+    MERITS,
+    Problem,
+    candidate_table,
+    figure,
+    gain_formula,
+    impurity_formula,
+    split_chart,
+    subtree_chart,
+)
 from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits
 from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.marks import Cuts, Mark, Rings
 from playground.core.parameters import choice, integer, number
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import apart
@@ -26,22 +36,28 @@ from playground.textbook.trees.tree import Path
 from playground.wording import count, listing, num, shortened, tex
 
 SPLIT = 1
+MOST_CANDIDATES = 4  # on the canvas; the table has them all
 
 
 @dataclass(frozen=True)
 class Parameters:
     criterion: str = choice(
-        "entropy", "Split by", MERITS, help="ID3 uses information gain, C4.5 gain ratio, CART Gini."
+        "entropy", "Criterion", MERITS, help="ID3 uses information gain, C4.5 gain ratio, CART Gini."
     )
-    max_depth: int | None = integer(None, "Most depth", 1, 12, limits=(1, 1000), off="any")
-    min_samples_leaf: int = integer(1, "Least rows in a leaf", 1, 30, limits=(1, 100_000))
-    max_leaf_nodes: int | None = integer(None, "Most leaves", 2, 40, limits=(2, 100_000), off="any")
+    max_depth: int | None = integer(None, "Maximum depth", 1, 12, limits=(1, 1000), off="any")
+    min_samples_leaf: int = integer(1, "Min. samples per leaf", 1, 30, limits=(1, 100_000))
+    max_leaf_nodes: int | None = integer(None, "Maximum leaf nodes", 2, 40, limits=(2, 100_000), off="any")
     min_impurity_decrease: float = number(
-        0, "Least gain", 0, 0.3, limits=(0, 10), help="The gain times the share of all rows that reach the leaf."
+        0,
+        "Min. impurity decrease",
+        0,
+        0.3,
+        limits=(0, 10),
+        help="A split's gain, times the fraction of all rows that reach its node, must be at least this.",
     )
     significance: float | None = number(
         None,
-        "χ² stop at p",
+        "χ² significance level",
         0.001,
         0.5,
         limits=(0, 1),
@@ -51,11 +67,11 @@ class Parameters:
     )
     missing: str = choice(
         "fractional",
-        "If missing",
-        {"fractional": "share the row", "majority": "biggest branch"},
-        help="Where a row goes when it lacks the value that a node asks for.",
+        "Missing values",
+        {"fractional": "fractional", "majority": "largest branch"},
+        help="A row that lacks the value that a node tests is shared among the branches, or follows the largest.",
     )
-    pruning: str = choice("none", "Pruning", {"none": "off", "reduced-error": "held-out fold"})
+    pruning: str = choice("none", "Pruning", {"none": "off", "reduced-error": "reduced-error"})
     folds: int = integer(3, "Hold out one fold of", 2, 10, when={"pruning": ("reduced-error",)})
 
 
@@ -63,7 +79,7 @@ class Line(Pseudocode):
     START = "start with all rows in one leaf"
     SCORE = "find each split's gain"
     SPLIT = "split the leaf by the best one"
-    REPEAT = "repeat while a leaf is mixed and may split"
+    REPEAT = "repeat while a leaf is impure and may split"
     PRUNE = "prune what the held-out fold rejects"
 
 
@@ -90,7 +106,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     held_out = shuffled[np.argsort(data.y[shuffled], kind="stable")][folds - 1 :: folds]
     kept = np.delete(np.arange(len(X)), held_out)
     model = yield from grow(Problem(X[kept], Y[kept], rules, parameters.criterion), parameters, texts, held_out)
-    yield from prune(model, Y, held_out)
+    yield from prune(model, Y, held_out, rules)
     return "pruned"
 
 
@@ -109,66 +125,80 @@ def grow(
             case Chosen(leaf) if leaf.best:
                 yield Step(tell_candidates(model, leaf, problem), Line.SCORE, model, metrics)
             case Stopped():
-                yield Step(tell_stop(model, event, parameters), Line.REPEAT, model, metrics, SPLIT)
+                yield Step(tell_stop(model, event, problem.rules, parameters), Line.REPEAT, model, metrics, SPLIT)
             case Divided(leaf, tree, n_leaves):
                 model, metrics = TreeModel(tree, texts), {"leaves": n_leaves}
                 yield Step(tell_split(model, leaf, problem), Line.SPLIT, model, metrics, SPLIT)
-    yield Step(tell_grown(model, parameters), Line.REPEAT, model, metrics, SPLIT)
+    yield Step(tell_grown(model, problem.rules, parameters), Line.REPEAT, model, metrics, SPLIT)
     return model
 
 
-def prune(model: TreeModel, Y: Array, held_out: Array) -> Generator[Step, None, None]:
+def prune(model: TreeModel, Y: Array, held_out: Array, rules: Rules) -> Generator[Step, None, None]:
     leaves = len(model.leaves)
     for event in reduced_error_pruning(model.root, model.data.X, Y, held_out):
         match event:
             case Compared():
-                yield Step(tell_trial(model, event), Line.PRUNE, model, {"leaves": leaves})
+                yield Step(tell_trial(model, event, rules), Line.PRUNE, model, {"leaves": leaves})
             case Pruned(path, tree):
                 leaves -= sum(not node.split for _, node in model.root.at(path).walk()) - 1
                 model = replace(model, root=tree)
-                yield Step(tell_pruning(model, path), Line.PRUNE, model, {"leaves": leaves}, SPLIT)
-    yield Step(tell_pruned(model, leaves), Line.PRUNE, model, {"leaves": leaves}, SPLIT)
+                yield Step(tell_pruning(model, path, rules), Line.PRUNE, model, {"leaves": leaves}, SPLIT)
+    yield Step(tell_pruned(model, leaves, rules), Line.PRUNE, model, {"leaves": leaves}, SPLIT)
 
 
 # What each step says and shows
 
 
-def picture(model: TreeModel, focus: Path | None, caption: str, formula: list[str], *marks: Mark) -> Story:
+def picture(
+    model: TreeModel, rules: Rules, focus: Path | None, caption: str, formula: list[str], *marks: Mark
+) -> Story:
     box = [model.box(focus, "this node")] if focus else []
-    return Story(caption, formula, [*box, *marks], [model.chart(focus)])
+    charts = [model.chart(focus), subtree_chart(model, focus or (), rules)]
+    return Story(caption, formula, [*box, *marks], charts, omits=left_out(model))
+
+
+def left_out(model: TreeModel) -> tuple[Layer, ...]:
+    """Before the first split, crosses would bury every class but one."""
+    return () if model.root.split else ("mistakes",)
 
 
 @told_later
 def tell_start(model: TreeModel, rules: Rules, held_out: Array) -> Telling:
     counts = model.root.value
-    caption = f"One leaf holds {model.tally(counts)}, so it says {model.data.classes[counts.argmax()]} everywhere."
+    caption = f"The root holds {model.tally(counts)}, and predicts {model.data.classes[counts.argmax()]}."
     if not len(held_out):
         measure = "Gini impurity G" if rules.impurity is gini else "entropy H"
-        caption += f" Its {measure}, {figure(float(rules.impurity(counts)))}, says how mixed it is: a pure leaf has 0."
+        caption += (
+            f" Its {measure}, {figure(float(rules.impurity(counts)))}, measures how mixed it is: a pure node has 0."
+        )
     else:
         caption += f" The {count(len(held_out), 'ringed row waits', 'ringed rows wait')}, for pruning."
     yield caption
-    return picture(model, (), caption, impurity_formula(counts, rules), Rings(held_out, label="held-out fold"))
+    return picture(model, rules, (), caption, impurity_formula(counts, rules), Rings(held_out, label="held-out fold"))
 
 
 @told_later
 def tell_candidates(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
     assert leaf.best
     caption = (
-        f"This leaf mixes {model.tally(model.root.at(leaf.path).value)}. Of all its splits, "
+        f"This node mixes {model.tally(model.root.at(leaf.path).value)}. Of all its splits, "
         f"“{model.texts.question(leaf.best.split)}” has the highest {MERITS[problem.criterion]}: "
         f"{figure(problem.merit(leaf.best))}."
     )
     yield caption
     tried, box = problem.rivals(leaf), model.box(leaf.path, "this node")
     marks: list[Mark] = [box] if leaf.path else []
-    for rank, each in reversed(list(enumerate(tried[:12]))):
+    for rank, each in reversed(list(enumerate(tried[:MOST_CANDIDATES]))):
         split, texts = each.split, [figure(problem.merit(each))]
-        label = "candidate" if rank else "best candidate"
-        marks.append(Cuts(split.feature, borders(split), texts, box, label=label, role="plain" if rank else "focus"))
-    charts = [candidate_table(model, tried, problem.criterion), model.chart(leaf.path)]
+        label = "candidate" if rank else "best split"
+        marks.append(Cuts(split.feature, borders(split), texts, box, label=label, role="faint" if rank else "focus"))
+    charts = [
+        model.chart(leaf.path),
+        split_chart(model, leaf.best, problem.rules),
+        candidate_table(model, tried, problem.criterion),
+    ]
     formula = gain_formula(leaf.best, problem.rules, problem.criterion == "gain_ratio")
-    return Story(caption, formula, marks, charts, question=where_cut(leaf.best.split))
+    return Story(caption, formula, marks, charts, question=where_cut(leaf.best.split), omits=("mistakes",))
 
 
 @told_later
@@ -182,11 +212,15 @@ def tell_split(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
     caption = f"Split on “{model.texts.question(split)}”: {'; '.join(shortened(branches, most=4))}."
     if leaf.best.missing:
         fate = (
-            "shared among the branches" if problem.rules.if_missing is proportions else "sent down the biggest branch"
+            "shared among the branches" if problem.rules.if_missing is proportions else "sent down the largest branch"
         )
         caption += f" Rows without a value ({num(leaf.best.missing)}) are {fate}."
     yield caption
-    charts = [model.chart(leaf.path), candidate_table(model, problem.rivals(leaf), problem.criterion)]
+    charts = [
+        model.chart(leaf.path),
+        split_chart(model, leaf.best, problem.rules),
+        candidate_table(model, problem.rivals(leaf), problem.criterion),
+    ]
     box = model.box(leaf.path, "this node")
     cut = Cuts(split.feature, borders(split), within=box, label="new split", role="focus")
     marks = [box, cut] if leaf.path else [cut]
@@ -197,10 +231,10 @@ def tell_split(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
 def reason_to_stop(leaf: Leaf, limit: str, parameters: Parameters) -> str:
     if leaf.best is None:
         least = parameters.min_samples_leaf
-        return "no question tells its rows apart" if least == 1 else f"no split leaves {least} rows in every branch"
+        return "no split tells its rows apart" if least == 1 else f"no split leaves {least} rows in every branch"
     if limit == "gain":
         gain, needed = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
-        return f"its gain times its share of the rows is {gain}, under {needed}"
+        return f"its gain times its fraction of the rows is {gain}, under {needed}"
     if limit == "leaves":
         return f"its best split would make more than {parameters.max_leaf_nodes} leaves"
     statistic, p = chi_squared(leaf.best.sums)
@@ -209,15 +243,15 @@ def reason_to_stop(leaf: Leaf, limit: str, parameters: Parameters) -> str:
 
 
 @told_later
-def tell_stop(model: TreeModel, stopped: Stopped, parameters: Parameters) -> Telling:
+def tell_stop(model: TreeModel, stopped: Stopped, rules: Rules, parameters: Parameters) -> Telling:
     path, reason = stopped.leaf.path, reason_to_stop(*stopped, parameters)
-    caption = f"The leaf with {model.tally(model.root.at(path).value)} stays whole: {reason}."
+    caption = f"The leaf with {model.tally(model.root.at(path).value)} is not split: {reason}."
     yield caption
-    return picture(model, path, caption, [])
+    return picture(model, rules, path, caption, [])
 
 
 @told_later
-def tell_grown(model: TreeModel, parameters: Parameters) -> Telling:
+def tell_grown(model: TreeModel, rules: Rules, parameters: Parameters) -> Telling:
     leaves = model.leaves
     depth = max(len(path) for path, _ in leaves)
     mixed = sum(bool(np.count_nonzero(counts) > 1) for _, counts in leaves)
@@ -227,19 +261,19 @@ def tell_grown(model: TreeModel, parameters: Parameters) -> Telling:
     }
     cause = listing(name for name, reached in limits.items() if reached).replace(",", " and")
     ending = (
-        f"{count(mixed, 'leaf stays', 'leaves stay')} mixed{cause and ', at '}{cause}"
+        f"{count(mixed, 'leaf stays', 'leaves stay')} impure{cause and ', at '}{cause}"
         if mixed
         else "Every leaf is pure"
     )
-    caption = f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, {count(depth, 'question')} deep. {ending}."
+    caption = f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, depth {depth}. {ending}."
     yield caption
     right, total = sum(counts.max() for _, counts in leaves), model.root.value.sum()
     formula = [r"\text{in their leaf's majority:}", tex_quotient(right, total)]
-    return picture(model, None, caption, formula)
+    return picture(model, rules, None, caption, formula)
 
 
 @told_later
-def tell_trial(model: TreeModel, trial: Compared) -> Telling:
+def tell_trial(model: TreeModel, trial: Compared, rules: Rules) -> Telling:
     as_subtree, as_leaf = apart(trial.subtree_errors, trial.leaf_errors)
     caption = (
         f"On the {count(len(trial.rows), 'held-out row')} here, this subtree makes {count(as_subtree, 'error')} "
@@ -248,26 +282,25 @@ def tell_trial(model: TreeModel, trial: Compared) -> Telling:
     yield caption
     comparison = r"\le" if as_leaf <= as_subtree else ">"
     formula = [rf"E_{{\text{{leaf}}}} = {tex(as_leaf)} {comparison} {tex(as_subtree)} = E_{{\text{{subtree}}}}"]
-    return picture(model, trial.path, caption, formula, Rings(trial.rows, label="held-out fold"))
+    return picture(model, rules, trial.path, caption, formula, Rings(trial.rows, label="held-out fold"))
 
 
 @told_later
-def tell_pruning(model: TreeModel, path: Path) -> Telling:
+def tell_pruning(model: TreeModel, path: Path, rules: Rules) -> Telling:
     counts = model.root.at(path).value
-    caption = (
-        f"The subtree becomes one leaf. It holds {model.tally(counts)}, and says {model.data.classes[counts.argmax()]}."
-    )
+    majority = model.data.classes[counts.argmax()]
+    caption = f"The subtree is pruned to a leaf, which holds {model.tally(counts)} and predicts {majority}."
     yield caption
-    return picture(model, path, caption, [])
+    return picture(model, rules, path, caption, [])
 
 
 @told_later
-def tell_pruned(model: TreeModel, leaves: int) -> Telling:
+def tell_pruned(model: TreeModel, leaves: int, rules: Rules) -> Telling:
     caption = (
         f"Pruning leaves {count(leaves, 'leaf', 'leaves')}. Cutting any more would cost errors on the held-out fold."
     )
     yield caption
-    return picture(model, None, caption, [])
+    return picture(model, rules, None, caption, [])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -296,11 +329,11 @@ DECISION_TREE = Algorithm(
     accepts_weights=True,
     twin=twin,
     works=Example(
-        "penguins",
+        exam_results,
         "Classes that a few thresholds or categories tell apart, in any units. Its rules can be read.",
-        {"max_depth": 3},
+        test_share=0,
     ),
     fails=Example(
-        "stretched", "A slanted border needs a staircase of splits, and an unpruned tree also learns the noise."
+        "stretched", "A slanted decision boundary needs a staircase of splits, and an unpruned tree overfits the noise."
     ),
 )

@@ -1,20 +1,23 @@
-"""The working behind a split of classes: its formulas, and the table of its rivals."""
+"""The working behind a split of classes: its formulas, its place on the impurity curve, and the table of its rivals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from playground.algorithms.trees.tree_models import TreeModel, stretches
 from playground.core.charts import Table
+from playground.core.charts.trees import Impurity
 from playground.printing.arithmetic import tex_weighted_mean
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.information import gini
+from playground.textbook.information import gini, proportions
 from playground.textbook.ties import SUMMED
 from playground.textbook.trees.decision_tree import gain_ratio, least_impure, split_information, weighted
 from playground.textbook.trees.growth import Candidate, Leaf
 from playground.textbook.trees.splits import Rules, possible_splits
+from playground.textbook.trees.tree import Path
 from playground.wording import num, shortened, tex
 
 MERITS = {"entropy": "information gain", "gain_ratio": "gain ratio", "gini": "Gini gain"}
@@ -83,10 +86,55 @@ def figure(value: float) -> str:
     return num(value) if 0 < value < 0.01 else f"{value:.3f}"
 
 
+def impurity_chart(
+    model: TreeModel, rules: Rules, label: str, parent: Array, children: Sequence[Array] = (), names: Sequence[str] = ()
+) -> Impurity:
+    """From the class counts of a node, called `label`, and of the nodes that share its rows."""
+    classes = model.data.classes
+    shown = 1 if len(classes) == 2 else int(parent.argmax())
+    others = max(int(np.count_nonzero(parent)) - 1, 1)
+    p = np.sin(np.linspace(0, np.pi / 2, 81))[:, None] ** 2  # closer together where the curve is steep
+    least = rules.impurity(np.hstack([p, 1 - p]))
+    most = rules.impurity(np.hstack([p, np.tile((1 - p) / others, others)]))
+    counts = np.array([parent, *children])
+    nodes = np.column_stack([proportions(counts)[:, shown], rules.impurity(counts)])
+    sizes = counts[1:].sum(axis=1)
+    gain = max(ties.zeroed(nodes[0, 1] - proportions(sizes) @ nodes[1:, 1], SUMMED), 0) if len(sizes) else 0
+    return Impurity(
+        "Impurity",
+        "Gini impurity" if rules.impurity is gini else "entropy (bits)",
+        classes[shown],
+        np.column_stack([p, least, most]),
+        nodes[0],
+        f"{label}: {figure(nodes[0, 1])}",
+        nodes[1:],
+        sizes,
+        names,
+        f"gain {figure(gain)}",
+    )
+
+
+def split_chart(model: TreeModel, best: Candidate, rules: Rules) -> Impurity:
+    """Of the rows that have a value for the split's feature."""
+    answers = [model.texts.answer(best.split, branch) for branch in range(len(best.sums))]
+    label = "rows with a value" if best.missing else "parent"
+    return impurity_chart(model, rules, label, best.sums.sum(axis=0), list(best.sums), answers)
+
+
+def subtree_chart(model: TreeModel, path: Path, rules: Rules) -> Impurity:
+    """A node, and any leaves below it."""
+    top = model.root.at(path)
+    leaves = [node.value for _, node in top.walk() if top.split and not node.split]
+    label = "this node" if path else "root"
+    return impurity_chart(model, rules, label, top.value, leaves, ["leaf"] * len(leaves))
+
+
 def candidate_table(model: TreeModel, tried: list[Candidate], criterion: str) -> Table:
     # Beside plain gain, the ratio is worth its room only where it guards against many-way splits.
     many_ways = criterion == "entropy" and any(each.split.levels for each in tried)
-    header = ["split", "left over", "gain"] + ["split info", "ratio"] * (many_ways or criterion == "gain_ratio")
+    header = ["split", "Gini after" if criterion == "gini" else "entropy after", "gain"] + ["split info", "ratio"] * (
+        many_ways or criterion == "gain_ratio"
+    )
     rows = []
     for each in tried:
         figures = each.after, each.gain, split_information(each), gain_ratio(each)

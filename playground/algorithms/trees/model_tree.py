@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from playground.algorithms.trees import regression_tree
+from playground.algorithms.trees.examples import three_slopes
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer
 from playground.core.step import Steps
@@ -21,16 +22,16 @@ ROWS_PER_COEFFICIENT = 4
 @dataclass(frozen=True)
 class Parameters(regression_tree.Parameters):
     criterion: str = choice(
-        "deviation", "Reduce the", regression_tree.SPREADS, help="CART uses the variance, M5 the deviation."
+        "deviation", "Criterion", regression_tree.SPREADS, help="CART uses the variance, M5 the standard deviation."
     )
     min_samples_leaf: int | None = integer(
         None,
-        "Least rows in a leaf",
+        "Min. samples per leaf",
         1,
         50,
         limits=(1, 100_000),
         off="auto",
-        help=f"Auto is {ROWS_PER_COEFFICIENT} for each coefficient of a line. With fewer, the lines go wild.",
+        help=f"Auto is {ROWS_PER_COEFFICIENT} for each coefficient of a line. With fewer, the lines overfit.",
     )
 
 
@@ -56,15 +57,14 @@ MODEL_TREE = Algorithm(
     uses_distances=False,
     accepts_nominal=True,
     works=Example(
-        "auto-mpg",
-        "A curve that is nearly straight piece by piece: here three lines predict better than eight means.",
+        three_slopes,
+        "A relation that is linear piece by piece: here three lines fit better than eight means.",
         {"max_leaf_nodes": 3},
-        ("weight",),
-        "mpg",
+        test_share=0,
     ),
     fails=Example(
         "uneven-noise",
-        "Small leaves fit their lines to the noise, and the lines do not meet.",
+        "Small leaves overfit: their lines follow the noise, and do not meet.",
         {"max_depth": 5, "min_samples_leaf": 3},
     ),
 )

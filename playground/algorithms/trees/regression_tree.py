@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.trees.examples import four_levels
 from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits
 from playground.algorithms.trees.tree_models import borders, stretches, where_cut
 from playground.algorithms.trees.value_tree import ValueTree
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Table
+from playground.core.charts import Chart, Curve, Curves, Table
 from playground.core.marks import Cuts, Mark, Profile, Sketch
 from playground.core.parameters import choice, integer, number
 from playground.core.pseudocode import Pseudocode
@@ -22,6 +23,7 @@ from playground.textbook.trees import regression_tree as textbook
 from playground.textbook.trees.growth import Chosen, Divided, Leaf, Limits, Started, Stopped
 from playground.textbook.trees.leaf_fits import Fit, fit_mean, leaf_residuals
 from playground.textbook.trees.splits import Rules, Splits
+from playground.textbook.trees.tree import Path
 from playground.wording import count, num, shortened, tex
 
 SPLIT = 1
@@ -31,24 +33,46 @@ MOST_PROFILE_POINTS = 400
 
 @dataclass(frozen=True)
 class Parameters:
-    criterion: str = choice("squared_error", "Reduce the", SPREADS, help="CART uses the variance, M5 the deviation.")
-    max_depth: int | None = integer(3, "Most depth", 1, 12, limits=(1, 1000), off="any")
-    min_samples_leaf: int | None = integer(1, "Least rows in a leaf", 1, 30, limits=(1, 100_000))
-    max_leaf_nodes: int | None = integer(None, "Most leaves", 2, 40, limits=(2, 100_000), off="any")
+    criterion: str = choice(
+        "squared_error", "Criterion", SPREADS, help="CART uses the variance, M5 the standard deviation."
+    )
+    max_depth: int | None = integer(3, "Maximum depth", 1, 12, limits=(1, 1000), off="any")
+    min_samples_leaf: int | None = integer(1, "Min. samples per leaf", 1, 30, limits=(1, 100_000))
+    max_leaf_nodes: int | None = integer(None, "Maximum leaf nodes", 2, 40, limits=(2, 100_000), off="any")
     min_impurity_decrease: float = number(
-        0, "Least reduction", 0, 0.3, limits=(0, 1e30), help="Times the share of all rows that reach the leaf."
+        0,
+        "Min. impurity decrease",
+        0,
+        0.3,
+        limits=(0, 1e30),
+        help="A split's reduction, times the fraction of all rows that reach its node, must be at least this.",
     )
 
 
 class Line(Pseudocode):
     START = "start with one leaf, and its {fit}"
-    SCORE = "find each split's drop in {spread}"
+    SCORE = "find each split's {spread} reduction"
     SPLIT = "split; each new leaf gets its {fit}"
     REPEAT = "repeat while a leaf may split"
 
 
 def pseudocode(parameters: Parameters, fit: str = "mean") -> tuple[str, ...]:
-    return tuple(text.format(fit=fit, spread=SPREADS[parameters.criterion].split()[-1]) for text in Line.texts())
+    return tuple(
+        text.format(fit=fit, spread="SD" if parameters.criterion == "deviation" else "variance")
+        for text in Line.texts()
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """The leaves after each split, and its gain. Steps share the list, and each sees the first `size`."""
+
+    splits: list[tuple[int, float]]
+    size: int = 0
+
+    def after(self, n_leaves: int, gain: float) -> "Progress":
+        self.splits.append((n_leaves, gain))
+        return Progress(self.splits, self.size + 1)
 
 
 def narrate(
@@ -58,20 +82,24 @@ def narrate(
     impurity = textbook.deviation if parameters.criterion == "deviation" else textbook.variance
     rules = Rules(impurity, parameters.min_samples_leaf or 1, texts.kinds)
     limits = Limits(parameters.max_depth, parameters.max_leaf_nodes, parameters.min_impurity_decrease)
+    progress = Progress([])
     for event in textbook.regression_tree(data.X, data.y, fit, rules, limits):
         match event:
             case Started(tree):
                 model, metrics = ValueTree(tree, texts), {"leaves": 1}
-                yield Step(tell_start(model, parameters), Line.START, model, metrics, SPLIT)
+                yield Step(tell_start(model, progress, parameters), Line.START, model, metrics, SPLIT)
             case Chosen(leaf):
-                yield Step(tell_candidates(model, leaf, rules, parameters), Line.SCORE, model, metrics)
+                yield Step(tell_candidates(model, progress, leaf, rules, parameters), Line.SCORE, model, metrics)
             case Stopped():
-                yield Step(tell_stop(model, event, rules, parameters), Line.REPEAT, model, metrics, SPLIT)
+                yield Step(tell_stop(model, progress, event, rules, parameters), Line.REPEAT, model, metrics, SPLIT)
             case Divided(leaf, tree, n_leaves):
                 before, model = model, ValueTree(tree, texts)
                 metrics = {"leaves": n_leaves}
-                yield Step(tell_split(before, model, leaf, rules), Line.SPLIT, model, metrics, SPLIT)
-    yield Step(tell_grown(model, parameters), Line.REPEAT, model, metrics, SPLIT)
+                progress = progress.after(n_leaves, leaf.gain)
+                yield Step(
+                    tell_split(before, model, progress, leaf, rules, parameters), Line.SPLIT, model, metrics, SPLIT
+                )
+    yield Step(tell_grown(model, progress, parameters), Line.REPEAT, model, metrics, SPLIT)
     return "grown"
 
 
@@ -86,13 +114,22 @@ def this_leaf(model: ValueTree, leaf: Leaf) -> list[Mark]:
     return [model.box(leaf.path, "this node")] if leaf.path else []
 
 
+def charts(model: ValueTree, focus: Path | None, progress: Progress, parameters: Parameters) -> list[Chart]:
+    start = variance_of(model.data.y) ** (0.5 if parameters.criterion == "deviation" else 1)
+    leaves, gains = np.transpose([(1, 0), *progress.splits[: progress.size]])
+    curve = Curve("", leaves, (start - gains.cumsum()).clip(min=0))
+    label = f"{SPREADS[parameters.criterion]} within the leaves"
+    span = (1, parameters.max_leaf_nodes) if parameters.max_leaf_nodes else None
+    return [model.chart(focus), Curves("Impurity", [curve], "leaves", y_label=label, x_range=span)]
+
+
 def reduction_formula(leaf: Leaf, rules: Rules) -> list[str]:
     assert leaf.best
     best, symbol = leaf.best, r"\sigma" if rules.impurity is textbook.deviation else r"\sigma^2"
     before, after = operands(best.gain, np.subtract, best.before, best.after)
     return [
         rf"{symbol}_{{\text{{after}}}} = {tex_weighted_mean(best.sums[:, 0], rules.impurity(best.sums), after)}",
-        rf"\text{{drop}} = {tex(before)} - {tex(after)} = {tex(best.gain)}",
+        rf"\text{{reduction}} = {tex(before)} - {tex(after)} = {tex(best.gain)}",
     ]
 
 
@@ -107,50 +144,59 @@ def candidate_table(model: ValueTree, leaf: Leaf, found: list[Splits], rules: Ru
     listed = [textbook.least_spread(stretch, y, rules) for splits in found for stretch in stretches(splits, most)]
     ranked = [listed[rank] for rank in ties.argsort(-np.array([each.gain for each in listed]), listed[0].scale)]
     rows = [(model.texts.question(each.split), num(each.after), num(each.gain)) for each in ranked]
-    return Table("Splits", ("split", "left over", "drop"), rows, focus=[0])
+    return Table(
+        "Splits",
+        ("split", "SD after" if rules.impurity is textbook.deviation else "variance after", "reduction"),
+        rows,
+        focus=[0],
+    )
 
 
 @told_later
-def tell_start(model: ValueTree, parameters: Parameters) -> Telling:
+def tell_start(model: ValueTree, progress: Progress, parameters: Parameters) -> Telling:
     y, rooted = model.data.y, parameters.criterion == "deviation"
     spread = variance_of(y)
     caption = (
-        f"One leaf holds all {count(len(y), 'row')}, and predicts {model.says(model.root.value)}. "
+        f"The root holds all {count(len(y), 'row')}, and predicts {model.says(model.root.value)}. "
         f"Their values have a {SPREADS[parameters.criterion]} of {num(spread**0.5 if rooted else spread)}."
     )
     yield caption
     [shown] = operands(spread**0.5, np.sqrt, spread) if rooted else [spread]
     formula = [r"\sigma^2 = \Sigma\,(y - \bar y)^2 / n", f"= {tex_quotient(spread * len(y), len(y), shown)}"]
     formula += [rf"\sigma = {tex(spread**0.5)}"] if rooted else []
-    return Story(caption, formula, model.leaf_marks([()]), [model.chart(())])
+    return Story(caption, formula, model.leaf_marks([()]), charts(model, (), progress, parameters))
 
 
 @told_later
-def tell_candidates(model: ValueTree, leaf: Leaf, rules: Rules, parameters: Parameters) -> Telling:
+def tell_candidates(model: ValueTree, progress: Progress, leaf: Leaf, rules: Rules, parameters: Parameters) -> Telling:
     assert leaf.best
     best, found = leaf.best, splits_by_feature(model.data, leaf, rules)
     split, spread = best.split, SPREADS[parameters.criterion]
     before, after = map(num, apart(best.before, best.after))
-    caption = f"Of this leaf's {count(sum(len(splits.sums) for splits in found), 'possible split')}, "
+    caption = f"Of this node's {count(sum(len(splits.sums) for splits in found), 'possible split')}, "
     if best.gain:
-        caption += f"“{model.texts.question(split)}” cuts the {spread} most: from {before} to {after}."
+        caption += f"“{model.texts.question(split)}” reduces the {spread} most: from {before} to {after}."
     else:
-        caption += f"none cuts the {spread} of {before}. The first is “{model.texts.question(split)}”."
+        caption += f"none reduces the {spread} of {before}. The first is “{model.texts.question(split)}”."
     yield caption
-    cut = Cuts(split.feature, borders(split), [num(best.gain)], model.box(leaf.path), label="best split", role="focus")
+    cut = Cuts(split.feature, borders(split), within=model.box(leaf.path), label="best split", role="focus")
     marks = [*model.leaf_marks([]), *this_leaf(model, leaf), cut]
     for splits in found:
         if len(splits.sums) > 1:
             whole, left_over, _ = textbook.spreads(splits, model.data.y[leaf.sample.rows], rules)
             shown = slice(None, None, len(left_over) // MOST_PROFILE_POINTS + 1)
             thresholds, heights = splits.values[shown].mean(axis=1), (whole - left_over[shown]) / (best.gain or 1)
-            marks.append(Profile(int(splits.features[0]), thresholds, heights, label="drop at each cut", role="focus"))
-    charts = [candidate_table(model, leaf, found, rules), model.chart(leaf.path)]
-    return Story(caption, reduction_formula(leaf, rules), marks, charts, question=where_cut(split))
+            marks.append(
+                Profile(int(splits.features[0]), thresholds, heights, label="reduction by threshold", role="focus")
+            )
+    shown_charts = [*charts(model, leaf.path, progress, parameters), candidate_table(model, leaf, found, rules)]
+    return Story(caption, reduction_formula(leaf, rules), marks, shown_charts, question=where_cut(split))
 
 
 @told_later
-def tell_split(before: ValueTree, model: ValueTree, leaf: Leaf, rules: Rules) -> Telling:
+def tell_split(
+    before: ValueTree, model: ValueTree, progress: Progress, leaf: Leaf, rules: Rules, parameters: Parameters
+) -> Telling:
     _, split, children = model.root.at(leaf.path)
     assert split
     branches = (
@@ -161,24 +207,25 @@ def tell_split(before: ValueTree, model: ValueTree, leaf: Leaf, rules: Rules) ->
     yield caption
     paths = [(*leaf.path, branch) for branch in range(len(children))]
     marks = [*model.leaf_marks(paths), *this_leaf(model, leaf), Sketch(before, label="before")]
-    charts = [model.chart(leaf.path), candidate_table(model, leaf, splits_by_feature(model.data, leaf, rules), rules)]
-    return Story(caption, reduction_formula(leaf, rules), marks, charts, question=where_cut(split))
+    table = candidate_table(model, leaf, splits_by_feature(model.data, leaf, rules), rules)
+    shown_charts = [*charts(model, leaf.path, progress, parameters), table]
+    return Story(caption, reduction_formula(leaf, rules), marks, shown_charts, question=where_cut(split))
 
 
 @told_later
-def tell_stop(model: ValueTree, stopped: Stopped, rules: Rules, parameters: Parameters) -> Telling:
+def tell_stop(model: ValueTree, progress: Progress, stopped: Stopped, rules: Rules, parameters: Parameters) -> Telling:
     leaf, reason = stopped.leaf, f"its best split would make more than {parameters.max_leaf_nodes} leaves"
     if stopped.limit == "gain":
         gain, least = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
-        reason = f"its best reduction times its share of the rows is {gain}, under {least}"
-    caption = f"The leaf with {count(len(leaf.sample.rows), 'row')} stays whole: {reason}."
+        reason = f"its best reduction times its fraction of the rows is {gain}, under {least}"
+    caption = f"The leaf with {count(len(leaf.sample.rows), 'row')} is not split: {reason}."
     yield caption
     marks = [*model.leaf_marks([leaf.path]), *this_leaf(model, leaf)]
-    return Story(caption, reduction_formula(leaf, rules), marks, [model.chart(leaf.path)])
+    return Story(caption, reduction_formula(leaf, rules), marks, charts(model, leaf.path, progress, parameters))
 
 
 @told_later
-def tell_grown(model: ValueTree, parameters: Parameters) -> Telling:
+def tell_grown(model: ValueTree, progress: Progress, parameters: Parameters) -> Telling:
     data, paths = model.data, [path for path, _ in model.leaves]
     depth, errors = max(map(len, paths)), leaf_residuals(data.y, model.predict(data.X), model.scale)
     if len(paths) == parameters.max_leaf_nodes or depth == parameters.max_depth:
@@ -187,13 +234,12 @@ def tell_grown(model: ValueTree, parameters: Parameters) -> Telling:
         ending = "No leaf can usefully be split"
     caption = (
         f"The tree is grown: {count(len(paths), 'leaf', 'leaves')}, depth {depth}. {ending}. "
-        f"The mean squared error is {num(np.mean(errors**2))}, against {num(variance_of(data.y))} "
-        "for always saying the mean."
+        f"Its MSE is {num(np.mean(errors**2))}, against {num(variance_of(data.y))} for predicting the mean."
     )
     yield caption
     formula = [rf"\text{{MSE}} = {tex_quotient(float(errors @ errors), len(errors))}"]
     brief = len(data.features) <= 2 and (model.root.value.slopes is None or len(paths) <= 4)
-    return Story(caption, formula, model.leaf_marks(paths if brief else []), [model.chart(None)])
+    return Story(caption, formula, model.leaf_marks(paths if brief else []), charts(model, None, progress, parameters))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -219,7 +265,10 @@ REGRESSION_TREE = Algorithm(
     accepts_nominal=True,
     twin=twin,
     works=Example(
-        "steps", "Values that jump between levels, in any units. Its rules can be read.", {"max_leaf_nodes": 4}
+        four_levels,
+        "Values that jump between levels, in any units. Its rules can be read.",
+        {"max_leaf_nodes": 4},
+        test_share=0,
     ),
     fails=Example("line", "Even a straight line becomes a staircase, which is flat beyond the last point."),
 )

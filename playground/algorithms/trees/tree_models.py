@@ -149,7 +149,7 @@ class TreeModel(DrawnTree[Array], Partition):
     def explain(self, x: Array) -> Story:
         path, winner = self.path_of(x), self.data.classes[self.predict(x[None])[0]]
         tally = self.tally(self.root.at(path).value)
-        caption = f"{self.rule(path, x)}: here training had {tally}. So the class is {winner}."
+        caption = f"{self.rule(path, x)}: this leaf holds {tally}. So the class is {winner}."
         return Story(caption, marks=[self.box(path)])
 
     def tally(self, counts: Array) -> str:

@@ -82,7 +82,9 @@ class ValueTree(DrawnTree[Fit], Regressor):
         return equation(a, b)
 
     def leaf_marks(self, labelled: list[Path]) -> list[Mark]:
-        """The leaves' boxes, where they are not plain from a curve, and the means of those `labelled`."""
+        """The leaves' boxes and the fits of those `labelled`, where they are not plain from a curve."""
+        if len(self.data.features) == 1:
+            return []
         marks: list[Mark] = []
         if len(self.data.features) == 2 and 1 < len(self.leaves) <= MOST_OUTLINED:
             corners = self.corners(path for path, _ in self.leaves)

@@ -12,6 +12,7 @@ from playground.core.models import Partition
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.textbook.arrays import Array
 from playground.textbook.trees.zero_r import Chosen, Counted, prior_probabilities, zero_r
 from playground.wording import count, listing, percent, tex
@@ -19,7 +20,7 @@ from playground.wording import count, listing, percent, tex
 
 class Line(Pseudocode):
     COUNT = "count the rows of each class"
-    PREDICT = "always say the most common"
+    PREDICT = "always predict the majority class"
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,10 @@ def tell_count(data: Data, sizes: Array) -> Telling:
 @told_later
 def tell_majority(data: Data, sizes: Array, best: int) -> Telling:
     accuracy = sizes[best] / sizes.sum()
-    why = "the first of the classes that tie" if (sizes == sizes[best]).sum() > 1 else "the most common class"
+    why = "the first of the classes that tie" if (sizes == sizes[best]).sum() > 1 else "the majority class"
     caption = (
-        f"Always say {data.classes[best]}, {why}. That is {percent(accuracy)} right without looking at any feature: "
-        "the score to beat."
+        f"Always predict {data.classes[best]}, {why}. That is {percent(accuracy)} accuracy without looking at any "
+        "feature: the baseline to beat."
     )
     yield caption
     formula = [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(accuracy)}"]
@@ -104,7 +105,11 @@ ZERO_R = Algorithm(
     accepts_nominal=True,
     accepts_missing=True,
     twin=twin,
-    works=Example("imbalanced", "As a baseline. Here it is 90% right having learnt nothing, so 90% is no achievement."),
+    works=Example(
+        Recipe("imbalanced", 50),
+        "As a baseline. Here it has 90% accuracy having learnt nothing, so 90% is no achievement.",
+        test_share=0,
+    ),
     fails=Example(
         "blobs", "As a classifier: with three equal classes it gets a third right, however far apart they are."
     ),

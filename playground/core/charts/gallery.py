@@ -13,6 +13,7 @@ from playground.textbook.arrays import Array
 
 MOST_PANELS = 12
 CURVE_SAMPLES = 160
+MOST_POINTS = 120  # more would hide a small picture
 
 # Each model's latest picture and the grid that it is of, so that a frame samples only the models that are new.
 _sampled: WeakKeyDictionary[Partition | Regressor, tuple[bytes, Array]] = WeakKeyDictionary()
@@ -22,21 +23,23 @@ _sampled: WeakKeyDictionary[Partition | Regressor, tuple[bytes, Array]] = WeakKe
 class Panel:
     """`label` goes under the picture. Hovering shows `description` and lights `region` on the canvas.
 
-    `emphasis` gives each position a share from 0 to 1; a classifier's picture fades where that is low.
+    `in_use` says at which positions a classifier counts; elsewhere its picture is grey.
+    `sizes` are the weights of the gallery's points in this picture.
     """
 
     label: str
     model: Partition | Regressor
     description: str = ""
     region: Mark | None = None
-    emphasis: Callable[[Array], Array] | None = None
+    in_use: Callable[[Array], Array] | None = None
+    sizes: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Thumbnail:
     """A panel as plain data, bottom row first.
 
-    groups: (rows, columns) a classifier's classes, with `emphasis` if it has one.
+    groups: (rows, columns) a classifier's classes, -1 where it is not in use.
     shares: a regressor's values from 0 to 1 between the gallery's ends: (columns,) a curve, (rows, columns) a field.
     """
 
@@ -44,8 +47,8 @@ class Thumbnail:
     description: str
     region: Mark | None
     groups: Array | None = None
-    emphasis: Array | None = None
     shares: Array | None = None
+    sizes: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,8 @@ class Gallery(Chart):
     total: how many there are now, if `panels` is only some of them.
     span: the values at the ends of the regressors' shared scale. By default that is the canvas's for curves, and the
         models' own range for fields. `centred` puts 0 in the middle instead, as suits corrections.
+    summed: the panels are the terms of a sum, with a plus between them.
+    labels: the training rows' classes. If they are few, each picture shows them, at `points` from 0 to 1.
     """
 
     panels: Sequence[Panel]
@@ -66,6 +71,9 @@ class Gallery(Chart):
     span: tuple[float, float] | None = None
     centred: bool = False
     awaited: Sequence[str] = ()
+    summed: bool = False
+    labels: Array | None = None
+    points: Array | None = None
     thumbnails: Sequence[Thumbnail] = ()
     aspect: float = 4 / 3
 
@@ -77,14 +85,16 @@ class Gallery(Chart):
         grid = view.grid(columns, 1 if curved else int(np.clip(columns / view.aspect, 8, columns)))
         pictures = [_picture(panel.model, grid) for panel in panels]
         low, high = self._ends(view, pictures)
+        labels = self.labels if self.labels is not None and len(self.labels) <= MOST_POINTS else None
 
         def thumbnail(panel: Panel, picture: Array) -> Thumbnail:
             plain = Thumbnail(panel.label, panel.description, panel.region and view.place(panel.region))
             if isinstance(panel.model, Regressor):
                 shares = ((picture - low) / (high - low) if high > low else np.full(grid.shape, 0.5)).clip(-1, 2)
                 return replace(plain, shares=shares[0] if curved else shares)
-            emphasis = panel.emphasis(grid.points()).reshape(grid.shape) if panel.emphasis else None
-            return replace(plain, groups=picture, emphasis=emphasis)
+            if panel.in_use:
+                picture = np.where(panel.in_use(grid.points()).reshape(grid.shape), picture, -1)
+            return replace(plain, groups=picture, sizes=None if labels is None else panel.sizes)
 
         return replace(
             self,
@@ -92,6 +102,8 @@ class Gallery(Chart):
             focus=None if self.focus is None else self.focus - first,
             total=max(self.total, len(self.panels)),
             span=(low, high),
+            labels=labels,
+            points=None if labels is None else view.fractions(np.arange(len(labels))),
             thumbnails=list(map(thumbnail, panels, pictures)),
             aspect=view.aspect,
         )

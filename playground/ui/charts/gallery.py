@@ -8,16 +8,20 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Thumbnail
+from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, text_width
+from playground.ui.charts.points import table_classes
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
+from playground.ui.paint.points import paint_glyphs
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import Theme, mixed
 
 MOST_ZOOM = 6
 LABEL, GAP = 15, 5
-TINT = 0.6
+PLUS = 12  # the room for the sign between two terms of a sum
+TINT, TINT_UNDER_POINTS = 0.6, 0.3
 STRETCH = 1.35  # how far a picture's proportions may stray from the canvas's, to fill its cell
 
 
@@ -31,40 +35,69 @@ def show_gallery(plot: Plot, chart: Gallery) -> None:
     room = plot.rect().adjusted(0, 0, 0, -LABEL if max(chart.total, chart.places) > MOST_PANELS else 0)
     widest = max((text_width(each.label, bold=True) for each in shown), default=0)
     cells = _cells(room, places, chart.aspect, widest)
-    width, height = _size(cells[0].width(), cells[0].height(), chart.aspect)
+    width, height = _size(cells[0].width() - PLUS * chart.summed, cells[0].height(), chart.aspect)
     frames = [
         QRectF(round(cell.center().x() - width / 2), round(cell.top() + 2), round(width), round(height))
         for cell in cells
     ]
-    curves = []
-    for thumbnail, frame in zip(shown, frames, strict=False):
+    show_pictures(plot, chart, frames)
+    plot.drawing(partial(_paint_frames, plot, chart, frames, cells[0].width()))
+    plot.rows = lambda: [("model", "description"), *((each.label, each.description) for each in shown)]
+
+
+def show_pictures(plot: Plot, chart: Gallery, frames: list[QRectF]) -> None:
+    """Each thumbnail's regions, field or curve, in its frame on the sheet."""
+    curves, tint = [], TINT if chart.points is None else TINT_UNDER_POINTS
+    for thumbnail, frame in zip(chart.thumbnails, frames, strict=False):
         if thumbnail.shares is not None and thumbnail.shares.ndim == 1:
             curves.append(_curve(thumbnail.shares, frame))
             if chart.centred:
                 middle = frame.center().y()
                 plot.segments(frame.left(), middle, frame.right(), middle, plot.look.theme.border)
         else:
-            plot.image(_rgba(plot, thumbnail)[::-1], frame, smooth=True)
+            plot.image(_rgba(plot, thumbnail, tint)[::-1], frame, smooth=True)
     if curves:
         x, y = np.hstack(curves)
         plot.curve(x, y, plot.look.theme.ink, 1.6)
-    plot.drawing(partial(_paint_frames, plot, chart, frames, cells[0].width()))
-    plot.rows = lambda: [("model", "description"), *((each.label, each.description) for each in shown)]
+
+
+def paint_thumbnail(plot: Plot, brush: Brush, chart: Gallery, index: int, frame: QRectF) -> list[Zone]:
+    """What lies over a picture: its points and its frame. One that is still to come has a dashed frame."""
+    theme = brush.theme
+    if index >= len(chart.thumbnails):
+        brush.use(colour(theme.neutral, 0.6), dashed=True).drawRect(frame)
+        return []
+    thumbnail, focus = chart.thumbnails[index], index == chart.focus
+    if chart.points is not None and chart.labels is not None:
+        seen = ((chart.points >= 0) & (chart.points <= 1)).all(axis=1)
+        if thumbnail.groups is not None:  # only where the model is in use
+            columns, rows = (chart.points[seen] * 0.999 * thumbnail.groups.shape[::-1]).astype(int).T
+            seen[seen.copy()] = thumbnail.groups[rows, columns] >= 0
+        pixels = chart.points[seen] * [frame.width(), -frame.height()] + [frame.left(), frame.bottom()]
+        classes, no = table_classes(plot, chart.labels[seen]), np.zeros(len(pixels), bool)
+        sizes = np.ones(len(seen)) if thumbnail.sizes is None else thumbnail.sizes / thumbnail.sizes.mean()
+        usual = np.clip(frame.width() / 8 / len(seen) ** 0.5, 1.5, 4.5)
+        radii = (2 * usual * np.sqrt(sizes[seen])).round().clip(2, 20) / 2
+        extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
+        paint_glyphs(brush, pixels, (classes, classes, no, no, no, no), radii, extent)
+    brush.box(frame, None, theme.accent if focus else theme.neutral, 1, 3 if focus else 1)
+    return [Zone(frame & plot.box.rect(), thumbnail.description or thumbnail.label, thumbnail.region)]
 
 
 def _paint_frames(plot: Plot, chart: Gallery, frames: list[QRectF], pitch: float, brush: Brush) -> list[Zone]:
     theme, shown, to_screen, zones = brush.theme, chart.thumbnails, sheet.to_screen(plot), []
     pitch *= to_screen.m11()
     for index, frame in enumerate(map(to_screen.mapRect, frames)):
+        zones += paint_thumbnail(plot, brush, chart, index, frame)
         if index >= len(shown):
-            brush.use(theme.border, dashed=True).drawRect(frame)
             brush.text(frame, chart.awaited[index] if chart.awaited else str(index + 1), theme.muted, align=CENTRE)
             continue
-        thumbnail, focus = shown[index], index == chart.focus
-        brush.box(frame, None, theme.accent if focus else theme.neutral, 1, 3 if focus else 1)
+        focus = index == chart.focus
         label = QRectF(frame.center().x() - pitch / 2, frame.bottom() + 1, pitch, LABEL)
-        brush.text(label, thumbnail.label, theme.accent if focus else theme.ink, bold=focus, align=CENTRE)
-        zones.append(Zone(frame & plot.box.rect(), thumbnail.description or thumbnail.label, thumbnail.region))
+        brush.text(label, shown[index].label, theme.accent if focus else theme.ink, bold=focus, align=CENTRE)
+        if chart.summed and index + 1 < len(shown):
+            sign = QRectF(frame.center().x() + (pitch - PLUS) / 2 - 2, frame.top(), PLUS, frame.height())
+            brush.text(sign, "+", bold=True, align=CENTRE)
     if max(chart.total, chart.places) > MOST_PANELS and chart.total > len(shown):
         footer = to_screen.mapRect(QRectF(0, plot.height() - LABEL, plot.width() - GAP, LABEL))
         brush.text(footer, f"{len(shown)} of {chart.total} shown", theme.muted, align=RIGHT)
@@ -100,16 +133,14 @@ def _curve(shares: Array, frame: QRectF) -> Array:
     return np.array([np.append(x, x[-1]), np.append(y, np.nan)])
 
 
-def _rgba(plot: Plot, thumbnail: Thumbnail) -> Array:
+def _rgba(plot: Plot, thumbnail: Thumbnail, tint: float) -> Array:
     theme = plot.look.theme
     if thumbnail.groups is None:
         assert thumbnail.shares is not None
         return _shades(theme).take((thumbnail.shares.clip(0, 1) * 63).round().astype(int), axis=0)
-    inks = [mixed(theme.card, plot.look.group(each), TINT) for each in range(thumbnail.groups.max() + 1)]
-    rgba = _bytes(inks).take(thumbnail.groups, axis=0)
-    if thumbnail.emphasis is not None:
-        rgba[..., 3] = 30 + 225 * thumbnail.emphasis
-    return rgba
+    inks = [mixed(theme.card, plot.look.group(each), tint) for each in range(thumbnail.groups.max() + 1)]
+    unused = mixed(theme.card, theme.neutral, 0.3)  # last, where -1 finds it
+    return _bytes([*inks, unused]).take(thumbnail.groups, axis=0)
 
 
 @cache

@@ -13,12 +13,12 @@ from playground.ui.plotting.plot import Plot
 def show_scatter(plot: Plot, chart: Scatter) -> None:
     theme, reach = plot.look.theme, 1.08 * chart.reach or 1
     up, _, across = chart.label.partition(" by ")
-    keys = [Key(chart.line_label, theme.alert)] if chart.line is not None else []
+    keys = [Key(chart.line_label, theme.accent)] if chart.line is not None else []
     plot.axes(Axis(*padded(chart.x), across), Axis(-reach, reach, up, grid=True), keys)
     plot.line(0, theme.muted, horizontal=True)
-    plot.dots(chart.x, chart.y, colour(theme.accent, 0.75), 5.5 if len(chart.x) <= 150 else 3.5)
+    plot.dots(chart.x, chart.y, colour(theme.muted, 0.8), 5.5 if len(chart.x) <= 150 else 3.5)
     if chart.line is not None:
-        plot.curve(chart.line[:, 0], chart.line[:, 1], theme.alert, 2.2)
+        plot.curve(chart.line[:, 0], chart.line[:, 1], theme.accent, 2.4)
     ring_selected(plot, chart.x, chart.y, chart.data_rows)
 
     def describe(index: int) -> str:

@@ -1,0 +1,42 @@
+"""Small tables on which combining models visibly helps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playground.data.dataset import Dataset, drawn
+
+
+def three_stumps() -> Dataset:
+    """No stump separates the classes, and three together do."""
+    first = [(0.8, 1.2), (1.4, 3.4), (0.6, 5.2), (1.8, 6), (4, 5.4), (5.4, 6.2), (6.6, 5)]
+    second = [(3.4, 0.8), (3.2, 3.2), (5, 2.2), (6.4, 3.4), (8.6, 1.4), (8.4, 6), (9.2, 4.6)]
+    return drawn("Three stumps", np.array(first + second), np.repeat([0, 1], 7))
+
+
+def wave() -> Dataset:
+    """Two classes on either side of a sine wave, which overlap a little."""
+    rng = np.random.default_rng(1)
+    positions = rng.uniform([-3, -2], [3, 2], (160, 2))
+    height = positions[:, 1] - 1.3 * np.sin(1.5 * positions[:, 0])
+    return drawn("Wave", positions.round(2), (height + rng.normal(0, 0.15, len(height)) > 0).astype(int))
+
+
+def different_mistakes(seed: int = 0) -> Dataset:
+    """Naive Bayes, a stump and k-NN with a large k each get different clusters wrong."""
+    centres = [(0, 0), (1.2, 0), (3, 2.7), (3.9, 0), (4.3, 1.9), (1.6, 1), (5, 1)]
+    return _clusters("Different mistakes", centres, [40, 12, 12, 20, 12, 20, 20], seed)
+
+
+def unequal_members(seed: int = 0) -> Dataset:
+    """A line is of little use here, and spoils a vote. Naive Bayes and a stump complement each other."""
+    centres = [(4.6, 0.9), (1.4, 2.8), (1, 1.8), (1.7, 0), (2, 1.8), (2.5, 2.8)]
+    return _clusters("Unequal members", centres, [20] * 6, seed)
+
+
+def _clusters(name: str, centres: Sequence[tuple[float, float]], sizes: Sequence[int], seed: int) -> Dataset:
+    """Equally dense, and of alternating classes."""
+    clusters = np.repeat(np.arange(len(centres)), sizes)
+    deviations = 0.05 * np.sqrt(sizes)[clusters, None]
+    positions = np.array(centres)[clusters] + np.random.default_rng(seed).normal(0, deviations, (len(clusters), 2))
+    return drawn(name, positions.round(2), clusters % 2)

@@ -1,0 +1,54 @@
+"""Members and what combines them: as a diagram, and by their errors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.charts import Bars, CanvasView, Chart
+from playground.core.charts.gallery import Gallery
+from playground.core.models import Partition
+from playground.textbook.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Combination(Chart):
+    """A row of `members`, each with an arrow into the `combiner`, and one from there to the `result`.
+
+    The first members have `weights`, which set their arrows' widths, and `weight_labels`.
+    The combiner is drawn as still to come until the result has its panel.
+    """
+
+    members: Gallery
+    combiner: str
+    result: Gallery
+    weights: Sequence[float] = ()
+    weight_labels: Sequence[str] = ()
+
+    def on_canvas(self, view: CanvasView) -> "Combination":
+        return replace(self, members=self.members.on_canvas(view), result=self.result.on_canvas(view))
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOutErrors(Chart):
+    """In a frame, bars of how many test rows each model gets wrong. An algorithm never sees those rows itself.
+
+    With no test rows they count the training rows `X` and `y`. There may be more `names` than models so
+    far, and the last is the ensemble's.
+    """
+
+    names: Sequence[str]
+    models: Sequence[Partition]
+    X: Array
+    y: Array
+
+    def on_canvas(self, view: CanvasView) -> Bars:
+        X, y = view.test_set()
+        measure = f"errors on {len(y):,} test points"
+        if not len(y):
+            X, y = self.X, self.y
+            measure = "training errors (no test set)"
+        errors = [int((model.predict(X) != y).sum()) for model in self.models]
+        awaited = [np.nan] * (len(self.names) - len(errors))
+        focus, grey = [] if awaited else [len(errors) - 1], [-1] * len(self.names)
+        return Bars(self.title, self.names, [*errors, *awaited], measure, focus, groups=grey)
