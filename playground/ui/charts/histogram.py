@@ -27,9 +27,11 @@ def show_histogram(plot: Plot, chart: Histogram) -> None:
     edges = np.linspace(*padded(np.append(chart.values, chart.span or ())), BINS + 1)
     bins, chosen = bin_of(chart.values, edges), selected(plot, chart.data_rows)
     counts = np.bincount(bins, minlength=BINS)
-    plot.axes(Axis(edges[0], edges[-1], chart.x_label), Axis(0, max(counts.max(), 1) * 1.2, whole=True, grid=True))
+    plot.axes(
+        Axis(edges[0], edges[-1], chart.x_label), Axis(0, max(counts.max(), 1) * 1.2, "count", whole=True, grid=True)
+    )
     beyond = chart.values > (chart.threshold.value if chart.threshold else np.inf)
-    lowest = 0.025 * counts.max()  # so that a lone stray stays visible
+    lowest = 0.025 * counts.max()  # so that a lone outlier stays visible
     below, above = (theme.neutral, theme.accent) if chart.accepts else (colour(theme.accent, 0.55), theme.alert)
     for members, fill in ((bins, below), (bins[beyond], above), (bins[chosen], theme.ink)):
         filled, heights = np.unique(members, return_counts=True)

@@ -68,9 +68,9 @@ def _paint(space: Space, chart: LossLandscape, grid: Array, path: Array, brush: 
         lowest = space.pixels(space.in_units(_raised(terrain, terrain.lowest[None])))[0]
         loss_surface.paint_lowest(brush, space.plot.box.rect(), lowest, lowest - 1)  # the path comes from above
     moves = np.append(True, np.diff(pixels.round(), axis=0).any(axis=1))  # a long run ends in steps too small to see
-    space.paint_lines(brush, in_cube(lines_along(path[moves])), theme.alert, loss_surface.path_width(path[moves]))
+    space.paint_lines(brush, in_cube(lines_along(path[moves])), theme.accent, loss_surface.path_width(path[moves]))
     for x, y in pixels[moves & seen][: loss_surface.MOST_DOTS].tolist():
-        brush.use(None, fill=theme.alert).drawEllipse(QPointF(x, y), 2.4, 2.4)
+        brush.use(None, fill=theme.accent).drawEllipse(QPointF(x, y), 2.4, 2.4)
     if not seen[-1]:
         return
     if chart.heading is not None:
@@ -78,4 +78,4 @@ def _paint(space: Space, chart: LossLandscape, grid: Array, path: Array, brush: 
         nudge = step / max(50 * np.abs(step / terrain.radii).max(), 1)  # short enough to keep to the slope
         tip = space.pixels(space.in_units(_raised(terrain, (chart.path[-1] + nudge)[None])))[0]
         loss_surface.paint_arrow(brush, pixels[-1], tip)
-    brush.use(theme.card, 1.5, fill=theme.alert).drawEllipse(QPointF(*pixels[-1]), 5.5, 5.5)
+    brush.use(theme.card, 1.5, fill=theme.accent).drawEllipse(QPointF(*pixels[-1]), 5.5, 5.5)

@@ -32,12 +32,12 @@ def show_loss_surface(plot: Plot, chart: LossSurface) -> None:
     if terrain.lowest is not None:
         plot.drawing(lambda brush: paint_lowest(brush, plot.box.rect(), *plot.pixels(*np.c_[terrain.lowest, path[0]])))
     xs, ys = path.T
-    plot.curve(xs, ys, theme.alert, path_width(path))
-    plot.dots(xs[:MOST_DOTS], ys[:MOST_DOTS], theme.alert, 4.8)
+    plot.curve(xs, ys, theme.accent, path_width(path))
+    plot.dots(xs[:MOST_DOTS], ys[:MOST_DOTS], theme.accent, 4.8)
     if chart.heading is not None:
         arrow = np.array([path[-1], within_reach(terrain, chart.heading)])
         plot.drawing(lambda brush: paint_arrow(brush, *plot.pixels(*arrow.T)))
-    plot.dots(xs[-1], ys[-1], theme.alert, 11, theme.card)
+    plot.dots(xs[-1], ys[-1], theme.accent, 11, theme.card)
 
     def reader(spot: QPointF) -> Zone | None:
         weights, pixel = (

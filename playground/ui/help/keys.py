@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 
 from playground.ui.widgets.basic import STRETCH, column, holding, label, row, scrolling, size_within
+from playground.ui.widgets.properties import having
 
 COLUMNS = 3
 _FIXED_TEXTS = {"undo": "Undo", "redo": "Redo", "stop": "Stop"}  # in the menus these change with the state
@@ -45,7 +46,7 @@ class KeySheet(QDialog):
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.keys = keys_of(menus)
-        grids = [QGridLayout(horizontalSpacing=12, verticalSpacing=3) for _ in range(COLUMNS)]
+        grids = [having(QGridLayout(), horizontalSpacing=12, verticalSpacing=3) for _ in range(COLUMNS)]
         for title, lines in self.keys.items():
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setRowMinimumHeight(top := grid.rowCount(), 28)
