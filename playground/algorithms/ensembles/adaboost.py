@@ -249,9 +249,8 @@ def tell_weights(before: State, after: State) -> Telling:
         rf"Z = {tex(right)} + {tex(missed)} \cdot {tex(fine)} = {tex(total)}",
         rf"w \leftarrow {tex(old)} \cdot {tex(rough)} / {tex(total)} = {tex(after.weights[heaviest])}",
     ]
-    marks = [outline(after, new.model)]
-    if len(new.wrong) <= MOST_RINGED:
-        marks.append(Rings(new.wrong, label="its mistake", role="alert"))
+    ringed = Rings(new.wrong, label="its mistake", role="alert")
+    marks: list[Mark] = [ringed] if len(new.wrong) <= MOST_RINGED else []
     return picture(after, caption, formula, marks, charts(after), omits=("mistakes",))
 
 

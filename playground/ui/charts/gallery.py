@@ -69,7 +69,7 @@ def paint_thumbnail(plot: Plot, brush: Brush, chart: Gallery, index: int, frame:
         return []
     thumbnail, focus = chart.thumbnails[index], index == chart.focus
     if chart.points is not None and chart.labels is not None:
-        seen = ((chart.points >= 0) & (chart.points <= 1)).all(axis=1)
+        seen: Array = np.asarray(((chart.points >= 0) & (chart.points <= 1)).all(axis=1))
         if thumbnail.groups is not None:  # only where the model is in use
             columns, rows = (chart.points[seen] * 0.999 * thumbnail.groups.shape[::-1]).astype(int).T
             seen[seen.copy()] = thumbnail.groups[rows, columns] >= 0

@@ -29,13 +29,15 @@ def show_impurity(plot: Plot, chart: Impurity) -> None:
     plot.band(proportions, least, most, colour(theme.neutral, 0.2))
     plot.curve(proportions, most, theme.muted, 2)
 
+    proportion, impurity = chart.parent
     if len(chart.children):
-        mean = np.average(chart.children, axis=0, weights=chart.sizes)
-        plot.segments(*chart.children.T, *mean, theme.neutral, 1.4, dashed=True)
-        plot.segments(*chart.parent, *mean, theme.accent, 3.5)
-        plot.dots(*chart.children.T, theme.card, 10, theme.ink, 2)
-        plot.dots(*mean, theme.accent, 9)
-    plot.dots(*chart.parent, theme.ink, 11)
+        x, y = chart.children.T
+        mean = np.average(y, weights=chart.sizes)  # it lies straight below the parent
+        plot.segments(x, y, proportion, mean, theme.neutral, 1.4, dashed=True)
+        plot.segments(proportion, impurity, proportion, mean, theme.accent, 3.5)
+        plot.dots(x, y, theme.card, 10, theme.ink, 2)
+        plot.dots(proportion, mean, theme.accent, 9)
+    plot.dots(proportion, impurity, theme.ink, 11)
     plot.drawing(partial(_paint_labels, plot, chart))
 
     nodes, names = np.vstack([chart.parent, chart.children]), [chart.parent_label, *chart.labels]
