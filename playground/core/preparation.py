@@ -26,9 +26,7 @@ SCALINGS = {"z-score": "z-score", "min-max": "min-max"}
 
 @dataclass(frozen=True)
 class Preparation:
-    imputation: str = choice(
-        "none", "Missing values", OFF | IMPUTATIONS, help="Imputation: how to fill the cells that have no value."
-    )
+    imputation: str = choice("none", "Imputation", OFF | IMPUTATIONS, help="How to fill in missing values.")
     augmentation: str = choice(
         "none", "Augmentation", OFF | AUGMENTATIONS, help="Resample or add to the training rows."
     )

@@ -1,4 +1,4 @@
-"""Bayes decisions against scipy's densities and scikit-learn's discriminants, and the lessons' claims."""
+"""Bayes decisions against scipy's densities and scikit-learn's discriminants."""
 
 import numpy as np
 import pytest

@@ -210,6 +210,13 @@ def test_the_examples_show_what_they_say():
     assert Run(example_scene("bayes-decision", algorithm.fails)).advance().metrics["train_accuracy"] > 0.95
 
 
+def test_no_point_is_marked_wrong_before_the_last_step():
+    run = run_on("penguins", "naive-bayes")
+    framer = Framer(run)
+    *earlier, last = (framer.points(step).wrong for step in run)
+    assert not any(map(np.any, earlier)) and last.any()
+
+
 def test_the_bars_fill_in_as_the_run_goes_on():
     run = Run(example_scene("naive-bayes", find("naive-bayes").works)).advance()
     filled = [sum(len(row.lengths) for row in step.story.charts[0].rows) for step in run]

@@ -89,7 +89,7 @@ class Comparison:
             return story
         name, scored = ("sample", "all rows") if self.noise is None else ("augmented", "new noisy points")
         panels = [
-            Panel(f"{rows}: {self.accuracy(tree)} on {scored}", tree, f"A decision tree on {count(n, 'row')}.")
+            Panel(f"{rows}: {self.accuracy(tree)} right", tree, f"Fitted to {count(n, 'row')}, scored on {scored}.")
             for rows, tree, n in (("original", self.before, len(self.data.X)), (name, after, size))
         ]
         boundaries = Sketch(self.before, label="tree before"), Sketch(after, False, label="tree now", role="focus")

@@ -3,13 +3,12 @@
 import numpy as np
 
 from playground.core.algorithm import Data
-from playground.core.marks import Boxes, Labels, Mark
+from playground.core.marks import Boxes, Mark
 from playground.data.stages import known
 from playground.textbook.arrays import Array
 
 GAPS = (0.035, 0.085)  # from the lowest value to the middle of the margin, as a share of the range: across, and up
 CATEGORY_GAP = 0.5
-MOST_LABELS = 12
 GOLDEN = 0.6180339887
 
 
@@ -40,7 +39,4 @@ def margin_marks(data: Data, table: Array) -> list[Mark]:
             here = np.arange(table.shape[1]) == column
             low, high = np.where(here, middle - half, -np.inf), np.where(here, middle + half, np.inf)
             marks.append(Boxes(low, high, label=f"{data.features[column].name} missing", role="alert"))
-    waiting = np.isnan(table[:, list(margins(data))]).any(axis=1)
-    if 0 < waiting.sum() <= MOST_LABELS:
-        marks.append(Labels(with_margins(data, table)[waiting], ["?"] * waiting.sum(), role="alert"))
     return marks

@@ -1,7 +1,5 @@
 """Rows of bars, one for each class, under the name of their factor."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -10,28 +8,46 @@ from playground.ui.charts.lanes import lane_at, lane_rect
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
-from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.plot import NO_AXIS, Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import listing
 
-TALLEST_BAR = 24  # pixels
-LEFT_END, RIGHT_END = -0.03, 1.4  # beyond 1 is room for the figures
+THINNEST_BAR, TALLEST_BAR = 16, 24  # pixels; with thinner ones, a row's name goes beside its bars
+LEFT_END, NAMES_END, RIGHT_END = -0.03, -1.3, 1.45  # beyond 1 is room for the figures
+GAP = 0.4  # between rows, in bars
 
 
 def show_factors(plot: Plot, chart: Factors) -> None:
     inks, rows = list(map(plot.look.group, chart.groups)), chart.rows
     keys = [Key(name, ink, "patch") for name, ink in zip(chart.classes, inks, strict=True)]
-    slots = len(inks) + 1.4  # in a row: its name, its bars and a gap
-    longest = TALLEST_BAR * slots * len(rows)
-    up = Axis(-0.5, len(rows) - 0.5, ticks=False, fixed=True, downwards=True, longest=longest)
-    plot.axes(Axis(LEFT_END, RIGHT_END, ticks=False, fixed=True), up, keys)
+    headed = plot.room_under(keys, NO_AXIS) >= THINNEST_BAR * (len(inks) + 1 + GAP) * len(rows)
+    slots = len(inks) + headed + GAP
+    places = (np.arange(len(inks) + headed) + 0.5 + GAP / 2) / slots - 0.5  # in a row: its heading, then its bars
+    left, right = (LEFT_END, RIGHT_END) if headed else (NAMES_END, RIGHT_END + 0.2)
+    up = Axis(-0.5, len(rows) - 0.5, ticks=False, fixed=True, downwards=True, longest=TALLEST_BAR * slots * len(rows))
+    plot.axes(Axis(left, right, ticks=False, fixed=True), up, keys)
     if chart.focus is not None:
-        plot.bars(LEFT_END, RIGHT_END, chart.focus - 0.5, chart.focus + 0.5, plot.look.theme.accent_wash)
+        plot.bars(left, right, chart.focus - 0.5, chart.focus + 0.5, plot.look.theme.accent_wash)
     for index, row in enumerate(rows):
-        middles = index - 0.5 + (np.arange(len(row.lengths)) + 1.6) / slots
-        if len(middles):
+        if len(middles := index + places[headed:][: len(row.lengths)]):
             plot.coloured_bars(0, row.lengths, middles - 0.42 / slots, middles + 0.42 / slots, inks[: len(middles)])
-    plot.drawing(partial(_paint_texts, plot, chart, slots))
+
+    def paint_texts(brush: Brush) -> None:
+        def write(start: float, end: float, y: float, text: str, ink: str, bold: bool = False) -> None:
+            (x, middle), (last, _) = plot.pixels([start, end], y).tolist()
+            brush.text(QRectF(x, middle - LINE / 2, last - x, LINE), text, ink, bold=bold)
+
+        roomy = plot.box.height() / len(rows) / slots >= 0.65 * LINE
+        for index, row in enumerate(rows):
+            ink = brush.theme.ink if len(row.lengths) else brush.theme.neutral
+            if headed:
+                write(0, right, index + places[0], row.label, ink, bold=True)
+            else:
+                write(left - LEFT_END, LEFT_END, index, row.label, ink)
+            for length, place, text in zip(row.lengths, places[headed:], row.texts if roomy else (), strict=False):
+                write(length - LEFT_END, right, index + place, text, ink)
+
+    plot.drawing(paint_texts)
 
     def row_at(spot: QPointF) -> Zone | None:
         if (index := lane_at(plot, spot, len(rows))) is None:
@@ -41,16 +57,3 @@ def show_factors(plot: Plot, chart: Factors) -> None:
 
     plot.reader = row_at
     plot.rows = lambda: [("", *chart.classes), *((row.label, *row.texts) for row in rows)]
-
-
-def _paint_texts(plot: Plot, chart: Factors, slots: float, brush: Brush) -> None:
-    def write(x: float, y: float, text: str, ink: str, gap: float = 0, bold: bool = False) -> None:
-        left, middle = plot.pixels(x, y)[0].tolist()
-        brush.text(QRectF(left + gap, middle - LINE / 2, plot.box.width() - left - gap, LINE), text, ink, bold=bold)
-
-    roomy = plot.box.height() / len(chart.rows) / slots >= 0.65 * LINE
-    for index, row in enumerate(chart.rows):
-        ink = brush.theme.ink if len(row.lengths) else brush.theme.neutral
-        write(0, index - 0.5 + 0.6 / slots, row.label, ink, bold=True)
-        for place, text in enumerate(row.texts if roomy else ()):
-            write(row.lengths[place], index - 0.5 + (place + 1.6) / slots, text, ink, gap=5)

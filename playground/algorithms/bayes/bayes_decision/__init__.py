@@ -236,7 +236,8 @@ def tell_decision(
             caption += f"{changed} class: now {result}."
             formula = [r"P(c \mid x) \propto p(x \mid c)\,P(c)", f"P(c) = {tex_vector(model.priors)}"]
         else:
-            caption = f"Minimum risk also weights each curve by its loss. {changed} class: now {result}."
+            rule = "also weights each curve by its loss" if model.has_regrets else "picks the least expected loss"
+            caption = f"Minimum risk {rule}. {changed} class: now {result}."
             formula = [r"R(a \mid x) = \Sigma_c\, L(c, a)\,P(c \mid x)", *threshold(model)]
             if plain:
                 caption = "Every mistake costs 1, so minimum risk is just MAP. Raise a loss to move the boundary."

@@ -50,8 +50,8 @@ class Section:
         return along, start + np.outer(along, direction)
 
     def marks(self) -> list[Mark]:
-        ends = self.normals.means[list(self.pair)]
-        return [] if self.is_whole else [Segments(*ends, arrows=True, role="faint")]
+        start, end = self.normals.means[list(self.pair)]
+        return [] if self.is_whole else [Segments(start, end, arrows=True, role="faint")]
 
     def thresholds(self, model: Decision | None) -> list[float]:
         if model is None:

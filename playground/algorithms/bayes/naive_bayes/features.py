@@ -191,6 +191,4 @@ def tell_posterior(worked: Worked, model: NaiveBayes, joint: Array, posterior: A
     factors = worked.chart(model.used - 1, product=joint, finished=True)
     charts = [factors, working(model, x, True), counts(model, range(model.used))]
     values = {} if model.complement else posteriors_on_hover(model, data)
-    return Story(
-        caption, formula, [*densities(model), *example_marks(model, row, 2)], charts, values=values, omits=["mistakes"]
-    )
+    return Story(caption, formula, [*densities(model), *example_marks(model, row, 2)], charts, values=values)

@@ -12,7 +12,7 @@ from playground.algorithms.bayes.naive_bayes.features import counts, priors
 from playground.algorithms.bayes.naive_bayes.model import NaiveBayes
 from playground.algorithms.bayes.products import from_log
 from playground.algorithms.shared.texts import MOST_BARS, Texts, endless
-from playground.core.charts import Table
+from playground.core.charts import Bars, Table
 from playground.core.charts.distributions import Balance
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.questions import WhichClass
@@ -112,7 +112,9 @@ def accuracy_remark(model: NaiveBayes) -> str:
 
 @told_later
 def tell_priors(texts: Texts, model: NaiveBayes, remark: str) -> Telling:
-    return texts.on_map((yield from priors(model, remark)))
+    story = yield from priors(model, remark)
+    sizes = Bars("Classes", model.data.classes, model.sizes, "training messages", groups=range(len(model.sizes)))
+    return texts.on_map(replace(story, charts=[sizes, *story.charts], omits=["mistakes"]))
 
 
 @told_later

@@ -108,7 +108,7 @@ def query_charts(
 def accuracy_chart(examples: Examples, k: int | None) -> Curves:
     ks, shares = np.array(list(examples.right)), np.array(list(examples.right.values())) / len(examples.tested)
     curves = [Curve("training", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
-    ticks = {each: str(each) for each in SWEEP if each in ks}
+    ticks = {float(each): str(each) for each in SWEEP if each in ks}
     return Curves("Sweep", curves, "k", k, percent=True, log_x=True, x_ticks=ticks, y_label="accuracy")
 
 

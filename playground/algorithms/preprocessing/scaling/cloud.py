@@ -62,7 +62,7 @@ class Cloud:
             return gained, len(np.setdiff1d(new, old)), -radius
 
         size = min(len(y), CANDIDATES, 2_000_000 // self.data.X.size + 1)
-        return max(range(size), key=change)
+        return max(np.linspace(0, len(y) - 1, size).astype(int).tolist(), key=change)
 
     def charts(self, scaler: Scaler) -> list[Bars]:
         data, (nearest, _) = self.data, self.neighbours(self.row, scaler)
