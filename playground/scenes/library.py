@@ -18,6 +18,7 @@ from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import Dataset, Recipe, drawn
 from playground.data.edits import add_points, class_names
+from playground.engine.frames.layout import Layout
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import LAST, Position
 from playground.scenes.bookmarks import Bookmark, Comparison, Lesson, Pane, Slide, empty_bookmark
@@ -80,6 +81,7 @@ def _slide(entry: dict[str, Any]) -> Slide:
     comparison = Comparison(tuple(map(_pane, entry.get("rivals", ()))), together=entry.get("together", False))
     probe = (float(entry["probe"][0]), float(entry["probe"][1])) if "probe" in entry else None
     bookmark = Bookmark(scene, position(entry.get("step", 1)), None, probe, entry.get("chart", ""), comparison)
+    bookmark = replace(bookmark, layout=Layout(entry.get("swapped")))
     bookmark = replace(bookmark, sliders=tuple(entry.get("sliders", ())))
     stops, hidden = tuple(map(position, entry.get("stops", ()))), tuple(entry.get("hidden", ()))
     return Slide(bookmark, entry["title"], entry["text"], entry.get("notes", ""), stops, hidden)

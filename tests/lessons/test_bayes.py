@@ -20,6 +20,10 @@ def test_the_prior_moves_the_threshold_towards_the_rare_class_and_the_loss_furth
     assert risk < likelihood < posterior and run[-1].model.losses[1, 0] == 8
 
 
+def test_the_slides_on_tumours_keep_the_canvas_large():
+    assert [slide.bookmark.layout.swapped for slide in library.lesson("costs").slides] == [None, *[False] * 4]
+
+
 def test_the_lesson_on_costs():
     (likelier,), (priced,), (probed,), (rare, cancelled) = (lesson_runs("costs", slide) for slide in (2, 3, 4, 5))
     assert mistakes(likelier) == mistakes(priced, Line.MAP) == (53, 12) and round(accuracy(likelier), 2) == 0.89
