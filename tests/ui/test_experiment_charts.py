@@ -66,10 +66,10 @@ def test_a_ranking_reads_out_a_score_or_that_it_is_unknown():
 
 def test_a_subset_grid_reads_out_each_cell():
     included, scores = np.array([[True, True], [False, False]]), np.array([[0.8, np.nan], [0.6, 0.7]])
-    board = painted(SubsetGrid("T", ["age", "size"], ["round 1", "round 2"], included, scores, "if added", True))
+    board = painted(SubsetGrid("T", ["age", "size"], ["1", "2"], included, scores, "if added", True))
     assert read(board, 1, 0).text == "age, round 2: in the subset"
     assert read(board, 1, 1).text == "size, round 2: not in the subset; if added 70%"
-    assert ("size", "round 1", 0, 0.6) in board.plots[0].rows()
+    assert ("size", "1", 0, 0.6) in board.plots[0].rows()
 
 
 @pytest.mark.parametrize(("width", "parts"), [(600, 2), (300, 1)])

@@ -224,7 +224,8 @@ def charts(tally: Tally, leaky: PairPlot, correct: PairPlot, focus: str = "") ->
         Pipeline("Leaky: before the split", leaking, seen, *result(tally, tally.outside), 0, focus == "outside"),
         Pipeline("Correct: inside each fold", sound, unseen, *result(tally, tally.inside), None, focus == "inside"),
     ]
-    inputs = PairPlots("Inputs", [leaky, correct])
+    named = [replace(leaky, up=f"leaky · {leaky.up}"), replace(correct, up=f"correct · {correct.up}")]
+    inputs = PairPlots("Inputs", named)
     return [Pipelines("Scores", pipelines, inputs, alone=True), inputs]
 
 

@@ -17,7 +17,7 @@ from playground.core.step import TESTED, TRAINED, Step, Steps, Story, Telling, t
 from playground.errors import InputError
 from playground.experiments.shared import fold_scoring, pictures
 from playground.experiments.shared.examples import students
-from playground.experiments.shared.fold_scoring import Measure, Trial
+from playground.experiments.shared.fold_scoring import NO_ROWS, Measure, Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
 from playground.textbook.arrays import Array
@@ -92,10 +92,10 @@ def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> C
     singly = len(everyone) <= MOST_CELLS
 
     def cells(split: int) -> Array:
-        if split >= len(trials) and split != sweep.focus:
-            return np.full(len(everyone) if singly else 2, TRAINED)
-        own = trials[split].tested if split < len(trials) else tested
-        return np.where(np.isin(everyone, own), TESTED, TRAINED) if singly else np.array([TRAINED, TESTED])
+        if not singly:
+            return np.array([TRAINED, TESTED])
+        own = trials[split].tested if split < len(trials) else tested if split == sweep.focus else NO_ROWS
+        return np.where(np.isin(everyone, own), TESTED, TRAINED)
 
     rounds = {split: cells(split) for split in pictures.rounds_in_sight(len(sweep.ticks), sweep.focus)}
     sizes = [1] * len(everyone) if singly else [len(trained), len(tested)]

@@ -17,7 +17,7 @@ from playground.wording import num
 
 # Shares of the width: where the histograms end, and where the scores' bars start and end.
 HISTOGRAMS, BARS, LONGEST = 0.48, 0.54, 0.8
-TALLEST_LANE, MOST_KEYS = 70, 4
+TALLEST_LANE, MOST_KEYS = 130, 4
 FLOOR, HEIGHT, HALF_BAR = 0.42, 0.82, 0.2  # in lanes
 DROPPED = 0.45  # the opacity of the veil over a feature that is not kept
 
@@ -25,7 +25,7 @@ DROPPED = 0.45  # the opacity of the veil over a feature that is not kept
 def show_feature_ranking(plot: Plot, chart: FeatureRanking) -> None:
     theme, places = plot.look.theme, np.arange(len(chart.features))
     keys = [Key(name, plot.look.group(group), "patch") for group, name in enumerate(chart.classes[:MOST_KEYS])]
-    headings = {HISTOGRAMS / 2: "histogram by class", (BARS + 1) / 2: chart.measure}
+    headings = {HISTOGRAMS / 2: "histograms", (BARS + 1) / 2: chart.measure}
     across = Axis(0, 1, names=headings, fixed=True)
     if len(places) > lanes.rows_that_fit(plot, across, keys):
         lanes.list_axes(plot, across, chart.features, keys, min(chart.focus, default=0))

@@ -9,7 +9,7 @@ from playground.core.charts.miniature import Miniature
 from playground.engine.frame import Lines, Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs, table_classes
-from playground.ui.paint.brush import Brush, colour, tag_rect
+from playground.ui.paint.brush import Brush, colour, tag_rect, text_width
 from playground.ui.paint.fields import paint_regions
 from playground.ui.paint.points import radius_for
 from playground.ui.plotting.axis import Axis, padded
@@ -24,7 +24,7 @@ ROOMY = 260  # pixels across, from which the points have nearly their usual size
 def show_miniature(plot: Plot, chart: Miniature) -> None:
     theme = plot.look.theme
     across, up = (_axis(values) for values in chart.extent.T)
-    plot.axes(across, up, [Key(chart.title, look="title")])
+    plot.axes(across, up, [Key(_ending(chart.title, plot.width() - 2, bold=True), look="title")])
     if chart.regions:
         plot.drawing(partial(_paint_regions, plot, chart))
         _show_lines(plot, chart.regions.boundary, theme.ink, 1.6)
@@ -50,9 +50,17 @@ def show_miniature(plot: Plot, chart: Miniature) -> None:
     plot.rows = partial(numbered, chart.data_rows, ("across", "up"), x, y)
 
 
+def _ending(text: str, width: float, bold: bool = False) -> str:
+    """Without its first word, if only then it fits: "degree = 5" says more than "polynomial de…"."""
+    rest = text.partition(" ")[2]
+    shortens = text_width(text, bold=bold) > width >= text_width(rest, bold=bold)
+    return rest if shortens and rest[:1].isalpha() else text
+
+
 def _axis(values: Array) -> Axis:
     known = values[np.isfinite(values)]
-    return Axis(*(padded(known, 0.06) if len(known) else (0, 1)), ticks=False)
+    low, high = padded(known, 0.06) if len(known) else (0, 1)
+    return Axis(low, high, ticks=False)
 
 
 def _paint_regions(plot: Plot, chart: Miniature, brush: Brush) -> None:
@@ -65,6 +73,7 @@ def _paint_frame(plot: Plot, note: str, brush: Brush) -> None:
     frame = plot.box.rect().adjusted(1, 1, -1, -1)
     brush.box(frame, None, brush.theme.border, radius=3)
     if note:
+        note = _ending(note, frame.width() - 12)
         tag = tag_rect(0, 0, note, most=frame.width() - 4)
         tag.moveBottomRight(frame.bottomRight() - QPointF(2, 2))
         brush.tag(tag, note)

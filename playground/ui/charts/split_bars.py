@@ -133,6 +133,7 @@ def _paint_round(brush: Brush, chart: SplitBars, split: Round, strip: QRectF, aw
         (fill, ink), name = _inks(brush.theme, part), PART_NAMES.get(part, "not used")
         brush.box(rect, colour(fill, AWAITED if awaited else 1), radius=2)
         ink = brush.theme.muted if awaited else ink
+        name = "val." if part == VALIDATED and text_width(name) > rect.width() else name
         if rect.height() >= SMALLEST_TEXT and text_width(name) <= rect.width():
             brush.text(
                 rect, name, ink, bold=text_width(name, bold=True) < rect.width() and part != TRAINED, align=CENTRE

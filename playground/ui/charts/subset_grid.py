@@ -16,7 +16,7 @@ from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 
-TALLEST_CELL = 60
+TALLEST_CELL = 110
 
 
 def show_subset_grid(plot: Plot, chart: SubsetGrid) -> None:
@@ -24,7 +24,7 @@ def show_subset_grid(plot: Plot, chart: SubsetGrid) -> None:
     tried = colour(theme.accent, 0.16)
     keys = [Key("in the subset", theme.accent, "patch")]
     keys += [Key(chart.score_label, tried, "patch")] * bool(chart.score_label)
-    across = replace(lanes(chart.rounds, downwards=False), fixed=False)
+    across = replace(lanes(chart.rounds, downwards=False), label="round", fixed=False)
     plot.axes(across, replace(lanes(chart.features), fixed=False, longest=TALLEST_CELL * rows), keys)
     wide, tall = half_sizes(plot, 3 * columns, 3 * rows)
     scored = np.isfinite(chart.scores)
@@ -55,9 +55,8 @@ def _read(plot: Plot, chart: SubsetGrid, spot: QPointF) -> Zone | None:
     if (cell := cell_at(plot, spot, len(chart.rounds), len(chart.features))) is None:
         return None
     column, row = cell
-    text = (
-        f"{chart.features[row]}, {chart.rounds[column]}: {'in' if chart.included[row, column] else 'not in'} the subset"
-    )
+    where = "in" if chart.included[row, column] else "not in"
+    text = f"{chart.features[row]}, round {chart.rounds[column]}: {where} the subset"
     if np.isfinite(score := chart.scores[row, column]):
         text += f"; {chart.score_label} {score_text(score, chart.percent)}"
     return Zone(cell_rect(plot, column, row), text)

@@ -104,7 +104,7 @@ def _show_strip(plot: Plot, chart: Tradeoff) -> None:
     plot.axes(across, replace(up, low=up.low - GRIP / lane))
     plot.bars(across.low, across.high, up.low, up.high, colour(plot.look.theme.neutral, 0.1))
     if np.isnan(chart.scores).any():
-        plot.text(np.mean(across.span), 0.5, "not scored yet", plot.look.theme.muted)
+        plot.text(sum(across.span) / 2, 0.5, "not scored yet", plot.look.theme.muted)
         return
     at = None if chart.threshold is None else float(np.clip(chart.threshold, chart.thresholds[-1], chart.thresholds[0]))
     if at is not None:

@@ -10,7 +10,7 @@ from playground.experiments.feature_selection.columns import names
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
 
 MOST_BARS, MOST_FEATURES = 30, 16
-GRID_SHARE = 0.62
+GRID_SHARE = 0.64
 
 
 def trial_label(setup: Setup, trial: Subset) -> str:
@@ -48,7 +48,7 @@ def grid(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], chosen
     return SubsetGrid(
         "Subsets",
         [setup.data.features[column].name for column in listed],
-        [f"round {place + 1}" if shape[1] <= 6 else str(place + 1) for place in range(shape[1])],
+        [str(place + 1) for place in range(shape[1])],
         included[listed],
         scores[listed],
         f"CV {setup.measure.name} if {verb}" if verb and np.isfinite(scores).any() else "",
@@ -71,7 +71,7 @@ def search_chart(
         range(total - setup.n_rounds + 1, total + 1) if setup.search == "backward" else range(1, setup.n_rounds + 1)
     )
     low, high = (scores.min(), scores.max()) if len(scores) else (0.5, 1)
-    margin = (high - low) / 5 or abs(high) / 10 or 1
+    margin = (high - low) / 4 or abs(high) / 10 or 1
     return Curves(
         "Search",
         [Curve(setup.measure.name, np.array(sizes), scores, steps=steps)],
