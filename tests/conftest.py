@@ -11,11 +11,23 @@ from hypothesis import settings  # noqa: E402
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
+# The maths, the engine and the readers, with one pass over every entry and a few tests of the window.
+QUICK = (
+    *("textbook/", "core/", "engine/", "data/", "scenes/"),
+    *("algorithms/test_code.py", "algorithms/test_contract.py::test_every_step_paints", "ui/test_left_panel.py"),
+)
+
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test reads or writes the user's settings and autosaves."""
     monkeypatch.setenv("PLAYGROUND_HOME", str(tmp_path / "home"))
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(f"tests/{part}" in item.nodeid for part in QUICK):
+            item.add_marker("quick")
 
 
 def pytest_collection_finish():

@@ -263,6 +263,7 @@ class Frame:
     caption: str = ""
     formula: tuple[str, ...] = ()
     pseudocode: tuple[str, ...] = ()
+    expects_stats: bool = False  # later steps have figures, so their room is kept and no chart need move
     line: int = 0
     background: Background = None
     marks: tuple[Mark, ...] = ()

@@ -190,7 +190,7 @@ def example_scene(algorithm: str, example: Example) -> Scene:
 
 
 def opening_scene() -> Scene:
-    return example_scene("svm", find("svm").works)
+    return example_scene("kmeans", find("kmeans").works)
 
 
 def first_scene(data: Dataset) -> Scene:

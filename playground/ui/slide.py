@@ -181,7 +181,7 @@ def _paint_panes(brush: Brush, content: SlideContent) -> None:
 
 def view_parts(view: QRectF, frame: Frame, panes: int) -> tuple[QRectF, QRectF]:
     """The room for the figures, and for the chart under them."""
-    height = STATS_HEIGHT + 6 if frame.stats and panes == 1 else 0
+    height = STATS_HEIGHT + 6 if (frame.stats or frame.expects_stats) and panes == 1 else 0
     return QRectF(view.left() + 4, view.top(), view.width() - 4, height), view.adjusted(0, height, 0, 0)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from playground.data import catalogue
 from playground.engine.scene import Scene
+from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import Bookmark
 
 
@@ -15,7 +16,7 @@ def drag_handle(app, index, to):
 
 def test_tips_columns_and_corners_follow_the_hand(launch):
     app = launch(Bookmark(Scene(catalogue.load("circles"), "vectors")))
-    points = app.frame.points.xy.copy()
+    points = app.data.matrix(app.data.axes)
     app.focus(app.canvas)
     app.press(*["Right"] * 4)
     drag_handle(app, 0, (-1.5, 1))
@@ -32,8 +33,8 @@ def test_tips_columns_and_corners_follow_the_hand(launch):
 
     app.choose("distributions")
     app.pick(app.control("topic").box, "regions")
-    app.focus(app.canvas)
-    app.press("Right")
+    app.player.timeline.go(Position(1))
+    app.settle()
     drag_handle(app, 2, (-1.5, -1.5))
     low, high = app.frame.handles.xy[2:]
     inside = ((low <= points) & (points <= high)).all(axis=1).sum()

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 
 from playground.ui.widgets.basic import STRETCH, column, holding, label, row, scrolling, size_within
-from playground.ui.widgets.properties import having
 
 COLUMNS = 3
 _FIXED_TEXTS = {"undo": "Undo", "redo": "Redo", "stop": "Stop"}  # in the menus these change with the state
@@ -46,7 +45,7 @@ class KeySheet(QDialog):
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.keys = keys_of(menus)
-        grids = [having(QGridLayout(), horizontalSpacing=12, verticalSpacing=3) for _ in range(COLUMNS)]
+        grids = [QGridLayout() for _ in range(COLUMNS)]
         for title, lines in self.keys.items():
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setRowMinimumHeight(top := grid.rowCount(), 28)
@@ -54,7 +53,10 @@ class KeySheet(QDialog):
             for number, (key, action) in enumerate(lines, top + 1):
                 grid.addWidget(label(key, "key"), number, 0)
                 grid.addWidget(label(action), number, 1)
+        for grid in grids:
             grid.setColumnStretch(1, 1)
+            grid.setHorizontalSpacing(12)
+            grid.setVerticalSpacing(3)
         page = holding(row(*((column(grid, STRETCH), 1) for grid in grids), spacing=20))
         self.setLayout(column(scrolling(page), margins=(16, 4, 12, 12)))
         size_within(self, window, page.sizeHint().width() + 48, page.sizeHint().height() + 24)

@@ -86,7 +86,7 @@ class ChartsPanel(QWidget):
         self.titles = self._chooser.choose(views, player.scene, chart, workspace.layout, two, player.up_to_date)
         charts = charts_of(views, self.titles)
         self._fill_tabs(views)
-        self.stats.setVisible(bool(player.frame.stats) and self.title != comparing.TITLE)
+        self.stats.setVisible(bool(player.frame.stats or player.frame.expects_stats) and self.title != comparing.TITLE)
         self.stats.update()
         self.view.display(charts)
         self._place_curve_choice(views, charts)
