@@ -6,9 +6,10 @@ from PySide6.QtCore import QPointF, QRectF
 from playground.core.charts.factors import Factors
 from playground.ui.charts.lanes import lane_at, lane_rect
 from playground.ui.paint.brush import Brush
+from playground.ui.plotting.axes import NO_AXIS
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
-from playground.ui.plotting.plot import NO_AXIS, Plot
+from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import listing
 
