@@ -31,6 +31,7 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.experiments.validation import candidates, cross_validation, holdout, learning_curve, tuning
+from tests.stock import stock_scene
 
 SCALED = Preparation(scaling="z-score")
 RMSE = "neg_root_mean_squared_error"
@@ -120,7 +121,7 @@ def test_folds_are_stratified_or_in_order_and_leave_the_test_set_alone():
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_can_be_cross_validated_and_has_something_to_tune(learner):
     algorithm = find(learner)
-    data = catalogue.load(algorithm.works.data) if algorithm.task is Task.CLASSIFY else generate(Recipe("sine", 24))
+    data = stock_scene(learner).data if algorithm.task is Task.CLASSIFY else generate(Recipe("sine", 24))
     scene = Scene(data, "cross-validation", {"learner": learner, "n_splits": 2}, sample=24)
     run = Run(scene).advance()
     assert np.isfinite(curves(run)[0]).all()
@@ -256,7 +257,7 @@ def test_a_grid_holds_each_pairs_score_and_leads_to_its_step():
         twin = make_pipeline(StandardScaler(), KNeighborsRegressor(k, weights=weights))
         theirs = model_selection.cross_val_score(twin, *arrays(run), cv=splits(run)[:3], scoring=RMSE)
         assert chart.values[cell] == pytest.approx(-theirs.mean())
-        assert run[chart.steps[cell]].caption.startswith(f"With k = {k}, neighbours count = {chart.rows[cell // 3]}")
+        assert run[chart.steps[cell]].caption.startswith(f"With k = {k}, weights = {chart.rows[cell // 3]}")
     assert "hold out a test set" in run[-1].caption and run[-1].story.offer
 
 
@@ -264,7 +265,7 @@ def test_a_grid_holds_each_pairs_score_and_leads_to_its_step():
     ("learner", "label", "ticks"),
     [
         ("knn", "k", "1 2 3 5 7 10 20 30"),
-        ("decision-tree", "most depth", "1 2 3 4 5 6 7 8 9 10 11 12"),
+        ("decision-tree", "maximum depth", "1 2 3 4 5 6 7 8 9 10 11 12"),
         ("svm", "γ", "0.01 0.02 0.05 0.1 0.2 0.5 1 2 5 10 20 50 100"),
         ("svm kernel=linear", "C", "0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),
         ("linear-regression penalty=ridge", "α", "0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),

@@ -82,7 +82,7 @@ def _paint(plot: Plot, chart: SplitBars, brush: Brush) -> list[Zone]:
         zones.append(Zone(QRectF(lane), text, step=each.step))
         lane.translate(0, pitch)
     if chart.summary:
-        (label, score), size = chart.summary, FIGURE if pitch > 24 else SMALL
+        (label, score), size = chart.summary, FIGURE if pitch > 24 and scores > 70 else SMALL
         brush.line((heading.left(), lane.top() + 1), (whole.right(), lane.top() + 1), brush.theme.ink)
         brush.text(lane.adjusted(0, 0, -scores, 0), label, size=size, align=RIGHT)
         brush.text(lane.adjusted(names + bar.width() + GAP, 0, 0, 0), score_text(score, chart.percent), "", size, True)
