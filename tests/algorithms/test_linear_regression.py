@@ -9,10 +9,13 @@ from playground.algorithms import find
 from playground.algorithms.linear.linear_regression.closed_form import TermLine
 from playground.algorithms.linear.linear_regression.model import SquaredError
 from playground.algorithms.linear.surface import losses_over
+from playground.core.marks import Squares
 from playground.core.preparation import Preparation
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
 from playground.data.synthetic.generators import generate
+from playground.engine.frame import Viewport
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.textbook.linear.penalties import Penalty
@@ -172,5 +175,16 @@ def test_variants_export(settings):
 def test_the_examples_show_what_they_say():
     algorithm = find(ID)
     works, fails = (Run(example_scene(ID, each)).advance() for each in (algorithm.works, algorithm.fails))
-    assert works[-1].model.theta[1] == pytest.approx(0.6, abs=0.05)  # both are generated with this slope
-    assert fails[-1].model.theta[1] < 0.5
+    data = works.training.data
+    np.testing.assert_allclose(works[-1].model.theta, np.polyfit(data.X[:, 0], data.y, 1)[::-1], rtol=0.03)
+    assert "within 1% of its minimum" in works[-1].caption
+    assert fails[-1].model.theta[1] < 0.5  # it is generated with a slope of 0.6
+
+
+def test_the_mean_area_of_the_squares_is_the_loss():
+    run = Run(example_scene(ID, find(ID).works)).advance()
+    for index in (0, len(run) - 1):
+        frame = Framer(run).frame(index, Viewport().fitted(run.scene))
+        [squares] = (mark for mark in frame.marks if isinstance(mark, Squares))
+        assert np.mean((squares.start - squares.end)[:, 1] ** 2) == pytest.approx(run[index].metrics["loss"])
+    assert run[-1].metrics["loss"] < run[0].metrics["loss"] / 5

@@ -110,7 +110,7 @@ def test_the_map_matches_the_loss(name, softmax):
 
 def test_the_map_is_the_same_whether_it_is_drawn_before_or_after_the_run():
     finished = run_on("wine", ID, degree=3, C=1000)
-    early, late = (run[0].story.charts[0].terrain for run in (Run(finished.scene), finished))
+    early, late = (run[0].story.charts[1].terrain for run in (Run(finished.scene), finished))
     assert len(finished.stops[2]) > SCOUTING_EPOCHS
     np.testing.assert_array_equal(early.lowest, late.lowest)
 
@@ -150,7 +150,7 @@ def test_the_grid_shortcut_gives_the_same_scores():
         ("moons", {"eta0": 1e6, "mode": "mini-batch", "C": 1e-9}, "diverged", "Lower the learning rate"),
         ("moons", {"eta0": 22}, "bouncing", "is too large"),
         ("moons", {"eta0": 0.01, "max_iter": 5}, "out of epochs", "still falling"),
-        ("separable", {"penalty": "none"}, "separable", "no bottom"),
+        ("separable", {"penalty": "none"}, "separable", "no minimum"),
     ],
 )
 def test_a_run_that_finds_no_bottom_says_why(name, settings, outcome, words):
@@ -160,7 +160,7 @@ def test_a_run_that_finds_no_bottom_says_why(name, settings, outcome, words):
 
 
 def test_a_surface_with_no_bottom_marks_none():
-    free, penalised = (run_on("separable", ID, penalty=penalty)[-1].story.charts[0] for penalty in ("none", "l2"))
+    free, penalised = (run_on("separable", ID, penalty=penalty)[-1].story.charts[1] for penalty in ("none", "l2"))
     assert free.terrain.lowest is None
     np.testing.assert_allclose(penalised.terrain.lowest, penalised.path[-1])
 
@@ -179,7 +179,7 @@ def test_variants_export(settings):
 def test_the_examples_show_what_they_say():
     algorithm = find(ID)
     works, fails = (example_scene(ID, example) for example in (algorithm.works, algorithm.fails))
-    assert 0.93 < Run(works).advance().metrics["train_accuracy"] < 1
+    assert Run(works).advance().metrics["train_accuracy"] == 18 / 22
     assert Run(fails).advance().metrics["train_accuracy"] < 0.7
     assert Run(replace(fails, parameters={"degree": 2})).advance().metrics["train_accuracy"] > 0.98
 
@@ -189,3 +189,23 @@ def test_the_map_of_the_loss_holds_for_scores_of_any_size(reach):
     across, up = np.random.default_rng(0).uniform(-reach, reach, (2, 7, 50))
     wanted = np.logaddexp(0, up[:, None] + across).mean(axis=2)
     np.testing.assert_allclose(mean_softplus(across, up), wanted, rtol=1e-5)
+
+
+def test_the_example_draws_scikit_learn_s_sigmoid_over_the_labels():
+    run = Run(example_scene(ID, find(ID).works)).advance()
+    first, last = ({mark.label: mark for mark in run[index].story.marks} for index in (0, -1))
+    hours, passed = run[-1].story.plane.xy.T
+    theirs = LogisticRegression(C=1e9).fit(hours[:, None], passed)
+    x, height = last["sigmoid"].start.T
+    np.testing.assert_allclose(height, theirs.predict_proba(x[:, None])[:, 1], atol=0.03)
+    assert last["decision boundary"].values[0] == pytest.approx(-theirs.intercept_[0] / theirs.coef_[0, 0], abs=0.02)
+    assert set(first["sigmoid"].start[:, 1]) == {0.5} and "decision boundary" not in first
+
+
+@pytest.mark.parametrize(("name", "group"), [("moons", 1), ("blobs", 0)])
+def test_the_sigmoid_chart_gives_each_point_its_probability(name, group):
+    run = run_on(name, ID)
+    chart, data = run[-1].story.charts[0], run.training.data
+    z, label = chart.points.T
+    np.testing.assert_allclose(1 / (1 + np.exp(-z)), run[-1].model.probabilities(data.X)[:, group], atol=1e-9)
+    np.testing.assert_array_equal(label, data.y == group)

@@ -107,5 +107,5 @@ def test_mini_batches_that_start_at_the_bottom_do_not_diverge():
 
 
 def test_a_start_of_the_wrong_length_is_refused():
-    with pytest.raises(InputError, match="needs 2 numbers as its starting weights, not 3"):
+    with pytest.raises(InputError, match="needs 2 numbers as its initial weights, not 3"):
         run_on("imbalanced", LOGISTIC, coef_init="1, 2, 3")

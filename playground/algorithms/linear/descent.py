@@ -25,7 +25,7 @@ START = ("coef_init", "intercept_init")  # which a change to the shape of θ cle
 
 class Line(Pseudocode):
     START = "start with θ = 0"
-    PREDICT = "find each point's miss, θ·x − y"
+    PREDICT = "find each point's error, θ·x − y"
     GRADIENT = "∇L = mean of 2 (θ·x − y) x"
     UPDATE = "θ ← θ − η ∇L"
     REPEAT = "repeat until the gradient is 0"
@@ -36,13 +36,13 @@ def descent_lines(parameters: Any, reworded: dict[Line, str], l1: bool, l2: bool
     if any(parameters.coef_init) or any(parameters.intercept_init):
         texts[Line.START] = "start with the given θ"
     texts[Line.GRADIENT] += " + penalty" * l2
-    texts[Line.UPDATE] += ", then pull towards 0" * l1
+    texts[Line.UPDATE] += ", then shrink towards 0" * l1
     return Line.texts(texts)
 
 
 def starting_weights(when: When) -> Any:
     return numbers(
-        "Starting weights",
+        "Initial weights",
         when=when,
         help="One for each term but the intercept, class after class if there are several, for the inputs as scaled. "
         "Empty is all 0. A click on the loss surface sets them.",
@@ -50,7 +50,7 @@ def starting_weights(when: When) -> Any:
 
 
 def starting_intercept(when: When) -> Any:
-    return numbers("Starting intercept", when=when, help="θ₀, or one for each class if there are several. Empty is 0.")
+    return numbers("Initial intercept", when=when, help="θ₀, or one for each class if there are several. Empty is 0.")
 
 
 def is_automatic(parameters: Any) -> bool:

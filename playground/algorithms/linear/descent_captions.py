@@ -16,6 +16,7 @@ from playground.textbook.linear.penalties import Penalty
 from playground.wording import Rounded, count, num, shortened, tex, vector
 
 BRIEF = 4  # the longest vector that is printed whole
+NEARLY = 1.01  # times the least loss
 
 
 def first_row(theta: Array) -> Array:
@@ -36,7 +37,7 @@ def start_words(theta: Array, basis: Basis) -> str:
 def update_caption(step: GradientStep) -> str:
     before, after = step.losses
     whole = isinstance(step.rows, slice)
-    opening = f"Epoch {step.epoch}: a step against the gradient, with η = {num(step.rate)},"
+    opening = f"Epoch {step.epoch}: a step of gradient descent, with learning rate η = {num(step.rate)},"
     loss = "the loss" if whole else "this batch's loss"
     if not math.isfinite(after):
         return f"{opening} would make {loss} too large for a computer to hold, so it is not taken."
@@ -46,7 +47,7 @@ def update_caption(step: GradientStep) -> str:
         change = f"{'lowers' if after <= before else 'raises'} {loss} by only {num(abs(before - after))}"
         return f"{opening} {change}. It is still about {num(after)}."
     if after > before:
-        return f"{opening} overshoots the valley: {loss} rises from {num(before)} to {num(after)}."
+        return f"{opening} overshoots the minimum: {loss} rises from {num(before)} to {num(after)}."
     return f"{opening} lowers {loss} from {num(before)} to {num(after)}."
 
 
@@ -80,16 +81,20 @@ def ending(step: GradientStep, objective: Objective) -> str:
     if step.outcome == "converged":
         zeros, weights = int((step.after[..., 1:] == 0).sum()), step.after[..., 1:].size
         sparse = f" The penalty holds {zeros:,} of {count(weights, 'weight')} at 0." if objective.penalty.l1 else ""
-        return f"After {epochs} the ground is flat: no step can lower the loss, {loss}, any further.{sparse}"
+        return (
+            f"After {epochs} gradient descent has converged: the gradient is 0 and the loss, {loss}, minimal.{sparse}"
+        )
     if step.outcome == "diverged":
         return (
-            f"Diverged: with η = {rate} the steps overshoot the valley and land higher than they began. "
+            f"Diverged: with η = {rate} the steps overshoot the minimum and land higher than they began. "
             f"Lower the learning rate: {num(objective.safe_rate)} is safe here."
         )
     if step.outcome == "bouncing":
-        return f"After {epochs} the weights still jump across the valley, at a loss of {loss}. η = {rate} is too large."
+        return f"After {epochs} θ still oscillates about the minimum, at a loss of {loss}. η = {rate} is too large."
     if step.outcome == "stalled":
         return f"After {epochs} the valley is too narrow for any step to lower the loss, {loss}. Scaling widens it."
     if not isinstance(step.rows, slice):
-        return f"Stopped after {epochs} at a loss of {loss}. Each batch pulls its own way, so the weights never rest."
-    return f"Stopped after {epochs} with the loss at {loss} and still falling: the bottom is not reached yet."
+        return f"Stopped after {epochs} at a loss of {loss}. Each mini-batch has its own gradient, so θ never rests."
+    if step.loss <= NEARLY * objective.loss(objective.bottom):
+        return f"After {epochs} of gradient descent the loss, {loss}, is within 1% of its minimum."
+    return f"Stopped after {epochs} with the loss at {loss} and still falling: the minimum is not reached yet."

@@ -68,12 +68,12 @@ class Objective:
             if len(given) not in (0, part.size):
                 each = f", {part.shape[1]:,} for each class in turn" * (len(theta) > 1)
                 raise InputError(
-                    f"This model needs {count(part.size, 'number')} as its starting {name}{each}, "
-                    f"not {len(given):,}. Leave the starting {name} empty to start from 0."
+                    f"This model needs {count(part.size, 'number')} as its initial {name}{each}, "
+                    f"not {len(given):,}. Leave the initial {name} empty to start from 0."
                 )
             part.flat[:] = given or 0
         if not self.loss(theta := theta.reshape(self.zero.shape)) < LARGEST_START:
-            raise InputError("The loss at the starting weights is too large to work with. Start nearer to 0.")
+            raise InputError("The loss at the initial weights is too large to work with. Start nearer to 0.")
         return theta
 
     @cached_property

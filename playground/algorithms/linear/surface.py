@@ -44,7 +44,7 @@ def surface(objective: Objective, trail: Sequence[Array], heading: Array | None 
     overrun = (np.abs(path - first.centre) / room).max()
     shown = terrain(objective, pair, math.ceil(math.log2(min(max(overrun, 1), 2**MOST_DOUBLINGS))))
     note = "loss L" + (f" over {data.classes[0]}'s weights" if len(bottom) > 1 else "")
-    note += ", others at their best" if bottom.size > 2 else ""
+    note += ", other weights optimal" if bottom.size > 2 else ""
     will_scale = objective.switches and not data.scaler and data.preparation.scaling == "auto"
     scaler = Scaler.fit(data.X, data.features, "z-score") if will_scale else None
     starts = Starts(bottom, pair, objective.switches, scaler)

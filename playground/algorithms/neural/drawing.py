@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -88,7 +89,12 @@ def zero_line(network: NamedNetwork, layer: int, neuron: int) -> Mark:
 
 
 def validation_marks(problem: Problem) -> list[Mark]:
-    return [Rings(problem.validation, label="set aside", role="faint")] if len(problem.validation) else []
+    return [Rings(problem.validation, label="validation set", role="faint")] if len(problem.validation) else []
+
+
+def untrained_omits(state: State) -> tuple[Literal["mistakes"], ...]:
+    """Before the first update, crosses would only bury a class."""
+    return () if state.moment else ("mistakes",)
 
 
 def explain_output(network: NamedNetwork, x: Array, output: int) -> tuple[str, list[Mark]]:

@@ -63,7 +63,7 @@ class NetworkClassifier(Partition):
         winner = int(self.predict(x[None])[0])
         working, marks = explain_output(self.network, x, winner if len(self.classes) > 2 else 0)
         probability = percent(self.probabilities(x[None])[0, winner])
-        return Story(f"{working} So it says {self.classes[winner]}, at {probability}.", marks=marks)
+        return Story(f"{working} So it predicts {self.classes[winner]}, at {probability}.", marks=marks)
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -84,6 +84,7 @@ MLP = Algorithm(
     title="Neural network",
     task=Task.CLASSIFY,
     opening_grain=training.EPOCH,
+    main_picture="Network",
     family="Neural networks",
     parameters=Parameters,
     steps=narrate,
@@ -97,7 +98,10 @@ MLP = Algorithm(
     twin=twin,
     works=Example(
         "circles",
-        "Each first-layer neuron draws one soft line. Later layers combine them into any shape, such as a ring.",
+        "Each hidden neuron draws one soft line. The output combines them into any shape, such as a ring.",
+        {"hidden_layer_sizes": (4,), "batch_size": 16, "learning_rate_init": 0.08, "max_iter": 25},
+        test_share=0,
+        seed=6,
     ),
     fails=Example(
         "moons",

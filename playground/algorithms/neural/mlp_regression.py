@@ -21,6 +21,7 @@ from playground.core.marks import Sketch
 from playground.core.models import Regressor
 from playground.core.parameters import flag
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -81,8 +82,8 @@ def tell_standardising(blank: State) -> Telling:
     problem = blank.problem
     data, origin, unit = problem.data, problem.origin, problem.unit
     caption = (
-        f"First the target is standardised: an output of 0 will stand for its mean, {num(origin)}, "
-        f"and each 1 for a standard deviation, {num(unit)}."
+        f"The network will add up its neurons' curves to fit the standardised target: 0 is the mean, {num(origin)}, "
+        f"and 1 a standard deviation, {num(unit)}."
     )
     yield caption
     y, mean, deviation = operands(problem.targets[0, 0], lambda y, m, s: (y - m) / s, data.y[0], origin, unit)
@@ -93,7 +94,10 @@ def tell_standardising(blank: State) -> Telling:
     one_away = [NetworkRegressor(blank.network, origin + side * unit, unit) for side in (-1, 1)]
     marks = [Sketch(model, label="outputs ±1") for model in one_away if data.X.shape[1] == 1]
     rows = [(data.name(i), num(y), num(problem.targets[i, 0])) for i, y in enumerate(data.y[:ROWS_SHOWN])]
-    charts = [replace(diagram(blank), parameter=""), Table("Numbers", ("", data.target, "standardised"), rows)]
+    charts = [
+        replace(diagram(blank), parameter=""),
+        Table("Numbers", ("", data.target, "standardised"), rows, on_request=True),
+    ]
     return Story(caption, formula, marks, charts, values={"standardised": problem.targets[:, 0]})
 
 
@@ -107,7 +111,7 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
 
 MLP_REGRESSION = Algorithm(
     id="mlp-regression",
-    title="Network regression",
+    title="Neural network regression",
     task=Task.REGRESS,
     family="Neural networks",
     parameters=Parameters,
@@ -117,11 +121,23 @@ MLP_REGRESSION = Algorithm(
     grains=training.GRAINS,
     setup_stops=lambda parameters: 1 + parameters.standardise_target,
     opening_grain=training.EPOCH,
+    main_picture="Network",
     metrics=training.METRICS,
     row_limit=training.ROW_LIMIT,
     descends=True,
     twin=twin,
-    works=Example("sine", "Each hidden neuron adds one bend. With enough of them it follows any smooth curve."),
+    works=Example(
+        Recipe("sine", 40, 0.2),
+        "Each hidden neuron adds one bend. With enough of them it follows any smooth curve.",
+        {
+            "hidden_layer_sizes": (4,),
+            "standardise_target": False,
+            "batch_size": 8,
+            "learning_rate_init": 0.1,
+            "max_iter": 30,
+        },
+        test_share=0,
+    ),
     fails=Example(
         "penguins",
         "Left in the thousands, a target is out of reach: the outputs start near 0 and are still far off at the end.",

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.neural.drawing import diagram, validation_marks
+from playground.algorithms.neural.activation_chart import on_training_points
+from playground.algorithms.neural.drawing import diagram, untrained_omits, validation_marks
 from playground.algorithms.neural.network import NamedNetwork, Place
 from playground.algorithms.neural.records import State, Update
 from playground.algorithms.neural.settings import Settings
@@ -47,8 +48,8 @@ def picture(
     if is_edited(state):
         lit = list(state.replaced)
         formula = [rf"w \leftarrow {tex(state.network.weight(lit[-1]))}", mean_loss(state, state.loss)]
-    chart = replace(diagram(state), lit=lit)
-    return Story(caption, formula, [*validation_marks(state.problem), *marks], [chart, table])
+    charts = [replace(diagram(state), lit=lit), *on_training_points(state), replace(table, on_request=True)]
+    return Story(caption, formula, [*validation_marks(state.problem), *marks], charts, omits=untrained_omits(state))
 
 
 def mean_loss(state: State, loss: float) -> str:
@@ -102,10 +103,10 @@ def idle_settings(state: State) -> Iterator[str]:
     if not settings.hidden_layer_sizes and (settings.dropout or settings.activation != Settings.activation):
         yield "With no hidden layer, the activation and dropout do nothing."
     if settings.products and network.inputs.columns == 1:
-        yield "One column has no products."
-    strays = sum(not network.has((int(edit[1]), int(edit[2]), int(edit[3]))) for edit in settings.weight_edits)
-    if strays:
-        yield f"{count(strays, 'edit names', 'edits name')} no weight of this network."
+        yield "One feature has no products."
+    unmatched = sum(not network.has((int(edit[1]), int(edit[2]), int(edit[3]))) for edit in settings.weight_edits)
+    if unmatched:
+        yield f"{count(unmatched, 'edit names', 'edits name')} no weight of this network."
 
 
 @told_later
@@ -117,8 +118,8 @@ def tell_start(state: State) -> Telling:
         origin = (
             "are set by hand" if len(state.replaced) == size else f"start at random, {len(state.replaced)} set by hand"
         )
-    caption = f"The {size:,} weights and biases {origin}. The loss, which says how wrong they are, is {num(loss)}. "
-    caption += " ".join(idle_settings(state)) or "Each small picture shows what one neuron makes of the canvas."
+    caption = f"The {size:,} weights and biases {origin}, with a loss of {num(loss)}. "
+    caption += " ".join(idle_settings(state)) or "Each small picture is one neuron's activation, for every input."
     yield caption
     table = weight_table(network, network.weights, {"value": network.weights})
     return picture(state, caption, [mean_loss(state, loss)], table)
@@ -175,14 +176,14 @@ def tell_epoch(state: State, before: State, first: State, epoch: int) -> Telling
     problem, settings = state.problem, state.problem.settings
     loss, earlier = state.loss, before.loss
     trend = (
-        f"{'fell' if loss < earlier else 'rose'} from {num(earlier)} to" if num(loss) != num(earlier) else "stays at"
+        f"{'falls' if loss < earlier else 'rises'} from {num(earlier)} to" if num(loss) != num(earlier) else "stays at"
     )
-    caption = f"Epoch {epoch} has been through all the points. The training loss {trend} {num(loss)}."
+    caption = f"Epoch {epoch}: backpropagation on every point. The training loss {trend} {num(loss)}."
     old_rate, rate = settings.rate_at(max(before.moment - 2, 0)), settings.rate_at(state.moment - 2)
     if rate != old_rate:
         caption += f" You changed the learning rate {from_to(old_rate, rate)}."
     elif settings.early_stopping:
-        caption += f" On the points set aside it is {num(problem.loss(state.network, problem.validation))}."
+        caption += f" The validation loss is {num(problem.loss(state.network, problem.validation))}."
     elif epoch == settings.max_iter:
         start = first.loss
         change = f"has gone {from_to(start, loss)}" if loss != start else f"is still {num(loss)}"
@@ -204,7 +205,7 @@ def verdict(state: State, loss: float, start: float) -> str:
     if not data.classes and np.abs(predicted - data.y).mean() > 2 * data.y.std() > 0:
         return "The outputs are still far from the target. Standardise it, or train for longer."
     if not data.classes:
-        return f"On average a training point is missed by {num(np.abs(predicted - data.y).mean())}."
+        return f"The mean absolute error is {num(np.abs(predicted - data.y).mean())}."
     wrong = int((predicted != data.y).sum())
     return (
         f"{count(wrong, 'training point is', 'training points are')} wrong."
@@ -218,8 +219,8 @@ def tell_best(state: State, last: State, best_epoch: int, epoch: int) -> Telling
     problem = state.problem
     best, latest = (problem.loss(each.network, problem.validation) for each in (state, last))
     caption = (
-        f"On the points set aside, the loss was lowest after epoch {best_epoch}: {num(best)}. Training stops at epoch "
-        f"{epoch}, " + ("and keeps those weights." if epoch == best_epoch else "and goes back to those weights.")
+        f"Early stopping: the validation loss was lowest after epoch {best_epoch}: {num(best)}. Training stops at "
+        f"epoch {epoch}, " + ("and keeps those weights." if epoch == best_epoch else "and goes back to those weights.")
     )
     yield (caption := unless_edited(state, caption))
     formula = [rf"L_{{{best_epoch}}} = {tex(best)} \le L_{{{epoch}}} = {tex(latest)}"]
@@ -231,10 +232,10 @@ def tell_best(state: State, last: State, best_epoch: int, epoch: int) -> Telling
 def tell_divergence(state: State, epoch: int) -> Telling:
     rate, network = state.problem.settings.rate_at(state.moment), state.network
     caption = (
-        f"In epoch {epoch} the weights blow up: each step overshoots more. "
+        f"In epoch {epoch} gradient descent diverges: each step overshoots more. "
         f"Lower the learning rate from {num(rate)}, or scale the data. This is the last finite network."
     )
     yield caption
     table = weight_table(network, network.weights, {"value": network.weights})
     formula = [rf"\max |w| = {tex(max(np.abs(W).max() for W in network.weights))}"]
-    return Story(caption, formula, charts=[diagram(state), table])
+    return Story(caption, formula, charts=[diagram(state), *on_training_points(state), table])

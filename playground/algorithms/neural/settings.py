@@ -35,10 +35,10 @@ class Settings:
         32, "Batch size", 1, 256, limits=(1, 100_000), log=True, off="all", help="The points behind each update."
     )
     max_iter: int = integer(100, "Epochs", 1, 2000, limits=(1, 10_000), log=True)
-    plain_inputs: bool = flag(True, "Inputs x", clears=_REWIRES, help="Feed the network the columns themselves.")
-    squares: bool = flag(False, "Inputs x²", clears=_REWIRES, help="Feed it the square of each column.")
-    products: bool = flag(False, "Inputs x₁x₂", clears=_REWIRES, help="Feed it the product of each pair of columns.")
-    sines: bool = flag(False, "Inputs sin kx", clears=_REWIRES, help="Feed it a sine wave along each column.")
+    plain_inputs: bool = flag(True, "Inputs x", clears=_REWIRES, help="Feed the network the features themselves.")
+    squares: bool = flag(False, "Inputs x²", clears=_REWIRES, help="Feed it the square of each feature.")
+    products: bool = flag(False, "Inputs x₁x₂", clears=_REWIRES, help="Feed it the product of each pair of features.")
+    sines: bool = flag(False, "Inputs sin kx", clears=_REWIRES, help="Feed it a sine wave along each feature.")
     sine_frequency: float = number(3, "k · frequency", 0.5, 10, limits=(1e-3, 1e3), when={"sines": (True,)})
     alpha: float | None = number(
         None,
@@ -48,15 +48,17 @@ class Settings:
         limits=(0, 1e6),
         log=True,
         off="none",
-        help="Adds αw to the sum of a batch's gradients, which pulls each weight towards 0.",
+        help="L2 regularisation: adds αw to the sum of a batch's gradients, which pulls each weight towards 0.",
     )
     dropout: float = number(
         0, "Dropout", 0, 0.8, percent=True, help="The share of hidden neurons switched off for each training example."
     )
     early_stopping: bool = flag(
-        False, "Stop early", help="Set some training points aside, and keep the weights with the lowest loss on them."
+        False, "Early stopping", help="Keep the weights with the lowest loss on a validation set, against overfitting."
     )
-    validation_fraction: float = number(0.2, "Set aside", 0.05, 0.5, percent=True, when={"early_stopping": (True,)})
+    validation_fraction: float = number(
+        0.2, "Validation fraction", 0.05, 0.5, percent=True, when={"early_stopping": (True,)}
+    )
     n_iter_no_change: int = integer(
         15,
         "Patience in epochs",

@@ -45,7 +45,7 @@ class Line(Pseudocode):
     START = "start with small random weights"
     FORWARD = "forward: z = b + Σ w·a;  a = f(z)"
     LOSS = "loss: L = ½ (ŷ − y)²"
-    BACKWARD = "backward: δ = f′(z) · Σ w·δ"
+    BACKWARD = "backpropagate: δ = f′(z) · Σ w·δ"
     UPDATE = "g = mean δ·a;  w ← w − η g"
 
 
@@ -71,7 +71,7 @@ def split(size: int, settings: Settings, rng: np.random.Generator) -> tuple[Arra
     if not settings.early_stopping:
         return np.arange(size), np.arange(0)
     if size < 5:
-        raise InputError("Stopping early needs at least 5 training points, so that some can be set aside.")
+        raise InputError("Early stopping needs at least 5 training points, so that some can be kept for validation.")
     validation, train = np.split(rng.permutation(size), [max(1, round(size * settings.validation_fraction))])
     return np.sort(train), np.sort(validation)
 

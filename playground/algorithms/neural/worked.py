@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.neural.drawing import diagram, zero_line
+from playground.algorithms.neural.activation_chart import on_example
+from playground.algorithms.neural.drawing import diagram, untrained_omits, zero_line
 from playground.algorithms.neural.records import Worked
 from playground.core.charts import Table
 from playground.core.charts.diagram import Diagram
@@ -42,7 +43,8 @@ def picture(
 ) -> Story:
     at = [example.row]
     marks = [*extra, Rings(at, label="this example", role="focus"), Labels(at, [label], role="focus")]
-    return Story(caption, formula, marks, [chart, table])
+    charts = [chart, *on_example(example, chart.focus), replace(table, on_request=True)]
+    return Story(caption, formula, marks, charts, omits=untrained_omits(example.state))
 
 
 def noted(example: Worked, forward_to: tuple[int, int], back_to: tuple[int, int] | None = None) -> Diagram:
@@ -128,7 +130,7 @@ def tell_inputs(example: Worked) -> Telling:
     data, y, settings = state.problem.data, state.problem.targets[example.row], state.problem.settings
     truth = f"Its class is {data.classes[data.y[example.row]]}" if data.classes else f"Its target is {num(y[0])}"
     which = "" if settings.batch_size == 1 or len(data.X) == 1 else ", the next batch's hardest,"
-    caption = f"Follow {data.name(example.row)}{which} through the network. It enters as {vector(inputs)}. {truth}."
+    caption = f"Forward pass: {data.name(example.row)}{which} enters the network as {vector(inputs)}. {truth}."
     yield caption
     formula = [rf"x = {tex_vector(inputs)}", rf"y = {tex_vector(y) if len(y) > 1 else tex(y[0])}"]
     table = Table("Numbers", ("input", "value"), list(zip(state.network.names[0], map(num, inputs), strict=True)))
@@ -147,7 +149,11 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
         f = network.activation.value if hidden else network.output.value
         kept, z = operands(a, lambda kept, z: kept * f(z), kept, z)
     caption = f"Neuron {name} weighs its inputs and adds its bias: z = {num(z)}. "
-    caption += "Being linear, it passes that on." if function == "linear" else f"Its {function} makes that {num(a)}."
+    caption += (
+        "Being linear, it passes that on."
+        if function == "linear"
+        else f"The {function} activation makes that {num(a)}."
+    )
     if kept != 1:
         caption = f"Neuron {name} has z = {num(z)}. " + (
             f"Dropout kept it, and scales its value by {num(kept)} to {num(a)}."
@@ -206,7 +212,7 @@ def tell_loss(example: Worked) -> Telling:
         [p] = operands(loss, lambda p: -np.log(p), np.exp(-loss))
         caption = (
             f"The true class, {data.classes[data.y[example.row]]}, gets a probability of {num(p)}. "
-            f"The loss is minus its logarithm: {num(loss)}."
+            f"The cross-entropy loss is minus its logarithm: {num(loss)}."
         )
         of_truth = rf"\hat y_{{{y.argmax() + 1}}}" if len(y) > 1 else r"\hat y" if y[0] else r"(1 - \hat y)"
         formula = [rf"L = \text{{−}}\ln {of_truth}", rf"= \text{{−}}\ln {tex(p)}"]
@@ -214,7 +220,7 @@ def tell_loss(example: Worked) -> Telling:
     formula[-1] += f" = {tex(loss)}"
     if not data.classes and data.X.shape[1] == 1:
         reached = np.append(data.X[example.row], problem.origin + problem.unit * predicted[0])
-        marks.append(Segments([example.row], reached, label="its error", role="alert"))
+        marks.append(Segments([example.row], reached, label="residual", role="alert"))
     errors = ties.zeroed(predicted - y, np.abs(y)) if network.output is LINEAR else predicted - y
     rows = [
         (name, *map(num, operands(error, operator.sub, a, b)), num(error))
@@ -255,9 +261,9 @@ def output_delta(example: Worked, layer: int, neuron: int, name: str) -> Working
     delta, sloped = example.deltas[layer][neuron], output is SQUARED_SIGMOID
     if sloped:
         error, slope = operands(delta, operator.mul, a - y, a * (1 - a))
-        caption = f"Now backwards. The δ of {name} is its error, {num(error)}, times its slope, {num(slope)}: "
+        caption = f"Backpropagation starts. The δ of {name} is its error, {num(error)}, times its slope, {num(slope)}: "
     else:
-        caption = f"Now backwards. A δ says how fast the loss grows with a neuron's sum. For {name} it is the error: "
+        caption = f"Backpropagation: a δ says how fast the loss grows with a neuron's sum. For {name} it is the error: "
     advice = f"Its sum should {'fall' if delta > 0 else 'rise'}." if delta else "Its sum can stay as it is."
     yield (caption := f"{caption}{num(delta)}. {advice}")
 

@@ -33,6 +33,7 @@ from playground.core.parameters import choice, integer, number, widths
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Recipe
 from playground.printing.digits import portion
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
@@ -49,8 +50,8 @@ CURVE_POINTS = 140
 class Line(Pseudocode):
     ENCODE = "encode each point: z = f(x)"
     DECODE = "decode it again: x′ = g(z)"
-    ERROR = "measure the error ‖x − x′‖²"
-    UPDATE = "move each weight against its gradient"
+    ERROR = "reconstruction error: ‖x − x′‖²"
+    UPDATE = "backpropagate; step against the gradient"
     REPEAT = "repeat for each batch and epoch"
 
 
@@ -58,12 +59,12 @@ class Line(Pseudocode):
 class Parameters:
     n_components: int | None = integer(
         None,
-        "Code size",
+        "Latent dimension",
         1,
         10,
         limits=(1, 100),
         off="auto",
-        help="How many numbers each point must pass through. Auto is one for two columns, and two for more.",
+        help="How many numbers the code has, at the bottleneck. Auto is one for two features, and two for more.",
     )
     activation: str = choice(
         "tanh",
@@ -175,14 +176,16 @@ def diagram(data: Data, model: Autoencoder) -> Diagram:
             title = "encoder" if depth < len(weights) // 2 else "decoder"
             layers.append(Layer(title, units("h", [f"A neuron of the {title}."] * W.shape[1], neurons), W))
             neurons += W.shape[1]
-    layers.append(Layer("rebuilt", units("x′", [f"Rebuilt {name}." for name in names]), weights[-1]))
+    layers.append(Layer("output", units("x′", [f"Reconstructed {name}." for name in names]), weights[-1]))
     return Diagram("Network", layers, values)
 
 
 def picture(
     data: Data, model: Autoencoder, caption: str, formula: Sequence[str], *marks: Mark, focus: int | None = None
 ) -> Story:
-    charts: list[Chart] = [diagram(data, model), projection_chart(data, model, focus)]
+    codes = projection_chart(data, model, focus)
+    names = [f"latent code {numbered('z', index)}" for index in range(len(codes.names))]
+    charts: list[Chart] = [diagram(data, model), replace(codes, names=names)]
     values = {f"code{index + 1}": z for index, z in enumerate(model.embed(data.X).T[:3])}
     return Story(
         caption,
@@ -202,7 +205,7 @@ def fit_marks(data: Data, model: Autoencoder) -> list[Mark]:
 def tell_encoding(data: Data, model: Autoencoder, codes: Array, wanted: int | None) -> Telling:
     x, z = data.X[0], codes[0]
     caption = (
-        f"The encoder squeezes each point's {len(x)} numbers into a code of {len(z)}. "
+        f"The encoder squeezes each point's {len(x)} numbers into a latent code of {len(z)}. "
         f"Its weights are still random: x gets z = {written(z)}."
     )
     if wanted and wanted > len(z):
@@ -215,7 +218,7 @@ def tell_encoding(data: Data, model: Autoencoder, codes: Array, wanted: int | No
 @told_later
 def tell_decoding(data: Data, model: Autoencoder, z: Array, rebuilt: Array) -> Telling:
     shape = "curve" if len(z) == 1 else "surface"
-    caption = f"The decoder rebuilds each point from its code alone. All that it can make lies on one {shape}."
+    caption = f"The decoder reconstructs each point from its code alone. All that it can make lies on one {shape}."
     yield caption
     formula = [rf"x' = g{tex_vector(z)}", f"= {tex_vector(rebuilt[0])}"]
     marks = learnt_shape(data, model), Rings(rebuilt[0], label="x′", role="focus")
@@ -226,7 +229,7 @@ def tell_decoding(data: Data, model: Autoencoder, z: Array, rebuilt: Array) -> T
 def tell_error(data: Data, model: Autoencoder, errors: Array) -> Telling:
     caption = (
         f"Each point should come out where it went in, so no labels are needed. "
-        f"The mean squared error starts at {num(errors.mean())}."
+        f"The reconstruction MSE starts at {num(errors.mean())}."
     )
     yield caption
     return picture(data, model, caption, mean_error_formula(errors), *fit_marks(data, model))
@@ -240,7 +243,7 @@ def tell_update(data: Data, before: Autoencoder, model: Autoencoder, update: Tra
     old, new = before.weights[-1][place], model.weights[-1][place]
     was, becomes = apart(old, new)
     caption = (
-        f"The errors of a batch of {count(len(batch), 'point')} flow back through decoder and encoder, and every "
+        f"Backpropagation takes the errors of {count(len(batch), 'point')} through decoder and encoder, and every "
         f"weight takes a step. One goes from {num(was)} to {num(becomes)}."
     )
     yield caption
@@ -250,7 +253,7 @@ def tell_update(data: Data, before: Autoencoder, model: Autoencoder, update: Tra
         r"w \leftarrow w - \eta \cdot \mathrm{Adam}(\partial E / \partial w)",
         rf"= {tex(old)} - {tex(rate)} \cdot {factor(direction)} = {tex(becomes)}",
     ]
-    marks = learnt_shape(data, before, "before"), *fit_marks(data, model), Rings(batch, label="batch")
+    marks = learnt_shape(data, before, "before"), *fit_marks(data, model), Rings(batch, label="batch", role="focus")
     return picture(data, model, caption, formula, *marks)
 
 
@@ -260,9 +263,9 @@ def tell_epoch(
 ) -> Telling:
     old, new = map(num, apart(earlier_error, error))
     change = f"{'falls' if error < earlier_error else 'rises'} from {old} to" if old != new else "stays at"
-    caption = f"Epoch {epoch}: every point has had its pull on the weights. The mean squared error {change} {new}."
+    caption = f"Epoch {epoch}: encoder and decoder learn to copy the points. The reconstruction MSE {change} {new}."
     yield caption
-    marks = learnt_shape(data, earlier, "an epoch ago"), *fit_marks(data, model)
+    marks = learnt_shape(data, earlier, "previous epoch"), *fit_marks(data, model)
     return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *marks)
 
 
@@ -281,14 +284,14 @@ def tell_slide(data: Data, model: Autoencoder, rebuilt: Array) -> Telling:
     errors = model.predict(data.X)
     worst = int(errors.argmax())
     caption = (
-        "Training is over. Each point slides to where the network rebuilds it. "
+        "Training is over. Each point slides to where the network reconstructs it. "
         f"{data.name(worst).capitalize()} has the longest way: a squared error of {num(errors[worst])}."
     )
     yield caption
     error, (x, copy) = squared_error(data.X[worst], rebuilt[worst])
     formula = [f"x = {tex_vector(x)}", f"x' = {tex_vector(copy)}", rf"\|x - x'\|^2 = {tex(error)}"]
     marks = learnt_shape(data, model), Segments([worst], rebuilt[worst], arrows=True, label="largest error")
-    question = WhereTo("Where will the ringed point be rebuilt?", rebuilt[worst], about=[worst])
+    question = WhereTo("Where will the ringed point be reconstructed?", rebuilt[worst], about=[worst])
     return replace(picture(data, model, caption, formula, *marks, focus=worst), moved=rebuilt, question=question)
 
 
@@ -297,7 +300,9 @@ def tell_end(data: Data, model: Autoencoder, errors: Array) -> Telling:
     X, k = data.X, model.encoder.weights[-1].shape[1]
     variances = np.linalg.eigvalsh(np.cov(X.T, bias=True))[::-1].clip(0)
     kept, by_pca = 1 - errors.mean() / variances.sum(), round(variances[:k].sum() / variances.sum(), 13)
-    caption = f"Rebuilt from {count(k, 'number')} each, the points keep {portion(max(kept, 0))} of their variance. "
+    caption = (
+        f"Reconstructed from {count(k, 'number')} each, the points keep {portion(max(kept, 0))} of their variance. "
+    )
     if kept < by_pca - 0.02:
         advice = "Train for longer, or change η." if data.scaler else "Switch on scaling."
         caption += f"Even PCA keeps {portion(by_pca)}. {advice}"
@@ -324,9 +329,14 @@ AUTOENCODER = Algorithm(
     pseudocode=Line.texts(),
     grains=("epoch", "ten epochs"),
     setup_stops=4,
-    metrics={"error": "mean error"},
+    metrics={"error": "reconstruction MSE"},
     descends=True,
-    works=Example("arch", "Points along a curve or a bent surface, which no straight axis can follow."),
+    works=Example(
+        Recipe("arch", 45),
+        "Points along a curve or a bent surface, which no straight axis can follow.",
+        {"hidden_layer_sizes": (4,), "batch_size": 4, "learning_rate_init": 0.05, "max_iter": 25},
+        seed=6,
+    ),
     fails=Example(
         "circles",
         "Rings and patches, which one open curve cannot cover: points far apart end up with the same code.",

@@ -37,9 +37,9 @@ class Rebuilder(Projector):
         z, rebuilt = (ties.zeroed(each[0], np.abs(x).max()) for each in (self.embed(x[None]), self.rebuild(x[None])))
         error, shown = squared_error(x, rebuilt)
         return Story(
-            f"x = {vector(shown[0])} becomes z = {written(z)}, and is rebuilt as x′ = {vector(shown[1])}. "
+            f"x = {vector(shown[0])} becomes z = {written(z)}, and is reconstructed as x′ = {vector(shown[1])}. "
             f"The squared error is {num(error)}.",
-            marks=[Segments(x, rebuilt, arrows=True, label="probe to its x′", role="alert")],
+            marks=[Segments(x, rebuilt, arrows=True, label="probe to its x′", role="focus")],
         )
 
 
@@ -56,7 +56,7 @@ def numbers_to_keep(data: Data, wanted: int | None) -> int:
         raise InputError("One column cannot be reduced any further. Train on two or more.", offer and offer[1])
     if not np.ptp(data.X, axis=0).any():
         raise InputError(
-            "The points are all in one place, so there is no spread to keep. Add some, or choose other columns.",
+            "The points are all in one place, so there is no variance to keep. Add some, or choose other columns.",
             offer and offer[1],
         )
     return min(2, columns - 1) if wanted is None else min(wanted, columns)
@@ -87,7 +87,7 @@ def written(z: Array) -> str:
     return vector(z) if len(z) > 1 else num(z[0])
 
 
-def shadows(data: Data, rebuilt: Array, label: str = "rebuilt x′") -> list[Mark]:
+def shadows(data: Data, rebuilt: Array, label: str = "reconstruction x′") -> list[Mark]:
     """Each point's reconstruction, and the line to it. In a crowd only some are drawn, to keep the rest in sight."""
     most = MOST_LINES if rebuilt.shape[1] == 2 else MOST_CROSSING_LINES  # seen from the side, they point every way
     rows = np.arange(0, len(rebuilt), -(-len(rebuilt) // most))

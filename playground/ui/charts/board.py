@@ -6,6 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Signal
 
 from playground.core.charts import Chart
+from playground.core.charts.diagram import Diagram
 from playground.ui.charts import show
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.host import paint_offscreen
@@ -14,6 +15,7 @@ from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Zone
 
 GAP = 6
+NETWORK_SHARE = 0.68
 
 
 class Board(pg.GraphicsWidget):
@@ -39,7 +41,7 @@ class Board(pg.GraphicsWidget):
             self._add_plot()
         for index, plot in enumerate(self._plots):
             plot.setVisible(index < len(self.plots))
-        for index, (plot, rect) in enumerate(zip(self.plots, places(self.rect(), len(self.plots)), strict=True)):
+        for index, (plot, rect) in enumerate(zip(self.plots, places(self.rect(), charts), strict=True)):
             plot.setGeometry(rect)
             if before[index : index + 1] != list(map(_identity, charts[index : index + 1])):
                 plot.forget_zoom()
@@ -76,8 +78,12 @@ def _identity(chart: Chart) -> tuple[type, str]:
     return type(chart), chart.title
 
 
-def places(rect: QRectF, number: int) -> list[QRectF]:
-    """Side by side, one above the other in a tall space, or two by two."""
+def places(rect: QRectF, charts: Sequence[Chart]) -> list[QRectF]:
+    """Side by side, one above the other in a tall space, or two by two. A network needs more width than a curve."""
+    number = max(len(charts), 1)
+    if number == 2 and isinstance(charts[0], Diagram) and rect.height() <= rect.width():
+        edge = NETWORK_SHARE * rect.width()
+        return [QRectF(0, 0, edge - GAP, rect.height()), QRectF(edge, 0, rect.width() - edge, rect.height())]
     columns = 2 if number == 4 else 1 if rect.height() > rect.width() else number
     rows = -(-number // columns)
     width, height = (rect.width() + GAP) / columns, (rect.height() + GAP) / rows

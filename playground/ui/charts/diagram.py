@@ -20,8 +20,8 @@ from playground.ui.theme import mixed
 from playground.wording import num
 
 ROW = 16  # of text
-LEAST_PITCH, MOST_UNITS, TALLEST_TILE = 15, 16, 64
-FEW_WEIGHTS = 12  # up to this many lines, each has its weight written on it
+LEAST_PITCH, MOST_UNITS, TALLEST_TILE = 15, 16, 80
+FEW_WEIGHTS = 7  # up to this many lines, each has its weight written on it
 HEAVY = 3  # a weight of this size has the widest line
 SHADES = 10  # lines are drawn in this many widths, a batch for each
 GLYPH = 13
@@ -74,7 +74,11 @@ def _paint(plot: Plot, chart: Diagram, brush: Brush) -> list[Zone]:
     for layer, units in zip(chart.layers, tiles, strict=True):
         _paint_title(brush, rect, layer, units, zoom * rect.width() / len(tiles))
     if keyed:
-        _paint_key(brush, QRectF(rect.left() + 4, rect.bottom() - ROW - 1, rect.width() - 8, ROW), chart)
+        _paint_key(
+            brush,
+            QRectF(rect.left() + 4, rect.bottom() - ROW - 1, rect.width() - 8, ROW),
+            plot.look.live and bool(chart.parameter),
+        )
     for link in links:
         layer_index, row, unit = link.place
         ends = f"{chart.layers[layer_index].units[row - 1].name} → {chart.layers[layer_index + 1].units[unit].name}"
@@ -297,12 +301,12 @@ def _paint_numbers(
                 put(f"b {num(weights[0, unit])}", [spot], brush.theme.muted)
 
 
-def _paint_key(brush: Brush, row: QRectF, chart: Diagram) -> None:
+def _paint_key(brush: Brush, row: QRectF, editable: bool) -> None:
     left = row.left()
-    for weight, text in ((1, "positive"), (-1, "negative")):
+    for weight, text in ((1, "positive weight"), (-1, "negative")):
         brush.line((left, row.center().y()), (left + 14, row.center().y()), _sign_colour(brush, weight), 3)
         brush.text(QRectF(left + 19, row.top(), text_width(text) + 2, ROW), text, brush.theme.muted)
         left += text_width(text) + 30
     hint = "drag a line to edit it"
-    if chart.parameter and left + text_width(hint) <= row.right():
+    if editable and left + text_width(hint) <= row.right():
         brush.text(row, hint, brush.theme.muted, align=RIGHT)

@@ -104,8 +104,8 @@ def paint_lowest(brush: Brush, bounds: QRectF, spot: Array, start: Array) -> Non
     x, y = spot.tolist()
     if bounds.contains(x, y):
         brush.use(brush.theme.ink, 1.5).drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
-        label = kept_inside(tag_rect(x, y + (17 if start[1] < y else -17), "lowest"), bounds)
-        brush.text(label, "lowest", align=CENTRE)
+        label = kept_inside(tag_rect(x, y + (17 if start[1] < y else -17), "minimum"), bounds)
+        brush.text(label, "minimum", align=CENTRE)
 
 
 def paint_arrow(brush: Brush, tail: Array, tip: Array) -> None:

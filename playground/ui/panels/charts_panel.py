@@ -139,7 +139,7 @@ class ChartsPanel(QWidget):
             shown = progress[0]
             labels = {each.title: each.x_label for each in curves} | {shown.title: getattr(shown, "x_label", "")}
             self.curve.offer(labels, shown.title)
-            place = places(QRectF(self.view.rect()), len(charts))[charts.index(shown)].toRect()
+            place = places(QRectF(self.view.rect()), charts)[charts.index(shown)].toRect()
             self.curve.move(place.center().x() + 15 - self.curve.width() // 2, place.bottom() + 1 - self.curve.height())
 
     def _progress(self) -> tuple[object, ...]:

@@ -21,10 +21,12 @@ from playground.algorithms.linear.descent import (
 from playground.algorithms.linear.linear_regression.by_descent import by_descent
 from playground.algorithms.linear.linear_regression.closed_form import PathLine, TermLine, down_the_path, term_by_term
 from playground.algorithms.linear.linear_regression.model import SquaredError
+from playground.algorithms.linear.linear_regression.pictures import WHOLE
 from playground.algorithms.linear.polynomial import Basis, middle
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.parameters import choice, integer, number
 from playground.core.step import Step, Steps
+from playground.data.dataset import Column, Dataset
 from playground.textbook.linear.gradient_descent import gradient_descent
 from playground.textbook.linear.least_squares import least_squares
 from playground.textbook.linear.penalties import Penalty
@@ -35,18 +37,18 @@ DESCENT = {"solver": ("descent",)}
 
 @dataclass(frozen=True)
 class Parameters:
-    solver: str = choice("closed-form", "Solve by", {"closed-form": "closed form", "descent": "gradient descent"})
-    degree: int = integer(1, "Polynomial degree", 1, 15, clears=START, help="Above 1 the line can bend.")
+    solver: str = choice("closed-form", "Solver", {"closed-form": "closed form", "descent": "gradient descent"})
+    degree: int = integer(1, "d · polynomial degree", 1, 15, clears=START, help="Above 1 the line can bend.")
     penalty: str = choice(
         "none",
         "Penalty",
         {"none": "none", "ridge": "ridge", "lasso": "lasso", "elastic-net": "elastic net"},
         aliases={"l2": "ridge", "l1": "lasso", "elasticnet": "elastic-net"},
-        help="Ridge charges for Σθ², lasso for Σ|θ|, and the elastic net for both.",
+        help="Regularisation: ridge charges for Σθ², lasso for Σ|θ|, and the elastic net for both.",
     )
     alpha: float = number(
         1,
-        "α · penalty strength",
+        "α · regularisation",
         1e-4,
         1000,
         limits=(1e-12, 1e12),
@@ -54,7 +56,7 @@ class Parameters:
         when={"penalty": ("ridge", "lasso", "elastic-net")},
         help="As in scikit-learn: ridge weighs it against the summed squared error, the others against half the mean.",
     )
-    l1_ratio: float = number(0.5, "Share of lasso", 0, 1, percent=True, when={"penalty": ("elastic-net",)})
+    l1_ratio: float = number(0.5, "L1 ratio", 0, 1, percent=True, when={"penalty": ("elastic-net",)})
     eta0: float | None = number(
         None,
         "η · learning rate",
@@ -66,7 +68,9 @@ class Parameters:
         when=DESCENT,
         help="Auto fits each step's length to the curve of the loss.",
     )
-    max_iter: int | None = integer(None, "Most epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto", when=DESCENT)
+    max_iter: int | None = integer(
+        None, "Maximum epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto", when=DESCENT
+    )
     coef_init: tuple[float, ...] = starting_weights(DESCENT)
     intercept_init: tuple[float, ...] = starting_intercept(DESCENT)
 
@@ -120,6 +124,12 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     return Twin(f"sklearn.linear_model.{name}", settings, before, exact)
 
 
+def seedlings() -> Dataset:
+    sunlight = Column("hours of sun", "numeric", np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]))
+    growth = Column("growth (cm)", "numeric", np.array([1.6, 0.2, 3.3, 1.9, 3, 5.9, 3.7, 7.1, 5.6, 8.2]))
+    return Dataset("Seedlings", (sunlight, growth), (sunlight.name, growth.name), growth.name)
+
+
 LINEAR_REGRESSION = Algorithm(
     id="linear-regression",
     title="Linear regression",
@@ -129,11 +139,19 @@ LINEAR_REGRESSION = Algorithm(
     code=(least_squares, penalty_path, gradient_descent),
     pseudocode=pseudocode,
     grains=("part", "step"),
+    grain_labels={"part": "calculation"},
+    opening_grain=WHOLE,
     setup_stops=1,
     metrics={"loss": "loss L"},
     uses_distances=False,
     descends=needs_scaling,
     twin=twin,
-    works=Example("line", "Where the trend is straight and the noise is even, two numbers say all there is to say."),
-    fails=Example("line-outliers", "Squaring makes a large miss count hugely, so a few outliers tilt the whole line."),
+    works=Example(
+        seedlings,
+        "Where the trend is straight, least squares finds the line whose squared residuals have the least total area.",
+        {"solver": "descent", "eta0": 0.1, "max_iter": 18, "intercept_init": (3,), "coef_init": (-0.5,)},
+    ),
+    fails=Example(
+        "line-outliers", "Squaring makes a large residual count hugely, so a few outliers tilt the whole line."
+    ),
 )

@@ -23,6 +23,7 @@ from playground.algorithms.linear.linear_regression.pictures import (
     one_input,
     picture,
     result,
+    shows_squares,
 )
 from playground.algorithms.linear.objective import Objective
 from playground.algorithms.linear.surface import surface, surface_after, surface_before
@@ -47,8 +48,13 @@ def by_descent(objective: Objective, parameters: Any) -> Steps:
 @told_later
 def tell_start(objective: Objective, step: GradientStep) -> Telling:
     start, error = step.after, mse(objective, step.after)
-    caption = f"Every weight starts at 0, so every prediction is 0 and the loss is {num(error)}."
-    if start.any():
+    caption = f"Every weight starts at 0, so every prediction is 0. The mean squared error (MSE) is {num(error)}."
+    if shows_squares(objective):
+        caption = (
+            "Which line fits best? Each square stands on a residual, and their mean area is the mean squared error "
+            f"(MSE): {num(error)} for this first line."
+        )
+    elif start.any():
         caption = f"{start_words(start, objective.basis)}, where the MSE is {num(error)}."
     yield caption
     formula = [r"\hat y = \theta \cdot x = \theta_0 + \theta_1 x_1 + \cdots", rf"L = \text{{MSE}} = {tex(error)}"]
@@ -62,15 +68,18 @@ def tell_errors(objective: Objective, step: GradientStep) -> Telling:
     data, theta = objective.data, step.before
     errors, scale = errors_of(objective, theta), WeightedSum(theta, objective.basis).scale
     i = int(ties.argmax(np.abs(errors), scale))
-    miss, x = errors[i], ties.zeroed(objective.X[i], 100 * objective.basis.reach)
-    guess, truth = operands(miss, operator.sub, ties.zeroed(x @ theta, scale), data.y[i])
+    error, x = errors[i], ties.zeroed(objective.X[i], 100 * objective.basis.reach)
+    guess, truth = operands(error, operator.sub, ties.zeroed(x @ theta, scale), data.y[i])
     caption = (
-        f"The worst miss is at {data.name(i)}: the fit says {num(guess)} and the truth is {num(truth)}. "
-        f"The mean of all squared misses is {num(errors @ errors / len(errors))}."
+        f"The largest residual is at {data.name(i)}: the prediction is {num(guess)} and the target {num(truth)}. "
+        f"The MSE is {num(errors @ errors / len(errors))}."
     )
     yield caption
-    formula = [*dot_lines(r"\hat y", tex(guess), *dot_operands(guess, theta, x)), rf"\hat y - y = {tex(miss)}"]
-    marks = [Rings([i], label="worst miss", role="alert"), Labels([i], [f"off by {num(abs(miss))}"], role="alert")]
+    formula = [*dot_lines(r"\hat y", tex(guess), *dot_operands(guess, theta, x)), rf"\hat y - y = {tex(error)}"]
+    marks = [
+        Rings([i], label="largest residual", role="focus"),
+        Labels([i], [f"off by {num(abs(error))}"], role="focus"),
+    ]
     return picture(
         objective, theta, caption, formula, [surface_before(objective, step), objective.basis.table(theta)], *marks
     )
@@ -88,14 +97,14 @@ def tell_gradient(objective: Objective, step: GradientStep) -> Telling:
         caption = "The gradient says how the loss changes with each weight. It is 0 for all of them."
     yield caption
     pulls = np.abs((objective.X @ theta - basis.data.y) * objective.X[:, steepest])
-    mark: Mark = Rings(np.argsort(-pulls)[:EXAMPLES], label="pulls hardest", role="focus")
+    mark: Mark = Rings(np.argsort(-pulls)[:EXAMPLES], label="largest gradients", role="focus")
     if one_input(objective):
         xs = np.linspace(basis.data.X.min(axis=0), basis.data.X.max(axis=0), 2 * EXAMPLES)
         heights, downhill = basis.expand(xs) @ theta, -basis.expand(xs) @ slopes
         # Late steps are too small to see, so the arrows have a least length.
         stretch = max(step.rate, 0.5 * basis.data.y.std() / max(np.abs(downhill).max(), 1e-100))
         tails, tips = (np.column_stack([xs, ys]) for ys in (heights, heights + stretch * downhill))
-        mark = Segments(tails, tips, arrows=True, label="downhill", role="focus")
+        mark = Segments(tails, tips, arrows=True, label="negative gradient", role="focus")
     formula = gradient_formula(step, objective, r"2\,(\hat y - y)\,x")
     return picture(
         objective,

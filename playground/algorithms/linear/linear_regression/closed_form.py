@@ -37,7 +37,7 @@ Trail = Sequence[Array]  # θ after each step so far
 
 
 class TermLine(Pseudocode):
-    MEAN = "predict the mean; r is what it misses"
+    MEAN = "predict the mean; r is the residual"
     NEW_PART = "q = what is new in the next term"
     ADD = "add q, times Σqr / Σq²"
     REPEAT = "repeat until every term is in"
@@ -84,12 +84,12 @@ def term_charts(objective: Objective, trail: Trail, focus: Sequence[int] = ()) -
 @told_later
 def tell_mean(objective: Objective, trail: Trail) -> Telling:
     data, mean, origin = objective.data, trail[0][0], objective.basis.origin
-    caption = f"Before looking at any input, the best guess for {data.target} is its mean, {num(mean)}."
+    caption = f"Before looking at any input, the best prediction of {data.target} is its mean, {num(mean)}."
     if origin.any():
         start = num(Rounded(origin[0])) if len(origin) == 1 else "the data's middle"
         caption += f" Powers will be measured from {start}, which keeps them small."
     else:
-        caption += " What it misses each point by is a residual r, and their mean square is the MSE."
+        caption += " The MSE is the mean square of the residuals r."
     yield caption
     [total] = operands(mean, lambda total: total / len(data.y), data.y.sum() if mean else 0)
     formula = [
@@ -161,7 +161,9 @@ def tell_addition(objective: Objective, trail: Trail, part: Orthogonalised) -> T
 @told_later
 def tell_solved(objective: Objective, trail: Trail, skipped: int) -> Telling:
     error = num(mse(objective, trail[-1]))
-    caption = f"Every term is in. This is θ = (XᵀX)⁻¹Xᵀy: its MSE, {error}, is the least that any weights give."
+    caption = (
+        f"This is the least-squares solution, θ = (XᵀX)⁻¹Xᵀy: its MSE, {error}, is the least that any weights give."
+    )
     if skipped:
         caption = (
             f"{count(skipped, 'term')} brought nothing new, so XᵀX has no inverse and many weights share the least "
@@ -218,7 +220,7 @@ def tell_flat(path: Path) -> Telling:
         [r"\lambda_1 \sum |\theta_j|"] * bool(penalty.l1) + [r"\lambda_2 \sum \theta_j^2"] * bool(penalty.l2)
     )
     caption = (
-        "The penalty charges for every weight but the intercept. "
+        "Regularisation charges for every weight but the intercept. "
         f"If α is huge, none is worth its price, and the fit is the mean, {num(theta[0])}."
     )
     yield caption

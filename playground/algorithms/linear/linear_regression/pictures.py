@@ -12,7 +12,7 @@ from playground.core.charts import Chart
 from playground.core.charts.loss_surface import LossLandscape, LossSurface
 from playground.core.charts.series import Paths
 from playground.core.charts.surfaces import RegressionPlane, floor_around, steady_range
-from playground.core.marks import Labels, Mark, Sketch
+from playground.core.marks import Labels, Mark, Sketch, Squares
 from playground.core.models import Regressor
 from playground.core.questions import WhereTo
 from playground.core.step import Story
@@ -20,6 +20,8 @@ from playground.textbook.arrays import Array
 
 WHOLE = 1  # the grain of a whole step
 EXAMPLES = 6  # of the points, to mark
+MOST_SQUARES = 16
+LONGEST_NAME = 14  # of a feature in the equation on the canvas
 HEADROOM = 2  # how far from the targets and from 0 the picture follows a fit, in spans of those
 
 
@@ -37,13 +39,26 @@ def one_input(objective: Objective) -> bool:
     return objective.data.X.shape[1] == 1
 
 
+def shows_squares(objective: Objective) -> bool:
+    """On the residuals of a few points about a straight line, where the canvas has the target upright."""
+    data = objective.data
+    upright = data.table is not None and data.table.axes[1] == data.table.target
+    return upright and len(objective.basis.terms) == 2 and len(data.y) <= MOST_SQUARES
+
+
 def picture(
     objective: Objective, theta: Array, caption: str, formula: list[str], charts: list[Chart], *marks: Mark
 ) -> Story:
     in_3d: list[Chart] = [LossLandscape.of(chart) for chart in charts if isinstance(chart, LossSurface)]
     if objective.data.X.shape[1] == 2:
         in_3d.append(regression_plane(objective.data, WeightedSum(theta, objective.basis)))
-    return Story(caption, formula, marks, [*charts, *in_3d], values={"residual": 0 - errors_of(objective, theta)})
+    story = Story(caption, formula, marks, [*charts, *in_3d], values={"residual": 0 - errors_of(objective, theta)})
+    if not shows_squares(objective):
+        return story
+    X = objective.data.X
+    fitted = np.column_stack([X, WeightedSum(theta, objective.basis).predict(X)])
+    squares = Squares(np.arange(len(X)), fitted, label="squared residual", role="focus")
+    return replace(story, marks=[squares, *marks], omits=("residuals",))
 
 
 def moved(objective: Objective, story: Story, before: Array, after: Array) -> Story:
@@ -52,7 +67,7 @@ def moved(objective: Objective, story: Story, before: Array, after: Array) -> St
         return story
     X, last = objective.data.X, int(objective.data.X[:, 0].argmax())
     end = np.append(X[last], objective.X[last] @ after)
-    ghost = Sketch(WeightedSum(before, objective.basis), False, label="fit before", role="ghost")
+    ghost = Sketch(WeightedSum(before, objective.basis), False, label="previous fit", role="ghost")
     question = WhereTo("Where will the fit pass above or below this point?", end, [last])
     return replace(story, marks=[ghost, *story.marks], question=question)
 
@@ -65,7 +80,8 @@ def result(objective: Objective, theta: Array, caption: str, charts: list[Chart]
     if len(theta) == 2:
         x, y = basis.data.X[:, 0], basis.data.y
         corner = [x.mean() - np.copysign(0.9, theta[1]) * x.std(), y.mean() + y.std()]  # above the line's low end
-        marks.append(Labels(corner, [f"ŷ = {written_out(canvas.weights[0], [' ' + canvas.names[1]])}"], role="focus"))
+        name = canvas.names[1] if len(canvas.names[1]) <= LONGEST_NAME or canvas.basis.origin.any() else "x"
+        marks.append(Labels(corner, [f"ŷ = {written_out(canvas.weights[0], [' ' + name])}"], role="focus"))
     return picture(objective, theta, caption, formula, charts, *marks)
 
 

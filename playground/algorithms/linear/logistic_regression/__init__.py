@@ -30,6 +30,7 @@ from playground.algorithms.linear.polynomial import Basis
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.parameters import choice, integer, number
 from playground.core.step import Step, Steps
+from playground.data.dataset import Column, Dataset
 from playground.textbook.linear.logistic_regression import logistic_regression
 from playground.textbook.linear.penalties import Penalty
 
@@ -40,26 +41,26 @@ PART, UPDATE, EPOCH = range(3)
 class Parameters:
     link: str = choice(
         "auto",
-        "Probabilities",
+        "Link function",
         {"auto": "auto", "sigmoid": "sigmoid", "softmax": "softmax"},
         clears=START,
         help="Auto: sigmoid for two classes, softmax for more. Given more, sigmoids set each against the rest.",
     )
     degree: int = integer(
-        1, "Polynomial degree", 1, 6, limits=(1, 10), clears=START, help="Above 1 the boundary can bend."
+        1, "d · polynomial degree", 1, 6, limits=(1, 10), clears=START, help="Above 1 the decision boundary can bend."
     )
     penalty: str = choice("l2", "Penalty", {"none": "none", "l1": "L1", "l2": "L2"})
     C: float = number(
         1,
-        "C · trust in the data",
+        "C · inverse regularisation",
         0.001,
         1000,
         limits=(1e-9, 1e9),
         log=True,
         when={"penalty": ("l2", "l1")},
-        help="A smaller C is a stronger penalty on large weights.",
+        help="The inverse regularisation strength: a smaller C is a stronger penalty on large weights.",
     )
-    mode: str = choice("batch", "Each step uses", {"batch": "all points", "mini-batch": "a mini-batch"})
+    mode: str = choice("batch", "Gradient descent", {"batch": "full batch", "mini-batch": "mini-batch"})
     batch_size: int = integer(32, "Batch size", 1, 256, limits=(1, 100_000), log=True, when={"mode": ("mini-batch",)})
     eta0: float | None = number(
         None,
@@ -71,7 +72,7 @@ class Parameters:
         off="auto",
         help="Auto fits each step's length to the curve of the loss.",
     )
-    max_iter: int | None = integer(None, "Most epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto")
+    max_iter: int | None = integer(None, "Maximum epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto")
     coef_init: tuple[float, ...] = starting_weights({})
     intercept_init: tuple[float, ...] = starting_intercept({})
 
@@ -136,6 +137,14 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     return replace(model, before=Basis.of(data, parameters.degree).twins(), exact=exact)
 
 
+def exam_results() -> Dataset:
+    failed = [0.5, 1, 1.6, 2.1, 2.5, 3, 3.4, 3.9, 4.7, 5.3, 6.3]
+    passed = [3.6, 4.4, 5, 5.7, 6, 6.7, 7.2, 7.8, 8.3, 9, 9.5]
+    hours = Column("hours of study", "numeric", np.array(failed + passed))
+    result = Column("result", "nominal", np.repeat([0, 1], [len(failed), len(passed)]), ("fail", "pass"))
+    return Dataset("Exam results", (hours, result), (hours.name, result.name), result.name)
+
+
 LOGISTIC_REGRESSION = Algorithm(
     id="logistic-regression",
     title="Logistic regression",
@@ -145,13 +154,17 @@ LOGISTIC_REGRESSION = Algorithm(
     code=(logistic_regression,),
     pseudocode=pseudocode,
     grains=("part", "update", "epoch"),
+    grain_labels={"part": "calculation"},
+    opening_grain=EPOCH,
     setup_stops=1,
     metrics={"loss": "loss L", "eta": "η"},
     uses_distances=False,
     descends=True,
     twin=twin,
     works=Example(
-        "imbalanced", "Where classes overlap along a straight border, it finds the border and says how sure it is."
+        exam_results,
+        "Where two classes overlap, a sigmoid gives the probability of each. The decision boundary is where it is 0.5.",
+        {"penalty": "none", "eta0": 2, "max_iter": 20},
     ),
-    fails=Example("circles", "No straight line parts a ring from its centre. Polynomial degree 2 does."),
+    fails=Example("circles", "No straight decision boundary parts a ring from its centre. Polynomial degree 2 does."),
 )

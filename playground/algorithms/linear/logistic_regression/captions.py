@@ -17,6 +17,7 @@ from playground.algorithms.linear.descent_captions import (
 )
 from playground.algorithms.linear.logistic_regression.model import CrossEntropy, LogOdds
 from playground.algorithms.linear.logistic_regression.odds import odds_table, odds_words, printed_odds
+from playground.algorithms.linear.logistic_regression.sigmoid import has_room_for_sigmoid, sigmoid_chart, under_sigmoid
 from playground.algorithms.linear.surface import surface_after, surface_before
 from playground.algorithms.shared.dot_products import dot_operands
 from playground.algorithms.shared.texts import MOST_BARS, Texts
@@ -31,7 +32,7 @@ from playground.textbook.linear.logistic_regression import row_per_class
 from playground.textbook.probability import softmax
 from playground.wording import count, factor, num, shortened, tex, vector
 
-MOST_RINGS = 10
+MOST_RINGS = 5
 
 
 def second_chart(model: LogOdds, log_odds: float | None = None) -> Table:
@@ -51,6 +52,7 @@ def picture(
     formula: list[str],
     chart: LossSurface,
     *extra: Mark,
+    focus: int | None = None,
     log_odds: float | None = None,
     question: WhichClass | None = None,
 ) -> Story:
@@ -59,16 +61,21 @@ def picture(
         marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
     own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
     story = Story(caption, formula, marks, [chart], values={"P(true class)": own}, question=question)
+    if not model.theta.any():
+        story = replace(story, omits=("mistakes",))
     if model.affine and (texts := Texts.of(data)):
         return in_words(texts, story, model.rows, row_per_class(objective.bottom))
-    return replace(story, charts=[chart, second_chart(model, log_odds), LossLandscape.of(chart)])
+    graph, others = sigmoid_chart(model, focus), (second_chart(model, log_odds), LossLandscape.of(chart))
+    if len(model.theta) == 1 and has_room_for_sigmoid(data):
+        return under_sigmoid(replace(story, charts=[chart, graph, *others]), model)
+    return replace(story, charts=[graph, chart, *others])
 
 
 @told_later
 def tell_start(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
     classes = model.basis.data.classes
-    caption = f"All {count(model.theta.size, 'weight')} start at 0, so everywhere " + (
-        f"the odds are even: P({classes[1]}) = 0.5. y is 1 for {classes[1]} and 0 for {classes[0]}."
+    caption = "The weights start at 0, so everywhere " + (
+        f"the sigmoid gives P({classes[1]}) = 0.5. The label y is 1 for {classes[1]} and 0 for {classes[0]}."
         if len(model.theta) == 1
         else f"each of the {len(classes)} classes is equally probable. "
         f"Each has its own θ; the updates show {classes[0]}'s."
@@ -103,7 +110,7 @@ def tell_probability(objective: CrossEntropy, model: LogOdds, step: GradientStep
     else:
         z, odds, p = printed_odds(float(scores[group]))
         working = odds_words(z, odds, p, name)
-    caption = f"Each point's score θ·x becomes a probability. At {data.name(i)}, {working}."
+    caption = f"Each score θ·x becomes a probability. At {data.name(i)}, {working}."
     if texts := Texts.of(data):
         caption = f"For {texts.quote(data.rows[i], 50)}, {working}."
     yield caption
@@ -118,9 +125,8 @@ def tell_probability(objective: CrossEntropy, model: LogOdds, step: GradientStep
     marks = [Rings([i], label="this point", role="focus"), Labels([i], [f"P({name}) = {num(p)}"], role="focus")]
     question = WhichClass("Which class is the most probable here?", [i], int(model.predict(data.X[[i]])[0]))
     asked, log_odds = question if model.theta.any() else None, float(scores[group])
-    return picture(
-        objective, model, caption, formula, surface_before(objective, step), *marks, log_odds=log_odds, question=asked
-    )
+    chart = surface_before(objective, step)
+    return picture(objective, model, caption, formula, chart, *marks, focus=i, log_odds=log_odds, question=asked)
 
 
 @told_later
@@ -130,7 +136,7 @@ def tell_gradient(objective: CrossEntropy, model: LogOdds, step: GradientStep) -
     errors = np.abs(objective.link(model.theta @ objective.X[batch].T) - objective.Y[:, batch]).max(axis=0)
     caption = (
         f"Each point pulls on θ by its error P − y, here up to {num(errors.max())} in size. "
-        f"Averaged over {points}, the pulls give the gradient."
+        f"Averaged over {points}, that is the gradient of the cross-entropy."
     )
     yield caption
     if isinstance(batch, slice):
@@ -155,9 +161,12 @@ def tell_end(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Tel
     caption = ending(step, objective)
     if step.outcome == "separable":
         caption = (
-            "Every point is on its own side, so larger weights always lower the loss: it has no bottom. "
-            "A penalty would give it one."
+            "The classes are separated, so larger weights always lower the loss: it has no minimum. "
+            "Regularisation would give it one."
         )
+    elif step.outcome != "diverged" and has_room_for_sigmoid(model.basis.data) and model.theta.shape == (1, 2):
+        intercept, slope = model.basis.in_canvas_units(model.theta[0])
+        caption += f" The decision boundary, P = 0.5, is at {num(-intercept / slope)}." if slope else ""
     yield caption
     first = model.theta[:1]
     formula = [rf"\theta = {brief(model.basis.as_trained(first).weights[0])}"]

@@ -39,7 +39,7 @@ class Parameters:
         10,
         limits=(1, 100),
         off="auto",
-        help="How many numbers to keep for each point. Auto keeps one of two columns, and two of more.",
+        help="How many numbers to keep for each point. Auto keeps one of two features, and two of more.",
     )
     axis: tuple[tuple[float, ...], ...] = positions(
         "Your axis", help="A spot that an axis from the mean is turned to by hand, to compare with the first component."
@@ -113,16 +113,17 @@ PCA = Algorithm(
     code=(textbook.pca,),
     pseudocode=Line.texts(),
     grains=("step", "stage"),
-    metrics={"explained": "variance kept", "error": "mean error"},
+    grain_labels={"step": "iteration", "stage": "result"},
+    metrics={"explained": "variance explained", "error": "reconstruction MSE"},
     twin=twin,
     works=Example(
         "iris",
-        "Columns that rise and fall together, so that a few straight axes hold nearly all the variance.",
+        "Features that rise and fall together, so that a few straight axes hold nearly all the variance.",
         features=("petal_length_cm", "sepal_length_cm"),
     ),
     fails=Example(
         "wine",
-        "Columns in different units: the one with the largest numbers becomes PC1, unless scaling is on. "
+        "Features in different units: the one with the largest numbers becomes PC1, unless scaling is on. "
         "It also misses curves, and ignores the labels.",
         features=ALL,
     ),

@@ -10,7 +10,7 @@ from playground.algorithms.reduction.pca.spread import Spread, Subspace
 from playground.algorithms.reduction.rebuilding import column_names, projection_chart, shadows
 from playground.algorithms.shared.scales import equalised
 from playground.core.algorithm import Data
-from playground.core.charts import Chart, Table
+from playground.core.charts import Chart
 from playground.core.charts.grids import Pairwise
 from playground.core.charts.series import Scree
 from playground.core.marks import Centres, Mark, Rings, Segments
@@ -42,7 +42,8 @@ def tell_mean(data: Data, mean: Array, scales: Array) -> Telling:
     variances = np.diag(spread.C)
     shown = position(mean, np.sqrt(variances))
     caption = (
-        f"Measure every point from the mean, {vector(shown)}. PCA uses only where the points are, never their labels."
+        f"In which direction do the points vary most? First centre them on the mean, {vector(shown)}. "
+        "PCA never sees their labels."
     )
     yield caption
     row = spread.example
@@ -52,8 +53,7 @@ def tell_mean(data: Data, mean: Array, scales: Array) -> Telling:
     formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mu)}", f"= {tex_vector(centred)}"]
     arrow = Segments(mean, [row], arrows=True, label="x − μ")
     marks = [draw.cross(spread), arrow, Rings([row], label="x", role="focus")]
-    rows = list(zip(column_names(data), map(num, shown), map(num, variances), strict=True))
-    return picture(spread, caption, formula, marks, [Table("Columns", ("column", "mean", "variance"), rows)])
+    return picture(spread, caption, formula, marks, [draw.variances(spread)])
 
 
 @told_later
@@ -101,7 +101,7 @@ def tell_turn(spread: Spread, model: Subspace, before: Array, times: int) -> Tel
     V, v = model.components[:-1], model.components[-1]
     again, square = f", {times:,} more times" * (times > 1), ", staying at right angles" * bool(len(V))
     caption = (
-        f"Multiply v by C{again}{square}. "
+        f"Power iteration: multiply v by C{again}{square}. "
         f"It turns {num(round(degrees_between(before, v), 1))}°, and the variance along it rises to "
         f"{num(spread.variance(v))}."
     )
@@ -121,7 +121,8 @@ def tell_eigenvector(spread: Spread, V: Array) -> Telling:
     v, number, variances = V[-1], len(V), np.array([spread.variance(v) for v in V])
     share, heaviest = portion(spread.explained(V[-1:])), int(np.abs(v).argmax())
     caption = (
-        f"C stretches v without turning it: v is an eigenvector. This is PC{number}, with {share} of the variance."
+        "C stretches v without turning it: v is an eigenvector. "
+        f"It is principal component {number}, with {share} of the variance."
     )
     if number == len(v):
         caption = f"Only one direction is left at right angles: PC{number}, with the remaining {share} of the variance."
@@ -151,13 +152,13 @@ def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> T
     if abs(angle) >= VISIBLE_TURN:
         variance, best = apart(*equalised(np.array([variance, best]), best))
         caption = (
-            f"Turned {num(round(abs(angle), 1))}° from PC1, the shadows have a variance of {num(variance)} "
+            f"Turned {num(round(abs(angle), 1))}° from PC1, the projections have a variance of {num(variance)} "
             f"against its {num(best)}. What they lose goes into the errors."
         )
     yield caption
     axes = draw.lines(spread, u[None], "your axis"), *draw.arrows(spread, V[:1])
     grip = Centres(handle[None], "axis", rewinds=False, label="handle", role="focus")
-    marks = [*shadows(data, model.rebuild(data.X), "shadow"), *axes, grip]
+    marks = [*shadows(data, model.rebuild(data.X), "projection"), *axes, grip]
     formula = [f"u = {tex_vector(u)}", rf"\mathrm{{variance}} = u \cdot Cu = {tex(variance)}"]
     shown = replace(projection_chart(data, model), names=["along your axis"])
     return picture(spread, caption, formula, marks, [draw.variance_by_angle(spread, V, aside, angle), shown])
@@ -170,7 +171,7 @@ def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
     caption = f"Keep {k} of the {columns} components, and with that {portion(share)} of the variance. Drop the rest."
     if k == columns:
         caption = f"Keep all {columns} components: the axes only turn, and nothing is lost."
-        caption += f" There cannot be {wanted}, as there are only {columns} columns." * ((wanted or 0) > columns)
+        caption += f" There cannot be {wanted}, as there are only {columns} features." * ((wanted or 0) > columns)
     yield caption
     formula = [
         r"\mathrm{share} = \text{kept eigenvalues} \ /\ \text{all of them}",
@@ -185,9 +186,7 @@ def tell_projection(spread: Spread, model: Subspace, Z: Array) -> Telling:
     data, row, k = spread.data, spread.example, len(model.components)
     Z = ties.zeroed(Z, np.abs(model.components) @ spread.scales)
     onto = {1: "the axis", 2: "the plane of PC1 and PC2"}.get(k, f"the space of the {k} components")
-    caption = (
-        f"Each point slides straight onto {onto}. Only {count(k, 'number')} {'is' if k == 1 else 'are'} left of it"
-    )
+    caption = f"Each point is projected onto {onto}. Only {count(k, 'number')} {'is' if k == 1 else 'are'} left of it"
     if k == len(model.mean):
         caption = "With every component kept no point moves, but each gets new coordinates"
     caption += f": x has z = {rebuilding.written(Z[row])}."
@@ -212,11 +211,11 @@ def tell_reconstruction(spread: Spread, model: Subspace, rebuilt: Array) -> Tell
     data, row, (k, columns) = spread.data, spread.example, model.components.shape
     errors, lost = model.predict(data.X), 1 - spread.explained(model.components)
     caption = (
-        f"Rebuilt from {count(k, 'number')} instead of {columns}, the points lose {portion(lost)} of their variance. "
-        f"The mean squared error is {num(errors.mean())}."
+        f"Reconstructed from {count(k, 'number')} instead of {columns}, the points lose {portion(lost)} of their "
+        f"variance. The reconstruction MSE is {num(errors.mean())}."
     )
     if not lost:
-        caption = f"From {count(k, 'number')} each, every point is rebuilt exactly: nothing was lost."
+        caption = f"From {count(k, 'number')} each, every point is reconstructed exactly: nothing was lost."
         errors = 0 * errors
     yield caption
     formula = rebuilding.mean_error_formula(errors)

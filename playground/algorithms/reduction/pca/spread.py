@@ -7,14 +7,13 @@ import numpy as np
 
 from playground.algorithms.reduction.rebuilding import Rebuilder, column_names
 from playground.core.algorithm import Data
-from playground.core.charts import Curve, Curves, Table
+from playground.core.charts import Bars, Curve, Curves
 from playground.core.charts.series import Scree
 from playground.core.marks import Mark, Outline, Segments
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.reduction.pca import project, reconstruct
 from playground.textbook.reduction.power_iteration import NOTHING_LEFT, unit
-from playground.wording import num
 
 DEVIATIONS = 2  # how far the ellipse and the arrows reach
 FAR = 40  # in deviations of the whole cloud: off the canvas
@@ -117,11 +116,14 @@ def arrows(spread: Spread, V: Array) -> list[Mark]:
     return [Segments(spread.mean, spread.tips(V), arrows=True, texts=texts, label="component")] if len(V) else []
 
 
-def weights(spread: Spread, v: Array) -> Table:
-    """The columns that count most come first."""
-    names = column_names(spread.data)
-    rows = [(names[index], num(round(v[index], 6))) for index in np.argsort(-np.abs(v), kind="stable")]
-    return Table("Weights", ("column", "weight in v"), rows)
+def weights(spread: Spread, v: Array) -> Bars:
+    """The features that count most come first."""
+    names, order = column_names(spread.data), np.argsort(-np.abs(v), kind="stable")
+    return Bars("Weights", [names[index] for index in order], v[order].round(3), "loading: weight in v")
+
+
+def variances(spread: Spread) -> Bars:
+    return Bars("Features", column_names(spread.data), np.diag(spread.C), "variance of each feature")
 
 
 def scree(spread: Spread, kept: int) -> Scree:
@@ -143,4 +145,4 @@ def variance_by_angle(spread: Spread, V: Array, aside: Array, angle: float) -> C
     degrees = np.arange(-90.0, 91, 3)
     turns = np.radians(degrees)
     variances = spread.variance(V[0]) * np.cos(turns) ** 2 + spread.variance(aside) * np.sin(turns) ** 2
-    return Curves("Variance", [Curve("variance", degrees, variances)], "variance by degrees from PC1", angle)
+    return Curves("Variance", [Curve("variance", degrees, variances)], "degrees from PC1", angle, y_label="variance")
