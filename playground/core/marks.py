@@ -117,7 +117,7 @@ class Boxes(Mark):
 class Cells(Mark):
     """A grid of `values`, top row first, between two corners of a plane. NaN is a cell that is still empty.
 
-    A value of `full` gets full ink, and a negative one the alert's colour. They are written where there is room.
+    A value of `full` gets full ink, and a negative one a second colour. They are written where there is room.
     """
 
     low: Places

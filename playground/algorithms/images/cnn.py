@@ -10,9 +10,11 @@ from itertools import islice
 import numpy as np
 
 from playground.algorithms.images.layout import Layout
-from playground.algorithms.images.reading import ImageClassifier, layer_chart, reader_for, squared
-from playground.algorithms.images.sliding import BATCH, EDGE_FILTER, EPOCH, Line, walk
+from playground.algorithms.images.reading import MAIN_PICTURE, ImageClassifier, architecture, reader_for, squared
+from playground.algorithms.images.sliding import BATCH, EDGE_FILTER, EPOCH, KEY_STEP, Line, walk
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
+from playground.core.charts import Chart
+from playground.core.charts.image_layers import ImageLayer, ImageLayers
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.marks import Mark, Rings
 from playground.core.parameters import choice, flag, integer, number
@@ -82,10 +84,13 @@ class Context(Layout):
     def placed(self, weights: Weights) -> tuple[Plane, list[Mark]]:
         place = self.by_scores if self.parameters.layout == "pull" else self.by_pca
         plane, marks = place(weights)
-        return plane, [*marks, Rings(self.data.rows[[self.followed]], label="followed image", role="focus")]
+        return plane, [*marks, Rings(self.data.rows[[self.followed]], label="this image", role="focus")]
 
     def probabilities(self, model: ImageClassifier) -> Array:
         return model.probabilities(self.data.X[[self.followed]])[0]
+
+    def architecture(self, model: ImageClassifier) -> ImageLayers:
+        return architecture(model, self.image, int(self.data.y[self.followed]))
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -146,9 +151,8 @@ def at_their_limits(image: Array, limits: Augmentation) -> dict[str, Array]:
 def tell_features(context: Context, model: ImageClassifier) -> Telling:
     weights, P, truth = model.weights, context.probabilities(model), context.data.y[context.followed]
     caption = (
-        f"The maps of {count(len(weights.filters), 'filter')} make {len(weights.dense)} features, and those score the "
-        f"classes. Each point is an image. Untrained, the ringed {model.classes[truth]} gets a chance of "
-        f"{percent(P[truth])}."
+        f"A dense layer reads the pooled maps of all {count(len(weights.filters), 'filter')}, and softmax gives each "
+        f"class a probability. Untrained, the true class, {model.classes[truth]}, gets {percent(P[truth])}."
     )
     yield caption
     plane, marks = context.placed(weights)
@@ -157,7 +161,7 @@ def tell_features(context: Context, model: ImageClassifier) -> Telling:
         rf"h = \max(0,\ W \cdot \text{{{weights.dense.shape[1]} pooled values}} + b)",
         r"P = \text{softmax}(V h + c)",
     ]
-    return Story(caption, formula, marks, [layer_chart(weights, context.image)], plane=plane)
+    return Story(caption, formula, marks, [context.architecture(model)], plane=plane, omits=("mistakes",))
 
 
 @told_later
@@ -168,29 +172,30 @@ def tell_augmenting(context: Context, model: ImageClassifier, changed: dict[str,
     )
     yield caption
     plane, marks = context.placed(model.weights)
-    pictures = [Picture(image[..., 0], name, full=1) for name, image in {"stored": context.image, **changed}.items()]
-    charts = [Pictures("Batch", [PictureRow("", pictures)]), layer_chart(model.weights, context.image)]
-    return Story(caption, [], marks, charts, plane=plane)
+    layers = [
+        ImageLayer("image", "as stored", [Picture(context.image[..., 0], full=1)]),
+        ImageLayer("augmented", "", [Picture(image[..., 0], name, full=1) for name, image in changed.items()]),
+    ]
+    return Story(caption, [], marks, [ImageLayers(MAIN_PICTURE, layers, alone=True)], plane=plane, omits=("mistakes",))
 
 
-def batch_charts(context: Context, model: ImageClassifier, batch: Batch) -> list[Pictures]:
-    """Augmentation and dropout show in the batch, which then comes first."""
+def batch_charts(context: Context, model: ImageClassifier, batch: Batch) -> list[Chart]:
+    """Augmentation and dropout show in the batch."""
     classes, each, rows = model.classes, range(batch.fed.shape[-1]), []
     truths = context.data.y[batch.rows]
     fed = []
     for index, truth, said in zip(each, truths, batch.said, strict=False):
-        verdict = f"It is {classes[truth]}, and the network said {classes[said]}"
+        verdict = f"It is {classes[truth]}, and the network predicted {classes[said]}"
         fed.append(Picture(batch.fed[..., index], classes[said], verdict, full=1, alert=bool(said != truth)))
     if any(context.parameters.augmentation):
         rows.append(PictureRow("as stored", [Picture(batch.stored[..., index], full=1) for index in each]))
-    rows.append(PictureRow(f"{'as changed' if rows else 'from the batch'}, and what it said", fed))
+    rows.append(PictureRow(f"{'augmented' if rows else 'from the batch'}, with predictions", fed))
     if batch.dropped is not None:
         features = [
             Picture(squared(batch.features[:, index]), marked=squared(batch.dropped[:, index])) for index in each
         ]
         rows.append(PictureRow("features, with the dropped ones outlined", features))
-    charts = [layer_chart(model.weights, context.image), Pictures("Batch", rows)]
-    return charts[::-1] if len(rows) > 1 else charts
+    return [context.architecture(model), Pictures("Batch", rows)]
 
 
 @told_later
@@ -200,8 +205,8 @@ def tell_batch(
     data = context.data
     right = int((batch.said == data.y[batch.rows]).sum())
     caption = (
-        f"Epoch {epoch}, batch {place}: {right} of {count(len(batch.rows), 'image')} right. The loss, 0 if all were "
-        f"surely right, is {num(batch.loss)}. Every weight, in the filters too, moves to lower it."
+        f"Epoch {epoch}, batch {place}: {right} of {count(len(batch.rows), 'image')} right, with a cross-entropy "
+        f"loss of {num(batch.loss)}. Backpropagation moves every weight, in the filters too."
     )
     yield caption
     plane, marks = context.placed(model.weights)
@@ -219,8 +224,8 @@ def tell_epoch(context: Context, model: ImageClassifier, batch: Batch, epoch: in
     n, said, truth = len(data.y), int(P.argmax()), data.y[context.followed]
     verdict = "rightly" if said == truth else "wrongly"
     caption = (
-        f"Epoch {epoch} has used all {n:,} images, with a mean loss of {num(total / n)}. The network {verdict} reads "
-        f"the ringed image as {model.classes[said]}, at {percent(P[said])}."
+        f"Epoch {epoch} of backpropagation, on {n:,} images, has a mean loss of {num(total / n)}. The network "
+        f"{verdict} reads this image as {model.classes[said]}, at {percent(P[said])}."
     )
     yield caption
     plane, marks = context.placed(model.weights)
@@ -240,7 +245,9 @@ CNN = Algorithm(
     steps=narrate,
     code=(train, forward, convolve, relu, max_pool, warp, flip, blur),
     pseudocode=Line.texts(),
-    grains=("cell", "batch", "epoch"),
+    grains=("cell", "batch", "key step", "epoch"),
+    opening_grain=KEY_STEP,
+    main_picture=MAIN_PICTURE,
     setup_stops=lambda parameters: 5 + any(parameters.augmentation),
     uses_distances=False,
     reads_table=True,
@@ -249,7 +256,9 @@ CNN = Algorithm(
     works=Example(
         "digits",
         "On images: a few small filters, shared by all positions, learn the strokes that tell the classes apart.",
+        {"n_filters": 4, "learning_rate_init": 0.003, "max_iter": 14},
         features=ALL,
+        seed=9,
     ),
     fails=Example(
         "digits",

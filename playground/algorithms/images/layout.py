@@ -42,16 +42,16 @@ class Layout:
         # Not the probabilities themselves, which would put every image on one spot at first, and on a few in the end.
         scores = outputs_of(weights, self.images)
         xy = softmax(PULL * scores / (scores.std(axis=1).mean() + LEAST_SPREAD)) @ ring
-        plane = Plane(("", ""), xy, (-1.25, 1.25, -1.05, 1.2), ticks=NO_TICKS)
-        spokes = Segments(np.zeros(2), ring, label="further out: surer", role="faint")
-        return plane, [spokes, titles(ring * [1.2, 1.1], [f"looks like {name}" for name in self.data.classes])]
+        plane = Plane(("each image, by its class scores", ""), xy, (-1.15, 1.15, -1.15, 1.15), ticks=NO_TICKS)
+        spokes = Segments(np.zeros(2), ring, role="faint")
+        return plane, [spokes, titles(ring * 1.12, self.data.classes)]
 
     def by_pca(self, weights: Weights) -> tuple[Plane, list[Mark]]:
         """The plane in which the features vary most (PCA). No label is used."""
         xy = _main_plane(np.hstack([layers.features for layers in passes(weights, self.images)]).T)
         # Turned to match the pixels' own main plane, or it would flip from one step to the next.
         left, _, right = np.linalg.svd(xy.T @ self._pixel_plane)
-        axes = "main learnt difference", "second learnt difference"
+        axes = "PC1 of the learnt features", "PC2 of the learnt features"
         return Plane(axes, xy @ left @ right, (-3, 3, -3, 3), ticks=NO_TICKS), []
 
     @cached_property

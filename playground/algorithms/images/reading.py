@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from playground.core.algorithm import Data
+from playground.core.charts.image_layers import ImageLayer, ImageLayers
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.models import Partition
 from playground.core.step import Story
@@ -17,9 +18,10 @@ from playground.data.pixels import pixel_grid, pixel_names
 from playground.errors import InputError, Offer
 from playground.textbook.images.cnn import cross_entropy
 from playground.textbook.images.network import REAL, Layers, Weights, forward
-from playground.textbook.probability import log_softmax
-from playground.wording import percent
+from playground.textbook.probability import log_softmax, softmax
+from playground.wording import count, percent
 
+MAIN_PICTURE = "Network"
 SMALLEST_SIDE = 4
 CHUNK = 256  # images in one pass, so that its arrays stay in the processor's cache
 BRIGHTEST_INPUT = 1e3  # times full ink: a stray value in a test row must not overflow
@@ -109,20 +111,28 @@ def _stack(maps: Array, name: str) -> list[Picture]:
     ]
 
 
-def layer_chart(weights: Weights, image: Array) -> Pictures:
-    """A column for each filter: its weights, and what it makes of one image, which is (rows, columns, 1)."""
-    layers, full = forward(weights, image), float(np.abs(weights.filters).max())
+def architecture(model: ImageClassifier, image: Array, truth: int | None = None) -> ImageLayers:
+    """What every layer makes of one image, which is (rows, columns, 1)."""
+    weights, passed = model.weights, forward(model.weights, image)
+    full = float(np.abs(weights.filters).max())
     filters = [
-        Picture(each, description=f"Filter {number}: blue weights add, red ones subtract", full=full, signed=True)
+        Picture(each, description=f"Filter {number}: blue weights add, orange ones subtract", full=full, signed=True)
         for number, each in enumerate(weights.filters, 1)
     ]
-    features = Picture(squared(layers.features[:, 0]), description="The features made from the pooled maps")
-    rows = [
-        PictureRow("filters", filters),
-        PictureRow("feature maps, and the image", [*_stack(layers.maps, "Feature map"), _plain(image)]),
-        PictureRow("pooled maps, and the features", [*_stack(layers.pooled, "Pooled map"), features]),
+    features = Picture(passed.features.reshape(-1, 2), description="The dense layer's features", signed=True)
+    layers = [
+        ImageLayer("image", size_of(image), [_plain(image)], 1.35),
+        ImageLayer("convolution", count(len(filters), "filter"), filters, 0.85),
+        ImageLayer("feature maps", "after ReLU", _stack(passed.maps, "Feature map"), 1.2),
+        ImageLayer("pooling", f"max, {size_of(passed.pooled[0])}", _stack(passed.pooled, "Pooled map"), 0.85),
+        ImageLayer("dense", count(len(passed.features), "unit"), [features], 0.7),
     ]
-    return Pictures("Maps", rows)
+    P = softmax(passed.outputs[:, 0].astype(float))
+    return ImageLayers(MAIN_PICTURE, layers, P, model.classes, truth, alone=True)
+
+
+def size_of(image: Array) -> str:
+    return f"{image.shape[0]}×{image.shape[1]}"
 
 
 def _plain(image: Array) -> Picture:

@@ -1,4 +1,4 @@
-"""One image through one filter, cell by cell: convolution, ReLU and pooling, each drawn large on the canvas.
+"""One image through one filter, cell by cell: convolution, ReLU and pooling, with a close-up on the canvas.
 
 The numbers are in the table's units, so that they can be added up by hand.
 """
@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from playground.algorithms.images.layout import NO_TICKS, titles
-from playground.algorithms.images.reading import ImageClassifier
-from playground.core.charts.pictures import Picture, PictureRow, Pictures
-from playground.core.marks import Boxes, Cells
+from playground.algorithms.images.reading import MAIN_PICTURE, ImageClassifier, architecture, size_of
+from playground.core.charts.image_layers import ImageLayer, ImageLayers
+from playground.core.charts.pictures import Picture
+from playground.core.marks import Boxes, Cells, Mark
 from playground.core.plane import Plane
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -20,16 +21,15 @@ from playground.textbook.arrays import Array
 from playground.textbook.images.convolution import SIDE, convolve, max_pool, patches_of, relu
 from playground.wording import count, num, tex
 
-CELL, BATCH, EPOCH = range(3)
+CELL, BATCH, KEY_STEP, EPOCH = range(4)
 EDGE_FILTER = np.array([[-1, 0, 1]] * SIDE)
-GAP = 2  # between the two grids, in cells
 FAINT = 0.25  # of full ink: a smaller sum is not called an edge
 
 
 class Line(Pseudocode):
-    CONVOLVE = "slide each filter over the image"
-    POOL = "apply ReLU, keep each 2×2 block's max"
-    DENSE = "maps → features → class scores"
+    CONVOLVE = "convolution: slide each filter along"
+    POOL = "ReLU, then 2×2 max pooling"
+    DENSE = "dense layer, then softmax"
     LOSS = "for each batch: loss = −ln P(true)"
     UPDATE = "    w ← w − η · Adam(∂loss/∂w)"
 
@@ -38,17 +38,17 @@ def walk(model: ImageClassifier, image: Array) -> Iterator[Step]:
     """`image` is (rows, columns, 1). Each cell is worked out again on its own step, for the Code view to show."""
     # Without the rounding errors of the network's short floats. No bias has been learnt yet, so units do not matter.
     decimals = max(4 - int(np.ceil(np.log10(model.reader.full))), 0)
-    image = (image.astype(float) * model.reader.full).round(decimals) + 0.0
-    pixels, patches = image[..., 0], patches_of(image)[..., 0]
-    yield Step(_image_story(pixels, model.reader.full), Line.CONVOLVE, model, grain=EPOCH)
+    as_stored = (image.astype(float) * model.reader.full).round(decimals) + 0.0
+    pixels, patches = as_stored[..., 0], patches_of(as_stored)[..., 0]
+    yield Step(_image_story(model, image, pixels), Line.CONVOLVE, model, grain=EPOCH)
 
     sums = convolve(patches, EDGE_FILTER)[0].round(decimals) + 0.0
     row, column = divmod(int(sums.argmax()), sums.shape[1])
-    yield Step(_example_story(pixels, sums, row, column), Line.CONVOLVE, model, grain=BATCH)
+    yield Step(_example_story(pixels, sums, row, column), Line.CONVOLVE, model, grain=KEY_STEP)
     liveliest = np.abs(sums).sum(axis=1).argmax()
     for row, column, last in _stops(patches[EDGE_FILTER.ravel() != 0].any(axis=0)):
         sums[row, column] = convolve(patches[:, row, column], EDGE_FILTER)[0].round(decimals) + 0.0
-        grain = EPOCH if last else BATCH if row == liveliest else CELL
+        grain = EPOCH if last else KEY_STEP if row == liveliest else CELL
         yield Step(_slide_story(pixels, sums, row, column, last), Line.CONVOLVE, model, grain=grain)
 
     active = relu(sums)
@@ -57,7 +57,7 @@ def walk(model: ImageClassifier, image: Array) -> Iterator[Step]:
     pooled = max_pool(maps)[0, ..., 0]
     for row, column, last in _stops(pooled > 0):
         largest = max_pool(maps[:, 2 * row : 2 * row + 2, 2 * column : 2 * column + 2]).item()
-        grain = EPOCH if last else BATCH if largest == pooled.max() else CELL
+        grain = EPOCH if last else KEY_STEP if largest == pooled.max() else CELL
         yield Step(_pool_story(active, pooled, row, column, last), Line.POOL, model, grain=grain)
 
 
@@ -67,18 +67,18 @@ def _stops(telling: Array) -> list[tuple[int, int, bool]]:
     return [(row, column, index == len(cells)) for index, (row, column) in enumerate(cells, 1)]
 
 
-def _sheet(story: Story, shape: tuple[int, ...], left: str, right: str) -> Story:
-    """On a canvas with room for two titled grids side by side, and no points."""
-    rows, columns = shape
-    bounds = (0, 2 * columns + GAP, -0.5, rows + 2)
-    plane = Plane(("", ""), np.empty((0, 2)), bounds, names=(), ticks=NO_TICKS, same_scale=True)
-    above = np.array([[columns / 2, rows + 1.5], [1.5 * columns + GAP, rows + 1.5]])
-    return replace(story, marks=[*story.marks, titles(above, [left, right])], plane=plane)
+def _plane(width: float, height: float) -> Plane:
+    """With room for grids of cells and their titles, and no points."""
+    return Plane(("", ""), np.empty((0, 2)), (0, width, 0, height + 1), names=(), ticks=NO_TICKS, same_scale=True)
 
 
-def _grid(values: Array, left: float, full: float, cell: int = 1) -> Cells:
-    corner = np.array([left, 0.0])
-    return Cells(corner, corner + cell * np.array(values.shape[::-1]), values, full)
+def _grid(values: Array, title: str, full: float, left: float = 0, bottom: float = 0) -> list[Mark]:
+    rows, columns = values.shape
+    above = np.array([[left + columns / 2, bottom + rows + 0.5]])
+    return [
+        Cells(np.array([left, bottom], float), np.array([left + columns, bottom + rows], float), values, full),
+        titles(above, [title]),
+    ]
 
 
 def _so_far(values: Array, row: int, column: int, last: bool) -> Array:
@@ -87,11 +87,20 @@ def _so_far(values: Array, row: int, column: int, last: bool) -> Array:
     return np.where(done | last, values, np.nan)
 
 
-def _window(rows: int, left: float, row: int, column: int, side: int, label: str = "") -> Boxes:
-    """`row` and `column` are of its top left cell. It stands out a little, clear of the grid's own lines."""
-    low = np.array([[left + column, rows - row - side]], float).repeat(2, axis=0)
-    spread = np.array([[0], [0.07]])
-    return Boxes(low - spread, low + side + spread, role="focus", label=label)
+def _window(values: Array, row: int, column: int, side: int) -> Array:
+    """A mask of the square with this top left cell, which may lie outside."""
+    mask = np.zeros(values.shape, bool)
+    mask[max(row, 0) : row + side, max(column, 0) : column + side] = True
+    return mask
+
+
+def _map(heading: str, values: Array, full: float, marked: Array | None = None, width: float = 1) -> ImageLayer:
+    picture = Picture(values, full=full, signed=True, marked=marked, numbers=True)
+    return ImageLayer(heading, size_of(values), [picture], width)
+
+
+def _chart(*layers: ImageLayer) -> ImageLayers:
+    return ImageLayers(MAIN_PICTURE, layers, alone=True)
 
 
 def _largest(values: Array) -> float:
@@ -99,22 +108,20 @@ def _largest(values: Array) -> float:
 
 
 @told_later
-def _image_story(pixels: Array, full: float) -> Telling:
-    rows, columns = pixels.shape
+def _image_story(model: ImageClassifier, image: Array, pixels: Array) -> Telling:
+    full = model.reader.full
     caption = (
-        f"An image is {rows}×{columns} numbers, from 0 for blank to {num(full)} for full ink. "
-        "A filter is 3×3 weights, and this one looks for upright edges."
+        f"The network must name this image. It sees {size_of(pixels)} numbers, from 0 for blank to {num(full)} "
+        "for full ink. Follow it through the layers, one filter first."
     )
     yield caption
-    pictures = [Picture(pixels, "the image"), Picture(EDGE_FILTER, "filter 1", signed=True, numbers=True, full=2)]
-    marks = [_grid(pixels, 0, full), _grid(np.full(pixels.shape, np.nan), columns + GAP, full)]
-    story = Story(caption, [], marks, [Pictures("Maps", [PictureRow("", pictures)])])
-    return _sheet(story, pixels.shape, "the image", "the filter's sums")
+    marks = _grid(pixels, "the image", full)
+    return Story(caption, [], marks, [architecture(model, image)], plane=_plane(*pixels.shape[::-1]))
 
 
 def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: int, caption: str) -> Telling:
     """`known` are the sums to show. The caption has a {} for the arithmetic."""
-    (rows, columns), total, full = pixels.shape, sums[row, column], _largest(pixels)
+    total, full = sums[row, column], _largest(pixels)
     patch = np.pad(pixels, 1)[row : row + SIDE, column : column + SIDE]
     left, right = patch[:, 0], patch[:, -1]
     meaning = "an edge where ink begins" if total > 0 else "an edge where ink ends"
@@ -125,25 +132,26 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
         f"is {num(total)}: {meaning}"
     )
     yield (caption := caption.format(arithmetic))
-    close_up = [
-        Picture(patch, "pixels", full=full, numbers=True),
-        Picture(EDGE_FILTER, "× weights", full=2, signed=True, numbers=True),
-        Picture(patch * EDGE_FILTER, f"sum: {num(total)}", full=1.5 * full, signed=True, numbers=True),
-    ]
     added, subtracted = (" + ".join(map(tex, side)) for side in (right, left))
     formula = [r"z = \sum \text{weight} \cdot \text{pixel}", f"= ({added}) - ({subtracted}) = {tex(total)}"]
-    grids = _grid(pixels, 0, full), _grid(known, columns + GAP, _largest(sums))
-    window = _window(rows, 0, row - 1, column - 1, SIDE, "filter, and its sum")
-    marks = [*grids, window, _window(rows, columns + GAP, row, column, 1)]
-    story = Story(caption, formula, marks, [Pictures("Maps", [PictureRow("under the filter", close_up)])])
-    return _sheet(story, pixels.shape, "the image", "the filter's sums")
+    image = Picture(pixels, full=full, marked=_window(pixels, row - 1, column - 1, SIDE), numbers=True)
+    chart = _chart(
+        ImageLayer("image", size_of(pixels), [image]),
+        replace(_map("filter", EDGE_FILTER, 2, width=0.4), note="vertical edges"),
+        _map("feature map", known, _largest(sums), _window(sums, row, column, 1)),
+    )
+    marks = [
+        *_grid(patch, "pixels", full, 0, SIDE + 1.3),
+        *_grid(EDGE_FILTER, "× weights", 3, SIDE + 1, SIDE + 1.3),
+        *_grid(patch * EDGE_FILTER + 0.0, f"products: their sum is {num(total)}", 1.5 * full, (SIDE + 1) / 2),
+    ]
+    return Story(caption, formula, marks, [chart], plane=_plane(2 * SIDE + 1, 2 * SIDE + 1.3))
 
 
 @told_later
 def _example_story(pixels: Array, sums: Array, row: int, column: int) -> Telling:
-    known = np.full(sums.shape, np.nan)
-    known[row, column] = sums[row, column]
-    caption = "Lay the filter on the image, multiply each pixel by its weight, and add up. Here {}."
+    known = np.where(_window(sums, row, column, 1), sums, np.nan)
+    caption = "Convolution: multiply each pixel under the filter by its weight, and add up. Here {}."
     return _under_filter(pixels, sums, known, row, column, caption)
 
 
@@ -160,16 +168,14 @@ def _slide_story(pixels: Array, sums: Array, row: int, column: int, last: bool) 
 @told_later
 def _relu_story(sums: Array, active: Array) -> Telling:
     caption = (
-        f"ReLU turns the {count(int((sums < 0).sum()), 'negative sum')} into 0. What remains is a feature map: "
-        "it lights up wherever ink begins."
+        f"ReLU turns the {count(int((sums < 0).sum()), 'negative sum')} into 0. The feature map that remains "
+        "lights up wherever ink begins."
     )
     yield caption
     full = _largest(sums)
-    pictures = [Picture(sums, "sums", full=full, signed=True), Picture(active, "feature map", full=full, signed=True)]
     formula = [rf"\max(0,\ {tex(value)}) = {tex(max(value, 0))}" for value in (sums.min(), sums.max())]
-    marks = [_grid(sums, 0, full), _grid(active, sums.shape[1] + GAP, full)]
-    story = Story(caption, formula, marks, [Pictures("Maps", [PictureRow("", pictures)])])
-    return _sheet(story, sums.shape, "the filter's sums", "feature map")
+    chart = _chart(_map("feature map", sums, full), _map("after ReLU", active, full))
+    return Story(caption, formula, _grid(active, "after ReLU", full), [chart], plane=_plane(*active.shape[::-1]))
 
 
 @told_later
@@ -178,22 +184,18 @@ def _pool_story(active: Array, pooled: Array, row: int, column: int, last: bool)
     block, best, full = active[2 * row :, 2 * column :][:2, :2], pooled[row, column], _largest(active)
     ending = f" {active.size} numbers have become {pooled.size}." if last else ""
     caption = (
-        f"Pooling, block {number} of {pooled.size}: keep the largest value, {num(best)}, and forget where in the block "
-        f"it was.{ending}"
+        f"Max pooling, block {number} of {pooled.size}: keep the largest value, {num(best)}, and forget where in the "
+        f"block it was.{ending}"
     )
     yield caption
-    down, across = divmod(int(block.argmax()), 2)
-    winner = np.array([[2 * column + across + 0.5, rows - 2 * row - down - 0.5]])
-    close_up = [
-        Picture(block, "2×2 block", full=full, signed=True, numbers=True, marked=(block == best) & (best > 0)),
-        Picture(np.array([[best]]), "its largest", full=full, signed=True, numbers=True),
-    ]
     formula = [r"\max(" + r",\ ".join(map(tex, block.flat)) + f") = {tex(best)}"]
-    grids = _grid(active, 0, full), _grid(_so_far(pooled, row, column, last), columns + GAP, full, cell=2)
-    window = _window(rows, 0, 2 * row, 2 * column, 2, "block, and its largest")
-    marks = [*grids, window, _window(2 * len(pooled), columns + GAP, 2 * row, 2 * column, 2)]
-    story = Story(caption, formula, marks, [Pictures("Maps", [PictureRow("", close_up)])])
-    if (block == best).sum() == 1:
-        question = WhereTo("Which cell of the next 2×2 block will pooling keep?", winner, np.empty((0, 2)))
-        story = replace(story, question=question)
-    return _sheet(story, active.shape, "feature map", "pooled map")
+    chart = _chart(
+        _map("after ReLU", active, full, _window(active, 2 * row, 2 * column, 2)),
+        _map("after max pooling", _so_far(pooled, row, column, last), full, _window(pooled, row, column, 1), 0.6),
+    )
+    down, across = divmod(int(block.argmax()), 2)
+    winner = np.array([[2 * column + across, rows - 2 * row - down - 1]], float)
+    marks = [*_grid(active, "after ReLU", full), Boxes(winner - 0.07, winner + 1.07, label="kept", role="focus")]
+    question = WhereTo("Which cell of the next 2×2 block will pooling keep?", winner + 0.5, np.empty((0, 2)))
+    asked = question if (block == best).sum() == 1 else None
+    return Story(caption, formula, marks, [chart], plane=_plane(columns, rows), question=asked)

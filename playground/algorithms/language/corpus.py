@@ -21,16 +21,22 @@ QUOTED_WORDS, QUOTED_LETTERS = 4, 14  # on each side of a gap, and of one word
 class Corpus:
     sentences: list[tuple[str, ...]]
     words: list[str]  # the commonest first
-    offsets: list[int]  # of the clues from the gap
+    offsets: list[int]  # of the context's words from the gap
     train: Gaps
     held_out: Gaps
 
-    def quoted(self, gap: Gaps) -> str:
-        """The first gap's sentence, with a blank for the hidden word."""
-        sentence, at = self.sentences[gap.places[0, 0]], gap.places[0, 1]
+    def excerpt(self, gap: Gaps) -> tuple[list[str], int]:
+        """The words around the first gap, and the place of the masked one among them."""
+        sentence, at = self.sentences[gap.places[0, 0]], int(gap.places[0, 1])
         start, end = max(at - QUOTED_WORDS, 0), at + 1 + QUOTED_WORDS
-        shown = [*sentence[start:at], "___", *sentence[at + 1 : end]]
-        return f"“{'…' * bool(start)}{' '.join(map(short, shown))}{'…' * bool(end < len(sentence))}”"
+        before, after = ["…"] * bool(start), ["…"] * (end < len(sentence))
+        return [*before, *map(short, sentence[start:end]), *after], len(before) + at - start
+
+    def quoted(self, gap: Gaps) -> str:
+        """With a blank for the masked word."""
+        words, masked = self.excerpt(gap)
+        words[masked] = "___"
+        return f"“{' '.join(words)}”"
 
 
 def some_of(gaps: Gaps) -> Gaps:
@@ -63,11 +69,11 @@ def sentences_of(data: Data) -> list[tuple[str, ...]]:
     columns = [column for column in data.table.columns if column.categorical and column.levels]
     column = max(columns, key=_length, default=None)
     if column is None or _length(column) < 2:
-        raise refusal("Masked words learns from sentences, and this table has none. Open a text file, or the sample.")
+        raise refusal("This model learns from sentences, and this table has none. Open a text file, or the sample.")
     found = (tuple(words_of(column.text(value))) for value in column.values[data.rows].tolist())
     sentences = [sentence for sentence in found if len(sentence) > 1]
     if len(sentences) < LEAST_SENTENCES:
-        raise refusal(f"Masked words needs at least {LEAST_SENTENCES} sentences of two words or more.")
+        raise refusal(f"This model needs at least {LEAST_SENTENCES} sentences of two words or more.")
     return sentences
 
 

@@ -1,4 +1,4 @@
-"""Masked words: hide a word, guess it from the words on both sides, and learn from the answer.
+"""A masked language model: mask a word, predict it from the words on both sides, and learn from the answer.
 
 Nobody labels anything, because the text is its own answer key. Large language models are pre-trained in this way;
 the network here is small enough that each word's whole vector fits on the canvas.
@@ -14,7 +14,8 @@ from playground.algorithms.language import word_map
 from playground.algorithms.language.corpus import MOST_GAPS, Corpus, corpus_of, short, some_of
 from playground.algorithms.shared.dot_products import from_to, step_operands
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts import Bars, Chart, Table
+from playground.core.charts import Table
+from playground.core.charts.masked_sentence import MaskedSentence
 from playground.core.marks import Crosses, Mark, Rings, Role, Segments
 from playground.core.models import Model
 from playground.core.parameters import choice, integer, number
@@ -26,34 +27,40 @@ from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.language import cbow
 from playground.textbook.language.gaps import Gaps
-from playground.wording import count, num, percent, tex, tex_vector, vector
+from playground.wording import count, percent, tex, tex_vector, vector
 
 EPOCH = 1
 BATCH = 32
 FARTHEST = 100  # no vector gets this far unless the steps are too large
-CANDIDATES, LISTED_WORDS = 6, 20
+CANDIDATES = 7
 Named = dict[int, Role]
 
 
 class Line(Pseudocode):
-    START = "give each word a random vector e"
-    HIDE = "hide a word; read the clues by it"
-    GUESS = "guess a place g: near words are likely"
-    UPDATE = "move vectors and network downhill"
-    REPEAT = "repeat for all the other gaps"
+    START = "give each word a random embedding e"
+    HIDE = "mask a token; read its context"
+    GUESS = "predict a place g: near words are likely"
+    UPDATE = "gradient descent on e and the network"
+    REPEAT = "repeat for all the other tokens"
 
 
 @dataclass(frozen=True)
 class Parameters:
-    context: str = choice("both", "Clues from", {"both": "both sides", "left": "the left", "right": "the right"})
-    window: int = integer(2, "Words on a side", 1, 4)
+    context: str = choice("both", "Context", {"both": "both sides", "left": "the left", "right": "the right"})
+    window: int = integer(2, "Window size", 1, 4, help="The words of context on a side.")
     hidden_units: int = integer(24, "Hidden units", 2, 64)
-    learning_rate: float = number(0.04, "η · learning rate", 0.001, 1, log=True, help="The step for each gap.")
+    learning_rate: float = number(0.04, "η · learning rate", 0.001, 1, log=True, help="The step for each masked token.")
     max_iter: int = integer(30, "Epochs", 1, 200, limits=(1, 2_000), log=True)
     max_features: int = integer(
-        50, "Most words", 3, 200, limits=(3, 500), log=True, help="The commonest. All others count as one, as clues."
+        50,
+        "Vocabulary size",
+        3,
+        200,
+        limits=(3, 500),
+        log=True,
+        help="The commonest. All others count as one word of context.",
     )
-    validation_fraction: float = number(0.2, "Sentences held out", 0, 0.5, percent=True)
+    validation_fraction: float = number(0.2, "Validation fraction", 0, 0.5, percent=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,27 +133,33 @@ def batches(gaps: Gaps, rng: np.random.Generator) -> Iterator[Gaps]:
     yield from (shuffled[start : start + BATCH] for start in range(1, len(shuffled), BATCH))
 
 
-def picture(model: WordModel, caption: str, formula: list[str], marks: list[Mark], chart: Chart, named: Named) -> Story:
+def picture(model: WordModel, caption: str, formula: list[str], marks: list[Mark], gap: Gaps, named: Named) -> Story:
     """The `named` words get labels of their own."""
     words, vectors = model.corpus.words, model.vectors
-    plane = Plane(("e₁", "e₂"), vectors, model.bounds, words, classes=("word",), same_scale=True)
+    plane = Plane(("embedding e₁", "embedding e₂"), vectors, model.bounds, words, classes=("word",), same_scale=True)
     guesses = [mark.at for mark in marks if isinstance(mark, Crosses)]
-    distances = np.linalg.norm(vectors[:LISTED_WORDS, None] - vectors, axis=2)
-    np.fill_diagonal(distances, np.inf)
-    alike = [(words[word], words[row.argmin()], num(row.min())) for word, row in enumerate(distances)]
-    charts = [chart, Table("Alike", ("word", "nearest", "distance"), alike)]
     labels = word_map.labels(words, vectors, model.bounds, named, guesses)
-    return Story(caption, formula, marks + labels, charts, plane=plane)
+    return Story(caption, formula, marks + labels, [candidates(model, gap)], plane=plane)
 
 
-def candidates(model: WordModel, gap: Gaps) -> Bars:
-    """The likeliest words, and always the hidden one."""
-    p, hidden = model.probabilities(gap)[0], int(gap.hidden[0])
+def candidates(model: WordModel, gap: Gaps, revealed: bool = True) -> MaskedSentence:
+    """The most probable words, and once it is `revealed` always the masked one."""
+    corpus, p, hidden = model.corpus, model.probabilities(gap)[0], int(gap.hidden[0])
     shown = np.argsort(-p, kind="stable")[:CANDIDATES].tolist()
-    if hidden not in shown:
+    if revealed and hidden not in shown:
         shown[-1] = hidden
-    names, rings = [model.corpus.words[word] for word in shown], [Rings([word], role="focus") for word in shown]
-    return Bars("Gap", names, p[shown].round(3), model.corpus.quoted(gap), [shown.index(hidden)], rings)
+    words, masked = corpus.excerpt(gap)
+    return MaskedSentence(
+        "Masked token",
+        [corpus.words[word] for word in shown],
+        p[shown].round(3),
+        "probability of each word",
+        [shown.index(hidden)] if revealed else [],
+        [Rings([word], role="focus") for word in shown],
+        words=words,
+        masked=masked,
+        context=[masked + offset for offset in corpus.offsets],
+    )
 
 
 def watched(model: WordModel) -> Gaps:
@@ -155,13 +168,13 @@ def watched(model: WordModel) -> Gaps:
     return gaps[np.array([gaps.hidden.argmax()])]
 
 
-def clue_words(model: WordModel, gap: Gaps) -> list[int]:
+def context_words(model: WordModel, gap: Gaps) -> list[int]:
     return [word for word in dict.fromkeys(gap.context[0].tolist()) if word < len(model.corpus.words)]
 
 
 def guess_marks(model: WordModel, gap: Gaps) -> list[Mark]:
-    guess = Crosses(model.guess(gap), label="guess g", role="focus")
-    return [guess, Rings(gap.hidden, label="hidden word", role="alert")]
+    guess = Crosses(model.guess(gap), label="prediction g", role="focus")
+    return [guess, Rings(gap.hidden, label="masked token", role="focus")]
 
 
 def in_percent(p: float) -> str:
@@ -172,41 +185,42 @@ def in_percent(p: float) -> str:
 def tell_start(model: WordModel) -> Telling:
     corpus = model.corpus
     caption = (
-        f"Each of {len(corpus.words)} words starts at a random place, its vector. Hiding one word at a time, "
-        f"{len(corpus.sentences):,} sentences give {count(len(corpus.train), 'gap')} to learn from "
-        f"and {len(corpus.held_out):,} to test on."
+        f"Which word is masked? Each of {len(corpus.words)} words starts with a random embedding, a place on a map. "
+        f"{len(corpus.sentences):,} sentences give {count(len(corpus.train), 'masked token')} to learn from."
     )
     yield caption
     formula = [rf"\text{{loss of a blind guess}} = \ln {len(corpus.words)} = {tex(np.log(len(corpus.words)))}"]
-    return picture(model, caption, formula, [], candidates(model, watched(model)), {})
+    return picture(model, caption, formula, [], watched(model), {})
 
 
 @told_later
 def tell_gap(model: WordModel, gap: Gaps) -> Telling:
-    corpus, clues, vectors = model.corpus, clue_words(model, gap), model.weights.E[gap.context[0]]
+    corpus, context, vectors = model.corpus, context_words(model, gap), model.weights.E[gap.context[0]]
     sides = (np.count_nonzero(np.less(corpus.offsets, 0)), np.count_nonzero(np.greater(corpus.offsets, 0)))
     reach = " and ".join(f"{words} {side}" for words, side in zip(sides, ("before", "after"), strict=True) if words)
-    caption = f"Hide a word: {corpus.quoted(gap)}. The clues are the words next to the gap, {reach} it."
+    caption = f"Mask a token: {corpus.quoted(gap)}. Its context is the words {reach} it."
     yield caption
     names = [*corpus.words, "(rare word)", "(no word)"]
     rows = [
         (f"{abs(offset)} {'before' if offset < 0 else 'after'}", names[word], vector(e))
         for offset, word, e in zip(corpus.offsets, gap.context[0], vectors, strict=True)
     ]
-    marks: list[Mark] = [Rings(model.vectors[clues], label="clue", role="focus")]
-    chart = Table("Gap", ("place", "clue", "vector"), rows)
-    return picture(model, caption, [rf"x = {tex_vector(vectors.ravel())}"], marks, chart, dict.fromkeys(clues, "focus"))
+    marks: list[Mark] = [Rings(model.vectors[context], label="context")]
+    table = Table("Context", ("place", "word", "embedding"), rows, on_request=True)
+    formula = [rf"x = {tex_vector(vectors.ravel())}"]
+    story = picture(model, caption, formula, marks, gap, dict.fromkeys(context, "plain"))
+    return replace(story, charts=[candidates(model, gap, revealed=False), table])
 
 
 @told_later
 def tell_guess(model: WordModel, gap: Gaps, guess: Array, p: Array) -> Telling:
     corpus, vectors = model.corpus, model.vectors
-    hidden, clues = int(gap.hidden[0]), clue_words(model, gap)
+    hidden, context = int(gap.hidden[0]), context_words(model, gap)
     nearest, answer = short(corpus.words[p.argmax()]), short(corpus.words[hidden])
     verdict = (
         "and that is right" if p.argmax() == hidden else f"but it was “{answer}”, which gets {in_percent(p[hidden])}"
     )
-    caption = f"For {corpus.quoted(gap)} the guess lands nearest “{nearest}” ({percent(p.max())}), {verdict}."
+    caption = f"For {corpus.quoted(gap)} the prediction lands nearest “{nearest}” ({percent(p.max())}), {verdict}."
     yield caption
     squares = ((vectors - guess) ** 2).sum(axis=1)
     square, total = operands(p[hidden], lambda d2, total: np.exp(-d2) / total, squares[hidden], np.exp(-squares).sum())
@@ -216,18 +230,18 @@ def tell_guess(model: WordModel, gap: Gaps, guess: Array, p: Array) -> Telling:
         r"p = \exp(-d^2)\ /\ \Sigma \exp(-d^2)",
         rf"= \exp(-{tex(square)})\ /\ {tex(total)} = {tex(p[hidden])}",
     ]
-    marks = [Segments(vectors[clues], guess, arrows=True, label="from a clue"), *guess_marks(model, gap)]
-    named: Named = {**dict.fromkeys(clues, "focus"), hidden: "alert"}
-    story = picture(model.showing(guess), caption, formula, marks, candidates(model, gap), named)
-    return replace(story, question=WhereTo("Which word was hidden? Click on it.", [hidden]))
+    marks = [Segments(vectors[context], guess, arrows=True, label="from the context"), *guess_marks(model, gap)]
+    named: Named = {**dict.fromkeys(context, "plain"), hidden: "focus"}
+    story = picture(model.showing(guess), caption, formula, marks, gap, named)
+    return replace(story, question=WhereTo("Which word was masked? Click on it.", [hidden]))
 
 
 @told_later
 def tell_update(before: WordModel, after: WordModel, gap: Gaps, rate: float, gradients: Array) -> Telling:
     hidden, old, new = int(gap.hidden[0]), before.vectors, after.vectors
     caption = (
-        f"“{short(after.corpus.words[hidden])}” and the guess are pulled together, and rival words are pushed away. "
-        f"Its chance goes {from_to(before.probabilities(gap)[0, hidden], after.probabilities(gap)[0, hidden])}."
+        f"“{short(after.corpus.words[hidden])}” and the prediction are pulled together, and rival words pushed away. "
+        f"Its probability goes {from_to(before.probabilities(gap)[0, hidden], after.probabilities(gap)[0, hidden])}."
     )
     yield caption
     guesses = [model.guess(gap) for model in (before, after)]
@@ -238,57 +252,60 @@ def tell_update(before: WordModel, after: WordModel, gap: Gaps, rate: float, gra
         rf"e = {tex_vector(new[hidden])}",
     ]
     moves = Segments(np.vstack([old, guesses[0]]), np.vstack([new, guesses[1]]), arrows=True, label="move")
-    pull = Segments(guesses[1], new[hidden], dashed=True, label="pull", role="alert")
+    pull = Segments(guesses[1], new[hidden], dashed=True, label="pull", role="focus")
     marks = [moves, pull, *guess_marks(after, gap)]
-    return picture(after.showing(*guesses), caption, formula, marks, candidates(after, gap), {hidden: "alert"})
+    return picture(after.showing(*guesses), caption, formula, marks, gap, {hidden: "focus"})
 
 
 @told_later
 def tell_epoch(before: WordModel, after: WordModel, epoch: int, last: bool, losses: dict[str, float]) -> Telling:
     corpus = after.corpus
-    gaps, part = (corpus.held_out, "held-out") if len(corpus.held_out) else (corpus.train, "training")
+    gaps, part = (corpus.held_out, "validation") if len(corpus.held_out) else (corpus.train, "training")
     gaps = some_of(gaps)
     right = (after.probabilities(gaps).argmax(axis=1) == gaps.hidden).mean()
     commonest = (gaps.hidden == 0).mean()
-    opening = f"After {count(epoch, 'epoch')}" if last else f"Epoch {epoch} goes on through the other gaps. Now"
+    opening = f"After {count(epoch, 'epoch')}" if last else f"Epoch {epoch} masks every token in turn. Now"
     caption = (
-        f"{opening} its guess is right for {percent(right)} of the {part} gaps; "
-        f"always saying “{short(corpus.words[0])}” would get {percent(commonest)}."
+        f"{opening} it predicts {percent(right)} of the masked {part} tokens; "
+        f"always predicting “{short(corpus.words[0])}” would get {percent(commonest)}."
     )
     yield caption
     formula = [rf"\text{{loss}} = \text{{mean}}(-\ln p) = {tex(losses['loss'])}"]
     marks: list[Mark] = [*word_map.patches(after.vectors, after.bounds)]
     if not last:
         marks.append(Segments(before.vectors, after.vectors, arrows=True, label="move", role="faint"))
-    return picture(after, caption, formula, marks, candidates(after, watched(after)), {})
+    return picture(after, caption, formula, marks, watched(after), {})
 
 
 @told_later
 def tell_diverged(model: WordModel, epoch: int) -> Telling:
-    caption = (
-        f"In epoch {epoch} the steps overshoot and the vectors fly apart; this is from before. Lower the learning rate."
-    )
+    caption = f"In epoch {epoch} gradient descent diverges; this map is from before. Lower the learning rate."
     yield caption
-    return picture(model, caption, [], [], candidates(model, watched(model)), {})
+    return picture(model, caption, [], [], watched(model), {})
 
 
 MASKED_WORDS = Algorithm(
     id="masked-words",
-    title="Masked words",
+    title="Masked language model",
     task=Task.PATTERNS,
     parameters=Parameters,
     steps=narrate,
     code=(cbow.cbow, cbow.random_weights),
     pseudocode=Line.texts(),
     grains=("step", "epoch"),
+    opening_grain=EPOCH,
     setup_stops=1,
-    metrics={"loss": "train loss", "held_out_loss": "held-out loss"},
+    metrics={"loss": "train loss", "held_out_loss": "validation loss"},
     uses_distances=False,
     reads_table=True,
-    works=Example("sentences", "Words that fit the same gaps end up side by side, though nobody said what they mean."),
+    works=Example(
+        "sentences",
+        "Words that fit the same contexts get similar embeddings, though nobody said what they mean.",
+        {"max_iter": 20},
+    ),
     fails=Example(
         "sentences",
-        "With too few clues it cannot tell: after “the” may come an animal, a person, a food or a place.",
+        "With too little context it cannot tell: after “the” may come an animal, a person, a food or a place.",
         {"context": "left", "window": 1},
     ),
 )

@@ -94,4 +94,4 @@ def patches(vectors: Array, bounds: Bounds) -> list[Discs]:
         return []
     groups = np.repeat(np.arange(len(together)), list(map(len, together)))
     radius = 0.027 * _span(bounds)
-    return [Discs(vectors[np.concatenate(together)], radius, label="close together", groups=groups)]
+    return [Discs(vectors[np.concatenate(together)], radius, label="similar words", groups=groups)]

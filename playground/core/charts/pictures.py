@@ -12,8 +12,8 @@ class Picture:
     """`values` is (rows, columns), top row first. `label` goes under it, and hovering enlarges it with `description`.
 
     full: the value that gets full ink; by default the largest in size. A `signed` picture has a colour for each sign.
-    marked: a mask of the cells to highlight.
-    numbers: whether to write each cell's value, where there is room.
+    marked: a mask of the cells to outline, which are also coloured if it is `tinted`.
+    numbers: whether to write each cell's value, where there is room. NaN is a cell that is still empty.
     """
 
     values: Array
@@ -24,6 +24,7 @@ class Picture:
     marked: Array | None = None
     numbers: bool = False
     alert: bool = False  # of its label and frame
+    tinted: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,5 @@
 """A network first learns to fill in masked pixels, which takes no labels. Then it is
-fine-tuned on a few labels, beside a twin that starts from nothing."""
+fine-tuned on a few labels, beside a twin trained from scratch."""
 
 from collections.abc import Generator, Iterator
 from typing import NamedTuple

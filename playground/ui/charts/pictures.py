@@ -15,7 +15,7 @@ from playground.ui.paint.arrays import sharp
 from playground.ui.paint.brush import CENTRE, Brush, text_width
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
-from playground.ui.theme import FIGURE, SMALL, Theme
+from playground.ui.theme import FIGURE, SMALL, TEXT, Theme
 
 LINE, GAP, LARGEST = 20, 4, 150
 LARGEST_CELL = 48  # the zoom stops when a picture's cells are this large
@@ -34,7 +34,7 @@ def show_pictures(plot: Plot, chart: Pictures) -> None:
     sheet.zooming(plot, max(LARGEST_CELL * finest / cells[0][0].height(), 2))
     for row, places in zip(rows, cells, strict=True):
         for picture, cell in zip(row.pictures, places, strict=True):
-            plot.image(_rgba(plot.look.theme, picture), _frame(cell, picture))
+            plot.image(_rgba(plot.look.theme, picture), frame_of(cell, picture))
     plot.drawing(
         lambda brush: [zone for each in zip(rows, cells, strict=True) for zone in _paint_row(brush, plot, *each)]
     )
@@ -67,24 +67,25 @@ def _cells(rect: QRectF, rows: list[PictureRow]) -> list[list[QRectF]]:
         places = (divmod(index, across) for index in range(len(row.pictures)))
         cells.append([QRectF(left + column * pitch, top + line * height, pitch, side) for line, column in places])
         top += ceil(len(row.pictures) / across) * height
-    return cells
+    spacing = max(rect.bottom() - top, 0) // (len(rows) + 1)
+    return [[cell.translated(0, number * spacing) for cell in row] for number, row in enumerate(cells, 1)]
 
 
 def _paint_row(brush: Brush, plot: Plot, row: PictureRow, cells: list[QRectF]) -> list[Zone]:
     """All but the images themselves. A zoom brings out their cells' values."""
     theme, to_screen, view, zones = brush.theme, sheet.to_screen(plot), plot.box.rect(), []
     first = to_screen.mapRect(cells[0])
-    start = max(min(first.center().x() - first.height() / 2, view.right() - text_width(row.heading) - 2), 0)
-    brush.text(QRectF(start, first.top() - LINE, view.right() - start, LINE - 2), row.heading, theme.muted)
+    start = max(min(first.center().x() - first.height() / 2, view.right() - text_width(row.heading, TEXT) - 2), 0)
+    brush.text(QRectF(start, first.top() - LINE, view.right() - start, LINE - 2), row.heading, size=TEXT)
     for picture, cell in zip(row.pictures, cells, strict=True):
-        frame, cell = to_screen.mapRect(_frame(cell, picture)), to_screen.mapRect(cell)
+        frame, cell = to_screen.mapRect(frame_of(cell, picture)), to_screen.mapRect(cell)
         label = QRectF(cell.left(), cell.bottom() + 1, cell.width(), LINE)
         brush.text(label, picture.label, theme.alert if picture.alert else "", bold=picture.alert, align=CENTRE)
         if frame.intersects(view):
             _paint_frame(brush, frame, picture)
             if picture.numbers or sheet.is_zoomed(plot):
                 _paint_numbers(brush, frame, picture, view)
-            close_up = partial(_paint_close_up, picture) if sheet.leaves_room_for_close_up(plot, frame) else None
+            close_up = partial(paint_close_up, picture) if sheet.leaves_room_for_close_up(plot, frame) else None
             zones.append(Zone(frame & view, picture.description or picture.label or row.heading, close_up=close_up))
     return zones
 
@@ -99,13 +100,13 @@ def _side(rect: QRectF, rows: list[PictureRow], across: int) -> int:
     return int(min(rect.width() / across - GAP, (rect.height() - LINE * words) / sum(lines) - GAP, LARGEST))
 
 
-def _paint_close_up(picture: Picture, brush: Brush, rect: QRectF) -> None:
+def paint_close_up(picture: Picture, brush: Brush, rect: QRectF) -> None:
     paint_picture(brush, rect, picture, numbers=True)
 
 
 def paint_picture(brush: Brush, rect: QRectF, picture: Picture, numbers: bool = False) -> None:
     """On a card, outside any box."""
-    frame, pixels = _frame(rect, picture), _rgba(brush.theme, picture)
+    frame, pixels = frame_of(rect, picture), _rgba(brush.theme, picture)
     pixels = np.ascontiguousarray(sharp(pixels) if brush.is_vector else pixels)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
     brush.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
@@ -115,7 +116,7 @@ def paint_picture(brush: Brush, rect: QRectF, picture: Picture, numbers: bool = 
         _paint_numbers(brush, frame, picture, frame)
 
 
-def _frame(rect: QRectF, picture: Picture) -> QRectF:
+def frame_of(rect: QRectF, picture: Picture) -> QRectF:
     """With square cells, in the middle of `rect`."""
     rows, columns = picture.values.shape
     cell = min(rect.width() / columns, rect.height() / rows)
@@ -131,18 +132,23 @@ def _shares(picture: Picture) -> Array:
 
 
 def _rgba(theme: Theme, picture: Picture) -> Array:
-    paper, plain, above, below = (
-        np.array(QColor(name).getRgb()) for name in (theme.card, theme.ink, theme.accent, theme.alert)
+    paper, wash, plain, above, below = (
+        np.array(QColor(name).getRgb())
+        for name in (theme.card, theme.accent_wash, theme.ink, theme.accent, theme.group(1))
     )
     shares = _shares(picture)[..., None]
     ink = np.where(shares > 0, above, below) if picture.signed else plain
+    if picture.tinted and picture.marked is not None:
+        marked = picture.marked[..., None]
+        paper, ink = np.where(marked, wash, paper), np.where(marked, above, ink)
     return (paper + np.abs(shares) * (SIGNED_INK if picture.signed else 1) * (ink - paper)).astype(np.uint8)
 
 
 def _paint_frame(brush: Brush, frame: QRectF, picture: Picture) -> None:
     brush.box(frame, None, brush.theme.alert if picture.alert else brush.theme.neutral, 0, 2 if picture.alert else 1)
     if picture.marked is not None:
-        _paint_outline(brush, frame, picture.marked, frame.height() / len(picture.values))
+        ink = brush.theme.ink if picture.signed else brush.theme.accent
+        _paint_outline(brush, frame, picture.marked, frame.height() / len(picture.values), ink)
 
 
 def _paint_numbers(brush: Brush, frame: QRectF, picture: Picture, view: QRectF) -> None:
@@ -158,12 +164,12 @@ def _paint_numbers(brush: Brush, frame: QRectF, picture: Picture, view: QRectF) 
     size = FIGURE if cell >= max(2.2 * FIGURE, text_width(widest, FIGURE) + 1) else SMALL
     for (row, column), text in zip(np.ndindex(values.shape), texts, strict=True):
         place = QRectF(frame.left() + column * cell, frame.top() + row * cell, cell, cell)
-        if place.intersects(view):
-            dark = abs(shares[row, column]) > (0.85 if picture.signed else 0.5)
+        if place.intersects(view) and not np.isnan(picture.values[row, column]):
+            dark = abs(shares[row, column]) > (0.65 if picture.signed else 0.5)
             brush.text(place, text, brush.theme.card if dark else brush.theme.ink, size, align=CENTRE)
 
 
-def _paint_outline(brush: Brush, frame: QRectF, marked: Array, cell: float) -> None:
+def _paint_outline(brush: Brush, frame: QRectF, marked: Array, cell: float, ink: str) -> None:
     """Around each patch of marked cells."""
     padded = np.pad(marked.astype(bool), 1)
     lines = [
@@ -171,4 +177,6 @@ def _paint_outline(brush: Brush, frame: QRectF, marked: Array, cell: float) -> N
         for across, down, edges in ((1, 0, np.diff(padded[:, 1:-1], axis=0)), (0, 1, np.diff(padded[1:-1], axis=1)))
         for row, column in np.argwhere(edges).tolist()
     ]
-    brush.use(brush.theme.group(1), 2 if cell > 6 else 1.4).drawLines(lines)
+    width = min(max(cell / 6, 1.4), 4)
+    brush.use(brush.theme.card, 1.6 * width).drawLines(lines)  # so that it shows on dark cells too
+    brush.use(ink, width).drawLines(lines)

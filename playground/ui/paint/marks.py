@@ -238,7 +238,7 @@ class MarkPainter:
         for (row, column), value in np.ndenumerate(mark.values):
             rect = QRectF(left + column * width, top + row * height, width, height)
             share = 0 if np.isnan(value) else min(abs(value) / (mark.full or 1), 1)
-            fill = mixed(theme.card, theme.alert if value < 0 else theme.ink, share)
+            fill = mixed(theme.card, theme.group(1) if value < 0 else theme.ink, share)
             self.brush.use(colour(theme.neutral, 0.5), fill=fill).drawRect(rect)
             text = "" if np.isnan(value) else num(value)
             if size >= SMALL - 2 and text_width(text, size) <= width:
