@@ -78,7 +78,8 @@ def _slide(entry: dict[str, Any]) -> Slide:
     def position(step: int | str) -> Position:
         return Position(LAST if step == "last" else int(step) - 1, grains.index(entry.get("grain", grains[0])))
 
-    comparison = Comparison(tuple(map(_pane, entry.get("rivals", ()))), together=entry.get("together", False))
+    rivals = tuple(map(_pane, entry.get("rivals", ())))
+    comparison = Comparison(rivals, together=entry.get("together", False), shaded=entry.get("shaded", True))
     probe = (float(entry["probe"][0]), float(entry["probe"][1])) if "probe" in entry else None
     bookmark = Bookmark(scene, position(entry.get("step", 1)), None, probe, entry.get("chart", ""), comparison)
     bookmark = replace(bookmark, layout=Layout(entry.get("swapped")))

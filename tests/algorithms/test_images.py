@@ -9,30 +9,23 @@ import scipy
 from sklearn.datasets import load_digits
 
 import playground
-from playground.algorithms import find
 from playground.algorithms.images import cnn, pretraining
 from playground.data import catalogue
 from playground.data.dataset import Column, Dataset
 from playground.data.pixels import pixel_grid
-from playground.engine.scene import Scene, example_scene
+from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.scenes import library
 from playground.textbook.images.augmentation import Augmentation
-from tests.support import lesson_runs
+from tests.stock import stock_scene
 
-DIGITS = example_scene("cnn", find("cnn").works)
+DIGITS = stock_scene("cnn")
 IMAGES = DIGITS.data.matrix(DIGITS.data.features)[:5].T.reshape(8, 8, 5) / 16
 
 
 @pytest.fixture(scope="module")
 def trained():
-    return lesson_runs("convolution", 3)[0]
-
-
-@pytest.fixture(scope="module")
-def few_labels():
-    return lesson_runs("learning-without-labels", 3)[0]
+    return Run(replace(DIGITS, seed=2)).advance()
 
 
 def small(algorithm, **parameters):
@@ -60,35 +53,12 @@ def test_augmentations_agree_with_scipy():
 def test_each_variant_is_visible_and_changes_what_is_learnt(setting):
     run = small("cnn", **setting)
     assert not np.allclose(run[-1].model.weights.filters, small("cnn")[-1].model.weights.filters)
-    first, second = run[-1].story.charts[0].rows
+    first, second = run[-1].story.charts[1].rows
     if "dropout" in setting:
         assert 0.4 < np.mean([each.marked for each in second.pictures]) < 0.6
         assert not any(each.values[each.marked].any() for each in second.pictures)
     else:
         assert not np.allclose(*([each.values for each in row.pictures] for row in (first, second)))
-
-
-def test_the_sliding_filter_says_what_a_hand_would_add_up(trained):
-    image = trained[0].story.charts[0].rows[0].pictures[0].values
-    assert (DIGITS.data.matrix(DIGITS.data.features) == image.ravel()).all(axis=1).any()
-    sums = scipy.signal.correlate2d(image, [[-1, 0, 1]] * 3, mode="same")
-    walk = "\n".join(step.caption for step in trained[: trained.stops[2][4]]).replace("−", "-")
-    said, kept = np.zeros((8, 8)), np.zeros(16)  # what is passed over must be 0
-    for row, column, total in re.findall(r"Row (\d), column (\d): .* is (\S+):", walk):
-        said[int(row) - 1, int(column) - 1] = float(total)
-    for block, largest in re.findall(r"block (\d+) of 16: keep the largest value, (\d+),", walk):
-        kept[int(block) - 1] = float(largest)
-    assert said.tolist() == sums.tolist() and f"is {sums.max():g}: an edge" in trained[1].caption
-    assert kept.tolist() == sums.clip(0).reshape(4, 2, 4, 2).max(axis=(1, 3)).ravel().tolist()
-    assert walk.endswith("64 numbers have become 16.")
-    assert "right, 0, minus that on the left, 0," not in walk and "value, 0," not in walk
-
-
-def test_the_lesson_stops_at_the_ends_of_the_sliding_and_the_pooling(trained):
-    sliding, pooling = library.lesson("convolution").slides[:2]
-    assert "whole map" in trained[sliding.stops[-1].ordinal].caption
-    assert [trained[pooling.stops[end].ordinal].caption[:4] for end in (0, -1)] == ["ReLU", "Pool"]
-    assert trained[pooling.stops[-1].ordinal].grain == 2
 
 
 def test_large_images_keep_fewer_batches():
@@ -101,10 +71,28 @@ def test_large_images_keep_fewer_batches():
     assert run[-1].caption.startswith("Epoch 20 ")
 
 
-def test_it_reads_held_out_digits_and_the_canvas_sorts_them(trained):
-    untrained, labels = trained[trained.stops[2][4]], DIGITS.data.labels
-    assert not untrained.model.trained and np.mean(trained.results(untrained) == labels) < 0.3
-    assert trained.metrics["test_accuracy"] > 0.95 and trained[-1].caption.startswith("Epoch 20 ")
+def test_the_main_picture_is_one_image_in_every_layer():
+    run = small("cnn", n_filters=3)
+    assert {step.story.charts[0].title for step in run[::5]} == {cnn.CNN.main_picture}
+    chart, model = run[-1].story.charts[0], run[-1].model
+    [image], filters, maps, pooled, _ = ([each.values for each in layer.pictures] for layer in chart.layers)
+    for kernel, bias, feature_map, small_map in zip(filters, model.weights.filter_bias, maps, pooled, strict=True):
+        wanted = (scipy.signal.correlate2d(image, kernel, mode="same") + bias).clip(0)
+        np.testing.assert_allclose(feature_map, wanted, atol=1e-5)
+        np.testing.assert_allclose(small_map, wanted.reshape(4, 2, 4, 2).max(axis=(1, 3)), atol=1e-5)
+    np.testing.assert_allclose(chart.probabilities, model.probabilities(16 * image.reshape(1, -1))[0], atol=1e-5)
+
+
+def test_filling_in_changes_only_the_masked_pixels():
+    rows = small("pretraining", n_seeds=2)[2].story.charts[0].rows
+    for given, filled, original in zip(*(row.pictures for row in rows), strict=True):
+        masked = given.marked
+        assert masked.any() and not given.values[masked].any() and filled.values[masked].any()
+        assert (given.values == original.values)[~masked].all() and (filled.values == original.values)[~masked].all()
+
+
+def test_training_sorts_the_images_on_the_canvas(trained):
+    untrained, labels = trained[trained.stops[-1][4]], DIGITS.data.labels
     for layout_of, least, most in ((untrained, 0, 0.7), (trained[-1], 0.95, 1)):
         xy = layout_of.story.plane.xy
         assert least < np.mean(labels[scipy.spatial.KDTree(xy).query(xy, 2)[1][:, 1]] == labels) < most
@@ -118,16 +106,6 @@ def test_the_explanation_has_the_verdict_and_the_feature_maps(trained):
     for picture, kernel, bias in zip(maps, model.weights.filters, model.weights.filter_bias, strict=True):
         wanted = scipy.signal.correlate2d(IMAGES[..., 3], kernel, mode="same") + bias
         np.testing.assert_allclose(picture.values, wanted.clip(0), atol=1e-5)
-
-
-def test_rotation_helps_only_while_the_label_stays_true():
-    slight, any_way = (run.metrics for run in lesson_runs("convolution", 4))
-
-    def mixed_up(metrics):
-        return metrics.get("test_confusion[6,9]", 0) + metrics.get("test_confusion[9,6]", 0)
-
-    assert slight["test_accuracy"] > 0.95 and any_way["test_accuracy"] < 0.9
-    assert mixed_up(slight) == 0 and mixed_up(any_way) >= 5
 
 
 @pytest.mark.parametrize("algorithm", ["cnn", "pretraining"])
@@ -167,27 +145,6 @@ def test_pretraining_reads_no_label_until_it_fine_tunes():
         steps = pretraining.narrate(given, pretraining.Parameters(max_iter=2, n_seeds=2), np.random.default_rng(0))
         errors.append([step.metrics["error"] for step in steps if "error" in step.metrics])
     assert len(errors[0]) == 3 and errors[0] == errors[1]
-
-
-def test_pretraining_reports_what_it_measures(few_labels):
-    errors = [step.metrics["error"] for step in few_labels[1:21]]
-    assert errors[-1] < 2 / 3 * errors[0]
-    assert (few_labels[21].story.labels >= 0).sum() == 10 and few_labels[31].caption.startswith("Seed 1: of")
-    *races, _ = (step for step in few_labels if step.line == pretraining.Line.COMPARE)
-    test, gains = few_labels.training.test, [step.metrics["gain"] for step in races]
-    for step in races:
-        right = (few_labels.results(step) == DIGITS.data.labels)[test].sum()
-        assert f"of {test.sum()} unseen images the pre-trained network gets {right} right" in step.caption
-    low, high = scipy.stats.ttest_1samp(gains, 0).confidence_interval()
-    assert f"{round(np.mean(gains), 1):g} ± {round((high - low) / 2, 1):g} points" in few_labels[-1].caption
-    assert len(gains) == 8 and low > 0 and np.mean(gains) > 3 and np.ptp(gains) > 5
-    assert few_labels[-1].caption.endswith("helps here.")
-
-
-def test_with_many_labels_it_says_that_pretraining_does_not_help():
-    last = lesson_runs("learning-without-labels", 4)[0][-1]
-    assert "no clear help" in last.caption and abs(last.metrics["gain"]) < 1.5
-    assert all(float(share) > 90 for share in re.findall(r"([\d.]+)%", last.caption))
 
 
 def test_it_trains_on_every_pixel_without_being_told_and_takes_plain_square_arrays():

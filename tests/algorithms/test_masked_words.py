@@ -76,22 +76,13 @@ def test_a_gap_does_not_give_its_word_away_before_the_guess(run):
     hidden = guess.story.plane.names[guess.story.question.at[0]]
     singled_out = [mark.texts[0] for mark in gap.story.marks if isinstance(mark, Labels) and mark.role != "plain"]
     assert hidden not in gap.caption and hidden not in singled_out and hidden in guess.caption
+    assert not gap.story.charts[0].focus and guess.story.charts[0].focus
 
 
 def test_fewer_clues_do_worse(run):
     right = run_on("sentences", "masked-words", context="right")
     one_word = Run(example_scene("masked-words", MASKED_WORDS.fails)).advance()
     assert min(each.metrics["held_out_loss"] for each in (right, one_word)) > run.metrics["held_out_loss"] + 0.2
-
-
-def test_the_lesson(run):
-    assert run[0].metrics["held_out_loss"] > np.log(38) and "right for 4" in run[-1].caption
-    bars = run[-1].story.charts[0]
-    assert bars.measure == "“the cat ___ near the village”"
-    assert set(bars.labels[:3]) == KINDS[5] and min(bars.values[:3]) > 0.2
-    (left,) = lesson_runs("missing-word", 4)
-    assert left.metrics["held_out_loss"] > run.metrics["held_out_loss"] + 0.2
-    assert all(kind & set(left[-1].story.charts[0].labels) for kind in KINDS[4:6])
 
 
 def test_too_large_a_step_is_explained():

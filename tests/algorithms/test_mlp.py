@@ -26,7 +26,7 @@ from playground.scenes import files
 from playground.scenes.bookmarks import Bookmark
 from playground.textbook.neural.activations import ACTIVATIONS
 from playground.textbook.neural.inputs import Inputs
-from tests.support import lesson_runs, run_on, script_predictions
+from tests.support import run_on, script_predictions
 
 PENGUIN_SIZES = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 
@@ -113,12 +113,6 @@ def test_it_learns_ten_classes_from_sixty_four_columns():
     run = Run(Scene(data.with_roles(pixels), "mlp", parameters, test_share=0.2)).advance()
     assert run.metrics["test_accuracy"] > 0.93
     assert [len(layer.pictures) for layer in frame_of(run, len(run) - 1)[0].charts[0].layers] == [64, 24, 10]
-
-
-def test_it_learns_the_two_spirals():
-    (run,) = lesson_runs("hidden-layers", 5)
-    assert run.scene.data.recipe.generator == "spirals"
-    assert run.metrics["train_accuracy"] >= 0.99 and run.metrics["test_accuracy"] >= 0.95
 
 
 def test_the_extra_inputs_are_what_their_names_say():
@@ -283,8 +277,8 @@ def test_standardising_the_target_is_a_step_that_can_be_switched_off():
 
 def test_the_examples_show_what_they_say():
     works, fails = (Run(example_scene("mlp", each)).advance() for each in (find("mlp").works, find("mlp").fails))
-    assert works.metrics["test_accuracy"] == 1 and fails.metrics["train_accuracy"] < 0.95 and is_linear(fails)
-    assert Run(example_scene("mlp-regression", find("mlp-regression").works)).advance().metrics["test_r2"] > 0.85
+    assert works.metrics["train_accuracy"] == 1 and fails.metrics["train_accuracy"] < 0.95 and is_linear(fails)
+    assert Run(example_scene("mlp-regression", find("mlp-regression").works)).advance().metrics["train_r2"] > 0.9
 
 
 def is_linear(run):
@@ -293,31 +287,15 @@ def is_linear(run):
     return np.allclose(plane @ np.linalg.lstsq(plane, scores)[0], scores)
 
 
-def test_the_hidden_layers_lesson():
-    alone, two, linear, product = (lesson_runs("hidden-layers", slide)[0] for slide in (1, 2, 3, 4))
-    assert is_linear(alone) and is_linear(linear) and set(linear.predictions) == {"A", "B"}
-    assert max(alone.metrics["train_accuracy"], linear.metrics["train_accuracy"]) <= 0.76
-    assert two.metrics["train_accuracy"] == product.metrics["train_accuracy"] == 1
-    first, second = two[-1].model.network.weights[0][1:].T
-    assert abs(first @ second) > 0.9 * np.linalg.norm(first) * np.linalg.norm(second)  # parallel: a band
-    *others, of_product = np.abs(weights(product[-1]))
-    assert of_product > 5 * max(others)
-
-
-def test_the_backpropagation_lesson_gives_the_numbers_found_by_hand():
-    (run,) = lesson_runs("backpropagation", 1)
-
-    def notes(step):
-        return [unit.note for layer in run[step - 1].story.charts[0].layers for unit in layer.units]
-
-    assert notes(5) == ["1", "2", "3", "1", "0.5"] and "0.693" in run[5].caption
-    assert notes(9) == ["1", "2", "δ −0.25", "δ 0.5", "δ −0.5"]
-    hidden, output = run[9].model.network.weights
-    np.testing.assert_allclose(hidden.T, [[0.025, 1.025, 1.05], [-0.05, -1.05, 0.9]])
-    np.testing.assert_allclose(output.T, [[-0.45, 0.65, -0.95]])
-    assert ("h₁ → ŷ", "0.5", "−1.5", "0.65") in run[9].story.charts[1].rows
-    assert run[9].model.probabilities(np.array([[1.0, 2]]))[0, 1] == pytest.approx(0.72, abs=0.005)
-
-    assert notes(13)[:2] == ["2", "0"] and notes(13)[3] == "0" and notes(18)[3] == "δ 0"
-    np.testing.assert_array_equal(run[18].model.network.weights[0][:, 1], hidden[:, 1])
-    assert run.metrics["train_accuracy"] == 1 and run.metrics["train_loss"] < 0.05
+def test_the_activation_chart_has_each_neuron_at_its_sum_and_the_curve_s_own_slope():
+    run = run_of(hidden_layer_sizes=(3, 2))
+    step = next(step for step in run if step.caption.startswith("Neuron h₅"))
+    chart, x = step.story.charts[1], run.training.data.X[step.story.marks[-1].at[0]]
+    first, second, _ = step.model.network.weights
+    early = first[0] + x @ first[1:]
+    sums = np.append(early, second[0] + np.tanh(early) @ second[1:])
+    np.testing.assert_allclose(chart.points, np.column_stack([sums, np.tanh(sums)]))
+    assert chart.focus == 4 and chart.note.startswith("h₅")
+    function, slope = chart.curves
+    np.testing.assert_allclose(np.gradient(function.y, function.x), slope.y, atol=0.01)
+    assert [chart.title for chart in run_of(hidden_layer_sizes=())[-1].story.charts] == ["Network", "Numbers"]

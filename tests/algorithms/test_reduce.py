@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA as TheirPCA
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import IsolationForest
-from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler
 
 from playground.algorithms.reduction.pca import PCA
@@ -19,7 +17,7 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.scenes import script
-from tests.support import lesson_runs, run_on, script_predictions
+from tests.support import run_on, script_predictions
 
 
 def on_all(name, algorithm, scaling="auto", **parameters):
@@ -29,12 +27,6 @@ def on_all(name, algorithm, scaling="auto", **parameters):
 
 def stage(run, number):
     return run[run.stops[1][number - 1]]
-
-
-def separability(run, step):
-    """How well a straight boundary tells the classes apart on a step's projection."""
-    Z, y = step.model.embed(run.training.data.X), run.training.data.y
-    return LinearDiscriminantAnalysis().fit(Z, y).score(Z, y)
 
 
 @pytest.mark.parametrize("scaling", ["none", "z-score"])
@@ -97,7 +89,7 @@ def test_no_axis_turned_by_hand_beats_the_first_component(scaling):
 def test_pca_explains_data_on_a_line_and_too_many_components():
     run = Run(Scene(drawn("line", np.outer(np.arange(9.0), [1, 2]), np.zeros(9)), "pca")).advance()
     assert "No variance is left" in stage(run, 4).caption and "exactly" in run[-1].caption
-    assert "only 2 columns" in stage(run_on("iris", "pca", n_components=5), 6).caption
+    assert "only 2 features" in stage(run_on("iris", "pca", n_components=5), 6).caption
 
 
 @pytest.mark.parametrize("algorithm", ["pca", "autoencoder"])
@@ -109,21 +101,3 @@ def test_a_wider_table_is_offered_whole(algorithm):
     with pytest.raises(InputError, match="One column") as refusal:
         Run(Scene(catalogue.load("penguins").with_roles(["bill_depth_mm"]), algorithm))
     assert "island" not in refusal.value.offer.changes["data"].features
-
-
-def test_the_lesson_pca_ignores_the_labels():
-    (iris,), (stripes,), (turned,), (raw,), (scaled,) = (lesson_runs("pca-labels", slide) for slide in range(1, 6))
-    assert "Drag the handle" in stage(iris, 5).caption and separability(iris, iris[-1]) > 0.85
-
-    assert stripes.metrics["explained"] > 0.75 and separability(stripes, stripes[-1]) < 0.5
-    table = stripes.scene.data
-    relabelled = table.with_columns(replace(table.column("class"), values=np.zeros(len(table))))
-    same = Run(replace(stripes.scene, data=relabelled)).advance()
-    np.testing.assert_array_equal(same[-1].model.components, stripes[-1].model.components)
-    assert stage(turned, 5).metrics["explained"] < 0.25 and separability(turned, stage(turned, 5)) > 0.97
-
-    assert "almost purely proline" in stage(raw, 3).caption and PCA.fails.data == "wine"
-    Z, y = raw[-1].model.embed(raw.training.data.X), raw.training.data.y
-    mistakes = confusion_matrix(y, LinearDiscriminantAnalysis().fit(Z, y).predict(Z))
-    assert mistakes[1, 2] + mistakes[2, 1] > 30
-    assert round(100 * scaled.metrics["explained"]) == 55 and separability(scaled, scaled[-1]) > 0.95

@@ -88,10 +88,10 @@ def test_training_error_falls_while_test_error_turns():
 
 
 def test_underfitting_and_overfitting():
-    line, curve = lesson_runs("overfitting", 2)
-    stiff, right, loose = map(errors, (line, changed(line, degree=3), curve))
+    line, cubic, curve = lesson_runs("overfitting", 2)
+    stiff, right, loose = map(errors, (line, cubic, curve))
     assert stiff[0] > 2 * right[0] and stiff[1] > 2 * right[1]
-    assert loose[0] < stiff[0] / 3 and loose[1] > stiff[1]
+    assert loose[0] < min(stiff[0] / 3, right[0]) and loose[1] > stiff[1]
 
     def sway(run):
         """The most that the curve moves, among the points, for a unit drag of one training point."""
