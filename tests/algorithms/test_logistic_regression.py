@@ -16,10 +16,11 @@ from playground.algorithms.linear.polynomial import Basis
 from playground.algorithms.linear.surface import losses_over
 from playground.core.models import Grid
 from playground.data import catalogue
-from playground.engine.scene import example_scene
+from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.textbook.linear.penalties import Penalty
+from tests.algorithms.test_contract import check_frames
 from tests.support import arrays, run_on, script_predictions
 
 ID = "logistic-regression"
@@ -209,3 +210,11 @@ def test_the_sigmoid_chart_gives_each_point_its_probability(name, group):
     z, label = chart.points.T
     np.testing.assert_allclose(1 / (1 + np.exp(-z)), run[-1].model.probabilities(data.X)[:, group], atol=1e-9)
     np.testing.assert_array_equal(label, data.y == group)
+
+
+@pytest.mark.parametrize("settings", [{}, {"degree": 3}, {"eta0": 1e6}, {"mode": "mini-batch", "max_iter": 2}])
+def test_one_feature_with_gaps_gets_the_sigmoid(qapp, settings):
+    table = catalogue.load("titanic").with_roles(["age"])
+    run = Run(Scene(table, ID, settings, test_share=0.2, hidden_share=0.3)).advance()
+    assert np.isnan(run[-1].story.plane.xy[:, 0]).sum() == table.column("age").missing > 0
+    check_frames(run, [0, 1, 2, len(run) - 1])
