@@ -28,7 +28,12 @@ CHARTS = {
         PairPlots("T", [PairPlot(XY, "x", "y", GROUPS, data_rows=ROWS), PairPlot(XY, "", "given", test=X > 0.5)]),
         Pairwise("T", np.array([[2, -1.0], [-1, 0.5]]), NAMES),
         Paths("T", np.logspace(1, -4, 6), XY, NAMES, "α", "weight", log=True),
-        Rates("T", ("error", "recall"), [RateRow("cat", ROWS[:3], COUNTS, COUNTS[::-1], 2), RateRow("all", ROWS)], 0),
+        Rates(
+            "T",
+            ("error", "recall"),
+            [RateRow("cat", ROWS[:3], COUNTS, COUNTS[::-1]), RateRow("all", ROWS, total=True)],
+            0,
+        ),
         Ribbons("T", ("given", "decoded"), np.array([GROUPS, GROUPS[::-1]]), NAMES, "points", STEPS, data_rows=ROWS),
         Scatter("T", X, Y, "residual by x", 1, XY[[0, -1]], "next tree", data_rows=ROWS),
         Scree("T", np.array([0.6, 0.3, 0.1]), 2, 3, "component"),
@@ -36,7 +41,7 @@ CHARTS = {
         Strips("T", X, GROUPS, NAMES, "score", [Divider(0.5, "θ", -0.1, 0.1)], (0, 4), data_rows=ROWS),
         Sweep("T", list("123456"), [Series("test", X, X / 5)], "k", "RMSE", focus=2, best=0, steps=STEPS),
         Tradeoff(
-            "T", X, GROUPS, 1, NAMES[::-1], "p", THRESHOLDS, HITS, ALARMS, STEPS[:5], 0.5, 3, True, data_rows=ROWS
+            "T", X, GROUPS, 1, NAMES[::-1], "p", THRESHOLDS, HITS, ALARMS, STEPS[:5], 0.5, 3, "AUC", data_rows=ROWS
         ),
     )
 }

@@ -89,7 +89,7 @@ def test_the_threshold_is_dragged_on_the_strip_and_clicked_on_the_curves(opened)
     app = opened("roc", "ROC")
     view, scene = app.window.charts.view, app.document.scene
     view.grab()
-    strip, _, roc, precision_recall = range(4)
+    strip, _, roc = range(3)
 
     def called():
         return int((app.frame.results[app.frame.points.test] == 1).sum())
@@ -99,7 +99,7 @@ def test_the_threshold_is_dragged_on_the_strip_and_clicked_on_the_curves(opened)
     assert called() == 69 and app.frame.charts[0].threshold == 0
     app.click(view, app.spot(view, 0, 0, part=roc))
     assert called() == 0 and "undefined" in app.frame.caption
-    app.click(view, app.spot(view, 1, 1, part=precision_recall))
+    app.click(view, app.spot(view, 0, 1, part=roc))
     assert 13 <= called() <= 16 and app.document.scene is scene
 
     app.press("End")

@@ -94,7 +94,7 @@ def test_a_key_a_button_and_a_labelled_point_all_answer(asking):
         given.append((question(app), label))
         answer()
         assert answers(app) == given and shown_as(app, given[-1][0]) == label
-        assert app.frame.caption.startswith(f"Question {len(given) + 1}.")
+        assert app.frame.caption.startswith(f"Query {len(given) + 1}.")
     assert len(app.data) == 100 and app.workspace.label == 0 and not app.window.toolbar.classes.buttons[2].isChecked()
     app.press("Ctrl+Z")
     assert answers(app) == given[:2] and question(app) == given[2][0]
@@ -129,12 +129,12 @@ def test_answers_rewind_replay_and_can_be_changed(asking):
     app.press(*["Right"] * 5)
     assert question(app) == given[1][0] and "You said B" in app.frame.caption
     app.press("2")
-    assert answers(app) == given and app.frame.caption.startswith("The answer is B")
+    assert answers(app) == given and app.frame.caption.startswith("The oracle says B")
     app.press(*["Right"] * 5)
     assert app.frame.caption == last
     app.press(*["Left"] * 6)
     app.press("3")
-    assert answers(app) == [given[0], (given[1][0], 2)] and app.frame.caption.startswith("Question 3.")
+    assert answers(app) == [given[0], (given[1][0], 2)] and app.frame.caption.startswith("Query 3.")
 
 
 def test_answers_survive_erasing_and_saving(asking, launch, tmp_path):
@@ -174,4 +174,4 @@ def test_the_class_can_answer_while_presenting(asking):
     app.click(app.canvas, lonely(app, having(app, 1))[1])
     app.hover(app.presenter, (300, app.presenter.height() - 20))
     app.click(app.presenter.tools.findChild(type(app.window.toolbar.classes)).buttons[0])
-    assert [label for _, label in answers(app)] == [2, 1, 0] and app.frame.caption.startswith("Question 4.")
+    assert [label for _, label in answers(app)] == [2, 1, 0] and app.frame.caption.startswith("Query 4.")

@@ -13,6 +13,7 @@ def test_from_a_table_of_texts_to_a_typed_message_on_the_projector(launch):
     app = launch(Bookmark(Scene(read_dataset(DATASETS / "messages.csv", ReadOptions()).data, "naive-bayes")))
     card = app.window.panes.findChild(MessageCard)
     assert not card.isVisible()
+    app.until(lambda: app.canvas.buttons)  # which are laid out by the first paint
     app.click(app.canvas, app.canvas.buttons[0][0].center().toPoint())
     assert card.isVisible() and len(app.data.features) == 225
     app.menu("undo")

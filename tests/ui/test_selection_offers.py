@@ -16,7 +16,7 @@ def test_the_chosen_columns_become_the_canvas(launch):
     app.choose("filter-selection")
     app.focus(app.canvas)
     app.press("Home")
-    take(app, "Use all 30 columns")
+    take(app, "Use all 30 features")
     app.press("End")
     app.until(lambda: app.frame.caption.startswith("With "))
     caption = app.frame.caption

@@ -47,7 +47,10 @@ def test_the_button_and_the_key_cross_validate_the_learner_on_screen(launch, dat
         assert app.document.scene.settings().learner == ({"id": learner, **parameters},)
         to_the_end(app)
         assert "The 5 folds average" in app.frame.caption and measure in app.frame.caption
-        click_on_trial(app, 2)
+        view = app.window.charts.view
+        view.grab()
+        third = next(zone for zone in view.board.zones if zone.text.startswith("model 3"))
+        app.click(view, third.rect.center().toPoint())
         assert app.frame.caption.startswith("Fold 3: trained") and app.frame.background is not None
         app.focus(app.window)
         app.press("Ctrl+Z")

@@ -221,7 +221,7 @@ class Framer:
             values = f": {self.projection.slice_text()}" if len(self.projection.hidden) <= 2 else ""
             sliced = f" The picture is a slice through {where}{values}." if has_field else ""
             given = "Given" if run.algorithm.task is Task.EVALUATE else "Trained on"  # which may choose among them
-            notes.append(Note(f"{given} {len(self.projection.features)} columns.{sliced}"))
+            notes.append(Note(f"{given} {len(self.projection.features)} features.{sliced}"))
         if run.thinned_after:
             notes.append(Note(f"After step {run.thinned_after:,} only each {run.algorithm.step_size(-1)} is kept."))
         if run.outcome == FULL:
