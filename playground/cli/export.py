@@ -47,7 +47,7 @@ def act(options: argparse.Namespace) -> None:
         from playground.ui.theme import THEMES
 
         look = ExportStyle(int(width), int(height), THEMES[options.theme])
-        job = Job(slides, title, suffix, look, still=options.step is not None)
+        job = Job(slides, title, suffix, look, still=options.step is not None, lesson=isinstance(opened, Lesson))
         with Progress() as progress:
             content = job.produce(lambda share: progress.show(f"{share:.0%}"))
     atomic.write(options.output, content)
@@ -64,7 +64,12 @@ def chosen_slides(content: Bookmark | Lesson, options: argparse.Namespace, one: 
     if options.code:
         slides = tuple(replace(slide, bookmark=replace(slide.bookmark, chart=CODE)) for slide in slides)
     if options.slide is not None or one:
-        slides = (slides[counted("--scene", 1 if options.slide is None else options.slide, len(slides))],)
+        needs_scene = options.step is not None or options.output.suffix.lower() in (".py", ".csv")
+        first = (content.nearest_scene(0) or 0) if needs_scene else 0
+        index = first if options.slide is None else counted("--scene", options.slide, len(slides))
+        if needs_scene and not slides[index].has_scene:
+            raise InputError(f"Slide {index + 1} is a {slides[index].kind} slide, which has no steps, model or table.")
+        slides = (slides[index],)
     if options.step is not None:
         bookmark = slides[0].bookmark
         runs = [Run(scene).advance() for scene in bookmark.comparison.scenes(bookmark.scene)]

@@ -109,6 +109,7 @@ class SlideContent:
     captioned: bool = True
     shows_scores: bool = False
     code: Listing | None = None
+    working_below: Sequence[str] | None = None  # the formula, for a handout that adds it and the pseudocode
 
     @property
     def frame(self) -> Frame:

@@ -43,7 +43,9 @@ def open_window(
         window.plugins.when_loaded(partial(_recover, window, left_behind[0], is_news))
     elif start is None and not plugins and not settings.value("toured"):
         settings.setValue("toured", True)
-        window.course.open(library.lesson(library.TOUR))
+        tour = library.lesson(library.TOUR)
+        window.course.open(tour)
+        window.course.go_to(tour.nearest_scene(0) or 0)  # past the title: a newcomer's first sight is a live picture
         window.document.history.clear()
     if is_news and start is not None:
         window.banner.say(_MORE_WORK)

@@ -16,10 +16,12 @@ from playground.ui.actions.file_actions import FileActions
 from playground.ui.actions.menus import Menus
 from playground.ui.canvas.panes import PaneGrid
 from playground.ui.classroom.browser import LessonBrowser
+from playground.ui.classroom.dock import ALGORITHM, EDITOR_WIDTH, LESSON, LeftDock
 from playground.ui.classroom.editor import LessonEditor
 from playground.ui.classroom.lesson_bar import LessonBar
 from playground.ui.classroom.lesson_controller import LessonController
 from playground.ui.classroom.presentation import Presentation
+from playground.ui.classroom.slide_widgets import SlidePreview
 from playground.ui.classroom.speaker import SpeakerView
 from playground.ui.classroom.temporary_bar import TemporaryBar
 from playground.ui.errors import log_path
@@ -40,12 +42,13 @@ from playground.ui.widgets.basic import Card, column, holding, restyle
 from playground.ui.widgets.commands import Commands, finish_typing
 from playground.ui.worker.client import WorkerClient
 
-LEFT_WIDTH, RIGHT_WIDTH, WORKING_HEIGHT = 244, 356, 226
+RIGHT_WIDTH, WORKING_HEIGHT = 356, 226
 LEAST_RIGHT_WIDTH = 288
 LEAST_SIZE = QSize(940, 480)  # a 1080p screen at 200%, less its title bar and task bar
 SHORT = 620  # in a lower window the pseudocode, the charts and the table take turns on the right
 TALL = 1000  # in a lower window the code takes the charts' room too
 GAP, SHORT_GAP = 7, 4
+NARROW = LEAST_SIZE.width() + EDITOR_WIDTH + 2 * GAP  # in a narrower window the editor and the algorithm take turns
 
 
 def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
@@ -75,9 +78,12 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(workspace, self.commands, self.menus.by_title, self.menus.classes)
         self.lesson_bar = LessonBar(workspace, self.commands)
         self.temporary_bar = TemporaryBar(self.document, self.commands)
-        self.editor = LessonEditor(self, self.course, self.commands)
+        self.editor = LessonEditor(self.course, self.commands)
         self.speaker = SpeakerView(workspace, self.course)
         self.algorithms = AlgorithmPanel(workspace)
+        self.dock = LeftDock(self.editor, self.algorithms)
+        self.preview = SlidePreview(workspace)
+        self.preview.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.data_bar = DataBar(workspace)
         self.panes = PaneGrid(workspace)
         self.canvas = self.panes.canvas
@@ -90,11 +96,11 @@ class Window(QMainWindow):
         self._small.setLayout(column((self.charts, 1), margins=(2, 2, 2, 3)))
         self._plot = _splitter(Qt.Orientation.Vertical, (self._large, 3), (self.table, 2))
         centre = Card(workspace)
-        centre.setLayout(column(self.data_bar, (self._plot, 1), (self.speaker, 1), margins=(1, 1, 1, 3), spacing=0))
+        views = ((view, 1) for view in (self._plot, self.preview, self.speaker))
+        centre.setLayout(column(self.data_bar, *views, margins=(1, 1, 1, 3), spacing=0))
         self.banner = Banner(centre, self.data_bar)
         self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self._small, 3))
-        self._columns = _splitter(Qt.Orientation.Horizontal, (self.algorithms, 0), (centre, 4), (self._right, 1))
-        self.algorithms.setMinimumWidth(LEFT_WIDTH)
+        self._columns = _splitter(Qt.Orientation.Horizontal, (self.dock, 0), (centre, 4), (self._right, 1))
         self._right.setMinimumWidth(LEAST_RIGHT_WIDTH)
         bars = self.temporary_bar, self.lesson_bar
         self._body = column(*bars, (self._columns, 1), self.transport)
@@ -103,6 +109,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self._hidden: tuple[str, ...] = ()
+        self._editing, self._has_scene = False, True
         self.lesson_bar.refresh()
         self.temporary_bar.refresh()
         self.speaker.hide()
@@ -111,7 +118,7 @@ class Window(QMainWindow):
         self._handle_commands()
         self.presenting.changed.connect(self._follow_presenter)
         self.document.changed.connect(self._follow_lesson)
-        self.editor.toggled.connect(self._follow_lesson)
+        self.dock.turned.connect(self.arrange)
         self.plugins.loaded.connect(self._choose_plugin)
         self.working.turned.connect(self._share_right)
 
@@ -139,16 +146,16 @@ class Window(QMainWindow):
             "dismiss": self.dismiss,
             "offer": self.take_offer,
             "pad": lambda: (self.presenting.presenter or self).panes.pad.toggle(),
-            "find": self.algorithms.open_list,
+            "find": self.find_algorithm,
             "example:works": partial(self.working.show_example, "works"),
             "example:fails": partial(self.working.show_example, "fails"),
             "table": self.arrange,
             "enlarge": self.arrange,
             "lessons": lambda: LessonBrowser(self, self.workspace, self.course.open).open(),
-            "add-scene": self.edit_lesson,
-            "edit-lesson": self.edit_lesson,
             "glossary": lambda: self.glossary.look_up(),
             "keys": lambda: KeySheet(self, self.menus.by_title).open(),
+            **dict.fromkeys(("add-scene", "add-title", "add-text", "add-picture"), self.edit_lesson),
+            "edit-lesson": self._toggle_editor,
             "log": self.open_log,
         }
         for name, handler in handlers.items():
@@ -160,6 +167,7 @@ class Window(QMainWindow):
 
     def arrange(self) -> None:
         self._short = short = self.height() < SHORT
+        self._narrow = self.width() < NARROW
         gap = SHORT_GAP if short else GAP
         self._body.setContentsMargins(gap + 1, gap, gap + 1, gap)
         self._body.setSpacing(gap)
@@ -172,19 +180,24 @@ class Window(QMainWindow):
         if self.table.parent() is not (place := self._right if short else self._plot):
             place.addWidget(self.table)
         self.table.setVisible(table)
-        self._right.setVisible(shown["working"] or shown["charts"] or self.working.shows_code or (short and table))
+        has_right = shown["working"] or shown["charts"] or self.working.shows_code or (short and table)
+        self._right.setVisible(has_right and self._has_scene)
+        self.transport.setVisible(self._has_scene)
+        self._show_centre()
         self._place_pictures()
-        self.algorithms.show_parts(shown["algorithms"], shown["parameters"])
+        left = self.dock.arrange(self._editing, self._narrow, shown["algorithms"], shown["parameters"])
         self.toolbar.show_parts(shown["data"], shown["tools"])
         self.data_bar.setVisible(shown["data"])
 
         width, height = self.width() - 4 * gap - 2, self.height() - 190
         right = max(min(RIGHT_WIDTH, int(width * 0.3)), int(width * 0.25), LEAST_RIGHT_WIDTH)
+        if self._editing:
+            right = min(right, max(int((width - left) * 0.35), LEAST_RIGHT_WIDTH))
         self._shows_code = self.working.shows_code
         if self.commands["enlarge"].isChecked() or self._shows_code:
-            right = int((width - LEFT_WIDTH) * 0.55)
+            right = int((width - left) * 0.55)
         working = int(height * 0.7) if self._shows_code else max(WORKING_HEIGHT, int(height * 0.38))
-        self._columns.setSizes([LEFT_WIDTH, width - LEFT_WIDTH - right, right])
+        self._columns.setSizes([left, width - left - right, right])
         self._right.setSizes([working, height - working, height])
         self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
 
@@ -217,17 +230,30 @@ class Window(QMainWindow):
 
     def _follow_lesson(self) -> None:
         lesson = self.course.current
-        hidden = lesson.slide.hidden if lesson and self.editor.isHidden() else ()
-        if hidden != self._hidden:
-            self._hidden = hidden
+        if lesson is None:
+            self.commands["edit-lesson"].setChecked(False)
+        editing, has_scene = self.commands["edit-lesson"].isChecked(), self.document.state.has_scene
+        hidden = lesson.slide.hidden if lesson and not editing else ()
+        if not has_scene:
+            hidden = tuple(panel for panel in PANELS if not (editing and panel == "tools"))  # Undo is among the tools
+        if (hidden, editing, has_scene) != (self._hidden, self._editing, self._has_scene):
+            keeps_keys = editing and self.editor.isAncestorOf(self.focusWidget())
+            self._hidden, self._editing, self._has_scene = hidden, editing, has_scene
             self.arrange()
+            if not keeps_keys:  # or they could pass from a widget that was hidden to a field of the editor
+                (self.canvas if has_scene else self.preview).setFocus()
+
+    def _show_centre(self) -> None:
+        presenting = self.document.presenting
+        self._plot.setVisible(self._has_scene and not presenting)
+        self.preview.setVisible(not (self._has_scene or presenting))
+        self.speaker.setVisible(presenting)
 
     def _follow_presenter(self) -> None:
         self.document.presenting = presenting = self.presenting.presenter is not None
         self.panes.mirrors = presenting
         self.panes.arrange()
-        self._plot.setVisible(not presenting)
-        self.speaker.setVisible(presenting)
+        self._show_centre()
         self.temporary_bar.refresh()
 
     def _choose_plugin(self, new: str) -> None:
@@ -245,12 +271,18 @@ class Window(QMainWindow):
         self.table.setCurrentIndex(self.table.cells.index(0, 0))
 
     def edit_lesson(self) -> None:
+        self.commands["edit-lesson"].setChecked(True)
+        self._toggle_editor()
+
+    def _toggle_editor(self) -> None:
         if self.course.current is None:
             self.course.add_scene()
-        if self.editor.isHidden():
-            self.editor.resize(350, min(560, self.height() - 240))
-            self.editor.move(self.geometry().right() - self.editor.width() - 8, self.geometry().top() + 130)
-        self.editor.show()
+        self.dock.tabs.setCurrentIndex(LESSON)
+        self._follow_lesson()
+
+    def find_algorithm(self) -> None:
+        self.dock.tabs.setCurrentIndex(ALGORITHM)
+        self.algorithms.open_list()
 
     def delete_selected(self) -> None:
         self.table.delete_selected() if self.table.hasFocus() else self.workspace.delete_selection()
@@ -286,7 +318,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{state.name.replace('[*]', '')}{' •' * state.modified} – ML Playground")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (self.height() < SHORT) != self._short:
+        if (self.height() < SHORT, self.width() < NARROW) != (self._short, self._narrow):
             self.arrange()
         self.lesson_bar.fit_text()
 
@@ -312,6 +344,5 @@ class Window(QMainWindow):
             return
         self.presenting.stop()
         self.export_actions.close()
-        self.editor.close()
         self.file_actions.autosave.release()
         self.workspace.close()

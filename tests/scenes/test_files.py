@@ -106,7 +106,7 @@ def test_an_autosave_of_format_2_has_its_file_and_its_temporary_changes():
     assert recovery.name_of(FROZEN / "autosave-2.playground") == "class.playground"
 
 
-@pytest.mark.parametrize("name", ["scene-1", "lesson-1", "scene-2", "lesson-2"])
+@pytest.mark.parametrize("name", ["scene-1", "lesson-1", "scene-2", "lesson-2", "slides-2"])
 def test_a_frozen_file_is_saved_in_the_newest_format_and_then_stays_the_same(name):
     encoded = files.encode(files.load(FROZEN / f"{name}.playground"))
     assert json.loads(encoded)["version"] == VERSION and files.encode(files.decode(encoded, name)) == encoded

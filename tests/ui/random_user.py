@@ -122,7 +122,8 @@ class RandomUser:
     def edit_lesson(self):
         commands = [self.window.commands[name].trigger for name in LESSON_COMMANDS]
         self.rng.choice([*commands, *(self.window.editor.buttons[text].click for text in ("Remove", "↑", "↓"))])()
-        self.window.editor.hide()
+        if self.window.editor.isVisible():
+            self.window.editor.buttons["Done"].click()
 
     def turn_away_and_back(self):
         before, course = self.document.state, self.window.course

@@ -65,7 +65,7 @@ def test_text_reads_from_the_back_row(launch, monkeypatch, size):
         painter = brush.painter
         heights[text] = painter.font().pixelSize() * np.hypot(painter.transform().m11(), painter.transform().m12())
 
-    for scene in range(len(library.lesson(library.TOUR).slides)):
+    for scene in range(1, len(library.lesson(library.TOUR).slides)):  # after the title slide
         app.window.course.go_to(scene)
         app.settle()
         with monkeypatch.context() as patched:

@@ -107,7 +107,6 @@ def test_the_dialogs_fit_the_smallest_window(app, tmp_path):
     openers = (
         lambda: app.window.file_actions.open(tmp_path / "table.csv"),
         app.window.commands["lessons"].trigger,
-        app.window.commands["edit-lesson"].trigger,
     )
     for open_dialog in openers:
         open_dialog()

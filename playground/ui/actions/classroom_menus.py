@@ -9,6 +9,7 @@ from playground.scenes import library
 from playground.scenes.bookmarks import MOST_PANES
 from playground.ui.actions.file_actions import FileActions
 from playground.ui.classroom.presentation import Presentation
+from playground.ui.classroom.sliders import slider_menu
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.commands import Commands
 
@@ -55,14 +56,18 @@ class ClassroomMenus:
         add("lessons", "Lessons…", None, "Ctrl+B", "school-outline", "those that come with the playground")
         add("tour", "Take the tour", lambda: course.open(library.lesson(library.TOUR)))
         menu.addSeparator()
-        add("next-scene", "Next scene", partial(course.turn, 1), "Ctrl+Right", "chevron-right")
-        add("previous-scene", "Previous scene", partial(course.turn, -1), "Ctrl+Left", "chevron-left")
+        add("next-scene", "Next slide", partial(course.turn, 1), "Ctrl+Right", "chevron-right")
+        add("previous-scene", "Previous slide", partial(course.turn, -1), "Ctrl+Left", "chevron-left")
         menu.addSeparator()
         add("add-scene", "Add this scene", course.add_scene, "Ctrl+K", help="the first starts a lesson")
+        add("add-title", "Add a title slide", partial(course.add_slide, "title"))
+        add("add-text", "Add a text slide", partial(course.add_slide, "text"))
+        add("add-picture", "Add a picture slide", partial(course.add_slide, "picture"))
+        add("picture", "Choose a picture…", file_actions.ask_picture, help="for this picture slide, or a new one")
         add("add-from-file", "Add scenes from a file…", file_actions.ask_add_scenes)
         add("start-here", "Start this scene here", course.start_here, help="at the step, and with the view, on screen")
         add("bookmark", "Bookmark this step", course.toggle_stop, "K", help="a clicker then jumps between bookmarks")
-        add("edit-lesson", "Edit the lesson…", None, icon="pencil-outline")
+        add("edit-lesson", "Edit the lesson", None, icon="pencil-outline", checkable=True)
         menu.addSeparator()
         add("keep-temporary", "Keep what was changed while presenting", course.keep_temporary)
         add("discard-temporary", "Discard what was changed while presenting", course.discard_temporary)
@@ -74,6 +79,7 @@ class ClassroomMenus:
         add("present", "Present", presenting.toggle, ["F5", "Shift+F5"], "presentation-play", "Esc leaves")
         screens = menu.addMenu("Present on")
         screens.aboutToShow.connect(partial(presenting.list_screens, screens))
+        menu.addMenu(slider_menu(workspace.document, menu))
         menu.addSeparator()
         add("next", "Next", partial(self._click, self.course.advance), "PgDown", "chevron-right")
         add("previous", "Previous", partial(self._click, self.course.retreat), "PgUp", "chevron-left")
@@ -97,7 +103,8 @@ class ClassroomMenus:
         enabled = {
             ("add-pane",): len(comparison.rivals) + 1 < MOST_PANES,
             ("next-pane", "together", "shaded", "one-pane"): comparison.rivals,
-            ("add-from-file", "start-here", "bookmark", "close-lesson"): lesson,
+            ("add-from-file", "close-lesson"): lesson,
+            ("start-here", "bookmark"): lesson and lesson.slide.has_scene,
             ("keep-temporary", "discard-temporary"): lesson and lesson.temporary,
             ("next-scene",): lesson and lesson.index + 1 < len(lesson.lesson.slides),
             ("previous-scene",): lesson and lesson.index,

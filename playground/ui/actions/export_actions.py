@@ -22,7 +22,7 @@ from playground.ui.worker.client import worker_environment
 _CHOICES = {
     "frame": ("This frame", {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}),
     "run": ("This run", {".gif": "GIF", ".mp4": "MP4", ".pdf": "PDF slides", ".html": "a web page"}),
-    "lesson": ("The lesson", {".pdf": "PDF slides", ".html": "a web page"}),
+    "lesson": ("The lesson", {".pdf": "a PDF handout", ".html": "a web page", ".gif": "GIF", ".mp4": "MP4"}),
 }
 _SIZES = {".png": (1920, 1080), ".gif": (1024, 576), ".html": (1600, 900)}
 
@@ -52,8 +52,12 @@ class ExportActions(QObject):
         self._refresh(commands)
 
     def _refresh(self, commands: Commands) -> None:
-        for name in ("students", "scene", *(f"lesson{suffix}" for suffix in _CHOICES["lesson"][1])):
-            commands[f"export-{name}"].setEnabled(self.workspace.document.state.lesson is not None)
+        state = self.workspace.document.state
+        for name in ("students", *(f"lesson{suffix}" for suffix in _CHOICES["lesson"][1])):
+            commands[f"export-{name}"].setEnabled(state.lesson is not None)
+        for name in ("script", "table", *(f"run{suffix}" for suffix in _CHOICES["run"][1])):
+            commands[f"export-{name}"].setEnabled(state.has_scene)
+        commands["export-scene"].setEnabled(state.lesson is not None and state.has_scene)
 
     def ask(self, what: str, suffix: str) -> None:
         def chosen(path: Path) -> None:
@@ -94,7 +98,9 @@ class ExportActions(QObject):
         title = f"{workspace.player.algorithm.title} on {workspace.document.data.name}"
         job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame", workspace.motion.enabled)
         if what == "lesson" and lesson:
-            job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title)
+            job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title, lesson=True)
+        elif lesson and not lesson.slide.has_scene:
+            job = replace(job, slides=(lesson.slide,), title=lesson.lesson.title)
 
         folder = tempfile.TemporaryDirectory()
         self.progress = progress = QProgressDialog(

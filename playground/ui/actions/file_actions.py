@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QBuffer, QIODevice, QMimeData, QObject
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.bundled import DATASETS
@@ -15,7 +15,7 @@ from playground.data.readers import PATTERNS, Imported, ReadOptions, Table, read
 from playground.data.readers.table import check_bytes
 from playground.engine.scene import first_scene
 from playground.errors import InputError
-from playground.scenes import atomic, files
+from playground.scenes import atomic, files, pictures
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
 from playground.ui.classroom.lesson_controller import LessonController
@@ -64,6 +64,8 @@ class FileActions(QObject):
 
         if path.suffix.lower() == files.SUFFIX:
             self.background.start(read, opened, self.say)
+        elif path.suffix.lower() in pictures.SUFFIXES and self.course.current:
+            self.background.start(partial(pictures.read, path), self.course.put_picture, self.say)
         else:
             self._preview(path.name, partial(read_table, path), options, trusting, path)
 
@@ -74,11 +76,18 @@ class FileActions(QObject):
         filters = [f"{SCENES} (*{files.SUFFIX})"]
         dialogs.ask_to_read(dialogs.in_front(self.window), "Add scenes", self._folder(), filters, chosen)
 
+    def ask_picture(self) -> None:
+        def chosen(path: Path) -> None:
+            self.background.start(partial(pictures.read, path), self.course.put_picture, self.say)
+
+        filters = [f"Pictures ({' '.join(f'*{suffix}' for suffix in pictures.SUFFIXES)})"]
+        dialogs.ask_to_read(dialogs.in_front(self.window), "Choose a picture", self._folder(), filters, chosen)
+
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())
 
     def receive(self, content: QMimeData | None) -> None:
-        """A file, or cells, from the clipboard or a drop."""
+        """A file, cells or a picture for the lesson, from the clipboard or a drop."""
         paths = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()] if content else []
         text = content.text() if content else ""
 
@@ -90,6 +99,9 @@ class FileActions(QObject):
             self.say(f"One file can be open at a time, so this is the first: {paths[0].name}.")
         if paths:
             self.open(paths[0])
+        elif content and content.hasImage() and self.course.current and not (text and self.document.state.has_scene):
+            # A spreadsheet offers a picture of its cells too, so on a scene text comes first.
+            self.background.start(partial(_embedded, QImage(content.imageData())), self.course.put_picture, self.say)
         elif text.strip():
             self._preview("pasted cells", read)
         else:
@@ -253,6 +265,13 @@ class FileActions(QObject):
             self.say(f"Your work could not be kept for next time. Save it, or close again to discard it. {error}")
             return False
         return True
+
+
+def _embedded(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    image.save(buffer, "PNG", 90)  # type: ignore[call-overload]
+    return pictures.embedded(bytes(buffer.data().data()), "The picture")
 
 
 def _file_name(title: str) -> str:

@@ -194,7 +194,9 @@ class Menus:
 
         def move(by: int) -> None:
             player.playback.pause()
-            if by == 1 and self.workspace.quiz.waiting:
+            if not self.document.state.has_scene and abs(by) == 1:
+                self.file_actions.course.turn(by)
+            elif by == 1 and self.workspace.quiz.waiting:
                 self.workspace.quiz.ask_or_reveal()
             elif by == 1 and player.timeline.at_end and self.presentation.presenter:  # some clickers send arrows
                 self.file_actions.course.turn(1)

@@ -131,7 +131,7 @@ class LessonBrowser(QDialog):
             return
         self.current: str = item.data(NAME)
         outline = library.outlines()[self.current]
-        self.summary.setText(f"{outline['summary']} ({count(len(outline['slides']), 'scene')})")
+        self.summary.setText(f"{outline['summary']} ({count(len(outline['slides']), 'slide')})")
         self.contents.setCurrentRow([self.current in chapter.lessons for chapter in library.chapters()].index(True))
 
     def _turn_to(self, index: int) -> None:

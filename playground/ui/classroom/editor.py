@@ -1,97 +1,117 @@
-"""The lesson editor. It floats beside the window, which stays in use for setting up the next scene."""
+"""The lesson editor. It is docked at the left of the window, which is its preview and sets up the next scene."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QGridLayout,
-    QLineEdit,
-    QListWidget,
-    QPlainTextEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton
 
 from playground.algorithms import find
 from playground.engine.timeline.run import LAST
 from playground.scenes.bookmarks import PANELS, Slide
 from playground.ui.classroom.lesson_controller import LessonController
-from playground.ui.widgets.basic import column, describe, label, row
+from playground.ui.classroom.sliders import slidable, slider_menu
+from playground.ui.widgets.basic import Card, column, describe, holding, label, row, scrolling
 from playground.ui.widgets.commands import Commands
 from playground.ui.widgets.properties import having
 from playground.wording import listing
 
-TITLE_BAR = 32  # at a guess: the system adds it only once the editor shows
+LEAST_HEIGHTS = {"list": 84, "text": 84, "notes": 48}
+MARKDOWN_HELP = "**bold**, *italic*, `code`, - lists, # headings, | tables |, $inline$ and $$display$$ maths"
 
 
-class LessonEditor(QDialog):
-    toggled = Signal()
-
-    def __init__(self, window: QWidget, course: LessonController, commands: Commands) -> None:
-        super().__init__(window, Qt.WindowType.Tool)
-        self.setWindowTitle("Lesson")
+class LessonEditor(Card):
+    def __init__(self, course: LessonController, commands: Commands) -> None:
+        super().__init__(course.workspace)
+        self.setAccessibleName("Lesson editor")
         self.course, self._refreshing = course, False
-        self.addActions([commands[name] for name in ("save", "save-as", "undo", "redo")])
         self.name = having(QLineEdit(), accessibleName="The lesson's title")
         self.name.textEdited.connect(lambda text: course.retitle(text, self.name))
         self.scenes = having(
-            QListWidget(), accessibleName="Scenes", horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+            QListWidget(), accessibleName="Slides", horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         )
         self.scenes.currentRowChanged.connect(lambda index: self._refreshing or course.go_to(index))
-        self.title = having(QLineEdit(), accessibleName="The scene's title", placeholderText="The scene's title")
+        self.title = having(QLineEdit(), accessibleName="The slide's title", placeholderText="The slide's title")
         self.title.textEdited.connect(lambda text: course.edit_scene("Type a title", self.title, title=text))
         self.texts = {"text": QPlainTextEdit(), "notes": QPlainTextEdit()}
         for (field, box), hint in zip(self.texts.items(), ("Text for students", "Private notes"), strict=True):
             having(box, accessibleName=hint, placeholderText=hint, tabChangesFocus=True)
             box.textChanged.connect(partial(self._typed, field))
-        self.stops = label(wraps=True)
+        for name, part in {"list": self.scenes, **self.texts}.items():
+            part.setMinimumHeight(LEAST_HEIGHTS[name])
+            part.setSizePolicy(part.sizePolicy().horizontalPolicy(), part.sizePolicy().Policy.Ignored)
+        self.markdown = QCheckBox("Markdown and $maths$")
+        describe(self.markdown, "Markdown and maths", MARKDOWN_HELP)
+        self.markdown.clicked.connect(lambda checked: course.edit_scene("Markdown", markdown=checked))
+        self._make_buttons(commands)
+        self.stops, self.sliders = label(wraps=True), label(wraps=True)
         self.shown, grid = {panel: QCheckBox(panel) for panel in PANELS}, QGridLayout()
+        grid.setVerticalSpacing(2)
         for index, (panel, check) in enumerate(self.shown.items()):
             describe(check, f"Show the {panel}", "Takes effect when this editor is closed.")
             check.clicked.connect(self._choose_panels)
-            grid.addWidget(check, index // 3, index % 3)
+            grid.addWidget(check, *divmod(index, 2))
 
-        actions: dict[str, tuple[str, Callable[[], object]]] = {
-            "Add": ("Add the scene on screen after this one", course.add_scene),
-            "Remove": ("Remove this scene", course.remove_scene),
-            "↑": ("Move it earlier", partial(course.move_scene, -1)),
-            "↓": ("Move it later", partial(course.move_scene, 1)),
-            "Start here": ("Open this scene at the step, and with the view, on screen", course.start_here),
-            "Bookmark step": ("Make the step on screen a stop for the clicker, or no longer one", course.toggle_stop),
-            "Save": ("Save the lesson", commands["save"].trigger),
-        }
-        self.buttons = {text: QPushButton(text, autoDefault=False) for text in actions}
-        for text, (help, act) in actions.items():
-            describe(self.buttons[text], help)
-            self.buttons[text].clicked.connect(lambda _, act=act: act())
-        *arranging, start, bookmark, save = self.buttons.values()
-        self.setLayout(
+        def buttons(*names: str) -> list[QPushButton]:
+            return [self.buttons[name] for name in names]
+
+        self._for_scenes = holding(
             column(
-                row((self.name, 1), save),
-                (self.scenes, 3),
-                row(*arranging, spacing=3),
-                self.title,
-                (self.texts["text"], 2),
-                (self.texts["notes"], 2),
-                self.stops,
-                row(start, bookmark, spacing=3),
+                row((self.stops, 1)),
+                row(*buttons("Start here", "Bookmark step"), spacing=3),
+                row(self.buttons["Sliders"], (self.sliders, 1)),
                 label("Students see", "heading"),
                 grid,
-                margins=(8, 8, 8, 8),
+                spacing=4,
             )
         )
+        form = column(
+            (self.scenes, 3),
+            row(*buttons("Add", "Add a slide"), spacing=3),
+            row(*buttons("Remove", "↑", "↓"), spacing=3),
+            self.title,
+            self.buttons["Choose a picture…"],
+            (self.texts["text"], 4),
+            self.markdown,
+            (self.texts["notes"], 2),
+            self._for_scenes,
+            margins=(0, 0, 4, 0),
+            spacing=4,
+        )
+        heading = row((self.name, 1), *buttons("Save", "Done"), margins=(0, 0, 4, 0), spacing=3)
+        self.setLayout(column(heading, (scrolling(holding(form)), 1), margins=(6, 6, 2, 6), spacing=4))
         course.document.changed.connect(self.refresh)
+
+    def _make_buttons(self, commands: Commands) -> None:
+        course, kinds = self.course, QMenu(self)
+        kinds.addActions([commands[f"add-{kind}"] for kind in ("title", "text", "picture")])
+        actions: dict[str, tuple[str, QMenu | Callable[[], object]]] = {
+            "Add": ("Add the scene on screen after this slide", course.add_scene),
+            "Add a slide": ("Add a title, text or picture slide", kinds),
+            "Remove": ("Remove this slide", course.remove_scene),
+            "↑": ("Move it earlier", partial(course.move_scene, -1)),
+            "↓": ("Move it later", partial(course.move_scene, 1)),
+            "Choose a picture…": ("Choose a picture. It can be pasted or dropped too", commands["picture"].trigger),
+            "Start here": ("Open this scene at the step, and with the view, on screen", course.start_here),
+            "Bookmark step": ("Make the step on screen a stop for the clicker, or no longer one", course.toggle_stop),
+            "Sliders": ("Choose the parameters to move while presenting", slider_menu(course.document, self)),
+            "Save": ("Save the lesson", commands["save"].trigger),
+            "Done": ("Close the editor", commands["edit-lesson"].trigger),
+        }
+        self.buttons = {text: having(QPushButton(text), focusPolicy=Qt.FocusPolicy.TabFocus) for text in actions}
+        self.buttons["Add"].setText("Add this scene")
+        for text, (help, act) in actions.items():
+            describe(self.buttons[text], help)
+            if isinstance(act, QMenu):
+                self.buttons[text].setMenu(act)
+            else:
+                self.buttons[text].clicked.connect(lambda _, act=act: act())
 
     def refresh(self) -> None:
         if (current := self.course.current) is None:
-            self.hide()
             return
         self._refreshing, slide = True, current.slide
-        titles = [f"{number}  {each.title}" for number, each in enumerate(current.lesson.slides, 1)]
+        titles = [f"{number}  {each.title or f'({each.kind})'}" for number, each in enumerate(current.lesson.slides, 1)]
         if titles != [self.scenes.item(index).text() for index in range(self.scenes.count())]:
             self.scenes.clear()
             self.scenes.addItems(titles)
@@ -100,12 +120,17 @@ class LessonEditor(QDialog):
         for line, text in ((self.name, current.lesson.title), (self.title, slide.title)):
             if line.text() != text:
                 line.setText(text)
+                line.setCursorPosition(0)
         for field, box in self.texts.items():
             if box.toPlainText() != getattr(slide, field):
                 box.setPlainText(getattr(slide, field))
+        self.markdown.setChecked(slide.markdown)
         for panel, check in self.shown.items():
             check.setChecked(panel not in slide.hidden)
         self.stops.setText(_stops_text(slide))
+        self.sliders.setText(_sliders_text(slide))
+        self._for_scenes.setVisible(slide.has_scene)
+        self.buttons["Choose a picture…"].setVisible(slide.kind == "picture")
         self.buttons["Remove"].setEnabled(len(titles) > 1)
         self._refreshing = False
 
@@ -117,18 +142,13 @@ class LessonEditor(QDialog):
         hidden = tuple(panel for panel, check in self.shown.items() if not check.isChecked())
         self.course.edit_scene("Choose controls", hidden=hidden)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-        below = self.y() + TITLE_BAR + self.height() - self.screen().availableGeometry().bottom()
-        if below > 0:
-            self.move(self.x(), self.y() - below)
-        self.toggled.emit()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.toggled.emit()
-
 
 def _stops_text(slide: Slide) -> str:
     size = find(slide.bookmark.scene.algorithm).step_size
     stops = ["the end" if stop.ordinal >= LAST else f"{size(stop.grain)} {stop.ordinal + 1}" for stop in slide.stops]
     return f"Stops at {listing(stops, 5)}" if stops else "Stops at every step"
+
+
+def _sliders_text(slide: Slide) -> str:
+    offered = slidable(slide.bookmark.scene.refreshed()) if slide.bookmark.sliders else {}
+    return ", ".join(offered[name].label for name in slide.bookmark.sliders if name in offered) or "None"

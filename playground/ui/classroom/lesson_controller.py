@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from playground.engine.scene import opening_scene
 from playground.engine.timeline.run import Position
-from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide
+from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide, SlideKind, empty_bookmark
 from playground.scenes.recovery import Recovery
 from playground.ui.state.state import (
     PLAIN_SCENE,
@@ -40,6 +41,8 @@ class LessonController:
 
     def close(self) -> None:
         """The scene on screen stays, as a document of its own that has no file."""
+        if (current := self.current) and (nearest := current.lesson.nearest_scene(current.index)) != current.index:
+            self.go_to(-1 if nearest is None else nearest)
         before = self.document.state
         if before.lesson:
             after = replace(before, file=File(), lesson=None)
@@ -62,7 +65,9 @@ class LessonController:
         """To the next bookmarked step, or the next step if the scene has none; after the last, to the next scene."""
         player, stops = self.player, self.current.slide.stops if self.current else ()
         player.playback.pause()
-        if self.workspace.quiz.waiting:
+        if not self.document.state.has_scene:
+            self.turn(1)
+        elif self.workspace.quiz.waiting:
             self.workspace.quiz.ask_or_reveal()
         elif (stop := self.next_stop()) is not None:
             player.timeline.go(stop)
@@ -78,7 +83,7 @@ class LessonController:
         player.playback.pause()
         if current is None:
             player.timeline.step(-1)
-        elif rank(player.timeline.position) > rank(start := current.slide.start):
+        elif current.slide.has_scene and rank(player.timeline.position) > rank(start := current.slide.start):
             earlier = [stop for stop in (start, *current.slide.stops) if rank(stop) < rank(player.timeline.position)]
             player.timeline.go(max(earlier, key=rank)) if current.slide.stops else player.timeline.step(-1)
         elif self.go_to(current.index - 1):
@@ -102,6 +107,10 @@ class LessonController:
             return
         if not self._has_room(1):
             return
+        if not state.has_scene:
+            nearest = current.lesson.nearest_scene(current.index)
+            self.add_scenes(Bookmark(opening_scene()) if nearest is None else current.lesson.slides[nearest].bookmark)
+            return
         entries, entry, place = current.entries, (slide, Slot(state.origin)), current.index + 1
         if (added := current.added) and not self._saved_since(*added):
             entries[current.index] = added[0], replace(added[1], temporary=current.slot.temporary)
@@ -116,10 +125,31 @@ class LessonController:
     def add_scenes(self, content: Bookmark | Lesson) -> None:
         """Those of another file, after the current one."""
         slides = content.slides if isinstance(content, Lesson) else (Slide(content, usual_title(content)),)
+        if current := self.current:
+            self._insert("Add scenes", slides, current.index + 1)
+
+    def add_slide(self, kind: SlideKind, picture: bytes = b"") -> None:
+        """One without a scene, after the current slide. A lesson's first title slide goes to its front."""
+        if self.current is None:
+            self.add_scene()
+        assert self.current
+        lesson = self.current.lesson
+        opens = kind == "title" and all(slide.kind != "title" for slide in lesson.slides)
+        slide = Slide(empty_bookmark(), lesson.title if opens else "", kind=kind, picture=picture)
+        self._insert(f"Add a {kind} slide", (slide,), 0 if opens else self.current.index + 1)
+
+    def put_picture(self, picture: bytes) -> None:
+        """On the picture slide on screen, or else on a new one."""
+        if self.current and self.current.slide.kind == "picture":
+            self.edit_scene("Change the picture", picture=picture)
+        else:
+            self.add_slide("picture", picture)
+
+    def _insert(self, label: str, slides: tuple[Slide, ...], place: int) -> None:
         if (current := self.current) and self._has_room(len(slides)):
-            entries, place = current.entries, current.index + 1
+            entries = current.entries
             entries[place:place] = [(slide, Slot(Origin(slide.bookmark.scene.data.columns))) for slide in slides]
-            self._show("Add scenes", replace(current.with_entries(entries), index=place))
+            self._show(label, replace(current.with_entries(entries), index=place))
 
     def remove_scene(self) -> None:
         if (current := self.current) and len(entries := current.entries) > 1:
@@ -186,7 +216,7 @@ class LessonController:
     def _has_room(self, more: int) -> bool:
         assert self.current
         if not (fits := len(self.current.slots) + more <= MOST_SLIDES):
-            self.workspace.said.emit(f"A lesson holds at most {MOST_SLIDES} scenes.")
+            self.workspace.said.emit(f"A lesson holds at most {MOST_SLIDES} slides.")
         return fits
 
     def _saved_since(self, added: Slide, slot: Slot) -> bool:

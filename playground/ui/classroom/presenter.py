@@ -4,21 +4,24 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.engine.frames.layout import ChartChooser
 from playground.scenes.bookmarks import Slide
 from playground.ui.canvas.panes import PaneGrid
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.classroom.sliders import SliderStrip, slider_menu
 from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
+from playground.ui.paint.text_slides import paint_text_slide
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.toolbar import ClassPicker
 from playground.ui.slide import assemble_slide, paint_slide, slide_layout, slide_scale, step_counter, view_parts
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import button, holding, restyle, row
+from playground.ui.widgets.basic import button, describe, holding, restyle, row
 from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.icons import icon
 
 PALETTE_MS = 2_500
 _PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "code", "swap", "present")
@@ -39,6 +42,13 @@ class Presenter(QWidget):
         tools, others = (
             [button(commands[name], _LOOKS.get(name, "")) for name in names] for names in (TOOLS, _PALETTE)
         )
+        self.sliders = SliderStrip(workspace, self)
+        self.slider_chooser = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.slider_chooser.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.slider_chooser.setIconSize(others[0].iconSize())
+        self.slider_chooser.setMenu(slider_menu(workspace.document, self))
+        describe(self.slider_chooser, "Sliders on the slide")
+        others.insert(-1, self.slider_chooser)
         self.tools = holding(
             row(*tools, ClassPicker(workspace, classes), *others, margins=(4, 2, 4, 2), spacing=2), "card"
         )
@@ -75,7 +85,18 @@ class Presenter(QWidget):
         workspace, player, scale = self.workspace, self.player, self.scale
         lesson, bookmark = workspace.document.state.lesson, workspace.bookmark()
         slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
-        layout = slide_layout(self.width() / scale, self.height() / scale, slide, workspace.typesetter.drawing)
+        self.slide = slide
+        self.sliders.refresh()
+        self.cover.setGeometry(self.rect())
+        self.update()
+        if not slide.has_scene:
+            self.view.hide()
+            self.panes.hide()
+            return
+        maths = workspace.typesetter.drawing
+        layout = slide_layout(self.width() / scale, self.height() / scale, slide, maths, self.sliders.rows)
+        self.sliders.setGeometry(self._on_screen(layout.sliders))
+        self.sliders.magnify(scale)
         counter = step_counter(
             player.timeline.number, player.timeline.total, player.algorithm.step_size(player.timeline.grain)
         )
@@ -92,25 +113,27 @@ class Presenter(QWidget):
         self.panes.setGeometry(self._on_screen(layout.body))
         self.panes.setVisible(layout.has_canvas)
         self.panes.arrange()
-        self.cover.setGeometry(self.rect())
-        self.update()
 
     def _on_screen(self, rect: QRectF) -> QRect:
         return QRectF(rect.topLeft() * self.scale, rect.size() * self.scale).toRect()
 
     def _restyle(self) -> None:
-        restyle(self, self.workspace.theme)
+        theme = self.workspace.theme
+        restyle(self, theme)
+        self.slider_chooser.setIcon(icon("tune-variant", theme.ink, theme.neutral))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
+            painter.scale(self.scale, self.scale)
+            brush = Brush(painter, self.workspace.theme)
+            bounds = QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
+            if not self.slide.has_scene:
+                paint_text_slide(brush, bounds, self.slide, self.workspace.typesetter.drawing)
+                return
             frames = list(self.content.frames)
             frames[self.content.active] = self.workspace.quiz.with_question(self.content.frame)
-            painter.scale(self.scale, self.scale)
-            bounds = QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
-            paint_slide(
-                Brush(painter, self.workspace.theme), bounds, replace(self.content, frames=frames), pictures=False
-            )
+            paint_slide(brush, bounds, replace(self.content, frames=frames), pictures=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

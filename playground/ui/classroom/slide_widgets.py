@@ -58,7 +58,12 @@ class SlidePreview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if current := self.workspace.document.state.lesson:
             with painting(self) as painter:
-                paint_preview(Brush(painter, self.workspace.theme), QRectF(self.rect()), current.slide, self.workspace)
+                paint_preview(
+                    Brush(painter, self.workspace.theme),
+                    QRectF(self.rect()).adjusted(6, 6, -6, -6),
+                    current.slide,
+                    self.workspace,
+                )
 
 
 def paint_preview(brush: Brush, room: QRectF, slide: Slide, workspace: Workspace) -> None:

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 from playground.engine.frame import Frame
 from playground.engine.worker.answers import Shown
 from playground.engine.worker.requests import ShowFrame
+from playground.scenes.bookmarks import Slide
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.canvas.widget import Canvas
 from playground.ui.classroom.lesson_controller import LessonController
+from playground.ui.classroom.slide_widgets import SlidePreview, paint_preview
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.step_text import paint_caption
 from playground.ui.state.workspace import Workspace
@@ -26,7 +28,10 @@ class SpeakerView(QFrame):
         super().__init__()
         self.workspace, self.course, self.player = workspace, course, workspace.player
         self.next_frame: Frame | None = None
+        self.next_slide: Slide | None = None  # if the next click turns to another
         self.next_text = ""
+        self._turns = False
+        self.preview = SlidePreview(workspace)
         self.now = Canvas(workspace, self.player, mirrors=True)
         self.next = Painted(workspace, "The next frame", self._paint_next)
         self.notes = having(QPlainTextEdit(readOnly=True), accessibleName="Private notes", objectName="notes")
@@ -35,12 +40,13 @@ class SpeakerView(QFrame):
         for part in (self.now, self.notes):
             part.setMinimumHeight(LEAST_HEIGHT)
         pictures = row(
-            (column(label("On the projector", "heading"), (self.now, 1), CAPTION_ROOM), 1),
+            (column(label("On the projector", "heading"), (self.now, 1), (self.preview, 1), CAPTION_ROOM), 1),
             (column(label("Next", "heading"), (self.next, 1)), 1),
         )
         self.setLayout(column((pictures, 3), label("Notes", "heading"), (self.notes, 2), margins=(8, 6, 8, 6)))
         self.player.changed.connect(self.refresh)
         workspace.document.changed.connect(self.refresh)
+        workspace.typesetter.changed.connect(self.next.update)
 
     def refresh(self) -> None:
         if not self.isVisible():
@@ -48,9 +54,14 @@ class SpeakerView(QFrame):
         lesson, player, stop = self.course.current, self.player, self.course.next_stop()
         if self.notes.toPlainText() != (notes := lesson.slide.notes if lesson else ""):
             self.notes.setPlainText(notes)
-        if stop is None and (player.timeline.at_end or (lesson and lesson.slide.stops)):
+        has_scene = self.workspace.document.state.has_scene
+        self.now.setVisible(has_scene)
+        self.preview.setVisible(not has_scene)
+        self._turns = stop is None and (not has_scene or player.timeline.at_end or bool(lesson and lesson.slide.stops))
+        if self._turns:
             following = lesson.lesson.slides[lesson.index + 1 :] if lesson else ()
-            self.next_frame, self.next_text = None, f"Next scene: {following[0].title}" if following else "The end."
+            self.next_frame, self.next_slide = None, next(iter(following), None)
+            self.next_text = f"Next slide: {following[0].title}" if following else "The end."
             self.next.update()
         else:
             request = ShowFrame(None, stop or player.timeline.after(1), player.viewport, player.camera.probe)
@@ -60,8 +71,9 @@ class SpeakerView(QFrame):
         self.refresh()
 
     def _arrived(self, shown: Shown) -> None:
-        self.next_frame, self.next_text = shown.frame, shown.frame.caption
-        self.next.update()
+        if not self._turns:
+            self.next_frame, self.next_slide, self.next_text = shown.frame, None, shown.frame.caption
+            self.next.update()
 
     def _paint_next(self, brush: Brush, rect: QRectF) -> None:
         viewport, height = self.player.viewport, 0.0
@@ -69,4 +81,7 @@ class SpeakerView(QFrame):
             scale = min(rect.width() / viewport.width, max(rect.height() - CAPTION_ROOM, 1) / viewport.height)
             with brush.within(QRectF(0, 0, viewport.width * scale, height := viewport.height * scale), scale):
                 paint_plot(brush, self.next_frame, viewport)
+        elif self.next_slide and not self.next_slide.has_scene:
+            height = max(rect.height() - CAPTION_ROOM, 1)
+            paint_preview(brush, QRectF(0, 0, rect.width(), height), self.next_slide, self.workspace)
         paint_caption(brush, QRectF(0, height, rect.width(), CAPTION_ROOM), self.next_text, TEXT)

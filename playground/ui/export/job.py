@@ -6,19 +6,20 @@ The window runs `serve` as a process, so that a long export blocks nothing and c
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from playground.algorithms import plugins
-from playground.engine.timeline.run import Run
+from playground.engine.timeline.run import Position, Run
+from playground.engine.worker.service import typeset
 from playground.errors import InputError
 from playground.scenes.bookmarks import Slide
 from playground.scenes.script import as_script
 from playground.ui.export import movies, stills, web_page
-from playground.ui.export.slides import ExportStyle, SlideMaker, headless_application
+from playground.ui.export.slides import ExportStyle, Shot, SlideMaker, headless_application, thinned
 from playground.ui.slide import SlideContent
 
-Writer = Callable[[Iterable[SlideContent], ExportStyle, str], bytes]
+Writer = Callable[[Iterable[Shot], ExportStyle, str], bytes]
 # Each format's writer, and how many steps of one scene it takes before the run is thinned.
 FORMATS: dict[str, tuple[Writer, int]] = {
     ".png": (stills.png, 1),
@@ -29,11 +30,16 @@ FORMATS: dict[str, tuple[Writer, int]] = {
     ".html": (web_page.html, 150),
 }
 SCRIPT = ".py"
+HANDOUTS = (".pdf", ".html")
+MOST_PAGES = 1_000  # of one scene in a handout
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A `still` is each slide at its own step. A movie that is `animated` has the motion between steps."""
+    """A `still` is each slide at its own step. A movie that is `animated` has the motion between steps.
+
+    A `lesson` has the steps that its clicker stops at. Any other run is taken from its first step.
+    """
 
     slides: tuple[Slide, ...]
     title: str
@@ -41,6 +47,7 @@ class Job:
     look: ExportStyle = field(default_factory=ExportStyle)
     still: bool = False
     animated: bool = True
+    lesson: bool = False
 
     def produce(self, report: Callable[[float], object] = lambda share: None) -> bytes:
         if self.suffix == SCRIPT:
@@ -51,18 +58,46 @@ class Job:
         most = 1 if self.still or most == 1 else max(most // len(self.slides), min(most // 3, 20))
         return writer(self._shots(most, report), self.look, self.title)
 
-    def _shots(self, most: int, report: Callable[[float], object]) -> Iterator[SlideContent]:
+    @property
+    def _is_handout(self) -> bool:
+        return self.lesson and self.suffix in HANDOUTS and not self.still
+
+    def _shots(self, most: int, report: Callable[[float], object]) -> Iterator[Shot]:
         for done, slide in enumerate(self.slides):
+            if not slide.has_scene:
+                yield slide
+                continue
             reel = SlideMaker(slide, self.look)
-            positions = reel.key_steps(most) if most > 1 else [slide.start]
+            positions = self._positions(reel, most)
             pictures = movies.pictures_between(self.suffix, len(positions) * len(self.slides)) if self.animated else 0
             before = None
             for number, position in enumerate(positions, 1):
                 shot = reel.shot(position)
                 if before and pictures:
                     yield from movies.shots_between(before, shot, pictures)
-                yield (before := shot)
+                yield _with_working(shot, slide) if self._is_handout else shot
+                before = shot
                 report((done + number / len(positions)) / len(self.slides))
+
+    def _positions(self, reel: SlideMaker, most: int) -> list[Position]:
+        if most == 1:
+            return [reel.slide.start]
+        if not self.lesson:
+            return reel.key_steps(most)
+        stops = reel.clicker_stops()
+        if self._is_handout and len(stops) > MOST_PAGES:
+            raise InputError(
+                f"“{reel.slide.title}” stops at {len(stops):,} steps, and a scene can have {MOST_PAGES:,} pages. "
+                "Bookmark the steps to show, or start it at a larger step size."
+            )
+        return stops if self._is_handout or reel.slide.stops else thinned(stops, most)
+
+
+def _with_working(shot: SlideContent, slide: Slide) -> SlideContent:
+    """Where students see the pseudocode and the formula, and the slide itself does not hold them."""
+    if "working" in slide.hidden or shot.formula is not None or shot.frame.problem:
+        return shot
+    return replace(shot, working_below=list(map(typeset, shot.frame.formula)))
 
 
 def serve() -> None:

@@ -8,13 +8,15 @@ import numpy as np
 from PIL import Image
 
 from playground.errors import InputError
-from playground.ui.export.slides import ExportStyle
+from playground.scenes.bookmarks import Slide
+from playground.ui.export.slides import ExportStyle, Shot
 from playground.ui.motion.charts import chart_between, namesake
 from playground.ui.motion.frames import Transition
 from playground.ui.motion.mixing import eased
 from playground.ui.slide import SlideContent
 
 STEP_MS, LAST_STEP_MS = 800, 2_400
+WORD_MS, MOST_READING_MS = 280, 20_000  # for a slide without a scene
 FRAMES_A_SECOND = 25
 PICTURE_MS = 1000 // FRAMES_A_SECOND
 REPEAT_EVERY = 10  # pictures' time: a still in an MP4 needs few frames, but players seek badly with none
@@ -41,15 +43,18 @@ def shots_between(before: SlideContent, after: SlideContent, pictures: int) -> I
             yield InBetween(**vars(replace(after, frames=[pane.at(share) for pane in panes], charts=charts)))
 
 
-def _timed(shots: Iterable[SlideContent]) -> Iterator[tuple[SlideContent, int]]:
+def _timed(shots: Iterable[Shot]) -> Iterator[tuple[Shot, int]]:
     """With milliseconds. The motion to a step is part of its time, since its caption is already up."""
     spent = 0
     for shot in shots:
+        if isinstance(shot, Slide):
+            yield shot, min(LAST_STEP_MS + WORD_MS * len(shot.text.split()), MOST_READING_MS)
+            continue
         yield shot, PICTURE_MS if isinstance(shot, InBetween) else STEP_MS - spent
         spent = spent + PICTURE_MS if isinstance(shot, InBetween) else 0
 
 
-def picture(shot: SlideContent, look: ExportStyle) -> Image.Image:
+def picture(shot: Shot, look: ExportStyle) -> Image.Image:
     image = look.image(shot)
     return Image.frombytes("RGB", (look.width, look.height), bytes(image.constBits()), "raw", "BGRX")
 
@@ -63,7 +68,7 @@ def _in_one_palette(passing: list[Image.Image], step: Image.Image) -> list[Image
     return [*pictures, last]
 
 
-def gif(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
+def gif(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     pictures, passing, durations, file = [], [], [], io.BytesIO()
     for shot, milliseconds in _timed(shots):
         durations.append(milliseconds)
@@ -73,12 +78,12 @@ def gif(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
         pictures += _in_one_palette(passing, picture(shot, look))
         passing = []
     first, *rest = pictures
-    durations[-1] = LAST_STEP_MS
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations if rest else LAST_STEP_MS, loop=0)
+    durations[-1] = max(durations[-1], LAST_STEP_MS)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations if rest else durations[0], loop=0)
     return file.getvalue()
 
 
-def mp4(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
+def mp4(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     try:
         import av
     except ImportError as error:
@@ -101,6 +106,7 @@ def mp4(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
 
         for shot, milliseconds in _timed(shots):
             hold(last := av.VideoFrame.from_image(picture(shot, look)).reformat(format="yuv420p"), milliseconds)
-        hold(last, LAST_STEP_MS - milliseconds)
+        if milliseconds < LAST_STEP_MS:
+            hold(last, LAST_STEP_MS - milliseconds)
         container.mux(stream.encode())
     return file.getvalue()

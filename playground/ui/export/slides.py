@@ -23,9 +23,12 @@ from playground.engine.worker.service import Service, typeset
 from playground.scenes.bookmarks import Ghost, Slide
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.differences import ghost_of
+from playground.ui.paint.text_slides import paint_text_slide
 from playground.ui.slide import SlideContent, assemble_slide, paint_slide, slide_layout, slide_scale, step_counter
 from playground.ui.snapshot import Snapshot, overlay_marks
 from playground.ui.theme import THEMES, Theme
+
+Shot = SlideContent | Slide  # a step of a scene, or a slide that has no scene
 
 
 def headless_application() -> QApplication:
@@ -47,12 +50,15 @@ class ExportStyle:
     def scale(self) -> float:
         return slide_scale(self.width, self.height)
 
-    def paint(self, painter: QPainter, shot: SlideContent) -> None:
+    def paint(self, painter: QPainter, shot: Shot) -> None:
         brush = Brush(painter, self.theme)
         with brush.within(QRectF(0, 0, self.width, self.height), self.scale) as bounds:
-            paint_slide(brush, bounds, shot)
+            if isinstance(shot, Slide):
+                paint_text_slide(brush, bounds, shot, draw)
+            else:
+                paint_slide(brush, bounds, shot)
 
-    def image(self, shot: SlideContent) -> QImage:
+    def image(self, shot: Shot) -> QImage:
         image = QImage(self.width, self.height, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             self.paint(painter, shot)
@@ -84,18 +90,30 @@ class SlideMaker:
             return 1
         return max((len(stops[min(grain, len(stops) - 1)]) for stops in self._stops if stops), default=1)
 
+    def clicker_stops(self) -> list[Position]:
+        """What a class sees: where the scene opens, and then its later bookmarks, or else every later step."""
+        start = self.slide.start
+        if not self.slide.stops:
+            later = range(start.ordinal + 1, self.total(start.grain))
+            return [start, *(Position(ordinal, start.grain) for ordinal in later)]
+        by_rank = {self._rank(stop): stop for stop in (*reversed(self.slide.stops), start)}
+        return [by_rank[rank] for rank in sorted(by_rank) if rank >= self._rank(start)]
+
+    def _rank(self, position: Position) -> int:
+        """As on the timeline: the index of the main pane's step."""
+        by_grain = self._stops[self.bookmark.comparison.place]
+        stops = by_grain[min(position.grain, len(by_grain) - 1)] if by_grain else ()
+        return int(stops[min(position.ordinal, len(stops) - 1)]) if len(stops) else 0
+
     def key_steps(self, most: int) -> list[Position]:
         """The bookmarked steps, if any. Else those of the finest grain that has few enough, thinned if none has."""
         if self.slide.stops:
-            return list({self._number(stop): stop for stop in (self.bookmark.position, *self.slide.stops)}.values())
+            return self.clicker_stops()
         grains = range(min(self.bookmark.position.grain, len(self.algorithm.grains) - 1), len(self.algorithm.grains))
         grain = next((grain for grain in grains if self.total(grain) <= most), grains[-1])
         if self.total(grain) < min(most, 6) and grain > grains[0]:
             grain -= 1  # a start and an end alone tell nothing
-        total = self.total(grain)
-        # Most happens early, so the first steps are all kept and the gaps grow.
-        spread = np.geomspace(1, max(total - most + 1, 1), most) + np.arange(most) - 1 if total > most else range(total)
-        return [Position(ordinal, grain) for ordinal in sorted({math.floor(each + 0.5) for each in spread})]
+        return thinned([Position(ordinal, grain) for ordinal in range(self.total(grain))], most)
 
     def _number(self, position: Position) -> tuple[int, int]:
         return position.grain, min(position.ordinal + 1, self.total(position.grain))
@@ -121,6 +139,14 @@ class SlideMaker:
             frames=[_without_offers(snapshot.with_overlays(frame, pane == main)) for pane, frame in enumerate(frames)],
             charts=[as_turned(chart, self.turns) for chart in content.charts],
         )
+
+
+def thinned(positions: list[Position], most: int) -> list[Position]:
+    """Most happens early, so the first steps are all kept and the gaps grow."""
+    if len(positions) <= most:
+        return positions
+    spread = np.geomspace(1, len(positions) - most + 1, most) + np.arange(most) - 1
+    return [positions[index] for index in sorted({math.floor(each + 0.5) for each in spread})]
 
 
 def _without_offers(frame: Frame) -> Frame:

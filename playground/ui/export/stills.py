@@ -3,13 +3,15 @@
 import html
 import re
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from playground.ui.export.flattened import Flattened
-from playground.ui.export.slides import ExportStyle
+from playground.ui.export.handout import Page
+from playground.ui.export.slides import ExportStyle, Shot
 from playground.ui.paint.brush import font
 from playground.ui.slide import SlideContent
 from playground.ui.theme import SMALL
@@ -21,19 +23,19 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def _paint_vectors(target: QPainter, shot: SlideContent, look: ExportStyle) -> None:
+def _paint_vectors(target: QPainter, page: Page) -> None:
     device = Flattened(target)
     with QPainter(device) as painter:
-        look.paint(painter, shot)
+        page.paint(painter)
 
 
-def png(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
+def png(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     (shot,), buffer = shots, _buffer()
     look.image(shot).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
+def svg(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     (shot,), buffer = shots, _buffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version has no clipping
     generator.setOutputDevice(buffer)
@@ -41,26 +43,36 @@ def svg(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
     generator.setViewBox(QRect(0, 0, look.width, look.height))
     generator.setResolution(96)
     generator.setTitle(title)
-    generator.setDescription(shot.frame.caption)
+    generator.setDescription(shot.frame.caption if isinstance(shot, SlideContent) else shot.title)
     with QPainter(generator) as painter:
-        _paint_vectors(painter, shot, look)
+        _paint_vectors(painter, Page(shot, look))
     # Qt writes the family that it was asked for, such as "Sans Serif", which means nothing to a browser.
     family = html.escape(f"{QFontInfo(font(SMALL)).family()}, sans-serif").encode()
     return re.sub(rb'(?<= font-family=")[^"<>]*(?=" font-size=)', lambda _: family, buffer.data().data())
 
 
-def pdf(shots: Iterable[SlideContent], look: ExportStyle, title: str) -> bytes:
+def pdf(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     buffer = _buffer()
     writer = QPdfWriter(buffer)
     writer.setTitle(title)
     writer.setCreator("ML Playground")
     writer.setResolution(96)
-    size = QSizeF(look.width, look.height) * 0.75
-    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
+    shots = iter(shots)
+    opening = list(islice(shots, 2))
+    numbered = len(opening) > 1
+    pages = (Page(shot, look, title, number * numbered) for number, shot in enumerate(chain(opening, shots), 1))
+    first = next(pages)
+    writer.setPageSize(_paper(first))
     with QPainter(writer) as painter:
-        for page, shot in enumerate(shots):
-            if page:
-                writer.newPage()
-            _paint_vectors(painter, shot, look)
+        _paint_vectors(painter, first)
+        for page in pages:
+            writer.setPageSize(_paper(page))
+            writer.newPage()
+            _paint_vectors(painter, page)
     return bytes(buffer.data().data())
+
+
+def _paper(page: Page) -> QPageSize:
+    size = QSizeF(page.look.width, page.height) * 0.75
+    return QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)

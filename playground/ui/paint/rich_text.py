@@ -37,8 +37,8 @@ p, ul, ol, pre, table, blockquote {{ margin-top: 0; margin-bottom: {gap}px; }}
 li {{ margin-bottom: {small_gap}px; }}
 code, pre {{ font-family: "{fixed}"; }}
 pre {{ white-space: pre-wrap; }}
-table {{ border-collapse: collapse; }}
-th, td {{ border: 1px solid #8A909E; padding: {small_gap}px {gap}px; }}
+table {{ border-collapse: collapse; margin-top: {gap}px; }}
+th, td {{ vertical-align: middle; border: 1px solid #8A909E; padding: {small_gap}px {gap}px; }}
 .heading {{ font-weight: bold; margin-top: {gap}px; }}
 """
 _HEADINGS = (1.3, 1.15, 1, 1, 1, 1)

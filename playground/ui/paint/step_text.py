@@ -43,6 +43,10 @@ def _code_lines(code: str, width: float) -> tuple[int, list[str], float]:
     return indent, lines, paragraph_height(lines, TEXT) + 5
 
 
+def pseudocode_height(frame: Frame, width: float) -> float:
+    return sum(_code_lines(code, width)[2] for code in frame.pseudocode)
+
+
 def paint_pseudocode(brush: Brush, rect: QRectF, frame: Frame) -> float:
     """Returns the bottom of the last line."""
     top, width = rect.top(), rect.width() - 30

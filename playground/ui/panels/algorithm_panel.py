@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,14 @@ from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QSizePolicy
 from playground.algorithms import find
 from playground.algorithms.members import can_be_member
 from playground.core.algorithm import Algorithm, Task
-from playground.core.charts import Threshold
 from playground.core.parameters import specs
 from playground.core.preparation import OFF, SCALINGS, Preparation
 from playground.engine.scene import VALIDATION, RunSettings
-from playground.engine.timeline.run import LAST
 from playground.ui.paint.brush import elided
 from playground.ui.panels.algorithm_list import AlgorithmList, SearchField
 from playground.ui.panels.compound_controls import CONTROLS
 from playground.ui.panels.form import Context, Form
+from playground.ui.panels.tuning import equivalents, tune, values_in_force
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
 from playground.ui.widgets.basic import STRETCH, Card, column, describe, holding, label, literal, scrolling
@@ -135,7 +135,7 @@ class AlgorithmPanel(Card):
         if algorithm is not self._built_for:
             self._built_for, old = algorithm, self.parameters
             self.parameters = Form(specs(algorithm.parameters), CONTROLS)
-            self.parameters.edited.connect(self._tune)
+            self.parameters.edited.connect(partial(tune, self.workspace))
             self.parameters.refused.connect(self.workspace.said)
             self.forms.replaceWidget(old, self.parameters)
             self.forms.removeWidget(self.split)  # with few labels, how many are hidden is the first thing to set
@@ -157,11 +157,7 @@ class AlgorithmPanel(Card):
         self.stages.setVisible(algorithm.task is not Task.PREPARE and not algorithm.reads_table)
 
     def _display_parameters(self) -> None:
-        scene, moment = self.document.scene, self.workspace.player.frame.moment
-        values, data = scene.settings(), scene.data
-        for name, spec in self.parameters.specs.items():
-            for when, value in getattr(values, spec.timed) if spec.timed else ():
-                values = replace(values, **{name: value}) if when <= moment else values
+        scene, data = self.document.scene, self.document.data
         present = tuple(data.classes[label] for label in np.unique(data.labels) if label >= 0)
         columns = tuple(
             each.name for each in data.columns if each.kind in ("nominal", "ordinal") and each.name != data.target
@@ -169,31 +165,14 @@ class AlgorithmPanel(Card):
         tunable = specs(scene.learner.parameters).items() if scene.learner else ()
         settings = {name: spec.label for name, spec in tunable if spec.kind in ("number", "integer", "choice")}
         listed = tuple(self.workspace.catalogue.entries.values())
-        context = Context(find(scene.algorithm).task, present, columns, settings, listed, self._equivalents())
-        self.parameters.display(values, context)
-
-    def _equivalents(self) -> Mapping[str, float]:
-        """What the line on the chart amounts to, as a cut does to a number of clusters."""
-        for chart in self.workspace.player.frame.charts:
-            if isinstance(line := getattr(chart, "cut", getattr(chart, "threshold", None)), Threshold):
-                return line.equivalents
-        return {}
+        context = Context(find(scene.algorithm).task, present, columns, settings, listed, equivalents(self.workspace))
+        self.parameters.display(values_in_force(self.workspace), context)
 
     def _follow_frame(self) -> None:
         if self.workspace.player.scene.algorithm == getattr(self._built_for, "id", "") and any(
             spec.timed or spec.overridden_by for spec in self.parameters.specs.values()
         ):
             self._display_parameters()
-
-    def _tune(self, text: str, values: dict[str, Any], drag: object) -> None:
-        """In mid-run, a timed parameter changes from now on. At either end it changes for the whole run."""
-        player, settings = self.workspace.player, self.document.scene.settings()
-        moment = player.frame.moment if player.timeline.position.ordinal < LAST else 0
-        for name in list(values):
-            if timed := self.parameters.specs[name].timed:
-                earlier = [change for change in getattr(settings, timed) if change[0] < moment]
-                values[timed] = [*earlier, (moment, values.pop(name))] if moment else []
-        self.document.set_parameters(text, values, drag)
 
     def _prepare(self, text: str, values: dict[str, Any], drag: object) -> None:
         self.document.change(text, drag, preparation=replace(self.document.scene.preparation, **values))

@@ -155,6 +155,8 @@ class Choice(QComboBox):
 class Slider(QSlider):
     """Jumps to a click."""
 
+    handle_width = 16  # as in the stylesheet
+
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -166,8 +168,8 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            x = round(event.position().x()) - 8
-            self.setSliderPosition(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 16))
+            x, span = round(event.position().x()) - self.handle_width // 2, self.width() - self.handle_width
+            self.setSliderPosition(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)

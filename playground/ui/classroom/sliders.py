@@ -1,0 +1,132 @@
+"""The sliders on a slide, and the menu that chooses them."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+
+from playground.core.parameters import Spec, specs
+from playground.engine.scene import Scene
+from playground.scenes.bookmarks import MOST_SLIDERS
+from playground.ui.paint.brush import text_width
+from playground.ui.panels.form import Context, SliderControl
+from playground.ui.panels.tuning import equivalents, tune, values_in_force
+from playground.ui.state.document import Document
+from playground.ui.state.workspace import Workspace
+from playground.ui.theme import CAPTION, FIGURE
+from playground.ui.widgets.basic import label, literal, row
+
+PER_ROW = 2
+# In the units of a slide.
+HANDLE, GROOVE, VALUE_WIDTH, LEAST_LABEL = 24, 6, 92, 12
+LABEL_SHARE = 0.45
+_STYLE = """
+QLabel {{ font-size: {label}px; }}
+#value {{ font-size: {value}px; font-weight: bold; }}
+QSlider {{ min-height: {handle}px; }}
+QSlider::groove:horizontal {{ height: {groove}px; }}
+QSlider::handle:horizontal {{ width: {handle}px; margin: -{overhang}px 0; border-radius: {radius}px; }}
+"""
+
+
+def slidable(scene: Scene) -> dict[str, Spec]:
+    """The parameters that have a slider, and that matter with the others as they are."""
+    values = scene.settings()
+    numeric = {name: spec for name, spec in specs(values).items() if spec.kind in ("number", "integer")}
+    return {name: spec for name, spec in numeric.items() if spec.slider and spec.applies(values)}
+
+
+def slider_menu(document: Document, parent: QWidget) -> QMenu:
+    menu = QMenu("Sliders on the slide", parent)
+    menu.aboutToShow.connect(partial(_fill, menu, document))
+    return menu
+
+
+def _fill(menu: QMenu, document: Document) -> None:
+    menu.clear()
+    offered = slidable(document.scene) if document.state.has_scene else {}
+    chosen = [name for name in document.state.sliders if name in offered]
+    for name, spec in offered.items():
+        toggled = tuple(each for each in offered if (each in chosen) != (each == name))
+        action = menu.addAction(literal(spec.label), partial(document.annotate, "Choose sliders", sliders=toggled))
+        action.setCheckable(True)
+        action.setChecked(name in chosen)
+        action.setEnabled(len(toggled) <= MOST_SLIDERS)
+    if not offered:
+        menu.addAction("No parameter here has a slider").setEnabled(False)
+
+
+class LargeSlider(SliderControl):
+    """For the mouse alone: with the keyboard it would take the clicker's keys."""
+
+    def place_parts(self) -> None:
+        self.name = label(self.spec.label)
+        self.field.setReadOnly(True)
+        self.field.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.field.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        for part in (self.slider, self.field):
+            part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            part.setToolTip("")
+        self.setLayout(row(self.name, (self.slider, 1), self.field, spacing=12))
+
+
+class SliderStrip(QWidget):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.controls: dict[str, LargeSlider] = {}
+        self._sized_for: tuple[float, int] | None = None
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+        self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
+        for place in range(PER_ROW):
+            self._grid.setColumnStretch(place, 1)
+
+    @property
+    def rows(self) -> int:
+        return math.ceil(len(self.controls) / PER_ROW)
+
+    def refresh(self) -> None:
+        state = self.workspace.document.state
+        offered = slidable(state.scene) if state.sliders else {}
+        chosen = {name: offered[name] for name in state.sliders if name in offered}
+        if chosen != {name: control.spec for name, control in self.controls.items()}:
+            self._rebuild(chosen)
+        self.setVisible(bool(chosen))
+        values = values_in_force(self.workspace) if chosen else None
+        for name, control in self.controls.items():
+            overridden = (other := control.spec.overridden_by) and getattr(values, other) is not None
+            control.display(equivalents(self.workspace).get(name) if overridden else getattr(values, name), Context())
+
+    def magnify(self, scale: float) -> None:
+        if not self.controls or (scale, self.width()) == self._sized_for:
+            return
+        self._sized_for = scale, self.width()
+        columns = min(len(self.controls), PER_ROW)
+        widest = max(text_width(control.spec.label, FIGURE) for control in self.controls.values())
+        shrink = min(LABEL_SHARE * self.width() / scale / columns / max(widest, 1), 1)
+        groove, overhang = round(GROOVE * scale), round((HANDLE - GROOVE) / 2 * scale)
+        handle = groove + 2 * overhang
+        sizes = {"label": round(max(shrink * FIGURE, LEAST_LABEL) * scale), "value": round(CAPTION * scale)}
+        self.setStyleSheet(_STYLE.format(**sizes, handle=handle, groove=groove, overhang=overhang, radius=handle // 2))
+        for control in self.controls.values():
+            control.field.setFixedWidth(round(VALUE_WIDTH * scale))
+            control.slider.handle_width = handle
+
+    def _rebuild(self, chosen: dict[str, Spec]) -> None:
+        for control in self.controls.values():
+            self._grid.removeWidget(control)
+            control.hide()
+            control.deleteLater()
+        self.controls = {name: LargeSlider(spec) for name, spec in chosen.items()}
+        self._sized_for = None
+        for index, (name, control) in enumerate(self.controls.items()):
+            self._grid.addWidget(control, *divmod(index, PER_ROW), 1, PER_ROW if len(chosen) == 1 else 1)
+            control.edited.connect(partial(self._moved, name, control.spec))
+
+    def _moved(self, name: str, spec: Spec, value: float | None, drag: object) -> None:
+        declared = specs(self.workspace.document.scene.settings())
+        cleared = {other: declared[other].default for other in spec.clears}
+        tune(self.workspace, f"Change {spec.label}", cleared | {name: value}, drag)
