@@ -1,5 +1,6 @@
 """A whole slide: the canvas, the caption and one view. The presenter and every export assemble and paint it here."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -12,8 +13,9 @@ from playground.engine.frame import Frame, Viewport
 from playground.engine.frames.comparing import pane_titles
 from playground.engine.frames.layout import ChartChooser, charts_of, has_room_for_two
 from playground.engine.frames.views import CODE, NO_VIEW, SCORES
-from playground.scenes.bookmarks import Slide
+from playground.scenes.bookmarks import Bookmark, Slide
 from playground.scenes.markdown import parse
+from playground.scenes.sliders import chosen_sliders
 from playground.ui.canvas.picture import paint_plot
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
@@ -31,7 +33,7 @@ CODE_SHARE = 0.6
 STUDENT_TEXT = 15
 MOST_TEXT_LINES = 5
 MOST_TEXT_HEIGHT = 150  # of Markdown, which shrinks to fit
-SLIDER_ROW = 36
+SLIDER_ROW, SLIDERS_A_ROW = 36, 2
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class SlideLayout:
     caption: QRectF
     code: QRectF = field(default_factory=QRectF)
     has_canvas: bool = True
-    sliders: QRectF = field(default_factory=QRectF)
+    sliders: QRectF = field(default_factory=QRectF)  # between the body and the caption
     rich_text: RichText | None = None  # where the text is Markdown
 
     @property
@@ -56,9 +58,7 @@ def slide_scale(width: float, height: float) -> float:
     return min(height / HEIGHT, width / (HEIGHT * 4 / 3))
 
 
-def slide_layout(
-    width: float, height: float, slide: Slide, maths: Maths = no_maths, slider_rows: int = 0
-) -> SlideLayout:
+def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_maths) -> SlideLayout:
     """Where the charts are the main picture, the view takes the large place at the left, and the canvas the side."""
     bookmark, title, text = slide.bookmark, slide.title, slide.text
     panes = len(bookmark.comparison.rivals) + 1
@@ -75,6 +75,7 @@ def slide_layout(
     heading.setHeight((24 if title else 0) + text_height + (5 if title or text else 0))
     caption = QRectF(inner)
     caption.setTop(inner.bottom() - COUNTER - paragraph_height([""] * (2 if width >= 1000 else 3), CAPTION) - 4)
+    slider_rows = math.ceil(len(chosen_sliders(bookmark)) / SLIDERS_A_ROW)
     sliders = QRectF(inner.left(), caption.top() - slider_rows * SLIDER_ROW, inner.width(), slider_rows * SLIDER_ROW)
     body = QRectF(inner.left(), heading.bottom(), inner.width(), max(sliders.top() - heading.bottom(), 60))
     if bookmark.chart == CODE:  # it shares the slide with the main picture alone
@@ -109,6 +110,7 @@ class SlideContent:
     captioned: bool = True
     shows_scores: bool = False
     code: Listing | None = None
+    settings: Sequence[str] = ()  # what the sliders stand at, for a file, which has none
     working_below: Sequence[str] | None = None  # the formula, for a handout that adds it and the pseudocode
 
     @property
@@ -143,7 +145,19 @@ def assemble_slide(
         slide.text,
         shows_scores=SCORES in titles,
         code=snapshot.code if bookmark.chart == CODE else None,
+        settings=_settings(bookmark),
     )
+
+
+def _settings(bookmark: Bookmark) -> list[str]:
+    lines = []
+    for name, spec in chosen_sliders(bookmark).items():
+        values = bookmark.scene.refreshed().settings()
+        value = getattr(values, name)
+        if not (spec.overridden_by and getattr(values, spec.overridden_by) is not None):
+            shown = spec.off if value is None else f"{100 * value:g}%" if spec.percent else f"{value:g}"
+            lines.append(f"{spec.label}: {shown}")
+    return lines
 
 
 def step_counter(number: int, total: int, grain: str) -> str:
@@ -151,12 +165,14 @@ def step_counter(number: int, total: int, grain: str) -> str:
 
 
 def paint_slide(brush: Brush, bounds: QRectF, content: SlideContent, pictures: bool = True) -> None:
-    """Without `pictures` it leaves out the canvases and charts, which the presenter has as live widgets."""
+    """Without `pictures` it leaves out the canvases, charts and sliders, which the presenter has as live widgets."""
     layout, frames = content.layout, content.frames
     brush.painter.fillRect(bounds, QColor(brush.theme.card))
     _paint_heading(brush, layout, content.title, content.text)
     if pictures and layout.has_canvas:
         _paint_panes(brush, content)
+    if pictures:
+        _paint_settings(brush, layout.sliders, content.settings)
     if content.code:
         paint_code(brush, layout.code, content.code)
     brush = Brush(brush.painter, brush.theme, content.frame.colours)
@@ -178,6 +194,14 @@ def _paint_panes(brush: Brush, content: SlideContent) -> None:
     if len(content.frames) > 1:
         paint_pane_titles(brush, content.layout.panes, content.pane_titles, content.active)
         paint_shared_legend(brush, content.layout.body, content.frames)
+
+
+def _paint_settings(brush: Brush, rect: QRectF, settings: Sequence[str]) -> None:
+    width = rect.width() / SLIDERS_A_ROW
+    for index, setting in enumerate(settings):
+        row, column = divmod(index, SLIDERS_A_ROW)
+        place = QRectF(rect.left() + column * width, rect.top() + row * SLIDER_ROW, width, SLIDER_ROW)
+        brush.text(place, setting, brush.theme.accent, FIGURE)
 
 
 def view_parts(view: QRectF, frame: Frame, panes: int) -> tuple[QRectF, QRectF]:

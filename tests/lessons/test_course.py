@@ -7,7 +7,10 @@ import pytest
 from playground.algorithms import registry
 from playground.bundled import ASSETS
 from playground.engine.timeline.run import LAST, Run
+from playground.engine.worker.maths import draw
 from playground.scenes import files, library
+from playground.scenes.markdown import parse
+from playground.scenes.sliders import chosen_sliders
 
 
 def test_every_entry_is_reached_from_a_lesson():
@@ -35,6 +38,10 @@ def test_every_lesson_runs_and_survives_a_file(name):
     assert files.encode(files.decode(files.encode(lesson), name)) == files.encode(lesson)
     for slide in lesson.slides:
         assert slide.title and 0 < len(slide.text) <= 200
+        assert tuple(chosen_sliders(slide.bookmark)) == slide.bookmark.sliders, slide.title
+        assert all(map(draw, parse(slide.text).formulas)), slide.title
+        if not slide.has_scene:
+            continue
         run = Run(slide.bookmark.scene)
         for stop in (slide.bookmark.position, *slide.stops):
             if stop.ordinal < LAST:

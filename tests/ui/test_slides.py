@@ -18,11 +18,12 @@ from playground.engine.frames.views import WORKING
 from playground.engine.timeline.run import LAST, Position
 from playground.scenes import files, pictures
 from playground.scenes.bookmarks import Bookmark, Lesson, Slide, empty_bookmark
+from playground.scenes.sliders import slidable
 from playground.ui.export import job
 from playground.ui.export.slides import ExportStyle, SlideMaker
 from tests.stock import stock_scene
 from tests.ui.driver import LEFT
-from tests.ui.test_export import page_texts
+from tests.ui.test_export import MARKED, page_texts
 from tests.ui.test_small_screens import LEAST, place
 
 KINDS = Path(__file__).parents[1] / "scenes" / "frozen" / "slides-2.playground"
@@ -147,7 +148,8 @@ def test_the_editor_covers_nothing(app, size):
     assert all(part.isVisible() and window.rect().contains(place(part)) for part in parts)
     assert not any(place(one).intersects(place(other)) for one, other in combinations(parts, 2))
     assert window.canvas.width() >= 380
-    assert all(place(each).right() < place(window.editor).right() for each in window.editor.buttons.values())
+    buttons = [each for each in window.editor.buttons.values() if each.isVisible()]
+    assert all(place(each).right() < place(window.editor).right() for each in buttons)
     if size == LEAST:
         app.click(window.dock.tabs, window.dock.tabs.tabRect(1).center())
     assert app.control("C").isVisible()
@@ -159,7 +161,8 @@ def test_a_handout_has_the_stops_of_the_clicker_and_no_others(launch, tmp_path):
     lesson = files.load(OVERFIT)
     stops = Position(LAST), Position(0), Position(1, 1), Position(6), Position(10**6)  # out of order, early, repeated
     marked = Slide(Bookmark(stock_scene(), Position(2)), "Marked", stops=stops)
-    lesson = replace(lesson, slides=(*lesson.slides[1:], marked))
+    unmarked = Slide(Bookmark(MARKED, Position(1)), "Every step from the second")
+    lesson = replace(lesson, slides=(lesson.slides[1], unmarked, lesson.slides[4], marked))
     app, seen = launch(lesson), []
     app.present()
     while True:
@@ -183,13 +186,14 @@ def test_a_handout_has_the_pseudocode_where_it_was_shown(qapp, tmp_path):
     last = Bookmark(stock_scene(), Position(LAST))
     slides = (
         Slide(last, text="A **margin** of $2/\\lVert w\\rVert$ wide"),
-        Slide(last, hidden=("working",)),
+        Slide(replace(last, sliders=("C",)), hidden=("working",)),
         Slide(replace(last, chart=WORKING)),
     )
     files.save(source := tmp_path / "lesson.playground", Lesson("Margins", slides))
     line = SlideMaker(slides[0], ExportStyle()).shot(last.position).frame.pseudocode[0]
     pages = page_texts(exported(source, tmp_path / "out.pdf"))
     assert [page.count(line) for page in pages] == [1, 0, 1]
+    assert f"{slidable(last.scene)['C'].label}: 10" in pages[1]
     assert "margin" in pages[0] and not re.search(r"[*$\\]", pages[0])
     assert not PdfReader(tmp_path / "out.pdf").pages[0].images
     figures = exported(source, tmp_path / "out.html").read_text(encoding="utf-8").split("<figure")[1:]
@@ -210,14 +214,14 @@ def test_slides_without_a_scene_reach_every_export(qapp, tmp_path, capsys):
     files.save(source := tmp_path / "in.playground", replace(lesson, slides=(*lesson.slides[:3], torn)))
 
     def made(suffix, *options):
-        return exported(source, tmp_path / f"out.{suffix}", "--size", "320x180", *options)
+        return exported(source, tmp_path / f"out.{suffix}", "--size", "400x224", *options)
 
     pages, page = page_texts(made("pdf")), made("html").read_text(encoding="utf-8")
     assert (
         [text.split()[0] for text in pages] == re.findall("<h2>(.*?)</h2>", page) == ["Trees", "Entropy", "Red", "Torn"]
     )
     assert "damaged" in pages[3] and "damaged" in page and "Private" not in page + "".join(pages)
-    assert Image.open(made("png", "--scene", "3")).getpixel((160, 90)) == (200, 30, 60)
+    assert Image.open(made("png", "--scene", "3")).getpixel((200, 112)) == (200, 30, 60)
     assert ">Entropy<" in made("svg", "--scene", "2").read_text(encoding="utf-8")
     durations = [picture.info["duration"] for picture in ImageSequence.Iterator(Image.open(made("gif")))]
     assert len(durations) == 4 and min(durations) >= 2400

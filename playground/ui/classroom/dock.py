@@ -25,7 +25,8 @@ class LeftDock(QWidget):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self.turned)
         algorithms.setMinimumWidth(PANEL_WIDTH)
-        self.setLayout(column(self.tabs, (row(editor, (algorithms, 1), spacing=GAP), 1), spacing=2))
+        self._parts = column(self.tabs, (row(editor, (algorithms, 1), spacing=GAP), 1), spacing=2)
+        self.setLayout(self._parts)
 
     def arrange(self, editing: bool, narrow: bool, offers_list: bool, offers_parameters: bool) -> int:
         """Returns the width that it needs."""
@@ -37,8 +38,8 @@ class LeftDock(QWidget):
         self.editor.setVisible(shows_editor)
         self.algorithms.show_parts(offers_list and shows_panel, offers_parameters and shows_panel)
         self.setVisible(editing or has_panel)
-        beside = shows_editor and shows_panel
         self.editor.setMinimumWidth(PANEL_WIDTH if in_turns else EDITOR_WIDTH)
-        if beside:
+        self._parts.activate()  # or the splitter would hold it to the least width that it had before
+        if shows_editor and shows_panel:
             return EDITOR_WIDTH + GAP + PANEL_WIDTH
         return EDITOR_WIDTH if editing and not in_turns else PANEL_WIDTH

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QListWidget, QM
 from playground.algorithms import find
 from playground.engine.timeline.run import LAST
 from playground.scenes.bookmarks import PANELS, Slide
+from playground.scenes.sliders import chosen_sliders
 from playground.ui.classroom.lesson_controller import LessonController
-from playground.ui.classroom.sliders import slidable, slider_menu
+from playground.ui.classroom.sliders import slider_menu
 from playground.ui.widgets.basic import Card, column, describe, holding, label, row, scrolling
 from playground.ui.widgets.commands import Commands
 from playground.ui.widgets.properties import having
@@ -128,7 +129,7 @@ class LessonEditor(Card):
         for panel, check in self.shown.items():
             check.setChecked(panel not in slide.hidden)
         self.stops.setText(_stops_text(slide))
-        self.sliders.setText(_sliders_text(slide))
+        self.sliders.setText(", ".join(spec.label for spec in chosen_sliders(slide.bookmark).values()) or "None")
         self._for_scenes.setVisible(slide.has_scene)
         self.buttons["Choose a picture…"].setVisible(slide.kind == "picture")
         self.buttons["Remove"].setEnabled(len(titles) > 1)
@@ -147,8 +148,3 @@ def _stops_text(slide: Slide) -> str:
     size = find(slide.bookmark.scene.algorithm).step_size
     stops = ["the end" if stop.ordinal >= LAST else f"{size(stop.grain)} {stop.ordinal + 1}" for stop in slide.stops]
     return f"Stops at {listing(stops, 5)}" if stops else "Stops at every step"
-
-
-def _sliders_text(slide: Slide) -> str:
-    offered = slidable(slide.bookmark.scene.refreshed()) if slide.bookmark.sliders else {}
-    return ", ".join(offered[name].label for name in slide.bookmark.sliders if name in offered) or "None"

@@ -94,7 +94,7 @@ class Presenter(QWidget):
             self.panes.hide()
             return
         maths = workspace.typesetter.drawing
-        layout = slide_layout(self.width() / scale, self.height() / scale, slide, maths, self.sliders.rows)
+        layout = slide_layout(self.width() / scale, self.height() / scale, slide, maths)
         self.sliders.setGeometry(self._on_screen(layout.sliders))
         self.sliders.magnify(scale)
         counter = step_counter(

@@ -1,23 +1,22 @@
 """The sliders on a slide, and the menu that chooses them."""
 
-import math
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from playground.core.parameters import Spec, specs
-from playground.engine.scene import Scene
 from playground.scenes.bookmarks import MOST_SLIDERS
+from playground.scenes.sliders import chosen_sliders, slidable
 from playground.ui.paint.brush import text_width
 from playground.ui.panels.form import Context, SliderControl
 from playground.ui.panels.tuning import equivalents, tune, values_in_force
+from playground.ui.slide import SLIDERS_A_ROW
 from playground.ui.state.document import Document
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import CAPTION, FIGURE
 from playground.ui.widgets.basic import label, literal, row
 
-PER_ROW = 2
 # In the units of a slide.
 HANDLE, GROOVE, VALUE_WIDTH, LEAST_LABEL = 24, 6, 92, 12
 LABEL_SHARE = 0.45
@@ -28,13 +27,6 @@ QSlider {{ min-height: {handle}px; }}
 QSlider::groove:horizontal {{ height: {groove}px; }}
 QSlider::handle:horizontal {{ width: {handle}px; margin: -{overhang}px 0; border-radius: {radius}px; }}
 """
-
-
-def slidable(scene: Scene) -> dict[str, Spec]:
-    """The parameters that have a slider, and that matter with the others as they are."""
-    values = scene.settings()
-    numeric = {name: spec for name, spec in specs(values).items() if spec.kind in ("number", "integer")}
-    return {name: spec for name, spec in numeric.items() if spec.slider and spec.applies(values)}
 
 
 def slider_menu(document: Document, parent: QWidget) -> QMenu:
@@ -81,17 +73,11 @@ class SliderStrip(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
-        for place in range(PER_ROW):
+        for place in range(SLIDERS_A_ROW):
             self._grid.setColumnStretch(place, 1)
 
-    @property
-    def rows(self) -> int:
-        return math.ceil(len(self.controls) / PER_ROW)
-
     def refresh(self) -> None:
-        state = self.workspace.document.state
-        offered = slidable(state.scene) if state.sliders else {}
-        chosen = {name: offered[name] for name in state.sliders if name in offered}
+        chosen = chosen_sliders(self.workspace.document.state.bookmark())
         if chosen != {name: control.spec for name, control in self.controls.items()}:
             self._rebuild(chosen)
         self.setVisible(bool(chosen))
@@ -104,7 +90,7 @@ class SliderStrip(QWidget):
         if not self.controls or (scale, self.width()) == self._sized_for:
             return
         self._sized_for = scale, self.width()
-        columns = min(len(self.controls), PER_ROW)
+        columns = min(len(self.controls), SLIDERS_A_ROW)
         widest = max(text_width(control.spec.label, FIGURE) for control in self.controls.values())
         shrink = min(LABEL_SHARE * self.width() / scale / columns / max(widest, 1), 1)
         groove, overhang = round(GROOVE * scale), round((HANDLE - GROOVE) / 2 * scale)
@@ -123,7 +109,7 @@ class SliderStrip(QWidget):
         self.controls = {name: LargeSlider(spec) for name, spec in chosen.items()}
         self._sized_for = None
         for index, (name, control) in enumerate(self.controls.items()):
-            self._grid.addWidget(control, *divmod(index, PER_ROW), 1, PER_ROW if len(chosen) == 1 else 1)
+            self._grid.addWidget(control, *divmod(index, SLIDERS_A_ROW), 1, SLIDERS_A_ROW if len(chosen) == 1 else 1)
             control.edited.connect(partial(self._moved, name, control.spec))
 
     def _moved(self, name: str, spec: Spec, value: float | None, drag: object) -> None:

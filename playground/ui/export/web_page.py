@@ -29,7 +29,7 @@ def html(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
 
 
 def _step(shot: SlideContent, look: ExportStyle) -> str:
-    top, bottom = (round(edge * look.scale) for edge in (shot.layout.body.top() - 1, shot.layout.body.bottom() + 1))
+    top, bottom = (round(edge * look.scale) for edge in (shot.layout.body.top() - 1, shot.layout.sliders.bottom() + 1))
     image = picture(replace(shot, captioned=False), look).crop((0, top, look.width, bottom))
     caption = shot.frame.problem.text if shot.frame.problem else shot.frame.caption
     text = _text(shot.text, shot.layout.rich_text is not None, look)
