@@ -162,7 +162,7 @@ def test_panes_share_points_and_split_but_not_the_algorithm(app):
     assert len(first.frame.points.xy) == len(second.frame.points.xy) == 101
     np.testing.assert_array_equal(first.frame.points.test, second.frame.points.test)
     app.menu("together")
-    assert "No pair can improve" in first.frame.caption and "The tree is grown" in second.frame.caption
+    assert all(player.frame.caption == Run(player.scene).advance()[-1].caption for player in (first, second))
     (table,) = app.window.charts.view.charts
     assert table.rows[0] == ("train", first.frame.stats[0][0], second.frame.stats[0][0])
 

@@ -60,7 +60,10 @@ def test_a_png_needs_no_display_and_takes_size_step_and_theme(tmp_path):
 def test_an_svg_is_all_vectors_and_its_text_is_text(export):
     root = ElementTree.parse(export(Bookmark(stock_scene(), Position(LAST)), ".svg")).getroot()
     tags = [element.tag.rpartition("}")[2] for element in root.iter()]
-    assert "image" not in tags and tags.count("path") > 100 and "No pair can improve" in "".join(root.itertext())
+    assert "image" not in tags and tags.count("path") > 100
+    assert Run(stock_scene()).advance()[-1].caption[:20] in "".join(
+        "".join(each.itertext()) for each in root.iter("{http://www.w3.org/2000/svg}text")
+    )
     marked = ElementTree.parse(export(Bookmark(MARKED), ".svg")).getroot()
     assert MARKUP in "".join(marked.itertext()) and not [each for each in marked.iter() if each.tag.endswith("img")]
 

@@ -37,7 +37,7 @@ class Page:
                 self._paint_working(brush, QRectF(room.left(), room.top(), room.width(), height))
             if self.number:
                 room.setTop(room.bottom() - FOOTER)
-                brush.line(room.topLeft().toTuple(), room.topRight().toTuple(), look.theme.border)  # type: ignore[arg-type]
+                brush.line(room.topLeft().toTuple(), room.topRight().toTuple(), look.theme.border)
                 brush.text(room.adjusted(0, 0, -80, 0), self.title, look.theme.muted)
                 brush.text(room, f"Page {self.number}", look.theme.muted, align=RIGHT)
 

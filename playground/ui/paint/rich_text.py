@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -142,7 +142,7 @@ class _MathsPainter(QPyTextObject):
         return QSizeF(box.width(), 2 * max(-box.top() - middle, box.bottom() + middle))
 
     def drawObject(
-        self, painter: QPainter, rect: QRectF, document: QTextDocument, position: int, format: QTextFormat
+        self, painter: QPainter, rect: QRectF | QRect, document: QTextDocument, position: int, format: QTextFormat
     ) -> None:
         with reported():
             place = format.property(_BOX).translated(rect.left(), rect.center().y() + _middle(format))

@@ -33,8 +33,10 @@ class Typesetter(QObject):
         return self._drawings.get(formula)
 
     def next_call(self) -> Call | None:
-        formula = next((formula for formula in self._wanted if formula not in self._drawings), None)
-        return formula and Call(Priority.DETAIL, DrawMaths(formula), partial(self._arrived, formula), PATIENCE_MS)
+        for formula in self._wanted:
+            if formula not in self._drawings:
+                return Call(Priority.DETAIL, DrawMaths(formula), partial(self._arrived, formula), PATIENCE_MS)
+        return None
 
     def sent(self, call: Call) -> None:
         assert isinstance(call.request, DrawMaths)
