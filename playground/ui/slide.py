@@ -83,7 +83,7 @@ def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_ma
         body.setRight(code.left() - MARGIN)
         view = body if swapped else QRectF()
         return SlideLayout(heading, body, pane_rects(body, panes), view, caption, code, not swapped, sliders, rich_text)
-    side = min(max(0.33 * width, 290) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
+    side = min(max(0.33 * width, 300) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
     if swapped:
         side = (0.36 if panes == 1 else 0.5) * width
     view = QRectF(body.right() - side, body.top(), side, body.height())

@@ -187,7 +187,7 @@ class Window(QMainWindow):
         self._place_pictures()
         left = self.dock.arrange(self._editing, self._narrow, shown["algorithms"], shown["parameters"])
         self.toolbar.show_parts(shown["data"], shown["tools"])
-        self.data_bar.setVisible(shown["data"])
+        self.data_bar.setVisible(shown["data"] and self._has_scene)
 
         width, height = self.width() - 4 * gap - 2, self.height() - 190
         right = max(min(RIGHT_WIDTH, int(width * 0.3)), int(width * 0.25), LEAST_RIGHT_WIDTH)
@@ -235,7 +235,7 @@ class Window(QMainWindow):
         editing, has_scene = self.commands["edit-lesson"].isChecked(), self.document.state.has_scene
         hidden = lesson.slide.hidden if lesson and not editing else ()
         if not has_scene:
-            hidden = tuple(panel for panel in PANELS if not (editing and panel == "tools"))  # Undo is among the tools
+            hidden = ("algorithms", "parameters", "working", "charts")
         if (hidden, editing, has_scene) != (self._hidden, self._editing, self._has_scene):
             keeps_keys = editing and self.editor.isAncestorOf(self.focusWidget())
             self._hidden, self._editing, self._has_scene = hidden, editing, has_scene

@@ -164,7 +164,7 @@ def test_panes_share_points_and_split_but_not_the_algorithm(app):
     app.menu("together")
     assert all(player.frame.caption == Run(player.scene).advance()[-1].caption for player in (first, second))
     (table,) = app.window.charts.view.charts
-    assert table.rows[0] == ("train", first.frame.stats[0][0], second.frame.stats[0][0])
+    assert table.rows[0] == ("train accuracy", first.frame.stats[0][0], second.frame.stats[0][0])
 
     (hatching,) = [
         mark for mark in app.window.panes.canvases[first].shown_frame().marks if mark.label == "they disagree"

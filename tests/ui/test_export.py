@@ -109,7 +109,8 @@ slider.value = 2;
 slider.dispatchEvent(new Event("input"));
 note();
 addEventListener("load", () => {
-  const report = { seen, title: document.title, widths: all("img.picture").map(e => e.naturalWidth), bold: all("b, i").length };
+  const widths = all("img.picture").map(e => e.naturalWidth);
+  const report = { seen, title: document.title, widths, bold: all("b, i").length };
   document.body.textContent = "REPORT" + btoa(unescape(encodeURIComponent(JSON.stringify(report)))) + "END";
 });
 </script></body>"""
