@@ -98,7 +98,7 @@ import playground
 
 def look():
     for window in QApplication.topLevelWidgets():
-        if hasattr(window, "filing") and window.workspace.player.frame.caption:
+        if hasattr(window, "file_actions") and window.workspace.player.frame.caption:
             print(window.workspace.player.frame.caption, "sklearn" in sys.modules)
             timer.stop()
             window.close()
@@ -119,9 +119,9 @@ def test_show_works_from_a_script_without_a_main_guard(tmp_path):
     )
 
 
-def test_the_contact_sheet_has_three_frames_of_each(tmp_path, qapp):
+def test_the_contact_sheet_has_four_frames_of_each(tmp_path, qapp):
     contact_sheet.main(["kmeans", "lof", "-o", str(tmp_path / "sheet.png")])
-    assert Image.open(tmp_path / "sheet.png").size == (3 * 1032, 2 * 584)
+    assert Image.open(tmp_path / "sheet.png").size == (2 * 1032, 4 * 584)
 
 
 @pytest.mark.parametrize("features", ["weight,hp", "weight"])

@@ -40,8 +40,8 @@ def test_the_axis_counts_epochs(name, settings, epoch):
     [
         ("gradient-boosting", "round", "tree 2 "),
         ("random-forest", "tree", "2 trees "),
-        ("bagging", "member", "2 members "),
-        ("mixture-of-experts", "round", "Round 2:"),
+        ("bagging", "member", "2 trees "),
+        ("mixture-of-experts", "round", "Iteration 2:"),
         ("autoencoder", "epoch", "Epoch 2"),
     ],
 )

@@ -110,7 +110,7 @@ def test_the_training_columns_can_be_chosen(launch):
 
 def test_a_scene_reopens_to_the_same_frame(app, launch, tmp_path):
     app.click(app.canvas, (70, 90))
-    app.press("R", "+", "]", *["Right"] * 5)
+    app.press("R", "+", *["Right"] * 5)
     app.press("Ctrl+S", settle=False)
     app.answer_file_dialog(tmp_path / "mine.playground")
     assert not app.document.modified and app.window.file_actions.recent() == [tmp_path / "mine.playground"]

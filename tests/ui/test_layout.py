@@ -62,7 +62,6 @@ def test_the_idea_gets_the_large_place_and_a_key_swaps_it_in_the_window_and_pres
 def test_ctrl_and_a_click_shows_another_chart_and_the_layout_is_saved(launch):
     app = launch(example("mlp"))
     charts, tabs = app.window.charts, app.window.charts.tabs
-    app.press("C")
     assert charts.titles == ["Network", "Progress"]
 
     def click(title, keys):
@@ -75,7 +74,7 @@ def test_ctrl_and_a_click_shows_another_chart_and_the_layout_is_saved(launch):
     app.press("Right")
     assert [chart.title for chart in charts.view.charts] == ["Numbers", "Network"]
     saved = files.decode(files.encode(app.workspace.bookmark()), "scene")
-    assert (saved.chart, saved.layout) == ("Numbers", Layout(True, ("Network",)))
+    assert (saved.chart, saved.layout) == ("Numbers", Layout(None, ("Network",)))
     shot = SlideMaker(Slide(saved), ExportStyle()).shot(saved.position)
     assert [chart.title for chart in shot.charts] == ["Numbers", "Network"]
     assert shot.layout.view.width() > 1.5 * shot.layout.body.width()

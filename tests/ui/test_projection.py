@@ -40,20 +40,20 @@ def figure(app, label):
 def test_turning_the_axis_by_hand_shows_the_variance_fall(launch):
     app = launch(Bookmark(stock_scene("pca")))
     step_to(app, "Drag the handle")
-    index, table, shares = app.frame.index, app.data, [figure(app, "variance kept")]
+    index, table, shares = app.frame.index, app.data, [figure(app, "variance explained")]
     mean = app.frame.points.xy.mean(axis=0)
     spots = [mean + 1.2 * np.array([np.cos(angle), np.sin(angle)]) for angle in np.radians([45, 70, 95, 112])]
 
     def watch():
         app.settle()
-        shares.append(figure(app, "variance kept"))
+        shares.append(figure(app, "variance explained"))
 
     app.drag(app.canvas, app.pixel(app.frame.handles.xy[0]), *map(app.pixel, spots), on_the_way=watch)
     assert (np.diff(shares) < 0).all() and shares[-1] < 0.05
     assert app.frame.index == index and app.data is table and app.frame.caption.startswith("Turned")
     np.testing.assert_allclose(app.frame.handles.xy[0], spots[-1], atol=0.03)
     app.press("Ctrl+Z")
-    assert figure(app, "variance kept") == shares[0]
+    assert figure(app, "variance explained") == shares[0]
 
 
 def test_the_points_glide_onto_the_axis_and_back(launch):
@@ -101,4 +101,4 @@ def test_the_projection_becomes_the_canvas(launch, name, algorithm, scaling, axe
     assert adjusted_rand_score(table.labels, app.frame.points.groups) > agreement
     app.choose("knn")
     to_the_end(app)
-    assert figure(app, "test") > accuracy
+    assert figure(app, "test accuracy") > accuracy

@@ -52,7 +52,8 @@ def assert_fits(window):
     assert window.size().toTuple() == LEAST and needed.boundedTo(window.centralWidget().size()) == needed
     for panel in (window.toolbar, window.data_bar, window.transport):
         assert_whole(panel)
-    assert window.canvas.width() >= 380 and window.canvas.height() >= 150
+    main = window.charts.view if window.workspace.swapped else window.canvas
+    assert main.width() >= 380 and main.height() >= 150
 
 
 def test_the_smallest_window_holds_generated_data_many_classes_and_a_lesson(app):
@@ -124,7 +125,7 @@ def pixels(image):
 
 def test_a_caption_of_two_lines_keeps_clear_of_the_play_button(app):
     transport = app.window.transport
-    app.player.frame = replace(app.frame, caption="gypsy jogging " * 13)
+    app.player.fetcher.frame = replace(app.frame, caption="gypsy jogging " * 13)
     for size in ((1280, 720), LEAST):
         app.window.resize(*size)
         app.window.grab()

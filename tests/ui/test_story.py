@@ -22,7 +22,7 @@ def test_draw_two_classes_step_a_perceptron_then_drag_a_support_vector(app):
     points = app.data.matrix(app.data.axes)
 
     app.choose("perceptron")
-    app.press("Right")
+    app.press("[", "Right")
     assert app.frame.caption.startswith("Point 1 belongs to A") and app.frame.line == 2
     app.press("Right")
     assert app.frame.line == 3 and all(app.player.formula)

@@ -90,6 +90,8 @@ def test_a_new_seed_deals_another_split(app):
 def test_the_scores_and_confusion_matrices_are_shown(app):
     app.press("End")
     charts = app.window.charts
+    titles = [charts.tabs.tabText(index) for index in range(charts.tabs.count())]
+    app.click(charts.tabs, charts.tabs.tabRect(titles.index("Progress")).center())
     (curves,) = charts.view.charts
     assert [curve.label for curve in curves.curves] == ["train", "test"] and curves.cursor == app.player.timeline.total
     app.click(charts.tabs, charts.tabs.tabRect(charts.tabs.count() - 1).center())
@@ -107,7 +109,7 @@ def test_a_long_run_shows_progress_and_can_be_stopped(app):
 
 
 def test_a_killed_worker_is_replaced_and_the_run_replayed(app):
-    app.press("Right", "Right")
+    app.press("[", "Right", "Right")
     psutil.Process(app.workspace.worker.process.processId()).kill()
     app.press("Right")
     assert app.frame.caption == Run(app.document.scene).advance()[3].caption
@@ -183,4 +185,4 @@ def test_the_chart_tabs_keep_still_while_new_points_await_their_frame(app):
     app.document.load_data("Open", generate(Recipe("xor")))
     assert not app.frame.caption and not charts.view.charts
     app.settle()
-    assert titles == {("Surface", 5)} and charts.view.charts
+    assert titles == {("Sigmoid", 6)} and charts.view.charts

@@ -121,7 +121,7 @@ def test_the_picture_moves_and_the_words_and_figures_do_not(qapp, name):
 def test_margins_slide_and_keep_either_side_of_the_boundary():
     before, after, viewport = ends("svm")
     half = Transition(before, after, viewport).at(0.5)
-    margins = [viewport.to_pixels(np.vstack(marks(each, "margin ±1")[0].lines)) for each in (before, half, after)]
+    margins = [viewport.to_pixels(np.vstack(marks(each, "margin")[0].lines)) for each in (before, half, after)]
     assert all(cdist(margins[1], end).min(axis=1).max() > 10 for end in margins[::2])
     assert cdist(margins[1], viewport.to_pixels(np.vstack(half.background.boundary))).min() > 3
 

@@ -64,7 +64,7 @@ def test_typed_values_are_tuned_on_a_grid_and_the_best_go_back_to_the_panel(laun
     app.document.set_parameters("Grid", {"grid": True, "second_values": (1, 5)})
     to_the_end(app)
     click_on_trial(app, 4)
-    assert app.frame.caption.startswith("With most depth = 2, least rows in a leaf = 5, the folds")
+    assert app.frame.caption.startswith("With maximum depth = 2, min. samples per leaf = 5, the folds")
     to_the_end(app)
     chart, (note,) = app.frame.charts[0], [note for note in app.frame.notes if note.offer]
     app.document.take(note.offer)

@@ -120,6 +120,7 @@ def paint_stats(brush: Brush, rect: QRectF, stats: Stats) -> None:
 
 
 def _paint_stats_on_two_lines(brush: Brush, rect: QRectF, stats: Stats) -> None:
+    stats = [(value, label.replace(" accuracy", " acc.")) for value, label in stats]
     widths = [text_width(value, TEXT, bold=True) + 4 + text_width(label) + FIGURE_GAP for value, label in stats]
     longest, cut = min((max(sum(widths[:cut]), sum(widths[cut:])), cut) for cut in range(1, len(stats)))
     scale = min(rect.width() / (longest - FIGURE_GAP + 1), 1)

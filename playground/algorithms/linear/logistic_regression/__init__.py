@@ -52,7 +52,7 @@ class Parameters:
     penalty: str = choice("l2", "Penalty", {"none": "none", "l1": "L1", "l2": "L2"})
     C: float = number(
         1,
-        "C · inverse regularisation",
+        "C · 1 / regularisation",
         0.001,
         1000,
         limits=(1e-9, 1e9),
