@@ -61,7 +61,7 @@ def test_hidden_labels_are_grey_and_come_back(launch):
     assert colour() == QColor(app.workspace.theme.group(UNLABELLED))
     app.focus(app.canvas)
     app.press("End")
-    assert "hidden accuracy" in [label for _, label in app.frame.stats]
+    assert "unlabelled accuracy" in [label for _, label in app.frame.stats]
     app.focus(control.slider)
     app.drag(control.slider, (0.88 * control.slider.width(), 8), (40, 8), (0, 8))
     assert not len(having(app, UNLABELLED)) and colour() == QColor(app.workspace.theme.group(app.data.labels[row]))

@@ -70,7 +70,7 @@ def overlaid(chart: Chart, curves: Sequence[Sequence[Curves]], active: int) -> C
         for curve in each.curves
     ]
     same_steps = all(each.x_label == chart.x_label for _, each in alike)
-    return replace(chart, curves=lines, x_label=chart.x_label if same_steps else f"{chart.title} by step")
+    return replace(chart, curves=lines, x_label=chart.x_label if same_steps else "step")
 
 
 def has_figures(frames: Sequence[Frame]) -> bool:

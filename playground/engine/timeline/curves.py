@@ -55,21 +55,23 @@ class CurveMaker:
             x, steps = np.array(ordinals)[present] + 1 - offset, np.array(indices)[present]
             return [Curve(label, x, y[present], dashed, steps=steps)] if present.any() else []
 
-        by = f"by {run.algorithm.step_size(grain)}"
+        size = run.algorithm.step_size(grain)
         charts = []
         for measure, label in PLOTTED.items():
             found = [self._scores.get(index, {}).get(measure, {}) for index in indices]
             lines = [
                 replace(line, group=UNLABELLED if part == "hidden" else None)
                 for part in ("train", "hidden", "test")
-                for line in curve(part, [each.get(part) for each in found], part == "test")
+                for line in curve(
+                    part.replace("hidden", "unlabelled"), [each.get(part) for each in found], part == "test"
+                )
             ]
             share = measure == "accuracy"
-            charts.append(Curves(label, lines, f"{label} {by}", percent=share, log_y=not share and _never_0(lines)))
+            charts.append(Curves(label, lines, size, y_label=label, percent=share, log_y=not share and _never_0(lines)))
         for name, label in run.algorithm.metrics.items():
             lines = curve(label, [run[index].metrics.get(name) for index in indices])
             is_loss = name == "error" or name.endswith(LOSSES)
-            charts.append(Curves(label, lines, f"{label} {by}", log_y=is_loss and _never_0(lines)))
+            charts.append(Curves(label, lines, size, y_label=label, log_y=is_loss and _never_0(lines)))
         return tuple(replace(chart, step_offset=offset) for chart in charts if chart.curves)
 
 

@@ -73,7 +73,10 @@ def headline(found: Scores) -> list[tuple[str, str]]:
         (num(value), f"{part} loss") for part, value in found.get("loss", {}).items() if part in ("validation", "test")
     ]
     if "accuracy" in found:
-        return [(percent(value), f"{part} accuracy") for part, value in found["accuracy"].items()] + loss
+        return [
+            (percent(value), f"{part.replace('hidden', 'unlabelled')} accuracy")
+            for part, value in found["accuracy"].items()
+        ] + loss
     fit = [(num(value), f"{part} R²") for part, value in found.get("r2", {}).items()]
     return [(num(value), f"{part} RMSE") for part, value in found.get("rmse", {}).items()] + fit[-1:]
 

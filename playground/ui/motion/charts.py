@@ -73,7 +73,7 @@ def _all_mixed(before: Any, after: Any, share: float, only: Sequence[str] = ()) 
 
 def _curves(before: Curves, after: Curves, share: float) -> Curves:
     """The cursor and the spot slide, and curves that have grown draw on."""
-    if before.x_label != after.x_label:
+    if (before.x_label, before.title) != (after.x_label, after.title):
         return after
     shown = _all_mixed(before, after, share, only=("spot",))
     if before.cursor is not None and after.cursor is not None and before.cursor != after.cursor:

@@ -100,7 +100,7 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
     for label, flags, shown in (
         ("validation" if points.validating else "test", points.test, Glyph(0, -1, hollow=True)),
         ("misclassified", points.wrong, Glyph(0, -1, wrong=True)),
-        ("not used", points.unused, Glyph(0, -1, faint=True)),
+        ("not used", points.unused, Glyph(0, -1 if clustered or not labelled else labelled[0], faint=True)),
     ):
         if flags is not None and (flags & placed).any():
             entries.append((label, glyph(shown)))

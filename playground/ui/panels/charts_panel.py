@@ -132,12 +132,13 @@ class ChartsPanel(QWidget):
         self.tabs.blockSignals(False)
 
     def _place_curve_choice(self, views: Views, charts: list[Chart]) -> None:
-        """Over the chart's own axis label, which says the same."""
+        """In the place of the chart's own axis label."""
         curves, progress = self.workspace.player.fetcher.curves, views[PROGRESS] if PROGRESS in self.titles else ()
         self.curve.setVisible(bool(progress) and len(curves) > 1 and not self.view.inspection.pick)
         if progress:
             shown = progress[0]
-            labels = {each.title: each.x_label for each in curves} | {shown.title: getattr(shown, "x_label", "")}
+            size = getattr(shown, "x_label", "")
+            labels = {each.title: f"{each.title} by {size}" for each in (*curves, shown)}
             self.curve.offer(labels, shown.title)
             place = places(QRectF(self.view.rect()), charts)[charts.index(shown)].toRect()
             self.curve.move(place.center().x() + 15 - self.curve.width() // 2, place.bottom() + 1 - self.curve.height())

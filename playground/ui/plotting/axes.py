@@ -86,6 +86,7 @@ class Axes(pg.GraphicsWidget):
             self._children.append(child)
         self.parts = self._children[: len(places)]
         for part, place in zip(self.parts, places, strict=True):
+            part.setVisible(True)  # already now: a hidden label ignores its box's new scale
             part.setGeometry(place)
             self._parts_showing.enter_context(part.showing(self.look))
         return self.parts
@@ -110,8 +111,9 @@ class Axes(pg.GraphicsWidget):
         if (across.log, up.log) != (self.across.log, self.up.log):
             self.box.explored = False
         self.across, self.up, self._arranged = across, up, True
+        self.box.setVisible(self in self.parts)
         self._margin = margin * across.ticks
-        self.keys = [*([Key(f"↑ {up.label}", look="note")] if up.label else []), *keys]
+        self.keys = [*([Key(f"↑ {up.label}{', log scale' * up.log}", look="note")] if up.label else []), *keys]
         self.bottom.display(across, self.look)
         self.left.display(up, self.look)
         self.box.invertX(across.downwards)
