@@ -123,6 +123,7 @@ class Algorithm:
     setup_stops: how many stops come before the first epoch or round, which curves number 1.
     opening_grain: the grain that the timeline starts on.
     main_picture: the title of the chart that shows its idea, if the canvas does not. It gets the large place.
+    canvas_optional: the main picture says it all, so a slide leaves the canvas out until the user asks for it.
     family: its heading in the algorithm panel, if not the task's.
     accepts_weights: whether it heeds `Data.weights`. If not, an ensemble that weights rows resamples them for it.
     """
@@ -151,6 +152,7 @@ class Algorithm:
     reads_images: bool = False
     reads_order: bool = False
     main_picture: str = ""
+    canvas_optional: bool = False
     setup_stops: int | Callable[[Any], int] = 0
     code: Sequence[Callable[..., Any]] = ()
     grain_labels: Mapping[str, str] = field(default_factory=dict)

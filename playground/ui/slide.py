@@ -83,6 +83,8 @@ def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_ma
         body.setRight(code.left() - MARGIN)
         view = body if swapped else QRectF()
         return SlideLayout(heading, body, pane_rects(body, panes), view, caption, code, not swapped, sliders, rich_text)
+    if bookmark.layout.leaves_out_canvas(bookmark.scene, bookmark.chart, panes) and not bookmark.ink:
+        return SlideLayout(heading, body, [body], body, caption, has_canvas=False, sliders=sliders, rich_text=rich_text)
     side = min(max(0.33 * width, 300) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
     if swapped:
         side = (0.36 if panes == 1 else 0.5) * width

@@ -215,7 +215,7 @@ class Framer:
         run, notes = self.run, list(self.run.training.notes)
         if hidden := int((np.isnan(points.xy).any(axis=1) & run.training.usable).sum()):
             notes.append(Note(f"{count(hidden, 'row')} not drawn: no value on an axis."))
-        if self.projection.hidden:
+        if self.projection.hidden and (has_field or run.algorithm.task is not Task.EVALUATE):
             where = "the probe" if self.probe else "typical values"
             # Listing more would take a second line, which hides points.
             values = f": {self.projection.slice_text()}" if len(self.projection.hidden) <= 2 else ""

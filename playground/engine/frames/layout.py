@@ -23,6 +23,12 @@ class Layout:
             return False
         return bool(find(scene.algorithm).main_picture and panes == 1) if self.swapped is None else self.swapped
 
+    def leaves_out_canvas(self, scene: Scene, chart: str, panes: int) -> bool:
+        """From a slide. Any swap brings it back."""
+        algorithm = find(scene.algorithm)
+        untouched = self.swapped is None and panes == 1 and chart in ("", algorithm.main_picture)
+        return algorithm.canvas_optional and untouched
+
 
 def has_room_for_two(width: float, height: float) -> bool:
     return width >= 2 * LEAST_WIDTH or (height >= 2 * LEAST_HEIGHT and height > width)
