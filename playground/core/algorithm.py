@@ -115,6 +115,7 @@ class Algorithm:
     grains: names for the sizes of step, finest first. Saved files hold them, and `grain_labels` may give one
         other words on screen.
     metrics: the label of each metric that the steps report.
+    plotted_only: the metrics that have a curve but are no headline figure, such as a solver's.
     descends: whether it is trained by gradient descent, for which scaling starts switched on.
     twin: the same model in scikit-learn, if any, from the data, the parameters and the finished run's steps.
     reads_table: it works from `Data.table`, so no column is refused, no row left out and no stage applied.
@@ -156,6 +157,7 @@ class Algorithm:
     setup_stops: int | Callable[[Any], int] = 0
     code: Sequence[Callable[..., Any]] = ()
     grain_labels: Mapping[str, str] = field(default_factory=dict)
+    plotted_only: Sequence[str] = ()
 
     @property
     def heading(self) -> str:

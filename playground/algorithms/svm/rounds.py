@@ -26,7 +26,13 @@ M = TypeVar("M", bound=Model, covariant=True)
 
 METRICS = {"objective": "objective", "floor": "lower bound"}
 svm_entry = partial(
-    Algorithm, task=Task.CLASSIFY, grains=("half-round", "round"), setup_stops=1, opening_grain=ROUND, metrics=METRICS
+    Algorithm,
+    task=Task.CLASSIFY,
+    grains=("half-round", "round"),
+    setup_stops=1,
+    opening_grain=ROUND,
+    metrics=METRICS,
+    plotted_only=tuple(METRICS),
 )
 
 

@@ -208,7 +208,7 @@ class Framer:
         return [
             ((percent if name.endswith("accuracy") else num)(value), singular(label) if value == 1 else label)
             for name, value, label in figures
-            if value is not None
+            if value is not None and name not in self.run.algorithm.plotted_only
         ]
 
     def _notes(self, points: Points, has_field: bool) -> tuple[Note, ...]:
