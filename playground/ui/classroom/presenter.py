@@ -84,6 +84,8 @@ class Presenter(QWidget):
     def refresh(self) -> None:
         workspace, player, scale = self.workspace, self.player, self.scale
         lesson, bookmark = workspace.document.state.lesson, workspace.bookmark()
+        if workspace.quiz.question and workspace.swapped:  # it is answered on the canvas, which must not be left out
+            bookmark = replace(bookmark, layout=replace(bookmark.layout, swapped=True))
         slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
         self.slide = slide
         self.sliders.refresh()

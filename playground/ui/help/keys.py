@@ -52,11 +52,11 @@ class KeySheet(QDialog):
             grid.addWidget(label(title, "heading"), top, 0, 1, 2, Qt.AlignmentFlag.AlignBottom)
             for number, (key, action) in enumerate(lines, top + 1):
                 grid.addWidget(label(key, "key"), number, 0)
-                grid.addWidget(label(action), number, 1)
+                grid.addWidget(label(action, wraps=True), number, 1)
         for grid in grids:
             grid.setColumnStretch(1, 1)
             grid.setHorizontalSpacing(12)
             grid.setVerticalSpacing(3)
         page = holding(row(*((column(grid, STRETCH), 1) for grid in grids), spacing=20))
         self.setLayout(column(scrolling(page), margins=(16, 4, 12, 12)))
-        size_within(self, window, page.sizeHint().width() + 48, page.sizeHint().height() + 24)
+        size_within(self, window, 1040, 640)

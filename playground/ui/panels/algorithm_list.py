@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
@@ -15,6 +15,7 @@ from playground.ui.theme import TEXT
 from playground.ui.widgets.basic import Field, describe, tip
 from playground.ui.widgets.properties import having
 
+TWO_LINES = 38
 _ACTION = Qt.ItemDataRole.UserRole
 
 
@@ -52,7 +53,7 @@ class AlgorithmList(QTreeWidget):
         hits = find_entries(self._query, self.listing.entries)
         for hit in hits:
             title, choose = hit.entry.title, partial(self.chosen.emit, hit.entry.id, hit.parameters)
-            text = f"{title}\n{hit.term.name}" if hit.term and hit.parameters else title
+            text = f"{title}\n  › {hit.term.name}" if hit.term and hit.parameters else title
             self.items[hit.entry.id] = self._add("Algorithms", text, hit.entry.hint, choose)
         for name in find_lessons(self._query, hits[0] if hits else None):
             outline = library.outlines()[name]
@@ -72,6 +73,8 @@ class AlgorithmList(QTreeWidget):
             group.setFont(0, font(TEXT, bold=True))
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
         item = QTreeWidgetItem(group, [text])
+        if "\n" in text:
+            item.setSizeHint(0, QSize(0, TWO_LINES))
         item.setData(0, _ACTION, action)
         item.setToolTip(0, tip(hint))
         return item
