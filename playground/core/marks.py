@@ -83,6 +83,7 @@ class Segments(Mark):
     dashed: bool = False
     arrows: bool = False
     texts: Sequence[str] = ()
+    thickness: float = field(default=1, kw_only=True)  # relative to the usual for its role
     PLACES = ("start", "end")
 
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 Arguments = ParamSpec("Arguments")
 # What the engine draws unasked: the model's regions or curve, crosses on its mistakes, residuals, the points' classes,
-# and the points themselves.
-Layer = Literal["model", "mistakes", "residuals", "classes", "points"]
+# the points themselves, and the headline figures.
+Layer = Literal["model", "mistakes", "residuals", "classes", "points", "figures"]
 NO_GROUP = -1
 TRAINED, TESTED, IDLE, VALIDATED = 0, 1, 2, 3
 PART_NAMES = {TRAINED: "train", VALIDATED: "validation", TESTED: "test"}

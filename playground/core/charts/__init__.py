@@ -126,6 +126,7 @@ class Bars(Chart):
     groups: Sequence[int] = ()  # the classes whose colours the bars take
     lengths: Array | None = None  # between two steps: each bar as drawn, as a share of the room for the longest
     bins: Array | None = None
+    full: float = 0  # the axis reaches at least this far, so that it holds still
 
     @property
     def bar_of_each_row(self) -> Array:

@@ -77,7 +77,7 @@ class Framer:
             plane=plane,
             prompt=story.prompt and replace(story.prompt, row=int(run.training.data.rows[story.prompt.row])),
             expects_stats=bool(run.algorithm.metrics) or run.scene.task.supervised,
-            stats=(*scoring.headline(scored), *self._own_figures(step)),
+            stats=() if "figures" in story.omits else (*scoring.headline(scored), *self._own_figures(step)),
             notes=(
                 *(run.training.notes if plane else self._notes(points, background is not None)),
                 *self._offers(step, story),

@@ -29,12 +29,12 @@ def show_bars(plot: Plot, chart: Bars) -> None:
         across, shown = replace(across, label=f"{chart.measure} · and {count(shown - room, 'more', 'more')}"), room
     labels, values = chart.labels[:shown], np.asarray(chart.values, float)[:shown]
     ends, texts, places = lanes.drawn_lengths(values), list(map(num, values.tolist())), np.arange(shown)
-    low, high = _span(ends, lanes.share_for_figures(plot, labels, texts))
+    low, high = _span(np.append(ends, chart.full) if chart.full else ends, lanes.share_for_figures(plot, labels, texts))
     focus = np.isin(places, chart.focus)
     lanes.list_axes(plot, replace(across, low=low, high=high), labels, focus=int(focus.argmax()))
 
     if chart.lengths is not None:
-        ends = chart.lengths[:shown] * lanes.longest(np.asarray(chart.values, float))
+        ends = chart.lengths[:shown] * lanes.longest(np.append(chart.values, chart.full))
     if len(chart.groups):
         plot.coloured_bars(0, ends, places - HALF, places + HALF, list(map(plot.look.group, chart.groups[:shown])))
         plot.bars(0, ends[focus], places[focus] - HALF, places[focus] + HALF, None, theme.ink, 2)

@@ -108,7 +108,7 @@ def _bars(before: Bars | Balance, after: Bars | Balance, share: float) -> Chart:
 
 def _lengths(chart: Bars | Balance) -> Array:
     values = np.asarray(chart.values, float)
-    longest = np.abs(values[np.isfinite(values)]).max(initial=0) or 1
+    longest = np.abs(values[np.isfinite(values)]).max(initial=chart.full if isinstance(chart, Bars) else 0) or 1
     return np.nan_to_num(values / longest).clip(-1, 1)
 
 

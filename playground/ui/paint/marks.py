@@ -190,7 +190,7 @@ class MarkPainter:
         width = (
             1
             if len(items) > _CROWD
-            else WIDTHS[mark.role] * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
+            else WIDTHS[mark.role] * mark.thickness * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
         )
         groups = np.zeros(len(items), int) if mark.groups is None else np.asarray(mark.groups)[items]
         drawn = np.hypot(*(end - start).T) > 1e-6  # one of no length only holds a text, and would be a speck
