@@ -8,9 +8,10 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
-from sklearn.neighbors import NearestNeighbors
+from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 
 from playground.algorithms import find
+from playground.algorithms.anomalies import cluster_anomaly, isolation_forest
 from playground.core.marks import Contour, Hull
 from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Run
@@ -118,6 +119,34 @@ def test_the_threshold_line_parts_the_flagged_points_from_the_rest(name):
     [line] = (each for each in run[-1].story.marks if isinstance(each, Contour))
     outside = line.model.scores(run.training.data.X)[:, line.column] > line.levels[0]
     assert np.flatnonzero(outside).tolist() == flagged(run)
+
+
+def test_the_two_circles_of_a_local_outlier_factor_have_it_as_their_ratio():
+    run = example("lof")
+    factors = -LocalOutlierFactor(n_neighbors=4).fit(run.training.data.X).negative_outlier_factor_
+    own, theirs = mark(run[-1], "mean reachability distance"), mark(run[-1], "typical of its neighbours")
+    assert own.radius / theirs.radius == pytest.approx(factors.max())
+
+
+def test_the_isolation_forest_follows_two_points_whose_boxes_shrink_with_the_cuts():
+    run = example("isolation-forest")
+    X = run.training.data.X
+    first_tree = [step.story.charts[:2] for step in run if step.line is isolation_forest.Line.CUT]
+    for pictures in zip(*first_tree, strict=True):
+        boxes, [point] = [chart.marks[0] for chart in pictures], pictures[0].marks[-1].at
+        inside = np.array([((box.low < X) & (box.high >= X)).all(axis=1) for box in boxes])
+        assert inside[:, point].all() and (np.diff(inside.sum(axis=1)) <= 0).all()
+        assert [chart.note.startswith("isolated") for chart in pictures] == (inside.sum(axis=1) == 1).tolist()
+    assert [chart.note for chart in first_tree[-1]] == ["isolated by 2 cuts", "5 cuts so far"]
+
+
+def test_the_small_cluster_is_measured_to_a_large_one_on_an_axis_that_holds_still():
+    run = example("cluster-anomaly")
+    measured = [step for step in run if step.line is cluster_anomaly.Line.SCORE]
+    for step in measured:
+        np.testing.assert_allclose(step.story.charts[1].eventual, run[-1].model.scores)
+    X, lines = run.training.data.X, mark(measured[-1], "distance to centroid")
+    np.testing.assert_allclose(np.linalg.norm(X[lines.start] - lines.end, axis=1), run[-1].model.scores)
 
 
 @pytest.mark.parametrize("name", ["knn-anomaly", "lof"])

@@ -32,7 +32,7 @@ def test_the_isolation_forest_compares_a_path_with_the_median_of_its_histogram()
     *_, step = (
         step for step in playground.run("isolation-forest", BLOBS) if step.line is isolation_forest.Line.AVERAGE
     )
-    histogram, [said] = step.story.charts[0], read("a median of #", step.caption)
+    histogram, [said] = step.story.charts[-1], read("a median of #", step.caption)
     assert said == pytest.approx(np.median(histogram.values), abs=5e-4) == histogram.guides[0]
 
 

@@ -11,7 +11,7 @@ from playground.algorithms.clustering.kmeans import Voronoi
 from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
-from playground.core.marks import Centres, Hull, Mark, Rings, Segments
+from playground.core.marks import Centres, Hull, Mark, Segments
 from playground.core.parameters import integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -70,7 +70,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
             case Measured(cluster, scores):
                 told = tell_distances(data, scales, clustering, large, cluster, scores)
                 yield Step(told, Line.SCORE, None, {"top": np.nanmax(scores)}, STAGE)
-    model = ClusterScorer(scores, clustering, large, scales)
+    model = ClusterScorer(scores, X, clustering, large, scales)
     return (yield from ranking.rank_and_flag(data, model, scales.max(), parameters, Line.RANK, Line.FLAG))
 
 
@@ -99,10 +99,12 @@ def narrate_kmeans(
 
 @dataclass(frozen=True, eq=False)
 class ClusterScorer(ranking.Detector):
+    X: Array
     clustering: Clustering
     large: Array
     scales: Array
     label = LABEL
+    shaded = False
 
     def predict(self, X: Array) -> Array:
         return to_nearest(X, self.clustering.centroids[self.large])
@@ -117,11 +119,16 @@ class ClusterScorer(ranking.Detector):
             caption += f" Cluster {own + 1} is nearer, but too small to count."
         return Story(caption, marks=[Segments(x, self.clustering.centroids[nearest], arrows=True, role="focus")])
 
+    def groups(self) -> Array:
+        return self.clustering.clusters
+
     def marks(self) -> list[Mark]:
-        return [Centres(self.clustering.centroids[self.large], label="large cluster's centroid", role="faint")]
+        return [large_centroids(self.clustering, self.large)]
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
-        return [*self.marks(), ranking.boundary(self, threshold)]
+        rows, centroids = np.flatnonzero(flagged)[:MOST_SPOKES], self.clustering.centroids[self.large]
+        ends = centroids[nearest_centre(self.X[rows], centroids, self.scales)]
+        return [Segments(rows, ends, role="faint"), *self.marks(), ranking.boundary(self, threshold)]
 
 
 # What each step says and shows
@@ -136,19 +143,36 @@ def size_bars(clustering: Clustering, small: Array) -> Bars:
     )
 
 
-def own_distances(X: Array, clustering: Clustering) -> Histogram:
+def own_distances(X: Array, clustering: Clustering, eventual: Array | None = None) -> Histogram:
     """What the scores would be if small clusters counted."""
     distances = np.linalg.norm(X - clustering.centroids[clustering.clusters], axis=1)
-    return Histogram("Scores", distances, "distance to own centroid", data_rows=np.arange(len(X)))
+    return Histogram(
+        "Scores",
+        distances,
+        "distance to own centroid",
+        data_rows=np.arange(len(X)),
+        eventual=eventual,
+        on_request=eventual is None,
+    )
 
 
 def outlines(clustering: Clustering, large: Array) -> list[Mark]:
-    small = np.flatnonzero(~large[clustering.clusters])
-    hulls = [
+    return [
         Hull(np.flatnonzero(clustering.clusters == index), 8, groups=[index])
-        for index in np.flatnonzero(large).tolist()
+        if large[index]
+        else Hull(np.flatnonzero(clustering.clusters == index), 12, label="small cluster", role="alert")
+        for index in np.flatnonzero(clustering.sizes).tolist()
     ]
-    return [*hulls, Rings(small, label="in a small cluster")]
+
+
+def large_centroids(clustering: Clustering, large: Array) -> Centres:
+    kept = np.flatnonzero(large)
+    numbers = [str(index + 1) for index in kept]
+    return Centres(clustering.centroids[kept], texts=numbers, label="centroid", groups=kept)
+
+
+def all_scores(X: Array, clustering: Clustering, large: Array) -> Array:
+    return to_nearest(X, clustering.centroids[large])
 
 
 @told_later
@@ -166,11 +190,9 @@ def tell_clustering(X: Array, run: tuple[Clustering, ...], done: bool) -> Tellin
     if done:
         caption += " These are the clusters."
     yield caption
-    marks = [
-        Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids))),
-        centroid_marks(now.centroids),
-    ]
-    charts = [own_distances(X, now), size_bars(now, now.sizes < 0)]
+    moves = Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids)))
+    marks = [*(outlines(now, now.sizes > 0) if done else [moves]), centroid_marks(now.centroids)]
+    charts = [size_bars(now, now.sizes < 0), own_distances(X, now)]
     return Story(caption, marks=marks, charts=charts, groups=now.clusters, omits=("classes",))
 
 
@@ -194,7 +216,7 @@ def tell_sizes(X: Array, clustering: Clustering, large: Array, min_share: float)
     ]
     question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
     marks = [*outlines(clustering, large), centroid_marks(clustering.centroids)]
-    charts = [own_distances(X, clustering), size_bars(clustering, ~large)]
+    charts = [size_bars(clustering, ~large), own_distances(X, clustering, all_scores(X, clustering, large))]
     return Story(caption, formula, marks, charts, clustering.clusters, question=question, omits=("classes",))
 
 
@@ -203,26 +225,30 @@ def tell_distances(
     data: Data, scales: Array, clustering: Clustering, large: Array, cluster: int, scores: Array
 ) -> Telling:
     members, centroids = np.flatnonzero(clustering.clusters == cluster), clustering.centroids[large]
-    place = ties.argmax(scores[members], scales.max())
-    furthest, every = members[place], len(members) // MOST_SPOKES + 1
+    furthest = members[ties.argmax(scores[members], scales.max())]
     measured = "is large, so its points are measured to its own centroid"
     if not large[cluster]:
         measured = "is small, so its points are measured to the nearest large cluster"
     caption = f"Cluster {cluster + 1} {measured}. The furthest is {data.name(furthest)}, at {num(scores[furthest])}."
     yield caption
-    ends = centroids[nearest_centre(data.X[members], centroids, scales)]
-    [offset] = operands(scores[furthest], np.linalg.norm, ties.zeroed(data.X[furthest] - ends[place], scales))
+    ends = centroids[nearest_centre(data.X, centroids, scales)]
+    [offset] = operands(scores[furthest], np.linalg.norm, ties.zeroed(data.X[furthest] - ends[furthest], scales))
     formula = [r"s = \|x - \mu_{\text{large}}\|", rf"= \|{tex_vector(offset)}\|", f"= {tex(scores[furthest])}"]
+    scored = np.flatnonzero(~np.isnan(scores))
+    drawn = scored[:: len(scored) // MOST_SPOKES + 1]
+    top = scored[[ties.argmax(scores[scored], scales.max())]]
+    earlier = [Segments(top, ends[top], texts=[num(scores[top[0]])])] if top[0] != furthest else []
     marks = [
         *outlines(clustering, large),
-        Segments(members[::every], ends[::every], label="anomaly score"),
-        Segments([furthest], ends[place], texts=[num(scores[furthest])], role="focus"),
-        centroid_marks(clustering.centroids),
+        Segments(drawn, ends[drawn], label=LABEL, role="faint"),
+        *earlier,
+        Segments([furthest], ends[furthest], texts=[num(scores[furthest])], role="focus"),
+        large_centroids(clustering, large),
     ]
-    scored = np.flatnonzero(~np.isnan(scores))
+    eventual = all_scores(data.X, clustering, large)
     charts = [
-        Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored),
         size_bars(clustering, ~large),
+        Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored, eventual=eventual),
     ]
     return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores}, omits=("classes",))
 
@@ -237,7 +263,8 @@ CLUSTER_ANOMALY = Algorithm(
     pseudocode=Line.texts(),
     grains=("iteration", "stage", "phase"),
     grain_labels={"stage": "cluster", **ranking.PHASE_LABEL},
-    metrics={"top": "top score", **ranking.METRICS},
+    opening_grain=STAGE,
+    metrics={"top": "largest distance", **ranking.METRICS},
     works=Example(
         examples.small_cluster,
         "Round clusters with outliers, or with a clump of anomalies whose members hide one another from k-NN.",

@@ -40,7 +40,7 @@ LEAST_SPREAD = 0.01  # as a share of the whole column's
 
 
 class Line(Pseudocode):
-    PEERS = "peers = the k nearest in context x"
+    PEERS = "find the k nearest in context x"
     USUAL = "find their mean y and its SD"
     SCORE = "score = |z| = |y − mean| / SD"
     RANK, FLAG = ranking.PSEUDOCODE
@@ -49,13 +49,13 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     n_neighbors: int | None = integer(
-        None, "k · peers", 2, 100, limits=(2, 200), log=True, off="auto", help="Auto is 1.5 × √points."
+        None, "k · neighbours", 2, 100, limits=(2, 200), log=True, off="auto", help="Auto is 1.5 × √points."
     )
     method: str = choice(
         "mean",
         "Statistics",
         {"mean": "mean and SD", "median": "median and MAD"},
-        help="The median and the median absolute deviation are not swayed by anomalies among the peers.",
+        help="The median and the median absolute deviation are not swayed by anomalies among the neighbours.",
     )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()
@@ -97,7 +97,7 @@ def judged_column(data: Data) -> int:
         raise InputError("Two columns are needed: the context across, and the value to judge up the vertical axis.")
     judged = names.index(data.table.axes[1]) if data.table and data.table.axes[1] in names else len(names) - 1
     if len(data.X) < 3:
-        raise InputError("A point needs at least two peers to be judged by. Add more points.")
+        raise InputError("A point needs at least two neighbours to be judged by. Add more points.")
     if not np.ptp(data.X[:, judged]):
         raise InputError(
             f"{names[judged]!r} never varies, so none of it is odd. Put another column on the vertical axis."
@@ -196,9 +196,9 @@ def band(context: Context, scores: Array) -> list[Mark]:
 
 def peer_marks(context: Context, peers: Array) -> list[Mark]:
     if context.X.shape[1] > 2:
-        return [Rings(peers, label="peers")]
+        return [Rings(peers, label="context")]
     low, high = context.X[peers].min(axis=0), context.X[peers].max(axis=0)
-    return [Boxes(at_height(context, low, -np.inf), at_height(context, high, np.inf), label="peers", role="focus")]
+    return [Boxes(at_height(context, low, -np.inf), at_height(context, high, np.inf), label="context", role="focus")]
 
 
 def z_text(score: float) -> str:
@@ -223,10 +223,20 @@ def charts(data: Data, context: Context, point: int, scores: Array, guides: Arra
     peers, scored = np.append(context.peers.indices[point], point), np.flatnonzero(~np.isnan(scores))
     values = data.X[peers, context.judged]
     column = data.X[:, context.judged]
-    label, span = f"peers' {data.features[context.judged].name}", (float(column.min()), float(column.max()))
+    label, span = f"{data.features[context.judged].name} in this context", (float(column.min()), float(column.max()))
     return [
-        Histogram("Peers", values, label, focus=values[-1], guides=guides, span=span, data_rows=peers),
-        Histogram("Scores", scores[scored], LABEL, span=(0, ODD), data_rows=scored),
+        Histogram(
+            "Peers",
+            values,
+            label,
+            focus=values[-1],
+            guides=guides,
+            span=span,
+            data_rows=peers,
+            focus_label="this point",
+            guide_label=f"± {BAND} SD" * bool(len(guides)),
+        ),
+        Histogram("Scores", scores[scored], LABEL, span=(0, ODD), data_rows=scored, on_request=True),
     ]
 
 
@@ -237,7 +247,7 @@ def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Telli
     low, high = ends(values, data.X[:, across])
     where = f"{names[across]}, from {num(low)} to {num(high)}"
     caption = (
-        f"What is usual here? The peers of {data.name(point)} are the {count(context.peers.k, 'point')} nearest in "
+        f"What is usual here? The context of {data.name(point)} is the {count(context.peers.k, 'point')} nearest in "
         f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
     )
     yield caption
@@ -254,11 +264,11 @@ def tell_usual(
     y, k = data.X[peers, context.judged], len(peers)
     centre, floored = resolved(usual, spread), spread == context.least_spread
     caption = (
-        f"Among these peers the {context.method} {name} is {num(centre)}, with a standard deviation of {num(spread)}."
+        f"In this context the {context.method} {name} is {num(centre)}, with a standard deviation of {num(spread)}."
     )
     if floored:
         caption = (
-            f"These peers agree on {num(centre)} so closely that "
+            f"These neighbours agree on {num(centre)} so closely that "
             f"the standard deviation is raised to a floor of {num(spread)}."
         )
     yield caption
@@ -282,9 +292,9 @@ def tell_usual(
             f"= {tex(centre)}",
             rf"\sigma = \sqrt{{{tex(squares)} / {k}}} = {tex(spread)}",
         ]
-    guides = usual + spread * np.array([-1, 0, 1])
-    low, middle, high = at_height(context, data.X[point], guides)
-    marks = picture(context, point, scores, Segments(low, high, label="± 1 SD", role="ghost"))
+    guides = usual + spread * np.array([-BAND, BAND])
+    low, high, middle = at_height(context, data.X[point], np.append(guides, usual))
+    marks = picture(context, point, scores, Segments(low, high, role="ghost"))
     question = WhereTo(f"What is usual in the context of {data.name(point)}?", middle, about=[point])
     return Story(
         caption, formula, marks, charts(data, context, point, before, guides), question=question, omits=("classes",)
@@ -302,14 +312,14 @@ def tell_deviation(
         verdict = "anomalous in this context"
     side = f"{num(score)} standard deviations {'above' if y > centre else 'below'}" if score else "exactly at"
     caption = (
-        f"At {num(y)}, {data.name(point)} is {side} its peers' {context.method}: {verdict}. "
+        f"At {num(y)}, {data.name(point)} is {side} its neighbours' {context.method}: {verdict}. "
         "It scores highest in this window."
     )
     yield caption
     formula = [r"|z| = |y - m| / \sigma", f"= |{tex(y)} - {factor(centre)}| / {tex(unit)}", f"= {tex(score)}"]
     label = Labels([point], [z_text(score)], role="focus")
     marks = picture(context, point, scores, arrow(context, data.X[point], usual), label)
-    shown = charts(data, context, point, scores, usual + spread * np.array([-1, 0, 1]))
+    shown = charts(data, context, point, scores, usual + spread * np.array([-BAND, BAND]))
     return Story(caption, formula, marks, shown, values={"score": scores}, omits=("classes",))
 
 
@@ -324,7 +334,7 @@ CONTEXTUAL_ANOMALY = Algorithm(
     grains=("part", "stretch", "phase"),
     grain_labels={"part": "calculation", "stretch": "window", **ranking.PHASE_LABEL},
     opening_grain=STRETCH,
-    metrics={"score": "score", **ranking.METRICS},
+    metrics={"score": "|z-score|", **ranking.METRICS},
     uses_distances=False,
     row_limit=20_000,
     works=Example(
@@ -334,7 +344,7 @@ CONTEXTUAL_ANOMALY = Algorithm(
     ),
     fails=Example(
         "collective-anomalies",
-        "A clump of anomalies in one context: they are each other's peers, and so they set what is usual there.",
+        "A clump of anomalies in one context: they are each other's neighbours, and so they set what is usual there.",
         {"contamination": 0.07},
     ),
 )

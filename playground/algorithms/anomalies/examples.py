@@ -23,7 +23,7 @@ def local_outlier() -> Dataset:
 def small_cluster() -> Dataset:
     rng = np.random.default_rng(2)
     large = cloud(rng, 36, (-2.3, 0.5), 0.7), cloud(rng, 32, (1.2, -1), 0.65)
-    return unlabelled("A small cluster", np.vstack([*large, cloud(rng, 5, (3.1, 2.2), 0.24), [(-3.4, -2.6)]]))
+    return unlabelled("A small cluster", np.vstack([*large, cloud(rng, 5, (3.1, 2.1), 0.45), [(-3.4, -2.6)]]))
 
 
 def against_the_trend() -> Dataset:

@@ -125,6 +125,7 @@ def fit_mixture(
 @dataclass(frozen=True, eq=False)
 class DensityScorer(ranking.Detector):
     mixture: Mixture
+    shaded = False
 
     @property
     def label(self) -> str:
@@ -144,7 +145,7 @@ class DensityScorer(ranking.Detector):
         return Story(caption, marks=measuring(mixture, x)[0])
 
     def marks(self) -> list[Mark]:
-        return [ellipses(self.mixture)]
+        return [ellipses(self.mixture), mean_marks(self.mixture.means)]
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
         return [*self.marks(), ranking.boundary(self, threshold)]
@@ -161,6 +162,10 @@ def ellipses(mixture: Mixture) -> Ellipses:
     return Ellipses(mixture.means, mixture.covariances, label="1σ and 2σ")
 
 
+def mean_marks(means: Array) -> Centres:
+    return Centres(means, texts=["μ"] * (len(means) == 1), label="mean")
+
+
 def left_out(used: Array) -> Rings:
     return Rings(np.flatnonzero(~used), label="left out of the fit", role="faint")
 
@@ -174,7 +179,7 @@ def picture(data: Data, used: Array, mixture: Mixture, caption: str, formula: li
     marks = [
         ellipses(mixture),
         left_out(used),
-        Centres(mixture.means, texts=["μ"] * (len(mixture.means) == 1), label="mean"),
+        mean_marks(mixture.means),
     ]
     distances = np.sqrt(mixture.squared_distances(data.X).min(axis=1))
     histogram = Histogram("Scores", distances, "Mahalanobis distance", data_rows=np.arange(len(data.X)))
@@ -212,7 +217,7 @@ def tell_mean(data: Data, used: Array, mean: Array) -> Telling:
     formula = [rf"\mu = {vector_quotient(mean * len(rows), len(rows), shown)}", f"= {tex_vector(shown)}"]
     spokes = Segments(rows[:: len(rows) // MOST_SPOKES + 1], mean, role="faint")
     cells = [(feature.name, num(value)) for feature, value in zip(data.features, shown, strict=True)]
-    marks = [spokes, left_out(used), Centres(mean[None], texts=["μ"], label="mean")]
+    marks = [spokes, left_out(used), mean_marks(mean[None])]
     distances = np.linalg.norm(data.X - mean, axis=1)
     histogram = Histogram("Scores", distances, "Euclidean distance", data_rows=np.arange(len(data.X)))
     table = Table("Fit", ("feature", "mean μ"), cells, on_request=True)
@@ -293,13 +298,22 @@ def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) ->
         shown = operands(score, lambda legs, spreads: np.linalg.norm(legs / spreads), legs, spreads)
         terms = shortened((f"({tex(leg)} / {tex(spread)})^2" for leg, spread in zip(*shown, strict=True)), r"\cdots", 3)
         formula = [r"d^2 = (x - \mu)^T \Sigma^{-1} (x - \mu)", f"= {' + '.join(terms)}", f"d = {tex(score)}"]
-    marks = [ellipses(mixture), *way, Rings([point], role="focus")]
+    marks = [ellipses(mixture), *way, mean_marks(mixture.means), Rings([point], role="focus")]
     if len(mixture.means) == 1:
         marks.append(Labels([point], [f"{num(round(score, 1))}σ"], role="focus"))
     if deceptive:
         marks.insert(0, Circle(mixture.means, euclidean[point], label="same Euclidean distance", role="ghost"))
-    span = float(scores.min()), float(scores.max())
-    charts = [Histogram("Scores", scores[scored], label_of(mixture), focus=scores[point], span=span, data_rows=scored)]
+    charts = [
+        Histogram(
+            "Scores",
+            scores[scored],
+            label_of(mixture),
+            focus=scores[point],
+            data_rows=scored,
+            eventual=scores,
+            focus_label="this point",
+        )
+    ]
     question = None if len(scored) < len(scores) else WhereTo("Which point will score highest?", [point])
     return Story(caption, formula, marks, charts, question=question, omits=("classes",))
 
@@ -314,7 +328,7 @@ GAUSSIAN_ANOMALY = Algorithm(
     pseudocode=pseudocode,
     grains=("iteration", "stage", "phase"),
     grain_labels={"stage": "contour", **ranking.PHASE_LABEL},
-    metrics={"score": "score", **ranking.METRICS},
+    metrics={"score": "anomaly score", **ranking.METRICS},
     uses_distances=False,
     works=Example(
         examples.against_the_trend,

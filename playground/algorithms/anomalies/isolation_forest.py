@@ -7,7 +7,8 @@ import numpy as np
 
 from playground.algorithms.anomalies import examples, ranking
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Bars, Histogram
+from playground.core.charts import Histogram
+from playground.core.charts.miniature import Miniature
 from playground.core.marks import Boxes, Cuts, Labels, Mark, Rings, Role
 from playground.core.parameters import integer
 from playground.core.pseudocode import Pseudocode
@@ -25,7 +26,12 @@ from playground.wording import count, num, tex
 TREE = 1
 LABEL = "anomaly score"
 MOST_CUTS = 120  # that are drawn of one tree
+MOST_DEPTHS = 3  # that are written beside the first points to be isolated
+MOST_POINTS = 500  # in a miniature
 MOST_REMEMBERED = 5_000_000  # path lengths
+
+Pair = tuple[int, int]  # the two rows that are followed through every tree
+FOLLOWED: dict[str, Role] = {"Remote point": "alert", "Central point": "focus"}
 
 
 class Line(Pseudocode):
@@ -55,20 +61,27 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     X, sample = data.X, min(parameters.max_samples, len(data.X))
     if not np.ptp(X, axis=0).any():
         raise InputError("No cut can part points that are all in one place. Add a point somewhere else.")
-    forest = Forest()
+    forest, pair = Forest(), followed(X)
     for event in textbook.isolation_forest(X, parameters.n_estimators, sample, rng):
         match event:
             case textbook.Cut() if not forest.trees:  # the others grow alike, so only the first is shown cut by cut
-                yield Step(tell_cut(data, event.nodes, event.place, parameters.max_samples), Line.CUT)
+                yield Step(tell_cut(data, pair, event.nodes, event.place, parameters.max_samples), Line.CUT)
             case textbook.Grown(tree, lengths):
                 if not forest.trees:
                     for point in dict.fromkeys([int(lengths.argmin()), int(lengths.argmax())]):
-                        yield Step(tell_path(data, tree, lengths, point), Line.PATH)
+                        yield Step(tell_path(data, pair, tree, lengths, point), Line.PATH)
                 forest.trees.append(tree)
             case textbook.Averaged(scores):
                 model = IsolationScorer(scores, forest, len(forest.trees), sample)
-                yield Step(tell_average(data, model), Line.AVERAGE, model, {"top": scores.max()}, TREE)
+                yield Step(tell_average(data, pair, model), Line.AVERAGE, model, {"top": scores.max()}, TREE)
     return (yield from ranking.rank_and_flag(data, model, 1, parameters, Line.RANK, Line.FLAG))
+
+
+def followed(X: Array) -> Pair:
+    """The points furthest from the median and nearest to it, in standard deviations."""
+    offsets = (X - np.median(X, axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    distances = np.linalg.norm(offsets, axis=1)
+    return int(ties.argmax(distances, 1e4)), int(ties.argmin(distances, 1e4))
 
 
 @dataclass(eq=False)
@@ -117,10 +130,14 @@ class IsolationScorer(ranking.Detector):
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
         top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
-        return [Labels(top, [f"mean path {num(round(length, 1))}" for length in self.lengths[top]], role="alert")]
+        return [Labels(top, list(map(mean_path, self.lengths[top])), role="alert")]
 
 
 # What each step says and shows
+
+
+def mean_path(length: float) -> str:
+    return f"mean path {num(round(length, 1))}"
 
 
 def cut_marks(nodes: list[Node], label: str, role: Role) -> list[Mark]:
@@ -140,25 +157,30 @@ def path_marks(path: list[Node], label: str) -> list[Mark]:
     return [Boxes(low, high, label=label, role="focus")]
 
 
-def isolating(tree: Tree, x: Array, point: int, label: str, role: Role) -> list[Mark]:
-    """The cuts on the way to one point, the box that they leave it in, and their number."""
-    *path, leaf = tree.path(x)
-    cuts = count(leaf.depth, "cut") + ", not yet alone" * (len(leaf.rows) > 1)
-    return [
-        *cut_marks(path, label, role),
-        Boxes(leaf.low, leaf.high, role=role),
-        Rings([point], role=role),
-        Labels([point], [cuts], role=role),
-    ]
-
-
-def extremes(data: Data, lengths: Array, shortest: int, longest: int, measure: str) -> Bars:
-    rows = np.array([longest, shortest])
-    return Bars("Extremes", list(map(data.name, rows)), lengths[rows], measure, [1], data_rows=rows)
+def miniatures(data: Data, pair: Pair, nodes: list[Node], reached: int | None = None) -> list[Miniature]:
+    """The cuts on the way to each of the two points. A growing tree has cut only the first `reached` of its nodes."""
+    everyone = np.arange(len(data.X))
+    shown = np.union1d(everyone[:: len(everyone) // MOST_POINTS + 1], pair)
+    charts = []
+    for point, (title, role) in zip(pair, FOLLOWED.items(), strict=True):
+        path, place = [], 0
+        while (node := nodes[place]).left is not None and (reached is None or place < reached):
+            path.append(node)
+            place = node.left + int(data.X[point, node.feature] > node.cut)
+        note = count(node.depth, "cut")
+        if len(node.rows) == 1:
+            note = f"isolated by {note}"
+        elif reached is None:
+            note += f" + about {usual_length(len(node.rows)):.0f} more"
+        else:
+            note += " so far"
+        marks = [Boxes(node.low, node.high, role=role), *cut_marks(path, "", "plain"), Rings([point], role=role)]
+        charts.append(Miniature(title, note, shown, shown, marks=marks, data_rows=shown))
+    return charts
 
 
 @told_later
-def tell_cut(data: Data, nodes: list[Node], index: int, max_samples: int) -> Telling:
+def tell_cut(data: Data, pair: Pair, nodes: list[Node], index: int, max_samples: int) -> Telling:
     node = nodes[index]
     assert node.left is not None
     halves, values = nodes[node.left : node.left + 2], data.X[node.rows, node.feature]
@@ -175,25 +197,27 @@ def tell_cut(data: Data, nodes: list[Node], index: int, max_samples: int) -> Tel
     alone = [each for each in nodes[: node.left + 2] if len(each.rows) == 1]
     points, depths = [each.rows[0] for each in alone], np.array([each.depth for each in alone])
     marks = [
-        Boxes(node.low, node.high, role="faint"),
         *cut_marks(nodes[:index], "earlier cut", "plain"),
-        *cut_marks([node], "new cut", "focus"),
-        Rings(points, label="isolated, after so many cuts"),
-        Labels(points, list(map(str, depths))),
+        *cut_marks([node], "new random cut", "focus"),
+        Rings(points, label="isolated"),
+        Labels(points[:MOST_DEPTHS], [count(depth, "cut") for depth in depths[:MOST_DEPTHS]]),
     ]
     least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
     formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
     paths = Histogram("Paths", depths, "path length", data_rows=np.array(points, int), on_request=True)
-    above = (values > node.cut).astype(int)
-    sides = Bars("Sides", ["below the cut", "above it"], np.bincount(above), "points", bins=above, data_rows=node.rows)
     cut = Histogram(
-        "Cut", values, f"{data.features[node.feature].name} in this box", guides=[node.cut], data_rows=node.rows
+        "Cut",
+        values,
+        f"{data.features[node.feature].name} in this box",
+        guides=[node.cut],
+        data_rows=node.rows,
+        on_request=True,
     )
-    return Story(caption, formula, marks, [cut, sides, paths], omits=("classes",))
+    return Story(caption, formula, marks, [*miniatures(data, pair, nodes, index + 1), cut, paths], omits=("classes",))
 
 
 @told_later
-def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
+def tell_path(data: Data, pair: Pair, tree: Tree, lengths: Array, point: int) -> Telling:
     path, shortest = tree.path(data.X[point]), point == lengths.argmin()
     leaf, size = path[-1], len(path[-1].rows)
     caption = f"The {'shortest' if shortest else 'longest'} path: after {count(leaf.depth, 'cut')} {data.name(point)} "
@@ -208,19 +232,21 @@ def tell_path(data: Data, tree: Tree, lengths: Array, point: int) -> Telling:
     ]
     marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="focus")]
     charts = [
-        Histogram("Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X))),
-        extremes(data, lengths, int(lengths.argmin()), int(lengths.argmax()), "path length"),
+        *miniatures(data, pair, tree.nodes),
+        Histogram(
+            "Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X)), on_request=True
+        ),
     ]
     return Story(caption, formula, marks, charts, values={"path length": lengths}, omits=("classes",))
 
 
 @told_later
-def tell_average(data: Data, model: IsolationScorer) -> Telling:
+def tell_average(data: Data, pair: Pair, model: IsolationScorer) -> Telling:
     top, means = int(ties.argmax(model.scores, 1)), model.lengths
     median = float(np.median(means))
     caption = (
         f"Tree {model.trees} cuts anew. The shortest mean path is that of {data.name(top)}: "
-        f"{num(means[top])} cuts, against a median of {num(median)} (dashed)."
+        f"{num(means[top])} cuts, against a median of {num(median)}."
     )
     if model.trees == 1:
         caption = (
@@ -234,15 +260,21 @@ def tell_average(data: Data, model: IsolationScorer) -> Telling:
         f"= 2^{{-{tex(length)} / {tex(unit)}}} = {tex(model.scores[top])}",
         r"c(n) = 2\,(\ln(n - 1) + 0.5772 - 1 + 1/n)" if model.sample > 2 else "c(2) = 1",
     ]
-    tree, deepest = model.forest.trees[model.trees - 1], int(ties.argmin(model.scores, 1))
-    marks = [
-        *isolating(tree, data.X[deepest], deepest, "to the most normal", "focus"),
-        *isolating(tree, data.X[top], top, "to the most anomalous", "alert"),
-    ]
+    marks: list[Mark] = []
+    for point, role in zip(pair, FOLLOWED.values(), strict=True):
+        marks += [Rings([point], role=role), Labels([point], [mean_path(means[point])], role=role)]
     guides, rows = [median] * (model.trees > 1), np.arange(len(data.X))
     charts = [
-        Histogram("Paths", means, "mean path length", focus=means[top], guides=guides, data_rows=rows),
-        extremes(data, means, top, deepest, "mean path length"),
+        *miniatures(data, pair, model.forest.trees[model.trees - 1].nodes),
+        Histogram(
+            "Paths",
+            means,
+            "mean path length",
+            guides=guides,
+            guide_label="median" * len(guides),
+            data_rows=rows,
+            on_request=True,
+        ),
     ]
     question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
     return Story(caption, formula, marks, charts, values={"mean path": means}, question=question, omits=("classes",))
@@ -263,7 +295,7 @@ ISOLATION_FOREST = Algorithm(
     pseudocode=Line.texts(),
     grains=("cut", "tree", "phase"),
     grain_labels=ranking.PHASE_LABEL,
-    metrics={"top": "top score", **ranking.METRICS},
+    metrics={"top": "top anomaly score", **ranking.METRICS},
     uses_distances=False,
     row_limit=20_000,
     twin=twin,

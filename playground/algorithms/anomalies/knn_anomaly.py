@@ -12,11 +12,12 @@ from playground.algorithms.anomalies.neighbours import (
     PHASE,
     Neighbours,
     Scoring,
+    circle_label,
     neighbourhood,
     tell_neighbours,
 )
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Circle, Labels, Segments
+from playground.core.marks import Circle, Mark, Segments
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -63,6 +64,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 class DistanceScorer(ranking.Detector):
     neighbours: Neighbours
     method: str
+    shaded = False
 
     @property
     def label(self) -> str:
@@ -77,6 +79,12 @@ class DistanceScorer(ranking.Detector):
         [shown] = operands(found, SCORES[self.method], distances)
         caption = f"The nearest points are {listing(map(num, shown), 6)} away, so the {self.label} is {num(found)}."
         return Story(caption, marks=neighbourhood(x, indices, distances))
+
+    def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
+        top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
+        nearest = self.neighbours.indices[top]
+        counted = nearest[:, -1:] if self.method == "kth" else nearest
+        return [Segments(np.repeat(top, counted.shape[1]), counted.ravel(), arrows=True, label=self.label)]
 
 
 # What each step says and shows
@@ -98,9 +106,8 @@ def tell_score(scoring: Scoring, point: int, method: str) -> Telling:
         formula = [f"s = ({tex_sum(distances)}) / {neighbours.k}", f"= {tex(found)}"]
     marks = (
         Segments([point], neighbours.indices[point]),
-        Circle([point], neighbours.distances[point, -1], label="k nearest neighbours", role="focus"),
-        Segments([point], counted, arrows=True, label="distance", role="focus"),
-        Labels([point], [f"score {num(found)}"], role="focus"),
+        Circle([point], neighbours.distances[point, -1], label=circle_label(neighbours.k), role="focus"),
+        Segments([point], counted, arrows=True, label=scoring.label if method == "kth" else "distance", role="focus"),
     )
     return scoring.picture(point, caption, formula, scoring.nearest(point), *marks, scored=True)
 
@@ -116,7 +123,7 @@ KNN_ANOMALY = Algorithm(
     grains=GRAINS,
     grain_labels=GRAIN_LABELS,
     opening_grain=EXAMPLE,
-    metrics={"score": "score", **ranking.METRICS},
+    metrics={"score": "anomaly score", **ranking.METRICS},
     works=Example(
         examples.three_outliers, "Outliers far from clusters that are all about equally dense.", {"contamination": 0.07}
     ),

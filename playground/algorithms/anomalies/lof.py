@@ -13,7 +13,6 @@ from playground.algorithms.anomalies.neighbours import (
     Neighbours,
     Scoring,
     neighbourhood,
-    score_rings,
     tell_neighbours,
 )
 from playground.algorithms.shared.scales import equalised, snapped
@@ -101,8 +100,8 @@ class FactorScorer(ranking.Detector):
         top, remotest = int(self.scores.argmax()), int(self.neighbours.distances[:, -1].argmax())
         rows = list(dict.fromkeys([top, remotest]))
         factors = [factor_label(row, self.scores[row], "alert" if flagged[row] else "plain") for row in rows]
-        circles = [Circle([row], self.neighbours.distances[row, -1], label="k nearest neighbours") for row in rows]
-        return [score_rings(self.scores, np.arange(len(self.scores)), LABEL), *circles, *factors]
+        circles = [mark for row in rows for mark in reaches(self.neighbours, self.densities, row)]
+        return [*circles, *factors]
 
 
 # What each step says and shows
@@ -112,9 +111,19 @@ def factor_label(row: int, factor: float, role: Role) -> Labels:
     return Labels([row], [f"LOF {num(round(factor, 2))}"], role=role)
 
 
+def reaches(neighbours: Neighbours, densities: Array, i: int) -> list[Mark]:
+    """Two circles of radius 1 / lrd, so that the factor is the ratio of their radii."""
+    others = neighbours.indices[i]
+    return [
+        Segments([i], others),
+        Circle([i], 1 / densities[i], label="mean reachability distance", role="focus"),
+        Circle([i], 1 / densities[others].mean(), label="typical of its neighbours", role="ghost"),
+    ]
+
+
 def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
     return [
-        Circle([other], neighbours.distances[other, -1], label="a neighbour's k nearest")
+        Circle([other], neighbours.distances[other, -1], label="a neighbour's k-distance")
         for other in neighbours.indices[i]
     ]
 
@@ -153,12 +162,11 @@ def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
     yield caption
     quotient = tex_quotient(theirs.mean(), own, float(outlier_factor(own, theirs)))
     formula = [r"\mathrm{LOF} = \text{mean lrd of neighbours} \,/\, \mathrm{lrd}", f"= {quotient}"]
-    own_circle = Circle([i], neighbours.distances[i, -1], label="k nearest neighbours", role="focus")
-    marks = *their_circles(neighbours, i), own_circle, factor_label(i, factor, "focus")
+    marks = *reaches(neighbours, densities, i), factor_label(i, factor, "focus")
     rows = np.append(i, neighbours.indices[i])
     bars = Bars(
         "Densities",
-        [name, "its neighbours"],
+        ["this point", "its neighbours"],
         [own, theirs.mean()],
         "local reachability density",
         bins=(rows != i).astype(int),
@@ -178,7 +186,7 @@ LOF = Algorithm(
     grains=GRAINS,
     grain_labels=GRAIN_LABELS,
     opening_grain=EXAMPLE,
-    metrics={"score": "score", **ranking.METRICS},
+    metrics={"score": LABEL, **ranking.METRICS},
     twin=lambda data, parameters, steps: Twin(
         "sklearn.neighbors.LocalOutlierFactor", {"n_neighbors": parameters.n_neighbors}
     ),

@@ -22,7 +22,6 @@ from playground.wording import count, tex_vector
 GRAINS = ("part", "point", "example", "phase")
 GRAIN_LABELS = {"part": "calculation", **ranking.PHASE_LABEL}
 POINT, EXAMPLE, PHASE = 1, 2, 3
-MOST_RINGS = 200
 ORDINARY_EXAMPLES, ANOMALOUS_EXAMPLES = 5, 3
 
 
@@ -48,16 +47,20 @@ class Neighbours:
         return self._finder.nearest(X, self.k)
 
 
+def circle_label(k: int) -> str:
+    return f"k = {count(k, 'nearest neighbour')}"
+
+
 def neighbourhood(centre: Places, indices: Array, distances: Array) -> list[Mark]:
     return [
-        Circle(centre, distances[-1], label="k nearest neighbours", role="focus"),
+        Circle(centre, distances[-1], label=circle_label(len(indices)), role="focus"),
         Segments(centre, indices, role="focus"),
     ]
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """The points are scored in `order`. Each keeps a ring of the size of its score."""
+    """The points are scored in `order`."""
 
     data: Data
     neighbours: Neighbours
@@ -81,10 +84,9 @@ class Scoring:
         return EXAMPLE if turn in self.examples else POINT
 
     def nearest(self, point: int) -> Bars:
-        rows, measure = self.neighbours.indices[point], f"distance from {self.data.name(point)}"
-        return Bars(
-            "Nearest", list(map(self.data.name, rows)), self.neighbours.distances[point], measure, data_rows=rows
-        )
+        rows, distances = self.neighbours.indices[point], self.neighbours.distances[point]
+        names = [f"neighbour {place}" for place in range(1, len(rows) + 1)]
+        return Bars("Nearest", names, distances, "distance", data_rows=rows)
 
     def picture(
         self, turn: int, caption: str, formula: Sequence[str], bars: Bars, *marks: Mark, scored: bool = False
@@ -92,18 +94,17 @@ class Scoring:
         """About the point whose `turn` it is, which may by now be `scored` itself."""
         point, done = self.order[turn], self.order[: turn + scored]
         focus = self.scores[point] if scored else None
-        span = float(self.scores.min()), float(self.scores.max())
-        histogram = Histogram("Scores", self.scores[done], self.label, focus=focus, span=span, data_rows=done)
-        marks = (score_rings(self.scores, done, self.label), *marks, Rings([point], role="focus"))
+        histogram = Histogram(
+            "Scores",
+            self.scores[done],
+            self.label,
+            focus=focus,
+            data_rows=done,
+            eventual=self.scores,
+            focus_label="this point" * scored,
+            on_request=not len(done),
+        )
         return Story(caption, formula, marks, [histogram, bars] if len(done) else [bars, histogram], omits=("classes",))
-
-
-def score_rings(scores: Array, rows: Array, label: str) -> Rings:
-    """For scores above the median. They are on the scale of the highest of all, so each keeps its size."""
-    sizes = scores - np.median(scores)
-    rows = rows[sizes[rows] > 0]
-    ringed = rows[np.argsort(-sizes[rows], kind="stable")[:MOST_RINGS]]
-    return Rings(ringed, sizes[ringed], full=float(sizes.max()), label=f"size: {label}", role="faint")
 
 
 @told_later
@@ -116,4 +117,5 @@ def tell_neighbours(scoring: Scoring, turn: int) -> Telling:
     )
     yield caption
     circle = neighbourhood([point], neighbours.search(point), distances)
-    return scoring.picture(turn, caption, [f"d = {tex_vector(distances)}"], scoring.nearest(point), *circle)
+    ring = Rings([point], role="focus")
+    return scoring.picture(turn, caption, [f"d = {tex_vector(distances)}"], scoring.nearest(point), *circle, ring)

@@ -66,6 +66,10 @@ class Detector(Scorer):
         # A lone huge score would leave the rest of the field one colour.
         return float(self.scores.min()), float(min(self.scores.max(), 3 * np.quantile(self.scores, 0.95)))
 
+    def groups(self) -> Array | None:
+        """The clusters that keep their colours under the alarms."""
+        return None
+
     def marks(self) -> list[Mark]:
         """Its idea of what is normal, to keep on the canvas under the ranks."""
         return []
@@ -132,7 +136,9 @@ def ranking(data: Data, model: Detector, known: AnomalyLabels | None, top: Array
     ]
     alarms = np.flatnonzero(model.scores[top] > threshold).tolist()
     lit = [Rings([index], np.ones(1), role="focus") for index in top]  # at full size, to stand out from other rings
-    return Bars("Ranking", names, model.scores[top], model.label, alarms, lit, data_rows=top)
+    return Bars(
+        "Ranking", names, model.scores[top], model.label, alarms, lit, data_rows=top, flagged=True, on_request=True
+    )
 
 
 def roc(known: AnomalyLabels, scores: Array, flagged: Array) -> Curves:
@@ -186,7 +192,7 @@ def tell_alarms(
     marks = [*model.alarm_marks(threshold, flagged), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
     omits: tuple[Layer, ...] = () if model.shaded else ("model",)
     if not known:  # the classes, if there are any, have nothing to do with anomalies
-        return Story(caption, marks=marks, charts=charts, omits=(*omits, "classes"))
+        return Story(caption, marks=marks, charts=charts, groups=model.groups(), omits=(*omits, "classes"))
 
     found, alarms = (flagged & known.anomalous).sum(), (flagged & known.labelled).sum()
     total = known.anomalous.sum()

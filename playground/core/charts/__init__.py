@@ -127,6 +127,7 @@ class Bars(Chart):
     lengths: Array | None = None  # between two steps: each bar as drawn, as a share of the room for the longest
     bins: Array | None = None
     full: float = 0  # the axis reaches at least this far, so that it holds still
+    flagged: bool = field(default=False, kw_only=True)  # the bars in focus are drawn as alerts
 
     @property
     def bar_of_each_row(self) -> Array:
@@ -182,6 +183,9 @@ class Histogram(Chart):
     guides: Sequence[float] | Array = ()
     span: tuple[float, float] | None = None  # of the values still to come, so that the axis holds still
     accepts: bool = False
+    eventual: Array | None = field(default=None, kw_only=True)  # the values in the end, so that both axes hold still
+    focus_label: str = field(default="", kw_only=True)
+    guide_label: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

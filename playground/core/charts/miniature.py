@@ -17,6 +17,7 @@ class Miniature(Chart):
     extent: the places that it has room for. Miniatures with the same can be compared.
     groups, wrong, hollow: the points' classes, which of them are crossed out, and which are held out.
     sketches: other models, as lines.
+    marks: lines, boxes and rings, as on the canvas.
     regions: in a frame, what has become of a classifier `model`. A regressor has joined the sketches.
     """
 
@@ -29,6 +30,7 @@ class Miniature(Chart):
     hollow: Array | None = None
     sketches: Sequence[Mark] = ()
     regions: Any = None
+    marks: Sequence[Mark] = ()
 
     def on_canvas(self, view: CanvasView) -> "Miniature":
         at, extent = (cast(Dots, view.place(Dots(places))).at for places in (self.at, self.extent))
@@ -38,6 +40,7 @@ class Miniature(Chart):
             at=at,
             extent=extent,
             model=None,
+            marks=list(map(view.place, self.marks)),
             sketches=list(map(view.place, (*self.sketches, *curve))),
             regions=view.regions(self.model, shaded=False) if isinstance(self.model, Partition) else None,
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from playground.algorithms import find
 from playground.core.charts import Chart
-from playground.engine.frames.views import NO_VIEW, PROGRESS, SHARED, WORKING, Views
+from playground.engine.frames.views import NO_VIEW, PROGRESS, SHARED, WORKING, Views, shared_titles
 from playground.engine.scene import Scene
 
 MOST_CHARTS = 4
@@ -73,7 +73,8 @@ class ChartChooser:
 
 def _companions(scene: Scene, views: Views, offered: list[str]) -> list[str]:
     """What is worth half of the room: the loss that gradient descent lowers, or else the step's other charts."""
-    own = [title for title in offered if title not in SHARED and not any(chart.on_request for chart in views[title])]
+    shared = shared_titles(scene)
+    own = [title for title in offered if title not in shared and not any(chart.on_request for chart in views[title])]
     descends = find(scene.algorithm).descends_with(scene.settings())
     return [PROGRESS, *own] if descends and any(chart.title == "loss" for chart in views.get(PROGRESS, ())) else own
 

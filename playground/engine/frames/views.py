@@ -20,6 +20,11 @@ NOT_CHARTS = (WORKING, CODE, NO_VIEW)
 Views = dict[str, Sequence[Chart]]
 
 
+def shared_titles(scene: Scene) -> tuple[str, ...]:
+    """Only a clustering has the shared scores, so a detector's chart of that title is its own."""
+    return tuple(title for title in SHARED if title != SCORES or find(scene.algorithm).task is not Task.ANOMALY)
+
+
 def views_of(frame: Frame, scene: Scene, curves: Sequence[Curves], number: int, scores: Table | None) -> Views:
     """The one that the step would show comes first. Only the first of `curves` is shown."""
     own: Views = {chart.title: [chart] for chart in frame.charts}

@@ -39,7 +39,8 @@ def show_bars(plot: Plot, chart: Bars) -> None:
         plot.coloured_bars(0, ends, places - HALF, places + HALF, list(map(plot.look.group, chart.groups[:shown])))
         plot.bars(0, ends[focus], places[focus] - HALF, places[focus] + HALF, None, theme.ink, 2)
     else:
-        for own, fill in ((~focus, colour(theme.accent, 0.35 if focus.any() else 0.6)), (focus, theme.accent)):
+        strong = theme.alert if chart.flagged else theme.accent
+        for own, fill in ((~focus, colour(theme.accent, 0.35 if focus.any() else 0.6)), (focus, strong)):
             plot.bars(0, ends[own], places[own] - HALF, places[own] + HALF, fill)
     plot.line(0, theme.muted)
     _show_selected(plot, chart, ends)

@@ -11,6 +11,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts.points import ring_selected, selected
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis, padded
+from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import count, num
@@ -20,16 +21,18 @@ FEW = 10  # selected rows, whose part of a bar might be too thin to see
 
 
 def show_histogram(plot: Plot, chart: Histogram) -> None:
-    if not len(chart.values) and chart.span is None:
+    if not len(chart.values) and chart.span is None and chart.eventual is None:
         plot.say("The histogram fills as the run goes on")
         return
     theme = plot.look.theme
-    edges = np.linspace(*padded(np.append(chart.values, chart.span or ())), BINS + 1)
+    eventual = chart.values if chart.eventual is None else chart.eventual
+    edges = np.linspace(*padded(np.concatenate([chart.values, eventual, chart.span or ()])), BINS + 1)
     bins, chosen = bin_of(chart.values, edges), selected(plot, chart.data_rows)
     counts = np.bincount(bins, minlength=BINS)
-    plot.axes(
-        Axis(edges[0], edges[-1], chart.x_label), Axis(0, max(counts.max(), 1) * 1.2, "count", whole=True, grid=True)
-    )
+    tallest = np.bincount(bin_of(eventual, edges)).max(initial=max(counts.max(), 1))
+    keys = Key(chart.focus_label, theme.accent), Key(chart.guide_label, theme.ink, "dashed")
+    up = Axis(0, tallest * 1.2, "count", whole=True, grid=True)
+    plot.axes(Axis(edges[0], edges[-1], chart.x_label), up, [key for key in keys if key.label])
     beyond = chart.values > (chart.threshold.value if chart.threshold else np.inf)
     lowest = 0.025 * counts.max()  # so that a lone outlier stays visible
     below, above = (theme.neutral, theme.accent) if chart.accepts else (colour(theme.accent, 0.55), theme.alert)

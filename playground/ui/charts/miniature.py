@@ -11,6 +11,8 @@ from playground.textbook.arrays import Array
 from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs, table_classes
 from playground.ui.paint.brush import Brush, colour, tag_rect, text_width
 from playground.ui.paint.fields import paint_regions
+from playground.ui.paint.labels import Tags
+from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.points import radius_for
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
@@ -40,6 +42,8 @@ def show_miniature(plot: Plot, chart: Miniature) -> None:
         assert isinstance(mark, Lines)
         faint = mark.role == "faint"
         _show_lines(plot, mark.lines, colour(theme.of_role(mark.role), 0.7 if faint else 1), 2 - faint, mark.dashed)
+    if chart.marks:
+        plot.drawing(partial(_paint_marks, plot, chart, radius))
     ring_selected(plot, x, y, chart.data_rows, radius)
     plot.drawing(partial(_paint_frame, plot, chart.note))
 
@@ -63,10 +67,20 @@ def _axis(values: Array) -> Axis:
     return Axis(low, high, ticks=False)
 
 
-def _paint_regions(plot: Plot, chart: Miniature, brush: Brush) -> None:
+def _viewport(plot: Plot) -> Viewport:
     (left, right), (bottom, top) = plot.box.viewRange()
     width, height = max(round(plot.box.width()), 1), max(round(plot.box.height()), 1)
-    paint_regions(brush, chart.regions, Viewport(left, right, bottom, top, width, height))
+    return Viewport(left, right, bottom, top, width, height)
+
+
+def _paint_regions(plot: Plot, chart: Miniature, brush: Brush) -> None:
+    paint_regions(brush, chart.regions, _viewport(plot))
+
+
+def _paint_marks(plot: Plot, chart: Miniature, radius: float, brush: Brush) -> None:
+    painter = MarkPainter(brush, _viewport(plot), radius, Tags())
+    for mark in chart.marks:
+        painter.paint(mark)
 
 
 def _paint_frame(plot: Plot, note: str, brush: Brush) -> None:

@@ -168,7 +168,7 @@ class MarkPainter:
 
     def _labels(self, mark: Labels) -> None:
         gap, bold = self.point_radius + 13, mark.role == "focus"
-        rise = gap + 5 * bold  # clear of the ring that a point in focus has
+        rise = gap + 7 * (mark.role in ("focus", "alert"))  # clear of the ring that such a point has
         for item, x, y in self._visible(mark.at):
             text = mark.texts[item]
             places = [tag_rect(x + across * gap, y + up * rise, text, bold) for up in (-1, 1) for across in (1, -1)]
