@@ -51,9 +51,9 @@ def centroid_marks(centroids: Array) -> Centres:
     return Centres(centroids, label="centroid", groups=np.arange(len(centroids)))
 
 
-def trail_marks(trail: Sequence[Array]) -> list[Mark]:
+def trail_marks(trail: Sequence[Array], label: str = "path") -> list[Mark]:
     """The way that each centre has come, from where they all stood at each iteration."""
     if len(trail) < 2:
         return []
     colours = np.tile(np.arange(len(trail[0])), len(trail) - 1)
-    return [Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), arrows=True, label="trail", groups=colours)]
+    return [Segments(np.vstack(trail[:-1]), np.vstack(trail[1:]), arrows=True, label=label, groups=colours)]

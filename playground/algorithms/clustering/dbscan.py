@@ -158,7 +158,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
     log, clusters = now.log, now.fitted()
     cores, borders, noise = now.kinds()
     marks = [
-        Discs(cores, log.eps, label="within ε of a core point", groups=clusters[cores]),
+        Discs(cores, log.eps, label=f"core point (MinPts = {log.min_samples})", groups=clusters[cores]),
         Rings(borders, label="border point"),
         Crosses(noise, label="noise", role="alert"),
     ]
@@ -167,7 +167,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
         (str(index + 1), *(f"{each:,}" for each in tally)) for index, tally in enumerate(zip(*tallies, strict=True))
     ]
     measure = f"k-distance (k = {min(log.min_samples, len(clusters)) - 1})"  # a point is not its own neighbour
-    line = Threshold(log.eps, "eps", "ε")
+    line = Threshold(log.eps, "eps", "ε =")
     radii = SortedValues(
         "Radius", log.core_distances, clusters, measure, line, focus, data_rows=np.arange(len(clusters))
     )
@@ -244,12 +244,14 @@ def tell_wave(now: Clusters, visited: Array) -> Telling:
     sources = visited[log.joined_at[joined] - began - 1]
     caption = (
         f"Cluster {log.cluster[visited[0]] + 1} expands. Of its {count(len(visited), 'newest point')}, "
-        f"{count(cores, 'is core and brings', 'are core and bring')} in {len(joined):,} more."
+        f"{count(cores, 'is core and reaches', 'are core and reach')} {len(joined):,} more."
     )
     yield caption
     size = int((now.fitted() == log.cluster[visited[0]]).sum())
     formula = [f"|C| = {size - len(joined)} + {len(joined)} = {size}"]
-    return picture(now, caption, formula, Segments(sources, joined, arrows=True, label="brings in", role="focus"))
+    return picture(
+        now, caption, formula, Segments(sources, joined, arrows=True, label="density-reachable", role="focus")
+    )
 
 
 @told_later

@@ -115,7 +115,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 if len(event.members) > 2:  # a pair can part in only one way
                     yield Step(tell_pick(data, layout, method, scale, done), Line.PICK, metrics=metrics)
             case Split():
-                told = tell_split(data, layout, done, event)
+                told = tell_split(data, layout, scale, done, event)
                 done += 1
                 yield Step(told, Line.SPLIT, None, metrics | {"clusters": done + 1}, SPLIT)
             case Halved():
@@ -252,7 +252,7 @@ def tell_halves(data: Data, layout: Layout, done: int) -> Telling:
 
 
 @told_later
-def tell_split(data: Data, layout: Layout, done: int, split: Split) -> Telling:
+def tell_split(data: Data, layout: Layout, scale: float, done: int, split: Split) -> Telling:
     first, second = cluster_name(data, split.staying), cluster_name(data, split.leaving)
     caption = (
         f"The cluster with the largest {layout.measure}, {num(split.height)}, splits into {first} and {second}. "
@@ -260,8 +260,11 @@ def tell_split(data: Data, layout: Layout, done: int, split: Split) -> Telling:
     )
     yield caption
     formula = [rf"\mathrm{{height}} = \mathrm{{{layout.measure}}} = {tex(split.height)}"]
-    parent = outlined(layout, done, "just split")
-    return picture(layout, done + 1, caption, formula, parent, focus=len(data.X) - 2 - done)
+    marks = [outlined(layout, done, "just split")]
+    if layout.measure == MEASURES["splinter"]:
+        a, b = furthest(data.X, np.sort(np.append(split.staying, split.leaving)), split.height, scale)
+        marks.append(Segments([a], [b], dashed=True, label="its diameter"))
+    return picture(layout, done + 1, caption, formula, *marks, focus=len(data.X) - 2 - done)
 
 
 DIVISIVE = Algorithm(

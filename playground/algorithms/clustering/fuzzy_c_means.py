@@ -140,7 +140,7 @@ def picture(data: Data, trail: tuple[Array, ...], u: Array, caption: str, formul
     return Story(
         caption,
         formula,
-        [*extra, *trail_marks(trail), handles(centres)],
+        [*extra, handles(centres)],
         [Table("Clusters", ("cluster", "total membership", "centre"), rows, on_request=True)],
         memberships.strongest(u),
         memberships=u,
@@ -183,7 +183,7 @@ def tell_move(data: Data, m: float, scales: Array, trail: tuple[Array, ...]) -> 
     formula = [rf"c_{{{j + 1}}} = \sum u^{{{tex(m)}}} x \,/\, \sum u^{{{tex(m)}}}"]
     if weights.any():
         formula += [f"= {vector_quotient(centre * weights.sum(), weights.sum(), shown)}", f"= {tex_vector(shown)}"]
-    story = picture(data, trail, u, caption, formula)
+    story = picture(data, trail, u, caption, formula, *trail_marks(trail[-2:], "move to the weighted mean"))
     question = WhereTo(f"Where will centre {j + 1} go?", centre, about=trail[-2][j])
     # Beside the mean weight rather than 0, so that the points that hardly pull stay in sight.
     return replace(story, question=question, sizes=weights + weights.mean() / 2, size_name=f"weight for centre {j + 1}")
@@ -206,7 +206,7 @@ def tell_end(data: Data, m: float, trail: tuple[Array, ...], converged: bool) ->
     squared = (ties.zeroed(data.X[:, None] - centres, column_scales(data)) ** 2).sum(axis=2)
     parts = (u**m * squared).sum(axis=0)
     formula = [rf"J = \sum u^{{{tex(m)}}} \|x - c\|^2", f"= {addition(parts)}"]
-    return picture(data, trail, u, caption, formula)
+    return picture(data, trail, u, caption, formula, *trail_marks(trail))
 
 
 FUZZY_C_MEANS = Algorithm(
@@ -218,6 +218,7 @@ FUZZY_C_MEANS = Algorithm(
     code=(textbook.fuzzy_c_means, textbook.random_centres),
     pseudocode=Line.texts(),
     grains=("half-step", "iteration"),
+    grain_labels={"half-step": "step"},
     setup_stops=1,
     metrics={"objective": "objective J"},
     works=Example(

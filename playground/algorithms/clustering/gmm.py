@@ -236,7 +236,10 @@ def tell_e_step(data: Data, model: MixtureClusters, row: int, own: Array) -> Tel
         rf"r_{{{best + 1}}} = \pi_{{{best + 1}}} N_{{{best + 1}}}(x) \,/\, \sum \pi_j N_j(x)",
         rf"= \frac{{{tex(top)}}}{{{tex_sum(terms)}}} = {tex(own[best])}",
     ]
-    marks = memberships.spokes(x, model.mixture.means, own), Rings([row], label=data.name(row), role="focus")
+    marks = (
+        memberships.spokes(x, model.mixture.means, own),
+        Rings([row], label=f"E-step: {data.name(row)}", role="focus"),
+    )
     return picture(data, model.mixture, model.probabilities(data.X), caption, formula, *marks)
 
 
@@ -261,7 +264,7 @@ def tell_m_step(data: Data, parameters: Parameters, model: MixtureClusters, new:
         rf"\pi_{{{j}}} = \sum r \,/\, n = {tex_quotient(total, len(r), total / len(r))}",
         rf"\mu_{{{j}}} = \sum r\,x \,/\, \sum r = {tex_vector(mixtures.written_mean(new, mover))}",
     ]
-    trail = Segments(old.means, new.means, arrows=True, groups=np.arange(len(new.means)))
+    trail = Segments(old.means, new.means, arrows=True, label="M-step", groups=np.arange(len(new.means)))
     story = picture(data, new, r, caption, formula, trail, *rings)
     return replace(story, question=WhereTo(f"Where will mean {j} go?", new.means[mover], about=old.means[mover]))
 
@@ -321,6 +324,7 @@ GMM = Algorithm(
     code=(em, gmm_starts.equal_gaussians, gmm_starts.promising_centres, gmm_starts.kmeans_centres),
     pseudocode=Line.texts(),
     grains=("half-step", "iteration"),
+    grain_labels={"half-step": "E- or M-step"},
     setup_stops=1,
     metrics={"log_likelihood": "mean log-likelihood"},
     uses_distances=False,

@@ -165,7 +165,7 @@ def picture(
 ) -> Story:
     centroids, k = trail[-1], len(trail[-1])
     sizes, spreads = np.bincount(clusters, minlength=k), spreads_of(data.X)
-    marks = [*extra, *trail_marks(trail)]
+    marks = list(extra)
     if len(empty := np.flatnonzero(sizes == 0)):
         marks.append(Rings(centroids[empty], np.ones(len(empty)), label="empty cluster", role="alert"))
     rows = [(str(index + 1), f"{sizes[index]:,}", vector(position(centroids[index], spreads))) for index in range(k)]
@@ -248,7 +248,8 @@ def tell_move(data: Data, scales: Array, trail: tuple[Array, ...], clusters: Arr
     shown = position(mean, spreads_of(data.X))
     formula = [rf"\mu_{{{mover + 1}}} = {vector_quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
     question = WhereTo(f"Where will centroid {mover + 1} go?", mean, about=trail[-2][mover])
-    story = picture(data, trail, clusters, caption, formula, *spokes(data, trail[-1], clusters))
+    left = Rings(trail[-2], label="previous centroid")  # the boundaries are still theirs
+    story = picture(data, trail, clusters, caption, formula, left, *trail_marks(trail[-2:], "move to the mean"))
     return replace(story, question=question)
 
 
@@ -263,7 +264,8 @@ def tell_end(data: Data, trail: tuple[Array, ...], clusters: Array, converged: b
         caption += f" The clusters explain {portion(1 - parts.sum() / spread)} of the variance."
     caption += empty_clusters(clusters, len(trail[-1]))
     yield caption
-    story = picture(data, trail, clusters, caption, [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts)}"])
+    formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts)}"]
+    story = picture(data, trail, clusters, caption, formula, *trail_marks(trail))
     # k-means never saw the classes. Their shapes appear at the end, if they say more than the colours do.
     return story if are_the_classes(data, clusters) else replace(story, omits=())
 
@@ -285,6 +287,7 @@ KMEANS = Algorithm(
     code=(kmeans, kmeans_plus_plus, random_points),
     pseudocode=Line.texts(),
     grains=("half-step", "iteration"),
+    grain_labels={"half-step": "step"},
     setup_stops=1,
     metrics={"wcss": "WCSS"},
     twin=twin,

@@ -12,6 +12,7 @@ from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.box import Confined
+from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import REACH, Zone
 from playground.wording import count, num
@@ -30,15 +31,26 @@ def show_dendrogram(plot: Plot, chart: Dendrogram) -> None:
     roomy = max(ROOMY_LEAF, 1.5 * text_width(max(chart.leaves, key=len)))
     confined = Confined(max(leaves * roomy / max(plot.width(), 1), 3), heights=heights)
     up = Axis(*heights(leaves), chart.measure, grid=True, fixed=True)
-    plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), up, confined=confined)
+    shut = isinstance(chart, FoldingDendrogram) and chart.shut
+    keys = [Key("not yet split", plot.look.theme.neutral, "patch")] if shut else []
+    plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), up, keys, confined=confined)
     plot.drawing(lambda brush: _paint_links(brush, plot, chart))
     plot.drawing(lambda brush: _paint_foot(brush, plot, chart))
     ring_selected(plot, np.arange(leaves), np.zeros(leaves), chart.data_rows, radius=0)
     if isinstance(chart, FoldingDendrogram):
         plot.reader = partial(_branch_at, plot, chart)
     if chart.cut:
-        plot.threshold(chart.cut, horizontal=True)
+        plot.threshold(chart.cut, horizontal=True, label_at=_widest_gap(chart, chart.cut.value))
     plot.rows = lambda: [("left x", "left height", "right x", "right height", "height"), *chart.links.tolist()]
+
+
+def _widest_gap(chart: Dendrogram, height: float) -> float:
+    """How far across, from 0 to 1, the most room is between the branches that a cut crosses."""
+    above = chart.links[chart.links[:, 4] > height]
+    crossed = above[:, [0, 2]][above[:, [1, 3]] <= height]
+    edges = np.sort(np.append((crossed + 0.5) / len(chart.leaves), [0, 1]))
+    gap = int(np.diff(edges).argmax())
+    return 1 if gap == len(edges) - 2 else 0 if not gap else float(edges[gap : gap + 2].mean())
 
 
 def _heights_in_view(plot: Plot, chart: Dendrogram, leaves: float) -> tuple[float, float]:

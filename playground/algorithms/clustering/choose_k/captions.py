@@ -151,10 +151,8 @@ def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, li
     method, k, score = sweep.method, best.k, best.score
     if method == "elbow":
         sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), sweep.total_scale)
-        caption = (
-            f"The elbow is at k = {k}, where the curve lies furthest below its chord. Beyond it, clusters gain less."
-        )
-        return caption, [rf"\mathrm{{chord}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
+        caption = f"The elbow is at k = {k}, furthest below the dashed line. Beyond it, clusters gain less."
+        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
     if method != "gap":
         caption = f"The {MEASURES[method]} is highest at k = {k}, with {num(score)}."
         if best is trials[-1] and len(trials) > 1:

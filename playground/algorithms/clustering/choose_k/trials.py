@@ -94,14 +94,21 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
         curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True, group=NO_GROUP))
     if method == "elbow" and best:
         chord = np.interp(best.k, ks[[0, -1]], scores[[0, -1]])
-        curves.append(Curve("chord", ks[[0, -1]], scores[[0, -1]], dashed=True, group=NO_GROUP))
-        curves.append(Curve("", np.full(2, best.k), np.array([chord, best.score]), group=NO_GROUP))
+        curves.append(Curve("first to last k", ks[[0, -1]], scores[[0, -1]], dashed=True, group=NO_GROUP))
+        curves.append(
+            Curve(
+                f"elbow: furthest below it, at k = {best.k}",
+                np.full(2, best.k),
+                np.array([chord, best.score]),
+                group=NO_GROUP,
+            )
+        )
     current = best or trials[-1]
     return Curves(
         "Curve",
         curves,
         "number of clusters k",
-        y_label=MEASURES[method],
+        y_label="within-cluster sum of squares" if method == "elbow" else MEASURES[method],
         x_range=(1, sweep.largest),
         spot=(current.k, current.score),
     )
