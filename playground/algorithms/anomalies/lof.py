@@ -12,6 +12,7 @@ from playground.algorithms.anomalies.neighbours import (
     PHASE,
     Neighbours,
     Scoring,
+    bar_room,
     neighbourhood,
     tell_neighbours,
 )
@@ -171,6 +172,7 @@ def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
         "local reachability density",
         bins=(rows != i).astype(int),
         data_rows=rows,
+        full=bar_room(densities),
     )
     return scoring.picture(turn, caption, formula, bars, *marks, scored=True)
 

@@ -47,6 +47,11 @@ class Neighbours:
         return self._finder.nearest(X, self.k)
 
 
+def bar_room(values: Array) -> float:
+    """One scale for the whole run, short of any value so large that the usual bars would vanish."""
+    return float(min(values.max(), 5 * np.median(values)))
+
+
 def circle_label(k: int) -> str:
     return f"k = {count(k, 'nearest neighbour')}"
 
@@ -86,7 +91,9 @@ class Scoring:
     def nearest(self, point: int) -> Bars:
         rows, distances = self.neighbours.indices[point], self.neighbours.distances[point]
         names = [f"neighbour {place}" for place in range(1, len(rows) + 1)]
-        return Bars("Nearest", names, distances, "distance", data_rows=rows)
+        return Bars(
+            "Nearest", names, distances, "distance", data_rows=rows, full=bar_room(self.neighbours.distances[:, -1])
+        )
 
     def picture(
         self, turn: int, caption: str, formula: Sequence[str], bars: Bars, *marks: Mark, scored: bool = False

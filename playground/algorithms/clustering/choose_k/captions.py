@@ -36,7 +36,8 @@ def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts:
     yield caption
     # The first WCSS is the total sum of squares, which is known from the start.
     known = [replace(trial, score=trial.clustering.wcss)] if sweep.method == "elbow" and not before else before
-    return replace(picture(curve(sweep, known), trial, caption, []), question=question)
+    lines = spokes(sweep.data.X, trial.clustering)
+    return replace(picture(curve(sweep, known), trial, caption, [], lines), question=question)
 
 
 @told_later
@@ -144,7 +145,8 @@ def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Telling:
     yield caption
     changes = {"algorithm": "kmeans", "parameters": {"n_clusters": best.k, "init": "k-means++"}}
     offer = f"The rule picks k = {best.k}.", Offer(f"Run k-means with k = {best.k}", changes)
-    return replace(picture(curve(sweep, trials, best), best, caption, formula), offer=offer)
+    lines = spokes(sweep.data.X, best.clustering)
+    return replace(picture(curve(sweep, trials, best), best, caption, formula, lines), offer=offer)
 
 
 def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:
