@@ -64,7 +64,7 @@ def test_a_threshold_on_a_score_is_short_and_spares_it(rise, printed):
 def test_the_printed_range_of_the_peers_holds_them_and_no_others():
     run = playground.run("contextual-anomaly", TIMESTAMPS, n_neighbors=6)
     for step in (step for step in run if step.line is contextual_anomaly.Line.PEERS):
-        point, low, high = read("of point # are .* from # to #,", step.caption)
+        point, low, high = read("of point # is .* from # to #,", step.caption)
         peers = TIMESTAMPS[run[-1].model.context.peers.indices[int(point) - 1], 0]
         inside = TIMESTAMPS[(low <= TIMESTAMPS[:, 0]) & (TIMESTAMPS[:, 0] <= high), 0]
         assert (inside.min(), inside.max()) == (peers.min(), peers.max())
