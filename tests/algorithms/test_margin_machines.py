@@ -149,6 +149,9 @@ def test_the_ranked_list_counts_its_inversions_as_one_would_by_hand(data):
     for step in run[0], run[2], run[-1]:
         chart = step.story.charts[0]
         assert (np.diff(chart.scores) <= 1e-9).all() and (run.training.data.y[chart.data_rows] == chart.groups).all()
+        if not chart.scores.any():  # there is no order yet
+            assert chart.inversions is None and not len(chart.inverted)
+            continue
         assert chart.inversions == np.triu(chart.groups[:, None] < chart.groups).sum()
         below, above = chart.inverted.T
         assert (below > above).all() and (chart.groups[below] > chart.groups[above]).all()

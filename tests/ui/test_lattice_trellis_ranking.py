@@ -38,7 +38,7 @@ def main_picture(name, step):
     [
         ("apriori", -1, (0.9, 1), "{eggs}: infrequent, in 2 baskets", [3, 8], ("{apples, eggs}", "pruned", "")),
         ("apriori", -1, (0.5, 5), "{apples, bread, cheese, dates, eggs}: pruned", [], ("{bread}", "frequent", 7)),
-        ("structured-svm", -1, (2, 0), "Position 2, walking: score w·x 0.", [1], ("position", "resting", "walking")),
+        ("structured-svm", -1, (2, 1), "Position 2, walking: score w·x 0.", [1], ("position", "resting", "walking")),
         ("rank-svm", 0, (0.5, 1), "Rank 2: poor, score w·x 0", [1], (1, 1, "fair", 0)),
     ],
 )

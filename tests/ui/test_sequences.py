@@ -20,7 +20,7 @@ def test_a_stroke_is_even_and_in_order_and_a_text_file_opens_as_sentences(launch
     app.drag(app.canvas, (310, 210), (350, 300), (450, 300))
     assert app.data.labels.tolist() == [0] * first + [1] * (len(app.data) - first)
     app.press("End")
-    assert app.marks("best labelling") and not app.frame.points.wrong.any()
+    assert app.marks("best path") and not app.frame.points.wrong.any()
     app.press("Ctrl+Z")
     assert len(app.data) == first
 

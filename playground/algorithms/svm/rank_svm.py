@@ -110,19 +110,21 @@ def ranked_list(data: Data, w: Array, focus: Sequence[int]) -> RankedList:
         data.y[rows],
         data.classes,
         "score w·x",
-        inverted[:: len(inverted) // MOST_ARCS + 1],
-        inversions(data, w),
+        inverted[:: len(inverted) // MOST_ARCS + 1] if w.any() else inverted[:0],
+        inversions(data, w) if w.any() else None,
         places[list(focus)].tolist(),
         data_rows=rows,
     )
 
 
-def picture(state: Round[Ranking], caption: str, formula: list[str], *extra: Mark, pair: Sequence[int] = ()) -> Story:
-    """A ranking names no classes, so it has neither regions nor misclassified points."""
+def picture(
+    state: Round[Ranking], caption: str, formula: list[str], *extra: Mark, pair: Sequence[int] = (), split: bool = False
+) -> Story:
+    """Until it is `split`, a ranking names no classes, so it has no regions, misclassified points or accuracy."""
     data, w = state.data, state.model.w
     scores, (higher, lower) = scores_along(data.X, w), some_pairs(data.y)
     marks, lead = [*extra, *direction(data.X, w)], None
-    if w.any() and len(scores) <= MOST_ARCS:
+    if w.any() and len(scores) <= MOST_ARCS and not split:
         feet = data.X.mean(axis=0) + np.outer(scores - scores.mean(), w) / (w @ w)
         marks.insert(0, Segments(np.arange(len(scores)), feet, role="faint", groups=data.y))
     if pair:
@@ -138,7 +140,9 @@ def picture(state: Round[Ranking], caption: str, formula: list[str], *extra: Mar
     ]
     violated = np.add(*pairs_short_of(1 - NO_SLACK, scores, data.y))
     values = {"w·x": scores, "violated pairs": violated}
-    return Story(caption, formula, marks, charts, values=values, omits=["model", "mistakes"])
+    return Story(
+        caption, formula, marks, charts, values=values, omits=[] if split else ["model", "mistakes", "figures"]
+    )
 
 
 @told_later
@@ -183,6 +187,8 @@ def tell_refit(before: Round[Ranking], after: Round[Ranking]) -> Telling:
     data, model = after.data, after.model
     old, new = (inversions(data, each.model.w) for each in (before, after))
     change = f"stays at {new:,}" if old == new else f"{'falls' if new < old else 'rises'} from {old:,} to {new:,}"
+    if not before.model.w.any():
+        change = f"is now {new:,}"
     caption = f"Each violated pair pulls w along xᵢ − xⱼ. The number of inverted pairs {change}."
     yield caption
     formula = [rf"w = {tex_vector(model.printed(data.X)[0])}", *rounds.objective_lines(after)]
@@ -214,7 +220,7 @@ def tell_classes(state: Round[Ranking]) -> Telling:
     yield caption
     low, high = operands(thresholds[0], lambda low, high: (low + high) / 2, scores[last], scores[following])
     formula = [rf"\theta_1 = ({tex(low)} + {factor(high)}) / 2", rf"\theta = {tex_vector(thresholds)}"]
-    return replace(picture(state, caption, formula), omits=())
+    return picture(state, caption, formula, split=True)
 
 
 RANK_SVM = rounds.svm_entry(

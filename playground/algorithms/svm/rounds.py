@@ -33,6 +33,7 @@ svm_entry = partial(
     opening_grain=ROUND,
     metrics=METRICS,
     plotted_only=tuple(METRICS),
+    grain_labels={"half-round": "step"},
 )
 
 

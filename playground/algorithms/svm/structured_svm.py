@@ -105,15 +105,39 @@ def line(points: Array, labels: Array, label: str) -> Segments:
 
 
 def trellis(state: Round[Chain], *routes: Route) -> Trellis:
-    """With each point's own scores, and the true labels under these routes."""
+    """With each point's own scores."""
     data, chain = state.data, state.model
     scores = chain.alone.scores(chain.stroke)
     favoured = scores.argmax(axis=1)
     if not chain.alone.weights.any():
-        scores, favoured = np.full_like(scores, np.nan), np.full_like(favoured, NO_GROUP)
-    routes = (Route("true labels", on_stroke(chain, data.y), "faint"), *routes)
-    rows = np.arange(len(data.X))
-    return Trellis("Trellis", scores, "score w·x", data.classes, favoured, routes, places=chain.places, data_rows=rows)
+        favoured = np.full_like(favoured, NO_GROUP)
+    shown = upright_feature(data)
+    return Trellis(
+        "Trellis",
+        scores,
+        "score w·x",
+        data.classes,
+        favoured,
+        routes,
+        truth=on_stroke(chain, data.y),
+        signal=chain.stroke[:, shown],
+        signal_name=data.features[shown].name,
+        transitions=chain.switches if chain.ordered else None,
+        places=chain.places,
+        data_rows=np.arange(len(data.X)),
+    )
+
+
+def upright_feature(data: Data) -> int:
+    """The one on the canvas's vertical axis, or else the last."""
+    table = data.table
+    if table is None or table.axes[1] not in table.features or len(table.features) != len(data.features):
+        return -1
+    return table.features.index(table.axes[1])
+
+
+def prediction(chain: Chain) -> Route:
+    return Route("best path", chain.decoded, "focus")
 
 
 def picture(
@@ -123,7 +147,7 @@ def picture(
     data, chain, names = state.data, state.model, state.data.classes
     marks = [*marks, Labels(chain.stroke[[0, -1]], ["start", "end"])]
     if chain.ordered and chain.alone.weights[:, 1:].any():
-        marks.append(Sketch(chain.alone, label="each point alone"))
+        marks.append(Sketch(chain.alone, label="without transitions"))
     ribbons = {"true labels": on_stroke(chain, data.y), **ribbons}
     pairs = [(a, b) for a in range(len(names)) for b in range(len(names)) if a != b and chain.ordered]
     weights = [(f"{names[a]} → {names[b]}", num(chain.switches[a, b])) for a, b in pairs[:MOST_SWITCHES_LISTED]]
@@ -154,11 +178,11 @@ def order_warning(y: Array) -> tuple[str, Offer] | None:
     return "These rows form no runs of one class. Draw with the Stroke tool (T).", offer
 
 
-def decoding(state: Round[Chain], caption: str, formula: list[str], *extra: Mark) -> Story:
+def decoding(state: Round[Chain], caption: str, formula: list[str], *others: Route) -> Story:
     chain = state.model
-    marks = [line(chain.stroke, chain.decoded, "best labelling"), *extra]
+    marks: list[Mark] = [line(chain.stroke, chain.decoded, "best path")]
     ribbons = {"alone": chain.alone.predict(chain.stroke)} | ({"decoded": chain.decoded} if chain.ordered else {})
-    paths = trellis(state, Route("best path", chain.decoded, "focus"))
+    paths = trellis(state, *others, prediction(chain))
     return picture(state, caption, formula, marks, paths, **ribbons)
 
 
@@ -173,7 +197,7 @@ def tell_start(state: Round[Chain]) -> Telling:
     score = r"\text{score}(y) = \Sigma\, w_{y_t} \cdot x_t" + (r" + \Sigma\, w_{y_{t-1} \to y_t}" * chain.ordered)
     formula = [score, rf"{len(data.classes)}^{{{len(data.y)}}}\ \text{{labellings}}"]
     sequence = Segments(stroke[:-1], stroke[1:], label="sequence", role="faint")
-    return replace(picture(state, caption, formula, [sequence], trellis(state)), omits=["mistakes"])
+    return replace(picture(state, caption, formula, [sequence], trellis(state, prediction(chain))), omits=["mistakes"])
 
 
 @told_later
@@ -188,17 +212,16 @@ def tell_violator(state: Round[Chain]) -> Telling:
     yield caption
     X, y, decoded = state.data.X, state.data.y, chain.decoded
     rival = textbook.most_violating(X, y, chain.alone.weights, chain.switches)
-    wrong, scores = np.flatnonzero(rival != y), (chain.score(X, rival), chain.score(X, y))
+    scores = chain.score(X, rival), chain.score(X, y)
     theirs, true = operands(state.slack, lambda theirs, true: mistakes + theirs - true, *scores)
     formula = [
         r"\xi = \text{mistakes} + \text{score}(\hat y) - \text{score}(y)",
         rf"= {mistakes} + {factor(theirs)} - {factor(true)} = {tex(state.slack)}",
     ]
-    marks = [line(X, rival, "most violating ŷ"), Rings(wrong, label="wrong in ŷ", role="alert")]
+    marks: list[Mark] = [line(chain.stroke, decoded, "best path")]
     violating = on_stroke(chain, rival)
-    paths = trellis(state, Route("most violating ŷ", violating, "alert"))
-    story = picture(state, caption, formula, marks, paths, violating=violating, decoded=decoded)
-    return replace(story, omits=["mistakes"])
+    paths = trellis(state, prediction(chain), Route("most violating path ŷ", violating, "alert"))
+    return picture(state, caption, formula, marks, paths, violating=violating, decoded=decoded)
 
 
 @told_later
@@ -220,10 +243,7 @@ def tell_trained(state: Round[Chain]) -> Telling:
     chain = state.model
     result = "Now Viterbi decodes the sequence." if chain.ordered else "Each point is labelled alone."
     yield (caption := rounds.end_words(state, result))
-    story = decoding(state, caption, rounds.objective_lines(state))
-    if not chain.ordered:
-        return story
-    return replace(story, marks=[line(chain.stroke, chain.alone.predict(chain.stroke), "alone"), *story.marks[1:]])
+    return decoding(state, caption, rounds.objective_lines(state))
 
 
 @told_later
@@ -255,7 +275,7 @@ def tell_viterbi(state: Round[Chain], event: Advanced) -> Telling:
     paths = replace(
         trellis(state, Route("best path so far", so_far, "focus")),
         scores=np.vstack([best, np.full_like(scores[t + 1 :], np.nan)]),
-        measure="best total",
+        measure="best score so far",
         sources=ties.argmax(best[:-1, :, None] + chain.switches, scale, axis=1),
         focus=t,
     )
@@ -267,16 +287,16 @@ def tell_viterbi(state: Round[Chain], event: Advanced) -> Telling:
 def tell_decoded(state: Round[Chain]) -> Telling:
     chain = state.model
     alone = chain.alone.predict(chain.stroke)
-    overruled = chain.stroke[alone != chain.decoded]
+    corrected = int((alone != chain.decoded).sum())
     caption = (
         f"Following the back-pointers gives the best path, with {switches_in(chain.decoded)} in place of "
-        f"{np.count_nonzero(np.diff(alone))}: neighbours overrule {count(len(overruled), 'point')}."
+        f"{np.count_nonzero(np.diff(alone))}: their cost relabels {count(corrected, 'point')}."
     )
     if state.outcome != "converged":
         caption += " Training stopped short of the optimum."
     yield caption
     formula = [rf"\max_y\ \text{{score}}(y) = {tex(chain.score(chain.stroke, chain.decoded))}"]
-    return decoding(state, caption, formula, Rings(overruled, label="overruled", role="focus"))
+    return decoding(state, caption, formula, Route("without transitions", alone, "plain"))
 
 
 STRUCTURED_SVM = rounds.svm_entry(
@@ -290,6 +310,7 @@ STRUCTURED_SVM = rounds.svm_entry(
     row_limit=2_000,
     opening_grain=0,
     main_picture="Trellis",
+    canvas_optional=True,
     works=Example(
         examples.activity, "Where classes come in runs, a point's neighbours put right what noise got wrong."
     ),

@@ -20,7 +20,7 @@ class RankedList(Chart):
     names: Sequence[str]
     measure: str
     inverted: Array
-    inversions: int
+    inversions: int | None  # None while all scores tie
     focus: Sequence[int] = ()
 
 
@@ -39,7 +39,8 @@ class Trellis(Chart):
 
     `favoured` is the class that each position would get alone, or below 0. `sources` is (positions − 1, classes), or
     shorter: for each node from the second position on, the class before it on the best way there.
-    `places` are the positions that `data_rows` are.
+    `places` are the positions that `data_rows` are. `transitions`, (from, to), are written where a route changes class.
+    `signal` is one feature at each position, drawn above the nodes in the `truth`'s classes; below 0 is no class.
     """
 
     scores: Array
@@ -47,6 +48,10 @@ class Trellis(Chart):
     classes: Sequence[str]
     favoured: Array
     routes: Sequence[Route]
+    truth: Array
+    signal: Array
+    signal_name: str
+    transitions: Array | None = None
     sources: Array | None = None
     focus: int | None = None
     places: Array | None = None

@@ -22,10 +22,10 @@ HALF_TURN = np.linspace(0, np.pi, 25)
 
 def show_ranked_list(plot: Plot, chart: RankedList) -> None:
     theme, items = plot.look.theme, len(chart.scores)
-    tally = count(chart.inversions, "inverted pair")
-    if len(chart.inverted) < chart.inversions:
-        tally += ", some drawn"
-    keys = [Key(f"ranked by {chart.measure}", look="title"), Key(tally, theme.alert)]
+    keys = [Key(f"ranked by {chart.measure}", look="title"), Key("all tied: no order yet", look="note")]
+    if chart.inversions is not None:
+        some = ", some drawn" if len(chart.inverted) < chart.inversions else ""
+        keys[1] = Key(count(chart.inversions, "inverted pair") + some, theme.alert)
     gap = 10 ** len(str(items // 20)) if items > 20 else 1
     ranks = {rank - 1.0: f"{rank:,}" for rank in (1, *range(gap, items + 1, gap))}
     up = Axis(-0.5, items - 0.5, names=ranks, downwards=True)
