@@ -49,6 +49,25 @@ def test_the_weights_count_the_mistakes_and_give_the_scores(kernel):
     assert (np.sign(run[-1].story.sizes - 1) == np.sign(alpha)).all()
 
 
+@pytest.mark.parametrize("name", ["circles", "blobs", "iris"])
+def test_the_paraboloid_kernel_is_a_perceptron_with_one_more_feature(name):
+    X, y = arrays(name)
+    lifted = np.column_stack([np.ones(len(X)), X / 2, (X**2).sum(axis=1) / 4])
+    run = run_on(name, NAME, kernel="paraboloid", gamma=0.25, **IN_ORDER)
+    np.testing.assert_allclose(own_scores(run, X), plain_perceptron(lifted, y).decision_function(lifted), atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["circles", "moons"])
+def test_the_bowl_holds_still_and_its_plane_classifies_as_the_model_does(name):
+    run = run_on(name, NAME, kernel="paraboloid", max_iter=1)
+    X, first = run.training.data.X, run[0].story.charts[0]
+    for step in [step for step in run if step.line == Line.UPDATE][:12]:
+        chart = step.story.charts[0]
+        np.testing.assert_array_equal(chart.surface, first.surface)
+        above = (X**2).sum(axis=1) > chart.plane[0] + X @ chart.plane[1:]
+        np.testing.assert_array_equal(np.take(chart.sides, above.astype(int)), step.model.predict(X))
+
+
 def test_the_pocket_keeps_the_best_weights_met():
     X, y = arrays("spirals")
     run = run_on("spirals", NAME, kernel="poly", max_iter=3)

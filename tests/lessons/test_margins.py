@@ -15,7 +15,7 @@ def test_many_margins():
     classes, grades, ranks, forced, free = all_lesson_runs("many-margins")
     assert accuracy(forced, free) == [81, 100]
     assert [run.metrics["train_accuracy"] for run in (classes, grades, ranks)] == [1, 1, 1]
-    assert [ranks[index].story.charts[0].inversions for index in (0, -1)] == [37, 0]
+    assert [ranks[index].story.charts[0].inversions for index in (0, 2, -1)] == [None, 11, 0]
 
 
 def test_xor_defeats_the_perceptron():
@@ -35,12 +35,12 @@ def test_only_support_vectors_matter():
     assert 24 in intruded[-1].model.machines[1].support
 
 
-def test_a_line_fails_on_circles_and_the_lift_gives_an_ellipse():
+def test_a_line_fails_on_circles_and_the_lift_gives_a_circle():
     (line,), (lifted,) = lesson_runs("kernel-trick", 1), lesson_runs("kernel-trick", 2)
     assert all(step.metrics["mistakes"] for step in line if step.line == perceptron.Line.REPEAT)
     a, b, height = lifted[-1].story.charts[0].points.T
-    aa, ab, bb = np.linalg.lstsq(np.column_stack([a**2, a * b, b**2]), height)[0]
-    assert lifted.outcome == "converged" and ab**2 < 4 * aa * bb
+    np.testing.assert_allclose(height, a**2 + b**2)
+    assert lifted.outcome == "converged"
 
 
 def test_four_mistakes_solve_xor():
@@ -77,7 +77,7 @@ def test_labelling_a_sequence():
     assert together[-1].model.switches.sum() < 0
     assert len(trained.training.data.y) == 11 and "11 mistakes" in trained[1].caption
     assert sum(step.line == 2 for step in trained) < 10
-    assert decoded[16].caption.startswith("Viterbi") and "overrule 2 points" in decoded[-1].caption
+    assert decoded[16].caption.startswith("Viterbi") and "relabels 2 points" in decoded[-1].caption
     assert decoded.metrics["train_accuracy"] == 1
     honest = Run(replace(sorted_table.scene, parameters={"transitions": False})).advance()
     assert sorted_table.metrics["test_accuracy"] > 0.95 and honest.metrics["test_accuracy"] < 0.9

@@ -40,9 +40,14 @@ class Line(Pseudocode):
 
 @dataclass(frozen=True)
 class Parameters:
-    kernel: str = choice("rbf", "Kernel", {name: KERNELS[name] for name in ("poly", "rbf")})
+    kernel: str = choice(
+        "rbf",
+        "Kernel",
+        {"paraboloid": "paraboloid", "poly": KERNELS["poly"], "rbf": KERNELS["rbf"]},
+        help="The paraboloid kernel adds one feature, ‖x‖², so its boundaries are circles.",
+    )
     gamma: float | None = machines.gamma_parameter(
-        off="fitted", help="“fitted” is 4 / (sum of the variances) for RBF, and 1 / (mean ‖x‖²) for a polynomial."
+        off="fitted", help="“fitted” is 4 / (sum of the variances) for RBF, and 1 / (mean ‖x‖²) for the others."
     )
     degree: int = machines.degree_parameter(2)
     coef0: float = machines.coef0_parameter()
@@ -141,7 +146,7 @@ def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus:
     )
     charts = [lifted_space(state, scores, focus), weights]
     values = {"α": alpha, "f(x)": scores}
-    return Story(caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="α")
+    return Story(caption, formula, marks, charts, values=values, sizes=1 + 2 * alpha, size_name="weight α")
 
 
 def vote_lines(machine: Machine, x: Array) -> list[Mark]:
@@ -166,6 +171,9 @@ def tell_start(state: State) -> Telling:
     yield caption
     gamma = tex(rounded(kernel.gamma, extra=3))  # every vote is worked out from it
     rule = rf"\exp(-{gamma}\,\|a - b\|^2)"
+    if kernel.name == "paraboloid":
+        dot, heights = ("", "") if kernel.gamma == 1 else (rf"{gamma}\ ", rf"{gamma}^2\ ")
+        rule = rf"1 + {dot}a \cdot b + {heights}\|a\|^2 \|b\|^2"
     if kernel.name == "poly":
         scale = "" if kernel.gamma == 1 else rf"{gamma}\ "
         rule = rf"({scale}a \cdot b + {tex(kernel.coef0)})^{{{kernel.degree}}}"
@@ -185,7 +193,7 @@ def tell_score(state: State, scored: Scored) -> Telling:
     caption = state.problem.heading + caption
     yield caption
     terms = state.machine.votes(data.X[i])[1]
-    terms = ties.zeroed(terms, ties.magnitude(terms) * (state.machine.kernel.name == "poly"))
+    terms = ties.zeroed(terms, ties.magnitude(terms) * (state.machine.kernel.name != "rbf"))
     rest = ties.zeroed(terms[2:].sum(), np.abs(terms[2:]).sum())
     [shown] = operands(score, np.sum, terms if weighted <= 3 else [*terms[:2], rest])
     formula = [
@@ -258,14 +266,15 @@ KERNEL_PERCEPTRON = Algorithm(
     pseudocode=Line.texts(),
     grains=("point", "update", "epoch"),
     setup_stops=1,
-    metrics={"mistakes": "mistakes", "support": "α > 0"},
+    metrics={"mistakes": "mistakes", "support": "support vectors"},
+    plotted_only=("mistakes",),
     opening_grain=UPDATE,
     main_picture="Lifted",
     row_limit=5_000,
     works=Example(
         examples.ring_and_core,
         "Classes that a curve can separate: once the points are lifted, a flat plane does it.",
-        {"kernel": "poly", "gamma": 1},
+        {"kernel": "paraboloid", "gamma": 1},
         test_share=0,
     ),
     fails=Example(

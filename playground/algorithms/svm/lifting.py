@@ -3,6 +3,8 @@
 That space has too many dimensions to draw, so the picture keeps three, chosen so that nothing about the decision is
 lost: a point is above the plane exactly when its score is positive.
 
+The paraboloid kernel needs only three, so its bowl is the space itself, and only the plane moves.
+
 A polynomial kernel's space has a coordinate for each product of features. The picture keeps x₁ and x₂, and as height
 the learnt mix of all the higher products. The RBF kernel's space has endless dimensions, and x₁ and x₂ are not among
 them. There the height is the one direction that decides, the score itself, and the floor only says where a point is.
@@ -32,6 +34,8 @@ def lifted_space(state: State, scores: Array, focus: Sequence[int], margins: Seq
     if data.X.shape[1] != 2:
         label, plane = "f(x): the lifted direction that decides", Divider(0, "plane", *margins)
         return Strips("Lifted", scores, data.y, data.classes, label, [plane], focus, data_rows=rows)
+    if machine.kernel.name == "paraboloid":
+        return bowl(state, focus)
     flat, floor = flat_part(machine), floor_around(data.X)
 
     def raised(xy: Array, f: Array) -> Array:
@@ -53,6 +57,36 @@ def lifted_space(state: State, scores: Array, focus: Sequence[int], margins: Seq
         focus,
         margins,
         data_rows=rows,
+    )
+
+
+def bowl(state: State, focus: Sequence[int]) -> Landscape:
+    """f = Σc + γ Σc xᵢ·x + γ² Σc‖xᵢ‖² · height, with c = α y. If the last weight is 0, the plane stands upright."""
+    data, problem, machine = state.data, state.problem, state.machine
+
+    def raised(xy: Array) -> Array:
+        return np.concatenate([xy, (xy**2).sum(axis=-1, keepdims=True)], axis=-1)
+
+    points, c, gamma = raised(data.X), machine.coefficients, machine.kernel.gamma
+    centres, top = points[machine.support], points[:, 2].max()
+    upward = gamma**2 * ties.zeroed(c @ centres[:, 2], np.abs(c) @ centres[:, 2])
+    plane = -np.append(c.sum(), gamma * c @ centres[:, :2]) / upward if upward else None
+    rest = 0 if problem.alone else -1
+    around_origin = (data.X.min(axis=0) < 0).all() and (data.X.max(axis=0) > 0).all()
+    rim = np.sqrt(top) * np.array([[-1, -1], [1, 1]])
+    note = "the plane is upright, and not drawn" if len(c) and not upward else ""
+    return Landscape(
+        "Lifted",
+        points,
+        data.y,
+        raised(floor_around(rim if around_origin else data.X)),
+        plane,
+        top * np.array([-0.25, 1.08]) if around_origin else steady_range(points[:, 2]),
+        (data.features[0].name, data.features[1].name),
+        ("x₁² + x₂²", note) if note else ("x₁² + x₂²",),
+        (rest, problem.column) if upward >= 0 else (problem.column, rest),
+        focus,
+        data_rows=np.arange(len(points)),
     )
 
 
@@ -87,7 +121,7 @@ def notes(machine: Machine) -> tuple[str, str]:
     if kernel.name == "rbf":
         return "height = f(x), and the plane is f = 0", "one lifted direction of infinitely many"
     dimensions = math.comb(kernel.degree + 2, 2) if kernel.coef0 else kernel.degree + 1
-    seen = f"a 3D view of {dimensions} lifted dimensions"
+    seen = f"(a 3D view of {dimensions} dimensions)"
     if kernel.degree == 1:
         return "height = 0", "degree 1 lifts nothing"
     if not len(centres):

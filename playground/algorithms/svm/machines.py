@@ -50,10 +50,12 @@ class Kernel:
         """Of points that are `centred`."""
         if self.name == "poly":
             return textbook.polynomial_kernel(A, B, self.gamma, self.coef0, self.degree)
+        if self.name == "paraboloid":
+            return textbook.paraboloid_kernel(A, B, self.gamma)
         return textbook.linear_kernel(A, B) if self.name == "linear" else textbook.rbf_kernel(A, B, self.gamma)
 
     def centred(self, X: Array) -> Array:
-        return X if self.name == "poly" else X - self.origin
+        return X if self.name in ("poly", "paraboloid") else X - self.origin
 
     def sums(self, A: Array, B: Array, coefficients: Array) -> Array:
         """K(A, B) @ coefficients, a few rows at a time."""
@@ -71,6 +73,9 @@ class Kernel:
         """K(x, x) for each row."""
         if self.name == "poly":
             return self((X**2).sum(axis=1, keepdims=True), np.ones((1, 1)))[:, 0]  # it depends only on a·b
+        if self.name == "paraboloid":
+            heights = self.gamma * (X**2).sum(axis=1)
+            return 1 + heights + heights**2
         return ((X - self.origin) ** 2).sum(axis=1) if self.name == "linear" else np.ones(len(X))
 
 

@@ -29,6 +29,11 @@ def polynomial_kernel(A: Array, B: Array, gamma: float, c: float, degree: int) -
     return np.clip(gamma * A @ B.T + c, -LARGEST_BASE, LARGEST_BASE) ** degree
 
 
+def paraboloid_kernel(A: Array, B: Array, gamma: float) -> Array:
+    """For φ(x) = (1, √γ x, γ‖x‖²), which lifts the plane onto a bowl."""
+    return 1 + gamma * A @ B.T + np.outer(gamma * (A**2).sum(1), gamma * (B**2).sum(1))
+
+
 def rbf_kernel(A: Array, B: Array, gamma: float) -> Array:
     """exp(−γ‖a − b‖²). Rounding can lift an exponent above 0."""
     exponents = rbf_exponents(A, B, gamma)

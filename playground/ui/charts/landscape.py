@@ -21,6 +21,8 @@ DASH = np.array([[0.75, 0.25], [0.25, 0.75]])  # keeps the middle of a line
 
 def show_landscape(plot: Plot, chart: Landscape) -> None:
     labels, keys = (*chart.axis_labels, chart.notes[0]), [Key(note, look="note") for note in chart.notes[1:]]
+    if chart.plane is not None:
+        keys.insert(0, Key("decision plane", colour(plot.look.theme.accent, 0.4), "patch"))
     space = Space(plot, chart, ends_of(chart.surface, chart.heights), labels, AZIMUTH, keys)
     # A fourth coordinate, the height above the plane, is carried through every clip.
     grid, points = (
@@ -47,11 +49,10 @@ def _above_plane(chart: Landscape, places: Array) -> Array:
 def _paint(space: Space, chart: Landscape, grid: Array, points: Array, brush: Brush) -> None:
     """What lies beyond the plane comes first, so that the plane veils it."""
     theme, quads, wires = brush.theme, in_cube(quads_of(grid)), in_cube(wires_of(grid, 2))
-    classes, radius = table_classes(space.plot, chart.groups), space.point_radius(len(points))
-    in_sight = space.sees_top(grid, points)
+    classes, radius = table_classes(space.plot, chart.groups), 1.3 * space.point_radius(len(points))
     space.paint_axes(brush)
     if chart.plane is None:
-        space.paint_faces(brush, quads, theme.neutral, 0.5, 0.6)
+        space.paint_faces(brush, quads, theme.neutral, 0.3, 0.6)
         space.paint_lines(brush, wires, colour(theme.neutral, 0.4))
         space.paint_points(brush, points, classes, radius)
     else:
@@ -61,14 +62,13 @@ def _paint(space: Space, chart: Landscape, grid: Array, points: Array, brush: Br
         near = 1 if (normals_of(plane) @ space.towards).item() > 0 else -1
         for side in (-near, near):
             ink, here = brush.group(chart.sides[side > 0]), (points[:, 3] > 0) == (side > 0)
-            space.paint_points(brush, points[here & ~in_sight], classes[here & ~in_sight], radius)
-            space.paint_faces(brush, clipped(quads, side * quads[..., 3]), ink, 0.4, 0.9)
-            space.paint_lines(brush, clipped(wires, side * wires[..., 3]), colour(ink, 0.25))
+            space.paint_faces(brush, clipped(quads, side * quads[..., 3]), ink, 0.3, 0.55)
+            space.paint_lines(brush, clipped(wires, side * wires[..., 3]), colour(ink, 0.16))
             if side == near:
                 _paint_boundary(space, chart, quads, brush)
             else:
                 space.paint_lines(brush, rim_of(grid), colour(theme.neutral, 0.7))
-            space.paint_points(brush, points[here & in_sight], classes[here & in_sight], radius)
+            space.paint_points(brush, points[here], classes[here], radius)
             if side != near:
                 for outline in space.pixels(in_cube(plane)):
                     brush.use(theme.accent, 1.4, fill=colour(theme.accent, 0.15)).drawPolygon(polygon(outline))
