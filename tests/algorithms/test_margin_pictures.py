@@ -1,5 +1,7 @@
 """The street, the perceptron's arrows and the order of ties, against geometry and scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.svm import SVC
@@ -39,12 +41,31 @@ def test_the_street_is_scikit_learns_margin_and_its_arrow_is_as_long_as_it_says(
     assert set(mark(story, "support vector").at) == set(theirs.support_)
 
 
+def test_the_street_widens_and_always_just_touches_the_nearest_point():
+    run = example("svm")
+    X, widths = run.training.data.X, []
+    for index in run.stops[1][1:]:
+        story, machine = run[index].story, run[index].model.machines[1]
+        width = 2 * np.abs(machine.scores(X)).min() / np.linalg.norm(machine.normal())
+        assert np.linalg.norm(np.subtract(*arrows(story)[0].end)) == pytest.approx(width, rel=2e-3)
+        assert story.charts[0].values[-1] == pytest.approx(width, rel=2e-3)
+        widths.append(width)
+    assert (np.diff(widths) > -1e-3).all() and widths[-1] > 2 * max(widths[0], *story.charts[0].values[:-1])
+
+
+def test_a_margin_that_will_be_soft_is_not_compared_with_separating_lines():
+    run = Run(replace(example("svm").scene, parameters={"kernel": "linear", "C": 0.05})).advance()
+    assert {step.story.charts[0].title for step in run} == {"Margin"}
+    assert len(mark(run[-1].story, "slack").end) == np.count_nonzero(run[-1].story.values["slack ξ"])
+
+
 def test_each_opening_line_separates_the_classes_and_overlapping_classes_get_none():
     run = example("svm")
     data, lines = run.training.data, mark(run[0].story, "separating line")
-    for start, end in zip(lines.start, lines.end, strict=True):
-        sides = (data.X - start) @ ((end - start)[::-1] * [1, -1]) > 0
-        assert (sides == data.y).all()
+    for start, end, width in zip(lines.start, lines.end, run[0].story.charts[0].values[:-1], strict=True):
+        distances = (data.X - start) @ ((end - start)[::-1] * [1, -1]) / np.linalg.norm(end - start)
+        assert ((distances > 0) == data.y).all()
+        assert width == pytest.approx(2 * np.abs(distances).min())
     assert not run_on("moons", "svm", kernel="linear")[0].story.marks
 
 
@@ -55,7 +76,7 @@ def test_an_update_is_drawn_tip_to_tail(data):
     assert len(updates) >= 3
     for step in updates:
         old, added, new = arrows(step.story)
-        (i,) = mark(step.story, "mistake x").at
+        (i,) = mark(step.story, "was wrong").at
         x, change = run.training.data.X[i], added.end - added.start
         np.testing.assert_array_equal([old.start, old.end, added.end], [new.start, added.start, new.end])
         np.testing.assert_allclose(abs(change @ x), np.linalg.norm(change) * np.linalg.norm(x))

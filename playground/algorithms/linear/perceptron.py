@@ -193,7 +193,7 @@ def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus:
     charts = [
         Strips("Sides", scores, data.y, data.classes, "score θ·x", [Divider(0, "boundary")], focus, data_rows=rows),
         Table("Weights", ("input", "θ"), list(zip(names, map(num, printed_theta(state)), strict=True))),
-        Curves("Epochs", [epochs] if state.epochs else [], "mistakes by epoch"),
+        Curves("Epochs", [epochs] if state.epochs else [], "epoch", y_label="mistakes"),
     ]
     return Story(caption, formula, marks, charts, values={"θ·x": scores})
 
@@ -267,7 +267,7 @@ def tell_update(before: State, after: State, cause: textbook.Scored | textbook.S
     if focus:
         marks = arrows(after, before, "+ηx" if y > 0 else "−ηx", int(after.data.y[focus[0]]))
         marks += [Segments(np.zeros(len(x) - 1), focus, role="faint")] * starts_at_origin(after.data.X)
-        marks += [Rings(focus, label="mistake x", role="focus"), Labels(focus, ["x"], role="focus")]
+        marks += [Rings(focus, label="was wrong", role="focus"), Labels(focus, ["x"], role="focus")]
     if before.theta[1:].any():
         marks.insert(0, Contour(before.model, problem.column, (0,), label="boundary before", role="faint"))
     return picture(after, caption, formula, *marks, focus=focus)
@@ -334,6 +334,7 @@ PERCEPTRON = Algorithm(
     setup_stops=1,
     opening_grain=UPDATE,
     metrics={"mistakes": "mistakes"},
+    plotted_only=("mistakes",),  # an epoch's count so far would seem to contradict the crosses
     twin=twin,
     works=Example(
         round_the_origin,

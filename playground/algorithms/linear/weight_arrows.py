@@ -29,7 +29,7 @@ def weight_arrows(X: Array, theta: Array, before: Array | None, term: str, group
     arrow = Segments(tail, tips[0], arrows=True, label="weights θ", role="focus")
     if before is None or not before.any():
         beyond = tips[0] + gap * theta / np.linalg.norm(theta)
-        return [arrow, text_at(beyond, "θ" if before is None else f"θ = 0 {term[0]} {term[1:]}", "focus")]
+        return [arrow, text_at(beyond, "θ" if before is None else f"new θ = {term.removeprefix('+')}", "focus")]
     new, old = tips
     return [
         Segments(tail, old, arrows=True, role="ghost"),

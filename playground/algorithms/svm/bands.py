@@ -82,6 +82,7 @@ def direction(X: Array, w: Array, thresholds: Sequence[float] = ()) -> list[Mark
     middle, scores = X.mean(axis=0), X @ w
     spots = middle + np.outer(np.array([scores.min(), scores.max(), *thresholds]) - scores.mean(), w) / (w @ w)
     return [
-        Segments(spots[0], spots[1], arrows=True, label="direction w", role="focus"),
+        Segments(spots[0], spots[1], arrows=True, role="focus"),
+        Labels(spots[1], ["w"], role="focus"),
         Labels(spots[2:], list(map(threshold_name, range(len(thresholds)))), role="focus"),
     ]

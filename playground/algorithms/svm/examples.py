@@ -6,7 +6,7 @@ from playground.data.dataset import Dataset, drawn
 
 
 def two_clumps() -> Dataset:
-    rng = np.random.default_rng(1003)
+    rng = np.random.default_rng(1835)
     y = np.repeat([0, 1], 12)
     along = rng.uniform(-4, 4, len(y))
     across = (2 * y - 1) * rng.uniform(0.85, 2.2, len(y))

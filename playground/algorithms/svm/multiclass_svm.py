@@ -16,7 +16,7 @@ from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
 from playground.core.algorithm import Data, Example, Twin
 from playground.core.charts import Table
 from playground.core.charts.distributions import Divider
-from playground.core.marks import Contour, Labels, Mark, Rings, Segments
+from playground.core.marks import Contour, Mark, Rings, Segments
 from playground.core.models import Grid, Partition
 from playground.core.parameters import flag
 from playground.core.pseudocode import Pseudocode
@@ -130,22 +130,34 @@ class Leads(Partition):
         return np.stack([own - np.delete(by_class, k, axis=0).max(axis=0) for k, own in enumerate(by_class)])
 
 
+def junction(model: ClassScores, X: Array) -> Array:
+    """Where all the classes tie, if that is well among the points. If not, the points' middle."""
+    middle, w = X.mean(axis=0), model.weights[:, 1:]
+    scores = model.scores(middle[None])[0]
+    offset = np.linalg.lstsq(w[1:] - w[0], scores[0] - scores[1:], rcond=None)[0]
+    return middle + offset if len(w) <= X.shape[1] + 1 and (np.abs(offset) <= X.std(axis=0)).all() else middle
+
+
 def picture(
     state: Round[ClassScores], caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()
 ) -> Story:
     data, model = state.data, state.model
     lead, w, marks = best_rivals(model.scores(data.X), data.y)[1], model.weights[:, 1:], list(extra)
     if longest := np.linalg.norm(w, axis=1).max():
-        leads, middle, classes = Leads(model), data.X.mean(axis=0), np.arange(len(w))
+        leads, middle, classes = Leads(model), junction(model, data.X), np.arange(len(w))
         marks += [Contour(leads, k, (1,), label="" if k else "margin", groups=[k]) for k in range(len(w))]
-        reach = 1.2 * (data.X @ w.T).std(axis=0).max() / longest**2  # one scale for all, so their lengths compare
+        reach = 0.7 * (data.X @ w.T).std(axis=0).max() / longest**2  # one scale for all, so their lengths compare
         marks.append(Segments(middle, middle + reach * w, arrows=True, role="focus", groups=classes))
         if len(w) <= MOST_NAMED:
-            marks.append(Labels(middle + reach * w, [f"w({name})" for name in data.classes]))
+            lengths = np.linalg.norm(w, axis=1, keepdims=True)
+            beyond = middle + reach * w * (1 + 0.22 * longest / np.where(lengths, lengths, 1))
+            marks += [
+                Segments(spot, spot, texts=[f"w({name})"]) for spot, name in zip(beyond, data.classes, strict=True)
+            ]
     rows = [(name, vector(row[1:]), num(row[0])) for name, row in zip(data.classes, model.printed(data.X), strict=True)]
     charts = [
-        rounds.strips(data, "Margins", lead, "margin: own score − best other", [Divider(0, "tie", 0, 1)], focus),
-        Table("Weights", ("class", "w", "b"), rows),
+        rounds.strips(data, "Margins", lead, "margin: own score − best other", [Divider(0, "boundary", 0, 1)], focus),
+        Table("Weights", ("class", "w", "b"), rows, on_request=True),
     ]
     return Story(caption, formula, marks, charts, values={"margin": lead, "slack ξ": hinge(lead)})
 

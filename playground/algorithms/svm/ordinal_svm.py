@@ -12,7 +12,7 @@ from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
 from playground.core.algorithm import Data, Example
 from playground.core.charts import Table
 from playground.core.charts.distributions import Divider
-from playground.core.marks import Mark, Rings, Segments
+from playground.core.marks import Contour, Mark, Rings, Segments
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -24,6 +24,7 @@ from playground.textbook.svm.ordinal_svm import best_thresholds, ordinal_slacks,
 from playground.wording import count, factor, num, tex, tex_vector
 
 MOST_SLACK_LINES = 300
+MOST_MARGINS = 5
 
 
 class Line(Pseudocode):
@@ -66,6 +67,9 @@ def picture(
     data, model = state.data, state.model
     scores, slacks, thetas = scores_along(data.X, model.w), slacks_of(state), model.thresholds
     marks = [*extra, *direction(data.X, model.w, thetas.tolist())]
+    if model.w.any() and len(thetas) <= MOST_MARGINS:  # the second class's score is w·x − θ₁
+        levels = np.r_[thetas - 1, thetas + 1] - thetas[0]
+        marks.insert(0, Contour(model, 1, tuple(levels.tolist()), label="margin", role="faint"))
     dividers = [Divider(theta, threshold_name(j), -1, 1) for j, theta in enumerate(thetas.tolist())]
     rows = [
         (f"{threshold_name(j)}: {data.classes[j]} | {data.classes[j + 1]}", num(theta), num(slacks[:, j].sum()))
@@ -73,7 +77,7 @@ def picture(
     ]
     charts = [
         rounds.strips(data, "Direction", scores, "score w·x", dividers, focus),
-        Table("Thresholds", ("between", "θ", "slack"), rows),
+        Table("Thresholds", ("between", "θ", "slack"), rows, on_request=True),
     ]
     return Story(caption, formula, marks, charts, values={"w·x": scores, "slack ξ": slacks.sum(axis=1)})
 

@@ -11,9 +11,9 @@ from playground.algorithms.shared.one_vs_rest import BinaryProblem, one_vs_rest,
 from playground.algorithms.svm import examples, machines
 from playground.algorithms.svm.lifting import lifted_space
 from playground.algorithms.svm.machines import KERNELS, Kernel, LazyGram, Machine, Machines, State
-from playground.algorithms.svm.street import separating_lines, street
+from playground.algorithms.svm.street import Separators, separating_lines, street
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Chart, Table
+from playground.core.charts import Bars, Chart, Table
 from playground.core.charts.distributions import Divider, Strips
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import winners
@@ -57,8 +57,12 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Margins(Machines):
-    sure_at = 1.5
     largest_scale = MARGIN_SCALE
+
+    @property
+    def sure_at(self) -> float | None:
+        """A straight margin is shaded, which needs flat colours under it."""
+        return None if self.affine else 1.5
 
     @property
     def affine(self) -> bool:
@@ -84,6 +88,7 @@ class Margins(Machines):
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, hard = data.X, parameters.margin == "hard"
+    C = np.inf if hard else parameters.C
     gamma = parameters.gamma or 1 / (X.shape[1] * X.var() or 1)
     kernel = Kernel(parameters.kernel, gamma, parameters.degree, parameters.coef0, X.mean(axis=0))
     K = LazyGram(kernel, X)
@@ -92,22 +97,22 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     def train(problem: BinaryProblem, model: Machines) -> Generator[Step, None, tuple[Machines, str]]:
         state, drawn = State(data, problem, model), model.drawable
         metrics: dict[str, float] = {"support": 0, "objective": 0}
-        yield Step(tell_start(state), Line.START, drawn, metrics, MACHINE)
+        yield Step(tell_start(state, C), Line.START, drawn, metrics, MACHINE)
         outcome, pairs, errors = "converged", 0, -problem.y
-        for event in smo(K, problem.y, np.inf if hard else parameters.C):
+        for event in smo(K, problem.y, C):
             if isinstance(event, Picked):
                 pair = event
-                yield Step(tell_pair(state, pair, errors[pair.i]), Line.PICK, drawn, metrics)
+                yield Step(tell_pair(state, C, pair, errors[pair.i]), Line.PICK, drawn, metrics)
                 continue
             before, state = state, state.with_weights(event.alpha_y, event.b)
             drawn, metrics = state.model, metrics_of(event, problem.y)
-            yield Step(tell_update(before, state, pair, event.shift), Line.OPTIMISE, drawn, metrics, PAIR)
+            yield Step(tell_update(before, state, C, pair, event.shift), Line.OPTIMISE, drawn, metrics, PAIR)
             pairs, errors = pairs + 1, event.errors
             touching = hard and widest_gap(event.alpha_y, errors + problem.y) < NO_GAP * reach
             if touching or pairs == parameters.max_iter:
                 outcome = "not separable" if touching else "out of pairs"
                 break
-        yield Step(tell_end(state, metrics, outcome), Line.REPEAT, state.model, metrics, MACHINE)
+        yield Step(tell_end(state, C, metrics, outcome), Line.REPEAT, state.model, metrics, MACHINE)
         return state.model, outcome
 
     untrained: Machines = Margins.untrained(kernel, data)
@@ -137,11 +142,36 @@ def is_straight(state: State) -> bool:
     return state.machine.kernel.name == "linear" and state.data.X.shape[1] == 2
 
 
-def picture(state: State, caption: str, formula: list[str], *extra: Mark, pair: Picked | None = None) -> Story:
-    data, machine = state.data, state.machine
+def rivals(state: State, C: float) -> Separators | None:
+    """Other lines to compare with, if the optimum is sure to be a street that is free of points.
+
+    No α of a hard margin is above ‖w‖²/2 = 2/width², so a C that large never binds.
+    """
+    lines = separating_lines(state.data.X, state.problem.y) if is_straight(state) else None
+    return lines if lines and C * lines.widest**2 >= 2 else None
+
+
+def clear_width(state: State) -> float:
+    """Twice the distance from the boundary to the nearest point, or 0 if it does not separate the classes."""
+    scores = scores_and_slack(state)[0]
+    nearest = (state.problem.y * scores).min()
+    if abs(nearest - 1) < 2 * LEAST_GAP:  # within the solver's tolerance
+        nearest = 1
+    return float(2 * nearest / np.linalg.norm(state.machine.normal())) if nearest > 0 else 0.0
+
+
+def picture(
+    state: State, C: float, caption: str, formula: list[str], *extra: Mark, pair: Picked | None = None
+) -> Story:
+    """On the way to a hard margin, 2/‖w‖ shrinks while the street that is free of points widens, so that is drawn."""
+    data, machine, others = state.data, state.machine, rivals(state, C)
     scores, slack = scores_and_slack(state)
     marks, focus = list(extra), [pair.i, pair.j] if pair else []
-    if len(machine.support):
+    widening = others is not None and (bool(slack.any()) or pair is not None)
+    if widening and (width := clear_width(state)):
+        nearest = width * np.linalg.norm(machine.normal()) / 2
+        marks += street(data.X, scores / nearest, machine.normal() / nearest, "margin")
+    elif not widening and len(machine.support):
         if is_straight(state) and machine.normal().any():
             marks += street(data.X, scores, machine.normal())
         else:
@@ -149,13 +179,21 @@ def picture(state: State, caption: str, formula: list[str], *extra: Mark, pair: 
         marks += slack_lines(data.X, state.problem.y * slack, machine)
         marks.append(Rings(machine.support, label="support vector"))
     if pair:
-        marks += [Rings(focus, role="focus"), Labels(focus, "ij", role="focus")]
+        marks += [Rings(focus, label="pair i, j", role="focus"), Labels(focus, "ij", role="focus")]
     charts: list[Chart] = [lifted_space(state, scores, focus, (-1, 1)), support_table(state, slack)]
     if is_straight(state):  # nothing is lifted, so that picture comes last
         margin, rows = [Divider(0, "boundary", -1, 1)], np.arange(len(scores))
         strips = Strips("Margin", scores, data.y, data.classes, "score w·x + b", margin, focus, data_rows=rows)
         charts = [strips, *charts[::-1]]
-    return Story(caption, formula, marks, charts, values={"α": machine.alpha, "slack ξ": slack})
+    if others:
+        widths = others.margins | {"SVM": clear_width(state)}
+        bars = Bars(
+            "Widths", list(widths), list(widths.values()), "margin width", [len(widths) - 1], full=others.widest
+        )
+        charts = [bars, *charts]
+    charts[1:] = [replace(chart, on_request=True) for chart in charts[1:]]
+    values = {"α": machine.alpha, "slack ξ": slack}
+    return Story(caption, formula, marks, charts, values=values, omits=["figures"] if widening else [])
 
 
 def support_table(state: State, slack: Array) -> Table:
@@ -170,32 +208,32 @@ def support_table(state: State, slack: Array) -> Table:
 
 
 def slack_lines(X: Array, shortfall: Array, machine: Machine) -> list[Mark]:
-    """For a straight boundary, a line from each support vector back to its own margin."""
-    inside = machine.support[shortfall[machine.support] != 0]
+    """For a straight boundary, a line from each point with slack back to its own margin."""
+    inside = np.flatnonzero(shortfall)
     if machine.kernel.name != "linear" or not 0 < len(inside) <= MOST_SLACK_LINES or not (w := machine.normal()) @ w:
         return []
     return [Segments(inside, X[inside] + np.outer(shortfall[inside], w) / (w @ w), label="slack", role="alert")]
 
 
 @told_later
-def tell_start(state: State) -> Telling:
+def tell_start(state: State, C: float) -> Telling:
     problem = state.problem
-    lines = separating_lines(state.data.X, problem.y) if is_straight(state) else []
+    lines = separating_lines(state.data.X, problem.y) if is_straight(state) else None
     opening = "Many lines separate these classes. Which is best?" if lines else "Where should the boundary go?"
     yield (
         caption
         := f"{problem.heading}{opening} The SVM seeks the maximum margin: the widest street between the classes."
     )
     formula = [r"\min\ \|w\|^2 / 2,\ \ y\,f(x) \ge 1", r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"]
-    return picture(state, caption, formula, *lines)
+    return picture(state, C, caption, formula, *(lines.marks if lines else ()))
 
 
 @told_later
-def tell_pair(state: State, pair: Picked, unbiased_error: float) -> Telling:
+def tell_pair(state: State, C: float, pair: Picked, unbiased_error: float) -> Telling:
     error_i, error_j = (ties.zeroed(unbiased_error + state.machine.bias + gap, MARGIN_SCALE) for gap in (0, pair.gap))
     caption = state.problem.heading + (
         "Weights α change two at a time. Point i breaks the optimality conditions most, "
-        "and j is the partner that improves the margin most."
+        "and j is the partner that improves the objective most."
     )
     yield caption
     error_i, error_j = operands(-pair.gap, operator.sub, error_i, error_j)
@@ -205,16 +243,16 @@ def tell_pair(state: State, pair: Picked, unbiased_error: float) -> Telling:
         rf"\eta = K_{{ii}} + K_{{jj}} - 2K_{{ij}} = {tex(pair.eta)}",
     ]
     question = WhereTo("Which point is picked next, as i?", [pair.i])
-    return replace(picture(state, caption, formula, pair=pair), question=question)
+    return replace(picture(state, C, caption, formula, pair=pair), question=question)
 
 
 @told_later
-def tell_update(before: State, state: State, pair: Picked, shift: float) -> Telling:
+def tell_update(before: State, state: State, C: float, pair: Picked, shift: float) -> Telling:
     old_j, alpha_j = (each.machine.alpha[pair.j] for each in (before, state))
     if not pair.eta:
         caption = f"{state.problem.heading}The kernel cannot tell i from j, so only a bound could stop their α."
         yield caption
-        return picture(state, caption, [rf"\eta = 0,\ \ \alpha_j \leftarrow {tex(alpha_j)}"], pair=pair)
+        return picture(state, C, caption, [rf"\eta = 0,\ \ \alpha_j \leftarrow {tex(alpha_j)}"], pair=pair)
     clipped = not ties.at_most(pair.gap / pair.eta, shift, MARGIN_SCALE * shift)
     violators = int(np.count_nonzero(scores_and_slack(state)[1]))
     standing = f"{count(violators, 'point is', 'points are')} inside the margin or on the wrong side"
@@ -222,6 +260,8 @@ def tell_update(before: State, state: State, pair: Picked, shift: float) -> Tell
         f"{state.problem.heading}Points i and j get new weights α{', up to a bound' * clipped}. "
         f"Now {standing if violators else 'no point is inside the margin'}."
     )
+    if widening := rivals(state, C) is not None:
+        caption = state.problem.heading + widening_words(clear_width(before), clear_width(state))
     yield caption
     pull = -state.problem.y[pair.j] * pair.gap
     unclipped = old_j + pull / pair.eta if clipped else alpha_j
@@ -231,11 +271,19 @@ def tell_update(before: State, state: State, pair: Picked, shift: float) -> Tell
         r"\alpha_j \leftarrow \alpha_j + \frac{y_j (E_i - E_j)}{\eta}",
         rf"= {tex(old)} + \frac{{{tex(pull)}}}{{{tex(eta)}}} = {tex(unclipped)}{bounded}",
     ]
-    return picture(state, caption, formula, pair=pair)
+    return picture(state, C, caption, formula, pair=None if widening else pair)
+
+
+def widening_words(old: float, new: float) -> str:
+    change = f"{'widens' if new > old else 'narrows'} from {num(old)} to {num(new)}"
+    if not old or num(old) == num(new):
+        change = f"{'stays' if old else 'is'} {num(new)} wide"
+    result = f"Its margin, the street free of points, {change}." if new else "It does not separate the classes yet."
+    return f"Two points get new weights α, which set the line. {result}"
 
 
 @told_later
-def tell_end(state: State, metrics: dict[str, float], outcome: str) -> Telling:
+def tell_end(state: State, C: float, metrics: dict[str, float], outcome: str) -> Telling:
     best = "The maximum margin: no wider street is free of points."
     if scores_and_slack(state)[1].any():
         best = "The best soft margin: as wide as it can be for the slack that it costs."
@@ -249,7 +297,7 @@ def tell_end(state: State, metrics: dict[str, float], outcome: str) -> Telling:
     if "margin" in metrics:
         [length] = operands(metrics["margin"], lambda length: 2 / length, 2 / metrics["margin"])
         formula.append(rf"\text{{width}} = 2 / \|w\| = 2 / {tex(length)} = {tex(metrics['margin'])}")
-    return picture(state, caption, formula)
+    return picture(state, C, caption, formula)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
@@ -275,6 +323,7 @@ SVM = Algorithm(
     grains=("half-step", "pair", "machine"),
     metrics={"support": "support vectors", "margin": "margin", "objective": "dual objective"},
     plotted_only=("objective",),
+    grain_labels={"half-step": "step"},
     opening_grain=PAIR,
     row_limit=5_000,
     twin=twin,
