@@ -72,6 +72,7 @@ class Centres(Mark):
     wants_more: bool = False  # a click on the canvas adds one
     rewinds: bool = True  # a drag goes back to the first step, where they stand as placed
     texts: Sequence[str] = ()  # a letter or two for each, if not its number
+    hollow: bool = False  # only a thin ring, which leaves what is under it in sight
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ def at(run, line):
 
 
 def samples(run):
-    return np.array([mark(step, "this sample").at for step in run[1:-1]])
+    return np.array([mark(step, "latest draw").at for step in run[1:-1]])
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -40,7 +40,7 @@ def test_two_vectors_measure_as_in_numpy(seed):
     u, v = np.random.default_rng(seed).normal(size=(2, 2))
     run = run_on("blobs", "vectors", tips=[u, v])
     shadow = v * np.linalg.lstsq(v[:, None], u)[0]
-    assert [value for _, value in run[-1].story.charts[1].rows[1:]] == [
+    assert [value for _, value in run[-1].story.charts[0].rows[1:]] == [
         *(f"{num(np.linalg.norm(u, order))}, {num(np.linalg.norm(v, order))}" for order in (2, 1)),
         num(spatial.distance.euclidean(u, v)),
         num(np.dot(u, v)),
@@ -92,7 +92,7 @@ def test_the_offer_brings_the_origin_among_the_points():
 
 def test_the_normal_fit_is_scipys_after_every_sample():
     run = run_on("penguins", "distributions", n_samples=30)
-    values = np.array([mark(step, "this sample").at[0, 0] for step in run[1:-1]])
+    values = np.array([mark(step, "latest draw").at[0, 0] for step in run[1:-1]])
     assert np.isin(values, run.training.data.X[:, 0]).all()
     for seen in range(2, 31):
         law, fitted = run[seen].model, stats.norm.fit(values[:seen])
@@ -200,7 +200,7 @@ def test_the_examples_show_what_they_say():
 
 def test_the_dots_stack_into_numpys_histogram_under_a_curve_of_the_same_area():
     run = Run(example_scene("distributions", find("distributions").works)).advance()
-    values = np.array([mark(step, "this sample").at[0, 0] for step in run[1:-1]])
+    values = np.array([mark(step, "latest draw").at[0, 0] for step in run[1:-1]])
     for seen in (16, 256):
         plane, curve = run[seen].story.plane, mark(run[seen], "fitted Gaussian").at
         height, dots = list(plane.ticks[1].items())[-1]

@@ -28,6 +28,8 @@ def show_lattice(plot: Plot, chart: Lattice) -> None:
     """A row runs from 0 to 1, at the height of its itemsets' size."""
     theme, fixed, places = plot.look.theme, len(chart.common), _places(chart)
     keys = [Key(label, _fill(theme, status), "patch") for status, label in STATUSES.items()]
+    if any(node.outlined for node in chart.nodes.values()):
+        keys.append(Key("this step", theme.accent))
     sizes = {float(size): count(size + fixed, "item") for size in range(len(chart.items) + 1)}
     up = Axis(-0.45, len(chart.items) + 0.45, names=sizes, ticks=plot.width() >= NARROW, downwards=True)
     plot.axes(Axis(ticks=False), up, [*keys, Key(chart.heading, look="note")])

@@ -177,6 +177,9 @@ class MarkPainter:
     def _centres(self, mark: Centres) -> None:
         theme, radius = self.brush.theme, min(CENTRE_RADIUS, self.viewport.height / 2 - 2)
         for item, x, y in self._visible(mark.at):
+            if mark.hollow:
+                self.brush.use(colour(self._ink(mark, item), 0.5), 1.3).drawEllipse(QPointF(x, y), radius, radius)
+                continue
             self.brush.use(theme.ink, 1, fill=self._ink(mark, item)).drawEllipse(QPointF(x, y), radius, radius)
             self.brush.use(None, fill=theme.card).drawEllipse(QPointF(x, y), radius * 0.66, radius * 0.66)
             if radius == CENTRE_RADIUS:

@@ -104,7 +104,7 @@ class RulePlot:
         return Plane(
             ("support", "confidence"),
             self.xy[list(shown)],
-            (*self.supports, 0, 1.04),
+            (*self.supports, 0, 1.1),
             names,
             (lifts <= 1).astype(int),
             ("lift > 1", "lift ≤ 1"),
@@ -197,16 +197,13 @@ def tell_end(plot: RulePlot) -> Telling:
         yield caption
         return plot.story(total, caption, [])
     ranking = plot.ranking(total)[:kept].tolist()
-    best, worst = ranking[0], ranking[-1]
+    best = ranking[0]
     highest = f"The highest lift is {num(lift_of(plot.rules[best]))}, for {plot.name(best, 30)}."
     caption = f"Kept: {kept:,} of {total:,} rules. {highest}"
-    empty = 0
     if total > MOST_DRAWN:
         caption += f" The best {MOST_DRAWN} are drawn."
     elif empty := sum(plot.rules[index].lift <= 1 for index in ranking):
         caption += f" {count(empty, 'kept rule does', 'kept rules do')} no better than chance."
     yield caption
     marks = [Rings(plot.xy[best], role="focus"), Labels(plot.xy[best], [plot.name(best, 24)], role="focus")]
-    if empty:
-        marks.append(Labels(plot.xy[worst], [plot.name(worst, 24)]))
     return plot.story(total, caption, arithmetic(plot.rules[best]), *marks, focus=best)

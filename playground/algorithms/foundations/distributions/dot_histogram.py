@@ -47,7 +47,7 @@ class DotHistogram:
 
     @cached_property
     def names(self) -> list[str]:
-        return [f"Sample {number}: {num(value)}" for number, value in enumerate(self.samples.tolist(), 1)]
+        return [f"Observation {number}: {num(value)}" for number, value in enumerate(self.samples.tolist(), 1)]
 
     def room(self, seen: int) -> int:
         return max(int(self.stacked[:seen].max(initial=0)) + 1, LEAST_ROOM)
@@ -74,7 +74,7 @@ class DotHistogram:
         ]
         if latest:
             ends = np.vstack([self.in_population(self.drawn[seen - 1 : seen]), xy[seen - 1]])
-            marks += [Segments(ends[0], ends[1], arrows=True), Rings(ends, label="this sample", role="focus")]
+            marks += [Segments(ends[0], ends[1], arrows=True), Rings(ends, label="latest draw", role="focus")]
         return plane, marks
 
     def curve(self, seen: int, density: Callable[[Array], Array], label: str) -> Outline:

@@ -39,7 +39,7 @@ class Normal(Model):
     def explain(self, x: Array) -> Story:
         value = x[self.feature]
         if not self.deviation:
-            return Story("The samples so far are all alike, so the Gaussian has no width yet.")
+            return Story("The observations so far are all alike, so the Gaussian has no width yet.")
         deviations = ties.zeroed(abs(value - self.mean), abs(value)) / self.deviation
         return Story(
             f"{num(resolved(value, self.deviation))} is {num(deviations)} standard deviations from the mean. "
@@ -77,7 +77,7 @@ def converging(title: str, name: str, values: Array, truth: float, deviation: fl
         Curve("estimate", np.arange(len(values)) + 1, values),
         Curve("population", np.array([1, max(len(values), 2)]), np.full(2, truth), dashed=True, group=NO_GROUP),
     ]
-    return Curves(title, curves, "samples", y_label=name, y_range=(ends.min(), ends.max()))
+    return Curves(title, curves, "sample size", y_label=name, y_range=(ends.min(), ends.max()))
 
 
 def picture(
@@ -85,10 +85,10 @@ def picture(
 ) -> Story:
     plane, marks = histogram.drawn_after(seen, latest)
     if fit:
-        values, texts = [fit.mean], ["μ"]
+        values, texts = [fit.mean], ["mean"]
         if fit.deviation:
             marks.append(histogram.curve(seen, fit.density, "fitted Gaussian"))
-            values, texts = [fit.mean - fit.deviation, fit.mean, fit.mean + fit.deviation], ["μ − σ", "μ", "μ + σ"]
+            values, texts = [fit.mean - fit.deviation, fit.mean, fit.mean + fit.deviation], ["−1 SD", "mean", "+1 SD"]
         marks += histogram.uprights(values, texts)
     return Story(caption, formula, marks, running_estimates(histogram, seen), plane=plane)
 
@@ -110,7 +110,7 @@ def tell_sample(histogram: DotHistogram, seen: int, fit: Normal) -> Telling:
     fitted = f"The maximum-likelihood Gaussian has mean {num(mean)} and standard deviation {num(fit.deviation)}."
     if not fit.deviation:
         fitted = "That is the mean so far. A Gaussian needs two different values to have a width."
-    caption = f"Sample {seen} is {value}. {fitted}"
+    caption = f"Observation {seen} is {value}. {fitted}"
     yield caption
     [squares] = operands(fit.deviation, lambda squares: np.sqrt(squares / seen), fit.deviation**2 * seen)
     formula = [
@@ -118,7 +118,7 @@ def tell_sample(histogram: DotHistogram, seen: int, fit: Normal) -> Telling:
         r"\sigma^2 = \sum (x - \mu)^2\ /\ N",
         rf"\sigma = \sqrt{{{tex(squares)} / {seen}}} = {tex(fit.deviation)}",
     ]
-    question = WhereCut("Where will the mean be after one more sample?", 0, fit.mean) if seen > 1 else None
+    question = WhereCut("Where will the mean be after one more observation?", 0, fit.mean) if seen > 1 else None
     return replace(picture(histogram, seen, fit, caption, formula, latest=True), question=question)
 
 
@@ -129,11 +129,11 @@ def tell_comparison(histogram: DotHistogram, fit: Normal) -> Telling:
     share, truth = len(middle) / len(column), Normal(fit.feature, *fit_normal(column)).written_mean
     verdict = "a fair" if abs(share - 0.383) < 0.1 else "a poor"
     caption = (
-        f"The population's mean is {num(truth)}; the samples gave {num(fit.written_mean)}. A Gaussian has 38% within "
+        f"The population's mean is {num(truth)}; the sample gave {num(fit.written_mean)}. A Gaussian has 38% within "
         f"σ/2 of its mean, and the population {percent(share)}: {verdict} fit."
     )
     if not fit.deviation:
-        caption = f"Every sample was {num(fit.mean)}, so there is no variance to fit a Gaussian to."
+        caption = f"Every observation was {num(fit.mean)}, so there is no variance to fit a Gaussian to."
     yield caption
     formula = [
         r"P(|x - \mu| \leq \sigma / 2) = 0.383",

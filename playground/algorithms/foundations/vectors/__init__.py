@@ -67,12 +67,11 @@ def two(axes: Axes, places: tuple[tuple[float, ...], ...], name: str) -> Array:
     return axes.read(places)
 
 
-def ellipse() -> Dataset:
-    """A loose ring of points round the origin, with room inside for the two vectors."""
-    turns = np.linspace(0, 2 * np.pi, 14, endpoint=False) + 0.3
-    radii = np.resize([1, 0.7, 0.9], len(turns))
-    points = radii[:, None] * np.column_stack([3.6 * np.cos(turns), 2.35 * np.sin(turns)])
-    return drawn("Round the origin", points.round(1), np.zeros(len(turns), int))
+def cloud() -> Dataset:
+    """The view fits these points, so they lie just round the origin and the two vectors."""
+    x1 = [-1.2, -0.7, -0.2, 0.4, 0.6, 1.5, 1.9, 2.3, 3.0, 2.6]
+    x2 = [0.2, -0.3, 0.9, -0.3, 1.4, -0.1, 2.2, 1.5, 0.1, 1.9]
+    return drawn("Ten points", np.column_stack([x1, x2]), np.zeros(len(x1), int))
 
 
 VECTORS = Algorithm(
@@ -84,7 +83,7 @@ VECTORS = Algorithm(
     code=(*pair.CODE, *matrix.CODE),
     pseudocode=lambda parameters: (pair.Line if parameters.topic == "pair" else matrix.Line).texts(),
     uses_distances=False,
-    works=Example(ellipse, "Every row of numbers is a vector. Lengths and angles say how alike two rows are."),
+    works=Example(cloud, "Every row of numbers is a vector. Lengths and angles say how alike two rows are."),
     fails=Example(
         "circles",
         "A matrix whose columns lie on one line flattens the plane. It has no inverse: what it loses stays lost.",

@@ -1,9 +1,11 @@
 """What the pictures of vectors and of matrices share."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from playground.algorithms.foundations.axes import COLOURS, Axes
-from playground.core.marks import Centres, Mark, Segments
+from playground.core.marks import Centres, Labels, Mark, Segments
 from playground.core.preparation import Preparation
 from playground.errors import Offer
 from playground.textbook.arrays import Array
@@ -17,13 +19,15 @@ def origin_is_away(axes: Axes) -> bool:
     return bool((np.maximum(low, -high) > 0.25 * (high - low)).any())
 
 
-def arrows(axes: Axes, tips: Array, parameter: str, names: str, **also: object) -> list[Mark]:
-    """The heads stop short of the tips, where the handles would hide them."""
-    origin = axes.at(ORIGIN)
+def arrows(axes: Axes, tips: Array, parameter: str, names: Sequence[str], **also: object) -> list[Mark]:
+    """With a handle round each tip."""
     return [
-        Segments(origin, axes.at(tips), role="focus", groups=COLOURS),
-        Segments(origin, axes.at(0.88 * tips), arrows=True, role="focus", groups=COLOURS),
-        Centres(axes.at(tips), parameter, also, rewinds=False, texts=names, label="tip to drag", groups=COLOURS),
+        Segments(axes.at(ORIGIN), axes.at(tips), arrows=True, role="focus", groups=COLOURS),
+        Centres(axes.at(tips), parameter, also, rewinds=False, hollow=True, groups=COLOURS),
+        *(
+            Labels(axes.at(tip), [name], role="focus", groups=[ink])
+            for tip, name, ink in zip(tips, names, COLOURS, strict=True)
+        ),
     ]
 
 

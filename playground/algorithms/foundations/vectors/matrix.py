@@ -78,7 +78,7 @@ def picture(
     marks = [
         Segments(start, end, label="grid", role="faint"),
         *extra,
-        *arrows(axes, mapping.A.T, "columns", "12", matrix=()),
+        *arrows(axes, mapping.A.T, "columns", ("column 1", "column 2"), matrix=()),
     ]
     places = axes.at(mapping(axes.points)) if moved else None
     return Story(caption, formula, marks, [table], moved=places, offer=centring(axes), omits=["classes"])

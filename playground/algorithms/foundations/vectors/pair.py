@@ -1,14 +1,13 @@
 """Two vectors: their lengths, their angle, and the shadow of one on the other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
 from playground.algorithms.foundations.axes import Axes
 from playground.algorithms.foundations.vectors.marks import ORIGIN, SQUARE, arrows, centring, line_along, reach_of
-from playground.core.charts import Bars, Table
+from playground.core.charts import Table
 from playground.core.marks import Dots, Labels, Mark, Outline, Rings, Segments
 from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
@@ -75,20 +74,37 @@ def measures(u: Array, v: Array) -> Iterator[tuple[str, str]]:
     yield "projection", vector(projection(u, v))
 
 
-def picture(pair: Pair, row: int, caption: str, formula: list[str], bars: Mapping[str, float], *extra: Mark) -> Story:
-    """The table of measures ends at `row`, and `bars` compare the numbers that this step is about."""
+def picture(pair: Pair, row: int, caption: str, formula: list[str], *extra: Mark, names: Sequence[str] = "uv") -> Story:
+    """`row` is this step's in the table of measures, and `names` stand at the tips."""
     axes, tips = pair.axes, np.array([pair.u, pair.v])
     far = axes.at(reach_of(axes) * np.eye(2))
-    marks = [Segments(-far, far, role="faint"), *extra, *arrows(axes, tips, "tips", "uv")]
-    charts = [
-        Bars("Magnitudes", list(bars), list(bars.values()), "value"),
-        Table("Measures", ("measure", "value"), list(islice(measures(*tips), row + 1)), [row]),
+    marks = [Segments(-far, far, role="faint"), *extra, *arrows(axes, tips, "tips", names)]
+    table = Table("Measures", ("measure", "value"), list(measures(*tips)), [row])
+    return Story(caption, formula, marks, [table], offer=centring(axes), omits=["classes", "points"])
+
+
+def text_at(pair: Pair, spot: Array, text: str) -> Mark:
+    return Segments(pair.axes.at(spot), pair.axes.at(spot), texts=[text], role="focus")
+
+
+def angle_marks(pair: Pair) -> list[Mark]:
+    u, v = pair.u, pair.v
+    if (value := cosine(u, v)) is None:
+        return []
+    angle = np.arccos(value)
+    wedge = arc(0.4 * min(norm(u), norm(v)), np.arctan2(v[1], v[0]), np.copysign(angle, v[0] * u[1] - v[1] * u[0]))
+    sector = Outline(pair.axes.at([ORIGIN, *wedge]), label="angle θ", role="focus", shaded=True)
+    return [sector, text_at(pair, 1.35 * wedge[len(wedge) // 2], f"θ = {np.degrees(angle):.0f}°")]
+
+
+def projection_marks(pair: Pair) -> list[Mark]:
+    at, shadow = pair.axes.at, projection(pair.u, pair.v)
+    return [
+        line_along(pair.axes, pair.v, "line of v"),
+        Outline(at([ORIGIN, shadow, pair.u]), role="focus", shaded=True),
+        Rings(at(shadow), label="projection p of u", role="focus"),
+        Labels(at(shadow), ["p"], role="focus"),
     ]
-    return Story(caption, formula, marks, charts, offer=centring(axes), omits=["classes", "points"])
-
-
-def lengths(pair: Pair) -> dict[str, float]:
-    return {"‖u‖": norm(pair.u), "‖v‖": norm(pair.v)}
 
 
 @told_later
@@ -100,8 +116,8 @@ def tell_coordinates(pair: Pair) -> Telling:
     )
     yield caption
     drops = Segments(at([*tips * [1, 0], *tips * [0, 1]]), at([*tips, *tips]), dashed=True, label="coordinates")
-    bars = dict(zip(("u₁", "u₂", "v₁", "v₂"), tips.ravel().tolist(), strict=True))
-    return picture(pair, 0, caption, [f"u = {tex_vector(pair.u)}", f"v = {tex_vector(pair.v)}"], bars, drops)
+    formula = [f"u = {tex_vector(pair.u)}", f"v = {tex_vector(pair.v)}"]
+    return picture(pair, 0, caption, formula, drops, names=[f"u = {vector(pair.u)}", f"v = {vector(pair.v)}"])
 
 
 @told_later
@@ -113,9 +129,13 @@ def tell_norm(pair: Pair, length: float) -> Telling:
     squares = " + ".join(map(squared, *operands(length, norm, pair.u)))
     formula = [r"\|u\|_2 = \sqrt{u_1^2 + u_2^2}", rf"= \sqrt{{{squares}}} = {tex(length)}"]
     circle = Outline(pair.axes.at(arc(length, 0, 2 * np.pi)), round=True, label="same L2 norm", role="focus")
-    return picture(
-        pair, 1, caption, formula, lengths(pair), circle, Outline(pair.axes.at([ORIGIN, pair.u * [1, 0], pair.u]))
-    )
+    corner = pair.u * [1, 0]
+    legs = Segments(pair.axes.at([ORIGIN, corner]), pair.axes.at([corner, pair.u]), dashed=True)
+    sizes = [
+        text_at(pair, spot, num(abs(leg)))
+        for spot, leg in zip((corner / 2, (corner + pair.u) / 2), pair.u, strict=True)
+    ]
+    return picture(pair, 1, caption, formula, circle, legs, *sizes, names=[f"‖u‖ = {num(length)}", "v"])
 
 
 @told_later
@@ -131,8 +151,7 @@ def tell_other_norms(pair: Pair, l1: float, longest: float) -> Telling:
     square = Outline(at(longest * (2 * SQUARE - 1)), label="same L∞ norm")
     legs = Segments(at([ORIGIN, u * [1, 0]]), at([u * [1, 0], u]), texts=[num(across), num(up)], dashed=True)
     circle = Outline(at(arc(norm(u), 0, 2 * np.pi)), round=True, label="same L2 norm", role="faint")
-    bars = {"L1 norm": l1, "L2 norm": norm(u), "L∞ norm": longest}
-    return picture(pair, 2, caption, formula, bars, diamond, circle, square, legs)
+    return picture(pair, 2, caption, formula, diamond, circle, square, legs)
 
 
 @told_later
@@ -142,7 +161,7 @@ def tell_distance(pair: Pair, length: float) -> Telling:
     yield caption
     formula = [f"u - v = {tex_vector(*operands(length, norm, gap))}", rf"\|u - v\| = {tex(length)}"]
     difference = Segments(at([pair.v, ORIGIN]), at([pair.u, gap]), arrows=True, texts=["u − v"] * 2, role="focus")
-    return picture(pair, 3, caption, formula, lengths(pair) | {"‖u − v‖": length}, difference)
+    return picture(pair, 3, caption, formula, difference)
 
 
 @told_later
@@ -157,20 +176,22 @@ def tell_inner(pair: Pair, value: float) -> Telling:
     formula = [r"u \cdot v = u_1 v_1 + u_2 v_2", f"= {' + '.join(terms)}", f"= {tex(value)}"]
     ahead = reach_of(axes) * v / (norm(v) or 1)
     side = ahead[::-1] * [-1, 1]
-    half_plane = Outline(axes.at([side, side + ahead, ahead - side, -side]), label="x·v > 0", role="faint", shaded=True)
-    bars = {"u₁v₁": pair.u[0] * v[0], "u₂v₂": pair.u[1] * v[1], "u·v": value}
-    story = picture(pair, 4, caption, formula, bars, half_plane, line_along(axes, side, "x·v = 0"))
+    half_plane = Outline(axes.at([side, side + ahead, ahead - side, -side]), role="faint", shaded=True)
+    corner = axes.at(0.6 * v - 0.3 * v[::-1] * [-1, 1])
+    shaded = Segments(corner, corner, texts=["shaded: x·v > 0"])
+    marks = half_plane, line_along(axes, side, "right angle to v"), *angle_marks(pair), shaded
+    story = picture(pair, 4, caption, formula, *marks, text_at(pair, 0.55 * (pair.u + v), f"u·v = {num(value)}"))
     return replace(story, values={"x·v": products})
 
 
 @told_later
 def tell_cosine(pair: Pair, value: float | None) -> Telling:
-    at, u, v = pair.axes.at, pair.u, pair.v
+    u, v = pair.u, pair.v
     formula = [r"\cos\theta = u \cdot v\ /\ (\|u\|\,\|v\|)"]
     if value is None:
         caption = "A vector of length 0 points nowhere, so there is no angle to take."
         yield caption
-        return picture(pair, 5, caption, formula, lengths(pair))
+        return picture(pair, 5, caption, formula)
     angle = np.arccos(value)
     caption = (
         f"Dividing by both lengths leaves the cosine similarity, {num(value)}: an angle of {np.degrees(angle):.0f}°. "
@@ -178,12 +199,10 @@ def tell_cosine(pair: Pair, value: float | None) -> Telling:
     )
     yield caption
     top, first, second = operands(value, lambda top, a, b: top / (a * b), inner(u, v), norm(u), norm(v))
-    wedge = arc(0.6 * min(norm(u), norm(v)), np.arctan2(v[1], v[0]), np.copysign(angle, v[0] * u[1] - v[1] * u[0]))
     formula.append(rf"= {tex(top)}\ /\ ({tex(first)} \cdot {tex(second)}) = {tex(value)}")
-    degrees = Labels(at(wedge[len(wedge) // 2]), [f"θ = {np.degrees(angle):.0f}°"], role="focus")
-    bars = {"u·v": float(inner(u, v)), "‖u‖ ‖v‖": norm(u) * norm(v)}
-    sector = Outline(at([ORIGIN, *wedge]), label="angle θ", role="focus", shaded=True)
-    return picture(pair, 5, caption, formula, bars, sector, degrees)
+    return picture(
+        pair, 5, caption, formula, *angle_marks(pair), text_at(pair, 0.55 * (u + v), f"cos θ = {num(value)}")
+    )
 
 
 @told_later
@@ -193,19 +212,13 @@ def tell_projection(pair: Pair, shadow: Array) -> Telling:
     if not norm(v):
         caption = "v has length 0, so it has no line to project onto. Drag its tip out."
         yield caption
-        return picture(pair, 6, caption, formula, lengths(pair))
+        return picture(pair, 6, caption, formula)
     top, bottom = float(inner(u, v)), float(inner(v, v))
     caption = f"Drop u at a right angle onto the line of v. Its shadow, the projection, is {num(top / bottom)} times v."
     yield caption
     top, bottom, shown = operands(shadow, lambda top, bottom, v: top / bottom * v, top, bottom, v)
     formula += [rf"= ({tex(top)}\ /\ {tex(bottom)}) \cdot {tex_vector(shown)}", f"= {tex_vector(shadow)}"]
-    marks = [
-        line_along(pair.axes, v, "line of v"),
-        Outline(at([ORIGIN, shadow, u]), role="focus", shaded=True),
-        Rings(at(shadow), label="projection p", role="focus"),
-        Labels(at(shadow), ["p"], role="focus"),
-    ]
-    story = picture(pair, 6, caption, formula, {"‖u‖": norm(u), "‖p‖": norm(shadow)}, *marks)
+    story = picture(pair, 6, caption, formula, *projection_marks(pair))
     return replace(story, question=WhereTo("Which spot on the line of v is nearest to u?", at(shadow), at(u)))
 
 
@@ -218,9 +231,8 @@ def tell_all_projected(pair: Pair, shadows: Array) -> Telling:
     yield caption
     X, feet = pair.axes.data.X, pair.axes.at(shadows)
     marks = (
-        line_along(pair.axes, pair.v, "line of v"),
+        *projection_marks(pair),
         Segments(X, feet, role="faint"),
         Dots(X, label="before projection"),
     )
-    bars = {"variance before": pair.axes.points.var(axis=0).sum(), "variance after": shadows.var(axis=0).sum()}
-    return replace(picture(pair, 6, caption, formula, bars, *marks), moved=feet, omits=["classes"])
+    return replace(picture(pair, 6, caption, formula, *marks), moved=feet, omits=["classes"])
