@@ -138,6 +138,7 @@ class Points:
     size_name: str = ""
     true_scale: bool = False
     validating: bool = False  # whether the rows in `test` are a validation fold instead
+    sealed: bool = False  # whether the rows in `unused` are the test set, kept for later
 
     @property
     def are_pies(self) -> bool:

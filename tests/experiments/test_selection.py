@@ -197,7 +197,7 @@ def test_the_canvas_shows_the_feature_that_is_scored_and_never_a_slice_of_a_mode
 
 def test_a_click_on_the_curve_goes_to_the_round_of_that_size():
     run = run_of("mixed-columns", SUBSET, n_features_to_select=3, **CENTROID)
-    curve = run[-1].story.charts[0].curves[0]
+    curve = run[-1].story.charts[0].curves[-1]
     assert [run[step].metrics for step in curve.steps] == [
         {"columns": size, "cv_accuracy": score} for size, score in zip([1, 2, 3], curve.y, strict=True)
     ]

@@ -176,7 +176,7 @@ def test_of_very_many_folds_the_strip_keeps_the_latest_in_sight():
 def test_a_holdouts_bars_mark_the_points_that_each_split_tested():
     run = finished(MOONS, "holdout", n_splits=3)
     for each in run[-1].story.charts[0].rounds:
-        np.testing.assert_array_equal(each.parts, run[each.step].parts)
+        np.testing.assert_array_equal(each.parts, run[each.step].parts[MOONS.labels.argsort(kind="stable")])
 
 
 # No leaks
@@ -367,8 +367,8 @@ def test_the_examples_show_what_they_say():
     training, validation = curves(run)
     assert (np.diff(training) < 0).all() and min(validation[0], validation[-1]) > 2 * validation.min()
     assert run.metrics["test_rmse"] < 1.25 * validation.min()
-    fits = [(each.title, each.note.split()[-1]) for each in sweep(run[-1]).above]
-    assert fits == [("underfitting", "1"), ("best fit", str(validation.argmin() + 1)), ("overfitting", "10")]
+    assert sweep(run[-1]).remarks == {0: "underfitting", validation.argmin(): "best", 8: "overfitting"}
+    assert [mark.label for mark in run[-1].story.marks] == ["d = 1", "d = 9"]
     assert curves(example("tuning", "fails"))[1].max() < 0.75
     training, validation = curves(example("learning-curve", "works"))
     assert (np.diff(training) > 0).all() and (np.diff(validation) < 0).all() and validation[0] > 5 * training[0]

@@ -155,7 +155,8 @@ def labels_chart(state: State) -> Chart:
     if "wrong" in state.metrics:
         curves.append(Curve("wrong", rounds, total(state.wrong), dashed=True))
     everyone = 0, int((state.data.y == UNLABELLED).sum())
-    return Curves("Labels", curves, "round", x_range=(0, max(state.round, 4)), y_label="points", y_range=everyone)
+    chart = Curves("Labels", curves, "round", x_range=(0, max(state.round, 4)), y_label="points", y_range=everyone)
+    return replace(chart, on_request=True)
 
 
 def picture(state: State, caption: str, formula: Sequence[str], confidence: Array | None, *extra: Mark) -> Story:
@@ -232,7 +233,7 @@ def tell_picked(state: State, probabilities: Array, picked: Array) -> Telling:
     shown = [least if p == confidence[edge] else p for p in probabilities[edge]]
     formula = [rf"P = {tex_vector(shown)}", rf"\max P = {tex(least)}{test}"]
     rings = Rings(rest[picked], np.zeros(len(picked)), label="picked", role="focus")  # the tightest rings
-    tag = Labels([rest[edge]], [num(least)], role="focus")
+    tag = Labels([rest[edge]], [f"lowest: {num(least)}" if len(picked) else num(least)], role="focus")
     return picture(state, caption, formula, confidence, rings, tag)
 
 
@@ -252,8 +253,7 @@ def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partit
     edge = probabilities.max(axis=1).argmin()
     row, guess = int(rows[edge]), int(state.labels[rows[edge]])
     formula = [rf"P = {tex_vector(probabilities[edge])}", rf"\hat y = \arg\max P = \text{{class }} {guess + 1}"]
-    tag = Labels([row], [state.data.classes[guess]], role="focus")
-    story = picture(state, caption, formula, confidence_of(state, model), tag)
+    story = picture(state, caption, formula, confidence_of(state, model))
     return replace(story, question=WhichClass("Which label will this point take?", [row], guess))
 
 
@@ -306,6 +306,7 @@ SELF_TRAINING = Algorithm(
     grain_labels={"stage": "step"},
     setup_stops=2,
     metrics={"wrong": "wrong", "guessed": "pseudo-labels"},
+    plotted_only=("wrong",),
     uses_unlabelled=True,
     uses_distances=False,
     accepts_nominal=True,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 import numpy as np
 
@@ -51,6 +51,7 @@ class Chart:
 
     A main picture that stands `alone` needs the whole of the large place, so no other chart joins it unasked.
     The charts `above` it stand side by side, in `above_share` of its height; none may have panels of its own.
+    With `beside`, they stand to its left instead, in that share of its width, wherever the place is wide.
     One that is `on_request` has its tab, but never takes half of the room from the first chart.
     """
 
@@ -60,6 +61,7 @@ class Chart:
     on_request: bool = field(default=False, kw_only=True)
     above: Sequence["Chart"] = field(default=(), kw_only=True)
     above_share: float = field(default=0.5, kw_only=True)
+    beside: bool = field(default=False, kw_only=True)
 
     def in_frame(self, view: CanvasView) -> "Chart":
         chart = self.on_canvas(view)
@@ -89,6 +91,7 @@ class Curve:
     group: int | None = None  # takes that class's or cluster's colour
     steps: Sequence[int] | Array = ()  # for each point, the index of the step that a click on it goes to
     leading: Array | None = None  # for each point, how many of the chart's `data_rows` it stands for, from the first
+    only: Literal["line", "dots"] | None = None  # by default a line, with dots if they are few
 
 
 @dataclass(frozen=True, eq=False)

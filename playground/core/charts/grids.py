@@ -40,7 +40,7 @@ class Pairwise(Chart):
 class RateRow:
     """`counts` has, for each measure, how many and out of how many; None until they are known.
 
-    `earlier` counts are marked for comparison. `data_rows` are as a chart's.
+    `earlier` counts are given for comparison. `data_rows` are as a chart's.
     A row that is `failed` is worse served than the others; a `total` is of them all.
     """
 

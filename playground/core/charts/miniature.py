@@ -18,6 +18,7 @@ class Miniature(Chart):
     groups, wrong, hollow: the points' classes, which of them are crossed out, and which are held out.
     sketches: other models, as lines.
     marks: lines, boxes and rings, as on the canvas.
+    axes: the names of the canvas's axes, if it is to have ticks. `classes` are for its key.
     regions: in a frame, what has become of a classifier `model`. A regressor has joined the sketches.
     """
 
@@ -31,6 +32,8 @@ class Miniature(Chart):
     sketches: Sequence[Mark] = ()
     regions: Any = None
     marks: Sequence[Mark] = ()
+    axes: tuple[str, str] | None = None
+    classes: Sequence[str] = ()
 
     def on_canvas(self, view: CanvasView) -> "Miniature":
         at, extent = (cast(Dots, view.place(Dots(places))).at for places in (self.at, self.extent))

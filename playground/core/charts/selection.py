@@ -14,6 +14,7 @@ class FeatureRanking(Chart):
 
     counts: (features, classes, bins).
     kept: once they are chosen, how many of the first lanes are kept.
+    highest: the score of the longest bar, also if it is still to come.
     """
 
     features: Sequence[str]
@@ -23,6 +24,7 @@ class FeatureRanking(Chart):
     measure: str
     focus: Sequence[int] = ()
     kept: int | None = None
+    highest: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,10 @@ class SubsetGrid(Chart):
 
 @dataclass(frozen=True)
 class Pipeline:
-    """`stages` in order; that in `faulty` is a mistake. `seen` says which rows each is given."""
+    """`stages` in order; that in `faulty` is a mistake. `seen` says which rows each is given.
+
+    `scores` are those of its folds so far.
+    """
 
     name: str
     stages: Sequence[str]
@@ -55,14 +60,19 @@ class Pipeline:
     remark: str
     faulty: int | None = None
     focus: bool = False
+    scores: Sequence[float] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Pipelines(Chart):
-    """Each over a plot of what its learner is given."""
+    """Each beside a plot of what its learner is given, and its score in each of the `folds` against `chance`."""
 
     pipelines: Sequence[Pipeline]
     inputs: PairPlots
+    folds: int = 0
+    chance: float = 0
+    measure: str = ""
+    percent: bool = False
 
     def on_canvas(self, view: CanvasView) -> "Pipelines":
         return replace(self, inputs=self.inputs.on_canvas(view))

@@ -1,7 +1,7 @@
 """Charts that follow quantities along one axis."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from playground.core.charts import Chart
 from playground.textbook.arrays import Array
@@ -50,6 +50,8 @@ class Sweep(Chart):
     `steps` gives, for each trial so far, the index of the step that a click on it goes to.
     `final` is one more score, with its label, which stands at the `best` trial.
     `pending` are the scores so far of the trial in `focus`, which has no mean yet.
+    `baseline` is the score to beat, with its label. The axis starts from it, and so holds still as scores arrive.
+    `remarks` name some of the trials, such as the one that overfits.
     """
 
     ticks: Sequence[str]
@@ -63,7 +65,9 @@ class Sweep(Chart):
     final: tuple[str, float] | None = None
     pending: Sequence[float] | Array = ()
     until: float | None = None  # between two steps: the trial up to which the series are drawn
-    log_y: bool = True  # for an error, unless one is 0; the reader can switch it
+    log_y: bool = False  # for an error, unless one is 0; the reader can switch it
+    baseline: tuple[str, float] | None = None
+    remarks: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

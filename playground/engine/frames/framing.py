@@ -116,6 +116,7 @@ class Framer:
             parts = self._per_row(step.parts, IDLE)
             fold = parts == VALIDATED
             points = replace(points, test=fold | (parts == TESTED), unused=parts == IDLE, validating=bool(fold.any()))
+            points = replace(points, sealed=np.array_equal(parts == IDLE, self.run.training.test))
         if story.labels is not None:
             labels = points.labels.copy()
             labels[rows] = np.append(self.run.training.class_ids, UNLABELLED)[story.labels]

@@ -43,6 +43,7 @@ from playground.textbook.diagnostics.bias_variance import (
 from playground.wording import count, num, percent, tex
 
 SETTING = 1
+PANELS = 3
 MOST_CURVES, MOST_BOUNDARIES, MOST_RINGS = 15, 6, 120
 HUGE = 1e100  # a diverged model's predictions could not be squared
 
@@ -105,11 +106,11 @@ class Study:
         return not self.data.classes and len(self.data.features) == 1 and not self.data.features[0].categorical
 
     def truth(self) -> list[Mark]:
-        return [Sketch(self.sampler.truth, label="true function", role="focus")] if self.sampler.truth else []
+        return [Sketch(self.sampler.truth, label="truth")] if self.sampler.truth else []
 
     def sketches(self, models: tuple[Any, ...]) -> list[Mark]:
         shown = models[-(MOST_BOUNDARIES if self.data.classes else MOST_CURVES) :]
-        return [Sketch(model, dashed=False, label="one model each", role="faint") for model in shown]
+        return [Sketch(model, dashed=False, label="fits", role="faint") for model in shown]
 
     def rings(self, sizes: Array, label: str) -> list[Mark]:
         """At some of the test points, where there is no curve to measure from."""
@@ -180,8 +181,7 @@ def side_by_side(study: Study, trials: tuple[Resampled, ...], decided: bool) -> 
         return []
     everyone = np.arange(len(study.data.X))
     if not trials:
-        points = pictures.miniature("true function" if study.sampler.truth else "data", "", study.data, everyone, None)
-        return [replace(points, sketches=study.truth())]
+        return some_training_sets(study)
     best = trials[least_error([each.terms for each in trials], ties.magnitude(study.sampler.Y_test))]
 
     def miniature(trial: Resampled) -> Miniature:
@@ -191,7 +191,22 @@ def side_by_side(study: Study, trials: tuple[Resampled, ...], decided: bool) -> 
         points = pictures.miniature(title, note, study.data, NO_ROWS if study.sampler.truth else everyone, None)
         return replace(points, sketches=[*study.sketches(trial.models), *study.truth()])
 
-    return list(map(miniature, dict.fromkeys([trials[0], best, trials[-1]])))
+    between = trials[len(trials) // 2] if best is trials[-1] else best
+    shown = dict.fromkeys([trials[0], between, trials[-1]])
+    return [*some_training_sets(study)[: PANELS - len(shown)], *map(miniature, shown)]
+
+
+def some_training_sets(study: Study) -> list[Chart]:
+    """To show how samples differ. They are drawn apart from the run's, whose random numbers must stay as they are."""
+    if not study.sampler.truth:
+        return [pictures.miniature("data", "", study.data, np.arange(len(study.data.X)), None)]
+    sampler = sampler_for(study.data, study.sampler.size, np.random.default_rng(0))
+    samples = (sampler.draw().data for _ in range(PANELS))
+    everyone = np.arange(len(study.data.X))
+    return [
+        Miniature(title, "", np.column_stack([sample.X, sample.y]), everyone, sketches=study.truth())
+        for title, sample in zip(("a training set", "another", "and another"), samples, strict=True)
+    ]
 
 
 def diagnosis(terms: Terms, best: Terms) -> str:
@@ -218,13 +233,14 @@ def charts(study: Study, trials: tuple[Resampled, ...], shown: Resampled | None,
     tradeoff = Curves(
         "Trade-off",
         curves,
-        complexities.label or "learner",
+        complexities.axis_title,
         x_ticks=dict(zip(complexities.places, complexities.texts, strict=True)),
         y_range=(0, top),
         y_label=("error rate" if study.data.classes else "squared error")
         + f", cut off at {num(top)}" * (max(errors) > top),
         spot=None if shown is None else (complexities.places[shown.index], min(shown.terms.error, top)),
         above=side_by_side(study, trials, decided),
+        above_share=pictures.MINIATURES_SHARE,
         alone=True,
     )
     if shown is None:
@@ -252,7 +268,7 @@ def band(study: Study, trial: Resampled) -> list[Mark]:
     x = np.linspace(study.sampler.X_test.min(), study.sampler.X_test.max(), 150)
     curves = np.array([model.predict(x[:, None]) for model in trial.models]).clip(-HUGE, HUGE)
     above, below = (np.column_stack([x, curves.mean(axis=0) + side * curves.std(axis=0)]) for side in (1, -1))
-    return [Outline(np.vstack([above, below[::-1]]), label="mean ± SD", groups=[2])]
+    return [Outline(np.vstack([above, below[::-1]]), label="mean ± SD", role="focus")]
 
 
 @told_later
@@ -370,6 +386,7 @@ BIAS_VARIANCE = Algorithm(
     grain_labels={"sample": "training set", "setting": "complexity"},
     opening_grain=SETTING,
     main_picture="Trade-off",
+    canvas_optional=True,
     metrics={"bias": "bias²", "bias_and_noise": "bias² + noise", "variance": "variance"},
     works=Example(
         Recipe("sine", 45, 0.6),

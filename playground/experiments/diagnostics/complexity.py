@@ -9,7 +9,7 @@ from playground.algorithms.members import Member
 from playground.core.parameters import Spec
 from playground.errors import InputError, Offer
 from playground.experiments.shared.learner import with_values
-from playground.experiments.validation.candidates import tunable
+from playground.experiments.validation.candidates import axis_title, tunable
 from playground.wording import listing, num
 
 # The first of these that a learner has, and heeds, is its complexity.
@@ -28,6 +28,7 @@ class Complexities:
     texts: tuple[str, ...]
     members: tuple[Member, ...]
     places: tuple[int, ...]
+    axis_title: str = "learner"
 
     def setting(self, index: int) -> str:
         return f"{self.label} = {self.texts[index]}" if self.label else self.texts[index]
@@ -53,6 +54,7 @@ def complexities_of(member: Member, name: str | None, most: int, rows: int) -> C
         tuple(spec.options[value] if spec.options else num(value) for value in values),
         tuple(with_values(member, {name: value}) for value in values),
         tuple(values if counted else range(len(values))),
+        axis_title(spec),
     )
 
 

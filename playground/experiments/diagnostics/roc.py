@@ -85,7 +85,12 @@ class Ranking:
         values = np.full(len(self.data.X), np.nan)
         values[self.rows] = chart.scores
         return Story(
-            caption, formula, marks, both_curves(chart), values={chart.score_label: values}, omits=["mistakes"]
+            caption,
+            formula,
+            marks,
+            both_curves(chart),
+            values={chart.score_label: values},
+            omits=["mistakes", "figures"],
         )
 
 
@@ -258,7 +263,7 @@ def tell_threshold(ranking: Ranking, place: int, tp: int, fp: int) -> Telling:
         caption = f"{start}, {event}. So far: {count(tp, 'true positive')} and {count(fp, 'false positive')}."
     yield caption
     rows = ranking.rows[(chart.scores >= threshold) & (chart.scores < chart.thresholds[max(place - 1, 0)])]
-    marks: list[Mark] = [Rings(rows, label="just passed", role="focus")] if place else []
+    marks: list[Mark] = [Rings(rows, label="now predicted positive", role="focus")] if place else []
     story = ranking.story(caption, rates(chart, tp, fp), marks, threshold=threshold, traced=place + 1)
     if len(rows) != 1:
         return story
@@ -334,6 +339,7 @@ ROC = Algorithm(
     grain_labels={"stretch": "tenth of the curve"},
     metrics={"auc": "AUC", "average_precision": "average precision"},
     main_picture="ROC",
+    canvas_optional=True,
     works=Example(
         partial(patients, seed=2),
         "Scores that rank most positives first: the curve shows what each further true positive costs.",

@@ -212,7 +212,7 @@ def noise_offer() -> Offer:
 def result(tally: Tally, attempts: tuple[Attempt, ...]) -> tuple[str, str]:
     """A pipeline's mean score so far, and what to make of it."""
     mean = score_text(tally.data, float(np.mean([each.score for each in attempts]))) if attempts else "?"
-    return mean, f"chance is {score_text(tally.data, tally.chance)}; cross-validation says"
+    return mean, "cross-validation says"
 
 
 def charts(tally: Tally, leaky: PairPlot, correct: PairPlot, focus: str = "") -> list[Chart]:
@@ -224,9 +224,15 @@ def charts(tally: Tally, leaky: PairPlot, correct: PairPlot, focus: str = "") ->
         Pipeline("Leaky: before the split", leaking, seen, *result(tally, tally.outside), 0, focus == "outside"),
         Pipeline("Correct: inside each fold", sound, unseen, *result(tally, tally.inside), None, focus == "inside"),
     ]
+    scores = ([each.score for each in attempts] for attempts in (tally.outside, tally.inside))
+    pipelines = [replace(pipeline, scores=own) for pipeline, own in zip(pipelines, scores, strict=True)]
     named = [replace(leaky, up=f"leaky · {leaky.up}"), replace(correct, up=f"correct · {correct.up}")]
     inputs = PairPlots("Inputs", named)
-    return [Pipelines("Scores", pipelines, inputs, alone=True), inputs]
+    measure, plots = Measure.of(tally.data), PairPlots("", [leaky, correct])
+    chart = Pipelines(
+        "Scores", pipelines, plots, tally.folds, tally.chance, measure.name, measure.classifies, alone=True
+    )
+    return [chart, inputs]
 
 
 def flattened(heading: str, reduction: Reduction, trained: Array, tested: Array | None = None) -> PairPlot:
@@ -256,9 +262,8 @@ def fold_plot(tally: Tally, attempts: tuple[Attempt, ...]) -> PairPlot:
     if not attempts:
         data, rows = tally.data, open_rows(tally.data)
         everything = Reduction(data, rows, tuple(range(len(data.features))))
-        return flattened(
-            f"all {count(len(data.features), 'feature')}", everything, rows[:: len(rows) // MOST_FLATTENED + 1]
-        )
+        heading = f"{data.table.name if data.table else 'all'}: {count(len(data.features), 'feature')}"
+        return flattened(heading, everything, rows[:: len(rows) // MOST_FLATTENED + 1])
     now = attempts[-1]
     return flattened(
         f"fold {len(attempts)}: {score_text(tally.data, now.score)}", now.reduction, now.trained, now.tested
@@ -273,7 +278,9 @@ def picture(tally: Tally, caption: str, formula: list[str], shown: list[Chart], 
     """A model of so many features has only a slice to show on the canvas."""
     offer = columns.all_columns_offer(tally.data, tally.learner) or offer
     sliced = len(tally.data.features) > 2
-    return Story(caption, formula, charts=shown, offer=offer, omits=["model", "mistakes"] if sliced else [])
+    return Story(
+        caption, formula, charts=shown, offer=offer, omits=["figures", "model", "mistakes"] if sliced else ["figures"]
+    )
 
 
 @told_later
@@ -386,6 +393,7 @@ LEAKAGE = Algorithm(
     },
     row_limit=5_000,
     main_picture="Scores",
+    canvas_optional=True,
     works=Example(
         Recipe(NOISE, 80, seed=6),
         "Many features and few rows. Selected before the split, pure noise scores far above chance.",

@@ -29,17 +29,17 @@ def students(size: int, others: Sequence[str] = (), seed: int = 0) -> Dataset:
 
 
 def applicants() -> Dataset:
-    """Half of each group is qualified, but the test suits the minority less: its pass mark is 45, not 62."""
+    """Half of each group is qualified, but the exam suits the minority less: its pass mark is 45, not 62."""
     rng, order = np.random.default_rng(0), np.arange(160)
     minority, qualified = order < 40, order % 2
     score = np.where(minority, 45, 62) + (2 * qualified - 1) * rng.uniform(1, 20, 160) + rng.normal(0, 2, 160)
     columns = (
         Column("experience (years)", "numeric", rng.uniform(0, 10, 160).round(1)),
-        Column("test score", "numeric", score.round(1)),
+        Column("exam mark", "numeric", score.round(1)),
         Column("group", "nominal", minority, ("majority", "minority")),
         Column("qualified", "nominal", qualified, ("unqualified", "qualified")),
     )
-    return Dataset("Applicants", columns, ("experience (years)", "test score"), "qualified")
+    return Dataset("Applicants", columns, ("experience (years)", "exam mark"), "qualified")
 
 
 def patients(seed: int = 0) -> Dataset:

@@ -153,7 +153,7 @@ class FoldScores:
         train_scores, scores = self.train_scores[: self.done], self.scores[: self.done]
         return [
             Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
-            Series("validation ± SD", scores.mean(axis=1), scores.std(axis=1), joined),
+            Series("cross-validation ± SD", scores.mean(axis=1), scores.std(axis=1), joined),
         ]
 
     def mean_formulas(self, trial: int) -> list[str]:
@@ -163,6 +163,12 @@ class FoldScores:
 def open_rows(data: Data) -> Array:
     """All but the scene's test set, which stays sealed."""
     return np.arange(len(data.X)) if data.held_out is None else np.flatnonzero(~data.held_out)
+
+
+def baseline(data: Data) -> tuple[str, float]:
+    """What a model scores that ignores the features."""
+    y = data.y[open_rows(data)]
+    return ("majority class", np.bincount(y).max() / len(y)) if data.classes else ("predicting the mean", y.std())
 
 
 def draw_seeds(rng: np.random.Generator, how_many: int) -> list[int]:
@@ -186,9 +192,9 @@ def ringed(rows: Array, label: str) -> list[Mark]:
     return [Rings(rows, label=label, role="focus")] if 0 < len(rows) <= MOST_RINGS else []
 
 
-def sketch(model: Model, label: str) -> Mark:
+def sketch(model: Model, label: str, dashed: bool = True) -> Mark:
     assert isinstance(model, Partition | Regressor)
-    return Sketch(model, label=label)
+    return Sketch(model, dashed, label=label, role="plain" if dashed else "focus")
 
 
 def running_mean(scores: Array, each: str) -> list[Series]:

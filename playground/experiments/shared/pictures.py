@@ -12,9 +12,10 @@ from playground.core.charts.splits import Block, Round, SplitBars
 from playground.core.models import Model
 from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
 from playground.textbook.arrays import Array
+from playground.textbook.validation.folds import other_folds
 
 SETS = {TRAINED: "training set", VALIDATED: "validation set", TESTED: "test set", IDLE: "not used"}
-BAR_SHARE, MINIATURES_SHARE = 0.2, 0.44  # of the height of the chart that they stand above
+BAR_SHARE, MINIATURES_SHARE = 0.18, 0.44  # of the height of the chart that they stand above
 MOST_ROUNDS = 20
 
 
@@ -32,6 +33,17 @@ def bar_of_sets(data: Data, trained: Array, validated: Array, title: str = "Spli
     idle = np.setdiff1d(np.arange(len(data.X)), np.concatenate([trained, validated, tested]))
     sets = {TRAINED: trained, IDLE: idle, VALIDATED: validated, TESTED: tested}
     return split_bar(data, [(SETS[part], part, rows) for part, rows in sets.items()], title)
+
+
+def bar_of_folds(data: Data, folds: list[Array], validated: int) -> SplitBars:
+    """With the scene's test set. `validated` is -1 when no one fold is."""
+    if len(folds) > MOST_ROUNDS:
+        fold = max(validated, 0)
+        return bar_of_sets(data, other_folds(folds, fold), folds[fold])
+    blocks = [(f"fold {at + 1}", VALIDATED if at == validated else TRAINED, rows) for at, rows in enumerate(folds)]
+    return split_bar(
+        data, [*blocks, (SETS[TESTED], TESTED, np.setdiff1d(np.arange(len(data.X)), np.concatenate(folds)))]
+    )
 
 
 def rounds_in_sight(total: int, focus: int | None) -> range:

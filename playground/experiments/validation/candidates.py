@@ -36,6 +36,12 @@ class Axis:
         return [self.spec.options[value] if self.spec.options else num(Rounded(value)) for value in self.values]
 
 
+def axis_title(spec: Spec) -> str:
+    """In words, and then its symbol if it has one."""
+    symbol, _, words = spec.label.partition(" · ")
+    return f"{words}, {symbol}" if words else symbol if symbol[1:2] == "²" else symbol[0].lower() + symbol[1:]
+
+
 def tunable(member: Member) -> dict[str, Spec]:
     declared = specs(member.parameters).items()
     return {name: spec for name, spec in declared if spec.kind in ("number", "integer", "choice")}

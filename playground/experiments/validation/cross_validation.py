@@ -15,7 +15,7 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart, Matrix
 from playground.core.charts.series import Sweep
-from playground.core.marks import Mark, Rings
+from playground.core.marks import Mark
 from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED, Step, Steps, Story, Telling, told_later
@@ -199,17 +199,13 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
     formula = [fold_scoring.mean_formula(scores)]
     if not _singly(dealt):
         formula.append(fold_scoring.deviation_formula(scores, measure))
-    marks: list[Mark] = []
     charts = _charts(data, dealt, scores)
     if measure.classifies:
-        missed = rows[predicted[rows] != data.y[rows]]
-        tightest = np.zeros(len(missed))
-        marks = [Rings(missed, tightest, label="wrong in its fold", role="alert")] if len(missed) else []
         counts = confusion(data.y[rows], predicted[rows], len(data.classes))
         known = data.table.classes if data.table else data.classes
         groups, cells = list(map(known.index, data.classes)), (data.y * len(counts) + predicted)[rows].astype(int)
         charts.append(Matrix("Pooled", counts, data.classes, groups, "true", "predicted", cells=cells, data_rows=rows))
-    return Story(caption, formula, marks, charts)
+    return Story(caption, formula, charts=charts, omits=["figures", "mistakes"])
 
 
 CROSS_VALIDATION = Algorithm(
@@ -221,8 +217,9 @@ CROSS_VALIDATION = Algorithm(
     code=(cross_validate, stratified_folds, random_folds, unshuffled, leave_one_out),
     pseudocode=Line.texts(),
     works=Example(
-        partial(students, 60),
+        partial(students, 50),
         "Every point validates once, so the mean is steadier than one split, and no data is given up for it.",
+        {"learner": "naive-bayes"},
         test_share=0,
     ),
     fails=Example(

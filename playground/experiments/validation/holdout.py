@@ -1,7 +1,7 @@
 """Holdout: train on some of the points and test on the rest. Repeating it shows how much of the score is luck."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -85,17 +85,21 @@ def _scores(trials: Sequence[Trial]) -> Array:
 
 
 def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> Chart:
-    """This split as one bar, and under it which points each split so far has tested."""
+    """Which points each split so far has tested, in the order of their classes; of many points, only how many."""
     everyone = np.arange(len(data.X))
     trained = np.setdiff1d(everyone, tested)
     bar = pictures.split_bar(data, [("training set", TRAINED, trained), ("test set", TESTED, tested)], "Splits")
     singly = len(everyone) <= MOST_CELLS
+    groups = data.y if data.classes else np.zeros(len(everyone), int)
+    by_class = groups.argsort(kind="stable")
+    if singly:
+        bar = replace(bar, cell_groups=groups[by_class], classes=data.classes)
 
     def cells(split: int) -> Array:
         if not singly:
             return np.array([TRAINED, TESTED])
         own = trials[split].tested if split < len(trials) else tested if split == sweep.focus else NO_ROWS
-        return np.where(np.isin(everyone, own), TESTED, TRAINED)
+        return np.where(np.isin(by_class, own), TESTED, TRAINED)
 
     rounds = {split: cells(split) for split in pictures.rounds_in_sight(len(sweep.ticks), sweep.focus)}
     sizes = [1] * len(everyone) if singly else [len(trained), len(tested)]
@@ -153,7 +157,7 @@ def tell_score(trials: Sequence[Trial], parameters: Parameters) -> Telling:
 def tell_spread(trials: Sequence[Trial], parameters: Parameters) -> Telling:
     data, scores = trials[0].data, _scores(trials)
     measure = Measure.of(data)
-    worst, best = measure.worst(scores), measure.best(scores)
+    worst = measure.worst(scores)
     low, mean, high = measure.texts(scores.min(), scores.mean(), scores.max())
     if len(scores) == 1:
         caption = f"One split gives {measure.named(scores[0])}, and no idea how much of that is luck. Try more splits."
@@ -168,8 +172,8 @@ def tell_spread(trials: Sequence[Trial], parameters: Parameters) -> Telling:
     return Story(
         caption,
         [fold_scoring.mean_formula(scores), fold_scoring.deviation_formula(scores, measure)],
-        [fold_scoring.sketch(trials[best].model, "best split")] if best != worst else [],
-        _charts(data, trials, trials[worst].tested, parameters, worst),
+        charts=_charts(data, trials, trials[worst].tested, parameters, worst),
+        omits=["figures"],
     )
 
 
@@ -182,9 +186,9 @@ HOLDOUT = Algorithm(
     code=(holdout,),
     pseudocode=Line.texts(),
     works=Example(
-        partial(students, 60),
+        partial(students, 50),
         "A test set gives an honest score. Each random split gives another, so their mean is the steadier estimate.",
-        {"test_size": 0.3, "n_splits": 8},
+        {"test_size": 0.4, "n_splits": 8},
         test_share=0,
     ),
     fails=Example(

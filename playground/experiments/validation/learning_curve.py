@@ -15,13 +15,14 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.series import Sweep
+from playground.core.marks import Mark
 from playground.core.parameters import integer, numbers
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import VALIDATED, Step, Steps, Story, Telling, told_later
+from playground.core.step import VALIDATED, Layer, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Recipe
 from playground.errors import InputError
 from playground.experiments.shared import fold_scoring, pictures
-from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
+from playground.experiments.shared.fold_scoring import FoldScores, Measure, Trial
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.printing import arithmetic
@@ -42,6 +43,7 @@ SMALLEST, MOST_TYPED = 4, 50
 WIDE_GAP = 0.04  # in accuracy
 WIDE_RATIO = 1.25  # of validation RMSE to training RMSE
 SIZE = 1
+OF_ONE_FOLD: tuple[Layer, ...] = ("figures", "residuals")  # they would contradict the folds' mean
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     sizes = training_sizes(data, parameters, min(map(len, orders)))
     shape = len(sizes), len(dealt)
     curve = CurveScores(data, np.empty(shape), np.empty(shape), sizes)
-    yield Step(tell_plan(curve, dealt, orders[0], parameters), Line.DEAL, grain=SIZE, parts=parts(data, rows, NO_ROWS))
+    first_split = parts(data, orders[0][: sizes[0]], dealt[0], VALIDATED)
+    yield Step(tell_plan(curve, dealt, orders[0], parameters), Line.DEAL, grain=SIZE, parts=first_split)
 
     clock, measure = itertools.count(1), Measure.of(data)
     trials: list[Trial] = []  # at the present size
@@ -130,8 +133,8 @@ def _chart(curve: CurveScores, focus: int | None, *above: Chart) -> Sweep:
     measure, ticks = Measure.of(curve.data), [f"{size:,}" for size in curve.sizes]
     series = curve.series()
     chart = Sweep("Curve", ticks, series, "training set size", measure.name, measure.classifies, focus)
-    share = pictures.MINIATURES_SHARE if len(above) > 1 else pictures.BAR_SHARE
-    return replace(chart, steps=curve.steps, above=above, above_share=share)
+    chart = replace(chart, steps=curve.steps, baseline=fold_scoring.baseline(curve.data))
+    return replace(chart, above=above, above_share=pictures.BAR_SHARE, alone=True)
 
 
 def _bar(trial: Trial) -> Chart:
@@ -178,6 +181,7 @@ def tell_size(curve: CurveScores, trial: Trial) -> Telling:
         curve.mean_formulas(place),
         charts=[_chart(curve, place, _bar(trial))],
         question=trial.question(),
+        omits=OF_ONE_FOLD,
     )
 
 
@@ -193,14 +197,12 @@ def _validation(curve: CurveScores, trial: Trial) -> float:
     return float(curve.scores[curve.sizes.index(len(trial.trained))].mean())
 
 
-def _fits(shown: Sequence[Trial]) -> list[Chart]:
-    """The models of the fewest points, the most, and a size between."""
-    if len(shown) == 1 or not pictures.fits_canvas(shown[0].data):
-        return [_bar(shown[-1])]
-    some = (shown[place] for place in sorted({0, len(shown) // 2, len(shown) - 1}))
-    return [
-        pictures.miniature(count(len(each.trained), "point"), "", each.data, each.trained, each.model) for each in some
-    ]
+def _first_fit(shown: Sequence[Trial]) -> list[Mark]:
+    """The model of the fewest points, to compare with that of the most."""
+    first = shown[0]
+    if len(shown) == 1 or not pictures.fits_canvas(first.data):
+        return []
+    return [fold_scoring.sketch(first.model, f"from {count(len(first.trained), 'point')}")]
 
 
 @told_later
@@ -227,7 +229,9 @@ def tell_verdict(curve: CurveScores, shown: Sequence[Trial], worse_by: float) ->
     return Story(
         caption,
         [rf"\text{{gap}} = {gap}"],
-        charts=[_chart(curve, None, *_fits(shown))],
+        _first_fit(shown),
+        [_chart(curve, place, _bar(last))],
+        omits=OF_ONE_FOLD,
     )
 
 
@@ -241,9 +245,9 @@ LEARNING_CURVE = Algorithm(
     pseudocode=Line.texts(),
     main_picture="Curve",
     works=Example(
-        Recipe("sine", 150, 0.45),
+        Recipe("sine", 100, 0.45, seed=20),
         "A flexible model overfits a small sample. With more data the two errors meet, near the noise level.",
-        {"learner": [{"id": "linear-regression", "degree": 9}], "train_sizes": (20, 30, 45, 65, 90, 120)},
+        {"learner": [{"id": "linear-regression", "degree": 7}], "train_sizes": (20, 30, 40, 50, 60, 70, 80)},
         test_share=0,
     ),
     fails=Example(

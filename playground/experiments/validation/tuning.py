@@ -16,6 +16,7 @@ from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.grids import HeatGrid
 from playground.core.charts.series import Sweep
+from playground.core.marks import Mark
 from playground.core.models import Model
 from playground.core.parameters import flag, integer, numbers, setting
 from playground.core.pseudocode import Pseudocode
@@ -27,10 +28,10 @@ from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Meas
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.experiments.validation import candidates
-from playground.experiments.validation.candidates import Axis
+from playground.experiments.validation.candidates import Axis, axis_title
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.validation.folds import other_folds, random_folds, stratified_folds
+from playground.textbook.validation.folds import random_folds, stratified_folds
 from playground.textbook.validation.grid_search import Chosen, Tested, grid_search
 from playground.textbook.validation.scoring import Averaged, Failed, Scored, Split
 from playground.wording import count
@@ -169,20 +170,24 @@ def _best_mean(search: Search) -> float:
     return float(search.scores[search.best].mean())
 
 
-def _fits(search: Search) -> list[Chart]:
-    """The chosen model, and of those that validate worse, the loosest and the closest fit to the training set."""
+def _misfits(search: Search) -> dict[int, str]:
+    """Of the trials that validate worse than the best, the loosest and the closest fit to the training set."""
     measure, best = Measure.of(search.data), search.best
     training, validation = (measure.merits(each.mean(axis=1)) for each in (search.train_scores, search.scores))
     worse = ties.below(validation, validation[best], measure.scale)
-    shown = {best: "best fit"}
+    found = {}
     for name, excess in (("underfitting", training[best] - training), ("overfitting", training - training[best])):
         if len(trials := np.flatnonzero(worse & ties.below(0, excess, measure.scale))):
-            shown[int(trials[excess[trials].argmax()])] = name
-    rows = np.concatenate(search.folds)
+            found[int(trials[excess[trials].argmax()])] = name
+    return found
+
+
+def _sketches(search: Search) -> list[Mark]:
+    if not pictures.fits_canvas(search.data):
+        return []
     return [
-        pictures.miniature(name, search.text(trial), search.data, rows, search.models[trial])
-        for trial, name in sorted(shown.items())
-        if len(shown) > 1
+        fold_scoring.sketch(search.models[trial], search.text(trial), dashed=name == "underfitting")
+        for trial, name in _misfits(search).items()
     ]
 
 
@@ -192,16 +197,14 @@ def _charts(
     measure, first, best = Measure.of(search.data), search.axes[0], search.best if decided else None
     train_scores, scores = search.train_scores[: search.done], search.scores[: search.done]
     shared: dict[str, Any] = {"percent": measure.classifies, "focus": focus, "best": best, "steps": search.steps}
-    data, fold = search.data, max(len(pending) - 1, 0)
-    bar = pictures.bar_of_sets(data, other_folds(search.folds, fold), search.folds[fold])
-    fits = _fits(search) if decided and pictures.fits_canvas(data) else []
-    over: dict[str, Any] = {"above": fits or [bar], "alone": True}
-    over["above_share"] = pictures.MINIATURES_SHARE if fits else pictures.BAR_SHARE
+    bar = pictures.bar_of_folds(search.data, search.folds, len(pending) - 1)
+    over: dict[str, Any] = {"above": [bar], "above_share": pictures.BAR_SHARE, "alone": True}
     if len(search.axes) == 1:
-        shared |= over
+        shared |= over | {"baseline": fold_scoring.baseline(search.data), "pending": pending}
+        shared["remarks"] = _misfits(search) | {search.best: "best"} if decided else {}
         series = search.series(joined=not first.spec.options)
         final = None if test is None else ("test", test)
-        return [Sweep("Tuning", first.ticks, series, first.label, measure.name, final=final, pending=pending, **shared)]
+        return [Sweep("Tuning", first.ticks, series, axis_title(first.spec), measure.name, final=final, **shared)]
     second, shared["lower_is_better"] = search.axes[1], not measure.classifies
     validation, training = (
         HeatGrid(title, first.ticks, second.ticks, each.mean(axis=1), first.label, second.label, name, **shared)
@@ -251,7 +254,7 @@ def tell_value(search: Search) -> Telling:
         f"and {mean} in validation.{verdict}"
     )
     yield caption
-    return Story(caption, search.mean_formulas(tried), charts=_charts(search, tried))
+    return Story(caption, search.mean_formulas(tried), charts=_charts(search, tried), omits=["figures"])
 
 
 @told_later
@@ -274,7 +277,9 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
     return Story(
         caption,
         search.mean_formulas(best)[1:],
-        charts=_charts(search, None, decided=True),
+        _sketches(search),
+        _charts(search, None, decided=True),
+        omits=["figures"],
         offer=None if sealed else (f"Best: {search.text(best)}.", offer),
     )
 
@@ -290,7 +295,9 @@ def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
     return Story(
         caption,
         [trial.formula()],
-        charts=_charts(search, None, decided=True, test=trial.score),
+        _sketches(search),
+        _charts(search, None, decided=True, test=trial.score),
+        omits=["residuals"],
         question=trial.question(),
         offer=(f"Best: {search.text(search.best)}.", offer),
     )
@@ -308,7 +315,7 @@ TUNING = Algorithm(
     works=Example(
         Recipe("sine", 32, 0.45),
         "The training error only ever falls. Validation finds the degree between underfitting and overfitting.",
-        {"learner": [{"id": "linear-regression"}], "values": tuple(range(1, 11))},
+        {"learner": [{"id": "linear-regression"}], "values": tuple(range(1, 10))},
         test_share=0.25,
     ),
     fails=Example(

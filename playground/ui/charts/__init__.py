@@ -14,18 +14,29 @@ from playground.ui.plotting.plot import Plot
 
 View = Callable[[Plot, Any], None]
 GAP = 8
+WIDE = 1.8  # times the height
 
 
 def show(plot: Plot, chart: Chart) -> None:
     if not chart.above:
         _show_alone(plot, chart)
         return
-    top, pitch = plot.height() * chart.above_share, (plot.width() + GAP) / len(chart.above)
-    above = [QRectF(index * pitch, 0, pitch - GAP, top - GAP) for index in range(len(chart.above))]
-    parts = plot.split([QRectF(0, top, plot.width(), plot.height() - top), *above])
+    parts = plot.split(_places(plot.width(), plot.height(), chart))
     for part, each in zip(parts, (chart, *chart.above), strict=True):
         _show_alone(part, each)
     plot.rows = parts[0].rows
+
+
+def _places(width: float, height: float, chart: Chart) -> list[QRectF]:
+    """Of the chart itself, and then of those above or beside it."""
+    if chart.beside and width > WIDE * height:
+        own = QRectF(width * chart.above_share, 0, width * (1 - chart.above_share), height)
+        room = QRectF(0, 0, own.left() - GAP, height)
+    else:
+        own = QRectF(0, height * chart.above_share, width, height * (1 - chart.above_share))
+        room = QRectF(0, 0, width, own.top() - GAP)
+    pitch = (room.width() + GAP) / len(chart.above)
+    return [own, *(QRectF(index * pitch, 0, pitch - GAP, room.height()) for index in range(len(chart.above)))]
 
 
 def _show_alone(plot: Plot, chart: Chart) -> None:

@@ -31,7 +31,7 @@ def show_curves(plot: Plot, chart: Curves) -> None:
     xs, ys = (np.concatenate([[], *(getattr(curve, axis) for curve in curves)]) for axis in "xy")
     inks = [theme.accent if curve.group is None else plot.look.group(curve.group) for curve in curves]
     keys = {
-        curve.label: Key(curve.label, ink, "dashed" if curve.dashed else "line")
+        curve.label: Key(curve.label, ink, "dashed" if curve.dashed else "dot" if curve.only == "dots" else "line")
         for curve, ink in zip(curves, inks, strict=True)
         if curve.label and len(curves) > 1
     }
@@ -90,7 +90,10 @@ def _with_margin(axis: Axis) -> Axis:
 
 def _show_curve(plot: Plot, curve: Curve, ink: str, cursor: float | None, until: float | None) -> None:
     x, y = curve.x, np.maximum(curve.y, plot.up.low) if plot.up.log else curve.y  # a loss of 0 lies on the floor
-    dotted = np.full(len(x), len(x) <= MOST_DOTS)
+    if curve.only == "dots":
+        plot.dots(x, y, ink, 7)
+        return
+    dotted = np.full(len(x), len(x) <= MOST_DOTS and not curve.only)
     if until is not None and until < x.max():  # its tip is on the way to the next point
         reached, tip = x < until, plot.up.value(float(np.interp(until, x, plot.up.placed(y))))
         x, y, dotted = np.append(x[reached], until), np.append(y[reached], tip), np.append(dotted[reached], False)

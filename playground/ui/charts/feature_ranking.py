@@ -16,16 +16,16 @@ from playground.ui.plotting.zones import Zone
 from playground.wording import num
 
 # Shares of the width: where the histograms end, and where the scores' bars start and end.
-HISTOGRAMS, BARS, LONGEST = 0.48, 0.54, 0.8
+HISTOGRAMS, BARS, LONGEST = 0.48, 0.54, 0.86
 TALLEST_LANE, MOST_KEYS = 130, 4
-FLOOR, HEIGHT, HALF_BAR = 0.42, 0.82, 0.2  # in lanes
+FLOOR, HEIGHT, HALF_BAR = 0.44, 0.88, 0.2  # in lanes
 DROPPED = 0.45  # the opacity of the veil over a feature that is not kept
 
 
 def show_feature_ranking(plot: Plot, chart: FeatureRanking) -> None:
     theme, places = plot.look.theme, np.arange(len(chart.features))
     keys = [Key(name, plot.look.group(group), "patch") for group, name in enumerate(chart.classes[:MOST_KEYS])]
-    headings = {HISTOGRAMS / 2: "histograms", (BARS + 1) / 2: chart.measure}
+    headings = {HISTOGRAMS / 2: "values, low to high", (BARS + LONGEST) / 2: chart.measure}
     across = Axis(0, 1, names=headings, fixed=True)
     if len(places) > lanes.rows_that_fit(plot, across, keys):
         lanes.list_axes(plot, across, chart.features, keys, min(chart.focus, default=0))
@@ -36,7 +36,8 @@ def show_feature_ranking(plot: Plot, chart: FeatureRanking) -> None:
     _show_histograms(plot, chart)
 
     known = np.nan_to_num(chart.scores)
-    ends = BARS + (LONGEST - BARS) * known / (known.max() or 1)
+    ends = BARS + (LONGEST - BARS) * known / (max(known.max(), chart.highest) or 1)
+    plot.bars(BARS, LONGEST, places - HALF_BAR, places + HALF_BAR, colour(theme.neutral, 0.12))
     plot.bars(BARS, ends, places - HALF_BAR, places + HALF_BAR, theme.accent)
     texts = ["?" if np.isnan(score) else num(score) for score in chart.scores.tolist()]
     lanes.show_figures(plot, ends, texts)
@@ -49,14 +50,22 @@ def show_feature_ranking(plot: Plot, chart: FeatureRanking) -> None:
 
 
 def _show_histograms(plot: Plot, chart: FeatureRanking) -> None:
-    """Over one another, so that a useless feature looks muddy."""
+    """Two classes stand back to back, and more are stacked."""
     features, classes, bins = chart.counts.shape
-    edges, floors = np.linspace(0.01, HISTOGRAMS, bins + 1), np.arange(features) + FLOOR
-    tops = floors[:, None, None] - HEIGHT * chart.counts / chart.counts.max(axis=(1, 2), keepdims=True).clip(1)
+    edges = np.linspace(0.01, HISTOGRAMS, bins + 1)
+    if classes == 2:
+        floors = np.arange(features, dtype=float)
+        starts = np.zeros(chart.counts.shape)
+        ends = chart.counts / chart.counts.max(axis=(1, 2), keepdims=True).clip(1) * [[-0.5], [0.5]]
+    else:
+        floors = np.arange(features) + FLOOR
+        shares = chart.counts / chart.counts.sum(axis=1).max(axis=1).clip(1)[:, None, None]
+        ends = shares.cumsum(axis=1)
+        starts = ends - shares
     for group in range(classes):
         lane, place = np.nonzero(chart.counts[:, group])
-        fill = colour(plot.look.group(group), 0.6)
-        plot.bars(edges[place], edges[place + 1], tops[lane, group, place], floors[lane], fill)
+        low, high = (floors[lane] - HEIGHT * side[lane, group, place] for side in (starts, ends))
+        plot.bars(edges[place], edges[place + 1], low, high, plot.look.group(group))
     plot.segments(edges[0], floors, edges[-1], floors, plot.look.theme.neutral)
 
 

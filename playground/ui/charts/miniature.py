@@ -1,5 +1,6 @@
-"""Points and a model, small and without ticks."""
+"""Points and a model, small enough to set beside others."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +16,7 @@ from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.points import radius_for
 from playground.ui.plotting.axis import Axis, padded
-from playground.ui.plotting.header import Key
+from playground.ui.plotting.header import GAP, Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Ink
 
@@ -25,8 +26,18 @@ ROOMY = 260  # pixels across, from which the points have nearly their usual size
 
 def show_miniature(plot: Plot, chart: Miniature) -> None:
     theme = plot.look.theme
-    across, up = (_axis(values) for values in chart.extent.T)
-    plot.axes(across, up, [Key(_ending(chart.title, plot.width() - 2, bold=True), look="title")])
+    # No wider than the canvas, where regions and curves end. A curve needs headroom.
+    across, up = _axis(chart.extent[:, 0], 0.028), _axis(chart.extent[:, 1], 0.16 if chart.groups is None else 0.05)
+    keys = [Key(_ending(chart.title, plot.width() - 2, bold=True), look="title")]
+    if chart.axes and plot.width() >= ROOMY:
+        across, up = replace(across, label=chart.axes[0], ticks=True), replace(up, ticks=True)
+        keys.append(Key(f"↑ {chart.axes[1]}", look="note"))
+    keys += [Key(name, plot.look.group(group), "patch") for group, name in enumerate(chart.classes)]
+    keys += [Key("× misclassified", look="note")] * (chart.wrong is not None and bool(chart.axes))
+    lines = {mark.label: mark for mark in chart.sketches if isinstance(mark, Lines) and mark.label}
+    keys += [Key(label, theme.of_role(mark.role), "dashed" if mark.dashed else "line") for label, mark in lines.items()]
+    ends = np.cumsum([key.width + GAP for key in keys]) - GAP  # one row of them, so that neighbours stay level
+    plot.axes(across, up, keys[: max(int((ends <= plot.width()).sum()), 1)])
     if chart.regions:
         plot.drawing(partial(_paint_regions, plot, chart))
         _show_lines(plot, chart.regions.boundary, theme.ink, 1.6)
@@ -61,9 +72,9 @@ def _ending(text: str, width: float, bold: bool = False) -> str:
     return rest if shortens and rest[:1].isalpha() else text
 
 
-def _axis(values: Array) -> Axis:
+def _axis(values: Array, margin: float) -> Axis:
     known = values[np.isfinite(values)]
-    low, high = padded(known, 0.06) if len(known) else (0, 1)
+    low, high = padded(known, margin) if len(known) else (0, 1)
     return Axis(low, high, ticks=False)
 
 
@@ -84,7 +95,7 @@ def _paint_marks(plot: Plot, chart: Miniature, radius: float, brush: Brush) -> N
 
 
 def _paint_frame(plot: Plot, note: str, brush: Brush) -> None:
-    frame = plot.box.rect().adjusted(1, 1, -1, -1)
+    frame = plot.box.rect().adjusted(0.5, 0.5, -0.5, -0.5)
     brush.box(frame, None, brush.theme.border, radius=3)
     if note:
         note = _ending(note, frame.width() - 12)

@@ -41,7 +41,8 @@ def show_pair(plot: Plot, pair: PairPlot) -> None:
     if pair.across:
         plot.axes(across, up)
     else:
-        plot.axes(replace(across, ticks=False), replace(up, ticks=False, label=""), [Key(pair.up, look="title")])
+        keys = [Key(pair.up, look="title"), *[Key("hollow: held out", look="note")] * (pair.test is not None)]
+        plot.axes(replace(across, ticks=False), replace(up, ticks=False, label=""), keys)
     plot.drawing(lambda brush: brush.box(plot.box.rect().adjusted(1, 1, -1, -1), None, brush.theme.border, radius=3))
 
     no = np.zeros(len(x), int)

@@ -1,6 +1,7 @@
 """Pipelines as chains of boxes, each with its result and a plot of what its learner is given."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,38 +10,59 @@ from playground.core.charts.selection import Pipeline, Pipelines
 from playground.ui.charts import sheet
 from playground.ui.charts.pair_plots import show_pair
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, polygon, text_width, wrapped
-from playground.ui.plotting.axis import LINE
+from playground.ui.plotting.axis import LINE, Axis
+from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import CAPTION, TEXT
 
 GAP, ARROW, PADDING = 10, 16, 8
-PLOT_SHARE, LEAST_WIDTH = 0.38, 430  # a narrower chart has no room for the plots
+PLOT_SHARES = (0, 0.38, 0.26)  # of the width for each plot, by how many there are
+LEAST_WIDTH, WIDE = 430, 800  # pixels, for one plot beside a pipeline and for two
 TALLEST_BOX = 74
 HEAD = np.array([[-7, -4], [0, 0], [-7, 4]], float)
 
 
 def show_pipelines(plot: Plot, chart: Pipelines) -> None:
-    number, plotted = len(chart.pipelines), plot.width() >= LEAST_WIDTH
-    width, pitch = plot.width() * (1 - PLOT_SHARE * plotted), (plot.height() + GAP) / number
-    chains = [QRectF(0, index * pitch, width - GAP * plotted, pitch - GAP) for index in range(number)]
-    plots = [QRectF(width, chain.top(), plot.width() - width, chain.height()) for chain in chains if plotted]
-    parts = plot.split([*plots, *chains])
-    for part, pair in zip(parts[: len(plots)], chart.inputs.plots, strict=False):
-        show_pair(part, pair)
-    for part, pipeline in zip(parts[len(plots) :], chart.pipelines, strict=True):
-        sheet.zooming(part, 1)
-        part.drawing(partial(_paint, part, pipeline))
+    number, pitch = len(chart.pipelines), (plot.height() + GAP) / len(chart.pipelines)
+    scored = bool(chart.folds) and plot.width() >= LEAST_WIDTH
+    plotted = plot.width() >= (WIDE if scored else LEAST_WIDTH)
+    share = PLOT_SHARES[scored + plotted]
+    edges = np.cumsum([0, 1 - share * (scored + plotted), *[share] * (scored + plotted)]) * (plot.width() + GAP)
+    parts = plot.split(
+        [
+            QRectF(left, row * pitch, right - left - GAP, pitch - GAP)
+            for left, right in reversed(list(pairwise(edges.tolist())))
+            for row in range(number)
+        ]
+    )
+    for row, pipeline in enumerate(chart.pipelines):
+        *plots, chain = parts[row::number]
+        if scored:
+            _show_folds(plots[0], chart, pipeline)
+        if plotted:
+            show_pair(plots[-1], chart.inputs.plots[row])
+        sheet.zooming(chain, 1)
+        chain.drawing(partial(_paint, chain, pipeline))
     plot.rows = lambda: [
         ("pipeline", "stages", "result"),
         *((each.name, " → ".join(each.stages), each.result) for each in chart.pipelines),
     ]
 
 
+def _show_folds(plot: Plot, chart: Pipelines, pipeline: Pipeline) -> None:
+    theme, folds = plot.look.theme, np.arange(1, len(pipeline.scores) + 1)
+    highest = max([1.5 * chart.chance, *(score for each in chart.pipelines for score in each.scores)])
+    up = Axis(0, 1.05 * (1 if chart.percent else highest or 1), chart.measure, percent=chart.percent, grid=True)
+    plot.axes(Axis(0.4, chart.folds + 0.6, "fold", whole=True), up, [Key("chance", theme.ink, "dashed")])
+    plot.bars(folds - 0.35, folds + 0.35, 0, pipeline.scores, theme.accent if pipeline.faulty is None else theme.alert)
+    plot.line(chart.chance, theme.ink, 1.8, dashed=True, horizontal=True)
+
+
 def _paint(plot: Plot, pipeline: Pipeline, brush: Brush) -> list[Zone]:
     theme, card = brush.theme, plot.box.rect().adjusted(1, 1, -1, -1)
     ink = theme.accent if pipeline.faulty is None else theme.alert
-    brush.box(card, None, theme.accent if pipeline.focus else theme.border, width=2 if pipeline.focus else 1)
+    brush.box(card, None, ink if pipeline.focus else theme.border, width=2 if pipeline.focus else 1)
     inside = card.adjusted(PADDING, PADDING / 2, -PADDING, -PADDING / 2)
     brush.text(QRectF(inside.left(), inside.top(), inside.width(), LINE + 4), pipeline.name, ink, TEXT, bold=True)
     footer = QRectF(inside.left(), inside.bottom() - CAPTION - 6, inside.width(), CAPTION + 6)
@@ -56,7 +78,7 @@ def _paint(plot: Plot, pipeline: Pipeline, brush: Brush) -> list[Zone]:
         edge = theme.alert if faulty else theme.neutral
         brush.box(box, colour(edge, 0.12), edge, width=2 if faulty else 1)
         names = wrapped(stage, box.width() - 14)
-        lines = [*names, *wrapped(seen, box.width() - 2)][: max(int(height // LINE), 1)]
+        lines = [*names, *wrapped(seen, box.width() - 10)][: max(int(height // LINE), 1)]
         for row, line in enumerate(lines):
             place = QRectF(box.left(), box.center().y() + (row - len(lines) / 2) * LINE, box.width(), LINE)
             named = row < len(names)

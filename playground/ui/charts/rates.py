@@ -5,41 +5,44 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from playground.core.charts.grids import Rates
 from playground.textbook.arrays import Array
 from playground.ui.charts.cells import cell_at, cell_rect
 from playground.ui.charts.lanes import lanes
 from playground.ui.charts.points import selected
-from playground.ui.paint.brush import CENTRE, Brush, colour, polygon
-from playground.ui.plotting.header import Key
+from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
+from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import percent
 
-TALLEST, TWO_LINES = 64, 40  # of a row, in pixels
-HALF = 0.47  # of a bar at 100%, in columns
+TALLEST = 44  # of a row, in pixels
+ROOMY = 250  # pixels across a column, from which its counts are written out
+HALF, THICKNESS = 0.47, 0.3  # of a column, and of a bar in rows
 
 
 def show_rates(plot: Plot, chart: Rates) -> None:
+    """The headings take a lane above the first row."""
     theme, columns, rows = plot.look.theme, len(chart.measures), len(chart.rows)
-    keys = [Key(f"▼ {chart.earlier_label}", look="note")] * any(row.earlier is not None for row in chart.rows)
-    across = replace(lanes(chart.measures, downwards=False), fixed=False)
-    plot.axes(across, replace(lanes([row.label for row in chart.rows]), fixed=False, longest=TALLEST * rows), keys)
-    top, bottom = (-0.4, 0.15) if plot.box.height() / rows >= TWO_LINES else (-0.43, 0.43)
+    across = Axis(-0.5, columns - 0.5, ticks=False)
+    plot.axes(
+        across, replace(lanes([row.label for row in chart.rows]), low=-1.5, fixed=False, longest=TALLEST * (rows + 1))
+    )
     if chart.focus is not None:
         plot.bars(-0.5, columns - 0.5, chart.focus - 0.5, chart.focus + 0.5, theme.accent_wash)
+    length = 0.42 if plot.box.width() / columns >= ROOMY else 0.3
     y, x = np.divmod(np.arange(columns * rows), columns)
-    plot.bars(x - HALF, x + HALF, y + top, y + bottom, colour(theme.neutral, 0.13))
+    plot.bars(x - HALF, x - HALF + length, y - THICKNESS, y + THICKNESS, colour(theme.neutral, 0.16))
     lefts = np.arange(columns) - HALF
     for lane, row in enumerate(chart.rows):
         ink = theme.neutral if row.total else theme.alert if row.failed else theme.accent
         if row.counts is not None:
-            plot.bars(lefts, lefts + 2 * HALF * _shares(row.counts), lane + top, lane + bottom, colour(ink, 0.45))
+            plot.bars(lefts, lefts + length * _shares(row.counts), lane - THICKNESS, lane + THICKNESS, ink)
         if not row.total and len(selected(plot, row.data_rows)):
-            plot.bars(-HALF, columns - 1 + HALF, lane + top, lane + bottom, None, theme.accent, 2)
-    plot.drawing(partial(_paint_figures, plot, chart, top, bottom))
+            plot.bars(-0.49, columns - 0.51, lane - 0.45, lane + 0.45, None, theme.accent, 2)
+    plot.drawing(partial(_paint_figures, plot, chart, length))
     plot.reader = partial(_read, plot, chart)
     plot.rows = partial(_rows, chart)
 
@@ -48,19 +51,27 @@ def _shares(counts: Array) -> Array:
     return counts[:, 0] / np.maximum(counts[:, 1], 1)
 
 
-def _paint_figures(plot: Plot, chart: Rates, top: float, bottom: float, brush: Brush) -> None:
-    for lane, row in enumerate(chart.rows):
-        for column, (some, of) in enumerate([] if row.counts is None else row.counts.tolist()):
-            bar = plot.rect_of(column - HALF, column + HALF, lane + top, lane + bottom)
-            if bar.height() >= 10:
-                brush.text(bar, percent(some / of) if of else "undefined", bold=bool(of), align=CENTRE)
-            if bottom < -top:
-                under = QRectF(bar.left() - 2, bar.bottom() + 1, bar.width() + 4, 15)
-                brush.text(under, f"{some:,} of {of:,}", brush.theme.muted, align=CENTRE)
+def _paint_figures(plot: Plot, chart: Rates, length: float, brush: Brush) -> None:
+    if any(row.failed for row in chart.rows) and plot.box.width() / len(chart.measures) >= ROOMY:
+        headings = plot.rect_of(-0.5, len(chart.measures) - 0.5, -1.5, -0.5)
+        brush.text(headings, "red: worse served", brush.theme.alert, align=RIGHT)
+    for column, measure in enumerate(chart.measures):
+        brush.text(plot.rect_of(column - HALF, column + 0.5, -1.5, -0.5), measure, bold=True)
+        for lane, row in enumerate(chart.rows):
+            room = plot.rect_of(column - HALF + length, column + 0.5, lane - 0.5, lane + 0.5).adjusted(5, 0, 0, 0)
+            if room.height() < 10:
+                continue
+            if row.counts is None:
+                brush.text(room, "?", brush.theme.muted)
+                continue
+            some, of = row.counts[column].tolist()
+            rate, remark = percent(some / of) if of else "undefined", f"{some:,} of {of:,}"
             if row.earlier is not None and row.earlier[column, 1]:
-                notch = np.array([[-4, -1], [4, -1], [0, 5]], float)
-                notch += [bar.left() + _shares(row.earlier)[column] * bar.width(), bar.top()]
-                brush.use(None, fill=brush.theme.ink).drawPolygon(polygon(notch))
+                remark = f"was {percent(_shares(row.earlier)[column])}"
+            brush.text(room, rate, brush.theme.alert if row.failed else "", bold=bool(of))
+            room.setLeft(room.left() + text_width(rate, bold=True) + 8)
+            if text_width(remark) <= room.width():
+                brush.text(room, remark, brush.theme.muted)
 
 
 def _read(plot: Plot, chart: Rates, spot: QPointF) -> Zone | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.splits import Block, Round, SplitBars
 from playground.core.step import IDLE, PART_NAMES, TESTED, TRAINED, VALIDATED
@@ -21,7 +21,9 @@ from playground.wording import count
 
 MOST_ZOOM = 8
 HEADING, TALLEST_BAR, TALLEST_ROUND, SMALLEST_TEXT = 21, 96, 50, 12  # pixels
-WIDEST_SCORES, GAP = 140, 8
+NARROWEST_AXIS, GAP = 40, 8
+SCORES_SHARE = {False: 0.3, True: 0.45}  # of the width, by whether the rounds have a key
+MOST_SWATCHES = 5
 WIDEST_PITCH, NARROWEST_PITCH = 15, 3.5  # from one point to the next
 AWAITED = 0.3  # the opacity of a round that is still to come
 
@@ -55,37 +57,50 @@ def _paint(plot: Plot, chart: SplitBars, brush: Brush) -> list[Zone]:
     if not chart.rounds:
         return _paint_blocks(plot, chart, brush, whole)
     names = max(text_width(each.label, bold=True) for each in chart.rounds) + GAP
-    scores = min(WIDEST_SCORES, whole.width() / 4)
+    keyed = chart.cell_groups is not None
+    scores = whole.width() * SCORES_SHARE[keyed]
     bar = whole.adjusted(names, 0, -scores, 0)
-    bar.setHeight(min(whole.height() / 4, TALLEST_BAR))
-    zones = _paint_blocks(plot, chart, brush, bar)
+    bar.setHeight(2 * HEADING if keyed else min(whole.height() / 4, TALLEST_BAR))
+    zones = _paint_key(plot, chart, brush, bar) if keyed else _paint_blocks(plot, chart, brush, bar)
 
-    heading = QRectF(bar.right() + GAP, bar.bottom() - HEADING + GAP, scores - GAP, HEADING)
-    fits = text_width(chart.measure) <= heading.width()
-    brush.text(heading, chart.measure if fits else chart.measure.split()[-1], brush.theme.muted)
     pitch = min((whole.height() - bar.height() - GAP) / (len(chart.rounds) + 1), TALLEST_ROUND)
     lane = QRectF(whole.left(), bar.bottom() + GAP, whole.width(), pitch)
-    known = [each.score for each in chart.rounds if each.score is not None]
-    full = 1 if chart.percent else max([*known, *(chart.summary or ())[1:]], default=0) or 1
+    column = QRectF(bar.right() + GAP, lane.top(), scores - GAP, pitch * len(chart.rounds))
     for index, each in enumerate(chart.rounds):
         focus, strip = index == chart.focus, QRectF(bar.left(), lane.top() + pitch / 8, bar.width(), pitch * 3 / 4)
         if focus:
             brush.box(lane, brush.theme.accent_wash, radius=4)
-        _paint_round(brush, chart, each, strip, awaited=not focus and each.score is None)
+        _paint_round(plot, brush, chart, each, strip, awaited=not focus and each.score is None)
         if pitch >= SMALLEST_TEXT:
             brush.text(lane.adjusted(3, 0, 0, 0), each.label, bold=focus)
         text = each.label
         if each.score is not None:
             text += f": {chart.measure} {score_text(each.score, chart.percent)}"
-            room = QRectF(heading.left(), strip.top(), heading.width(), strip.height())
-            _paint_score(brush, room, each.score / full, score_text(each.score, chart.percent), bold=focus)
         zones.append(Zone(QRectF(lane), text, step=each.step))
         lane.translate(0, pitch)
+    _paint_scores(brush, chart, column)
     if chart.summary:
         (label, score), size = chart.summary, FIGURE if pitch > 24 and scores > 70 else SMALL
-        brush.line((heading.left(), lane.top() + 1), (whole.right(), lane.top() + 1), brush.theme.ink)
         brush.text(lane.adjusted(0, 0, -scores, 0), label, size=size, align=RIGHT)
         brush.text(lane.adjusted(names + bar.width() + GAP, 0, 0, 0), score_text(score, chart.percent), "", size, True)
+    return zones
+
+
+def _paint_key(plot: Plot, chart: SplitBars, brush: Brush, room: QRectF) -> list[Zone]:
+    """A line for each block. The test set's cells have the colours of their classes."""
+    zones, start = [], 0
+    for row, block in enumerate(chart.blocks):
+        line = QRectF(room.left(), room.top() + row * HEADING, room.width(), HEADING)
+        text = f"{block.label}: {count(block.size, 'point')}"
+        rows = None if chart.data_rows is None else chart.data_rows[start : start + block.size]
+        zones.append(Zone(QRectF(line), text, rows=rows))
+        start += block.size
+        fills = [_inks(brush.theme, block.part)[0]]
+        if block.part == TESTED:
+            fills = [plot.look.group(group) for group in range(max(len(chart.classes[:MOST_SWATCHES]), 1))]
+        for place, fill in enumerate(fills):
+            brush.box(QRectF(line.left() + 8 * place, line.top() + 3, 6, HEADING - 6), fill, radius=2)
+        brush.text(line.adjusted(8 * max(len(fills), 2) + 4, 0, 0, 0), text)
     return zones
 
 
@@ -116,6 +131,7 @@ def _paint_blocks(plot: Plot, chart: SplitBars, brush: Brush, bar: QRectF) -> li
 def _heading(block: Block, width: float) -> str:
     """The longest that fits."""
     short = PART_NAMES[block.part] if block.label.endswith(" set") else block.label.split()[-1]
+    short = "unused" if block.part == IDLE else short
     texts = f"{block.label} · {count(block.size, 'point')}", block.label, short
     return next((text for text in texts if text_width(text, bold=True) <= width - 2), "")
 
@@ -128,9 +144,11 @@ def _packed(rect: QRectF, number: int, pitch: float, rows: int) -> Array:
     return np.column_stack([rect.center().x() + across, rect.center().y() + up])
 
 
-def _paint_round(brush: Brush, chart: SplitBars, split: Round, strip: QRectF, awaited: bool) -> None:
-    for part, rect in zip(split.parts.tolist(), _spans(strip, chart.cells), strict=True):
+def _paint_round(plot: Plot, brush: Brush, chart: SplitBars, split: Round, strip: QRectF, awaited: bool) -> None:
+    for cell, (part, rect) in enumerate(zip(split.parts.tolist(), _spans(strip, chart.cells), strict=True)):
         (fill, ink), name = _inks(brush.theme, part), PART_NAMES.get(part, "not used")
+        if part == TESTED and chart.cell_groups is not None:
+            fill = plot.look.group(int(chart.cell_groups[cell]))
         brush.box(rect, colour(fill, AWAITED if awaited else 1), radius=2)
         ink = brush.theme.muted if awaited else ink
         name = "val." if part == VALIDATED and text_width(name) > rect.width() else name
@@ -140,14 +158,40 @@ def _paint_round(brush: Brush, chart: SplitBars, split: Round, strip: QRectF, aw
             )
 
 
-def _paint_score(brush: Brush, room: QRectF, share: float, text: str, bold: bool) -> None:
-    figure = text_width("0.00000", bold=True) - 8
-    thickness = min(room.height(), 12)
-    length = max(room.width() - figure, 0) * share
-    bar = QRectF(room.left() + figure, room.center().y() - thickness / 2, length, thickness)
-    brush.box(bar, mixed(brush.theme.card, brush.theme.accent, 0.6), radius=1)
-    if room.height() >= 0.75 * SMALLEST_TEXT:
-        brush.text(room, text, bold=bold, align=LEFT)
+def _paint_scores(brush: Brush, chart: SplitBars, column: QRectF) -> None:
+    """Each round's score in figures and as a dot on a shared axis, with a dashed line at their mean."""
+    theme, pitch = brush.theme, column.height() / len(chart.rounds)
+    fits = text_width(chart.measure) <= column.width()
+    heading = QRectF(column.left(), column.top() - 2 * HEADING, column.width(), HEADING)
+    brush.text(heading, chart.measure if fits else chart.measure.split()[-1], bold=True)
+    known = {index: each.score for index, each in enumerate(chart.rounds) if each.score is not None}
+    for index, score in known.items() if pitch >= SMALLEST_TEXT else ():
+        room = QRectF(column.left(), column.top() + index * pitch, column.width(), pitch)
+        brush.text(room, score_text(score, chart.percent), bold=index == chart.focus, align=LEFT)
+    axis = column.adjusted(text_width("0.00000", bold=True), 0, -20, 0)
+    if axis.width() < NARROWEST_AXIS:
+        return
+    scores = [*known.values(), *(chart.summary or ())[1:]]
+    low = 0.5 if chart.percent and min(scores, default=1) >= 0.5 else 0
+    high = 1 if chart.percent else float(f"{1.1 * max(scores, default=0):.2g}") or 1
+
+    def across(score: float) -> float:
+        return axis.left() + axis.width() * (score - low) / (high - low)
+
+    for tick in np.linspace(low, high, 3 if axis.width() > 100 else 2).tolist():
+        brush.line((across(tick), axis.top()), (across(tick), axis.bottom()), theme.border)
+        label = QRectF(across(tick) - 30, axis.top() - HEADING, 60, HEADING)
+        brush.text(label, score_text(tick, chart.percent), theme.muted, align=CENTRE)
+    if chart.summary:
+        mean = across(chart.summary[1])
+        brush.line((mean, axis.top()), (mean, axis.bottom() + pitch / 2), theme.ink, 1.6, True)
+        brush.line(
+            (axis.left() + GAP, axis.bottom() + pitch / 2), (mean, axis.bottom() + pitch / 2), theme.ink, 1.6, True
+        )
+    radius = min(pitch / 3, 6)
+    for index, score in known.items():
+        middle = QPointF(across(score), axis.top() + (index + 0.5) * pitch)
+        brush.use(None, fill=theme.ink).drawEllipse(middle, radius, radius)
 
 
 def _rows(chart: SplitBars) -> Iterator[Sequence[object]]:

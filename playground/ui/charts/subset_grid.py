@@ -24,6 +24,7 @@ def show_subset_grid(plot: Plot, chart: SubsetGrid) -> None:
     tried = colour(theme.accent, 0.16)
     keys = [Key("in the subset", theme.accent, "patch")]
     keys += [Key(chart.score_label, tried, "patch")] * bool(chart.score_label)
+    keys += [Key(f"boxed: round {chart.rounds[chart.chosen]} is kept", look="note")] if chart.chosen is not None else []
     across = replace(lanes(chart.rounds, downwards=False), label="round", fixed=False)
     plot.axes(across, replace(lanes(chart.features), fixed=False, longest=TALLEST_CELL * rows), keys)
     wide, tall = half_sizes(plot, 3 * columns, 3 * rows)
@@ -37,13 +38,14 @@ def show_subset_grid(plot: Plot, chart: SubsetGrid) -> None:
         plot.bars(x - wide, x + wide, y - tall, y + tall, fill)
     if chart.focus:
         row, column = chart.focus
-        plot.bars(column - wide, column + wide, row - tall, row + tall, None, theme.ink, 2.4)
+        plot.bars(column - wide, column + wide, row - tall, row + tall, None, theme.accent, 2.4)
     if chart.chosen is not None:
         plot.bars(chart.chosen - 0.5, chart.chosen + 0.5, -0.47, rows - 0.53, None, theme.ink, 3)
 
     def written(column: int, row: int) -> tuple[str, str]:
         included = chart.included[row, column]
         text = score_text(chart.scores[row, column], chart.percent) if scored[row, column] else "✓" * int(included)
+        text = text or "?" * (not column and not (scored.any() or chart.included.any()))
         return text, theme.on_accent if included else theme.ink
 
     show_numbers(plot, columns, rows, written)

@@ -19,6 +19,7 @@ from playground.wording import num
 MOST_DOTS = 30  # on a line
 # Times the usual error: one wild fit must not flatten all the others.
 OFF_THE_CHART, OFF_THE_LOG_CHART = 2.5, 30
+ABOVE_BASELINE = 1.6  # times its error: where the axis ends
 EXACT = 1e-9  # times the largest error: a fit so close has no place on a logarithmic axis
 
 
@@ -29,12 +30,16 @@ def score_text(value: float, percent: bool) -> str:
 def show_sweep(plot: Plot, chart: Sweep) -> None:
     theme, up = plot.look.theme, _up(chart)
     keys = [Key(each.label, _ink(plot, each), "line" if each.joined else "dot") for each in chart.series]
+    if chart.baseline:
+        keys.append(Key(chart.baseline[0], theme.neutral, "dashed"))
     if chart.final and chart.best is not None:
         keys.append(Key(f"{chart.final[0]} {score_text(chart.final[1], chart.percent)}", theme.ink, "dot"))
     names: dict[float, str] = dict(enumerate(chart.ticks))
     plot.axes(Axis(-0.5, len(names) - 0.5, chart.x_label, names=names), replace(up, label=chart.measure), keys)
     if chart.focus is not None:
-        plot.bars(chart.focus - 0.5, chart.focus + 0.5, up.low, up.high, colour(theme.accent, 0.1))
+        plot.segments(chart.focus, up.low, chart.focus, up.high, theme.neutral)
+    if chart.baseline:
+        plot.line(chart.baseline[1], theme.neutral, 1.4, dashed=True, horizontal=True)
     for series in sorted(chart.series, key=lambda each: not each.minor):
         _show_series(plot, series, chart.until, crowded=len(names) > MOST_DOTS)
     if len(chart.pending):
@@ -44,6 +49,7 @@ def show_sweep(plot: Plot, chart: Sweep) -> None:
         plot.dots(chart.best, chart.series[-1].values[chart.best], None, 16, theme.accent, 2)
         if chart.final:
             plot.dots(chart.best, min(chart.final[1], up.high), theme.ink, 11, theme.card)
+    _show_texts(plot, chart)
     plot.drawing(partial(_paint_arrows, plot, chart))
     plot.reader = partial(_trial_at, plot, chart)
     plot.rows = partial(_rows, chart)
@@ -53,8 +59,11 @@ def _up(chart: Sweep) -> Axis:
     values = np.concatenate([chart.final[1:] if chart.final else [], chart.pending, *(s.values for s in chart.series)])
     values = values[np.isfinite(values)]
     if chart.percent:
-        low = max(np.floor(values.min(initial=0.85) * 10 - 0.2) / 10, 0)
+        low = max(np.floor(values.min(initial=chart.baseline[1] if chart.baseline else 0.85) * 10 - 0.2) / 10, 0)
         return Axis(low - 0.03 * (1 - low), 1 + 0.05 * (1 - low), percent=True, grid=True)
+    if chart.baseline and chart.baseline[1] and not (chart.log_y and values.any()):
+        high = ABOVE_BASELINE * max(chart.baseline[1], _least(chart.series[-1]))
+        return Axis(-0.03 * high, high, grid=True)
     if not values.any():
         return Axis(grid=True)
     medians = (np.median(known) for each in chart.series if len(known := each.values[np.isfinite(each.values)]))
@@ -65,6 +74,26 @@ def _up(chart: Sweep) -> Axis:
         return Axis(low / margin, high * margin, log=True, grid=True)
     high = 1.1 * min(values.max(), OFF_THE_CHART * usual)
     return Axis(-0.03 * high, high, grid=True)
+
+
+def _least(series: Series) -> float:
+    return float(min(series.values[np.isfinite(series.values)], default=0))
+
+
+def _show_texts(plot: Plot, chart: Sweep) -> None:
+    """The remarks along the top, and the scores of the trial in focus: the higher above its dot, the lower below."""
+    last = max(len(chart.ticks) - 1, 1)
+    for trial, remark in chart.remarks.items():
+        side = 0.2 if not trial else 0.8 if trial == last else 0.5
+        plot.text(trial, plot.up.high, remark, anchor=(side, 0), bold=True, fill=plot.look.theme.card)
+    trial = chart.best if chart.focus is None else chart.focus
+    if trial is None or chart.final or chart.until is not None:
+        return
+    scored = [each for each in chart.series if np.isfinite(each.values[trial : trial + 1]).any()]
+    for place, series in enumerate(sorted(scored, key=lambda each: -each.values[trial])):
+        value = series.values[trial]
+        anchor = 1.1 if trial == last else -0.2, -0.2 if place or value > 0.95 * plot.up.high else 1.2
+        plot.text(trial, min(value, plot.up.high), score_text(value, chart.percent), _ink(plot, series), anchor, True)
 
 
 def _ink(plot: Plot, series: Series) -> str:

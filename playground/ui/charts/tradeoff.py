@@ -57,11 +57,11 @@ def show_tradeoff(plot: Plot, chart: Tradeoff) -> None:
 def _places(width: float, height: float) -> list[QRectF]:
     """Of the strip, the counts and the curve. A wide space gives the curve all of its height."""
     if width >= 1.25 * height and height >= ROOMY:
-        left = width - min(height, 0.56 * width)
-        strip = QRectF(0, 0, left - GAP, 0.5 * height)
+        left = width - min(height - 18, 0.56 * width)
+        strip = QRectF(0, 0, left - 3 * GAP, 0.55 * height)
         return [
             strip,
-            strip.translated(0, strip.height()).adjusted(0, GAP, 0, 0),
+            QRectF(0, strip.bottom() + GAP, strip.width(), height - strip.height() - GAP),
             QRectF(left, 0, width - left, height),
         ]
     strip = QRectF(0, 0, width, min(0.3 * height, 170))
@@ -96,6 +96,9 @@ def _threshold_zone(chart: Tradeoff, place: int, pixel: Array) -> Zone:
 
 def _show_strip(plot: Plot, chart: Tradeoff) -> None:
     """The positives in the upper lane, the others in the lower."""
+    if np.isnan(chart.scores).any():
+        _show_unscored(plot, chart)
+        return
     across, up = (
         Axis(*padded(chart.thresholds, 0.025), chart.score_label, ticks=plot.height() >= TICKED),
         lanes(chart.names),
@@ -103,9 +106,6 @@ def _show_strip(plot: Plot, chart: Tradeoff) -> None:
     lane = max(plot.room_under((), across) - GRIP, 2) / 2
     plot.axes(across, replace(up, low=up.low - GRIP / lane))
     plot.bars(across.low, across.high, up.low, up.high, colour(plot.look.theme.neutral, 0.1))
-    if np.isnan(chart.scores).any():
-        plot.text(sum(across.span) / 2, 0.5, "not scored yet", plot.look.theme.muted)
-        return
     at = None if chart.threshold is None else float(np.clip(chart.threshold, chart.thresholds[-1], chart.thresholds[0]))
     if at is not None:
         plot.bars(at, across.high, up.low, up.high, colour(plot.look.group(chart.positive), plot.look.theme.tint))
@@ -128,9 +128,23 @@ def _show_strip(plot: Plot, chart: Tradeoff) -> None:
     plot.reader = read
 
 
+def _show_unscored(plot: Plot, chart: Tradeoff) -> None:
+    """Each lane's points in a row, waiting for their places."""
+    plot.axes(Axis(ticks=False), lanes(chart.names), [Key("points to rank", look="title")])
+    plot.bars(0, 1, -0.5, 1.5, colour(plot.look.theme.neutral, 0.1))
+    lane = (chart.groups != chart.positive).astype(int)
+    x = np.empty(len(lane))
+    for own in (lane == 0, lane == 1):
+        x[own] = np.linspace(0, 1, own.sum() + 2)[1:-1]
+    shown = slice(None, None, len(x) // MOST_DOTS + 1)
+    show_classes(plot, x[shown], lane[shown], chart.groups[shown], 5.5 if len(x) <= 150 else 2.6)
+
+
 def _show_counts(plot: Plot, chart: Tradeoff) -> None:
     theme, known, wide = plot.look.theme, chart.threshold is not None, plot.width() > 240
-    across = replace(lanes([f"pred. {name}" for name in chart.names], downwards=False), ticks=wide)
+    predicted = "predicted" if plot.width() > 1.5 * ROOMY else "pred."
+    # The positives on the right, as they are in the strip.
+    across = replace(lanes([f"{predicted} {name}" for name in chart.names]), ticks=wide)
     up = replace(lanes(chart.names), ticks=wide)
     plot.axes(across, up, [] if wide else [Key("Confusion", look="title")])
     cells = 2 * (chart.groups != chart.positive) + ~_called(chart, chart.threshold)

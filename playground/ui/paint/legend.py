@@ -97,10 +97,11 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
     elif points.groups is not None and (points.groups >= 0).any():
         entries.append((frame.group_name, colours))
     placed = ~np.isnan(points.xy[:, 0] + points.xy[:, 1])
+    faint = Glyph(0, -1 if clustered else int(next(iter(present[present >= 0]), -1)), faint=True)
     for label, flags, shown in (
         ("validation" if points.validating else "test", points.test, Glyph(0, -1, hollow=True)),
         ("misclassified", points.wrong, Glyph(0, -1, wrong=True)),
-        ("not used", points.unused, Glyph(0, -1 if clustered or not labelled else labelled[0], faint=True)),
+        ("test set, held out" if points.sealed else "not used", points.unused, faint),
     ):
         if flags is not None and (flags & placed).any():
             entries.append((label, glyph(shown)))

@@ -158,7 +158,7 @@ ACTIVE_LEARNING = Algorithm(
     works=Example(
         Recipe("separable", 80, 0.9, seed=7),
         "A few labels near the decision boundary teach it more than many taken at random.",
-        {"n_queries": 6, "n_random_runs": 5},
+        {"n_queries": 5, "n_random_runs": 5},
         hidden_share=0.99,
         test_share=0,
     ),

@@ -99,7 +99,8 @@ def why_chart(state: State, query: Query) -> Table:
 
 def picture(state: State, caption: str, formula: Sequence[str], query: Query | None, *extra: Mark) -> Story:
     labelled = np.flatnonzero(state.labels != UNLABELLED)
-    marks = [Rings(labelled if len(labelled) <= MOST_RINGS else np.array(state.asked, int)), *extra]
+    few = len(labelled) <= MOST_RINGS
+    marks = [Rings(labelled, label="labelled") if few else Rings(np.array(state.asked, int), label="queried"), *extra]
     charts = [*accuracy_chart(state), *([why_chart(state, query)] if query else [])]
     story = Story(caption, formula, marks, charts, labels=state.labels, omits=["mistakes"])
     if query is None or (measure := state.measure) is None:
@@ -170,7 +171,7 @@ def tell_scores(state: State, query: Query) -> Telling:
             f"its {name} runs from {surest} to {least_sure}."
         )
     yield caption
-    sketches = [Sketch(member, label="a member") for member in query.committee[:MOST_SKETCHES]]
+    sketches = [Sketch(member, label="committee model") for member in query.committee[:MOST_SKETCHES]]
     story = picture(state, caption, working(state, replace(query, place=0)), query, *sketches)
     return replace(story, question=WhereTo("Which point will it be least sure of?", [query.rows[0]]))
 

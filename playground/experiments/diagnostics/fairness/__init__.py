@@ -159,7 +159,7 @@ def report(
     while isinstance(fitted := next(training), Fitted):
         models = (*models, fitted.model)
         if earlier and (group := fitted.group) is not None:
-            told = tell.own_model(earlier, group, trained=fitted.model is not earlier.models[0])
+            told = tell.own_model(earlier, group, fitted.model)
             own = parts(data, groups.among(study.training, group), NO_ROWS)
             yield Step(told, Line.REMEDY, shown(study, fitted.model), parts=own)
 
@@ -203,6 +203,7 @@ FAIRNESS = Algorithm(
     grain_labels={"stage": "model"},
     metrics={"error_gap": "error gap", "recall_gap": "recall gap"},
     main_picture="Groups",
+    canvas_optional=True,
     works=Example(
         applicants,
         "Each group has enough test rows: a model that fails one of them cannot hide behind its average.",

@@ -28,7 +28,7 @@ ERROR, RECALL = 0, 1
 FEW = 10  # test rows, below which a rate says little
 MOST_TRAILS = 300
 WIDE_GAP = 0.1  # in error rate, above the best served group's, from which a group is marked
-PANELS_SHARE = 0.56
+PANELS_SHARE = 0.66
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +54,19 @@ class Audit:
         return float(wrong / tested)
 
 
+def numeric_axes(study: Study) -> tuple[str, str] | None:
+    table = study.data.table
+    if table is None or any(table.column(name).kind != "numeric" for name in table.axes):
+        return None
+    return table.axes
+
+
 def panel(study: Study, audit: Audit | None, group: int, split: bool) -> Miniature:
     """The group's points; once there is a model, its test points and the regions that judge them."""
     data, name = study.data, study.groups.names[group]
     rows = study.groups.among(study.test, group) if audit else np.flatnonzero(study.groups.of == group)
     shown = pictures.miniature(f"{name}: {count(len(rows), 'test point' if audit else 'point')}", "", data, rows, None)
+    shown = replace(shown, axes=numeric_axes(study), classes=() if group else data.classes)
     if data.X is not study.truth.X:
         shown = replace(shown, at=data.X[rows], extent=data.X)
     if audit is None:
@@ -90,7 +98,8 @@ def picture(study: Study, caption: str, formula: list[str], rates: Rates, *marks
     data, moved = study.data, study.data.X is not study.truth.X
     placed = [replace(mark, at=data.X[mark.at]) if moved and isinstance(mark, Rings) else mark for mark in marks]
     labels = None if data.y is study.truth.y else data.y
-    return Story(caption, formula, placed, [rates], labels=labels, moved=data.X if moved else None, omits=["mistakes"])
+    story = Story(caption, formula, placed, [rates], labels=labels, moved=data.X if moved else None)
+    return replace(story, omits=["mistakes", "figures"])
 
 
 def boundaries(audit: Audit) -> list[Mark]:
@@ -225,7 +234,11 @@ def comparison(audit: Audit) -> Telling:
         if (gap := audit.gaps[measure]) is not None
     ]
     return picture(
-        study, caption, formula, chart(study, audit, focus=None if worst == best else worst), *boundaries(audit)
+        study,
+        caption,
+        formula,
+        chart(study, audit, focus=worst if errors[worst] >= errors[best] + WIDE_GAP else None),
+        *boundaries(audit),
     )
 
 
@@ -249,11 +262,22 @@ def weights(audit: Audit, weights: Array) -> Telling:
 
 
 @told_later
-def own_model(audit: Audit, group: int, trained: bool) -> Telling:
+def own_model(audit: Audit, group: int, model: Partition) -> Telling:
     study = audit.study
     name, rows = study.groups.names[group], count(len(study.groups.among(study.training, group)), "training row")
     caption = f"The remedy is a model per group. This one is trained on {name} alone: {rows}."
-    if not trained:
+    if model is audit.models[0]:
         caption = f"The learner cannot be trained on the {rows} of {name} alone, so that group keeps the shared model."
     yield caption
-    return picture(study, caption, [], chart(study, audit, focus=group))
+    rates, own = chart(study, audit), study.groups.among(study.training, group)
+    title = f"{name}: {count(len(own), 'training point')}"
+    learning = replace(panel(study, None, group, split=False), title=title, hollow=None, data_rows=own)
+    learning = replace(
+        learning,
+        at=own if study.data.X is study.truth.X else study.data.X[own],
+        groups=study.data.y[own],
+        note="its own model",
+    )
+    panels = [*rates.above]
+    panels[group] = replace(learning, model=model if pictures.fits_canvas(study.data) else None)
+    return picture(study, caption, [], replace(rates, above=panels))

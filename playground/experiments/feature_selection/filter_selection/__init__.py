@@ -151,7 +151,9 @@ FILTER_SELECTION = Algorithm(
     grains=("column", "stage"),
     grain_labels={"column": "feature", "stage": "ranking"},
     metrics={"score": "feature's score"},
+    plotted_only=("score",),
     main_picture="Ranking",
+    canvas_optional=True,
     works=Example(
         partial(students, 130, ("shoe size", "height (cm)", "commute (min)"), seed=2),
         "Features that each say something by themselves. One look at each is enough, however many there are.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,11 @@ class Survey:
         values, target = data.X[self.rows[present], column], None if data.classes else data.y[self.rows[present]]
         return Observed(data.features[column], values, self.groups[present], self.group_names, self.n_bins, target)
 
+    @cached_property
+    def highest(self) -> float:
+        """Of all the scores, so that the bars keep one scale from the first on."""
+        return max(self.criterion.rate(self.observed(column)).score for column in range(len(self.data.features)))
+
 
 def histograms(survey: Survey, column: int) -> Array:
     """(classes, BINS) counts, over the column's own range."""
@@ -76,6 +82,7 @@ def ranking(survey: Survey, scores: Array, focus: Columns = (), kept: Columns = 
         survey.criterion.label,
         [place for place, column in enumerate(order) if column in focus],
         len(kept) or None,
+        survey.highest,
         alone=True,
     )
 

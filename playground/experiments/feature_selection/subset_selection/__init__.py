@@ -281,8 +281,9 @@ SUBSET_SELECTION = Algorithm(
     opening_grain=SUBSET,
     metrics={"cv_accuracy": "CV accuracy", "cv_rmse": "CV RMSE", "columns": "features"},
     main_picture="Search",
+    canvas_optional=True,
     works=Example(
-        partial(students, 130, ("shoe size", "height (cm)", "hours slept", "commute (min)"), seed=4),
+        partial(students, 134, ("shoe size", "height (cm)", "hours slept", "commute (min)"), seed=6),
         "A few features that complement each other. The score rises while they are added, and then no more.",
         {"n_features_to_select": None, "learner": "naive-bayes"},
         test_share=0.25,

@@ -8,9 +8,10 @@ from playground.core.charts import Bars, Curve, Curves
 from playground.core.charts.selection import SubsetGrid
 from playground.experiments.feature_selection.columns import names
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
+from playground.experiments.shared.fold_scoring import baseline
 
 MOST_BARS, MOST_FEATURES = 30, 16
-GRID_SHARE = 0.64
+GRID_SHARE = 0.58
 
 
 def trial_label(setup: Setup, trial: Subset) -> str:
@@ -61,7 +62,7 @@ def grid(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], chosen
 def search_chart(
     setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset] = (), chosen: Subset | None = None
 ) -> Curves:
-    """The best score at each size, under the grid of subsets."""
+    """The best score at each size and those of its rivals, beside the grid of subsets."""
     sizes = sorted({len(each.trial.columns) for each in rounds})
     best = [setup.best(each.trial for each in rounds if len(each.trial.columns) == size) for size in sizes]
     shown_at = {each.trial: each.step for each in rounds}
@@ -70,18 +71,31 @@ def search_chart(
     planned = (
         range(total - setup.n_rounds + 1, total + 1) if setup.search == "backward" else range(1, setup.n_rounds + 1)
     )
-    low, high = (scores.min(), scores.max()) if len(scores) else (0.5, 1)
-    margin = (high - low) / 4 or abs(high) / 10 or 1
+    tried = [trial for each in rounds for trial in each.tried]
+    tried += [trial for trial in trials if len(trial.scores) == len(setup.tested)]
+    rivals = np.array([(len(trial.columns), trial.score) for trial in tried]).reshape(-1, 2)
+    # The axis is set by what guessing scores, so that it seldom has to move.
+    name, guess = baseline(setup.data)
+    reached = np.append(rivals[:, 1], scores)
+    low = max(min(guess - 0.1, np.floor(10 * reached.min(initial=1)) / 10), 0)
+    y_range = (low, 1) if setup.measure.classifies else (0, reached.max(initial=1.25 * guess) or 1)
+    ticks = sorted(size for size in {*sizes, *planned} if size <= total)
+    curves = [
+        Curve("best", np.array(sizes), scores, steps=steps),
+        Curve("tried", rivals[:, 0], rivals[:, 1], group=-1, only="dots"),
+        Curve(name, np.array([ticks[0], ticks[-1]]), np.full(2, guess), dashed=True, group=-1, only="line"),
+    ]
     return Curves(
         "Search",
-        [Curve(setup.measure.name, np.array(sizes), scores, steps=steps)],
+        curves[::-1],
         "number of features",
         percent=setup.measure.classifies,
-        x_ticks={size: str(size) for size in {*sizes, *planned} if size <= total},
+        x_ticks={size: str(size) for size in ticks},
         y_label=f"CV {setup.measure.name}",
-        y_range=(max(low - margin, 0), min(high + margin, 1) if setup.measure.classifies else high + margin),
+        y_range=y_range,
         spot=(len(chosen.columns), chosen.score) if chosen else None,
         above=[grid(setup, rounds, trials, chosen)],
         above_share=GRID_SHARE,
+        beside=True,
         alone=True,
     )
