@@ -77,7 +77,7 @@ def test_a_committee_asks_where_its_votes_are_most_divided():
     run = Run(scene_on("wine", strategy="committee", estimator="nearest-centroid")).advance()
     X, entropies = run.training.data.X, []
     for step, row in zip((step for step in run if step.line == Line.SCORE), asked(run), strict=True):
-        votes = np.array([mark.model.predict(X) for mark in marked(step, "a member")])
+        votes = np.array([mark.model.predict(X) for mark in marked(step, "committee model")])
         entropy = np.array([scipy.stats.entropy(np.bincount(column)) for column in votes.T])
         assert len(votes) == 5 and entropy[row] == pytest.approx(entropy[step.story.labels == UNLABELLED].max())
         entropies.append(entropy[row])

@@ -102,3 +102,10 @@ def test_an_exported_table_names_the_parts_of_the_experiments_own_split(tmp_path
     names = {TRAINED: "train", VALIDATED: part, TESTED: part, IDLE: "not used"}
     written = [row["part"] for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())]
     assert written == [names[each] for each in Run(scene).advance()[step - 1].parts] and part in written
+
+
+def test_only_a_sealed_test_set_is_named_as_one_among_the_unused_points():
+    for name, sealed in (("tuning", True), ("learning-curve", False)):
+        run = Run(Scene(MOONS, name, test_share=0.25))
+        points = Framer(run).points(run[0])
+        assert points.unused.any() and points.sealed == sealed

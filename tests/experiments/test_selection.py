@@ -336,3 +336,8 @@ def test_the_examples_show_what_they_say():
     assert kept(ran(FILTER, "fails")) == {"useful_a", "copy_of_a"}
     assert not kept(ran(SUBSET, "fails")) & {"xor_a", "xor_b"}
     assert (ran(LEAKAGE, "works").outcome, ran(LEAKAGE, "fails").outcome) == ("leaked", "no clear leak")
+
+
+def test_a_filters_bars_have_the_scale_of_the_best_score_from_the_start():
+    run = Run(example_scene(FILTER, registry()[FILTER].works)).advance()
+    assert run[1].story.charts[0].highest == run[-1].story.charts[0].scores.max() > run[1].metrics["score"]

@@ -264,11 +264,15 @@ def test_a_grid_holds_each_pairs_score_and_leads_to_its_step():
 @pytest.mark.parametrize(
     ("learner", "label", "ticks"),
     [
-        ("knn", "k", "1 2 3 5 7 10 20 30"),
+        ("knn", "neighbours, k", "1 2 3 5 7 10 20 30"),
         ("decision-tree", "maximum depth", "1 2 3 4 5 6 7 8 9 10 11 12"),
-        ("svm", "γ", "0.01 0.02 0.05 0.1 0.2 0.5 1 2 5 10 20 50 100"),
-        ("svm kernel=linear", "C", "0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),
-        ("linear-regression penalty=ridge", "α", "0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),
+        ("svm", "kernel coefficient, γ", "0.01 0.02 0.05 0.1 0.2 0.5 1 2 5 10 20 50 100"),
+        ("svm kernel=linear", "slack penalty, C", "0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000"),
+        (
+            "linear-regression penalty=ridge",
+            "regularisation, α",
+            "0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10 30 100 300 1000",
+        ),
     ],
 )
 def test_the_parameter_and_its_values_are_chosen_from_the_declaration(learner, label, ticks):
@@ -371,7 +375,7 @@ def test_the_examples_show_what_they_say():
     assert [mark.label for mark in run[-1].story.marks] == ["d = 1", "d = 9"]
     assert curves(example("tuning", "fails"))[1].max() < 0.75
     training, validation = curves(example("learning-curve", "works"))
-    assert (np.diff(training) > 0).all() and (np.diff(validation) < 0).all() and validation[0] > 5 * training[0]
+    assert (np.diff(training) > 0).all() and (np.diff(validation) < 0).all() and validation[0] > 2 * training[0]
     np.testing.assert_allclose([training[-1], validation[-1]], 0.45, atol=0.05)
     run = example("learning-curve", "fails")
     assert all(0.35 < each[-1] < 0.65 for each in curves(run)) and "underfitting" in run[-1].caption

@@ -10,8 +10,9 @@ from PySide6.QtGui import QImage, QPainter
 from playground.core.charts.miniature import Miniature
 from playground.core.charts.scatters import PairPlot, PairPlots
 from playground.core.charts.selection import FeatureRanking, Pipeline, Pipelines, SubsetGrid
+from playground.core.charts.series import Series, Sweep
 from playground.core.charts.splits import Block, Round, SplitBars
-from playground.core.step import TRAINED, VALIDATED
+from playground.core.step import TESTED, TRAINED, VALIDATED
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import Brush
 from playground.ui.theme import THEMES
@@ -80,3 +81,27 @@ def test_a_pipeline_has_its_stages_in_order_and_its_plot_where_there_is_room(wid
     assert (first.text, second.text) == ("select on all rows", "split into folds")
     assert first.rect.right() < second.rect.left() and len(board.plots[0].parts) == parts
     assert ("Leaky", "select → split", "85%") in board.plots[0].rows()
+
+
+def test_a_sweeps_axis_holds_still_as_scores_arrive():
+    def top(*scores):
+        chart = Sweep("T", "123", [Series("validation", np.array(scores))], "d", "RMSE", baseline=("mean", 1.0))
+        return painted(chart).plots[0].up.high
+
+    assert top() == top(0.9) == top(0.9, 0.3, 40) > 1
+
+
+def test_splits_of_single_points_have_a_key_that_stands_for_each_set():
+    blocks = [Block("training set", TRAINED, 3), Block("test set", TESTED, 1)]
+    rounds = [Round("split 1", np.array([TRAINED, TESTED, TRAINED, TRAINED]), 1.0, 1)]
+    board = painted(replace(FOLDS, blocks=blocks, rounds=rounds, cells=[1] * 4, cell_groups=GROUPS, classes="AB"))
+    assert [(zone.text, zone.rows.tolist()) for zone in board.zones[:2]] == [
+        ("training set: 3 points", [7, 3, 9]),
+        ("test set: 1 point", [4]),
+    ]
+
+
+@pytest.mark.parametrize(("width", "level"), [(900, True), (500, False)])
+def test_a_chart_stands_beside_another_only_in_a_wide_place(width, level):
+    own, other = painted(replace(FOLDS, above=[FOLDS], beside=True), width).plots[0].parts
+    assert (own.y() == other.y()) == level and not own.geometry().intersects(other.geometry())

@@ -247,7 +247,7 @@ LEARNING_CURVE = Algorithm(
     works=Example(
         Recipe("sine", 100, 0.45, seed=20),
         "A flexible model overfits a small sample. With more data the two errors meet, near the noise level.",
-        {"learner": [{"id": "linear-regression", "degree": 7}], "train_sizes": (20, 30, 40, 50, 60, 70, 80)},
+        {"learner": [{"id": "linear-regression", "degree": 7}], "train_sizes": (20, 30, 40, 50, 60, 70)},
         test_share=0,
     ),
     fails=Example(

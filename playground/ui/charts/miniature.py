@@ -21,13 +21,16 @@ from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Ink
 
 MOST_POINTS = 1_000
+# Shares of the points' range. Regions and curves end where the canvas does, and a curve may overshoot.
+MARGIN, WITHIN_CANVAS, HEADROOM = 0.06, 0.028, 0.16
 ROOMY = 260  # pixels across, from which the points have nearly their usual size
 
 
 def show_miniature(plot: Plot, chart: Miniature) -> None:
     theme = plot.look.theme
-    # No wider than the canvas, where regions and curves end. A curve needs headroom.
-    across, up = _axis(chart.extent[:, 0], 0.028), _axis(chart.extent[:, 1], 0.16 if chart.groups is None else 0.05)
+    modelled = chart.regions or chart.sketches or chart.axes
+    across = _axis(chart.extent[:, 0], WITHIN_CANVAS if modelled else MARGIN)
+    up = _axis(chart.extent[:, 1], HEADROOM if chart.sketches and chart.groups is None else MARGIN)
     keys = [Key(_ending(chart.title, plot.width() - 2, bold=True), look="title")]
     if chart.axes and plot.width() >= ROOMY:
         across, up = replace(across, label=chart.axes[0], ticks=True), replace(up, ticks=True)

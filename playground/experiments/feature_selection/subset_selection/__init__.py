@@ -283,7 +283,7 @@ SUBSET_SELECTION = Algorithm(
     main_picture="Search",
     canvas_optional=True,
     works=Example(
-        partial(students, 134, ("shoe size", "height (cm)", "hours slept", "commute (min)"), seed=6),
+        partial(students, 134, ("shoe size", "height (cm)", "hours slept", "commute (min)"), seed=10),
         "A few features that complement each other. The score rises while they are added, and then no more.",
         {"n_features_to_select": None, "learner": "naive-bayes"},
         test_share=0.25,
