@@ -19,7 +19,7 @@ from playground.algorithms.anomalies.neighbours import (
 from playground.algorithms.shared.scales import equalised, snapped
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
-from playground.core.marks import Circle, Labels, Mark, Role, Segments
+from playground.core.marks import Circle, Labels, Mark, Rings, Role, Segments
 from playground.core.parameters import integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
@@ -148,7 +148,8 @@ def tell_density(scoring: Scoring, turn: int, least: float) -> Telling:
         [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reach(distances, their_radii))
         formula[1:] = [rf"\mathrm{{lrd}} = {neighbours.k} / ({tex_sum(shown)})", f"= {tex(own)}"]
     spokes = Segments([i], neighbours.indices[i], role="focus")
-    return scoring.picture(turn, caption, formula, scoring.nearest(i), *their_circles(neighbours, i), spokes)
+    marks = *their_circles(neighbours, i), spokes, Rings([i], role="focus")
+    return scoring.picture(turn, caption, formula, scoring.nearest(i), *marks)
 
 
 @told_later

@@ -111,7 +111,7 @@ class Scoring:
             focus_label="this point" * scored,
             on_request=not len(done),
         )
-        return Story(caption, formula, marks, [histogram, bars] if len(done) else [bars, histogram], omits=("classes",))
+        return Story(caption, formula, marks, [bars, histogram], omits=("classes",))
 
 
 @told_later
