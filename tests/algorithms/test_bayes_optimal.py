@@ -49,6 +49,14 @@ def test_the_quick_grid_is_the_plain_vote(name, features):
     np.testing.assert_allclose(model.grid_scores(grid).reshape(31 * 17, -1), model.scores(grid.points()), atol=1e-9)
 
 
+@pytest.mark.parametrize("size", [3, 4, 8])
+def test_the_median_margin_of_a_few_hypotheses_decides_as_their_vote(size):
+    run = run_on("moons", "bayes-optimal", n_hypotheses=size, noise=0.45)
+    X = run.training.data.X
+    for step in (run[index] for index in range(1, 12)):
+        np.testing.assert_array_equal(step.model.predict(X), step.model.probabilities(X).argmax(axis=1))
+
+
 def test_without_noise_only_consistent_hypotheses_are_left():
     model = run_on("separable", "bayes-optimal", noise=0)[-1].model
     consistent = model.mistakes == 0

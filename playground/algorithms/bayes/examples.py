@@ -21,11 +21,11 @@ def fruit() -> Dataset:
     """Within each class the two features are independent. Neither parts the classes by itself."""
     rng = np.random.default_rng(5)
     sizes = np.vstack([rng.normal([7.7, 6.9], [0.7, 0.45], (25, 2)), rng.normal([6.1, 8.0], [0.5, 0.65], (15, 2))])
-    return drawn("Fruit", sizes.round(1), np.repeat([0, 1], [25, 15]), ("apple", "pear"), ("width", "height"))
+    return drawn("Fruit", sizes.round(1), np.repeat([0, 1], [25, 15]), ("apple", "pear"), ("width (cm)", "height (cm)"))
 
 
 def ten_points() -> Dataset:
     """So few that several lines stay probable."""
-    below = np.array([[1.0, 1.6], [2.6, 3.0], [3.6, 0.8], [5.4, 2.0], [7.0, 0.9]])
-    above = np.array([[1.8, 5.0], [4.4, 3.9], [5.6, 5.3], [7.0, 3.2], [8.4, 4.4]])
-    return drawn("Ten points", np.stack([below, above], axis=1).reshape(-1, 2), np.arange(10) % 2)
+    across = [1, 1.2, 2.6, 3.6, 4, 5.4, 6, 7.2, 8.4, 8.2]
+    up = [1.4, 4.8, 3.1, 0.8, 5.3, 2.2, 4.2, 0.9, 3, 5.2]
+    return drawn("Ten points", np.column_stack([across, up]), np.array([1, 1, 1, 1, 0, 1, 0, 0, 0, 0]))

@@ -17,6 +17,7 @@ from playground.textbook.ties import SUMMED
 from playground.wording import listing, num
 
 BATCH = 1_000
+FEW = 8  # hypotheses, each of which can be shown by name
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +44,17 @@ class Vote(Partition):
         return bool(ties.below(0.5, self.posterior.max(), SUMMED))
 
     @property
+    def is_small(self) -> bool:
+        """A few hypotheses about two classes, so that each is one line."""
+        return len(self.mistakes) <= FEW and len(self.classes) == 2
+
+    @property
     def affine(self) -> bool:
         return self.settled
 
     @property
     def sure_at(self) -> float | None:
-        return None if self.settled else 1.0
+        return None if self.settled or self.is_small else 1.0
 
     @property
     def posterior(self) -> Array:
@@ -77,11 +83,24 @@ class Vote(Partition):
         return vote(predictions(voters, X), weights, len(self.classes))
 
     def scores(self, X: Array) -> Array:
-        return self.map.scores(X) if self.settled else self.probabilities(X)
+        if self.settled:
+            return self.map.scores(X)
+        return self._median_scores(X) if self.is_small else self.probabilities(X)
+
+    def _median_scores(self, X: Array) -> Array:
+        """The weighted median of the margins has the vote's sign but no jumps, so its boundary is traced cleanly."""
+        (origin, slopes, biases), weights = self.voters()
+        margins = (X - origin) @ (slopes[1] - slopes[0]).T + biases[1] - biases[0]
+        order = margins.argsort(axis=1)
+        middle = ties.below(weights[order].cumsum(axis=1), 0.5, SUMMED).sum(axis=1)
+        rows = np.arange(len(X))
+        return np.column_stack([np.zeros(len(X)), margins[rows, order[rows, middle]]])
 
     def grid_scores(self, grid: Grid) -> Array:
         if self.settled:
             return self.map.grid_scores(grid)
+        if self.is_small:
+            return super().grid_scores(grid)
         voters, weights = self.voters()
         return ties.settled(grid_votes(voters, grid, weights), SUMMED)
 

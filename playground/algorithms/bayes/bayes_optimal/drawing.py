@@ -1,0 +1,126 @@
+"""The hypotheses as lines, and their vote at one query point that stays put."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy
+
+from playground.algorithms.bayes.bayes_optimal.model import FEW, Vote
+from playground.core.algorithm import Data
+from playground.core.charts import Bars
+from playground.core.marks import Centres, Mark, Segments, Sketch
+from playground.core.step import NO_GROUP
+from playground.textbook.arrays import Array
+from playground.wording import percent
+
+MOST_LINES, MOST_ROWS = 10, 500
+SPOTS = 24  # along each axis, among which the query point is chosen
+ARROW = 0.045  # as a share of the data's diagonal
+
+
+def has_leader(model: Vote) -> bool:
+    return bool((model.mistakes == model.mistakes.min()).sum() == 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """`final` is the vote after all the points, by which the query point is chosen."""
+
+    data: Data
+    final: Vote
+
+    @property
+    def is_plane(self) -> bool:
+        features = self.data.features
+        return len(features) == 2 and not any(feature.categorical for feature in features)
+
+    @property
+    def names_lines(self) -> bool:
+        return self.is_plane and self.final.is_small
+
+    @cached_property
+    def lines(self) -> tuple[Array, Array]:
+        """A point on each hypothesis's line, and the unit normal that points to the second class."""
+        origin, slopes, biases = self.final.hypotheses
+        lengths = np.linalg.norm(slopes[1] - slopes[0], axis=1, keepdims=True).clip(1e-300)
+        normals = (slopes[1] - slopes[0]) / lengths
+        return origin - (biases[1] - biases[0])[:, None] / lengths * normals, normals
+
+    def _to_lines(self, spots: Array) -> Array:
+        feet, normals = self.lines
+        return np.abs(((spots[:, None] - feet) * normals).sum(axis=2))
+
+    def _to_points(self, spots: Array) -> Array:
+        return scipy.spatial.distance.cdist(spots, self.data.X[:MOST_ROWS]).min(axis=1)
+
+    @cached_property
+    def query(self) -> Array:
+        """Where MAP is outvoted in the end, if anywhere: in a clear spot among named lines, or else most narrowly."""
+        X, final = self.data.X, self.final
+        spots = X[:MOST_ROWS]
+        if self.is_plane:
+            spots = np.stack(np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), SPOTS).T), axis=2).reshape(-1, 2)
+        outvoted = final.predict(spots) != final.map.predict(spots)
+        if self.names_lines:
+            merit = np.minimum(self._to_points(spots), self._to_lines(spots).min(axis=1))
+        else:
+            merit = -final.probabilities(spots).max(axis=1)
+        return spots[np.lexsort((merit, outvoted))[-1]]
+
+    @cached_property
+    def anchors(self) -> Array:
+        """(2, lines, 2) for each line's arrows, then its name: the clearest place among the data."""
+        (feet, normals), X = self.lines, self.data.X
+        inset = np.ptp(X, axis=0) * ARROW
+        low, high = X.min(axis=0) + inset, X.max(axis=0) - inset
+        anchors = [self.query]
+        for h, (foot, normal) in 2 * list(enumerate(zip(feet, normals, strict=True))):
+            spots = foot + np.outer(np.linspace(-1, 1, 201) * np.linalg.norm(high - low), normal[::-1] * [1, -1])
+            others = [np.delete(self._to_lines(spots), h, axis=1), scipy.spatial.distance.cdist(spots, anchors) / 2]
+            room = np.column_stack([self._to_points(spots), *others]).min(axis=1)
+            anchors.append(spots[np.where(((low <= spots) & (spots <= high)).all(axis=1), room, -room).argmax()])
+        return np.reshape(anchors[1:], (2, -1, 2))
+
+    def hypotheses(self, model: Vote, decided: bool) -> list[Mark]:
+        """Once the vote is `decided`, the lines are thin, to let its boundary show."""
+        posterior, ranked = model.posterior, np.argsort(model.mistakes, kind="stable")
+        leads = has_leader(model)
+        if not self.names_lines:
+            shown = [h for h in ranked[:MOST_LINES] if posterior[h] >= 0.1 * posterior.max()]
+            rivals = [Sketch(model.hypothesis(h), False, label="hypothesis", role="faint") for h in shown[int(leads) :]]
+            return [*rivals, Sketch(model.map, label="MAP", role="focus")] if leads else [*rivals]
+        marks: list[Mark] = []
+        reach = np.linalg.norm(np.ptp(self.data.X, axis=0))
+        for h, (foot, anchor, normal) in enumerate(zip(*self.anchors, self.lines[1], strict=True)):
+            along, is_map = reach * normal[::-1] * [1, -1], leads and h == model.best
+            thickness = 0.8 if decided else 0.4 + 5 * posterior[h]
+            name = f"h{h + 1}: {percent(posterior[h])}" + " (MAP)" * bool(is_map)
+            ends = anchor - 20 * along, anchor + 20 * along
+            marks.append(Segments(*ends, dashed=decided, thickness=thickness, label="hypothesis"))
+            marks.append(Segments(anchor, anchor, texts=[name], role="focus" if is_map else "plain"))
+            if not decided:
+                tips = foot + ARROW * reach * np.outer([-1, 1], normal)
+                marks.append(Segments(foot, tips, arrows=True, groups=[0, 1], label="class it predicts"))
+        return marks
+
+    def query_mark(self, answer: int = NO_GROUP) -> Centres:
+        return Centres(self.query[None], texts=["?"], label="query point", groups=[answer])
+
+    def charts(self, model: Vote, measure: str) -> list[Bars]:
+        """The most probable hypotheses, coloured by what they predict at the query point, and their vote there."""
+        names, shown = self.data.classes, np.sort(np.argsort(model.mistakes, kind="stable")[:FEW])
+        said, votes = model.hypotheses.predict(self.query[None])[0, shown], model.probabilities(self.query[None])[0]
+        classes, all_shown = np.sort(np.argsort(-votes, kind="stable")[:FEW]).tolist(), len(model.mistakes) <= FEW
+        posterior = Bars(
+            "Posterior",
+            [f"h{h + 1} says {names[c]}" for h, c in zip(shown, said, strict=True)],
+            model.posterior[shown],
+            measure if all_shown else f"{measure}, top {FEW}",
+            focus=np.flatnonzero((shown == model.best) & has_leader(model)).tolist(),
+            regions=[Sketch(model.hypothesis(h), False, role="focus") for h in shown],
+            groups=said.tolist(),
+            full=float(all_shown),
+        )
+        labels = [f"total for {names[c]}" for c in classes]
+        return [posterior, Bars("Vote", labels, votes[classes], "vote at the query point", groups=classes, full=1)]
