@@ -10,7 +10,7 @@ from playground.algorithms.neighbours.examples import three_clusters
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Table
-from playground.core.marks import Centres, Dots, Mark, Rings, Segments, Sketch
+from playground.core.marks import Centres, Dots, Labels, Mark, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice
 from playground.core.pseudocode import Pseudocode
@@ -115,11 +115,14 @@ def query_point(model: Centroids) -> Array:
 
 
 def distance_chart(model: Centroids, known: int, decided: bool) -> Bars:
-    distances = model.distances(query_point(model)[None])[0, :known]
+    distances = model.distances(query_point(model)[None])[0]
+    farthest, distances = float(distances.max()), distances[:known]
     classes = np.sort(np.argsort(distances, kind="stable")[:MOST_BARS]).tolist()
     nearest = [classes.index(distances.argmin())] if decided else []
     names = [model.classes[c] for c in classes]
-    return Bars("Distances", names, distances[classes], "distance from the query point", nearest, groups=classes)
+    return Bars(
+        "Distances", names, distances[classes], "distance from the query point", nearest, groups=classes, full=farthest
+    )
 
 
 def picture(
@@ -129,12 +132,17 @@ def picture(
     listed = range(known)[-4:]
     columns = [shown(model, centres[c]) for c in listed]
     rows = [[feature.name, *(num(column[j]) for column in columns)] for j, feature in enumerate(data.features)]
-    chart = Table("Centroids", ["", *(data.classes[c] for c in listed)], rows)
+    chart = Table("Centroids", ["centroid", *(data.classes[c] for c in listed)], rows, on_request=True)
     initials = [name[:1].upper() for name in data.classes]
     texts = initials[:known] if len(set(initials)) == len(initials) else ()
     query = query_point(model)[None]
     marks = [*extra, Centres(centres, texts=texts, label="centroid", groups=range(known))]
-    marks += [Dots(query), Rings(query, label="query point", role="focus")]
+    if decided:
+        answer = model.predict(query)
+        marks += [Dots(query, groups=answer), Labels(query, [f"query point: {data.classes[answer[0]]}"], role="focus")]
+    else:
+        lines = Segments(query, centres, dashed=True, label="distance", groups=range(known), thickness=0.7)
+        marks = [lines, *marks, Dots(query), Labels(query, ["query point: ?"], role="focus")]
     return Story(caption, formula, marks, [distance_chart(model, known, decided), chart])
 
 
@@ -172,7 +180,7 @@ def tell_bisector(data: Data, model: Centroids, pairs: list[tuple[int, int]]) ->
         distance = rf"\sqrt{{{tex_sum(squares)}}}"
     formula = [f"d = {distance}", f"= {tex(gap)}", rf"\text{{middle}} = {tex_vector(shown(model, middle))}"]
     marks: list[Mark] = [Sketch(model.between(*earlier), label="earlier") for earlier in pairs[-MOST_BISECTORS:-1]]
-    marks += [Segments(start, end, texts=[num(gap)]), Sketch(pair, False, label="bisector", role="focus")]
+    marks += [Segments(start, end), Sketch(pair, False, label="bisector", role="focus")]
     return picture(data, model, len(data.classes), caption, formula, *marks)
 
 

@@ -13,7 +13,7 @@ from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
 from playground.algorithms.neighbours.search import Finder
 from playground.core.charts import Chart, Curve, Curves, Table
 from playground.core.charts.gallery import Gallery, Panel
-from playground.core.marks import Cuts, Labels, Mark, Profile, Rings, Segments
+from playground.core.marks import Cuts, Dots, Labels, Mark, Rings, Segments
 from playground.core.models import Regressor
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -78,16 +78,17 @@ class Windowed(Regressor):
         return (ordered[self.k :] + ordered[: -self.k]) / 2
 
     def window_marks(self, near: Neighbourhood) -> list[Mark]:
-        window = replace(shape(self.finder.metric, near, "window"), role="faint")
+        window = replace(shape(self.finder.metric, near, f"window, k = {self.k}"), role="faint")
         if len(near.spot) > 1 or np.ptp(near.weights) == 0:
             return [window, rings(near)]
-        xs = self.finder.data.X[near.rows, 0]
-        order = xs.argsort()
-        return [window, Profile(0, xs[order], near.weights[order] / near.weights.max(), label="weight", role="faint")]
+        return [window, Rings(near.rows, near.weights, full=3 * near.weights.max(), label="size: weight")]
 
     def answer_marks(self, spot: Array, value: float) -> list[Mark]:
         at = np.append(spot, value)[None]
-        return [Rings(at, label="query point", role="focus"), Labels(at, [num(self.shown(value))], role="focus")]
+        answer = Labels(at, [num(self.shown(value))], role="focus")
+        if len(spot) == 1:
+            return [Cuts(0, spot, label="query point", role="focus"), Dots(at), answer]
+        return [Rings(at, label="query point", role="focus"), answer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,13 +144,16 @@ class SlidingWindow:
             places, label, low, high = near.distances, "distance", 0, 1.3 * near.radius
         order = places.argsort()
         places, weights = places[order], weights[order]
+        if self.traces and np.ptp(weights) == 0:  # a level weight holds right across the window
+            reach = np.abs(places - near.spot).max()
+            places, weights = np.r_[near.spot - reach, places, near.spot + reach], np.pad(weights, 1, "edge")
         low, high = min(low, places[0]), max(high, places[-1])
         curves = [
             Curve("", places, weights),
-            Curve("", np.array([places[-1], places[-1], high]), np.array([weights[-1], 0, 0]), dashed=True),
+            Curve("", np.array([places[-1], places[-1], high]), np.array([weights[-1], 0, 0])),
         ]
         if self.traces:
-            curves.append(Curve("", np.array([low, places[0], places[0]]), np.array([0, 0, weights[0]]), dashed=True))
+            curves.append(Curve("", np.array([low, places[0], places[0]]), np.array([0, 0, weights[0]])))
         return Curves(
             "Weights",
             curves,
@@ -190,7 +194,9 @@ def slide_window(model: Windowed, asked: int, tell_prediction: Callable[..., Tel
 def error_chart(model: Windowed) -> Curves:
     """For windows from much narrower to much wider than the chosen one."""
     finder, size = model.finder, len(model.finder.data.X)
-    ks = np.unique((model.k * np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3])).round().clip(1, max(size - 1, 1))).astype(int)
+    ks = np.unique((model.k * np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4])).round().clip(1, max(size - 1, 1))).astype(
+        int
+    )
     tested = np.arange(0, size, size // MOST_LEFT_OUT + 1)
     X, y, curves = finder.data.X[tested], finder.data.y[tested], []
     finder.remember(tested, ks[-1] + 1)
@@ -200,14 +206,15 @@ def error_chart(model: Windowed) -> Curves:
     for label, (distances, rows) in found.items():
         errors = np.array([y - model.estimate(X, distances[:, :k], rows[:, :k]) for k in ks])
         curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
-    return Curves("Sweep", curves, "k", y_label="RMSE", log_y=True)
+    chosen = (model.k, float(curves[-1].y[ks == model.k][0])) if model.k in ks else None
+    highest = max(float(curve.y.max()) for curve in curves)
+    return Curves("Sweep", curves, "k", y_label="RMSE", spot=chosen, y_range=(0, 1.1 * highest or 1))
 
 
 def other_windows(model: Windowed) -> Gallery:
     """The fit with a much narrower and a much wider window."""
-    ks = sorted({max(model.k // 4, 1), model.k, min(4 * model.k, len(model.finder.data.X))})
-    panels = [Panel(f"k = {k}", model if k == model.k else replace(model, k=k)) for k in ks]
-    return Gallery("Other k", panels, ks.index(model.k))
+    ks = sorted({max(model.k // 4, 1), min(4 * model.k, len(model.finder.data.X))})
+    return Gallery("Other k", [Panel(f"k = {k}", replace(model, k=k)) for k in ks])
 
 
 @told_later

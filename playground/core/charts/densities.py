@@ -27,3 +27,5 @@ class Densities(Chart):
     thresholds: Sequence[float] = ()
     earlier: Sequence[float] = ()
     focus: float | None = None
+    weights: Sequence[str] = ()  # written over each peak: what its density is multiplied by
+    rules: tuple[str, str] = ("", "")  # the names of the rules behind `thresholds` and `earlier`

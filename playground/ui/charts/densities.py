@@ -20,10 +20,13 @@ RUG, BANNER, TOP = -0.17, 1.1, 1.2  # as shares of the highest peak
 
 def show_densities(plot: Plot, chart: Densities) -> None:
     theme, x, peak = plot.look.theme, chart.x, float(chart.heights.max(initial=0)) or 1
-    keys = [Key(name, plot.look.group(c)) for c, name in enumerate(chart.classes[:MOST_KEYS])]
+    keys = [
+        Key(name, plot.look.group(c), "line" if c < len(chart.heights) else "dot")
+        for c, name in enumerate(chart.classes[:MOST_KEYS])
+    ]
     keys += [Key("error", colour(theme.alert, 0.5), "patch")] * (chart.decided is not None)
-    keys += [Key("threshold", theme.ink)] * bool(chart.thresholds)
-    keys += [Key("before", theme.muted, "dashed")] * bool(chart.earlier)
+    keys += [Key(f"{chart.rules[0]} threshold".strip(), theme.ink)] * bool(chart.thresholds)
+    keys += [Key(f"{chart.rules[1] or 'earlier'} threshold", theme.muted, "dashed")] * bool(chart.earlier)
     up = Axis(RUG * peak, TOP * peak, chart.y_label, possible=(0, np.inf))
     plot.axes(Axis(x[0], x[-1], chart.x_label), up, keys)
     for c, heights in enumerate(chart.heights):
@@ -34,6 +37,9 @@ def show_densities(plot: Plot, chart: Densities) -> None:
     plot.line(0, theme.neutral, horizontal=True)
     for c, heights in enumerate(chart.heights):
         plot.curve(x, heights, plot.look.group(c), 2.8)
+    for c, (heights, text) in enumerate(zip(chart.heights[:MOST_KEYS], chart.weights, strict=False)):
+        if text:
+            plot.text(x[heights.argmax()], heights.max(), text, plot.look.group(c), (0.5, 1.1), bold=True)
     for threshold in chart.earlier:
         plot.line(threshold, theme.muted, 1.5, dashed=True)
     if chart.decided is not None:

@@ -12,10 +12,19 @@ from playground.core.marks import Mark, Segments
 from playground.textbook.arrays import Array
 from playground.textbook.bayes.logarithms import safe_log
 from playground.textbook.bayes.normal_densities import Normals
+from playground.wording import num
 
 SAMPLES = 801
 DEVIATIONS = 3.4  # how far past a mean the line runs
 MOST_POINTS = 2_000
+RULE_NAMES = {"ml": "ML", "map": "MAP", "loss": "minimum risk"}
+
+
+def weight_text(model: Decision, c: int) -> str:
+    """What the rule multiplies a class's density by."""
+    if model.rule == "ml":
+        return ""
+    return f"prior {num(model.priors[c])}" + (f" × loss {num(model.regrets[c])}" if model.has_regrets else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,4 +103,6 @@ class Section:
             float(data.X[row, 0]) if row is not None and self.is_whole else None,
             data_rows=rows,
             alone=True,
+            weights=[weight_text(model, c) for c in range(len(data.classes))],
+            rules=(RULE_NAMES[model.rule], RULE_NAMES[before.rule] if before else ""),
         )

@@ -94,7 +94,7 @@ def priors(model: NaiveBayes, remark: str) -> Telling:
 @told_later
 def tell_priors(worked: Worked, model: NaiveBayes, remark: str) -> Telling:
     story = yield from priors(model, remark)
-    marks = [worked.ring(), Labels([worked.row], ["which class?"], role="focus")]
+    marks = [worked.ring(), Labels([worked.row], ["what will the model say?"], role="focus")]
     return replace(story, marks=marks, charts=[worked.chart(), *story.charts])
 
 
@@ -107,6 +107,11 @@ def drops(data: Data, rows: Array, j: int) -> list[Mark]:
     return [Segments(rows, feet, role="faint", groups=data.y[rows])]
 
 
+def reading(worked: Worked, j: int) -> list[Mark]:
+    x = worked.data.X[worked.row]
+    return [] if np.isnan(x[j]) else worked.model.readings(x, [j])
+
+
 @told_later
 def tell_likelihood(worked: Worked, model: NaiveBayes, j: int, c: int) -> Telling:
     data, likelihood = model.data, model.likelihoods[j]
@@ -117,9 +122,9 @@ def tell_likelihood(worked: Worked, model: NaiveBayes, j: int, c: int) -> Tellin
     yield caption
     marks = densities(model)
     marks += [likelihood.profile(j, each, "focus" if each == c else "plain") for each in range(c + 1)]
-    marks += [*drops(data, rows, j), worked.ring()]
+    marks += [*drops(data, rows, j), *reading(worked, j), worked.ring()]
     charts = [worked.chart(j, c + 1), counts(model, [j], c)]
-    return Story(caption, likelihood.formula(c), marks, charts, omits=["model", "mistakes"])
+    return Story(caption, likelihood.formula(c), marks, charts, omits=["model", "mistakes", "figures"])
 
 
 @told_later

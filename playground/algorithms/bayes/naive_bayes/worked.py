@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.bayes.naive_bayes.factors import GaussianFactor
 from playground.algorithms.bayes.naive_bayes.model import NaiveBayes
 from playground.algorithms.bayes.naive_bayes.parameters import Parameters
 from playground.algorithms.bayes.naive_bayes.training import growing_models
@@ -65,7 +66,8 @@ class Worked:
             known = len(model.sizes) if j < feature or product is not None else 0
             if j == feature and product is None:
                 known = learnt or len(model.sizes)
-            likelihood, label = model.likelihoods[j], f"× P({model.setting(x, j)} | c)"
+            likelihood = model.likelihoods[j]
+            label = f"× {'p' if isinstance(likelihood, GaussianFactor) else 'P'}({model.setting(x, j)} | c)"
             texts = [likelihood.factor(x[j], c) for c in classes if c < known]
             rows.append(bars(label, likelihood.log(x[[j]])[0][classes], texts))
         focus = 1 + listed.index(feature) if feature in listed else 0 if feature < 0 else None

@@ -102,14 +102,16 @@ def query_charts(
         data_rows=rows,
     )
     table = ranking(model, distances, near, weighed=votes is not None)
-    return [tally if votes is None else votes_chart(data, votes, "votes", decided=True), nearest, table]
+    return [tally if votes is None else votes_chart(data, votes, f"votes, k = {model.k}", decided=True), nearest, table]
 
 
 def accuracy_chart(examples: Examples, k: int | None) -> Curves:
     ks, shares = np.array(list(examples.right)), np.array(list(examples.right.values())) / len(examples.tested)
     curves = [Curve("training", ks, shares[:, 0]), Curve("leave-one-out", ks, shares[:, 1], dashed=True)]
     ticks = {float(each): str(each) for each in SWEEP if each in ks}
-    return Curves("Sweep", curves, "k", k, percent=True, log_x=True, x_ticks=ticks, y_label="accuracy")
+    own = examples.model.k
+    spot = (own, examples.right[own][1] / len(examples.tested)) if k is None else None
+    return Curves("Sweep", curves, "k", k, percent=True, log_x=True, x_ticks=ticks, y_label="accuracy", spot=spot)
 
 
 @told_later
