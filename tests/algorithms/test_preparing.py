@@ -8,12 +8,11 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import playground
-from playground.core.marks import Dots, Segments
+from playground.core.marks import Boxes, Dots, Segments, Sketch
 from playground.engine.frame import Viewport
 from playground.engine.frames.framing import Framer
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
-from playground.ui.motion.frames import Transition
 from tests.algorithms.test_local_regressors import example
 from tests.support import run_on
 
@@ -43,14 +42,16 @@ def test_a_drawing_stays_on_its_own_axes_at_the_first_step():
     assert run_on("moons", "scaling")[0].story.plane is None
 
 
-def test_an_imputed_point_slides_up_from_the_margin():
+def test_a_row_has_no_place_until_it_gets_the_mean_of_those_in_its_window():
     run = example("imputation", "works")
     X, framer, viewport = run.training.data.X, Framer(run), Viewport().fitted(run.scene)
     row = np.isnan(X[:, 1]).argmax()
     waiting, imputed = (framer.frame(index, viewport) for index in (1, 2))
-    (x, low), (_, high) = waiting.points.xy[row], imputed.points.xy[row]
-    assert viewport.bottom < low < np.nanmin(X[:, 1]) < high
-    assert Transition(waiting, imputed, viewport).at(0.5).points.xy[row] == pytest.approx([x, (low + high) / 2])
+    window = next(mark for mark in run[2].story.marks if isinstance(mark, Boxes))
+    inside = (window.low[0] <= X[:, 0]) & (X[:, 0] <= window.high[0]) & ~np.isnan(X[:, 1])
+    assert np.isnan(waiting.points.xy[row, 1]) and inside.sum() == 5
+    assert imputed.points.xy[row] == pytest.approx([X[row, 0], X[inside, 1].mean()])
+    assert np.flatnonzero(imputed.points.groups >= 0).tolist() == [row]
 
 
 def test_each_row_gets_its_copies_and_the_tree_gains_on_new_noisy_points():
@@ -60,8 +61,10 @@ def test_each_row_gets_its_copies_and_the_tree_gains_on_new_noisy_points():
     assert run.metrics["rows"] == 132 and copies.groups.tolist() == data.y.repeat(10).tolist()
     np.testing.assert_allclose((copies.at - data.X.repeat(10, axis=0)).std(axis=0), 0.15 * data.X.std(axis=0), rtol=0.2)
     fresh = data.X.repeat(100, axis=0) + np.random.default_rng(9).normal(size=(1200, 2)) * 0.15 * data.X.std(axis=0)
-    before, after = (np.mean(panel.model.predict(fresh) == data.y.repeat(100)) for panel in story.charts[0].panels)
-    assert before < 0.88 and after > 0.96
+    trees = [mark.model for mark in story.marks if isinstance(mark, Sketch)]
+    before, after = (100 * np.mean(tree.predict(fresh) != data.y.repeat(100)) for tree in trees)
+    assert before > 10 and after < 4
+    assert story.charts[0].values == pytest.approx([before, after], abs=2.5)
 
 
 def test_without_labels_no_tree_is_fitted():

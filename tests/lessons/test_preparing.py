@@ -19,5 +19,5 @@ def test_preparing():
     chart = binning[-1].story.charts[0]
     counts = [np.histogram(chart.values, lane.edges)[0].tolist() for lane in chart.lanes]
     assert counts == [[21, 11, 4, 4], [10, 10, 10, 10], [18, 12, 6, 4]]
-    assert "from 86% to 98%" in jitter[-1].caption
+    assert "from 11% to 2%" in jitter[-1].caption
     assert "leaves out 38 of the 100" in bootstrap[-1].caption

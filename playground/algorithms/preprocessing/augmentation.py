@@ -11,7 +11,7 @@ from playground.algorithms.shared.fitting import fit_classifier, subset
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.charts.gallery import Gallery, Panel
-from playground.core.marks import Dots, Labels, Mark, Rings, Segments, Sketch
+from playground.core.marks import Crosses, Dots, Labels, Mark, Rings, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice, integer, number
 from playground.core.preparation import AUGMENTATIONS
@@ -80,24 +80,21 @@ class Comparison:
     def tree(self, source: Array, X: Array) -> Partition:
         return fit_classifier(Member.of(TREE), replace(subset(self.data, source), X=X), np.random.default_rng(0))
 
-    def accuracy(self, tree: Partition) -> str:
+    def error(self, tree: Partition) -> float:
         X, y = self.scored
-        return percent(np.mean(tree.predict(X) == y))
+        return float(np.mean(tree.predict(X) != y))
 
-    def shown(self, story: Story, after: Partition | None, size: int) -> Story:
-        if after is None:
-            return story
-        name, scored = ("sample", "all rows") if self.noise is None else ("augmented", "new noisy points")
+    def gallery(self, after: Partition, size: int) -> Gallery:
         panels = [
-            Panel(f"{rows}: {self.accuracy(tree)} right", tree, f"Fitted to {count(n, 'row')}, scored on {scored}.")
-            for rows, tree, n in (("original", self.before, len(self.data.X)), (name, after, size))
+            Panel(f"{rows}: {percent(1 - self.error(tree))} of all rows right", tree, f"Fitted to {count(n, 'row')}.")
+            for rows, tree, n in (("original", self.before, len(self.data.X)), ("sample", after, size))
         ]
-        boundaries = Sketch(self.before, label="tree before"), Sketch(after, False, label="tree now", role="focus")
-        return replace(
-            story,
-            marks=[*boundaries, *story.marks],
-            charts=[Gallery("Trees", panels), *story.charts],
-        )
+        return Gallery("Trees", panels)
+
+    def bars(self, after: Partition) -> Bars:
+        errors = [round(100 * self.error(tree)) for tree in (self.before, after)]
+        measure = "% error on new noisy points"
+        return Bars("Trees", ["original tree", "augmented tree"], errors, measure, [1], full=1.25 * errors[0])
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -133,15 +130,20 @@ def copied_so_far(trees: Comparison, copies: Array, times: int, after: Partition
         marks.append(Segments(source[-MOST_LINKS:], copies[-MOST_LINKS:], role="faint"))
     shifts = np.linalg.norm(copies - data.X[source], axis=1)
     chart = Histogram("Shifts", shifts, "distance from the original", data_rows=source, on_request=True)
-    story = replace(story, marks=[*marks, *story.marks], charts=[chart])
-    return trees.shown(story, after, len(data.X) + len(copies))
+    if after is None:
+        return replace(story, marks=[*story.marks, *marks], charts=[chart])
+    boundaries = Sketch(trees.before, label="original tree"), Sketch(after, False, label="augmented tree", role="focus")
+    wrong = Crosses(
+        copies[trees.before.predict(copies) != data.y[source]], label="original tree's mistake", role="alert"
+    )
+    return replace(story, marks=[*boundaries, *story.marks, *marks, wrong], charts=[trees.bars(after), chart])
 
 
 @told_later
 def tell_copy(trees: Comparison, copies: Array, times: int) -> Telling:
     data, row = trees.data, (len(copies) - 1) // times
     made = "a copy" if times == 1 else f"{times} copies"
-    caption = f"Jitter makes {made} of {data.name(row)} by adding random noise. A small change keeps the class label."
+    caption = f"Jitter makes {made} of one point by adding random noise. A small change keeps the class label."
     yield caption
     x, copy = (shortened_vector(point.tolist()) for point in (data.X[row], copies[-1]))
     noise = [new - old for new, old in zip(copy, x, strict=True)]
@@ -152,7 +154,9 @@ def tell_copy(trees: Comparison, copies: Array, times: int) -> Telling:
         rf"\text{{noise}} = {tex_vector(shift for _, shift in sums)}",
         rf"x + \text{{noise}} = {tex_vector(nudged)}",
     ]
-    marks = [Segments([row], copies[-times:], groups=data.y[[row] * times]), Rings([row], role="focus")]
+    marks: list[Mark] = [Segments([row], copies[-times:], groups=data.y[[row] * times], thickness=0.6)]
+    if times == 1:  # several spokes point the row out by themselves
+        marks.append(Rings([row], role="focus"))
     return copied_so_far(trees, copies, times, augmented_tree(trees, copies, times), Story(caption, formula, marks))
 
 
@@ -167,8 +171,8 @@ def tell_copies(trees: Comparison, copies: Array, times: int) -> Telling:
     caption = f"Augmentation has turned {count(n, 'row')} into {n + len(copies):,}."
     if after:
         caption += (
-            f" On new noisy points, a decision tree's accuracy goes from {trees.accuracy(trees.before)} "
-            f"to {trees.accuracy(after)}."
+            f" On new noisy points, a decision tree's error goes from {percent(trees.error(trees.before))} "
+            f"to {percent(trees.error(after))}."
         )
     yield caption
     return copied_so_far(trees, copies, times, after, Story(caption))
@@ -182,9 +186,8 @@ def drawn_so_far(trees: Comparison, source: Array, caption: str, formula: list[s
     rows = np.bincount(times)
     names = [f"drawn {count(draws, 'time')}" for draws in range(len(rows))]
     chart = Bars("Draws", names, rows, "rows", bins=times, data_rows=np.arange(len(data.X)))
-    story = Story(caption, formula, marks, [chart], values={"times drawn": times})
-    after = trees.tree(source, data.X[source]) if trees.possible else None
-    return replace(trees.shown(story, after, len(source)), marks=marks)  # the rings fill the canvas already
+    gallery = [trees.gallery(trees.tree(source, data.X[source]), len(source))] if trees.possible else []
+    return Story(caption, formula, marks, [*gallery, chart], values={"times drawn": times})
 
 
 @told_later
@@ -227,7 +230,7 @@ AUGMENTATION = Algorithm(
         few_points,
         "Few rows, when a small change would not change their class. The copies teach a model that invariance.",
         {"method": "jitter", "spread": 0.15, "n_copies": 10},
-        seed=5,
+        seed=1331,
     ),
     fails=Example(
         "spirals",

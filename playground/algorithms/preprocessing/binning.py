@@ -1,6 +1,6 @@
 """Binning: replace each number by the stretch of its column that it falls in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -81,18 +81,30 @@ def edge_marks(model: Bins) -> list[Mark]:
     return [Cuts(column, edges[1:-1], label="bin edge") for column, edges in model.binner.edges_by_feature.items()]
 
 
-def strategies(data: Data, column: int, parameters: Parameters, edges: Array | None) -> Binnings:
-    """Once the chosen strategy has `edges`, the others stand beside it for comparison."""
+def bin_means(values: Array, edges: Array) -> list[float]:
+    members = bin_of(values, edges)
+    return [float(as_by_hand(values[members == each].mean(), values)) for each in np.unique(members)]
+
+
+def strategies(
+    data: Data, column: int, parameters: Parameters, edges: Array | None, before: Array | None = None, note: str = ""
+) -> Binnings:
+    """Once the chosen strategy has `edges`, the others stand beside it. k-means has come to them from `before`."""
     values = data.X[:, column]
 
     def lane(strategy: str) -> Binning:
         if edges is None:
             return Binning(BINNINGS[strategy])
         own = edges if strategy == parameters.strategy else list(bin_edges(values, strategy, parameters.n_bins))[-1]
-        return Binning(BINNINGS[strategy], own, list(map(num, printed_edges(own, values)[1:-1])))
+        cut = Binning(BINNINGS[strategy], own, list(map(num, printed_edges(own, values)[1:-1])))
+        if strategy == parameters.strategy == "kmeans":
+            return replace(cut, means=bin_means(values, own if before is None else before), note=note)
+        return cut
 
     lanes, focus = list(map(lane, BINNINGS)), list(BINNINGS).index(parameters.strategy)
-    return Binnings("Bins", values, data.features[column].name, lanes, focus, data_rows=np.arange(len(values)))
+    return Binnings(
+        "Bins", values, data.features[column].name, lanes, focus, not data.classes, data_rows=np.arange(len(values))
+    )
 
 
 @told_later
@@ -127,12 +139,12 @@ def tell_edges(
     elif before is None:
         formula = [f"w = {arithmetic.quotient(span, bins, span / bins)}"]
     else:
-        members = bin_of(values, before)
-        means = [float(as_by_hand(values[members == each].mean(), values)) for each in np.unique(members)]
+        means = bin_means(values, before)
         formula = [r"e_1 = (\mu_1 + \mu_2) / 2"]
         formula += [f"= ({arithmetic.terms(means[:2], shown[0], 2)}) / 2", f"= {tex(shown[0])}"] if shown else []
     marks.append(Cuts(column, inner, label="new edge", role="focus"))
-    chart = strategies(model.data, column, parameters, edges)
+    note = f"iteration {moves}" if moves else "start: equal widths"
+    chart = strategies(model.data, column, parameters, edges, before, note)
     return Story(caption, formula, marks, [chart])
 
 
@@ -144,7 +156,7 @@ def tell_bins(model: Bins, column: int, bins: Array, parameters: Parameters) -> 
         f"With {BINNINGS[parameters.strategy]}, the bins hold {listing(map(str, sizes))} rows."
     )
     yield caption
-    chart = strategies(data, column, parameters, model.binner.edges_by_feature[column])
+    chart = strategies(data, column, parameters, model.binner.edges_by_feature[column], note="converged")
     groups = None if data.classes else bins  # classes keep their colours
     return Story(caption, (), edge_marks(model), [chart], groups, {"bin": bins + 1}, group_name="bin")
 
@@ -160,6 +172,7 @@ BINNING = Algorithm(
     grains=("step", "column"),
     grain_labels={"column": "feature"},
     main_picture="Bins",
+    canvas_optional=True,
     uses_distances=False,
     accepts_nominal=True,
     works=Example(

@@ -39,8 +39,8 @@ def incomes() -> Dataset:
 
 def few_points() -> Dataset:
     """One level cut happens to part the classes, and grazes half of the points."""
-    below = np.array([[1.2, 0.7], [3.0, 0.9], [4.8, 0.7], [6.0, 2.9], [7.4, 2.8], [8.8, 2.9]])
-    above = np.array([[0.6, 3.1], [2.0, 3.2], [3.4, 3.1], [4.8, 5.2], [6.6, 5.0], [8.4, 5.2]])
+    below = np.array([[0.8, 1.2], [2.0, 1.5], [3.2, 1.2], [4.2, 2.9], [5.2, 2.8], [6.2, 2.9]])
+    above = np.array([[0.4, 3.1], [1.4, 3.2], [2.4, 3.1], [3.4, 4.8], [4.6, 4.5], [5.8, 4.8]])
     return drawn("Few points", np.stack([below, above], axis=1).reshape(-1, 2), np.arange(12) % 2)
 
 

@@ -6,15 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.preprocessing.examples import patients
-from playground.algorithms.preprocessing.margins import margin_marks, with_margins
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Histogram, Table
 from playground.core.imputation import Imputer
-from playground.core.marks import Crosses, Cuts, Mark, Rings, Segments
+from playground.core.marks import Boxes, Crosses, Cuts, Dots, Labels, Mark, Rings, Role, Segments
 from playground.core.parameters import choice
 from playground.core.preparation import IMPUTATIONS
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
+from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
 from playground.data.stages import known
 from playground.printing import arithmetic
@@ -24,7 +23,9 @@ from playground.textbook.preprocessing.knn_imputation import DONORS, knn_impute
 from playground.wording import count, listing, num, percent, tex
 
 COLUMN = 1
+IMPUTED = 1  # the group whose colour they take
 MOST_LISTED, MOST_COLUMNS = 10, 3
+GOLDEN = 0.6180339887
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,23 @@ def gaps_table(data: Data, imputer: Imputer | None, table: Array, row: int | Non
         [str(data.rows[each] + 1), *(cell_text(features[i], table[each, i], spreads[i]) for i in columns)]
         for each in rows
     ]
-    header = ["point", *(features[i].name for i in columns)]
+    header = ["row", *(features[i].name for i in columns)]
     return Table("Gaps", header, cells, np.flatnonzero(rows == row).tolist())
+
+
+def places(data: Data, table: Array) -> Array:
+    """Where the rows that had gaps are drawn. Those of one category are spread out, like the complete rows."""
+    categorical = np.array([feature.categorical for feature in data.features])
+    return table + np.outer(np.arange(len(table)) * GOLDEN % 1 - 0.5, categorical / 2)
+
+
+def unknowns(data: Data, table: Array, label: str = "", role: Role = "faint") -> list[Mark]:
+    """A row that lacks one of its two values lies somewhere on a line. Many are left to the ticks on the axis."""
+    lacking = table[np.isnan(table).sum(axis=1) == 1]
+    if len(data.features) != 2 or not 0 < len(lacking) <= MOST_LISTED:
+        return []
+    low, high = (np.where(np.isnan(lacking), end, lacking) for end in (-np.inf, np.inf))
+    return [Segments(low, high, dashed=True, texts=["?"] * len(lacking), label=label, role=role)]
 
 
 def picture(
@@ -149,8 +165,7 @@ def picture(
     """`row` has just been filled."""
     data, column, feature = filling.data, filling.column, filling.feature
     values, filled = known(table[:, column]), (np.isnan(data.X) & ~np.isnan(table)).any(axis=1)
-    placed = with_margins(data, table)
-    rings = Rings(placed[filled & (np.arange(len(table)) != row)], label="imputed")
+    placed = places(data, table)
     present = np.flatnonzero(~np.isnan(table[:, column]))
     chart: Chart = Histogram(
         "Column", values, feature.name, focus=None if row is None else table[row, column], data_rows=present
@@ -160,14 +175,15 @@ def picture(
         sizes = np.bincount(levels, minlength=len(feature.levels))
         chart = Bars("Column", feature.levels, sizes, "rows", bins=levels, data_rows=present)
     charts = in_order(data, gaps_table(data, filling.imputer, table, row), chart)
-    return Story(
-        caption, formula, [rings, *margin_marks(data, table), *marks], charts, filled=placed, omits=unlabelled(data)
-    )
+    story = Story(caption, formula, [*unknowns(data, table), *marks], charts, filled=placed)
+    if data.classes:
+        return replace(story, marks=[*story.marks, Dots(placed[filled], label="imputed", groups=data.y[filled])])
+    return replace(story, groups=np.where(filled, IMPUTED, NO_GROUP), group_name="imputed")
 
 
-def unlabelled(data: Data) -> tuple[Layer, ...]:
-    """A table without classes is drawn in full colour, not in the grey of a missing label."""
-    return () if data.classes else ("classes",)
+def plain(data: Data) -> Array | None:
+    """Without classes, the observed rows are grey, so that the imputed ones stand out."""
+    return None if data.classes else np.full(len(data.X), NO_GROUP)
 
 
 def in_order(data: Data, gaps: Table, summary: Chart) -> list[Chart]:
@@ -185,9 +201,9 @@ def rows_chart(kept: Array) -> Bars:
 def tell_dropped(data: Data, column: int, dropped: Array, kept: Array) -> Telling:
     caption = f"Dropping the rows without {data.features[column].name} loses {count(int(dropped.sum()), 'more row')}."
     yield caption
-    placed = np.where((kept | dropped)[:, None], with_margins(data, data.X), np.nan)
-    marks = [*margin_marks(data, data.X), Crosses(placed[dropped], label="dropped", role="alert")]
-    return Story(caption, marks=marks, charts=[rows_chart(kept)], filled=placed, omits=unlabelled(data))
+    crosses = Crosses(np.flatnonzero(dropped), label="dropped", role="alert")
+    marks = unknowns(data, data.X[dropped], "dropped", "alert") or [crosses]
+    return Story(caption, marks=marks, charts=[rows_chart(kept)], groups=plain(data))
 
 
 @told_later
@@ -195,7 +211,7 @@ def tell_left(data: Data, kept: Array) -> Telling:
     left = count(int(kept.sum()), "complete row remains", "complete rows remain")
     caption = f"{left}, {percent(kept.mean())} of the table."
     yield caption
-    return Story(caption, charts=[rows_chart(kept)], omits=unlabelled(data))
+    return Story(caption, charts=[rows_chart(kept)], groups=plain(data))
 
 
 @told_later
@@ -215,13 +231,31 @@ def tell_count(data: Data, absent: Array) -> Telling:
     if not absent.any():
         return Story(caption, charts=[bars])
     charts = in_order(data, gaps_table(data, None, data.X), bars)
-    return Story(
-        caption,
-        marks=margin_marks(data, data.X),
-        charts=charts,
-        filled=with_margins(data, data.X),
-        omits=unlabelled(data),
-    )
+    return Story(caption, marks=unknowns(data, data.X), charts=charts, groups=plain(data))
+
+
+def has_window(data: Data) -> bool:
+    """With two numeric features, the neighbours are those in a window on the one that is known."""
+    return len(data.features) == 2 and not any(feature.categorical for feature in data.features)
+
+
+def neighbourhood(filling: Filling, row: int, mean: float | None = None) -> list[Mark]:
+    data, x = filling.data, filling.data.X[row]
+    if np.isnan(x).all():
+        return []
+    donors = filling.imputer.donors(x[None], filling.column)[0]
+    if not has_window(data):
+        return [Rings(donors, label="nearest neighbour")]
+    other = 1 - filling.column
+    reach = np.nan_to_num(np.abs(data.X[donors, other] - x[other])).max()
+    low, high = (np.where(np.isnan(x), side * np.inf, x + side * reach) for side in (-1, 1))
+    label = f"{len(donors)} nearest in {data.features[other].name}"
+    marks: list[Mark] = [Boxes(low, high, role="faint"), Rings(donors, label=label)]
+    if mean is not None:
+        start, end = (np.where(np.isnan(x), mean, corner) for corner in (low, high))
+        marks.append(Segments(start, end, label="their mean", role="focus"))
+        marks.append(Labels((start + end) / 2, [filling.text(mean)], role="focus"))
+    return marks
 
 
 @told_later
@@ -237,10 +271,8 @@ def tell_rule(filling: Filling, typical: float) -> Telling:
         caption += " Every gap gets that same value."
     yield caption
     if rule == "predicted":
-        rows = np.flatnonzero(np.isnan(filling.table[:, filling.column]))[:MOST_LISTED]
-        low = with_margins(filling.data, filling.table)[rows]
-        high = with_filled(low, filling.column, np.arange(len(rows)), filling.known.max())
-        return picture(filling, filling.table, caption, [], Segments(low, high, True, label="possible values"))
+        row = int(np.isnan(filling.table[:, filling.column]).argmax())
+        return picture(filling, filling.table, caption, [], *neighbourhood(filling, row))
     mean = arithmetic.quotient(typical * size, size, to_scale(typical, filling.spread))
     line = Cuts(filling.column, [typical], [filling.text(typical)], label="imputed value", role="focus")
     return picture(filling, filling.table, caption, [rf"\bar x = {mean}"] if rule == "mean" else [], line)
@@ -250,7 +282,7 @@ def tell_rule(filling: Filling, typical: float) -> Telling:
 def tell_fill(filling: Filling, rows: Array, values: Array) -> Telling:
     data, column, row = filling.data, filling.column, rows[-1]
     from_donors = filling.imputer.method == "predicted" and not np.isnan(data.X[row]).all()
-    caption = f"{data.name(row).capitalize()} gets {filling.feature.name} = {filling.text(values[-1])}"
+    caption = f"Row {data.rows[row] + 1} gets {filling.feature.name} = {filling.text(values[-1])}"
     if from_donors:
         statistic = "mode" if data.features[column].categorical else "mean"
         caption += f", the {statistic} of its {count(min(DONORS, len(filling.known)), 'nearest neighbour')}"
@@ -258,13 +290,13 @@ def tell_fill(filling: Filling, rows: Array, values: Array) -> Telling:
     yield caption
 
     table, formula = with_filled(filling.table, column, rows, values), []
-    start, end = (with_margins(data, each)[row] for each in (filling.table, table))
-    marks: list[Mark] = [Segments(start, end, dashed=True), Rings(end, role="focus")]
+    place = places(data, table)[row]
+    marks: list[Mark] = [Rings(place, role="focus")]
     if filling.imputer.method != "predicted":
         marks.append(Cuts(column, values[-1:], label="imputed value", role="focus"))
     if from_donors:
         donors = filling.imputer.donors(data.X[[row]], column)[0]
-        marks.append(Segments(end, donors, label="nearest neighbour", role="focus"))
+        marks += neighbourhood(filling, row, values[-1])
         if not data.features[column].categorical:
             mean = to_scale(values[-1], filling.spread)
             added = arithmetic.terms(data.X[donors, column], mean, len(donors))

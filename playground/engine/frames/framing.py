@@ -130,7 +130,7 @@ class Framer:
             for axis, slot in enumerate(self.projection.slots):
                 if slot is not None:
                     xy[rows[gaps], axis] = story.filled[gaps, slot]
-            points = replace(points, xy=xy, displaced=True)
+            points = replace(points, xy=xy)
         if story.memberships is not None:
             shares = np.column_stack([self._per_row(share, 0.0) for share in story.memberships.T])
             points = replace(points, memberships=shares.astype(np.float32))

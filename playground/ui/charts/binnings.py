@@ -24,8 +24,13 @@ MOST_POINTS = 2_000
 
 def show_binnings(plot: Plot, chart: Binnings) -> None:
     theme, x = plot.look.theme, chart.values
-    keys = [Key("one row", theme.ink, "dot"), Key("rows in the bin", colour(theme.accent, 0.5), "patch")]
-    plot.axes(Axis(*padded(x), chart.x_label), lanes([lane.name for lane in chart.lanes]), keys)
+    keys = [Key("one row", theme.muted, "dot")]
+    if any(lane.edges is not None for lane in chart.lanes):
+        keys += [Key("rows in the bin", colour(theme.muted, 0.4), "patch")]
+    if any(lane.means for lane in chart.lanes):
+        keys += [Key("▼ mean of a bin", look="note")]
+    ends = {float(end): num(end) for end in (x.min(), x.max())}  # more ticks would mingle with the edges
+    plot.axes(Axis(*padded(x), chart.x_label, names=ends), lanes([lane.name for lane in chart.lanes]), keys)
     edges = {index: lane.edges for index, lane in enumerate(chart.lanes) if lane.edges is not None}
     edges = {index: np.resize(own, max(len(own), 2)) for index, own in edges.items()}  # a constant has one edge
     counts = {index: np.bincount(bin_of(x, own), minlength=len(own) - 1) for index, own in edges.items()}
@@ -34,15 +39,26 @@ def show_binnings(plot: Plot, chart: Binnings) -> None:
     for index, lane in enumerate(chart.lanes):
         ink, floor = theme.accent if index == chart.focus else theme.muted, index + FLOOR
         plot.segments(x.min(), floor, x.max(), floor, theme.neutral)
+        y, size = index + POINTS + 0.11 * jitter(len(x)), 8 if len(x) <= 150 else 3
+        if index not in edges or not chart.coloured:
+            plot.dots(x[some], y[some], theme.muted, size)
         if index in edges:
             own, tops = edges[index], floor - TALLEST * counts[index] / most
-            plot.bars(own[:-1], own[1:], tops, floor, colour(ink, 0.4), ink)
+            if chart.coloured:
+                for each in range(len(tops)):
+                    fill, held = plot.look.group(each), bin_of(x[some], own) == each
+                    plot.bars(own[each], own[each + 1], tops[each], floor, colour(fill, 0.35), fill)
+                    plot.dots(x[some][held], y[some][held], fill, size)
+            else:
+                plot.bars(own[:-1], own[1:], tops, floor, colour(ink, 0.4), ink)
             plot.segments(own[1:-1], floor, own[1:-1], index + EDGE_TEXTS - 0.07, ink, 2)
             sizes = [f"{size:,}" for size in counts[index].tolist()]
             plot.drawing(partial(_paint_texts, plot, (own[:-1] + own[1:]) / 2, tops - 0.07, sizes, theme.ink, True))
             plot.drawing(partial(_paint_texts, plot, own[1:-1], index + EDGE_TEXTS, list(lane.texts), ink, False))
-        y = index + POINTS + 0.11 * jitter(len(x))
-        plot.dots(x[some], y[some], colour(theme.ink, 0.75), 6 if len(x) <= 150 else 3)
+        for mean in lane.means:
+            plot.text(mean, floor, "▼", anchor=(0.5, 0.8))
+        if lane.note:
+            plot.text(x.max(), floor - TALLEST - 0.04, lane.note, ink, (1, 0.5), bold=True)
         ring_selected(plot, x, y, chart.data_rows)
 
     def bin_at(spot: QPointF) -> Zone | None:

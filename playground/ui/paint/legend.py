@@ -95,7 +95,8 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
         label = "blend: in doubt" if points.memberships is None else "blend: membership"
         entries.append((label, partial(_ramp, [colour(theme.group(0)), colour(theme.group(1))])))
     elif points.groups is not None and (points.groups >= 0).any():
-        entries.append((frame.group_name, colours))
+        used = points.groups[points.groups >= 0]
+        entries.append((frame.group_name, colours if np.ptp(used) else glyph(Glyph(0, int(used[0])))))
     placed = ~np.isnan(points.xy[:, 0] + points.xy[:, 1])
     faint = Glyph(0, -1 if clustered else int(next(iter(present[present >= 0]), -1)), faint=True)
     for label, flags, shown in (

@@ -1,5 +1,6 @@
 """The points in the units reached so far, on axes of equal scale, with one point's nearest neighbours."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,7 @@ from playground.wording import num
 
 NEIGHBOURS = 5
 CANDIDATES = 40
+UNIT = re.compile(r" \([^()]*\)$")  # at the end of a name; a scaled value has none
 TO_SCALE_UP_TO = 5  # between the axes' ranges; beyond it the table's canvas stretches one
 HALF_SIZE = np.array([1.6, 1.0])  # of the plane, whose own units stay put so that the points glide
 
@@ -68,12 +70,14 @@ class Cloud:
         data, (nearest, _) = self.data, self.neighbours(self.row, scaler)
         names = [data.features[column].name for column in self.columns]
         parts = 100 * parts_in_distance(scaler.apply(data.X)[:, self.columns])
-        charts = [Bars("Distances", names, parts.round(1), "% of the squared distances")]
+        charts = [Bars("Distances", names, parts.round(1), "% of the squared distances", full=100)]
         if len(labelled := nearest[data.y[nearest] != UNLABELLED]):
             classes = np.unique(data.y[labelled]) if len(data.classes) > NEIGHBOURS else np.arange(len(data.classes))
             sizes = np.bincount(data.y[labelled], minlength=len(data.classes))[classes]
             names = [data.classes[c] for c in classes]
-            charts.append(Bars("Neighbours", names, sizes, "nearest neighbours", groups=classes.tolist()))
+            charts.append(
+                Bars("Neighbours", names, sizes, "nearest neighbours", groups=classes.tolist(), full=len(nearest))
+            )
         return charts
 
     def marks_on_table(self) -> list[Mark]:
@@ -81,7 +85,10 @@ class Cloud:
         return self._neighbourhood([self.row], nearest, radius)
 
     def _neighbourhood(self, centre: list[int] | Array, neighbours: Array, radius: float) -> list[Mark]:
-        marks: list[Mark] = [Segments(centre, neighbours, label="neighbour"), Rings(centre, role="focus")]
+        marks: list[Mark] = [
+            Segments(centre, neighbours),
+            Rings(centre, label="query point", role="focus"),
+        ]
         if len(self.columns) == len(self.data.features) == 2:  # else the picture does not show the whole distance
             marks.insert(0, Circle(centre, radius, label="neighbourhood", role="faint"))
         return marks
@@ -98,7 +105,10 @@ class Cloud:
         xy = np.full((len(data.table), 2), np.nan)
         xy[data.rows] = places
         across, up = [*(self._axis_name(scaler, each) for each in shown), ""][:2]
-        across_ticks, up_ticks = [*(_ticks(each, zoom) for each in middle), {}][:2]
+        across_ticks, up_ticks = [
+            *(_ticks(each, zoom, least) for each, least in zip(middle, values.min(axis=0), strict=True)),
+            {},
+        ][:2]
         width, height = HALF_SIZE.tolist()
         plane = Plane(
             (across, up), xy, (-width, width, -height, height), ticks=(across_ticks, up_ticks), same_scale=True
@@ -120,8 +130,10 @@ class Cloud:
         return shown if column is None or column in shown else [shown[0], column]
 
     def _axis_name(self, scaler: Scaler, column: int) -> str:
-        state = ", scaled" if scaler.unit[column] != 1 else ", shifted" if scaler.origin[column] else ""
-        return self.data.features[column].name + state
+        name, origin = self.data.features[column].name, scaler.origin[column]
+        if scaler.unit[column] != 1:
+            return f"scaled {UNIT.sub('', name)}"
+        return name + (", shifted" if origin == self.data.X[:, column].min() else ", centred") if origin else name
 
 
 def _view(values: Array) -> tuple[Array, float]:
@@ -132,8 +144,13 @@ def _view(values: Array) -> tuple[Array, float]:
     return (low + high) / 2, 1.06 * float(((high - low) / 2 / half_size).max()) or 1
 
 
-def _ticks(middle: float, zoom: float) -> dict[float, str]:
+def _ticks(middle: float, zoom: float, least: float) -> dict[float, str]:
+    """None is negative, unless the `least` value is."""
     decade = 10 ** np.floor(np.log10(zoom / 3))
     step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= zoom / 3)
     values = (np.round(middle / step) + np.arange(-12, 13)) * step
-    return {(value - middle) / zoom: num(to_within(value, step / 10)) for value in values.tolist()}
+    return {
+        (value - middle) / zoom: num(to_within(value, step / 10))
+        for value in values.tolist()
+        if value >= 0 or least < 0
+    }
