@@ -84,7 +84,7 @@ def test_the_main_picture_is_one_image_in_every_layer():
 
 
 def test_filling_in_changes_only_the_masked_pixels():
-    rows = small("pretraining", n_seeds=2)[2].story.charts[0].rows
+    rows = small("pretraining", n_seeds=2)[2].story.charts[1].rows
     for given, filled, original in zip(*(row.pictures for row in rows), strict=True):
         masked = given.marked
         assert masked.any() and not given.values[masked].any() and filled.values[masked].any()

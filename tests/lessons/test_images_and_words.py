@@ -85,6 +85,16 @@ def test_pretraining_reports_what_it_measures(few_labels):
     assert (pretrained > from_scratch).all() and 100 * (pretrained - from_scratch)[-1] == pytest.approx(np.mean(gains))
 
 
+def test_the_encoder_is_carried_over_and_scored_on_its_own_labels(few_labels):
+    chart = few_labels[21].story.charts[0]
+    blocks = chart.pretext[1], *(outcome.encoder for outcome in chart.outcomes)
+    first, copy, new = ([picture.values for picture in block.pictures] for block in blocks)
+    assert np.array_equal(first, copy) and not np.allclose(first, new)
+    assert len(few_labels.scored_rows(few_labels[-1])["train"]) == 10
+    ours, theirs = few_labels[-1].story.charts[0].outcomes
+    assert 100 * (ours.accuracy - theirs.accuracy) == pytest.approx(few_labels[-1].metrics["gain"])
+
+
 def test_with_many_labels_it_says_that_pretraining_does_not_help():
     last = lesson_runs("learning-without-labels", 4)[0][-1]
     assert "no clear help" in last.caption and abs(last.metrics["gain"]) < 1.5

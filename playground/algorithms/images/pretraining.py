@@ -17,8 +17,10 @@ from playground.algorithms.images.pretraining_pictures import (
     Canvas,
     Examples,
     accuracy_curves,
+    both_stages,
     error_curve,
     features_chart,
+    first_stage,
     masks_chart,
     readings_chart,
 )
@@ -28,7 +30,7 @@ from playground.core.charts import Table
 from playground.core.parameters import integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import IDLE, TRAINED, Step, Steps, Story, Telling, told_later
 from playground.data.dataset import UNLABELLED, Array
 from playground.errors import InputError, Offer
 from playground.printing.rounding import apart, operands
@@ -63,6 +65,8 @@ class Comparison:
     """One seed's two networks. `accuracies` is (rounds so far, 2), and `earlier` holds those of the seeds before."""
 
     layout: Layout
+    pretrained: Weights
+    examples: Examples
     labelled: Array
     unseen: Array
     networks: tuple[Weights, Weights]
@@ -74,10 +78,12 @@ class Comparison:
         """(seeds, 2): the last accuracies of each."""
         return np.array([each[-1] for each in (*self.earlier, self.accuracies)])
 
-    def story(self, caption: str, formula: list[str], canvas: Canvas, *charts: Table) -> Story:
+    def story(self, caption: str, formula: list[str], canvas: Canvas, *charts: Table, mean: bool = False) -> Story:
         images = readings_chart(self.layout, self.labelled, self.unseen, self.networks)
         plane, marks = canvas
-        return Story(caption, formula, marks, [images, *charts], plane=plane)
+        first = first_stage(self.layout, self.pretrained, self.examples)
+        stages = both_stages(first, images.rows[0], self.networks, self.results, mean)
+        return Story(caption, formula, marks, [stages, images, *charts], plane=plane)
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -99,30 +105,37 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         for event in pretraining.pretrain_and_fine_tune(images, data.y, *settings, seeded):
             match event:
                 case pretraining.Initialised(weights):
+                    start = weights
                     errors: tuple[float, ...] = (untrained_error(weights, images, parameters.masked_share),)
                     if in_detail:
                         yield Step(tell_masking(layout, weights, examples, errors, epochs), Line.SEED, grain=STAGE)
                 case pretraining.Pretrained(weights, epoch, error):
+                    pretrained = weights
                     errors, last = (*errors, error), epoch == epochs
                     if in_detail or last or epoch % 10 == 0:
                         grain = STAGE if last else KEY_STEP if epoch in ROUNDS else ROUND
                         told = tell_filling(layout, weights, examples, seed, errors, epochs)
                         yield Step(told, Line.PRETRAIN, None, {"error": error}, grain if in_detail else ROUND)
-                case pretraining.Labelled(labelled) if in_detail:
-                    yield Step(tell_labels(layout, labelled, unseen, errors), Line.LABEL, grain=STAGE)
+                case pretraining.Labelled(labelled):
+                    parts = np.where(np.isin(np.arange(len(data.y)), labelled), TRAINED, IDLE)
+                    if in_detail:
+                        told = tell_labels(layout, (pretrained, start), examples, labelled, unseen, errors)
+                        yield Step(told, Line.LABEL, grain=STAGE)
                 case pretraining.FineTuned(weights, twin, updates) if updates in ROUNDS:
                     right = [outputs_of(each, test_images).argmax(axis=1) == test_y for each in (weights, twin)]
                     accuracies = np.vstack([accuracies, np.mean(right, axis=1)])
                     model = ImageClassifier(weights, layout.reader, data.classes)
-                    comparison = Comparison(layout, labelled, unseen, (weights, twin), accuracies, earlier)
+                    comparison = Comparison(
+                        layout, pretrained, examples, labelled, unseen, (weights, twin), accuracies, earlier
+                    )
                     if in_detail and len(accuracies) < len(ROUNDS):
-                        yield Step(tell_tuning(comparison), Line.FINE_TUNE, model, grain=KEY_STEP)
+                        yield Step(tell_tuning(comparison), Line.FINE_TUNE, model, grain=KEY_STEP, parts=parts)
         earlier = (*earlier, accuracies)
         gains = 100 * np.subtract(*comparison.results.T)
-        yield Step(tell_seed(comparison), Line.COMPARE, model, {"gain": float(gains[-1])}, STAGE)
+        yield Step(tell_seed(comparison), Line.COMPARE, model, {"gain": float(gains[-1])}, STAGE, parts=parts)
 
     mean, margin = pretraining.mean_and_margin(gains)
-    yield Step(tell_verdict(comparison, mean, margin), Line.COMPARE, model, {"gain": mean}, STAGE)
+    yield Step(tell_verdict(comparison, mean, margin), Line.COMPARE, model, {"gain": mean}, STAGE, parts=parts)
     return "compared"
 
 
@@ -142,7 +155,7 @@ def tell_masking(layout: Layout, weights: Weights, examples: Examples, errors: S
     yield caption
     formula = [rf"x = \text{{pixel}} / {tex(layout.reader.full)}"]
     plane, marks = error_curve(errors, epochs)
-    charts = [masks_chart(weights, examples), features_chart(layout, weights)]
+    charts = [first_stage(layout, weights, examples), masks_chart(weights, examples), features_chart(layout, weights)]
     return Story(caption, formula, marks, charts, plane=plane)
 
 
@@ -165,19 +178,28 @@ def tell_filling(
         rf"\sqrt{{{tex(shown)}}} = {tex(error**0.5)}",
     ]
     plane, marks = error_curve(errors, epochs)
-    charts = [masks_chart(weights, examples), features_chart(layout, weights)]
+    charts = [first_stage(layout, weights, examples), masks_chart(weights, examples), features_chart(layout, weights)]
     return Story(caption, formula, marks, charts, plane=plane)
 
 
 @told_later
-def tell_labels(layout: Layout, labelled: Array, unseen: Array, errors: Sequence[float]) -> Telling:
+def tell_labels(
+    layout: Layout,
+    networks: tuple[Weights, Weights],
+    examples: Examples,
+    labelled: Array,
+    unseen: Array,
+    errors: Sequence[float],
+) -> Telling:
     caption = (
-        f"Fine-tuning: {len(labelled):,} of the {len(layout.data.y):,} images get their labels, and the network a "
+        f"Fine-tuning: {len(labelled):,} of the {len(layout.data.y):,} images get their labels, and the encoder a "
         "new output layer for the classes. A second network starts from scratch."
     )
     yield caption
     plane, marks = error_curve(errors, len(errors) - 1)
-    return Story(caption, [], marks, [readings_chart(layout, labelled, unseen, ())], plane=plane)
+    images = readings_chart(layout, labelled, unseen, ())
+    stages = both_stages(first_stage(layout, networks[0], examples), images.rows[0], networks)
+    return Story(caption, [], marks, [stages, images], plane=plane)
 
 
 def percentages(ours: float, theirs: float) -> list[str]:
@@ -243,7 +265,7 @@ def tell_verdict(comparison: Comparison, gain: float, margin: float) -> Telling:
         rf"= {tex(-size if gain < 0 else size)} \pm {tex(margin)}",
     ]
     curves = accuracy_curves(np.mean(seeds, axis=0), seeds)
-    return comparison.story(caption, formula, curves, seeds_chart(results, with_mean=True))
+    return comparison.story(caption, formula, curves, seeds_chart(results, with_mean=True), mean=True)
 
 
 PRETRAINING = Algorithm(
@@ -260,6 +282,8 @@ PRETRAINING = Algorithm(
     opening_grain=KEY_STEP,
     main_picture=MAIN_PICTURE,
     metrics={"error": "reconstruction MSE", "gain": "gain in points"},
+    plotted_only=("gain",),
+    canvas_optional=True,
     uses_distances=False,
     uses_unlabelled=True,
     reads_table=True,

@@ -1,6 +1,7 @@
 """What pre-training shows: the images in a chart, and on the canvas the curves of how well it does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,16 +9,17 @@ from playground.algorithms.images.layout import Layout
 from playground.algorithms.images.reading import outputs_of
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
 from playground.core.charts.scatters import Embedding
+from playground.core.charts.transfer import Outcome, Transfer
 from playground.core.marks import Mark, Segments
 from playground.core.plane import Plane
 from playground.textbook.arrays import Array
 from playground.textbook.images.network import Weights, forward
 from playground.wording import count, percent
 
-MAIN_PICTURE = "Images"
+MAIN_PICTURE, IMAGES = "Transfer", "Images"
 ROUNDS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100)  # the updates after which each ends; most is learnt in the first few
 NETWORKS = ("pre-trained", "from scratch")
-IN_A_ROW = 10
+IN_A_ROW, IN_A_BLOCK = 10, 4
 Examples = tuple[Array, Array]  # a few images, and their masks
 Canvas = tuple[Plane, list[Mark]]
 
@@ -26,13 +28,51 @@ def masks_chart(weights: Weights, examples: Examples) -> Pictures:
     whole, masked = examples
     given = whole * ~masked
     filled = np.where(masked, forward(weights, given).outputs.reshape(whole.shape), whole)
-    versions = {"masked: the input": given, "filled in by the network": filled, "original: the target": whole}
+    versions = {"masked input": given, "filled in": filled, "original": whole}
     each = range(whole.shape[-1])
     rows = [
-        PictureRow(heading, [Picture(images[..., i], full=1, marked=masked[..., i], tinted=True) for i in each])
+        PictureRow(
+            heading, [Picture(images[..., i], full=1, marked=masked[..., i], tinted=images is given) for i in each]
+        )
         for heading, images in versions.items()
     ]
-    return Pictures(MAIN_PICTURE, rows, alone=True)
+    return Pictures(IMAGES, rows)
+
+
+def encoder(heading: str, weights: Weights) -> PictureRow:
+    """Its filters stand for it; the dense layer after them is too large to show."""
+    pictures = [
+        Picture(each, description=f"Filter {number} of the encoder", signed=True)
+        for number, each in enumerate(weights.filters, 1)
+    ]
+    return PictureRow(heading, pictures)
+
+
+def first_stage(layout: Layout, weights: Weights, examples: Examples) -> Transfer:
+    """Of the examples, those that keep most of their ink, and so can still be read."""
+    whole, masked = examples
+    shown = np.argsort((whole * masked).sum(axis=(0, 1)), kind="stable")[:IN_A_BLOCK]
+    given, filled, target = masks_chart(weights, (whole[..., shown], masked[..., shown])).rows
+    headings = [f"1. Pre-training on {count(len(layout.data.y), 'image')}, with no labels"]
+    return Transfer(MAIN_PICTURE, [given, encoder("encoder's filters", weights), filled, target], headings, alone=True)
+
+
+def both_stages(
+    first: Transfer, taught: PictureRow, networks: Sequence[Weights], results: Array | None = None, mean: bool = False
+) -> Transfer:
+    """`results` is (seeds so far, 2): the two networks' test accuracies. The bars are the last, or their `mean`."""
+    outcomes = []
+    for index, (name, weights) in enumerate(zip(NETWORKS, networks, strict=True)):
+        outcome = Outcome(encoder(("same encoder", "random encoder")[index], weights), note=f"{name}: test accuracy")
+        if results is not None:
+            seeds = results[:, index].tolist()
+            outcome = replace(outcome, accuracy=seeds[-1], seeds=seeds if len(seeds) > 1 else ())
+            if mean:
+                outcome = replace(outcome, accuracy=float(np.mean(seeds)), note=f"{name}: mean test accuracy")
+        outcomes.append(outcome)
+    seed = 1 if results is None else len(results)
+    headings = first.headings[0], f"2. Fine-tuning, seed {seed}"
+    return replace(first, headings=headings, labelled=taught, outcomes=outcomes)
 
 
 def readings_chart(layout: Layout, labelled: Array, unseen: Array, networks: Sequence[Weights]) -> Pictures:
@@ -41,7 +81,7 @@ def readings_chart(layout: Layout, labelled: Array, unseen: Array, networks: Seq
     assert data.table is not None
     shown = labelled[:: -(-len(labelled) // IN_A_ROW)]
     taught = [Picture(layout.images[..., data.rows[row]], data.classes[data.y[row]], full=1) for row in shown]
-    rows = [PictureRow(f"fine-tuning on {count(len(labelled), 'labelled image')}", taught)]
+    rows = [PictureRow(count(len(labelled), "labelled image"), taught)]
     _, firsts = np.unique(data.table.labels[unseen], return_index=True)
     tested = unseen[firsts[:IN_A_ROW]]
     truths = [data.table.classes[label] for label in data.table.labels[tested]]
@@ -51,10 +91,10 @@ def readings_chart(layout: Layout, labelled: Array, unseen: Array, networks: Seq
             Picture(layout.images[..., row], said, f"True class {truth}, predicted {said}", 1, alert=said != truth)
             for row, said, truth in zip(tested, predicted, truths, strict=True)
         ]
-        rows.append(PictureRow(f"{name}: predictions for test images", pictures))
+        rows.append(PictureRow(f"{name}: a few test predictions, red if wrong", pictures))
     if not networks:
         rows.append(PictureRow("test images", [Picture(layout.images[..., row], "?", full=1) for row in tested]))
-    return Pictures(MAIN_PICTURE, rows, alone=True)
+    return Pictures(IMAGES, rows)
 
 
 def features_chart(layout: Layout, weights: Weights) -> Embedding:

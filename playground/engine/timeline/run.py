@@ -11,7 +11,7 @@ import numpy as np
 from playground.algorithms import find
 from playground.core.algorithm import Task
 from playground.core.models import Model
-from playground.core.step import IDLE, PART_NAMES, Step, Steps
+from playground.core.step import IDLE, PART_NAMES, TRAINED, Step, Steps
 from playground.engine.scene import Scene
 from playground.engine.timeline.footprint import bytes_a_step
 from playground.engine.timeline.scoring import scores
@@ -180,6 +180,7 @@ class Run(Sequence[Step]):
             found = {name: rows[parts == part] for part, name in PART_NAMES.items()}
         else:
             known = training.usable & ~np.isnan(training.truth)
+            rows = rows if step.parts is None else rows[step.parts == TRAINED]
             found = {
                 "train": np.flatnonzero(known & ~training.hidden & (np.bincount(rows, minlength=len(known)) > 0)),
                 "hidden": np.flatnonzero(known & training.hidden),

@@ -1,0 +1,140 @@
+"""Two stages of training, one above the other, with an arrow from the first one's encoder to its copy."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from playground.core.charts.pictures import PictureRow
+from playground.core.charts.transfer import Outcome, Transfer
+from playground.ui.charts import sheet
+from playground.ui.charts.pictures import frame_of, paint_close_up, paint_picture
+from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, text_width
+from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
+from playground.ui.theme import CAPTION, TEXT
+from playground.wording import percent
+
+LINE, GAP, HEAD = 20, 5, 9
+MOST_ZOOM = 6
+TALLEST_BAR = 30
+# As shares of the width: the input, the encoder, the output and the target.
+COLUMNS = ((0, 0.24), (0.28, 0.47), (0.51, 0.75), (0.76, 1))
+FIRST_STAGE = 0.35  # of the height, once there are two
+
+
+def show_transfer(plot: Plot, chart: Transfer) -> None:
+    sheet.zooming(plot, MOST_ZOOM)
+    plot.drawing(partial(_paint, plot, chart))
+    plot.rows = partial(_rows, chart)
+
+
+def _paint(plot: Plot, chart: Transfer, brush: Brush) -> list[Zone]:
+    theme, whole = brush.theme, sheet.to_screen(plot).mapRect(plot.box.rect().adjusted(2, 2, -2, -2))
+
+    def slot(column: int, top: float, bottom: float) -> QRectF:
+        left, right = (whole.left() + share * whole.width() for share in COLUMNS[column])
+        return QRectF(left, top, right - left, max(bottom - top, 1))
+
+    def heading(text: str, top: float, right: float) -> None:
+        brush.text(QRectF(whole.left(), top, right - whole.left(), LINE), text, theme.accent, TEXT, bold=True)
+
+    height = FIRST_STAGE * whole.height() if chart.labelled else min(whole.height(), whole.width() / 4 + 3 * LINE)
+    top = whole.top() if chart.labelled else whole.center().y() - height / 2
+    heading(chart.headings[0], top, whole.right())
+    given, encoder, *_ = slots = [slot(column, top + LINE + GAP, top + height) for column in range(len(COLUMNS))]
+    brush.box(encoder, theme.accent_wash, theme.accent, 6, 2)
+    zones = [zone for each in zip(slots, chart.pretext, strict=True) for zone in _paint_block(brush, plot, *each)]
+    _arrow_across(brush, given, encoder)
+    _arrow_across(brush, encoder, slots[2])
+    if chart.labelled:
+        top = encoder.bottom() + min(2 * LINE, whole.height() / 10)
+        heading(chart.headings[1], top - LINE - GAP, encoder.center().x() - HEAD)
+        given, middle = slot(0, top, whole.bottom()), (top + whole.bottom()) / 2
+        zones += _paint_block(brush, plot, given, chart.labelled)
+        copy, fresh = slot(1, top, middle - GAP), slot(1, middle + GAP, whole.bottom())
+        brush.box(copy, theme.accent_wash, theme.accent, 6, 2)
+        brush.box(fresh, None, theme.neutral, 6, 2)
+        x = copy.center().x()
+        _arrow(brush, (x, encoder.bottom()), (x, top), theme.accent, 3.5)
+        label = QRectF(x + HEAD + GAP, encoder.bottom(), whole.right() - x - HEAD - GAP, top - encoder.bottom())
+        brush.text(label, "copy the weights", theme.accent, TEXT, bold=True)
+        for box, ink, outcome in zip((copy, fresh), (theme.accent, theme.muted), chart.outcomes, strict=True):
+            result = slot(2, box.top(), box.bottom()) | slot(3, box.top(), box.bottom())
+            zones += _paint_block(brush, plot, box, outcome.encoder)
+            zones.append(_paint_outcome(brush, result, outcome, ink))
+            _arrow_across(brush, given, box, box.center().y())
+            _arrow_across(brush, box, result)
+    view = plot.box.rect()
+    return [zone for zone in zones if zone.rect.intersects(view)]
+
+
+def _paint_block(brush: Brush, plot: Plot, slot: QRectF, block: PictureRow) -> list[Zone]:
+    """A heading over its pictures, in the grid that makes them largest."""
+    room, number = slot.adjusted(GAP, LINE, -GAP, -GAP), len(block.pictures)
+    below = LINE * any(picture.label for picture in block.pictures)
+
+    def pitch_of(across: int) -> float:
+        return min(room.width() / across, room.height() / ceil(number / across) - below)
+
+    across = max(range(1, number + 1), key=lambda across: pitch_of(across) * (0.8 if number % across else 1))
+    pitch = max(pitch_of(across), GAP + 2)
+    left = room.center().x() - across * pitch / 2
+    top = room.center().y() - ceil(number / across) * (pitch + below) / 2
+    brush.text(QRectF(slot.left(), top - LINE, slot.width(), LINE), block.heading, size=TEXT, align=CENTRE)
+    zones = []
+    for index, picture in enumerate(block.pictures):
+        row, column = divmod(index, across)
+        cell = QRectF(left + column * pitch, top + row * (pitch + below), pitch, pitch)
+        frame = frame_of(cell.adjusted(GAP / 2, GAP / 2, -GAP / 2, -GAP / 2), picture)
+        paint_picture(brush, frame, picture)
+        brush.text(QRectF(cell.left(), frame.bottom(), pitch, LINE), picture.label, align=CENTRE)
+        close_up = partial(paint_close_up, picture) if sheet.leaves_room_for_close_up(plot, frame) else None
+        zones.append(Zone(frame, picture.description or block.heading, close_up=close_up))
+    return zones
+
+
+def _paint_outcome(brush: Brush, slot: QRectF, outcome: Outcome, ink: str) -> Zone:
+    """A bar on a track from 0 to 100%, with a dot for each seed."""
+    theme, figure = brush.theme, text_width("100%", CAPTION, True) + 2 * GAP
+    height = min(slot.height() / 3, TALLEST_BAR)
+    track = QRectF(slot.left(), slot.center().y() - height / 2, max(slot.width() - figure, 1), height)
+    brush.box(track, colour(theme.neutral, 0.18), radius=0)
+    brush.text(QRectF(slot.left(), track.top() - LINE - 2, slot.width(), LINE), outcome.note, size=TEXT)
+    text = "?" if outcome.accuracy is None else percent(outcome.accuracy)
+    brush.box(QRectF(track.left(), track.top(), (outcome.accuracy or 0) * track.width(), height), ink, radius=0)
+    brush.text(QRectF(track.right() + GAP, slot.top(), figure, slot.height()), text, ink, CAPTION, bold=True)
+    below = track.bottom() + LINE / 2
+    for accuracy in outcome.seeds:
+        spot = QPointF(track.left() + accuracy * track.width(), below)
+        brush.use(theme.card, fill=colour(ink, 0.8)).drawEllipse(spot, 4, 4)
+    if len(outcome.seeds):
+        key = QRectF(track.left(), below - LINE / 2, max(min(outcome.seeds) * track.width() - GAP, 0), LINE)
+        brush.text(key, f"each seed; the latest: {percent(outcome.seeds[-1])}", theme.muted)
+    return Zone(track, f"{outcome.note}: {text}")
+
+
+def _arrow_across(brush: Brush, start: QRectF, end: QRectF, y: float | None = None) -> None:
+    y = start.center().y() if y is None else y
+    _arrow(brush, (start.right() + 2, y), (end.left() - 3, y), brush.theme.muted, 2)
+
+
+def _arrow(brush: Brush, start: tuple[float, float], end: tuple[float, float], ink: str, width: float) -> None:
+    tip, way = np.array(end), np.subtract(end, start)
+    back = -way / (np.hypot(*way) or 1) * (HEAD + width)
+    side = back[::-1] * [0.55, -0.55]
+    brush.line(start, tuple(tip + back), ink, width)
+    brush.use(None, fill=ink).drawPolygon(polygon(np.array([tip, tip + back + side, tip + back - side])))
+
+
+def _rows(chart: Transfer) -> Iterator[Sequence[object]]:
+    yield "part", "picture", "row", "column", "value"
+    blocks = [*chart.pretext, *filter(None, [chart.labelled]), *(outcome.encoder for outcome in chart.outcomes)]
+    for block in blocks:
+        for number, picture in enumerate(block.pictures, 1):
+            for (row, column), value in np.ndenumerate(picture.values):
+                yield block.heading, number, row + 1, column + 1, float(value)
+    for outcome in chart.outcomes:
+        yield outcome.note, "", "", "", "" if outcome.accuracy is None else outcome.accuracy
