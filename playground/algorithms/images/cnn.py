@@ -248,6 +248,7 @@ CNN = Algorithm(
     grains=("cell", "batch", "key step", "epoch"),
     opening_grain=KEY_STEP,
     main_picture=MAIN_PICTURE,
+    canvas_optional=True,
     setup_stops=lambda parameters: 5 + any(parameters.augmentation),
     uses_distances=False,
     reads_table=True,
@@ -258,7 +259,7 @@ CNN = Algorithm(
         "On images: a few small filters, shared by all positions, learn the strokes that tell the classes apart.",
         {"n_filters": 4, "learning_rate_init": 0.003, "max_iter": 14},
         features=ALL,
-        seed=9,
+        seed=22,
     ),
     fails=Example(
         "digits",

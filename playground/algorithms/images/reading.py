@@ -122,9 +122,9 @@ def architecture(model: ImageClassifier, image: Array, truth: int | None = None)
     features = Picture(passed.features.reshape(-1, 2), description="The dense layer's features", signed=True)
     layers = [
         ImageLayer("image", size_of(image), [_plain(image)], 1.35),
-        ImageLayer("convolution", count(len(filters), "filter"), filters, 0.85),
+        ImageLayer("convolution", count(len(filters), "filter"), filters, 0.85, size=0.65),
         ImageLayer("feature maps", "after ReLU", _stack(passed.maps, "Feature map"), 1.2),
-        ImageLayer("pooling", f"max, {size_of(passed.pooled[0])}", _stack(passed.pooled, "Pooled map"), 0.85),
+        ImageLayer("max pooling", "2×2 blocks", _stack(passed.pooled, "Pooled map"), 1, size=0.65),
         ImageLayer("dense", count(len(passed.features), "unit"), [features], 0.7),
     ]
     P = softmax(passed.outputs[:, 0].astype(float))

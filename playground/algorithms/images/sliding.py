@@ -134,16 +134,18 @@ def _under_filter(pixels: Array, sums: Array, known: Array, row: int, column: in
     yield (caption := caption.format(arithmetic))
     added, subtracted = (" + ".join(map(tex, side)) for side in (right, left))
     formula = [r"z = \sum \text{weight} \cdot \text{pixel}", f"= ({added}) - ({subtracted}) = {tex(total)}"]
+    products = patch * EDGE_FILTER + 0.0
     image = Picture(pixels, full=full, marked=_window(pixels, row - 1, column - 1, SIDE), numbers=True)
     chart = _chart(
         ImageLayer("image", size_of(pixels), [image]),
-        replace(_map("filter", EDGE_FILTER, 2, width=0.4), note="vertical edges"),
+        replace(_map("filter", EDGE_FILTER, 2, width=0.45), note="vertical edges"),
+        replace(_map("products", products, 1.5 * full, width=0.45), note=f"sum: {num(total)}"),
         _map("feature map", known, _largest(sums), _window(sums, row, column, 1)),
     )
     marks = [
         *_grid(patch, "pixels", full, 0, SIDE + 1.3),
         *_grid(EDGE_FILTER, "× weights", 3, SIDE + 1, SIDE + 1.3),
-        *_grid(patch * EDGE_FILTER + 0.0, f"products: their sum is {num(total)}", 1.5 * full, (SIDE + 1) / 2),
+        *_grid(products, f"products: their sum is {num(total)}", 1.5 * full, (SIDE + 1) / 2),
     ]
     return Story(caption, formula, marks, [chart], plane=_plane(2 * SIDE + 1, 2 * SIDE + 1.3))
 

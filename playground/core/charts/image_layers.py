@@ -10,12 +10,13 @@ from playground.textbook.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class ImageLayer:
-    """A column of pictures. Its `width` is relative to the other layers'."""
+    """A column of pictures. Its `width` is relative to the other layers'. `size` shrinks its pictures."""
 
     heading: str
     note: str
     pictures: Sequence[Picture]
     width: float = 1
+    size: float = 1
 
 
 @dataclass(frozen=True, eq=False)

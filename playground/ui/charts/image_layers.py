@@ -21,6 +21,7 @@ LINE, GAP, JOIN = 16, 5, 26  # the last is the room for the lines between two la
 BARS_WIDTH = 1.8  # as a layer's
 MOST_BARS, TALLEST_BAR = 12, 34
 MOST_ZOOM = 8
+JOINS = 6
 ROOMY = 540  # from this width on, a heading may be a little wider than its layer
 
 
@@ -68,7 +69,8 @@ def _frames(slot: QRectF, layer: ImageLayer) -> list[QRectF]:
     below = GAP + LINE * any(picture.label for picture in layer.pictures)
     room = QRectF(slot.left(), slot.top(), slot.width(), max(pitch - below, 1))
     margin = min(JOIN, slot.width() / 3) / 2
-    room.adjust(margin, 0, -margin, 0)
+    spare = (1 - layer.size) * room.height() / 2
+    room.adjust(margin, spare, -margin, -spare)
     return [frame_of(room.translated(0, row * pitch), picture) for row, picture in enumerate(layer.pictures)]
 
 
@@ -78,10 +80,20 @@ def _lanes(slot: QRectF, number: int) -> list[QRectF]:
     return [QRectF(slot.left() + JOIN / 2, top + row * pitch, slot.width() - JOIN / 2, pitch) for row in range(number)]
 
 
+def _spread(frames: list[QRectF]) -> list[QRectF]:
+    """A tall column of units is joined all along its side."""
+    column = frames[0]
+    if len(frames) > 1 or column.height() < 4 * column.width():
+        return frames
+    pitch = column.height() / JOINS
+    return [QRectF(column.left(), column.top() + part * pitch, column.width(), pitch) for part in range(JOINS)]
+
+
 def _paint_joins(brush: Brush, before: list[QRectF], after: list[QRectF]) -> None:
-    pairs = zip(before, after, strict=True) if len(before) == len(after) else product(before, after)
+    row_by_row = len(before) == len(after)
+    pairs = zip(before, after, strict=True) if row_by_row else product(_spread(before), _spread(after))
     lines = [QLineF(start.right(), start.center().y(), end.left(), end.center().y()) for start, end in pairs]
-    brush.use(colour(brush.theme.neutral, 0.8), 1.2).drawLines(lines)
+    brush.use(colour(brush.theme.neutral, 0.8 if len(lines) < 16 else 0.4), 1.2).drawLines(lines)
 
 
 def _paint_bars(brush: Brush, chart: ImageLayers, P: Array, lanes: list[QRectF]) -> list[Zone]:
