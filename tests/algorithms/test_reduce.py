@@ -81,8 +81,9 @@ def test_no_axis_turned_by_hand_beats_the_first_component(scaling):
         variance, step = np.var(X @ u / np.linalg.norm(u), ddof=1), stage(run, 5)
         assert step.metrics["explained"] == pytest.approx(variance / X.var(axis=0, ddof=1).sum())
         assert step.metrics["explained"] < best.metrics["explained"]
-        chart = step.story.charts[0]
-        assert np.interp(chart.cursor, chart.curves[0].x, chart.curves[0].y) == pytest.approx(variance, rel=0.02)
+        scores, chart = step.story.charts
+        assert chart.spot[1] == pytest.approx(variance, rel=0.02)
+        assert scores.coordinates.var(ddof=1) == pytest.approx(variance)
         assert run.metrics == best.metrics
 
 

@@ -13,6 +13,7 @@ from itertools import islice
 import numpy as np
 
 from playground.algorithms.neural.network import numbered
+from playground.algorithms.reduction.examples import horseshoe
 from playground.algorithms.reduction.rebuilding import (
     Rebuilder,
     all_columns,
@@ -33,7 +34,6 @@ from playground.core.parameters import choice, integer, number, widths
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.dataset import Recipe
 from playground.printing.digits import portion
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
@@ -45,6 +45,7 @@ from playground.wording import count, factor, num, tex, tex_vector
 TEN_EPOCHS = 1
 BLOWN_UP = 1e6  # times the error at the start
 CURVE_POINTS = 140
+LEAST_REACH = 4  # of the code's axis
 
 
 class Line(Pseudocode):
@@ -136,7 +137,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         if not (error := mean_error(trained, X)) <= limit:
             yield Step(tell_divergence(data, model, epoch, event.rate), Line.REPEAT, model, metrics)
             return "diverged"
-        told = tell_epoch(data, model, trained, epoch, metrics["error"], error)
+        told = tell_epoch(data, trained, epoch, metrics["error"], error)
         model, metrics = trained, {"error": error}
         yield Step(told, Line.REPEAT, model, metrics, TEN_EPOCHS if epoch % 10 == 0 else 0)
 
@@ -185,7 +186,7 @@ def picture(
 ) -> Story:
     codes = projection_chart(data, model, focus)
     names = [f"latent code {numbered('z', index)}" for index in range(len(codes.names))]
-    charts: list[Chart] = [diagram(data, model), replace(codes, names=names)]
+    charts: list[Chart] = [diagram(data, model), replace(codes, names=names, reach=LEAST_REACH)]
     values = {f"code{index + 1}": z for index, z in enumerate(model.embed(data.X).T[:3])}
     return Story(
         caption,
@@ -199,6 +200,17 @@ def picture(
 
 def fit_marks(data: Data, model: Autoencoder) -> list[Mark]:
     return [*shadows(data, model.rebuild(data.X)), learnt_shape(data, model)]
+
+
+def code_labels(data: Data, model: Autoencoder) -> list[Mark]:
+    """A code of one number is a position along the curve: name its two ends and its middle."""
+    Z = model.embed(data.X)
+    if Z.shape[1] > 1 or model.encoder.activation is ACTIVATIONS["identity"]:
+        return []
+    codes = np.unique(np.quantile(Z, [0, 0.5, 1]).round(1)) + 0.0
+    spots, texts = model.decode(codes[:, None]), [f"z = {num(z)}" for z in codes]
+    inside = spots + 0.4 * (data.X.mean(axis=0) - spots)  # within the bend, where there are no points
+    return [Segments(spots, inside, dashed=True, role="faint"), Segments(inside, inside, texts=texts, role="focus")]
 
 
 @told_later
@@ -258,15 +270,12 @@ def tell_update(data: Data, before: Autoencoder, model: Autoencoder, update: Tra
 
 
 @told_later
-def tell_epoch(
-    data: Data, earlier: Autoencoder, model: Autoencoder, epoch: int, earlier_error: float, error: float
-) -> Telling:
+def tell_epoch(data: Data, model: Autoencoder, epoch: int, earlier_error: float, error: float) -> Telling:
     old, new = map(num, apart(earlier_error, error))
     change = f"{'falls' if error < earlier_error else 'rises'} from {old} to" if old != new else "stays at"
     caption = f"Epoch {epoch}: encoder and decoder learn to copy the points. The reconstruction MSE {change} {new}."
     yield caption
-    marks = learnt_shape(data, earlier, "previous epoch"), *fit_marks(data, model)
-    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *marks)
+    return picture(data, model, caption, mean_error_formula(model.predict(data.X)), *fit_marks(data, model))
 
 
 @told_later
@@ -316,7 +325,7 @@ def tell_end(data: Data, model: Autoencoder, errors: Array) -> Telling:
         r"\mathrm{kept} = 1 - E / \mathrm{variance}",
         f"= 1 - {tex(error)} / {tex(variance)} = {tex(kept)}",
     ]
-    return picture(data, model, caption, formula, *fit_marks(data, model))
+    return picture(data, model, caption, formula, *fit_marks(data, model), *code_labels(data, model))
 
 
 AUTOENCODER = Algorithm(
@@ -332,10 +341,10 @@ AUTOENCODER = Algorithm(
     metrics={"error": "reconstruction MSE"},
     descends=True,
     works=Example(
-        Recipe("arch", 45),
+        horseshoe,
         "Points along a curve or a bent surface, which no straight axis can follow.",
-        {"hidden_layer_sizes": (4,), "batch_size": 4, "learning_rate_init": 0.05, "max_iter": 25},
-        seed=6,
+        {"hidden_layer_sizes": (4,), "batch_size": 2, "learning_rate_init": 0.08, "max_iter": 25},
+        seed=7,
     ),
     fails=Example(
         "circles",

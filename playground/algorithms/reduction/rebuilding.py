@@ -95,7 +95,7 @@ def shadows(data: Data, rebuilt: Array, label: str = "reconstruction x′") -> l
         label += " (some)"
     return [
         Segments(rows, rebuilt[rows], label="error", role="faint"),
-        Dots(rebuilt[rows], label=label, groups=data.y[rows]),
+        Dots(rebuilt[rows], label=label, groups=data.y[rows] if data.classes else None),
     ]
 
 

@@ -26,7 +26,7 @@ class Scatter(Chart):
 class Embedding(Chart):
     """`coordinates` has one or two columns, called `names`. With one, each class in `groups` gets a lane of its own.
 
-    `focus` is a row to ring.
+    `focus` is a row to ring. The first axis runs at least `reach` to either side of 0, so that it holds still.
     """
 
     coordinates: Array
@@ -34,6 +34,7 @@ class Embedding(Chart):
     groups: Array
     classes: Sequence[str]
     focus: int | None = None
+    reach: float = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,17 +13,18 @@ from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
 
 WIDEST_SPREAD = 44  # of the points in a lane, in pixels
+FEW = 30  # points that can lie right on their line
 
 
 def show_embedding(plot: Plot, chart: Embedding) -> None:
     x = chart.coordinates[:, 0]
-    across = Axis(*padded(x, 0.05), chart.names[0])
+    across = Axis(*padded(np.append(x, [-chart.reach, chart.reach]) if chart.reach else x, 0.05), chart.names[0])
     if chart.coordinates.shape[1] > 1:
         y = chart.coordinates[:, 1]
         plot.axes(across, Axis(*padded(y, 0.06), chart.names[1], grid=True))
     else:
         y = _in_lanes(plot, across, chart)
-    radius = round(radius_for(len(x)) * (0.75 if plot.box.height() > 220 else 0.55), 1)
+    radius = round(radius_for(len(x)) * (0.75 if plot.box.height() > 220 or len(x) <= FEW else 0.55), 1)
     show_classes(plot, x, y, chart.groups, radius)
     if chart.focus is not None:
         plot.dots(x[chart.focus], y[chart.focus], None, 2 * radius + 10, plot.look.theme.accent, 2.2)
@@ -43,4 +44,6 @@ def _in_lanes(plot: Plot, across: Axis, chart: Embedding) -> Array:
     plot.axes(across, lanes([chart.classes[group] if group >= 0 else "" for group in present]))
     middles = np.arange(len(present))
     plot.segments(across.low, middles, across.high, middles, plot.look.theme.border)
+    if len(lane) <= FEW:
+        return lane.astype(float)
     return lane + jitter(len(lane)) * min(0.6, WIDEST_SPREAD * len(present) / plot.box.height())

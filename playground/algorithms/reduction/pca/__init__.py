@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.reduction.examples import exam_marks
 from playground.algorithms.reduction.pca import captions
 from playground.algorithms.reduction.pca.spread import Spread
 from playground.algorithms.reduction.rebuilding import numbers_to_keep
@@ -117,9 +118,8 @@ PCA = Algorithm(
     metrics={"explained": "variance explained", "error": "reconstruction MSE"},
     twin=twin,
     works=Example(
-        "iris",
+        exam_marks,
         "Features that rise and fall together, so that a few straight axes hold nearly all the variance.",
-        features=("petal_length_cm", "sepal_length_cm"),
     ),
     fails=Example(
         "wine",

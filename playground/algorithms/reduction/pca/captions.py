@@ -12,6 +12,7 @@ from playground.algorithms.shared.scales import equalised
 from playground.core.algorithm import Data
 from playground.core.charts import Chart
 from playground.core.charts.grids import Pairwise
+from playground.core.charts.scatters import Embedding
 from playground.core.charts.series import Scree
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.questions import WhereTo
@@ -32,8 +33,29 @@ def degrees_between(u: Array, v: Array) -> float:
     return float(np.degrees(2 * np.arctan2(np.linalg.norm(u - v), np.linalg.norm(u + v))))
 
 
-def picture(spread: Spread, caption: str, formula: list[str], marks: list[Mark], charts: list[Chart]) -> Story:
+def picture(
+    spread: Spread,
+    caption: str,
+    formula: list[str],
+    marks: list[Mark],
+    charts: list[Chart],
+    direction: tuple[Array, str] | None = None,
+) -> Story:
+    """With two features the same two charts follow one `direction`, which has a name, and the others wait."""
+    if direction and len(spread.C) == 2:
+        focus = next((chart.focus for chart in charts if isinstance(chart, Embedding)), None)
+        first = draw.along(spread, *direction, focus)
+        titles = [chart.title for chart in first]
+        charts = [*first, *(replace(chart, on_request=True) for chart in charts if chart.title not in titles)]
     return Story(caption, formula, marks, charts, offer=rebuilding.all_columns(spread.data))
+
+
+def first_feature(spread: Spread) -> tuple[Array, str]:
+    return np.eye(len(spread.C))[0], f"{column_names(spread.data)[0]}, centred"
+
+
+def only_component(model: Subspace) -> tuple[Array, str] | None:
+    return (model.components[0], "PC1") if len(model.components) == 1 else None
 
 
 @told_later
@@ -53,7 +75,7 @@ def tell_mean(data: Data, mean: Array, scales: Array) -> Telling:
     formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mu)}", f"= {tex_vector(centred)}"]
     arrow = Segments(mean, [row], arrows=True, label="x − μ")
     marks = [draw.cross(spread), arrow, Rings([row], label="x", role="focus")]
-    return picture(spread, caption, formula, marks, [draw.variances(spread)])
+    return picture(spread, caption, formula, marks, [draw.variances(spread)], first_feature(spread))
 
 
 @told_later
@@ -78,10 +100,10 @@ def tell_covariance(spread: Spread) -> Telling:
 def search(spread: Spread, model: Subspace, caption: str, formula: list[str], *extra: Mark) -> Story:
     """The model's last component is the direction v that is still being turned."""
     V, v = model.components[:-1], model.components[-1]
-    marks = [draw.ellipse(spread), *draw.arrows(spread, V), *extra, draw.pointer(spread, v, "v")]
+    marks = [*draw.outline(spread), *draw.arrows(spread, V), *extra, *draw.pointer(spread, v, "v")]
     shown = projection_chart(spread.data, replace(model, components=np.vstack([V[:1], v])))
     shown = replace(shown, names=[*shown.names[:-1], "along v"])
-    return picture(spread, caption, formula, marks, [shown, draw.weights(spread, v)])
+    return picture(spread, caption, formula, marks, [shown, draw.weights(spread, v)], (v, "along v"))
 
 
 @told_later
@@ -138,9 +160,9 @@ def tell_eigenvector(spread: Spread, V: Array) -> Telling:
         f"v = {tex_vector(v)}",
         tex_quotient(variances[-1], spread.total, variances[-1] / spread.total),
     ]
-    marks = [draw.ellipse(spread), *draw.arrows(spread, V[:-1]), draw.pointer(spread, v, f"PC{number}")]
+    marks = [*draw.outline(spread), *draw.arrows(spread, V[:-1]), *draw.pointer(spread, v, f"PC{number}")]
     scree = Scree("Scree", variances / spread.total, number, len(v), "component")
-    return picture(spread, caption, formula, marks, [scree, draw.weights(spread, v)])
+    return picture(spread, caption, formula, marks, [scree, draw.weights(spread, v)], (v, f"PC{number}"))
 
 
 @told_later
@@ -161,7 +183,8 @@ def tell_own_axis(spread: Spread, model: Subspace, V: Array, handle: Array) -> T
     marks = [*shadows(data, model.rebuild(data.X), "projection"), *axes, grip]
     formula = [f"u = {tex_vector(u)}", rf"\mathrm{{variance}} = u \cdot Cu = {tex(variance)}"]
     shown = replace(projection_chart(data, model), names=["along your axis"])
-    return picture(spread, caption, formula, marks, [draw.variance_by_angle(spread, V, aside, angle), shown])
+    charts = [draw.variance_by_angle(spread, V, aside, angle), shown]
+    return picture(spread, caption, formula, marks, charts, (u, "along your axis"))
 
 
 @told_later
@@ -178,7 +201,8 @@ def tell_choice(spread: Spread, model: Subspace, wanted: int | None) -> Telling:
         f"= {tex_quotient(share * spread.total, spread.total, share)}",
     ]
     marks = [draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
-    return picture(spread, caption, formula, marks, [draw.scree(spread, k), projection_chart(spread.data, model, row)])
+    charts = [draw.scree(spread, k), projection_chart(spread.data, model, row)]
+    return picture(spread, caption, formula, marks, charts, only_component(model))
 
 
 @told_later
@@ -203,7 +227,12 @@ def tell_projection(spread: Spread, model: Subspace, Z: Array) -> Telling:
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]
     values = {f"PC{index + 1}": column for index, column in enumerate(Z.T[:3])}
     question = WhereTo("Where will the ringed point land?", rebuilt[row], about=[row]) if k == 1 else None
-    return replace(picture(spread, caption, formula, marks, charts), moved=rebuilt, values=values, question=question)
+    return replace(
+        picture(spread, caption, formula, marks, charts, only_component(model)),
+        moved=rebuilt,
+        values=values,
+        question=question,
+    )
 
 
 @told_later
@@ -222,4 +251,6 @@ def tell_reconstruction(spread: Spread, model: Subspace, rebuilt: Array) -> Tell
     errors = errors * ties.below(0, np.sqrt(errors), spread.scales.max())
     marks = [*shadows(data, rebuilt), draw.lines(spread, model.components), Rings([row], label="x", role="focus")]
     charts = [projection_chart(data, model, row), draw.scree(spread, k)]
-    return replace(picture(spread, caption, formula, marks, charts), values={"squared error": errors})
+    return replace(
+        picture(spread, caption, formula, marks, charts, only_component(model)), values={"squared error": errors}
+    )

@@ -1,15 +1,15 @@
 """A cloud's mean and covariance, and the marks and charts that show how it spreads in each direction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.reduction.rebuilding import Rebuilder, column_names
+from playground.algorithms.reduction.rebuilding import Rebuilder, column_names, projection_chart, shadows
 from playground.core.algorithm import Data
-from playground.core.charts import Bars, Curve, Curves
+from playground.core.charts import Bars, Chart, Curve, Curves
 from playground.core.charts.series import Scree
-from playground.core.marks import Mark, Outline, Segments
+from playground.core.marks import Labels, Mark, Outline, Segments
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.reduction.pca import project, reconstruct
@@ -85,7 +85,8 @@ class Spread:
         return model, {"explained": explained, "error": error}
 
 
-def lines(spread: Spread, V: Array, label: str = "kept axis") -> Mark:
+def lines(spread: Spread, V: Array, label: str = "") -> Mark:
+    label = label or ("PC1" if len(V) == 1 else "components")
     reach = FAR * np.sqrt(spread.total) * V[:MOST_ARROWS]
     return Segments(spread.mean - reach, spread.mean + reach, label=label, role="focus")
 
@@ -106,14 +107,26 @@ def ellipse(spread: Spread) -> Mark:
     return Outline(rim, label="covariance, 2σ")
 
 
-def pointer(spread: Spread, v: Array, text: str) -> Mark:
-    return Segments(spread.mean, spread.tips(v[None]), arrows=True, texts=[text], label="direction v", role="focus")
+def outline(spread: Spread) -> list[Mark]:
+    """The ellipse, unless the projections are there to show the spread."""
+    return [ellipse(spread)] if len(spread.C) > 2 else []
+
+
+def pointer(spread: Spread, v: Array, text: str) -> list[Mark]:
+    """With two features, the points' projections on it too."""
+    tip = spread.tips(v[None])
+    marks = [Segments(spread.mean, tip, arrows=True, role="focus"), Labels(tip, [text], role="focus")]
+    if len(v) > 2:
+        return marks
+    projected = Subspace(spread.mean, v[None]).rebuild(spread.data.X)
+    line = replace(lines(spread, v[None]), label="", role="ghost")
+    return [line, *shadows(spread.data, projected, "projection"), *marks]
 
 
 def arrows(spread: Spread, V: Array) -> list[Mark]:
     V = V[:MOST_ARROWS]
     texts = [f"PC{index + 1}" for index in range(len(V))]
-    return [Segments(spread.mean, spread.tips(V), arrows=True, texts=texts, label="component")] if len(V) else []
+    return [Segments(spread.mean, spread.tips(V), arrows=True), Labels(spread.tips(V), texts)] if len(V) else []
 
 
 def weights(spread: Spread, v: Array) -> Bars:
@@ -145,4 +158,15 @@ def variance_by_angle(spread: Spread, V: Array, aside: Array, angle: float) -> C
     degrees = np.arange(-90.0, 91, 3)
     turns = np.radians(degrees)
     variances = spread.variance(V[0]) * np.cos(turns) ** 2 + spread.variance(aside) * np.sin(turns) ** 2
-    return Curves("Variance", [Curve("variance", degrees, variances)], "degrees from PC1", angle, y_label="variance")
+    spot = angle, float(np.interp(angle, degrees, variances))
+    curve, y_range = Curve("", degrees, variances), (0, 1.1 * float(variances.max()))
+    return Curves("Variance", [curve], "degrees from PC1", y_label="variance", y_range=y_range, spot=spot)
+
+
+def along(spread: Spread, v: Array, name: str, focus: int | None = None) -> list[Chart]:
+    """Of two features: the points' scores along a direction, and their variance among that of all directions."""
+    V = np.linalg.eigh(spread.C)[1].T[::-1]
+    angle, aside = turn_to(V, v)
+    scores = projection_chart(spread.data, Subspace(spread.mean, v[None]), focus)
+    reach = float(np.linalg.norm(spread.data.X - spread.mean, axis=1).max())
+    return [replace(scores, names=[name], reach=reach), variance_by_angle(spread, V, aside, angle)]
