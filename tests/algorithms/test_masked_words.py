@@ -9,6 +9,7 @@ import pytest
 import scipy
 from PySide6.QtGui import QImage, QPainter
 
+from playground.algorithms import find
 from playground.algorithms.language.masked_words import MASKED_WORDS, Line
 from playground.cli import main
 from playground.core.marks import Labels
@@ -101,3 +102,16 @@ def test_the_command_learns_from_a_text_file(tmp_path, capsys):
     path.write_text("The rain fell, and we stayed in. The sun shone, and we went out.\n\nThe wind blew all day long.\n")
     assert main(["run", "masked-words", "--data", str(path), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["metrics"]["loss"] < np.log(15) - 1  # 15 words: well below a blind guess
+
+
+def test_in_the_example_each_word_ends_nearest_one_of_its_kind():
+    run = Run(example_scene("masked-words", find("masked-words").works)).advance()
+    plane = run[-1].story.plane
+    gaps = np.linalg.norm(plane.xy[:, None] - plane.xy, axis=2) + np.diag(np.full(len(plane.xy), np.inf))
+    strays = [
+        word
+        for word, own, near in zip(plane.names, plane.groups, plane.groups[gaps.argmin(axis=1)], strict=True)
+        if own != near
+    ]
+    assert strays == ["the"]
+    assert sorted(mark.texts[0] for mark in run[-1].story.marks if isinstance(mark, Labels)) == sorted(plane.names)

@@ -12,6 +12,7 @@ import numpy as np
 
 from playground.algorithms.language import word_map
 from playground.algorithms.language.corpus import MOST_GAPS, Corpus, corpus_of, short, some_of
+from playground.algorithms.language.examples import food_sentences, kinds_of
 from playground.algorithms.shared.dot_products import from_to, step_operands
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
@@ -111,9 +112,9 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
             if max(np.abs(each).max() for each in weights) > FARTHEST:
                 yield Step(tell_diverged(model, epoch), Line.REPEAT, model, losses, EPOCH)
                 return "diverged"
-        before, model = model, model.with_weights(weights)
+        model = model.with_weights(weights)
         losses = model.losses()
-        told = tell_epoch(before, model, epoch, epoch == parameters.max_iter, losses)
+        told = tell_epoch(model, epoch, epoch == parameters.max_iter, losses)
         yield Step(told, Line.REPEAT, model, losses, EPOCH)
     return "finished"
 
@@ -136,7 +137,7 @@ def batches(gaps: Gaps, rng: np.random.Generator) -> Iterator[Gaps]:
 def picture(model: WordModel, caption: str, formula: list[str], marks: list[Mark], gap: Gaps, named: Named) -> Story:
     """The `named` words get labels of their own."""
     words, vectors = model.corpus.words, model.vectors
-    plane = Plane(("embedding e₁", "embedding e₂"), vectors, model.bounds, words, classes=("word",), same_scale=True)
+    plane = Plane(("embedding e₁", "embedding e₂"), vectors, model.bounds, words, *kinds_of(words), same_scale=True)
     guesses = [mark.at for mark in marks if isinstance(mark, Crosses)]
     labels = word_map.labels(words, vectors, model.bounds, named, guesses)
     return Story(caption, formula, marks + labels, [candidates(model, gap)], plane=plane)
@@ -156,6 +157,7 @@ def candidates(model: WordModel, gap: Gaps, revealed: bool = True) -> MaskedSent
         "probability of each word",
         [shown.index(hidden)] if revealed else [],
         [Rings([word], role="focus") for word in shown],
+        full=0.55,
         words=words,
         masked=masked,
         context=[masked + offset for offset in corpus.offsets],
@@ -258,7 +260,7 @@ def tell_update(before: WordModel, after: WordModel, gap: Gaps, rate: float, gra
 
 
 @told_later
-def tell_epoch(before: WordModel, after: WordModel, epoch: int, last: bool, losses: dict[str, float]) -> Telling:
+def tell_epoch(after: WordModel, epoch: int, last: bool, losses: dict[str, float]) -> Telling:
     corpus = after.corpus
     gaps, part = (corpus.held_out, "validation") if len(corpus.held_out) else (corpus.train, "training")
     gaps = some_of(gaps)
@@ -271,10 +273,7 @@ def tell_epoch(before: WordModel, after: WordModel, epoch: int, last: bool, loss
     )
     yield caption
     formula = [rf"\text{{loss}} = \text{{mean}}(-\ln p) = {tex(losses['loss'])}"]
-    marks: list[Mark] = [*word_map.patches(after.vectors, after.bounds)]
-    if not last:
-        marks.append(Segments(before.vectors, after.vectors, arrows=True, label="move", role="faint"))
-    return picture(after, caption, formula, marks, watched(after), {})
+    return picture(after, caption, formula, [], watched(after), {})
 
 
 @told_later
@@ -299,9 +298,10 @@ MASKED_WORDS = Algorithm(
     uses_distances=False,
     reads_table=True,
     works=Example(
-        "sentences",
-        "Words that fit the same contexts get similar embeddings, though nobody said what they mean.",
-        {"max_iter": 20},
+        food_sentences,
+        "Words that fit the same contexts get similar embeddings. The model never sees the kinds that colour them.",
+        {"learning_rate": 0.07, "max_iter": 24},
+        seed=6,
     ),
     fails=Example(
         "sentences",

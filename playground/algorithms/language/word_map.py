@@ -6,13 +6,14 @@ import numpy as np
 import scipy
 
 from playground.algorithms.language.corpus import short
-from playground.core.marks import Discs, Labels, Mark, Role, Segments
+from playground.core.marks import Labels, Mark, Role, Segments
 from playground.textbook.arrays import Array
 
 Bounds = tuple[float, float, float, float]
 FIRST_BOUNDS = (-4.0, 4.0, -3.0, 3.0)
 CROWD = 0.085  # the widest that a crowd may be, as a share of the canvas
 LONGEST_LABEL, MOST_LABELS = 36, 50
+FEW_WORDS = 16  # each has a label of its own
 # In pixels. The canvas draws a label up and to the right of its place, by TAG_OFFSET.
 SMALL_CANVAS, MARGIN, TAG_OFFSET = np.array([480, 350]), 30, 18.5
 LETTER, LINE, POINT_RADIUS, RING_RADIUS = 6.6, 19, 7.0, 15.0
@@ -76,6 +77,8 @@ def labels(
 
 def _lines(words: list[str], vectors: Array, bounds: Bounds, but: Container[int]) -> list[list[int]]:
     """The words of each label. A large crowd needs several."""
+    if len(words) <= FEW_WORDS:
+        return [[word] for word in range(len(words)) if word not in but]
     lines: list[list[int]] = []
     for crowd in crowds(vectors, bounds):
         room = 0
@@ -86,12 +89,3 @@ def _lines(words: list[str], vectors: Array, bounds: Bounds, but: Container[int]
             lines[-1].append(word)
             room -= length
     return lines[:MOST_LABELS]
-
-
-def patches(vectors: Array, bounds: Bounds) -> list[Discs]:
-    together = [crowd for crowd in crowds(vectors, bounds) if len(crowd) > 1]
-    if not together:
-        return []
-    groups = np.repeat(np.arange(len(together)), list(map(len, together)))
-    radius = 0.027 * _span(bounds)
-    return [Discs(vectors[np.concatenate(together)], radius, label="similar words", groups=groups)]
