@@ -10,7 +10,7 @@ Ticks = Mapping[float, str] | None
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """The step's marks and question are placed on it, by position or by index into `xy`. It cannot be drawn on.
+    """The step's marks and question are placed on it, by position or by index into `xy`.
 
     axes: their names; an empty one is not shown.
     xy: (m, 2). Without `names`, one for each row of the whole table, which keeps its class and scores.
@@ -21,6 +21,7 @@ class Plane:
     sizes: (m,) each point's area, relative to the usual. The legend calls it `size_name`.
     same_scale: one unit is equally long on both axes, so that distances and angles are true.
     unused: (m,) the points to draw faint.
+    editable: its axes are the table's after all, so its points can be dragged and added.
     """
 
     axes: tuple[str, str]
@@ -34,3 +35,4 @@ class Plane:
     size_name: str = "weight"
     same_scale: bool = False
     unused: Array | None = None
+    editable: bool = False

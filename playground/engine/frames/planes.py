@@ -59,7 +59,7 @@ def points_on(plane: Plane, rows: Points) -> Points:
     """The table's rows in their new places, or else the plane's own items."""
     across, up = (Column(name, "numeric", np.empty(0)) for name in plane.axes)
     xy = np.asarray(plane.xy, float).reshape(-1, 2)
-    points = replace(rows, xy=xy, axes=(across, up), displaced=True)
+    points = replace(rows, xy=xy, axes=(across, up), displaced=not plane.editable)
     if plane.names is not None:
         labels = np.zeros(len(xy), int) if plane.groups is None else np.asarray(plane.groups, int)
         points = Points(xy, labels, np.zeros(len(xy), bool), plane.classes, (across, up), displaced=True)

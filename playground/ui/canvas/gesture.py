@@ -40,7 +40,13 @@ class Gesture:
     def __init__(self, workspace: Workspace, player: Player, pixel: Array) -> None:
         self.workspace, self.document, self.player = workspace, workspace.document, player
         self.start, self.latest, self.dragging = pixel, pixel, False
+        # A plane's view follows its points, so it is taken once: else a dragged point would run away.
+        self._plane_view = player.frame.seen_through(player.viewport) if player.frame.plane else None
         self.begin()
+
+    @property
+    def view(self) -> Viewport:
+        return self._plane_view or self.player.viewport
 
     def move(self, pixel: Array) -> None:
         self.dragging |= bool(np.hypot(*(pixel - self.start)) > CLICK_SLACK)
@@ -52,7 +58,7 @@ class Gesture:
         self.drop() if self.dragging else self.click()
 
     def place(self, pixels: Array) -> Array:
-        return tidy(self.player.viewport.from_pixels(np.atleast_2d(pixels)), self.player.viewport)
+        return tidy(self.view.from_pixels(np.atleast_2d(pixels)), self.view)
 
     def add(self, label: str, pixels: Array) -> None:
         held = self.workspace.label, self.workspace.value if self.workspace.paints_values else None

@@ -61,9 +61,7 @@ class Move(Pan):
         elif not len(self.rows):
             super().drag(pixel)
         elif self.size == len(self.document.data):  # an undo in mid-drag may have taken the rows away
-            moved = tidy(
-                self.origins + (pixel - self.start) * self.player.viewport.pixel * [1, -1], self.player.viewport
-            )
+            moved = tidy(self.origins + (pixel - self.start) * self.view.pixel * [1, -1], self.view)
             self.document.edit("Move points", lambda data: edits.move_rows(data, self.rows, moved), self)
 
     def put_handle(self, index: int, pixel: Array) -> None:

@@ -16,7 +16,7 @@ from playground.textbook.arrays import Array
 from playground.ui.canvas.gesture import handle_at
 from playground.ui.canvas.picture import CanvasPlot
 from playground.ui.canvas.pointing import Pointing
-from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Pan, Refusal
+from playground.ui.canvas.tools import PLACING, TOOLS, Guessing, Move, Pan, Point, Refusal
 from playground.ui.paint.cards import Buttons
 from playground.ui.player.player import Player
 from playground.ui.plotting.host import Host
@@ -138,8 +138,8 @@ class Canvas(Host[pg.GraphicsWidget]):
             gesture = Pan
         elif self.workspace.quiz.waiting and not tool.only_points_out:
             gesture = Guessing
-        elif self.player.frame.plane and not tool.only_points_out:
-            gesture = Refusal
+        elif (plane := self.player.frame.plane) and not tool.only_points_out:
+            gesture = gesture if plane.editable and gesture in (Move, Point) else Refusal
         self.pointing.gesture = gesture(self.workspace, self.player, pixel)
         self._holding.start()
 

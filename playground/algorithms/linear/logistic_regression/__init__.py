@@ -157,14 +157,15 @@ LOGISTIC_REGRESSION = Algorithm(
     grain_labels={"part": "calculation"},
     opening_grain=EPOCH,
     setup_stops=1,
-    metrics={"loss": "loss L", "eta": "η"},
+    metrics={"loss": "loss L", "eta": "learning rate η"},
+    plotted_only=("eta",),
     uses_distances=False,
     descends=True,
     twin=twin,
     works=Example(
         exam_results,
         "Where two classes overlap, a sigmoid gives the probability of each. The decision boundary is where it is 0.5.",
-        {"penalty": "none", "eta0": 2, "max_iter": 20},
+        {"penalty": "none", "eta0": 3, "max_iter": 24},
     ),
     fails=Example("circles", "No straight decision boundary parts a ring from its centre. Polynomial degree 2 does."),
 )

@@ -66,6 +66,7 @@ def under_sigmoid(story: Story, model: LogOdds) -> Story:
         (table.features[0], f"P({data.classes[1]})"),
         np.column_stack([x, np.where(table.labels < 0, np.nan, table.labels)]),
         (low - margin, high + margin, -0.05, 1.05),
+        editable=table.axes == (table.features[0], table.target),
     )
 
     def probability(values: Array) -> Array:
@@ -74,10 +75,10 @@ def under_sigmoid(story: Story, model: LogOdds) -> Story:
 
     along = np.linspace(low - 3 * margin, high + 3 * margin, CURVE_POINTS)
     curve, own = np.column_stack([along, probability(along)]), plane.xy[data.rows]
-    marks: list[Mark] = [Cuts(1, [0.5], label="threshold", role="faint")]
+    marks: list[Mark] = [Cuts(1, [0.5], role="faint")]
     if len(own) <= MOST_POINTS:
         on_curve = np.column_stack([own[:, 0], model.probabilities(data.X)[:, 1]])
-        marks.append(Segments(own, on_curve, label="error P − y", role="faint", groups=data.y))
+        marks.append(Segments(own, on_curve, label="error P − y", role="faint"))
     marks.append(Segments(curve[:-1], curve[1:], label="sigmoid", role="focus"))
     intercept, slope, *_ = model.basis.in_canvas_units(model.theta[-1])
     if model.affine and slope:
