@@ -62,6 +62,11 @@ class Data:
     preparation: Preparation = field(default_factory=Preparation)
     corpus: Corpus | None = None
 
+    @property
+    def rescaled(self) -> bool:
+        """Whether scaling has visibly changed X, which it does not if the table is in z-scores already."""
+        return self.scaler is not None and not np.allclose(self.scaler.restore(self.X), self.X, rtol=0, atol=0.01)
+
     def name(self, index: int) -> str:
         return f"point {self.rows[index] + 1}"
 

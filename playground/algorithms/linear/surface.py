@@ -68,6 +68,7 @@ def terrain(objective: Objective, pair: list[int], doublings: int) -> Terrain:
     tracer = contourpy.contour_generator(xs, ys, heights, fill_type="OuterOffset")
     basins = [outlines(tracer, level) for level in np.quantile(heights, 0.85) * np.linspace(1, 0.07, LEVELS)]
     across, up = map(objective.basis.symbol, pair)
+    across += ", after scaling" * objective.data.rescaled
     goal = None if objective.is_bottomless() else lowest
     return objective.terrains.setdefault(doublings, Terrain(centre, radii, xs, ys, losses, basins, goal, (across, up)))
 

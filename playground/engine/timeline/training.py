@@ -185,6 +185,8 @@ def _scaling_notes(scene: Scene, algorithm: Algorithm, data: Data, settings: pre
         if words.are_counts(data.features):  # they share a unit already
             return []
         return _scale_notes(data, settings) if algorithm.uses_distances and not np.isnan(data.X).any() else []
+    if data.scaler and not data.rescaled:
+        return []
     offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
     return [Note("Scaling is on: the model sees z-scores.", offer)] if scene.preparation.scaling == "auto" else []
 

@@ -307,6 +307,10 @@ def _paint_key(brush: Brush, row: QRectF, editable: bool) -> None:
         brush.line((left, row.center().y()), (left + 14, row.center().y()), _sign_colour(brush, weight), 3)
         brush.text(QRectF(left + 19, row.top(), text_width(text) + 2, ROW), text, brush.theme.muted)
         left += text_width(text) + 30
+    if left + 14 + text_width("bias") <= row.right():
+        brush.box(QRectF(left, row.center().y() - 4, 8, 8), None, brush.theme.neutral, 1)
+        brush.text(QRectF(left + 13, row.top(), text_width("bias") + 2, ROW), "bias", brush.theme.muted)
+        left += text_width("bias") + 24
     hint = "drag a line to edit it"
     if editable and left + text_width(hint) <= row.right():
         brush.text(row, hint, brush.theme.muted, align=RIGHT)

@@ -125,7 +125,9 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
 
 
 def seedlings() -> Dataset:
-    sunlight = Column("hours of sun", "numeric", np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]))
+    """The feature is in z-scores already, so the weights on the loss surface are those of the line."""
+    hours = np.arange(10)
+    sunlight = Column("sunlight", "numeric", ((hours - hours.mean()) / hours.std()).round(2))
     growth = Column("growth (cm)", "numeric", np.array([1.6, 0.2, 3.3, 1.9, 3, 5.9, 3.7, 7.1, 5.6, 8.2]))
     return Dataset("Seedlings", (sunlight, growth), (sunlight.name, growth.name), growth.name)
 

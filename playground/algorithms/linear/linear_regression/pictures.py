@@ -81,7 +81,7 @@ def result(objective: Objective, theta: Array, caption: str, charts: list[Chart]
         x, y = basis.data.X[:, 0], basis.data.y
         corner = [x.mean() - np.copysign(0.9, theta[1]) * x.std(), y.mean() + y.std()]  # above the line's low end
         name = canvas.names[1] if len(canvas.names[1]) <= LONGEST_NAME or canvas.basis.origin.any() else "x"
-        marks.append(Labels(corner, [f"ŷ = {written_out(canvas.weights[0], [' ' + name])}"], role="focus"))
+        marks.append(Labels(corner, [f"ŷ = {written_out(canvas.weights[0], [' · ' + name])}"], role="focus"))
     return picture(objective, theta, caption, formula, charts, *marks)
 
 
