@@ -261,7 +261,7 @@ def tell_verdict(comparison: Comparison, gain: float, margin: float) -> Telling:
     yield caption
     size, margin = apart(abs(gain), margin)
     formula = [
-        r"\text{mean gain} \pm \text{its 95\% margin}",
+        r"\text{mean gain} \pm \text{its }95\%\text{ margin}",
         rf"= {tex(-size if gain < 0 else size)} \pm {tex(margin)}",
     ]
     curves = accuracy_curves(np.mean(seeds, axis=0), seeds)

@@ -111,8 +111,8 @@ def _paint_outcome(brush: Brush, slot: QRectF, outcome: Outcome, ink: str) -> Zo
         spot = QPointF(track.left() + accuracy * track.width(), below)
         brush.use(theme.card, fill=colour(ink, 0.8)).drawEllipse(spot, 4, 4)
     if len(outcome.seeds):
-        key = QRectF(track.left(), below - LINE / 2, max(min(outcome.seeds) * track.width() - GAP, 0), LINE)
-        brush.text(key, f"each seed; the latest: {percent(outcome.seeds[-1])}", theme.muted)
+        key = QRectF(track.left(), below + GAP, slot.width(), LINE - GAP)
+        brush.text(key, f"a dot for each seed; seed {len(outcome.seeds)} has {percent(outcome.seeds[-1])}", theme.muted)
     return Zone(track, f"{outcome.note}: {text}")
 
 
