@@ -114,8 +114,8 @@ def test_show_works_from_a_script_without_a_main_guard(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT_WITHOUT_A_GUARD)
     printed = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True, timeout=120)
     assert printed == (
-        "One leaf holds 1 x, 2 y, so it says y everywhere. "
-        "Its entropy H, 0.918, says how mixed it is: a pure leaf has 0. False\n"
+        "The root holds 1 x, 2 y, and predicts y. "
+        "Its entropy H, 0.918, measures how mixed it is: a pure node has 0. False\n"
     )
 
 

@@ -116,6 +116,12 @@ def test_stacking_matches_scikit_learn_on_the_same_folds(name, features):
     np.testing.assert_allclose(model.probabilities(data.X), theirs.predict_proba(data.X), atol=2e-3)
 
 
+@pytest.mark.parametrize("data", ["moons", "circles", "blobs", "stretched"])
+def test_of_members_that_tie_the_stack_relies_most_on_the_first(data):
+    run = run_on(data, "stacking", estimators="naive-bayes; naive-bayes; naive-bayes")
+    assert run[-2].caption.endswith(f"It relies most on {run[-1].model.names[0]}.")
+
+
 def test_stacking_is_not_fooled_by_a_member_that_memorises():
     members = "knn n_neighbors=1; logistic-regression"
     run = Run(Scene(generate(Recipe("imbalanced", 300, 1)), "stacking", {"estimators": members})).advance()
@@ -159,7 +165,10 @@ def test_defaults_succeed_in_raw_units(ensemble):
 def test_combining_beats_the_best_member_on_the_test_rows_of_most_seeds(name, table):
     scene = example_scene(name, find(name).works)
     errors = np.array(
-        [held_out_errors(Run(replace(scene, data=table(seed), seed=seed)).advance()) for seed in range(10)]
+        [
+            held_out_errors(Run(replace(scene, data=table(seed, every=1), seed=seed, test_share=0.5)).advance())
+            for seed in range(10)
+        ]
     )
     together, best = errors[:, -1], errors[:, :-1].min(axis=1)
     assert (together < best).sum() >= 8 and together.sum() < 0.6 * best.sum()

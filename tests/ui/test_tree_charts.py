@@ -123,6 +123,42 @@ def test_the_stumps_stand_in_a_row_above_their_weighted_vote():
     np.testing.assert_array_equal(result.thumbnails[0].groups[rows, columns], result.labels)
 
 
+def test_a_members_picture_is_cropped_to_the_points_and_crosses_those_on_its_wrong_side():
+    members = chart_of(example("voting"), "Members").members
+    assert (members.points.min(axis=0) > 0).all() and (np.ptp(members.points, axis=0) > 0.8).all()
+    stump = members.thumbnails[1]
+    columns, rows = (members.points * stump.groups.shape[::-1]).astype(int).T
+    np.testing.assert_array_equal(np.flatnonzero(stump.groups[rows, columns] != members.labels), stump.wrong)
+    assert stump.note == f"{len(stump.wrong)} training errors"
+    np.testing.assert_allclose(np.vstack(stump.boundary)[:, 0], (stump.groups[0] == 0).mean(), atol=0.011)
+
+
+def test_the_latest_trees_are_shown_on_their_samples():
+    run = example("bagging")
+    first, last = (chart_of(run, "Ensemble", index) for index in (0, -1))
+    copies = first.above[0].thumbnails[0].sizes
+    assert list(first.values) == [*((copies == times).sum() for times in range(3)), (copies > 2).sum()]
+    assert [each.label for each in last.above[0].thumbnails] == ["tree 23", "tree 24", "tree 25"]
+    assert last.curves[0].y[-1] == run.metrics["oob_error"] < last.curves[0].y[:5].min()
+
+
+def test_a_features_histogram_keeps_its_bins_when_its_rule_arrives():
+    run = example("one-r")
+    first, last = (chart_of(run, "Features", index) for index in (0, -1))
+    assert last.chosen and not first.chosen and (first.rules[-1].predicted < 0).all()
+    for before, after in zip(first.rules, last.rules, strict=True):
+        np.testing.assert_array_equal(before.counts, after.counts)
+
+
+def test_the_baseline_has_high_accuracy_and_no_recall_of_the_rare_class():
+    chart = chart_of(example("zero-r"), "Recall")
+    assert dict(zip(chart.labels, chart.values, strict=True)) == {
+        "accuracy": 90,
+        "recall of healthy": 100,
+        "recall of ill": 0,
+    }
+
+
 def test_each_spot_is_in_colour_for_exactly_one_expert():
-    chart = chart_of(example("mixture-of-experts"), "Experts")
+    chart = chart_of(example("mixture-of-experts"), "Experts").members
     assert (sum(thumbnail.groups >= 0 for thumbnail in chart.thumbnails) == 1).all()

@@ -139,7 +139,8 @@ def charts(state: State, candidate: Round | None = None, focused: bool = True) -
         term = f"h{index + 1}".translate(LOWERED)
         term = term if each is candidate else f"{alpha_text(each)} {term}"
         label = names[index] if planned <= MOST_IN_A_ROW else term
-        return Panel(label, each.model, description, Rings(each.wrong, role="alert"), sizes=each.weights)
+        note = count(len(each.wrong), "error") if planned <= MOST_IN_A_ROW else ""
+        return Panel(label, each.model, description, Rings(each.wrong, role="alert"), sizes=each.weights, note=note)
 
     title, alphas = f"{noun(state).capitalize()}s", [each.alpha for each in rounds[:size]]
     members = replace(gallery(title, len(rounds), planned, panel, focused), labels=state.data.y)

@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.algorithms.ensembles import out_of_bag
 from playground.algorithms.ensembles.committee import FAMILY
+from playground.algorithms.ensembles.examples import disc
 from playground.algorithms.ensembles.out_of_bag import Bagged, Record, tell_bag, tell_end, tell_member, tell_vote
 from playground.algorithms.members import Member
 from playground.algorithms.shared import fitting
@@ -17,7 +18,6 @@ from playground.core.models import Partition
 from playground.core.parameters import flag, integer, learners, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
-from playground.data.dataset import Recipe
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.bagging import Drawn, Trained, Voted, bagging
 from playground.textbook.ensembles.members import fraction_of
@@ -119,12 +119,13 @@ BAGGING = Algorithm(
     grain_labels={"stage": "sub-step"},
     opening_grain=MEMBER,
     setup_stops=1,
+    main_picture=out_of_bag.MAIN_PICTURE,
     metrics=out_of_bag.METRICS,
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,
     works=Example(
-        Recipe("moons", 140, 0.6, seed=3),
+        disc,
         "High-variance learners, such as deep trees. Each overfits in its own places, and the vote in few.",
         test_share=0,
     ),

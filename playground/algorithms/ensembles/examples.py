@@ -1,10 +1,10 @@
 """Small tables on which combining models visibly helps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from playground.data.dataset import Dataset, drawn
+from playground.data.dataset import Array, Dataset, drawn
 
 
 def three_stumps() -> Dataset:
@@ -14,29 +14,48 @@ def three_stumps() -> Dataset:
     return drawn("Three stumps", np.array(first + second), np.repeat([0, 1], 7))
 
 
-def wave() -> Dataset:
+def disc(seed: int = 13) -> Dataset:
+    """One class inside a circle, and a little overlap."""
+    return _on_lattice("Disc", lambda x1, x2: 3.7 - np.hypot(x1 - 5, x2 - 5), seed)
+
+
+def wave(seed: int = 5) -> Dataset:
     """Two classes on either side of a sine wave, which overlap a little."""
-    rng = np.random.default_rng(1)
-    positions = rng.uniform([-3, -2], [3, 2], (160, 2))
-    height = positions[:, 1] - 1.3 * np.sin(1.5 * positions[:, 0])
-    return drawn("Wave", positions.round(2), (height + rng.normal(0, 0.15, len(height)) > 0).astype(int))
+    return _on_lattice("Wave", lambda x1, x2: x2 - 5 - 3 * np.sin(0.75 * x1), seed)
 
 
-def different_mistakes(seed: int = 0) -> Dataset:
+def roof(seed: int = 11) -> Dataset:
+    """Two slopes that meet off centre, so that the gate has to move."""
+    positions = np.random.default_rng(seed).uniform(0, 10, (200, 2))
+    height = positions[:, 1] - np.interp(positions[:, 0], [0, 3.5, 10], [0, 9, 0])
+    kept = np.flatnonzero(np.abs(height) > 0.9)[:80]
+    return drawn("Roof", positions[kept].round(2), (height[kept] > 0).astype(int))
+
+
+def _on_lattice(name: str, height: Callable[[Array, Array], Array], seed: int) -> Dataset:
+    """Coordinates go in halves, so that no tree can cut a sliver too thin to see."""
+    rng = np.random.default_rng(seed)
+    positions = np.column_stack(np.divmod(rng.choice(21 * 21, 120, replace=False), 21)) / 2
+    return drawn(name, positions, (height(*positions.T) + rng.normal(0, 0.2, len(positions)) > 0).astype(int))
+
+
+def different_mistakes(seed: int = 0, every: int = 2) -> Dataset:
     """Naive Bayes, a stump and k-NN with a large k each get different clusters wrong."""
     centres = [(0, 0), (1.2, 0), (3, 2.7), (3.9, 0), (4.3, 1.9), (1.6, 1), (5, 1)]
-    return _clusters("Different mistakes", centres, [40, 12, 12, 20, 12, 20, 20], seed)
+    return _clusters("Different mistakes", centres, [40, 12, 12, 20, 12, 20, 20], seed, every)
 
 
-def unequal_members(seed: int = 0) -> Dataset:
+def unequal_members(seed: int = 1, every: int = 2) -> Dataset:
     """A line is of little use here, and spoils a vote. Naive Bayes and a stump complement each other."""
     centres = [(4.6, 0.9), (1.4, 2.8), (1, 1.8), (1.7, 0), (2, 1.8), (2.5, 2.8)]
-    return _clusters("Unequal members", centres, [20] * 6, seed)
+    return _clusters("Unequal members", centres, [20] * 6, seed, every)
 
 
-def _clusters(name: str, centres: Sequence[tuple[float, float]], sizes: Sequence[int], seed: int) -> Dataset:
-    """Equally dense, and of alternating classes."""
+def _clusters(
+    name: str, centres: Sequence[tuple[float, float]], sizes: Sequence[int], seed: int, every: int
+) -> Dataset:
+    """Equally dense, and of alternating classes. One row in `every` is kept."""
     clusters = np.repeat(np.arange(len(centres)), sizes)
     deviations = 0.05 * np.sqrt(sizes)[clusters, None]
     positions = np.array(centres)[clusters] + np.random.default_rng(seed).normal(0, deviations, (len(clusters), 2))
-    return drawn(name, positions.round(2), clusters % 2)
+    return drawn(name, positions[::every].round(2), clusters[::every] % 2)

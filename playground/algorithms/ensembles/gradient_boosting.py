@@ -199,7 +199,7 @@ def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> 
 
 def members_chart(this: Round, size: int) -> Gallery:
     def panel(index: int) -> Panel:
-        return Panel(f"{this.noun} {index + 1}", this.before.sums.members[index])
+        return Panel(f"{num(this.before.sums.rate)}·{this.noun} {index + 1}", this.before.sums.members[index])
 
     awaited = [f"{this.noun} {number + 1}" for number in range(MOST_PANELS)]
     return replace(gallery("Members", size, this.planned, panel), centred=True, summed=True, awaited=awaited)
@@ -285,7 +285,7 @@ def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
         rf"= {tex(old)} + {tex(rate)} \cdot {factor(guess)}",
         f"= {tex(result)}",
     ]
-    marks = [Sketch(this.before, label="before")] if len(data.features) == 1 else []
+    marks = [Sketch(this.before, label=f"before {this.noun} {model.size}")] if len(data.features) == 1 else []
     return Story(
         caption,
         formula,
@@ -325,7 +325,7 @@ GRADIENT_BOOSTING = Algorithm(
     grains=("part", "round"),
     grain_labels={"part": "sub-step"},
     setup_stops=1,
-    metrics={"members": "members"},
+    metrics={"members": "rounds done"},
     uses_distances=False,
     accepts_nominal=True,
     twin=twin,

@@ -114,6 +114,16 @@ def boundaries(members: Sequence[Partition]) -> list[Mark]:
     return [Sketch(member, label="a member's boundary", role="faint") for member in members]
 
 
+def scored_panel(data: Data, name: str, model: Partition) -> Panel:
+    wrong = mistakes(model, data)
+    description, note = f"{name}: {count(len(wrong), 'training row')} wrong.", count(len(wrong), "training error")
+    return Panel(name, model, description, Rings(wrong, role="alert"), wrong=wrong, note=note)
+
+
+def result_gallery(data: Data, panel: Panel) -> Gallery:
+    return Gallery("Result", [panel], places=1, labels=data.y, outlined=True)
+
+
 def combination(
     data: Data,
     names: Sequence[str],
@@ -123,14 +133,10 @@ def combination(
     focus: int | None = None,
 ) -> Combination:
     """The members trained so far, of all those in `names`, and the `ensemble` once there is one."""
-
-    def panel(name: str, model: Partition) -> Panel:
-        wrong = mistakes(model, data)
-        return Panel(name, model, f"{name}: {count(len(wrong), 'training row')} wrong.", Rings(wrong, role="alert"))
-
-    members = Gallery("Members", list(map(panel, names, models)), focus, len(names), awaited=names, labels=data.y)
-    result = Gallery("Result", [panel(combiner, ensemble)] if ensemble else [], places=1, labels=data.y)
-    return Combination("Members", members, combiner, result)
+    panels = [scored_panel(data, name, model) for name, model in zip(names, models, strict=False)]
+    members = Gallery("Members", panels, focus, len(names), awaited=names, labels=data.y, outlined=True)
+    result = scored_panel(data, "ensemble", ensemble) if ensemble else Panel("training data", None)
+    return Combination("Members", members, combiner, result_gallery(data, result), classes=data.classes, alone=True)
 
 
 def errors_chart(data: Data, names: Sequence[str], models: Sequence[Partition]) -> HeldOutErrors:

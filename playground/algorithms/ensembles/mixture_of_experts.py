@@ -8,16 +8,20 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles.committee import FAMILY
+from playground.algorithms.ensembles.examples import roof
 from playground.algorithms.ensembles.heterogeneous import (
     SUMMED_DECIMALS,
     Cached,
     checked_members,
     combined_on,
     mistakes,
+    result_gallery,
+    scored_panel,
 )
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_weighted
 from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.charts.ensembles import Combination
 from playground.core.charts.gallery import Gallery, Panel
 from playground.core.marks import Labels, Mark, Rings, Sketch
 from playground.core.models import Grid, Partition
@@ -154,17 +158,36 @@ def is_chosen(gate: Gate, k: int, X: Array) -> Array:
     return GateRegions(gate).predict(X) == k
 
 
+def diagram(state: State, owners: Array, focus: int | None) -> Combination:
+    """Each expert's thumbnail is grey where the gate prefers another, and its points are as large as its r."""
+    data, experts, panels = state.data, state.model.experts, []
+    for k, member in enumerate(state.members):
+        rows, expert = np.flatnonzero(owners == k), experts[k] if k < len(experts) else None
+        description = f"{member.algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
+        in_use, note = partial(is_chosen, state.model.gate, k), f"gets {count(len(rows), 'point')}"
+        # Sizes count against their mean, so the floor keeps an expert's own points from swelling.
+        panels.append(
+            Panel(f"expert {k + 1}", expert, description, Rings(rows), in_use, state.r[:, k] + 0.15, note=note)
+        )
+    members = Gallery("Experts", panels, focus, len(panels), labels=data.y, outlined=True)
+    result = scored_panel(data, "mixture", state.complete) if state.complete else Panel("training data", None)
+    shares = state.r.mean(axis=0).tolist()
+    return Combination(
+        "Experts",
+        members,
+        "gate: which expert where",
+        result_gallery(data, result),
+        shares,
+        classes=data.classes,
+        alone=True,
+    )
+
+
 def picture(
     state: State, caption: str, formula: list[str], *extra: Mark, focus: int | None = None, omits: Sequence[Layer] = ()
 ) -> Story:
-    """Each expert's thumbnail is grey where the gate prefers another."""
     X, gate = state.data.X, state.model.gate
     owners = GateRegions(gate).predict(X)
-    panels = []
-    for k, expert in enumerate(state.model.experts):
-        rows = np.flatnonzero(owners == k)
-        description = f"{state.members[k].algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
-        panels.append(Panel(f"expert {k + 1}", expert, description, Rings(rows), partial(is_chosen, gate, k)))
     present = np.unique(owners).tolist()
     middles = np.array([X[owners == k].mean(axis=0) for k in present])
     marks = [
@@ -173,9 +196,7 @@ def picture(
         *extra,
     ]
     values = {f"r of expert {k + 1}": r for k, r in enumerate(state.r.T)}
-    names = [f"expert {k + 1}" for k in range(len(state.members))]
-    chart = Gallery("Experts", panels, focus, len(names), awaited=names, labels=state.data.y)
-    return Story(caption, formula, marks, [chart], values=values, omits=omits)
+    return Story(caption, formula, marks, [diagram(state, owners, focus)], values=values, omits=omits)
 
 
 def rows_by_expert(state: State) -> str:
@@ -281,12 +302,15 @@ MIXTURE_OF_EXPERTS = Algorithm(
     pseudocode=pseudocode,
     grains=("stage", "round"),
     grain_labels={"stage": "sub-step", "round": "iteration"},
+    opening_grain=ROUND,
     setup_stops=1,
+    main_picture="Experts",
+    canvas_optional=True,
     uses_distances=False,
     works=Example(
-        "circles",
-        "Data with a simple rule in each region. Three straight lines, each in its place, make a ring.",
-        {"tol": 0.02},
+        roof,
+        "Data with a simple rule in each region. Two straight lines, each in its place, make a roof.",
+        {"estimators": "logistic-regression; logistic-regression", "tol": 0.005},
         test_share=0,
     ),
     fails=Example("spirals", "More bends than experts. The gate's boundaries are straight, and so are these experts'."),

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from playground.algorithms.ensembles.committee import Committee, gallery, tally_text
+from playground.algorithms.ensembles.committee import Committee, gallery
 from playground.core.algorithm import Data
-from playground.core.charts import Chart, Curve, Curves
+from playground.core.charts import Bars, Chart, Curve, Curves
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Rings, Sketch
 from playground.core.models import Partition
@@ -18,6 +19,8 @@ from playground.textbook.ensembles.bagging import Voted
 from playground.wording import count, percent
 
 METRICS = {"oob_error": "out-of-bag error"}
+MAIN_PICTURE = "Ensemble"
+IN_VIEW = 3  # members in it
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,8 @@ class Bagged:
     committee: Committee
     records: list[Record]
     votes: list[Voted]
-    main_chart: "Callable[[Bagged, bool], Chart] | None" = None  # comes before the others
+    own_chart: "Callable[[Bagged, bool], Chart] | None" = None
+    note: str = "its own sample"  # under each member's picture
 
     @staticmethod
     def start(data: Data, title: str, noun: str, planned: int) -> "Bagged":
@@ -67,16 +71,40 @@ class Bagged:
 # What each step says and shows
 
 
-def members_chart(run: Bagged, focused: bool) -> Gallery:
-    def panel(member: int) -> Panel:
-        record = run.records[member]
-        unseen = record.unseen
-        score = f"wrong on {len(record.missed)} of the {len(unseen)} rows that it did not see"
-        description = f"{run.noun.capitalize()} {member + 1}: {score if len(unseen) else 'it saw every row'}."
-        return Panel(f"{run.noun} {member + 1}", record.model, description, Rings(unseen, role="focus"))
+def member_panel(run: Bagged, member: int) -> Panel:
+    record = run.records[member]
+    unseen = record.unseen
+    score = f"wrong on {len(record.missed)} of the {len(unseen)} rows that it did not see"
+    description = f"{run.noun.capitalize()} {member + 1}: {score if len(unseen) else 'it saw every row'}."
+    region = Rings(unseen, role="focus")
+    return Panel(f"{run.noun} {member + 1}", record.model, description, region, sizes=record.copies, note=run.note)
 
+
+def members_chart(run: Bagged, focused: bool) -> Gallery:
     awaited = [f"{run.noun} {number + 1}" for number in range(MOST_PANELS)]
-    return replace(gallery(run.title, run.size, run.planned, panel, focused), awaited=awaited)
+    return replace(gallery(run.title, run.size, run.planned, partial(member_panel, run), focused), awaited=awaited)
+
+
+def main_picture(run: Bagged, focused: bool, drawn: Array | None) -> Chart:
+    """The latest members on their samples, above the error. A sample that is just `drawn` has no member yet."""
+    panels = [member_panel(run, member) for member in range(max(run.size - IN_VIEW, 0), run.size)]
+    if drawn is not None:
+        panels = [*panels, Panel(f"sample {run.size + 1}", None, sizes=drawn)][-IN_VIEW:]
+    focus = len(panels) - 1 if focused or drawn is not None else None
+    awaited = [f"{run.noun} {number + 1}" for number in range(IN_VIEW)]
+    places = min(run.planned, IN_VIEW)
+    latest = Gallery(run.title, panels, focus, places, awaited=awaited, labels=run.data.y, outlined=True)
+    below = (
+        error_chart(run) if run.metrics else copies_chart(run.records[run.size - 1].copies if drawn is None else drawn)
+    )
+    return replace(below, title=MAIN_PICTURE, above=[latest], above_share=0.52, alone=True)
+
+
+def copies_chart(copies: Array) -> Bars:
+    names = ["not drawn: out of bag", "drawn once", "drawn twice", "3 times or more"]
+    bins = copies.clip(max=len(names) - 1)
+    sizes = np.bincount(bins, minlength=len(names))
+    return Bars("Copies", names, sizes, "training points", bins=bins, data_rows=np.arange(len(bins)))
 
 
 def lone_errors(run: Bagged) -> Array:
@@ -85,9 +113,9 @@ def lone_errors(run: Bagged) -> Array:
     return tallies[:, 0] / np.maximum(tallies[:, 1], 1)
 
 
-def charts(run: Bagged, focused: bool = False) -> list[Chart]:
-    members = members_chart(run, focused)
-    return [run.main_chart(run, focused), error_chart(run), members] if run.main_chart else [members, error_chart(run)]
+def charts(run: Bagged, focused: bool = False, drawn: Array | None = None) -> list[Chart]:
+    own = [run.own_chart(run, focused)] if run.own_chart else []
+    return [main_picture(run, focused, drawn), error_chart(run), members_chart(run, focused), *own]
 
 
 def error_chart(run: Bagged) -> Curves:
@@ -96,7 +124,10 @@ def error_chart(run: Bagged) -> Curves:
         return chart
     sizes, alone = np.arange(run.size) + 1, lone_errors(run)
     together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.size]])
-    curves = [Curve("vote", sizes, together), Curve(f"one {run.noun}", sizes, alone, dashed=True, group=NO_GROUP)]
+    curves = [
+        Curve("majority vote", sizes, together),
+        Curve(f"average single {run.noun}", np.array([1, run.planned]), alone[[-1, -1]], dashed=True, group=NO_GROUP),
+    ]
     return replace(chart, curves=curves, y_range=(0, 1.15 * max(together.max(), alone.max()) or 1))
 
 
@@ -119,7 +150,7 @@ def tell_bag(run: Bagged, copies: Array, replacing: bool, remark: str = "") -> T
         caption + remark,
         formula,
         marks,
-        charts(run),
+        charts(run, drawn=copies),
         values={"copies": sizes},
         sizes=sizes,
         size_name="copies",
@@ -166,13 +197,11 @@ def tell_vote(run: Bagged) -> Telling:
         caption += "No row has been left out, so there is no out-of-bag error."
     yield caption
     votes = run.committee.votes(data.X)
-    closest, marks, question = int(votes.max(axis=1).argmin()), [], None
+    closest, question = int(votes.max(axis=1).argmin()), None
     if votes[closest].max() < run.size:
-        tally = tally_text(votes[closest], data.classes)
-        marks = [Rings([closest], label=f"closest vote: {tally}", role="focus")]
         question = WhichClass("Which class wins the vote at this point?", [closest], int(votes[closest].argmax()))
     own = {"votes for its class": votes[np.arange(len(votes)), data.y]}
-    return Story(caption, formula, marks, charts(run, focused=True), values=own, question=question)
+    return Story(caption, formula, [], charts(run, focused=True), values=own, question=question, omits=("mistakes",))
 
 
 def ending(run: Bagged) -> Telling:
@@ -187,7 +216,7 @@ def ending(run: Bagged) -> Telling:
         wrong = (run.committee.predict(data.X) != data.y).sum()
         caption += f"Their vote gets {wrong} of {len(data.y)} training rows wrong."
     yield caption
-    return Story(caption, charts=charts(run))
+    return Story(caption, charts=charts(run), omits=("mistakes",))
 
 
 tell_end = told_later(ending)

@@ -65,7 +65,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     X, Y, texts = data.X, np.eye(len(data.classes))[data.y], SplitTexts(data)
     rules = Rules(gini if parameters.criterion == "gini" else entropy, parameters.min_samples_leaf, texts.kinds)
     n_features = features_per_split(parameters.max_features, len(data.features))
-    run = replace(Bagged.start(data, "Trees", "tree", parameters.n_estimators), main_chart=forest_chart)
+    note = f"{n_features} of {count(len(data.features), 'feature')} a split"
+    run = replace(Bagged.start(data, "Trees", "tree", parameters.n_estimators), own_chart=forest_chart, note=note)
     for event in random_forest(X, Y, run.planned, n_features, rules, rng, parameters.max_depth, parameters.bootstrap):
         match event:
             case Drawn():
@@ -130,7 +131,9 @@ def tell_split(run: Bagged, copies: Array, tree: TreeModel, event: Branched, rul
         *([replace(box, role="faint")] if path else []),
         Cuts(split.feature, borders(split), within=box, label="new split", role="focus"),
     ]
-    charts = [replace(tree.chart(path), title="Growing"), *out_of_bag.charts(run)]
+    growing = replace(tree.chart(path), title="Growing")
+    main, *others = out_of_bag.charts(run, drawn=copies)
+    charts = [replace(growing, title=main.title, above=main.above, above_share=0.4, alone=True), growing, *others]
     sizes = copies.astype(float)
     return Story(
         caption,
@@ -177,6 +180,7 @@ RANDOM_FOREST = Algorithm(
     grain_labels={"stage": "sub-step"},
     opening_grain=TREE,
     setup_stops=1,
+    main_picture=out_of_bag.MAIN_PICTURE,
     metrics=out_of_bag.METRICS,
     uses_distances=False,
     accepts_nominal=True,

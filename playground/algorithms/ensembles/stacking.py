@@ -22,8 +22,10 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Array, Column
+from playground.textbook import ties
 from playground.textbook.ensembles import stacking as textbook
 from playground.textbook.ensembles.stacking import meta_features
+from playground.textbook.ties import SUMMED
 from playground.textbook.validation.folds import stratified_folds
 from playground.wording import count, listing, num, percent, shortened, tex_vector
 
@@ -96,7 +98,6 @@ class State:
 
     data: Data
     names: list[str]
-    meta_name: str
     folds: Array
     models: tuple[Cached, ...] = ()
     held_out: tuple[Array, ...] = ()
@@ -105,7 +106,7 @@ class State:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     members = heterogeneous.checked_members(parameters.estimators, data)
     meta_learner, names = Member.of(parameters.final_estimator[0]), names_of(members)
-    state = State(data, names, meta_learner.algorithm.title, heterogeneous.deal_folds(data, parameters.cv, rng))
+    state = State(data, names, heterogeneous.deal_folds(data, parameters.cv, rng))
     check_suits(meta_learner, replace(data, features=()))
     yield Step(tell_folds(state), Line.DEAL, grain=STAGE)
 
@@ -165,7 +166,13 @@ def predictions_table(state: State, focus: Sequence[int] = ()) -> Table:
 def diagram(
     state: State, models: Sequence[Partition], stack: Stack | None = None, focus: int | None = None
 ) -> Combination:
-    return combination(state.data, state.names, models, f"meta-learner: {state.meta_name}", stack, focus)
+    """Under each member are its out-of-fold predictions: of the second class, or with more, of the true one."""
+    data, two = state.data, len(state.data.classes) == 2
+    return replace(
+        combination(data, state.names, models, "meta-learner", stack, focus),
+        inputs=[each[np.arange(len(each)), 1 if two else data.y] for each in state.held_out],
+        input_label=f"out-of-fold P({data.classes[1] if two else 'its class'})",
+    )
 
 
 def charts(state: State, trial: Partition | None = None, focus: int | None = None) -> list[Chart]:
@@ -183,7 +190,7 @@ def weighted_diagram(state: State, stack: Stack) -> Combination:
     if stack.meta.affine and len(stack.classes) == 2:
         size = len(stack.members)
         leads = np.diff(stack.meta.scores(np.vstack([np.zeros(size), np.eye(size)])))[:, 0]
-        name, weights = "w =", leads[1:] - leads[0]
+        name, weights = "weight", leads[1:] - leads[0]
     else:
         name, weights = "reliance", reliance(state, stack.meta)
     labels = [f"{name} {num(weight)}" for weight in weights.round(2)]
@@ -237,7 +244,9 @@ def tell_meta(state: State, stack: Stack) -> Telling:
     data, relied = state.data, reliance(state, stack.meta)
     caption = "The meta-learner learns the class from the members' out-of-fold predictions alone. "
     caption += (
-        f"It relies most on {state.names[relied.argmax()]}." if relied.max() > 1e-9 else "It finds no use for them."
+        f"It relies most on {state.names[ties.argmax(relied, SUMMED)]}."
+        if relied.max() > 1e-9
+        else "It finds no use for them."
     )
     yield caption
     opinions = np.array([member.probabilities(data.X) for member in stack.members])
@@ -247,7 +256,7 @@ def tell_meta(state: State, stack: Stack) -> Telling:
         rf"\text{{meta}}(z) = {tex_vector(stack.probabilities(data.X)[row].round(2))}",
     ]
     shown = [
-        weighted_diagram(state, stack),
+        replace(weighted_diagram(state, stack), result=diagram(state, ()).result),
         errors_chart(data, [*state.names, "stack"], state.models),
         Bars("Reliance", state.names, relied.round(3), "change in P without this member"),
     ]
@@ -267,7 +276,7 @@ def tell_end(state: State, stack: Stack) -> Telling:
     data = state.data
     caption = (
         "A new point goes to the members, and their predictions to the meta-learner. "
-        "The stack is judged on test rows, which neither has seen."
+        "The fair way to judge the stack is on test rows, which neither has seen."
     )
     yield caption
     inputs = r",\ ".join(shortened((f"P_{each + 1}(x)" for each in range(len(stack.members))), r"\ldots", most=3))
@@ -301,13 +310,15 @@ STACKING = Algorithm(
     grains=("fold", "stage"),
     grain_labels={"stage": "member"},
     opening_grain=STAGE,
+    main_picture="Members",
+    canvas_optional=True,
     accepts_nominal=True,
     twin=twin,
     works=Example(
         unequal_members,
         "Members of unequal worth. It finds out which to trust, where a vote would count all alike.",
         {"estimators": "logistic-regression; naive-bayes; decision-tree max_depth=1"},
-        test_share=0.5,
+        test_share=0,
     ),
     fails=Example(
         "circles",

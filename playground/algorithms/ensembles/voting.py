@@ -17,11 +17,13 @@ from playground.algorithms.ensembles.heterogeneous import (
     combination,
     errors_chart,
     mistakes,
+    result_gallery,
 )
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
 from playground.core.charts.ensembles import Combination
+from playground.core.charts.gallery import Panel
 from playground.core.marks import Labels, Rings
 from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import choice, integer, learners, numbers
@@ -145,8 +147,9 @@ class Voters:
         vote: Vote | None = None,
     ) -> tuple[Combination, Chart]:
         diagram, known = combination(self.data, self.names, models, self.rule, vote, focus), list(weights)
+        labels = [f"w = {num(weight)}" for weight in known] if set(known) != {1} else []
         return (
-            replace(diagram, weights=known, weight_labels=[f"w = {num(weight)}" for weight in known]),
+            replace(diagram, weights=known, weight_labels=labels),
             errors_chart(self.data, [*self.names, self.rule], [*models, *([vote] if vote else [])]),
         )
 
@@ -251,7 +254,10 @@ def tell_disputes(voters: Voters, vote: Vote, disputed: Array) -> Telling:
     yield caption
     formula = [r"w = (" + r",\ ".join(map(tex, vote.weights)) + ")"]
     marks = [*boundaries(vote.members), Rings(disputed, label="members disagree")]
-    return Story(caption, formula, marks, voters.charts(vote.members, vote.weights))
+    diagram, errors = voters.charts(vote.members, vote.weights)
+    sizes, note = np.where(np.isin(np.arange(len(data.X)), disputed), 5, 1), f"large: {len(disputed)} disputed points"
+    result = result_gallery(data, Panel("training data", None, sizes=sizes, note=note))
+    return Story(caption, formula, marks, [replace(diagram, result=result), errors])
 
 
 @told_later
@@ -260,7 +266,7 @@ def tell_ballot(voters: Voters, vote: Vote, row: int) -> Telling:
     ballots, scores = vote.ballots(data.X)[:, row], vote.scores(data.X)[row]
     winner = int(scores.argmax())
     truth = "That is right." if winner == data.y[row] else f"But it is {data.classes[data.y[row]]}."
-    caption = f"Take {data.name(row)}. {vote.result(data.X[row])} {truth}"
+    caption = f"Take the ringed point. {vote.result(data.X[row])} {truth}"
     yield caption
     given = ballots[:, winner].round(SUMMED_DECIMALS)
     weights, given, total = operands(
@@ -286,7 +292,14 @@ def tell_ballot(voters: Voters, vote: Vote, row: int) -> Telling:
     ]
     question = WhichClass("Which class wins the vote at this point?", [row], winner)
     diagram, errors = voters.charts(vote.members, vote.weights)
-    charts = [replace(diagram, weight_labels=picks), errors, table]
+    outcome = Panel("training data", None, note=f"the vote at the ring: {data.classes[winner]}")
+    diagram = replace(
+        diagram,
+        members=replace(diagram.members, ringed=row),
+        result=replace(result_gallery(data, outcome), ringed=row),
+        weight_labels=[f"votes {pick}" for pick in picks],
+    )
+    charts = [diagram, errors, table]
     return Story(caption, formula, marks, charts, question=question)
 
 
@@ -327,14 +340,15 @@ VOTING = Algorithm(
     pseudocode=pseudocode,
     grains=("step", "stage"),
     grain_labels={"step": "sub-step", "stage": "member"},
+    main_picture="Members",
+    canvas_optional=True,
     accepts_nominal=True,
     twin=twin,
     works=Example(
         different_mistakes,
         "Members that err in different places: a lone mistake is outvoted.",
         {"estimators": "naive-bayes; decision-tree max_depth=1; knn n_neighbors=25"},
-        seed=3,
-        test_share=0.5,
+        test_share=0,
     ),
     fails=Example("moons", "Two members that are wrong in the same way outvote the one that is right."),
 )

@@ -158,8 +158,11 @@ def picture(
 
 
 def left_out(model: TreeModel) -> tuple[Layer, ...]:
-    """Before the first split, crosses would bury every class but one."""
-    return () if model.root.split else ("mistakes",)
+    """Before the first split, crosses would bury every class but one, and a tie would look like a decision."""
+    counts = model.root.value
+    if model.root.split:
+        return ()
+    return ("mistakes", "model") if (counts == counts.max()).sum() > 1 else ("mistakes",)
 
 
 @told_later
@@ -190,7 +193,7 @@ def tell_candidates(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
     marks: list[Mark] = [box] if leaf.path else []
     for rank, each in reversed(list(enumerate(tried[:MOST_CANDIDATES]))):
         split, texts = each.split, [figure(problem.merit(each))]
-        label = "candidate" if rank else "best split"
+        label = "candidate" if rank else f"highest {MERITS[problem.criterion]}"
         marks.append(Cuts(split.feature, borders(split), texts, box, label=label, role="faint" if rank else "focus"))
     charts = [
         model.chart(leaf.path),
@@ -198,7 +201,8 @@ def tell_candidates(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
         candidate_table(model, tried, problem.criterion),
     ]
     formula = gain_formula(leaf.best, problem.rules, problem.criterion == "gain_ratio")
-    return Story(caption, formula, marks, charts, question=where_cut(leaf.best.split), omits=("mistakes",))
+    omits = left_out(model) or ("mistakes",)
+    return Story(caption, formula, marks, charts, question=where_cut(leaf.best.split), omits=omits)
 
 
 @told_later
@@ -321,6 +325,7 @@ DECISION_TREE = Algorithm(
     code=(decision_tree, reduced_error_pruning),
     pseudocode=pseudocode,
     grains=("half-step", "split"),
+    grain_labels={"half-step": "sub-step"},
     setup_stops=1,
     metrics={"leaves": "leaves"},
     uses_distances=False,

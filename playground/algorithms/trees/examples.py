@@ -15,6 +15,13 @@ def exam_results() -> Dataset:
     return drawn("Exam results", hours, passed.astype(int), ("fail", "pass"), ("study (h)", "sleep (h)"))
 
 
+def rare_illness() -> Dataset:
+    """One patient in ten is ill, and stands well apart."""
+    rng, ill = np.random.default_rng(2), np.repeat([0, 1], [45, 5])
+    readings = rng.normal(np.array([(36.8, 70), (38.9, 98)])[ill], (0.4, 8))
+    return drawn("Rare illness", readings.round(1), ill, ("healthy", "ill"), ("temperature (°C)", "pulse (per min)"))
+
+
 def four_levels() -> Dataset:
     """A different constant in each of four ranges."""
     x = 0.1 + 0.2 * np.arange(40)

@@ -52,6 +52,7 @@ MODEL_TREE = Algorithm(
     code=regression_tree.REGRESSION_TREE.code,
     pseudocode=partial(regression_tree.pseudocode, fit="line"),
     grains=("half-step", "split"),
+    grain_labels={"half-step": "sub-step"},
     setup_stops=1,
     metrics={"leaves": "leaves"},
     uses_distances=False,

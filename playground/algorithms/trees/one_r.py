@@ -1,11 +1,12 @@
 """Holte's One-R: make a rule from each feature alone, and keep the one that makes the fewest errors."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
-from playground.algorithms.trees.rules import RuleModel, bands, blank_rule, histogram, rule_table
+from playground.algorithms.trees.rules import RuleModel, bands, histogram, rule_ahead, rule_table
 from playground.algorithms.trees.split_texts import SplitTexts
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.charts import Bars
@@ -20,6 +21,7 @@ from playground.wording import count, tex, tex_sum
 
 FEATURE = 1
 MOST_HISTOGRAMS = 8
+Ahead = Callable[[int], RuleModel]
 
 
 class Line(Pseudocode):
@@ -44,30 +46,35 @@ class Parameters:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     texts, least = SplitTexts(data), parameters.min_bucket_size
     rules: tuple[RuleModel, ...] = ()
+    ahead = cache(partial(rule_ahead, texts, bucket_size=least))
     for event in textbook.one_r(data.X, data.y, len(data.classes), least, texts.kinds):
         match event:
             case textbook.Tabulated(rule):
                 model = RuleModel(rule, texts)
             case textbook.Labelled():
-                yield Step(tell_value(model, event.value, event.majority, rules), Line.LABEL)
+                yield Step(tell_value(model, event.value, event.majority, rules, ahead), Line.LABEL)
             case textbook.Scored(errors):
                 rules = (*rules, model)
-                yield Step(tell_rule(rules), Line.SCORE, model, {"errors": errors}, FEATURE)
+                yield Step(tell_rule(rules, ahead), Line.SCORE, model, {"errors": errors}, FEATURE)
             case textbook.Chosen(rule, errors):
                 best = rules[rule.feature]
-                yield Step(tell_winner(best, rules, least), Line.KEEP, best, {"errors": errors}, FEATURE)
+                yield Step(tell_winner(best, rules, least, ahead), Line.KEEP, best, {"errors": errors}, FEATURE)
     return None
 
 
 # What each step says and shows
 
 
-def features_chart(rules: Sequence[RuleModel], focus: RuleModel, values: list[int]) -> RuleHistograms:
+def features_chart(rules: Sequence[RuleModel], focus: RuleModel, values: list[int], ahead: Ahead) -> RuleHistograms:
     """Also the features that have no rule yet; of many, those up to the focus. Its rule has only these values yet."""
     first = max(focus.feature + 1 - MOST_HISTOGRAMS, 0)
     features = range(len(focus.data.features))[first : first + MOST_HISTOGRAMS]
-    shown = [rules[feature] if feature < len(rules) else blank_rule(focus.texts, feature) for feature in features]
-    histograms = [histogram(rule, values if rule is focus else rule.seen) for rule in shown]
+    histograms = [
+        histogram(rules[feature], values if feature == focus.feature else rules[feature].seen)
+        if feature < len(rules)
+        else histogram(ahead(feature), [])
+        for feature in features
+    ]
     return RuleHistograms("Features", histograms, focus.data.classes, focus.feature - first, alone=True)
 
 
@@ -78,7 +85,7 @@ def errors_chart(rules: Sequence[RuleModel], focus: RuleModel) -> Bars:
 
 
 @told_later
-def tell_value(rule: RuleModel, value: int, says: int, earlier: tuple[RuleModel, ...]) -> Telling:
+def tell_value(rule: RuleModel, value: int, says: int, earlier: tuple[RuleModel, ...], ahead: Ahead) -> Telling:
     counts = rule.counts[value]
     tie = " (the first in a tie)" if (counts == counts.max()).sum() > 1 else ""
     caption = (
@@ -96,7 +103,7 @@ def tell_value(rule: RuleModel, value: int, says: int, earlier: tuple[RuleModel,
         caption,
         [rf"\text{{errors}} = {counts.sum()} - {counts.max()} = {rule.errors[value]}"],
         marks,
-        [features_chart((*earlier, rule), rule, so_far), rule_table(rule, so_far, focus=True)],
+        [features_chart((*earlier, rule), rule, so_far, ahead), rule_table(rule, so_far, focus=True)],
         question=None if np.isnan(rule.data.X[rows[0]]).any() else question,
     )
 
@@ -108,7 +115,7 @@ def error_formula(rule: RuleModel) -> list[str]:
 
 
 @told_later
-def tell_rule(rules: tuple[RuleModel, ...]) -> Telling:
+def tell_rule(rules: tuple[RuleModel, ...], ahead: Ahead) -> Telling:
     *earlier, rule = rules
     errors, caption = rule.errors.sum(), f"The rule on {rule.column.name} alone gets "
     caption += f"{errors:,} of {count(rule.counts.sum(), 'row')} wrong"
@@ -118,14 +125,14 @@ def tell_rule(rules: tuple[RuleModel, ...]) -> Telling:
         caption += f": {comparison} {rival.column.name}, with {rival.errors.sum():,}"
     caption += "."
     yield caption
-    charts = [features_chart(rules, rule, rule.seen), rule_table(rule, rule.seen), errors_chart(rules, rule)]
+    charts = [features_chart(rules, rule, rule.seen, ahead), rule_table(rule, rule.seen), errors_chart(rules, rule)]
     on_canvas = rule.data.table is not None and rule.column.name in rule.data.table.axes
     # The slice of a rule on a hidden feature would be all one colour.
     return Story(caption, error_formula(rule), charts=charts, omits=() if on_canvas else ("model",))
 
 
 @told_later
-def tell_winner(best: RuleModel, rules: tuple[RuleModel, ...], bucket_size: int) -> Telling:
+def tell_winner(best: RuleModel, rules: tuple[RuleModel, ...], bucket_size: int, ahead: Ahead) -> Telling:
     errors = best.errors.sum()
     tie = ", and comes first in the tie" if sum(rule.errors.sum() == errors for rule in rules) > 1 else ""
     caption = f"The rule on {best.column.name} makes the fewest errors, {errors:,}{tie}."
@@ -136,7 +143,8 @@ def tell_winner(best: RuleModel, rules: tuple[RuleModel, ...], bucket_size: int)
     if bucket_size != Parameters.min_bucket_size and all(rule.column.categorical for rule in rules):
         caption += " No feature is a number, so the bucket size plays no part."
     yield caption
-    charts = [features_chart(rules, best, best.seen), rule_table(best, best.seen), errors_chart(rules, best)]
+    features = replace(features_chart(rules, best, best.seen, ahead), chosen=True)
+    charts = [features, rule_table(best, best.seen), errors_chart(rules, best)]
     return Story(caption, error_formula(best), charts=charts)
 
 
@@ -150,6 +158,7 @@ ONE_R = Algorithm(
     pseudocode=Line.texts(),
     grains=("value", "feature"),
     main_picture="Features",
+    canvas_optional=True,
     metrics={"errors": "errors"},
     uses_distances=False,
     accepts_nominal=True,

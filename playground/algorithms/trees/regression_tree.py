@@ -120,7 +120,7 @@ def charts(model: ValueTree, focus: Path | None, progress: Progress, parameters:
     curve = Curve("", leaves, (start - gains.cumsum()).clip(min=0))
     label = f"{SPREADS[parameters.criterion]} within the leaves"
     span = (1, parameters.max_leaf_nodes) if parameters.max_leaf_nodes else None
-    return [model.chart(focus), Curves("Impurity", [curve], "leaves", y_label=label, x_range=span)]
+    return [model.chart(focus), Curves("Impurity", [curve], "leaves", y_label=label, x_range=span, on_request=True)]
 
 
 def reduction_formula(leaf: Leaf, rules: Rules) -> list[str]:
@@ -149,6 +149,7 @@ def candidate_table(model: ValueTree, leaf: Leaf, found: list[Splits], rules: Ru
         ("split", "SD after" if rules.impurity is textbook.deviation else "variance after", "reduction"),
         rows,
         focus=[0],
+        on_request=True,
     )
 
 
@@ -187,7 +188,7 @@ def tell_candidates(model: ValueTree, progress: Progress, leaf: Leaf, rules: Rul
             shown = slice(None, None, len(left_over) // MOST_PROFILE_POINTS + 1)
             thresholds, heights = splits.values[shown].mean(axis=1), (whole - left_over[shown]) / (best.gain or 1)
             marks.append(
-                Profile(int(splits.features[0]), thresholds, heights, label="reduction by threshold", role="focus")
+                Profile(int(splits.features[0]), thresholds, heights, label=f"{spread} reduction", role="focus")
             )
     shown_charts = [*charts(model, leaf.path, progress, parameters), candidate_table(model, leaf, found, rules)]
     return Story(caption, reduction_formula(leaf, rules), marks, shown_charts, question=where_cut(split))
@@ -206,7 +207,7 @@ def tell_split(
     caption = f"Split on “{model.texts.question(split)}”: {'; '.join(shortened(branches, most=3))}."
     yield caption
     paths = [(*leaf.path, branch) for branch in range(len(children))]
-    marks = [*model.leaf_marks(paths), *this_leaf(model, leaf), Sketch(before, label="before")]
+    marks = [*model.leaf_marks(paths), *this_leaf(model, leaf), Sketch(before, label="before this split")]
     table = candidate_table(model, leaf, splits_by_feature(model.data, leaf, rules), rules)
     shown_charts = [*charts(model, leaf.path, progress, parameters), table]
     return Story(caption, reduction_formula(leaf, rules), marks, shown_charts, question=where_cut(split))
@@ -259,6 +260,7 @@ REGRESSION_TREE = Algorithm(
     code=(textbook.regression_tree,),
     pseudocode=pseudocode,
     grains=("half-step", "split"),
+    grain_labels={"half-step": "sub-step"},
     setup_stops=1,
     metrics={"leaves": "leaves"},
     uses_distances=False,

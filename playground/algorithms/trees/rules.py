@@ -103,11 +103,12 @@ class RuleModel(Partition):
         return Story(caption, marks=[Rings(rows, label="same value")])
 
 
-def blank_rule(texts: SplitTexts, feature: int) -> RuleModel:
-    """For a feature whose turn has not come: it has counted no rows."""
-    gaps = textbook.between_levels(texts.kinds[feature].levels)
-    counts = np.zeros((len(gaps) + 2, len(texts.data.classes)), int)
-    return RuleModel(textbook.Rule(feature, gaps, np.arange(len(gaps)) + 0.5, counts), texts)
+def rule_ahead(texts: SplitTexts, feature: int, bucket_size: int) -> RuleModel:
+    """For a feature whose turn has not come, so that its histogram has the same bins before and after."""
+    data, kinds = texts.data, {0: texts.kinds[feature]}
+    event = next(textbook.one_r(data.X[:, [feature]], data.y, len(data.classes), bucket_size, kinds))
+    assert isinstance(event, textbook.Tabulated)
+    return RuleModel(event.rule._replace(feature=feature), texts)
 
 
 def bands(rule: RuleModel, values: list[int]) -> list[Mark]:

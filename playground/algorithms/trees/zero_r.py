@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.trees.examples import rare_illness
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars
-from playground.core.marks import Rings
+from playground.core.marks import Hull, Labels
 from playground.core.models import Partition
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.dataset import Recipe
 from playground.textbook.arrays import Array
 from playground.textbook.trees.zero_r import Chosen, Counted, prior_probabilities, zero_r
 from playground.wording import count, listing, percent, tex
@@ -62,8 +62,18 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 
 def counts_chart(data: Data, sizes: Array, focus: Sequence[int] = ()) -> Bars:
-    names, rows = data.classes[: len(sizes)], np.arange(len(data.y))
-    return Bars("Counts", names, sizes, "training rows", focus, groups=range(len(sizes)), bins=data.y, data_rows=rows)
+    """The classes that are still to be counted have no bar."""
+    names, rows = data.classes[: data.y.max() + 1], np.arange(len(data.y))
+    known = np.append(sizes, np.full(max(len(names) - len(sizes), 0), np.nan))
+    names = data.classes[: len(known)]
+    return Bars("Counts", names, known, "training points", focus, groups=range(len(names)), bins=data.y, data_rows=rows)
+
+
+def scores_chart(data: Data, sizes: Array, best: int) -> Bars:
+    present = np.flatnonzero(sizes).tolist()
+    names = ["accuracy", *(f"recall of {data.classes[each]}" for each in present)]
+    scores = [round(100 * sizes[best] / sizes.sum(), 1), *(100 * (each == best) for each in present)]
+    return Bars("Recall", names, scores, f"% when always predicting {data.classes[best]}", groups=[-1, *present])
 
 
 @told_later
@@ -72,7 +82,8 @@ def tell_count(data: Data, sizes: Array) -> Telling:
     caption = f"{data.classes[c]} has {sizes[c]:,} of the {count(n, 'training row')}: {percent(sizes[c] / n)}."
     yield caption
     rows, formula = np.flatnonzero(data.y == c), [f"P(c) = {sizes[c]} / {n} = {tex(sizes[c] / n)}"]
-    return Story(caption, formula, [Rings(rows, label="counted", groups=data.y[rows])], [counts_chart(data, sizes)])
+    marks = [Hull(rows, 12, groups=[c])] if len(rows) else []
+    return Story(caption, formula, marks, [counts_chart(data, sizes, [c])])
 
 
 @told_later
@@ -86,7 +97,12 @@ def tell_majority(data: Data, sizes: Array, best: int) -> Telling:
     yield caption
     formula = [rf"\text{{accuracy}} = {sizes[best]} / {sizes.sum()} = {tex(accuracy)}"]
     question = WhichClass("Which class does Zero-R give this point?", [int(sizes[data.y].argmin())], best)
-    return Story(caption, formula, charts=[counts_chart(data, sizes, [best])], question=question)
+    complete = data.X[np.isfinite(data.X).all(axis=1)]
+    aside = np.resize([0.75, 0.35], data.X.shape[1])  # of the way along each axis
+    places = [complete.min(axis=0) + aside * np.ptp(complete, axis=0)] if len(complete) else []
+    marks = [Labels(place, [f"always predict {data.classes[best]}"], role="focus") for place in places]
+    charts = [counts_chart(data, sizes, [best]), scores_chart(data, sizes, best)]
+    return Story(caption, formula, marks, charts, question=question)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
@@ -106,7 +122,7 @@ ZERO_R = Algorithm(
     accepts_missing=True,
     twin=twin,
     works=Example(
-        Recipe("imbalanced", 50),
+        rare_illness,
         "As a baseline. Here it has 90% accuracy having learnt nothing, so 90% is no achievement.",
         test_share=0,
     ),

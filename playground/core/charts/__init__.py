@@ -44,6 +44,9 @@ class CanvasView(Protocol):
     def fractions(self, rows: Array) -> Array:
         """(n, 2) how far across and up the canvas these training rows are, from 0 to 1."""
 
+    def outline(self, model: "Partition") -> list[Array]:
+        """A classifier's boundary, as lines of such fractions."""
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:

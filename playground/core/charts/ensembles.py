@@ -16,7 +16,9 @@ class Combination(Chart):
     """A row of `members`, each with an arrow into the `combiner`, and one from there to the `result`.
 
     The first members have `weights`, which set their arrows' widths, and `weight_labels`.
-    The combiner is drawn as still to come until the result has its panel.
+    The combiner is drawn as still to come until the result has a model.
+    inputs: for the first members, the probability that each hands on for each training row, or NaN. With an
+        `input_label` they are drawn under the members.
     """
 
     members: Gallery
@@ -24,6 +26,9 @@ class Combination(Chart):
     result: Gallery
     weights: Sequence[float] = ()
     weight_labels: Sequence[str] = ()
+    inputs: Sequence[Array] = ()
+    input_label: str = ""
+    classes: Sequence[str] = ()  # for a key, where there is room
 
     def on_canvas(self, view: CanvasView) -> "Combination":
         return replace(self, members=self.members.on_canvas(view), result=self.result.on_canvas(view))

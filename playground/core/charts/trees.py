@@ -70,11 +70,12 @@ class RuleHistogram:
 
 @dataclass(frozen=True, eq=False)
 class RuleHistograms(Chart):
-    """One above the other. If not all fit, those up to the one in `focus` are shown."""
+    """One above the other. If not all fit, those up to the one in `focus` are shown. That may be the one `chosen`."""
 
     rules: Sequence[RuleHistogram]
     classes: Sequence[str]
     focus: int = 0
+    chosen: bool = False
 
     def on_canvas(self, view: CanvasView) -> "RuleHistograms":
         return replace(self, rules=[replace(rule, data_rows=view.table_rows(rule.data_rows)) for rule in self.rules])

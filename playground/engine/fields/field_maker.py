@@ -93,6 +93,9 @@ class Fields:
     def fractions(self, rows: Array) -> Array:
         return (self.projection.to_canvas(rows) - self.viewport.low) / (self.viewport.high - self.viewport.low)
 
+    def outline(self, model: Partition) -> list[Array]:
+        return [(line - self.viewport.low) / (self.viewport.high - self.viewport.low) for line in self._sketch(model)]
+
     def _sketch(self, model: Partition | Regressor) -> list[Array]:
         lines = _sketches.get(self.projection, {}).get((model, self.viewport, self.draft))
         if lines is not None:

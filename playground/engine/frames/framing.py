@@ -207,7 +207,10 @@ class Framer:
         """Accuracies are written like the engine's own, which stand beside them."""
         figures = ((name, step.metrics.get(name), label) for name, label in self.run.algorithm.metrics.items())
         return [
-            ((percent if name.endswith("accuracy") else num)(value), singular(label) if value == 1 else label)
+            (
+                (percent if name.endswith(("accuracy", "oob_error")) else num)(value),
+                singular(label) if value == 1 else label,
+            )
             for name, value, label in figures
             if value is not None and name not in self.run.algorithm.plotted_only
         ]

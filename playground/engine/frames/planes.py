@@ -54,6 +54,9 @@ class PlaneView:
     def fractions(self, rows: Array) -> Array:
         return self.table.fractions(rows)
 
+    def outline(self, model: Partition) -> list[Array]:
+        return self.table.outline(model)
+
 
 def points_on(plane: Plane, rows: Points) -> Points:
     """The table's rows in their new places, or else the plane's own items."""

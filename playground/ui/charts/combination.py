@@ -1,6 +1,8 @@
-"""A row of members whose weighted arrows meet in a combiner. Where there is room, its result follows."""
+"""A row of members whose weighted arrows meet in a combiner. Its result follows, beside or below them."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,84 +11,156 @@ from playground.core.charts.ensembles import Combination
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.gallery import GAP, MOST_ZOOM, paint_thumbnail, show_pictures
+from playground.ui.charts.lanes import jitter
+from playground.ui.charts.strips import paint_class_points
 from playground.ui.paint.arrays import polygon
-from playground.ui.paint.brush import CENTRE, Brush, tag_rect, text_width, wrapped
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, tag_rect, text_width, wrapped
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 
 LINE, COMBINER, OUTLET = 15, 28, 26  # heights in pixels
-SHORTEST_ARROWS, LONGEST_ARROWS = 48, 84
+SHORTEST_ARROWS, LONGEST_ARROWS = 56, 84
 LEAST_RESULT = 70
-THICKEST = 7
+THICKEST = 5
+STRIP, LEAST_FOR_STRIPS = 66, 300
+WIDE, RESULT_SHARE = 1.35, 0.34  # from these proportions on, the result stands beside the members, in this share
+
+
+class Places(NamedTuple):
+    """`under` is the room below each member, for its note and its strip."""
+
+    members: list[QRectF]
+    under: float
+    combiner: QRectF
+    results: list[QRectF]
 
 
 def show_combination(plot: Plot, chart: Combination) -> None:
     sheet.zooming(plot, MOST_ZOOM)
-    members, aspect = chart.members, chart.members.aspect
-    pitch = min(plot.width() / members.places, 240)
+    members, wide = chart.members, plot.width() > WIDE * plot.height()
+    room = plot.width() * (1 - RESULT_SHARE) - OUTLET if wide else plot.width()
+    pitch = min(room / members.places, 300)
     names = [*(each.label for each in members.thumbnails), *members.awaited[len(members.thumbnails) :]]
     headings = [wrapped(name, pitch - 2)[:2] for name in names]
-    top = LINE * max(map(len, headings)) + 3
-    spare = plot.height() - top - COMBINER - 2
-    height = max(min((pitch - GAP) / min(aspect, 1.25), spare - SHORTEST_ARROWS), 8)
-    width = min(pitch - GAP, 1.35 * aspect * height)
-    middles = plot.width() / 2 + (np.arange(members.places) - (members.places - 1) / 2) * pitch
-    frames = [QRectF(round(middle - width / 2), top, round(width), round(height)) for middle in middles]
-
-    wide = min(text_width(chart.combiner, bold=True) + 36, plot.width() - 4)
-    arrows = min(spare - height, LONGEST_ARROWS)
-    combiner = QRectF((plot.width() - wide) / 2, top + height + arrows, wide, COMBINER)
-    tall = min(plot.height() - combiner.bottom() - OUTLET - 3, 0.8 * plot.width() / aspect)
-    result = QRectF((plot.width() - tall * aspect) / 2, combiner.bottom() + OUTLET, tall * aspect, tall)
-    results = [result] if tall >= LEAST_RESULT else []
-
-    show_pictures(plot, members, frames)
-    show_pictures(plot, chart.result, results)
-    plot.drawing(partial(_paint_members, plot, chart, frames, headings, pitch))
-    plot.drawing(partial(_paint_combiner, plot, chart, frames, combiner, results))
+    places = _lay_out(plot, chart, room, pitch, LINE * max(map(len, headings)) + 3)
+    show_pictures(plot, members, places.members)
+    show_pictures(plot, chart.result, places.results)
+    plot.drawing(partial(_paint_members, plot, chart, places, headings, pitch))
+    plot.drawing(partial(_paint_combiner, plot, chart, places))
+    if wide and members.labels is not None:
+        plot.drawing(partial(_paint_key, plot, chart.classes, places.combiner))
     weights = [*chart.weights, *[""] * members.places]
     plot.rows = lambda: [("member", "weight"), *zip(names, weights, strict=False)]
 
 
+def _lay_out(plot: Plot, chart: Combination, room: float, pitch: float, top: float) -> Places:
+    """The members and the combiner get the left `room`."""
+    n, aspect, beside = chart.members.places, chart.members.aspect, room < plot.width()
+    strips = chart.input_label and chart.members.labels is not None and plot.height() >= LEAST_FOR_STRIPS
+    under = LINE + 3 + (STRIP if strips else 0)
+    spare = plot.height() - top - under - COMBINER - 2
+    height = max(min((pitch - GAP) / (0.85 if beside else min(aspect, 1.25)), spare - SHORTEST_ARROWS), 8)
+    width = min(pitch - 2 * GAP, 1.35 * max(aspect, 1) * height)
+    middles = room / 2 + (np.arange(n) - (n - 1) / 2) * pitch
+    frames = [QRectF(round(middle - width / 2), top, round(width), round(height)) for middle in middles]
+
+    wide = min(text_width(chart.combiner, bold=True) + 60, room - 4)
+    combiner = QRectF((room - wide) / 2, top + height + under + min(spare - height, LONGEST_ARROWS), wide, COMBINER)
+    if beside:
+        bottom = min(combiner.bottom() + LINE, plot.height() - LINE - 3)
+        across = plot.width() - room - OUTLET - 2
+        tall = min(bottom - top, 1.2 * across * height / width)
+        return Places(frames, under, combiner, [QRectF(room + OUTLET, bottom - tall, across, tall)])
+    tall = min(plot.height() - combiner.bottom() - OUTLET - LINE - 3, 0.8 * plot.width() / min(aspect, 1.25))
+    across = tall * min(aspect, 1.25)
+    result = QRectF((plot.width() - across) / 2, combiner.bottom() + OUTLET, across, tall)
+    return Places(frames, under, combiner, [result] if tall >= LEAST_RESULT else [])
+
+
 def _paint_members(
-    plot: Plot, chart: Combination, frames: list[QRectF], headings: list[list[str]], pitch: float, brush: Brush
+    plot: Plot, chart: Combination, places: Places, headings: list[list[str]], pitch: float, brush: Brush
 ) -> list[Zone]:
     theme, to_screen, zones = brush.theme, sheet.to_screen(plot), []
     pitch *= to_screen.m11()
-    for index, (frame, lines) in enumerate(zip(map(to_screen.mapRect, frames), headings, strict=True)):
+    for index, (frame, lines) in enumerate(zip(map(to_screen.mapRect, places.members), headings, strict=True)):
         zones += paint_thumbnail(plot, brush, chart.members, index, frame)
         ink = theme.accent if index == chart.members.focus else theme.ink
         for row, line in enumerate(lines, -len(lines)):
             place = QRectF(frame.center().x() - pitch / 2, frame.top() - 3 + row * LINE, pitch, LINE)
             brush.text(place, line, ink, align=CENTRE)
+        if index < len(chart.members.thumbnails):
+            _paint_note(brush, frame, chart.members.thumbnails[index].note)
+        if places.under > STRIP:
+            _paint_strip(brush, chart, index, QRectF(frame.left(), frame.bottom() + LINE + 8, frame.width(), STRIP - 6))
     return zones
 
 
-def _paint_combiner(
-    plot: Plot, chart: Combination, frames: list[QRectF], combiner: QRectF, results: list[QRectF], brush: Brush
-) -> list[Zone]:
+def _paint_note(brush: Brush, frame: QRectF, note: str) -> None:
+    brush.text(QRectF(frame.left(), frame.bottom() + 3, frame.width(), LINE), note, bold=True, align=CENTRE)
+
+
+def _paint_strip(brush: Brush, chart: Combination, index: int, rect: QRectF) -> None:
+    """A member's probabilities from 0 to 1, with a lane for each class."""
+    theme, labels, box = brush.theme, chart.members.labels, rect.adjusted(0, 0, 0, -LINE)
+    assert labels is not None
+    brush.box(box, None, theme.border, 3)
+    axis = QRectF(box.left() + 3, box.bottom(), box.width() - 6, LINE)
+    brush.text(axis, "0", theme.muted)
+    brush.text(axis, "1", theme.muted, align=RIGHT)
+    fits = text_width(chart.input_label) <= axis.width() - 24
+    name = chart.input_label if fits else chart.input_label.partition(" ")[2]
+    brush.text(axis.adjusted(8, 0, -8, 0), name, theme.muted, align=CENTRE)
+    if index < len(chart.inputs):
+        box, known = box.adjusted(6, 3, -6, -3), np.isfinite(chart.inputs[index])
+        lanes = (labels + 0.5 + 0.7 * jitter(len(labels))) / (labels.max() + 1)
+        pixels = np.column_stack([box.left() + chart.inputs[index] * box.width(), box.bottom() - lanes * box.height()])
+        paint_class_points(brush, rect, pixels[known], labels[known], 3)
+
+
+def _paint_combiner(plot: Plot, chart: Combination, places: Places, brush: Brush) -> list[Zone]:
     theme, to_screen = brush.theme, sheet.to_screen(plot)
-    box, combined = to_screen.mapRect(combiner), bool(chart.result.thumbnails)
+    box, combined = to_screen.mapRect(places.combiner), any(each.groups is not None for each in chart.result.thumbnails)
     heaviest = max(map(abs, chart.weights), default=0) or 1
-    for index, frame in enumerate(map(to_screen.mapRect, frames)):
-        start = np.array([frame.center().x(), frame.bottom() + 4])
-        end = np.array([box.left() + box.width() * (index + 0.5) / len(frames), box.top() - 2])
-        if index >= len(chart.weights):
+    for index, frame in enumerate(map(to_screen.mapRect, places.members)):
+        start = np.array([frame.center().x(), frame.bottom() + places.under + 2])
+        end = np.array([box.left() + box.width() * (index + 0.5) / len(places.members), box.top() - 2])
+        text = chart.weight_labels[index] if index < len(chart.weight_labels) else ""
+        if text and (label := tag_rect(start[0], start[1] + 7, text, bold=True)).width() <= frame.width() + 2 * GAP:
+            brush.text(label, text, theme.accent, bold=True, align=CENTRE)
+            start[1] += LINE + 2
+        if index < len(chart.weights):
+            _paint_arrow(brush, start, end, theme.muted, 1 + (THICKEST - 1) * abs(chart.weights[index]) / heaviest)
+        else:
             _paint_arrow(brush, start, end, theme.border, 1.5)
-            continue
-        _paint_arrow(brush, start, end, theme.muted, 1 + (THICKEST - 1) * abs(chart.weights[index]) / heaviest)
-        text, (x, y) = chart.weight_labels[index], start + 0.4 * (end - start)
-        if (label := tag_rect(x, y, text, bold=True)).width() <= frame.width() + GAP:
-            brush.box(label, theme.card, radius=4)
-            brush.text(label, text, bold=True, align=CENTRE)
     brush.box(box, theme.accent_wash if combined else None, theme.accent if combined else theme.border, 8, 1.5)
     brush.text(box, chart.combiner, theme.ink if combined else theme.muted, bold=combined, align=CENTRE)
-    if not results:
+    if not places.results:
         return []
-    result = to_screen.mapRect(results[0])
-    start, end = np.array([[box.center().x(), box.bottom() + 3], [box.center().x(), result.top() - 2]])
+    result = to_screen.mapRect(places.results[0])
+    beside = result.left() > box.right()
+    if beside:
+        start, end = np.array([[box.right() + 3, box.center().y()], [result.left() - 2, box.center().y()]])
+    else:
+        start, end = np.array([[box.center().x(), box.bottom() + 3], [box.center().x(), result.top() - 2]])
     _paint_arrow(brush, start, end, theme.accent if combined else theme.border, 3)
+    for thumbnail in chart.result.thumbnails:
+        _paint_note(brush, result, thumbnail.note)
+        if beside:
+            brush.text(
+                QRectF(result.left(), result.top() - LINE - 3, result.width(), LINE), thumbnail.label, align=CENTRE
+            )
     return paint_thumbnail(plot, brush, chart.result, 0, result)
+
+
+def _paint_key(plot: Plot, classes: Sequence[str], combiner: QRectF, brush: Brush) -> None:
+    """Left of the combiner, if all the classes fit."""
+    box = sheet.to_screen(plot).mapRect(combiner)
+    lefts = np.cumsum([12, *(text_width(name) + 26 for name in classes)])
+    if lefts[-1] <= box.left():
+        pixels = np.column_stack([lefts[:-1], np.full(len(classes), box.center().y())])
+        paint_class_points(brush, box, pixels, np.arange(len(classes)), 5)
+        for name, left in zip(classes, lefts.tolist(), strict=False):
+            brush.text(QRectF(left + 9, box.top(), box.left(), box.height()), name)
 
 
 def _paint_arrow(brush: Brush, start: Array, end: Array, ink: str, width: float) -> None:

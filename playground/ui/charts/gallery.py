@@ -4,7 +4,7 @@ from functools import cache, partial
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Thumbnail
@@ -12,13 +12,14 @@ from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.points import table_classes
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, path_of, text_width
 from playground.ui.paint.points import paint_glyphs
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import Theme, mixed
 
 MOST_ZOOM = 6
+MOST_DRAWN = 400  # points in one picture; of more, an even sample
 LABEL, GAP = 15, 5
 PLUS = 12  # the room for the sign between two terms of a sum
 TINT, TINT_UNDER_POINTS = 0.6, 0.3
@@ -54,7 +55,7 @@ def show_pictures(plot: Plot, chart: Gallery, frames: list[QRectF]) -> None:
             if chart.centred:
                 middle = frame.center().y()
                 plot.segments(frame.left(), middle, frame.right(), middle, plot.look.theme.border)
-        else:
+        elif thumbnail.shares is not None or thumbnail.groups is not None:
             plot.image(_rgba(plot, thumbnail, tint)[::-1], frame, smooth=True)
     if curves:
         x, y = np.hstack(curves)
@@ -62,26 +63,41 @@ def show_pictures(plot: Plot, chart: Gallery, frames: list[QRectF]) -> None:
 
 
 def paint_thumbnail(plot: Plot, brush: Brush, chart: Gallery, index: int, frame: QRectF) -> list[Zone]:
-    """What lies over a picture: its points and its frame. One that is still to come has a dashed frame."""
+    """What lies over a picture: its boundary, points and frame. One still to come is dashed, with faint points."""
     theme = brush.theme
     if index >= len(chart.thumbnails):
+        with brush.faded(0.45):
+            _paint_points(plot, brush, chart, Thumbnail("", "", None), frame)
         brush.use(colour(theme.neutral, 0.6), dashed=True).drawRect(frame)
         return []
     thumbnail, focus = chart.thumbnails[index], index == chart.focus
-    if chart.points is not None and chart.labels is not None:
-        seen: Array = np.asarray(((chart.points >= 0) & (chart.points <= 1)).all(axis=1))
-        if thumbnail.groups is not None:  # only where the model is in use
-            columns, rows = (chart.points[seen] * 0.999 * thumbnail.groups.shape[::-1]).astype(int).T
-            seen[seen.copy()] = thumbnail.groups[rows, columns] >= 0
-        pixels = chart.points[seen] * [frame.width(), -frame.height()] + [frame.left(), frame.bottom()]
-        classes, no = table_classes(plot, chart.labels[seen]), np.zeros(len(pixels), bool)
-        sizes = np.ones(len(seen)) if thumbnail.sizes is None else thumbnail.sizes / thumbnail.sizes.mean()
-        usual = np.clip(frame.width() / 8 / len(seen) ** 0.5, 1.5, 4.5)
-        radii = (2 * usual * np.sqrt(sizes[seen])).round().clip(2, 20) / 2
-        extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
-        paint_glyphs(brush, pixels, (classes, classes, no, no, no, no), radii, extent)
+    if thumbnail.boundary:
+        with brush.within(frame) as inner:
+            brush.use(theme.ink, 1.4).drawPath(path_of([_within(inner, line) for line in thumbnail.boundary]))
+    _paint_points(plot, brush, chart, thumbnail, frame)
     brush.box(frame, None, theme.accent if focus else theme.neutral, 1, 3 if focus else 1)
     return [Zone(frame & plot.box.rect(), thumbnail.description or thumbnail.label, thumbnail.region)]
+
+
+def _within(frame: QRectF, fractions: Array) -> Array:
+    return fractions * [frame.width(), -frame.height()] + [frame.left(), frame.bottom()]
+
+
+def _paint_points(plot: Plot, brush: Brush, chart: Gallery, thumbnail: Thumbnail, frame: QRectF) -> None:
+    if chart.points is None or chart.labels is None:
+        return
+    rows, pixels = np.arange(len(chart.points)), _within(frame, chart.points)
+    sizes = np.ones(len(rows)) if thumbnail.sizes is None else thumbnail.sizes / (thumbnail.sizes.mean() or 1)
+    seen = ((chart.points >= 0) & (chart.points <= 1)).all(axis=1) & (sizes > 0)
+    seen &= (rows % (len(rows) // MOST_DRAWN + 1) == 0) | (rows == chart.ringed)
+    classes, no = table_classes(plot, chart.labels[seen]), np.zeros(seen.sum(), bool)
+    wrong = no if thumbnail.wrong is None else np.isin(rows[seen], thumbnail.wrong)
+    usual = np.clip(frame.width() / 6.5 / len(rows) ** 0.5, 1.5, 5)
+    radii = (2 * usual * np.sqrt(sizes[seen])).round().clip(3, 20) / 2
+    extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
+    paint_glyphs(brush, pixels[seen], (classes, classes, no, wrong, no, no), radii, extent)
+    if chart.ringed is not None and seen[chart.ringed]:
+        brush.use(brush.theme.accent, 2.5).drawEllipse(QPointF(*pixels[chart.ringed]), usual + 5, usual + 5)
 
 
 def _paint_frames(plot: Plot, chart: Gallery, frames: list[QRectF], pitch: float, brush: Brush) -> list[Zone]:
@@ -89,13 +105,16 @@ def _paint_frames(plot: Plot, chart: Gallery, frames: list[QRectF], pitch: float
     pitch *= to_screen.m11()
     for index, frame in enumerate(map(to_screen.mapRect, frames)):
         zones += paint_thumbnail(plot, brush, chart, index, frame)
-        if index >= len(shown):
-            brush.text(frame, chart.awaited[index] if chart.awaited else str(index + 1), theme.muted, align=CENTRE)
-            continue
-        focus = index == chart.focus
         label = QRectF(frame.center().x() - pitch / 2, frame.bottom() + 1, pitch, LABEL)
-        brush.text(label, shown[index].label, theme.accent if focus else theme.ink, bold=focus, align=CENTRE)
-        if chart.summed and index + 1 < len(shown):
+        if index >= len(shown):
+            name = chart.awaited[index] if chart.awaited else str(index + 1)
+            brush.text(frame if chart.points is None else label, name, theme.muted, align=CENTRE)
+            continue
+        focus, name = index == chart.focus, shown[index].label
+        if (note := shown[index].note) and text_width(f"{name}: {note}", bold=True) <= pitch:
+            name = f"{name}: {note}"
+        brush.text(label, name, theme.accent if focus else theme.ink, bold=focus, align=CENTRE)
+        if chart.summed and index + 1 < len(shown) and frames[index + 1].top() == frames[index].top():
             sign = QRectF(frame.center().x() + (pitch - PLUS) / 2 - 2, frame.top(), PLUS, frame.height())
             brush.text(sign, "+", bold=True, align=CENTRE)
     if max(chart.total, chart.places) > MOST_PANELS and chart.total > len(shown):

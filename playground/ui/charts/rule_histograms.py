@@ -10,20 +10,27 @@ from playground.core.charts.trees import RuleHistogram, RuleHistograms
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
 from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import listing
 
-LINE, GAP = 15, 6
+LINE, GAP, KEY = 18, 6, 22
 LOWEST, TALLEST = 64, 170  # of one feature's panel
 WIDEST_BAR = 0.12  # of the panel
 
 
 def show_rule_histograms(plot: Plot, chart: RuleHistograms) -> None:
-    fitting = int(np.clip(plot.height() // LOWEST, 1, len(chart.rules)))
+    room = plot.height() - KEY
+    fitting = int(np.clip(room // LOWEST, 1, len(chart.rules)))
     first = max(chart.focus + 1 - fitting, 0)
-    height = min(plot.height() / fitting, TALLEST)
-    parts = plot.split([QRectF(0, row * height, plot.width(), height - GAP) for row in range(fitting)])
+    height = min(room / fitting, TALLEST)
+    panels = [QRectF(0, KEY + row * height, plot.width(), height - GAP) for row in range(fitting)]
+    *parts, legend = plot.split([*panels, QRectF(0, 0, plot.width(), KEY)])
+    keys = [Key(name, plot.look.group(group), "patch") for group, name in enumerate(chart.classes)]
+    keys.append(Key("bars: training points · background: the rule's prediction", look="note"))
+    fits = np.cumsum([key.width + 12 for key in keys]) <= plot.width()
+    legend.axes(Axis(ticks=False), Axis(ticks=False), keys[: fits.sum()])
     for index, part in enumerate(parts, first):
         _show_rule(part, chart, chart.rules[index], index == chart.focus)
     plot.rows = partial(_rows, chart)
@@ -47,19 +54,24 @@ def _show_rule(plot: Plot, chart: RuleHistograms, rule: RuleHistogram, focus: bo
         high = ends[held, group]
         plot.bars(left[held], right[held], high - rule.counts[held, group], high, plot.look.group(group))
     plot.line(0, theme.muted, horizontal=True)
-    plot.drawing(partial(_paint_texts, plot, rule, focus))
+    plot.drawing(partial(_paint_texts, plot, chart, rule, focus))
     plot.reader = partial(_range_at, plot, chart, rule)
 
 
-def _paint_texts(plot: Plot, rule: RuleHistogram, focus: bool, brush: Brush) -> None:
-    ink, width = brush.theme.accent if focus else brush.theme.ink, plot.box.width()
-    brush.text(QRectF(0, 0, width - text_width(rule.verdict, bold=True) - 8, LINE), rule.feature, ink, bold=focus)
-    brush.text(QRectF(0, 0, width - 1, LINE), rule.verdict, ink, bold=True, align=RIGHT)
+def _paint_texts(plot: Plot, chart: RuleHistograms, rule: RuleHistogram, focus: bool, brush: Brush) -> None:
+    ink, width, chosen = brush.theme.accent if focus else brush.theme.ink, plot.box.width(), focus and chart.chosen
+    verdict = f"chosen: {rule.verdict}" if chosen else rule.verdict
+    brush.text(QRectF(6, 0, width - text_width(verdict, bold=True) - 20, LINE), rule.feature, ink, bold=focus)
+    brush.text(QRectF(0, 0, width - 6, LINE), verdict, ink, bold=True, align=RIGHT)
+    if chosen:
+        brush.box(plot.box.rect().adjusted(1, 1, -1, -1), None, ink, 4, 2)
     ends = plot.pixels(rule.cuts, 0)[:, 0].clip(0, width).tolist()
-    for index in range(len(rule.names) if len(rule.names) > 1 else 0):
+    for index, name in enumerate(rule.names if len(rule.names) > 1 else ()):
         place = QRectF(ends[index], plot.box.height() - LINE, ends[index + 1] - ends[index], LINE)
-        if text_width(rule.names[index]) + 2 <= place.width():
-            brush.text(place, rule.names[index], brush.theme.muted, align=CENTRE)
+        if rule.predicted[index] >= 0:
+            texts = f"{name} → {chart.classes[rule.predicted[index]]}", name
+            if fitting := [text for text in texts if text_width(text) + 2 <= place.width()]:
+                brush.text(place, fitting[0], ink if chosen else brush.theme.muted, align=CENTRE)
 
 
 def _ranges_of_bins(rule: RuleHistogram) -> Array:
