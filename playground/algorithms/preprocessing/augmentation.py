@@ -86,7 +86,9 @@ class Comparison:
 
     def gallery(self, after: Partition, size: int) -> Gallery:
         panels = [
-            Panel(f"{rows}: {percent(1 - self.error(tree))} of all rows right", tree, f"Fitted to {count(n, 'row')}.")
+            Panel(
+                f"{rows}: {percent(1 - self.error(tree))} right", tree, f"Fitted to {count(n, 'row')}, scored on all."
+            )
             for rows, tree, n in (("original", self.before, len(self.data.X)), ("sample", after, size))
         ]
         return Gallery("Trees", panels)

@@ -157,6 +157,7 @@ KNN = Algorithm(
         Recipe("moons", 60, 0.7, 12),
         "Decision boundaries of any shape, as long as close points tend to share a class.",
         test_share=0,
+        seed=1429,
     ),
     fails=Example(
         "wine",

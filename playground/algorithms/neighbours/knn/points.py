@@ -82,7 +82,9 @@ def ranking(model: Neighbours, to_all: Array, near: Neighbourhood | None = None,
 def votes_chart(data: Data, votes: Array, measure: str, decided: bool = False) -> Bars:
     shown = np.sort(np.argsort(-votes, kind="stable")[:MOST_BARS]).tolist()
     winner = [shown.index(votes.argmax())] if decided else []
-    return Bars("Votes", [data.classes[c] for c in shown], votes[shown], measure, winner, groups=shown)
+    return Bars(
+        "Votes", [data.classes[c] for c in shown], votes[shown], measure, winner, groups=shown, full=float(votes.sum())
+    )
 
 
 def query_charts(
