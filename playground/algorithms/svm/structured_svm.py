@@ -229,7 +229,7 @@ def tell_refit(before: Round[Chain], state: Round[Chain]) -> Telling:
     chain = state.model
     wrong = int((chain.decoded[chain.places] != state.data.y).sum())
     caption = (
-        f"Refit w to lift the true path above the {count(state.fit.rounds, 'violator')} so far. "
+        f"Refit w to raise the true path above {count(state.fit.rounds, 'violating path')}. "
         f"The best path now gets {count(wrong, 'label')} wrong."
     )
     if chain.ordered and ties.below(chain.switches.sum(), 0, solved_scale(chain.switches)):
