@@ -205,7 +205,6 @@ class Probe(Gesture):
 
 class Pen(Gesture):
     def begin(self) -> None:
-        self.view = self.player.frame.seen_through(self.player.viewport)
         self.drawn = np.empty((0, 2))
         self.extend(self.start[None] + [[0, 0], [0.5, 0.5]])
 
