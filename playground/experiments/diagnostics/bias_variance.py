@@ -238,7 +238,7 @@ def charts(study: Study, trials: tuple[Resampled, ...], shown: Resampled | None,
         y_range=(0, top),
         y_label=("error rate" if study.data.classes else "squared error")
         + f", cut off at {num(top)}" * (max(errors) > top),
-        spot=None if shown is None else (complexities.places[shown.index], min(shown.terms.error, top)),
+        spot=(complexities.places[shown.index], shown.terms.error) if shown and shown.terms.error <= top else None,
         above=side_by_side(study, trials, decided),
         above_share=pictures.MINIATURES_SHARE,
         alone=True,

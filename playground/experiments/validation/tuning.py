@@ -183,7 +183,8 @@ def _misfits(search: Search) -> dict[int, str]:
 
 
 def _sketches(search: Search) -> list[Mark]:
-    if not pictures.fits_canvas(search.data):
+    """Only curves: three decision boundaries would be a tangle."""
+    if search.data.classes or not pictures.fits_canvas(search.data):
         return []
     return [
         fold_scoring.sketch(search.models[trial], search.text(trial), dashed=name == "underfitting")
