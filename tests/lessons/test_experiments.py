@@ -11,5 +11,5 @@ def test_two_errors():
         simple.metrics["bias"] > 5 * simple.metrics["variance"]
         and flexible.metrics["variance"] > 5 * flexible.metrics["bias"]
     )
-    assert "degree = 1" in run[1].caption and "degree = 15" in run[slides[1].start.ordinal].caption
-    assert all(text in run[-1].caption for text in ("degree = 5,", "0.108", "0.0839"))
+    assert "d = 1" in run[1].caption and "d = 15" in run[slides[1].start.ordinal].caption
+    assert all(text in run[-1].caption for text in ("d = 5,", "0.108", "0.0839"))

@@ -65,7 +65,7 @@ class Sweep(Chart):
     final: tuple[str, float] | None = None
     pending: Sequence[float] | Array = ()
     until: float | None = None  # between two steps: the trial up to which the series are drawn
-    log_y: bool = False  # for an error, unless one is 0; the reader can switch it
+    log_y: bool = True  # for an error, unless one is 0; the reader can switch it
     baseline: tuple[str, float] | None = None
     remarks: Mapping[int, str] = field(default_factory=dict)
 

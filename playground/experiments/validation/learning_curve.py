@@ -133,7 +133,7 @@ def _chart(curve: CurveScores, focus: int | None, *above: Chart) -> Sweep:
     measure, ticks = Measure.of(curve.data), [f"{size:,}" for size in curve.sizes]
     series = curve.series()
     chart = Sweep("Curve", ticks, series, "training set size", measure.name, measure.classifies, focus)
-    chart = replace(chart, steps=curve.steps, baseline=fold_scoring.baseline(curve.data))
+    chart = replace(chart, steps=curve.steps, baseline=fold_scoring.baseline(curve.data), log_y=False)
     return replace(chart, above=above, above_share=pictures.BAR_SHARE, alone=True)
 
 

@@ -201,7 +201,7 @@ def _charts(
     bar = pictures.bar_of_folds(search.data, search.folds, len(pending) - 1)
     over: dict[str, Any] = {"above": [bar], "above_share": pictures.BAR_SHARE, "alone": True}
     if len(search.axes) == 1:
-        shared |= over | {"baseline": fold_scoring.baseline(search.data), "pending": pending}
+        shared |= over | {"baseline": fold_scoring.baseline(search.data), "pending": pending, "log_y": False}
         shared["remarks"] = _misfits(search) | {search.best: "best"} if decided else {}
         series = search.series(joined=not first.spec.options)
         final = None if test is None else ("test", test)

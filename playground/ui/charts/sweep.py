@@ -83,9 +83,9 @@ def _least(series: Series) -> float:
 def _show_texts(plot: Plot, chart: Sweep) -> None:
     """The remarks along the top, and the scores of the trial in focus: the higher above its dot, the lower below."""
     last = max(len(chart.ticks) - 1, 1)
-    for trial, remark in chart.remarks.items():
-        side = 0.2 if not trial else 0.8 if trial == last else 0.5
-        plot.text(trial, plot.up.high, remark, anchor=(side, 0), bold=True, fill=plot.look.theme.card)
+    for at, remark in chart.remarks.items():
+        side = 0.2 if not at else 0.8 if at == last else 0.5
+        plot.text(at, plot.up.high, remark, anchor=(side, 0), bold=True, fill=plot.look.theme.card)
     trial = chart.best if chart.focus is None else chart.focus
     if trial is None or chart.final or chart.until is not None:
         return
