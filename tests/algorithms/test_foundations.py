@@ -32,7 +32,7 @@ def at(run, line):
 
 
 def samples(run):
-    return np.array([mark(step, "latest draw").at for step in run[1:-1]])
+    return np.array([mark(step, "this sample").at for step in run[1:-1]])
 
 
 @pytest.mark.parametrize("seed", range(4))

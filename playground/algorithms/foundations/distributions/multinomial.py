@@ -147,7 +147,7 @@ def tell_sample(urn: Urn, seen: int, fit: Multinomial) -> Telling:
     formula = [f"p = {tex_vector(totals)} / {draws}", f"= {tex_vector(fit.p)}"]
     if urn.two_way:
         formula = [f"p = {totals[0]} / {draws} = {tex(fit.p[0])}"]
-    marks: list[Mark] = [Rings(sample, label="latest draw", role="focus")]
+    marks: list[Mark] = [Rings(sample, label="this sample", role="focus")]
     if urn.trials > 1:
         probability = fit.probability(counts)
         orders = float(distributions.multinomial_coefficient(counts))

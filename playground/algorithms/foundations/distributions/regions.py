@@ -102,7 +102,14 @@ def picture(events: Events, focus: Sequence[int], caption: str, formula: Sequenc
     shown, heights, lit = zip(*bars, strict=True)
     bins, members = np.nonzero([{"P(E)": in_e, "P(F)": in_f}.get(name, in_e & in_f) for name in shown])
     chart = Bars(
-        "Probabilities", shown, heights, "probability", np.flatnonzero(lit).tolist(), bins=bins, data_rows=members
+        "Probabilities",
+        shown,
+        heights,
+        "probability",
+        np.flatnonzero(lit).tolist(),
+        bins=bins,
+        data_rows=members,
+        full=1,
     )
     boxes = [Boxes(axes.at(low[each]), axes.at(high[each]), groups=COLOURS[[each]]) for each in (E, F)]
     colours = COLOURS.repeat(2)

@@ -27,4 +27,4 @@ def estimates(running: dict[str, Array], truths: Sequence[float] | Array, groups
     for (name, values), truth, group in zip(running.items(), truths, groups, strict=False):
         curves.append(Curve(name, np.arange(1, len(values) + 1), values, group=group))
         curves.append(Curve("", np.array([1, max(len(values), 2)]), np.full(2, truth), dashed=True, group=group))
-    return Curves("Estimate", curves, "sample size", y_label="dashed: population")
+    return Curves("Estimate", curves, "samples", y_label="dashed: population")
