@@ -124,6 +124,7 @@ def with_variant(algorithm: str, parameters: Mapping[str, Any], variant: Mapping
         for other, wanted in declared[name].when.items():
             if merged.get(other, declared[other].default) not in wanted:
                 merged[other] = wanted[0]
+        merged = {other: given for other, given in merged.items() if other not in declared[name].clears}
         merged[name] = declared[name].parse(name, value)
     return merged
 

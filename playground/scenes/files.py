@@ -15,7 +15,7 @@ from playground.errors import InputError
 from playground.scenes import atomic
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.conversion import restored_file, saved_file
-from playground.scenes.schema import FORMAT, VERSION, Header, SavedFile, SavedScene
+from playground.scenes.schema import FORMAT, RENAMED_CHARTS, VERSION, Header, SavedFile, SavedScene
 
 SUFFIX = ".playground"
 # Above the largest table that can be imported, once its cells are written as JSON.
@@ -121,7 +121,10 @@ def parsed(encoded: bytes) -> SavedFile:
         raise InputError(
             f"It is from a newer playground (format {header.version}; this reads up to {VERSION}). Please update."
         )
-    return msgspec.json.decode(text, type=SavedFile)
+    whole = msgspec.json.decode(text, type=SavedFile)
+    for scene in _scenes(whole) if header.version == 1 else ():
+        scene.chart = RENAMED_CHARTS.get((scene.algorithm, scene.chart), scene.chart)
+    return whole
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The fields of a `.playground` file. A change here needs a new VERSION, a migration and a line in docs/files.md.
 
-Version 2 only adds fields, so their defaults are the migration from version 1.
+Version 2 adds fields, whose defaults are the migration from version 1, and renames a few charts.
 """
 
 from typing import Annotated, Any
@@ -15,6 +15,17 @@ from playground.scenes.bookmarks import MOST_PANES, MOST_SLIDERS, MOST_SLIDES, P
 from playground.scenes.pictures import MOST_BYTES
 
 FORMAT = "ml-playground"
+RENAMED_CHARTS = {  # by algorithm and title in version 1
+    ("adaboost", "Say"): "Learner weights",
+    ("cnn", "Maps"): "Network",
+    ("distributions", "Chances"): "Probabilities",
+    ("distributions", "Law"): "Distribution",
+    ("knn", "Memory"): "Votes",
+    ("masked-words", "Gap"): "Masked token",
+    ("pca", "Columns"): "Features",
+    ("pretraining", "Race"): "Transfer",
+    ("scaling", "Column"): "Neighbours",
+}
 VERSION = 2
 
 Coordinate = Annotated[float, Meta(ge=-1e40, le=1e40)]

@@ -29,7 +29,7 @@ from playground.ui.theme import CAPTION, FIGURE
 # A slide is laid out this high and then scaled: the smallest text is 1/48 of its height and the caption 1/29.
 HEIGHT = 576
 MARGIN, COUNTER = 10, 16
-CODE_SHARE = 0.6
+CODE_SHARE = 0.66
 STUDENT_TEXT = 15
 MOST_TEXT_LINES = 5
 MOST_TEXT_HEIGHT = 150  # of Markdown, which shrinks to fit
@@ -176,7 +176,7 @@ def paint_slide(brush: Brush, bounds: QRectF, content: SlideContent, pictures: b
     if pictures:
         _paint_settings(brush, layout.sliders, content.settings)
     if content.code:
-        paint_code(brush, layout.code, content.code)
+        paint_code(brush, layout.code, content.code, least_scale=1)  # long lines wrap, for the back row
     brush = Brush(brush.painter, brush.theme, content.frame.colours)
     if content.formula is not None:
         paint_working(brush, layout.view, content.frame, content.formula)

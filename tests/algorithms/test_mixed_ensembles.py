@@ -165,10 +165,7 @@ def test_defaults_succeed_in_raw_units(ensemble):
 def test_combining_beats_the_best_member_on_the_test_rows_of_most_seeds(name, table):
     scene = example_scene(name, find(name).works)
     errors = np.array(
-        [
-            held_out_errors(Run(replace(scene, data=table(seed, every=1), seed=seed, test_share=0.5)).advance())
-            for seed in range(10)
-        ]
+        [held_out_errors(Run(replace(scene, data=table(seed), seed=seed)).advance()) for seed in range(10)]
     )
     together, best = errors[:, -1], errors[:, :-1].min(axis=1)
     assert (together < best).sum() >= 8 and together.sum() < 0.6 * best.sum()

@@ -36,10 +36,10 @@ def test_piece_by_piece():
 
 def test_many_opinions():
     good_vote, bad_vote, stack, mixture, forest, bayes = all_lesson_runs("many-opinions")
-    assert held_out_errors(good_vote) == [4, 22, 10, 0]
+    assert held_out_errors(good_vote) == [15, 23, 11, 7]
     assert "gets 12 training rows wrong; alone, the members got 12, 12, 0" in bad_vote[-1].caption
     line, *others = stack[-1].story.charts[0].weights
-    assert held_out_errors(stack) == [24, 9, 10, 0] and abs(line) < 0.3 * min(others)
+    assert held_out_errors(stack) == [28, 6, 10, 1] and abs(line) < 0.3 * min(others)
     assert mixture.metrics["train_accuracy"] == 1
     assert "tree is 12% on average, and that of their majority vote 6%" in forest[-1].caption
     assert round(bayes.metrics["map_posterior"], 2) == 0.14

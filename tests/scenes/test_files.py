@@ -16,7 +16,7 @@ from playground.engine.timeline.run import LAST, Position, Run
 from playground.errors import InputError
 from playground.scenes import files, recovery
 from playground.scenes.bookmarks import Bookmark
-from playground.scenes.schema import VERSION
+from playground.scenes.schema import RENAMED_CHARTS, VERSION
 from tests.stock import stock_scene
 
 FROZEN = Path(__file__).parent / "frozen"
@@ -104,6 +104,12 @@ def test_an_autosave_of_format_2_has_its_file_and_its_temporary_changes():
     assert (work.modified, work.index, work.other_data) == (False, 1, (1,))
     assert work.temporary[1].ghost.scene.algorithm == "knn" and len(work.content.slides) == 2
     assert recovery.name_of(FROZEN / "autosave-2.playground") == "class.playground"
+
+
+@pytest.mark.parametrize(("algorithm", "title"), RENAMED_CHARTS)
+def test_a_chart_of_version_1_opens_under_its_new_title(algorithm, title):
+    saved = json.loads(files.encode(Bookmark(stock_scene(algorithm), chart=title))) | {"version": 1}
+    assert files.decode(json.dumps(saved).encode(), "old").chart == RENAMED_CHARTS[algorithm, title] != title
 
 
 @pytest.mark.parametrize("name", ["scene-1", "lesson-1", "scene-2", "lesson-2", "slides-2"])

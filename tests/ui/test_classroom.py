@@ -281,7 +281,8 @@ def test_an_unsaved_lesson_comes_back(app, launch):
 
 def test_the_tour_opens_on_the_first_launch_only(launch):
     first = launch()
-    assert first.window.course.current.lesson is library.lesson(library.TOUR) and first.player.timeline.total > 10
+    assert first.window.course.current.lesson is library.lesson(library.TOUR)
+    assert first.frame.background and first.player.timeline.at_end  # so that a click moves a boundary
     first.window.close()
     assert launch().window.course.current is None
 

@@ -129,7 +129,7 @@ def test_a_members_picture_is_cropped_to_the_points_and_crosses_those_on_its_wro
     stump = members.thumbnails[1]
     columns, rows = (members.points * stump.groups.shape[::-1]).astype(int).T
     np.testing.assert_array_equal(np.flatnonzero(stump.groups[rows, columns] != members.labels), stump.wrong)
-    assert stump.note == f"{len(stump.wrong)} training errors"
+    assert stump.note == f"errors: {len(stump.wrong)} train, 23 test"
     np.testing.assert_allclose(np.vstack(stump.boundary)[:, 0], (stump.groups[0] == 0).mean(), atol=0.011)
 
 

@@ -39,23 +39,21 @@ def _on_lattice(name: str, height: Callable[[Array, Array], Array], seed: int) -
     return drawn(name, positions, (height(*positions.T) + rng.normal(0, 0.2, len(positions)) > 0).astype(int))
 
 
-def different_mistakes(seed: int = 0, every: int = 2) -> Dataset:
+def different_mistakes(seed: int = 0) -> Dataset:
     """Naive Bayes, a stump and k-NN with a large k each get different clusters wrong."""
     centres = [(0, 0), (1.2, 0), (3, 2.7), (3.9, 0), (4.3, 1.9), (1.6, 1), (5, 1)]
-    return _clusters("Different mistakes", centres, [40, 12, 12, 20, 12, 20, 20], seed, every)
+    return _clusters("Different mistakes", centres, [40, 12, 12, 20, 12, 20, 20], seed)
 
 
-def unequal_members(seed: int = 1, every: int = 2) -> Dataset:
+def unequal_members(seed: int = 1) -> Dataset:
     """A line is of little use here, and spoils a vote. Naive Bayes and a stump complement each other."""
     centres = [(4.6, 0.9), (1.4, 2.8), (1, 1.8), (1.7, 0), (2, 1.8), (2.5, 2.8)]
-    return _clusters("Unequal members", centres, [20] * 6, seed, every)
+    return _clusters("Unequal members", centres, [20] * 6, seed)
 
 
-def _clusters(
-    name: str, centres: Sequence[tuple[float, float]], sizes: Sequence[int], seed: int, every: int
-) -> Dataset:
-    """Equally dense, and of alternating classes. One row in `every` is kept."""
+def _clusters(name: str, centres: Sequence[tuple[float, float]], sizes: Sequence[int], seed: int) -> Dataset:
+    """Equally dense, and of alternating classes."""
     clusters = np.repeat(np.arange(len(centres)), sizes)
     deviations = 0.05 * np.sqrt(sizes)[clusters, None]
     positions = np.array(centres)[clusters] + np.random.default_rng(seed).normal(0, deviations, (len(clusters), 2))
-    return drawn(name, positions[::every].round(2), clusters[::every] % 2)
+    return drawn(name, positions.round(2), clusters % 2)

@@ -318,7 +318,8 @@ STACKING = Algorithm(
         unequal_members,
         "Members of unequal worth. It finds out which to trust, where a vote would count all alike.",
         {"estimators": "logistic-regression; naive-bayes; decision-tree max_depth=1"},
-        test_share=0,
+        test_share=0.5,
+        seed=3,
     ),
     fails=Example(
         "circles",

@@ -348,7 +348,7 @@ VOTING = Algorithm(
         different_mistakes,
         "Members that err in different places: a lone mistake is outvoted.",
         {"estimators": "naive-bayes; decision-tree max_depth=1; knn n_neighbors=25"},
-        test_share=0,
+        test_share=0.5,
     ),
     fails=Example("moons", "Two members that are wrong in the same way outvote the one that is right."),
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.algorithm import Data
 from playground.data import catalogue
-from playground.data.dataset import Column
+from playground.data.column import Column
 from playground.data.words import words_of
 from playground.errors import InputError, Offer
 from playground.textbook.language.gaps import Gaps, gaps_in

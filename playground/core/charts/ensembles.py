@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.charts import Bars, CanvasView, Chart
-from playground.core.charts.gallery import Gallery
+from playground.core.charts.gallery import Gallery, Panel
 from playground.core.models import Partition
 from playground.textbook.arrays import Array
 
@@ -31,7 +31,20 @@ class Combination(Chart):
     classes: Sequence[str] = ()  # for a key, where there is room
 
     def on_canvas(self, view: CanvasView) -> "Combination":
-        return replace(self, members=self.members.on_canvas(view), result=self.result.on_canvas(view))
+        members, result = (_with_test_errors(each, view).on_canvas(view) for each in (self.members, self.result))
+        return replace(self, members=members, result=result)
+
+
+def _with_test_errors(gallery: Gallery, view: CanvasView) -> Gallery:
+    """An algorithm never sees the test rows, so its panels learn of them only here."""
+    X, y = view.test_set()
+
+    def judged(panel: Panel) -> Panel:
+        if panel.model is None or panel.wrong is None or not len(y):
+            return panel
+        return replace(panel, note=f"errors: {len(panel.wrong)} train, {(panel.model.predict(X) != y).sum()} test")
+
+    return replace(gallery, panels=list(map(judged, gallery.panels)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from playground.engine.code.listing import Listing
 from playground.engine.code.syntax import Kind, Span
 from playground.ui.paint.brush import RIGHT, Brush
-from playground.ui.theme import SMALL, TEXT, Theme
+from playground.ui.theme import SMALL, Theme
 
 FAMILIES = ["DejaVu Sans Mono", "Menlo", "Consolas", "monospace"]
 ROW = 16
@@ -78,13 +78,13 @@ def _rows(lines: Lines, columns: int) -> list[Row]:
 class CodeLayout:
     """It depends on the function and not on the step, so that the text keeps its size and place."""
 
-    def __init__(self, listing: Listing, width: float, height: float) -> None:
+    def __init__(self, listing: Listing, width: float, height: float, least_scale: float = LEAST_SCALE) -> None:
         self.listing = listing
         function = listing.lines[listing.function.start - 1 : listing.function.stop - 1]
         columns = max(LEAST_COLUMNS, *(len(_text_of(line)) for line in function))
         wanted_height = TITLE + ROW * (len(function) + MOST_VARIABLES + 1)
         fitting = min(width / ((columns + GUTTER + 1) * _advance()), max(height / wanted_height, 1))
-        self.scale = min(max(fitting, LEAST_SCALE), MOST_SCALE)
+        self.scale = min(max(fitting, least_scale), MOST_SCALE)
         self.rows = _rows(listing.lines, max(int(width / self.scale / _advance() - 0.5) - GUTTER, 20))
         room = int((height / self.scale - TITLE - 6) / ROW)
         self.variable_rows = min(MOST_VARIABLES, room // 4)
@@ -105,9 +105,11 @@ class CodeLayout:
         return ending if ending <= lit[0] else min(ending, max(own[0], lit[-1] + 1 - self.code_rows))
 
 
-def paint_code(brush: Brush, rect: QRectF, listing: Listing, top: int | None = None) -> None:
+def paint_code(
+    brush: Brush, rect: QRectF, listing: Listing, top: int | None = None, least_scale: float = LEAST_SCALE
+) -> None:
     """`top` is the first row to show, if the user has scrolled."""
-    layout, theme = CodeLayout(listing, rect.width(), rect.height()), brush.theme
+    layout, theme = CodeLayout(listing, rect.width(), rect.height(), least_scale), brush.theme
     top = layout.top if top is None else top
     with brush.within(rect, layout.scale) as room:
         brush.text(QRectF(4, 0, room.width() - 8, TITLE - 2), listing.title, theme.muted, SMALL)
@@ -139,7 +141,7 @@ def _paint_row(brush: Brush, rect: QRectF, row: Row, lit: bool) -> None:
         brush.box(QRectF(rect.left(), rect.top(), 2.5, ROW + 0.4), theme.accent, radius=0)
     if not row.continued:
         gutter = QRectF(rect.left(), rect.top(), (GUTTER - 0.8) * _advance(), ROW)
-        brush.text(gutter, str(row.number), theme.accent if lit else theme.neutral, TEXT - 3, align=RIGHT)
+        brush.text(gutter, str(row.number), theme.accent if lit else theme.neutral, SMALL, align=RIGHT)
     column = GUTTER
     for text, kind in row.spans:
         _write(brush, rect, column, text, _ink(theme, kind), kind == "definition")

@@ -70,6 +70,10 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
         for index in range(3):
             paint_glyph(brush, rect.left() + 4 + 6 * index, rect.center().y(), Glyph(0, index), 4)
 
+    def sizes(brush: Brush, rect: QRectF) -> None:
+        for left, radius in ((3, 2.5), (13, 6)):
+            paint_glyph(brush, rect.left() + left, rect.center().y(), Glyph(0, -1), radius)
+
     def line(ink: QColor, width: float, brush: Brush, rect: QRectF) -> None:
         brush.line((rect.left() + 2, rect.center().y()), (rect.right() - 3, rect.center().y()), ink, width)
 
@@ -86,7 +90,7 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
         name, low, high = points.shading
         entries.append((name, ColourBar([theme.shade(share) for share in (0, 0.5, 1)], (low, high))))
     if points.sizes is not None:
-        entries.append((f"size: {points.size_name}", glyph(Glyph(0, -1))))
+        entries.append((f"size: {points.size_name}", sizes))
     if (present < 0).any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
     if points.are_pies:
