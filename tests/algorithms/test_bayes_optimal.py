@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import Delaunay
 
 from playground.algorithms.bayes.bayes_optimal import Line
 from playground.algorithms.bayes.bayes_optimal.model import Vote
@@ -78,3 +79,13 @@ def test_the_examples_show_what_they_say():
     assert posterior.groups[posterior.values.argmax()] != vote.values.argmax()
     np.testing.assert_allclose(vote.values, np.bincount(posterior.groups, posterior.values))
     assert fails.metrics["train_accuracy"] < 0.7 and fails.metrics["map_posterior"] > 0.5
+
+
+def test_the_shaded_cells_are_where_the_vote_and_the_map_hypothesis_differ():
+    run = example("bayes-optimal", "works")
+    X, model = run.training.data.X, run[-1].model
+    spots = np.random.default_rng(0).uniform(X.min(axis=0), X.max(axis=0), (500, 2))
+    cells = [Delaunay(mark.at) for mark in run[-1].story.marks if mark.label == "MAP outvoted"]
+    shaded = np.any([cell.find_simplex(spots) >= 0 for cell in cells], axis=0)
+    assert shaded.any()
+    np.testing.assert_array_equal(shaded, model.predict(spots) != model.map.predict(spots))

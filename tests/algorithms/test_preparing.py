@@ -64,7 +64,8 @@ def test_each_row_gets_its_copies_and_the_tree_gains_on_new_noisy_points():
     trees = [mark.model for mark in story.marks if isinstance(mark, Sketch)]
     before, after = (100 * np.mean(tree.predict(fresh) != data.y.repeat(100)) for tree in trees)
     assert before > 10 and after < 4
-    assert story.charts[0].values == pytest.approx([before, after], abs=2.5)
+    shown = [float(panel.label.split(": ")[1].split("%")[0]) for panel in story.charts[0].panels]
+    assert shown == pytest.approx([before, after], abs=2.5)
 
 
 def test_without_labels_no_tree_is_fitted():

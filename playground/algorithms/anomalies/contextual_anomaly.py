@@ -84,6 +84,9 @@ class Context:
     def least_spread(self) -> float:
         return float(LEAST_SPREAD * self.X[:, self.judged].std())
 
+    def band_label(self, width: float) -> str:
+        return f"± {num(width)} {'robust SD' if self.method == 'median' else 'SD'}"
+
     def at(self, X: Array) -> tuple[Array, Array]:
         """The same for new points, many of which share a context when they fill the canvas."""
         contexts, which = np.unique(np.delete(X, self.judged, axis=1), axis=0, return_inverse=True)
@@ -163,12 +166,12 @@ class DeviationScorer(ranking.Detector):
         return band(self.context, self.scores)
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
-        """A line at the top outlier's value shows the contexts in which that is ordinary."""
+        """The band reaches the threshold. A line at the top outlier's value shows where that is ordinary."""
         top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
         values = self.context.X[top, self.context.judged]
         level = Cuts(self.context.judged, values[:1], label="same value elsewhere")
         scores = Labels(top, list(map(z_text, self.scores[top])), role="alert")
-        return [*self.marks(), level, scores]
+        return [*band(self.context, self.scores, threshold), level, scores]
 
 
 # What each step says and shows
@@ -179,7 +182,7 @@ def at_height(context: Context, x: Array, y: Array | float) -> Array:
     return np.where(np.arange(x.shape[-1]) == context.judged, np.reshape(y, (-1, 1)), x)
 
 
-def band(context: Context, scores: Array) -> list[Mark]:
+def band(context: Context, scores: Array, width: float = BAND) -> list[Mark]:
     """What is usual, as far as points have been scored. With several columns of context it is no single curve."""
     done = context.X[~np.isnan(scores)]
     if context.X.shape[1] > 2 or not len(done):
@@ -187,9 +190,9 @@ def band(context: Context, scores: Array) -> list[Mark]:
     along = np.linspace(context.X.min(axis=0), context.X.max(axis=0), BAND_POINTS)
     along = along[along[:, 1 - context.judged] <= done[:, 1 - context.judged].max()]
     usual, spread = context.at(along)
-    low, middle, high = (at_height(context, along, usual + side * BAND * spread) for side in (-1, 0, 1))
+    low, middle, high = (at_height(context, along, usual + side * width * spread) for side in (-1, 0, 1))
     return [
-        Outline(np.vstack([low, high[::-1]]), label=f"± {BAND} SD", role="faint", shaded=True),
+        Outline(np.vstack([low, high[::-1]]), label=context.band_label(width), role="faint", shaded=True),
         Segments(middle[:-1], middle[1:], label=context.method),
     ]
 
@@ -234,7 +237,7 @@ def charts(data: Data, context: Context, point: int, scores: Array, guides: Arra
             span=span,
             data_rows=peers,
             focus_label="this point",
-            guide_label=f"± {BAND} SD" * bool(len(guides)),
+            guide_label=context.band_label(BAND) * bool(len(guides)),
         ),
         Histogram("Scores", scores[scored], LABEL, span=(0, ODD), data_rows=scored, on_request=True),
     ]

@@ -26,7 +26,6 @@ from playground.wording import count, num, tex
 TREE = 1
 LABEL = "anomaly score"
 MOST_CUTS = 120  # that are drawn of one tree
-MOST_DEPTHS = 3  # that are written beside the first points to be isolated
 MOST_POINTS = 500  # in a miniature
 MOST_REMEMBERED = 5_000_000  # path lengths
 
@@ -137,7 +136,7 @@ class IsolationScorer(ranking.Detector):
 
 
 def mean_path(length: float) -> str:
-    return f"mean path {num(round(length, 1))}"
+    return f"mean path length {num(round(length, 1))}"
 
 
 def cut_marks(nodes: list[Node], label: str, role: Role) -> list[Mark]:
@@ -171,7 +170,7 @@ def miniatures(data: Data, pair: Pair, nodes: list[Node], reached: int | None = 
         if len(node.rows) == 1:
             note = f"isolated by {note}"
         elif reached is None:
-            note += f" + about {usual_length(len(node.rows)):.0f} more"
+            note = f"not isolated by {note}"
         else:
             note += " so far"
         marks = [Boxes(node.low, node.high, role=role), *cut_marks(path, "", "plain"), Rings([point], role=role)]
@@ -199,9 +198,12 @@ def tell_cut(data: Data, pair: Pair, nodes: list[Node], index: int, max_samples:
     marks = [
         *cut_marks(nodes[:index], "earlier cut", "plain"),
         *cut_marks([node], "new random cut", "focus"),
-        Rings(points, label="isolated"),
-        Labels(points[:MOST_DEPTHS], [count(depth, "cut") for depth in depths[:MOST_DEPTHS]]),
+        Rings([point for point in points if point not in pair], label="isolated"),
     ]
+    for point, (title, role) in zip(pair, FOLLOWED.items(), strict=True):
+        marks.append(Rings([point], label=title.lower(), role=role))
+        if point in points:
+            marks.append(Labels([point], [f"isolated by {count(depths[points.index(point)], 'cut')}"], role=role))
     least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
     formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
     paths = Histogram("Paths", depths, "path length", data_rows=np.array(points, int), on_request=True)

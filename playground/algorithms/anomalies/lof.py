@@ -100,7 +100,9 @@ class FactorScorer(ranking.Detector):
         """The point that distance alone would flag first is shown beside the highest factor, for contrast."""
         top, remotest = int(self.scores.argmax()), int(self.neighbours.distances[:, -1].argmax())
         rows = list(dict.fromkeys([top, remotest]))
-        factors = [factor_label(row, self.scores[row], "alert" if flagged[row] else "plain") for row in rows]
+        factors = [
+            factor_label(self.neighbours, self.densities, row, "alert" if flagged[row] else "plain") for row in rows
+        ]
         circles = [mark for row in rows for mark in reaches(self.neighbours, self.densities, row)]
         return [*circles, *factors]
 
@@ -108,17 +110,19 @@ class FactorScorer(ranking.Detector):
 # What each step says and shows
 
 
-def factor_label(row: int, factor: float, role: Role) -> Labels:
-    return Labels([row], [f"LOF {num(round(factor, 2))}"], role=role)
+def factor_label(neighbours: Neighbours, densities: Array, i: int, role: Role) -> Labels:
+    theirs = densities[neighbours.indices[i]].mean()
+    factor = round(theirs / densities[i], 2)
+    return Labels([i], [f"LOF = {num(theirs)} / {num(densities[i])} ≈ {num(factor)}"], role=role)
 
 
 def reaches(neighbours: Neighbours, densities: Array, i: int) -> list[Mark]:
-    """Two circles of radius 1 / lrd, so that the factor is the ratio of their radii."""
+    """A circle of radius 1 / lrd round the point, and round each of its neighbours."""
     others = neighbours.indices[i]
     return [
-        Segments([i], others),
-        Circle([i], 1 / densities[i], label="mean reachability distance", role="focus"),
-        Circle([i], 1 / densities[others].mean(), label="typical of its neighbours", role="ghost"),
+        Segments([i], others, role="faint"),
+        Circle([i], 1 / densities[i], label="radius 1 / density", role="focus"),
+        *(Circle([other], 1 / densities[other], label="the same for a neighbour", role="faint") for other in others),
     ]
 
 
@@ -164,7 +168,7 @@ def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
     yield caption
     quotient = tex_quotient(theirs.mean(), own, float(outlier_factor(own, theirs)))
     formula = [r"\mathrm{LOF} = \text{mean lrd of neighbours} \,/\, \mathrm{lrd}", f"= {quotient}"]
-    marks = *reaches(neighbours, densities, i), factor_label(i, factor, "focus")
+    marks = *reaches(neighbours, densities, i), factor_label(neighbours, densities, i, "focus")
     rows = np.append(i, neighbours.indices[i])
     bars = Bars(
         "Densities",

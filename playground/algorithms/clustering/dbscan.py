@@ -158,7 +158,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
     log, clusters = now.log, now.fitted()
     cores, borders, noise = now.kinds()
     marks = [
-        Discs(cores, log.eps, label=f"core point (MinPts = {log.min_samples})", groups=clusters[cores]),
+        Discs(cores, log.eps, label=f"core ε-disc (MinPts = {log.min_samples})", groups=clusters[cores]),
         Rings(borders, label="border point"),
         Crosses(noise, label="noise", role="alert"),
     ]
@@ -167,7 +167,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
         (str(index + 1), *(f"{each:,}" for each in tally)) for index, tally in enumerate(zip(*tallies, strict=True))
     ]
     measure = f"k-distance (k = {min(log.min_samples, len(clusters)) - 1})"  # a point is not its own neighbour
-    line = Threshold(log.eps, "eps", "ε =")
+    line = Threshold(log.eps, "eps", "ε =", role="focus")
     radii = SortedValues(
         "Radius", log.core_distances, clusters, measure, line, focus, data_rows=np.arange(len(clusters))
     )

@@ -30,6 +30,7 @@ from playground.textbook.probability import softmax
 from playground.wording import count, num, tex, tex_sum, tex_vector
 
 ITERATION = 1
+SHORTEST_ARROW = 0.05  # as a share of the data's range; a shorter one is hidden by the mean's marker, so has no key
 SHAPES = {"full": full, "diag": diagonal, "spherical": spherical}
 SHAPE_NAMES = {"full": "full: any ellipse", "diag": "diagonal: upright", "spherical": "spherical: round"}
 
@@ -264,7 +265,8 @@ def tell_m_step(data: Data, parameters: Parameters, model: MixtureClusters, new:
         rf"\pi_{{{j}}} = \sum r \,/\, n = {tex_quotient(total, len(r), total / len(r))}",
         rf"\mu_{{{j}}} = \sum r\,x \,/\, \sum r = {tex_vector(mixtures.written_mean(new, mover))}",
     ]
-    trail = Segments(old.means, new.means, arrows=True, label="M-step", groups=np.arange(len(new.means)))
+    visible = (np.abs(new.means - old.means) > SHORTEST_ARROW * np.ptp(data.X, axis=0)).any()
+    trail = Segments(old.means, new.means, arrows=True, label="M-step" * bool(visible), groups=np.arange(r.shape[1]))
     story = picture(data, new, r, caption, formula, trail, *rings)
     return replace(story, question=WhereTo(f"Where will mean {j} go?", new.means[mover], about=old.means[mover]))
 

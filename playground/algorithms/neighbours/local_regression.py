@@ -12,7 +12,7 @@ from playground.algorithms.neighbours.neighbourhoods import ROW_LIMIT, WEIGH, Ne
 from playground.algorithms.neighbours.search import Finder
 from playground.algorithms.neighbours.windows import SPOT, Line, SlidingWindow, Windowed, slide_window
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Mark, Segments
+from playground.core.marks import Centres, Dots, Mark, Segments
 from playground.core.parameters import integer
 from playground.core.step import Steps, Story, Telling, told_later
 from playground.data.dataset import Recipe
@@ -68,6 +68,12 @@ class LocalLine(Windowed):
     def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
         data, weights = self.finder.data, WEIGH[self.weights](distances)
         return weighted_least_squares(data.X.take(rows, axis=0), data.y.take(rows), weights).at(spots)
+
+    def answer_marks(self, spot: Array, value: float) -> list[Mark]:
+        return [
+            Centres(mark.at, texts=["ŷ"], label="fitted value", role="focus") if isinstance(mark, Dots) else mark
+            for mark in super().answer_marks(spot, value)
+        ]
 
     def explain(self, x: Array) -> Story:
         chosen, fit = self.regress(x)

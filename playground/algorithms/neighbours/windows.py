@@ -12,8 +12,8 @@ from playground.algorithms.neighbours.drawing import describe, distance_formula,
 from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
 from playground.algorithms.neighbours.search import Finder
 from playground.core.charts import Chart, Curve, Curves, Table
-from playground.core.charts.gallery import Gallery, Panel
-from playground.core.marks import Cuts, Dots, Labels, Mark, Rings, Segments
+from playground.core.charts.miniature import Miniature
+from playground.core.marks import Cuts, Dots, Labels, Mark, Profile, Rings, Segments, Sketch
 from playground.core.models import Regressor
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
@@ -81,7 +81,10 @@ class Windowed(Regressor):
         window = replace(shape(self.finder.metric, near, f"window, k = {self.k}"), role="faint")
         if len(near.spot) > 1 or np.ptp(near.weights) == 0:
             return [window, rings(near)]
-        return [window, Rings(near.rows, near.weights, full=3 * near.weights.max(), label="size: weight")]
+        places = self.finder.data.X[near.rows, 0]
+        order = places.argsort()
+        heights = near.weights[order] / near.weights.max()
+        return [window, Profile(0, places[order], heights, label="weight", role="ghost")]
 
     def answer_marks(self, spot: Array, value: float) -> list[Mark]:
         at = np.append(spot, value)[None]
@@ -208,13 +211,25 @@ def error_chart(model: Windowed) -> Curves:
         curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
     chosen = (model.k, float(curves[-1].y[ks == model.k][0])) if model.k in ks else None
     highest = max(float(curve.y.max()) for curve in curves)
-    return Curves("Sweep", curves, "k", y_label="RMSE", spot=chosen, y_range=(0, 1.1 * highest or 1))
+    return Curves(
+        "Sweep",
+        curves,
+        "k (large dot: the k in use)" if chosen else "k",
+        y_label="RMSE",
+        spot=chosen,
+        y_range=(0, 1.1 * highest or 1),
+    )
 
 
-def other_windows(model: Windowed) -> Gallery:
+def other_windows(model: Windowed) -> Miniature:
     """The fit with a much narrower and a much wider window."""
-    ks = sorted({max(model.k // 4, 1), min(4 * model.k, len(model.finder.data.X))})
-    return Gallery("Other k", [Panel(f"k = {k}", replace(model, k=k)) for k in ks])
+    rows = np.arange(len(model.finder.data.X))
+    narrow, wide = max(model.k // 4, 1), min(4 * model.k, len(rows))
+    fits = [
+        Sketch(replace(model, k=narrow), False, label=f"k = {narrow}"),
+        Sketch(replace(model, k=wide), False, label=f"k = {wide}", role="focus"),
+    ]
+    return Miniature("Other k", "", rows, rows, sketches=fits, data_rows=rows)
 
 
 @told_later

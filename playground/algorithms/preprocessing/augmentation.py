@@ -11,7 +11,7 @@ from playground.algorithms.shared.fitting import fit_classifier, subset
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram
 from playground.core.charts.gallery import Gallery, Panel
-from playground.core.marks import Crosses, Dots, Labels, Mark, Rings, Segments, Sketch
+from playground.core.marks import Dots, Labels, Mark, Rings, Segments, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import choice, integer, number
 from playground.core.preparation import AUGMENTATIONS
@@ -93,10 +93,12 @@ class Comparison:
         ]
         return Gallery("Trees", panels)
 
-    def bars(self, after: Partition) -> Bars:
-        errors = [round(100 * self.error(tree)) for tree in (self.before, after)]
-        measure = "% error on new noisy points"
-        return Bars("Trees", ["original tree", "augmented tree"], errors, measure, [1], full=1.25 * errors[0])
+    def regions(self, after: Partition) -> Gallery:
+        panels = [
+            Panel(f"{name} tree: {percent(self.error(tree))} test error", tree, "Tested on new noisy points.")
+            for name, tree in (("original", self.before), ("augmented", after))
+        ]
+        return Gallery("Trees", panels, focus=1, labels=self.data.y, outlined=True)
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -135,10 +137,7 @@ def copied_so_far(trees: Comparison, copies: Array, times: int, after: Partition
     if after is None:
         return replace(story, marks=[*story.marks, *marks], charts=[chart])
     boundaries = Sketch(trees.before, label="original tree"), Sketch(after, False, label="augmented tree", role="focus")
-    wrong = Crosses(
-        copies[trees.before.predict(copies) != data.y[source]], label="original tree's mistake", role="alert"
-    )
-    return replace(story, marks=[*boundaries, *story.marks, *marks, wrong], charts=[trees.bars(after), chart])
+    return replace(story, marks=[*boundaries, *story.marks, *marks], charts=[trees.regions(after), chart])
 
 
 @told_later

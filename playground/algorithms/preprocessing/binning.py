@@ -86,10 +86,8 @@ def bin_means(values: Array, edges: Array) -> list[float]:
     return [float(as_by_hand(values[members == each].mean(), values)) for each in np.unique(members)]
 
 
-def strategies(
-    data: Data, column: int, parameters: Parameters, edges: Array | None, before: Array | None = None, note: str = ""
-) -> Binnings:
-    """Once the chosen strategy has `edges`, the others stand beside it. k-means has come to them from `before`."""
+def strategies(data: Data, column: int, parameters: Parameters, edges: Array | None, note: str = "") -> Binnings:
+    """Once the chosen strategy has `edges`, the others stand beside it."""
     values = data.X[:, column]
 
     def lane(strategy: str) -> Binning:
@@ -98,7 +96,7 @@ def strategies(
         own = edges if strategy == parameters.strategy else list(bin_edges(values, strategy, parameters.n_bins))[-1]
         cut = Binning(BINNINGS[strategy], own, list(map(num, printed_edges(own, values)[1:-1])))
         if strategy == parameters.strategy == "kmeans":
-            return replace(cut, means=bin_means(values, own if before is None else before), note=note)
+            return replace(cut, means=bin_means(values, own), note=note)
         return cut
 
     lanes, focus = list(map(lane, BINNINGS)), list(BINNINGS).index(parameters.strategy)
@@ -128,7 +126,7 @@ def tell_edges(
         caption = f"Equal width: cut the range into {bins} bins, each {num(span / bins)} wide."
         caption += " k-means starts from these." * (parameters.strategy == "kmeans")
     else:
-        caption = f"k-means, iteration {moves}: each edge moves to halfway between the means of the bins either side."
+        caption = f"k-means, iteration {moves}: each edge moves to halfway between two means, and the means follow."
     if len(inner) + 1 < bins:
         caption += f" Equal values or an empty bin leave only {count(len(inner) + 1, 'bin')}."
     yield caption
@@ -144,7 +142,7 @@ def tell_edges(
         formula += [f"= ({arithmetic.terms(means[:2], shown[0], 2)}) / 2", f"= {tex(shown[0])}"] if shown else []
     marks.append(Cuts(column, inner, label="new edge", role="focus"))
     note = f"iteration {moves}" if moves else "start: equal widths"
-    chart = strategies(model.data, column, parameters, edges, before, note)
+    chart = strategies(model.data, column, parameters, edges, note)
     return Story(caption, formula, marks, [chart])
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 import numpy as np
 
-from playground.core.marks import Boxes, Mark
+from playground.core.marks import Boxes, Mark, Role
 from playground.textbook.arrays import Array
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ class Threshold:
     parameter: str
     label: str
     equivalents: Mapping[str, float] = field(default_factory=dict)
+    role: Role = "alert"
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,4 +28,5 @@ class Densities(Chart):
     earlier: Sequence[float] = ()
     focus: float | None = None
     weights: Sequence[str] = ()  # written over each peak: what its density is multiplied by
+    shaded: str = "error"  # what the area under the other classes' curves measures
     rules: tuple[str, str] = ("", "")  # the names of the rules behind `thresholds` and `earlier`

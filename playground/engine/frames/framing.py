@@ -218,7 +218,8 @@ class Framer:
     def _notes(self, points: Points, has_field: bool) -> tuple[Note, ...]:
         run, notes = self.run, list(self.run.training.notes)
         if hidden := int((np.isnan(points.xy).any(axis=1) & run.training.usable).sum()):
-            notes.append(Note(f"{count(hidden, 'row')} not drawn: no value on an axis."))
+            glyphs = "a point" if hidden == 1 else "points"
+            notes.append(Note(f"{count(hidden, 'row')} not drawn as {glyphs}: no value on an axis."))
         if self.projection.hidden and (has_field or run.algorithm.task is not Task.EVALUATE):
             where = "the probe" if self.probe else "typical values"
             # Listing more would take a second line, which hides points.

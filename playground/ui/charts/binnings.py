@@ -26,7 +26,7 @@ def show_binnings(plot: Plot, chart: Binnings) -> None:
     theme, x = plot.look.theme, chart.values
     keys = [Key("one row", theme.muted, "dot")]
     if any(lane.edges is not None for lane in chart.lanes):
-        keys += [Key("rows in the bin", colour(theme.muted, 0.4), "patch")]
+        keys += [Key("height: rows in the bin", colour(theme.muted, 0.4), "patch")]
     if any(lane.means for lane in chart.lanes):
         keys += [Key("▼ mean of a bin", look="note")]
     ends = {float(end): num(end) for end in (x.min(), x.max())}  # more ticks would mingle with the edges

@@ -32,7 +32,7 @@ def show_dendrogram(plot: Plot, chart: Dendrogram) -> None:
     confined = Confined(max(leaves * roomy / max(plot.width(), 1), 3), heights=heights)
     up = Axis(*heights(leaves), chart.measure, grid=True, fixed=True)
     shut = isinstance(chart, FoldingDendrogram) and chart.shut
-    keys = [Key("not yet split", plot.look.theme.neutral, "patch")] if shut else []
+    keys = [Key("▲ a cluster not yet split", look="note")] if shut else []
     plot.axes(Axis(-0.5, leaves - 0.5, ticks=False), up, keys, confined=confined)
     plot.drawing(lambda brush: _paint_links(brush, plot, chart))
     plot.drawing(lambda brush: _paint_foot(brush, plot, chart))

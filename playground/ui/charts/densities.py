@@ -21,10 +21,10 @@ RUG, BANNER, TOP = -0.17, 1.1, 1.2  # as shares of the highest peak
 def show_densities(plot: Plot, chart: Densities) -> None:
     theme, x, peak = plot.look.theme, chart.x, float(chart.heights.max(initial=0)) or 1
     keys = [
-        Key(name, plot.look.group(c), "line" if c < len(chart.heights) else "dot")
+        Key(name, plot.look.group(c), "line" if c < len(chart.heights) else "patch")
         for c, name in enumerate(chart.classes[:MOST_KEYS])
     ]
-    keys += [Key("error", colour(theme.alert, 0.5), "patch")] * (chart.decided is not None)
+    keys += [Key(chart.shaded, colour(theme.alert, 0.5), "patch")] * (chart.decided is not None)
     keys += [Key(f"{chart.rules[0]} threshold".strip(), theme.ink)] * bool(chart.thresholds)
     keys += [Key(f"{chart.rules[1] or 'earlier'} threshold", theme.muted, "dashed")] * bool(chart.earlier)
     up = Axis(RUG * peak, TOP * peak, chart.y_label, possible=(0, np.inf))

@@ -21,6 +21,7 @@ GAP = 0.4  # between rows, in bars
 def show_factors(plot: Plot, chart: Factors) -> None:
     inks, rows = list(map(plot.look.group, chart.groups)), chart.rows
     keys = [Key(name, ink, "patch") for name, ink in zip(chart.classes, inks, strict=True)]
+    keys.append(Key("each row has its own scale", look="note"))
     headed = plot.room_under(keys, NO_AXIS) >= THINNEST_BAR * (len(inks) + 1 + GAP) * len(rows)
     slots = len(inks) + headed + GAP
     places = (np.arange(len(inks) + headed) + 0.5 + GAP / 2) / slots - 0.5  # in a row: its heading, then its bars

@@ -96,9 +96,8 @@ class Plot(Axes):
         text = f"{'↕ ' if horizontal else '↔ '}" * self.look.live + f"{threshold.label} {num(threshold.value)}"
         item.threshold = threshold
         item.label_at = label_at
-        item.display(
-            self.look, float(np.clip(axis.placed(threshold.value), *axis.span)), self.look.theme.alert, 2, text
-        )
+        place = float(np.clip(axis.placed(threshold.value), *axis.span))
+        item.display(self.look, place, self.look.theme.of_role(threshold.role), 2, text)
         return item
 
     def cursor_at(self, value: float, text: str = "") -> Handle:

@@ -17,7 +17,7 @@ from playground.wording import num
 SAMPLES = 801
 DEVIATIONS = 3.4  # how far past a mean the line runs
 MOST_POINTS = 2_000
-RULE_NAMES = {"ml": "ML", "map": "MAP", "loss": "minimum risk"}
+RULE_NAMES = {"ml": "maximum likelihood", "map": "MAP", "loss": "minimum risk"}
 
 
 def weight_text(model: Decision, c: int) -> str:
@@ -104,5 +104,6 @@ class Section:
             data_rows=rows,
             alone=True,
             weights=[weight_text(model, c) for c in range(len(data.classes))],
+            shaded="expected loss" if model.has_regrets else "error",
             rules=(RULE_NAMES[model.rule], RULE_NAMES[before.rule] if before else ""),
         )

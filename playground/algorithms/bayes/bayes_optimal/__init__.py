@@ -8,7 +8,7 @@ from playground.algorithms.bayes.bayes_optimal.drawing import Drawing
 from playground.algorithms.bayes.bayes_optimal.model import Vote, predictions
 from playground.algorithms.bayes.examples import ten_points
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.marks import Mark, Rings
+from playground.core.marks import Labels, Mark, Rings
 from playground.core.parameters import flag, integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
@@ -161,7 +161,8 @@ def tell_vote(drawing: Drawing, model: Vote) -> Telling:
     )
     yield caption
     formula = [r"\text{vote}(c) = \Sigma_{h(x) = c}\, P(h \mid D)", rf"P(h_{{{model.best + 1}}} \mid D) = {tex(mass)}"]
-    marks = [*drawing.hypotheses(model, True), drawing.query_mark(voted)]
+    answers = Labels(query, [f"MAP says {names[alone]}; weighted vote says {names[voted]}"], role="focus")
+    marks = [*drawing.outvoted(model), *drawing.hypotheses(model, True), drawing.query_mark(voted), answers]
     return Story(caption, formula, marks, drawing.charts(model, "posterior P(h | D)"))
 
 

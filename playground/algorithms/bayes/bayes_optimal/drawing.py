@@ -9,7 +9,7 @@ import scipy
 from playground.algorithms.bayes.bayes_optimal.model import FEW, Vote
 from playground.core.algorithm import Data
 from playground.core.charts import Bars
-from playground.core.marks import Centres, Mark, Segments, Sketch
+from playground.core.marks import Centres, Mark, Outline, Segments, Sketch
 from playground.core.step import NO_GROUP
 from playground.textbook.arrays import Array
 from playground.wording import percent
@@ -21,6 +21,19 @@ ARROW = 0.045  # as a share of the data's diagonal
 
 def has_leader(model: Vote) -> bool:
     return bool((model.mistakes == model.mistakes.min()).sum() == 1)
+
+
+def halves(corners: Array, foot: Array, normal: Array) -> list[Array]:
+    """The parts of a convex polygon on either side of a line."""
+    sides = (corners - foot) @ normal
+    if sides.min() >= 0 or sides.max() <= 0:
+        return [corners]
+    outline = []
+    for start, end, here, there in zip(corners, np.roll(corners, -1, axis=0), sides, np.roll(sides, -1), strict=True):
+        outline.append((start, here))
+        if np.sign(here) * np.sign(there) < 0:
+            outline.append((start + (end - start) * here / (here - there), 0))
+    return [np.array([corner for corner, side in outline if sign * side >= 0]) for sign in (-1, 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +116,18 @@ class Drawing:
                 tips = foot + ARROW * reach * np.outer([-1, 1], normal)
                 marks.append(Segments(foot, tips, arrows=True, groups=[0, 1], label="class it predicts"))
         return marks
+
+    def outvoted(self, model: Vote) -> list[Mark]:
+        """The cells between the lines in which the vote overrules the MAP hypothesis."""
+        if not self.names_lines:
+            return []
+        X = self.data.X
+        cells = [X.mean(axis=0) + 3 * np.ptp(X, axis=0) * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])]
+        for foot, normal in zip(*self.lines, strict=True):
+            cells = [half for cell in cells for half in halves(cell, foot, normal)]
+        middles = np.array([cell.mean(axis=0) for cell in cells])
+        differing = np.flatnonzero(model.predict(middles) != model.map.predict(middles))
+        return [Outline(cells[each], shaded=True, label="MAP outvoted", role="focus") for each in differing]
 
     def query_mark(self, answer: int = NO_GROUP) -> Centres:
         return Centres(self.query[None], texts=["?"], label="query point", groups=[answer])

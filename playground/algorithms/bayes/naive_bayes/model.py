@@ -92,7 +92,7 @@ class NaiveBayes(Additive):
 
     def readings(self, x: Array, features: Sequence[int]) -> list[Mark]:
         """Lines from x to the axes, where its likelihoods are read off."""
-        return [Cuts(j, [x[j]], label="its value", role="focus") for j in features[:MOST_CUTS]]
+        return [Cuts(j, [x[j]], label="feature value", role="focus") for j in features[:MOST_CUTS]]
 
     def factors(self, x: Array, features: Sequence[int], c: int, product: float) -> list[str]:
         """With the digits that give the class's product, whose logarithm is `product`."""
