@@ -63,6 +63,11 @@ class Partition(Model):
         return False
 
     @property
+    def boundary_name(self) -> str:
+        """In the legend, of a boundary that is not straight."""
+        return "boundary"
+
+    @property
     def sure_at(self) -> float | None:
         """The lead over the runner-up at which a region has its full colour; None for flat colour."""
         return None

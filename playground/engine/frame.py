@@ -181,6 +181,7 @@ class Regions:
     sure_at: float | None = None  # instead of `doubt`, for two linear scores: the lead at which the fading ends
     scores: Sampled | None = None  # of a smooth model
     winners: Sampled | None = None  # of one that is flat between jumps
+    boundary_name: str = "boundary"
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,7 +94,7 @@ def test_a_sweeps_axis_holds_still_as_scores_arrive():
 def test_splits_of_single_points_have_a_key_that_stands_for_each_set():
     blocks = [Block("training set", TRAINED, 3), Block("test set", TESTED, 1)]
     rounds = [Round("split 1", np.array([TRAINED, TESTED, TRAINED, TRAINED]), 1.0, 1)]
-    board = painted(replace(FOLDS, blocks=blocks, rounds=rounds, cells=[1] * 4, cell_groups=GROUPS, classes="AB"))
+    board = painted(replace(FOLDS, blocks=blocks, rounds=rounds, cells=[1] * 4, keyed=True))
     assert [(zone.text, zone.rows.tolist()) for zone in board.zones[:2]] == [
         ("training set: 3 points", [7, 3, 9]),
         ("test set: 1 point", [4]),

@@ -149,13 +149,13 @@ def member_of(parameters: Parameters) -> Member:
 
 
 @dataclass(frozen=True, eq=False)
-class WholeCorrection(Regressor):
-    """F + h: where the sum would go with η = 1."""
+class Corrected(Regressor):
+    """F + η·h: where the sum is about to go."""
 
     round: Round
 
     def predict(self, X: Array) -> Array:
-        return self.round.before.predict(X) + self.round.member.predict(X)
+        return self.round.before.predict(X) + self.round.before.sums.rate * self.round.member.predict(X)
 
     def edges(self, feature: int) -> Array | None:
         return Boosted(self.round.before.sums, self.round.before.size + 1).edges(feature)
@@ -258,7 +258,7 @@ def tell_member(this: Round, least: float, most: float) -> Telling:
     rows, chart = np.arange(0, len(guesses), len(guesses) // MOST_MARKED + 1), residual_chart(this, residuals, True)
     marks: list[Mark] = [Rings(rows, np.abs(guesses[rows]), label="correction's size", role="faint")]
     if len(data.features) == 1:
-        marks = [Sketch(WholeCorrection(this), label=f"prediction + {this.noun}", role="focus")]
+        marks = [Sketch(Corrected(this), label=f"prediction + {num(this.before.sums.rate)}·{this.noun}", role="focus")]
     charts: list[Chart] = [chart, members_chart(this, this.before.size + 1)]
     if isinstance(member, ValueTree):
         charts.append(member.chart(None))

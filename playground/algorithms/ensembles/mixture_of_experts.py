@@ -164,7 +164,7 @@ def diagram(state: State, owners: Array, focus: int | None) -> Combination:
     for k, member in enumerate(state.members):
         rows, expert = np.flatnonzero(owners == k), experts[k] if k < len(experts) else None
         description = f"{member.algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
-        in_use, note = partial(is_chosen, state.model.gate, k), f"gets {count(len(rows), 'point')}"
+        in_use, note = partial(is_chosen, state.model.gate, k), f"{count(len(rows), 'point')} in its region"
         # Sizes count against their mean, so the floor keeps an expert's own points from swelling.
         panels.append(
             Panel(f"expert {k + 1}", expert, description, Rings(rows), in_use, state.r[:, k] + 0.15, note=note)

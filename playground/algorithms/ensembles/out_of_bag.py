@@ -10,7 +10,7 @@ from playground.algorithms.ensembles.committee import Committee, gallery
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Chart, Curve, Curves
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
-from playground.core.marks import Rings, Sketch
+from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Story, Telling, told_later
@@ -48,7 +48,6 @@ class Bagged:
     records: list[Record]
     votes: list[Voted]
     own_chart: "Callable[[Bagged, bool], Chart] | None" = None
-    note: str = "its own sample"  # under each member's picture
 
     @staticmethod
     def start(data: Data, title: str, noun: str, planned: int) -> "Bagged":
@@ -77,7 +76,7 @@ def member_panel(run: Bagged, member: int) -> Panel:
     score = f"wrong on {len(record.missed)} of the {len(unseen)} rows that it did not see"
     description = f"{run.noun.capitalize()} {member + 1}: {score if len(unseen) else 'it saw every row'}."
     region = Rings(unseen, role="focus")
-    return Panel(f"{run.noun} {member + 1}", record.model, description, region, sizes=record.copies, note=run.note)
+    return Panel(f"{run.noun} {member + 1}", record.model, description, region, sizes=record.copies)
 
 
 def members_chart(run: Bagged, focused: bool) -> Gallery:
@@ -98,6 +97,15 @@ def main_picture(run: Bagged, focused: bool, drawn: Array | None) -> Chart:
         error_chart(run) if run.metrics else copies_chart(run.records[run.size - 1].copies if drawn is None else drawn)
     )
     return replace(below, title=MAIN_PICTURE, above=[latest], above_share=0.52, alone=True)
+
+
+def boundaries(run: Bagged) -> list[Mark]:
+    """Of the members in the main picture, where the canvas shows them whole."""
+    if len(run.data.features) > 2 or run.size < 2:
+        return []
+    latest = run.records[: run.size][-IN_VIEW:]
+    singles = [Sketch(each.model, dashed=False, label=f"single {run.noun}", role="faint") for each in latest]
+    return [*singles, Sketch(run.committee, dashed=False)]  # the vote's again, or they would wash it out
 
 
 def copies_chart(copies: Array) -> Bars:
@@ -126,7 +134,13 @@ def error_chart(run: Bagged) -> Curves:
     together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.size]])
     curves = [
         Curve("majority vote", sizes, together),
-        Curve(f"average single {run.noun}", np.array([1, run.planned]), alone[[-1, -1]], dashed=True, group=NO_GROUP),
+        Curve(
+            f"average single {run.noun}" + " so far" * (run.size < run.planned),
+            np.array([1, run.planned]),
+            alone[[-1, -1]],
+            dashed=True,
+            group=NO_GROUP,
+        ),
     ]
     return replace(chart, curves=curves, y_range=(0, 1.15 * max(together.max(), alone.max()) or 1))
 
@@ -145,7 +159,8 @@ def tell_bag(run: Bagged, copies: Array, replacing: bool, remark: str = "") -> T
     if replacing:
         expected = (1 - 1 / rows) ** drawn
         formula.append(rf"\text{{expected}} = \left(1 - \frac{{1}}{{{rows}}}\right)^{{{drawn}}} = {expected:.3f}")
-    marks, sizes = [Rings(unseen, label="out of bag", role="faint")], copies.astype(float)
+    marks = [Rings(unseen, np.zeros(left_out), label="out of bag", role="faint")]  # the tightest rings
+    sizes = copies.astype(float)
     return Story(
         caption + remark,
         formula,
@@ -201,7 +216,9 @@ def tell_vote(run: Bagged) -> Telling:
     if votes[closest].max() < run.size:
         question = WhichClass("Which class wins the vote at this point?", [closest], int(votes[closest].argmax()))
     own = {"votes for its class": votes[np.arange(len(votes)), data.y]}
-    return Story(caption, formula, [], charts(run, focused=True), values=own, question=question, omits=("mistakes",))
+    return Story(
+        caption, formula, boundaries(run), charts(run, focused=True), values=own, question=question, omits=("mistakes",)
+    )
 
 
 def ending(run: Bagged) -> Telling:
@@ -216,7 +233,7 @@ def ending(run: Bagged) -> Telling:
         wrong = (run.committee.predict(data.X) != data.y).sum()
         caption += f"Their vote gets {wrong} of {len(data.y)} training rows wrong."
     yield caption
-    return Story(caption, charts=charts(run), omits=("mistakes",))
+    return Story(caption, marks=boundaries(run), charts=charts(run), omits=("mistakes",))
 
 
 tell_end = told_later(ending)

@@ -65,8 +65,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     X, Y, texts = data.X, np.eye(len(data.classes))[data.y], SplitTexts(data)
     rules = Rules(gini if parameters.criterion == "gini" else entropy, parameters.min_samples_leaf, texts.kinds)
     n_features = features_per_split(parameters.max_features, len(data.features))
-    note = f"{n_features} of {count(len(data.features), 'feature')} a split"
-    run = replace(Bagged.start(data, "Trees", "tree", parameters.n_estimators), own_chart=forest_chart, note=note)
+    run = replace(Bagged.start(data, "Trees", "tree", parameters.n_estimators), own_chart=forest_chart)
     for event in random_forest(X, Y, run.planned, n_features, rules, rng, parameters.max_depth, parameters.bootstrap):
         match event:
             case Drawn():

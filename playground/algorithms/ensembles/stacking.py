@@ -15,6 +15,7 @@ from playground.algorithms.shared.fitting import check_suits, fit_classifier, tw
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
 from playground.core.charts.ensembles import Combination
+from playground.core.charts.gallery import Gallery, Thumbnail
 from playground.core.marks import Rings
 from playground.core.models import Grid, Partition, winners
 from playground.core.parameters import integer, learners
@@ -31,6 +32,7 @@ from playground.wording import count, listing, num, percent, shortened, tex_vect
 
 STAGE = 1
 ROWS_LISTED = 100
+CELLS, MARGIN = 96, 0.06  # of the picture of the meta-learner's features, across and beyond 0 and 1
 
 
 @dataclass(frozen=True)
@@ -175,6 +177,25 @@ def diagram(
     )
 
 
+def with_meta_features(
+    chart: Combination, state: State, pair: Sequence[int], meta: Partition | None = None
+) -> Combination:
+    """With two classes, its result gives way to two members' out-of-fold predictions, plotted against each other."""
+    if len(state.data.classes) != 2 or len(pair) != 2:
+        return chart
+    Z, regions = meta_features(state.held_out), None
+    if meta:
+        ticks = (np.arange(CELLS) + 0.5) / CELLS * (1 + 2 * MARGIN) - MARGIN
+        spots = np.tile(Z.mean(axis=0), (CELLS**2, 1))
+        spots[:, pair] = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+        regions = meta.predict(spots).reshape(CELLS, CELLS)
+    description = "The meta-learner's training points. Its regions are drawn with any other member at its mean."
+    axes = f"→ {state.names[pair[0]]}    ↑ {state.names[pair[1]]}"
+    picture = Thumbnail(f"meta-learner's features: {chart.input_label}", description, None, regions, note=axes)
+    points = (Z[:, pair] + MARGIN) / (1 + 2 * MARGIN)
+    return replace(chart, result=Gallery("Result", (), labels=state.data.y, points=points, thumbnails=[picture]))
+
+
 def charts(state: State, trial: Partition | None = None, focus: int | None = None) -> list[Chart]:
     """A `trial` is a copy of the next member, trained without one fold."""
     members = (
@@ -182,6 +203,7 @@ def charts(state: State, trial: Partition | None = None, focus: int | None = Non
         if trial
         else diagram(state, state.models, focus=focus)
     )
+    members = with_meta_features(members, state, list(range(len(state.models)))[-2:])
     return [members, errors_chart(state.data, [*state.names, "stack"], state.models)]
 
 
@@ -255,8 +277,10 @@ def tell_meta(state: State, stack: Stack) -> Telling:
         rf"z = {tex_vector(stack.inputs(data.X)[row].round(2))}",
         rf"\text{{meta}}(z) = {tex_vector(stack.probabilities(data.X)[row].round(2))}",
     ]
+    weighted = replace(weighted_diagram(state, stack), result=diagram(state, ()).result)
+    most_relied_on = sorted(ties.argsort(-relied, SUMMED)[:2].tolist())
     shown = [
-        replace(weighted_diagram(state, stack), result=diagram(state, ()).result),
+        with_meta_features(weighted, state, most_relied_on, stack.meta),
         errors_chart(data, [*state.names, "stack"], state.models),
         Bars("Reliance", state.names, relied.round(3), "change in P without this member"),
     ]

@@ -1,7 +1,7 @@
 """The working behind a split of classes: its formulas, its place on the impurity curve, and the table of its rivals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -126,7 +126,9 @@ def subtree_chart(model: TreeModel, path: Path, rules: Rules) -> Impurity:
     top = model.root.at(path)
     leaves = [node.value for _, node in top.walk() if top.split and not node.split]
     label = "this node" if path else "root"
-    return impurity_chart(model, rules, label, top.value, leaves, ["leaf"] * len(leaves))
+    chart = impurity_chart(model, rules, label, top.value, leaves, ["leaf"] * len(leaves))
+    several_splits = sum(bool(node.split) for _, node in top.walk()) > 1
+    return replace(chart, gain=f"total {chart.gain}") if several_splits else chart
 
 
 def candidate_table(model: TreeModel, tried: list[Candidate], criterion: str) -> Table:

@@ -73,6 +73,7 @@ class Gallery(Chart):
         from 0 to 1.
     outlined: the pictures are large: they have their decision boundaries, and are cropped to the points.
     ringed: a row to ring in each picture.
+    thumbnails: what becomes of the panels in a frame. Given at once, with `points`, they need not be of the canvas.
     """
 
     panels: Sequence[Panel]
@@ -91,6 +92,8 @@ class Gallery(Chart):
     aspect: float = 4 / 3
 
     def on_canvas(self, view: CanvasView) -> "Gallery":
+        if self.thumbnails:
+            return self
         first = 0 if self.focus is None else max(0, self.focus + 1 - MOST_PANELS)
         panels = self.panels[first : first + MOST_PANELS]
         curved = view.target_range is not None

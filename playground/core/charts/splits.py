@@ -33,7 +33,7 @@ class SplitBars(Chart):
     data_rows, groups: the points from left to right, and their classes if they have any.
     cells: how many points each cell of a round stands for.
     summary: a line under the rounds, with its score.
-    cell_groups, classes: if each cell is a point, its class. A key then takes the place of the bar.
+    keyed: each cell is a point. A key then takes the place of the bar.
     """
 
     blocks: Sequence[Block]
@@ -44,5 +44,4 @@ class SplitBars(Chart):
     percent: bool = False
     focus: int | None = None
     summary: tuple[str, float] | None = None
-    cell_groups: Array | None = None
-    classes: Sequence[str] = ()
+    keyed: bool = False

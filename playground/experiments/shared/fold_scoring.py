@@ -9,8 +9,8 @@ import numpy as np
 
 from playground.core.algorithm import Data
 from playground.core.charts.series import Series
-from playground.core.marks import Mark, Rings, Sketch
-from playground.core.models import Model, Partition, Regressor
+from playground.core.marks import Mark, Rings
+from playground.core.models import Model
 from playground.core.questions import WhichClass
 from playground.core.step import TESTED, VALIDATED
 from playground.errors import InputError
@@ -190,11 +190,6 @@ def reason(refusal: str) -> str:
 def ringed(rows: Array, label: str) -> list[Mark]:
     """Nothing, if they are so many that rings would hide the picture."""
     return [Rings(rows, label=label, role="focus")] if 0 < len(rows) <= MOST_RINGS else []
-
-
-def sketch(model: Model, label: str, dashed: bool = True) -> Mark:
-    assert isinstance(model, Partition | Regressor)
-    return Sketch(model, dashed, label=label, role="plain" if dashed else "focus")
 
 
 def running_mean(scores: Array, each: str) -> list[Series]:

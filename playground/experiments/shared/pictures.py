@@ -79,6 +79,13 @@ def fits_canvas(data: Data) -> bool:
     return len(data.features) <= (2 if data.classes else 1)
 
 
+def numeric_axes(data: Data) -> tuple[str, str] | None:
+    table = data.table
+    if table is None or any(table.column(name).kind != "numeric" for name in table.axes):
+        return None
+    return table.axes
+
+
 def miniature(title: str, note: str, data: Data, rows: Array, model: Model | None) -> Miniature:
     groups = data.y[rows] if data.classes else None
     return Miniature(title, note, rows, np.arange(len(data.X)), model, groups, data_rows=rows)

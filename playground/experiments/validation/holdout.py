@@ -11,6 +11,8 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart, Table
 from playground.core.charts.series import Sweep
+from playground.core.charts.splits import SplitBars
+from playground.core.marks import Mark, Rings
 from playground.core.parameters import flag, integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import TESTED, TRAINED, Step, Steps, Story, Telling, told_later
@@ -84,7 +86,7 @@ def _scores(trials: Sequence[Trial]) -> Array:
     return np.array([trial.score for trial in trials])
 
 
-def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> Chart:
+def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> SplitBars:
     """Which points each split so far has tested, in the order of their classes; of many points, only how many."""
     everyone = np.arange(len(data.X))
     trained = np.setdiff1d(everyone, tested)
@@ -92,8 +94,6 @@ def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> C
     singly = len(everyone) <= MOST_CELLS
     groups = data.y if data.classes else np.zeros(len(everyone), int)
     by_class = groups.argsort(kind="stable")
-    if singly:
-        bar = replace(bar, cell_groups=groups[by_class], classes=data.classes)
 
     def cells(split: int) -> Array:
         if not singly:
@@ -103,16 +103,25 @@ def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> C
 
     rounds = {split: cells(split) for split in pictures.rounds_in_sight(len(sweep.ticks), sweep.focus)}
     sizes = [1] * len(everyone) if singly else [len(trained), len(tested)]
-    return pictures.with_rounds(bar, "split", rounds, sizes, sweep)
+    return pictures.with_rounds(replace(bar, keyed=singly), "split", rounds, sizes, sweep)
 
 
-def _charts(data: Data, trials: Sequence[Trial], tested: Array, parameters: Parameters, focus: int) -> list[Chart]:
+def _rings(data: Data, tested: Array) -> list[Mark]:
+    """As tight as can be, and in the ink of the test set's cells."""
+    return [Rings(tested, np.zeros(len(tested)))] if len(data.X) <= MOST_CELLS else []
+
+
+def _charts(
+    data: Data, trials: Sequence[Trial], tested: Array, parameters: Parameters, focus: int, remark: str = ""
+) -> list[Chart]:
     measure, ticks = Measure.of(data), [str(split + 1) for split in range(parameters.n_splits)]
     series, steps = fold_scoring.running_mean(_scores(trials), "each split"), 1 + 2 * np.arange(len(trials))
     sweep = Sweep(
         "Running mean", ticks, series, "split", f"test {measure.name}", measure.classifies, focus, steps=steps
     )
-    charts = [_bars(data, trials, tested, sweep), sweep]
+    bars = _bars(data, trials, tested, sweep)
+    rounds = [replace(each, label=each.label + remark * (at == bars.focus)) for at, each in enumerate(bars.rounds)]
+    charts: list[Chart] = [replace(bars, rounds=rounds), sweep]
     if not data.classes:
         return charts
     everywhere, here = np.bincount(data.y), np.bincount(data.y[tested], minlength=len(data.classes))
@@ -135,7 +144,7 @@ def tell_split(data: Data, trials: Sequence[Trial], tested: Array, parameters: P
         remark = f"Class {data.classes[rarest]} gets {drawn or 'none'}; its fair share is {num(round(due, 1) or due)}."
     caption = f"{caption} {remark}"
     yield caption
-    return Story(caption, charts=_charts(data, trials, tested, parameters, len(trials)))
+    return Story(caption, marks=_rings(data, tested), charts=_charts(data, trials, tested, parameters, len(trials)))
 
 
 @told_later
@@ -148,6 +157,7 @@ def tell_score(trials: Sequence[Trial], parameters: Parameters) -> Telling:
     return Story(
         caption,
         [trial.formula(), *([fold_scoring.mean_formula(scores)] if len(scores) > 1 else [])],
+        _rings(trial.data, trial.tested),
         charts=_charts(trial.data, trials, trial.tested, parameters, len(trials) - 1),
         question=trial.question(),
     )
@@ -172,7 +182,8 @@ def tell_spread(trials: Sequence[Trial], parameters: Parameters) -> Telling:
     return Story(
         caption,
         [fold_scoring.mean_formula(scores), fold_scoring.deviation_formula(scores, measure)],
-        charts=_charts(data, trials, trials[worst].tested, parameters, worst),
+        _rings(data, trials[worst].tested),
+        charts=_charts(data, trials, trials[worst].tested, parameters, worst, ": worst" * (low != high)),
         omits=["figures"],
     )
 

@@ -14,8 +14,10 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
+from playground.core.charts.miniature import Miniature
 from playground.core.charts.series import Sweep
-from playground.core.marks import Mark
+from playground.core.marks import Mark, Sketch
+from playground.core.models import Model, Partition, Regressor
 from playground.core.parameters import integer, numbers
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import VALIDATED, Layer, Step, Steps, Story, Telling, told_later
@@ -134,11 +136,29 @@ def _chart(curve: CurveScores, focus: int | None, *above: Chart) -> Sweep:
     series = curve.series()
     chart = Sweep("Curve", ticks, series, "training set size", measure.name, measure.classifies, focus)
     chart = replace(chart, steps=curve.steps, baseline=fold_scoring.baseline(curve.data), log_y=False)
-    return replace(chart, above=above, above_share=pictures.BAR_SHARE, alone=True)
+    beside = any(isinstance(each, Miniature) for each in above)
+    return replace(chart, above=above, above_share=0.5 if beside else pictures.BAR_SHARE, beside=beside, alone=True)
 
 
-def _bar(trial: Trial) -> Chart:
-    return pictures.bar_of_sets(trial.data, trial.trained, trial.tested)
+def _split(
+    data: Data, trained: Array, validated: Array, fold: int, model: Model | None = None, *sketches: Mark
+) -> Chart:
+    """The points in use and their model; or, if that cannot be seen whole, only how many there are."""
+    if not pictures.fits_canvas(data):
+        return pictures.bar_of_sets(data, trained, validated)
+    rows, title = np.concatenate([trained, validated]), f"fold {fold + 1}: {count(len(trained), 'training point')}"
+    shown = pictures.miniature(title, "hollow: validation set", data, rows, model)
+    return replace(
+        shown,
+        hollow=np.isin(rows, validated),
+        sketches=sketches,
+        axes=pictures.numeric_axes(data),
+        classes=data.classes,
+    )
+
+
+def _fit(trial: Trial, fold: int = 0, *sketches: Mark) -> Chart:
+    return _split(trial.data, trial.trained, trial.tested, fold, trial.model, *sketches)
 
 
 @told_later
@@ -151,7 +171,7 @@ def tell_plan(curve: CurveScores, dealt: list[Array], order: Array, parameters: 
         caption += f" {why} {count(len(sizes), 'size')}, not {parameters.n_sizes}."
     caption = f"{caption} {fold_scoring.rare_class(data, rows, len(dealt))}".strip()
     yield caption
-    return Story(caption, charts=[_chart(curve, None, pictures.bar_of_sets(data, order[: sizes[0]], dealt[0]))])
+    return Story(caption, charts=[_chart(curve, None, _split(data, order[: sizes[0]], dealt[0], 0))])
 
 
 @told_later
@@ -162,7 +182,9 @@ def tell_fold(curve: CurveScores, trials: Sequence[Trial]) -> Telling:
     return Story(
         caption,
         [trial.formula()],
-        charts=[replace(_chart(curve, curve.done, _bar(trial)), pending=[each.score for each in trials])],
+        charts=[
+            replace(_chart(curve, curve.done, _fit(trial, len(trials) - 1)), pending=[each.score for each in trials])
+        ],
     )
 
 
@@ -179,7 +201,7 @@ def tell_size(curve: CurveScores, trial: Trial) -> Telling:
     return Story(
         caption,
         curve.mean_formulas(place),
-        charts=[_chart(curve, place, _bar(trial))],
+        charts=[_chart(curve, place, _fit(trial))],
         question=trial.question(),
         omits=OF_ONE_FOLD,
     )
@@ -202,7 +224,8 @@ def _first_fit(shown: Sequence[Trial]) -> list[Mark]:
     first = shown[0]
     if len(shown) == 1 or not pictures.fits_canvas(first.data):
         return []
-    return [fold_scoring.sketch(first.model, f"from {count(len(first.trained), 'point')}")]
+    assert isinstance(first.model, Partition | Regressor)
+    return [Sketch(first.model, dashed=False, label=f"from {count(len(first.trained), 'point')}", role="faint")]
 
 
 @told_later
@@ -229,8 +252,7 @@ def tell_verdict(curve: CurveScores, shown: Sequence[Trial], worse_by: float) ->
     return Story(
         caption,
         [rf"\text{{gap}} = {gap}"],
-        _first_fit(shown),
-        [_chart(curve, place, _bar(last))],
+        charts=[_chart(curve, place, _fit(last, 0, *_first_fit(shown)))],
         omits=OF_ONE_FOLD,
     )
 
@@ -244,6 +266,7 @@ LEARNING_CURVE = Algorithm(
     code=(learning_curve, generalisation_gap, stratified_folds, random_folds),
     pseudocode=Line.texts(),
     main_picture="Curve",
+    canvas_optional=True,
     works=Example(
         Recipe("sine", 100, 0.45, seed=20),
         "A flexible model overfits a small sample. With more data the two errors meet, near the noise level.",

@@ -6,7 +6,7 @@ that has been used to choose is no longer a fair one. So every value is judged o
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,8 @@ from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.grids import HeatGrid
 from playground.core.charts.series import Sweep
-from playground.core.marks import Mark
-from playground.core.models import Model
+from playground.core.marks import Sketch
+from playground.core.models import Model, Regressor
 from playground.core.parameters import flag, integer, numbers, setting
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
@@ -65,11 +65,12 @@ class Line(Pseudocode):
 
 @dataclass(frozen=True, eq=False)
 class Search(FoldScores):
-    """The values to try, and their scores so far. `models` are of all the folds, by trial."""
+    """The values to try, and their scores so far. By trial, `models` are of all the folds, `fits` of all but one."""
 
     axes: list[Axis]
     folds: list[Array]
     models: dict[int, Model]
+    fits: dict[int, list[Regressor]] = field(default_factory=dict)
 
     @property
     def best(self) -> int:
@@ -136,6 +137,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 learner.seed = seeds[fold]
             case Scored(fold, model):
                 trial = learner.trial
+                if isinstance(model, Regressor) and pictures.fits_canvas(data):
+                    search.fits.setdefault(tried, []).append(model)
                 search.scores[tried, fold] = trial.score
                 search.train_scores[tried, fold] = Trial.of(model, data, trial.trained, trial.trained).score
                 next(clock)
@@ -182,13 +185,15 @@ def _misfits(search: Search) -> dict[int, str]:
     return found
 
 
-def _sketches(search: Search) -> list[Mark]:
-    """Only curves: three decision boundaries would be a tangle."""
-    if search.data.classes or not pictures.fits_canvas(search.data):
-        return []
+def _fits(search: Search) -> list[Chart]:
+    """The best curve between the misfits, each over those of its folds, which stray where it overfits."""
+    rows, names = np.concatenate(search.folds), _misfits(search) | {search.best: "best"}
     return [
-        fold_scoring.sketch(search.models[trial], search.text(trial), dashed=name == "underfitting")
-        for trial, name in _misfits(search).items()
+        replace(
+            pictures.miniature(f"{search.text(trial)}: {name}", "", search.data, rows, search.models[trial]),
+            sketches=[Sketch(fit, dashed=False, label="folds", role="faint") for fit in search.fits[trial]],
+        )
+        for trial, name in sorted(names.items())
     ]
 
 
@@ -200,6 +205,8 @@ def _charts(
     shared: dict[str, Any] = {"percent": measure.classifies, "focus": focus, "best": best, "steps": search.steps}
     bar = pictures.bar_of_folds(search.data, search.folds, len(pending) - 1)
     over: dict[str, Any] = {"above": [bar], "above_share": pictures.BAR_SHARE, "alone": True}
+    if decided and search.fits:
+        over |= {"above": _fits(search), "above_share": pictures.MINIATURES_SHARE}
     if len(search.axes) == 1:
         shared |= over | {"baseline": fold_scoring.baseline(search.data), "pending": pending, "log_y": False}
         shared["remarks"] = _misfits(search) | {search.best: "best"} if decided else {}
@@ -278,8 +285,7 @@ def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
     return Story(
         caption,
         search.mean_formulas(best)[1:],
-        _sketches(search),
-        _charts(search, None, decided=True),
+        charts=_charts(search, None, decided=True),
         omits=["figures"],
         offer=None if sealed else (f"Best: {search.text(best)}.", offer),
     )
@@ -296,8 +302,7 @@ def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
     return Story(
         caption,
         [trial.formula()],
-        _sketches(search),
-        _charts(search, None, decided=True, test=trial.score),
+        charts=_charts(search, None, decided=True, test=trial.score),
         omits=["residuals"],
         question=trial.question(),
         offer=(f"Best: {search.text(search.best)}.", offer),

@@ -1,6 +1,5 @@
 """A row of members whose weighted arrows meet in a combiner. Its result follows, beside or below them."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ LINE, COMBINER, OUTLET = 15, 28, 26  # heights in pixels
 SHORTEST_ARROWS, LONGEST_ARROWS = 56, 84
 LEAST_RESULT = 70
 THICKEST = 5
+CROSSES = "× misclassified"
 STRIP, LEAST_FOR_STRIPS = 66, 300
 WIDE, RESULT_SHARE = 1.35, 0.34  # from these proportions on, the result stands beside the members, in this share
 
@@ -48,7 +48,7 @@ def show_combination(plot: Plot, chart: Combination) -> None:
     plot.drawing(partial(_paint_members, plot, chart, places, headings, pitch))
     plot.drawing(partial(_paint_combiner, plot, chart, places))
     if wide and members.labels is not None:
-        plot.drawing(partial(_paint_key, plot, chart.classes, places.combiner))
+        plot.drawing(partial(_paint_key, plot, chart, places.combiner))
     weights = [*chart.weights, *[""] * members.places]
     plot.rows = lambda: [("member", "weight"), *zip(names, weights, strict=False)]
 
@@ -142,7 +142,8 @@ def _paint_combiner(plot: Plot, chart: Combination, places: Places, brush: Brush
         start, end = np.array([[box.right() + 3, box.center().y()], [result.left() - 2, box.center().y()]])
     else:
         start, end = np.array([[box.center().x(), box.bottom() + 3], [box.center().x(), result.top() - 2]])
-    _paint_arrow(brush, start, end, theme.accent if combined else theme.border, 3)
+    if combined:  # until then the picture is of what goes in
+        _paint_arrow(brush, start, end, theme.accent, 3)
     for thumbnail in chart.result.thumbnails:
         _paint_note(brush, result, thumbnail.note)
         if beside:
@@ -152,15 +153,18 @@ def _paint_combiner(plot: Plot, chart: Combination, places: Places, brush: Brush
     return paint_thumbnail(plot, brush, chart.result, 0, result)
 
 
-def _paint_key(plot: Plot, classes: Sequence[str], combiner: QRectF, brush: Brush) -> None:
+def _paint_key(plot: Plot, chart: Combination, combiner: QRectF, brush: Brush) -> None:
     """Left of the combiner, if all the classes fit."""
-    box = sheet.to_screen(plot).mapRect(combiner)
+    box, classes = sheet.to_screen(plot).mapRect(combiner), chart.classes
     lefts = np.cumsum([12, *(text_width(name) + 26 for name in classes)])
     if lefts[-1] <= box.left():
         pixels = np.column_stack([lefts[:-1], np.full(len(classes), box.center().y())])
         paint_class_points(brush, box, pixels, np.arange(len(classes)), 5)
         for name, left in zip(classes, lefts.tolist(), strict=False):
             brush.text(QRectF(left + 9, box.top(), box.left(), box.height()), name)
+        crossed = any(each.wrong is not None for each in (*chart.members.thumbnails, *chart.result.thumbnails))
+        if crossed and lefts[-1] + text_width(CROSSES) <= box.left():
+            brush.text(QRectF(lefts[-1] - 5, box.top(), box.left(), box.height()), CROSSES)
 
 
 def _paint_arrow(brush: Brush, start: Array, end: Array, ink: str, width: float) -> None:

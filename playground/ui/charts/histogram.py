@@ -27,12 +27,18 @@ def show_histogram(plot: Plot, chart: Histogram) -> None:
     theme = plot.look.theme
     eventual = chart.values if chart.eventual is None else chart.eventual
     edges = np.linspace(*padded(np.concatenate([chart.values, eventual, chart.span or ()])), BINS + 1)
+    across = Axis(edges[0], edges[-1], chart.x_label)
+    if chart.accepts and chart.threshold:  # no bar may lie across the threshold
+        width = np.ptp(edges) / (BINS - 1)
+        edges = chart.threshold.value + width * (
+            np.arange(BINS + 1) - np.ceil((chart.threshold.value - edges[0]) / width)
+        )
     bins, chosen = bin_of(chart.values, edges), selected(plot, chart.data_rows)
     counts = np.bincount(bins, minlength=BINS)
     tallest = np.bincount(bin_of(eventual, edges)).max(initial=max(counts.max(), 1))
     keys = Key(chart.focus_label, theme.accent), Key(chart.guide_label, theme.ink, "dashed")
     up = Axis(0, tallest * 1.2, "count", whole=True, grid=True)
-    plot.axes(Axis(edges[0], edges[-1], chart.x_label), up, [key for key in keys if key.label])
+    plot.axes(across, up, [key for key in keys if key.label])
     beyond = chart.values > (chart.threshold.value if chart.threshold else np.inf)
     lowest = 0.025 * counts.max()  # so that a lone outlier stays visible
     below, above = (theme.neutral, theme.accent) if chart.accepts else (colour(theme.accent, 0.55), theme.alert)

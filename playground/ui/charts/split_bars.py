@@ -23,7 +23,6 @@ MOST_ZOOM = 8
 HEADING, TALLEST_BAR, TALLEST_ROUND, SMALLEST_TEXT = 21, 96, 50, 12  # pixels
 NARROWEST_AXIS, GAP = 40, 8
 SCORES_SHARE = {False: 0.3, True: 0.45}  # of the width, by whether the rounds have a key
-MOST_SWATCHES = 5
 WIDEST_PITCH, NARROWEST_PITCH = 15, 3.5  # from one point to the next
 AWAITED = 0.3  # the opacity of a round that is still to come
 
@@ -57,11 +56,10 @@ def _paint(plot: Plot, chart: SplitBars, brush: Brush) -> list[Zone]:
     if not chart.rounds:
         return _paint_blocks(plot, chart, brush, whole)
     names = max(text_width(each.label, bold=True) for each in chart.rounds) + GAP
-    keyed = chart.cell_groups is not None
-    scores = whole.width() * SCORES_SHARE[keyed]
+    scores = whole.width() * SCORES_SHARE[chart.keyed]
     bar = whole.adjusted(names, 0, -scores, 0)
-    bar.setHeight(2 * HEADING if keyed else min(whole.height() / 4, TALLEST_BAR))
-    zones = _paint_key(plot, chart, brush, bar) if keyed else _paint_blocks(plot, chart, brush, bar)
+    bar.setHeight(2 * HEADING if chart.keyed else min(whole.height() / 4, TALLEST_BAR))
+    zones = _paint_key(chart, brush, bar) if chart.keyed else _paint_blocks(plot, chart, brush, bar)
 
     pitch = min((whole.height() - bar.height() - GAP) / (len(chart.rounds) + 1), TALLEST_ROUND)
     lane = QRectF(whole.left(), bar.bottom() + GAP, whole.width(), pitch)
@@ -70,7 +68,7 @@ def _paint(plot: Plot, chart: SplitBars, brush: Brush) -> list[Zone]:
         focus, strip = index == chart.focus, QRectF(bar.left(), lane.top() + pitch / 8, bar.width(), pitch * 3 / 4)
         if focus:
             brush.box(lane, brush.theme.accent_wash, radius=4)
-        _paint_round(plot, brush, chart, each, strip, awaited=not focus and each.score is None)
+        _paint_round(brush, chart, each, strip, awaited=not focus and each.score is None)
         if pitch >= SMALLEST_TEXT:
             brush.text(lane.adjusted(3, 0, 0, 0), each.label, bold=focus)
         text = each.label
@@ -86,8 +84,8 @@ def _paint(plot: Plot, chart: SplitBars, brush: Brush) -> list[Zone]:
     return zones
 
 
-def _paint_key(plot: Plot, chart: SplitBars, brush: Brush, room: QRectF) -> list[Zone]:
-    """A line for each block. The test set's cells have the colours of their classes."""
+def _paint_key(chart: SplitBars, brush: Brush, room: QRectF) -> list[Zone]:
+    """A line for each block."""
     zones, start = [], 0
     for row, block in enumerate(chart.blocks):
         line = QRectF(room.left(), room.top() + row * HEADING, room.width(), HEADING)
@@ -95,12 +93,8 @@ def _paint_key(plot: Plot, chart: SplitBars, brush: Brush, room: QRectF) -> list
         rows = None if chart.data_rows is None else chart.data_rows[start : start + block.size]
         zones.append(Zone(QRectF(line), text, rows=rows))
         start += block.size
-        fills = [_inks(brush.theme, block.part)[0]]
-        if block.part == TESTED:
-            fills = [plot.look.group(group) for group in range(max(len(chart.classes[:MOST_SWATCHES]), 1))]
-        for place, fill in enumerate(fills):
-            brush.box(QRectF(line.left() + 8 * place, line.top() + 3, 6, HEADING - 6), fill, radius=2)
-        brush.text(line.adjusted(8 * max(len(fills), 2) + 4, 0, 0, 0), text)
+        brush.box(QRectF(line.left(), line.top() + 3, 6, HEADING - 6), _inks(brush.theme, block.part)[0], radius=2)
+        brush.text(line.adjusted(14, 0, 0, 0), text)
     return zones
 
 
@@ -144,11 +138,9 @@ def _packed(rect: QRectF, number: int, pitch: float, rows: int) -> Array:
     return np.column_stack([rect.center().x() + across, rect.center().y() + up])
 
 
-def _paint_round(plot: Plot, brush: Brush, chart: SplitBars, split: Round, strip: QRectF, awaited: bool) -> None:
-    for cell, (part, rect) in enumerate(zip(split.parts.tolist(), _spans(strip, chart.cells), strict=True)):
+def _paint_round(brush: Brush, chart: SplitBars, split: Round, strip: QRectF, awaited: bool) -> None:
+    for part, rect in zip(split.parts.tolist(), _spans(strip, chart.cells), strict=True):
         (fill, ink), name = _inks(brush.theme, part), PART_NAMES.get(part, "not used")
-        if part == TESTED and chart.cell_groups is not None:
-            fill = plot.look.group(int(chart.cell_groups[cell]))
         brush.box(rect, colour(fill, AWAITED if awaited else 1), radius=2)
         ink = brush.theme.muted if awaited else ink
         name = "val." if part == VALIDATED and text_width(name) > rect.width() else name

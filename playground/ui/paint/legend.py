@@ -115,7 +115,7 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
     if isinstance(frame.background, Fit) or (isinstance(frame.background, Regions) and frame.background.boundary):
         entries.append(
             (
-                "prediction" if isinstance(frame.background, Fit) else "boundary",
+                "prediction" if isinstance(frame.background, Fit) else frame.background.boundary_name,
                 partial(line, colour(theme.ink, SOFT_BOUNDARY if soft else 1), 1 if soft else 2.2),
             )
         )

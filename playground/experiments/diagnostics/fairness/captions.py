@@ -54,19 +54,12 @@ class Audit:
         return float(wrong / tested)
 
 
-def numeric_axes(study: Study) -> tuple[str, str] | None:
-    table = study.data.table
-    if table is None or any(table.column(name).kind != "numeric" for name in table.axes):
-        return None
-    return table.axes
-
-
 def panel(study: Study, audit: Audit | None, group: int, split: bool) -> Miniature:
     """The group's points; once there is a model, its test points and the regions that judge them."""
     data, name = study.data, study.groups.names[group]
     rows = study.groups.among(study.test, group) if audit else np.flatnonzero(study.groups.of == group)
     shown = pictures.miniature(f"{name}: {count(len(rows), 'test point' if audit else 'point')}", "", data, rows, None)
-    shown = replace(shown, axes=numeric_axes(study), classes=() if group else data.classes)
+    shown = replace(shown, axes=pictures.numeric_axes(data), classes=() if group else data.classes)
     if data.X is not study.truth.X:
         shown = replace(shown, at=data.X[rows], extent=data.X)
     if audit is None:
@@ -269,15 +262,21 @@ def own_model(audit: Audit, group: int, model: Partition) -> Telling:
     if model is audit.models[0]:
         caption = f"The learner cannot be trained on the {rows} of {name} alone, so that group keeps the shared model."
     yield caption
-    rates, own = chart(study, audit), study.groups.among(study.training, group)
-    title = f"{name}: {count(len(own), 'training point')}"
-    learning = replace(panel(study, None, group, split=False), title=title, hollow=None, data_rows=own)
-    learning = replace(
-        learning,
-        at=own if study.data.X is study.truth.X else study.data.X[own],
-        groups=study.data.y[own],
-        note="its own model",
+    panels = [training_panel(study, each) for each in range(len(study.groups.names))]
+    drawn = model if pictures.fits_canvas(study.data) else None
+    note = "the shared model" if model is audit.models[0] else "a model for this group"
+    panels[group] = replace(panels[group], model=drawn, note=note)
+    untested = replace(chart(study), above=panels)
+    return picture(study, caption, [], untested)
+
+
+def training_panel(study: Study, group: int) -> Miniature:
+    rows = study.groups.among(study.training, group)
+    return replace(
+        panel(study, None, group, split=False),
+        title=f"{study.groups.names[group]}: {count(len(rows), 'training point')}",
+        at=rows if study.data.X is study.truth.X else study.data.X[rows],
+        groups=study.data.y[rows],
+        hollow=None,
+        data_rows=rows,
     )
-    panels = [*rates.above]
-    panels[group] = replace(learning, model=model if pictures.fits_canvas(study.data) else None)
-    return picture(study, caption, [], replace(rates, above=panels))
