@@ -74,7 +74,7 @@ def test_the_note_on_rows_not_drawn_follows_the_filling(name, strategy):
         assert counts[-1] == np.isnan(frame.points.xy).any(axis=1).sum()
         assert not [note for note in frame.notes if "kept" in note.text]
     incomplete = np.isnan(data.matrix(data.axes)).any(axis=1).sum()
-    assert counts[0] == 0 < incomplete  # they wait in the margin
+    assert counts[0] == incomplete > 0
     assert counts[-1] == (incomplete if strategy == "drop" else 0)
 
 
