@@ -62,7 +62,7 @@ def test_a_margin_that_will_be_soft_is_not_compared_with_separating_lines():
 def test_each_opening_line_separates_the_classes_and_overlapping_classes_get_none():
     run = example("svm")
     data, lines = run.training.data, mark(run[0].story, "separating line")
-    for start, end, width in zip(lines.start, lines.end, run[0].story.charts[0].values[:-1], strict=True):
+    for start, end, width in zip(lines.start, lines.end, run[0].story.charts[0].values, strict=True):
         distances = (data.X - start) @ ((end - start)[::-1] * [1, -1]) / np.linalg.norm(end - start)
         assert ((distances > 0) == data.y).all()
         assert width == pytest.approx(2 * np.abs(distances).min())

@@ -11,6 +11,7 @@ def two_clumps() -> Dataset:
     along = rng.uniform(-4, 4, len(y))
     across = (2 * y - 1) * rng.uniform(0.85, 2.2, len(y))
     X = np.outer(along, [0.96, -0.28]) + np.outer(across, [0.28, 0.96])
+    X[11, 1] -= 0.3  # or it would lie on the margin without being a support vector
     return drawn("Two clumps", (X + np.array([5, 3])).round(1), y)
 
 
@@ -27,7 +28,9 @@ def three_clumps() -> Dataset:
     rng = np.random.default_rng(2)
     y = np.repeat([0, 1, 2], 8)
     centres = np.array([[-2.6, -1], [2.6, -1], [0, 1.8]])
-    return drawn("Three clumps", (centres[y] + rng.normal(0, [0.8, 0.55], (len(y), 2))).round(1), y, "ABC")
+    X = centres[y] + rng.normal(0, [0.8, 0.55], (len(y), 2))
+    X[[4, 15], 1] -= 0.4  # or each would hide another point
+    return drawn("Three clumps", X.round(1), y, "ABC")
 
 
 def grades() -> Dataset:

@@ -30,6 +30,7 @@ from playground.textbook.svm.multiclass_svm import best_rivals, class_score_scal
 from playground.wording import Rounded, count, factor, listing, num, tex, vector
 
 MOST_NAMED = 5  # weight vectors
+USUAL_MARGINS = (-1, 4)
 
 
 class Line(Pseudocode):
@@ -155,8 +156,11 @@ def picture(
                 Segments(spot, spot, texts=[f"w({name})"]) for spot, name in zip(beyond, data.classes, strict=True)
             ]
     rows = [(name, vector(row[1:]), num(row[0])) for name, row in zip(data.classes, model.printed(data.X), strict=True)]
+    strips = rounds.strips(
+        data, "Margins", lead, "margin: own score − best other", [Divider(0, "boundary", 0, 1)], focus
+    )
     charts = [
-        rounds.strips(data, "Margins", lead, "margin: own score − best other", [Divider(0, "boundary", 0, 1)], focus),
+        replace(strips, span=USUAL_MARGINS),
         Table("Weights", ("class", "w", "b"), rows, on_request=True),
     ]
     return Story(caption, formula, marks, charts, values={"margin": lead, "slack ξ": hinge(lead)})

@@ -186,10 +186,9 @@ def picture(
         strips = Strips("Margin", scores, data.y, data.classes, "score w·x + b", margin, focus, data_rows=rows)
         charts = [strips, *charts[::-1]]
     if others:
-        widths = others.margins | {"SVM": clear_width(state)}
-        bars = Bars(
-            "Widths", list(widths), list(widths.values()), "margin width", [len(widths) - 1], full=others.widest
-        )
+        fitted = {"SVM": clear_width(state)} if len(machine.support) else {}
+        widths, lit = others.margins | fitted, [len(others.margins)] if fitted else []
+        bars = Bars("Widths", list(widths), list(widths.values()), "margin width", lit, full=others.widest)
         charts = [bars, *charts]
     charts[1:] = [replace(chart, on_request=True) for chart in charts[1:]]
     values = {"α": machine.alpha, "slack ξ": slack}

@@ -44,6 +44,7 @@ class Strips(Chart):
     """Points along one axis, in a lane for each class with the first at the bottom.
 
     `groups` indexes `names`. The points in `focus` are ringed, and joined if there are two.
+    The axis takes in the values in `span` too, so that it holds still.
     """
 
     values: Array
@@ -52,6 +53,7 @@ class Strips(Chart):
     x_label: str
     dividers: Sequence[Divider] = ()
     focus: Sequence[int] = ()
+    span: Sequence[float] = ()
 
 
 @dataclass(frozen=True, eq=False)

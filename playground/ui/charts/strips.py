@@ -21,7 +21,8 @@ def show_strips(plot: Plot, chart: Strips) -> None:
     theme, x, y = plot.look.theme, chart.values, chart.groups + 0.66 * jitter(len(chart.values))
     middles, lows, highs = np.reshape([(each.value, each.low, each.high) for each in chart.dividers], (-1, 3)).T
     lows, highs = middles + lows, middles + highs
-    across, up = Axis(*padded(np.r_[x, middles, lows, highs], 0.05), chart.x_label), lanes(chart.names, downwards=False)
+    across = Axis(*padded(np.r_[x, middles, lows, highs, chart.span], 0.05), chart.x_label)
+    up = lanes(chart.names, downwards=False)
     plot.axes(across, up, [Key("", look="note")])  # a line of room for the dividers' names
     floors = np.arange(len(chart.names)) - 0.5
     plot.segments(across.low, floors, across.high, floors, theme.border)
