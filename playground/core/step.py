@@ -64,6 +64,7 @@ class Story:
     prompt: Prompt | None = None
     offer: tuple[str, Offer] | None = None  # a line on the canvas, with its button
     omits: Sequence[Layer] = ()
+    shading: tuple[str, Array] | None = None  # a named value for each training row, which colours its point
 
 
 # A story told in two parts: it yields its caption, and only then draws and returns the Story.

@@ -54,6 +54,10 @@ class Theme:
         """On the scale of a quantity: from the first class's colour, through a pale grey, to the second's."""
         return mixed(self.border, self.groups[int(share > 0.5)], abs(2 * share - 1))
 
+    def sign(self, positive: bool) -> str:
+        """Green and purple, for weights and activations that are seen beside the first classes' colours."""
+        return self.string if positive else self.groups[8]
+
     def stylesheet(self) -> str:
         template = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
         return template.substitute(vars(self), small=SMALL, text=TEXT, assets=ASSETS.as_posix())

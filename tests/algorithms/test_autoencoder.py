@@ -10,6 +10,8 @@ from sklearn.decomposition import PCA as TheirPCA
 from playground.algorithms.reduction.autoencoder import AUTOENCODER
 from playground.core.algorithm import ALL, Example
 from playground.core.preparation import Preparation
+from playground.engine.frame import Viewport
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import example_scene
 from playground.engine.timeline.run import Run
 from tests.support import run_on
@@ -57,3 +59,11 @@ def test_a_failed_training_is_explained():
     assert exploded.outcome == "diverged" and "Lower η" in exploded[-1].caption
     assert np.isfinite(exploded.predictions).all()
     assert "Switch on scaling" in on_all("wine", "autoencoder", "none", max_iter=10)[-1].caption
+
+
+def test_points_without_classes_are_coloured_by_their_code():
+    run = Run(example_scene("autoencoder", AUTOENCODER.works)).advance()
+    z = run[-1].model.embed(run.training.data.X)[:, 0]
+    points = Framer(run).frame(len(run) - 1, Viewport()).points
+    np.testing.assert_allclose(points.shades, (z - z.min()) / np.ptp(z))
+    assert run_on("blobs", "autoencoder", max_iter=1)[-1].story.shading is None

@@ -18,7 +18,7 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.engine.worker.service import typeset
 from playground.errors import InputError
-from playground.wording import num, vector
+from playground.wording import num, tex_vector, vector
 from tests.support import run_on
 
 
@@ -48,7 +48,8 @@ def test_two_vectors_measure_as_in_numpy(seed):
         vector(shadow),
     ]
     np.testing.assert_allclose(at(run, Line.PROJECT).story.question.at[0], shadow)
-    np.testing.assert_allclose((run.training.data.X - run[-1].story.moved) @ v, 0, atol=1e-12)
+    np.testing.assert_allclose((run.training.data.X - run[-2].story.moved) @ v, 0, atol=1e-12)
+    assert run[-1].story.formula[:2] == [f"p = {tex_vector(shadow)}", f"u - p = {tex_vector(u - shadow)}"]
     wedge = mark(at(run, Line.COSINE), "angle θ").at
     assert spatial.distance.cosine(wedge[1], v) < 1e-12 and spatial.distance.cosine(wedge[-1], u) < 1e-12
 
@@ -78,7 +79,7 @@ def test_a_vector_of_no_length_has_no_angle():
     assert (
         "no angle" in at(run, Line.COSINE).caption
         and "no line" in at(run, Line.PROJECT).caption
-        and not run[-1].story.moved.any()
+        and not run[-2].story.moved.any()
     )
 
 
@@ -215,5 +216,5 @@ def test_the_dots_stack_into_numpys_histogram_under_a_curve_of_the_same_area():
 def test_the_points_appear_only_when_they_are_projected():
     run = Run(example_scene("vectors", find("vectors").works)).advance()
     frames = [Framer(run).frame(index, Viewport()) for index in range(len(run))]
-    assert [np.isfinite(frame.points.xy).any() for frame in frames] == [False] * 7 + [True]
+    assert [np.isfinite(frame.points.xy).any() for frame in frames] == [False] * 7 + [True, False]
     assert not any(frame.notes or frame.points.classes for frame in frames)

@@ -83,7 +83,7 @@ class Comparison:
         plane, marks = canvas
         first = first_stage(self.layout, self.pretrained, self.examples)
         stages = both_stages(first, images.rows[0], self.networks, self.results, mean)
-        return Story(caption, formula, marks, [stages, images, *charts], plane=plane)
+        return Story(caption, formula, marks, [stages, images, *charts], plane=plane, omits=["figures"] if mean else [])
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

@@ -19,7 +19,7 @@ from playground.wording import count, percent
 MAIN_PICTURE, IMAGES = "Transfer", "Images"
 ROUNDS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100)  # the updates after which each ends; most is learnt in the first few
 NETWORKS = ("pre-trained", "from scratch")
-IN_A_ROW, IN_A_BLOCK = 10, 4
+IN_A_ROW, IN_A_BLOCK, IN_A_PAIR = 10, 4, 2
 Examples = tuple[Array, Array]  # a few images, and their masks
 Canvas = tuple[Plane, list[Mark]]
 
@@ -54,7 +54,7 @@ def first_stage(layout: Layout, weights: Weights, examples: Examples) -> Transfe
     shown = np.argsort((whole * masked).sum(axis=(0, 1)), kind="stable")[:IN_A_BLOCK]
     given, filled, target = masks_chart(weights, (whole[..., shown], masked[..., shown])).rows
     headings = [f"1. Pre-training on {count(len(layout.data.y), 'image')}, with no labels"]
-    return Transfer(MAIN_PICTURE, [given, encoder("encoder's filters", weights), filled, target], headings, alone=True)
+    return Transfer(MAIN_PICTURE, [given, encoder("encoder", weights), filled, target], headings, alone=True)
 
 
 def both_stages(
@@ -63,7 +63,7 @@ def both_stages(
     """`results` is (seeds so far, 2): the two networks' test accuracies. The bars are the last, or their `mean`."""
     outcomes = []
     for index, (name, weights) in enumerate(zip(NETWORKS, networks, strict=True)):
-        outcome = Outcome(encoder(("same encoder", "random encoder")[index], weights), note=f"{name}: test accuracy")
+        outcome = Outcome(encoder(("copied encoder", "random encoder")[index], weights), note=f"{name}: test accuracy")
         if results is not None:
             seeds = results[:, index].tolist()
             outcome = replace(outcome, accuracy=seeds[-1], seeds=seeds if len(seeds) > 1 else ())
@@ -71,8 +71,12 @@ def both_stages(
                 outcome = replace(outcome, accuracy=float(np.mean(seeds)), note=f"{name}: mean test accuracy")
         outcomes.append(outcome)
     seed = 1 if results is None else len(results)
-    headings = first.headings[0], f"2. Fine-tuning, seed {seed}"
-    return replace(first, headings=headings, labelled=taught, outcomes=outcomes)
+    headings = first.headings[0], f"2. Fine-tuning, {count(seed, 'seed') if mean else f'seed {seed}'}"
+    given, filters, filled, target = first.pretext
+    given, filled, target = (replace(row, pictures=row.pictures[:IN_A_PAIR]) for row in (given, filled, target))
+    return replace(
+        first, pretext=[given, filters, filled, target], headings=headings, labelled=taught, outcomes=outcomes
+    )
 
 
 def readings_chart(layout: Layout, labelled: Array, unseen: Array, networks: Sequence[Weights]) -> Pictures:

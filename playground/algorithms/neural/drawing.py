@@ -46,7 +46,11 @@ def diagram(
         passed = list(forward(network, network.inputs.of(X)))
         return [*(layer.inputs for layer in passed), problem.origin + problem.unit * passed[-1].a]
 
-    return Diagram("Network", layers, values, "weight_edits")
+    data = problem.data
+    held_out = data.table is not None and len(problem.train) < len(
+        data.table
+    )  # then the loss curves are worth their room
+    return Diagram("Network", layers, values, "weight_edits", alone=bool(data.classes) and not held_out)
 
 
 def _input_text(problem: Problem, name: str) -> str:

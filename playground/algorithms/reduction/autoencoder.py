@@ -38,7 +38,7 @@ from playground.printing.digits import portion
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
 from playground.textbook.neural.activations import ACTIVATIONS
-from playground.textbook.neural.network import Network, forward, last_layer
+from playground.textbook.neural.network import Network, last_layer
 from playground.textbook.reduction.autoencoder import Trained, autoencoder, reconstruct, untrained
 from playground.wording import count, factor, num, tex, tex_vector
 
@@ -164,10 +164,6 @@ def diagram(data: Data, model: Autoencoder) -> Diagram:
     def units(letter: str, texts: Sequence[str], first: int = 0) -> list[Unit]:
         return [Unit(numbered(letter, first + index), text) for index, text in enumerate(texts)]
 
-    def values(X: Array) -> list[Array]:
-        encoding = [layer.a for layer in forward(model.encoder, X)]
-        return [X, *encoding, *(layer.a for layer in forward(model.decoder, encoding[-1]))]
-
     names, weights, neurons = column_names(data), model.weights, 0
     layers = [Layer("inputs", units("x", [f"Input: {name}." for name in names]))]
     for depth, W in enumerate(weights[:-1], 1):
@@ -178,7 +174,7 @@ def diagram(data: Data, model: Autoencoder) -> Diagram:
             layers.append(Layer(title, units("h", [f"A neuron of the {title}."] * W.shape[1], neurons), W))
             neurons += W.shape[1]
     layers.append(Layer("output", units("x′", [f"Reconstructed {name}." for name in names]), weights[-1]))
-    return Diagram("Network", layers, values)
+    return Diagram("Network", layers, None)
 
 
 def picture(
@@ -186,7 +182,11 @@ def picture(
 ) -> Story:
     codes = projection_chart(data, model, focus)
     names = [f"latent code {numbered('z', index)}" for index in range(len(codes.names))]
-    charts: list[Chart] = [diagram(data, model), replace(codes, names=names, reach=LEAST_REACH)]
+    shading = None
+    if len(names) == 1 and len(np.unique(data.y)) < 2:  # classes keep their colours
+        shading = "code z", codes.coordinates[:, 0]
+    codes = replace(codes, names=names, reach=LEAST_REACH, shaded=shading is not None)
+    charts: list[Chart] = [diagram(data, model), codes]
     values = {f"code{index + 1}": z for index, z in enumerate(model.embed(data.X).T[:3])}
     return Story(
         caption,
@@ -195,6 +195,8 @@ def picture(
         charts if data.X.shape[1] == 2 else charts[::-1],  # the canvas cannot show what a wider table learns
         values=values | {"squared error": model.predict(data.X)},
         offer=all_columns(data),
+        omits=["classes"] if shading else [],
+        shading=shading,
     )
 
 
@@ -224,7 +226,8 @@ def tell_encoding(data: Data, model: Autoencoder, codes: Array, wanted: int | No
         caption += f" A code of {wanted} would be longer than the point."
     yield caption
     formula = [f"z = f{tex_vector(x)}", f"= {tex_vector(z) if len(z) > 1 else tex(z[0])}"]
-    return picture(data, model, caption, formula, Rings([0], label="x", role="focus"), focus=0)
+    story = picture(data, model, caption, formula, Rings([0], label="x", role="focus"), focus=0)
+    return replace(story, omits=[*story.omits, "figures"])  # nothing is reconstructed yet
 
 
 @told_later

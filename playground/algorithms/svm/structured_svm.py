@@ -13,7 +13,7 @@ from playground.core.algorithm import Data, Example
 from playground.core.charts import Table
 from playground.core.charts.orders import Route, Trellis
 from playground.core.charts.series import Ribbons
-from playground.core.marks import Labels, Mark, Rings, Segments, Sketch
+from playground.core.marks import Labels, Mark, Rings, Role, Segments, Sketch
 from playground.core.models import Model
 from playground.core.parameters import flag
 from playground.core.pseudocode import Pseudocode
@@ -137,7 +137,11 @@ def upright_feature(data: Data) -> int:
 
 
 def prediction(chain: Chain) -> Route:
-    return Route("best path", chain.decoded, "focus")
+    return scored_route(chain, "best path", chain.decoded, "focus")
+
+
+def scored_route(chain: Chain, name: str, labels: Array, role: Role) -> Route:
+    return Route(f"{name}: score {num(chain.score(chain.stroke, labels))}", labels, role)
 
 
 def picture(
@@ -220,7 +224,8 @@ def tell_violator(state: Round[Chain]) -> Telling:
     ]
     marks: list[Mark] = [line(chain.stroke, decoded, "best path")]
     violating = on_stroke(chain, rival)
-    paths = trellis(state, prediction(chain), Route("most violating path ŷ", violating, "alert"))
+    route = Route(f"rival ŷ: score {num(theirs)}, {count(mistakes, 'mistake')}", violating, "alert")
+    paths = replace(trellis(state, route), truth_label=f"true path: score {num(true)}")
     return picture(state, caption, formula, marks, paths, violating=violating, decoded=decoded)
 
 
@@ -296,7 +301,7 @@ def tell_decoded(state: Round[Chain]) -> Telling:
         caption += " Training stopped short of the optimum."
     yield caption
     formula = [rf"\max_y\ \text{{score}}(y) = {tex(chain.score(chain.stroke, chain.decoded))}"]
-    return decoding(state, caption, formula, Route("without transitions", alone, "plain"))
+    return decoding(state, caption, formula, scored_route(chain, "each point alone", alone, "plain"))
 
 
 STRUCTURED_SVM = rounds.svm_entry(

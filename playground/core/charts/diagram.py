@@ -53,6 +53,7 @@ class Layer:
 @dataclass(frozen=True, eq=False)
 class Diagram(Chart):
     """`values` gives each layer's values, a column for each unit, at positions in the space of `Data.X`.
+    Without it, the units are plain nodes.
 
     A weight's place is (layer, row, column), where layer 0 is the first that has weights. Editing one adds a row of
     the moment, its place and its value to the `changes` parameter named in `parameter`.

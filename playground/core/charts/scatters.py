@@ -27,6 +27,7 @@ class Embedding(Chart):
     """`coordinates` has one or two columns, called `names`. With one, each class in `groups` gets a lane of its own.
 
     `focus` is a row to ring. The first axis runs at least `reach` to either side of 0, so that it holds still.
+    If it is `shaded`, the first coordinate colours the points.
     """
 
     coordinates: Array
@@ -35,6 +36,7 @@ class Embedding(Chart):
     classes: Sequence[str]
     focus: int | None = None
     reach: float = 0
+    shaded: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,6 +140,11 @@ class Framer:
             points = replace(
                 points, sizes=self._per_row(story.sizes / (story.sizes.mean() or 1), 1.0), size_name=story.size_name
             )
+        if story.shading is not None:
+            name, values = story.shading
+            low, high = float(values.min()), float(values.max())
+            shades = self._per_row((values - low) / ((high - low) or 1), np.nan)
+            points = replace(points, shades=shades, shading=(name, low, high))
         if "classes" in story.omits:
             points = replace(points, labels=np.zeros_like(points.labels), classes=())
         scored = step.parts is not None or self.run.algorithm.task is not Task.EVALUATE

@@ -135,7 +135,7 @@ def _tiles(body: QRectF, chart: Diagram, zoom: float) -> list[dict[int, QRectF]]
 
 
 def _sign_colour(brush: Brush, weight: float) -> str:
-    return brush.theme.groups[int(weight > 0)] if weight else brush.theme.neutral
+    return brush.theme.sign(weight > 0) if weight else brush.theme.neutral
 
 
 def _strength(weight: float, heavy: float = HEAVY) -> float:
@@ -191,11 +191,14 @@ def _weight_zone(
 def _paint_layer(brush: Brush, plot: Plot, chart: Diagram, index: int, tiles: dict[int, QRectF]) -> list[Zone]:
     layer, theme, zones = chart.layers[index], brush.theme, []
     for number, tile in tiles.items():
-        unit, picture = layer.units[number], layer.pictures[number]
+        unit, picture = layer.units[number], layer.pictures[number] if layer.pictures else None
         if tile.bottom() < 0 or tile.top() > plot.box.height():
             continue
         with brush.faded(0.25 if unit.off else 1):
-            _paint_picture(brush, tile, unit, picture)
+            if picture:
+                _paint_picture(brush, tile, unit, picture)
+            else:
+                brush.box(tile, theme.window, theme.muted, tile.height() / 2, 1.4)
         if unit.off:
             brush.use(theme.alert, 1.6).drawLines(
                 [QLineF(tile.topLeft(), tile.bottomRight()), QLineF(tile.bottomLeft(), tile.topRight())]
@@ -214,6 +217,9 @@ def _paint_layer(brush: Brush, plot: Plot, chart: Diagram, index: int, tiles: di
             brush.text(beside, unit.name)
         elif tile.height() >= (28 if _is_tiny(chart) else 34):
             brush.tag(QRectF(tile.left() + 1, tile.top() + 1, beside.width() + 4, ROW - 1), unit.name)
+        if picture is None:
+            zones.append(Zone(tile & plot.box.rect(), unit.text))
+            continue
         text = f"{unit.text} From {num(picture.least)} to {num(picture.most)}." + (
             f" Now {unit.note}." if unit.note else ""
         )
@@ -249,7 +255,7 @@ def _paint_picture(brush: Brush, tile: QRectF, unit: Unit, picture: Picture) -> 
             small = tile.width() < 70
             brush.use(ink, 1.6 if small else 2.4).drawPolyline(polygon(curve[:: 4 if small else 1]))
     else:
-        low, high = map(brush.group, unit.groups) if unit.groups else theme.groups[:2]
+        low, high = map(brush.group, unit.groups) if unit.groups else map(theme.sign, (False, True))
         pixels = np.ascontiguousarray(_ramp(low, theme.card, high)[(shares[::-1].clip(0, 1) * 255).round().astype(int)])
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32).copy()
         brush.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

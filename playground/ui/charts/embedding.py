@@ -1,5 +1,6 @@
 """Points in their classes' colours and shapes, on a plane or in lanes along a line."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from playground.core.charts.scatters import Embedding
 from playground.textbook.arrays import Array
 from playground.ui.charts.lanes import jitter, lanes
-from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes
-from playground.ui.paint.points import radius_for
+from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes, show_glyphs
+from playground.ui.paint.points import SHADES, radius_for
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
 
@@ -25,7 +26,11 @@ def show_embedding(plot: Plot, chart: Embedding) -> None:
     else:
         y = _in_lanes(plot, across, chart)
     radius = round(radius_for(len(x)) * (0.75 if plot.box.height() > 220 or len(x) <= FEW else 0.55), 1)
-    show_classes(plot, x, y, chart.groups, radius)
+    if chart.shaded:
+        shades, no = 1 + ((x - x.min()) / (np.ptp(x) or 1) * (SHADES - 1)).round(), np.zeros(len(x), bool)
+        show_glyphs(plot, x, y, (no, no, no, no, no, shades, no), radius)
+    else:
+        show_classes(plot, x, y, chart.groups, radius)
     if chart.focus is not None:
         plot.dots(x[chart.focus], y[chart.focus], None, 2 * radius + 10, plot.look.theme.accent, 2.2)
     ring_selected(plot, x, y, chart.data_rows, radius)
@@ -41,7 +46,8 @@ def show_embedding(plot: Plot, chart: Embedding) -> None:
 def _in_lanes(plot: Plot, across: Axis, chart: Embedding) -> Array:
     """Returns each point's height."""
     present, lane = np.unique(chart.groups, return_inverse=True)
-    plot.axes(across, lanes([chart.classes[group] if group >= 0 else "" for group in present]))
+    up = lanes([chart.classes[group] if group >= 0 else "" for group in present])
+    plot.axes(across, replace(up, longest=2 * WIDEST_SPREAD) if chart.shaded else up)
     middles = np.arange(len(present))
     plot.segments(across.low, middles, across.high, middles, plot.look.theme.border)
     if len(lane) <= FEW:

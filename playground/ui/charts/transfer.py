@@ -11,7 +11,7 @@ from playground.core.charts.pictures import PictureRow
 from playground.core.charts.transfer import Outcome, Transfer
 from playground.ui.charts import sheet
 from playground.ui.charts.pictures import frame_of, paint_close_up, paint_picture
-from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, text_width
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, polygon, text_width
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import CAPTION, TEXT
@@ -20,8 +20,9 @@ from playground.wording import percent
 LINE, GAP, HEAD = 20, 5, 9
 MOST_ZOOM = 6
 TALLEST_BAR = 30
-# As shares of the width: the input, the encoder, the output and the target.
-COLUMNS = ((0, 0.24), (0.28, 0.47), (0.51, 0.75), (0.76, 1))
+# As shares of the width: the input, the encoder, the decoder or head, the output and the target.
+COLUMNS = ((0, 0.23), (0.265, 0.375), (0.41, 0.505), (0.54, 0.77), (0.77, 1))
+TALLEST_PART = 90
 FIRST_STAGE = 0.35  # of the height, once there are two
 
 
@@ -44,31 +45,66 @@ def _paint(plot: Plot, chart: Transfer, brush: Brush) -> list[Zone]:
     height = FIRST_STAGE * whole.height() if chart.labelled else min(whole.height(), whole.width() / 4 + 3 * LINE)
     top = whole.top() if chart.labelled else whole.center().y() - height / 2
     heading(chart.headings[0], top, whole.right())
-    given, encoder, *_ = slots = [slot(column, top + LINE + GAP, top + height) for column in range(len(COLUMNS))]
+    given, encoder, decoder, output, target = (
+        slot(column, top + LINE + GAP, top + height) for column in range(len(COLUMNS))
+    )
+    encoder, decoder = _part(encoder), _part(decoder)
     brush.box(encoder, theme.accent_wash, theme.accent, 6, 2)
-    zones = [zone for each in zip(slots, chart.pretext, strict=True) for zone in _paint_block(brush, plot, *each)]
+    zones = _paint_encoder(brush, plot, encoder, chart.pretext[1])
+    for place, index in ((given, 0), (output, 2), (target, 3)):
+        zones += _paint_block(brush, plot, place, chart.pretext[index])
+    _paint_part(brush, decoder, "decoder")
     _arrow_across(brush, given, encoder)
-    _arrow_across(brush, encoder, slots[2])
+    _arrow_across(brush, encoder, decoder)
+    _arrow_across(brush, decoder, output)
     if chart.labelled:
-        top = encoder.bottom() + min(2 * LINE, whole.height() / 10)
+        top = given.bottom() + min(2 * LINE, whole.height() / 10)
         heading(chart.headings[1], top - LINE - GAP, encoder.center().x() - HEAD)
         given, middle = slot(0, top, whole.bottom()), (top + whole.bottom()) / 2
         zones += _paint_block(brush, plot, given, chart.labelled)
-        copy, fresh = slot(1, top, middle - GAP), slot(1, middle + GAP, whole.bottom())
+        copy, fresh = _part(slot(1, top, middle - GAP)), _part(slot(1, middle + GAP, whole.bottom()))
         brush.box(copy, theme.accent_wash, theme.accent, 6, 2)
         brush.box(fresh, None, theme.neutral, 6, 2)
         x = copy.center().x()
-        _arrow(brush, (x, encoder.bottom()), (x, top), theme.accent, 3.5)
-        label = QRectF(x + HEAD + GAP, encoder.bottom(), whole.right() - x - HEAD - GAP, top - encoder.bottom())
+        _arrow(brush, (x, encoder.bottom()), (x, copy.top()), theme.accent, 3.5)
+        label = QRectF(x + HEAD + GAP, encoder.bottom(), whole.right() - x - HEAD - GAP, copy.top() - encoder.bottom())
         brush.text(label, "copy the weights", theme.accent, TEXT, bold=True)
         for box, ink, outcome in zip((copy, fresh), (theme.accent, theme.muted), chart.outcomes, strict=True):
-            result = slot(2, box.top(), box.bottom()) | slot(3, box.top(), box.bottom())
-            zones += _paint_block(brush, plot, box, outcome.encoder)
+            head = slot(2, box.top(), box.bottom())
+            result = slot(3, box.top(), box.bottom()) | slot(4, box.top(), box.bottom())
+            zones += _paint_encoder(brush, plot, box, outcome.encoder)
+            _paint_part(brush, head, "new head")
             zones.append(_paint_outcome(brush, result, outcome, ink))
             _arrow_across(brush, given, box, box.center().y())
-            _arrow_across(brush, box, result)
+            _arrow_across(brush, box, head)
+            _arrow_across(brush, head, result)
     view = plot.box.rect()
     return [zone for zone in zones if zone.rect.intersects(view)]
+
+
+def _part(slot: QRectF) -> QRectF:
+    spare = max(slot.height() - TALLEST_PART, 0) / 2
+    return slot.adjusted(0, spare, 0, -spare)
+
+
+def _paint_name(brush: Brush, box: QRectF, name: str) -> None:
+    """A word to a line."""
+    words = name.split()
+    top = box.center().y() - LINE * len(words) / 2
+    for index, word in enumerate(words):
+        brush.text(QRectF(box.left(), top + index * LINE, box.width(), LINE), word, size=TEXT, align=CENTRE)
+
+
+def _paint_part(brush: Brush, box: QRectF, name: str) -> None:
+    brush.box(box, None, brush.theme.neutral, 6, 2)
+    _paint_name(brush, box, name)
+
+
+def _paint_encoder(brush: Brush, plot: Plot, box: QRectF, encoder: PictureRow) -> list[Zone]:
+    if sheet.is_zoomed(plot):
+        return _paint_block(brush, plot, box, encoder)
+    _paint_name(brush, box, encoder.heading)
+    return [Zone(box, f"The {encoder.heading}. Zoom in to see its filters.")]
 
 
 def _paint_block(brush: Brush, plot: Plot, slot: QRectF, block: PictureRow) -> list[Zone]:
@@ -111,8 +147,10 @@ def _paint_outcome(brush: Brush, slot: QRectF, outcome: Outcome, ink: str) -> Zo
         spot = QPointF(track.left() + accuracy * track.width(), below)
         brush.use(theme.card, fill=colour(ink, 0.8)).drawEllipse(spot, 4, 4)
     if len(outcome.seeds):
-        key = QRectF(track.left(), below + GAP, slot.width(), LINE - GAP)
-        brush.text(key, f"a dot for each seed; seed {len(outcome.seeds)} has {percent(outcome.seeds[-1])}", theme.muted)
+        key = QRectF(track.left(), below + GAP, track.width(), LINE - GAP)
+        brush.text(key, "a dot for each seed", theme.muted, align=CENTRE)
+        brush.text(key, "0%", theme.muted)
+        brush.text(key, "100%", theme.muted, align=RIGHT)
     return Zone(track, f"{outcome.note}: {text}")
 
 

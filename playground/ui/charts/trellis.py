@@ -26,7 +26,7 @@ WEIGHT_ROOM = 34  # pixels from one position to the next, for a transition's wei
 def show_trellis(plot: Plot, chart: Trellis) -> None:
     """Position t, counted from 0, stands at t + 1."""
     theme, (length, k) = plot.look.theme, chart.scores.shape
-    truth = Route("true labels", chart.truth, "faint")
+    truth = Route(chart.truth_label, chart.truth, "faint")
     keys = [Key(truth.label, colour(theme.of_role("faint"), 0.4), "patch")] + [
         Key(route.label, theme.of_role(route.role), "dashed" if route.role in DASHED else "line")
         for route in chart.routes
@@ -34,11 +34,10 @@ def show_trellis(plot: Plot, chart: Trellis) -> None:
     if chart.sources is not None:
         keys.append(Key("back-pointer", theme.ink))
     roomy = plot.width() / length >= CROWDED
-    weighted = chart.transitions is not None and plot.width() / length >= WEIGHT_ROOM
-    if roomy and (chart.favoured >= 0).any():
-        keys.append(Key("filled: highest w·x", theme.muted, "dot"))
+    weighted = chart.transitions is not None and bool(chart.transitions.any()) and plot.width() / length >= WEIGHT_ROOM
     if roomy:
-        keys.append(Key(f"nodes: {chart.measure}" + " · edges: transition weight" * weighted, look="note"))
+        filled = " · filled: top w·x" * bool((chart.favoured >= 0).any())
+        keys.append(Key(f"nodes: {chart.measure}{filled}" + " · diagonals: transition weight" * weighted, look="note"))
     floor, rise = k - 0.45, 0.4 * k  # of the signal
     names: dict[float, str] = dict(enumerate(chart.classes))
     names[floor + rise / 2] = chart.signal_name
@@ -99,7 +98,7 @@ def _show_transitions(plot: Plot, chart: Trellis) -> None:
     assert chart.transitions is not None
     edges = {
         (t, int(route.groups[t]), int(route.groups[t + 1])): route.role
-        for route in chart.routes
+        for route in (Route(chart.truth_label, chart.truth, "plain"), *chart.routes)
         for t in np.flatnonzero(np.diff(route.groups)).tolist()
     }
     for (t, before, after), role in edges.items():
@@ -110,7 +109,8 @@ def _show_transitions(plot: Plot, chart: Trellis) -> None:
 
 
 def _figure(value: float) -> str:
-    return num(round(float(value), 1 if abs(value) < 10 else 0) + 0.0)
+    decimals = 2 if abs(value) < 0.05 else 1 if abs(value) < 10 else 0
+    return num(round(float(value), decimals) + 0.0)
 
 
 def _paint_nodes(plot: Plot, chart: Trellis, brush: Brush) -> None:

@@ -56,6 +56,7 @@ def narrate(axes: Axes, u: Array, v: Array) -> Steps:
     yield Step(tell_cosine(pair, cosine(u, v)), Line.COSINE, pair)
     yield Step(tell_projection(pair, projection(u, v)), Line.PROJECT, pair)
     yield Step(tell_all_projected(pair, projection(axes.points, v)), Line.PROJECT, pair)
+    yield Step(tell_residual(pair, projection(u, v)), Line.PROJECT, pair)
     return None
 
 
@@ -66,12 +67,12 @@ def arc(radius: float, start: float, turn: float) -> Array:
 
 def measures(u: Array, v: Array) -> Iterator[tuple[str, str]]:
     yield "u, v", f"{vector(u)}, {vector(v)}"
-    yield "lengths", f"{num(norm(u))}, {num(norm(v))}"
+    yield "lengths ‖u‖, ‖v‖", f"{num(norm(u))}, {num(norm(v))}"
     yield "L1 norms", f"{num(l1_and_max_norms(u)[0])}, {num(l1_and_max_norms(v)[0])}"
-    yield "distance", num(distance(u, v))
+    yield "distance ‖u − v‖", num(distance(u, v))
     yield "u·v", num(float(inner(u, v)))
     yield "cosine", "undefined" if (value := cosine(u, v)) is None else num(value)
-    yield "projection", vector(projection(u, v))
+    yield "projection p", vector(projection(u, v))
 
 
 def picture(pair: Pair, row: int, caption: str, formula: list[str], *extra: Mark, names: Sequence[str] = "uv") -> Story:
@@ -104,7 +105,18 @@ def projection_marks(pair: Pair) -> list[Mark]:
         Outline(at([ORIGIN, shadow, pair.u]), role="focus", shaded=True),
         Rings(at(shadow), label="projection p of u", role="focus"),
         Labels(at(shadow), ["p"], role="focus"),
+        *right_angle(pair, shadow),
     ]
+
+
+def right_angle(pair: Pair, shadow: Array) -> list[Mark]:
+    """At the foot of u, unless the triangle is flat."""
+    sides = np.array([-shadow, pair.u - shadow])
+    lengths = np.linalg.norm(sides, axis=1, keepdims=True)
+    if not lengths.all():
+        return []
+    square = shadow + SQUARE @ (0.16 * lengths.min() * sides / lengths)
+    return [Segments(pair.axes.at(square[1:3]), pair.axes.at(square[2:]))]
 
 
 @told_later
@@ -231,8 +243,21 @@ def tell_all_projected(pair: Pair, shadows: Array) -> Telling:
     yield caption
     X, feet = pair.axes.data.X, pair.axes.at(shadows)
     marks = (
-        *projection_marks(pair),
+        line_along(pair.axes, pair.v, "line of v"),
         Segments(X, feet, role="faint"),
         Dots(X, label="before projection"),
     )
     return replace(picture(pair, 6, caption, formula, *marks), moved=feet, omits=["classes"])
+
+
+@told_later
+def tell_residual(pair: Pair, shadow: Array) -> Telling:
+    residual = pair.u - shadow
+    caption = "So u is the sum of two parts: its projection p along v, and the residual u − p, orthogonal to v."
+    yield caption
+    formula = [f"p = {tex_vector(shadow)}", f"u - p = {tex_vector(residual)}", r"(u - p) \cdot v = 0"]
+    marks = projection_marks(pair)
+    if norm(pair.v):
+        marks.append(text_at(pair, shadow + residual / 2, "u − p"))
+        marks.append(text_at(pair, 0.75 * shadow - 0.2 * residual, "p = (u·v / v·v) v"))
+    return picture(pair, 6, caption, formula, *marks)
