@@ -85,7 +85,9 @@ def test_a_pipeline_has_its_stages_in_order_and_its_plot_where_there_is_room(wid
 
 def test_a_sweeps_axis_holds_still_as_scores_arrive():
     def top(*scores):
-        chart = Sweep("T", "123", [Series("validation", np.array(scores))], "d", "RMSE", baseline=("mean", 1.0))
+        chart = Sweep(
+            "T", "123", [Series("validation", np.array(scores))], "d", "RMSE", baseline=("mean", 1.0), log_y=False
+        )
         return painted(chart).plots[0].up.high
 
     assert top() == top(0.9) == top(0.9, 0.3, 40) > 1
