@@ -129,7 +129,7 @@ def test_every_experiment_runs_and_is_drawn_on_words(name, parameters):
     run = Run(Scene(MESSAGES, name, BAYES | parameters, test_share=0.2)).advance()
     frames = [Framer(run, (0.0, 0.0)).frame(index, Viewport()) for index in (0, 2, len(run) - 1)]
     assert not any("row of the text" in frame.caption for frame in frames)
-    assert f"Given {len(run.training.table.features)} columns." in [note.text for note in frames[0].notes]
+    assert f"Given {len(run.training.table.features)} features." in [note.text for note in frames[0].notes]
     assert weigh(run, run[-1].model, "free prize").text
 
 

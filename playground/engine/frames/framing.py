@@ -225,7 +225,7 @@ class Framer:
         if hidden := int((np.isnan(points.xy).any(axis=1) & run.training.usable).sum()):
             glyphs = "a point" if hidden == 1 else "points"
             notes.append(Note(f"{count(hidden, 'row')} not drawn as {glyphs}: no value on an axis."))
-        if self.projection.hidden and (has_field or run.algorithm.task is not Task.EVALUATE):
+        if self.projection.hidden:
             where = "the probe" if self.probe else "typical values"
             # Listing more would take a second line, which hides points.
             values = f": {self.projection.slice_text()}" if len(self.projection.hidden) <= 2 else ""
