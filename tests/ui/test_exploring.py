@@ -63,10 +63,10 @@ def test_a_zoom_holds_the_spot_outlasts_steps_and_is_reset_by_a_double_click(cha
 
 def test_a_pinch_zooms(chart):
     _, view, plot = chart
-    home, spot = widths(plot), QPointF(view.rect().center())
+    home, spot = widths(plot) / plot.box.size().toTuple(), QPointF(view.rect().center())
     kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     QApplication.sendEvent(view.viewport(), QNativeGestureEvent(kind, device, 2, spot, spot, spot, 0.25, QPointF()))
-    np.testing.assert_allclose(widths(plot), home / 1.25)
+    np.testing.assert_allclose(widths(plot) / plot.box.size().toTuple(), home / 1.25)  # longer ticks narrow the box
 
 
 def test_the_value_under_the_pointer_is_read_out_and_the_data_is_copied(chart):

@@ -104,7 +104,7 @@ def test_the_training_columns_can_be_chosen(launch):
     menu = app.window.data_bar.features.menu()
     menu.aboutToShow.emit()
     next(action for action in menu.actions() if action.text() == "All 4 columns").trigger()
-    app.settle()
+    app.press("End")
     assert len(app.data.features) == 4 and any("slice" in note.text for note in app.frame.notes)
 
 

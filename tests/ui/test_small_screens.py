@@ -52,7 +52,7 @@ def assert_fits(window):
     assert window.size().toTuple() == LEAST and needed.boundedTo(window.centralWidget().size()) == needed
     for panel in (window.toolbar, window.data_bar, window.transport):
         assert_whole(panel)
-    main = window.charts.view if window.workspace.swapped else window.canvas
+    main = window.charts if window.workspace.swapped else window.canvas
     assert main.width() >= 380 and main.height() >= 150
 
 

@@ -55,6 +55,8 @@ class Pad(Painted):
             self.workspace.said.emit(UNAVAILABLE)
             return
         self.opened = not self.opened
+        if self.opened and self.workspace.swapped:  # it lies on the canvas, and needs the large place
+            self.workspace.swap()
         self._follow()
 
     def clear(self) -> None:
