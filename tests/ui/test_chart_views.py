@@ -1,6 +1,7 @@
 """What every chart with numeric axes does: zoom, read out, copy, and answer for its rows."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,11 +12,14 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.charts import Bars, Curve, Curves
 from playground.core.charts.series import Series
+from playground.engine.frame import Viewport
+from playground.engine.frames.framing import Framer
 from playground.ui.charts.board import Board, paint_charts
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.host import Host
 from playground.ui.plotting.style import Style
 from playground.ui.theme import THEMES
+from tests.contract import ALGORITHMS, begun, small_scene
 from tests.ui.sample_charts import CHARTS, ROWS, X
 
 THEME = THEMES["light"]
@@ -148,3 +152,15 @@ def test_a_sweep_of_errors_is_logarithmic_unless_one_is_zero(host):
     assert host.item.plots[0].up.log
     shown(host, replace(CHARTS["Sweep"], series=[Series("train", X - X[0])]))
     assert not host.item.plots[0].up.log
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_an_entrys_charts_paint_in_the_least_room(qapp, name):
+    run = begun(small_scene(name, {}))
+    charts = Framer(run).frame(len(run) - 1, Viewport(width=120, height=90), draft=True).charts
+    for chart, size in product(charts, [(200, 70), (90, 130), (40, 30)]):
+        image = QImage(*size, QImage.Format.Format_RGB32)
+        image.fill("white")
+        with QPainter(image) as painter:
+            paint_charts(Brush(painter, THEMES["light"]), QRectF(image.rect()), [chart])
+        assert size[0] < 200 or len(set(image.bits())) > 1, chart.title

@@ -101,7 +101,7 @@ def _paint_key(chart: SplitBars, brush: Brush, room: QRectF) -> list[Zone]:
 def _paint_blocks(plot: Plot, chart: SplitBars, brush: Brush, bar: QRectF) -> list[Zone]:
     sizes, zones = [block.size for block in chart.blocks], []
     room = bar.adjusted(0, HEADING + 2, 0, -2)
-    pitch = min(np.sqrt(room.width() * room.height() / sum(sizes)) * 0.8, WIDEST_PITCH, room.height())
+    pitch = min(np.sqrt(max(room.width() * room.height(), 0) / sum(sizes)) * 0.8, WIDEST_PITCH, room.height())
     rows = max(int(room.height() // pitch), 1) if pitch > 0 else 1
     chosen = selected(plot, chart.data_rows)
     for block, rect, end in zip(chart.blocks, _spans(bar, sizes), np.cumsum(sizes).tolist(), strict=True):
