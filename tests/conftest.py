@@ -11,10 +11,13 @@ from hypothesis import settings  # noqa: E402
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
-# The maths, the engine and the readers, with one pass over every entry and a few tests of the window.
+# The maths and the files, with every entry's steps painted and a few tests of the window.
 QUICK = (
-    *("textbook/", "core/", "engine/", "data/", "scenes/"),
-    *("algorithms/test_code.py", "algorithms/test_contract.py::test_every_step_paints", "ui/test_left_panel.py"),
+    "textbook/",
+    "core/",
+    "scenes/",
+    "algorithms/test_contract.py::test_every_step_paints",
+    "ui/test_left_panel.py",
 )
 
 

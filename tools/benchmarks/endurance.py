@@ -60,8 +60,10 @@ def soak(minutes=30):
         peaks.append(own + worker)
         print(f"{(time.monotonic() - began) / 60:5.1f} min: window {own:.0f} MB, worker {worker:.0f} MB", flush=True)
     window.close()
+    sys.excepthook = sys.__excepthook__  # or the verdict below would only be logged
+    print(f"Memory grew by {max(peaks) / max(peaks[:2]) - 1:.1%} after the warm-up.")
     assert not errors.buffer, errors.format(errors.buffer[0])
-    assert max(peaks[2:]) <= FLAT * max(peaks[:2]), "Memory grows."
+    assert max(peaks) <= FLAT * max(peaks[:2]), "Memory grows."
 
 
 def launches(count=100):
