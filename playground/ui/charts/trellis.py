@@ -4,9 +4,12 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from playground.core.charts.orders import Route, Trellis
+from playground.textbook.arrays import Array
 from playground.ui.charts.points import ring_selected, show_classes
+from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
@@ -18,6 +21,7 @@ from playground.wording import num
 LARGEST, NUMBERED, SMALLEST = 21, 14, 2  # a node's radius, in pixels
 CROWDED = 14  # pixels from one position to the next
 MOST_EDGES = 2_000
+MOST_TURNS = 40  # Qt takes a fifth of a second over one path that turns hundreds of times
 WIDTHS = {"faint": 14, "focus": 4, "alert": 2.4, "plain": 1.8}
 DASHED = ("alert", "plain")
 WEIGHT_ROOM = 34  # pixels from one position to the next, for a transition's weight to be written
@@ -82,14 +86,23 @@ def _show_route(plot: Plot, route: Route, thinning: float) -> None:
     known = np.flatnonzero(route.groups >= 0)
     ink = colour(plot.look.theme.of_role(route.role), 0.4 if route.role == "faint" else 1)
     aside = 0.07 * (route.role == "alert")  # so that it shows where it follows another route
-    plot.curve(known + 1, route.groups[known] + aside, ink, WIDTHS[route.role] * thinning, route.role in DASHED)
+    if np.count_nonzero(np.diff(route.groups[known])) > MOST_TURNS:
+        plot.drawing(partial(_paint_piecewise, plot, known + 1, route.groups[known] + aside, ink))
+    else:
+        plot.curve(known + 1, route.groups[known] + aside, ink, WIDTHS[route.role] * thinning, route.role in DASHED)
+
+
+def _paint_piecewise(plot: Plot, x: Array, y: Array, ink: QColor, brush: Brush) -> None:
+    pixels = plot.pixels(x, y).clip(-1e5, 1e5)
+    draw_lines(brush.use(ink), np.hstack([pixels[:-1], pixels[1:]]))
 
 
 def _show_signal(plot: Plot, chart: Trellis, floor: float, rise: float, roomy: bool) -> None:
     theme, positions = plot.look.theme, np.arange(len(chart.signal)) + 1
     heights = floor + rise * (chart.signal - chart.signal.min()) / (np.ptp(chart.signal) or 1)
     plot.bars(plot.across.low, plot.across.high, floor - 0.15 * rise, plot.up.high, colour(theme.neutral, 0.08))
-    plot.curve(positions, heights, theme.neutral, 1.4)
+    if roomy:
+        plot.curve(positions, heights, theme.neutral, 1.4)
     show_classes(plot, positions, heights, chart.truth, 6 if roomy else 2.5)
 
 
