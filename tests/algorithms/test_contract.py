@@ -3,6 +3,7 @@
 import pickle
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -128,6 +129,12 @@ def test_every_step_paints(name):
     plain = algorithm.task is not Task.EVALUATE and not algorithm.uses_unlabelled
     run = Run(replace(scene, sample=8) if plain else scene).advance()
     check_frames(run, range(len(run)) if len(run) <= 40 else spread_over(run, 20))
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_a_step_is_told_before_the_next_is_computed(name):
+    steps = Run(small_scene(name, {})).replayed()
+    assert all(step.story.caption for step in islice(steps, 40))
 
 
 @pytest.mark.parametrize("case", ["works", "fails"])

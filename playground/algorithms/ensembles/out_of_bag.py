@@ -48,6 +48,7 @@ class Bagged:
     records: list[Record]
     votes: list[Voted]
     own_chart: "Callable[[Bagged, bool], Chart] | None" = None
+    awaits_vote: bool = False  # the newest member's vote is a later event, which may not have been computed yet
 
     @staticmethod
     def start(data: Data, title: str, noun: str, planned: int) -> "Bagged":
@@ -62,8 +63,12 @@ class Bagged:
         return self.committee.size
 
     @property
+    def voters(self) -> int:
+        return self.size - self.awaits_vote
+
+    @property
     def metrics(self) -> dict[str, float]:
-        judged, wrong = self.votes[self.size - 1] if self.size else (0, 0)
+        judged, wrong = self.votes[self.voters - 1] if self.voters else (0, 0)
         return {"oob_error": wrong / judged} if judged else {}
 
 
@@ -130,8 +135,8 @@ def error_chart(run: Bagged) -> Curves:
     chart = Curves("Error", [], f"{run.noun}s", percent=True, y_label="out-of-bag error", x_range=(1, run.planned))
     if not run.metrics:
         return chart
-    sizes, alone = np.arange(run.size) + 1, lone_errors(run)
-    together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.size]])
+    sizes, alone = np.arange(run.voters) + 1, lone_errors(run)
+    together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.voters]])
     curves = [
         Curve("majority vote", sizes, together),
         Curve(
@@ -193,7 +198,7 @@ def tell_member(run: Bagged) -> Telling:
         caption,
         formula,
         marks,
-        charts(run, focused=True),
+        charts(replace(run, awaits_vote=True), focused=True),
         sizes=record.copies.astype(float),
         size_name="copies",
         omits=("mistakes",),
