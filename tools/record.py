@@ -22,6 +22,7 @@ from playground.algorithms import registry
 from playground.core.algorithm import Task
 from playground.core.models import Model
 from playground.core.parameters import variants
+from playground.core.working import working_of
 from playground.data import catalogue
 from playground.data.dataset import drawn
 from playground.engine.frame import Viewport
@@ -89,6 +90,7 @@ def record(scene):
             "steps": [(int(step.line), step.grain, step.moment, step.metrics) for step in run],
             "captions": {index: run[index].caption for index in spread_over(run, 60)},
             "stories": {index: (run[index].story, run[index].parts) for index in spread_over(run, 10)},
+            "working": {index: working_of(run[index].story, run.training.data) for index in spread_over(run, 10)},
             "predictions": {index: run.results(run[index]) for index in spread_over(run, 5)},
             "frames": {index: (frame.probe, frame.stats, frame.pseudocode) for index, frame in frames.items()},
         }
