@@ -25,8 +25,9 @@ PYTHONPATH=$(winepath -w "$PWD")
 export WINEQT_QPA_FONTDIR PYTHONPATH
 
 if [ $# = 0 ]; then
-    # python-calamine, which reads a workbook, does not load in Wine 8.
+    # python-calamine, which reads a workbook, does not load in Wine 8, and Wine 8 makes no symbolic links.
     set -- --deselect tests/ui/test_filing.py::test_a_workbooks_sheet_can_be_chosen \
+        --deselect "tests/ui/test_saving.py::test_no_output_replaces_the_table[symbolic-link]" \
         tests/test_{launcher,platforms,cli,cli_run}.py tests/scenes tests/labs/test_marking.py \
         tests/ui/test_{smoke,platforms,mishaps,plugins,labs,filing,saving,autosave,importing}.py
 fi

@@ -144,20 +144,27 @@ def test_a_change_by_another_window_is_noticed_by_its_content(launch, lesson):
     assert not first.question and not marked(first)
 
 
-def test_no_output_replaces_the_table(launch, tmp_path):
+@pytest.mark.parametrize(
+    ("command", "output", "make_link"),
+    [
+        pytest.param("export-table", "folder/../mine.csv", None, id="detour"),
+        pytest.param("export-table", "hard.csv", os.link, id="hard-link"),
+        pytest.param("save-as", "soft.playground", os.symlink, id="symbolic-link"),
+    ],
+)
+def test_no_output_replaces_the_table(launch, tmp_path, command, output, make_link):
     (table := tmp_path / "mine.csv").write_text(text := "x,y,class\n0,0,a\n0,1,a\n5,5,b\n5,6,b\n")
     app = launch(library.lesson(library.TOUR))
     app.window.file_actions.open(table, trusting=True)
     app.until(lambda: len(app.data) == 4 and not app.window.file_actions.dialog)
     assert app.window.course.current is None and not marked(app)
     (tmp_path / "folder").mkdir()
-    os.link(table, tmp_path / "hard.csv")
-    (tmp_path / "soft.playground").symlink_to(table)
-    for command, output in (("export-table", "folder/../mine"), ("export-table", "hard"), ("save-as", "soft")):
-        app.said.clear()
-        app.menu(command)
-        app.answer_file_dialog(tmp_path / output)
-        assert "the table that the data came from" in app.said[0] and not app.question and table.read_text() == text
+    if make_link:
+        make_link(table, tmp_path / output)
+    app.said.clear()
+    app.menu(command)
+    app.answer_file_dialog((tmp_path / output).with_suffix(""))
+    assert "the table that the data came from" in app.said[0] and not app.question and table.read_text() == text
 
 
 def test_a_script_does_not_replace_a_plugin(launch, tmp_path):
