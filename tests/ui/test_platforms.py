@@ -2,21 +2,44 @@
 
 import sys
 
+import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFontDatabase, QIcon, QKeySequence
+from PySide6.QtTest import QTest
 
+from playground.algorithms import find
+from playground.engine.scene import example_scene
 from playground.ui.actions import file_actions
 from playground.ui.files.import_dialog import ImportDialog
 from playground.ui.widgets import commands, icons
 
 
-def test_icons_are_drawn_where_a_policy_blocks_fonts(qapp, monkeypatch):
+@pytest.fixture
+def blocked_fonts(monkeypatch):
     for loader in ("addApplicationFont", "addApplicationFontFromData"):
         monkeypatch.setattr(QFontDatabase, loader, lambda font: -1)
-    icons._font.cache_clear()
+    for cached in (icons._font, icons.icon):
+        cached.cache_clear()
+    yield
+    for cached in (icons._font, icons.icon):
+        cached.cache_clear()
+
+
+def test_an_icon_has_its_ink_and_its_disabled_colour(qapp):
     icon = icons.icon("circle", "#102030", "#808080")
     for mode, ink in ((QIcon.Mode.Normal, "#102030"), (QIcon.Mode.Disabled, "#808080")):
         image = icon.pixmap(20, mode).toImage()
         assert image.pixelColor(10, 10).name() == ink and image.pixelColor(0, 0).alpha() == 0
+
+
+def test_buttons_show_their_words_where_a_policy_blocks_fonts(blocked_fonts, launch):
+    app = launch(example_scene("kmeans", find("kmeans").works))
+    forward = app.window.transport.buttons["forward"]
+    for button in (forward, *app.window.toolbar.tools.values()):
+        assert button.icon().isNull() and button.width() > button.fontMetrics().horizontalAdvance(button.text()) > 0
+    QTest.mouseClick(forward, Qt.MouseButton.LeftButton)
+    app.settle()
+    assert app.player.frame.index == 1
 
 
 def test_a_mac_keeps_its_own_key_and_moves_only_quit(launch, monkeypatch):
