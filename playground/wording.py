@@ -69,6 +69,16 @@ def squared(value: float) -> str:
     return f"({tex(value)})^2" if value < 0 or "^" in tex(value) else f"{tex(value)}^2"
 
 
+def subscript(letter: str, index: int) -> str:
+    """x₂."""
+    return letter + str(index).translate(LOWERED)
+
+
+def raised(base: str, exponent: int) -> str:
+    """x², or plain x for an exponent of 1."""
+    return base if exponent == 1 else base + str(exponent).translate(RAISED)
+
+
 def shortened(items: Iterable[str], gap: str = "…", most: int = _LONGEST_VECTOR) -> list[str]:
     listed = list(items)
     return listed if len(listed) <= most else [*listed[: most - 2], gap, listed[-1]]
@@ -78,8 +88,12 @@ def vector(values: Iterable[float]) -> str:
     return f"({', '.join(shortened(map(num, values)))})"
 
 
-def tex_vector(values: Iterable[float]) -> str:
-    return "(" + r",\ ".join(shortened(map(tex, values), r"\ldots")) + ")"
+def tex_tuple(items: Iterable[str], most: int = _LONGEST_VECTOR) -> str:
+    return "(" + r",\ ".join(shortened(items, r"\ldots", most)) + ")"
+
+
+def tex_vector(values: Iterable[float], most: int = _LONGEST_VECTOR) -> str:
+    return tex_tuple(map(tex, values), most)
 
 
 def tex_sum(values: Iterable[float]) -> str:
