@@ -107,7 +107,7 @@ def _sheets(content: bytes, file_name: str) -> list[Sheet]:
     is_open_document = "content.xml" in archive.namelist()  # the library does not read its merged cells
 
     def load(index: int) -> Grid:
-        sheet = book.get_sheet_by_index(index)
+        sheet = book.get_sheet_by_index(index, load_merged_cells=not is_open_document)
         _check_grid(sheet.height, sheet.width)
         merges = open_document_merges(archive, index) if is_open_document else sheet.merged_cell_ranges or ()
         return Grid([list(map(cell_text, values)) for values in sheet.to_python()], merges, sheet.start or (0, 0))
