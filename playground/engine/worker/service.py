@@ -24,6 +24,7 @@ from playground.engine.timeline.run import LAST, Position, Run
 from playground.engine.timeline.training import Note
 from playground.engine.timeline.verdicts import Verdict, weigh
 from playground.engine.worker.answers import Examined, Progress, Shown, problem_frame
+from playground.engine.worker.maths import configured_ziamath
 from playground.errors import InputError
 from playground.labs import PREFIX
 from playground.textbook.arrays import Array
@@ -174,8 +175,4 @@ class Service:
 @lru_cache(maxsize=32)
 def typeset(latex: str) -> str:
     """One line of a formula as black SVG paths."""
-    import ziamath  # slow to import, and not needed for a first frame
-
-    ziamath.config.svg2 = False  # QtSvg has no <symbol>
-    ziamath.config.precision = 2
-    return str(ziamath.Latex(latex, size=17).svg())
+    return str(configured_ziamath().Latex(latex, size=17).svg())

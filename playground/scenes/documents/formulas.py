@@ -10,12 +10,13 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-import ziamath
 from ziamath.drawable import Glyph
 from ziamath.mathtable import AssembledGlyph
 from ziamath.nodes import Mnode
 from ziamath.tex import tex2mml
 from ziamath.zmath import denamespace
+
+from playground.engine.worker.maths import configured_ziamath
 
 FONT_FILE = str(files("ziamath.fonts") / "STIXTwoMath-Regular.ttf")
 SIZE = 15  # in pixels
@@ -90,9 +91,7 @@ def _thawed(frozen: Frozen) -> ElementTree.Element:
 
 @lru_cache(maxsize=8192)
 def _typeset(elements: tuple[Frozen, ...]) -> Term:
-    ziamath.config.svg2 = False  # QtSvg has no <symbol>
-    ziamath.config.precision = 2
-    node = ziamath.Math(_thawed(Frozen("math", (("display", "block"),), None, elements)), size=SIZE).node
+    node = configured_ziamath().Math(_thawed(Frozen("math", (("display", "block"),), None, elements)), size=SIZE).node
     shapes = ElementTree.Element("g")
     glyphs = tuple(_glyphs(node, 0, 0, shapes))
     ascent, descent = max(node.bbox.ymax, 0), max(-node.bbox.ymin, 0)
