@@ -17,6 +17,7 @@ from playground.core.working import working_of
 from playground.engine.timeline.run import Run
 from playground.exercises.exercise import Numbers
 from playground.exercises.topics import generate, topics
+from tests.exercises.oracles import assert_answers
 
 
 def decision_tree(table, X, y, parameters, texts):
@@ -128,11 +129,7 @@ def test_the_answers_are_the_oracles(name):
         table, texts = exercise.scene.data, {each.name: each.text for each in exercise.questions}
         y = table.column(table.target).values if table.target else None
         expected = ORACLES[name](table, table.matrix(table.features), y, exercise.scene.parameters, texts)
-        for question in exercise.questions:
-            if isinstance(question, Numbers):
-                np.testing.assert_allclose(question.answer, expected[question.name], atol=1e-9)
-            else:
-                assert question.answer == expected[question.name]
+        assert_answers(exercise, expected, atol=1e-9)
 
 
 @pytest.mark.parametrize("name", ORACLES)

@@ -16,6 +16,7 @@ from playground.exercises.exercise import Numbers
 from playground.exercises.topics import generate, topics
 from playground.printing.exact import exact
 from playground.wording import num
+from tests.exercises.oracles import assert_answers
 
 
 def named(rows):
@@ -98,11 +99,7 @@ def test_the_answers_are_the_oracles(name):
         data = exercise.scene.data
         expected = ORACLES[name](data.matrix(data.features), exercise.scene.parameters, exercise.text)
         assert [question.name for question in exercise.questions] == list(expected)
-        for question in exercise.questions:
-            if isinstance(question, Numbers):
-                np.testing.assert_allclose(question.answer, expected[question.name], atol=1e-7)
-            else:
-                assert question.answer == expected[question.name]
+        assert_answers(exercise, expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("name", ORACLES)
