@@ -144,3 +144,10 @@ def test_without_data_the_options_are_laid_over_the_entrys_own_example(tmp_path)
     scene = files.load(saved).scene
     assert scene.settings() == replace(example.settings(), weights="distance")
     assert (scene.test_share, scene.seed, scene.data.name) == (0.3, example.seed, example.data.name)
+
+
+def test_a_race_over_a_formula_claims_no_training_columns(capsys):
+    assert main(["run", "optimisers", "--json"]) == 0
+    printed, notes = capsys.readouterr()
+    assert json.loads(printed)["features"] == []
+    assert "Trained on" not in notes

@@ -91,13 +91,19 @@ def implied_target(scene: Scene, axes_will_move: bool) -> str | None:
 def roles_of(result: Run) -> dict[str, Any]:
     """What a run predicts, if anything, and the columns that it learns from."""
     scene, table = result.scene, result.training.table
-    if result.training.data.distances is not None:
+    if _learns_from_no_column(result):
         return {"target": None, "features": []}
     whole = result.algorithm.reads_table and not table.chosen_features
     return {
         "target": table.target if scene.task.supervised else None,
         "features": table.names if whole else list(table.features),
     }
+
+
+def _learns_from_no_column(result: Run) -> bool:
+    """A distance matrix has no features, and a demonstration that reads the table for itself is handed none."""
+    demonstration = result.algorithm.task is Task.FOUNDATIONS and result.algorithm.reads_table
+    return demonstration or result.training.data.distances is not None
 
 
 def _judges_a_column(result: Run) -> bool:
@@ -111,7 +117,7 @@ def notes_on(result: Run, options: argparse.Namespace) -> list[str]:
     notes = [with_remedy(note.text, note.offer) for note in result.training.notes]
     if options.data is None:
         notes.insert(0, f"This is its own example, on {scene.data.name}. Give other data with --data.")
-    if result.training.data.distances is not None:
+    if _learns_from_no_column(result):
         return notes
     if roles["target"]:
         unasked = not (options.target or scene.data.recipe)
