@@ -10,17 +10,17 @@ from PySide6.QtGui import QColor
 from playground.core.charts import Chart
 from playground.engine.code.listing import Listing
 from playground.engine.frame import Frame, Viewport
-from playground.engine.frames.comparing import pane_titles
 from playground.engine.frames.layout import ChartChooser, charts_of, has_room_for_two
 from playground.engine.frames.views import CODE, NO_VIEW, SCORES
 from playground.scenes.bookmarks import Bookmark, Slide
 from playground.scenes.markdown import parse
 from playground.scenes.sliders import chosen_sliders
 from playground.ui.canvas.picture import paint_plot
+from playground.ui.canvas.titles import TitledPanes
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.paint.code import paint_code
-from playground.ui.paint.panes import paint_pane_titles, paint_shared_legend, pane_rects
+from playground.ui.paint.panes import paint_shared_legend
 from playground.ui.paint.rich_text import Maths, RichText, fitted, no_maths
 from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats, paint_working
 from playground.ui.snapshot import Snapshot
@@ -40,13 +40,17 @@ SLIDER_ROW, SLIDERS_A_ROW = 36, 2
 class SlideLayout:
     heading: QRectF
     body: QRectF
-    panes: list[QRectF]
+    titled: TitledPanes
     view: QRectF
     caption: QRectF
     code: QRectF = field(default_factory=QRectF)
     has_canvas: bool = True
     sliders: QRectF = field(default_factory=QRectF)  # between the body and the caption
     rich_text: RichText | None = None  # where the text is Markdown
+
+    @property
+    def panes(self) -> list[QRectF]:
+        return self.titled.rects
 
     @property
     def fits_two(self) -> bool:
@@ -61,7 +65,8 @@ def slide_scale(width: float, height: float) -> float:
 def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_maths) -> SlideLayout:
     """Where the charts are the main picture, the view takes the large place at the left, and the canvas the side."""
     bookmark, title, text = slide.bookmark, slide.title, slide.text
-    panes = len(bookmark.comparison.rivals) + 1
+    scenes = bookmark.comparison.scenes(bookmark.scene)
+    panes = len(scenes)
     has_view = bookmark.chart != NO_VIEW
     swapped = bookmark.layout.charts_are_main(bookmark.scene, bookmark.chart, panes)
     inner = QRectF(MARGIN, 6, width - 2 * MARGIN, height - 10)
@@ -82,9 +87,20 @@ def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_ma
         code = body.adjusted((1 - CODE_SHARE) * body.width(), 0, 0, 0)
         body.setRight(code.left() - MARGIN)
         view = body if swapped else QRectF()
-        return SlideLayout(heading, body, pane_rects(body, panes), view, caption, code, not swapped, sliders, rich_text)
+        return SlideLayout(
+            heading, body, TitledPanes(body, scenes), view, caption, code, not swapped, sliders, rich_text
+        )
     if bookmark.layout.leaves_out_canvas(bookmark.scene, bookmark.chart, panes) and not bookmark.ink:
-        return SlideLayout(heading, body, [body], body, caption, has_canvas=False, sliders=sliders, rich_text=rich_text)
+        return SlideLayout(
+            heading,
+            body,
+            TitledPanes(body, [bookmark.scene]),
+            body,
+            caption,
+            has_canvas=False,
+            sliders=sliders,
+            rich_text=rich_text,
+        )
     side = min(max(0.33 * width, 300) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
     if swapped:
         side = (0.36 if panes == 1 else 0.5) * width
@@ -92,7 +108,7 @@ def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_ma
     body.setRight(view.left() - (MARGIN if has_view else 0))
     if swapped:
         body, view = view, body
-    return SlideLayout(heading, body, pane_rects(body, panes), view, caption, sliders=sliders, rich_text=rich_text)
+    return SlideLayout(heading, body, TitledPanes(body, scenes), view, caption, sliders=sliders, rich_text=rich_text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +119,6 @@ class SlideContent:
     frames: Sequence[Frame]
     viewport: Viewport
     active: int = 0
-    pane_titles: Sequence[str] = ()
     charts: Sequence[Chart] = ()
     formula: Sequence[str | None] | None = None
     counter: str = ""
@@ -140,7 +155,6 @@ def assemble_slide(
         snapshot.frames,
         snapshot.viewport,
         snapshot.comparison.place,
-        pane_titles(snapshot.scenes) if len(snapshot.scenes) > 1 else (),
         charts,
         list(map(typeset, snapshot.frame.formula)) if working else None,
         counter,
@@ -195,7 +209,7 @@ def _paint_panes(brush: Brush, content: SlideContent) -> None:
         with brush.within(rect):
             paint_plot(brush, frame, content.viewport)
     if len(content.frames) > 1:
-        paint_pane_titles(brush, content.layout.panes, content.pane_titles, content.active)
+        content.layout.titled.paint(brush, content.active)
         paint_shared_legend(brush, content.layout.body, content.frames)
 
 

@@ -1,11 +1,14 @@
 """Which charts show, where they stand, and that it is saved."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
 from playground.algorithms import registry
 from playground.core.charts import Table
+from playground.engine.frames.comparing import pane_titles
 from playground.engine.frames.layout import ChartChooser, Layout
 from playground.scenes import files, library
 from playground.scenes.bookmarks import Bookmark, Comparison, Pane, Slide
@@ -86,11 +89,22 @@ def test_a_comparisons_curves_are_overlaid(launch):
 
 
 @pytest.mark.parametrize("panes", [2, 3, 4])
-def test_panes_fill_their_place(panes):
+def test_panes_fill_their_place(qapp, panes):
     comparison = Comparison((Pane.of(stock_scene()),) * (panes - 1))
     layout = slide_layout(1024, 576, Slide(Bookmark(stock_scene(), comparison=comparison)))
     filled = sum(area(pane) for pane in layout.panes)
     assert filled > 0.78 * area(layout.body)
+
+
+def test_long_pane_titles_are_read_whole(app, written):
+    app.workspace.open("Open", library.lesson("how-many").slides[2].bookmark)
+    app.settle()
+    titles = pane_titles([player.scene for player in app.workspace.panes.players])
+    words = Counter(" ".join(titles).replace("·", "").split())
+    assert words <= Counter(" ".join(written(app.window.panes)).split())
+    layout = slide_layout(1024, 576, Slide(app.workspace.bookmark()))
+    assert words <= Counter(" ".join(line for title in layout.titled.titles for line in title).split())
+    assert len(layout.titled.titles[0]) == 2
 
 
 def test_the_projectors_canvas_sets_the_view_whatever_the_layout(launch):

@@ -4,13 +4,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.engine.frames.comparing import pane_titles
 from playground.ui.canvas.message import MessageCard
 from playground.ui.canvas.pad import Pad
+from playground.ui.canvas.titles import TitledPanes
 from playground.ui.canvas.widget import Canvas
 from playground.ui.errors import painting
 from playground.ui.paint.brush import CENTRE, Brush
-from playground.ui.paint.panes import PANE_TITLE, paint_pane_titles, paint_shared_legend, pane_rects
+from playground.ui.paint.panes import PANE_TITLE, paint_shared_legend
 from playground.ui.state.workspace import Workspace
 
 
@@ -25,7 +25,6 @@ class PaneGrid(QWidget):
         self.pad = Pad(workspace, self)
         self.message = MessageCard(workspace, self.canvas, self)
         self.mirrors = False  # while other panes, on the projector, set the viewport's size
-        self._rects: list[QRectF] = []
         self.setMinimumSize(200, 140)
         self.comparison_panes.rearranged.connect(self.arrange)
         workspace.frames_changed.connect(self.update)
@@ -35,8 +34,9 @@ class PaneGrid(QWidget):
         players, scale = self.comparison_panes.players, self.scale
         for player in self.canvases.keys() - set(players):
             self.canvases.pop(player).deleteLater()
-        self._rects = pane_rects(QRectF(0, 0, self.width() / scale, self.height() / scale), len(players))
-        for player, rect in zip(players, self._rects, strict=True):
+        self._body = QRectF(0, 0, self.width() / scale, self.height() / scale)
+        self._titled = TitledPanes(self._body, [player.scene for player in players], button=PANE_TITLE)
+        for player, rect in zip(players, self._titled.rects, strict=True):
             if player not in self.canvases:
                 self.canvases[player] = Canvas(self.workspace, player, self)
                 self.canvases[player].show()
@@ -52,27 +52,23 @@ class PaneGrid(QWidget):
         self.arrange()
 
     def _crosses(self) -> list[QRectF]:
-        return [
-            QRectF(rect.right() - PANE_TITLE, rect.top() - PANE_TITLE, PANE_TITLE, PANE_TITLE) for rect in self._rects
-        ]
+        return [QRectF(rect.right() - PANE_TITLE, rect.top(), PANE_TITLE, PANE_TITLE) for rect in self._titled.headed]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if len(self._rects) == 1:
+        if len(self.canvases) == 1:
             return
         with painting(self) as painter:
             painter.scale(self.scale, self.scale)
             brush, place = Brush(painter, self.workspace.theme), self.comparison_panes.comparison.place
-            brush.box(self._rects[place].adjusted(0, -PANE_TITLE + 1, 0, 0), brush.theme.accent_wash, radius=4)
-            titles = pane_titles([player.scene for player in self.comparison_panes.players])
-            paint_pane_titles(brush, [rect.adjusted(0, 0, -PANE_TITLE, 0) for rect in self._rects], titles, place)
-            body = QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
-            paint_shared_legend(brush, body, [canvas.shown_frame() for canvas in self.canvases.values()])
+            brush.box(self._titled.headed[place].adjusted(0, 1, 0, 0), brush.theme.accent_wash, radius=4)
+            self._titled.paint(brush, place)
+            paint_shared_legend(brush, self._body, [canvas.shown_frame() for canvas in self.canvases.values()])
             for cross in self._crosses():
                 brush.text(cross, "✕", brush.theme.muted, align=CENTRE)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = event.position() / self.scale
-        for index, (rect, cross) in enumerate(zip(self._rects, self._crosses(), strict=True)):
-            if event.button() == Qt.MouseButton.LeftButton and rect.adjusted(0, -PANE_TITLE, 0, 0).contains(spot):
+        for index, (rect, cross) in enumerate(zip(self._titled.headed, self._crosses(), strict=True)):
+            if event.button() == Qt.MouseButton.LeftButton and rect.contains(spot):
                 self.comparison_panes.remove(index) if cross.contains(spot) else self.comparison_panes.activate(index)
                 return
