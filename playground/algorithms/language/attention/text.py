@@ -17,10 +17,9 @@ from playground.algorithms.language.attention.parameters import (
     Parameters,
 )
 from playground.algorithms.language.corpus import corpus_of
-from playground.algorithms.language.examples import animal_sounds
 from playground.core.algorithm import Data
 from playground.data.words import words_of
-from playground.errors import InputError, Offer
+from playground.errors import InputError
 from playground.textbook.arrays import Array
 from playground.textbook.batches import mini_batches
 from playground.textbook.language.self_supervision import (
@@ -88,8 +87,7 @@ def text_of(data: Data, parameters: Parameters, rng: np.random.Generator) -> Tex
     except InputError:
         raise InputError(
             "Attention needs at least 3 sentences, with 3 different words among those it trains on, "
-            "or else vectors in columns named q1, q2…, k1, k2… and v1, v2….",
-            Offer("Open animal sounds", {"data": animal_sounds()}),
+            "or else vectors in columns named q1, q2…, k1, k2… and v1, v2…."
         ) from None
     task, most = parameters.task, longest(parameters.task)
     train, held_out = (np.unique(gaps.places[:, 0]) for gaps in (corpus.train, corpus.held_out))

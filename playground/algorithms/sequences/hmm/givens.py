@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.sequences.hmm.examples import WEATHER, ice_creams
 from playground.algorithms.sequences.hmm.parameters import (
     MOST_STATES,
     Parameters,
@@ -17,7 +16,7 @@ from playground.algorithms.sequences.hmm.parameters import (
 from playground.algorithms.sequences.symbols import first_gap, symbol_column
 from playground.core.algorithm import Data
 from playground.data.column import MAX_CLASSES
-from playground.errors import InputError, Offer
+from playground.errors import InputError
 from playground.textbook.arrays import Array
 from playground.textbook.sequences.baum_welch import random_model
 from playground.textbook.sequences.hmm import HMM
@@ -54,8 +53,7 @@ def observed_in(data: Data, parameters: Parameters) -> Observed:
     if column is None:
         raise InputError(
             f"A hidden Markov model needs one column of symbols in order: words or whole numbers, of up to "
-            f"{MAX_CLASSES} kinds. Choose one such column to train on, or open the example.",
-            Offer("Open the ice creams", {"data": ice_creams(), "parameters": WEATHER, "sample": None}),
+            f"{MAX_CLASSES} kinds. Choose one such column to train on, or open the example."
         )
     if row := first_gap(column):
         raise InputError(f"Row {row:,} has no {column.name!r}. Every position in the sequence needs a symbol.")

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.language.corpus import sentences_of
-from playground.algorithms.sequences.rnn.examples import BRIEFLY, long_sentences
 from playground.algorithms.sequences.symbols import first_gap, symbol_column
 from playground.core.algorithm import Data
 from playground.data.words import words_of
-from playground.errors import InputError, Offer
+from playground.errors import InputError
 from playground.textbook.arrays import Array
 from playground.textbook.batches import mini_batches
 
@@ -63,7 +62,7 @@ def cases_of(data: Data, longest: int, rng: np.random.Generator) -> Cases:
         train, validation = cases[:cut], cases[cut:]
     words, classes = _commonest([word for case in train for word in case[:-1]]), _commonest([c[-1] for c in train])
     if len(classes) < 2:
-        raise refusal("A recurrent network needs at least two different endings to choose between.")
+        raise InputError("A recurrent network needs at least two different endings to choose between.")
     train = [case for case in train if case[-1] in classes]
     return Cases("word" if sentences else "symbol", words, classes, train, validation)
 
@@ -84,7 +83,7 @@ def _windows(data: Data, longest: int) -> list[Case]:
     assert data.table
     column = symbol_column(data.table)
     if column is None or len(data.rows) < 4:
-        raise refusal(
+        raise InputError(
             "A recurrent network needs three sentences or more, or one column of at least four symbols in order."
         )
     if row := first_gap(column):
@@ -106,9 +105,3 @@ def watched_case(cases: Cases, typed: str, longest: int) -> Case:
         some = " or ".join(f"“{ending}”" for ending in list(cases.classes)[:2])
         raise InputError(f"The sentence must end as one in training does, such as with {some}, not “{case[-1][:40]}”.")
     return case
-
-
-def refusal(message: str) -> InputError:
-    return InputError(
-        message, Offer("Open the cats and dogs", {"data": long_sentences(), "parameters": BRIEFLY, "sample": None})
-    )
