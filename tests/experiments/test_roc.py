@@ -26,7 +26,7 @@ from playground.engine.timeline.run import Run
 from playground.engine.timeline.scoring import matrices
 from playground.errors import InputError
 from playground.experiments.diagnostics.roc import ROC
-from playground.experiments.diagnostics.thresholds import round_number_between
+from playground.experiments.diagnostics.roc.ranking import round_number_between
 
 CLASSIFIERS = [name for name, algorithm in registry().items() if can_be_member(algorithm, Task.CLASSIFY)]
 

@@ -165,6 +165,10 @@ def open_rows(data: Data) -> Array:
     return np.arange(len(data.X)) if data.held_out is None else np.flatnonzero(~data.held_out)
 
 
+def sealed_rows(data: Data) -> Array:
+    return NO_ROWS if data.held_out is None else np.flatnonzero(data.held_out)
+
+
 def baseline(data: Data) -> tuple[str, float]:
     """What a model scores that ignores the features."""
     y = data.y[open_rows(data)]

@@ -1,13 +1,12 @@
 """A classifier that says one class wherever its score for that class reaches a threshold."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
 
 from playground.core.charts.series import threshold_text
-from playground.core.evidence import evidence, has_probabilities, leads
+from playground.core.evidence import LARGEST, evidence, has_probabilities, leads
 from playground.core.models import Grid, Partition
 from playground.core.step import Story
 from playground.metrics.classification import probability_scale
@@ -15,29 +14,6 @@ from playground.printing.rounding import threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.wording import Rounded, num
-
-
-def round_number_between(low: float, high: float) -> float:
-    """Above `low` and at most `high`, near the middle and with few digits."""
-    middle, gap = low / 2 + high / 2, high - low
-    coarsest = -math.floor(math.log10(gap)) - 1
-    for digits in range(coarsest, coarsest + 3):
-        if low + gap / 10 < (rounded := round(middle, digits)) < high - gap / 10:
-            return rounded
-    return high
-
-
-def thresholds_under(levels: Array, tried: Array, probabilities: bool) -> Array:
-    """For each of the falling `levels` that is tried, a round number between it and the next."""
-    highest, lowest = levels[1], levels[-1]
-    room = max((highest - lowest) / 10, abs(highest) * 1e-6, abs(lowest) * 1e-6) or 1
-    ends = np.array([highest + room, *levels[1:], lowest - room])
-    if probabilities:
-        ends[0] = 1 if highest < 1 else 1.02
-    thresholds = np.array(list(map(round_number_between, ends[tried + 1].tolist(), ends[tried].tolist())))
-    if probabilities:
-        thresholds[-1] = 0
-    return thresholds
 
 
 def _places(lines: Array, among: Array) -> Array:
@@ -131,3 +107,16 @@ class Thresholded(Partition):
         height = self.scoring.height(each[..., positive], self.threshold)
         scores[..., positive] = np.where(height == 0, 1e-300, height)  # to reach it is enough
         return scores
+
+
+@dataclass(frozen=True, eq=False)
+class GivenScores(Partition):
+    """The positive class leads the others by the value of one feature."""
+
+    feature: int
+    positive: int
+    classes: int
+    affine = True
+
+    def scores(self, X: Array) -> Array:
+        return np.outer(np.fmax(X[:, self.feature], -LARGEST), np.arange(self.classes) == self.positive)

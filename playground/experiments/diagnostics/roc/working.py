@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from playground.core.algorithm import Data
 from playground.core.charts import Table
 from playground.core.charts.series import Tradeoff, threshold_text
+from playground.experiments.diagnostics.roc.ranking import Ranking
 from playground.printing.exact import exact, exact_and_decimal
 from playground.printing.rounding import apart
 from playground.textbook.arrays import Array
@@ -13,11 +13,14 @@ from playground.wording import num
 LARGEST_DENOMINATOR = 2 * 25 * 25  # of an area, on fifty rows
 
 
-def ranking_table(data: Data, chart: Tradeoff, order: Array) -> Table:
-    assert chart.data_rows is not None
-    scores = apart(*chart.scores)
-    rows = [[data.label(chart.data_rows[i]), num(scores[i]), data.classes[chart.groups[i]]] for i in order]
+def ranking_table(ranking: Ranking, order: Array) -> Table:
+    data, chart, scores = ranking.data, ranking.chart, apart(*ranking.chart.scores)
+    rows = [[data.label(ranking.rows[i]), num(scores[i]), data.classes[chart.groups[i]]] for i in order]
     return Table("Scores", ["row", chart.score_label, "class"], rows)
+
+
+def sorted_rows(ranking: Ranking) -> list[Table]:
+    return [ranking_table(ranking, np.argsort(-ranking.chart.scores, kind="stable"))]
 
 
 def roc_table(chart: Tradeoff, traced: int | None = None) -> Table:
