@@ -1,145 +1,25 @@
 """Follows a linear model's gradient descent, keeps a record of each update, and decides when and how it ends."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from playground.algorithms.linear.descent_parameters import Line, has_given_start, trains_intercept
 from playground.algorithms.linear.objective import EVERY_ROW, Objective, Rows
-from playground.algorithms.linear.polynomial import MOST_TERMS, RAISED
 from playground.algorithms.shared.overflow import quietly
-from playground.core.parameters import When, choice, flag, integer, numbers
-from playground.core.pseudocode import Pseudocode
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.batches import mini_batches
 from playground.textbook.linear.gradient_descent import FULL_BATCHES, Differentiated, Predicted, Started, Updated
 from playground.textbook.linear.learning_rates import BarzilaiBorwein, constant, decaying
-from playground.textbook.linear.polynomial import polynomial_terms
 
 BLOWN_UP = 1e3  # times the starting loss
 AUTOMATIC_EPOCHS, TYPED_EPOCHS, MINI_BATCH_EPOCHS = 3_000, 300, 30
-START = ("coef_init", "intercept_init", "keep_defaults")  # which a change to the shape of θ clears
-MODES = {"batch": "full batch", "mini-batch": "mini-batch", "stochastic": "stochastic"}
-
-
-class Line(Pseudocode):
-    START = "start with θ = 0"
-    PREDICT = "find each point's error, θ·x − y"
-    GRADIENT = "∇L = mean of 2 (θ·x − y) x"
-    UPDATE = "θ ← θ − η ∇L"
-    REPEAT = "repeat until the gradient is 0"
-
-
-def descent_lines(parameters: Any, reworded: dict[Line, str], l1: bool, l2: bool) -> tuple[str, ...]:
-    texts = dict(zip(Line, Line.texts(reworded), strict=True))
-    if any(parameters.coef_init) or any(parameters.intercept_init):
-        texts[Line.START] = "start with the given θ"
-    if parameters.mode != "batch":
-        texts[Line.REPEAT] = f"repeat with the next {'point' if parameters.mode == 'stochastic' else 'batch'}"
-    reduction = reduction_of(parameters)
-    if reduction.startswith("half"):
-        texts[Line.GRADIENT] = texts[Line.GRADIENT].replace("2 (", "(")
-    texts[Line.GRADIENT] = texts[Line.GRADIENT].replace("mean", reduction.removeprefix("half-"))
-    texts[Line.GRADIENT] += " + penalty" * l2
-    texts[Line.UPDATE] += ", but for θ₀" * (not trains_intercept(parameters))
-    texts[Line.UPDATE] += ", then shrink towards 0" * l1
-    return Line.texts(texts)
-
-
-def _outputs(parameters: Any, classes: Sequence[str]) -> Sequence[str]:
-    """Only a classifier has a link, and two classes share one sigmoid."""
-    link = getattr(parameters, "link", None)
-    return classes if link == "softmax" or (link and len(classes) > 2) else [""]
-
-
-def _weight_headings(
-    parameters: Any, features: Sequence[str], classes: Sequence[str]
-) -> tuple[Sequence[str], list[str]]:
-    degree = parameters.degree
-    if degree > 1 and math.comb(len(features) + degree, degree) > MOST_TERMS:  # the run says so
-        return [], []
-    powers = (Counter(term).items() for term in polynomial_terms(len(features), degree) if term)
-    terms = [
-        " ".join(features[each] + str(power).translate(RAISED) * (power > 1) for each, power in term) for term in powers
-    ]
-    return _outputs(parameters, classes), terms
-
-
-def _intercept_headings(parameters: Any, _: Sequence[str], classes: Sequence[str]) -> tuple[list[str], Sequence[str]]:
-    return [""], _outputs(parameters, classes)
-
-
-def starting_weights(when: When) -> Any:
-    return numbers(
-        "Initial weights",
-        headings=_weight_headings,
-        when=when,
-        help="One for each term but the intercept, class after class if there are several. Empty is all 0. "
-        "They are in the table's units, so scaling starts off. A click on the loss surface sets them.",
-    )
-
-
-def starting_intercept(when: When) -> Any:
-    return numbers(
-        "Initial intercept",
-        when=when,
-        headings=_intercept_headings,
-        help="θ₀, or one for each class if there are several. Empty is 0.",
-    )
-
-
-def keeping_defaults(when: When) -> Any:
-    return flag(
-        False,
-        "Keep automatic scaling",
-        when=when,
-        slider=False,  # it is forgotten along with the start
-        help="Initial weights switch scaling, shuffling and any default penalty off, as an exercise would have them. "
-        "This keeps them on, and the weights are then for the scaled inputs.",
-    )
-
-
-def intercept_training(when: When) -> Any:
-    advice = "If not, it stays as it starts. At 0 the model has no intercept."
-    return flag(True, "Train the intercept", when={**when, "penalty": ("none",)}, help=advice)
-
-
-def descent_mode(when: When) -> Any:
-    advice = "Stochastic descent updates after each point."
-    return choice("batch", "Gradient descent", MODES, when=when, unswept=("stochastic",), help=advice)
-
-
-def points_per_batch(when: When) -> Any:
-    return integer(32, "Batch size", 1, 256, limits=(1, 100_000), log=True, when={**when, "mode": ("mini-batch",)})
-
-
-def shuffling(when: When) -> Any:
-    advice = "If not, the points come in the table's order."
-    return flag(True, "Shuffle each epoch", when={**when, "mode": ("mini-batch", "stochastic")}, help=advice)
-
-
-def has_given_start(parameters: Any) -> bool:
-    """An intercept that is held still is given too."""
-    typed = parameters.coef_init or parameters.intercept_init or not trains_intercept(parameters)
-    return bool(typed) and not parameters.keep_defaults
-
-
-def trains_intercept(parameters: Any) -> bool:
-    return parameters.train_bias or parameters.penalty != "none"
-
-
-def reduction_of(parameters: Any) -> str:
-    return parameters.reduction if parameters.penalty == "none" else "mean"
-
-
-def is_automatic(parameters: Any) -> bool:
-    chosen = parameters.eta0 or parameters.max_iter or parameters.coef_init or parameters.intercept_init
-    return not chosen and trains_intercept(parameters)
+Loss = TypeVar("Loss", bound=Objective, covariant=True)
 
 
 @dataclass(eq=False)
@@ -170,12 +50,27 @@ class GradientStep:
         self.trail.append(theta if math.isfinite(after) else self.before)
 
 
-Progress = Iterator[tuple[Line, GradientStep]]
+class State(NamedTuple, Generic[Loss]):
+    """One line of the pseudocode, within an update."""
+
+    objective: Loss
+    step: GradientStep
+    line: Line
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether the update is yet to be made."""
+        return self.line in (Line.PREDICT, Line.GRADIENT)
+
+    @property
+    def theta(self) -> Array:
+        return self.step.before if self.is_pending else self.step.after
 
 
-def descend(objective: Objective, parameters: Any, rng: np.random.Generator) -> Progress:
+def descend(objective: Loss, parameters: Any, rng: np.random.Generator) -> Iterator[State[Loss]]:
     start = objective.start(parameters.intercept_init, parameters.coef_init)
     objective.given_start, objective.trains_intercept = has_given_start(parameters), trains_intercept(parameters)
+    objective.descends = True
     size = 1 if parameters.mode == "stochastic" else parameters.batch_size
     if parameters.mode == "batch" or size >= len(objective.X):
         return in_one_batch(objective, start, parameters.eta0, parameters.max_iter)
@@ -183,24 +78,24 @@ def descend(objective: Objective, parameters: Any, rng: np.random.Generator) -> 
     return in_mini_batches(objective, start, parameters.eta0, parameters.max_iter, size, order)
 
 
-def in_one_batch(objective: Objective, theta: Array, eta: float | None, epochs: int | None) -> Progress:
+def in_one_batch(objective: Loss, theta: Array, eta: float | None, epochs: int | None) -> Iterator[State[Loss]]:
     epochs = epochs or (TYPED_EPOCHS if eta else AUTOMATIC_EPOCHS)
     automatic = BarzilaiBorwein(objective.loss, objective.penalty, 0.3 * objective.safe_rate)
     losses = [objective.loss(theta)]
     step = GradientStep(0, 0, EVERY_ROW, [theta], loss=losses[0])
     for event in quietly(objective.descent(theta, constant(eta) if eta else automatic, FULL_BATCHES)):
         if isinstance(event, Started):
-            yield Line.START, step
+            yield State(objective, step, Line.START)
         elif isinstance(event, Predicted):
             if step.number and objective.is_flat(theta, event.errors):
                 step.outcome = "converged"
             if step.outcome:
                 break
             step = GradientStep(step.number + 1, step.epoch + 1, EVERY_ROW, step.trail)
-            yield Line.PREDICT, step
+            yield State(objective, step, Line.PREDICT)
         elif isinstance(event, Differentiated):
             step.gradient, step.rate = event
-            yield Line.GRADIENT, step
+            yield State(objective, step, Line.GRADIENT)
         else:
             theta = event.theta
             losses.append(objective.loss(theta) if eta else automatic.loss)
@@ -210,13 +105,13 @@ def in_one_batch(objective: Objective, theta: Array, eta: float | None, epochs: 
             step.outcome = verdict(losses, step.epoch == epochs, may_bounce=(eta or 0) > objective.safe_rate)
             if not eta and (after > before or (after == before and np.array_equal(theta, step.before))):
                 step.outcome = "stalled"
-            yield Line.UPDATE, step
-    yield Line.REPEAT, step
+            yield State(objective, step, Line.UPDATE)
+    yield State(objective, step, Line.REPEAT)
 
 
 def in_mini_batches(
-    objective: Objective, theta: Array, eta: float | None, epochs: int | None, size: int, order: Callable[[int], Array]
-) -> Progress:
+    objective: Loss, theta: Array, eta: float | None, epochs: int | None, size: int, order: Callable[[int], Array]
+) -> Iterator[State[Loss]]:
     def batches() -> Iterator[Array]:
         for _ in count():
             for rows in mini_batches(order(len(objective.X)), size):
@@ -232,13 +127,13 @@ def in_mini_batches(
     for event in quietly(objective.descent(theta, learning_rate, batches())):
         match event:
             case Started():
-                yield Line.START, step
+                yield State(objective, step, Line.START)
             case Predicted(batch=rows):
                 step = GradientStep(step.number + 1, step.number // per_epoch + 1, rows, step.trail)
-                yield Line.PREDICT, step
+                yield State(objective, step, Line.PREDICT)
             case Differentiated():
                 step.gradient, step.rate = event
-                yield Line.GRADIENT, step
+                yield State(objective, step, Line.GRADIENT)
             case Updated(theta):
                 after = objective.loss(theta, step.rows)
                 step.arrive(theta, objective.loss(step.before, step.rows), after)
@@ -246,8 +141,8 @@ def in_mini_batches(
                     step.loss = objective.loss(step.after)
                     losses.append(step.loss if math.isfinite(after) else after)
                     step.outcome = verdict(losses, step.number == per_epoch * (epochs or MINI_BATCH_EPOCHS))
-                yield Line.UPDATE, step
-    yield Line.REPEAT, step
+                yield State(objective, step, Line.UPDATE)
+    yield State(objective, step, Line.REPEAT)
 
 
 def verdict(losses: list[float], last_epoch: bool, may_bounce: bool = False) -> str:

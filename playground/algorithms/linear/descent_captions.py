@@ -1,7 +1,7 @@
 """What any model trained by gradient descent says of its start, its updates and its ending."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.linear.penalties import Penalty
-from playground.wording import Rounded, count, num, shortened, tex, vector
+from playground.wording import Rounded, count, num, tex, tex_vector, vector
 
 BRIEF = 4  # the longest vector that is printed whole
 NEARLY = 1.01  # times the least loss
@@ -22,11 +22,6 @@ NEARLY = 1.01  # times the least loss
 
 def first_row(theta: Array) -> Array:
     return np.atleast_2d(theta)[0]
-
-
-def brief(values: Iterable[float]) -> str:
-    """A vector short enough for its formula to stay large."""
-    return "(" + r",\ ".join(shortened(map(tex, values), r"\ldots", most=BRIEF)) + ")"
 
 
 def start_words(theta: Array, basis: Basis) -> str:
@@ -65,9 +60,9 @@ def update_formula(step: GradientStep, objective: Objective) -> list[str]:
     theta, rate, gradient, pull = shown
     result = rf"\text{{pull }} {tex(pull)} \to" if pull else "="
     return [
-        rf"\theta - \eta\,\nabla L = {brief(theta)}",
-        rf"-\ {tex(rate)} \cdot {brief(gradient)}",
-        rf"{result} {brief(after)}",
+        rf"\theta - \eta\,\nabla L = {tex_vector(theta, BRIEF)}",
+        rf"-\ {tex(rate)} \cdot {tex_vector(gradient, BRIEF)}",
+        rf"{result} {tex_vector(after, BRIEF)}",
     ][: 3 if math.isfinite(step.losses[1]) else 2]
 
 
@@ -78,7 +73,7 @@ def gradient_formula(step: GradientStep, objective: Objective, term: str) -> lis
     held = "" if objective.trains_intercept else r",\ \text{with 0 for } \theta_0"
     divisor = objective.divisor(size)
     share = "" if objective.reduction == "sum" else rf"\frac{{1}}{{{divisor}}} "
-    return [rf"\nabla L = {share}\sum {term}{decay}{held}", rf"= {brief(first_row(step.gradient))}"]
+    return [rf"\nabla L = {share}\sum {term}{decay}{held}", rf"= {tex_vector(first_row(step.gradient), BRIEF)}"]
 
 
 def ending(step: GradientStep, objective: Objective) -> str:

@@ -1,11 +1,13 @@
 """The tables of one update by gradient descent: each point's share of the gradient, and the new weights."""
 
 import math
+from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
 
-from playground.algorithms.linear.descent import GradientStep
+from playground.algorithms.linear.descent import GradientStep, Loss, State
+from playground.algorithms.linear.descent_parameters import Line
 from playground.algorithms.linear.objective import EVERY_ROW, Objective
 from playground.algorithms.shared.decimals import by_column, precise
 from playground.core.charts import Table
@@ -13,20 +15,23 @@ from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.linear.gradient_descent import Predicted
 from playground.textbook.linear.learning_rates import constant
-from playground.wording import LOWERED, num
+from playground.wording import num, subscript
 
 MOST_TERMS = 6  # that get a column each
 MOST_WEIGHTS = 30  # that get a row each
 MOST_CLASSES = 4  # that get tables of their own
 
 
-def subscript(letter: str, index: int) -> str:
-    return letter + str(index).translate(LOWERED)
-
-
-def standing_at(theta: Array) -> GradientStep:
-    """An update on all rows that is yet to be made."""
-    return GradientStep(1, 1, EVERY_ROW, [theta])
+def descent_tables(state: State[Loss], losses: Callable[[Loss, GradientStep], Table], error: str) -> list[Table]:
+    """`losses` tabulates the points before an update, and `error` is how a point's error is written."""
+    objective, step, line = state
+    if line is Line.PREDICT:
+        return [losses(objective, step)]
+    if line is Line.GRADIENT:
+        return gradient_tables(objective, step, error)
+    if line is Line.UPDATE:
+        return [losses(objective, step), *gradient_tables(objective, step, error), *update_tables(objective, step)]
+    return [losses(objective, GradientStep(1, 1, EVERY_ROW, [step.after]))]  # of an update that is yet to be made
 
 
 def batch_of(objective: Objective, step: GradientStep) -> Array:
@@ -61,12 +66,14 @@ def point_rows(
     return [(name, *cells) for name, cells in zip(names, by_column(values), strict=True)]
 
 
-def loss_rows(objective: Objective, step: GradientStep, losses: Array, width: int) -> list[tuple[str, ...]]:
-    """The foot of a table of `width` columns, whose last holds the points' `losses`."""
+def loss_table(title: str, objective: Objective, step: GradientStep, columns: dict[str, Array]) -> Table:
+    """The last of the `columns` holds the points' losses, which its foot adds up."""
+    *others, losses = columns.values()
     divisor, cost = objective.divisor(len(losses)), objective.penalty.cost(step.before)
     rule = f"L = sum{f' / {divisor}' * (divisor > 1)}{' + penalty' * bool(cost)}"
     lines = [("sum", losses.sum()), *[("penalty", cost)] * bool(cost), (rule, objective.loss(step.before, step.rows))]
-    return [(name, *[""] * (width - 2), precise(value)) for name, value in lines]
+    foot = [(name, *[""] * len(others), precise(value)) for name, value in lines]
+    return Table(title, ("point", *columns), point_rows(objective, batch_of(objective, step), columns) + foot)
 
 
 def titles(objective: Objective, title: str) -> list[str]:
@@ -77,7 +84,6 @@ def titles(objective: Objective, title: str) -> list[str]:
 
 
 def gradient_tables(objective: Objective, step: GradientStep, error: str) -> list[Table]:
-    """`error` is how a point's error is written."""
     rows = batch_of(objective, step)
     terms = range(0 if objective.trains_intercept else 1, min(objective.X.shape[1], MOST_TERMS))
     X = ties.zeroed(objective.X[rows], 100 * objective.basis.reach)

@@ -1,8 +1,7 @@
 """What a linear model minimises, with all that its narrator needs to know of it besides the loss."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -33,20 +32,13 @@ class Objective:
     scale = 1.0  # the size of a typical mistake before any training
     given_start = False  # whether the run starts from weights in the table's units
     trains_intercept = True
+    descends = False  # if not, it is solved in closed form
 
-    def __init__(
-        self,
-        basis: Basis,
-        Y: Array,
-        penalty: Penalty,
-        switches: Mapping[str, Any] | None = None,
-        reduction: str = "mean",
-    ) -> None:
+    def __init__(self, basis: Basis, Y: Array, penalty: Penalty, reduction: str) -> None:
         self.basis, self.data = basis, basis.data
         self.X, self.Y = basis.expand(basis.data.X), Y
         self.penalty = penalty
         self.reduction, self.divisor = reduction, DIVISORS[reduction]
-        self.switches = switches or {}  # the parameters that would make this run a gradient descent
         self.zero = np.zeros((*Y.shape[:-1], len(basis.terms)))
         self.column_sizes = np.sqrt((self.X**2).mean(axis=0))
         self.terrains: dict[int, Terrain] = {}  # the maps of the loss that have been drawn

@@ -16,15 +16,13 @@ from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.linear.polynomial import Term, horner, linear_prediction, polynomial_features, polynomial_terms
-from playground.wording import Rounded, count, num, significant_digits, tex
+from playground.wording import Rounded, count, num, raised, significant_digits, subscript, tex
 
 MOST_TERMS = 300
 LARGEST_POWER = 1e140  # its square must still be a float
 # Far from 0, multiplied-out terms cancel. Weights that would need more digits are given for x less a round centre.
 LINE_DIGITS, CURVE_DIGITS = 13, 7
 LINE_WIDTH, MOST_LINES = 34, 3  # of an equation
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def middle(means: Array, spreads: Array) -> Array:
@@ -152,13 +150,13 @@ class Basis:
             name = name.removeprefix("scaled ") if self.data.scaler else name
             if centred and (origin := Rounded(self.origin[feature])):
                 name = f"({name} {'−' if origin > 0 else '+'} {num(abs(origin))})"
-            return name + (str(exponent).translate(RAISED) if exponent > 1 else "")
+            return raised(name, exponent)
 
         return "·".join(power(*each) for each in Counter(self.terms[index]).items()) or "intercept"
 
     def symbol(self, index: int) -> str:
         """θ₂ (depth)."""
-        return f"θ{str(index).translate(LOWERED)} ({self.name(index)})"
+        return f"{subscript('θ', index)} ({self.name(index)})"
 
     def tex(self, index: int) -> str:
         def power(feature: int, exponent: int) -> str:

@@ -11,7 +11,8 @@ from typing import Any
 import contourpy
 import numpy as np
 
-from playground.algorithms.linear.descent import GradientStep
+from playground.algorithms.linear.descent import State
+from playground.algorithms.linear.descent_parameters import Line
 from playground.algorithms.linear.objective import Objective
 from playground.core.charts.loss_surface import REACH, LossSurface, Starts, Terrain
 from playground.data.stages import Scaler
@@ -24,12 +25,12 @@ MOST_DOUBLINGS = 8
 LOPSIDED = 6  # one column's size over the other's
 
 
-def surface_before(objective: Objective, step: GradientStep, arrow: bool = False) -> LossSurface:
-    return surface(objective, step.trail[: step.number], step.before - step.rate * step.gradient if arrow else None)
-
-
-def surface_after(objective: Objective, step: GradientStep) -> LossSurface:
-    return surface(objective, step.trail[: step.number + 1])
+def surface_at(state: State[Objective]) -> LossSurface:
+    """With the path so far. The gradient is an arrow to where it leads."""
+    objective, step, line = state
+    heading = step.before - step.rate * step.gradient if line is Line.GRADIENT else None
+    reached = step.number if state.is_pending else step.number + 1
+    return surface(objective, step.trail[:reached], heading)
 
 
 def surface(objective: Objective, trail: Sequence[Array], heading: Array | None = None) -> LossSurface:
@@ -45,9 +46,10 @@ def surface(objective: Objective, trail: Sequence[Array], heading: Array | None 
     shown = terrain(objective, pair, math.ceil(math.log2(min(max(overrun, 1), 2**MOST_DOUBLINGS))))
     note = "loss L" + (f" over {data.classes[0]}'s weights" if len(bottom) > 1 else "")
     note += ", other weights optimal" if bottom.size > 2 else ""
-    will_scale = objective.switches and not data.scaler and data.preparation.scaling == "auto"
+    will_scale = not objective.descends and not data.scaler and data.preparation.scaling == "auto"
     scaler = Scaler.fit(data.X, data.features, "z-score") if will_scale else None
-    starts = Starts(bottom, pair, objective.switches, scaler, keep_defaults=not objective.given_start)
+    switches = {} if objective.descends else {"solver": "descent"}
+    starts = Starts(bottom, pair, switches, scaler, keep_defaults=not objective.given_start)
     return LossSurface("Surface", shown, path, note, starts, None if heading is None else heading.take(pair))
 
 

@@ -11,21 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.linear.descent import (
-    START,
-    descent_lines,
-    descent_mode,
-    has_given_start,
-    intercept_training,
-    is_automatic,
-    keeping_defaults,
-    points_per_batch,
-    reduction_of,
-    shuffling,
-    starting_intercept,
-    starting_weights,
-    trains_intercept,
-)
+from playground.algorithms.linear import descent_parameters as shared
+from playground.algorithms.linear.descent_parameters import START, is_automatic, reduction_of, trains_intercept
 from playground.algorithms.linear.linear_regression.by_descent import by_descent
 from playground.algorithms.linear.linear_regression.closed_form import PathLine, TermLine, down_the_path, term_by_term
 from playground.algorithms.linear.linear_regression.model import SquaredError
@@ -79,33 +66,23 @@ class Parameters:
         when=DESCENT | {"penalty": ("none",)},
         help="The mean or the sum of the squared errors. Halving either takes the 2 out of the gradient.",
     )
-    mode: str = descent_mode(DESCENT)
-    batch_size: int = points_per_batch(DESCENT)
-    shuffle: bool = shuffling(DESCENT)
-    eta0: float | None = number(
-        None,
-        "η · learning rate",
-        0.001,
-        2,
-        limits=(1e-15, 1e6),
-        log=True,
-        off="auto",
-        when=DESCENT,
-        help="Auto fits each step's length to the curve of the loss.",
-    )
-    max_iter: int | None = integer(
-        None, "Maximum epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto", when=DESCENT
-    )
-    coef_init: tuple[float, ...] = starting_weights(DESCENT)
-    intercept_init: tuple[float, ...] = starting_intercept(DESCENT)
-    train_bias: bool = intercept_training(DESCENT)
-    keep_defaults: bool = keeping_defaults(DESCENT)
+    mode: str = shared.descent_mode(DESCENT)
+    batch_size: int = shared.points_per_batch(DESCENT)
+    shuffle: bool = shared.shuffling(DESCENT)
+    eta0: float | None = shared.learning_rate(DESCENT, 0.001, 2, least=1e-15)
+    max_iter: int | None = shared.maximum_epochs(DESCENT)
+    coef_init: tuple[float, ...] = shared.starting_weights(DESCENT)
+    intercept_init: tuple[float, ...] = shared.starting_intercept(DESCENT)
+    train_bias: bool = shared.intercept_training(DESCENT)
+    keep_defaults: bool = shared.keeping_defaults(DESCENT)
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
     penalty = parameters.penalty
     if parameters.solver == "descent":
-        return descent_lines(parameters, {}, penalty in ("lasso", "elastic-net"), penalty in ("ridge", "elastic-net"))
+        return shared.descent_lines(
+            parameters, {}, penalty in ("lasso", "elastic-net"), penalty in ("ridge", "elastic-net")
+        )
     if penalty == "none":
         return TermLine.texts() if parameters.fit_intercept else OriginLine.texts()
     return PathLine.texts({PathLine.SOLVE: "lower α: θ = (XᵀX + αI)⁻¹ Xᵀy"} if penalty == "ridge" else {})
@@ -128,9 +105,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     origin = middle(data.X.mean(axis=0), data.X.std(axis=0)) if plain and parameters.degree > 1 else None
     basis, penalty_at = Basis.of(data, parameters.degree, origin), partial(penalty_of, parameters, len(data.y))
     if parameters.solver == "descent":
-        objective = SquaredError(basis, penalty_at(parameters.alpha), reduction=reduction_of(parameters))
-        return by_descent(objective, parameters, rng)
-    objective = SquaredError(basis, penalty_at(parameters.alpha), switches={"solver": "descent"})
+        return by_descent(SquaredError(basis, penalty_at(parameters.alpha), reduction_of(parameters)), parameters, rng)
+    objective = SquaredError(basis, penalty_at(parameters.alpha))
     return term_by_term(objective) if plain else down_the_path(objective, penalty_at, parameters.alpha)
 
 
@@ -154,7 +130,7 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
         settings["fit_intercept"] = False
     elif before and parameters.penalty == "none":  # the same curve, from powers that stay small
         before.insert(0, Twin("sklearn.preprocessing.MinMaxScaler", {"feature_range": (-1, 1)}))
-    exact = parameters.solver == "closed-form" or (parameters.mode == "batch" and is_automatic(parameters))
+    exact = parameters.solver == "closed-form" or is_automatic(parameters)
     return Twin(f"sklearn.linear_model.{name}", settings, before, exact)
 
 
@@ -181,7 +157,7 @@ LINEAR_REGRESSION = Algorithm(
     metrics={"loss": "loss L"},
     uses_distances=False,
     descends=needs_scaling,
-    has_given_start=lambda parameters: parameters.solver == "descent" and has_given_start(parameters),
+    has_given_start=lambda parameters: parameters.solver == "descent" and shared.has_given_start(parameters),
     given_start_defaults={"shuffle": False},
     twin=twin,
     works=Example(

@@ -1,7 +1,6 @@
 """Linear regression solved exactly: a term at a time, or with a penalty, for ever weaker ones."""
 
 import math
-import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,12 +12,12 @@ from playground.algorithms.linear.linear_regression.model import WeightedSum
 from playground.algorithms.linear.linear_regression.pictures import (
     EXAMPLES,
     WHOLE,
+    equation,
     moved,
     mse,
     one_input,
     paths,
     picture,
-    result,
 )
 from playground.algorithms.linear.objective import Objective
 from playground.algorithms.linear.surface import surface
@@ -26,7 +25,8 @@ from playground.algorithms.shared.dot_products import input_sizes
 from playground.core.charts import Chart
 from playground.core.marks import Boxes, Mark, Rings, Sketch
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Telling, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -93,9 +93,8 @@ def tell_mean(objective: Objective, trail: Trail) -> Telling:
     else:
         caption += " The MSE is the mean square of the residuals r."
     yield caption
-    [total] = operands(mean, lambda total: total / len(data.y), data.y.sum() if mean else 0)
     formula = [
-        rf"\theta_0 = \bar y = {tex(total)} / {len(data.y)} = {tex(mean)}",
+        rf"\theta_0 = \bar y = {tex_quotient(data.y.sum() if mean else 0, len(data.y), mean)}",
         rf"\text{{MSE}} = \frac{{1}}{{{len(data.y)}}} \sum r^2 = {tex(mse(objective, trail[0]))}",
     ]
     story = picture(objective, trail[0], caption, formula, term_charts(objective, trail, [0]))
@@ -154,8 +153,7 @@ def tell_addition(objective: Objective, trail: Trail, part: Orthogonalised) -> T
             r"\theta_0 = \bar y - \theta_1\,\bar x",
             rf"= {tex(y_mean)} - {factor(slope)} \cdot {factor(x_mean)} = {tex(after[0])}",
         ]
-    qr, qq = operands(slope, operator.truediv, part.qr, part.qq)
-    formula = [rf"\theta_{{{index}}} = {tex(qr)} / {factor(qq)} = {tex(slope)}"]
+    formula = [rf"\theta_{{{index}}} = {tex_quotient(part.qr, part.qq, slope)}"]
     formula += intercept or [rf"\theta = {tex_vector(objective.basis.as_trained(after[None]).weights[0][: index + 1])}"]
     story = picture(objective, after, caption, formula, term_charts(objective, trail, [index]))
     story = replace(story, working=partial(working.addition_tables, objective, before, after, part))
@@ -174,8 +172,13 @@ def tell_solved(objective: Objective, trail: Trail, skipped: int) -> Telling:
             f"MSE, {error}. Ridge would single out one."
         )
     yield caption
-    story = result(objective, trail[-1], caption, term_charts(objective, trail))
-    return replace(story, working=partial(working.solution_tables, objective, trail[-1]))
+    return solution(objective, trail[-1], caption, term_charts(objective, trail))
+
+
+def solution(objective: Objective, theta: Array, caption: str, charts: list[Chart], first_term: int = 0) -> Story:
+    formula, marks = equation(objective, theta)
+    story = picture(objective, theta, caption, formula, charts, *marks)
+    return replace(story, working=partial(working.solution_tables, objective, theta, first_term))
 
 
 def down_the_path(objective: Objective, penalty_at: Callable[[float], Penalty], chosen: float) -> Steps:
@@ -275,5 +278,4 @@ def tell_chosen(path: Path) -> Telling:
         f"This is the fit for the chosen α = {num(path.alpha)}, with an MSE of {num(mse(objective, theta))}. {effect}"
     )
     yield caption
-    story = result(objective, theta, caption, path.charts())
-    return replace(story, working=partial(working.solution_tables, objective, theta))
+    return solution(objective, theta, caption, path.charts())

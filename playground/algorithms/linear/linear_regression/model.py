@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -53,32 +52,37 @@ class WeightedSum(Regressor):
         weights = self.basis.in_canvas_units(self.theta, canvas.origin)
         inputs = canvas.expand((scaler.restore(x) if scaler else x)[None])[0]
         inputs = ties.zeroed(inputs, canvas.reach)
-        if len(weights) <= 1 + MOST_TERMS_WRITTEN:
-            weights, inputs = operands(value, np.dot, weights, inputs)
-        working = written_out(weights, [f" × ({num(each)})" if each < 0 else f" × {num(each)}" for each in inputs[1:]])
         units = "in the canvas's units"
         if canvas.origin.any():
             units = f"measured from {listing(num(Rounded(each)) for each in canvas.origin)}"
-        spot = np.append(x, value)
-        marks = [Rings(spot, label="predicted here", role="focus"), Labels(spot, [num(value)], role="focus")]
-        return Story(f"Each term times its weight, {units}: {working} = {num(value)}.", marks=marks)
+        return explained(x, value, f"Each term times its weight, {units}", weights, inputs)
 
 
-def written_out(weights: Sequence[float] | Array, factors: list[str], most: int = MOST_TERMS_WRITTEN) -> str:
+def explained(x: Array, value: float, rule: str, weights: Array, inputs: Array) -> Story:
+    """The prediction at x, which is the `weights` times the `inputs`. The first input is 1."""
+    if len(weights) <= 1 + MOST_TERMS_WRITTEN:
+        weights, inputs = operands(value, np.dot, weights, inputs)
+    working = written_out(weights, [f" × ({num(each)})" if each < 0 else f" × {num(each)}" for each in inputs[1:]])
+    spot = np.append(x, value)
+    marks = [Rings(spot, label="predicted here", role="focus"), Labels(spot, [num(value)], role="focus")]
+    return Story(f"{rule}: {working} = {num(value)}.", marks=marks)
+
+
+def written_out(weights: Sequence[float] | Array, factors: list[str]) -> str:
     """46.2 − 0.00765 weight. There is a factor for each weight but the first."""
     parts = [
         f"{'−+'[int(weight >= 0)]} {num(abs(weight))}{by}" for weight, by in zip(weights[1:], factors, strict=True)
     ]
-    return " ".join([num(weights[0]), *(parts if len(parts) <= most else [*parts[: most - 1], "+ …"])])
+    if len(parts) > MOST_TERMS_WRITTEN:
+        parts[MOST_TERMS_WRITTEN - 1 :] = ["+ …"]
+    return " ".join([num(weights[0]), *parts])
 
 
 class SquaredError(Objective):
     curvature = error_slope = 2
 
-    def __init__(
-        self, basis: Basis, penalty: Penalty, switches: dict[str, Any] | None = None, reduction: str = "mean"
-    ) -> None:
-        super().__init__(basis, basis.data.y, penalty, switches, reduction)
+    def __init__(self, basis: Basis, penalty: Penalty, reduction: str = "mean") -> None:
+        super().__init__(basis, basis.data.y, penalty, reduction)
         self.scale = float(self.Y.std() + 1e-6 * np.abs(self.Y).max())
         self._perfect = float(ties.TOLERANCE * ties.magnitude(self.Y)) ** 2  # an error so small is rounding alone
 

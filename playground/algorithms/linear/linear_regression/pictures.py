@@ -72,17 +72,17 @@ def moved(objective: Objective, story: Story, before: Array, after: Array) -> St
     return replace(story, marks=[ghost, *story.marks], question=question)
 
 
-def result(objective: Objective, theta: Array, caption: str, charts: list[Chart]) -> Story:
-    """The last step, with the equation in the canvas's units."""
+def equation(objective: Objective, theta: Array) -> tuple[list[str], list[Mark]]:
+    """For the last step, in the canvas's units: as a formula, and for a line as a label too."""
     basis, canvas = objective.basis, objective.basis.on_canvas(theta[None])
     formula = [r"\text{in the canvas's units:}"] * bool(basis.data.scaler) + canvas.lines(r"\hat y")
-    marks = []
+    marks: list[Mark] = []
     if len(theta) == 2:
         x, y = basis.data.X[:, 0], basis.data.y
         corner = [x.mean() - np.copysign(0.9, theta[1]) * x.std(), y.mean() + y.std()]  # above the line's low end
         name = canvas.names[1] if len(canvas.names[1]) <= LONGEST_NAME or canvas.basis.origin.any() else "x"
         marks.append(Labels(corner, [f"ŷ = {written_out(canvas.weights[0], [' · ' + name])}"], role="focus"))
-    return picture(objective, theta, caption, formula, charts, *marks)
+    return formula, marks
 
 
 def paths(objective: Objective, along: Array, trail: Sequence[Array], label: str, log: bool = False) -> Paths:

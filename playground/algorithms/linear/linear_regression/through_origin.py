@@ -1,22 +1,22 @@
 """Least squares with no intercept: the normal equations of the other terms alone."""
 
-import operator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from playground.algorithms.linear.linear_regression import working
+from playground.algorithms.linear.linear_regression.closed_form import solution
 from playground.algorithms.linear.linear_regression.model import WeightedSum
-from playground.algorithms.linear.linear_regression.pictures import WHOLE, moved, mse, picture, result
+from playground.algorithms.linear.linear_regression.pictures import WHOLE, moved, mse, picture
 from playground.algorithms.linear.objective import Objective
 from playground.core.charts import Table
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Telling, told_later
-from playground.printing.rounding import operands
+from playground.printing.arithmetic import tex_quotient
 from playground.textbook.arrays import Array
 from playground.textbook.linear.least_squares import Orthogonalised, least_squares
-from playground.wording import factor, num, tex
+from playground.wording import num
 
 
 class OriginLine(Pseudocode):
@@ -58,9 +58,8 @@ def tell_term(objective: Objective, before: Array, after: Array, part: Orthogona
     if part.qq:
         caption = f"The best weight for {basis.name(term)} is {num(after[term])}. "
         caption += f"The MSE is now {num(mse(objective, after))}."
-        top, bottom = operands(after[term], operator.truediv, part.qr, part.qq)
         rule = r"\sum x\,y \,/ \sum x^2" if term == 1 else r"\sum q\,r \,/ \sum q^2"
-        formula = [rf"\theta_{{{term}}} = {rule}", f"= {tex(top)} / {factor(bottom)} = {tex(after[term])}"]
+        formula = [rf"\theta_{{{term}}} = {rule}", f"= {tex_quotient(part.qr, part.qq, after[term])}"]
     yield caption
     story = picture(objective, after, caption, formula, [basis.table(after, [term])])
     return moved(objective, replace(story, working=partial(sum_tables, objective, before, part)), before, after)
@@ -81,5 +80,4 @@ def tell_solved(objective: Objective, theta: Array, unique: bool) -> Telling:
     caption = f"This is the least-squares fit through the origin: with no intercept, no MSE is below its {error}."
     caption += " Other weights do as well, since XᵀX has no inverse." * (not unique)
     yield caption
-    story = result(objective, theta, caption, [objective.basis.table(theta)])
-    return replace(story, working=partial(working.solution_tables, objective, theta, first_term=1))
+    return solution(objective, theta, caption, [objective.basis.table(theta)], first_term=1)

@@ -9,11 +9,9 @@ from playground.algorithms.linear.descent_working import (
     MOST_TERMS,
     batch_of,
     errors_in,
-    gradient_tables,
     input_columns,
-    loss_rows,
+    loss_table,
     point_rows,
-    update_tables,
 )
 from playground.algorithms.linear.linear_regression.pictures import errors_of
 from playground.algorithms.linear.objective import Objective
@@ -26,21 +24,12 @@ from playground.textbook.linear.least_squares import Orthogonalised, normal_syst
 WORST_CONDITION = 1e9  # of a matrix whose inverse is right in every digit shown
 
 
-def prediction_tables(objective: Objective, step: GradientStep) -> list[Table]:
+def prediction_table(objective: Objective, step: GradientStep) -> Table:
     rows, [errors] = batch_of(objective, step), errors_in(objective, step)
     y = objective.Y[rows]
     columns = input_columns(objective, rows)
     columns |= {"y": y, "ŷ = θ·x": ties.zeroed(y + errors, np.abs(y)), "ŷ − y": errors, "(ŷ − y)²": errors**2}
-    cells = point_rows(objective, rows, columns) + loss_rows(objective, step, errors**2, 1 + len(columns))
-    return [Table("Predictions and errors", ("point", *columns), cells)]
-
-
-def derivative_tables(objective: Objective, step: GradientStep) -> list[Table]:
-    return gradient_tables(objective, step, "ŷ − y")
-
-
-def whole_update_tables(objective: Objective, step: GradientStep) -> list[Table]:
-    return [*prediction_tables(objective, step), *derivative_tables(objective, step), *update_tables(objective, step)]
+    return loss_table("Predictions and errors", objective, step, columns)
 
 
 def summed(title: str, objective: Objective, columns: dict[str, Array], mean: bool = False) -> Table:
@@ -77,7 +66,7 @@ def residual_tables(objective: Objective, theta: Array) -> list[Table]:
     return [summed("Residuals", objective, columns, mean=True)]
 
 
-def solution_tables(objective: Objective, theta: Array, first_term: int = 0) -> list[Table]:
+def solution_tables(objective: Objective, theta: Array, first_term: int) -> list[Table]:
     """The lasso has no normal equations."""
     alpha = objective.penalty.l2 * len(objective.X)
     equations = [] if objective.penalty.l1 else normal_equation_tables(objective, theta, alpha, first_term)

@@ -8,30 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.linear.descent import (
-    START,
-    Line,
-    descend,
-    descent_lines,
-    descent_mode,
-    has_given_start,
-    intercept_training,
-    is_automatic,
-    keeping_defaults,
-    points_per_batch,
-    reduction_of,
-    shuffling,
-    starting_intercept,
-    starting_weights,
-    trains_intercept,
-)
-from playground.algorithms.linear.logistic_regression.captions import (
-    tell_end,
-    tell_gradient,
-    tell_probability,
-    tell_start,
-    tell_update,
-)
+from playground.algorithms.linear import descent_parameters as shared
+from playground.algorithms.linear.descent import descend
+from playground.algorithms.linear.descent_parameters import START, Line, is_automatic, reduction_of, trains_intercept
+from playground.algorithms.linear.logistic_regression.captions import TELLERS
 from playground.algorithms.linear.logistic_regression.model import SCOUTING_EPOCHS, CrossEntropy
 from playground.algorithms.linear.polynomial import Basis
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -74,24 +54,15 @@ class Parameters:
         when={"penalty": ("none",)},
         help="The mean or the sum of the points' cross-entropies. The sum is minus the log-likelihood.",
     )
-    mode: str = descent_mode({})
-    batch_size: int = points_per_batch({})
-    shuffle: bool = shuffling({})
-    eta0: float | None = number(
-        None,
-        "η · learning rate",
-        0.01,
-        100,
-        limits=(1e-12, 1e6),
-        log=True,
-        off="auto",
-        help="Auto fits each step's length to the curve of the loss.",
-    )
-    max_iter: int | None = integer(None, "Maximum epochs", 1, 1000, limits=(1, 20_000), log=True, off="auto")
-    coef_init: tuple[float, ...] = starting_weights({})
-    intercept_init: tuple[float, ...] = starting_intercept({})
-    train_bias: bool = intercept_training({})
-    keep_defaults: bool = keeping_defaults({})
+    mode: str = shared.descent_mode({})
+    batch_size: int = shared.points_per_batch({})
+    shuffle: bool = shared.shuffling({})
+    eta0: float | None = shared.learning_rate({}, 0.01, 100, least=1e-12)
+    max_iter: int | None = shared.maximum_epochs({})
+    coef_init: tuple[float, ...] = shared.starting_weights({})
+    intercept_init: tuple[float, ...] = shared.starting_intercept({})
+    train_bias: bool = shared.intercept_training({})
+    keep_defaults: bool = shared.keeping_defaults({})
 
 
 def pseudocode(parameters: Parameters) -> tuple[str, ...]:
@@ -101,7 +72,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
         "softmax": "softmax of the scores θ·x",
     }
     reworded = {Line.PREDICT: f"P = {link[parameters.link]}", Line.GRADIENT: "∇L = mean of (P − y) x"}
-    return descent_lines(parameters, reworded, parameters.penalty == "l1", parameters.penalty == "l2")
+    return shared.descent_lines(parameters, reworded, parameters.penalty == "l1", parameters.penalty == "l2")
 
 
 def penalty_of(parameters: Parameters, size: int) -> Penalty:
@@ -117,22 +88,21 @@ def uses_softmax(data: Data, parameters: Parameters) -> bool:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     basis, penalty = Basis.of(data, parameters.degree), penalty_of(parameters, len(data.X))
     objective = CrossEntropy(basis, penalty, uses_softmax(data, parameters), reduction_of(parameters))
-    scouts = parameters.mode == "batch" and is_automatic(parameters)  # the surface's own descent would be this one
-    tellers = dict(zip(Line, (tell_start, tell_probability, tell_gradient, tell_update, tell_end), strict=True))
-    for line, step in descend(objective, parameters, rng):
+    for state in descend(objective, parameters, rng):
+        _, step, line = state
         if line is Line.START:
             model, metrics = objective.model(step.after), {"loss": step.loss or 0.0}
         elif line is Line.UPDATE:
             model = objective.model(step.after)
             metrics = {"loss": metrics["loss"] if step.loss is None else step.loss, "eta": step.rate}
         elif line is Line.REPEAT:
-            if scouts:
+            if is_automatic(parameters):  # the surface's own descent would be this one
                 objective.bottom = step.trail[min(step.number, SCOUTING_EPOCHS)]
             can_grow = not any(objective.penalty) and (objective.trains_intercept or not step.after[:, 0].any())
             if step.outcome != "diverged" and can_grow and (model.predict(data.X) == data.y).all():
                 step.outcome = "separable"
         grain = EPOCH if step.loss is not None else UPDATE if line is Line.UPDATE else PART
-        yield Step(tellers[line](objective, model, step), line, model, metrics, grain)
+        yield Step(TELLERS[line](state), line, model, metrics, grain)
     return step.outcome
 
 
@@ -147,7 +117,7 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     model = Twin("sklearn.linear_model.LogisticRegression", settings | lasso)
     if many and not softmax:
         model = Twin("sklearn.multiclass.OneVsRestClassifier", {"estimator": model})
-    exact = parameters.mode == "batch" and is_automatic(parameters)
+    exact = is_automatic(parameters)
     return replace(model, before=Basis.of(data, parameters.degree).twins(), exact=exact)
 
 
@@ -175,7 +145,7 @@ LOGISTIC_REGRESSION = Algorithm(
     plotted_only=("eta",),
     uses_distances=False,
     descends=True,
-    has_given_start=has_given_start,
+    has_given_start=shared.has_given_start,
     given_start_defaults={"penalty": "none", "shuffle": False},
     twin=twin,
     works=Example(

@@ -6,34 +6,40 @@ from functools import partial
 
 import numpy as np
 
-from playground.algorithms.linear.descent import GradientStep
+from playground.algorithms.linear.descent import State
 from playground.algorithms.linear.descent_captions import (
     BRIEF,
-    brief,
     ending,
     gradient_formula,
     start_words,
     update_caption,
     update_formula,
 )
-from playground.algorithms.linear.descent_working import standing_at
-from playground.algorithms.linear.logistic_regression import working
+from playground.algorithms.linear.descent_parameters import Line
+from playground.algorithms.linear.descent_working import descent_tables
 from playground.algorithms.linear.logistic_regression.model import CrossEntropy, LogOdds
 from playground.algorithms.linear.logistic_regression.odds import odds_table, odds_words, printed_odds
-from playground.algorithms.linear.logistic_regression.sigmoid import has_room_for_sigmoid, sigmoid_chart, under_sigmoid
-from playground.algorithms.linear.surface import surface_after, surface_before
+from playground.algorithms.linear.logistic_regression.sigmoid import (
+    has_room_for_sigmoid,
+    in_table_rows,
+    sigmoid_chart,
+    under_sigmoid,
+)
+from playground.algorithms.linear.logistic_regression.working import probability_table
+from playground.algorithms.linear.surface import surface_at
 from playground.algorithms.shared.dot_products import dot_operands
 from playground.algorithms.shared.texts import MOST_BARS, Texts
 from playground.core.charts import Table
-from playground.core.charts.loss_surface import LossLandscape, LossSurface
+from playground.core.charts.loss_surface import LossLandscape
 from playground.core.marks import Contour, Labels, Mark, Rings, Sketch
+from playground.core.models import winners
 from playground.core.questions import WhichClass
 from playground.core.step import Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.linear.logistic_regression import row_per_class
 from playground.textbook.probability import softmax
-from playground.wording import count, factor, num, shortened, tex, vector
+from playground.wording import count, factor, num, shortened, tex, tex_tuple, tex_vector, vector
 
 MOST_RINGS = 5
 
@@ -49,25 +55,25 @@ def second_chart(model: LogOdds, log_odds: float | None = None) -> Table:
 
 
 def picture(
-    objective: CrossEntropy,
-    model: LogOdds,
-    caption: str,
-    formula: list[str],
-    chart: LossSurface,
-    *extra: Mark,
-    focus: int | None = None,
-    log_odds: float | None = None,
-    question: WhichClass | None = None,
+    state: State[CrossEntropy], caption: str, formula: list[str], *extra: Mark, focus: int | None = None
 ) -> Story:
-    data, marks = model.basis.data, list(extra)
+    """The class is asked about the point in `focus`."""
+    model, chart, marks = state.objective.model(state.theta), surface_at(state), list(extra)
+    data, question, log_odds = model.basis.data, None, None
+    if focus is not None:
+        [scores] = model.sums(state.objective.X[[focus]])
+        log_odds = float(scores[1])
+        if model.theta.any():
+            question = WhichClass("Which class is the most probable here?", [focus], int(winners(scores)))
     if len(model.theta) == 1 and model.theta[0, 1:].any():
         marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
     own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
     story = Story(caption, formula, marks, [chart], values={"P(true class)": own}, question=question)
+    story = replace(story, working=partial(descent_tables, state, probability_table, "P − y"))
     if not model.theta.any():
         story = replace(story, omits=("mistakes",))
     if model.affine and (texts := Texts.of(data)):
-        return in_words(texts, story, model.rows, row_per_class(objective.bottom))
+        return in_words(texts, story, model.rows, row_per_class(state.objective.bottom))
     graph, others = sigmoid_chart(model, focus), (second_chart(model, log_odds), LossLandscape.of(chart))
     if len(model.theta) == 1 and has_room_for_sigmoid(data):
         return under_sigmoid(replace(story, charts=[chart, graph, *others]), model)
@@ -75,8 +81,9 @@ def picture(
 
 
 @told_later
-def tell_start(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
-    classes = model.basis.data.classes
+def tell_start(state: State[CrossEntropy]) -> Telling:
+    objective, model = state.objective, state.objective.model(state.theta)
+    classes = objective.data.classes
     caption = "The weights start at 0, so everywhere " + (
         f"the sigmoid gives P({classes[1]}) = 0.5. The label y is 1 for {classes[1]} and 0 for {classes[0]}."
         if len(model.theta) == 1
@@ -88,22 +95,22 @@ def tell_start(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> T
         caption = f"{start_words(model.theta, model.basis)}, where the loss is {num(loss)}."
         caption += f" y is 1 for {classes[1]} and 0 for {classes[0]}." * (len(model.theta) == 1)
     yield caption
-    inputs = r",\ ".join(shortened(["1", *map(model.basis.tex, range(1, len(model.basis.terms)))], r"\ldots", 6))
+    inputs = tex_tuple(["1", *map(model.basis.tex, range(1, len(model.basis.terms)))], 6)
     rule = rf"L = \text{{{objective.reduction} of }} {{-}}\ln P(y)"
-    formula = [f"x = ({inputs})", f"{rule} = {tex(loss)}"]
+    formula = [f"x = {inputs}", f"{rule} = {tex(loss)}"]
     if chosen:
         penalty = r" + \text{penalty}" * any(objective.penalty)
         formula[1:] = [rule + penalty, f"= {tex(loss)}"]
     elif not model.softmax and len(model.theta) > 1:
         formula[1] = rf"L = {len(classes) * objective.times_mean():.0f} \cdot \ln 2 = {tex(loss)}"
-    story = picture(objective, model, caption, formula, surface_after(objective, step))
-    return replace(story, working=partial(working.probability_tables, objective, standing_at(model.theta)))
+    return picture(state, caption, formula)
 
 
 @told_later
-def tell_probability(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+def tell_probability(state: State[CrossEntropy]) -> Telling:
     """Worked through for one point, another at each step."""
-    data = model.basis.data
+    objective, step, _ = state
+    data, model = objective.data, objective.model(state.theta)
     batch = range(len(data.X)) if isinstance(step.rows, slice) else step.rows
     i = int(batch[(step.number - 1) % len(batch)])
     group = int(data.y[i]) if len(model.theta) > 1 else 1
@@ -126,22 +133,18 @@ def tell_probability(objective: CrossEntropy, model: LogOdds, step: GradientStep
     else:
         probability = rf"P = 1 / (1 + e^{{-{factor(z)}}}) = {tex(p)}"
     theta, x = dot_operands(z, model.rows[group], model.terms_of(data.X[i]), BRIEF)
-    formula = [rf"z = {brief(theta)}", rf"\cdot\ {brief(x)} = {tex(z)}", probability]
+    formula = [rf"z = {tex_vector(theta, BRIEF)}", rf"\cdot\ {tex_vector(x, BRIEF)} = {tex(z)}", probability]
     marks = [Rings([i], label="this point", role="focus"), Labels([i], [f"P({name}) = {num(p)}"], role="focus")]
-    question = WhichClass("Which class is the most probable here?", [i], int(model.predict(data.X[[i]])[0]))
-    asked, log_odds = question if model.theta.any() else None, float(scores[group])
-    chart = surface_before(objective, step)
-    story = picture(objective, model, caption, formula, chart, *marks, focus=i, log_odds=log_odds, question=asked)
-    return replace(story, working=partial(working.probability_tables, objective, step))
+    return picture(state, caption, formula, *marks, focus=i)
 
 
 @told_later
-def tell_gradient(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
-    batch = step.rows
+def tell_gradient(state: State[CrossEntropy]) -> Telling:
+    objective, batch = state.objective, state.step.rows
     points = f"all {count(len(objective.X), 'point')}" if isinstance(batch, slice) else f"a batch of {len(batch):,}"
     points = points if len(objective.X) > 1 else "the one point"
     combined = "Summed" if objective.reduction == "sum" else "Averaged"
-    errors = np.abs(objective.link(model.theta @ objective.X[batch].T) - objective.Y[:, batch]).max(axis=0)
+    errors = np.abs(objective.link(state.theta @ objective.X[batch].T) - objective.Y[:, batch]).max(axis=0)
     caption = (
         f"Each point pulls on θ by its error P − y, here up to {num(errors.max())} in size. "
         f"{combined} over {points}, that is the gradient of the cross-entropy."
@@ -151,39 +154,38 @@ def tell_gradient(objective: CrossEntropy, model: LogOdds, step: GradientStep) -
         rings = Rings(np.argsort(-errors, kind="stable")[:MOST_RINGS], label="largest errors", role="focus")
     else:
         rings = Rings(batch, label="this batch", role="focus")
-    formula = gradient_formula(step, objective, r"(P - y)\,x")
-    story = picture(objective, model, caption, formula, surface_before(objective, step, arrow=True), rings)
-    return replace(story, working=partial(working.derivative_tables, objective, step))
+    return picture(state, caption, gradient_formula(state.step, objective, r"(P - y)\,x"), rings)
 
 
 @told_later
-def tell_update(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
+def tell_update(state: State[CrossEntropy]) -> Telling:
+    objective, step, _ = state
     yield (caption := update_caption(step, objective.data))
     before = objective.model(step.before)
     ghost = [Sketch(before, False, label="boundary before", role="ghost")] if before.theta[:, 1:].any() else []
-    formula = update_formula(step, objective)
-    story = picture(objective, model, caption, formula, surface_after(objective, step), *ghost)
-    return replace(story, working=partial(working.whole_update_tables, objective, step))
+    return picture(state, caption, update_formula(step, objective), *ghost)
 
 
 @told_later
-def tell_end(objective: CrossEntropy, model: LogOdds, step: GradientStep) -> Telling:
-    caption = ending(step, objective)
+def tell_end(state: State[CrossEntropy]) -> Telling:
+    step, theta, basis = state.step, state.theta, state.objective.basis
+    caption = ending(step, state.objective)
     if step.outcome == "separable":
         caption = (
             "The classes are separated, so larger weights always lower the loss: it has no minimum. "
             "Regularisation would give it one."
         )
-    elif step.outcome != "diverged" and has_room_for_sigmoid(model.basis.data) and model.theta.shape == (1, 2):
-        intercept, slope = model.basis.in_canvas_units(model.theta[0])
+    elif step.outcome != "diverged" and has_room_for_sigmoid(basis.data) and theta.shape == (1, 2):
+        intercept, slope = basis.in_canvas_units(theta[0])
         caption += f" The decision boundary, P = 0.5, is at {num(-intercept / slope)}." if slope else ""
     yield caption
-    first = model.theta[:1]
-    formula = [rf"\theta = {brief(model.basis.as_trained(first).weights[0])}"]
-    if model.basis.rescaled:
-        formula += [r"\text{in the canvas's units:}", *model.basis.on_canvas(first).lines("z")]
-    story = picture(objective, model, caption, formula, surface_after(objective, step))
-    return replace(story, working=partial(working.probability_tables, objective, standing_at(model.theta)))
+    formula = [rf"\theta = {tex_vector(basis.as_trained(theta[:1]).weights[0], BRIEF)}"]
+    if basis.rescaled:
+        formula += [r"\text{in the canvas's units:}", *basis.on_canvas(theta[:1]).lines("z")]
+    return picture(state, caption, formula)
+
+
+TELLERS = dict(zip(Line, (tell_start, tell_probability, tell_gradient, tell_update, tell_end), strict=True))
 
 
 def per_word(texts: Texts, theta: Array) -> tuple[float, Array]:
@@ -194,15 +196,12 @@ def per_word(texts: Texts, theta: Array) -> tuple[float, Array]:
 
 def in_words(texts: Texts, story: Story, rows: Array, final: Array) -> Story:
     """Of word counts. `rows` hold the weights of each class's score, and `final` those that descent is heading for."""
-    places, (messages, words) = texts.data.rows, texts.uses
-    marks = [replace(mark, at=places[mark.at]) for mark in story.marks if isinstance(mark, Rings | Labels)]
-    if isinstance(question := story.question, WhichClass):
-        question = replace(question, at=places[question.at])
+    story, (messages, words) = in_table_rows(story, texts.data), texts.uses
     start, weights = per_word(texts, rows[1] - rows[0])
     final_weights = per_word(texts, final[1] - final[0])[1]
     heaviest = np.argsort(-np.abs(weights) * np.sqrt(texts.spread), kind="stable")[:MOST_BARS]
     charts = [texts.balance(weights, heaviest, (0, 1)), story.charts[0]]
-    story, times = replace(story, marks=marks, question=question, charts=charts), texts.counts[messages, words]
+    story, times = replace(story, charts=charts), texts.counts[messages, words]
     if not weights.any():  # all messages would lie on one spot
         return texts.on_map(story)
     return texts.on_scales(story, start, weights[words] * times, final_weights[words] * times)

@@ -106,7 +106,7 @@ class CrossEntropy(Objective):
     def __init__(self, basis: Basis, penalty: Penalty, uses_softmax: bool, reduction: str = "mean") -> None:
         classes = len(basis.data.classes)
         outputs = np.arange(classes) if uses_softmax or classes > 2 else np.array([1])
-        super().__init__(basis, (basis.data.y == outputs[:, None]).astype(float), penalty, reduction=reduction)
+        super().__init__(basis, (basis.data.y == outputs[:, None]).astype(float), penalty, reduction)
         self.softmax = uses_softmax
         self.link = partial(softmax, axis=0) if uses_softmax else sigmoid
         self.curvature = 0.5 if uses_softmax else 0.25
@@ -140,8 +140,8 @@ class CrossEntropy(Objective):
     def bottom(self) -> Array:
         free = copy(self)
         free.trains_intercept = True  # the map's bottom is the same for a run that cannot reach it
-        *_, (_, last) = in_one_batch(free, self.zero, None, SCOUTING_EPOCHS)
-        return last.after
+        *_, last = in_one_batch(free, self.zero, None, SCOUTING_EPOCHS)
+        return last.theta
 
     def is_bottomless(self) -> bool:
         # A single point on the wrong side would cost at least ln 2.

@@ -83,7 +83,13 @@ def under_sigmoid(story: Story, model: LogOdds) -> Story:
     intercept, slope, *_ = model.basis.in_canvas_units(model.theta[-1])
     if model.affine and slope:
         marks.append(Cuts(0, [-intercept / slope], label="decision boundary"))
-    marks += [replace(mark, at=data.rows[mark.at]) for mark in story.marks if isinstance(mark, Rings | Labels)]
+    story = in_table_rows(story, data)
+    return replace(story, marks=[*marks, *story.marks], plane=plane, omits=("mistakes",))
+
+
+def in_table_rows(story: Story, data: Data) -> Story:
+    """For a plane that has all of the table's rows. Only the marks that point to rows are kept."""
+    marks = [replace(mark, at=data.rows[mark.at]) for mark in story.marks if isinstance(mark, Rings | Labels)]
     if isinstance(question := story.question, WhichClass):
         question = replace(question, at=data.rows[question.at])
-    return replace(story, marks=marks, question=question, plane=plane, omits=("mistakes",))
+    return replace(story, marks=marks, question=question)

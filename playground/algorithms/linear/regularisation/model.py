@@ -5,17 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.linear.linear_regression.model import written_out
-from playground.algorithms.linear.polynomial import RAISED
+from playground.algorithms.linear.linear_regression.model import explained
 from playground.core.algorithm import Data
-from playground.core.marks import Labels, Rings
 from playground.core.models import Regressor
 from playground.core.step import Story
 from playground.errors import InputError
-from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import num
+from playground.wording import raised
 
 SAME_TERM = 1 - 1e-6  # a correlation
 CONSTANT = 1e-12  # a standard deviation, relative to the values
@@ -50,7 +47,7 @@ class Terms:
     @property
     def names(self) -> list[str]:
         names = [self.data.features[index].name.removeprefix("scaled ") for index in self.features]
-        return names if len(names) == 2 else [names[0], names[0] + str(self.power).translate(RAISED)]
+        return names if len(names) == 2 else [names[0], raised(names[0], self.power)]
 
     @cached_property
     def X(self) -> Array:
@@ -103,8 +100,4 @@ class TwoWeights(Regressor):
     def explain(self, x: Array) -> Story:
         weights, inputs = np.append(self.terms.intercept, self.theta), np.append(1, self.terms.expand(x[None]))
         value = float(ties.zeroed(weights @ inputs, np.abs(weights) @ np.abs(inputs)))
-        weights, inputs = operands(value, np.dot, weights, inputs)
-        working = written_out(weights, [f" × ({num(each)})" if each < 0 else f" × {num(each)}" for each in inputs[1:]])
-        spot = np.append(x, value)
-        marks = [Rings(spot, label="predicted here", role="focus"), Labels(spot, [num(value)], role="focus")]
-        return Story(f"The mean, plus each weight times its term's z-score: {working} = {num(value)}.", marks=marks)
+        return explained(x, value, "The mean, plus each weight times its term's z-score", weights, inputs)
