@@ -6,19 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from playground.algorithms.trees import gains
 from playground.algorithms.trees.examples import exam_results
-from playground.algorithms.trees.gains import (
-    IMPURITIES,
-    MEASURES,
-    MERITS,
-    Problem,
-    candidate_table,
-    figure,
-    gain_formula,
-    impurity_formula,
-    split_chart,
-    subtree_chart,
-)
+from playground.algorithms.trees.gains import IMPURITIES, MEASURES, MERITS, Problem, figure
 from playground.algorithms.trees.split_texts import SplitTexts, has_many_way_splits
 from playground.algorithms.trees.tree_models import TreeModel, borders, where_cut
 from playground.algorithms.trees.working import impurity_table, leaf_table, split_working
@@ -33,11 +23,11 @@ from playground.printing.rounding import apart
 from playground.textbook.arrays import Array
 from playground.textbook.information import proportions
 from playground.textbook.trees.decision_tree import by_gain, by_gain_ratio, decision_tree
-from playground.textbook.trees.growth import Chosen, Divided, Leaf, Limits, Started, Stopped, chi_squared
+from playground.textbook.trees.growth import Candidate, Chosen, Divided, Leaf, Limits, Started, Stopped, chi_squared
 from playground.textbook.trees.pruning import Compared, Pruned, reduced_error_pruning
 from playground.textbook.trees.splits import Rules, largest_branch
 from playground.textbook.trees.tree import Path
-from playground.wording import count, listing, num, shortened, tex
+from playground.wording import count, num, shortened, tex
 
 SPLIT = 1
 MOST_CANDIDATES = 4  # on the canvas; the table has them all
@@ -158,11 +148,23 @@ def prune(model: TreeModel, Y: Array, held_out: Array, rules: Rules) -> Generato
 
 
 def picture(
-    model: TreeModel, rules: Rules, focus: Path | None, caption: str, formula: list[str], *marks: Mark
+    model: TreeModel, rules: Rules, focus: Path | None, caption: str, formula: list[str], *extra: Mark
+) -> Telling:
+    yield caption
+    marks = [*model.focus_marks(focus), *extra]
+    charts = [model.chart(focus), gains.subtree_chart(model, focus or (), rules)]
+    return Story(caption, formula, marks, charts, omits=left_out(model), working=lambda: [leaf_table(model)])
+
+
+def split_picture(
+    model: TreeModel, leaf: Leaf, problem: Problem, tried: list[Candidate], caption: str, cuts: list[Mark]
 ) -> Story:
-    box = [model.box(focus, "this node")] if focus else []
-    charts = [model.chart(focus), subtree_chart(model, focus or (), rules)]
-    return Story(caption, formula, [*box, *marks], charts, omits=left_out(model), working=lambda: [leaf_table(model)])
+    assert leaf.best
+    ranking = gains.candidate_table(model, tried, problem.criterion)
+    charts = [model.chart(leaf.path), gains.split_chart(model, leaf.best, problem.rules), ranking]
+    formula = gains.gain_formula(leaf.best, problem.rules, problem.criterion == "gain_ratio")
+    marks, working = [*model.focus_marks(leaf.path), *cuts], partial(split_working, model, leaf, problem, ranking)
+    return Story(caption, formula, marks, charts, question=where_cut(leaf.best.split), working=working)
 
 
 def left_out(model: TreeModel) -> tuple[Layer, ...]:
@@ -177,15 +179,13 @@ def left_out(model: TreeModel) -> tuple[Layer, ...]:
 def tell_start(model: TreeModel, rules: Rules, held_out: Array) -> Telling:
     counts = model.root.value
     caption = f"The root holds {model.tally(counts)}, and predicts {model.data.classes[counts.argmax()]}."
-    if not len(held_out):
-        measure = f"{MEASURES[rules.impurity].name} {MEASURES[rules.impurity].symbol}"
-        caption += (
-            f" Its {measure}, {figure(float(rules.impurity(counts)))}, measures how mixed it is: a pure node has 0."
-        )
-    else:
+    if len(held_out):
         caption += f" The {count(len(held_out), 'ringed row waits', 'ringed rows wait')}, for pruning."
-    yield caption
-    story = picture(model, rules, (), caption, impurity_formula(counts, rules), Rings(held_out, label="held-out fold"))
+    else:
+        (name, _, symbol), impurity = MEASURES[rules.impurity], figure(float(rules.impurity(counts)))
+        caption += f" Its {name} {symbol}, {impurity}, measures how mixed it is: a pure node has 0."
+    formula = gains.impurity_formula(counts, rules)
+    story = yield from picture(model, rules, (), caption, formula, Rings(held_out, label="held-out fold"))
     return replace(story, working=lambda: [impurity_table(model.data.classes, counts, rules)])
 
 
@@ -199,17 +199,12 @@ def tell_candidates(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
     )
     yield caption
     tried, box = problem.rivals(leaf), model.box(leaf.path, "this node")
-    marks: list[Mark] = [box] if leaf.path else []
+    cuts: list[Mark] = []
     for rank, each in reversed(list(enumerate(tried[:MOST_CANDIDATES]))):
         split, texts = each.split, [figure(problem.merit(each))]
         label = "candidate" if rank else f"highest {MERITS[problem.criterion]}"
-        marks.append(Cuts(split.feature, borders(split), texts, box, label=label, role="faint" if rank else "focus"))
-    ranking = candidate_table(model, tried, problem.criterion)
-    charts = [model.chart(leaf.path), split_chart(model, leaf.best, problem.rules), ranking]
-    working = partial(split_working, model, leaf, problem, ranking)
-    formula = gain_formula(leaf.best, problem.rules, problem.criterion == "gain_ratio")
-    omits = left_out(model) or ("mistakes",)
-    return Story(caption, formula, marks, charts, question=where_cut(leaf.best.split), omits=omits, working=working)
+        cuts.append(Cuts(split.feature, borders(split), texts, box, label=label, role="faint" if rank else "focus"))
+    return replace(split_picture(model, leaf, problem, tried, caption, cuts), omits=left_out(model) or ("mistakes",))
 
 
 @told_later
@@ -222,19 +217,12 @@ def tell_split(model: TreeModel, leaf: Leaf, problem: Problem) -> Telling:
     )
     caption = f"Split on “{model.texts.question(split)}”: {'; '.join(shortened(branches, most=4))}."
     if leaf.best.missing:
-        fate = (
-            "shared among the branches" if problem.rules.if_missing is proportions else "sent down the largest branch"
-        )
+        shared = problem.rules.if_missing is proportions
+        fate = "shared among the branches" if shared else "sent down the largest branch"
         caption += f" Rows without a value ({num(leaf.best.missing)}) are {fate}."
     yield caption
-    ranking = candidate_table(model, problem.rivals(leaf), problem.criterion)
-    charts = [model.chart(leaf.path), split_chart(model, leaf.best, problem.rules), ranking]
-    working = partial(split_working, model, leaf, problem, ranking)
-    box = model.box(leaf.path, "this node")
-    cut = Cuts(split.feature, borders(split), within=box, label="new split", role="focus")
-    marks = [box, cut] if leaf.path else [cut]
-    formula = gain_formula(leaf.best, problem.rules, problem.criterion == "gain_ratio")
-    return Story(caption, formula, marks, charts, question=where_cut(split), working=working)
+    cut = Cuts(split.feature, borders(split), within=model.box(leaf.path, "this node"), label="new split", role="focus")
+    return split_picture(model, leaf, problem, problem.rivals(leaf), caption, [cut])
 
 
 def reason_to_stop(leaf: Leaf, limit: str, parameters: Parameters) -> str:
@@ -255,7 +243,6 @@ def reason_to_stop(leaf: Leaf, limit: str, parameters: Parameters) -> str:
 def tell_stop(model: TreeModel, stopped: Stopped, rules: Rules, parameters: Parameters) -> Telling:
     path, reason = stopped.leaf.path, reason_to_stop(*stopped, parameters)
     caption = f"The leaf with {model.tally(model.root.at(path).value)} is not split: {reason}."
-    yield caption
     return picture(model, rules, path, caption, [])
 
 
@@ -264,18 +251,14 @@ def tell_grown(model: TreeModel, rules: Rules, parameters: Parameters) -> Tellin
     leaves = model.leaves
     depth = max(len(path) for path, _ in leaves)
     mixed = sum(bool(np.count_nonzero(counts) > 1) for _, counts in leaves)
+    ending = f"{count(mixed, 'leaf stays', 'leaves stay')} impure" if mixed else "Every leaf is pure"
     limits = {
         "the depth limit": depth == parameters.max_depth,
         "the leaf limit": len(leaves) == parameters.max_leaf_nodes,
     }
-    cause = listing(name for name, reached in limits.items() if reached).replace(",", " and")
-    ending = (
-        f"{count(mixed, 'leaf stays', 'leaves stay')} impure{cause and ', at '}{cause}"
-        if mixed
-        else "Every leaf is pure"
-    )
+    if mixed and any(limits.values()):
+        ending += ", at " + " and ".join(name for name, reached in limits.items() if reached)
     caption = f"The tree is grown: {count(len(leaves), 'leaf', 'leaves')}, depth {depth}. {ending}."
-    yield caption
     right, total = sum(counts.max() for _, counts in leaves), model.root.value.sum()
     formula = [r"\text{in their leaf's majority:}", tex_quotient(right, total)]
     return picture(model, rules, None, caption, formula)
@@ -288,7 +271,6 @@ def tell_trial(model: TreeModel, trial: Compared, rules: Rules) -> Telling:
         f"On the {count(len(trial.rows), 'held-out row')} here, this subtree makes {count(as_subtree, 'error')} "
         f"and a single leaf would make {num(as_leaf)}. {'It can go.' if as_leaf <= as_subtree else 'It stays.'}"
     )
-    yield caption
     comparison = r"\le" if as_leaf <= as_subtree else ">"
     formula = [rf"E_{{\text{{leaf}}}} = {tex(as_leaf)} {comparison} {tex(as_subtree)} = E_{{\text{{subtree}}}}"]
     return picture(model, rules, trial.path, caption, formula, Rings(trial.rows, label="held-out fold"))
@@ -299,7 +281,6 @@ def tell_pruning(model: TreeModel, path: Path, rules: Rules) -> Telling:
     counts = model.root.at(path).value
     majority = model.data.classes[counts.argmax()]
     caption = f"The subtree is pruned to a leaf, which holds {model.tally(counts)} and predicts {majority}."
-    yield caption
     return picture(model, rules, path, caption, [])
 
 
@@ -308,18 +289,12 @@ def tell_pruned(model: TreeModel, leaves: int, rules: Rules) -> Telling:
     caption = (
         f"Pruning leaves {count(leaves, 'leaf', 'leaves')}. Cutting any more would cost errors on the held-out fold."
     )
-    yield caption
     return picture(model, rules, None, caption, [])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    nominal = has_many_way_splits(data)
-    if (
-        nominal
-        or parameters.criterion in ("gain_ratio", "error")
-        or parameters.pruning != "none"
-        or parameters.significance
-    ):
+    has_criterion = parameters.criterion in ("entropy", "gini")
+    if not has_criterion or has_many_way_splits(data) or parameters.pruning != "none" or parameters.significance:
         return None
     shared = ("criterion", "max_depth", "min_samples_leaf", "max_leaf_nodes", "min_impurity_decrease")
     settings = {name: getattr(parameters, name) for name in shared}

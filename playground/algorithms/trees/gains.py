@@ -15,20 +15,14 @@ from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.information import entropy, gini, proportions
 from playground.textbook.ties import SUMMED
-from playground.textbook.trees.decision_tree import (
-    classification_error,
-    gain_ratio,
-    least_impure,
-    split_information,
-    weighted,
-)
+from playground.textbook.trees import decision_tree as textbook
 from playground.textbook.trees.growth import Candidate, Leaf
-from playground.textbook.trees.splits import Rules, possible_splits
+from playground.textbook.trees.splits import Rules, Splits, possible_splits
 from playground.textbook.trees.tree import Path
 from playground.wording import num, shortened, tex
 
 MERITS = {"entropy": "information gain", "gain_ratio": "gain ratio", "gini": "Gini gain", "error": "error reduction"}
-IMPURITIES = {"entropy": entropy, "gain_ratio": entropy, "gini": gini, "error": classification_error}
+IMPURITIES = {"entropy": entropy, "gain_ratio": entropy, "gini": gini, "error": textbook.classification_error}
 
 
 class Measure(NamedTuple):
@@ -40,7 +34,7 @@ class Measure(NamedTuple):
 MEASURES: dict[Callable[[Array], Array], Measure] = {
     entropy: Measure("entropy", "entropy", "H"),
     gini: Measure("Gini impurity", "Gini", "G"),
-    classification_error: Measure("classification error", "error", "E"),
+    textbook.classification_error: Measure("classification error", "error", "E"),
 }
 
 
@@ -54,18 +48,17 @@ class Problem:
     criterion: str
 
     def merit(self, candidate: Candidate) -> float:
-        return gain_ratio(candidate) if self.criterion == "gain_ratio" else candidate.gain
+        return textbook.gain_ratio(candidate) if self.criterion == "gain_ratio" else candidate.gain
+
+    def splits_by_feature(self, leaf: Leaf) -> list[Splits]:
+        Y, features = textbook.weighted(self.Y, leaf.sample), range(self.X.shape[1])
+        return [splits for j in features for splits in possible_splits(self.X, leaf.sample.rows, Y, [j], self.rules)]
 
     def rivals(self, leaf: Leaf) -> list[Candidate]:
         """Each feature's best, the best of all first. With few features, some losing thresholds too."""
         assert leaf.best
-        Y, width = weighted(self.Y, leaf.sample), self.X.shape[1]
-        tried = [
-            least_impure(stretch, self.rules)
-            for feature in range(width)
-            for splits in possible_splits(self.X, leaf.sample.rows, Y, [feature], self.rules)
-            for stretch in stretches(splits, 3 if width <= 2 else 1)
-        ]
+        found, most = self.splits_by_feature(leaf), 3 if self.X.shape[1] <= 2 else 1
+        tried = [textbook.least_impure(stretch, self.rules) for splits in found for stretch in stretches(splits, most)]
         merits = np.array(list(map(self.merit, tried)))
         # A lopsided threshold may have a higher ratio than its feature's best, but is never in the running.
         eligible = ties.at_most(merits, self.merit(leaf.best), SUMMED)
@@ -73,27 +66,24 @@ class Problem:
 
 
 def impurity_formula(counts: Array, rules: Rules) -> list[str]:
-    if rules.impurity is classification_error:
-        largest = rf"\frac{{{tex(counts.max())}}}{{{tex(counts.sum())}}}"
-        return [f"E = 1 - {largest}", f"= {figure(float(rules.impurity(counts)))}"]
+    result = f"= {figure(float(rules.impurity(counts)))}"
+    if rules.impurity is textbook.classification_error:
+        return [rf"E = 1 - \frac{{{tex(counts.max())}}}{{{tex(counts.sum())}}}", result]
     fractions = [rf"\frac{{{tex(size)}}}{{{tex(counts.sum())}}}" for size in counts if size]
     if rules.impurity is gini:
         start, terms = "G = 1 - ", [rf"\left({p}\right)^2" for p in fractions]
     else:
         start, terms = "H = -", [rf"{p} \log_2 {p}" for p in fractions]
     shown = shortened(terms, r"\cdots", most=3)
-    return [
-        start + " - ".join(shown[:2]),
-        "".join(rf"-\ {term} " for term in shown[2:]) + f"= {figure(float(rules.impurity(counts)))}",
-    ]
+    return [start + " - ".join(shown[:2]), "".join(rf"-\ {term} " for term in shown[2:]) + result]
 
 
 def gain_formula(best: Candidate, rules: Rules, by_ratio: bool = False) -> list[str]:
     """Worked back from its last line, so that each result has the digits that the next line needs."""
     gain, ratio = best.gain, []
     if by_ratio:
-        gain, information = operands(gain_ratio(best), np.divide, gain, split_information(best))
-        ratio = [rf"\text{{ratio}} = {tex(gain)} / {tex(information)} = {tex(gain_ratio(best))}"]
+        gain, information = operands(textbook.gain_ratio(best), np.divide, gain, textbook.split_information(best))
+        ratio = [rf"\text{{ratio}} = {tex(gain)} / {tex(information)} = {tex(textbook.gain_ratio(best))}"]
     known = best.sums.sum() / (best.sums.sum() + best.missing)
     known, before, after = operands(
         gain, lambda known, before, after: known * (before - after), known, best.before, best.after
@@ -111,7 +101,7 @@ def figure(value: float) -> str:
 
 
 def impurity_chart(
-    model: TreeModel, rules: Rules, label: str, parent: Array, children: Sequence[Array] = (), names: Sequence[str] = ()
+    model: TreeModel, rules: Rules, label: str, parent: Array, children: Sequence[Array], names: Sequence[str]
 ) -> Impurity:
     """From the class counts of a node, called `label`, and of the nodes that share its rows."""
     classes = model.data.classes
@@ -158,11 +148,11 @@ def subtree_chart(model: TreeModel, path: Path, rules: Rules) -> Impurity:
 def candidate_table(model: TreeModel, tried: list[Candidate], criterion: str) -> Table:
     # Beside plain gain, the ratio is worth its room only where it guards against many-way splits.
     many_ways = criterion == "entropy" and any(each.split.levels for each in tried)
-    header = ["split", f"{MEASURES[IMPURITIES[criterion]].short} after", "gain"] + ["split info", "ratio"] * (
-        many_ways or criterion == "gain_ratio"
-    )
+    header = ["split", f"{MEASURES[IMPURITIES[criterion]].short} after", "gain"]
+    if many_ways or criterion == "gain_ratio":
+        header += ["split info", "ratio"]
     rows = []
     for each in tried:
-        figures = each.after, each.gain, split_information(each), gain_ratio(each)
+        figures = each.after, each.gain, textbook.split_information(each), textbook.gain_ratio(each)
         rows.append([model.texts.question(each.split), *map(figure, figures)][: len(header)])
     return Table("Splits", header, rows, focus=[0])

@@ -11,7 +11,7 @@ import numpy as np
 
 from playground.algorithms.trees import regression_tree
 from playground.algorithms.trees.examples import three_slopes
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Data, Example
 from playground.core.parameters import choice, integer
 from playground.core.step import Steps
 from playground.textbook.trees.leaf_fits import fit_line
@@ -43,20 +43,14 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     return regression_tree.narrate(data, replace(parameters, min_samples_leaf=least), rng, fit)
 
 
-MODEL_TREE = Algorithm(
+MODEL_TREE = replace(
+    regression_tree.REGRESSION_TREE,
     id="model-tree",
     title="Model tree",
-    task=Task.REGRESS,
     parameters=Parameters,
     steps=narrate,
-    code=regression_tree.REGRESSION_TREE.code,
     pseudocode=partial(regression_tree.pseudocode, fit="line"),
-    grains=("half-step", "split"),
-    grain_labels={"half-step": "sub-step"},
-    setup_stops=1,
-    metrics={"leaves": "leaves"},
-    uses_distances=False,
-    accepts_nominal=True,
+    twin=None,
     works=Example(
         three_slopes,
         "A relation that is linear piece by piece: here three lines fit better than eight means.",

@@ -21,6 +21,7 @@ from playground.printing.arithmetic import tex_quotient, tex_weighted_mean
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.bayes.gaussian import variance_of
 from playground.textbook.trees import regression_tree as textbook
 from playground.textbook.trees.growth import Chosen, Divided, Leaf, Limits, Started, Stopped
 from playground.textbook.trees.leaf_fits import Fit, fit_mean, leaf_residuals
@@ -59,22 +60,17 @@ class Line(Pseudocode):
 
 
 def pseudocode(parameters: Parameters, fit: str = "mean") -> tuple[str, ...]:
-    return tuple(
-        text.format(fit=fit, spread="SD" if parameters.criterion == "deviation" else "variance")
-        for text in Line.texts()
-    )
+    spread = "SD" if parameters.criterion == "deviation" else "variance"
+    return tuple(text.format(fit=fit, spread=spread) for text in Line.texts())
 
 
 @dataclass(frozen=True, eq=False)
 class Progress:
-    """The leaves after each split, and its gain. Steps share the list, and each sees the first `size`."""
+    """All the steps of a run share it. `splits` only grows: it has the number of leaves after each, and its gain."""
 
+    parameters: Parameters
+    rules: Rules
     splits: list[tuple[int, float]]
-    size: int = 0
-
-    def after(self, n_leaves: int, gain: float) -> "Progress":
-        self.splits.append((n_leaves, gain))
-        return Progress(self.splits, self.size + 1)
 
 
 def narrate(
@@ -84,41 +80,33 @@ def narrate(
     impurity = textbook.deviation if parameters.criterion == "deviation" else textbook.variance
     rules = Rules(impurity, parameters.min_samples_leaf or 1, texts.kinds)
     limits = Limits(parameters.max_depth, parameters.max_leaf_nodes, parameters.min_impurity_decrease)
-    progress = Progress([])
+    progress = Progress(parameters, rules, [])
     for event in textbook.regression_tree(data.X, data.y, fit, rules, limits):
         match event:
             case Started(tree):
                 model, metrics = ValueTree(tree, texts), {"leaves": 1}
-                yield Step(tell_start(model, progress, parameters), Line.START, model, metrics, SPLIT)
+                yield Step(tell_start(model, progress), Line.START, model, metrics, SPLIT)
             case Chosen(leaf):
-                yield Step(tell_candidates(model, progress, leaf, rules, parameters), Line.SCORE, model, metrics)
+                yield Step(tell_candidates(model, progress, leaf), Line.SCORE, model, metrics)
             case Stopped():
-                yield Step(tell_stop(model, progress, event, rules, parameters), Line.REPEAT, model, metrics, SPLIT)
+                yield Step(tell_stop(model, progress, event), Line.REPEAT, model, metrics, SPLIT)
             case Divided(leaf, tree, n_leaves):
                 before, model = model, ValueTree(tree, texts)
                 metrics = {"leaves": n_leaves}
-                progress = progress.after(n_leaves, leaf.gain)
-                yield Step(
-                    tell_split(before, model, progress, leaf, rules, parameters), Line.SPLIT, model, metrics, SPLIT
-                )
-    yield Step(tell_grown(model, progress, parameters), Line.REPEAT, model, metrics, SPLIT)
+                progress.splits.append((n_leaves, leaf.gain))
+                yield Step(tell_split(before, model, progress, leaf), Line.SPLIT, model, metrics, SPLIT)
+    yield Step(tell_grown(model, progress), Line.REPEAT, model, metrics, SPLIT)
     return "grown"
 
 
 # What each step says and shows
 
 
-def variance_of(y: Array) -> float:
-    return float((y - y[0]).var())  # exactly 0 if all are the same
-
-
-def this_leaf(model: ValueTree, leaf: Leaf) -> list[Mark]:
-    return [model.box(leaf.path, "this node")] if leaf.path else []
-
-
-def charts(model: ValueTree, focus: Path | None, progress: Progress, parameters: Parameters) -> list[Chart]:
+def charts(model: ValueTree, focus: Path | None, progress: Progress) -> list[Chart]:
+    parameters = progress.parameters
     start = variance_of(model.data.y) ** (0.5 if parameters.criterion == "deviation" else 1)
-    leaves, gains = np.transpose([(1, 0), *progress.splits[: progress.size]])
+    so_far = [(n_leaves, gain) for n_leaves, gain in progress.splits if n_leaves <= len(model.leaves)]
+    leaves, gains = np.transpose([(1, 0), *so_far])
     curve = Curve("", leaves, (start - gains.cumsum()).clip(min=0))
     label = f"{SPREADS[parameters.criterion]} within the leaves"
     span = (1, parameters.max_leaf_nodes) if parameters.max_leaf_nodes else None
@@ -146,36 +134,41 @@ def candidate_table(model: ValueTree, leaf: Leaf, found: list[Splits], rules: Ru
     listed = [textbook.least_spread(stretch, y, rules) for splits in found for stretch in stretches(splits, most)]
     ranked = [listed[rank] for rank in ties.argsort(-np.array([each.gain for each in listed]), listed[0].scale)]
     rows = [(model.texts.question(each.split), num(each.after), num(each.gain)) for each in ranked]
-    return Table(
-        "Splits",
-        ("split", "SD after" if rules.impurity is textbook.deviation else "variance after", "reduction"),
-        rows,
-        focus=[0],
-        on_request=True,
-    )
+    header = "split", "SD after" if rules.impurity is textbook.deviation else "variance after", "reduction"
+    return Table("Splits", header, rows, focus=[0], on_request=True)
+
+
+def split_picture(
+    model: ValueTree, progress: Progress, leaf: Leaf, found: list[Splits], caption: str, marks: list[Mark]
+) -> Story:
+    assert leaf.best
+    formula, table = reduction_formula(leaf, progress.rules), candidate_table(model, leaf, found, progress.rules)
+    shown = [*charts(model, leaf.path, progress), table]
+    working = partial(split_working, model, leaf, found, progress.rules, table)
+    return Story(caption, formula, marks, shown, question=where_cut(leaf.best.split), working=working)
 
 
 @told_later
-def tell_start(model: ValueTree, progress: Progress, parameters: Parameters) -> Telling:
-    y, rooted = model.data.y, parameters.criterion == "deviation"
-    spread = variance_of(y)
+def tell_start(model: ValueTree, progress: Progress) -> Telling:
+    y, criterion = model.data.y, progress.parameters.criterion
+    spread, rooted = variance_of(y), criterion == "deviation"
     caption = (
         f"The root holds all {count(len(y), 'row')}, and predicts {model.says(model.root.value)}. "
-        f"Their values have a {SPREADS[parameters.criterion]} of {num(spread**0.5 if rooted else spread)}."
+        f"Their values have a {SPREADS[criterion]} of {num(spread**0.5 if rooted else spread)}."
     )
     yield caption
     [shown] = operands(spread**0.5, np.sqrt, spread) if rooted else [spread]
     formula = [r"\sigma^2 = \Sigma\,(y - \bar y)^2 / n", f"= {tex_quotient(spread * len(y), len(y), shown)}"]
     formula += [rf"\sigma = {tex(spread**0.5)}"] if rooted else []
-    marks, shown_charts = model.leaf_marks([()]), charts(model, (), progress, parameters)
+    marks, shown_charts = model.leaf_marks([()]), charts(model, (), progress)
     return Story(caption, formula, marks, shown_charts, working=lambda: [spread_table(model.data, np.arange(len(y)))])
 
 
 @told_later
-def tell_candidates(model: ValueTree, progress: Progress, leaf: Leaf, rules: Rules, parameters: Parameters) -> Telling:
+def tell_candidates(model: ValueTree, progress: Progress, leaf: Leaf) -> Telling:
     assert leaf.best
-    best, found = leaf.best, splits_by_feature(model.data, leaf, rules)
-    split, spread = best.split, SPREADS[parameters.criterion]
+    best, found = leaf.best, splits_by_feature(model.data, leaf, progress.rules)
+    split, spread = best.split, SPREADS[progress.parameters.criterion]
     before, after = map(num, apart(best.before, best.after))
     caption = f"Of this node's {count(sum(len(splits.sums) for splits in found), 'possible split')}, "
     if best.gain:
@@ -184,27 +177,19 @@ def tell_candidates(model: ValueTree, progress: Progress, leaf: Leaf, rules: Rul
         caption += f"none reduces the {spread} of {before}. The first is “{model.texts.question(split)}”."
     yield caption
     cut = Cuts(split.feature, borders(split), within=model.box(leaf.path), label="best split", role="focus")
-    marks = [*model.leaf_marks([]), *this_leaf(model, leaf), cut]
+    marks = [*model.leaf_marks([]), *model.focus_marks(leaf.path), cut]
     for splits in found:
         if len(splits.sums) > 1:
-            whole, left_over, _ = textbook.spreads(splits, model.data.y[leaf.sample.rows], rules)
+            whole, left_over, _ = textbook.spreads(splits, model.data.y[leaf.sample.rows], progress.rules)
             shown = slice(None, None, len(left_over) // MOST_PROFILE_POINTS + 1)
             thresholds, heights = splits.values[shown].mean(axis=1), (whole - left_over[shown]) / (best.gain or 1)
-            marks.append(
-                Profile(int(splits.features[0]), thresholds, heights, label=f"{spread} reduction", role="focus")
-            )
-    table = candidate_table(model, leaf, found, rules)
-    shown_charts = [*charts(model, leaf.path, progress, parameters), table]
-    working = partial(split_working, model, leaf, found, rules, table)
-    return Story(
-        caption, reduction_formula(leaf, rules), marks, shown_charts, question=where_cut(split), working=working
-    )
+            feature = int(splits.features[0])
+            marks.append(Profile(feature, thresholds, heights, label=f"{spread} reduction", role="focus"))
+    return split_picture(model, progress, leaf, found, caption, marks)
 
 
 @told_later
-def tell_split(
-    before: ValueTree, model: ValueTree, progress: Progress, leaf: Leaf, rules: Rules, parameters: Parameters
-) -> Telling:
+def tell_split(before: ValueTree, model: ValueTree, progress: Progress, leaf: Leaf) -> Telling:
     _, split, children = model.root.at(leaf.path)
     assert split
     branches = (
@@ -214,31 +199,26 @@ def tell_split(
     caption = f"Split on “{model.texts.question(split)}”: {'; '.join(shortened(branches, most=3))}."
     yield caption
     paths = [(*leaf.path, branch) for branch in range(len(children))]
-    marks = [*model.leaf_marks(paths), *this_leaf(model, leaf), Sketch(before, label="before this split")]
-    found = splits_by_feature(model.data, leaf, rules)
-    table = candidate_table(model, leaf, found, rules)
-    shown_charts = [*charts(model, leaf.path, progress, parameters), table]
-    working = partial(split_working, model, leaf, found, rules, table)
-    return Story(
-        caption, reduction_formula(leaf, rules), marks, shown_charts, question=where_cut(split), working=working
-    )
+    marks = [*model.leaf_marks(paths), *model.focus_marks(leaf.path), Sketch(before, label="before this split")]
+    return split_picture(model, progress, leaf, splits_by_feature(model.data, leaf, progress.rules), caption, marks)
 
 
 @told_later
-def tell_stop(model: ValueTree, progress: Progress, stopped: Stopped, rules: Rules, parameters: Parameters) -> Telling:
-    leaf, reason = stopped.leaf, f"its best split would make more than {parameters.max_leaf_nodes} leaves"
+def tell_stop(model: ValueTree, progress: Progress, stopped: Stopped) -> Telling:
+    leaf, parameters = stopped.leaf, progress.parameters
+    reason = f"its best split would make more than {parameters.max_leaf_nodes} leaves"
     if stopped.limit == "gain":
         gain, least = map(num, apart(leaf.gain, parameters.min_impurity_decrease))
         reason = f"its best reduction times its fraction of the rows is {gain}, under {least}"
     caption = f"The leaf with {count(len(leaf.sample.rows), 'row')} is not split: {reason}."
     yield caption
-    marks = [*model.leaf_marks([leaf.path]), *this_leaf(model, leaf)]
-    return Story(caption, reduction_formula(leaf, rules), marks, charts(model, leaf.path, progress, parameters))
+    marks = [*model.leaf_marks([leaf.path]), *model.focus_marks(leaf.path)]
+    return Story(caption, reduction_formula(leaf, progress.rules), marks, charts(model, leaf.path, progress))
 
 
 @told_later
-def tell_grown(model: ValueTree, progress: Progress, parameters: Parameters) -> Telling:
-    data, paths = model.data, [path for path, _ in model.leaves]
+def tell_grown(model: ValueTree, progress: Progress) -> Telling:
+    data, parameters, paths = model.data, progress.parameters, [path for path, _ in model.leaves]
     depth, errors = max(map(len, paths)), leaf_residuals(data.y, model.predict(data.X), model.scale)
     if len(paths) == parameters.max_leaf_nodes or depth == parameters.max_depth:
         ending = f"It has reached the {'leaf' if len(paths) == parameters.max_leaf_nodes else 'depth'} limit"
@@ -251,7 +231,7 @@ def tell_grown(model: ValueTree, progress: Progress, parameters: Parameters) -> 
     yield caption
     formula = [rf"\text{{MSE}} = {tex_quotient(float(errors @ errors), len(errors))}"]
     brief = len(data.features) <= 2 and (model.root.value.slopes is None or len(paths) <= 4)
-    marks, shown_charts = model.leaf_marks(paths if brief else []), charts(model, None, progress, parameters)
+    marks, shown_charts = model.leaf_marks(paths if brief else []), charts(model, None, progress)
     return Story(caption, formula, marks, shown_charts, working=lambda: [leaf_table(model)])
 
 

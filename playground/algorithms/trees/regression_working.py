@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playground.algorithms.trees.value_tree import ValueTree
-from playground.algorithms.trees.working import candidates_title, is_same_split, one_by_one
+from playground.algorithms.trees.working import Group, candidates_title, grouped_table, is_same_split, one_by_one
 from playground.core.algorithm import Data
 from playground.core.charts import Table
 from playground.printing.exact import exact, exact_and_decimal
@@ -30,25 +30,21 @@ def spread_table(data: Data, rows: Array) -> Table:
 def split_working(model: ValueTree, leaf: Leaf, found: Sequence[Splits], rules: Rules, ranking: Table) -> list[Table]:
     assert leaf.best
     y, texts = model.data.y[leaf.sample.rows], model.texts
-    candidates = [least_spread(each, y, rules) for each in one_by_one(found)]
-    rows: list[list[str]] = []
-    focus: list[int] = []
-    for each in candidates:
+    groups = []
+    for splits in one_by_one(found):
+        each = least_spread(splits, y, rules)
         sizes, centred_sums, _ = each.sums.T
         means = ties.zeroed(y.mean() + centred_sums / sizes, ties.magnitude(y))
-        own = [
-            ["", texts.answer(each.split, branch), num(sizes[branch]), exact(means[branch]), exact(spread), "", ""]
+        rows = [
+            [texts.answer(each.split, branch), num(sizes[branch]), exact(means[branch]), exact(spread)]
             for branch, spread in enumerate(rules.impurity(each.sums))
         ]
-        own[0][0] = texts.question(each.split)
-        own[0][-2:] = num(each.after), num(each.gain)
-        if is_same_split(each, leaf.best):
-            focus += range(len(rows), len(rows) + len(own))
-        rows += own
+        totals = [num(each.after), num(each.gain)]
+        groups.append(Group(texts.question(each.split), rows, totals, is_same_split(each, leaf.best)))
     measure = "SD" if rules.impurity is deviation else "variance"
     header = ["split", "branch", "rows", "mean", measure, "weighted", "reduction"]
-    splits = Table(candidates_title(len(candidates), found), header, rows, focus)
-    return [spread_table(model.data, leaf.sample.rows), splits, ranking]
+    candidates = grouped_table(candidates_title(len(groups), found), header, groups)
+    return [spread_table(model.data, leaf.sample.rows), candidates, ranking]
 
 
 def leaf_table(model: ValueTree) -> Table:

@@ -62,8 +62,7 @@ class RuleModel(Partition):
     def scores(self, X: Array) -> Array:
         return textbook.rule_probabilities(self.rule, X)
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
+    probabilities = scores
 
     def edges(self, feature: int) -> Array:
         return self.cuts if feature == self.feature else np.empty(0)
@@ -87,6 +86,9 @@ class RuleModel(Partition):
 
     def says(self, value: int) -> str:
         return self.data.classes[self.counts[value].argmax()]
+
+    def error_rate(self, value: int) -> str:
+        return f"{self.errors[value]}/{self.counts[value].sum()}"
 
     def tally(self, value: int) -> str:
         named = zip(self.data.classes, self.counts[value], strict=True)
@@ -132,15 +134,10 @@ def rule_table(rule: RuleModel, values: list[int], focus: bool = False) -> Table
     values = values[-TABLE_ROWS:] if focus else values[:200]
     classes = range(len(rule.data.classes)) if len(rule.data.classes) == 2 else ()
     is_date = rule.column.kind == "date"  # two are too wide for a cell, and the row above has the first
-    rows = [
-        [
-            rule.name(value).rpartition(", ")[2] if is_date else rule.name(value),
-            *(str(rule.counts[value, c]) for c in classes),
-            rule.says(value),
-            f"{rule.errors[value]}/{rule.counts[value].sum()}",
-        ]
-        for value in values
-    ]
+    rows = []
+    for value in values:
+        name = rule.name(value).rpartition(", ")[2] if is_date else rule.name(value)
+        rows.append([name, *(str(rule.counts[value, c]) for c in classes), rule.says(value), rule.error_rate(value)])
     header = [rule.column.name, *(rule.data.classes[c] for c in classes), "predict", "errors"]
     return Table("Rule", header, rows, [len(rows) - 1] if focus else [])
 

@@ -10,7 +10,7 @@ from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.data.dataset import Array, Column
 from playground.printing.rounding import threshold
-from playground.textbook.trees.features import NUMBER, Kind, Kinds, midpoint
+from playground.textbook.trees.features import Kind, Kinds, midpoint
 from playground.textbook.trees.tree import Split
 from playground.wording import Rounded, num
 
@@ -54,7 +54,7 @@ class SplitTexts:
         if x is None and (feature, gap) in self._thresholds:
             return self._thresholds[feature, gap]
         low, high = gap
-        limit = midpoint(low, high, self.kinds.get(feature, NUMBER))
+        limit = midpoint(low, high, self.kinds[feature])
         column, scaler = self.columns[feature], self.data.scaler
         unit, origin = (float(scaler.unit[feature]), float(scaler.origin[feature])) if scaler else (1, 0)
         if column.categorical:

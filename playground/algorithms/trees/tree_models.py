@@ -13,7 +13,7 @@ from playground.algorithms.trees.flat import FlatTree, box_sums
 from playground.algorithms.trees.split_texts import SplitTexts
 from playground.core.algorithm import Data
 from playground.core.charts import Tree, TreeNode
-from playground.core.marks import Boxes
+from playground.core.marks import Boxes, Mark
 from playground.core.models import Grid, Model, Partition
 from playground.core.questions import WhereCut
 from playground.core.step import Story
@@ -59,6 +59,10 @@ class DrawnTree(Model, Generic[Value]):
         low, high = np.array(self._bounds(path))
         return Boxes(low, high, label=label, role="focus")
 
+    def focus_marks(self, path: Path | None) -> list[Mark]:
+        """The root needs no box."""
+        return [self.box(path, "this node")] if path else []
+
     def corners(self, paths: Iterable[Path]) -> tuple[Array, Array]:
         """The low and the high corners of these nodes' boxes."""
         bounds = [self._bounds(path) for path in paths]
@@ -75,9 +79,8 @@ class DrawnTree(Model, Generic[Value]):
         most = MOST_DRAWN_NODES if focus is None else MOST_WHILE_GROWING
         depth = max(1, sum(total <= most for total in totals) - 1)
         nodes: list[TreeNode] = []
-        above: dict[
-            Path, tuple[int, Split | None, list[str]]
-        ] = {}  # a node's place, and the conditions that lead there
+        # Each node's place, its split, and the conditions that lead there.
+        above: dict[Path, tuple[int, Split | None, list[str]]] = {}
         for path, node in everything:
             if len(path) > depth:
                 continue
@@ -135,8 +138,7 @@ class TreeModel(DrawnTree[Array], Partition):
             scores[gaps] = class_probabilities(self.root, X[gaps])
         return scores
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
+    probabilities = scores
 
     def grid_scores(self, grid: Grid) -> Array:
         if flat := self.flat:

@@ -1,7 +1,8 @@
 """The tables that a student would write for a tree of classes, and for One-R."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +13,34 @@ from playground.core.charts import Table
 from playground.printing.exact import exact, exact_and_decimal
 from playground.textbook.arrays import Array
 from playground.textbook.information import entropy, gini, proportions
-from playground.textbook.trees.decision_tree import least_impure, weighted
+from playground.textbook.trees.decision_tree import least_impure
 from playground.textbook.trees.growth import Candidate, Leaf
-from playground.textbook.trees.splits import Rules, Splits, possible_splits
+from playground.textbook.trees.splits import Rules, Splits
 from playground.wording import listing
 
 MOST_SPLITS, MOST_CLASSES, MOST_GROUPED = 40, 4, 4
 MOST_RULES = 12
+
+
+class Group(NamedTuple):
+    """Rows of a table that belong together, such as a split's branches."""
+
+    name: str
+    rows: list[list[str]]
+    totals: list[str]
+    lit: bool = False
+
+
+def grouped_table(title: str, header: Sequence[str], groups: Iterable[Group]) -> Table:
+    """A group's name and totals stand beside its first row."""
+    rows: list[list[str]] = []
+    focus: list[int] = []
+    for name, (first, *others), totals, lit in groups:
+        if lit:
+            focus += range(len(rows), len(rows) + 1 + len(others))
+        rows.append([name, *first, *totals])
+        rows += [["", *row] + [""] * len(totals) for row in others]
+    return Table(title, header, rows, focus)
 
 
 def class_headings(classes: Sequence[str]) -> list[str]:
@@ -69,41 +91,29 @@ def is_same_split(one: Candidate, other: Candidate) -> bool:
 def split_working(model: TreeModel, leaf: Leaf, problem: Problem, ranking: Table) -> list[Table]:
     assert leaf.best
     classes, rules, texts = model.data.classes, problem.rules, model.texts
-    Y, features = weighted(problem.Y, leaf.sample), range(problem.X.shape[1])
-    found = [splits for j in features for splits in possible_splits(problem.X, leaf.sample.rows, Y, [j], rules)]
-    candidates = [least_impure(each, rules) for each in one_by_one(found)]
-    rows: list[list[str]] = []
-    focus: list[int] = []
-    for each in candidates:
-        if is_same_split(each, leaf.best):
-            focus += range(len(rows), len(rows) + len(each.sums))
+    found, groups = problem.splits_by_feature(leaf), []
+    for splits in one_by_one(found):
+        each = least_impure(splits, rules)
         answers = [texts.answer(each.split, branch) for branch in range(len(each.sums))]
-        rows += branch_rows(classes, texts.question(each.split), answers, each, rules)
+        group = split_group(classes, texts.question(each.split), answers, each, rules)
+        groups.append(group._replace(lit=is_same_split(each, leaf.best)))
     header = ["split", "branch", *class_headings(classes), MEASURES[rules.impurity].short, "weighted", "gain"]
-    tables = [
-        impurity_table(classes, model.root.at(leaf.path).value, rules),
-        Table(candidates_title(len(candidates), found), header, rows, focus),
-        ranking,
-    ]
-    if rules.impurity is gini and (grouped := list(grouping_rows(model, found[:MOST_SPLITS], rules))):
-        tables.append(Table("CART's two-way splits, for comparison", header, grouped))
+    node = impurity_table(classes, model.root.at(leaf.path).value, rules)
+    tables = [node, grouped_table(candidates_title(len(groups), found), header, groups), ranking]
+    if rules.impurity is gini and (two_way := list(two_way_splits(model, found[:MOST_SPLITS], rules))):
+        tables.append(grouped_table("CART's two-way splits, for comparison", header, two_way))
     return tables
 
 
-def branch_rows(
-    classes: Sequence[str], question: str, answers: Sequence[str], split: Candidate, rules: Rules
-) -> list[list[str]]:
-    """What belongs to the whole split stands beside its first branch."""
+def split_group(classes: Sequence[str], question: str, answers: Sequence[str], split: Candidate, rules: Rules) -> Group:
     rows = [
-        ["", answer, *class_cells(classes, counts), figure(float(rules.impurity(counts))), "", ""]
+        [answer, *class_cells(classes, counts), figure(float(rules.impurity(counts)))]
         for answer, counts in zip(answers, split.sums, strict=True)
     ]
-    rows[0][0] = question
-    rows[0][-2:] = figure(split.after), figure(split.gain)
-    return rows
+    return Group(question, rows, [figure(split.after), figure(split.gain)])
 
 
-def grouping_rows(model: TreeModel, found: Sequence[Splits], rules: Rules) -> Iterator[list[str]]:
+def two_way_splits(model: TreeModel, found: Sequence[Splits], rules: Rules) -> Iterator[Group]:
     """The tree gives each category a branch, but Gini exercises often ask for the two-way splits."""
     for splits in found:
         sums, feature = splits.sums[0], model.data.features[splits.features[0]]
@@ -116,7 +126,7 @@ def grouping_rows(model: TreeModel, found: Sequence[Splits], rules: Rules) -> It
                 sides = np.array([[sums[left].sum(axis=0), sums[~left].sum(axis=0)]])
                 grouping = least_impure(splits._replace(sums=sides, values=splits.values[:, :2]), rules)
                 answers = [", ".join(np.compress(side, names)) for side in (left, ~left)]
-                yield from branch_rows(model.data.classes, feature.name, answers, grouping, rules)
+                yield split_group(model.data.classes, feature.name, answers, grouping, rules)
 
 
 def leaf_table(model: TreeModel) -> Table:
@@ -129,24 +139,12 @@ def leaf_table(model: TreeModel) -> Table:
 
 def rules_table(rules: Sequence[RuleModel], focus: RuleModel) -> Table:
     """One-R's rules so far, with the errors of each."""
-    classes = focus.data.classes
-    rows: list[list[str]] = []
-    lit: list[int] = []
+    classes, groups = focus.data.classes, []
     for rule in rules if len(rules) <= MOST_RULES else [focus]:
-        own = [
-            [
-                "",
-                rule.name(value),
-                *class_cells(classes, rule.counts[value]),
-                rule.says(value),
-                f"{rule.errors[value]}/{rule.counts[value].sum()}",
-                "",
-            ]
+        rows = [
+            [rule.name(value), *class_cells(classes, rule.counts[value]), rule.says(value), rule.error_rate(value)]
             for value in rule.seen
         ]
-        own[0][0], own[0][-1] = rule.column.name, f"{rule.errors.sum()}/{rule.counts.sum()}"
-        if rule is focus:
-            lit += range(len(rows), len(rows) + len(own))
-        rows += own
+        groups.append(Group(rule.column.name, rows, [f"{rule.errors.sum()}/{rule.counts.sum()}"], rule is focus))
     header = ["feature", "value", *class_headings(classes), "predict", "errors", "total"]
-    return Table("Each feature's rule", header, rows, lit)
+    return grouped_table("Each feature's rule", header, groups)

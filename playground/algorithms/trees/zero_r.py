@@ -37,8 +37,7 @@ class Majority(Partition):
     def scores(self, X: Array) -> Array:
         return prior_probabilities(self.sizes, X)
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
+    probabilities = scores
 
     def edges(self, feature: int) -> Array:
         return np.empty(0)
@@ -61,12 +60,13 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 # What each step says and shows
 
 
-def counts_chart(data: Data, sizes: Array, focus: Sequence[int] = ()) -> Bars:
+def counts_chart(data: Data, sizes: Array, focus: int) -> Bars:
     """The classes that are still to be counted have no bar."""
     names, rows = data.classes[: data.y.max() + 1], np.arange(len(data.y))
-    known = np.append(sizes, np.full(max(len(names) - len(sizes), 0), np.nan))
-    names = data.classes[: len(known)]
-    return Bars("Counts", names, known, "training points", focus, groups=range(len(names)), bins=data.y, data_rows=rows)
+    known = np.append(sizes, np.full(len(names) - len(sizes), np.nan))
+    return Bars(
+        "Counts", names, known, "training points", [focus], groups=range(len(names)), bins=data.y, data_rows=rows
+    )
 
 
 def scores_chart(data: Data, sizes: Array, best: int) -> Bars:
@@ -89,7 +89,7 @@ def tell_count(data: Data, sizes: Array) -> Telling:
     rows, formula = np.flatnonzero(data.y == c), [f"P(c) = {sizes[c]} / {n} = {tex(sizes[c] / n)}"]
     marks = [Hull(rows, 12, groups=[c])] if len(rows) else []
     return Story(
-        caption, formula, marks, [counts_chart(data, sizes, [c])], working=lambda: [counts_table(data, sizes, c)]
+        caption, formula, marks, [counts_chart(data, sizes, c)], working=lambda: [counts_table(data, sizes, c)]
     )
 
 
@@ -108,7 +108,7 @@ def tell_majority(data: Data, sizes: Array, best: int) -> Telling:
     aside = np.resize([0.75, 0.35], data.X.shape[1])  # of the way along each axis
     places = [complete.min(axis=0) + aside * np.ptp(complete, axis=0)] if len(complete) else []
     marks = [Labels(place, [f"always predict {data.classes[best]}"], role="focus") for place in places]
-    charts = [counts_chart(data, sizes, [best]), scores_chart(data, sizes, best)]
+    charts = [counts_chart(data, sizes, best), scores_chart(data, sizes, best)]
     return Story(caption, formula, marks, charts, question=question, working=lambda: [counts_table(data, sizes, best)])
 
 
