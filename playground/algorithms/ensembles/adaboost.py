@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,24 +22,12 @@ from playground.core.marks import Boxes, Cuts, Mark, Rings, Sketch
 from playground.core.models import Partition
 from playground.core.parameters import flag, integer, learners, number
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import percents_apart
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.ensembles.adaboost import (
-    TINY,
-    Dropped,
-    Joined,
-    Trained,
-    Weighted,
-    adaboost,
-    beats_guessing,
-    full_alpha,
-    half_alpha,
-    raise_wrong,
-    raise_wrong_lower_right,
-)
+from playground.textbook.ensembles import adaboost as textbook
 from playground.textbook.ties import SUMMED
 from playground.wording import LOWERED, count, num, percent, significant_digits, tex
 
@@ -75,7 +64,9 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 
 def update_rule(parameters: Parameters) -> tuple[Callable[[float, int], float], Callable[[Array, float], Array]]:
-    return (half_alpha, raise_wrong_lower_right) if parameters.halve_alpha else (full_alpha, raise_wrong)
+    if parameters.halve_alpha:
+        return textbook.half_alpha, textbook.raise_wrong_lower_right
+    return textbook.full_alpha, textbook.raise_wrong
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,35 +100,34 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         for _ in range(1 if member.algorithm.accepts_weights else MOST_DRAWS):
             model = fit_weighted(member, data, weights, rng)
             predicted = model.predict(data.X)
-            if beats_guessing(weights[predicted != data.y].sum(), k):
+            if textbook.beats_guessing(weights[predicted != data.y].sum(), k):
                 break
         return Tried(model, data.X, predicted)
 
-    events = adaboost(
-        data.X, data.y, k, fit, parameters.n_estimators, parameters.learning_rate, *update_rule(parameters)
-    )
+    rounds, rate = parameters.n_estimators, parameters.learning_rate
+    events = textbook.adaboost(data.X, data.y, k, fit, rounds, rate, *update_rule(parameters))
     start = next(events)
-    assert isinstance(start, Weighted)
+    assert isinstance(start, textbook.Weighted)
     committee = Committee.empty(data.classes, len(data.features), decisive=0.3)
     state = State(data, parameters, member, committee, [], start.weights)
     yield Step(tell_start(state), Line.START, grain=ROUND)
     for event in events:
         match event:
-            case Trained(learner, mistakes, error):
+            case textbook.Trained(learner, mistakes, error):
                 new = Round(learner.model, mistakes, error, 0, state.weights if len(data.y) <= MOST_POINTS else None)
                 metrics = {"weighted_error": error}
                 yield Step(tell_learner(state, new), Line.TRAIN, state.committee.if_any(), metrics)
-            case Dropped():
+            case textbook.Dropped():
                 yield Step(tell_useless(state, new), Line.REPEAT, state.committee.if_any() or new.model, metrics, ROUND)
                 return "no better than chance"
-            case Joined(alpha):
+            case textbook.Joined(alpha):
                 state.rounds.append(replace(new, alpha=alpha))
                 state = replace(state, committee=state.committee.joined_by(new.model, alpha))
                 if not len(new.wrong):
                     yield Step(tell_flawless(state), Line.JOIN, state.committee, metrics, ROUND)
                     return "a learner made no mistake"
                 yield Step(tell_alpha(state), Line.JOIN, state.committee, metrics)
-            case Weighted(weights):
+            case textbook.Weighted(weights):
                 before, state = state, replace(state, weights=weights)
                 yield Step(tell_weights(before, state), Line.REWEIGHT, state.committee, metrics, ROUND)
     yield Step(tell_end(state), Line.REPEAT, state.committee, metrics, ROUND)
@@ -156,7 +146,7 @@ def alpha_text(each: Round) -> str:
     return f"{each.alpha:.2f}" if len(each.wrong) else "∞"
 
 
-def charts(state: State, candidate: Round | None = None, focused: bool = True) -> list[Chart]:
+def charts(state: State, candidate: Round | None, focused: bool) -> list[Chart]:
     """A few learners stand in a row and feed the vote. Many are a grid of terms, above the curve of their weights."""
     size, planned = state.committee.size, state.parameters.n_estimators
     rounds = [*state.rounds[:size], *([candidate] if candidate else [])]
@@ -183,19 +173,10 @@ def charts(state: State, candidate: Round | None = None, focused: bool = True) -
 
 
 def picture(
-    state: State, caption: str, formula: list[str], marks: list[Mark], shown: list[Chart], omits: Sequence[Layer] = ()
+    state: State, caption: str, formula: list[str], *marks: Mark, candidate: Round | None = None, focused: bool = True
 ) -> Story:
-    values = {"weight": state.weights}
-    return Story(
-        caption,
-        formula,
-        marks,
-        shown,
-        values=values,
-        sizes=state.weights,
-        omits=omits,
-        working=lambda: vote_working(state),
-    )
+    shown, working = charts(state, candidate, focused), partial(vote_working, state)
+    return Story(caption, formula, marks, shown, values={"weight": state.weights}, sizes=state.weights, working=working)
 
 
 def vote_working(state: State) -> list[Table]:
@@ -206,18 +187,15 @@ def vote_working(state: State) -> list[Table]:
     return [rounds_table([each.error for each in rounds], alphas), vote_table(state.data, state.committee)]
 
 
-def outline(state: State, model: Partition) -> Mark:
-    label = f"this {noun(state)}"
-    if noun(state) == "stump" and isinstance(model, TreeModel) and (cut := model.root.split) and cut.gap:
-        return Cuts(cut.feature, borders(cut), label=label, role="focus")  # also if both sides have one class
-    return Sketch(model, label=label, role="focus")
-
-
-def sides(state: State, model: Partition) -> list[Mark]:
-    """A stump's leaves in the colours that they predict, if the canvas has all the features."""
-    if noun(state) != "stump" or not isinstance(model, TreeModel) or len(state.data.features) > 2:
-        return []
-    return [Boxes(*model.corners([path]), groups=[int(counts.argmax())], role="faint") for path, counts in model.leaves]
+def learner_marks(state: State, model: Partition, stump: TreeModel | None) -> list[Mark]:
+    """A stump's leaves are in the colours that they predict, if the canvas has all the features."""
+    label, marks = f"this {noun(state)}", list[Mark]()
+    if stump and len(state.data.features) <= 2:
+        for path, counts in stump.leaves:
+            marks.append(Boxes(*stump.corners([path]), groups=[int(counts.argmax())], role="faint"))
+    if stump and (cut := stump.root.split) and cut.gap:  # also if both sides have one class
+        return [*marks, Cuts(cut.feature, borders(cut), label=label, role="focus")]
+    return [*marks, Sketch(model, label=label, role="focus")]
 
 
 @told_later
@@ -227,32 +205,29 @@ def tell_start(state: State) -> Telling:
     if noun(state) == "stump":
         caption += " Each weak learner is a stump: a tree of one split."
     yield caption
-    return picture(state, caption, [rf"w_i = \frac{{1}}{{{rows}}} = {tex(1 / rows)}"], [], charts(state))
+    return picture(state, caption, [rf"w_i = \frac{{1}}{{{rows}}} = {tex(1 / rows)}"])
 
 
 @told_later
 def tell_learner(state: State, new: Round) -> Telling:
     exact, model = state.member.algorithm.accepts_weights, new.model
     how = "trained on the weighted rows" if exact else "trained on rows resampled by weight"
-    split = model.root.split if noun(state) == "stump" and isinstance(model, TreeModel) else None
-    does = "gets"
-    if split and isinstance(model, TreeModel):
-        answers = np.unique([leaf.value.argmax() for leaf in model.root.children])
+    stump = model if noun(state) == "stump" and isinstance(model, TreeModel) else None
+    does, question = "gets", None
+    if stump and (split := stump.root.split):
+        answers = np.unique([leaf.value.argmax() for leaf in stump.root.children])
         same = f" but predicts {state.data.classes[answers[0]]} either way" if len(answers) == 1 else ""
-        does = f"splits on “{model.texts.question(split)}”{same}. It gets"
+        does, question = f"splits on “{stump.texts.question(split)}”{same}. It gets", where_cut(split)
     caption = (
         f"{noun(state).capitalize()} {state.committee.size + 1}, {how}, {does} "
         f"{count(len(new.wrong), 'point')} wrong: {percent(new.error)} of the weight."
     )
     yield caption
     formula = [rf"\varepsilon = \sum_{{\text{{wrong}}}} w_i = {tex(new.error)}"]
-    marks = [*sides(state, model), outline(state, model), Rings(new.wrong, label="its mistake", role="alert")]
-    story = picture(state, caption, formula, marks, charts(state, new), omits=("model", "mistakes"))
-    return replace(
-        story,
-        question=where_cut(split) if split else None,
-        working=lambda: [mistakes_table(state.data, state.weights, model.predict(state.data.X))],
-    )
+    marks = [*learner_marks(state, model, stump), Rings(new.wrong, label="its mistake", role="alert")]
+    story = picture(state, caption, formula, *marks, candidate=new)
+    story = replace(story, question=question, omits=("model", "mistakes"))
+    return replace(story, working=lambda: [mistakes_table(state.data, state.weights, model.predict(state.data.X))])
 
 
 @told_later
@@ -267,13 +242,11 @@ def tell_alpha(state: State) -> Telling:
     )
     yield caption
     halved = state.parameters.halve_alpha
-    rate, right, missed = operands(
-        new.alpha,
-        lambda rate, right, missed: rate * np.log(right / missed * (K - 1)) / (2 if halved else 1),
-        rate,
-        1 - new.error,
-        new.error,
-    )
+
+    def alpha(rate: float, right: float, missed: float) -> float:
+        return rate * np.log(right / missed * (K - 1)) / (2 if halved else 1)
+
+    rate, right, missed = operands(new.alpha, alpha, rate, 1 - new.error, new.error)
     general = r"\ln \frac{1 - \varepsilon}{\varepsilon}" + (r" + \ln(K - 1)" if K > 2 else "")
     worked = rf"\ln \frac{{{tex(right)}}}{{{tex(missed)}}}" + (rf" + \ln {K - 1}" if K > 2 else "")
     if rate != 1 or (halved and K > 2):
@@ -285,7 +258,7 @@ def tell_alpha(state: State) -> Telling:
     elif rate != 1:
         general, worked = rf"\eta {general}", f"{tex(rate)} {worked}"
     formula = [rf"\alpha = {general}", f"= {worked} = {tex(new.alpha)}"]
-    return picture(state, caption, formula, [], charts(state))
+    return picture(state, caption, formula)
 
 
 @told_later
@@ -317,9 +290,8 @@ def tell_weights(before: State, after: State) -> Telling:
         rf"Z = {shrunk} + {tex(missed)} \cdot {tex(fine)} = {tex(total)}",
         rf"w \leftarrow {tex(old)} \cdot {tex(rough)} / {tex(total)} = {tex(after.weights[heaviest])}",
     ]
-    ringed = Rings(new.wrong, label="its mistake", role="alert")
-    marks: list[Mark] = [ringed] if len(new.wrong) <= MOST_RINGED else []
-    story = picture(after, caption, formula, marks, charts(after), omits=("mistakes",))
+    marks = [Rings(new.wrong, label="its mistake", role="alert")] if len(new.wrong) <= MOST_RINGED else []
+    story = replace(picture(after, caption, formula, *marks), omits=("mistakes",))
     return replace(
         story, working=lambda: [weights_table(after.data, before.weights, new.wrong, factors, after.weights)]
     )
@@ -333,17 +305,17 @@ def tell_useless(state: State, new: Round) -> Telling:
     )
     yield caption
     K = len(state.data.classes)
-    tied = new.error <= 1 - 1 / K + TINY
+    tied = new.error <= 1 - 1 / K + textbook.TINY
     error = f"{tex(new.error)} =" if tied else f"{tex(threshold(new.error, [1 - 1 / K]))} >"
     formula = [rf"\varepsilon = {error} 1 - \frac{{1}}{{{K}}}"]
-    return picture(state, caption, formula, [], charts(state, focused=False))
+    return picture(state, caption, formula, focused=False)
 
 
 @told_later
 def tell_flawless(state: State) -> Telling:
     caption = f"This {noun(state)} makes no mistake, so it decides alone. No weight can grow, and boosting stops."
     yield caption
-    return picture(state, caption, [r"\varepsilon = 0,\ \text{so}\ \alpha \to \infty"], [], charts(state))
+    return picture(state, caption, [r"\varepsilon = 0,\ \text{so}\ \alpha \to \infty"])
 
 
 @told_later
@@ -358,7 +330,7 @@ def tell_end(state: State) -> Telling:
     )
     yield caption
     formula = [rf"\hat y(x) = \arg\max_k \sum_{{t=1}}^{{{size}}} \alpha_t\,[h_t(x) = k]"]
-    return picture(state, caption, formula, [], charts(state, focused=False))
+    return picture(state, caption, formula, focused=False)
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -377,7 +349,7 @@ ADABOOST = Algorithm(
     family=FAMILY,
     parameters=Parameters,
     steps=narrate,
-    code=(adaboost,),
+    code=(textbook.adaboost,),
     pseudocode=pseudocode,
     grains=("stage", "round"),
     grain_labels={"stage": "sub-step"},

@@ -56,16 +56,10 @@ def vote_table(data: Data, committee: Committee) -> Table:
     said, votes = [learner.predict(data.X) for learner in learners], committee.votes(data.X)
     counted = range(len(data.classes)) if len(data.classes) <= MOST_CLASSES else range(0)
     winners = committee.predict(data.X)
-    rows = [
-        [
-            data.label(i),
-            *(data.classes[each[i]] for each in said),
-            *(num(votes[i, c]) for c in counted),
-            data.classes[winners[i]],
-            data.classes[data.y[i]],
-        ]
-        for i in range(len(data.y))
-    ]
+    rows = []
+    for i, own in enumerate(data.y):
+        picks = [data.classes[each[i]] for each in said]
+        rows.append([data.label(i), *picks, *map(num, votes[i, counted]), data.classes[winners[i]], data.classes[own]])
     names = [f"h{index + 1}".translate(LOWERED) for index in range(len(said))]
     header = ["row", *names, *(f"Σα for {data.classes[c]}" for c in counted), "vote", "class"]
     return Table("The weighted vote", header, rows, np.flatnonzero(winners != data.y).tolist())

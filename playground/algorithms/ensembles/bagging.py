@@ -59,16 +59,14 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     fitting.check_suits(member, data)
 
     def fit(rows: Array, features: Array) -> Partition:
+        sample = subset(data, rows)
         if len(features) == d:
-            return fit_classifier(member, subset(data, rows), rng)
-        return fitting.Narrowed(
-            fit_classifier(member, fitting.with_features(subset(data, rows), features), rng), features
-        )
+            return fit_classifier(member, sample, rng)
+        return fitting.Narrowed(fit_classifier(member, fitting.with_features(sample, features), rng), features)
 
     n_rows, n_features = fraction_of(n, parameters.max_samples), fraction_of(d, parameters.max_features)
-    run = Bagged.start(
-        data, "Members", "tree" if member.algorithm.id == "decision-tree" else "member", parameters.n_estimators
-    )
+    noun = "tree" if member.algorithm.id == "decision-tree" else "member"
+    run = Bagged.start(data, "Members", noun, parameters.n_estimators)
     for event in bagging(data.X, data.y, fit, run.planned, n_rows, n_features, rng, parameters.bootstrap):
         match event:
             case Drawn(copies, features):

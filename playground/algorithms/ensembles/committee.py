@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.algorithms.ensembles.vote_counter import QUANTUM, VoteCounter
-from playground.algorithms.members import Member
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Grid, Model, Partition
@@ -71,8 +70,7 @@ class Committee(Partition):
     def scores(self, X: Array) -> Array:
         return self.votes(X) / (self.total_weight or 1)
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
+    probabilities = scores
 
     def grid_scores(self, grid: Grid) -> Array:
         return self._levelled(self.counter.on_grid(self.size, grid)) / (self.total_weight or 1)
@@ -132,12 +130,3 @@ def gallery(title: str, size: int, places: int, panel: Callable[[int], Panel], f
     """The latest of `size` members, with the newest in focus."""
     panels = [panel(member) for member in range(max(0, size - MOST_PANELS), size)]
     return Gallery(title, panels, len(panels) - 1 if focused and panels else None, places, size)
-
-
-def names_of(members: Sequence[Member]) -> list[str]:
-    """Their titles, numbered where several share one."""
-    titles = [member.algorithm.title for member in members]
-    return [
-        f"{title} {titles[: index + 1].count(title)}" if titles.count(title) > 1 else title
-        for index, title in enumerate(titles)
-    ]

@@ -15,28 +15,28 @@ def three_stumps() -> Dataset:
     return drawn("Three stumps", np.array(first + second), np.repeat([0, 1], 7))
 
 
-def diamond(seed: int = 46) -> Dataset:
+def diamond() -> Dataset:
     """Its slanted sides are staircases to a tree. Coordinates go in halves, so that no sliver is too thin to see."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(46)
     positions = np.column_stack(np.divmod(rng.choice(17 * 21, 130, replace=False), 21)) / 2
     distances = (np.abs(positions - [4, 5]) / [4, 5]).sum(axis=1) + rng.normal(0, 0.04, len(positions))
     return drawn("Diamond", positions, (distances < 0.95).astype(int))
 
 
-def patients_with_tests(seed: int = 4) -> Dataset:
+def patients_with_tests() -> Dataset:
     """Four measurements, each of which says something about who is ill."""
     ill = np.arange(80) % 2
     names = ("pressure", "sugar", "age", "weight")
-    values = np.random.default_rng(seed).normal([120, 90, 50, 72], [12, 14, 10, 9], (len(ill), len(names)))
+    values = np.random.default_rng(4).normal([120, 90, 50, 72], [12, 14, 10, 9], (len(ill), len(names)))
     values += np.outer(ill, [22, 26, 10, 9])
     columns = [Column(name, "numeric", each.round()) for name, each in zip(names, values.T, strict=True)]
     diagnosis = Column("diagnosis", "nominal", ill, ("healthy", "ill"))
     return Dataset("Patients", (*columns, diagnosis), names[:2], "diagnosis", names)
 
 
-def roof(seed: int = 11) -> Dataset:
+def roof() -> Dataset:
     """Two slopes that meet off centre, so that the gate has to move."""
-    positions = np.random.default_rng(seed).uniform(0, 10, (200, 2))
+    positions = np.random.default_rng(11).uniform(0, 10, (200, 2))
     height = positions[:, 1] - np.interp(positions[:, 0], [0, 3.5, 10], [0, 9, 0])
     kept = np.flatnonzero(np.abs(height) > 0.9)[:80]
     return drawn("Roof", positions[kept].round(2), (height[kept] > 0).astype(int))

@@ -20,20 +20,16 @@ MOST_TREES, DRAWN_DEPTH = 15, 6
 WHOLE_DEPTH, PATH_DEPTH = 2, 4  # to which all of the voting tree is drawn, and the case's path
 
 
-def skeleton(top: Node[Array], name: str, root: str, description: str) -> Skeleton:
-    nodes = {path: node for path, node in top.walk() if len(path) <= DRAWN_DEPTH}
-    places = {path: place for place, path in enumerate(nodes)}
-    parents = [places[path[:-1]] if path else -1 for path in nodes]
-    classes = [-1 if node.split else int(node.value.argmax()) for node in nodes.values()]
-    return Skeleton(name, root, description, parents, classes)
-
-
 def outline(tree: TreeModel, number: int) -> Skeleton:
     split = tree.root.split
     description = f"Tree {number} has {count(len(tree.leaves), 'leaf', 'leaves')}."
     description += f" Its root splits on “{tree.texts.question(split)}”." if split else ""
     root = tree.texts.columns[split.feature].name if split else "a leaf"
-    return skeleton(tree.root, f"tree {number}", root, description)
+    nodes = {path: node for path, node in tree.root.walk() if len(path) <= DRAWN_DEPTH}
+    places = {path: place for place, path in enumerate(nodes)}
+    parents = [places[path[:-1]] if path else -1 for path in nodes]
+    classes = [-1 if node.split else int(node.value.argmax()) for node in nodes.values()]
+    return Skeleton(f"tree {number}", root, description, parents, classes)
 
 
 def latest_trees(run: Bagged, focused: bool) -> Forest:
@@ -53,7 +49,7 @@ def new_case(data: Data) -> Array:
 
 
 def case_text(data: Data, case: Array) -> str:
-    raw = case * data.scaler.unit + data.scaler.origin if data.scaler else case
+    raw = data.scaler.restore(case) if data.scaler else case
     columns = [unscaled_column(data, feature) for feature in range(len(case))]
     values = (f"{column.name} = {column.text(value)}" for column, value in zip(columns, raw.tolist(), strict=True))
     return f"new case: {listing(values, 4)}"

@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms import find
-from playground.algorithms.ensembles.committee import FAMILY, Tried, edges_of, gallery
-from playground.algorithms.ensembles.gradient_boosting_working import residual_table
-from playground.algorithms.ensembles.sums import RunningSums
+from playground.algorithms.ensembles.committee import FAMILY, Tried, gallery
+from playground.algorithms.ensembles.sums import Boosted, RunningSums
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_regressor
 from playground.algorithms.trees import regression_tree
 from playground.algorithms.trees.split_texts import unscaled_column
 from playground.algorithms.trees.value_tree import ValueTree
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
-from playground.core.charts import Chart
+from playground.core.charts import Chart, Table
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.charts.scatters import Scatter
 from playground.core.marks import Mark, Rings, Segments, Sketch
@@ -26,6 +26,7 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import MAX_MAGNITUDE, Array, Recipe
 from playground.printing.arithmetic import tex_quotient
+from playground.printing.exact import exact
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook import ties
 from playground.textbook.ensembles import gradient_boosting as textbook
@@ -53,33 +54,6 @@ class Line(Pseudocode):
 
 
 @dataclass(frozen=True, eq=False)
-class Boosted(Regressor):
-    """The mean, plus η times each of the first `size` members."""
-
-    sums: RunningSums
-    size: int
-
-    def predict(self, X: Array) -> Array:
-        return self.sums.upto(self.size, X)
-
-    def edges(self, feature: int) -> Array | None:
-        return edges_of(self.sums.members[: self.size], feature)
-
-    def explain(self, x: Array) -> Story:
-        mean, value = self.sums.start, self.predict(x[None])[0]
-        if not self.size:
-            return Story(f"There is no member yet, so the prediction is the mean, {num(mean)}.")
-        last = self.sums.correction(self.size - 1, x[None])[0]
-        start, added = operands(value, np.add, mean, ties.zeroed(value - mean, self.sums.scale))
-        rate, latest = operands(self.sums.rate * last, np.multiply, self.sums.rate, last)
-        caption = (
-            f"From the mean, {num(start)}, {count(self.size, 'member adds', 'members add')} {num(added)} to make "
-            f"{num(value)}. The latest adds {num(rate)} × {num(latest)} = {num(self.sums.rate * last)}."
-        )
-        return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="focus")])
-
-
-@dataclass(frozen=True, eq=False)
 class Round:
     """`before` is the sum so far, `error` its RMSE, and `member` is fitted to its residuals."""
 
@@ -98,6 +72,11 @@ class Round:
     @property
     def member(self) -> Regressor:
         return self.before.sums.members[self.before.size]
+
+    @property
+    def marked(self) -> Array:
+        """The rows that are drawn one by one."""
+        return np.arange(0, len(self.data.y), len(self.data.y) // MOST_MARKED + 1)
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -149,19 +128,6 @@ def member_of(parameters: Parameters) -> Member:
 # What each step says and shows
 
 
-@dataclass(frozen=True, eq=False)
-class Corrected(Regressor):
-    """F + η·h: where the sum is about to go."""
-
-    round: Round
-
-    def predict(self, X: Array) -> Array:
-        return self.round.before.predict(X) + self.round.before.sums.rate * self.round.member.predict(X)
-
-    def edges(self, feature: int) -> Array | None:
-        return Boosted(self.round.before.sums, self.round.before.size + 1).edges(feature)
-
-
 def unused_depth(parameters: Parameters) -> str:
     """A remark, if a depth was asked for that the member does not take."""
     depth = getattr(member_of(parameters).parameters, "max_depth", 0)
@@ -176,19 +142,13 @@ def rmse(residuals: Array) -> float:
 
 def residual_chart(this: Round, residuals: Array, with_member: bool = False) -> Scatter:
     """Against the one input, or else against the prediction. The scale stays, so that they are seen to shrink."""
-    data, shown = this.data, slice(None, None, len(residuals) // MOST_MARKED + 1)
+    data, shown = this.data, this.marked
     reach = float(max(np.abs(data.y - data.y.mean()).max(), np.abs(residuals).max()))
-    chart = Scatter(
-        "Residuals",
-        (data.y - residuals)[shown],
-        residuals[shown],
-        "residual by prediction",
-        reach,
-        data_rows=np.arange(len(residuals))[shown],
-    )
+    F = data.y - residuals
+    chart = Scatter("Residuals", F[shown], residuals[shown], "residual by prediction", reach, data_rows=shown)
     if len(data.features) > 1:
-        guesses = this.member.predict(data.X[shown]) if with_member else chart.x
-        return replace(chart, x=guesses, label=f"residual by the {this.noun}'s prediction") if with_member else chart
+        label = f"residual by the {this.noun}'s prediction"
+        return replace(chart, x=this.member.predict(data.X[shown]), label=label) if with_member else chart
     restore = data.scaler.restore if data.scaler else np.asarray
     name = unscaled_column(data, 0).name
     chart = replace(chart, x=restore(data.X)[shown, 0], label=f"residual by {name}")
@@ -206,6 +166,17 @@ def members_chart(this: Round, size: int) -> Gallery:
     return replace(gallery("Members", size, this.planned, panel), centred=True, summed=True, awaited=awaited)
 
 
+def working(this: Round, member: Regressor | None = None, after: Boosted | None = None) -> list[Table]:
+    """It gains a column as the round goes on."""
+    data = this.data
+    columns = {"y": data.y, "F": this.before.predict(data.X), "r = y − F": this.residuals}
+    columns |= {name: model.predict(data.X) for name, model in (("h", member), ("F + η h", after)) if model}
+    values = ties.zeroed(np.column_stack(list(columns.values())), this.before.sums.scale)
+    write = num if (data.y % 1).any() else exact  # nobody turns given decimals into fractions
+    rows = [[data.label(i), *map(write, row)] for i, row in enumerate(values)]
+    return [Table("Each row's residual", ["row", *columns], rows)]
+
+
 @told_later
 def tell_start(this: Round, remark: str) -> Telling:
     mean, size = this.before.sums.start, len(this.data.y)
@@ -215,12 +186,8 @@ def tell_start(this: Round, remark: str) -> Telling:
     )
     yield caption
     formula = [rf"F_0 = \bar y = {tex_quotient(mean * size, size, shown)}"]
-    return Story(
-        caption,
-        formula,
-        charts=[residual_chart(this, this.residuals), members_chart(this, 0)],
-        working=lambda: [residual_table(this.data, np.full(size, mean))],
-    )
+    charts = [residual_chart(this, this.residuals), members_chart(this, 0)]
+    return Story(caption, formula, charts=charts, working=partial(working, this))
 
 
 @told_later
@@ -232,7 +199,7 @@ def tell_residuals(this: Round) -> Telling:
     )
     yield caption
     residuals = this.residuals
-    rows, guesses = np.arange(0, len(residuals), len(residuals) // MOST_MARKED + 1), this.before.predict(data.X)
+    rows, guesses = this.marked, this.before.predict(data.X)
     actual, guess = operands(this.largest, np.subtract, data.y[worst], guesses[worst])
     formula = ["r = y - F(x)", f"= {tex(actual)} - {factor(guess)} = {tex(this.largest)}"]
     marks: list[Mark] = [Rings(rows, np.abs(residuals[rows]), label="residual's size")]
@@ -240,9 +207,7 @@ def tell_residuals(this: Round) -> Telling:
         marks = [Segments(np.column_stack([data.X, guesses])[rows], rows, label="residual", role="focus")]
     charts = [residual_chart(this, residuals), members_chart(this, size)]
     marks.append(Rings([worst], label="largest", role="focus"))
-    return Story(
-        caption, formula, marks, charts, values={"residual": residuals}, working=lambda: [residual_table(data, guesses)]
-    )
+    return Story(caption, formula, marks, charts, values={"residual": residuals}, working=partial(working, this))
 
 
 @told_later
@@ -263,22 +228,16 @@ def tell_member(this: Round, least: float, most: float) -> Telling:
         r"h(x) \approx r",
         rf"h(x_{{{data.rows[worst] + 1}}}) = {tex(guesses[worst])},\ r = {tex(residuals[worst])}",
     ]
-    rows, chart = np.arange(0, len(guesses), len(guesses) // MOST_MARKED + 1), residual_chart(this, residuals, True)
+    rows, chart = this.marked, residual_chart(this, residuals, with_member=True)
     marks: list[Mark] = [Rings(rows, np.abs(guesses[rows]), label="correction's size", role="faint")]
     if len(data.features) == 1:
-        marks = [Sketch(Corrected(this), label=f"prediction + {num(this.before.sums.rate)}·{this.noun}", role="focus")]
+        after = replace(this.before, size=this.before.size + 1)
+        marks = [Sketch(after, label=f"prediction + {num(this.before.sums.rate)}·{this.noun}", role="focus")]
     charts: list[Chart] = [chart, members_chart(this, this.before.size + 1)]
     if isinstance(member, ValueTree):
         charts.append(member.chart(None))
         marks = member.leaf_marks([path for path, _ in member.leaves]) if len(data.features) == 2 else marks
-    return Story(
-        caption,
-        formula,
-        marks,
-        charts,
-        values={"h": guesses},
-        working=lambda: [residual_table(data, this.before.predict(data.X), guesses)],
-    )
+    return Story(caption, formula, marks, charts, values={"h": guesses}, working=partial(working, this, member))
 
 
 @told_later
@@ -301,13 +260,8 @@ def tell_sum(this: Round, model: Boosted, error: float) -> Telling:
         f"= {tex(result)}",
     ]
     marks = [Sketch(this.before, label=f"before {this.noun} {model.size}")] if len(data.features) == 1 else []
-    return Story(
-        caption,
-        formula,
-        marks,
-        [residual_chart(this, textbook.negative_gradient(data.y, new)), members_chart(this, model.size)],
-        working=lambda: [residual_table(data, this.before.predict(data.X), this.member.predict(data.X), new)],
-    )
+    charts = [residual_chart(this, textbook.negative_gradient(data.y, new)), members_chart(this, model.size)]
+    return Story(caption, formula, marks, charts, working=partial(working, this, this.member, model))
 
 
 @told_later

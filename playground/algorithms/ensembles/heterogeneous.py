@@ -86,6 +86,15 @@ def checked_members(entries: Sequence[Mapping[str, Any]], data: Data) -> list[Me
     return members
 
 
+def names_of(members: Sequence[Member]) -> list[str]:
+    """Their titles, numbered where several share one."""
+    titles = [member.algorithm.title for member in members]
+    return [
+        f"{title} {titles[: index + 1].count(title)}" if titles.count(title) > 1 else title
+        for index, title in enumerate(titles)
+    ]
+
+
 def deal_folds(data: Data, folds: int, rng: np.random.Generator) -> Array:
     """Each row's fold. They are stratified, and the copies of one row of the table stay together."""
     _, first, copies = np.unique(data.rows, return_index=True, return_inverse=True)
@@ -124,6 +133,10 @@ def result_gallery(data: Data, panel: Panel) -> Gallery:
     return Gallery("Result", [panel], places=1, labels=data.y, outlined=True)
 
 
+def scored_result(data: Data, name: str, ensemble: Partition | None) -> Gallery:
+    return result_gallery(data, scored_panel(data, name, ensemble) if ensemble else Panel("training data", None))
+
+
 def combination(
     data: Data,
     names: Sequence[str],
@@ -135,22 +148,22 @@ def combination(
     """The members trained so far, of all those in `names`, and the `ensemble` once there is one."""
     panels = [scored_panel(data, name, model) for name, model in zip(names, models, strict=False)]
     members = Gallery("Members", panels, focus, len(names), awaited=names, labels=data.y, outlined=True)
-    result = scored_panel(data, "ensemble", ensemble) if ensemble else Panel("training data", None)
-    return Combination("Members", members, combiner, result_gallery(data, result), classes=data.classes, alone=True)
+    result = scored_result(data, "ensemble", ensemble)
+    return Combination("Members", members, combiner, result, classes=data.classes, alone=True)
 
 
 def errors_chart(data: Data, names: Sequence[str], models: Sequence[Partition]) -> HeldOutErrors:
     return HeldOutErrors("Test errors", names, models, data.X, data.y)
 
 
-def named_twins(members: Sequence[Member], data: Data) -> list[tuple[str, Twin]] | None:
+def named_twins(entries: Sequence[Mapping[str, Any]], data: Data) -> list[tuple[str, Twin]] | None:
     """As scikit-learn lists an ensemble's members. None if it lacks one of them."""
     twins = [
-        (f"{member.algorithm.id}-{number}", twin)
-        for number, member in enumerate(members, 1)
-        if (twin := twin_of_member(member, data))
+        (f"{entry['id']}-{number}", twin)
+        for number, entry in enumerate(entries, 1)
+        if (twin := twin_of_member(Member.of(entry), data))
     ]
-    return twins if len(twins) == len(members) else None
+    return twins if len(twins) == len(entries) else None
 
 
 def gives_probabilities(twins: Sequence[tuple[str, Twin]]) -> bool:

@@ -7,17 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.ensembles import heterogeneous
 from playground.algorithms.ensembles.committee import FAMILY
 from playground.algorithms.ensembles.examples import roof
-from playground.algorithms.ensembles.heterogeneous import (
-    SUMMED_DECIMALS,
-    Cached,
-    checked_members,
-    combined_on,
-    mistakes,
-    result_gallery,
-    scored_panel,
-)
+from playground.algorithms.ensembles.heterogeneous import SUMMED_DECIMALS, Cached, mistakes
 from playground.algorithms.members import Member
 from playground.algorithms.shared.fitting import fit_weighted
 from playground.core.algorithm import Algorithm, Data, Example, Task
@@ -81,11 +74,10 @@ class Mixture(Partition):
     def scores(self, X: Array) -> Array:
         return self._combined(X, [expert.probabilities(X) for expert in self.experts])
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
+    probabilities = scores
 
     def grid_scores(self, grid: Grid) -> Array:
-        return combined_on(grid, self.experts, self._combined)
+        return heterogeneous.combined_on(grid, self.experts, self._combined)
 
     def loss(self, X: Array, y: Array) -> float:
         return textbook.mixture_loss(self.gate, self.experts, X, y)
@@ -124,7 +116,7 @@ class State:
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    members, settled = checked_members(parameters.estimators, data), False
+    members, settled = heterogeneous.checked_members(parameters.estimators, data), False
 
     def fit(member: Member, weights: Array) -> Cached:
         return Cached(fit_weighted(member, data, weights, rng))
@@ -166,21 +158,11 @@ def diagram(state: State, owners: Array, focus: int | None) -> Combination:
         description = f"{member.algorithm.title}. The gate prefers it for {count(len(rows), 'row')}."
         in_use, note = partial(is_chosen, state.model.gate, k), f"{count(len(rows), 'point')} in its region"
         # Sizes count against their mean, so the floor keeps an expert's own points from swelling.
-        panels.append(
-            Panel(f"expert {k + 1}", expert, description, Rings(rows), in_use, state.r[:, k] + 0.15, note=note)
-        )
+        sizes = state.r[:, k] + 0.15
+        panels.append(Panel(f"expert {k + 1}", expert, description, Rings(rows), in_use, sizes, note=note))
     members = Gallery("Experts", panels, focus, len(panels), labels=data.y, outlined=True)
-    result = scored_panel(data, "mixture", state.complete) if state.complete else Panel("training data", None)
-    shares = state.r.mean(axis=0).tolist()
-    return Combination(
-        "Experts",
-        members,
-        "gate: which expert where",
-        result_gallery(data, result),
-        shares,
-        classes=data.classes,
-        alone=True,
-    )
+    result, shares = heterogeneous.scored_result(data, "mixture", state.complete), state.r.mean(axis=0).tolist()
+    return Combination("Experts", members, "gate: which expert where", result, shares, classes=data.classes, alone=True)
 
 
 def picture(
@@ -227,9 +209,8 @@ def tell_expert(state: State, k: int, fits: list[float]) -> Telling:
     new, *old = apart(*fits)
     formula = [rf"\sum_i r_{{i{k + 1}}} \ln P_{k + 1}(y_i) = {tex(new)}"]
     formula += [rf"\text{{before: }} {tex(fit)}" for fit in old]
-    story = picture(
-        state, caption, formula, Sketch(expert, label="this expert", dashed=False), focus=k, omits=("model", "mistakes")
-    )
+    sketch = Sketch(expert, label="this expert", dashed=False)
+    story = picture(state, caption, formula, sketch, focus=k, omits=("model", "mistakes"))
     return replace(story, sizes=weights, size_name="responsibility")
 
 
@@ -267,15 +248,15 @@ def tell_gate(state: State, old_gate: Gate, loss: float) -> Telling:
         f"The experts now get {rows_by_expert(state)} of the rows, and the loss is {num(loss)}."
     )
     yield caption
-    was, now = apart(replace(model, gate=old_gate).loss(data.X, data.y), loss)
+    before = replace(model, gate=old_gate)
+    was, now = apart(before.loss(data.X, data.y), loss)
     formula = [r"L = -\text{mean}\ \ln \sum_k g_k\,P_k(y)", rf"{tex(was)} \to {tex(now)}"]
     story = picture(state, caption, formula, Sketch(GateRegions(old_gate), label="before", role="faint"))
-    changed = np.flatnonzero(model.predict(data.X) != replace(model, gate=old_gate).predict(data.X))[:1]
-    asked = [
-        WhichClass("Once the gate has moved, which class does this point get?", [row], int(model.predict(data.X)[row]))
-        for row in changed.tolist()
-    ]
-    return replace(story, question=asked[0] if asked else None)
+    predicted = model.predict(data.X)
+    if changed := np.flatnonzero(predicted != before.predict(data.X)).tolist():
+        text = "Once the gate has moved, which class does this point get?"
+        return replace(story, question=WhichClass(text, changed[:1], int(predicted[changed[0]])))
+    return story
 
 
 @told_later

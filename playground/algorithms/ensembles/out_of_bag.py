@@ -1,6 +1,6 @@
 """What bagging and the random forest share: a record of each member, and the stories of the out-of-bag vote."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -102,9 +102,8 @@ def main_picture(run: Bagged, focused: bool, drawn: Array | None) -> Chart:
     awaited = [f"{run.noun} {number + 1}" for number in range(IN_VIEW)]
     places = min(run.planned, IN_VIEW)
     latest = Gallery(run.title, panels, focus, places, awaited=awaited, labels=run.data.y, outlined=True)
-    below = (
-        error_chart(run) if run.metrics else copies_chart(run.records[run.size - 1].copies if drawn is None else drawn)
-    )
+    copies = run.records[run.size - 1].copies if drawn is None else drawn
+    below = error_chart(run) if run.metrics else copies_chart(copies)
     return replace(below, title=MAIN_PICTURE, above=[latest], above_share=0.52, alone=True)
 
 
@@ -133,18 +132,15 @@ def error_chart(run: Bagged) -> Curves:
         return chart
     sizes, alone = np.arange(run.voters) + 1, lone_errors(run)
     together = np.array([each.wrong / max(each.judged, 1) for each in run.votes[: run.voters]])
-    curves = [
-        Curve("majority vote", sizes, together),
-        Curve(
-            f"average single {run.noun}" + " so far" * (run.size < run.planned),
-            np.array([1, run.planned]),
-            alone[[-1, -1]],
-            dashed=True,
-            group=NO_GROUP,
-            only="line",
-        ),
-    ]
+    label, ends = f"average single {run.noun}" + " so far" * (run.size < run.planned), np.array([1, run.planned])
+    level = Curve(label, ends, alone[[-1, -1]], dashed=True, group=NO_GROUP, only="line")
+    curves = [Curve("majority vote", sizes, together), level]
     return replace(chart, curves=curves, y_range=(0, 1.15 * max(together.max(), alone.max()) or 1))
+
+
+def sample_story(caption: str, formula: list[str], marks: Sequence[Mark], shown: list[Chart], copies: Array) -> Story:
+    """Each point is as large as its number of copies in the sample."""
+    return Story(caption, formula, marks, shown, sizes=copies.astype(float), size_name="copies", omits=("mistakes",))
 
 
 @told_later
@@ -162,17 +158,8 @@ def tell_bag(run: Bagged, copies: Array, replacing: bool, remark: str = "") -> T
         expected = (1 - 1 / rows) ** drawn
         formula.append(rf"\text{{expected}} = \left(1 - \frac{{1}}{{{rows}}}\right)^{{{drawn}}} = {expected:.3f}")
     marks = [Rings(unseen, np.zeros(left_out), label="out of bag", role="faint")]  # the tightest rings
-    sizes = copies.astype(float)
-    return Story(
-        caption + remark,
-        formula,
-        marks,
-        charts(run, drawn=copies),
-        values={"copies": sizes},
-        sizes=sizes,
-        size_name="copies",
-        omits=("mistakes",),
-    )
+    story = sample_story(caption + remark, formula, marks, charts(run, drawn=copies), copies)
+    return replace(story, values={"copies": copies.astype(float)})
 
 
 @told_later
@@ -191,15 +178,7 @@ def tell_member(run: Bagged) -> Telling:
         Sketch(record.model, dashed=False, label=f"this {run.noun}", role="focus"),
         Rings(record.missed, label="out-of-bag error", role="alert"),
     ]
-    return Story(
-        caption,
-        formula,
-        marks,
-        charts(replace(run, awaits_vote=True), focused=True),
-        sizes=record.copies.astype(float),
-        size_name="copies",
-        omits=("mistakes",),
-    )
+    return sample_story(caption, formula, marks, charts(replace(run, awaits_vote=True), focused=True), record.copies)
 
 
 @told_later

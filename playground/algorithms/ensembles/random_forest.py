@@ -20,7 +20,7 @@ from playground.core.charts import Bars
 from playground.core.marks import Cuts, Dots, Mark, Sketch
 from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.core.step import Step, Steps, Telling, told_later
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.bagging import Drawn, Trained, Voted
@@ -97,8 +97,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 @told_later
 def tell_split(run: Bagged, copies: Array, tree: TreeModel, event: Branched, rules: Rules) -> Telling:
     root, path, drawn, best = event
-    features, split = run.data.features, best.split
-    names = listing(unscaled_column(run.data, each).name for each in sorted(drawn))
+    features, split = tree.texts.columns, best.split
+    names = listing(features[each].name for each in sorted(drawn))
     if len(drawn) == len(features):
         offer = f"tries {'every feature' if len(features) > 1 else 'the only feature'}"
     elif len(names) > 45:
@@ -119,17 +119,8 @@ def tell_split(run: Bagged, copies: Array, tree: TreeModel, event: Branched, rul
     growing = replace(tree.chart(path), title="Growing")
     main, *others = out_of_bag.charts(run, drawn=copies)
     charts = [replace(growing, title=main.title, above=main.above, above_share=0.4, alone=True), growing, *others]
-    sizes = copies.astype(float)
-    return Story(
-        caption,
-        gain_formula(best, rules),
-        marks,
-        charts,
-        sizes=sizes,
-        size_name="copies",
-        question=where_cut(split),
-        omits=("mistakes",),
-    )
+    story = out_of_bag.sample_story(caption, gain_formula(best, rules), marks, charts, copies)
+    return replace(story, question=where_cut(split))
 
 
 @told_later

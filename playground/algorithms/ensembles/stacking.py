@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
-from playground.algorithms.ensembles.committee import FAMILY, edges_of, names_of
+from playground.algorithms.ensembles.committee import FAMILY, edges_of
 from playground.algorithms.ensembles.examples import unequal_members
 from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, combination, errors_chart
 from playground.algorithms.members import Member
@@ -107,7 +107,7 @@ class State:
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     members = heterogeneous.checked_members(parameters.estimators, data)
-    meta_learner, names = Member.of(parameters.final_estimator[0]), names_of(members)
+    meta_learner, names = Member.of(parameters.final_estimator[0]), heterogeneous.names_of(members)
     state = State(data, names, heterogeneous.deal_folds(data, parameters.cv, rng))
     check_suits(meta_learner, replace(data, features=()))
     yield Step(tell_folds(state), Line.DEAL, grain=STAGE)
@@ -151,30 +151,31 @@ def reliance(state: State, meta: Partition) -> Array:
 # What each step says and shows
 
 
-def predictions_table(state: State, focus: Sequence[int] = ()) -> Table:
-    """With two classes the second's probability, as the meta-learner gets it; with more, the true class's."""
+def handed_on(state: State) -> tuple[str, list[Array]]:
+    """A name for each member's out-of-fold probabilities that are shown, and their values.
+
+    With two classes they are the second's, as the meta-learner gets them; with more, the true class's.
+    """
     data, two = state.data, len(state.data.classes) == 2
+    values = [each[np.arange(len(each)), 1 if two else data.y] for each in state.held_out]
+    return f"P({data.classes[1] if two else 'its class'})", values
 
-    def cells(row: int) -> list[str]:
-        probabilities = [each[row, 1 if two else data.y[row]] for each in state.held_out]
-        probabilities += [np.nan] * (len(state.names) - len(probabilities))
-        written = ("·" if np.isnan(p) else f"{p:.2f}" for p in probabilities)
-        return [f"{data.rows[row] + 1}: {data.classes[data.y[row]]}", *written]
 
-    header = [f"P({data.classes[1] if two else 'its class'}) by", *(f"#{each + 1}" for each in range(len(state.names)))]
-    return Table("Predictions", header, list(map(cells, range(len(data.X))[:ROWS_LISTED])), focus)
+def predictions_table(state: State, focus: Sequence[int]) -> Table:
+    data, (name, columns), rows = state.data, handed_on(state), []
+    awaited = ["·"] * (len(state.names) - len(columns))
+    for row, own in enumerate(data.y[:ROWS_LISTED]):
+        written = ("·" if np.isnan(column[row]) else f"{column[row]:.2f}" for column in columns)
+        rows.append([f"{data.rows[row] + 1}: {data.classes[own]}", *written, *awaited])
+    return Table("Predictions", [f"{name} by", *(f"#{each + 1}" for each in range(len(state.names)))], rows, focus)
 
 
 def diagram(
     state: State, models: Sequence[Partition], stack: Stack | None = None, focus: int | None = None
 ) -> Combination:
-    """Under each member are its out-of-fold predictions: of the second class, or with more, of the true one."""
-    data, two = state.data, len(state.data.classes) == 2
-    return replace(
-        combination(data, state.names, models, "meta-learner", stack, focus),
-        inputs=[each[np.arange(len(each)), 1 if two else data.y] for each in state.held_out],
-        input_label=f"out-of-fold P({data.classes[1] if two else 'its class'})",
-    )
+    name, inputs = handed_on(state)
+    chart = combination(state.data, state.names, models, "meta-learner", stack, focus)
+    return replace(chart, inputs=inputs, input_label=f"out-of-fold {name}")
 
 
 def with_meta_features(
@@ -202,15 +203,12 @@ def with_meta_features(
     return replace(chart, result=result, result_axes=(across, up))
 
 
-def charts(state: State, trial: Partition | None = None, focus: int | None = None) -> list[Chart]:
-    """A `trial` is a copy of the next member, trained without one fold."""
-    members = (
-        diagram(state, [*state.models, trial], focus=len(state.models))
-        if trial
-        else diagram(state, state.models, focus=focus)
-    )
+def charts(state: State, models: Sequence[Partition], fold_rows: Sequence[int] = ()) -> list[Chart]:
+    """The last of the `models` is in focus. It may be a copy of the next member, trained without one fold."""
+    members = diagram(state, models, focus=len(models) - 1 if models else None)
     members = with_meta_features(members, state, list(range(len(state.models)))[-2:])
-    return [members, errors_chart(state.data, [*state.names, "stack"], state.models)]
+    errors = errors_chart(state.data, [*state.names, "stack"], state.models)
+    return [members, errors, predictions_table(state, fold_rows)]
 
 
 def weighted_diagram(state: State, stack: Stack) -> Combination:
@@ -233,9 +231,7 @@ def tell_folds(state: State) -> Telling:
     )
     yield caption
     marks = [Rings(np.flatnonzero(state.folds == 0), label="fold 1")]
-    return Story(
-        caption, marks=marks, charts=[*charts(state), predictions_table(state)], values={"fold": state.folds + 1}
-    )
+    return Story(caption, marks=marks, charts=charts(state, ()), values={"fold": state.folds + 1})
 
 
 @told_later
@@ -250,10 +246,8 @@ def tell_fold(state: State, model: Partition, fold: int) -> Telling:
     formula = [
         rf"P_{index + 1}(x_{{{data.rows[rows[0]] + 1}}}) = {tex_vector(state.held_out[index][rows[0]].round(2))}"
     ]
-    table = predictions_table(state, rows.tolist())
-    return Story(
-        caption, formula, [Rings(rows, label=f"fold {fold + 1}")], [*charts(state, model), table], omits=["figures"]
-    )
+    shown = charts(state, [*state.models, model], rows.tolist())
+    return Story(caption, formula, [Rings(rows, label=f"fold {fold + 1}")], shown, omits=["figures"])
 
 
 @told_later
@@ -266,18 +260,15 @@ def tell_member(state: State) -> Telling:
     )
     yield caption
     formula = [rf"\text{{out-of-fold error}} = \frac{{{len(unseen)}}}{{{rows}}} = {len(unseen) / rows:.3f}"]
-    return Story(caption, formula, charts=[*charts(state, focus=index), predictions_table(state)], omits=["figures"])
+    return Story(caption, formula, charts=charts(state, state.models), omits=["figures"])
 
 
 @told_later
 def tell_meta(state: State, stack: Stack) -> Telling:
     data, relied = state.data, reliance(state, stack.meta)
+    favourite = state.names[ties.argmax(relied, SUMMED)]
     caption = "The meta-learner learns the class from the members' out-of-fold predictions alone. "
-    caption += (
-        f"It relies most on {state.names[ties.argmax(relied, SUMMED)]}."
-        if relied.max() > 1e-9
-        else "It finds no use for them."
-    )
+    caption += f"It relies most on {favourite}." if relied.max() > 1e-9 else "It finds no use for them."
     yield caption
     opinions = np.array([member.probabilities(data.X) for member in stack.members])
     row = int(opinions.std(axis=0).sum(axis=1).argmax())
@@ -293,14 +284,8 @@ def tell_meta(state: State, stack: Stack) -> Telling:
         Bars("Reliance", state.names, relied.round(3), "change in P without this member"),
     ]
     question = WhichClass("The members disagree here. What will the stack say?", [row], int(stack.predict(data.X)[row]))
-    return Story(
-        caption,
-        formula,
-        [*boundaries(stack.members), Rings([row], label="most disputed point", role="focus")],
-        shown,
-        question=question,
-        omits=("model", "mistakes"),
-    )
+    marks = [*boundaries(stack.members), Rings([row], label="most disputed point", role="focus")]
+    return Story(caption, formula, marks, shown, question=question, omits=("model", "mistakes"))
 
 
 @told_later
@@ -317,10 +302,7 @@ def tell_end(state: State, stack: Stack) -> Telling:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    twins, stack = (
-        heterogeneous.named_twins([Member.of(entry) for entry in parameters.estimators], data),
-        steps[-1].model,
-    )
+    twins, stack = heterogeneous.named_twins(parameters.estimators, data), steps[-1].model
     assert isinstance(stack, Stack)
     table = meta_table(data, stack.names, stack.inputs(data.X))
     final = twin_of_member(Member.of(parameters.final_estimator[0]), table)

@@ -1,11 +1,18 @@
-"""The partial sums of a growing list of regressors, which all the steps of a run share."""
+"""Gradient boosting's model: a partial sum of a growing list of regressors, which all the steps of a run share."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.ensembles.committee import edges_of
+from playground.core.marks import Segments
 from playground.core.models import Regressor
+from playground.core.step import Story
+from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.gradient_boosting import boosted
+from playground.wording import count, num
 
 REMEMBERED_INPUTS = 4
 MILESTONE = 10
@@ -38,3 +45,30 @@ class RunningSums:
 
     def correction(self, member: int, X: Array) -> Array:
         return ties.zeroed(self.members[member].predict(X), self.scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Boosted(Regressor):
+    """The mean, plus η times each of the first `size` members."""
+
+    sums: RunningSums
+    size: int
+
+    def predict(self, X: Array) -> Array:
+        return self.sums.upto(self.size, X)
+
+    def edges(self, feature: int) -> Array | None:
+        return edges_of(self.sums.members[: self.size], feature)
+
+    def explain(self, x: Array) -> Story:
+        mean, value = self.sums.start, self.predict(x[None])[0]
+        if not self.size:
+            return Story(f"There is no member yet, so the prediction is the mean, {num(mean)}.")
+        last = self.sums.correction(self.size - 1, x[None])[0]
+        start, added = operands(value, np.add, mean, ties.zeroed(value - mean, self.sums.scale))
+        rate, latest = operands(self.sums.rate * last, np.multiply, self.sums.rate, last)
+        caption = (
+            f"From the mean, {num(start)}, {count(self.size, 'member adds', 'members add')} {num(added)} to make "
+            f"{num(value)}. The latest adds {num(rate)} × {num(latest)} = {num(self.sums.rate * last)}."
+        )
+        return Story(caption, marks=[Segments([*x, mean], [*x, value], arrows=True, label="added", role="focus")])

@@ -8,18 +8,9 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
-from playground.algorithms.ensembles.committee import FAMILY, Committee, edges_of, names_of, tally_text, winner_text
+from playground.algorithms.ensembles.committee import FAMILY, Committee, edges_of, tally_text, winner_text
 from playground.algorithms.ensembles.examples import different_mistakes
-from playground.algorithms.ensembles.heterogeneous import (
-    SUMMED_DECIMALS,
-    Cached,
-    boundaries,
-    combination,
-    errors_chart,
-    mistakes,
-    result_gallery,
-)
-from playground.algorithms.members import Member
+from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, mistakes, result_gallery
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
 from playground.core.charts.ensembles import Combination
@@ -97,8 +88,7 @@ class Vote(Partition):
             return self.votes(X) / self.weights.sum()
         return soft_vote([member.probabilities(X) for member in self.members], self.weights)
 
-    def probabilities(self, X: Array) -> Array:
-        return self.scores(X)
+    probabilities = scores
 
     def grid_scores(self, grid: Grid) -> Array:
         if self.hard:
@@ -146,17 +136,15 @@ class Voters:
         focus: int | None = None,
         vote: Vote | None = None,
     ) -> tuple[Combination, Chart]:
-        diagram, known = combination(self.data, self.names, models, self.rule, vote, focus), list(weights)
+        diagram, known = heterogeneous.combination(self.data, self.names, models, self.rule, vote, focus), list(weights)
         labels = [f"w = {num(weight)}" for weight in known] if set(known) != {1} else []
-        return (
-            replace(diagram, weights=known, weight_labels=labels),
-            errors_chart(self.data, [*self.names, self.rule], [*models, *([vote] if vote else [])]),
-        )
+        errors = heterogeneous.errors_chart(self.data, [*self.names, self.rule], [*models, vote] if vote else models)
+        return replace(diagram, weights=known, weight_labels=labels), errors
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     members = heterogeneous.checked_members(parameters.estimators, data)
-    names, fits = names_of(members), heterogeneous.row_learners(members, data, rng)
+    names, fits = heterogeneous.names_of(members), heterogeneous.row_learners(members, data, rng)
     events: Iterator[Trained | Weighed]
     if parameters.weighting == "accuracy":
         weights = np.empty(0)
@@ -268,23 +256,16 @@ def tell_ballot(voters: Voters, vote: Vote, row: int) -> Telling:
     truth = "That is right." if winner == data.y[row] else f"But it is {data.classes[data.y[row]]}."
     caption = f"Take the ringed point. {vote.result(data.X[row])} {truth}"
     yield caption
-    given = ballots[:, winner].round(SUMMED_DECIMALS)
+    given = ballots[:, winner].round(heterogeneous.SUMMED_DECIMALS)
     weights, given, total = operands(
         scores[winner], lambda w, p, total: w @ p / total, vote.weights, given, vote.weights.sum()
     )
     terms = shortened((rf"{tex(w)} \cdot {tex(p)}" for w, p in zip(weights, given, strict=True)), r"\cdots", 4)
     formula = [r"\text{winner's share} =", rf"\frac{{{' + '.join(terms)}}}{{{tex(total)}}} = {tex(scores[winner])}"]
-    rows = [
-        (name, data.classes[winners(ballot)], num(weight), num(part))
-        for name, ballot, weight, part in zip(vote.names, ballots, vote.weights, given, strict=True)
-    ]
-    table = Table(
-        "Ballot",
-        ("member", "predicts", "w", f"to {data.classes[winner]}"),
-        rows,
-        np.flatnonzero(winners(ballots) == winner).tolist(),
-    )
     picks = [data.classes[pick] for pick in winners(ballots)]
+    rows = list(zip(vote.names, picks, map(num, vote.weights), map(num, given), strict=True))
+    header = "member", "predicts", "w", f"to {data.classes[winner]}"
+    table = Table("Ballot", header, rows, np.flatnonzero(winners(ballots) == winner).tolist())
     marks = [
         *boundaries(vote.members),
         Rings([row], label="this point", role="focus"),
@@ -299,8 +280,7 @@ def tell_ballot(voters: Voters, vote: Vote, row: int) -> Telling:
         result=replace(result_gallery(data, outcome), ringed=row),
         weight_labels=[f"votes {pick}" for pick in picks],
     )
-    charts = [diagram, errors, table]
-    return Story(caption, formula, marks, charts, question=question)
+    return Story(caption, formula, marks, [diagram, errors, table], question=question)
 
 
 @told_later
@@ -318,10 +298,7 @@ def tell_end(voters: Voters, vote: Vote) -> Telling:
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
-    twins, vote = (
-        heterogeneous.named_twins([Member.of(entry) for entry in parameters.estimators], data),
-        steps[-1].model,
-    )
+    twins, vote = heterogeneous.named_twins(parameters.estimators, data), steps[-1].model
     if twins is None or (parameters.voting == "soft" and not heterogeneous.gives_probabilities(twins)):
         return None
     assert isinstance(vote, Vote)
