@@ -23,13 +23,13 @@ from playground.core.models import Partition
 from playground.core.parameters import flag, integer, learners, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.printing.arithmetic import percents_apart
+from playground.printing.figures import percents_apart
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles import adaboost as textbook
 from playground.textbook.ties import SUMMED
-from playground.wording import LOWERED, count, num, percent, significant_digits, tex
+from playground.wording import count, num, percent, significant_digits, subscript, tex
 
 ROUND = 1
 STUMP = {"id": "decision-tree", "criterion": "gini", "max_depth": 1}
@@ -155,7 +155,7 @@ def charts(state: State, candidate: Round | None, focused: bool) -> list[Chart]:
     def panel(index: int) -> Panel:
         each = rounds[index]
         description = f"Round {index + 1}: {count(len(each.wrong), 'mistake')}, of weight ε = {num(each.error)}."
-        term = f"h{index + 1}".translate(LOWERED)
+        term = subscript("h", index + 1)
         term = term if each is candidate else f"{alpha_text(each)} {term}"
         label = names[index] if planned <= MOST_IN_A_ROW else term
         note = count(len(each.wrong), "error") if planned <= MOST_IN_A_ROW else ""

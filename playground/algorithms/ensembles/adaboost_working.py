@@ -9,7 +9,7 @@ from playground.core.algorithm import Data
 from playground.core.charts import Table
 from playground.printing.exact import exact, exact_and_decimal
 from playground.textbook.arrays import Array
-from playground.wording import LOWERED, num
+from playground.wording import num, subscript
 
 MOST_ROUNDS, MOST_LEARNERS, MOST_CLASSES = 30, 5, 4
 LARGEST_DENOMINATOR = 1000  # the weights of a third round are fractions such as 7/66 and 11/108
@@ -60,6 +60,6 @@ def vote_table(data: Data, committee: Committee) -> Table:
     for i, own in enumerate(data.y):
         picks = [data.classes[each[i]] for each in said]
         rows.append([data.label(i), *picks, *map(num, votes[i, counted]), data.classes[winners[i]], data.classes[own]])
-    names = [f"h{index + 1}".translate(LOWERED) for index in range(len(said))]
+    names = [subscript("h", index + 1) for index in range(len(said))]
     header = ["row", *names, *(f"Σα for {data.classes[c]}" for c in counted), "vote", "class"]
     return Table("The weighted vote", header, rows, np.flatnonzero(winners != data.y).tolist())

@@ -11,7 +11,7 @@ from playground.core.charts.gallery import MOST_PANELS, Gallery, Panel
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Grid, Model, Partition
 from playground.core.step import Story
-from playground.printing.arithmetic import percents_apart
+from playground.printing.figures import percents_apart
 from playground.printing.rounding import apart
 from playground.textbook import ties
 from playground.textbook.arrays import Array

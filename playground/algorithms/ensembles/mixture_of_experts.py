@@ -22,7 +22,8 @@ from playground.core.parameters import choice, integer, learners, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Layer, Step, Steps, Story, Telling, told_later
-from playground.printing.arithmetic import percents_apart, products
+from playground.printing.arithmetic import products
+from playground.printing.figures import percents_apart
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles import mixture_of_experts as textbook

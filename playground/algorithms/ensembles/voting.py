@@ -25,7 +25,7 @@ from playground.errors import InputError
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.voting import Trained, Weighed, hard_vote, soft_vote, train_and_weigh, train_members
-from playground.wording import count, listing, num, shortened, tex
+from playground.wording import count, listing, num, shortened, tex, tex_vector
 
 STAGE = 1
 WORKED_VOTES = 5
@@ -240,7 +240,7 @@ def tell_disputes(voters: Voters, vote: Vote, disputed: Array) -> Telling:
             f"The vote has to settle the other {len(disputed)}, which lie between their boundaries."
         )
     yield caption
-    formula = [r"w = (" + r",\ ".join(map(tex, vote.weights)) + ")"]
+    formula = [f"w = {tex_vector(vote.weights, most=len(vote.weights))}"]
     marks = [*boundaries(vote.members), Rings(disputed, label="members disagree")]
     diagram, errors = voters.charts(vote.members, vote.weights)
     sizes, note = np.where(np.isin(np.arange(len(data.X)), disputed), 5, 1), f"large: {len(disputed)} disputed points"

@@ -17,7 +17,7 @@ from playground.textbook.ties import SUMMED
 from playground.textbook.trees.leaf_fits import Fit
 from playground.textbook.trees.regression_tree import predict_values
 from playground.textbook.trees.tree import Node, Path
-from playground.wording import LOWERED, Rounded, count, num
+from playground.wording import Rounded, count, num, subscript
 
 MOST_OUTLINED = 64
 RESOLUTION = 0.005  # of the target's range: how far a printed prediction may be from the model's
@@ -103,6 +103,6 @@ class ValueTree(DrawnTree[Fit], Regressor):
 
 
 def equation(intercept: float, slopes: Sequence[float]) -> str:
-    names = ["x"] if len(slopes) == 1 else [f"x{place}".translate(LOWERED) for place in range(1, len(slopes) + 1)]
+    names = ["x"] if len(slopes) == 1 else [subscript("x", place) for place in range(1, len(slopes) + 1)]
     terms = [f"{'−+'[int(b >= 0)]} {num(abs(b))}{name}" for b, name in zip(slopes, names, strict=True) if b]
     return " ".join([num(intercept), *(terms if len(terms) < 3 else [terms[0], "+ …"])])
