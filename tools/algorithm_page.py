@@ -12,12 +12,15 @@ PAGE = Path(__file__).parent.parent / "docs" / "algorithms.md"
 INTRODUCTION = f"""\
 # Algorithms
 
-Every entry of the algorithm panel, in the panel's order. `python -m tools.algorithm_page` writes this page from the
-declarations, so edit those instead.
+This page lists every algorithm and experiment, in the same order as the window. Each heading is an algorithm's id,
+and the bold text below it is its name in the window. "Works" and "Fails" describe its two examples in the *When it
+works* tab.
 
-The id and the parameter names are what the command line, scene files and lessons use; the labels are what the window
-shows. A slider may cover less than the accepted values: type the others. An entry takes up to {MAX_ROWS:,} training
-rows unless it states a lower limit."""
+The command line, Python and saved files use the ids and the names in the Parameter column. The window shows the
+names in the Label column. If a slider does not reach a value that is accepted, type the value. An algorithm accepts
+up to {MAX_ROWS:,} training rows, unless a lower limit is given.
+
+`python -m tools.algorithm_page` generates this page from the source, so do not edit it by hand."""
 
 
 def built_in():
@@ -55,7 +58,7 @@ def notes(spec):
     needs = [
         f"`{name}` is {' or '.join(f'`{written(each)}`' for each in wanted)}" for name, wanted in spec.when.items()
     ]
-    return f"{spec.help} Only if {' and '.join(needs)}.".strip() if needs else spec.help
+    return f"{spec.help} Applies only if {' and '.join(needs)}.".strip() if needs else spec.help
 
 
 def table(header, rows):
@@ -84,7 +87,7 @@ def section(algorithm):
 def page():
     families = [(heading, list(entries)) for heading, entries in groupby(built_in(), lambda each: each.heading)]
     contents = [(heading, ", ".join(f"[{each.id}](#{each.id})" for each in entries)) for heading, entries in families]
-    blocks = [INTRODUCTION, table(("Family", "Entries"), contents)]
+    blocks = [INTRODUCTION, table(("Family", "Algorithms"), contents)]
     for heading, entries in families:
         blocks += [f"## {heading}", *(block for entry in entries for block in section(entry))]
     return "\n\n".join(blocks) + "\n"
