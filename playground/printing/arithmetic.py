@@ -40,9 +40,15 @@ def products(
 
 def tex_products(weights: Sequence[float] | Array, values: Sequence[float] | Array, total: float, most: int = 3) -> str:
     """As in 2 · 0.25 + 1 · 0.5, for a total that is printed elsewhere. A longer sum is cut short."""
-    cut_short = [(factor(weight), factor(value)) for weight, value in zip(weights, values, strict=True)]
-    terms = products(weights, values, total, factor) if len(values) <= most else cut_short
-    return " + ".join(shortened(map(r" \cdot ".join, terms), r"\cdots", most))
+    if len(values) <= most:
+        weights, values = operands(total, np.dot, weights, values)
+    return tex_terms(weights, values, most)
+
+
+def tex_terms(weights: Sequence[float] | Array, values: Sequence[float] | Array, most: int = 3) -> str:
+    """The same, of factors that are rounded already."""
+    terms = (rf"{factor(weight)} \cdot {factor(value)}" for weight, value in zip(weights, values, strict=True))
+    return " + ".join(shortened(terms, r"\cdots", most))
 
 
 def tex_weighted_mean(sizes: Array, values: Array, mean: float) -> str:

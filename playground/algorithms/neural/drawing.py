@@ -9,7 +9,7 @@ import numpy as np
 from playground.algorithms.neural.network import NamedNetwork, numbered
 from playground.algorithms.neural.records import Problem, State
 from playground.core.charts.diagram import Diagram, Layer, Unit
-from playground.core.marks import Contour, Mark, Rings
+from playground.core.marks import Contour, Mark
 from playground.core.models import Partition, winners
 from playground.textbook.arrays import Array
 from playground.textbook.neural.network import forward, last_layer
@@ -30,26 +30,20 @@ def diagram(
         _output_units(problem, outputs),
     ]
     titles = ["inputs", *(activation.name for _ in hidden), network.output.name]
-    layers = [
-        Layer(
-            title,
-            [
-                replace(unit, note=notes.get((layer, index), ""), off=(layer, index) in off)
-                for index, unit in enumerate(units[layer])
-            ],
-            network.weights[layer - 1] if layer else None,
-        )
-        for layer, title in enumerate(titles)
-    ]
+    layers = []
+    for layer, (title, weights) in enumerate(zip(titles, [None, *network.weights], strict=True)):
+        noted = [
+            replace(unit, note=notes.get((layer, i), ""), off=(layer, i) in off) for i, unit in enumerate(units[layer])
+        ]
+        layers.append(Layer(title, noted, weights))
 
     def values(X: Array) -> list[Array]:
         passed = list(forward(network, network.inputs.of(X)))
         return [*(layer.inputs for layer in passed), problem.origin + problem.unit * passed[-1].a]
 
     data = problem.data
-    held_out = data.table is not None and len(problem.train) < len(
-        data.table
-    )  # then the loss curves are worth their room
+    # With rows held out, the loss curves are worth their room.
+    held_out = data.table is not None and len(problem.train) < len(data.table)
     return Diagram("Network", layers, values, "weight_edits", alone=bool(data.classes) and not held_out)
 
 
@@ -91,10 +85,6 @@ class Sides(Partition):
 def zero_line(network: NamedNetwork, layer: int, neuron: int) -> Mark:
     name = network.names[layer + 1][neuron]
     return Contour(Sides(network, layer, neuron), 1, (0,), label=f"z = 0 for {name}", role="focus")
-
-
-def validation_marks(problem: Problem) -> list[Mark]:
-    return [Rings(problem.validation, label="validation set", role="faint")] if len(problem.validation) else []
 
 
 def untrained_omits(state: State) -> tuple[Literal["mistakes"], ...]:

@@ -13,8 +13,8 @@ from playground.algorithms.neural import training
 from playground.algorithms.neural.drawing import explain_output
 from playground.algorithms.neural.network import NamedNetwork
 from playground.algorithms.neural.records import Problem
-from playground.algorithms.neural.settings import GIVEN_START_DEFAULTS, Settings, loss_halving, scikit_learn_twin
-from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.algorithms.neural.settings import Settings, loss_halving, scikit_learn_twin
+from playground.core.algorithm import Data, Example, Task, Twin
 from playground.core.models import Grid, Partition
 from playground.core.parameters import choice
 from playground.core.step import Step, Steps, Story
@@ -82,24 +82,17 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     return scikit_learn_twin("MLPClassifier", parameters, len(data.X)) if parameters.loss == "log_loss" else None
 
 
-MLP = Algorithm(
+MLP = training.network_entry(
     id="mlp",
     title="Neural network",
     task=Task.CLASSIFY,
-    opening_grain=training.EPOCH,
-    main_picture="Network",
-    family="Neural networks",
     parameters=Parameters,
     steps=narrate,
     code=training.code(SIGMOID, SOFTMAX, SQUARED_SIGMOID),
     pseudocode=pseudocode,
-    grains=training.GRAINS,
     setup_stops=1,
     metrics=training.METRICS,
-    row_limit=training.ROW_LIMIT,
-    descends=True,
-    has_given_start=Settings.has_given_start,
-    given_start_defaults=GIVEN_START_DEFAULTS,
+    given_start_defaults=training.GIVEN_START_DEFAULTS,
     twin=twin,
     works=Example(
         "circles",

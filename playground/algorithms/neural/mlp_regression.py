@@ -14,8 +14,8 @@ from playground.algorithms.neural import training
 from playground.algorithms.neural.drawing import diagram, explain_output
 from playground.algorithms.neural.network import NamedNetwork
 from playground.algorithms.neural.records import Problem, State
-from playground.algorithms.neural.settings import GIVEN_START_DEFAULTS, Settings, loss_halving, scikit_learn_twin
-from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.algorithms.neural.settings import Settings, loss_halving, scikit_learn_twin
+from playground.core.algorithm import Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Sketch
 from playground.core.models import Regressor
@@ -158,24 +158,17 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     return Twin("sklearn.compose.TransformedTargetRegressor", parts, exact=False)
 
 
-MLP_REGRESSION = Algorithm(
+MLP_REGRESSION = training.network_entry(
     id="mlp-regression",
     title="Neural network regression",
     task=Task.REGRESS,
-    family="Neural networks",
     parameters=Parameters,
     steps=narrate,
     code=(*training.code(LINEAR, SQUARED_SIGMOID), standardised_targets),
     pseudocode=pseudocode,
-    grains=training.GRAINS,
     setup_stops=lambda parameters: 1 + parameters.standardise_target,
-    opening_grain=training.EPOCH,
-    main_picture="Network",
     metrics=training.METRICS | {"total_loss": "loss of both outputs"},
-    row_limit=training.ROW_LIMIT,
-    descends=True,
-    has_given_start=Settings.has_given_start,
-    given_start_defaults=GIVEN_START_DEFAULTS | {"standardise_target": False},
+    given_start_defaults=training.GIVEN_START_DEFAULTS | {"standardise_target": False},
     second_target="second_target",
     column_kinds=("numeric",),
     twin=twin,

@@ -8,15 +8,14 @@ from itertools import accumulate, combinations, pairwise
 from playground.textbook.arrays import Array
 from playground.textbook.neural.inputs import Inputs
 from playground.textbook.neural.network import Network, forward, last_layer
-from playground.wording import num
+from playground.wording import num, subscript
 
 Place = tuple[int, int, int]  # of a weight: its layer, row and column
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def numbered(letter: str, index: int) -> str:
     """x₁ for index 0."""
-    return letter + str(index + 1).translate(_SUBSCRIPTS)
+    return subscript(letter, index + 1)
 
 
 def input_names(inputs: Inputs) -> list[str]:

@@ -6,24 +6,18 @@ from functools import partial
 
 import numpy as np
 
+from playground.algorithms.neural import working
 from playground.algorithms.neural.activation_chart import on_training_points
-from playground.algorithms.neural.drawing import diagram, untrained_omits, validation_marks
+from playground.algorithms.neural.drawing import diagram, untrained_omits
 from playground.algorithms.neural.network import Place
 from playground.algorithms.neural.records import State, Update
 from playground.algorithms.neural.settings import Settings
-from playground.algorithms.neural.working import (
-    change_table,
-    gradients_of,
-    state_tables,
-    update_table,
-    update_tables,
-    weight_table,
-)
 from playground.algorithms.shared.dot_products import from_to
 from playground.core.charts import Table
 from playground.core.marks import Mark, Rings, Sketch
 from playground.core.models import winners
 from playground.core.step import Story, Telling, told_later
+from playground.printing.arithmetic import tex_quotient
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.neural.optimisers import EPSILON, Adam, Momentum
@@ -54,16 +48,17 @@ def picture(
 ) -> Story:
     if is_edited(state):
         lit = list(state.replaced)
-        formula = [rf"w \leftarrow {tex(state.network.weight(lit[-1]))}", mean_loss(state, state.loss)]
+        formula = [rf"w \leftarrow {tex(state.network.weight(lit[-1]))}", mean_loss(state)]
     charts = [replace(diagram(state), lit=lit), *on_training_points(state), replace(table, on_request=True)]
-    story = Story(caption, formula, [*validation_marks(state.problem), *marks], charts, omits=untrained_omits(state))
-    return replace(story, working=partial(state_tables, state, table))
+    if len(state.problem.validation):
+        marks = Rings(state.problem.validation, label="validation set", role="faint"), *marks
+    story = Story(caption, formula, list(marks), charts, omits=untrained_omits(state))
+    return replace(story, working=partial(working.state_tables, state, table))
 
 
-def mean_loss(state: State, loss: float) -> str:
+def mean_loss(state: State) -> str:
     rows = len(state.problem.train)
-    [total] = operands(loss, lambda total: total / rows, loss * rows)
-    return rf"\text{{mean}}\ L = {tex(total)} / {rows} = {tex(loss)}"
+    return rf"\text{{mean}}\ L = {tex_quotient(state.loss * rows, rows, state.loss)}"
 
 
 def steepest(gradients: Sequence[Array]) -> Place:
@@ -105,8 +100,8 @@ def tell_start(state: State) -> Telling:
         aside = "Each small picture is one neuron's activation, for every input."
     caption = f"The {size:,} weights and biases {origin}, with a loss of {num(loss)}. {aside}".strip()
     yield caption
-    table = weight_table(state, network.weights, {"value": network.weights})
-    story = picture(state, caption, [mean_loss(state, loss)], table)
+    table = working.value_table(state)
+    story = picture(state, caption, [mean_loss(state)], table)
     return replace(story, working=lambda: [replace(table, title="Weights")])
 
 
@@ -136,7 +131,7 @@ def tell_update(state: State, update: Update, number: int, batches: int) -> Tell
     )
     yield (caption := unless_edited(state, caption))
 
-    g = gradients_of(update)[layer][row, column]
+    g = working.gradients_of(update)[layer][row, column]
     gradient = r"\delta\,a" if row else r"\delta"
     decay = r" + \alpha w" if problem.settings.alpha and row else ""
     gradient = rf"(\sum {gradient}{decay}) / {len(rows)}" if len(rows) > 1 else gradient + decay
@@ -158,9 +153,9 @@ def tell_update(state: State, update: Update, number: int, batches: int) -> Tell
     marks = marks if len(rows) <= MOST_RINGS else []
     if len(rows) < FEW and (problem.data.classes or problem.data.X.shape[1] == 1):
         marks.append(Sketch(update.before.model, label="before"))  # type: ignore[arg-type]
-    table = update_table(update)
+    table = working.update_table(update)
     story = picture(state, caption, formula, table, *marks, lit=[place])
-    return replace(story, working=partial(update_tables, update, table))
+    return replace(story, working=partial(working.update_tables, update, table))
 
 
 @told_later
@@ -180,18 +175,18 @@ def tell_epoch(state: State, before: State, first: State, epoch: int, updates: S
         start = first.loss
         change = f"has gone {from_to(start, loss)}" if loss != start else f"is still {num(loss)}"
         caption = f"After {count(epoch, 'epoch')} the training loss {change}. "
-        caption += verdict(state, loss, start)
+        caption += verdict(state, start)
     yield (caption := unless_edited(state, caption))
-    table = change_table(before, state)
-    story = picture(state, caption, [mean_loss(state, loss)], table)
-    return replace(story, working=partial(state_tables, state, table, updates))
+    table = working.change_table(before, state)
+    story = picture(state, caption, [mean_loss(state)], table)
+    return replace(story, working=partial(working.state_tables, state, table, updates))
 
 
-def verdict(state: State, loss: float, start: float) -> str:
+def verdict(state: State, start: float) -> str:
     settings, data = state.problem.settings, state.problem.data
     if settings.hidden_layer_sizes and settings.activation == "step":
         return "A step has no slope, so no δ reached the hidden neurons: only the output learnt."
-    if loss > start:
+    if state.loss > start:
         return "It is worse than at the start: the steps overshoot. Lower the learning rate."
     if settings.hidden_layer_sizes and settings.activation == "identity":
         return "Linear layers add up to one linear layer, however many there are."
@@ -202,11 +197,9 @@ def verdict(state: State, loss: float, start: float) -> str:
         which = f" of {data.target}" * (state.problem.targets.shape[1] > 1)
         return f"The mean absolute error{which} is {num(np.abs(predicted - data.y).mean())}."
     wrong = int((predicted != data.y).sum())
-    return (
-        f"{count(wrong, 'training point is', 'training points are')} wrong."
-        if wrong
-        else "Every training point is right."
-    )
+    if not wrong:
+        return "Every training point is right."
+    return f"{count(wrong, 'training point is', 'training points are')} wrong."
 
 
 @told_later
@@ -220,7 +213,7 @@ def tell_best(state: State, last: State, best_epoch: int, epoch: int) -> Telling
     yield (caption := unless_edited(state, caption))
     formula = [rf"L_{{{best_epoch}}} = {tex(best)} \le L_{{{epoch}}} = {tex(latest)}"]
     stopped = Sketch(last.model, label=f"epoch {epoch}")  # type: ignore[arg-type]
-    return picture(state, caption, formula, change_table(last, state), stopped)
+    return picture(state, caption, formula, working.change_table(last, state), stopped)
 
 
 @told_later
@@ -231,6 +224,6 @@ def tell_divergence(state: State, epoch: int) -> Telling:
         f"Lower the learning rate from {num(rate)}, or scale the data. This is the last finite network."
     )
     yield caption
-    table = weight_table(state, network.weights, {"value": network.weights})
+    table = working.value_table(state)
     formula = [rf"\max |w| = {tex(max(np.abs(W).max() for W in network.weights))}"]
     return Story(caption, formula, charts=[diagram(state), *on_training_points(state), table])

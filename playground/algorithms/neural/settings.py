@@ -16,7 +16,6 @@ from playground.textbook.neural.inputs import Inputs
 MOST_COLUMNS_TO_MULTIPLY = 16
 LARGEST_WEIGHT = 1e6
 _REWIRES = ("weight_edits",)  # the edited weights would be other weights afterwards
-GIVEN_START_DEFAULTS = {"solver": "sgd", "shuffle": False}
 
 
 def weight_headings(

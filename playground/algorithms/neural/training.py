@@ -4,6 +4,7 @@ Every example is learnt from, but only one an epoch is written out neuron by neu
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -15,7 +16,7 @@ from playground.algorithms.neural.records import Problem, State, Update, Worked
 from playground.algorithms.neural.settings import LARGEST_WEIGHT, Settings
 from playground.algorithms.neural.working import MOST_ROWS
 from playground.algorithms.shared.overflow import quietly
-from playground.core.algorithm import Data
+from playground.core.algorithm import Algorithm, Data
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Teller
 from playground.errors import InputError
@@ -36,13 +37,23 @@ from playground.textbook.neural.network import forward, random_weights
 from playground.textbook.neural.optimisers import SGD, Adam, Momentum, Optimiser
 from playground.textbook.neural.outputs import Output
 
-GRAINS = ("neuron", "batch", "epoch")
 NEURON, BATCH, EPOCH = range(3)
 METRICS = {"learning_rate": "learning rate", "validation_loss": "validation loss"}
-ROW_LIMIT = 20_000
 FEW_ROWS = 8  # up to this many, an example of every batch is written out
 MOST_BATCHES_TOLD = 30  # in each epoch
 MOST_WEIGHTS_KEPT = 2_000_000  # over all the batches told, which bounds the timeline's memory
+GIVEN_START_DEFAULTS = {"solver": "sgd", "shuffle": False}
+
+network_entry = partial(
+    Algorithm,
+    family="Neural networks",
+    grains=("neuron", "batch", "epoch"),
+    opening_grain=EPOCH,
+    main_picture="Network",
+    row_limit=20_000,
+    descends=True,
+    has_given_start=Settings.has_given_start,
+)
 
 
 class Line(Pseudocode):

@@ -18,6 +18,7 @@ from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.models import winners
 from playground.core.questions import WhichClass
 from playground.core.step import Story, Telling, told_later
+from playground.printing.arithmetic import tex_terms
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -56,7 +57,7 @@ def noted(example: Worked, forward_to: tuple[int, int], back_to: tuple[int, int]
                 notes[layer, neuron] = f"δ {num(example.delta(layer - 1, neuron))}"
             elif (layer, neuron) <= forward_to:
                 notes[layer, neuron] = num(value)
-            if layer and is_dropped(example, layer - 1, neuron):
+            if layer and kept_factor(example, layer - 1, neuron) == 0:
                 off.append((layer, neuron))
     return diagram(example.state, notes, off)
 
@@ -69,10 +70,6 @@ def kept_factor(example: Worked, layer: int, neuron: int) -> float:
     return float(example.masks[layer][neuron]) if layer < len(example.masks) else 1
 
 
-def is_dropped(example: Worked, layer: int, neuron: int) -> bool:
-    return kept_factor(example, layer, neuron) == 0
-
-
 def symbols(example: Worked, layer: int, neuron: int) -> tuple[str, str]:
     """A neuron's value and its δ, in LaTeX."""
     widths = example.state.network.widths
@@ -81,11 +78,6 @@ def symbols(example: Worked, layer: int, neuron: int) -> tuple[str, str]:
         return f"h_{{{number}}}", rf"\delta_{{{number}}}"
     value = rf"\hat y_{{{neuron + 1}}}" if widths[-1] > 1 else r"\hat y"
     return value, rf"\delta_{{{value}}}"
-
-
-def products(weights: Sequence[float] | Array, values: Sequence[float] | Array) -> str:
-    terms = (rf"{factor(w)} \cdot {factor(a)}" for w, a in zip(weights, values, strict=True))
-    return " + ".join(shortened(terms, r"\cdots", most=MOST_TERMS))
 
 
 def softmax_working(sums: Array, neuron: int, p: float) -> str:
@@ -165,7 +157,7 @@ def tell_forward(example: Worked, layer: int, neuron: int) -> Telling:
         shown = operands(z, lambda w, a: w[0] + w[1:] @ a, weights, fed)
     formula = [
         rf"z = b + \sum w\,a = {tex(z)}",
-        rf"= {tex(shown[0][0])} + {products(shown[0][1:], shown[1])}",
+        rf"= {tex(shown[0][0])} + {tex_terms(shown[0][1:], shown[1])}",
         f"{symbols(example, layer, neuron)[0]} = {applied}" + ("" if applied == tex(a) else f" = {tex(a)}"),
     ]
 
@@ -232,8 +224,7 @@ def tell_delta(example: Worked, layer: int, neuron: int) -> Telling:
     name, delta = names[layer + 1][neuron], example.delta(layer, neuron)
     caption, formula = yield from (hidden_delta if hidden else output_delta)(example, layer, neuron, name)
     fed = inputs_to(example, layer)
-    gradients = r",\ ".join(shortened(map(tex, delta * fed), r"\ldots", most=3))  # the table has them all
-    formula.append(rf"\partial L / \partial w = \delta\,a = ({gradients})")
+    formula.append(rf"\partial L / \partial w = \delta\,a = {tex_vector(delta * fed, 3)}")  # the table has them all
 
     rows: list[tuple[str, ...]] = []
     lit = [(layer, row, neuron) for row in range(1 + len(fed))]
@@ -302,5 +293,5 @@ def hidden_delta(example: Worked, layer: int, neuron: int, name: str) -> Working
     scaled = "" if kept == 1 else rf"{tex(kept)} \cdot "
     return caption, [
         rf"{symbol} = {scaled}{slope_rule or 'f′(z)'} \sum w\,\delta = {tex(delta)}",
-        rf"= {scaled}{tex(slope)} \cdot ({products(onward, later)})",
+        rf"= {scaled}{tex(slope)} \cdot ({tex_terms(onward, later)})",
     ]

@@ -45,6 +45,10 @@ def weight_table(state: State, ranked_by: Sequence[Array], columns: dict[str, Se
     return Table("Numbers", ("weight" if whole else f"top {len(places)}", *columns), rows)
 
 
+def value_table(state: State) -> Table:
+    return weight_table(state, state.network.weights, {"value": state.network.weights})
+
+
 def change_table(before: State, after: State) -> Table:
     columns = {"before": before.network.weights, "now": after.network.weights}
     return weight_table(after, moves(before.network, after.network), columns)
