@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.algorithm import Data
+from playground.core.charts.distributions import Divider, Strips
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook.arrays import Array
 from playground.wording import Rounded, num, tex_vector, vector
@@ -64,3 +65,10 @@ def harmless_error(scores: Array) -> float:
 def printed_hyperplane(theta: Array, X: Array, error: float) -> list[Rounded]:
     """The bias and then the weights, for points such as X."""
     return printed_weights(theta, np.append(1, np.abs(X).max(axis=0)), error)
+
+
+def score_strips(
+    data: Data, title: str, scores: Array, label: str, dividers: list[Divider], focus: Sequence[int]
+) -> Strips:
+    """The training rows along their scores, with a strip for each class."""
+    return Strips(title, scores, data.y, data.classes, label, dividers, focus, data_rows=np.arange(len(scores)))

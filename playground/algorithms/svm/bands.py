@@ -8,25 +8,21 @@ import numpy as np
 from playground.algorithms.shared import dot_products
 from playground.core.algorithm import Data
 from playground.core.marks import Labels, Mark, Segments
-from playground.core.models import Grid, Partition
+from playground.core.models import Partition
 from playground.core.step import Story
 from playground.printing.rounding import apart, to_within
 from playground.textbook.arrays import Array
 from playground.textbook.svm.bands import excesses, predict_band
-from playground.wording import LOWERED, Rounded, num, shortened
+from playground.wording import Rounded, num, shortened, subscript
 
 
 def threshold_name(index: int) -> str:
-    return f"θ{index + 1}".translate(LOWERED)
+    return subscript("θ", index + 1)
 
 
 def scores_along(X: Array, w: Array) -> Array:
     """w·x, and exactly 0 where its terms cancel."""
     return excesses(X, w, 0)[..., 0]
-
-
-def _running(terms: Array) -> Array:
-    return np.column_stack([np.zeros(len(terms)), np.cumsum(terms, axis=1)])
 
 
 def order_of(data: Data) -> str:
@@ -47,10 +43,7 @@ class Bands(Partition):
 
     def scores(self, X: Array) -> Array:
         # The running sum of w·x − θ grows while thresholds are passed, so it peaks at the right class.
-        return _running(excesses(X, self.w, self.thresholds))
-
-    def grid_scores(self, grid: Grid) -> Array:
-        return _running((grid.points() @ self.w)[:, None] - self.thresholds).reshape(*grid.shape, -1)
+        return np.column_stack([np.zeros(len(X)), excesses(X, self.w, self.thresholds).cumsum(axis=1)])
 
     def printed(self, X: Array) -> tuple[list[Rounded], list[Rounded]]:
         """w and the thresholds, with enough digits to put each of these points in its band."""

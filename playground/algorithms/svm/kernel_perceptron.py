@@ -135,7 +135,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 def picture(state: State, caption: str, formula: list[str], *extra: Mark, focus: Sequence[int] = ()) -> Story:
     data, problem, machine, alpha = state.data, state.problem, state.machine, state.machine.alpha
-    scores, marks = state.model.scores_of(problem.column, data.X), list(extra)
+    scores, marks = state.scores, list(extra)
     if len(machine.support) and not problem.alone:
         marks.append(Contour(state.model, problem.column, (0,), label="f = 0", role="focus"))
     heaviest = sorted(machine.support.tolist(), key=lambda i: -alpha[i])[:100] or list(range(len(alpha)))[:6]
@@ -206,17 +206,16 @@ def tell_score(state: State, scored: Scored) -> Telling:
     ring = Rings([i], label="this point", role="alert" if wrong else "focus")
     story = picture(state, caption, formula, *vote_lines(state.machine, data.X[i]), ring, focus=[i])
     question = WhichClass("Which class do the votes give this point?", [i], int(score > 0))
-    story = replace(story, working=partial(working.vote_tables, state, i, score))
-    return replace(story, question=question if state.problem.alone and score else None)
+    tables = partial(working.vote_tables, state, i, score)
+    return replace(story, question=question if state.problem.alone and score else None, working=tables)
 
 
 @told_later
 def tell_update(before: State, after: State, scored: Scored, new: float) -> Telling:
     i, old, _ = scored
     y, alpha = after.problem.y[i], int(after.machine.alpha[i])
-    name = after.data.own_name(i) or after.data.name(i).capitalize()
     caption = after.problem.heading + (
-        f"{name} was misclassified, so its weight α grows to {alpha}. "
+        f"{after.data.subject(i)} was misclassified, so its weight α grows to {alpha}. "
         f"It now votes more for {after.problem.side(y)}, wherever the kernel finds points like it."
     )
     yield caption

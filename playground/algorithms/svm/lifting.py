@@ -16,10 +16,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playground.algorithms.shared.dot_products import FAITHFUL
+from playground.algorithms.shared.dot_products import FAITHFUL, score_strips
 from playground.algorithms.svm.machines import FAINT, Machine, State, rescaled_sums
 from playground.core.charts import Chart
-from playground.core.charts.distributions import Divider, Strips
+from playground.core.charts.distributions import Divider
 from playground.core.charts.surfaces import Landscape, floor_around, steady_range
 from playground.core.models import Grid
 from playground.textbook import ties
@@ -28,12 +28,11 @@ from playground.wording import Rounded, num
 
 
 def lifted_space(state: State, scores: Array, focus: Sequence[int], margins: Sequence[int] = ()) -> Chart:
-    """`scores` are the machine's for the training rows. With other than two features only they can be drawn."""
+    """`scores` are the state's. With other than two features only they can be drawn."""
     data, problem, machine = state.data, state.problem, state.machine
-    rows = np.arange(len(data.X))
     if data.X.shape[1] != 2:
         label, plane = "f(x): the lifted direction that decides", Divider(0, "plane", *margins)
-        return Strips("Lifted", scores, data.y, data.classes, label, [plane], focus, data_rows=rows)
+        return score_strips(data, "Lifted", scores, label, [plane], focus)
     if machine.kernel.name == "paraboloid":
         return bowl(state, focus)
     flat, floor = flat_part(machine), floor_around(data.X)
@@ -56,7 +55,7 @@ def lifted_space(state: State, scores: Array, focus: Sequence[int], margins: Seq
         (0 if problem.alone else -1, problem.column),
         focus,
         margins,
-        data_rows=rows,
+        data_rows=np.arange(len(points)),
     )
 
 

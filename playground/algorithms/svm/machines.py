@@ -113,13 +113,9 @@ class Machine:
     def alpha(self) -> Array:
         return np.bincount(self.support, np.abs(self.coefficients), len(self.X)).astype(float)
 
-    def terms(self, x: Array) -> Array:
-        """α y K(xᵢ, x) for each support vector."""
-        return self.coefficients * self.kernel(*map(self.kernel.centred, (x[None], self.X[self.support])))[0]
-
     def votes(self, x: Array) -> tuple[Array, Array]:
-        """The support vectors and their `terms`, the strongest first. Those that tie keep the table's order."""
-        terms = self.terms(x)
+        """The support vectors and their terms α y K(xᵢ, x), the strongest first. Ties keep the table's order."""
+        terms = self.coefficients * self.kernel(*map(self.kernel.centred, (x[None], self.X[self.support])))[0]
         order = ties.argsort(-np.abs(terms), MARGIN_SCALE * np.sort(np.abs(terms))[:0:-1])
         return self.support[order], terms[order]
 
@@ -131,6 +127,14 @@ class Machine:
         cancelled = ties.zeroed(w, np.abs(self.coefficients) @ np.abs(centres)) == 0
         harmless = ties.zeroed(w * np.abs(offsets).max(axis=0, initial=0), MARGIN_SCALE) == 0
         return np.where(cancelled & harmless, 0, w)
+
+    def intercept(self) -> float:
+        """The b of w·x + b, where x is not `centred`. Any other kernel's is its bias."""
+        if self.kernel.name != "linear":
+            return self.bias
+        w, origin = self.normal(), self.kernel.origin
+        scale = ties.SUMMED * (1 + np.abs(w) @ np.abs(origin))
+        return float(ties.zeroed(self.bias - w @ origin, min(scale, MARGIN_SCALE)))
 
     def scores(self, X: Array) -> Array:
         if self.kernel.name == "linear":
@@ -180,10 +184,6 @@ class Machines(Partition):
         scores, scales = zip(*(machine.scores_and_scales(X) for machine in self.machines), strict=True)
         return ties.settled(np.column_stack(scores), np.max(scales, axis=0).clip(max=self.largest_scale)[:, None])
 
-    def scores_of(self, column: int, X: Array) -> Array:
-        scores, scales = self.machines[column].scores_and_scales(X)
-        return ties.zeroed(scores, scales.clip(max=self.largest_scale))
-
     def grid_scores(self, grid: Grid) -> Array:
         return np.stack([machine.grid_scores(grid) for machine in self.machines], axis=2)
 
@@ -198,6 +198,12 @@ class State(NamedTuple):
     @property
     def machine(self) -> Machine:
         return self.model.machines[self.problem.column]
+
+    @property
+    def scores(self) -> Array:
+        """The machine's, for the training rows."""
+        scores, scales = self.machine.scores_and_scales(self.data.X)
+        return ties.zeroed(scores, scales.clip(max=self.model.largest_scale))
 
     def with_weights(self, alpha_y: Array, bias: float = 0) -> "State":
         support, machines = (alpha_y != 0).nonzero()[0], list(self.model.machines)

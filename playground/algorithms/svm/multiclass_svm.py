@@ -164,13 +164,9 @@ def picture(
             ]
     rows = [(name, vector(row[1:]), num(row[0])) for name, row in zip(data.classes, model.printed(data.X), strict=True)]
     weights = Table("Weights", ("class", "w", "b"), rows, on_request=True)
-    strips = rounds.strips(
-        data, "Margins", lead, "margin: own score − best other", [Divider(0, "boundary", 0, 1)], focus
-    )
-    charts = [
-        replace(strips, span=USUAL_MARGINS),
-        weights,
-    ]
+    boundary = Divider(0, "boundary", 0, 1)
+    strips = dot_products.score_strips(data, "Margins", lead, "margin: own score − best other", [boundary], focus)
+    charts = [replace(strips, span=USUAL_MARGINS), weights]
     values = {"margin": lead, "slack ξ": hinge(lead)}
     return Story(caption, formula, marks, charts, values=values, working=lambda: [weights, hinge_table(state, values)])
 

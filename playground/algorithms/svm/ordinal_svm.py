@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.shared.dot_products import input_sizes
+from playground.algorithms.shared.dot_products import input_sizes, score_strips
 from playground.algorithms.svm import examples, rounds
 from playground.algorithms.svm.bands import Bands, direction, order_of, scores_along, threshold_name
 from playground.algorithms.svm.rounds import NO_SLACK, ROUND, Round
@@ -76,7 +76,7 @@ def picture(
         for j, theta in enumerate(model.printed(data.X)[1])
     ]
     charts = [
-        rounds.strips(data, "Direction", scores, "score w·x", dividers, focus),
+        score_strips(data, "Direction", scores, "score w·x", dividers, focus),
         Table("Thresholds", ("between", "θ", "slack"), rows, on_request=True),
     ]
     return Story(caption, formula, marks, charts, values={"w·x": scores, "slack ξ": slacks.sum(axis=1)})
@@ -132,9 +132,8 @@ def tell_violators(state: Round[Thresholds]) -> Telling:
 @told_later
 def tell_refit(before: Round[Thresholds], after: Round[Thresholds]) -> Telling:
     violators = int((slacks_of(after).max(axis=1) > NO_SLACK).sum())
-    caption = "w is refitted, and each threshold θ settles between two neighbouring classes. " + rounds.violators_words(
-        violators, len(after.data.y)
-    )
+    caption = "w is refitted, and each threshold θ settles between two neighbouring classes. "
+    caption += rounds.violators_words(violators, len(after.data.y))
     yield caption
     formula = [rf"w = {tex_vector(after.model.printed(after.data.X)[0])}", *rounds.objective_lines(after)]
     return picture(after, caption, formula, *slack_lines(after))

@@ -83,10 +83,6 @@ def worst_pair(scores: Array, y: Array) -> tuple[int, int]:
     return int(higher[worst]), int(lower[worst])
 
 
-def lead_of(data: Data, i: int, j: int, w: Array) -> float:
-    return float(ties.zeroed((data.X[i] - data.X[j]) @ w, 100 * np.abs(data.X[i]) @ np.abs(w)))
-
-
 def ranking(data: Data, w: Array) -> Array:
     """The rows from the highest score down. Those that tie keep the table's order."""
     scores = scores_along(data.X, w)
@@ -163,7 +159,8 @@ def tell_violators(state: Round[Ranking]) -> Telling:
         yield (caption := "No pair is violated, but a shorter w might do as well.")
         return picture(state, caption, [r"\Sigma\xi = 0"])
     i, j = worst_pair(data.X @ model.w, data.y)
-    lead = lead_of(data, i, j, model.w)
+    difference = data.X[i] - data.X[j]
+    lead = float(ties.zeroed(difference @ model.w, 100 * np.abs(data.X[i]) @ np.abs(model.w)))
     slack = 1 - lead
     [lead] = operands(slack, lambda lead: 1 - lead, lead)
     standing = "is behind" if lead < 0 else "is too close" if lead else "ties with it"
@@ -173,7 +170,7 @@ def tell_violators(state: Round[Ranking]) -> Telling:
         "The shortfall is its slack ξ."
     )
     yield caption
-    w, difference = dot_products.dot_operands(lead, model.w, data.X[i] - data.X[j])
+    w, difference = dot_products.dot_operands(lead, model.w, difference)
     formula = [
         *dot_products.dot_lines(r"w \cdot (x_i - x_j)", tex(lead), w, difference),
         rf"\xi = 1 - {factor(lead)} = {tex(slack)}",

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from playground.core.algorithm import Algorithm, Data, Task
-from playground.core.charts.distributions import Divider, Strips
 from playground.core.marks import Rings
 from playground.core.models import Model
 from playground.core.parameters import integer, number
@@ -87,10 +84,6 @@ def narrate_rounds(
         before = state
     limit = "out of rounds" if event.best.rounds == parameters.max_iter else "out of digits"
     return Round(data, parameters.C, event.best, model_of(event.best.w), "converged" if event.converged else limit)
-
-
-def strips(data: Data, title: str, values: Array, label: str, dividers: list[Divider], focus: Sequence[int]) -> Strips:
-    return Strips(title, values, data.y, data.classes, label, dividers, focus, data_rows=np.arange(len(values)))
 
 
 def violator_rings(rows: Array) -> Rings:

@@ -96,10 +96,6 @@ def viterbi_stops(chain: Chain) -> list[int]:
     return found[:: len(found) // VITERBI_STOPS + 1].tolist()
 
 
-def switches_in(labels: Array) -> str:
-    return count(int(np.count_nonzero(np.diff(labels))), "transition")
-
-
 def line(points: Array, labels: Array, label: str) -> Segments:
     """Each point colours the line up to halfway to its neighbours."""
     middles = (points[:-1] + points[1:]) / 2
@@ -303,9 +299,10 @@ def tell_decoded(state: Round[Chain]) -> Telling:
     chain = state.model
     alone = chain.alone.predict(chain.stroke)
     corrected = int((alone != chain.decoded).sum())
+    switches, without = (np.count_nonzero(np.diff(labels)) for labels in (chain.decoded, alone))
     caption = (
-        f"Following the back-pointers gives the best path, with {switches_in(chain.decoded)} in place of "
-        f"{np.count_nonzero(np.diff(alone))}: their cost relabels {count(corrected, 'point')}."
+        f"Following the back-pointers gives the best path, with {count(switches, 'transition')} in place of "
+        f"{without}: their cost relabels {count(corrected, 'point')}."
     )
     if state.outcome != "converged":
         caption += " Training stopped short of the optimum."

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from playground.algorithms.shared.dot_products import LONGEST_WHOLE
+from playground.algorithms.shared.dot_products import LONGEST_WHOLE, score_strips
 from playground.algorithms.shared.one_vs_rest import BinaryProblem, one_vs_rest, verdict
 from playground.algorithms.svm import examples, machines, working
 from playground.algorithms.svm.lifting import lifted_space
@@ -15,7 +15,7 @@ from playground.algorithms.svm.machines import KERNELS, Kernel, LazyGram, Machin
 from playground.algorithms.svm.street import Separators, separating_lines, street
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Bars, Chart, Table
-from playground.core.charts.distributions import Divider, Strips
+from playground.core.charts.distributions import Divider
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.models import winners
 from playground.core.parameters import choice, integer, number
@@ -74,8 +74,7 @@ class Margins(Machines):
         column = 1 if len(scores) == 2 else int(winners(scores))
         machine, score = self.machines[column], scores[column]
         if self.affine:
-            w, origin = machine.normal(), machine.kernel.origin
-            b = ties.zeroed(machine.bias - w @ origin, min(100 * (1 + np.abs(w) @ np.abs(origin)), MARGIN_SCALE))
+            w, b = machine.normal(), machine.intercept()
             if len(w) <= LONGEST_WHOLE:
                 w, x, b = operands(score, lambda w, x, b: w @ x + b, w, x, b)
             words = f"w·x + b = {vector(w)}·{vector(x)} {'−' if b < 0 else '+'} {num(abs(b))} = {num(score)}."
@@ -132,10 +131,9 @@ def widest_gap(alpha_y: Array, unbiased_scores: Array) -> float:
 
 
 def scores_and_slack(state: State) -> tuple[Array, Array]:
-    scores = state.model.scores_of(state.problem.column, state.data.X)
+    scores = state.scores
     slack = 1 - state.problem.y * scores
-    slack[slack < 2 * LEAST_GAP] = 0
-    return scores, slack
+    return scores, np.where(slack < 2 * LEAST_GAP, 0, slack)
 
 
 def is_straight(state: State) -> bool:
@@ -154,8 +152,7 @@ def rivals(state: State, C: float) -> Separators | None:
 
 def clear_width(state: State) -> float:
     """Twice the distance from the boundary to the nearest point, or 0 if it does not separate the classes."""
-    scores = scores_and_slack(state)[0]
-    nearest = (state.problem.y * scores).min()
+    nearest = (state.problem.y * state.scores).min()
     if abs(nearest - 1) < 2 * LEAST_GAP:  # within the solver's tolerance
         nearest = 1
     return float(2 * nearest / np.linalg.norm(state.machine.normal())) if nearest > 0 else 0.0
@@ -183,9 +180,8 @@ def picture(
         marks += [Rings(focus, label="pair i, j", role="focus"), Labels(focus, "ij", role="focus")]
     charts: list[Chart] = [lifted_space(state, scores, focus, (-1, 1)), support_table(state, slack)]
     if is_straight(state):  # nothing is lifted, so that picture comes last
-        margin, rows = [Divider(0, "boundary", -1, 1)], np.arange(len(scores))
-        strips = Strips("Margin", scores, data.y, data.classes, "score w·x + b", margin, focus, data_rows=rows)
-        charts = [strips, *charts[::-1]]
+        margin = score_strips(data, "Margin", scores, "score w·x + b", [Divider(0, "boundary", -1, 1)], focus)
+        charts = [margin, *charts[::-1]]
     if others:
         fitted = {"SVM": clear_width(state)} if len(machine.support) else {}
         widths, lit = others.margins | fitted, [len(others.margins)] if fitted else []
@@ -220,10 +216,8 @@ def tell_start(state: State, C: float) -> Telling:
     problem = state.problem
     lines = separating_lines(state.data.X, problem.y) if is_straight(state) else None
     opening = "Many lines separate these classes. Which is best?" if lines else "Where should the boundary go?"
-    yield (
-        caption
-        := f"{problem.heading}{opening} The SVM seeks the maximum margin: the widest street between the classes."
-    )
+    caption = f"{problem.heading}{opening} The SVM seeks the maximum margin: the widest street between the classes."
+    yield caption
     formula = [r"\min\ \|w\|^2 / 2,\ \ y\,f(x) \ge 1", r"f(x) = \sum \alpha_i\, y_i\, K(x_i, x) + b = 0"]
     story = picture(state, C, caption, formula, *(lines.marks if lines else ()))
     return replace(story, working=partial(working.gram_tables, state))

@@ -11,7 +11,7 @@ from playground.core.charts import Table
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.svm.on_margin import is_optimal, solve_on_margin
-from playground.wording import LOWERED
+from playground.wording import subscript
 
 MOST_COLUMNS = 10
 MOST_FEATURES = 6
@@ -41,13 +41,9 @@ def gram_tables(state: State) -> list[Table]:
     return [Table(title, ("K", *labels[:MOST_COLUMNS]), rows)]
 
 
-def alpha_table(state: State, title: str, focus: Sequence[int] = ()) -> Table:
-    y, scores = state.problem.y, state.model.scores_of(state.problem.column, state.data.X)
-    return by_point(state, title, {"y": y, "α": state.machine.alpha, "f(x)": scores, "y f(x)": y * scores}, focus)
-
-
-def alpha_tables(state: State, focus: Sequence[int] = ()) -> list[Table]:
-    return [alpha_table(state, "Weights and scores", focus)]
+def alpha_tables(state: State, focus: Sequence[int] = (), title: str = "Weights and scores") -> list[Table]:
+    y, scores = state.problem.y, state.scores
+    return [by_point(state, title, {"y": y, "α": state.machine.alpha, "f(x)": scores, "y f(x)": y * scores}, focus)]
 
 
 def count_tables(state: State, i: int) -> list[Table]:
@@ -63,26 +59,18 @@ def vote_tables(state: State, i: int, score: float) -> list[Table]:
 
 
 def error_tables(state: State, pair: Sequence[int]) -> list[Table]:
-    y, scores = state.problem.y, state.model.scores_of(state.problem.column, state.data.X)
+    y, scores = state.problem.y, state.scores
     columns = {"y": y, "α": state.machine.alpha, "f(x)": scores, "E = f(x) − y": ties.zeroed(scores - y, ties.SUMMED)}
     return [by_point(state, "Errors", columns, pair)]
-
-
-def raw_bias(state: State) -> float:
-    machine = state.machine
-    if machine.kernel.name != "linear":
-        return machine.bias
-    w, origin = machine.normal(), machine.kernel.origin
-    return float(ties.zeroed(machine.bias - w @ origin, ties.SUMMED * (1 + np.abs(w) @ np.abs(origin))))
 
 
 def machine_tables(state: State, focus: Sequence[int] = (), title: str = "Weights and scores") -> list[Table]:
     """α, and the w, b and margin that follow from it."""
     machine, alpha_y = state.machine, alpha_y_of(state)
-    tables, results = [alpha_table(state, title, focus)], {"b": raw_bias(state)}
+    tables, results = alpha_tables(state, focus, title), {"b": machine.intercept()}
     if machine.kernel.name == "linear":
         w, shown = machine.normal(), range(min(machine.X.shape[1], MOST_FEATURES))
-        terms = {f"α y x{str(j + 1).translate(LOWERED)}": alpha_y * machine.X[:, j] for j in shown}
+        terms = {subscript("α y x", j + 1): alpha_y * machine.X[:, j] for j in shown}
         table = by_point(state, "w = Σ α y x", {"α y": alpha_y} | terms)
         rows = [*(table.rows[i] for i in machine.support), ("w = sum", "", *map(precise, w[shown]))]
         tables.append(replace(table, rows=rows, focus=[len(rows) - 1]))
