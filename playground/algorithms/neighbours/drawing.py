@@ -11,7 +11,8 @@ from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
 from playground.core.marks import Boxes, Mark, Outline, Rings, Sketch
 from playground.core.models import Grid, Partition
-from playground.printing.rounding import operands, to_within
+from playground.printing.figures import to_scale
+from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.wording import factor, num, shortened, squared, tex
@@ -85,7 +86,7 @@ def describe(data: Data, spot: Array) -> str:
         if feature.categorical:
             return feature.text(spot[j])
         span = np.ptp(data.X[:, j])
-        return num(to_within(ties.zeroed(spot[j], span + scaling_offset(data, j)), span / 200 or np.inf))
+        return num(to_scale(ties.zeroed(spot[j], span + scaling_offset(data, j)), span))
 
     cells = map(cell, range(len(spot))) if len(spot) <= 4 else (cell(0), cell(1), "…", cell(-1))
     return f"({', '.join(cells)})"

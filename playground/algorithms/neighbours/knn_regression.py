@@ -7,18 +7,12 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.neighbours.distances import DistanceParameters
-from playground.algorithms.neighbours.neighbourhoods import (
-    ROW_LIMIT,
-    WEIGH,
-    Neighbourhood,
-    NeighbourParameters,
-    neighbours_twin,
-)
+from playground.algorithms.neighbours.neighbourhoods import WEIGH, Neighbourhood, NeighbourParameters, neighbours_twin
 from playground.algorithms.neighbours.search import Finder
-from playground.algorithms.neighbours.windows import SPOT, Line, SlidingWindow, Windowed, slide_window
+from playground.algorithms.neighbours.windows import Line, SlidingWindow, Windowed, slide_window, window_entry
 from playground.algorithms.neighbours.working import mean_table
 from playground.algorithms.shared.queries import query_parameter, unlabelled_parameter, without_queries
-from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
+from playground.core.algorithm import Data, Example, Twin
 from playground.core.marks import Mark, Segments
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Recipe
@@ -60,9 +54,8 @@ class LocalMean(Windowed):
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     data = data if parameters.work_out_unlabelled else without_queries(data)
     model = LocalMean(Finder(data, parameters), min(parameters.n_neighbors, len(data.X)), parameters.weigh)
-    return (
-        yield from slide_window(model, parameters.n_neighbors, tell_mean, REMARKS[parameters.weigh], parameters.query)
-    )
+    remark = REMARKS[parameters.weigh]
+    return (yield from slide_window(model, parameters.n_neighbors, tell_mean, remark, parameters.query))
 
 
 def mean_marks(model: Windowed, near: Neighbourhood, mean: float) -> list[Mark]:
@@ -103,19 +96,14 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | No
     return neighbours_twin("KNeighborsRegressor", data, parameters)
 
 
-KNN_REGRESSION = Algorithm(
+KNN_REGRESSION = window_entry(
     id="knn-regression",
     title="k-NN regression",
-    task=Task.REGRESS,
     parameters=Parameters,
     steps=narrate,
     code=(knn_regression,),
     pseudocode=Line.texts(),
-    grains=("part", "spot"),
-    grain_labels={"part": "step", "spot": "query point"},
-    opening_grain=SPOT,
     accepts_nominal=True,
-    row_limit=ROW_LIMIT,
     twin=twin,
     works=Example(Recipe("sine", 40, 0.5), "A curve of any shape, where points are dense enough.", test_share=0),
     fails=Example(

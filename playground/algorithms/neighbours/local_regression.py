@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.neighbours.distances import DistanceParameters
-from playground.algorithms.neighbours.neighbourhoods import ROW_LIMIT, WEIGH, Neighbourhood, weighting
+from playground.algorithms.neighbours.neighbourhoods import WEIGH, Neighbourhood, weighting
 from playground.algorithms.neighbours.search import Finder
-from playground.algorithms.neighbours.windows import SPOT, Line, SlidingWindow, Windowed, slide_window
+from playground.algorithms.neighbours.windows import Line, SlidingWindow, Windowed, slide_window, window_entry
 from playground.algorithms.shared.queries import query_parameter, unlabelled_parameter, without_queries
-from playground.core.algorithm import Algorithm, Data, Example, Task
+from playground.core.algorithm import Data, Example
 from playground.core.marks import Centres, Dots, Mark, Segments
 from playground.core.parameters import integer
 from playground.core.step import Steps, Story, Telling, told_later
@@ -143,18 +143,13 @@ def tell_line(slide: SlidingWindow, index: int, near: Neighbourhood, line: Linea
     return slide.answered(index, near, prediction, caption, formula, *line_marks(slide.model, near, line))
 
 
-LOCAL_REGRESSION = Algorithm(
+LOCAL_REGRESSION = window_entry(
     id="local-regression",
     title="Local regression (LOESS)",
-    task=Task.REGRESS,
     parameters=Parameters,
     steps=narrate,
     code=(local_regression,),
     pseudocode=Line.texts(REWORDED),
-    grains=("part", "spot"),
-    grain_labels={"part": "step", "spot": "query point"},
-    opening_grain=SPOT,
-    row_limit=ROW_LIMIT,
     works=Example(
         Recipe("sine", 60, 0.5),
         "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends.",

@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 
-from playground.algorithms.neighbours.examples import three_clusters
 from playground.algorithms.shared.queries import (
     Query,
     given_queries,
@@ -23,6 +22,7 @@ from playground.core.parameters import choice
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.dataset import Dataset, drawn
 from playground.printing.arithmetic import tex_addends
 from playground.printing.exact import exact, exact_and_decimal, exact_vector
 from playground.printing.rounding import apart, operands, to_within
@@ -250,6 +250,12 @@ def tell_regions(data: Data, model: Centroids, query: Query) -> Telling:
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     return Twin("sklearn.neighbors.NearestCentroid", {"metric": parameters.metric})
+
+
+def three_clusters() -> Dataset:
+    rng, classes = np.random.default_rng(2), np.repeat([0, 1, 2], 12)
+    centres = np.array([[2.0, 2.0], [8.2, 1.8], [5.8, 4.8]])
+    return drawn("Three clusters", (centres[classes] + rng.normal(0, 0.8, (36, 2))).round(1), classes, "ABC")
 
 
 NEAREST_CENTROID = Algorithm(

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms.neighbours.distances import MINKOWSKI
 from playground.algorithms.neighbours.drawing import describe, distance_formula, rings, rounded, shape
-from playground.algorithms.neighbours.neighbourhoods import Neighbourhood
+from playground.algorithms.neighbours.neighbourhoods import ROW_LIMIT, Neighbourhood
 from playground.algorithms.neighbours.search import Finder
 from playground.algorithms.neighbours.working import distance_table
 from playground.algorithms.shared.queries import Query, Typed, given_queries
+from playground.core.algorithm import Algorithm, Task
 from playground.core.charts import Chart, Curve, Curves, Table
 from playground.core.charts.miniature import Miniature
 from playground.core.marks import Cuts, Dots, Labels, Mark, Profile, Rings, Segments, Sketch
@@ -20,16 +21,26 @@ from playground.core.models import Regressor
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Teller, Telling, told_later
-from playground.printing.rounding import operands, to_within
+from playground.printing.arithmetic import root_of_mean
+from playground.printing.figures import to_scale
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.wording import count, num, tex
+from playground.wording import count, num
 
 SPOT = 1
 STOPS = 15
 MOST_CELLS_AT_ONCE = 50_000
 MOST_LEFT_OUT = 500
 TRACE_PIECES, PIECE = 4, 120  # a mark with many more lines is drawn thin
+
+window_entry = partial(
+    Algorithm,
+    task=Task.REGRESS,
+    grains=("part", "spot"),
+    grain_labels={"part": "step", "spot": "query point"},
+    opening_grain=SPOT,
+    row_limit=ROW_LIMIT,
+)
 
 
 class Line(Pseudocode):
@@ -69,7 +80,7 @@ class Windowed(Regressor):
 
     def shown(self, prediction: float) -> float:
         """With the digits that tell it from other predictions, however far they all are from 0."""
-        return to_within(prediction, np.ptp(self.finder.data.y) / 200 or np.inf)
+        return to_scale(prediction, np.ptp(self.finder.data.y))
 
     def edges(self, feature: int) -> Array | None:
         """Along one input, a point gives way to the k-th after it halfway between the two."""
@@ -216,15 +227,14 @@ def slide_window(
 def error_chart(model: Windowed) -> Curves:
     """For windows from much narrower to much wider than the chosen one."""
     finder, size = model.finder, len(model.finder.data.X)
-    ks = np.unique((model.k * np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4])).round().clip(1, max(size - 1, 1))).astype(
-        int
-    )
+    widths = model.k * np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4])
+    ks = np.unique(widths.round().clip(1, max(size - 1, 1)).astype(int))
     tested = np.arange(0, size, size // MOST_LEFT_OUT + 1)
     X, y, curves = finder.data.X[tested], finder.data.y[tested], []
     finder.remember(tested, ks[-1] + 1)
-    found = {"train": finder.nearest(X, ks[-1])} | (
-        {"leave-one-out": finder.others(tested, ks[-1])} if size > 1 else {}
-    )
+    found = {"train": finder.nearest(X, ks[-1])}
+    if size > 1:
+        found["leave-one-out"] = finder.others(tested, ks[-1])
     for label, (distances, rows) in found.items():
         errors = np.array([y - model.estimate(X, distances[:, :k], rows[:, :k]) for k in ks])
         curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
@@ -281,9 +291,7 @@ def tell_window(slide: SlidingWindow, index: int, near: Neighbourhood) -> Tellin
     )
     yield caption
     formula = distance_formula(model.finder.metric, near.spot, near.rows[-1], near.radius)
-    spot = (
-        Cuts(0, near.spot, label="query point", role="focus") if slide.traces else model.answer_marks(near.spot, 0)[0]
-    )
+    spot, *_ = model.answer_marks(near.spot, 0)
     marks = [*slide.trace(index - 1), *model.window_marks(near), spot]
     return Story(
         caption,
@@ -299,14 +307,9 @@ def tell_end(model: Windowed, remark: str) -> Telling:
     data = model.finder.data
     tested = slice(None, None, len(data.X) // 2000 + 1)
     errors = ties.zeroed(data.y[tested] - model.predict(data.X[tested]), model.scale)
-    squares, error = errors @ errors, np.sqrt(errors @ errors / len(errors))
+    error = np.sqrt(errors @ errors / len(errors))
     caption = f"Doing so everywhere gives the model. {remark} Its training RMSE is {num(error)}."
     yield caption
-    [squares] = operands(error, lambda squares: np.sqrt(squares / len(errors)), squares)
-    formula = [rf"\text{{RMSE}} = \sqrt{{{tex(squares)} / {len(errors)}}} = {tex(error)}"]
-    return Story(
-        caption,
-        formula,
-        charts=[error_chart(model), *([other_windows(model)] if len(data.features) == 1 else [])],
-        omits=["residuals"],
-    )
+    formula = [rf"\text{{RMSE}} = {root_of_mean(len(errors), error)}"]
+    others = [other_windows(model)] if len(data.features) == 1 else []
+    return Story(caption, formula, charts=[error_chart(model), *others], omits=["residuals"])

@@ -27,9 +27,8 @@ def distance_table(metric: Metric, spot: Array, k: int = 0) -> Table:
     if len(spot) <= MOST_SPELT:
         columns["point"] = [describe(data, x) for x in data.X]
     if metric.name == "euclidean":
-        columns["squared"] = [
-            exact(float(f"{distance**2:.14g}")) for distance in distances
-        ]  # so that whole stays whole
+        # Rounded, so that a whole number stays whole.
+        columns["squared"] = [exact(float(f"{distance**2:.14g}")) for distance in distances]
     columns["distance"] = [num(shown[distance]) for distance in distances]
     if k:
         columns["rank"] = [str(rank + 1) for rank in np.argsort(order)]

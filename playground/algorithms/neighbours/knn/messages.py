@@ -1,6 +1,6 @@
 """What k nearest neighbours says and shows of word counts: real messages, and the words that make them alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -64,12 +64,13 @@ class Query:
         """None for a training row, which is barred from its own ranking."""
         return [] if self.itself.any() else [distance_table(self.model.finder.metric, self.spot, k)]
 
-    def ring(self) -> Mark:
-        return Rings([self.row], label="this message", role="focus")
-
-    def lines(self, near: Neighbourhood) -> list[Mark]:
+    def lines(self, near: Neighbourhood) -> Mark:
         data = self.texts.data
-        return [Segments([self.row], data.rows[near.rows], label="vote", groups=data.y[near.rows]), self.ring()]
+        return Segments([self.row], data.rows[near.rows], label="vote", groups=data.y[near.rows])
+
+    def on_map(self, story: Story, *marks: Mark) -> Story:
+        ring = Rings([self.row], label="this message", role="focus")
+        return self.texts.on_map(replace(story, marks=[*marks, ring]))
 
 
 def telling_queries(texts: Texts, model: Neighbours, rng: np.random.Generator) -> list[Query]:
@@ -111,16 +112,8 @@ def tell_distances(query: Query, distances: Array) -> Telling:
     marks = [Segments([query.row], everyone, label="distance", role="faint"), Rings([place], label="nearest")]
     formula, chart = distance_formula(metric, query.spot, rows[0], least), query.table(rows, distances[rows], False)
     values = {"distance": metric.distances(texts.data.X, query.spot, query.model.k)}  # with its own, which was barred
-    return texts.on_map(
-        Story(
-            caption,
-            formula,
-            [*marks, query.ring()],
-            [chart],
-            values=values,
-            working=lambda: [*query.distance_tables(), chart],
-        )
-    )
+    story = Story(caption, formula, charts=[chart], values=values, working=lambda: [*query.distance_tables(), chart])
+    return query.on_map(story, *marks)
 
 
 @told_later
@@ -132,11 +125,9 @@ def tell_neighbours(query: Query, near: Neighbourhood) -> Telling:
     )
     yield caption
     formula = distance_formula(query.model.finder.metric, near.spot, near.rows[-1], near.radius)
-    marks = [Rings(places, label="neighbour"), query.ring()]
     chart = query.table(near.rows, near.distances, True)
-    return query.texts.on_map(
-        Story(caption, formula, marks, [chart], working=lambda: [*query.distance_tables(len(near.rows)), chart])
-    )
+    story = Story(caption, formula, charts=[chart], working=lambda: [*query.distance_tables(len(near.rows)), chart])
+    return query.on_map(story, Rings(places, label="neighbour"))
 
 
 @told_later
@@ -147,13 +138,6 @@ def tell_vote(query: Query, near: Neighbourhood, votes: Array) -> Telling:
     formula = [rf"\text{{share}} = {tex_quotient(votes.max(), votes.sum())}"]
     chart = query.table(near.rows, near.distances, True)
     question = WhichClass(f"Which class does {quote} get?", [query.row], int(votes.argmax()))
-    return query.texts.on_map(
-        Story(
-            caption,
-            formula,
-            query.lines(near),
-            [chart],
-            question=question,
-            working=lambda: [votes_table(query.texts.data, near, votes), chart],
-        )
-    )
+    story = Story(caption, formula, charts=[chart], question=question)
+    story = replace(story, working=lambda: [votes_table(query.texts.data, near, votes), chart])
+    return query.on_map(story, query.lines(near))

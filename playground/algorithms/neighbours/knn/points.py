@@ -18,7 +18,8 @@ from playground.core.charts import Bars, Chart, Curve, Curves, Table
 from playground.core.marks import Centres, Mark, Rings, Segments
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Story, Telling, told_later
-from playground.printing.arithmetic import percents_apart, tex_addends, tex_quotient
+from playground.printing.arithmetic import tex_addends, tex_quotient
+from playground.printing.figures import percents_apart
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
 from playground.textbook.neighbours.knn import k_smallest
@@ -228,7 +229,7 @@ def regions(examples: Examples, model: Neighbours, caption: str, cursor: int | N
     story = Story(caption, formula, marks, [accuracy_chart(examples, cursor)])
     if query := examples.message:
         near, _ = model.poll(query.spot, query.itself)
-        return query.texts.on_map(replace(story, marks=query.lines(near)))
+        return query.on_map(story, query.lines(near))
     return story
 
 
