@@ -43,6 +43,12 @@ def factors_of(product: float, powers: Sequence[Power], form: Callable[[float], 
     return [_written(number, log, form) for number, log in zip(shown, logs, strict=True)]
 
 
+def product_line(c: int, before: float, factor: float) -> str:
+    """A formula's line for one class, from the logarithms of two factors."""
+    product = r" \cdot ".join(factors_of(before + factor, [Power(before), Power(factor)], tex))
+    return rf"c_{{{c + 1}}}\!:\ {product} = {from_log(before + factor, tex)}"
+
+
 def _printed(log: float) -> float:
     """The number whose digits are seen."""
     return float(np.exp(log)) if abs(log) < LARGEST_LOG else log

@@ -6,18 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.bayes.bayes_decision.model import Decision
-from playground.algorithms.bayes.bayes_decision.section import Section
-from playground.algorithms.bayes.bayes_decision.working import risk_table
+from playground.algorithms.bayes.bayes_decision.section import RULE_NAMES, Section
+from playground.algorithms.bayes.bayes_decision.working import MOST_COLUMNS, loss_table, posterior_table, working
 from playground.algorithms.bayes.examples import blood_tests
 from playground.algorithms.bayes.gaussian_marks import ellipse, posteriors_on_hover
-from playground.algorithms.bayes.products import Power, factors_of, from_log
-from playground.algorithms.shared.queries import (
-    Query,
-    given_queries,
-    query_parameter,
-    unlabelled_parameter,
-    without_queries,
-)
+from playground.algorithms.bayes.products import from_log, product_line
+from playground.algorithms.shared import queries
+from playground.algorithms.shared.queries import Query
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
@@ -33,18 +28,17 @@ from playground.textbook.arrays import Array
 from playground.textbook.bayes.bayes_decision import decide
 from playground.textbook.bayes.logarithms import LOG_SCALE, safe_log
 from playground.textbook.bayes.normal_densities import Normals, diagonal, fit_normals, full, tied
-from playground.wording import count, listing, num, shortened, tex, tex_vector, vector
+from playground.wording import count, listing, num, tex, tex_vector, vector
 
 RULE = 1
-RULES = ("ml", "map", "loss")
+RULES = tuple(RULE_NAMES)
 COVARIANCES = {"full": full, "tied": tied, "diag": diagonal}
 MOST_FEATURES = 300
-MOST_COLUMNS = 4
 
 
 @dataclass(frozen=True)
 class Parameters:
-    rule: str = choice("loss", "Decision rule", {"ml": "maximum likelihood", "map": "MAP", "loss": "minimum risk"})
+    rule: str = choice("loss", "Decision rule", RULE_NAMES)
     priors: tuple[float, ...] = numbers(
         "Priors",
         headings=lambda parameters, features, classes: ([""], classes),
@@ -63,8 +57,8 @@ class Parameters:
         {"full": "full (QDA)", "tied": "tied (LDA)", "diag": "diagonal"},
         help="Quadratic discriminant analysis, linear discriminant analysis, or Gaussian naive Bayes.",
     )
-    query: tuple[tuple[float, ...], ...] = query_parameter()
-    work_out_unlabelled: bool = unlabelled_parameter()
+    query: tuple[tuple[float, ...], ...] = queries.query_parameter()
+    work_out_unlabelled: bool = queries.unlabelled_parameter()
 
 
 class Line(Pseudocode):
@@ -79,7 +73,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
-    data = data if parameters.work_out_unlabelled else without_queries(data)
+    data = data if parameters.work_out_unlabelled else queries.without_queries(data)
     classes, width = len(data.classes), len(data.features)
     priors, losses = chosen_priors(data, parameters), chosen_losses(data, parameters)
     if width > MOST_FEATURES:
@@ -95,7 +89,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     for c in range(classes):
         told = tell_density(section, by_likelihood, c, parameters.covariance_type)
         yield Step(told, Line.FIT, grain=RULE * (c == classes - 1))
-    given: Sequence[Query | None] = given_queries(data, parameters.query) or [None]
+    given: Sequence[Query | None] = queries.given_queries(data, parameters.query) or [None]
     events, before = decide(normals.log(data.X), priors, losses), None
     for model, line, (decisions,) in zip(rules, (Line.LIKELIHOOD, Line.MAP, Line.RISK), events, strict=False):
         metrics = {"cost": float(losses[data.y, decisions].sum())}
@@ -130,27 +124,6 @@ def ellipses(section: Section, fitted: int | None = None, focus: int = -1) -> li
 
 def tables(model: Decision, rules: Sequence[Decision], query: Query) -> list[Table]:
     return [posterior_table(model, query), *([loss_table(model)] if rules[-1].rule == "loss" else [])]
-
-
-def working(model: Decision, query: Query) -> list[Table]:
-    risks = [loss_table(model), risk_table(model, query.x)] if model.rule == "loss" else []
-    return [posterior_table(model, query), *risks]
-
-
-def loss_table(model: Decision) -> Table:
-    shown = range(len(model.classes))[:MOST_COLUMNS]
-    rows = [[f"is {name}", *(num(model.losses[c, a]) for a in shown)] for c, name in enumerate(model.classes)]
-    return Table("Loss", ["", *(f"predict {model.classes[a]}" for a in shown)], rows)
-
-
-def posterior_table(model: Decision, query: Query) -> Table:
-    x, shown = query.x[None], model.leading(query.x, MOST_COLUMNS)
-    rows = [["p(x | c)", *map(from_log, model.normals.log(x)[shown, 0])]]
-    if model.rule != "ml":
-        rows += [["P(c)", *map(num, model.priors[shown])], ["P(c | x)", *map(num, model.probabilities(x)[0, shown])]]
-    if model.rule == "loss":
-        rows.append(["risk", *map(num, model.risks(x)[0, shown])])
-    return Table("Working", [query.name, *(model.classes[c] for c in shown)], rows, [len(rows) - 1])
 
 
 def centre(normals: Normals, c: int) -> list[float]:
@@ -199,14 +172,8 @@ def tell_density(section: Section, model: Decision, c: int, covariance_type: str
     ]
     chart = Table("Working", ["", *(data.classes[each] for each in shown)], cells)
     question = WhereTo(f"Where will the density of {data.classes[c]} peak?", normals.means[c], rows[:600])
-    return Story(
-        caption,
-        formula,
-        ellipses(section, c + 1, c),
-        [section.chart(model, c + 1), chart],
-        question=question,
-        working=lambda: [chart],
-    )
+    marks, charts = ellipses(section, c + 1, c), [section.chart(model, c + 1), chart]
+    return Story(caption, formula, marks, charts, question=question, working=lambda: [chart])
 
 
 def worked(model: Decision, x: Array, c: int) -> str:
@@ -215,12 +182,8 @@ def worked(model: Decision, x: Array, c: int) -> str:
     if model.rule == "ml":
         return rf"p(x \mid c_{{{c + 1}}}) = {from_log(density, tex)}"
     if model.rule == "map":
-        log_prior = safe_log(model.priors)[c]
-        joint = density + log_prior
-        product = r" \cdot ".join(factors_of(joint, [Power(density), Power(log_prior)], tex))
-        return rf"c_{{{c + 1}}}\!:\ {product} = {from_log(joint, tex)}"
-    added = " + ".join(shortened(map(r" \cdot ".join, model.risk_terms(x, c, tex)), r"\cdots", most=3)) or "0"
-    return f"R_{{{c + 1}}} = {added} = {tex(model.risks(x[None])[0, c])}"
+        return product_line(c, density, safe_log(model.priors)[c])
+    return f"R_{{{c + 1}}} = {model.risk_sum(x, c, 3, tex)} = {tex(model.risks(x[None])[0, c])}"
 
 
 @told_later

@@ -15,7 +15,7 @@ from playground.textbook.bayes.bayes_decision import expected_losses, negative_l
 from playground.textbook.bayes.logarithms import levelled_logs
 from playground.textbook.bayes.normal_densities import Normals
 from playground.textbook.probability import softmax
-from playground.wording import listing, num, shortened
+from playground.wording import listing, num, shortened, tex
 
 
 def grid_log_densities(normals: Normals, grid: Grid) -> Array:
@@ -94,10 +94,12 @@ class Decision(Partition):
         name = self.classes[scores.argmax()]
         return f"A tie goes to the first, {name}." if (scores == scores.max()).sum() > 1 else f"So predict {name}."
 
-    def risk_terms(self, x: Array, decision: int, write: Callable[[float], str]) -> list[tuple[str, str]]:
-        """The loss and the posterior of each class for which the decision costs anything."""
+    def risk_sum(self, x: Array, decision: int, most: int, write: Callable[[float], str] = num) -> str:
+        """Loss times posterior, added over the classes for which the decision costs anything."""
         losses, posterior = self.losses[:, decision], self.probabilities(x[None])[0]
-        return products(losses[losses > 0], posterior[losses > 0], posterior @ losses, write)
+        terms = products(losses[losses > 0], posterior[losses > 0], posterior @ losses, write)
+        times, gap = (r" \cdot ", r"\cdots") if write is tex else (" × ", "…")
+        return " + ".join(shortened(map(times.join, terms), gap, most)) or "0"
 
     def explain(self, x: Array) -> Story:
         shown, logs, posterior = self.leading(x, 3), self.normals.log(x[None])[:, 0], self.probabilities(x[None])[0]
@@ -106,10 +108,9 @@ class Decision(Partition):
             joint = listing(f"{self.classes[c]} {from_log(logs[c])} × {num(self.priors[c])}" for c in shown)
             caption = f"Likelihood × prior: {joint}. {caption}"
         if self.rule == "loss":
-            risks = []
-            for a in shown:
-                added = " + ".join(shortened(map(" × ".join, self.risk_terms(x, a, num)), most=3)) or "0"
-                risks.append(f"{self.classes[a]} {added} = {num(posterior @ self.losses[:, a])}")
+            risks = (
+                f"{self.classes[a]} {self.risk_sum(x, a, 3)} = {num(posterior @ self.losses[:, a])}" for a in shown
+            )
             caption = (
                 f"Posteriors: {listing(f'{self.classes[c]} {num(posterior[c])}' for c in shown)}. Risk of "
                 f"predicting: {'; '.join(risks)}. {self.outcome(x)}"

@@ -85,9 +85,8 @@ class Section:
         values, x_label = data.X[rows, 0], data.features[0].name + ", scaled" * bool(data.scaler)
         if not self.is_whole:  # in many dimensions a density is too small for a float, let alone for an axis
             logs, y_label = logs - logs.max(), f"{y_label}, relative"
-            x_label = "along the line from the mean of {} (0) to that of {} (1)".format(
-                *(data.classes[c] for c in self.pair)
-            )
+            start, end = (data.classes[c] for c in self.pair)
+            x_label = f"along the line from the mean of {start} (0) to that of {end} (1)"
         return Densities(
             "Densities",
             along,

@@ -20,14 +20,7 @@ from playground.data.dataset import UNLABELLED
 from playground.printing.arithmetic import tex_products
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
-from playground.textbook.bayes.bayes_optimal import (
-    Refuted,
-    Updated,
-    Voted,
-    bayes_optimal,
-    label_likelihoods,
-    running_vote,
-)
+from playground.textbook.bayes import bayes_optimal as textbook
 from playground.textbook.bayes.hypotheses import draw_hypotheses
 from playground.wording import count, num, percent, tex
 
@@ -87,17 +80,17 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
     accuracies = 1 - errors / len(y)
     metrics = {"map_accuracy": float(accuracies[0]), "map_posterior": 1 / size}
-    for seen, event in enumerate(bayes_optimal(said, y, k, noise), 1):
+    for seen, event in enumerate(textbook.bayes_optimal(said, y, k, noise), 1):
         match event:
-            case Updated(mistakes, posterior):
+            case textbook.Updated(mistakes, posterior):
                 before, model = model, Vote(hypotheses, data.classes, noise, mistakes)
                 metrics = {"map_accuracy": float(accuracies[model.best]), "map_posterior": float(posterior.max())}
                 grain = DOUBLING * (seen.bit_count() == 1)
                 yield Step(tell_point(drawing, before, model, order[:seen]), Line.UPDATE, model, metrics, grain)
-            case Refuted():
+            case textbook.Refuted():
                 yield Step(tell_none_left(drawing, model, order[:seen]), Line.UPDATE, model, metrics, DOUBLING)
                 return "no hypothesis fits"
-            case Voted():
+            case textbook.Voted():
                 yield Step(tell_vote(drawing, model), Line.VOTE, model, metrics, DOUBLING)
     return None
 
@@ -109,16 +102,8 @@ def picture(drawing: Drawing, model: Vote, seen: Array, caption: str, formula: l
     marks = [*drawing.hypotheses(model, voting=False), *extra, drawing.query_mark()]
     if len(seen) and drawing.names_lines:
         marks = [*drawing.contest(model), *extra]
-    charts = drawing.charts(model, "posterior P(h | D)" if len(seen) else "prior P(h)")
-    return Story(
-        caption,
-        formula,
-        marks,
-        charts,
-        labels=labels,
-        omits=["mistakes", "figures"],
-        working=lambda: [vote_table(model, drawing.query)],
-    )
+    story = drawing.story(model, caption, formula, marks, "posterior P(h | D)" if len(seen) else "prior P(h)")
+    return replace(story, labels=labels, omits=["mistakes", "figures"])
 
 
 @told_later
@@ -137,7 +122,7 @@ def tell_prior(drawing: Drawing, model: Vote) -> Telling:
 def tell_point(drawing: Drawing, before: Vote, model: Vote, seen: Array) -> Telling:
     data = drawing.data
     i, best = int(seen[-1]), model.best
-    right, wrong = likelihoods = label_likelihoods(len(model.classes), model.noise)
+    right, wrong = likelihoods = textbook.label_likelihoods(len(model.classes), model.noise)
     agrees = model.mistakes == before.mistakes
     mass, level = before.posterior[agrees].sum(), int((model.mistakes == model.mistakes[best]).sum()) - 1
     lead = f"{'still' if best == before.best and len(seen) > 1 else 'now'} leads"
@@ -197,13 +182,7 @@ def tell_vote(drawing: Drawing, model: Vote) -> Telling:
     )
     yield caption
     formula = [r"\text{vote}(c) = \Sigma_{h(x) = c}\, P(h \mid D)", rf"P(h_{{{model.best + 1}}} \mid D) = {tex(mass)}"]
-    return Story(
-        caption,
-        formula,
-        drawing.contest(model),
-        drawing.charts(model, "posterior P(h | D)"),
-        working=lambda: [vote_table(model, drawing.query)],
-    )
+    return drawing.story(model, caption, formula, drawing.contest(model), "posterior P(h | D)")
 
 
 BAYES_OPTIMAL = Algorithm(
@@ -212,7 +191,7 @@ BAYES_OPTIMAL = Algorithm(
     task=Task.CLASSIFY,
     parameters=Parameters,
     steps=narrate,
-    code=(bayes_optimal, draw_hypotheses, running_vote),
+    code=(textbook.bayes_optimal, draw_hypotheses, textbook.running_vote),
     pseudocode=lambda parameters: (Line if parameters.posteriors is None else given_posteriors.Line).texts(),
     given_column="posteriors",
     column_kinds=("numeric",),

@@ -8,10 +8,11 @@ import numpy as np
 import scipy
 
 from playground.algorithms.bayes.bayes_optimal.model import FEW, Vote
+from playground.algorithms.bayes.bayes_optimal.working import listed, vote_table
 from playground.core.algorithm import Data
 from playground.core.charts import Bars
 from playground.core.marks import Centres, Hatching, Mark, Role, Segments, Sketch
-from playground.core.step import NO_GROUP
+from playground.core.step import NO_GROUP, Story
 from playground.textbook.arrays import Array
 
 MOST_LINES, MOST_ROWS = 10, 500
@@ -185,9 +186,9 @@ class Drawing:
         """The vote against the MAP hypothesis."""
         return [*self.outvoted(model), *self.hypotheses(model), *self.vote_boundary(model), *self.answers(model)]
 
-    def charts(self, model: Vote, measure: str) -> list[Bars]:
-        """The most probable hypotheses, coloured by what they predict at the query point, and their vote there."""
-        names, shown = self.data.classes, np.sort(np.argsort(model.mistakes, kind="stable")[:FEW])
+    def story(self, model: Vote, caption: str, formula: list[str], marks: list[Mark], measure: str) -> Story:
+        """With the most probable hypotheses, coloured by what they predict at the query point, and their vote there."""
+        names, (shown, _) = self.data.classes, listed(model)
         said, votes = model.hypotheses.predict(self.query[None])[0, shown], model.probabilities(self.query[None])[0]
         classes, all_shown = np.sort(np.argsort(-votes, kind="stable")[:FEW]).tolist(), len(model.mistakes) <= FEW
         posterior = Bars(
@@ -201,4 +202,5 @@ class Drawing:
             full=float(all_shown),
         )
         labels = [f"total for {names[c]}" for c in classes]
-        return [posterior, Bars("Vote", labels, votes[classes], "vote at the query point", groups=classes, full=1)]
+        vote = Bars("Vote", labels, votes[classes], "vote at the query point", groups=classes, full=1)
+        return Story(caption, formula, marks, [posterior, vote], working=lambda: [vote_table(model, self.query)])

@@ -53,16 +53,12 @@ class Ballot:
         return Table("The vote", ["h", "P(h | D)", "says", *(f"for {name}" for name in classes)], rows, [len(rows) - 1])
 
     def story(self, caption: str, counted: int, votes: Array, focus: list[int]) -> Story:
-        classes, hypotheses = self.data.classes, range(len(self.posteriors))
-        voices, totals = (
-            [f"{self.name(h)} says {self.says(h)}" for h in hypotheses],
-            [f"total for {c}" for c in classes],
-        )
+        classes, said = self.data.classes, self.data.y.tolist()
+        totals = [f"total for {c}" for c in classes]
+        voices = [f"{self.name(h)} says {self.says(h)}" for h in range(len(said))]
         charts = [
             Bars("Vote", totals, votes, "sum of P(h | D)", groups=range(len(classes)), full=1),
-            Bars(
-                "Posterior", voices, self.posteriors, "posterior P(h | D)", focus, groups=self.data.y.tolist(), full=1
-            ),
+            Bars("Posterior", voices, self.posteriors, "posterior P(h | D)", focus, groups=said, full=1),
         ]
         marks: list[Mark] = [Rings(focus, label="hypothesis", role="focus")] if focus else []
         formula = [r"\text{vote}(c) = \Sigma_{h(x) = c}\, P(h \mid D)"]

@@ -27,11 +27,8 @@ def update_table(before: Vote, after: Vote, x: Array) -> Table:
 
 def vote_table(model: Vote, query: Array) -> Table:
     shown, remark = listed(model)
-    said, votes, posterior = (
-        model.hypotheses.predict(query[None])[0],
-        model.probabilities(query[None])[0],
-        model.posterior,
-    )
+    said, posterior = model.hypotheses.predict(query[None])[0], model.posterior
+    votes = model.probabilities(query[None])[0]
     classes = np.sort(np.argsort(-votes, kind="stable")[:4])
     rows = [[f"h{h + 1}", num(posterior[h]), *(num(posterior[h] * (said[h] == c)) for c in classes)] for h in shown]
     rows.append(["sum of all", "1", *(num(votes[c]) for c in classes)])

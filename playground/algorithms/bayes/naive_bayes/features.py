@@ -12,11 +12,11 @@ from playground.algorithms.bayes.naive_bayes.model import NaiveBayes
 from playground.algorithms.bayes.naive_bayes.parameters import offer_to_count
 from playground.algorithms.bayes.naive_bayes.worked import Worked
 from playground.algorithms.bayes.naive_bayes.working import likelihood_tables, priors_table, unseen_remark
-from playground.algorithms.bayes.products import Power, factors_of, from_log
+from playground.algorithms.bayes.products import Power, factors_of, from_log, product_line
 from playground.core.additive import ENDLESS
 from playground.core.algorithm import Data
 from playground.core.charts import Table
-from playground.core.marks import Dots, Labels, Mark, Rings, Segments
+from playground.core.marks import Dots, Labels, Mark, Segments
 from playground.core.questions import WhichClass
 from playground.core.step import NO_GROUP, Story, Telling, told_later
 from playground.textbook.arrays import Array
@@ -77,10 +77,7 @@ def example_marks(model: NaiveBayes, worked: Worked, most: int = 1) -> list[Mark
     posterior, names = model.probabilities(worked.query.x[None])[0], model.data.classes
     leading = np.argsort(-posterior, kind="stable")[:most]
     text = names[leading[0]] if model.complement else ", ".join(f"{names[c]} {percent(posterior[c])}" for c in leading)
-    return [
-        Rings(worked.at, label="point to classify", role="focus"),
-        Labels(worked.at, [text] * len(worked.at), role="focus"),
-    ]
+    return [worked.ring(), Labels(worked.at, [text] * len(worked.at), role="focus")]
 
 
 def priors(model: NaiveBayes, remark: str) -> Telling:
@@ -132,14 +129,8 @@ def tell_likelihood(worked: Worked, model: NaiveBayes, j: int, c: int) -> Tellin
     marks += [likelihood.profile(j, each, "focus" if each == c else "plain") for each in range(c + 1)]
     marks += [*drops(data, rows, j), *reading(worked, j), worked.ring()]
     charts = [worked.chart(j, c + 1), counts(model, [j], c)]
-    return Story(
-        caption,
-        likelihood.formula(c),
-        marks,
-        charts,
-        omits=["model", "mistakes", "figures"],
-        working=lambda: likelihood_tables(model, [j], c + 1),
-    )
+    working = partial(likelihood_tables, model, [j], c + 1)
+    return Story(caption, likelihood.formula(c), marks, charts, omits=["model", "mistakes", "figures"], working=working)
 
 
 @told_later
@@ -175,6 +166,12 @@ def tell_samples(worked: Worked, model: NaiveBayes, X: Array, y: Array) -> Telli
     return Story(caption, formula, marks, charts, groups=greyed, omits=["model", "mistakes"])
 
 
+def with_product(story: Story, model: NaiveBayes, product: Table, features: Sequence[int]) -> Story:
+    """Its working has the likelihoods of these features."""
+    charts = [*story.charts, product, counts(model, range(model.used))]
+    return replace(story, charts=charts, working=lambda: [product, *likelihood_tables(model, features)])
+
+
 @told_later
 def tell_factor(worked: Worked, model: NaiveBayes, j: int, before: Array, after: Array) -> Telling:
     """`before` and `after` are the logarithms of each class's product."""
@@ -184,21 +181,11 @@ def tell_factor(worked: Worked, model: NaiveBayes, j: int, before: Array, after:
     factors = ", ".join(f"{data.classes[c]} by {likelihood.factor(x[j], c)}" for c in leading)
     caption = f"{query.subject} has {model.setting(x, j)}. So multiply {factors}."
     yield caption
-    logs, formula = likelihood.log(x[[j]])[0], []
-    for c in leading:
-        product = r" \cdot ".join(factors_of(after[c], [Power(before[c]), Power(logs[c])], tex))
-        formula.append(rf"c_{{{c + 1}}}\!:\ {product} = {from_log(after[c], tex)}")
+    logs = likelihood.log(x[[j]])[0]
+    formula = [product_line(c, before[c], logs[c]) for c in leading]
     marks = [*densities(model, j), *model.readings(x, [j]), *example_marks(so_far, worked)]
-    product_so_far = product_table(so_far, x, False)
-    charts = [worked.chart(j, product=after), product_so_far, counts(model, range(model.used))]
-    return Story(
-        caption,
-        formula,
-        marks,
-        charts,
-        omits=["model", "mistakes"],
-        working=lambda: [product_so_far, *likelihood_tables(model, [j])],
-    )
+    story = Story(caption, formula, marks, [worked.chart(j, product=after)], omits=["model", "mistakes"])
+    return with_product(story, model, product_table(so_far, x, finished=False), [j])
 
 
 @told_later
@@ -222,15 +209,6 @@ def tell_posterior(worked: Worked, model: NaiveBayes, joint: Array, posterior: A
         part, whole = factors_of(log_posterior, [Power(joint.max()), Power(logsumexp(joint).item(), -1)], tex)
         formula = [r"P(c \mid x) = P(c, x)\ /\ P(x)", rf"= \frac{{{part}}}{{{whole}}} = {from_log(log_posterior, tex)}"]
     factors = worked.chart(model.used - 1, product=joint, finished=True)
-    product = product_table(model, x, True)
-    charts = [factors, product, counts(model, range(model.used))]
     values = {} if model.complement else posteriors_on_hover(model, data)
-    marks = [*densities(model), *example_marks(model, worked, 2)]
-    return Story(
-        caption,
-        formula,
-        marks,
-        charts,
-        values=values,
-        working=lambda: [product, *likelihood_tables(model, range(model.used))],
-    )
+    story = Story(caption, formula, [*densities(model), *example_marks(model, worked, 2)], [factors], values=values)
+    return with_product(story, model, product_table(model, x, finished=True), range(model.used))

@@ -90,17 +90,14 @@ class WordEvidence:
         return self.texts.balance(self.once[:, right] - self.once[:, left], shown, pair, focus)
 
     def balance(self, query: Query) -> Balance:
-        labels, values, pair = self.terms(query)
-        return Balance("Message", labels, values, "log-odds", self.texts.sides(pair), pair)
-
-    def terms(self, query: Query) -> tuple[list[str], Array, tuple[int, int]]:
         """A message's log-odds between a pair of classes: where they start, then each word's term."""
         model, place = self.model, place_of(query)
         own = self.texts.uses[0] == place
         left, right = pair = self.pair(model.log_joint(query.x[None])[0])
         logs = np.vstack([self.start(model), self.logs[own]])
         labels = ["no words", *self.texts.labels(place, self.texts.uses[1][own])]
-        return labels, endless(ties.zeroed(logs[:, right] - logs[:, left], LOG_SCALE)), pair
+        values = endless(ties.zeroed(logs[:, right] - logs[:, left], LOG_SCALE))
+        return Balance("Message", labels, values, "log-odds", self.texts.sides(pair), pair)
 
 
 def place_of(query: Query) -> int:
@@ -153,9 +150,8 @@ def tell_word(evidence: WordEvidence, model: NaiveBayes) -> Telling:
     holders = np.flatnonzero(texts.counts[:, j])
     marks = [Rings(holders[:MOST_RINGS], label=f"has {texts.words[j]}", role="focus")]
     charts = [evidence.words(np.array(model.counted), j, j), counts(model, [j])]
-    return evidence.shown(
-        Story(caption, formula, marks, charts, working=partial(likelihood_tables, model, model.counted)), model
-    )
+    story = Story(caption, formula, marks, charts, working=partial(likelihood_tables, model, model.counted))
+    return evidence.shown(story, model)
 
 
 @told_later
@@ -168,15 +164,8 @@ def tell_words(evidence: WordEvidence, before: NaiveBayes, model: NaiveBayes) ->
     yield caption
     formula = [r"\ln P(c, x) = \ln P(c)", rf"+\ \Sigma_{{j=1}}^{{{model.used}}} \ln P(x_j \mid c)"]
     charts = [evidence.words(new[:: len(new) // MOST_BARS + 1], new[0]), counts(model, new.tolist())]
-    return evidence.shown(
-        Story(
-            caption,
-            [] if model.complement else formula,
-            charts=charts,
-            working=partial(likelihood_tables, model, new.tolist()),
-        ),
-        model,
-    )
+    working = partial(likelihood_tables, model, new.tolist())
+    return evidence.shown(Story(caption, [] if model.complement else formula, charts=charts, working=working), model)
 
 
 @told_later
@@ -195,43 +184,42 @@ def tell_made_up(evidence: WordEvidence, X: Array, y: Array, seed: int) -> Telli
     return evidence.texts.on_map(Story(caption, formula, charts=[Table("Invented", ("class", "message"), rows)]))
 
 
-def with_path(evidence: WordEvidence, story: Story, query: Query, terms: Array) -> Story:
+def with_path(evidence: WordEvidence, story: Story, query: Query, chart: Balance) -> Story:
     """With the way from the corner to a message, one stretch for each word: across for one class, up for the other."""
-    story, place = evidence.shown(story, evidence.model), place_of(query)
+    story, place, terms = evidence.shown(story, evidence.model), place_of(query), chart.values[1:]
     marks: list[Mark] = [Rings([place], label="this message", role="focus")]
     if story.plane is not evidence.texts.map and len(terms):
         path = np.vstack([[0, 0], np.column_stack([(-terms).clip(0), terms.clip(0)]).cumsum(axis=0)])
         marks.append(Segments(path[:-1], path[1:], arrows=True, label="a word", role="focus"))
-        marks.append(Labels(path[-1], [evidence.balance(query).labels[len(terms)]], role="focus"))
-    return replace(story, marks=[*story.marks, *marks])
+        marks.append(Labels(path[-1], [chart.labels[-1]], role="focus"))
+    return replace(story, marks=[*story.marks, *marks], charts=[chart])
 
 
 @told_later
 def tell_term(evidence: WordEvidence, query: Query, number: int) -> Telling:
     """The message's `number`-th word, from 1."""
-    labels, values, pair = evidence.terms(query)
-    terms = values[: number + 1]
+    whole = evidence.balance(query)
+    labels, terms = whole.labels[: number + 1], whole.values[: number + 1]
     before, after = added(terms[:-1]), added(terms)
     was, now = apart(before, after)
     caption = (
         f"{evidence.texts.quote(place_of(query))} has {labels[number]}, which adds {num(terms[-1])}. "
-        f"The log-odds of {evidence.texts.sides(pair)[1]} go from {num(was)} to {num(now)}."
+        f"The log-odds of {whole.sides[1]} go from {num(was)} to {num(now)}."
     )
     yield caption
-    whole, formula = evidence.balance(query), []
+    formula = []
     if not np.isnan(after):
         before, term = operands(now, np.add, before, terms[-1])
         formula = [f"{tex(before)} + {factor(term)} = {tex(now)}"]
-    chart = replace(whole, labels=whole.labels[: number + 1], values=terms, focus=[number])
     so_far = replace(evidence.model, used=list(evidence.log_ratios(query))[number - 1] + 1)
-    story = Story(caption, formula, charts=[chart], working=partial(message_working, so_far, query.x, False))
-    return with_path(evidence, story, query, terms[1:])
+    story = Story(caption, formula, working=partial(message_working, so_far, query.x, False))
+    return with_path(evidence, story, query, replace(whole, labels=labels, values=terms, focus=[number]))
 
 
 @told_later
 def tell_verdict(evidence: WordEvidence, query: Query) -> Telling:
-    model, data = evidence.model, evidence.model.data
-    total, own = added(evidence.terms(query)[1]), model.probabilities(query.x[None])[0]
+    model, data, whole = evidence.model, evidence.model.data, evidence.balance(query)
+    total, own = added(whole.values), model.probabilities(query.x[None])[0]
     best, place = int(own.argmax()), place_of(query)
     sure = "" if model.complement else f", with probability {percent(own[best])}"
     caption = f"{evidence.texts.quote(place)} adds up to {num(total)}: {data.classes[best]}{sure}."
@@ -243,18 +231,11 @@ def tell_verdict(evidence: WordEvidence, query: Query) -> Telling:
         truth = data.y[query.row]
         caption += " Now type one of your own." if best == truth else f" But it is {data.classes[truth]}."
     yield caption
-    whole, formula = evidence.balance(query), []
+    formula = []
     if np.isfinite(total) and len(data.classes) == 2 and not model.complement:
         [log_odds] = operands(own[1], sigmoid, total)
         formula = [rf"P(c_2 \mid x) = 1 / (1 + e^{{-{factor(log_odds)}}})", f"= {tex(own[1])}"]
     values = {} if model.complement else posteriors_on_hover(model, data)
     question = WhichClass("Which class does this message get?", [place], best)
-    story = Story(
-        caption,
-        formula,
-        charts=[whole],
-        values=values,
-        question=question,
-        working=partial(message_working, model, query.x, True),
-    )
-    return with_path(evidence, story, query, whole.values[1:])
+    working = partial(message_working, model, query.x, True)
+    return with_path(evidence, Story(caption, formula, values=values, question=question, working=working), query, whole)
