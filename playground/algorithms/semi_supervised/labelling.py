@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.members import Member
-from playground.algorithms.shared.fitting import Widened, fit_classifier, subset
+from playground.algorithms.shared.fitting import fit_classifier, subset
 from playground.core.algorithm import Data
+from playground.core.evidence import has_probabilities
 from playground.core.models import Partition
 from playground.data.dataset import UNLABELLED, Array
 from playground.errors import InputError, Offer
@@ -33,8 +34,7 @@ def check_unlabelled(data: Data, title: str) -> None:
 
 def check_probabilistic(member: Member, model: Partition, parameters: Any, remedy: str = "") -> None:
     """A classifier without probabilities would pass for being certain of everything."""
-    own = model.model if isinstance(model, Widened) else model
-    if type(own).probabilities is Partition.probabilities:  # type: ignore[union-attr]
+    if not has_probabilities(model):
         usual = type(parameters)().estimator
         raise InputError(
             f"{member.algorithm.title} gives no probabilities, so it cannot say how confident it is. "

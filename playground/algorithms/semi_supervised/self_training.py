@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -67,13 +67,12 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """For each point: its label, the round in which it got it (0 if given), and the nearest that had it before."""
+    """For each point: its label, and the round in which it got it, or 0 if it was given."""
 
     data: Data
     parameters: Parameters
     labels: Array
     rounds: Array
-    sources: Array
     round: int = 0
 
     @property
@@ -90,18 +89,15 @@ class State:
         truth = hidden_labels(self.data)
         return np.flatnonzero((self.rounds > 0) & (truth != UNLABELLED) & (truth != self.labels))
 
-    @property
+    @cached_property
     def metrics(self) -> dict[str, float]:
         judged = (hidden_labels(self.data) != UNLABELLED).any()
         return {"guessed": len(self.guessed)} | ({"wrong": len(self.wrong)} if judged else {})
 
     def with_guesses(self, rows: Array, guesses: Array) -> "State":
-        labels, rounds, sources = self.labels.copy(), self.rounds.copy(), self.sources.copy()
+        labels, rounds = self.labels.copy(), self.rounds.copy()
         labels[rows], rounds[rows] = guesses, self.round + 1
-        for guess in np.intersect1d(guesses, self.labels):
-            old, new = np.flatnonzero(self.labels == guess), rows[guesses == guess]
-            sources[new] = old[scipy.spatial.KDTree(self.data.X[old]).query(self.data.X[new])[1]]
-        return replace(self, labels=labels, rounds=rounds, sources=sources, round=self.round + 1)
+        return replace(self, labels=labels, rounds=rounds, round=self.round + 1)
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -111,7 +107,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     if parameters.criterion == "k_best":
         pick = partial(textbook.k_best, k=parameters.k_best, scale=probability_scale)
 
-    state = State(data, parameters, data.y, np.zeros(len(data.y), int), np.arange(len(data.y)))
+    state = State(data, parameters, data.y, np.zeros(len(data.y), int))
     fit = labelling.fitter(member, data, rng)
     for event in textbook.self_training(data.X, data.y, fit, pick, parameters.max_iter):
         match event:
@@ -236,10 +232,20 @@ def tell_picked(state: State, probabilities: Array, picked: Array) -> Telling:
     return picture(state, caption, formula, confidence, rings, tag)
 
 
+def beside_mistakes(state: State, rows: Array) -> int:
+    """For how many of these rows the nearest point that had their label before this round is wrong."""
+    X, found = state.data.X, 0
+    for label in np.unique(state.labels[rows]):
+        earlier = np.flatnonzero((state.labels == label) & (state.rounds < state.round))
+        _, nearest = scipy.spatial.KDTree(X[earlier]).query(X[rows[state.labels[rows] == label]])
+        found += int(np.isin(earlier[nearest], state.wrong).sum())
+    return found
+
+
 @told_later
 def tell_labelled(state: State, rows: Array, probabilities: Array, model: Partition) -> Telling:
     wrong = np.intersect1d(rows, state.wrong)
-    caught = int(np.isin(state.sources[wrong], state.wrong).sum())
+    caught = beside_mistakes(state, wrong)
     caption = f"{count(len(rows), 'point takes', 'points take')} the predicted class as a pseudo-label."
     if len(wrong):
         caption += f" {count(len(wrong), 'is', 'are')} wrong"
