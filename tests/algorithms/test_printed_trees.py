@@ -13,6 +13,7 @@ from playground.data.column import EPOCH, Column
 from playground.data.dataset import Dataset
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
+from tests.algorithms.test_baselines import example
 from tests.calculator import false_in_formula, false_in_sentence
 from tests.support import run_on
 
@@ -154,3 +155,18 @@ def test_a_hypothesis_is_not_said_to_lead_while_others_are_level():
     for step in list(run_on("separable", "bayes-optimal"))[1:-1]:
         level = np.count_nonzero(step.model.mistakes == step.model.mistakes.min()) - 1
         assert f"ties with {level} other" in step.caption if level else step.caption.endswith("leads.")
+
+
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [
+        ("regression-tree", "works"),
+        ("model-tree", "works"),
+        ("gradient-boosting", "works"),
+        ("bayes-decision", "fails"),
+    ],
+)
+def test_a_result_that_happens_to_be_a_short_decimal_is_rounded_in_a_caption(name, case):
+    captions = " ".join(step.caption for step in example(name, case))
+    results = re.findall(r"\d+\.\d+", re.sub("“.*?”", "", captions))  # a threshold is exact
+    assert max(len(each.replace(".", "").lstrip("0")) for each in results) <= 5

@@ -26,6 +26,7 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import MAX_MAGNITUDE, Array, Recipe
 from playground.printing.arithmetic import tex_quotient
+from playground.printing.estimates import estimate
 from playground.printing.exact import exact
 from playground.printing.rounding import apart, operands, to_within
 from playground.textbook import ties
@@ -180,7 +181,7 @@ def working(this: Round, member: Regressor | None = None, after: Boosted | None 
 @told_later
 def tell_start(this: Round, remark: str) -> Telling:
     mean, size = this.before.sums.start, len(this.data.y)
-    shown = to_within(mean, this.error / 100)
+    shown = estimate(mean, this.error / 100)
     caption = (
         f"Start with the simplest model: the mean, {num(shown)}, everywhere. Its RMSE is {num(this.error)}." + remark
     )
@@ -195,7 +196,7 @@ def tell_residuals(this: Round) -> Telling:
     data, worst, size = this.data, this.worst, this.before.size
     caption = (
         f"Round {size + 1}: the residuals are what the prediction still lacks, and the negative gradient of the "
-        f"squared error. The largest is {num(to_within(this.largest, this.error / 100))}."
+        f"squared error. The largest is {num(estimate(this.largest, this.error / 100))}."
     )
     yield caption
     residuals = this.residuals
@@ -214,7 +215,7 @@ def tell_residuals(this: Round) -> Telling:
 def tell_member(this: Round, least: float, most: float) -> Telling:
     data, member, worst = this.data, this.member, this.worst
     ends = ties.zeroed(np.array([least, most]), this.before.sums.scale)
-    least, most = apart(*(to_within(end, np.ptp(ends) / 200) for end in ends)) if np.ptp(ends) else ends
+    least, most = apart(*(estimate(end, np.ptp(ends) / 200) for end in ends)) if np.ptp(ends) else ends
     kind = (
         f"A tree of {count(len(member.leaves), 'leaf', 'leaves')}" if isinstance(member, ValueTree) else "A new member"
     )

@@ -18,6 +18,7 @@ from playground.core.parameters import choice, integer, number
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient, tex_weighted_mean
+from playground.printing.estimates import estimate
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -154,7 +155,7 @@ def tell_start(model: ValueTree, progress: Progress) -> Telling:
     spread, rooted = variance_of(y), criterion == "deviation"
     caption = (
         f"The root holds all {count(len(y), 'row')}, and predicts {model.says(model.root.value)}. "
-        f"Their values have a {SPREADS[criterion]} of {num(spread**0.5 if rooted else spread)}."
+        f"Their values have a {SPREADS[criterion]} of {num(estimate(spread**0.5 if rooted else spread))}."
     )
     yield caption
     [shown] = operands(spread**0.5, np.sqrt, spread) if rooted else [spread]
@@ -169,7 +170,7 @@ def tell_candidates(model: ValueTree, progress: Progress, leaf: Leaf) -> Telling
     assert leaf.best
     best, found = leaf.best, splits_by_feature(model.data, leaf, progress.rules)
     split, spread = best.split, SPREADS[progress.parameters.criterion]
-    before, after = map(num, apart(best.before, best.after))
+    before, after = (num(estimate(each, best.gain / 3 or np.inf)) for each in (best.before, best.after))
     caption = f"Of this node's {count(sum(len(splits.sums) for splits in found), 'possible split')}, "
     if best.gain:
         caption += f"“{model.texts.question(split)}” reduces the {spread} most: from {before} to {after}."
@@ -224,9 +225,10 @@ def tell_grown(model: ValueTree, progress: Progress) -> Telling:
         ending = f"It has reached the {'leaf' if len(paths) == parameters.max_leaf_nodes else 'depth'} limit"
     else:
         ending = "No leaf can usefully be split"
+    mse, baseline = estimate(np.mean(errors**2)), estimate(variance_of(data.y))
     caption = (
         f"The tree is grown: {count(len(paths), 'leaf', 'leaves')}, depth {depth}. {ending}. "
-        f"Its MSE is {num(np.mean(errors**2))}, against {num(variance_of(data.y))} for predicting the mean."
+        f"Its MSE is {num(mse)}, against {num(baseline)} for predicting the mean."
     )
     yield caption
     formula = [rf"\text{{MSE}} = {tex_quotient(float(errors @ errors), len(errors))}"]

@@ -10,7 +10,8 @@ from playground.algorithms.trees.tree_models import DrawnTree
 from playground.core.marks import Boxes, Labels, Mark
 from playground.core.models import Regressor
 from playground.core.step import Story
-from playground.printing.rounding import ALL_DIGITS, operands, to_within
+from playground.printing.estimates import estimate
+from playground.printing.rounding import ALL_DIGITS, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.ties import SUMMED
@@ -47,7 +48,7 @@ class ValueTree(DrawnTree[Fit], Regressor):
 
     def shown(self, prediction: float) -> float:
         """With the digits that tell it from other predictions, however far they all are from 0."""
-        return to_within(prediction, RESOLUTION * self.span)
+        return estimate(prediction, RESOLUTION * self.span)
 
     def says(self, fit: Fit, x: Array | None = None) -> str:
         return f"the {'mean' if fit.slopes is None else 'line'} {self.text(fit, x)}"
@@ -64,20 +65,22 @@ class ValueTree(DrawnTree[Fit], Regressor):
         """The mean, or an equation that gives the line's predictions at both of its ends and at `x`."""
         if fit.slopes is None or fit.ends is None:
             return num(self.shown(fit.mean))
-        spots = fit.ends if x is None else np.vstack([fit.ends, x])
+        if x is None:
+            return self.brief_text(fit, digits=4, resolution=RESOLUTION / 5)
+        spots = np.vstack([fit.ends, x])
         X = self.data.scaler.restore(spots) if self.data.scaler else spots
         predictions = list(map(self.shown, fit.predict(spots)))
         intercept, slopes = operands(predictions, lambda a, b: ties.zeroed(a + X @ b, abs(a)), *self.coefficients(fit))
         return equation(intercept, slopes)
 
-    def brief_text(self, fit: Fit, digits: int) -> str:
-        """For a node of the diagram, which has little room: as few digits as leave the predictions where they are."""
+    def brief_text(self, fit: Fit, digits: int, resolution: float) -> str:
+        """With these digits, or as many more as leave the predictions where they are."""
         intercept, slopes = (fit.mean, 0 * fit.centre) if fit.slopes is None else self.coefficients(fit)
         spots = fit.centre[None] if fit.ends is None else fit.ends
         X = self.data.scaler.restore(spots) if self.data.scaler else spots
         for length in range(digits, ALL_DIGITS):
             a, *b = (Rounded(f"{value:.{length}g}") for value in (intercept, *slopes))
-            if np.abs(a + X @ b - fit.predict(spots)).max() <= 2 * RESOLUTION * self.span:
+            if np.abs(a + X @ b - fit.predict(spots)).max() <= resolution * self.span:
                 break
         return equation(a, b)
 
@@ -96,8 +99,10 @@ class ValueTree(DrawnTree[Fit], Regressor):
 
     def contents(self, node: Node[Fit]) -> tuple[str, Array, str, float]:
         fit = node.value
-        digits = 3 if len(self.leaves) <= 6 and fit.slopes is None else 2  # hovering gives more
-        text = "" if node.split else self.brief_text(fit, digits)
+        digits = (
+            3 if len(self.leaves) <= 6 and fit.slopes is None else 2
+        )  # a node has little room, and hovering gives more
+        text = "" if node.split else self.brief_text(fit, digits, 2 * RESOLUTION)
         shade = float((fit.mean - self.data.y.min()) / self.span)
         return text, np.array([fit.size]), f"{count(fit.size, 'row')}, with {self.says(fit)}", shade
 

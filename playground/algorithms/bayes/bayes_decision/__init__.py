@@ -22,6 +22,7 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo, WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
+from playground.printing.estimates import estimate
 from playground.printing.rounding import operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -128,7 +129,7 @@ def tables(model: Decision, rules: Sequence[Decision], query: Query) -> list[Tab
 
 def centre(normals: Normals, c: int) -> list[float]:
     """The mean, with the digits that matter beside the deviations."""
-    return [to_within(mean, each / 100) for mean, each in zip(normals.means[c], normals.deviations[c], strict=True)]
+    return [estimate(mean, each / 100) for mean, each in zip(normals.means[c], normals.deviations[c], strict=True)]
 
 
 def example(data: Data, rules: Sequence[Decision]) -> Query:

@@ -12,6 +12,7 @@ from playground.core.algorithm import Data
 from playground.core.marks import Profile, Role
 from playground.data.stages import bin_names, known
 from playground.printing.arithmetic import tex_quotient
+from playground.printing.estimates import estimate
 from playground.printing.rounding import apart, operands, threshold, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -99,7 +100,7 @@ class GaussianFactor(Gaussian):
 
     def centre(self, c: int) -> float:
         """The mean, with the digits that matter beside the deviation."""
-        return to_within(self.mean[c], self.deviation[c] / 100)
+        return estimate(self.mean[c], self.deviation[c] / 100)
 
     def factor(self, x: float, c: int) -> str:
         return from_log(self.power(x, c).log)
