@@ -4,7 +4,8 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 import playground
-from playground.algorithms.linear.perceptron import Line, separable
+from playground.algorithms.linear.perceptron import Line
+from playground.algorithms.linear.perceptron.separability import separable
 from tests.support import arrays, run_on
 
 X, Y = np.array([[2.0, 1], [-1, 1], [1, -2]]), [1, 0, 0]
