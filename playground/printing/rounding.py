@@ -48,7 +48,10 @@ def threshold(value: float, among: Any) -> Rounded:
 
 def to_within(value: float, error: float) -> Rounded:
     """With enough digits to miss by no more than `error`, as a mean of 2005.37 needs among values from 2005 to 2006."""
-    return next((shown for [shown] in _finer([value]) if abs(shown - value) <= error), rounded(value))
+    for extra in range(ALL_DIGITS):
+        if abs((shown := rounded(value, extra)) - value) <= error:
+            return shown
+    return rounded(value)
 
 
 def _order(values: Any) -> Array:

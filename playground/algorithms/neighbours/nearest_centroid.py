@@ -88,9 +88,8 @@ class Centroids(Partition):
         return replace(self, centres=self.centres[[first, second]], classes=(self.classes[first], self.classes[second]))
 
     def explain(self, x: Array) -> Story:
-        distances, best = self.distances(x[None])[0], int(self.predict(x[None])[0])
-        scores = self.scores(x[None])[0]
-        near = np.argsort(-scores, kind="stable")[:4]
+        distances, scores = self.distances(x[None])[0], self.scores(x[None])[0]
+        best, near = scores.argmax(), np.argsort(-scores, kind="stable")[:4]
         tied = scores == scores[best]
         distances = np.where(tied, distances[best], distances)[near]
         texts = list(map(num, [*apart(*distances[:2]), *distances[2:]]))
@@ -122,7 +121,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 def shown(model: Centroids, spot: Array) -> list[float]:
     """With the digits that tell the centroids apart, however far they all are from 0."""
     reach = np.ptp(model.centres, axis=0)
-    return [to_within(value, each / 100 or np.inf) for value, each in zip(spot, reach, strict=True)]
+    return [to_within(value, each / 100 or np.inf) for value, each in zip(spot.tolist(), reach.tolist(), strict=True)]
 
 
 def query_point(model: Centroids) -> Array:
@@ -149,9 +148,9 @@ def picture(
     caption: str,
     formula: list[str],
     *extra: Mark,
-    decided: bool = False,
+    answer: int | None = None,
 ) -> Story:
-    centres = model.centres[:known]
+    centres, decided = model.centres[:known], answer is not None
     listed = range(known)[-4:]
     columns = [shown(model, centres[c]) for c in listed]
     rows = [[feature.name, *(num(column[j]) for column in columns)] for j, feature in enumerate(data.features)]
@@ -160,9 +159,8 @@ def picture(
     texts = initials[:known] if len(set(initials)) == len(initials) else ()
     at, name = query.x[None], query.name.removeprefix("the ")
     marks = [*extra, Centres(centres, texts=texts, label="centroid", groups=range(known))]
-    if decided:
-        answer = model.predict(at)
-        marks += [Dots(at, groups=answer), Labels(at, [f"{name}: {data.classes[answer[0]]}"], role="focus")]
+    if answer is not None:
+        marks += [Dots(at, groups=[answer]), Labels(at, [f"{name}: {data.classes[answer]}"], role="focus")]
     else:
         lines = Segments(at, centres, dashed=True, label="distance", groups=range(known), thickness=0.7)
         marks = [lines, *marks, Dots(at), Labels(at, [f"{name}: ?"], role="focus")]
@@ -236,7 +234,7 @@ def tell_bisector(data: Data, model: Centroids, query: Query, pairs: list[tuple[
 
 @told_later
 def tell_regions(data: Data, model: Centroids, query: Query) -> Telling:
-    answer = model.predict(query.x[None])[0]
+    answer = int(model.predict(query.x[None])[0])
     right, classes = int((model.predict(data.X) == data.y).sum()), len(data.classes)
     caption = (
         f"Every point gets the class of its nearest centroid, so {query.name} is {data.classes[answer]}. "
@@ -244,7 +242,7 @@ def tell_regions(data: Data, model: Centroids, query: Query) -> Telling:
     )
     yield caption
     formula = [r"\hat y = \text{the } c \text{ with least } d(x, \mu_c)"]
-    story = picture(data, model, query, classes, caption, formula, *model.explain(query.x).marks, decided=True)
+    story = picture(data, model, query, classes, caption, formula, *model.explain(query.x).marks, answer=answer)
     return replace(story, values={"to own centroid": model.distances(data.X)[np.arange(len(data.y)), data.y]})
 
 

@@ -67,14 +67,15 @@ def picture(
             question = WhichClass("Which class is the most probable here?", [focus], int(winners(scores)))
     if len(model.theta) == 1 and model.theta[0, 1:].any():
         marks.append(Contour(model, 1, (-math.log(4), math.log(4)), label="P = 0.2 and 0.8"))
-    own = model.probabilities(data.X)[np.arange(len(data.y)), data.y]
+    log_P = model.log_probabilities(data.X)
+    own = np.exp(log_P[np.arange(len(data.y)), data.y])
     story = Story(caption, formula, marks, [chart], values={"P(true class)": own}, question=question)
     story = replace(story, working=partial(descent_tables, state, probability_table, "P − y"))
     if not model.theta.any():
         story = replace(story, omits=("mistakes",))
     if model.affine and (texts := Texts.of(data)):
         return in_words(texts, story, model.rows, row_per_class(state.objective.bottom))
-    graph, others = sigmoid_chart(model, focus), (second_chart(model, log_odds), LossLandscape.of(chart))
+    graph, others = sigmoid_chart(model, log_P, focus), (second_chart(model, log_odds), LossLandscape.of(chart))
     if len(model.theta) == 1 and has_room_for_sigmoid(data):
         return under_sigmoid(replace(story, charts=[chart, graph, *others]), model)
     return replace(story, charts=[graph, chart, *others])

@@ -22,13 +22,13 @@ LEAST_REACH, MOST_REACH = 6, 30  # of the score's axis; a point beyond is drawn 
 MOST_POINTS = 400
 
 
-def sigmoid_chart(model: LogOdds, focus: int | None) -> FunctionGraph:
-    """Each point stands at its label, 0 or 1. Of several classes, the first is set against the rest."""
+def sigmoid_chart(model: LogOdds, log_P: Array, focus: int | None) -> FunctionGraph:
+    """Each training row of `log_P` stands at its label, 0 or 1. Of several classes, the first faces the rest."""
     data = model.basis.data
     group = 1 if len(data.classes) == 2 else 0
     rows = np.arange(0, len(data.X), len(data.X) // MOST_POINTS + 1)
     rows = rows if focus is None else np.append(rows[rows != focus], focus)
-    log_P = model.log_probabilities(data.X[rows])
+    log_P = log_P[rows]
     log_odds = log_P[:, group] - logsumexp(np.delete(log_P, group, axis=1), axis=1)[:, 0]
     z = log_odds.clip(-MOST_REACH, MOST_REACH)
     axis = max(LEAST_REACH, np.abs(z).max()) * np.linspace(-1, 1, CURVE_POINTS)

@@ -51,6 +51,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         state, shown = State(data, parameters, problem, model, [], 0, []), model.drawable
         yield Step(tell_start(state), Line.START, shown, grain=EPOCH)
         metrics = {"mistakes": 0}
+        scoring = Line.SCORE  # looked up once, since an enum is slow and nearly every step is this line
         for event in learn(X, problem.y, start, eta, parameters.is_mistake, scales=scales):
             if isinstance(event, textbook.Scored):
                 cause: textbook.Scored | textbook.Summed = event
@@ -60,7 +61,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 zero_scores += not score
                 if by_hand:
                     state.visits.append(Visit(event, state.theta))
-                yield Step(partial(tell_score, state, i, score, mistake), Line.SCORE, shown, metrics)
+                yield Step(partial(tell_score, state, i, score, mistake), scoring, shown, metrics)
             elif isinstance(event, textbook.Updated):
                 shown = state.model.with_row(problem.column, event.theta, event.scales)
                 before = state

@@ -43,7 +43,7 @@ class Hyperplanes(Partition):
     def with_row(self, column: int, theta: Array, scales: Array) -> "Hyperplanes":
         rows = self.theta.copy()
         rows[column] = theta
-        return Hyperplanes(rows, self.classes, np.maximum(self.scales, scales), includes_zero=self.includes_zero)
+        return Hyperplanes(rows, self.classes, np.maximum(self.scales, scales), 0, self.includes_zero)
 
     def explain(self, x: Array) -> Story:
         scores, working = self.scores(x[None])[0], ""
