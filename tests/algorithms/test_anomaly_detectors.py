@@ -101,7 +101,7 @@ def test_cluster_scores_are_distances_to_the_large_clusters_of_k_means(name, fea
 
 def test_when_every_cluster_is_small_the_largest_is_normal():
     run = run_on("blobs", "cluster-anomaly", min_share=0.5)
-    assert run[-1].model.large.sum() == 1 and any("the largest alone" in step.caption for step in run)
+    assert run[-1].model.clustering.large.sum() == 1 and any("the largest alone" in step.caption for step in run)
 
 
 @pytest.mark.parametrize(("name", "features"), [("uneven-noise", None), TABLES[1]])

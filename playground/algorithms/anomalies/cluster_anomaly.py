@@ -1,7 +1,7 @@
 """Anomalies by clustering: normal is being near the centre of a large cluster."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,34 +51,46 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
+    data: Data
+    scales: Array  # of the columns, for telling ties
     centroids: Array
     clusters: Array
+    large: Array  # a mask over the clusters; all are, until some are set aside
 
     @property
     def sizes(self) -> Array:
         return np.bincount(self.clusters, minlength=len(self.centroids))
 
+    def scores(self, X: Array) -> Array:
+        return to_nearest(X, self.centroids[self.large])
+
+    def nearest_large(self, rows: Array) -> Array:
+        """The centroid that each of these points is measured to."""
+        centroids = self.centroids[self.large]
+        return centroids[nearest_centre(self.data.X[rows], centroids, self.scales)]
+
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, scales = data.X, column_scales(data)
     check_enough(len(X), parameters.n_clusters)
-    clustering = yield from narrate_kmeans(X, parameters, scales, rng)
+    clustering = yield from narrate_kmeans(data, parameters, scales, rng)
     for event in cluster_anomaly(X, clustering.centroids, clustering.clusters, parameters.min_share, scales.max()):
         match event:
             case Sized(large):
-                yield Step(tell_sizes(X, clustering, large, parameters.min_share), Line.SET_ASIDE, grain=STAGE)
+                clustering = replace(clustering, large=large)
+                yield Step(tell_sizes(clustering, parameters.min_share), Line.SET_ASIDE, grain=STAGE)
             case Measured(cluster, scores):
-                told = tell_distances(data, scales, clustering, large, cluster, scores)
+                told = tell_distances(clustering, cluster, scores)
                 yield Step(told, Line.SCORE, None, {"top": np.nanmax(scores)}, STAGE)
-    model = ClusterScorer(scores, X, clustering, large, scales)
+    model = ClusterScorer(scores, clustering)
     return (yield from ranking.rank_and_flag(data, model, scales.max(), parameters, Line.RANK, Line.FLAG))
 
 
 def narrate_kmeans(
-    X: Array, parameters: Parameters, scales: Array, rng: np.random.Generator
+    data: Data, parameters: Parameters, scales: Array, rng: np.random.Generator
 ) -> Generator[Step, None, Clustering]:
     """Runs the best start again, with the clusters numbered so that they end up largest first."""
-    k = parameters.n_clusters
+    X, k = data.X, parameters.n_clusters
     starts = X[[[drawn.row for drawn in kmeans_plus_plus(X, k, rng)] for _ in range(parameters.n_init)], :]
     best, ending = best_kmeans(X, starts, scales)
     order = np.argsort(-np.bincount(ending.clusters, minlength=k), kind="stable")
@@ -89,9 +101,9 @@ def narrate_kmeans(
         if isinstance(event, Moved):
             centroids = event.centroids
             continue
-        run = (*run, Clustering(centroids[order], numbers[event.clusters]))
+        run = (*run, Clustering(data, scales, centroids[order], numbers[event.clusters], np.ones(k, bool)))
         done = isinstance(event, Converged) or len(run) > MOST_ITERATIONS
-        yield Step(tell_clustering(X, run, done), Line.CLUSTER, grain=STAGE * done)
+        yield Step(tell_clustering(run, done), Line.CLUSTER, grain=STAGE * done)
         if done:
             break
     return run[-1]
@@ -99,84 +111,69 @@ def narrate_kmeans(
 
 @dataclass(frozen=True, eq=False)
 class ClusterScorer(ranking.Detector):
-    X: Array
     clustering: Clustering
-    large: Array
-    scales: Array
     label = LABEL
-    shaded = False
 
     def predict(self, X: Array) -> Array:
-        return to_nearest(X, self.clustering.centroids[self.large])
+        return self.clustering.scores(X)
 
     def explain(self, x: Array) -> Story:
-        distances = np.array(Voronoi(self.clustering.centroids, self.scales).distances(x))
-        own, nearest = distances.argmin(), np.where(self.large, distances, np.inf).argmin()
+        centroids, large = self.clustering.centroids, self.clustering.large
+        distances = np.array(Voronoi(centroids, self.clustering.scales).distances(x))
+        own, nearest = distances.argmin(), np.where(large, distances, np.inf).argmin()
         caption = (
             f"The nearest large cluster is number {nearest + 1}, and its centroid is {num(distances[nearest])} away."
         )
-        if not self.large[own]:
+        if not large[own]:
             caption += f" Cluster {own + 1} is nearer, but too small to count."
-        return Story(caption, marks=[Segments(x, self.clustering.centroids[nearest], arrows=True, role="focus")])
+        return Story(caption, marks=[Segments(x, centroids[nearest], arrows=True, role="focus")])
 
     def groups(self) -> Array:
         return self.clustering.clusters
 
     def marks(self) -> list[Mark]:
-        return [large_centroids(self.clustering, self.large)]
+        return [large_centroids(self.clustering)]
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
-        rows, centroids = np.flatnonzero(flagged)[:MOST_SPOKES], self.clustering.centroids[self.large]
-        ends = centroids[nearest_centre(self.X[rows], centroids, self.scales)]
+        rows = np.flatnonzero(flagged)[:MOST_SPOKES]
+        ends = self.clustering.nearest_large(rows)
         return [Segments(rows, ends, role="faint"), *self.marks(), ranking.boundary(self, threshold)]
 
 
 # What each step says and shows
 
 
-def size_bars(clustering: Clustering, small: Array) -> Bars:
-    names = [f"cluster {index + 1}" + " · small" * bool(each) for index, each in enumerate(small)]
-    rows, focus = np.arange(len(clustering.clusters)), np.flatnonzero(small).tolist()
-    colours = range(len(names))
-    return Bars(
-        "Sizes", names, clustering.sizes, "points", focus, groups=colours, bins=clustering.clusters, data_rows=rows
-    )
+def size_bars(clustering: Clustering) -> Bars:
+    names = [f"cluster {index + 1}{'' if large else ' · small'}" for index, large in enumerate(clustering.large)]
+    small, colours, bins = np.flatnonzero(~clustering.large).tolist(), range(len(names)), clustering.clusters
+    rows = np.arange(len(bins))
+    return Bars("Sizes", names, clustering.sizes, "points", small, groups=colours, bins=bins, data_rows=rows)
 
 
-def own_distances(X: Array, clustering: Clustering, eventual: Array | None = None) -> Histogram:
+def own_distances(clustering: Clustering, eventual: Array | None = None) -> Histogram:
     """What the scores would be if small clusters counted."""
-    distances = np.linalg.norm(X - clustering.centroids[clustering.clusters], axis=1)
-    return Histogram(
-        "Scores",
-        distances,
-        "distance to own centroid",
-        data_rows=np.arange(len(X)),
-        eventual=eventual,
-        on_request=eventual is None,
-    )
+    distances = np.linalg.norm(clustering.data.X - clustering.centroids[clustering.clusters], axis=1)
+    label = "distance to own centroid"
+    return ranking.score_histogram(distances, label, eventual=eventual, on_request=eventual is None)
 
 
-def outlines(clustering: Clustering, large: Array) -> list[Mark]:
+def outlines(clustering: Clustering) -> list[Mark]:
     return [
         Hull(np.flatnonzero(clustering.clusters == index), 8, groups=[index])
-        if large[index]
+        if clustering.large[index]
         else Hull(np.flatnonzero(clustering.clusters == index), 12, label="small cluster", role="alert")
         for index in np.flatnonzero(clustering.sizes).tolist()
     ]
 
 
-def large_centroids(clustering: Clustering, large: Array) -> Centres:
-    kept = np.flatnonzero(large)
+def large_centroids(clustering: Clustering) -> Centres:
+    kept = np.flatnonzero(clustering.large)
     numbers = [str(index + 1) for index in kept]
     return Centres(clustering.centroids[kept], texts=numbers, label="centroid", groups=kept)
 
 
-def all_scores(X: Array, clustering: Clustering, large: Array) -> Array:
-    return to_nearest(X, clustering.centroids[large])
-
-
 @told_later
-def tell_clustering(X: Array, run: tuple[Clustering, ...], done: bool) -> Telling:
+def tell_clustering(run: tuple[Clustering, ...], done: bool) -> Telling:
     iteration = len(run) - 1
     now, before = run[iteration], run[max(iteration - 1, 0)]
     moved = int((now.clusters != before.clusters).sum())
@@ -191,15 +188,15 @@ def tell_clustering(X: Array, run: tuple[Clustering, ...], done: bool) -> Tellin
         caption += " These are the clusters."
     yield caption
     moves = Segments(before.centroids, now.centroids, groups=np.arange(len(now.centroids)))
-    marks = [*(outlines(now, now.sizes > 0) if done else [moves]), centroid_marks(now.centroids)]
-    charts = [size_bars(now, now.sizes < 0), own_distances(X, now)]
+    marks = [*(outlines(now) if done else [moves]), centroid_marks(now.centroids)]
+    charts = [size_bars(now), own_distances(now)]
     return Story(caption, marks=marks, charts=charts, groups=now.clusters, omits=("classes",))
 
 
 @told_later
-def tell_sizes(X: Array, clustering: Clustering, large: Array, min_share: float) -> Telling:
+def tell_sizes(clustering: Clustering, min_share: float) -> Telling:
     sizes, n = clustering.sizes, len(clustering.clusters)
-    small, limit = np.flatnonzero(~large), f"under {exact_percent(min_share)} of the points"
+    small, limit = np.flatnonzero(~clustering.large), f"under {exact_percent(min_share)} of the points"
     caption = f"No cluster is set aside for holding {limit}, so every centroid stands for something normal."
     if len(small):
         names = listing((str(index + 1) for index in small), 6)
@@ -215,23 +212,21 @@ def tell_sizes(X: Array, clustering: Clustering, large: Array, min_share: float)
         rf"\text{{sizes}} = {tex_vector(sizes)}",
     ]
     question = WhereTo("Which cluster is the smallest?", clustering.centroids[sizes.argmin()])
-    marks = [*outlines(clustering, large), centroid_marks(clustering.centroids)]
-    charts = [size_bars(clustering, ~large), own_distances(X, clustering, all_scores(X, clustering, large))]
+    marks = [*outlines(clustering), centroid_marks(clustering.centroids)]
+    charts = [size_bars(clustering), own_distances(clustering, clustering.scores(clustering.data.X))]
     return Story(caption, formula, marks, charts, clustering.clusters, question=question, omits=("classes",))
 
 
 @told_later
-def tell_distances(
-    data: Data, scales: Array, clustering: Clustering, large: Array, cluster: int, scores: Array
-) -> Telling:
-    members, centroids = np.flatnonzero(clustering.clusters == cluster), clustering.centroids[large]
+def tell_distances(clustering: Clustering, cluster: int, scores: Array) -> Telling:
+    data, scales, members = clustering.data, clustering.scales, np.flatnonzero(clustering.clusters == cluster)
     furthest = members[ties.argmax(scores[members], scales.max())]
     measured = "is large, so its points are measured to its own centroid"
-    if not large[cluster]:
+    if not clustering.large[cluster]:
         measured = "is small, so its points are measured to the nearest large cluster"
     caption = f"Cluster {cluster + 1} {measured}. The furthest is {data.name(furthest)}, at {num(scores[furthest])}."
     yield caption
-    ends = centroids[nearest_centre(data.X, centroids, scales)]
+    ends = clustering.nearest_large(np.arange(len(data.X)))
     [offset] = operands(scores[furthest], np.linalg.norm, ties.zeroed(data.X[furthest] - ends[furthest], scales))
     formula = [r"s = \|x - \mu_{\text{large}}\|", rf"= \|{tex_vector(offset)}\|", f"= {tex(scores[furthest])}"]
     scored = np.flatnonzero(~np.isnan(scores))
@@ -239,17 +234,15 @@ def tell_distances(
     top = scored[[ties.argmax(scores[scored], scales.max())]]
     earlier = [Segments(top, ends[top], texts=[num(scores[top[0]])])] if top[0] != furthest else []
     marks = [
-        *outlines(clustering, large),
+        *outlines(clustering),
         Segments(drawn, ends[drawn], label=LABEL, role="faint"),
         *earlier,
         Segments([furthest], ends[furthest], texts=[num(scores[furthest])], role="focus"),
-        large_centroids(clustering, large),
+        large_centroids(clustering),
     ]
-    eventual = all_scores(data.X, clustering, large)
-    charts = [
-        size_bars(clustering, ~large),
-        Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored, eventual=eventual),
-    ]
+    eventual = clustering.scores(data.X)
+    histogram = Histogram("Scores", scores[scored], LABEL, focus=scores[furthest], data_rows=scored, eventual=eventual)
+    charts = [size_bars(clustering), histogram]
     return Story(caption, formula, marks, charts, clustering.clusters, {"score": scores}, omits=("classes",))
 
 

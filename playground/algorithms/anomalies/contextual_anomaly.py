@@ -12,6 +12,7 @@ import numpy as np
 
 from playground.algorithms.anomalies import examples, ranking
 from playground.algorithms.anomalies.neighbours import Neighbours
+from playground.algorithms.shared.fitting import with_features
 from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Histogram
@@ -20,7 +21,6 @@ from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
-from playground.data.stages import Scaler
 from playground.errors import InputError
 from playground.printing.digits import ends, resolved
 from playground.printing.rounding import operands
@@ -68,21 +68,25 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """What is usual for column `judged` of X, given the other columns."""
+    """What is usual for column `judged`, given the other columns."""
 
-    X: Array
+    data: Data
     judged: int
     peers: Neighbours
     method: str
     scale: float  # of the judged column, for ties
 
+    @property
+    def name(self) -> str:
+        return self.data.features[self.judged].name
+
     def among(self, peers: Array) -> tuple[Array, Array]:
         """The usual value and its spread, for each row of `peers`."""
-        return usual_and_spread(self.X[peers, self.judged], SUMMARIES[self.method], self.least_spread, self.scale)
+        return usual_and_spread(self.data.X[peers, self.judged], SUMMARIES[self.method], self.least_spread, self.scale)
 
     @cached_property
     def least_spread(self) -> float:
-        return float(LEAST_SPREAD * self.X[:, self.judged].std())
+        return float(LEAST_SPREAD * self.data.X[:, self.judged].std())
 
     def band_label(self, width: float) -> str:
         return f"± {num(width)} {'robust SD' if self.method == 'median' else 'SD'}"
@@ -108,17 +112,12 @@ def judged_column(data: Data) -> int:
     return judged
 
 
-def without(data: Data, column: int) -> Data:
-    scaler = data.scaler and Scaler(np.delete(data.scaler.origin, column), np.delete(data.scaler.unit, column))
-    features = data.features[:column] + data.features[column + 1 :]
-    return replace(data, X=np.delete(data.X, column, axis=1), features=features, scaler=scaler)
-
-
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, n, judged = data.X, len(data.X), judged_column(data)
     x, y = np.delete(X, judged, axis=1), X[:, judged]
     k = parameters.n_neighbors or min(round(1.5 * n**0.5), n - 1, 100)
-    context = Context(X, judged, Neighbours(without(data, judged), k), parameters.method, column_scales(data)[judged])
+    neighbours = Neighbours(with_features(data, np.delete(np.arange(X.shape[1]), judged)), k)
+    context = Context(data, judged, neighbours, parameters.method, column_scales(data)[judged])
     usual, spread = context.among(context.peers.indices)
     final = deviation(y, usual, spread, context.scale)
     scales = context.scale * (1 + final) / spread
@@ -130,22 +129,20 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         point = rows[ties.argmax(final[rows], scales[rows])]
         if not stretch:
             context.peers.search(point)  # all are scored by now, but the first step tells only of a search
-        yield Step(tell_peers(data, context, point, before), Line.PEERS)
+        yield Step(tell_peers(context, point, before), Line.PEERS)
         usual, spread = context.among(context.peers.indices[point])
-        yield Step(tell_usual(data, context, point, usual, spread, before, scores), Line.USUAL)
+        yield Step(tell_usual(context, point, usual, spread, before, scores), Line.USUAL)
         score = float(deviation(y[point], usual, spread, context.scale))
-        told = tell_deviation(data, context, point, usual, spread, scores, scales[point])
+        told = tell_deviation(context, point, usual, spread, scores, scales[point])
         yield Step(told, Line.SCORE, None, {"score": score}, STRETCH)
-    model = DeviationScorer(scores, context, data.features[judged].name)
+    model = DeviationScorer(scores, context)
     return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG))
 
 
 @dataclass(frozen=True, eq=False)
 class DeviationScorer(ranking.Detector):
     context: Context
-    name: str
     label = LABEL
-    shaded = False
 
     def predict(self, X: Array) -> Array:
         usual, spread = self.context.at(X)
@@ -157,7 +154,7 @@ class DeviationScorer(ranking.Detector):
         score = self.predict(x[None])[0]
         y, centre, unit = working(score, x[context.judged], usual, spread)
         caption = (
-            f"In this context {self.name} is usually {num(centre)}, with a standard deviation of {num(unit)}. "
+            f"In this context {context.name} is usually {num(centre)}, with a standard deviation of {num(unit)}. "
             f"{num(y)} is {num(score)} of those away."
         )
         return Story(caption, marks=[*peer_marks(context, peers), arrow(context, x, usual)])
@@ -167,8 +164,8 @@ class DeviationScorer(ranking.Detector):
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
         """The band reaches the threshold. A line at the top outlier's value shows where that is ordinary."""
-        top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
-        values = self.context.X[top, self.context.judged]
+        top = self.strangest(flagged)
+        values = self.context.data.X[top, self.context.judged]
         level = Cuts(self.context.judged, values[:1], label="same value elsewhere")
         scores = Labels(top, list(map(z_text, self.scores[top])), role="alert")
         return [*band(self.context, self.scores, threshold), level, scores]
@@ -184,10 +181,10 @@ def at_height(context: Context, x: Array, y: Array | float) -> Array:
 
 def band(context: Context, scores: Array, width: float = BAND) -> list[Mark]:
     """What is usual, as far as points have been scored. With several columns of context it is no single curve."""
-    done = context.X[~np.isnan(scores)]
-    if context.X.shape[1] > 2 or not len(done):
+    done = context.data.X[~np.isnan(scores)]
+    if context.data.X.shape[1] > 2 or not len(done):
         return []
-    along = np.linspace(context.X.min(axis=0), context.X.max(axis=0), BAND_POINTS)
+    along = np.linspace(context.data.X.min(axis=0), context.data.X.max(axis=0), BAND_POINTS)
     along = along[along[:, 1 - context.judged] <= done[:, 1 - context.judged].max()]
     usual, spread = context.at(along)
     low, middle, high = (at_height(context, along, usual + side * width * spread) for side in (-1, 0, 1))
@@ -198,9 +195,9 @@ def band(context: Context, scores: Array, width: float = BAND) -> list[Mark]:
 
 
 def peer_marks(context: Context, peers: Array) -> list[Mark]:
-    if context.X.shape[1] > 2:
+    if context.data.X.shape[1] > 2:
         return [Rings(peers, label="context")]
-    low, high = context.X[peers].min(axis=0), context.X[peers].max(axis=0)
+    low, high = context.data.X[peers].min(axis=0), context.data.X[peers].max(axis=0)
     return [Boxes(at_height(context, low, -np.inf), at_height(context, high, np.inf), label="context", role="focus")]
 
 
@@ -222,53 +219,40 @@ def picture(context: Context, point: int, scores: Array, *more: Mark) -> list[Ma
     return [*peers, *band(context, scores), *more, Rings([point], role="focus")]
 
 
-def charts(data: Data, context: Context, point: int, scores: Array, guides: Array) -> list[Histogram]:
-    peers, scored = np.append(context.peers.indices[point], point), np.flatnonzero(~np.isnan(scores))
-    values = data.X[peers, context.judged]
-    column = data.X[:, context.judged]
-    label, span = f"{data.features[context.judged].name} in this context", (float(column.min()), float(column.max()))
+def charts(context: Context, point: int, scores: Array, guides: Array) -> list[Histogram]:
+    rows, scored = np.append(context.peers.indices[point], point), np.flatnonzero(~np.isnan(scores))
+    y = context.data.X[:, context.judged]
+    peers = Histogram("Peers", y[rows], f"{context.name} in this context", span=(y.min(), y.max()), data_rows=rows)
+    band_label = context.band_label(BAND) if len(guides) else ""
     return [
-        Histogram(
-            "Peers",
-            values,
-            label,
-            focus=values[-1],
-            guides=guides,
-            span=span,
-            data_rows=peers,
-            focus_label="this point",
-            guide_label=context.band_label(BAND) * bool(len(guides)),
-        ),
+        replace(peers, focus=y[point], focus_label="this point", guides=guides, guide_label=band_label),
         Histogram("Scores", scores[scored], LABEL, span=(0, ODD), data_rows=scored, on_request=True),
     ]
 
 
 @told_later
-def tell_peers(data: Data, context: Context, point: int, scores: Array) -> Telling:
-    names, across = [feature.name for feature in data.features], int(context.judged == 0)
+def tell_peers(context: Context, point: int, scores: Array) -> Telling:
+    data, across = context.data, int(context.judged == 0)
     values = data.X[context.peers.indices[point], across]
     low, high = ends(values, data.X[:, across])
-    where = f"{names[across]}, from {num(low)} to {num(high)}"
+    where = f"{data.features[across].name}, from {num(low)} to {num(high)}"
     caption = (
         f"What is usual here? The context of {data.name(point)} is the {count(context.peers.k, 'point')} nearest in "
-        f"{where if len(names) == 2 else 'the other columns'}, whatever their {names[context.judged]}."
+        f"{where if len(data.features) == 2 else 'the other columns'}, whatever their {context.name}."
     )
     yield caption
     so_far = band(context, scores)  # before the search, which the Code view is to show
     marks = [*peer_marks(context, context.peers.search(point)), *so_far, Rings([point], role="focus")]
-    return Story(caption, (), marks, charts(data, context, point, scores, np.empty(0)), omits=("classes",))
+    return Story(caption, (), marks, charts(context, point, scores, np.empty(0)), omits=("classes",))
 
 
 @told_later
-def tell_usual(
-    data: Data, context: Context, point: int, usual: Any, spread: Any, before: Array, scores: Array
-) -> Telling:
-    peers, name = context.peers.indices[point], data.features[context.judged].name
+def tell_usual(context: Context, point: int, usual: Any, spread: Any, before: Array, scores: Array) -> Telling:
+    data, peers = context.data, context.peers.indices[point]
     y, k = data.X[peers, context.judged], len(peers)
     centre, floored = resolved(usual, spread), spread == context.least_spread
-    caption = (
-        f"In this context the {context.method} {name} is {num(centre)}, with a standard deviation of {num(spread)}."
-    )
+    spread_words = f"with a standard deviation of {num(spread)}"
+    caption = f"In this context the {context.method} {context.name} is {num(centre)}, {spread_words}."
     if floored:
         caption = (
             f"These neighbours agree on {num(centre)} so closely that "
@@ -299,16 +283,12 @@ def tell_usual(
     low, high, middle = at_height(context, data.X[point], np.append(guides, usual))
     marks = picture(context, point, scores, Segments(low, high, role="ghost"))
     question = WhereTo(f"What is usual in the context of {data.name(point)}?", middle, about=[point])
-    return Story(
-        caption, formula, marks, charts(data, context, point, before, guides), question=question, omits=("classes",)
-    )
+    return Story(caption, formula, marks, charts(context, point, before, guides), question=question, omits=("classes",))
 
 
 @told_later
-def tell_deviation(
-    data: Data, context: Context, point: int, usual: Any, spread: Any, scores: Array, scale: float
-) -> Telling:
-    score = scores[point]
+def tell_deviation(context: Context, point: int, usual: Any, spread: Any, scores: Array, scale: float) -> Telling:
+    data, score = context.data, scores[point]
     y, centre, unit = working(score, data.X[point, context.judged], usual, spread)
     verdict = "a little unusual" if ties.below(BAND, score, scale) else "ordinary here"
     if ties.below(ODD, score, scale):
@@ -322,7 +302,7 @@ def tell_deviation(
     formula = [r"|z| = |y - m| / \sigma", f"= |{tex(y)} - {factor(centre)}| / {tex(unit)}", f"= {tex(score)}"]
     label = Labels([point], [z_text(score)], role="focus")
     marks = picture(context, point, scores, arrow(context, data.X[point], usual), label)
-    shown = charts(data, context, point, scores, usual + spread * np.array([-BAND, BAND]))
+    shown = charts(context, point, scores, usual + spread * np.array([-BAND, BAND]))
     return Story(caption, formula, marks, shown, values={"score": scores}, omits=("classes",))
 
 

@@ -10,7 +10,7 @@ from playground.algorithms.anomalies.anomaly_labels import known_normal
 from playground.algorithms.clustering import mixtures
 from playground.algorithms.shared.scales import column_scales, equalised
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts import Histogram, Table
+from playground.core.charts import Table
 from playground.core.marks import Centres, Circle, Ellipses, Labels, Mark, Rings, Segments
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
@@ -114,9 +114,7 @@ def fit_mixture(
     fits = (event for event in em(X, mixture, full, floor) if isinstance(event, Maximised))
     for iteration, (mixture, likelihood, gain) in enumerate(fits, 1):
         done = bool(abs(gain) < LEAST_GAIN) or iteration == MOST_ITERATIONS
-        yield Step(
-            tell_iteration(data, used, mixture, floor, iteration, likelihood, done), Line.FIT, grain=STAGE * done
-        )
+        yield Step(tell_iteration(data, used, mixture, iteration, likelihood, done), Line.FIT, grain=STAGE * done)
         if done:
             break
     return mixture
@@ -125,7 +123,6 @@ def fit_mixture(
 @dataclass(frozen=True, eq=False)
 class DensityScorer(ranking.Detector):
     mixture: Mixture
-    shaded = False
 
     @property
     def label(self) -> str:
@@ -176,13 +173,9 @@ def points(used: Array) -> str:
 
 def picture(data: Data, used: Array, mixture: Mixture, caption: str, formula: list[str]) -> Story:
     rows = mixtures.table_rows(mixture, num)
-    marks = [
-        ellipses(mixture),
-        left_out(used),
-        mean_marks(mixture.means),
-    ]
+    marks = [ellipses(mixture), left_out(used), mean_marks(mixture.means)]
     distances = np.sqrt(mixture.squared_distances(data.X).min(axis=1))
-    histogram = Histogram("Scores", distances, "Mahalanobis distance", data_rows=np.arange(len(data.X)))
+    histogram = ranking.score_histogram(distances, "Mahalanobis distance")
     table = Table("Fit", mixtures.HEADER, rows, on_request=True)
     return Story(caption, formula, marks, [histogram, table], omits=("classes",))
 
@@ -218,8 +211,7 @@ def tell_mean(data: Data, used: Array, mean: Array) -> Telling:
     spokes = Segments(rows[:: len(rows) // MOST_SPOKES + 1], mean, role="faint")
     cells = [(feature.name, num(value)) for feature, value in zip(data.features, shown, strict=True)]
     marks = [spokes, left_out(used), mean_marks(mean[None])]
-    distances = np.linalg.norm(data.X - mean, axis=1)
-    histogram = Histogram("Scores", distances, "Euclidean distance", data_rows=np.arange(len(data.X)))
+    histogram = ranking.score_histogram(np.linalg.norm(data.X - mean, axis=1), "Euclidean distance")
     table = Table("Fit", ("feature", "mean μ"), cells, on_request=True)
     story = Story(caption, formula, marks, [histogram, table], omits=("classes",))
     return replace(story, working=lambda: [working.means_table(data, len(rows), mean)])
@@ -254,14 +246,12 @@ def tell_start(data: Data, used: Array, mixture: Mixture) -> Telling:
 
 
 @told_later
-def tell_iteration(
-    data: Data, used: Array, mixture: Mixture, floor: float, iteration: int, likelihood: float, done: bool
-) -> Telling:
+def tell_iteration(data: Data, used: Array, mixture: Mixture, iteration: int, likelihood: float, done: bool) -> Telling:
     caption = (
         f"EM iteration {iteration}: an E-step and an M-step refit the Gaussians. "
         f"The mean log-likelihood is {num(likelihood)}{', and the fit ends here' * done}."
     )
-    if len(flat := collapsed(data.X[used], mixture, full, floor)):
+    if len(flat := collapsed(data.X[used], mixture, full, usual_floor(data.X[used]))):
         caption = (
             f"Iteration {iteration}: Gaussian {listing(map(str, flat + 1), 5)} has collapsed onto a few points, "
             "which will now look the most normal of all. Try fewer Gaussians."
@@ -305,17 +295,7 @@ def tell_distance(data: Data, mixture: Mixture, scores: Array, scored: Array) ->
         marks.append(Labels([point], [f"{num(round(score, 1))}σ"], role="focus"))
     if deceptive:
         marks.insert(0, Circle(mixture.means, euclidean[point], label="same Euclidean distance", role="ghost"))
-    charts = [
-        Histogram(
-            "Scores",
-            scores[scored],
-            label_of(mixture),
-            focus=scores[point],
-            data_rows=scored,
-            eventual=scores,
-            focus_label="this point",
-        )
-    ]
+    charts = [ranking.scores_so_far(scores, label_of(mixture), scored, point)]
     question = None if len(scored) < len(scores) else WhereTo("Which point will score highest?", [point])
     story = Story(caption, formula, marks, charts, question=question, omits=("classes",))
     if len(mixture.means) > 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -110,6 +111,7 @@ class IsolationScorer(ranking.Detector):
     trees: int
     sample: int
     label = LABEL
+    shaded = True
 
     def predict(self, X: Array) -> Array:
         return textbook.isolation_score(self.forest.mean_lengths(X, self.trees), self.sample)
@@ -128,7 +130,7 @@ class IsolationScorer(ranking.Detector):
         return Story(caption, marks=path_marks(self.forest.trees[self.trees - 1].path(x), f"path in tree {self.trees}"))
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
-        top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
+        top = self.strangest(flagged)
         return [Labels(top, list(map(mean_path, self.lengths[top])), role="alert")]
 
 
@@ -154,6 +156,10 @@ def path_marks(path: list[Node], label: str) -> list[Mark]:
     boxes = path[1:] or path
     low, high = np.array([node.low for node in boxes]), np.array([node.high for node in boxes])
     return [Boxes(low, high, label=label, role="focus")]
+
+
+def path_histogram(lengths: Array, label: str, **details: Any) -> Histogram:
+    return Histogram("Paths", lengths, label, data_rows=np.arange(len(lengths)), on_request=True, **details)
 
 
 def miniatures(data: Data, pair: Pair, nodes: list[Node], reached: int | None = None) -> list[Miniature]:
@@ -183,9 +189,9 @@ def tell_cut(data: Data, pair: Pair, nodes: list[Node], index: int, max_samples:
     node = nodes[index]
     assert node.left is not None
     halves, values = nodes[node.left : node.left + 2], data.X[node.rows, node.feature]
-    shown = threshold(node.cut, values)
+    name, shown = data.features[node.feature].name, threshold(node.cut, values)
     caption = (
-        f"A random cut, {data.features[node.feature].name} = {num(shown)}, parts {count(len(node.rows), 'point')} "
+        f"A random cut, {name} = {num(shown)}, parts {count(len(node.rows), 'point')} "
         f"into {len(halves[0].rows)} and {len(halves[1].rows)}."
     )
     if freed := [data.name(half.rows[0]) for half in halves if len(half.rows) == 1]:
@@ -207,14 +213,7 @@ def tell_cut(data: Data, pair: Pair, nodes: list[Node], index: int, max_samples:
     least, most = (threshold(end, [shown]) for end in (values.min(), values.max()))
     formula = [rf"\text{{cut}} \sim \text{{uniform}}({tex(least)},\ {tex(most)})", f"= {tex(shown)}"]
     paths = Histogram("Paths", depths, "path length", data_rows=np.array(points, int), on_request=True)
-    cut = Histogram(
-        "Cut",
-        values,
-        f"{data.features[node.feature].name} in this box",
-        guides=[node.cut],
-        data_rows=node.rows,
-        on_request=True,
-    )
+    cut = Histogram("Cut", values, f"{name} in this box", guides=[node.cut], data_rows=node.rows, on_request=True)
     return Story(caption, formula, marks, [*miniatures(data, pair, nodes, index + 1), cut, paths], omits=("classes",))
 
 
@@ -233,12 +232,7 @@ def tell_path(data: Data, pair: Pair, tree: Tree, lengths: Array, point: int) ->
         f"= {leaf.depth} + c({size}) = {addition(np.array([leaf.depth, usual_length(size)]))}",
     ]
     marks = [*cut_marks(tree.nodes, "cut", "faint"), *path_marks(path, "its path"), Rings([point], role="focus")]
-    charts = [
-        *miniatures(data, pair, tree.nodes),
-        Histogram(
-            "Paths", lengths, "path length", focus=lengths[point], data_rows=np.arange(len(data.X)), on_request=True
-        ),
-    ]
+    charts = [*miniatures(data, pair, tree.nodes), path_histogram(lengths, "path length", focus=lengths[point])]
     return Story(caption, formula, marks, charts, values={"path length": lengths}, omits=("classes",))
 
 
@@ -265,19 +259,9 @@ def tell_average(data: Data, pair: Pair, model: IsolationScorer) -> Telling:
     marks: list[Mark] = []
     for point, role in zip(pair, FOLLOWED.values(), strict=True):
         marks += [Rings([point], role=role), Labels([point], [mean_path(means[point])], role=role)]
-    guides, rows = [median] * (model.trees > 1), np.arange(len(data.X))
-    charts = [
-        *miniatures(data, pair, model.forest.trees[model.trees - 1].nodes),
-        Histogram(
-            "Paths",
-            means,
-            "mean path length",
-            guides=guides,
-            guide_label="median" * len(guides),
-            data_rows=rows,
-            on_request=True,
-        ),
-    ]
+    guides = [median] if model.trees > 1 else []
+    paths = path_histogram(means, "mean path length", guides=guides, guide_label="median" * len(guides))
+    charts = [*miniatures(data, pair, model.forest.trees[model.trees - 1].nodes), paths]
     question = WhereTo("Which point has the shortest mean path?", [top]) if model.trees in (2, 10) else None
     return Story(caption, formula, marks, charts, values={"mean path": means}, question=question, omits=("classes",))
 
@@ -305,7 +289,6 @@ ISOLATION_FOREST = Algorithm(
         examples.two_outliers,
         "Points beyond the rest. It measures no distances, so units do not matter.",
         {"n_estimators": 16, "contamination": 0.06},
-        seed=0,
     ),
     fails=Example(
         "contextual-anomalies",

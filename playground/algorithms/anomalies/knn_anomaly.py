@@ -1,22 +1,11 @@
 """Anomalies by distance: a point is an outlier if even its nearest neighbours are far away."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from playground.algorithms.anomalies import examples, ranking, working
-from playground.algorithms.anomalies.neighbours import (
-    EXAMPLE,
-    GRAIN_LABELS,
-    GRAINS,
-    PHASE,
-    Neighbours,
-    Scoring,
-    circle_label,
-    neighbourhood,
-    tell_neighbours,
-)
+from playground.algorithms.anomalies.neighbours import EXAMPLE, GRAINS, PHASE, Neighbours, Scoring
 from playground.algorithms.clustering.spaces import metric_parameter
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Mark, Segments
@@ -55,9 +44,9 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     neighbours, method = Neighbours(data, parameters.n_neighbors, parameters.metric), parameters.method
     scores = SCORES[method](neighbours.distances)
-    scoring = Scoring(data, neighbours, np.arange(len(scores)), scores, METHODS[method])
+    scoring = Scoring(neighbours, np.arange(len(scores)), scores, METHODS[method])
     for point in scoring.turns():
-        yield Step(tell_neighbours(scoring, point), Line.FIND)
+        yield Step(scoring.tell_neighbours(point), Line.FIND)
         yield Step(tell_score(scoring, point, method), Line.SCORE, None, {"score": scores[point]}, scoring.grain(point))
     model = DistanceScorer(scores, neighbours, method)
     return (yield from ranking.rank_and_flag(data, model, neighbours.scale, parameters, Line.RANK, Line.FLAG, PHASE))
@@ -67,7 +56,6 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 class DistanceScorer(ranking.Detector):
     neighbours: Neighbours
     method: str
-    shaded = False
 
     @property
     def label(self) -> str:
@@ -81,10 +69,10 @@ class DistanceScorer(ranking.Detector):
         found = float(SCORES[self.method](distances))
         [shown] = operands(found, SCORES[self.method], distances)
         caption = f"The nearest points are {listing(map(num, shown), 6)} away, so the {self.label} is {num(found)}."
-        return Story(caption, marks=neighbourhood(self.neighbours.space, x, indices, distances, len(indices)))
+        return Story(caption, marks=[*self.neighbours.circle(x, distances[-1]), Segments(x, indices, role="focus")])
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
-        top = np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), ranking.MOST_LABELS)]
+        top = self.strangest(flagged)
         nearest = self.neighbours.indices[top]
         counted = nearest[:, -1:] if self.method == "kth" else nearest
         return [Segments(np.repeat(top, counted.shape[1]), counted.ravel(), arrows=True, label=self.label)]
@@ -95,11 +83,11 @@ class DistanceScorer(ranking.Detector):
 
 @told_later
 def tell_score(scoring: Scoring, point: int, method: str) -> Telling:
-    neighbours = scoring.neighbours
+    neighbours, data = scoring.neighbours, scoring.neighbours.data
     found = float(SCORES[method](neighbours.distances[point]))
     measured = "mean distance to" if method == "mean" else "distance to the furthest of"
     caption = (
-        f"The anomaly score of {scoring.data.name(point)} is the {measured} its "
+        f"The anomaly score of {data.name(point)} is the {measured} its "
         f"{count(neighbours.k, 'nearest neighbour')}: {num(found)}."
     )
     yield caption
@@ -109,14 +97,13 @@ def tell_score(scoring: Scoring, point: int, method: str) -> Telling:
         formula = [f"s = ({tex_sum(distances)}) / {neighbours.k}", f"= {tex(found)}"]
     marks = (
         Segments([point], neighbours.indices[point]),
-        *neighbours.space.circle(
-            [point], neighbours.distances[point, -1], label=circle_label(neighbours.k), role="focus"
-        ),
+        *neighbours.circle([point], neighbours.distances[point, -1]),
         Segments([point], counted, arrows=True, label=scoring.label if method == "kth" else "distance", role="focus"),
     )
     story = scoring.picture(point, caption, formula, scoring.nearest(point), *marks, scored=True)
-    table = partial(working.neighbours_table, scoring.data, neighbours.distances, neighbours.indices, point)
-    return replace(story, working=lambda: [table()])
+    return replace(
+        story, working=lambda: [working.neighbours_table(data, neighbours.distances, neighbours.indices, point)]
+    )
 
 
 KNN_ANOMALY = Algorithm(
@@ -128,7 +115,7 @@ KNN_ANOMALY = Algorithm(
     code=(kth_distance, mean_distance, nearest_others, *ranking.CODE),
     pseudocode=pseudocode,
     grains=GRAINS,
-    grain_labels=GRAIN_LABELS,
+    grain_labels={"part": "calculation", **ranking.PHASE_LABEL},
     opening_grain=EXAMPLE,
     metrics={"score": "anomaly score", **ranking.METRICS},
     accepts_distances=True,

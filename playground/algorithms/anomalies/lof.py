@@ -6,17 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.algorithms.anomalies import examples, ranking, working
-from playground.algorithms.anomalies.neighbours import (
-    EXAMPLE,
-    GRAIN_LABELS,
-    GRAINS,
-    PHASE,
-    Neighbours,
-    Scoring,
-    bar_room,
-    neighbourhood,
-    tell_neighbours,
-)
+from playground.algorithms.anomalies.neighbours import EXAMPLE, GRAINS, PHASE, Neighbours, Scoring, bar_room
 from playground.algorithms.clustering.distance_tables import names_of
 from playground.algorithms.clustering.spaces import Space, metric_parameter
 from playground.algorithms.shared.scales import equalised, snapped
@@ -73,18 +63,13 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     # The widest circles come first, because one inside a tight cluster is too small to learn from.
     radii = neighbours.distances[:, -1]
     order = np.argsort(-equalised(radii, scale + radii), kind="stable")
-    scoring = Scoring(data, neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL)
-    for turn in scoring.turns():
-        yield Step(tell_neighbours(scoring, turn, K_DISTANCE), Line.FIND)
-        yield Step(tell_density(scoring, turn, least), Line.DENSITY)
-        yield Step(
-            tell_factor(scoring, turn, densities),
-            Line.FACTOR,
-            None,
-            {"score": scores[order[turn]]},
-            scoring.grain(turn),
-        )
+    scoring = Scoring(neighbours, order, snapped(scores, FITS_IN, scales + scores), LABEL)
     model = FactorScorer(scores, neighbours, densities, least)
+    for turn in scoring.turns():
+        yield Step(scoring.tell_neighbours(turn, K_DISTANCE), Line.FIND)
+        yield Step(tell_density(scoring, turn, least), Line.DENSITY)
+        metrics = {"score": scores[order[turn]]}
+        yield Step(tell_factor(scoring, turn, model), Line.FACTOR, None, metrics, scoring.grain(turn))
     return (yield from ranking.rank_and_flag(data, model, scales, parameters, Line.RANK, Line.FLAG, PHASE))
 
 
@@ -94,7 +79,6 @@ class FactorScorer(ranking.Detector):
     densities: Array
     least: float
     label = LABEL
-    shaded = False
 
     def predict(self, X: Array) -> Array:
         distances, indices = self.neighbours.of(X)
@@ -108,9 +92,8 @@ class FactorScorer(ranking.Detector):
         caption = (
             f"The neighbours' mean density is {num(theirs)} and this spot's is {num(own)}, so LOF = {num(factor)}."
         )
-        return Story(
-            caption, marks=neighbourhood(self.neighbours.space, x, indices, distances, len(indices), K_DISTANCE)
-        )
+        circle = self.neighbours.circle(x, distances[-1], K_DISTANCE)
+        return Story(caption, marks=[*circle, Segments(x, indices, role="focus")])
 
     def ingredients(self, data: Data) -> dict[str, list[str]]:
         return {
@@ -123,11 +106,23 @@ class FactorScorer(ranking.Detector):
         """The point that distance alone would flag first is shown beside the highest factor, for contrast."""
         top, remotest = int(self.scores.argmax()), int(self.neighbours.distances[:, -1].argmax())
         rows = list(dict.fromkeys([top, remotest]))
-        factors = [
-            factor_label(self.neighbours, self.densities, row, "alert" if flagged[row] else "plain") for row in rows
-        ]
-        circles = [mark for row in rows for mark in reaches(self.neighbours, self.densities, row)]
+        factors = [self.factor_label(row, "alert" if flagged[row] else "plain") for row in rows]
+        circles = [mark for row in rows for mark in self.reaches(row)]
         return [*circles, *factors]
+
+    def factor_label(self, i: int, role: Role) -> Labels:
+        own, theirs = self.densities[i], self.densities[self.neighbours.lists[i]].mean()
+        above = self.neighbours.data.X[i] + upwards(self.neighbours.space) / min(own, theirs)  # clear of both circles
+        return Labels(above, [f"LOF = {num(theirs)} / {num(own)} ≈ {num(round(theirs / own, 2))}"], role=role)
+
+    def reaches(self, i: int) -> list[Mark]:
+        """Two circles round the point, whose radii are in the ratio of its LOF."""
+        others, circle = self.neighbours.lists[i], self.neighbours.space.circle
+        return [
+            Segments([i], others, role="faint"),
+            *circle([i], 1 / self.densities[i], label="its mean reachability distance", role="focus"),
+            *circle([i], 1 / self.densities[others].mean(), label="typical of its neighbours"),
+        ]
 
 
 # What each step says and shows
@@ -139,36 +134,9 @@ def upwards(space: Space) -> Array | float:
     return np.equal(table.features, table.axes[1]) if table and not space.given else 0
 
 
-def factor_label(neighbours: Neighbours, densities: Array, i: int, role: Role) -> Labels:
-    theirs = densities[neighbours.lists[i]].mean()
-    factor = round(theirs / densities[i], 2)
-    above = neighbours.space.data.X[i] + upwards(neighbours.space) / min(densities[i], theirs)  # clear of both circles
-    return Labels(above, [f"LOF = {num(theirs)} / {num(densities[i])} ≈ {num(factor)}"], role=role)
-
-
-def reaches(neighbours: Neighbours, densities: Array, i: int) -> list[Mark]:
-    """Two circles round the point, whose radii are in the ratio of its LOF."""
-    others, circle = neighbours.lists[i], neighbours.space.circle
-    return [
-        Segments([i], others, role="faint"),
-        *circle([i], 1 / densities[i], label="its mean reachability distance", role="focus"),
-        *circle([i], 1 / densities[others].mean(), label="typical of its neighbours"),
-    ]
-
-
-def their_circles(neighbours: Neighbours, i: int) -> list[Mark]:
-    return [
-        mark
-        for other in neighbours.lists[i]
-        for mark in neighbours.space.circle(
-            [other], neighbours.distances[other, -1], label="a neighbour's k-distance", role=K_DISTANCE
-        )
-    ]
-
-
 @told_later
 def tell_density(scoring: Scoring, turn: int, least: float) -> Telling:
-    data, neighbours, i = scoring.data, scoring.neighbours, scoring.order[turn]
+    data, neighbours, i = scoring.neighbours.data, scoring.neighbours, scoring.order[turn]
     distances, their_radii = neighbours.list_distances[i], neighbours.distances[neighbours.lists[i], -1]
     own = float(local_density(distances, their_radii, least))
     capped = own >= 1 / least
@@ -184,8 +152,10 @@ def tell_density(scoring: Scoring, turn: int, least: float) -> Telling:
     if not capped:
         [shown] = operands(own, lambda reaches: 1 / reaches.mean(), reach(distances, their_radii))
         formula[1:] = [rf"\mathrm{{lrd}} = {len(distances)} / ({tex_sum(shown)})", f"= {tex(own)}"]
-    spokes = Segments([i], neighbours.lists[i], role="focus")
-    marks = *their_circles(neighbours, i), spokes, Rings([i], role="focus")
+    marks: list[Mark] = []
+    for other, radius in zip(neighbours.lists[i], their_radii, strict=True):
+        marks += neighbours.space.circle([other], radius, label="a neighbour's k-distance", role=K_DISTANCE)
+    marks += Segments([i], neighbours.lists[i], role="focus"), Rings([i], role="focus")
 
     def tables() -> list[Table]:
         columns = [distances, their_radii, reach(distances, their_radii)]
@@ -196,23 +166,21 @@ def tell_density(scoring: Scoring, turn: int, least: float) -> Telling:
 
 
 @told_later
-def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
-    neighbours, i = scoring.neighbours, scoring.order[turn]
+def tell_factor(scoring: Scoring, turn: int, model: FactorScorer) -> Telling:
+    neighbours, densities, i = model.neighbours, model.densities, scoring.order[turn]
     own, theirs = densities[i], densities[neighbours.lists[i]]
-    factor, name = scoring.scores[i], scoring.data.name(i)
+    data, factor = neighbours.data, scoring.scores[i]
     reading = "it lies in a sparser spot than they do" if factor > FITS_IN else "about 1 or less, so it fits in"
     caption = (
-        f"The local outlier factor of {name}, its neighbours' mean density over its own, is {num(factor)}: {reading}."
+        f"The local outlier factor of {data.name(i)}, "
+        f"its neighbours' mean density over its own, is {num(factor)}: {reading}."
     )
     yield caption
     quotient = tex_quotient(theirs.mean(), own, float(outlier_factor(own, theirs)))
     formula = [r"\mathrm{LOF} = \text{mean lrd of neighbours} \,/\, \mathrm{lrd}", f"= {quotient}"]
-    marks, label = reaches(neighbours, densities, i), factor_label(neighbours, densities, i, "focus")
-    X = scoring.data.X
-    if (
-        neighbours.space.given
-        or np.linalg.norm(np.delete(X, i, 0) - label.at, axis=1).min() > LABEL_ROOM * np.ptp(X, axis=0).max()
-    ):
+    marks, label = model.reaches(i), model.factor_label(i, "focus")
+    room = np.linalg.norm(np.delete(data.X, i, 0) - label.at, axis=1).min()
+    if neighbours.space.given or room > LABEL_ROOM * np.ptp(data.X, axis=0).max():
         marks.append(label)
     rows = np.append(i, neighbours.lists[i])
     bars = Bars(
@@ -225,7 +193,7 @@ def tell_factor(scoring: Scoring, turn: int, densities: Array) -> Telling:
         full=bar_room(densities),
     )
     story = scoring.picture(turn, caption, formula, bars, *marks, scored=True)
-    return replace(story, working=lambda: [working.factor_table(scoring.data, i, rows[1:], densities, factor)])
+    return replace(story, working=lambda: [working.factor_table(data, i, rows[1:], densities, factor)])
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:
@@ -244,7 +212,7 @@ LOF = Algorithm(
     code=(lof, lof_with_ties, local_density, outlier_factor, nearest_others, *ranking.CODE),
     pseudocode=Line.texts(),
     grains=GRAINS,
-    grain_labels=GRAIN_LABELS,
+    grain_labels={"part": "calculation", **ranking.PHASE_LABEL},
     opening_grain=EXAMPLE,
     metrics={"score": LABEL, **ranking.METRICS},
     accepts_distances=True,

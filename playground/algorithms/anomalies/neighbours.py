@@ -12,7 +12,7 @@ from playground.algorithms.clustering.spaces import Space
 from playground.algorithms.neighbours.distances import DistanceParameters
 from playground.algorithms.neighbours.search import Finder
 from playground.core.algorithm import Data
-from playground.core.charts import Bars, Histogram
+from playground.core.charts import Bars
 from playground.core.marks import Mark, Places, Rings, Role, Segments
 from playground.core.step import Story, Telling, told_later
 from playground.errors import InputError
@@ -21,7 +21,6 @@ from playground.textbook.arrays import Array
 from playground.wording import count, tex_vector
 
 GRAINS = ("part", "point", "example", "phase")
-GRAIN_LABELS = {"part": "calculation", **ranking.PHASE_LABEL}
 POINT, EXAMPLE, PHASE = 1, 2, 3
 ORDINARY_EXAMPLES, ANOMALOUS_EXAMPLES = 5, 3
 MOST_WITH_TIES = 3_000  # points, since each is compared with all
@@ -39,6 +38,7 @@ class Neighbours:
             raise InputError(
                 f"{count(k, 'neighbour')} each need at least {k + 1} points, and there are {n}. Lower k or add some."
             )
+        self.data = data
         self.space = space = Space(data, metric)
         self.k, self.scale = k, space.scale
         self._finder = Finder(data, DistanceParameters(metric))
@@ -62,31 +62,19 @@ class Neighbours:
         """The same for new points."""
         return self._finder.nearest(X, self.k)
 
+    def circle(self, centre: Places, radius: float, role: Role = "focus") -> list[Mark]:
+        return self.space.circle(centre, radius, label=f"k = {count(self.k, 'nearest neighbour')}", role=role)
+
 
 def bar_room(values: Array) -> float:
     """One scale for the whole run, short of any value so large that the usual bars would vanish."""
     return float(min(values.max(), 5 * np.median(values)))
 
 
-def circle_label(k: int) -> str:
-    return f"k = {count(k, 'nearest neighbour')}"
-
-
-def neighbourhood(
-    space: Space, centre: Places, indices: Array, distances: Array, k: int, role: Role = "focus"
-) -> list[Mark]:
-    """`role` is the circle's."""
-    return [
-        *space.circle(centre, distances[-1], label=circle_label(k), role=role),
-        Segments(centre, indices, role="focus"),
-    ]
-
-
 @dataclass(frozen=True, eq=False)
 class Scoring:
     """The points are scored in `order`."""
 
-    data: Data
     neighbours: Neighbours
     order: Array
     scores: Array  # by row; a step shows only those that it has reached
@@ -109,7 +97,7 @@ class Scoring:
 
     def nearest(self, point: int) -> Bars:
         rows, distances = self.neighbours.lists[point], self.neighbours.list_distances[point]
-        names = [self.data.own_name(row) or f"neighbour {place}" for place, row in enumerate(rows, 1)]
+        names = [self.neighbours.data.own_name(row) or f"neighbour {place}" for place, row in enumerate(rows, 1)]
         return Bars(
             "Nearest", names, distances, "distance", data_rows=rows, full=bar_room(self.neighbours.distances[:, -1])
         )
@@ -119,31 +107,22 @@ class Scoring:
     ) -> Story:
         """About the point whose `turn` it is, which may by now be `scored` itself."""
         point, done = self.order[turn], self.order[: turn + scored]
-        focus = self.scores[point] if scored else None
-        histogram = Histogram(
-            "Scores",
-            self.scores[done],
-            self.label,
-            focus=focus,
-            data_rows=done,
-            eventual=self.scores,
-            focus_label="this point" * scored,
-            on_request=not len(done),
-        )
+        histogram = ranking.scores_so_far(self.scores, self.label, done, point if scored else None)
         return Story(caption, formula, marks, [bars, histogram], omits=("classes",))
 
-
-@told_later
-def tell_neighbours(scoring: Scoring, turn: int, role: Role = "focus") -> Telling:
-    point, neighbours = scoring.order[turn], scoring.neighbours
-    distances = neighbours.list_distances[point]
-    space = neighbours.space
-    find = "Look up" if space.given else f"Grow a {'diamond' if space.p == 1 else 'circle'} round it until it holds"
-    caption = f"Is {scoring.data.name(point)} an outlier? {find} its {count(neighbours.k, 'nearest neighbour')}."
-    if tied := len(distances) - neighbours.k:
-        caption += f" {count(tied, 'more is', 'more are')} just as near, and {'counts' if tied == 1 else 'count'} too."
-    yield caption
-    circle = neighbourhood(space, [point], neighbours.search(point), distances, neighbours.k, role)
-    ring = Rings([point], role="focus")
-    story = scoring.picture(turn, caption, [f"d = {tex_vector(distances)}"], scoring.nearest(point), *circle, ring)
-    return replace(story, working=lambda: [working.nearest_table(space, point, neighbours.lists[point])])
+    @told_later
+    def tell_neighbours(self, turn: int, role: Role = "focus") -> Telling:
+        point, neighbours = self.order[turn], self.neighbours
+        distances = neighbours.list_distances[point]
+        space = neighbours.space
+        find = "Look up" if space.given else f"Grow a {'diamond' if space.p == 1 else 'circle'} round it until it holds"
+        caption = f"Is {neighbours.data.name(point)} an outlier? {find} its {count(neighbours.k, 'nearest neighbour')}."
+        if tied := len(distances) - neighbours.k:
+            caption += (
+                f" {count(tied, 'more is', 'more are')} just as near, and {'counts' if tied == 1 else 'count'} too."
+            )
+        yield caption
+        spokes = Segments([point], neighbours.search(point), role="focus")
+        marks = *neighbours.circle([point], distances[-1], role), spokes, Rings([point], role="focus")
+        story = self.picture(turn, caption, [f"d = {tex_vector(distances)}"], self.nearest(point), *marks)
+        return replace(story, working=lambda: [working.nearest_table(space, point, neighbours.lists[point])])

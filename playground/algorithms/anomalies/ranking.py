@@ -36,8 +36,8 @@ METRICS = {"flagged": "flagged", "precision": "precision", "recall": "recall", "
 RANKED, MOST_LABELS = 8, 3
 
 
-def contamination_parameter() -> float:
-    share: float = number(
+def contamination_parameter() -> Any:
+    return number(
         0.05,
         "Contamination",
         0,
@@ -47,18 +47,16 @@ def contamination_parameter() -> float:
         clears=("threshold",),
         overridden_by="threshold",
     )
-    return share
 
 
-def threshold_parameter() -> float | None:
-    score: float | None = level("or score threshold", limits=(0, 1e40), help="Drag the line on the histogram.")
-    return score
+def threshold_parameter() -> Any:
+    return level("or score threshold", limits=(0, 1e40), help="Drag the line on the histogram.")
 
 
 @dataclass(frozen=True, eq=False)
 class Detector(Scorer):
     scores: Array  # of the training points; a detector that uses neighbours judges each without itself
-    shaded: ClassVar[bool] = True  # whether the alarms are shown over the field of scores
+    shaded: ClassVar[bool] = False  # whether the alarms are shown over the field of scores
 
     def fitted(self) -> Array:
         return self.scores
@@ -66,6 +64,10 @@ class Detector(Scorer):
     def span(self) -> tuple[float, float]:
         # A lone huge score would leave the rest of the field one colour.
         return float(self.scores.min()), float(min(self.scores.max(), 3 * np.quantile(self.scores, 0.95)))
+
+    def strangest(self, flagged: Array) -> Array:
+        """The first few of the flagged rows, to label."""
+        return np.argsort(-self.scores, kind="stable")[: min(int(flagged.sum()), MOST_LABELS)]
 
     def groups(self) -> Array | None:
         """The clusters that keep their colours under the alarms."""
@@ -138,6 +140,16 @@ def checked(known: AnomalyLabels, scores: Array, flagged: Array) -> dict[str, fl
 # What each step says and shows
 
 
+def score_histogram(scores: Array, label: str, **details: Any) -> Histogram:
+    return Histogram("Scores", scores, label, data_rows=np.arange(len(scores)), **details)
+
+
+def scores_so_far(scores: Array, label: str, scored: Array, point: int | None = None) -> Histogram:
+    """Of the rows that have been `scored`, on the axes that all will need."""
+    chart = Histogram("Scores", scores[scored], label, data_rows=scored, eventual=scores, on_request=not len(scored))
+    return chart if point is None else replace(chart, focus=scores[point], focus_label="this point")
+
+
 def ranking(data: Data, model: Detector, known: AnomalyLabels | None, top: Array, threshold: float = np.inf) -> Bars:
     names = [
         f"{place}. {data.name(row)}" + (f" · {data.classes[data.y[row]]}" if known and known.anomalous[row] else "")
@@ -178,11 +190,9 @@ def tell_ranking(data: Data, model: Detector, known: AnomalyLabels | None, top: 
     first = top[:MOST_LABELS]
     ranks = Labels(first, [f"rank {place + 1}" for place in range(len(first))])
     marks = [*model.marks(), Rings(first, label="highest scores"), ranks]
-    charts = [Histogram("Scores", model.scores, model.label, data_rows=np.arange(len(data.X))), bars]
+    charts = [score_histogram(model.scores, model.label), bars]
     question = WhereTo("Which point is the most anomalous?", top[:1])
-    return Story(
-        caption, marks=marks, charts=charts, question=question, omits=("classes",), working=lambda: model.table(data)
-    )
+    return Story(caption, (), marks, charts, question=question, omits=("classes",), working=lambda: model.table(data))
 
 
 @told_later
@@ -207,33 +217,20 @@ def tell_alarms(
     scores = np.where(flagged, model.scores, np.minimum(model.scores, shown))  # none is over by rounding error
     name = "threshold" if contamination is None else f"top {percent(contamination)}: threshold"
     line = Threshold(shown, "threshold", name, {"contamination": float(f"{flagged.mean():.2g}")})
-    histogram = Histogram("Scores", scores, model.label, line, data_rows=np.arange(len(data.X)))
+    histogram = score_histogram(scores, model.label, threshold=line)
     charts = [histogram, ranking(data, model, known, rank(model.scores)[:RANKED], threshold)]
     marks = [*model.alarm_marks(threshold, flagged), Rings(np.flatnonzero(flagged), label="flagged", role="alert")]
     omits: tuple[Layer, ...] = () if model.shaded else ("model",)
+    story = Story(caption, marks=marks, charts=charts, omits=omits, working=lambda: model.table(data))
     if not known:  # the classes, if there are any, have nothing to do with anomalies
-        return Story(
-            caption,
-            marks=marks,
-            charts=charts,
-            groups=model.groups(),
-            omits=(*omits, "classes"),
-            working=lambda: model.table(data),
-        )
+        return replace(story, groups=model.groups(), omits=(*omits, "classes"))
 
     found, alarms = (flagged & known.anomalous).sum(), (flagged & known.labelled).sum()
     total = known.anomalous.sum()
     formula = [rf"\text{{precision}} = {found} / {alarms} = {tex(found / alarms)}"] if alarms else []
     formula.append(rf"\text{{recall}} = {found} / {total} = {tex(found / total)}")
-    marks.append(Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed"))
-    return Story(
-        caption,
-        formula,
-        marks,
-        [*charts, roc(known, model.scores, flagged)],
-        omits=omits,
-        working=lambda: model.table(data),
-    )
+    missed = Rings(np.flatnonzero(known.anomalous & ~flagged), label="missed")
+    return replace(story, formula=formula, marks=[*marks, missed], charts=[*charts, roc(known, model.scores, flagged)])
 
 
 def written(threshold: float, scores: Array, given: bool) -> Rounded:
