@@ -86,7 +86,7 @@ def test_the_gaussians_share_their_overlaps_and_beat_k_means():
 
 def test_fuzzy_c_means_is_sure_near_a_centre_and_torn_between_them():
     run = example("fuzzy-c-means")
-    largest, distances = run[-1].story.memberships.max(axis=1), cdist(run.training.data.X, run[-1].model.centres)
+    largest, distances = run[-1].story.memberships.max(axis=1), cdist(run.training.data.X, run[-1].model.centroids)
     assert adjusted_rand_score(np.repeat(range(3), 15), run.predictions) > 0.85
     assert largest[distances.min(axis=1) < 0.5].min() > 0.9 and largest.min() < 0.55
 

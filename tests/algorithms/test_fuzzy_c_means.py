@@ -19,7 +19,7 @@ def test_the_entry_reports_a_falling_objective():
     run = run_on("penguins", "fuzzy-c-means")
     X, model = run.training.data.X, run[-1].model
     values = np.array([step.metrics["objective"] for step in run if step.metrics])
-    squared = scipy.spatial.distance.cdist(X, model.centres, "sqeuclidean")
+    squared = scipy.spatial.distance.cdist(X, model.centroids, "sqeuclidean")
     assert values[-1] == pytest.approx((1 / (1 / squared).sum(axis=1)).sum())
     assert (np.diff(values) <= 1e-9 * values[1:]).all()
 
@@ -27,7 +27,7 @@ def test_the_entry_reports_a_falling_objective():
 def test_with_little_fuzziness_it_is_k_means_on_all_of_wines_columns():
     X, _ = arrays("wine", catalogue.load("wine").trainable)
     run = playground.run("fuzzy-c-means", X, m=1.01)
-    theirs = KMeans(3, init=run[1].model.centres, n_init=1).fit_predict(X)
+    theirs = KMeans(3, init=run[1].model.centroids, n_init=1).fit_predict(X)
     assert run.outcome == "converged" and np.mean(theirs == run.predictions) >= 0.99
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.anomalies import examples, ranking
 from playground.algorithms.clustering.centres import centroid_marks, check_enough
-from playground.algorithms.clustering.kmeans import Voronoi
+from playground.algorithms.clustering.voronoi import Voronoi
 from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Histogram

@@ -66,28 +66,30 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
     events, ahead = tee(textbook.agglomerative(space.points, getattr(textbook, linkage), scale, space.metric))
     merges = (event for event in ahead if isinstance(event, Merged))
-    hierarchy = cache(lambda: Hierarchy(merges, data, f"{NAMES[linkage]} linkage distance"))
+    hierarchy = cache(lambda: Hierarchy(merges, space, f"{NAMES[linkage]} linkage distance"))
     # A hull would cover whatever a chain winds round, so single linkage is drawn as its links.
-    draw = partial(chains, cache(lambda: links(space, hierarchy()))) if linkage == "single" else outlines.nested
+    draw = partial(chains, cache(lambda: links(hierarchy()))) if linkage == "single" else outlines.nested
 
     for done, event in enumerate(events):
         if isinstance(event, Merged):
-            told = tell_merge(space, hierarchy, draw, linkage, done, event)
+            told = tell_merge(hierarchy, draw, linkage, done, event)
             metrics = {"clusters": n - done, "height": event.height}
             yield Step(told, Line.MERGE if done < n - 1 else Line.REPEAT, metrics=metrics)
         else:
             yield Step(tell_start(space, hierarchy, linkage), Line.START, metrics={"clusters": n})
-    yield cut_step(space, hierarchy(), parameters.n_clusters, parameters.distance_threshold, scale, Line.CUT, draw)
+    yield cut_step(hierarchy(), parameters, scale, Line.CUT, draw)
     return "cut"
 
 
 # What each step says and shows
 
 
-def links(space: Space, hierarchy: Hierarchy) -> Array:
+def links(hierarchy: Hierarchy) -> Array:
     """(merges, 2) the nearest two points across each merge: together, a minimum spanning tree."""
     sides = (map(hierarchy.members, children) for children in hierarchy.children.tolist())
-    return np.array([extreme_pair(space, left, right, np.argmin) for left, right in sides], int).reshape(-1, 2)
+    return np.array([extreme_pair(hierarchy.space, left, right, np.argmin) for left, right in sides], int).reshape(
+        -1, 2
+    )
 
 
 def chains(all_links: Callable[[], Array], hierarchy: Hierarchy, made: Array) -> list[Mark]:
@@ -137,19 +139,18 @@ def tell_start(space: Space, hierarchy: Callable[[], Hierarchy], linkage: str) -
     yield caption
     chart = hierarchy().chart(0, hierarchy().first(0))
     marks, groups = outlines.numbers(hierarchy()), np.full(len(space.points), NO_GROUP)
-    return Story(caption, (), marks, [chart], groups, working=lambda: start_tables(space, hierarchy()))
+    return Story(caption, (), marks, [chart], groups, working=lambda: start_tables(space))
 
 
 @told_later
-def tell_merge(
-    space: Space, laid_out: Callable[[], Hierarchy], draw: Drawing, linkage: str, done: int, merge: Merged
-) -> Telling:
-    data, scale, hierarchy = space.data, space.scale, laid_out()
+def tell_merge(laid_out: Callable[[], Hierarchy], draw: Drawing, linkage: str, done: int, merge: Merged) -> Telling:
+    hierarchy = laid_out()
+    space, data = hierarchy.space, hierarchy.space.data
     left, right = hierarchy.members(merge.left), hierarchy.members(merge.right)
     first, second = cluster_name(data, left), cluster_name(data, right)
     height, peak = merge.height, hierarchy.peaks[done - 1]
     outcome = f"leaving {count(len(data.X) - done, 'cluster')}"
-    if ties.below(height, peak, scale + peak):
+    if ties.below(height, peak, space.scale + peak):
         height, peak = apart(height, peak)
         outcome = f"below their own merge at {num(peak)}: an inversion, because a mean moved closer"
     caption = f"The closest are {first} and {second}. They merge at height {num(height)}, {outcome}."
@@ -160,7 +161,7 @@ def tell_merge(
     marks = [*draw(hierarchy, made), *sides * (linkage != "single"), line, *outlines.numbers(hierarchy)]
     chart, groups = hierarchy.chart(done, made), hierarchy.labels(made, lone_points=False)
     story = Story(caption, formula, marks, [chart], groups, question=WhichPair("Which two merge next?", left, right))
-    return replace(story, working=lambda: merge_tables(space, hierarchy, linkage, done))
+    return replace(story, working=lambda: merge_tables(hierarchy, linkage, done))
 
 
 def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin | None:

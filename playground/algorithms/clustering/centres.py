@@ -1,6 +1,7 @@
 """What the narrators of clusterings that move k centres have in common."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,6 +33,7 @@ def tell_start(data: Data, caption: str, handles: Centres, k: int) -> Telling:
     """If there are not yet k centres, it asks for the next instead."""
     if len(handles.at) < k:
         caption = f"Click on the canvas to place {handles.label} {len(handles.at) + 1} of {k}."
+        handles = replace(handles, wants_more=True)
     yield caption
     return unclustered(data, caption, [], handles)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,10 +28,9 @@ MOST_LISTED = 5
 Drawing = Callable[[Hierarchy, Array], list[Mark]]  # the clusters that a mask of merges makes
 
 
-def n_clusters_parameter() -> int:
+def n_clusters_parameter() -> Any:
     height = "distance_threshold"
-    clusters: int = integer(3, "Number of clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
-    return clusters
+    return integer(3, "Number of clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
 
 
 def check_cut(points: int, n_clusters: int, height: float | None) -> None:
@@ -48,25 +48,18 @@ def cluster_name(data: Data, members: Array) -> str:
     return f"a cluster of {len(members):,}"
 
 
-def cut_step(
-    space: Space,
-    hierarchy: Hierarchy,
-    n_clusters: int,
-    height: float | None,
-    scale: Array | float,
-    line: int,
-    draw: Drawing = nested,
-) -> Step:
-    """Cuts at `height` if there is one, or else into `n_clusters`. `scale` is that of the heights, for ties."""
+def cut_step(hierarchy: Hierarchy, parameters: Any, scale: Array | float, line: int, draw: Drawing = nested) -> Step:
+    """Cuts at any `distance_threshold`, or else into `n_clusters`. `scale` is that of the heights, for ties."""
+    height = parameters.distance_threshold
     peaks, given = equalised(hierarchy.peaks, scale + hierarchy.peaks), height is not None
     if height is None:
-        made, height = cut_into(peaks, n_clusters)
+        made, height = cut_into(peaks, parameters.n_clusters)
     else:
         made = cut_at(peaks, height, scale)
         peaks = snapped(peaks, height, scale + height)
     labels = np.unique(hierarchy.labels(made), return_inverse=True)[1]
-    story = tell_cut(space, hierarchy, peaks, made, height, given, draw)
-    return Step(story, line, Cut(space, labels), {"clusters": len(labels) - int(made.sum())})
+    story = tell_cut(hierarchy, peaks, made, height, given, draw)
+    return Step(story, line, Cut(hierarchy.space, labels), {"clusters": len(labels) - int(made.sum())})
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +81,7 @@ class Cut(Model):
 
 
 @told_later
-def tell_cut(
-    space: Space, hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool, draw: Drawing
-) -> Telling:
+def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, given: bool, draw: Drawing) -> Telling:
     left, shown = len(hierarchy.clusters(made)), threshold(height, peaks)
     clusters = count(left, "cluster")
     caption = f"Cutting the dendrogram at height {num(shown)} leaves {clusters}."
@@ -101,4 +92,4 @@ def tell_cut(
     yield caption
     chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut", {"n_clusters": left}))
     marks, groups = [*draw(hierarchy, made), *numbers(hierarchy)], hierarchy.labels(made)
-    return Story(caption, (), marks, [chart], groups, working=lambda: cut_tables(space, hierarchy, groups))
+    return Story(caption, (), marks, [chart], groups, working=lambda: cut_tables(hierarchy, groups))

@@ -71,7 +71,6 @@ class VisitLog:
         self.data, self.min_samples = data, parameters.min_samples
         self.space = space = Space(data, parameters.metric)
         self.eps = Rounded(parameters.eps or fitted_radius(space.points, self.min_samples, space.metric))
-        self.scale = space.scale
         self.visits = 0
         self.counts = np.zeros(len(data.X), int)
         self.cluster = np.full(len(data.X), NOISE)
@@ -80,10 +79,10 @@ class VisitLog:
     @cached_property
     def core_distances(self) -> Array:
         distances = core_distances(self.space.points, self.min_samples, self.space.metric)
-        return np.asarray(snapped(distances, self.eps, self.eps + self.scale))
+        return np.asarray(snapped(distances, self.eps, self.eps + self.space.scale))
 
     def neighbours(self, point: int) -> Array:
-        return within(self.space.points, self.space.points[point], self.eps, self.scale, self.space.metric)
+        return within(self.space.points, self.space.points[point], self.eps, self.space.scale, self.space.metric)
 
     def circle(self, centre: Places) -> list[Mark]:
         return self.space.circle(centre, self.eps, label="ε-neighbourhood", role="focus")
@@ -118,7 +117,7 @@ class Clusters(Model):
 
     def predict(self, X: Array) -> Array:
         log, cores = self.log, self.kinds()[0]
-        return predict(X, log.data.X[cores], log.cluster[cores], log.eps, log.scale, log.space.p)
+        return predict(X, log.data.X[cores], log.cluster[cores], log.eps, log.space.scale, log.space.p)
 
     def explain(self, x: Array) -> Story:
         log, cluster, cores = self.log, int(self.predict(x[None])[0]), self.kinds()[0]
@@ -127,7 +126,7 @@ class Clusters(Model):
             return Story("Noise: there is no core point to reach this spot.", marks=marks)
         cores = cores if cluster == NOISE else cores[log.cluster[cores] == cluster]
         distances = np.linalg.norm(log.data.X[cores] - x, log.space.p, axis=1)
-        scale = log.eps + log.scale
+        scale = log.eps + log.space.scale
         nearest = ties.zeroed(snapped(distances.min(), log.eps, scale), scale)
         gap, eps = num(apart(float(nearest), log.eps)[0]), num(log.eps)
         caption = f"Cluster {cluster + 1}: one of its core points is {gap} away, within ε = {eps}."
@@ -140,7 +139,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     log = VisitLog(data, parameters)
     now, cluster = Clusters(log, 0), 0
     yield Step(tell_start(now, parameters), Line.COUNT)
-    for event in dbscan(log.space.points, float(log.eps), log.min_samples, log.scale, log.space.metric):
+    for event in dbscan(log.space.points, float(log.eps), log.min_samples, log.space.scale, log.space.metric):
         match event:
             case Visited(point, _, joined):
                 reached = log.cluster[point] != NOISE
@@ -176,9 +175,7 @@ def picture(now: Clusters, caption: str, formula: Sequence[str] = (), *extra: Ma
         Crosses(noise, label="noise", role="alert"),
     ]
     tallies = [np.bincount(clusters[kind], minlength=clusters.max() + 1) for kind in (cores, borders)]
-    rows = [
-        (str(index + 1), *(f"{each:,}" for each in tally)) for index, tally in enumerate(zip(*tallies, strict=True))
-    ]
+    rows = [(str(j), f"{core:,}", f"{border:,}") for j, (core, border) in enumerate(zip(*tallies, strict=True), 1)]
     measure = f"k-distance (k = {min(log.min_samples, len(clusters)) - 1})"  # a point is not its own neighbour
     line = Threshold(log.eps, "eps", "ε =", role="focus")
     radii = SortedValues(
@@ -208,7 +205,7 @@ def working(now: Clusters, focus: int | None) -> list[Table]:
     title = f"Neighbours within ε = {num(log.eps)}, with MinPts = {log.min_samples}"
     header, lit = ("point", "within ε, itself included", "count", "kind", "cluster"), [] if focus is None else [focus]
     lists = [Table(title, header, rows, [*map(list(kind_of).index, lit)])] if rows else []
-    return [*lists, *point_distances(log.space, lit)]
+    return [*lists, *point_distances(log.space.matrix_title, log.space, np.arange(len(clusters)), lit)]
 
 
 def counted(now: Clusters, point: int, caption: str) -> Story:
@@ -340,7 +337,7 @@ def twin(data: Data, parameters: Parameters, steps: Sequence[Step]) -> Twin:
     """scikit-learn misses a neighbour at exactly ε if its distance rounds up, so then it gets a hair more."""
     log = VisitLog(data, parameters)
     tree, eps = scipy.spatial.KDTree(data.X), float(log.eps)
-    hair = ties.TOLERANCE * (eps + log.scale)
+    hair = ties.TOLERANCE * (eps + log.space.scale)
     surely_within, perhaps_within = tree.count_neighbors(tree, [eps - hair, eps + hair], p=log.space.p)
     eps += hair * bool(surely_within < perhaps_within and not log.space.given)
     return Twin(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from playground.core.algorithm import Data
+from playground.algorithms.clustering.spaces import Space
 from playground.core.charts import FoldingDendrogram, Threshold
 from playground.core.step import NO_GROUP
 from playground.textbook.arrays import Array
@@ -19,9 +19,9 @@ class Hierarchy:
     `made` is always a mask over the merges: those that have happened, or lie under a cut.
     """
 
-    def __init__(self, merges: Iterable[Merged], data: Data, measure: str, left_leads: bool = False) -> None:
-        n, merges = len(data.X), list(merges)
-        self.measure = measure
+    def __init__(self, merges: Iterable[Merged], space: Space, measure: str, left_leads: bool = False) -> None:
+        n, merges = len(space.points), list(merges)
+        self.space, self.measure = space, measure
         self.children = np.array([(merge.left, merge.right) for merge in merges], int).reshape(-1, 2)
         self.heights = np.array([merge.height for merge in merges])
         size = [1] * n
@@ -42,8 +42,8 @@ class Hierarchy:
         self.size, self.start, self.colour, self.x = np.array(size), np.array(start), np.array(colour), np.array(x)
         self.peaks = peak_heights(merges)
         self.order = np.argsort(self.start[:n])
-        self.names = [data.label(leaf) for leaf in self.order]
-        self.named = bool(data.own_name(0))  # the canvas then labels the points itself
+        self.names = [space.data.label(leaf) for leaf in self.order]
+        self.named = bool(space.data.own_name(0))  # the canvas then labels the points itself
 
     def first(self, merges: int) -> Array:
         return np.arange(len(self.heights)) < merges

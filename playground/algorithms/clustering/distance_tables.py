@@ -49,15 +49,11 @@ def matrix_table(title: str, names: Sequence[str], distances: Array, scale: floa
     return Table(title, ("", *names), [(name, *row) for name, row in zip(names, cells, strict=True)], focus)
 
 
-def point_distances(space: Space, focus: Sequence[int] = ()) -> list[Table]:
-    rows = np.arange(len(space.points))
+def point_distances(title: str, space: Space, rows: Array, focus: Sequence[int] = ()) -> list[Table]:
+    """None between too many points to fit."""
     if len(rows) > WIDEST:
         return []
-    return [
-        matrix_table(
-            space.matrix_title, [*map(space.data.label, rows.tolist())], space.between(rows), space.scale, focus
-        )
-    ]
+    return [matrix_table(title, [*map(space.data.label, rows)], space.between(rows, rows), space.scale, focus)]
 
 
 def silhouettes(space: Space, clusters: Array) -> list[Table]:

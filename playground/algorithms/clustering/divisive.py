@@ -10,7 +10,8 @@ import numpy as np
 from playground.algorithms.clustering import examples, outlines
 from playground.algorithms.clustering.cutting import check_cut, cluster_name, cut_step, n_clusters_parameter
 from playground.algorithms.clustering.dendrogram import Hierarchy
-from playground.algorithms.clustering.hierarchy_working import splinter_table, within_table
+from playground.algorithms.clustering.distance_tables import point_distances
+from playground.algorithms.clustering.hierarchy_working import splinter_table
 from playground.algorithms.clustering.spaces import Space, metric_parameter
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.marks import Dots, Hull, Mark, Rings, Segments
@@ -23,26 +24,11 @@ from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import addition
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
+from playground.textbook.clustering import divisive as textbook
+from playground.textbook.clustering import two_way_splits
 from playground.textbook.clustering.dendrogram import cut_at, cut_into
 from playground.textbook.clustering.distances import Metric, euclidean
-from playground.textbook.clustering.divisive import (
-    Picked,
-    Split,
-    Started,
-    as_merges,
-    diameter,
-    divisive,
-    sum_of_squares,
-)
 from playground.textbook.clustering.restarts import squares_scale
-from playground.textbook.clustering.two_way_splits import (
-    TRY_ALL_UP_TO,
-    Halved,
-    Left,
-    first_greatest,
-    splinter,
-    two_means,
-)
 from playground.wording import count, num, tex
 
 SPLIT = 1
@@ -88,19 +74,23 @@ class Layout:
     measure: str
 
     @cached_property
-    def splits(self) -> list[Split]:
-        return [event for event in self.ahead if isinstance(event, Split)]
+    def splits(self) -> list[textbook.Split]:
+        return [event for event in self.ahead if isinstance(event, textbook.Split)]
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        return Hierarchy(as_merges(self.splits), self.space.data, f"{self.measure} before the split", left_leads=True)
+        return Hierarchy(
+            textbook.as_merges(self.splits), self.space, f"{self.measure} before the split", left_leads=True
+        )
 
 
 def divided(X: Array, method: str, scale: float, metric: Metric = euclidean) -> Iterator[object]:
     if method == "splinter":
-        split = partial(splinter, scale=scale, metric=metric)
-        return divisive(X, partial(diameter, metric=metric), split, lambda height, size: scale + height)
-    return divisive(X, sum_of_squares, partial(two_means, scale=scale), partial(squares_scale, scale=scale))
+        split = partial(two_way_splits.splinter, scale=scale, metric=metric)
+        diameter = partial(textbook.diameter, metric=metric)
+        return textbook.divisive(X, diameter, split, lambda height, size: scale + height)
+    halve = partial(two_way_splits.two_means, scale=scale)
+    return textbook.divisive(X, textbook.sum_of_squares, halve, partial(squares_scale, scale=scale))
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
@@ -116,23 +106,22 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     metrics: dict[str, float] = {"clusters": 1}
     for event in events:
         match event:
-            case Left():
-                yield Step(tell_move(data, layout, done, event.size - 1), Line.DIVIDE, None, metrics)
-            case Picked():
+            case two_way_splits.Left():
+                yield Step(tell_move(layout, done, event.size - 1), Line.DIVIDE, None, metrics)
+            case textbook.Picked():
                 metrics = {"clusters": done + 1, "height": event.height}
                 if len(event.members) > 2:  # a pair can part in only one way
-                    yield Step(tell_pick(data, layout, method, done), Line.PICK, metrics=metrics)
-            case Split():
-                told = tell_split(data, layout, done, event)
+                    yield Step(tell_pick(layout, method, done), Line.PICK, metrics=metrics)
+            case textbook.Split():
+                yield Step(tell_split(layout, done, event), Line.SPLIT, None, metrics | {"clusters": done + 2}, SPLIT)
                 done += 1
-                yield Step(told, Line.SPLIT, None, metrics | {"clusters": done + 1}, SPLIT)
-            case Halved():
-                yield Step(tell_halves(data, layout, done), Line.DIVIDE, metrics=metrics)
-            case Started():
+            case two_way_splits.Halved():
+                yield Step(tell_halves(layout, done), Line.DIVIDE, metrics=metrics)
+            case textbook.Started():
                 yield Step(tell_start(layout, method), Line.START, metrics=metrics)
     hierarchy = layout.hierarchy
     scales = scale if method == "splinter" else scale * np.sqrt(hierarchy.size[len(X) :] * hierarchy.heights)
-    yield cut_step(space, hierarchy, parameters.n_clusters, parameters.distance_threshold, scales, Line.CUT)
+    yield cut_step(hierarchy, parameters, scales, Line.CUT)
     return "cut"
 
 
@@ -164,7 +153,7 @@ def furthest(space: Space, members: Array, width: float) -> Array:
     outer = members if space.given else members[radii + radii.max() >= 0.99 * width]
     pairs = space.between(outer, outer)
     np.fill_diagonal(pairs, -np.inf)
-    return outer[list(divmod(first_greatest(pairs.ravel(), space.scale + width), len(outer)))]
+    return outer[list(divmod(two_way_splits.first_greatest(pairs.ravel(), space.scale + width), len(outer)))]
 
 
 def spokes(X: Array, members: Array) -> Segments:
@@ -183,8 +172,8 @@ def tell_start(layout: Layout, method: str) -> Telling:
 
 
 @told_later
-def tell_pick(data: Data, layout: Layout, method: str, done: int) -> Telling:
-    split = layout.splits[done]
+def tell_pick(layout: Layout, method: str, done: int) -> Telling:
+    data, split = layout.space.data, layout.splits[done]
     members = np.append(split.staying, split.leaving)
     which = f"Of the {done + 1:,} clusters, this one has the largest {layout.measure}: "
     if method == "splinter":
@@ -202,12 +191,13 @@ def tell_pick(data: Data, layout: Layout, method: str, done: int) -> Telling:
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
     story = picture(layout, done, caption, [formula], outlined(layout, done, "to be split"), line)
     question = WhereTo("Which cluster will be split next? Click its middle.", data.X[members].mean(axis=0))
-    return replace(story, question=question if done else None, working=lambda: within_table(layout.space, members))
+    working = partial(point_distances, "Distances within the cluster", layout.space, np.sort(members))
+    return replace(story, question=question if done else None, working=working)
 
 
 @told_later
-def tell_move(data: Data, layout: Layout, done: int, gone: int) -> Telling:
-    split = layout.splits[done]
+def tell_move(layout: Layout, done: int, gone: int) -> Telling:
+    data, split = layout.space.data, layout.splits[done]
     mover, left = split.leaving[gone], split.leaving[:gone]
     rest = np.append(split.staying, split.leaving[gone + 1 :])
     distances = layout.space.between([mover], np.append(left, rest))[0]
@@ -246,11 +236,15 @@ def tell_move(data: Data, layout: Layout, done: int, gone: int) -> Telling:
 
 
 @told_later
-def tell_halves(data: Data, layout: Layout, done: int) -> Telling:
-    split = layout.splits[done]
+def tell_halves(layout: Layout, done: int) -> Telling:
+    data, split = layout.space.data, layout.splits[done]
     halves, size = (split.staying, split.leaving), len(split.staying) + len(split.leaving)
-    first, second = (sum_of_squares(data.X[half]) for half in halves)
-    how = f"Of all {2 ** (size - 1) - 1} ways to halve it, the best" if size <= TRY_ALL_UP_TO else "2-means"
+    first, second = (textbook.sum_of_squares(data.X[half]) for half in halves)
+    how = (
+        f"Of all {2 ** (size - 1) - 1} ways to halve it, the best"
+        if size <= two_way_splits.TRY_ALL_UP_TO
+        else "2-means"
+    )
     caption = f"{how} puts {count(len(halves[0]), 'point')} round one mean and {len(halves[1]):,} round another. "
     before, after = map(num, apart(split.height, first + second))
     caption += f"The WCSS falls from {before} to {after}." if split.height else "The WCSS stays at 0."
@@ -261,7 +255,8 @@ def tell_halves(data: Data, layout: Layout, done: int) -> Telling:
 
 
 @told_later
-def tell_split(data: Data, layout: Layout, done: int, split: Split) -> Telling:
+def tell_split(layout: Layout, done: int, split: textbook.Split) -> Telling:
+    data = layout.space.data
     first, second = cluster_name(data, split.staying), cluster_name(data, split.leaving)
     caption = (
         f"The cluster with the largest {layout.measure}, {num(split.height)}, splits into {first} and {second}. "
@@ -269,13 +264,12 @@ def tell_split(data: Data, layout: Layout, done: int, split: Split) -> Telling:
     )
     yield caption
     formula = [rf"\mathrm{{height}} = \mathrm{{{layout.measure}}} = {tex(split.height)}"]
-    marks = [outlined(layout, done, "just split")]
-    if layout.measure == MEASURES["splinter"]:
-        a, b = furthest(layout.space, np.sort(np.append(split.staying, split.leaving)), split.height)
-        marks.append(Segments([a], [b], dashed=True, label="its diameter"))
-    story = picture(layout, done + 1, caption, formula, *marks, focus=len(data.X) - 2 - done)
+    outline, link = outlined(layout, done, "just split"), len(data.X) - 2 - done
     if layout.measure != MEASURES["splinter"]:
-        return story
+        return picture(layout, done + 1, caption, formula, outline, focus=link)
+    a, b = furthest(layout.space, np.sort(np.append(split.staying, split.leaving)), split.height)
+    diameter = Segments([a], [b], dashed=True, label="its diameter")
+    story = picture(layout, done + 1, caption, formula, outline, diameter, focus=link)
     return replace(story, working=lambda: splinter_table(layout.space, split.staying, split.leaving))
 
 
@@ -285,7 +279,7 @@ DIVISIVE = Algorithm(
     task=Task.CLUSTER,
     parameters=Parameters,
     steps=narrate,
-    code=(divisive, cut_into, cut_at),
+    code=(textbook.divisive, cut_into, cut_at),
     pseudocode=pseudocode,
     grains=("move", "split"),
     opening_grain=SPLIT,

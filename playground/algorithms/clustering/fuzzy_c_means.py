@@ -1,13 +1,13 @@
 """Fuzzy c-means: every point belongs to every cluster by a degree u, and pulls on each centre with the weight uᵐ."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from playground.algorithms.clustering import examples, memberships
 from playground.algorithms.clustering.centres import check_enough, furthest_move, placed, tell_start, trail_marks
-from playground.algorithms.clustering.kmeans import Voronoi
 from playground.algorithms.clustering.kmeans_working import memberships_table, weighted_means_tables
+from playground.algorithms.clustering.voronoi import Voronoi
 from playground.algorithms.shared.scales import column_scales, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Table
@@ -22,7 +22,6 @@ from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.clustering import fuzzy_c_means as textbook
-from playground.textbook.clustering.centres import nearest_centre
 from playground.wording import count, listing, num, tex, tex_sum, tex_vector, vector
 
 ITERATION = 1
@@ -63,28 +62,19 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False)
-class FuzzyClusters(SoftPartition):
+class FuzzyClusters(Voronoi, SoftPartition):
     """The nearest centre has the largest share, so the boundaries are those of k-means."""
 
-    centres: Array  # (k, d)
-    m: float
-    scales: Array | float = 0  # of the columns, for telling ties
-    affine = True
-
-    def scores(self, X: Array) -> Array:
-        return Voronoi(self.centres).scores(X)
-
-    def predict(self, X: Array) -> Array:
-        return nearest_centre(X, self.centres, self.scales)
+    m: float = field(kw_only=True)
 
     def probabilities(self, X: Array) -> Array:
-        return textbook.memberships(X, self.centres, self.m)
+        return textbook.memberships(X, self.centroids, self.m)
 
     def explain(self, x: Array) -> Story:
-        u, distances = self.probabilities(x[None])[0], Voronoi(self.centres, self.scales).distances(x)
+        u = self.probabilities(x[None])[0]
         return Story(
-            f"This spot is {memberships.in_words(u)}. The distances are {listing(map(num, distances))}.",
-            marks=[memberships.spokes(x, self.centres, u)],
+            f"This spot is {memberships.in_words(u)}. The distances are {listing(map(num, self.distances(x)))}.",
+            marks=[memberships.spokes(x, self.centroids, u)],
         )
 
 
@@ -102,16 +92,16 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         f"Must a point belong to just one cluster? "
         f"Start with {count(k, 'centre')} {where}. Drag one to try another start."
     )
-    yield Step(tell_start(data, caption, handles(centres, len(centres) < k), k), Line.START)
+    yield Step(tell_start(data, caption, handles(centres), k), Line.START)
     if len(centres) < k:
         return "waiting for centres"
 
     trail: tuple[Array, ...] = (centres,)
-    model, before = FuzzyClusters(centres, m, scales), None
+    model, before = FuzzyClusters(centres, scales, m=m), None
     for event in textbook.fuzzy_c_means(X, centres, m, parameters.tol, scales):
         if isinstance(event, textbook.Moved):
             trail = (*trail, event.centres)
-            model = FuzzyClusters(event.centres, m, scales)
+            model = FuzzyClusters(event.centres, scales, m=m)
         else:
             u = event.u
         metrics = {"objective": zeroed_squares(textbook.objective(X, trail[-1], u, m), len(X), scales.max())}
@@ -131,8 +121,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 # What each step says and shows. The memberships are worked out again, so that no step need keep its own.
 
 
-def handles(centres: Array, wants_more: bool = False) -> Centres:
-    return Centres(centres, "centres", {"init": "manual"}, wants_more, label="centre", groups=np.arange(len(centres)))
+def handles(centres: Array) -> Centres:
+    return Centres(centres, "centres", {"init": "manual"}, label="centre", groups=np.arange(len(centres)))
 
 
 def picture(data: Data, trail: tuple[Array, ...], u: Array, caption: str, formula: list[str], *extra: Mark) -> Story:

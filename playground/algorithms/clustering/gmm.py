@@ -5,15 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering import examples, memberships, mixtures
+from playground.algorithms.clustering import examples, gmm_givens, memberships, mixtures
 from playground.algorithms.clustering import gmm_working as working
 from playground.algorithms.clustering.centres import check_enough, placed, tell_start
-from playground.algorithms.clustering.gmm_givens import (
-    given_covariances,
-    given_weights,
-    variance_headings,
-    weight_headings,
-)
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Ellipses, Mark, Rings, Segments
@@ -29,19 +23,9 @@ from playground.printing.digits import portion
 from playground.printing.rounding import operands, rounded
 from playground.textbook import ties
 from playground.textbook.arrays import Array
+from playground.textbook.clustering import gmm as textbook
 from playground.textbook.clustering import gmm_starts
 from playground.textbook.clustering.centres import moved_apart, random_points
-from playground.textbook.clustering.gmm import (
-    EMPTY,
-    Collapsed,
-    Expected,
-    LevelledOff,
-    Maximised,
-    em,
-    known_but_for_means,
-    known_covariances,
-    refit_all,
-)
 from playground.textbook.clustering.mixtures import Mixture, diagonal, full, spherical, usual_floor
 from playground.textbook.probability import softmax
 from playground.wording import count, num, tex, tex_sum, tex_vector
@@ -50,7 +34,11 @@ ITERATION = 1
 SHORTEST_ARROW = 0.05  # as a share of the data's range; a shorter one is hidden by the mean's marker, so has no key
 SHAPES = {"full": full, "diag": diagonal, "spherical": spherical}
 SHAPE_NAMES = {"full": "full: any ellipse", "diag": "diagonal: upright", "spherical": "spherical: round"}
-KEPT = {"nothing": refit_all, "variances": known_covariances, "variances-and-weights": known_but_for_means}
+KEPT = {
+    "nothing": textbook.refit_all,
+    "variances": textbook.known_covariances,
+    "variances-and-weights": textbook.known_but_for_means,
+}
 
 
 class Line(Pseudocode):
@@ -97,12 +85,12 @@ class Parameters:
     weights_init: tuple[float, ...] = numbers(
         "Starting weights",
         limits=(0, 1),
-        headings=weight_headings,
+        headings=gmm_givens.weight_headings,
         help="One for each Gaussian, adding up to 1. Empty is all equal.",
     )
     variances_init: tuple[tuple[float, ...], ...] = grid(
         "Starting variances",
-        headings=variance_headings,
+        headings=gmm_givens.variance_headings,
         help="A row for each Gaussian: one variance σ², one for each feature, or a covariance matrix, row after row.",
     )
     fixed: str = choice(
@@ -159,7 +147,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     check_enough(len(X), k, "n_components")
     means = starting_means(X, parameters, floor, rng)
     if len(means) < k:
-        yield Step(tell_start(data, "", handles(means, wants_more=True), k), Line.START)
+        yield Step(tell_start(data, "", handles(means), k), Line.START)
         return "waiting for means"
     model = MixtureClusters(with_givens(gmm_starts.equal_gaussians(X, means, shape, floor), data, parameters))
     if model.mixture.singular:
@@ -167,23 +155,23 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     yield Step(tell_gaussians(data, parameters, model.mixture), Line.START)
 
     before, iterations = None, 0
-    for event in em(X, model.mixture, shape, floor, parameters.tol, KEPT[parameters.fixed]):
+    for event in textbook.em(X, model.mixture, shape, floor, parameters.tol, KEPT[parameters.fixed]):
         match event:
-            case Expected(responsibilities, log_likelihood) if iterations < parameters.max_iter:
+            case textbook.Expected(responsibilities, log_likelihood) if iterations < parameters.max_iter:
                 row, before = memberships.most_changed(before, responsibilities), responsibilities
                 metrics = {"log_likelihood": log_likelihood}
                 yield Step(tell_e_step(data, model, row, responsibilities[row].copy()), Line.EXPECT, model, metrics)
-            case Maximised(mixture, log_likelihood, gain):
+            case textbook.Maximised(mixture, log_likelihood, gain):
                 told = tell_m_step(data, parameters, model, mixture, gain)
                 model, metrics = MixtureClusters(mixture), {"log_likelihood": log_likelihood}
                 iterations += 1
                 yield Step(told, Line.MAXIMISE, model, metrics, ITERATION)
-            case Collapsed(mixture):
+            case textbook.Collapsed(mixture):
                 yield Step(tell_collapse(data, model, mixture), Line.MAXIMISE, model, metrics)
                 return "collapsed"
             case _:
                 break
-    converged = isinstance(event, LevelledOff)
+    converged = isinstance(event, textbook.LevelledOff)
     yield Step(tell_end(data, parameters, model, iterations, converged), Line.REPEAT, model, metrics, ITERATION)
     return "converged" if converged else "out of iterations"
 
@@ -191,9 +179,9 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 def with_givens(start: Mixture, data: Data, parameters: Parameters) -> Mixture:
     k, shape = parameters.n_components, SHAPES[parameters.covariance_type]
     if parameters.weights_init:
-        start = replace(start, weights=given_weights(parameters.weights_init, k))
+        start = replace(start, weights=gmm_givens.given_weights(parameters.weights_init, k))
     if parameters.variances_init:
-        start = replace(start, covariances=given_covariances(parameters.variances_init, k, shape, data))
+        start = replace(start, covariances=gmm_givens.given_covariances(parameters.variances_init, k, shape, data))
     return start
 
 
@@ -214,9 +202,8 @@ def starting_means(X: Array, parameters: Parameters, floor: float, rng: np.rando
 # What each step says and shows. The responsibilities are worked out again, so that no step need keep its own.
 
 
-def handles(means: Array, wants_more: bool = False) -> Centres:
-    colours = np.arange(len(means))
-    return Centres(means, "means_init", {"init_params": "manual"}, wants_more, label="mean", groups=colours)
+def handles(means: Array) -> Centres:
+    return Centres(means, "means_init", {"init_params": "manual"}, label="mean", groups=np.arange(len(means)))
 
 
 def picture(data: Data, mixture: Mixture, r: Array | None, caption: str, formula: list[str], *more: Mark) -> Story:
@@ -241,7 +228,7 @@ def trouble(data: Data, parameters: Parameters, mixture: Mixture) -> tuple[str, 
             f"Gaussian {index + 1} has collapsed onto {count(max(round(sizes[index]), 1), 'point')}: it has no width "
             "in some direction. Only regularisation keeps its likelihood finite."
         )
-    elif sizes.min() <= EMPTY:
+    elif sizes.min() <= textbook.EMPTY:
         index, label = sizes.argmin(), "empty"
         sentence = (
             f"Gaussian {index + 1} is so far off that it is responsible for no point: with nothing to fit, it stays."
@@ -330,8 +317,8 @@ def tell_m_step(data: Data, parameters: Parameters, model: MixtureClusters, new:
     visible = (np.abs(new.means - old.means) > SHORTEST_ARROW * np.ptp(data.X, axis=0)).any()
     trail = Segments(old.means, new.means, arrows=True, label="M-step" * bool(visible), groups=np.arange(r.shape[1]))
     story = picture(data, new, r, caption, formula, trail, *rings)
-    story = replace(story, working=lambda: working.m_step_tables(data, r, new))
-    return replace(story, question=WhereTo(f"Where will mean {j} go?", new.means[mover], about=old.means[mover]))
+    question = WhereTo(f"Where will mean {j} go?", new.means[mover], about=old.means[mover])
+    return replace(story, question=question, working=lambda: working.m_step_tables(data, r, new))
 
 
 @told_later
@@ -387,7 +374,7 @@ GMM = Algorithm(
     task=Task.CLUSTER,
     parameters=Parameters,
     steps=narrate,
-    code=(em, gmm_starts.equal_gaussians, gmm_starts.promising_centres, gmm_starts.kmeans_centres),
+    code=(textbook.em, gmm_starts.equal_gaussians, gmm_starts.promising_centres, gmm_starts.kmeans_centres),
     pseudocode=pseudocode,
     grains=("half-step", "iteration"),
     grain_labels={"half-step": "E- or M-step"},

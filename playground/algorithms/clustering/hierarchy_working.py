@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from playground.algorithms.clustering.dendrogram import Hierarchy
-from playground.algorithms.clustering.distance_tables import WIDEST, compared, matrix_table, names_of, silhouettes
+from playground.algorithms.clustering.distance_tables import compared, matrix_table, names_of, silhouettes
 from playground.algorithms.clustering.spaces import Space
 from playground.core.algorithm import Data
 from playground.core.charts import Table
@@ -35,10 +35,10 @@ def matrix_after(space: Space, linkage: str, merges: int) -> Array:
     return started.distances
 
 
-def cluster_names(data: Data, hierarchy: Hierarchy, merges: int) -> dict[int, str]:
+def cluster_names(hierarchy: Hierarchy, merges: int) -> dict[int, str]:
     """By their earliest points, in order."""
     clusters = sorted(map(hierarchy.members, hierarchy.clusters(hierarchy.first(merges))), key=min)
-    return {int(members.min()): set_name(data, members) for members in clusters}
+    return {int(members.min()): set_name(hierarchy.space.data, members) for members in clusters}
 
 
 def cluster_matrix(title: str, names: dict[int, str], distances: Array, scale: float, *focus: int) -> Table:
@@ -46,20 +46,19 @@ def cluster_matrix(title: str, names: dict[int, str], distances: Array, scale: f
     return matrix_table(title, [*names.values()], distances[np.ix_(rows, rows)], scale, [*map(rows.index, focus)])
 
 
-def start_tables(space: Space, hierarchy: Hierarchy) -> list[Table]:
-    names, title = cluster_names(space.data, hierarchy, 0), space.matrix_title
-    return [cluster_matrix(title, names, space.between(list(names)), space.scale)] if len(names) > 1 else []
+def start_tables(space: Space) -> list[Table]:
+    rows = np.arange(len(space.points))
+    names = [*map(space.data.label, rows)]
+    return [matrix_table(space.matrix_title, names, space.between(rows), space.scale)] if len(rows) > 1 else []
 
 
-def merge_tables(space: Space, hierarchy: Hierarchy, linkage: str, done: int) -> list[Table]:
-    old, new = (cluster_names(space.data, hierarchy, merges) for merges in (done - 1, done))
+def merge_tables(hierarchy: Hierarchy, linkage: str, done: int) -> list[Table]:
+    space = hierarchy.space
+    old, new = (cluster_names(hierarchy, merges) for merges in (done - 1, done))
     before, after = (matrix_after(space, linkage, merges) for merges in (done - 1, done))
     a, b = (int(hierarchy.members(side).min()) for side in hierarchy.children[done - 1])
     if len(new) == 1:
-        return [
-            cluster_matrix("Distance matrix before the merge", old, before, space.scale),
-            merges_table(space, hierarchy),
-        ]
+        return [cluster_matrix("Distance matrix before the merge", old, before, space.scale), merges_table(hierarchy)]
     updates = [
         (name, *compared(np.array([before[a, row], before[b, row], after[a, row]]), space.scale))
         for row, name in new.items()
@@ -72,27 +71,20 @@ def merge_tables(space: Space, hierarchy: Hierarchy, linkage: str, done: int) ->
     ]
 
 
-def merges_table(space: Space, hierarchy: Hierarchy) -> Table:
-    heights = compared(hierarchy.heights, space.scale)
+def merges_table(hierarchy: Hierarchy) -> Table:
+    heights = compared(hierarchy.heights, hierarchy.space.scale)
     rows = [
-        (*(set_name(space.data, hierarchy.members(side)) for side in sides), height)
+        (*(set_name(hierarchy.space.data, hierarchy.members(side)) for side in sides), height)
         for sides, height in zip(hierarchy.children, heights, strict=True)
     ]
     return Table("The dendrogram, from the bottom up", ("cluster", "joined with", hierarchy.measure), rows)
 
 
-def cut_tables(space: Space, hierarchy: Hierarchy, labels: Array) -> list[Table]:
+def cut_tables(hierarchy: Hierarchy, labels: Array) -> list[Table]:
+    space = hierarchy.space
     rows = [(str(each + 1), names_of(space.data, np.flatnonzero(labels == each))) for each in np.unique(labels)]
-    merges = [merges_table(space, hierarchy)] if len(labels) > 1 else []
+    merges = [merges_table(hierarchy)] if len(labels) > 1 else []
     return [Table("Clusters after the cut", ("cluster", "points"), rows), *merges, *silhouettes(space, labels)]
-
-
-def within_table(space: Space, members: Array) -> list[Table]:
-    members = np.sort(members)
-    if len(members) > WIDEST:
-        return []
-    names = [*map(space.data.label, members)]
-    return [matrix_table("Distances within the cluster", names, space.between(members, members), space.scale)]
 
 
 def splinter_table(space: Space, rest: Array, left: Array, mover: int | None = None) -> list[Table]:

@@ -5,41 +5,30 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.clustering import examples
+from playground.algorithms.clustering import centres, examples
 from playground.algorithms.clustering import kmeans_working as working
-from playground.algorithms.clustering.centres import (
-    check_enough,
-    furthest_move,
-    placed,
-    tell_start,
-    trail_marks,
-    unclustered,
-)
 from playground.algorithms.clustering.distance_tables import silhouettes
 from playground.algorithms.clustering.spaces import Space, metric_parameter
-from playground.algorithms.shared.scales import column_scales, equalised, zeroed_squares
+from playground.algorithms.clustering.voronoi import ManhattanVoronoi, Voronoi
+from playground.algorithms.shared.scales import column_scales, zeroed_squares
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.charts import Table
 from playground.core.marks import Centres, Mark, Rings, Segments
-from playground.core.models import Partition
 from playground.core.parameters import choice, integer, positions
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import addition, portion, position, spreads_of, vector_quotient
-from playground.printing.rounding import apart
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.clustering.centres import (
-    arg_min,
     manhattan_distances,
-    nearest_centre,
     random_points,
     squared_distances,
 )
 from playground.textbook.clustering.kmeans import Assigned, Converged, Moved, kmeans, kmeans_plus_plus, wcss
-from playground.wording import Rounded, count, listing, num, tex_vector, vector
+from playground.wording import count, listing, tex_vector, vector
 
 ITERATION = 1
 MOST_SPOKES = 400
@@ -70,62 +59,9 @@ class Parameters:
     metric: str = metric_parameter("It decides which centroid is nearest. Centroids move to the mean either way.")
 
 
-@dataclass(frozen=True, eq=False)
-class Voronoi(Partition):
-    """Every spot belongs to its nearest centroid."""
-
-    centroids: Array  # (k, d)
-    scales: Array | float = 0  # of the columns, for telling ties
-    affine = True
-
-    def scores(self, X: Array) -> Array:
-        # −‖x − μ‖² without the ‖x‖² that all centroids share, measured from a nearby origin to keep precision.
-        origin = self.centroids[0]
-        offsets = self.centroids - origin
-        scores = (X - origin) @ (2 * offsets.T)
-        scores -= (offsets**2).sum(axis=1)
-        return scores
-
-    def predict(self, X: Array) -> Array:
-        return nearest_centre(X, self.centroids, self.scales)
-
-    def distances(self, x: Array) -> list[Rounded]:
-        """To each centroid, for printing: they look equal only if they are."""
-        scales = np.maximum(np.abs(x), self.scales)
-        gaps = ties.zeroed(np.abs(self.centroids - x), scales)
-        lengths = np.linalg.norm(gaps, axis=1)
-        return apart(*equalised(lengths, lengths + gaps @ scales / np.where(lengths > 0, lengths, 1)))
-
-    def explain(self, x: Array) -> Story:
-        distances, nearest = self.distances(x), int(self.predict(x[None])[0])
-        which = "the nearest" if distances.count(min(distances)) == 1 else "the first of the nearest"
-        return Story(
-            f"Cluster {nearest + 1}: its centroid is {which}. The distances are {listing(map(num, distances))}.",
-            marks=[Segments(x, self.centroids, dashed=True, groups=np.arange(len(distances)))],
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class ManhattanVoronoi(Voronoi):
-    """Its boundaries bend, and whole areas can tie."""
-
-    affine = False
-
-    def scores(self, X: Array) -> Array:
-        return -manhattan_distances(X, self.centroids, self.scales)
-
-    def predict(self, X: Array) -> Array:
-        return arg_min(manhattan_distances(X, self.centroids, self.scales))
-
-    def distances(self, x: Array) -> list[Rounded]:
-        scales = np.maximum(np.abs(x), self.scales)
-        lengths = ties.zeroed(np.abs(self.centroids - x), scales).sum(axis=1)
-        return apart(*equalised(lengths, lengths + scales.sum()))
-
-
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     X, scales = data.X, column_scales(data)
-    check_enough(len(X), parameters.n_clusters)
+    centres.check_enough(len(X), parameters.n_clusters)
     centroids = yield from start(data, parameters, rng)
     if len(centroids) < parameters.n_clusters:
         return "waiting for centroids"
@@ -144,18 +80,16 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         match event:
             case Moved():
                 yield Step(tell_move(space, scales, trail, clusters), Line.MOVE, model, metrics)
-            case Converged():
-                yield Step(tell_end(space, trail, clusters, converged=True), Line.REPEAT, model, metrics, ITERATION)
             case Assigned():
-                yield Step(
-                    tell_assignment(space, model, trail, before, clusters), Line.ASSIGN, model, metrics, ITERATION
-                )
+                told = tell_assignment(space, model, trail, before, clusters)
+                yield Step(told, Line.ASSIGN, model, metrics, ITERATION)
                 if len(trail) > parameters.max_iter:
-                    yield Step(
-                        tell_end(space, trail, clusters, converged=False), Line.REPEAT, model, metrics, ITERATION
-                    )
-                    return "out of iterations"
-    return "converged"
+                    break
+            case Converged():
+                break
+    converged = isinstance(event, Converged)
+    yield Step(tell_end(space, trail, clusters, converged), Line.REPEAT, model, metrics, ITERATION)
+    return "converged" if converged else "out of iterations"
 
 
 def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Generator[Step, None, Array]:
@@ -168,7 +102,7 @@ def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Gener
         return X[list(chosen)]
     if parameters.init == "manual":
         centroids = np.array(parameters.centroids[:k]).reshape(-1, X.shape[1])
-        which = placed(k, len(parameters.centroids))
+        which = centres.placed(k, len(parameters.centroids))
         caption = f"Start from the {count(k, 'centroid')} {which}. Drag one to try another start."
     else:
         centroids = random_points(X, k, rng)
@@ -176,18 +110,12 @@ def start(data: Data, parameters: Parameters, rng: np.random.Generator) -> Gener
             f"Which points belong together? To find {count(k, 'cluster')}, k-means starts with "
             f"{count(k, 'random point')} as centroids. Drag one to try another start."
         )
-    yield Step(tell_start(data, caption, handles(centroids, len(centroids) < k), k), Line.START)
+    yield Step(centres.tell_start(data, caption, handles(centroids), k), Line.START)
     return centroids
 
 
-def exact_errors(data: Data, centroids: Array, clusters: Array) -> Array:
-    """‖x − μ‖² for each point, to show: 0 for one that is on its centroid."""
-    return np.asarray((ties.zeroed(data.X - centroids[clusters], column_scales(data)) ** 2).sum(axis=1))
-
-
-def handles(centroids: Array, wants_more: bool = False) -> Centres:
-    colours = np.arange(len(centroids))
-    return Centres(centroids, "centroids", {"init": "manual"}, wants_more, label="centroid", groups=colours)
+def handles(centroids: Array) -> Centres:
+    return Centres(centroids, "centroids", {"init": "manual"}, label="centroid", groups=np.arange(len(centroids)))
 
 
 def empty_clusters(clusters: Array, k: int) -> str:
@@ -247,7 +175,7 @@ def tell_draw(data: Data, chosen: tuple[int, ...], weights: Array) -> Telling:
             f"= {tex_quotient(weights[drawn], weights.sum(), probabilities[drawn])}",
         ]
         marks.insert(0, Rings(np.arange(len(weights)), probabilities, label="probability of being drawn", role="faint"))
-    story = replace(unclustered(data, caption, formula, *marks), values={"probability": probabilities})
+    story = replace(centres.unclustered(data, caption, formula, *marks), values={"probability": probabilities})
     return story if uniform else replace(story, working=lambda: working.draw_table(data, weights, drawn))
 
 
@@ -278,7 +206,7 @@ def tell_assignment(space: Space, model: Voronoi, trail: tuple[Array, ...], befo
 @told_later
 def tell_move(space: Space, scales: Array, trail: tuple[Array, ...], clusters: Array) -> Telling:
     data = space.data
-    mover, shift = furthest_move(trail[-2], trail[-1], scales, space.p)
+    mover, shift = centres.furthest_move(trail[-2], trail[-1], scales, space.p)
     caption = f"Update step: each centroid moves to the mean of its points. Centroid {mover + 1} moves furthest."
     if not shift:
         caption, mover = "Update step: each centroid is already at the mean of its points.", clusters.min()
@@ -289,16 +217,18 @@ def tell_move(space: Space, scales: Array, trail: tuple[Array, ...], clusters: A
     formula = [rf"\mu_{{{mover + 1}}} = {vector_quotient(mean * size, size, shown)}", f"= {tex_vector(shown)}"]
     question = WhereTo(f"Where will centroid {mover + 1} go?", mean, about=trail[-2][mover])
     left = Rings(trail[-2], label="previous centroid")  # the boundaries are still theirs
-    story = picture(space, trail, clusters, caption, formula, left, *trail_marks(trail[-2:], "move to the mean"))
+    story = picture(
+        space, trail, clusters, caption, formula, left, *centres.trail_marks(trail[-2:], "move to the mean")
+    )
     return replace(
-        story, question=question, working=lambda: [working.means_table(data, trail[-1], clusters, int(mover))]
+        story, question=question, working=lambda: [working.centroids_table(data, trail[-1], clusters, int(mover))]
     )
 
 
 @told_later
 def tell_end(space: Space, trail: tuple[Array, ...], clusters: Array, converged: bool) -> Telling:
     data = space.data
-    errors = exact_errors(data, trail[-1], clusters)
+    errors = working.exact_errors(data, trail[-1], clusters)
     parts = np.bincount(clusters, errors)
     iterations, spread = count(len(trail) - 1, "iteration"), (spreads_of(data.X) ** 2).sum() * len(data.X)
     caption = f"Points were still changing cluster at the limit of {iterations}."
@@ -314,7 +244,7 @@ def tell_end(space: Space, trail: tuple[Array, ...], clusters: Array, converged:
         assigned = working.assignment_table(space, trail[-1], clusters)
         return [assigned, working.errors_table(data, errors, clusters), *silhouettes(space, clusters)]
 
-    story = replace(picture(space, trail, clusters, caption, formula, *trail_marks(trail)), working=tables)
+    story = replace(picture(space, trail, clusters, caption, formula, *centres.trail_marks(trail)), working=tables)
     # k-means never saw the classes. Their shapes appear at the end, if they say more than the colours do.
     return story if are_the_classes(data, clusters) else replace(story, omits=())
 

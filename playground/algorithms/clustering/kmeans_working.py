@@ -18,6 +18,11 @@ from playground.wording import num, vector
 MOST_CENTRES = 6
 
 
+def exact_errors(data: Data, centroids: Array, clusters: Array) -> Array:
+    """‖x − μ‖² for each point, to show: 0 for one that is on its centroid."""
+    return (ties.zeroed(data.X - centroids[clusters], column_scales(data)) ** 2).sum(axis=1)
+
+
 def written_mean(values: Array) -> str:
     """(11/3, 9) ≈ (3.667, 9)."""
     if len(values) == 1:
@@ -43,7 +48,7 @@ def assignment_table(space: Space, centroids: Array, clusters: Array, focus: Seq
     return Table(f"{space.measure} to {which}", ("point", "x", *header, "cluster"), rows, focus)
 
 
-def means_table(data: Data, centroids: Array, clusters: Array, focus: int) -> Table:
+def centroids_table(data: Data, centroids: Array, clusters: Array, focus: int) -> Table:
     rows = []
     for j, mean in enumerate(centroids):
         members = np.flatnonzero(clusters == j)

@@ -18,10 +18,9 @@ METRICS = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
 ALIASES = {"l2": "euclidean", "l1": "manhattan", "cityblock": "manhattan"}
 
 
-def metric_parameter(help: str = "A distance matrix needs neither.", **details: Any) -> str:
+def metric_parameter(help: str = "A distance matrix needs neither.", **details: Any) -> Any:
     explanation = f"Euclidean is along a straight line, and Manhattan adds up the differences. {help}"
-    metric: str = choice("euclidean", "Distance", METRICS, help=explanation, aliases=ALIASES, **details)
-    return metric
+    return choice("euclidean", "Distance", METRICS, help=explanation, aliases=ALIASES, **details)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import scipy
 from playground.algorithms.clustering import examples
 from playground.algorithms.clustering.choose_k.captions import tell_choice, tell_clustering, tell_reference, tell_score
 from playground.algorithms.clustering.choose_k.trials import BARS, Sweep, Trial
-from playground.algorithms.clustering.kmeans import Voronoi
+from playground.algorithms.clustering.voronoi import Voronoi
 from playground.algorithms.shared.scales import column_scales
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
 from playground.core.parameters import choice, integer
@@ -20,12 +20,7 @@ from playground.errors import InputError
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.clustering import choose_k as textbook
-from playground.textbook.clustering.gap_statistic import (
-    Compared,
-    first_near_the_next,
-    first_near_the_peak,
-    gap_statistic,
-)
+from playground.textbook.clustering import gap_statistic as gap
 from playground.textbook.clustering.restarts import Clustering, best_kmeans, plus_plus_starts
 
 EACH_K = 1
@@ -107,15 +102,13 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 trial, model = Trial(sweep, clustering), Voronoi(clustering.centroids, scales)
                 metrics = {"k": trial.k, "wcss": clustering.wcss}
                 yield Step(tell_clustering(sweep, trials, trial, parameters.n_init), lines.RUN, model, metrics)
-            case Compared(points, found):
+            case gap.Compared(points, found):
                 trial = replace(trial, references=(*trial.references, found.wcss))
                 told = tell_reference(sweep, trials, trial, points, found, parameters.n_references)
                 yield Step(told, GapLine.COMPARE, metrics=metrics)
             case textbook.Scored(score, deviation):
-                trials = (
-                    *trials,
-                    replace(trial, score=np.nan if score is None else score, deviation=deviation, step=step),
-                )
+                trial = replace(trial, score=np.nan if score is None else score, deviation=deviation, step=step)
+                trials = (*trials, trial)
                 yield Step(tell_score(sweep, trials), lines.SCORE, model, metrics, EACH_K)
             case textbook.Chosen(k):
                 best = trials[k - 1].clustering
@@ -130,8 +123,8 @@ def search(sweep: Sweep, parameters: Parameters, fit: textbook.Fit, rng: np.rand
     scatter = rng.spawn(1)[0]
     if sweep.method == "gap":
         references = scatter.uniform(X.min(axis=0), X.max(axis=0), (parameters.n_references, *X.shape))
-        rule = first_near_the_peak if sweep.gap_rule == "peak" else first_near_the_next
-        return gap_statistic(fit, ks, references, partial(clustered, runs=parameters.n_init, rng=scatter), rule)
+        rule = gap.first_near_the_peak if sweep.gap_rule == "peak" else gap.first_near_the_next
+        return gap.gap_statistic(fit, ks, references, partial(clustered, runs=parameters.n_init, rng=scatter), rule)
     if sweep.method == "elbow":
         return textbook.elbow(fit, ks, sweep.total_scale)
     score = partial(textbook.variance_ratio, X)
@@ -168,7 +161,7 @@ CHOOSE_K = Algorithm(
     task=Task.CLUSTER,
     parameters=Parameters,
     steps=narrate,
-    code=(textbook.elbow, textbook.highest_score, gap_statistic),
+    code=(textbook.elbow, textbook.highest_score, gap.gap_statistic),
     pseudocode=pseudocode,
     grains=("detail", "k"),
     grain_labels={"detail": "k-means run"},

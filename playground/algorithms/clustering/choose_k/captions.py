@@ -8,8 +8,7 @@ import numpy as np
 from playground.algorithms.clustering.centres import centroid_marks
 from playground.algorithms.clustering.choose_k.trials import MEASURES, MOST_SPOKES, Sweep, Trial, curve, picture, spokes
 from playground.algorithms.clustering.distance_tables import silhouettes
-from playground.algorithms.clustering.kmeans import exact_errors
-from playground.algorithms.clustering.kmeans_working import errors_table
+from playground.algorithms.clustering.kmeans_working import errors_table, exact_errors
 from playground.algorithms.clustering.spaces import Space
 from playground.core.marks import Boxes, Dots, Rings, Segments
 from playground.core.questions import WhereTo
@@ -39,8 +38,7 @@ def tell_clustering(sweep: Sweep, before: Sequence[Trial], trial: Trial, starts:
     yield caption
     # The first WCSS is the total sum of squares, which is known from the start.
     known = [replace(trial, score=trial.clustering.wcss)] if sweep.method == "elbow" and not before else before
-    lines = spokes(sweep.data.X, trial.clustering)
-    return replace(picture(curve(sweep, known), trial, caption, [], lines), question=question)
+    return replace(picture(curve(sweep, known), trial, caption, []), question=question)
 
 
 @told_later
@@ -65,7 +63,7 @@ def tell_score(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     trial = trials[-1]
     if trial.undefined:
         yield trial.undefined
-        return picture(curve(sweep, trials), trial, trial.undefined, [], spokes(sweep.data.X, trial.clustering))
+        return picture(curve(sweep, trials), trial, trial.undefined, [])
     tell = {"elbow": _wcss, "silhouette": _silhouette, "calinski-harabasz": _ratio, "gap": _gap}[sweep.method]
     return (yield from tell(sweep, trials))
 
@@ -81,7 +79,7 @@ def _wcss(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
     errors = exact_errors(sweep.data, found.centroids, found.clusters)
     parts = np.bincount(found.clusters, errors)
     formula = [r"\mathrm{WCSS} = \sum \|x - \mu\|^2", f"= {addition(parts) if trial.k > 1 else tex(trial.score)}"]
-    story = picture(curve(sweep, trials), trial, caption, formula, spokes(sweep.data.X, found))
+    story = picture(curve(sweep, trials), trial, caption, formula)
     return replace(story, working=lambda: [errors_table(sweep.data, errors, found.clusters)])
 
 
@@ -144,7 +142,7 @@ def _gap(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
         rf"= {tex(mean)} - \ln {tex(wcss)} = {tex(trial.score)}",
         rf"s = {tex(deviation)} \sqrt{{1 + 1/{len(logs)}}} = {tex(trial.deviation)}",
     ]
-    return picture(curve(sweep, trials), trial, caption, formula, spokes(sweep.data.X, trial.clustering))
+    return picture(curve(sweep, trials), trial, caption, formula)
 
 
 @told_later
@@ -153,8 +151,7 @@ def tell_choice(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> Telling:
     yield caption
     changes = {"algorithm": "kmeans", "parameters": {"n_clusters": best.k, "init": "k-means++"}}
     offer = f"The rule picks k = {best.k}.", Offer(f"Run k-means with k = {best.k}", changes)
-    lines = spokes(sweep.data.X, best.clustering)
-    return replace(picture(curve(sweep, trials, best), best, caption, formula, lines), offer=offer)
+    return replace(picture(curve(sweep, trials, best), best, caption, formula), offer=offer)
 
 
 def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, list[str]]:

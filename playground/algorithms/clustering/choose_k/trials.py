@@ -1,7 +1,7 @@
 """What is known of each k that has been tried, and its picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -88,21 +88,15 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
     curves = [Curve(MEASURES[method], ks, scores, steps=[trial.step for trial in trials])]
     if method == "gap" and len(trials) > 1:
         lowered = scores - [trial.deviation for trial in trials]
-        x, bar = (
-            (ks[:-1], lowered[1:]) if sweep.gap_rule == "next" else (ks, np.full(len(ks), lowered[scores.argmax()]))
-        )
+        x, bar = ks, np.full(len(ks), lowered[scores.argmax()])
+        if sweep.gap_rule == "next":
+            x, bar = ks[:-1], lowered[1:]
         curves.append(Curve(BARS[sweep.gap_rule], x, bar, dashed=True, group=NO_GROUP))
     if method == "elbow" and best:
         chord = np.interp(best.k, ks[[0, -1]], scores[[0, -1]])
         curves.append(Curve("first to last k", ks[[0, -1]], scores[[0, -1]], dashed=True, group=NO_GROUP))
-        curves.append(
-            Curve(
-                f"elbow: furthest below it, at k = {best.k}",
-                np.full(2, best.k),
-                np.array([chord, best.score]),
-                group=NO_GROUP,
-            )
-        )
+        label = f"elbow: furthest below it, at k = {best.k}"
+        curves.append(Curve(label, np.full(2, best.k), np.array([chord, best.score]), group=NO_GROUP))
     current = best or trials[-1]
     return Curves(
         "Curve",
@@ -115,20 +109,14 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
 
 
 def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
-    clusters, points = trial.clustering.clusters, np.arange(len(trial.sweep.data.X))
+    """Without marks of its own, each point has a spoke to its centroid."""
+    X, clustering = trial.sweep.data.X, trial.clustering
     values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
     instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
-    plot = Silhouettes(
-        "Silhouettes",
-        values.get("silhouette", np.empty(0)),
-        clusters,
-        instead,
-        data_rows=points,
-        on_request=trial.sweep.method != "silhouette",
-    )
-    return Story(
-        caption, formula, [*marks, centroid_marks(trial.clustering.centroids)], [chart, plot], clusters, values
-    )
+    plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clustering.clusters, instead)
+    plot = replace(plot, data_rows=np.arange(len(X)), on_request=trial.sweep.method != "silhouette")
+    shown = [*(marks or [spokes(X, clustering)]), centroid_marks(clustering.centroids)]
+    return Story(caption, formula, shown, [chart, plot], clustering.clusters, values)
 
 
 def spokes(X: Array, clustering: Clustering) -> Segments:
