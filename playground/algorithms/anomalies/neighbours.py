@@ -11,6 +11,7 @@ from playground.algorithms.anomalies import ranking, working
 from playground.algorithms.clustering.spaces import Space
 from playground.algorithms.neighbours.distances import DistanceParameters
 from playground.algorithms.neighbours.search import Finder
+from playground.algorithms.shared.shown import evenly
 from playground.core.algorithm import Data
 from playground.core.charts import Bars
 from playground.core.marks import Mark, Places, Rings, Role, Segments
@@ -87,7 +88,7 @@ class Scoring:
     @cached_property
     def examples(self) -> set[int]:
         """The turns that are worth a lecture's time: a few along the way, and those of the highest scores."""
-        along = np.linspace(0, len(self.order) - 1, ORDINARY_EXAMPLES).round().astype(int)
+        along = evenly(len(self.order), ORDINARY_EXAMPLES)
         highest = np.argsort(-self.scores[self.order], kind="stable")[:ANOMALOUS_EXAMPLES]
         return {*along.tolist(), *highest.tolist()}
 

@@ -4,18 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from playground.algorithms.reduction.examples import in_z_scores
 from playground.core.algorithm import Data
 from playground.data import catalogue
-from playground.data.dataset import Array, Column, Dataset
+from playground.data.dataset import Array, Dataset
 from playground.data.edits import remove_rows
 from playground.data.pixels import pixel_names
 from playground.errors import InputError
-
-
-def _in_z_scores(title: str, X: Array) -> Dataset:
-    names, X = ("x1", "x2"), ((X - X.mean(axis=0)) / X.std(axis=0)).round(2)
-    columns = tuple(Column(name, "numeric", values) for name, values in zip(names, X.T, strict=True))
-    return Dataset(title, columns, names, None)
 
 
 def _on_circle(angles: Array) -> Array:
@@ -24,12 +19,12 @@ def _on_circle(angles: Array) -> Array:
 
 def ring() -> Dataset:
     radii = np.random.default_rng(0).normal(1, 0.06, (120, 1))
-    return _in_z_scores("Ring", radii * _on_circle(np.arange(120) * 2 * np.pi / 120))
+    return in_z_scores("Ring", radii * _on_circle(np.arange(120) * 2 * np.pi / 120))
 
 
 def six_modes() -> Dataset:
     scatter = np.random.default_rng(0).normal(0, 0.07, (120, 2))
-    return _in_z_scores("Six modes", _on_circle((np.arange(120) + 0.5) * np.pi / 3) + scatter)
+    return in_z_scores("Six modes", _on_circle((np.arange(120) + 0.5) * np.pi / 3) + scatter)
 
 
 def five_digits() -> Dataset:

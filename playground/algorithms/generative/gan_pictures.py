@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.generative.shown import axis_columns, evenly
+from playground.algorithms.shared.shown import axis_columns, evenly
 from playground.core.algorithm import Data
 from playground.core.charts import Curve, Curves, Table
 from playground.core.charts.adversaries import GENERATED, REAL, Adversaries, Player

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.generative.shown import axis_columns, evenly
 from playground.algorithms.reduction.rebuilding import column_names
+from playground.algorithms.shared.shown import axis_columns, evenly
 from playground.core.algorithm import Data
 from playground.core.charts import Curve, Curves, Table
 from playground.core.charts.latent_space import LatentSpace

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.data.dataset import Column, Dataset, drawn
-from playground.textbook.arrays import Array
+from playground.algorithms.reduction.examples import numeric_table
+from playground.data.dataset import Dataset, drawn
 
 
 def leaves() -> Dataset:
@@ -24,7 +24,7 @@ def patients() -> Dataset:
     height = np.linspace(148, 202, 32).round()
     weight = (0.45 * height - 6 + rng.uniform(-6, 6, 32)).round()
     weight[2::4] = np.nan
-    return unlabelled("Patients", {"height (cm)": height, "weight (kg)": weight})
+    return numeric_table("Patients", ("height (cm)", "weight (kg)"), np.column_stack([height, weight]))
 
 
 def incomes() -> Dataset:
@@ -33,7 +33,7 @@ def incomes() -> Dataset:
     clusters = (10, 26, 18), (36, 52, 12), (66, 82, 6), (112, 130, 4)
     income = np.concatenate([np.linspace(*cluster) for cluster in clusters]).round(1)
     savings = (0.5 * income + rng.uniform(0, 130, 40)).round()
-    table = unlabelled("Incomes", {"income (£1,000)": income, "savings (£1,000)": savings})
+    table = numeric_table("Incomes", ("income (£1,000)", "savings (£1,000)"), np.column_stack([income, savings]))
     return replace(table, chosen_features=table.axes[:1])
 
 
@@ -42,8 +42,3 @@ def few_points() -> Dataset:
     below = np.array([[0.8, 1.2], [2.0, 1.5], [3.2, 1.2], [4.2, 2.9], [5.2, 2.8], [6.2, 2.9]])
     above = np.array([[0.4, 3.1], [1.4, 3.2], [2.4, 3.1], [3.4, 4.8], [4.6, 4.5], [5.8, 4.8]])
     return drawn("Few points", np.stack([below, above], axis=1).reshape(-1, 2), np.arange(12) % 2)
-
-
-def unlabelled(name: str, columns: dict[str, Array]) -> Dataset:
-    across, up = columns
-    return Dataset(name, tuple(Column(each, "numeric", values) for each, values in columns.items()), (across, up))

@@ -145,10 +145,9 @@ def gaps_table(data: Data, imputer: Imputer | None, table: Array, row: int | Non
     return Table("Gaps", header, cells, np.flatnonzero(rows == row).tolist())
 
 
-def places(data: Data, table: Array) -> Array:
+def places(imputer: Imputer, table: Array) -> Array:
     """Where the rows that had gaps are drawn. Those of one category are spread out, like the complete rows."""
-    categorical = np.array([feature.categorical for feature in data.features])
-    return table + np.outer(np.arange(len(table)) * GOLDEN % 1 - 0.5, categorical / 2)
+    return table + np.outer(np.arange(len(table)) * GOLDEN % 1 - 0.5, imputer.categorical / 2)
 
 
 def unknowns(data: Data, table: Array, label: str = "", role: Role = "faint") -> list[Mark]:
@@ -166,7 +165,7 @@ def picture(
     """`row` has just been filled."""
     data, column, feature = filling.data, filling.column, filling.feature
     values, filled = known(table[:, column]), (np.isnan(data.X) & ~np.isnan(table)).any(axis=1)
-    placed = places(data, table)
+    placed = places(filling.imputer, table)
     present = np.flatnonzero(~np.isnan(table[:, column]))
     chart: Chart = Histogram(
         "Column", values, feature.name, focus=None if row is None else table[row, column], data_rows=present
@@ -246,17 +245,13 @@ def tell_count(data: Data, absent: Array) -> Telling:
     return Story(caption, (), unknowns(data, data.X), in_order(data, gaps, bars), plain(data), working=lambda: [gaps])
 
 
-def has_window(data: Data) -> bool:
-    """With two numeric features, the neighbours are those in a window on the one that is known."""
-    return len(data.features) == 2 and not any(feature.categorical for feature in data.features)
-
-
 def neighbourhood(filling: Filling, row: int, mean: float | None = None) -> list[Mark]:
     data, x = filling.data, filling.data.X[row]
     if np.isnan(x).all():
         return []
     donors = filling.imputer.donors(x[None], filling.column)[0]
-    if not has_window(data):
+    # Only with two numeric features are the neighbours those in a window on the one that is known.
+    if len(x) != 2 or filling.imputer.categorical.any():
         return [Rings(donors, label="nearest neighbour")]
     other = 1 - filling.column
     reach = np.nan_to_num(np.abs(data.X[donors, other] - x[other])).max()
@@ -304,7 +299,7 @@ def tell_fill(filling: Filling, rows: Array, values: Array) -> Telling:
     yield caption
 
     table, formula = with_filled(filling.table, column, rows, values), []
-    place = places(data, table)[row]
+    place = places(filling.imputer, table)[row]
     marks: list[Mark] = [Rings(place, role="focus")]
     if filling.imputer.method != "predicted":
         marks.append(Cuts(column, values[-1:], label="imputed value", role="focus"))

@@ -13,18 +13,9 @@ from itertools import islice
 import numpy as np
 
 from playground.algorithms.neural.network import numbered
+from playground.algorithms.reduction import rebuilding
 from playground.algorithms.reduction.examples import horseshoe
-from playground.algorithms.reduction.rebuilding import (
-    Rebuilder,
-    all_columns,
-    column_names,
-    mean_error_formula,
-    numbers_to_keep,
-    projection_chart,
-    shadows,
-    squared_error,
-    written,
-)
+from playground.algorithms.reduction.rebuilding import Rebuilder, mean_error_formula, numbers_to_keep
 from playground.algorithms.shared.overflow import quietly
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
@@ -164,7 +155,7 @@ def diagram(data: Data, model: Autoencoder) -> Diagram:
     def units(letter: str, texts: Sequence[str], first: int = 0) -> list[Unit]:
         return [Unit(numbered(letter, first + index), text) for index, text in enumerate(texts)]
 
-    names, weights, neurons = column_names(data), model.weights, 0
+    names, weights, neurons = rebuilding.column_names(data), model.weights, 0
     layers = [Layer("inputs", units("x", [f"Input: {name}." for name in names]))]
     for depth, W in enumerate(weights[:-1], 1):
         if depth == len(weights) // 2:
@@ -180,7 +171,7 @@ def diagram(data: Data, model: Autoencoder) -> Diagram:
 def picture(
     data: Data, model: Autoencoder, caption: str, formula: Sequence[str], *marks: Mark, focus: int | None = None
 ) -> Story:
-    codes = projection_chart(data, model, focus)
+    codes = rebuilding.projection_chart(data, model, focus)
     names = [f"latent code {numbered('z', index)}" for index in range(len(codes.names))]
     shading = None
     if len(names) == 1 and len(np.unique(data.y)) < 2:  # classes keep their colours
@@ -194,14 +185,14 @@ def picture(
         marks,
         charts if data.X.shape[1] == 2 else charts[::-1],  # the canvas cannot show what a wider table learns
         values=values | {"squared error": model.predict(data.X)},
-        offer=all_columns(data),
+        offer=rebuilding.all_columns(data),
         omits=["classes"] if shading else [],
         shading=shading,
     )
 
 
 def fit_marks(data: Data, model: Autoencoder) -> list[Mark]:
-    return [*shadows(data, model.rebuild(data.X)), learnt_shape(data, model)]
+    return [*rebuilding.shadows(data, model.rebuild(data.X)), learnt_shape(data, model)]
 
 
 def code_labels(data: Data, model: Autoencoder) -> list[Mark]:
@@ -220,7 +211,7 @@ def tell_encoding(data: Data, model: Autoencoder, codes: Array, wanted: int | No
     x, z = data.X[0], codes[0]
     caption = (
         f"The encoder squeezes each point's {len(x)} numbers into a latent code of {len(z)}. "
-        f"Its weights are still random: x gets z = {written(z)}."
+        f"Its weights are still random: x gets z = {rebuilding.written(z)}."
     )
     if wanted and wanted > len(z):
         caption += f" A code of {wanted} would be longer than the point."
@@ -300,7 +291,7 @@ def tell_slide(data: Data, model: Autoencoder, rebuilt: Array) -> Telling:
         f"{data.subject(worst)} has the longest way: a squared error of {num(errors[worst])}."
     )
     yield caption
-    error, (x, copy) = squared_error(data.X[worst], rebuilt[worst])
+    error, (x, copy) = rebuilding.squared_error(data.X[worst], rebuilt[worst])
     formula = [f"x = {tex_vector(x)}", f"x' = {tex_vector(copy)}", rf"\|x - x'\|^2 = {tex(error)}"]
     marks = learnt_shape(data, model), Segments([worst], rebuilt[worst], arrows=True, label="largest error")
     question = WhereTo("Where will the ringed point be reconstructed?", rebuilt[worst], about=[worst])

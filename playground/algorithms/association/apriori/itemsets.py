@@ -74,15 +74,12 @@ def basket_table(baskets: Baskets, itemset: Itemset = ()) -> Table:
 
 
 def level_table(level: Level, counts: Array) -> Table:
-    settled = WAITING not in counts
-    rows: list[tuple[str, ...]] = []
-    each = level if settled else level.below
-    while each:
-        totals = len(each.candidates), (each.counts == PRUNED).sum(), (each.counts >= each.needed).sum()
-        rows.insert(0, (set_nouns(each.size)[1], *(f"{number:,}" for number in totals)))
-        each = each.below
-    if not settled:
-        rows.append((set_nouns(level.size)[1], f"{len(level.candidates):,}", "?", "?"))
+    rows = []
+    for each in (*level.lower, level):
+        totals = [f"{(each.counts == PRUNED).sum():,}", f"{len(each.survivors()):,}"]
+        if each is level and WAITING in counts:
+            totals = ["?", "?"]
+        rows.append((set_nouns(each.size)[1], f"{len(each.candidates):,}", *totals))
     return Table("Levels", ("", "candidates", "pruned", "frequent"), rows, [len(rows) - 1], on_request=True)
 
 
@@ -188,8 +185,7 @@ def tell_stop(level: Level, too_many: str, offer: Offer) -> Telling:
         "Raise the minimum support, or limit the itemset size."
     )
     yield caption
-    story = finished(level, caption)
-    return replace(story, offer=("The support is too low to finish.", offer))
+    return replace(finished(level, caption), offer=("The support is too low to finish.", offer))
 
 
 @told_later
@@ -199,5 +195,4 @@ def tell_no_rules(level: Level, offer: Offer | None) -> Telling:
         "Lower the minimum support, or allow larger itemsets."
     )
     yield caption
-    story = finished(level, caption)
-    return replace(story, offer=("The support is too high.", offer) if offer else None)
+    return replace(finished(level, caption), offer=("The support is too high.", offer) if offer else None)

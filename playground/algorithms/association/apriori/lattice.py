@@ -24,7 +24,8 @@ def lattice(
 ) -> Lattice:
     """`counts` are the level's at this step. The itemset that it is `about` is the commonest so far, unless given."""
     baskets, lit = level.baskets, set(outlined)
-    about = about or commonest(level, counts)
+    if not about and counts.max() >= 0:
+        about = level.candidates[int(counts.argmax())]
     # Of a larger itemset, some items are held fixed: those that an arrow's two ends share, if they suffice.
     shared_first = sorted(about, key=lambda item: arrow is not None and item not in arrow[0])
     common = tuple(shared_first[: max(len(about) - MOST_ITEMS, 0)])
@@ -35,13 +36,15 @@ def lattice(
     items = sorted([*shared_first[len(common) :], *others[:room]])
 
     def counted(itemset: Itemset) -> int | None:
-        own = level
-        while own.below and own.size > len(itemset):
-            own = own.below
+        own = level.lower[len(itemset) - 1] if 0 < len(itemset) < level.size else level
         if itemset not in own.indices:
             return None
         held = int((counts if own is level else own.counts)[own.indices[itemset]])
         return held if held >= 0 else None
+
+    def is_rare(itemset: Itemset) -> bool:
+        held = counted(itemset)
+        return held is not None and held < level.needed
 
     nodes: dict[tuple[int, ...], Node] = {}
     for size in range(len(items) + 1):
@@ -52,7 +55,7 @@ def lattice(
             status: Status = "pruned" if {"infrequent", "pruned"} & {*parents} else "not counted"
             if held is not None:
                 status = "frequent" if held >= level.needed else "infrequent"
-            elif common and any(_is_rare(level, counted(each)) for each in combinations(itemset, len(itemset) - 1)):
+            elif common and any(map(is_rare, combinations(itemset, len(itemset) - 1))):
                 status = "pruned"
             nodes[subset] = Node(status, held, itemset in lit, np.logical_and.reduce(baskets.holds[list(itemset)]))
 
@@ -65,11 +68,3 @@ def lattice(
     drawn = (subset_of(arrow[0]), subset_of(arrow[1]), arrow[2]) if arrow and {*common} <= {*arrow[0]} else None
     names, fixed = ([baskets.items[item] for item in each] for each in (items, common))
     return Lattice(TITLE, names, nodes, heading, fixed, drawn, data_rows=np.arange(len(baskets)))
-
-
-def commonest(level: Level, counts: Array) -> Itemset:
-    return level.candidates[int(counts.argmax())] if counts.max() >= 0 else ()
-
-
-def _is_rare(level: Level, held: int | None) -> bool:
-    return held is not None and held < level.needed

@@ -17,6 +17,7 @@ class Level:
     def __init__(self, baskets: Baskets, needed: int, candidates: Sequence[Itemset], below: "Level | None") -> None:
         self.baskets, self.needed, self.candidates, self.below = baskets, needed, candidates, below
         self.size = len(candidates[0])
+        self.lower: list[Level] = [*below.lower, below] if below else []  # from the single items up
         self.indices = {candidate: index for index, candidate in enumerate(candidates)}
         self.counts = np.full(len(candidates), WAITING)
         self.turns = np.full(len(candidates), len(candidates))  # the order in which they were settled

@@ -30,10 +30,7 @@ def candidate_table(level: Level, counts: Array, about: Itemset) -> Table:
 
 
 def frequent_table(last: Level) -> Table:
-    levels = [last]
-    while levels[0].below:
-        levels.insert(0, levels[0].below)
-    found = [(itemset, level.count_of(itemset)) for level in levels for itemset in level.survivors()]
+    found = [(itemset, level.count_of(itemset)) for level in (*last.lower, last) for itemset in level.survivors()]
     rows = [
         [f"{{{last.baskets.name(itemset)}}}", str(held), f"{held}/{len(last.baskets)}"]
         for itemset, held in found[:MOST_LISTED]

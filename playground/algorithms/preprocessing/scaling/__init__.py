@@ -16,19 +16,13 @@ from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.stages import Scaler
 from playground.errors import InputError
 from playground.printing import arithmetic
+from playground.printing.digits import portion
 from playground.printing.figures import to_scale
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.preprocessing.scaling import (
-    Shifted,
-    decimal_scaling,
-    mean_deviation,
-    min_max,
-    parts_in_distance,
-    z_score,
-)
-from playground.wording import count, factor, num, percent, tex, vector
+from playground.textbook.preprocessing.scaling import Shifted, parts_in_distance
+from playground.wording import count, factor, num, tex, vector
 
 COLUMN = 1
 
@@ -100,8 +94,7 @@ def dominance(cloud: Cloud, scaler: Scaler) -> str:
     if len(parts) > 1 and parts.any() and np.allclose(parts, parts[0]):
         return "every feature has the same part in the squared distances"
     name = cloud.data.features[cloud.columns[ties.argmax(parts, 1)]].name
-    most = "over 99%" if 0.995 <= parts.max() < 1 else percent(parts.max())
-    return f"{name} makes up {most} of the squared distances"
+    return f"{name} makes up {portion(parts.max())} of the squared distances"
 
 
 def picture(cloud: Cloud, scaler: Scaler, column: int | None, caption: str, formula: list[str]) -> Story:
@@ -178,7 +171,7 @@ SCALING = Algorithm(
     task=Task.PREPARE,
     parameters=Parameters,
     steps=narrate,
-    code=(z_score, min_max, mean_deviation, decimal_scaling, parts_in_distance),
+    code=(*(method.steps for method in METHODS.values()), parts_in_distance),
     pseudocode=pseudocode,
     grains=("half-step", "column"),
     grain_labels={"half-step": "operation", "column": "feature"},

@@ -8,14 +8,7 @@ import numpy as np
 
 from playground.data.stages import Scaler
 from playground.textbook.arrays import Array
-from playground.textbook.preprocessing.scaling import (
-    Divided,
-    Shifted,
-    decimal_scaling,
-    mean_deviation,
-    min_max,
-    z_score,
-)
+from playground.textbook.preprocessing import scaling as textbook
 
 
 @dataclass(frozen=True)
@@ -23,7 +16,7 @@ class Method:
     """`origin` and `unit` name what is subtracted, if anything, and what it is divided by. `rule` is LaTeX."""
 
     title: str
-    steps: Callable[[Array], Iterator[Shifted | Divided]]
+    steps: Callable[[Array], Iterator[textbook.Shifted | textbook.Divided]]
     origin: str
     unit: str
     rule: str
@@ -37,17 +30,17 @@ class Method:
 
 
 METHODS = {
-    "z-score": Method("z-score", z_score, "mean", "standard deviation", r"(x - \mu) / \sigma", ddof=0),
-    "min-max": Method("min-max", min_max, "minimum", "range", r"(x - \min) / (\max - \min)"),
+    "z-score": Method("z-score", textbook.z_score, "mean", "standard deviation", r"(x - \mu) / \sigma", ddof=0),
+    "min-max": Method("min-max", textbook.min_max, "minimum", "range", r"(x - \min) / (\max - \min)"),
     "mean-deviation": Method(
-        "z-score by mean deviation", mean_deviation, "mean", "mean absolute deviation", r"(x - \mu) / s"
+        "z-score by mean deviation", textbook.mean_deviation, "mean", "mean absolute deviation", r"(x - \mu) / s"
     ),
-    "decimal": Method("decimal scaling", decimal_scaling, "", "power of ten", "(x - 0) / 10^j"),
+    "decimal": Method("decimal scaling", textbook.decimal_scaling, "", "power of ten", "(x - 0) / 10^j"),
 }
 
 
 def chosen_method(name: str, ddof: int) -> Method:
     if name != "z-score" or not ddof:
         return METHODS[name]
-    sample = partial(z_score, ddof=ddof)
+    sample = partial(textbook.z_score, ddof=ddof)
     return replace(METHODS[name], steps=sample, unit="sample standard deviation", rule=r"(x - \mu) / s", ddof=ddof)

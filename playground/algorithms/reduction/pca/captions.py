@@ -71,7 +71,7 @@ def tell_mean(data: Data, mean: Array, scales: Array, ddof: int) -> Telling:
     )
     yield caption
     row = spread.example
-    centred = spread.centred(row)
+    centred = spread.centred[row]
     pairs = [operands(result, np.subtract, x, mu) for result, x, mu in zip(centred, data.X[row], mean, strict=True)]
     x, mu = zip(*pairs, strict=True)
     formula = [rf"x - \mu = {tex_vector(x)}", f"- {tex_vector(mu)}", f"= {tex_vector(centred)}"]
@@ -223,7 +223,7 @@ def tell_projection(spread: Spread, model: Subspace, Z: Array) -> Telling:
     caption += f": x has z = {rebuilding.written(Z[row])}."
     yield caption
     rebuilt = model.rebuild(data.X)
-    v, centred = operands(Z[row, 0], np.dot, model.components[0], spread.centred(row))
+    v, centred = operands(Z[row, 0], np.dot, model.components[0], spread.centred[row])
     formula = [
         rf"z_1 = v_1 \cdot (x - \mu) = {tex(Z[row, 0])}",
         f"v_1 = {tex_vector(v)}",

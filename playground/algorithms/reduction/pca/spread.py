@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.reduction.rebuilding import Rebuilder, column_names, projection_chart, shadows
+from playground.algorithms.shared.shown import axis_columns
 from playground.core.algorithm import Data
 from playground.core.charts import Bars, Chart, Curve, Curves
 from playground.core.charts.series import Scree
@@ -48,8 +49,15 @@ class Spread:
         """The variance of all the columns together."""
         return float(np.trace(self.C))
 
-    def centred(self, row: int) -> Array:
-        return np.asarray(ties.zeroed(self.data.X[row] - self.mean, self.scales))
+    @property
+    def centred(self) -> Array:
+        return ties.zeroed(self.data.X - self.mean, self.scales)
+
+    @property
+    def eigenvalues(self) -> Array:
+        """All of them, largest first, also those whose eigenvectors nobody asked for."""
+        values = np.linalg.eigvalsh(self.C)[::-1]
+        return np.where(values > NOTHING_LEFT * self.total, values, 0)
 
     def variance(self, v: Array) -> float:
         """Along a direction of length 1."""
@@ -65,12 +73,8 @@ class Spread:
         return self.mean + DEVIATIONS * np.sqrt([self.variance(v) for v in V])[:, None] * V
 
     @cached_property
-    def shown(self) -> tuple[int, int]:
-        """Two columns: those on the canvas's axes, as far as they train."""
-        table = self.data.table
-        on_axes = [table.features.index(name) for name in table.axes if name in table.features] if table else []
-        first, second, *_ = dict.fromkeys([*on_axes, 0, 1])
-        return first, second
+    def shown(self) -> list[int]:
+        return axis_columns(self.data)
 
     @cached_property
     def example(self) -> int:
@@ -93,7 +97,7 @@ def lines(spread: Spread, V: Array, label: str = "") -> Mark:
 
 
 def cross(spread: Spread) -> Mark:
-    reach = FAR * np.sqrt(spread.total) * np.eye(len(spread.C))[list(spread.shown)]
+    reach = FAR * np.sqrt(spread.total) * np.eye(len(spread.C))[spread.shown]
     return Segments(spread.mean - reach, spread.mean + reach, dashed=True, label="mean μ")
 
 
@@ -141,9 +145,7 @@ def variances(spread: Spread) -> Bars:
 
 
 def scree(spread: Spread, kept: int) -> Scree:
-    """Of all the eigenvalues, also those whose eigenvectors nobody asked for."""
-    eigenvalues = np.linalg.eigvalsh(spread.C)[::-1].clip(0)
-    return Scree("Scree", (eigenvalues / spread.total).round(13), kept, len(eigenvalues), "component")
+    return Scree("Scree", (spread.eigenvalues / spread.total).round(13), kept, len(spread.C), "component")
 
 
 def turn_to(V: Array, u: Array) -> tuple[float, Array]:

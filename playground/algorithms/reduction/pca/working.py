@@ -12,14 +12,10 @@ from playground.core.charts import Table
 from playground.printing.exact import exact, exact_and_decimal
 from playground.textbook import ties
 from playground.textbook.arrays import Array
-from playground.textbook.reduction.power_iteration import NOTHING_LEFT, SETTLED
+from playground.textbook.reduction.power_iteration import SETTLED
 from playground.wording import RAISED, num
 
 MOST_FEATURES, MOST_BY_HAND = 6, 3
-
-
-def centred_data(spread: Spread) -> Array:
-    return np.asarray(ties.zeroed(spread.data.X - spread.mean, spread.scales))
 
 
 def by_rows(spread: Spread, title: str, header: list[str], values: Array, *last: tuple[str, ...]) -> Table:
@@ -28,13 +24,11 @@ def by_rows(spread: Spread, title: str, header: list[str], values: Array, *last:
 
 
 def centred_tables(spread: Spread) -> list[Table]:
-    names, centred = column_names(spread.data)[:MOST_FEATURES], centred_data(spread)[:, :MOST_FEATURES]
-    means = [
-        (name, exact(mean * len(centred)), exact_and_decimal(mean))
-        for name, mean in zip(names, spread.mean, strict=False)
-    ]
+    names, centred = column_names(spread.data)[:MOST_FEATURES], spread.centred[:, :MOST_FEATURES]
+    n = len(centred)
+    means = [(name, exact(mean * n), exact_and_decimal(mean)) for name, mean in zip(names, spread.mean, strict=False)]
     return [
-        Table("Means", ("feature", "sum", f"mean = sum / {len(centred)}"), means),
+        Table("Means", ("feature", "sum", f"mean = sum / {n}"), means),
         by_rows(spread, "Centred data", [f"{name} − mean" for name in names], centred),
     ]
 
@@ -46,24 +40,16 @@ def covariance_tables(spread: Spread) -> list[Table]:
     if len(spread.C) > MOST_BY_HAND:
         return [matrix]
     first, second = np.array([*combinations_with_replacement(range(len(names)), 2)]).T
-    centred, entries = centred_data(spread), spread.C[first, second]
+    centred, entries = spread.centred, spread.C[first, second]
     header = [f"{names[a]} × {names[b]}" for a, b in zip(first, second, strict=True)]
     sums = ("sum", *alike(entries * divisor).tolist()), (f"sum / {divisor}", *map(exact_and_decimal, entries))
-    return [
-        matrix,
-        by_rows(spread, "Products of the centred values", header, centred[:, first] * centred[:, second], *sums),
-    ]
-
-
-def eigenvalues(spread: Spread) -> Array:
-    """All of them, largest first."""
-    values = np.linalg.eigvalsh(spread.C)[::-1]
-    return np.where(values > NOTHING_LEFT * spread.total, values, 0)
+    products = centred[:, first] * centred[:, second]
+    return [matrix, by_rows(spread, "Products of the centred values", header, products, *sums)]
 
 
 def polynomial(spread: Spread) -> str:
     """λ² − (trace) λ + determinant, and its like for three features."""
-    values, d = eigenvalues(spread), len(spread.C)
+    values, d = spread.eigenvalues, len(spread.C)
     text = f"λ{d}".translate(RAISED)
     for taken in range(1, d + 1):
         if coefficient := sum(np.prod(each) for each in combinations(values, taken)):
@@ -87,7 +73,7 @@ def eigen_tables(spread: Spread, V: Array) -> list[Table]:
         (a, b), (_, c) = spread.C
         rows.append(("det(C − λI) = 0", f"({exact(a)} − λ)({exact(c)} − λ) − {operand(b)}² = 0"))
     rows.append(("multiplied out" if rows else "det(C − λI) = 0", f"{polynomial(spread)} = 0"))
-    rows.append(("roots", "λ = " + ", ".join(map(exact_and_decimal, eigenvalues(spread)))))
+    rows.append(("roots", "λ = " + ", ".join(map(exact_and_decimal, spread.eigenvalues))))
     shifted = ties.zeroed(spread.C - value * np.eye(len(v)), spread.total)
     direction = v / np.abs(v[v != 0]).min()
     system = [
@@ -104,7 +90,7 @@ def eigen_tables(spread: Spread, V: Array) -> list[Table]:
 
 
 def variance_table(spread: Spread, kept: int) -> Table:
-    values = eigenvalues(spread)[: max(kept, MOST_FEATURES)]
+    values = spread.eigenvalues[: max(kept, MOST_FEATURES)]
     columns = zip(values, values / spread.total, values.cumsum() / spread.total, strict=True)
     rows = [(f"PC{j}", *map(exact_and_decimal, each)) for j, each in enumerate(columns, 1)]
     return Table(
@@ -114,7 +100,7 @@ def variance_table(spread: Spread, kept: int) -> Table:
 
 def scores_table(spread: Spread, Z: Array) -> Table:
     Z = Z[:, :MOST_BY_HAND]
-    rows = [(spread.data.label(i), written(x), *map(num, Z[i])) for i, x in enumerate(centred_data(spread))]
+    rows = [(spread.data.label(i), written(x), *map(num, Z[i])) for i, x in enumerate(spread.centred)]
     header = ("point", "x − μ", *(f"z{j} = v{j} · (x − μ)" for j in range(1, Z.shape[1] + 1)))
     return Table("Scores on the components", header, rows, [spread.example])
 
