@@ -7,7 +7,7 @@ from itertools import tee
 
 import numpy as np
 
-from playground.algorithms.clustering import examples, outlines
+from playground.algorithms.clustering import examples
 from playground.algorithms.clustering.cutting import Drawing, check_cut, cluster_name, cut_step, n_clusters_parameter
 from playground.algorithms.clustering.dendrogram import Hierarchy
 from playground.algorithms.clustering.hierarchy_working import merge_tables, start_tables
@@ -62,13 +62,13 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
             f"{linkage.capitalize()} linkage needs Euclidean distance. For Manhattan, try single or complete.",
             Offer("Use Euclidean distance", {"parameters": {"linkage": linkage, "n_clusters": parameters.n_clusters}}),
         )
-    check_cut(n, parameters.n_clusters, parameters.distance_threshold)
+    check_cut(n, parameters)
     # Only the drawing looks ahead: it must know where each leaf will hang, so that no branches cross.
     events, ahead = tee(textbook.agglomerative(space.points, getattr(textbook, linkage), scale, space.metric))
     merges = (event for event in ahead if isinstance(event, Merged))
     hierarchy = cache(lambda: Hierarchy(merges, space, f"{NAMES[linkage]} linkage distance"))
     # A hull would cover whatever a chain winds round, so single linkage is drawn as its links.
-    draw = partial(chains, cache(lambda: links(hierarchy()))) if linkage == "single" else outlines.nested
+    draw = partial(chains, cache(lambda: links(hierarchy()))) if linkage == "single" else Hierarchy.nested
 
     for done, event in enumerate(events):
         if isinstance(event, Merged):
@@ -138,7 +138,7 @@ def tell_start(space: Space, hierarchy: Callable[[], Hierarchy], linkage: str) -
         caption += " It takes the distances to be Euclidean."
     yield caption
     chart = hierarchy().chart(0, hierarchy().first(0))
-    marks, groups = outlines.numbers(hierarchy()), np.full(len(space.points), NO_GROUP)
+    marks, groups = hierarchy().numbers(), np.full(len(space.points), NO_GROUP)
     return Story(caption, (), marks, [chart], groups, working=lambda: start_tables(space))
 
 
@@ -157,8 +157,8 @@ def tell_merge(laid_out: Callable[[], Hierarchy], draw: Drawing, linkage: str, d
     yield caption
     made = hierarchy.first(done)
     line, formula = measure(space, left, right, linkage, merge.height)
-    sides = [outlines.in_focus(hierarchy, side, "merging") for side in (merge.left, merge.right)]
-    marks = [*draw(hierarchy, made), *sides * (linkage != "single"), line, *outlines.numbers(hierarchy)]
+    sides = [hierarchy.in_focus(side, "merging") for side in (merge.left, merge.right)]
+    marks = [*draw(hierarchy, made), *sides * (linkage != "single"), line, *hierarchy.numbers()]
     chart, groups = hierarchy.chart(done, made), hierarchy.labels(made, lone_points=False)
     story = Story(caption, formula, marks, [chart], groups, question=WhichPair("Which two merge next?", left, right))
     return replace(story, working=lambda: merge_tables(hierarchy, linkage, done))

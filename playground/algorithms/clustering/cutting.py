@@ -8,7 +8,6 @@ import numpy as np
 
 from playground.algorithms.clustering.dendrogram import Hierarchy
 from playground.algorithms.clustering.hierarchy_working import cut_tables, set_name
-from playground.algorithms.clustering.outlines import nested, numbers
 from playground.algorithms.clustering.spaces import Space
 from playground.algorithms.shared.scales import equalised, snapped
 from playground.core.algorithm import Data
@@ -33,11 +32,9 @@ def n_clusters_parameter() -> Any:
     return integer(3, "Number of clusters", 1, 12, limits=(1, 3000), clears=(height,), overridden_by=height)
 
 
-def check_cut(points: int, n_clusters: int, height: float | None) -> None:
-    if height is None and n_clusters > points:
-        raise InputError(
-            f"{count(points, 'point')} cannot be cut into {n_clusters} clusters. Lower that, or add points."
-        )
+def check_cut(points: int, parameters: Any) -> None:
+    if parameters.distance_threshold is None and (k := parameters.n_clusters) > points:
+        raise InputError(f"{count(points, 'point')} cannot be cut into {k} clusters. Lower that, or add points.")
 
 
 def cluster_name(data: Data, members: Array) -> str:
@@ -48,7 +45,9 @@ def cluster_name(data: Data, members: Array) -> str:
     return f"a cluster of {len(members):,}"
 
 
-def cut_step(hierarchy: Hierarchy, parameters: Any, scale: Array | float, line: int, draw: Drawing = nested) -> Step:
+def cut_step(
+    hierarchy: Hierarchy, parameters: Any, scale: Array | float, line: int, draw: Drawing = Hierarchy.nested
+) -> Step:
     """Cuts at any `distance_threshold`, or else into `n_clusters`. `scale` is that of the heights, for ties."""
     height = parameters.distance_threshold
     peaks, given = equalised(hierarchy.peaks, scale + hierarchy.peaks), height is not None
@@ -91,5 +90,5 @@ def tell_cut(hierarchy: Hierarchy, peaks: Array, made: Array, height: float, giv
     caption += " The height, not a count, now decides." if given else " Drag the line to cut elsewhere."
     yield caption
     chart = hierarchy.chart(len(made), made, Threshold(shown, "distance_threshold", "cut", {"n_clusters": left}))
-    marks, groups = [*draw(hierarchy, made), *numbers(hierarchy)], hierarchy.labels(made)
+    marks, groups = [*draw(hierarchy, made), *hierarchy.numbers()], hierarchy.labels(made)
     return Story(caption, (), marks, [chart], groups, working=lambda: cut_tables(hierarchy, groups))

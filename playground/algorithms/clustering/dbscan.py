@@ -145,12 +145,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                 reached = log.cluster[point] != NOISE
                 log.record(event, cluster)
                 now, metrics = Clusters(log, log.visits), log.tally()
-                if reached:
-                    yield Step(tell_visit(now, point), Line.SPREAD, now, metrics)
-                elif len(joined):
-                    yield Step(tell_seed(now, point), Line.SEED, now, metrics, WAVE)
-                else:
-                    yield Step(tell_noise(now, point), Line.NOISE, now, metrics, WAVE)
+                line = Line.SPREAD if reached else Line.SEED if len(joined) else Line.NOISE
+                yield Step(tell_visit(now, point, line), line, now, metrics, 0 if reached else WAVE)
             case Spread(wave):
                 yield Step(tell_wave(now, np.array(wave)), Line.SPREAD, now, metrics, WAVE)
             case Completed():
@@ -208,25 +204,6 @@ def working(now: Clusters, focus: int | None) -> list[Table]:
     return [*lists, *point_distances(log.space.matrix_title, log.space, np.arange(len(clusters)), lit)]
 
 
-def counted(now: Clusters, point: int, caption: str) -> Story:
-    """One point's circle, with a spoke to each of its neighbours."""
-    log = now.log
-    near = log.neighbours(point)
-    enough = len(near) >= log.min_samples
-    sign = r"\geq" if enough else "<"
-    formula = [
-        rf"N = \{{y : {log.space.tex('y', 'x')} \leq {tex(log.eps)}\}}",
-        f"|N| = {len(near)} {sign} {log.min_samples}",
-    ]
-    spokes = Segments([point], near[:MOST_SPOKES], role="plain")
-    ring = [Rings([point], label="within ε of this", role="focus")]
-    return picture(now, caption, formula, spokes, *(log.circle([point]) or ring), focus=point)
-
-
-def count_within(now: Clusters, point: int) -> str:
-    return f"{now.log.data.subject(point)} has {count(now.log.counts[point], 'point')} within ε"
-
-
 @told_later
 def tell_start(now: Clusters, parameters: Parameters) -> Telling:
     log = now.log
@@ -238,37 +215,37 @@ def tell_start(now: Clusters, parameters: Parameters) -> Telling:
     return picture(now, caption, (), *log.circle([0]))
 
 
-@told_later
-def tell_noise(now: Clusters, point: int) -> Telling:
-    caption = (
-        f"{count_within(now, point)}, fewer than {now.log.min_samples}. It is noise, unless a cluster reaches it later."
-    )
-    yield caption
-    return counted(now, point, caption)
-
-
-@told_later
-def tell_seed(now: Clusters, point: int) -> Telling:
-    cluster, joined = now.log.cluster[point] + 1, int((now.log.joined_at == now.visits).sum()) - 1
-    others = count(joined, "neighbour joins", "neighbours join")
-    caption = f"{count_within(now, point)}, so it is core and starts cluster {cluster}. {others} it."
-    yield caption
-    return counted(now, point, caption)
-
-
-@told_later
-def tell_visit(now: Clusters, point: int) -> Telling:
+def verdict(now: Clusters, point: int, line: Line) -> str:
+    """What follows from the count of a point's neighbours."""
     log = now.log
-    joined = np.flatnonzero(log.joined_at == now.visits)
-    verdict = f", fewer than {log.min_samples}. It is a border point: the cluster does not expand from it."
-    if log.counts[point] >= log.min_samples:
-        news = f"{count(len(joined), 'more joins', 'more join')} cluster {log.cluster[point] + 1}"
-        verdict = f", so it is core. {news if len(joined) else 'It reaches no new point'}."
-    if rescued := int((log.visited_at[joined] < now.visits).sum()):
-        verdict += f" {count(rescued, 'was', 'were')} noise until now."
-    caption = count_within(now, point) + verdict
+    cluster, joined = log.cluster[point] + 1, np.flatnonzero(log.joined_at == now.visits)
+    if line is Line.NOISE:
+        return f"fewer than {log.min_samples}. It is noise, unless a cluster reaches it later."
+    if line is Line.SEED:
+        others = count(len(joined) - 1, "neighbour joins", "neighbours join")
+        return f"so it is core and starts cluster {cluster}. {others} it."
+    if log.counts[point] < log.min_samples:
+        return f"fewer than {log.min_samples}. It is a border point: the cluster does not expand from it."
+    if not len(joined):
+        return "so it is core. It reaches no new point."
+    news = f"so it is core. {count(len(joined), 'more joins', 'more join')} cluster {cluster}."
+    rescued = int((log.visited_at[joined] < now.visits).sum())
+    return f"{news} {count(rescued, 'was', 'were')} noise until now." if rescued else news
+
+
+@told_later
+def tell_visit(now: Clusters, point: int, line: Line) -> Telling:
+    log, size = now.log, now.log.counts[point]
+    caption = f"{log.data.subject(point)} has {count(size, 'point')} within ε, {verdict(now, point, line)}"
     yield caption
-    return counted(now, point, caption)
+    sign = r"\geq" if size >= log.min_samples else "<"
+    formula = [
+        rf"N = \{{y : {log.space.tex('y', 'x')} \leq {tex(log.eps)}\}}",
+        f"|N| = {size} {sign} {log.min_samples}",
+    ]
+    spokes = Segments([point], log.neighbours(point)[:MOST_SPOKES])
+    ring = [Rings([point], label="within ε of this", role="focus")]
+    return picture(now, caption, formula, spokes, *(log.circle([point]) or ring), focus=point)
 
 
 @told_later

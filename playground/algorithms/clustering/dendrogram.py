@@ -1,4 +1,4 @@
-"""Lays out a hierarchy."""
+"""Lays out a hierarchy: as a dendrogram, and as outlines on the canvas."""
 
 from collections.abc import Iterable
 
@@ -6,9 +6,14 @@ import numpy as np
 
 from playground.algorithms.clustering.spaces import Space
 from playground.core.charts import FoldingDendrogram, Threshold
+from playground.core.marks import Hull, Labels, Mark
 from playground.core.step import NO_GROUP
 from playground.textbook.arrays import Array
 from playground.textbook.clustering.dendrogram import Merged, peak_heights
+
+MOST_HULLS = 40
+FEW = 20  # up to so many points are numbered like the dendrogram's leaves, and their clusters drawn nested
+MARGIN, NESTING = 8, 6  # in pixels: round the points, and more for each cluster within
 
 
 class Hierarchy:
@@ -89,3 +94,33 @@ class Hierarchy:
             leaf_groups=leaf_groups,
             data_rows=self.order,
         )
+
+    def margin(self, cluster: int) -> float:
+        return MARGIN + NESTING * self.levels[cluster] * (len(self.order) <= FEW)
+
+    def in_focus(self, cluster: int, label: str) -> Mark:
+        margin = self.margin(cluster) + 3 * (cluster < len(self.order))
+        return Hull(self.members(cluster), margin, label=label, role="focus")
+
+    def numbers(self) -> list[Mark]:
+        return [Labels(self.order, self.names)] if len(self.order) <= FEW and not self.named else []
+
+    def hulls(self, made: Array) -> list[Mark]:
+        clusters = self.clusters(made)
+        largest = clusters[np.argsort(-self.size[clusters], kind="stable")[:MOST_HULLS]]
+        return [
+            Hull(self.members(cluster), self.margin(cluster), groups=[self.colour[cluster]])
+            for cluster in largest.tolist()
+            if self.size[cluster] > 1
+        ]
+
+    def nested(self, made: Array) -> list[Mark]:
+        """The hulls, and the earlier clusters that they hold."""
+        n = len(self.order)
+        children = self.children[made].ravel().tolist() if n <= FEW else []
+        within = [
+            Hull(self.members(child), self.margin(child), label="subcluster", role="faint")
+            for child in children
+            if child >= n
+        ]
+        return [*self.hulls(made), *within]

@@ -7,9 +7,9 @@ from itertools import tee
 
 import numpy as np
 
-from playground.algorithms.clustering import examples, outlines
+from playground.algorithms.clustering import examples
 from playground.algorithms.clustering.cutting import check_cut, cluster_name, cut_step, n_clusters_parameter
-from playground.algorithms.clustering.dendrogram import Hierarchy
+from playground.algorithms.clustering.dendrogram import MARGIN, Hierarchy
 from playground.algorithms.clustering.distance_tables import point_distances
 from playground.algorithms.clustering.hierarchy_working import splinter_table
 from playground.algorithms.clustering.spaces import Space, metric_parameter
@@ -100,7 +100,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         needs = "coordinates, and this is a distance matrix" if space.given else "Euclidean distance"
         offer = Offer("Use a splinter group", {"parameters": {"metric": parameters.metric}})
         raise InputError(f"Splitting by 2-means needs {needs}. Split by a splinter group instead.", offer)
-    check_cut(len(X), parameters.n_clusters, parameters.distance_threshold)
+    check_cut(len(X), parameters)
     events, ahead = tee(divided(X, method, scale, space.metric))
     layout, done = Layout(space, ahead, MEASURES[method]), 0
     metrics: dict[str, float] = {"clusters": 1}
@@ -136,14 +136,12 @@ def picture(
     whole = hierarchy.first(links - done)
     groups = hierarchy.labels(whole)
     chart = replace(hierarchy.chart(links, whole), shut=links - done, focus=focus, leaf_groups=groups[hierarchy.order])
-    return Story(
-        caption, formula, [*outlines.hulls(hierarchy, whole), *marks, *outlines.numbers(hierarchy)], [chart], groups
-    )
+    return Story(caption, formula, [*hierarchy.hulls(whole), *marks, *hierarchy.numbers()], [chart], groups)
 
 
 def outlined(layout: Layout, done: int, label: str) -> Mark:
     """The cluster that is split after `done` others."""
-    return outlines.in_focus(layout.hierarchy, 2 * len(layout.splits) - done, label)
+    return layout.hierarchy.in_focus(2 * len(layout.splits) - done, label)
 
 
 def furthest(space: Space, members: Array, width: float) -> Array:
@@ -175,20 +173,16 @@ def tell_start(layout: Layout, method: str) -> Telling:
 def tell_pick(layout: Layout, method: str, done: int) -> Telling:
     data, split = layout.space.data, layout.splits[done]
     members = np.append(split.staying, split.leaving)
-    which = f"Of the {done + 1:,} clusters, this one has the largest {layout.measure}: "
+    which = f"Of the {done + 1:,} clusters, this one has the largest" if done else "Measure the cluster's"
     if method == "splinter":
         a, b = furthest(layout.space, np.sort(members), split.height)
-        caption = which if done else "Measure the cluster's diameter: "
-        caption += f"{data.name(a)} and {data.name(b)} are {num(split.height)} apart."
-    else:
-        caption = which if done else "Measure the cluster's WCSS: "
-        caption += f"its squared distances to its mean add up to {num(split.height)}."
-    yield caption
-    if method == "splinter":
+        caption = f"{which} diameter: {data.name(a)} and {data.name(b)} are {num(split.height)} apart."
         formula = rf"\mathrm{{diameter}} = \max {layout.space.tex('a', 'b')} = {tex(split.height)}"
         line = Segments([a], [b], label="diameter", role="focus")
     else:
+        caption = f"{which} WCSS: its squared distances to its mean add up to {num(split.height)}."
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
+    yield caption
     story = picture(layout, done, caption, [formula], outlined(layout, done, "to be split"), line)
     question = WhereTo("Which cluster will be split next? Click its middle.", data.X[members].mean(axis=0))
     working = partial(point_distances, "Distances within the cluster", layout.space, np.sort(members))
@@ -224,7 +218,7 @@ def tell_move(layout: Layout, done: int, gone: int) -> Telling:
         ]
     formula = [rf"\bar d_\mathrm{{rest}} = {tex_quotient(distances[gone:].sum(), len(rest), to_rest)}", *working]
     marks = [
-        Hull(split.leaving[: gone + 1], outlines.MARGIN, groups=[done + 1]),
+        Hull(split.leaving[: gone + 1], MARGIN, groups=[done + 1]),
         Rings([mover], label="leaving", role="focus"),
     ]
     lines = Segments([mover], (left if gone else rest)[:MOST_SPOKES], role="faint", label="distance")

@@ -1,20 +1,30 @@
 """A variational autoencoder with a latent space of two dimensions, on points or on images."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from playground.algorithms.generative.examples import check_variety, five_digits
-from playground.algorithms.generative.vae_pictures import MAIN_PICTURE, Study, Variational, picture
+from playground.algorithms.reduction.rebuilding import column_names
 from playground.algorithms.shared.overflow import quietly
+from playground.algorithms.shared.shown import axis_columns, evenly
 from playground.core.algorithm import Algorithm, Data, Example, Task
-from playground.core.charts.latent_space import ACTIVATION
+from playground.core.charts import Curve, Curves, Table
+from playground.core.charts.latent_space import ACTIVATION, LatentSpace
+from playground.core.marks import Samples, Segments
+from playground.core.models import Model
 from playground.core.parameters import integer, number
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import Step, Steps, Telling, told_later
+from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.data.pixels import pixel_grid
+from playground.data.stages import Scaler
 from playground.printing.rounding import operands
+from playground.textbook.arrays import Array
 from playground.textbook.generative.learner import Learner
-from playground.textbook.generative.vae import gaussian, passed, vae
+from playground.textbook.generative.vae import Passed, gaussian, passed, vae
+from playground.textbook.neural.network import Network, last_layer
 from playground.textbook.neural.optimisers import Adam
 from playground.textbook.neural.outputs import LINEAR, SQUARED_SIGMOID
 from playground.textbook.reduction.autoencoder import untrained
@@ -27,6 +37,8 @@ CLEAR_SPOT = 1.2, 1.2  # of the latent plane, between the draws that the chart l
 COLLAPSED, FAR = 0.1, 6  # of the KL divergence, in nats
 WIDE = 2  # times the prior's variance
 LITTLE = 0.2  # of the variance
+MAIN_PICTURE = "Latent space"
+MOST_SHOWN, DRAWS, EXAMPLES = 150, 120, 5
 
 
 class Line(Pseudocode):
@@ -56,9 +68,97 @@ class Parameters:
     )
 
 
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Images have `pixels`, each pixel's column, and train on ink from 0 to 1. Points train as z-scores.
+
+    The rows that are `shown` keep their `epsilon`, and the draws from the prior their `codes`, so that only learning
+    moves the picture. `history` grows by a row a step: the updates so far, and the two loss terms.
+    """
+
+    data: Data
+    parameters: Parameters
+    shown: Array
+    epsilon: Array
+    codes: Array
+    history: list[tuple[int, float, float]] = field(default_factory=list)
+
+    @cached_property
+    def pixels(self) -> Array | None:
+        pixels = pixel_grid(tuple(column_names(self.data)))
+        return None if pixels is None or pixels.size < self.data.X.shape[1] else pixels
+
+    @property
+    def noun(self) -> str:
+        return "point" if self.pixels is None else "image"
+
+    def restored(self, X: Array) -> Array:
+        return self.data.scaler.restore(X) if self.data.scaler else X
+
+    @cached_property
+    def X(self) -> Array:
+        return self.inputs(self.data.X)
+
+    @cached_property
+    def z_scores(self) -> Scaler:
+        """The decoder's noise has a fixed size, which suits these units."""
+        return Scaler.fit(self.data.X, self.data.features, "z-score")
+
+    @cached_property
+    def examples(self) -> Array:
+        """Among the rows that are shown: the nearest to each class's mean, or any few if there is one class."""
+        X, y = self.X[self.shown], self.data.y[self.shown]
+        classes = (np.flatnonzero(y == group) for group in np.unique(y))
+        typical = [rows[np.linalg.norm(X[rows] - X[rows].mean(axis=0), axis=1).argmin()] for rows in classes]
+        return np.array(typical[:EXAMPLES]) if len(typical) > 1 else evenly(len(X), EXAMPLES)
+
+    def inputs(self, X: Array) -> Array:
+        if self.pixels is None:
+            return self.z_scores.apply(X)
+        every = self.restored(self.data.X)
+        return ((self.restored(X) - every.min()) / np.ptp(every)).clip(0, 1)
+
+    def record(self, model: "Variational") -> dict[str, float]:
+        reconstruction, kl = model.losses()
+        self.history.append((model.updates, reconstruction, kl))
+        return {"reconstruction": reconstruction, "kl": kl}
+
+
+@dataclass(frozen=True, eq=False)
+class Variational(Model):
+    study: Study
+    encoder: Network
+    decoder: Network
+    updates: int
+
+    def passed(self) -> Passed:
+        return passed(self.study.X[self.study.shown], self.encoder, self.decoder, self.study.epsilon)
+
+    def losses(self) -> tuple[float, float]:
+        """The two terms' means, over the rows that are shown."""
+        *_, reconstruction, kl = self.passed()
+        return float(reconstruction.mean()), float(kl.mean())
+
+    def variance_kept(self) -> float:
+        X = self.study.X[self.study.shown]
+        error = ((self.passed().decoding[-1].a - X) ** 2).sum(axis=1).mean()
+        return float(1 - error / self.study.X.var(axis=0).sum())
+
+    def explain(self, x: Array) -> Story:
+        mean = passed(self.study.inputs(x[None]), self.encoder, self.decoder, np.zeros((1, 2)))
+        caption = (
+            f"This {self.study.noun} is encoded as μ = {vector(mean.mu[0])} and σ = {vector(mean.sigma[0])}, "
+            f"with a KL divergence of {num(mean.kl[0])}. Decoding μ costs {num(mean.reconstruction[0])}."
+        )
+        rebuilt = self.study.z_scores.restore(mean.decoding[-1].a[0])
+        arrow = Segments(x, rebuilt, arrows=True, label="probe to its x′", role="focus")
+        return Story(caption, marks=[arrow] if self.study.pixels is None else [])
+
+
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     check_variety(data)
-    study = Study.of(data, parameters.beta, parameters.max_iter, rng)
+    shown = evenly(len(data.X), MOST_SHOWN)
+    study = Study(data, parameters, shown, rng.normal(size=(len(shown), 2)), rng.normal(size=(DRAWS, 2)))
     columns, eta = data.X.shape[1], parameters.learning_rate_init
     encoder = untrained([columns, HIDDEN, HIDDEN, 4], ACTIVATION, rng)
     encoder.weights[-1][0, 2:] = FIRST_LOG_SIGMA
@@ -82,12 +182,90 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     return "finished"
 
 
-def loss_formula(model: Variational) -> list[str]:
-    reconstruction, kl = model.losses()
-    loss = reconstruction + model.study.beta * kl
-    first, beta, second = operands(
-        loss, lambda first, beta, kl: first + beta * kl, reconstruction, model.study.beta, kl
+# What each step says and shows
+
+
+def picture(
+    model: Variational,
+    caption: str,
+    formula: Sequence[str],
+    focus: int | None = None,
+    point: Array | None = None,
+    generating: bool = False,
+) -> Story:
+    study, data, through = model.study, model.study.data, model.passed()
+    axes, names = axis_columns(data), column_names(data)
+    z = through.mu[study.examples[0]] if point is None else point
+    chart = LatentSpace(
+        MAIN_PICTURE,
+        through.mu,
+        through.sigma,
+        data.y[study.shown],
+        data.classes,
+        _onto_axes(model, axes) if study.pixels is None else model.decoder.weights,
+        study.pixels,
+        study.restored(data.X[study.shown])[:, axes] if study.pixels is None else study.X[study.shown][:, study.pixels],
+        [names[axis] for axis in axes],
+        study.codes if generating else study.codes[:0],
+        study.examples,
+        focus,
+        point=(float(z[0]), float(z[1])),
+        data_rows=study.shown,
+        alone=True,
     )
+    generated = study.z_scores.restore(last_layer(model.decoder, study.codes).a)
+    marks = [Samples(generated, label="generated")] if study.pixels is None else []
+    notes = [f"Gaussians and losses: {len(study.shown)} of {len(data.X):,} rows."]
+    return Story(
+        caption,
+        formula,
+        marks,
+        [chart, _loss_curves(model)],
+        working=lambda: [_working(study, through)],
+        notes=notes if len(study.shown) < len(data.X) else [],
+    )
+
+
+def _onto_axes(model: Variational, axes: list[int]) -> list[Array]:
+    """The decoder's weights, with outputs for these columns alone, in the table's units."""
+    *hidden, last = model.decoder.weights
+    for scaler in filter(None, (model.study.z_scores, model.study.data.scaler)):
+        last = np.vstack([scaler.restore(last[:1]), last[1:] * scaler.unit])
+    return [*hidden, last[:, axes]]
+
+
+def _loss_curves(model: Variational) -> Curves:
+    study = model.study
+    updates, reconstruction, kl = np.transpose([row for row in study.history if row[0] <= model.updates])
+    curves = [
+        Curve("reconstruction", updates, reconstruction, only="line" if model.updates else None),
+        Curve("KL", updates, kl, dashed=True, only="line" if model.updates else None),
+    ]
+    top = max(reconstruction.max(), kl.max())
+    return Curves(
+        "Loss terms",
+        curves,
+        "update",
+        y_label="loss",
+        x_range=(0, study.parameters.max_iter),
+        y_range=(0, top),
+        on_request=True,
+    )
+
+
+def _working(study: Study, through: Passed) -> Table:
+    vectors = np.stack([through.mu, through.sigma, study.epsilon, through.z], axis=1)
+    terms = np.column_stack([through.reconstruction, through.kl])
+    rows = [
+        [study.data.label(row), *map(vector, vectors[at]), *map(num, terms[at])] for at, row in enumerate(study.shown)
+    ]
+    return Table("Each point's terms", ["point", "μ", "σ", "ε", "z = μ + σ ε", "reconstruction", "KL"], rows)
+
+
+def loss_formula(model: Variational) -> list[str]:
+    (reconstruction, kl), beta = model.losses(), model.study.parameters.beta
+    loss = reconstruction + beta * kl
+    first, beta, second = operands(loss, lambda first, beta, kl: first + beta * kl, reconstruction, beta, kl)
     return [
         r"L = \mathrm{reconstruction} + \beta \cdot \mathrm{KL}",
         rf"= {tex(first)} + {tex(beta)} \cdot {factor(second)} = {tex(loss)}",

@@ -1,13 +1,14 @@
 """Binning: replace each number by the stretch of its column that it falls in."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from playground.algorithms.preprocessing.examples import incomes
-from playground.algorithms.preprocessing.working import bins_tables, edges_table
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.binning import STRATEGIES, Binner, bin_edges, printed_edges
+from playground.core.charts import Table
 from playground.core.charts.binnings import Binning, Binnings
 from playground.core.marks import Cuts, Mark
 from playground.core.models import Model
@@ -17,7 +18,9 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing import arithmetic
+from playground.printing.exact import exact, exact_and_decimal
 from playground.printing.figures import to_scale
+from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.preprocessing.binning import Binned, Cut, Spanned, bin_of, binning
 from playground.textbook.preprocessing.decimals import as_by_hand
@@ -104,6 +107,31 @@ def strategies(data: Data, column: int, parameters: Parameters, edges: Array | N
     return Binnings(
         "Bins", values, data.features[column].name, lanes, focus, not data.classes, data_rows=np.arange(len(values))
     )
+
+
+def edges_table(x: Array, edges: Array) -> Table:
+    """A value on an edge is in the upper bin."""
+    bins, ends = bin_of(x, edges), [*map(num, printed_edges(edges, x))]
+    rows = []
+    for index, (low, high) in enumerate(pairwise(ends * 2 if len(ends) == 1 else ends)):
+        values, last = np.sort(x[bins == index]), index >= len(edges) - 2
+        mean = exact_and_decimal(ties.zeroed(values.mean(), ties.magnitude(values))) if len(values) else "–"
+        interval = f"[{low}, {high}{']' if last else ')'}"
+        rows.append((str(index + 1), interval, ", ".join(map(num, values)), str(len(values)), mean))
+    return Table("The bins", ("bin", "interval", "values, sorted", "count", "mean"), rows)
+
+
+def bins_tables(data: Data, column: int, edges: Array) -> list[Table]:
+    x = data.X[:, column]
+    bins, rows = bin_of(x, edges), []
+    for i in np.argsort(x, kind="stable").tolist():
+        values = x[bins == bins[i]]
+        ends, scale = np.array([values.min(), values.max()]), ties.magnitude(values)
+        smoothed = ties.zeroed(np.array([values.mean(), np.median(values)]), scale)
+        boundary = ends[ties.argmin(np.abs(ends - x[i]), scale)]
+        rows.append((data.label(i), num(x[i]), str(bins[i] + 1), *map(exact, smoothed), num(boundary)))
+    header = ("row", data.features[column].name, "bin", "bin mean", "bin median", "nearer boundary value")
+    return [edges_table(x, edges), Table("Each value's bin, and what it would be smoothed to", header, rows)]
 
 
 @told_later

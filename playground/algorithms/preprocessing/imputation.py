@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.preprocessing.examples import patients
-from playground.algorithms.preprocessing.working import donors_table, observed_table
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Bars, Chart, Histogram, Table
 from playground.core.imputation import Imputer
@@ -18,7 +17,9 @@ from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_lat
 from playground.data.dataset import Array, Column
 from playground.data.stages import known
 from playground.printing import arithmetic
+from playground.printing.exact import exact, exact_and_decimal
 from playground.printing.figures import to_scale
+from playground.textbook import ties
 from playground.textbook.preprocessing.imputation import Estimated, drop_rows, impute, missing_cells
 from playground.textbook.preprocessing.knn_imputation import DONORS, knn_impute
 from playground.wording import count, listing, num, percent, tex
@@ -26,6 +27,7 @@ from playground.wording import count, listing, num, percent, tex
 COLUMN = 1
 IMPUTED = 1  # the group whose colour they take
 MOST_LISTED, MOST_COLUMNS = 10, 3
+MOST_FEATURES = 5  # in a table of working
 GOLDEN = 0.6180339887
 
 
@@ -182,11 +184,40 @@ def picture(
     return replace(story, groups=np.where(filled, IMPUTED, NO_GROUP), group_name="imputed")
 
 
+def exact_cell(feature: Column, value: float) -> str:
+    return "?" if np.isnan(value) else exact(value) if feature.kind == "numeric" else feature.text(value)
+
+
+def observed_table(filling: Filling, rule: str) -> Table:
+    feature, observed = filling.feature, filling.known
+    estimate = filling.imputer.statistic(filling.column)(observed)
+    title = f"The {rule} of {feature.name}"
+    result = (rule, exact_and_decimal(estimate) if feature.kind == "numeric" else feature.text(estimate))
+    if rule == "mode":
+        values, counts = np.unique(observed, return_counts=True)
+        tally = [(exact_cell(feature, value), str(times)) for value, times in zip(values, counts, strict=True)]
+        return Table(title, ("value", "count"), tally, np.flatnonzero(values == estimate).tolist())
+    rows = [
+        ("observed, sorted", ", ".join(exact_cell(feature, value) for value in np.sort(observed))),
+        ("n", str(len(observed))),
+    ]
+    if rule == "mean" and feature.kind == "numeric":
+        rows.append(("sum", exact(ties.zeroed(observed.sum(), np.abs(observed).sum()))))
+    return Table(title, ("quantity", "value"), [*rows, result], [len(rows)])
+
+
+def donors_table(data: Data, column: int, row: int, donors: Array) -> Table:
+    shown = [*[index for index in range(len(data.features)) if index != column][: MOST_FEATURES - 1], column]
+    rows = [(data.label(i), *(exact_cell(data.features[j], data.X[i, j]) for j in shown)) for i in (row, *donors)]
+    header = ("row", *(data.features[j].name for j in shown))
+    return Table("The row and its nearest neighbours, nearest first", header, rows, [0])
+
+
 def sources(filling: Filling, row: int | None) -> list[Table]:
     """The values that the estimate comes from."""
     data, column, rule = filling.data, filling.column, filling.imputer.rule(filling.column)
     if rule in ("mean", "median", "mode"):
-        return [observed_table(filling.feature, filling.known, rule, filling.imputer.statistic(column)(filling.known))]
+        return [observed_table(filling, rule)]
     if rule != "predicted" or row is None or np.isnan(data.X[row]).all():
         return []
     return [donors_table(data, column, row, filling.imputer.donors(data.X[[row]], column)[0])]
