@@ -164,7 +164,7 @@ def tell_edges(
     if parameters.strategy == "quantile":
         formula = [f"n / k = {len(values)} / {bins} = {tex(len(values) / bins)}"]
     elif before is None:
-        formula = [f"w = {arithmetic.quotient(span, bins, span / bins)}"]
+        formula = [f"w = {arithmetic.tex_quotient(span, bins, span / bins)}"]
     else:
         means = bin_means(values, before)
         formula = [r"e_1 = (\mu_1 + \mu_2) / 2"]

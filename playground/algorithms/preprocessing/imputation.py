@@ -311,7 +311,7 @@ def tell_rule(filling: Filling, typical: float) -> Telling:
     if rule == "predicted":
         row = int(np.isnan(filling.table[:, filling.column]).argmax())
         return picture(filling, filling.table, caption, [], *neighbourhood(filling, row))
-    mean = arithmetic.quotient(typical * size, size, to_scale(typical, filling.spread))
+    mean = arithmetic.tex_quotient(typical * size, size, to_scale(typical, filling.spread))
     line = Cuts(filling.column, [typical], [filling.text(typical)], label="imputed value", role="focus")
     return picture(filling, filling.table, caption, [rf"\bar x = {mean}"] if rule == "mean" else [], line)
 

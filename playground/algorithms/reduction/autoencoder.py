@@ -12,7 +12,6 @@ from itertools import islice
 
 import numpy as np
 
-from playground.algorithms.neural.network import numbered
 from playground.algorithms.reduction import rebuilding
 from playground.algorithms.reduction.examples import horseshoe
 from playground.algorithms.reduction.rebuilding import Rebuilder, mean_error_formula, numbers_to_keep
@@ -31,7 +30,7 @@ from playground.textbook.arrays import Array
 from playground.textbook.neural.activations import ACTIVATIONS
 from playground.textbook.neural.network import Network, last_layer
 from playground.textbook.reduction.autoencoder import Trained, autoencoder, reconstruct, untrained
-from playground.wording import count, factor, num, tex, tex_vector
+from playground.wording import count, factor, num, subscript, tex, tex_vector
 
 TEN_EPOCHS = 1
 BLOWN_UP = 1e6  # times the error at the start
@@ -153,7 +152,7 @@ def learnt_shape(data: Data, model: Autoencoder, label: str = "") -> Segments:
 
 def diagram(data: Data, model: Autoencoder) -> Diagram:
     def units(letter: str, texts: Sequence[str], first: int = 0) -> list[Unit]:
-        return [Unit(numbered(letter, first + index), text) for index, text in enumerate(texts)]
+        return [Unit(subscript(letter, first + index + 1), text) for index, text in enumerate(texts)]
 
     names, weights, neurons = rebuilding.column_names(data), model.weights, 0
     layers = [Layer("inputs", units("x", [f"Input: {name}." for name in names]))]
@@ -172,7 +171,7 @@ def picture(
     data: Data, model: Autoencoder, caption: str, formula: Sequence[str], *marks: Mark, focus: int | None = None
 ) -> Story:
     codes = rebuilding.projection_chart(data, model, focus)
-    names = [f"latent code {numbered('z', index)}" for index in range(len(codes.names))]
+    names = [f"latent code {subscript('z', index + 1)}" for index in range(len(codes.names))]
     shading = None
     if len(names) == 1 and len(np.unique(data.y)) < 2:  # classes keep their colours
         shading = "code z", codes.coordinates[:, 0]

@@ -14,8 +14,8 @@ from playground.core.marks import Boxes, Dots, Rings, Segments
 from playground.core.questions import WhereTo
 from playground.core.step import Story, Telling, told_later
 from playground.errors import Offer
-from playground.printing.arithmetic import tex_quotient
-from playground.printing.digits import addition, portion, subtraction
+from playground.printing.arithmetic import difference, tex_quotient
+from playground.printing.digits import addition, portion
 from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -159,7 +159,7 @@ def _reason(sweep: Sweep, trials: Sequence[Trial], best: Trial) -> tuple[str, li
     if method == "elbow":
         sag = ties.zeroed(below_chord(np.array([trial.score for trial in trials])).max(), sweep.total_scale)
         caption = f"The elbow is at k = {k}, furthest below the dashed line. Beyond it, clusters gain less."
-        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {subtraction(score + sag, score, sag)}"]
+        return caption, [rf"\mathrm{{line}} - \mathrm{{WCSS}} = {difference(score + sag, score, sag)}"]
     if method != "gap":
         caption = f"The {MEASURES[method]} is highest at k = {k}, with {num(score)}."
         if best is trials[-1] and len(trials) > 1:
@@ -181,7 +181,7 @@ def _gap_reason(rule: str, trials: Sequence[Trial], best: Trial) -> tuple[str, l
         caption = f"The highest gap is {num(score)}, at k = {k}, and no smaller k comes within one SD of it. "
     formula = [
         rf"\mathrm{{gap}}({k}) \geq \mathrm{{gap}}({rival.k}) - s_{{{rival.k}}}",
-        rf"{tex(gap)} \geq {subtraction(rival.score, rival.deviation, bar)}",
+        rf"{tex(gap)} \geq {difference(rival.score, rival.deviation, bar)}",
     ]
     if peak.score - 2 * peak.deviation > score:
         return f"{caption}But the rule looks only one ahead: the gap peaks at k = {peak.k}.", formula

@@ -127,7 +127,7 @@ def tell_origin(cloud: Cloud, scaler: Scaler, column: int, method: Method) -> Te
     yield caption
     formula = rf"\min x = {tex(origin)}" if word else rf"\max |x| = {tex(np.abs(values).max())}"
     if word == "mean":
-        formula = rf"\mu = {arithmetic.quotient(exact * len(values), len(values), origin)}"
+        formula = rf"\mu = {arithmetic.tex_quotient(exact * len(values), len(values), origin)}"
     story = picture(cloud, scaler, column, caption, [formula])
     return replace(story, working=lambda: column_tables(cloud.data, column, method, scaler, divided=False))
 
