@@ -48,7 +48,7 @@ def cluster_matrix(title: str, names: dict[int, str], distances: Array, scale: f
 
 def start_tables(space: Space) -> list[Table]:
     rows = np.arange(len(space.points))
-    names = [*map(space.data.label, rows)]
+    names = [*map(space.data.label, rows.tolist())]
     return [matrix_table(space.matrix_title, names, space.between(rows), space.scale)] if len(rows) > 1 else []
 
 
