@@ -44,12 +44,16 @@ class Question:
 class Numbers(Question):
     """The answer is a number, a list with a number for each of `columns`, or such a list for each of `rows`.
 
-    Each may be off by `tolerance`.
+    Each may be off by `tolerance`. Arrays, as the answer or a slip's, become lists.
     """
 
     columns: Sequence[str] = ()
     rows: Sequence[str] = ()
     tolerance: float = 0.01
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "answer", np.asarray(self.answer).tolist())
+        object.__setattr__(self, "slips", {text: np.asarray(answer).tolist() for text, answer in self.slips.items()})
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

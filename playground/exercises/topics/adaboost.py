@@ -47,10 +47,8 @@ def best_stump(x: Array, y: Array, weights: Array) -> Stump:
 
 def draw(rng: np.random.Generator) -> Exercise | None:
     size = int(rng.integers(6, 11))
-    x, changes = (
-        np.sort(rng.choice(15, size, replace=False)) + 1.0,
-        rng.choice(size - 1, rng.integers(2, 4), replace=False),
-    )
+    x = np.sort(rng.choice(15, size, replace=False)) + 1.0
+    changes = rng.choice(size - 1, rng.integers(2, 4), replace=False)
     y = (np.searchsorted(np.sort(changes), np.arange(size)) + rng.integers(2)) % 2
     events = adaboost(
         x[:, None], y, 2, lambda weights: best_stump(x, y, weights), 2, 1, half_alpha, raise_wrong_lower_right
@@ -63,6 +61,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
 
     names, wrong, alpha = letters(size), np.isin(np.arange(size), first.mistakes), joined.alpha
     one_of_each = [wrong.argmax(), wrong.argmin()]
+    unnormalised = raise_wrong_lower_right(wrong, alpha) / size
     questions = [
         Selection(
             name="mistakes",
@@ -97,14 +96,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="weights",
             text="What is the new weight of a point that it got wrong, and of one it got right? Give three decimals.",
-            answer=weighted.weights[one_of_each].tolist(),
+            answer=weighted.weights[one_of_each],
             columns=("wrong", "right"),
             hint="Multiply each weight by its factor. Then divide by the sum Z over all the points.",
-            slips={
-                "Those are not normalised yet. Divide each by their sum Z.": (
-                    raise_wrong_lower_right(wrong, alpha)[one_of_each] / size
-                ).tolist()
-            },
+            slips={"Those are not normalised yet. Divide each by their sum Z.": unnormalised[one_of_each]},
             tolerance=0.015,
             step=REWEIGHT,
         ),

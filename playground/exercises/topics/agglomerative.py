@@ -51,13 +51,11 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="distances",
             text="What is the distance from A to each of the other points?",
-            answer=manhattan(X[:1], X[1:])[0].tolist(),
+            answer=manhattan(X[:1], X[1:])[0],
             columns=names[1:],
             hint="Add the size of the difference in x1 to the size of the difference in x2.",
             slips={
-                "Those are the Euclidean distances. This exercise uses Manhattan distance.": euclidean(X[:1], X[1:])[
-                    0
-                ].tolist()
+                "Those are the Euclidean distances. This exercise uses Manhattan distance.": euclidean(X[:1], X[1:])[0]
             },
             step=START,
             given={"row": names[0]},

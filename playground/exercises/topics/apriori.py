@@ -38,6 +38,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         return None
 
     supports, pairs = [counted[item,] for item in range(len(ITEMS))], [each for each in frequent if len(each) == 2]
+    above_minimum = [each for each in pairs if frequent[each] > MIN_COUNT]
+    joined = sorted(triples + pruned)
+    by_support = [best.support, best.lift]
+    over_left = [best.confidence, best.confidence * BASKETS / best.n_A]
     questions = [
         Numbers(
             name="counts",
@@ -54,11 +58,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             answer=names(pairs),
             options=names(combinations(range(len(ITEMS)), 2)),
             hint="Count the baskets that hold both items, and compare that with the minimum.",
-            slips={
-                "A count that equals the minimum is enough.": names(
-                    each for each in pairs if frequent[each] > MIN_COUNT
-                )
-            },
+            slips={"A count that equals the minimum is enough.": names(above_minimum)},
             step=ends[1] - 1,
         ),
         Selection(
@@ -67,11 +67,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             answer=names(triples),
             options=names(combinations(range(len(ITEMS)), 3)),
             hint="A triple is counted only if all three of its pairs are frequent.",
-            slips={
-                "That is the list before pruning. Drop a triple if it has an infrequent pair.": names(
-                    sorted(triples + pruned)
-                )
-            },
+            slips={"That is the list before pruning. Drop a triple if it has an infrequent pair.": names(joined)},
             step=ends[1] + 1 + len(pruned),
         ),
         Numbers(
@@ -82,14 +78,8 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             columns=("confidence", "lift"),
             hint="For X → Y, divide the count of both by the count of X. The lift is that over Y's support.",
             slips={
-                "That is the support. Confidence divides by the baskets that hold the left side.": [
-                    best.support,
-                    best.lift,
-                ],
-                "Lift divides the confidence by the support of the right side, not the left.": [
-                    best.confidence,
-                    best.confidence * BASKETS / best.n_A,
-                ],
+                "That is the support. Confidence divides by the baskets that hold the left side.": by_support,
+                "Lift divides the confidence by the support of the right side, not the left.": over_left,
             },
             tolerance=0.025,
             step=len(events) + 1 + rules.index(best),

@@ -34,24 +34,24 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="scores",
             text=f"What is the score of {word}'s query against each key, before scaling?",
-            answer=scores.tolist(),
+            answer=scores,
             columns=names,
             hint=f"Take the dot product of {word}'s (q1, q2) with each word's (k1, k2), its own too.",
             slips={
-                f"That is {word}'s key against each query. Use its query against each key.": swapped.tolist(),
-                "Those are already scaled. Give the plain dot products.": scaled.tolist(),
+                f"That is {word}'s key against each query. Use its query against each key.": swapped,
+                "Those are already scaled. Give the plain dot products.": scaled,
             },
             step=SCORES,
         ),
         Numbers(
             name="scaled",
             text="What are the scaled scores?",
-            answer=scaled.tolist(),
+            answer=scaled,
             columns=names,
             hint="Divide each score by the square root of d, the number of components in a key.",
             slips={
-                "You divided by d. Divide by its square root.": (scores / D).tolist(),
-                "d is the number of components in a key, not the number of words.": (scores / np.sqrt(SIZE)).tolist(),
+                "You divided by d. Divide by its square root.": scores / D,
+                "d is the number of components in a key, not the number of words.": scores / np.sqrt(SIZE),
             },
             tolerance=0.02,  # √2 may be taken as 1.41
             step=SCALING,
@@ -59,22 +59,22 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="weights",
             text="What are the attention weights?",
-            answer=weights.tolist(),
+            answer=weights,
             columns=names,
             hint="Raise e to the power of each scaled score, and divide each result by their total.",
             slips={
-                "That is the softmax of the unscaled scores. Scale them first.": softmax(scores).tolist(),
-                "Those are the exponentials. Divide each by their total.": np.exp(scaled).tolist(),
+                "That is the softmax of the unscaled scores. Scale them first.": softmax(scores),
+                "Those are the exponentials. Divide each by their total.": np.exp(scaled),
             },
             step=SOFTMAX,
         ),
         Numbers(
             name="output",
             text=f"What is the output z of attention for {word}?",
-            answer=output.tolist(),
+            answer=output,
             columns=("z1", "z2"),
             hint="Multiply each word's (v1, v2) by its weight, and add the three vectors.",
-            slips={slip: wrong.tolist() for slip, wrong in wrong_sums.items()},
+            slips=wrong_sums,
             tolerance=0.07,  # three weights rounded to two decimals, times values of up to 4
             step=SUM,
         ),

@@ -33,6 +33,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         return [name for name, chosen in zip(names, mask, strict=True) if chosen]
 
     uncounted = "A point is in its own neighbourhood, so count it too."
+    beyond = counts > min_samples
     questions = [
         Numbers(
             name="neighbours",
@@ -51,9 +52,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             answer=named(core),
             options=names,
             hint="Count each point's ε-neighbourhood. A core point has at least MinPts in it.",
-            slips={f"{uncounted} Exactly MinPts is enough.": named(counts > min_samples)}
-            if (counts > min_samples).any()
-            else {},
+            slips={f"{uncounted} Exactly MinPts is enough.": named(beyond)} if beyond.any() else {},
             step=last_visit,
         ),
         Selection(

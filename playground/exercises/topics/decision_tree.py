@@ -23,11 +23,8 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     X, y = np.column_stack([each.values for each in features]), rng.permutation(SIZE) < rng.choice([2, 3, 5, 6])
     by_entropy = rng.random() < 2 / 3
     kinds = {j: Kind(len(each.levels), nominal=True) for j, each in enumerate(features)}
-    rules, Y, everything = (
-        Rules(entropy if by_entropy else gini, 1, kinds),
-        np.eye(2)[y * 1],
-        Sample.whole(np.arange(SIZE)),
-    )
+    rules = Rules(entropy if by_entropy else gini, 1, kinds)
+    Y, everything = np.eye(2)[y * 1], Sample.whole(np.arange(SIZE))
     splits = [split for j in kinds if (split := by_gain(X, Y, everything, [j], rules))]
     gains = np.array([split.gain for split in splits])
     if len(splits) < len(features) or len(splits[0].sums) < 3 or np.diff(np.sort(gains))[-1] < CLEAR_LEAD:
@@ -42,7 +39,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     }
     root_slips = {"That is the sum of the squares. Subtract it from 1.": 1 - before}
     if by_entropy:
-        gain_slips[NATURAL_LOG] = (gains * np.log(2)).tolist()
+        gain_slips[NATURAL_LOG] = gains * np.log(2)
         root_slips = {NATURAL_LOG: before * np.log(2), "The sum of p log₂ p is negative. Change its sign.": -before}
     questions: list[Question] = [
         Numbers(
@@ -57,7 +54,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="gains",
             text=f"What is the {merit} of each feature? Give three decimals.",
-            answer=gains.tolist(),
+            answer=gains,
             columns=names,
             hint=f"Weight each branch's {measure} by its share of the rows, and subtract the sum from the root's.",
             slips=gain_slips,

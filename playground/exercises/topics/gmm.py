@@ -33,51 +33,42 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     if not isinstance(maximised, Maximised) or shared < 2 or r.sum(axis=0).min() < 1 or start.log_density(X).min() < -3:
         return None
 
-    def first_share(mixture: Mixture) -> Array:
-        return softmax(mixture.log_joint(X))[:, 0]
+    def slipped(**wrong: Array) -> Array:
+        return softmax(replace(start, **wrong).log_joint(X))[:, 0]
 
-    slips = {
-        "The weights π are missing: multiply each density by its weight first.": replace(start, weights=np.ones(2))
-    }
+    slips = {"The weights π are missing: multiply each density by its weight first.": slipped(weights=np.ones(2))}
     if variances.max() > 1:
-        slips["That takes the variance σ² for the standard deviation σ."] = replace(
-            start, covariances=start.covariances**2
-        )
+        slips["That takes the variance σ² for the standard deviation σ."] = slipped(covariances=start.covariances**2)
     new = maximised.mixture
     questions = [
         Numbers(
             name="responsibilities",
             text="E-step: what is the responsibility of Gaussian 1 for each point? Give two decimals.",
-            answer=r[:, 0].tolist(),
+            answer=r[:, 0],
             columns=letters(SIZE),
             tolerance=0.015,
             hint="For each point work out π₁ N(x | μ₁, σ₁²) and π₂ N(x | μ₂, σ₂²), and divide the first by their sum.",
-            slips={
-                **{slip: first_share(mixture).tolist() for slip, mixture in slips.items()},
-                "Those are the responsibilities of Gaussian 2.": r[:, 1].tolist(),
-            },
+            slips=slips | {"Those are the responsibilities of Gaussian 2.": r[:, 1]},
             step=E_STEP,
         ),
         Numbers(
             name="weights",
             text="M-step: what are the new weights? Give two decimals.",
-            answer=new.weights.tolist(),
+            answer=new.weights,
             columns=GAUSSIANS,
             tolerance=0.015,
             hint="A Gaussian's new weight is the mean of its responsibilities.",
-            slips={
-                "Those are the sums of the responsibilities. Divide by the number of points.": r.sum(axis=0).tolist()
-            },
+            slips={"Those are the sums of the responsibilities. Divide by the number of points.": r.sum(axis=0)},
             step=M_STEP,
         ),
         Numbers(
             name="means",
             text="M-step: what are the new means? Give two decimals.",
-            answer=new.means.ravel().tolist(),
+            answer=new.means.ravel(),
             columns=GAUSSIANS,
             tolerance=0.06,
             hint="A Gaussian's new mean is Σ r x / Σ r, over all the points, with its own responsibilities r.",
-            slips={"Divide Σ r x by Σ r, not by the number of points.": (X.T @ r / SIZE).ravel().tolist()},
+            slips={"Divide Σ r x by Σ r, not by the number of points.": (X.T @ r / SIZE).ravel()},
             step=M_STEP,
         ),
     ]
@@ -91,9 +82,9 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     parameters = {
         "n_components": 2,
         "init_params": "manual",
-        "means_init": means.tolist(),
-        "weights_init": start.weights.tolist(),
-        "variances_init": variances[:, None].tolist(),
+        "means_init": means,
+        "weights_init": start.weights,
+        "variances_init": variances[:, None],
         "reg_covar": 0,
         "max_iter": 1,
     }

@@ -47,12 +47,12 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="errors",
             text="What is each point's error ŷ − y at the start?",
-            answer=errors.tolist(),
+            answer=errors,
             columns=letters(SIZE),
             hint="Predict ŷ = θ₀ + θ₁ x, and subtract y.",
             slips={
-                "Those are y − ŷ. Subtract the other way round.": (0 - errors).tolist(),
-                "The intercept θ₀ is missing from the predictions.": (errors - start[0]).tolist(),
+                "Those are y − ŷ. Subtract the other way round.": 0 - errors,
+                "The intercept θ₀ is missing from the predictions.": errors - start[0],
             },
             step=ERRORS,
         ),
@@ -71,26 +71,26 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="gradient",
             text="What is the gradient of L at the start?",
-            answer=gradient.tolist(),
+            answer=gradient,
             columns=("∂L/∂θ₀", "∂L/∂θ₁"),
             hint="The derivative of (ŷ − y)² is 2 (ŷ − y) for θ₀, and 2 (ŷ − y) x for θ₁. Keep L's own factor.",
             slips={
-                "The signs are the wrong way round: the error is ŷ − y.": (-gradient).tolist(),
-                "Differentiating the square brings down a 2.": (gradient / 2).tolist(),
-                "Those are the plain sums. Apply the factor in front of them.": (gradient / twice).tolist(),
-                "That is twice the gradient. Check the factor in front of the sum.": (2 * gradient).tolist(),
+                "The signs are the wrong way round: the error is ŷ − y.": -gradient,
+                "Differentiating the square brings down a 2.": gradient / 2,
+                "Those are the plain sums. Apply the factor in front of them.": gradient / twice,
+                "That is twice the gradient. Check the factor in front of the sum.": 2 * gradient,
             },
             step=GRADIENT,
         ),
         Numbers(
             name="weights",
             text="What is θ after one step, to two decimals?",
-            answer=updated.theta.tolist(),
+            answer=updated.theta,
             columns=WEIGHTS[:2],
             hint="θ ← θ − η ∇L, for both weights at once.",
             slips={
-                "Descent goes against the gradient: subtract it.": (start + eta * gradient).tolist(),
-                "Multiply the gradient by the learning rate.": (start - gradient).tolist(),
+                "Descent goes against the gradient: subtract it.": start + eta * gradient,
+                "Multiply the gradient by the learning rate.": start - gradient,
             },
             step=UPDATE,
         ),
@@ -100,7 +100,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"Start at (θ₀, θ₁) = {vector(start)}, with the learning rate η = {num(eta)}."
     )
     parameters = {"solver": "descent", "reduction": reduction, "eta0": eta, "max_iter": 1}
-    given = {"intercept_init": start[:1].tolist(), "coef_init": start[1:].tolist()}
+    given = {"intercept_init": start[:1], "coef_init": start[1:]}
     return Exercise(text, unscaled_scene(regression_table(x, y), "linear-regression", parameters | given), questions)
 
 

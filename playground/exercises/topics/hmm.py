@@ -50,38 +50,38 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             name="forward",
             text="Fill in the forward table: α, the probability of the activities so far and of this state. "
             "Give four decimals.",
-            answer=alpha.tolist(),
+            answer=alpha,
             rows=DAYS,
             columns=STATES,
             tolerance=TOLERANCE,
             hint="Day 1 is start × emission. After that, sum α × transition over the day before, then × emission.",
             slips={
-                "That takes the largest way into each state. The forward algorithm sums them.": delta.tolist(),
-                backwards: np.exp(forward_table(turned, x)).tolist(),
+                "That takes the largest way into each state. The forward algorithm sums them.": delta,
+                backwards: np.exp(forward_table(turned, x)),
             },
             step=FORWARD,
         ),
         Numbers(
             name="likelihood",
             text="What is the probability of these three activities? Give four decimals.",
-            answer=float(alpha[-1].sum()),
+            answer=alpha[-1].sum(),
             tolerance=2 * TOLERANCE,
             hint="The last day is in one state or the other.",
-            slips={"That is the larger of the last day's α. Add the two.": float(alpha[-1].max())},
+            slips={"That is the larger of the last day's α. Add the two.": alpha[-1].max()},
             step=LIKELIHOOD,
         ),
         Numbers(
             name="viterbi",
             text="Fill in the Viterbi table: δ, the probability of the best path to this state together with the "
             "activities so far. Give four decimals.",
-            answer=delta.tolist(),
+            answer=delta,
             rows=DAYS,
             columns=STATES,
             tolerance=TOLERANCE,
             hint="As for α, but take the larger of the two ways into a state, and note which it was.",
             slips={
-                "That sums the ways into each state. Viterbi keeps only the largest.": alpha.tolist(),
-                backwards: viterbi_table(turned, x)[0].tolist(),
+                "That sums the ways into each state. Viterbi keeps only the largest.": alpha,
+                backwards: viterbi_table(turned, x)[0],
             },
             step=VITERBI,
         ),
@@ -101,9 +101,9 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     )
     parameters = {
         "states": ", ".join(STATES),
-        "startprob": model.start.tolist(),
-        "transmat": model.A.tolist(),
-        "emissionprob": model.B.tolist(),
+        "startprob": model.start,
+        "transmat": model.A,
+        "emissionprob": model.B,
         "max_iter": 0,
     }
     table = Dataset("Exercise", (Column("activity", "nominal", x, SYMBOLS),), ("activity", "activity"))

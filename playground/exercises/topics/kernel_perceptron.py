@@ -29,11 +29,11 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         return Numbers(
             name=f"score-{names[i]}",
             text=f"What is the score f of {names[i]} when its turn comes?",
-            answer=float(answer),
+            answer=answer,
             hint="Only the points that have been mistakes so far have a vote, and each votes y K.",
             slips={
-                "Multiply each kernel value by that point's y.": float(alpha[:i] @ K[i, :i]),
-                "Only the points that were mistakes have α > 0.": float(y[:i] @ K[i, :i]),
+                "Multiply each kernel value by that point's y.": alpha[:i] @ K[i, :i],
+                "Only the points that were mistakes have α > 0.": y[:i] @ K[i, :i],
             },
             step=step,
             given={"row": names[i]},
@@ -43,14 +43,14 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="kernel",
             text="What is the kernel of A with each point?",
-            answer=K[0].tolist(),
+            answer=K[0],
             columns=[f"K(A, {name})" for name in names],
             hint="Take the dot product, add 1, and then square.",
             slips={
-                "Those are the plain dot products. Add 1, and square.": dots[0].tolist(),
-                "Square them.": (dots[0] + 1).tolist(),
-                "Add 1 before you square.": (dots[0] ** 2).tolist(),
-                "Add 1 before you square, not after.": (dots[0] ** 2 + 1).tolist(),
+                "Those are the plain dot products. Add 1, and square.": dots[0],
+                "Square them.": dots[0] + 1,
+                "Add 1 before you square.": dots[0] ** 2,
+                "Add 1 before you square, not after.": dots[0] ** 2 + 1,
             },
             step=0,
             given={"row": names[0]},
@@ -59,10 +59,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="alpha",
             text="What is each point's α after this epoch?",
-            answer=alpha.tolist(),
+            answer=alpha,
             columns=names,
             hint="α counts the mistakes on that point. A score of 0 is a mistake.",
-            slips={"Those are α y. An α is never negative.": (alpha * y + 0.0).tolist()},
+            slips={"Those are α y. An α is never negative.": alpha * y + 0.0},
             step=turns[-1] + 1,
             given_away_at=turns[1],  # each score's step says whether it was a mistake
         ),

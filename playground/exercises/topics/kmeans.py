@@ -35,12 +35,12 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="distances",
             text="What is the distance from A to each centroid?",
-            answer=np.sqrt(squared[0]).tolist(),
+            answer=np.sqrt(squared[0]),
             columns=("centroid 1", "centroid 2"),
             hint="Square the difference in each coordinate, add the squares, and take the square root.",
             slips={
-                "Those are the squared distances. Take their square roots.": squared[0].tolist(),
-                "Those are the Manhattan distances. This exercise uses Euclidean distance.": manhattan[0].tolist(),
+                "Those are the squared distances. Take their square roots.": squared[0],
+                "Those are the Manhattan distances. This exercise uses Euclidean distance.": manhattan[0],
             },
             step=ASSIGNMENT,
             given={"row": names[0]},
@@ -57,15 +57,13 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="centroids",
             text="Where are the centroids after one iteration?",
-            answer=moved.centroids.tolist(),
+            answer=moved.centroids,
             rows=("centroid 1", "centroid 2"),
             columns=("x1", "x2"),
             hint="Each centroid moves to the mean of its points: average their x1, and then their x2.",
             slips={
-                "Those are the sums. Divide each by the number of points in its cluster.": sums.tolist(),
-                "The old centroid is not a point, so leave it out of the mean.": (
-                    (sums + start) / (sizes[:, None] + 1)
-                ).tolist(),
+                "Those are the sums. Divide each by the number of points in its cluster.": sums,
+                "The old centroid is not a point, so leave it out of the mean.": (sums + start) / (sizes[:, None] + 1),
             },
             step=MOVE,
         ),
@@ -74,7 +72,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"Run k-means on these points with k = {K} and Euclidean distance. "
         f"Centroid 1 starts at {vector(start[0])}, and centroid 2 at {vector(start[1])}."
     )
-    parameters = {"n_clusters": K, "init": "manual", "centroids": start.tolist()}
+    parameters = {"n_clusters": K, "init": "manual", "centroids": start}
     return Exercise(text, unscaled_scene(named_table(coordinates(X)), "kmeans", parameters), questions)
 
 

@@ -27,21 +27,18 @@ def draw(rng: np.random.Generator) -> Exercise | None:
 
     *names, name = letters(SIZE + 1)
     metric, other = ("Euclidean", "Manhattan") if euclidean else ("Manhattan", "Euclidean")
-    slips = {
-        f"Those are {other} distances. This exercise uses {metric} distance.": minkowski(
-            X, query, 1 if euclidean else 2
-        ).tolist()
-    }
+    by_other = minkowski(X, query, 1 if euclidean else 2)
+    slips = {f"Those are {other} distances. This exercise uses {metric} distance.": by_other}
     hint = "Add the differences in the two coordinates, each without its sign."
     if euclidean:
-        slips["Those are the squared distances. Take their square roots."] = (distances**2).tolist()
+        slips["Those are the squared distances. Take their square roots."] = distances**2
         hint = "Square the difference in each coordinate, add the squares, and take the square root."
     nearest_alone = {"That is the class of the nearest point alone. All three vote.": ANSWERS[y[chosen.rows[0]]]}
     questions = [
         Numbers(
             name="distances",
             text=f"What is the distance from {name} to each other point?{' Give two decimals.' * euclidean}",
-            answer=distances.tolist(),
+            answer=distances,
             columns=names,
             hint=hint,
             slips=slips,

@@ -44,7 +44,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             columns=("Sxy", "Sxx"),
             hint="Write each point's two deviations from the means, with their signs. Then multiply, and add up.",
             slips={
-                "Subtract the means first.": [float(x @ y), float(x @ x)],
+                "Subtract the means first.": [x @ y, x @ x],
                 "These are sums, so do not divide by n.": [qr / SIZE, qq / SIZE],
                 "These are sums, so do not divide by n − 1.": [qr / (SIZE - 1), qq / (SIZE - 1)],
             },
@@ -71,7 +71,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             hint="For each point, square y − (θ₀ + θ₁ x). Then add up.",
             slips={
                 "That is their mean. Give their sum.": sse / SIZE,
-                "Square each residual before you add.": float(np.abs(y - X @ theta).sum()),
+                "Square each residual before you add.": np.abs(y - X @ theta).sum(),
             },
             step=LINE,
         ),

@@ -36,24 +36,24 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="log-odds",
             text="What are the log-odds z of each point?",
-            answer=z.tolist(),
+            answer=z,
             columns=names,
             hint="z = θ₀ + θ₁ x1 + θ₂ x2.",
             slips={
-                "The intercept θ₀ is missing.": (z - start[0]).tolist(),
-                "Those are the odds. The log-odds are θ·x itself.": np.exp(z).tolist(),
+                "The intercept θ₀ is missing.": z - start[0],
+                "Those are the odds. The log-odds are θ·x itself.": np.exp(z),
             },
             step=PROBABILITIES,
         ),
         Numbers(
             name="probabilities",
             text="What is P(y = 1) for each point, to two decimals?",
-            answer=P.tolist(),
+            answer=P,
             columns=names,
             hint="Put z through the sigmoid. Mind the minus sign in its exponent.",
             slips={
-                "Those are P(y = 0). The exponent is −z.": (1 - P).tolist(),
-                "Those are the odds. P = odds / (1 + odds).": np.exp(z).tolist(),
+                "Those are P(y = 0). The exponent is −z.": 1 - P,
+                "Those are the odds. P = odds / (1 + odds).": np.exp(z),
             },
             step=PROBABILITIES,
         ),
@@ -74,27 +74,27 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="gradient",
             text="What is the gradient of L, to two decimals?",
-            answer=gradient.tolist(),
+            answer=gradient,
             columns=[f"∂L/∂{weight}" for weight in WEIGHTS],
             tolerance=0.025,
             hint="Each point adds (P − y) times (1, x1, x2).",
             slips={
-                "The signs are the wrong way round: the error is P − y.": (-gradient).tolist(),
-                "That is the mean. This loss is the sum.": (gradient / SIZE).tolist(),
-                "With cross-entropy the sigmoid's slope cancels.": ((P - y) * P * (1 - P) @ X).tolist(),
+                "The signs are the wrong way round: the error is P − y.": -gradient,
+                "That is the mean. This loss is the sum.": gradient / SIZE,
+                "With cross-entropy the sigmoid's slope cancels.": (P - y) * P * (1 - P) @ X,
             },
             step=GRADIENT,
         ),
         Numbers(
             name="weights",
             text="What is θ after one step of gradient descent on both points, to two decimals?",
-            answer=theta.tolist(),
+            answer=theta,
             columns=WEIGHTS,
             tolerance=0.02,
             hint="θ ← θ − η ∇L.",
             slips={
-                "Descent goes against the gradient: subtract it.": (start + ETA * gradient).tolist(),
-                "Multiply the gradient by the learning rate.": (start - gradient).tolist(),
+                "Descent goes against the gradient: subtract it.": start + ETA * gradient,
+                "Multiply the gradient by the learning rate.": start - gradient,
             },
             step=UPDATE,
         ),
@@ -105,7 +105,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"penalty, and the learning rate is η = {num(ETA)}."
     )
     parameters = {"penalty": "none", "reduction": "sum", "eta0": ETA, "max_iter": 1}
-    given = {"intercept_init": start[:1].tolist(), "coef_init": start[1:].tolist()}
+    given = {"intercept_init": start[:1], "coef_init": start[1:]}
     return Exercise(text, unscaled_scene(binary_table(points, y), "logistic-regression", parameters | given), questions)
 
 

@@ -44,26 +44,25 @@ def draw(rng: np.random.Generator) -> Exercise | None:
 
     sizes, name, first = np.bincount(y), letters(SIZE + 1)[-1], features[0]
     priors, matching = sizes / SIZE, np.bincount(y[first.values[:-1] == first.values[-1]], minlength=2)
-    likelihood_slips = {"That divides by all the rows. Divide by the rows of the class.": (matching / SIZE).tolist()}
+    likelihood_slips = {"That divides by all the rows. Divide by the rows of the class.": matching / SIZE}
     if alpha:
-        likelihood_slips["That leaves out the smoothing."] = (matching / sizes).tolist()
-        likelihood_slips["The denominator grows too: by the number of values that the feature has."] = (
-            (matching + 1) / sizes
-        ).tolist()
+        likelihood_slips["That leaves out the smoothing."] = matching / sizes
+        half_smoothed = (matching + 1) / sizes
+        likelihood_slips["The denominator grows too: by the number of values that the feature has."] = half_smoothed
     questions = [
         Numbers(
             name="priors",
             text="What is the prior of each class?",
-            answer=priors.tolist(),
+            answer=priors,
             columns=ANSWERS,
             hint="A prior is the class's share of the rows that have a class.",
-            slips={f"{name} has no class, so it is not counted.": (sizes / (SIZE + 1)).tolist()},
+            slips={f"{name} has no class, so it is not counted.": sizes / (SIZE + 1)},
             step=PRIORS,
         ),
         Numbers(
             name="likelihoods",
             text=f"What is P({first.name} = {first.text(first.values[-1])} | class) for each class?",
-            answer=likelihoods[0].tolist(),
+            answer=likelihoods[0],
             columns=ANSWERS,
             hint=f"Among the rows of one class, count those that have this {first.name}.{' Then smooth.' * alpha}",
             slips=likelihood_slips,
@@ -73,12 +72,12 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="products",
             text=f"For {name}, what is the prior times the three likelihoods, for each class? Give four decimals.",
-            answer=products.tolist(),
+            answer=products,
             columns=ANSWERS,
             hint=f"Find the likelihood of each of {name}'s three values, and multiply them by the prior.",
             slips={
-                "That leaves out the prior.": (products / priors).tolist(),
-                "Those are normalised already. Give the products themselves.": posterior.tolist(),
+                "That leaves out the prior.": products / priors,
+                "Those are normalised already. Give the products themselves.": posterior,
             },
             tolerance=round(PRODUCT_ERROR * float(products.max()), 4),
             step=LAST_FACTOR,
@@ -86,11 +85,11 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="posterior",
             text=f"What is the posterior probability of {target} = yes for {name}? Give two decimals.",
-            answer=float(posterior[1]),
+            answer=posterior[1],
             hint="Divide that class's product by the sum of both products.",
             slips={
-                "That is the product. Divide it by the sum of both products.": float(products[1]),
-                "That is the posterior of the other class.": float(posterior[0]),
+                "That is the product. Divide it by the sum of both products.": products[1],
+                "That is the posterior of the other class.": posterior[0],
             },
             tolerance=0.025,
             step=POSTERIOR,

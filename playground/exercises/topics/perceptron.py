@@ -36,7 +36,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             hint="Multiply each of the latest weights by its input, and add up. The bias's input is 1.",
             slips={
                 "The bias θ₀ is missing.": answer - theta[0],
-                "That uses the first θ. Score each point with the latest.": float(X[i] @ start),
+                "That uses the first θ. Score each point with the latest.": X[i] @ start,
                 "That is y (θ·x). Give θ·x itself.": y[i] * answer,
             },
             step=step,
@@ -47,13 +47,13 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         return Numbers(
             name=name,
             text=text,
-            answer=after.tolist(),
+            answer=after,
             columns=WEIGHTS,
             hint="After a mistake, add (1, x1, x2) to θ if y is +1, and subtract it if y is −1.",
             slips={
-                "The bias θ₀ is updated too: its input is 1.": [before[0], *after[1:].tolist()],
-                "The last update went the wrong way. Add y x.": (2 * before - after).tolist(),
-                "An update is missing. Check the sign of y (θ·x).": before.tolist(),
+                "The bias θ₀ is updated too: its input is 1.": [before[0], *after[1:]],
+                "The last update went the wrong way. Add y x.": 2 * before - after,
+                "An update is missing. Check the sign of y (θ·x).": before,
             },
             step=step,
         )
@@ -70,7 +70,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"{vector(start)}, where θ₀ is the bias and x = (1, x1, x2). A point is a mistake if y (θ·x) ≤ 0, and then "
         "θ ← θ + η y x at once, with η = 1."
     )
-    parameters = {"weights": start.tolist(), "max_iter": 1}
+    parameters = {"weights": start, "max_iter": 1}
     return Exercise(text, unscaled_scene(signed_table(points, y), "perceptron", parameters), questions)
 
 

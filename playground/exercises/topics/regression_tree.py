@@ -29,6 +29,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     options, sums = [f"x ≤ {num(gap.mean())}" for gap in splits.values], splits.sums[best]
     means = y.mean() + sums[:, 1] / sums[:, 0]
     reduction = before - float(after[best])
+    unweighted = before - variance(sums).mean()
     questions = [
         Numbers(
             name="variance",
@@ -57,9 +58,8 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             answer=reduction,
             hint="Weight each side's variance by its share of the rows, and subtract the sum from the root's.",
             slips={
-                "That is the variance that is left. Subtract it from the root's.": float(after[best]),
-                "Weight each side by its share of the rows, instead of taking a plain mean.": before
-                - float(variance(sums).mean()),
+                "That is the variance that is left. Subtract it from the root's.": after[best],
+                "Weight each side by its share of the rows, instead of taking a plain mean.": unweighted,
                 "That is the fall in the sum of squares. Divide it by the number of rows.": reduction * SIZE,
             },
             tolerance=0.02,
@@ -68,10 +68,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="predictions",
             text="What does each of the two leaves predict? Give two decimals.",
-            answer=means.tolist(),
+            answer=means,
             columns=("lower x", "higher x"),
             hint="A leaf predicts the mean y of its rows.",
-            slips={"Those are the sums. Divide each by its number of rows.": (means * sums[:, 0]).tolist()},
+            slips={"Those are the sums. Divide each by its number of rows.": means * sums[:, 0]},
             step=SPLIT,
             given_away_at=SCORE,
         ),

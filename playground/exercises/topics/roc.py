@@ -45,9 +45,8 @@ def draw_curve(rng: np.random.Generator) -> Exercise | None:
     if not 0.55 < auc < 0.95:
         return None
 
-    def rates(threshold: float) -> list[float]:
-        tp, fp = count_positives(positive, scores, threshold)
-        return [tp / positives, fp / negatives]
+    def counts(threshold: float) -> Array:
+        return np.array(count_positives(positive, scores, threshold))
 
     strictly = "A score that equals the threshold counts as positive too."
     area_slips = {"That is the area above the curve.": 1 - auc}
@@ -59,24 +58,22 @@ def draw_curve(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="counts",
             text=f"At a threshold of {num(high)}, how many true positives and false positives are there?",
-            answer=list(count_positives(positive, scores, high)),
+            answer=counts(high),
             columns=("TP", "FP"),
             hint="Take the rows whose score reaches the threshold, and count each class among them.",
-            slips={strictly: list(count_positives(positive, scores, np.nextafter(high, 1)))},
+            slips={strictly: counts(np.nextafter(high, 1))},
             step=step_at(scores, high),
             given={"threshold": float(high)},
         ),
         Numbers(
             name="rates",
             text=f"At a threshold of {num(low)}, what are the true positive rate and the false positive rate?",
-            answer=rates(low),
+            answer=counts(low) / [positives, negatives],
             columns=("TPR", "FPR"),
             hint="Divide TP by the number of positive rows, and FP by the number of negative rows.",
             slips={
-                strictly: rates(np.nextafter(low, 1)),
-                "Those divide by all the rows. Divide each by the size of its own class.": [
-                    each / len(scores) for each in count_positives(positive, scores, low)
-                ],
+                strictly: counts(np.nextafter(low, 1)) / [positives, negatives],
+                "Those divide by all the rows. Divide each by the size of its own class.": counts(low) / len(scores),
             },
             step=step_at(scores, low),
             given={"threshold": float(low)},

@@ -55,16 +55,13 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Numbers(
             name="weights",
             text="What are w and b?",
-            answer=[*w.tolist(), b],
+            answer=[*w, b],
             columns=("w₁", "w₂", "b"),
             hint="w points from the negative support vector to the positive one. Scale it so that f is ±1 there.",
             slips={
-                "The signs are the wrong way round: f is positive where y = +1.": [*(0 - w).tolist(), -b],
-                "The sign of b is wrong: f(x) = w·x + b.": [*w.tolist(), -b],
-                "That is the right line, but scale it so that f is ±1 at the support vectors.": [
-                    *(w / alpha).tolist(),
-                    b / alpha,
-                ],
+                "The signs are the wrong way round: f is positive where y = +1.": [*(0 - w), -b],
+                "The sign of b is wrong: f(x) = w·x + b.": [*w, -b],
+                "That is the right line, but scale it so that f is ±1 at the support vectors.": np.r_[w, b] / alpha,
             },
             step=end,
             given_away_at=FIRST_LINE,
