@@ -109,8 +109,12 @@ class Exercise:
 
 @dataclass(frozen=True, eq=False)
 class Topic:
-    """A topic on one entry has that entry's id. `draw` gives None for numbers that would make a poor exercise."""
+    """A topic on one entry has that entry's id. `draw` gives None for numbers that would make a poor exercise.
+
+    With `slips_must_show`, so would any with which one of the usual slips is marked right.
+    """
 
     id: str
     title: str
     draw: Callable[[np.random.Generator], Exercise | None]
+    slips_must_show: bool = False

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms import find
-from playground.core.preparation import Preparation
 from playground.data.arrays import from_arrays
 from playground.engine.scene import Scene
 from playground.engine.timeline.training import prepare
 from playground.exercises.checking.results import FileResult, FunctionResult
+from playground.exercises.tables import unscaled_scene
 from playground.labs import PREFIX
 from playground.labs.comparing import Asker
 from playground.labs.lab import Case, Lab
@@ -32,7 +32,7 @@ def mark(lab: Lab, path: Path, source: str) -> FileResult:
 
 
 def scene_of(lab: Lab, case: Case) -> Scene:
-    return Scene(from_arrays(case.X, case.y), PREFIX + lab.id, case.parameters, Preparation(scaling="none"))
+    return unscaled_scene(from_arrays(case.X, case.y), PREFIX + lab.id, case.parameters)
 
 
 def _mark_on(case: Case, lab: Lab, student: StudentFile, failed: dict[str, FunctionResult]) -> None:

@@ -9,7 +9,8 @@ from functools import cache
 import numpy as np
 
 from playground.errors import InputError
-from playground.exercises.exercise import Exercise, Topic
+from playground.exercises.exercise import Exercise, Question, Topic
+from playground.exercises.marking import telling_slips
 
 
 @cache
@@ -28,6 +29,11 @@ def find_topic(topic_id: str) -> Topic:
 def generate(topic: Topic, seed: int, number: int = 0) -> Exercise:
     """The same topic, seed and number always give the same exercise."""
     rng = np.random.default_rng([zlib.crc32(topic.id.encode()), seed, number])
-    while (exercise := topic.draw(rng)) is None:
-        pass
-    return replace(exercise, title=topic.title)
+    while True:
+        exercise = topic.draw(rng)
+        if exercise and (not topic.slips_must_show or all(map(_slips_show, exercise.questions))):
+            return replace(exercise, title=topic.title)
+
+
+def _slips_show(question: Question) -> bool:
+    return len(telling_slips(question)) == len(question.slips)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.data.column import Column
-from playground.exercises.classification import class_column, if_slips_show
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import letters, named_table, unscaled_scene
+from playground.exercises.tables import class_column, letters, named, named_table, unscaled_scene
 from playground.textbook.arrays import Array
 from playground.textbook.ensembles.adaboost import (
     Joined,
@@ -66,10 +65,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Selection(
             name="mistakes",
             text="Which points does the first stump get wrong?",
-            answer=[names[row] for row in first.mistakes],
+            answer=named(wrong),
             options=names,
             hint="The weights are equal, so find the threshold that leaves the fewest points on the wrong side.",
-            slips={"Those are the points that it gets right.": [names[row] for row in np.flatnonzero(~wrong)]},
+            slips={"Those are the points that it gets right.": named(~wrong)},
             step=TRAIN,
         ),
         Numbers(
@@ -120,7 +119,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     )
     table = named_table([Column("x", "numeric", x), class_column(y)], "class")
     parameters = {"estimator": [STUMP], "n_estimators": 2, "halve_alpha": True}
-    return if_slips_show(Exercise(text, unscaled_scene(table, "adaboost", parameters), questions))
+    return Exercise(text, unscaled_scene(table, "adaboost", parameters), questions)
 
 
-ADABOOST = Topic("adaboost", "AdaBoost", draw)
+ADABOOST = Topic("adaboost", "AdaBoost", draw, slips_must_show=True)

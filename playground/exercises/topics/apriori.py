@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 
 from playground.data.column import Column
-from playground.exercises.classification import if_slips_show
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
 from playground.exercises.tables import named_table, unscaled_scene
 from playground.textbook.association.apriori import Counted, Itemset, LevelEnded, Pruned, apriori
@@ -92,9 +91,9 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     table = named_table(
         [Column(item, "numeric", held) for item, held in zip(ITEMS, holds, strict=True)], heading="basket"
     )
-    return if_slips_show(
-        Exercise(text, unscaled_scene(table, "apriori", {"min_support": MIN_COUNT / BASKETS}), questions, key_steps=[0])
+    return Exercise(
+        text, unscaled_scene(table, "apriori", {"min_support": MIN_COUNT / BASKETS}), questions, key_steps=[0]
     )
 
 
-APRIORI = Topic("apriori", "Apriori", draw)
+APRIORI = Topic("apriori", "Apriori", draw, slips_must_show=True)

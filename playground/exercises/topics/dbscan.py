@@ -3,8 +3,7 @@
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named_table, unscaled_scene
-from playground.textbook.arrays import Array
+from playground.exercises.tables import coordinates, distinct_points, letters, named, named_table, unscaled_scene
 from playground.textbook.clustering.dbscan import NOISE, Finished, Visited, dbscan
 from playground.textbook.clustering.distances import euclidean, manhattan
 
@@ -28,10 +27,6 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         return None
 
     names, last_visit = letters(SIZE), max(visits)
-
-    def named(mask: Array) -> list[str]:
-        return [name for name, chosen in zip(names, mask, strict=True) if chosen]
-
     uncounted = "A point is in its own neighbourhood, so count it too."
     beyond = counts > min_samples
     questions = [

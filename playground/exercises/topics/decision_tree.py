@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from playground.exercises.classification import categorical_features, class_column, if_slips_show
 from playground.exercises.exercise import Choice, Exercise, Numbers, Question, Topic
-from playground.exercises.tables import named_table, unscaled_scene
+from playground.exercises.tables import categorical_features, class_column, named_table, unscaled_scene
 from playground.textbook.information import entropy, gini
 from playground.textbook.trees.decision_tree import by_gain, gain_ratio, split_information
 from playground.textbook.trees.features import Kind
@@ -79,7 +78,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     )
     table = named_table([*features, class_column(y, target)], target, "row")
     parameters = {"criterion": "entropy" if by_entropy else "gini", "max_depth": 1}
-    return if_slips_show(Exercise(text, unscaled_scene(table, "decision-tree", parameters), questions))
+    return Exercise(text, unscaled_scene(table, "decision-tree", parameters), questions)
 
 
 def ratio_question(name: str, split: Candidate) -> Numbers:
@@ -97,4 +96,4 @@ def ratio_question(name: str, split: Candidate) -> Numbers:
     )
 
 
-DECISION_TREE = Topic("decision-tree", "Decision tree", draw)
+DECISION_TREE = Topic("decision-tree", "Decision tree", draw, slips_must_show=True)

@@ -5,8 +5,7 @@ from itertools import islice
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.linear_models import WEIGHTS, regression_table, with_ones
-from playground.exercises.tables import letters, unscaled_scene
+from playground.exercises.tables import WEIGHTS, letters, regression_table, unscaled_scene, with_ones
 from playground.textbook.linear.gradient_descent import (
     DIVISORS,
     Differentiated,

@@ -3,8 +3,7 @@
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.linear_models import signed_table
-from playground.exercises.tables import distinct_points, letters, unscaled_scene
+from playground.exercises.tables import SIGNS, distinct_points, letters, two_class_table, unscaled_scene
 from playground.textbook.linear.perceptron import Scored
 from playground.textbook.svm.kernel_perceptron import Reweighted, kernel_perceptron
 from playground.textbook.svm.kernels import linear_kernel, polynomial_kernel
@@ -73,7 +72,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         "own α grows by 1 at once."
     )
     parameters = {"kernel": "poly", "gamma": 1, "degree": 2, "max_iter": 1, "shuffle": False, "pocket": False}
-    return Exercise(text, unscaled_scene(signed_table(X, y), "kernel-perceptron", parameters), questions)
+    return Exercise(text, unscaled_scene(two_class_table(X, y, SIGNS), "kernel-perceptron", parameters), questions)
 
 
 KERNEL_PERCEPTRON = Topic("kernel-perceptron", "Kernel perceptron", draw)

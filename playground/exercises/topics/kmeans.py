@@ -5,8 +5,7 @@ from itertools import islice
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named_table, unscaled_scene
-from playground.textbook.arrays import Array
+from playground.exercises.tables import coordinates, distinct_points, letters, named, named_table, unscaled_scene
 from playground.textbook.clustering.centres import squared_distances
 from playground.textbook.clustering.kmeans import Assigned, Moved, kmeans
 from playground.wording import vector
@@ -27,10 +26,6 @@ def draw(rng: np.random.Generator) -> Exercise | None:
 
     names, sums = letters(SIZE), moved.centroids * sizes[:, None]
     manhattan = np.abs(X[:, None] - start).sum(axis=2)
-
-    def first_cluster(clusters: Array) -> list[str]:
-        return [name for name, cluster in zip(names, clusters, strict=True) if cluster == 0]
-
     questions = [
         Numbers(
             name="distances",
@@ -48,10 +43,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Selection(
             name="cluster",
             text="Which points are assigned to centroid 1?",
-            answer=first_cluster(assigned.clusters),
+            answer=named(assigned.clusters == 0),
             options=names,
             hint="Each point goes to its nearest centroid. Comparing the squared distances is enough.",
-            slips={"Those are the points of centroid 2.": first_cluster(1 - assigned.clusters)},
+            slips={"Those are the points of centroid 2.": named(assigned.clusters == 1)},
             step=ASSIGNMENT,
         ),
         Numbers(

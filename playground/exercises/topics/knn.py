@@ -4,9 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from playground.exercises.classification import ANSWERS, class_column, if_slips_show
 from playground.exercises.exercise import Choice, Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named_table, unscaled_scene
+from playground.exercises.tables import (
+    ANSWERS,
+    class_column,
+    coordinates,
+    distinct_points,
+    letters,
+    named,
+    named_table,
+    unscaled_scene,
+)
 from playground.textbook.neighbours.distances import minkowski
 from playground.textbook.neighbours.knn import Chosen, Measured, Voted, knn
 from playground.wording import vector
@@ -33,6 +41,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     if euclidean:
         slips["Those are the squared distances. Take their square roots."] = distances**2
         hint = "Square the difference in each coordinate, add the squares, and take the square root."
+    nearest = np.isin(range(SIZE), chosen.rows)
     nearest_alone = {"That is the class of the nearest point alone. All three vote.": ANSWERS[y[chosen.rows[0]]]}
     questions = [
         Numbers(
@@ -47,12 +56,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Selection(
             name="neighbours",
             text=f"Which points are the {K} nearest neighbours of {name}?",
-            answer=[names[row] for row in np.sort(chosen.rows)],
+            answer=named(nearest),
             options=names,
             hint="Take the three smallest distances, whatever the points' classes.",
-            slips={
-                "Those are the farthest points.": [each for row, each in enumerate(names) if row not in chosen.rows]
-            },
+            slips={"Those are the farthest points.": named(~nearest)},
             step=KEEP,
         ),
         Choice(
@@ -70,9 +77,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"{metric} distance and one vote for each neighbour. Do not scale the features."
     )
     table = named_table([*coordinates(points), class_column(np.append(y, np.nan))], "class")
-    return if_slips_show(
-        Exercise(text, unscaled_scene(table, "knn", {"n_neighbors": K, "metric": metric.lower()}), questions)
-    )
+    return Exercise(text, unscaled_scene(table, "knn", {"n_neighbors": K, "metric": metric.lower()}), questions)
 
 
-KNN = Topic("knn", "k-nearest neighbours", draw)
+KNN = Topic("knn", "k-nearest neighbours", draw, slips_must_show=True)

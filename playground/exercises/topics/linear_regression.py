@@ -3,8 +3,7 @@
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.linear_models import WEIGHTS, regression_table, with_ones
-from playground.exercises.tables import unscaled_scene
+from playground.exercises.tables import WEIGHTS, regression_table, unscaled_scene, with_ones
 from playground.textbook.linear.gradient_descent import mean_squared_error
 from playground.textbook.linear.least_squares import Added, Orthogonalised, least_squares
 

@@ -5,8 +5,15 @@ from itertools import islice
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.linear_models import WEIGHTS, binary_table, with_ones
-from playground.exercises.tables import distinct_points, letters, unscaled_scene
+from playground.exercises.tables import (
+    BITS,
+    WEIGHTS,
+    distinct_points,
+    letters,
+    two_class_table,
+    unscaled_scene,
+    with_ones,
+)
 from playground.textbook.cross_entropy import binary_cross_entropy
 from playground.textbook.linear.gradient_descent import DIVISORS, FULL_BATCHES, Differentiated, Predicted, Updated
 from playground.textbook.linear.learning_rates import constant
@@ -106,7 +113,9 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     )
     parameters = {"penalty": "none", "reduction": "sum", "eta0": ETA, "max_iter": 1}
     given = {"intercept_init": start[:1], "coef_init": start[1:]}
-    return Exercise(text, unscaled_scene(binary_table(points, y), "logistic-regression", parameters | given), questions)
+    return Exercise(
+        text, unscaled_scene(two_class_table(points, y, BITS), "logistic-regression", parameters | given), questions
+    )
 
 
 LOGISTIC_REGRESSION = Topic("logistic-regression", "Logistic regression", draw)

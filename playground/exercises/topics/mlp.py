@@ -7,8 +7,7 @@ import numpy as np
 from playground.core.charts import Table
 from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.linear_models import binary_table
-from playground.exercises.tables import unscaled_scene
+from playground.exercises.tables import BITS, two_class_table, unscaled_scene
 from playground.textbook.neural.activations import ACTIVATIONS
 from playground.textbook.neural.backpropagation import Propagated, Updated, backpropagation, backward
 from playground.textbook.neural.network import Network
@@ -132,7 +131,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     }
     return Exercise(
         text,
-        unscaled_scene(binary_table(X, y[0]), "mlp", parameters),
+        unscaled_scene(two_class_table(X, y[0], BITS), "mlp", parameters),
         questions,
         givens,
         network=Diagram("Network", layers, None),

@@ -6,9 +6,15 @@ from functools import partial
 import numpy as np
 
 from playground.data.column import Column
-from playground.exercises.classification import ANSWERS, categorical_features, class_column, if_slips_show
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.tables import letters, named_table, unscaled_scene
+from playground.exercises.tables import (
+    ANSWERS,
+    categorical_features,
+    class_column,
+    letters,
+    named_table,
+    unscaled_scene,
+)
 from playground.textbook.arrays import Array
 from playground.textbook.bayes.categorical import learn_categorical
 from playground.textbook.bayes.naive_bayes import Learnt, Multiplied, Normalised, classify, count_classes, train
@@ -102,9 +108,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     text = f"Row {name} has no value of {target}. Classify it by naive Bayes, from the other {SIZE} rows. {smoothing}"
     table = named_table([*features, class_column(np.append(y, np.nan), target)], target, "row")
     parameters = {"smoothing": "laplace" if alpha else "none", "n_samples": 0}
-    return if_slips_show(
-        Exercise(text, unscaled_scene(table, "naive-bayes", parameters), questions, key_steps=LATER_FEATURES)
-    )
+    return Exercise(text, unscaled_scene(table, "naive-bayes", parameters), questions, key_steps=LATER_FEATURES)
 
 
-NAIVE_BAYES = Topic("naive-bayes", "Naive Bayes", draw)
+NAIVE_BAYES = Topic("naive-bayes", "Naive Bayes", draw, slips_must_show=True)

@@ -5,8 +5,15 @@ from itertools import takewhile
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.linear_models import WEIGHTS, signed_table, with_ones
-from playground.exercises.tables import distinct_points, letters, unscaled_scene
+from playground.exercises.tables import (
+    SIGNS,
+    WEIGHTS,
+    distinct_points,
+    letters,
+    two_class_table,
+    unscaled_scene,
+    with_ones,
+)
 from playground.textbook.arrays import Array
 from playground.textbook.linear.perceptron import EpochEnded, Scored, Updated, perceptron
 from playground.wording import vector
@@ -71,7 +78,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         "θ ← θ + η y x at once, with η = 1."
     )
     parameters = {"weights": start, "max_iter": 1}
-    return Exercise(text, unscaled_scene(signed_table(points, y), "perceptron", parameters), questions)
+    return Exercise(text, unscaled_scene(two_class_table(points, y, SIGNS), "perceptron", parameters), questions)
 
 
 PERCEPTRON = Topic("perceptron", "Perceptron", draw)

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from playground.exercises.classification import if_slips_show
 from playground.exercises.exercise import Choice, Exercise, Numbers, Topic
-from playground.exercises.linear_models import regression_table
-from playground.exercises.tables import unscaled_scene
+from playground.exercises.tables import regression_table, unscaled_scene
 from playground.textbook.trees.regression_tree import spreads, value_splits, variance
 from playground.textbook.trees.splits import Rules
 from playground.wording import num
@@ -81,7 +79,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         "A threshold lies halfway between two neighbouring values of x. A variance divides by n, not n − 1."
     )
     table = regression_table(x, y)
-    return if_slips_show(Exercise(text, unscaled_scene(table, "regression-tree", {"max_depth": 1}), questions))
+    return Exercise(text, unscaled_scene(table, "regression-tree", {"max_depth": 1}), questions)
 
 
-REGRESSION_TREE = Topic("regression-tree", "Regression tree", draw)
+REGRESSION_TREE = Topic("regression-tree", "Regression tree", draw, slips_must_show=True)

@@ -6,9 +6,8 @@ import numpy as np
 
 from playground.data.column import Column
 from playground.engine.scene import Scene
-from playground.exercises.classification import class_column, if_slips_show
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.tables import named_table, unscaled_scene
+from playground.exercises.tables import class_column, named_table, unscaled_scene
 from playground.metrics.classification import class_scores
 from playground.textbook.arrays import Array
 from playground.textbook.diagnostics.roc import area_under_roc, count_positives
@@ -91,7 +90,7 @@ def draw_curve(rng: np.random.Generator) -> Exercise | None:
         "A classifier gave these rows their scores. It predicts + (positive) when the score is at least the threshold. "
         "The ROC curve has a point for each different score, and straight lines between them."
     )
-    return if_slips_show(Exercise(text, scene_of(positive, scores), questions, key_steps=[SORTED, step_at(scores, 0)]))
+    return Exercise(text, scene_of(positive, scores), questions, key_steps=[SORTED, step_at(scores, 0)])
 
 
 def draw_matrix(rng: np.random.Generator) -> Exercise | None:
@@ -148,8 +147,8 @@ def draw_matrix(rng: np.random.Generator) -> Exercise | None:
         ),
     ]
     text = f"A classifier gave these rows their scores. It predicts + (positive) when the score is at least {CUT}."
-    return if_slips_show(Exercise(text, scene_of(positive, scores, threshold=CUT), questions, key_steps=[SORTED]))
+    return Exercise(text, scene_of(positive, scores, threshold=CUT), questions, key_steps=[SORTED])
 
 
-ROC = Topic("roc", "ROC curve and AUC", draw_curve)
-CONFUSION_MATRIX = Topic("confusion-matrix", "Confusion matrix", draw_matrix)
+ROC = Topic("roc", "ROC curve and AUC", draw_curve, slips_must_show=True)
+CONFUSION_MATRIX = Topic("confusion-matrix", "Confusion matrix", draw_matrix, slips_must_show=True)

@@ -5,8 +5,7 @@ from itertools import islice
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.linear_models import signed_table
-from playground.exercises.tables import distinct_points, letters, unscaled_scene
+from playground.exercises.tables import SIGNS, distinct_points, letters, named, two_class_table, unscaled_scene
 from playground.textbook.svm.kernels import linear_kernel
 from playground.textbook.svm.smo import Optimised, smo
 
@@ -46,10 +45,10 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         Selection(
             name="support",
             text="Which points are the support vectors?",
-            answer=[names[i] for i in np.flatnonzero(alpha_y)],
+            answer=named(alpha_y != 0),
             options=names,
             hint="Sketch the points. Look for the two of opposite classes that are nearest to each other.",
-            slips={"Those are the points with α = 0.": [names[i] for i in np.flatnonzero(alpha_y == 0)]},
+            slips={"Those are the points with α = 0.": named(alpha_y == 0)},
             step=FIRST_PAIR if picked_at_once else end,
         ),
         Numbers(
@@ -94,7 +93,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         "the least ‖w‖ for which y f(x) ≥ 1 at every point. In its dual form, w = Σ α y x."
     )
     parameters = {"kernel": "linear", "margin": "hard"}
-    return Exercise(text, unscaled_scene(signed_table(X, y), "svm", parameters), questions, key_steps=[0])
+    return Exercise(text, unscaled_scene(two_class_table(X, y, SIGNS), "svm", parameters), questions, key_steps=[0])
 
 
 SVM = Topic("svm", "Support vector machine", draw)
