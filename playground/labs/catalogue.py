@@ -1,47 +1,18 @@
 """The labs, and which of them a file belongs to."""
 
 import re
+from importlib import import_module
 
 from playground.errors import InputError
 from playground.labs.lab import Lab
-from playground.labs.topics import (
-    adaboost,
-    agglomerative,
-    dbscan,
-    decision_tree,
-    gmm,
-    kmeans,
-    knn,
-    linear_regression,
-    lof,
-    logistic_regression,
-    mlp,
-    naive_bayes,
-    pca,
-    perceptron,
-    roc,
-)
 
-LABS: dict[str, Lab] = {
-    topic.LAB.id: topic.LAB
-    for topic in (
-        knn,
-        perceptron,
-        decision_tree,
-        naive_bayes,
-        linear_regression,
-        logistic_regression,
-        mlp,
-        adaboost,
-        roc,
-        kmeans,
-        agglomerative,
-        dbscan,
-        gmm,
-        pca,
-        lof,
-    )
-}
+# The files in `topics`, in the order of the course.
+TOPICS = (
+    *("knn", "perceptron", "decision_tree", "naive_bayes", "linear_regression", "logistic_regression", "mlp"),
+    *("adaboost", "roc", "kmeans", "agglomerative", "dbscan", "gmm", "pca", "lof"),
+)
+_MODULES = [import_module(f"playground.labs.topics.{name}") for name in TOPICS]
+LABS: dict[str, Lab] = {module.LAB.id: module.LAB for module in _MODULES}
 
 
 def find_lab(name: str) -> Lab:
