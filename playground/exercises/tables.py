@@ -63,13 +63,14 @@ def named_table(columns: Sequence[Column], target: str | None = None, heading: s
     return Dataset("Exercise", (names, *columns), (features[0], features[0]), target).with_roles(features)
 
 
-def coordinates(X: Array) -> list[Column]:
-    return [Column(f"x{index}", "numeric", values) for index, values in enumerate(X.T, 1)]
+def points_table(X: Array, target: Column | None = None) -> Dataset:
+    coordinates = [Column(f"x{index}", "numeric", values) for index, values in enumerate(X.T, 1)]
+    return named_table([*coordinates, target], target.name) if target else named_table(coordinates)
 
 
 def two_class_table(X: Array, y: Array, classes: Sequence[str]) -> Dataset:
     """A positive y is of the second class."""
-    return named_table([*coordinates(X), class_column(y > 0, "y", classes)], "y")
+    return points_table(X, class_column(y > 0, "y", classes))
 
 
 def regression_table(x: Array, y: Array) -> Dataset:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named_table, unscaled_scene
+from playground.exercises.tables import distinct_points, letters, points_table, unscaled_scene
 from playground.textbook.arrays import Array
 from playground.textbook.clustering import agglomerative as textbook
 from playground.textbook.clustering.dendrogram import Merged
@@ -99,7 +99,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"clusters is the {MEASURES[linkage]} of the distances from a point of one to a point of the other."
     )
     parameters = {"linkage": linkage, "metric": "manhattan", "n_clusters": 2}
-    return Exercise(text, unscaled_scene(named_table(coordinates(X)), "agglomerative", parameters), questions)
+    return Exercise(text, unscaled_scene(points_table(X), "agglomerative", parameters), questions)
 
 
 AGGLOMERATIVE = Topic("agglomerative", "Agglomerative clustering", draw)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named, named_table, unscaled_scene
+from playground.exercises.tables import distinct_points, letters, named, points_table, unscaled_scene
 from playground.textbook.clustering.dbscan import NOISE, Finished, Visited, dbscan
 from playground.textbook.clustering.distances import euclidean, manhattan
 
@@ -75,7 +75,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         "A point's ε-neighbourhood holds every point at a distance of ε or less, itself included."
     )
     parameters = {"eps": eps, "min_samples": min_samples, "metric": metric.lower()}
-    return Exercise(text, unscaled_scene(named_table(coordinates(X)), "dbscan", parameters), questions, key_steps=[0])
+    return Exercise(text, unscaled_scene(points_table(X), "dbscan", parameters), questions, key_steps=[0])
 
 
 DBSCAN = Topic("dbscan", "DBSCAN", draw)

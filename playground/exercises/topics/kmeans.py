@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named, named_table, unscaled_scene
+from playground.exercises.tables import distinct_points, letters, named, points_table, unscaled_scene
 from playground.textbook.clustering.centres import squared_distances
 from playground.textbook.clustering.kmeans import Assigned, Moved, kmeans
 from playground.wording import vector
@@ -68,7 +68,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"Centroid 1 starts at {vector(start[0])}, and centroid 2 at {vector(start[1])}."
     )
     parameters = {"n_clusters": K, "init": "manual", "centroids": start}
-    return Exercise(text, unscaled_scene(named_table(coordinates(X)), "kmeans", parameters), questions)
+    return Exercise(text, unscaled_scene(points_table(X), "kmeans", parameters), questions)
 
 
 KMEANS = Topic("kmeans", "k-means", draw)

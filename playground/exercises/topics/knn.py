@@ -8,11 +8,10 @@ from playground.exercises.exercise import Choice, Exercise, Numbers, Selection, 
 from playground.exercises.tables import (
     ANSWERS,
     class_column,
-    coordinates,
     distinct_points,
     letters,
     named,
-    named_table,
+    points_table,
     unscaled_scene,
 )
 from playground.textbook.neighbours.distances import minkowski
@@ -76,7 +75,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         f"Point {name}, at {vector(query)}, has no class. Classify it by k-nearest neighbours, with k = {K}, "
         f"{metric} distance and one vote for each neighbour. Do not scale the features."
     )
-    table = named_table([*coordinates(points), class_column(np.append(y, np.nan))], "class")
+    table = points_table(points, class_column(np.append(y, np.nan)))
     return Exercise(text, unscaled_scene(table, "knn", {"n_neighbors": K, "metric": metric.lower()}), questions)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.exercises.exercise import Exercise, Numbers, Selection, Topic
-from playground.exercises.tables import coordinates, distinct_points, letters, named_table, unscaled_scene
+from playground.exercises.tables import distinct_points, letters, points_table, unscaled_scene
 from playground.textbook.anomalies.lof import lof
 from playground.textbook.anomalies.neighbours import neighbour_table
 from playground.textbook.clustering.distances import manhattan
@@ -84,7 +84,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
         "reachability density (lrd) is 1 over the mean of those from it to its neighbours."
     )
     parameters = {"n_neighbors": K, "metric": "manhattan", "contamination": 1 / SIZE}
-    return Exercise(text, unscaled_scene(named_table(coordinates(X)), "lof", parameters), questions)
+    return Exercise(text, unscaled_scene(points_table(X), "lof", parameters), questions)
 
 
 LOF = Topic("lof", "Local outlier factor", draw)

@@ -5,7 +5,7 @@ import numpy as np
 from playground.algorithms.reduction.pca import STAGE, Line
 from playground.engine.timeline.run import Run
 from playground.exercises.exercise import Exercise, Numbers, Topic
-from playground.exercises.tables import coordinates, letters, named_table, unscaled_scene
+from playground.exercises.tables import letters, points_table, unscaled_scene
 from playground.textbook.arrays import Array
 from playground.textbook.reduction.pca import CovarianceFound, Kept, pca, project
 
@@ -39,7 +39,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     if np.isclose(nearer, furthest) or abs(score) < 0.2 or abs(X.mean(axis=0) @ V[0]) < 0.2:
         return None
 
-    scene = unscaled_scene(named_table(coordinates(X)), "pca", {"n_components": 1})
+    scene = unscaled_scene(points_table(X), "pca", {"n_components": 1})
     run = Run(scene).advance()
     found = next(index for index, step in enumerate(run) if step.line == Line.EIGENVECTORS and step.grain == STAGE)
     by_n = (SIZE - 1) / SIZE
