@@ -29,6 +29,11 @@ class Mark:
     groups: Sequence[int] | Array | None = None
     PLACES: ClassVar[tuple[str, ...]] = ("at",)
 
+    @property
+    def style(self) -> dict[str, Any]:
+        """For the mark of another kind that it becomes on the canvas."""
+        return {"label": self.label, "role": self.role, "groups": self.groups}
+
 
 @dataclass(frozen=True, eq=False)
 class Rings(Mark):

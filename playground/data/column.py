@@ -49,6 +49,11 @@ class Column:
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
 
+    @property
+    def known(self) -> Array:
+        """The values that are not missing."""
+        return self.values[~np.isnan(self.values)]
+
     def text(self, value: float) -> str:
         """A value as a file would hold it; empty if missing."""
         if np.isnan(value):
@@ -78,7 +83,7 @@ class Column:
     @cached_property
     def distinct(self) -> Array:
         """The different values, in rising order."""
-        return np.unique(self.values[~np.isnan(self.values)])
+        return np.unique(self.known)
 
     @property
     def nearly_empty(self) -> bool:

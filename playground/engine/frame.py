@@ -365,18 +365,15 @@ def stack_heights(values: Array) -> Array:
 
 def jitter(data: Dataset) -> Array:
     """Offsets that spread the rows of one category, fixed for each row. A few rows to classify keep to its middle."""
+    offsets = np.zeros((len(data), 2))
     if on_number_line(data) and len(data) <= BY_HAND:  # stacking keeps so few apart
-        return np.zeros((len(data), 2))
+        return offsets
     queries = data.labels == UNLABELLED
     spread = np.where(queries & (queries.sum() <= FEW_QUERIES < len(data)), 0, JITTER)
-    return np.column_stack(
-        [
-            (2 * lots(data.ids, 0, stream=2 + axis) - 1) * spread
-            if data.column(name).categorical
-            else np.zeros(len(data))
-            for axis, name in enumerate(data.axes)
-        ]
-    )
+    for axis, name in enumerate(data.axes):
+        if data.column(name).categorical:
+            offsets[:, axis] = (2 * lots(data.ids, 0, stream=2 + axis) - 1) * spread
+    return offsets
 
 
 def drawn_table(data: Dataset) -> Dataset:
@@ -414,10 +411,6 @@ def plain_points(scene: Scene) -> Points:
         points = replace(points, labels=np.zeros(len(data), np.int16), classes=())
     if quantity.name in data.axes:
         return points
-    low, high = value_span(quantity)
+    values = quantity.known
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0, 1)
     return replace(points, shades=(quantity.values - low) / ((high - low) or 1), shading=(quantity.name, low, high))
-
-
-def value_span(quantity: Column) -> tuple[float, float]:
-    values = quantity.values[~np.isnan(quantity.values)]
-    return (float(values.min()), float(values.max())) if len(values) else (0, 1)

@@ -6,7 +6,6 @@ lines through any points that it would otherwise get wrong.
 """
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -31,9 +30,6 @@ HAIR = 1e-3  # in pixels
 MOST_SKETCHES = 64
 MOST_EXACT_LINES, COARSE_CELL_PIXELS = 120, 5  # of the grid that a frame carries for a model that jumps
 
-# Sketches pile up from step to step, so each run's latest are kept and a frame traces only the new ones.
-_sketches: WeakKeyDictionary[Projection, dict[tuple[Model, Viewport, bool], list[Array]]] = WeakKeyDictionary()
-
 
 class Fields:
     """Grids are in pixels from the viewport's bottom left corner, which keeps contours exact at any scale.
@@ -48,9 +44,7 @@ class Fields:
         self._plain: dict[Partition, tuple[Array, Array, Array]] = {}  # before refining, so alike from step to step
 
     def heat(self, model: Scorer) -> Heat:
-        xs, ys = self._cell_centres()
-        grid = self.projection.grid(*self._to_canvas_lines(xs, ys))
-        low, high = model.span()
+        grid, (low, high) = self._soft_grid(), model.span()
         share = (model.predict(grid.points()).reshape(grid.shape) - low) / ((high - low) or 1)
         return Heat(self.viewport, _bytes(share), (low, high), model.label, diverging=model.diverging)
 
@@ -63,10 +57,9 @@ class Fields:
         return (self.viewport.bottom, self.viewport.top) if self.projection.curved else None
 
     def grid(self, columns: int, rows: int) -> Grid:
-        xs, ys = (
-            (np.arange(cells) + 0.5) * size / cells for cells, size in zip((columns, rows), self.size, strict=True)
-        )
-        return self.projection.grid(*self._to_canvas_lines(xs, ys))
+        xs = (np.arange(columns) + 0.5) * self.size[0] / columns
+        ys = (np.arange(rows) + 0.5) * self.size[1] / rows
+        return self._grid_through(xs, ys)
 
     def place(self, mark: Mark) -> Mark:
         """The same mark in canvas coordinates."""
@@ -74,7 +67,7 @@ class Fields:
             return self._contour(mark)
         if not isinstance(mark, Sketch):
             return self.projection.place(mark)
-        return Lines(self._sketch(mark.model), mark.dashed, label=mark.label, role=mark.role, groups=mark.groups)
+        return Lines(self._sketch(mark.model), mark.dashed, **mark.style)
 
     def table_rows(self, rows: Array) -> Array:
         return self.projection.training.data.rows[rows]
@@ -97,7 +90,7 @@ class Fields:
         return [(line - self.viewport.low) / (self.viewport.high - self.viewport.low) for line in self._sketch(model)]
 
     def _sketch(self, model: Partition | Regressor) -> list[Array]:
-        lines = _sketches.get(self.projection, {}).get((model, self.viewport, self.draft))
+        lines = self.projection.sketches.get((model, self.viewport, self.draft))
         if lines is not None:
             return lines
         if isinstance(model, Partition):
@@ -105,16 +98,15 @@ class Fields:
         return self._keep_sketch(model, [self.fit(model).line] if self.projection.curved else [])
 
     def _keep_sketch(self, model: Model, lines: list[Array]) -> list[Array]:
-        kept = _sketches.setdefault(self.projection, {})
+        kept = self.projection.sketches
         kept[model, self.viewport, self.draft] = lines
         if len(kept) > MOST_SKETCHES:
             del kept[next(iter(kept))]
         return lines
 
     def fit(self, model: Regressor) -> Fit:
-        xs, _ = self._to_canvas_lines(
-            np.union1d(self._grid_lines(model, 0)[0], np.arange(0, self.size[0], 2)), self.size
-        )
+        pixels = np.union1d(self._grid_lines(model, 0)[0], np.arange(0, self.size[0], 2))
+        xs = self.viewport.left + pixels * self.viewport.pixel[0]
         height = self.viewport.top - self.viewport.bottom
         ys = model.predict(self.projection.to_model(np.column_stack([xs, xs])))
         return Fit(np.column_stack([xs, ys.clip(self.viewport.bottom - height, self.viewport.top + height)]))
@@ -130,7 +122,7 @@ class Fields:
     def regions(self, model: Partition, shaded: bool = True) -> Regions:
         if isinstance(model, SoftPartition) and shaded:
             crisp = self.regions(model, shaded=False)
-            grid = self.projection.grid(*self._to_canvas_lines(*self._cell_centres()))
+            grid = self._soft_grid()
             shares = model.probabilities(grid.points()).reshape(*grid.shape, -1).astype(np.float32)
             blend = Blend(self.viewport, crisp.regions, crisp.boundary, None, crisp.corner_scores, shares=shares)
             return blend if self._is_flat(model) else self._with_grid(blend, model)
@@ -166,7 +158,7 @@ class Fields:
     def _doubt(self, model: Partition, sure_at: float | None) -> Array | None:
         if not sure_at:
             return None
-        scores = self._scores(model, *self._cell_centres(1 + self.draft))
+        scores = model.grid_scores(self._soft_grid(1 + self.draft))
         first, second = np.moveaxis(scores if scores.shape[2] == 2 else np.sort(scores, axis=2)[..., -2:], 2, 0)
         return _bytes(1 - np.abs(first - second) / sure_at)
 
@@ -176,19 +168,16 @@ class Fields:
         lines = [self._to_canvas(line) for level in mark.levels for line in level_lines(tracer, level)]
         xs, ys, scores = _halved(*self._plain[mark.model])
         heights = Sampled(self.viewport, xs, ys, scores[..., [mark.column]].clip(-1e30, 1e30).astype(np.float32))
-        return Lines(lines, heights=heights, levels=mark.levels, label=mark.label, role=mark.role, groups=mark.groups)
+        return Lines(lines, heights=heights, levels=mark.levels, **mark.style)
 
     def _is_flat(self, model: Model) -> bool:
-        return (
-            isinstance(model, Partition)
-            and model.affine
-            and not any(len(self.projection.edges(axis)) for axis in (0, 1))
-        )
+        affine = isinstance(model, Partition) and model.affine
+        return affine and not any(len(self.projection.edges(axis)) for axis in (0, 1))
 
     def _sample(self, model: Partition) -> tuple[Array, Array, Array]:
         if model not in self._sampled:
             (xs, smooth), (ys, _) = self._grid_lines(model, 0), self._grid_lines(model, 1)
-            scores = self._scores(model, xs, ys)
+            scores = model.grid_scores(self._grid_through(xs, ys))
             self._plain[model] = xs, ys, scores
             if smooth and not self._is_flat(model):
                 xs, ys, scores = self._true_to_points(model, xs, ys, scores)
@@ -234,17 +223,14 @@ class Fields:
             jumps = np.unique(jumps.round())
         return np.unique(np.concatenate([np.linspace(0, size, cells + 1), jumps - HAIR, jumps + HAIR])), smooth
 
-    def _cell_centres(self, wider: int = 1) -> tuple[Array, Array]:
+    def _soft_grid(self, wider: int = 1) -> Grid:
+        """For shading, which needs fewer cells than a border."""
         counts = np.minimum(self.size.astype(int) // (wider * SOFT_CELL_PIXELS) + 1, MOST_SOFT_CELLS // wider)
-        xs, ys = ((np.arange(cells) + 0.5) * size / cells for cells, size in zip(counts, self.size, strict=True))
-        return xs, ys
+        return self.grid(*counts)
 
-    def _scores(self, model: Partition, xs: Array, ys: Array) -> Array:
-        return model.grid_scores(self.projection.grid(*self._to_canvas_lines(xs, ys)))
-
-    def _to_canvas_lines(self, xs: Array, ys: Array) -> tuple[Array, Array]:
+    def _grid_through(self, xs: Array, ys: Array) -> Grid:
         low, pixel = self.viewport.low, self.viewport.pixel
-        return low[0] + xs * pixel[0], low[1] + ys * pixel[1]
+        return self.projection.grid(low[0] + xs * pixel[0], low[1] + ys * pixel[1])
 
     def _to_canvas(self, pixels: Array) -> Array:
         return self.viewport.low + pixels * self.viewport.pixel

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import scipy
@@ -23,9 +22,9 @@ from playground.core.marks import (
     Profile,
     Segments,
 )
-from playground.core.models import Grid
+from playground.core.models import Grid, Model
 from playground.data.stages import known
-from playground.engine.frame import Handles, canvas_positions, jitter, on_number_line
+from playground.engine.frame import Handles, Viewport, canvas_positions, jitter, on_number_line
 from playground.engine.timeline.run import Run
 from playground.textbook.arrays import Array
 from playground.textbook.preprocessing.imputation import mode
@@ -48,24 +47,25 @@ class Projection:
         self.on_number_line = on_number_line(table)
         self.curved = run.scene.quantity is not None and table.target == table.axes[1] and not self.on_number_line
         self.features = tuple(table.column(name) for name in table.features)
-        self.axes = tuple(table.column(name) for name in table.axes)
         across, up = (table.features.index(name) if name in table.features else None for name in table.axes)
         self.slots = (across, None if up == across else up)
+        self.feature_axes = [(axis, slot) for axis, slot in enumerate(self.slots) if slot is not None]
         self.hidden = [index for index in range(len(self.features)) if index not in self.slots]
 
         original, rows = self.training.original, self.training.data.rows
         self.table_xy = canvas_positions(table)
         offsets = jitter(table)
         self.training_xy = self.table_xy[rows]
-        for axis, slot in enumerate(self.slots):
-            if slot is not None:
-                self.training_xy[:, axis] = original[:, slot] + offsets[rows, axis]
+        for axis, slot in self.feature_axes:
+            self.training_xy[:, axis] = original[:, slot] + offsets[rows, axis]
         self._place_filled_rows(raw := table.matrix(table.features), offsets)
         self.middle = np.array([values.mean() if len(values := known(column)) else 0 for column in self.table_xy.T])
         if self.on_number_line:
             self.middle[1] = 0
         self.probed_queries = self._queries_at(probe)
         self.anchor = self._anchor(raw, probe)
+        # Sketches pile up from step to step, so the latest are kept and a frame traces only the new ones.
+        self.sketches: dict[tuple[Model, Viewport, bool], list[Array]] = {}
 
     def _queries_at(self, probe: Array | None) -> Array:
         """The rows to predict that the probe stands on. A regressor's has no height but its prediction."""
@@ -77,9 +77,8 @@ class Projection:
         for stage in self.training.pipeline.stages:
             if isinstance(stage, Imputer) and len(unplaced):
                 filled = stage.apply(raw[unplaced])
-                for axis, slot in enumerate(self.slots):
-                    if slot is not None:
-                        self.table_xy[unplaced, axis] = filled[:, slot] + offsets[unplaced, axis]
+                for axis, slot in self.feature_axes:
+                    self.table_xy[unplaced, axis] = filled[:, slot] + offsets[unplaced, axis]
 
     def _anchor(self, raw: Array, probe: Array | None) -> Array:
         original, anchor = self.training.original, np.zeros(len(self.features))
@@ -125,11 +124,10 @@ class Projection:
     def to_model(self, xy: Array) -> Array:
         """(n, 2) → (n, features)."""
         X = np.tile(self.anchor, (len(xy), 1))
-        for axis, slot in enumerate(self.slots):
-            if slot is not None:
-                X[:, slot] = xy[:, axis]
-                if self.features[slot].categorical:
-                    X[:, slot] = np.clip(np.round(xy[:, axis]), 0, self._level_count(slot) - 1)
+        for axis, slot in self.feature_axes:
+            X[:, slot] = xy[:, axis]
+            if self.features[slot].categorical:
+                X[:, slot] = np.clip(np.round(xy[:, axis]), 0, self._level_count(slot) - 1)
         return self.training.pipeline.apply(X)
 
     def grid(self, xs: Array, ys: Array) -> Grid:
@@ -141,29 +139,22 @@ class Projection:
         places = np.asarray(places)
         if places.size == 0:
             return np.empty((0, 2))
-        if _are_rows(places):
+        if are_rows(places):
             return self.training_xy[np.atleast_1d(places)]
         places, width = np.atleast_2d(places).astype(float), len(self.features)
         original = self.training.pipeline.restore(places[:, :width])
-        xy = np.column_stack(
-            [
-                np.full(len(original), self.middle[axis] if beyond is None else beyond)
-                if slot is None
-                else original[:, slot]
-                for axis, slot in enumerate(self.slots)
-            ]
-        )
+        xy = np.full((len(original), 2), self.middle if beyond is None else beyond, float)
+        for axis, slot in self.feature_axes:
+            xy[:, axis] = original[:, slot]
         if self.curved and places.shape[1] > width:
             xy[:, 1] = places[:, width]
         return xy
 
     def place(self, mark: Mark) -> Mark:
         """The same mark in canvas coordinates."""
-        style: dict[str, Any] = {"label": mark.label, "role": mark.role, "groups": mark.groups}
         if isinstance(mark, Circle):
-            return (Lens if mark.role == "focus" else Outline)(
-                self._circle(mark), round=mark.p == 2 and not self.on_number_line, **style
-            )
+            kind = Lens if mark.role == "focus" else Outline
+            return kind(self._circle(mark), round=mark.p == 2 and not self.on_number_line, **mark.style)
         if isinstance(mark, Ellipses):
             return self._ellipses(mark)
         if isinstance(mark, Discs):
@@ -173,9 +164,9 @@ class Projection:
             return replace(mark, at=self.to_canvas(mark.at), radius=radius[0])
         if isinstance(mark, Hull):
             margin = mark.margin or HULL_MARGIN * self.on_number_line
-            return Outline(hull(self.to_canvas(mark.at)), margin=margin, **style)
+            return Outline(hull(self.to_canvas(mark.at)), margin=margin, **mark.style)
         if isinstance(mark, Cuts):
-            return Segments(*self._cut_ends(mark), dashed=True, texts=mark.texts, **style)
+            return Segments(*self._cut_ends(mark), dashed=True, texts=mark.texts, **mark.style)
         if isinstance(mark, Profile):  # on the canvas, `feature` is the axis
             axis = self.slots.index(mark.feature) if mark.feature in self.slots else 0
             along = self.to_canvas(np.outer(mark.values, np.ones(len(self.features))))[:, axis]
@@ -216,9 +207,9 @@ class Projection:
         angle = np.linspace(0, 2 * np.pi, 73)
         rim = np.tile(centre.ravel(), (len(angle), 1))
         directions = np.array([np.cos(angle), np.sin(angle)])
-        for slot, offset in zip(self.slots, directions / np.linalg.norm(directions, circle.p, axis=0), strict=True):
-            if slot is not None:
-                rim[:, slot] += circle.radius * offset
+        offsets = directions / np.linalg.norm(directions, circle.p, axis=0)
+        for axis, slot in self.feature_axes:
+            rim[:, slot] += circle.radius * offsets[axis]
         xy = self.to_canvas(rim)
         if self.on_number_line:  # an interval
             (left, _), (right, _) = xy.min(axis=0), xy.max(axis=0)
@@ -233,7 +224,7 @@ class Projection:
 
     def _ellipses(self, mark: Ellipses) -> Ellipses:
         centres, slots = np.asarray(mark.at), [slot or 0 for slot in self.slots]
-        centres = self.training.data.X[centres] if _are_rows(centres) else centres
+        centres = self.training.data.X[centres] if are_rows(centres) else centres
         centres = centres.reshape(-1, len(self.features)).astype(float)
         covariances = np.reshape(mark.covariances, (len(centres), len(self.features), len(self.features)))
         stretch = self._stretch(centres, np.sqrt(covariances.diagonal(axis1=1, axis2=2)))
@@ -256,7 +247,7 @@ def _under_line(xy: Array) -> Array:
     return np.column_stack([xy[:, 0], np.where(np.isinf(xy[:, 1]), xy[:, 1], UNDER_LINE)])
 
 
-def _are_rows(places: Places) -> bool:
+def are_rows(places: Places) -> bool:
     return np.ndim(places) < 2 and np.asarray(places).dtype.kind in "iu"
 
 

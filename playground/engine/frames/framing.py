@@ -147,9 +147,8 @@ class Framer:
             points = replace(points, xy=xy, displaced=True)
         if story.filled is not None:
             xy, gaps = points.xy.copy(), np.isnan(points.xy[rows]).any(axis=1)
-            for axis, slot in enumerate(self.projection.slots):
-                if slot is not None:
-                    xy[rows[gaps], axis] = story.filled[gaps, slot]
+            for axis, slot in self.projection.feature_axes:
+                xy[rows[gaps], axis] = story.filled[gaps, slot]
             points = replace(points, xy=xy)
         if story.memberships is not None:
             shares = np.column_stack([self._per_row(share, 0.0) for share in story.memberships.T])
@@ -203,14 +202,11 @@ class Framer:
         return [Dots(self.projection.training_xy[half:], label="jittered copy", role="faint", groups=groups)]
 
     def _residuals(self, step: Step, results: Array) -> list[Mark]:
-        scored = self.run.scored_rows(step) if self.projection.curved else {}
+        if not self.projection.curved or self.projection.hidden or np.isnan(results).all():
+            return []
+        scored = self.run.scored_rows(step)
         rows = scored.get("validation", scored.get("train" if step.parts is None else "test", np.empty(0, int)))
-        if (
-            not self.projection.curved
-            or self.projection.hidden
-            or len(rows) > MOST_RESIDUALS
-            or np.isnan(results).all()
-        ):
+        if len(rows) > MOST_RESIDUALS:
             return []
         xy = self._points.xy[rows]
         return [Segments(xy, np.column_stack([xy[:, 0], results[rows]]), label="residual", role="faint")]
@@ -239,25 +235,18 @@ class Framer:
             case WhereCut() if question.feature in self.projection.slots:
                 axis = self.projection.slots.index(question.feature)
                 value = to_canvas(np.full(len(self.projection.features), float(question.value)))[0, axis]
-                return replace(
-                    question,
-                    feature=axis,
-                    value=float(value),
-                    within=question.within and self.projection.place(question.within),
-                )
+                within = question.within and self.projection.place(question.within)
+                return replace(question, feature=axis, value=float(value), within=within)
         return None
 
     def _own_figures(self, step: Step) -> list[tuple[str, str]]:
         """Accuracies are written like the engine's own, which stand beside them."""
-        figures = ((name, step.metrics.get(name), label) for name, label in self.run.algorithm.metrics.items())
-        return [
-            (
-                (percent if name.endswith(("accuracy", "oob_error")) else num)(value),
-                singular(label) if value == 1 else label,
-            )
-            for name, value, label in figures
-            if value is not None and name not in self.run.algorithm.plotted_only
-        ]
+        figures = []
+        for name, label in self.run.algorithm.metrics.items():
+            if (value := step.metrics.get(name)) is not None and name not in self.run.algorithm.plotted_only:
+                text = percent(value) if name.endswith(("accuracy", "oob_error")) else num(value)
+                figures.append((text, singular(label) if value == 1 else label))
+        return figures
 
     def _notes(self, points: Points, has_field: bool) -> tuple[Note, ...]:
         run, notes = self.run, list(self.run.training.notes)
@@ -280,13 +269,8 @@ class Framer:
     def _offers(self, step: Step, story: Story) -> list[Note]:
         offers = [Note(*story.offer, invitation=True)] if story.offer else []
         if isinstance(step.model, Projector) and self.run.finished and step is self.run[-1]:
-            offers.append(
-                Note(
-                    "Any algorithm can run on this projection.",
-                    Offer("Make it the canvas", {"data": self._projected(step.model)}),
-                    invitation=True,
-                )
-            )
+            offer = Offer("Make it the canvas", {"data": self._projected(step.model)})
+            offers.append(Note("Any algorithm can run on this projection.", offer, invitation=True))
         return offers
 
     def _projected(self, model: Projector) -> Dataset:
@@ -295,13 +279,10 @@ class Framer:
         embedded = model.embed(training.prepared[training.usable])[:, : MAX_COLUMNS - len(table.columns) or 1]
         values = np.full((len(table), embedded.shape[1]), np.nan)
         values[training.usable] = embedded
-        names = unique_names([*table.names, *(f"{model.prefix}{index + 1}" for index in range(values.shape[1]))])[
-            len(table.names) :
-        ]
-        table = table.with_columns(
-            *(Column(name, "numeric", column) for name, column in zip(names, values.T, strict=True))
-        )
-        return replace(table, axes=(names[0], names[:2][-1]), chosen_features=None)
+        wanted = [f"{model.prefix}{index + 1}" for index in range(values.shape[1])]
+        names = unique_names([*table.names, *wanted])[len(table.names) :]
+        added = [Column(name, "numeric", column) for name, column in zip(names, values.T, strict=True)]
+        return replace(table.with_columns(*added), axes=(names[0], names[:2][-1]), chosen_features=None)
 
     def _explain(self, step: Step, fields: Fields) -> Explanation | None:
         if self.probe is None:

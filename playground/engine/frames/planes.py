@@ -1,61 +1,30 @@
 """The frame of a step that brings its own plane."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from playground.core.charts import CanvasView
 from playground.core.marks import Boxes, Circle, Cuts, Hull, Lens, Mark, Outline, Places, Profile, Segments
-from playground.core.models import Grid, Partition
 from playground.core.plane import Plane
 from playground.data.column import Column
 from playground.data.dataset import Array
-from playground.engine.fields.projection import hull
+from playground.engine.fields.field_maker import Fields
+from playground.engine.fields.projection import are_rows, hull
 from playground.engine.frame import Explanation, Points
 
 NO_PROBE = Explanation(np.full(2, np.nan), "The probe is on the table's axes, which this step hides. Esc removes it.")
 _TURN = np.linspace(0, 2 * np.pi, 73)
 
 
-@dataclass(frozen=True)
-class PlaneView:
+class PlaneView(Fields):
     """What a chart sees of the canvas: its marks go on the plane, and its pictures are still of the table's axes."""
 
-    plane: Plane
-    table: CanvasView
-
-    @property
-    def aspect(self) -> float:
-        return self.table.aspect
-
-    @property
-    def target_range(self) -> tuple[float, float] | None:
-        return self.table.target_range
-
-    def grid(self, columns: int, rows: int) -> Grid:
-        return self.table.grid(columns, rows)
+    def __init__(self, plane: Plane, table: Fields) -> None:
+        super().__init__(table.projection, table.viewport, table.draft)
+        self.plane = plane
 
     def place(self, mark: Mark) -> Mark:
         return place(mark, self.plane)
-
-    def regions(self, model: Partition, shaded: bool = True) -> Any:
-        return self.table.regions(model, shaded)
-
-    def table_rows(self, rows: Array) -> Array:
-        return self.table.table_rows(rows)
-
-    def usable_rows(self) -> tuple[Array, Array, Array]:
-        return self.table.usable_rows()
-
-    def test_set(self) -> tuple[Array, Array]:
-        return self.table.test_set()
-
-    def fractions(self, rows: Array) -> Array:
-        return self.table.fractions(rows)
-
-    def outline(self, model: Partition) -> list[Array]:
-        return self.table.outline(model)
 
 
 def points_on(plane: Plane, rows: Points) -> Points:
@@ -73,24 +42,22 @@ def points_on(plane: Plane, rows: Points) -> Points:
 
 def spots(places: Places, plane: Plane) -> Array:
     places = np.asarray(places)
-    by_index = places.ndim < 2 and places.dtype.kind in "iu"
-    return (np.asarray(plane.xy)[np.atleast_1d(places)] if by_index else places).astype(float).reshape(-1, 2)
+    return (np.asarray(plane.xy)[np.atleast_1d(places)] if are_rows(places) else places).astype(float).reshape(-1, 2)
 
 
 def place(mark: Mark, plane: Plane) -> Mark:
     """Any mark but those that trace a model. A mark's `feature` is the plane's axis, 0 or 1."""
-    style: dict[str, Any] = {"label": mark.label, "role": mark.role, "groups": mark.groups}
     match mark:
         case Circle():
             rim = spots(mark.centre, plane) + mark.radius * np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-            return (Lens if mark.role == "focus" else Outline)(rim, round=True, **style)
+            return (Lens if mark.role == "focus" else Outline)(rim, round=True, **mark.style)
         case Hull():
-            return Outline(hull(spots(mark.at, plane)), **style)
+            return Outline(hull(spots(mark.at, plane)), **mark.style)
         case Cuts():
             box = mark.within or Boxes(np.full(2, -np.inf), np.full(2, np.inf))
             start, end = (np.tile(spots(corner, plane), (len(mark.values), 1)) for corner in (box.low, box.high))
             start[:, mark.feature] = end[:, mark.feature] = mark.values
-            return Segments(start, end, dashed=True, texts=mark.texts, **style)
+            return Segments(start, end, dashed=True, texts=mark.texts, **mark.style)
         case Profile():
             return mark
     return replace(mark, **{name: spots(getattr(mark, name), plane) for name in mark.PLACES})  # type: ignore[arg-type]
