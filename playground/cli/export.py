@@ -95,7 +95,7 @@ def chosen_slides(content: Bookmark | Lesson, options: argparse.Namespace, one: 
     if options.step is not None:
         bookmark = slides[0].bookmark
         runs = [Run(scene).advance() for scene in bookmark.comparison.scenes(bookmark.scene)]
-        total = max(len(each.stops[min(bookmark.position.grain, len(each.stops) - 1)]) for each in runs)
+        total = max(len(each.stops_at(bookmark.position.grain)) for each in runs)
         position = replace(bookmark.position, ordinal=counted("--step", options.step, total))
         together = replace(bookmark.comparison, together=True)
         slides = (replace(slides[0], bookmark=replace(bookmark, position=position, comparison=together)),)

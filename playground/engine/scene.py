@@ -79,12 +79,12 @@ class Scene:
     hidden_share: float = 0
 
     def __post_init__(self) -> None:
-        values = self.settings()
-        check_members(values, find(self.algorithm).task)
+        algorithm, values = find(self.algorithm), self.settings()
+        check_members(values, algorithm.task)
         object.__setattr__(self, "parameters", {name: getattr(values, name) for name in self.parameters})
         for name, spec in specs(RunSettings).items():
             object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
-        if find(self.algorithm).task is Task.CLASSIFY and find(self.algorithm).starts_as_given(values):
+        if algorithm.task is Task.CLASSIFY and algorithm.starts_as_given(values):
             object.__setattr__(self, "data", with_binary_classes(self.data))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -169,10 +169,7 @@ class Scene:
 
     def refreshed(self) -> "Scene":
         """Without the parameters that a reloaded plug-in no longer takes."""
-        declaration, kept = find(self.algorithm).parameters, {}
-        for name, value in self.parameters.items():
-            with suppress(InputError):
-                kept[name] = getattr(build(declaration, {name: value}), name)
+        kept = accepted(self.algorithm, self.parameters)
         return self if len(kept) == len(self.parameters) else replace(self, parameters=kept)
 
     def with_data(self, data: Dataset) -> "Scene":
@@ -193,6 +190,16 @@ class Scene:
         return replace(self, data=data, parameters=kept)
 
 
+def accepted(algorithm: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that it takes, with the values that they have."""
+    kept = {}
+    for name, value in parameters.items():
+        with suppress(InputError):
+            build(find(algorithm).parameters, {name: value})
+            kept[name] = value
+    return kept
+
+
 def suitable_test_share(data: Dataset, current: float = USUAL_TEST_SHARE) -> float:
     """A textbook table is used whole, so that the numbers are the book's."""
     return 0 if len(data) < SMALL_TABLE else current
@@ -208,11 +215,10 @@ def with_every_column(data: Dataset) -> Dataset:
 
 def example_scene(algorithm: str, example: Example) -> Scene:
     data = (example.data() if callable(example.data) else catalogue.load(example.data)).with_roles(None, example.target)
-    data = (
-        replace(data, chosen_features=tuple(data.trainable))
-        if example.features == ALL
-        else data.with_roles(example.features)
-    )
+    if example.features == ALL:
+        data = replace(data, chosen_features=tuple(data.trainable))
+    else:
+        data = data.with_roles(example.features)
     data = catalogue.with_plain_names(data, example.data)
     test_share = suitable_test_share(data) if example.test_share is None else example.test_share
     return Scene(
@@ -235,12 +241,11 @@ def _predicts_a_quantity(data: Dataset) -> bool:
 
 
 def _suitable_algorithm(data: Dataset) -> str:
-    if len(data.columns) > 3 and all(
-        each.kind == "numeric" and np.isin(each.values, (0, 1)).all() for each in data.columns
-    ):
-        return "apriori"
-    if len(data.columns) > 3 and sum(len(each.levels) == 1 for each in data.columns) > 0.9 * len(data.columns):
-        return "apriori"  # Weka's baskets: an item is "t" or missing
+    if len(data.columns) > 3:
+        binary = all(each.kind == "numeric" and np.isin(each.values, (0, 1)).all() for each in data.columns)
+        items = sum(len(each.levels) == 1 for each in data.columns)  # in Weka's baskets an item is "t" or missing
+        if binary or items > 0.9 * len(data.columns):
+            return "apriori"
     if [column.kind for column in data.columns] == ["text"]:
         return "masked-words"
     if _predicts_a_quantity(data):

@@ -1,21 +1,19 @@
 """What a file holds: one scene as the user left it, or a lesson of several."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, get_args
 
 from playground.algorithms import find
 from playground.core.algorithm import Example
-from playground.core.parameters import build, specs
+from playground.core.parameters import specs
 from playground.core.preparation import Preparation
 from playground.data.dataset import blank
 from playground.engine.frame import Viewport
 from playground.engine.frames.layout import Layout
-from playground.engine.scene import Scene, example_scene
+from playground.engine.scene import Scene, accepted, example_scene
 from playground.engine.timeline.run import LAST, Position
-from playground.errors import InputError
 from playground.textbook.arrays import Array
 
 MOST_PANES = 4
@@ -43,11 +41,7 @@ class Pane:
 
     def refreshed(self) -> "Pane":
         """Without the parameters that a reloaded plug-in no longer takes."""
-        kept = {}
-        for name, value in self.parameters.items():
-            with suppress(InputError):
-                build(find(self.algorithm).parameters, {name: value})
-                kept[name] = value
+        kept = accepted(self.algorithm, self.parameters)
         return self if len(kept) == len(self.parameters) else replace(self, parameters=kept)
 
 

@@ -13,6 +13,7 @@ from playground.engine.timeline.scoring import Scores, scores
 
 SAMPLES = 110  # so that each of 100 epochs has its point
 PLOTTED = {"loss": "loss", "accuracy": "accuracy", "rmse": "RMSE"}
+PARTS = {"train": "train", "hidden": "unlabelled", "test": "test"}
 LOSSES = ("loss", "mse", "objective", "wcss")  # how the names end of the metrics that get a logarithmic axis
 
 
@@ -49,23 +50,20 @@ class CurveMaker:
         ordinals = [ordinal for ordinal in self._ordinals(grain) if ordinal + 1 >= offset]
         indices = [run.stops[grain][ordinal] for ordinal in ordinals]
 
-        def curve(label: str, values: list[float | None], dashed: bool = False) -> list[Curve]:
+        def curve(label: str, values: list[float | None], part: str = "") -> list[Curve]:
             y = np.array(values, float)
             present = np.isfinite(y)
             x, steps = np.array(ordinals)[present] + 1 - offset, np.array(indices)[present]
-            return [Curve(label, x, y[present], dashed, steps=steps)] if present.any() else []
+            group = UNLABELLED if part == "hidden" else None
+            return [Curve(label, x, y[present], part == "test", group, steps)] if present.any() else []
 
         size = run.algorithm.step_size(grain)
         charts = []
         for measure, label in PLOTTED.items():
             found = [self._scores.get(index, {}).get(measure, {}) for index in indices]
-            lines = [
-                replace(line, group=UNLABELLED if part == "hidden" else None)
-                for part in ("train", "hidden", "test")
-                for line in curve(
-                    part.replace("hidden", "unlabelled"), [each.get(part) for each in found], part == "test"
-                )
-            ]
+            lines = []
+            for part, name in PARTS.items():
+                lines += curve(name, [each.get(part) for each in found], part)
             share = measure == "accuracy"
             charts.append(Curves(label, lines, size, y_label=label, percent=share, log_y=not share and _never_0(lines)))
         for name, label in run.algorithm.metrics.items():

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import overload
 
@@ -44,34 +43,31 @@ class Run(Sequence[Step]):
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.algorithm = find(scene.algorithm)
-        with self._offering_example():
-            self.training = prepare(scene)
         self.outcome: str | None = None
         self.thinned_after: int | None = None
         self.bytes = self._bytes_a_step = 0.0
-        self._measure_at = int(np.clip(UNMEASURED_CELLS // max(self.training.data.X.size, 1), 8, MOST_UNMEASURED_STEPS))
         self._steps: list[Step] = []
         self.stops: list[list[int]] = [[] for _ in self.algorithm.grains]  # step indices, for each grain
         self._skipped: Step | None = None
         self._left_out = 0
         self._serials: dict[int, int] = {}  # by index, once steps have been left out
         self._latest: tuple[Model, Array] | None = None
-        with self._offering_example():
+        try:
+            self.training = prepare(scene)
+            cells = max(self.training.data.X.size, 1)
+            self._measure_at = int(np.clip(UNMEASURED_CELLS // cells, 8, MOST_UNMEASURED_STEPS))
             self._generator = self.replayed()
             self._next()
-
-    @contextmanager
-    def _offering_example(self) -> Iterator[None]:
-        """A refusal with no remedy of its own gets this one, unless its button would stand in the way of a drawing."""
-        try:
-            yield
         except InputError as error:
-            if error.offer is None and self.algorithm.works is not NO_EXAMPLE and not self._barely_begun():
-                example = example_scene(self.algorithm.id, self.algorithm.works)
-                error.offer = Offer(
-                    "Open its example", {each.name: getattr(example, each.name) for each in fields(example)}
-                )
+            error.offer = error.offer or self._example_offer()
             raise
+
+    def _example_offer(self) -> Offer | None:
+        """For a refusal with no remedy of its own, unless its button would stand in the way of a drawing."""
+        if self.algorithm.works is NO_EXAMPLE or self._barely_begun():
+            return None
+        example = example_scene(self.algorithm.id, self.algorithm.works)
+        return Offer("Open its example", {each.name: getattr(example, each.name) for each in fields(example)})
 
     def _barely_begun(self) -> bool:
         """Whether the table has no rows yet, or for a classifier only one class."""
@@ -124,13 +120,14 @@ class Run(Sequence[Step]):
                 stops.append(len(self) - 1)
 
     def reached(self, position: Position) -> bool:
-        return self.finished or position.ordinal < len(self._stops_at(position.grain))
+        return self.finished or position.ordinal < len(self.stops_at(position.grain))
 
     def index_of(self, position: Position) -> int:
-        stops = self._stops_at(position.grain)
+        stops = self.stops_at(position.grain)
         return stops[min(position.ordinal, len(stops) - 1)]
 
-    def _stops_at(self, grain: int) -> list[int]:
+    def stops_at(self, grain: int) -> list[int]:
+        """Another pane's grain may be coarser than any of this run's."""
         return self.stops[min(grain, len(self.stops) - 1)]
 
     def _next(self) -> None:
@@ -176,11 +173,11 @@ class Run(Sequence[Step]):
     def results(self, step: Step) -> Array:
         """For each row of the table: its class's index, its cluster, or its value or score. NaN if it has none."""
         training, model = self.training, step.model
+        if self._latest is not None and self._latest[0] is model:
+            return self._latest[1]
         results = np.full(len(self.scene.data), np.nan)
         if model is None:
             return results
-        if self._latest is not None and self._latest[0] is model:
-            return self._latest[1]
         wanted = training.usable.copy()
         if (fitted := model.fitted()) is not None:
             # Reversed, so that a row speaks for itself rather than through a later, jittered copy.
@@ -211,13 +208,16 @@ class Run(Sequence[Step]):
             }
         return {part: chosen for part, chosen in found.items() if len(chosen)}
 
-    def cluster_scores(self, step: Step) -> dict[str, float]:
+    def clusters(self, step: Step) -> Array | None:
+        """Of the training rows. None unless the step has a clustering."""
         if self.scene.task is not Task.CLUSTER or step.model is None:
-            return {}
-        data, fitted = self.training.data, step.model.fitted()
-        return cluster_scores(
-            data.X, self.results(step)[data.rows] if fitted is None else fitted, data.y, data.distances
-        )
+            return None
+        fitted = step.model.fitted()
+        return self.results(step)[self.training.data.rows] if fitted is None else fitted
+
+    def cluster_scores(self, step: Step) -> dict[str, float]:
+        data, clusters = self.training.data, self.clusters(step)
+        return {} if clusters is None else cluster_scores(data.X, clusters, data.y, data.distances)
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -232,10 +232,7 @@ class Run(Sequence[Step]):
     @property
     def predictions(self) -> list[str | int | float | None]:
         """The last step's, for each row of the table: a class name, number, cluster index or anomaly score."""
-        return self.predictions_at(self[-1])
-
-    def predictions_at(self, step: Step) -> list[str | int | float | None]:
-        results = [None if math.isnan(value) else value for value in self.results(step).tolist()]
+        results = [None if math.isnan(value) else value for value in self.results(self[-1]).tolist()]
         if self.scene.task is Task.CLASSIFY:
             return [None if value is None else self.scene.data.classes[int(value)] for value in results]
         if self.scene.task in (Task.CLUSTER, Task.PATTERNS):

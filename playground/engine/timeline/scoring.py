@@ -85,13 +85,11 @@ def score_charts(run: ScoredRun, step: Step, found: Scores) -> tuple[Chart, ...]
     """A classifier's confusion matrices, or a regressor's table of errors."""
     if not found:
         return ()
+    if run.scene.task is Task.CLASSIFY:
+        return matrices(run, step)
     parts = run.scored_rows(step)
-    if run.scene.task is Task.REGRESS:
-        cells = [
-            (label, *(num(found.get(name, {}).get(part, np.nan)) for part in parts)) for name, label in ERRORS.items()
-        ]
-        return (Table("Errors", ("measure", *parts), cells),)
-    return matrices(run, step)
+    rows = [(label, *(num(found.get(name, {}).get(part, np.nan)) for part in parts)) for name, label in ERRORS.items()]
+    return (Table("Errors", ("measure", *parts), rows),)
 
 
 def matrices(run: ScoredRun, step: Step) -> tuple[Matrix, ...]:

@@ -12,13 +12,12 @@ from playground.core.parameters import specs
 from playground.data import words
 from playground.data.column import read_only
 from playground.data.dataset import UNLABELLED, Array, Dataset, why_no_classes
-from playground.data.distance_matrix import distance_matrix
+from playground.data.distance_matrix import DistanceMatrix, distance_matrix
 from playground.data.positions import coordinates
 from playground.data.splits import sampled
 from playground.data.stages import Features, Scaler
 from playground.data.vectorizer import ROW, Corpus, Vectorizer
-from playground.engine.scene import Scene
-from playground.engine.timeline.distances import check_matrix, matrix_note
+from playground.engine.scene import FOR_DISTANCES, Scene
 from playground.errors import InputError, Offer
 from playground.wording import count, listing, percent
 
@@ -64,7 +63,7 @@ class Training:
 def prepare(scene: Scene) -> Training:
     table, algorithm = scene.table, find(scene.algorithm)
     if matrix := distance_matrix(scene.data):
-        check_matrix(matrix, algorithm)
+        _check_matrix(matrix, algorithm)
     experiment, learner = algorithm.task is Task.EVALUATE, scene.learner.algorithm if scene.learner else algorithm
     features = _checked_features(scene, learner)
     raw, test, hidden = table.matrix(table.features), scene.test_rows(), scene.hidden_rows()
@@ -105,11 +104,10 @@ def prepare(scene: Scene) -> Training:
         empty = features[int(np.isnan(X).any(axis=0).argmax())]
         raise InputError(f"{empty.name!r} has no value in any training row, so it cannot be filled in.")
 
-    y, class_ids = (
-        (read_only(truth[rows]), np.empty(0, int))
-        if scene.quantity
-        else _classes(scene, algorithm, rows, hidden, usable)
-    )
+    if scene.quantity:
+        y, class_ids = read_only(truth[rows]), np.empty(0, int)
+    else:
+        y, class_ids = _classes(scene, algorithm, rows, hidden, usable)
     scaler = next((stage for stage in pipeline.stages if isinstance(stage, Scaler)), None)
     classes = tuple(table.classes[index] for index in class_ids)
     prepared = pipeline.apply(raw)
@@ -129,7 +127,8 @@ def prepare(scene: Scene) -> Training:
     )
     if matrix:
         data = replace(data, distances=matrix.distances)
-        notes.append(Note(matrix_note(matrix)))
+        origin = "Each distance is 1 − similarity" if matrix.similarities else "The distances are the table's"
+        notes.append(Note(f"{origin}. The layout, by classical MDS, only approximates them."))
     if algorithm.uses_unlabelled:
         data = replace(data, oracle=read_only(np.where(hidden, table.labels, UNLABELLED)[rows], int))
     if experiment:
@@ -155,11 +154,10 @@ def prepare(scene: Scene) -> Training:
 def _usable_rows(
     scene: Scene, algorithm: Algorithm, raw: Array, settings: preparation.Preparation
 ) -> tuple[Array, list[Note]]:
-    if algorithm.reads_table:
+    tells_of_gaps = algorithm.accepts_missing and algorithm.task is Task.PREPARE  # in its own steps
+    if algorithm.reads_table or tells_of_gaps:
         return np.ones(len(raw), bool), []
     fills, gaps = settings.imputation not in ("none", "drop"), np.isnan(raw).sum(axis=1)
-    if algorithm.accepts_missing and algorithm.task is Task.PREPARE:  # its own steps say what becomes of the gaps
-        return np.ones(len(raw), bool), []
     if fills:
         usable = np.ones(len(raw), bool)
     elif algorithm.accepts_missing and settings.imputation != "drop":
@@ -167,7 +165,12 @@ def _usable_rows(
     else:
         usable = gaps == 0
     offer = None if algorithm.task is Task.PREPARE else _filling(scene.preparation)  # no stage comes before those
-    return usable, _missing_notes(gaps > 0, usable, fills, offer)
+    notes = []
+    if left_out := int((~usable).sum()):
+        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", offer))
+    if kept := np.count_nonzero(gaps[usable]):
+        notes.append(Note(f"{count(kept, 'row')} with missing values {'filled in' if fills else 'kept'}."))
+    return usable, notes
 
 
 def _classes(scene: Scene, algorithm: Algorithm, rows: Array, hidden: Array, usable: Array) -> tuple[Array, Array]:
@@ -199,9 +202,8 @@ def _scaling_notes(scene: Scene, algorithm: Algorithm, data: Data, settings: pre
     if settings.binning != "none" or data.distances is not None:
         return []
     if settings.scaling == "none":
-        if words.are_counts(data.features):  # they share a unit already
-            return []
-        return _scale_notes(data, settings) if algorithm.uses_distances and not np.isnan(data.X).any() else []
+        matters = algorithm.uses_distances and not words.are_counts(data.features)  # counts share a unit already
+        return _lopsided_notes(data, settings) if matters and not np.isnan(data.X).any() else []
     if data.scaler and not data.rescaled:
         return []
     offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
@@ -221,6 +223,17 @@ def _text_notes(scene: Scene, algorithm: Algorithm) -> list[Note]:
         return []
     prose = [column.name for column in data.columns if column.name != data.target and words.is_prose(column)]
     return [Note(f"The words of {name!r} are not used.", words.offer_to_count(data, name)) for name in prose[:1]]
+
+
+def _check_matrix(matrix: DistanceMatrix, algorithm: Algorithm) -> None:
+    if not algorithm.accepts_distances:
+        raise InputError(
+            f"This table is a {matrix.kind}, and {algorithm.title} needs coordinates. "
+            "Agglomerative and divisive clustering, DBSCAN, LOF and k-NN anomaly detection can work from it.",
+            Offer("Cluster by linkage", FOR_DISTANCES),
+        )
+    if matrix.fault:
+        raise InputError(f"This {matrix.kind} cannot be used yet. {matrix.fault}")
 
 
 def _checked_features(scene: Scene, algorithm: Algorithm) -> Features:
@@ -274,20 +287,11 @@ def _check_limit(algorithm: Algorithm, rows: int, augmented: int) -> None:
         )
 
 
-def _missing_notes(incomplete: Array, usable: Array, fills: bool, offer: Offer | None) -> list[Note]:
-    notes = []
-    if left_out := int((~usable).sum()):
-        notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", offer))
-    if kept := int((incomplete & usable).sum()):
-        notes.append(Note(f"{count(kept, 'row')} with missing values {'filled in' if fills else 'kept'}."))
-    return notes
-
-
 def _filling(settings: preparation.Preparation, option: tuple[str, ...] = ()) -> Offer:
     return Offer("Fill them in", {"preparation": replace(settings, imputation="median")}, option)
 
 
-def _scale_notes(data: Data, settings: preparation.Preparation) -> list[Note]:
+def _lopsided_notes(data: Data, settings: preparation.Preparation) -> list[Note]:
     quantities = [index for index, feature in enumerate(data.features) if not feature.categorical]
     spread = data.X[:, quantities].std(axis=0)
     if len(data.X) < 10 or (spread > 0).sum() < 2 or spread.max() < LOPSIDED_SPREAD * spread[spread > 0].min():

@@ -38,8 +38,9 @@ QUESTION_REACH = 400
 
 
 class Service:
+    _scene: Scene  # from the first request on
+
     def __init__(self) -> None:
-        self._scene: Scene | None = None
         self._run: Run | None = None
         self._problem = Note("")
         self._framer: Framer | None = None
@@ -62,7 +63,6 @@ class Service:
             elif len(scene.data) <= MOST_ROWS and scene.algorithm not in plugged_in:  # which might fail at once
                 self._advance(SLICE_SECONDS, Position(OPENING_STEPS - 1))  # to tell whether working follows
         self._advance(SEEK_SECONDS, position)
-        assert self._scene is not None
         if not self._run:
             return Shown(problem_frame(self._scene, self._problem), Progress(settled=True))
         if self._framer is None or self._framer.probe != probe:
@@ -99,20 +99,16 @@ class Service:
         return self._progress()
 
     def scores(self, index: int) -> Table:
-        run = self._run
-        if not run or (model := run[index].model) is None:
+        if not (run := self._run):
             return scorecard({}, None)
-        fitted = model.fitted()
-        clusters = run.results(run[index])[run.training.data.rows] if fitted is None else fitted
-        return scorecard(run.cluster_scores(run[index]), clusters)
+        return scorecard(run.cluster_scores(run[index]), run.clusters(run[index]))
 
     def code(self, index: int, grain: int, seconds: float = REPLAY_SECONDS) -> Listing | None:
         """None if the time runs out first. Where the scene cannot run, nothing is lit."""
-        assert self._scene is not None
         if not self._run:
             return listing_of(Trace(roots_of(find(self._scene.algorithm))[0]))
         self._replay = self._replay or Replay(self._run)
-        stops = self._run.stops[min(grain, len(self._run.stops) - 1)]
+        stops = self._run.stops_at(grain)
         earlier = bisect_left(stops, index)
         trace = self._replay.trace(index, seconds, since=stops[earlier - 1] if earlier else None)
         return listing_of(trace) if trace else None
@@ -135,7 +131,6 @@ class Service:
         run = self._run
         if not run or (model := run[run.index_of(position)].model) is None:
             return Examined("There is no model to ask at this step.")
-        assert self._scene is not None
         story = model.explain(run.training.pipeline.apply(np.array([raw_row], float))[0])
         view = Fields((self._framer or Framer(run)).projection, Viewport().fitted(self._scene))
         return Examined(story.caption, tuple(chart.on_canvas(view) for chart in story.charts))
