@@ -3,7 +3,7 @@
 A line can break between two terms. Most terms come again and again, so each is laid out only once: ziamath is slow.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -45,7 +45,7 @@ class Term:
 def terms_of(latex: str) -> tuple[Term, ...]:
     maths = denamespace(ElementTree.fromstring(tex2mml(latex)))
     row = list(maths[0]) if len(maths) == 1 and maths[0].tag == "mrow" else list(maths)
-    return tuple(_typeset(tuple(map(_frozen, elements))) for elements in _split(row))
+    return tuple(_typeset(_markup(elements)) for elements in _split(row))
 
 
 def _split(row: list[ElementTree.Element]) -> list[list[ElementTree.Element]]:
@@ -65,37 +65,18 @@ def _split(row: list[ElementTree.Element]) -> list[list[ElementTree.Element]]:
     return terms
 
 
-def _markup(element: ElementTree.Element) -> str:
-    return ElementTree.tostring(element, encoding="unicode")
-
-
-class Frozen(NamedTuple):
-    """An element as a key, which is far quicker to make than its markup."""
-
-    tag: str
-    attributes: tuple[tuple[str, str], ...]
-    text: str | None
-    children: tuple["Frozen", ...]
-
-
-def _frozen(element: ElementTree.Element) -> Frozen:
-    return Frozen(element.tag, tuple(element.items()), element.text, tuple(map(_frozen, element)))
-
-
-def _thawed(frozen: Frozen) -> ElementTree.Element:
-    element = ElementTree.Element(frozen.tag, dict(frozen.attributes))
-    element.text = frozen.text
-    element.extend(map(_thawed, frozen.children))
-    return element
+def _markup(elements: Iterable[ElementTree.Element]) -> str:
+    return "".join(ElementTree.tostring(element, encoding="unicode") for element in elements)
 
 
 @lru_cache(maxsize=8192)
-def _typeset(elements: tuple[Frozen, ...]) -> Term:
-    node = configured_ziamath().Math(_thawed(Frozen("math", (("display", "block"),), None, elements)), size=SIZE).node
+def _typeset(mathml: str) -> Term:
+    maths = ElementTree.fromstring(f'<math display="block">{mathml}</math>')
+    node = configured_ziamath().Math(maths, size=SIZE).node
     shapes = ElementTree.Element("g")
     glyphs = tuple(_glyphs(node, 0, 0, shapes))
     ascent, descent = max(node.bbox.ymax, 0), max(-node.bbox.ymin, 0)
-    return Term(node.xadvance(), ascent, descent, glyphs, "".join(map(_markup, shapes)))
+    return Term(node.xadvance(), ascent, descent, glyphs, _markup(shapes))
 
 
 def _glyphs(node: Any, x: float, y: float, shapes: ElementTree.Element) -> Iterator[PlacedGlyph]:
