@@ -49,17 +49,15 @@ def command_parser() -> Parser:
         parents=[plugin_parser()],
         description="Without a command, opens the window: on a table, scene or lesson, given by file or by name.",
     )
-    commands = parser.add_subparsers(prog="playground", title="commands", metavar="")
+    commands = parser.add_subparsers(prog="playground", title="commands", dest="command", metavar="")
 
     lister = commands.add_parser("list", help="list what is built in")
     lister.add_argument(
         "what", nargs="?", choices=["algorithms", "datasets", "lessons", "exercises", "labs"], default="algorithms"
     )
-    lister.set_defaults(command="listing")
 
     describing = commands.add_parser("describe", help="show how a table is read")
     describing.add_argument("data", metavar="FILE")
-    describing.set_defaults(command="describe")
 
     running = commands.add_parser("run", help="run an algorithm and print its steps")
     running.add_argument("algorithm")
@@ -78,7 +76,6 @@ def command_parser() -> Parser:
     running.add_argument("--hidden-share", metavar="F", help="the share of training labels to hide")
     running.add_argument("--sample", metavar="N", help="train on this many rows, picked by the seed")
     running.add_argument("--save", type=Path, metavar="SCENE")
-    running.set_defaults(command="run")
 
     exporting = commands.add_parser(
         "export", help="write a scene or lesson as a picture, film, slides, page, script or table"
@@ -93,7 +90,6 @@ def command_parser() -> Parser:
     exporting.add_argument("--solution", action="store_true", help="a worked solution, as .pdf or .html")
     exporting.add_argument("--size", default="1280x720", metavar="WxH")
     exporting.add_argument("--theme", choices=["light", "dark", "high-contrast"], default="light")
-    exporting.set_defaults(command="export")
 
     setting = commands.add_parser("exercises", help="write homework: different variants of exercises to do by hand")
     setting.add_argument("topics", nargs="+", metavar="TOPIC", help="from `playground list exercises`, or `all`")
@@ -103,12 +99,10 @@ def command_parser() -> Parser:
     setting.add_argument(
         "-o", "--output", type=Path, required=True, metavar="OUT", help="ending in .pdf, .html, .xml (Moodle) or .json"
     )
-    setting.set_defaults(command="exercises")
 
     starting = commands.add_parser("lab", help="write a starter: a few functions for a student to fill in")
     starting.add_argument("algorithm", help="from `playground list labs`")
     starting.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.py", help="a new file")
-    starting.set_defaults(command="lab")
 
     checking = commands.add_parser(
         "check",
@@ -119,7 +113,6 @@ def command_parser() -> Parser:
     )
     checking.add_argument("files", nargs="+", type=Path, metavar="FILE.py|FOLDER")
     checking.add_argument("--timeout", type=float, default=30, metavar="SECONDS", help="for each file; by default 30")
-    checking.set_defaults(command="check")
 
     for command in (lister, describing, running, checking):
         command.add_argument("--json", action="store_true")

@@ -16,8 +16,8 @@ from playground.bundled import ASSETS
 from playground.core.parameters import build
 from playground.core.preparation import Preparation
 from playground.data import catalogue
-from playground.data.dataset import Dataset, Recipe, drawn
-from playground.data.edits import add_points, class_names
+from playground.data.dataset import Dataset, Recipe, blank
+from playground.data.edits import add_points
 from playground.engine.frames.layout import Layout
 from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import LAST, Position
@@ -84,9 +84,9 @@ def _slide(entry: dict[str, Any]) -> Slide:
     place = entry.get("pane", 1) - 1  # of the slide's own scene, which the caption and the charts are about
     comparison = Comparison(rivals, place, together=entry.get("together", False), shaded=entry.get("shaded", True))
     probe = (float(entry["probe"][0]), float(entry["probe"][1])) if "probe" in entry else None
-    bookmark = Bookmark(scene, position(entry.get("step", 1)), None, probe, entry.get("chart", ""), comparison)
-    bookmark = replace(bookmark, layout=Layout(entry.get("swapped")))
-    bookmark = replace(bookmark, sliders=tuple(entry.get("sliders", ())))
+    step, chart = position(entry.get("step", 1)), entry.get("chart", "")
+    layout, sliders = Layout(entry.get("swapped")), tuple(entry.get("sliders", ()))
+    bookmark = Bookmark(scene, step, None, probe, chart, comparison, layout=layout, sliders=sliders)
     stops, hidden = tuple(map(position, entry.get("stops", ()))), tuple(entry.get("hidden", ()))
     return Slide(bookmark, entry["title"], text, notes, stops, hidden)
 
@@ -95,7 +95,7 @@ def _start(entry: dict[str, Any]) -> Scene:
     """A slide with no `data` may name the entry whose `example` it starts from, settings and all."""
     if "example" in entry and "data" not in entry:
         return example_scene(entry["example"], find(entry["example"]).works)
-    return Scene(_data(entry), entry["algorithm"], test_share=0, seed=0)
+    return Scene(_data(entry), entry["algorithm"])
 
 
 def _pane(entry: dict[str, Any]) -> Pane:
@@ -105,10 +105,7 @@ def _pane(entry: dict[str, Any]) -> Pane:
 def _data(entry: dict[str, Any]) -> Dataset:
     """`data` is a name or a generator's recipe. `points`, rows of x, y and class, are added to it or stand alone."""
     source = entry.get("data")
-    if source is None:
-        data = drawn("Drawing", np.empty((0, 2)), np.empty(0), class_names((), 2))
-    else:
-        data = catalogue.load(source if isinstance(source, str) else Recipe(**source))
+    data = blank() if source is None else catalogue.load(source if isinstance(source, str) else Recipe(**source))
     data = data.with_roles(None, entry.get("target"))
     data = data.with_roles(data.trainable if entry.get("features") == "all" else entry.get("features"))
     for x, y, label in entry.get("points", ()):

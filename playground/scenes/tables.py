@@ -68,11 +68,8 @@ def _restored_column(saved: SavedColumn, cells: list[Cell]) -> Column:
         if isinstance(cell, str):
             found = day(cell, True) if saved.kind == "date" else codes.get(cell) if column.categorical else None
         else:
-            found = (
-                None
-                if column.categorical or (saved.kind == "date" and not DAY_RANGE[0] <= cell <= DAY_RANGE[1])
-                else cell
-            )
+            fits = DAY_RANGE[0] <= cell <= DAY_RANGE[1] if saved.kind == "date" else saved.kind == "numeric"
+            found = cell if fits else None
         if found is None:
             raise InputError(
                 f"Row {row} holds {str(cell)[:30]!r}, which does not fit the {saved.kind} column {saved.name!r}."
