@@ -11,7 +11,7 @@ from playground.data.column import MAX_CLASSES, Column, Kind
 from playground.data.dataset import BY_HAND, DAY_RANGE, UNLABELLED, Array, Dataset, default_axes, unique_names
 from playground.data.distance_matrix import distance_matrix
 from playground.data.identifiers import NUMBERING, next_names
-from playground.data.words import recounted
+from playground.data.words import recounted, texts_of
 from playground.errors import InputError
 
 ANOMALY_KINDS = ("global", "contextual", "collective")  # as class names, they tell a detector what it should find
@@ -144,10 +144,8 @@ def _with_roles_following(before: Dataset, after: Dataset) -> Dataset:
         return after
     if before.axes == _first_columns(before):
         after = replace(after, axes=_first_columns(after))
-    filled = _filled_columns(after)
-    if set(_filled_columns(before)) <= set(before.features) <= set(before.trainable) and filled != _filled_columns(
-        before
-    ):
+    filled_before, filled = _filled_columns(before), _filled_columns(after)
+    if set(filled_before) <= set(before.features) <= set(before.trainable) and filled != filled_before:
         after = replace(after, chosen_features=None if set(filled) <= set(after.axes) else tuple(filled))
     return after
 
@@ -207,7 +205,7 @@ def rename_column(data: Dataset, old: str, new: str) -> Dataset:
 def convert_column(data: Dataset, name: str, kind: Kind, order: tuple[str, ...] = ()) -> Dataset:
     """Refuses if a cell would be lost."""
     column = data.column(name)
-    cells = [column.text(value) for value in column.values.tolist()]
+    cells = texts_of(column)
     converted = Column(name, kind, np.empty(0))
     if converted.categorical:
         return data.with_columns(coded(name, cells, kind, order or column.levels))

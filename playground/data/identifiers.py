@@ -58,7 +58,7 @@ def heads_row_numbers(name: str) -> bool:
 
 def next_names(column: Column, wanted: int) -> list[str]:
     """Unused names that carry on from the last: A8 gives A9, F gives G, and 10, 20 give 30."""
-    values = column.values[~np.isnan(column.values)]
+    values = column.known
     if not column.categorical:
         stride = max(np.diff(column.distinct).min(initial=np.ptp(values)), 1)
         return [column.text(values.max() + stride * (index + 1)) for index in range(wanted)]
@@ -140,7 +140,7 @@ def _numbers_rows(column: Column) -> bool:
 
 def _whole_values(column: Column) -> Array:
     """Empty unless every value is a whole number or a category."""
-    values = column.values[~np.isnan(column.values)]
+    values = column.known
     return values if column.kind != "date" and not (values % 1).any() else values[:0]
 
 

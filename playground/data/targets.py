@@ -40,7 +40,7 @@ def is_quantity(column: Column) -> bool:
     gaps = np.ptp(distinct) + 1 - len(distinct)
     if len(distinct) <= FEW_CODES:
         return not (gaps <= 2 and -2 <= distinct[0] <= 4 and filled >= 2 * len(distinct))
-    rarest = np.unique(column.values[~np.isnan(column.values)], return_counts=True)[1].min()
+    rarest = np.unique(column.known, return_counts=True)[1].min()
     return not (gaps == 0 and distinct[0] in (0, 1) and rarest >= 3)
 
 

@@ -7,7 +7,7 @@ from playground.data.cells import MISSING, is_number
 from playground.data.dataset import MAX_COLUMNS, check_size
 from playground.data.readers.headers import SAMPLE_ROWS
 from playground.data.readers.layout import usual_width
-from playground.data.readers.table import ReadOptions, Row, Table
+from playground.data.readers.table import ReadOptions, Row, Table, trimmed
 from playground.errors import InputError
 from playground.wording import count
 
@@ -40,7 +40,7 @@ def holds_baskets(rows: Sequence[Row], options: ReadOptions) -> bool:
     """In doubt a file is a table: so is one with a name for each column, or with just one line too long."""
     if all(len(cells) == 1 for _, cells in rows[:SAMPLE_ROWS]):  # each line in quotes
         return are_baskets([listed(cells[0]) for _, cells in rows[:SAMPLE_ROWS]])
-    lines = [_trimmed(cells) for _, cells in rows[:SAMPLE_ROWS]]
+    lines = [trimmed(cells) for _, cells in rows[:SAMPLE_ROWS]]
     width = usual_width(lines)
     odd = [len(items) for items in lines if len(items) != width]
     if len(odd) < RAGGED_SHARE * len(lines) or (len(odd) == 1 and odd[0] > width):
@@ -53,7 +53,7 @@ def holds_baskets(rows: Sequence[Row], options: ReadOptions) -> bool:
 
 def read(rows: Sequence[Row], file_name: str, options: ReadOptions) -> Table:
     check_size(len(rows), 0)
-    lines = [listed(cells[0]) if len(cells) == 1 else _trimmed(cells) for _, cells in rows]
+    lines = [listed(cells[0]) if len(cells) == 1 else trimmed(cells) for _, cells in rows]
     has_header = len(lines[0]) == 1 and _is_unlike_the_rest(lines) if options.header is None else options.header
     baskets = [set(items) - MISSING for items in lines[has_header:]]
     items = sorted(set().union(*baskets), key=lambda item: (item.casefold(), item))
@@ -73,11 +73,6 @@ def read(rows: Sequence[Row], file_name: str, options: ReadOptions) -> Table:
         notes.append(f"Items that differ only by case count apart, such as {alike[0]!r}.")
     numbers = [line for line, _ in rows[has_header:]]
     return Table(file_name, items, list(columns.values()), numbers, options, has_header, notes=tuple(notes))
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    """Without the empty cells that a spreadsheet pads a short line with."""
-    return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
 
 
 def _is_unlike_the_rest(lines: Sequence[Sequence[str]]) -> bool:

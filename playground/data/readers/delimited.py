@@ -89,7 +89,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _cuts_all_alike(lines: list[str], separator: str) -> bool:
-    widths = {len(cells) for line in lines for _, cells in split([line[:50_000]], separator, "the file")}
+    widths = {len(cells) for _, cells in _line_by_line(lines, separator)}
     return len(widths) == 1 and widths != {1}
 
 
@@ -128,9 +128,7 @@ def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:
     source = (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     line, whole = 1, "".join(lines)
-    padded = (
-        any(space in whole for space in " \t\u00a0".replace(separator, "")) or not whole.isascii() or separator == " "
-    )
+    padded = separator == " " or not whole.isascii() or any(space in whole for space in " \t".replace(separator, ""))
     try:
         for cells in reader:
             if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:
@@ -143,18 +141,21 @@ def split(lines: list[str], separator: str, file_name: str) -> Iterator[Row]:
         raise InputError(f"Line {line} of {file_name} has an unclosed quotation mark or a huge cell.") from error
 
 
+def _line_by_line(lines: list[str], separator: str) -> list[Row]:
+    """For a guess, in which no quotation mark reaches past its own line."""
+    return [row for line in lines for row in split([line[:50_000]], separator, "the file")]
+
+
 def _basket_separator(lines: list[str], options: ReadOptions) -> str | None:
     """What stands between the items, if the lines are baskets. They cut unevenly, so `_fitness` cannot tell."""
     separator = max(baskets.SEPARATORS, key=lambda candidate: sum(candidate in line for line in lines))
-    rows = [row for line in lines for row in split([line[:50_000]], separator, "the file")]
+    rows = _line_by_line(lines, separator)
     return separator if rows and baskets.holds_baskets(rows, options) else None
 
 
 def _fitness(lines: list[str], separator: str) -> tuple[float, float]:
     """How evenly a separator cuts the lines, then the share of numbers among the pieces."""
-    rows = []
-    for line in lines:
-        rows += [cells for _, cells in split([line[:50_000]], separator, "the file")]
+    rows = [cells for _, cells in _line_by_line(lines, separator)]
     width = usual_width(rows) if rows else 0
     if width < 2:
         return 0, 0

@@ -8,7 +8,7 @@ import numpy as np
 from playground.data.cells import PLACEHOLDERS, is_number, number
 from playground.data.dataset import MAX_COLUMNS, unique_names
 from playground.data.distance_matrix import HEADING, LEAST_POINTS, as_matrix
-from playground.data.readers.table import Declaration, ReadOptions, Row, Table
+from playground.data.readers.table import Declaration, ReadOptions, Row, Table, trimmed
 
 BLANKS = PLACEHOLDERS | {"x", "X", "×", "*"}
 MOST_TITLES = 2
@@ -23,7 +23,7 @@ def find_matrix(rows: list[Row], file_name: str, options: ReadOptions) -> Table 
     """As a whole square, with the same names in its header and its first column."""
     if len(rows) > MAX_COLUMNS or not could_be_one(len(rows), max((len(cells) for _, cells in rows), default=0)):
         return None
-    grid = [_trimmed(cells) for _, cells in rows]
+    grid = [trimmed(cells) for _, cells in rows]
     titles = 0
     while titles < MOST_TITLES and len(grid[titles]) == 1 and " " in grid[titles][0]:
         titles += 1
@@ -40,10 +40,6 @@ def find_matrix(rows: list[Row], file_name: str, options: ReadOptions) -> Table 
         columns = [names, *zip(*square, strict=True)]
         return Table(file_name, [heading, *names], list(columns), lines, options, has_header, declared=declared)
     return None
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
 
 
 def _matrix(header: list[str], names: list[str], values: Cells, decimal: str | None) -> tuple[list[str], Cells] | None:

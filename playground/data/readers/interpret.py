@@ -18,6 +18,7 @@ from playground.data.readers.decimals import decimal_marks
 from playground.data.readers.sampling import mostly, sample_of
 from playground.data.readers.table import Declaration, Table, cell_text
 from playground.data.targets import likely_target, marked_target
+from playground.data.words import texts_of
 from playground.errors import InputError
 from playground.wording import listing
 
@@ -49,7 +50,9 @@ def interpret(table: Table, corrections: Mapping[str, Declaration] | None = None
     ids = identifiers(columns)
     metas = [name for name in table.metas if name not in (*ids, *(corrections or ()))]
     if changed := [column.name for column in columns if column.name in metas and column.kind != "text"]:
-        columns = [_as_text(column) if column.name in changed else column for column in columns]
+        columns = [
+            coded(column.name, texts_of(column), "text") if column.name in changed else column for column in columns
+        ]
         notes.append(f"Kept as text, which does not train, since the file marks them as meta: {listing(changed)}.")
 
     eligible = [column for column in columns if column.name not in table.metas]
@@ -121,7 +124,3 @@ def _stored_column(name: str, values: Array, notes: list[str]) -> Column:
     if (infinite := np.isinf(values)).any():
         notes.append(f"{name!r} has infinite values, read as missing: the first is in row {infinite.argmax() + 1}.")
     return Column(name, "numeric", checked_numbers(name, np.where(infinite, np.nan, values)))
-
-
-def _as_text(column: Column) -> Column:
-    return coded(column.name, [column.text(value) for value in column.values.tolist()], "text")

@@ -93,11 +93,8 @@ def _is_readable(matrix: memoryview, order: str, nested: bool = False) -> bool:
         return False
     (_, shape), _, *data = parts
     sizes = struct.unpack(f"{order}{len(shape) // 4}I", shape)
-    if (
-        len(flags) != 8
-        or len(sizes) < 2
-        or (array_class != _SPARSE and prod(max(1, each) for each in sizes) > MAX_BYTES)
-    ):
+    too_large = array_class != _SPARSE and prod(max(1, each) for each in sizes) > MAX_BYTES
+    if len(flags) != 8 or len(sizes) < 2 or too_large:
         raise ValueError("not a matrix's header")
     if array_class == _CELL:
         sound = len(data) == prod(sizes) and all(kind == _MATRIX for kind, _ in data)

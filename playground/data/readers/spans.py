@@ -28,7 +28,7 @@ def spans(book: ZipFile) -> Iterator[tuple[int, int]]:
 
 def open_document_merges(book: ZipFile, sheet: int) -> list[Merge]:
     merges = []
-    for index, row, column, attributes in _cells(book.read("content.xml")) if "content.xml" in book.namelist() else ():
+    for index, row, column, attributes in _cells(book.read("content.xml")):
         if index == sheet and (spanned := dict(_SPANNED.findall(attributes))):
             rows, columns = int(spanned.get(b"rows", 1)), int(spanned.get(b"columns", 1))
             merges.append(((row - 1, column - 1), (row + rows - 2, column + columns - 2)))

@@ -88,6 +88,11 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the empty cells that a spreadsheet pads a short line with."""
+    return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
+
+
 def check_cells(rows: int, columns: int, what: str) -> None:
     if rows * columns > MAX_CELLS:
         raise InputError(f"{what} spans {rows:,} rows of {columns:,} columns; the limit is {MAX_CELLS:,} cells.")

@@ -9,12 +9,11 @@ from numpy.random import Generator
 from playground.data.column import Column
 from playground.data.dataset import Array, Dataset, Recipe, drawn
 from playground.data.synthetic import anomalies, trends, wide_tables
-from playground.data.synthetic.manifolds import arch
 from playground.data.synthetic.populations import ice_cream, pets, two_groups
-from playground.data.synthetic.strokes import noisy_stroke
 
 Cloud = tuple[Array, Array]  # positions (n, 2) and class indices (n,)
 MAX_SIZE = 20_000
+STROKE_RUNS = 5
 TRENDS, ANOMALIES, EVALUATION = "For regression", "With anomalies", "For evaluation"
 
 
@@ -54,6 +53,14 @@ def xor(size: int, noise: float, rng: Generator) -> Cloud:
     spread = 0.1 + 0.7 * noise
     positions, corner = _gaussians(size, rng, *[(x, y, spread, 1) for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))])
     return positions, corner % 2
+
+
+def arch(size: int, noise: float, rng: Generator) -> Cloud:
+    """A curve with three classes in turn along it. It leans, so that its longest axis is clear even once scaled."""
+    along = (np.arange(size) + rng.uniform(size=size)) / size
+    x = 5 * along - 2.5
+    positions = np.column_stack([x, 1.2 + 0.3 * x - 0.42 * x**2])
+    return positions + rng.normal(0, 0.45 * noise, (size, 2)), np.arange(size) * 3 // size
 
 
 def spirals(size: int, noise: float, rng: Generator) -> Cloud:
@@ -111,6 +118,15 @@ def ordered(size: int, noise: float, rng: Generator) -> Cloud:
     across = 1.1 * (labels - 1.5) + rng.uniform(-0.25, 0.25, size) + rng.normal(0, 0.5 * noise, size)
     along = 0.45 * (labels - 1.5) + rng.uniform(-1.4, 1.4, size)
     return np.outer(across, [0.8, 0.6]) + np.outer(along, [0.6, -0.8]), labels
+
+
+def noisy_stroke(size: int, noise: float, rng: Generator) -> Dataset:
+    """A shaky line from left to right, which runs high for class A and low for class B, by turns. Its order counts."""
+    along = (np.arange(size) + 0.5) / size
+    lengths = rng.uniform(0.7, 1.3, STROKE_RUNS)
+    labels = np.searchsorted(lengths.cumsum() / lengths.sum(), along) % 2
+    height = 0.6 - 1.2 * labels + rng.normal(0, 2 * noise, size)
+    return drawn("Noisy stroke", np.column_stack([8 * along - 4, height]).round(3), labels)
 
 
 @dataclass(frozen=True)
