@@ -7,12 +7,12 @@ import pytest
 
 from playground.algorithms import registry
 from playground.core.algorithm import Task
-from playground.core.parameters import variants
 from playground.data.dataset import Recipe
 from playground.data.synthetic.generators import generate
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from tests.stock import STOCK, stock_scene
+from tools.variants import variants
 
 ALGORITHMS = list(registry())
 VARIANTS = [

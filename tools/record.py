@@ -21,7 +21,6 @@ import numpy as np
 from playground.algorithms import registry
 from playground.core.algorithm import Task
 from playground.core.models import Model
-from playground.core.parameters import variants
 from playground.core.working import working_of
 from playground.data import catalogue
 from playground.data.dataset import drawn
@@ -31,6 +30,7 @@ from playground.engine.scene import Scene, example_scene
 from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from tests.contract import QUICK, small_scene, spread_over
+from tools.variants import variants
 
 MOST_STEPS = 3_000
 

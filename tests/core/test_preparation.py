@@ -7,13 +7,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, StandardScaler
 
 import playground
-from playground.core.parameters import variants
 from playground.core.preparation import Preparation
 from playground.data import catalogue, edits
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
 from playground.engine.timeline.training import prepare
 from tests.support import arrays
+from tools.variants import variants
 
 X, _ = arrays("wine")
 
