@@ -55,6 +55,7 @@ def command_parser() -> Parser:
     lister.add_argument(
         "what", nargs="?", choices=["algorithms", "datasets", "lessons", "exercises", "labs"], default="algorithms"
     )
+    lister.set_defaults(command="listing")  # a module called `list` would hide the built-in
 
     describing = commands.add_parser("describe", help="show how a table is read")
     describing.add_argument("data", metavar="FILE")
