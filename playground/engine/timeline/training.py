@@ -168,7 +168,7 @@ def _usable_rows(
     notes = []
     if left_out := int((~usable).sum()):
         notes.append(Note(f"{count(left_out, 'row')} with missing values left out.", offer))
-    if kept := np.count_nonzero(gaps[usable]):
+    if kept := int((gaps[usable] > 0).sum()):
         notes.append(Note(f"{count(kept, 'row')} with missing values {'filled in' if fills else 'kept'}."))
     return usable, notes
 
