@@ -14,6 +14,7 @@ from playground.core.working import working_of
 from playground.engine.timeline.run import Run
 from playground.exercises.exercise import Numbers
 from playground.exercises.topics import generate, topics
+from playground.exercises.written_solution import written_steps
 
 NAMES = np.array(list("ABCDEF"))
 
@@ -142,3 +143,10 @@ def test_each_number_is_in_the_working_of_its_step(name):
             shown = " ".join([story.caption, *cells]).translate(str.maketrans("(),", "   ")).split()
             for value in np.ravel(question.answer):
                 assert (decimal(value, 6) if name == "mlp" else precise(value)) in shown, (seed, question.name)
+
+
+def test_the_written_svm_solution_has_none_of_smos_updates():
+    for seed in range(5):
+        exercise = generate(topics()["svm"], seed)
+        run = Run(exercise.scene).advance()
+        assert list(written_steps(exercise, run)) == [0, len(run) - 1]

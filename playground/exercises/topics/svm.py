@@ -13,7 +13,7 @@ SIZE, SIDE = 6, 8
 MOST_PAIRS = 5
 LUCKY_STARTS = 0.5  # kept of those that SMO solves at once, in which the first positive point is a support vector
 GAPS = np.array([[2, 0], [0, 2], [1, 1], [2, 2], [1, 2], [2, 1], [1, 3], [3, 1]])  # whose w is a short decimal
-FIRST_PAIR, FIRST_LINE = 1, 2  # the steps; any line from the first on may be the best
+FIRST_LINE = 2  # the step; any line from the first on may be the best
 CLEAR = 1.5  # the least y f(x) of the other points, so that a sketch shows them to be off the margin
 
 
@@ -37,8 +37,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
     if len(events) == 2 and rng.random() > LUCKY_STARTS:
         return None
 
-    picked_at_once = set(events[0][:2]) == set(np.flatnonzero(alpha_y))
-    names, end = letters(SIZE), len(events)
+    names, end = letters(SIZE), len(events) + 1  # after SMO's steps: the optimum, as it is worked by hand
     b, alpha = round(float(last.b - w @ mean), 9) + 0.0, round(float(alpha_y.max()), 9)
     length = float(np.linalg.norm(w))
     questions = [
@@ -49,7 +48,7 @@ def draw(rng: np.random.Generator) -> Exercise | None:
             options=names,
             hint="Sketch the points. Look for the two of opposite classes that are nearest to each other.",
             slips={"Those are the points with α = 0.": named(alpha_y == 0)},
-            step=FIRST_PAIR if picked_at_once else end,
+            step=end,
         ),
         Numbers(
             name="weights",
