@@ -84,21 +84,22 @@ def _wcss(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
 
 
 def _silhouette(sweep: Sweep, trials: Sequence[Trial]) -> Telling:
-    trial, near, clusters = trials[-1], trials[-1].closeness, trials[-1].clustering.clusters
+    trial, near, clusters = trials[-1], trials[-1].silhouette, trials[-1].clustering.clusters
     assert near
-    x = int(ties.argmin(np.where(np.bincount(clusters)[clusters] > 1, near.silhouettes, np.inf), 1))
+    x = int(ties.argmin(np.where(np.bincount(clusters)[clusters] > 1, near.s, np.inf), 1))
     caption = (
         f"With k = {trial.k} the mean silhouette is {num(trial.score)}. The worst placed point is on average "
         f"{num(near.a[x])} from its own cluster (a) and {num(near.b[x])} from the next (b)."
     )
     yield caption
-    a, b = operands(near.silhouettes[x], lambda a, b: (b - a) / max(a, b), near.a[x], near.b[x])
+    a, b = operands(near.s[x], lambda a, b: (b - a) / max(a, b), near.a[x], near.b[x])
     formula = [
         r"s = (b - a) / \max(a, b)",
-        rf"= ({tex(b)} - {tex(a)}) / {tex(max(a, b))} = {tex(near.silhouettes[x])}",
+        rf"= ({tex(b)} - {tex(a)}) / {tex(max(a, b))} = {tex(near.s[x])}",
         rf"\bar s = {tex_quotient(trial.score * len(clusters), len(clusters), trial.score)}",
     ]
-    ends = np.flatnonzero((clusters == clusters[x]) | (clusters == near.next_best[x]))[:MOST_SPOKES]
+    next_best = np.unique(clusters)[ties.argmin(near.to_others[x], sweep.scale + near.b[x])]
+    ends = np.flatnonzero((clusters == clusters[x]) | (clusters == next_best))[:MOST_SPOKES]
     lines = Segments([x], ends, label="distances in a and b", role="faint", groups=clusters[ends])
     story = picture(
         curve(sweep, trials), trial, caption, formula, lines, Rings([x], label="worst placed", role="focus")

@@ -14,9 +14,9 @@ from playground.core.charts.distributions import Silhouettes
 from playground.core.marks import Mark, Segments
 from playground.core.scorecard import ALL_ALONE, ONE_CLUSTER
 from playground.core.step import NO_GROUP, Story
-from playground.metrics.silhouettes import Closeness, closeness
 from playground.textbook.arrays import Array
 from playground.textbook.clustering.restarts import Clustering, squares_scale
+from playground.textbook.clustering.scores import Silhouette, silhouette
 
 MOST_SPOKES = 400
 MEASURES = {"elbow": "WCSS", "silhouette": "mean silhouette", "calinski-harabasz": "Calinski-Harabasz", "gap": "gap"}
@@ -75,9 +75,9 @@ class Trial:
         return f"With k = {self.k} the WCSS is 0. The score is undefined: it would {cannot}."
 
     @cached_property
-    def closeness(self) -> Closeness | None:
+    def silhouette(self) -> Silhouette | None:
         X = self.sweep.data.X
-        return closeness(X, self.clustering.clusters, self.sweep.scale) if 1 < self.k < len(X) else None
+        return silhouette(X, self.clustering.clusters, self.sweep.scale) if 1 < self.k < len(X) else None
 
 
 def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> Chart:
@@ -111,7 +111,7 @@ def curve(sweep: Sweep, trials: Sequence[Trial], best: Trial | None = None) -> C
 def picture(chart: Chart, trial: Trial, caption: str, formula: list[str], *marks: Mark) -> Story:
     """Without marks of its own, each point has a spoke to its centroid."""
     X, clustering = trial.sweep.data.X, trial.clustering
-    values = {"silhouette": trial.closeness.silhouettes} if trial.closeness else {}
+    values = {"silhouette": trial.silhouette.s} if trial.silhouette else {}
     instead = ONE_CLUSTER if trial.k == 1 else ALL_ALONE
     plot = Silhouettes("Silhouettes", values.get("silhouette", np.empty(0)), clustering.clusters, instead)
     plot = replace(plot, data_rows=np.arange(len(X)), on_request=trial.sweep.method != "silhouette")
