@@ -151,7 +151,7 @@ def spokes(data: Data, centroids: Array, clusters: Array) -> list[Mark]:
 
 def are_the_classes(data: Data, clusters: Array) -> bool:
     """Whether each cluster is exactly one class."""
-    pairs = np.unique(np.column_stack([data.y, clusters]), axis=0)
+    pairs = set(zip(data.y.tolist(), clusters.tolist(), strict=True))
     return len(pairs) == len(np.unique(data.y)) == len(np.unique(clusters))
 
 

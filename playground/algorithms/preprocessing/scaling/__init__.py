@@ -90,7 +90,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 
 def dominance(cloud: Cloud, scaler: Scaler) -> str:
-    parts = parts_in_distance(scaler.apply(cloud.data.X)[:, cloud.columns])
+    parts = parts_in_distance(cloud.scaled(scaler))
     if len(parts) > 1 and parts.any() and np.allclose(parts, parts[0]):
         return "every feature has the same part in the squared distances"
     name = cloud.data.features[cloud.columns[ties.argmax(parts, 1)]].name
@@ -156,7 +156,7 @@ def tell_unit(cloud: Cloud, scaler: Scaler, column: int, method: Method) -> Tell
 
 @told_later
 def tell_scaled(cloud: Cloud, scaler: Scaler) -> Telling:
-    (old, _), (new, _) = cloud.neighbours(cloud.row, cloud.raw), cloud.neighbours(cloud.row, scaler)
+    (old, _), (new, _) = cloud.neighbours(cloud.raw), cloud.neighbours(scaler)
     changed = len(np.setdiff1d(new, old))
     outcome = f"has changed {changed} of its" if changed else "has kept its"
     caption = f"Scaled, {dominance(cloud, scaler)}. The point {outcome} {count(len(new), 'nearest neighbour')}."

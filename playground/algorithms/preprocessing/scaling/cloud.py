@@ -45,31 +45,29 @@ class Cloud:
         ranges = np.ptp(self.data.X[:, self._shown(None)], axis=0)
         return self.data.table.axes == ("x1", "x2") or bool(ranges.max() <= TO_SCALE_UP_TO * ranges.min())
 
-    def neighbours(self, row: int, scaler: Scaler) -> tuple[Array, float]:
-        """The nearest other rows, and the distance to the last of them."""
-        X = scaler.apply(self.data.X)[:, self.columns]
-        [distances] = scipy.spatial.distance.cdist(X[[row]], X)
-        nearest = k_smallest(distances, NEIGHBOURS + 1)
-        nearest = nearest[nearest != row][:NEIGHBOURS]
-        return nearest, float(distances[nearest].max(initial=0))
+    def scaled(self, scaler: Scaler) -> Array:
+        return scaler.apply(self.data.X)[:, self.columns]
+
+    def neighbours(self, scaler: Scaler) -> tuple[Array, float]:
+        return _nearest(self.scaled(scaler), self.row)
 
     @cached_property
     def row(self) -> int:
         """The one that scaling brings the most neighbours of its own class, or else the most new ones."""
-        y = self.data.y
+        y, before, after = self.data.y, self.scaled(self.raw), self.scaled(self.final)
 
         def change(row: int) -> tuple[int, int, float]:
-            (old, _), (new, radius) = self.neighbours(row, self.raw), self.neighbours(row, self.final)
+            (old, _), (new, radius) = _nearest(before, row), _nearest(after, row)
             gained = int((y[new] == y[row]).sum() - (y[old] == y[row]).sum())
-            return gained, len(np.setdiff1d(new, old)), -radius
+            return gained, len({*new} - {*old}), -radius
 
         size = min(len(y), CANDIDATES, 2_000_000 // self.data.X.size + 1)
         return max(np.linspace(0, len(y) - 1, size).astype(int).tolist(), key=change)
 
     def charts(self, scaler: Scaler) -> list[Bars]:
-        data, (nearest, _) = self.data, self.neighbours(self.row, scaler)
+        data, (nearest, _) = self.data, self.neighbours(scaler)
         names = [data.features[column].name for column in self.columns]
-        parts = 100 * parts_in_distance(scaler.apply(data.X)[:, self.columns])
+        parts = 100 * parts_in_distance(self.scaled(scaler))
         charts = [Bars("Distances", names, parts.round(1), "% of the squared distances", full=100)]
         if len(labelled := nearest[data.y[nearest] != UNLABELLED]):
             classes = np.unique(data.y[labelled]) if len(data.classes) > NEIGHBOURS else np.arange(len(data.classes))
@@ -81,7 +79,7 @@ class Cloud:
         return charts
 
     def marks_on_table(self) -> list[Mark]:
-        nearest, radius = self.neighbours(self.row, self.raw)
+        nearest, radius = self.neighbours(self.raw)
         return self._neighbourhood([self.row], nearest, radius)
 
     def _neighbourhood(self, centre: list[int] | Array, neighbours: Array, radius: float) -> list[Mark]:
@@ -115,10 +113,10 @@ class Cloud:
         )
 
         marks: list[Mark] = [Cuts(axis, [-each / zoom], role="faint") for axis, each in enumerate(middle)]
-        nearest, radius = self.neighbours(self.row, scaler)
+        nearest, radius = self.neighbours(scaler)
         marks += self._neighbourhood(places[self.row], places[nearest], radius / zoom)
         if column is None:
-            lost = np.setdiff1d(self.neighbours(self.row, self.raw)[0], nearest)
+            lost = np.setdiff1d(self.neighbours(self.raw)[0], nearest)
             marks.append(Rings(places[lost], label="former neighbour", role="alert"))
         return plane, marks
 
@@ -134,6 +132,14 @@ class Cloud:
         if scaler.unit[column] != 1:
             return f"scaled {UNIT.sub('', name)}"
         return name + (", shifted" if origin == self.data.X[:, column].min() else ", centred") if origin else name
+
+
+def _nearest(X: Array, row: int) -> tuple[Array, float]:
+    """The nearest other rows, and the distance to the last of them."""
+    [distances] = scipy.spatial.distance.cdist(X[[row]], X)
+    nearest = k_smallest(distances, NEIGHBOURS + 1)
+    nearest = nearest[nearest != row][:NEIGHBOURS]
+    return nearest, float(distances[nearest].max(initial=0))
 
 
 def _view(values: Array) -> tuple[Array, float]:
