@@ -148,3 +148,11 @@ def test_points_in_one_place_get_the_offer_of_the_example(name):
     with pytest.raises(InputError, match="two places") as refusal:
         Run(scene)
     assert len(Run(replace(scene, **refusal.value.offer.changes)))
+
+
+def test_on_images_the_vaes_canvas_places_each_at_its_two_loss_terms():
+    end = last_step("vae", "works", 0)
+    plane = end.story.plane
+    assert plane.axes == ("KL divergence", "reconstruction loss")
+    assert np.nanmean(plane.xy, axis=0) == pytest.approx([end.metrics["kl"], end.metrics["reconstruction"]])
+    assert Run(Scene(ring(), "vae", {"max_iter": 15})).advance()[-1].story.plane is None

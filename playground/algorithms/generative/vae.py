@@ -16,6 +16,7 @@ from playground.core.charts.latent_space import ACTIVATION, LatentSpace
 from playground.core.marks import Samples, Segments
 from playground.core.models import Model
 from playground.core.parameters import integer, number
+from playground.core.plane import Plane
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.pixels import pixel_grid
@@ -222,8 +223,19 @@ def picture(
         marks,
         [chart, _loss_curves(model)],
         working=lambda: [_working(study, through)],
+        plane=None if study.pixels is None else _loss_plane(study, through),
         notes=notes if len(study.shown) < len(data.X) else [],
     )
+
+
+def _loss_plane(study: Study, through: Passed) -> Plane:
+    """No two pixels make a picture, so each image stands at its own two terms of the loss."""
+    data, (_, untrained_loss, _) = study.data, study.history[0]
+    assert data.table is not None
+    xy = np.full((len(data.table), 2), np.nan)
+    xy[data.rows[study.shown]] = np.column_stack([through.kl, through.reconstruction])
+    right, top = max(FAR, through.kl.max()), max(1.3 * untrained_loss, through.reconstruction.max())
+    return Plane(("KL divergence", "reconstruction loss"), xy, (0, right, 0, top))
 
 
 def _onto_axes(model: Variational, axes: list[int]) -> list[Array]:
