@@ -1,12 +1,16 @@
 """What clusterings, detectors and projections say in words, which no calculator can check."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import playground
+from playground.algorithms import find
 from playground.algorithms.anomalies import contextual_anomaly, isolation_forest
+from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Run
 from playground.errors import InputError
 from playground.wording import num
 from tests.support import arrays
@@ -100,3 +104,13 @@ def test_a_setting_that_cannot_count_in_full_is_mentioned(name, settings, words)
 def test_two_answers_to_one_question_are_refused(name, settings):
     with pytest.raises(InputError, match=r"not (2|both)"):
         playground.run(name, BLOBS, **settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [("binning", {}), ("scaling", {"method": "mean-deviation"}), ("divisive", {"split": "2-means"})],
+)
+def test_a_result_that_happens_to_be_a_short_decimal_is_rounded_in_a_caption(name, parameters):
+    run = Run(example_scene(name, replace(find(name).fails, parameters=parameters))).advance()
+    decimals = [number for step in run for number in re.findall(r"\d+\.\d+", step.caption)]
+    assert decimals and max(len(number.replace(".", "").lstrip("0")) for number in decimals) <= 5

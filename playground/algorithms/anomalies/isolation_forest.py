@@ -17,6 +17,7 @@ from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing.digits import addition
+from playground.printing.estimates import estimate
 from playground.printing.rounding import operands, threshold
 from playground.textbook import ties
 from playground.textbook.anomalies import isolation_forest as textbook
@@ -242,7 +243,7 @@ def tell_average(data: Data, pair: Pair, model: IsolationScorer) -> Telling:
     median = float(np.median(means))
     caption = (
         f"Tree {model.trees} cuts anew. The shortest mean path is that of {data.name(top)}: "
-        f"{num(means[top])} cuts, against a median of {num(median)}."
+        f"{num(estimate(means[top]))} cuts, against a median of {num(estimate(median))}."
     )
     if model.trees == 1:
         caption = (

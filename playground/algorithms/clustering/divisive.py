@@ -22,6 +22,7 @@ from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import addition
+from playground.printing.estimates import estimate
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
 from playground.textbook.clustering import divisive as textbook
@@ -180,7 +181,7 @@ def tell_pick(layout: Layout, method: str, done: int) -> Telling:
         formula = rf"\mathrm{{diameter}} = \max {layout.space.tex('a', 'b')} = {tex(split.height)}"
         line = Segments([a], [b], label="diameter", role="focus")
     else:
-        caption = f"{which} WCSS: its squared distances to its mean add up to {num(split.height)}."
+        caption = f"{which} WCSS: its squared distances to its mean add up to {num(estimate(split.height))}."
         formula, line = rf"\mathrm{{WCSS}} = \sum \|x - \mu\|^2 = {tex(split.height)}", spokes(data.X, members)
     yield caption
     story = picture(layout, done, caption, [formula], outlined(layout, done, "to be split"), line)
@@ -197,12 +198,12 @@ def tell_move(layout: Layout, done: int, gone: int) -> Telling:
     distances = layout.space.between([mover], np.append(left, rest))[0]
     to_rest, name = distances[gone:].sum() / len(rest), data.subject(mover)
     caption = (
-        f"{name} is the most dissimilar, on average {num(to_rest)} from the others. "
+        f"{name} is the most dissimilar, on average {num(estimate(to_rest))} from the others. "
         "It leaves to start a splinter group."
     )
     if gone:
         to_left = distances[:gone].sum() / gone
-        far, near = num(to_rest), num(to_left)
+        far, near = num(estimate(to_rest)), num(estimate(to_left))
         if to_rest < 1.01 * to_left:
             far, near = map(num, apart(to_rest, to_left))
         caption = f"{name} is on average {far} from the rest but only {near} from the splinter"
@@ -240,7 +241,8 @@ def tell_halves(layout: Layout, done: int) -> Telling:
         else "2-means"
     )
     caption = f"{how} puts {count(len(halves[0]), 'point')} round one mean and {len(halves[1]):,} round another. "
-    before, after = map(num, apart(split.height, first + second))
+    fall = split.height - (first + second)
+    before, after = (num(estimate(wcss, fall / 4)) for wcss in (split.height, first + second))
     caption += f"The WCSS falls from {before} to {after}." if split.height else "The WCSS stays at 0."
     yield caption
     formula = [r"\mathrm{WCSS}_A + \mathrm{WCSS}_B", f"= {addition(np.array([first, second]))}"]
@@ -253,8 +255,8 @@ def tell_split(layout: Layout, done: int, split: textbook.Split) -> Telling:
     data = layout.space.data
     first, second = cluster_name(data, split.staying), cluster_name(data, split.leaving)
     caption = (
-        f"The cluster with the largest {layout.measure}, {num(split.height)}, splits into {first} and {second}. "
-        f"That makes {done + 2:,} clusters."
+        f"The cluster with the largest {layout.measure}, {num(estimate(split.height))}, "
+        f"splits into {first} and {second}. That makes {done + 2:,} clusters."
     )
     yield caption
     formula = [rf"\mathrm{{height}} = \mathrm{{{layout.measure}}} = {tex(split.height)}"]

@@ -18,6 +18,7 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.errors import InputError
 from playground.printing import arithmetic
+from playground.printing.estimates import estimate
 from playground.printing.exact import exact, exact_and_decimal
 from playground.printing.figures import to_scale
 from playground.textbook import ties
@@ -152,7 +153,7 @@ def tell_edges(
     if parameters.strategy == "quantile":
         caption = f"Equal frequency: cut at the quantiles, so that each bin gets about {num(len(values) / bins)} rows."
     elif before is None:
-        caption = f"Equal width: cut the range into {bins} bins, each {num(span / bins)} wide."
+        caption = f"Equal width: cut the range into {bins} bins, each {num(estimate(span / bins))} wide."
         caption += " k-means starts from these." * (parameters.strategy == "kmeans")
     else:
         caption = f"k-means, iteration {moves}: each edge moves to halfway between two means, and the means follow."

@@ -17,6 +17,7 @@ from playground.data.stages import Scaler
 from playground.errors import InputError
 from playground.printing import arithmetic
 from playground.printing.digits import portion
+from playground.printing.estimates import estimate
 from playground.printing.figures import to_scale
 from playground.printing.rounding import operands
 from playground.textbook import ties
@@ -138,7 +139,7 @@ def tell_unit(cloud: Cloud, scaler: Scaler, column: int, method: Method) -> Tell
     scale, unit = ties.magnitude(values), scaler.unit[column]
     word = method.unit
     effect = "shrinks its part in" if unit > 1 else "enlarges its part in" if unit < 1 else "changes nothing in"
-    caption = f"Divide {name} by its {word}, {num(unit)}. That {effect} every distance."
+    caption = f"Divide {name} by its {word}, {num(estimate(unit))}. That {effect} every distance."
     if method.origin and not np.ptp(values):
         caption = f"{name} is the same in every row. Its {word} is 0, so it is left at 0."
     yield caption
