@@ -57,6 +57,7 @@ class Story:
     size_name: str = "weight"
     question: Question | None = None
     memberships: Array | None = None  # (n, groups): each point is a pie, or in a crowd a blend, of these shares
+    membership_name: str = field(default="membership", kw_only=True)  # in the legend
     labels: Array | None = None  # (n,): the classes that the points are drawn as, if not their own
     moved: Array | None = None  # (n, d): where the points are drawn, if not where they are; they glide there
     filled: Array | None = None  # (n, d): with its missing cells filled so far, which gives such a row its place

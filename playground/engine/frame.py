@@ -165,6 +165,7 @@ class Points:
     shades: Array | None = None  # a target's value as a share of its range, which takes over the colour
     shading: tuple[str, float, float] = ("", 0, 1)  # that target, and its range
     memberships: Array | None = None  # (rows, groups), which blend the colour
+    membership_name: str = "membership"  # in the legend
     displaced: bool = False  # whether the step has moved them from where the table has them
     sizes: Array | None = None  # relative to the usual area
     size_name: str = ""

@@ -152,7 +152,7 @@ class Framer:
             points = replace(points, xy=xy)
         if story.memberships is not None:
             shares = np.column_stack([self._per_row(share, 0.0) for share in story.memberships.T])
-            points = replace(points, memberships=shares.astype(np.float32))
+            points = replace(points, memberships=shares.astype(np.float32), membership_name=story.membership_name)
         if story.groups is not None:
             points = replace(points, groups=self._per_row(story.groups, NO_GROUP))
         if story.sizes is not None:
