@@ -62,6 +62,11 @@ def _by_words() -> dict[str, Term]:
     return {" ".join(WORD.findall(name)): term for name, term in spelt}
 
 
+@cache
+def _first_words() -> set[str]:
+    return {name.partition(" ")[0] for name in _by_words()}
+
+
 @lru_cache(maxsize=16)  # a caption is asked about at every paint and mouse move
 def mentions(text: str) -> tuple[Mention, ...]:
     return tuple(_mentions(text))
@@ -71,7 +76,8 @@ def _mentions(text: str) -> Iterator[Mention]:
     """The longest name wins, so that "support vector" is not taken for "support". A plural counts."""
     words, first = list(WORD.finditer(text)), 0
     while first < len(words):
-        for last in reversed(range(first, min(first + LONGEST_NAME, len(words)))):
+        longest = 0 if _first_words().isdisjoint(_spellings(words[first][0])) else LONGEST_NAME
+        for last in reversed(range(first, min(first + longest, len(words)))):
             if term := _named(text[words[first].start() : words[last].end()]):
                 yield Mention(words[first].start(), words[last].end(), term)
                 first = last
@@ -82,6 +88,8 @@ def _mentions(text: str) -> Iterator[Mention]:
 def _named(phrase: str) -> Term | None:
     if re.search(r"[,.:;] ", phrase):
         return None
-    phrase = " ".join(WORD.findall(phrase))
-    spellings = (phrase, phrase.casefold(), phrase.casefold().removesuffix("s"))
-    return next(filter(None, map(_by_words().get, spellings)), None)
+    return next(filter(None, map(_by_words().get, _spellings(" ".join(WORD.findall(phrase))))), None)
+
+
+def _spellings(phrase: str) -> tuple[str, ...]:
+    return phrase, phrase.casefold(), phrase.casefold().removesuffix("s")
