@@ -8,6 +8,7 @@ import numpy as np
 from playground.core.additive import ENDLESS, Additive
 from playground.core.algorithm import Task
 from playground.core.charts.distributions import Balance
+from playground.core.evidence import has_probabilities
 from playground.core.models import Model, Partition
 from playground.data.stages import known
 from playground.data.words import count_name, counted_word, words_of
@@ -51,8 +52,8 @@ def weigh(run: Run, model: Model | None, message: str) -> Verdict:
 
     x = training.pipeline.apply(whole[None])
     best, probabilities = int(model.predict(x)[0]), model.probabilities(x)[0]
-    has_probabilities = type(model).probabilities is not Partition.probabilities
-    standing = probabilities if has_probabilities else model.scores(x)[0]
+    probabilistic = has_probabilities(model)
+    standing = probabilities if probabilistic else model.scores(x)[0]
     rival = max((c for c in range(len(standing)) if c != best), key=lambda c: standing[c])
     left, right = (0, 1) if len(standing) == 2 else (rival, best)
 
@@ -68,9 +69,9 @@ def weigh(run: Run, model: Model | None, message: str) -> Verdict:
         labels, measure = ["no words", *labels], "log-odds"
     else:
         X = training.pipeline.apply(np.vstack([whole, whole - each]))
-        found = model.probabilities(X)[:, right] if has_probabilities else lead(model.scores(X))
-        values, measure = found[0] - found[1:], f"{'probability' if has_probabilities else 'score'} lost without it"
+        found = model.probabilities(X)[:, right] if probabilistic else lead(model.scores(X))
+        values, measure = found[0] - found[1:], f"{'probability' if probabilistic else 'score'} lost without it"
     names, ids = training.data.classes, training.class_ids.tolist()
     parts = Balance("Message", labels, values, measure, (names[left], names[right]), (ids[left], ids[right]))
-    text = f"{names[best]}, {percent(probabilities[best])}" if has_probabilities else names[best]
+    text = f"{names[best]}, {percent(probabilities[best])}" if probabilistic else names[best]
     return Verdict(text, ids[best], parts if labels else None, tuple(word for word in typed if word not in places))
