@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
@@ -16,7 +16,7 @@ from playground.scenes.bookmarks import Bookmark, Slide
 from playground.scenes.markdown import parse
 from playground.scenes.sliders import chosen_sliders
 from playground.ui.canvas.picture import paint_plot
-from playground.ui.canvas.titles import TitledPanes
+from playground.ui.canvas.titles import TitledPanes, at_most
 from playground.ui.charts.board import paint_charts
 from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.paint.code import paint_code
@@ -43,10 +43,10 @@ class SlideLayout:
     titled: TitledPanes
     view: QRectF
     caption: QRectF
-    code: QRectF = field(default_factory=QRectF)
-    has_canvas: bool = True
-    sliders: QRectF = field(default_factory=QRectF)  # between the body and the caption
-    rich_text: RichText | None = None  # where the text is Markdown
+    code: QRectF
+    has_canvas: bool
+    sliders: QRectF  # between the body and the caption
+    rich_text: RichText | None  # where the text is Markdown
 
     @property
     def panes(self) -> list[QRectF]:
@@ -83,32 +83,22 @@ def slide_layout(width: float, height: float, slide: Slide, maths: Maths = no_ma
     slider_rows = math.ceil(len(chosen_sliders(bookmark)) / SLIDERS_A_ROW)
     sliders = QRectF(inner.left(), caption.top() - slider_rows * SLIDER_ROW, inner.width(), slider_rows * SLIDER_ROW)
     body = QRectF(inner.left(), heading.bottom(), inner.width(), max(sliders.top() - heading.bottom(), 60))
+    code, has_canvas = QRectF(), True
     if bookmark.chart == CODE:  # it shares the slide with the main picture alone
-        code = body.adjusted((1 - CODE_SHARE) * body.width(), 0, 0, 0)
+        code, has_canvas = body.adjusted((1 - CODE_SHARE) * body.width(), 0, 0, 0), not swapped
         body.setRight(code.left() - MARGIN)
         view = body if swapped else QRectF()
-        return SlideLayout(
-            heading, body, TitledPanes(body, scenes), view, caption, code, not swapped, sliders, rich_text
-        )
-    if bookmark.layout.leaves_out_canvas(bookmark.scene, bookmark.chart, panes) and not bookmark.ink:
-        return SlideLayout(
-            heading,
-            body,
-            TitledPanes(body, [bookmark.scene]),
-            body,
-            caption,
-            has_canvas=False,
-            sliders=sliders,
-            rich_text=rich_text,
-        )
-    side = min(max(0.33 * width, 300) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
-    if swapped:
-        side = (0.36 if panes == 1 else 0.5) * width
-    view = QRectF(body.right() - side, body.top(), side, body.height())
-    body.setRight(view.left() - (MARGIN if has_view else 0))
-    if swapped:
-        body, view = view, body
-    return SlideLayout(heading, body, TitledPanes(body, scenes), view, caption, sliders=sliders, rich_text=rich_text)
+    elif bookmark.layout.leaves_out_canvas(bookmark.scene, bookmark.chart, panes) and not bookmark.ink:
+        view, has_canvas = body, False
+    else:
+        side = min(max(0.33 * width, 300) if panes == 1 else 130 + 50 * panes, 0.45 * width) if has_view else 0
+        if swapped:
+            side = (0.36 if panes == 1 else 0.5) * width
+        view = QRectF(body.right() - side, body.top(), side, body.height())
+        body.setRight(view.left() - (MARGIN if has_view else 0))
+        if swapped:
+            body, view = view, body
+    return SlideLayout(heading, body, TitledPanes(body, scenes), view, caption, code, has_canvas, sliders, rich_text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,11 +219,7 @@ def view_parts(view: QRectF, frame: Frame, panes: int) -> tuple[QRectF, QRectF]:
 
 def _student_lines(text: str, width: float) -> list[str]:
     lines = [line for paragraph in text.splitlines() for line in wrapped(paragraph, width, STUDENT_TEXT)]
-    return (
-        lines
-        if len(lines) <= MOST_TEXT_LINES
-        else [*lines[: MOST_TEXT_LINES - 1], " ".join(lines[MOST_TEXT_LINES - 1 :])]
-    )
+    return at_most(lines, MOST_TEXT_LINES)
 
 
 def _paint_heading(brush: Brush, layout: SlideLayout, title: str, text: str) -> None:
@@ -252,9 +238,8 @@ def _paint_caption(brush: Brush, rect: QRectF, frame: Frame, counter: str) -> No
     lines = wrapped(frame.problem.text if frame.problem else frame.caption, rect.width(), CAPTION)
     height = paragraph_height(lines, CAPTION)
     top = min(rect.top() + 4, rect.bottom() - height)
-    brush.painter.fillRect(
-        QRectF(rect.left() - 1, top, rect.width() + 2, rect.bottom() - top), QColor(brush.theme.card)
-    )
+    ground = QRectF(rect.left() - 1, top, rect.width() + 2, rect.bottom() - top)
+    brush.painter.fillRect(ground, QColor(brush.theme.card))
     brush.paragraph(QPointF(rect.left(), top), lines, rect.width(), size=CAPTION)
     corner = QRectF(rect.left(), rect.bottom() - COUNTER, rect.width(), COUNTER)
     if top + height <= corner.top() or text_width(lines[-1], CAPTION) + text_width(counter) + 20 < rect.width():

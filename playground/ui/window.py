@@ -41,6 +41,7 @@ from playground.ui.state.plugins import Plugins
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.basic import Card, column, holding, restyle
 from playground.ui.widgets.commands import Commands, finish_typing
+from playground.ui.widgets.menus import refilled
 from playground.ui.worker.client import WorkerClient
 
 if TYPE_CHECKING:
@@ -206,10 +207,9 @@ class Window(QMainWindow):
         }
         for name, handler in handlers.items():
             self.commands.handle(name, handler)
-        menus = self.menus
-        menus.table_column.aboutToShow.connect(partial(self.table.fill_column_menu, menus.table_column))
-        menus.also_show.aboutToShow.connect(partial(self.charts.list_others, menus.also_show))
-        self._work.addActions(menus.classes.actions())  # their keys work while the menu lists others
+        refilled(self.menus.table_column, self.table.fill_column_menu)
+        refilled(self.menus.also_show, self.charts.list_others)
+        self._work.addActions(self.menus.classes.actions())  # their keys work while the menu lists others
 
     def arrange(self) -> None:
         self._short = short = self.height() < SHORT

@@ -69,16 +69,16 @@ def test_an_exercise_is_done_by_keys_and_clicks(app):
     assert len(rings.at) == len(cluster.answer)
     app.press("Return", settle=False)
     app.until(lambda: practice.workspace.motion.running)
-    assert player.frame.index == cluster.step and "Code" not in page.solution.titles
+    assert player.frame.index == cluster.step and "Code" not in page.solution.tabs.titles
 
     app.press("Return")
     enter(app, *(f"{value:.2f}".replace(".", ",") for value in np.ravel(centroids.answer)))
     assert "Score: 2 of 3" in card.score.text()
     assert practice.progress.read() == {"kmeans": Tally(3, 2, 2)}
     app.press("End")
-    assert player.frame.index == player.timeline.total - 1 > centroids.step and "Code" in page.solution.titles
+    assert player.frame.index == player.timeline.total - 1 > centroids.step and "Code" in page.solution.tabs.titles
 
-    app.click(page.solution.tabs, page.solution.tabs.tabRect(page.solution.titles.index("Code")).center())
+    app.click(page.solution.tabs, page.solution.tabs.tabRect(page.solution.tabs.titles.index("Code")).center())
     app.click(page.canvas)
     assert page.solution.code.listing and page.canvas.shown_frame().probe
     app.menu("theme:dark")

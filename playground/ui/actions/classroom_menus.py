@@ -13,6 +13,7 @@ from playground.ui.classroom.presentation import Presentation
 from playground.ui.classroom.sliders import slider_menu
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.menus import refilled
 
 
 class ClassroomMenus:
@@ -23,10 +24,7 @@ class ClassroomMenus:
         self.file_actions, self.course, self.presenting = file_actions, file_actions.course, presentation
 
     def fill_compare(self, menu: QMenu) -> None:
-        add, panes, workspace = partial(self.commands.add, menu), self.panes, self.workspace
-
-        def toggle(label: str, field: str) -> None:
-            panes.set(label, **{field: not getattr(panes.comparison, field)})
+        add, panes = partial(self.commands.add, menu), self.panes
 
         def next_pane() -> None:
             panes.activate((panes.comparison.place + 1) % len(panes.players))
@@ -34,24 +32,12 @@ class ClassroomMenus:
         add("add-pane", "Add a pane", panes.add, "Ctrl+D", help="a copy of this one, to change")
         control_tab = QKeySequence.StandardKey.NextChild  # on a Mac "Ctrl+Tab" would be the system's ⌘Tab
         add("next-pane", "Next pane", next_pane, control_tab, help="the one that the controls belong to")
-        add(
-            "together",
-            "On one timeline",
-            partial(toggle, "Timeline", "together"),
-            help="else each at its end",
-            checkable=True,
-        )
-        add("shaded", "Shade where they disagree", partial(toggle, "Shading", "shaded"), checkable=True)
+        add("together", "On one timeline", panes.toggle_together, help="else each at its end", checkable=True)
+        add("shaded", "Shade where they disagree", panes.toggle_shading, checkable=True)
         add("one-pane", "Stop comparing", panes.end, "Ctrl+Shift+D")
         menu.addSeparator()
-        add(
-            "pin",
-            "Pin this result as a ghost",
-            workspace.overlay.toggle_ghost,
-            "G",
-            help="then change something",
-            checkable=True,
-        )
+        pin = self.workspace.overlay.toggle_ghost
+        add("pin", "Pin this result as a ghost", pin, "G", help="then change something", checkable=True)
 
     def fill_lessons(self, menu: QMenu) -> None:
         add, course, file_actions = partial(self.commands.add, menu), self.course, self.file_actions
@@ -79,8 +65,7 @@ class ClassroomMenus:
     def fill_present(self, menu: QMenu) -> None:
         add, presenting, workspace = partial(self.commands.add, menu), self.presenting, self.workspace
         add("present", "Present", presenting.toggle, ["F5", "Shift+F5"], "presentation-play", "Esc leaves")
-        screens = menu.addMenu("Present on")
-        screens.aboutToShow.connect(partial(presenting.list_screens, screens))
+        refilled(menu.addMenu("Present on"), presenting.list_screens)
         menu.addMenu(slider_menu(workspace.document, menu))
         menu.addSeparator()
         add("next", "Next", partial(self._click, self.course.advance), "PgDown", "chevron-right")

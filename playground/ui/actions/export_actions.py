@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
 
 from playground.scenes import atomic, files, predictions
 from playground.scenes.bookmarks import Slide
+from playground.scenes.files import SUFFIX
 from playground.ui.actions.file_actions import SCENES, FileActions
+from playground.ui.state.state import usual_title
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.commands import Commands
 from playground.ui.worker.client import worker_environment
@@ -37,20 +39,24 @@ class ExportActions(QObject):
         self.progress: QProgressDialog | None = None
 
     def fill(self, commands: Commands, menu: QMenu) -> None:
-        add = partial(commands.add, menu)
+        add, ask = partial(commands.add, menu), self.file_actions.ask_export
         add("copy", "Copy this frame", lambda: self.start("frame", ".png", self._copy), "Ctrl+Shift+C")
         for what, (text, formats) in _CHOICES.items():
             for suffix, name in formats.items():
                 add(f"export-{what}{suffix}", f"{text} as {name}…", partial(self.ask, what, suffix))
             if what != "lesson":
                 menu.addSeparator()
-        add("export-students", "The lesson for students…", self._ask_for_students, help="its file, without your notes")
-        add("export-scene", "This scene as a file of its own…", self._ask_for_scene)
+        students = partial(ask, "Export the lesson for students", SCENES, SUFFIX, self._write_lesson, "for students")
+        add("export-students", "The lesson for students…", students, help="its file, without your notes")
+        scene = partial(ask, "Export this scene", SCENES, SUFFIX, self._write_scene, "scene")
+        add("export-scene", "This scene as a file of its own…", scene)
         menu.addSeparator()
         for suffix, name in _SOLUTIONS.items():
-            add(f"export-solution{suffix}", f"A worked solution as {name}…", partial(self._ask_for_solution, suffix))
+            solution = partial(ask, "Export a worked solution", suffix[1:].upper(), suffix, self._solve, "solution")
+            add(f"export-solution{suffix}", f"A worked solution as {name}…", solution)
         add("export-script", "A scikit-learn script…", partial(self.ask, "run", ".py"))
-        add("export-table", "The data with predictions…", self._ask_for_table, help="as CSV")
+        table = partial(ask, "Export the data with predictions", "CSV", ".csv", self._write_table)
+        add("export-table", "The data with predictions…", table, help="as CSV")
         self.workspace.document.changed.connect(lambda: self._refresh(commands))
         self._refresh(commands)
 
@@ -69,39 +75,24 @@ class ExportActions(QObject):
 
         self.file_actions.ask_export("Export", suffix[1:].upper(), suffix, chosen)
 
-    def _ask_for_solution(self, suffix: str) -> None:
-        def chosen(path: Path) -> None:
-            from playground.ui.export.solutions import SolutionJob  # ziamath is not needed for a launch
+    def _solve(self, path: Path) -> None:
+        from playground.ui.export.solutions import SolutionJob  # ziamath is not needed for a launch
 
-            bookmark = self.workspace.bookmark()
-            job = SolutionJob(tuple(bookmark.comparison.scenes(bookmark.scene)), self._title(), suffix)
-            self.run(job, partial(self._save, path))
+        bookmark = self.workspace.bookmark()
+        job = SolutionJob(tuple(bookmark.comparison.scenes(bookmark.scene)), usual_title(bookmark), path.suffix.lower())
+        self.run(job, partial(self._save, path))
 
-        self.file_actions.ask_export("Export a worked solution", suffix[1:].upper(), suffix, chosen, "solution")
+    def _write_lesson(self, path: Path) -> None:
+        self._write(path, partial(files.encode, files.for_students(self.file_actions.content())))
 
-    def _title(self) -> str:
-        return f"{self.workspace.player.algorithm.title} on {self.workspace.document.data.name}"
+    def _write_scene(self, path: Path) -> None:
+        self._write(path, partial(files.encode, self.workspace.bookmark()))
 
-    def _ask_for_students(self) -> None:
-        def chosen(path: Path) -> None:
-            self._write(path, partial(files.encode, files.for_students(self.file_actions.content())))
-
-        self.file_actions.ask_export("Export the lesson for students", SCENES, files.SUFFIX, chosen, "for students")
-
-    def _ask_for_scene(self) -> None:
-        def chosen(path: Path) -> None:
-            self._write(path, partial(files.encode, self.workspace.bookmark()))
-
-        self.file_actions.ask_export("Export this scene", SCENES, files.SUFFIX, chosen, "scene")
-
-    def _ask_for_table(self) -> None:
-        def chosen(path: Path) -> None:
-            if (player := self.workspace.player).up_to_date:
-                self._write(path, partial(predictions.as_csv, player.scene, player.frame.results, player.frame.points))
-            else:
-                self.say("The predictions are still being computed. Export once the step is on screen.")
-
-        self.file_actions.ask_export("Export the data with predictions", "CSV", ".csv", chosen)
+    def _write_table(self, path: Path) -> None:
+        if (player := self.workspace.player).up_to_date:
+            self._write(path, partial(predictions.as_csv, player.scene, player.frame.results, player.frame.points))
+        else:
+            self.say("The predictions are still being computed. Export once the step is on screen.")
 
     def start(self, what: str, suffix: str, deliver: Callable[[bytes], object]) -> None:
         from playground.ui.export.job import Job  # the writers are not needed for a launch
@@ -109,8 +100,8 @@ class ExportActions(QObject):
 
         workspace, lesson = self.workspace, self.workspace.document.state.lesson
         look = ExportStyle(*_SIZES.get(suffix, (1280, 720)), workspace.theme, workspace.turns)
-        title = self._title()
-        job = Job((Slide(workspace.bookmark()),), title, suffix, look, what == "frame", workspace.motion.enabled)
+        bookmark = workspace.bookmark()
+        job = Job((Slide(bookmark),), usual_title(bookmark), suffix, look, what == "frame", workspace.motion.enabled)
         if what == "lesson" and lesson:
             job = replace(job, slides=lesson.lesson.slides, title=lesson.lesson.title, lesson=True)
         elif lesson and not lesson.slide.has_scene:
@@ -184,6 +175,5 @@ class ExportActions(QObject):
         if refusal := file_actions.refusal(path, exporting=True):  # a long export leaves time to open that very file
             self.say(refusal)
         else:
-            file_actions.background.start(
-                lambda: atomic.write(path, make()), lambda _: self.say(f"Exported {path.name}."), self.say
-            )
+            done = f"Exported {path.name}."
+            file_actions.background.start(lambda: atomic.write(path, make()), lambda _: self.say(done), self.say)

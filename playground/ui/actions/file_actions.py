@@ -45,7 +45,7 @@ class FileActions(QObject):
 
     def ask_open(self) -> None:
         filters = [f"Tables, scenes and lessons (*{files.SUFFIX} {PATTERNS})", "All files (*)"]
-        dialogs.ask_to_read(dialogs.in_front(self.window), "Open", self.folder(), filters, self.open)
+        dialogs.ask_to_read(self.window, "Open", self.folder(), filters, self.open)
 
     def open(self, path: Path, options: ReadOptions | None = None, trusting: bool = False) -> None:
         """A scene or a lesson takes the document's place at once.
@@ -65,7 +65,7 @@ class FileActions(QObject):
         if path.suffix.lower() == files.SUFFIX:
             self.background.start(read, opened, self.say)
         elif path.suffix.lower() in pictures.SUFFIXES and self.course.current:
-            self.background.start(partial(pictures.read, path), self.course.put_picture, self.say)
+            self._open_picture(path)
         else:
             self._preview(path.name, partial(read_table, path), options, trusting, path)
 
@@ -73,15 +73,14 @@ class FileActions(QObject):
         def chosen(path: Path) -> None:
             self.background.start(partial(files.load, path), self.course.add_scenes, self.say)
 
-        filters = [f"{SCENES} (*{files.SUFFIX})"]
-        dialogs.ask_to_read(dialogs.in_front(self.window), "Add scenes", self.folder(), filters, chosen)
+        dialogs.ask_to_read(self.window, "Add scenes", self.folder(), [f"{SCENES} (*{files.SUFFIX})"], chosen)
 
     def ask_picture(self) -> None:
-        def chosen(path: Path) -> None:
-            self.background.start(partial(pictures.read, path), self.course.put_picture, self.say)
-
         filters = [f"Pictures ({' '.join(f'*{suffix}' for suffix in pictures.SUFFIXES)})"]
-        dialogs.ask_to_read(dialogs.in_front(self.window), "Choose a picture", self.folder(), filters, chosen)
+        dialogs.ask_to_read(self.window, "Choose a picture", self.folder(), filters, self._open_picture)
+
+    def _open_picture(self, path: Path) -> None:
+        self.background.start(partial(pictures.read, path), self.course.put_picture, self.say)
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())
@@ -195,13 +194,11 @@ class FileActions(QObject):
             self.say(f"{path.name} was changed elsewhere, so it was not saved. Your work is under File > Recover.")
 
     def _ask_to_replace(self, text: str, save: Callable[[], object]) -> None:
-        dialogs.ask_to_replace(dialogs.in_front(self.window), text, save, self.ask_save)
+        dialogs.ask_to_replace(self.window, text, save, self.ask_save)
 
     # Where to write
 
-    def ask_export(
-        self, title: str, kind: str, suffix: str, chosen: Callable[[Path], object], tail: str = "export"
-    ) -> None:
+    def ask_export(self, title: str, kind: str, suffix: str, chosen: dialogs.Chosen, tail: str = "export") -> None:
         state = self.document.state
         name = state.file.path.stem if state.file.path else _file_name(state.name)
         self._ask_to_write(title, self.folder() / f"{name} {tail}{suffix}", kind, chosen, exporting=True)
@@ -218,9 +215,7 @@ class FileActions(QObject):
         role = next((role for role, paths in inputs.items() if atomic.among(path, paths)), "")
         return f"{path.name} is {role}, so it was not replaced. Choose another name." if role else ""
 
-    def _ask_to_write(
-        self, title: str, offered: Path, kind: str, write: Callable[[Path], object], exporting: bool
-    ) -> None:
+    def _ask_to_write(self, title: str, offered: Path, kind: str, write: dialogs.Chosen, exporting: bool) -> None:
         parent = dialogs.in_front(self.window)
 
         def chosen(path: Path) -> None:
@@ -248,11 +243,8 @@ class FileActions(QObject):
         self.workspace.settings.setValue("recent", [str(each) for each in paths[:MOST_RECENT]])
 
     def list_recent(self, menu: QMenu) -> None:
-        menu.clear()
         for path in self.recent():
             menu.addAction(literal(f"{path.name}  ·  {path.parent}"), partial(self.open, path))
-        if menu.isEmpty():
-            menu.addAction("No files yet").setEnabled(False)
 
     # Closing
 
@@ -269,6 +261,7 @@ class FileActions(QObject):
 
 
 def _embedded(image: QImage) -> bytes:
+    """It runs off the window's thread, where a QImage and a QBuffer may be used, but no QPixmap, font or widget."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     image.save(buffer, "PNG", 90)  # type: ignore[call-overload]

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from playground.algorithms import find, plugins
-from playground.errors import InputError
 from playground.labs import RIGHTS
 from playground.labs.catalogue import LABS
 from playground.labs.lab import Lab
@@ -17,37 +16,28 @@ from playground.ui.files import dialogs
 
 class LabActions:
     def __init__(self, file_actions: FileActions) -> None:
-        self.window, self.plugins, self.say = file_actions.window, file_actions.plugins, file_actions.say
+        self.window, self.plugins, self.workspace = file_actions.window, file_actions.plugins, file_actions.workspace
 
     def list_labs(self, menu: QMenu) -> None:
-        if menu.isEmpty():
-            for lab in LABS.values():
-                menu.addAction(f"{find(lab.id).title}…", partial(self.ask_start, lab))
+        for lab in LABS.values():
+            menu.addAction(f"{find(lab.id).title}…", partial(self.ask_start, lab))
 
     def ask_start(self, lab: Lab) -> None:
         offered = self._folder() / f"{lab.id.replace('-', '_')}_lab.py"
-        dialogs.ask_to_write(
-            dialogs.in_front(self.window), "Save the starter", offered, "Python", partial(self.start, lab)
-        )
+        dialogs.ask_to_write(self.window, "Save the starter", offered, "Python", partial(self.start, lab))
 
     def start(self, lab: Lab, path: Path) -> None:
-        try:
+        with self.workspace.saying_refusals():
             write_starter(lab, find(lab.id).title, path)
-        except InputError as error:
-            self.say(str(error))
-        else:
             self.open(path)
 
     def ask_open(self) -> None:
         title = f"Open a lab. {RIGHTS}."
-        dialogs.ask_to_read(dialogs.in_front(self.window), title, self._folder(), ["Python (*.py)"], self.open)
+        dialogs.ask_to_read(self.window, title, self._folder(), ["Python (*.py)"], self.open)
 
     def open(self, path: Path) -> None:
-        try:
+        with self.workspace.saying_refusals():
             plugins.read(path)
-        except InputError as error:
-            self.say(str(error))
-        else:
             self.plugins.watch(path.resolve())
 
     def _folder(self) -> Path:

@@ -24,6 +24,7 @@ from playground.ui.state.workspace import Workspace
 from playground.ui.theme import THEMES
 from playground.ui.widgets.basic import literal
 from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.menus import refilled
 
 Key = QKeySequence.StandardKey
 ZOOM = 1.4
@@ -44,7 +45,7 @@ class Menus:
         self.workspace, self.document, self.commands = workspace, workspace.document, commands
         self.file_actions, self.presentation = file_actions, presentation
         self.classroom = classroom = ClassroomMenus(workspace, commands, file_actions, presentation)
-        self.exercises = ExerciseMenu(workspace, commands, file_actions, export_actions)
+        self.exercises = ExerciseMenu(commands, export_actions)
         self.by_title: dict[str, QMenu] = {}
         for title, fill in (
             ("&File", self._file),
@@ -84,25 +85,19 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         add, file_actions = partial(self.commands.add, menu), self.file_actions
-        add(
-            "clear",
-            "New drawing",
-            lambda: self.document.load_data("Clear", blank()),
-            Key.New,
-            "trash-can-outline",
-            "clear the canvas",
-        )
+        add("clear", "New drawing", self._clear, Key.New, "trash-can-outline", "clear the canvas")
         add("new-table", "New table", None, "Ctrl+Shift+N", help="an empty table to type in")
         add("open", "Open…", file_actions.ask_open, Key.Open, help="a table, a scene or a lesson")
-        lists = {"Open recent": file_actions.list_recent, "Recover unsaved work": file_actions.autosave.fill}
-        for title, fill in lists.items():
-            submenu = menu.addMenu(title)
-            submenu.aboutToShow.connect(partial(fill, submenu))
+        refilled(menu.addMenu("Open recent"), file_actions.list_recent, "No files yet")
+        refilled(menu.addMenu("Recover unsaved work"), file_actions.autosave.fill, "Nothing to recover")
         menu.addSeparator()
         add("save", "Save", file_actions.save, Key.Save, help="the scene, or the whole lesson")
         add("save-as", "Save as…", file_actions.ask_save, "Ctrl+Shift+S")
         menu.addSeparator()
         add("quit", "Quit", None, "Ctrl+Q", help="unsaved work comes back next time")
+
+    def _clear(self) -> None:
+        self.document.load_data("Clear", blank())
 
     def _edit(self, menu: QMenu) -> None:
         add, history = partial(self.commands.add, menu), self.document.history
@@ -148,28 +143,20 @@ class Menus:
             group.addAction(add(name, tool.title, choose, tool.key, tool.icon, tool.help, checkable=True))
         add("pad", "Draw a digit", None, "I", help="for the model on screen to read")
         menu.addSeparator()
-        self.classes = menu.addMenu("Class")
+        self.classes = refilled(menu.addMenu("Class"), self._list_classes)
         for label in range(UNLABELLED, 9):
             choose = partial(workspace.choose_label, label)
             self.commands.add(self.classes, f"class:{label}", f"Class {label + 1}", choose, str(label + 1))
-        self.classes.aboutToShow.connect(self._list_classes)
-        add(
-            "new-class",
-            "New class",
-            lambda: workspace.choose_label(max(len(self.document.data.classes), LEAST_CLASSES)),
-            "N",
-            "plus",
-        )
+        add("new-class", "New class", self._new_class, "N", "plus")
 
-    def _list_classes(self) -> None:
-        self.classes.clear()
-        for label, name in enumerate(
-            ["Unlabelled", *edits.class_names(self.document.data.classes, LEAST_CLASSES)], UNLABELLED
-        ):
+    def _new_class(self) -> None:
+        self.workspace.choose_label(max(len(self.document.data.classes), LEAST_CLASSES))
+
+    def _list_classes(self, menu: QMenu) -> None:
+        names = ["Unlabelled", *edits.class_names(self.document.data.classes, LEAST_CLASSES)]
+        for label, name in enumerate(names, UNLABELLED):
             text = literal(name) + (f"\t{label + 1}" if label < 9 else "")
-            self.classes.addAction(
-                class_icon(label, self.workspace.theme), text, partial(self.workspace.choose_label, label)
-            )
+            menu.addAction(class_icon(label, self.workspace.theme), text, partial(self.workspace.choose_label, label))
 
     def _algorithm(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
@@ -188,9 +175,8 @@ class Menus:
             if each.heading not in self.algorithms:
                 self.algorithms[each.heading] = QMenu(each.heading, menu)
                 menu.insertMenu(before, self.algorithms[each.heading])
-            self.algorithms[each.heading].addAction(
-                literal(each.title), partial(self.document.choose_algorithm, each.id)
-            )
+            choose = partial(self.document.choose_algorithm, each.id)
+            self.algorithms[each.heading].addAction(literal(each.title), choose)
 
     def _step(self, menu: QMenu) -> None:
         add, player = partial(self.commands.add, menu), self.workspace.player
@@ -228,9 +214,8 @@ class Menus:
         add("stop", "Stop", stop_or_rerun, "Ctrl+.", help="end a long run where it is")
 
     def _reroll(self) -> None:
-        self.document.change(
-            "New seed", seed=random.choice([seed for seed in range(1000) if seed != self.document.scene.seed])
-        )
+        others = [seed for seed in range(1000) if seed != self.document.scene.seed]
+        self.document.change("New seed", seed=random.choice(others))
 
     def _view(self, menu: QMenu) -> None:
         add = partial(self.commands.add, menu)
@@ -255,9 +240,8 @@ class Menus:
         themes, group = menu.addMenu("Theme"), QActionGroup(menu)
         titles = {"system": "Follow the system"} | {name: theme.name for name, theme in THEMES.items()}
         for name, title in titles.items():
-            action = self.commands.add(
-                themes, f"theme:{name}", title, partial(self.workspace.choose_theme, name), checkable=True
-            )
+            choose = partial(self.workspace.choose_theme, name)
+            action = self.commands.add(themes, f"theme:{name}", title, choose, checkable=True)
             group.addAction(action).setChecked(name == self.workspace.theme_name)
 
     def _toggle_numbers(self) -> None:
@@ -273,9 +257,6 @@ class Menus:
         add("glossary", "Glossary", None, "F1", help="the terms on screen come first")
         add("keys", "Keys", None, ["?", "Ctrl+/"])
         menu.addSeparator()
-        add(
-            "credit",
-            "About this data",
-            lambda: say(self.document.data.credit or "These points were drawn, generated or opened here."),
-        )
+        no_credit = "These points were drawn, generated or opened here."
+        add("credit", "About this data", lambda: say(self.document.data.credit or no_credit))
         add("log", "Open the error log", None)

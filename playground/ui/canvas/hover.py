@@ -66,6 +66,5 @@ def describe_point(scene: Scene, frame: Frame, row: int) -> list[str]:
     elif frame.points.groups is not None and frame.points.groups[row] >= 0:
         size = int((frame.points.groups == frame.points.groups[row]).sum())
         lines.append(f"→ in a {frame.group_name} of {size:,}")
-    return lines + [
-        f"→ {name}: {num(values[row])}" for name, values in frame.values.items() if not math.isnan(values[row])
-    ]
+    figures = {name: values[row] for name, values in frame.values.items()}
+    return lines + [f"→ {name}: {num(figure)}" for name, figure in figures.items() if not math.isnan(figure)]

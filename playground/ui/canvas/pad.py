@@ -82,8 +82,7 @@ class Pad(Painted):
 
     def _ask(self) -> None:
         data = self.player.scene.table
-        grid = pixel_grid(data.features)
-        if grid is None or not (self.opened and self.strokes and self.isVisible()):
+        if not (self.opened and self.strokes and self.isVisible()) or (grid := pixel_grid(data.features)) is None:
             return
         brightest = np.fmax.reduce(data.matrix(data.features), axis=None, initial=0)
         self.image = brightest * scanned([np.array(stroke) for stroke in self.strokes], *grid.shape)

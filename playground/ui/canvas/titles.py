@@ -50,4 +50,9 @@ def _lines(title: str, width: float, most: int) -> list[str]:
             lines.append(part)
         else:
             lines += wrapped(part, width, AS_WIDE_AS_BOLD)
+    return at_most(lines, most)
+
+
+def at_most(lines: list[str], most: int) -> list[str]:
+    """The last takes in all the rest, and is then painted with an ellipsis."""
     return lines if len(lines) <= most else [*lines[: most - 1], " ".join(lines[most - 1 :])]

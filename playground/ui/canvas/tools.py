@@ -37,9 +37,8 @@ class Pan(Gesture):
         if self.player.frame.plane:  # it has a fixed view of its own
             return
         view = self.player.viewport
-        self.workspace.player.camera.look_at(
-            view.around((view.low + view.high) / 2 - (pixel - self.latest) * view.pixel * [1, -1], view.pixel)
-        )
+        centre = (view.low + view.high) / 2 - (pixel - self.latest) * view.pixel * [1, -1]
+        self.workspace.player.camera.look_at(view.around(centre, view.pixel))
 
 
 class Move(Pan):
@@ -49,9 +48,8 @@ class Move(Pan):
 
     def begin(self) -> None:
         main = self.player is self.workspace.player  # handles set its parameters
-        self.handles, self.handle = (
-            (self.player.frame.handles, handle_at(self.player, self.start)) if main else (None, None)
-        )
+        self.handles = self.player.frame.handles if main else None
+        self.handle = handle_at(self.player, self.start) if main else None
         row = nearest(self.player, self.player.frame.points.xy, self.start)
         self.grab([] if row is None or self.player.frame.points.displaced else [row])
 
@@ -189,9 +187,8 @@ class Lasso(Move):
     def begin(self) -> None:
         self.handles = self.handle = None
         held = self.document.selection
-        self.grab(
-            held if nearest(self.player, self.player.frame.points.xy[held], self.start, 2 * REACH) is not None else []
-        )
+        on_held = nearest(self.player, self.player.frame.points.xy[held], self.start, 2 * REACH) is not None
+        self.grab(held if on_held else [])
         self.loop = [self.start]
 
     def drag(self, pixel: Array) -> None:
@@ -200,12 +197,9 @@ class Lasso(Move):
     def drop(self) -> None:
         if not len(self.rows):
             loop, pixels = polygon(np.array(self.loop)), self.player.viewport.to_pixels(self.player.frame.points.xy)
-            near = np.flatnonzero(
-                ((pixels >= np.min(self.loop, axis=0)) & (pixels <= np.max(self.loop, axis=0))).all(axis=1)
-            )
-            self.document.select(
-                [row for row in near.tolist() if loop.containsPoint(QPointF(*pixels[row]), Qt.FillRule.WindingFill)]
-            )
+            in_bounds = (pixels >= np.min(self.loop, axis=0)) & (pixels <= np.max(self.loop, axis=0))
+            near, winding = np.flatnonzero(in_bounds.all(axis=1)).tolist(), Qt.FillRule.WindingFill
+            self.document.select([row for row in near if loop.containsPoint(QPointF(*pixels[row]), winding)])
 
     def plain_click(self) -> None:
         row = nearest(self.player, self.player.frame.points.xy, self.start)
@@ -236,7 +230,7 @@ class Pen(Gesture):
     def extend(self, pixels: Array) -> None:
         others = [stroke for stroke in self.document.state.ink if stroke is not self.drawn]
         self.drawn = np.vstack([self.drawn, self.view.from_pixels(pixels)])
-        self.document.annotate("Pen stroke", self, ink=(*others, self.drawn))
+        self.document.amend("Pen stroke", self, ink=(*others, self.drawn))
 
 
 class Guessing(Gesture):

@@ -116,7 +116,7 @@ class Canvas(Host[pg.GraphicsWidget]):
     def leaveEvent(self, event: QEvent) -> None:
         self.pointing.move(None)
 
-    def _pixel(self, event: QMouseEvent) -> Array:
+    def _pixel(self, event: QMouseEvent | QWheelEvent) -> Array:
         return np.array(self.logical(event.position()).toTuple())
 
     def _offer_at(self, pixel: Array) -> Offer | None:
@@ -183,7 +183,7 @@ class Canvas(Host[pg.GraphicsWidget]):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.bring_up_to_date()
-        if not self.pointing.gesture and self._in_box(np.array(self.logical(event.position()).toTuple())):
+        if not self.pointing.gesture and self._in_box(self._pixel(event)):
             super().wheelEvent(event)
 
     def _hold(self) -> None:

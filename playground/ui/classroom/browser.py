@@ -4,15 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QResizeEvent
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QListWidget,
-    QListWidgetItem,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from playground.scenes import library
 from playground.scenes.bookmarks import Lesson
@@ -21,7 +13,8 @@ from playground.ui.paint.brush import Brush
 from playground.ui.player.player import Player
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT, Theme
-from playground.ui.widgets.basic import column, label, row, size_within, tip
+from playground.ui.widgets.basic import column, label, row, tip
+from playground.ui.widgets.dialog import MARGINS, Button, Dialog
 from playground.ui.widgets.properties import having
 from playground.wording import count
 
@@ -88,31 +81,26 @@ class LessonList(QListWidget):
         return max(0, -card.bottom(), card.top() - self.viewport().height())
 
 
-class LessonBrowser(QDialog):
+class LessonBrowser(Dialog):
     """The worker draws the pictures, those in view first, while the list is already in use."""
 
     def __init__(self, window: QWidget, workspace: Workspace, chosen: Callable[[Lesson], object]) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Lessons")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Lessons", (1260, 640))
         self.theme, self.list = workspace.theme, LessonList(workspace.theme)
         self.contents = having(QListWidget(), accessibleName="Chapters", wordWrap=True, spacing=3)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems([heading.text() for heading in self.list.headings])
         self.contents.setFixedWidth(220)
         self.summary = label(wraps=True)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = self.button_box(Button.Open)
         shelves, footer = row(self.contents, (self.list, 1)), row((self.summary, 1), self.buttons)
-        self.setLayout(column((shelves, 1), footer, margins=(12, 12, 12, 12)))
-        size_within(self, window, 1260, 640)
+        self.setLayout(column((shelves, 1), footer, margins=MARGINS))
 
         self.list.currentItemChanged.connect(self._describe)
         self.list.setCurrentRow(1)
         self.list.setFocus()
         self.contents.currentRowChanged.connect(self._turn_to)
         self.list.itemDoubleClicked.connect(lambda item: self.accept() if item.data(NAME) else None)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: chosen(library.lesson(self.current)))
 
         self.waiting = [name for name in self.list.cards if (self.theme, name) not in _pictures]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.ui.classroom.editor import LessonEditor
 from playground.ui.panels.algorithm_panel import AlgorithmPanel
-from playground.ui.panels.tabs import tab_bar
+from playground.ui.panels.tabs import TabBar
 from playground.ui.widgets.basic import column, row
 
 PANEL_WIDTH, EDITOR_WIDTH, GAP = 244, 268, 7
@@ -20,9 +20,7 @@ class LeftDock(QWidget):
     def __init__(self, editor: LessonEditor, algorithms: AlgorithmPanel) -> None:
         super().__init__()
         self.editor, self.algorithms = editor, algorithms
-        self.tabs = tab_bar("The lesson or the algorithm")
-        for title in ("Lesson", "Algorithm"):
-            self.tabs.addTab(title)
+        self.tabs = TabBar("The lesson or the algorithm", "Lesson", "Algorithm")
         self.tabs.currentChanged.connect(self.turned)
         algorithms.setMinimumWidth(PANEL_WIDTH)
         self._parts = column(self.tabs, (row(editor, (algorithms, 1), spacing=GAP), 1), spacing=2)

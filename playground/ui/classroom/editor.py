@@ -28,9 +28,8 @@ class LessonEditor(Card):
         self.course, self._refreshing = course, False
         self.name = having(QLineEdit(), accessibleName="The lesson's title")
         self.name.textEdited.connect(lambda text: course.retitle(text, self.name))
-        self.scenes = having(
-            QListWidget(), accessibleName="Slides", horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
+        self.scenes = having(QListWidget(), accessibleName="Slides")
+        self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.currentRowChanged.connect(lambda index: self._refreshing or course.go_to(index))
         self.title = having(QLineEdit(), accessibleName="The slide's title", placeholderText="The slide's title")
         self.title.textEdited.connect(lambda text: course.edit_scene("Type a title", self.title, title=text))
@@ -56,16 +55,10 @@ class LessonEditor(Card):
         def buttons(*names: str) -> list[QPushButton]:
             return [self.buttons[name] for name in names]
 
-        self._for_scenes = holding(
-            column(
-                row((self.stops, 1)),
-                row(*buttons("Start here", "Bookmark step"), spacing=3),
-                row(self.buttons["Sliders"], (self.sliders, 1)),
-                label("Students see", "heading"),
-                grid,
-                spacing=4,
-            )
-        )
+        stepping = row(*buttons("Start here", "Bookmark step"), spacing=3)
+        sliders = row(self.buttons["Sliders"], (self.sliders, 1))
+        panels = label("Students see", "heading"), grid
+        self._for_scenes = holding(column(row((self.stops, 1)), stepping, sliders, *panels, spacing=4))
         form = column(
             (self.scenes, 3),
             row(*buttons("Add", "Add a slide"), spacing=3),

@@ -5,30 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from playground.exercises.homework import COUNTS, SEEDS, Homework
 from playground.exercises.topics import topics
-from playground.ui.widgets.basic import (
-    STRETCH,
-    Choice,
-    column,
-    describe,
-    holding,
-    label,
-    literal,
-    row,
-    scrolling,
-    size_within,
-)
+from playground.ui.widgets.basic import STRETCH, Choice, column, describe, holding, label, literal, row, scrolling
+from playground.ui.widgets.dialog import MARGINS, Dialog
 from playground.ui.widgets.properties import having
 from playground.wording import count
 
@@ -42,12 +24,11 @@ ABOUT = {
 }
 
 
-class HomeworkDialog(QDialog):
+class HomeworkDialog(Dialog):
     """It keeps its choices from one use to the next."""
 
     def __init__(self, window: QWidget, chosen: Callable[[], object]) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Set homework")
+        super().__init__(window, "Set homework", (720, 500), kept=True)
         self.topics = {topic.id: QCheckBox(literal(topic.title)) for topic in topics().values()}
         self.all, self.none = QPushButton("&All", autoDefault=False), QPushButton("&None", autoDefault=False)
         self.count = _whole_number(USUAL_COUNT)
@@ -58,19 +39,15 @@ class HomeworkDialog(QDialog):
         self.format.offer(NAMES, ".pdf")
         self.solutions = having(QCheckBox("&Worked solutions, in a second file"), checked=True)
         self.about, self.total = label(wraps=True), label()
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = self.button_box()
         self.save = self.buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setDefault(True)
         self._lay_out()
-        size_within(self, window, 720, 500)
-
         self.all.clicked.connect(lambda: self._check_all(True))
         self.none.clicked.connect(lambda: self._check_all(False))
         ticks = (box.toggled for box in self.topics.values())
         for changed in (*ticks, self.count.textChanged, self.seed.textChanged, self.format.currentIndexChanged):
             changed.connect(self._refresh)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self.accepted.connect(chosen)
         self._refresh()
 
@@ -79,9 +56,8 @@ class HomeworkDialog(QDialog):
         return str(self.format.currentData())
 
     def homework(self, output: Path) -> Homework:
-        return Homework(
-            self._chosen_topics(), int(self.count.text()), int(self.seed.text()), self.solutions.isChecked(), output
-        )
+        variants, seed = int(self.count.text()), int(self.seed.text())
+        return Homework(self._chosen_topics(), variants, seed, self.solutions.isChecked(), output)
 
     def _lay_out(self) -> None:
         form = QFormLayout()
@@ -92,7 +68,7 @@ class HomeworkDialog(QDialog):
         topics = column(label("Topics"), boxes, row(self.all, self.none, STRETCH))
         settings = column(form, self.about, self.solutions, STRETCH, spacing=10)
         body = row((topics, 1), (settings, 1), spacing=16)
-        self.setLayout(column(body, row(self.total, self.buttons), margins=(12, 12, 12, 12), spacing=12))
+        self.setLayout(column(body, row(self.total, self.buttons), margins=MARGINS, spacing=12))
 
     def _chosen_topics(self) -> tuple[str, ...]:
         return tuple(topic for topic, box in self.topics.items() if box.isChecked())

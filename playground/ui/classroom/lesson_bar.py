@@ -1,6 +1,5 @@
 """The strip above the canvas that shows a lesson's scene to a student."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -8,7 +7,6 @@ from playground.ui.classroom.slide_widgets import SlideText
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets.basic import button, column, label, row, scrolling
 from playground.ui.widgets.commands import Commands
-from playground.ui.widgets.properties import having
 
 MOST_SHARE = 0.15  # of the window's height; a longer text scrolls
 SCROLL_BAR = 8
@@ -22,9 +20,7 @@ class LessonBar(QFrame):
         self.title, self.place, self.text = label(name="heading"), label(), SlideText(workspace)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         names = ("previous-scene", "next-scene", "edit-lesson", "close-lesson")
-        self.buttons = {
-            name: having(button(commands[name], "small"), focusPolicy=Qt.FocusPolicy.TabFocus) for name in names
-        }
+        self.buttons = {name: button(commands[name], "small") for name in names}
         back, forward, edit, close = self.buttons.values()
         self._page = scrolling(self.text)
         heading = row((self.title, 1), 8, back, self.place, forward, 8, edit, close, spacing=4)

@@ -176,9 +176,8 @@ class LessonController:
         """Make the scene open at the step, and with the view, on screen."""
         if current := self.current:
             view, stored = self.workspace.bookmark(), current.slide.bookmark
-            position = within_grains(
-                min([view.position, *current.slide.stops], key=self.player.timeline.rank), stored.scene
-            )
+            earliest = min([view.position, *current.slide.stops], key=self.player.timeline.rank)
+            position = within_grains(earliest, stored.scene)
             bookmark = replace(stored, position=position, viewport=view.viewport, probe=view.probe)
             bookmark = replace(bookmark, chart=view.chart, layout=view.layout)
             self.edit_scene("Start here", bookmark=bookmark)
@@ -226,7 +225,7 @@ class LessonController:
         return any(each.key is slot.key and not same_work(slide.bookmark, added.bookmark) for slide, each in entries)
 
     def _store(self, label: str, lesson: OpenLesson, gesture: object = None) -> None:
-        self.document.apply(label, lambda: replace(self.document.state, lesson=lesson), gesture)
+        self.document.amend(label, gesture, lesson=lesson)
 
     def _show(self, label: str, lesson: OpenLesson) -> None:
         bookmark, origin = lesson.shown

@@ -37,10 +37,8 @@ class Presentation(QObject):
         screens, settings = QGuiApplication.screens(), self.workspace.settings
         if screen:
             settings.setValue("projector", screen.name())
-        ranked = sorted(
-            screens, key=lambda each: (each.name() != settings.value("projector"), each is self.window.screen())
-        )
-        self._screen = screen = screen or ranked[0]
+        last, own = settings.value("projector"), self.window.screen()
+        self._screen = screen = screen or min(screens, key=lambda each: (each.name() != last, each is own))
         self.presenter = presenter = Presenter(self.workspace, self.commands, self.classes, ZOOMS[self._zoom])
         presenter.closed.connect(self._ended)
         self.changed.emit()  # first, so that the window's own canvas lets go of the view
@@ -68,7 +66,6 @@ class Presentation(QObject):
             self.presenter.refresh()
 
     def list_screens(self, menu: QMenu) -> None:
-        menu.clear()
         for number, screen in enumerate(QGuiApplication.screens(), 1):
             size = f"{screen.size().width()}×{screen.size().height()}"
             menu.addAction(literal(f"Screen {number}  {screen.name()}  {size}"), partial(self.start, screen))

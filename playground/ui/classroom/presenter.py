@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.engine.frames.layout import ChartChooser
 from playground.scenes.bookmarks import Slide
@@ -19,9 +19,11 @@ from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.toolbar import ClassPicker
 from playground.ui.slide import assemble_slide, paint_slide, slide_layout, slide_scale, step_counter, view_parts
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import button, describe, holding, restyle, row
+from playground.ui.widgets.basic import button, holding, restyle, row
 from playground.ui.widgets.commands import Commands
 from playground.ui.widgets.icons import icon
+from playground.ui.widgets.menus import menu_button
+from playground.ui.widgets.properties import having
 
 PALETTE_MS = 2_500
 _PALETTE = ("undo", "previous", "play", "next", "ask", "next-view", "code", "swap", "present")
@@ -39,26 +41,17 @@ class Presenter(QWidget):
         self.addActions(list(commands.values()))
         self.panes, self.view = PaneGrid(workspace, self), ChartView(workspace)
         self.view.setParent(self)
-        tools, others = (
-            [button(commands[name], _LOOKS.get(name, "")) for name in names] for names in (TOOLS, _PALETTE)
-        )
+        tools = [button(commands[name]) for name in TOOLS]
+        others = [button(commands[name], _LOOKS.get(name, "")) for name in _PALETTE]
         self.sliders = SliderStrip(workspace, self)
-        self.slider_chooser = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.slider_chooser.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.slider_chooser.setIconSize(others[0].iconSize())
-        self.slider_chooser.setMenu(slider_menu(workspace.document, self))
-        describe(self.slider_chooser, "Sliders on the slide")
+        self.slider_chooser = menu_button(slider_menu(workspace.document, self), "Sliders on the slide")
+        having(self.slider_chooser, focusPolicy=Qt.FocusPolicy.NoFocus, iconSize=others[0].iconSize())
         others.insert(-1, self.slider_chooser)
-        self.tools = holding(
-            row(*tools, ClassPicker(workspace, classes), *others, margins=(4, 2, 4, 2), spacing=2), "card"
-        )
-        self.tools.setParent(self)
-        self.tools.hide()
+        buttons = row(*tools, ClassPicker(workspace, classes), *others, margins=(4, 2, 4, 2), spacing=2)
+        self.tools = having(holding(buttons, "card"), parent=self, visible=False)
         self.banner = Banner(self)
-        self.cover = QWidget(self)
+        self.cover = having(QWidget(self), styleSheet="background: black", cursor=Qt.CursorShape.BlankCursor)
         self.cover.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.cover.setStyleSheet("background: black")
-        self.cover.setCursor(Qt.CursorShape.BlankCursor)
         self.cover.hide()
         self._idle = QTimer(self, singleShot=True, interval=PALETTE_MS)
         self._idle.timeout.connect(self._hide_tools)
@@ -86,8 +79,7 @@ class Presenter(QWidget):
         lesson, bookmark = workspace.document.state.lesson, workspace.bookmark()
         if workspace.quiz.question and workspace.swapped:  # it is answered on the canvas, which must not be left out
             bookmark = replace(bookmark, layout=replace(bookmark.layout, swapped=True))
-        slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
-        self.slide = slide
+        self.slide = slide = replace(lesson.slide, bookmark=bookmark) if lesson else Slide(bookmark)
         self.sliders.refresh()
         self.cover.setGeometry(self.rect())
         self.update()
@@ -99,9 +91,8 @@ class Presenter(QWidget):
         layout = slide_layout(self.width() / scale, self.height() / scale, slide, maths)
         self.sliders.setGeometry(self._on_screen(layout.sliders))
         self.sliders.magnify(scale)
-        counter = step_counter(
-            player.timeline.number, player.timeline.total, player.algorithm.step_size(player.timeline.grain)
-        )
+        timeline = player.timeline
+        counter = step_counter(timeline.number, timeline.total, player.algorithm.step_size(timeline.grain))
         typeset = player.details.typeset.get
         self.content = content = assemble_slide(
             slide, layout, workspace.snapshot(), self._chooser, counter, typeset, player.up_to_date

@@ -3,26 +3,24 @@
 import math
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QWidget
 
 from playground.scenes.bookmarks import Slide
 from playground.scenes.markdown import parse
-from playground.ui.errors import painting
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.rich_text import RichText, lay_out
 from playground.ui.paint.text_slides import paint_text_slide
 from playground.ui.slide import HEIGHT
 from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.basic import Painted
 
 TEXT_SIZE = 14
 WIDTH = HEIGHT * 16 / 9
 
 
-class SlideText(QWidget):
+class SlideText(Painted):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(accessibleName="The slide's text")
-        self.workspace, self.markup = workspace, parse("")
+        super().__init__(workspace, "The slide's text", self._paint_text)
+        self.markup = parse("")
 
     def display(self, slide: Slide) -> None:
         self.markup = parse(slide.text, slide.markdown)
@@ -35,17 +33,15 @@ class SlideText(QWidget):
     def heightForWidth(self, width: int) -> int:
         return math.ceil(self.laid_out(width).height)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with painting(self) as painter:
-            self.laid_out(self.width()).paint(Brush(painter, self.workspace.theme), QPointF())
+    def _paint_text(self, brush: Brush, rect: QRectF) -> None:
+        self.laid_out(self.width()).paint(brush, QPointF())
 
 
-class SlidePreview(QWidget):
+class SlidePreview(Painted):
     """A title, text or picture slide as a projector of 16:9 shows it."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(accessibleName="The slide")
-        self.workspace = workspace
+        super().__init__(workspace, "The slide", self._paint_slide)
         self.setMinimumHeight(28)
         for signal in (workspace.document.changed, workspace.typesetter.changed):
             signal.connect(self.refresh)
@@ -55,15 +51,9 @@ class SlidePreview(QWidget):
             self.setAccessibleDescription(f"{current.slide.title}\n{current.slide.text}")
             self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def _paint_slide(self, brush: Brush, rect: QRectF) -> None:
         if current := self.workspace.document.state.lesson:
-            with painting(self) as painter:
-                paint_preview(
-                    Brush(painter, self.workspace.theme),
-                    QRectF(self.rect()).adjusted(6, 6, -6, -6),
-                    current.slide,
-                    self.workspace,
-                )
+            paint_preview(brush, rect.adjusted(6, 6, -6, -6), current.slide, self.workspace)
 
 
 def paint_preview(brush: Brush, room: QRectF, slide: Slide, workspace: Workspace) -> None:

@@ -15,7 +15,8 @@ from playground.ui.slide import SLIDERS_A_ROW
 from playground.ui.state.document import Document
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import CAPTION, FIGURE
-from playground.ui.widgets.basic import label, literal, row
+from playground.ui.widgets.basic import label, row
+from playground.ui.widgets.menus import add_checkable, refilled
 
 # In the units of a slide.
 HANDLE, GROOVE, VALUE_WIDTH, LEAST_LABEL = 24, 6, 92, 12
@@ -31,22 +32,16 @@ QSlider::handle:horizontal {{ width: {handle}px; margin: -{overhang}px 0; border
 
 def slider_menu(document: Document, parent: QWidget) -> QMenu:
     menu = QMenu("Sliders on the slide", parent)
-    menu.aboutToShow.connect(partial(_fill, menu, document))
-    return menu
+    return refilled(menu, partial(_fill, document), "No parameter here has a slider")
 
 
-def _fill(menu: QMenu, document: Document) -> None:
-    menu.clear()
+def _fill(document: Document, menu: QMenu) -> None:
     offered = slidable(document.scene) if document.state.has_scene else {}
     chosen = [name for name in document.state.sliders if name in offered]
     for name, spec in offered.items():
         toggled = tuple(each for each in offered if (each in chosen) != (each == name))
-        action = menu.addAction(literal(spec.label), partial(document.annotate, "Choose sliders", sliders=toggled))
-        action.setCheckable(True)
-        action.setChecked(name in chosen)
-        action.setEnabled(len(toggled) <= MOST_SLIDERS)
-    if not offered:
-        menu.addAction("No parameter here has a slider").setEnabled(False)
+        choose = partial(document.amend, "Choose sliders", sliders=toggled)
+        add_checkable(menu, spec.label, choose, name in chosen).setEnabled(len(toggled) <= MOST_SLIDERS)
 
 
 class LargeSlider(SliderControl):

@@ -1,12 +1,11 @@
 """The offer to keep what was changed while presenting. It stays until it is answered, and blocks nothing."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame
 
 from playground.ui.state.document import Document
-from playground.ui.widgets.basic import label, row
+from playground.ui.widgets.basic import label, push_button, row
 from playground.ui.widgets.commands import Commands
-from playground.ui.widgets.properties import having
 from playground.wording import listing
 
 
@@ -15,11 +14,9 @@ class TemporaryBar(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.document, self.text = document, label(wraps=True)
-        self.keep, self.discard = (
-            having(QPushButton(text), focusPolicy=Qt.FocusPolicy.TabFocus) for text in ("Keep them", "Discard them")
-        )
-        self.keep.clicked.connect(commands["keep-temporary"].trigger)
-        self.discard.clicked.connect(commands["discard-temporary"].trigger)
+        by_tab = Qt.FocusPolicy.TabFocus
+        self.keep = push_button("Keep them", commands["keep-temporary"].trigger, focusPolicy=by_tab)
+        self.discard = push_button("Discard them", commands["discard-temporary"].trigger, focusPolicy=by_tab)
         self.setLayout(row((self.text, 1), self.keep, self.discard, margins=(12, 4, 8, 4)))
         document.changed.connect(self.refresh)
 

@@ -56,9 +56,8 @@ class StepPictures:
         centres = [self.framer.projection.to_canvas(mark.at) for mark in first.marks if isinstance(mark, Centres)]
         if centres and not first.plane:  # a given centroid may lie beyond the points
             cells = table_cells(run.scene.data, np.vstack(centres))
-            self.viewport = VIEWPORT.fitted(
-                replace(run.scene, data=edits.add_points(run.scene.data, cells, UNLABELLED))
-            )
+            with_centres = edits.add_points(run.scene.data, cells, UNLABELLED)
+            self.viewport = VIEWPORT.fitted(replace(run.scene, data=with_centres))
 
     def at(self, index: int) -> list[Picture]:
         """The one that tells most. The last step also has the chart that a worked solution would show."""

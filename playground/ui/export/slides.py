@@ -76,12 +76,10 @@ class SlideMaker:
         self._chooser = ChartChooser()
         pane = self.layout.panes[0]
         width, height = max(round(pane.width()), 1), max(round(pane.height()), 1)
-        saved = self.bookmark.viewport
-        self.viewport = (
-            saved.resized(width, height).suiting(self.bookmark.scene)
-            if saved
-            else Viewport(width=width, height=height).fitted(self.bookmark.scene)
-        )
+        if bookmark.viewport:
+            self.viewport = bookmark.viewport.resized(width, height).suiting(bookmark.scene)
+        else:
+            self.viewport = Viewport(width=width, height=height).fitted(bookmark.scene)
         self.services = [Service() for _ in self.scenes]
         self._stops = [service.complete(scene).stops for service, scene in zip(self.services, self.scenes, strict=True)]
 
@@ -116,12 +114,9 @@ class SlideMaker:
             grain -= 1  # a start and an end alone tell nothing
         return thinned([Position(ordinal, grain) for ordinal in range(self.total(grain))], most)
 
-    def _number(self, position: Position) -> tuple[int, int]:
-        return position.grain, min(position.ordinal + 1, self.total(position.grain))
-
     def shot(self, position: Position) -> SlideContent:
         bookmark, comparison = self.bookmark, self.bookmark.comparison
-        grain, number = self._number(position)
+        grain, number = position.grain, min(position.ordinal + 1, self.total(position.grain))
         counter = step_counter(number, self.total(grain), self.algorithm.step_size(grain))
         if len(self.scenes) > 1 and not comparison.together:
             position, counter, number = Position(LAST, grain), "Each at its last step", LAST

@@ -82,15 +82,12 @@ class Autosave(QObject):
         return sorted(found, key=found.__getitem__, reverse=True)
 
     def fill(self, menu: QMenu) -> None:
-        menu.clear()
         for path in [*self.left_behind(), *self.left_behind(SET_ASIDE)]:
             fate = "Replaced" if path.parent.name == SET_ASIDE else "Left"
             with suppress(OSError):  # another window has just taken it
                 when = f"{fate} on {datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d at %H:%M}"
                 text = "  ·  ".join(filter(None, (when, recovery.name_of(path)[:MOST_LETTERS])))
                 menu.addAction(literal(text), partial(self.recover, path))
-        if menu.isEmpty():
-            menu.addAction("Nothing to recover").setEnabled(False)
 
     def recover(self, path: Path) -> None:
         """The file is removed only once this window has its own copy."""

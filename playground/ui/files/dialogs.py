@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
 Role = QMessageBox.ButtonRole
+Chosen = Callable[[Path], object]
 
 
 def in_front(window: QWidget) -> QWidget:
@@ -22,15 +23,13 @@ def with_suffix(path: Path, suffix: str) -> Path:
     return path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
 
 
-def ask_to_read(
-    parent: QWidget, title: str, folder: Path, filters: list[str], chosen: Callable[[Path], object]
-) -> None:
+def ask_to_read(parent: QWidget, title: str, folder: Path, filters: list[str], chosen: Chosen) -> None:
     dialog = _file_dialog(parent, title, folder, filters, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
 
 
-def ask_to_write(parent: QWidget, title: str, offered: Path, kind: str, chosen: Callable[[Path], object]) -> None:
+def ask_to_write(parent: QWidget, title: str, offered: Path, kind: str, chosen: Chosen) -> None:
     """The path gets the ending of the one `offered`. The caller asks before replacing: only it has the whole name."""
     suffix = offered.suffix.lower()
     dialog = _file_dialog(
@@ -42,10 +41,8 @@ def ask_to_write(parent: QWidget, title: str, offered: Path, kind: str, chosen: 
     dialog.open()
 
 
-def _file_dialog(
-    parent: QWidget, title: str, folder: Path, filters: list[str], chosen: Callable[[Path], object]
-) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(folder))
+def _file_dialog(parent: QWidget, title: str, folder: Path, filters: list[str], chosen: Chosen) -> QFileDialog:
+    dialog = QFileDialog(in_front(parent), title, str(folder))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))  # by now it is off the screen
@@ -54,7 +51,7 @@ def _file_dialog(
 
 def ask_to_replace(parent: QWidget, text: str, replace: Callable[[], object], rename: Callable[[], object]) -> None:
     """Enter and Esc both leave the file as it is."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "Replace the file?", text, parent=parent)
+    box = QMessageBox(QMessageBox.Icon.Warning, "Replace the file?", text, parent=in_front(parent))
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     other_name = box.addButton("Save under &another name…", Role.AcceptRole)

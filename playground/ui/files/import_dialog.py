@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, get_args
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QProgressBar, QTableView, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QTableView, QWidget
 
 from playground.data.column import Kind
 from playground.data.dataset import Dataset, default_axes
@@ -15,9 +15,10 @@ from playground.data.readers import Imported, ReadOptions, Table, interpret
 from playground.data.readers.table import Declaration, options_in_doubt
 from playground.errors import InputError
 from playground.ui.files.background import Background
-from playground.ui.panels.order_dialog import OrderDialog
+from playground.ui.panels.order_dialog import ask_for_order
 from playground.ui.panels.table import Role, TableModel
-from playground.ui.widgets.basic import STRETCH, Choice, column, holding, label, row, size_within
+from playground.ui.widgets.basic import STRETCH, Choice, column, holding, label, row
+from playground.ui.widgets.dialog import MARGINS, Button, Dialog
 from playground.ui.widgets.properties import having
 from playground.wording import count
 
@@ -67,15 +68,13 @@ class Preview(TableModel):
         return super().headerData(section, orientation, role)
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """With `trusting`, it accepts by itself if the first reading succeeds and leaves nothing to ask."""
 
     imported = Signal(object)
 
     def __init__(self, parent: QWidget, name: str, read: Reader, options: ReadOptions, trusting: bool = False) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Import {name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, f"Import {name}", (900, 560))
         self.read, self.options, self.trusting = read, options, trusting
         self.corrections: dict[str, Declaration] = {}
         self.table: Table | None = None
@@ -111,10 +110,8 @@ class ImportDialog(QDialog):
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self.view.verticalHeader().setDefaultSectionSize(22)
         self.view.horizontalHeader().setResizeContentsPrecision(20)
-        self.column, self.kind = (
-            Choice("Column", letters=12),
-            Choice("Kind", "Choose ordinal to order the categories.", letters=8),
-        )
+        self.column = Choice("Column", letters=12)
+        self.kind = Choice("Kind", "Choose ordinal to order the categories.", letters=8)
         self.column.activated.connect(self.view.selectColumn)
         self.kind.activated.connect(self._change_kind)
         self.target, self.across, self.up = Choice("Target"), Choice("Horizontal axis"), Choice("Vertical axis")
@@ -125,21 +122,14 @@ class ImportDialog(QDialog):
         self.editing = holding(column(row(label("Column"), self.column, label("is"), self.kind, STRETCH), roles))
 
         self.notes = having(QPlainTextEdit(readOnly=True), accessibleName="Notes", maximumHeight=92)
-        self.status, self.progress = (
-            label(),
-            having(QProgressBar(maximum=0, textVisible=False), maximumWidth=160, maximumHeight=8),
-        )
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
-        self.open_button = self.buttons.button(QDialogButtonBox.StandardButton.Open)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.status = label()
+        self.progress = having(QProgressBar(maximum=0, textVisible=False), maximumWidth=160, maximumHeight=8)
+        self.buttons = self.button_box(Button.Open)
+        self.open_button = self.buttons.button(Button.Open)
         self.finished.connect(lambda: self.background.close(wait=False))
         self.accepted.connect(lambda: self.imported.emit(self.result_so_far))
         footer = row(self.status, self.progress, STRETCH, self.buttons)
-        self.setLayout(
-            column(reading, (self.view, 1), self.editing, self.notes, footer, margins=(12, 12, 12, 12), spacing=8)
-        )
-        size_within(self, parent, 900, 560)
+        self.setLayout(column(reading, (self.view, 1), self.editing, self.notes, footer, margins=MARGINS, spacing=8))
         self._reread()
 
     def _reread(self, **changes: Any) -> None:
@@ -217,16 +207,13 @@ class ImportDialog(QDialog):
     def _change_kind(self) -> None:
         name, kind = self.column.currentData(), self.kind.currentData()
 
-        def correct(order: tuple[str, ...] = ()) -> None:
+        def correct(order: tuple[str, ...]) -> None:
             assert self.table
             self.corrections[name] = Declaration(kind, order)
             self._interpret(self.table)
 
         self._show_kind(self.column.currentIndex())  # until the change has been made
-        if kind == "ordinal":
-            OrderDialog(self, name, self._preview.table.column(name).as_nominal().levels, correct).open()
-        else:
-            correct()
+        ask_for_order(self, self._preview.table.column(name), kind, correct)
 
     def _choose(self, **roles: Any) -> None:
         assert self.result_so_far
@@ -237,8 +224,6 @@ class ImportDialog(QDialog):
             data = replace(data, **roles)
         except InputError as error:
             self._show_notes([str(error), *self.result_so_far.notes])
-        self._chosen, self.result_so_far = (
-            {"target": data.target, "axes": data.axes},
-            replace(self.result_so_far, data=data),
-        )
+        self._chosen = {"target": data.target, "axes": data.axes}
+        self.result_so_far = replace(self.result_so_far, data=data)
         self._show_roles(data)

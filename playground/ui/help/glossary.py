@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from playground.core.parameters import specs
 from playground.reference.glossary import Term, Variant, mentions, terms
@@ -14,7 +14,8 @@ from playground.scenes.bookmarks import variant_bookmark
 from playground.ui.paint.brush import font
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import FIGURE, TEXT
-from playground.ui.widgets.basic import STRETCH, column, describe, holding, label, literal, row, scrolling, size_within
+from playground.ui.widgets.basic import STRETCH, column, describe, holding, label, literal, push_button, row, scrolling
+from playground.ui.widgets.dialog import MARGINS, Dialog
 from playground.ui.widgets.properties import having
 
 _TERM = Qt.ItemDataRole.UserRole
@@ -37,12 +38,11 @@ def _texts(workspace: Workspace) -> Iterator[str]:
             yield from (spec.label, spec.options[getattr(settings, name)] if spec.kind == "choice" else "")
 
 
-class Glossary(QDialog):
+class Glossary(Dialog):
     """The terms that are on screen come first."""
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Glossary")
+        super().__init__(window, "Glossary", (720, 440), kept=True)
         self.workspace = workspace
         self.field = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
         describe(self.field, "Find a term")
@@ -55,10 +55,7 @@ class Glossary(QDialog):
         self.buttons: list[QPushButton] = []
         self._see, self._examples = label("See it run", "heading"), column(spacing=4)
         page = column(self.name, self.also, self.meaning, 10, self._see, self._examples, STRETCH, margins=(8, 0, 8, 0))
-        self.setLayout(
-            row((column(self.field, (self.list, 1)), 2), (scrolling(holding(page)), 3), margins=(12, 12, 12, 12))
-        )
-        size_within(self, window, 720, 440)
+        self.setLayout(row((column(self.field, (self.list, 1)), 2), (scrolling(holding(page)), 3), margins=MARGINS))
         self.field.textChanged.connect(self._fill)
         self.list.currentItemChanged.connect(lambda item: self._explain(item.data(_TERM) if item else None))
 
@@ -103,12 +100,12 @@ class Glossary(QDialog):
             button.deleteLater()
         entries = self.workspace.catalogue.entries
         variants = [variant for variant in (term.see if term else ()) if variant.algorithm in entries]
-        self.buttons = [QPushButton(literal(entries[each.algorithm].title), autoDefault=False) for each in variants]
         self._see.setVisible(bool(variants))
-        for button, variant in zip(self.buttons, variants, strict=True):
-            describe(button, button.text(), "Open its example. Undo brings your points back.")
-            button.clicked.connect(partial(self._open, variant))
-            self._examples.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
+        self.buttons = []
+        for variant in variants:
+            title, about = entries[variant.algorithm].title, "Open its example. Undo brings your points back."
+            self.buttons.append(push_button(literal(title), partial(self._open, variant), about, autoDefault=False))
+            self._examples.addWidget(self.buttons[-1], alignment=Qt.AlignmentFlag.AlignLeft)
 
     def _open(self, variant: Variant) -> None:
         self.workspace.open("Open example", variant_bookmark(variant.algorithm, variant.parameters))

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
-from playground.ui.widgets.basic import STRETCH, column, holding, label, row, scrolling, size_within
+from playground.ui.widgets.basic import STRETCH, column, holding, label, row, scrolling
+from playground.ui.widgets.dialog import Dialog
+from playground.ui.widgets.properties import having
 
 COLUMNS = 3
 _FIXED_TEXTS = {"undo": "Undo", "redo": "Redo", "stop": "Stop"}  # in the menus these change with the state
@@ -41,13 +43,11 @@ def _key(action: QAction) -> str:
     return modifiers + plus + _ARROWS.get(key, key)
 
 
-class KeySheet(QDialog):
+class KeySheet(Dialog):
     def __init__(self, window: QWidget, menus: Mapping[str, QMenu]) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Keys")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Keys", (1040, 640))
         self.keys = keys_of(menus)
-        grids = [QGridLayout() for _ in range(COLUMNS)]
+        grids = [having(QGridLayout(), horizontalSpacing=12, verticalSpacing=3) for _ in range(COLUMNS)]
         for title, lines in self.keys.items():
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setRowMinimumHeight(top := grid.rowCount(), 28)
@@ -57,8 +57,5 @@ class KeySheet(QDialog):
                 grid.addWidget(label(action, wraps=True), number, 1)
         for grid in grids:
             grid.setColumnStretch(1, 1)
-            grid.setHorizontalSpacing(12)
-            grid.setVerticalSpacing(3)
         page = holding(row(*((column(grid, STRETCH), 1) for grid in grids), spacing=20))
         self.setLayout(column(scrolling(page), margins=(16, 4, 12, 12)))
-        size_within(self, window, 1040, 640)

@@ -12,7 +12,7 @@ from playground.scenes import library
 from playground.ui.paint.brush import font
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
-from playground.ui.widgets.basic import Field, describe, tip
+from playground.ui.widgets.basic import ENTER, Field, describe, tip
 from playground.ui.widgets.properties import having
 
 TWO_LINES = 38
@@ -45,9 +45,8 @@ class AlgorithmList(QTreeWidget):
 
     def _list_all(self) -> None:
         for entry in self.listing.entries.values():
-            self.items[entry.id] = self._add(
-                entry.heading, entry.title, entry.hint, partial(self.chosen.emit, entry.id, {})
-            )
+            choose = partial(self.chosen.emit, entry.id, {})
+            self.items[entry.id] = self._add(entry.heading, entry.title, entry.hint, choose)
         self.reveal()
 
     def _list_found(self) -> None:
@@ -98,7 +97,7 @@ class AlgorithmList(QTreeWidget):
             self._take(item)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.take_current()
         else:
             super().keyPressEvent(event)

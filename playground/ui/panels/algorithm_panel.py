@@ -25,7 +25,7 @@ from playground.ui.panels.form import UNLABELLED_ROWS, Context, Form
 from playground.ui.panels.tuning import equivalents, tune, values_in_force
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
-from playground.ui.widgets.basic import STRETCH, Card, column, describe, holding, label, literal, scrolling
+from playground.ui.widgets.basic import STRETCH, Card, column, describe, holding, label, literal, push_button, scrolling
 from playground.ui.widgets.properties import having
 
 LIST_HEIGHT = 290  # above the parameters: the search field and eleven rows
@@ -37,7 +37,7 @@ class AlgorithmPanel(Card):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.workspace, self.document = workspace, workspace.document
+        self.document = workspace.document
         self._offers_list = self._offers_parameters = True
         self.name = having(QPushButton(autoDefault=True), objectName="algorithm", checkable=True)
         self.name.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -64,17 +64,9 @@ class AlgorithmPanel(Card):
         for form in (self.split, self.preparation):
             form.refused.connect(workspace.said)
         self.stages = holding(column(6, label("Prepare first", "heading"), self.preparation))
-        self.validate = QPushButton("Cross-validate this")
-        describe(self.validate, "Cross-validate this", native_keys("With these parameters and stages (Ctrl+E)."))
-        self.validate.clicked.connect(lambda: self.document.choose_algorithm(VALIDATION))
-        self.forms = column(
-            self.parameters,
-            self.split,
-            self.validate,
-            self.stages,
-            STRETCH,
-            margins=(2, 0, 6, 4),
-        )
+        about = native_keys("With these parameters and stages (Ctrl+E).")
+        self.validate = push_button("Cross-validate this", partial(self.document.choose_algorithm, VALIDATION), about)
+        self.forms = column(self.parameters, self.split, self.validate, self.stages, STRETCH, margins=(2, 0, 6, 4))
         self.scroller = scrolling(holding(self.forms))
         self.setLayout(column(self.name, (self._chooser, 1), self._rule, (self.scroller, 1), margins=(8, 6, 4, 4)))
         self.document.changed.connect(self.refresh)
@@ -157,9 +149,8 @@ class AlgorithmPanel(Card):
         self.split.display(scene, hidden=tuple(name for name, hide in unneeded.items() if hide))
         self.preparation.display(scene.stages(), hidden=() if scene.preparation.binning == "none" else ("scaling",))
         self.validate.setVisible(can_be_member(algorithm, Task.EVALUATE))
-        self.stages.setVisible(
-            algorithm.task is not Task.PREPARE and not algorithm.reads_table and not distance_matrix(scene.data)
-        )
+        takes_raw_table = algorithm.task is Task.PREPARE or algorithm.reads_table or distance_matrix(scene.data)
+        self.stages.setVisible(not takes_raw_table)
 
     def _display_parameters(self) -> None:
         scene, data = self.document.scene, self.document.data
@@ -179,15 +170,12 @@ class AlgorithmPanel(Card):
         self.parameters.display(values_in_force(self.workspace), context, hidden)
 
     def _follow_frame(self) -> None:
-        if self.workspace.player.scene.algorithm == getattr(self._built_for, "id", "") and any(
-            spec.timed or spec.overridden_by or self._shows_handles(name)
-            for name, spec in self.parameters.specs.items()
-        ):
+        handles, declared = self.workspace.player.frame.handles, self.parameters.specs
+        typed_too = handles and handles.parameter in declared and not (handles.rewinds and handles.also)
+        changes_in_run = any(spec.timed or spec.overridden_by for spec in declared.values())
+        is_current = self._built_for and self._built_for.id == self.workspace.player.scene.algorithm
+        if is_current and (typed_too or changes_in_run):
             self._display_parameters()
-
-    def _shows_handles(self, name: str) -> bool:
-        handles = self.workspace.player.frame.handles
-        return bool(handles and handles.parameter == name and not (handles.rewinds and handles.also))
 
     def _prepare(self, text: str, values: dict[str, Any], drag: object) -> None:
         self.document.change(text, drag, preparation=replace(self.document.scene.preparation, **values))

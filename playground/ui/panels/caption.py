@@ -53,9 +53,8 @@ class Caption(Painted):
             brush.line((link.left(), under), (link.right(), under), brush.theme.accent, dashed=True)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if self._term_at(event.position()) else Qt.CursorShape.ArrowCursor
-        )
+        on_term = self._term_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if on_term else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if term := self._term_at(event.position()):

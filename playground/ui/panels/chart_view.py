@@ -31,6 +31,7 @@ from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Dial, Setting, Zone
 from playground.ui.state.workspace import Workspace
+from playground.ui.widgets.menus import add_checkable
 
 DIAL_PER_PIXEL, DIAL_PER_NOTCH = 0.02, 0.1
 DEGREES_PER_PIXEL = 0.5
@@ -224,9 +225,8 @@ class ChartView(Host[Board]):
             pixel = plot.box.viewPixelSize()[handle.horizontal]
             value = round(axis.value(handle.value()), -math.floor(math.log10(pixel)))
             self.workspace.player.timeline.last()  # a threshold belongs to the result
-            self.workspace.document.set_parameters(
-                f"Move the {threshold.label}", {threshold.parameter: max(value, 0)}, self._drag
-            )
+            values = {threshold.parameter: max(value, 0)}
+            self.workspace.document.set_parameters(f"Move the {threshold.label}", values, self._drag)
             return
         x = plot.box.to_pixels(handle.value(), 0)[0, 0]
         zone = plot.zone_at(QPointF(x, plot.box.height() / 2))
@@ -283,9 +283,8 @@ class ChartView(Host[Board]):
         reset.triggered.connect(lambda: self._reset_point(plot))
         reset.setEnabled(box.explored or turned)
         if isinstance(chart, Curves) or (isinstance(chart, Sweep) and not chart.percent):
-            log = menu.addAction("Logarithmic axis", lambda: self._choose_log(chart.title, not plot.parts[0].up.log))
-            log.setCheckable(True)
-            log.setChecked(plot.parts[0].up.log)
+            log = plot.parts[0].up.log
+            add_checkable(menu, "Logarithmic axis", lambda: self._choose_log(chart.title, not log), log)
         menu.addAction("Copy the data", lambda: _copy(plot)).setEnabled(plot.rows is not None)
         menu.popup(event.globalPos())
 

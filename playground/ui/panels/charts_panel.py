@@ -15,11 +15,12 @@ from playground.system import native_keys
 from playground.ui.charts.board import places
 from playground.ui.paint.step_text import STATS_HEIGHT, paint_stats
 from playground.ui.panels.chart_view import ChartView
-from playground.ui.panels.tabs import tab_bar
+from playground.ui.panels.tabs import TabBar
 from playground.ui.state.workspace import Workspace
 from playground.ui.widgets import icons
-from playground.ui.widgets.basic import Choice, Painted, button, column, literal, row, tip
+from playground.ui.widgets.basic import Choice, Painted, button, column, row, tip
 from playground.ui.widgets.commands import Commands
+from playground.ui.widgets.menus import add_checkable
 
 CURVE_CHOICE, LEAST_VIEW = QSize(236, 17), QSize(200, 70)
 
@@ -31,10 +32,9 @@ class ChartsPanel(QWidget):
         super().__init__()
         self.workspace = workspace
         self.titles: list[str] = []  # of the charts that show
-        self._offered: list[str] = []
         self._chooser, self._shown_for = ChartChooser(), ""
         self._current = False  # whether the tabs are of this algorithm's frames, and not still of the last one's
-        self.tabs = tab_bar("Views")
+        self.tabs = TabBar("Views")
         self.tabs.setIconSize(QSize(8, 8))
         self.tabs.setToolTip(tip(native_keys("Hold Ctrl as you click, to see several charts at once.")))
         self.tabs.currentChanged.connect(self._pick)
@@ -80,7 +80,7 @@ class ChartsPanel(QWidget):
             self.stats.update()
             self.view.display(())
             return
-        settled = self._offered if self._shown_for == player.scene.algorithm and self._current else []
+        settled = self.tabs.titles if self._shown_for == player.scene.algorithm and self._current else []
         self._shown_for, self._current = player.scene.algorithm, player.up_to_date or bool(settled)
         views = workspace.snapshot().views((workspace.chart, *workspace.layout.also, *settled))
         two = has_room_for_two(self.view.width(), self.view.height())
@@ -92,7 +92,7 @@ class ChartsPanel(QWidget):
         self.stats.update()
         self.view.display(charts)
         self._place_curve_choice(views, charts)
-        if not workspace.presenting:
+        if not workspace.document.presenting:
             player.details.want_scores(SCORES in self.titles)
 
     def choose(self, title: str) -> None:
@@ -105,11 +105,8 @@ class ChartsPanel(QWidget):
         self.workspace.choose_layout(replace(self.workspace.layout, also=tuple(also)), first)
 
     def list_others(self, menu: QMenu) -> None:
-        menu.clear()
-        for title in self._offered:
-            action = menu.addAction(literal(title), partial(self.toggle, title))
-            action.setCheckable(True)
-            action.setChecked(title in self.titles)
+        for title in self.tabs.titles:
+            add_checkable(menu, title, partial(self.toggle, title), title in self.titles)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -118,17 +115,12 @@ class ChartsPanel(QWidget):
 
     def _fill_tabs(self, views: Views) -> None:
         offered = sorted(views, key=lambda name: (name in SHARED and name != comparing.TITLE, name != PROGRESS, name))
-        self.tabs.blockSignals(True)
-        if offered != self._offered:
-            self._offered = offered
-            self.tabs.offer(list(map(literal, offered)))
-        self.tabs.setCurrentIndex(offered.index(self.title) if self.titles else -1)
+        self.tabs.display(offered, self.title)
         accent = self.workspace.theme.accent
         for index, name in enumerate(offered):
             beside = name in self.titles[1:]
             if beside == self.tabs.tabIcon(index).isNull():
                 self.tabs.setTabIcon(index, icons.icon("circle", accent, accent) if beside else QIcon())
-        self.tabs.blockSignals(False)
 
     def _place_curve_choice(self, views: Views, charts: list[Chart]) -> None:
         """In the place of the chart's own axis label."""
@@ -143,12 +135,8 @@ class ChartsPanel(QWidget):
             self.curve.move(place.center().x() + 15 - self.curve.width() // 2, place.bottom() + 1 - self.curve.height())
 
     def _progress(self) -> tuple[object, ...]:
-        player = self.workspace.player
-        return (
-            [each.fetcher.curves for each in self.workspace.panes.players],
-            player.timeline.number,
-            player.timeline.finished,
-        )
+        timeline = self.workspace.player.timeline
+        return [each.fetcher.curves for each in self.workspace.panes.players], timeline.number, timeline.finished
 
     def _follow_progress(self) -> None:
         if self._progress() != self._followed:
@@ -156,13 +144,13 @@ class ChartsPanel(QWidget):
 
     def _pick(self, index: int) -> None:
         if not _adding():
-            self.workspace.choose_layout(replace(self.workspace.layout, also=()), self._offered[index])
+            self.workspace.choose_layout(replace(self.workspace.layout, also=()), self.tabs.titles[index])
         else:
             self.refresh()  # the click has been taken, and must not move the current tab
 
     def _pick_again(self, index: int) -> None:
         if index >= 0 and _adding():
-            self.toggle(self._offered[index])
+            self.toggle(self.tabs.titles[index])
         elif index == self.tabs.currentIndex() >= 0:
             self._pick(index)
 

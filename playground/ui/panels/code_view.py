@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QGuiApplication, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QPushButton, QScrollBar, QWidget
+from PySide6.QtWidgets import QScrollBar, QWidget
 
 from playground.engine.code.listing import Listing
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.code import CodeLayout, paint_code
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import Painted, describe, row
+from playground.ui.widgets.basic import Painted, push_button, row
 
 
 class CodeView(QWidget):
@@ -21,9 +21,8 @@ class CodeView(QWidget):
         self.text = Painted(workspace, "Source code and variables", self._paint)
         self.bar = QScrollBar()
         self.bar.valueChanged.connect(self.text.update)
-        self.copy = QPushButton("Copy")
-        describe(self.copy, "Copy the code", "Copy this file, with those that it imports, to paste into a notebook.")
-        self.copy.clicked.connect(self._copy)
+        about = "Copy this file, with those that it imports, to paste into a notebook."
+        self.copy = push_button("Copy", self._copy, about, accessibleName="Copy the code")
         self.setLayout(row((self.text, 1), self.bar, spacing=2))
         workspace.player.changed.connect(self.refresh)
         workspace.player.details.changed.connect(self.refresh)

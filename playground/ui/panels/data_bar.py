@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from playground.algorithms import find
 from playground.core.parameters import integer, number, specs
@@ -15,8 +15,8 @@ from playground.data.synthetic.generators import MAX_SIZE, generate
 from playground.data.words import counted_word
 from playground.ui.panels.form import Form, SliderControl
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import Choice, describe, holding, label, literal, row
-from playground.ui.widgets.properties import having
+from playground.ui.widgets.basic import Choice, holding, label, row
+from playground.ui.widgets.menus import add_checkable, menu_button, refilled
 from playground.wording import count
 
 LEAST_WIDTH = 384
@@ -53,12 +53,8 @@ class DataBar(QFrame):
         self.across.activated.connect(self._choose_axes)
         self.up.activated.connect(self._choose_axes)
         self.target.activated.connect(self._choose_target)
-        self.features = having(
-            QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), objectName="outlined"
-        )
-        describe(self.features, "Training columns", "The columns that the model learns from.")
-        self.features.setMenu(menu := QMenu(self))
-        menu.aboutToShow.connect(self._list_features)
+        columns, about = refilled(QMenu(self), self._list_features), "The columns that the model learns from."
+        self.features = menu_button(columns, "Training columns", about, objectName="outlined")
         axes = row(label("x"), (self.across, 1), label("y"), (self.up, 1), spacing=5)
         learning = row(label("target"), (self.target, 1), self.features, spacing=5)
         self._lines = row((axes, 8), (learning, 7), spacing=5)
@@ -112,34 +108,24 @@ class DataBar(QFrame):
         self.document.load_scene(text, replace(self.document.scene, data=data), gesture=drag)
 
     def _choose_axes(self) -> None:
-        self.document.edit(
-            "Choose axes", lambda data: replace(data, axes=(self.across.currentData(), self.up.currentData()))
-        )
+        self.document.edit("Choose axes", partial(replace, axes=(self.across.currentData(), self.up.currentData())))
 
     def _choose_target(self) -> None:
-        def retargeted(data: Dataset) -> Dataset:
-            target = self.target.currentData()
-            return replace(
-                data, target=target, axes=default_axes(data.columns, target) if target in data.axes else data.axes
-            )
-
-        self.document.edit("Choose target", retargeted)
+        data, target = self.document.data, self.target.currentData()
+        axes = default_axes(data.columns, target) if target in data.axes else data.axes
+        self.document.edit("Choose target", partial(replace, target=target, axes=axes))
         self.refresh()  # also after a refusal
 
-    def _list_features(self) -> None:
-        menu, data = self.features.menu(), self.document.data
-        menu.clear()
+    def _list_features(self, menu: QMenu) -> None:
+        data = self.document.data
         menu.addAction("The columns on the axes", lambda: self._train_on([]))
         menu.addAction(f"All {count(len(data.trainable), 'column')}", lambda: self._train_on(data.trainable))
         menu.addSeparator()
         offered = [column.name for column in data.columns if column.kind != "text" and column.name != data.target]
         for name in offered:
             toggled = [other for other in offered if (other in data.features) != (other == name)]
-            action = menu.addAction(
-                literal(name) + " (id)" * (name in data.identifiers), partial(self._train_on, toggled)
-            )
-            action.setCheckable(True)
-            action.setChecked(name in data.features)
+            text = name + " (id)" * (name in data.identifiers)
+            add_checkable(menu, text, partial(self._train_on, toggled), name in data.features)
 
     def _train_on(self, names: list[str]) -> None:
         self.document.edit("Choose training columns", lambda data: replace(data, chosen_features=tuple(names) or None))

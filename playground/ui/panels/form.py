@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.algorithms.listing import Listed
@@ -196,9 +196,8 @@ class SliderControl(TypedControl):
         if value is None and not self.spec.off:
             return
         if not self.slider.isSliderDown() and value != self._value_at(self.slider.value()):
-            self.slider.blockSignals(True)
-            self.slider.setValue(self.slider.maximum() if value is None else self._notch_of(value))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(self.slider.maximum() if value is None else self._notch_of(value))
 
     def _notch_of(self, value: float) -> int:
         scale = math.log if self.spec.log else float
@@ -264,11 +263,10 @@ class Form(QWidget):
             if spec.kind != "changes"
         }
         controls = self.controls.values()
-        self.setLayout(
-            row(*((control, 3 * control.spec.slider) for control in controls), spacing=8)
-            if inline
-            else column(*controls)
-        )
+        if inline:
+            self.setLayout(row(*((control, 3 * control.spec.slider) for control in controls), spacing=8))
+        else:
+            self.setLayout(column(*controls))
         for name, control in self.controls.items():
             control.edited.connect(lambda value, drag, name=name: self._edited(name, value, drag))
             control.refused.connect(self.refused)

@@ -19,7 +19,7 @@ from playground.printing.exact import as_typed
 from playground.ui.paint.brush import elided, text_width
 from playground.ui.panels.form import Context, Control, Rebuilt, TypedControl
 from playground.ui.theme import TEXT
-from playground.ui.widgets.basic import Field, describe, holding, label, literal, small_button
+from playground.ui.widgets.basic import ENTER, Field, describe, holding, label, literal, small_button
 
 Place = tuple[int, int]
 Shape = tuple[tuple[str, tuple[str, ...]], ...]  # each row's heading, and those of its cells
@@ -43,7 +43,7 @@ class _Cell(Field):
         return forwards or super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.text():
+        if event.key() in ENTER and self.text():
             self.leaving.emit(True)
         else:
             super().keyPressEvent(event)
@@ -246,11 +246,8 @@ class PositionsControl(CellsControl):
         return self.context.features[column].levels
 
     def ending(self, row: int) -> QWidget | None:
-        return (
-            small_button("✕", "Remove", partial(self._put, row, []))
-            if row < len(self.rows) and not self._is_fixed
-            else None
-        )
+        removable = row < len(self.rows) and not self._is_fixed
+        return small_button("✕", "Remove", partial(self._put, row, [])) if removable else None
 
     def take(self, place: Place) -> None:
         row, features = place[0], self.context.features
@@ -297,8 +294,8 @@ class GridControl(CellsControl):
         super().__init__(spec)
         self._unfolded = False
         self.unfold = QPushButton("Type…")
-        describe(self.unfold, f"Type the {spec.label.lower()}", spec.help)
         self.unfold.clicked.connect(self._unfold)
+        describe(self.unfold, f"Type the {spec.label.lower()}", spec.help)
         self.clear = small_button("✕", "Empty every cell", self.empty)
         self.hint = label(name="muted")
         self.title_line.addWidget(self.unfold)

@@ -1,44 +1,36 @@
 """Putting a column's categories in order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
-from playground.ui.widgets.basic import STRETCH, column, label, row
+from playground.data.column import Column, Kind
+from playground.ui.widgets.basic import STRETCH, column, label, push_button, row
+from playground.ui.widgets.dialog import MARGINS, Button, Dialog
 from playground.ui.widgets.properties import having
 
+Ordered = Callable[[tuple[str, ...]], object]
 
-class OrderDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, name: str, levels: Sequence[str], ordered: Callable[[tuple[str, ...]], object]
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Order the categories")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.list = having(
-            QListWidget(), accessibleName="Categories", dragDropMode=QListWidget.DragDropMode.InternalMove
-        )
-        self.list.addItems(list(levels))
+
+def ask_for_order(parent: QWidget, converted: Column, kind: Kind, ordered: Ordered) -> None:
+    """Only a column that becomes ordinal needs one."""
+    OrderDialog(parent, converted, ordered).open() if kind == "ordinal" else ordered(())
+
+
+class OrderDialog(Dialog):
+    def __init__(self, parent: QWidget, converted: Column, ordered: Ordered) -> None:
+        super().__init__(parent, "Order the categories")
+        self.list = having(QListWidget(), accessibleName="Categories")
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.addItems(levels := list(converted.as_nominal().levels))
         self.list.setCurrentRow(0)
-        self.up, self.down = QPushButton("Move &up", autoDefault=False), QPushButton("Move &down", autoDefault=False)
-        self.up.clicked.connect(lambda: self._move(-1))
-        self.down.clicked.connect(lambda: self._move(1))
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        self.accepted.connect(
-            lambda: ordered(tuple(self.list.item(index).text() for index in range(self.list.count())))
-        )
-        heading = label(f"The categories of {name}, lowest first:", wraps=True)
-        self.setLayout(
-            column(
-                heading,
-                row((self.list, 1), column(self.up, self.down, STRETCH)),
-                self.buttons,
-                margins=(12, 12, 12, 12),
-            )
-        )
+        self.up = push_button("Move &up", lambda: self._move(-1), autoDefault=False)
+        self.down = push_button("Move &down", lambda: self._move(1), autoDefault=False)
+        self.buttons = self.button_box(Button.Ok)
+        self.accepted.connect(lambda: ordered(tuple(self.list.item(index).text() for index in range(len(levels)))))
+        heading = label(f"The categories of {converted.name}, lowest first:", wraps=True)
+        body = row((self.list, 1), column(self.up, self.down, STRETCH))
+        self.setLayout(column(heading, body, self.buttons, margins=MARGINS))
 
     def _move(self, by: int) -> None:
         place = self.list.currentRow() + by

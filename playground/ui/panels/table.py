@@ -23,7 +23,7 @@ from playground.data.column import Kind
 from playground.data.dataset import BY_HAND, Dataset
 from playground.errors import InputError
 from playground.ui.paint.brush import text_width
-from playground.ui.panels.order_dialog import OrderDialog
+from playground.ui.panels.order_dialog import ask_for_order
 from playground.ui.panels.spreadsheet import Spreadsheet
 from playground.ui.player.player import Player
 from playground.ui.state.document import Document
@@ -31,6 +31,7 @@ from playground.ui.state.state import State
 from playground.ui.state.workspace import Workspace
 from playground.ui.theme import TEXT
 from playground.ui.widgets.basic import small_button, tip
+from playground.ui.widgets.menus import add_checkable
 from playground.ui.widgets.properties import having
 
 Index = QModelIndex | QPersistentModelIndex
@@ -213,43 +214,31 @@ class TableView(Spreadsheet):
         self.document.edit("Empty cells", emptied)
 
     def fill_column_menu(self, menu: QMenu, section: int | None = None) -> None:
-        menu.clear()
         column = self.document.data.columns[max(self.currentIndex().column(), 0) if section is None else section]
-        menu.addAction("Add a column", lambda: self.document.edit("Add column", edits.add_column))
-        menu.addAction("Rename…", lambda: self.rename(column.name))
-        menu.addAction(
-            "Remove", lambda: self.document.edit("Remove column", partial(edits.remove_column, name=column.name))
-        )
-        counting = menu.addAction(
-            "Count its words",
-            lambda: self.document.edit("Count words", partial(words.with_word_counts, name=column.name)),
-        )
-        counting.setEnabled(column.categorical)
+        name, edit = column.name, self.document.edit
+        menu.addAction("Add a column", lambda: edit("Add column", edits.add_column))
+        menu.addAction("Rename…", lambda: self.rename(name))
+        menu.addAction("Remove", lambda: edit("Remove column", partial(edits.remove_column, name=name)))
+        count_words = partial(words.with_word_counts, name=name)
+        menu.addAction("Count its words", lambda: edit("Count words", count_words)).setEnabled(column.categorical)
         menu.addSeparator()
         for kind in get_args(Kind):
-            action = menu.addAction(
-                kind.capitalize() + "…" * (kind == "ordinal"), partial(self.convert, column.name, kind)
-            )
-            action.setCheckable(True)
-            action.setChecked(kind == column.kind)
+            text = kind.capitalize() + "…" * (kind == "ordinal")
+            add_checkable(menu, text, partial(self.convert, name, kind), kind == column.kind)
 
     def rename(self, name: str) -> None:
-        dialog = having(QInputDialog(self), windowTitle="Rename the column")
+        dialog = having(QInputDialog(self), windowTitle="Rename the column", labelText="Name:", textValue=name)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setLabelText("Name:")
-        dialog.setTextValue(name)
         dialog.textValueSelected.connect(
             lambda new: self.document.edit("Rename column", lambda data: edits.rename_column(data, name, new.strip()))
         )
         dialog.open()
 
     def convert(self, name: str, kind: Kind) -> None:
-        def apply(order: tuple[str, ...] = ()) -> None:
+        def apply(order: tuple[str, ...]) -> None:
             self.document.edit("Change kind", lambda data: edits.convert_column(data, name, kind, order))
 
-        OrderDialog(
-            self, name, self.document.data.column(name).as_nominal().levels, apply
-        ).open() if kind == "ordinal" else apply()
+        ask_for_order(self, self.document.data.column(name), kind, apply)
 
     def _show_column_menu(self, spot: QPoint) -> None:
         menu, section = QMenu(self), self.horizontalHeader().logicalIndexAt(spot)

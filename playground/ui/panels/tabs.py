@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QMenu, QTabBar, QToolButton
+from PySide6.QtWidgets import QMenu, QTabBar
 
 from playground.ui.paint.brush import text_width
 from playground.ui.theme import SMALL, TEXT
-from playground.ui.widgets.basic import describe
+from playground.ui.widgets.basic import literal
+from playground.ui.widgets.menus import menu_button, refilled
 from playground.ui.widgets.properties import having
 
 # The text's size and a tab's margin, from roomy to tight.
@@ -20,35 +21,36 @@ PADDING, ICON, MORE, LEAST_WIDTH = 4, 12, 46, 130
 class TabBar(QTabBar):
     """Crowded tabs get smaller text. Those that still do not fit go into a menu, but never the current one."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, *titles: str) -> None:
         super().__init__(drawBase=False, expanding=False, usesScrollButtons=False)
+        having(self, focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=name)
         self._fit = FITS[0]
         self._overflow: list[int] = []
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        self.more = having(QToolButton(self), objectName="small", text="More ▾", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.titles = list(titles)
+        for title in titles:
+            self.addTab(title)
+        self.more = menu_button(refilled(QMenu(self), self._fill_menu), "More tabs", parent=self, text="More ▾")
+        having(self.more, objectName="small", focusPolicy=Qt.FocusPolicy.TabFocus, visible=False)
         self.more.setStyleSheet(f"font-size: {SMALL}px; padding: 0;")
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more.setMenu(self._menu)
-        self.more.hide()
-        describe(self.more, "More tabs")
         self.currentChanged.connect(self._arrange)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(LEAST_WIDTH, self.sizeHint().height())
 
-    def offer(self, titles: list[str]) -> None:
-        """In the place of all the tabs."""
-        self._overflow = []
-        while self.count():
-            self.removeTab(0)
-        for title in titles:
-            self.addTab(title)
-        self._arrange()
-
-    def setCurrentIndex(self, index: int) -> None:
-        super().setCurrentIndex(index)
-        self._arrange()  # signals may be blocked
+    def display(self, titles: list[str], current: str) -> None:
+        """Without a signal."""
+        index = titles.index(current) if current in titles else -1
+        if (titles, index) == (self.titles, self.currentIndex()):
+            return
+        with QSignalBlocker(self):
+            if titles != self.titles:
+                self.titles, self._overflow = titles, []
+                while self.count():
+                    self.removeTab(0)
+                for title in titles:
+                    self.addTab(literal(title))
+            self.setCurrentIndex(index)
+            self._arrange()
 
     def setTabVisible(self, index: int, visible: bool) -> None:
         super().setTabVisible(index, visible)
@@ -95,15 +97,10 @@ class TabBar(QTabBar):
                 shown.append(index)
         return shown
 
-    def _fill_menu(self) -> None:
-        self._menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         for index in self._overflow:
-            self._menu.addAction(self.tabIcon(index), self.tabText(index), partial(self._click, index))
+            menu.addAction(self.tabIcon(index), self.tabText(index), partial(self._click, index))
 
     def _click(self, index: int) -> None:
         self.tabBarClicked.emit(index)
         self.setCurrentIndex(index)
-
-
-def tab_bar(name: str) -> TabBar:
-    return having(TabBar(), focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=name)

@@ -1,6 +1,7 @@
 """The top right card: how the algorithm works, in pseudocode and in code, and when."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QPushButton, QStackedWidget
@@ -10,9 +11,9 @@ from playground.scenes.bookmarks import example_bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.step_text import paint_working
 from playground.ui.panels.code_view import CodeView
-from playground.ui.panels.tabs import tab_bar
+from playground.ui.panels.tabs import TabBar
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import STRETCH, Card, Painted, column, describe, holding, label, row, scrolling
+from playground.ui.widgets.basic import STRETCH, Card, Painted, column, holding, label, push_button, row, scrolling
 
 FOLDED, PSEUDOCODE, SOURCE = range(3)  # the first tab gives the room to the charts
 
@@ -28,21 +29,16 @@ class WorkingCard(Card):
         self.code = CodeView(workspace)
         self.code.copy.hide()
         self.texts = {case: label(wraps=True) for case in ("works", "fails")}
-        self.buttons = {case: QPushButton("Show me") for case in self.texts}
+        self.buttons: dict[str, QPushButton] = {}
         cases = column(margins=(6, 2, 6, 2), spacing=3)
-        for case, button in self.buttons.items():
-            describe(
-                button, f"Show where it {case}", f"Open sample data on which it {case}. Undo brings your points back."
-            )
-            button.clicked.connect(lambda _, case=case: self.show_example(case))
-            cases.addLayout(
-                column(row(label(f"It {case} on", "heading"), STRETCH, button), self.texts[case], 6, spacing=1)
-            )
+        for case, text in self.texts.items():
+            about = f"Open sample data on which it {case}. Undo brings your points back."
+            show = partial(self.show_example, case)
+            self.buttons[case] = button = push_button("Show me", show, about, accessibleName=f"Show where it {case}")
+            cases.addLayout(column(row(label(f"It {case} on", "heading"), STRETCH, button), text, 6, spacing=1))
         cases.addStretch()
-        self.tabs, self._pages = tab_bar("About the algorithm"), QStackedWidget()
-        self.tabs.setUsesScrollButtons(False)
-        for title in ("Charts", "How it works", "Code", "When it works"):
-            self.tabs.addTab(title)
+        self.tabs = TabBar("About the algorithm", "Charts", "How it works", "Code", "When it works")
+        self._pages = QStackedWidget()
         for page in (self.working, self.code, scrolling(holding(cases))):
             self._pages.addWidget(page)
         self.tabs.currentChanged.connect(self._turn)

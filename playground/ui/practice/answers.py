@@ -15,7 +15,7 @@ from playground.exercises.exercise import Choice, Numbers, Question, Selection
 from playground.exercises.marking import LONGEST, Verdict, parse_number
 from playground.ui.paint.brush import text_width
 from playground.ui.theme import TEXT
-from playground.ui.widgets.basic import label, literal
+from playground.ui.widgets.basic import ENTER, label, literal
 from playground.ui.widgets.properties import having
 from playground.wording import num
 
@@ -70,7 +70,7 @@ class NumberGrid(Answer):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter goes on to a field that is still empty, or still as it was when it was marked wrong."""
         due = next((field for field in self.fields if _is_due(field)), None)
-        if due and not due.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if due and not due.hasFocus() and event.key() in ENTER:
             _select(due)
         else:
             event.ignore()

@@ -14,7 +14,7 @@ from playground.ui.practice.solution_card import SolutionCard
 from playground.ui.practice.statement import Statement
 from playground.ui.practice.step_bar import StepBar
 from playground.ui.practice.workspace import ExerciseWorkspace
-from playground.ui.widgets.basic import Card, column
+from playground.ui.widgets.basic import ENTER, Card, column
 from playground.ui.widgets.commands import Commands
 
 GAP = 5
@@ -106,7 +106,7 @@ class ExercisePage(QWidget):
         self._share_right()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+        if event.key() in ENTER and not event.isAutoRepeat():
             self.question.proceed()
         elif event.key() == Qt.Key.Key_Escape:
             self.workspace.player.camera.place_probe(None)

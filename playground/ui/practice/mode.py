@@ -1,15 +1,12 @@
 """The practice mode: its list of topics or an exercise, with menus of its own in place of the window's."""
 
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from playground.errors import InputError
 from playground.exercises.progress import Progress
 from playground.exercises.topics import topics
 from playground.ui.panels.banner import Banner
@@ -41,9 +38,8 @@ class Practice(QWidget):
         self.topics = TopicList(workspace)
         self.page = ExercisePage(workspace, self.commands, step_menu)
         self.title, self.seed = label(name="title"), label(name="aside")
-        self.buttons = {
-            name: button(self.commands[name], "outlined", text=True) for name in ("another", "topics", "leave")
-        }
+        names = ("another", "topics", "leave")
+        self.buttons = {name: button(self.commands[name], "outlined", text=True) for name in names}
         bar = holding(row(self.title, 6, self.seed, STRETCH, *self.buttons.values(), margins=(12, 3, 6, 3)), "toolbar")
         pages = column((self.topics, 1), (self.page, 1), margins=(GAP, GAP, GAP, GAP))
         self.setLayout(column(bar, (pages, 1), spacing=0))
@@ -82,7 +78,7 @@ class Practice(QWidget):
 
     def list_topics(self, current: str = "") -> None:
         tallies = {}
-        with self._reporting():
+        with self.workspace.saying_refusals():
             tallies = self.progress.read()
         self.topics.display(tallies, current)
         self.topics.resume.setVisible(self.attempt is not None and not self.attempt.finished)
@@ -112,18 +108,10 @@ class Practice(QWidget):
         self.page.question.take_keys() if attempt else self.topics.setFocus()
 
     def _record(self, topic: str, right: bool) -> None:
-        with self._reporting():
+        with self.workspace.saying_refusals():
             self.progress.record(topic, right)
 
     def _reset(self) -> None:
-        with self._reporting():
+        with self.workspace.saying_refusals():
             self.progress.reset()
         self.list_topics()
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        """Practice goes on, whatever has become of the progress file."""
-        try:
-            yield
-        except InputError as error:
-            self.banner.say(str(error))

@@ -1,7 +1,6 @@
 """The question that is up: its controls, what is said of the answer, and the way on."""
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QPushButton
 
 from playground.errors import InputError
 from playground.exercises.answers import answer_text
@@ -11,8 +10,7 @@ from playground.ui.practice.answers import Answer, controls_for
 from playground.ui.practice.attempt import Attempt, Outcome
 from playground.ui.practice.statement import unbroken
 from playground.ui.practice.workspace import ExerciseWorkspace
-from playground.ui.widgets.basic import STRETCH, Card, column, holding, label, row, scrolling
-from playground.ui.widgets.properties import having
+from playground.ui.widgets.basic import STRETCH, Card, column, holding, label, push_button, row, scrolling
 
 SHARED_STEP = "The step plays after a later question."
 
@@ -35,10 +33,8 @@ class QuestionCard(Card):
         self.heading, self.text = label(name="heading"), label(name="question", wraps=True)
         self.instruction, self.feedback = label(name="aside", wraps=True), label(name="feedback", wraps=True)
         self.answer, self.score = Answer(), label(name="key", wraps=True)
-        self.primary = having(QPushButton(autoDefault=True), objectName="primary")
-        self.show_me = QPushButton("&Show me", autoDefault=True)
-        self.primary.clicked.connect(self.proceed)
-        self.show_me.clicked.connect(lambda: self.attempt.give_up())
+        self.primary = push_button("", self.proceed, autoDefault=True, objectName="primary")
+        self.show_me = push_button("&Show me", lambda: self.attempt.give_up(), autoDefault=True)
         self._parts = column(self.text, self.answer, self.instruction, self.feedback, STRETCH, margins=(0, 0, 6, 0))
         self.scroller = scrolling(holding(self._parts))
         buttons = row(self.primary, self.show_me, (self.score, 1))

@@ -9,7 +9,7 @@ from playground.ui.paint.brush import CENTRE, Brush
 from playground.ui.paint.step_text import paint_formula, svg_renderer
 from playground.ui.panels.chart_view import ChartView
 from playground.ui.panels.code_view import CodeView
-from playground.ui.panels.tabs import tab_bar
+from playground.ui.panels.tabs import TabBar
 from playground.ui.practice.workspace import ExerciseWorkspace
 from playground.ui.widgets.basic import Card, Choice, Painted, column, row
 
@@ -24,12 +24,11 @@ class SolutionCard(Card):
 
     def __init__(self, workspace: ExerciseWorkspace) -> None:
         super().__init__(workspace)
-        self.titles: list[str] = []
         self._wanted, self._chart = CALCULATION, ""
         self.choice = Choice("Chart", letters=8)
         self.choice.setObjectName("quiet")
         self.choice.activated.connect(self._pick_chart)
-        self.tabs = tab_bar("The step's working")
+        self.tabs = TabBar("The step's working")
         self.tabs.currentChanged.connect(self._pick)
         self.formula = Painted(workspace, "Formula", self._paint_formula)
         self.view = ChartView(workspace)
@@ -56,7 +55,7 @@ class SolutionCard(Card):
         charts = {chart.title: chart for chart in frame.charts} if workspace.quiz.finished else {}
         titles = [CALCULATION, *[FORMULA] * in_turns, *[CHARTS] * bool(charts), *[CODE_TAB] * workspace.quiz.finished]
         title = self._wanted if self._wanted in titles else CALCULATION
-        self._fill_tabs(titles, title)
+        self.tabs.display(titles, title)
         chart = self._chart if self._chart in charts else next(iter(charts), "")
         self.choice.offer({name: name for name in charts}, chart)
         self.choice.setVisible(title == CHARTS)
@@ -68,16 +67,8 @@ class SolutionCard(Card):
         self.formula.setMaximumHeight(self._formula_height() if shown else self.maximumHeight())
         self.formula.update()
 
-    def _fill_tabs(self, titles: list[str], current: str) -> None:
-        self.tabs.blockSignals(True)
-        if titles != self.titles:
-            self.titles = titles
-            self.tabs.offer(titles)
-        self.tabs.setCurrentIndex(titles.index(current))
-        self.tabs.blockSignals(False)
-
     def _pick(self, tab: int) -> None:
-        self._wanted = self.titles[tab]
+        self._wanted = self.tabs.titles[tab]
         self.workspace.choose_chart(CODE if self._wanted == CODE_TAB else "")
         self.refresh()
 

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QMenu
 
 from playground.engine.timeline.run import LAST
 from playground.ui.panels.caption import Caption
+from playground.ui.panels.transport import Scrubber
 from playground.ui.practice.workspace import ExerciseWorkspace
-from playground.ui.widgets.basic import STRETCH, Card, Slider, button, column, describe, holding, label, row
+from playground.ui.widgets.basic import STRETCH, Card, button, column, holding, label, row
 from playground.ui.widgets.commands import Commands
 
 HEIGHT, CONTROLS_WIDTH = 58, 270
@@ -24,11 +25,7 @@ class StepBar(Card):
         commands.add(menu, "last", "Last step", lambda: go(LAST), "End", "skip-forward")
         self.caption = Caption(workspace)
         self.counter = label(name="heading")
-        self.scrubber = Slider()
-        describe(self.scrubber, "Timeline")
-        self.scrubber.sliderPressed.connect(lambda: playback.scrub(True))
-        self.scrubber.sliderReleased.connect(lambda: playback.scrub(False))
-        self.scrubber.valueChanged.connect(go)
+        self.scrubber = Scrubber(playback, go)
         buttons = (button(commands[name]) for name in ("first", "back", "play", "forward", "last"))
         controls = holding(column(row(*buttons, STRETCH, self.counter, spacing=0), self.scrubber, spacing=0))
         controls.setFixedWidth(CONTROLS_WIDTH)
@@ -55,9 +52,5 @@ class StepBar(Card):
         self.commands.set_icon("play", "pause" if self.player.playback.playing else "play")
         self.scrubber.setVisible(finished)
         self.counter.setText(f"Step {self._index + 1} of {total}" if finished else "")
-        if not self.scrubber.isSliderDown():
-            self.scrubber.blockSignals(True)
-            self.scrubber.setRange(0, max(last, 0))
-            self.scrubber.setValue(self._index)
-            self.scrubber.blockSignals(False)
+        self.scrubber.display(self._index + 1, last + 1)
         self.caption.setAccessibleDescription(self.caption.text)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QMessageBox, QPushButton, 
 from playground.exercises.progress import Tally
 from playground.exercises.topics import topics
 from playground.ui.state.workspace import Workspace
-from playground.ui.widgets.basic import STRETCH, Card, column, describe, label, row
+from playground.ui.widgets.basic import ENTER, STRETCH, Card, column, describe, label, push_button, row
 from playground.ui.widgets.properties import having
 from playground.wording import percent
 
@@ -35,11 +35,9 @@ class TopicList(Card):
         self.seed = having(QLineEdit(placeholderText="any"), maximumWidth=100)
         self.seed.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,10}"), self))
         describe(self.seed, "Seed", "The same topic and seed always give the same exercise.")
-        self.start = having(QPushButton("Start", autoDefault=True), objectName="primary")
-        self.start.clicked.connect(self._start)
+        self.start = push_button("Start", self._start, autoDefault=True, objectName="primary")
         self.resume = QPushButton("Resume the exercise", autoDefault=True)
-        self.reset = QPushButton("Reset progress…", autoDefault=True)
-        self.reset.clicked.connect(self._ask_to_reset)
+        self.reset = push_button("Reset progress…", self._ask_to_reset, autoDefault=True)
         buttons = row(self.start, 6, label("Seed"), self.seed, 6, self.resume, STRETCH, self.reset)
         self.setLayout(column(label(INTRODUCTION, wraps=True), (self.tree, 1), buttons, margins=(12, 8, 12, 8)))
         self.setFocusProxy(self.tree)
@@ -56,7 +54,7 @@ class TopicList(Card):
             self.tree.setCurrentItem(self.items[current])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._start()
 
     def _start(self) -> None:

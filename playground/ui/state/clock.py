@@ -140,21 +140,18 @@ class Motion(QObject):
                 moves[player], started = Move(before, frame, player.viewport, head_start), True
         if not moves:
             self.skip()
-            return
-        if started:
-            for player, move in moves.items():
-                if move is self._moves.get(player):
-                    move.head_start = self._share(move)
-        self._moves = moves
-        if started:
-            self._restart()
+        elif started:
+            self._restart(moves)
+        else:
+            self._moves = moves
 
-    def _restart(self) -> None:
-        main = self._panes.main
+    def _restart(self, moves: dict[Player, Move]) -> None:
+        """A move that is under way keeps how far it has come."""
+        for player, move in moves.items():
+            if move is self._moves.get(player):
+                move.head_start = self._share(move)
+        self._moves, playback = moves, self._panes.main.playback
+        most = round(MOST_OF_A_BEAT * playback.step_ms) if playback.playing else self.duration_ms
         self.clock.stop()
-        self.clock.setDuration(
-            min(self.duration_ms, round(MOST_OF_A_BEAT * main.playback.step_ms))
-            if main.playback.playing
-            else self.duration_ms
-        )
+        self.clock.setDuration(min(self.duration_ms, most))
         self.clock.start()

@@ -61,9 +61,14 @@ class ComparisonPanes(QObject):
         if self.others:
             self._arrange("Stop comparing", [Pane.of(self.document.scene)], 0)
 
-    def set(self, label: str, **fields: bool) -> None:
-        state = self.document.state
-        self.document.apply(label, lambda: replace(state, comparison=replace(state.comparison, **fields)))  # type: ignore[arg-type]
+    def toggle_together(self) -> None:
+        self._set("Timeline", replace(self.comparison, together=not self.comparison.together))
+
+    def toggle_shading(self) -> None:
+        self._set("Shading", replace(self.comparison, shaded=not self.comparison.shaded))
+
+    def _set(self, label: str, comparison: Comparison) -> None:
+        self.document.amend(label, comparison=comparison)
         if not self.comparison.together:
             self.main.timeline.last()
 

@@ -132,10 +132,10 @@ class Document(QObject):
         """A lesson's scene keeps it as an edit. A scene on its own is saved as it is on screen."""
         if (lesson := self.state.lesson) and lesson.slide.has_scene and not self.presenting:
             slide = replace(lesson.slide, bookmark=replace(lesson.slide.bookmark, layout=layout, chart=chart))
-            self.apply("Arrange the charts", lambda: replace(self.state, lesson=lesson.with_entry(slide, lesson.slot)))
+            self.amend("Arrange the charts", lesson=lesson.with_entry(slide, lesson.slot))
 
-    def annotate(self, label: str, gesture: object = None, **fields: Any) -> None:
-        """Change the `ink`, the `ghost` or the `sliders`."""
+    def amend(self, label: str, gesture: object = None, **fields: Any) -> None:
+        """Change fields of the state, such as the `ink` or the `lesson`."""
         self.apply(label, lambda: replace(self.state, **fields), gesture)
 
     def change(self, label: str, gesture: object = None, **fields: Any) -> bool:
@@ -154,9 +154,8 @@ class Document(QObject):
     def edit(self, label: str, edit: Callable[[Dataset], Dataset], gesture: object = None) -> bool:
         def edited() -> State:
             data = edit(self.data)
-            scene = (
-                replace(self.scene, data=data) if data.features == self.data.features else self.scene.with_data(data)
-            )
+            same_features = data.features == self.data.features
+            scene = replace(self.scene, data=data) if same_features else self.scene.with_data(data)
             return replace(self.state, scene=scene)
 
         return self.apply(label, edited, gesture)
@@ -171,9 +170,8 @@ class Document(QObject):
             parameters = {**(last.parameters if last else {}), **self.scene.handed_to(find(algorithm))}
             if algorithm == PREFIX + self.scene.algorithm:  # a lab takes over its entry's run
                 parameters = dict(self.scene.parameters)
-            self.change(
-                "Choose algorithm", algorithm=algorithm, parameters=with_variant(algorithm, parameters, variant)
-            )
+            parameters = with_variant(algorithm, parameters, variant)
+            self.change("Choose algorithm", algorithm=algorithm, parameters=parameters)
         elif variant:
             self.change("Choose variant", parameters=with_variant(algorithm, self.scene.parameters, variant))
 
@@ -189,7 +187,7 @@ class Document(QObject):
         origin = origin or Origin(scene.data.columns)
         if same_generator(scene.data, self.data) and _as_generated(self.data):  # only a setting has changed
             origin = replace(origin, key=self.state.origin.key)
-        self.apply(label, lambda: replace(self.state, scene=scene, origin=origin), gesture)
+        self.amend(label, gesture, scene=scene, origin=origin)
 
 
 def needs_refit(before: State, after: State) -> bool:

@@ -37,20 +37,20 @@ class Overlay(QObject):
     def toggle_ghost(self) -> None:
         main = self.main
         if self.document.state.ghost:
-            self.document.annotate("Remove ghost", ghost=None)
+            self.document.amend("Remove ghost", ghost=None)
         elif not main.up_to_date:  # pin the step that was asked for, not the one still on screen
             self._pin_wanted = not self._pin_wanted
         elif marks := ghost_of(main.frame):
             ghost = Ghost(main.scene, Position(main.frame.index), main.viewport, main.camera.probe)
             self._traced[ghost] = marks
-            self.document.annotate("Pin ghost", ghost=ghost)
+            self.document.amend("Pin ghost", ghost=ghost)
         else:
             self.said.emit("This step has no boundary, curve or clusters to pin.")
             self.changed.emit()  # the menu has ticked its entry
 
     def wipe(self) -> None:
         if self.document.state.ink:
-            self.document.annotate("Wipe", ink=())
+            self.document.amend("Wipe", ink=())
 
     def close(self) -> None:
         if self._tracer:

@@ -46,10 +46,9 @@ class Quiz(QObject):
 
     def point_at(self, start: Array, end: Array, before: guessing.Guess) -> None:
         if self.question and self.waiting:
-            player = self.player
-            self.guess = guessing.guessed(
-                self.question, before, start, end, player.frame.points, player.frame.seen_through(player.viewport)
-            )
+            frame = self.player.frame
+            view = frame.seen_through(self.player.viewport)
+            self.guess = guessing.guessed(self.question, before, start, end, frame.points, view)
             self.changed.emit()
 
     def name_class(self, label: int) -> bool:

@@ -199,18 +199,14 @@ def same_generator(one: Dataset, other: Dataset) -> bool:
     return bool(one.recipe and other.recipe and one.recipe.generator == other.recipe.generator)
 
 
+def _shared(scene: Scene) -> tuple[object, ...]:
+    """What all the panes of a comparison have in common."""
+    return scene.data, scene.test_share, scene.sample, scene.seed, scene.hidden_share
+
+
 def essentials(scene: Scene) -> tuple[object, ...]:
     """Equal for scenes that give the same run."""
-    return (
-        scene.data,
-        scene.algorithm,
-        scene.parameters,
-        scene.preparation,
-        scene.test_share,
-        scene.sample,
-        scene.seed,
-        scene.hidden_share,
-    )
+    return scene.algorithm, scene.parameters, scene.preparation, _shared(scene)
 
 
 def same_work(one: Bookmark, other: Bookmark) -> bool:
@@ -223,8 +219,7 @@ def _panes(bookmark: Bookmark) -> list[object]:
     scene, comparison = bookmark.scene, bookmark.comparison
     panes: list[object] = [(pane.algorithm, pane.parameters, pane.preparation) for pane in comparison.rivals]
     panes.insert(comparison.place, (scene.algorithm, scene.parameters, scene.preparation))
-    shared = scene.data, scene.test_share, scene.sample, scene.seed, scene.hidden_share
-    return [shared, *panes, comparison.together, comparison.shaded]
+    return [_shared(scene), *panes, comparison.together, comparison.shaded]
 
 
 def within_grains(position: Position, scene: Scene) -> Position:

@@ -1,5 +1,7 @@
 """What the widgets of one window share: the document, its player, the tool in hand and the theme."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +15,7 @@ from playground.engine.frame import Frame
 from playground.engine.frames.layout import Layout
 from playground.engine.frames.views import CODE, NO_VIEW, WORKING
 from playground.engine.scene import Scene
+from playground.errors import InputError
 from playground.scenes.bookmarks import Bookmark, Lesson
 from playground.scenes.recovery import Recovery
 from playground.ui.player.player import Player
@@ -71,9 +74,12 @@ class Workspace(QObject):
         self.panes.changed.connect(self.frames_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
 
-    @property
-    def presenting(self) -> bool:
-        return self.document.presenting
+    @contextmanager
+    def saying_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.said.emit(str(error))
 
     def close(self) -> None:
         self.document.history.blockSignals(True)  # it announces its own destruction

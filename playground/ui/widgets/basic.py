@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPushButton,
     QScrollArea,
     QSlider,
     QStyle,
@@ -36,6 +37,7 @@ Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | int | tuple[QWidget | QLayout, int]
 STRETCH = -1
 CORNER = 8
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def _filled(box: Box, items: Iterable[Item], margins: tuple[int, int, int, int], spacing: int) -> Box:
@@ -72,11 +74,6 @@ def restyle(window: QWidget, theme: Theme) -> None:
     window.setStyleSheet("")  # first, because taking a stylesheet off restores the palette that it found
     window.setPalette(theme.palette())
     window.setStyleSheet(theme.stylesheet())
-
-
-def size_within(dialog: QWidget, window: QWidget, width: int, height: int) -> None:
-    """No larger than the window, which is known to fit the screen."""
-    dialog.resize(QSize(width, height).boundedTo(window.window().size() - QSize(20, 10)))
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -116,6 +113,12 @@ def button(action: QAction, name: str = "", text: bool = False) -> QToolButton:
     return made
 
 
+def push_button(text: str, act: Callable[[], object], help: str = "", **properties: object) -> QPushButton:
+    made = having(QPushButton(text), accessibleName=text.replace("&", ""), toolTip=help and tip(help))
+    made.clicked.connect(lambda: act())
+    return having(made, **properties)
+
+
 def small_button(text: str, name: str, act: Callable[[], object]) -> QToolButton:
     made = having(QToolButton(), objectName="small", text=text, focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setFixedSize(20, 20)
@@ -148,9 +151,8 @@ class Choice(QComboBox):
             return
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 26
-        )
+        room = self.width() - 26
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
@@ -191,7 +193,7 @@ class Field(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if event.key() in (*ENTER, Qt.Key.Key_Escape):
             self.clearFocus()
 
 

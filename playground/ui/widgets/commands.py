@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from playground.ui.theme import Theme
 from playground.ui.widgets.icons import icon
-from playground.ui.widgets.properties import having
 
 Key = str | QKeySequence.StandardKey
 
@@ -40,17 +39,14 @@ class Commands(dict[str, QAction]):
         checkable: bool = False,
     ) -> QAction:
         """One with nothing to `run` acts on the window's widgets, which are made later and `handle` it."""
-        self[name] = action = having(
-            QAction(text, self.window, checkable=checkable, iconVisibleInMenu=False), objectName=name
-        )
+        self[name] = action = QAction(text, self.window, checkable=checkable, iconVisibleInMenu=False)
+        action.setObjectName(name)
         # Left to guess, macOS would move "About this data" to the application's menu.
         action.setMenuRole(QAction.MenuRole.QuitRole if name == "quit" else QAction.MenuRole.NoRole)
         listed = [keys] if isinstance(keys, str | QKeySequence.StandardKey) else keys
-        sequences = [
-            each
-            for key in listed
-            for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
-        ]
+        sequences: list[QKeySequence] = []
+        for key in listed:
+            sequences += [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
         action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText()}{f' ({shortcut})' if shortcut else ''}{f': {help}' if help else ''}")

@@ -207,10 +207,8 @@ class WorkerClient(QObject):
 
 def worker_environment() -> QProcessEnvironment:
     environment = QProcessEnvironment.systemEnvironment()
-    paths = [
-        str(Path(playground.__file__).parents[1]),
-        *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
-    ]
+    inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    paths = [str(Path(playground.__file__).parents[1]), *inherited]
     environment.insert("PYTHONPATH", os.pathsep.join(paths))
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         environment.insert(name, "1")  # on small arrays more threads only take the window's core
