@@ -79,13 +79,26 @@ class RandomUser:
     def act(self):
         self.app.focus(self.app.canvas)
         (habit,) = self.rng.choices(list(self.habits), list(self.habits.values()))
-        habit()
+        try:
+            habit()
+        except Exception as error:
+            error.add_note(self.situation())
+            raise
         self.done[habit.__name__] += 1
         QTest.qWait(self.rng.choice([0, 0, 5, 40]))
         QApplication.processEvents()
         for player in self.app.workspace.panes.players:
             assert player.scene.data is self.document.data
             assert player.frame.plane or len(player.frame.points.xy) == len(self.document.data)
+
+    def situation(self):
+        """Timing differs from run to run, so a seed may not bring a failure back."""
+        lines = [f"After {dict(self.done)}", f"Last said: {self.app.said[-3:]}"]
+        for player in self.app.workspace.panes.players:
+            scene, progress = player.scene, player.timeline.progress
+            lines.append(f"{scene.algorithm} {dict(scene.parameters)} on {len(scene.data)} rows of {scene.data.name}")
+            lines.append(f"  {player.timeline.position}, playing: {player.playback.playing}, {progress!r:.200}")
+        return "\n".join(lines)
 
     def spots(self, widget, count):
         return [(self.rng.uniform(0, widget.width()), self.rng.uniform(0, widget.height())) for _ in range(count)]
