@@ -214,9 +214,8 @@ def picture(data: Data, mixture: Mixture, r: Array | None, caption: str, formula
     marks = [ellipses, *more, handles(mixture.means)]
     on_a_line = data.X.shape[1] == 1
     charts = [mixtures.density_curves(mixture, data.X[:, 0], data.features[0].name), table] if on_a_line else [table]
-    return Story(
-        caption, formula, marks, charts, groups, memberships=r, chart_first=on_a_line, omits=memberships.omitted(data)
-    )
+    story = Story(caption, formula, marks, charts, groups, chart_first=on_a_line, omits=memberships.omitted(data))
+    return replace(story, memberships=r, membership_name="responsibility")
 
 
 def trouble(data: Data, parameters: Parameters, mixture: Mixture) -> tuple[str, list[Mark]]:
