@@ -95,12 +95,13 @@ class FactorScorer(ranking.Detector):
         circle = self.neighbours.circle(x, distances[-1], K_DISTANCE)
         return Story(caption, marks=[*circle, Segments(x, indices, role="focus")])
 
-    def ingredients(self, data: Data) -> dict[str, list[str]]:
-        return {
+    def table(self, data: Data) -> list[Table]:
+        columns = {
             "neighbours": [names_of(data, others) for others in self.neighbours.lists],
             "k-distance": [*map(exact, self.neighbours.distances[:, -1])],
             "lrd": [*map(exact_and_decimal, self.densities)],
         }
+        return [working.ranking_table(data, LABEL, self.scores, columns)]
 
     def alarm_marks(self, threshold: float, flagged: Array) -> list[Mark]:
         """The point that distance alone would flag first is shown beside the highest factor, for contrast."""

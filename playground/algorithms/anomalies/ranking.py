@@ -73,12 +73,8 @@ class Detector(Scorer):
         """The clusters that keep their colours under the alarms."""
         return None
 
-    def ingredients(self, data: Data) -> dict[str, list[str]]:
-        """For the working: by heading, what each training point's score comes from."""
-        return {}
-
     def table(self, data: Data) -> list[Table]:
-        return [ranking_table(data, self.label, self.scores, self.ingredients(data))]
+        return [ranking_table(data, self.label, self.scores, {})]
 
     def marks(self) -> list[Mark]:
         """Its idea of what is normal, to keep on the canvas under the ranks."""
