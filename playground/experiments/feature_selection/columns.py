@@ -16,7 +16,7 @@ from playground.data.dataset import Array, Column, Dataset
 from playground.data.stages import known
 from playground.data.words import counted_word
 from playground.errors import InputError, Offer
-from playground.experiments.shared.fold_scoring import open_rows
+from playground.experiments.shared.learner import on_its_own
 from playground.printing import arithmetic
 from playground.printing.figures import numbers_apart, percents_apart
 from playground.textbook import ties
@@ -24,12 +24,6 @@ from playground.wording import count, num, percent, tex
 
 Offered = tuple[str, Offer] | None
 MARGIN = 0.06  # of a plane's range, on each side
-
-
-def split(data: Data) -> tuple[Array, Array]:
-    """The rows that may take part in the choice, and the test rows, which may not."""
-    rows = open_rows(data)
-    return rows, np.setdiff1d(np.arange(len(data.X)), rows, assume_unique=True)
 
 
 def unordered(column: Column) -> bool:
@@ -187,15 +181,9 @@ def axes_offer(text: str, data: Data, columns: Sequence[int]) -> Offered:
 
 def training_offer(data: Data, columns: Sequence[int], learner: Mapping[str, Any]) -> Offered:
     """To leave the experiment for the learner itself, with only `columns`."""
-    if data.table is None:
-        return None
     chosen = tuple(data.features[column].name for column in columns)
-    changes = {
-        "data": replace(_showing(data, chosen), axes=_axes(data, columns), chosen_features=chosen),
-        "algorithm": learner["id"],
-        "parameters": {name: value for name, value in learner.items() if name != "id"},
-    }
-    return f"Kept {len(columns)}.", Offer("Show and train on the choice", changes)
+    table = replace(_showing(data, chosen), axes=_axes(data, columns), chosen_features=chosen)
+    return f"Kept {len(columns)}.", Offer("Show and train on the choice", {"data": table, **on_its_own(learner)})
 
 
 def _showing(data: Data, names: Sequence[str]) -> Dataset:

@@ -8,8 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from playground.core.algorithm import Data
-from playground.core.charts.series import Series
-from playground.core.marks import Mark, Rings
+from playground.core.charts.series import Series, Sweep
 from playground.core.models import Model
 from playground.core.questions import WhichClass
 from playground.core.step import TESTED, VALIDATED
@@ -23,7 +22,6 @@ from playground.textbook.arrays import Array
 from playground.textbook.validation.scoring import Failed, first_best
 from playground.wording import count, num, tex
 
-MOST_RINGS = 12
 LONGEST_REASON = 140
 NO_ROWS = np.empty(0, int)
 
@@ -149,12 +147,14 @@ class FoldScores:
         self.train_scores[self.done] = self.scores[self.done] = np.nan
         return self.summed_up(step)
 
-    def series(self, joined: bool = True) -> list[Series]:
-        train_scores, scores = self.train_scores[: self.done], self.scores[: self.done]
-        return [
+    def sweep(self, title: str, ticks: list[str], x_label: str, focus: int | None, joined: bool = True) -> Sweep:
+        measure, train_scores, scores = Measure.of(self.data), self.train_scores[: self.done], self.scores[: self.done]
+        series = [
             Series("training", train_scores.mean(axis=1), joined=joined, minor=True),
             Series("cross-validation ± SD", scores.mean(axis=1), scores.std(axis=1), joined),
         ]
+        chart = Sweep(title, ticks, series, x_label, measure.name, measure.classifies, focus, steps=self.steps)
+        return replace(chart, baseline=baseline(self.data), log_y=False, alone=True)
 
     def mean_formulas(self, trial: int) -> list[str]:
         return [mean_formula(self.train_scores[trial], "training"), mean_formula(self.scores[trial], "validation")]
@@ -189,16 +189,6 @@ def refusal_of(failure: Failed) -> str:
 def reason(refusal: str) -> str:
     """A learner's own words on why it cannot be trained, short enough for a caption."""
     return textwrap.shorten(refusal.rpartition("cannot be trained. ")[2], LONGEST_REASON, placeholder="…")
-
-
-def ringed(rows: Array, label: str) -> list[Mark]:
-    """Nothing, if they are so many that rings would hide the picture."""
-    return [Rings(rows, label=label, role="focus")] if 0 < len(rows) <= MOST_RINGS else []
-
-
-def running_mean(scores: Array, each: str) -> list[Series]:
-    means = scores.cumsum() / np.arange(1, len(scores) + 1)
-    return [Series(each, scores, joined=False, minor=True), Series("mean so far", means)]
 
 
 def mean_formula(scores: Array, name: str = "mean") -> str:

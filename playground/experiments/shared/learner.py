@@ -1,5 +1,6 @@
 """Any of the playground's learners as the `fit` and `score` that the textbook's experiments take."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -84,3 +85,8 @@ class Learner:
 
 def with_values(member: Member, values: dict[str, Any]) -> Member:
     return replace(member, parameters=replace(member.parameters, **values))
+
+
+def on_its_own(learner: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes to a scene that leave the experiment for its learner."""
+    return {"algorithm": learner["id"], "parameters": {name: value for name, value in learner.items() if name != "id"}}

@@ -7,10 +7,11 @@ import numpy as np
 
 from playground.core.algorithm import Data
 from playground.core.charts.miniature import Miniature
-from playground.core.charts.series import Sweep
+from playground.core.charts.series import Series, Sweep
 from playground.core.charts.splits import Block, Round, SplitBars
 from playground.core.models import Model
 from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED
+from playground.experiments.shared.fold_scoring import sealed_rows
 from playground.textbook.arrays import Array
 from playground.textbook.validation.folds import other_folds
 
@@ -29,7 +30,7 @@ def split_bar(data: Data, blocks: Sequence[tuple[str, int, Array]], title: str =
 
 def bar_of_sets(data: Data, trained: Array, validated: Array, title: str = "Split") -> SplitBars:
     """With the scene's test set, and between the first two any rows that are in none."""
-    tested = np.empty(0, int) if data.held_out is None else np.flatnonzero(data.held_out)
+    tested = sealed_rows(data)
     idle = np.setdiff1d(np.arange(len(data.X)), np.concatenate([trained, validated, tested]))
     sets = {TRAINED: trained, IDLE: idle, VALIDATED: validated, TESTED: tested}
     return split_bar(data, [(SETS[part], part, rows) for part, rows in sets.items()], title)
@@ -41,9 +42,22 @@ def bar_of_folds(data: Data, folds: list[Array], validated: int) -> SplitBars:
         fold = max(validated, 0)
         return bar_of_sets(data, other_folds(folds, fold), folds[fold])
     blocks = [(f"fold {at + 1}", VALIDATED if at == validated else TRAINED, rows) for at, rows in enumerate(folds)]
-    return split_bar(
-        data, [*blocks, (SETS[TESTED], TESTED, np.setdiff1d(np.arange(len(data.X)), np.concatenate(folds)))]
-    )
+    return split_bar(data, [*blocks, (SETS[TESTED], TESTED, sealed_rows(data))])
+
+
+def holding_out(bar: SplitBars, place: int) -> Array:
+    """The part that each block of a bar of folds plays, while the one at this place is validated on."""
+    parts = np.array([IDLE if block.part == TESTED else TRAINED for block in bar.blocks])
+    parts[place] = VALIDATED
+    return parts
+
+
+def running_mean(data: Data, scores: Array, total: int, unit: str, measure: str, focus: int | None) -> Sweep:
+    """`scores` are those so far, of a `total` of folds or splits."""
+    means = scores.cumsum() / np.arange(1, len(scores) + 1)
+    series = [Series(f"each {unit}", scores, joined=False, minor=True), Series("mean so far", means)]
+    ticks = [str(number + 1) for number in range(total)]
+    return Sweep("Running mean", ticks, series, unit, measure, bool(data.classes), focus)
 
 
 def rounds_in_sight(total: int, focus: int | None) -> range:
@@ -53,13 +67,16 @@ def rounds_in_sight(total: int, focus: int | None) -> range:
 
 
 def with_rounds(
-    bar: SplitBars, name: str, rounds: Mapping[int, Array], cells: Sequence[int] | Array, sweep: Sweep
+    bar: SplitBars, name: str, rounds: Mapping[int, Array], cells: Sequence[int], sweep: Sweep, remark: str = ""
 ) -> SplitBars:
-    """`rounds` has the cells' parts for each trial in sight. The first series of the `sweep` has their scores."""
+    """`rounds` has the cells' parts for each trial in sight. The first series of the `sweep` has their scores.
+
+    A `remark` takes the place of the name of the round in focus.
+    """
     scores = sweep.series[0].values
 
     def scored(trial: int) -> Round:
-        awaited = Round(f"{name} {trial + 1}", rounds[trial])
+        awaited = Round(remark if remark and trial == sweep.focus else f"{name} {trial + 1}", rounds[trial])
         return replace(awaited, score=scores[trial], step=int(sweep.steps[trial])) if trial < len(scores) else awaited
 
     mean = "mean" if len(scores) == len(sweep.ticks) else "mean so far"
@@ -80,10 +97,8 @@ def fits_canvas(data: Data) -> bool:
 
 
 def numeric_axes(data: Data) -> tuple[str, str] | None:
-    table = data.table
-    if table is None or any(table.column(name).kind != "numeric" for name in table.axes):
-        return None
-    return table.axes
+    assert data.table
+    return data.table.axes if all(data.table.column(name).kind == "numeric" for name in data.table.axes) else None
 
 
 def miniature(title: str, note: str, data: Data, rows: Array, model: Model | None) -> Miniature:

@@ -29,7 +29,7 @@ class Axis:
     def label(self) -> str:
         """Its symbol, if it has one."""
         symbol, has_symbol, _ = self.spec.label.partition(" · ")
-        return symbol if has_symbol or symbol[1:2] == "²" else symbol[0].lower() + symbol[1:]
+        return symbol if has_symbol else axis_title(self.spec)
 
     @property
     def ticks(self) -> list[str]:

@@ -5,7 +5,7 @@ fitted to the others. The mean of the folds' scores estimates how a model of all
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,11 +14,10 @@ import numpy as np
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart, Matrix
-from playground.core.charts.series import Sweep
-from playground.core.marks import Mark
+from playground.core.marks import Rings
 from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED, Step, Steps, Story, Telling, told_later
+from playground.core.step import TESTED, TRAINED, VALIDATED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.experiments.shared import fold_scoring, pictures
 from playground.experiments.shared.examples import students
@@ -108,28 +107,28 @@ def _hides_a_class(data: Data, dealt: list[Array]) -> bool:
     return bool(data.classes) and 1 in np.bincount(np.concatenate([np.unique(data.y[rows]) for rows in dealt]))
 
 
-def _left_out(fold: Array) -> list[Mark]:
-    """One hollow point is hard to find."""
-    return fold_scoring.ringed(fold, "left out") if len(fold) == 1 else []
-
-
-def _charts(data: Data, dealt: list[Array], scores: Array, focus: int | None = None) -> list[Chart]:
-    measure, ticks = Measure.of(data), [str(fold + 1) for fold in range(len(dealt))]
+def _charts(data: Data, dealt: list[Array], scores: Array, focus: int | None) -> list[Chart]:
+    measure = Measure.of(data)
     name = "absolute error" if _singly(dealt) and not measure.classifies else f"validation {measure.name}"
-    steps = 2 + 2 * np.arange(len(scores))
-    series = fold_scoring.running_mean(scores, "each fold")
-    sweep = Sweep("Running mean", ticks, series, "fold", name, measure.classifies, focus, steps=steps)
+    sweep = pictures.running_mean(data, scores, len(dealt), "fold", name, focus)
+    sweep = replace(sweep, steps=2 + 2 * np.arange(len(scores)))
 
     # The folds that have no round in sight share a block.
     shown = pictures.rounds_in_sight(len(dealt), focus)
-    rest = np.concatenate(dealt)
+    others = np.setdiff1d(np.concatenate(dealt), np.concatenate([dealt[fold] for fold in shown]))
     blocks = [(f"fold {fold + 1}", VALIDATED if fold == focus else TRAINED, dealt[fold]) for fold in shown]
-    blocks.append(("other folds", TRAINED, np.setdiff1d(rest, np.concatenate([dealt[fold] for fold in shown]))))
-    blocks.append(("test set", TESTED, np.setdiff1d(np.arange(len(data.X)), rest)))
+    blocks += [("other folds", TRAINED, others), ("test set", TESTED, fold_scoring.sealed_rows(data))]
     bar = pictures.split_bar(data, blocks, "Folds")
-    places, unsplit = np.arange(len(bar.blocks)), [IDLE if each.part == TESTED else TRAINED for each in bar.blocks]
-    rounds = {fold: np.where(places == place, VALIDATED, unsplit) for place, fold in enumerate(shown)}
+    rounds = {fold: pictures.holding_out(bar, place) for place, fold in enumerate(shown)}
     return [pictures.with_rounds(bar, "model", rounds, [block.size for block in bar.blocks], sweep), sweep]
+
+
+def picture(data: Data, dealt: list[Array], scores: Array, focus: int | None, caption: str, *formula: str) -> Story:
+    """`scores` are those of the folds so far. A fold of one point is ringed, since one hollow point is hard to find."""
+    held_out = NO_ROWS if focus is None else dealt[focus]
+    marks = [Rings(held_out, label="left out", role="focus")] if len(held_out) == 1 else []
+    charts = _charts(data, dealt, scores, focus)
+    return Story(caption, formula, marks, charts, working=lambda: [folds_table(data, dealt, scores, focus)])
 
 
 @told_later
@@ -141,19 +140,13 @@ def tell_deal(data: Data, dealt: list[Array], parameters: Parameters) -> Telling
         smallest, largest = len(dealt[-1]), len(dealt[0])
         size = f"{smallest:,}" if smallest == largest else f"{smallest:,} or {largest:,}"
         how = "at random" if parameters.shuffle else "in the table's order"
-        kind = "folds"
-        if parameters.method == "stratified" and data.classes:
-            kind = "stratified folds"
+        kind = "stratified folds" if parameters.method == "stratified" and data.classes else "folds"
         caption = f"Split {len(rows):,} points {how} into {len(dealt)} {kind} of {size}."
-    sealed = len(data.X) - len(rows)
-    remark = fold_scoring.rare_class(data, rows, 2 if parameters.method == "leave-one-out" else len(dealt))
-    if not remark:
-        remark = "Each fold will be the validation set once." + " The test set takes no part." * bool(sealed)
-    caption = f"{caption} {remark}".strip()
+    usual = "Each fold will be the validation set once." + " The test set takes no part." * (len(rows) < len(data.X))
+    rare = fold_scoring.rare_class(data, rows, 2 if parameters.method == "leave-one-out" else len(dealt))
+    caption = f"{caption} {rare or usual}"
     yield caption
-    return Story(
-        caption, charts=_charts(data, dealt, np.empty(0)), working=lambda: [folds_table(data, dealt, np.empty(0))]
-    )
+    return picture(data, dealt, np.empty(0), None, caption)
 
 
 @told_later
@@ -166,12 +159,7 @@ def tell_aside(data: Data, dealt: list[Array], scores: Array, others: int) -> Te
         f"A new model will learn from the other {others:,} alone."
     )
     yield caption
-    return Story(
-        caption,
-        marks=_left_out(tested),
-        charts=_charts(data, dealt, scores, fold),
-        working=lambda: [folds_table(data, dealt, scores, fold)],
-    )
+    return picture(data, dealt, scores, fold, caption)
 
 
 @told_later
@@ -181,14 +169,10 @@ def tell_fold(trial: Trial, dealt: list[Array], scores: Array) -> Telling:
     others = count(len(trial.trained), "other point")
     caption = f"Fold {fold + 1}: trained on {others}, the model {trial.outcome()}.{mean}"
     yield caption
-    return Story(
-        caption,
-        [trial.formula(), *([fold_scoring.mean_formula(scores)] if fold else [])],
-        _left_out(trial.tested),
-        _charts(data, dealt, scores, fold),
-        question=trial.question(),
-        working=lambda: [predictions_table(trial), folds_table(data, dealt, scores, fold)],
-    )
+    formula = [trial.formula(), fold_scoring.mean_formula(scores)] if fold else [trial.formula()]
+    story = picture(data, dealt, scores, fold, caption, *formula)
+    story = replace(story, working=lambda: [predictions_table(trial), folds_table(data, dealt, scores, fold)])
+    return replace(story, question=trial.question())
 
 
 @told_later
@@ -208,19 +192,16 @@ def tell_mean(data: Data, dealt: list[Array], scores: Array, predicted: Array) -
     formula = [fold_scoring.mean_formula(scores)]
     if not _singly(dealt):
         formula.append(fold_scoring.deviation_formula(scores, measure))
-    charts = _charts(data, dealt, scores)
-    if measure.classifies:
-        counts = confusion(data.y[rows], predicted[rows], len(data.classes))
-        known = data.table.classes if data.table else data.classes
-        groups, cells = list(map(known.index, data.classes)), (data.y * len(counts) + predicted)[rows].astype(int)
-        charts.append(Matrix("Pooled", counts, data.classes, groups, "true", "predicted", cells=cells, data_rows=rows))
-    return Story(
-        caption,
-        formula,
-        charts=charts,
-        omits=["figures", "mistakes"],
-        working=lambda: [folds_table(data, dealt, scores)],
-    )
+    story = replace(picture(data, dealt, scores, None, caption, *formula), omits=["figures", "mistakes"])
+    return replace(story, charts=[*story.charts, _pooled(data, rows, predicted)]) if measure.classifies else story
+
+
+def _pooled(data: Data, rows: Array, predicted: Array) -> Matrix:
+    assert data.table
+    counts = confusion(data.y[rows], predicted[rows], len(data.classes))
+    groups = list(map(data.table.classes.index, data.classes))
+    cells = (data.y * len(counts) + predicted)[rows].astype(int)
+    return Matrix("Pooled", counts, data.classes, groups, "true", "predicted", cells=cells, data_rows=rows)
 
 
 CROSS_VALIDATION = Algorithm(

@@ -85,7 +85,7 @@ def _scores(trials: Sequence[Trial]) -> Array:
     return np.array([trial.score for trial in trials])
 
 
-def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> SplitBars:
+def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep, remark: str) -> SplitBars:
     """Which points each split so far has tested, in the order of their classes; of many points, only how many."""
     everyone = np.arange(len(data.X))
     trained = np.setdiff1d(everyone, tested)
@@ -102,22 +102,16 @@ def _bars(data: Data, trials: Sequence[Trial], tested: Array, sweep: Sweep) -> S
 
     rounds = {split: cells(split) for split in pictures.rounds_in_sight(len(sweep.ticks), sweep.focus)}
     sizes = [1] * len(everyone) if singly else [len(trained), len(tested)]
-    return pictures.with_rounds(replace(bar, keyed=singly), "split", rounds, sizes, sweep)
+    return pictures.with_rounds(replace(bar, keyed=singly), "split", rounds, sizes, sweep, remark)
 
 
 def _charts(
     data: Data, trials: Sequence[Trial], tested: Array, parameters: Parameters, focus: int, remark: str = ""
 ) -> list[Chart]:
-    measure, ticks = Measure.of(data), [str(split + 1) for split in range(parameters.n_splits)]
-    series, steps = fold_scoring.running_mean(_scores(trials), "each split"), 1 + 2 * np.arange(len(trials))
-    sweep = Sweep(
-        "Running mean", ticks, series, "split", f"test {measure.name}", measure.classifies, focus, steps=steps
-    )
-    bars = _bars(data, trials, tested, sweep)
-    rounds = [
-        replace(each, label=remark) if remark and at == bars.focus else each for at, each in enumerate(bars.rounds)
-    ]
-    charts: list[Chart] = [replace(bars, rounds=rounds), sweep]
+    name = f"test {Measure.of(data).name}"
+    sweep = pictures.running_mean(data, _scores(trials), parameters.n_splits, "split", name, focus)
+    sweep = replace(sweep, steps=1 + 2 * np.arange(len(trials)))
+    charts: list[Chart] = [_bars(data, trials, tested, sweep, remark), sweep]
     if not data.classes:
         return charts
     everywhere, here = np.bincount(data.y), np.bincount(data.y[tested], minlength=len(data.classes))
@@ -150,12 +144,9 @@ def tell_score(trials: Sequence[Trial], parameters: Parameters) -> Telling:
     caption = f"Split {len(scores)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}."
     caption += f" Scores so far run from {low} to {high}." if low != high else ""
     yield caption
-    return Story(
-        caption,
-        [trial.formula(), *([fold_scoring.mean_formula(scores)] if len(scores) > 1 else [])],
-        charts=_charts(trial.data, trials, trial.tested, parameters, len(trials) - 1),
-        question=trial.question(),
-    )
+    formula = [trial.formula(), fold_scoring.mean_formula(scores)] if len(scores) > 1 else [trial.formula()]
+    charts = _charts(trial.data, trials, trial.tested, parameters, len(trials) - 1)
+    return Story(caption, formula, charts=charts, question=trial.question())
 
 
 @told_later
@@ -174,12 +165,9 @@ def tell_spread(trials: Sequence[Trial], parameters: Parameters) -> Telling:
             f"{mean}. Only the split differs. This is the worst, split {worst + 1}."
         )
     yield caption
-    return Story(
-        caption,
-        [fold_scoring.mean_formula(scores), fold_scoring.deviation_formula(scores, measure)],
-        charts=_charts(data, trials, trials[worst].tested, parameters, worst, "worst" * (low != high)),
-        omits=["figures"],
-    )
+    formula = [fold_scoring.mean_formula(scores), fold_scoring.deviation_formula(scores, measure)]
+    charts = _charts(data, trials, trials[worst].tested, parameters, worst, "worst" * (low != high))
+    return Story(caption, formula, charts=charts, omits=["figures"])
 
 
 HOLDOUT = Algorithm(

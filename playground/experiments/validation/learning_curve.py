@@ -16,7 +16,7 @@ from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.miniature import Miniature
 from playground.core.charts.series import Sweep
-from playground.core.marks import Mark, Sketch
+from playground.core.marks import Sketch
 from playground.core.models import Model, Partition, Regressor
 from playground.core.parameters import integer, numbers
 from playground.core.pseudocode import Pseudocode
@@ -132,33 +132,22 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 
 
 def _chart(curve: CurveScores, focus: int | None, *above: Chart) -> Sweep:
-    measure, ticks = Measure.of(curve.data), [f"{size:,}" for size in curve.sizes]
-    series = curve.series()
-    chart = Sweep("Curve", ticks, series, "training set size", measure.name, measure.classifies, focus)
-    chart = replace(chart, steps=curve.steps, baseline=fold_scoring.baseline(curve.data), log_y=False)
+    chart = curve.sweep("Curve", [f"{size:,}" for size in curve.sizes], "training set size", focus)
     beside = any(isinstance(each, Miniature) for each in above)
-    return replace(chart, above=above, above_share=0.5 if beside else pictures.BAR_SHARE, beside=beside, alone=True)
+    return replace(chart, above=above, above_share=0.5 if beside else pictures.BAR_SHARE, beside=beside)
 
 
-def _split(
-    data: Data, trained: Array, validated: Array, fold: int, model: Model | None = None, *sketches: Mark
-) -> Chart:
+def _split(data: Data, trained: Array, validated: Array, fold: int, model: Model | None = None) -> Chart:
     """The points in use and their model; or, if that cannot be seen whole, only how many there are."""
     if not pictures.fits_canvas(data):
         return pictures.bar_of_sets(data, trained, validated)
     rows, title = np.concatenate([trained, validated]), f"fold {fold + 1}: {count(len(trained), 'training point')}"
     shown = pictures.miniature(title, "hollow: validation set", data, rows, model)
-    return replace(
-        shown,
-        hollow=np.isin(rows, validated),
-        sketches=sketches,
-        axes=pictures.numeric_axes(data),
-        classes=data.classes,
-    )
+    return replace(shown, hollow=np.isin(rows, validated), axes=pictures.numeric_axes(data), classes=data.classes)
 
 
-def _fit(trial: Trial, fold: int = 0, *sketches: Mark) -> Chart:
-    return _split(trial.data, trial.trained, trial.tested, fold, trial.model, *sketches)
+def _fit(trial: Trial, fold: int = 0) -> Chart:
+    return _split(trial.data, trial.trained, trial.tested, fold, trial.model)
 
 
 @told_later
@@ -179,13 +168,8 @@ def tell_fold(curve: CurveScores, trials: Sequence[Trial]) -> Telling:
     trial = trials[-1]
     caption = f"Fold {len(trials)}: trained on {count(len(trial.trained), 'point')}, the model {trial.outcome()}."
     yield caption
-    return Story(
-        caption,
-        [trial.formula()],
-        charts=[
-            replace(_chart(curve, curve.done, _fit(trial, len(trials) - 1)), pending=[each.score for each in trials])
-        ],
-    )
+    chart = _chart(curve, curve.done, _fit(trial, len(trials) - 1))
+    return Story(caption, [trial.formula()], charts=[replace(chart, pending=[each.score for each in trials])])
 
 
 @told_later
@@ -198,13 +182,8 @@ def tell_size(curve: CurveScores, trial: Trial) -> Telling:
         "This is fold 1's model."
     )
     yield caption
-    return Story(
-        caption,
-        curve.mean_formulas(place),
-        charts=[_chart(curve, place, _fit(trial))],
-        question=trial.question(),
-        omits=OF_ONE_FOLD,
-    )
+    chart = _chart(curve, place, _fit(trial))
+    return Story(caption, curve.mean_formulas(place), charts=[chart], question=trial.question(), omits=OF_ONE_FOLD)
 
 
 @told_later
@@ -219,13 +198,14 @@ def _validation(curve: CurveScores, trial: Trial) -> float:
     return float(curve.scores[curve.sizes.index(len(trial.trained))].mean())
 
 
-def _first_fit(shown: Sequence[Trial]) -> list[Mark]:
-    """The model of the fewest points, to compare with that of the most."""
-    first = shown[0]
-    if len(shown) == 1 or not pictures.fits_canvas(first.data):
-        return []
+def _first_and_last(shown: Sequence[Trial]) -> Chart:
+    """The model of the most points, and faintly that of the fewest."""
+    first, chart = shown[0], _fit(shown[-1])
+    if len(shown) == 1 or not isinstance(chart, Miniature):
+        return chart
     assert isinstance(first.model, Partition | Regressor)
-    return [Sketch(first.model, dashed=False, label=f"from {count(len(first.trained), 'point')}", role="faint")]
+    sketch = Sketch(first.model, dashed=False, label=f"from {count(len(first.trained), 'point')}", role="faint")
+    return replace(chart, sketches=[sketch])
 
 
 @told_later
@@ -249,12 +229,8 @@ def tell_verdict(curve: CurveScores, shown: Sequence[Trial], worse_by: float) ->
     )
     yield caption
     gap = arithmetic.difference(max(training, validation), min(training, validation), abs(worse_by))
-    return Story(
-        caption,
-        [rf"\text{{gap}} = {gap}"],
-        charts=[_chart(curve, place, _fit(last, 0, *_first_fit(shown)))],
-        omits=OF_ONE_FOLD,
-    )
+    chart = _chart(curve, place, _first_and_last(shown))
+    return Story(caption, [rf"\text{{gap}} = {gap}"], charts=[chart], omits=OF_ONE_FOLD)
 
 
 LEARNING_CURVE = Algorithm(

@@ -15,17 +15,16 @@ from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.grids import HeatGrid
-from playground.core.charts.series import Sweep
 from playground.core.charts.splits import Round, SplitBars
 from playground.core.models import Model, Regressor
 from playground.core.parameters import flag, integer, numbers, setting
 from playground.core.pseudocode import Pseudocode
-from playground.core.step import IDLE, TESTED, TRAINED, VALIDATED, Step, Steps, Story, Telling, told_later
+from playground.core.step import TESTED, Step, Steps, Story, Telling, told_later
 from playground.errors import InputError, Offer
 from playground.experiments.shared import fold_scoring, pictures
 from playground.experiments.shared.examples import harvests
 from playground.experiments.shared.fold_scoring import NO_ROWS, FoldScores, Measure, Trial
-from playground.experiments.shared.learner import Learner, indexed
+from playground.experiments.shared.learner import Learner, indexed, on_its_own
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.experiments.validation import candidates
 from playground.experiments.validation.candidates import Axis, axis_title
@@ -77,6 +76,10 @@ class Search(FoldScores):
     def best(self) -> int:
         """The first, in a tie."""
         return Measure.of(self.data).best(self.scores[: self.done].mean(axis=1))
+
+    @property
+    def best_mean(self) -> float:
+        return float(self.scores[self.best].mean())
 
     def places(self, trial: int) -> list[tuple[Axis, int]]:
         """The first parameter changes fastest."""
@@ -156,11 +159,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                     raise InputError(f"None of these values works. {refusal}")
             case Chosen(setting, model):
                 learner.part = TESTED
-                metrics = measure.metric("validation", _best_mean(search))
-                chosen = {name: value for name, value in parameters.learner[0].items() if name != "id"} | setting
-                offer = Offer(
-                    f"Use in {member.algorithm.title}", {"algorithm": member.algorithm.id, "parameters": chosen}
-                )
+                metrics = measure.metric("validation", search.best_mean)
+                offer = Offer(f"Use in {member.algorithm.title}", on_its_own(parameters.learner[0] | setting))
                 yield Step(tell_best(search, len(X) - len(rows), offer), Line.KEEP, model, metrics, VALUE, parts=sealed)
             case Tested():
                 trial = learner.trial
@@ -168,12 +168,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     return "finished"
 
 
-def _best_mean(search: Search) -> float:
-    return float(search.scores[search.best].mean())
-
-
-def _misfits(search: Search) -> dict[int, str]:
-    """Of the trials that validate worse than the best, the loosest and the closest fit to the training set."""
+def _remarks(search: Search) -> dict[int, str]:
+    """The best trial, and of those that validate worse, the loosest and the closest fit to the training set."""
     measure, best = Measure.of(search.data), search.best
     training, validation = (measure.merits(each.mean(axis=1)) for each in (search.train_scores, search.scores))
     worse = ties.below(validation, validation[best], measure.scale)
@@ -181,15 +177,15 @@ def _misfits(search: Search) -> dict[int, str]:
     for name, excess in (("underfitting", training[best] - training), ("overfitting", training - training[best])):
         if len(trials := np.flatnonzero(worse & ties.below(0, excess, measure.scale))):
             found[int(trials[excess[trials].argmax()])] = name
-    return found
+    return found | {best: "best"}
 
 
 def _fits(search: Search) -> list[Chart]:
     """The best curve between the misfits."""
-    rows, names = np.concatenate(search.folds), _misfits(search) | {search.best: "best"}
+    rows = np.concatenate(search.folds)
     return [
         pictures.miniature(f"{search.text(trial)}: {name}", "", search.data, rows, search.models[trial])
-        for trial, name in sorted(names.items())
+        for trial, name in sorted(_remarks(search).items())
     ]
 
 
@@ -200,9 +196,8 @@ def _folds(search: Search, trial: int | None, pending: Array) -> SplitBars:
         return bar
     scores = search.scores[trial] if trial is not None and trial < search.done else pending
     known = dict(enumerate(scores[np.isfinite(scores)].tolist()))
-    places, unsplit = np.arange(len(bar.blocks)), [IDLE if each.part == TESTED else TRAINED for each in bar.blocks]
     rounds = [
-        Round(f"model {fold + 1}", np.where(places == fold, VALIDATED, unsplit), known.get(fold))
+        Round(f"model {fold + 1}", pictures.holding_out(bar, fold), known.get(fold))
         for fold in range(len(search.folds))
     ]
     return replace(
@@ -217,32 +212,29 @@ def _folds(search: Search, trial: int | None, pending: Array) -> SplitBars:
     )
 
 
-def _charts(
-    search: Search, focus: int | None, decided: bool = False, test: float | None = None, pending: Array = NO_ROWS
-) -> list[Chart]:
-    measure, first, best = Measure.of(search.data), search.axes[0], search.best if decided else None
-    train_scores, scores = search.train_scores[: search.done], search.scores[: search.done]
-    shared: dict[str, Any] = {"percent": measure.classifies, "focus": focus, "best": best, "steps": search.steps}
-    bar = _folds(search, best if decided else focus, pending)
+def _heat_grid(search: Search, title: str, part: str, scores: Array, focus: int | None, best: int | None) -> HeatGrid:
+    measure, (across, down), means = Measure.of(search.data), search.axes, scores[: search.done].mean(axis=1)
+    grid = HeatGrid(title, across.ticks, down.ticks, means, across.label, down.label, f"{part} {measure.name}")
+    grid = replace(grid, percent=measure.classifies, lower_is_better=not measure.classifies)
+    return replace(grid, focus=focus, best=best, steps=search.steps)
+
+
+def _charts(search: Search, focus: int | None, test: float | None = None, pending: Array = NO_ROWS) -> list[Chart]:
+    """With no trial in `focus`, the search is either yet to start or decided."""
+    first, best = search.axes[0], search.best if focus is None and search.done else None
+    bar = _folds(search, focus if best is None else best, pending)
+    above: list[Chart] = [bar]
     share = ABOVE_SHARE if bar.rounds else pictures.BAR_SHARE
-    over: dict[str, Any] = {"above": [bar], "above_share": share, "alone": True}
-    if decided and isinstance(search.models[search.best], Regressor) and pictures.fits_canvas(search.data):
-        over |= {"above": _fits(search), "above_share": ABOVE_SHARE}
-    if len(search.axes) == 1:
-        shared |= over | {"baseline": fold_scoring.baseline(search.data), "pending": pending, "log_y": False}
-        shared["remarks"] = _misfits(search) | {search.best: "best"} if decided else {}
-        series = search.series(joined=not first.spec.options)
-        final = None if test is None else ("test", test)
-        return [Sweep("Tuning", first.ticks, series, axis_title(first.spec), measure.name, final=final, **shared)]
-    second, shared["lower_is_better"] = search.axes[1], not measure.classifies
-    validation, training = (
-        HeatGrid(title, first.ticks, second.ticks, each.mean(axis=1), first.label, second.label, name, **shared)
-        for title, name, each in (
-            ("Tuning", f"validation {measure.name}", scores),
-            ("Training", f"training {measure.name}", train_scores),
-        )
-    )
-    return [replace(validation, **over), training]
+    if best is not None and isinstance(search.models[best], Regressor) and pictures.fits_canvas(search.data):
+        above, share = _fits(search), ABOVE_SHARE
+    if len(search.axes) > 1:
+        validation = _heat_grid(search, "Tuning", "validation", search.scores, focus, best)
+        training = _heat_grid(search, "Training", "training", search.train_scores, focus, best)
+        return [replace(validation, above=above, above_share=share, alone=True), training]
+    curve = search.sweep("Tuning", first.ticks, axis_title(first.spec), focus, joined=not first.spec.options)
+    if best is not None:
+        curve = replace(curve, best=best, remarks=_remarks(search), final=None if test is None else ("test", test))
+    return [replace(curve, above=above, above_share=share, pending=pending)]
 
 
 @told_later
@@ -268,7 +260,7 @@ def tell_fold(search: Search, trial: Trial, so_far: Array) -> Telling:
 @told_later
 def tell_value(search: Search) -> Telling:
     measure, tried, best = Measure.of(search.data), search.done - 1, search.best
-    mean, best_mean = measure.texts(search.scores[tried].mean(), _best_mean(search))
+    mean, best_mean = measure.texts(search.scores[tried].mean(), search.best_mean)
     if not tried:
         verdict = ""
     elif best == tried:
@@ -276,7 +268,7 @@ def tell_value(search: Search) -> Telling:
     else:
         verdict = " That ties with the best." if mean == best_mean else f" The best is still {best_mean}."
         training = measure.merits(search.train_scores[[tried, best]].mean(axis=1))
-        baseline, leading = measure.merits(np.array([fold_scoring.baseline(search.data)[1], _best_mean(search)]))
+        baseline, leading = measure.merits(np.array([fold_scoring.baseline(search.data)[1], search.best_mean]))
         # Until some value beats the baseline, the trouble is underfitting.
         if mean != best_mean and baseline < leading and ties.below(training[1], training[0], measure.scale):
             verdict = " Better in training than the best so far, but worse in validation: overfitting."
@@ -299,24 +291,19 @@ def tell_refusal(search: Search, refusal: str) -> Telling:
 @told_later
 def tell_best(search: Search, sealed: int, offer: Offer) -> Telling:
     best, rows = search.best, len(search.data.X) - sealed
-    caption = f"Validation picks {search.text(best)}, with {Measure.of(search.data).named(_best_mean(search))}. "
+    caption = f"Validation picks {search.text(best)}, with {Measure.of(search.data).named(search.best_mean)}. "
     if sealed:
         caption += f"It is retrained on all {rows:,} points of the folds; the test set is still untouched."
     else:
         caption += "A winner's score is optimistic: hold out a test set for an unbiased one."
     yield caption
-    return Story(
-        caption,
-        search.mean_formulas(best)[1:],
-        charts=_charts(search, None, decided=True),
-        omits=["figures"],
-        offer=None if sealed else (f"Best: {search.text(best)}.", offer),
-    )
+    story = Story(caption, search.mean_formulas(best)[1:], charts=_charts(search, None), omits=["figures"])
+    return story if sealed else replace(story, offer=(f"Best: {search.text(best)}.", offer))
 
 
 @told_later
 def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
-    promised = Measure.of(search.data).text(_best_mean(search))
+    promised = Measure.of(search.data).text(search.best_mean)
     caption = (
         f"Only now use the test set: the chosen model {trial.outcome()}. "
         f"That is the score to report; validation said {promised}."
@@ -325,7 +312,7 @@ def tell_test(search: Search, trial: Trial, offer: Offer) -> Telling:
     return Story(
         caption,
         [trial.formula()],
-        charts=_charts(search, None, decided=True, test=trial.score),
+        charts=_charts(search, None, test=trial.score),
         omits=["residuals", "figures"],
         question=trial.question(),
         offer=(f"Best: {search.text(search.best)}.", offer),

@@ -1,22 +1,17 @@
 """The average of the models that one learner makes from many samples."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.models import Grid, Model, Partition, Regressor, winners
+from playground.algorithms.ensembles.committee import edges_of
+from playground.core.models import Grid, Partition, Regressor, winners
 from playground.core.soft import SoftPartition
 from playground.core.step import Story
 from playground.printing.figures import to_scale
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.wording import listing, num
-
-
-def _all_edges(models: Sequence[Model], feature: int) -> Array | None:
-    found = [edges for model in models if (edges := model.edges(feature)) is not None]
-    return np.unique(np.concatenate(found)) if len(found) == len(models) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +22,7 @@ class Average(Regressor):
         return np.mean([model.predict(X) for model in self.models], axis=0)
 
     def edges(self, feature: int) -> Array | None:
-        return _all_edges(self.models, feature)
+        return edges_of(self.models, feature)
 
     def explain(self, x: Array) -> Story:
         values = np.array([model.predict(x[None])[0] for model in self.models]).clip(-1e100, 1e100)
@@ -60,7 +55,7 @@ class Votes(SoftPartition):
         return self.scores(X)
 
     def edges(self, feature: int) -> Array | None:
-        return _all_edges(self.models, feature)
+        return edges_of(self.models, feature)
 
     def explain(self, x: Array) -> Story:
         fractions = self.scores(x[None])[0]

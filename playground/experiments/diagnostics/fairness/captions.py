@@ -54,18 +54,23 @@ class Audit:
         return float(wrong / tested)
 
 
-def panel(study: Study, audit: Audit | None, group: int, split: bool) -> Miniature:
-    """The group's points; once there is a model, its test points and the regions that judge them."""
-    data, name = study.data, study.groups.names[group]
-    rows = study.groups.among(study.test, group) if audit else np.flatnonzero(study.groups.of == group)
-    shown = pictures.miniature(f"{name}: {count(len(rows), 'test point' if audit else 'point')}", "", data, rows, None)
+def panel(study: Study, group: int, rows: Array, noun: str) -> Miniature:
+    """Those of `rows` that are in the group, as they were recorded."""
+    data, rows = study.data, study.groups.among(rows, group)
+    shown = pictures.miniature(f"{study.groups.names[group]}: {count(len(rows), noun)}", "", data, rows, None)
     shown = replace(shown, axes=pictures.numeric_axes(data), classes=() if group else data.classes)
-    if data.X is not study.truth.X:
-        shown = replace(shown, at=data.X[rows], extent=data.X)
+    return shown if data.X is study.truth.X else replace(shown, at=data.X[rows], extent=data.X)
+
+
+def group_panel(study: Study, audit: Audit | None, group: int, split: bool) -> Miniature:
+    """The group's points; once there is a model, its test points and the regions that judge them."""
     if audit is None:
-        return replace(shown, hollow=np.isin(rows, study.test) & split)
-    model = audit.models[group % len(audit.models)] if pictures.fits_canvas(data) else None
-    return replace(shown, model=model, groups=study.truth.y[rows], wrong=audit.predicted[rows] != study.truth.y[rows])
+        shown = panel(study, group, np.arange(len(study.data.X)), "point")
+        return replace(shown, hollow=np.isin(np.flatnonzero(study.groups.of == group), study.test) & split)
+    rows, y = study.groups.among(study.test, group), study.truth.y
+    model = audit.models[group % len(audit.models)] if pictures.fits_canvas(study.data) else None
+    shown = panel(study, group, rows, "test point")
+    return replace(shown, model=model, groups=y[rows], wrong=audit.predicted[rows] != y[rows])
 
 
 def chart(study: Study, audit: Audit | None = None, focus: int | None = None, split: bool = True) -> Rates:
@@ -81,7 +86,7 @@ def chart(study: Study, audit: Audit | None = None, focus: int | None = None, sp
         failed = group in errors and errors[group] >= min(errors.values()) + WIDE_GAP
         rows.append(RateRow(name, members, counts, before, failed))
     rows.append(RateRow("all", study.test, now, then, total=True))
-    panels: list[Chart] = [panel(study, audit, group, split) for group in range(len(names))]
+    panels: list[Chart] = [group_panel(study, audit, group, split) for group in range(len(names))]
     share = PANELS_SHARE if len(names) == 2 else pictures.MINIATURES_SHARE
     return Rates("Groups", RATES, rows, focus, "before the remedy", above=panels, above_share=share)
 
@@ -226,13 +231,8 @@ def comparison(audit: Audit) -> Telling:
         for measure, rates in ((ERROR, errors), (RECALL, recalls))
         if (gap := audit.gaps[measure]) is not None
     ]
-    return picture(
-        study,
-        caption,
-        formula,
-        chart(study, audit, focus=worst if errors[worst] >= errors[best] + WIDE_GAP else None),
-        *boundaries(audit),
-    )
+    failed = worst if errors[worst] >= errors[best] + WIDE_GAP else None
+    return picture(study, caption, formula, chart(study, audit, failed), *boundaries(audit))
 
 
 @told_later
@@ -262,21 +262,9 @@ def own_model(audit: Audit, group: int, model: Partition) -> Telling:
     if model is audit.models[0]:
         caption = f"The learner cannot be trained on the {rows} of {name} alone, so that group keeps the shared model."
     yield caption
-    panels = [training_panel(study, each) for each in range(len(study.groups.names))]
+    panels = [panel(study, each, study.training, "training point") for each in range(len(study.groups.names))]
     drawn = model if pictures.fits_canvas(study.data) else None
     note = "the shared model" if model is audit.models[0] else "a model for this group"
     panels[group] = replace(panels[group], model=drawn, note=note)
     untested = replace(chart(study), above=panels)
     return picture(study, caption, [], untested)
-
-
-def training_panel(study: Study, group: int) -> Miniature:
-    rows = study.groups.among(study.training, group)
-    return replace(
-        panel(study, None, group, split=False),
-        title=f"{study.groups.names[group]}: {count(len(rows), 'training point')}",
-        at=rows if study.data.X is study.truth.X else study.data.X[rows],
-        groups=study.data.y[rows],
-        hollow=None,
-        data_rows=rows,
-    )

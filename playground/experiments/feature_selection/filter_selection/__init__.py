@@ -24,7 +24,7 @@ from playground.experiments.feature_selection.filter_selection import captions
 from playground.experiments.feature_selection.filter_selection.captions import Survey
 from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, binned
 from playground.experiments.shared.examples import students
-from playground.experiments.shared.fold_scoring import Trial
+from playground.experiments.shared.fold_scoring import Trial, open_rows, sealed_rows
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import learner_parameter, parts
 from playground.textbook import ties
@@ -78,7 +78,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         changed = asdict(parameters) | {"score_func": Parameters.score_func}
         counting = Offer("Use mutual information", {"parameters": changed})
         columns.require_numbers(data, f"The score by {criterion.label}", "Use a score that counts rows.", counting)
-    rows, test = columns.split(data)
+    rows, test = open_rows(data), sealed_rows(data)
     # A numeric target's lower and upper half stand in for classes.
     groups, group_names = (data.y[rows], data.classes) if data.classes else binned(data.y[rows], None, 2)
     survey = Survey(data, rows, groups, group_names, criterion, parameters.n_bins, learner.member)

@@ -205,9 +205,8 @@ def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Telling:
         last, following = apart(*equalised([last, np.delete(scores, kept).max()], SLACK * last))
         formula = [rf"\text{{last kept }} {tex(last)} \geq {tex(following)} \text{{ next}}"]
     charts = [ranking(survey, scores, kept=kept), columns.pair_chart("Column", data, survey.rows, kept)]
-    offer = columns.all_columns_offer(data, survey.learner) or columns.axes_offer(
-        f"Best: {names(data, kept[:2])}.", data, kept
-    )
+    best = f"Best: {names(data, kept[:2])}."
+    offer = columns.all_columns_offer(data, survey.learner) or columns.axes_offer(best, data, kept)
     return columns.seen_along(data, kept, Story(caption, formula, charts=charts, offer=offer))
 
 

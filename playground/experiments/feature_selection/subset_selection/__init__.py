@@ -25,7 +25,7 @@ from playground.experiments.feature_selection import column_weights, columns
 from playground.experiments.feature_selection.subset_selection import captions
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
 from playground.experiments.shared.examples import students
-from playground.experiments.shared.fold_scoring import Trial
+from playground.experiments.shared.fold_scoring import Trial, open_rows, sealed_rows
 from playground.experiments.shared.learner import Learner, indexed
 from playground.experiments.shared.trials import folds, learner_parameter, parts
 from playground.textbook.arrays import Array
@@ -116,7 +116,7 @@ def pseudocode(parameters: Parameters) -> tuple[str, ...]:
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     data = without_row(data)
-    rows, test = columns.split(data)
+    rows, test = open_rows(data), sealed_rows(data)
     check(data, parameters, rows)
     dealt = folds(data, rows, parameters.cv, rng)
     setup = Setup(data, Member.of(parameters.learner[0]), parameters.search, rows, dealt, n_rounds(data, parameters))

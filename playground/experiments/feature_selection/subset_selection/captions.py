@@ -1,7 +1,6 @@
 """What each step of a search for a subset says and shows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from playground.core.models import Model
 from playground.core.step import Story, Telling, told_later
 from playground.experiments.feature_selection import columns
 from playground.experiments.feature_selection.column_weights import PATH
-from playground.experiments.feature_selection.columns import names, score_text
+from playground.experiments.feature_selection.columns import Offered, names, score_text
 from playground.experiments.feature_selection.subset_selection.pictures import MOST_BARS, leaderboard, search_chart
 from playground.experiments.feature_selection.subset_selection.records import Round, Setup, Subset
 from playground.experiments.shared.fold_scoring import Trial
@@ -23,19 +22,13 @@ from playground.textbook.feature_selection.wrappers import Columns
 from playground.wording import count, num, tex
 
 
-def newest_first(trial: Subset) -> Columns:
-    """A plot shows two columns: the one just added should be among them."""
-    subset = trial.columns
-    return (subset[0], subset[-1], *subset[1:-1]) if subset[1:] and trial.moved == subset[-1] else subset
-
-
-def picture(setup: Setup, trial: Subset, caption: str, formula: list[str], *charts: Chart) -> Story:
-    """With the trial's features on the canvas."""
-    data, shown = setup.data, newest_first(trial)
-    pair = [columns.pair_chart("Columns", data, setup.rows, shown)] if shown else []
-    offer = columns.all_columns_offer(data, setup.learner)
-    story = Story(caption, formula, charts=[*charts, *pair], offer=offer)
-    return columns.seen_along(data, shown, story)
+def picture(
+    setup: Setup, shown: Columns, caption: str, formula: list[str], *charts: Chart, offer: Offered = None
+) -> Story:
+    """With the features `shown` on the canvas."""
+    pair = [columns.pair_chart("Columns", setup.data, setup.rows, shown)] if shown else []
+    offer = columns.all_columns_offer(setup.data, setup.learner) or offer
+    return columns.seen_along(setup.data, shown, Story(caption, formula, charts=[*charts, *pair], offer=offer))
 
 
 @told_later
@@ -51,9 +44,7 @@ def tell_start(setup: Setup, embedded: bool, wanted: int | None) -> Telling:
         caption += f" There are too few to keep {wanted}."
     yield caption
     formula = [rf"2^{{{total}}} - 1 = {tex(2.0**total - 1)}\ \text{{possible subsets}}"]
-    return Story(
-        caption, formula, charts=[search_chart(setup, ())], offer=columns.all_columns_offer(data, setup.learner)
-    )
+    return picture(setup, (), caption, formula, search_chart(setup, ()))
 
 
 @told_later
@@ -68,7 +59,8 @@ def tell_fold(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], e
     yield caption
     chart = Bars("Round", [f"fold {fold + 1}" for fold in range(done)], so_far.scores, setup.measure.name, [done - 1])
     formula = [setup.measure.formula(so_far.errors)]
-    return picture(setup, so_far, caption, formula, search_chart(setup, rounds, [*trials[:earlier], so_far]), chart)
+    search = search_chart(setup, rounds, [*trials[:earlier], so_far])
+    return picture(setup, so_far.shown, caption, formula, search, chart)
 
 
 @told_later
@@ -79,9 +71,8 @@ def tell_trial(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], 
     if trial.moved is not None and setup.search == "backward":
         attempt = f"Try without {names(data, [trial.moved])}"
     elif trial.moved is not None:
-        attempt = f"Try {names(data, [trial.moved])} " + (
-            f"beside {names(data, trial.columns[:-1])}" if rounds else "alone"
-        )
+        company = f"beside {names(data, trial.columns[:-1])}" if rounds else "alone"
+        attempt = f"Try {names(data, [trial.moved])} {company}"
     score, best_score = columns.scores_apart(data, trial.score, best.score)
     standing = "That ties with the best." if score == best_score else f"The best of this round is {best_score}."
     if trial is best:
@@ -90,7 +81,7 @@ def tell_trial(setup: Setup, rounds: Sequence[Round], trials: Sequence[Subset], 
     yield caption
     formula = columns.mean_formula(setup.measure.name, trial.scores)
     charts = search_chart(setup, rounds, trials[:done]), leaderboard(setup, trials[:done], trial)
-    return picture(setup, trial, caption, formula, *charts)
+    return picture(setup, trial.shown, caption, formula, *charts)
 
 
 def change(setup: Setup, rounds: Sequence[Round]) -> str:
@@ -101,11 +92,9 @@ def change(setup: Setup, rounds: Sequence[Round]) -> str:
 
 
 def settled(setup: Setup, rounds: Sequence[Round], caption: str, formula: list[str], chart: Chart) -> Story:
-    data, trial = setup.data, rounds[-1].trial
-    story = picture(setup, trial, caption, formula, search_chart(setup, rounds), chart)
-    shown = newest_first(trial)
+    data, shown = setup.data, rounds[-1].trial.shown
     offer = columns.axes_offer(f"Now in: {names(data, shown)}.", data, shown) if len(shown) == 2 else None
-    return replace(story, offer=story.offer or offer)
+    return picture(setup, shown, caption, formula, search_chart(setup, rounds), chart, offer=offer)
 
 
 @told_later
@@ -180,9 +169,5 @@ def tell_end(
         caption += "A score that was used to choose is optimistic; hold out points for a fair test."
     yield caption
     formula = [final.formula()] if len(test) else columns.mean_formula(setup.measure.name, chosen.scores)
-    charts = [
-        search_chart(setup, rounds, chosen=chosen),
-        columns.pair_chart("Columns", data, setup.rows, chosen.columns),
-    ]
-    offer = columns.all_columns_offer(data, setup.learner) or columns.training_offer(data, chosen.columns, learner)
-    return columns.seen_along(data, chosen.columns, Story(caption, formula, charts=charts, offer=offer))
+    offer = columns.training_offer(data, chosen.columns, learner)
+    return picture(setup, chosen.columns, caption, formula, search_chart(setup, rounds, chosen=chosen), offer=offer)

@@ -30,6 +30,12 @@ class Subset:
     def score(self) -> float:
         return float(np.mean(self.scores))
 
+    @property
+    def shown(self) -> Columns:
+        """A plot has room for the first two: the column just added should be among them."""
+        subset = self.columns
+        return (subset[0], subset[-1], *subset[1:-1]) if subset[1:] and self.moved == subset[-1] else subset
+
 
 @dataclass(frozen=True, eq=False)
 class Setup:
