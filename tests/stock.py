@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from playground.algorithms.sequences.hmm.examples import ice_creams
+from playground.algorithms.sequences.hmm import ice_creams
 from playground.core.algorithm import ALL, Example
 from playground.data import catalogue
 from playground.engine.scene import example_scene

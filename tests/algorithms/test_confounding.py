@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from playground.algorithms.foundations.confounding import CONFOUNDING, Line, examples
+from playground.algorithms.foundations.confounding import CONFOUNDING, Line
+from playground.algorithms.foundations.confounding.study import exercise
 from playground.core.charts.panels import CausalDiagram
 from playground.data import catalogue
 from playground.data.dataset import Recipe, drawn
@@ -45,7 +46,7 @@ def test_an_intervention_reruns_the_structural_equation():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_example_reverses_and_recovers_the_true_effect(seed):
-    run = finished(examples.exercise(seed), seed=seed)
+    run = finished(exercise(seed), seed=seed)
     assert run.metrics["pooled_slope"] > 0.15
     assert run.metrics["adjusted_slope"] == pytest.approx(-0.2, abs=0.06)
     assert "Simpson's paradox" in run[-1].caption
@@ -63,12 +64,12 @@ def test_the_wrong_column_keeps_the_wrong_sign():
 
 
 def test_a_diagram_that_the_data_contradict_is_called_out():
-    story = finished(examples.exercise(), COMMON_CAUSE)[-1].story
+    story = finished(exercise(), COMMON_CAUSE)[-1].story
     assert "speak against this diagram" in story.caption and story.offer
 
 
 def test_every_intervention_is_called_simulated_and_cuts_the_arrow_into_x():
-    steps = [step for step in finished(examples.exercise()) if step.line is Line.INTERVENE]
+    steps = [step for step in finished(exercise()) if step.line is Line.INTERVENE]
     assert len(steps) == 6
     for step in steps:
         [diagram] = (panel for panel in step.story.charts[0].panels if isinstance(panel, CausalDiagram))

@@ -37,17 +37,18 @@ class Axes:
 
 
 def axes_of(data: Data) -> Axes:
-    names = column_names(data)
-    shown = dict.fromkeys(data.table.axes if data.table else names[:2])
-    slots = [names.index(name) for name in shown if name in names]
-    if len(slots) < 2 or (data.table and any(data.table.column(name).categorical for name in shown)):
+    across, up = slots_of(data)
+    if across is None or up is None or across == up:
         raise InputError("This needs a different numeric column on each axis, neither the target.", sample_points())
-    return Axes(data, slots)
+    return Axes(data, [across, up])
 
 
-def column_names(data: Data) -> list[str]:
-    """The features as the axes name them; a stage such as scaling renames them in `data.features`."""
-    return list(data.table.features) if data.table else [feature.name for feature in data.features]
+def slots_of(data: Data) -> list[int | None]:
+    """The numeric feature on each axis, if any. A stage such as scaling renames them in `data.features`."""
+    table = data.table
+    assert table is not None
+    numeric = {name: slot for slot, name in enumerate(table.features) if not table.column(name).categorical}
+    return [numeric.get(name) for name in table.axes]
 
 
 def sample_points() -> Offer:

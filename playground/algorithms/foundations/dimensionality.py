@@ -1,6 +1,6 @@
 """The curse of dimensionality: the user's classes gain simulated features, one at a time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -185,8 +185,8 @@ def tell(setup: Setup, history: tuple[Summary, ...], line: Line) -> Telling:
     ]
     panels = [points_panel(setup, now), distances_panel(history), accuracy_panel(setup, history)]
     ball = Panels("Ball", [ball_panel(setup, now), share_panel(setup, history)], alone=True, on_request=True)
-    story = Story(caption, formula, marks, [Panels(PICTURE, panels, alone=True), ball])
-    return replace(story, working=lambda: [distance_table(setup, now)])
+    charts = [Panels(PICTURE, panels, alone=True), ball]
+    return Story(caption, formula, marks, charts, working=lambda: [distance_table(setup, now)])
 
 
 def points_panel(setup: Setup, now: Summary) -> Panel:
@@ -230,13 +230,9 @@ def dimensions_scale(setup: Setup) -> Scale:
 def accuracy_panel(setup: Setup, history: tuple[Summary, ...]) -> Panel:
     accuracies = curve_so_far(setup.dimensions, np.array([each.accuracy for each in history]))
     baseline = np.bincount(setup.y).max() / len(setup.y)
+    level = np.column_stack([setup.dimensions[[0, -1]], [baseline] * 2])
     layers = [
-        Trace(
-            np.column_stack([setup.dimensions[[0, -1]], [baseline] * 2]),
-            "majority-class baseline",
-            "faint",
-            dashed=True,
-        ),
+        Trace(level, "majority-class baseline", "faint", dashed=True),
         Trace(accuracies, "k-NN", "focus", width=3, tipped=True),
     ]
     up = Scale(max(baseline - 0.2, -0.05), 1.05, "accuracy", percent=True)

@@ -3,7 +3,8 @@
 First one image goes through the network, cell by cell. Then all the weights are trained.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -16,9 +17,8 @@ from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.charts import Chart
 from playground.core.charts.image_layers import ImageLayer, ImageLayers
 from playground.core.charts.pictures import Picture, PictureRow, Pictures
-from playground.core.marks import Mark, Rings
+from playground.core.marks import Rings
 from playground.core.parameters import choice, flag, integer, number
-from playground.core.plane import Plane
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.rounding import operands
@@ -26,7 +26,7 @@ from playground.textbook.arrays import Array
 from playground.textbook.images.augmentation import Augmentation, augment, blur, flip, warp
 from playground.textbook.images.cnn import Updated, dropout_mask, minibatches, train
 from playground.textbook.images.convolution import convolve, max_pool, relu
-from playground.textbook.images.network import Weights, forward, random_weights
+from playground.textbook.images.network import forward, random_weights
 from playground.wording import count, num, percent, tex
 
 FEATURES = 64
@@ -81,10 +81,12 @@ class Context(Layout):
     followed: int
     image: Array
 
-    def placed(self, weights: Weights) -> tuple[Plane, list[Mark]]:
-        place = self.by_scores if self.parameters.layout == "pull" else self.by_pca
-        plane, marks = place(weights)
-        return plane, [*marks, Rings(self.data.rows[[self.followed]], label="this image", role="focus")]
+    def story(self, model: ImageClassifier, caption: str, formula: list[str], charts: Sequence[Chart]) -> Story:
+        plane, marks = (self.by_scores if self.parameters.layout == "pull" else self.by_pca)(model.weights)
+        ring = Rings(self.data.rows[[self.followed]], label="this image", role="focus")
+        return Story(
+            caption, formula, [*marks, ring], charts, plane=plane, omits=() if model.trained else ("mistakes",)
+        )
 
     def probabilities(self, model: ImageClassifier) -> Array:
         return model.probabilities(self.data.X[[self.followed]])[0]
@@ -155,13 +157,12 @@ def tell_features(context: Context, model: ImageClassifier) -> Telling:
         f"class a probability. Untrained, the true class, {model.classes[truth]}, gets {percent(P[truth])}."
     )
     yield caption
-    plane, marks = context.placed(weights)
     formula = [
         rf"x = \text{{pixel}} / {tex(model.reader.full)}",
         rf"h = \max(0,\ W \cdot \text{{{weights.dense.shape[1]} pooled values}} + b)",
         r"P = \text{softmax}(V h + c)",
     ]
-    return Story(caption, formula, marks, [context.architecture(model)], plane=plane, omits=("mistakes",))
+    return context.story(model, caption, formula, [context.architecture(model)])
 
 
 @told_later
@@ -171,12 +172,11 @@ def tell_augmenting(context: Context, model: ImageClassifier, changed: dict[str,
         "this much. Its label stays the same."
     )
     yield caption
-    plane, marks = context.placed(model.weights)
     layers = [
         ImageLayer("image", "as stored", [Picture(context.image[..., 0], full=1)]),
         ImageLayer("augmented", "", [Picture(image[..., 0], name, full=1) for name, image in changed.items()]),
     ]
-    return Story(caption, [], marks, [ImageLayers(MAIN_PICTURE, layers, alone=True)], plane=plane, omits=("mistakes",))
+    return context.story(model, caption, [], [ImageLayers(MAIN_PICTURE, layers, alone=True)])
 
 
 def batch_charts(context: Context, model: ImageClassifier, batch: Batch) -> list[Chart]:
@@ -209,13 +209,12 @@ def tell_batch(
         f"loss of {num(batch.loss)}. Backpropagation moves every weight, in the filters too."
     )
     yield caption
-    plane, marks = context.placed(model.weights)
     new, rate = float(model.weights.filters[0, 1, 1]), context.parameters.learning_rate_init
     rate, old, direction = operands(new, lambda rate, old, direction: old - rate * direction, rate, *update)
     step = rf"w = {tex(old)} - {tex(rate)} \cdot ({tex(direction)})"
     formula = [r"\text{middle weight of filter 1:}", step, f"= {tex(new)}"]
-    rings = Rings(data.rows[batch.rows], label="batch", role="faint")
-    return Story(caption, formula, [rings, *marks], batch_charts(context, model, batch), plane=plane)
+    story = context.story(model, caption, formula, batch_charts(context, model, batch))
+    return replace(story, marks=[Rings(data.rows[batch.rows], label="batch", role="faint"), *story.marks])
 
 
 @told_later
@@ -228,12 +227,11 @@ def tell_epoch(context: Context, model: ImageClassifier, batch: Batch, epoch: in
         f"{verdict} reads this image as {model.classes[said]}, at {percent(P[said])}."
     )
     yield caption
-    plane, marks = context.placed(model.weights)
     [shown] = operands(total / n, lambda total: total / n, total)
     formula = [r"\text{loss} = \text{mean of} -\ln P(\text{true class})", rf"= {tex(shown)}\ /\ {n} = {tex(total / n)}"]
     question = WhichClass("What will it take the ringed image for?", data.rows[[context.followed]], said)
-    charts = batch_charts(context, model, batch)
-    return Story(caption, formula, marks, charts, plane=plane, question=question if epoch <= 3 else None)
+    story = context.story(model, caption, formula, batch_charts(context, model, batch))
+    return replace(story, question=question if epoch <= 3 else None)
 
 
 CNN = Algorithm(

@@ -4,27 +4,13 @@ Then it is fine-tuned on a few labels, beside a twin trained from scratch. One s
 is run again from several seeds: other starting weights, other masks and other labelled images.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.images import pretraining_pictures as pictures
 from playground.algorithms.images.layout import Layout
-from playground.algorithms.images.pretraining_pictures import (
-    MAIN_PICTURE,
-    NETWORKS,
-    ROUNDS,
-    Canvas,
-    Examples,
-    accuracy_curves,
-    both_stages,
-    error_curve,
-    features_chart,
-    first_stage,
-    masks_chart,
-    most_typical,
-    readings_chart,
-)
+from playground.algorithms.images.pretraining_pictures import NETWORKS, ROUNDS, Canvas, Pretext
 from playground.algorithms.images.reading import CHUNK, ImageClassifier, outputs_of, reader_for
 from playground.core.algorithm import ALL, Algorithm, Data, Example, Task
 from playground.core.charts import Table
@@ -65,9 +51,7 @@ class Parameters:
 class Comparison:
     """One seed's two networks. `accuracies` is (rounds so far, 2), and `earlier` holds those of the seeds before."""
 
-    layout: Layout
-    pretrained: Weights
-    examples: Examples
+    pretext: Pretext
     labelled: Array
     unseen: Array
     networks: tuple[Weights, Weights]
@@ -80,10 +64,9 @@ class Comparison:
         return np.array([each[-1] for each in (*self.earlier, self.accuracies)])
 
     def story(self, caption: str, formula: list[str], canvas: Canvas, *charts: Table, mean: bool = False) -> Story:
-        images = readings_chart(self.layout, self.labelled, self.unseen, self.networks)
+        images = pictures.readings_chart(self.pretext.layout, self.labelled, self.unseen, self.networks)
         plane, marks = canvas
-        first = first_stage(self.layout, self.pretrained, self.examples)
-        stages = both_stages(first, images.rows[0], self.networks, self.results, mean)
+        stages = pictures.both_stages(self.pretext, images.rows[0], self.networks, self.results, mean)
         return Story(caption, formula, marks, [stages, images, *charts], plane=plane, omits=["figures"] if mean else [])
 
 
@@ -95,7 +78,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         offer = Offer("Hold out 20%", {"test_share": 0.2})
         raise InputError("The two networks are compared on images that neither has seen, so hold some out.", offer)
     images, test_images, test_y = layout.reader.images(data.X), layout.images[..., unseen], data.table.labels[unseen]
-    sample = images[..., most_typical(images, data.y, rng.permutation(len(data.y)))[:SHOWN]]
+    sample = images[..., pictures.most_typical(images, data.y, rng.permutation(len(data.y)))[:SHOWN]]
     examples = sample, pretraining.random_masks(sample, parameters.masked_share, rng)
     epochs = parameters.max_iter
     settings = len(data.classes), parameters.labels_per_class, parameters.masked_share, epochs
@@ -106,29 +89,25 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         for event in pretraining.pretrain_and_fine_tune(images, data.y, *settings, seeded):
             match event:
                 case pretraining.Initialised(weights):
-                    start = weights
-                    errors: tuple[float, ...] = (untrained_error(weights, images, parameters.masked_share),)
+                    error = untrained_error(weights, images, parameters.masked_share)
+                    pretext = untrained = Pretext(layout, examples, epochs, weights, (error,))
                     if in_detail:
-                        yield Step(tell_masking(layout, weights, examples, errors, epochs), Line.SEED, grain=STAGE)
+                        yield Step(tell_masking(pretext), Line.SEED, grain=STAGE)
                 case pretraining.Pretrained(weights, epoch, error):
-                    pretrained = weights
-                    errors, last = (*errors, error), epoch == epochs
-                    if in_detail or last or epoch % 10 == 0:
-                        grain = STAGE if last else KEY_STEP if epoch in ROUNDS else ROUND
-                        told = tell_filling(layout, weights, examples, seed, errors, epochs)
+                    pretext = replace(pretext, weights=weights, errors=(*pretext.errors, error))
+                    if in_detail or epoch == epochs or epoch % 10 == 0:
+                        grain = STAGE if epoch == epochs else KEY_STEP if epoch in ROUNDS else ROUND
+                        told = tell_filling(pretext, seed)
                         yield Step(told, Line.PRETRAIN, None, {"error": error}, grain if in_detail else ROUND)
                 case pretraining.Labelled(labelled):
                     parts = np.where(np.isin(np.arange(len(data.y)), labelled), TRAINED, IDLE)
                     if in_detail:
-                        told = tell_labels(layout, (pretrained, start), examples, labelled, unseen, errors)
-                        yield Step(told, Line.LABEL, grain=STAGE)
+                        yield Step(tell_labels(pretext, untrained.weights, labelled, unseen), Line.LABEL, grain=STAGE)
                 case pretraining.FineTuned(weights, twin, updates) if updates in ROUNDS:
                     right = [outputs_of(each, test_images).argmax(axis=1) == test_y for each in (weights, twin)]
                     accuracies = np.vstack([accuracies, np.mean(right, axis=1)])
                     model = ImageClassifier(weights, layout.reader, data.classes)
-                    comparison = Comparison(
-                        layout, pretrained, examples, labelled, unseen, (weights, twin), accuracies, earlier
-                    )
+                    comparison = Comparison(pretext, labelled, unseen, (weights, twin), accuracies, earlier)
                     if in_detail and len(accuracies) < len(ROUNDS):
                         yield Step(tell_tuning(comparison), Line.FINE_TUNE, model, grain=KEY_STEP, parts=parts)
         earlier = (*earlier, accuracies)
@@ -148,29 +127,23 @@ def untrained_error(weights: Weights, images: Array, share: float) -> float:
 
 
 @told_later
-def tell_masking(layout: Layout, weights: Weights, examples: Examples, errors: Sequence[float], epochs: int) -> Telling:
+def tell_masking(pretext: Pretext) -> Telling:
     caption = (
-        f"Self-supervised pre-training: mask a patch of each of {len(layout.data.y):,} images, and learn to fill it "
-        "in. That takes no labels: the image itself is the target."
+        f"Self-supervised pre-training: mask a patch of each of {len(pretext.layout.data.y):,} images, and learn to "
+        "fill it in. That takes no labels: the image itself is the target."
     )
     yield caption
-    formula = [rf"x = \text{{pixel}} / {tex(layout.reader.full)}"]
-    plane, marks = error_curve(errors, epochs)
-    charts = [first_stage(layout, weights, examples), masks_chart(weights, examples), features_chart(layout, weights)]
-    return Story(caption, formula, marks, charts, plane=plane)
+    return pretext.story(caption, [rf"x = \text{{pixel}} / {tex(pretext.layout.reader.full)}"])
 
 
 @told_later
-def tell_filling(
-    layout: Layout, weights: Weights, examples: Examples, seed: int, errors: Sequence[float], epochs: int
-) -> Telling:
-    error = errors[-1]
+def tell_filling(pretext: Pretext, seed: int) -> Telling:
+    epoch, error = len(pretext.errors) - 1, pretext.errors[-1]
     remark = "To fill in well, it must learn what the images look like."
     if seed > 1:
         remark = "A new seed starts over, from other random weights."
     caption = (
-        f"Seed {seed}, epoch {len(errors) - 1}: a masked pixel is typically off by {percent(error**0.5)} "
-        f"of full ink. {remark}"
+        f"Seed {seed}, epoch {epoch}: a masked pixel is typically off by {percent(error**0.5)} of full ink. {remark}"
     )
     yield caption
     [shown] = operands(error**0.5, np.sqrt, error)
@@ -178,28 +151,20 @@ def tell_filling(
         rf"\text{{MSE}} = \text{{mean of }} (\hat{{x}} - x)^2 = {tex(shown)}",
         rf"\sqrt{{{tex(shown)}}} = {tex(error**0.5)}",
     ]
-    plane, marks = error_curve(errors, epochs)
-    charts = [first_stage(layout, weights, examples), masks_chart(weights, examples), features_chart(layout, weights)]
-    return Story(caption, formula, marks, charts, plane=plane)
+    return pretext.story(caption, formula)
 
 
 @told_later
-def tell_labels(
-    layout: Layout,
-    networks: tuple[Weights, Weights],
-    examples: Examples,
-    labelled: Array,
-    unseen: Array,
-    errors: Sequence[float],
-) -> Telling:
+def tell_labels(pretext: Pretext, untrained: Weights, labelled: Array, unseen: Array) -> Telling:
+    layout = pretext.layout
     caption = (
         f"Fine-tuning: {len(labelled):,} of the {len(layout.data.y):,} images get their labels, and the encoder a "
         "new output layer for the classes. A second network starts from scratch."
     )
     yield caption
-    plane, marks = error_curve(errors, len(errors) - 1)
-    images = readings_chart(layout, labelled, unseen, ())
-    stages = both_stages(first_stage(layout, networks[0], examples), images.rows[0], networks)
+    plane, marks = pictures.error_curve(pretext.errors, pretext.epochs)
+    images = pictures.readings_chart(layout, labelled, unseen, ())
+    stages = pictures.both_stages(pretext, images.rows[0], (pretext.weights, untrained))
     return Story(caption, [], marks, [stages, images], plane=plane)
 
 
@@ -227,7 +192,7 @@ def tell_tuning(comparison: Comparison) -> Telling:
         f"accuracy is {ours} with pre-training, and {theirs} from scratch."
     )
     yield caption
-    story = comparison.story(caption, [], accuracy_curves(accuracies))
+    story = comparison.story(caption, [], pictures.accuracy_curves(accuracies))
     question = WhereTo("Where will the pre-trained network's curve go next?", [len(accuracies) - 1], np.empty((0, 2)))
     return replace(story, question=question) if len(accuracies) == 4 else story
 
@@ -244,7 +209,7 @@ def tell_seed(comparison: Comparison) -> Telling:
     )
     yield caption
     formula = [rf"\text{{gain}} = 100 \cdot ({ours} - {theirs}) / {n} = {tex(100 * (ours - theirs) / n)}"]
-    curves = accuracy_curves(comparison.accuracies, comparison.earlier)
+    curves = pictures.accuracy_curves(comparison.accuracies, comparison.earlier)
     return comparison.story(caption, formula, curves, seeds_chart(results))
 
 
@@ -265,7 +230,7 @@ def tell_verdict(comparison: Comparison, gain: float, margin: float) -> Telling:
         r"\text{mean gain} \pm \text{its }95\%\text{ margin}",
         rf"= {tex(-size if gain < 0 else size)} \pm {tex(margin)}",
     ]
-    curves = accuracy_curves(np.mean(seeds, axis=0), seeds)
+    curves = pictures.accuracy_curves(np.mean(seeds, axis=0), seeds)
     return comparison.story(caption, formula, curves, seeds_chart(results, with_mean=True), mean=True)
 
 
@@ -281,7 +246,7 @@ PRETRAINING = Algorithm(
     grains=("round", "key step", "stage"),
     grain_labels={"stage": "result"},
     opening_grain=KEY_STEP,
-    main_picture=MAIN_PICTURE,
+    main_picture=pictures.MAIN_PICTURE,
     metrics={"error": "reconstruction MSE", "gain": "gain in points"},
     plotted_only=("gain",),
     canvas_optional=True,

@@ -1,7 +1,7 @@
 """What pre-training shows: the images in a chart, and on the canvas the curves of how well it does."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from playground.core.charts.scatters import Embedding
 from playground.core.charts.transfer import Outcome, Transfer
 from playground.core.marks import Mark, Segments
 from playground.core.plane import Plane
+from playground.core.step import Story
 from playground.textbook.arrays import Array
 from playground.textbook.images.network import Weights, forward
 from playground.wording import count, percent
@@ -22,6 +23,26 @@ NETWORKS = ("pre-trained", "from scratch")
 IN_A_ROW, IN_A_BLOCK, IN_BRIEF = 10, 6, 3
 Examples = tuple[Array, Array]  # a few images, and their masks
 Canvas = tuple[Plane, list[Mark]]
+
+
+@dataclass(frozen=True, eq=False)
+class Pretext:
+    """A network that learns to fill in masked pixels. Its `errors` so far start with the untrained one's."""
+
+    layout: Layout
+    examples: Examples
+    epochs: int
+    weights: Weights
+    errors: tuple[float, ...]
+
+    def story(self, caption: str, formula: list[str]) -> Story:
+        plane, marks = error_curve(self.errors, self.epochs)
+        charts = [
+            first_stage(self),
+            masks_chart(self.weights, self.examples),
+            features_chart(self.layout, self.weights),
+        ]
+        return Story(caption, formula, marks, charts, plane=plane)
 
 
 def most_typical(images: Array, y: Array, order: Array) -> Array:
@@ -58,21 +79,21 @@ def encoder(heading: str, weights: Weights) -> PictureRow:
     return PictureRow(heading, pictures)
 
 
-def first_stage(layout: Layout, weights: Weights, examples: Examples) -> Transfer:
+def first_stage(pretext: Pretext) -> Transfer:
     """The examples that keep most of their ink, and so can still be read, come first."""
-    whole, masked = examples
+    weights, (whole, masked) = pretext.weights, pretext.examples
     shown = np.argsort((whole * masked).sum(axis=(0, 1)), kind="stable")[:IN_A_BLOCK]
     given, filled, target = masks_chart(weights, (whole[..., shown], masked[..., shown])).rows
     target = replace(target, pictures=[replace(picture, marked=None) for picture in target.pictures])
-    headings = [f"1. Pre-training on {count(len(layout.data.y), 'image')}, with no labels"]
+    headings = [f"1. Pre-training on {count(len(pretext.layout.data.y), 'image')}, with no labels"]
     return Transfer(MAIN_PICTURE, [given, encoder("encoder", weights), filled, target], headings, alone=True)
 
 
 def both_stages(
-    first: Transfer, taught: PictureRow, networks: Sequence[Weights], results: Array | None = None, mean: bool = False
+    pretext: Pretext, taught: PictureRow, networks: Sequence[Weights], results: Array | None = None, mean: bool = False
 ) -> Transfer:
     """`results` is (seeds so far, 2): the two networks' test accuracies. The bars are the last, or their `mean`."""
-    outcomes = []
+    first, outcomes = first_stage(pretext), []
     for index, (name, weights) in enumerate(zip(NETWORKS, networks, strict=True)):
         outcome = Outcome(encoder(("copied encoder", "random encoder")[index], weights), note=f"{name}: test accuracy")
         if results is not None:
@@ -121,7 +142,6 @@ def features_chart(layout: Layout, weights: Weights) -> Embedding:
 
 
 def error_curve(errors: Sequence[float], epochs: int) -> Canvas:
-    """`errors` start with the untrained network's."""
     xy = np.column_stack([np.arange(len(errors)), errors])
     names = [f"epoch {epoch}" for epoch in range(len(errors))]
     bounds = (0, epochs, 0, 1.1 * max(errors) or 1)

@@ -20,7 +20,7 @@ from playground.core.questions import WhereTo
 from playground.core.step import Step, Story, Telling, told_later
 from playground.textbook.arrays import Array
 from playground.textbook.images.convolution import SIDE, convolve, max_pool, patches_of, relu
-from playground.wording import count, num, tex
+from playground.wording import count, num, tex, tex_vector
 
 CELL, BATCH, KEY_STEP, EPOCH = range(4)
 EDGE_FILTER = np.array([[-1, 0, 1]] * SIDE)
@@ -119,12 +119,10 @@ def _tables(maps: dict[str, Array]) -> list[Table]:
 
 
 def _window_sum(patch: Array, total: float, row: int, column: int) -> Table:
-    rows = [
-        (str(i), *(f"{num(weight)} × {num(pixel)}" for weight, pixel in zip(weights, pixels, strict=True)), num(part))
-        for i, weights, pixels, part in zip(
-            (1, 2, 3), EDGE_FILTER, patch, (patch * EDGE_FILTER).sum(axis=1), strict=True
-        )
-    ]
+    rows = []
+    for number, (weights, pixels) in enumerate(zip(EDGE_FILTER, patch, strict=True), 1):
+        products = (f"{num(weight)} × {num(pixel)}" for weight, pixel in zip(weights, pixels, strict=True))
+        rows.append((str(number), *products, num((weights * pixels).sum())))
     title = f"Weight × pixel, round row {row + 1}, column {column + 1}"
     return Table(title, ("row", "left", "middle", "right", "sum"), [*rows, ("sum", "", "", "", num(total))], [SIDE])
 
@@ -219,7 +217,7 @@ def _pool_story(active: Array, pooled: Array, row: int, column: int, last: bool)
         f"block it was.{ending}"
     )
     yield caption
-    formula = [r"\max(" + r",\ ".join(map(tex, block.flat)) + f") = {tex(best)}"]
+    formula = [rf"\max{tex_vector(block.flat)} = {tex(best)}"]
     chart = _chart(
         _map("after ReLU", active, full, _window(active, 2 * row, 2 * column, 2)),
         _map("after max pooling", _so_far(pooled, row, column, last), full, _window(pooled, row, column, 1), 0.6),

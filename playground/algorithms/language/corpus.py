@@ -44,8 +44,8 @@ def some_of(gaps: Gaps) -> Gaps:
     return gaps[:: len(gaps) // MOST_GAPS + 1]
 
 
-def short(word: str) -> str:
-    return word if len(word) <= QUOTED_LETTERS else word[: QUOTED_LETTERS - 1] + "…"
+def short(word: str, letters: int = QUOTED_LETTERS) -> str:
+    return word if len(word) <= letters else word[: letters - 1] + "…"
 
 
 def corpus_of(data: Data, offsets: list[int], most_words: int, held_share: float, rng: np.random.Generator) -> Corpus:

@@ -1,6 +1,7 @@
-"""A language small enough that every word has room for its own label."""
+"""Made-up languages, small enough that every word has room for its own label."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import cycle, permutations, product
 
 import numpy as np
@@ -55,6 +56,19 @@ def two_animals() -> Dataset:
     parts = product(permutations(SOUNDS, 2), ("by", "near", "behind", "beside", "with"))
     sentences = [f"The {first} {word} the {second} {SOUNDS[first]}." for (first, second), word in parts]
     return sentence_table("Two animals", sentences)
+
+
+@cache
+def long_sentences() -> Dataset:
+    """The last word depends on the first alone, with nothing of use in between."""
+    rng, ends = np.random.default_rng(0), [("cats", "purr"), ("dogs", "bark")] * 150
+    prepositions, places = ("by", "near", "past", "at"), ("barn", "mill", "gate", "pond", "hill", "road")
+
+    def middle() -> str:
+        return " ".join(f"{rng.choice(prepositions)} the {rng.choice(places)}" for _ in range(6))
+
+    sentences = dict.fromkeys(f"{first} {middle()} {last}" for first, last in ends)
+    return sentence_table("Cats purr, dogs bark", list(sentences))
 
 
 def sentence_table(name: str, sentences: Sequence[str]) -> Dataset:

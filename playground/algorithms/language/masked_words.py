@@ -24,6 +24,7 @@ from playground.core.plane import Plane
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.digits import portion
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.language import cbow
@@ -179,10 +180,6 @@ def guess_marks(model: WordModel, gap: Gaps) -> list[Mark]:
     return [guess, Rings(gap.hidden, label="masked token", role="focus")]
 
 
-def in_percent(p: float) -> str:
-    return percent(p) if p >= 0.005 else "under 1%"
-
-
 @told_later
 def tell_start(model: WordModel) -> Telling:
     corpus = model.corpus
@@ -219,9 +216,7 @@ def tell_guess(model: WordModel, gap: Gaps, guess: Array, p: Array) -> Telling:
     corpus, vectors = model.corpus, model.vectors
     hidden, context = int(gap.hidden[0]), context_words(model, gap)
     nearest, answer = short(corpus.words[p.argmax()]), short(corpus.words[hidden])
-    verdict = (
-        "and that is right" if p.argmax() == hidden else f"but it was “{answer}”, which gets {in_percent(p[hidden])}"
-    )
+    verdict = "and that is right" if p.argmax() == hidden else f"but it was “{answer}”, which gets {portion(p[hidden])}"
     caption = f"For {corpus.quoted(gap)} the prediction lands nearest “{nearest}” ({percent(p.max())}), {verdict}."
     yield caption
     squares = ((vectors - guess) ** 2).sum(axis=1)

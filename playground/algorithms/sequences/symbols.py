@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from playground.data.column import MAX_CLASSES, Column
-from playground.data.dataset import Dataset
+from playground.data.dataset import Array, Dataset
 from playground.data.targets import is_time
+from playground.errors import InputError
 
 FEW_COLUMNS = 3  # such as a day, a symbol and its true state
 
@@ -39,6 +40,8 @@ def symbol_column(table: Dataset) -> Column | None:
     return None if measured or len(table.columns) > FEW_COLUMNS else likeliest(table.columns, table.target)
 
 
-def first_gap(column: Column) -> int | None:
-    """The number of the first row that has no symbol."""
-    return int(np.isnan(column.values).argmax()) + 1 if column.missing else None
+def symbols_in(column: Column, rows: Array) -> tuple[str, ...]:
+    if column.missing:
+        row = int(np.isnan(column.values).argmax()) + 1
+        raise InputError(f"Row {row:,} has no {column.name!r}. Every position in the sequence needs a symbol.")
+    return tuple(map(column.text, column.values[rows].tolist()))

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.algorithms.foundations.confounding import examples
 from playground.algorithms.foundations.confounding.picture import PICTURE, View, story_of
-from playground.algorithms.foundations.confounding.study import Study, example_offer, is_clear, study_of
+from playground.algorithms.foundations.confounding.study import Study, example_offer, exercise, is_clear, study_of
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, column
 from playground.core.pseudocode import Pseudocode
@@ -199,9 +198,9 @@ CONFOUNDING = Algorithm(
     accepts_nominal=True,
     main_picture=PICTURE,
     canvas_optional=True,
-    works=Example(examples.exercise, "The confounder was measured. Adjusting for it can even reverse a correlation."),
+    works=Example(exercise, "The confounder was measured. Adjusting for it can even reverse a correlation."),
     fails=Example(
-        examples.exercise,
+        exercise,
         "The confounder is left out. Adjusting for town instead of age keeps the wrong sign, and nothing warns of it.",
         {"groups": "town"},
     ),

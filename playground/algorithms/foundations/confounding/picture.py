@@ -23,7 +23,7 @@ from playground.core.marks import Segments
 from playground.core.step import NO_GROUP, Story
 from playground.printing.arithmetic import average
 from playground.textbook.arrays import Array
-from playground.textbook.foundations.confounding import Fitted, fit
+from playground.textbook.foundations.confounding import Fitted, fit, stratify
 from playground.wording import num
 
 PICTURE = "Slopes"
@@ -109,7 +109,8 @@ def points_panel(view: View) -> Panel:
         Spots(gap, role="alert", size=11),
     ]
     # The axes hold still, so they leave room for where an intervention can take the points.
-    slope = study_slope(study)
+    _, *groups = stratify(study.x, study.y, study.z)
+    slope = study.direct * sum(line.sxy for line in groups) / (sum(line.sxx for line in groups) or 1)
     reached = np.add.outer(study.y - slope * study.x, slope * study.settings)
     x_name, y_name = axis_names(view)
     across, up = scale_around(study.x, x_name), scale_around(np.append(study.y, reached), y_name)
@@ -123,16 +124,6 @@ def axis_names(view: View) -> tuple[str, str]:
     if view.moved:
         return f"{x}, with each {z} group shifted towards the common mean", f"{y}, shifted"
     return x, y
-
-
-def group_lines(study: Study) -> list[Fitted]:
-    """All of them, also those still to come, which the axes leave room for."""
-    return [fit(study.x[study.z == group], study.y[study.z == group]) for group in range(len(study.groups))]
-
-
-def study_slope(study: Study) -> float:
-    lines = group_lines(study)
-    return study.direct * sum(line.sxy for line in lines) / (sum(line.sxx for line in lines) or 1)
 
 
 def diagram(view: View) -> CausalDiagram:
@@ -159,10 +150,9 @@ def slopes_panel(view: View) -> Panel:
         Area(bars[-1], role="focus", opacity=0.9),
         Trace(np.array([[0, 0.5], [0, 0.5 - len(names)]]), role="faint", width=1.5),
     ]
-    reach = max(abs(line.slope) for line in (fit(study.x, study.y), *group_lines(study)))
-    up = Scale(
-        0.4 - len(names), 0.6, names={-row: name for row, name in enumerate(names if view.grouped else names[:1])}
-    )
+    reach = max(abs(line.slope) for line in stratify(study.x, study.y, study.z))  # also those still to come
+    ticks = {-row: name for row, name in enumerate(names if view.grouped else names[:1])}
+    up = Scale(0.4 - len(names), 0.6, names=ticks)
     across = scale_around(np.array([-reach, reach]), "slope")
     return Panel("", Place(0.64, 0.45, 0.36, 0.55), across, up, layers)
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.foundations.confounding import examples
 from playground.core.algorithm import Data
 from playground.core.models import Model
 from playground.core.step import Story
@@ -65,8 +64,23 @@ class Study(Model):
         return Story(caption + f" The groups' own lines predict: {said}." * bool(said))
 
 
+def exercise(seed: int = 0) -> Dataset:
+    """Older people exercise more and have more cholesterol, while at any age an hour's exercise lowers it by 0.2."""
+    rng, age = np.random.default_rng(seed), np.arange(120) % 4
+    hours = 2.8 + 2 * age + rng.normal(0, 1, 120)
+    cholesterol = 4.6 + age - 0.2 * hours + rng.normal(0, 0.2, 120)
+    axes = ("exercise", "cholesterol")
+    columns = (
+        Column(axes[0], "numeric", hours.clip(0).round(1)),
+        Column(axes[1], "numeric", cholesterol.round(2)),
+        Column("age", "nominal", age, ("20s", "30s", "40s", "50s")),
+        Column("town", "nominal", np.arange(120) // 4 % 2, ("north", "south")),
+    )
+    return Dataset("Exercise", columns, axes, "age")
+
+
 def example_offer(direct: bool) -> Offer:
-    data = examples.exercise() if direct else catalogue.load("ice-cream")
+    data = exercise() if direct else catalogue.load("ice-cream")
     return Offer("Use the example", {"data": data, "parameters": {"diagram": "simpson" if direct else "common-cause"}})
 
 

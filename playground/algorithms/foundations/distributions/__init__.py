@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.algorithms.foundations.axes import axes_of, column_names, sample_points
+from playground.algorithms.foundations.axes import axes_of, sample_points, slots_of
 from playground.algorithms.foundations.distributions import multinomial, normal, regions, sampling
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer, positions
@@ -42,22 +42,16 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     if parameters.topic == "regions":
         return regions.narrate(axes_of(data), parameters.corners)
     if parameters.law == "normal":
-        return normal.narrate(data, horizontal(data), parameters.n_samples, rng)
+        across, _ = slots_of(data)
+        if across is None:
+            message = "The normal distribution needs a numeric column other than the target on the horizontal axis."
+            raise InputError(message, sample_points())
+        return normal.narrate(data, across, parameters.n_samples, rng)
     if (data.y == UNLABELLED).all():
         message = f"The {LAWS[parameters.law]} distribution counts classes, and no point has one. Label some points."
         raise InputError(message, sample_points())
     trials = parameters.n_trials if parameters.law in ("binomial", "multinomial") else 1
     return multinomial.narrate(data, parameters.law, parameters.n_samples, trials, rng)
-
-
-def horizontal(data: Data) -> int:
-    """The feature on the horizontal axis."""
-    names = column_names(data)
-    across = data.table.axes[0] if data.table else names[0]
-    if across not in names or (data.table and data.table.column(across).categorical):
-        message = "The normal distribution needs a numeric column other than the target on the horizontal axis."
-        raise InputError(message, sample_points())
-    return names.index(across)
 
 
 def adults() -> Dataset:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.foundations.distributions.sampling import DOUBLING, Line, estimates, grain_of
+from playground.algorithms.foundations.distributions.sampling import DOUBLING, Line, grain_of
 from playground.core.algorithm import Data
-from playground.core.charts import Chart
+from playground.core.charts import Chart, Curve, Curves
 from playground.core.charts.distributions import Frequencies
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.models import Model
@@ -97,14 +97,18 @@ def counting_charts(urn: Urn, seen: int, fit: Multinomial | None) -> list[Chart]
     frequencies = matches.sum(axis=0) / max(seen, 1)
     bins, drawn = outcome.repeat(urn.trials), urn.drawn[samples].ravel()
     chart = Frequencies("Distribution", frequencies, expected, label, names, focus=latest, bins=bins, data_rows=drawn)
-    if not seen:
-        return [chart, estimates({}, [], [])]
-    running = urn.counts[:seen].cumsum(axis=0).T / (urn.trials * np.arange(1, seen + 1))
+    return [chart, Curves("Estimate", estimates(urn, seen) if seen else [], "samples", y_label="dashed: population")]
+
+
+def estimates(urn: Urn, seen: int) -> list[Curve]:
+    """Each estimate after each sample, and dashed, the population's value."""
+    samples, curves = np.arange(1, seen + 1), []
+    running = urn.counts[:seen].cumsum(axis=0).T / (urn.trials * samples)
     groups = [urn.data.classes.index(urn.names[0])] if urn.two_way else range(MOST_CURVES)
-    return [
-        chart,
-        estimates({f"p({name})": p for name, p in zip(urn.names, running, strict=True)}, urn.truth, groups),
-    ]
+    for name, p, truth, group in zip(urn.names, running, urn.truth, groups, strict=False):
+        curves.append(Curve(f"p({name})", samples, p, group=group))
+        curves.append(Curve("", np.array([1, max(seen, 2)]), np.full(2, truth), dashed=True, group=group))
+    return curves
 
 
 def revealed(urn: Urn, seen: int) -> Array:

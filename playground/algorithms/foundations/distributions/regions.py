@@ -87,39 +87,38 @@ def usual_corners(points: Array) -> Array:
     return np.where(span > 0, points.min(axis=0) + USUAL_CORNERS * span, points[0] + 2 * USUAL_CORNERS - 1)
 
 
-def picture(events: Events, focus: Sequence[int], caption: str, formula: Sequence[str], *marks: Mark) -> Story:
-    """`focus` are the bars that the step is about. Later ones are not given away."""
-    axes, low, high = events.axes, events.corners.min(axis=1), events.corners.max(axis=1)
+def bars(events: Events, focus: Sequence[int]) -> Bars:
+    """`focus` are the ones that the step is about. Later ones are not given away."""
     in_e, in_f = events.inside
+    every = [
+        ("P(E)", probability(in_e), in_e),
+        ("P(F)", probability(in_f), in_f),
+        ("P(E and F)", joint(in_e, in_f), in_e & in_f),
+        ("P(E | F)", conditional(in_e, in_f), in_e & in_f),
+        ("P(F | E)", conditional(in_f, in_e), in_e & in_f),
+    ]
+    shown = [index for index in range(max(focus) + 1) if every[index][1] is not None]
+    names, heights, counted = zip(*(every[index] for index in shown), strict=True)
+    lit = [shown.index(index) for index in focus if index in shown]
+    bins, rows = np.nonzero(counted)
+    return Bars("Probabilities", names, heights, "probability", lit, bins=bins, data_rows=rows, full=1)
+
+
+def picture(events: Events, focus: Sequence[int], caption: str, formula: Sequence[str], *marks: Mark) -> Story:
+    at, (in_e, in_f) = events.axes.at, events.inside
     rows = [
         (name, *(f"{(row & column).sum():,}" for column in (in_f, ~in_f, events.within())))
         for name, row in (("in E", in_e), ("not in E", ~in_e), ("all", events.within()))
     ]
-    names = "P(E)", "P(F)", "P(E and F)", "P(E | F)", "P(F | E)"
-    values = probability(in_e), probability(in_f), joint(in_e, in_f), conditional(in_e, in_f), conditional(in_f, in_e)
-    so_far = zip(names[: max(focus) + 1], values, strict=False)
-    bars = [(name, value, index in focus) for index, (name, value) in enumerate(so_far) if value is not None]
-    shown, heights, lit = zip(*bars, strict=True)
-    bins, members = np.nonzero([{"P(E)": in_e, "P(F)": in_f}.get(name, in_e & in_f) for name in shown])
-    chart = Bars(
-        "Probabilities",
-        shown,
-        heights,
-        "probability",
-        np.flatnonzero(lit).tolist(),
-        bins=bins,
-        data_rows=members,
-        full=1,
-    )
-    boxes = [Boxes(axes.at(low[each]), axes.at(high[each]), groups=COLOURS[[each]]) for each in (E, F)]
+    table = Table("Counts", ("points", "in F", "not in F", "all"), rows)
+    low, high = events.corners.min(axis=1), events.corners.max(axis=1)
+    boxes = [Boxes(at(low[each]), at(high[each]), groups=COLOURS[[each]]) for each in (E, F)]
     colours = COLOURS.repeat(2)
     handles = Centres(
-        axes.at(events.corners), "corners", rewinds=False, texts="EEFF", label="corner to drag", groups=colours
+        at(events.corners), "corners", rewinds=False, texts="EEFF", label="corner to drag", groups=colours
     )
-    table = Table("Counts", ("points", "in F", "not in F", "all"), rows)
-    return Story(
-        caption, formula, [*boxes, *marks, handles], [chart, table], omits=["classes"], working=lambda: [table]
-    )
+    charts = [bars(events, focus), table]
+    return Story(caption, formula, [*boxes, *marks, handles], charts, omits=["classes"], working=lambda: [table])
 
 
 def ringed(events: Events, *regions: int) -> Rings:

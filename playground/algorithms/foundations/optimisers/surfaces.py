@@ -11,7 +11,7 @@ from playground.algorithms.linear.surface import basins_of
 from playground.core.algorithm import Data
 from playground.core.charts.loss_surface import Terrain
 from playground.data import catalogue
-from playground.data.dataset import Dataset, Recipe
+from playground.data.dataset import Recipe
 from playground.errors import InputError, Offer
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -90,7 +90,9 @@ BUILT_IN = {
 def own_loss(data: Data) -> Surface:
     """Of a line through the canvas's points, which are scaled so that the same learning rates suit any units."""
     assert data.table is not None
-    xy = _canvas_points(data.table)
+    if any(data.table.column(name).kind != "numeric" for name in data.table.axes):
+        raise _refusal("The points' own loss needs a numeric column on each axis.")
+    xy = data.table.matrix(data.table.axes)
     known = xy[data.rows][~np.isnan(xy[data.rows]).any(axis=1)]
     if len(known) < 2 or not (known.std(axis=0) > 1e-12 * np.abs(known).max(axis=0)).all():
         raise _refusal("The points' own loss needs points that differ both across and up.")
@@ -102,12 +104,6 @@ def own_loss(data: Data) -> Surface:
     formula = r"L = \frac{1}{n} \sum_i (\theta_0 + \theta_1 x_i - y_i)^2"
     points = Points(data.table.axes, xy, origin, unit)
     return Surface(LineFit(x, y), formula, start, [("minimum", best)], best * [1, 0.8], np.array([2.8, 1.5]), points)
-
-
-def _canvas_points(table: Dataset) -> Array:
-    if any(table.column(name).kind != "numeric" for name in table.axes):
-        raise _refusal("The points' own loss needs a numeric column on each axis.")
-    return np.column_stack([table.column(name).values for name in table.axes])
 
 
 def _refusal(message: str) -> InputError:

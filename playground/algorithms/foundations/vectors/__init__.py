@@ -36,8 +36,8 @@ class Parameters:
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:
     axes = axes_of(data)
     if parameters.topic == "pair":
-        return (yield from pair.narrate(axes, *chosen_pair(axes, parameters)))
-    return (yield from matrix.narrate(axes, chosen_matrix(axes, parameters)))
+        return pair.narrate(axes, *chosen_pair(axes, parameters))
+    return matrix.narrate(axes, chosen_matrix(axes, parameters))
 
 
 def chosen_pair(axes: Axes, parameters: Parameters) -> Array:

@@ -7,13 +7,13 @@ import numpy as np
 
 from playground.algorithms.foundations.axes import COLOURS, Axes
 from playground.algorithms.foundations.vectors.marks import ORIGIN, SQUARE, arrows, centring, line_along
-from playground.algorithms.foundations.vectors.working import determinant_table, inverse_table, product_table
 from playground.core.charts import Table
 from playground.core.marks import Labels, Mark, Outline, Rings, Segments
 from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.exact import exact
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -118,8 +118,10 @@ def tell_one_point(mapping: LinearMap, row: int, image: Array) -> Telling:
     rings = Rings([row], label="x", role="focus"), Rings(at(image), label="Ax")
     labels = Labels(at([x, image]), ["x", "Ax"])
     story = picture(mapping, caption, [*terms, f"= {tex_vector(image)}"], path, *rings, labels, moved=False)
-    story = replace(story, working=lambda: [product_table(mapping.A, x)])
-    return replace(story, question=WhereTo("Where will A send the ringed point?", at(image), [row]))
+    rows = [(str(i + 1), *map(exact, mapping.A[i] * x), exact(each)) for i, each in enumerate(image)]
+    table = Table("The product Ax", ("row", "x₁ × column 1", "x₂ × column 2", "Ax"), rows)
+    question = WhereTo("Where will A send the ringed point?", at(image), [row])
+    return replace(story, working=lambda: [table], question=question)
 
 
 @told_later
@@ -142,7 +144,8 @@ def tell_determinant(mapping: LinearMap, det: float) -> Telling:
     formula = [r"\det\,A = ad - bc", rf"= {a} \cdot {d} - {b} \cdot {c} = {tex(det)}"]
     image = Outline(mapping.axes.at(mapping(SQUARE)), label="its image", role="focus", shaded=True)
     story = picture(mapping, caption, formula, Outline(mapping.axes.at(SQUARE), label="unit square"), image)
-    return replace(story, working=lambda: [determinant_table(mapping.A)])
+    products = exact(mapping.A[0, 0] * mapping.A[1, 1]), exact(mapping.A[0, 1] * mapping.A[1, 0])
+    return replace(story, working=lambda: [Table("Determinant", ("ad", "bc", "ad − bc"), [(*products, exact(det))])])
 
 
 @told_later
@@ -156,9 +159,10 @@ def tell_inverse(mapping: LinearMap, row: int, det: float, back: Array) -> Telli
     formula = [rf"A^{{-1}} = {ADJUGATE}\ /\ {factor(divisor)}", "= " + MATRIX.format(*map(tex, back.ravel()))]
     paths = Segments(at(images), mapping.axes.data.X, role="faint")
     way = Segments(at(images[row]), at(transform(back, images[row])), arrows=True, label="the way back", role="focus")
-    return replace(
-        picture(mapping, caption, formula, paths, way, back=back), working=lambda: [inverse_table(det, back)]
-    )
+    rows = [(str(i + 1), *map(exact, det * each), *map(exact, each)) for i, each in enumerate(back)]
+    header = ("row", "adjugate 1", "adjugate 2", "inverse 1", "inverse 2")
+    table = Table(f"The adjugate's columns, divided by {exact(det)}", header, rows)
+    return replace(picture(mapping, caption, formula, paths, way, back=back), working=lambda: [table])
 
 
 @told_later

@@ -7,7 +7,6 @@ import numpy as np
 
 from playground.algorithms.foundations.axes import Axes
 from playground.algorithms.foundations.vectors.marks import ORIGIN, SQUARE, arrows, centring, line_along, reach_of
-from playground.algorithms.foundations.vectors.working import coordinate_table
 from playground.core.charts import Table
 from playground.core.marks import Dots, Labels, Mark, Outline, Rings, Segments
 from playground.core.models import Model
@@ -15,7 +14,9 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.digits import addition
+from playground.printing.exact import exact
 from playground.printing.rounding import operands
+from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.foundations.vectors import cosine, distance, inner, l1_and_max_norms, norm, projection
 from playground.wording import factor, num, squared, tex, tex_vector, vector
@@ -74,6 +75,15 @@ def measures(u: Array, v: Array) -> Iterator[tuple[str, str]]:
     yield "u·v", num(float(inner(u, v)))
     yield "cosine", "undefined" if (value := cosine(u, v)) is None else num(value)
     yield "projection p", vector(projection(u, v))
+
+
+def coordinate_table(u: Array, v: Array) -> Table:
+    """Its sums are the dot product, the squared lengths, the squared distance and the L1 norm."""
+    gap = ties.zeroed(u - v, np.abs(u))
+    terms = {"u v": u * v, "u²": u**2, "v²": v**2, "(u − v)²": gap**2, "|u|": np.abs(u)}
+    rows = [(str(j + 1), *(exact(each[j]) for each in (u, v, *terms.values()))) for j in range(len(u))]
+    sums = (exact(ties.zeroed(each.sum(), np.abs(each).sum())) for each in terms.values())
+    return Table("Sums over the coordinates", ("coordinate", "u", "v", *terms), [*rows, ("sum", "", "", *sums)])
 
 
 def picture(pair: Pair, row: int, caption: str, formula: list[str], *extra: Mark, names: Sequence[str] = "uv") -> Story:
@@ -214,9 +224,8 @@ def tell_cosine(pair: Pair, value: float | None) -> Telling:
     yield caption
     top, first, second = operands(value, lambda top, a, b: top / (a * b), inner(u, v), norm(u), norm(v))
     formula.append(rf"= {tex(top)}\ /\ ({tex(first)} \cdot {tex(second)}) = {tex(value)}")
-    return picture(
-        pair, 5, caption, formula, *angle_marks(pair), text_at(pair, 0.55 * (u + v), f"cos θ = {num(value)}")
-    )
+    label = text_at(pair, 0.55 * (u + v), f"cos θ = {num(value)}")
+    return picture(pair, 5, caption, formula, *angle_marks(pair), label)
 
 
 @told_later

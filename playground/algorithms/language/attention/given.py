@@ -40,7 +40,10 @@ def given_vectors(data: Data, parameters: Parameters) -> Followed | None:
         raise InputError(f"A query and a key must be equally long, not {Q.shape[1]} and {K.shape[1]} columns.")
     if len(K) > MOST_TOKENS:
         raise InputError(f"A table of queries, keys and values may have up to {MOST_TOKENS} rows, one for each word.")
-    words = _words(data)
+    # From the first column of text, since a word may come twice and then names no row.
+    texts = next((column for column in data.table.columns if column.categorical), None)
+    cells = [texts.text(texts.values[row]) if texts else "" for row in data.rows]
+    words = [cell or f"word {row + 1}" for cell, row in zip(cells, data.rows, strict=True)]
     if (lacking := np.isnan(np.hstack([K, V])).any(axis=1)).any():
         raise InputError(f"Every word needs a whole key and value, and {words[lacking.argmax()]!r} lacks a number.")
     asks = ~np.isnan(Q).any(axis=1)
@@ -49,11 +52,3 @@ def given_vectors(data: Data, parameters: Parameters) -> Followed | None:
         raise InputError(f"{words[at]!r} has no whole query. Fill it in, or follow another word.")
     allowed = attention_mask(np.ones((1, len(K)), bool), parameters.task == NEXT_WORD)[0]
     return Followed(words, at, allowed, known={"Q": Q, "K": K, "V": V})
-
-
-def _words(data: Data) -> list[str]:
-    """From the first column of text, since a word may come twice and then names no row."""
-    assert data.table
-    texts = next((column for column in data.table.columns if column.categorical), None)
-    cells = [texts.text(texts.values[row]) if texts else "" for row in data.rows]
-    return [cell or f"word {row + 1}" for cell, row in zip(cells, data.rows, strict=True)]

@@ -9,6 +9,7 @@ from playground.algorithms.language.attention.pictures import candidates, pictur
 from playground.algorithms.language.corpus import short
 from playground.core.charts.attention import Stage
 from playground.core.step import Telling, told_later
+from playground.printing.digits import portion
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.language.sampling import Sampled
@@ -23,32 +24,25 @@ ASKED = {
 Later = Callable[[], Followed]  # runs the forward pass, once its step is shown
 
 
-def _percent(p: float) -> str:
-    return "under 1%" if p < 0.005 else "over 99%" if 0.995 <= p < 1 else percent(p)
-
-
 def _favourite(word: Followed) -> int:
     return int(np.argmax(np.where(word.allowed[word.at], word.row("scores"), -np.inf)))
 
 
 def _looks(word: Followed) -> str:
     weights, top = word.row("A"), _favourite(word)
-    most = f"{word.quoted()} gives {percent(weights[top])} of its attention to {word.quoted(top)}"
-    return (
-        most
-        if weights[top] >= 0.3
-        else f"{word.quoted()} gives no word more than {percent(np.ceil(100 * weights[top]) / 100)} of its attention"
-    )
+    if weights[top] >= 0.3:
+        return f"{word.quoted()} gives {percent(weights[top])} of its attention to {word.quoted(top)}"
+    return f"{word.quoted()} gives no word more than {percent(np.ceil(100 * weights[top]) / 100)} of its attention"
 
 
 def _predicts(word: Followed) -> str:
     assert word.question
     p, answers, truth = word.probabilities, word.question.answers, word.question.truth
     best = int(p.argmax())
-    said = f"predicts “{short(answers[best])}” ({_percent(p[best])})"
+    said = f"predicts “{short(answers[best])}” ({portion(p[best])})"
     if truth is None:
         return said
-    return f"rightly {said}" if best == truth else f"{said}, but it is “{short(answers[truth])}” ({_percent(p[truth])})"
+    return f"rightly {said}" if best == truth else f"{said}, but it is “{short(answers[truth])}” ({portion(p[truth])})"
 
 
 @told_later
@@ -192,7 +186,7 @@ def tell_sample(word: Followed, sampled: Sampled, temperature: float) -> Telling
     effect = "sharpens" if temperature < 1 else "flattens" if temperature > 1 else "does not change"
     caption = (
         f"A temperature of {num(temperature)} {effect} the probabilities. "
-        f"The model samples “{drawn}”, which had {_percent(p[sampled.word])}; {_looks(word)}."
+        f"The model samples “{drawn}”, which had {portion(p[sampled.word])}; {_looks(word)}."
     )
     yield caption
     logits: Array = word.known["logits"][word.at]

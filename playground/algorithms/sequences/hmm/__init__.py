@@ -6,19 +6,26 @@ import numpy as np
 
 from playground.algorithms.sequences import FAMILY
 from playground.algorithms.sequences.hmm import stories
-from playground.algorithms.sequences.hmm.examples import FAILS, WORKS
 from playground.algorithms.sequences.hmm.givens import first_model, observed_in
 from playground.algorithms.sequences.hmm.model import Decoder
 from playground.algorithms.sequences.hmm.parameters import Parameters
-from playground.core.algorithm import Algorithm, Data, Task
+from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
+from playground.data.dataset import Column, Dataset
 from playground.errors import InputError
 from playground.textbook.sequences import baum_welch, hmm, viterbi
 
 KEY_STEP, ITERATION = 1, 2
 SHORT, OPENING = 12, 5  # every position of a short sequence is a key step, and of a longer one the opening
 MOST_POSITIONS = 60  # a longer sequence's pass then goes straight to its end
+WEATHER = {
+    "states": "cold, hot",  # so that they are blue and orange
+    "startprob": (0.5, 0.5),
+    "transmat": ((0.8, 0.2), (0.2, 0.8)),
+    "emissionprob": ((0.6, 0.3, 0.1), (0.1, 0.3, 0.6)),
+    "max_iter": 5,
+}
 
 
 class Line(Pseudocode):
@@ -118,6 +125,12 @@ def learning_steps(at: Decoder, parameters: Parameters) -> Steps:
     return "converged" if converged else "finished"
 
 
+def ice_creams() -> Dataset:
+    """Eisner's exercise: to tell the weather from a diary of ice creams eaten."""
+    column = Column("ice creams", "numeric", np.array([3, 2, 3, 1, 1, 2, 1, 1, 3, 3]))
+    return Dataset("Ice creams each day", (column,), (column.name, column.name))
+
+
 HMM = Algorithm(
     id="hmm",
     title="Hidden Markov model",
@@ -136,6 +149,14 @@ HMM = Algorithm(
     reads_order=True,
     main_picture=stories.TRELLIS,
     canvas_optional=True,
-    works=WORKS,
-    fails=FAILS,
+    works=Example(
+        ice_creams,
+        "Spells of weather last, so the days around it decide whether a day of 2 ice creams was hot or cold.",
+        WEATHER,
+    ),
+    fails=Example(
+        ice_creams,
+        "States that start out alike stay alike: Baum-Welch only climbs to the nearest stationary point.",
+        {**WEATHER, "emissionprob": ((0.3, 0.4, 0.3), (0.3, 0.4, 0.3))},
+    ),
 )

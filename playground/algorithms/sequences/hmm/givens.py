@@ -13,7 +13,7 @@ from playground.algorithms.sequences.hmm.parameters import (
     state_count,
     state_names,
 )
-from playground.algorithms.sequences.symbols import first_gap, symbol_column
+from playground.algorithms.sequences.symbols import symbol_column, symbols_in
 from playground.core.algorithm import Data
 from playground.data.column import MAX_CLASSES
 from playground.errors import InputError
@@ -55,9 +55,7 @@ def observed_in(data: Data, parameters: Parameters) -> Observed:
             f"A hidden Markov model needs one column of symbols in order: words or whole numbers, of up to "
             f"{MAX_CLASSES} kinds. Choose one such column to train on, or open the example."
         )
-    if row := first_gap(column):
-        raise InputError(f"Row {row:,} has no {column.name!r}. Every position in the sequence needs a symbol.")
-    symbols, cells = alphabet(parameters, column), list(map(column.text, column.values[data.rows].tolist()))
+    cells, symbols = symbols_in(column, data.rows), alphabet(parameters, column)
     if len(set(symbols)) < len(symbols):
         raise InputError(f"symbols must name each symbol once, not {listing(symbols)}.")
     if unknown := sorted(set(cells) - set(symbols)):

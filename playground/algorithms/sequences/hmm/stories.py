@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.language import corpus
 from playground.algorithms.sequences.hmm import working
 from playground.algorithms.sequences.hmm.model import SMALLEST_LOG, Decoder, probability
 from playground.core.charts.markov_trellis import MarkovTrellis, Measure
@@ -14,19 +15,14 @@ from playground.core.step import Story, Telling, told_later
 from playground.printing.rounding import apart, operands
 from playground.textbook.arrays import Array
 from playground.textbook.sequences.baum_welch import Expected
-from playground.textbook.sequences.hmm import HMM
-from playground.wording import count, num, percent, shortened, tex, tex_sum
+from playground.wording import count, num, percent, shortened, tex, tex_sum, tex_tuple
 
 TRELLIS = "Trellis"
 UNKNOWN = Measure("Which hidden state emitted each symbol?", "")
 ALPHA = Measure("Forward: α = P(symbols so far, this state)", "α")
 DELTA = Measure("Viterbi: δ = P(best path to here)", "δ")
 GAMMA = Measure("Baum-Welch: γ = P(state | all symbols)", "γ", sums_to_one=True)
-LONGEST_NAME = 16
-
-
-def short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+short = partial(corpus.short, letters=16)
 
 
 def picture(at: Decoder, caption: str, formula: list[str], measure: Measure, logs: Array, **details: Any) -> Story:
@@ -45,7 +41,7 @@ def picture(at: Decoder, caption: str, formula: list[str], measure: Measure, log
         tuple(seen.states),
         (None, dict(enumerate(seen.symbols))),
     )
-    return Story(caption, formula, charts=[chart, *working.model_charts(at)], plane=plane)
+    return Story(caption, formula, charts=[chart, working.model_chart(at)], plane=plane)
 
 
 def up_to(table: Array, t: int, unknown: float = np.nan) -> Array:
@@ -85,7 +81,7 @@ def node_formula(at: Decoder, table: Array, t: int, j: int, best: bool) -> list[
 
     before, a, b = operands(value, compute, np.exp(table[t - 1]), A[:, j], B[j, x])
     ways = shortened((rf"{tex(p)} \cdot {tex(q)}" for p, q in zip(before, a, strict=True)), r"\ldots", 3)
-    inside = r"\max(" + r",\ ".join(ways) + ")" if best else f"({' + '.join(ways)})"
+    inside = rf"\max{tex_tuple(ways)}" if best else f"({' + '.join(ways)})"
     return [rule, rf"= {inside} \cdot {tex(b)}", f"= {tex(value)}"]
 
 
@@ -191,11 +187,10 @@ def tell_maximised(before: Decoder, at: Decoder, expected: Expected, iteration: 
         f"Baum-Welch {iteration}, M-step: the expected counts give new probabilities. The log-likelihood {change}."
     )
     yield caption
-    counts: HMM = expected.counts
     formula = [
         r"\text{probability} = \text{expected count}\ /\ \text{its row's total}",
-        *count_formula("a", counts.A, at.model.A, before.model.A),
-        *count_formula("b", counts.B, at.model.B, before.model.B),
+        *count_formula("a", expected.counts.A, at.model.A, before.model.A),
+        *count_formula("b", expected.counts.B, at.model.B, before.model.B),
     ]
     story = posterior_picture(at, caption, formula, expected)
     return replace(story, working=partial(working.update_tables, at, expected))

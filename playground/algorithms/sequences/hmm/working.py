@@ -34,11 +34,11 @@ def model_tables(at: Decoder) -> list[Table]:
     return tables_of(at.model, at.observed.states, at.observed.symbols)
 
 
-def model_charts(at: Decoder) -> list[Table]:
+def model_chart(at: Decoder) -> Table:
     """The three side by side, for a tab."""
     seen = at.observed
     columns = ["start", *(f"to {state}" for state in seen.states), *(f"emits {symbol}" for symbol in seen.symbols)]
-    return [replace(by_state("Model", seen.states, columns, np.column_stack(at.model)), on_request=True)]
+    return replace(by_state("Model", seen.states, columns, np.column_stack(at.model)), on_request=True)
 
 
 def by_position(title: str, at: Decoder, letter: str, logs: Array) -> Table:

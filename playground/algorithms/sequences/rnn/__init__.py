@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.language.examples import long_sentences
 from playground.algorithms.sequences import FAMILY
 from playground.algorithms.sequences.rnn import stories
 from playground.algorithms.sequences.rnn.cases import Batch, Cases, cases_of, epoch, watched_case
-from playground.algorithms.sequences.rnn.examples import BRIEFLY, long_sentences
 from playground.algorithms.sequences.rnn.model import CELLS, Network, Pass
 from playground.core.algorithm import Algorithm, Data, Example, Task
 from playground.core.parameters import choice, integer, number, text
@@ -133,11 +133,11 @@ RNN = Algorithm(
     works=Example(
         long_sentences,
         "Only the first word tells the last. A gated cell carries it, and its gradient, across all the words between.",
-        BRIEFLY,
+        {"max_iter": 10},
     ),
     fails=Example(
         long_sentences,
         "In a plain cell the gradient vanishes on its way back, so the first word is hardly learnt from.",
-        {**BRIEFLY, "cell": "plain"},
+        {"max_iter": 10, "cell": "plain"},
     ),
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.language.corpus import sentences_of
-from playground.algorithms.sequences.symbols import first_gap, symbol_column
+from playground.algorithms.sequences.symbols import symbol_column, symbols_in
 from playground.core.algorithm import Data
 from playground.data.words import words_of
 from playground.errors import InputError
@@ -86,9 +86,7 @@ def _windows(data: Data, longest: int) -> list[Case]:
         raise InputError(
             "A recurrent network needs three sentences or more, or one column of at least four symbols in order."
         )
-    if row := first_gap(column):
-        raise InputError(f"Row {row:,} has no {column.name!r}. Every position in the sequence needs a symbol.")
-    symbols = tuple(map(column.text, column.values[data.rows].tolist()))
+    symbols = symbols_in(column, data.rows)
     length = min(longest, len(symbols) // 3)
     ends = range(length, len(symbols))
     return [symbols[end - length : end + 1] for end in ends[-MOST_CASES:]]
