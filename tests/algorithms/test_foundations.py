@@ -218,3 +218,9 @@ def test_the_points_appear_only_when_they_are_projected():
     frames = [Framer(run).frame(index, Viewport()) for index in range(len(run))]
     assert [np.isfinite(frame.points.xy).any() for frame in frames] == [False] * 7 + [True, False]
     assert not any(frame.notes or frame.points.classes for frame in frames)
+
+
+def test_an_estimated_mean_is_not_printed_to_seven_digits():
+    run = Run(example_scene("distributions", find("distributions").works)).advance()
+    assert run[250].model.mean == pytest.approx(169.7868)
+    assert "has mean 169.8 and" in run[250].caption

@@ -31,7 +31,11 @@ class Normal(Model):
 
     @property
     def written_mean(self) -> Rounded:
-        return resolved(self.mean, self.deviation)
+        """An estimate is rounded even if it is a short decimal, such as 169.7868, which `num` would print in full."""
+        mean = resolved(self.mean, self.deviation)
+        digits = max(len(str(int(abs(mean)))), 4)
+        brief = Rounded(f"{mean:.{digits}g}")
+        return brief if abs(brief - self.mean) <= self.deviation / 50 else mean
 
     def density(self, values: Array) -> Array:
         return normal_density(values, self.mean, self.deviation)
