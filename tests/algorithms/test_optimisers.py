@@ -92,3 +92,10 @@ def test_bad_input_is_named():
     with pytest.raises(InputError, match="numeric column on each axis") as refusal:
         raced(data=catalogue.load("play-tennis"), surface="points")
     assert raced(**refusal.value.offer.changes, surface="points").outcome == "finished"
+
+
+def test_no_line_of_a_formula_is_long_enough_to_shrink_it():
+    for step in raced(max_iter=3)[1:]:
+        assert all(line.count(r",\ ") <= 2 for line in step.story.formula)  # one in each vector
+        if step.line.name == "COMPARE":
+            assert step.story.formula[0].count(r",\ ") == 1  # it shares the line with the optimiser's name

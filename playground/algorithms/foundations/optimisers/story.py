@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def tell_start(now: Standing) -> Telling:
 @told_later
 def tell_update(now: Standing, name: str) -> Telling:
     yield RULES[name]
-    story = picture(now, RULES[name], [_direction_line(now, name), *_move_lines(now, name, r"\theta \leftarrow")], name)
+    story = picture(now, RULES[name], _update_lines(now, name), name)
     return replace(story, working=partial(_working, now, [name]))
 
 
@@ -50,7 +51,13 @@ def tell_standings(now: Standing, losses: dict[str, float]) -> Telling:
     yield caption
     # There is room for one update's arithmetic. The working has them all.
     shown = MOMENTUM if MOMENTUM in losses else next(reversed(losses), None)
-    formula = _move_lines(now, shown, rf"\text{{{shown}: }}") if shown else [now.surface.formula]
+    formula = [now.surface.formula]
+    if shown:
+        theta, eta, direction, after = _move(now, shown)
+        formula = [
+            rf"\text{{{shown}: }} {tex_vector(theta)}",
+            rf"-\ {tex(eta)} \cdot {tex_vector(direction)} = {tex_vector(after)}",
+        ]
     story = picture(now, caption, formula)
     return replace(story, working=partial(_working, now, list(losses)))
 
@@ -103,27 +110,32 @@ def _joined(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _move_lines(now: Standing, name: str, head: str) -> list[str]:
-    """θ − η · direction, and what it comes to."""
+def _move(now: Standing, name: str) -> list[Any]:
+    """θ, η and the direction as they are printed, and what θ − η · direction comes to."""
     update, before = now.latest(name), now.path(name)[-2]
     after, direction = ties.zeroed(update.theta, np.abs(before)), update.optimiser.direction(0)
-    theta, eta, direction = operands(after, lambda t, e, d: t - e * d, before, now.entrants[name].eta, direction)
-    return [rf"{head} {tex_vector(theta)} - {tex(eta)} \cdot {tex_vector(direction)}", f"= {tex_vector(after)}"]
+    direction = ties.zeroed(direction, np.abs(update.optimiser.gradients[0]))
+    return [*operands(after, lambda t, e, d: t - e * d, before, now.entrants[name].eta, direction), after]
 
 
-def _direction_line(now: Standing, name: str) -> str:
+def _update_lines(now: Standing, name: str) -> list[str]:
+    """Three, none with more than two vectors: a longer line would shrink them all."""
     optimiser = now.latest(name).optimiser
     gradient = optimiser.gradients[0]
+    theta, eta, direction, after = _move(now, name)
+    move = rf"\theta \leftarrow {tex_vector(theta)} - {tex(eta)}"
     if isinstance(optimiser, Momentum):
         earlier = now.history[name][now.made[name] - 2].optimiser.direction(0) if now.made[name] > 1 else np.zeros(2)
-        velocity = ties.zeroed(optimiser.direction(0), np.abs(gradient))
-        g, mu, v = operands(velocity, lambda g, mu, v: g + mu * v, gradient, optimiser.mu, earlier)
-        return rf"v \leftarrow {tex_vector(g)} + {tex(mu)} \cdot {tex_vector(v)} = {tex_vector(velocity)}"
+        g, mu, v = operands(direction, lambda g, mu, v: g + mu * v, gradient, optimiser.mu, earlier)
+        velocity = rf"v \leftarrow {tex_vector(g)} + {tex(mu)} \cdot {tex_vector(v)}"
+        return [velocity, f"= {tex_vector(direction)}", rf"{move}\,v = {tex_vector(after)}"]
     if isinstance(optimiser, Adam):
         m, v = optimiser.means(0)
-        return rf"\hat m = {tex_vector(m)},\quad \sqrt{{\hat v}} = {tex_vector(np.sqrt(v))}"
-    source = r"\text{estimate of } \nabla L" if name == SGD else r"\nabla L"
-    return f"g = {source} = {tex_vector(gradient)}"
+        first = rf"\hat m = {tex_vector(m)},\quad \sqrt{{\hat v}} = {tex_vector(np.sqrt(v))}"
+    else:
+        source = r"\text{estimate of } \nabla L" if name == SGD else r"\nabla L"
+        first = f"g = {source} = {tex_vector(gradient)}"
+    return [first, rf"{move} \cdot {tex_vector(direction)}", f"= {tex_vector(after)}"]
 
 
 def _working(now: Standing, names: list[str]) -> list[Table]:
