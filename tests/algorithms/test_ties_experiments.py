@@ -13,7 +13,7 @@ from playground.core.imputation import Imputer
 from playground.data.dataset import Column, Dataset, drawn
 from playground.engine.scene import Scene
 from playground.engine.timeline.run import Run
-from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, Observed, binned
+from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, Observed
 from playground.experiments.shared.fold_scoring import Measure
 from playground.metrics.classification import roc_auc
 from playground.metrics.regression import regression_errors
@@ -64,12 +64,12 @@ def test_a_value_on_an_edge_goes_to_the_upper_bin(offset, parts, method):
 def test_a_bins_name_holds_exactly_its_rows(method, centre, spread, decimals):
     values = np.random.default_rng(1).normal(centre, spread, 200).round(decimals)
     binner = Binner.fit(values[:, None], (NUMERIC,), method, 7)
-    for names, bins in (
-        (binner.describe((NUMERIC,))[0].levels, binner.apply(values[:, None])[:, 0]),
-        binned(values, None, 7)[::-1],
-    ):
-        edges = [float(name.split()[0]) for name in names[1:]]
-        assert np.digitize(values, edges).tolist() == bins.tolist()
+    edges = [float(name.split()[0]) for name in binner.describe((NUMERIC,))[0].levels[1:]]
+    assert np.digitize(values, edges).tolist() == binner.apply(values[:, None])[:, 0].tolist()
+
+    each_apart = Observed(NUMERIC, values, np.arange(200), tuple(map(str, range(200))), 7)
+    edges = [float(name.split()[0]) for name in each_apart.bin_names[1:]]
+    assert np.digitize(values, edges).tolist() == each_apart.counts.argmax(axis=0).tolist()
 
 
 @GRIDS

@@ -14,6 +14,7 @@ import numpy as np
 
 from playground.algorithms.members import Member
 from playground.core.algorithm import Algorithm, Data, Example, Task, without_row
+from playground.core.binning import names_of_bins
 from playground.core.parameters import choice, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps
@@ -22,7 +23,7 @@ from playground.experiments.feature_selection import columns
 from playground.experiments.feature_selection.columns import names
 from playground.experiments.feature_selection.filter_selection import captions
 from playground.experiments.feature_selection.filter_selection.captions import Survey
-from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, binned
+from playground.experiments.feature_selection.filter_selection.criteria import CRITERIA, edges_of
 from playground.experiments.shared.examples import students
 from playground.experiments.shared.fold_scoring import Trial, open_rows, sealed_rows
 from playground.experiments.shared.learner import Learner, indexed
@@ -33,6 +34,7 @@ from playground.textbook.feature_selection.column_scores import best_class
 from playground.textbook.feature_selection.filters import SLACK, Kept, Rated, Trained, select_k_best, strongest
 from playground.textbook.feature_selection.wrappers import Columns
 from playground.textbook.information import entropy
+from playground.textbook.preprocessing.binning import bin_of
 
 STAGE = 1
 MOST_PAIRED = 40
@@ -79,8 +81,11 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
         counting = Offer("Use mutual information", {"parameters": changed})
         columns.require_numbers(data, f"The score by {criterion.label}", "Use a score that counts rows.", counting)
     rows, test = open_rows(data), sealed_rows(data)
-    # A numeric target's lower and upper half stand in for classes.
-    groups, group_names = (data.y[rows], data.classes) if data.classes else binned(data.y[rows], None, 2)
+    X, y = indexed(data)[rows], data.y[rows]
+    groups, group_names = y, data.classes
+    if not data.classes:  # a numeric target's lower and upper half stand in for classes
+        halves = edges_of(y, 2)
+        groups, group_names = bin_of(y, halves).astype(int), names_of_bins(halves, y)
     survey = Survey(data, rows, groups, group_names, criterion, parameters.n_bins, learner.member)
     yield Step(captions.tell_start(survey, parameters.n_bins != Parameters.n_bins), Line.EACH, grain=STAGE)
 
@@ -89,7 +94,6 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     def score(x: Any, y: Array) -> float:
         return criterion.rate(observed(int(x.columns))).score
 
-    X, y = indexed(data)[rows], data.y[rows]
     scores = np.zeros(len(data.features))
     step = partial(Step, grain=STAGE, parts=parts(data, rows, test))
     judged, with_all = test if len(test) else rows, None

@@ -16,7 +16,7 @@ from playground.core.marks import Cuts, Mark
 from playground.core.step import Story, Telling, told_later
 from playground.experiments.feature_selection import columns
 from playground.experiments.feature_selection.columns import names, score_text
-from playground.experiments.feature_selection.filter_selection.criteria import Criterion, Observed, edges_of
+from playground.experiments.feature_selection.filter_selection.criteria import Criterion, Observed
 from playground.experiments.shared.fold_scoring import Trial
 from playground.printing.figures import equalised
 from playground.printing.rounding import apart, to_within
@@ -82,7 +82,7 @@ def ranking(survey: Survey, scores: Array, focus: Columns = (), kept: Columns = 
         survey.criterion.label,
         [place for place, column in enumerate(order) if column in focus],
         len(kept) or None,
-        survey.highest,
+        survey.highest if len(scores) < total else scores.max(),
         alone=True,
     )
 
@@ -98,7 +98,7 @@ def column_chart(survey: Survey, column: int, observed: Observed) -> Chart:
     if not survey.criterion.counts or len(observed.group_names) > MOST_TABLE_CLASSES:
         rows = survey.rows[~np.isnan(data.X[survey.rows, column])]
         return ClassHistograms("Column", observed.values, observed.groups, observed.group_names, name, data_rows=rows)
-    counts, bin_names = observed.table
+    counts, bin_names = observed.counts, observed.bin_names
     cells = [[f"{number:,}" for number in row] for row in counts]
     if survey.criterion.function is chi_squared:
         name = "seen (expected)"
@@ -115,7 +115,7 @@ def column_marks(survey: Survey, column: int, observed: Observed) -> list[Mark]:
     if not columns.on_axis(survey.data, column) or observed.says_nothing or survey.data.features[column].categorical:
         return []
     if survey.criterion.counts:
-        return [Cuts(column, edges_of(observed.values, survey.n_bins), label="bin edge")]
+        return [Cuts(column, observed.edges[1:-1], label="bin edge")]
     if not survey.data.classes:
         return []
     return [Cuts(column, observed.means(), label="class mean", groups=observed.present)]
@@ -162,7 +162,7 @@ def finding(survey: Survey, observed: Observed) -> str:
     if observed.says_nothing:
         return ""
     if survey.criterion.counts:
-        counts, bin_names = observed.table
+        counts, bin_names = observed.counts, observed.bin_names
         expected = expected_counts(counts)
         row, group = np.unravel_index(ties.argmax((counts - expected).ravel(), counts.sum()), counts.shape)
         return (

@@ -37,10 +37,20 @@ class Observed:
     target: Array | None = None
 
     @cached_property
-    def table(self) -> tuple[Array, tuple[str, ...]]:
-        """The counts, (bins, groups), and the bins' names."""
-        (bins, names), width = binned(self.values, self.column, self.n_bins), len(self.group_names)
-        return np.bincount(bins * width + self.groups, minlength=len(names) * width).reshape(-1, width), names
+    def edges(self) -> Array:
+        return edges_of(self.values, self.n_bins)
+
+    @cached_property
+    def counts(self) -> Array:
+        """(bins, groups). Categories are their own bins."""
+        categorical, width = self.column.categorical, len(self.group_names)
+        bins = self.values if categorical else bin_of(self.values, self.edges)
+        size = len(self.column.levels) if categorical else len(self.edges) - 1
+        return np.bincount(bins.astype(int) * width + self.groups, minlength=size * width).reshape(-1, width)
+
+    @property
+    def bin_names(self) -> tuple[str, ...]:
+        return self.column.levels if self.column.categorical else names_of_bins(self.edges, self.values)
 
     @cached_property
     def present(self) -> Array:
@@ -55,19 +65,13 @@ class Observed:
 
 
 def edges_of(values: Array, n_bins: int) -> Array:
-    """Of bins with equally many rows, or of one bin for each value if there are that few."""
+    """From −∞ to ∞. Of bins with equally many rows, or of one bin for each value if there are that few."""
     distinct = np.unique(values)
-    if len(distinct) <= n_bins:
-        return as_by_hand((distinct[1:] + distinct[:-1]) / 2, distinct) if len(distinct) else distinct
-    return np.unique(as_by_hand(np.quantile(values, np.arange(1, n_bins) / n_bins), distinct))
-
-
-def binned(values: Array, column: Column | None, n_bins: int) -> tuple[Array, tuple[str, ...]]:
-    """Each value's bin, and the bins' names. Categories are their own bins."""
-    if column is not None and column.categorical:
-        return values.astype(int), column.levels
-    edges = np.r_[-np.inf, edges_of(values, n_bins), np.inf]
-    return bin_of(values, edges).astype(int), names_of_bins(edges, values)
+    if len(distinct) > n_bins:
+        inner = np.unique(as_by_hand(np.quantile(values, np.arange(1, n_bins) / n_bins), distinct))
+    else:
+        inner = as_by_hand((distinct[1:] + distinct[:-1]) / 2, distinct) if len(distinct) else distinct
+    return np.r_[-np.inf, inner, np.inf]
 
 
 def _result(score: float) -> str:
@@ -125,7 +129,7 @@ class Criterion:
         if observed.says_nothing:
             return Rating(0, ())
         if self.counts:
-            return self.function(observed.table[0])
+            return self.function(observed.counts)
         if self.function is anova_f:
             return anova_f(observed.values, observed.groups)
         if self.function is correlation and observed.target is not None:
