@@ -119,7 +119,7 @@ def _move(now: Standing, name: str) -> list[Any]:
 
 
 def _update_lines(now: Standing, name: str) -> list[str]:
-    """Three, none with more than two vectors: a longer line would shrink them all."""
+    """None has more than two vectors: a longer line would shrink them all."""
     optimiser = now.latest(name).optimiser
     gradient = optimiser.gradients[0]
     theta, eta, direction, after = _move(now, name)
@@ -131,11 +131,10 @@ def _update_lines(now: Standing, name: str) -> list[str]:
         return [velocity, f"= {tex_vector(direction)}", rf"{move}\,v = {tex_vector(after)}"]
     if isinstance(optimiser, Adam):
         m, v = optimiser.means(0)
-        first = rf"\hat m = {tex_vector(m)},\quad \sqrt{{\hat v}} = {tex_vector(np.sqrt(v))}"
-    else:
-        source = r"\text{estimate of } \nabla L" if name == SGD else r"\nabla L"
-        first = f"g = {source} = {tex_vector(gradient)}"
-    return [first, rf"{move} \cdot {tex_vector(direction)}", f"= {tex_vector(after)}"]
+        means = rf"\hat m = {tex_vector(m)},\quad \sqrt{{\hat v}} = {tex_vector(np.sqrt(v))}"
+        return [means, rf"{move} \cdot {tex_vector(direction)}", f"= {tex_vector(after)}"]
+    source = r"\text{estimate of } \nabla L" if name == SGD else r"\nabla L"
+    return [f"g = {source} = {tex_vector(direction)}", rf"{move}\,g = {tex_vector(after)}"]
 
 
 def _working(now: Standing, names: list[str]) -> list[Table]:
