@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Axes:
     data: Data
     slots: list[int]
 
-    @property
+    @cached_property
     def points(self) -> Array:
         return self.data.X[:, self.slots]
 

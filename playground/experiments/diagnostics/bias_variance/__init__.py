@@ -29,7 +29,6 @@ from playground.textbook.diagnostics.bias_variance import (
     Trained,
     VarianceMeasured,
     bias_variance,
-    decompose,
     least_error,
 )
 
@@ -86,9 +85,8 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
                     case Trained(model, prediction):
                         models.append(model)
                         predictions.append(prediction)
-                        terms = decompose(np.array(predictions), sampler.Y_test)
-                        trial = Resampled(index, tuple(models), tuple(predictions), terms, place)
-                        sample, metrics = samples[len(models) - 1], study.metrics(terms)
+                        trial = Resampled(index, tuple(models), tuple(predictions), sampler.Y_test, place)
+                        sample, metrics = samples[len(models) - 1], study.metrics(trial)
                         told = captions.tell_sample(study.with_trial(trial), *sample)
                         yield Step(told, Line.TRAIN, model, metrics, parts=study.parts(sample.rows))
                     case BiasMeasured():
@@ -103,7 +101,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     if not study.trials:
         return "could not train"
     best = study.best()
-    yield step(captions.tell_best(study, best), Line.PICK, study.average(best), study.metrics(best.terms))
+    yield step(captions.tell_best(study, best), Line.PICK, study.average(best), study.metrics(best))
     return "finished"
 
 

@@ -1,6 +1,7 @@
 """The models that each complexity has given so far."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,10 @@ from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.diagnostics.bias_variance import (
     Terms,
+    decompose,
     least_error,
+    squared_bias,
+    variance,
 )
 
 HUGE = 1e100  # a diverged model's predictions could not be squared
@@ -28,8 +32,12 @@ class Resampled:
     index: int
     models: tuple[Any, ...]
     predictions: tuple[Array, ...]  # each (m, width)
-    terms: Terms
+    targets: Array  # (m, repeats, width)
     step: int
+
+    @cached_property
+    def terms(self) -> Terms:
+        return decompose(np.array(self.predictions), self.targets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +61,10 @@ class Study:
     def best(self) -> Resampled:
         return self.trials[least_error([each.terms for each in self.trials], ties.magnitude(self.sampler.Y_test))]
 
-    def metrics(self, terms: Terms) -> dict[str, float]:
-        return {"bias" if self.sampler.fresh else "bias_and_noise": terms.bias, "variance": terms.variance}
+    def metrics(self, trial: Resampled) -> dict[str, float]:
+        """Without the other `terms`, which take longer and are wanted only if the step is shown."""
+        predictions, bias = np.array(trial.predictions), "bias" if self.sampler.fresh else "bias_and_noise"
+        return {bias: squared_bias(predictions, trial.targets), "variance": variance(predictions, trial.targets)}
 
     def parts(self, trained: Array | None = None) -> Array:
         """By default every row that a sample may draw counts as trained on. Fresh samples use none of the table."""
