@@ -151,7 +151,7 @@ def slopes_panel(view: View) -> Panel:
         Trace(np.array([[0, 0.5], [0, 0.5 - len(names)]]), role="faint", width=1.5),
     ]
     reach = max(abs(line.slope) for line in stratify(study.x, study.y, study.z))  # also those still to come
-    ticks = {-row: name for row, name in enumerate(names if view.grouped else names[:1])}
+    ticks: dict[float, str] = {-row: name for row, name in enumerate(names if view.grouped else names[:1])}
     up = Scale(0.4 - len(names), 0.6, names=ticks)
     across = scale_around(np.array([-reach, reach]), "slope")
     return Panel("", Place(0.64, 0.45, 0.36, 0.55), across, up, layers)
