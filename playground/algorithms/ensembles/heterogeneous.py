@@ -14,7 +14,7 @@ from playground.core.algorithm import Data, Twin
 from playground.core.charts.ensembles import Combination, HeldOutErrors
 from playground.core.charts.gallery import Gallery, Panel, fingerprint
 from playground.core.marks import Mark, Rings, Sketch
-from playground.core.models import Grid, Partition
+from playground.core.models import Grid, Partition, winners
 from playground.core.step import Story
 from playground.errors import InputError
 from playground.textbook.arrays import Array
@@ -53,6 +53,10 @@ class Cached(Partition):
 
     def grid_scores(self, grid: Grid) -> Array:
         return self._recall("grid", fingerprint(grid), lambda: self.model.grid_scores(grid))
+
+    def grid_classes(self, grid: Grid) -> Array:
+        """Shape (rows × columns,)."""
+        return self._recall("grid classes", fingerprint(grid), lambda: winners(self.grid_scores(grid)).ravel())
 
     def grid_probabilities(self, grid: Grid) -> Array:
         """Shape (rows × columns, classes)."""

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms.ensembles import heterogeneous
-from playground.algorithms.ensembles.committee import FAMILY, Committee, edges_of, tally_text, winner_text
+from playground.algorithms.ensembles.committee import FAMILY, edges_of, tally_text, winner_text
 from playground.algorithms.ensembles.examples import different_mistakes
 from playground.algorithms.ensembles.heterogeneous import Cached, boundaries, mistakes, result_gallery
 from playground.core.algorithm import Algorithm, Data, Example, Task, Twin
@@ -91,17 +90,10 @@ class Vote(Partition):
     probabilities = scores
 
     def grid_scores(self, grid: Grid) -> Array:
-        if self.hard:
-            return self._committee.grid_scores(grid)
-        return heterogeneous.combined_on(grid, self.members, lambda _, ballots: soft_vote(ballots, self.weights))
-
-    @cached_property
-    def _committee(self) -> Committee:
-        """For drawing only: it asks the members about no line of a grid twice."""
-        committee = Committee.empty(self.classes, features=0)
-        for member, weight in zip(self.members, self.weights.tolist(), strict=True):
-            committee = committee.joined_by(member, weight)
-        return committee
+        if not self.hard:
+            return heterogeneous.combined_on(grid, self.members, lambda _, ballots: soft_vote(ballots, self.weights))
+        picks = [member.grid_classes(grid) for member in self.members]
+        return hard_vote(picks, self.weights, len(self.classes)).reshape(*grid.shape, -1) / self.weights.sum()
 
     def edges(self, feature: int) -> Array | None:
         return edges_of(self.members, feature)
