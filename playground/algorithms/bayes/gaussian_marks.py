@@ -1,23 +1,17 @@
-"""Classes' densities on the canvas: a Gaussian along each axis, an ellipse where they meet, and posteriors on hover."""
+"""Classes' densities on the canvas: an ellipse for each Gaussian, and posteriors on hover."""
 
 from itertools import combinations
 
 import numpy as np
 
 from playground.core.algorithm import Data
-from playground.core.marks import Hull, Mark, Profile, Role
+from playground.core.marks import Hull, Mark, Role
 from playground.core.models import Partition
 from playground.textbook.arrays import Array
 
 DEVIATIONS = 2
 MOST_FEATURES = 15  # for an ellipse, which costs a rim for each pair of features
-_ALONG = np.linspace(-3.6, 3.6, 61)
 _AROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-
-
-def gaussian(feature: int, group: int, mean: float, deviation: float, height: float, label: str, role: Role) -> Profile:
-    heights = height * np.exp(-(_ALONG**2) / 2)
-    return Profile(feature, mean + deviation * _ALONG, heights, label=label, role=role, groups=[group])
 
 
 def ellipse(group: int, mean: Array, covariance: Array, role: Role = "plain") -> list[Mark]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from playground.algorithms.bayes.gaussian_marks import gaussian
 from playground.algorithms.bayes.products import Power, from_log
 from playground.algorithms.shared.scales import scaling_offset
 from playground.core.algorithm import Data
@@ -137,9 +136,9 @@ class GaussianFactor(Gaussian):
         ]
 
     def profile(self, feature: int, c: int, role: Role) -> Profile:
-        return gaussian(
-            feature, c, self.mean[c], self.deviation[c], self.deviation.min() / self.deviation[c], LABEL, role
-        )
+        z = np.linspace(-3.6, 3.6, 61)
+        heights = self.deviation.min() / self.deviation[c] * np.exp(-(z**2) / 2)
+        return Profile(feature, self.mean[c] + self.deviation[c] * z, heights, label=LABEL, role=role, groups=[c])
 
 
 @dataclass(frozen=True, eq=False)
