@@ -62,11 +62,11 @@ class Section:
         start, end = self.normals.means[list(self.pair)]
         return [] if self.is_whole else [Segments(start, end, arrows=True, role="faint")]
 
-    def thresholds(self, model: Decision | None) -> list[float]:
-        if model is None:
+    def thresholds(self, decisions: Array | None) -> list[float]:
+        """From the class that is decided at each place along the line."""
+        if decisions is None:
             return []
-        along, X = self.line
-        changes = np.flatnonzero(np.diff(model.predict(X)))
+        along, changes = self.line[0], np.flatnonzero(np.diff(decisions))
         return ((along[changes] + along[changes + 1]) / 2).tolist()
 
     def chart(
@@ -87,6 +87,7 @@ class Section:
             logs, y_label = logs - logs.max(), f"{y_label}, relative"
             start, end = (data.classes[c] for c in self.pair)
             x_label = f"along the line from the mean of {start} (0) to that of {end} (1)"
+        decisions, earlier = (rule.predict(X) if rule else None for rule in (decided, before))
         return Densities(
             "Densities",
             along,
@@ -96,9 +97,9 @@ class Section:
             y_label,
             values,
             data.y[rows],
-            decided.predict(X) if decided else None,
-            self.thresholds(decided),
-            self.thresholds(before),
+            decisions,
+            self.thresholds(decisions),
+            self.thresholds(earlier),
             float(x[0]) if x is not None and self.is_whole else None,
             data_rows=rows,
             alone=True,
