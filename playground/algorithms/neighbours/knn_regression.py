@@ -41,7 +41,7 @@ class LocalMean(Windowed):
         data = self.finder.data
         return knn_regression(data.X, data.y, spot, self.k, self.distances, WEIGH[self.weights], self.scale)
 
-    def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
+    def predict_from(self, spots: Array, distances: Array, rows: Array) -> Array:
         return weighted_mean(self.finder.data.y[rows], WEIGH[self.weights](distances), self.scale)
 
     def explain(self, x: Array) -> Story:

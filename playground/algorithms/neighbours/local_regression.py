@@ -67,7 +67,7 @@ class LocalLine(Windowed):
         data = self.finder.data
         return local_regression(data.X, data.y, spot, self.k, self.distances, WEIGH[self.weights])
 
-    def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
+    def predict_from(self, spots: Array, distances: Array, rows: Array) -> Array:
         data, weights = self.finder.data, WEIGH[self.weights](distances)
         return weighted_least_squares(data.X.take(rows, axis=0), data.y.take(rows), weights).at(spots)
 

@@ -24,8 +24,9 @@ from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.data.dataset import Dataset, drawn
 from playground.printing.arithmetic import tex_addends
+from playground.printing.estimates import estimate
 from playground.printing.exact import exact, exact_and_decimal, exact_vector
-from playground.printing.rounding import apart, operands, to_within
+from playground.printing.rounding import apart, operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.neighbours.nearest_centroid import NEARNESS, class_centroids, distances_to, nearest_centroid
@@ -121,7 +122,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
 def shown(model: Centroids, spot: Array) -> list[float]:
     """With the digits that tell the centroids apart, however far they all are from 0."""
     reach = np.ptp(model.centres, axis=0)
-    return [to_within(value, each / 100 or np.inf) for value, each in zip(spot.tolist(), reach.tolist(), strict=True)]
+    return [estimate(value, each / 100 or np.inf) for value, each in zip(spot.tolist(), reach.tolist(), strict=True)]
 
 
 def query_point(model: Centroids) -> Array:

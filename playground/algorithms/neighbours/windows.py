@@ -22,7 +22,7 @@ from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Teller, Telling, told_later
 from playground.printing.arithmetic import root_of_mean
-from playground.printing.figures import to_scale
+from playground.printing.estimates import estimate
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.wording import count, num
@@ -67,9 +67,9 @@ class Windowed(Regressor):
 
     def predict(self, X: Array) -> Array:
         parts = np.array_split(X, X.size * max(self.k, X.shape[1]) // MOST_CELLS_AT_ONCE + 1)
-        return np.concatenate([self.estimate(spots, *self.finder.nearest(spots, self.k)) for spots in parts])
+        return np.concatenate([self.predict_from(spots, *self.finder.nearest(spots, self.k)) for spots in parts])
 
-    def estimate(self, spots: Array, distances: Array, rows: Array) -> Array:
+    def predict_from(self, spots: Array, distances: Array, rows: Array) -> Array:
         """From each spot's neighbours, given as a row of `distances` and of `rows`."""
         raise NotImplementedError
 
@@ -80,7 +80,7 @@ class Windowed(Regressor):
 
     def shown(self, prediction: float) -> float:
         """With the digits that tell it from other predictions, however far they all are from 0."""
-        return to_scale(prediction, np.ptp(self.finder.data.y))
+        return estimate(prediction, np.ptp(self.finder.data.y) / 200 or np.inf)
 
     def edges(self, feature: int) -> Array | None:
         """Along one input, a point gives way to the k-th after it halfway between the two."""
@@ -236,7 +236,7 @@ def error_chart(model: Windowed) -> Curves:
     if size > 1:
         found["leave-one-out"] = finder.others(tested, ks[-1])
     for label, (distances, rows) in found.items():
-        errors = np.array([y - model.estimate(X, distances[:, :k], rows[:, :k]) for k in ks])
+        errors = np.array([y - model.predict_from(X, distances[:, :k], rows[:, :k]) for k in ks])
         curves.append(Curve(label, ks, np.sqrt((errors**2).mean(axis=1)), dashed=label != "train"))
     chosen = (model.k, float(curves[-1].y[ks == model.k][0])) if model.k in ks else None
     highest = max(float(curve.y.max()) for curve in curves)

@@ -20,6 +20,7 @@ from playground.core.parameters import choice, flag, integer
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhichClass
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.estimates import estimate
 from playground.printing.rounding import operands, rounded
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -185,7 +186,7 @@ def tell_start(state: State) -> Telling:
 @told_later
 def tell_score(state: State, scored: Scored) -> Telling:
     i, score, wrong = scored
-    data, y = state.data, state.problem.y[i]
+    data, y, score = state.data, state.problem.y[i], estimate(score)
     weighted = len(state.machine.support)
     voters = f"The votes of {count(weighted, 'weighted point')} give"
     result = ("the wrong sign: a mistake" if score else "neither side: a mistake") if wrong else "the correct sign"
@@ -206,7 +207,7 @@ def tell_score(state: State, scored: Scored) -> Telling:
     ring = Rings([i], label="this point", role="alert" if wrong else "focus")
     story = picture(state, caption, formula, *vote_lines(state.machine, data.X[i]), ring, focus=[i])
     question = WhichClass("Which class do the votes give this point?", [i], int(score > 0))
-    tables = partial(working.vote_tables, state, i, score)
+    tables = partial(working.vote_tables, state, i, scored.score)
     return replace(story, question=question if state.problem.alone and score else None, working=tables)
 
 

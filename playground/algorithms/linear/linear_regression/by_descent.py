@@ -28,6 +28,7 @@ from playground.algorithms.shared.dot_products import dot_lines, dot_operands
 from playground.core.marks import Labels, Mark, Rings, Segments
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.core.working import MOST_ROWS
+from playground.printing.estimates import estimate
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.wording import num, tex
@@ -107,7 +108,7 @@ def tell_gradient(state: State[Objective]) -> Telling:
     basis, theta, slopes = objective.basis, step.before, step.gradient
     steepest = int(ties.argmax(np.abs(slopes), objective.gradient_scale.min()))
     caption = (
-        f"The gradient says how the loss changes with each weight. It is steepest, {num(slopes[steepest])}, "
+        f"The gradient says how the loss changes with each weight. It is steepest, {num(estimate(slopes[steepest]))}, "
         f"for {basis.symbol(steepest)}, which should go {'down' if slopes[steepest] > 0 else 'up'}."
     )
     if not slopes.any():

@@ -27,6 +27,7 @@ from playground.core.marks import Boxes, Mark, Rings, Sketch
 from playground.core.pseudocode import Pseudocode
 from playground.core.step import Step, Steps, Story, Telling, told_later
 from playground.printing.arithmetic import tex_quotient
+from playground.printing.estimates import estimate
 from playground.printing.rounding import operands, to_within
 from playground.textbook import ties
 from playground.textbook.arrays import Array
@@ -85,7 +86,8 @@ def term_charts(objective: Objective, trail: Trail, focus: Sequence[int] = ()) -
 
 @told_later
 def tell_mean(objective: Objective, trail: Trail) -> Telling:
-    data, mean, origin = objective.data, trail[0][0], objective.basis.origin
+    data, origin = objective.data, objective.basis.origin
+    mean = estimate(trail[0][0], np.ptp(data.y) / 200 or np.inf)
     caption = f"Before looking at any input, the best prediction of {data.target} is its mean, {num(mean)}."
     if origin.any():
         start = num(Rounded(origin[0])) if len(origin) == 1 else "the data's middle"

@@ -15,6 +15,7 @@ from playground.core.charts.distributions import Divider
 from playground.core.marks import Contour, Labels, Mark, Rings, Segments
 from playground.core.questions import WhichClass
 from playground.core.step import Story, Telling, told_later
+from playground.printing.estimates import estimate
 from playground.textbook.linear import perceptron as textbook
 from playground.wording import Rounded, count, factor, num, tex, tex_tuple, tex_vector
 
@@ -57,7 +58,7 @@ def tell_start(state: State) -> Telling:
 
 def tell_score(state: State, i: int, score: float, wrong: bool) -> Telling:
     """Nearly every step is one of these, and `partial` is quicker than `told_later`."""
-    y = state.problem.y[i]
+    y, score = state.problem.y[i], estimate(score)
     side = f"on the {'wrong' if wrong else 'correct'} side"
     if not score:
         side = "exactly on the line" if state.theta.any() else "which is on neither side"
