@@ -9,7 +9,7 @@ import numpy as np
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
 from playground.textbook.ties import zeroed
-from playground.wording import factor, percent, shortened, tex, tex_sum
+from playground.wording import factor, shortened, tex, tex_sum
 
 
 def average(values: Array) -> Array:
@@ -58,20 +58,6 @@ def tex_weighted_mean(sizes: Array, values: Array, mean: float) -> str:
         rf"\frac{{{tex(part)}}}{{{tex(whole)}}} \cdot {tex(value)}" for part, value in zip(parts, shown, strict=True)
     )
     return " + ".join(shortened(terms, r"\cdots", most=3))
-
-
-def percents_apart(first: float, second: float) -> tuple[str, str]:
-    """With decimals if whole percentages would hide the difference."""
-    if percent(first) == percent(second):
-        for decimals in range(1, 10):
-            if (one := f"{first:.{decimals}%}") != (other := f"{second:.{decimals}%}"):
-                return one, other
-    return percent(first), percent(second)
-
-
-def quotient(total: float, size: int, result: float) -> str:
-    [total] = operands(result, lambda total: total / size, total)
-    return f"{tex(total)} / {size} = {tex(result)}"
 
 
 def root_of_mean(size: int, result: float) -> str:

@@ -10,19 +10,13 @@ from playground.printing.arithmetic import tex_addends
 from playground.printing.rounding import ALL_DIGITS, operands, rounded, to_within
 from playground.textbook.arrays import Array
 from playground.textbook.ties import TOLERANCE
-from playground.wording import Rounded, factor, num, percent, significant_digits, tex, tex_vector
+from playground.wording import Rounded, num, percent, significant_digits, tex, tex_vector
 
 
 def vector_quotient(top: Array, bottom: float, result: Sequence[float]) -> str:
     """(a, b) / c, for a result that is printed elsewhere."""
     shown, divisor = operands(result, operator.truediv, top, bottom)
     return f"{tex_vector(shown)} / {tex(divisor)}"
-
-
-def subtraction(first: float, second: float, result: float) -> str:
-    """a − b = c."""
-    first, second = operands(result, operator.sub, first, second)
-    return f"{tex(first)} - {factor(second)} = {tex(result)}"
 
 
 def addition(terms: Array) -> str:

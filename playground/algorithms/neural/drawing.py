@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from playground.algorithms.neural.network import NamedNetwork, numbered
+from playground.algorithms.neural.network import NamedNetwork, column_names
 from playground.algorithms.neural.records import Problem, State
 from playground.core.charts.diagram import Diagram, Layer, Unit
 from playground.core.marks import Contour, Mark
@@ -49,7 +49,7 @@ def diagram(
 
 def _input_text(problem: Problem, name: str) -> str:
     features = problem.data.features
-    symbols = [numbered("x", column) for column in range(len(features))] if len(features) > 1 else ["x"]
+    symbols = column_names(len(features))
     used = {"x" + part.strip("² ") for part in name.split("x")[1:]}
     meanings = (f"{x} is {feature.name}" for x, feature in zip(symbols, features, strict=True) if x in used)
     return f"Input {name}: {listing(meanings)}."

@@ -13,13 +13,12 @@ from playground.wording import num, subscript
 Place = tuple[int, int, int]  # of a weight: its layer, row and column
 
 
-def numbered(letter: str, index: int) -> str:
-    """x₁ for index 0."""
-    return subscript(letter, index + 1)
+def column_names(columns: int) -> list[str]:
+    return [subscript("x", column + 1) for column in range(columns)] if columns > 1 else ["x"]
 
 
 def input_names(inputs: Inputs) -> list[str]:
-    xs = [numbered("x", column) for column in range(inputs.columns)] if inputs.columns > 1 else ["x"]
+    xs = column_names(inputs.columns)
     multiple = "" if inputs.sine_frequency == 1 else num(inputs.sine_frequency or 0)
     return [
         *(xs if inputs.plain else ()),
@@ -33,8 +32,8 @@ def layer_names(inputs: Inputs, hidden: Sequence[int], outputs: int) -> list[lis
     """For the inputs and then each layer. Hidden neurons are numbered straight through, so each has its own."""
     return [
         input_names(inputs),
-        *([numbered("h", neuron) for neuron in range(*ends)] for ends in pairwise([0, *accumulate(hidden)])),
-        [numbered("ŷ", neuron) for neuron in range(outputs)] if outputs > 1 else ["ŷ"],
+        *([subscript("h", neuron + 1) for neuron in range(*ends)] for ends in pairwise([0, *accumulate(hidden)])),
+        [subscript("ŷ", neuron + 1) for neuron in range(outputs)] if outputs > 1 else ["ŷ"],
     ]
 
 
