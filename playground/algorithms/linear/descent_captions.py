@@ -59,11 +59,9 @@ def update_formula(step: GradientStep, objective: Objective) -> list[str]:
         shown = operands(after, stepped, *shown)
     theta, rate, gradient, pull = shown
     result = rf"\text{{pull }} {tex(pull)} \to" if pull else "="
-    return [
-        rf"\theta - \eta\,\nabla L = {tex_vector(theta, BRIEF)}",
-        rf"-\ {tex(rate)} \cdot {tex_vector(gradient, BRIEF)}",
-        rf"{result} {tex_vector(after, BRIEF)}",
-    ][: 3 if math.isfinite(step.losses[1]) else 2]
+    start, slope, end = (tex_vector(each, BRIEF) for each in (theta, gradient, after))
+    lines = [rf"\theta - \eta\,\nabla L = {start}", rf"-\ {tex(rate)} \cdot {slope}"]
+    return [*lines, f"{result} {end}"] if math.isfinite(step.losses[1]) else lines
 
 
 def gradient_formula(step: GradientStep, objective: Objective, term: str) -> list[str]:

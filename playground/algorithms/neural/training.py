@@ -160,7 +160,8 @@ def one_epoch(
             if isinstance(event, Propagated):
                 if written_out:
                     example = Worked.hardest(state, batches[done], event)
-                examples = [Worked.of(state, batches[done], event, i) for i in range(len(batches[done]) * small)]
+                worked_rows = range(len(batches[done])) if small else ()
+                examples = [Worked.of(state, batches[done], event, i) for i in worked_rows]
             elif isinstance(event, Backpropagated):
                 optimiser = event.optimiser
                 if written_out and not will_blow_up(state.network, optimiser, rate):
@@ -169,7 +170,8 @@ def one_epoch(
                 return state, optimiser, True
             else:
                 update = Update(batches[done], rate, optimiser, state, cast(NamedNetwork, event.network), examples)
-                by_hand += [update] * small
+                if small:
+                    by_hand.append(update)
                 state = state.then(update.after)
                 if written_out or done < min(affordable, MOST_BATCHES_TOLD):
                     yield step(state, progress.tell_update(state, update, done, len(batches)), Line.UPDATE, BATCH)

@@ -189,11 +189,8 @@ def tell_loss(example: Worked) -> Telling:
         caption = f"The output is {said} and should be {wanted}. {measure} is the loss: {num(loss)}."
         terms = (rf"({tex(a)} - {factor(b)})^2" for a, b in zip(outputs, truths, strict=True))
         total = " + ".join(shortened(terms, r"\cdots", most=3))
-        formula = (
-            [rf"L = {half}\sum (\hat y - y)^2", f"= {half}({total})"]
-            if len(y) > 1
-            else [rf"L = {half}(\hat y - y)^2", f"= {half}{total}"]
-        )
+        summed, total = (r"\sum ", f"({total})") if len(y) > 1 else ("", total)
+        formula = [rf"L = {half}{summed}(\hat y - y)^2", f"= {half}{total}"]
     else:
         [p] = operands(loss, lambda p: -np.log(p), np.exp(-loss))
         caption = (

@@ -246,12 +246,8 @@ def tell_relaxed(path: Path, penalty: Penalty) -> Telling:
     news = f"Σ|θ| is {num(sizes[0])}" if penalty.l1 else f"Σθ² grows to {num(sizes[1])}"
     for verb, changed in (("back to 0", (before != 0) & (after == 0)), ("off 0", (before == 0) & (after != 0))):
         if penalty.l1 and len(terms := np.flatnonzero(changed[1:]) + 1):
-            news = (
-                f"the weight of {objective.basis.name(terms[0])} moves"
-                if len(terms) == 1
-                else f"{len(terms)} weights move"
-            )
-            news += f" {verb}"
+            first = f"the weight of {objective.basis.name(terms[0])}"
+            news = f"{first} moves {verb}" if len(terms) == 1 else f"{len(terms)} weights move {verb}"
     if not after[1:].any():
         news = "still no weight is worth its price"
     error = mse(objective, after)

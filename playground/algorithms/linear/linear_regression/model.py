@@ -70,9 +70,8 @@ def explained(x: Array, value: float, rule: str, weights: Array, inputs: Array) 
 
 def written_out(weights: Sequence[float] | Array, factors: list[str]) -> str:
     """46.2 − 0.00765 weight. There is a factor for each weight but the first."""
-    parts = [
-        f"{'−+'[int(weight >= 0)]} {num(abs(weight))}{by}" for weight, by in zip(weights[1:], factors, strict=True)
-    ]
+    pairs = zip(weights[1:], factors, strict=True)
+    parts = [f"{'+' if weight >= 0 else '−'} {num(abs(weight))}{by}" for weight, by in pairs]
     if len(parts) > MOST_TERMS_WRITTEN:
         parts[MOST_TERMS_WRITTEN - 1 :] = ["+ …"]
     return " ".join([num(weights[0]), *parts])

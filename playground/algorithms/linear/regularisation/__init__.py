@@ -1,6 +1,6 @@
 """Regularisation as a budget on two weights: why the lasso sets one to exactly 0, and ridge does not."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -73,10 +73,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
     fits = [story.Fit(name, penalty, 0, ()) for name, penalty in penalties.items()]
     runs = [shrink_budget(terms.X, terms.y, penalty, factors[1:]) for penalty in penalties.values()]
     for events in zip(*runs, strict=True):
-        fits = [
-            replace(fit, budget=event.budget, solutions=[*fit.solutions, *[event] * isinstance(event, Constrained)])
-            for fit, event in zip(fits, events, strict=True)
-        ]
+        fits = list(map(story.Fit.after, fits, events))
         now, model = story.Progress(terms, factors, fits), TwoWeights(terms, fits[0].theta)
         metrics = {"weights": int(np.count_nonzero(model.theta))}
         if not isinstance(events[0], Constrained):

@@ -1,4 +1,4 @@
-"""The entry's own tables, and a refusal that offers the first."""
+"""The entry's own tables."""
 
 import numpy as np
 

@@ -1,7 +1,7 @@
 """What is said and drawn as the budget shrinks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from playground.core.marks import Segments, Sketch
 from playground.core.step import Layer, Story, Telling, told_later
 from playground.printing.rounding import operands
 from playground.textbook.arrays import Array
-from playground.textbook.linear.budgets import Constrained
+from playground.textbook.linear.budgets import Constrained, Shrunk
 from playground.textbook.linear.penalties import Penalty
 from playground.wording import num, percent, squared, tex, vector
 
@@ -36,6 +36,10 @@ class Fit:
     penalty: Penalty
     budget: float
     solutions: Sequence[Constrained]
+
+    def after(self, event: Shrunk | Constrained) -> "Fit":
+        solutions = [*self.solutions, event] if isinstance(event, Constrained) else self.solutions
+        return replace(self, budget=event.budget, solutions=solutions)
 
     @property
     def theta(self) -> Array:
