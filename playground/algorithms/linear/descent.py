@@ -19,7 +19,7 @@ from playground.textbook.linear.learning_rates import BarzilaiBorwein, constant,
 
 BLOWN_UP = 1e3  # times the starting loss
 AUTOMATIC_EPOCHS, TYPED_EPOCHS, MINI_BATCH_EPOCHS = 3_000, 300, 30
-Loss = TypeVar("Loss", bound=Objective, covariant=True)
+Loss = TypeVar("Loss", bound=Objective)
 
 
 @dataclass(eq=False)

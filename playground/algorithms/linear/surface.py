@@ -11,7 +11,7 @@ from typing import Any
 import contourpy
 import numpy as np
 
-from playground.algorithms.linear.descent import State
+from playground.algorithms.linear.descent import Loss, State
 from playground.algorithms.linear.descent_parameters import Line
 from playground.algorithms.linear.objective import Objective
 from playground.core.charts.loss_surface import REACH, LossSurface, Starts, Terrain
@@ -25,7 +25,7 @@ MOST_DOUBLINGS = 8
 LOPSIDED = 6  # one column's size over the other's
 
 
-def surface_at(state: State[Objective]) -> LossSurface:
+def surface_at(state: State[Loss]) -> LossSurface:
     """With the path so far. The gradient is an arrow to where it leads."""
     objective, step, line = state
     heading = step.before - step.rate * step.gradient if line is Line.GRADIENT else None

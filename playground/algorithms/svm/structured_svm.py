@@ -299,7 +299,7 @@ def tell_decoded(state: Round[Chain]) -> Telling:
     chain = state.model
     alone = chain.alone.predict(chain.stroke)
     corrected = int((alone != chain.decoded).sum())
-    switches, without = (np.count_nonzero(np.diff(labels)) for labels in (chain.decoded, alone))
+    switches, without = (int(np.count_nonzero(np.diff(labels))) for labels in (chain.decoded, alone))
     caption = (
         f"Following the back-pointers gives the best path, with {count(switches, 'transition')} in place of "
         f"{without}: their cost relabels {count(corrected, 'point')}."
