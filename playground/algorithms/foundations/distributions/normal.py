@@ -15,7 +15,8 @@ from playground.core.step import NO_GROUP, Step, Steps, Story, Telling, told_lat
 from playground.data.dataset import Array
 from playground.printing.arithmetic import tex_quotient
 from playground.printing.digits import resolved
-from playground.printing.rounding import operands
+from playground.printing.estimates import estimate
+from playground.printing.rounding import operands, rounded
 from playground.textbook import ties
 from playground.textbook.foundations.distributions import draw, fit_normal, normal_density
 from playground.wording import Rounded, count, num, percent, tex
@@ -31,11 +32,7 @@ class Normal(Model):
 
     @property
     def written_mean(self) -> Rounded:
-        """An estimate is rounded even if it is a short decimal, such as 169.7868, which `num` would print in full."""
-        mean = resolved(self.mean, self.deviation)
-        digits = max(len(str(int(abs(mean)))), 4)
-        brief = Rounded(f"{mean:.{digits}g}")
-        return brief if abs(brief - self.mean) <= self.deviation / 50 else mean
+        return estimate(self.mean, self.deviation / 50) if self.deviation else rounded(self.mean)
 
     def density(self, values: Array) -> Array:
         return normal_density(values, self.mean, self.deviation)

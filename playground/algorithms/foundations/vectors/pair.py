@@ -13,13 +13,14 @@ from playground.core.models import Model
 from playground.core.pseudocode import Pseudocode
 from playground.core.questions import WhereTo
 from playground.core.step import Step, Steps, Story, Telling, told_later
+from playground.printing.arithmetic import tex_terms
 from playground.printing.digits import addition
 from playground.printing.exact import exact
 from playground.printing.rounding import operands
 from playground.textbook import ties
 from playground.textbook.arrays import Array
 from playground.textbook.foundations.vectors import cosine, distance, inner, l1_and_max_norms, norm, projection
-from playground.wording import factor, num, squared, tex, tex_vector, vector
+from playground.wording import num, squared, tex, tex_vector, vector
 
 CODE = (norm, l1_and_max_norms, distance, inner, cosine, projection)
 
@@ -195,9 +196,12 @@ def tell_inner(pair: Pair, value: float) -> Telling:
     caption = f"The dot product multiplies matching coordinates and adds: u·v = {num(value)}. "
     caption += f"It is {verdict} the dashed line." if value else "Such vectors are called orthogonal."
     yield caption
-    terms = (rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(*operands(value, inner, pair.u, v), strict=True))
     products = inner(axes.points, v)
-    formula = [r"u \cdot v = u_1 v_1 + u_2 v_2", f"= {' + '.join(terms)}", f"= {tex(value)}"]
+    formula = [
+        r"u \cdot v = u_1 v_1 + u_2 v_2",
+        f"= {tex_terms(*operands(value, inner, pair.u, v))}",
+        f"= {tex(value)}",
+    ]
     ahead = reach_of(axes) * v / (norm(v) or 1)
     side = ahead[::-1] * [-1, 1]
     half_plane = Outline(axes.at([side, side + ahead, ahead - side, -side]), role="faint", shaded=True)
