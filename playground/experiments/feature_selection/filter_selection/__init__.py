@@ -107,7 +107,7 @@ def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Ste
             case Kept(kept):
                 yield Step(captions.tell_kept(survey, scores, kept), Line.KEEP, grain=STAGE)
                 if missed := missed_pair(survey, kept):
-                    yield Step(captions.tell_missed(survey, scores, kept, *missed), Line.KEEP, grain=STAGE)
+                    yield Step(captions.tell_missed(survey, scores, *missed), Line.KEEP, grain=STAGE)
                 if len(kept) < len(scores):
                     model = columns.as_shown(learner.fit(X[:, :], y), data, range(len(scores)))
                     trial = Trial.of(model, data, rows, judged)

@@ -211,7 +211,7 @@ def tell_kept(survey: Survey, scores: Array, kept: Columns) -> Telling:
 
 
 @told_later
-def tell_missed(survey: Survey, scores: Array, kept: Columns, pair: Columns, together: float, alone: float) -> Telling:
+def tell_missed(survey: Survey, scores: Array, pair: Columns, together: float, alone: float) -> Telling:
     data, places = survey.data, sorted(place_of(scores, column) for column in pair)
     caption = (
         f"The filter missed {names(data, pair)}, which rank {places[0]} and {places[1]} of {len(scores)}. "
