@@ -53,12 +53,13 @@ def unscored(data: Data, positive: int, rows: Array, other_class: tuple[str, Off
     return Ranking(data, rows, chart, other_class)
 
 
-def swept(ranking: Ranking, scores: Array, thresholds_for: Callable[[Array, Array], Array]) -> Tradeoff:
+def swept(ranking: Ranking, scores: Array, label: str, thresholds_for: Callable[[Array, Array], Array]) -> Tradeoff:
     """The counts change only where the threshold passes a score, so one threshold for each is all there is to try."""
     levels, tp, fp = sweep(ranking.is_positive, scores)
     tried = np.unique(np.linspace(0, len(levels) - 1, MOST_THRESHOLDS).round().astype(int))
-    chart = replace(ranking.chart, scores=scores, data_rows=ranking.rows, steps=FIRST_THRESHOLD + np.arange(len(tried)))
-    return replace(chart, thresholds=thresholds_for(levels, tried), hits=tp[tried], alarms=fp[tried])
+    curve = thresholds_for(levels, tried), tp[tried], fp[tried], FIRST_THRESHOLD + np.arange(len(tried))
+    groups, positive, names = ranking.chart.groups, ranking.chart.positive, ranking.chart.names
+    return Tradeoff("ROC", scores, groups, positive, names, label, *curve, data_rows=ranking.rows, alone=True)
 
 
 def by_model(ranking: Ranking, model: Partition, title: str, chosen: float | None) -> Ranking:
@@ -71,8 +72,8 @@ def by_model(ranking: Ranking, model: Partition, title: str, chosen: float | Non
     usual = 0.5 if probabilities else 0
     for line in usual, usual if chosen is None else chosen:  # so that a score that ties with it reaches it
         scores = np.where(scoring.height(scores, line), scores, line)
-    chart = swept(ranking, scores, partial(thresholds_under, probabilities=probabilities))
-    return replace(ranking, chart=replace(chart, score_label=scoring.label), scoring=scoring, usual=usual)
+    chart = swept(ranking, scores, scoring.label, partial(thresholds_under, probabilities=probabilities))
+    return replace(ranking, chart=chart, scoring=scoring, usual=usual)
 
 
 def by_column(ranking: Ranking, name: str, scores: Array) -> Ranking:
@@ -81,7 +82,7 @@ def by_column(ranking: Ranking, name: str, scores: Array) -> Ranking:
         if feature.name == name and not feature.categorical:
             scoring = Scoring(GivenScores(index, positive, len(data.classes)), positive, data.classes, False)
     usual = 0.5 if ((scores >= 0) & (scores <= 1)).all() else 0
-    return replace(ranking, chart=swept(ranking, scores, thresholds_at), scoring=scoring, usual=usual)
+    return replace(ranking, chart=swept(ranking, scores, "score", thresholds_at), scoring=scoring, usual=usual)
 
 
 def given_scores(data: Data, name: str, positive: int) -> tuple[Array, Array]:
