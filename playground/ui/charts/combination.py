@@ -11,7 +11,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.gallery import GAP, MOST_ZOOM, paint_thumbnail, show_pictures
 from playground.ui.charts.lanes import jitter
-from playground.ui.charts.strips import paint_class_points
+from playground.ui.charts.points import paint_class_points
 from playground.ui.paint.arrays import polygon
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, tag_rect, text_width, wrapped
 from playground.ui.plotting.plot import Plot
@@ -180,7 +180,7 @@ def _paint_key(plot: Plot, chart: Combination, combiner: QRectF, brush: Brush) -
     lefts = np.cumsum([12, *(text_width(name) + 26 for name in classes)])
     if lefts[-1] <= box.left():
         pixels = np.column_stack([lefts[:-1], np.full(len(classes), box.center().y())])
-        paint_class_points(brush, box, pixels, np.arange(len(classes)), 5)
+        paint_class_points(brush, plot.box.rect(), pixels, np.arange(len(classes)), 5)
         for name, left in zip(classes, lefts.tolist(), strict=False):
             brush.text(QRectF(left + 9, box.top(), box.left(), box.height()), name)
         crossed = any(each.wrong is not None for each in (*chart.members.thumbnails, *chart.result.thumbnails))

@@ -9,7 +9,7 @@ from playground.core.charts.scatters import Embedding
 from playground.textbook.arrays import Array
 from playground.ui.charts.lanes import jitter, lanes
 from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes, show_glyphs
-from playground.ui.paint.points import SHADES, radius_for
+from playground.ui.paint.points import Glyphs, radius_for, shades_of
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
 
@@ -27,8 +27,8 @@ def show_embedding(plot: Plot, chart: Embedding) -> None:
         y = _in_lanes(plot, across, chart)
     radius = round(radius_for(len(x)) * (0.75 if plot.box.height() > 220 or len(x) <= FEW else 0.55), 1)
     if chart.shaded:
-        shades, no = 1 + ((x - x.min()) / (np.ptp(x) or 1) * (SHADES - 1)).round(), np.zeros(len(x), bool)
-        show_glyphs(plot, x, y, (no, no, no, no, no, shades, no), radius)
+        shades = shades_of((x - x.min()) / (np.ptp(x) or 1))
+        show_glyphs(plot, x, y, Glyphs(np.zeros(len(x)), shades=shades), radius)
     else:
         show_classes(plot, x, y, chart.groups, radius)
     if chart.focus is not None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from playground.core.charts.trees import Forest, Skeleton
 from playground.ui.charts import sheet
-from playground.ui.charts.strips import paint_class_points
+from playground.ui.charts.points import paint_class_points
 from playground.ui.charts.tree_layout import spread
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, text_width

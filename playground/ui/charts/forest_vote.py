@@ -10,7 +10,7 @@ from PySide6.QtGui import QTransform
 from playground.core.charts.forest_vote import ForestVote, VoteNode
 from playground.ui.charts import sheet
 from playground.ui.charts.forest import MOST_ZOOM
-from playground.ui.charts.strips import paint_class_points
+from playground.ui.charts.points import paint_class_points
 from playground.ui.charts.tree_layout import spread
 from playground.ui.paint.arrays import polygon
 from playground.ui.paint.brush import CENTRE, Brush, kept_inside, tag_rect, text_width

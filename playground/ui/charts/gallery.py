@@ -8,12 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts.gallery import MOST_PANELS, Gallery, Thumbnail
-from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.points import table_classes
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, path_of, text_width
-from playground.ui.paint.points import paint_glyphs
+from playground.ui.paint.points import Glyphs, paint_glyphs
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import Theme, mixed
@@ -90,12 +89,11 @@ def _paint_points(plot: Plot, brush: Brush, chart: Gallery, thumbnail: Thumbnail
     sizes = np.ones(len(rows)) if thumbnail.sizes is None else thumbnail.sizes / (thumbnail.sizes.mean() or 1)
     seen = ((chart.points >= 0) & (chart.points <= 1)).all(axis=1) & (sizes > 0)
     seen &= (rows % (len(rows) // MOST_DRAWN + 1) == 0) | (rows == chart.ringed)
-    classes, no = table_classes(plot, chart.labels[seen]), np.zeros(seen.sum(), bool)
-    wrong = no if thumbnail.wrong is None else np.isin(rows[seen], thumbnail.wrong)
+    wrong = None if thumbnail.wrong is None else np.isin(rows[seen], thumbnail.wrong)
+    glyphs = Glyphs(table_classes(plot, chart.labels[seen]), wrong=wrong)
     usual = np.clip(frame.width() / 6.5 / len(rows) ** 0.5, 1.5, 5)
     radii = (2 * usual * np.sqrt(sizes[seen])).round().clip(3, 20) / 2
-    extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
-    paint_glyphs(brush, pixels[seen], (classes, classes, no, wrong, no, no), radii, extent)
+    paint_glyphs(brush, pixels[seen], glyphs, radii, plot.box.rect())
     if chart.ringed is not None and seen[chart.ringed]:
         brush.use(brush.theme.accent, 2.5).drawEllipse(QPointF(*pixels[chart.ringed]), usual + 5, usual + 5)
 

@@ -14,7 +14,7 @@ from playground.ui.paint.brush import Brush, colour, tag_rect, text_width
 from playground.ui.paint.fields import paint_regions
 from playground.ui.paint.labels import Tags
 from playground.ui.paint.marks import MarkPainter
-from playground.ui.paint.points import radius_for
+from playground.ui.paint.points import Glyphs, radius_for
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import GAP, Key
 from playground.ui.plotting.plot import Plot
@@ -46,12 +46,10 @@ def show_miniature(plot: Plot, chart: Miniature) -> None:
         _show_lines(plot, chart.regions.boundary, theme.ink, 1.6)
 
     x, y = chart.at.T
-    no = np.zeros(len(x), bool)
-    classes = no.astype(int) if chart.groups is None else table_classes(plot, chart.groups)
-    fields = classes, classes, *(no if flags is None else flags for flags in (chart.hollow, chart.wrong)), no, no
+    classes = np.zeros(len(x)) if chart.groups is None else table_classes(plot, chart.groups)
     shown = slice(None, None, len(x) // MOST_POINTS + 1)
     radius = round(radius_for(len(x)) * (0.9 if plot.width() >= ROOMY else 0.6), 1)
-    show_glyphs(plot, x[shown], y[shown], tuple(field[shown] for field in fields), radius)
+    show_glyphs(plot, x[shown], y[shown], Glyphs(classes, hollow=chart.hollow, wrong=chart.wrong).only(shown), radius)
     for mark in chart.sketches:
         assert isinstance(mark, Lines)
         faint = mark.role == "faint"

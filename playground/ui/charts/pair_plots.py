@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from playground.core.charts.scatters import PairPlot, PairPlots
 from playground.textbook.arrays import Array
 from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs, table_classes
-from playground.ui.paint.points import SHADES, radius_for
+from playground.ui.paint.points import Glyphs, radius_for, shades_of
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -45,14 +45,13 @@ def show_pair(plot: Plot, pair: PairPlot) -> None:
         plot.axes(replace(across, ticks=False), replace(up, ticks=False, label=""), keys)
     plot.drawing(lambda brush: brush.box(plot.box.rect().adjusted(1, 1, -1, -1), None, brush.theme.border, radius=3))
 
-    no = np.zeros(len(x), int)
-    classes = no if pair.groups is None else table_classes(plot, pair.groups)
-    shades = no if pair.shades is None else 1 + (pair.shades * (SHADES - 1)).round()
-    test = no.astype(bool) if pair.test is None else pair.test
-    fields = classes, classes, test, no, no if pair.test is None else ~test, shades
+    classes = np.zeros(len(x)) if pair.groups is None else table_classes(plot, pair.groups)
+    shades = None if pair.shades is None else shades_of(pair.shades)
+    test = np.zeros(len(x), bool) if pair.test is None else pair.test
+    glyphs = Glyphs(classes, hollow=test, faint=None if pair.test is None else ~test, shades=shades)
     radius = radius_for(len(x)) * (0.9 if min(plot.box.width(), plot.box.height()) > 170 else 0.65)
     for layer, size in ((~test, radius), (test, radius * 1.25)):
-        show_glyphs(plot, x[layer], y[layer], tuple(field[layer] for field in fields), size)
+        show_glyphs(plot, x[layer], y[layer], glyphs.only(layer), size)
     ring_selected(plot, x, y, pair.data_rows, radius)
 
     def describe(index: int) -> str:

@@ -23,7 +23,7 @@ from playground.engine.frame import Viewport
 from playground.ui.charts.causal_diagram import show_causal_diagram
 from playground.ui.charts.points import class_keys, point_at, show_glyphs, table_classes
 from playground.ui.paint.brush import colour
-from playground.ui.paint.points import Glyph, radius_for
+from playground.ui.paint.points import Glyph, Glyphs, radius_for
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -98,11 +98,10 @@ def _show_layer(plot: Plot, layer: Layer) -> None:
         case Spots():
             plot.dots(x, y, colour(ink, 0.55 if layer.role == "faint" else 1), layer.size)
         case ClassPoints():
-            classes, no = table_classes(plot, layer.groups), np.zeros(len(x), bool)
-            wrong = no if layer.wrong is None else layer.wrong
             faint = np.full(len(x), layer.role == "faint")
+            glyphs = Glyphs(table_classes(plot, layer.groups), wrong=layer.wrong, faint=faint)
             radius = radius_for(len(x)) * (1.4 if layer.role == "focus" else 0.9)
-            show_glyphs(plot, x, y, (classes, classes, no, wrong, faint, no), round(radius, 1))
+            show_glyphs(plot, x, y, glyphs, round(radius, 1))
         case LinearRegions():
             _show_regions(plot, layer, ink)
 

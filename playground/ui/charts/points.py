@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
-from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush
-from playground.ui.paint.points import Glyph, paint_glyphs
+from playground.ui.paint.points import Glyph, Glyphs, paint_glyphs
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone, around
@@ -17,20 +16,18 @@ REACH = 12  # pixels from a point within which the pointer is on it
 MOST_RINGS = 300
 
 
-def show_glyphs(plot: Plot, x: Array, y: Array, fields: tuple[Array, ...], radius: float) -> None:
-    """`fields` are those of `paint_glyphs`."""
-
-    def paint(brush: Brush) -> None:
-        extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
-        paint_glyphs(brush, plot.pixels(x, y), fields, radius, extent)
-
-    plot.drawing(paint)
+def show_glyphs(plot: Plot, x: Array, y: Array, glyphs: Glyphs, radius: float) -> None:
+    plot.drawing(lambda brush: paint_glyphs(brush, plot.pixels(x, y), glyphs, radius, plot.box.rect()))
 
 
 def show_classes(plot: Plot, x: Array, y: Array, groups: Array, radius: float) -> None:
     """With the shapes and colours that the classes have on the canvas."""
-    classes, no = table_classes(plot, groups), np.zeros(len(groups), bool)
-    show_glyphs(plot, x, y, (classes, classes, no, no, no, no), radius)
+    show_glyphs(plot, x, y, Glyphs(table_classes(plot, groups)), radius)
+
+
+def paint_class_points(brush: Brush, rect: QRectF, pixels: Array, groups: Array, radius: float) -> None:
+    """The same, at pixels in the `rect` of a drawing."""
+    paint_glyphs(brush, pixels, Glyphs(groups if brush.colours is None else brush.colours[groups]), radius, rect)
 
 
 def class_keys(plot: Plot, names: Sequence[str]) -> list[Key]:

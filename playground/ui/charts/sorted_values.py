@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.core.charts.sorted_values import SortedValues
 from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs
+from playground.ui.paint.points import Glyphs
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
 from playground.wording import num
@@ -18,8 +19,7 @@ def show_sorted_values(plot: Plot, chart: SortedValues) -> None:
     top = 1.08 * float(values.max()) or 1
     plot.axes(Axis(*padded(ranks), "points, sorted", whole=True), Axis(0, top, chart.measure, grid=True))
     plot.curve(ranks[order], values[order], theme.neutral, 1)
-    no = np.zeros(len(values), bool)
-    show_glyphs(plot, ranks, values, (no, chart.groups, no, no, no, no), 2.5)
+    show_glyphs(plot, ranks, values, Glyphs(np.zeros(len(values)), chart.groups), 2.5)
     if chart.focus is not None:
         plot.dots(ranks[chart.focus], values[chart.focus], None, 16, theme.accent, 2.4)
     ring_selected(plot, ranks, values, chart.data_rows)

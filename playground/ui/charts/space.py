@@ -11,13 +11,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from playground.core.charts.surfaces import Spatial
-from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts.meshes import SIDES, lines_along, normals_of, quads_of
 from playground.ui.charts.points import MOST_RINGS, selected
 from playground.ui.paint.arrays import draw_lines, fill_polygons, polygon
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, text_width
-from playground.ui.paint.points import paint_glyphs, radius_for
+from playground.ui.paint.points import Glyphs, paint_glyphs, radius_for
 from playground.ui.plotting.axes import NO_AXIS
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -126,12 +125,12 @@ class Space:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def paint_points(self, brush: Brush, units: Array, classes: Array | None, radius: float) -> None:
-        order, no = np.argsort(units[:, :3] @ self.towards), np.zeros(len(units), bool)
-        extent = Viewport(width=int(self.plot.box.width()), height=int(self.plot.box.height()))
-        plain = np.full(len(units), QColor(brush.theme.muted).rgba() if classes is None else 0)
-        classes = np.full(len(units), -1) if classes is None else classes[order]
-        fields = classes, classes, no, no, no, no, plain
-        paint_glyphs(brush, self.pixels(units[order]), fields, radius, extent)
+        order = np.argsort(units[:, :3] @ self.towards)
+        if classes is None:
+            glyphs = Glyphs(np.full(len(units), -1), blends=np.full(len(units), QColor(brush.theme.muted).rgba()))
+        else:
+            glyphs = Glyphs(classes[order])
+        paint_glyphs(brush, self.pixels(units[order]), glyphs, radius, self.plot.box.rect())
 
     def paint_rings(self, brush: Brush, units: Array, ink: Ink, radius: float) -> None:
         painter = brush.use(ink, 2 if len(units) < 30 else 1)

@@ -10,8 +10,7 @@ from playground.core.charts.splits import Block, Round, SplitBars
 from playground.core.step import IDLE, PART_NAMES, TESTED, TRAINED, VALIDATED
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.charts.points import selected
-from playground.ui.charts.strips import paint_class_points
+from playground.ui.charts.points import paint_class_points, selected
 from playground.ui.charts.sweep import score_text
 from playground.ui.paint.brush import CENTRE, LEFT, RIGHT, Brush, colour, text_width
 from playground.ui.plotting.plot import Plot

@@ -3,15 +3,12 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from playground.core.charts.distributions import Strips
-from playground.engine.frame import Viewport
-from playground.textbook.arrays import Array
 from playground.ui.charts.lanes import jitter, lanes
 from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, tag_rect
-from playground.ui.paint.points import paint_glyphs, radius_for
+from playground.ui.paint.points import radius_for
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -55,10 +52,3 @@ def _paint_names(plot: Plot, chart: Strips, brush: Brush) -> None:
         if label.left() >= right and 0 <= x <= plot.box.width():
             brush.text(label, divider.label, align=CENTRE)
             right = label.right()
-
-
-def paint_class_points(brush: Brush, rect: QRectF, pixels: Array, groups: Array, radius: float) -> None:
-    """With the shapes and colours that the classes have on the canvas."""
-    classes, no = groups if brush.colours is None else brush.colours[groups], np.zeros(len(groups), bool)
-    bounds = Viewport(width=int(rect.right()), height=int(rect.bottom()))
-    paint_glyphs(brush, pixels, (classes, classes, no, no, no, no), radius, bounds)

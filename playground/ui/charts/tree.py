@@ -12,14 +12,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from playground.core.charts import Tree, TreeNode
-from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.charts.points import selected, table_classes
+from playground.ui.charts.points import paint_class_points, selected
 from playground.ui.charts.tree_layout import BAR, LINE, SWATCH, TreeLayout, tally, tally_width
 from playground.ui.paint.arrays import draw_lines, fill_polygons
 from playground.ui.paint.brush import CENTRE, Brush, colour, tag_rect, text_width
-from playground.ui.paint.points import Glyph, paint_glyph, paint_glyphs
+from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.paint.stamps import repeat
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
@@ -119,9 +118,7 @@ def _paint_piles(plot: Plot, brush: Brush, layout: TreeLayout, boxes: Array) -> 
         left, top, width, height = boxes[~layout.is_fork].T
         middle, floor = left + width / 2, np.full(len(left), spots[:, 1].min() - layout.pitch / 2)
         draw_lines(brush.use(brush.theme.border, 1.5), np.column_stack([middle, top + height, middle, floor]))
-    classes, no = table_classes(plot, groups), np.zeros(len(groups), bool)
-    extent = Viewport(width=int(plot.box.width()), height=int(plot.box.height()))
-    paint_glyphs(brush, spots, (classes, classes, no, no, no, no), 0.42 * layout.pitch, extent)
+    paint_class_points(brush, plot.box.rect(), spots, groups, 0.42 * layout.pitch)
 
 
 def _in_view(corners: Array, view: QRectF) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QBrush, QPainter, QPixmap, QPolygonF
 
 from playground.textbook.arrays import Array
@@ -18,6 +18,13 @@ def polygon(pixels: Array) -> QPolygonF:
         memory = shiboken6.VoidPtr(made.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
         np.frombuffer(memory).reshape(-1, 2)[:] = pixels  # type: ignore[call-overload]
     return made
+
+
+def in_sight(pixels: Array, bounds: QRectF, margin: float = 10) -> Array:
+    """For each of (n, 2) pixels, whether it is in the bounds or within the margin of them."""
+    x, y = pixels.T
+    near = bounds.adjusted(-margin, -margin, margin, margin)
+    return (x > near.left()) & (y > near.top()) & (x < near.right()) & (y < near.bottom())
 
 
 def sharp(pixels: Array) -> Array:

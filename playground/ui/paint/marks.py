@@ -25,10 +25,10 @@ from playground.core.marks import (
 )
 from playground.engine.frame import Ink, Viewport
 from playground.textbook.arrays import Array
-from playground.ui.paint.arrays import draw_lines
+from playground.ui.paint.arrays import draw_lines, in_sight
 from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, text_width
 from playground.ui.paint.labels import Tag, Tags
-from playground.ui.paint.points import paint_glyphs
+from playground.ui.paint.points import Glyphs, paint_glyphs
 from playground.ui.paint.stamps import repeat
 from playground.ui.theme import CAPTION, SMALL, mixed
 from playground.wording import num
@@ -56,6 +56,7 @@ class MarkPainter:
     def __init__(self, brush: Brush, viewport: Viewport, point_radius: float, tags: Tags) -> None:
         self.brush, self.viewport, self.point_radius = brush, viewport, point_radius
         self.size = np.array([viewport.width, viewport.height])
+        self.bounds = QRectF(0, 0, viewport.width, viewport.height)
         self._tags, self._solid = tags.wanted, tags.solid
 
     def paint(self, mark: Mark) -> None:
@@ -100,7 +101,7 @@ class MarkPainter:
     def _on_canvas(self, xy: Array) -> tuple[Array, Array]:
         """Which of the places are, and their pixels."""
         pixels = self._pixels(xy)
-        shown = np.flatnonzero(((pixels > -_MARGIN) & (pixels < self.size + _MARGIN)).all(axis=1))
+        shown = np.flatnonzero(in_sight(pixels, self.bounds, _MARGIN))
         return shown, pixels[shown]
 
     def _visible(self, xy: Array) -> list[tuple[int, float, float]]:
@@ -128,12 +129,10 @@ class MarkPainter:
                 painter.drawEllipse(QPointF(x, y), size, size)
 
     def _dots(self, mark: Dots) -> None:
-        groups = (
-            np.full(len(mark.at), -1) if mark.groups is None else np.array([*map(self.brush.class_of, mark.groups)])
-        )
-        no = np.zeros(len(groups), bool)
-        fields = groups, groups, no if isinstance(mark, Samples) else ~no, no, no, no
-        paint_glyphs(self.brush, self._pixels(mark.at), fields, self.point_radius * 0.8, self.viewport)
+        count = len(mark.at)
+        classes = np.full(count, -1) if mark.groups is None else np.array([*map(self.brush.class_of, mark.groups)])
+        glyphs = Glyphs(classes, hollow=np.full(count, not isinstance(mark, Samples)))
+        paint_glyphs(self.brush, self._pixels(mark.at), glyphs, self.point_radius * 0.8, self.bounds)
 
     def _crosses(self, mark: Crosses) -> None:
         _, pixels = self._on_canvas(mark.at)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.engine.frame import Viewport
 from playground.textbook.arrays import Array
+from playground.ui.paint.arrays import in_sight
 from playground.ui.paint.brush import Brush
 
 LARGEST = 15  # radius in pixels, beyond which weighted pies would hide one another
@@ -19,11 +19,10 @@ def pie_size(count: int) -> float:
     return float(np.interp(count, [50, 120], [1.85, 1.35]))
 
 
-def paint_pies(brush: Brush, pixels: Array, memberships: Array, radii: float | Array, viewport: Viewport) -> None:
+def paint_pies(brush: Brush, pixels: Array, memberships: Array, radii: float | Array, bounds: QRectF) -> None:
     """Smaller ones go on top."""
     sizes = np.broadcast_to(np.minimum(radii, LARGEST), len(pixels))
-    x, y = pixels.T
-    visible = (x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10)
+    visible = in_sight(pixels, bounds)
     for row in np.argsort(-sizes, kind="stable").tolist():
         if visible[row]:
             paint_pie(brush, QPointF(*pixels[row]), memberships[row].tolist(), float(sizes[row]))

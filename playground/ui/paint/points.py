@@ -5,11 +5,12 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from playground.engine.frame import Points, Viewport
 from playground.textbook.arrays import Array
+from playground.ui.paint.arrays import in_sight
 from playground.ui.paint.brush import Brush, path_of, polygon
 from playground.ui.paint.pies import paint_pies, pie_size
 from playground.ui.paint.stamps import blank, repeat, stamp
@@ -40,6 +41,26 @@ class Glyph(NamedTuple):
     faint: bool = False
     shade: int = 0  # from 1 to SHADES, it takes over the colour
     blend: int = 0  # an ARGB value, which takes over the colour
+
+
+class Glyphs(NamedTuple):
+    """A `Glyph` for each of many points. Colours that are left out follow the shapes, and other fields are 0."""
+
+    shapes: Array
+    colours: Array | None = None
+    hollow: Array | None = None
+    wrong: Array | None = None
+    faint: Array | None = None
+    shades: Array | None = None
+    blends: Array | None = None
+
+    def only(self, rows: Array | slice) -> "Glyphs":
+        return Glyphs(self.shapes[rows], *(None if field is None else field[rows] for field in self[1:]))
+
+
+def shades_of(shares: Array) -> Array:
+    """From shares of a quantity's range. NaN has no shade."""
+    return np.nan_to_num(1 + shares.clip(0, 1) * (SHADES - 1)).round()
 
 
 @cache
@@ -87,29 +108,24 @@ def paint_glyph(brush: Brush, x: float, y: float, glyph: Glyph, radius: float) -
 
 
 def paint_points(brush: Brush, points: Points, viewport: Viewport) -> None:
-    pixels, nowhere = viewport.to_pixels(points.xy), np.zeros(len(points.xy), bool)
+    pixels, bounds = viewport.to_pixels(points.xy), QRectF(0, 0, viewport.width, viewport.height)
     labels = points.labels if points.predicted is None else np.maximum(points.labels, points.predicted)
-    colours = labels if points.groups is None else points.groups
-    flags = (points.test, *(nowhere if flag is None else flag for flag in (points.wrong, points.unused)))
-    shades = nowhere if points.shades is None else np.nan_to_num(1 + points.shades.clip(0, 1) * (SHADES - 1)).round()
+    colours, shades = labels if points.groups is None else points.groups, None
     if points.shades is not None and points.groups is None:
-        colours = np.full(len(pixels), -1)
-    blends = nowhere if points.memberships is None else blended(brush, points.memberships)
-    fields = labels, colours, *flags, shades if points.groups is None else nowhere, blends
+        colours, shades = np.full(len(pixels), -1), shades_of(points.shades)
+    blends = None if points.memberships is None else blended(brush, points.memberships)
+    glyphs = Glyphs(labels, colours, points.test, points.wrong, points.unused, shades, blends)
     usual = radius_on(viewport, len(pixels))
     radii = usual if points.sizes is None else (2 * usual * np.sqrt(points.sizes)).round().clip(4, 44) / 2
     if points.are_pies and points.memberships is not None:
-        paint_pies(brush, pixels, points.memberships, radii * pie_size(len(pixels)), viewport)
+        paint_pies(brush, pixels, points.memberships, radii * pie_size(len(pixels)), bounds)
     else:
-        paint_glyphs(brush, pixels, fields, radii, viewport)
+        paint_glyphs(brush, pixels, glyphs, radii, bounds)
     _paint_half_known(brush, pixels, colours, viewport)
     if points.queries is not None:
-        asked = pixels[points.queries]
-        asked = asked[((asked > -20) & (asked < [viewport.width + 20, viewport.height + 20])).all(axis=1)]
-        side = query_reach(usual)
-        repeat(
-            brush, asked, side + 2, ("query", side, brush.theme.ink), partial(paint_query_frame, x=0, y=0, reach=side)
-        )
+        asked, side = pixels[points.queries], query_reach(usual)
+        frame = partial(paint_query_frame, x=0, y=0, reach=side)
+        repeat(brush, asked[in_sight(asked, bounds, 20)], side + 2, ("query", side, brush.theme.ink), frame)
 
 
 def query_reach(radius: float) -> float:
@@ -132,18 +148,16 @@ def blended(brush: Brush, memberships: Array) -> Array:
     return np.where(memberships.any(axis=1), channels @ [1 << 16, 1 << 8, 1] | 0xFF000000, 0)
 
 
-def paint_glyphs(
-    brush: Brush, pixels: Array, fields: tuple[Array, ...], radii: float | Array, viewport: Viewport
-) -> None:
-    """`fields` has an array for each field of Glyph, though the last may be left out. Smaller glyphs go on top."""
-    x, y = pixels.T
-    visible = np.flatnonzero((x > -10) & (y > -10) & (x < viewport.width + 10) & (y < viewport.height + 10))
-    visible = visible[np.argsort(fields[0][visible] >= 0, kind="stable")]  # the few with a label go on top
+def paint_glyphs(brush: Brush, pixels: Array, points: Glyphs, radii: float | Array, bounds: QRectF) -> None:
+    """Smaller glyphs go on top."""
+    visible = np.flatnonzero(in_sight(pixels, bounds))
+    visible = visible[np.argsort(points.shapes[visible] >= 0, kind="stable")]  # the few with a label go on top
     if not len(visible):
         return
-    shape, hue, *flags = (values[visible].astype(np.int64) for values in fields)
+    zeros = np.zeros(len(visible), np.int64)
+    shape, hue, *flags, blends = (zeros if field is None else field.astype(np.int64) for field in points.only(visible))
+    hue = shape if points.colours is None else hue
     sizes = (SHAPES, len(brush.theme.groups) + 1, 2, 2, 2, SHADES + 1)
-    blends = flags.pop() if len(fields) > len(sizes) else np.zeros_like(shape)
     codes = np.ravel_multi_index(
         (np.maximum(shape, 0) % SHAPES, np.where(hue < 0, 0, hue % (sizes[1] - 1) + 1), *flags), sizes
     )
