@@ -66,6 +66,10 @@ class Chart:
     above_share: float = field(default=0.5, kw_only=True)
     beside: bool = field(default=False, kw_only=True)
 
+    def rows_at(self, places: Any) -> Array | None:
+        """The rows behind the values at these indices, or under this mask."""
+        return None if self.data_rows is None else self.data_rows[places]
+
     def in_frame(self, view: CanvasView) -> "Chart":
         chart = self.on_canvas(view)
         return replace(chart, above=[each.on_canvas(view) for each in self.above]) if self.above else chart

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.distributions import Balance
 from playground.ui.charts import lanes
@@ -48,11 +48,9 @@ def show_balance(plot: Plot, chart: Balance) -> None:
     plot.line(0, theme.muted)
     lanes.show_figures(plot, ends, texts)
 
-    def bar_at(spot: QPointF) -> Zone | None:
-        if (bar := lanes.lane_at(plot, spot, len(order))) is None:
-            return None
+    def bar_zone(rect: QRectF, bar: int) -> Zone:
         side = f", for {chart.sides[int(ends[bar] > 0)]}" if ends[bar] else ""
-        return Zone(lanes.lane_rect(plot, bar), f"{labels[bar]}: {texts[bar]}{side}")
+        return Zone(rect, f"{labels[bar]}: {texts[bar]}{side}")
 
-    plot.reader = bar_at
+    lanes.read_lanes(plot, len(order), bar_zone)
     plot.rows = lambda: [("", chart.measure), *zip(chart.labels, chart.values.tolist(), strict=True)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts import Bars
 from playground.textbook.arrays import Array
@@ -45,7 +45,7 @@ def show_bars(plot: Plot, chart: Bars) -> None:
     plot.line(0, theme.muted)
     _show_selected(plot, chart, ends)
     lanes.show_figures(plot, ends, texts)
-    plot.reader = partial(_bar_at, plot, chart, texts)
+    lanes.read_lanes(plot, shown, partial(_bar_zone, chart, texts))
     plot.rows = lambda: [("", chart.measure), *zip(chart.labels, np.asarray(chart.values).tolist(), strict=True)]
 
 
@@ -71,9 +71,6 @@ def _show_selected(plot: Plot, chart: Bars, ends: Array) -> None:
         plot.bars(0, ends[held] * shares, held - HALF / 2, held + HALF / 2, plot.look.theme.ink)
 
 
-def _bar_at(plot: Plot, chart: Bars, texts: list[str], spot: QPointF) -> Zone | None:
-    if (bar := lanes.lane_at(plot, spot, len(texts))) is None:
-        return None
-    rows = None if chart.data_rows is None else chart.data_rows[chart.bar_of_each_row == bar]
+def _bar_zone(chart: Bars, texts: list[str], rect: QRectF, bar: int) -> Zone:
     region = chart.regions[bar] if bar < len(chart.regions) else None
-    return Zone(lanes.lane_rect(plot, bar), f"{chart.labels[bar]}: {texts[bar]}", region, rows=rows)
+    return Zone(rect, f"{chart.labels[bar]}: {texts[bar]}", region, rows=chart.rows_at(chart.bar_of_each_row == bar))

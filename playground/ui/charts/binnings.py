@@ -68,7 +68,7 @@ def show_binnings(plot: Plot, chart: Binnings) -> None:
         index = int(bin_of(np.array(plot.values_at(spot)[0]), edges[lane]))
         low, high = edges[lane][index : index + 2]
         text = f"{chart.lanes[lane].name}: {count(counts[lane][index], 'row')} from {num(low)} to {num(high)}"
-        rows = None if chart.data_rows is None else chart.data_rows[bin_of(x, edges[lane]) == index]
+        rows = chart.rows_at(bin_of(x, edges[lane]) == index)
         return Zone(plot.rect_of(low, high, lane - 0.5, lane + 0.5), text, rows=rows)
 
     plot.reader = bin_at

@@ -7,13 +7,19 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.ui.paint.brush import CENTRE, Brush, text_width
 from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
 
 SMALLEST = 13  # pixels that a cell needs either way to hold a number
 
 
-def cell_at(plot: Plot, spot: QPointF, columns: int, rows: int) -> tuple[int, int] | None:
-    column, row = map(round, plot.values_at(spot))
-    return (column, row) if 0 <= column < columns and 0 <= row < rows else None
+def read_cells(plot: Plot, columns: range, rows: range, zone_of: Callable[[QRectF, int, int], Zone | None]) -> None:
+    """The pointer finds a cell. `zone_of` is given its rectangle, its column and its row."""
+
+    def read(spot: QPointF) -> Zone | None:
+        column, row = map(round, plot.values_at(spot))
+        return zone_of(cell_rect(plot, column, row), column, row) if column in columns and row in rows else None
+
+    plot.reader = read
 
 
 def cell_rect(plot: Plot, column: int, row: int) -> QRectF:

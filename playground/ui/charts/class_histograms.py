@@ -52,7 +52,7 @@ def show_class_histograms(plot: Plot, chart: ClassHistograms) -> None:
         else:
             values, rect = members[group], lane_rect(plot, group)
             text = f"{name}: {count(len(values), 'row')}, mean {num(values.mean())}, σ {num(values.std())}"
-        return Zone(rect, text, rows=None if chart.data_rows is None else chart.data_rows[own])
+        return Zone(rect, text, rows=chart.rows_at(own))
 
     plot.reader = bar_at
     plot.rows = lambda: [("from", "to", *chart.names), *zip(edges[:-1], edges[1:], *counts, strict=True)]

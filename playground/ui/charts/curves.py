@@ -127,7 +127,7 @@ def _nearest_point(plot: Plot, chart: Curves, curves: Sequence[Curve], spot: QPo
     value, place = percent(y) if chart.percent else plot.figure(y, True), chart.x_ticks.get(x, plot.figure(x))
     step = int(curve.steps[point]) if len(curve.steps) else None
     text = f"{curve.label or chart.y_label} {value} at {place}.".strip() + " Click to go there." * (step is not None)
-    rows = None if curve.leading is None or chart.data_rows is None else chart.data_rows[: curve.leading[point]]
+    rows = None if curve.leading is None else chart.rows_at(slice(curve.leading[point]))
     return Zone(around(*placed[which][point]), text, step=step, rows=rows)
 
 

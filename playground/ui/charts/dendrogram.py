@@ -90,8 +90,9 @@ def _branch(plot: Plot, chart: Dendrogram, first: int, end: int, height: float) 
 
 def _zone(chart: Dendrogram, rect: QRectF, first: int, end: int, height: float) -> Zone:
     together = f"{count(end - first, 'point')}, together at height {num(height)}"
-    rows = None if chart.data_rows is None else chart.data_rows[first:end]
-    return Zone(rect, together if end - first > 1 else f"Point {chart.leaves[first]}", rows=rows)
+    return Zone(
+        rect, together if end - first > 1 else f"Point {chart.leaves[first]}", rows=chart.rows_at(slice(first, end))
+    )
 
 
 def _in_pixels(plot: Plot, chart: Dendrogram) -> Array:

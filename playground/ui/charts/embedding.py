@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.charts.scatters import Embedding
 from playground.textbook.arrays import Array
 from playground.ui.charts.lanes import jitter, lanes
-from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes, show_glyphs
+from playground.ui.charts.points import link_points, numbered, show_classes, show_glyphs
 from playground.ui.paint.points import Glyphs, radius_for, shades_of
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
@@ -33,13 +33,12 @@ def show_embedding(plot: Plot, chart: Embedding) -> None:
         show_classes(plot, x, y, chart.groups, radius)
     if chart.focus is not None:
         plot.dots(x[chart.focus], y[chart.focus], None, 2 * radius + 10, plot.look.theme.accent, 2.2)
-    ring_selected(plot, x, y, chart.data_rows, radius)
 
     def describe(index: int) -> str:
         figures = (plot.figure(at, bool(axis)) for axis, at in enumerate(chart.coordinates[index]))
         return ", ".join(f"{name} {figure}" for name, figure in zip(chart.names, figures, strict=True))
 
-    plot.reader = partial(point_at, plot, x, y, chart.data_rows, describe)
+    link_points(plot, x, y, chart.data_rows, describe, radius)
     plot.rows = partial(numbered, chart.data_rows, tuple(chart.names), *chart.coordinates.T)
 
 

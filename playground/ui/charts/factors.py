@@ -1,10 +1,10 @@
 """Rows of bars, one for each class, under the name of their factor."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.factors import Factors
-from playground.ui.charts.lanes import lane_at, lane_rect
+from playground.ui.charts.lanes import read_lanes
 from playground.ui.paint.brush import Brush
 from playground.ui.plotting.axes import NO_AXIS
 from playground.ui.plotting.axis import LINE, Axis
@@ -51,11 +51,9 @@ def show_factors(plot: Plot, chart: Factors) -> None:
 
     plot.drawing(paint_texts)
 
-    def row_at(spot: QPointF) -> Zone | None:
-        if (index := lane_at(plot, spot, len(rows))) is None:
-            return None
+    def row_zone(rect: QRectF, index: int) -> Zone:
         figures = listing(f"{name} {text}" for name, text in zip(chart.classes, rows[index].texts, strict=False))
-        return Zone(lane_rect(plot, index), f"{rows[index].label}: {figures or 'still to come'}")
+        return Zone(rect, f"{rows[index].label}: {figures or 'still to come'}")
 
-    plot.reader = row_at
+    read_lanes(plot, len(rows), row_zone)
     plot.rows = lambda: [("", *chart.classes), *((row.label, *row.texts) for row in rows)]

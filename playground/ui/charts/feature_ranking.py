@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.selection import FeatureRanking
 from playground.ui.charts import lanes
@@ -45,7 +45,8 @@ def show_feature_ranking(plot: Plot, chart: FeatureRanking) -> None:
         plot.bars(0, 1, chart.kept - 0.5, len(places) - 0.5, colour(theme.card, DROPPED))
         plot.line(chart.kept - 0.5, theme.ink, 1.6, dashed=True, horizontal=True)
         plot.drawing(partial(_paint_sides, plot, chart.kept - 0.5))
-    plot.reader = partial(_read, plot, chart, texts)
+    readings = [f"{feature}: {chart.measure} {text}" for feature, text in zip(chart.features, texts, strict=True)]
+    lanes.read_lanes(plot, len(places), lambda rect, lane: Zone(rect, readings[lane]))
     plot.rows = lambda: [("feature", chart.measure), *zip(chart.features, texts, strict=True)]
 
 
@@ -73,9 +74,3 @@ def _paint_sides(plot: Plot, cut: float, brush: Brush) -> None:
     below = QRectF(0, plot.pixels(0, cut)[0, 1] + 1, plot.box.width() - 6, LINE)
     brush.text(below.translated(0, -LINE - 2), "kept", brush.theme.accent, bold=True, align=RIGHT)
     brush.text(below, "dropped", brush.theme.muted, bold=True, align=RIGHT)
-
-
-def _read(plot: Plot, chart: FeatureRanking, texts: list[str], spot: QPointF) -> Zone | None:
-    if (lane := lanes.lane_at(plot, spot, len(texts))) is None:
-        return None
-    return Zone(lanes.lane_rect(plot, lane), f"{chart.features[lane]}: {chart.measure} {texts[lane]}")

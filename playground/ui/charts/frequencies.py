@@ -40,7 +40,7 @@ def show_frequencies(plot: Plot, chart: Frequencies) -> None:
             return None
         text = f"{chart.names[bar]}: seen {percent(chart.seen[bar])}, expected {percent(chart.expected[bar])}"
         rect = plot.rect_of(edges[bar], edges[bar + 1], 0, max(chart.seen[bar], chart.expected[bar]))
-        return Zone(rect, text, rows=None if chart.data_rows is None else chart.data_rows[chart.bins == bar])
+        return Zone(rect, text, rows=chart.rows_at(chart.bins == bar))
 
     plot.reader = bar_at
     plot.rows = lambda: [

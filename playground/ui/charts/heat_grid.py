@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.grids import HeatGrid
 from playground.textbook.arrays import Array
-from playground.ui.charts.cells import cell_at, cell_rect, half_sizes, show_numbers
+from playground.ui.charts.cells import half_sizes, read_cells, show_numbers
 from playground.ui.charts.lanes import lanes
 from playground.ui.charts.sweep import score_text
 from playground.ui.paint.brush import colour
@@ -45,7 +45,7 @@ def show_heat_grid(plot: Plot, chart: HeatGrid) -> None:
         return _short(chart.values[cell], chart.percent), theme.on_accent if strong[cell] else theme.ink
 
     show_numbers(plot, columns, rows, written)
-    plot.reader = partial(_read, plot, chart)
+    read_cells(plot, range(columns), range(rows), partial(_cell_zone, chart))
     plot.rows = partial(_rows, chart)
 
 
@@ -65,15 +65,12 @@ def _strengths(chart: HeatGrid) -> Array:
     return np.where(np.isfinite(merit), ranks, 0)
 
 
-def _read(plot: Plot, chart: HeatGrid, spot: QPointF) -> Zone | None:
-    if (place := cell_at(plot, spot, len(chart.columns), len(chart.rows))) is None:
-        return None
-    column, row = place
+def _cell_zone(chart: HeatGrid, rect: QRectF, column: int, row: int) -> Zone | None:
     if (cell := row * len(chart.columns) + column) >= len(chart.values):
         return None
     where = f"{chart.x_label} {chart.columns[column]}, {chart.y_label} {chart.rows[row]}"
     step = int(chart.steps[cell]) if cell < len(chart.steps) else None
-    return Zone(cell_rect(plot, column, row), f"{where}: {score_text(chart.values[cell], chart.percent)}", step=step)
+    return Zone(rect, f"{where}: {score_text(chart.values[cell], chart.percent)}", step=step)
 
 
 def _rows(chart: HeatGrid) -> Iterator[Sequence[object]]:

@@ -60,8 +60,7 @@ def show_histogram(plot: Plot, chart: Histogram) -> None:
         if not (0 <= index < BINS and counts[index]):
             return None
         rect = plot.rect_of(edges[index], edges[index + 1], 0, max(counts[index], lowest))
-        rows = None if chart.data_rows is None else chart.data_rows[bins == index]
-        return Zone(rect, bin_text(counts[index], edges, index), rows=rows)
+        return Zone(rect, bin_text(counts[index], edges, index), rows=chart.rows_at(bins == index))
 
     plot.reader = bar_at
     plot.rows = lambda: [("from", "to", "count"), *zip(edges[:-1], edges[1:], counts, strict=True)]

@@ -1,6 +1,6 @@
 """Named rows down the side of a plot: lanes that share its height, or a list that scrolls."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from playground.ui.paint.brush import LEFT, RIGHT, Brush, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
 
 ROW, TALLEST_ROW = 17, 40
 GOLDEN = 0.6180339887
@@ -43,6 +44,16 @@ def list_axes(plot: Plot, across: Axis, names: Sequence[str], keys: Sequence[Key
 def lane_at(plot: Plot, spot: QPointF, number: int) -> int | None:
     lane = round(plot.values_at(spot)[1])
     return lane if 0 <= lane < number else None
+
+
+def read_lanes(plot: Plot, number: int, zone_of: Callable[[QRectF, int], Zone]) -> None:
+    """The pointer finds a whole lane. `zone_of` is given its rectangle and its index."""
+
+    def read(spot: QPointF) -> Zone | None:
+        lane = lane_at(plot, spot, number)
+        return None if lane is None else zone_of(lane_rect(plot, lane), lane)
+
+    plot.reader = read
 
 
 def lane_rect(plot: Plot, lane: int) -> QRectF:

@@ -90,7 +90,7 @@ def _paint(plot: Plot, chart: Lattice, places: Places, brush: Brush) -> list[Zon
     zones = []
     for subset, node in chart.nodes.items():
         rect, faded = rects[subset], node.status == "pruned"
-        rows = None if chart.data_rows is None or node.holders is None else chart.data_rows[node.holders]
+        rows = None if node.holders is None else chart.rows_at(node.holders)
         edge = theme.accent if node.outlined else None if faded else theme.muted
         brush.box(rect, _fill(theme, node.status), edge, radius=8, width=2.6 if node.outlined else 1)
         lines = [labels[subset]] + [f"{node.count or 0:,}"] * (node.count is not None and height >= 2 * LINE - 2)

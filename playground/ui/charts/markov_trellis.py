@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.markov_trellis import MarkovTrellis
 from playground.ui.charts import sheet
+from playground.ui.charts.cells import read_cells
 from playground.ui.charts.state_diagram import FEW_STATES, WIDTH, paint_state_diagram, two_places
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.arrowheads import paint_head
@@ -77,16 +78,12 @@ def _show_trellis(plot: Plot, chart: MarkovTrellis) -> None:
         plot.segments(borders, up.low, borders, up.high, theme.neutral, dashed=True)
     plot.drawing(partial(_paint, plot, chart))
 
-    def node_at(spot: QPointF) -> Zone | None:
-        position, state = map(round, plot.values_at(spot))
-        if not (1 <= position <= n and 0 <= state < k):
-            return None
+    def node_zone(rect: QRectF, position: int, state: int) -> Zone:
         log, symbol = chart.logs[position - 1, state], chart.symbols[chart.x[position - 1]]
         value = "" if np.isnan(log) else f": {chart.measure.letter} = {chart.written(log)}"
-        text = f"Position {position:,} (“{symbol}”), {chart.states[state]}{value}"
-        return Zone(plot.rect_of(position - 0.5, position + 0.5, state - 0.5, state + 0.5), text)
+        return Zone(rect, f"Position {position:,} (“{symbol}”), {chart.states[state]}{value}")
 
-    plot.reader = node_at
+    read_cells(plot, range(1, n + 1), range(k), node_zone)
 
 
 def _in_sight(chart: MarkovTrellis, width: float) -> tuple[float, float]:

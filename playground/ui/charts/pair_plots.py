@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from playground.core.charts.scatters import PairPlot, PairPlots
 from playground.textbook.arrays import Array
-from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs, table_classes
+from playground.ui.charts.points import link_points, numbered, show_glyphs, table_classes
 from playground.ui.paint.points import Glyphs, radius_for, shades_of
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
@@ -52,7 +52,6 @@ def show_pair(plot: Plot, pair: PairPlot) -> None:
     radius = radius_for(len(x)) * (0.9 if min(plot.box.width(), plot.box.height()) > 170 else 0.65)
     for layer, size in ((~test, radius), (test, radius * 1.25)):
         show_glyphs(plot, x[layer], y[layer], glyphs.only(layer), size)
-    ring_selected(plot, x, y, pair.data_rows, radius)
 
     def describe(index: int) -> str:
         if not pair.across:
@@ -63,7 +62,7 @@ def show_pair(plot: Plot, pair: PairPlot) -> None:
         )
         return f"{pair.across} {across}, {pair.up} {up}"
 
-    plot.reader = partial(point_at, plot, x, y, pair.data_rows, describe)
+    link_points(plot, x, y, pair.data_rows, describe, radius)
 
 
 def _rows(chart: PairPlots) -> Iterator[Sequence[object]]:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.grids import Pairwise
-from playground.ui.charts.cells import cell_at, cell_rect, half_sizes, show_numbers
+from playground.ui.charts.cells import half_sizes, read_cells, show_numbers
 from playground.ui.charts.lanes import lanes
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -37,12 +37,8 @@ def show_pairwise(plot: Plot, chart: Pairwise) -> None:
             plot.bars(columns - wide, columns + wide, rows - tall, rows + tall, palette[shade])
     show_numbers(plot, size, size, lambda column, row: (num(chart.values[row, column]), ""))
 
-    def read(spot: QPointF) -> Zone | None:
-        if (cell := cell_at(plot, spot, size, size)) is None:
-            return None
-        column, row = cell
-        text = f"{chart.names[row]} with {chart.names[column]}: {num(chart.values[row, column])}"
-        return Zone(cell_rect(plot, column, row), text)
+    def cell_zone(rect: QRectF, column: int, row: int) -> Zone:
+        return Zone(rect, f"{chart.names[row]} with {chart.names[column]}: {num(chart.values[row, column])}")
 
-    plot.reader = read
+    read_cells(plot, range(size), range(size), cell_zone)
     plot.rows = lambda: [("", *chart.names), *zip(chart.names, *chart.values.T, strict=True)]

@@ -1,7 +1,7 @@
 """Whole paths' scores, and the margin by which the true one should lead."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.orders import PathScores
 from playground.ui.charts import lanes
@@ -41,14 +41,10 @@ def show_path_scores(plot: Plot, chart: PathScores) -> None:
         ends = np.maximum(scores, goal).clip(0) + 0.01 * chart.reach
         lanes.show_figures(plot, ends, remarks)
 
-    def bar_at(spot: QPointF) -> Zone | None:
-        lane = lanes.lane_at(plot, spot, len(names))
-        if lane is None:
-            return None
-        text = f"{names[lane]}: score {num(scores[lane])}, {remarks[lane]}"
-        return Zone(lanes.lane_rect(plot, lane), text.removesuffix(", "))
+    def bar_zone(rect: QRectF, lane: int) -> Zone:
+        return Zone(rect, f"{names[lane]}: score {num(scores[lane])}, {remarks[lane]}".removesuffix(", "))
 
-    plot.reader = bar_at
+    lanes.read_lanes(plot, len(names), bar_zone)
     plot.rows = lambda: [("path", "score"), *zip(names, chart.scores, strict=True)]
 
 

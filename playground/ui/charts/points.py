@@ -1,6 +1,7 @@
 """Rows of the table as points in a chart: their glyphs, the selected ones, and the one under the pointer."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -51,6 +52,14 @@ def ring_selected(plot: Plot, x: Array, y: Array, rows: Array | None, radius: fl
     if len(chosen := selected(plot, rows)):
         chosen = chosen[:: len(chosen) // MOST_RINGS + 1]
         plot.dots(x[chosen], y[chosen], None, 2 * radius + 8, plot.look.theme.ink, 2 if len(chosen) < 30 else 1)
+
+
+def link_points(
+    plot: Plot, x: Array, y: Array, rows: Array | None, describe: Callable[[int], str], radius: float = 3
+) -> None:
+    """Rings those that are selected, and lets the pointer find any."""
+    ring_selected(plot, x, y, rows, radius)
+    plot.reader = partial(point_at, plot, x, y, rows, describe)
 
 
 def point_at(

@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.orders import RankedList
-from playground.ui.charts.lanes import ROW, lane_at, lane_rect
+from playground.ui.charts.lanes import ROW, read_lanes
 from playground.ui.charts.points import numbered, ring_selected
 from playground.ui.paint.brush import RIGHT, Brush, colour
 from playground.ui.plotting.axis import Axis
@@ -47,13 +47,11 @@ def show_ranked_list(plot: Plot, chart: RankedList) -> None:
     plot.drawing(partial(_paint_cards, plot, chart))
     ring_selected(plot, np.full(items, CARD / 2), np.arange(items), chart.data_rows)
 
-    def card_at(spot: QPointF) -> Zone | None:
-        if (place := lane_at(plot, spot, items)) is None:
-            return None
+    def card_zone(rect: QRectF, place: int) -> Zone:
         text = f"Rank {place + 1:,}: {chart.names[chart.groups[place]]}, {chart.measure} {num(chart.scores[place])}"
-        return Zone(lane_rect(plot, place), text, rows=None if chart.data_rows is None else chart.data_rows[[place]])
+        return Zone(rect, text, rows=chart.rows_at([place]))
 
-    plot.reader = card_at
+    read_lanes(plot, items, card_zone)
     header, classes = ("rank", "class", chart.measure), np.array(chart.names)[chart.groups]
     plot.rows = partial(numbered, chart.data_rows, header, np.arange(items) + 1, classes, chart.scores)
 

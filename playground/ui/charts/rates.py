@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.grids import Rates
 from playground.textbook.arrays import Array
-from playground.ui.charts.cells import cell_at, cell_rect
+from playground.ui.charts.cells import read_cells
 from playground.ui.charts.lanes import lanes
 from playground.ui.charts.points import selected
 from playground.ui.paint.brush import RIGHT, Brush, colour, text_width
@@ -43,7 +43,7 @@ def show_rates(plot: Plot, chart: Rates) -> None:
         if not row.total and len(selected(plot, row.data_rows)):
             plot.bars(-0.49, columns - 0.51, lane - 0.45, lane + 0.45, None, theme.accent, 2)
     plot.drawing(partial(_paint_figures, plot, chart, length))
-    plot.reader = partial(_read, plot, chart)
+    read_cells(plot, range(columns), range(rows), partial(_cell_zone, chart))
     plot.rows = partial(_rows, chart)
 
 
@@ -74,16 +74,14 @@ def _paint_figures(plot: Plot, chart: Rates, length: float, brush: Brush) -> Non
                 brush.text(room, remark, brush.theme.muted)
 
 
-def _read(plot: Plot, chart: Rates, spot: QPointF) -> Zone | None:
-    if (cell := cell_at(plot, spot, len(chart.measures), len(chart.rows))) is None:
-        return None
-    column, row = cell[0], chart.rows[cell[1]]
+def _cell_zone(chart: Rates, rect: QRectF, column: int, lane: int) -> Zone:
+    row = chart.rows[lane]
     text = f"{row.label}, {chart.measures[column]}"
     if row.counts is not None:
         text += f": {row.counts[column, 0]:,} of {row.counts[column, 1]:,}"
         if row.earlier is not None and row.earlier[column, 1]:
             text += f"; {percent(_shares(row.earlier)[column])} {chart.earlier_label}"
-    return Zone(cell_rect(plot, *cell), text, rows=row.data_rows)
+    return Zone(rect, text, rows=row.data_rows)
 
 
 def _rows(chart: Rates) -> Iterator[Sequence[object]]:

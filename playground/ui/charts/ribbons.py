@@ -43,9 +43,8 @@ def show_ribbons(plot: Plot, chart: Ribbons) -> None:
         found = np.flatnonzero((lane == np.floor(y)) & (start <= x - 0.5) & (x - 0.5 < end) & (group >= 0))
         if not len(found):
             return None
-        run, rows = found[0], None
-        if chart.data_rows is not None and chart.places is not None:
-            rows = chart.data_rows[(start[run] <= chart.places) & (chart.places < end[run])]
+        run = found[0]
+        rows = None if chart.places is None else chart.rows_at((start[run] <= chart.places) & (chart.places < end[run]))
         rect = plot.rect_of(start[run] + 0.5, end[run] + 0.5, lane[run] + top, lane[run] + bottom)
         return Zone(rect, f"{start[run] + 1} to {end[run]}: {chart.classes[group[run]]}", rows=rows)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from playground.core.charts.scatters import Scatter
-from playground.ui.charts.points import numbered, point_at, ring_selected
+from playground.ui.charts.points import link_points, numbered
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
@@ -19,10 +19,9 @@ def show_scatter(plot: Plot, chart: Scatter) -> None:
     plot.dots(chart.x, chart.y, colour(theme.muted, 0.8), 5.5 if len(chart.x) <= 150 else 3.5)
     if chart.line is not None:
         plot.curve(chart.line[:, 0], chart.line[:, 1], theme.accent, 2.4)
-    ring_selected(plot, chart.x, chart.y, chart.data_rows)
 
     def describe(index: int) -> str:
         return f"{up} {plot.figure(chart.y[index], True)} at {across} {plot.figure(chart.x[index])}"
 
-    plot.reader = partial(point_at, plot, chart.x, chart.y, chart.data_rows, describe)
+    link_points(plot, chart.x, chart.y, chart.data_rows, describe)
     plot.rows = partial(numbered, chart.data_rows, (across, up), chart.x, chart.y)

@@ -54,4 +54,4 @@ def _bar_at(plot: Plot, chart: Silhouettes, places: Array, spot: QPointF) -> Zon
     own = chart.groups == group
     band = plot.rect_of(plot.across.low, plot.across.high, places[own].min() - 0.5, places[own].max() + 0.5)
     text = f"Cluster {group + 1}: {count(own.sum(), 'point')}, mean {num(chart.values[own].mean())}"
-    return Zone(band, text, rows=None if rows is None else rows[own])
+    return Zone(band, text, rows=chart.rows_at(own))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from playground.core.charts.sorted_values import SortedValues
-from playground.ui.charts.points import numbered, point_at, ring_selected, show_glyphs
+from playground.ui.charts.points import link_points, numbered, show_glyphs
 from playground.ui.paint.points import Glyphs
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.plot import Plot
@@ -22,9 +22,6 @@ def show_sorted_values(plot: Plot, chart: SortedValues) -> None:
     show_glyphs(plot, ranks, values, Glyphs(np.zeros(len(values)), chart.groups), 2.5)
     if chart.focus is not None:
         plot.dots(ranks[chart.focus], values[chart.focus], None, 16, theme.accent, 2.4)
-    ring_selected(plot, ranks, values, chart.data_rows)
+    link_points(plot, ranks, values, chart.data_rows, lambda index: f"{chart.measure} {num(float(values[index]))}")
     plot.threshold(chart.threshold, horizontal=True, label_at=0)  # clear of the knee
-    plot.reader = partial(
-        point_at, plot, ranks, values, chart.data_rows, lambda index: f"{chart.measure} {num(float(values[index]))}"
-    )
     plot.rows = partial(numbered, chart.data_rows, ("rank", chart.measure), ranks, values)

@@ -91,7 +91,7 @@ def _paint_key(chart: SplitBars, brush: Brush, room: QRectF) -> list[Zone]:
     for row, block in enumerate(chart.blocks):
         line = QRectF(room.left(), room.top() + row * HEADING, room.width(), HEADING)
         text = f"{block.label}: {count(block.size, 'point')}"
-        rows = None if chart.data_rows is None else chart.data_rows[start : start + block.size]
+        rows = chart.rows_at(slice(start, start + block.size))
         zones.append(Zone(QRectF(line), text, rows=rows))
         start += block.size
         brush.box(QRectF(line.left(), line.top() + 3, 6, HEADING - 6), _inks(brush.theme, block.part)[0], radius=2)
@@ -118,8 +118,7 @@ def _paint_blocks(plot: Plot, chart: SplitBars, brush: Brush, bar: QRectF) -> li
                 paint_class_points(brush, plot.box.rect(), pixels, groups, round(0.32 * pitch, 1))
             for x, y in pixels[np.isin(own, chosen)].tolist():
                 brush.use(brush.theme.ink).drawEllipse(QRectF(x - pitch / 2, y - pitch / 2, pitch, pitch))
-        held = None if chart.data_rows is None else chart.data_rows[own]
-        zones.append(Zone(rect, f"{block.label}: {count(block.size, 'point')}", rows=held))
+        zones.append(Zone(rect, f"{block.label}: {count(block.size, 'point')}", rows=chart.rows_at(own)))
     return zones
 
 

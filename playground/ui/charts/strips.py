@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core.charts.distributions import Strips
 from playground.ui.charts.lanes import jitter, lanes
-from playground.ui.charts.points import numbered, point_at, ring_selected, show_classes
+from playground.ui.charts.points import link_points, numbered, show_classes
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, tag_rect
 from playground.ui.paint.points import radius_for
 from playground.ui.plotting.axis import Axis, padded
@@ -35,11 +35,8 @@ def show_strips(plot: Plot, chart: Strips) -> None:
     if len(focus) == 2:
         plot.curve(x[focus], y[focus], theme.accent)
     plot.dots(x[focus], y[focus], None, 2 * radius + 10, theme.accent, 2)
-    ring_selected(plot, x, y, chart.data_rows, radius)
     classes = np.array(chart.names)[chart.groups]
-    plot.reader = partial(
-        point_at, plot, x, y, chart.data_rows, lambda index: f"{plot.figure(float(x[index]))}, {classes[index]}"
-    )
+    link_points(plot, x, y, chart.data_rows, lambda index: f"{plot.figure(float(x[index]))}, {classes[index]}", radius)
     plot.rows = partial(numbered, chart.data_rows, ("class", chart.x_label), classes, x)
 
 

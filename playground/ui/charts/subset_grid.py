@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QRectF
 
 from playground.core.charts.selection import SubsetGrid
-from playground.ui.charts.cells import cell_at, cell_rect, half_sizes, show_numbers
+from playground.ui.charts.cells import half_sizes, read_cells, show_numbers
 from playground.ui.charts.lanes import lanes
 from playground.ui.charts.sweep import score_text
 from playground.ui.paint.brush import colour
@@ -49,27 +49,20 @@ def show_subset_grid(plot: Plot, chart: SubsetGrid) -> None:
         return text, theme.on_accent if included else theme.ink
 
     show_numbers(plot, columns, rows, written)
-    plot.reader = partial(_read, plot, chart)
+    read_cells(plot, range(columns), range(rows), partial(_cell_zone, chart))
     plot.rows = partial(_rows, chart)
 
 
-def _read(plot: Plot, chart: SubsetGrid, spot: QPointF) -> Zone | None:
-    if (cell := cell_at(plot, spot, len(chart.rounds), len(chart.features))) is None:
-        return None
-    column, row = cell
+def _cell_zone(chart: SubsetGrid, rect: QRectF, column: int, row: int) -> Zone:
     where = "in" if chart.included[row, column] else "not in"
     text = f"{chart.features[row]}, round {chart.rounds[column]}: {where} the subset"
     if np.isfinite(score := chart.scores[row, column]):
         text += f"; {chart.score_label} {score_text(score, chart.percent)}"
-    return Zone(cell_rect(plot, column, row), text)
+    return Zone(rect, text)
 
 
 def _rows(chart: SubsetGrid) -> Iterator[Sequence[object]]:
     yield "feature", "round", "in the subset", chart.score_label or "score"
     for (row, column), score in np.ndenumerate(chart.scores):
-        yield (
-            chart.features[row],
-            chart.rounds[column],
-            int(chart.included[row, column]),
-            "" if np.isnan(score) else score,
-        )
+        included = int(chart.included[row, column])
+        yield chart.features[row], chart.rounds[column], included, "" if np.isnan(score) else score

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from playground.core.charts.series import Tradeoff, threshold_text
 from playground.metrics.classification import ratio
 from playground.textbook.arrays import Array
-from playground.ui.charts.cells import cell_at, cell_rect, half_sizes
+from playground.ui.charts.cells import cell_rect, half_sizes, read_cells
 from playground.ui.charts.lanes import jitter, lanes
 from playground.ui.charts.points import point_at, ring_selected, selected, show_classes
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
@@ -80,10 +80,6 @@ def _rates(chart: Tradeoff) -> tuple[Array, Array, Array]:
     return chart.alarms / chart.alarms[-1], chart.hits / chart.hits[-1], ratio(chart.hits, chart.hits + chart.alarms)
 
 
-def _rows_of(chart: Tradeoff, mask: Array) -> Array | None:
-    return None if chart.data_rows is None else chart.data_rows[mask]
-
-
 def _threshold_zone(chart: Tradeoff, place: int, pixel: Array) -> Zone:
     threshold, (false_rate, recall, precision) = chart.thresholds[place], (rates[place] for rates in _rates(chart))
     called = count(chart.hits[place] + chart.alarms[place], "row")
@@ -91,7 +87,7 @@ def _threshold_zone(chart: Tradeoff, place: int, pixel: Array) -> Zone:
         f"{chart.score_label} ≥ {threshold_text(threshold)} calls {called} {chart.names[0]}: recall {percent(recall)}, "
         f"precision {'undefined' if np.isnan(precision) else percent(precision)}, FP rate {percent(false_rate)}."
     )
-    return Zone(around(*pixel), text, step=int(chart.steps[place]), rows=_rows_of(chart, _called(chart, threshold)))
+    return Zone(around(*pixel), text, step=int(chart.steps[place]), rows=chart.rows_at(_called(chart, threshold)))
 
 
 def _show_strip(plot: Plot, chart: Tradeoff) -> None:
@@ -164,15 +160,13 @@ def _show_counts(plot: Plot, chart: Tradeoff) -> None:
             spelt_out = text_width(WORDS[0][1]) < cell.width() - 4
             brush.text(top.translated(0, LINE + 2), words if spelt_out else name, align=CENTRE)
 
-    def read(spot: QPointF) -> Zone | None:
-        if not known or (cell := cell_at(plot, spot, 2, 2)) is None:
-            return None
-        column, row = cell
+    def cell_zone(rect: QRectF, column: int, row: int) -> Zone:
         text = f"{count(counts[row, column], 'row')} of {chart.names[row]}, predicted {chart.names[column]}"
-        return Zone(cell_rect(plot, column, row), text, rows=_rows_of(chart, cells == 2 * row + column))
+        return Zone(rect, text, rows=chart.rows_at(cells == 2 * row + column))
 
     plot.drawing(paint)
-    plot.reader = read
+    if known:
+        read_cells(plot, range(2), range(2), cell_zone)
 
 
 def _square(plot: Plot, title: str, across: str, up: str) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from playground.core.charts.orders import Route, Trellis
 from playground.textbook.arrays import Array
+from playground.ui.charts.cells import read_cells
 from playground.ui.charts.points import ring_selected
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
@@ -61,19 +62,12 @@ def show_trellis(plot: Plot, chart: Trellis) -> None:
     if chart.places is not None:
         ring_selected(plot, chart.places + 1, np.full(len(chart.places), floor), chart.data_rows)
 
-    def node_at(spot: QPointF) -> Zone | None:
-        position, group = map(round, plot.values_at(spot))
-        if not (1 <= position <= length and 0 <= group < k):
-            return None
-        rows = None
-        if chart.data_rows is not None and chart.places is not None:
-            rows = chart.data_rows[chart.places == position - 1]
-        text = (
-            f"Position {position:,}, {chart.classes[group]}: {chart.measure} {num(chart.scores[position - 1, group])}"
-        )
-        return Zone(plot.rect_of(position - 0.5, position + 0.5, group - 0.5, group + 0.5), text, rows=rows)
+    def node_zone(rect: QRectF, position: int, group: int) -> Zone:
+        rows = None if chart.places is None else chart.rows_at(chart.places == position - 1)
+        score = num(chart.scores[position - 1, group])
+        return Zone(rect, f"Position {position:,}, {chart.classes[group]}: {chart.measure} {score}", rows=rows)
 
-    plot.reader = node_at
+    read_cells(plot, range(1, length + 1), range(k), node_zone)
     plot.rows = lambda: [("position", *chart.classes), *((t + 1, *row) for t, row in enumerate(chart.scores.tolist()))]
 
 
