@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Chart
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
 
 View = Callable[[Plot, Any], None]
@@ -35,8 +36,7 @@ def _places(width: float, height: float, chart: Chart) -> list[QRectF]:
     else:
         own = QRectF(0, height * chart.above_share, width, height * (1 - chart.above_share))
         room = QRectF(0, 0, width, own.top() - GAP)
-    pitch = (room.width() + GAP) / len(chart.above)
-    return [own, *(QRectF(index * pitch, 0, pitch - GAP, room.height()) for index in range(len(chart.above)))]
+    return [own, *tiles(room, len(chart.above), len(chart.above), GAP)]
 
 
 def _show_alone(plot: Plot, chart: Chart) -> None:

@@ -14,6 +14,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts.attention_map import cells_of, drawn_weights, paint_map, show_scaled, weight_text, word_zone
 from playground.ui.paint.arrowheads import paint_head
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import CAPTION, FIGURE, SMALL, TEXT, mixed
@@ -238,8 +239,7 @@ def _paint_vector(brush: Brush, rect: QRectF, numbers: Array, largest: float) ->
     theme, width = brush.theme, rect.width() / len(numbers)
     texts = [_short(number) for number in numbers.tolist()] if width >= SMALL else []
     written = bool(texts) and max(map(text_width, texts)) <= width
-    for index, number in enumerate(numbers.tolist()):
-        cell = QRectF(rect.left() + index * width, rect.top(), width, rect.height())
+    for index, (cell, number) in enumerate(zip(tiles(rect, len(numbers), len(numbers)), numbers.tolist(), strict=True)):
         strength = min(abs(number) / (largest or 1), 1) * (0.35 if written else 1)
         brush.painter.fillRect(cell, mixed(theme.card, theme.group(0 if number > 0 else 1), strength))
         if written:

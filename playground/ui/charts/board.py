@@ -10,6 +10,7 @@ from playground.core.charts.calculation import Calculation
 from playground.core.charts.diagram import Diagram
 from playground.ui.charts import show
 from playground.ui.paint.brush import Brush
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.host import paint_offscreen
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.style import Style
@@ -87,9 +88,7 @@ def places(rect: QRectF, charts: Sequence[Chart]) -> list[QRectF]:
         edge = NETWORK_SHARE * rect.width()
         return [QRectF(0, 0, edge - GAP, rect.height()), QRectF(edge, 0, rect.width() - edge, rect.height())]
     columns = 2 if number == 4 else 1 if rect.height() > rect.width() else number
-    rows = -(-number // columns)
-    width, height = (rect.width() + GAP) / columns, (rect.height() + GAP) / rows
-    return [QRectF(at % columns * width, at // columns * height, width - GAP, height - GAP) for at in range(number)]
+    return tiles(QRectF(QPointF(), rect.size()), number, columns, GAP)
 
 
 def paint_charts(brush: Brush, rect: QRectF, charts: Sequence[Chart]) -> Board:

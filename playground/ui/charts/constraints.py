@@ -10,6 +10,7 @@ from playground.core.charts.constraints import ConstraintRegion, Constraints
 from playground.textbook.arrays import Array
 from playground.ui.charts.callouts import Callout, paint_callouts
 from playground.ui.paint.brush import RIGHT, Brush, colour, polygon
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -25,13 +26,9 @@ SHIFT = 0.3  # of the reach
 
 
 def show_constraints(plot: Plot, chart: Constraints) -> None:
-    number, width, height = len(chart.regions), plot.width(), plot.height()
-    places = [
-        QRectF(at * width / number, 0, width / number - GAP, height)
-        if width >= height
-        else QRectF(0, at * height / number, width, height / number - GAP)
-        for at in range(number)
-    ]
+    number, wide = len(chart.regions), plot.width() >= plot.height()
+    room = plot.rect().adjusted(0, 0, -GAP, 0) if wide else plot.rect().adjusted(0, 0, 0, -GAP)
+    places = tiles(room, number, number if wide else 1, GAP)
     for part, region in zip(plot.split(places), chart.regions, strict=True):
         _show_region(part, chart, region)
     plot.rows = partial(_rows, chart)

@@ -12,6 +12,7 @@ from playground.ui.charts.points import paint_class_points
 from playground.ui.charts.tree_layout import spread
 from playground.ui.paint.arrays import draw_lines
 from playground.ui.paint.brush import CENTRE, Brush, text_width
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 
@@ -25,9 +26,7 @@ def show_forest(plot: Plot, chart: Forest) -> None:
     sheet.zooming(plot, MOST_ZOOM)
     places = chart.places
     columns = max(range(1, places + 1), key=lambda each: min(plot.width() / each, plot.height() / ceil(places / each)))
-    width, height = plot.width() / columns, plot.height() / ceil(places / columns)
-    cells = [QRectF(place % columns * width, place // columns * height, width, height) for place in range(places)]
-    plot.drawing(partial(_paint, plot, chart, cells))
+    plot.drawing(partial(_paint, plot, chart, tiles(plot.rect(), places, columns)))
     plot.rows = lambda: [("root", "description"), *((tree.root, tree.description) for tree in chart.trees)]
 
 

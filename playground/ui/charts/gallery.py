@@ -13,6 +13,7 @@ from playground.ui.charts import sheet
 from playground.ui.charts.points import table_classes
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, path_of, text_width
 from playground.ui.paint.points import Glyphs, paint_glyphs
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import Theme, mixed
@@ -133,12 +134,9 @@ def _cells(rect: QRectF, places: int, aspect: float, widest_label: float) -> lis
         return width * height * (1 if cell_width >= widest_label else 0.6)
 
     columns = max(range(1, places + 1), key=merit)
-    width = rect.width() / columns
-    height = _size(width, rect.height() / ceil(places / columns), aspect)[1] + LABEL + GAP
-    return [
-        QRectF(rect.left() + index % columns * width, rect.top() + index // columns * height, width, height)
-        for index in range(places)
-    ]
+    rows = ceil(places / columns)
+    height = _size(rect.width() / columns, rect.height() / rows, aspect)[1] + LABEL + GAP
+    return tiles(QRectF(rect.left(), rect.top(), rect.width(), rows * height), places, columns)
 
 
 def _curve(shares: Array, frame: QRectF) -> Array:

@@ -12,6 +12,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.pictures import frame_of, paint_close_up, paint_picture
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import TEXT
@@ -75,9 +76,8 @@ def _frames(slot: QRectF, layer: ImageLayer) -> list[QRectF]:
 
 
 def _lanes(slot: QRectF, number: int) -> list[QRectF]:
-    pitch = min(slot.height() / number, TALLEST_BAR)
-    top = slot.center().y() - pitch * number / 2
-    return [QRectF(slot.left() + JOIN / 2, top + row * pitch, slot.width() - JOIN / 2, pitch) for row in range(number)]
+    spare = max(slot.height() - number * TALLEST_BAR, 0) / 2
+    return tiles(slot.adjusted(JOIN / 2, spare, 0, -spare), number, 1)
 
 
 def _spread(frames: list[QRectF]) -> list[QRectF]:
@@ -85,8 +85,7 @@ def _spread(frames: list[QRectF]) -> list[QRectF]:
     column = frames[0]
     if len(frames) > 1 or column.height() < 4 * column.width():
         return frames
-    pitch = column.height() / JOINS
-    return [QRectF(column.left(), column.top() + part * pitch, column.width(), pitch) for part in range(JOINS)]
+    return tiles(column, JOINS, 1)
 
 
 def _paint_joins(brush: Brush, before: list[QRectF], after: list[QRectF]) -> None:

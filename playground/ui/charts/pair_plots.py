@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from playground.core.charts.scatters import PairPlot, PairPlots
 from playground.textbook.arrays import Array
 from playground.ui.charts.points import link_points, numbered, show_glyphs, table_classes
 from playground.ui.paint.points import Glyphs, radius_for, shades_of
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.axis import Axis, padded
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -20,10 +20,7 @@ GAP = 6
 
 def show_pair_plots(plot: Plot, chart: PairPlots) -> None:
     number, tall = len(chart.plots), plot.height() > plot.width()
-    width = plot.width() if tall else (plot.width() + GAP) / number - GAP
-    height = (plot.height() + GAP) / number - GAP if tall else plot.height()
-    corners = [(0, index * (height + GAP)) if tall else (index * (width + GAP), 0) for index in range(number)]
-    parts = plot.split([QRectF(left, top, width, height) for left, top in corners])
+    parts = plot.split(tiles(plot.rect(), number, 1 if tall else number, GAP))
     for part, pair in zip(parts, chart.plots, strict=True):
         show_pair(part, pair)
     plot.rows = partial(_rows, chart)

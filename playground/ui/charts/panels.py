@@ -24,6 +24,7 @@ from playground.ui.charts.causal_diagram import show_causal_diagram
 from playground.ui.charts.points import class_keys, point_at, show_glyphs, table_classes
 from playground.ui.paint.brush import colour
 from playground.ui.paint.points import Glyph, Glyphs, radius_for
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -38,7 +39,7 @@ def show_panels(plot: Plot, chart: Panels) -> None:
     width, height, panels = plot.width() + GAP, plot.height() + GAP, chart.panels
     if plot.width() < NARROW:
         panels = [panel for panel in panels if not panel.optional]
-        rects = [QRectF(0, row * height / len(panels), width, height / len(panels)) for row in range(len(panels))]
+        rects = tiles(QRectF(0, 0, width, height), len(panels), 1)
     else:
         places = (panel.place for panel in panels)
         rects = [QRectF(at.left * width, at.top * height, at.width * width, at.height * height) for at in places]

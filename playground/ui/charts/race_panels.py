@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from playground.core.charts.race import RacePanels
 from playground.ui.charts.race import ROOMY, show_trails, trail_rows
 from playground.ui.paint.brush import Brush, kept_inside, tag_rect
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 
@@ -20,11 +20,10 @@ def show_race_panels(plot: Plot, chart: RacePanels) -> None:
     number, room = len(chart.trails), np.array([plot.width(), plot.height()]) + GAP
     grids = [np.array([columns, number // columns]) for columns in (1, 2)]
     grid = max(grids, key=lambda grid: ((room / grid - FRAME) / np.ptp(chart.in_view(), axis=0)).min())
-    (width, height), columns = (room / grid).tolist(), int(grid[0])
-    places = [QRectF(at % columns * width, at // columns * height, width - GAP, height - GAP) for at in range(number)]
+    places = tiles(plot.rect(), number, int(grid[0]), GAP)
     for part, trail in zip(plot.split(places), chart.trails, strict=True):
         keys = [Key(trail.name, look="title"), Key(trail.progress, look="note")]
-        named = trail is chart.trails[0] and width >= ROOMY
+        named = trail is chart.trails[0] and part.width() + GAP >= ROOMY
         show_trails(part, replace(chart, trails=[trail]), keys, named)
         if named:
             part.drawing(partial(_name_contours, part))

@@ -10,6 +10,7 @@ from playground.core.charts.unrolled import Lane, Unrolled
 from playground.ui.charts import sheet
 from playground.ui.paint.arrowheads import paint_head
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import FIGURE, SMALL, TEXT, mixed
@@ -39,9 +40,8 @@ def show_unrolled(plot: Plot, chart: Unrolled) -> None:
 def _paint(plot: Plot, chart: Unrolled, brush: Brush) -> list[Zone]:
     """A zoom makes more room, and text keeps its size."""
     whole = sheet.to_screen(plot).mapRect(plot.rect())
-    height, zones = whole.height() / len(chart.lanes), []
-    for index, lane in enumerate(chart.lanes):
-        room = QRectF(whole.left(), whole.top() + index * height, whole.width(), height - 6)
+    rooms, zones = tiles(whole.adjusted(0, 0, 0, -6), len(chart.lanes), 1, gap=6), []
+    for index, (lane, room) in enumerate(zip(chart.lanes, rooms, strict=True)):
         if index:
             brush.line((room.left(), room.top() - 3), (room.right(), room.top() - 3), brush.theme.border)
         zones += _paint_lane(brush, chart, lane, brush.theme.group(index), room)
@@ -101,11 +101,8 @@ def _paint_key(brush: Brush, room: QRectF) -> None:
     brush.text(room, "state −1", brush.theme.muted)
     brush.text(room, "1", brush.theme.muted, align=RIGHT)
     scale, values = room.adjusted(text_width("state −1 "), 3, -text_width(" 1"), -3), np.linspace(-1, 1, 7).tolist()
-    width = scale.width() / len(values)
-    for index, value in enumerate(values):
-        brush.painter.fillRect(
-            QRectF(scale.left() + index * width, scale.top(), width, scale.height()), _shade(brush, value)
-        )
+    for stripe, value in zip(tiles(scale, len(values), len(values)), values, strict=True):
+        brush.painter.fillRect(stripe, _shade(brush, value))
 
 
 def _reading(chart: Unrolled, lane: Lane, t: int) -> str:

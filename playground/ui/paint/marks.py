@@ -30,6 +30,7 @@ from playground.ui.paint.brush import CENTRE, Brush, colour, polygon, tag_rect, 
 from playground.ui.paint.labels import Tag, Tags
 from playground.ui.paint.points import Glyphs, paint_glyphs
 from playground.ui.paint.stamps import repeat
+from playground.ui.paint.tiles import tiles
 from playground.ui.theme import CAPTION, SMALL, mixed
 from playground.wording import num
 
@@ -243,15 +244,14 @@ class MarkPainter:
     def _cells(self, mark: Cells) -> None:
         theme, (rows, columns) = self.brush.theme, mark.values.shape
         (left, bottom), (right, top) = self._pixels(np.vstack([mark.low, mark.high])).tolist()
-        width, height = (right - left) / columns, (bottom - top) / rows
-        size = int(min(0.42 * height, CAPTION))
-        for (row, column), value in np.ndenumerate(mark.values):
-            rect = QRectF(left + column * width, top + row * height, width, height)
+        cells = tiles(QRectF(left, top, right - left, bottom - top), rows * columns, columns)
+        size = int(min(0.42 * (bottom - top) / rows, CAPTION))
+        for rect, value in zip(cells, mark.values.flat, strict=True):
             share = 0 if np.isnan(value) else min(abs(value) / (mark.full or 1), 1)
             fill = mixed(theme.card, theme.group(1) if value < 0 else theme.ink, share)
             self.brush.use(colour(theme.neutral, 0.5), fill=fill).drawRect(rect)
             text = "" if np.isnan(value) else num(value)
-            if size >= SMALL - 2 and text_width(text, size) <= width:
+            if size >= SMALL - 2 and text_width(text, size) <= rect.width():
                 ink = theme.card if share > (0.7 if value < 0 else 0.52) else theme.ink if value else theme.neutral
                 self.brush.text(rect, text, ink, size, align=CENTRE)
 

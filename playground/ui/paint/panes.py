@@ -7,36 +7,29 @@ from PySide6.QtCore import QRectF
 from playground.engine.frame import Frame
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.legend import Legend
+from playground.ui.paint.tiles import tiles
 from playground.ui.theme import TEXT
 
-PANE_TITLE, SHARED_LEGEND = 20, 46
+PANE_TITLE, SHARED_LEGEND, GAP = 20, 46, 4
 
 
 def pane_rects(body: QRectF, panes: int) -> list[QRectF]:
     """Several panes each leave room above for a title, and together room below for a legend."""
     if panes == 1:
         return [body]
-    columns, rows = (2, 2) if panes == 4 else (panes, 1)
-    if body.height() > 1.3 * body.width():
-        columns, rows = rows, columns
-    width, height = (body.width() - 4 * (columns - 1)) / columns, (body.height() - SHARED_LEGEND) / rows
-    return [
-        QRectF(
-            body.left() + index % columns * (width + 4),
-            body.top() + index // columns * height + PANE_TITLE,
-            width,
-            max(height - PANE_TITLE, 20),
-        )
-        for index in range(panes)
-    ]
+    columns = 2 if panes == 4 else 1 if body.height() > 1.3 * body.width() else panes
+    cells = tiles(body.adjusted(0, 0, GAP, -SHARED_LEGEND), panes, columns)
+    for cell in cells:
+        cell.adjust(0, PANE_TITLE, -GAP, 0)
+        cell.setHeight(max(cell.height(), 20))
+    return cells
 
 
 def paint_pane_titles(brush: Brush, panes: Sequence[QRectF], titles: Sequence[str], active: int) -> None:
     for index, (rect, title) in enumerate(zip(panes, titles, strict=False)):
         ink = brush.theme.accent if index == active else brush.theme.ink
-        brush.text(
-            QRectF(rect.left() + 2, rect.top() - PANE_TITLE, rect.width() - 4, PANE_TITLE), title, ink, TEXT, True
-        )
+        place = QRectF(rect.left() + 2, rect.top() - PANE_TITLE, rect.width() - 4, PANE_TITLE)
+        brush.text(place, title, ink, TEXT, bold=True)
 
 
 def paint_shared_legend(brush: Brush, body: QRectF, frames: Sequence[Frame]) -> None:
