@@ -10,7 +10,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.paint.arrays import polygon
 from playground.ui.paint.arrowheads import paint_head
-from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
+from playground.ui.paint.brush import CENTRE, Brush, centred_lines, colour, text_width
 from playground.ui.plotting.axis import LINE
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
@@ -21,8 +21,7 @@ ARROW, BOX = 20, 32  # in pixels: the room for an arrow, and the height of a net
 
 
 def show_adversaries(plot: Plot, chart: Adversaries) -> None:
-    sheet.zooming(plot, 4)
-    plot.drawing(partial(_paint, plot, chart))
+    sheet.scaled(plot, partial(_paint, chart))
     plot.rows = lambda: [("z₁", "z₂", "G(z)₁", "G(z)₂"), *np.hstack([chart.noise, chart.generated]).tolist()]
 
 
@@ -56,40 +55,34 @@ def _around(x: float, y: float, width: float, height: float) -> QRectF:
     return QRectF(x - width / 2, y - height / 2, width, height)
 
 
-def _paint(plot: Plot, chart: Adversaries, brush: Brush) -> list[Zone]:
-    theme, to_screen = brush.theme, sheet.to_screen(plot)
-    noise, maker, generated, real, judge, *means = _places(plot.width(), plot.height())
-    brush.painter.setWorldTransform(to_screen, True)
+def _paint(chart: Adversaries, brush: Brush, room: QRectF) -> list[Zone]:
+    theme = brush.theme
+    noise, maker, generated, real, judge, *means = _places(room.width(), room.height())
     middle, reach = (chart.real.min(axis=0) + chart.real.max(axis=0)) / 2, 0.7 * np.ptp(chart.real, axis=0)
     reach = np.where(reach > 0, reach, reach.max() or 1)
     _paint_points(brush, noise, "noise z", chart.noise / 1.1, chart.grid / 1.1, theme.neutral)
     made, warped = (chart.generated - middle) / reach, (chart.warped - middle) / reach
-    _paint_points(
-        brush, generated, "generated G(z)" if generated.width() > 110 else "G(z)", made, warped, theme.group(GENERATED)
-    )
+    heading = "generated G(z)" if generated.width() > 110 else "G(z)"
+    _paint_points(brush, generated, heading, made, warped, theme.group(GENERATED))
     _paint_points(brush, real, "real x", (chart.real - middle) / reach, warped[:0], theme.group(REAL))
     for rect, name, letter in (maker, "generator", "G"), (judge, "discriminator", "D"):
         moving = chart.moving == name
         brush.box(rect, theme.accent if moving else theme.window, theme.accent if moving else theme.neutral)
         lines = [name, letter] if rect.height() > BOX else [f"{name} {letter}"]
-        for row, text in enumerate(lines):
-            line = QRectF(rect.left(), rect.center().y() + (row - len(lines) / 2) * LINE, rect.width(), LINE)
+        for line, text in centred_lines(rect, lines, LINE):
             brush.text(line, text, theme.on_accent if moving else theme.ink, bold=True, align=CENTRE)
     for source, target in (noise, maker), (maker, generated), (generated, judge), (real, judge):
         _paint_arrow(brush, source, target)
     for group, rect in enumerate(means):
         brush.text(rect, f"mean D = {num(chart.verdicts[group])}", theme.group(group), bold=True, align=CENTRE)
-    texts = (
-        (noise, "The generator's input: uniform noise, with a grid over it."),
-        (maker, "The generator learns to make points that the discriminator takes for real."),
-        (
-            generated,
-            f"The generated points, on the grid as G warps it. Their mean of D is {num(chart.verdicts[GENERATED])}.",
-        ),
-        (real, f"On real points the mean of D is {num(chart.verdicts[REAL])}."),
-        (judge, "The discriminator learns to give 1 for a real point and 0 for a generated one."),
-    )
-    return [Zone(to_screen.mapRect(rect), text) for rect, text in texts]
+    on_generated, on_real = num(chart.verdicts[GENERATED]), num(chart.verdicts[REAL])
+    return [
+        Zone(noise, "The generator's input: uniform noise, with a grid over it."),
+        Zone(maker, "The generator learns to make points that the discriminator takes for real."),
+        Zone(generated, f"The generated points, on the grid as G warps it. Their mean of D is {on_generated}."),
+        Zone(real, f"On real points the mean of D is {on_real}."),
+        Zone(judge, "The discriminator learns to give 1 for a real point and 0 for a generated one."),
+    ]
 
 
 def _paint_points(brush: Brush, card: QRectF, name: str, points: Array, lines: Array, ink: str) -> None:

@@ -11,7 +11,8 @@ from PySide6.QtGui import QPainterPath
 from playground.core.charts import Bars
 from playground.core.charts.attention import AttentionRow, Stage
 from playground.textbook.arrays import Array
-from playground.ui.charts.attention_map import cells_of, drawn_weights, paint_map, show_scaled, weight_text, word_zone
+from playground.ui.charts import sheet
+from playground.ui.charts.attention_map import cells_of, drawn_weights, paint_map, weight_text, word_zone
 from playground.ui.paint.arrowheads import paint_head
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
 from playground.ui.paint.tiles import tiles
@@ -33,7 +34,7 @@ def show_attention_row(plot: Plot, chart: AttentionRow) -> None:
     widths = (MAPPING if chart.stage == Stage.MAP else SCORING) | SUMMING
     widths |= PREDICTING if chart.prediction and plot.width() >= WIDE else {}
     height = HEADING + HEADER + FOOTER + LEAST_LANE * max(len(chart.keys), 8)
-    show_scaled(plot, sum(widths.values()), height, partial(_paint_row, chart, widths))
+    sheet.scaled(plot, partial(_paint_row, chart, widths), sum(widths.values()), height)
     columns = chart.scores, chart.scaled, chart.map.weights[chart.map.followed]
     plot.rows = lambda: [
         ("word", "score", "scaled score", "weight"),

@@ -167,11 +167,7 @@ def _paint_axes(brush: Brush, frame: QRectF, across: str, up: str) -> None:
         brush.text(QRectF(x - LINE, frame.bottom() + 2, 2 * LINE, LINE), num(tick), brush.theme.muted, align=CENTRE)
         brush.text(QRectF(frame.left() - AXIS, y - LINE, AXIS - 3, 2 * LINE), num(tick), brush.theme.muted, align=RIGHT)
     brush.text(QRectF(frame.left(), frame.bottom() + LINE + 3, frame.width(), LINE), across, align=CENTRE)
-    brush.painter.save()
-    brush.painter.translate(frame.left() - AXIS - LINE / 2, frame.bottom())
-    brush.painter.rotate(-90)
-    brush.text(QRectF(0, 0, frame.height(), LINE), up, align=CENTRE)
-    brush.painter.restore()
+    brush.upright_text(QRectF(frame.left() - AXIS - LINE / 2, frame.top(), LINE, frame.height()), up)
 
 
 def _paint_key(plot: Plot, chart: Combination, combiner: QRectF, brush: Brush) -> None:

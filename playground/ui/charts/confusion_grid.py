@@ -87,7 +87,8 @@ class Grid:
         if self.labelled and not seen.isEmpty():
             place = QRectF(seen.center().x() - 40, top - 33, 80, LINE)
             brush.text(place, chart.column_label, brush.theme.muted, align=CENTRE)
-            _paint_upright(brush, seen.left() - SIDE - self.names, seen.center().y(), chart.row_label)
+            place = QRectF(seen.left() - SIDE - self.names, seen.center().y() - 40, LINE, 80)
+            brush.upright_text(place, chart.row_label, brush.theme.muted)
         return zones
 
     def _zone(self, rect: QRectF, row: int, column: int) -> Zone:
@@ -111,14 +112,6 @@ def _rows_and_cells(chart: Matrix) -> tuple[Array | None, Array | None]:
 
 def _in_sight(start: float, pitch: float, low: float, high: float, size: int) -> range:
     return range(max(int((low - start) // pitch), 0), min(int((high - start) // pitch) + 1, size))
-
-
-def _paint_upright(brush: Brush, left: float, middle: float, label: str) -> None:
-    brush.painter.save()
-    brush.painter.translate(left, middle)
-    brush.painter.rotate(-90)
-    brush.text(QRectF(-40, 0, 80, LINE), label, brush.theme.muted, align=CENTRE)
-    brush.painter.restore()
 
 
 def paint_link(brush: Brush, rect: QRectF, text: str, pick: Pick) -> Zone:

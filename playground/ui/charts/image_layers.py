@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QRectF
 from playground.core.charts.image_layers import ImageLayer, ImageLayers
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.charts.pictures import frame_of, paint_close_up, paint_picture
+from playground.ui.charts.pictures import cell_values, frame_of, paint_picture, picture_zone
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
 from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
@@ -60,8 +60,7 @@ def _paint(plot: Plot, chart: ImageLayers, brush: Brush) -> list[Zone]:
                 paint_picture(brush, frame, picture, numbers=sheet.is_zoomed(plot))
                 below = QRectF(frame.left() - JOIN, frame.bottom(), frame.width() + 2 * JOIN, LINE)
                 brush.text(below, picture.label, align=CENTRE)
-                close_up = partial(paint_close_up, picture) if sheet.leaves_room_for_close_up(plot, frame) else None
-                zones.append(Zone(frame & view, picture.description or layer.heading, close_up=close_up))
+                zones.append(picture_zone(plot, frame, picture, layer.heading))
     return zones
 
 
@@ -119,9 +118,7 @@ def _paint_bars(brush: Brush, chart: ImageLayers, P: Array, lanes: list[QRectF])
 def _rows(chart: ImageLayers) -> Iterator[Sequence[object]]:
     yield "layer", "picture", "row", "column", "value"
     for layer in chart.layers:
-        for number, picture in enumerate(layer.pictures, 1):
-            for (row, column), value in np.ndenumerate(picture.values):
-                yield layer.heading, number, row + 1, column + 1, "" if np.isnan(value) else float(value)
+        yield from cell_values(layer.heading, layer.pictures)
     if chart.probabilities is not None:
         for name, probability in zip(chart.classes, chart.probabilities.tolist(), strict=True):
             yield "softmax", name, "", "", probability

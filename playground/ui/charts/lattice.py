@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts.lattice import Lattice, Status, Subset
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, polygon, tag_rect, text_width
+from playground.ui.paint.brush import CENTRE, Brush, centred_lines, colour, kept_inside, polygon, tag_rect, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -94,8 +94,7 @@ def _paint(plot: Plot, chart: Lattice, places: Places, brush: Brush) -> list[Zon
         edge = theme.accent if node.outlined else None if faded else theme.muted
         brush.box(rect, _fill(theme, node.status), edge, radius=8, width=2.6 if node.outlined else 1)
         lines = [labels[subset]] + [f"{node.count or 0:,}"] * (node.count is not None and height >= 2 * LINE - 2)
-        for index, text in enumerate(lines):
-            line = QRectF(rect.left(), rect.center().y() + (index - len(lines) / 2) * LINE, rect.width(), LINE)
+        for index, (line, text) in enumerate(centred_lines(rect, lines, LINE)):
             bold = not (index or faded) and text_width(text, bold=True) <= rect.width()
             brush.text(line, text, theme.muted if faded else theme.ink, bold=bold, align=CENTRE)
         held = "" if node.count is None else f", in {count(node.count, 'basket')}"

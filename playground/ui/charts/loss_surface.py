@@ -1,12 +1,13 @@
 """A loss surface: its contours, its lowest point, and the path so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts.loss_surface import LossSurface, Terrain
+from playground.core.charts.race import Race
 from playground.textbook.arrays import Array
 from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, polygon, tag_rect
 from playground.ui.plotting.axis import Axis
@@ -86,17 +87,17 @@ def start_zone(chart: LossSurface, spot: QPointF, weights: Array, pixel: Array) 
     return Zone(around(spot.x(), spot.y()), f"{place}: L ≈ {num(loss)}. Click to {action}.", setting=setting)
 
 
-def path_rows(chart: LossSurface) -> list[Sequence[object]]:
-    """The path, and then the surface."""
+def path_rows(chart: LossSurface) -> Iterator[Sequence[object]]:
+    """The path, or a race's trails, and then the surface."""
     terrain = chart.terrain
-    on_map = (chart.path == chart.path.clip(*terrain.ends)).all(axis=1)
-    heights = np.where(on_map, terrain.loss_at(chart.path).astype(object), "")
+    yield "part", *terrain.labels, chart.note
+    paths = {trail.name: trail.path for trail in chart.trails} if isinstance(chart, Race) else {"path": chart.path}
+    for name, path in paths.items():
+        on_map = (path == path.clip(*terrain.ends)).all(axis=1)
+        losses = np.where(on_map, terrain.loss_at(path).astype(object), "")
+        yield from ((name, *weights, loss) for weights, loss in zip(path.tolist(), losses, strict=True))
     grid = np.column_stack([each.ravel() for each in (*np.meshgrid(terrain.xs, terrain.ys), terrain.losses)])
-    return [
-        ("part", *terrain.labels, chart.note),
-        *(("path", *weights, height) for weights, height in zip(chart.path.tolist(), heights, strict=True)),
-        *(("surface", *row) for row in grid.tolist()),
-    ]
+    yield from (("surface", *row) for row in grid.tolist())
 
 
 def paint_lowest(brush: Brush, bounds: QRectF, spot: Array, start: Array) -> None:

@@ -85,8 +85,7 @@ def _paint_row(brush: Brush, plot: Plot, row: PictureRow, cells: list[QRectF]) -
             _paint_frame(brush, frame, picture)
             if picture.numbers or sheet.is_zoomed(plot):
                 _paint_numbers(brush, frame, picture, view)
-            close_up = partial(paint_close_up, picture) if sheet.leaves_room_for_close_up(plot, frame) else None
-            zones.append(Zone(frame & view, picture.description or picture.label or row.heading, close_up=close_up))
+            zones.append(picture_zone(plot, frame, picture, picture.label or row.heading))
     return zones
 
 
@@ -100,8 +99,18 @@ def _side(rect: QRectF, rows: list[PictureRow], across: int) -> int:
     return int(min(rect.width() / across - GAP, (rect.height() - LINE * words) / sum(lines) - GAP, LARGEST))
 
 
-def paint_close_up(picture: Picture, brush: Brush, rect: QRectF) -> None:
-    paint_picture(brush, rect, picture, numbers=True)
+def picture_zone(plot: Plot, frame: QRectF, picture: Picture, name: str) -> Zone:
+    """Hovering enlarges it, if there is room beside it."""
+    roomy = sheet.leaves_room_for_close_up(plot, frame)
+    close_up = partial(paint_picture, picture=picture, numbers=True) if roomy else None
+    return Zone(frame & plot.box.rect(), picture.description or name, close_up=close_up)
+
+
+def cell_values(heading: str, pictures: Sequence[Picture]) -> Iterator[Sequence[object]]:
+    """To copy: a row for each cell of each picture."""
+    for number, picture in enumerate(pictures, 1):
+        for (row, column), value in np.ndenumerate(picture.values):
+            yield heading, number, row + 1, column + 1, "" if np.isnan(value) else float(value)
 
 
 def paint_picture(brush: Brush, rect: QRectF, picture: Picture, numbers: bool = False, smooth: bool = False) -> None:

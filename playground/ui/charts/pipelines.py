@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from playground.core.charts.selection import Pipeline, Pipelines
 from playground.ui.charts import sheet
 from playground.ui.charts.pair_plots import show_pair
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, polygon, text_width, wrapped
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, polygon, text_width, wrapped
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -79,8 +79,7 @@ def _paint(plot: Plot, pipeline: Pipeline, brush: Brush) -> list[Zone]:
         brush.box(box, colour(edge, 0.12), edge, width=2 if faulty else 1)
         names = wrapped(stage, box.width() - 14)
         lines = [*names, *wrapped(seen, box.width() - 10)][: max(int(height // LINE), 1)]
-        for row, line in enumerate(lines):
-            place = QRectF(box.left(), box.center().y() + (row - len(lines) / 2) * LINE, box.width(), LINE)
+        for row, (place, line) in enumerate(centred_lines(box, lines, LINE)):
             named = row < len(names)
             brush.text(place, line, theme.alert if faulty else "" if named else theme.muted, bold=named, align=CENTRE)
         if index:

@@ -1,9 +1,8 @@
 """A race over a contour map: a named trail for each optimiser."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts.race import Race, Trail
@@ -41,7 +40,7 @@ def show_trails(plot: Plot, chart: Race, keys: Sequence[Key], named: bool = True
         return plot.pixels(*within_reach(terrain, weights).T)
 
     plot.drawing(lambda brush: paint_places(brush, plot.box.rect(), chart, pixels, named))
-    plot.reader, plot.rows = partial(start_at, plot, chart), partial(trail_rows, chart)
+    plot.reader, plot.rows = partial(start_at, plot, chart), partial(path_rows, chart)
 
 
 def keys_of(plot: Plot, chart: Race) -> list[Key]:
@@ -74,13 +73,3 @@ def paint_places(
             callouts.append(Callout(line[-1], trail.name, ink, bold=True))
     if named:
         paint_callouts(brush, bounds, callouts, lines)
-
-
-def trail_rows(chart: Race) -> Iterator[Sequence[object]]:
-    header, _, *surface = path_rows(chart)
-    yield header
-    for trail in chart.trails:
-        on_map = (trail.path == trail.path.clip(*chart.terrain.ends)).all(axis=1)
-        losses = np.where(on_map, chart.terrain.loss_at(trail.path).astype(object), "")
-        yield from ((trail.name, *weights, loss) for weights, loss in zip(trail.path.tolist(), losses, strict=True))
-    yield from surface

@@ -7,9 +7,9 @@ import numpy as np
 from playground.core.charts.race import RaceLandscape
 from playground.textbook.arrays import Array
 from playground.ui.charts.loss_landscape import paint_surface, raised, start_on, surface_over
-from playground.ui.charts.loss_surface import path_width, within_reach
+from playground.ui.charts.loss_surface import path_rows, path_width, within_reach
 from playground.ui.charts.meshes import in_cube, lines_along
-from playground.ui.charts.race import keys_of, opacity_of, paint_places, trail_rows
+from playground.ui.charts.race import keys_of, opacity_of, paint_places
 from playground.ui.charts.space import FAR, Space, ends_of
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.plot import Plot
@@ -45,4 +45,4 @@ def show_race_landscape(plot: Plot, chart: RaceLandscape) -> None:
         paint_places(brush, plot.box.rect(), chart, pixels)
 
     plot.drawing(paint)
-    plot.reader, plot.rows = partial(start_on, space, chart, grid), partial(trail_rows, chart)
+    plot.reader, plot.rows = partial(start_on, space, chart, grid), partial(path_rows, chart)

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from playground.core.charts.race import RacePanels
-from playground.ui.charts.race import ROOMY, show_trails, trail_rows
+from playground.ui.charts.loss_surface import path_rows
+from playground.ui.charts.race import ROOMY, show_trails
 from playground.ui.paint.brush import Brush, kept_inside, tag_rect
 from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.header import Key
@@ -27,7 +28,7 @@ def show_race_panels(plot: Plot, chart: RacePanels) -> None:
         show_trails(part, replace(chart, trails=[trail]), keys, named)
         if named:
             part.drawing(partial(_name_contours, part))
-    plot.rows = partial(trail_rows, chart)
+    plot.rows = partial(path_rows, chart)
 
 
 def _name_contours(plot: Plot, brush: Brush) -> None:

@@ -1,11 +1,15 @@
 """For charts without axes. The box's units are pixels from its top left corner, before any zoom or scroll."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTransform
 
+from playground.ui.paint.brush import Brush
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.box import Confined
 from playground.ui.plotting.plot import Plot
+from playground.ui.plotting.zones import Zone
 
 SCROLL_BAR = 7  # the room to leave for it
 CLOSE_UP = 110  # the least room in which one is of use
@@ -16,6 +20,20 @@ def zooming(plot: Plot, most: float, most_up: float | None = None) -> None:
         plot.forget_zoom()
     across, up = Axis(0, plot.width(), ticks=False), Axis(0, plot.height(), ticks=False, downwards=True)
     plot.axes(across, up, confined=Confined(most, most_up or most))
+
+
+def scaled(plot: Plot, paint: Callable[[Brush, QRectF], list[Zone]], width: float = 1, height: float = 1) -> None:
+    """A picture that zooms as a whole, text and all, and shrinks if the plot is smaller than this."""
+    zooming(plot, 4)
+    scale = max(min(plot.width() / width, plot.height() / height, 1), 0.01)
+    room = QRectF(0, 0, max(plot.width() / scale, width), max(plot.height() / scale, height))
+
+    def paint_scaled(brush: Brush) -> list[Zone]:
+        transform = QTransform.fromScale(scale, scale) * to_screen(plot)
+        brush.painter.setTransform(transform, True)
+        return [zone._replace(rect=transform.mapRect(zone.rect)) for zone in paint(brush, room)]
+
+    plot.drawing(paint_scaled)
 
 
 def scrolling(plot: Plot, height: float, top: float = 0, width: float = 0) -> bool:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF
 from playground.core.charts.pictures import PictureRow
 from playground.core.charts.transfer import Outcome, Transfer
 from playground.ui.charts import sheet
-from playground.ui.charts.pictures import frame_of, paint_close_up, paint_picture
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, polygon, text_width
+from playground.ui.charts.pictures import cell_values, frame_of, paint_picture, picture_zone
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, polygon, text_width
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import CAPTION, TEXT
@@ -89,10 +89,8 @@ def _part(slot: QRectF) -> QRectF:
 
 def _paint_name(brush: Brush, box: QRectF, name: str) -> None:
     """A word to a line."""
-    words = name.split()
-    top = box.center().y() - LINE * len(words) / 2
-    for index, word in enumerate(words):
-        brush.text(QRectF(box.left(), top + index * LINE, box.width(), LINE), word, size=TEXT, align=CENTRE)
+    for place, word in centred_lines(box, name.split(), LINE):
+        brush.text(place, word, size=TEXT, align=CENTRE)
 
 
 def _paint_part(brush: Brush, box: QRectF, name: str) -> None:
@@ -127,8 +125,7 @@ def _paint_block(brush: Brush, plot: Plot, slot: QRectF, block: PictureRow) -> l
         frame = frame_of(cell.adjusted(GAP / 2, GAP / 2, -GAP / 2, -GAP / 2), picture)
         paint_picture(brush, frame, picture, smooth=not picture.signed)
         brush.text(QRectF(cell.left(), frame.bottom(), pitch, LINE), picture.label, align=CENTRE)
-        close_up = partial(paint_close_up, picture) if sheet.leaves_room_for_close_up(plot, frame) else None
-        zones.append(Zone(frame, picture.description or block.heading, close_up=close_up))
+        zones.append(picture_zone(plot, frame, picture, block.heading))
     return zones
 
 
@@ -171,8 +168,6 @@ def _rows(chart: Transfer) -> Iterator[Sequence[object]]:
     yield "part", "picture", "row", "column", "value"
     blocks = [*chart.pretext, *filter(None, [chart.labelled]), *(outcome.encoder for outcome in chart.outcomes)]
     for block in blocks:
-        for number, picture in enumerate(block.pictures, 1):
-            for (row, column), value in np.ndenumerate(picture.values):
-                yield block.heading, number, row + 1, column + 1, float(value)
+        yield from cell_values(block.heading, block.pictures)
     for outcome in chart.outcomes:
         yield outcome.note, "", "", "", "" if outcome.accuracy is None else outcome.accuracy

@@ -1,6 +1,6 @@
 """A QPainter with the theme and the few strokes that every picture is made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -203,6 +203,14 @@ class Brush:
         for row, line in enumerate(lines):
             self.text(QRectF(corner.x(), corner.y() + row * height, width, height), line, ink, size)
 
+    def upright_text(self, rect: QRectF, text: str, ink: str = "", align: Qt.AlignmentFlag = CENTRE) -> None:
+        """It reads from the bottom up."""
+        self.painter.save()
+        self.painter.translate(rect.bottomLeft())
+        self.painter.rotate(-90)
+        self.text(QRectF(0, 0, rect.height(), rect.width()), text, ink, align=align)
+        self.painter.restore()
+
     def tag(self, rect: QRectF, text: str, ink: str = "", bold: bool = False) -> None:
         """Text on a patch of the card's colour, so that it can be read over anything."""
         self.box(rect, colour(self.theme.card, 0.88), radius=4)
@@ -213,6 +221,12 @@ def tag_rect(x: float, y: float, text: str, bold: bool = False, most: float = 26
     """Centred on x, y."""
     width = min(text_width(text, SMALL, bold) + 7, most)
     return QRectF(x - width / 2, y - 8.5, width, 17)
+
+
+def centred_lines(rect: QRectF, lines: Sequence[str], pitch: float) -> Iterator[tuple[QRectF, str]]:
+    """Each line with its place, in a block about the middle of `rect`."""
+    for row, line in enumerate(lines):
+        yield QRectF(rect.left(), rect.center().y() + (row - len(lines) / 2) * pitch, rect.width(), pitch), line
 
 
 def paragraph_height(lines: list[str], size: int = SMALL) -> float:
