@@ -23,10 +23,19 @@ from playground.core.charts.series import Sweep
 from playground.core.charts.surfaces import Landscape, RegressionPlane
 from playground.core.charts.unrolled import Unrolled
 from playground.textbook.arrays import Array
-from playground.ui.motion.attention import map_between
 from playground.ui.motion.mixing import differ, drawn_up_to, mixed
 
 PRINT_NO_VALUES = (Embedding, Frequencies, Landscape, PairPlots, Panels, RegressionPlane, Scatter, Strips)
+# Of those that do print some, the fields that may move.
+MOVING: dict[type, Sequence[str]] = {
+    Adversaries: ("generated", "warped"),
+    Constraints: ("regions", "outline", "weights"),
+    Densities: ("heights", "thresholds"),
+    Diagram: ("layers", "pictures", "shares"),
+    LatentSpace: ("means", "deviations", "decoder"),
+    MarkovTrellis: ("drawn", "shares", "focus"),
+    Unrolled: ("lanes", "states", "heights", "lengths", "opened", "focus"),
+}
 
 
 def chart_between(before: Any, after: Chart, share: float) -> Chart:
@@ -44,29 +53,17 @@ def chart_between(before: Any, after: Chart, share: float) -> Chart:
             return _tree(before, after, share)
         case Dendrogram():
             return _dendrogram(before, after, share)
-        case Constraints():
-            return _all_mixed(before, after, share, only=("regions", "outline", "weights"))
         case Race():
             return _race(before, after, share)
         case AttentionMap():
-            return map_between(before, after, share)
+            return _attention(before, after, share)
         case AttentionRow():
             bars = after.prediction and chart_between(before.prediction, after.prediction, share)
-            return replace(after, map=map_between(before.map, after.map, share), prediction=cast(Bars | None, bars))
+            return replace(after, map=_attention(before.map, after.map, share), prediction=cast(Bars | None, bars))
         case LossSurface():
             return _descent(before, after, share)
-        case MarkovTrellis():
-            return _all_mixed(before, after, share, only=("drawn", "shares", "focus"))
-        case Unrolled():
-            return _all_mixed(before, after, share, only=("lanes", "states", "heights", "lengths", "opened", "focus"))
-        case Adversaries():
-            return _all_mixed(before, after, share, only=("generated", "warped"))
-        case LatentSpace():
-            return _all_mixed(before, after, share, only=("means", "deviations", "decoder"))
-        case Densities():
-            return _all_mixed(before, after, share, only=("heights", "thresholds"))
-        case Diagram():  # its weights are printed, so only its units' pictures move
-            return _all_mixed(before, after, share, only=("layers", "pictures", "shares"))
+    if type(after) in MOVING:
+        return _all_mixed(before, after, share, only=MOVING[type(after)])
     return _all_mixed(before, after, share) if isinstance(after, PRINT_NO_VALUES) else after
 
 
@@ -161,6 +158,11 @@ def _dendrogram(before: Dendrogram, after: Dendrogram, share: float) -> Dendrogr
     if len(before.links) == len(after.links) + 1 and before.focus is not None:
         return replace(before, joined=1 - share)
     return after
+
+
+def _attention(before: AttentionMap, after: AttentionMap, share: float) -> AttentionMap:
+    old, new = np.nan_to_num(before.weights), np.nan_to_num(after.weights)
+    return replace(after, drawn=mixed(old, new, share)) if differ(old, new) else after
 
 
 def _descent(before: LossSurface, after: LossSurface, share: float) -> LossSurface:

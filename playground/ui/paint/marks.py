@@ -1,5 +1,7 @@
 """The look of each mark, on the canvas and as a swatch in the legend."""
 
+from functools import singledispatchmethod
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
@@ -64,36 +66,9 @@ class MarkPainter:
         with self.brush.faded(GHOST if mark.role == "ghost" else 1):
             self._paint(mark)
 
+    @singledispatchmethod
     def _paint(self, mark: Mark) -> None:
-        match mark:
-            case Rings():
-                self._rings(mark)
-            case Dots():
-                self._dots(mark)
-            case Crosses():
-                self._crosses(mark)
-            case Discs():
-                self._discs(mark)
-            case Ellipses():
-                self._ellipses(mark)
-            case Labels():
-                self._labels(mark)
-            case Centres():
-                self._centres(mark)
-            case Squares():
-                self._squares(mark)
-            case Segments():
-                self._segments(mark)
-            case Boxes():
-                self._boxes(mark)
-            case Cells():
-                self._cells(mark)
-            case Hatching():
-                self._hatching(mark)
-            case Outline():
-                self._outline(mark)
-            case Profile():
-                self._profile(mark)
+        """Each kind registers its own method. Traced lines have none, since they are pyqtgraph's curves."""
 
     def _pixels(self, xy: Array) -> Array:
         pixels = self.viewport.to_pixels(xy)
@@ -112,6 +87,7 @@ class MarkPainter:
     def _ink(self, mark: Mark, item: int = 0) -> str:
         return self.brush.theme.of_role(mark.role) if mark.groups is None else self.brush.group(mark.groups[item])
 
+    @_paint.register
     def _rings(self, mark: Rings) -> None:
         shown, pixels = self._on_canvas(mark.at)
         ink, width = self._ink(mark) if len(shown) else "", 1 if len(shown) > _CROWD else WIDTHS[mark.role]
@@ -129,18 +105,21 @@ class MarkPainter:
             for (x, y), size in zip(pixels.tolist(), radii.tolist(), strict=True):
                 painter.drawEllipse(QPointF(x, y), size, size)
 
+    @_paint.register
     def _dots(self, mark: Dots) -> None:
         count = len(mark.at)
         classes = np.full(count, -1) if mark.groups is None else np.array([*map(self.brush.class_of, mark.groups)])
         glyphs = Glyphs(classes, hollow=np.full(count, not isinstance(mark, Samples)))
         paint_glyphs(self.brush, self._pixels(mark.at), glyphs, self.point_radius * 0.8, self.bounds)
 
+    @_paint.register
     def _crosses(self, mark: Crosses) -> None:
         _, pixels = self._on_canvas(mark.at)
         painter = self.brush.use(self._ink(mark), 1 if len(pixels) > _CROWD else WIDTHS[mark.role])
         for arm in (self.point_radius + 1.5) * np.array([[1, 1], [1, -1]]):
             draw_lines(painter, np.hstack([pixels - arm, pixels + arm]))
 
+    @_paint.register
     def _discs(self, mark: Discs) -> None:
         """Larger discs in full colour under pale ones leave just the rim of their union. The first group is on top."""
         pixels, radii = self._pixels(mark.at), np.minimum(mark.radius / self.viewport.pixel, 2e4)
@@ -162,6 +141,7 @@ class MarkPainter:
                         painter.drawEllipse(centre, across, up)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    @_paint.register
     def _ellipses(self, mark: Ellipses) -> None:
         for item, (centre, covariance) in enumerate(zip(mark.at, mark.covariances, strict=True)):
             # In pixels, where the two axes are of one size and the eigenvectors are precise.
@@ -174,6 +154,7 @@ class MarkPainter:
                     width = WIDTHS[mark.role] * (1.1 if ring else 2)
                     self.brush.use(ink, width, fill=colour(ink, 0.08)).drawPolygon(polygon(pixels))
 
+    @_paint.register
     def _labels(self, mark: Labels) -> None:
         gap, bold = self.point_radius + 13, mark.role == "focus"
         rise = gap + 7 * (mark.role in ("focus", "alert"))  # clear of the ring that such a point has
@@ -182,6 +163,7 @@ class MarkPainter:
             places = [tag_rect(x + across * gap, y + up * rise, text, bold) for up in (-1, 1) for across in (1, -1)]
             self._tags.append(Tag(places, text, self._ink(mark), bold, about=QPointF(x, y)))
 
+    @_paint.register
     def _centres(self, mark: Centres) -> None:
         theme, radius = self.brush.theme, min(CENTRE_RADIUS, self.viewport.height / 2 - 2)
         for item, x, y in self._visible(mark.at):
@@ -195,21 +177,18 @@ class MarkPainter:
                 text = mark.texts[item] if mark.texts else str(item + 1)
                 self.brush.text(QRectF(x - 12, y - 12, 24, 24), text, bold=True, align=CENTRE)
 
+    @_paint.register
     def _segments(self, mark: Segments) -> None:
         start, end = np.broadcast_arrays(self._pixels(mark.start), self._pixels(mark.end))
         items, start, end = _clipped(start, end, self.size)
-        width = (
-            1
-            if len(items) > _CROWD
-            else WIDTHS[mark.role] * mark.thickness * (1.5 if mark.groups is not None and mark.role == "plain" else 1)
-        )
+        coloured = mark.groups is not None
+        width = WIDTHS[mark.role] * mark.thickness * (1.5 if coloured and mark.role == "plain" else 1)
+        width = 1 if len(items) > _CROWD else width
         groups = np.zeros(len(items), int) if mark.groups is None else np.asarray(mark.groups)[items]
         drawn = np.hypot(*(end - start).T) > 1e-6  # one of no length only holds a text, and would be a speck
         for group in np.unique(groups[drawn]):
             chosen = drawn & (groups == group)
-            ink = colour(
-                self._ink(mark, items[chosen][0]), 0.45 if mark.role == "faint" and mark.groups is not None else 1
-            )
+            ink = colour(self._ink(mark, items[chosen][0]), 0.45 if coloured and mark.role == "faint" else 1)
             draw_lines(self.brush.use(ink, width, mark.dashed), np.hstack([start[chosen], end[chosen]]))
         for item, tail, tip in zip(items.tolist(), start, end, strict=True) if mark.arrows or mark.texts else ():
             if mark.arrows and (length := np.hypot(*(tip - tail))) > 4:
@@ -225,6 +204,7 @@ class MarkPainter:
                 places = [tag_rect(x, y, text, bold) for x, y in spots]
                 self._tags.append(Tag(places, text, self._ink(mark), bold))
 
+    @_paint.register
     def _squares(self, mark: Squares) -> None:
         """Those above their ends lie to the left, and the others to the right, clear of a line that rises."""
         start, end = (self._pixels(ends).clip(-1e5, 1e5).tolist() for ends in (mark.start, mark.end))
@@ -234,6 +214,7 @@ class MarkPainter:
             self.brush.use(colour(ink, 0.45), 1, fill=colour(ink, 0.13)).drawRect(square)
             self.brush.line((x, y), (x, reached), ink, 1.8)
 
+    @_paint.register
     def _boxes(self, mark: Boxes) -> None:
         low, high = (self._pixels(corner).clip(1, self.size - 1) for corner in (mark.low, mark.high))
         painter = self.brush.use(self._ink(mark), WIDTHS[mark.role] + 0.6, fill=colour(self._ink(mark), 0.08))
@@ -241,6 +222,7 @@ class MarkPainter:
             if (rect := QRectF(QPointF(*corner), QPointF(*opposite)).normalized()).isValid():
                 painter.drawRect(rect)
 
+    @_paint.register
     def _cells(self, mark: Cells) -> None:
         theme, (rows, columns) = self.brush.theme, mark.values.shape
         (left, bottom), (right, top) = self._pixels(np.vstack([mark.low, mark.high])).tolist()
@@ -255,6 +237,7 @@ class MarkPainter:
                 ink = theme.card if share > (0.7 if value < 0 else 0.52) else theme.ink if value else theme.neutral
                 self.brush.text(rect, text, ink, size, align=CENTRE)
 
+    @_paint.register
     def _profile(self, mark: Profile) -> None:
         if len(mark.values):
             along = self._pixels(np.column_stack([mark.values, mark.values]))[:, mark.feature].clip(-1e5, 1e5)
@@ -263,6 +246,7 @@ class MarkPainter:
             ink = self._ink(mark)
             self.brush.use(ink, WIDTHS[mark.role], fill=colour(ink, 0.25)).drawPolygon(polygon(pixels))
 
+    @_paint.register
     def _hatching(self, mark: Hatching) -> None:
         area, height = QPainterPath(), self.viewport.height
         area.addPolygon(polygon(self._pixels(mark.at)))
@@ -272,6 +256,7 @@ class MarkPainter:
         draw_lines(self.brush.use(colour(self._ink(mark), 0.5), 1), np.hstack([tops, np.add(tops, [-height, height])]))
         self.brush.painter.restore()
 
+    @_paint.register
     def _outline(self, mark: Outline) -> None:
         pixels = self._pixels(mark.at)
         if mark.margin and len(pixels):

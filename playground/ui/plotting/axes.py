@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -15,8 +16,8 @@ from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.axis import WIDEST_NAME, Axis, Ticks
 from playground.ui.plotting.box import Box, Confined
-from playground.ui.plotting.header import Header, Key
-from playground.ui.plotting.items import Drawing, Handle, Margins, Paint, Target
+from playground.ui.plotting.header import Key, header_height, paint_header
+from playground.ui.plotting.items import Drawing, Handle, Paint, Painting, Target
 from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Zone, zone_at
 from playground.wording import num
@@ -40,7 +41,7 @@ class Axes(pg.GraphicsWidget):
         super().__init__()
         self.box = Box(self)
         self.bottom, self.left = Ticks("bottom", self.box, self), Ticks("left", self.box, self)
-        self.header = Header(self)
+        self.header = Painting(self)
         self.across, self.up = NO_AXIS, NO_AXIS
         self.reader: Reader | None = None  # finds what is at a spot of the box, where no drawing has a zone
         self.rows: Callable[[], Rows] | None = None  # the data to copy, under its header
@@ -49,7 +50,7 @@ class Axes(pg.GraphicsWidget):
         self._shown: list[Any] = []
         self._given: dict[QGraphicsItem, object] = {}
         self._arranged, self._margin = True, 0.0
-        self._margins = Margins(self, self.box)
+        self._margins = Painting(self)
         self._children: list[Any] = []
         self.parts: list[Any] = [self]  # the plots that it is split into, or else itself
         self.box.sigRangeChangedManually.connect(self.arrange)  # other ticks need other room
@@ -148,12 +149,14 @@ class Axes(pg.GraphicsWidget):
     def room_under(self, keys: Sequence[Key], across: Axis) -> float:
         """How tall a box of named rows would be, with this legend above it and this axis below."""
         self.bottom.display(across, self.look)
-        above = self.header.display(self.look, keys, self.width()) + 2
+        above = header_height(keys, self.width()) + 2
         return float(self.height() - above - (self.bottom.thickness(self.width()) or TOP_MARGIN))
 
     def arrange(self) -> None:
         width, height = self.width(), self.height()
-        top = self.header.display(self.look, self.keys, width) + (2 if self.up.names else TOP_MARGIN) * self.up.ticks
+        self.header.setGeometry(0, 0, width, header_height(self.keys, width))
+        self.header.display(self.look, partial(paint_header, self.keys, width))
+        top = self.header.height() + (2 if self.up.names else TOP_MARGIN) * self.up.ticks
         below = self.bottom.thickness(width) or TOP_MARGIN * self.up.ticks
         tall = max(min(height - top - below, self.up.longest), 1)
         self.left.widest_name = min(0.45 * width - 9, max(WIDEST_NAME, width / 3))
@@ -196,7 +199,12 @@ class Axes(pg.GraphicsWidget):
 
     def beside(self, paint: Paint) -> None:
         """Like a drawing, but it may reach past the box, for labels that would hide data inside it."""
-        self._margins.display(self.look, paint)
+
+        def paint_from_box(brush: Brush) -> None:
+            brush.painter.translate(self.box.pos())
+            paint(brush)
+
+        self._margins.display(self.look, paint_from_box)
 
     def _differs(self, item: QGraphicsItem, arrays: Sequence[Array], *look: object) -> bool:
         """From what the item was last given. Most of a chart stays the same from one step to the next."""

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
 
-from playground.ui.errors import reported
 from playground.ui.paint.brush import Brush, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.plotting.axis import LINE
-from playground.ui.plotting.style import Ink, Style
+from playground.ui.plotting.style import Ink
 
 SAMPLE, GAP, MOST_ROWS = 26, 10, 3
 
@@ -31,36 +28,28 @@ class Key:
         return text_width(self.label, bold=self.look == "title") + (2 if self.look in ("note", "title") else SAMPLE)
 
 
-class Header(pg.GraphicsWidget):
-    """Outside the box, where it hides no data, and wrapped to the plot's width, which pyqtgraph's legend is not."""
+def placed_keys(keys: Sequence[Key], width: float) -> list[tuple[Key, QRectF]]:
+    """Above the box, where they hide no data, and wrapped to the plot's width, which pyqtgraph's legend is not."""
+    placed = []
+    left, row = 0.0, 0
+    for shown, key in enumerate(keys):
+        if left and left + key.width > width:
+            left, row = 0, row + 1
+        if row == MOST_ROWS - 1 and shown + 1 < len(keys):
+            rest = Key(f"and {len(keys) - shown} more", look="note")
+            return [*placed, (rest, QRectF(0, row * LINE, rest.width, LINE))]
+        placed.append((key, QRectF(left, row * LINE, min(key.width, width), LINE)))
+        left += key.width + GAP
+    return placed
 
-    def __init__(self, parent: pg.GraphicsWidget) -> None:
-        super().__init__(parent)
-        self._placed: list[tuple[Key, QRectF]] = []
-        self._style: Style | None = None
 
-    def display(self, style: Style, keys: Sequence[Key], width: float) -> float:
-        """Returns the height taken."""
-        self._style, self._placed = style, []
-        left, row = 0.0, 0
-        for shown, key in enumerate(keys):
-            if left and left + key.width > width:
-                left, row = 0, row + 1
-            if row == MOST_ROWS - 1 and shown + 1 < len(keys):
-                rest = Key(f"and {len(keys) - shown} more", look="note")
-                self._placed.append((rest, QRectF(0, row * LINE, rest.width, LINE)))
-                break
-            self._placed.append((key, QRectF(left, row * LINE, min(key.width, width), LINE)))
-            left += key.width + GAP
-        self.setGeometry(QRectF(0, 0, width, (row + 1) * LINE if keys else 0))
-        self.update()
-        return float(self.height())
+def header_height(keys: Sequence[Key], width: float) -> float:
+    return max((rect.bottom() for _, rect in placed_keys(keys, width)), default=0)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        if self._style:
-            with reported():
-                for key, rect in self._placed:
-                    _paint_key(self._style.brush(painter), key, rect)
+
+def paint_header(keys: Sequence[Key], width: float, brush: Brush) -> None:
+    for key, rect in placed_keys(keys, width):
+        _paint_key(brush, key, rect)
 
 
 def _paint_key(brush: Brush, key: Key, rect: QRectF) -> None:

@@ -106,12 +106,11 @@ def _in_sight(item: pg.GraphicsObject) -> QRectF:
     return box.viewRect() if isinstance(box, Box) else QRectF()
 
 
-class Margins(pg.GraphicsWidget):
-    """Lies over a whole plot, and paints in pixels from its box's corner."""
+class Painting(pg.GraphicsWidget):
+    """Paints outside the box, in pixels from its own corner."""
 
-    def __init__(self, plot: pg.GraphicsWidget, box: Box) -> None:
-        super().__init__(plot)
-        self._box = box
+    def __init__(self, parent: pg.GraphicsWidget) -> None:
+        super().__init__(parent)
         self._content: tuple[Style, Paint] | None = None
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
@@ -124,7 +123,6 @@ class Margins(pg.GraphicsWidget):
         if self._content:
             style, paint = self._content
             with reported():
-                painter.translate(self._box.pos())
                 paint(style.brush(painter))
 
 

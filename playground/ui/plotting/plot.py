@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsPolygonItem
 from playground.core.charts import Threshold
 from playground.textbook.arrays import Array
 from playground.ui.paint.arrays import sharp
-from playground.ui.paint.brush import CENTRE, Brush, paragraph_height, polygon, wrapped
+from playground.ui.paint.brush import CENTRE, Brush, centred_lines, polygon, wrapped
 from playground.ui.plotting.axes import Axes
 from playground.ui.plotting.axis import LINE
 from playground.ui.plotting.items import Dots, Handle, Label, Line, Raster, Rectangles, Target
@@ -145,10 +145,8 @@ class Plot(Axes):
         """Instead of a chart."""
 
         def paint(brush: Brush) -> None:
-            lines = wrapped(message, self.box.width() - 40)
-            top = (self.box.height() - paragraph_height(lines)) / 2
-            for row, line in enumerate(lines):
-                brush.text(QRectF(0, top + row * LINE, self.box.width(), LINE), line, brush.theme.muted, align=CENTRE)
+            for place, line in centred_lines(self.box.rect(), wrapped(message, self.box.width() - 40), LINE):
+                brush.text(place, line, brush.theme.muted, align=CENTRE)
 
         self.drawing(paint)
 
