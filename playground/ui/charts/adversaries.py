@@ -9,7 +9,7 @@ from playground.core.charts.adversaries import GENERATED, REAL, Adversaries
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.paint.arrays import polygon
-from playground.ui.paint.arrowheads import paint_head
+from playground.ui.paint.arrows import paint_arrow
 from playground.ui.paint.brush import CENTRE, Brush, centred_lines, colour, text_width
 from playground.ui.plotting.axis import LINE
 from playground.ui.plotting.plot import Plot
@@ -107,5 +107,4 @@ def _paint_arrow(brush: Brush, source: QRectF, target: QRectF) -> None:
     else:
         x = source.center().x()
         tail, tip = (x, source.bottom()), (x, target.top())
-    brush.line(tail, tip, brush.theme.muted, 1.5)
-    paint_head(brush, QPointF(*tail), QPointF(*tip), brush.theme.muted, 8)
+    paint_arrow(brush, tail, tip, brush.theme.muted, 1.5, 8)

@@ -13,7 +13,7 @@ from playground.core.charts.attention import AttentionRow, Stage
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.attention_map import cells_of, drawn_weights, paint_map, weight_text, word_zone
-from playground.ui.paint.arrowheads import paint_head
+from playground.ui.paint.arrows import paint_arrow
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
 from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
@@ -215,12 +215,9 @@ def _paint_prediction(bars: Bars, layout: _Layout, brush: Brush) -> list[Zone]:
     theme, arrow, values = brush.theme, layout.cell("arrow", (layout.words - 1) / 2), np.asarray(bars.values)
     tail, tip = (QPointF(x, arrow.center().y()) for x in (arrow.left() + 4, arrow.right() - 5))
     ink = theme.neutral if np.isnan(values).any() else theme.accent
-    brush.use(ink, 3).drawLine(tail, tip - QPointF(9, 0))
-    paint_head(brush, tail, tip, ink, 13)
-    pitch, lengths = (
-        min(BAR, layout.lane * layout.words / len(values)),
-        values if bars.lengths is None else bars.lengths,
-    )
+    paint_arrow(brush, tail, tip, ink, 3, 13)
+    pitch = min(BAR, layout.lane * layout.words / len(values))
+    lengths = values if bars.lengths is None else bars.lengths
     zones = []
     for index, (label, p) in enumerate(zip(bars.labels, values.tolist(), strict=True)):
         top, marked = tip.y() + (index - len(values) / 2) * pitch + 3, index in bars.focus

@@ -7,12 +7,13 @@ from PySide6.QtCore import QRectF
 
 from playground.core.charts.panels import Arrow, CausalDiagram
 from playground.textbook.arrays import Array
-from playground.ui.paint.brush import CENTRE, Brush, polygon, tag_rect, text_width
+from playground.ui.paint.arrows import paint_arrow
+from playground.ui.paint.brush import CENTRE, Brush, tag_rect, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 
-NODE_HEIGHT, HEAD, CLEARANCE = 26, 10, 4
+NODE_HEIGHT, HEAD, CLEARANCE = 26, 11, 4
 
 
 def show_causal_diagram(plot: Plot, diagram: CausalDiagram) -> None:
@@ -46,9 +47,7 @@ def _paint_arrow(brush: Brush, arrow: Arrow, cause: QRectF, effect: QRectF) -> N
     along /= np.linalg.norm(along)
     start, end = _edge(cause, along), _edge(effect, -along)
     ink = brush.theme.of_role("faint" if arrow.cut else arrow.role)
-    neck, side = end - HEAD * along, 0.45 * HEAD * np.array([-along[1], along[0]])
-    brush.line(start, neck, ink, 2, dashed=arrow.cut or arrow.role == "faint")
-    brush.use(None, fill=ink).drawPolygon(polygon(np.array([end, neck + side, neck - side])))
+    paint_arrow(brush, start, end, ink, 2, HEAD, dashed=arrow.cut or arrow.role == "faint")
     middle = (start + end) / 2
     for slant in ([7, 7], [7, -7]) if arrow.cut else ():
         brush.line(middle - slant, middle + slant, brush.theme.alert, 3)

@@ -7,12 +7,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.core.charts.ensembles import MARGIN, Combination
-from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.gallery import GAP, MOST_ZOOM, paint_thumbnail, show_pictures
 from playground.ui.charts.lanes import jitter
 from playground.ui.charts.points import paint_class_points
-from playground.ui.paint.arrays import polygon
+from playground.ui.paint.arrows import paint_arrow
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, tag_rect, text_width, wrapped
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
@@ -133,9 +132,10 @@ def _paint_combiner(plot: Plot, chart: Combination, places: Places, brush: Brush
             brush.text(label, text, theme.accent, bold=True, align=CENTRE)
             start[1] += LINE + 2
         if index < len(chart.weights):
-            _paint_arrow(brush, start, end, theme.muted, 1 + (THICKEST - 1) * abs(chart.weights[index]) / heaviest)
+            width = 1 + (THICKEST - 1) * abs(chart.weights[index]) / heaviest
+            paint_arrow(brush, start, end, theme.muted, width, 8.5 + width)
         else:
-            _paint_arrow(brush, start, end, theme.border, 1.5)
+            paint_arrow(brush, start, end, theme.border, 1.5, 10)
     brush.box(box, theme.accent_wash if combined else None, theme.accent if combined else theme.border, 8, 1.5)
     brush.text(box, chart.combiner, theme.ink if combined else theme.muted, bold=combined, align=CENTRE)
     if not places.results:
@@ -149,13 +149,12 @@ def _paint_combiner(plot: Plot, chart: Combination, places: Places, brush: Brush
     if chart.result_axes:
         _paint_axes(brush, result, *chart.result_axes)
     elif combined:  # until then the picture is of what goes in
-        _paint_arrow(brush, start, end, theme.accent, 3)
+        paint_arrow(brush, start, end, theme.accent, 3, 11.5)
     for thumbnail in chart.result.thumbnails:
         _paint_note(brush, result, thumbnail.note)
         if beside:
-            brush.text(
-                QRectF(result.left(), result.top() - LINE - 3, result.width(), LINE), thumbnail.label, align=CENTRE
-            )
+            above = QRectF(result.left(), result.top() - LINE - 3, result.width(), LINE)
+            brush.text(above, thumbnail.label, align=CENTRE)
     return paint_thumbnail(plot, brush, chart.result, 0, result)
 
 
@@ -182,10 +181,3 @@ def _paint_key(plot: Plot, chart: Combination, combiner: QRectF, brush: Brush) -
         crossed = any(each.wrong is not None for each in (*chart.members.thumbnails, *chart.result.thumbnails))
         if crossed and lefts[-1] + text_width(CROSSES) <= box.left():
             brush.text(QRectF(lefts[-1] - 5, box.top(), box.left(), box.height()), CROSSES)
-
-
-def _paint_arrow(brush: Brush, start: Array, end: Array, ink: str, width: float) -> None:
-    back = (start - end) / (np.hypot(*(start - end)) or 1) * (7 + width)
-    side = back[::-1] * [0.55, -0.55]
-    brush.line(start, end + back, ink, width)
-    brush.use(None, fill=ink).drawPolygon(polygon(np.array([end, end + back + side, end + back - side])))

@@ -12,7 +12,18 @@ from PySide6.QtGui import QImage, QPainter
 from playground.core.charts.diagram import Diagram, Layer, Picture, Unit
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, kept_inside, polygon, tag_rect, text_width
+from playground.ui.paint.arrows import paint_head
+from playground.ui.paint.brush import (
+    CENTRE,
+    RIGHT,
+    Brush,
+    colour,
+    first_free,
+    kept_inside,
+    polygon,
+    tag_rect,
+    text_width,
+)
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Dial, Zone
@@ -74,11 +85,8 @@ def _paint(plot: Plot, chart: Diagram, brush: Brush) -> list[Zone]:
     for layer, units in zip(chart.layers, tiles, strict=True):
         _paint_title(brush, rect, layer, units, zoom * rect.width() / len(tiles))
     if keyed:
-        _paint_key(
-            brush,
-            QRectF(rect.left() + 4, rect.bottom() - ROW - 1, rect.width() - 8, ROW),
-            plot.look.live and bool(chart.parameter),
-        )
+        foot = QRectF(rect.left() + 4, rect.bottom() - ROW - 1, rect.width() - 8, ROW)
+        _paint_key(brush, foot, editable=plot.look.live and bool(chart.parameter))
     for link in links:
         layer_index, row, unit = link.place
         ends = f"{chart.layers[layer_index].units[row - 1].name} → {chart.layers[layer_index + 1].units[unit].name}"
@@ -159,11 +167,9 @@ def _paint_links(brush: Brush, chart: Diagram, links: list[Link]) -> None:
             brush.use(brush.theme.ink, width + 2.5).drawLine(link.line)
         brush.use(ink, width).drawLine(link.line)
         if chart.backwards is not None:
-            along = np.array([link.line.dx(), link.line.dy()]) / (link.line.length() or 1) * (5 + width / 2)
-            along *= -1 if chart.backwards else 1
-            middle, side = link.line.pointAt(0.62 if chart.backwards else 0.55), along[::-1] * [0.8, -0.8]
-            head = np.array([along, side - along, -side - along]) + np.array([middle.x(), middle.y()])
-            brush.use(None, fill=ink).drawPolygon(polygon(head))
+            way = QLineF(link.line.p2(), link.line.p1()) if chart.backwards else link.line
+            share = (0.38 if chart.backwards else 0.55) + (5 + width / 2) / (way.length() or 1)
+            paint_head(brush, way.p1(), way.pointAt(share), ink, 11 + width)
 
 
 def _paint_biases(brush: Brush, chart: Diagram, tiles: list[dict[int, QRectF]]) -> list[Zone]:
@@ -220,9 +226,8 @@ def _paint_layer(brush: Brush, plot: Plot, chart: Diagram, index: int, tiles: di
         if picture is None:
             zones.append(Zone(tile & plot.box.rect(), unit.text))
             continue
-        text = f"{unit.text} From {num(picture.least)} to {num(picture.most)}." + (
-            f" Now {unit.note}." if unit.note else ""
-        )
+        now = f" Now {unit.note}." if unit.note else ""
+        text = f"{unit.text} From {num(picture.least)} to {num(picture.most)}.{now}"
         enlarges = sheet.leaves_room_for_close_up(plot, tile)
         close_up = partial(_paint_picture, unit=unit, picture=picture) if enlarges else None
         zones.append(Zone(tile & plot.box.rect(), text, close_up=close_up, aspect=chart.aspect))
@@ -271,16 +276,11 @@ def _paint_numbers(
     near, most = rect.adjusted(-ROW, -ROW, ROW, ROW), len(taken) + MOST_WRITTEN
 
     def put(text: str, spots: list[QPointF], ink: str = "", must: bool = False) -> None:
-        spots = list(filter(near.contains, spots))
-        if not spots:
-            return
-        places = [kept_inside(tag_rect(spot.x(), spot.y(), text, must).adjusted(1, 1, -1, -1), rect) for spot in spots]
-        free = next((place for place in places if not any(map(place.intersects, taken))), places[0] if must else None)
-        if free:
+        tags = (tag_rect(spot.x(), spot.y(), text, must) for spot in spots if near.contains(spot))
+        places = [kept_inside(tag.adjusted(1, 1, -1, -1), rect) for tag in tags]
+        if free := first_free(places, taken) or (places[0] if must and places else None):
             taken.append(free)
-            brush.tag(
-                free, text, ink if ink == brush.theme.accent else "", must
-            )  # a line's colour is too pale for text
+            brush.tag(free, text, ink, must)
 
     noted = [(layer, unit) for layer, units in enumerate(tiles) for unit in units]
     for layer, unit in sorted(noted, key=lambda place: place != chart.focus):
@@ -295,16 +295,13 @@ def _paint_numbers(
     lit = set(chart.lit)
     for link in sorted(links, key=lambda link: link.place not in lit):
         if (all_of_them and len(taken) < most) or (link.place in lit and chart.backwards is None):
-            spots = [
-                link.line.pointAt(share)
-                for share in ((0.3, 0.72, 0.5) if abs(link.line.dy()) > 1 else (0.5, 0.3, 0.72))
-            ]
-            put(num(link.weight), spots, _sign_colour(brush, link.weight))
+            shares = (0.3, 0.72, 0.5) if abs(link.line.dy()) > 1 else (0.5, 0.3, 0.72)
+            put(num(link.weight), [link.line.pointAt(share) for share in shares])
     for layer, weights in enumerate(_weights(chart) if all_of_them else ()):
         for unit, tile in tiles[layer + 1].items():
             spot = QPointF(tile.center().x(), tile.top() - 9)
             if spot.y() > rect.top() + ROW + 6:
-                put(f"b {num(weights[0, unit])}", [spot], brush.theme.muted)
+                put(f"b {num(weights[0, unit])}", [spot])
 
 
 def _paint_key(brush: Brush, row: QRectF, editable: bool) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from playground.core.charts.trees import Impurity
 from playground.textbook.arrays import Array
 from playground.ui.charts.points import point_at
-from playground.ui.paint.brush import Brush, colour, kept_inside, tag_rect
+from playground.ui.paint.brush import Brush, colour, first_free, kept_inside, tag_rect
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -58,7 +58,7 @@ def _paint_labels(plot: Plot, chart: Impurity, brush: Brush) -> None:
         rect = tag_rect(spot[0], spot[1], text, bold=bool(ink))
         offsets = (QPointF(across * (rect.width() / 2 + 7), down * 16) for across, down in sides)
         places = (kept_inside(rect.translated(offset), plot.box.rect()) for offset in offsets)
-        if free := next((place for place in places if not any(map(place.intersects, taken))), None):
+        if free := first_free(places, taken):
             taken.append(free)
             brush.tag(free, text, ink, bold=bool(ink))
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import partial
 from itertools import combinations, groupby
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from playground.core.charts.lattice import Lattice, Status, Subset
-from playground.ui.paint.brush import CENTRE, Brush, centred_lines, colour, kept_inside, polygon, tag_rect, text_width
+from playground.ui.paint.arrows import paint_arrow
+from playground.ui.paint.brush import CENTRE, Brush, centred_lines, colour, kept_inside, tag_rect, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -116,11 +116,7 @@ def _paint_edges(brush: Brush, chart: Lattice, rects: Mapping[Subset, QRectF]) -
 def _paint_arrow(brush: Brush, start: QRectF, end: QRectF, text: str, bounds: QRectF) -> None:
     """From the foot of one node to the head of another. Its text is in the bottom left corner, which is empty."""
     ink = brush.theme.accent
-    tail, tip = np.array([[start.center().x(), start.bottom()], [end.center().x(), end.top()]])
-    back = 12 * (tail - tip) / (np.hypot(*(tail - tip)) or 1)
-    side = back[::-1] * [0.45, -0.45]
-    brush.line(tail, tip + back / 2, ink, 2.6)
-    brush.use(None, fill=ink).drawPolygon(polygon(np.array([tip, tip + back + side, tip + back - side])))
+    paint_arrow(brush, (start.center().x(), start.bottom()), (end.center().x(), end.top()), ink, 2.6, 13)
     tag = tag_rect(0, bounds.bottom(), text, bold=True, most=0.42 * bounds.width())
     if bounds.width() >= 0.8 * NARROW:
         brush.tag(kept_inside(tag, bounds), text, ink, bold=True)

@@ -85,5 +85,5 @@ def _paint(space: Space, chart: LossLandscape, grid: Array, path: Array, brush: 
         step = loss_surface.within_reach(terrain, chart.heading) - chart.path[-1]
         nudge = step / max(50 * np.abs(step / terrain.radii).max(), 1)  # short enough to keep to the slope
         tip = space.pixels(space.in_units(raised(terrain, (chart.path[-1] + nudge)[None])))[0]
-        loss_surface.paint_arrow(brush, pixels[-1], tip)
+        loss_surface.paint_step(brush, pixels[-1], tip)
     brush.use(theme.card, 1.5, fill=theme.accent).drawEllipse(QPointF(*pixels[-1]), 5.5, 5.5)

@@ -9,7 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from playground.core.charts.loss_surface import LossSurface, Terrain
 from playground.core.charts.race import Race
 from playground.textbook.arrays import Array
-from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, polygon, tag_rect
+from playground.ui.paint.arrows import paint_arrow
+from playground.ui.paint.brush import CENTRE, Brush, colour, kept_inside, tag_rect
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -37,7 +38,7 @@ def show_loss_surface(plot: Plot, chart: LossSurface) -> None:
     plot.dots(xs[:MOST_DOTS], ys[:MOST_DOTS], theme.accent, 4.8)
     if chart.heading is not None:
         arrow = np.array([path[-1], within_reach(terrain, chart.heading)])
-        plot.drawing(lambda brush: paint_arrow(brush, *plot.pixels(*arrow.T)))
+        plot.drawing(lambda brush: paint_step(brush, *plot.pixels(*arrow.T)))
     plot.dots(xs[-1], ys[-1], theme.accent, 11, theme.card)
     plot.reader, plot.rows = partial(start_at, plot, chart), partial(path_rows, chart)
 
@@ -109,10 +110,8 @@ def paint_lowest(brush: Brush, bounds: QRectF, spot: Array, start: Array) -> Non
         brush.text(label, "minimum", align=CENTRE)
 
 
-def paint_arrow(brush: Brush, tail: Array, tip: Array) -> None:
+def paint_step(brush: Brush, tail: Array, tip: Array) -> None:
+    """An arrow that is long enough to see."""
     if length := np.hypot(*(tip - tail)):
-        unit = (tip - tail) / length
-        tip, side = tail + unit * np.clip(length, SHORTEST_ARROW, 1e4), unit[::-1] * [4.5, -4.5]
-        brush.line(tail, tip - 6 * unit, brush.theme.ink, 2)
-        head = np.array([tip, tip - 10 * unit + side, tip - 10 * unit - side])
-        brush.use(None, fill=brush.theme.ink).drawPolygon(polygon(head))
+        tip = tail + (tip - tail) / length * np.clip(length, SHORTEST_ARROW, 1e4)
+        paint_arrow(brush, tail, tip, brush.theme.ink, 2, 11)

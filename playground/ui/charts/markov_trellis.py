@@ -12,7 +12,7 @@ from playground.ui.charts import sheet
 from playground.ui.charts.cells import read_cells
 from playground.ui.charts.state_diagram import FEW_STATES, WIDTH, paint_state_diagram, two_places
 from playground.ui.paint.arrays import draw_lines
-from playground.ui.paint.arrowheads import paint_head
+from playground.ui.paint.arrows import paint_head
 from playground.ui.paint.brush import CENTRE, Brush, colour, tag_rect, text_width
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key

@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF
 from playground.core.charts.selection import Pipeline, Pipelines
 from playground.ui.charts import sheet
 from playground.ui.charts.pair_plots import show_pair
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, polygon, text_width, wrapped
+from playground.ui.paint.arrows import paint_arrow
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, text_width, wrapped
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -20,7 +21,6 @@ GAP, ARROW, PADDING = 10, 16, 8
 PLOT_SHARES = (0, 0.38, 0.26)  # of the width for each plot, by how many there are
 LEAST_WIDTH, WIDE = 430, 800  # pixels, for one plot beside a pipeline and for two
 TALLEST_BOX = 74
-HEAD = np.array([[-7, -4], [0, 0], [-7, 4]], float)
 
 
 def show_pipelines(plot: Plot, chart: Pipelines) -> None:
@@ -83,9 +83,8 @@ def _paint(plot: Plot, pipeline: Pipeline, brush: Brush) -> list[Zone]:
             named = row < len(names)
             brush.text(place, line, theme.alert if faulty else "" if named else theme.muted, bold=named, align=CENTRE)
         if index:
-            tip = np.array([box.left() - 1, box.center().y()])
-            brush.line(tip - [ARROW - 3, 0], tip - [4, 0], theme.ink, 1.6)
-            brush.use(None, fill=theme.ink).drawPolygon(polygon(HEAD + tip))
+            y = box.center().y()
+            paint_arrow(brush, (box.left() - ARROW + 2, y), (box.left() - 1, y), theme.ink, 1.6, 8)
         zones.append(Zone(QRectF(box), f"{stage} {seen}"))
         box.translate(pitch, 0)
     return zones

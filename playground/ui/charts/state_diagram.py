@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from playground.core.charts.markov_trellis import MarkovTrellis
-from playground.ui.paint.arrowheads import paint_head
+from playground.ui.paint.arrows import paint_head
 from playground.ui.paint.brush import CENTRE, Brush, colour, tag_rect
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import SMALL, TEXT, mixed

@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from playground.core.charts.series import Series, Sweep
-from playground.ui.paint.brush import Brush, colour, polygon
+from playground.ui.paint.arrows import paint_head
+from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -128,8 +129,7 @@ def _paint_arrows(plot: Plot, chart: Sweep, brush: Brush) -> None:
     for series in chart.series:
         pixels = plot.pixels(np.arange(len(series.values)), series.values)
         for x in pixels[pixels[:, 1] < 0, 0].tolist():
-            arrow = np.array([[x - 5, 9], [x + 5, 9], [x, 0]])
-            brush.use(None, fill=_ink(plot, series)).drawPolygon(polygon(arrow))
+            paint_head(brush, (x, 1), (x, 0), _ink(plot, series), 10.5)
 
 
 def _trial_at(plot: Plot, chart: Sweep, spot: QPointF) -> Zone | None:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from math import ceil
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.charts.pictures import PictureRow
 from playground.core.charts.transfer import Outcome, Transfer
 from playground.ui.charts import sheet
 from playground.ui.charts.pictures import cell_values, frame_of, paint_picture, picture_zone
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, polygon, text_width
+from playground.ui.paint.arrows import paint_arrow
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, text_width
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.ui.theme import CAPTION, TEXT
@@ -66,7 +66,7 @@ def _paint(plot: Plot, chart: Transfer, brush: Brush) -> list[Zone]:
         brush.box(copy, theme.accent_wash, theme.accent, 6, 2)
         brush.box(fresh, None, theme.neutral, 6, 2)
         x = copy.center().x()
-        _arrow(brush, (x, encoder.bottom()), (x, copy.top()), theme.accent, 3.5)
+        paint_arrow(brush, (x, encoder.bottom()), (x, copy.top()), theme.accent, 3.5, 14)
         label = QRectF(x + HEAD + GAP, encoder.bottom(), whole.right() - x - HEAD - GAP, copy.top() - encoder.bottom())
         brush.text(label, "copy the weights", theme.accent, TEXT, bold=True)
         for box, ink, outcome in zip((copy, fresh), (theme.accent, theme.muted), chart.outcomes, strict=True):
@@ -153,15 +153,7 @@ def _paint_outcome(brush: Brush, slot: QRectF, outcome: Outcome, ink: str) -> Zo
 
 def _arrow_across(brush: Brush, start: QRectF, end: QRectF, y: float | None = None) -> None:
     y = start.center().y() if y is None else y
-    _arrow(brush, (start.right() + 2, y), (end.left() - 3, y), brush.theme.muted, 2)
-
-
-def _arrow(brush: Brush, start: tuple[float, float], end: tuple[float, float], ink: str, width: float) -> None:
-    tip, way = np.array(end), np.subtract(end, start)
-    back = -way / (np.hypot(*way) or 1) * (HEAD + width)
-    side = back[::-1] * [0.55, -0.55]
-    brush.line(start, tuple(tip + back), ink, width)
-    brush.use(None, fill=ink).drawPolygon(polygon(np.array([tip, tip + back + side, tip + back - side])))
+    paint_arrow(brush, (start.right() + 2, y), (end.left() - 3, y), brush.theme.muted, 2, 12.5)
 
 
 def _rows(chart: Transfer) -> Iterator[Sequence[object]]:

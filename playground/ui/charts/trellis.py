@@ -12,7 +12,7 @@ from playground.textbook.arrays import Array
 from playground.ui.charts.cells import read_cells
 from playground.ui.charts.points import ring_selected
 from playground.ui.paint.arrays import draw_lines
-from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
+from playground.ui.paint.brush import CENTRE, Brush, colour, first_free, text_width
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -108,7 +108,7 @@ def _paint_names(plot: Plot, routes: list[Route], k: int, brush: Brush) -> None:
         tops = np.where(groups < (k - 1) / 2, y + gap, y - gap - LINE)
         order = [t for t in np.argsort(crowding, kind="stable").tolist() if 0 <= x[t] <= plot.box.width()]
         places = (QRectF(lefts[t], tops[t], width, LINE) for t in order)
-        if place := next((place for place in places if not any(map(place.intersects, taken))), None):
+        if place := first_free(places, taken):
             taken.append(place.adjusted(-LINE, 0, LINE, 0))
             ink = brush.theme.muted if route.role == "faint" else brush.theme.of_role(route.role)
             brush.box(place, colour(brush.theme.card, 0.8), radius=3)

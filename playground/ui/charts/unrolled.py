@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from playground.core.charts.unrolled import Lane, Unrolled
 from playground.ui.charts import sheet
-from playground.ui.paint.arrowheads import paint_head
+from playground.ui.paint.arrows import paint_arrow
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, colour, text_width
 from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.plot import Plot
@@ -150,9 +150,7 @@ def _paint_chain(brush: Brush, lane: Lane, ink: str, room: QRectF, link: float) 
 
 def _paint_arrow(brush: Brush, tail: QPointF, tip: QPointF, ink: str | QColor, width: float = 1.2) -> None:
     length = max((tip - tail).manhattanLength(), 1)
-    size = min(5 + 1.5 * width, 0.7 * length)
-    brush.use(ink, width).drawLine(tail, tip + (tail - tip) * (0.8 * size / length))
-    paint_head(brush, tail, tip, ink, size)
+    paint_arrow(brush, tail, tip, ink, width, head=min(5 + 1.5 * width, 0.7 * length))
 
 
 def _paint_output(brush: Brush, chart: Unrolled, lane: Lane, ink: str, room: QRectF) -> None:

@@ -236,3 +236,7 @@ def paragraph_height(lines: list[str], size: int = SMALL) -> float:
 def kept_inside(rect: QRectF, bounds: QRectF) -> QRectF:
     x = max(min(rect.x(), bounds.right() - rect.width()), bounds.left())
     return QRectF(x, max(min(rect.y(), bounds.bottom() - rect.height()), bounds.top()), rect.width(), rect.height())
+
+
+def first_free(places: Iterable[QRectF], taken: Sequence[QRectF]) -> QRectF | None:
+    return next((place for place in places if not any(map(place.intersects, taken))), None)
