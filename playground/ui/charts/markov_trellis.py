@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -190,10 +190,14 @@ def _least_log(chart: MarkovTrellis) -> float:
 def _paint_bands(plot: Plot, chart: MarkovTrellis, positions: range, brush: Brush) -> None:
     """For more positions than nodes would fit: each state's row is shaded by its mean share over a few pixels."""
     blocks = np.array_split(np.array(positions), min(len(positions), int(plot.box.width() // 3) + 1))
-    for block, state in product(blocks, range(len(chart.states))):
-        fill = mixed(brush.theme.card, brush.theme.group(state), 0.08 + 0.8 * float(chart.shares[block, state].mean()))
-        rect = plot.rect_of(block[0] + 0.5, block[-1] + 1.5, state - 0.3, state + 0.3)
-        brush.painter.fillRect(rect.adjusted(0, 0, 0.6, 0), fill)
+    starts = np.array([*(block[0] for block in blocks), positions.stop])
+    shares = np.add.reduceat(chart.shares[: positions.stop], starts[:-1]) / np.diff(starts)[:, None]
+    edges = plot.pixels(starts + 0.5, 0)[:, 0].tolist()
+    for state, row in enumerate(shares.T.tolist()):
+        ink, band = brush.theme.group(state), plot.rect_of(0, 0, state - 0.3, state + 0.3)
+        for (left, right), share in zip(pairwise(edges), row, strict=True):
+            rect = QRectF(left, band.top(), right - left + 0.6, band.height())
+            brush.painter.fillRect(rect, mixed(brush.theme.card, ink, 0.08 + 0.8 * share))
     t = np.array(positions[:: len(positions) // 2_000 + 1])
     heights = SYMBOLS + 0.15 - 0.3 * chart.x[t] / max(len(chart.symbols) - 1, 1)
     ticks = np.hstack([plot.pixels(t + 0.6, heights), plot.pixels(t + 1.4, heights)])
