@@ -1,10 +1,13 @@
 """Tables scroll inside their box, and only a file cuts them short."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from playground.core.charts import Table
+from playground.core.charts import Matrix, Table
 from playground.core.charts.grids import Scorecard
 from playground.ui.charts.board import paint_charts
 from playground.ui.charts.table import ROW
@@ -52,3 +55,20 @@ def test_a_file_counts_the_rows_that_it_leaves_out(qapp, monkeypatch, chart):
         paint_charts(Brush(painter, THEMES["light"]), QRectF(image.rect()), [chart])
     shown = sum(text.startswith("row") for text in texts)
     assert shown > 4 and f"and {60 - shown} more" in texts
+
+
+@pytest.mark.parametrize("kind", ["table", "scorecard", "matrix"])
+def test_text_grows_in_a_large_place_and_the_pointer_still_finds_it(app, small_view, written, kind):
+    view, plot = small_view(
+        app,
+        {
+            "table": Table("Table", TABLE.header, ROWS[:5]),
+            "scorecard": replace(SCORECARD, rows=ROWS[:3], meanings=SCORECARD.meanings[:3]),
+            "matrix": Matrix("Counts", np.array([[3, 1], [2, 4]]), ("cat", "dog"), (0, 1), "true", "predicted"),
+        }[kind],
+    )
+    for size, scale in (((340, 220), 1), ((820, 490), 2), ((340, 220), 1)):
+        view.resize(*size)
+        assert {"row 2", "dog"} & set(written(view)) and plot.scale() == scale
+        last = view.board.zones[-1]
+        assert view.rect().contains(last.rect.toRect()) and view.board.zone_at(last.rect.center()) == last

@@ -1,11 +1,12 @@
 """One or more charts, side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Signal
 
-from playground.core.charts import Chart
+from playground.core.charts import Chart, Matrix
 from playground.core.charts.calculation import Calculation
 from playground.core.charts.diagram import Diagram
 from playground.ui.charts import show
@@ -18,6 +19,7 @@ from playground.ui.plotting.zones import Zone
 
 GAP = 6
 NETWORK_SHARE = 0.68
+USUAL_WIDTH, USUAL_HEIGHT, MOST_GROWTH = 400, 240, 2  # in a larger place than the first two, tables grow
 
 
 class Board(pg.GraphicsWidget):
@@ -39,6 +41,7 @@ class Board(pg.GraphicsWidget):
 
     def display(self, charts: Sequence[Chart], style: Style, instead: str = "") -> None:
         before, self.charts = list(map(_identity, self.charts)), charts
+        style = replace(style, most_growth=_growth(self.rect()))
         while len(self._plots) < max(len(charts), 1):
             self._add_plot()
         for index, plot in enumerate(self._plots):
@@ -59,7 +62,7 @@ class Board(pg.GraphicsWidget):
         self._plots.append(plot)
 
     def plot_at(self, spot: QPointF) -> Plot | None:
-        return next((plot for plot in self.plots if plot.geometry().contains(spot)), None)
+        return next((plot for plot in self.plots if plot.holds(spot)), None)
 
     def zone_at(self, spot: QPointF) -> Zone | None:
         """In the board's own pixels."""
@@ -67,18 +70,23 @@ class Board(pg.GraphicsWidget):
         plot = plot and plot.part_at(spot)
         if plot is None or not plot.box.sceneBoundingRect().adjusted(-6, -6, 6, 6).contains(spot):
             return None
-        zone = plot.zone_at(spot - plot.box.scenePos())
-        return zone and zone.translated(plot.box.scenePos())
+        zone = plot.zone_at(plot.box.mapFromScene(spot))
+        return zone and zone.mapped(plot.box.sceneTransform())
 
     @property
     def zones(self) -> list[Zone]:
         parts = (part for plot in self.plots for part in plot.parts)
-        return [zone.translated(part.box.scenePos()) for part in parts for zone in part.zones]
+        return [zone.mapped(part.box.sceneTransform()) for part in parts for zone in part.zones]
 
 
 def _identity(chart: Chart) -> tuple[object, ...]:
     tables = chart.tables if isinstance(chart, Calculation) else ()
     return type(chart), chart.title, *(table.title for table in tables)
+
+
+def _growth(rect: QRectF) -> float:
+    growth = min(rect.width() / USUAL_WIDTH, rect.height() / USUAL_HEIGHT, MOST_GROWTH)
+    return growth if growth >= 1.25 else 1
 
 
 def places(rect: QRectF, charts: Sequence[Chart]) -> list[QRectF]:
@@ -87,7 +95,10 @@ def places(rect: QRectF, charts: Sequence[Chart]) -> list[QRectF]:
     if number == 2 and isinstance(charts[0], Diagram) and rect.height() <= rect.width():
         edge = NETWORK_SHARE * rect.width()
         return [QRectF(0, 0, edge - GAP, rect.height()), QRectF(edge, 0, rect.width() - edge, rect.height())]
-    columns = 2 if number == 4 else 1 if rect.height() > rect.width() else number
+    # The report of a few classes is much wider than it is tall, so in a large place it can grow more that way.
+    reports = all(isinstance(chart, Matrix) and chart.rows is not None and len(chart.names) <= 3 for chart in charts)
+    stacked = rect.height() > rect.width() or (reports and _growth(rect) > 1 and rect.width() < 2.4 * rect.height())
+    columns = 2 if number == 4 else 1 if stacked else number
     return tiles(QRectF(QPointF(), rect.size()), number, columns, GAP)
 
 

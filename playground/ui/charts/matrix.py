@@ -11,23 +11,36 @@ from playground.metrics.classification import AVERAGES, CLASS_SCORES, averaged_a
 from playground.printing.scores import undefined_note
 from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
-from playground.ui.charts.confusion_formulas import show_formulas
+from playground.ui.charts.confusion_formulas import ROOMY, show_formulas
 from playground.ui.charts.confusion_grid import HEAD, LINE, SIDE, Grid, paint_heading, paint_link
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, paragraph_height, text_width, wrapped
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import num
 
-REPORT_WIDTH = 270
+REPORT_WIDTH, FORMULAS_WIDTH = 270, 400
 COLUMNS = {"precision": 56, "recall": 42, "f1": 42, "auc": 42}
-LARGEST_CELL = 56
+NUMBERED_CELL, LARGEST_CELL = 34, 56
 
 
 def _report_height(chart: Matrix) -> int:
     return HEAD + (len(chart.names) + len(AVERAGES)) * LINE + 2
 
 
+def _size_needed(chart: Matrix) -> tuple[float, float]:
+    """For all that it has to say."""
+    if chart.pick and chart.pick.cell:
+        return FORMULAS_WIDTH, ROOMY
+    size = len(chart.names)
+    width = SIDE + max(map(text_width, chart.names)) + 8 + size * NUMBERED_CELL
+    if chart.rows is None:
+        return width, HEAD + 2 + size * NUMBERED_CELL
+    note = 2 * LINE if undefined_note(chart.counts, chart.names) else 0
+    return width + sum(COLUMNS.values()), _report_height(chart) + note
+
+
 def show_matrix(plot: Plot, chart: Matrix) -> None:
+    plot.grow_to_fit(*_size_needed(chart))
     fits = plot.width() >= REPORT_WIDTH and plot.height() >= _report_height(chart)
     if chart.pick and chart.pick.cell:
         show_formulas(plot, chart, chart.pick)

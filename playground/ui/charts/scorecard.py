@@ -15,6 +15,10 @@ ROW, EXPLAINED_ROW, GAP = 19, 35, 12
 
 
 def show_scorecard(plot: Plot, chart: Scorecard) -> None:
+    explained_height = (len(chart.rows) + 1) * EXPLAINED_ROW  # with room for the remark
+    widest = max(map(text_width, chart.meanings), default=0) + 2 * GAP
+    two_columns_height = (ceil(len(chart.rows) / 2) + 2) * ROW
+    plot.grow_to_fit(max(widest, 360), explained_height if explained_height <= plot.height() else two_columns_height)
     remark = wrapped(chart.remark, plot.width() - 4 - sheet.SCROLL_BAR)
     body = plot.rect().adjusted(4, 2 + paragraph_height(remark) + 4 * bool(remark), -4, 0)
     explained = len(chart.rows) * EXPLAINED_ROW <= body.height()

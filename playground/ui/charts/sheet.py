@@ -31,7 +31,7 @@ def scaled(plot: Plot, paint: Callable[[Brush, QRectF], list[Zone]], width: floa
     def paint_scaled(brush: Brush) -> list[Zone]:
         transform = QTransform.fromScale(scale, scale) * to_screen(plot)
         brush.painter.setTransform(transform, True)
-        return [zone._replace(rect=transform.mapRect(zone.rect)) for zone in paint(brush, room)]
+        return [zone.mapped(transform) for zone in paint(brush, room)]
 
     plot.drawing(paint_scaled)
 

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.core.charts import Table
+from playground.textbook.arrays import Array
 from playground.ui.charts import sheet
 from playground.ui.charts.table_layout import MEASURED
 from playground.ui.paint.brush import LEFT, RIGHT, Brush, elided, text_width
@@ -17,12 +18,17 @@ from playground.ui.plotting.zones import Zone
 
 _NUMBER = re.compile(r"[−+]?[\d.,]+(e−?\d+)?%?")
 ROW = 20
+FEW_ROWS = 14  # a longer table scrolls rather than stay small
 
 
 def show_table(plot: Plot, chart: Table) -> None:
     if not chart.rows:
         plot.say("None yet")
         return
+    in_sight = min(len(chart.rows), FEW_ROWS) if plot.look.live else len(chart.rows)
+    if plot.look.most_growth > 1:
+        whole = _whole_widths([chart.header, *chart.rows]).sum()
+        plot.grow_to_fit(whole + sheet.SCROLL_BAR, (in_sight + 1) * ROW)
     room, focus = max(int(plot.height() // ROW) - 1, 1), min(chart.focus, default=0)
     first = max(min(focus + 3 - room, focus), 0)  # so that the row in focus is in sight
     scrolls = sheet.scrolling(plot, (len(chart.rows) + 1) * ROW, first * ROW)
@@ -46,10 +52,14 @@ def paint_rest(brush: Brush, top: float, number: int) -> None:
         brush.text(QRectF(4, top, 200, ROW), f"and {number:,} more", brush.theme.muted)
 
 
+def _whole_widths(rows: Sequence[Sequence[str]]) -> Array:
+    longest = (nlargest(MEASURED, cells, key=len) for cells in zip(*rows, strict=True))
+    return np.array([max(map(text_width, cells)) + 10 for cells in longest])
+
+
 def _widths(rows: Sequence[Sequence[str]], room: float) -> list[float]:
     """If they do not fit, the widest columns give way."""
-    longest = (nlargest(MEASURED, cells, key=len) for cells in zip(*rows, strict=True))
-    widths = np.array([max(map(text_width, cells)) + 10 for cells in longest])
+    widths = _whole_widths(rows)
     if widths.sum() <= room:
         return list(widths + min((room - widths.sum()) / len(widths), 60))
     rising = np.sort(widths)

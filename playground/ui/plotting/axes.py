@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -20,6 +21,7 @@ from playground.ui.plotting.header import Key, header_height, paint_header
 from playground.ui.plotting.items import Drawing, Handle, Paint, Painting, Target
 from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Zone, zone_at
+from playground.ui.theme import SMALL
 from playground.wording import num
 
 Item = TypeVar("Item", bound=QGraphicsItem)
@@ -63,6 +65,7 @@ class Axes(pg.GraphicsWidget):
         self.look, self.reader, self.rows, self.keys = style, None, None, []
         self._spare = {kind: iter(list(items)) for kind, items in self._items.items()}
         self.parts = [self]
+        self.setScale(1)
         self._margins.setVisible(False)
         self.box.turns = False
         try:
@@ -91,6 +94,17 @@ class Axes(pg.GraphicsWidget):
             part.setGeometry(place)
             self._parts_showing.enter_context(part.showing(self.look))
         return self.parts
+
+    def grow_to_fit(self, width: float, height: float) -> None:
+        """For a chart of text that needs this room. In a large place, the plot is magnified and has fewer pixels."""
+        most = min(self.width() / width, self.height() / height, self.look.most_growth)
+        growth = max(int(most * SMALL) / SMALL, 1)  # so that text has a whole size
+        self.setScale(growth)
+        self.resize(round(self.width() / growth, 6), round(self.height() / growth, 6))  # an exact fit stays one
+        self.look = replace(self.look, scale=self.look.scale * growth)
+
+    def holds(self, scene_spot: QPointF) -> bool:
+        return bool(self.rect().contains(self.mapFromScene(scene_spot)))
 
     def forget_zoom(self) -> None:
         for plot in (self, *self._children):
@@ -245,7 +259,7 @@ class Axes(pg.GraphicsWidget):
         return [zone for item in self._shown if isinstance(item, Drawing) for zone in item.zones]
 
     def part_at(self, scene_spot: QPointF) -> Self:
-        return next((part for part in self.parts if part.sceneBoundingRect().contains(scene_spot)), self)
+        return next((part for part in self.parts if part.holds(scene_spot)), self)
 
     def zone_at(self, spot: QPointF) -> Zone | None:
         return zone_at(self.zones, spot) or (self.reader(spot) if self.reader else None)

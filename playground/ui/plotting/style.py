@@ -18,7 +18,7 @@ class Style:
 
     `colours` maps the algorithm's class indices to the table's. `selected` are the table's selected rows.
     A view that is not `live` goes into a file, so it offers nothing to scroll, drag or click. A `vector` one
-    goes into an SVG or a PDF.
+    goes into an SVG or a PDF. A table may be up to `most_growth` times its usual size.
     """
 
     theme: Theme
@@ -28,6 +28,7 @@ class Style:
     live: bool = True
     vector: bool = False
     selected: Array = field(default_factory=lambda: np.empty(0, int))
+    most_growth: float = 1
 
     def pen(self, ink: Ink | None, width: float = 1, dashed: bool = False) -> QPen:
         """pyqtgraph draws in the data's units, so its pens are cosmetic, and must be scaled by hand."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QTransform
 
 from playground.core.charts import Pick
 from playground.core.marks import Mark
@@ -53,9 +54,9 @@ class Zone(NamedTuple):
     rows: Array | None = None
     setting: Setting | None = None
 
-    def translated(self, offset: QPointF) -> "Zone":
-        line = None if self.line is None else self.line.translated(offset)
-        return self._replace(rect=self.rect.translated(offset), line=line)
+    def mapped(self, transform: QTransform) -> "Zone":
+        line = None if self.line is None else transform.map(self.line)
+        return self._replace(rect=transform.mapRect(self.rect), line=line)
 
 
 def around(x: float, y: float) -> QRectF:
