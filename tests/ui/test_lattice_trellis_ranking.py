@@ -70,6 +70,6 @@ def test_the_path_scores_read_out_the_margin_and_the_shortfall(show):
     run = Run(example_scene("structured-svm", find("structured-svm").works)).advance()
     _, plot = show(run[3].story.charts[0].above[0])
     true, rival = (plot.zone_at(QPointF(*plot.pixels(1, lane)[0])).text for lane in (0, 1))
-    assert true == "true path: score 5.5, needs 3.21 more"
-    assert rival == "rival path: score 4.71, margin for 4 mistakes"
-    assert ("rival path", 4.709) in plot.rows()
+    assert true == "true path: score 5.5, needs 3.209 more"
+    assert rival == "rival path: score 4.709, margin for 4 mistakes"
+    assert ("rival path", pytest.approx(4.709, abs=5e-4)) in plot.rows()

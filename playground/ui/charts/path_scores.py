@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.core.charts.orders import PathScores
+from playground.printing.rounding import operands
+from playground.textbook import ties
 from playground.ui.charts import lanes
 from playground.ui.charts.bars import HALF
 from playground.ui.paint.brush import colour
@@ -14,13 +16,15 @@ from playground.wording import count, num
 
 TEXT_ROOM = 1.25  # times the reach
 USUAL_FIGURE = "score −00.00"  # so that the bars start at one place
-DECIMALS = 2
 BLOCK = 18  # the least width in pixels of a mistake that is drawn by itself
 
 
 def show_path_scores(plot: Plot, chart: PathScores) -> None:
     theme, names = plot.look.theme, [route.label for route in chart.routes]
-    scores = np.round(chart.scores, DECIMALS) + 0.0
+    slack = ties.zeroed(chart.mistakes + chart.scores[-1] - chart.scores[0], ties.SUMMED * chart.reach)
+    scores = chart.scores
+    if chart.mistakes:  # rounded as in the formula
+        scores = operands(slack, lambda true, rival: chart.mistakes + rival - true, *scores)
     figures = [f"score {num(score)} " for score in scores]
     start, end = min(*scores, 0), TEXT_ROOM * chart.reach
     share = lanes.share_for_figures(plot, names, [USUAL_FIGURE, *figures])
@@ -33,7 +37,6 @@ def show_path_scores(plot: Plot, chart: PathScores) -> None:
     remarks = [""] * len(names)
     if chart.mistakes:
         goal = scores[-1] + chart.mistakes
-        slack = round(goal - scores[0], DECIMALS)
         remarks[0] = f"needs {num(slack)} more" if slack > 0 else "leads by the margin"
         remarks[-1] = f"margin for {count(chart.mistakes, 'mistake')}"
         _show_margin(plot, chart)
