@@ -30,7 +30,7 @@ class Key:
 
 def placed_keys(keys: Sequence[Key], width: float) -> list[tuple[Key, QRectF]]:
     """Above the box, where they hide no data, and wrapped to the plot's width, which pyqtgraph's legend is not."""
-    placed = []
+    placed: list[tuple[Key, QRectF]] = []
     left, row = 0.0, 0
     for shown, key in enumerate(keys):
         if left and left + key.width > width:
