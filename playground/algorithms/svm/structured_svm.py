@@ -230,7 +230,7 @@ def tell_violator(state: Round[Chain]) -> Telling:
     ]
     marks: list[Mark] = [line(chain.stroke, decoded, "best path")]
     violating = on_stroke(chain, rival)
-    paths = with_scores(trellis(state, Route("rival path", violating, "alert")), [true, theirs], mistakes)
+    paths = with_scores(trellis(state, Route("rival path", violating, "alert")), scores[::-1], mistakes)
     story = picture(state, caption, formula, marks, paths, violating=violating, decoded=decoded)
     return replace(story, omits=["figures"])
 
