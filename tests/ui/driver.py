@@ -116,12 +116,13 @@ class Driver:
         if settle:
             self.settle()
 
-    def scroll(self, widget, pixel, notches):
+    def scroll(self, widget, pixel, notches, settle=True):
         spot, turn = QPointF(point(pixel)), QPoint(0, 120 * notches)
         keys, phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(spot, widget.mapToGlobal(spot), QPoint(), turn, NONE, keys, phase, False)
         QApplication.sendEvent(surface(widget), event)
-        self.settle()
+        if settle:
+            self.settle()
 
     def double_click(self, widget, pixel):
         """As a mouse sends it: a whole click comes first."""

@@ -118,7 +118,7 @@ class RandomUser:
     def zoom_chart(self):
         view = self.window.charts.view
         (spot,) = self.spots(view, 1)
-        self.app.scroll(view, spot, self.rng.choice([-20, -1, 1, 3, 40]))
+        self.app.scroll(view, spot, self.rng.choice([-20, -1, 1, 3, 40]), settle=False)
         self.stroke(view)
 
     def turn_in_three_dimensions(self):
@@ -126,7 +126,7 @@ class RandomUser:
         self.document.choose_algorithm(algorithm)
         self.window.commands["example:works"].trigger()
         self.app.workspace.choose_chart(chart)
-        self.app.settle()
+        self.app.until(lambda: self.app.player.up_to_date)
         self.app.drag(self.window.charts.view, *self.spots(self.window.charts.view, 3), settle=False)
         self.done["3-D views turned"] += bool(self.app.workspace.turns)
 
@@ -236,13 +236,16 @@ class RandomUser:
         self.app.workspace.worker.process.kill()
 
     def save_and_reopen(self):
-        file_actions = self.window.file_actions
+        file_actions, file = self.window.file_actions, self.document.state.file
         before = files.first_bookmark(file_actions.content()).scene
         file_actions.save_to(self.path)
         file_actions.open(self.path)
         self.app.until(lambda: not file_actions.background.pending)
-        saved = files.load(self.path)
-        for scene in (files.first_bookmark(saved).scene, self.document.scene):
+        assert self.document.state.file is not file
+        scenes = [files.first_bookmark(each).scene for each in (files.load(self.path), file_actions.content())]
+        if self.document.state.has_scene:  # a lesson may open on a slide of text
+            scenes.append(self.document.scene)
+        for scene in scenes:
             after, wanted = ((each.algorithm, each.settings(), each.seed) for each in (scene, before))
             assert after == wanted, (after, wanted)
             assert_same_table(scene.data, before.data)
