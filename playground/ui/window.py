@@ -310,11 +310,7 @@ class Window(QMainWindow):
                 self.document.take_as_given()
 
     def new_table(self) -> None:
-        self.document.history.beginMacro("New table")
-        if self.course.only_visiting:  # whose scene would hide the parameters
-            self.course.close()
-        self.document.load_data("New table", edits.empty_table())
-        self.document.history.endMacro()
+        self.course.load_table("New table", edits.empty_table())
         self.commands["table"].setChecked(True)
         self.arrange()
         self.table.setFocus()

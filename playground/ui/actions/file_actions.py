@@ -124,11 +124,7 @@ class FileActions(QObject):
             if path and at_launch and not document.history.count():  # before any algorithm was chosen
                 document.load_scene("Open table", first_scene(data), Origin(data.columns, (path,)))
             else:
-                document.history.beginMacro("Open table")
-                if self.course.only_visiting:  # or the user's table would be saved as a scene of the tour
-                    self.course.close()
-                document.load_data("Open table", data, stored=path is not None, table=path)
-                document.history.endMacro()
+                self.course.load_table("Open table", data, stored=path is not None, table=path)
             if at_launch:
                 document.take_as_given()
             if path:

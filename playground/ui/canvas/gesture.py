@@ -85,10 +85,6 @@ class Gesture:
         held = self.workspace.label, self.workspace.value if self.workspace.paints_values else None
         self.document.edit(label, lambda data: edits.add_points(data, table_cells(data, xy), *held), self)
 
-    def stroke(self, pixel: Array, spacing: float) -> Array:
-        """Spots along the way from the latest, since a fast mouse reports few."""
-        return np.linspace(self.latest, pixel, int(np.hypot(*(pixel - self.latest)) / spacing) + 2)[1:]
-
     def begin(self) -> None: ...
     def click(self) -> None: ...
     def drag(self, pixel: Array) -> None: ...

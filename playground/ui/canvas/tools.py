@@ -174,7 +174,9 @@ class Erase(Gesture):
 
     def drag(self, pixel: Array) -> None:
         xy = self.player.frame.points.xy
-        gaps = np.min([distances(self.player, xy, spot) for spot in self.stroke(pixel, ERASER_RADIUS / 2)], axis=0)
+        strides = int(np.hypot(*(pixel - self.latest)) / (ERASER_RADIUS / 2)) + 1
+        spots = np.linspace(self.latest, pixel, strides + 1)[1:]  # a fast mouse reports few
+        gaps = np.min([distances(self.player, xy, spot) for spot in spots], axis=0)
         if len(rows := np.flatnonzero(gaps <= ERASER_RADIUS)):
             self.document.edit("Erase", lambda data: edits.remove_rows(data, rows), self)
 

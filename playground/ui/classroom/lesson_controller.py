@@ -1,8 +1,10 @@
 """The open lesson: moving through it, and changing it. Every change is in the document's history."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from playground.data.dataset import Dataset
 from playground.engine.scene import opening_scene
 from playground.engine.timeline.run import Position
 from playground.scenes.bookmarks import MOST_SLIDES, Bookmark, Lesson, Slide, SlideKind, empty_bookmark
@@ -33,11 +35,14 @@ class LessonController:
     def open(self, lesson: Lesson) -> None:
         self.workspace.open_document("Open lesson", Recovery(lesson, modified=False))
 
-    @property
-    def only_visiting(self) -> bool:
-        """Whether it is one of the playground's own lessons, as it came."""
-        state = self.document.state
-        return bool(state.lesson) and not (state.file.path or state.unsaved or self.document.presenting)
+    def load_table(self, label: str, data: Dataset, stored: bool = True, table: Path | None = None) -> None:
+        """One of the playground's own lessons, as it came, is closed first, or the table would become its scene."""
+        state, history = self.document.state, self.document.history
+        history.beginMacro(label)
+        if state.lesson and not (state.file.path or state.unsaved or self.document.presenting):
+            self.close()
+        self.document.load_data(label, data, stored, table)
+        history.endMacro()
 
     def close(self) -> None:
         """The scene on screen stays, as a document of its own that has no file."""

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from html import escape
 from string import Template
 
@@ -73,10 +72,6 @@ def document_html(blocks: Sequence[Block], title: str) -> bytes:
 def _picture_html(picture: Picture) -> str:
     """As an image, in which a browser runs and loads nothing."""
     width = picture.viewport.width if picture.viewport and not picture.charts else WIDTH
-    svg = svg_drawing(partial(_paint, picture), QSize(width, picture.height))
+    svg = svg_drawing(lambda painter: paint_picture(Brush(painter, THEME), picture), QSize(width, picture.height))
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     return f'<img width="{width}" alt="{escape(picture.frame.caption)}" src="{source}">'
-
-
-def _paint(picture: Picture, painter: QPainter) -> None:
-    paint_picture(Brush(painter, THEME), picture)

@@ -23,11 +23,6 @@ def open_buffer() -> QBuffer:
     return buffer
 
 
-def _paint_vectors(target: QPainter, page: Page) -> None:
-    with flattened(target) as painter:
-        page.paint(painter)
-
-
 def png(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     (shot,), buffer = shots, open_buffer()
     look.image(shot).save(buffer, "PNG")  # type: ignore[call-overload]
@@ -75,12 +70,13 @@ def pdf(shots: Iterable[Shot], look: ExportStyle, title: str) -> bytes:
     pages = (Page(shot, look, title, number * numbered) for number, shot in enumerate(chain(opening, shots), 1))
     first = next(pages)
     writer.setPageSize(_paper(first))
-    with QPainter(writer) as painter:
-        _paint_vectors(painter, first)
-        for page in pages:
-            writer.setPageSize(_paper(page))
-            writer.newPage()
-            _paint_vectors(painter, page)
+    with QPainter(writer) as target:
+        for page in chain([first], pages):
+            if page is not first:
+                writer.setPageSize(_paper(page))
+                writer.newPage()
+            with flattened(target) as painter:
+                page.paint(painter)
     return bytes(buffer.data().data())
 
 

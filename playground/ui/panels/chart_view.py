@@ -121,7 +121,7 @@ class ChartView(Host[Board]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self.logical(event.position())
         if event.button() == Qt.MouseButton.LeftButton and (dial := self._dial_at(spot)):
-            self._turn, self._grip = Turn.begin(self.workspace, dial), spot
+            self._turn, self._grip = Turn(self.workspace, dial), spot
             self.readout.turning = True
         else:
             super().mousePressEvent(event)
@@ -162,7 +162,7 @@ class ChartView(Host[Board]):
             super().wheelEvent(event)
         elif event.angleDelta().y() and self._grip is None:
             if not (turn and turn.is_of(dial) and turn.undisturbed):
-                self._turn = turn = Turn.begin(self.workspace, dial)
+                self._turn = turn = Turn(self.workspace, dial)
             turn.to(turn.value + event.angleDelta().y() / NOTCH * DIAL_PER_NOTCH)
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -1,29 +1,18 @@
 """Turning a chart's dial, such as a network's weight, in mid-run."""
 
-from dataclasses import dataclass
-
 from playground.engine.scene import Scene
-from playground.engine.timeline.run import Position
 from playground.ui.plotting.zones import Dial
 from playground.ui.state.workspace import Workspace
 
 
-@dataclass(eq=False)
 class Turn:
     """One gesture on a dial, and so one undo. It keeps its own value, because frames lag behind the hand."""
 
-    workspace: Workspace
-    dial: Dial
-    moment: int
-    position: Position
-    value: float
-    scene: Scene | None = None  # as this gesture last left it
-
-    @staticmethod
-    def begin(workspace: Workspace, dial: Dial) -> "Turn":
-        player = workspace.player
-        player.playback.pause()
-        return Turn(workspace, dial, player.frame.moment, player.timeline.position, dial.value)
+    def __init__(self, workspace: Workspace, dial: Dial) -> None:
+        workspace.player.playback.pause()
+        self.workspace, self.dial, self.value = workspace, dial, dial.value
+        self.moment, self.position = workspace.player.frame.moment, workspace.player.timeline.position
+        self.scene: Scene | None = None  # as this gesture last left it
 
     def is_of(self, dial: Dial | None) -> bool:
         return dial is not None and (dial.parameter, dial.place) == (self.dial.parameter, self.dial.place)

@@ -99,10 +99,6 @@ class ComparisonPanes(QObject):
         self._stretch()
         self.rearranged.emit()
 
-    def close(self) -> None:
-        for player in self.others:
-            player.close()
-
     def _lead(self) -> None:
         main = self.main
         position = main.timeline.position if self.comparison.together else Position(LAST)

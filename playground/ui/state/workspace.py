@@ -85,8 +85,8 @@ class Workspace(QObject):
         self.document.history.blockSignals(True)  # it announces its own destruction
         self.motion.skip()
         self.overlay.close()
-        self.panes.close()
-        self.player.close()
+        for player in self.panes.players:
+            player.close()
         self.worker.close()
 
     def choose_theme(self, name: str) -> None:
