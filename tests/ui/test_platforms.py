@@ -37,6 +37,7 @@ def test_buttons_show_their_words_where_a_policy_blocks_fonts(blocked_fonts, lau
     forward = app.window.transport.buttons["forward"]
     for button in (forward, *app.window.toolbar.tools.values()):
         assert button.icon().isNull() and button.width() > button.fontMetrics().horizontalAdvance(button.text()) > 0
+    assert app.window.charts.tabs.width() > 0.9 * app.window.charts.width()
     QTest.mouseClick(forward, Qt.MouseButton.LeftButton)
     app.settle()
     assert app.player.frame.index == 1

@@ -50,7 +50,10 @@ class ChartsPanel(QWidget):
         self.curve.setObjectName("quiet")
         self.curve.setFixedSize(CURVE_CHOICE)
         self.curve.activated.connect(lambda: workspace.choose_curve(self.curve.currentData()))
-        buttons = (button(commands[name], "small") for name in ("swap", "enlarge"))
+        # Where the icons' font is blocked, their words would crowd out the tabs. Both are in the View menu.
+        buttons = (
+            button(commands[name], "small") for name in ("swap", "enlarge") if not commands[name].icon().isNull()
+        )
         self.view.installEventFilter(self)
         header = row((self.tabs, 1), *buttons, spacing=0)
         self.setLayout(column(header, row(4, self.stats), (self.view, 1), margins=(6, 1, 4, 2), spacing=3))
