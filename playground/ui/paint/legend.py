@@ -104,9 +104,9 @@ def legend_entries(theme: Theme, frame: Frame) -> list[Entry]:
     if unlabelled.any() and not clustered:
         entries.append(("unlabelled", glyph(Glyph(0, -1))))
     if points.are_pies:
-        entries.append(("membership", _pie))
+        entries.append((points.membership_name, _pie))
     elif points.memberships is not None or soft:
-        label = "blend: in doubt" if points.memberships is None else "blend: membership"
+        label = "blend: in doubt" if points.memberships is None else f"blend: {points.membership_name}"
         entries.append((label, partial(_ramp, [colour(theme.group(0)), colour(theme.group(1))])))
     elif points.groups is not None and (points.groups >= 0).any():
         used = points.groups[points.groups >= 0]
