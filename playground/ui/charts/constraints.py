@@ -44,16 +44,14 @@ def _show_region(plot: Plot, chart: Constraints, region: ConstraintRegion) -> No
         Key("path as t shrinks", ink, "dashed"),
     ]
     plot.axes(across, up, keys if plot.width() >= ROOMY else keys[:1], aspect=1)
-    outline, touching = (
-        _placed(chart, each) for each in (region.outline, _contour(chart, chart.excess(region.weights)))
-    )
+    outline = _placed(chart, region.outline)
+    touching = _placed(chart, _contour(chart, chart.excess(region.weights)))
     plot.area(*outline, colour(ink, 0.25))
     plot.line(0, theme.muted)
     plot.line(0, theme.muted, horizontal=True)
     for level in LEVELS:
-        plot.curve(
-            *_placed(chart, _contour(chart, level**2 * chart.excess(np.zeros(2)))), colour(theme.accent, 0.35), 1
-        )
+        contour = _contour(chart, level**2 * chart.excess(np.zeros(2)))
+        plot.curve(*_placed(chart, contour), colour(theme.accent, 0.35), 1)
     plot.area(*touching, colour(theme.accent, 0.1))
     plot.curve(*touching, theme.accent, 2)
     plot.curve(*outline, ink, 2)

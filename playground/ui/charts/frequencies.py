@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from playground.core.charts.distributions import Frequencies
-from playground.ui.charts.histogram import bin_of
 from playground.ui.charts.points import selected
 from playground.ui.paint.brush import colour
 from playground.ui.plotting.axis import Axis
@@ -19,10 +18,9 @@ def show_frequencies(plot: Plot, chart: Frequencies) -> None:
         plot.say("No samples yet")
         return
     theme, bars = plot.look.theme, len(chart.seen)
-    edges = np.arange(bars + 1) - 0.5
     top, pale = 1.08 * max(chart.seen.max(), chart.expected.max()), colour(theme.accent, 0.4)
     keys = [Key("share of samples", pale, "patch"), Key("fitted probability", theme.ink, "dot")]
-    across = Axis(edges[0], edges[-1], chart.x_label, names=dict(enumerate(chart.names)))
+    across = Axis(-0.5, bars - 0.5, chart.x_label, names=dict(enumerate(chart.names)))
     plot.axes(across, Axis(0, top, percent=True, grid=True), keys)
     middles, half = np.arange(bars), 0.35
     focus = np.arange(bars) == chart.focus
@@ -35,11 +33,11 @@ def show_frequencies(plot: Plot, chart: Frequencies) -> None:
         plot.bars(middles[held] - half, middles[held] + half, 0, chart.seen[held], None, theme.ink, 2)
 
     def bar_at(spot: QPointF) -> Zone | None:
-        bar = int(bin_of(plot.values_at(spot)[0], edges))
+        bar = round(plot.values_at(spot)[0])
         if not 0 <= bar < bars:
             return None
         text = f"{chart.names[bar]}: seen {percent(chart.seen[bar])}, expected {percent(chart.expected[bar])}"
-        rect = plot.rect_of(edges[bar], edges[bar + 1], 0, max(chart.seen[bar], chart.expected[bar]))
+        rect = plot.rect_of(bar - 0.5, bar + 0.5, 0, max(chart.seen[bar], chart.expected[bar]))
         return Zone(rect, text, rows=chart.rows_at(chart.bins == bar))
 
     plot.reader = bar_at

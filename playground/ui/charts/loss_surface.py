@@ -26,10 +26,7 @@ FARTHEST = 100  # radii from the centre. A run that diverges can go too far to d
 
 def show_loss_surface(plot: Plot, chart: LossSurface) -> None:
     terrain, theme = chart.terrain, plot.look.theme
-    (left, low), (right, high) = chart.in_view().tolist()
-    across, up = Axis(left, right, terrain.labels[0]), Axis(low, high, terrain.labels[1])
-    plot.axes(across, up, [Key(chart.note, colour(theme.accent, 0.4))], aspect=terrain.radii[1] / terrain.radii[0])
-    show_basins(plot, terrain)
+    show_map(plot, chart, [Key(chart.note, colour(theme.accent, 0.4))], aspect=terrain.radii[1] / terrain.radii[0])
     path = within_reach(terrain, chart.path)
     if terrain.lowest is not None:
         plot.drawing(lambda brush: paint_lowest(brush, plot.box.rect(), *plot.pixels(*np.c_[terrain.lowest, path[0]])))
@@ -40,25 +37,31 @@ def show_loss_surface(plot: Plot, chart: LossSurface) -> None:
         arrow = np.array([path[-1], within_reach(terrain, chart.heading)])
         plot.drawing(lambda brush: paint_step(brush, *plot.pixels(*arrow.T)))
     plot.dots(xs[-1], ys[-1], theme.accent, 11, theme.card)
-    plot.reader, plot.rows = partial(start_at, plot, chart), partial(path_rows, chart)
 
 
-def start_at(plot: Plot, chart: LossSurface, spot: QPointF) -> Zone | None:
+def show_map(plot: Plot, chart: LossSurface, keys: Sequence[Key], aspect: float, strength: float = 1) -> None:
+    """The axes and the contours, on which a click sets the start."""
+    (left, low), (right, high) = chart.in_view().tolist()
+    plot.axes(Axis(left, right, chart.terrain.labels[0]), Axis(low, high, chart.terrain.labels[1]), keys, aspect)
+    _show_basins(plot, chart.terrain, strength)
+    plot.reader, plot.rows = partial(_start_at, plot, chart), partial(path_rows, chart)
+
+
+def _start_at(plot: Plot, chart: LossSurface, spot: QPointF) -> Zone | None:
     weights = np.array(plot.values_at(spot))
     pixel = np.ptp(plot.box.viewRange(), axis=1) / plot.box.size().toTuple()
     inside = (weights == weights.clip(*chart.terrain.ends)).all()
     return start_zone(chart, spot, weights, pixel) if inside else None
 
 
-def show_basins(plot: Plot, terrain: Terrain, strength: float = 1) -> None:
+def _show_basins(plot: Plot, terrain: Terrain, strength: float) -> None:
     """Each lies inside the last."""
     theme, rings = plot.look.theme, [ring for basin in terrain.basins for ring in basin]
     for depth, basin in enumerate(terrain.basins, 1):
         if basin:  # going back to one corner after each ring makes them one outline
             outline = np.vstack([part for ring in basin for part in (ring, basin[0][:1])])
-            plot.area(
-                outline[:, 0], outline[:, 1], mixed(theme.card, theme.accent, 1 - (1 - strength * BASIN_TINT) ** depth)
-            )
+            tint = 1 - (1 - strength * BASIN_TINT) ** depth
+            plot.area(outline[:, 0], outline[:, 1], mixed(theme.card, theme.accent, tint))
     if rings:
         lines = np.vstack([part for ring in rings for part in (ring, [[np.nan, np.nan]])])
         lines[np.isclose(lines[:, None], terrain.ends, rtol=1e-12, atol=0).any(axis=(1, 2))] = np.nan  # the map's edge

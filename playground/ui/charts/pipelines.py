@@ -11,6 +11,7 @@ from playground.ui.charts import sheet
 from playground.ui.charts.pair_plots import show_pair
 from playground.ui.paint.arrows import paint_arrow
 from playground.ui.paint.brush import CENTRE, RIGHT, Brush, centred_lines, colour, text_width, wrapped
+from playground.ui.paint.tiles import tiles
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -24,18 +25,13 @@ TALLEST_BOX = 74
 
 
 def show_pipelines(plot: Plot, chart: Pipelines) -> None:
-    number, pitch = len(chart.pipelines), (plot.height() + GAP) / len(chart.pipelines)
+    number = len(chart.pipelines)
     scored = bool(chart.folds) and plot.width() >= LEAST_WIDTH
     plotted = plot.width() >= (WIDE if scored else LEAST_WIDTH)
     share = PLOT_SHARES[scored + plotted]
     edges = np.cumsum([0, 1 - share * (scored + plotted), *[share] * (scored + plotted)]) * (plot.width() + GAP)
-    parts = plot.split(
-        [
-            QRectF(left, row * pitch, right - left - GAP, pitch - GAP)
-            for left, right in reversed(list(pairwise(edges.tolist())))
-            for row in range(number)
-        ]
-    )
+    columns = [QRectF(left, 0, right - left - GAP, plot.height()) for left, right in pairwise(edges.tolist())]
+    parts = plot.split([place for column in reversed(columns) for place in tiles(column, number, 1, GAP)])
     for row, pipeline in enumerate(chart.pipelines):
         *plots, chain = parts[row::number]
         if scored:

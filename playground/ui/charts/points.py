@@ -45,7 +45,7 @@ def selected(plot: Plot, rows: Array | None) -> Array:
     """The places in `rows` of those that are selected."""
     if rows is None or not len(plot.look.selected):
         return np.empty(0, int)
-    return np.flatnonzero(plot.look.is_selected(rows))
+    return np.flatnonzero(np.isin(rows, plot.look.selected))
 
 
 def ring_selected(plot: Plot, x: Array, y: Array, rows: Array | None, radius: float = 3) -> None:

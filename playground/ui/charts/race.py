@@ -1,16 +1,19 @@
 """A race over a contour map: a named trail for each optimiser."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from playground.core.charts.race import Race, Trail
 from playground.textbook.arrays import Array
 from playground.ui.charts.callouts import Callout, paint_callouts
-from playground.ui.charts.loss_surface import MOST_DOTS, path_rows, path_width, show_basins, start_at, within_reach
+from playground.ui.charts.loss_surface import (
+    MOST_DOTS,
+    path_width,
+    show_map,
+    within_reach,
+)
 from playground.ui.paint.brush import Brush, colour
-from playground.ui.plotting.axis import Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 
@@ -25,9 +28,7 @@ def show_race(plot: Plot, chart: Race) -> None:
 
 def show_trails(plot: Plot, chart: Race, keys: Sequence[Key], named: bool = True) -> None:
     terrain = chart.terrain
-    (left, low), (right, high) = chart.in_view().tolist()
-    plot.axes(Axis(left, right, terrain.labels[0]), Axis(low, high, terrain.labels[1]), keys, aspect=1)
-    show_basins(plot, terrain, strength=0.6)
+    show_map(plot, chart, keys, aspect=1, strength=0.6)
     weight = 1.25 if plot.width() >= WIDE else 1
     paths = [within_reach(terrain, trail.path) for trail in chart.trails]
     inks = [colour(plot.look.theme.group(trail.group), opacity_of(trail)) for trail in chart.trails]
@@ -40,7 +41,6 @@ def show_trails(plot: Plot, chart: Race, keys: Sequence[Key], named: bool = True
         return plot.pixels(*within_reach(terrain, weights).T)
 
     plot.drawing(lambda brush: paint_places(brush, plot.box.rect(), chart, pixels, named))
-    plot.reader, plot.rows = partial(start_at, plot, chart), partial(path_rows, chart)
 
 
 def keys_of(plot: Plot, chart: Race) -> list[Key]:

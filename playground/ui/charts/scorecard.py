@@ -32,9 +32,8 @@ def show_scorecard(plot: Plot, chart: Scorecard) -> None:
 
     def paint(brush: Brush) -> list[Zone]:
         theme, to_screen, zones = brush.theme, sheet.to_screen(plot), []
-        for cell, (name, value), meaning in zip(
-            map(to_screen.mapRect, cells), chart.rows, chart.meanings, strict=False
-        ):
+        on_screen = map(to_screen.mapRect, cells)
+        for cell, (name, value), meaning in zip(on_screen, chart.rows, chart.meanings, strict=False):
             line = QRectF(cell.left(), cell.top(), cell.width(), ROW)
             brush.line((cell.left(), cell.top()), (cell.right(), cell.top()), theme.border)
             brush.text(line.adjusted(0, 0, -text_width(value, bold=True) - 2, 0), name)

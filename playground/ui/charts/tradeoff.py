@@ -59,11 +59,8 @@ def _places(width: float, height: float) -> list[QRectF]:
     if width >= 1.25 * height and height >= ROOMY:
         left = width - min(height - 18, 0.56 * width)
         strip = QRectF(0, 0, left - 3 * GAP, 0.55 * height)
-        return [
-            strip,
-            QRectF(0, strip.bottom() + GAP, strip.width(), height - strip.height() - GAP),
-            QRectF(left, 0, width - left, height),
-        ]
+        counts = QRectF(0, strip.bottom() + GAP, strip.width(), height - strip.height() - GAP)
+        return [strip, counts, QRectF(left, 0, width - left, height)]
     strip = QRectF(0, 0, width, min(0.3 * height, 170))
     top = strip.bottom() + GAP
     side = min(height - top, 0.68 * width + 30)
@@ -95,10 +92,8 @@ def _show_strip(plot: Plot, chart: Tradeoff) -> None:
     if np.isnan(chart.scores).any():
         _show_unscored(plot, chart)
         return
-    across, up = (
-        Axis(*padded(chart.thresholds, 0.025), chart.score_label, ticks=plot.height() >= TICKED),
-        lanes(chart.names),
-    )
+    across = Axis(*padded(chart.thresholds, 0.025), chart.score_label, ticks=plot.height() >= TICKED)
+    up = lanes(chart.names)
     lane = max(plot.room_under((), across) - GRIP, 2) / 2
     plot.axes(across, replace(up, low=up.low - GRIP / lane))
     plot.bars(across.low, across.high, up.low, up.high, colour(plot.look.theme.neutral, 0.1))
@@ -171,11 +166,8 @@ def _show_counts(plot: Plot, chart: Tradeoff) -> None:
 
 def _square(plot: Plot, title: str, across: str, up: str) -> None:
     axis = Axis(-0.05, 1.05, grid=True)
-    plot.axes(
-        replace(axis, label=across),
-        axis,
-        [Key(f"↑ {up}", look="note"), Key(title, look="title")][: 1 + (plot.width() >= ROOMY)],
-    )
+    titles = [Key(title, look="title")] if plot.width() >= ROOMY else []
+    plot.axes(replace(axis, label=across), replace(axis, label=up), titles)
 
 
 def _show_curve(plot: Plot, chart: Tradeoff, x: Array, y: Array, spot: tuple[float, float]) -> None:

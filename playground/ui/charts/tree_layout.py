@@ -56,10 +56,8 @@ class TreeLayout:
             fit = _question if self.is_fork[index] else _answer
             if text := fit(self.nodes[index].text, float(room[index]), fitting[index]):
                 texts[index], widths[index], lines[index] = text, max(map(text_width, text)), len(text)
-                counts = (
-                    tally_width(self.nodes[index]) if level[index] >= COUNTED_LEVEL + LINE * (len(text) - 1) else np.inf
-                )
-                if counts + 2 <= room[index]:
+                counted = level[index] >= COUNTED_LEVEL + LINE * (len(text) - 1)
+                if counted and (counts := tally_width(self.nodes[index])) + 2 <= room[index]:
                     widths[index] = max(widths[index], counts)
                     lines[index] += 1
         widths = np.minimum(widths + 10, room).clip(min=3)

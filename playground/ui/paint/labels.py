@@ -55,9 +55,8 @@ def paint_names(brush: Brush, points: Points, taken: list[QRectF], viewport: Vie
     bounds, pixels = QRectF(0, 0, viewport.width, viewport.height), viewport.to_pixels(points.xy)
     asked = np.zeros(len(pixels), bool) if points.queries is None else points.queries
     radius = radius_on(viewport, len(pixels))
-    reaches = np.where(
-        asked, query_reach(radius) + 1, radius * (1 if points.sizes is None else np.sqrt(points.sizes)) + 1
-    )
+    radii = radius * (1 if points.sizes is None else np.sqrt(points.sizes))
+    reaches = np.where(asked, query_reach(radius), radii) + 1
     shown = [row for row in np.argsort(~asked, kind="stable").tolist() if bounds.contains(*pixels[row])]
     glyphs = [QRectF(QPointF(*pixels[row] - reaches[row]), QPointF(*pixels[row] + reaches[row])) for row in shown]
     placed: list[QRectF] = []

@@ -22,10 +22,9 @@ def pie_size(count: int) -> float:
 def paint_pies(brush: Brush, pixels: Array, memberships: Array, radii: float | Array, bounds: QRectF) -> None:
     """Smaller ones go on top."""
     sizes = np.broadcast_to(np.minimum(radii, LARGEST), len(pixels))
-    visible = in_sight(pixels, bounds)
-    for row in np.argsort(-sizes, kind="stable").tolist():
-        if visible[row]:
-            paint_pie(brush, QPointF(*pixels[row]), memberships[row].tolist(), float(sizes[row]))
+    order = np.argsort(-sizes, kind="stable")
+    for row in order[in_sight(pixels[order], bounds)].tolist():
+        paint_pie(brush, QPointF(*pixels[row]), memberships[row].tolist(), float(sizes[row]))
 
 
 def paint_pie(brush: Brush, centre: QPointF, shares: Sequence[float], radius: float) -> None:

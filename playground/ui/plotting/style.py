@@ -39,10 +39,6 @@ class Style:
     def brush(self, painter: QPainter) -> Brush:
         return Brush(painter, self.theme, self.colours)
 
-    def is_selected(self, rows: Array) -> Array:
-        """For each of these rows of the table."""
-        return np.isin(rows, self.selected)
-
     def group(self, index: int) -> str:
         """The colour of one of the algorithm's classes, or of a cluster."""
         is_class = self.colours is not None and 0 <= index < len(self.colours)
