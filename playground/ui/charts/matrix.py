@@ -40,7 +40,8 @@ def _size_needed(chart: Matrix) -> tuple[float, float]:
 
 
 def show_matrix(plot: Plot, chart: Matrix) -> None:
-    plot.grow_to_fit(*_size_needed(chart))
+    if plot.look.most_growth > 1:
+        plot.grow_to_fit(*_size_needed(chart))
     fits = plot.width() >= REPORT_WIDTH and plot.height() >= _report_height(chart)
     if chart.pick and chart.pick.cell:
         show_formulas(plot, chart, chart.pick)

@@ -17,7 +17,7 @@ from playground.textbook.arrays import Array
 from playground.ui.paint.brush import Brush, colour
 from playground.ui.plotting.axis import WIDEST_NAME, Axis, Ticks
 from playground.ui.plotting.box import Box, Confined
-from playground.ui.plotting.header import Key, header_height, paint_header
+from playground.ui.plotting.header import Key, header_height, paint_header, placed_keys
 from playground.ui.plotting.items import Drawing, Handle, Paint, Painting, Target
 from playground.ui.plotting.style import Style
 from playground.ui.plotting.zones import Zone, zone_at
@@ -163,13 +163,14 @@ class Axes(pg.GraphicsWidget):
     def room_under(self, keys: Sequence[Key], across: Axis) -> float:
         """How tall a box of named rows would be, with this legend above it and this axis below."""
         self.bottom.display(across, self.look)
-        above = header_height(keys, self.width()) + 2
+        above = header_height(placed_keys(keys, self.width())) + 2
         return float(self.height() - above - (self.bottom.thickness(self.width()) or TOP_MARGIN))
 
     def arrange(self) -> None:
         width, height = self.width(), self.height()
-        self.header.setGeometry(0, 0, width, header_height(self.keys, width))
-        self.header.display(self.look, partial(paint_header, self.keys, width))
+        keys = placed_keys(self.keys, width)
+        self.header.setGeometry(0, 0, width, header_height(keys))
+        self.header.display(self.look, partial(paint_header, keys))
         top = self.header.height() + (2 if self.up.names else TOP_MARGIN) * self.up.ticks
         below = self.bottom.thickness(width) or TOP_MARGIN * self.up.ticks
         tall = max(min(height - top - below, self.up.longest), 1)

@@ -28,9 +28,12 @@ class Key:
         return text_width(self.label, bold=self.look == "title") + (2 if self.look in ("note", "title") else SAMPLE)
 
 
-def placed_keys(keys: Sequence[Key], width: float) -> list[tuple[Key, QRectF]]:
+Placed = list[tuple[Key, QRectF]]
+
+
+def placed_keys(keys: Sequence[Key], width: float) -> Placed:
     """Above the box, where they hide no data, and wrapped to the plot's width, which pyqtgraph's legend is not."""
-    placed: list[tuple[Key, QRectF]] = []
+    placed: Placed = []
     left, row = 0.0, 0
     for shown, key in enumerate(keys):
         if left and left + key.width > width:
@@ -43,12 +46,12 @@ def placed_keys(keys: Sequence[Key], width: float) -> list[tuple[Key, QRectF]]:
     return placed
 
 
-def header_height(keys: Sequence[Key], width: float) -> float:
-    return max((rect.bottom() for _, rect in placed_keys(keys, width)), default=0)
+def header_height(placed: Placed) -> float:
+    return max((rect.bottom() for _, rect in placed), default=0)
 
 
-def paint_header(keys: Sequence[Key], width: float, brush: Brush) -> None:
-    for key, rect in placed_keys(keys, width):
+def paint_header(placed: Placed, brush: Brush) -> None:
+    for key, rect in placed:
         _paint_key(brush, key, rect)
 
 
