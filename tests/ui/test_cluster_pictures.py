@@ -9,10 +9,13 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from playground.algorithms import find
 from playground.core.marks import Outline
 from playground.engine.frame import Viewport, plain_points
+from playground.engine.frames.framing import Framer
 from playground.engine.scene import example_scene
+from playground.engine.timeline.run import Run
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.labels import Tags
+from playground.ui.paint.legend import legend_entries
 from playground.ui.paint.marks import MarkPainter
 from playground.ui.paint.points import paint_points
 from playground.ui.theme import THEMES
@@ -37,6 +40,13 @@ def test_the_slices_of_a_pie_have_the_areas_of_the_memberships(qapp):
     pixels = painted(lambda brush: paint_points(brush, points, VIEWPORT))
     areas = np.array([(pixels == QColor(THEME.group(group)).rgb()).sum() for group in range(3)])
     np.testing.assert_allclose(areas / areas.sum(), shares[0], atol=0.02)
+
+
+@pytest.mark.parametrize(("name", "term"), [("gmm", "responsibility"), ("fuzzy-c-means", "membership")])
+def test_the_legend_calls_a_pies_slices_by_the_fields_own_term(qapp, name, term):
+    run = Run(example_scene(name, find(name).works)).advance()
+    keys = dict(legend_entries(THEME, Framer(run).frame(1, VIEWPORT, draft=True)))
+    assert keys.keys() & {"responsibility", "membership"} == {term}
 
 
 def test_an_outline_keeps_its_margin_round_two_points(qapp):
