@@ -192,6 +192,20 @@ def test_a_pinned_result_stays_as_a_ghost(app):
     assert not app.marks("pinned")
 
 
+def test_a_result_pinned_before_it_shows_is_of_the_scene_as_it_was_then(app):
+    app.press("End")
+    wanted = app.frame.background.boundary
+    app.press("Home")
+    with app.workspace.worker.gathering():  # so that no frame arrives meanwhile
+        app.player.timeline.last()
+        app.window.commands["ghost"].trigger()
+        app.document.change("Change C", parameters={"C": 0.1})
+    edits = app.document.history.count()
+    app.until(lambda: app.marks("pinned"))
+    np.testing.assert_array_equal(app.marks("pinned")[0].lines[0], wanted[0])
+    assert app.document.history.count() == edits
+
+
 def asked(app, algorithm):
     app.choose(algorithm)
     app.press("A")

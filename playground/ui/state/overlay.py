@@ -14,9 +14,11 @@ from playground.ui.state.document import Document
 from playground.ui.state.state import State
 from playground.ui.worker.client import WorkerClient
 
+NOTHING_TO_PIN = "This step has no boundary, curve or clusters to pin."
+
 
 class Overlay(QObject):
-    """A ghost that comes from a file is computed again, by a player of its own."""
+    """A ghost whose step was not on screen, as one from a file, is computed by a player of its own."""
 
     changed = Signal()
     said = Signal(str)
@@ -26,9 +28,7 @@ class Overlay(QObject):
         self.document, self.main, self._worker = document, main, worker
         self._traced: WeakKeyDictionary[Ghost, tuple[Mark, ...]] = WeakKeyDictionary()
         self._tracer: Player | None = None
-        self._pin_wanted = False
         document.changed.connect(self._follow)
-        main.changed.connect(self._pin_when_shown, Qt.ConnectionType.QueuedConnection)
 
     def marks(self) -> tuple[Mark, ...]:
         state = self.document.state
@@ -39,13 +39,14 @@ class Overlay(QObject):
         if self.document.state.ghost:
             self.document.amend("Remove ghost", ghost=None)
         elif not main.up_to_date:  # pin the step that was asked for, not the one still on screen
-            self._pin_wanted = not self._pin_wanted
+            ghost = Ghost(main.scene, main.timeline.position, main.viewport, main.camera.probe)
+            self.document.amend("Pin ghost", ghost=ghost)
         elif marks := ghost_of(main.frame):
             ghost = Ghost(main.scene, Position(main.frame.index), main.viewport, main.camera.probe)
             self._traced[ghost] = marks
             self.document.amend("Pin ghost", ghost=ghost)
         else:
-            self.said.emit("This step has no boundary, curve or clusters to pin.")
+            self.said.emit(NOTHING_TO_PIN)
             self.changed.emit()  # the menu has ticked its entry
 
     def wipe(self) -> None:
@@ -57,11 +58,6 @@ class Overlay(QObject):
             self._tracer.close()
             self._tracer.deleteLater()
             self._tracer = None
-
-    def _pin_when_shown(self) -> None:
-        if self._pin_wanted and self.main.up_to_date:
-            self._pin_wanted = False
-            self.toggle_ghost()
 
     def _follow(self, before: State) -> None:
         state = self.document.state
@@ -82,5 +78,7 @@ class Overlay(QObject):
     def _take(self) -> None:
         if self._tracer and self._tracer.up_to_date and (ghost := self.document.state.ghost):
             self._traced[ghost] = ghost_of(self._tracer.frame)
+            if not self._traced[ghost]:
+                self.said.emit(NOTHING_TO_PIN)
             self.close()
             self.changed.emit()
