@@ -47,6 +47,13 @@ def test_it_lights_what_each_step_ran_forwards_and_backwards(kmeans):
     assert (view.listing.lit, view.listing.variables) == (assigned.lit, assigned.variables)
 
 
+def test_closing_it_brings_back_the_chart_that_was_chosen(launch):
+    app = launch(Bookmark(stock_scene("kmeans"), chart="Scores"))
+    app.press("Ctrl+U", "Ctrl+U")
+    tabs = app.window.charts.tabs
+    assert tabs.tabText(tabs.currentIndex()) == "Scores"
+
+
 def test_a_coarse_step_lights_all_that_it_passed_over(kmeans):
     kmeans.press("Up", "Right", "Right")
     assert {"yield Moved(centroids)", "yield Assigned(clusters)"} <= set(lit(kmeans.window.working.code.listing))

@@ -59,6 +59,7 @@ class Workspace(QObject):
         self.motion = Motion(self.panes, self.settings, self)
         self.tool, self.label, self.value = "point", 0, 0.0
         self.chart, self.layout = "", Layout()  # as in a bookmark
+        self._before_code = ""  # the chart that closing the Code view brings back
         self.curve = ""  # the figure that is plotted over the run; empty is the first
         self.turns: dict[str, Turn] = {}  # by title: the angle of a chart in three dimensions, or its dragged point
         self.theme_name = str(self.settings.value("theme", "system"))
@@ -99,6 +100,7 @@ class Workspace(QObject):
         self.theme_changed.emit()
 
     def choose_chart(self, title: str) -> None:
+        self._before_code = self.chart if self.chart != CODE else ""
         self.chart = title
         self.chart_changed.emit()
 
@@ -118,7 +120,7 @@ class Workspace(QObject):
         return self.layout.charts_are_main(self.document.scene, self.chart, len(self.panes.players))
 
     def toggle_code(self) -> None:
-        self.choose_chart("" if self.chart == CODE else CODE)
+        self.choose_chart(self._before_code if self.chart == CODE else CODE)
 
     def swap(self) -> None:
         self.choose_layout(replace(self.layout, swapped=not self.swapped), "" if self.chart == NO_VIEW else self.chart)
