@@ -104,7 +104,7 @@ class Window(QMainWindow):
         views = ((view, 1) for view in (self._plot, self.preview, self.speaker))
         centre.setLayout(column(self.data_bar, *views, margins=(1, 1, 1, 3), spacing=0))
         self.banner = Banner(centre, self.data_bar)
-        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self._small, 3))
+        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 0), (self._small, 1))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.dock, 0), (centre, 4), (self._right, 1))
         self._right.setMinimumWidth(LEAST_RIGHT_WIDTH)
         bars = self.temporary_bar, self.lesson_bar

@@ -137,3 +137,12 @@ def test_typed_points_come_into_view(launch):
     app.press("Ctrl+Shift+N", *["1", "Tab", "1", "Return", "9", "Tab", "8", "Return"])
     view = app.player.viewport
     assert len(app.data) == 2 and (view.low < [1, 1]).all() and (view.high > [9, 8]).all()
+
+
+def test_a_lessons_bar_takes_no_room_from_the_formula(app):
+    app.window.resize(1280, 720)
+    app.settle()
+    height = app.window.working.height()
+    app.window.course.open(library.lesson("choosing-k"))
+    app.settle()
+    assert app.window.working.isVisible() and app.window.working.height() >= height
