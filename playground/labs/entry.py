@@ -26,7 +26,7 @@ STUCK = "the run cannot go on from your answers"
 
 def without_file(lab: Lab, built_in: Algorithm) -> Algorithm:
     """All that the window holds of a lab, and all that a scene gets by naming one."""
-    reason = "This scene is of a lab, and no lab file is open. Use Exercises > Open a lab, or --plugin and the file."
+    reason = "This scene is of a lab, and no lab file is open. Use Exercises ▸ Open a lab, or --plugin and the file."
     return replace(
         built_in,
         id=PREFIX + lab.id,

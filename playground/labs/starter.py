@@ -12,7 +12,7 @@ HEADER = '''"""Lab: {title}
 Write the functions below, and keep their names and arguments. Arrays are numpy's;
 you may return lists. n counts points and d features. Indices count from 0.
 
-Watch them run:  Exercises > Open a lab, which reloads this file when you save it
+Watch them run:  Exercises ▸ Open a lab, which reloads this file when you save it
 Check them:      playground check FILE.py
 """
 

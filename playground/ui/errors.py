@@ -27,7 +27,7 @@ def reporting_errors(say: Callable[[str], object]) -> Iterator[None]:
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        say("Something went wrong, but your points are safe. Help > Open the error log has the details.")
+        say("Something went wrong, but your points are safe. Help ▸ Open the error log has the details.")
         with suppress(OSError):
             logger.error("Unexpected error", exc_info=(kind, error, trace))
 

@@ -14,7 +14,7 @@ from playground.ui.window import Window
 from playground.ui.worker.client import WorkerClient
 
 Start = Path | Dataset | Bookmark | Lesson | None
-_MORE_WORK = "There is unsaved work from an earlier window under File > Recover unsaved work."
+_MORE_WORK = "There is unsaved work from an earlier window under File ▸ Recover unsaved work."
 
 
 def open_window(

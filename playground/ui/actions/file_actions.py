@@ -187,7 +187,8 @@ class FileActions(QObject):
             changed = f"{path.name} has been changed by another window or program since it was opened or saved here."
             self._ask_to_replace(f"{changed} Saving would lose those changes.", partial(self.save_to, path))
         else:
-            self.say(f"{path.name} was changed elsewhere, so it was not saved. Your work is under File > Recover.")
+            kept = "Your work is under File ▸ Recover unsaved work."
+            self.say(f"{path.name} was changed elsewhere, so it was not saved. {kept}")
 
     def _ask_to_replace(self, text: str, save: Callable[[], object]) -> None:
         dialogs.ask_to_replace(self.window, text, save, self.ask_save)

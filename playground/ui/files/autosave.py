@@ -115,7 +115,7 @@ class Autosave(QObject):
             self._replaced.append(_recovery(before, before.bookmark()))
             self.background.start(self._set_aside, lambda _: None, self._warn)
             if before.file is not self.document.state.file and (before.lesson or before.file.path):
-                self.workspace.said.emit(f"Your changes to {before.name} are under File > Recover unsaved work.")
+                self.workspace.said.emit(f"Your changes to {before.name} are under File ▸ Recover unsaved work.")
         self.schedule()
 
     def _set_aside(self) -> None:

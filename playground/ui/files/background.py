@@ -58,4 +58,4 @@ class Background(QObject):
             refused(str(error))
         else:
             sys.excepthook(type(error), error, error.__traceback__)
-            refused(f"An unexpected {type(error).__name__} stopped this. Help > Open the error log has the details.")
+            refused(f"An unexpected {type(error).__name__} stopped this. Help ▸ Open the error log has the details.")

@@ -35,7 +35,7 @@ class WorkingCard(Card):
             about = f"Open sample data on which it {case}. Undo brings your points back."
             show = partial(self.show_example, case)
             self.buttons[case] = button = push_button("Show me", show, about, accessibleName=f"Show where it {case}")
-            cases.addLayout(column(row(label(f"It {case} on", "heading"), STRETCH, button), text, 6, spacing=1))
+            cases.addLayout(column(row(label(f"Where it {case}", "heading"), STRETCH, button), text, 6, spacing=1))
         cases.addStretch()
         self.tabs = TabBar("About the algorithm", "Charts", "How it works", "Code", "When it works")
         self._pages = QStackedWidget()
