@@ -16,6 +16,7 @@ from playground.errors import Offer
 QUIET_SECONDS, REFRESH_SECONDS = 0.5, 0.1
 _SPELLINGS = {
     **{"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "±": "+/-", "√": "sqrt", "∞": "inf", "∂": "d", "∇": "grad "},
+    **{"▸": ">"},
     **{"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "→": "->", "←": "<-", "↔": "<->", "⇒": "=>", "‖": "||", "Σ": "sum "},
     **{"“": '"', "”": '"', "’": "'", "′": "'", "½": "(1/2)", "ŷ": "y_hat", "ȳ": "y_bar", "λ": "lambda"},
     **{"\N{COMBINING MACRON}": "_bar", "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat"},

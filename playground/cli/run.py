@@ -42,12 +42,12 @@ def act(options: argparse.Namespace) -> None:
 
 
 def started(scene: Scene) -> Run:
-    """Where the window would offer the entry's example, a refusal says how to get it here."""
+    """Where the window would offer the entry's example, a refusal says how to get it, unless --set may be at fault."""
     try:
         return Run(scene)
     except InputError as error:
         offered = error.offer.changes.get("data") if error.offer else None
-        if offered is None or offered.name == scene.data.name:
+        if offered is None or offered.name == scene.data.name or scene.parameters:
             raise
         raise InputError(f"{error} Without --data it runs on its own example.") from error
 

@@ -26,6 +26,8 @@ def test_unsuitable_data_gets_an_example_that_runs(name):
 def test_the_command_says_how_to_get_the_example(capsys):
     assert main(["run", "attention", "--data", "moons"]) == 2
     assert capsys.readouterr().err.endswith("Without --data it runs on its own example.\n")
+    assert main(["run", "knn", "--data", "moons", "--set", "query=1,2,3"]) == 2
+    assert "example" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("data", [blank(), ONE_POINT])

@@ -198,7 +198,7 @@ def test_a_result_pinned_before_it_shows_is_of_the_scene_as_it_was_then(app):
     app.press("Home")
     with app.workspace.worker.gathering():  # so that no frame arrives meanwhile
         app.player.timeline.last()
-        app.window.commands["ghost"].trigger()
+        app.window.commands["pin"].trigger()
         app.document.change("Change C", parameters={"C": 0.1})
     edits = app.document.history.count()
     app.until(lambda: app.marks("pinned"))
