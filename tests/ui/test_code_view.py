@@ -48,9 +48,10 @@ def test_it_lights_what_each_step_ran_forwards_and_backwards(kmeans):
 
 
 def test_closing_it_brings_back_the_chart_that_was_chosen(launch):
-    app = launch(Bookmark(stock_scene("kmeans"), chart="Scores"))
+    app = launch(Bookmark(stock_scene("kmeans")))
+    app.press("Right")
+    app.open_tab(tabs := app.window.charts.tabs, "Scores")
     app.press("Ctrl+U", "Ctrl+U")
-    tabs = app.window.charts.tabs
     assert tabs.tabText(tabs.currentIndex()) == "Scores"
 
 
