@@ -260,11 +260,12 @@ CLUSTER_ANOMALY = Algorithm(
     metrics={"top": "largest distance", **ranking.METRICS},
     works=Example(
         examples.small_cluster,
-        "Round clusters with outliers, or with a clump of anomalies whose members hide one another from k-NN.",
+        "The clusters are round. Outliers lie far from every large cluster, so even a small group of them is found.",
         {"n_clusters": 3, "contamination": 0.08},
     ),
     fails=Example(
         "contextual-anomalies",
-        "Data along a curve: k-means chops it into lengths, and their ends score higher than points off the curve.",
+        "The data follows a curve. "
+        "k-means cuts it into pieces, and normal points at their ends score higher than the anomalies.",
     ),
 )

@@ -322,12 +322,14 @@ CONTEXTUAL_ANOMALY = Algorithm(
     row_limit=20_000,
     works=Example(
         examples.temperatures,
-        "A value that depends on its context: a warm day in February is flagged, and the same warmth in May is not.",
+        "The normal temperature depends on the date. "
+        "A warm day in February is flagged, but an equally warm day in May is not.",
         {"method": "median", "contamination": 0.015},
     ),
     fails=Example(
         "collective-anomalies",
-        "A clump of anomalies in one context: they are each other's neighbours, and so they set what is usual there.",
+        "The anomalies form a group. "
+        "They are each other's neighbours, so they look normal in their context and are missed.",
         {"contamination": 0.07},
     ),
 )

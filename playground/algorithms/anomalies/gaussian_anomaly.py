@@ -317,12 +317,14 @@ GAUSSIAN_ANOMALY = Algorithm(
     uses_distances=False,
     works=Example(
         examples.against_the_trend,
-        "One elliptical cloud, at any slant and in any units, or as many as it has Gaussians.",
+        "The normal points form one ellipse, which a Gaussian fits well. "
+        "Points outside it have a low density and are flagged.",
         {"contamination": 0.03},
     ),
     fails=Example(
         "collective-anomalies",
-        "Fitted on all points, a mixture gives a clump of anomalies a Gaussian of its own. Fit on known normal ones.",
+        "The mixture fits one Gaussian to a group of anomalies, so they look normal. "
+        "Fit it on known normal points instead.",
         {"n_components": 3, "contamination": 0.07},
     ),
 )

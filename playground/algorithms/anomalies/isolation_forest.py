@@ -288,11 +288,13 @@ ISOLATION_FOREST = Algorithm(
     twin=twin,
     works=Example(
         examples.two_outliers,
-        "Points beyond the rest. It measures no distances, so units do not matter.",
+        "The outliers lie far from the other points, so a few random splits isolate them. "
+        "The features' units do not matter.",
         {"n_estimators": 16, "contamination": 0.06},
     ),
     fails=Example(
         "contextual-anomalies",
-        "Anomalies within the range of every column: its cuts follow the axes, and free the extremes first.",
+        "These anomalies lie within the normal range of each feature. "
+        "The splits are parallel to the axes and isolate extreme points first.",
     ),
 )

@@ -120,11 +120,14 @@ KNN_ANOMALY = Algorithm(
     metrics={"score": "anomaly score", **ranking.METRICS},
     accepts_distances=True,
     works=Example(
-        examples.three_outliers, "Outliers far from clusters that are all about equally dense.", {"contamination": 0.07}
+        examples.three_outliers,
+        "The clusters are about equally dense and the outliers lie far from them, "
+        "so the outliers have the most distant neighbours.",
+        {"contamination": 0.07},
     ),
     fails=Example(
         "unequal-densities",
-        "One distance must serve everywhere: it flags the edge of a loose cluster, "
-        "and misses an outlier beside a tight one.",
+        "The clusters differ in density. "
+        "The method flags the edge of the sparse cluster and misses an outlier near the dense one.",
     ),
 )

@@ -220,12 +220,13 @@ LOF = Algorithm(
     twin=twin,
     works=Example(
         examples.local_outlier,
-        "Clusters of different densities: each point is held to its own neighbours' standard.",
+        "The clusters differ in density. "
+        "LOF compares each point's density with its neighbours', so it finds a local outlier.",
         {"n_neighbors": 4, "contamination": 0.02},
     ),
     fails=Example(
         "outliers",
-        "With too small a k, chance gaps inside a cluster look as anomalous as real outliers.",
+        "Here k = 1 is too small. Random gaps inside a cluster make normal points score as high as real outliers.",
         {"n_neighbors": 1},
     ),
 )

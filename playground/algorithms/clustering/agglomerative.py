@@ -191,12 +191,14 @@ AGGLOMERATIVE = Algorithm(
     twin=twin,
     works=Example(
         examples.twelve_points,
-        "Clusters within clusters. One run gives the whole dendrogram, which can be cut into any number of them.",
+        "The data has small clusters inside larger ones. "
+        "One run builds a dendrogram, which you can cut into any number of clusters.",
         {"linkage": "complete"},
     ),
     fails=Example(
         "outliers",
-        "A merge is never undone. Single linkage chains clusters together, and spends its last cuts on outliers.",
+        "The data has outliers. "
+        "Single linkage merges the real clusters first, so the last cut separates only outliers.",
         {"linkage": "single", "n_clusters": 2},
     ),
 )

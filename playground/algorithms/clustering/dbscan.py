@@ -338,12 +338,14 @@ DBSCAN = Algorithm(
     twin=twin,
     works=Example(
         examples.shapes_in_noise,
-        "Clusters of any shape with gaps between them. It finds how many, and leaves outliers as noise.",
+        "The clusters have different shapes, with gaps between them. "
+        "DBSCAN finds how many there are and labels outliers as noise.",
         {"eps": 0.62},
     ),
     fails=Example(
         "unequal-densities",
-        "Clusters of unequal density: an ε that suits the tight one calls the loose one noise. Touching ones merge.",
+        "The clusters differ in density. "
+        "A radius ε that suits the dense cluster makes DBSCAN label the sparse one as noise.",
         {"eps": 0.25},
     ),
 )

@@ -285,9 +285,11 @@ DIVISIVE = Algorithm(
     row_limit=3_000,
     works=Example(
         examples.twelve_points,
-        "Compact clusters. The first splits see all the points, so the big divisions come first.",
+        "The clusters are compact. The first split uses all the points, so the largest groups are found first.",
     ),
     fails=Example(
-        "stretched", "A split is never undone, and it favours round halves: long clusters are cut across the middle."
+        "stretched",
+        "The clusters are long and thin. "
+        "The splits favour round groups, so they cut across the clusters and are never undone.",
     ),
 )

@@ -217,12 +217,13 @@ FUZZY_C_MEANS = Algorithm(
     metrics={"objective": "objective J"},
     works=Example(
         examples.touching_clusters,
-        "Round clusters that touch: the points between them are shared, not forced to one side.",
+        "The clusters are round and touch each other. A point between two clusters gets a partial membership of both.",
         {"tol": 0.02},
         seed=13,
     ),
     fails=Example(
         "unequal-sizes",
-        "Clusters of unequal size or long shape, as for k-means: it splits the large one and joins the small ones.",
+        "The clusters differ greatly in size. "
+        "Like k-means, the method splits the large cluster and joins the small ones.",
     ),
 )

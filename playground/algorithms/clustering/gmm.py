@@ -383,13 +383,15 @@ GMM = Algorithm(
     twin=twin,
     works=Example(
         examples.overlapping_ellipses,
-        "Elliptical clusters of any size and slant, even where they overlap.",
+        "The clusters are overlapping ellipses. "
+        "Each Gaussian has its own covariance, so it fits its cluster's size and direction.",
         {"init_params": "random_from_data", "tol": 0.003},
         seed=27,
     ),
     fails=Example(
         "moons",
-        "Curved clusters, which no ellipse fits. EM can stop at a local maximum, and a Gaussian can collapse.",
+        "The clusters are curved, but each Gaussian is an ellipse. "
+        "No ellipse fits a curved cluster, so points are assigned wrongly.",
         {"n_components": 2},
     ),
 )

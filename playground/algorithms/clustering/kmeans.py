@@ -272,12 +272,14 @@ KMEANS = Algorithm(
     twin=twin,
     works=Example(
         examples.four_villages,
-        "Clusters that are round, of similar size and apart, when you know how many there are.",
+        "The clusters are round, similar in size and well separated, and k is correct. "
+        "Each centroid moves to one cluster's centre.",
         {"n_clusters": 4},
         seed=249,
     ),
     fails=Example(
         "stretched",
-        "Long or curved clusters: its boundaries are straight. A bad initialisation can trap it in a local minimum.",
+        "The clusters are long and thin. "
+        "k-means assigns each point to the nearest centroid, so it cuts across the clusters.",
     ),
 )

@@ -360,10 +360,13 @@ ADABOOST = Algorithm(
     twin=twin,
     works=Example(
         three_stumps,
-        "Clean labels. Each stump makes mistakes, yet their weighted vote makes none.",
+        "The labels have no noise. "
+        "Each decision stump makes mistakes, but the weighted vote of three stumps makes none.",
         {"n_estimators": 3},
     ),
     fails=Example(
-        "xor", "A vote of stumps adds up one feature at a time, so it cannot learn that two features act together."
+        "xor",
+        "In XOR, the class depends on two features together. "
+        "Each stump uses only one feature, so their weighted vote cannot learn it.",
     ),
 )

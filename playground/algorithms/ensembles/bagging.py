@@ -124,13 +124,15 @@ BAGGING = Algorithm(
     twin=twin,
     works=Example(
         diamond,
-        "High-variance learners, such as deep trees. Each overfits in its own places, and the vote in few.",
+        "Deep trees have high variance: each one overfits in different places. "
+        "Their vote cancels most of these errors.",
         test_share=0,
         seed=17,
     ),
     fails=Example(
         "moons",
-        "High-bias learners. Stumps all miss the shape in much the same way, and no vote mends that.",
+        "Decision stumps have high bias: they are too simple for these curved classes. "
+        "They make similar errors, so voting does not help.",
         {"estimator": "decision-tree max_depth=1"},
     ),
 )

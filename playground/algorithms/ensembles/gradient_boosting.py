@@ -302,13 +302,15 @@ GRADIENT_BOOSTING = Algorithm(
     twin=twin,
     works=Example(
         Recipe("sine", 50),
-        "Many small trees, each a poor model alone, add up to a curve of any shape.",
+        "The data follows a curve. "
+        "Each small tree corrects the errors of the earlier trees, so their sum fits the curve well.",
         {"max_depth": 2, "learning_rate": 0.5, "n_estimators": 8},
         test_share=0,
     ),
     fails=Example(
         "uneven-noise",
-        "With a large learning rate it soon overfits: the training error vanishes while the test error grows.",
+        "The data is noisy and the learning rate is large, so the model overfits: "
+        "the training error falls while the test error rises.",
         {"learning_rate": 0.5, "n_estimators": 30},
     ),
 )

@@ -291,9 +291,13 @@ MIXTURE_OF_EXPERTS = Algorithm(
     uses_distances=False,
     works=Example(
         roof,
-        "Data with a simple rule in each region. Two straight lines, each in its place, make a roof.",
+        "The boundary has two straight parts. "
+        "Each linear expert learns one part, and the gate learns where to use each expert.",
         {"estimators": "logistic-regression; logistic-regression", "tol": 0.005},
         test_share=0,
     ),
-    fails=Example("spirals", "More bends than experts. The gate's boundaries are straight, and so are these experts'."),
+    fails=Example(
+        "spirals",
+        "The classes are spirals. The gate and the three experts are all linear, so they cannot follow so many bends.",
+    ),
 )

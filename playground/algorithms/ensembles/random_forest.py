@@ -165,12 +165,15 @@ RANDOM_FOREST = Algorithm(
     twin=twin,
     works=Example(
         patients_with_tests,
-        "Tables of almost any kind, in any units, with little tuning. The vote beats a single tree.",
+        "Each of the four features gives some information about the class. "
+        "The trees make different errors, so their vote beats one tree.",
         {"max_depth": 2},
         test_share=0,
         seed=11,
     ),
     fails=Example(
-        "stretched", "Every cut is parallel to an axis, so a slanted boundary stays a staircase that a line would beat."
+        "stretched",
+        "The true boundaries are diagonal, but every split is parallel to an axis. "
+        "The forest can only approximate them with steps.",
     ),
 )

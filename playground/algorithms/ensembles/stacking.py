@@ -330,14 +330,16 @@ STACKING = Algorithm(
     twin=twin,
     works=Example(
         unequal_members,
-        "Members of unequal worth. It finds out which to trust, where a vote would count all alike.",
+        "Some base models are better than others. "
+        "The meta-learner learns which to trust, while a simple vote would count them equally.",
         {"estimators": "logistic-regression; naive-bayes; decision-tree max_depth=1"},
         test_share=0.5,
         seed=3,
     ),
     fails=Example(
         "circles",
-        "Members that all miss the pattern. The meta-learner sees only their answers, and has nothing to work with.",
+        "Both base models are linear and cannot separate the rings. "
+        "The meta-learner sees only their predictions, so it fails too.",
         {"estimators": "logistic-regression; logistic-regression"},
     ),
 )

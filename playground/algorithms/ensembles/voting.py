@@ -315,9 +315,13 @@ VOTING = Algorithm(
     twin=twin,
     works=Example(
         different_mistakes,
-        "Members that err in different places: a lone mistake is outvoted.",
+        "The three models make their mistakes in different places. Where one is wrong, the other two outvote it.",
         {"estimators": "naive-bayes; decision-tree max_depth=1; knn n_neighbors=25"},
         test_share=0.5,
     ),
-    fails=Example("moons", "Two members that are wrong in the same way outvote the one that is right."),
+    fails=Example(
+        "moons",
+        "The classes are curved. "
+        "Two of the three models make the same mistakes, so they outvote the model that is right.",
+    ),
 )

@@ -283,10 +283,15 @@ DIMENSIONALITY = Algorithm(
     row_limit=1_000,
     main_picture=PICTURE,
     canvas_optional=True,
-    works=Example(EXAMPLE, "Irrelevant features. They swamp the distances, and k-NN's accuracy falls towards chance."),
+    works=Example(
+        EXAMPLE,
+        "The added features are pure noise. "
+        "They dominate the distances, so the accuracy of k-NN falls towards random guessing.",
+    ),
     fails=Example(
         EXAMPLE,
-        "Features that each say a little about the class. Distances still bunch, but k-NN does not suffer.",
+        "The curse does not appear if each added feature helps to predict the class. "
+        "Distances become similar, but k-NN stays accurate.",
         {"added": "informative"},
     ),
 )

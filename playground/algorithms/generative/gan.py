@@ -309,10 +309,15 @@ GAN = Algorithm(
     setup_stops=3,
     metrics={"discriminator": "discriminator loss", "generator": "generator loss"},
     descends=True,
-    works=Example(ring, "Points of any shape, while neither player gets far ahead of the other."),
+    works=Example(
+        ring,
+        "The generator and the discriminator learn at a similar speed, "
+        "so the generated points gradually match the ring of real points.",
+    ),
     fails=Example(
         six_modes,
-        "Mode collapse: a generator that outruns the discriminator piles its points on only a few modes.",
+        "The generator learns much faster than the discriminator and covers only a few of the six clusters. "
+        "This is mode collapse.",
         {"generator_steps": 7, "generator_rate": 0.03, "max_iter": 300},
         seed=3,
     ),

@@ -381,10 +381,15 @@ VAE = Algorithm(
     reads_images=True,
     main_picture=MAIN_PICTURE,
     canvas_optional=True,
-    works=Example(five_digits, "Images or points that vary in a few smooth ways, which two latent numbers can follow."),
+    works=Example(
+        five_digits,
+        "These images of digits vary in a few smooth ways, "
+        "so two latent variables can describe them and generate new ones.",
+    ),
     fails=Example(
         five_digits,
-        "Posterior collapse: with too large a β every Gaussian becomes the prior, and every code decodes to one blur.",
+        "β is too large, so the encoder ignores its input and every code decodes to the same blurred image. "
+        "This is posterior collapse.",
         {"beta": 50},
     ),
 )

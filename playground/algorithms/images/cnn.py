@@ -254,14 +254,16 @@ CNN = Algorithm(
     row_limit=20_000,
     works=Example(
         "digits",
-        "On images: a few small filters, shared by all positions, learn the strokes that tell the classes apart.",
+        "The inputs are images of digits. "
+        "Small filters, shared by all positions, learn the strokes that distinguish the digits.",
         {"n_filters": 4, "learning_rate_init": 0.003, "max_iter": 14},
         features=ALL,
         seed=22,
     ),
     fails=Example(
         "digits",
-        "Augmentation must leave the label true. Turned any way up, a 6 is a 9, and the network confuses them.",
+        "The training images are rotated by up to 180°. "
+        "An upside-down 6 looks like a 9, so the network confuses the two digits.",
         {"rotation": 180},
         features=ALL,
     ),

@@ -257,14 +257,16 @@ PRETRAINING = Algorithm(
     row_limit=5_000,
     works=Example(
         "digits",
-        "With many images and very few labels: filling in patches teaches shapes that the labels could not.",
+        "There are many images but few labels. "
+        "By filling in masked patches, the network learns useful features without labels.",
         {"max_iter": 40, "n_seeds": 5},
         features=ALL,
         seed=2,
     ),
     fails=Example(
         "digits",
-        "With plenty of labels, a network finds the same features by itself, and pre-training gains next to nothing.",
+        "There are plenty of labels, so the network learns good features from them alone. "
+        "Pre-training adds almost nothing.",
         {"labels_per_class": 100, "n_seeds": 4},
         features=ALL,
     ),

@@ -294,13 +294,15 @@ MASKED_WORDS = Algorithm(
     reads_table=True,
     works=Example(
         food_sentences,
-        "Words that fit the same contexts get similar embeddings. The model never sees the kinds that colour them.",
+        "Words of one kind, such as foods, appear in the same contexts. "
+        "They get similar embeddings, although the model never sees the kinds.",
         {"learning_rate": 0.07, "max_iter": 24},
         seed=6,
     ),
     fails=Example(
         "sentences",
-        "With too little context it cannot tell: after “the” may come an animal, a person, a food or a place.",
+        "The context is only one word, which is too little. "
+        "After “the”, the masked word could be an animal, a person, a food or a place.",
         {"context": "left", "window": 1},
     ),
 )

@@ -105,10 +105,16 @@ KNN_REGRESSION = window_entry(
     pseudocode=Line.texts(),
     accepts_nominal=True,
     twin=twin,
-    works=Example(Recipe("sine", 40, 0.5), "A curve of any shape, where points are dense enough.", test_share=0),
+    works=Example(
+        Recipe("sine", 40, 0.5),
+        "The points lie close together along a curve, "
+        "so the mean of the nearest neighbours follows the curve, whatever its shape.",
+        test_share=0,
+    ),
     fails=Example(
         "line",
-        "A mean cannot follow a trend past the last points, so a wide window goes flat at both ends.",
+        "The trend is a straight line and k is large. "
+        "Near each end the neighbours stay the same, so the prediction goes flat.",
         {"n_neighbors": 40},
     ),
 )

@@ -152,9 +152,14 @@ LOCAL_REGRESSION = window_entry(
     pseudocode=Line.texts(REWORDED),
     works=Example(
         Recipe("sine", 60, 0.5),
-        "A smooth curve of any shape. Unlike a mean, it follows the trend to the ends.",
+        "The data follows a smooth curve. "
+        "A line fitted to each neighbourhood follows the trend, even at the ends of the data.",
         {"n_neighbors": 18},
         test_share=0,
     ),
-    fails=Example("steps", "A line cannot jump, so a sudden change is smeared over the width of the window."),
+    fails=Example(
+        "steps",
+        "The data has sudden jumps. "
+        "Each local line is fitted to points on both sides of a jump, so the jump is smoothed out.",
+    ),
 )

@@ -270,10 +270,13 @@ NEAREST_CENTROID = Algorithm(
     twin=twin,
     works=Example(
         three_clusters,
-        "Each class is one round cluster, and all are about equally wide. It keeps one point a class.",
+        "Each class is one round cluster, and all have a similar spread. "
+        "One centroid is enough to describe each class.",
         test_share=0,
     ),
     fails=Example(
-        "circles", "A class that is not one cluster. A ring's centroid lies in its hole, on top of the other's."
+        "circles",
+        "One class is a ring around the other. "
+        "Both centroids lie near the centre, so they cannot separate the classes.",
     ),
 )

@@ -96,14 +96,16 @@ MLP = training.network_entry(
     twin=twin,
     works=Example(
         "circles",
-        "Each hidden neuron draws one soft line. The output combines them into any shape, such as a ring.",
+        "One class surrounds the other. "
+        "Each hidden neuron learns one line, and the output combines the lines into a closed boundary.",
         {"hidden_layer_sizes": (4,), "batch_size": 16, "learning_rate_init": 0.08, "max_iter": 25},
         test_share=0,
         seed=6,
     ),
     fails=Example(
         "moons",
-        "With linear activations, any number of layers is still one straight line. The bend comes from the activation.",
+        "The classes are curved, but the activation is linear. "
+        "The boundary is then a straight line, however many layers there are.",
         {"activation": "identity"},
     ),
 )

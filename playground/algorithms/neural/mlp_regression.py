@@ -174,7 +174,8 @@ MLP_REGRESSION = training.network_entry(
     twin=twin,
     works=Example(
         Recipe("sine", 40, 0.2),
-        "Each hidden neuron adds one bend. With enough of them it follows any smooth curve.",
+        "The data follows a smooth curve. "
+        "Each hidden neuron adds one bend to the prediction, so a few neurons can fit the curve.",
         {
             "hidden_layer_sizes": (4,),
             "standardise_target": False,
@@ -186,7 +187,8 @@ MLP_REGRESSION = training.network_entry(
     ),
     fails=Example(
         "penguins",
-        "Left in the thousands, a target is out of reach: the outputs start near 0 and are still far off at the end.",
+        "The target is in the thousands and is not standardised. "
+        "The outputs start near 0 and are still far too small when training ends.",
         {"standardise_target": False},
         ("flipper_length_mm",),
         "body_mass_g",

@@ -229,13 +229,15 @@ AUGMENTATION = Algorithm(
     accepts_nominal=True,
     works=Example(
         few_points,
-        "Few rows, when a small change would not change their class. The copies teach a model that invariance.",
+        "There are few rows, and a small shift does not change their class. "
+        "Noisy copies teach the model to ignore such shifts.",
         {"method": "jitter", "spread": 0.15, "n_copies": 10},
         seed=1331,
     ),
     fails=Example(
         "spirals",
-        "Too much noise carries copies into the other class, where their labels are wrong.",
+        "The noise is too large for these spirals. "
+        "Many copies land in the other class's region, where their labels are wrong.",
         {"method": "jitter", "spread": 0.4},
     ),
 )

@@ -206,11 +206,14 @@ BINNING = Algorithm(
     accepts_nominal=True,
     works=Example(
         incomes,
-        "A learner that needs categories. k-means puts the edges in the gaps between clusters of values.",
+        "The values form clusters. "
+        "k-means binning puts the bin edges in the gaps, so each bin is a meaningful category.",
         {"strategy": "kmeans"},
         test_share=0,
     ),
     fails=Example(
-        "outliers", "Outliers stretch equal widths, so most rows share a few bins. Within a bin all detail is lost."
+        "outliers",
+        "Outliers stretch the range, so bins of equal width are too wide. "
+        "Most rows fall into a few bins, and their differences are lost.",
     ),
 )

@@ -360,12 +360,14 @@ IMPUTATION = Algorithm(
     accepts_missing=True,
     works=Example(
         patients,
-        "Values that are missing at random, and that the other features predict. No row is lost.",
+        "Some weights are missing at random, and the other features predict them well. "
+        "k-NN fills them in, so no row is lost.",
         {"strategy": "predicted"},
         test_share=0,
     ),
     fails=Example(
         "titanic",
-        "With many missing, one value for all makes a spike that was never there, and hides why they are missing.",
+        "Many values are missing, and all are replaced by the same mean. "
+        "This creates a false peak in the distribution.",
     ),
 )

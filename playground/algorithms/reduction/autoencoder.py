@@ -335,12 +335,14 @@ AUTOENCODER = Algorithm(
     descends=True,
     works=Example(
         horseshoe,
-        "Points along a curve or a bent surface, which no straight axis can follow.",
+        "The points lie along a curve. "
+        "A non-linear autoencoder can follow it with one latent variable, which PCA cannot do.",
         {"hidden_layer_sizes": (4,), "batch_size": 2, "learning_rate_init": 0.08, "max_iter": 25},
         seed=7,
     ),
     fails=Example(
         "circles",
-        "Rings and patches, which one open curve cannot cover: points far apart end up with the same code.",
+        "The points form two rings. "
+        "A code of one number describes only one open curve, so some distant points get the same code.",
     ),
 )

@@ -319,13 +319,15 @@ SELF_TRAINING = Algorithm(
     twin=twin,
     works=Example(
         Recipe("separable", 120, 0.1, seed=9),
-        "If a gap separates the classes, the pseudo-labels spread through each, and the boundary moves into the gap.",
+        "A clear gap separates the classes. "
+        "Correct pseudo-labels spread through each class, and the boundary moves into the gap.",
         hidden_share=0.99,
         test_share=0,
     ),
     fails=Example(
         "separable",
-        "If its first pseudo-labels are wrong, it learns from them and grows more confident of the mistake.",
+        "There are very few labels, and some early pseudo-labels are wrong. "
+        "The model trains on them and reinforces its own mistakes.",
         hidden_share=0.99,
     ),
 )

@@ -277,13 +277,15 @@ KERNEL_PERCEPTRON = Algorithm(
     row_limit=5_000,
     works=Example(
         examples.ring_and_core,
-        "Classes that a curve can separate: once the points are lifted, a flat plane does it.",
+        "One class surrounds the other. "
+        "The kernel maps the points into three dimensions, where a flat plane separates the classes.",
         {"kernel": "paraboloid", "gamma": 1},
         test_share=0,
     ),
     fails=Example(
         "spirals",
-        "A kernel too simple for the shape. Degree 2 draws only conics, so the α grow without end.",
+        "A polynomial kernel of degree 2 is too simple to separate spirals. "
+        "The perceptron keeps making mistakes and never converges.",
         {"kernel": "poly", "gamma": 1, "max_iter": 5},
     ),
 )

@@ -245,7 +245,13 @@ MULTICLASS_SVM = rounds.svm_entry(
     pseudocode=Line.texts(),
     twin=twin,
     works=Example(
-        examples.three_clumps, "Several classes with straight boundaries. All the margins are widened together."
+        examples.three_clumps,
+        "Straight lines can separate these three classes. "
+        "The SVM maximises the margins between all the classes at once.",
     ),
-    fails=Example("circles", "Every class gets one convex region, so none can surround another."),
+    fails=Example(
+        "circles",
+        "One class surrounds the other. "
+        "A linear multiclass SVM has only straight boundaries, so it cannot separate them.",
+    ),
 )

@@ -163,8 +163,12 @@ ORDINAL_SVM = rounds.svm_entry(
     pseudocode=Line.texts(),
     works=Example(
         examples.grades,
-        "Grades that rise along one direction. All classes share it, so each needs few points.",
+        "The classes are grades that increase along one direction, so parallel boundaries can separate them.",
         {"C": 3},
     ),
-    fails=Example("blobs", "Classes in no real order. Its boundaries are parallel, and no such bands part these."),
+    fails=Example(
+        "blobs",
+        "These classes have no natural order. "
+        "The model's boundaries must be parallel, and parallel lines cannot separate these clusters.",
+    ),
 )

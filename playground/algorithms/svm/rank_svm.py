@@ -229,7 +229,14 @@ RANK_SVM = rounds.svm_entry(
     pseudocode=Line.texts(),
     main_picture="Ranking",
     works=Example(
-        examples.search_results, "When the order matters more than the class, as in search results.", {"C": 0.3}
+        examples.search_results,
+        "The task is to put search results in order. "
+        "Relevance increases along one direction, so a linear score ranks them well.",
+        {"C": 0.3},
     ),
-    fails=Example("circles", "When the best lie in the middle. A linear score only ever rises one way."),
+    fails=Example(
+        "circles",
+        "One class surrounds the other. "
+        "A linear score increases in only one direction, so it cannot rank one class above the other.",
+    ),
 )

@@ -324,9 +324,13 @@ STRUCTURED_SVM = rounds.svm_entry(
     main_picture="Trellis",
     canvas_optional=True,
     works=Example(
-        examples.activity, "Where classes come in runs, a point's neighbours put right what noise got wrong."
+        examples.activity,
+        "Consecutive rows usually have the same class, "
+        "so the model uses a row's neighbours in the sequence to correct noisy readings.",
     ),
     fails=Example(
-        "xor", "In shuffled rows the order says nothing. What is left is a straight line, which XOR defeats."
+        "xor",
+        "The rows are in random order, so the sequence gives no information. "
+        "The model is then only linear and cannot separate XOR.",
     ),
 )

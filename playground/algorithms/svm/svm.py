@@ -327,12 +327,13 @@ SVM = Algorithm(
     twin=twin,
     works=Example(
         examples.two_clumps,
-        "Classes with a gap between them. Choose the RBF or a polynomial kernel if the gap is curved.",
+        "A clear gap separates the two classes. The SVM finds the boundary with the widest margin between them.",
         {"kernel": "linear", "C": 10},
     ),
     fails=Example(
         "imbalanced",
-        "Overfitting: a high γ and C draw an island round each outlier. Right in training, wrong on new points.",
+        "γ and C are too high, so the SVM overfits. "
+        "It draws small regions around single training points and does worse on new points.",
         {"C": 1000, "gamma": 30},
     ),
 )

@@ -320,10 +320,13 @@ DECISION_TREE = Algorithm(
     twin=twin,
     works=Example(
         exam_results,
-        "Classes that a few thresholds or categories tell apart, in any units. Its rules can be read.",
+        "A few thresholds on the features separate the classes, "
+        "so a small tree fits the data and its rules are easy to read.",
         test_share=0,
     ),
     fails=Example(
-        "stretched", "A slanted decision boundary needs a staircase of splits, and an unpruned tree overfits the noise."
+        "stretched",
+        "The true boundaries are diagonal, but each split is parallel to an axis. "
+        "The tree needs many splits and overfits.",
     ),
 )

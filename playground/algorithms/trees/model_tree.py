@@ -53,13 +53,13 @@ MODEL_TREE = replace(
     twin=None,
     works=Example(
         three_slopes,
-        "A relation that is linear piece by piece: here three lines fit better than eight means.",
+        "The data has three straight sections. The tree fits one line in each leaf, so three leaves are enough.",
         {"max_leaf_nodes": 3},
         test_share=0,
     ),
     fails=Example(
         "uneven-noise",
-        "Small leaves overfit: their lines follow the noise, and do not meet.",
+        "The tree is deep and its leaves hold few points, so it overfits: the line in each leaf follows the noise.",
         {"max_depth": 5, "min_samples_leaf": 3},
     ),
 )

@@ -176,9 +176,13 @@ ONE_R = Algorithm(
     accepts_missing=True,
     works=Example(
         "iris",
-        "One feature tells nearly all, as it often does. The whole model can be said in a sentence.",
+        "One petal measurement almost determines the species of an iris, so a rule on that single feature is accurate.",
         features=ALL,
         test_share=0,
     ),
-    fails=Example("xor", "Features that only matter together: in XOR each alone is no better than a coin."),
+    fails=Example(
+        "xor",
+        "In XOR, the class depends on both features together. "
+        "One-R uses only one feature, so it does no better than guessing.",
+    ),
 )

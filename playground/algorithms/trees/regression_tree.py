@@ -262,9 +262,14 @@ REGRESSION_TREE = Algorithm(
     twin=twin,
     works=Example(
         four_levels,
-        "Values that jump between levels, in any units. Its rules can be read.",
+        "The target jumps between four constant levels. "
+        "Each leaf predicts a constant, so four leaves fit the data well.",
         {"max_leaf_nodes": 4},
         test_share=0,
     ),
-    fails=Example("line", "Even a straight line becomes a staircase, which is flat beyond the last point."),
+    fails=Example(
+        "line",
+        "The data follows a straight line, but each leaf predicts a constant. "
+        "The prediction is a staircase and is flat beyond the data.",
+    ),
 )

@@ -130,10 +130,13 @@ ZERO_R = Algorithm(
     twin=twin,
     works=Example(
         rare_illness,
-        "As a baseline. Here it has 90% accuracy having learnt nothing, so 90% is no achievement.",
+        "Zero-R is a useful baseline. "
+        "Here 90% of the patients are healthy, so a real model must score above 90% accuracy.",
         test_share=0,
     ),
     fails=Example(
-        "blobs", "As a classifier: with three equal classes it gets a third right, however far apart they are."
+        "blobs",
+        "There are three classes of equal size. "
+        "Zero-R ignores the features and always predicts one class, so only a third is correct.",
     ),
 )

@@ -305,12 +305,14 @@ CONCEPT_DRIFT = Algorithm(
     canvas_optional=True,
     works=Example(
         transactions,
-        "A boundary that moves, and labels that keep arriving. Learners that forget can follow it.",
+        "The true boundary moves slowly, and new labels keep arriving. "
+        "Models that forget old data can follow the change.",
         test_share=0,
     ),
     fails=Example(
         transactions,
-        "A sudden change and a long memory. With a wide window or a small learning rate, recovery is slow.",
+        "The boundary changes suddenly. "
+        "With a large window or a small learning rate, a model relies on old data and recovers slowly.",
         {"drift": "sudden", "window": 1000, "eta0": 0.001},
         test_share=0,
     ),

@@ -214,13 +214,16 @@ CROSS_VALIDATION = Algorithm(
     pseudocode=Line.texts(),
     works=Example(
         partial(students, 50),
-        "Every point validates once, so the mean is steadier than one split, and no data is given up for it.",
+        "The data set is small. "
+        "Every point is used for validation once, "
+        "so the mean score is more reliable than the score of one split.",
         {"learner": "naive-bayes"},
         test_share=0,
     ),
     fails=Example(
         "iris",
-        "The table is sorted by species. Unshuffled, each of three folds holds a species that its model never met.",
+        "The rows are sorted by species and not shuffled. "
+        "Each of the three folds holds a species that is missing from its training set.",
         {"method": "k-fold", "n_splits": 3, "shuffle": False},
         test_share=0,
     ),

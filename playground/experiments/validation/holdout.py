@@ -180,13 +180,15 @@ HOLDOUT = Algorithm(
     pseudocode=Line.texts(),
     works=Example(
         spaced_students,
-        "A test set gives an honest score. Each random split gives another, so their mean is the steadier estimate.",
+        "The model is scored on points that it was not trained on. "
+        "The score varies between splits, so the mean of several is more reliable.",
         {"test_size": 0.33, "n_splits": 8},
         test_share=0,
     ),
     fails=Example(
         "spirals",
-        "With ten points to test on, each mistake takes 10% off the score, and one split says little.",
+        "The test set has only ten points. "
+        "Each mistake lowers the accuracy by 10 percentage points, so one split is unreliable.",
         {"test_size": 0.1, "stratify": False},
     ),
     grains=("step", "split"),

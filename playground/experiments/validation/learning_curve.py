@@ -245,13 +245,15 @@ LEARNING_CURVE = Algorithm(
     canvas_optional=True,
     works=Example(
         Recipe("sine", 100, 0.45, seed=20),
-        "A flexible model overfits a small sample. With more data the two errors meet, near the noise level.",
+        "A flexible model overfits a small training set. "
+        "With more data, the training and validation errors meet near the noise level.",
         {"learner": [{"id": "linear-regression", "degree": 7}], "train_sizes": (20, 30, 40, 50, 60, 70)},
         test_share=0,
     ),
     fails=Example(
         "xor",
-        "More points do not help a model that is too simple: both curves settle together, near guessing.",
+        "The model is too simple for XOR, so more data does not help. "
+        "Both curves stay near the level of random guessing.",
         {"learner": [{"id": "nearest-centroid"}]},
     ),
     grains=("fold", "size"),

@@ -330,14 +330,16 @@ TUNING = Algorithm(
     main_picture="Tuning",
     works=Example(
         harvests,
-        "The training error only ever falls. Validation finds the degree between underfitting and overfitting.",
+        "A higher degree always lowers the training error. "
+        "The validation error shows which degree neither underfits nor overfits.",
         {"learner": [{"id": "linear-regression"}], "values": (1, 2, 3, 4, 5, 6, 7, 8, 9), "cv": 4},
         test_share=0.25,
         seed=2,
     ),
     fails=Example(
         "xor",
-        "Tuning cannot rescue the wrong kind of model: no value of C lets a straight line separate these classes.",
+        "A linear SVM is the wrong model for XOR. "
+        "Tuning cannot help, because no value of C lets a straight line separate the classes.",
         {"learner": [{"id": "svm", "kernel": "linear"}], "values": (0.01, 0.1, 1, 10)},
     ),
     grains=("fold", "value"),

@@ -176,12 +176,14 @@ APRIORI = Algorithm(
     main_picture=lattice.TITLE,
     works=Example(
         five_items,
-        "Baskets or categories in which few itemsets are frequent, so that most are never counted.",
+        "Only a few itemsets are frequent in these baskets, "
+        "so Apriori can rule out most of the others without counting them.",
         {"min_support": 0.3},
     ),
     fails=Example(
         "groceries",
-        "It misses rare patterns however strong, like pasta with pesto. Common items make confident, empty rules.",
+        "A high minimum support misses rare but strong rules, such as pasta with pesto. "
+        "Common items give confident but useless rules.",
         {"min_support": 0.3},
     ),
 )

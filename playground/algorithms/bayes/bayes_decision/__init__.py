@@ -297,9 +297,14 @@ BAYES_DECISION = Algorithm(
     twin=twin,
     works=Example(
         blood_tests,
-        "Gaussian classes, with known priors and losses. Here a missed illness costs as much as 8 false alarms.",
+        "Each class is Gaussian, as the model assumes, and the costs are known: "
+        "a missed illness costs as much as 8 false alarms.",
         {"loss": ((0, 1), (8, 0))},
         test_share=0,
     ),
-    fails=Example("spirals", "The decision is only as good as the densities, and a spiral is nothing like a Gaussian."),
+    fails=Example(
+        "spirals",
+        "The classes are spirals, but the model assumes that each is Gaussian. "
+        "Wrong densities lead to wrong decisions.",
+    ),
 )

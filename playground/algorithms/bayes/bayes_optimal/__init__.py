@@ -202,12 +202,15 @@ BAYES_OPTIMAL = Algorithm(
     row_limit=5_000,
     works=Example(
         ten_points,
-        "Few points, so that several hypotheses stay probable. Their weighted vote beats the MAP one alone.",
+        "With few points, several hypotheses stay probable. "
+        "Their weighted vote beats the single most probable (MAP) hypothesis.",
         {"n_hypotheses": 3, "noise": 0.4},
         test_share=0,
         seed=13485,
     ),
     fails=Example(
-        "circles", "No hypothesis is near the truth. It is optimal only for its set, and grows sure of a bad line."
+        "circles",
+        "One class surrounds the other, but every hypothesis is a straight line. "
+        "No hypothesis is close to the truth, so the vote is poor.",
     ),
 )

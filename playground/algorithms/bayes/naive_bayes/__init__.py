@@ -168,9 +168,14 @@ NAIVE_BAYES = Algorithm(
     twin=twin,
     works=Example(
         fruit,
-        "Features that are conditionally independent given the class. It needs few rows, and takes missing values.",
+        "The features are independent within each class, as naive Bayes assumes. "
+        "It needs few rows and can handle missing values.",
         {"n_samples": 60},
         test_share=0,
     ),
-    fails=Example("xor", "Features that depend on each other. One at a time, the two classes of XOR look the same."),
+    fails=Example(
+        "xor",
+        "In XOR, the class depends on both features together. "
+        "Naive Bayes looks at each feature alone, where the classes look the same.",
+    ),
 )

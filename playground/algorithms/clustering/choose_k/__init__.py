@@ -170,10 +170,14 @@ CHOOSE_K = Algorithm(
     row_limit=3_000,
     twin=twin,
     main_picture="Curve",
-    works=Example(examples.four_clusters, "Round clusters that stand apart: the curve bends or peaks at their number."),
+    works=Example(
+        examples.four_clusters,
+        "The clusters are round and well separated, so the curve has a clear elbow at the true number of clusters.",
+    ),
     fails=Example(
         "circles",
-        "Every rule judges k-means's round clusters, so two rings are counted as many pieces.",
+        "The data is two rings, but k-means looks for round clusters. "
+        "The best score goes to a k that cuts the rings into many pieces.",
         {"method": "silhouette"},
     ),
 )

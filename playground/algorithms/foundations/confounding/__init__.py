@@ -198,10 +198,15 @@ CONFOUNDING = Algorithm(
     accepts_nominal=True,
     main_picture=PICTURE,
     canvas_optional=True,
-    works=Example(exercise, "The confounder was measured. Adjusting for it can even reverse a correlation."),
+    works=Example(
+        exercise,
+        "The confounder, age, was measured. "
+        "Adjusting for it reverses the correlation and shows that exercise lowers cholesterol.",
+    ),
     fails=Example(
         exercise,
-        "The confounder is left out. Adjusting for town instead of age keeps the wrong sign, and nothing warns of it.",
+        "The analysis adjusts for town, but the real confounder is age. "
+        "Exercise still seems to raise cholesterol, which is wrong.",
         {"groups": "town"},
     ),
 )

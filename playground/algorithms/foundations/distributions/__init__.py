@@ -77,11 +77,14 @@ DISTRIBUTIONS = Algorithm(
     opening_grain=sampling.DOUBLING,
     works=Example(
         adults,
-        "When the distribution has the data's shape, more samples bring the fit ever closer to the truth.",
+        "The heights follow a normal distribution, as the model assumes. "
+        "With more samples, the fit gets closer to the true distribution.",
         {"n_samples": 256},
         seed=255,
     ),
     fails=Example(
-        "xor", "The wrong distribution stays wrong: one Gaussian over two modes peaks where hardly a point is."
+        "xor",
+        "The data has two peaks, but a Gaussian has only one. "
+        "The fitted peak lies between them, where there are few points.",
     ),
 )

@@ -154,11 +154,13 @@ OPTIMISERS = Algorithm(
     canvas_optional=True,
     works=Example(
         POINTS,
-        "In a ravine, gradient descent zigzags and then creeps. Momentum and Adam build up speed along the floor.",
+        "The loss surface is a narrow valley. "
+        "Plain gradient descent zigzags and then slows down, but momentum and Adam gain speed.",
     ),
     fails=Example(
         POINTS,
-        "With too much momentum it overshoots and swings for long, and plain gradient descent wins on a round bowl.",
+        "The momentum is too high, so the weights overshoot the minimum and oscillate. "
+        "Plain gradient descent is faster on this bowl.",
         {"surface": "bowl", "optimisers": "momentum", "momentum": 0.97, "start": (-2, 1)},
     ),
 )

@@ -83,10 +83,15 @@ VECTORS = Algorithm(
     code=(*pair.CODE, *matrix.CODE),
     pseudocode=lambda parameters: (pair.Line if parameters.topic == "pair" else matrix.Line).texts(),
     uses_distances=False,
-    works=Example(cloud, "Every row of numbers is a vector. Lengths and angles say how alike two rows are."),
+    works=Example(
+        cloud,
+        "Each row of numbers is a vector. "
+        "The distance and the angle between two vectors measure how similar the rows are.",
+    ),
     fails=Example(
         "circles",
-        "A matrix whose columns lie on one line flattens the plane. It has no inverse: what it loses stays lost.",
+        "The columns of this matrix are parallel, so it maps the whole plane onto a line. "
+        "Information is lost, so it has no inverse.",
         {"topic": "matrix", "matrix": (1, -0.5, 0.5, -0.25)},
     ),
 )

@@ -172,13 +172,15 @@ ATTENTION = Algorithm(
     canvas_optional=True,
     works=Example(
         animal_sounds,
-        "The last word depends on the animal, several words back. Attention learns to find it, wherever it stands.",
+        "The last word depends on an animal named several words earlier. "
+        "Attention learns to find that animal in any position.",
         {"task": NEXT_WORD},
         seed=1,
     ),
     fails=Example(
         two_animals,
-        "Without position embeddings, “the dog by the cat” and “the cat by the dog” look the same, so it guesses.",
+        "Without position embeddings, "
+        "“the dog by the cat” and “the cat by the dog” look the same, so the model has to guess.",
         {"positions": False},
     ),
 )

@@ -162,10 +162,12 @@ LINEAR_REGRESSION = Algorithm(
     twin=twin,
     works=Example(
         seedlings,
-        "Where the trend is straight, least squares finds the line whose squared residuals have the least total area.",
+        "The points follow a straight trend, so the line with the smallest sum of squared residuals fits them well.",
         {"solver": "descent", "eta0": 0.1, "max_iter": 18, "intercept_init": (3,), "coef_init": (-0.55,)},
     ),
     fails=Example(
-        "line-outliers", "Squaring makes a large residual count hugely, so a few outliers tilt the whole line."
+        "line-outliers",
+        "The data has a few outliers. "
+        "Their squared residuals are very large, so they pull the whole line towards them.",
     ),
 )

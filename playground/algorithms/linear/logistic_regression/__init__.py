@@ -150,8 +150,13 @@ LOGISTIC_REGRESSION = Algorithm(
     twin=twin,
     works=Example(
         exam_results,
-        "Where two classes overlap, a sigmoid gives the probability of each. The decision boundary is where it is 0.5.",
+        "The two classes overlap, and passing becomes more likely with more study. "
+        "A sigmoid models this probability well.",
         {"penalty": "none", "eta0": 3, "max_iter": 24},
     ),
-    fails=Example("circles", "No straight decision boundary parts a ring from its centre. Polynomial degree 2 does."),
+    fails=Example(
+        "circles",
+        "One class surrounds the other, so no straight decision boundary separates them. "
+        "Set the polynomial degree to 2 to fix this.",
+    ),
 )

@@ -142,7 +142,12 @@ PERCEPTRON = Algorithm(
     has_given_start=lambda parameters: bool(parameters.weights),
     works=Example(
         round_the_origin,
-        "If a line can separate the classes, it finds one. The wider the margin, the sooner.",
+        "A straight line can separate these classes, so the perceptron is sure to find one. "
+        "A wider margin usually means fewer updates.",
     ),
-    fails=Example("xor", "If no line can, as with XOR, it never settles, and its last line need not be a good one."),
+    fails=Example(
+        "xor",
+        "No straight line can separate the XOR classes. "
+        "The perceptron never converges, and its last line may be a poor one.",
+    ),
 )

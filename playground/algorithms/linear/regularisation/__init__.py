@@ -103,10 +103,12 @@ REGULARISATION = Algorithm(
     main_picture=story.PICTURE,
     works=Example(
         braking,
-        "The lasso's diamond has corners on the axes, so a weak term's weight reaches exactly 0 and stays there.",
+        "One term has only a weak effect. "
+        "The lasso's constraint region has corners on the axes, so that term's weight becomes exactly 0.",
     ),
     fails=Example(
         two_legs,
-        "Of two correlated features that matter alike, the lasso keeps whichever noise favours. Ridge keeps both.",
+        "Two correlated features are equally useful. "
+        "The lasso keeps only one, and noise decides which. Ridge keeps both.",
     ),
 )

@@ -148,13 +148,15 @@ KNN = Algorithm(
     twin=twin,
     works=Example(
         Recipe("moons", 60, 0.7, 12),
-        "Decision boundaries of any shape, as long as close points tend to share a class.",
+        "Nearby points usually have the same class, "
+        "so a vote of the nearest neighbours can follow this curved boundary.",
         test_share=0,
         seed=1429,
     ),
     fails=Example(
         "wine",
-        "Features in different units: proline, in the hundreds, decides who is near, until scaling is switched on.",
+        "Proline has much larger values than the other feature, so it dominates the distances. "
+        "Switch on scaling to fix this.",
         features=("proline", "flavanoids"),
     ),
 )

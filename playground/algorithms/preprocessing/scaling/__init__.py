@@ -180,10 +180,15 @@ SCALING = Algorithm(
     accepts_nominal=True,
     works=Example(
         leaves,
-        "Features of very different ranges, before k-NN or any other method that measures distances.",
+        "The features have very different ranges. "
+        "After scaling, both count equally in the distances that methods such as k-NN use.",
         test_share=0,
     ),
     fails=Example(
-        "outliers", "Outliers set min-max's range, and squeeze all the other points together.", {"method": "min-max"}
+        "outliers",
+        "The data has outliers. "
+        "They set the minimum and the maximum, "
+        "so min-max scaling squeezes the other points into a small range.",
+        {"method": "min-max"},
     ),
 )

@@ -122,12 +122,12 @@ PCA = Algorithm(
     twin=twin,
     works=Example(
         exam_marks,
-        "Features that rise and fall together, so that a few straight axes hold nearly all the variance.",
+        "The features are strongly correlated, so the first principal component keeps nearly all the variance.",
     ),
     fails=Example(
         "wine",
-        "Features in different units: the one with the largest numbers becomes PC1, unless scaling is on. "
-        "It also misses curves, and ignores the labels.",
+        "The features have different units, so the one with the largest values dominates the first component. "
+        "Switch on scaling to fix this.",
         features=ALL,
     ),
 )

@@ -157,14 +157,16 @@ ACTIVE_LEARNING = Algorithm(
     row_limit=labelling.ROW_LIMIT,
     works=Example(
         Recipe("separable", 80, 0.9, seed=7),
-        "A few labels near the decision boundary teach it more than many taken at random.",
+        "The learner asks for labels near the decision boundary. "
+        "These few labels teach it more than labels chosen at random.",
         {"n_queries": 5, "n_random_runs": 5},
         hidden_share=0.99,
         test_share=0,
     ),
     fails=Example(
         "xor",
-        "It never asks where it is sure, so it can stay sure and wrong about a whole clump.",
+        "The learner asks only about points where it is uncertain. "
+        "It never checks an XOR cluster where it is confident but wrong.",
         {"estimator": "knn weights=distance", "n_queries": 8},
         hidden_share=0.99,
     ),

@@ -151,12 +151,14 @@ HMM = Algorithm(
     canvas_optional=True,
     works=Example(
         ice_creams,
-        "Spells of weather last, so the days around it decide whether a day of 2 ice creams was hot or cold.",
+        "The hidden weather tends to stay the same for days. "
+        "Nearby days therefore show whether a day with 2 ice creams was hot or cold.",
         WEATHER,
     ),
     fails=Example(
         ice_creams,
-        "States that start out alike stay alike: Baum-Welch only climbs to the nearest stationary point.",
+        "Both states start with the same emission probabilities. "
+        "Baum-Welch only improves locally, so it never makes the states differ.",
         {**WEATHER, "emissionprob": ((0.3, 0.4, 0.3), (0.3, 0.4, 0.3))},
     ),
 )

@@ -132,12 +132,14 @@ RNN = Algorithm(
     canvas_optional=True,
     works=Example(
         long_sentences,
-        "Only the first word tells the last. A gated cell carries it, and its gradient, across all the words between.",
+        "The last word depends only on the first. "
+        "A gated cell (GRU) remembers the first word across all the words in between.",
         {"max_iter": 10},
     ),
     fails=Example(
         long_sentences,
-        "In a plain cell the gradient vanishes on its way back, so the first word is hardly learnt from.",
+        "The last word depends on the first, many steps earlier. "
+        "In a plain cell the gradient vanishes, so this link is hard to learn.",
         {"max_iter": 10, "cell": "plain"},
     ),
 )

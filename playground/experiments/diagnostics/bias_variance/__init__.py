@@ -121,12 +121,14 @@ BIAS_VARIANCE = Algorithm(
     metrics={"bias": "bias²", "bias_and_noise": "bias² + noise", "variance": "variance"},
     works=Example(
         Recipe("sine", 45, 0.6),
-        "The true function is known: simple models share one mistake, and flexible ones each make their own.",
+        "The true function is known, so the error can be split up. "
+        "Simple models show high bias, and flexible models show high variance.",
         {"n_values": 8},
         test_share=0,
     ),
     fails=Example(
         "auto-mpg",
-        "Real data, where the truth is unknown: the bootstrap shows the variance, but noise and bias stay one lump.",
+        "With real data, the true function is unknown. "
+        "The bootstrap estimates the variance, but it cannot separate bias from noise.",
     ),
 )

@@ -206,13 +206,14 @@ FAIRNESS = Algorithm(
     canvas_optional=True,
     works=Example(
         applicants,
-        "Each group has enough test rows: a model that fails one of them cannot hide behind its average.",
+        "Each group has enough test rows. "
+        "Scoring the groups separately reveals unfairness that the overall accuracy hides.",
         {"learner": [{"id": "decision-tree", "max_depth": 1}], "remedy": "per-group"},
         test_share=0,
     ),
     fails=Example(
         "penguins",
-        "Groups that hardly share a class cannot be compared: a group with no positive rows has no recall.",
+        "Some groups have no rows of the positive class. Their recall is undefined, so the groups cannot be compared.",
         {"group": "island"},
     ),
 )

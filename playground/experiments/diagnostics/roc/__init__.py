@@ -188,12 +188,14 @@ ROC = Algorithm(
     canvas_optional=True,
     works=Example(
         partial(patients, seed=2),
-        "Scores that rank most positives first: the curve shows what each further true positive costs.",
+        "The model gives most positives a high score. "
+        "The ROC curve shows how each threshold trades true against false positives.",
         test_share=0.5,
     ),
     fails=Example(
         "breast-cancer",
-        "A model that is always certain, such as 1-nearest-neighbour: its curve has one corner, and nothing to choose.",
+        "1-nearest-neighbour gives only scores of 0 or 1. "
+        "Its ROC curve has a single corner, so there is no threshold to tune.",
         {"learner": [{"id": "knn", "n_neighbors": 1}]},
     ),
 )

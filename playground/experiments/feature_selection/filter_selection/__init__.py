@@ -160,12 +160,14 @@ FILTER_SELECTION = Algorithm(
     canvas_optional=True,
     works=Example(
         partial(students, 130, ("shoe size", "height (cm)", "commute (min)"), seed=2),
-        "Features that each say something by themselves. One look at each is enough, however many there are.",
+        "Each useful feature predicts the class on its own, "
+        "so scoring the features one at a time finds the right ones.",
         {"score_func": "anova-f", "learner": "naive-bayes"},
         test_share=0.25,
     ),
     fails=Example(
         "mixed-columns",
-        "Features that repeat each other are both kept, and an XOR pair, which only works together, is dropped.",
+        "The filter scores each feature alone. "
+        "It keeps two near copies and drops an XOR pair, which is useful only together.",
     ),
 )

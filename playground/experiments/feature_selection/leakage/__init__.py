@@ -135,12 +135,14 @@ LEAKAGE = Algorithm(
     canvas_optional=True,
     works=Example(
         Recipe(captions.NOISE, 80, seed=6),
-        "Many features and few rows. Selected before the split, pure noise scores far above chance.",
+        "There are few rows and many features of pure noise. "
+        "Selecting features before the split gives a falsely high score.",
         test_share=0,
     ),
     fails=Example(
         "breast-cancer",
-        "A strong signal and many rows. Every fold picks much the same features, so the mistake goes unnoticed.",
+        "The leak is hard to see with many rows and strong features. "
+        "Each fold selects similar features, so the score hardly changes.",
         {"k": 5},
         ALL,
     ),

@@ -284,12 +284,14 @@ SUBSET_SELECTION = Algorithm(
     canvas_optional=True,
     works=Example(
         partial(students, 134, ("shoe size", "height (cm)", "hours slept", "commute (min)"), seed=10),
-        "A few features that complement each other. The score rises while they are added, and then no more.",
+        "A few features are useful together, and the rest are noise. "
+        "The score rises as the useful ones are added, and then stops rising.",
         {"n_features_to_select": None, "learner": "naive-bayes"},
         test_share=0.25,
     ),
     fails=Example(
         "mixed-columns",
-        "Features that only work together. Neither of the XOR pair helps alone, so going forward passes them by.",
+        "Two features (an XOR pair) are useful only together. "
+        "Forward selection adds one feature at a time, so it misses both.",
     ),
 )
