@@ -42,9 +42,20 @@ class Line(Pseudocode):
 class Parameters:
     n_clusters: int = integer(5, "k · clusters", 1, 15, limits=(1, 30))
     min_share: float = number(
-        0.1, "Minimum cluster size", 0, 0.5, percent=True, help="A cluster with a smaller share of the points is small."
+        0.1,
+        "Minimum cluster size",
+        0,
+        0.5,
+        percent=True,
+        help="A cluster with a smaller share of the points counts as small, and is not treated as normal.",
     )
-    n_init: int = integer(5, "Restarts of k-means", 1, 20, help="The one with the tightest clusters is shown.")
+    n_init: int = integer(
+        5,
+        "Restarts of k-means",
+        1,
+        20,
+        help="k-means runs this many times, and the run with the tightest clusters is shown.",
+    )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()
 

@@ -49,13 +49,20 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     n_neighbors: int | None = integer(
-        None, "k · neighbours", 2, 100, limits=(2, 200), log=True, off="auto", help="Auto is 1.5 × √points."
+        None,
+        "k · neighbours",
+        2,
+        100,
+        limits=(2, 200),
+        log=True,
+        off="auto",
+        help="Auto is 1.5 × √n, where n is the number of points.",
     )
     method: str = choice(
         "mean",
         "Statistics",
         {"mean": "mean and SD", "median": "median and MAD"},
-        help="The median and the median absolute deviation are not swayed by anomalies among the neighbours.",
+        help="Anomalies among the neighbours hardly affect the median and the median absolute deviation (MAD).",
     )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()

@@ -49,7 +49,7 @@ class Parameters:
         "all",
         "Fit on",
         {"all": "all points", "normal": "known normal ones"},
-        help="Anomalies among the points that it is fitted on stretch the Gaussian towards themselves.",
+        help="If the fitted points include anomalies, these stretch the Gaussian towards them.",
     )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()

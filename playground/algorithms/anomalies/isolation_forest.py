@@ -52,7 +52,7 @@ class Parameters:
         512,
         limits=(2, 1024),
         log=True,
-        help="How many points each tree draws. With fewer, it takes them all.",
+        help="How many points each tree samples. If the data has fewer, each tree uses them all.",
     )
     contamination: float = ranking.contamination_parameter()
     threshold: float | None = ranking.threshold_parameter()

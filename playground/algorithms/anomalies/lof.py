@@ -47,7 +47,8 @@ class Parameters:
         "first",
         "Tied neighbours",
         {"first": "keep just k", "all": "count them all"},
-        help="Of points at the k-distance, scikit-learn keeps enough to make k. The original definition counts all.",
+        help="If points tie at the k-distance, scikit-learn keeps exactly k neighbours. "
+        "The original definition keeps all.",
     )
 
 

@@ -50,7 +50,11 @@ def contamination_parameter() -> Any:
 
 
 def threshold_parameter() -> Any:
-    return level("or score threshold", limits=(0, 1e40), help="Drag the line on the histogram.")
+    return level(
+        "or score threshold",
+        limits=(0, 1e40),
+        help="Points that score above this are flagged. You can also drag the line on the histogram.",
+    )
 
 
 @dataclass(frozen=True, eq=False)

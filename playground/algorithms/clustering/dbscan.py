@@ -51,7 +51,8 @@ class Parameters:
         limits=(1e-30, 1e30),
         log=True,
         off="auto",
-        help="Auto makes most points core, short of merging all. You can also drag it on the Radius chart.",
+        help="The radius of a neighbourhood. Auto makes most points core points without merging all the clusters. "
+        "You can also drag it on the Radius chart.",
     )
     min_samples: int = integer(
         5,

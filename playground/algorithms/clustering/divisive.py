@@ -51,12 +51,14 @@ class Parameters:
         "splinter",
         "Split method",
         {"splinter": "splinter group", "2-means": "2-means"},
-        help="A splinter group leaves the widest cluster (DIANA), or 2-means halves the one with the largest WCSS.",
+        help="DIANA splits a splinter group off the widest cluster. 2-means splits the cluster with the largest WCSS.",
         clears=("distance_threshold",),
     )
     n_clusters: int = n_clusters_parameter()
     distance_threshold: float | None = level(
-        "or cut at height", limits=(0, 1e80), help="Drag the line on the dendrogram."
+        "or cut at height",
+        limits=(0, 1e80),
+        help="Cut the dendrogram at this height. You can also drag the line on it.",
     )
     metric: str = metric_parameter(when={"split": ("splinter",)})
 

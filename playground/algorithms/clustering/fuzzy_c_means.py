@@ -45,7 +45,7 @@ class Parameters:
         6,
         limits=(1.01, 50),
         log=True,
-        help="The larger, the more evenly points are shared. Near 1 it is k-means.",
+        help="A larger m shares each point more evenly between the clusters. Near 1, the method acts like k-means.",
     )
     init: str = choice(
         "random",
@@ -56,7 +56,13 @@ class Parameters:
     )
     centres: tuple[tuple[float, ...], ...] = positions("Centres", counted_by="n_clusters", when={"init": ("manual",)})
     tol: float = number(
-        1e-4, "Tolerance", 1e-8, 0.1, limits=(0, 1), log=True, help="It stops when no membership changes by more."
+        1e-4,
+        "Tolerance",
+        1e-8,
+        0.1,
+        limits=(0, 1),
+        log=True,
+        help="The run stops when no membership changes by more than this.",
     )
     max_iter: int = integer(200, "Maximum iterations", 1, 300, limits=(1, 1000), log=True)
 

@@ -51,7 +51,7 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     n_components: int = integer(3, "k · components", 1, 10, limits=(1, 30))
-    covariance_type: str = choice("full", "Covariance type", SHAPE_NAMES, help="The ellipses that a Gaussian may have.")
+    covariance_type: str = choice("full", "Covariance type", SHAPE_NAMES, help="The shape that each Gaussian may have.")
     init_params: str = choice(
         "trials",
         "Initialisation",
@@ -76,17 +76,23 @@ class Parameters:
         limits=(0, 1e18),
         log=True,
         off="auto",
-        help="Added to every variance, so that no covariance collapses. Auto is a millionth of the data's.",
+        help="Added to every variance, so that no Gaussian collapses. Auto is a millionth of the data's variance.",
     )
     tol: float = number(
-        1e-5, "Tolerance", 1e-8, 0.1, limits=(0, 10), log=True, help="EM stops when the mean log-likelihood gains less."
+        1e-5,
+        "Tolerance",
+        1e-8,
+        0.1,
+        limits=(0, 10),
+        log=True,
+        help="EM stops when the mean log-likelihood improves by less than this.",
     )
     max_iter: int = integer(200, "Maximum iterations", 1, 300, limits=(1, 1000), log=True)
     weights_init: tuple[float, ...] = numbers(
         "Starting weights",
         limits=(0, 1),
         headings=gmm_givens.weight_headings,
-        help="One for each Gaussian, adding up to 1. Empty is all equal.",
+        help="One weight for each Gaussian, adding up to 1. If empty, all are equal.",
     )
     variances_init: tuple[tuple[float, ...], ...] = grid(
         "Starting variances",
@@ -97,7 +103,7 @@ class Parameters:
         "nothing",
         "Keep fixed",
         {name: name.replace("-", " ") for name in KEPT},
-        help="What is known, so that the M-step leaves it as it started.",
+        help="The M-step leaves these parameters at their starting values.",
     )
 
     def floor(self, X: Array) -> float:

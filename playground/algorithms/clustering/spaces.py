@@ -18,8 +18,8 @@ METRICS = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
 ALIASES = {"l2": "euclidean", "l1": "manhattan", "cityblock": "manhattan"}
 
 
-def metric_parameter(help: str = "A distance matrix needs neither.", **details: Any) -> Any:
-    explanation = f"Euclidean is along a straight line, and Manhattan adds up the differences. {help}"
+def metric_parameter(help: str = "Neither applies to a distance matrix.", **details: Any) -> Any:
+    explanation = f"Euclidean is the straight-line distance. Manhattan sums the absolute differences. {help}"
     return choice("euclidean", "Distance", METRICS, help=explanation, aliases=ALIASES, **details)
 
 

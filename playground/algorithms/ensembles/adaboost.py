@@ -42,11 +42,14 @@ MOST_DRAWS = 5  # of a resample, before concluding that the learner cannot beat 
 class Parameters:
     estimator: tuple[Mapping[str, Any], ...] = learners([STUMP], "Base learner", several=False)
     n_estimators: int = integer(30, "Rounds", 1, 300, limits=(1, 2000), log=True)
-    learning_rate: float = number(1, "η · learning rate", 0.05, 2, limits=(0.001, 5), log=True, help="Scales every α.")
+    learning_rate: float = number(
+        1, "η · learning rate", 0.05, 2, limits=(0.001, 5), log=True, help="Multiplies each learner's weight α."
+    )
     halve_alpha: bool = flag(
         False,
         "Halve α: ½ ln",
-        help="As in most books: α = ½ ln((1 − ε)/ε), and right rows are multiplied by exp(−α). The model is the same.",
+        help="As in most books: α = ½ ln((1 − ε)/ε), "
+        "and the weights of correctly classified rows are multiplied by exp(−α). The model is the same.",
     )
 
 

@@ -34,7 +34,9 @@ class Parameters:
     )
     max_samples: float = number(1, "Max samples", 0.05, 1, limits=(0.001, 1), percent=True)
     bootstrap: bool = flag(
-        True, "Bootstrap", help="Draw with replacement. Without it, draw under 100% or all samples are the same."
+        True,
+        "Bootstrap",
+        help="Sample rows with replacement. If off, set Max samples below 100%, or every model gets the same rows.",
     )
     max_features: float = number(
         1,

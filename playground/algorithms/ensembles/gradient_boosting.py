@@ -42,7 +42,12 @@ class Parameters:
     n_estimators: int = integer(50, "Rounds", 1, 300, limits=(1, 1000), log=True)
     learning_rate: float = number(0.1, "η · learning rate", 0.01, 1, limits=(1e-6, 10), log=True)
     max_depth: int = integer(
-        3, "Maximum depth", 1, 8, limits=(1, 30), help="Of each tree, unless the member is given a depth of its own."
+        3,
+        "Maximum depth",
+        1,
+        8,
+        limits=(1, 30),
+        help="The maximum depth of each tree, unless the base learner sets its own.",
     )
     estimator: tuple[Mapping[str, Any], ...] = learners([{"id": "regression-tree"}], "Base learner", several=False)
 

@@ -39,7 +39,13 @@ class Parameters:
     combination: str = choice("weighted", "Predict by", {"weighted": "weighted experts", "best": "the best expert"})
     max_iter: int = integer(15, "Maximum iterations", 1, 100, limits=(1, 1000), log=True)
     tol: float = number(
-        0.002, "Tolerance", 0.0001, 0.1, limits=(0, 1), log=True, help="Stop when an iteration lowers the loss by less."
+        0.002,
+        "Tolerance",
+        0.0001,
+        0.1,
+        limits=(0, 1),
+        log=True,
+        help="The run stops when an iteration lowers the loss by less than this.",
     )
 
 

@@ -40,7 +40,7 @@ class Parameters:
         "sqrt",
         "Max features",
         {"sqrt": "√d of d", "log2": "log₂ d of d", "half": "half", "one": "one", "all": "all"},
-        help="How many are drawn for each split, rounded down. With all of them this is bagging.",
+        help="How many random features each split considers, rounded down. Using all of them is the same as bagging.",
     )
     criterion: str = choice("gini", "Criterion", {name: MERITS[name] for name in ("gini", "entropy")})
     max_depth: int | None = integer(None, "Maximum depth", 1, 12, limits=(1, 1000), off="any")

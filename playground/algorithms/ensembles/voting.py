@@ -44,7 +44,7 @@ class Parameters:
         "Each member's weight",
         limits=(0, 1000),
         when={"weighting": ("typed",)},
-        help="Such as 2, 1, 1. Empty is equal.",
+        help="One weight for each member, such as 2, 1, 1. If empty, all are equal.",
     )
     cv: int = integer(3, "Folds", 2, 10, when={"weighting": ("accuracy",)})
 

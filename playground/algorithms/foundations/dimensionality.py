@@ -51,7 +51,8 @@ class Parameters:
         "noise",
         "Added features",
         {"noise": "noise", "informative": "informative"},
-        help="Both are simulated and Gaussian. An informative one has class means 0.5 standard deviations apart.",
+        help="Both kinds are simulated and Gaussian. "
+        "An informative feature has class means 0.5 standard deviations apart.",
     )
     n_added: int = integer(200, "Features to add", 1, 500, log=True)
     n_neighbors: int = integer(5, "k · neighbours", 1, 25, limits=(1, 100))

@@ -48,17 +48,42 @@ class Line(Pseudocode):
 
 @dataclass(frozen=True)
 class Parameters:
-    discriminator_steps: int = integer(1, "Discriminator steps", 1, 10, help="Its gradient steps in each round.")
+    discriminator_steps: int = integer(
+        1, "Discriminator steps", 1, 10, help="How many gradient steps the discriminator takes in each round."
+    )
     generator_steps: int = integer(
-        1, "Generator steps", 1, 10, help="Its gradient steps in each round. With many, it outruns the discriminator."
+        1,
+        "Generator steps",
+        1,
+        10,
+        help="How many gradient steps the generator takes in each round. "
+        "With many, it learns faster than the discriminator.",
     )
     discriminator_rate: float = number(
-        0.01, "η · discriminator", 0.0001, 0.1, log=True, help="Its first learning rate, which falls evenly towards 0."
+        0.01,
+        "η · discriminator",
+        0.0001,
+        0.1,
+        log=True,
+        help="The discriminator's initial learning rate. It falls linearly towards 0.",
     )
     generator_rate: float = number(
-        0.002, "η · generator", 0.0001, 0.1, log=True, help="Its first learning rate, which falls evenly towards 0."
+        0.002,
+        "η · generator",
+        0.0001,
+        0.1,
+        log=True,
+        help="The generator's initial learning rate. It falls linearly towards 0.",
     )
-    max_iter: int = integer(600, "Rounds", 20, 3000, limits=(1, 5000), log=True, help="Each player has a turn in each.")
+    max_iter: int = integer(
+        600,
+        "Rounds",
+        20,
+        3000,
+        limits=(1, 5000),
+        log=True,
+        help="Each round trains both the discriminator and the generator.",
+    )
 
 
 @dataclass(frozen=True, eq=False)

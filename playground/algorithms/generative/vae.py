@@ -62,10 +62,15 @@ class Parameters:
         help="How hard each Gaussian is pulled towards the prior. At 1 the loss is the negative ELBO.",
     )
     learning_rate_init: float = number(
-        0.008, "η · learning rate", 0.0001, 0.1, log=True, help="Of Adam, at first. It falls evenly towards 0."
+        0.008,
+        "η · learning rate",
+        0.0001,
+        0.1,
+        log=True,
+        help="Adam's initial learning rate. It falls linearly towards 0.",
     )
     max_iter: int = integer(
-        300, "Updates", 15, 5000, limits=(1, 10_000), log=True, help=f"Each is on a batch of {BATCH_SIZE} points."
+        300, "Updates", 15, 5000, limits=(1, 10_000), log=True, help=f"Each update uses a batch of {BATCH_SIZE} points."
     )
 
 

@@ -38,21 +38,25 @@ SHOWN = 6  # images of a batch
 class Parameters:
     n_filters: int = integer(8, "Filters", 1, 16)
     learning_rate_init: float = number(0.005, "η · learning rate", 0.0001, 0.3, limits=(1e-9, 1), log=True)
-    batch_size: int = integer(64, "Batch size", 4, 256, limits=(1, 1000), log=True, help="Images behind each update.")
+    batch_size: int = integer(
+        64, "Batch size", 4, 256, limits=(1, 1000), log=True, help="The number of images used for each update."
+    )
     max_iter: int = integer(20, "Epochs", 1, 200, log=True)
     dropout: float = number(
         0, "Dropout", 0, 0.8, percent=True, help="The share of features switched off for each image."
     )
     shift: float = number(0, "Shift, in pixels", 0, 2, help="Move each image up to this far.")
-    rotation: float = number(0, "Rotate (°)", 0, 180, help="Turn each image up to this far, either way.")
-    zoom: float = number(0, "Scale", 0, 0.5, percent=True, help="Grow or shrink each image.")
+    rotation: float = number(
+        0, "Rotate (°)", 0, 180, help="Rotate each image by up to this angle, in either direction."
+    )
+    zoom: float = number(0, "Scale", 0, 0.5, percent=True, help="Enlarge or shrink each image by up to this much.")
     flip: bool = flag(False, "Flip", help="Mirror half of the images, left to right.")
     blur: float = number(0, "Blur, in pixels", 0, 1.5, help="The largest σ of a Gaussian blur.")
     layout: str = choice(
         "pull",
         "Place images by",
         {"pull": "class scores", "pca": "PCA of features"},
-        help="By how each class scores an image's learnt features, or in the plane where those vary most.",
+        help="Place each image by its class scores, or by the first two principal components of its learnt features.",
     )
 
     @property

@@ -42,9 +42,11 @@ class Parameters:
     labels_per_class: int = integer(
         1, "Labels per class", 1, 150, limits=(1, 5000), log=True, help="The labels of all other images go unused."
     )
-    masked_share: float = number(0.25, "Pixels masked", 0.05, 0.8, percent=True, help="The area of the masked patch.")
+    masked_share: float = number(
+        0.25, "Pixels masked", 0.05, 0.8, percent=True, help="The share of each image that the masked patch covers."
+    )
     max_iter: int = integer(20, "Pre-training epochs", 1, 100, log=True)
-    n_seeds: int = integer(8, "Seeds", 2, 20, help="How often the whole comparison is run.")
+    n_seeds: int = integer(8, "Seeds", 2, 20, help="How many times the whole comparison is run.")
 
 
 @dataclass(frozen=True, eq=False)

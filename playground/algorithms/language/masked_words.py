@@ -49,9 +49,11 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     context: str = choice("both", "Context", {"both": "both sides", "left": "the left", "right": "the right"})
-    window: int = integer(2, "Window size", 1, 4, help="The words of context on a side.")
+    window: int = integer(2, "Window size", 1, 4, help="How many words of context are used on each side.")
     hidden_units: int = integer(24, "Hidden units", 2, 64)
-    learning_rate: float = number(0.04, "η · learning rate", 0.001, 1, log=True, help="The step for each masked token.")
+    learning_rate: float = number(
+        0.04, "η · learning rate", 0.001, 1, log=True, help="The size of the gradient step for each masked token."
+    )
     max_iter: int = integer(30, "Epochs", 1, 200, limits=(1, 2_000), log=True)
     max_features: int = integer(
         50,
@@ -60,7 +62,7 @@ class Parameters:
         200,
         limits=(3, 500),
         log=True,
-        help="The commonest. All others count as one word of context.",
+        help="How many of the most common words are kept. In a context, all others count as the same word.",
     )
     validation_fraction: float = number(0.2, "Validation fraction", 0, 0.5, percent=True)
 

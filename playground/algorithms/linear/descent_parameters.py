@@ -65,8 +65,9 @@ def starting_weights(when: When) -> Any:
         "Initial weights",
         headings=_weight_headings,
         when=when,
-        help="One for each term but the intercept, class after class if there are several. Empty is all 0. "
-        "They are in the table's units, so scaling starts off. A click on the loss surface sets them.",
+        help="One weight for each term except the intercept, one class after another if there are several. If empty, "
+        "all are 0. They are in the table's units, so scaling is off at first. "
+        "You can also click the loss surface.",
     )
 
 
@@ -75,7 +76,7 @@ def starting_intercept(when: When) -> Any:
         "Initial intercept",
         when=when,
         headings=_intercept_headings,
-        help="θ₀, or one for each class if there are several. Empty is 0.",
+        help="The starting value of θ₀, or one for each class if there are several. If empty, it is 0.",
     )
 
 
@@ -85,13 +86,13 @@ def keeping_defaults(when: When) -> Any:
         "Keep automatic scaling",
         when=when,
         slider=False,  # it is forgotten along with the start
-        help="Initial weights switch scaling, shuffling and any default penalty off, as an exercise would have them. "
-        "This keeps them on, and the weights are then for the scaled inputs.",
+        help="Giving initial weights switches off scaling, shuffling and any default penalty, "
+        "as in a textbook exercise. This keeps them on, so the weights apply to the scaled inputs.",
     )
 
 
 def intercept_training(when: When) -> Any:
-    advice = "If not, it stays as it starts. At 0 the model has no intercept."
+    advice = "If off, the intercept keeps its initial value. At 0 the model has no intercept."
     return flag(True, "Train the intercept", when={**when, "penalty": ("none",)}, help=advice)
 
 
@@ -105,12 +106,12 @@ def points_per_batch(when: When) -> Any:
 
 
 def shuffling(when: When) -> Any:
-    advice = "If not, the points come in the table's order."
+    advice = "If off, the points are used in the table's order."
     return flag(True, "Shuffle each epoch", when={**when, "mode": ("mini-batch", "stochastic")}, help=advice)
 
 
 def learning_rate(when: When, low: float, high: float, least: float) -> Any:
-    advice = "Auto fits each step's length to the curve of the loss."
+    advice = "Auto adapts the step size to the curvature of the loss."
     return number(
         None, "η · learning rate", low, high, limits=(least, 1e6), log=True, off="auto", when=when, help=advice
     )

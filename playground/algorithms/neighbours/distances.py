@@ -38,15 +38,16 @@ class DistanceParameters:
         "euclidean",
         "Distance",
         METRICS,
-        help="Two categories without an order are 0 or 1 apart. Hamming counts the columns that differ. Jaccard "
-        "compares sets: a row's categories, and its columns above 0. Normalised ranks run from 0 to 1 in each column.",
+        help="The distance between unordered categories is 0 if they match and 1 if not. "
+        "Hamming counts the columns that differ. Jaccard treats a row as the set of its "
+        "categories and its columns above 0. Normalised ranks run from 0 to 1 in each column.",
     )
     p: float = number(3, "p · power", 1, 10, log=True, when={"metric": ("minkowski",)})
     feature_weights: tuple[float, ...] = numbers(
         "Feature weights",
         headings=lambda parameters, features, classes: ([""], features),
         limits=(0, 1e6),
-        help="One for each column, which multiplies its term. Empty is all 1.",
+        help="One weight for each column, which multiplies that column's term in the distance. If empty, all are 1.",
     )
 
 

@@ -47,7 +47,7 @@ class Window:
         limits=(1, 1000),
         log=True,
         off="auto",
-        help=f"Auto is {ROWS_PER_COEFFICIENT} for each coefficient of the line: the intercept, and a slope a column.",
+        help=f"Auto is {ROWS_PER_COEFFICIENT} for each coefficient: the intercept, and one slope per column.",
     )
     weights: str = weighting("linear")
 

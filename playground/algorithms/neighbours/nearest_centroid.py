@@ -44,7 +44,8 @@ class Parameters:
         "euclidean",
         "Distance",
         {"euclidean": "Euclidean, to means", "manhattan": "Manhattan, to medians"},
-        help="The mean is the centre with the least squared distance to its class; the median, the least Manhattan.",
+        help="Euclidean distance uses the mean of each class, which minimises the squared distances. "
+        "Manhattan distance uses the median, which minimises the Manhattan distances.",
     )
     query: tuple[tuple[float, ...], ...] = query_parameter()
     work_out_unlabelled: bool = unlabelled_parameter()

@@ -18,7 +18,8 @@ def weighting(default: str) -> Any:
         default,
         "Weights",
         {"uniform": "uniform", "distance": "1 / d", "linear": "1 − d / d max"},
-        help="d is a neighbour's distance, and d max that of the farthest neighbour, which then counts for nothing.",
+        help="d is a neighbour's distance, and d max is the farthest neighbour's. "
+        "With 1 − d / d max, the farthest has weight 0.",
     )
 
 

@@ -53,7 +53,8 @@ class Parameters(Settings):
         "Second target",
         off="none",
         when=RAW_TARGET,
-        help="A numeric column for a second output, ŷ₂, to learn. The canvas and the scores show the first.",
+        help="A numeric column for a second output, ŷ₂, to learn. "
+        "The canvas and the scores show only the first output.",
     )
     halve_loss: bool = loss_halving({})
 

@@ -48,20 +48,34 @@ class Settings:
         limits=(1e-9, 1e6),
         log=True,
         timed="rate_changes",
-        help="Moved in mid-run, it changes from that step on.",
+        help="If you change it during a run, the new rate applies from the current step.",
     )
     solver: str = choice("adam", "Optimiser", {"adam": "Adam", "sgd": "plain SGD"})
     momentum: float = number(
-        0, "μ · momentum", 0, 0.99, when={"solver": ("sgd",)}, help="Each step repeats this share of the last."
+        0,
+        "μ · momentum",
+        0,
+        0.99,
+        when={"solver": ("sgd",)},
+        help="Each update adds this share of the previous update.",
     )
     batch_size: int | None = integer(
-        32, "Batch size", 1, 256, limits=(1, 100_000), log=True, off="all", help="The points behind each update."
+        32,
+        "Batch size",
+        1,
+        256,
+        limits=(1, 100_000),
+        log=True,
+        off="all",
+        help="The number of points used for each update.",
     )
     max_iter: int = integer(100, "Epochs", 1, 2000, limits=(1, 10_000), log=True)
-    plain_inputs: bool = flag(True, "Inputs x", clears=_REWIRES, help="Feed the network the features themselves.")
-    squares: bool = flag(False, "Inputs x²", clears=_REWIRES, help="Feed it the square of each feature.")
-    products: bool = flag(False, "Inputs x₁x₂", clears=_REWIRES, help="Feed it the product of each pair of features.")
-    sines: bool = flag(False, "Inputs sin kx", clears=_REWIRES, help="Feed it a sine wave along each feature.")
+    plain_inputs: bool = flag(True, "Inputs x", clears=_REWIRES, help="Use the features themselves as inputs.")
+    squares: bool = flag(False, "Inputs x²", clears=_REWIRES, help="Use the square of each feature as an input.")
+    products: bool = flag(
+        False, "Inputs x₁x₂", clears=_REWIRES, help="Use the product of each pair of features as an input."
+    )
+    sines: bool = flag(False, "Inputs sin kx", clears=_REWIRES, help="Use sin kx of each feature x as an input.")
     sine_frequency: float = number(3, "k · frequency", 0.5, 10, limits=(1e-3, 1e3), when={"sines": (True,)})
     alpha: float | None = number(
         None,
@@ -77,7 +91,9 @@ class Settings:
         0, "Dropout", 0, 0.8, percent=True, help="The share of hidden neurons switched off for each training example."
     )
     early_stopping: bool = flag(
-        False, "Early stopping", help="Keep the weights with the lowest loss on a validation set, against overfitting."
+        False,
+        "Early stopping",
+        help="Keep the weights with the lowest loss on a validation set, to reduce overfitting.",
     )
     validation_fraction: float = number(
         0.2, "Validation fraction", 0.05, 0.5, percent=True, when={"early_stopping": (True,)}
@@ -98,24 +114,29 @@ class Settings:
         ragged=True,
         limits=(-LARGEST_WEIGHT, LARGEST_WEIGHT),
         clears=_REWIRES,
-        help="A row for each neuron, layer after layer, with the weights into it. Empty is random. "
-        "They switch scaling and shuffling off, and choose plain SGD, as an exercise would have it.",
+        help="One row of incoming weights for each neuron, layer by layer. If empty, they are random. "
+        "Giving weights switches off scaling and shuffling and selects plain SGD, as in a textbook exercise.",
     )
     intercept_init: tuple[float, ...] = numbers(
         "Initial biases",
         headings=bias_headings,
         limits=(-LARGEST_WEIGHT, LARGEST_WEIGHT),
         clears=_REWIRES,
-        help="One for each neuron, layer after layer. Empty is 0 if the weights are given, and else random.",
+        help="One bias for each neuron, layer by layer. "
+        "If empty, they are 0 when initial weights are given, and random otherwise.",
     )
-    train_bias: bool = flag(True, "Train the biases", help="If not, they stay as they start.")
+    train_bias: bool = flag(True, "Train the biases", help="If off, the biases keep their initial values.")
     rate_changes: tuple[tuple[float, ...], ...] = changes(
-        "Learning rate changes", limits=(0, 1e9), help="Rows of a moment and the learning rate from then on."
+        "Learning rate changes",
+        limits=(0, 1e9),
+        help="Each row gives a moment in the run and the learning rate from then on. "
+        "Each update and each end of an epoch is one moment.",
     )
     weight_edits: tuple[tuple[float, ...], ...] = changes(
         "Weights set by hand",
         limits=(-1e9, 1e9),
-        help="Rows of a moment, a layer (from 0), a source (0 is the bias), a neuron (from 0) and the weight.",
+        help="Each row gives a moment in the run, a layer (from 0), "
+        "an input (0 is the bias), a neuron (from 0) and the new weight.",
     )
 
     def has_given_start(self) -> bool:

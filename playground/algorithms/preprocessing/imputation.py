@@ -37,7 +37,8 @@ class Parameters:
         "mean",
         "Strategy",
         IMPUTATIONS,
-        help="A category has no mean, so it gets the mode; a number has no category, so the median.",
+        help="A categorical column has no mean or median, so it gets the mode. "
+        "With “own category”, a numeric column gets the median.",
     )
 
 

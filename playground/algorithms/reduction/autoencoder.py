@@ -55,16 +55,20 @@ class Parameters:
         10,
         limits=(1, 100),
         off="auto",
-        help="How many numbers the code has, at the bottleneck. Auto is one for two features, and two for more.",
+        help="The size of the code at the bottleneck. Auto is 1 if there are two features, and 2 if there are more.",
     )
     activation: str = choice(
         "tanh",
         "Activation",
         {name: ACTIVATIONS[name].name for name in ("tanh", "relu", "identity")},
-        help="Of the hidden neurons. Linear ones can only learn what PCA finds.",
+        help="The activation of the hidden neurons. With a linear one, the network can only learn what PCA finds.",
     )
     hidden_layer_sizes: tuple[int, ...] = widths(
-        (16,), "Hidden layers", 3, 64, help="The encoder's neurons in each layer. The decoder is its mirror image."
+        (16,),
+        "Hidden layers",
+        3,
+        64,
+        help="The number of neurons in each layer of the encoder. The decoder has the same layers in reverse.",
     )
     learning_rate_init: float = number(
         0.03,
@@ -73,10 +77,17 @@ class Parameters:
         1,
         limits=(1e-9, 1e6),
         log=True,
-        help="Of Adam, in the first epoch. It falls evenly towards 0, so that the weights come to rest.",
+        help="Adam's learning rate in the first epoch. It falls linearly towards 0, so that the weights settle.",
     )
     batch_size: int | None = integer(
-        32, "Batch size", 1, 256, limits=(1, 100_000), log=True, off="all", help="The points behind each update."
+        32,
+        "Batch size",
+        1,
+        256,
+        limits=(1, 100_000),
+        log=True,
+        off="all",
+        help="The number of points used for each update.",
     )
     max_iter: int = integer(100, "Epochs", 1, 1000, limits=(1, 2000), log=True)
 

@@ -50,7 +50,7 @@ class Parameters:
         0.99,
         limits=(0, 1),
         when={"criterion": ("threshold",)},
-        help="A point takes its most probable class if that probability is higher than this.",
+        help="A point gets its most probable class as a pseudo-label if that probability is higher than this.",
     )
     k_best: int = integer(
         10, "k · labels a round", 1, 100, limits=(1, 10_000), log=True, when={"criterion": ("k_best",)}

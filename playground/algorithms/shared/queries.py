@@ -46,11 +46,14 @@ class Query:
 
 
 def query_parameter() -> Any:
-    return positions("Query point", help="A value for each feature. Without one, the rows that have no label are used.")
+    return positions(
+        "Query point",
+        help="The point to predict, with a value for each feature. If empty, the unlabelled rows are used.",
+    )
 
 
 def unlabelled_parameter() -> Any:
-    advice = "If not, the steps follow examples of their own. Those rows still get their predictions."
+    advice = "Show the calculation for unlabelled rows. If off, other examples are shown. The rows are still predicted."
     return flag(True, "Work out unlabelled rows", slider=False, help=advice)  # it is forgotten along with the data
 
 

@@ -54,7 +54,11 @@ class Parameters:
     coef0: float = machines.coef0_parameter()
     max_iter: int = integer(10, "Maximum epochs", 1, 200, limits=(1, 1000), log=True)
     shuffle: bool = flag(True, "Shuffle each epoch")
-    pocket: bool = flag(True, "Pocket algorithm", help="If the epochs run out, go back to the α with fewest errors.")
+    pocket: bool = flag(
+        True,
+        "Pocket algorithm",
+        help="If it has not converged by the last epoch, keep the α that made the fewest errors.",
+    )
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -46,7 +46,8 @@ class Parameters:
     with_mean: bool = flag(
         True,
         "Centre the features",
-        help="The biases are regularised too. Off, that pulls the boundaries towards the origin.",
+        help="Subtract each feature's mean. "
+        "If off, the boundaries are pulled towards the origin, because the biases are regularised too.",
     )
     max_iter: int = rounds.max_iterations()
 

@@ -35,7 +35,7 @@ svm_entry = partial(
 
 
 def cost(default: float) -> Any:
-    advice = "Low: a wide margin with many violators. High: a narrow one with few."
+    advice = "A low C gives a wide margin with many violations. A high C gives a narrow margin with few."
     return number(default, "C · slack penalty", 0.001, 1000, limits=(1e-9, 1e9), log=True, help=advice)
 
 

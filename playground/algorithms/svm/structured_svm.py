@@ -47,7 +47,9 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     transitions: bool = flag(
-        True, "Transition weights", help="Learns a weight for each change of class. Off, each point is labelled alone."
+        True,
+        "Transition weights",
+        help="Learn a weight for each transition between classes. If off, each point is classified on its own.",
     )
     C: float = rounds.cost(1)
     max_iter: int = rounds.max_iterations()

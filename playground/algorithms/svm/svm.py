@@ -44,11 +44,16 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     kernel: str = choice("rbf", "Kernel", KERNELS)
-    margin: str = choice("soft", "Margin", {"soft": "soft", "hard": "hard"}, help="A hard margin lets no point inside.")
+    margin: str = choice(
+        "soft",
+        "Margin",
+        {"soft": "soft", "hard": "hard"},
+        help="A hard margin allows no point inside the margin. A soft margin allows some, at a cost.",
+    )
     C: float = number(1, "C · slack penalty", 0.01, 1000, limits=(1e-9, 1e9), log=True, when={"margin": ("soft",)})
     gamma: float | None = machines.gamma_parameter(
         off="scale",
-        help="The larger, the shorter each point's reach. “scale” is 1 / (features × variance).",
+        help="A larger γ makes each point's influence more local. “scale” is 1 / (features × variance).",
         when={"kernel": ("rbf", "poly")},
     )
     degree: int = machines.degree_parameter(3)

@@ -40,7 +40,8 @@ class Parameters:
         "Criterion",
         MERITS,
         unswept=("error",),
-        help="ID3 uses information gain, C4.5 gain ratio, CART Gini. A stump by hand often goes by its errors.",
+        help="ID3 uses information gain, C4.5 uses gain ratio, and CART uses Gini. "
+        "Exercises on stumps often count errors.",
     )
     max_depth: int | None = integer(None, "Maximum depth", 1, 12, limits=(1, 1000), off="any")
     min_samples_leaf: int = integer(1, "Min. samples per leaf", 1, 30, limits=(1, 100_000))
@@ -51,7 +52,7 @@ class Parameters:
         0,
         0.3,
         limits=(0, 10),
-        help="A split's gain, times the fraction of all rows that reach its node, must be at least this.",
+        help="A node is split only if the gain, times the fraction of all rows in the node, is at least this.",
     )
     significance: float | None = number(
         None,
@@ -67,7 +68,8 @@ class Parameters:
         "fractional",
         "Missing values",
         {"fractional": "fractional", "majority": "largest branch"},
-        help="A row that lacks the value that a node tests is shared among the branches, or follows the largest.",
+        help="If a row is missing the value that a node tests, "
+        "it is shared among the branches or follows the largest branch.",
     )
     pruning: str = choice("none", "Pruning", {"none": "off", "reduced-error": "reduced-error"})
     folds: int = integer(3, "Hold out one fold of", 2, 10, when={"pruning": ("reduced-error",)})

@@ -31,7 +31,7 @@ class Parameters(regression_tree.Parameters):
         50,
         limits=(1, 100_000),
         off="auto",
-        help=f"Auto is {ROWS_PER_COEFFICIENT} for each coefficient of a line. With fewer, the lines overfit.",
+        help=f"Auto is {ROWS_PER_COEFFICIENT} rows for each coefficient of a line. With fewer, the lines overfit.",
     )
 
 

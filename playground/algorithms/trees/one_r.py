@@ -40,7 +40,8 @@ class Parameters:
         1,
         50,
         limits=(1, 100_000),
-        help="A number's range grows until one class has this many rows in it. At 1, the rule overfits.",
+        help="Each interval of a numeric feature grows until one class has this many rows in it. "
+        "At 1, the rule overfits.",
     )
 
 

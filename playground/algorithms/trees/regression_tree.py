@@ -49,7 +49,8 @@ class Parameters:
         0,
         0.3,
         limits=(0, 1e30),
-        help="A split's reduction, times the fraction of all rows that reach its node, must be at least this.",
+        help="A node is split only if the impurity decrease, "
+        "times the fraction of all rows in the node, is at least this.",
     )
 
 

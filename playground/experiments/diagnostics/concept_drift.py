@@ -48,10 +48,19 @@ class Parameters:
         "gradual",
         "Drift",
         {"gradual": "gradual", "sudden": "sudden", "table": "the table's order"},
-        help="Simulated by resampling your points and rotating them. In the table's order, nothing is simulated.",
+        help="Gradual and sudden drift are simulated by resampling and rotating your points. "
+        "The table's order uses the rows as they are.",
     )
     angle: float = number(120, "Rotation, in degrees", 0, 180, when=SIMULATED)
-    window: int = integer(120, "Window size", 10, 1000, limits=(2, 10_000), log=True, help="In points.")
+    window: int = integer(
+        120,
+        "Window size",
+        10,
+        1000,
+        limits=(2, 10_000),
+        log=True,
+        help="How many of the most recent points the sliding window holds.",
+    )
     eta0: float = number(0.1, "η · online learning rate", 0.001, 1, log=True)
 
 

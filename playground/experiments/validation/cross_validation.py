@@ -43,7 +43,7 @@ class Parameters:
         "stratified",
         "Method",
         {"stratified": "stratified", "k-fold": "plain k-fold", "leave-one-out": "leave-one-out"},
-        help="Stratified folds each get their share of every class. A regressor's folds are always plain.",
+        help="Stratified folds keep the class proportions of the data. Regression always uses plain folds.",
     )
     n_splits: int = integer(5, "k · folds", 2, 20, limits=(2, 100), when=IN_FOLDS)
     shuffle: bool = flag(

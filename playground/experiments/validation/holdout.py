@@ -33,8 +33,15 @@ MOST_CELLS = 120  # points that a split's bar can show one by one
 
 @dataclass(frozen=True)
 class Parameters:
-    stratify: bool = flag(True, "Stratified", help="Give the test set its share of every class.")
-    n_splits: int = integer(10, "Splits", 1, 50, limits=(1, 500), help="Each is drawn afresh from all the points.")
+    stratify: bool = flag(True, "Stratified", help="Keep the class proportions of the data in the test set.")
+    n_splits: int = integer(
+        10,
+        "Splits",
+        1,
+        50,
+        limits=(1, 500),
+        help="How many random splits are made. Each one is drawn from all the points.",
+    )
     test_size: float | None = number(
         None,
         "Test size",

@@ -51,12 +51,17 @@ OF_ONE_FOLD: tuple[Layer, ...] = ("figures", "residuals")  # they would contradi
 @dataclass(frozen=True)
 class Parameters:
     n_sizes: int = integer(
-        8, "Number of sizes", 2, 20, clears=("train_sizes",), help="Spaced evenly on a logarithmic scale."
+        8,
+        "Number of sizes",
+        2,
+        20,
+        clears=("train_sizes",),
+        help="How many training set sizes to try. They are evenly spaced on a logarithmic scale.",
     )
     train_sizes: tuple[float, ...] = numbers(
         "Training sizes",
         limits=(0, 1e9),
-        help="Numbers of points or, if none is above 1, shares of the most there can be.",
+        help="Numbers of training points. If none is above 1, they are fractions of the largest possible training set.",
     )
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 100))
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "decision-tree"})

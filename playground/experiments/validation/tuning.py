@@ -40,13 +40,15 @@ VALUE = 1
 MOST_ROUNDS = 5
 ABOVE_SHARE = 0.34  # of the height, for the folds and then the fits
 ON_A_GRID = {"grid": (True,)}
-TYPED = "Leave it empty for values over the range of the parameter's slider."
+TYPED = "The values to try. If empty, they are spread over the range of the parameter's slider."
 
 
 @dataclass(frozen=True)
 class Parameters:
     parameter: str | None = setting(
-        "Hyperparameter", clears=("values",), help="Auto picks the one that usually matters most."
+        "Hyperparameter",
+        clears=("values",),
+        help="The hyperparameter to tune. Auto picks the one that usually matters most.",
     )
     values: tuple[float, ...] = numbers("Values", help=TYPED)
     grid: bool = flag(False, "Grid search", help="Try every pair of values of two hyperparameters.")

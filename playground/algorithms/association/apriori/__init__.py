@@ -56,7 +56,7 @@ class Parameters:
         limits=(1, MAX_ROWS),
         off="none",
         slider=False,
-        help="A number of baskets.",
+        help="The minimum support, given as a number of baskets.",
     )
     min_confidence: float = number(
         0.7,
@@ -67,7 +67,11 @@ class Parameters:
         help="A → B is kept if at least this share of the baskets with A also hold B.",
     )
     max_len: int | None = integer(None, "Maximum itemset size", 2, 6, limits=(1, 100), off="any")
-    prune: bool = flag(True, "Prune by subsets", help="Off: every candidate is counted. The result is the same.")
+    prune: bool = flag(
+        True,
+        "Prune by subsets",
+        help="Skip a candidate if one of its subsets is not frequent. The result is the same either way.",
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,19 +44,20 @@ class Parameters:
         "Priors",
         headings=lambda parameters, features, classes: ([""], classes),
         limits=(0, 1e9),
-        help="One for each class, such as 0.9, 0.1 or 9, 1. Empty takes the classes' shares of the rows.",
+        help="One for each class, such as 0.9, 0.1 or 9, 1. If empty, the class frequencies are used.",
         when={"rule": ("map", "loss")},
     )
     loss: tuple[tuple[float, ...], ...] = matrix(
         "Loss matrix",
-        help="What it costs to predict the column's class when the row's is true.",
+        help="The cost of each decision. The row is the true class, and the column is the predicted class.",
         when={"rule": ("loss",)},
     )
     covariance_type: str = choice(
         "full",
         "Covariance type",
         {"full": "full (QDA)", "tied": "tied (LDA)", "diag": "diagonal"},
-        help="Quadratic discriminant analysis, linear discriminant analysis, or Gaussian naive Bayes.",
+        help="Full gives quadratic discriminant analysis, "
+        "tied gives linear discriminant analysis, and diagonal gives Gaussian naive Bayes.",
     )
     query: tuple[tuple[float, ...], ...] = queries.query_parameter()
     work_out_unlabelled: bool = queries.unlabelled_parameter()

@@ -44,7 +44,8 @@ class Parameters:
         limits=(1, 5000),
         log=True,
         when=LEARNT,
-        help="Each is a linear classifier: it places a centre for each class at random, and predicts the nearest.",
+        help="Each hypothesis is a linear classifier: "
+        "it places a random centre for each class and predicts the nearest.",
     )
     noise: float = number(
         0.2,

@@ -33,14 +33,14 @@ class Parameters:
             "multinomial": "multinomial",
             "complement": "complement",
         },
-        help="Auto: a Gaussian for a number, a table for a category, multinomial for word counts.",
+        help="Auto uses a Gaussian for numbers, a frequency table for categories, and a multinomial for word counts.",
     )
     smoothing: str = choice(
         "laplace",
         "Smoothing",
         {"none": "none", "epsilon": "ε in place of 0", "laplace": "Laplace: add α", "m-estimate": "m-estimate"},
         unswept=("m-estimate",),
-        help="Without it, one value that a class never had rules that class out.",
+        help="Without smoothing, a value never seen with a class gives that class a probability of 0.",
         when={"likelihood": COUNTED},
     )
     alpha: float = number(
@@ -52,7 +52,7 @@ class Parameters:
         0,
         20,
         limits=(0, 1e6),
-        help="(count + m p) / (total + m), where p is 1 over the number of values.",
+        help="The estimate is (count + m p) / (total + m), where p = 1 / (number of values).",
         when={"likelihood": COUNTED, "smoothing": ("m-estimate",)},
     )
     epsilon: float = number(
@@ -105,7 +105,7 @@ class Parameters:
         "Points to generate",
         0,
         500,
-        help="New points, drawn from the finished model.",
+        help="How many new points to sample from the trained model.",
         when={"likelihood": GENERATIVE},
     )
     example: int | None = integer(
@@ -116,7 +116,7 @@ class Parameters:
         limits=(1, MAX_ROWS),
         off="auto",
         slider=False,
-        help="The number of a training row, or of one with no label.",
+        help="The number of the row whose calculation is shown: a training row or an unlabelled row.",
     )
     query: tuple[tuple[float, ...], ...] = query_parameter()
     work_out_unlabelled: bool = unlabelled_parameter()

@@ -59,7 +59,7 @@ class Parameters:
         30,
         limits=(2, 100),
         when={"method": ("gap",)},
-        help="Sets of uniformly scattered points.",
+        help="How many sets of uniformly random points the data is compared with.",
     )
     gap_rule: str = choice(
         "peak",

@@ -34,9 +34,9 @@ class Parameters:
         "simpson",
         "Assumed diagram",
         {"simpson": "Simpson's paradox", "common-cause": "common cause"},
-        help="In both, the group affects x and y. With a common cause alone, x has no effect on y.",
+        help="In both diagrams, the group affects x and y. In the common cause diagram, x has no effect on y.",
     )
-    groups: str | None = column("Groups", help="The suspected confounder. By default, the classes.")
+    groups: str | None = column("Groups", help="The column of the suspected confounder. Auto uses the classes.")
 
 
 def narrate(data: Data, parameters: Parameters, rng: np.random.Generator) -> Steps:

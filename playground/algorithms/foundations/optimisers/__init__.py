@@ -30,19 +30,31 @@ class Parameters:
         "Loss surface",
         {"ravine": "ravine", "bowl": "bowl", "saddle": "saddle", "points": "points' own loss"},
         clears=("start",),
-        help="The points' own loss is the MSE of a line through them. The others are formulas, and use no data.",
+        help="The points' own loss is the MSE of a line fitted to the data. "
+        "The other surfaces are formulas and use no data.",
     )
     optimisers: str = choice(
         "all",
         "Race against",
         {"all": "all three", "sgd": "SGD", "momentum": "momentum", "adam": "Adam"},
-        help="Plain gradient descent always runs.",
+        help="The optimisers to compare with plain gradient descent, which always runs.",
     )
     learning_rate: float = number(
-        0.1, "η · learning rate", 0.001, 1, limits=(1e-9, 100), log=True, help="Adam has its own."
+        0.1,
+        "η · learning rate",
+        0.001,
+        1,
+        limits=(1e-9, 100),
+        log=True,
+        help="The learning rate of every optimiser except Adam, which has its own.",
     )
     momentum: float = number(
-        0.75, "μ · momentum", 0, 0.99, when=WITH_MOMENTUM, help="The share of its velocity that each step keeps."
+        0.75,
+        "μ · momentum",
+        0,
+        0.99,
+        when=WITH_MOMENTUM,
+        help="The share of the previous velocity that each step keeps.",
     )
     adam_learning_rate: float = number(
         0.3,
@@ -55,7 +67,7 @@ class Parameters:
         help="Adam's first step changes each weight by this much, however steep the surface is.",
     )
     beta_1: float = number(
-        0.9, "Adam's β₁", 0, 0.99, when=WITH_ADAM, help="The decay of the running mean of the gradient."
+        0.9, "Adam's β₁", 0, 0.99, when=WITH_ADAM, help="The decay rate of the moving average of the gradient."
     )
     beta_2: float = number(
         0.999,
@@ -64,7 +76,7 @@ class Parameters:
         0.999,
         limits=(0, 0.99999),
         when=WITH_ADAM,
-        help="The decay of the running mean of its square.",
+        help="The decay rate of the moving average of the squared gradient.",
     )
     noise: float = number(
         1,
@@ -72,13 +84,16 @@ class Parameters:
         0,
         5,
         when=WITH_SGD | {"surface": tuple(BUILT_IN)},
-        help="A formula has no points to sample, so its gradient gets Gaussian noise of this standard deviation.",
+        help="The standard deviation of Gaussian noise added to the gradient. "
+        "It imitates SGD on a surface that has no data.",
     )
     batch_size: int = integer(
         1, "SGD's batch size", 1, 64, limits=(1, 100_000), log=True, when=WITH_SGD | {"surface": ("points",)}
     )
     max_iter: int = integer(30, "Iterations", 1, 300, limits=(1, 1000), log=True)
-    start: tuple[float, ...] = numbers("Start", limits=(-1000, 1000), help="Two weights. Or click the surface.")
+    start: tuple[float, ...] = numbers(
+        "Start", limits=(-1000, 1000), help="The two starting weights. You can also click the loss surface."
+    )
 
 
 class Line(Pseudocode):

@@ -40,7 +40,7 @@ class Parameters:
         "Penalty",
         {"none": "none", "ridge": "ridge", "lasso": "lasso", "elastic-net": "elastic net"},
         aliases={"l2": "ridge", "l1": "lasso", "elasticnet": "elastic-net"},
-        help="Regularisation: ridge charges for Σθ², lasso for Σ|θ|, and the elastic net for both.",
+        help="Ridge adds a penalty on Σθ², the lasso on Σ|θ|, and the elastic net on both.",
     )
     alpha: float = number(
         1,
@@ -50,21 +50,22 @@ class Parameters:
         limits=(1e-12, 1e12),
         log=True,
         when={"penalty": ("ridge", "lasso", "elastic-net")},
-        help="As in scikit-learn: ridge weighs it against the summed squared error, the others against half the mean.",
+        help="The strength of the penalty. "
+        "As in scikit-learn, ridge adds the penalty to the SSE, and the others add it to ½ MSE.",
     )
     l1_ratio: float = number(0.5, "L1 ratio", 0, 1, percent=True, when={"penalty": ("elastic-net",)})
     fit_intercept: bool = flag(
         True,
         "Fit an intercept",
         when={"solver": ("closed-form",), "penalty": ("none",)},
-        help="If not, the fit goes through the origin.",
+        help="If off, the line goes through the origin.",
     )
     reduction: str = choice(
         "mean",
         "Loss",
         {"mean": "MSE", "half-mean": "½ MSE", "sum": "SSE", "half-sum": "½ SSE"},
         when=DESCENT | {"penalty": ("none",)},
-        help="The mean or the sum of the squared errors. Halving either takes the 2 out of the gradient.",
+        help="The mean or the sum of the squared errors. The ½ cancels the factor of 2 in the gradient.",
     )
     mode: str = shared.descent_mode(DESCENT)
     batch_size: int = shared.points_per_batch(DESCENT)

@@ -31,7 +31,8 @@ class Parameters:
         "Link function",
         {"auto": "auto", "sigmoid": "sigmoid", "softmax": "softmax"},
         clears=START,
-        help="Auto: sigmoid for two classes, softmax for more. Given more, sigmoids set each against the rest.",
+        help="Auto uses a sigmoid for two classes and softmax for more. "
+        "With more than two classes, sigmoid means one-vs-rest.",
     )
     degree: int = integer(
         1, "d · polynomial degree", 1, 6, limits=(1, 10), clears=START, help="Above 1 the decision boundary can bend."

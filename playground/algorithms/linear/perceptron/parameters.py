@@ -46,13 +46,14 @@ class Parameters:
     weights: tuple[float, ...] = numbers(
         "Initial weights θ",
         headings=lambda parameters, features, classes: ([""], ["bias", *features]),
-        help="The bias, then one weight a feature. Empty is all 0.",
+        help="The bias, then one weight for each feature. If empty, all are 0.",
     )
     shuffle: bool = flag(False, "Shuffle each epoch", when={"mode": ("online",)})
     train_bias: bool = flag(
         True,
         "Train the bias",
-        help="If not, it stays as it starts: a fixed threshold, or at 0 a line through the origin.",
+        help="If off, the bias keeps its initial value, like a fixed threshold. "
+        "A bias of 0 gives a line through the origin.",
     )
 
     @property

@@ -42,14 +42,17 @@ class Parameters:
         0.02,
         0.98,
         percent=True,
-        help="How far the budget shrinks. At 100% the constraint region would just hold the least-squares weights.",
+        help="How far the constraint region shrinks. "
+        "At 100% it is just large enough to contain the least-squares weights.",
     )
-    compare: bool = flag(True, "Compare L1 with L2", help="Shows ridge beside it, or the lasso beside ridge.")
+    compare: bool = flag(
+        True, "Compare L1 with L2", help="Also show ridge for comparison, or the lasso if the penalty is ridge."
+    )
     second_term: str = choice(
         "square",
         "Second term",
         {"square": "x²", "cube": "x³ (correlated with x)"},
-        help="With one feature, the second weight goes to a power of its z-score. With two, each has a weight.",
+        help="With one feature, the second term is this power of its z-score. With two features, each is one term.",
     )
 
 

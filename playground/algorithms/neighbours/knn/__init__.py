@@ -50,7 +50,8 @@ class Parameters(DistanceParameters, NeighbourParameters):
         help=f"Auto is Euclidean, or cosine for word counts. {specs(DistanceParameters)['metric'].help}",
     )
     queries: tuple[tuple[float, ...], ...] = positions(
-        "Query points", help="Type them, or drag them on the canvas. Without any, the rows that have no label are used."
+        "Query points",
+        help="The points to classify. Type them, or drag them on the canvas. If empty, the unlabelled rows are used.",
     )
     work_out_unlabelled: bool = unlabelled_parameter()
 

@@ -42,7 +42,7 @@ class Parameters:
         0,
         1,
         when={"method": ("z-score",)},
-        help="0 gives the population's standard deviation, and 1 the sample's.",
+        help="0 gives the population standard deviation, and 1 gives the sample standard deviation.",
     )
 
 

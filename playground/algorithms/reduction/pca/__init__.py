@@ -40,13 +40,18 @@ class Parameters:
         10,
         limits=(1, 100),
         off="auto",
-        help="How many numbers to keep for each point. Auto keeps one of two features, and two of more.",
+        help="How many principal components to keep. Auto is 1 if there are two features, and 2 if there are more.",
     )
     axis: tuple[tuple[float, ...], ...] = positions(
-        "Your axis", help="A spot that an axis from the mean is turned to by hand, to compare with the first component."
+        "Your axis",
+        help="Your own axis runs from the mean through this point. Compare it with the first principal component.",
     )
     ddof: int = integer(
-        1, "Covariance: divide by n −", 0, 1, help="1 gives the sample covariance, and 0 the population's."
+        1,
+        "Covariance: divide by n −",
+        0,
+        1,
+        help="1 gives the sample covariance, and 0 gives the population covariance.",
     )
 
 

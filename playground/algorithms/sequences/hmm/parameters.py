@@ -65,9 +65,16 @@ def _emission_headings(parameters: "Parameters", features: Names, symbols: Names
 @dataclass(frozen=True)
 class Parameters:
     n_components: int | None = integer(
-        None, "Hidden states", 1, MOST_STATES, off="auto", help="Auto is as many as are typed below, or else 2."
+        None,
+        "Hidden states",
+        1,
+        MOST_STATES,
+        off="auto",
+        help="Auto takes the number of states from the values typed below. If there are none, it is 2.",
     )
-    max_iter: int = integer(20, "Baum-Welch iterations", 0, 100, limits=(0, 1_000), help="0 learns nothing.")
+    max_iter: int = integer(
+        20, "Baum-Welch iterations", 0, 100, limits=(0, 1_000), help="At 0, the model keeps its starting probabilities."
+    )
     startprob: tuple[float, ...] = numbers(
         "π · start probabilities", limits=(0, 1), headings=_start_headings, help="If empty, all are equal."
     )
@@ -76,7 +83,8 @@ class Parameters:
         limits=(0, 1),
         headings=_transition_headings,
         when={"mixture": (False,)},
-        help="From the row's state to the column's. If empty, states tend to stay, unless symbols alternate.",
+        help="The probability of moving from the row's state to the column's state. "
+        "If empty, staying in a state is favoured, unless the symbols alternate.",
     )
     emissionprob: tuple[tuple[float, ...], ...] = grid(
         "B · emission probabilities",
@@ -85,13 +93,28 @@ class Parameters:
         categories=_symbols,
         help="A row for each state, and a column for each symbol, in sorted order. If empty, they are random.",
     )
-    states: str = text("State names", help="With commas between, such as hot, cold.")
-    symbols: str = text("Symbols", help="The columns of B, if some never occur or you want another order.")
+    states: str = text("State names", help="Names separated by commas, such as hot, cold.")
+    symbols: str = text(
+        "Symbols",
+        help="The symbols for the columns of B. Type them if some never occur in the data, or to change their order.",
+    )
     params: str = choice("ste", "Baum-Welch learns", LEARNT)
     mixture: bool = flag(
-        False, "No transitions: a mixture", help="Each sequence keeps its state, as when one coin is tossed ten times."
+        False,
+        "No transitions: a mixture",
+        help="Each sequence stays in one state, as when one coin is chosen and tossed ten times.",
     )
     lengths: tuple[float, ...] = numbers(
-        "Sequence lengths", limits=(1, 1e6), help="If the column holds several sequences. One number does for all."
+        "Sequence lengths",
+        limits=(1, 1e6),
+        help="The length of each sequence, if the column holds several. Give one number if all are equally long.",
     )
-    tol: float = number(1e-4, "Tolerance", 1e-8, 1, log=True, limits=(0, 1e6), help="A smaller gain ends the run.")
+    tol: float = number(
+        1e-4,
+        "Tolerance",
+        1e-8,
+        1,
+        log=True,
+        limits=(0, 1e6),
+        help="The run stops when the log-likelihood improves by less than this.",
+    )

@@ -34,7 +34,9 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     cell: str = choice("both", "Cell", {"both": "both, to compare", "plain": "plain", "gated": "gated (GRU)"})
-    max_length: int = integer(20, "Words read, at most", 1, 40, help="Those just before the one to predict.")
+    max_length: int = integer(
+        20, "Words read, at most", 1, 40, help="How many words the network reads before the word that it predicts."
+    )
     hidden_units: int = integer(8, "Hidden units", 2, 32)
     gate_bias: float = number(
         3,
@@ -42,12 +44,14 @@ class Parameters:
         -4,
         6,
         when={"cell": ("both", "gated")},
-        help="Above 0 the gated cell starts out keeping its state, and below 0 overwriting it.",
+        help="Above 0, the gated cell at first tends to keep its state. Below 0, it tends to overwrite it.",
     )
-    learning_rate: float = number(0.01, "η · learning rate", 0.001, 1, log=True, help="For Adam.")
+    learning_rate: float = number(
+        0.01, "η · learning rate", 0.001, 1, log=True, help="The learning rate of the Adam optimiser."
+    )
     max_iter: int = integer(40, "Epochs", 1, 200, limits=(1, 1_000), log=True)
     sentence: str = text(
-        "Sentence to draw", help="Your own, with the word to predict at its end. It is not trained on."
+        "Sentence to draw", help="Your own sentence, ending with the word to predict. It is not used for training."
     )
 
 

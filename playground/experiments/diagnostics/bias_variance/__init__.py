@@ -46,7 +46,9 @@ class Line(Pseudocode):
 @dataclass(frozen=True)
 class Parameters:
     learner: tuple[dict[str, Any], ...] = learner_parameter({"id": "linear-regression"})
-    param_name: str | None = setting("Complexity", help="The hyperparameter to vary, such as its degree or depth.")
+    param_name: str | None = setting(
+        "Complexity", help="The learner's hyperparameter to vary, such as the degree or the depth."
+    )
     n_values: int = integer(6, "Values to try", 2, 12, limits=(1, 30))
     n_resamples: int = integer(15, "Training sets", 2, 100, limits=(2, 500), log=True)
     train_size: int | None = integer(None, "Training set size", 5, 500, limits=(2, 20_000), log=True, off="all")

@@ -62,7 +62,8 @@ class Parameters:
         "none",
         "Inject bias",
         {name: name for name in ("none", "historical", "sampling", "measurement", "model", "evaluation")},
-        help="Unjust labels, too few training rows, noisy features, too simple a model, or too few test rows.",
+        help="In order, these add unfair labels, too few training rows, "
+        "noisy features, too simple a model, or too few test rows.",
     )
     strength: float = number(0.8, "Strength", 0, 1, percent=True, when={"bias": IN_DATA})
     against: int | None = integer(
@@ -73,15 +74,25 @@ class Parameters:
         limits=(1, MOST_GROUPS),
         off="smallest",
         when={"bias": IN_DATA},
-        help="Counted from the top of the chart. The step that injects the bias also offers each group by name.",
+        help="The group's number, counted from the top of the chart. "
+        "You can also choose it by name at the step that injects the bias.",
     )
     remedy: str = choice(
         "none", "Remedy", {"none": "none", "reweighting": "reweighting", "per-group": "model per group"}
     )
     positive_class: str | None = class_name(
-        "Positive class", off="last", help="The outcome that people want. Recall and the positive rate are about it."
+        "Positive class",
+        off="last",
+        help="The outcome that people want. Recall and the positive rate are measured for this class.",
     )
-    test_size: float = number(0.5, "Test size", 0.1, 0.9, percent=True, help="Of each class of each group.")
+    test_size: float = number(
+        0.5,
+        "Test size",
+        0.1,
+        0.9,
+        percent=True,
+        help="The share of each class in each group that is held out for testing.",
+    )
     learner: tuple[dict[str, object], ...] = learner_parameter({"id": "knn"})
 
 

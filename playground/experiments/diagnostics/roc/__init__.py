@@ -37,7 +37,8 @@ class Parameters:
         "Positive class",
         off="rarest",
         clears=("threshold",),
-        help="The class to find. All others are negative. For given scores, one called +, P, yes or 1 comes first.",
+        help="The class to detect. All others are negative. "
+        "With a column of scores, a class named +, P, yes or 1 is the default.",
     )
     threshold: float | None = level(
         "Final threshold",
@@ -48,7 +49,7 @@ class Parameters:
         "Scores",
         off="learner",
         clears=("threshold",),
-        help="A column of scores, or of predicted classes, to judge as it is. Nothing is trained.",
+        help="A column of existing scores or predicted classes to evaluate. No model is trained.",
     )
     learner: tuple[Mapping[str, Any], ...] = learners(
         [LEARNER], "Learner", several=False, when={"scores": (None,)}, help="The classifier that gives the scores."

@@ -47,7 +47,8 @@ class Parameters:
         "mutual-information",
         "Scoring function",
         {name: criterion.label for name, criterion in CRITERIA.items()},
-        help="The first two count rows in bins, and see any shape. The others compare means.",
+        help="Mutual information and χ² count rows in bins, so they detect non-linear relationships. "
+        "The others compare means.",
     )
     k: int = integer(2, "k · features to keep", 1, 20, limits=(1, 1000))
     n_bins: int = integer(
@@ -57,7 +58,7 @@ class Parameters:
         10,
         limits=(2, 30),
         when={"score_func": ("mutual-information", "chi2")},
-        help="A numeric feature is cut into bins of equally many rows.",
+        help="A numeric feature is cut into this many bins, each with the same number of rows.",
     )
     learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
 

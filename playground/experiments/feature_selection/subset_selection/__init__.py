@@ -70,17 +70,24 @@ class Parameters:
             "best-subset": "best subset (L0)",
             "l1-path": "L1 path",
         },
-        help="Add one feature at a time, drop one at a time, try every subset, or loosen a penalty on the weights.",
+        help="Add one feature at a time, remove one at a time, try every subset, or gradually weaken an L1 penalty.",
     )
     method: str = choice(
         "wrapper",
         "Method",
         {"wrapper": "wrapper", "embedded": "embedded"},
         when={"search": ("forward", "backward")},
-        help="A wrapper tries every candidate with the learner. Embedded goes by a linear model's weights.",
+        help="A wrapper method scores each candidate with the learner. "
+        "An embedded method uses a linear model's weights.",
     )
     n_features_to_select: int | None = integer(
-        2, "Features to keep", 1, 20, limits=(1, 1000), off="best", help="Best: as many as give the best score."
+        2,
+        "Features to keep",
+        1,
+        20,
+        limits=(1, 1000),
+        off="best",
+        help="“best” keeps the number of features that gives the best score.",
     )
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 50))
     learner: tuple[Mapping[str, Any], ...] = learner_parameter({"id": "knn"})
