@@ -336,7 +336,7 @@ CONTEXTUAL_ANOMALY = Algorithm(
     fails=Example(
         "collective-anomalies",
         "The anomalies form a group. "
-        "They are each other's neighbours, so they look normal in their context and are missed.",
+        "They are each other's neighbours, so they look normal in their context and most are missed.",
         {"contamination": 0.07},
     ),
 )

@@ -127,14 +127,14 @@ BAGGING = Algorithm(
     works=Example(
         diamond,
         "Deep trees have high variance: each one overfits in different places. "
-        "Their vote cancels most of these errors.",
+        "Their vote cancels many of these errors.",
         test_share=0,
         seed=17,
     ),
     fails=Example(
         "moons",
         "Decision stumps have high bias: they are too simple for these curved classes. "
-        "They make similar errors, so voting does not help.",
+        "They make similar errors, so voting helps little.",
         {"estimator": "decision-tree max_depth=1"},
     ),
 )

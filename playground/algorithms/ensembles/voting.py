@@ -315,7 +315,7 @@ VOTING = Algorithm(
     twin=twin,
     works=Example(
         different_mistakes,
-        "The three models make their mistakes in different places. Where one is wrong, the other two outvote it.",
+        "The three models make their mistakes in different places. Where only one is wrong, the other two outvote it.",
         {"estimators": "naive-bayes; decision-tree max_depth=1; knn n_neighbors=25"},
         test_share=0.5,
     ),

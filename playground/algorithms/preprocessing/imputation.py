@@ -361,14 +361,13 @@ IMPUTATION = Algorithm(
     accepts_missing=True,
     works=Example(
         patients,
-        "Some weights are missing at random, and the other features predict them well. "
+        "Some patients' weights are missing at random, and height predicts weight well. "
         "k-NN fills them in, so no row is lost.",
         {"strategy": "predicted"},
         test_share=0,
     ),
     fails=Example(
         "titanic",
-        "Many values are missing, and all are replaced by the same mean. "
-        "This creates a false peak in the distribution.",
+        "Many ages are missing, and all are replaced by the mean age. This creates a false peak in the distribution.",
     ),
 )

@@ -184,6 +184,6 @@ ONE_R = Algorithm(
     fails=Example(
         "xor",
         "In XOR, the class depends on both features together. "
-        "One-R uses only one feature, so it does no better than guessing.",
+        "One-R uses only one feature, so it does little better than guessing.",
     ),
 )

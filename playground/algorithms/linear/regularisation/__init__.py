@@ -106,7 +106,7 @@ REGULARISATION = Algorithm(
     main_picture=story.PICTURE,
     works=Example(
         braking,
-        "One term has only a weak effect. "
+        "One term adds little to the fit. "
         "The lasso's constraint region has corners on the axes, so that term's weight becomes exactly 0.",
     ),
     fails=Example(
