@@ -19,4 +19,6 @@ class Listed:
     @staticmethod
     def of(algorithm: Algorithm) -> "Listed":
         tasks = tuple(task for task in Task if can_be_member(algorithm, task))
-        return Listed(algorithm.id, algorithm.title, algorithm.heading, algorithm.works.text, tasks)
+        return Listed(
+            algorithm.id, algorithm.title, algorithm.heading, f"Where it works: {algorithm.works.text}", tasks
+        )

@@ -102,7 +102,7 @@ class Spec:
             "positions": "positions such as 0,1;2,3, with a category by its name",
             "grid": f"rows of numbers {span}, such as 0.1,0.2;0.3,0.4",
             "matrix": f"rows of numbers {span}, such as 0,1;5,0",
-            "changes": f"rows of a moment, what changes and its value ({span}), such as 10,0.1;20,0.01",
+            "changes": f"rows of numbers ({span}), such as 10,0.1;20,0.01",
             "widths": f"up to {self.high:g} whole numbers {span}, separated by commas",
             "learners": ("a learner" if self.high == 1 else f"up to {self.high:g} learners, separated by semicolons,")
             + " such as: decision-tree max_depth=2",

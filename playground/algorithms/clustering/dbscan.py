@@ -345,8 +345,8 @@ DBSCAN = Algorithm(
     ),
     fails=Example(
         "unequal-densities",
-        "The clusters differ in density. "
-        "A radius ε that suits the dense cluster makes DBSCAN label the sparse one as noise.",
+        "The clusters differ in density, so an ε that suits the dense one turns the sparse one into noise. "
+        "Clusters that touch are merged.",
         {"eps": 0.25},
     ),
 )

@@ -396,8 +396,8 @@ GMM = Algorithm(
     ),
     fails=Example(
         "moons",
-        "The clusters are curved, but each Gaussian is an ellipse. "
-        "No ellipse fits a curved cluster, so points are assigned wrongly.",
+        "The clusters are curved, so no Gaussian fits them. "
+        "EM can also stop at a local optimum, or collapse a Gaussian onto one point.",
         {"n_components": 2},
     ),
 )

@@ -279,7 +279,7 @@ KMEANS = Algorithm(
     ),
     fails=Example(
         "stretched",
-        "The clusters are long and thin. "
-        "k-means assigns each point to the nearest centroid, so it cuts across the clusters.",
+        "The clusters are long and thin, so k-means cuts across them. "
+        "On any data, a poor start can also leave it in a local minimum.",
     ),
 )

@@ -52,7 +52,7 @@ class Parameters:
     )
     values: tuple[float, ...] = numbers("Values", help=TYPED)
     grid: bool = flag(False, "Grid search", help="Try every pair of values of two hyperparameters.")
-    second_parameter: str | None = setting("Second one", when=ON_A_GRID, clears=("second_values",))
+    second_parameter: str | None = setting("Second parameter", when=ON_A_GRID, clears=("second_values",))
     second_values: tuple[float, ...] = numbers("Values", when=ON_A_GRID, help=TYPED)
     cv: int = integer(5, "Folds", 2, 10, limits=(2, 100))
     learner: Sequence[dict[str, Any]] = learner_parameter({"id": "knn"})

@@ -131,8 +131,8 @@ PCA = Algorithm(
     ),
     fails=Example(
         "wine",
-        "The features have different units, so the one with the largest values dominates the first component. "
-        "Switch on scaling to fix this.",
+        "The features are not scaled, so the largest dominates the first component. "
+        "PCA also misses curved structure and ignores the labels.",
         features=ALL,
     ),
 )
