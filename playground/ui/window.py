@@ -104,7 +104,7 @@ class Window(QMainWindow):
         views = ((view, 1) for view in (self._plot, self.preview, self.speaker))
         centre.setLayout(column(self.data_bar, *views, margins=(1, 1, 1, 3), spacing=0))
         self.banner = Banner(centre, self.data_bar)
-        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 0), (self._small, 1))
+        self._right = _splitter(Qt.Orientation.Vertical, (self.working, 1), (self._small, 3))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.dock, 0), (centre, 4), (self._right, 1))
         self._right.setMinimumWidth(LEAST_RIGHT_WIDTH)
         bars = self.temporary_bar, self.lesson_bar
@@ -244,6 +244,7 @@ class Window(QMainWindow):
             right = int((width - left) * 0.55)
         working = int(height * 0.7) if self._shows_code else max(WORKING_HEIGHT, int(height * 0.38))
         self._columns.setSizes([left, width - left - right, right])
+        self._right.setStretchFactor(0, int(short))  # given the height, a lesson's bar takes its room from the charts
         self._right.setSizes([working, height - working, height])
         self._plot.setSizes([int(height * 0.62), int(height * 0.38)])
 
