@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from qtawesome.iconic_font import FontError, IconicFont
 
+SIDE = 80  # pixels: four times a button's icon, for any screen's scaling
+
 
 @cache
 def _font() -> IconicFont | None:
@@ -22,5 +24,10 @@ def _font() -> IconicFont | None:
 @cache
 def icon(name: str, ink: str, disabled: str) -> QIcon:
     """Empty without the font, and then a button shows its text."""
-    font = _font()
-    return font.icon(f"mdi6.{name}", color=ink, color_disabled=disabled) if font else QIcon()
+    made = QIcon()
+    if font := _font():
+        # QtAwesome's own icon draws itself in Python at every paint, which adds 3 ms to a frame.
+        drawn = font.icon(f"mdi6.{name}", color=ink, color_disabled=disabled)
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+            made.addPixmap(drawn.pixmap(SIDE, mode), mode)
+    return made
