@@ -1,12 +1,15 @@
 """The fading between two classes that a straight line parts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from playground.engine.fields.polygons import flat_regions
-from playground.engine.frame import Frame, Viewport, plain_points
+from playground.engine.frame import Frame, Sampled, Viewport, plain_points
 from playground.ui.motion.frames import Transition
+from playground.ui.motion.grids import morph
 from playground.ui.paint.brush import Brush
 from playground.ui.paint.fields import paint_regions
 from playground.ui.theme import THEMES
@@ -48,3 +51,17 @@ def test_a_glide_starts_and_ends_with_the_steps_own_fading(share):
     frames = (Frame(plain_points(stock_scene()), background=end) for end in ends)
     glided = Transition(*frames, ends[0].viewport).at(share).background
     np.testing.assert_allclose(glided.corner_scores / glided.sure_at, ends[share].corner_scores / 3)
+
+
+def test_a_second_region_grows_out_of_a_canvas_that_was_all_one():
+    whole = flat_regions(VIEW, np.zeros((4, 1)))
+    halved = flat_regions(VIEW, np.column_stack([np.zeros(4), CORNERS[:, 0] - 0.5]))
+    sides = np.array([0.0, VIEW.width]), np.array([0.0, VIEW.height])
+    sampled = replace(
+        halved, corner_scores=None, scores=Sampled.of_scores(VIEW, *sides, halved.corner_scores[[[0, 1], [3, 2]]])
+    )
+    assert [group for group, _ in morph(whole, sampled)(0.5).regions] == [0, 1]
+    assert (
+        morph(whole, replace(whole, corner_scores=None, scores=Sampled.of_scores(VIEW, *sides, np.zeros((2, 2, 1)))))
+        is None
+    )

@@ -89,7 +89,8 @@ def _curved(before: Sampled, after: Sampled, field: Regions) -> Tween[Regions] |
 
 
 def _with_first_group(leads: Array) -> Array:
-    return np.concatenate([np.zeros_like(leads[..., :1]), leads], axis=2, dtype=float)
+    """If it is the only group, there are no leads."""
+    return np.concatenate([np.zeros((*leads.shape[:2], 1)), leads], axis=2)
 
 
 def _placed(field: Regions, grid: Sampled, regions: list[tuple[int, list[Array]]], boundary: list[Array]) -> Regions:
