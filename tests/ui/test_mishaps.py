@@ -76,10 +76,11 @@ def test_an_unexpected_error_is_one_calm_line_and_a_log_that_help_opens(app, mon
     assert len(app.data) == len(before) + 1
 
 
-def test_an_error_in_painting_is_reported_and_goes_no_further(app, monkeypatch):
+@pytest.mark.parametrize("part", ["paint.points.paint_glyphs", "plotting.axis.Ticks.drawPicture"])
+def test_an_error_in_painting_is_reported_and_goes_no_further(app, monkeypatch, part):
     said = []
     with reporting_errors(said.append), monkeypatch.context() as broken:
-        broken.setattr("playground.ui.paint.points.paint_glyphs", lambda *_: [][1])
+        broken.setattr(f"playground.ui.{part}", lambda *_: [][1])
         app.canvas.redraw()
         app.window.grab()
     assert "your points are safe" in said[0] and "IndexError" in log_path().read_text()

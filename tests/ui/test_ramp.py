@@ -53,15 +53,14 @@ def test_a_glide_starts_and_ends_with_the_steps_own_fading(share):
     np.testing.assert_allclose(glided.corner_scores / glided.sure_at, ends[share].corner_scores / 3)
 
 
-def test_a_second_region_grows_out_of_a_canvas_that_was_all_one():
-    whole = flat_regions(VIEW, np.zeros((4, 1)))
-    halved = flat_regions(VIEW, np.column_stack([np.zeros(4), CORNERS[:, 0] - 0.5]))
+def curved(regions):
+    """The same, as a model that is not linear would give them."""
     sides = np.array([0.0, VIEW.width]), np.array([0.0, VIEW.height])
-    sampled = replace(
-        halved, corner_scores=None, scores=Sampled.of_scores(VIEW, *sides, halved.corner_scores[[[0, 1], [3, 2]]])
-    )
-    assert [group for group, _ in morph(whole, sampled)(0.5).regions] == [0, 1]
-    assert (
-        morph(whole, replace(whole, corner_scores=None, scores=Sampled.of_scores(VIEW, *sides, np.zeros((2, 2, 1)))))
-        is None
-    )
+    scores = Sampled.of_scores(VIEW, *sides, regions.corner_scores[[[0, 1], [3, 2]]])
+    return replace(regions, corner_scores=None, scores=scores)
+
+
+def test_a_second_region_grows_out_of_a_canvas_that_was_all_one():
+    whole, halved = flat_regions(VIEW, np.zeros((4, 1))), field([1, 0], 0)
+    assert [group for group, _ in morph(whole, curved(halved))(0.5).regions] == [0, 1]
+    assert morph(whole, curved(whole)) is None

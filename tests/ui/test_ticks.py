@@ -17,6 +17,7 @@ AXES = {
     "years": Axis(1987, 2024, whole=True),
     "timestamps": Axis(1.7e9, 1.7e9 + 86_400),
     "tiny": Axis(-3e-12, 2e-12),
+    "underflowing": Axis(0, 5e-324),
     "diverging": Axis(0, 1e30),
     "a falling loss": Axis(0.002, 0.0127, log=True),
     "a steady loss": Axis(0.6925, 0.6931, log=True),

@@ -8,7 +8,7 @@ from playground.ui.charts.lanes import jitter
 from playground.ui.charts.points import ring_selected, show_classes
 from playground.ui.paint.brush import CENTRE, Brush, colour, text_width
 from playground.ui.paint.points import radius_for
-from playground.ui.plotting.axis import Axis
+from playground.ui.plotting.axis import NEGLIGIBLE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone, around
@@ -19,7 +19,9 @@ RUG, BANNER, TOP = -0.17, 1.1, 1.2  # as shares of the highest peak
 
 
 def show_densities(plot: Plot, chart: Densities) -> None:
-    theme, x, peak = plot.look.theme, chart.x, float(chart.heights.max(initial=0)) or 1
+    theme, x, peak = plot.look.theme, chart.x, float(chart.heights.max(initial=0))
+    if peak < NEGLIGIBLE:
+        peak = 1
     keys = [
         Key(name, plot.look.group(c), "line" if c < len(chart.heights) else "patch")
         for c, name in enumerate(chart.classes[:MOST_KEYS])

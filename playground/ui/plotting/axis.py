@@ -11,6 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from playground.ui.errors import reported
 from playground.ui.paint.brush import elided, font, text_width
 from playground.ui.plotting.style import Style
 from playground.ui.theme import SMALL
@@ -18,6 +19,7 @@ from playground.ui.theme import SMALL
 LINE = 16  # of text, in pixels
 WIDEST_NAME, NARROWEST_WORD, THINNED_WORD = 170, 38, 100  # pixels; the last, where only some words are shown
 DECADES = ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))
+NEGLIGIBLE = 1e-280  # taken as 0, because the spacing of ticks between such values would underflow
 Levels = list[tuple[float | None, list[float]]]
 
 
@@ -55,6 +57,8 @@ class Axis:
     @property
     def span(self) -> tuple[float, float]:
         low, high = float(self.placed(self.low)), float(self.placed(self.high))
+        if max(abs(low), abs(high)) < NEGLIGIBLE:
+            return -1, 1
         pad = 0 if high - low > 1e-12 * abs(high) else abs(high) / 2 or 1
         return low - pad, high + pad
 
@@ -208,11 +212,13 @@ class Ticks(pg.AxisItem):
         # Not through a QPicture, which would scale the text by a PDF's resolution.
         # Laying a plot out changes an axis and changes it back, after which pyqtgraph would work it out again.
         state = self.axis, tuple(self.range), self.geometry(), self.linkedView().size(), self._look, self.widest_name
-        if self.specs is None or state != self._specs_of:
-            self.specs, self._specs_of = self.generateDrawSpecs(painter), state
-        if self.specs is not None:
-            line, ticks, texts = self.specs
-            self.drawPicture(painter, line, ticks if self.axis.grid else [], texts)  # a PDF shows empty ticks as dots
+        with reported():
+            if self.specs is None or state != self._specs_of:
+                self.specs, self._specs_of = self.generateDrawSpecs(painter), state
+            if self.specs is not None:
+                line, ticks, texts = self.specs
+                grid = ticks if self.axis.grid else []  # a PDF shows empty ticks as dots
+                self.drawPicture(painter, line, grid, texts)
 
 
 def _tidy(number: str) -> str:
