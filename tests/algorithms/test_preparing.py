@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.neighbors import NearestNeighbors
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import playground
-from playground.core.marks import Boxes, Dots, Segments, Sketch
+from playground.core.marks import Boxes, Dots, Rings, Segments, Sketch
 from playground.engine.frame import Viewport
 from playground.engine.frames.framing import Framer
 from playground.engine.timeline.run import Run
@@ -66,6 +67,21 @@ def test_each_row_gets_its_copies_and_the_tree_gains_on_new_noisy_points():
     assert before > 10 and after < 4
     shown = [float(panel.label.split(": ")[1].split("%")[0]) for panel in story.charts[0].panels]
     assert shown == pytest.approx([before, after], abs=2.5)
+
+
+def test_too_much_noise_marks_the_copies_that_land_nearest_to_another_class():
+    run = example("augmentation", "fails")
+    data, story = run.training.data, run[-1].story
+    copies = next(mark for mark in story.marks if isinstance(mark, Dots)).at
+    nearest_class = make_pipeline(StandardScaler(), KNeighborsClassifier(1)).fit(data.X, data.y).predict(copies)
+    strays = copies[nearest_class != data.y]
+    np.testing.assert_array_equal(next(mark for mark in story.marks if isinstance(mark, Rings)).at, strays)
+    assert len(strays) > 20 and f"{len(strays)} of the 100 copies" in story.caption
+
+
+def test_a_copy_of_a_point_that_two_classes_share_has_not_strayed():
+    X, y = np.repeat([[0, 0], [1, 1], [2, 0]], 2, axis=0), [0, 1] * 3
+    assert "another class" not in playground.run("augmentation", X, y, method="jitter", spread=0.1)[-1].caption
 
 
 def test_without_labels_no_tree_is_fitted():

@@ -108,6 +108,7 @@ def test_the_example_fails_the_minority_until_each_group_has_its_model():
 def test_an_undefined_rate_is_explained():
     run = run_on("penguins", "fairness", group="island")
     assert rates(run)["Dream"][1] is None and any("recall is undefined" in step.caption for step in run)
+    assert "Recall is undefined in Dream, Torgersen" in run[-1].caption
     assert any("No test row is in minority" in step.caption for step in audited(bias="evaluation", strength=1))
 
 

@@ -1,6 +1,7 @@
 """Which charts show, where they stand, and that it is saved."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,8 +97,21 @@ def test_panes_fill_their_place(qapp, panes):
     assert filled > 0.78 * area(layout.body)
 
 
+def test_a_pane_title_leaves_out_a_default_that_the_other_pane_lacks():
+    ridge = replace(stock_scene(), algorithm="linear-regression", parameters={"penalty": "ridge", "alpha": 2})
+    plain, through_origin = (replace(ridge, parameters={"fit_intercept": fit}) for fit in (True, False))
+    assert pane_titles([ridge, plain]) == [
+        "1  Linear regression · Penalty: ridge · α = 2",
+        "2  Linear regression · Penalty: none",
+    ]
+    assert pane_titles([ridge, through_origin])[1].endswith("Fit an intercept: off")
+    assert pane_titles([plain, through_origin])[0].endswith("Fit an intercept: on")
+
+
 def test_long_pane_titles_are_read_whole(app, written):
-    app.workspace.open("Open", library.lesson("how-many").slides[2].bookmark)
+    bookmark = library.lesson("how-many").slides[2].bookmark
+    wordy = replace(bookmark.scene, parameters={**bookmark.scene.parameters, "gap_rule": "next"})
+    app.workspace.open("Open", replace(bookmark, scene=wordy))
     app.settle()
     titles = pane_titles([player.scene for player in app.workspace.panes.players])
     words = Counter(" ".join(titles).replace("·", "").split())

@@ -56,9 +56,9 @@ class Parameters:
     )
     n_clusters: int = n_clusters_parameter()
     distance_threshold: float | None = level(
-        "or cut at height",
+        "Cut height",
         limits=(0, 1e80),
-        help="Cut the dendrogram at this height. You can also drag the line on it.",
+        help="Cut the dendrogram at this height instead of at k clusters. You can also drag the line on it.",
     )
     metric: str = metric_parameter(when={"split": ("splinter",)})
 

@@ -22,11 +22,13 @@ from playground.data.stages import deviations
 from playground.errors import InputError
 from playground.printing.rounding import operands, to_within
 from playground.textbook.arrays import Array
+from playground.textbook.clustering.centres import squared_distances
 from playground.textbook.preprocessing.augmentation import bootstrap, jitter, subsample
 from playground.wording import count, percent, tex, tex_vector
 
 MOST_LABELS, MOST_LINKS = 150, 1_000
 MOST_CELLS = 4_000  # of a table that a tree is fitted to at every step
+MANY_STRAYS = 0.1  # of the copies, from which the noise is called too large
 TREE = {"id": "decision-tree", "max_depth": 8}
 
 
@@ -170,13 +172,30 @@ def shortened_vector(values: list[float]) -> list[float]:
 def tell_copies(trees: Comparison, copies: Array, times: int) -> Telling:
     n, after = len(trees.data.X), augmented_tree(trees, copies, times)
     caption = f"Augmentation has turned {count(n, 'row')} into {n + len(copies):,}."
-    if after:
+    strays = stray_copies(trees.data, copies, times) if after else copies[:0]
+    marks: list[Mark] = []
+    if len(strays) >= MANY_STRAYS * len(copies):
+        caption += (
+            f" But {len(strays):,} of the {count(len(copies), 'copy', 'copies')} landed nearest to a point of "
+            "another class, where the copied label is probably wrong."
+        )
+        marks.append(Rings(strays, label="nearest to another class", role="alert"))
+    elif after:
         caption += (
             f" On new noisy points, a decision tree's error goes from {percent(trees.error(trees.before))} "
             f"to {percent(trees.error(after))}."
         )
     yield caption
-    return copied_so_far(trees, copies, times, after, Story(caption))
+    return copied_so_far(trees, copies, times, after, Story(caption, marks=marks))
+
+
+def stray_copies(data: Data, copies: Array, times: int) -> Array:
+    """The copies that are nearer to another class than to their own. Distances are in σ, as the noise is."""
+    sigma = deviations(data.X, data.features)
+    sigma = np.where(sigma > 0, sigma, 1)
+    distances = squared_distances(copies / sigma, data.X / sigma)
+    own_class = data.y.repeat(times)[:, None] == data.y
+    return copies[distances.min(axis=1) < distances.min(axis=1, where=own_class, initial=np.inf)]
 
 
 def drawn_so_far(trees: Comparison, source: Array, caption: str, formula: list[str], *rings: Rings) -> Story:

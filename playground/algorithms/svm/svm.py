@@ -290,8 +290,9 @@ def tell_end(state: State, C: float, metrics: dict[str, float], outcome: str) ->
     best = "The maximum margin: no wider street is free of points."
     if scores_and_slack(state)[1].any():
         best = "The best soft margin: as wide as it can be for the slack that it costs."
+    support = f"{int(metrics['support']):,} of the {count(len(state.data.X), 'point')}"
     ending = {
-        "converged": f"{best} It rests on {count(metrics['support'], 'support vector')} alone, the points with α > 0.",
+        "converged": f"{best} It rests on {support}: the support vectors, with α > 0.",
         "out of pairs": "The iterations ran out before the optimum. Allow more, lower C, or switch on scaling.",
         "not separable": "The classes overlap or all but touch, so the α would grow and grow. Use a soft margin.",
     }[outcome]

@@ -23,7 +23,13 @@ def pane_titles(scenes: Sequence[Scene]) -> list[str]:
     titles = []
     for number, scene in enumerate(scenes, 1):
         alike = [_settings(other) for other in scenes if other.algorithm == scene.algorithm]
-        differing = [text for name, text in _settings(scene).items() if any(other.get(name) != text for other in alike)]
+        # Naming a default that the other pane merely lacks, such as "Fit an intercept: on", suggests that it differs.
+        defaults = _default_options(scene)
+        differing = [
+            text
+            for name, text in _settings(scene).items()
+            if any(other.get(name, defaults.get(name)) != text for other in alike)
+        ]
         titles.append(
             " · ".join([f"{number}  {find(scene.algorithm).title}", *(text.partition("\n")[0] for text in differing)])
         )
@@ -37,6 +43,11 @@ def _settings(scene: Scene) -> dict[str, str]:
         for name, spec in specs(values).items()
         if spec.applies(values)
     }
+
+
+def _default_options(scene: Scene) -> dict[str, str]:
+    declared = specs(scene.settings()) | specs(scene.stages())
+    return {name: _worded(spec, spec.default) for name, spec in declared.items() if spec.kind in ("flag", "choice")}
 
 
 def _worded(spec: Spec, value: Any) -> str:

@@ -63,10 +63,11 @@ class Parameters:
     )
     gap_rule: str = choice(
         "peak",
-        "Within one SD of",
+        "Compare with",
         {"peak": "the highest gap", "next": "the next gap"},
         when={"method": ("gap",)},
-        help="The original rule looks only at the next k, so it stops early when two clusters fit no better than one.",
+        help="The smallest k whose gap is within one standard deviation of this gap is chosen. "
+        "The original rule uses the next gap, so it stops early when two clusters fit no better than one.",
     )
 
 
